@@ -1,0 +1,1 @@
+//! The lock, the all-or-nothing commit, and undo.

@@ -1,0 +1,6 @@
+//! Plays a turn of a play-by-post war or nation game that its game master keeps in a spreadsheet.
+
+mod archive;
+mod report;
+mod schema;
+mod workbook;

@@ -1,0 +1,1 @@
+//! An outcome cut down for one reader, then rendered.

@@ -1,0 +1,46 @@
+//! What a turn may do to a workbook. Positions are those of the workbook as it was read.
+
+use super::Content;
+use crate::schema::Text;
+
+/// All the changes to one sheet. A sheet of this name is added if the workbook has none.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SheetEdit {
+    pub sheet: Text,
+    pub cells: Vec<CellEdit>,
+    pub columns: Vec<NewColumn>,
+    pub rows: Vec<NewRows>,
+}
+
+/// A new value for a cell. A plain sum of numbers gets the change added to its end, and any other
+/// formula is refused.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CellEdit {
+    pub row: u32,
+    pub column: u32,
+    pub content: Content,
+}
+
+/// A header written in a free column. It looks like the header to its left, and joins the table and
+/// the filter that end there.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NewColumn {
+    pub header_row: u32,
+    pub column: u32,
+    pub title: Text,
+}
+
+/// Rows added to the end of a table. They always come to stand directly under `after`: they take the
+/// blank rows there first, and are inserted where something is in the way.
+#[derive(Debug, Clone, PartialEq)]
+pub struct NewRows {
+    pub header_row: u32,
+    /// The table's last row of data, or its header row if it has none.
+    pub after: u32,
+    /// The table's first and last columns.
+    pub left: u32,
+    pub right: u32,
+    /// Each row's values by column. A column with no value here takes the formula of the row above, if
+    /// it has one that is more than a plain sum.
+    pub rows: Vec<Vec<(u32, Content)>>,
+}
