@@ -1,1 +1,132 @@
-//! The lock, the all-or-nothing commit, and undo.
+//! The files that a game keeps beside its workbook, and the all-or-nothing changes to both.
+//!
+//! ```text
+//! NAME-turns/0007/              a turn that the workbook has played
+//! NAME-turns/undone/0007-1/     a turn that was undone, with the workbook that `undo` replaced
+//! NAME-turns/set-aside/0007-1/  a turn that the workbook never reached, or went back from by hand
+//! NAME-orders/                  the players' submissions
+//! NAME-last-run.txt
+//! NAME.lock
+//! ```
+
+mod change;
+mod disk;
+mod lock;
+mod out;
+mod submissions;
+#[cfg(test)]
+mod tests;
+mod turns;
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::{fs, io};
+
+pub use lock::{Lock, Undone};
+pub use submissions::Submission;
+pub use turns::{ArchivedTurn, NewTurn};
+
+use crate::schema::Problem;
+
+/// Where one game's files are. Reading needs no lock; changing the game goes through [`Archive::lock`].
+#[derive(Debug, Clone)]
+pub struct Archive {
+    game: PathBuf,
+}
+
+/// Why nothing was changed.
+#[derive(Debug, thiserror::Error)]
+pub enum Error {
+    /// The game is in use, so the same call may work later.
+    #[error("{0}")]
+    NotNow(Box<Problem>),
+    #[error("{0}")]
+    Failed(Box<Problem>),
+}
+
+type Result<T> = std::result::Result<T, Error>;
+
+impl Archive {
+    /// The archive of the game at this path. It touches no file.
+    pub fn of(game: &Path) -> Self {
+        // A folder of CSV files may be given as `.`, which has no name to build on.
+        let named = game.file_name().is_none().then(|| fs::canonicalize(game).ok()).flatten();
+        Self { game: named.unwrap_or_else(|| game.to_owned()) }
+    }
+
+    /// `NAME-turns/0007`.
+    pub fn turn_folder(&self, turn: u32) -> PathBuf {
+        self.turns_folder().join(turns::folder_name(turn))
+    }
+
+    /// `NAME-orders`.
+    pub fn orders_folder(&self) -> PathBuf {
+        self.beside("-orders")
+    }
+
+    /// Replaces `NAME-last-run.txt`. It needs no lock, since being refused the lock is news too.
+    pub fn write_last_run(&self, note: &str) -> Result<()> {
+        // Written in place: on a full disk, the old note's space is all there is.
+        let path = self.beside("-last-run.txt");
+        fs::write(&path, note).map_err(cannot("write", &path))
+    }
+
+    fn turns_folder(&self) -> PathBuf {
+        self.beside("-turns")
+    }
+
+    fn beside(&self, suffix: &str) -> PathBuf {
+        let mut name = self.name();
+        name.push(suffix);
+        self.game.with_file_name(name)
+    }
+
+    fn name(&self) -> OsString {
+        let name = if self.game.is_dir() { self.game.file_name() } else { self.game.file_stem() };
+        name.unwrap_or_default().to_owned()
+    }
+
+    /// The workbook itself, where the game's path is a link to it.
+    fn workbook(&self) -> Result<PathBuf> {
+        if self.game.is_symlink() {
+            return fs::canonicalize(&self.game).map_err(cannot("find", &self.game));
+        }
+        Ok(self.game.clone())
+    }
+}
+
+impl Error {
+    /// What to tell the GM.
+    pub fn into_problem(self) -> Problem {
+        let (Self::NotNow(problem) | Self::Failed(problem)) = self;
+        *problem
+    }
+
+    fn not_now(path: &Path, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::NotNow(Box::new(Problem::error(message).at(path.display()).help(help)))
+    }
+
+    fn failed(path: &Path, message: impl Into<String>, help: impl Into<String>) -> Self {
+        Self::Failed(Box::new(Problem::error(message).at(path.display()).help(help)))
+    }
+}
+
+/// Puts the operating system's refusal to `verb` a file in a GM's words.
+fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
+    move |error| {
+        use io::ErrorKind::*;
+        let message = format!("cannot {verb} it: {error}");
+        if disk::is_in_use(&error) {
+            return Error::not_now(path, message, "close any program that has it open, and run again");
+        }
+        let help = match error.kind() {
+            StorageFull | QuotaExceeded => "the disk is full: make some room, and run again",
+            PermissionDenied | ReadOnlyFilesystem => {
+                "check that this user may change it and its folder, and that no program has it open"
+            }
+            NotFound => "check the name, and that its drive is connected",
+            _ => "check the file and its folder, and run again",
+        };
+        Error::failed(path, message, help)
+    }
+}

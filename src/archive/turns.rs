@@ -1,0 +1,146 @@
+//! What a turn's folder holds, and reading the turns that are archived.
+
+use std::path::{Path, PathBuf};
+
+use super::change::Change;
+use super::disk::{self, Entry};
+use super::{Archive, Result, Submission, submissions};
+
+/// The folders in `NAME-turns` for turns that are no longer part of the game.
+pub const UNDONE: &str = "undone";
+pub const SET_ASIDE: &str = "set-aside";
+
+/// A turn that has been worked out, and all that it writes.
+#[derive(Debug, Clone, Copy)]
+pub struct NewTurn<'a> {
+    pub number: u32,
+    /// The game's file as it was read. For a folder of CSV files, an xlsx workbook made from them.
+    pub before: &'a [u8],
+    /// The workbook for the next turn.
+    pub after: &'a [u8],
+    /// The results, reports and records, by their paths inside the turn's folder.
+    pub files: &'a [(PathBuf, Vec<u8>)],
+    /// The submissions that the turn used up. They go to its record.
+    pub submissions: &'a [Submission],
+}
+
+/// The folder of a turn that has been played.
+#[derive(Debug, Clone)]
+pub struct ArchivedTurn {
+    pub number: u32,
+    pub folder: PathBuf,
+    extension: &'static str,
+}
+
+impl Archive {
+    /// The turns that the game has played, oldest first.
+    pub fn turns(&self) -> Result<Vec<ArchivedTurn>> {
+        let unplayed = Change::unplayed_turn(self)?;
+        let folders = self.turn_folders()?.into_iter().filter(|&number| Some(number) != unplayed);
+        Ok(folders.filter_map(|number| ArchivedTurn::at(number, self.turn_folder(number))).collect())
+    }
+
+    /// The latest playing of this turn that `undo` took back, if there is one.
+    pub fn undone(&self, turn: u32) -> Result<Option<ArchivedTurn>> {
+        let latest = self.last_shelved(UNDONE, turn)?;
+        Ok(ArchivedTurn::at(turn, self.turns_folder().join(shelf_place(UNDONE, turn, latest))))
+    }
+
+    /// The number of everything in `NAME-turns` that is named like a turn, lowest first.
+    pub(super) fn turn_folders(&self) -> Result<Vec<u32>> {
+        let number = |path: &PathBuf| {
+            let name = path.file_name()?.to_str()?;
+            name.parse().ok().filter(|&number| folder_name(number) == name)
+        };
+        let mut numbers: Vec<u32> = disk::list(&self.turns_folder())?.iter().filter_map(number).collect();
+        numbers.sort_unstable();
+        Ok(numbers)
+    }
+
+    /// A free place for a turn's folder on a shelf, inside `NAME-turns`.
+    pub(super) fn free_place(&self, shelf: &str, turn: u32) -> Result<PathBuf> {
+        Ok(shelf_place(shelf, turn, self.last_shelved(shelf, turn)? + 1))
+    }
+
+    fn last_shelved(&self, shelf: &str, turn: u32) -> Result<u64> {
+        let start = format!("{}-", folder_name(turn));
+        let copy = |path: &PathBuf| path.file_name()?.to_str()?.strip_prefix(&start)?.parse::<u32>().ok();
+        Ok(disk::list(&self.turns_folder().join(shelf))?.iter().filter_map(copy).max().map_or(0, u64::from))
+    }
+
+    /// The extension of the game as it is read.
+    fn extension_before(&self) -> &'static str {
+        let extension = self.game.extension().filter(|_| !self.game.is_dir()).unwrap_or_default();
+        ["xlsm", "xls", "ods"]
+            .into_iter()
+            .find(|known| extension.eq_ignore_ascii_case(known))
+            .unwrap_or("xlsx")
+    }
+
+    /// The extension of the game as it is written. Excel refuses macros in a file named `.xlsx`.
+    pub(super) fn extension_after(&self) -> &'static str {
+        if self.extension_before() == "xlsm" { "xlsm" } else { "xlsx" }
+    }
+}
+
+impl<'a> NewTurn<'a> {
+    /// Every file of the turn's folder.
+    pub(super) fn entries(&self, archive: &Archive) -> Vec<Entry<'a>> {
+        let workbooks = [
+            (before_file(archive.extension_before()), self.before),
+            (after_file(archive.extension_after()), self.after),
+        ];
+        let files = self.files.iter().map(|(path, bytes)| (path.clone(), bytes.as_slice()));
+        (workbooks.into_iter().chain(files))
+            .map(|(path, bytes)| Entry { path, bytes, modified: None })
+            .chain(submissions::entries(self.submissions))
+            .collect()
+    }
+}
+
+impl ArchivedTurn {
+    /// The game as it was before this turn.
+    pub fn before(&self) -> PathBuf {
+        self.folder.join(before_file(self.extension))
+    }
+
+    /// The game as this turn left it.
+    pub fn after(&self) -> PathBuf {
+        self.folder.join(after_file(self.extension))
+    }
+
+    /// Reads one of the turn's files, such as `record/seed.txt`.
+    pub fn read(&self, file: impl AsRef<Path>) -> Result<Vec<u8>> {
+        disk::read(&self.folder.join(file))
+    }
+
+    /// The submissions that this turn used up, in the order of their names.
+    pub fn submissions(&self) -> Result<Vec<Submission>> {
+        submissions::archived(&self.folder)
+    }
+
+    fn at(number: u32, folder: PathBuf) -> Option<Self> {
+        // A folder that has lost one workbook is still listed, so that `verify` and `undo` can say so.
+        let is_kept = |extension: &&str| {
+            [before_file(extension), after_file(extension)].iter().any(|file| folder.join(file).is_file())
+        };
+        let extension = ["xlsx", "xlsm"].into_iter().find(is_kept)?;
+        Some(Self { number, folder, extension })
+    }
+}
+
+pub fn folder_name(turn: u32) -> String {
+    format!("{turn:04}")
+}
+
+fn shelf_place(shelf: &str, turn: u32, copy: u64) -> PathBuf {
+    Path::new(shelf).join(format!("{}-{copy}", folder_name(turn)))
+}
+
+fn before_file(extension: &str) -> PathBuf {
+    Path::new("before").with_extension(extension)
+}
+
+fn after_file(extension: &str) -> PathBuf {
+    Path::new("record").join("after").with_extension(extension)
+}
