@@ -1,9 +1,22 @@
-//! The types that declare a column or a rule's number, and the few that every part shares.
+//! The types that declare a column, an order or a rule's number, and the few that every part shares.
 
+mod column;
+mod declared;
 pub mod name;
+pub mod number;
 mod problem;
+mod rule;
+mod rulebook;
+mod verb;
 
+pub use column::{Blank, Column, Kind, Written};
+pub use declared::{Columns, Declared, Term};
 pub use problem::{Address, Problem, Problems, Severity, column_letters};
+pub use rule::{Allowed, Basis, Rule, RuleValue, Source};
+pub(crate) use rulebook::numbers;
+pub use rulebook::{Entry, RuleTable, Rulebook, TableText};
+pub use rust_decimal::Decimal;
+pub use verb::{Aim, Need, Phase, Verb};
 
 /// A string that is cheap to clone.
 pub type Text = smol_str::SmolStr;

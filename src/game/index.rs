@@ -1,0 +1,160 @@
+//! Finds units by nation, place, ID, name or army without looking at every row.
+
+use foldhash::HashMap;
+
+use super::{Game, NationId, PlaceId, RowId, Stored, TableId, UnitId, Value, unit};
+use crate::schema::{Text, name};
+
+/// Built when it is first needed, and kept up to date from then on.
+#[derive(Debug, Clone, Default)]
+pub struct UnitIndex {
+    lists: HashMap<Key, Vec<UnitId>>,
+    /// The highest number that follows each prefix of assigned IDs.
+    last_numbers: HashMap<Text, u64>,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Key {
+    Nation(NationId),
+    Place(Option<PlaceId>),
+    /// A nation's units with this text in this slot.
+    Word(NationId, usize, Text),
+}
+
+/// Whether a row enters an index or leaves it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Listing {
+    Add,
+    Remove,
+}
+
+/// What stands between the prefix and the number of an ID that the run assigned: `FRA#12`.
+pub const ID_MARK: char = '#';
+
+impl UnitIndex {
+    pub fn update(&mut self, unit: UnitId, row: &[Value], slot: Option<usize>, listing: Listing) {
+        let whole_row = slot.is_none_or(|slot| slot == unit::NATION.slot);
+        let touches = |wanted: usize| whole_row || slot == Some(wanted);
+        let nation = NationId::from_value(&row[unit::NATION.slot]).unwrap_or_default();
+        if whole_row {
+            self.enter(Key::Nation(nation), unit, listing);
+        }
+        if touches(unit::PLACE.slot) {
+            self.enter(Key::Place(PlaceId::from_value(&row[unit::PLACE.slot])), unit, listing);
+        }
+        for slot in [unit::ID.slot, unit::NAME.slot, unit::ARMY.slot] {
+            let (true, Value::Text(word)) = (touches(slot), &row[slot]) else { continue };
+            let word = name::key(word);
+            if let Some((prefix, number)) = word.split_once(ID_MARK).filter(|_| slot == unit::ID.slot) {
+                let number = number.parse::<u32>().map_or(0, u64::from);
+                let last = self.last_numbers.entry(prefix.into()).or_default();
+                match listing {
+                    Listing::Add => *last = number.max(*last),
+                    // A row that is taken back gives its number back.
+                    Listing::Remove if *last == number => *last = number.saturating_sub(1),
+                    Listing::Remove => {}
+                }
+            }
+            self.enter(Key::Word(nation, slot, word), unit, listing);
+        }
+    }
+
+    fn enter(&mut self, key: Key, unit: UnitId, listing: Listing) {
+        let list = self.lists.entry(key).or_default();
+        match (list.binary_search(&unit), listing) {
+            (Err(place), Listing::Add) => list.insert(place, unit),
+            (Ok(place), Listing::Remove) => drop(list.remove(place)),
+            _ => {}
+        }
+    }
+}
+
+impl Game {
+    /// The living rows of a nation, in row order.
+    pub fn units_of(&self, nation: NationId) -> Vec<UnitId> {
+        self.living_in_order(self.rows_of(nation))
+    }
+
+    /// Every row of a nation, living or not, in no set order.
+    pub fn rows_of(&self, nation: NationId) -> &[UnitId] {
+        self.listed(&Key::Nation(nation))
+    }
+
+    /// The living rows at a place, or with no place, in row order.
+    pub fn units_at(&self, place: impl Into<Option<PlaceId>>) -> Vec<UnitId> {
+        self.living_in_order(self.rows_at(place))
+    }
+
+    /// Every row at a place, living or not, in no set order.
+    pub fn rows_at(&self, place: impl Into<Option<PlaceId>>) -> &[UnitId] {
+        self.listed(&Key::Place(place.into()))
+    }
+
+    /// A nation's living rows at a place, or with no place, in row order.
+    pub fn units_of_at(&self, nation: NationId, place: impl Into<Option<PlaceId>>) -> Vec<UnitId> {
+        let place = place.into();
+        let (owned, here) = (self.rows_of(nation), self.rows_at(place));
+        let fewer = if owned.len() < here.len() { owned } else { here };
+        let both = |&&unit: &&UnitId| self.nation_of(unit) == nation && self.place_of(unit) == place;
+        self.living_in_order(fewer.iter().filter(both))
+    }
+
+    /// The living rows of one of a nation's armies, in row order.
+    pub fn army(&self, nation: NationId, army: &str) -> Vec<UnitId> {
+        self.living_in_order(self.with_word(nation, unit::ARMY.slot, army))
+    }
+
+    /// The rows, living or not, that a nation means by an ID, else a unit's name, else an army's. An ID
+    /// also means the parts that were split from its row this turn.
+    pub fn units_called(&self, nation: NationId, typed: &str) -> Vec<UnitId> {
+        let typed = self.unalias(typed);
+        let with_id = self.with_word(nation, unit::ID.slot, typed).iter().flat_map(|&unit| self.parts(unit));
+        let mut found: Vec<UnitId> = with_id.filter(|&part| self.nation_of(part) == nation).collect();
+        for slot in [unit::NAME.slot, unit::ARMY.slot] {
+            if found.is_empty() {
+                found = self.with_word(nation, slot, typed).to_vec();
+            }
+        }
+        self.sort_units(&mut found);
+        found
+    }
+
+    /// The nation's row with this ID.
+    pub fn unit_with_id(&self, nation: NationId, id: &str) -> Option<UnitId> {
+        self.with_word(nation, unit::ID.slot, id).first().copied()
+    }
+
+    /// Puts rows in row order, in which the parts of a row that was split this turn stand side by side.
+    pub fn sort_units(&self, units: &mut [UnitId]) {
+        units.sort_by_key(|&unit| (self.marks(unit).row, self.marks(unit).offset));
+    }
+
+    pub(super) fn last_id_number(&self, prefix: &str) -> u64 {
+        self.index().last_numbers.get(&name::key(prefix)).copied().unwrap_or_default()
+    }
+
+    fn with_word(&self, nation: NationId, slot: usize, word: &str) -> &[UnitId] {
+        self.listed(&Key::Word(nation, slot, name::key(word)))
+    }
+
+    fn listed(&self, key: &Key) -> &[UnitId] {
+        self.index().lists.get(key).map_or(&[], Vec::as_slice)
+    }
+
+    fn living_in_order<'a>(&self, rows: impl IntoIterator<Item = &'a UnitId>) -> Vec<UnitId> {
+        let mut living: Vec<UnitId> =
+            rows.into_iter().copied().filter(|&unit| self.is_living(unit)).collect();
+        self.sort_units(&mut living);
+        living
+    }
+
+    fn index(&self) -> &UnitIndex {
+        self.index.get_or_init(|| {
+            let mut index = UnitIndex::default();
+            for unit in self.all::<UnitId>() {
+                index.update(unit, self.table(TableId::Units).row(unit.index()), None, Listing::Add);
+            }
+            index
+        })
+    }
+}

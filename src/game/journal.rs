@@ -1,0 +1,130 @@
+//! Every change to a game goes through here, so that it can be listed and taken back.
+
+use std::sync::Arc;
+
+use super::{AnyRow, Effect, Game, Marks, RowId, TableId, UnitId, Value, index, place};
+
+/// A point in a turn to which the game can be rolled back.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Moment(usize);
+
+/// One change, with what it replaced.
+#[derive(Debug, Clone)]
+pub(super) enum Step {
+    Cell { row: AnyRow, slot: usize, was: Value },
+    Row(AnyRow),
+    Marks(UnitId, Box<Marks>),
+    Effect(usize, Option<Box<Effect>>),
+}
+
+/// A change that a reader would notice.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Changed {
+    Cell { row: AnyRow, slot: usize, was: Value },
+    Row(AnyRow),
+}
+
+impl Game {
+    /// Writes any cell. The value must be of the column's kind.
+    pub fn put(&mut self, row: AnyRow, slot: usize, value: Value) {
+        if self.table(row.table).row(row.index)[slot] != value {
+            let was = self.replace(row, slot, value);
+            self.journal.push(Step::Cell { row, slot, was });
+        }
+    }
+
+    /// Adds a row from the values of its first slots.
+    pub fn add_row<Id: RowId>(&mut self, values: impl IntoIterator<Item = Value>) -> Id {
+        let row = self.push_row(Id::TABLE, values);
+        self.journal.push(Step::Row(row));
+        Id::at(row.index)
+    }
+
+    /// Changes what is remembered of a unit for this turn.
+    pub fn mark(&mut self, unit: UnitId, change: impl FnOnce(&mut Marks)) {
+        let was = self.marks[unit.index()].clone();
+        change(&mut self.marks[unit.index()]);
+        if self.marks[unit.index()] != was {
+            self.journal.push(Step::Marks(unit, Box::new(was)));
+        }
+    }
+
+    pub fn moment(&self) -> Moment {
+        Moment(self.journal.len())
+    }
+
+    /// The cells written and the rows added since `moment`, oldest first.
+    pub fn changes_since(&self, moment: Moment) -> impl Iterator<Item = Changed> {
+        self.journal.iter().skip(moment.0).filter_map(|step| match step {
+            Step::Cell { row, slot, was } => Some(Changed::Cell { row: *row, slot: *slot, was: was.clone() }),
+            Step::Row(row) => Some(Changed::Row(*row)),
+            Step::Marks(..) | Step::Effect(..) => None,
+        })
+    }
+
+    /// Takes back every change since `moment`.
+    pub fn roll_back(&mut self, moment: Moment) {
+        for step in self.journal.split_off(moment.0.min(self.journal.len())).into_iter().rev() {
+            match step {
+                Step::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
+                Step::Row(row) => self.pop_row(row),
+                Step::Marks(unit, was) => self.marks[unit.index()] = *was,
+                Step::Effect(index, was) => self.effects.restore(index, was.map(|effect| *effect)),
+            }
+        }
+    }
+
+    /// Adds a row that cannot be taken back, as the loader does.
+    pub(super) fn push_row(&mut self, table: TableId, values: impl IntoIterator<Item = Value>) -> AnyRow {
+        let row = AnyRow { table, index: self.table_mut(table).push(values) };
+        if let Some(unit) = row.to::<UnitId>() {
+            self.marks.push(Marks::new(unit));
+        }
+        self.list(row, None);
+        row
+    }
+
+    fn pop_row(&mut self, row: AnyRow) {
+        self.unlist(row, None);
+        self.table_mut(row.table).pop();
+        if row.table == TableId::Units {
+            self.marks.pop();
+        }
+    }
+
+    pub(super) fn replace(&mut self, row: AnyRow, slot: usize, value: Value) -> Value {
+        self.unlist(row, Some(slot));
+        let was = std::mem::replace(&mut self.table_mut(row.table).row_mut(row.index)[slot], value);
+        self.list(row, Some(slot));
+        was
+    }
+
+    /// Enters one slot of a row, or all of them, in whatever finds rows by it.
+    fn list(&mut self, row: AnyRow, slot: Option<usize>) {
+        self.relist(row, slot, index::Listing::Add);
+    }
+
+    fn unlist(&mut self, row: AnyRow, slot: Option<usize>) {
+        self.relist(row, slot, index::Listing::Remove);
+    }
+
+    fn relist(&mut self, row: AnyRow, slot: Option<usize>, listing: index::Listing) {
+        let touches = |wanted: usize| slot.is_none_or(|slot| slot == wanted);
+        match row.table {
+            TableId::Units => {
+                if let Some(index) = self.index.get_mut() {
+                    let units = &self.tables[TableId::Units as usize];
+                    index.update(UnitId::at(row.index), units.row(row.index), slot, listing);
+                }
+            }
+            TableId::Nations | TableId::Places | TableId::Leaders | TableId::Types if touches(0) => {
+                let name = self.name_of(row).to_owned();
+                Arc::make_mut(&mut self.names).update(row, &name, listing);
+            }
+            _ => {}
+        }
+        if row.table == TableId::Routes || row.table == TableId::Places && touches(place::NEIGHBOURS.slot) {
+            self.roads.take();
+        }
+    }
+}

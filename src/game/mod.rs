@@ -1,0 +1,196 @@
+//! The state of a game: nations, units, places, leaders, orders and effects, as rows of typed slots.
+
+mod effects;
+mod id;
+mod index;
+mod journal;
+mod names;
+mod origin;
+pub mod read;
+mod roads;
+mod shared;
+mod table;
+mod units;
+mod value;
+
+use std::sync::{Arc, OnceLock};
+
+pub use effects::{Effect, Holder};
+pub use id::{
+    AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId, RowId,
+    Settings, TableId, TypeId, UnitId,
+};
+pub use journal::{Changed, Moment};
+pub use roads::Road;
+pub use shared::{
+    ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route, setting, unit,
+    unit_type,
+};
+pub use table::{Slot, Table};
+pub use units::Marks;
+pub(crate) use value::columns;
+pub use value::{Field, Stored, Value};
+
+use crate::schema::{Address, Blank, Declared, Problem, Rulebook, Text, name};
+
+/// A whole game at one moment.
+#[derive(Debug, Clone)]
+pub struct Game {
+    pub declared: &'static Declared,
+    /// The rule set's numbers, with the GM's House Rules applied.
+    pub rulebook: Arc<Rulebook>,
+    tables: [Table; TableId::ALL.len()],
+    /// One for each row of Units.
+    marks: Vec<Marks>,
+    effects: effects::Effects,
+    names: Arc<names::Names>,
+    origins: Arc<origin::Origins>,
+    index: OnceLock<index::UnitIndex>,
+    roads: OnceLock<Arc<roads::Roads>>,
+    journal: Vec<journal::Step>,
+}
+
+impl Game {
+    /// A game with blank settings and no other rows.
+    pub fn new(declared: &'static Declared, rulebook: Rulebook) -> Self {
+        let mut game = Self {
+            declared,
+            rulebook: Arc::new(rulebook),
+            tables: TableId::ALL.map(|table| Table::new(declared_columns(table, declared))),
+            marks: vec![],
+            effects: effects::Effects::default(),
+            names: Arc::default(),
+            origins: Arc::default(),
+            index: OnceLock::new(),
+            roads: OnceLock::new(),
+            journal: vec![],
+        };
+        game.table_mut(TableId::Settings).push([]);
+        for table in TableId::ALL {
+            for (slot, column) in declared_columns(table, declared).enumerate() {
+                let typed = match column.blank {
+                    Blank::Is(text) => Value::text(text),
+                    Blank::Rule(rule) => Value::text(game.rulebook.rule(rule).value.to_string()),
+                    Blank::Nothing | Blank::Required => continue,
+                };
+                let default = read::value(&game, &typed, column.kind).unwrap_or_default();
+                game.table_mut(table).set_default(slot, default);
+            }
+        }
+        game
+    }
+
+    /// The turn that is being played, or is to be played next.
+    pub fn turn(&self) -> i64 {
+        self.get(Settings, setting::TURN)
+    }
+
+    /// A cell, or what a blank means there.
+    #[inline]
+    pub fn get<Id: RowId, T: Stored>(&self, row: Id, field: Field<Id, T>) -> T {
+        T::from_value(self.value(row.any(), field.slot)).unwrap_or_default()
+    }
+
+    pub fn set<Id: RowId, T: Stored>(&mut self, row: Id, field: Field<Id, T>, value: T) {
+        self.put(row.any(), field.slot, value.into_value());
+    }
+
+    /// Whether nothing is typed in a cell.
+    pub fn is_blank<Id: RowId, T>(&self, row: Id, field: Field<Id, T>) -> bool {
+        self.table(Id::TABLE).row(row.index())[field.slot].is_blank()
+    }
+
+    /// A cell of any column, or what a blank means there.
+    #[inline]
+    pub fn value(&self, row: AnyRow, slot: usize) -> &Value {
+        let table = self.table(row.table);
+        match &table.row(row.index)[slot] {
+            Value::Blank => &table.slots()[slot].default,
+            value => value,
+        }
+    }
+
+    /// Every row of a table, in order.
+    pub fn all<Id: RowId>(&self) -> impl DoubleEndedIterator<Item = Id> + ExactSizeIterator + use<Id> {
+        (0..self.table(Id::TABLE).len()).map(Id::at)
+    }
+
+    #[inline]
+    pub fn table(&self, table: TableId) -> &Table {
+        &self.tables[table as usize]
+    }
+
+    fn table_mut(&mut self, table: TableId) -> &mut Table {
+        &mut self.tables[table as usize]
+    }
+
+    /// The column of this name, which is added if the table has none.
+    pub fn slot_or_new(&mut self, table: TableId, name: &str) -> usize {
+        self.table(table).find_slot(name).unwrap_or_else(|| self.table_mut(table).add_slot(name))
+    }
+
+    /// The name of a nation, place, leader or unit type, or the ID of a unit.
+    pub fn name<Id: RowId>(&self, row: Id) -> &str {
+        self.name_of(row.any())
+    }
+
+    /// As [`Game::name`], for a row of any table.
+    pub fn name_of(&self, row: AnyRow) -> &str {
+        match self.value(row, 0) {
+            Value::Text(name) => name,
+            _ => "",
+        }
+    }
+
+    /// A value as it would be typed.
+    pub fn show(&self, value: &Value) -> Text {
+        match value {
+            Value::Blank => Text::default(),
+            Value::Number(number) => number.normalize().to_string().into(),
+            Value::Text(text) => text.clone(),
+            Value::Flag(on) => Text::new_static(if *on { "yes" } else { "no" }),
+            Value::Nation(nation) => self.name(*nation).into(),
+            Value::Place(place) => self.name(*place).into(),
+            Value::Type(unit_type) => self.name(*unit_type).into(),
+            Value::List(items) => {
+                items.iter().map(|item| self.show(item)).collect::<Vec<_>>().join("; ").into()
+            }
+            Value::Unusable(what) => Text::new(what),
+        }
+    }
+
+    /// Where a cell was read. A row or column that the workbook does not have has no address.
+    pub fn address(&self, row: AnyRow, slot: usize) -> Option<Address> {
+        self.origins.address(row, slot)
+    }
+
+    /// Points a problem at a cell, or as near to it as the workbook allows.
+    pub fn point<Id: RowId, T>(&self, problem: Problem, row: Id, field: Field<Id, T>) -> Problem {
+        self.point_at(problem, row.any(), field.slot)
+    }
+
+    /// As [`Game::point`], for any column.
+    pub fn point_at(&self, problem: Problem, row: AnyRow, slot: usize) -> Problem {
+        let slots = std::iter::once(slot).chain(0..self.table(row.table).slots().len());
+        match slots.into_iter().find_map(|slot| self.address(row, slot)) {
+            Some(address) => problem.at(address),
+            None => problem.at(row.table.name()),
+        }
+    }
+
+    /// Whether the game has places at all.
+    pub fn has_map(&self) -> bool {
+        !self.table(TableId::Places).is_empty()
+    }
+
+    /// Whether a person plays the nation, and so is waited for and gets a report.
+    pub fn is_player(&self, nation: NationId) -> bool {
+        self.get(nation, nation::STATUS) == "player"
+    }
+
+    /// Whether a leader's abilities count.
+    pub fn is_active(&self, leader: LeaderId) -> bool {
+        let status = self.get(leader, leader::STATUS);
+        status.is_empty() || name::same(&status, "active")
+    }
+}

@@ -1,0 +1,102 @@
+//! The rows of one table, each with a slot for every column.
+
+use std::sync::Arc;
+
+use super::Value;
+use crate::schema::{Column, Kind, Text, name};
+
+/// The shared columns come first, then the rule set's, then the GM's own.
+#[derive(Debug, Clone, Default)]
+pub struct Table {
+    slots: Arc<Vec<Slot>>,
+    /// Row after row.
+    cells: Vec<Value>,
+    rows: usize,
+}
+
+/// A column of a [`Table`].
+#[derive(Debug, Clone)]
+pub struct Slot {
+    pub name: Text,
+    key: Text,
+    /// `None` for a column of the GM's own, or of a script's.
+    pub declared: Option<&'static Column>,
+    /// What a blank cell means.
+    pub default: Value,
+}
+
+impl Slot {
+    pub fn kind(&self) -> Kind {
+        self.declared.map_or(Kind::Any, |column| column.kind)
+    }
+}
+
+impl Table {
+    pub(super) fn new(columns: impl Iterator<Item = &'static Column>) -> Self {
+        let slots = columns.map(|column| Slot {
+            name: Text::new_static(column.name),
+            key: name::key(column.name),
+            declared: Some(column),
+            default: Value::Blank,
+        });
+        Self { slots: Arc::new(slots.collect()), ..Self::default() }
+    }
+
+    pub fn len(&self) -> usize {
+        self.rows
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.rows == 0
+    }
+
+    pub fn slots(&self) -> &[Slot] {
+        &self.slots
+    }
+
+    /// The column of this name, or else the declared one that also goes by it.
+    pub fn find_slot(&self, name: &str) -> Option<usize> {
+        let key = name::key(name);
+        let goes_by = |slot: &Slot| slot.declared.is_some_and(|c| c.also.iter().any(|n| name::key(n) == key));
+        self.slots.iter().position(|slot| slot.key == key).or_else(|| self.slots.iter().position(goes_by))
+    }
+
+    #[inline]
+    pub fn row(&self, index: usize) -> &[Value] {
+        &self.cells[index * self.slots.len()..][..self.slots.len()]
+    }
+
+    pub(super) fn row_mut(&mut self, index: usize) -> &mut [Value] {
+        &mut self.cells[index * self.slots.len()..][..self.slots.len()]
+    }
+
+    /// Adds a row, with blanks for any slots that `values` does not reach.
+    pub(super) fn push(&mut self, values: impl IntoIterator<Item = Value>) -> usize {
+        self.rows += 1;
+        self.cells.extend(values);
+        self.cells.resize(self.rows * self.slots.len(), Value::Blank);
+        self.rows - 1
+    }
+
+    pub(super) fn pop(&mut self) {
+        self.rows -= 1;
+        self.cells.truncate(self.rows * self.slots.len());
+    }
+
+    /// Adds a column that the rules do not know.
+    pub(super) fn add_slot(&mut self, name: &str) -> usize {
+        let width = self.slots.len();
+        let mut old = std::mem::take(&mut self.cells).into_iter();
+        self.cells.reserve(self.rows * (width + 1));
+        for _ in 0..self.rows {
+            self.cells.extend(old.by_ref().take(width).chain([Value::Blank]));
+        }
+        let slot = Slot { name: name.into(), key: name::key(name), declared: None, default: Value::Blank };
+        Arc::make_mut(&mut self.slots).push(slot);
+        width
+    }
+
+    pub(super) fn set_default(&mut self, slot: usize, default: Value) {
+        Arc::make_mut(&mut self.slots)[slot].default = default;
+    }
+}

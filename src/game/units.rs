@@ -1,0 +1,283 @@
+//! Rows of units: their strength, and how they are raised, split, ended and joined again.
+
+use foldhash::HashSet;
+
+use super::index::ID_MARK;
+use super::{
+    Game, Holder, NationId, PlaceId, RowId, TableId, TypeId, UnitId, Value, nation, unit, unit_type,
+};
+use crate::schema::{Decimal, Text, name};
+
+/// What is remembered of a row for one turn. A part that is split off starts with the same.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Marks {
+    /// The row that it was split from this turn, or else itself.
+    pub row: UnitId,
+    /// How many of that row's units stand before its own.
+    pub offset: i64,
+    /// The parts that were split from it directly.
+    parts: Vec<UnitId>,
+    /// It is a part that joined another row at the turn's end, so it is not written.
+    pub joined: Option<UnitId>,
+    /// It was living when the turn began, or was raised in it.
+    pub lived: bool,
+    /// It has taken its order to move.
+    pub moved: bool,
+    /// The place that it last left, and whether that step crossed a river.
+    pub came_from: Option<PlaceId>,
+    pub crossed_river: bool,
+    /// It has taken its order to attack.
+    pub attacked: bool,
+    pub fought: bool,
+    pub fell_back: bool,
+    /// It is covert, but shows in this turn's reports.
+    pub revealed: bool,
+    /// What each of its units paid.
+    pub maintenance: Decimal,
+}
+
+impl Marks {
+    pub(super) fn new(row: UnitId) -> Self {
+        Self { row, ..Self::default() }
+    }
+}
+
+impl Game {
+    #[inline]
+    pub fn marks(&self, unit: UnitId) -> &Marks {
+        &self.marks[unit.index()]
+    }
+
+    #[inline]
+    pub fn nation_of(&self, unit: UnitId) -> NationId {
+        self.get(unit, unit::NATION)
+    }
+
+    #[inline]
+    pub fn place_of(&self, unit: UnitId) -> Option<PlaceId> {
+        self.get(unit, unit::PLACE)
+    }
+
+    #[inline]
+    pub fn type_of(&self, unit: UnitId) -> Option<TypeId> {
+        self.get(unit, unit::TYPE)
+    }
+
+    /// The name of the unit's type, or nothing if it has none.
+    pub fn type_name(&self, unit: UnitId) -> &str {
+        self.type_of(unit).map_or("", |unit_type| self.name(unit_type))
+    }
+
+    /// How many units the row holds.
+    #[inline]
+    pub fn count(&self, unit: UnitId) -> i64 {
+        self.get(unit, unit::COUNT)
+    }
+
+    #[inline]
+    pub fn is_living(&self, unit: UnitId) -> bool {
+        self.count(unit) > 0
+    }
+
+    /// The men in each unit of the row.
+    pub fn men(&self, unit: UnitId) -> i64 {
+        self.get(unit, unit::MEN).unwrap_or_else(|| self.full_strength(unit))
+    }
+
+    /// The men that each unit of the row would have at full strength, or 0 if its type does not say.
+    pub fn full_strength(&self, unit: UnitId) -> i64 {
+        self.type_of(unit).and_then(|unit_type| self.get(unit_type, unit_type::MEN)).unwrap_or_default()
+    }
+
+    /// How many units some rows hold.
+    pub fn count_all(&self, units: &[UnitId]) -> i64 {
+        units.iter().map(|&unit| self.count(unit)).sum()
+    }
+
+    /// How many men some rows hold.
+    pub fn men_in_all(&self, units: &[UnitId]) -> i64 {
+        units.iter().fold(0, |men, &unit| men.saturating_add(self.men(unit).saturating_mul(self.count(unit))))
+    }
+
+    pub fn is_covert(&self, unit: UnitId) -> bool {
+        self.get(unit, unit::COVERT).unwrap_or_else(|| self.get(self.nation_of(unit), nation::COVERT))
+    }
+
+    /// Whether other nations cannot see the row.
+    pub fn is_hidden(&self, unit: UnitId) -> bool {
+        self.is_covert(unit) && !self.marks(unit).revealed
+    }
+
+    /// Shows a covert row in this turn's reports.
+    pub fn reveal(&mut self, unit: UnitId) {
+        if self.is_covert(unit) {
+            self.mark(unit, |marks| marks.revealed = true);
+        }
+    }
+
+    /// The row and every part that was split from it this turn, living or not, in row order.
+    pub fn parts(&self, unit: UnitId) -> Vec<UnitId> {
+        let mut parts = vec![unit];
+        let mut next = 0;
+        while let Some(&part) = parts.get(next) {
+            parts.extend(&self.marks(part).parts);
+            next += 1;
+        }
+        self.sort_units(&mut parts);
+        parts
+    }
+
+    /// Adds a row of new units at full strength.
+    pub fn raise(
+        &mut self,
+        nation: NationId,
+        kind: Option<TypeId>,
+        count: i64,
+        place: Option<PlaceId>,
+    ) -> UnitId {
+        let mut values = vec![Value::Blank; unit::COLUMNS.len()];
+        values[unit::ID.slot] = Value::Text(self.next_id(nation));
+        values[unit::NATION.slot] = Value::Nation(nation);
+        values[unit::TYPE.slot] = kind.map_or(Value::Blank, Value::Type);
+        values[unit::COUNT.slot] = Value::Number(count.into());
+        values[unit::PLACE.slot] = place.map_or(Value::Blank, Value::Place);
+        let unit: UnitId = self.add_row(values);
+        self.marks[unit.index()].lived = true;
+        unit
+    }
+
+    /// Leaves the row with its first `keep` units, and returns a new row of the rest, if there are any.
+    pub fn split(&mut self, unit: UnitId, keep: i64) -> Option<UnitId> {
+        let count = self.count(unit);
+        if keep < 1 || keep >= count {
+            return None;
+        }
+        let mut values = self.table(TableId::Units).row(unit.index()).to_vec();
+        values[unit::ID.slot] = Value::Text(self.next_id(self.nation_of(unit)));
+        values[unit::COUNT.slot] = Value::Number((count - keep).into());
+        let rest: UnitId = self.add_row(values);
+        let marks = self.marks(unit);
+        self.marks[rest.index()] = Marks { offset: marks.offset + keep, parts: vec![], ..marks.clone() };
+        self.mark(unit, |marks| marks.parts.push(rest));
+        self.set(unit, unit::COUNT, keep);
+        self.copy_effects(unit, rest);
+        Some(rest)
+    }
+
+    /// The rows that hold the first `count` of these units. The last is split if it holds more.
+    pub fn take(&mut self, units: &[UnitId], count: i64) -> Vec<UnitId> {
+        let mut wanted = count;
+        let mut taken = vec![];
+        for &unit in units {
+            if wanted > 0 && self.is_living(unit) {
+                self.split(unit, wanted);
+                wanted -= self.count(unit);
+                taken.push(unit);
+            }
+        }
+        taken
+    }
+
+    /// Ends `count` units of a row. If none is left, `why` becomes its status.
+    pub fn end_units(&mut self, unit: UnitId, count: i64, why: &str) {
+        let left = (self.count(unit) - count.max(0)).max(0);
+        self.set(unit, unit::COUNT, left);
+        if left == 0 {
+            self.set(unit, unit::STATUS, why.into());
+            self.end_effects(Holder::Unit(unit), |_| true);
+        }
+    }
+
+    /// Ends a whole row.
+    pub fn end_row(&mut self, unit: UnitId, why: &str) {
+        self.end_units(unit, self.count(unit), why);
+    }
+
+    /// Gives a row to another nation. It leaves its army and whatever it was doing.
+    pub fn hand_over(&mut self, unit: UnitId, to: NationId) {
+        let id_is_taken = self.unit_with_id(to, self.name(unit)).is_some_and(|other| other != unit);
+        let new_id = id_is_taken.then(|| self.next_id(to));
+        self.set(unit, unit::NATION, to);
+        self.set(unit, unit::ARMY, Text::default());
+        self.end_effects(Holder::Unit(unit), |_| true);
+        if let Some(id) = new_id {
+            self.set(unit, unit::ID, id);
+        }
+    }
+
+    /// Whether the run assigned the row's ID, in which case its number tells how many rows its nation has.
+    pub fn has_assigned_id(&self, unit: UnitId) -> bool {
+        self.name(unit).split_once(ID_MARK).is_some_and(|(prefix, number)| {
+            prefix.starts_with(char::is_alphabetic) && number.parse::<u32>().is_ok()
+        })
+    }
+
+    /// Readies the rows for a turn: each living one gets an ID, if it has none.
+    pub fn muster(&mut self) {
+        for unit in self.all::<UnitId>() {
+            self.marks[unit.index()] = Marks { lived: self.is_living(unit), ..Marks::new(unit) };
+            if self.is_living(unit) && self.is_blank(unit, unit::ID) {
+                self.set(unit, unit::ID, self.next_id(self.nation_of(unit)));
+            }
+        }
+    }
+
+    /// Notes what each unit of a row paid. Nothing takes that back, so the journal is spared it.
+    pub fn note_maintenance(&mut self, unit: UnitId, each: Decimal) {
+        self.marks[unit.index()].maintenance = each;
+    }
+
+    /// Lets each part that was split off this turn join a row just like it whose ID the run assigned, or
+    /// the row that it came from, so that the sheet does not grow without need.
+    pub fn join_parts(&mut self) {
+        let is_part = |game: &Self, unit: UnitId| game.marks(unit).row != unit && game.is_living(unit);
+        for part in self.all::<UnitId>() {
+            if !is_part(self, part) {
+                continue;
+            }
+            let can_take = |&&row: &&UnitId| {
+                row < part
+                    && self.are_alike(row, part)
+                    && (self.has_assigned_id(row) || row == self.marks(part).row)
+                    && self.count(row) + self.count(part) <= 1_000_000
+            };
+            let (owned, here) = (self.rows_of(self.nation_of(part)), self.rows_at(self.place_of(part)));
+            let fewer = if owned.len() < here.len() { owned } else { here };
+            if let Some(&row) = fewer.iter().find(can_take) {
+                self.set(row, unit::COUNT, self.count(row) + self.count(part));
+                self.end_row(part, "");
+                self.mark(part, |marks| marks.joined = Some(row));
+            }
+        }
+    }
+
+    fn are_alike(&self, a: UnitId, b: UnitId) -> bool {
+        let table = self.table(TableId::Units);
+        let cells = table.row(a.index()).iter().zip(table.row(b.index())).enumerate();
+        let mut differing = cells.filter(|(_, (a, b))| a != b).map(|(slot, _)| slot);
+        let seen = |unit: UnitId| (self.marks(unit).revealed, self.marks(unit).maintenance);
+        differing.all(|slot| slot == unit::ID.slot || slot == unit::COUNT.slot)
+            && self.is_living(a)
+            && seen(a) == seen(b)
+            && self.have_like_effects(a, b)
+    }
+
+    fn next_id(&self, nation: NationId) -> Text {
+        let prefix = &self.names.id_prefixes.get_or_init(|| self.id_prefixes())[nation.index()];
+        smol_str::format_smolstr!("{prefix}{ID_MARK}{}", self.last_id_number(prefix) + 1)
+    }
+
+    /// The first three letters of each nation's name, and a number if an earlier nation has the same.
+    fn id_prefixes(&self) -> Vec<String> {
+        let mut taken: HashSet<String> = HashSet::default();
+        let prefix = |nation: NationId| {
+            let key = name::key(self.name(nation));
+            let letters: String = key.chars().filter(|c| c.is_alphabetic()).take(3).collect();
+            let letters = if letters.is_empty() { "U".to_owned() } else { letters.to_uppercase() };
+            let numbered = (2..).map(|number| format!("{letters}{number}"));
+            let mut choices = std::iter::once(letters.clone()).chain(numbered);
+            choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default()
+        };
+        self.all().map(prefix).collect()
+    }
+}

@@ -1,0 +1,122 @@
+//! A column, declared once for the reader, the messages, the templates and the reference pages.
+
+use super::number::LARGEST;
+
+/// A column of a sheet, a setting of the Game sheet, or an option of an order.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Column {
+    pub name: &'static str,
+    /// Other headers that mean the same.
+    pub also: &'static [&'static str],
+    pub kind: Kind,
+    /// One or two sentences for the GM.
+    pub help: &'static str,
+    pub blank: Blank,
+    pub written: Written,
+}
+
+/// What a cell may hold.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    Text,
+    /// Texts, separated by commas or semicolons.
+    List,
+    /// A number from the first bound to the second.
+    Number(i64, i64),
+    Whole(i64, i64),
+    /// Yes or no.
+    Flag,
+    /// One of these words.
+    Choice(&'static [&'static str]),
+    /// The name of a row in the rule table of this name, to which the GM may add.
+    Entry(&'static str),
+    Entries(&'static str),
+    Nation,
+    Nations,
+    Place,
+    Places,
+    /// A unit type.
+    Type,
+    /// A date and time, kept as text: `2026-01-31T21:00:00`.
+    Date,
+    /// Whatever was typed, to be judged later: an order's cells, and the GM's own columns.
+    Any,
+}
+
+impl Kind {
+    pub const NUMBER: Self = Self::Number(-LARGEST, LARGEST);
+    /// A number that is not below 0.
+    pub const AMOUNT: Self = Self::Number(0, LARGEST);
+    /// A number of people.
+    pub const PEOPLE: Self = Self::Number(0, 1_000_000_000_000_000);
+    /// The men of one unit.
+    pub const MEN: Self = Self::Whole(0, 100_000_000);
+    /// The like units of one row.
+    pub const COUNT: Self = Self::Whole(0, 1_000_000);
+    pub const TURN: Self = Self::Whole(0, 1_000_000);
+    pub const YEAR: Self = Self::Whole(-1_000_000, 1_000_000);
+}
+
+/// What an empty cell means.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Blank {
+    Nothing,
+    /// A mistake in the game.
+    Required,
+    /// The same as typing this.
+    Is(&'static str),
+    /// The value of the house rule of this name.
+    Rule(&'static str),
+}
+
+/// Whether the rules may write a column, in which case it may hold no formula but a plain sum.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Written {
+    Never,
+    /// Only a blank cell is filled in, or the column changes so rarely that a formula is a mistake only
+    /// in the turn that must change it.
+    Rarely,
+    /// The column is added to the sheet when it is first needed.
+    Yes,
+    /// Only if the GM has made the column.
+    IfPresent,
+}
+
+impl Column {
+    pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
+        Self { name, also: &[], kind, help, blank: Blank::Nothing, written: Written::Never }
+    }
+
+    pub const fn also(self, also: &'static [&'static str]) -> Self {
+        Self { also, ..self }
+    }
+
+    pub const fn required(self) -> Self {
+        Self { blank: Blank::Required, ..self }
+    }
+
+    pub const fn blank_is(self, text: &'static str) -> Self {
+        Self { blank: Blank::Is(text), ..self }
+    }
+
+    pub const fn blank_is_rule(self, rule: &'static str) -> Self {
+        Self { blank: Blank::Rule(rule), ..self }
+    }
+
+    pub const fn written(self) -> Self {
+        Self { written: Written::Yes, ..self }
+    }
+
+    pub const fn written_rarely(self) -> Self {
+        Self { written: Written::Rarely, ..self }
+    }
+
+    pub const fn written_if_present(self) -> Self {
+        Self { written: Written::IfPresent, ..self }
+    }
+
+    /// Its name, then its other names.
+    pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
+        std::iter::once(self.name).chain(self.also.iter().copied())
+    }
+}

@@ -1,0 +1,59 @@
+//! All that a rule set declares, as data.
+
+use super::{Column, TableText, Verb};
+
+/// A rule set's names, columns, orders and numbers.
+#[derive(Debug)]
+pub struct Declared {
+    /// The value of the `Rules` setting.
+    pub name: &'static str,
+    /// One sentence on what kind of game it is.
+    pub about: &'static str,
+    /// The game that it comes from.
+    pub credit: &'static str,
+    /// What every report says of the part that the game's text does not give, if there is one.
+    pub house_procedure: Option<&'static str>,
+    pub columns: Columns,
+    /// Its own orders. One with the name of a shared order takes that order's place.
+    pub verbs: &'static [Verb],
+    /// Its figures, besides the shared ones.
+    pub figures: &'static [Term],
+    /// The limits that a script may waive, besides the shared ones.
+    pub limits: &'static [Term],
+    /// Its numbers and rulings: CSV of `Rule,Value,Basis,Allowed,Meaning`.
+    pub rules: &'static str,
+    pub tables: &'static [TableText],
+    /// Its built-in unit types: CSV with the headers of the Unit Types sheet.
+    pub unit_types: &'static str,
+    /// What a battle's losses count: `man` or `unit`.
+    pub losses_in: &'static str,
+    /// Whether everybody may see a battle's sums, by the game's custom.
+    pub public_workings: bool,
+}
+
+/// The columns that a rule set adds to the shared ones.
+#[derive(Debug, Clone, Copy)]
+pub struct Columns {
+    pub settings: &'static [Column],
+    pub nations: &'static [Column],
+    pub units: &'static [Column],
+    pub places: &'static [Column],
+    pub types: &'static [Column],
+}
+
+impl Columns {
+    pub const NONE: Self = Self { settings: &[], nations: &[], units: &[], places: &[], types: &[] };
+}
+
+/// A name that scripts use, and what it means.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Term {
+    pub name: &'static str,
+    pub help: &'static str,
+}
+
+impl Term {
+    pub const fn new(name: &'static str, help: &'static str) -> Self {
+        Self { name, help }
+    }
+}

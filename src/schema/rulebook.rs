@@ -1,0 +1,206 @@
+//! All the numbers, rulings and tables of a rule set.
+
+use super::{Allowed, Basis, Declared, Rule, RuleValue, Source, Text, name};
+
+/// A rule set's numbers, as built in or as the GM's House Rules have changed them.
+#[derive(Debug, Clone, Default)]
+pub struct Rulebook {
+    pub rules: Vec<Rule>,
+    pub tables: Vec<RuleTable>,
+}
+
+/// A table of a rule set as it is built in.
+///
+/// In `csv` the first column names the row, and a column `Also` lists its other names. A header may say
+/// what it allows, as in `capacity [whole 0..]`. A `*` after a value marks a ruling.
+#[derive(Debug, Clone, Copy)]
+pub struct TableText {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    pub basis: Basis,
+    pub csv: &'static str,
+}
+
+/// A table of terrains, doctrines or the like, to which the GM may add rows.
+#[derive(Debug, Clone, Default)]
+pub struct RuleTable {
+    pub name: Text,
+    pub meaning: Text,
+    pub columns: Vec<(Text, Allowed)>,
+    pub entries: Vec<Entry>,
+}
+
+/// A row of a [`RuleTable`].
+#[derive(Debug, Clone, Default)]
+pub struct Entry {
+    pub name: Text,
+    pub also: Vec<Text>,
+    /// One rule for each column, with that column's name.
+    pub cells: Vec<(Text, Rule)>,
+}
+
+static NO_RULE: Rule = Rule {
+    name: Text::new_static(""),
+    label: Text::new_static(""),
+    value: RuleValue::Blank,
+    allowed: Allowed::Text,
+    basis: Basis::Text,
+    meaning: Text::new_static(""),
+    source: Source::Game,
+};
+
+impl Rulebook {
+    /// The rule set's numbers before any house rule.
+    pub fn built_in(declared: &Declared) -> Self {
+        let rules = records(declared.rules).skip(1).map(|record| {
+            let cell = |index: usize| record.get(index).unwrap_or_default();
+            let value = RuleValue::built_in(cell(1));
+            let basis = match cell(2) {
+                "ruling" => Basis::Ruling,
+                "house" => Basis::HouseProcedure,
+                _ => Basis::Text,
+            };
+            Rule {
+                name: cell(0).into(),
+                label: cell(0).into(),
+                allowed: Allowed::built_in(cell(3), &value),
+                value,
+                basis,
+                meaning: cell(4).into(),
+                source: Source::Rule(cell(0).into(), basis),
+            }
+        });
+        Self { rules: rules.collect(), tables: declared.tables.iter().map(RuleTable::built_in).collect() }
+    }
+
+    /// The rule that the rule set's own code calls `name`.
+    pub fn rule(&self, name: &str) -> &Rule {
+        let found = self.rules.iter().find(|rule| name::same(&rule.name, name));
+        debug_assert!(found.is_some(), "no rule is called {name}");
+        found.unwrap_or(&NO_RULE)
+    }
+
+    pub fn table(&self, name: &str) -> Option<&RuleTable> {
+        self.tables.iter().find(|table| name::same(&table.name, name))
+    }
+
+    /// Every rule, the cells of tables included.
+    pub fn all(&self) -> impl Iterator<Item = &Rule> {
+        let cells = self.tables.iter().flat_map(|table| &table.entries).flat_map(|entry| &entry.cells);
+        self.rules.iter().chain(cells.map(|(_, rule)| rule))
+    }
+
+    /// Every rule, to be changed.
+    pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Rule> {
+        let entries = self.tables.iter_mut().flat_map(|table| &mut table.entries);
+        self.rules.iter_mut().chain(entries.flat_map(|entry| &mut entry.cells).map(|(_, rule)| rule))
+    }
+}
+
+impl RuleTable {
+    fn built_in(text: &TableText) -> Self {
+        let mut records = records(text.csv);
+        let header = records.next().unwrap_or_default();
+        let rows: Vec<csv::StringRecord> = records.collect();
+        let also = header.iter().position(|title| title == "Also");
+        let indices: Vec<usize> = (1..header.len()).filter(|&index| Some(index) != also).collect();
+        let value = |row: &csv::StringRecord, index: usize| {
+            RuleValue::built_in(row.get(index).unwrap_or_default().trim_end_matches('*'))
+        };
+        let columns = indices.iter().map(|&index| {
+            let (title, allowed) = header[index].split_once(" [").unwrap_or((&header[index], ""));
+            let example = rows.iter().map(|row| value(row, index)).find(|value| *value != RuleValue::Blank);
+            (title.into(), Allowed::built_in(allowed.trim_end_matches(']'), &example.unwrap_or_default()))
+        });
+        let mut table = Self {
+            name: text.name.into(),
+            meaning: text.meaning.into(),
+            columns: columns.collect(),
+            entries: vec![],
+        };
+        for row in &rows {
+            let mut entry = table.blank_entry(&row[0]);
+            let other_names = also.and_then(|index| row.get(index)).unwrap_or_default();
+            entry.also = name::split_list(other_names).map(Text::from).collect();
+            for ((_, rule), &index) in entry.cells.iter_mut().zip(&indices) {
+                let is_ruling = row.get(index).is_some_and(|cell| cell.ends_with('*'));
+                rule.value = value(row, index);
+                rule.basis = if is_ruling { Basis::Ruling } else { text.basis };
+                rule.source = Source::Rule(rule.name.clone(), rule.basis);
+            }
+            table.entries.push(entry);
+        }
+        table
+    }
+
+    /// A row for this table whose cells give nothing yet.
+    pub fn blank_entry(&self, name: &str) -> Entry {
+        let cells = self.columns.iter().map(|(column, allowed)| {
+            let rule = Rule {
+                name: format!("{}: {name}: {column}", self.name).into(),
+                label: name.into(),
+                allowed: allowed.clone(),
+                meaning: self.meaning.clone(),
+                ..Rule::default()
+            };
+            (column.clone(), rule)
+        });
+        Entry { name: name.into(), also: vec![], cells: cells.collect() }
+    }
+
+    /// The row of exactly this name, as a loaded cell holds it.
+    pub fn get(&self, name: &str) -> Option<&Entry> {
+        self.entries.iter().find(|entry| entry.name == name)
+    }
+
+    /// The row that somebody means by `typed`.
+    pub fn find(&self, typed: &str) -> Option<&Entry> {
+        let key = name::key(typed);
+        self.get(typed).or_else(|| {
+            let is_called =
+                |entry: &&Entry| entry.also.iter().chain([&entry.name]).any(|n| name::key(n) == key);
+            self.entries.iter().find(is_called)
+        })
+    }
+
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.iter().map(|entry| entry.name.as_str())
+    }
+}
+
+impl Entry {
+    /// The cell in the column that the rule set's own code calls `column`.
+    pub fn cell(&self, column: &str) -> &Rule {
+        let found = self.cells.iter().find(|(name, _)| name == column);
+        debug_assert!(found.is_some(), "the row {} has no column {column}", self.name);
+        found.map_or(&NO_RULE, |(_, rule)| rule)
+    }
+}
+
+fn records(csv: &str) -> impl Iterator<Item = csv::StringRecord> {
+    let mut reader = csv::ReaderBuilder::new();
+    reader.has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
+    reader.from_reader(csv.as_bytes()).into_records().flatten()
+}
+
+/// Declares a struct of a rule set's rules and tables. Each field is the rule or table of its own name,
+/// with spaces for underscores.
+macro_rules! numbers {
+    ($(#[$doc:meta])* $name:ident { rules: $($rule:ident),* $(,)?; tables: $($table:ident),* $(,)?; }) => {
+        $(#[$doc])*
+        pub struct $name {
+            $(pub $rule: $crate::schema::Rule,)*
+            $(pub $table: $crate::schema::RuleTable,)*
+        }
+
+        impl $name {
+            pub fn read(book: &$crate::schema::Rulebook) -> Self {
+                Self {
+                    $($rule: book.rule(stringify!($rule)).clone(),)*
+                    $($table: book.table(stringify!($table)).cloned().unwrap_or_default(),)*
+                }
+            }
+        }
+    };
+}
+pub(crate) use numbers;
