@@ -3,5 +3,7 @@
 mod archive;
 mod game;
 mod report;
+mod rules;
 mod schema;
+mod turn;
 mod workbook;

@@ -52,10 +52,10 @@ pub struct Game {
 
 impl Game {
     /// A game with blank settings and no other rows.
-    pub fn new(declared: &'static Declared, rulebook: Rulebook) -> Self {
+    pub fn new(declared: &'static Declared, rulebook: impl Into<Arc<Rulebook>>) -> Self {
         let mut game = Self {
             declared,
-            rulebook: Arc::new(rulebook),
+            rulebook: rulebook.into(),
             tables: TableId::ALL.map(|table| Table::new(declared_columns(table, declared))),
             marks: vec![],
             effects: effects::Effects::default(),

@@ -127,6 +127,16 @@ impl Game {
         parts
     }
 
+    /// The living rows among these and their parts, each once.
+    pub fn survivors(&self, units: &[UnitId]) -> Vec<UnitId> {
+        if units.iter().all(|&unit| self.marks(unit).parts.is_empty()) {
+            return units.iter().copied().filter(|&unit| self.is_living(unit)).collect();
+        }
+        let mut seen: HashSet<UnitId> = HashSet::default();
+        let parts = units.iter().flat_map(|&unit| self.parts(unit));
+        parts.filter(|&part| self.is_living(part) && seen.insert(part)).collect()
+    }
+
     /// Adds a row of new units at full strength.
     pub fn raise(
         &mut self,

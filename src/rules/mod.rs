@@ -1,0 +1,40 @@
+//! The built-in rule sets. Another is one folder here, and one line in [`ALL`].
+
+use std::sync::Arc;
+
+use crate::game::Game;
+use crate::schema::Declared;
+use crate::turn::RuleSet;
+
+// mod regiments
+
+// mod firepower
+
+// mod battleline
+
+// mod mapgame
+
+// mod wargames
+
+/// A rule set as it is built in.
+pub struct BuiltIn {
+    pub declared: &'static Declared,
+    /// Makes the rule set for a game, from its rulebook and unit types. The game may have mistakes.
+    pub build: fn(&Game) -> Arc<dyn RuleSet>,
+    /// The source of its sample campaign: sheets of CSV, each under its `[Name]`.
+    pub sample: &'static str,
+}
+
+/// Every rule set.
+#[rustfmt::skip]
+pub const ALL: &[BuiltIn] = &[
+    // regiments
+
+    // firepower
+
+    // battleline
+
+    // mapgame
+
+    // wargames
+];

@@ -1,0 +1,253 @@
+//! What every battle has, whatever its rule set: two sides, their losses and a winner.
+//!
+//! A rule set opens a battle, fights it unless a script does, has the winner decided, applies what follows,
+//! and closes it.
+
+use std::rc::Rc;
+
+use super::dice::Owner;
+use super::{About, Order, StreamId, Turn};
+use crate::game::{Changed, Game, Moment, NationId, PlaceId, UnitId, unit};
+use crate::schema::{Text, number};
+
+/// A handle on a [`Battle`] of the record.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct BattleId(pub usize);
+
+/// Which side of a battle. As a number, it is the index of that side.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub enum Role {
+    Attacker,
+    Defender,
+}
+
+/// Who attacks whom, where, and with what.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Clash {
+    /// The first attacker.
+    pub nation: NationId,
+    pub target: NationId,
+    pub place: Option<PlaceId>,
+    /// The name of `place`, or else what the reports call the field.
+    pub site: Text,
+    /// The attacking rows, which may be of several nations.
+    pub units: Vec<UnitId>,
+    /// The order that brought it about, if one did.
+    pub order: Option<Order>,
+}
+
+/// A battle, while it is fought and afterwards.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Battle {
+    pub place: Option<PlaceId>,
+    pub site: Text,
+    pub order: Option<Order>,
+    sides: [Side; 2],
+    /// `None` is a draw.
+    pub winner: Option<Role>,
+    /// Its own dice, from the published key.
+    pub stream: StreamId,
+    /// How it went and what followed, in whole sentences that the public may read. They speak of "the
+    /// attackers" and "the defenders", and name no unit and no defending nation, which may be hidden.
+    pub story: Vec<String>,
+}
+
+/// One side of a battle.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Side {
+    /// The first is the first attacker, or the target.
+    pub parties: Vec<Party>,
+    /// Its rows as the fighting began.
+    pub units: Vec<UnitId>,
+}
+
+/// One nation of a side.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Party {
+    pub nation: NationId,
+    /// In men or in units, as the rule set counts.
+    pub losses: i64,
+    /// Its rows as the fighting began.
+    pub units: Vec<UnitId>,
+}
+
+impl Role {
+    pub const BOTH: [Self; 2] = [Self::Attacker, Self::Defender];
+
+    pub fn enemy(self) -> Self {
+        if self == Self::Attacker { Self::Defender } else { Self::Attacker }
+    }
+
+    pub fn name(self) -> &'static str {
+        if self == Self::Attacker { "attacker" } else { "defender" }
+    }
+}
+
+impl Clash {
+    /// The clash that an order starts with these rows.
+    pub fn of(order: &Order, target: NationId, units: Vec<UnitId>) -> Self {
+        let (nation, place, site) = (order.nation, order.place, order.site.clone());
+        Self { nation, target, place, site, units, order: Some(order.clone()) }
+    }
+}
+
+impl Battle {
+    pub fn side(&self, role: Role) -> &Side {
+        &self.sides[role as usize]
+    }
+
+    /// `won`, `lost` or `draw`.
+    pub fn result(&self, role: Role) -> &'static str {
+        self.winner.map_or("draw", |winner| if winner == role { "won" } else { "lost" })
+    }
+
+    /// Counts losses against a nation of a side.
+    pub fn add_losses(&mut self, role: Role, nation: NationId, losses: i64) {
+        if let Some(party) = self.sides[role as usize].parties.iter_mut().find(|party| party.nation == nation)
+        {
+            party.losses = party.losses.saturating_add(losses);
+        }
+    }
+}
+
+impl Side {
+    fn new(game: &Game, nation: NationId, units: Vec<UnitId>) -> Self {
+        let party = |nation: NationId| Party { nation, losses: 0, units: vec![] };
+        let mut parties = vec![party(nation)];
+        for &unit in &units {
+            let nation = game.nation_of(unit);
+            let index = parties.iter().position(|party| party.nation == nation).unwrap_or_else(|| {
+                parties.push(party(nation));
+                parties.len() - 1
+            });
+            parties[index].units.push(unit);
+        }
+        Self { parties, units }
+    }
+
+    /// The first attacker, or the target.
+    pub fn nation(&self) -> NationId {
+        self.parties[0].nation
+    }
+
+    pub fn losses(&self) -> i64 {
+        self.parties.iter().fold(0, |losses, party| losses.saturating_add(party.losses))
+    }
+}
+
+impl Turn {
+    pub fn battle(&self, battle: BattleId) -> &Battle {
+        &self.record.battles[battle.0]
+    }
+
+    pub fn battle_mut(&mut self, battle: BattleId) -> &mut Battle {
+        &mut self.record.battles[battle.0]
+    }
+
+    /// Starts a battle: the attackers are revealed, and scripts have their say. The sides are what is left
+    /// after that.
+    pub fn open_battle(&mut self, clash: Clash, defenders: Vec<UnitId>) -> BattleId {
+        let Clash { nation, target, place, site, units, order } = clash;
+        let battle = BattleId(self.record.battles.len());
+        let at = if site.is_empty() { String::new() } else { format!(" at {site}") };
+        let name = format!("{} attacks {}{at}", self.game.name(nation), self.game.name(target));
+        let stream = self.fresh_stream(&name, Owner::Battle(battle));
+        units.iter().for_each(|&unit| self.game.reveal(unit));
+        let sides = [Side::new(&self.game, nation, units), Side::new(&self.game, target, defenders)];
+        self.record.battles.push(Battle { place, site, order, sides, winner: None, stream, story: vec![] });
+
+        let moment = self.game.moment();
+        Rc::clone(&self.hooks).before_battle(self, battle);
+        if self.game.moment() != moment {
+            self.reform_sides(battle, moment);
+        }
+        for unit in Role::BOTH.map(|role| self.battle(battle).side(role).units.clone()).concat() {
+            self.game.mark(unit, |marks| marks.fought = true);
+        }
+        battle
+    }
+
+    /// Leaves out the rows that a script has since ended, moved or given away.
+    fn reform_sides(&mut self, battle: BattleId, since: Moment) {
+        let left = |change: Changed| match change {
+            Changed::Cell { row, slot, .. } if slot == unit::PLACE.slot || slot == unit::NATION.slot => {
+                row.to()
+            }
+            _ => None,
+        };
+        let gone: Vec<UnitId> = self.game.changes_since(since).filter_map(left).collect();
+        for role in Role::BOTH {
+            let old = self.battle(battle).side(role);
+            let mut units = self.game.survivors(&old.units);
+            units.retain(|unit| !gone.contains(unit));
+            let mut side = Side::new(&self.game, old.nation(), units);
+            for old in old.parties.iter().filter(|party| party.losses > 0) {
+                match side.parties.iter_mut().find(|party| party.nation == old.nation) {
+                    Some(party) => party.losses = old.losses,
+                    None => side.parties.push(old.clone()),
+                }
+            }
+            self.battle_mut(battle).sides[role as usize] = side;
+        }
+    }
+
+    /// Lets a script fight the battle in place of the rule set. If one does, its losses are taken and
+    /// this gives the winner that stands, or `None` within for a draw.
+    pub fn resolve_by_script(&mut self, battle: BattleId) -> Option<Option<Role>> {
+        let is_resolved = Rc::clone(&self.hooks).resolve_battle(self, battle);
+        is_resolved.then(|| self.decide(battle, self.battle(battle).winner))
+    }
+
+    /// Ends a battle, once all that follows from it is done.
+    pub fn close_battle(&mut self, battle: BattleId) {
+        Rc::clone(&self.hooks).after_battle(self, battle);
+    }
+
+    /// For a figure of a whole side.
+    pub fn about_side(&self, battle: BattleId, role: Role) -> About {
+        let (fight, battle) = (self.battle(battle), Some((battle, role)));
+        About { battle, ..About::nation(fight.side(role).nation()).at(fight.place) }
+    }
+
+    /// For a figure of one row in a battle.
+    pub fn about_unit(&self, battle: BattleId, role: Role, unit: UnitId) -> About {
+        About { battle: Some((battle, role)), ..About::unit(&self.game, unit).at(self.battle(battle).place) }
+    }
+
+    /// Takes men from each unit of a row, and ends the row if it has none left. Gives the men lost in all.
+    pub fn wound(&mut self, unit: UnitId, men_each: i64) -> i64 {
+        let (men, count) = (self.game.men(unit), self.game.count(unit));
+        let lost = men_each.clamp(0, men);
+        if lost > 0 {
+            self.game.set(unit, unit::MEN, Some(men - lost));
+            if lost == men {
+                self.game.end_row(unit, "destroyed");
+            }
+        }
+        lost * count
+    }
+
+    /// Takes losses from a side: whole units in row order, or men in proportion to each row's strength.
+    pub fn spread_losses(&mut self, battle: BattleId, role: Role, losses: i64) {
+        let units = self.game.survivors(&self.battle(battle).side(role).units);
+        let in_units = self.game.declared.losses_in == "unit";
+        let (mut left, mut men_left) = (losses.max(0), self.game.men_in_all(&units));
+        for unit in units {
+            let (nation, count) = (self.game.nation_of(unit), self.game.count(unit));
+            let lost = if in_units {
+                self.game.end_units(unit, left.min(count), "destroyed");
+                left.min(count)
+            } else {
+                let men = self.game.men_in_all(&[unit]);
+                let share = number::whole(number::share(men, men_left).saturating_mul(left.into())).min(men);
+                men_left -= men;
+                // The first units of the row take the men that do not divide evenly.
+                let rest = self.game.split(unit, share % count);
+                let first = self.wound(unit, share / count + i64::from(rest.is_some()));
+                first + rest.map_or(0, |rest| self.wound(rest, share / count))
+            };
+            left -= lost;
+            self.battle_mut(battle).add_losses(role, nation, lost);
+        }
+    }
+}

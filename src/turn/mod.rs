@@ -1,0 +1,249 @@
+//! One turn of a game: its phases, the shared orders, money, figures and dice. It does no I/O, and
+//! knows no rule set but through [`RuleSet`] and no script but through [`Hooks`].
+
+mod adjust;
+mod battle;
+mod cells;
+pub mod dice;
+mod figure;
+mod hooks;
+mod money;
+mod order;
+mod read_order;
+mod record;
+mod rule_set;
+mod schedule;
+pub mod shared_orders;
+mod working;
+
+use std::any::Any;
+use std::rc::Rc;
+use std::sync::Arc;
+
+pub use battle::{Battle, BattleId, Clash, Party, Role, Side};
+pub use dice::{Dice, Die, StreamId};
+pub use figure::{About, Amount, Figure, Line, Op};
+pub use hooks::{Hooks, NoHooks};
+pub use money::{Account, Bill, Booking};
+pub use order::{Ending, Order, Status, Verdict};
+pub use record::{Audience, Change, Closed, Move, News, Record, Working};
+pub use rule_set::{RuleSet, figures, limits, verbs};
+pub use schedule::{When, when};
+
+use crate::game::{Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit};
+use crate::schema::{Decimal, Problem, Problems, Text, number};
+
+/// Plays the turn that `game` is at. Any mistake that comes to light on the way is returned instead.
+pub fn play(
+    game: Game,
+    rules: Arc<dyn RuleSet>,
+    hooks: Rc<dyn Hooks>,
+    dice: Dice,
+    detail: Detail,
+) -> Result<Outcome, Problems> {
+    let mut turn = Turn::new(game, Arc::clone(&rules), Rc::clone(&hooks), dice, detail);
+    turn.begin();
+    rules.start(&mut turn);
+    hooks.turn_start(&mut turn);
+    rules.play_orders(&mut turn);
+    if detail != Detail::Battles {
+        turn.settle_accounts();
+        rules.end(&mut turn);
+        hooks.turn_end(&mut turn);
+        turn.adjust();
+        turn.game.join_parts();
+        rules.finish(&mut turn);
+        turn.finish();
+    }
+    if turn.has_failed() { Err(turn.faults) } else { Ok(Outcome { game: turn.game, record: turn.record }) }
+}
+
+/// A turn that has been played.
+#[derive(Debug)]
+pub struct Outcome {
+    /// The game, ready for its next turn. Its units still have this turn's marks.
+    pub game: Game,
+    pub record: Record,
+}
+
+/// How much of a turn is wanted.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Detail {
+    /// Only who wins and what it costs: no workings or rolls are kept, and the turn stops after its orders.
+    Battles,
+    /// What the reports need.
+    Reports,
+    /// Also the figures outside battles that no ability changed.
+    Everything,
+}
+
+/// A turn being played.
+pub struct Turn {
+    pub game: Game,
+    pub record: Record,
+    detail: Detail,
+    dice: Dice,
+    rules: Arc<dyn RuleSet>,
+    hooks: Rc<dyn Hooks>,
+    orders: schedule::Schedule,
+    rulings: Vec<adjust::Ruling>,
+    scratch: Option<Box<dyn Any>>,
+    faults: Problems,
+}
+
+/// A point to which a turn can be rolled back.
+#[derive(Debug, Clone, Copy)]
+struct Checkpoint {
+    game: Moment,
+    record: record::Lengths,
+}
+
+impl Turn {
+    fn new(game: Game, rules: Arc<dyn RuleSet>, hooks: Rc<dyn Hooks>, dice: Dice, detail: Detail) -> Self {
+        let (record, orders) = (Record::default(), schedule::Schedule::default());
+        Self {
+            game,
+            record,
+            detail,
+            dice,
+            rules,
+            hooks,
+            orders,
+            rulings: vec![],
+            scratch: None,
+            faults: vec![],
+        }
+    }
+
+    /// A turn of an empty game. A hook swaps one in while the real turn is lent to a script.
+    pub fn stand_in(&self) -> Self {
+        let game = Game::new(self.game.declared, Arc::clone(&self.game.rulebook));
+        Self::new(game, self.rules(), Rc::new(NoHooks), Dice::trial(0), self.detail)
+    }
+
+    fn begin(&mut self) {
+        self.record.turn = self.number();
+        self.record.opening = self.game.all().map(|nation| self.game.get(nation, nation::TREASURY)).collect();
+        self.game.muster();
+        self.dice.prepare(&self.game);
+        self.read_rulings();
+        self.list_orders();
+    }
+
+    fn finish(&mut self) {
+        self.write_results();
+        self.report_debts();
+        self.note_unused_rolls();
+        self.game.write_effects();
+        self.record.keys = self.dice.published();
+        let special = |nation: NationId| self.hooks.special_orders_of(&self.game, nation);
+        self.record.special_orders = self.game.all().map(special).collect();
+        self.game.set(Settings, setting::TURN, self.number() + 1);
+    }
+
+    /// The turn's number.
+    pub fn number(&self) -> i64 {
+        self.game.turn()
+    }
+
+    pub fn rules(&self) -> Arc<dyn RuleSet> {
+        Arc::clone(&self.rules)
+    }
+
+    /// Whatever the rule set remembers for the length of this turn.
+    pub fn scratch<T: Default + 'static>(&mut self) -> &mut T {
+        if !self.scratch.as_ref().is_some_and(|scratch| scratch.is::<T>()) {
+            self.scratch = Some(Box::new(T::default()));
+        }
+        self.scratch
+            .as_mut()
+            .and_then(|scratch| scratch.downcast_mut())
+            .expect("the scratch was just made a T")
+    }
+
+    /// Notes a mistake in the game. The turn runs on without its scripts, and its outcome is thrown away.
+    pub fn fail(&mut self, problem: Problem) {
+        if !self.faults.contains(&problem) {
+            self.faults.push(problem);
+        }
+    }
+
+    pub fn has_failed(&self) -> bool {
+        !self.faults.is_empty()
+    }
+
+    /// Lets abilities change a figure, keeps its working, and gives its value.
+    pub fn work(&mut self, figure: Figure, about: &About) -> Decimal {
+        self.work_then(figure, about, |_| {})
+    }
+
+    /// As [`Turn::work`], with last lines that hold even after abilities, such as rounding to whole men.
+    pub fn work_then(
+        &mut self,
+        mut figure: Figure,
+        about: &About,
+        last: impl FnOnce(&mut Figure),
+    ) -> Decimal {
+        if !self.has_failed() {
+            Rc::clone(&self.hooks).figure(self, &mut figure, about);
+        }
+        last(&mut figure);
+        let value = figure.value();
+        if value.abs() > number::LARGEST.into() {
+            let whose = self.game.name(about.nation);
+            let problem = Problem::error(format!("the {} of {whose} is too large to work with", figure.name));
+            self.fail(problem.help(format!("look for a slip in its working: {}", figure.working())));
+            return Decimal::ZERO;
+        }
+        let is_kept = match self.detail {
+            Detail::Battles => false,
+            Detail::Reports => about.battle.is_some() || figure.is_changed_by_ability,
+            Detail::Everything => true,
+        };
+        if is_kept {
+            self.record.workings.push(Working { about: about.clone(), figure });
+        }
+        value
+    }
+
+    /// Tells everybody.
+    pub fn news(&mut self, text: impl Into<String>) {
+        self.record.news.push(News { to: Audience::All, text: text.into() });
+    }
+
+    /// Tells one nation.
+    pub fn tell(&mut self, nation: NationId, text: impl Into<String>) {
+        self.record.news.push(News { to: Audience::Nation(nation), text: text.into() });
+    }
+
+    /// Brings something to the GM's attention.
+    pub fn warn(&mut self, warning: Problem) {
+        self.record.attention.push(warning);
+    }
+
+    /// Puts a row in another place, and notes the step for the map.
+    pub fn relocate(&mut self, unit: UnitId, to: PlaceId) {
+        let from = self.game.place_of(unit);
+        self.game.set(unit, unit::PLACE, Some(to));
+        if let Some(from) = from.filter(|&from| from != to) {
+            self.record.moves.push(Move { unit, nation: self.game.nation_of(unit), from, to });
+        }
+    }
+
+    /// Gives a row to its captor. Its old nation's later orders for it lapse, and are not rejected.
+    pub fn capture(&mut self, unit: UnitId, captor: NationId) {
+        let words: [Text; 3] = [unit::ID, unit::NAME, unit::ARMY].map(|field| self.game.get(unit, field));
+        self.orders.note_lost(self.game.nation_of(unit), words);
+        self.game.hand_over(unit, captor);
+    }
+
+    /// Does some work, and takes all of it back if it ends in `Err`. So a rejected order changes nothing.
+    pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let checkpoint = Checkpoint { game: self.game.moment(), record: self.record.lengths() };
+        work(self).inspect_err(|_| {
+            self.game.roll_back(checkpoint.game);
+            self.dice.roll_back(&self.record, checkpoint.record);
+            self.record.truncate(checkpoint.record);
+        })
+    }
+}

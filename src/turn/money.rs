@@ -1,0 +1,132 @@
+//! Treasuries. Every change to one is booked, so that they add up.
+
+use super::{About, Amount, Ending, Figure, Order, Turn};
+use crate::game::{Game, NationId, RowId, Settings, TypeId, UnitId, nation, setting, unit_type};
+use crate::schema::number::show;
+use crate::schema::{Decimal, Problem, Text};
+
+/// A column of the Treasury sheet.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Account {
+    Income,
+    /// What units cost.
+    Spent,
+    Maintenance,
+    /// Payments, scripts and adjustments.
+    Other,
+}
+
+/// Money that came in or, below 0, went out.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Booking {
+    pub nation: NationId,
+    pub account: Account,
+    pub amount: Decimal,
+    pub why: Text,
+}
+
+/// The maintenance of one row, as it was when it was paid.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bill {
+    pub nation: NationId,
+    pub unit_type: Option<TypeId>,
+    pub count: i64,
+    pub each: Decimal,
+}
+
+impl Turn {
+    /// Changes a treasury, even into debt. A blank treasury stays blank.
+    pub fn book(&mut self, nation: NationId, account: Account, amount: Decimal, why: impl Into<Text>) {
+        if amount.is_zero() {
+            return;
+        }
+        let treasury = self.game.get(nation, nation::TREASURY);
+        self.game.set(nation, nation::TREASURY, treasury.map(|money| money.saturating_add(amount)));
+        self.record.ledger.push(Booking { nation, account, amount, why: why.into() });
+    }
+
+    /// Rejects an order that the treasury cannot pay for now.
+    pub fn afford(&self, order: &Order, cost: Decimal, what: &str) -> Result<(), Ending> {
+        let Some(treasury) = self.game.get(order.nation, nation::TREASURY) else { return Ok(()) };
+        order.require("money", cost <= treasury || cost <= Decimal::ZERO, || {
+            format!("{what} would cost {}, and the treasury holds {}", show(cost), show(treasury))
+        })
+    }
+
+    /// Pays for units, or rejects the order.
+    pub fn spend(&mut self, order: &Order, cost: Decimal, what: &str) -> Result<(), Ending> {
+        self.afford(order, cost, what)?;
+        self.book(order.nation, Account::Spent, -cost, what);
+        Ok(())
+    }
+
+    /// The figure `cost` of a type before any rule or ability, if it has a cost.
+    pub fn price(&self, kind: TypeId) -> Result<Figure, Ending> {
+        let (name, cell) = (self.game.name(kind), self.game.address(kind.any(), unit_type::COST.slot));
+        match self.game.get(kind, unit_type::COST) {
+            Some(cost) => Ok(Figure::of("cost", Amount::new(cost, name).with_source(cell))),
+            None => Err(Ending::rejected("cost", format!("{name} has no cost, so it cannot be raised"))),
+        }
+    }
+
+    /// What one unit costs once abilities have had their say, which is never below 0.
+    pub fn cost(&mut self, price: Figure, about: &About) -> Decimal {
+        self.work_then(price, about, |cost| {
+            cost.at_least(0);
+        })
+    }
+
+    /// Each nation gets its income and pays for every living unit.
+    pub(super) fn settle_accounts(&mut self) {
+        let bills = self.charge_maintenance();
+        for (nation, bill) in self.game.all::<NationId>().zip(bills) {
+            let cell = self.game.address(nation.any(), nation::INCOME.slot);
+            let base = Amount::new(self.game.get(nation, nation::INCOME), "income").with_source(cell);
+            let mut income = Figure::of("income", base);
+            if self.game.get(Settings, setting::INCOME_IS_NET) {
+                income.add(Amount::new(bill, "maintenance added back"));
+            }
+            let income = self.work(income, &About::nation(nation));
+            self.book(nation, Account::Income, income, "income");
+            self.book(nation, Account::Maintenance, -bill, "maintenance");
+            self.game.set(nation, nation::MAINTENANCE, Some(bill));
+        }
+    }
+
+    /// Works out each row's maintenance, and gives each nation's total.
+    fn charge_maintenance(&mut self) -> Vec<Decimal> {
+        let bases: Vec<Amount> = self.game.all().map(|kind| base_maintenance(&self.game, kind)).collect();
+        let mut totals = vec![Decimal::ZERO; self.game.all::<NationId>().len()];
+        for unit in self.game.all::<UnitId>() {
+            if !self.game.is_living(unit) {
+                continue;
+            }
+            let about = About::unit(&self.game, unit);
+            let base = about.unit_type.map_or_else(|| Amount::from(0), |kind| bases[kind.index()].clone());
+            let each = self.work(Figure::of("maintenance", base), &about);
+            let count = self.game.count(unit);
+            let total = &mut totals[about.nation.index()];
+            *total = total.saturating_add(each.saturating_mul(count.into()));
+            self.game.note_maintenance(unit, each);
+            self.record.bills.push(Bill { nation: about.nation, unit_type: about.unit_type, count, each });
+        }
+        totals
+    }
+
+    /// Tells the GM and the player of each treasury that ends below 0.
+    pub(super) fn report_debts(&mut self) {
+        for nation in self.game.all::<NationId>() {
+            let treasury = self.game.get(nation, nation::TREASURY);
+            if let Some(debt) = treasury.filter(|&money| money < Decimal::ZERO).map(|money| show(-money)) {
+                let warning = Problem::warning(format!("{} is {debt} in debt", self.game.name(nation)));
+                self.warn(self.game.point(warning, nation, nation::TREASURY));
+                self.tell(nation, format!("Your treasury is {debt} in debt."));
+            }
+        }
+    }
+}
+
+fn base_maintenance(game: &Game, kind: TypeId) -> Amount {
+    let cell = game.address(kind.any(), unit_type::MAINTENANCE.slot);
+    Amount::new(game.get(kind, unit_type::MAINTENANCE), game.name(kind)).with_source(cell)
+}

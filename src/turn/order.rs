@@ -1,0 +1,159 @@
+//! A well-formed order, and the ways in which it can end.
+
+use std::fmt;
+
+use serde::Serialize;
+
+use crate::game::{Game, NationId, OrderId, PlaceId, Stored, UnitId, Value};
+use crate::schema::{Decimal, Problem, Text, name, number};
+
+/// A row of Orders whose every name and option has been understood.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Order {
+    pub row: OrderId,
+    pub nation: NationId,
+    /// The proper name of its verb, or of its ability.
+    pub name: Text,
+    pub is_special: bool,
+    pub is_standing: bool,
+    /// The living rows that `Units` names, in the order named. Empty only if `Units` is blank.
+    pub units: Vec<UnitId>,
+    pub from: Option<PlaceId>,
+    pub place: Option<PlaceId>,
+    /// The name of `place`, or in a game with no map whatever was typed for it.
+    pub site: Text,
+    /// A nation, a type or text, as the verb's aim says.
+    pub target: Value,
+    pub count: Option<Decimal>,
+    /// By their proper names. A flag that is off is left out.
+    pub options: Vec<(Text, Value)>,
+    /// The limits that an ability has lifted.
+    pub waived: Vec<Text>,
+}
+
+/// How an order ended, and why. A player reads the reason, so it names no row, cell or secret.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Ending {
+    pub status: Status,
+    pub reason: String,
+}
+
+/// How an order ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Status {
+    Done,
+    Partial,
+    /// It was not allowed, and changed nothing.
+    Rejected,
+    /// It was allowed, but events left nothing to do.
+    Lapsed,
+}
+
+/// `Err` is an order that stopped short, and whatever it had changed is taken back.
+pub type Verdict = Result<Ending, Ending>;
+
+impl Order {
+    /// The target, if it is a `T`: a nation, a type or text.
+    pub fn target<T: Stored>(&self) -> Option<T> {
+        T::from_value(&self.target)
+    }
+
+    /// `Count`, for an order that counts in whole numbers.
+    pub fn whole_count(&self) -> Option<i64> {
+        self.count.map(number::whole)
+    }
+
+    /// The value of an option, by its proper name.
+    pub fn option<T: Stored>(&self, name: &str) -> Option<T> {
+        self.options.iter().find(|(given, _)| given == name).and_then(|(_, value)| T::from_value(value))
+    }
+
+    /// Whether an option is given.
+    pub fn has(&self, option: &str) -> bool {
+        self.options.iter().any(|(given, _)| given == option)
+    }
+
+    pub fn waives(&self, limit: &str) -> bool {
+        self.waived.iter().any(|waived| name::same(waived, limit))
+    }
+
+    /// Rejects the order unless it keeps to a limit, or an ability has lifted that limit.
+    pub fn require(&self, limit: &str, holds: bool, why: impl FnOnce() -> String) -> Result<(), Ending> {
+        if holds || self.waives(limit) { Ok(()) } else { Err(Ending::rejected(limit, why())) }
+    }
+
+    /// What is left of its units, with their parts, where events have come between judging the order and
+    /// carrying it out.
+    pub fn units_now(&self, game: &Game) -> Vec<UnitId> {
+        game.survivors(&self.units).into_iter().filter(|&unit| game.nation_of(unit) == self.nation).collect()
+    }
+
+    /// `Recruit Cavalry Regiment at Madras`.
+    pub fn describe(&self, game: &Game) -> String {
+        let mut text = self.name.to_string();
+        for (joint, word) in [(" ", game.show(&self.target)), (" at ", self.site.clone())] {
+            if !word.is_empty() {
+                text.extend([joint, word.as_str()]);
+            }
+        }
+        text
+    }
+}
+
+impl Ending {
+    pub fn done(reason: impl Into<String>) -> Self {
+        Self { status: Status::Done, reason: reason.into() }
+    }
+
+    pub fn partial(reason: impl Into<String>) -> Self {
+        Self { status: Status::Partial, reason: reason.into() }
+    }
+
+    pub fn lapsed(reason: impl Into<String>) -> Self {
+        Self { status: Status::Lapsed, reason: reason.into() }
+    }
+
+    /// A rejection, whose reason starts with the rule or the column that it breaks.
+    pub fn rejected(rule: &str, why: impl fmt::Display) -> Self {
+        let mut letters = rule.chars();
+        let rule: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
+        Self { status: Status::Rejected, reason: format!("{rule}: {why}") }
+    }
+
+    /// A rejection for something wrong in one of the order's own columns.
+    pub fn misread(column: &str, problem: Problem) -> Self {
+        match problem.help {
+            Some(help) => Self::rejected(column, format_args!("{}; {help}", problem.message)),
+            None => Self::rejected(column, problem.message),
+        }
+    }
+}
+
+/// As the `Result` column shows it.
+impl fmt::Display for Ending {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if self.reason.is_empty() {
+            self.status.fmt(f)
+        } else {
+            write!(f, "{}: {}", self.status, self.reason)
+        }
+    }
+}
+
+impl Status {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Done => "done",
+            Self::Partial => "partial",
+            Self::Rejected => "rejected",
+            Self::Lapsed => "lapsed",
+        }
+    }
+}
+
+impl fmt::Display for Status {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
