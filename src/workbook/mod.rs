@@ -1,7 +1,26 @@
 //! Files to sheets of located cells, and cell edits back to a file. Knows nothing of nations.
 
+mod book;
+mod change;
+mod convert;
+mod csv;
+mod dates;
 mod edit;
+mod format;
+pub mod formula;
+mod guard;
+mod ods;
+mod outline;
+mod package;
+mod recalc;
 mod sheet;
+#[cfg(test)]
+mod tests;
+pub mod text;
+mod xls;
+mod xlsx;
+mod xml;
 
+pub use book::Book;
 pub use edit::{CellEdit, NewColumn, NewRows, SheetEdit};
 pub use sheet::{Area, Cell, Content, Row, Sheet};

@@ -2,6 +2,11 @@
 
 use crate::schema::{Address, Text};
 
+/// The last row that a sheet can have.
+pub const LAST_ROW: u32 = 1_048_575;
+/// The last column that a sheet can have.
+pub const LAST_COLUMN: u32 = 16_383;
+
 /// One sheet of a workbook. Only what is filled is kept, so a stray cell far away costs nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Sheet {
@@ -9,6 +14,8 @@ pub struct Sheet {
     /// The rows that hold anything, from the top down.
     pub rows: Vec<Row>,
     pub merged: Vec<Area>,
+    /// Whether a CSV file seems to write a half as `0,5`. `None` where nothing shows it, and in a workbook.
+    pub decimal_comma: Option<bool>,
 }
 
 /// The filled cells of one row, from left to right.
@@ -45,7 +52,7 @@ pub enum Content {
 }
 
 /// A rectangle of cells, both ends included.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Area {
     pub top: u32,
     pub left: u32,
@@ -65,6 +72,53 @@ impl Sheet {
     pub fn address(&self, row: u32, column: u32) -> Address {
         Address { sheet: self.name.clone(), row, column }
     }
+
+    /// The filled rows from `top` to `bottom`.
+    pub(super) fn rows_in(&self, top: u32, bottom: u32) -> &[Row] {
+        let rows = &self.rows[self.rows.partition_point(|row| row.number < top)..];
+        &rows[..rows.partition_point(|row| row.number <= bottom)]
+    }
+
+    /// Every formula, with its row and its cell.
+    pub(super) fn formulas(&self) -> impl Iterator<Item = (u32, &Cell, &str)> {
+        self.rows.iter().flat_map(|row| {
+            row.cells.iter().filter_map(|cell| Some((row.number, cell, cell.formula.as_deref()?)))
+        })
+    }
+
+    /// Adds those of these rows that are missing, all at once, before cells are put in them.
+    pub(super) fn make_rows(&mut self, numbers: impl Iterator<Item = u32>) {
+        let missing: std::collections::BTreeSet<u32> =
+            numbers.filter(|&number| self.row(number).is_none()).collect();
+        self.rows.extend(missing.into_iter().map(|number| Row { number, cells: Vec::new() }));
+        self.rows.sort_by_key(|row| row.number);
+    }
+
+    /// Drops the cells that hold neither a value nor a formula, and the rows that are left with none.
+    pub(super) fn drop_blanks(&mut self) {
+        self.rows.retain_mut(|row| {
+            row.cells.retain(|cell| match &cell.content {
+                _ if cell.formula.is_some() => true,
+                Content::Text(text) => !text.is_empty(),
+                content => *content != Content::Blank,
+            });
+            !row.cells.is_empty()
+        });
+    }
+
+    /// The cell at a place, which is added as a blank one if there is none.
+    pub(super) fn cell_mut(&mut self, row: u32, column: u32) -> &mut Cell {
+        let at = self.rows.binary_search_by_key(&row, |row| row.number).unwrap_or_else(|at| {
+            self.rows.insert(at, Row { number: row, cells: Vec::new() });
+            at
+        });
+        let cells = &mut self.rows[at].cells;
+        let at = cells.binary_search_by_key(&column, |cell| cell.column).unwrap_or_else(|at| {
+            cells.insert(at, Cell { column, content: Content::Blank, formula: None });
+            at
+        });
+        &mut cells[at]
+    }
 }
 
 impl Row {
@@ -76,5 +130,44 @@ impl Row {
 impl Area {
     pub fn contains(&self, row: u32, column: u32) -> bool {
         (self.top..=self.bottom).contains(&row) && (self.left..=self.right).contains(&column)
+    }
+
+    pub(super) fn cell(row: u32, column: u32) -> Self {
+        Self { top: row, left: column, bottom: row, right: column }
+    }
+
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        self.top <= other.bottom
+            && other.top <= self.bottom
+            && self.left <= other.right
+            && other.left <= self.right
+    }
+
+    /// The smallest area that holds both.
+    pub(super) fn with(self, other: Self) -> Self {
+        Self {
+            top: self.top.min(other.top),
+            left: self.left.min(other.left),
+            bottom: self.bottom.max(other.bottom),
+            right: self.right.max(other.right),
+        }
+    }
+
+    pub(super) fn height(&self) -> u32 {
+        self.bottom - self.top + 1
+    }
+
+    pub(super) fn width(&self) -> u32 {
+        self.right - self.left + 1
+    }
+
+    pub(super) fn size(&self) -> u64 {
+        u64::from(self.height()) * u64::from(self.width())
+    }
+
+    /// The row and column of every cell, row by row.
+    pub(super) fn cells(self) -> impl Iterator<Item = (u32, u32)> {
+        (self.top..=self.bottom)
+            .flat_map(move |row| (self.left..=self.right).map(move |column| (row, column)))
     }
 }

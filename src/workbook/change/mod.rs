@@ -1,0 +1,207 @@
+//! Works out what edits mean for a workbook, cell by cell, whatever its file looks like.
+
+mod moves;
+mod puts;
+mod room;
+
+use rayon::prelude::*;
+
+pub use moves::{Growth, Moves, SheetMoves, Stretch};
+pub use puts::{Look, Put, Writes};
+use room::Addition;
+
+use super::outline::{Array, Outline, Spot, TableColumn};
+use super::{Area, Cell, CellEdit, Content, NewColumn, Row, Sheet, SheetEdit};
+use crate::schema::{Problem, Problems, name};
+
+/// All that changes in a workbook. Sheets are counted with the added ones at the end.
+pub struct Change {
+    /// The sheets to add, still empty.
+    pub added: Vec<Sheet>,
+    pub moves: Moves,
+    pub sheets: Vec<SheetChange>,
+    /// The outline as it is afterwards.
+    pub outline: Outline,
+}
+
+/// What changes in one sheet, besides its rows' moves.
+#[derive(Debug, Default)]
+pub struct SheetChange {
+    /// In reading order, one for a cell at most.
+    pub puts: Vec<Put>,
+    /// The merged areas that come apart, as they were.
+    pub unmerged: Vec<Area>,
+    /// Each formula that a new row took from above, with the old row that it came from.
+    pub copies: Vec<(Spot, u32)>,
+}
+
+/// All the edits to one sheet.
+#[derive(Default)]
+struct Wishes<'a> {
+    cells: Vec<&'a CellEdit>,
+    columns: Vec<&'a NewColumn>,
+    additions: Vec<Addition<'a>>,
+}
+
+impl Change {
+    pub fn new(old: &[Sheet], outline: &Outline, edits: &[SheetEdit]) -> Result<Self, Problems> {
+        let (added, wishes) = gather(old, edits);
+        let sheets: Vec<&Sheet> = old.iter().chain(&added).collect();
+        let rooms = sheets.iter().zip(&wishes).enumerate();
+        let rooms = rooms.map(|(index, (sheet, wishes))| room::find(sheet, index, outline, wishes));
+        let moves = Moves::new(
+            rooms.collect::<Result<_, Problem>>()?,
+            sheets.iter().map(|sheet| sheet.name.as_str()),
+        );
+        let members = outline.array_members();
+        let planned = sheets.par_iter().zip(&wishes).enumerate().map(|(index, (sheet, wishes))| {
+            let is_new = index >= old.len();
+            puts::Planner { sheet, index, is_new, outline, members: &members, moves: &moves }.plan(wishes)
+        });
+        let (changes, problems): (Vec<SheetChange>, Vec<Problems>) = planned.unzip();
+        let problems = problems.concat();
+        if !problems.is_empty() {
+            return Err(problems);
+        }
+        let outline = moved_outline(outline, &moves, &changes);
+        Ok(Self { added, moves, sheets: changes, outline })
+    }
+
+    /// Whether anything in a sheet's cells changes.
+    pub fn touches(&self, sheet: usize) -> bool {
+        !self.sheets[sheet].puts.is_empty() || !self.moves.sheets[sheet].inserts.is_empty()
+    }
+
+    /// A sheet's cells as they are afterwards.
+    pub fn applied(&self, index: usize, old: &Sheet) -> Sheet {
+        let moved = old
+            .rows
+            .iter()
+            .map(|row| Row { number: self.moves.sheets[index].row(row.number), ..row.clone() });
+        let mut moved = moved.peekable();
+        let mut sheet = Sheet { name: old.name.clone(), ..Sheet::default() };
+        for put in &self.sheets[index].puts {
+            sheet.rows.extend(std::iter::from_fn(|| moved.next_if(|row| row.number <= put.row)));
+            let cell =
+                Cell { column: put.column, content: put.content.clone(), formula: put.formula.clone() };
+            *sheet.cell_mut(put.row, put.column) = cell;
+        }
+        sheet.rows.extend(moved);
+        sheet
+    }
+
+    /// Stores new values for formulas, at their new places. A later value for a cell overrules an earlier one.
+    pub fn store(&mut self, values: impl IntoIterator<Item = (Spot, Content, Box<str>)>) {
+        let mut more: Vec<Vec<Put>> = self.sheets.iter().map(|_| Vec::new()).collect();
+        for (Spot { sheet, row, column }, content, formula) in values {
+            match self.sheets[sheet].put_mut(row, column) {
+                Some(put) => put.content = content,
+                None => more[sheet].push(Put::formula(row, column, content, formula, Writes::Value)),
+            }
+        }
+        self.sheets.iter_mut().zip(more).for_each(|(sheet, more)| sheet.add(more));
+    }
+}
+
+impl SheetChange {
+    pub fn put(&self, row: u32, column: u32) -> Option<&Put> {
+        self.place(row, column).map(|at| &self.puts[at])
+    }
+
+    pub fn put_mut(&mut self, row: u32, column: u32) -> Option<&mut Put> {
+        self.place(row, column).map(|at| &mut self.puts[at])
+    }
+
+    fn place(&self, row: u32, column: u32) -> Option<usize> {
+        self.puts.binary_search_by_key(&(row, column), |put| (put.row, put.column)).ok()
+    }
+
+    /// Adds puts in any order. The last one for a cell wins.
+    pub fn add(&mut self, mut more: Vec<Put>) {
+        if more.is_empty() {
+            return;
+        }
+        if self.puts.is_empty() {
+            std::mem::swap(&mut self.puts, &mut more);
+        }
+        self.puts.append(&mut more);
+        self.puts.sort_by_key(|put| (put.row, put.column));
+        self.puts.dedup_by(|later, earlier| {
+            let is_same = (later.row, later.column) == (earlier.row, earlier.column);
+            if is_same {
+                std::mem::swap(later, earlier);
+            }
+            is_same
+        });
+    }
+}
+
+/// The place of a sheet, by its exact name or else by any spelling of it.
+pub fn find_sheet<'a>(mut sheets: impl Iterator<Item = &'a Sheet> + Clone, wanted: &str) -> Option<usize> {
+    let exact = sheets.clone().position(|sheet| sheet.name == wanted);
+    exact.or_else(|| sheets.position(|sheet| name::same(&sheet.name, wanted)))
+}
+
+/// The sheets to add, and the edits sorted by sheet.
+fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<Wishes<'a>>) {
+    let mut added = Vec::new();
+    let mut all: Vec<Wishes> = old.iter().map(|_| Wishes::default()).collect();
+    for edit in edits {
+        let index = find_sheet(old.iter().chain(&added), &edit.sheet).unwrap_or_else(|| {
+            added.push(Sheet { name: edit.sheet.clone(), ..Sheet::default() });
+            all.push(Wishes::default());
+            all.len() - 1
+        });
+        let wishes = &mut all[index];
+        wishes.cells.extend(&edit.cells);
+        wishes.columns.extend(&edit.columns);
+        for new in edit.rows.iter().filter(|new| !new.rows.is_empty()) {
+            let columns = new.rows.iter().flatten().map(|&(column, _)| column).chain([new.left, new.right]);
+            let (left, right) =
+                columns.fold((u32::MAX, 0), |(left, right), at| (left.min(at), right.max(at)));
+            let rows = new.rows.iter().map(Vec::as_slice);
+            let is_same = |it: &&mut Addition| it.after == new.after && it.left <= right && left <= it.right;
+            if let Some(same) = wishes.additions.iter_mut().find(is_same) {
+                (same.left, same.right) = (same.left.min(left), same.right.max(right));
+                same.rows.extend(rows);
+            } else {
+                let (header_row, after) = (new.header_row, new.after);
+                wishes.additions.push(Addition { header_row, after, left, right, rows: rows.collect() });
+            }
+        }
+    }
+    (added, all)
+}
+
+fn moved_outline(old: &Outline, moves: &Moves, changes: &[SheetChange]) -> Outline {
+    let mut outline = old.clone();
+    for name in &mut outline.names {
+        name.formula = moves.formula(&name.formula, None, None).into_owned();
+    }
+    for table in &mut outline.tables {
+        let (moves, right) = (&moves.sheets[table.sheet], table.area.right);
+        table.area = moves.area(table.area, Stretch::Table);
+        let joins = |new: &&NewColumn| {
+            new.header_row == table.area.top && (right + 1..=table.area.right).contains(&new.column)
+        };
+        table.columns.extend(
+            moves
+                .columns
+                .iter()
+                .filter(joins)
+                .map(|new| TableColumn { name: new.title.clone(), formula: None }),
+        );
+    }
+    let moved = old.arrays.iter().map(|(&first, &array)| {
+        (
+            moves.spot(first),
+            Array { area: moves.sheets[first.sheet].area(array.area, Stretch::Never), ..array },
+        )
+    });
+    let copied = changes.iter().flat_map(|change| &change.copies).filter_map(|&(spot, row)| {
+        let array = *old.arrays.get(&Spot { row, ..spot })?;
+        Some((spot, Array { area: Area::cell(spot.row, spot.column), ..array }))
+    });
+    outline.arrays = moved.chain(copied).collect();
+    outline
+}

@@ -1,0 +1,152 @@
+//! Where rows go when others are added, and how the ranges over them follow.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use crate::workbook::formula::{self, Reference};
+use crate::workbook::outline::Spot;
+use crate::workbook::sheet::LAST_ROW;
+use crate::workbook::{Area, NewColumn};
+
+/// How every sheet of a workbook grows.
+#[derive(Debug, Default)]
+pub struct Moves {
+    pub sheets: Vec<SheetMoves>,
+    /// The sheets that gain rows or columns, by their names in lower case.
+    growing: HashMap<String, usize>,
+}
+
+/// How one sheet grows.
+#[derive(Debug, Default)]
+pub struct SheetMoves {
+    /// The old row before which rows are inserted, and how many, from the top down.
+    pub inserts: Vec<(u32, u32)>,
+    pub growths: Vec<Growth>,
+    /// From left to right, with their header rows as they are afterwards.
+    pub columns: Vec<NewColumn>,
+}
+
+/// The rows that one table gains, in the positions of the new sheet.
+#[derive(Debug, Clone, Copy)]
+pub struct Growth {
+    pub header_row: u32,
+    /// The row above the new ones.
+    pub above: u32,
+    pub rows: Area,
+}
+
+/// Which additions a range takes in, besides rows that are inserted through it.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stretch {
+    /// None: a merge, a link or a comment.
+    Never,
+    /// New rows under most of a table's rows, so that a total grows and the last nation's subtotal does not.
+    Data,
+    /// New rows under any row of data: a dropdown or a conditional format.
+    Look,
+    /// New rows and new columns: a table or a filter.
+    Table,
+}
+
+impl Moves {
+    pub fn new<'a>(sheets: Vec<SheetMoves>, names: impl Iterator<Item = &'a str>) -> Self {
+        let growing = names
+            .zip(&sheets)
+            .enumerate()
+            .filter(|(_, (_, moves))| !(moves.growths.is_empty() && moves.columns.is_empty()));
+        Self { growing: growing.map(|(index, (name, _))| (name.to_lowercase(), index)).collect(), sheets }
+    }
+
+    /// Whether any sheet gains rows or columns.
+    pub fn grows(&self) -> bool {
+        !self.growing.is_empty()
+    }
+
+    /// The moves of the sheet that a formula calls by this name, if it grows.
+    pub fn of(&self, name: &str) -> Option<&SheetMoves> {
+        self.sheets.get(*self.growing.get(&name.to_lowercase())?)
+    }
+
+    /// Where a cell is afterwards.
+    pub fn spot(&self, spot: Spot) -> Spot {
+        Spot { row: self.sheets[spot.sheet].row(spot.row), ..spot }
+    }
+
+    /// A formula as it must read afterwards. `home` is its sheet, and `cell` its old row and column.
+    pub fn formula<'a>(&self, text: &'a str, home: Option<usize>, cell: Option<(u32, u32)>) -> Cow<'a, str> {
+        if !self.grows() {
+            return text.into();
+        }
+        formula::rewrite(text, |reference, _| {
+            let sheet =
+                reference.sheet().map_or(home, |name| self.growing.get(&name.to_lowercase()).copied());
+            let Some(moves) = sheet.and_then(|sheet| self.sheets.get(sheet)) else { return Some(reference) };
+            let stretch = moves.stretch(&reference, cell, sheet == home);
+            Some(reference.with_area(moves.area(reference.area(), stretch)))
+        })
+    }
+}
+
+impl SheetMoves {
+    /// Where an old row is afterwards.
+    pub fn row(&self, row: u32) -> u32 {
+        let inserted = self.inserts.iter().take_while(|&&(before, _)| before <= row).map(|&(_, count)| count);
+        inserted.fold(row, u32::saturating_add).min(LAST_ROW)
+    }
+
+    /// What an old area covers afterwards.
+    pub fn area(&self, old: Area, stretch: Stretch) -> Area {
+        let mut area = Area { top: self.row(old.top), bottom: self.row(old.bottom), ..old };
+        let moved = area;
+        for growth in self.growths.iter().filter(|growth| growth.extends(moved, stretch)) {
+            area.bottom = area.bottom.max(growth.rows.bottom);
+        }
+        for new in self.columns.iter().filter(|_| stretch == Stretch::Table) {
+            area.right += u32::from(new.header_row == area.top && new.column == area.right + 1);
+        }
+        area
+    }
+
+    /// A list of ranges such as `A2:A7 C2` as it must read afterwards, each changed by `change`.
+    pub fn ranges(list: &str, mut change: impl FnMut(Area) -> Area) -> String {
+        let range =
+            |text: &str| match Reference::parse(text).map(|old| (old, old.with_area(change(old.area())))) {
+                Some((old, new)) if new != old => new.to_string(),
+                _ => text.to_owned(),
+            };
+        list.split(' ').map(range).collect::<Vec<_>>().join(" ")
+    }
+
+    fn stretch(&self, reference: &Reference, cell: Option<(u32, u32)>, on_this_sheet: bool) -> Stretch {
+        let Some([top, bottom]) = reference.rows.filter(|_| reference.is_range) else {
+            return Stretch::Never;
+        };
+        let is_across = top.at == bottom.at && reference.area().width() > 1;
+        // A running total or a moving average ends in its own row, wherever the table ends.
+        let in_table =
+            |column| self.growths.iter().any(|it| (it.rows.left..=it.rows.right).contains(&column));
+        let is_running = !bottom.fixed
+            && cell.map_or(top.fixed, |(row, column)| {
+                row == bottom.at && (top.fixed || (on_this_sheet && in_table(column)))
+            });
+        if is_across || is_running { Stretch::Never } else { Stretch::Data }
+    }
+}
+
+impl Growth {
+    fn extends(&self, area: Area, stretch: Stretch) -> bool {
+        let ends_at_the_table = (self.above..self.rows.bottom).contains(&area.bottom)
+            && area.left <= self.rows.right
+            && self.rows.left <= area.right;
+        let has_data = area.bottom > self.header_row && area.top <= self.above.max(self.header_row + 1);
+        let skipped = area.top.saturating_sub(self.header_row + 1);
+        ends_at_the_table
+            && match stretch {
+                Stretch::Never => false,
+                Stretch::Data => has_data && (skipped == 0 || skipped * 2 < self.above - self.header_row),
+                Stretch::Look => has_data,
+                Stretch::Table => area.top <= self.above,
+            }
+    }
+}

@@ -1,0 +1,76 @@
+//! The text of formulas: plain sums, and the references that move when rows do.
+
+mod reference;
+mod tokens;
+
+use std::borrow::Cow;
+
+pub(super) use reference::{Reference, quoted_sheet, write_cell};
+pub(super) use tokens::{Token, tokens};
+
+use super::guard::LONGEST_FORMULA;
+
+/// Whether a formula only adds and takes away numbers, as `2500-120` does.
+pub fn is_plain_sum(formula: &str) -> bool {
+    terms(formula).is_some()
+}
+
+/// The signed numbers of a plain sum.
+fn terms(formula: &str) -> Option<Vec<f64>> {
+    let mut rest = formula.trim().trim_start_matches('=');
+    let mut terms = Vec::new();
+    while !rest.is_empty() {
+        let number = rest.trim_start_matches(|c: char| matches!(c, '+' | '-') || c.is_whitespace());
+        let signs = &rest[..rest.len() - number.len()];
+        let digits = number.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(number.len());
+        if !terms.is_empty() && signs.trim().is_empty() {
+            return None;
+        }
+        let term: f64 = number[..digits].parse().ok()?;
+        terms.push(if signs.matches('-').count() % 2 == 1 { -term } else { term });
+        rest = &number[digits..];
+    }
+    (!terms.is_empty()).then_some(terms)
+}
+
+/// A plain sum with the change added that brings it to `total`. `None` for any other formula.
+pub(super) fn sum_reaching(formula: &str, total: f64) -> Option<String> {
+    let terms = terms(formula)?;
+    let largest = terms.iter().fold(total.abs().max(1.0), |largest, term| largest.max(term.abs()));
+    // The digits past these are the noise of binary fractions.
+    let decimals = (13 - largest.log10().floor() as i32).max(0) as usize;
+    let tidy = |number: f64| format!("{number:.decimals$}").parse().unwrap_or(number);
+    let old: f64 = terms.iter().sum();
+    let change: f64 = tidy(total - old);
+    if change == 0.0 {
+        return Some(formula.to_owned());
+    }
+    let longer = format!("{}{change:+}", formula.trim_end());
+    Some(if longer.len() < LONGEST_FORMULA { longer } else { format!("{}{change:+}", tidy(old)) })
+}
+
+/// A formula with each reference as `change` leaves it, or `#REF!` where it gives `None`. It is also
+/// given the text before the reference.
+pub(super) fn rewrite<'a>(
+    formula: &'a str,
+    mut change: impl FnMut(Reference<'a>, &str) -> Option<Reference<'a>>,
+) -> Cow<'a, str> {
+    let (mut changed, mut copied, mut at) = (String::new(), 0, 0);
+    for (text, token) in tokens(formula) {
+        if let Token::Reference(old) = token
+            && let new = change(old, &formula[..at])
+            && new != Some(old)
+        {
+            changed.push_str(&formula[copied..at]);
+            changed.push_str(&new.map_or_else(|| "#REF!".to_owned(), |new| new.to_string()));
+            copied = at + text.len();
+        }
+        at += text.len();
+    }
+    if copied == 0 { Cow::Borrowed(formula) } else { Cow::Owned(changed + &formula[copied..]) }
+}
+
+/// A formula as it reads once it is copied so many rows down and columns right.
+pub(super) fn copied(formula: &str, rows: i64, columns: i64) -> Cow<'_, str> {
+    rewrite(formula, |reference, _| reference.copied(rows, columns))
+}

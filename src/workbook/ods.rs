@@ -1,0 +1,298 @@
+//! Reads an OpenDocument spreadsheet. calamine would fill in every blank cell up to the furthest one, and
+//! gives neither merges nor percentages.
+
+use std::io::{BufRead, BufReader};
+
+use quick_xml::events::{BytesStart, Event};
+
+use super::dates::{self, Epoch, Shown};
+use super::formula::quoted_sheet;
+use super::guard::{self, LONGEST_TEXT, Limits};
+use super::outline::{Array, DefinedName, Loaded, Spot};
+use super::package::Package;
+use super::sheet::{LAST_COLUMN, LAST_ROW};
+use super::xml::{self, Element};
+use super::{Area, Cell, Content, Row, Sheet};
+use crate::schema::Problem;
+
+pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
+    let manifest = "META-INF/manifest.xml";
+    if package.has(manifest) && package.text(manifest)?.contains("encryption-data") {
+        return Err(guard::encrypted());
+    }
+    package.stream("content.xml", |part| {
+        let mut xml = quick_xml::Reader::from_reader(BufReader::new(part));
+        xml.config_mut().expand_empty_elements = true;
+        let mut reader =
+            Reader { xml, limits, loaded: Loaded::default(), cells: Vec::new(), row: 0, column: 0 };
+        reader.document().map(|()| reader.loaded)
+    })
+}
+
+struct Reader<'a, R> {
+    xml: quick_xml::Reader<R>,
+    limits: &'a Limits,
+    loaded: Loaded,
+    /// The cells of the row that is being read.
+    cells: Vec<Cell>,
+    row: u32,
+    column: u32,
+}
+
+impl<R: BufRead> Reader<'_, R> {
+    fn document(&mut self) -> Result<(), Problem> {
+        let (mut buffer, mut repeats, mut in_sheet) = (Vec::new(), 1, false);
+        loop {
+            buffer.clear();
+            match self.xml.read_event_into(&mut buffer).map_err(guard::damaged)? {
+                Event::Start(start) => {
+                    let tag = tag(&start);
+                    let element = Element::empty(&tag);
+                    match element.name {
+                        "table" => in_sheet = self.start_sheet(&element).map(|()| true)?,
+                        "table-row" => {
+                            (repeats, self.column) = (count(&element, "table:number-rows-repeated"), 0)
+                        }
+                        "table-cell" | "covered-table-cell" => self.cell(&element)?,
+                        "named-range" | "named-expression" => self.name(&element, in_sheet),
+                        "shapes" | "tracked-changes" | "dde-links" => {
+                            self.xml
+                                .read_to_end_into(start.name(), &mut Vec::new())
+                                .map_err(guard::damaged)?;
+                        }
+                        _ => {}
+                    }
+                }
+                Event::End(end) => match end.local_name().as_ref() {
+                    "table-row" => self.end_row(repeats)?,
+                    "table" => in_sheet = false,
+                    "spreadsheet" => return self.fill_arrays(),
+                    _ => {}
+                },
+                Event::Eof => return Err(guard::damaged("its sheets have no end")),
+                _ => {}
+            }
+        }
+    }
+
+    fn start_sheet(&mut self, table: &Element) -> Result<(), Problem> {
+        self.loaded
+            .sheets
+            .push(Sheet { name: table.get("table:name").unwrap_or_default().into(), ..Sheet::default() });
+        self.row = 0;
+        self.limits.check_sheets(self.loaded.sheets.len())
+    }
+
+    fn end_row(&mut self, repeats: u32) -> Result<(), Problem> {
+        let (cells, first) = (std::mem::take(&mut self.cells), self.row);
+        self.row = first.saturating_add(repeats);
+        let Some(sheet) = self.loaded.sheets.last_mut().filter(|_| !cells.is_empty()) else { return Ok(()) };
+        if self.row - 1 > LAST_ROW {
+            return Err(guard::too_large("it has more rows than a sheet can hold"));
+        }
+        let formulas: usize = cells.iter().filter_map(|cell| Some(cell.formula.as_ref()?.len() + 48)).sum();
+        self.limits.spend(cells.len() as u64 * u64::from(repeats), formulas as u64 * u64::from(repeats))?;
+        sheet.rows.extend((first..self.row).map(|number| Row { number, cells: cells.clone() }));
+        Ok(())
+    }
+
+    fn cell(&mut self, cell: &Element) -> Result<(), Problem> {
+        let (text, first) = (self.text()?, self.column);
+        self.column = first.saturating_add(count(cell, "table:number-columns-repeated"));
+        let formula = cell.get("table:formula").map(|formula| Box::<str>::from(translate(&formula)));
+        let mut content = value(cell, &text, formula.is_some());
+        let is_inside = self.row <= LAST_ROW && self.column - 1 <= LAST_COLUMN;
+        let Some(index) = self.loaded.sheets.len().checked_sub(1) else { return Ok(()) };
+        let spot = Spot { sheet: index, row: self.row, column: first };
+        let span = |rows, columns| Area {
+            bottom: spot.row.saturating_add(count(cell, rows) - 1).min(LAST_ROW),
+            right: first.saturating_add(count(cell, columns) - 1).min(LAST_COLUMN),
+            ..Area::cell(spot.row, first)
+        };
+        let merged = is_inside.then(|| span("table:number-rows-spanned", "table:number-columns-spanned"));
+        self.loaded.sheets[index].merged.extend(merged.filter(|area| area.size() > 1));
+        if content == Content::Blank && formula.is_none() {
+            return Ok(());
+        }
+        if !is_inside {
+            return Err(guard::too_large("it has more rows or columns than a sheet can hold"));
+        }
+        if formula.is_some() && cell.raw("table:number-matrix-rows-spanned").is_some() {
+            let area = span("table:number-matrix-rows-spanned", "table:number-matrix-columns-spanned");
+            self.loaded.outline.arrays.insert(spot, Array { area, spills: false });
+        }
+        if content == Content::Blank {
+            content = Content::Number(0.0);
+            self.loaded.unsaved.extend((first..self.column).map(|column| Spot { column, ..spot }));
+        }
+        let copies =
+            u64::from(self.column - first - 1) * formula.as_ref().map_or(0, |text| text.len() as u64);
+        self.limits.spend(0, text.len().saturating_sub(23) as u64 + copies)?;
+        self.cells.extend((first..self.column).map(|column| Cell {
+            column,
+            content: content.clone(),
+            formula: formula.clone(),
+        }));
+        Ok(())
+    }
+
+    /// The paragraphs of the cell that has just started, without those of its comment or its pictures.
+    fn text(&mut self) -> Result<String, Problem> {
+        let (mut text, mut buffer) = (String::new(), Vec::new());
+        let (mut depth, mut paragraphs, mut in_paragraph) = (0, 0, false);
+        while text.len() <= 4 * LONGEST_TEXT {
+            buffer.clear();
+            match self.xml.read_event_into(&mut buffer).map_err(guard::damaged)? {
+                Event::Start(start) => {
+                    match start.local_name().as_ref() {
+                        "p" | "h" if depth == 0 => {
+                            text.push_str(if paragraphs > 0 { "\n" } else { "" });
+                            (paragraphs, in_paragraph) = (paragraphs + 1, true);
+                        }
+                        _ if !in_paragraph => {}
+                        "s" => {
+                            let spaces = count(&Element::empty(&tag(&start)), "text:c") as usize;
+                            text.push_str(&" ".repeat(spaces.min(LONGEST_TEXT)));
+                        }
+                        "tab" => text.push('\t'),
+                        "line-break" => text.push('\n'),
+                        _ => {}
+                    }
+                    depth += 1;
+                }
+                Event::End(_) if depth == 0 => return Ok(text),
+                Event::End(_) => (depth, in_paragraph) = (depth - 1, in_paragraph && depth > 1),
+                Event::Text(piece) if in_paragraph => text.push_str(&piece.xml10_content()),
+                Event::CData(piece) if in_paragraph => text.push_str(&piece.xml10_content()),
+                Event::GeneralRef(name) if in_paragraph => {
+                    text.push_str(&xml::unescape(&format!("&{};", name.xml10_content())))
+                }
+                Event::Eof => return Err(guard::damaged("a cell has no end")),
+                _ => {}
+            }
+        }
+        Err(guard::too_large("it holds a text far longer than a cell can"))
+    }
+
+    fn name(&mut self, element: &Element, in_sheet: bool) {
+        let range = element.get("table:cell-range-address").map(|range| reference(&range));
+        let formula = range.or_else(|| Some(translate(&element.get("table:expression")?)));
+        if let (Some(name), Some(formula)) = (element.get("table:name"), formula) {
+            let sheet = self.loaded.sheets.len().checked_sub(1).filter(|_| in_sheet);
+            self.loaded.outline.names.push(DefinedName { name: name.into(), sheet, formula });
+        }
+    }
+
+    /// Gives an array's formula to all its cells.
+    fn fill_arrays(&mut self) -> Result<(), Problem> {
+        for (first, array) in &self.loaded.outline.arrays {
+            let sheet = &mut self.loaded.sheets[first.sheet];
+            let formula = sheet.cell(first.row, first.column).and_then(|cell| cell.formula.clone());
+            self.limits
+                .spend(0, array.area.size() * formula.as_ref().map_or(0, |text| text.len() as u64 + 48))?;
+            sheet.make_rows(array.area.top..=array.area.bottom);
+            array
+                .area
+                .cells()
+                .for_each(|(row, column)| sheet.cell_mut(row, column).formula.clone_from(&formula));
+        }
+        Ok(())
+    }
+}
+
+fn tag(start: &BytesStart) -> String {
+    format!("<{}{}>", start.name().into_inner(), start.attributes_raw())
+}
+
+fn count(element: &Element, name: &str) -> u32 {
+    element.raw(name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
+}
+
+fn value(cell: &Element, text: &str, has_formula: bool) -> Content {
+    let number =
+        |shown: Shown| Some(shown.content(cell.raw("office:value")?.trim().parse().ok()?, Epoch::From1900));
+    let typed = match cell.raw("office:value-type") {
+        _ if cell.raw("calcext:value-type") == Some("error") => {
+            Some(Content::Error(if text.starts_with('#') { text } else { "#VALUE!" }.into()))
+        }
+        Some("float" | "currency") => number(Shown::Number),
+        Some("percentage") => number(Shown::Percent),
+        Some("boolean") => Some(Content::Bool(cell.is_set("office:boolean-value"))),
+        Some("date") => cell.raw("office:date-value").map(dates::parse),
+        Some("time") => cell
+            .raw("office:time-value")
+            .and_then(|time| time.parse::<jiff::SignedDuration>().ok())
+            .map(|time| Shown::Date.content(time.as_secs_f64() / 86_400.0, Epoch::From1900)),
+        Some("string") if has_formula => Some(Content::Text(text.into())),
+        _ => None,
+    };
+    let text = cell.get("office:string-value").filter(|_| text.is_empty()).unwrap_or(text.into());
+    typed.unwrap_or_else(|| if text.is_empty() { Content::Blank } else { Content::Text(text.into()) })
+}
+
+/// `of:=SUM([.A1:.B2];[$Units.C3])` as Excel writes it: `SUM(A1:B2,'Units'!C3)`.
+fn translate(formula: &str) -> String {
+    let is_dialect = |dialect: &str| dialect.is_empty() || dialect.ends_with(':');
+    let mut rest =
+        formula.split_once('=').filter(|(dialect, _)| is_dialect(dialect)).map_or(formula, |(_, rest)| rest);
+    let mut excel = String::new();
+    while let Some(first) = rest.chars().next() {
+        let mut length = first.len_utf8();
+        match first {
+            '"' => {
+                length = rest[1..].find('"').map_or(rest.len(), |end| end + 2);
+                excel.push_str(&rest[..length]);
+            }
+            '[' => {
+                let (inside, after) = split_unquoted(&rest[1..], ']');
+                length = rest.len() - after.map_or(0, str::len);
+                excel.push_str(&reference(inside));
+            }
+            'C' if rest.starts_with("COM.MICROSOFT.") => {
+                length = "COM.MICROSOFT.".len();
+                excel.push_str("_xlfn.");
+            }
+            ';' | '~' => excel.push(','),
+            '|' => excel.push(';'),
+            '!' if !excel.ends_with(|c: char| c.is_ascii_uppercase() || c == '0') => excel.push(' '),
+            other => excel.push(other),
+        }
+        rest = &rest[length..];
+    }
+    excel
+}
+
+/// `$Units.$A$1:.$B$2` as `'Units'!$A$1:$B$2`.
+fn reference(address: &str) -> String {
+    let corner = |corner: &str| {
+        let (sheet, cell) = split_unquoted(corner.trim_start_matches('$'), '.');
+        let plain = sheet.strip_prefix('\'').and_then(|sheet| sheet.strip_suffix('\''));
+        (
+            plain.map_or_else(|| sheet.to_owned(), |sheet| sheet.replace("''", "'")),
+            cell.unwrap_or("#REF!").to_owned(),
+        )
+    };
+    let (first, last) = split_unquoted(address, ':');
+    let ((mut sheets, mut cells), last) = (corner(first), last.map(corner));
+    if let Some((sheet, cell)) = last {
+        if !sheet.is_empty() && sheet != sheets {
+            sheets = format!("{sheets}:{sheet}");
+        }
+        cells = format!("{cells}:{cell}");
+    }
+    match sheets.as_str() {
+        _ if address.contains("#REF!") => "#REF!".to_owned(),
+        "" => cells,
+        sheets => quoted_sheet(sheets) + &cells,
+    }
+}
+
+/// The text before and after the first `mark` that is not in a sheet's quoted name.
+fn split_unquoted(text: &str, mark: char) -> (&str, Option<&str>) {
+    let mut is_quoted = false;
+    let found = text.split_once(|c| {
+        is_quoted ^= c == '\'';
+        c == mark && !is_quoted
+    });
+    found.map_or((text, None), |(before, after)| (before, Some(after)))
+}

@@ -1,0 +1,153 @@
+//! The zip file that holds a workbook's parts.
+
+use std::collections::BTreeMap;
+use std::io::{BufRead, BufReader, Cursor, Read};
+
+use rayon::prelude::*;
+use zip::result::ZipError;
+use zip::write::{PreparedZipFile, SimpleFileOptions, ZipFileBuilder};
+use zip::{ZipArchive, ZipWriter};
+
+use super::guard::{self, Limits};
+use crate::schema::Problem;
+
+const MOST_PARTS: usize = 20_000;
+/// For a part that is read whole, and for the text between two tags of one that is not.
+pub const LARGEST_PIECE: usize = 32 << 20;
+
+/// An open zip file. Parts are named without a leading `/`, in any case.
+#[derive(Clone)]
+pub struct Package<'a> {
+    zip: ZipArchive<Cursor<&'a [u8]>>,
+    parts: std::sync::Arc<BTreeMap<String, usize>>,
+}
+
+impl<'a> Package<'a> {
+    pub fn open(bytes: &'a [u8]) -> Result<Self, Problem> {
+        let zip = ZipArchive::new(Cursor::new(bytes))
+            .map_err(|_| guard::damaged("its list of parts is missing"))?;
+        if zip.len() > MOST_PARTS {
+            return Err(guard::too_large(format!("it has over {MOST_PARTS} parts")));
+        }
+        let parts = (0..zip.len())
+            .filter_map(|index| Some((key(&zip.name_for_index(index)?.ok()?), index)))
+            .collect();
+        Ok(Self { zip, parts: std::sync::Arc::new(parts) })
+    }
+
+    /// Unpacks everything once and keeps nothing, so that no reader meets more than the limits allow.
+    pub fn check(&self, limits: &Limits) -> Result<(), Problem> {
+        let sizes = (0..self.zip.len()).filter_map(|index| Some(self.zip.by_index_data(index).ok()?.size()));
+        limits.check_unpacked(sizes.fold(0, u64::saturating_add))?;
+        let tags: Vec<_> =
+            self.parts.par_iter().map(|(name, &index)| self.count_tags(name, index, limits)).collect();
+        if tags.into_iter().sum::<Result<u64, _>>()? > limits.cells * 5 {
+            Err(limits.too_many_cells())
+        } else {
+            Ok(())
+        }
+    }
+
+    fn count_tags(&self, name: &str, index: usize, limits: &Limits) -> Result<u64, Problem> {
+        let mut zip = self.zip.clone();
+        let part = zip.by_index(index).map_err(refusal)?;
+        let (stated, is_xml) = (part.size(), name.ends_with(".xml"));
+        let mut part = BufReader::with_capacity(1 << 16, part.take(stated.saturating_add(1)));
+        let (mut size, mut tags, mut since_tag) = (0, 0, 0);
+        while let piece @ [_, ..] = part.fill_buf().map_err(guard::damaged)? {
+            let count =
+                |piece: &[u8]| u64::from(piece.iter().map(|&byte| u8::from(byte == b'<')).sum::<u8>());
+            let (length, found) = (piece.len(), if is_xml { piece.chunks(128).map(count).sum() } else { 0 });
+            since_tag = if is_xml && found == 0 { since_tag + length } else { 0 };
+            if since_tag > LARGEST_PIECE {
+                return Err(guard::too_large("it holds a text far longer than a cell can"));
+            }
+            (size, tags) = (size + length as u64, tags + found);
+            part.consume(length);
+        }
+        if size != stated {
+            return Err(guard::damaged(format!("{name} is not of its stated size")));
+        }
+        if name.ends_with("sharedstrings.xml") && tags > limits.cells {
+            return Err(guard::too_large("it has too many different texts"));
+        }
+        Ok(tags)
+    }
+
+    pub fn has(&self, name: &str) -> bool {
+        self.parts.contains_key(&key(name))
+    }
+
+    /// Reads a part as a stream.
+    pub fn stream<T>(
+        &self,
+        name: &str,
+        read: impl FnOnce(&mut dyn Read) -> Result<T, Problem>,
+    ) -> Result<T, Problem> {
+        let index = self.parts.get(&key(name)).ok_or_else(|| guard::damaged(format!("{name} is missing")))?;
+        read(&mut self.zip.clone().by_index(*index).map_err(refusal)?)
+    }
+
+    /// The whole of a part.
+    pub fn bytes(&self, name: &str) -> Result<Vec<u8>, Problem> {
+        let mut bytes = Vec::new();
+        self.stream(name, |part| {
+            part.take(LARGEST_PIECE as u64 + 1).read_to_end(&mut bytes).map_err(guard::damaged)
+        })?;
+        if bytes.len() > LARGEST_PIECE {
+            Err(guard::too_large(format!("{name} is over 32 MB")))
+        } else {
+            Ok(bytes)
+        }
+    }
+
+    pub fn text(&self, name: &str) -> Result<String, Problem> {
+        String::from_utf8(self.bytes(name)?).map_err(|_| guard::damaged(format!("{name} is not UTF-8")))
+    }
+
+    /// Starts a part that is to replace the one of this name, or be added.
+    pub fn start(&self, name: &str) -> Result<ZipFileBuilder, Problem> {
+        let known = self.parts.get(&key(name)).and_then(|&index| self.zip.name_for_index(index)?.ok());
+        let options = SimpleFileOptions::DEFAULT.compression_level(Some(2)).system(zip::System::Dos);
+        let options = options.compression_method(zip::CompressionMethod::Deflated);
+        ZipFileBuilder::new(known.as_deref().unwrap_or(name), options).map_err(unwritable)
+    }
+
+    /// A copy in which these parts are replaced, added or, for `None`, left out. The rest is not even unpacked.
+    pub fn with(&self, changed: Vec<(String, Option<PreparedZipFile>)>) -> Result<Vec<u8>, Problem> {
+        let place = |(new, (name, part)): (usize, (String, _))| {
+            (self.parts.get(&key(&name)).copied().unwrap_or(self.zip.len() + new), part)
+        };
+        let mut changed: BTreeMap<_, _> = changed.into_iter().enumerate().map(place).collect();
+        let (mut old, mut new) = (self.zip.clone(), ZipWriter::new(Cursor::new(Vec::new())));
+        for index in 0..old.len() {
+            match changed.remove(&index) {
+                Some(Some(part)) => new.add_prepared_file(part),
+                Some(None) => Ok(()),
+                None => old.by_index_raw(index).and_then(|part| new.raw_copy_file(part)),
+            }
+            .map_err(unwritable)?;
+        }
+        changed
+            .into_values()
+            .flatten()
+            .try_for_each(|part| new.add_prepared_file(part))
+            .map_err(unwritable)?;
+        Ok(new.finish().map_err(unwritable)?.into_inner())
+    }
+}
+
+fn key(name: &str) -> String {
+    name.replace('\\', "/").trim_start_matches('/').to_lowercase()
+}
+
+fn refusal(error: ZipError) -> Problem {
+    match error {
+        ZipError::UnsupportedArchive(ZipError::PASSWORD_REQUIRED) => guard::encrypted(),
+        error => guard::damaged(error),
+    }
+}
+
+pub fn unwritable(why: impl std::fmt::Display) -> Problem {
+    Problem::error(format!("the workbook could not be put together again: {why}"))
+}

@@ -1,0 +1,254 @@
+//! Has IronCalc work out some of a workbook's formulas. Every other cell goes in as its value.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+use ironcalc_base::Model;
+use ironcalc_base::expressions::parser::static_analysis::add_implicit_intersection;
+use ironcalc_base::expressions::parser::stringify::to_rc_format;
+use ironcalc_base::expressions::parser::{Node, Parser, new_parser_english};
+use ironcalc_base::expressions::token::{Error, get_error_by_english_name};
+use ironcalc_base::expressions::types::CellReferenceRC;
+use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue, Workbook};
+
+use super::Grid;
+use super::resolve::Formula;
+use crate::workbook::formula::{Token, tokens};
+use crate::workbook::outline::Spot;
+use crate::workbook::sheet::LAST_ROW;
+use crate::workbook::{Content, guard};
+
+/// Enough for the longest formula, whose every operator is a level of recursion.
+const STACK: usize = 96 << 20;
+/// How many cells all the formulas together may read. Past it, the costliest are left to Excel.
+const BUDGET: u64 = 2_000_000_000;
+/// How many cells one formula may read.
+const LARGEST_READ: u64 = 20_000_000;
+/// Stands in for a value that is not known, to see whether anything depends on it.
+const DECOY: f64 = 987_654_321.123;
+
+/// What a formula gives for one cell.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    Number(f64),
+    Text(String),
+    Bool(bool),
+    Error(String),
+}
+
+/// For each formula, the values of its cells, or `None` if they cannot be worked out.
+pub type Values = Vec<Option<Vec<Value>>>;
+
+/// Works out the formulas. Stale cells go in as errors; with `decoys`, they and those cells go in as an odd number.
+pub fn work_out(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -> Values {
+    let run = || guard::contained(|| evaluate(grid, formulas, decoys)).flatten();
+    let values = formulas.iter().any(|formula| formula.text.is_some()).then(|| {
+        std::thread::scope(|scope| {
+            std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, run).ok()?.join().ok()?
+        })
+    });
+    values.flatten().unwrap_or_else(|| vec![None; formulas.len()])
+}
+
+fn evaluate(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -> Option<Values> {
+    let mut feed = Feed::new(grid)?;
+    feed.values(formulas, decoys);
+    let dearest = dearest_allowed(formulas);
+    let fed: Vec<bool> =
+        formulas.iter().map(|formula| formula.cost <= dearest && feed.formula(formula).is_some()).collect();
+    let mut model = Model::from_workbook(feed.book, "en").ok()?;
+    model.evaluate();
+    Some(
+        formulas
+            .iter()
+            .zip(fed)
+            .map(|(formula, is_fed)| is_fed.then(|| results(&model.workbook, formula))?)
+            .collect(),
+    )
+}
+
+/// The highest cost at which the formulas that cost no more stay within the budget.
+fn dearest_allowed(formulas: &[&Formula]) -> u64 {
+    let mut costs: Vec<u64> =
+        formulas.iter().map(|formula| formula.cost).filter(|&cost| cost <= LARGEST_READ).collect();
+    costs.sort_unstable();
+    let mut total = 0;
+    let over = costs.into_iter().find(|cost| {
+        total += cost;
+        total > BUDGET
+    });
+    over.map_or(LARGEST_READ, |cost| cost - 1)
+}
+
+/// An IronCalc workbook that is being filled.
+struct Feed<'a> {
+    grid: Grid<'a>,
+    book: Workbook,
+    parser: Parser<'static>,
+    texts: HashMap<&'a str, i32>,
+    /// The place of each formula in its sheet's list. Copies of one formula read alike there.
+    places: HashMap<(usize, String), i32>,
+    known_functions: HashMap<String, bool>,
+}
+
+impl<'a> Feed<'a> {
+    fn new(grid: Grid<'a>) -> Option<Self> {
+        let mut book = Model::new_empty("game", "en", "UTC", "en").ok()?.workbook;
+        let blank = book.worksheets.pop()?;
+        for (sheet, sheet_id) in grid.sheets.iter().zip(1..) {
+            book.worksheets.push(ironcalc_base::types::Worksheet {
+                name: sheet.name.to_string(),
+                sheet_id,
+                ..blank.clone()
+            });
+        }
+        let parser = new_parser_english(book.get_worksheet_names(), Vec::new(), Default::default());
+        let (texts, places, known_functions) = Default::default();
+        Some(Self { grid, book, parser, texts, places, known_functions })
+    }
+
+    /// Puts in the cells that the formulas may read.
+    fn values(&mut self, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) {
+        let roams = formulas.iter().any(|formula| formula.roams && formula.text.is_some());
+        let mut read = vec![BTreeMap::<(u32, u32), (u32, u32)>::new(); self.grid.sheets.len()];
+        for &(sheet, area) in formulas.iter().flat_map(|formula| &formula.inputs) {
+            let rows = read[sheet].entry((area.left, area.right)).or_insert((LAST_ROW, 0));
+            *rows = (rows.0.min(area.top), rows.1.max(area.bottom));
+        }
+        for (index, (sheet, read)) in
+            self.grid.sheets.iter().zip(read).enumerate().filter(|(_, it)| roams || !it.1.is_empty())
+        {
+            let mut rows_by_column = HashMap::<u32, (u32, u32)>::default();
+            for (row, cell) in
+                sheet.rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (row.number, cell)))
+            {
+                let &mut (top, bottom) = rows_by_column.entry(cell.column).or_insert_with(|| {
+                    let over =
+                        read.iter().filter(|(columns, _)| (columns.0..=columns.1).contains(&cell.column));
+                    over.fold((LAST_ROW, 0), |all, (_, rows)| (all.0.min(rows.0), all.1.max(rows.1)))
+                });
+                if roams || (top..=bottom).contains(&row) {
+                    let spot = Spot { sheet: index, row, column: cell.column };
+                    let is_decoy =
+                        decoys.is_some_and(|decoys| cell.content == Content::Stale || decoys.contains(&spot));
+                    let value = if is_decoy { Cell::new_number(DECOY, 0) } else { self.value(&cell.content) };
+                    self.set(spot, value);
+                }
+            }
+        }
+    }
+
+    fn value(&mut self, content: &'a Content) -> Cell {
+        match content {
+            Content::Text(text) => {
+                let strings = &mut self.book.shared_strings;
+                let place = self.texts.entry(text).or_insert_with(|| {
+                    strings.push(text.to_string());
+                    strings.len() as i32 - 1
+                });
+                Cell::new_string(*place, 0)
+            }
+            Content::Bool(value) => Cell::new_boolean(*value, 0),
+            Content::Error(error) => {
+                Cell::new_error(get_error_by_english_name(error).unwrap_or(Error::VALUE), 0)
+            }
+            Content::Stale => Cell::new_error(Error::NIMPL, 0),
+            content => self
+                .grid
+                .outline
+                .epoch
+                .number(content)
+                .map_or(Cell::default(), |number| Cell::new_number(number, 0)),
+        }
+    }
+
+    /// Puts in a formula, unless the engine does not understand it.
+    fn formula(&mut self, formula: &Formula) -> Option<()> {
+        let (text, spot) = (formula.text.as_deref()?, formula.spot);
+        let (row, column) = position(spot);
+        let context = CellReferenceRC { sheet: self.book.worksheets[spot.sheet].name.clone(), row, column };
+        // `IFERROR` would hide that a function is unknown, and give a wrong value with no sign of it.
+        if !tokens(text).all(|(name, token)| token != Token::Function || self.knows(name, &context)) {
+            return None;
+        }
+        let mut node = self.parser.parse(text, &context);
+        if matches!(node, Node::ParseErrorKind { .. }) {
+            return None;
+        }
+        let is_ordinary = formula.array.is_none() && !formula.takes_arrays;
+        if is_ordinary {
+            add_implicit_intersection(&mut node, true);
+        }
+        let list = &mut self.book.worksheets[spot.sheet].shared_formulas;
+        let f = *self.places.entry((spot.sheet, to_rc_format(&node))).or_insert_with_key(|(_, text)| {
+            list.push(text.clone());
+            list.len() as i32 - 1
+        });
+        let (v, spills) = (FormulaValue::Unevaluated, formula.array.is_some_and(|array| array.spills));
+        for member in formula.cells().skip(1) {
+            let filled = Cell::SpillCell { s: 0, a: (row, column), v: SpillValue::Number(0.0) };
+            self.set(member, if spills { Cell::default() } else { filled });
+        }
+        let cell = match () {
+            () if is_ordinary => Cell::CellFormula { f, s: 0, v },
+            () if spills => Cell::ArrayFormula { f, s: 0, r: (1, 1), kind: ArrayKind::Dynamic, v },
+            () => Cell::ArrayFormula { f, s: 0, r: size(formula), kind: ArrayKind::Cse, v },
+        };
+        self.set(spot, cell);
+        Some(())
+    }
+
+    fn knows(&mut self, function: &str, context: &CellReferenceRC) -> bool {
+        if let Some(&is_known) = self.known_functions.get(function) {
+            return is_known;
+        }
+        let is_known =
+            !matches!(self.parser.parse(&format!("{function}(1)"), context), Node::NamedFunctionKind { .. });
+        *self.known_functions.entry(function.to_owned()).or_insert(is_known)
+    }
+
+    fn set(&mut self, spot: Spot, cell: Cell) {
+        let (row, column) = position(spot);
+        self.book.worksheets[spot.sheet].sheet_data.set_cell(row, column, cell);
+    }
+}
+
+fn position(spot: Spot) -> (i32, i32) {
+    (spot.row as i32 + 1, spot.column as i32 + 1)
+}
+
+fn size(formula: &Formula) -> (i32, i32) {
+    formula.array.map_or((1, 1), |array| (array.area.width() as i32, array.area.height() as i32))
+}
+
+fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
+    let result = |spot: Spot| {
+        let (row, column) = position(spot);
+        match book.worksheets[spot.sheet].cell(row, column)?.into_owned() {
+            // A result that no longer fits its cells is for Excel to spread out.
+            Cell::ArrayFormula { r, .. } if r != size(formula) => None,
+            Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, .. } => match v {
+                FormulaValue::Number(number) => Some(Value::Number(number)),
+                FormulaValue::Text(text) => Some(Value::Text(text)),
+                FormulaValue::Boolean(value) => Some(Value::Bool(value)),
+                FormulaValue::Error { ei, .. } => error(&ei),
+                FormulaValue::Unevaluated => None,
+            },
+            Cell::SpillCell { v, .. } => match v {
+                SpillValue::Number(number) => Some(Value::Number(number)),
+                SpillValue::Text(text) => Some(Value::Text(text)),
+                SpillValue::Boolean(value) => Some(Value::Bool(value)),
+                SpillValue::Error(kind) => error(&kind),
+            },
+            _ => None,
+        }
+    };
+    formula.cells().map(result).collect()
+}
+
+/// An error that Excel would give too. The others mean that the engine gave up.
+fn error(kind: &Error) -> Option<Value> {
+    let is_excels =
+        matches!(kind, Error::REF | Error::VALUE | Error::DIV | Error::NA | Error::NUM | Error::NULL);
+    is_excels.then(|| Value::Error(kind.to_string()))
+}

@@ -1,0 +1,186 @@
+//! Spells a formula out in plain references: no defined names, tables, spills or runs of sheets.
+
+use foldhash::HashMap;
+
+use super::Grid;
+use crate::workbook::Area;
+use crate::workbook::formula::{Reference, Token, quoted_sheet, tokens};
+use crate::workbook::guard::LONGEST_FORMULA;
+use crate::workbook::outline::{Spot, Table};
+
+/// How many names deep a name may be defined.
+const DEEPEST: u32 = 12;
+
+/// Finds sheets, names and tables as formulas do, in any case.
+pub struct Expander<'a> {
+    grid: Grid<'a>,
+    sheets: HashMap<String, usize>,
+    names: HashMap<(Option<usize>, String), &'a str>,
+    tables: HashMap<String, &'a Table>,
+}
+
+impl<'a> Expander<'a> {
+    pub fn new(grid: Grid<'a>) -> Self {
+        let names =
+            grid.outline.names.iter().map(|it| ((it.sheet, it.name.to_lowercase()), it.formula.as_str()));
+        Self {
+            grid,
+            sheets: grid
+                .sheets
+                .iter()
+                .enumerate()
+                .map(|(index, sheet)| (sheet.name.to_lowercase(), index))
+                .collect(),
+            names: names.collect(),
+            tables: grid.outline.tables.iter().map(|table| (table.name.to_lowercase(), table)).collect(),
+        }
+    }
+
+    /// The sheet that a prefix names in a formula at `spot`. `None` for one in another workbook.
+    pub fn sheet(&self, prefix: &str, spot: Spot) -> Option<usize> {
+        Reference::sheet_of(prefix)
+            .map_or(Some(spot.sheet), |name| self.sheets.get(&name.to_lowercase()).copied())
+    }
+
+    /// The formula at `spot`, spelt out. What cannot be is left as it was.
+    pub fn expand(&self, formula: &str, spot: Spot) -> String {
+        let mut out = String::with_capacity(formula.len());
+        self.write(formula, spot, 0, &mut out);
+        out
+    }
+
+    fn write(&self, formula: &str, spot: Spot, depth: u32, out: &mut String) {
+        let mut in_spill = false;
+        for (text, token) in tokens(formula) {
+            let plain = match token {
+                Token::Function if text == "_xlfn.ANCHORARRAY" => {
+                    in_spill = true;
+                    continue;
+                }
+                Token::Reference(cell) if std::mem::take(&mut in_spill) => {
+                    self.spill(cell, spot).or(Some("#NAME?".into()))
+                }
+                Token::Reference(cells) if depth > 0 && !is_fixed(&cells) => {
+                    Some(relative(cells, spot).to_string())
+                }
+                Token::Reference(cells) => self.run_of_sheets(cells),
+                Token::Table { name, part } => self.table(name, part, spot),
+                Token::Name { prefix, name } => match self.name(prefix, name, spot) {
+                    Some(meaning) if depth < DEEPEST && out.len() < 4 * LONGEST_FORMULA => {
+                        let is_single = tokens(meaning).nth(1).is_none();
+                        out.push_str(if is_single { "" } else { "(" });
+                        self.write(meaning, spot, depth + 1, out);
+                        Some(if is_single { "" } else { ")" }.to_owned())
+                    }
+                    _ => self.table(name, "[]", spot),
+                },
+                _ => None,
+            };
+            out.push_str(plain.as_deref().unwrap_or(text));
+        }
+    }
+
+    /// What a defined name stands for.
+    pub fn name(&self, prefix: &str, name: &str, spot: Spot) -> Option<&'a str> {
+        let sheet = if prefix == "[0]!" { spot.sheet } else { self.sheet(prefix, spot)? };
+        let local = (Some(sheet), name.to_lowercase());
+        self.names
+            .get(&local)
+            .or_else(|| self.names.get(&(None, local.1)))
+            .copied()
+            .filter(|text| !text.is_empty())
+    }
+
+    fn spill(&self, first: Reference, spot: Spot) -> Option<String> {
+        let Area { top: row, left: column, .. } = first.area();
+        let array =
+            self.grid.outline.arrays.get(&Spot { sheet: self.sheet(first.prefix, spot)?, row, column })?;
+        Some(first.with_area(array.area).to_string())
+    }
+
+    /// `First:Last!B2` as a list of that cell in each sheet, which is what `SUM` makes of it.
+    fn run_of_sheets(&self, cells: Reference) -> Option<String> {
+        let run = cells.prefix.contains(':').then(|| cells.sheet())??.to_lowercase();
+        let (first, last) = run.split_once(':')?;
+        let sheets = self.grid.sheets.get(*self.sheets.get(first)?..=*self.sheets.get(last)?)?;
+        let each =
+            sheets.iter().map(|sheet| Reference { prefix: &quoted_sheet(&sheet.name), ..cells }.to_string());
+        Some(each.collect::<Vec<_>>().join(","))
+    }
+
+    /// `Roster[[#This Row],[Count]]` as the cells that it means at `spot`.
+    fn table(&self, name: &str, part: &str, spot: Spot) -> Option<String> {
+        let table = match name {
+            "" => self
+                .grid
+                .outline
+                .tables_on(spot.sheet)
+                .find(|table| table.area.contains(spot.row, spot.column))?,
+            name => self.tables.get(&name.to_lowercase())?,
+        };
+        let (mut rows, mut columns) = (None::<Area>, None::<Area>);
+        let row = |row| Area { top: row, bottom: row, ..table.area };
+        for (is_special, item) in items(part) {
+            let (found, area) = match item.to_lowercase().as_str() {
+                "#all" if is_special => (&mut rows, table.area),
+                "#data" if is_special => (&mut rows, table.data()),
+                "#headers" if is_special && table.has_header => (&mut rows, row(table.area.top)),
+                "#totals" if is_special && table.has_totals => (&mut rows, row(table.area.bottom)),
+                "#this row" if is_special => {
+                    (&mut rows, Some(row(spot.row)).filter(|row| row.overlaps(&table.data()))?)
+                }
+                title => {
+                    let is_it = |name: &str| name.to_lowercase().trim() == title.trim();
+                    let at = table.columns.iter().position(|column| is_it(&column.name))?;
+                    (&mut columns, Area::cell(0, table.area.left + at as u32))
+                }
+            };
+            *found = Some(found.map_or(area, |found| found.with(area)));
+        }
+        let Area { left, right, .. } = columns.unwrap_or(table.area);
+        let cells = Reference::to(Area { left, right, ..rows.unwrap_or(table.data()) });
+        let prefix = if table.sheet == spot.sheet {
+            String::new()
+        } else {
+            quoted_sheet(&self.grid.sheets[table.sheet].name)
+        };
+        Some(Reference { prefix: &prefix, ..cells }.to_string())
+    }
+}
+
+/// The innermost items of a table reference's brackets, each with whether it is one like `#All`.
+fn items(part: &str) -> Vec<(bool, String)> {
+    let (mut items, mut item) = (Vec::new(), None::<(bool, String)>);
+    let mut letters = part.chars();
+    while let Some(letter) = letters.next() {
+        match (letter, &mut item) {
+            ('[', _) => item = Some((letters.as_str().starts_with('#'), String::new())),
+            (']', _) => items.extend(item.take().filter(|item| !item.1.is_empty())),
+            ('@', Some((_, text))) if text.is_empty() => items.push((true, "#This Row".to_owned())),
+            ('\'', Some((_, text))) => text.extend(letters.next()),
+            (letter, Some((_, text))) => text.push(letter),
+            (',' | ':' | ' ', None) => {}
+            (letter, None) => item = Some((false, letter.into())),
+        }
+    }
+    items
+}
+
+fn is_fixed(cells: &Reference) -> bool {
+    cells.rows.iter().chain(&cells.columns).flatten().all(|edge| edge.fixed)
+}
+
+/// A name's reference with no `$` is written as if used in A1, and wraps round the edges of the sheet.
+fn relative(mut cells: Reference, spot: Spot) -> Reference {
+    use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
+    for (edges, by, last) in
+        [(&mut cells.rows, spot.row, LAST_ROW), (&mut cells.columns, spot.column, LAST_COLUMN)]
+    {
+        edges
+            .iter_mut()
+            .flatten()
+            .filter(|edge| !edge.fixed)
+            .for_each(|edge| edge.at = (edge.at + by) % (last + 1));
+    }
+    cells
+}

@@ -1,0 +1,285 @@
+//! What a formula reads, and the form in which the engine can work it out.
+
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::Grid;
+use super::expand::Expander;
+use crate::workbook::Area;
+use crate::workbook::change::Moves;
+use crate::workbook::dates::Epoch;
+use crate::workbook::formula::{self, Reference, Token, tokens};
+use crate::workbook::guard::LONGEST_FORMULA;
+use crate::workbook::outline::{Array, Spot};
+use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
+
+/// Their values come from the clock, the dice or the machine, so the stored ones stay.
+const VOLATILE: &[&str] = &["NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO"];
+/// They tell where cells are.
+const POSITIONAL: &[&str] = &["ROW", "CELL", "INDIRECT", "OFFSET", "FORMULATEXT"];
+/// They tell how large a range is, so it must keep its size.
+const MEASURING: &[&str] = &["ROWS", "COLUMNS", "COUNTBLANK", "OFFSET"];
+/// Excel works out their arguments as arrays, even in an ordinary formula.
+const ON_ARRAYS: &[&str] =
+    &["SUMPRODUCT", "LOOKUP", "MMULT", "AGGREGATE", "FREQUENCY", "FILTER", "SORT", "UNIQUE", "LET"];
+/// The engine counts their days from 1900, whatever the workbook does.
+const CALENDAR: &[&str] = &[
+    "DATE",
+    "DATEDIF",
+    "DATEVALUE",
+    "DAY",
+    "DAYS360",
+    "EDATE",
+    "EOMONTH",
+    "ISOWEEKNUM",
+    "MONTH",
+    "NETWORKDAYS",
+    "TEXT",
+    "WEEKDAY",
+    "WEEKNUM",
+    "WORKDAY",
+    "YEAR",
+    "YEARFRAC",
+];
+/// A range that ends this far down means "to the end".
+const OPEN_END: u32 = 65_535;
+const EVERY_CELL: Area = Area { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
+
+/// A formula, ready to be worked out.
+#[derive(Debug)]
+pub struct Formula {
+    pub spot: Spot,
+    pub array: Option<Array>,
+    /// In plain references. `None` if it cannot be worked out here.
+    pub text: Option<String>,
+    /// The sheets and areas that it reads.
+    pub inputs: Vec<(usize, Area)>,
+    /// About how many cells it reads.
+    pub cost: u64,
+    /// Whether it also reads cells that its text does not name.
+    pub roams: bool,
+    pub is_volatile: bool,
+    pub takes_arrays: bool,
+    is_positional: bool,
+}
+
+impl Formula {
+    /// The cells that it fills.
+    pub fn cells(&self) -> impl Iterator<Item = Spot> + use<> {
+        let spot = self.spot;
+        let area = self.array.map_or(Area::cell(spot.row, spot.column), |array| array.area);
+        area.cells().map(move |(row, column)| Spot { row, column, ..spot })
+    }
+
+    /// Whether added rows can have changed its value by themselves, now that it reads as `new`.
+    pub fn is_reshaped_as(&self, new: &Self, moves: &Moves) -> bool {
+        let is_split = |sheet: usize, area: Area| {
+            moves.sheets[sheet].inserts.iter().any(|it| area.top < it.0 && it.0 <= area.bottom)
+        };
+        let mut inputs = self.inputs.iter().zip(&new.inputs);
+        !self.is_volatile
+            && (inputs.any(|(old, new)| old.1.size() != new.1.size() || is_split(old.0, old.1))
+                || self.cells().count() != new.cells().count()
+                || (self.is_positional && (self.spot != new.spot || self.inputs != new.inputs)))
+    }
+}
+
+/// Makes the formulas of a workbook ready.
+pub struct Resolver<'a> {
+    grid: Grid<'a>,
+    expander: Expander<'a>,
+    members: HashMap<Spot, Spot>,
+    /// For each sheet, the last filled row of each column.
+    last_rows: Vec<Vec<u32>>,
+}
+
+impl<'a> Resolver<'a> {
+    pub fn new(grid: Grid<'a>) -> Self {
+        let last_rows = grid.sheets.iter().map(|sheet| {
+            let mut last = Vec::new();
+            for (row, cell) in sheet.rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell)))
+            {
+                last.resize(last.len().max(cell.column as usize + 1), 0);
+                last[cell.column as usize] = row.number;
+            }
+            last
+        });
+        Self {
+            grid,
+            expander: Expander::new(grid),
+            members: grid.outline.array_members(),
+            last_rows: last_rows.collect(),
+        }
+    }
+
+    pub fn formulas(&self, spots: &[Spot]) -> Vec<Formula> {
+        spots.par_iter().filter_map(|&spot| self.formula(spot)).collect()
+    }
+
+    /// The formula in a cell. An array's is in its first cell only.
+    pub fn formula(&self, spot: Spot) -> Option<Formula> {
+        let written =
+            self.grid.cell(spot)?.formula.as_deref().filter(|_| !self.members.contains_key(&spot))?;
+        let text = self.expander.expand(written, spot);
+        let pieces: Vec<_> = tokens(&text).filter(|(piece, _)| !piece.trim().is_empty()).collect();
+        let functions: Vec<&str> =
+            pieces.iter().filter(|it| it.1 == Token::Function).map(|it| bare(it.0)).collect();
+        let calls = |names: &[&str]| {
+            functions.iter().any(|function| names.iter().any(|it| it.eq_ignore_ascii_case(function)))
+        };
+        let mut inputs = self.inputs(&pieces, spot);
+        if calls(&["DUMMYFUNCTION"]) {
+            // Google Sheets keeps a formula that Excel lacks as text.
+            for (quoted, _) in pieces.iter().filter(|piece| piece.1 == Token::Text) {
+                let hidden =
+                    self.expander.expand(&open_ended(&quoted.trim_matches('"').replace("\"\"", "\"")), spot);
+                inputs.extend(self.inputs(&tokens(&hidden).collect::<Vec<_>>(), spot));
+            }
+        }
+        let is_defined = |function: &&str| self.expander.name("", function, spot).is_some();
+        let roams = calls(&["INDIRECT", "OFFSET", "TABLE"])
+            || pieces.iter().any(|it| it.0 == ":")
+            || functions.iter().any(is_defined);
+        let is_volatile =
+            calls(VOLATILE) || (calls(&["CELL"]) && text.to_lowercase().contains("\"filename\""));
+        let is_workable = !is_volatile
+            && text.len() <= 4 * LONGEST_FORMULA
+            && !(self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR))
+            && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
+        let end = self.end(&inputs, spot);
+        Some(Formula {
+            spot,
+            array: self.grid.outline.arrays.get(&spot).copied(),
+            text: is_workable.then(|| if calls(MEASURING) { text.clone() } else { clamped(&text, end) }),
+            cost: inputs.iter().map(|&(_, area)| clamp(area, end).size()).sum(),
+            inputs,
+            roams,
+            is_volatile,
+            takes_arrays: calls(ON_ARRAYS),
+            is_positional: calls(POSITIONAL),
+        })
+    }
+
+    fn inputs(&self, pieces: &[(&str, Token)], spot: Spot) -> Vec<(usize, Area)> {
+        let (mut inputs, mut calls) = (Vec::new(), Vec::<(&str, u32)>::new());
+        for (at, &(piece, token)) in pieces.iter().enumerate() {
+            match (piece, token) {
+                ("(" | "{", _) => calls.push((at.checked_sub(1).map_or("", |before| pieces[before].0), 0)),
+                (")" | "}", _) => drop(calls.pop()),
+                (",", _) => calls.last_mut().into_iter().for_each(|call| call.1 += 1),
+                (_, Token::Reference(cells)) => {
+                    let Some(sheet) = self.expander.sheet(cells.prefix, spot) else { continue };
+                    let (area, call) = (cells.area(), calls.last().copied().unwrap_or_default());
+                    let column = |left| (sheet, Area { left, right: left, ..area });
+                    match looked_up_column(call, &pieces[at.saturating_sub(1)..])
+                        .filter(|&found| found < area.width())
+                    {
+                        Some(found) => inputs.extend([column(area.left), column(area.left + found)]),
+                        // `SUMIF(B2:B9,x,C2)` adds up as much of column C as it tests of column B.
+                        None if call.1 == 2
+                            && ["SUMIF", "AVERAGEIF"].iter().any(|it| it.eq_ignore_ascii_case(call.0)) =>
+                        {
+                            let tallest = inputs
+                                .iter()
+                                .map(|input: &(usize, Area)| input.1.height())
+                                .fold(area.height(), u32::max);
+                            inputs.push((
+                                sheet,
+                                Area { bottom: (area.top + tallest - 1).min(LAST_ROW), ..area },
+                            ));
+                        }
+                        None => inputs.push((sheet, area)),
+                    }
+                }
+                // A table that could not be spelt out may mean any of its sheet.
+                (_, Token::Table { .. }) => {
+                    inputs.extend(self.grid.outline.tables.iter().map(|table| (table.sheet, EVERY_CELL)))
+                }
+                _ => {}
+            }
+        }
+        inputs
+    }
+
+    /// Whether every name and sheet in a formula is known, and no two references stand side by side.
+    fn is_plain(&self, pieces: &[(&str, Token)], spot: Spot, has_variables: bool) -> bool {
+        let is_known = |&(piece, token): &(&str, Token)| match token {
+            Token::Reference(cells) => self.expander.sheet(cells.prefix, spot).is_some(),
+            Token::Name { .. } => {
+                has_variables || piece.eq_ignore_ascii_case("TRUE") || piece.eq_ignore_ascii_case("FALSE")
+            }
+            Token::Table { .. } => false,
+            _ => piece != "#NAME?",
+        };
+        pieces.iter().all(is_known)
+            && !pieces
+                .windows(2)
+                .any(|pair| matches!(pair, [(_, Token::Reference(_)), (_, Token::Reference(_))]))
+    }
+
+    /// A row and a column past which a formula's ranges hold nothing.
+    fn end(&self, inputs: &[(usize, Area)], spot: Spot) -> (u32, u32) {
+        let open = inputs.iter().filter(|(_, area)| area.bottom >= OPEN_END || area.right == LAST_COLUMN);
+        open.fold((spot.row, spot.column), |(row, column), (sheet, area)| {
+            let last_rows = &self.last_rows[*sheet];
+            let last = last_rows.iter().take(area.right as usize + 1).skip(area.left as usize).max();
+            (
+                row.max(area.top).max(last.map_or(0, |last| last + 1)),
+                column.max(area.left).max(last_rows.len() as u32),
+            )
+        })
+    }
+}
+
+/// A function's name without the marks that the file puts before newer ones.
+fn bare(function: &str) -> &str {
+    ["_xlfn.", "_xlws.", "__xludf."]
+        .iter()
+        .fold(function, |name, mark| name.strip_prefix(mark).unwrap_or(name))
+}
+
+/// The column that a `VLOOKUP` takes from the range in `pieces[1]`, counted from 0, if it is written out.
+fn looked_up_column((function, argument): (&str, u32), pieces: &[(&str, Token)]) -> Option<u32> {
+    match pieces {
+        [(",", _), _, (",", _), (number, _), ("," | ")", _), ..]
+            if argument == 1 && function.eq_ignore_ascii_case("VLOOKUP") =>
+        {
+            number.parse::<u32>().ok()?.checked_sub(1)
+        }
+        _ => None,
+    }
+}
+
+/// Gives Google's ranges such as `A2:C` a last row.
+fn open_ended(formula: &str) -> String {
+    let pieces: Vec<_> = tokens(formula).collect();
+    let piece = |(at, &(text, token)): (usize, &(&str, Token))| match token {
+        Token::Name { .. } if at > 0 && pieces[at - 1].0 == ":" => format!("{text}{}", LAST_ROW + 1),
+        _ => text.to_owned(),
+    };
+    pieces.iter().enumerate().map(piece).collect()
+}
+
+fn clamp(area: Area, (row, column): (u32, u32)) -> Area {
+    let bottom = if area.bottom >= OPEN_END { area.bottom.min(row.max(area.top)) } else { area.bottom };
+    Area {
+        bottom,
+        right: if area.right == LAST_COLUMN { column.clamp(area.left, LAST_COLUMN) } else { area.right },
+        ..area
+    }
+}
+
+/// Cuts whole columns and rows down to their filled part, for the engine visits every cell of a range.
+fn clamped(text: &str, end: (u32, u32)) -> String {
+    let cut = formula::rewrite(text, |cells, before| {
+        let area = clamp(cells.area(), end);
+        // `INDEX` visits one cell, which may be a blank one further down.
+        let is_kept = area == cells.area() || before.ends_with("INDEX(");
+        Some(if is_kept {
+            cells
+        } else {
+            Reference { prefix: cells.prefix, is_range: true, ..Reference::to(area) }
+        })
+    });
+    cut.into_owned()
+}

@@ -1,0 +1,202 @@
+//! Reads an Excel 97-2003 workbook through calamine, after a look at what calamine does not tell: which
+//! numbers are percentages, and how far apart the cells are.
+
+use std::io::{Cursor, Read};
+
+use calamine::{Data, DataRef, Reader, SheetType, Xls, XlsError};
+use foldhash::HashMap;
+
+use super::dates::{Epoch, Shown};
+use super::formula::{self, Token};
+use super::guard::{self, Limits};
+use super::outline::{DefinedName, Loaded};
+use super::{Area, Content, Sheet, xlsx};
+use crate::schema::Problem;
+
+pub fn read(bytes: &[u8], limits: &Limits) -> Result<Loaded, Problem> {
+    guard::reading(|| {
+        let records = Records::scan(&stream(bytes)?, limits)?;
+        let mut file = Xls::new(Cursor::new(bytes)).map_err(refusal)?;
+        let mut loaded = Loaded::default();
+        let epoch = if file.has_1904_epoch() { Epoch::From1904 } else { Epoch::From1900 };
+        limits.check_sheets(file.sheets_metadata().len())?;
+        for (tab, about) in file.sheets_metadata().to_vec().iter().enumerate() {
+            if about.typ == SheetType::WorkSheet {
+                loaded.sheets.push(sheet(&mut file, &about.name, epoch, |row, column| {
+                    records.shown(tab, row, column)
+                })?);
+            }
+        }
+        let names = file.defined_names().iter().filter(|(name, text)| name.len() > 1 && is_decoded(text));
+        let names = names.map(|(name, formula)| DefinedName {
+            name: name.into(),
+            sheet: None,
+            formula: formula.clone(),
+        });
+        loaded.outline.names = names.collect();
+        Ok(loaded)
+    })
+}
+
+fn sheet(
+    file: &mut Xls<Cursor<&[u8]>>,
+    name: &str,
+    epoch: Epoch,
+    shown: impl Fn(u32, u32) -> Shown,
+) -> Result<Sheet, Problem> {
+    let mut sheet = Sheet { name: name.into(), ..Sheet::default() };
+    let values = file.worksheet_range(name).map_err(refusal)?;
+    let (top, left) = values.start().unwrap_or_default();
+    for (row, column, value) in values.used_cells() {
+        let (row, column) = (top + row as u32, left + column as u32);
+        let value = match value {
+            Data::String(text) => DataRef::SharedString(text),
+            Data::Int(number) => DataRef::Int(*number),
+            Data::Float(number) => DataRef::Float(*number),
+            Data::DateTime(date) => DataRef::DateTime(*date),
+            Data::Bool(value) => DataRef::Bool(*value),
+            Data::Error(error) => DataRef::Error(error.clone()),
+            _ => continue,
+        };
+        sheet.cell_mut(row, column).content = xlsx::stored_value(&value, shown(row, column), epoch);
+    }
+    drop(values);
+    let formulas = file.worksheet_formula(name).map_err(refusal)?;
+    let (top, left) = formulas.start().unwrap_or_default();
+    for (row, column, text) in formulas.used_cells().filter(|(.., text)| is_decoded(text)) {
+        let cell = sheet.cell_mut(top + row as u32, left + column as u32);
+        cell.formula = Some(text.as_str().into());
+        if cell.content == Content::Blank {
+            cell.content = Content::Text("".into());
+        }
+    }
+    let merges = file.merge_cells_by_sheet_name(name).map_err(refusal)?.into_iter();
+    let merges =
+        merges.map(|it| Area { top: it.start.0, left: it.start.1, bottom: it.end.0, right: it.end.1 });
+    sheet.merged = merges
+        .filter(|area| area.top <= area.bottom && area.left <= area.right && area.right < 256)
+        .collect();
+    sheet.drop_blanks();
+    Ok(sheet)
+}
+
+/// Whether calamine made a true formula of the file's codes. One that it could not keeps only its value.
+fn is_decoded(text: &str) -> bool {
+    let is_gap =
+        |(piece, token): (&str, Token)| token != Token::Text && (piece.contains("Ptg") || piece == "User");
+    !text.is_empty()
+        && !text.starts_with("Unrecognised formula")
+        && !text.starts_with("Unsupported")
+        && !formula::tokens(text).any(is_gap)
+}
+
+fn refusal(error: XlsError) -> Problem {
+    if matches!(error, XlsError::Password) { guard::encrypted() } else { guard::damaged(error) }
+}
+
+fn stream(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
+    let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(guard::damaged)?;
+    let name = if file.exists("Workbook") { "Workbook" } else { "Book" };
+    let mut stream = Vec::new();
+    file.open_stream(name)
+        .and_then(|it| it.take(bytes.len() as u64).read_to_end(&mut stream))
+        .map_err(guard::damaged)?;
+    Ok(stream)
+}
+
+/// The formats of a file's numbers.
+#[derive(Default)]
+struct Records {
+    /// By tab, row and column. Plain numbers are left out.
+    shown: HashMap<(usize, u32, u32), Shown>,
+}
+
+const FORMULA: u16 = 0x06;
+const END: u16 = 0x0a;
+const PASSWORD: u16 = 0x2f;
+const TAB: u16 = 0x85;
+const NUMBERS: u16 = 0xbd;
+const STYLE: u16 = 0xe0;
+const SHARED_TEXT: u16 = 0xfd;
+const NUMBER: u16 = 0x203;
+const TEXT: u16 = 0x204;
+const BOOL: u16 = 0x205;
+const SHORT_NUMBER: u16 = 0x27e;
+const FORMAT: u16 = 0x41e;
+const START: u16 = 0x809;
+
+impl Records {
+    fn scan(stream: &[u8], limits: &Limits) -> Result<Self, Problem> {
+        let (mut custom, mut styles, mut tabs) = (HashMap::default(), Vec::new(), Vec::new());
+        let is_old = word(stream, 4) < 0x600;
+        for (kind, data) in records(stream) {
+            match kind {
+                PASSWORD => return Err(guard::encrypted()),
+                FORMAT => drop(custom.insert(word(data, 0), Shown::by_code(&format_code(data, is_old)))),
+                STYLE => styles.push(word(data, 2)),
+                TAB => tabs.push((word(data, 0) | word(data, 2) << 16) as usize),
+                _ => {}
+            }
+        }
+        limits.check_sheets(tabs.len())?;
+        let styles: Vec<Shown> =
+            styles.iter().map(|id| custom.get(id).copied().unwrap_or(Shown::built_in(*id))).collect();
+        let mut found = Self::default();
+        for (tab, &start) in tabs.iter().enumerate() {
+            let mut extent = None::<Area>;
+            for (kind, data) in records(stream.get(start..).unwrap_or_default()) {
+                let count = match kind {
+                    NUMBERS => data.len().saturating_sub(6) / 6,
+                    FORMULA | NUMBER | SHORT_NUMBER | SHARED_TEXT | TEXT | BOOL => 1,
+                    _ => 0,
+                };
+                for step in 0..count {
+                    let (row, column) = (word(data, 0), word(data, 2) + step as u32);
+                    extent = Some(Area::cell(row, column).with(extent.unwrap_or(Area::cell(row, column))));
+                    let shown = styles
+                        .get(word(data, 4 + 6 * step) as usize)
+                        .filter(|&&shown| shown != Shown::Number);
+                    found.shown.extend(shown.map(|&shown| ((tab, row, column), shown)));
+                }
+            }
+            // calamine keeps every cell between the furthest ones, and more than once.
+            limits.spend(extent.map_or(0, |extent| extent.size() * 2), 0).map_err(|problem| {
+                problem.help(
+                    "in this old format the blank cells between filled ones count too: save it as .xlsx",
+                )
+            })?;
+        }
+        Ok(found)
+    }
+
+    fn shown(&self, tab: usize, row: u32, column: u32) -> Shown {
+        self.shown.get(&(tab, row, column)).copied().unwrap_or_default()
+    }
+}
+
+/// The kind and the data of each record of one sheet, or of the workbook's own, without those of its charts.
+fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
+    let mut depth = 0;
+    let all = std::iter::from_fn(move || {
+        let (kind, (record, rest)) =
+            (word(stream, 0) as u16, stream.split_at_checked(4 + word(stream, 2) as usize)?);
+        stream = rest;
+        depth += i32::from(kind == START) - i32::from(kind == END);
+        (depth > 0).then_some((depth, kind, &record[4..]))
+    });
+    all.filter(|&(depth, ..)| depth == 1).map(|(_, kind, data)| (kind, data))
+}
+
+fn word(data: &[u8], at: usize) -> u32 {
+    data.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&pair| u16::from_le_bytes(pair).into())
+}
+
+/// A number format's code, of which only the plain letters matter.
+fn format_code(data: &[u8], is_old: bool) -> String {
+    let letters = data.get(if is_old { 3 } else { 5 }..).unwrap_or_default();
+    let width = if !is_old && data.get(4).is_some_and(|flags| flags & 1 == 1) { 2 } else { 1 };
+    letters
+        .chunks(width)
+        .map(|letter| if letter[1..].iter().all(|&high| high == 0) { char::from(letter[0]) } else { '¤' })
+        .collect()
+}

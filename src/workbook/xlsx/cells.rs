@@ -1,0 +1,318 @@
+//! Writes a sheet's rows again: the untouched ones as they were, and the rest cell by cell.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::Write;
+
+use quick_xml::escape::partial_escape;
+
+use super::rows;
+use super::styles::{Styles, Variant, Variants};
+use crate::schema::Problem;
+use crate::workbook::Content;
+use crate::workbook::change::{Growth, Look, Put, SheetMoves, Stretch, Writes};
+use crate::workbook::dates::{self, Epoch, Shown};
+use crate::workbook::formula::write_cell;
+use crate::workbook::xml::{self, Element};
+
+/// What the rows of one sheet are written from.
+pub struct Job<'a> {
+    pub prefix: &'a str,
+    pub moves: &'a SheetMoves,
+    pub epoch: Epoch,
+    pub styles: &'a Styles,
+    pub variants: &'a Variants,
+    /// The first column, last column and style of each run of formatted columns.
+    pub column_styles: Vec<(u32, u32, u32)>,
+}
+
+/// Takes a sheet's old rows from the top down, and gives the new ones.
+pub struct Writer<'a> {
+    job: &'a Job<'a>,
+    /// The cells that are still to write.
+    puts: &'a [Put],
+    /// For each table that grows, the row above its new rows, once that has gone by.
+    models: Vec<Option<Model>>,
+    /// The first row that has not been written.
+    next: u32,
+    pub out: String,
+    /// The formats that were needed and are not among the job's variants.
+    pub missing: BTreeSet<(u32, Variant)>,
+}
+
+/// How a row looks.
+#[derive(Default)]
+struct Model {
+    attributes: String,
+    styles: BTreeMap<u32, u32>,
+    /// The cells that hold array formulas, with what marks each as one that spills.
+    arrays: BTreeMap<u32, Option<String>>,
+}
+
+/// What is known about one cell of a row.
+#[derive(Default)]
+struct Slot<'a> {
+    old: Option<Element<'a>>,
+    put: Option<&'a Put>,
+    /// The style that it takes from the row above.
+    style: Option<u32>,
+    array: Option<Option<String>>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(job: &'a Job<'a>, puts: &'a [Put]) -> Self {
+        let models = job.moves.growths.iter().map(|_| None).collect();
+        Self { job, puts, models, next: 0, out: String::new(), missing: BTreeSet::new() }
+    }
+
+    /// Writes an old row, after any new ones that come before it.
+    pub fn row(&mut self, old_number: u32, row: &Element) -> Result<(), Problem> {
+        let number = self.job.moves.row(old_number);
+        while self.new_row_before(number)? {}
+        if number < self.next {
+            // Only blank rows are pushed off the end of the sheet.
+            return Ok(());
+        }
+        let is_plain = number == old_number && self.first_due().is_none_or(|due| due > number);
+        let start = self.out.len();
+        if is_plain
+            && row.raw("r").is_some()
+            && !(self.job.moves.inserts.iter().any(|_| row.inner.contains(" ref=")))
+        {
+            self.out.push_str(row.outer);
+            self.next = number + 1;
+        } else {
+            self.rebuild(number, Some(row))?;
+        }
+        for (growth, model) in self.job.moves.growths.iter().zip(&mut self.models) {
+            if growth.above == number && growth.above > growth.header_row {
+                *model = Some(Model::of(&self.out[start..], growth)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// Writes the next row that the old sheet lacks, if there is one before `limit`.
+    pub fn new_row_before(&mut self, limit: u32) -> Result<bool, Problem> {
+        let Some(number) = self.first_due().filter(|&due| due < limit) else { return Ok(false) };
+        self.rebuild(number, None).map(|()| true)
+    }
+
+    /// The first row still to come that has a cell to write or a look to take.
+    fn first_due(&self) -> Option<u32> {
+        let growths = self.job.moves.growths.iter().filter(|growth| growth.rows.bottom >= self.next);
+        growths.map(|growth| growth.rows.top.max(self.next)).chain(self.puts.first().map(|put| put.row)).min()
+    }
+
+    fn rebuild(&mut self, number: u32, old: Option<&Element>) -> Result<(), Problem> {
+        let (puts, rest) = self.puts.split_at(self.puts.iter().take_while(|put| put.row == number).count());
+        (self.puts, self.next) = (rest, number + 1);
+        let mut slots = Vec::<(u32, Slot)>::with_capacity(16);
+        for cell in old.into_iter().flat_map(rows::cells) {
+            let (column, cell) = cell?;
+            slot(&mut slots, column).old = Some(cell);
+        }
+        puts.iter().for_each(|put| slot(&mut slots, put.column).put = Some(put));
+        let mut attributes = None;
+        for (growth, model) in self.job.moves.growths.iter().zip(&self.models) {
+            if let Some(model) =
+                model.as_ref().filter(|_| (growth.rows.top..=growth.rows.bottom).contains(&number))
+            {
+                model.dress(&mut slots, growth);
+                attributes = Some(&model.attributes);
+            }
+        }
+        let prefix = self.job.prefix;
+        let _ = write!(self.out, "<{prefix}row r=\"{}\"", number + 1);
+        match (attributes, old) {
+            (Some(attributes), _) => self.out.push_str(attributes),
+            (None, Some(old)) => old.copy_attributes(&["r", "spans"], &mut self.out),
+            (None, None) => {}
+        }
+        self.out.push('>');
+        let row_style = old.filter(|row| row.is_set("customFormat")).and_then(|row| row.number("s"));
+        let mut left = None;
+        for (column, slot) in &slots {
+            let own = slot.style.or_else(|| slot.old.map(|cell| cell.number("s").unwrap_or(0)));
+            let style = match slot.put {
+                Some(put) if put.look == Look::Left => left.or(own),
+                _ => own,
+            };
+            let style = style.or(row_style).unwrap_or_else(|| self.job.column_style(*column));
+            self.cell((number, *column), slot, style);
+            left = Some(style);
+        }
+        self.out.extend(["</", prefix, "row>"]);
+        Ok(())
+    }
+
+    fn cell(&mut self, (row, column): (u32, u32), slot: &Slot, style: u32) {
+        let style = slot.put.map_or(style, |put| self.suited(style, put));
+        let (prefix, old) = (self.job.prefix, slot.old.unwrap_or_default());
+        self.out.extend(["<", prefix, "c r=\""]);
+        write_cell(&mut self.out, row, column);
+        self.out.push('"');
+        if style != 0 {
+            let _ = write!(self.out, " s=\"{style}\"");
+        }
+        let Some(put) = slot.put else {
+            old.copy_attributes(&["r", "s"], &mut self.out);
+            return self.kept_contents(&old);
+        };
+        old.copy_attributes(
+            if put.formula.is_some() { &["r", "s", "t", "vm"] } else { &["r", "s", "t", "vm", "cm"] },
+            &mut self.out,
+        );
+        let old_formula = put.formula.as_ref().and_then(|_| rows::child(&old, "f"));
+        let array = slot.array.as_ref().filter(|_| put.writes == Writes::Formula && old_formula.is_none());
+        if let Some(Some(mark)) = array.filter(|_| old.raw("cm").is_none()) {
+            let _ = write!(self.out, " cm=\"{mark}\"");
+        }
+        self.out.push_str(match put.content {
+            Content::Text(_) if put.formula.is_some() => " t=\"str\">",
+            Content::Text(_) => " t=\"inlineStr\">",
+            Content::Bool(_) => " t=\"b\">",
+            Content::Error(_) => " t=\"e\">",
+            _ => ">",
+        });
+        if old_formula.is_some() || put.writes == Writes::Formula {
+            self.formula(old_formula, Some(put), array.is_some());
+        }
+        self.value(put);
+        self.out.extend(["</", prefix, "c>"]);
+    }
+
+    /// The rest of a cell that only moves.
+    fn kept_contents(&mut self, old: &Element) {
+        if old.inner.is_empty() {
+            return self.out.push_str("/>");
+        }
+        self.out.push('>');
+        let has_range = !self.job.moves.inserts.is_empty() && old.inner.contains(" ref=");
+        match has_range.then(|| rows::child(old, "f")).flatten() {
+            Some(formula) => {
+                self.formula(Some(formula), None, false);
+                self.out.extend(
+                    xml::children(old.inner).flatten().filter(|it| it.name != "f").map(|it| it.outer),
+                );
+            }
+            None => self.out.push_str(old.inner),
+        }
+        self.out.extend(["</", self.job.prefix, "c>"]);
+    }
+
+    fn formula(&mut self, old: Option<Element>, put: Option<&Put>, is_new_array: bool) {
+        let (prefix, old) = (self.job.prefix, old.unwrap_or_default());
+        let kind = old.raw("t");
+        let written = put.filter(|put| put.writes == Writes::Formula && kind != Some("dataTable"));
+        let text = written.and_then(|put| put.formula.as_deref());
+        // A formula with this mark and no value is left to Excel: later runs know not to work it out.
+        let is_left = put.is_some_and(|put| put.content == Content::Stale);
+        self.out.extend(["<", prefix, "f"]);
+        for (name, value, whole) in old.attributes() {
+            match name {
+                "t" | "si" | "ref" if text.is_some() && kind == Some("shared") => {}
+                "ca" if is_left => {}
+                "ref" | "r1" | "r2" => {
+                    let moved = SheetMoves::ranges(value, |area| self.job.moves.area(area, Stretch::Never));
+                    self.out.extend([" ", name, "=\"", &moved, "\""]);
+                }
+                _ => self.out.push_str(whole),
+            }
+        }
+        if let Some(put) = put.filter(|_| is_new_array) {
+            self.out.push_str(" t=\"array\" ref=\"");
+            write_cell(&mut self.out, put.row, put.column);
+            self.out.push('"');
+        }
+        self.out.push_str(if is_left { " ca=\"1\">" } else { ">" });
+        self.out.extend([&text.map_or(old.inner.into(), partial_escape), "</", prefix, "f>"]);
+    }
+
+    fn value(&mut self, put: &Put) {
+        let p = self.job.prefix;
+        let _ = match &put.content {
+            Content::Text(text) if put.formula.is_none() => {
+                let is_padded = text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
+                let space = if is_padded || text.contains('\n') { " xml:space=\"preserve\"" } else { "" };
+                write!(self.out, "<{p}is><{p}t{space}>{}</{p}t></{p}is>", xml::escape_text(text, false))
+            }
+            Content::Text(text) | Content::Error(text) => {
+                write!(self.out, "<{p}v>{}</{p}v>", xml::escape_text(text, false))
+            }
+            Content::Bool(value) => write!(self.out, "<{p}v>{}</{p}v>", u8::from(*value)),
+            content => match self.job.epoch.number(content) {
+                Some(number) if number == 0.0 || (1e-9..1e15).contains(&number.abs()) => {
+                    write!(self.out, "<{p}v>{}</{p}v>", number + 0.0)
+                }
+                Some(number) => write!(self.out, "<{p}v>{number:E}</{p}v>"),
+                None => Ok(()),
+            },
+        };
+    }
+
+    /// The style in which a value reads back as what it is.
+    fn suited(&mut self, style: u32, put: &Put) -> u32 {
+        let variant = match (&put.content, self.job.styles.shown(style)) {
+            _ if put.look == Look::Bold => Variant::Bold,
+            _ if put.formula.is_some() => return style,
+            (&Content::Date(date), Shown::Number | Shown::Percent) => Variant::Format(dates::format(date)),
+            (Content::Percent(share), Shown::Number | Shown::Date) => Variant::Format(percent_format(*share)),
+            (Content::Number(_), Shown::Date) => Variant::Format("General"),
+            _ => return style,
+        };
+        self.job.variants.get(&(style, variant)).copied().unwrap_or_else(|| {
+            self.missing.insert((style, variant));
+            style
+        })
+    }
+}
+
+/// The number format for a percentage in a cell that has none.
+pub fn percent_format(share: f64) -> &'static str {
+    if ((share * 100.0).round() - share * 100.0).abs() < 1e-9 { "0%" } else { "0.00%" }
+}
+
+fn slot<'a, 'b>(slots: &'b mut Vec<(u32, Slot<'a>)>, column: u32) -> &'b mut Slot<'a> {
+    let at = slots.binary_search_by_key(&column, |slot| slot.0).unwrap_or_else(|at| {
+        slots.insert(at, (column, Slot::default()));
+        at
+    });
+    &mut slots[at].1
+}
+
+impl Job<'_> {
+    fn column_style(&self, column: u32) -> u32 {
+        self.column_styles.iter().find(|run| (run.0..=run.1).contains(&column)).map_or(0, |run| run.2)
+    }
+}
+
+impl Model {
+    fn of(row: &str, growth: &Growth) -> Result<Self, Problem> {
+        let mut model = Self::default();
+        let Some(row) = xml::children(row).next().transpose()? else { return Ok(model) };
+        row.copy_attributes(&["r", "spans", "hidden", "collapsed"], &mut model.attributes);
+        for cell in rows::cells(&row) {
+            let (column, cell) = cell?;
+            if (growth.rows.left..=growth.rows.right).contains(&column) {
+                model.styles.insert(column, cell.number("s").unwrap_or(0));
+                if rows::child(&cell, "f").is_some_and(|formula| formula.raw("t") == Some("array")) {
+                    model.arrays.insert(column, cell.raw("cm").map(str::to_owned));
+                }
+            }
+        }
+        Ok(model)
+    }
+
+    /// Makes the cells under a table look like this row's.
+    fn dress(&self, slots: &mut Vec<(u32, Slot)>, growth: &Growth) {
+        for (&column, _) in self.styles.iter().filter(|&(_, &style)| style != 0) {
+            slot(slots, column);
+        }
+        for (column, slot) in
+            slots.iter_mut().filter(|slot| (growth.rows.left..=growth.rows.right).contains(&slot.0))
+        {
+            slot.style = self.styles.get(column).copied();
+            slot.array = self.arrays.get(column).cloned();
+        }
+    }
+}

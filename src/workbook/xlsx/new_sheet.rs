@@ -1,0 +1,62 @@
+//! The empty sheet that a new one starts from, and the widths of new columns.
+
+use std::collections::BTreeMap;
+
+use super::rows::Around;
+use crate::workbook::Content;
+use crate::workbook::change::{Look, Put};
+
+const LONGEST_NAME: usize = 31;
+
+/// The nearest name that a sheet may have.
+pub fn sheet_name(wanted: &str) -> String {
+    let mut length = 0;
+    let fitting = wanted.chars().take_while(|c| {
+        length += c.len_utf16();
+        length <= LONGEST_NAME
+    });
+    let name: String =
+        fitting.map(|c| if c.is_control() || "[]:*?/\\".contains(c) { '_' } else { c }).collect();
+    Some(name.trim_matches('\'')).filter(|name| !name.is_empty()).unwrap_or("Sheet").to_owned()
+}
+
+/// The width of a column that shows this value, in characters.
+pub fn width_of(content: &Content) -> u32 {
+    let characters = match content {
+        Content::Text(text) => text.chars().take(60).map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum(),
+        Content::Date(_) => 16,
+        Content::Number(number) => number.abs().max(1.0).log10() as u32 + 3,
+        _ => 0,
+    };
+    (characters + 3).clamp(10, 60)
+}
+
+/// A sheet with no rows, a frozen header, and columns wide enough for what will be put in them.
+pub fn blank(namespace: &str, puts: &[Put]) -> Around {
+    let mut widths = BTreeMap::<u32, u32>::new();
+    for put in puts {
+        let width = widths.entry(put.column + 1).or_default();
+        *width = width_of(&put.content).max(*width);
+    }
+    let mut head = format!(
+        "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n<worksheet xmlns=\"{namespace}\">\
+         <dimension ref=\"A1\"/>"
+    );
+    if let Some(header) = puts.iter().find(|put| put.look == Look::Bold) {
+        let (frozen, first) = (header.row + 1, header.row + 2);
+        head += &format!(
+            "<sheetViews><sheetView workbookViewId=\"0\"><pane ySplit=\"{frozen}\" topLeftCell=\"A{first}\" \
+             activePane=\"bottomLeft\" state=\"frozen\"/></sheetView></sheetViews>"
+        );
+    }
+    if !widths.is_empty() {
+        let columns: String = widths.iter().map(|(&number, &width)| column("", number, width)).collect();
+        head += &format!("<cols>{columns}</cols>");
+    }
+    Around { head, tail: "</worksheet>".to_owned(), prefix: String::new() }
+}
+
+/// The element that sets the width of a column, which here counts from 1.
+pub fn column(prefix: &str, number: u32, width: u32) -> String {
+    format!("<{prefix}col min=\"{number}\" max=\"{number}\" width=\"{width}\" customWidth=\"1\"/>")
+}

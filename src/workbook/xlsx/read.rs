@@ -1,0 +1,135 @@
+//! Reads an xlsx file: calamine streams the values while the survey finds the formulas.
+
+use std::io::Cursor;
+
+use calamine::{DataRef, Reader, Xlsx};
+use foldhash::HashMap;
+use rayon::prelude::*;
+
+use super::Parts;
+use super::styles::Styles;
+use super::survey::{Found, survey};
+use crate::schema::{Problem, Text};
+use crate::workbook::dates::{self, Epoch, Shown};
+use crate::workbook::guard::{self, Limits};
+use crate::workbook::outline::{Loaded, Spot};
+use crate::workbook::package::Package;
+use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
+use crate::workbook::{Cell, Content, Row, Sheet};
+
+/// A text up to this long takes no memory beyond its cell.
+const SHORT_TEXT: usize = 23;
+
+pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded, Parts), Problem> {
+    let (mut parts, outline) = Parts::find(package)?;
+    limits.check_sheets(parts.tabs.len())?;
+    let (sheets, surveys): (_, Vec<_>) = rayon::join(
+        || guard::reading(|| values(bytes, &parts, outline.epoch, limits)),
+        || {
+            parts
+                .sheets
+                .par_iter()
+                .map(|sheet| package.stream(&sheet.path, |part| survey(part, limits)))
+                .collect()
+        },
+    );
+    let surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let mut loaded = Loaded { sheets: sheets?, outline, unsaved: Vec::new() };
+    for (index, survey) in surveys.into_iter().enumerate() {
+        loaded.sheets[index].merged = survey.merged;
+        add_formulas(&mut loaded, index, survey.formulas, &parts);
+        parts.sheets[index].frame = survey.frame;
+    }
+    Ok((loaded, parts))
+}
+
+fn values(bytes: &[u8], parts: &Parts, epoch: Epoch, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
+    let mut file = Xlsx::new(Cursor::new(bytes)).map_err(guard::damaged)?;
+    let sheets = parts.sheets.iter().map(|part| {
+        let rows = rows(&mut file, &part.name, &parts.styles, epoch, limits)?;
+        Ok(Sheet { name: part.name.clone(), rows, ..Sheet::default() })
+    });
+    sheets.collect()
+}
+
+fn rows(
+    file: &mut Xlsx<Cursor<&[u8]>>,
+    name: &str,
+    styles: &Styles,
+    epoch: Epoch,
+    limits: &Limits,
+) -> Result<Vec<Row>, Problem> {
+    let mut reader = file.worksheet_cells_reader(name).map_err(guard::damaged)?;
+    let (mut rows, mut cells, mut number, mut text_bytes) = (Vec::new(), Vec::<Cell>::new(), 0, 0);
+    let mut long_texts = HashMap::<usize, Text>::default();
+    loop {
+        let next = reader.next_cell_with_style_id().map_err(guard::damaged)?;
+        let (row, column) = next.as_ref().map_or((u32::MAX, 0), |(cell, _)| cell.get_position());
+        if row != number && !cells.is_empty() {
+            limits.spend(cells.len() as u64, std::mem::take(&mut text_bytes))?;
+            cells.sort_by_key(|cell| cell.column);
+            cells.dedup_by_key(|cell| cell.column);
+            rows.push(Row { number, cells: cells.drain(..).collect() });
+        }
+        let Some((cell, style)) = next else { return Ok(rows) };
+        if row < number || row > LAST_ROW || column > LAST_COLUMN || cells.len() > LAST_COLUMN as usize {
+            return Err(guard::damaged(format!("the cells of {name} are out of order")));
+        }
+        number = row;
+        let content = match cell.get_value() {
+            DataRef::Empty | DataRef::SharedString("") => continue,
+            &DataRef::SharedString(text) if text.len() > SHORT_TEXT => {
+                Content::Text(long_texts.entry(text.as_ptr().addr()).or_insert_with(|| text.into()).clone())
+            }
+            value => {
+                if let DataRef::String(text) = value {
+                    text_bytes += text.len().saturating_sub(SHORT_TEXT) as u64;
+                }
+                stored_value(value, styles.shown(style as u32), epoch)
+            }
+        };
+        cells.push(Cell { column, content, formula: None });
+    }
+}
+
+/// What calamine found in a cell that has this kind of format.
+pub fn stored_value(value: &DataRef, shown: Shown, epoch: Epoch) -> Content {
+    match value {
+        DataRef::Empty => Content::Blank,
+        DataRef::Int(number) => shown.content(*number as f64, epoch),
+        DataRef::Float(number) => shown.content(*number, epoch),
+        DataRef::DateTime(date) => shown.content(date.as_f64(), epoch),
+        DataRef::SharedString(text) => Content::Text((*text).into()),
+        DataRef::String(text) | DataRef::DurationIso(text) => Content::Text(text.into()),
+        DataRef::DateTimeIso(text) => dates::parse(text),
+        DataRef::Bool(value) => Content::Bool(*value),
+        DataRef::Error(error) => Content::Error(error.to_string().into()),
+    }
+}
+
+/// Gives each formula to its cells, and notes those that have no true value.
+fn add_formulas(loaded: &mut Loaded, index: usize, formulas: Vec<Found>, parts: &Parts) {
+    let (sheet, epoch) = (&mut loaded.sheets[index], loaded.outline.epoch);
+    let area = |found: &Found| {
+        found.array.map_or(crate::workbook::Area::cell(found.row, found.column), |array| array.area)
+    };
+    sheet.make_rows(formulas.iter().flat_map(|found| area(found).top..=area(found).bottom));
+    for found in formulas {
+        let first = Spot { sheet: index, row: found.row, column: found.column };
+        loaded.outline.arrays.extend(found.array.map(|array| (first, array)));
+        let stored = &sheet.cell_mut(found.row, found.column).content;
+        let is_unsaved =
+            *stored == Content::Blank || (parts.has_placeholders && epoch.number(stored) == Some(0.0));
+        for (row, column) in area(&found).cells() {
+            let cell = sheet.cell_mut(row, column);
+            cell.formula = Some(found.text.clone());
+            if found.is_left {
+                cell.content = Content::Stale;
+            } else if is_unsaved {
+                cell.content = parts.styles.shown(found.style).content(0.0, epoch);
+                loaded.unsaved.push(Spot { row, column, ..first });
+            }
+        }
+    }
+    sheet.drop_blanks();
+}

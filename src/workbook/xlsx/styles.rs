@@ -1,0 +1,160 @@
+//! A workbook's cell formats, and the few that a run may have to add.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use foldhash::HashMap;
+
+use crate::schema::Problem;
+use crate::workbook::dates::Shown;
+use crate::workbook::xml::{self, Element, Splices};
+
+/// The styles part of a workbook, which may have none.
+#[derive(Debug, Default)]
+pub struct Styles {
+    xml: String,
+    shown: Vec<Shown>,
+}
+
+/// How a new format differs from the one that it is made from.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Variant {
+    Bold,
+    /// Another number format, by its code.
+    Format(&'static str),
+}
+
+/// The formats that were made from others.
+pub type Variants = BTreeMap<(u32, Variant), u32>;
+
+impl Styles {
+    pub fn read(xml: String) -> Result<Self, Problem> {
+        let elements = xml::elements(&xml)?;
+        let custom: HashMap<u32, Shown> = within(&elements, "numFmts")
+            .filter_map(|format| {
+                Some((format.number("numFmtId")?, Shown::by_code(&format.get("formatCode")?)))
+            })
+            .collect();
+        let ids = within(&elements, "cellXfs").map(|style| style.number("numFmtId").unwrap_or(0));
+        let shown = ids.map(|id| custom.get(&id).copied().unwrap_or(Shown::built_in(id))).collect();
+        Ok(Self { xml, shown })
+    }
+
+    /// What a cell of this style makes of a number.
+    pub fn shown(&self, style: u32) -> Shown {
+        self.shown.get(style as usize).copied().unwrap_or_default()
+    }
+
+    /// Finds or makes each variant. Gives the part's new text too, if it changed.
+    pub fn with(&self, wanted: &BTreeSet<(u32, Variant)>) -> Result<(Variants, Option<String>), Problem> {
+        let elements = xml::elements(&self.xml)?;
+        let [mut formats, mut fonts, mut styles] =
+            ["numFmts", "fonts", "cellXfs"].map(|name| List::new(&elements, name));
+        let Some(root) = elements.first().filter(|_| !styles.old.is_empty()) else {
+            return Ok((wanted.iter().map(|&key| (key, key.0)).collect(), None));
+        };
+        let prefix = root.prefix();
+        let mut ids: BTreeMap<_, _> = formats
+            .old
+            .iter()
+            .filter_map(|it| Some((it.raw("formatCode")?, it.number("numFmtId")?)))
+            .collect();
+        let used = elements.iter().filter_map(|element| element.number("numFmtId"));
+        let mut last_id = used.fold(163, u32::max);
+        let mut variants = Variants::new();
+        for &(base, variant) in wanted {
+            let old = *styles.old.get(base as usize).unwrap_or(&styles.old[0]);
+            let mut style = Splices::new(old.outer);
+            match variant {
+                Variant::Bold => {
+                    let Some(font) = fonts.old.get(old.number("fontId").unwrap_or(0) as usize) else {
+                        continue;
+                    };
+                    style.set(&old, "fontId", fonts.place(bold(font)));
+                    style.set(&old, "applyFont", 1);
+                }
+                Variant::Format(code) => {
+                    let id = *ids.entry(code).or_insert_with(|| {
+                        last_id = last_id.saturating_add(1);
+                        formats
+                            .place(format!("<{prefix}numFmt numFmtId=\"{last_id}\" formatCode=\"{code}\"/>"));
+                        last_id
+                    });
+                    style.set(&old, "numFmtId", id);
+                    style.set(&old, "applyNumberFormat", 1);
+                }
+            }
+            variants.insert(
+                (base, variant),
+                styles.place(style.finish().unwrap_or_else(|| old.outer.to_owned())),
+            );
+        }
+        variants.extend(
+            wanted
+                .iter()
+                .filter(|key| !variants.contains_key(key))
+                .map(|&key| (key, key.0))
+                .collect::<Vec<_>>(),
+        );
+        let mut splices = Splices::new(&self.xml);
+        [formats, fonts, styles].iter().for_each(|list| list.write(root, &mut splices));
+        Ok((variants, splices.finish()))
+    }
+}
+
+fn within<'a, 'b>(elements: &'b [Element<'a>], list: &'b str) -> impl Iterator<Item = &'b Element<'a>> {
+    elements.iter().filter(move |element| element.parent == list)
+}
+
+fn bold(font: &Element) -> String {
+    let prefix = font.prefix();
+    let rest: String = xml::children(font.inner)
+        .flatten()
+        .filter(|child| child.name != "b")
+        .map(|child| child.outer)
+        .collect();
+    format!("<{prefix}font><{prefix}b/>{rest}</{prefix}font>")
+}
+
+/// A list of formats or fonts, whose items are known by their place in it.
+struct List<'a> {
+    name: &'static str,
+    element: Option<Element<'a>>,
+    old: Vec<Element<'a>>,
+    new: Vec<String>,
+}
+
+impl<'a> List<'a> {
+    fn new(elements: &[Element<'a>], name: &'static str) -> Self {
+        let element = within(elements, "styleSheet").find(|element| element.name == name).copied();
+        Self { name, element, old: within(elements, name).copied().collect(), new: Vec::new() }
+    }
+
+    /// The place of an item, which is added unless the list has it.
+    fn place(&mut self, item: String) -> u32 {
+        let known = self
+            .old
+            .iter()
+            .map(|old| old.outer)
+            .chain(self.new.iter().map(String::as_str))
+            .position(|it| it == item);
+        known.unwrap_or_else(|| {
+            self.new.push(item);
+            self.old.len() + self.new.len() - 1
+        }) as u32
+    }
+
+    fn write(&self, root: &Element<'a>, splices: &mut Splices<'a>) {
+        let (count, items) = (self.old.len() + self.new.len(), self.new.concat());
+        match &self.element {
+            _ if items.is_empty() => {}
+            Some(element) => {
+                splices.set(element, "count", count);
+                splices.append(element, &items);
+            }
+            None => {
+                let name = format!("{}{}", root.prefix(), self.name);
+                splices.insert_after(root.tag, format!("<{name} count=\"{count}\">{items}</{name}>"));
+            }
+        }
+    }
+}
