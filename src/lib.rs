@@ -5,5 +5,6 @@ mod game;
 mod report;
 mod rules;
 mod schema;
+mod script;
 mod turn;
 mod workbook;
