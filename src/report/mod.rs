@@ -1,1 +1,3 @@
 //! An outcome cut down for one reader, then rendered.
+
+pub mod map;

@@ -1,0 +1,126 @@
+//! Names as lettering: measured, cut to fit, and never taken for markup.
+
+use std::sync::LazyLock;
+
+use foldhash::HashSet;
+use skrifa::charmap::Charmap;
+use skrifa::instance::{LocationRef, Size};
+use skrifa::metrics::GlyphMetrics;
+use skrifa::{FontRef, MetadataProvider};
+use unicode_normalization::UnicodeNormalization;
+
+use super::colour::Colour;
+use super::geometry::Point;
+use crate::schema::Text;
+
+/// For an SVG's viewer, best first. None is much wider than the first, by which text is measured.
+pub const FAMILIES: &str = "DejaVu Sans Condensed,Tahoma,Arial,Helvetica,sans-serif";
+/// More than fits anywhere on the map.
+const MOST_CHARACTERS: usize = 160;
+
+/// The built-in font. Everything is bold, which stays readable when a chat program shrinks the picture.
+pub fn font() -> &'static [u8] {
+    dejavu::sans_condensed::bold()
+}
+
+static GLYPHS: LazyLock<Option<(Charmap, GlyphMetrics)>> = LazyLock::new(|| {
+    let font = FontRef::new(font()).ok()?;
+    Some((font.charmap(), font.glyph_metrics(Size::unscaled(), LocationRef::default())))
+});
+
+/// A character's width as a share of the text's size, if the font has it.
+fn advance(character: char) -> Option<f64> {
+    const UNITS_PER_EM: f64 = 2048.0;
+    let (characters, metrics) = GLYPHS.as_ref()?;
+    Some(f64::from(metrics.advance_width(characters.map(character)?)?) / UNITS_PER_EM)
+}
+
+pub fn width(text: &str, size: f64) -> f64 {
+    (text.chars().map(|character| advance(character).unwrap_or(1.0)).sum::<f64>() * size).ceil()
+}
+
+/// Whether the font has most of the letters. It has no Chinese, Japanese, Korean, Thai or Indian scripts.
+pub fn is_legible(text: &str) -> bool {
+    let (known, unknown): (Vec<char>, Vec<char>) =
+        text.chars().partition(|&letter| advance(letter).is_some());
+    known.len() > unknown.len()
+}
+
+/// On one line, without the characters that XML forbids or that reorder what follows.
+pub fn clean(name: &str) -> String {
+    let is_unfit = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    let spaced: String =
+        name.trim().nfc().take(MOST_CHARACTERS).map(|c| if is_unfit(c) { ' ' } else { c }).collect();
+    Vec::from_iter(spaced.split_whitespace()).join(" ")
+}
+
+/// Clean text, ended with an ellipsis if it is too wide.
+pub fn fit(text: &str, size: f64, widest: f64) -> String {
+    let mut text = clean(text);
+    if width(&text, size) > widest {
+        while width(&text, size) + size > widest && text.pop().is_some() {}
+        text = format!("{}…", text.trim_end());
+    }
+    text
+}
+
+/// Clean text on one line, or on two as near in width as can be.
+pub fn wrap(text: &str, size: f64, widest: f64) -> Vec<String> {
+    let text = clean(text);
+    let breaks = text.match_indices([' ', '-']).map(|(at, _)| text.split_at(at + 1));
+    let wider =
+        |&(first, second): &(&str, &str)| width(first, size).max(width(second, size).min(widest)) as u32;
+    match breaks.filter(|(_, second)| !second.is_empty()).rev().min_by_key(wider) {
+        Some((first, second)) if width(&text, size) > 0.8 * widest => {
+            vec![fit(first, size, widest), fit(second, size, widest)]
+        }
+        _ => vec![fit(&text, size, widest)],
+    }
+}
+
+/// Clean text with its middle at `at`.
+pub fn centred(text: &str, at: Point, size: f64, colour: Colour) -> String {
+    element(text, at, size, colour, " text-anchor='middle'")
+}
+
+/// Clean text with the middle of its left end at `at`.
+pub fn starting(text: &str, at: Point, size: f64, colour: Colour) -> String {
+    element(text, at, size, colour, "")
+}
+
+fn element(text: &str, at: Point, size: f64, colour: Colour, anchor: &str) -> String {
+    let (x, baseline, text) = (at.x, (at.y + 0.36 * size).round(), quick_xml::escape::escape(text));
+    format!("<text x='{x}' y='{baseline}' font-size='{size}' fill='{colour}'{anchor}>{text}</text>\n")
+}
+
+/// A short mark for each nation, all different, so that nobody has to tell forces apart by colour alone.
+pub fn initials(nations: &[Text]) -> Vec<String> {
+    let mut taken = HashSet::default();
+    let mark = |(nation, number): (&Text, usize)| {
+        let name = clean(nation);
+        let is_letter = |c: &char| c.is_alphabetic() && advance(*c).is_some();
+        let capitals = name.chars().filter(|c| is_letter(c) && c.is_uppercase());
+        let mut letters = name.chars().filter(is_letter).flat_map(char::to_uppercase);
+        let first = letters.next();
+        let mut pairs =
+            capitals.skip(1).chain(letters).filter_map(|second| Some(format!("{}{second}", first?)));
+        pairs.find(|pair| taken.insert(pair.clone())).unwrap_or_else(|| format!("#{number}"))
+    };
+    nations.iter().zip(1..).map(mark).collect()
+}
+
+/// A count in at most five characters: `9999`, `12.5k`, `125k`, `3.2M`.
+pub fn count(count: u64) -> String {
+    let units = [(1_000_000_000, 'G'), (1_000_000, 'M'), (1_000, 'k')];
+    match units.into_iter().find(|&(unit, _)| count >= unit.max(10_000)) {
+        None => count.to_string(),
+        Some((unit, letter)) => match (count / unit, count % unit * 10 / unit) {
+            (1000.., _) => format!(">999{letter}"),
+            (whole @ ..100, tenths @ 1..) => format!("{whole}.{tenths}{letter}"),
+            (whole, _) => format!("{whole}{letter}"),
+        },
+    }
+}
