@@ -20,6 +20,7 @@ pub use id::{
     AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId, RowId,
     Settings, TableId, TypeId, UnitId,
 };
+pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
 pub use roads::Road;
 pub use shared::{

@@ -1,3 +1,72 @@
-//! An outcome cut down for one reader, then rendered.
+//! An outcome cut down for one reader, then rendered. Renderers get only a [`View`], never the outcome.
 
+mod folder;
 pub mod map;
+mod standing;
+mod summary;
+mod text;
+pub mod view;
+pub mod xlsx;
+
+pub use folder::folder_names;
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+pub use standing::{Standing, standings};
+pub use summary::Summary;
+use view::{Facts, Reader, View};
+
+use crate::game::{Game, NationId, OrderId, RowId};
+use crate::schema::Problem;
+use crate::turn::Outcome;
+
+/// A turn that has been played, and what its reports need besides.
+pub struct Played<'a> {
+    /// The game as it was loaded.
+    pub before: &'a Game,
+    pub outcome: &'a Outcome,
+    /// For the GM, besides the record's own.
+    pub warnings: &'a [Problem],
+    pub edits: &'a [Edit],
+    /// The earlier turns, for the charts.
+    pub history: &'a [Standing],
+    /// The turn is being run again after an undo.
+    pub is_rerun: bool,
+    /// An order's row in the updated game's Orders sheet, from 1.
+    pub order_rows: &'a (dyn Fn(OrderId) -> Option<u32> + Sync),
+}
+
+/// A cell that the GM changed since the last run.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Edit {
+    pub sheet: String,
+    /// From 1.
+    pub row: u32,
+    pub column: String,
+    pub was: String,
+    pub now: String,
+}
+
+/// Every report of a turn, each under its path in the turn's folder, with `/` between the names.
+pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    let (game, facts) = (&played.outcome.game, Facts::of(played));
+    let folders = folder_names(game);
+    let players = game.all::<NationId>().filter(|&nation| game.is_player(nation));
+    let players =
+        players.map(|nation| (Reader::Nation(nation), format!("players/{}/", folders[nation.index()])));
+    // The GM's results take the longest, so they are begun first.
+    let readers: Vec<(Reader, String)> = [(Reader::Gm, String::new()), (Reader::Public, "public/".into())]
+        .into_iter()
+        .chain(players)
+        .collect();
+    let written = readers.par_iter().with_max_len(1).map(|(reader, folder)| {
+        let files = files_of(&facts.view(*reader))?;
+        Ok(files.into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)).collect())
+    });
+    let written: Vec<Vec<_>> = written.collect::<Result<_, Problem>>()?;
+    Ok(written.into_iter().flatten().collect())
+}
+
+fn files_of(view: &View) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
+    let name = if view.reader() == Reader::Gm { "results.xlsx" } else { "report.xlsx" };
+    Ok(vec![(name, xlsx::report(view)?)])
+}

@@ -26,6 +26,7 @@ pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks};
 pub use money::{Account, Bill, Booking};
 pub use order::{Ending, Order, Status, Verdict};
+pub use read_order::option_columns;
 pub use record::{Audience, Change, Closed, Move, News, Record, Working};
 pub use rule_set::{RuleSet, figures, limits, verbs};
 pub use schedule::{When, when};

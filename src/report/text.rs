@@ -1,0 +1,33 @@
+//! Makes users' text fit where it is going.
+
+use std::borrow::Cow;
+
+/// The text on one line, with nothing in it that a terminal or a page would act on.
+pub fn one_line(text: &str) -> Cow<'_, str> {
+    let breaks = |c: char| {
+        c.is_control()
+            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if !text.contains(breaks) {
+        return text.into();
+    }
+    text.split(breaks).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").into()
+}
+
+/// The text, cut short with `…` if it is longer than `most` UTF-16 units, as Excel and Discord count.
+pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
+    if text.len() <= most || length(text) <= most {
+        return text.into();
+    }
+    let mut used = 0;
+    let kept = text.chars().take_while(|c| {
+        used += c.len_utf16();
+        used < most
+    });
+    kept.chain(['…']).collect::<String>().into()
+}
+
+/// How long Excel and Discord take a text to be.
+pub fn length(text: &str) -> usize {
+    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+}

@@ -1,0 +1,150 @@
+//! The battles that a reader is told of, and what stays hidden in each.
+
+use std::cell::OnceCell;
+
+use serde::Serialize;
+
+use super::facts::{Sums, was_covert};
+use super::figures::Aliases;
+use super::{Reader, View};
+use crate::game::{NationId, RowId, UnitId};
+use crate::schema::number::counted;
+use crate::schema::{Text, name};
+use crate::turn::{Battle, BattleId, Party, Role};
+
+/// What a party is called when all of its units are hidden.
+pub(super) const UNKNOWN: &str = "unknown forces";
+
+/// A battle, as the reader is told it.
+#[derive(Debug, Clone, Serialize)]
+pub struct BattleReport {
+    /// Each reader's battles count from 1.
+    pub number: usize,
+    pub place: Text,
+    /// The attackers, then the defenders.
+    pub parties: Vec<PartyReport>,
+    /// What `losses` counts: `man` or `unit`.
+    pub losses_in: &'static str,
+    pub story: Vec<String>,
+}
+
+/// One nation in a battle, or all the hidden ones of a side.
+#[derive(Debug, Clone, Serialize)]
+pub struct PartyReport {
+    pub nation: Text,
+    /// `attacker` or `defender`.
+    pub side: &'static str,
+    pub losses: i64,
+    /// `won`, `lost` or `draw`.
+    pub result: &'static str,
+}
+
+/// How much of a battle the reader can see.
+pub(super) struct Sight<'a> {
+    pub number: usize,
+    pub battle: &'a Battle,
+    pub sums: &'a Sums<'a>,
+    /// The rows that the reader cannot see, in order.
+    pub hidden: Vec<UnitId>,
+    /// Whether each side has any of them.
+    pub side_hides: [bool; 2],
+    /// The parties that have no others.
+    pub unknown: Vec<NationId>,
+    pub aliases: OnceCell<Aliases>,
+}
+
+impl<'a> View<'a> {
+    /// A player's own battles, and for anybody else all of them, in the order in which they were fought.
+    pub fn battles(&self) -> impl Iterator<Item = BattleReport> {
+        self.sights.iter().map(|sight| BattleReport {
+            number: sight.number,
+            place: sight.battle.site.clone(),
+            parties: Role::BOTH.into_iter().flat_map(|role| self.parties(sight, role)).collect(),
+            losses_in: self.rules().losses_in,
+            story: sight.battle.story.clone(),
+        })
+    }
+
+    fn parties(&self, sight: &Sight, role: Role) -> Vec<PartyReport> {
+        let (side, result) = (role.name(), sight.battle.result(role));
+        let report = |nation: &str, losses: i64| PartyReport { nation: nation.into(), side, losses, result };
+        let (unknown, known): (Vec<&Party>, Vec<&Party>) =
+            sight.battle.side(role).parties.iter().partition(|party| sight.unknown.contains(&party.nation));
+        let unknown = unknown.iter().map(|party| party.losses).reduce(i64::saturating_add);
+        let known = known.iter().map(|party| report(self.game.name(party.nation), party.losses));
+        known.chain(unknown.map(|losses| report(UNKNOWN, losses))).collect()
+    }
+
+    pub(super) fn survey_battles(&self) -> Vec<Sight<'a>> {
+        let battles = match self.reader {
+            Reader::Nation(nation) => self.facts.nations[nation.index()].battles.clone(),
+            _ => (0..self.record.battles.len()).map(BattleId).collect(),
+        };
+        battles.into_iter().zip(1..).map(|(battle, number)| self.sight(battle, number)).collect()
+    }
+
+    fn sight(&self, id: BattleId, number: usize) -> Sight<'a> {
+        let battle = &self.record.battles[id.0];
+        let (mut hidden, mut side_hides, mut unknown) = (vec![], [false; 2], vec![]);
+        for role in Role::BOTH {
+            for party in &battle.side(role).parties {
+                let unseen: Vec<UnitId> =
+                    party.units.iter().copied().filter(|&unit| !self.sees(unit, party.nation)).collect();
+                if !unseen.is_empty() && unseen.len() == party.units.len() {
+                    unknown.push(party.nation);
+                }
+                side_hides[role as usize] |= !unseen.is_empty();
+                hidden.extend(unseen.into_iter().flat_map(|unit| self.game.parts(unit)));
+            }
+        }
+        hidden.sort_unstable();
+        let sums = &self.facts.battles[id.0];
+        Sight { number, battle, sums, hidden, side_hides, unknown, aliases: OnceCell::new() }
+    }
+
+    /// Whether the reader could see a row while `owner` had it.
+    pub(super) fn sees(&self, unit: UnitId, owner: NationId) -> bool {
+        self.knows_all_of(owner) || self.game.marks(unit).revealed || !was_covert(self.game, unit, owner)
+    }
+}
+
+impl Sight<'_> {
+    pub fn hides(&self, unit: UnitId) -> bool {
+        self.hidden.binary_search(&unit).is_ok()
+    }
+}
+
+impl BattleReport {
+    /// `Battle of Narva`, or its number where the game names no field.
+    pub fn name(&self) -> String {
+        if self.place.is_empty() {
+            format!("Battle {}", self.number)
+        } else {
+            format!("Battle of {}", self.place)
+        }
+    }
+
+    /// `Sweden attacked Russia and won`.
+    pub fn outcome(&self) -> String {
+        let side = |role: Role| {
+            let parties = self.parties.iter().filter(|party| party.side == role.name());
+            name::join(parties.map(|party| &party.nation), "and")
+        };
+        let ending = match self.parties.first().map(|party| party.result) {
+            Some("won") => "and won",
+            Some("lost") => "and lost",
+            _ => "and neither side won",
+        };
+        format!("{} attacked {}, {ending}", side(Role::Attacker), side(Role::Defender))
+    }
+
+    /// `Sweden 600 men, Russia 9,000 men`, unless nobody lost anything.
+    pub fn losses(&self) -> Option<String> {
+        let toll = |party: &PartyReport| match party.losses {
+            0 => format!("{} none", party.nation),
+            losses => format!("{} {}", party.nation, counted(losses, self.losses_in)),
+        };
+        let is_bloody = self.parties.iter().any(|party| party.losses != 0);
+        is_bloody.then(|| self.parties.iter().map(toll).collect::<Vec<_>>().join("; "))
+    }
+}

@@ -1,0 +1,142 @@
+//! The record of a turn, sorted once by nation and by battle so that no reader has to search all of it.
+
+use std::collections::BTreeMap;
+
+use super::{Reader, View};
+use crate::game::{Game, NationId, PlaceId, RowId, UnitId, nation, unit};
+use crate::report::Played;
+use crate::turn::dice::{Owner, Roll};
+use crate::turn::{BattleId, Bill, Booking, Closed, Role, Working};
+
+/// All that happened in a turn, ready to be cut down for each reader.
+pub struct Facts<'a> {
+    pub(super) played: &'a Played<'a>,
+    pub(super) nations: Vec<NationFacts<'a>>,
+    pub(super) battles: Vec<Sums<'a>>,
+    /// The rolls that belong to no battle or nation.
+    pub(super) gm_rolls: Vec<&'a Roll>,
+    /// By place, then nation.
+    pub(super) stacks: Vec<Stack>,
+    /// Each nation's steps from one place to another, and whether any open unit took them.
+    pub(super) steps: BTreeMap<(NationId, PlaceId, PlaceId), bool>,
+}
+
+#[derive(Default)]
+pub(super) struct NationFacts<'a> {
+    pub orders: Vec<&'a Closed>,
+    pub battles: Vec<BattleId>,
+    /// Those outside battles.
+    pub sums: Sums<'a>,
+    pub ledger: Vec<&'a Booking>,
+    pub bills: Vec<&'a Bill>,
+    /// Its rows after the turn, living or not, with the parts of a split row side by side.
+    pub units: Vec<UnitId>,
+}
+
+#[derive(Default)]
+pub(super) struct Sums<'a> {
+    pub workings: Vec<&'a Working>,
+    pub rolls: Vec<&'a Roll>,
+}
+
+/// A nation's units in a place.
+pub(super) struct Stack {
+    pub place: PlaceId,
+    pub nation: NationId,
+    pub all: i64,
+    /// Those that are open or revealed.
+    pub seen: i64,
+}
+
+impl<'a> Facts<'a> {
+    pub fn of(played: &'a Played<'a>) -> Self {
+        let (game, record) = (&played.outcome.game, &played.outcome.record);
+        let mut facts = Self {
+            played,
+            nations: game.all::<NationId>().map(|_| NationFacts::default()).collect(),
+            battles: record.battles.iter().map(|_| Sums::default()).collect(),
+            gm_rolls: vec![],
+            stacks: stacks(game),
+            steps: BTreeMap::new(),
+        };
+        facts.file_by_nation();
+        facts.file_sums();
+        for step in &record.moves {
+            // An attack shows where covert units stand, and not the way that they came.
+            let is_open = !was_covert(game, step.unit, step.nation);
+            *facts.steps.entry((step.nation, step.from, step.to)).or_default() |= is_open;
+        }
+        facts
+    }
+
+    /// What `reader` may know.
+    pub fn view(&'a self, reader: Reader) -> View<'a> {
+        let (game, record) = (&self.played.outcome.game, &self.played.outcome.record);
+        let mut view = View { facts: self, game, record, reader, sights: vec![] };
+        view.sights = view.survey_battles();
+        view
+    }
+
+    fn file_by_nation(&mut self) {
+        let (game, record) = (&self.played.outcome.game, &self.played.outcome.record);
+        let nations = &mut self.nations;
+        for order in &record.orders {
+            if let Some(nation) = order.nation {
+                nations[nation.index()].orders.push(order);
+            }
+        }
+        for (index, battle) in record.battles.iter().enumerate() {
+            for party in Role::BOTH.into_iter().flat_map(|role| &battle.side(role).parties) {
+                nations[party.nation.index()].battles.push(BattleId(index));
+            }
+        }
+        record.ledger.iter().for_each(|booking| nations[booking.nation.index()].ledger.push(booking));
+        record.bills.iter().for_each(|bill| nations[bill.nation.index()].bills.push(bill));
+        game.all().for_each(|unit| nations[game.nation_of(unit).index()].units.push(unit));
+        for nation in nations {
+            nation.battles.dedup();
+            game.sort_units(&mut nation.units);
+        }
+    }
+
+    fn file_sums(&mut self) {
+        let record = &self.played.outcome.record;
+        for working in &record.workings {
+            match working.about.battle {
+                Some((battle, _)) => self.battles[battle.0].workings.push(working),
+                None => self.nations[working.about.nation.index()].sums.workings.push(working),
+            }
+        }
+        for roll in &record.rolls {
+            match record.streams[roll.stream.0].owner {
+                Owner::Battle(battle) => self.battles[battle.0].rolls.push(roll),
+                Owner::Nation(nation) => self.nations[nation.index()].sums.rolls.push(roll),
+                Owner::Gm => self.gm_rolls.push(roll),
+            }
+        }
+    }
+}
+
+/// Whether a row was covert while `owner` had it. It may have changed hands since.
+pub(super) fn was_covert(game: &Game, unit: UnitId, owner: NationId) -> bool {
+    game.get(unit, unit::COVERT).unwrap_or_else(|| game.get(owner, nation::COVERT))
+}
+
+fn stacks(game: &Game) -> Vec<Stack> {
+    let stack = |unit: UnitId| {
+        let (place, all) = (game.place_of(unit)?, game.count(unit));
+        let seen = if game.is_hidden(unit) { 0 } else { all };
+        (all > 0).then(|| Stack { place, nation: game.nation_of(unit), all, seen })
+    };
+    let mut stacks: Vec<Stack> = game.all().filter_map(stack).collect();
+    stacks.sort_unstable_by_key(|stack| (stack.place, stack.nation));
+    stacks.dedup_by(|next, kept| {
+        let is_same = (next.place, next.nation) == (kept.place, kept.nation);
+        if is_same {
+            kept.all += next.all;
+            kept.seen += next.seen;
+        }
+        is_same
+    });
+    stacks
+}

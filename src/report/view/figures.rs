@@ -1,0 +1,243 @@
+//! The figures and rolls that a reader may see.
+
+use std::borrow::Cow;
+
+use foldhash::HashMap;
+
+use super::battles::{Sight, UNKNOWN};
+use super::{Reader, View};
+use crate::game::{ID_MARK, RowId, UnitId, unit};
+use crate::schema::{Decimal, Source, Text};
+use crate::turn::dice::Roll;
+use crate::turn::{Amount, Die, Figure, Op, Role, Working};
+
+/// A figure, with as much of its working as the reader may see.
+pub struct FigureRow<'a> {
+    /// The reader's own number for its battle.
+    pub battle: Option<usize>,
+    pub place: &'a str,
+    pub nation: &'a str,
+    /// A unit's ID, or what the reader knows the unit as.
+    pub subject: &'a str,
+    /// The unit's name, or else its type.
+    pub unit: Text,
+    pub phase: &'a str,
+    /// For anybody but the GM it has only the lines that change it, and they cite no cell or script.
+    pub figure: Cow<'a, Figure>,
+}
+
+/// One roll.
+pub struct RollRow<'a> {
+    pub battle: Option<usize>,
+    pub label: String,
+    pub die: Die,
+    pub result: i64,
+    /// The stream and the position in it, where the reader may check the roll against the published key.
+    pub drawn_at: Option<(&'a str, u64)>,
+    /// How the GM decided the result, if the dice did not.
+    pub set_by: Option<&'static str>,
+}
+
+/// Stand-ins for other nations' assigned IDs, whose numbers count hidden rows too.
+#[derive(Default)]
+pub(super) struct Aliases(HashMap<Text, Text>);
+
+impl View<'_> {
+    /// The figures of the reader's battles, then those of its own nation outside them.
+    pub fn figures(&self) -> impl Iterator<Item = FigureRow<'_>> {
+        let in_battles = self.sights.iter().flat_map(|sight| self.figures_of_battle(sight.number));
+        let others = self.open_books().flat_map(|nation| &self.facts.nations[nation.index()].sums.workings);
+        in_battles.chain(others.map(|working| self.figure_row(working, None, false)))
+    }
+
+    /// The figures of the battle that the reader knows by this number.
+    pub fn figures_of_battle(&self, number: usize) -> impl Iterator<Item = FigureRow<'_>> {
+        let sight = self.sights.get(number.wrapping_sub(1)).filter(|_| self.sees_sums());
+        sight.into_iter().flat_map(move |sight| {
+            let workings = sight.sums.workings.iter();
+            let is_veiled = workings.clone().any(|w| w.about.unit.is_some_and(|unit| sight.hides(unit)));
+            let shown = workings.filter(|working| self.may_show(working, sight));
+            shown.map(move |working| self.figure_row(working, Some(sight), is_veiled))
+        })
+    }
+
+    /// The rolls of the reader's battles, then those of its own nation outside them.
+    pub fn rolls(&self) -> impl Iterator<Item = RollRow<'_>> {
+        let in_battles = self.sights.iter().filter(|_| self.sees_sums()).flat_map(move |sight| {
+            // A roll that is no unit's may name a hidden nation or its leader.
+            let is_seen =
+                |roll: &&&Roll| roll.unit.map_or(sight.unknown.is_empty(), |(u, _)| !sight.hides(u));
+            sight.sums.rolls.iter().filter(is_seen).map(move |roll| self.roll_row(roll, Some(sight)))
+        });
+        let own = self.open_books().flat_map(|nation| &self.facts.nations[nation.index()].sums.rolls);
+        let gm = self.facts.gm_rolls.iter().filter(|_| self.reader == Reader::Gm);
+        in_battles.chain(own.chain(gm).map(|roll| self.roll_row(roll, None)))
+    }
+
+    /// Whether the reader gets Workings and Dice at all.
+    pub fn sees_sums(&self) -> bool {
+        self.reader != Reader::Public || self.rules().public_workings
+    }
+
+    fn may_show(&self, Working { about, figure }: &Working, sight: &Sight) -> bool {
+        if sight.unknown.contains(&about.nation) {
+            return false;
+        }
+        match (about.unit, about.battle) {
+            (Some(unit), _) => !sight.hides(unit) && self.sees(unit, about.nation),
+            // A whole side's figure counts its hidden units too. Its losses are told anyway.
+            (None, Some((_, role))) if about.unit_type.is_none() => {
+                !sight.side_hides[role as usize] || figure.name == "losses"
+            }
+            _ => true,
+        }
+    }
+
+    /// `is_veiled` says that hidden units had figures of their own, which this one may draw on.
+    fn figure_row<'v>(
+        &'v self,
+        working: &'v Working,
+        sight: Option<&'v Sight>,
+        is_veiled: bool,
+    ) -> FigureRow<'v> {
+        let Working { about, figure } = working;
+        let figure = match self.reader {
+            Reader::Gm => Cow::Borrowed(figure),
+            _ if is_veiled && draws_on_the_field(figure) => {
+                let value =
+                    Amount::new(figure.value(), "in all (hidden forces took part, so the sum is not shown)");
+                Cow::Owned(Figure::of(figure.name, value))
+            }
+            _ => Cow::Owned(for_others(figure, sight.map(|sight| self.aliases(sight)))),
+        };
+        let name = about.unit.map(|unit| self.game.get(unit, unit::NAME)).filter(|name| !name.is_empty());
+        let place = || about.place.map_or("", |place| self.game.name(place));
+        FigureRow {
+            battle: sight.map(|sight| sight.number),
+            place: sight.map_or_else(place, |sight| &sight.battle.site),
+            nation: self.game.name(about.nation),
+            subject: about.unit.map_or("", |unit| self.subject(unit, sight)),
+            unit: name
+                .or_else(|| about.unit_type.map(|kind| self.game.name(kind).into()))
+                .unwrap_or_default(),
+            phase: &about.phase,
+            figure,
+        }
+    }
+
+    fn roll_row<'v>(&'v self, roll: &'v Roll, sight: Option<&'v Sight>) -> RollRow<'v> {
+        let stream = self.record.streams[roll.stream.0].name.as_str();
+        let mut label = self.record.label(roll, |unit| self.subject(unit, sight));
+        if let Some(sight) = sight.filter(|_| self.reader != Reader::Gm) {
+            if !sight.unknown.is_empty() {
+                // The stream's name gives the target away.
+                label.replace_range(..stream.len(), &format!("Battle {}, against {UNKNOWN}", sight.number));
+            }
+            if roll.what.contains(ID_MARK) {
+                label = self.aliases(sight).rename(&label).into_owned();
+            }
+        }
+        // The gaps between positions would count the rolls of hidden units.
+        let is_checkable = sight.is_some_and(|sight| sight.hidden.is_empty());
+        let is_fixed = self.fixed_dice().is_some();
+        RollRow {
+            battle: sight.map(|sight| sight.number),
+            label,
+            die: roll.die,
+            result: roll.result,
+            drawn_at: is_checkable.then_some((stream, roll.position)),
+            set_by: if roll.is_thrown { Some("Rolls sheet") } else { is_fixed.then_some("Dice setting") },
+        }
+    }
+
+    fn subject<'v>(&'v self, unit: UnitId, sight: Option<&'v Sight>) -> &'v str {
+        let id = self.game.name(unit);
+        if self.knows_id(unit) {
+            return id;
+        }
+        sight.and_then(|sight| self.aliases(sight).0.get(id)).map_or("a unit", Text::as_str)
+    }
+
+    fn knows_id(&self, unit: UnitId) -> bool {
+        self.knows_all_of(self.game.nation_of(unit)) || !self.game.has_assigned_id(unit)
+    }
+
+    /// Numbers the rows that the reader sees in a battle, and whose IDs it may not know.
+    fn aliases<'v>(&self, sight: &'v Sight) -> &'v Aliases {
+        sight.aliases.get_or_init(|| {
+            let fighting = Role::BOTH.into_iter().flat_map(|role| &sight.battle.side(role).units).copied();
+            let worked = sight.sums.workings.iter().filter_map(|working| working.about.unit);
+            let rolling = sight.sums.rolls.iter().filter_map(|roll| Some(roll.unit?.0));
+            let mut aliases = HashMap::default();
+            for unit in fighting.chain(worked).chain(rolling) {
+                let id = self.game.name(unit);
+                if !self.knows_id(unit) && !sight.hides(unit) && !aliases.contains_key(id) {
+                    aliases.insert(id.into(), smol_str::format_smolstr!("unit {}", aliases.len() + 1));
+                }
+            }
+            Aliases(aliases)
+        })
+    }
+}
+
+impl Aliases {
+    /// The text with each ID that has a stand-in replaced by it.
+    fn rename<'t>(&self, text: &'t str) -> Cow<'t, str> {
+        if self.0.is_empty() || !text.contains(ID_MARK) {
+            return text.into();
+        }
+        let ends_word = |c: char| !c.is_alphanumeric() && c != ID_MARK;
+        let pieces = text.split_inclusive(ends_word).flat_map(|piece| {
+            let word = piece.strip_suffix(ends_word).unwrap_or(piece);
+            [self.0.get(word).map_or(word, Text::as_str), &piece[word.len()..]]
+        });
+        pieces.collect::<String>().into()
+    }
+}
+
+/// The same figure without the lines that change nothing, which may still tell something, and without
+/// the cells and scripts that its lines came from.
+fn for_others(figure: &Figure, aliases: Option<&Aliases>) -> Figure {
+    let mut shown = Figure::new(figure.name);
+    for (line, _) in figure.steps() {
+        let label = aliases.map_or(Cow::from(line.label.as_str()), |aliases| aliases.rename(&line.label));
+        let amount = match &line.part {
+            Some(part) => Amount::from(for_others(part, aliases)).labelled(label),
+            None => Amount::new(line.number, label),
+        };
+        let is_private = matches!(line.source, Source::Cell(_) | Source::Script { .. });
+        shown.apply(line.op, if is_private { amount } else { amount.with_source(line.source.clone()) });
+    }
+    shown
+}
+
+/// Whether any of a figure's numbers was counted on the field, and is not a rule's or an ability's.
+fn draws_on_the_field(figure: &Figure) -> bool {
+    figure.steps().iter().any(|(line, _)| match &line.part {
+        Some(part) => draws_on_the_field(part),
+        None => {
+            let is_rounding = matches!(line.op, Op::Round | Op::RoundDown);
+            line.source == Source::Game && !is_rounding && line.number != Decimal::ZERO
+        }
+    })
+}
+
+impl FigureRow<'_> {
+    /// Where its lines came from, each once: `hills: "terrain: hills" (rule text); Warrior King: king.rhai:3`.
+    pub fn sources(&self) -> String {
+        fn gather(figure: &Figure, sources: &mut Vec<String>) {
+            for (line, _) in figure.steps() {
+                let source = match &line.source {
+                    Source::Game | Source::Dice => None,
+                    Source::Rule(..) => Some(line.source.to_string()),
+                    source => Some(format!("{}: {source}", line.label)),
+                };
+                sources.extend(source.filter(|source| !sources.contains(source)));
+                line.part.iter().for_each(|part| gather(part, sources));
+            }
+        }
+        let mut sources = vec![];
+        gather(&self.figure, &mut sources);
+        sources.join("; ")
+    }
+}

@@ -1,0 +1,142 @@
+//! The reader's own units, and the map as it sees it.
+
+use super::{Reader, View};
+use crate::game::{Game, NationId, PlaceId, RowId, TableId, UnitId, Value, place, unit};
+use crate::schema::number::counted;
+use crate::schema::{Decimal, Text};
+
+/// A row of living units after the turn.
+pub struct UnitRow<'a> {
+    pub nation: &'a str,
+    pub id: &'a str,
+    pub name: Text,
+    pub unit_type: &'a str,
+    pub count: i64,
+    /// In each unit.
+    pub men: i64,
+    pub place: &'a str,
+    pub army: Text,
+    /// Of the whole row.
+    pub maintenance: Decimal,
+    /// `hidden`, `revealed` or nothing.
+    pub covert: &'static str,
+    /// What became of it this turn, in words.
+    pub change: String,
+    /// The cells of the rule set's own columns, in their declared order.
+    pub own_columns: &'a [Value],
+}
+
+/// A nation's units in a place, as many as the reader sees.
+pub struct ForceRow<'a> {
+    pub place: &'a str,
+    pub nation: &'a str,
+    pub count: i64,
+    /// Who is shown to hold the place.
+    pub owner: &'a str,
+}
+
+impl<'a> View<'a> {
+    /// By nation, then in row order.
+    pub fn roster(&self) -> impl Iterator<Item = UnitRow<'a>> {
+        self.own_rows().filter(|&unit| self.game.is_living(unit)).map(|unit| self.unit_row(unit))
+    }
+
+    /// By place, then nation.
+    pub fn forces(&self) -> impl Iterator<Item = ForceRow<'a>> {
+        self.seen_stacks().map(|(place, nation, count)| ForceRow {
+            place: self.game.name(place),
+            nation: self.game.name(nation),
+            count,
+            owner: self.shown_owner(place).map_or("", |owner| self.game.name(owner)),
+        })
+    }
+
+    /// A cell of [`UnitRow::own_columns`] as it would be typed.
+    pub fn show(&self, value: &Value) -> Text {
+        self.game.show(value)
+    }
+
+    fn own_rows(&self) -> impl Iterator<Item = UnitId> {
+        self.open_books().flat_map(|nation| self.facts.nations[nation.index()].units.iter().copied())
+    }
+
+    fn seen_stacks(&self) -> impl Iterator<Item = (PlaceId, NationId, i64)> {
+        self.facts.stacks.iter().filter_map(|stack| {
+            let count = if self.knows_all_of(stack.nation) { stack.all } else { stack.seen };
+            (count > 0).then_some((stack.place, stack.nation, count))
+        })
+    }
+
+    fn shown_owner(&self, place: PlaceId) -> Option<NationId> {
+        let shown_to = |reader: Option<NationId>| self.record.shown_owners.get(&(place, reader)).copied();
+        let shown = match self.reader {
+            Reader::Gm => None,
+            Reader::Public => shown_to(None),
+            Reader::Nation(nation) => shown_to(Some(nation)).or_else(|| shown_to(None)),
+        };
+        shown.unwrap_or_else(|| self.game.get(place, place::OWNER))
+    }
+
+    fn unit_row(&self, unit: UnitId) -> UnitRow<'a> {
+        let game = self.game;
+        let cells = &game.table(TableId::Units).row(unit.index())[unit::COLUMNS.len()..];
+        UnitRow {
+            nation: game.name(game.nation_of(unit)),
+            id: game.name(unit),
+            name: game.get(unit, unit::NAME),
+            unit_type: game.type_name(unit),
+            count: game.count(unit),
+            men: game.men(unit),
+            place: game.place_of(unit).map_or("", |place| game.name(place)),
+            army: game.get(unit, unit::ARMY),
+            maintenance: game.marks(unit).maintenance.saturating_mul(game.count(unit).into()),
+            covert: match (game.is_covert(unit), game.is_hidden(unit)) {
+                (true, true) => "hidden",
+                (true, false) => "revealed",
+                (false, _) => "",
+            },
+            change: change(self.facts.played.before, game, unit),
+            own_columns: &cells[..game.declared.columns.units.len()],
+        }
+    }
+}
+
+/// How a row differs from the one that it was, or was part of, when the turn began.
+fn change(before: &Game, game: &Game, unit: UnitId) -> String {
+    let was = game.marks(unit).row;
+    if was.index() >= before.table(TableId::Units).len() || !before.is_living(was) {
+        return "new".into();
+    }
+    // Where it was, and how strong, is its old nation's secret.
+    if before.nation_of(was) != game.nation_of(unit) {
+        return "changed hands".into();
+    }
+    let mut changes: Vec<String> = vec![];
+    if was != unit {
+        let is_still_own = game.nation_of(was) == game.nation_of(unit);
+        changes.push(if is_still_own {
+            format!("split from {}", game.name(was))
+        } else {
+            "split off".into()
+        });
+    } else if before.count(was) != game.count(unit) {
+        changes.push(format!("had {}", counted(before.count(was), "unit")));
+    }
+    if before.type_of(was) != game.type_of(unit) {
+        changes.push(format!("was {}", before.type_name(was)));
+    }
+    if let Some(from) = before.place_of(was).filter(|&from| Some(from) != game.place_of(unit)) {
+        changes.push(format!("came from {}", before.name(from)));
+    }
+    let each = if game.count(unit) > 1 { " each" } else { "" };
+    match game.men(unit) - before.men(was) {
+        0 => {}
+        men if men < 0 => changes.push(format!("lost {}{each}", counted(-men, "man"))),
+        men => changes.push(format!("gained {}{each}", counted(men, "man"))),
+    }
+    let army = game.get(unit, unit::ARMY);
+    if army != before.get(was, unit::ARMY) {
+        changes.push(if army.is_empty() { "left its army".into() } else { format!("joined {army}") });
+    }
+    changes.join("; ")
+}

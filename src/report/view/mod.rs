@@ -1,0 +1,141 @@
+//! What one reader may know of a turn. Every decision about secrecy is made in this folder.
+//!
+//! Whatever a view gives depends only on what its reader witnessed: also its numbering, its order, and
+//! whether something is left out.
+
+mod battles;
+mod facts;
+mod figures;
+mod forces;
+mod gm;
+mod money;
+mod orders;
+
+pub use battles::BattleReport;
+pub use facts::Facts;
+pub use figures::FigureRow;
+pub use forces::UnitRow;
+pub use gm::Secrets;
+pub use money::Treasury;
+pub use orders::OrderRow;
+
+use crate::game::{Game, NationId, RowId, Settings, TableId, setting};
+use crate::schema::{Declared, Text};
+use crate::turn::dice::Published;
+use crate::turn::{Audience, Record};
+
+/// Whom a report is for.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reader {
+    Gm,
+    Public,
+    Nation(NationId),
+}
+
+/// A turn as one reader may know it. [`Facts::view`] makes one.
+pub struct View<'a> {
+    facts: &'a Facts<'a>,
+    game: &'a Game,
+    record: &'a Record,
+    reader: Reader,
+    sights: Vec<battles::Sight<'a>>,
+}
+
+/// An announcement or a private notice.
+pub struct NewsRow<'a> {
+    /// A nation, `all` or `GM`.
+    pub to: &'a str,
+    pub is_public: bool,
+    pub text: &'a str,
+}
+
+impl<'a> View<'a> {
+    pub fn reader(&self) -> Reader {
+        self.reader
+    }
+
+    /// The reader's nation, if the reader is a player.
+    pub fn nation(&self) -> Option<&'a str> {
+        self.player().map(|nation| self.game.name(nation))
+    }
+
+    pub fn rules(&self) -> &'static Declared {
+        self.game.declared
+    }
+
+    /// The number of the turn that was played.
+    pub fn turn(&self) -> i64 {
+        self.record.turn
+    }
+
+    /// The game's name, which may be blank.
+    pub fn game_name(&self) -> Text {
+        self.facts.played.before.get(Settings, setting::NAME)
+    }
+
+    /// `The Great Northern War: Turn 7, spring 1701`, with as much of that as the game has.
+    pub fn title(&self) -> String {
+        let before = self.facts.played.before;
+        let settings = before.table(TableId::Settings);
+        let setting = |name: &str| {
+            let slot = settings.find_slot(name).filter(|&slot| settings.slots()[slot].declared.is_some())?;
+            Some(before.show(before.value(Settings.any(), slot))).filter(|value| !value.is_empty())
+        };
+        let date: Vec<Text> = ["Season", "Year"].into_iter().filter_map(setting).collect();
+        let date = if date.is_empty() { String::new() } else { format!(", {}", date.join(" ")) };
+        match self.game_name().as_str() {
+            "" => format!("Turn {}{date}", self.turn()),
+            name => format!("{name}: Turn {}{date}", self.turn()),
+        }
+    }
+
+    /// What the reader must be told before trusting the rest: that the turn was run again, or its dice fixed.
+    pub fn cautions(&self) -> Vec<String> {
+        let rerun = "The GM undid this turn and ran it again. This report replaces any earlier one.";
+        let fixed = self.fixed_dice().map(|how| format!("The GM has set every die to its {how} this turn."));
+        self.is_rerun().then(|| rerun.to_owned()).into_iter().chain(fixed).collect()
+    }
+
+    pub fn is_rerun(&self) -> bool {
+        self.facts.played.is_rerun
+    }
+
+    pub fn keys(&self) -> &'a Published {
+        &self.record.keys
+    }
+
+    /// In the order in which it was told.
+    pub fn news(&self) -> impl Iterator<Item = NewsRow<'a>> {
+        self.record.news.iter().filter_map(|news| {
+            let to = match news.to {
+                Audience::All => "all",
+                Audience::Nation(nation) if self.knows_all_of(nation) => self.game.name(nation),
+                Audience::Gm if self.reader == Reader::Gm => "GM",
+                _ => return None,
+            };
+            Some(NewsRow { to, is_public: news.to == Audience::All, text: &news.text })
+        })
+    }
+
+    fn fixed_dice(&self) -> Option<Text> {
+        Some(self.facts.played.before.get(Settings, setting::DICE)).filter(|dice| dice != "random")
+    }
+
+    fn player(&self) -> Option<NationId> {
+        if let Reader::Nation(nation) = self.reader { Some(nation) } else { None }
+    }
+
+    fn knows_all_of(&self, nation: NationId) -> bool {
+        self.reader == Reader::Gm || self.reader == Reader::Nation(nation)
+    }
+
+    /// The nations whose orders, units and money the reader may see.
+    fn open_books(&self) -> impl Iterator<Item = NationId> + use<> {
+        let indices = match self.reader {
+            Reader::Gm => 0..self.game.table(TableId::Nations).len(),
+            Reader::Public => 0..0,
+            Reader::Nation(nation) => nation.index()..nation.index() + 1,
+        };
+        indices.map(NationId::at)
+    }
+}

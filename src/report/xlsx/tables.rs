@@ -1,0 +1,219 @@
+//! The tables of a report, a function for each.
+
+use rust_xlsxwriter::XlsxError;
+
+use super::Look::{self, Label, Money, Number, Prose, Text, Verdict};
+use super::{Cell, NewBook, cells};
+use crate::game::Value;
+use crate::report::view::{Secrets, UnitRow, View};
+
+type Written = Result<(), XlsxError>;
+
+pub fn orders(book: &mut NewBook, view: &View) -> Written {
+    let columns = [
+        ("Row", Label),
+        ("Nation", Text),
+        ("Order", Text),
+        ("Status", Verdict),
+        ("Reason", Prose),
+        ("Units", Text),
+        ("From", Text),
+        ("Place", Text),
+        ("Target", Text),
+        ("Count", Number),
+        ("Options", Text),
+    ];
+    let rows = view.orders().map(|o| {
+        let (status, count) = (o.status.name(), Cell::typed(o.count));
+        cells![
+            o.row, o.nation, o.order, status, o.reason, o.units, o.from, o.place, o.target, count, o.options
+        ]
+    });
+    book.table("Orders", &columns, rows)
+}
+
+pub fn battles(book: &mut NewBook, view: &View) -> Written {
+    let columns = [
+        ("Battle", Label),
+        ("Place", Text),
+        ("Side", Text),
+        ("Nation", Text),
+        ("Losses", Number),
+        ("Result", Verdict),
+        ("Story", Prose),
+    ];
+    let rows = view.battles().flat_map(|battle| {
+        let mut story = Some(battle.story.join(" "));
+        battle.parties.into_iter().map(move |party| {
+            let place = battle.place.clone();
+            cells![battle.number, place, party.side, party.nation, party.losses, party.result, story.take()]
+        })
+    });
+    book.table("Battles", &columns, rows)
+}
+
+pub fn workings(book: &mut NewBook, view: &View) -> Written {
+    let mut columns = vec![
+        ("Battle", Label),
+        ("Place", Text),
+        ("Nation", Text),
+        ("Subject", Text),
+        ("Unit", Text),
+        ("Phase", Text),
+        ("Figure", Text),
+        ("Value", Number),
+        ("Working", Prose),
+    ];
+    let has_sources = view.secrets().is_some();
+    columns.extend(has_sources.then_some(("Sources", Prose)));
+    let rows = view.figures().map(|row| {
+        let (name, value, working) = (row.figure.name, row.figure.value(), row.figure.working());
+        let sources = has_sources.then(|| row.sources());
+        cells![
+            row.battle,
+            row.place,
+            row.nation,
+            row.subject,
+            row.unit,
+            row.phase,
+            name,
+            value,
+            working,
+            sources
+        ]
+    });
+    book.table("Workings", &columns, rows)
+}
+
+pub fn roster(book: &mut NewBook, view: &View) -> Written {
+    let mut columns: Vec<(&str, Look)> = vec![
+        ("Nation", Text),
+        ("ID", Text),
+        ("Name", Text),
+        ("Type", Text),
+        ("Count", Number),
+        ("Men", Number),
+        ("Place", Text),
+        ("Army", Text),
+        ("Maintenance", Money),
+        ("Change", Prose),
+        ("Covert", Text),
+    ];
+    columns.extend(view.rules().columns.units.iter().map(|column| (column.name, Label)));
+    let own_cell = |value: &Value| match value {
+        Value::Number(number) => Cell::Number(*number),
+        value => view.show(value).into(),
+    };
+    let rows = view.roster().map(|row| {
+        let UnitRow { nation, id, name, unit_type, count, men, place, army, maintenance, .. } = row;
+        let shared =
+            cells![nation, id, name, unit_type, count, men, place, army, maintenance, row.change, row.covert];
+        shared.into_iter().chain(row.own_columns.iter().map(own_cell)).collect::<Vec<Cell>>()
+    });
+    book.table("Roster", &columns, rows)
+}
+
+pub fn maintenance(book: &mut NewBook, view: &View) -> Written {
+    let columns = [("Nation", Text), ("Type", Text), ("Count", Number), ("Each", Money), ("Cost", Money)];
+    let rows = view.maintenance().map(|row| cells![row.nation, row.unit_type, row.count, row.each, row.cost]);
+    book.table("Maintenance", &columns, rows)
+}
+
+pub fn treasury(book: &mut NewBook, view: &View) -> Written {
+    let sums = ["Opening", "Income", "Spent", "Maintenance", "Other", "Closing"].map(|sum| (sum, Money));
+    let rows = view
+        .treasuries()
+        .map(|t| cells![t.nation, t.opening, t.income, t.spent, t.maintenance, t.other, t.closing]);
+    book.table("Treasury", &[&[("Nation", Text)], &sums[..]].concat(), rows)
+}
+
+pub fn map(book: &mut NewBook, view: &View) -> Written {
+    let columns = [("Place", Text), ("Nation", Text), ("Count", Number), ("Held by", Text)];
+    book.table("Map", &columns, view.forces().map(|row| cells![row.place, row.nation, row.count, row.owner]))
+}
+
+pub fn dice(book: &mut NewBook, view: &View) -> Written {
+    let columns = [
+        ("Roll", Prose),
+        ("Die", Text),
+        ("Result", Number),
+        ("Set by GM", Text),
+        ("Battle", Label),
+        ("Stream", Text),
+        ("Position", Label),
+    ];
+    let rows = view.rolls().map(|roll| {
+        let (stream, position) = roll.drawn_at.unzip();
+        cells![roll.label, roll.die.to_string(), roll.result, roll.set_by, roll.battle, stream, position]
+    });
+    book.table("Dice", &columns, rows)
+}
+
+pub fn news(book: &mut NewBook, view: &View) -> Written {
+    book.table("News", &[("To", Text), ("Text", Prose)], view.news().map(|news| cells![news.to, news.text]))
+}
+
+pub fn edits(book: &mut NewBook, secrets: Secrets) -> Written {
+    let columns = [("Sheet", Text), ("Row", Label), ("Column", Text), ("Was", Label), ("Now", Label)];
+    let rows = secrets.edits().iter().map(|edit| {
+        cells![&*edit.sheet, edit.row, &*edit.column, Cell::typed(&*edit.was), Cell::typed(&*edit.now)]
+    });
+    book.table("Edits", &columns, rows)
+}
+
+pub fn changes(book: &mut NewBook, secrets: Secrets) -> Written {
+    let columns = [
+        ("Sheet", Text),
+        ("Who", Text),
+        ("Column", Text),
+        ("Was", Label),
+        ("Now", Label),
+        ("Why", Prose),
+        ("Source", Text),
+    ];
+    let rows = secrets.changes().map(|(who, change)| {
+        let (was, now) = (Cell::typed(&*change.was), Cell::typed(&*change.now));
+        cells![
+            change.row.table.name(),
+            who,
+            &*change.column,
+            was,
+            now,
+            &*change.why,
+            change.source.to_string()
+        ]
+    });
+    book.table("Changes", &columns, rows)
+}
+
+pub fn ledger(book: &mut NewBook, secrets: Secrets) -> Written {
+    let columns = [("Nation", Text), ("Column", Text), ("Amount", Money), ("For", Prose)];
+    book.table(
+        "Ledger",
+        &columns,
+        secrets.ledger().map(|row| cells![row.nation, row.column, row.amount, row.why]),
+    )
+}
+
+pub fn attention(book: &mut NewBook, secrets: Secrets) -> Written {
+    let rows =
+        secrets.attention().map(|item| cells![item.at.as_deref(), &*item.message, item.help.as_deref()]);
+    book.table("Attention", &[("Where", Text), ("What", Prose), ("Help", Prose)], rows)
+}
+
+/// The facts that a program needs to check a report, each under a fixed name.
+pub fn about(book: &mut NewBook, view: &View) -> Written {
+    let (rules, keys) = (view.rules(), view.keys());
+    let rows = [
+        cells!["Game", view.game_name()],
+        cells!["Turn", view.turn()],
+        cells!["Report", super::addressee(view)],
+        cells!["Run again", if view.is_rerun() { "yes" } else { "no" }],
+        cells!["Rules", rules.name],
+        cells!["Credit", rules.credit],
+        cells!["House procedure", rules.house_procedure.unwrap_or("none")],
+        cells!["Dice key", &*keys.key],
+        cells!["Hash of next dice key", &*keys.next_hash],
+    ];
+    book.table("About", &[("Item", Text), ("Value", Prose)], rows)
+}
