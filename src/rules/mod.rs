@@ -8,7 +8,7 @@ use crate::turn::RuleSet;
 
 // mod regiments
 
-// mod firepower
+mod firepower;
 
 // mod battleline
 
@@ -30,7 +30,7 @@ pub struct BuiltIn {
 pub const ALL: &[BuiltIn] = &[
     // regiments
 
-    // firepower
+    firepower::BUILT_IN,
 
     // battleline
 

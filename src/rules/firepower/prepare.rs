@@ -1,0 +1,56 @@
+//! The shared orders, where provinces and hidden units bear on them.
+
+use super::control::Forces;
+use super::declared::{Firepower, PRESENCE, faction};
+use super::shown;
+use crate::game::{NationId, PlaceId, place};
+use crate::turn::{Ending, Order, Turn, Verdict, shared_orders};
+
+impl Firepower {
+    /// Carries out an order that neither moves nor fights.
+    pub(super) fn prepare(&self, turn: &mut Turn, order: &Order) -> Verdict {
+        match (order.name.as_str(), order.place) {
+            ("Recruit", _) if turn.game.has_map() => self.recruit(turn, order),
+            ("Cede", Some(place)) if order.units.is_empty() => self.cede(turn, order, place),
+            _ => shared_orders::carry_out(turn, order),
+        }
+    }
+
+    fn recruit(&self, turn: &mut Turn, order: &Order) -> Verdict {
+        let game = &turn.game;
+        let (who, headquarters) = (game.name(order.nation), game.get(order.nation, faction::HEADQUARTERS));
+        let Some(place) = order.place.or(headquarters) else {
+            return Err(Ending::rejected(
+                "Place",
+                format!("it is blank, and {who} has no headquarters to recruit at"),
+            ));
+        };
+        let is_present = headquarters == Some(place) || !game.units_of_at(order.nation, place).is_empty();
+        order.require(PRESENCE, is_present || self.recruit_anywhere.is_on(), || {
+            format!("{who} has neither its headquarters nor any units in {}", game.name(place))
+        })?;
+        let order = Order { place: Some(place), site: game.name(place).into(), ..order.clone() };
+        shared_orders::carry_out(turn, &order)
+    }
+
+    /// Judged by what the giver can see, or else a free order would find out hidden units.
+    fn cede(&self, turn: &mut Turn, order: &Order, place: PlaceId) -> Verdict {
+        let target: NationId = order.target().unwrap_or_default();
+        let (giver, taker) = (turn.game.name(order.nation).to_owned(), turn.game.name(target).to_owned());
+        if shown::owner(turn, place, Some(order.nation)) != Some(order.nation) {
+            return Err(Ending::rejected("Place", format!("{giver} does not control {}", order.site)));
+        }
+        if shown::owner(turn, place, None) == Some(order.nation) {
+            turn.news(format!("{giver} has ceded {} to {taker}.", order.site));
+        }
+        if turn.game.get(place, place::OWNER) == Some(order.nation) {
+            turn.game.set(place, place::OWNER, Some(target));
+        }
+        shown::pass(turn, place, order.nation, target);
+        self.update_shown(turn, place, &Forces::at(&turn.game, place));
+        Ok(Ending::done(format!(
+            "{} given to {taker}, but control still goes to whoever has most units there",
+            order.site
+        )))
+    }
+}
