@@ -7,7 +7,7 @@ use std::path::Path;
 use super::change::{self, Change};
 use super::format::{self, Format};
 use super::guard::{self, LONGEST_TEXT, Limits};
-use super::outline::{Loaded, Outline, Spot};
+use super::outline::{Gap, Loaded, Outline, Spot};
 use super::package::Package;
 use super::{Content, Sheet, SheetEdit, convert, csv, ods, recalc, xls, xlsx};
 use crate::schema::{Problem, Problems, name};
@@ -16,6 +16,8 @@ use crate::schema::{Problem, Problems, name};
 #[derive(Debug)]
 pub struct Book {
     pub sheets: Vec<Sheet>,
+    /// What the GM should know about how the file was read.
+    pub warnings: Problems,
     outline: Outline,
     /// The formulas whose values are not the ones in the file.
     unsaved: Vec<Spot>,
@@ -44,15 +46,15 @@ impl Book {
 
     /// Reads a file of the GM's that is already in memory.
     pub fn from_bytes(file_name: &str, bytes: Vec<u8>) -> Result<Self, Problem> {
-        let mut book = Self::read(file_name, bytes, &Limits::game())?;
-        recalc::mend(&mut book.sheets, &book.outline, &mut book.unsaved);
+        let (mut book, gaps) = Self::read(file_name, bytes, &Limits::game())?;
+        book.unsaved = recalc::mend(&mut book.sheets, &book.outline, gaps);
         Ok(book)
     }
 
     /// Reads a player's file, under tight limits. Its formulas are never worked out.
     pub fn submitted(file_name: &str, bytes: Vec<u8>) -> Result<Self, Problem> {
-        let mut book = Self::read(file_name, bytes, &Limits::submission())?;
-        for spot in &book.unsaved {
+        let (mut book, gaps) = Self::read(file_name, bytes, &Limits::submission())?;
+        for (spot, _) in gaps.iter().filter(|gap| gap.1 == Gap::Missing) {
             book.sheets[spot.sheet].cell_mut(spot.row, spot.column).content = Content::Stale;
         }
         let is_long = |content: &Content| matches!(content, Content::Text(text) if text.len() > LONGEST_TEXT);
@@ -65,7 +67,8 @@ impl Book {
 
     /// A book that has no file.
     pub fn from_sheets(sheets: Vec<Sheet>) -> Self {
-        Self { sheets, outline: Outline::default(), unsaved: Vec::new(), bytes: None, source: Source::Other }
+        let (warnings, outline, unsaved) = Default::default();
+        Self { sheets, warnings, outline, unsaved, bytes: None, source: Source::Other }
     }
 
     /// The sheet of this name, however it is spelt.
@@ -98,7 +101,7 @@ impl Book {
         Ok(xlsx::write(bytes, parts, &self.sheets, change)?)
     }
 
-    fn read(file_name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<Self, Problem> {
+    fn read(file_name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<(Self, Vec<(Spot, Gap)>), Problem> {
         let load = || {
             limits.check_file(bytes.len() as u64)?;
             let package =
@@ -111,21 +114,23 @@ impl Book {
                 Format::Ods => (ods::read(&package()?, limits)?, Source::Other),
                 Format::Xls => (xls::read(&bytes, limits)?, Source::Other),
                 Format::Csv => {
-                    let sheet = csv::read(&stem(Path::new(file_name)), &bytes, limits)?;
-                    (Loaded { sheets: vec![sheet], ..Loaded::default() }, Source::Csv)
+                    let file = csv::read(&stem(Path::new(file_name)), &bytes, limits)?;
+                    (Loaded { sheets: csv::sheets(vec![file]), ..Loaded::default() }, Source::Csv)
                 }
             })
         };
-        let (Loaded { sheets, outline, unsaved }, source) =
+        let (Loaded { sheets, outline, gaps, warnings }, source) =
             load().map_err(|problem| located(problem, file_name))?;
-        Ok(Self { sheets, outline, unsaved, bytes: Some(bytes), source })
+        Ok((Self { sheets, warnings, outline, unsaved: Vec::new(), bytes: Some(bytes), source }, gaps))
     }
 
     /// The same book as an xlsx file, whose formulas' values are still to be stored.
     fn converted(&self) -> Result<Self, Problem> {
         let bytes = convert::to_xlsx(&self.sheets, &self.outline, matches!(self.source, Source::Csv))?;
-        let mut book = Self::read("game.xlsx", bytes, &Limits::game())?;
-        book.unsaved.clear();
+        let (mut book, _) = Self::read("game.xlsx", bytes, &Limits::game())?;
+        if let Source::Xlsx(parts) = &mut book.source {
+            parts.is_converted = true;
+        }
         for (index, (old, new)) in self.sheets.iter().zip(&mut book.sheets).enumerate() {
             new.name.clone_from(&old.name);
             for (row, cell, _) in old.formulas() {
@@ -173,7 +178,7 @@ fn read_folder(folder: &Path, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
     });
     paths.sort();
     limits.check_sheets(paths.len())?;
-    let (mut sheets, mut size) = (Vec::<Sheet>::new(), 0);
+    let (mut files, mut size, mut taken) = (Vec::new(), 0, std::collections::BTreeMap::new());
     for path in &paths {
         let mut read = || {
             let bytes = read_file(path, limits)?;
@@ -182,23 +187,20 @@ fn read_folder(folder: &Path, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
             format::of(&path.to_string_lossy(), &bytes)?;
             csv::read(&stem(path), &bytes, limits)
         };
-        let sheet = read().map_err(|problem| located(problem, path.display()))?;
-        if let Some((_, twin)) =
-            sheets.iter().zip(&paths).find(|(other, _)| name::same(&other.name, &sheet.name))
-        {
+        files.push(read().map_err(|problem| located(problem, path.display()))?);
+        if let Some(twin) = taken.insert(name::key(&stem(path)), path) {
             return Err(Problem::error(format!(
                 "this file and {} both claim to be the sheet {}",
                 twin.display(),
-                sheet.name
+                stem(path)
             ))
             .at(path.display())
             .help("move one of them out of the folder"));
         }
-        sheets.push(sheet);
     }
-    if sheets.is_empty() {
+    if files.is_empty() {
         return Err(Problem::error("the folder holds no CSV files")
             .help("name the workbook itself, or a folder with a file for each sheet, such as Nations.csv"));
     }
-    Ok(sheets)
+    Ok(csv::sheets(files))
 }

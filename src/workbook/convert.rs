@@ -131,19 +131,26 @@ fn format(content: &Content) -> Option<Format> {
     }
 }
 
-/// The number that a CSV cell plainly is. `007`, `1e5` and a long key stay as they were typed. So does `2,500`,
-/// unless the file shows that its commas are decimal.
+/// The number that a CSV cell plainly is. `007`, `1e5` and a long key stay as they were typed. `2.500` becomes
+/// what the file shows it to be, for the new workbook will not show that.
 fn plain_number(content: &Content, decimal_comma: Option<bool>) -> Option<Content> {
     let Content::Text(text) = content else { return None };
-    let (signed, is_percent) = text.strip_suffix('%').map_or((text.as_str(), false), |signed| (signed, true));
+    let (mark, group) = if decimal_comma == Some(true) { (',', '.') } else { ('.', ',') };
+    let is_foreign = decimal_comma == Some(true) && text.contains([mark, group]);
+    let text = text.trim_matches(|c: char| is_foreign && (c.is_whitespace() || "€£$¥₽".contains(c)));
+    let (signed, is_percent) = text.strip_suffix('%').map_or((text, false), |signed| (signed, true));
     let digits = signed.strip_prefix('-').unwrap_or(signed);
-    let mark = if decimal_comma == Some(true) { ',' } else { '.' };
     let (whole, decimals) = digits.split_once(mark).unwrap_or((digits, "0"));
     let are_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
-    let is_plain = are_digits(whole) && are_digits(decimals) && (whole == "0" || !whole.starts_with('0'));
-    if !is_plain || digits.len() > 15 || (decimal_comma.is_none() && decimals.len() == 3) {
+    let mut groups = whole.split(group);
+    let first = groups.next().filter(|first| whole == "0" || !first.starts_with('0'))?;
+    let is_grouped =
+        |part: &str| decimal_comma.is_some() && first.len() <= 3 && part.len() == 3 && are_digits(part);
+    let is_plain = are_digits(first) && groups.all(is_grouped) && are_digits(decimals) && digits.len() <= 15;
+    if !is_plain || (decimal_comma.is_none() && decimals.len() == 3) {
         return None;
     }
-    let number = format!("{}e{}", signed.replace(',', "."), if is_percent { -2 } else { 0 }).parse().ok()?;
+    let plain = signed.replace(group, "").replace(mark, ".");
+    let number = format!("{plain}e{}", if is_percent { -2 } else { 0 }).parse().ok()?;
     Some(if is_percent { Content::Percent(number) } else { Content::Number(number) })
 }

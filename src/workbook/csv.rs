@@ -10,8 +10,14 @@ use crate::schema::Problem;
 /// The most likely first, which settles a tie: where both split every row, the commas are in the cells.
 const SEPARATORS: [u8; 3] = [b'\t', b';', b','];
 
+/// A file that has been read.
+pub struct File {
+    sheet: Sheet,
+    separator: u8,
+}
+
 /// Reads one file. Rows are numbered as a spreadsheet program would show them.
-pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Sheet, Problem> {
+pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<File, Problem> {
     let text = text::decode(bytes);
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     if text.contains('\0') {
@@ -40,8 +46,7 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<Sheet, Problem>
         add_row(&mut sheet, number as u32, &record, limits)?;
         (number, start) = (number + 1, end);
     }
-    sheet.decimal_comma = decimal_comma(&sheet, separator);
-    Ok(sheet)
+    Ok(File { sheet, separator })
 }
 
 fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
@@ -128,8 +133,27 @@ fn has_open_quote(raw: &str, record: &csv::StringRecord) -> bool {
     last.trim_end().contains(['\r', '\n']) && raw.matches('"').count() % 2 == 1
 }
 
-/// Numbers that can be read in only one way decide. Where there are none, the separator does.
-fn decimal_comma(sheet: &Sheet, separator: u8) -> Option<bool> {
+/// The files' sheets, each with its decimal mark. The numbers that can be read in only one way decide: its own, or
+/// else those of the files like it. Where there are none, the separator does.
+pub fn sheets(files: Vec<File>) -> Vec<Sheet> {
+    let seen: Vec<(u8, [bool; 2])> =
+        files.iter().map(|file| (file.separator, marks_in(&file.sheet))).collect();
+    let sheet = |(File { sheet, separator }, &(_, own)): (File, &(u8, [bool; 2]))| {
+        let alike = [0, 1].map(|mark| seen.iter().any(|other| other.0 == separator && other.1[mark]));
+        let decimal_comma = match (if own.contains(&true) { own } else { alike }, separator) {
+            // Between commas, `"1,2"` is as likely a list, and proves nothing about `"2,500"`.
+            ([_, true], b',') => None,
+            ([false, true], _) | ([false, false], b';') => Some(true),
+            ([true, false], _) | ([false, false], b',') => Some(false),
+            _ => None,
+        };
+        Sheet { decimal_comma, ..sheet }
+    };
+    files.into_iter().zip(&seen).map(sheet).collect()
+}
+
+/// Whether a sheet has decimal points, and whether it has decimal commas.
+fn marks_in(sheet: &Sheet) -> [bool; 2] {
     let mut seen = [false; 2];
     for cell in sheet.rows.iter().flat_map(|row| &row.cells) {
         if let Content::Text(text) = &cell.content
@@ -138,11 +162,7 @@ fn decimal_comma(sheet: &Sheet, separator: u8) -> Option<bool> {
             seen[usize::from(is_comma)] = true;
         }
     }
-    match (seen, separator) {
-        ([false, true], _) | ([false, false], b';') => Some(true),
-        ([true, false], _) | ([false, false], b',') => Some(false),
-        _ => None,
-    }
+    seen
 }
 
 /// Whether a number's decimal mark is a comma, if the number shows it: `0,25` does and `2,500` does not.

@@ -6,9 +6,9 @@ use std::io::{BufRead, BufReader};
 use quick_xml::events::{BytesStart, Event};
 
 use super::dates::{self, Epoch, Shown};
-use super::formula::quoted_sheet;
+use super::formula::{quoted_sheet, truth_value};
 use super::guard::{self, LONGEST_TEXT, Limits};
-use super::outline::{Array, DefinedName, Loaded, Spot};
+use super::outline::{Array, DefinedName, Gap, Loaded, Spot};
 use super::package::Package;
 use super::sheet::{LAST_COLUMN, LAST_ROW};
 use super::xml::{self, Element};
@@ -100,7 +100,9 @@ impl<R: BufRead> Reader<'_, R> {
         let (text, first) = (self.text()?, self.column);
         self.column = first.saturating_add(count(cell, "table:number-columns-repeated"));
         let formula = cell.get("table:formula").map(|formula| Box::<str>::from(translate(&formula)));
-        let mut content = value(cell, &text, formula.is_some());
+        let truth = formula.as_deref().and_then(truth_value);
+        let formula = formula.filter(|_| truth.is_none());
+        let mut content = truth.map_or_else(|| value(cell, &text, formula.is_some()), Content::Bool);
         let is_inside = self.row <= LAST_ROW && self.column - 1 <= LAST_COLUMN;
         let Some(index) = self.loaded.sheets.len().checked_sub(1) else { return Ok(()) };
         let spot = Spot { sheet: index, row: self.row, column: first };
@@ -123,7 +125,9 @@ impl<R: BufRead> Reader<'_, R> {
         }
         if content == Content::Blank {
             content = Content::Number(0.0);
-            self.loaded.unsaved.extend((first..self.column).map(|column| Spot { column, ..spot }));
+            self.loaded
+                .gaps
+                .extend((first..self.column).map(|column| (Spot { column, ..spot }, Gap::Missing)));
         }
         let copies =
             u64::from(self.column - first - 1) * formula.as_ref().map_or(0, |text| text.len() as u64);

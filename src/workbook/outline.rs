@@ -2,16 +2,26 @@
 
 use super::dates::Epoch;
 use super::{Area, Sheet};
-use crate::schema::Text;
+use crate::schema::{Problems, Text};
 
 /// The sheets of a file, and what was found around them.
 #[derive(Debug, Default)]
 pub struct Loaded {
     pub sheets: Vec<Sheet>,
     pub outline: Outline,
-    /// The formulas whose stored value is missing or a placeholder. Each holds a zero of the kind that its
-    /// format shows, until it is worked out.
-    pub unsaved: Vec<Spot>,
+    /// The formulas with no stored value to rely on. One with none holds a zero of the kind that its format shows.
+    pub gaps: Vec<(Spot, Gap)>,
+    pub warnings: Problems,
+}
+
+/// What is wrong with a formula's stored value.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Gap {
+    Missing,
+    /// It is what the program that wrote the file stores when it has no value.
+    Placeholder,
+    /// It is a zero that may be true, and stays if the formula cannot be worked out.
+    Doubted,
 }
 
 /// The names, tables and arrays of a workbook. Sheets are known by their place among the book's sheets.

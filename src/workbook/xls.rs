@@ -9,7 +9,7 @@ use foldhash::HashMap;
 use super::dates::{Epoch, Shown};
 use super::formula::{self, Token};
 use super::guard::{self, Limits};
-use super::outline::{DefinedName, Loaded};
+use super::outline::{DefinedName, Gap, Loaded, Spot};
 use super::{Area, Content, Sheet, xlsx};
 use crate::schema::Problem;
 
@@ -22,16 +22,19 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Loaded, Problem> {
         limits.check_sheets(file.sheets_metadata().len())?;
         for (tab, about) in file.sheets_metadata().to_vec().iter().enumerate() {
             if about.typ == SheetType::WorkSheet {
-                loaded.sheets.push(sheet(&mut file, &about.name, epoch, |row, column| {
-                    records.shown(tab, row, column)
-                })?);
+                let mut sheet =
+                    sheet(&mut file, &about.name, epoch, |row, column| records.shown(tab, row, column))?;
+                add_formulas(&mut file, &mut sheet, &mut loaded)?;
+                sheet.drop_blanks();
+                loaded.sheets.push(sheet);
             }
         }
-        let names = file.defined_names().iter().filter(|(name, text)| name.len() > 1 && is_decoded(text));
-        let names = names.map(|(name, formula)| DefinedName {
-            name: name.into(),
-            sheet: None,
-            formula: formula.clone(),
+        let names = file
+            .defined_names()
+            .iter()
+            .filter(|(name, _)| !name.starts_with(char::is_control) && !name.starts_with("_xl"));
+        let names = names.filter_map(|(name, text)| {
+            Some(DefinedName { name: name.into(), sheet: None, formula: decoded(text)? })
         });
         loaded.outline.names = names.collect();
         Ok(loaded)
@@ -60,34 +63,73 @@ fn sheet(
         };
         sheet.cell_mut(row, column).content = xlsx::stored_value(&value, shown(row, column), epoch);
     }
-    drop(values);
-    let formulas = file.worksheet_formula(name).map_err(refusal)?;
-    let (top, left) = formulas.start().unwrap_or_default();
-    for (row, column, text) in formulas.used_cells().filter(|(.., text)| is_decoded(text)) {
-        let cell = sheet.cell_mut(top + row as u32, left + column as u32);
-        cell.formula = Some(text.as_str().into());
-        if cell.content == Content::Blank {
-            cell.content = Content::Text("".into());
-        }
-    }
     let merges = file.merge_cells_by_sheet_name(name).map_err(refusal)?.into_iter();
     let merges =
         merges.map(|it| Area { top: it.start.0, left: it.start.1, bottom: it.end.0, right: it.end.1 });
     sheet.merged = merges
         .filter(|area| area.top <= area.bottom && area.left <= area.right && area.right < 256)
         .collect();
-    sheet.drop_blanks();
     Ok(sheet)
 }
 
-/// Whether calamine made a true formula of the file's codes. One that it could not keeps only its value.
-fn is_decoded(text: &str) -> bool {
-    let is_gap =
-        |(piece, token): (&str, Token)| token != Token::Text && (piece.contains("Ptg") || piece == "User");
-    !text.is_empty()
-        && !text.starts_with("Unrecognised formula")
-        && !text.starts_with("Unsupported")
-        && !formula::tokens(text).any(is_gap)
+/// Gives the next sheet of `loaded` its formulas.
+fn add_formulas(
+    file: &mut Xls<Cursor<&[u8]>>,
+    sheet: &mut Sheet,
+    loaded: &mut Loaded,
+) -> Result<(), Problem> {
+    let formulas = file.worksheet_formula(&sheet.name).map_err(refusal)?;
+    let (top, left) = formulas.start().unwrap_or_default();
+    let mut lost = Vec::new();
+    for (row, column, text) in formulas.used_cells().filter(|(.., text)| formula::truth_value(text).is_none())
+    {
+        let spot = Spot { sheet: loaded.sheets.len(), row: top + row as u32, column: left + column as u32 };
+        let cell = sheet.cell_mut(spot.row, spot.column);
+        cell.formula = decoded(text).map(Into::into);
+        match &cell.content {
+            _ if cell.formula.is_none() => lost.push(spot),
+            Content::Blank => cell.content = Content::Text("".into()),
+            // LibreOffice stores 0 for some formulas that give text.
+            stored if *stored == Content::Number(0.0) => loaded.gaps.push((spot, Gap::Doubted)),
+            _ => {}
+        }
+    }
+    if let Some(first) = lost.first() {
+        let others =
+            if lost.len() > 1 { format!(" and {} more on its sheet", lost.len() - 1) } else { String::new() };
+        let warning = Problem::warning(format!(
+            "this formula{others} cannot be read from an .xls file, so only the value is kept"
+        ));
+        let help = "to keep every formula, save the game as .xlsx and run that";
+        loaded.warnings.push(warning.at(sheet.address(first.row, first.column)).help(help));
+    }
+    Ok(())
+}
+
+/// The formula that calamine made of the file's codes, unless it left gaps. It writes a newer function's call as
+/// `User(_xlfn.IFERROR,...)`.
+fn decoded(text: &str) -> Option<String> {
+    let mut pieces = formula::tokens(text);
+    let mut formula = String::new();
+    while let Some((piece, token)) = pieces.next() {
+        if token == Token::Function && piece == "User" {
+            let name = pieces.nth(1)?.0.strip_prefix("_xlfn.")?;
+            let is_old = ["IFERROR", "SUMIFS", "COUNTIFS", "AVERAGEIF", "AVERAGEIFS"].contains(&name);
+            formula.extend([
+                if is_old { "" } else { "_xlfn." },
+                name,
+                "(",
+                pieces.next()?.0.trim_matches(','),
+            ]);
+        } else if token != Token::Text
+            && (piece.contains("Ptg") || piece == "Unrecognised" || piece == "Unsupported")
+        {
+            return None;
+        } else {
+            formula.push_str(piece);
+        }
+    }
+    Some(formula).filter(|formula| !formula.is_empty())
 }
 
 fn refusal(error: XlsError) -> Problem {

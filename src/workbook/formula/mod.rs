@@ -15,6 +15,15 @@ pub fn is_plain_sum(formula: &str) -> bool {
     terms(formula).is_some()
 }
 
+/// The value of `TRUE()` or `FALSE()`, which is how LibreOffice saves a typed truth value.
+pub(super) fn truth_value(formula: &str) -> Option<bool> {
+    match formula {
+        "TRUE" | "TRUE()" => Some(true),
+        "FALSE" | "FALSE()" => Some(false),
+        _ => None,
+    }
+}
+
 /// The signed numbers of a plain sum.
 fn terms(formula: &str) -> Option<Vec<f64>> {
     let mut rest = formula.trim().trim_start_matches('=');

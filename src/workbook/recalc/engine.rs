@@ -13,6 +13,7 @@ use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue, Workbook};
 
 use super::Grid;
 use super::resolve::Formula;
+use super::tally::Tallies;
 use crate::workbook::formula::{Token, tokens};
 use crate::workbook::outline::Spot;
 use crate::workbook::sheet::LAST_ROW;
@@ -51,6 +52,12 @@ pub fn work_out(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>
 }
 
 fn evaluate(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -> Option<Values> {
+    let open =
+        formulas.iter().flat_map(|formula| formula.cells()).chain(decoys.into_iter().flatten().copied());
+    let mut tallies = Tallies::new(grid, open.collect());
+    let short: Vec<Option<Formula>> = formulas.iter().map(|formula| tallies.shorten(formula)).collect();
+    let formulas: &[&Formula] =
+        &short.iter().zip(formulas).map(|(short, long)| short.as_ref().unwrap_or(long)).collect::<Vec<_>>();
     let mut feed = Feed::new(grid)?;
     feed.values(formulas, decoys);
     let dearest = dearest_allowed(formulas);
@@ -131,11 +138,31 @@ impl<'a> Feed<'a> {
                     let spot = Spot { sheet: index, row, column: cell.column };
                     let is_decoy =
                         decoys.is_some_and(|decoys| cell.content == Content::Stale || decoys.contains(&spot));
-                    let value = if is_decoy { Cell::new_number(DECOY, 0) } else { self.value(&cell.content) };
+                    let value = if is_decoy {
+                        Cell::new_number(DECOY, 0)
+                    } else {
+                        self.subtotal(spot, cell).unwrap_or_else(|| self.value(&cell.content))
+                    };
                     self.set(spot, value);
                 }
             }
         }
+    }
+
+    /// A subtotal goes in as one, for a grand total passes over those.
+    fn subtotal(&mut self, spot: Spot, cell: &crate::workbook::Cell) -> Option<Cell> {
+        cell.formula.as_ref().filter(|formula| formula.starts_with("SUBTOTAL("))?;
+        let text = format!("SUBTOTAL(9,{})", self.grid.outline.epoch.number(&cell.content)?);
+        Some(Cell::CellFormula { f: self.place(spot.sheet, text), s: 0, v: FormulaValue::Unevaluated })
+    }
+
+    /// The place of a formula in its sheet's list.
+    fn place(&mut self, sheet: usize, text: String) -> i32 {
+        let list = &mut self.book.worksheets[sheet].shared_formulas;
+        *self.places.entry((sheet, text)).or_insert_with_key(|(_, text)| {
+            list.push(text.clone());
+            list.len() as i32 - 1
+        })
     }
 
     fn value(&mut self, content: &'a Content) -> Cell {
@@ -179,11 +206,7 @@ impl<'a> Feed<'a> {
         if is_ordinary {
             add_implicit_intersection(&mut node, true);
         }
-        let list = &mut self.book.worksheets[spot.sheet].shared_formulas;
-        let f = *self.places.entry((spot.sheet, to_rc_format(&node))).or_insert_with_key(|(_, text)| {
-            list.push(text.clone());
-            list.len() as i32 - 1
-        });
+        let f = self.place(spot.sheet, to_rc_format(&node));
         let (v, spills) = (FormulaValue::Unevaluated, formula.array.is_some_and(|array| array.spills));
         for member in formula.cells().skip(1) {
             let filled = Cell::SpillCell { s: 0, a: (row, column), v: SpillValue::Number(0.0) };

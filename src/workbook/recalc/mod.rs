@@ -4,6 +4,7 @@ mod engine;
 mod expand;
 mod graph;
 mod resolve;
+mod tally;
 
 use std::borrow::Cow;
 
@@ -15,7 +16,7 @@ use resolve::{Formula, Resolver};
 
 use super::change::{Change, Writes};
 use super::dates::{Epoch, Shown};
-use super::outline::{Outline, Spot};
+use super::outline::{Gap, Outline, Spot};
 use super::{Cell, Content, Sheet};
 
 /// A workbook's cells at one moment.
@@ -25,36 +26,37 @@ struct Grid<'a> {
     outline: &'a Outline,
 }
 
-/// Works out the `unsaved` formulas of a book that has just been read, and leaves in the list those whose
-/// values are now other than the file's.
-pub fn mend(sheets: &mut [Sheet], outline: &Outline, unsaved: &mut Vec<Spot>) {
-    // Placeholders outlive a conversion by LibreOffice, and then show only in that all are zero.
-    let is_zero = |cell: &Cell| outline.epoch.number(&cell.content) == Some(0.0);
-    let are_suspect =
-        unsaved.is_empty() && sheets.iter().flat_map(Sheet::formulas).all(|(_, cell, _)| is_zero(cell));
-    if are_suspect {
-        for (sheet, cells) in sheets.iter().enumerate() {
-            unsaved.extend(cells.formulas().map(|(row, cell, _)| Spot { sheet, row, column: cell.column }));
-        }
-    }
-    if unsaved.is_empty() {
-        return;
-    }
+/// Works out the formulas whose stored values are missing or in doubt, and gives those whose values are now other
+/// than the file's.
+pub fn mend(sheets: &mut [Sheet], outline: &Outline, mut gaps: Vec<(Spot, Gap)>) -> Vec<Spot> {
     let all: Vec<&Sheet> = sheets.iter().collect();
     let grid = Grid { sheets: &all, outline };
-    let formulas = Resolver::new(grid).formulas(unsaved);
+    // Placeholders outlive a conversion by LibreOffice, and then show only in that all are zero.
+    let is_zero = |cell: &Cell| outline.epoch.number(&cell.content) == Some(0.0);
+    if gaps.is_empty() && sheets.iter().flat_map(Sheet::formulas).all(|(_, cell, _)| is_zero(cell)) {
+        gaps.extend(grid.formulas().map(|spot| (spot, Gap::Doubted)));
+    }
+    if gaps.is_empty() {
+        return Vec::new();
+    }
+    let formulas = Resolver::new(grid).formulas(&gaps.iter().map(|gap| gap.0).collect::<Vec<_>>());
     let formulas: Vec<&Formula> = formulas.iter().collect();
     let contents = settle(grid, &formulas, engine::work_out(grid, &formulas, None));
-    unsaved.clear();
-    for (spot, content) in
-        contents.into_iter().filter(|(_, content)| !(are_suspect && *content == Content::Stale))
-    {
+    let gaps: HashMap<Spot, Gap> = gaps.into_iter().collect();
+    let mut unsaved = Vec::new();
+    for (spot, content) in contents {
         let cell = sheets[spot.sheet].cell_mut(spot.row, spot.column);
-        if !(are_suspect && cell.content == content) {
+        let is_news = match gaps.get(&spot) {
+            Some(Gap::Missing) => true,
+            Some(Gap::Placeholder) => content != cell.content,
+            Some(Gap::Doubted) | None => content != cell.content && content != Content::Stale,
+        };
+        if is_news {
             cell.content = content;
             unsaved.push(spot);
         }
     }
+    unsaved
 }
 
 /// Adds to a change the new value of every formula that it bears on, and those of the `unsaved` ones.

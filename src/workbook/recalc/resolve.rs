@@ -46,7 +46,7 @@ const OPEN_END: u32 = 65_535;
 const EVERY_CELL: Area = Area { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
 
 /// A formula, ready to be worked out.
-#[derive(Debug)]
+#[derive(Debug, Clone)]
 pub struct Formula {
     pub spot: Spot,
     pub array: Option<Array>,
@@ -60,7 +60,7 @@ pub struct Formula {
     pub roams: bool,
     pub is_volatile: bool,
     pub takes_arrays: bool,
-    is_positional: bool,
+    pub is_positional: bool,
 }
 
 impl Formula {

@@ -1,6 +1,9 @@
 //! Tests of reading and writing, through [`Book`], and the helpers that they share.
 
+mod formulas;
 mod property;
+mod reading;
+mod refusals;
 mod writing;
 
 use std::collections::BTreeMap;

@@ -25,6 +25,8 @@ pub struct Parts {
     pub has_macros: bool,
     /// Whether the program that wrote the file stores 0 for formulas that it was given no value for.
     pub has_placeholders: bool,
+    /// Whether the file was just made from another format, and has all its placeholders replaced.
+    pub is_converted: bool,
 }
 
 /// A worksheet's part.

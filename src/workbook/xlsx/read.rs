@@ -12,10 +12,10 @@ use super::survey::{Found, survey};
 use crate::schema::{Problem, Text};
 use crate::workbook::dates::{self, Epoch, Shown};
 use crate::workbook::guard::{self, Limits};
-use crate::workbook::outline::{Loaded, Spot};
+use crate::workbook::outline::{Gap, Loaded, Spot};
 use crate::workbook::package::Package;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-use crate::workbook::{Cell, Content, Row, Sheet};
+use crate::workbook::{Area, Cell, Content, Row, Sheet};
 
 /// A text up to this long takes no memory beyond its cell.
 const SHORT_TEXT: usize = 23;
@@ -34,7 +34,7 @@ pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded,
         },
     );
     let surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let mut loaded = Loaded { sheets: sheets?, outline, unsaved: Vec::new() };
+    let mut loaded = Loaded { sheets: sheets?, outline, ..Loaded::default() };
     for (index, survey) in surveys.into_iter().enumerate() {
         loaded.sheets[index].merged = survey.merged;
         add_formulas(&mut loaded, index, survey.formulas, &parts);
@@ -110,24 +110,28 @@ pub fn stored_value(value: &DataRef, shown: Shown, epoch: Epoch) -> Content {
 /// Gives each formula to its cells, and notes those that have no true value.
 fn add_formulas(loaded: &mut Loaded, index: usize, formulas: Vec<Found>, parts: &Parts) {
     let (sheet, epoch) = (&mut loaded.sheets[index], loaded.outline.epoch);
-    let area = |found: &Found| {
-        found.array.map_or(crate::workbook::Area::cell(found.row, found.column), |array| array.area)
-    };
+    let area = |found: &Found| found.array.map_or(Area::cell(found.row, found.column), |array| array.area);
     sheet.make_rows(formulas.iter().flat_map(|found| area(found).top..=area(found).bottom));
     for found in formulas {
         let first = Spot { sheet: index, row: found.row, column: found.column };
         loaded.outline.arrays.extend(found.array.map(|array| (first, array)));
-        let stored = &sheet.cell_mut(found.row, found.column).content;
-        let is_unsaved =
-            *stored == Content::Blank || (parts.has_placeholders && epoch.number(stored) == Some(0.0));
+        let gap = match &sheet.cell_mut(found.row, found.column).content {
+            Content::Blank => Some(Gap::Missing),
+            Content::Text(text) => (parts.has_placeholders && text.is_empty()).then_some(Gap::Placeholder),
+            stored => {
+                (parts.has_placeholders && epoch.number(stored) == Some(0.0)).then_some(Gap::Placeholder)
+            }
+        };
         for (row, column) in area(&found).cells() {
             let cell = sheet.cell_mut(row, column);
             cell.formula = Some(found.text.clone());
             if found.is_left {
                 cell.content = Content::Stale;
-            } else if is_unsaved {
-                cell.content = parts.styles.shown(found.style).content(0.0, epoch);
-                loaded.unsaved.push(Spot { row, column, ..first });
+            } else if let Some(gap) = gap {
+                if gap == Gap::Missing {
+                    cell.content = parts.styles.shown(found.style).content(0.0, epoch);
+                }
+                loaded.gaps.push((Spot { row, column, ..first }, gap));
             }
         }
     }

@@ -29,6 +29,8 @@ pub struct Frame {
     pub around: Around,
     /// The row, column and group of each cell that shares its formula's text with others.
     pub shared: Vec<(u32, u32, u32)>,
+    /// Whether it has formulas that are read as plain values.
+    pub has_truth_values: bool,
 }
 
 /// A formula of the sheet.
@@ -87,7 +89,12 @@ impl Survey {
             text = format!("TABLE({},{})", formula.raw("r1").unwrap_or(""), formula.raw("r2").unwrap_or(""))
                 .into();
         }
-        if text.is_empty() {
+        let is_truth_value = kind.is_none_or(|kind| kind == "normal")
+            && cell.raw("t") == Some("b")
+            && formula::truth_value(&text).is_some()
+            && rows::child(cell, "v").is_some_and(|value| !value.inner.is_empty());
+        self.frame.has_truth_values |= is_truth_value;
+        if text.is_empty() || is_truth_value {
             return Ok(());
         }
         let array = matches!(kind, Some("array" | "dataTable")).then(|| {

@@ -44,7 +44,7 @@ pub fn write(bytes: &[u8], parts: &Parts, old: &[Sheet], mut change: Change) -> 
         Patch { new_paths: new_paths(&package, parts, &change)?, package, parts, change: &change, workbook };
     let mut texts = patch.followers()?;
     let mut changed = patch.sheets(&mut texts)?;
-    let stale_chain = parts.link("calcChain").filter(|_| moves_formulas(old, &change));
+    let stale_chain = parts.link("calcChain").filter(|_| moves_formulas(parts, old, &change));
     texts.extend(patch.lists(stale_chain)?);
     changed.extend(stale_chain.map(|chain| (chain.path.clone(), None)));
     for (path, text) in texts {
@@ -79,11 +79,11 @@ fn unshare(parts: &Parts, old: &[Sheet], change: &mut Change) {
 }
 
 /// Whether Excel's list of the cells that hold formulas is no longer true. It makes a new one if there is none.
-fn moves_formulas(old: &[Sheet], change: &Change) -> bool {
-    old.iter().zip(&change.moves.sheets).zip(&change.sheets).any(|((sheet, moves), change)| {
-        let is_moved = |row| moves.row(row) != row;
-        !change.copies.is_empty()
-            || (!moves.inserts.is_empty() && sheet.formulas().any(|(row, ..)| is_moved(row)))
+fn moves_formulas(parts: &Parts, old: &[Sheet], change: &Change) -> bool {
+    parts.sheets.iter().zip(old).enumerate().any(|(index, (part, sheet))| {
+        !change.sheets[index].copies.is_empty()
+            || (part.frame.has_truth_values && change.touches(index))
+            || sheet.formulas().any(|(row, ..)| change.moves.sheets[index].row(row) != row)
     })
 }
 
@@ -283,6 +283,10 @@ impl Patch<'_> {
         }
         if self.change.sheets.iter().flat_map(|sheet| &sheet.puts).any(|put| put.content == Content::Stale) {
             ask_for_calculation(&book.elements, &mut book.splices);
+        }
+        for settings in book.elements.iter().filter(|it| self.parts.is_converted && it.name == "calcPr") {
+            // With the writer's own number here, a true zero would be taken for a placeholder.
+            book.splices.set(settings, "calcId", 0);
         }
         if !self.change.added.is_empty() {
             self.list_sheets([&mut book, &mut links, &mut types])
