@@ -6,7 +6,7 @@ use crate::game::Game;
 use crate::schema::Declared;
 use crate::turn::RuleSet;
 
-// mod regiments
+mod regiments;
 
 mod firepower;
 
@@ -28,7 +28,7 @@ pub struct BuiltIn {
 /// Every rule set.
 #[rustfmt::skip]
 pub const ALL: &[BuiltIn] = &[
-    // regiments
+    regiments::BUILT_IN,
 
     firepower::BUILT_IN,
 

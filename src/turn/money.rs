@@ -103,7 +103,9 @@ impl Turn {
             }
             let about = About::unit(&self.game, unit);
             let base = about.unit_type.map_or_else(|| Amount::from(0), |kind| bases[kind.index()].clone());
-            let each = self.work(Figure::of("maintenance", base), &about);
+            let mut maintenance = Figure::of("maintenance", base);
+            self.rules.maintenance(&self.game, unit, &mut maintenance);
+            let each = self.work(maintenance, &about);
             let count = self.game.count(unit);
             let total = &mut totals[about.nation.index()];
             *total = total.saturating_add(each.saturating_mul(count.into()));

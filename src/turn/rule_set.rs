@@ -1,7 +1,7 @@
 //! What a rule set adds to the shared turn.
 
-use super::{BattleId, Clash, Order, Role, Turn, Verdict, shared_orders};
-use crate::game::Game;
+use super::{BattleId, Clash, Figure, Order, Role, Turn, Verdict, shared_orders};
+use crate::game::{Game, UnitId};
 use crate::schema::{Declared, Phase, Problems, Term, Verb};
 
 /// A rule set, built for one game with its house rules. The methods are in the order of the turn.
@@ -35,6 +35,9 @@ pub trait RuleSet: Send + Sync {
     fn inflict(&self, turn: &mut Turn, battle: BattleId, role: Role, losses: i64) {
         turn.spread_losses(battle, role, losses);
     }
+
+    /// Adds the rule set's own lines to a row's `maintenance`.
+    fn maintenance(&self, _game: &Game, _unit: UnitId, _figure: &mut Figure) {}
 
     /// The end-of-turn rules, after income and maintenance.
     fn end(&self, _turn: &mut Turn) {}

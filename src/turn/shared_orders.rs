@@ -75,10 +75,9 @@ impl Recruits {
         Self { unit_type, count: order.whole_count().unwrap_or(1), about }
     }
 
-    /// Pays `each` for every one of them, and adds their row. Gives it, and what to tell the player.
-    pub fn raise(&self, turn: &mut Turn, order: &Order, each: Decimal) -> Result<(UnitId, String), Ending> {
+    /// Pays `cost` for them all, and adds their row. Gives it, and what to tell the player.
+    pub fn raise(&self, turn: &mut Turn, order: &Order, cost: Decimal) -> Result<(UnitId, String), Ending> {
         let what = format!("{} × {}", show(self.count), turn.game.name(self.unit_type));
-        let cost = each.saturating_mul(self.count.into());
         turn.spend(order, cost, &what)?;
         let unit = turn.game.raise(order.nation, Some(self.unit_type), self.count, order.place);
         turn.game.set(unit, unit::ARMY, self.about.army.clone());
@@ -89,8 +88,8 @@ impl Recruits {
 fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
     let recruits = Recruits::of(order);
     let price = turn.price(recruits.unit_type)?;
-    let each = turn.cost(price, &recruits.about);
-    recruits.raise(turn, order, each).map(|(_, told)| Ending::done(told))
+    let cost = turn.cost(price, &recruits.about).saturating_mul(recruits.count.into());
+    recruits.raise(turn, order, cost).map(|(_, told)| Ending::done(told))
 }
 
 /// The rows that hold an order's units, or the first `Count` of them.

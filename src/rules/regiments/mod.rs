@@ -1,0 +1,146 @@
+//! The "Ground Units" rules of an eighteenth-century nation game. A turn is one season.
+
+mod aftermath;
+mod attack;
+mod battle;
+mod declared;
+mod diplomacy;
+mod fire;
+mod limits;
+mod march;
+mod militia;
+mod recruit;
+mod refit;
+mod roads;
+mod supply;
+mod troops;
+mod walls;
+
+use std::sync::Arc;
+
+use foldhash::{HashMap, HashSet};
+
+use self::declared::{DECLARED, Numbers, SEASONS, setting, unit};
+use super::BuiltIn;
+use crate::game::{Game, NationId, OrderId, PlaceId, Settings, UnitId};
+use crate::schema::{Phase, Problems, Text};
+use crate::turn::{BattleId, Clash, Figure, Order, RuleSet, Turn, Verdict, shared_orders};
+
+pub const BUILT_IN: BuiltIn = BuiltIn {
+    declared: &DECLARED,
+    build: |game| Arc::new(Regiments::new(game)),
+    sample: include_str!("../../../sheets/sources/regiments.txt"),
+};
+
+struct Regiments {
+    rules: Numbers,
+    /// One for each unit type.
+    troops: Vec<troops::Troop>,
+    roads: roads::Roads,
+}
+
+/// What is remembered for the length of one turn.
+#[derive(Default)]
+struct Season {
+    mercenaries_hired: HashMap<NationId, i64>,
+    entrenched: HashSet<(NationId, Option<PlaceId>)>,
+    /// Orders of Peace or Ally, by their name, their nation and its target.
+    offers: HashMap<(Text, NationId, NationId), Vec<OrderId>>,
+}
+
+impl Regiments {
+    fn new(game: &Game) -> Self {
+        let rules = Numbers::read(&game.rulebook);
+        Self { troops: troops::read(game, &rules), roads: roads::Roads::new(game, &rules), rules }
+    }
+}
+
+impl RuleSet for Regiments {
+    fn check(&self, game: &Game) -> Problems {
+        self.check_troops(game)
+    }
+
+    fn start(&self, turn: &mut Turn) {
+        for unit in turn.game.all::<UnitId>() {
+            if turn.game.is_blank(unit, unit::HOME) && turn.game.is_living(unit) {
+                turn.game.set(unit, unit::HOME, turn.game.place_of(unit));
+            }
+        }
+        self.send_militia_home(turn);
+    }
+
+    fn play_orders(&self, turn: &mut Turn) {
+        turn.play_phase(Phase::Prepare);
+        // A march under way is an older order than any of this turn's, so it goes first, unless its units
+        // are about to get another.
+        let ordered = march::units_with_orders(turn);
+        let (attacks, moves) =
+            march::under_way(&turn.game, &ordered).into_iter().partition(|march| march.name == "Attack");
+        self.go_on(turn, moves);
+        turn.play_phase(Phase::Move);
+        self.play_attacks(turn, attacks);
+        // What is left is those whose new order was rejected.
+        let (attacks, moves) = march::under_way(&turn.game, &HashSet::default())
+            .into_iter()
+            .partition(|march| march.name == "Attack");
+        self.go_on(turn, moves);
+        self.play_attacks(turn, attacks);
+    }
+
+    fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
+        match order.name.as_str() {
+            "Recruit" => self.recruit(turn, order),
+            "Assign" => self.assign(turn, order),
+            "Upgrade" => self.upgrade(turn, order),
+            "Reinforce" => self.reinforce(turn, order),
+            "Abandon" => self.abandon(turn, order),
+            "Peace" | "Ally" => diplomacy::offer(turn, order),
+            "Defend" => attack::defend(turn, order),
+            "Move" | "Siege" => self.move_or_besiege(turn, order),
+            _ => shared_orders::carry_out(turn, order),
+        }
+    }
+
+    fn battle(&self, turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
+        if clash.units.is_empty() {
+            clash.units = troops::present(&turn.game, clash.nation, clash.place);
+        }
+        clash.units.retain(|&unit| self.fights(&turn.game, unit) && self.can_move(&turn.game, unit));
+        if clash.units.is_empty() {
+            return None;
+        }
+        diplomacy::declare_war(turn, clash.nation, clash.target);
+        self.assault(turn, clash)
+    }
+
+    fn maintenance(&self, game: &Game, unit: UnitId, figure: &mut Figure) {
+        if !troops::is_ready(game, unit) {
+            figure.percent(&self.rules.maintenance_in_training);
+        }
+    }
+
+    fn end(&self, turn: &mut Turn) {
+        self.keep_sieges(turn);
+        self.count_militia_service(turn);
+        self.report_supply(turn);
+        self.count_garrisons(turn);
+    }
+
+    fn finish(&self, turn: &mut Turn) {
+        let next = (season(&turn.game) + 1) % SEASONS.len();
+        turn.game.set(Settings, setting::SEASON, SEASONS[next].into());
+        if next == 0 {
+            turn.game.set(
+                Settings,
+                setting::YEAR,
+                turn.game.get(Settings, setting::YEAR).map(|year| year + 1),
+            );
+        }
+    }
+}
+
+/// Where this turn's season stands in the year, from 0.
+fn season(game: &Game) -> usize {
+    let season = game.get(Settings, setting::SEASON);
+    SEASONS.iter().position(|&known| known == season).unwrap_or_default()
+}
