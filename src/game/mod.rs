@@ -4,12 +4,17 @@ mod effects;
 mod id;
 mod index;
 mod journal;
+mod load;
 mod names;
 mod origin;
 pub mod read;
 mod roads;
+mod roster;
+mod save;
 mod shared;
 mod table;
+#[cfg(test)]
+mod testing;
 mod units;
 mod value;
 
@@ -22,7 +27,11 @@ pub use id::{
 };
 pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
+pub use load::{
+    ALIAS_COLUMNS, FORMAT, HOUSE_RULE_COLUMNS, LAYOUT_COLUMNS, Loaded, OwnRow, OwnTable, load, own_table,
+};
 pub use roads::Road;
+pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route, setting, unit,
     unit_type,

@@ -19,6 +19,11 @@ pub struct Names {
 }
 
 impl Names {
+    /// The row of exactly this name, whatever its case, accents and spacing.
+    pub fn row(&self, table: TableId, name: &str) -> Option<usize> {
+        self.rows.get(&(table, name::key(name))).copied()
+    }
+
     pub fn update(&mut self, row: AnyRow, name: &str, listing: Listing) {
         let key = (row.table, name::key(name));
         if row.table == TableId::Nations {

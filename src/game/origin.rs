@@ -1,14 +1,230 @@
-//! Where in the workbook each cell of the game was read.
+//! Where in the workbook each cell of the game was read, and where new rows will go.
 
-use super::AnyRow;
-use crate::schema::Address;
+use foldhash::HashMap;
+
+use super::{AnyRow, Game, NationId, RowId, TableId, TypeId, UnitId, Value, unit};
+use crate::schema::{Address, Text};
+use crate::workbook::{Area, Sheet};
 
 /// Filled by the loader.
 #[derive(Debug, Default)]
-pub struct Origins {}
+pub struct Origins {
+    pub parts: Vec<Part>,
+    /// The tables that the Layout sheet lists.
+    pub listed: Vec<TableId>,
+    /// For each table, where each of its rows was read.
+    spots: [Vec<Vec<Spot>>; TableId::ALL.len()],
+    /// For each setting, its row of the Game sheet.
+    pub setting_rows: Vec<Option<u32>>,
+    /// What each `Next from` column gives at the turn's end.
+    pub next: Vec<(AnyRow, usize, Value)>,
+    /// Whether the workbook's numbers show a comma to be its decimal mark.
+    pub decimal_comma: bool,
+}
+
+/// One sheet's share of a table.
+#[derive(Debug, Clone)]
+pub struct Part {
+    pub table: TableId,
+    pub sheet: Text,
+    pub header_row: u32,
+    /// Its last row of data, or its header row if it has none.
+    pub last_row: u32,
+    pub left: u32,
+    pub right: u32,
+    /// The column of each slot that it has.
+    pub columns: Vec<Option<u32>>,
+    pub read_only: Vec<usize>,
+    pub merges: Merges,
+    pub shape: Shape,
+}
+
+/// How a part holds its rows.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Shape {
+    Rows,
+    /// More columns for the nations or places that another sheet lists.
+    Topic,
+    /// The rows of one nation, whose name the sheet has.
+    Tab(NationId),
+    Wide(Roster),
+    /// A setting on each row, with its name in the part's left column and its value in its right.
+    Settings,
+}
+
+/// A sheet of units with a column for each type.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Roster {
+    pub types: Vec<(TypeId, u32)>,
+    /// Each row, with the values that all its units share, by slot.
+    pub rows: Vec<(u32, Vec<Value>)>,
+    pub counts_men: bool,
+    /// The nation whose tab it is.
+    pub nation: Option<NationId>,
+    /// It shares its sheet with the nations or the places, so it can have no rows of its own.
+    pub is_fixed: bool,
+}
+
+/// A row of a part, and in a wide roster one cell of that row.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Spot {
+    pub part: usize,
+    pub row: u32,
+    pub cell: Option<u32>,
+}
 
 impl Origins {
-    pub fn address(&self, _row: AnyRow, _slot: usize) -> Option<Address> {
-        None
+    pub fn with_decimal_comma(decimal_comma: bool) -> Self {
+        Self { decimal_comma, ..Self::default() }
+    }
+
+    pub fn address(&self, row: AnyRow, slot: usize) -> Option<Address> {
+        if row.table == TableId::Settings {
+            let (_, part) = self.parts_of(row.table).next()?;
+            return Some(part.address((*self.setting_rows.get(slot)?)?, part.right));
+        }
+        self.spots(row).iter().find_map(|spot| {
+            let part = &self.parts[spot.part];
+            Some(part.address(spot.row, part.column(slot).or(spot.cell)?))
+        })
+    }
+
+    /// Where a row was read. A row that the workbook does not have has no spots.
+    pub fn spots(&self, row: AnyRow) -> &[Spot] {
+        self.spots[row.table as usize].get(row.index).map_or(&[], Vec::as_slice)
+    }
+
+    pub fn add_spot(&mut self, row: AnyRow, spot: Spot) {
+        let rows = &mut self.spots[row.table as usize];
+        rows.resize_with(rows.len().max(row.index + 1), Vec::new);
+        rows[row.index].push(spot);
+    }
+
+    pub fn parts_of(&self, table: TableId) -> impl Iterator<Item = (usize, &Part)> {
+        self.parts.iter().enumerate().filter(move |(_, part)| part.table == table)
+    }
+}
+
+impl Part {
+    pub fn column(&self, slot: usize) -> Option<u32> {
+        self.columns.get(slot).copied().flatten()
+    }
+
+    pub fn roster(&self) -> Option<&Roster> {
+        if let Shape::Wide(roster) = &self.shape { Some(roster) } else { None }
+    }
+
+    /// The cell that shows at this row and column.
+    pub fn address(&self, row: u32, column: u32) -> Address {
+        let (row, column) =
+            self.merges.around(row, column).map_or((row, column), |area| (area.top, area.left));
+        Address { sheet: self.sheet.clone(), row, column }
+    }
+}
+
+/// A sheet's merged cells, by column and from the top down.
+#[derive(Debug, Clone, Default)]
+pub struct Merges(HashMap<u32, Vec<Area>>);
+
+impl Merges {
+    /// A heading that is merged right across a sheet is of no account this far from its start.
+    const WIDEST: u32 = 256;
+
+    pub fn of(sheet: &Sheet) -> Self {
+        let mut columns: HashMap<u32, Vec<Area>> = HashMap::default();
+        for area in &sheet.merged {
+            for column in area.left..=area.right.min(area.left.saturating_add(Self::WIDEST)) {
+                columns.entry(column).or_default().push(*area);
+            }
+        }
+        columns.values_mut().for_each(|areas| areas.sort_by_key(|area| area.top));
+        Self(columns)
+    }
+
+    /// The merged area that covers a cell.
+    pub fn around(&self, row: u32, column: u32) -> Option<Area> {
+        let areas = self.0.get(&column)?;
+        let above = areas.partition_point(|area| area.top <= row);
+        areas[..above].last().copied().filter(|area| area.contains(row, column))
+    }
+}
+
+/// Says which part each new row joins.
+pub struct Router<'a> {
+    game: &'a Game,
+    /// For each table, the part that takes any row.
+    open: [Option<usize>; TableId::ALL.len()],
+    /// The part where each nation keeps its units.
+    homes: HashMap<NationId, usize>,
+}
+
+impl<'a> Router<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        let origins = &game.origins;
+        let is_open = |(_, part): &(usize, &Part)| part.shape == Shape::Rows;
+        let open = TableId::ALL.map(|table| origins.parts_of(table).find(is_open).map(|(index, _)| index));
+        let mut homes = HashMap::default();
+        for (index, part) in origins.parts_of(TableId::Units) {
+            if let Shape::Tab(nation) = part.shape {
+                homes.entry(nation).or_insert(index);
+            }
+        }
+        Self { game, open, homes }
+    }
+
+    /// The part that takes a new row, or `None` where a sheet must be added for it.
+    pub fn part_for(&self, row: AnyRow) -> Option<usize> {
+        let of_unit = |unit: UnitId| {
+            let source = self.game.origins.spots(self.game.marks(unit).row.any()).first();
+            let beside_source = source.filter(|spot| self.game.origins.parts[spot.part].shape == Shape::Rows);
+            let home = self.homes.get(&self.game.get(unit, unit::NATION)).copied();
+            home.or(beside_source.map(|spot| spot.part))
+        };
+        row.to().and_then(of_unit).or(self.open[row.table as usize])
+    }
+}
+
+impl Game {
+    /// The row, counting from 1, that a row has or will have in the updated workbook. For a new unit
+    /// this looks at all the new units before it.
+    pub fn sheet_row(&self, row: AnyRow) -> Option<u32> {
+        if let Some(marks) = row.to().map(|unit| self.marks(unit)) {
+            if let Some(joined) = marks.joined {
+                return self.sheet_row(joined.any());
+            }
+            if let Some(spot) = marks.rostered {
+                return Some(spot.row + 1);
+            }
+        }
+        if let Some(spot) = self.origins.spots(row).first().filter(|spot| spot.cell.is_none()) {
+            return Some(spot.row + 1);
+        }
+        if !self.is_appended(row) {
+            return None;
+        }
+        let router = Router::new(self);
+        let part = router.part_for(row);
+        let before = match row.table {
+            TableId::Units => {
+                let earlier = (0..row.index).map(|index| AnyRow { index, ..row });
+                earlier.filter(|&other| self.is_appended(other) && router.part_for(other) == part).count()
+            }
+            _ => row.index - self.origins.spots[row.table as usize].len(),
+        };
+        Some(part.map_or(0, |part| self.origins.parts[part].last_row) + before as u32 + 2)
+    }
+
+    /// Whether a row will be added to the end of a sheet.
+    pub(super) fn is_appended(&self, row: AnyRow) -> bool {
+        let spot = self.origins.spots(row).first();
+        match row.to::<UnitId>() {
+            Some(unit) => {
+                let marks = self.marks(unit);
+                let is_rosters = self.origins.spots(marks.row.any()).iter().any(|spot| spot.cell.is_some());
+                let needs_row = if is_rosters { self.is_living(unit) } else { spot.is_none() };
+                needs_row && marks.joined.is_none() && marks.rostered.is_none()
+            }
+            None => spot.is_none() && !matches!(row.table, TableId::Settings | TableId::Types),
+        }
     }
 }

@@ -3,6 +3,7 @@
 use foldhash::HashSet;
 
 use super::index::ID_MARK;
+use super::origin::Spot;
 use super::{
     Game, Holder, NationId, PlaceId, RowId, TableId, TypeId, UnitId, Value, nation, unit, unit_type,
 };
@@ -19,6 +20,8 @@ pub struct Marks {
     parts: Vec<UnitId>,
     /// It is a part that joined another row at the turn's end, so it is not written.
     pub joined: Option<UnitId>,
+    /// The cell of a wide roster that counts it at the turn's end.
+    pub(super) rostered: Option<Spot>,
     /// It was living when the turn began, or was raised in it.
     pub lived: bool,
     /// It has taken its order to move.
@@ -272,7 +275,7 @@ impl Game {
             && self.have_like_effects(a, b)
     }
 
-    fn next_id(&self, nation: NationId) -> Text {
+    pub(super) fn next_id(&self, nation: NationId) -> Text {
         let prefix = &self.names.id_prefixes.get_or_init(|| self.id_prefixes())[nation.index()];
         smol_str::format_smolstr!("{prefix}{ID_MARK}{}", self.last_id_number(prefix) + 1)
     }

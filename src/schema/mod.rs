@@ -14,7 +14,7 @@ pub use declared::{Columns, Declared, Term};
 pub use problem::{Address, Problem, Problems, Severity, column_letters};
 pub use rule::{Allowed, Basis, Rule, RuleValue, Source};
 pub(crate) use rulebook::numbers;
-pub use rulebook::{Entry, RuleTable, Rulebook, TableText};
+pub use rulebook::{Entry, RuleTable, Rulebook, TableText, records};
 pub use rust_decimal::Decimal;
 pub use verb::{Aim, Need, Phase, Verb};
 

@@ -177,7 +177,8 @@ impl Entry {
     }
 }
 
-fn records(csv: &str) -> impl Iterator<Item = csv::StringRecord> {
+/// The rows of a CSV text that is built into the program.
+pub fn records(csv: &str) -> impl Iterator<Item = csv::StringRecord> {
     let mut reader = csv::ReaderBuilder::new();
     reader.has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
     reader.from_reader(csv.as_bytes()).into_records().flatten()

@@ -53,6 +53,7 @@ pub fn play(
         hooks.turn_end(&mut turn);
         turn.adjust();
         turn.game.join_parts();
+        turn.game.settle_rosters(|game, unit, slot| rules.can_forget(game, unit, slot));
         rules.finish(&mut turn);
         turn.finish();
     }

@@ -42,6 +42,12 @@ pub trait RuleSet: Send + Sync {
     /// The end-of-turn rules, after income and maintenance.
     fn end(&self, _turn: &mut Turn) {}
 
+    /// Whether later turns would go the same if this cell of a unit were blank. A wide roster can then
+    /// count the unit, though it has no column for the cell.
+    fn can_forget(&self, _game: &Game, _unit: UnitId, _slot: usize) -> bool {
+        false
+    }
+
     /// After scripts and Adjustments have had their say: the calendar, and what the reports need.
     fn finish(&self, _turn: &mut Turn) {}
 }

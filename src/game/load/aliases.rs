@@ -1,0 +1,77 @@
+//! The Aliases sheet: the game's own words, and the names whose rows are skipped.
+
+use foldhash::{HashMap, HashSet};
+
+use super::locate::Workbook;
+use crate::schema::{Column, Kind, Problem, Problems, Text, name};
+
+pub const SHEET: &str = "Aliases";
+pub const IGNORE: &str = "ignore";
+
+/// The columns of the Aliases sheet.
+pub const COLUMNS: &[Column] = &[
+    Column::new(
+        "Alias",
+        Kind::Text,
+        "A word of your own for a name, a unit type, an order, a header or a sheet.",
+    )
+    .required(),
+    Column::new(
+        "Means",
+        Kind::Text,
+        "What it stands for. \"ignore\" skips the rows, the column or the sheet of that name.",
+    )
+    .also(&["Meaning"])
+    .required(),
+];
+
+#[derive(Debug, Default)]
+pub struct Aliases {
+    /// The key of each alias, and what it means.
+    pub means: HashMap<Text, Text>,
+    ignored: HashSet<Text>,
+}
+
+impl Aliases {
+    pub fn read(book: &Workbook, problems: &mut Problems) -> Self {
+        let mut aliases = Self::default();
+        for record in book.records(&[SHEET, "Alias"], COLUMNS, problems) {
+            let (alias, means) = (record.text(0), record.text(1));
+            match aliases.means.insert(name::key(&alias), means.clone()) {
+                Some(other) if !name::same(&other, &means) => problems.push(
+                    Problem::error(format!(
+                        "\"{alias}\" means \"{means}\" here, and \"{other}\" in a row above"
+                    ))
+                    .at(record.address(0))
+                    .help("keep one of the two rows"),
+                ),
+                _ => {}
+            }
+        }
+        aliases.follow_chains();
+        let ignored = aliases.means.extract_if(|_, means| name::same(means, IGNORE));
+        aliases.ignored = ignored.map(|(alias, _)| alias).collect();
+        aliases
+    }
+
+    /// A nation that is renamed twice has an alias of an alias.
+    fn follow_chains(&mut self) {
+        const LONGEST: usize = 16;
+        let direct = self.means.clone();
+        for means in self.means.values_mut() {
+            let chain = std::iter::successors(Some(&*means), |word| direct.get(&name::key(word)));
+            let chain: Vec<&Text> = chain.take(LONGEST).collect();
+            if let Some(end) = chain.last().filter(|_| chain.len() < LONGEST) {
+                *means = Text::clone(end);
+            }
+        }
+    }
+
+    pub fn meaning(&self, word: &str) -> Option<&str> {
+        self.means.get(&name::key(word)).map(Text::as_str)
+    }
+
+    pub fn ignores(&self, word: &str) -> bool {
+        !self.ignored.is_empty() && self.ignored.contains(&name::key(word))
+    }
+}

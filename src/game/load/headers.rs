@@ -1,0 +1,197 @@
+//! Which column of a sheet holds which field.
+
+use foldhash::{HashMap, HashSet};
+
+use super::aliases::Aliases;
+use super::grid::{Grid, Header};
+use crate::game::TableId;
+use crate::schema::{Column, Problem, Problems, Text, column_letters, name};
+
+/// The headers by which some fields are known.
+pub struct Vocabulary<'a> {
+    pub fields: Vec<&'static Column>,
+    words: HashMap<Text, (usize, Fit)>,
+    aliases: &'a Aliases,
+}
+
+/// How well a header names a field, from the best to the worst.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Name,
+    OtherName,
+    /// One of its names, with a note in brackets.
+    Noted,
+    /// A word that means the field only where nothing else does.
+    Loose,
+}
+
+impl<'a> Vocabulary<'a> {
+    pub fn new(fields: impl IntoIterator<Item = &'static Column>, aliases: &'a Aliases) -> Self {
+        let mut vocabulary =
+            Self { fields: fields.into_iter().collect(), words: HashMap::default(), aliases };
+        for (index, field) in vocabulary.fields.clone().into_iter().enumerate() {
+            vocabulary.learn(field.name, index, Fit::Name);
+            for word in field.names() {
+                vocabulary.learn(word, index, Fit::OtherName);
+                let american =
+                    word.replace("our", "or").replace("ence", "ense").replace("isation", "ization");
+                vocabulary.learn(&american, index, Fit::OtherName);
+            }
+        }
+        vocabulary
+    }
+
+    /// The same, with the looser words that people use in this table.
+    pub fn of_table(
+        table: TableId,
+        fields: impl IntoIterator<Item = &'static Column>,
+        aliases: &'a Aliases,
+    ) -> Self {
+        let mut vocabulary = Self::new(fields, aliases);
+        for (index, field) in vocabulary.fields.clone().into_iter().enumerate() {
+            let is_name = matches!(field.name, "Nation" | "Place" | "Leader" | "Type");
+            let loose = loose_words(table, field.name).iter().copied();
+            for word in field.names().filter(|_| is_name).chain(loose) {
+                let plural = word.strip_suffix('y').map_or(format!("{word}s"), |stem| format!("{stem}ies"));
+                for form in [word, &plural, &format!("{word} name")] {
+                    vocabulary.learn(form, index, Fit::Loose);
+                }
+            }
+        }
+        vocabulary
+    }
+
+    fn learn(&mut self, word: &str, field: usize, fit: Fit) {
+        let known = self.words.entry(key(word)).or_insert((field, fit));
+        if fit < known.1 {
+            *known = (field, fit);
+        }
+    }
+
+    /// The field that a header names.
+    pub fn field(&self, title: &str) -> Option<(usize, Fit)> {
+        let look_up = |title: &str| self.words.get(&key(title)).copied();
+        if self.aliases.ignores(title) {
+            return None;
+        }
+        let aliased =
+            || look_up(self.aliases.meaning(title)?).map(|(field, fit)| (field, fit.max(Fit::OtherName)));
+        let noted = || look_up(without_note(title)?).map(|(field, fit)| (field, fit.max(Fit::Noted)));
+        look_up(title).or_else(aliased).or_else(noted)
+    }
+
+    /// How much a row looks like the header row.
+    pub fn score(&self, headers: &[Header]) -> usize {
+        let mut points = vec![0; self.fields.len()];
+        for (field, fit) in headers.iter().filter_map(|header| self.field(&header.title)) {
+            points[field] = points[field].max(if fit == Fit::Loose { 2 } else { 3 });
+        }
+        points.iter().sum()
+    }
+
+    /// Finds a column for each field that `columns` has none for, unless `is_elsewhere` says that another
+    /// sheet holds it.
+    pub fn claim(
+        &self,
+        grid: &Grid,
+        columns: &mut [Option<u32>],
+        is_elsewhere: impl Fn(usize) -> bool,
+        problems: &mut Problems,
+    ) {
+        let taken: HashSet<u32> = columns.iter().flatten().copied().collect();
+        let free = grid.headers.iter().filter(|header| !taken.contains(&header.column));
+        let mut claims: Vec<(usize, Fit, u32)> = free
+            .filter_map(|header| self.field(&header.title).map(|(field, fit)| (field, fit, header.column)))
+            .filter(|&(field, ..)| columns[field].is_none() && !is_elsewhere(field))
+            .collect();
+        claims.sort_unstable();
+        for rivals in claims.chunk_by(|a, b| a.0 == b.0) {
+            let (field, best, column) = rivals[0];
+            columns[field] = Some(column);
+            for &(_, fit, rival) in
+                rivals[1..].iter().filter(|rival| rival.1 < Fit::Loose || best == Fit::Loose)
+            {
+                problems.push(two_columns(grid, self.fields[field].name, column, rival, fit == best));
+            }
+        }
+    }
+
+    /// Warns of each of `headers` that is nearly the name of a field for which `is_missing` holds.
+    pub fn near_misses<'h>(
+        &self,
+        grid: &Grid,
+        headers: impl IntoIterator<Item = &'h Header>,
+        is_missing: impl Fn(usize) -> bool,
+    ) -> Problems {
+        let missing = || self.fields.iter().enumerate().filter(|&(index, _)| is_missing(index));
+        let warn = |header: &Header| {
+            let near = self.near(&header.title, missing().map(|(_, field)| *field))?;
+            let message =
+                format!("the column \"{}\" is taken for one of your own, and no rule reads it", header.title);
+            let help = format!(
+                "did you mean \"{near}\"? If not, an Aliases row that says it means ignore ends this warning"
+            );
+            Some(Problem::warning(message).at(grid.header_address(header.column)).help(help))
+        };
+        headers.into_iter().filter_map(warn).collect()
+    }
+
+    /// The name of the field that a word is probably a slip for.
+    pub fn near(&self, word: &str, fields: impl Iterator<Item = &'static Column>) -> Option<&'static str> {
+        let bare = without_note(word).unwrap_or(word);
+        let names = fields.flat_map(Column::names).filter(|name| name.len() >= 4 && is_slip(bare, name));
+        name::nearest(bare, names).filter(|_| !self.aliases.ignores(word))
+    }
+}
+
+/// Whether a word is one or two keystrokes from a name.
+pub fn is_slip(word: &str, name: &str) -> bool {
+    let (word, name) = (key(word), key(name));
+    let most = if name.len() >= 8 { 2 } else { 1 };
+    word.len().abs_diff(name.len()) <= most && strsim::damerau_levenshtein(&word, &name) <= most
+}
+
+/// What two spellings of one header share.
+pub fn key(title: &str) -> Text {
+    let key = name::key(title);
+    key.trim_matches([':', '?', '*', '.']).replace('-', "").into()
+}
+
+/// `Treasury` from `Treasury (points)`.
+pub fn without_note(title: &str) -> Option<&str> {
+    title.split_once(['(', '[', '（']).map(|(bare, _)| bare.trim_end()).filter(|bare| !bare.is_empty())
+}
+
+fn two_columns(grid: &Grid, field: &str, used: u32, rival: u32, are_equals: bool) -> Problem {
+    let both = format!(
+        "\"{}\" in column {} and \"{}\" here both mean {field}",
+        grid.title(used),
+        column_letters(used),
+        grid.title(rival)
+    );
+    let problem = if are_equals {
+        Problem::error(both)
+    } else {
+        Problem::warning(format!("{both}; the turn reads column {}", column_letters(used)))
+    };
+    problem
+        .at(grid.header_address(rival))
+        .help("rename the one that is your own, or name the right one in a Layout sheet")
+}
+
+fn loose_words(table: TableId, field: &str) -> &'static [&'static str] {
+    match (table, field) {
+        (TableId::Nations, "Nation") => &["Name", "State", "Realm", "Empire", "Kingdom", "Power"],
+        (TableId::Places, "Place") => &["Name", "Territory", "Region"],
+        (TableId::Places, "Owner") => {
+            &["Nation", "Faction", "Country", "Owned by", "Controlled by", "Held by"]
+        }
+        (TableId::Places, "Neighbours") => &["Neighbour", "Neighbor", "Border", "Adjacent to"],
+        (TableId::Leaders, "Leader") => &["Name", "Commander", "General", "Ruler"],
+        (TableId::Types, "Type") => &["Name", "Unit"],
+        (TableId::Units | TableId::Leaders, "Nation") => &["Owner"],
+        (TableId::Units, "Place") => &["Territory"],
+        (TableId::Orders, "Order") => &["Order"],
+        _ => &[],
+    }
+}

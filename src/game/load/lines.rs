@@ -1,0 +1,264 @@
+//! Which rows under a header are data, and which are totals, headings, notes or blanks.
+
+use super::grid::Grid;
+use super::source::Source;
+use super::{Loader, cell, headers};
+use crate::game::origin::Shape;
+use crate::game::{TableId, Value, order, unit};
+use crate::schema::{Blank, Kind, Problem, column_letters, name};
+use crate::workbook::{Cell, Row};
+
+/// What a row of a table is.
+enum Line {
+    Data,
+    /// It stands among the data, but the game leaves it out.
+    Skipped(Option<Problem>),
+    /// A blank row, a heading, a total or a note.
+    Other(Option<Problem>),
+}
+
+/// The columns by which a table's rows are judged.
+struct Judge<'s, 'a> {
+    loader: &'s Loader<'a>,
+    source: &'s Source<'a>,
+    /// The columns that the rules read.
+    read: Vec<u32>,
+    /// The column that a row cannot do without, and its field's name.
+    key: Option<(u32, &'static str)>,
+    /// The columns in which a name that Aliases ignores skips the row.
+    names: Vec<u32>,
+    /// Most rows fill more than one cell.
+    is_dense: bool,
+}
+
+impl<'a> Loader<'a> {
+    /// The rows of data, with a warning for each doubtful row that is left out.
+    pub(super) fn data_rows(&mut self, source: &mut Source<'a>) -> Vec<&'a Row> {
+        let judge = Judge::new(self, source);
+        let (mut rows, mut warnings, mut last_row) = (vec![], vec![], source.grid.header_row);
+        let mut above = source.grid.header_row;
+        for row in source.grid.rows {
+            match judge.line(row, row.number > above + 1) {
+                Line::Data => rows.push(row),
+                Line::Skipped(warning) => warnings.extend(warning),
+                Line::Other(warning) => {
+                    warnings.extend(warning);
+                    above = if row.cells.iter().all(cell::is_void) { above } else { row.number };
+                    continue;
+                }
+            }
+            (last_row, above) = (row.number, row.number);
+        }
+        let merged_down = judge.read.iter().filter_map(|&column| source.grid.merges.around(last_row, column));
+        source.last_row = merged_down.map(|area| area.bottom).fold(last_row, u32::max);
+        self.report(warnings);
+        rows
+    }
+}
+
+impl<'s, 'a> Judge<'s, 'a> {
+    fn new(loader: &'s Loader<'a>, source: &'s Source<'a>) -> Self {
+        let slots = loader.game.table(source.table).slots().iter().enumerate();
+        let fields: Vec<_> =
+            slots.filter_map(|(slot, known)| Some((slot, known.declared?, source.column(slot)?))).collect();
+        let mut read: Vec<u32> = fields.iter().map(|&(.., column)| column).collect();
+        if let Shape::Wide(roster) = &source.shape {
+            read.extend(roster.types.iter().map(|&(_, column)| column));
+        }
+        let is_tab = loader.nation_of_tab(source).is_some();
+        let is_key = |field: &crate::schema::Column| {
+            field.blank == Blank::Required && !(is_tab && field.kind == Kind::Nation)
+        };
+        let key =
+            fields.iter().find(|(_, field, _)| is_key(field)).map(|&(_, field, column)| (column, field.name));
+        let is_name = |slot: usize| match source.table {
+            TableId::Units => {
+                [unit::ID.slot, unit::NAME.slot, unit::TYPE.slot, unit::PLACE.slot].contains(&slot)
+            }
+            TableId::Orders => slot == order::NATION.slot,
+            _ => false,
+        };
+        let names =
+            fields.iter().filter(|&&(slot, field, _)| field.blank == Blank::Required || is_name(slot));
+        let sample = || source.grid.rows.iter().take(200);
+        let is_dense = sample().filter(|row| filled(row).count() > 1).count() * 2 > sample().count();
+        Self { loader, source, read, key, names: names.map(|&(.., column)| column).collect(), is_dense }
+    }
+
+    fn grid(&self) -> &Grid<'a> {
+        &self.source.grid
+    }
+
+    fn line(&self, row: &'a Row, is_after_gap: bool) -> Line {
+        let grid = self.grid();
+        let own_cells = || self.read.iter().filter_map(|&column| row.cell(column));
+        if own_cells().all(cell::shows_nothing) && !self.is_named_zero(row) || self.repeats_header(row) {
+            return Line::Other(None);
+        }
+        if let Some(line) = self.as_total(row).or_else(|| self.as_note(row, is_after_gap)) {
+            return line;
+        }
+        let is_ignored =
+            |column: &u32| grid.text(row, *column).is_some_and(|text| self.loader.book.aliases.ignores(text));
+        if self.names.iter().any(is_ignored) {
+            return Line::Skipped(None);
+        }
+        let is_void = |column: u32| grid.cell(row, column).is_none_or(cell::is_void);
+        match self.key {
+            Some((column, field)) if is_void(column) => {
+                let message = format!("this row has no {field}, so it is passed over");
+                let warning = Problem::warning(message).at(grid.address(row.number, column));
+                let warning = warning.help(format!("fill in its {field}, or clear the row"));
+                if own_cells().any(cell::is_entered) {
+                    Line::Skipped(Some(warning))
+                } else {
+                    Line::Other(None)
+                }
+            }
+            None if self.is_unused_order(row) => Line::Other(None),
+            _ => Line::Data,
+        }
+    }
+
+    /// A place may be called 0.
+    fn is_named_zero(&self, row: &Row) -> bool {
+        let name = self.key.and_then(|(column, _)| row.cell(column));
+        self.source.table == TableId::Places
+            && name.is_some_and(|cell| !cell::is_void(cell) && !cell::is_formula(cell))
+    }
+
+    /// A row that is ready for an order, with only its turn and nation filled in.
+    fn is_unused_order(&self, row: &'a Row) -> bool {
+        let columns = (order::ORDER.slot..order::RESULT.slot).filter_map(|slot| self.source.column(slot));
+        self.source.table == TableId::Orders
+            && columns.filter_map(|column| self.grid().cell(row, column)).all(cell::shows_nothing)
+    }
+
+    fn repeats_header(&self, row: &'a Row) -> bool {
+        let grid = self.grid();
+        let mut shown = self.read.iter().filter_map(|&column| Some((column, grid.cell(row, column)?)));
+        let is_title = |(column, cell): (u32, &Cell)| {
+            cell::is_void(cell)
+                || cell::text(cell).is_some_and(|text| text.eq_ignore_ascii_case(grid.title(column)))
+        };
+        shown.all(is_title)
+    }
+
+    fn as_total(&self, row: &'a Row) -> Option<Line> {
+        let grid = self.grid();
+        let key = self.key.and_then(|(column, _)| grid.cell(row, column)).filter(|cell| !cell::is_void(cell));
+        let first = row.cells.iter().find_map(cell::text);
+        let labels = || self.names.iter().filter_map(|&column| cell::text(row.cell(column)?)).chain(first);
+        let sums = self.read.iter().filter_map(|&column| row.cell(column)).any(sums_its_column);
+        if !sums && !labels().any(mentions_total) {
+            return None;
+        }
+        let is_unit_of_nobody = self.source.table == TableId::Units
+            && self
+                .source
+                .column(unit::TYPE.slot)
+                .is_some_and(|column| grid.text(row, column).is_none_or(is_total));
+        let key_text = key.and_then(cell::text);
+        let lacks_key = key.is_none()
+            && (self.key.is_some()
+                || self.source.table != TableId::Orders
+                || self.is_unused_order(row)
+                || sums);
+        let is_labelled = key_text
+            .is_some_and(|text| is_total(text) || self.is_dense && starts_as_total(text))
+            || labels().any(is_total) && (key.is_none() || is_unit_of_nobody)
+            || labels().any(mentions_total) && (sums || is_unit_of_nobody || lacks_key && self.key.is_some());
+        if is_labelled || sums && lacks_key {
+            return Some(Line::Other(None));
+        }
+        let (column, _) = self.key.filter(|_| sums)?;
+        let warning =
+            Problem::warning("this row adds up its own column, so it is taken for a total and passed over");
+        Some(Line::Other(Some(
+            warning.at(grid.address(row.number, column)).help("call it Total to end this warning"),
+        )))
+    }
+
+    /// A row with one cell of text, in a table whose rows have several.
+    fn as_note(&self, row: &'a Row, is_after_gap: bool) -> Option<Line> {
+        let grid = self.grid();
+        let mut cells = filled(row);
+        let (Some(only), None) = (cells.next(), cells.next()) else { return None };
+        let Value::Text(text) = &cell::typed(only) else { return None };
+        if grid.merges.around(row.number, only.column).is_some_and(|area| area.right > area.left) {
+            return Some(Line::Other(None));
+        }
+        let inherits = self.read.iter().any(|&column| {
+            column != only.column && grid.cell(row, column).is_some_and(|cell| !cell::is_void(cell))
+        });
+        let is_remark = text.starts_with(['*', '('])
+            || text.starts_with("# ")
+            || text.starts_with("//")
+            || text.contains(": ")
+            || text.ends_with(':');
+        let is_sentence = text.split_whitespace().count() >= if is_after_gap { 4 } else { 7 };
+        let names_a_row = matches!(self.source.table, TableId::Nations | TableId::Places | TableId::Types);
+        let is_name = self.key.is_some_and(|(column, _)| column == only.column);
+        let is_note = match self.source.table {
+            _ if inherits => false,
+            _ if names_a_row => is_name && (is_remark || is_sentence && self.is_dense),
+            TableId::Orders => is_remark || is_sentence,
+            TableId::Units => {
+                let is_type = self.source.column(unit::TYPE.slot) == Some(only.column);
+                is_remark
+                    || is_sentence
+                    || !is_type && self.source.column(unit::TYPE.slot).is_some() && self.is_dense
+            }
+            _ => is_remark || is_sentence,
+        };
+        let warning = Problem::warning(format!(
+            "\"{text}\" stands alone in its row, so it is taken for a note and passed over"
+        ));
+        let warning = warning.at(grid.address(row.number, only.column)).help(
+            "if it is no note, fill in another cell of its row. An Aliases row that says it means ignore ends this warning",
+        );
+        is_note.then(|| Line::Other(Some(warning).filter(|_| !self.loader.book.aliases.ignores(text))))
+    }
+}
+
+fn filled(row: &Row) -> impl Iterator<Item = &Cell> {
+    row.cells.iter().filter(|cell| !cell::is_void(cell))
+}
+
+const TOTALS: [&str; 9] =
+    ["total", "totals", "subtotal", "subtotals", "grandtotal", "sum", "average", "mean", "σ"];
+
+fn is_total(text: &str) -> bool {
+    let key = headers::key(headers::without_note(text).unwrap_or(text));
+    TOTALS.iter().any(|word| name::key(word) == key)
+}
+
+/// `Total for Europe`, `World total`.
+fn starts_as_total(text: &str) -> bool {
+    let is_word = |word: &str| word.to_ascii_lowercase().contains("total") && is_total(word);
+    let words: Vec<&str> = text.split_whitespace().collect();
+    match words.as_slice() {
+        [first, second, ..] if is_word(first) && second.starts_with(char::is_lowercase) => true,
+        [.., last] => is_word(last),
+        [] => false,
+    }
+}
+
+fn mentions_total(text: &str) -> bool {
+    let is_word = |word: &str| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total));
+    text.split(|c: char| !c.is_alphabetic()).any(is_word) || text == "Σ"
+}
+
+/// Whether a cell holds a formula such as `SUM(C2:C9)` in column C.
+fn sums_its_column(cell: &Cell) -> bool {
+    let Some(formula) = cell.formula.as_deref() else { return false };
+    let Some((function, range)) = formula.split_once('(') else { return false };
+    if !["SUM", "SUBTOTAL", "AVERAGE"].iter().any(|name| function.eq_ignore_ascii_case(name)) {
+        return false;
+    }
+    let letters = column_letters(cell.column);
+    let is_here = |end: &str| end.replace('$', "").trim_end_matches(|c: char| c.is_ascii_digit()) == letters;
+    let ends = range.trim_end_matches(')').rsplit(',').next().and_then(|range| range.split_once(':'));
+    function.eq_ignore_ascii_case("SUBTOTAL")
+        || ends.is_some_and(|(top, bottom)| is_here(top) && is_here(bottom))
+}

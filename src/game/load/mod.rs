@@ -1,0 +1,96 @@
+//! From a workbook's sheets to a [`Game`], with every mistake that they hold.
+
+mod aliases;
+mod cell;
+mod fill;
+mod grid;
+mod headers;
+mod house_rules;
+mod layout;
+mod lines;
+mod locate;
+mod own;
+mod settings;
+mod source;
+mod tables;
+#[cfg(test)]
+mod tests;
+mod wide;
+
+use std::sync::Arc;
+
+pub use aliases::COLUMNS as ALIAS_COLUMNS;
+pub(super) use cell::is_formula;
+pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
+pub use layout::COLUMNS as LAYOUT_COLUMNS;
+pub(super) use locate::spare_sheet_name;
+pub use own::{OwnRow, OwnTable, own_table};
+
+use super::origin::Origins;
+use super::{Game, TableId};
+use crate::schema::{Declared, Problem, Problems};
+use crate::workbook::Sheet;
+use locate::Workbook;
+
+/// The newest layout of a workbook that this program knows: the Game setting `Format`.
+pub const FORMAT: i64 = 1;
+
+/// A game, and what is wrong with it. It is safe to read whatever the problems are.
+#[derive(Debug)]
+pub struct Loaded {
+    pub game: Game,
+    pub problems: Problems,
+}
+
+/// Reads a game under whichever of `rule_sets` it names. It fails only where no game can be made at all.
+pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded, Problems> {
+    let mut problems = vec![];
+    let book = Workbook::new(sheets, &mut problems);
+    let settings = match settings::SettingsSheet::find(&book) {
+        Ok(settings) => settings,
+        Err(problem) => return Err(with(problems, problem)),
+    };
+    let declared = match settings.rule_set(rule_sets) {
+        Ok(declared) => declared,
+        Err(problem) => return Err(with(problems, problem)),
+    };
+    let mut game = Game::new(declared, house_rules::read(&book, declared, &mut problems));
+    Arc::make_mut(&mut game.names).aliases = book.aliases.means.clone();
+    let mut loader = Loader {
+        book: &book,
+        game,
+        origins: Origins::default(),
+        problems,
+        broken: vec![],
+        takes_any_type: false,
+    };
+    if let Err(problem) = loader.read_tables() {
+        return Err(if loader.broken.is_empty() { with(loader.problems, problem) } else { loader.problems });
+    }
+    loader.read_settings(&settings);
+    loader.origins.listed = book.layout.iter().map(|listing| listing.table).collect();
+    let Loader { mut game, origins, mut problems, broken, .. } = loader;
+    game.origins = Arc::new(origins);
+    if broken.is_empty() {
+        problems.extend(game.read_effects());
+    }
+    Ok(Loaded { game, problems })
+}
+
+fn with(mut problems: Problems, last: Problem) -> Problems {
+    problems.push(last);
+    problems
+}
+
+/// A game while it is being read.
+struct Loader<'a> {
+    book: &'a Workbook<'a>,
+    game: Game,
+    origins: Origins,
+    problems: Problems,
+    /// The tables of which some names could not be read. A name that is not found in one of these is
+    /// no further mistake.
+    broken: Vec<TableId>,
+    /// Neither the rules nor the GM list any unit types, so whatever a unit is called is its type.
+    takes_any_type: bool,
+}

@@ -1,0 +1,314 @@
+//! From two states of a [`Game`] to the edits that bring its workbook up to date.
+
+mod content;
+mod page;
+#[cfg(test)]
+mod tests;
+mod wide;
+
+use foldhash::HashMap;
+
+use super::load::{is_formula, spare_sheet_name};
+use super::origin::{Merges, Part, Router, Shape, Spot};
+use super::{AnyRow, Game, RowId, Settings, TableId, UnitId, Value, unit};
+use crate::schema::{Problem, Problems, Text, Written, name};
+use crate::workbook::{Content, Sheet, SheetEdit};
+use content::Spellings;
+use page::Page;
+
+/// What a turn does to a workbook.
+#[derive(Debug, Default)]
+pub struct Saved {
+    pub edits: Vec<SheetEdit>,
+    /// What the GM should know, such as what a `Read only` field would have been.
+    pub notes: Problems,
+}
+
+/// The edits that turn `sheets`, from which `before` was loaded, into the workbook of `after`. It fails
+/// where a cell that must change is a formula.
+pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Problems> {
+    let mut saver = Saver {
+        sheets,
+        before,
+        after,
+        parts: before.origins.parts.clone(),
+        pages: vec![],
+        added: HashMap::default(),
+        spellings: Spellings::of(sheets, before),
+        problems: vec![],
+    };
+    let next: HashMap<(AnyRow, usize), &Value> =
+        before.origins.next.iter().map(|(row, slot, value)| ((*row, *slot), value)).collect();
+    saver.save_settings();
+    let router = Router::new(after);
+    for table in TableId::ALL.into_iter().filter(|&table| table != TableId::Settings) {
+        for row in (0..after.table(table).len()).map(|index| AnyRow { table, index }) {
+            if after.is_appended(row) {
+                saver.append(row, router.part_for(row));
+            } else if row.index < before.table(table).len() {
+                saver.update(row, &next);
+            }
+        }
+    }
+    saver.save_rosters();
+    let Saver { pages, mut problems, .. } = saver;
+    let edits = pages.into_iter().filter_map(Page::finish).collect();
+    if problems.iter().any(Problem::is_error) {
+        problems.retain(Problem::is_error);
+        return Err(problems);
+    }
+    Ok(Saved { edits, notes: problems })
+}
+
+struct Saver<'a> {
+    sheets: &'a [Sheet],
+    before: &'a Game,
+    after: &'a Game,
+    /// The parts as they were read, with the columns and the parts that have been added since.
+    parts: Vec<Part>,
+    pages: Vec<Page<'a>>,
+    /// Where a row that a part lacked stands among its new rows.
+    added: HashMap<(usize, AnyRow), usize>,
+    spellings: Spellings,
+    problems: Problems,
+}
+
+impl<'a> Saver<'a> {
+    fn save_settings(&mut self) {
+        let (before, after, row) = (self.before, self.after, Settings.any());
+        let Some((index, part)) = before.origins.parts_of(row.table).next() else { return };
+        for (slot, value) in after
+            .table(row.table)
+            .row(0)
+            .iter()
+            .enumerate()
+            .filter(|&(slot, _)| has_changed(before, after, row, slot))
+        {
+            match before.origins.setting_rows.get(slot).copied().flatten() {
+                Some(number) => self.write_cell(index, number, part.right, row, slot, value),
+                None => {
+                    let name = Content::Text(after.table(row.table).slots()[slot].name.clone());
+                    let cells = vec![(part.left, name), (part.right, self.content(row, slot, value, None))];
+                    self.page(index).add_row(index, part, cells);
+                }
+            }
+        }
+    }
+
+    /// Writes the cells of a row that have changed.
+    fn update(&mut self, row: AnyRow, next: &HashMap<(AnyRow, usize), &Value>) {
+        let after = self.after;
+        let spots = after.origins.spots(row);
+        if spots.first().is_some_and(|spot| spot.cell.is_some()) {
+            return;
+        }
+        if let Some(spot) = row.to::<UnitId>().and_then(|unit| after.marks(unit).rostered) {
+            let status = Value::text(format!("moved to {}", self.parts[spot.part].sheet));
+            self.write(row, unit::COUNT.slot, &Value::Number(0.into()));
+            return self.write(row, unit::STATUS.slot, &status);
+        }
+        let values = after.table(row.table).row(row.index);
+        if next.is_empty() && values == self.before.table(row.table).row(row.index) {
+            return;
+        }
+        for (slot, value) in values.iter().enumerate() {
+            match next.get(&(row, slot)) {
+                Some(&next) => self.write_next(row, slot, next),
+                None if has_changed(self.before, after, row, slot) => self.write(row, slot, value),
+                None => {}
+            }
+        }
+    }
+
+    fn write_next(&mut self, row: AnyRow, slot: usize, next: &Value) {
+        let (before, after) = (self.before, self.after);
+        if has_changed(self.before, after, row, slot) && after.value(row, slot) != next {
+            let (made, taken) = (after.show(after.value(row, slot)), after.show(next));
+            let note = format!(
+                "the turn made {} {made}, but it takes {taken} from its Next from column",
+                self.describe(row, slot)
+            );
+            self.problems.push(before.point_at(Problem::warning(note), row, slot));
+        }
+        if before.table(row.table).row(row.index).get(slot) != Some(next) {
+            self.write(row, slot, next);
+        }
+    }
+
+    /// Writes a value for a row that the workbook has, in whichever of its sheets has the column.
+    fn write(&mut self, row: AnyRow, slot: usize, value: &Value) {
+        let spots = self.after.origins.spots(row);
+        let with_column = spots.iter().find_map(|spot| Some((spot, self.parts[spot.part].column(slot)?)));
+        if let Some((spot, column)) = with_column {
+            return self.write_cell(spot.part, spot.row, column, row, slot, value);
+        }
+        if !self.deserves_column(row, slot, value) {
+            return;
+        }
+        let has_it = |part: &Part| {
+            part.table == row.table && part.shape == Shape::Topic && part.column(slot).is_some()
+        };
+        match (self.parts.iter().position(has_it), spots.first()) {
+            (None, Some(&Spot { part, row: number, .. })) => {
+                let column = self.column(part, slot);
+                self.write_cell(part, number, column, row, slot, value);
+            }
+            (topic, _) => {
+                let first = self.parts.iter().position(|part| part.table == row.table);
+                let part = topic.or(first).unwrap_or_else(|| self.new_part(row.table));
+                self.write_in_new_row(part, row, slot, value);
+            }
+        }
+    }
+
+    /// A nation may lack a row on a topic tab, and a built-in type has none at all.
+    fn write_in_new_row(&mut self, part: usize, row: AnyRow, slot: usize, value: &Value) {
+        let name = (self.column(part, 0), Content::Text(self.after.name_of(row).into()));
+        let cell = (self.column(part, slot), self.content(row, slot, value, None));
+        let (shape, known) = (self.parts[part].clone(), self.added.get(&(part, row)).copied());
+        let index = known.unwrap_or_else(|| self.page(part).add_row(part, &shape, vec![name]));
+        self.added.insert((part, row), index);
+        self.page(part).add_to_row(part, index, cell);
+    }
+
+    fn write_cell(&mut self, part: usize, number: u32, column: u32, row: AnyRow, slot: usize, value: &Value) {
+        let at = self.parts[part].address(number, column);
+        if self.parts[part].read_only.contains(&slot) {
+            let shown = if value.is_blank() { "blank".into() } else { self.after.show(value) };
+            let note = format!("{} is read only, and would have been {shown}", self.describe(row, slot));
+            return self.problems.push(Problem::warning(note).at(at));
+        }
+        let old = self.page(part).sheet.and_then(|sheet| sheet.cell(at.row, at.column));
+        if old.is_some_and(is_formula) {
+            let message =
+                format!("the turn must change {}, but this cell is a formula", self.describe(row, slot));
+            let is_result = row.table == TableId::Orders && slot == super::order::RESULT.slot;
+            let problem = if is_result { Problem::warning(message) } else { Problem::error(message) };
+            return self.problems.push(
+                problem.at(at).help("type the value in its place, or mark the field Read only in Layout"),
+            );
+        }
+        let content = self.content(row, slot, value, old);
+        self.page(part).set(number, column, content);
+    }
+
+    /// Adds a row to the end of a part, or of a new sheet.
+    fn append(&mut self, row: AnyRow, part: Option<usize>) {
+        let after = self.after;
+        let added =
+            || self.parts.iter().skip(after.origins.parts.len()).position(|part| part.table == row.table);
+        let part = part
+            .or_else(|| Some(added()? + after.origins.parts.len()))
+            .unwrap_or_else(|| self.new_part(row.table));
+        let above = self.page(part).sheet.and_then(|sheet| sheet.row(self.parts[part].last_row));
+        let mut cells = vec![];
+        for (slot, value) in after.table(row.table).row(row.index).iter().enumerate() {
+            let is_implied = row.table == TableId::Units
+                && matches!((&self.parts[part].shape, value), (Shape::Tab(tab), Value::Nation(nation)) if tab == nation && slot == unit::NATION.slot);
+            if self.parts[part].column(slot).is_none()
+                && (is_implied || !self.deserves_column(row, slot, value))
+            {
+                continue;
+            }
+            let column = self.column(part, slot);
+            let old = above
+                .and_then(|above| above.cell(column))
+                .filter(|_| self.parts[part].last_row > self.parts[part].header_row);
+            let field = after.table(row.table).slots()[slot].declared;
+            let is_gms = field.is_none_or(|field| {
+                field.written == Written::Never && value.is_blank() && row.table != TableId::Orders
+            });
+            match old.is_some_and(is_formula) {
+                true if is_gms && field.is_none() && row.table == TableId::Orders && !value.is_blank() => {}
+                true if is_gms || self.parts[part].read_only.contains(&slot) => continue,
+                false if matches!(value, Value::Blank | Value::Unusable(_)) => continue,
+                _ => {}
+            }
+            cells.push((column, self.content(row, slot, value, old.filter(|old| old.formula.is_none()))));
+        }
+        let page = self.page_index(part);
+        self.pages[page].add_row(part, &self.parts[part], cells);
+    }
+
+    fn deserves_column(&self, row: AnyRow, slot: usize, value: &Value) -> bool {
+        let known = &self.after.table(row.table).slots()[slot];
+        let is_optional = known.declared.is_some_and(|field| field.written == Written::IfPresent);
+        !matches!(value, Value::Blank | Value::Unusable(_)) && !is_optional
+    }
+
+    /// The column of a slot, which is added if the part has none.
+    fn column(&mut self, part: usize, slot: usize) -> u32 {
+        if let Some(column) = self.parts[part].column(slot) {
+            return column;
+        }
+        let title = self.after.table(self.parts[part].table).slots()[slot].name.clone();
+        let page = self.page_index(part);
+        let column = self.pages[page].add_column(&self.parts[part], title);
+        let columns = &mut self.parts[part].columns;
+        columns.resize(columns.len().max(slot + 1), None);
+        columns[slot] = Some(column);
+        column
+    }
+
+    /// A sheet for a table that has none that can take a new row.
+    fn new_part(&mut self, table: TableId) -> usize {
+        let own = self.sheets.iter().find(|sheet| name::same(&sheet.name, table.name()));
+        // A sheet of the table's own name would hide one that was found by another name.
+        let is_listed = self.before.origins.listed.contains(&table);
+        let hides = !is_listed && self.parts.iter().any(|part| part.table == table);
+        let sheet: Text = match own {
+            Some(own) if own.rows.is_empty() && !hides => own.name.clone(),
+            None if !hides => table.name().into(),
+            _ => spare_sheet_name(table).into(),
+        };
+        let (columns, read_only, merges) = (vec![], vec![], Merges::default());
+        self.parts.push(Part {
+            table,
+            sheet,
+            header_row: 0,
+            last_row: 0,
+            left: 0,
+            right: 0,
+            columns,
+            read_only,
+            merges,
+            shape: Shape::Rows,
+        });
+        let part = self.parts.len() - 1;
+        let first_columns = match table {
+            TableId::Units => unit::PLACE.slot + 1,
+            _ => self.after.table(table).slots().iter().filter(|slot| slot.declared.is_some()).count(),
+        };
+        for slot in 0..first_columns {
+            self.column(part, slot);
+        }
+        part
+    }
+
+    fn page(&mut self, part: usize) -> &mut Page<'a> {
+        let index = self.page_index(part);
+        &mut self.pages[index]
+    }
+
+    fn page_index(&mut self, part: usize) -> usize {
+        let name = &self.parts[part].sheet;
+        self.pages.iter().rposition(|page| page.name() == name).unwrap_or_else(|| {
+            self.pages.push(Page::new(name.clone(), self.sheets.iter().find(|sheet| sheet.name == *name)));
+            self.pages.len() - 1
+        })
+    }
+
+    /// `the Treasury of France`
+    fn describe(&self, row: AnyRow, slot: usize) -> String {
+        let field = &self.after.table(row.table).slots()[slot].name;
+        match (row.table, self.after.name_of(row)) {
+            (TableId::Settings | TableId::Orders | TableId::Adjustments, _) | (_, "") => field.to_string(),
+            (_, name) => format!("the {field} of {name}"),
+        }
+    }
+}
+
+fn has_changed(before: &Game, after: &Game, row: AnyRow, slot: usize) -> bool {
+    let was = before.table(row.table).row(row.index).get(slot).unwrap_or(&Value::Blank);
+    *was != after.table(row.table).row(row.index)[slot]
+}
