@@ -1,10 +1,21 @@
 //! Plays a turn of a play-by-post war or nation game that its game master keeps in a spreadsheet.
+//!
+//! The interface that every release keeps is the `turnsheet` program: its commands, its `--json` and its
+//! files. The library offers only that program's [`main`].
 
 mod archive;
+mod campaign;
+mod cli;
 mod game;
 mod report;
 mod rules;
+mod run;
 mod schema;
 mod script;
+mod template;
+#[cfg(test)]
+mod testing;
 mod turn;
 mod workbook;
+
+pub use cli::main;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::game::Game;
-use crate::schema::Declared;
+use crate::schema::{Declared, name};
 use crate::turn::RuleSet;
 
 mod regiments;
@@ -38,3 +38,8 @@ pub const ALL: &[BuiltIn] = &[
 
     // wargames
 ];
+
+/// The rule set of this name.
+pub fn named(typed: &str) -> Option<&'static BuiltIn> {
+    ALL.iter().find(|rules| name::same(rules.declared.name, typed))
+}

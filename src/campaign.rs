@@ -1,0 +1,58 @@
+//! A game with all that it takes to play it: its workbook, its rule set and its abilities.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::game::{self, Game, Loaded, Settings, setting};
+use crate::rules;
+use crate::schema::{Declared, Problem, Problems};
+use crate::script::{Abilities, Library};
+use crate::turn::{self, Detail, Dice, Outcome, RuleSet};
+use crate::workbook::Book;
+
+/// A game that has been read and has no mistake that shows before its turn is played.
+pub struct Campaign {
+    pub book: Book,
+    /// As it was loaded.
+    pub game: Game,
+    pub rules: Arc<dyn RuleSet>,
+    pub abilities: Abilities,
+    pub warnings: Problems,
+}
+
+impl Campaign {
+    /// Reads the game at `path`, with the scripts that lie beside it.
+    pub fn open(path: &Path) -> Result<Self, Problems> {
+        let beside = path.parent().unwrap_or(Path::new(""));
+        // A folder of CSV files may hold its scripts itself.
+        let scripts = |folder: &str| {
+            [path, beside].map(|home| home.join(folder)).into_iter().find(|found| found.is_dir())
+        };
+        Self::read(Book::open(path)?, |folder| {
+            Library::in_folder(scripts(folder).unwrap_or_else(|| beside.join(folder)))
+        })
+    }
+
+    /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
+    /// mistake and warning is returned.
+    pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
+        let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
+        let Loaded { game, mut problems } = game::load(&book.sheets, &declared)?;
+        let built_in =
+            rules::named(game.declared.name).ok_or_else(|| Problem::error("the game has no rule set"))?;
+        let rules = (built_in.build)(&game);
+        problems.extend(rules.check(&game));
+        let library = library(&game.get(Settings, setting::SCRIPTS));
+        let (abilities, faults) = Abilities::load(&game, &book.sheets, &library);
+        problems.extend(faults);
+        if problems.iter().any(Problem::is_error) {
+            return Err(problems);
+        }
+        Ok(Self { book, game, rules, abilities, warnings: problems })
+    }
+
+    /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
+    pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
+        turn::play(start, Arc::clone(&self.rules), self.abilities.hooks(), dice, detail)
+    }
+}

@@ -1,0 +1,3 @@
+//! New game workbooks: the blank templates and the sample campaigns.
+
+pub mod source;

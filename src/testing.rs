@@ -1,0 +1,78 @@
+//! Games for tests, written in the format of a `.case` file and played in memory.
+
+use std::fs;
+use std::path::Path;
+
+use crate::campaign::Campaign;
+use crate::game::{self, Settings, setting};
+use crate::schema::Problems;
+use crate::script::Library;
+use crate::template::source;
+use crate::turn::{Detail, Dice, Outcome};
+use crate::workbook::Book;
+
+/// The game of a case, or its mistakes.
+pub fn campaign(case: &str) -> Result<Campaign, Problems> {
+    let sections = source::sections(case);
+    let sheets = sections.iter().filter(|(name, _)| *name != "Expect" && !name.starts_with("file "));
+    let mut book = Book::from_sheets(sheets.map(|(name, lines)| source::sheet(name, lines)).collect());
+    let cells = || book.sheets.iter().flat_map(|sheet| &sheet.rows).flat_map(|row| &row.cells);
+    if cells().any(|cell| cell.formula.is_some()) {
+        book = Book::from_bytes("game.xlsx", book.write(&[])?)?;
+    }
+    Campaign::read(book, |_| library(case))
+}
+
+/// Plays the coming turn with the game's own seed.
+pub fn play_turn(campaign: &Campaign, detail: Detail) -> Result<Outcome, Problems> {
+    let dice = Dice::seeded(&campaign.game.get(Settings, setting::SEED), campaign.game.turn());
+    campaign.play(campaign.game.clone(), dice, detail)
+}
+
+/// The game after a turn, written to its workbook and read again.
+pub fn next(campaign: &Campaign, outcome: &Outcome) -> Result<Campaign, Problems> {
+    let saved = game::edits(&campaign.book.sheets, &campaign.game, &outcome.game)?;
+    let book = Book::from_bytes("game.xlsx", campaign.book.write(&saved.edits)?)?;
+    Campaign::read(book, |_| Library::of_files(campaign.abilities.sources()))
+}
+
+/// Plays so many turns of a case, each from the workbook that the last one left.
+pub fn try_play(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems> {
+    let (mut campaign, mut outcomes) = (campaign(case)?, vec![]);
+    for _ in 0..turns {
+        if let Some(last) = outcomes.last() {
+            campaign = next(&campaign, last)?;
+        }
+        outcomes.push(play_turn(&campaign, Detail::Reports)?);
+    }
+    Ok(outcomes)
+}
+
+/// As [`try_play`], for a game that has no mistake.
+pub fn play(case: &str, turns: usize) -> Vec<Outcome> {
+    try_play(case, turns).unwrap_or_else(|problems| panic!("{}", told(&problems)))
+}
+
+/// Problems as the GM would read them.
+pub fn told(problems: &Problems) -> String {
+    problems.iter().map(|problem| format!("{problem}\n")).collect()
+}
+
+/// The name and text of every case in a folder of `tests/cases`.
+pub fn cases(folder: &str) -> Vec<(String, String)> {
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder);
+    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let read = |path: std::path::PathBuf| {
+        (path.file_name().unwrap().display().to_string(), fs::read_to_string(path).unwrap())
+    };
+    let mut cases: Vec<(String, String)> = paths.map(read).collect();
+    cases.sort();
+    cases
+}
+
+fn library(case: &str) -> Library {
+    let file = |(name, lines): (&str, Vec<&str>)| {
+        Some((name.strip_prefix("file scripts/")?.to_owned(), lines.join("\n")))
+    };
+    Library::of_files(source::sections(case).into_iter().filter_map(file).collect())
+}

@@ -1,0 +1,4 @@
+//! Tests of the real program, each in a scratch folder.
+
+mod cases;
+mod folder;
