@@ -10,7 +10,7 @@ mod regiments;
 
 mod firepower;
 
-// mod battleline
+mod battleline;
 
 // mod mapgame
 
@@ -32,7 +32,7 @@ pub const ALL: &[BuiltIn] = &[
 
     firepower::BUILT_IN,
 
-    // battleline
+    battleline::BUILT_IN,
 
     // mapgame
 

@@ -1,0 +1,354 @@
+//! A battle's phases: each side's strength, its luck, and the men that it costs.
+
+use foldhash::HashMap;
+
+use super::aftermath;
+use super::arms::Branch;
+use super::declared::{Numbers, ground, troops};
+use super::orders::Plan;
+use super::strength::{Situation, Strength};
+use crate::game::{Game, PlaceId, UnitId};
+use crate::schema::{Decimal, Entry, Rule, Source, number};
+use crate::turn::{About, Amount, BattleId, Clash, Die, Figure, Role, Turn};
+
+/// A phase of a battle.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Stage {
+    Firing,
+    Melee,
+    Bombardment,
+}
+
+/// A battle while it is fought.
+pub struct Field<'r> {
+    pub rules: &'r Numbers,
+    pub id: BattleId,
+    pub place: Option<PlaceId>,
+    pub is_bombardment: bool,
+    pub armies: [Army<'r>; 2],
+    is_fort_battle: bool,
+}
+
+/// One side, and what its melee and morale checks need to know of the firing.
+pub struct Army<'r> {
+    pub fighters: Vec<Fighter<'r>>,
+    /// How many of its flanks counted as turned in the melee.
+    pub flanks_turned: i64,
+    plan: Plan,
+    has_guns_firing: bool,
+}
+
+/// A row of units in a battle.
+#[derive(Debug, Clone, Copy)]
+pub struct Fighter<'r> {
+    pub unit: UnitId,
+    pub attitude: Option<&'r Entry>,
+    pub is_climbing: bool,
+    /// The men in each unit, and the units, as the fighting began.
+    pub men_before: i64,
+    pub count_before: i64,
+}
+
+impl Stage {
+    fn name(self) -> &'static str {
+        match self {
+            Self::Firing => "firing",
+            Self::Melee => "melee",
+            Self::Bombardment => "bombardment",
+        }
+    }
+}
+
+/// Fights an attack or a bombardment, with all that follows from it.
+pub fn fight(
+    rules: &Numbers,
+    turn: &mut Turn,
+    clash: Clash,
+    defenders: Vec<UnitId>,
+    [attack, defence]: [Plan; 2],
+    is_bombardment: bool,
+) -> BattleId {
+    let place = clash.place;
+    let id = turn.open_battle(clash, defenders);
+    let armies = [(Role::Attacker, attack), (Role::Defender, defence)]
+        .map(|(role, plan)| Army::form(rules, &turn.game, &turn.battle(id).side(role).units, role, plan));
+    let is_fort_battle = place.is_some_and(|place| turn.game.get(place, ground::FORT) > 0);
+    let mut field = Field { rules, id, place, is_bombardment, armies, is_fort_battle };
+    if turn.resolve_by_script(id).is_some() {
+        field.armies.iter_mut().for_each(|army| army.follow_splits(&turn.game));
+    } else if is_bombardment {
+        field.exchange_fire(turn, Stage::Bombardment, &rules.bombardment_toll);
+    } else {
+        field.exchange_fire(turn, Stage::Firing, &rules.firing_toll);
+        field.melee(turn);
+    }
+    aftermath::settle(&field, turn);
+    turn.close_battle(id);
+    id
+}
+
+impl<'r> Army<'r> {
+    fn form(rules: &'r Numbers, game: &Game, units: &[UnitId], role: Role, plan: Plan) -> Self {
+        let usual = if role == Role::Attacker { &rules.attacker_attitude } else { &rules.defender_attitude };
+        let mut stances = HashMap::default();
+        for (unit, stance) in plan.stances.iter().flat_map(|s| s.units.iter().map(move |&unit| (unit, s))) {
+            stances.entry(unit).or_insert(stance);
+        }
+        let fighter = |&unit: &UnitId| {
+            // A script may have split the row since it was ordered.
+            let stance = stances.get(&unit).or_else(|| stances.get(&game.marks(unit).row));
+            let attitude = (rules.attitudes.get(&game.get(unit, troops::ATTITUDE)))
+                .or_else(|| rules.attitudes.get(&stance?.attitude))
+                .or_else(|| rules.attitudes.find(usual.text()));
+            let is_climbing = stance.is_some_and(|stance| stance.is_climbing);
+            Fighter {
+                unit,
+                attitude,
+                is_climbing,
+                men_before: game.men(unit),
+                count_before: game.count(unit),
+            }
+        };
+        let fighters = units.iter().map(fighter).collect();
+        Self { fighters, flanks_turned: 0, plan, has_guns_firing: false }
+    }
+
+    /// Takes in the rows that a script's losses have split off.
+    fn follow_splits(&mut self, game: &Game) {
+        let parts = self.fighters.iter().flat_map(|&fighter| {
+            let end = game.marks(fighter.unit).offset + fighter.count_before;
+            let parts =
+                game.parts(fighter.unit).into_iter().filter(move |&part| game.marks(part).offset < end);
+            parts.map(move |unit| Fighter { unit, ..fighter })
+        });
+        self.fighters = parts.collect();
+    }
+
+    /// The men that it has now in the rows that `which` picks.
+    fn men(&self, game: &Game, which: impl Fn(UnitId) -> bool) -> i64 {
+        let units = self.fighters.iter().map(|fighter| fighter.unit).filter(|&unit| which(unit));
+        units.fold(0, |men, unit| men.saturating_add(game.men_in_all(&[unit])))
+    }
+}
+
+impl<'r> Field<'r> {
+    pub fn army(&self, role: Role) -> &Army<'r> {
+        &self.armies[role as usize]
+    }
+
+    fn exchange_fire(&mut self, turn: &mut Turn, stage: Stage, rate: &Rule) {
+        if stage == Stage::Firing {
+            for role in Role::BOTH {
+                self.armies[role as usize].has_guns_firing = self.guns_fire(turn, role);
+            }
+        }
+        let effects = Role::BOTH.map(|role| self.effect(turn, stage, role));
+        let line = match (stage, greater(effects)) {
+            (Stage::Bombardment, Some(Role::Attacker)) => "The attackers' guns bombarded the defenders.",
+            (Stage::Bombardment, Some(Role::Defender)) => "The bombardment drew a heavier fire in reply.",
+            (Stage::Bombardment, None) => "The bombardment gave neither side the advantage.",
+            (_, Some(Role::Attacker)) => "The attackers had the better of the firing.",
+            (_, Some(Role::Defender)) => "The defenders had the better of the firing.",
+            (_, None) => "Neither side had the better of the firing.",
+        };
+        turn.battle_mut(self.id).story.push(line.into());
+        for role in Role::BOTH {
+            self.take_toll(turn, stage, role, effects[role.enemy() as usize], rate);
+        }
+    }
+
+    fn melee(&mut self, turn: &mut Turn) {
+        let rules = self.rules;
+        if !self.is_fort_battle {
+            for role in Role::BOTH {
+                self.armies[role as usize].flanks_turned = self.flanks_turned(turn, role);
+            }
+        }
+        let effects = Role::BOTH.map(|role| self.effect(turn, Stage::Melee, role));
+        let on_a_tie = Role::BOTH.into_iter().find(|role| role.name() == rules.tie_goes_to.text());
+        let winner = turn.decide(self.id, greater(effects).or(on_a_tie));
+        let line = match winner {
+            Some(Role::Attacker) => "In the melee the attackers broke the defenders' line.",
+            Some(Role::Defender) => "In the melee the defenders threw the attack back.",
+            None => "The melee decided nothing.",
+        };
+        turn.battle_mut(self.id).story.push(line.into());
+        for role in Role::BOTH {
+            let rate = if winner == Some(role.enemy()) { &rules.loser_toll } else { &rules.winner_toll };
+            self.take_toll(turn, Stage::Melee, role, effects[role.enemy() as usize], rate);
+        }
+    }
+
+    fn about(&self, turn: &Turn, stage: Stage, role: Role) -> About {
+        turn.about_side(self.id, role).in_phase(stage.name())
+    }
+
+    fn flanks_turned(&self, turn: &mut Turn, role: Role) -> i64 {
+        let ordered = Amount::new(self.army(role).plan.flanks_turned, "as ordered");
+        let about = self.about(turn, Stage::Melee, role);
+        let flanks = number::whole(turn.work_then(Figure::of("flanks turned", ordered), &about, |flanks| {
+            flanks.round_down().at_least(0).at_most(2);
+        }));
+        if flanks > 0 {
+            let which = if flanks == 1 { "One flank" } else { "Both flanks" };
+            let were = if flanks == 1 { "was" } else { "were" };
+            turn.battle_mut(self.id).story.push(format!("{which} of the {}s {were} turned.", role.name()));
+        }
+        flanks
+    }
+
+    /// Whether any gunners of a side have a firing strength above 0, once abilities have had their say.
+    fn guns_fire(&self, turn: &mut Turn, role: Role) -> bool {
+        let situation = self.situation(turn, Stage::Firing, role);
+        self.army(role).fighters.iter().any(|fighter| {
+            // The unit's own infantry depends on the answer, so this is a trial that leaves no working.
+            let trial = |turn: &mut Turn| Err::<(), _>(self.strength(turn, &situation, fighter).gunners);
+            self.rules.gunners(&turn.game, fighter.unit) > 0
+                && turn.attempt(trial).is_err_and(|gunners| gunners > Decimal::ZERO)
+        })
+    }
+
+    fn situation(&self, turn: &mut Turn, stage: Stage, role: Role) -> Situation<'r> {
+        let fort =
+            (stage == Stage::Melee && role == Role::Defender).then(|| self.manned_fort(turn)).flatten();
+        let (rules, game, enemy) = (self.rules, &turn.game, self.army(role.enemy()));
+        let all = enemy.men(game, |_| true);
+        let cavalry = enemy.men(game, |unit| rules.branch_of(game, unit) == Some(Branch::Cavalry));
+        Situation {
+            rules,
+            stage,
+            role,
+            place: self.place,
+            is_fort_battle: self.is_fort_battle,
+            fort,
+            enemy_squares: number::share(enemy.men(game, |unit| rules.is_in_square(game, unit)), all),
+            enemy_cavalry: number::share(cavalry, all),
+            has_guns_firing: self.army(role).has_guns_firing,
+        }
+    }
+
+    /// The fort's row of its table, if the defenders have men enough on its walls.
+    fn manned_fort(&self, turn: &mut Turn) -> Option<&'r Entry> {
+        let (rules, game, place) = (self.rules, &turn.game, self.place.filter(|_| self.is_fort_battle)?);
+        let units = || self.army(Role::Defender).fighters.iter().map(|fighter| fighter.unit);
+        let mut walls = Figure::new("men on the walls");
+        for (branch, worth, label) in [
+            (Branch::Infantry, &rules.infantry_on_walls, "infantry"),
+            (Branch::Cavalry, &rules.cavalry_on_walls, "cavalry"),
+            (Branch::Artillery, &rules.gunners_on_walls, "gunners"),
+        ] {
+            let men = units().filter(|&unit| game.get(unit, troops::ON_WALLS)).flat_map(|unit| {
+                let parts = rules.parts(game, unit).filter(move |part| part.branch == branch);
+                parts.map(move |part| part.men.saturating_mul(game.count(unit)))
+            });
+            let mut part = Figure::of(label, Amount::new(men.fold(0, i64::saturating_add), label));
+            part.times(Amount::of(worth, "each"));
+            walls.add(part);
+        }
+        let about = self.about(turn, Stage::Melee, Role::Defender);
+        let held = turn.work(walls, &about).saturating_mul(rules.capacity_per_man.number());
+        let is_manned = held >= turn.game.get(place, ground::FORT_CAPACITY);
+        let line =
+            if is_manned { "The fort's walls were manned." } else { "Too few were on the fort's walls." };
+        turn.battle_mut(self.id).story.push(line.into());
+        rules.forts.get(&turn.game.get(place, ground::FORT).to_string()).filter(|_| is_manned)
+    }
+
+    /// The strength of a whole row.
+    fn strength(&self, turn: &mut Turn, situation: &Situation, fighter: &Fighter) -> Strength {
+        let about = turn.about_unit(self.id, situation.role, fighter.unit).in_phase(situation.stage.name());
+        let (figure, count) = (situation.strength(&turn.game, fighter), turn.game.count(fighter.unit));
+        let mut strength = Strength::default();
+        turn.work_then(figure, &about, |figure| {
+            if self.rules.round_strength.is_on() {
+                figure.round();
+            }
+            strength = Strength::read(figure.at_least(0).times(Amount::new(count, "units")));
+        });
+        strength
+    }
+
+    fn side_strength(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
+        let (rules, army, situation) = (self.rules, self.army(role), self.situation(turn, stage, role));
+        let (mut all, mut cavalry) = (Decimal::ZERO, Decimal::ZERO);
+        for fighter in &army.fighters {
+            let strength = self.strength(turn, &situation, fighter);
+            (all, cavalry) = (all.saturating_add(strength.all), cavalry.saturating_add(strength.cavalry));
+        }
+        let mut side = Figure::of("side strength", Amount::new(all, "from its units"));
+        if stage != Stage::Bombardment {
+            side.modify(Amount::new(army.plan.line_length, "line length"));
+        }
+        if stage == Stage::Melee && army.flanks_turned > 0 {
+            side.modify(if army.flanks_turned == 1 {
+                &rules.one_flank_turned
+            } else {
+                &rules.both_flanks_turned
+            });
+        }
+        let share = settled(number::share(cavalry, all).saturating_mul(Decimal::ONE_HUNDRED));
+        let is_mixed = (rules.mixed_order_from.number()..=rules.mixed_order_to.number()).contains(&share);
+        if stage == Stage::Melee && is_mixed && !self.is_fort_battle {
+            side.modify(&rules.mixed_order);
+        }
+        self.work(turn, side, stage, role)
+    }
+
+    fn effect(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
+        let strength = self.side_strength(turn, stage, role);
+        let die = Die::between(self.rules.least_luck.whole(), self.rules.most_luck.whole());
+        let what = format!("{}'s luck, {}", role.name(), stage.name());
+        let luck = turn.roll(turn.battle(self.id).stream, die, what);
+        let mut effect = Figure::of("effect", Amount::new(strength, "side strength"));
+        effect.percent(Amount::new(luck, "luck").with_source(Source::Dice));
+        self.work(turn, effect, stage, role)
+    }
+
+    /// Shares a side's toll among its units, by their men and their attitudes.
+    fn take_toll(&self, turn: &mut Turn, stage: Stage, role: Role, enemy_effect: Decimal, rate: &Rule) {
+        let mut toll = Figure::of("toll", Amount::new(enemy_effect, "enemy effect"));
+        toll.percent(rate);
+        let (toll, army) = (self.work(turn, toll, stage, role), self.army(role));
+        let all = army.men(&turn.game, |_| true);
+        for &Fighter { unit, attitude, .. } in &army.fighters {
+            let (men, count) = (turn.game.men(unit), turn.game.count(unit));
+            let mut losses = Figure::of("losses", Amount::new(toll, "toll"));
+            if men != all {
+                losses.times(Amount::new(men, "men")).divide(Amount::new(all, "men of the side"));
+            }
+            if let Some(attitude) = attitude {
+                losses.modify(attitude.cell("casualties"));
+            }
+            let about = turn.about_unit(self.id, role, unit).in_phase(stage.name());
+            let lost = turn.work_then(losses, &about, |losses| {
+                losses
+                    .round()
+                    .at_least(0)
+                    .at_most(Amount::new(men, "men"))
+                    .times(Amount::new(count, "units"));
+            });
+            let lost = turn.wound(unit, number::whole(number::share(lost, count)));
+            turn.battle_mut(self.id).add_losses(role, about.nation, lost);
+        }
+    }
+
+    /// Works out a figure of a side, which is never below 0.
+    fn work(&self, turn: &mut Turn, figure: Figure, stage: Stage, role: Role) -> Decimal {
+        let about = self.about(turn, stage, role);
+        turn.work_then(figure, &about, |figure| {
+            figure.at_least(0);
+        })
+    }
+}
+
+/// The side with the greater effect.
+fn greater(effects: [Decimal; 2]) -> Option<Role> {
+    Role::BOTH
+        .into_iter()
+        .find(|&role| settled(effects[role as usize]) > settled(effects[role.enemy() as usize]))
+}
+
+/// A number without the last digits that thirds leave behind, so that what is equal on paper compares so.
+fn settled(number: Decimal) -> Decimal {
+    number::round(number, 12)
+}
