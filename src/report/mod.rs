@@ -1,14 +1,18 @@
 //! An outcome cut down for one reader, then rendered. Renderers get only a [`View`], never the outcome.
 
+mod atlas;
 mod folder;
 pub mod map;
+mod post;
 mod standing;
 mod summary;
 mod text;
 pub mod view;
 pub mod xlsx;
 
+use atlas::Atlas;
 pub use folder::folder_names;
+use post::Post;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub use standing::{Standing, standings};
@@ -49,7 +53,7 @@ pub struct Edit {
 /// Every report of a turn, each under its path in the turn's folder, with `/` between the names.
 pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let (game, facts) = (&played.outcome.game, Facts::of(played));
-    let folders = folder_names(game);
+    let (folders, atlas) = (folder_names(game), Atlas::of(game));
     let players = game.all::<NationId>().filter(|&nation| game.is_player(nation));
     let players =
         players.map(|nation| (Reader::Nation(nation), format!("players/{}/", folders[nation.index()])));
@@ -59,14 +63,31 @@ pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
         .chain(players)
         .collect();
     let written = readers.par_iter().with_max_len(1).map(|(reader, folder)| {
-        let files = files_of(&facts.view(*reader))?;
+        let files = files_of(&facts.view(*reader), atlas.as_ref())?;
         Ok(files.into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)).collect())
     });
     let written: Vec<Vec<_>> = written.collect::<Result<_, Problem>>()?;
     Ok(written.into_iter().flatten().collect())
 }
 
-fn files_of(view: &View) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
-    let name = if view.reader() == Reader::Gm { "results.xlsx" } else { "report.xlsx" };
-    Ok(vec![(name, xlsx::report(view)?)])
+fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
+    let picture = atlas.map(|atlas| atlas.draw(view));
+    if view.reader() == Reader::Gm {
+        let png = picture.map(|picture| picture.png()).transpose()?;
+        return Ok(vec![("results.xlsx", xlsx::report(view, png.as_deref())?)]);
+    }
+    let (post, is_public) = (Post::of(view), view.reader() == Reader::Public);
+    let mut files = vec![("report.xlsx", xlsx::report(view, None)?), ("post.md", post.discord().into())];
+    if is_public {
+        files.extend([("post.bbcode", post.bbcode().into()), ("post.wiki", post.wiki().into())]);
+    }
+    if let Some((atlas, picture)) = atlas.zip(picture) {
+        if atlas.wants_svg && (is_public || !atlas.wants_png) {
+            files.push(("map.svg", picture.svg().into()));
+        }
+        if atlas.wants_png {
+            files.push(("map.png", picture.png()?));
+        }
+    }
+    Ok(files)
 }

@@ -60,11 +60,12 @@ impl Summary {
     }
 
     pub(super) fn of_view(view: &View) -> Self {
-        let (mut orders, mut rejected) = (Tally::default(), vec![]);
-        for order in view.orders() {
-            orders.count(order.status);
-            rejected.extend(Some(order).filter(|order| order.status == Status::Rejected));
-        }
+        let mut rejected = vec![];
+        let orders = Tally::of(view.orders().map(|order| {
+            let status = order.status;
+            rejected.extend((status == Status::Rejected).then_some(order));
+            status
+        }));
         let secrets = || view.secrets().into_iter();
         let conquests = secrets().flat_map(|secrets| secrets.conquests()).map(|(place, from, to)| Conquest {
             place: place.into(),
@@ -166,13 +167,17 @@ fn section(
 }
 
 impl Tally {
-    pub(super) fn count(&mut self, status: Status) {
-        *match status {
-            Status::Done => &mut self.done,
-            Status::Partial => &mut self.partial,
-            Status::Lapsed => &mut self.lapsed,
-            Status::Rejected => &mut self.rejected,
-        } += 1;
+    pub(super) fn of(statuses: impl Iterator<Item = Status>) -> Self {
+        let mut tally = Self::default();
+        for status in statuses {
+            *match status {
+                Status::Done => &mut tally.done,
+                Status::Partial => &mut tally.partial,
+                Status::Lapsed => &mut tally.lapsed,
+                Status::Rejected => &mut tally.rejected,
+            } += 1;
+        }
+        tally
     }
 }
 

@@ -17,6 +17,7 @@ mod springs;
 mod tests;
 mod text;
 
+pub use colour::Colour;
 pub use layout::Layout;
 pub use picture::Picture;
 

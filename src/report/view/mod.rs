@@ -6,18 +6,20 @@
 mod battles;
 mod facts;
 mod figures;
-mod forces;
 mod gm;
 mod money;
 mod orders;
+mod places;
+mod roster;
 
 pub use battles::BattleReport;
 pub use facts::Facts;
 pub use figures::FigureRow;
-pub use forces::UnitRow;
 pub use gm::Secrets;
 pub use money::Treasury;
 pub use orders::OrderRow;
+pub use places::Presence;
+pub use roster::UnitRow;
 
 use crate::game::{Game, NationId, RowId, Settings, TableId, setting};
 use crate::schema::{Declared, Text};
@@ -57,6 +59,22 @@ impl<'a> View<'a> {
     /// The reader's nation, if the reader is a player.
     pub fn nation(&self) -> Option<&'a str> {
         self.player().map(|nation| self.game.name(nation))
+    }
+
+    /// Says whom the report is for.
+    pub fn addressee(&self) -> String {
+        match self.reader {
+            Reader::Gm => "Results, for the GM only".into(),
+            Reader::Public => "Public report".into(),
+            Reader::Nation(nation) => format!("Private report for {}", self.game.name(nation)),
+        }
+    }
+
+    /// What every report says of the rules: where they come from, and what part of them is ours.
+    pub fn small_print(&self) -> Vec<String> {
+        let Declared { credit, house_procedure, .. } = self.rules();
+        let credit = format!("Rules: {}.", credit.trim_end_matches('.'));
+        house_procedure.map(str::to_owned).into_iter().chain([credit]).collect()
     }
 
     pub fn rules(&self) -> &'static Declared {

@@ -77,10 +77,18 @@ impl<'a> View<'a> {
 }
 
 impl Treasury {
+    /// The names of [`Treasury::sums`].
+    pub const SUMS: [&str; 6] = ["Opening", "Income", "Spent", "Maintenance", "Other", "Closing"];
+
+    pub fn sums(&self) -> [Option<Decimal>; 6] {
+        let flows = [self.income, self.spent, self.maintenance, self.other];
+        let [income, spent, maintenance, other] = flows.map(Some);
+        [self.opening, income, spent, maintenance, other, self.closing]
+    }
+
     /// Whether the nation has anything to do with money.
     pub fn is_used(&self) -> bool {
-        self.closing.is_some()
-            || [self.income, self.spent, self.maintenance, self.other].iter().any(|n| !n.is_zero())
+        self.closing.is_some() || self.sums().iter().flatten().any(|sum| !sum.is_zero())
     }
 }
 

@@ -1,23 +1,27 @@
 //! A view as a workbook, and the parts from which the program's other workbooks are made.
 
+mod charts;
 pub mod style;
+mod summary;
 mod table;
 mod tables;
 
-use rust_xlsxwriter::XlsxError;
+use rust_xlsxwriter::{Image, XlsxError};
 pub(crate) use table::cells;
 pub use table::{Cell, Look, NewBook};
 
 use super::view::{Reader, View};
 use crate::schema::Problem;
 
-/// The reader's `results.xlsx` or `report.xlsx`.
-pub fn report(view: &View) -> Result<Vec<u8>, Problem> {
-    write(view).map_err(|error| Problem::error(format!("a report could not be written: {error}")))
+/// The reader's `results.xlsx` or `report.xlsx`, with a sheet for the PNG of its map if one is given.
+pub fn report(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, Problem> {
+    write(view, map).map_err(|error| Problem::error(format!("a report could not be written: {error}")))
 }
 
-fn write(view: &View) -> Result<Vec<u8>, XlsxError> {
+fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
     let mut book = NewBook::new(&view.title())?;
+    let history = view.secrets().map(charts::History::of).unwrap_or_default();
+    summary::write(book.sheet("Summary", !history.is_empty())?, view, history.charts())?;
     let has_nation = view.reader() != Reader::Public;
     if has_nation {
         tables::orders(&mut book, view)?;
@@ -32,6 +36,9 @@ fn write(view: &View) -> Result<Vec<u8>, XlsxError> {
         tables::treasury(&mut book, view)?;
     }
     tables::map(&mut book, view)?;
+    if let Some(png) = map {
+        picture(&mut book, png)?;
+    }
     if view.sees_sums() {
         tables::dice(&mut book, view)?;
     }
@@ -41,16 +48,14 @@ fn write(view: &View) -> Result<Vec<u8>, XlsxError> {
         tables::changes(&mut book, secrets)?;
         tables::ledger(&mut book, secrets)?;
         tables::attention(&mut book, secrets)?;
+        history.write(&mut book)?;
     }
     tables::about(&mut book, view)?;
     book.finish()
 }
 
-/// Says whom a report is for.
-fn addressee(view: &View) -> String {
-    match (view.nation(), view.reader()) {
-        (Some(nation), _) => format!("Private report for {nation}"),
-        (_, Reader::Gm) => "Results, for the GM only".into(),
-        _ => "Public report".into(),
-    }
+fn picture(book: &mut NewBook, png: &[u8]) -> Result<(), XlsxError> {
+    let image = Image::new_from_buffer(png)?.set_alt_text("The map, with every unit");
+    let sheet = book.sheet("Full map", image.width() > image.height())?;
+    sheet.set_screen_gridlines(false).set_print_fit_to_pages(1, 1).insert_image(0, 0, &image).map(drop)
 }

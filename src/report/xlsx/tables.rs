@@ -5,7 +5,7 @@ use rust_xlsxwriter::XlsxError;
 use super::Look::{self, Label, Money, Number, Prose, Text, Verdict};
 use super::{Cell, NewBook, cells};
 use crate::game::Value;
-use crate::report::view::{Secrets, UnitRow, View};
+use crate::report::view::{Secrets, Treasury, UnitRow, View};
 
 type Written = Result<(), XlsxError>;
 
@@ -120,11 +120,13 @@ pub fn maintenance(book: &mut NewBook, view: &View) -> Written {
 }
 
 pub fn treasury(book: &mut NewBook, view: &View) -> Written {
-    let sums = ["Opening", "Income", "Spent", "Maintenance", "Other", "Closing"].map(|sum| (sum, Money));
-    let rows = view
-        .treasuries()
-        .map(|t| cells![t.nation, t.opening, t.income, t.spent, t.maintenance, t.other, t.closing]);
+    let sums = Treasury::SUMS.map(|sum| (sum, Money));
+    let rows = view.treasuries().map(|treasury| treasury_row(&treasury));
     book.table("Treasury", &[&[("Nation", Text)], &sums[..]].concat(), rows)
+}
+
+pub fn treasury_row(treasury: &Treasury) -> Vec<Cell<'static>> {
+    std::iter::once(treasury.nation.clone().into()).chain(treasury.sums().map(Cell::from)).collect()
 }
 
 pub fn map(book: &mut NewBook, view: &View) -> Written {
@@ -207,7 +209,7 @@ pub fn about(book: &mut NewBook, view: &View) -> Written {
     let rows = [
         cells!["Game", view.game_name()],
         cells!["Turn", view.turn()],
-        cells!["Report", super::addressee(view)],
+        cells!["Report", view.addressee()],
         cells!["Run again", if view.is_rerun() { "yes" } else { "no" }],
         cells!["Rules", rules.name],
         cells!["Credit", rules.credit],

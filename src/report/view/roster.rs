@@ -1,7 +1,7 @@
-//! The reader's own units, and the map as it sees it.
+//! The reader's own units, or for the GM all of them.
 
-use super::{Reader, View};
-use crate::game::{Game, NationId, PlaceId, RowId, TableId, UnitId, Value, place, unit};
+use super::View;
+use crate::game::{Game, RowId, TableId, UnitId, Value, unit};
 use crate::schema::number::counted;
 use crate::schema::{Decimal, Text};
 
@@ -26,29 +26,21 @@ pub struct UnitRow<'a> {
     pub own_columns: &'a [Value],
 }
 
-/// A nation's units in a place, as many as the reader sees.
-pub struct ForceRow<'a> {
-    pub place: &'a str,
-    pub nation: &'a str,
-    pub count: i64,
-    /// Who is shown to hold the place.
-    pub owner: &'a str,
-}
-
 impl<'a> View<'a> {
     /// By nation, then in row order.
     pub fn roster(&self) -> impl Iterator<Item = UnitRow<'a>> {
         self.own_rows().filter(|&unit| self.game.is_living(unit)).map(|unit| self.unit_row(unit))
     }
 
-    /// By place, then nation.
-    pub fn forces(&self) -> impl Iterator<Item = ForceRow<'a>> {
-        self.seen_stacks().map(|(place, nation, count)| ForceRow {
-            place: self.game.name(place),
-            nation: self.game.name(nation),
-            count,
-            owner: self.shown_owner(place).map_or("", |owner| self.game.name(owner)),
-        })
+    /// The rows that came to an end this turn, each with the word for how.
+    pub fn fallen(&self) -> impl Iterator<Item = (UnitRow<'a>, Text)> {
+        let has_fallen = |&unit: &UnitId| {
+            let marks = self.game.marks(unit);
+            marks.lived && marks.joined.is_none() && !self.game.is_living(unit)
+        };
+        self.own_rows()
+            .filter(has_fallen)
+            .map(|unit| (self.unit_row(unit), self.game.get(unit, unit::STATUS)))
     }
 
     /// A cell of [`UnitRow::own_columns`] as it would be typed.
@@ -58,23 +50,6 @@ impl<'a> View<'a> {
 
     fn own_rows(&self) -> impl Iterator<Item = UnitId> {
         self.open_books().flat_map(|nation| self.facts.nations[nation.index()].units.iter().copied())
-    }
-
-    fn seen_stacks(&self) -> impl Iterator<Item = (PlaceId, NationId, i64)> {
-        self.facts.stacks.iter().filter_map(|stack| {
-            let count = if self.knows_all_of(stack.nation) { stack.all } else { stack.seen };
-            (count > 0).then_some((stack.place, stack.nation, count))
-        })
-    }
-
-    fn shown_owner(&self, place: PlaceId) -> Option<NationId> {
-        let shown_to = |reader: Option<NationId>| self.record.shown_owners.get(&(place, reader)).copied();
-        let shown = match self.reader {
-            Reader::Gm => None,
-            Reader::Public => shown_to(None),
-            Reader::Nation(nation) => shown_to(Some(nation)).or_else(|| shown_to(None)),
-        };
-        shown.unwrap_or_else(|| self.game.get(place, place::OWNER))
     }
 
     fn unit_row(&self, unit: UnitId) -> UnitRow<'a> {

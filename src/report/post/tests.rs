@@ -1,0 +1,66 @@
+use super::*;
+use crate::report::text::length;
+
+/// A post with `text` in every place where a workbook's text can stand.
+fn post_of(text: &str) -> Post {
+    let mut table = Table::new(&[(text, false), ("score", true)]);
+    (table.rows, table.total) = (vec![vec![text.into(), "+1".into()]], Some(vec![text.into(), "1".into()]));
+    let blocks = vec![
+        Block::Heading(2, text.into()),
+        Block::Paragraph(Line::new(text, text)),
+        Block::Item(Line::new("", text)),
+        Block::Table(table),
+        Block::SmallPrint(text.into()),
+    ];
+    Post { blocks }
+}
+
+fn paragraph(text: &str) -> Post {
+    Post { blocks: vec![Block::Paragraph(Line::new("", text))] }
+}
+
+#[test]
+fn discord_takes_every_message_and_no_code_block_is_left_open() {
+    for text in ["*", "@", "`", "𝔸", "word "] {
+        let mut post = post_of(&text.repeat(3_000));
+        post.blocks.extend((0..300).map(|_| Block::Item(Line::new("lead", text))));
+        let messages = post.messages();
+        assert!(messages.len() > 3);
+        for message in messages {
+            assert!((1..=2_000).contains(&length(&message)), "{text}: {}", length(&message));
+            assert_eq!(message.matches("```").count() % 2, 0);
+        }
+    }
+}
+
+#[test]
+fn a_long_paragraph_loses_no_word_to_the_cuts() {
+    let post = paragraph(&"march ".repeat(2_000)).discord();
+    assert_eq!(post.matches("march").count(), 2_000);
+    assert!(post.contains("\n\n--- cut here: message 2 of "));
+}
+
+#[test]
+fn text_is_never_markdown() {
+    let escaped = |text: &str| paragraph(text).discord().trim_end().to_owned();
+    assert_eq!(escaped("# **a** [b](http://c)"), r"\# \*\*a\*\* \[b\](http\://c)");
+    assert_eq!(escaped("1. one\n- two <@1>"), "1\\. one - two \\<@\u{200b}1\\>");
+    assert_eq!(escaped("Saxe-Gotha: 2.5 (FRA#1)."), "Saxe-Gotha: 2.5 (FRA#1).");
+}
+
+#[test]
+fn text_is_never_wiki_markup() {
+    let escaped = |text: &str| paragraph(text).wiki().trim_end().to_owned();
+    assert_eq!(escaped("* ''a'' {{b}}"), "&#42; &#39;'a&#39;' &#123;&#123;b&#125;&#125;");
+    assert_eq!(escaped("King's Own: -2"), "King's Own: -2");
+    assert_eq!(
+        post_of("a || b !! c").wiki().matches("!!").count(),
+        post_of("a").wiki().matches("!!").count()
+    );
+}
+
+#[test]
+fn text_adds_no_tag_to_bbcode() {
+    let tags = |text: &str| post_of(text).bbcode().replace("[\u{200b}", "").matches('[').count();
+    assert_eq!(tags("[/td][img]x[/img]"), tags("x"));
+}

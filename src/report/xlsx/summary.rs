@@ -1,0 +1,178 @@
+//! The Summary sheet: the turn at a glance, with any charts beside it.
+
+use rust_xlsxwriter::{Chart, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
+
+use super::table::money_places;
+use super::tables::treasury_row;
+use super::{Cell, style};
+use crate::report::Summary;
+use crate::report::text::{clipped, length, one_line};
+use crate::report::view::{Reader, Treasury, View};
+use crate::schema::number::{counted, show};
+
+/// In characters: the first column, and each of the others up to the last.
+const LEAD_WIDTH: usize = 24;
+const WIDTH: usize = 13;
+const LAST_COLUMN: u16 = 6;
+/// In pixels.
+const CHART_SIZE: (u32, u32) = (520, 270);
+/// The lines of each part. The other sheets have the rest.
+const MOST_LINES: usize = 25;
+
+type Written = Result<(), XlsxError>;
+
+/// A sheet that is filled from the top down.
+struct Page<'s> {
+    sheet: &'s mut Worksheet,
+    row: u32,
+}
+
+pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written {
+    sheet.set_screen_gridlines(false).set_tab_color(style::NAVY).set_column_width(0, LEAD_WIDTH as f64)?;
+    sheet.set_column_range_width(1, LAST_COLUMN, WIDTH as f64)?.set_column_width(LAST_COLUMN + 1, 3)?;
+    let (mut page, summary) = (Page { sheet, row: 0 }, Summary::of_view(view));
+    page.head(view, &summary)?;
+    let concerns = summary.concerns().into_iter().map(|(at, what)| (at.to_owned(), what));
+    page.part("Needs your attention", "Attention", concerns)?;
+    page.events(view, &summary)?;
+    page.treasuries(&summary.treasuries)?;
+    page.row += 1;
+    for remark in view.small_print() {
+        page.across(0, &remark, &style::remark())?;
+    }
+    for (mut chart, above) in charts.into_iter().zip(0..) {
+        let (width, height) = CHART_SIZE;
+        chart.set_width(width).set_height(height);
+        page.sheet.insert_chart_with_offset(0, LAST_COLUMN + 2, &chart, 0, 8 + above * (height + 10))?;
+    }
+    Ok(())
+}
+
+impl Page<'_> {
+    fn head(&mut self, view: &View, summary: &Summary) -> Written {
+        self.across(0, &clipped(&summary.title, 200), &style::title().set_shrink())?;
+        self.sheet.set_row_height(0, 32)?;
+        self.across(0, &view.addressee(), &style::remark())?;
+        self.row += 1;
+        let mut glance = vec![match summary.battles.len() {
+            0 => "No battles".into(),
+            battles => counted(battles as i64, "battle"),
+        }];
+        glance.extend((view.reader() != Reader::Public).then(|| summary.orders.to_string()));
+        if summary.edits > 0 {
+            glance.push(format!("{} edited since the last run", counted(summary.edits as i64, "cell")));
+        }
+        self.across(
+            0,
+            &glance.join("   ·   "),
+            &style::prose().set_bold().set_background_color(style::PALE),
+        )?;
+        let caution = style::verdict("warning").unwrap_or_default().set_text_wrap().set_bold();
+        view.cautions().iter().try_for_each(|text| self.across(0, text, &caution))
+    }
+
+    fn events(&mut self, view: &View, summary: &Summary) -> Written {
+        let battles = summary.battles.iter().map(|battle| {
+            let losses = battle.losses().map_or(String::new(), |losses| format!(" Losses: {losses}."));
+            (battle.name(), format!("{}.{losses}", battle.outcome()))
+        });
+        self.part("Battles", "Battles", battles)?;
+        let conquests =
+            summary.conquests.iter().map(|conquest| (conquest.place.to_string(), conquest.to_string()));
+        self.part("Places that changed hands", "Map", conquests)?;
+        let rejected = summary.rejected.iter().map(|order| {
+            let row = order.row.map_or(String::new(), |row| row.to_string());
+            let lead = if view.nation().is_some() {
+                format!("Order {row}")
+            } else {
+                format!("Row {row}, {}", order.nation)
+            };
+            (lead, format!("{}. {}", order.describe(), order.reason))
+        });
+        self.part("Rejected orders", "Orders", rejected)?;
+        let news = view.news().map(|news| (format!("To {}", news.to), news.text.to_owned()));
+        self.part("News", "News", news)
+    }
+
+    /// A heading over lines that each have a lead, unless there are none. `sheet` has all of them.
+    fn part(&mut self, heading: &str, sheet: &str, lines: impl Iterator<Item = (String, String)>) -> Written {
+        let mut lines = lines.peekable();
+        if lines.peek().is_none() {
+            return Ok(());
+        }
+        self.heading(heading)?;
+        let (lead_format, format) = (ruled(style::prose().set_bold()), ruled(style::prose()));
+        for (lead, text) in lines.by_ref().take(MOST_LINES) {
+            let (row, lead) = (self.row, one_line(&lead));
+            Cell::from(&*lead).write(self.sheet, row, 0, Some(&lead_format))?;
+            self.across(1, &text, &format)?;
+            self.fit(row, lines_of(&lead, LEAD_WIDTH - 2).max(lines_of(&text, width_from(1))))?;
+        }
+        self.rest(lines.count(), sheet)
+    }
+
+    fn treasuries(&mut self, treasuries: &[Treasury]) -> Written {
+        if treasuries.is_empty() {
+            return Ok(());
+        }
+        self.heading("Treasuries")?;
+        let header = style::body().set_bold().set_background_color(style::PALE);
+        let titles = ["Nation"].into_iter().chain(Treasury::SUMS).map(Cell::from).collect::<Vec<_>>();
+        self.cells(&titles, &header, &header.clone().set_align(FormatAlign::Right))?;
+        let shown = &treasuries[..treasuries.len().min(MOST_LINES)];
+        let places = money_places(shown.iter().flat_map(Treasury::sums).flatten());
+        let (name, money) =
+            (ruled(style::body().set_bold().set_shrink()), ruled(style::number(places).set_shrink()));
+        for treasury in shown {
+            self.cells(&treasury_row(treasury), &name, &money)?;
+        }
+        self.rest(treasuries.len() - shown.len(), "Treasury")
+    }
+
+    fn heading(&mut self, heading: &str) -> Written {
+        self.row += 1;
+        self.across(0, heading, &style::heading())?;
+        self.sheet.set_row_height(self.row - 1, 20).map(drop)
+    }
+
+    fn rest(&mut self, left_out: usize, sheet: &str) -> Written {
+        if left_out == 0 {
+            return Ok(());
+        }
+        self.across(0, &format!("And {} more: see the {sheet} sheet.", show(left_out)), &style::remark())
+    }
+
+    fn cells(&mut self, cells: &[Cell], first: &Format, others: &Format) -> Written {
+        for (cell, column) in cells.iter().zip(0..) {
+            cell.write(self.sheet, self.row, column, Some(if column == 0 { first } else { others }))?;
+        }
+        self.row += 1;
+        Ok(())
+    }
+
+    /// Fills the rest of a row with one text, and goes on to the next.
+    fn across(&mut self, column: u16, text: &str, format: &Format) -> Written {
+        let text = one_line(text);
+        self.sheet.merge_range(self.row, column, self.row, LAST_COLUMN, "", format)?;
+        Cell::from(&*text).write(self.sheet, self.row, column, Some(format))?;
+        self.row += 1;
+        self.fit(self.row - 1, lines_of(&text, width_from(column)))
+    }
+
+    /// Spreadsheets do not fit the height of merged cells themselves.
+    fn fit(&mut self, row: u32, lines: usize) -> Written {
+        self.sheet.set_row_height(row, (lines.clamp(1, 26) * 15 + 2) as f64).map(drop)
+    }
+}
+
+fn ruled(format: Format) -> Format {
+    format.set_border_bottom(FormatBorder::Thin).set_border_bottom_color(style::RULE)
+}
+
+fn width_from(column: u16) -> usize {
+    usize::from(LAST_COLUMN) * WIDTH + if column == 0 { LEAD_WIDTH } else { 0 }
+}
+
+fn lines_of(text: &str, width: usize) -> usize {
+    length(text).div_ceil(width)
+}
