@@ -113,11 +113,7 @@ impl Game {
     /// A cell of any column, or what a blank means there.
     #[inline]
     pub fn value(&self, row: AnyRow, slot: usize) -> &Value {
-        let table = self.table(row.table);
-        match &table.row(row.index)[slot] {
-            Value::Blank => &table.slots()[slot].default,
-            value => value,
-        }
+        self.table(row.table).value(row.index, slot)
     }
 
     /// Every row of a table, in order.

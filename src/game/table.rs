@@ -66,6 +66,15 @@ impl Table {
         &self.cells[index * self.slots.len()..][..self.slots.len()]
     }
 
+    /// A cell, or what a blank means there.
+    #[inline]
+    pub fn value(&self, index: usize, slot: usize) -> &Value {
+        match &self.row(index)[slot] {
+            Value::Blank => &self.slots[slot].default,
+            value => value,
+        }
+    }
+
     pub(super) fn row_mut(&mut self, index: usize) -> &mut [Value] {
         &mut self.cells[index * self.slots.len()..][..self.slots.len()]
     }

@@ -31,6 +31,8 @@ pub enum Kind {
     /// The name of a row in the rule table of this name, to which the GM may add.
     Entry(&'static str),
     Entries(&'static str),
+    /// A number within the `level` column of the rule table of this name. A row's name stands for its level.
+    Level(&'static str),
     Nation,
     Nations,
     Place,

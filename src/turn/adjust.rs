@@ -139,6 +139,7 @@ impl Turn {
         let kind = self.game.table(row.table).slots()[slot].kind();
         let was = self.read_cell(row, slot);
         let is_sum = matches!(kind, Kind::Number(..) | Kind::Whole(..))
+            || matches!(kind, Kind::Level(_)) && number.is_ok()
             || kind == Kind::Any && number.is_ok() && (was.is_blank() || read::number(&was).is_ok());
         if typed.is_empty() {
             return Err(

@@ -51,6 +51,7 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
             }
         }
         Kind::Entries(table) => list(Kind::Entry(table)),
+        Kind::Level(table) => level(game, typed, table),
         Kind::Nation => reference(game, &text(), Value::Nation),
         Kind::Nations => list(Kind::Nation),
         Kind::Place => reference(game, &text(), Value::Place),
@@ -119,6 +120,25 @@ fn within(number: Decimal, least: i64, most: i64) -> Result<Value, Problem> {
     };
     Err(Problem::error(format!("{} is out of range", show(number)))
         .help(format!("write {} {range}", show(least))))
+}
+
+fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
+    let (table, text) = (game.rulebook.table(table), game.show(typed));
+    if let Some(entry) = table.and_then(|table| table.find(&text).or_else(|| table.find(game.unalias(&text))))
+    {
+        return Ok(Value::Number(entry.cell("level").number()));
+    }
+    let levels = || table.into_iter().flat_map(|table| &table.entries).map(|row| row.cell("level").number());
+    let (least, most) = (levels().min().unwrap_or_default(), levels().max().unwrap_or_default());
+    let message = match numeral::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok) {
+        Ok(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),
+        Ok(number) => format!("{} is out of range", show(number)),
+        Err(_) => format!("\"{text}\" is not on the list"),
+    };
+    let names = || table.into_iter().flat_map(|table| table.names());
+    Err(Problem::error(message).help(name::did_you_mean(&text, names()).unwrap_or_else(|| {
+        format!("write a number from {} to {}, or {}", show(least), show(most), name::join(names(), "or"))
+    })))
 }
 
 /// Reads yes or no, in any of the ways that people tick a box.
