@@ -12,7 +12,7 @@ mod firepower;
 
 mod battleline;
 
-// mod mapgame
+mod mapgame;
 
 // mod wargames
 
@@ -34,7 +34,7 @@ pub const ALL: &[BuiltIn] = &[
 
     battleline::BUILT_IN,
 
-    // mapgame
+    mapgame::BUILT_IN,
 
     // wargames
 ];

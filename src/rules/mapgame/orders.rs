@@ -1,0 +1,192 @@
+//! Judges the orders, and keeps those that wait on the turn's battles until their end is known.
+
+use std::collections::BTreeMap;
+
+use foldhash::{HashMap, HashSet};
+
+use super::columns::country;
+use super::declared::Mapgame;
+use super::facts::Facts;
+use super::field::failed_guerrilla;
+use super::verbs::{ATTACK, BIOLOGICAL, DEFEND, NUKE_CLASS, NUKES, ONE_ATTACK, PEACE, SUPPORT, TROOPS};
+use super::{Memory, wars};
+use crate::game::{Game, NationId, OrderId, Value, nation, place, read};
+use crate::schema::number::{counted, show};
+use crate::schema::{Text, name};
+use crate::turn::{Clash, Ending, Order, Role, Turn, Verdict, shared_orders};
+
+/// The orders that have been accepted this turn. A place is the key of its name, which serves with no map too.
+#[derive(Default)]
+pub struct Plans {
+    attacks: HashSet<(NationId, Text, Option<NationId>)>,
+    defences: HashMap<(NationId, Text), Order>,
+    /// By the nation that is helped, in row order.
+    supports: HashMap<NationId, Vec<Order>>,
+    peaces: Vec<Order>,
+}
+
+impl Plans {
+    /// A nation's `Defend` for a place. In a game with no map, one that names no place serves for any.
+    pub fn defence(&self, nation: NationId, site: &str) -> Option<&Order> {
+        self.defences
+            .get(&(nation, name::key(site)))
+            .or_else(|| self.defences.get(&(nation, Text::default())))
+    }
+
+    /// The `Support` orders that count for a nation against an enemy.
+    pub fn helpers(&self, nation: NationId, enemy: NationId) -> impl Iterator<Item = &Order> {
+        self.supports.get(&nation).into_iter().flatten().filter(move |support| support.nation != enemy)
+    }
+}
+
+impl Mapgame {
+    /// An order that waits on the battles lapses for now, and [`close_plans`] has the last word.
+    pub(super) fn obey(&self, turn: &mut Turn, order: &Order) -> Verdict {
+        match order.name.as_str() {
+            name if name == ATTACK.name => self.attack(turn, order),
+            name if name == DEFEND.name => defend(turn, order),
+            name if name == SUPPORT.name => support(turn, order),
+            name if name == PEACE.name => {
+                turn.scratch::<Memory>().plans.peaces.push(order.clone());
+                Ok(Ending::lapsed(format!("you are not at war with {}", turn.game.show(&order.target))))
+            }
+            _ => shared_orders::carry_out(turn, order),
+        }
+    }
+
+    fn attack(&self, turn: &mut Turn, order: &Order) -> Verdict {
+        let target = enemy(&turn.game, order)?;
+        check_means(turn, order)?;
+        // Where no place is named, each enemy is a place of its own.
+        let key = (order.nation, name::key(&order.site), order.site.is_empty().then_some(target));
+        let is_first = turn.scratch::<Memory>().plans.attacks.insert(key);
+        order.require(ONE_ATTACK, is_first, || {
+            format!("you have already ordered one{} this turn", at(order))
+        })?;
+        let (battle, failed_claims) = self.fight(turn, Clash::of(order, target, order.units.clone()), order);
+        let result =
+            turn.battle(battle).winner.map_or("drawn", |_| turn.battle(battle).result(Role::Attacker));
+        let told = match turn.scratch::<Memory>().scores.get(&battle) {
+            Some(&[ours, theirs]) => format!("{result}, {} to {}", show(ours), show(theirs)),
+            None => result.to_owned(),
+        };
+        Ok(ending(told, &failed_claims))
+    }
+}
+
+fn enemy(game: &Game, order: &Order) -> Result<NationId, Ending> {
+    let owner = order.place.and_then(|place| game.get(place, place::OWNER));
+    let why = match (order.target().or(owner), order.place) {
+        (Some(target), _) if target != order.nation => return Ok(target),
+        (Some(_), _) => format!("it is blank, and {} is your own", order.site),
+        (None, Some(_)) => format!("it is blank, and nobody owns {}", order.site),
+        (None, None) => "it is blank, and Attack needs it".to_owned(),
+    };
+    Err(Ending::rejected("Target", why))
+}
+
+fn defend(turn: &mut Turn, order: &Order) -> Verdict {
+    check_means(turn, order)?;
+    let (defences, key) =
+        (&mut turn.scratch::<Memory>().plans.defences, (order.nation, name::key(&order.site)));
+    if defences.contains_key(&key) {
+        return Err(Ending::rejected(
+            "one defence",
+            format!("you have already ordered one{} this turn", at(order)),
+        ));
+    }
+    defences.insert(key, order.clone());
+    Ok(Ending::lapsed(format!("you were not attacked{}", at(order))))
+}
+
+fn support(turn: &mut Turn, order: &Order) -> Verdict {
+    let whom = turn.game.show(&order.target);
+    let supports =
+        turn.scratch::<Memory>().plans.supports.entry(order.target().unwrap_or_default()).or_default();
+    if supports.iter().any(|earlier| earlier.nation == order.nation) {
+        return Err(Ending::rejected("one support", format!("you already support {whom} this turn")));
+    }
+    supports.push(order.clone());
+    Ok(Ending::lapsed(format!("{whom} fought no battle in which you could help")))
+}
+
+/// Rejects an attack or defence with weapons or troops that its nation may not use.
+fn check_means(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
+    order.require(BIOLOGICAL.name, !order.has(BIOLOGICAL.name), || "such weapons are banned".into())?;
+    if order.option::<i64>(NUKES.name).is_some_and(|nukes| nukes > 0) && !order.has(NUKE_CLASS.name) {
+        let classes = turn.game.rulebook.table(NUKE_CLASS.name).into_iter().flat_map(|table| table.names());
+        let why = format!("nukes need a class; add \"nuke class: \" and then {}", name::join(classes, "or"));
+        return Err(Ending::rejected("Options", why));
+    }
+    let (troops, sent) =
+        (Facts::of(turn).nation(order.nation, country::TROOPS), order.count.unwrap_or_default());
+    order
+        .require(TROOPS, sent <= troops, || format!("it sends {}, and you have {}", show(sent), show(troops)))
+}
+
+/// The attack that a script's battle amounts to: its order's `Count`, and those options that `Attack` has.
+pub fn as_attack(game: &Game, clash: &Clash) -> Order {
+    let Some(order) = clash.order.as_ref().filter(|order| order.nation == clash.nation) else {
+        return Order { nation: clash.nation, ..Order::default() };
+    };
+    let option = |(typed, value): &(Text, Value)| {
+        let option = ATTACK.options.iter().find(|option| name::same(option.name, typed))?;
+        let value =
+            read::value(game, value, option.kind).ok().filter(|value| *value != Value::Flag(false))?;
+        Some((Text::new_static(option.name), value))
+    };
+    let count = order.count.map(|count| count.min(game.get(order.nation, country::TROOPS)));
+    Order { count, options: order.options.iter().filter_map(option).collect(), ..order.clone() }
+}
+
+/// Ends each `Defend`, `Support` and `Peace` that came to something, now that the battles are over.
+pub fn close_plans(turn: &mut Turn) {
+    let (facts, plans) = (Facts::of(turn), std::mem::take(&mut turn.scratch::<Memory>().plans));
+    let mut used: BTreeMap<OrderId, (&Order, i64)> = BTreeMap::new();
+    for battle in &turn.record.battles {
+        let [attacker, defender] = Role::BOTH.map(|role| battle.side(role).nation());
+        let helpers = plans.helpers(attacker, defender).chain(plans.helpers(defender, attacker));
+        for order in helpers.chain(plans.defence(defender, &battle.site)) {
+            used.entry(order.row).or_insert((order, 0)).1 += 1;
+        }
+    }
+    for (order, battles) in used.into_values() {
+        let told = format!("it counted in {}", counted(battles, "battle"));
+        turn.close(order.row, ending(told, failed_guerrilla(&facts, order).as_slice()));
+    }
+    // All are judged before any takes effect, so that two nations may both order it.
+    let at_war =
+        |order: &&Order| wars::began(&turn.game, order.nation, order.target().unwrap_or_default()).is_some();
+    for order in plans.peaces.iter().filter(at_war).collect::<Vec<_>>() {
+        make_peace(turn, order);
+    }
+    turn.scratch::<Memory>().plans = plans;
+}
+
+fn make_peace(turn: &mut Turn, order: &Order) {
+    let nations = [order.nation, order.target().unwrap_or_default()];
+    let [maker, enemy] = nations.map(|nation| turn.game.name(nation).to_owned());
+    if wars::began(&turn.game, nations[0], nations[1]).is_some() {
+        wars::make_peace(&mut turn.game, nations[0], nations[1]);
+        let news = format!("The war between {maker} and {enemy} is over.");
+        if nations.iter().any(|&nation| turn.game.get(nation, nation::COVERT)) {
+            turn.tell(nations[1], news);
+        } else {
+            turn.news(news);
+        }
+    }
+    turn.close(order.row, Ending::done(format!("the war with {enemy} is over")));
+}
+
+fn ending(told: String, failed_claims: &[String]) -> Ending {
+    if failed_claims.is_empty() {
+        Ending::done(told)
+    } else {
+        Ending::partial(format!("{told}; but {}", failed_claims.join(", and ")))
+    }
+}
+
+/// ` at Arden`, or nothing for an order that names no place.
+fn at(order: &Order) -> String {
+    if order.site.is_empty() { String::new() } else { format!(" at {}", order.site) }
+}
