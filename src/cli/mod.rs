@@ -1,5 +1,6 @@
 //! The commands. This is the only code that prints or picks an exit status.
 
+mod adopt;
 mod output;
 mod run;
 
@@ -26,6 +27,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Run(run::Run),
+    Adopt(adopt::Adopt),
 }
 
 /// Runs the `turnsheet` program with this process's arguments.
@@ -35,6 +37,7 @@ pub fn main() -> ExitCode {
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match command {
         Command::Run(command) => command.run(output),
+        Command::Adopt(command) => command.run(output),
     });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());
     let exit = exit.unwrap_or_else(|| {

@@ -1,5 +1,6 @@
 //! The state of a game: nations, units, places, leaders, orders and effects, as rows of typed slots.
 
+mod adopt;
 mod effects;
 mod id;
 mod index;
@@ -20,6 +21,7 @@ mod value;
 
 use std::sync::{Arc, OnceLock};
 
+pub use adopt::{Adoption, adopt};
 pub use effects::{Effect, Holder};
 pub use id::{
     AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId, RowId,
@@ -28,7 +30,8 @@ pub use id::{
 pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
 pub use load::{
-    ALIAS_COLUMNS, FORMAT, HOUSE_RULE_COLUMNS, LAYOUT_COLUMNS, Loaded, OwnRow, OwnTable, load, own_table,
+    ALIAS_COLUMNS, FORMAT, HOUSE_RULE_COLUMNS, LAYOUT_COLUMNS, Loaded, OwnRow, OwnTable, SETTING_COLUMNS,
+    load, own_table,
 };
 pub use roads::Road;
 pub use save::{Saved, edits};

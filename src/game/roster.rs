@@ -96,10 +96,9 @@ impl Game {
         }
     }
 
-    /// Whether a roster of men counts this type's men. Where other types have a size, one without has none.
+    /// Whether a roster of men counts this type's men. It counts units of a type that has none, such as a depot.
     pub(super) fn has_men(&self, kind: TypeId) -> bool {
-        let is_sized = |kind: TypeId| self.get(kind, unit_type::MEN).is_some_and(|men| men > 0);
-        is_sized(kind) || self.is_blank(kind, unit_type::MEN) && !self.all().any(is_sized)
+        self.get(kind, unit_type::MEN) != Some(0)
     }
 
     fn column_in(&self, roster: &Roster, unit: UnitId) -> Option<u32> {

@@ -36,7 +36,7 @@ pub static RULES: Declared = Declared {
         basis: Basis::Text,
         csv: "Terrain,attacker cap [whole 0..]\nplains,10\nforest,5",
     }],
-    unit_types: "Type,Men,Cost,Maintenance\nInfantry,1000,2,0.5\nCavalry,500,3,0.25\nFort,,5,0.1",
+    unit_types: "Type,Men,Cost,Maintenance\nInfantry,1000,2,0.5\nCavalry,500,3,0.25\nFort,0,5,0.1",
     losses_in: "man",
     public_workings: true,
 };
@@ -67,7 +67,7 @@ fn cell((column, text): (u32, &str)) -> Cell {
     };
     let percent = shown.strip_suffix('%').and_then(|number| number.parse::<f64>().ok());
     let content = match (shown.parse(), percent, shown.strip_prefix('@')) {
-        (Ok(number), ..) => Content::Number(number),
+        (Ok(number), ..) if f64::is_finite(number) => Content::Number(number),
         (_, Some(percent), _) => Content::Percent(percent / 100.0),
         (.., Some(date)) => Content::Date(date.parse().unwrap()),
         _ if shown == "stale" => Content::Stale,

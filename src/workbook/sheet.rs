@@ -107,7 +107,7 @@ impl Sheet {
     }
 
     /// The cell at a place, which is added as a blank one if there is none.
-    pub(super) fn cell_mut(&mut self, row: u32, column: u32) -> &mut Cell {
+    pub fn cell_mut(&mut self, row: u32, column: u32) -> &mut Cell {
         let at = self.rows.binary_search_by_key(&row, |row| row.number).unwrap_or_else(|at| {
             self.rows.insert(at, Row { number: row, cells: Vec::new() });
             at

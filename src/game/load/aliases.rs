@@ -3,6 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::locate::Workbook;
+use crate::game::TableId;
 use crate::schema::{Column, Kind, Problem, Problems, Text, name};
 
 pub const SHEET: &str = "Aliases";
@@ -30,6 +31,8 @@ pub struct Aliases {
     /// The key of each alias, and what it means.
     pub means: HashMap<Text, Text>,
     ignored: HashSet<Text>,
+    /// Kept apart, so that ignoring an own sheet called Units leaves the Units column of Orders alone.
+    ignored_tables: HashSet<Text>,
 }
 
 impl Aliases {
@@ -50,7 +53,11 @@ impl Aliases {
         }
         aliases.follow_chains();
         let ignored = aliases.means.extract_if(|_, means| name::same(means, IGNORE));
-        aliases.ignored = ignored.map(|(alias, _)| alias).collect();
+        let is_table = |alias: &Text| {
+            TableId::ALL.iter().any(|table| name::key(table.name()) == *alias)
+                && !book.called(alias).is_empty()
+        };
+        (aliases.ignored_tables, aliases.ignored) = ignored.map(|(alias, _)| alias).partition(is_table);
         aliases
     }
 
@@ -69,6 +76,10 @@ impl Aliases {
 
     pub fn meaning(&self, word: &str) -> Option<&str> {
         self.means.get(&name::key(word)).map(Text::as_str)
+    }
+
+    pub fn ignores_sheet(&self, sheet: &str) -> bool {
+        self.ignores(sheet) || self.ignored_tables.contains(&name::key(sheet))
     }
 
     pub fn ignores(&self, word: &str) -> bool {

@@ -35,7 +35,8 @@ impl<'a> Workbook<'a> {
         let key = sheet_key(name);
         let is_it = |sheet: &&Sheet| {
             let meaning = self.aliases.meaning(&sheet.name).unwrap_or(&sheet.name);
-            (sheet_key(&sheet.name) == key || sheet_key(meaning) == key) && !self.aliases.ignores(&sheet.name)
+            (sheet_key(&sheet.name) == key || sheet_key(meaning) == key)
+                && !self.aliases.ignores_sheet(&sheet.name)
         };
         self.sheets.iter().filter(is_it).collect()
     }
@@ -62,8 +63,9 @@ impl<'a> Workbook<'a> {
             "Borders",
         ]);
         let is_known = |sheet: &Sheet| known.clone().any(|known| name::same(known, &sheet.name));
-        let is_free =
-            |sheet: &&Sheet| !is_known(sheet) && !self.is_listed(sheet) && !self.aliases.ignores(&sheet.name);
+        let is_free = |sheet: &&Sheet| {
+            !is_known(sheet) && !self.is_listed(sheet) && !self.aliases.ignores_sheet(&sheet.name)
+        };
         self.sheets.iter().filter(is_free).find(|sheet| headers::is_slip(&sheet.name, name))
     }
 

@@ -1,7 +1,7 @@
 //! From a workbook's sheets to a [`Game`], with every mistake that they hold.
 
 mod aliases;
-mod cell;
+pub(super) mod cell;
 mod fill;
 mod grid;
 mod headers;
@@ -20,17 +20,19 @@ mod wide;
 use std::sync::Arc;
 
 pub use aliases::COLUMNS as ALIAS_COLUMNS;
-pub(super) use cell::is_formula;
+pub(super) use grid::{Grid, Header};
+pub(super) use headers::{Fit, Vocabulary, is_slip, key as header_key, without_note};
 pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
 pub use layout::COLUMNS as LAYOUT_COLUMNS;
-pub(super) use locate::spare_sheet_name;
+pub(super) use locate::{Workbook, spare_sheet_name};
 pub use own::{OwnRow, OwnTable, own_table};
+pub use settings::COLUMNS as SETTING_COLUMNS;
+pub(super) use settings::SettingsSheet;
 
 use super::origin::Origins;
 use super::{Game, TableId};
 use crate::schema::{Declared, Problem, Problems};
 use crate::workbook::Sheet;
-use locate::Workbook;
 
 /// The newest layout of a workbook that this program knows: the Game setting `Format`.
 pub const FORMAT: i64 = 1;
@@ -46,7 +48,7 @@ pub struct Loaded {
 pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded, Problems> {
     let mut problems = vec![];
     let book = Workbook::new(sheets, &mut problems);
-    let settings = match settings::SettingsSheet::find(&book) {
+    let settings = match SettingsSheet::find(&book) {
         Ok(settings) => settings,
         Err(problem) => return Err(with(problems, problem)),
     };

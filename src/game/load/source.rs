@@ -289,16 +289,15 @@ impl<'a> Loader<'a> {
         Some(grid)
     }
 
-    /// Takes the column that Layout gives for a field that the rules know.
+    /// Takes the column that Layout gives for a field, before any header can claim it.
     fn place_field(
-        &self,
+        &mut self,
         source: &mut Source,
         listed: &Listed,
         vocabulary: &Vocabulary,
     ) -> Result<(), Problem> {
-        let (Some((slot, _)), Some(pointer)) = (vocabulary.field(&listed.field), &listed.column) else {
-            return Ok(());
-        };
+        let Some(pointer) = &listed.column else { return Ok(()) };
+        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else { return Ok(()) };
         let column = pointer.column(&source.grid)?;
         if source.column(slot).is_some_and(|known| known != column) {
             let problem =
@@ -316,26 +315,19 @@ impl<'a> Loader<'a> {
         listed: &Listed,
         vocabulary: &Vocabulary,
     ) -> Result<(), Problem> {
-        let by_header = Pointer { text: listed.field.clone(), at: listed.at.clone() };
-        let slot = match vocabulary.field(&listed.field) {
-            Some((slot, _)) if source.column(slot).is_some() => slot,
-            Some(_) if listed.column.is_some() => return Ok(()),
-            Some((slot, _)) => by_header.column(&source.grid).map(|_| slot)?,
-            None if source.table == TableId::Units && self.type_in(&listed.field).is_some() => return Ok(()),
-            None => {
-                if let Some(near) = vocabulary.near(&listed.field, vocabulary.fields.iter().copied()) {
-                    let problem = Problem::warning(format!(
-                        "the field \"{}\" is taken for one of your own",
-                        listed.field
-                    ));
-                    self.problems.push(problem.at(&listed.at).help(format!("did you mean \"{near}\"?")));
-                }
-                let column = listed.column.as_ref().unwrap_or(&by_header).column(&source.grid)?;
-                let slot = self.game.slot_or_new(source.table, &listed.field);
-                source.set_column(slot, column);
-                slot
-            }
-        };
+        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else { return Ok(()) };
+        let near = vocabulary.near(&listed.field, vocabulary.fields.iter().copied());
+        if let Some(near) =
+            near.filter(|_| slot >= vocabulary.fields.len() && !listed.field.starts_with("My "))
+        {
+            let problem =
+                Problem::warning(format!("the field \"{}\" is taken for one of your own", listed.field));
+            self.problems.push(problem.at(&listed.at).help(format!("did you mean \"{near}\"?")));
+        }
+        if source.column(slot).is_none() && listed.column.is_none() {
+            let by_header = Pointer { text: listed.field.clone(), at: listed.at.clone() };
+            source.set_column(slot, by_header.column(&source.grid)?);
+        }
         if listed.is_read_only {
             source.read_only.push(slot);
         }
@@ -343,6 +335,15 @@ impl<'a> Loader<'a> {
             source.next_from.push((slot, pointer.column(&source.grid)?));
         }
         Ok(())
+    }
+
+    /// The slot of a listed field. The columns of a wide roster's types have none.
+    fn listed_slot(&mut self, table: TableId, listed: &Listed, vocabulary: &Vocabulary) -> Option<usize> {
+        match vocabulary.field(&listed.field) {
+            Some((slot, _)) => Some(slot),
+            None if table == TableId::Units && self.type_in(&listed.field).is_some() => None,
+            None => Some(self.game.slot_or_new(table, &listed.field)),
+        }
     }
 
     /// Gives each header that names no field a slot of its own, and warns of those that nearly name one.

@@ -184,7 +184,7 @@ fn unit_types_change_the_built_in_ones() {
     let game = clean(&workbook(&format!("{MAP}[Unit Types]\nType|Cost|Men\ninfantry|4\nGuards|6|800")));
     assert_eq!(
         columns(&game, Types, "Type|Cost|Men"),
-        "Infantry|4|1000; Cavalry|3|500; Fort|5|; Guards|6|800"
+        "Infantry|4|1000; Cavalry|3|500; Fort|5|0; Guards|6|800"
     );
 }
 

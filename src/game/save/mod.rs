@@ -8,7 +8,8 @@ mod wide;
 
 use foldhash::HashMap;
 
-use super::load::{is_formula, spare_sheet_name};
+use super::load::cell::is_formula;
+use super::load::spare_sheet_name;
 use super::origin::{Merges, Part, Router, Shape, Spot};
 use super::{AnyRow, Game, RowId, Settings, TableId, UnitId, Value, unit};
 use crate::schema::{Problem, Problems, Text, Written, name};

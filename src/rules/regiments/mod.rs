@@ -20,7 +20,7 @@ use std::sync::Arc;
 
 use foldhash::{HashMap, HashSet};
 
-use self::declared::{DECLARED, Numbers, SEASONS, setting, unit};
+use self::declared::{DECLARED, Numbers, SEASONS, place, setting, unit};
 use super::BuiltIn;
 use crate::game::{Game, NationId, OrderId, PlaceId, Settings, UnitId};
 use crate::schema::{Phase, Problems, Text};
@@ -124,6 +124,17 @@ impl RuleSet for Regiments {
         self.count_militia_service(turn);
         self.report_supply(turn);
         self.count_garrisons(turn);
+    }
+
+    fn can_forget(&self, game: &Game, unit: UnitId, slot: usize) -> bool {
+        if slot == unit::READY.slot {
+            return game.get(unit, unit::READY).is_none_or(|ready| ready <= game.turn() + 1);
+        }
+        // A blank Home becomes the place where the unit stands. Only militia and colonial troops would notice.
+        let (home, here) = (game.get(unit, unit::HOME), game.place_of(unit));
+        let is_colonial = [home, here].into_iter().flatten().any(|place| game.get(place, place::COLONIAL));
+        slot == unit::HOME.slot
+            && (home == here || !is_colonial && self.troop(game, unit).class != troops::Class::Militia)
     }
 
     fn finish(&self, turn: &mut Turn) {
