@@ -14,7 +14,7 @@ mod battleline;
 
 mod mapgame;
 
-// mod wargames
+mod wargames;
 
 /// A rule set as it is built in.
 pub struct BuiltIn {
@@ -36,7 +36,7 @@ pub const ALL: &[BuiltIn] = &[
 
     mapgame::BUILT_IN,
 
-    // wargames
+    wargames::BUILT_IN,
 ];
 
 /// The rule set of this name.
