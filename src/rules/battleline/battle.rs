@@ -224,6 +224,7 @@ impl<'r> Field<'r> {
             enemy_squares: number::share(enemy.men(game, |unit| rules.is_in_square(game, unit)), all),
             enemy_cavalry: number::share(cavalry, all),
             has_guns_firing: self.army(role).has_guns_firing,
+            is_flanking: enemy.flanks_turned > 0,
         }
     }
 

@@ -59,9 +59,9 @@ pub mod ground {
 
     columns! { PlaceId, after crate::game::place::COLUMNS;
         TERRAIN: Text = Column::new("Terrain", Kind::Entry("terrain"), "The ground, which helps or hinders each branch.").blank_is_rule("usual terrain");
-        DEFENCE: i64 = Column::new("Defence", Kind::Whole(0, 100), "Its defensive rating, from 0 to 4 unless you add more.")
+        DEFENCE: i64 = Column::new("Defence", Kind::Whole(0, 20), "Its defensive rating, from 0 to 4 unless you add more.")
             .also(&["Defense", "Defensive rating"]).blank_is_rule("usual defence");
-        FORT: i64 = Column::new("Fort", Kind::Whole(0, 100), "The level of its fort, up to 5 unless you add more. 0 is none.")
+        FORT: i64 = Column::new("Fort", Kind::Whole(0, 20), "The level of its fort, up to 5 unless you add more. 0 is none.")
             .also(&["Fort level"]).blank_is_rule("usual fort");
         FORT_CAPACITY: Decimal = Column::new("Fort capacity", Kind::PEOPLE, "The men that the fort holds. It helps only if a third as many are on its walls.")
             .blank_is_rule("usual fort capacity");
@@ -188,7 +188,7 @@ numbers! {
             one_attack_a_turn, modifiers_multiply, round_strength, gunners_per_battery, fewest_gunners,
             poorly_armed, experience_base, experience_divisor, steady_morale, morale_divisor, fatigue_limit,
             climbing, firing_without_ammunition, infantry_without_ammunition, gunners_without_ammunition,
-            friendly_artillery, square, firing_on_squares, bombardment, return_fire, bombard_from_own_terrain,
+            friendly_artillery, square, flanking, firing_on_squares, bombardment, return_fire, bombard_from_own_terrain,
             infantry_on_walls, cavalry_on_walls, gunners_on_walls, capacity_per_man, one_flank_turned,
             both_flanks_turned, mixed_order, mixed_order_from, mixed_order_to, least_luck, most_luck,
             firing_toll, bombardment_toll, winner_toll, loser_toll, tie_goes_to, morale_checks,

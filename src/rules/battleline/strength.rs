@@ -23,6 +23,8 @@ pub struct Situation<'r> {
     pub enemy_squares: Decimal,
     pub enemy_cavalry: Decimal,
     pub has_guns_firing: bool,
+    /// The enemy has a flank turned.
+    pub is_flanking: bool,
 }
 
 /// A unit's strength, and how much of it each branch gives.
@@ -50,9 +52,9 @@ impl Strength {
 
 fn part_name(branch: Branch) -> &'static str {
     match branch {
-        Branch::Infantry => "foot",
-        Branch::Cavalry => "horse",
-        Branch::Artillery => "guns",
+        Branch::Infantry => "infantry",
+        Branch::Cavalry => "cavalry",
+        Branch::Artillery => "artillery",
     }
 }
 
@@ -137,6 +139,9 @@ impl<'r> Situation<'r> {
         }
         if fighter.is_climbing {
             figure.modify(&rules.climbing);
+        }
+        if self.is_flanking {
+            figure.modify(&rules.flanking);
         }
         let line = rules.lines.get(&game.get(fighter.unit, troops::LINE));
         if let Some(cell) = line.zip(line_column(part.branch, self.stage)).map(|(line, at)| line.cell(at)) {

@@ -27,7 +27,7 @@ pub const MOST_MEN: i64 = 1_000_000_000_000;
 pub mod army {
     use super::*;
 
-    const LEVEL: Kind = Kind::Whole(1, 100);
+    const LEVEL: Kind = Kind::Whole(1, 20);
 
     columns! { NationId, after crate::game::nation::COLUMNS;
         FIELDED: Option<i64> = Column::new("Fielded", Kind::Whole(0, MOST_MEN), "Its men in the field. Blank: the most that it may have.").written();

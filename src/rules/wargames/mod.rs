@@ -122,7 +122,8 @@ fn check_technology(rules: &Numbers, game: &Game, nation: NationId) -> Problems 
     let mut problems = vec![];
     for (field, table) in levels {
         let level = game.get(nation, field);
-        if figures::level(table, level).is_none() {
+        // A cell that could not be read is 0, and has been reported.
+        if level > 0 && figures::level(table, level).is_none() {
             let problem = Problem::error(format!("{} has no level {level}", table.name))
                 .help(format!("write {}", name::join(table.names(), "or")));
             problems.push(game.point(problem, nation, field));
@@ -131,7 +132,7 @@ fn check_technology(rules: &Numbers, game: &Game, nation: NationId) -> Problems 
     let (vision, weapons) = (game.get(nation, army::NIGHT_VISION), game.get(nation, army::WEAPONS));
     let needed =
         figures::level(&rules.night_vision, vision).map_or(0, |row| row.cell("needs weapons").whole());
-    if weapons < needed {
+    if (1..needed).contains(&weapons) {
         let problem = Problem::error(format!("night vision {vision} needs weapons {needed}, not {weapons}"))
             .help("lower the Night vision, or raise the Weapons");
         problems.push(game.point(problem, nation, army::NIGHT_VISION));
