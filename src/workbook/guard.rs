@@ -12,6 +12,9 @@ use crate::schema::Problem;
 pub const LONGEST_TEXT: usize = 32_767;
 /// The most characters that a formula can have.
 pub const LONGEST_FORMULA: usize = 8_192;
+/// The most bytes of text that take no memory beyond their cell.
+pub const SHORT_TEXT: usize = 23;
+const MOST_FORMULAS: u64 = 1_000_000;
 const MB: u64 = 1 << 20;
 
 /// How much of a file may be read, and how much of that is used up.
@@ -24,6 +27,7 @@ pub struct Limits {
     text_bytes: u64,
     cells_used: AtomicU64,
     text_used: AtomicU64,
+    formulas_used: AtomicU64,
 }
 
 impl Limits {
@@ -38,8 +42,8 @@ impl Limits {
     }
 
     fn new(file_bytes: u64, unpacked_bytes: u64, cells: u64, sheets: usize, text_bytes: u64) -> Self {
-        let (cells_used, text_used) = Default::default();
-        Self { file_bytes, unpacked_bytes, cells, sheets, text_bytes, cells_used, text_used }
+        let (cells_used, text_used, formulas_used) = Default::default();
+        Self { file_bytes, unpacked_bytes, cells, sheets, text_bytes, cells_used, text_used, formulas_used }
     }
 
     pub fn check_file(&self, bytes: u64) -> Result<(), Problem> {
@@ -54,15 +58,22 @@ impl Limits {
         at_most(sheets, self.sheets, || format!("it has over {} sheets", self.sheets))
     }
 
-    /// Counts filled cells, and the bytes of their long texts and formulas, before they are kept.
+    /// Counts filled cells, and the bytes of their long texts, before they are kept.
     pub fn spend(&self, cells: u64, text_bytes: u64) -> Result<(), Problem> {
         let used = |count: &AtomicU64, more| count.fetch_add(more, Ordering::Relaxed).saturating_add(more);
         if used(&self.cells_used, cells) > self.cells {
             return Err(self.too_many_cells());
         }
+        at_most(used(&self.formulas_used, 0), MOST_FORMULAS, || "it has over a million formulas".to_owned())?;
         at_most(used(&self.text_used, text_bytes), self.text_bytes, || {
             format!("it has over {} MB of text and formulas", self.text_bytes / MB)
         })
+    }
+
+    /// Counts the copies of a formula before they are kept.
+    pub fn spend_formulas(&self, copies: u64, text: &str) -> Result<(), Problem> {
+        self.formulas_used.fetch_add(copies, Ordering::Relaxed);
+        self.spend(0, copies.saturating_mul(text.len() as u64))
     }
 
     pub fn too_many_cells(&self) -> Problem {

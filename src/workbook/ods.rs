@@ -7,7 +7,7 @@ use quick_xml::events::{BytesStart, Event};
 
 use super::dates::{self, Epoch, Shown};
 use super::formula::{quoted_sheet, truth_value};
-use super::guard::{self, LONGEST_TEXT, Limits};
+use super::guard::{self, LONGEST_TEXT, Limits, SHORT_TEXT};
 use super::outline::{Array, DefinedName, Gap, Loaded, Spot};
 use super::package::Package;
 use super::sheet::{LAST_COLUMN, LAST_ROW};
@@ -90,8 +90,9 @@ impl<R: BufRead> Reader<'_, R> {
         if self.row - 1 > LAST_ROW {
             return Err(guard::too_large("it has more rows than a sheet can hold"));
         }
-        let formulas: usize = cells.iter().filter_map(|cell| Some(cell.formula.as_ref()?.len() + 48)).sum();
-        self.limits.spend(cells.len() as u64 * u64::from(repeats), formulas as u64 * u64::from(repeats))?;
+        self.limits.spend(cells.len() as u64 * u64::from(repeats), 0)?;
+        let mut formulas = cells.iter().filter_map(|cell| cell.formula.as_deref());
+        formulas.try_for_each(|formula| self.limits.spend_formulas(u64::from(repeats) - 1, formula))?;
         sheet.rows.extend((first..self.row).map(|number| Row { number, cells: cells.clone() }));
         Ok(())
     }
@@ -129,9 +130,10 @@ impl<R: BufRead> Reader<'_, R> {
                 .gaps
                 .extend((first..self.column).map(|column| (Spot { column, ..spot }, Gap::Missing)));
         }
-        let copies =
-            u64::from(self.column - first - 1) * formula.as_ref().map_or(0, |text| text.len() as u64);
-        self.limits.spend(0, text.len().saturating_sub(23) as u64 + copies)?;
+        self.limits.spend(0, text.len().saturating_sub(SHORT_TEXT) as u64)?;
+        formula
+            .iter()
+            .try_for_each(|formula| self.limits.spend_formulas((self.column - first).into(), formula))?;
         self.cells.extend((first..self.column).map(|column| Cell {
             column,
             content: content.clone(),
@@ -192,8 +194,7 @@ impl<R: BufRead> Reader<'_, R> {
         for (first, array) in &self.loaded.outline.arrays {
             let sheet = &mut self.loaded.sheets[first.sheet];
             let formula = sheet.cell(first.row, first.column).and_then(|cell| cell.formula.clone());
-            self.limits
-                .spend(0, array.area.size() * formula.as_ref().map_or(0, |text| text.len() as u64 + 48))?;
+            self.limits.spend_formulas(array.area.size() - 1, formula.as_deref().unwrap_or_default())?;
             sheet.make_rows(array.area.top..=array.area.bottom);
             array
                 .area

@@ -25,6 +25,8 @@ const STACK: usize = 96 << 20;
 const BUDGET: u64 = 2_000_000_000;
 /// How many cells one formula may read.
 const LARGEST_READ: u64 = 20_000_000;
+/// How many formulas may be worked out at once.
+const MOST_FORMULAS: usize = 400_000;
 /// Stands in for a value that is not known, to see whether anything depends on it.
 const DECOY: f64 = 987_654_321.123;
 
@@ -43,7 +45,9 @@ pub type Values = Vec<Option<Vec<Value>>>;
 /// Works out the formulas. Stale cells go in as errors; with `decoys`, they and those cells go in as an odd number.
 pub fn work_out(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -> Values {
     let run = || guard::contained(|| evaluate(grid, formulas, decoys)).flatten();
-    let values = formulas.iter().any(|formula| formula.text.is_some()).then(|| {
+    let is_worth_it =
+        formulas.len() <= MOST_FORMULAS && formulas.iter().any(|formula| formula.text.is_some());
+    let values = is_worth_it.then(|| {
         std::thread::scope(|scope| {
             std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, run).ok()?.join().ok()?
         })
@@ -245,6 +249,10 @@ fn size(formula: &Formula) -> (i32, i32) {
 }
 
 fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
+    let joins_text = formula
+        .text
+        .as_ref()
+        .is_some_and(|text| text.contains('&') || text.contains("CONCAT") || text.contains("TEXTJOIN"));
     let result = |spot: Spot| {
         let (row, column) = position(spot);
         match book.worksheets[spot.sheet].cell(row, column)?.into_owned() {
@@ -252,7 +260,9 @@ fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
             Cell::ArrayFormula { r, .. } if r != size(formula) => None,
             Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, .. } => match v {
                 FormulaValue::Number(number) => Some(Value::Number(number)),
-                FormulaValue::Text(text) => Some(Value::Text(text)),
+                FormulaValue::Text(text) => {
+                    Some(Value::Text(if joins_text { tidy_numbers(&text) } else { text }))
+                }
                 FormulaValue::Boolean(value) => Some(Value::Bool(value)),
                 FormulaValue::Error { ei, .. } => error(&ei),
                 FormulaValue::Unevaluated => None,
@@ -267,6 +277,18 @@ fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
         }
     };
     formula.cells().map(result).collect()
+}
+
+/// Excel puts a number into text with 15 digits, and the engine with 17: `367.40000000000003`.
+fn tidy_numbers(text: &str) -> String {
+    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
+    let tidy = |piece: &str| {
+        let number = piece.trim_end_matches(|c| !is_numeric(c)).trim_end_matches('.');
+        let value = number.parse::<f64>().ok().filter(|_| number.len() > 16 && number.contains('.'));
+        let short = value.and_then(|value| format!("{value:.14e}").parse::<f64>().ok());
+        short.map_or_else(|| piece.to_owned(), |short| format!("{short}{}", &piece[number.len()..]))
+    };
+    text.split_inclusive(|c| !is_numeric(c)).map(tidy).collect()
 }
 
 /// An error that Excel would give too. The others mean that the engine gave up.

@@ -4,6 +4,7 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Grid;
+use super::calls::{Call, ON_ARRAYS, Piece, bare, misleads_the_engine, walk};
 use super::expand::Expander;
 use crate::workbook::Area;
 use crate::workbook::change::Moves;
@@ -19,9 +20,6 @@ const VOLATILE: &[&str] = &["NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", 
 const POSITIONAL: &[&str] = &["ROW", "CELL", "INDIRECT", "OFFSET", "FORMULATEXT"];
 /// They tell how large a range is, so it must keep its size.
 const MEASURING: &[&str] = &["ROWS", "COLUMNS", "COUNTBLANK", "OFFSET"];
-/// Excel works out their arguments as arrays, even in an ordinary formula.
-const ON_ARRAYS: &[&str] =
-    &["SUMPRODUCT", "LOOKUP", "MMULT", "AGGREGATE", "FREQUENCY", "FILTER", "SORT", "UNIQUE", "LET"];
 /// The engine counts their days from 1900, whatever the workbook does.
 const CALENDAR: &[&str] = &[
     "DATE",
@@ -129,12 +127,7 @@ impl<'a> Resolver<'a> {
         };
         let mut inputs = self.inputs(&pieces, spot);
         if calls(&["DUMMYFUNCTION"]) {
-            // Google Sheets keeps a formula that Excel lacks as text.
-            for (quoted, _) in pieces.iter().filter(|piece| piece.1 == Token::Text) {
-                let hidden =
-                    self.expander.expand(&open_ended(&quoted.trim_matches('"').replace("\"\"", "\"")), spot);
-                inputs.extend(self.inputs(&tokens(&hidden).collect::<Vec<_>>(), spot));
-            }
+            inputs.extend(self.hidden_inputs(&pieces, spot));
         }
         let is_defined = |function: &&str| self.expander.name("", function, spot).is_some();
         let roams = calls(&["INDIRECT", "OFFSET", "TABLE"])
@@ -142,16 +135,18 @@ impl<'a> Resolver<'a> {
             || functions.iter().any(is_defined);
         let is_volatile =
             calls(VOLATILE) || (calls(&["CELL"]) && text.to_lowercase().contains("\"filename\""));
+        let array = self.grid.outline.arrays.get(&spot).copied();
         let is_workable = !is_volatile
+            && !misleads_the_engine(&pieces, array.is_some())
             && text.len() <= 4 * LONGEST_FORMULA
             && !(self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR))
             && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
         let end = self.end(&inputs, spot);
         Some(Formula {
             spot,
-            array: self.grid.outline.arrays.get(&spot).copied(),
+            array,
             text: is_workable.then(|| if calls(MEASURING) { text.clone() } else { clamped(&text, end) }),
-            cost: inputs.iter().map(|&(_, area)| clamp(area, end).size()).sum(),
+            cost: cost(&inputs, end, array.is_some() || calls(ON_ARRAYS)),
             inputs,
             roams,
             is_volatile,
@@ -160,50 +155,47 @@ impl<'a> Resolver<'a> {
         })
     }
 
-    fn inputs(&self, pieces: &[(&str, Token)], spot: Spot) -> Vec<(usize, Area)> {
-        let (mut inputs, mut calls) = (Vec::new(), Vec::<(&str, u32)>::new());
-        for (at, &(piece, token)) in pieces.iter().enumerate() {
-            match (piece, token) {
-                ("(" | "{", _) => calls.push((at.checked_sub(1).map_or("", |before| pieces[before].0), 0)),
-                (")" | "}", _) => drop(calls.pop()),
-                (",", _) => calls.last_mut().into_iter().for_each(|call| call.1 += 1),
-                (_, Token::Reference(cells)) => {
-                    let Some(sheet) = self.expander.sheet(cells.prefix, spot) else { continue };
-                    let (area, call) = (cells.area(), calls.last().copied().unwrap_or_default());
-                    let column = |left| (sheet, Area { left, right: left, ..area });
-                    match looked_up_column(call, &pieces[at.saturating_sub(1)..])
-                        .filter(|&found| found < area.width())
-                    {
-                        Some(found) => inputs.extend([column(area.left), column(area.left + found)]),
-                        // `SUMIF(B2:B9,x,C2)` adds up as much of column C as it tests of column B.
-                        None if call.1 == 2
-                            && ["SUMIF", "AVERAGEIF"].iter().any(|it| it.eq_ignore_ascii_case(call.0)) =>
-                        {
-                            let tallest = inputs
-                                .iter()
-                                .map(|input: &(usize, Area)| input.1.height())
-                                .fold(area.height(), u32::max);
-                            inputs.push((
-                                sheet,
-                                Area { bottom: (area.top + tallest - 1).min(LAST_ROW), ..area },
-                            ));
-                        }
-                        None => inputs.push((sheet, area)),
+    fn inputs(&self, pieces: &[Piece], spot: Spot) -> Vec<(usize, Area)> {
+        let mut inputs = Vec::<(usize, Area)>::new();
+        walk(pieces, |at, calls| match pieces[at].1 {
+            Token::Reference(cells) => {
+                let Some(sheet) = self.expander.sheet(cells.prefix, spot) else { return };
+                let (area, call) = (cells.area(), calls.last().copied().unwrap_or_default());
+                let column = |left| (sheet, Area { left, right: left, ..area });
+                match looked_up_column(call, &pieces[at.saturating_sub(1)..])
+                    .filter(|&found| found < area.width())
+                {
+                    Some(found) => inputs.extend([column(area.left), column(area.left + found)]),
+                    // `SUMIF(B2:B9,x,C2)` adds up as much of column C as it tests of column B.
+                    None if call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"]) && !cells.is_range => {
+                        let tallest = inputs.iter().map(|input| input.1.height()).fold(1, u32::max);
+                        inputs.push((sheet, Area { bottom: (area.top + tallest - 1).min(LAST_ROW), ..area }));
                     }
+                    None => inputs.push((sheet, area)),
                 }
-                // A table that could not be spelt out may mean any of its sheet.
-                (_, Token::Table { .. }) => {
-                    inputs.extend(self.grid.outline.tables.iter().map(|table| (table.sheet, EVERY_CELL)))
-                }
-                _ => {}
             }
-        }
+            // A table that could not be spelt out may mean any of its sheet.
+            Token::Table { .. } => {
+                inputs.extend(self.grid.outline.tables.iter().map(|table| (table.sheet, EVERY_CELL)))
+            }
+            _ => {}
+        });
         inputs
     }
 
+    /// What a formula of Google's reads. Google Sheets keeps one that Excel lacks as text, inside a dummy.
+    fn hidden_inputs(&self, pieces: &[Piece], spot: Spot) -> Vec<(usize, Area)> {
+        let inputs = pieces.iter().filter(|piece| piece.1 == Token::Text).flat_map(|(quoted, _)| {
+            let hidden =
+                self.expander.expand(&open_ended(&quoted.trim_matches('"').replace("\"\"", "\"")), spot);
+            self.inputs(&tokens(&hidden).collect::<Vec<_>>(), spot)
+        });
+        inputs.collect()
+    }
+
     /// Whether every name and sheet in a formula is known, and no two references stand side by side.
-    fn is_plain(&self, pieces: &[(&str, Token)], spot: Spot, has_variables: bool) -> bool {
-        let is_known = |&(piece, token): &(&str, Token)| match token {
+    fn is_plain(&self, pieces: &[Piece], spot: Spot, has_variables: bool) -> bool {
+        let is_known = |&(piece, token): &Piece| match token {
             Token::Reference(cells) => self.expander.sheet(cells.prefix, spot).is_some(),
             Token::Name { .. } => {
                 has_variables || piece.eq_ignore_ascii_case("TRUE") || piece.eq_ignore_ascii_case("FALSE")
@@ -231,18 +223,11 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// A function's name without the marks that the file puts before newer ones.
-fn bare(function: &str) -> &str {
-    ["_xlfn.", "_xlws.", "__xludf."]
-        .iter()
-        .fold(function, |name, mark| name.strip_prefix(mark).unwrap_or(name))
-}
-
 /// The column that a `VLOOKUP` takes from the range in `pieces[1]`, counted from 0, if it is written out.
-fn looked_up_column((function, argument): (&str, u32), pieces: &[(&str, Token)]) -> Option<u32> {
+fn looked_up_column(call: Call, pieces: &[Piece]) -> Option<u32> {
     match pieces {
         [(",", _), _, (",", _), (number, _), ("," | ")", _), ..]
-            if argument == 1 && function.eq_ignore_ascii_case("VLOOKUP") =>
+            if call.argument == 1 && call.is(&["VLOOKUP"]) =>
         {
             number.parse::<u32>().ok()?.checked_sub(1)
         }
@@ -253,11 +238,19 @@ fn looked_up_column((function, argument): (&str, u32), pieces: &[(&str, Token)])
 /// Gives Google's ranges such as `A2:C` a last row.
 fn open_ended(formula: &str) -> String {
     let pieces: Vec<_> = tokens(formula).collect();
-    let piece = |(at, &(text, token)): (usize, &(&str, Token))| match token {
+    let piece = |(at, &(text, token)): (usize, &Piece)| match token {
         Token::Name { .. } if at > 0 && pieces[at - 1].0 == ":" => format!("{text}{}", LAST_ROW + 1),
         _ => text.to_owned(),
     };
     pieces.iter().enumerate().map(piece).collect()
+}
+
+/// Work on arrays may pair every row of one range with every column of another, and keeps all that in memory.
+fn cost(inputs: &[(usize, Area)], end: (u32, u32), takes_arrays: bool) -> u64 {
+    let areas = || inputs.iter().map(|input| clamp(input.1, end));
+    let most = |measure: fn(&Area) -> u32| u64::from(areas().map(|area| measure(&area)).max().unwrap_or(0));
+    let pairs = if takes_arrays { 4 * most(Area::height) * most(Area::width) } else { 0 };
+    areas().map(|area| area.size()).sum::<u64>().max(pairs)
 }
 
 fn clamp(area: Area, (row, column): (u32, u32)) -> Area {

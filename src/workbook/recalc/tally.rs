@@ -4,6 +4,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::Grid;
+use super::calls::Piece;
 use super::expand::Expander;
 use super::resolve::Formula;
 use crate::workbook::formula::{Token, tokens};
@@ -73,12 +74,12 @@ impl<'a> Tallies<'a> {
     /// The question and the answer of the call that `pieces` start with, and the pieces after it.
     fn answer<'p, 't>(
         &mut self,
-        pieces: &'p [(&'t str, Token<'t>)],
+        pieces: &'p [Piece<'t>],
         spot: Spot,
-    ) -> Option<(Question, f64, &'p [(&'t str, Token<'t>)])> {
+    ) -> Option<(Question, f64, &'p [Piece<'t>])> {
         let [(function, Token::Function), _, rest @ ..] = pieces else { return None };
         let (inside, after) = rest.split_at(rest.iter().position(|piece| piece.0 == ")")?);
-        let alone = |argument: &'p [(&'t str, Token<'t>)]| argument.first().filter(|_| argument.len() == 1);
+        let alone = |argument: &'p [Piece<'t>]| argument.first().filter(|_| argument.len() == 1);
         let arguments: Vec<_> = inside.split(|piece| piece.0 == ",").map(alone).collect::<Option<_>>()?;
         let (summed, tests) = match (function.to_ascii_uppercase().as_str(), arguments.as_slice()) {
             ("SUMIF", [tests @ .., summed]) if tests.len() == 2 => {
@@ -88,8 +89,7 @@ impl<'a> Tallies<'a> {
             ("COUNTIF", tests @ [_, _]) | ("COUNTIFS", tests) => (None, tests),
             _ => return None,
         };
-        let test =
-            |pair: &[&(&str, Token)]| Some((self.column(pair[0].1, spot)?, self.name(**pair.get(1)?, spot)?));
+        let test = |pair: &[&Piece]| Some((self.column(pair[0].1, spot)?, self.name(**pair.get(1)?, spot)?));
         let (tested, names): (Vec<Column>, Vec<String>) = tests.chunks(2).map(test).collect::<Option<_>>()?;
         let question = Question { tested, summed };
         if !self.totals.contains_key(&question) {
@@ -106,7 +106,7 @@ impl<'a> Tallies<'a> {
     }
 
     /// What a test looks for, if it is a plain name: no comparison, pattern, number or truth value.
-    fn name(&self, (piece, token): (&str, Token), spot: Spot) -> Option<String> {
+    fn name(&self, (piece, token): Piece, spot: Spot) -> Option<String> {
         let name = match token {
             Token::Text => piece.strip_prefix('"')?.strip_suffix('"')?.replace("\"\"", "\""),
             Token::Reference(cell) if !cell.is_range => {

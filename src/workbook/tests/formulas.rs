@@ -179,3 +179,22 @@ fn a_result_keeps_the_kind_of_its_format() {
     let day = Content::Date(jiff::civil::date(2025, 12, 10).into());
     assert_eq!(values(&saved(file), ["B1", "C1", "D1"]), [day, Content::Percent(46001.0), number(46001)]);
 }
+
+#[test]
+fn what_the_engine_would_get_wrong_in_silence_is_left_to_excel() {
+    let row = "x | =SUMPRODUCT(--ISNUMBER(A1:A2)) | =SUM(COUNTIF(A1:A2,{1,2})) | =LOOKUP(2,1/(A1:A2=1),A1:A2) | \
+               =IF(ISNA(MATCH(1,A1:A2,0)),SUMPRODUCT(LEN(A1:A2)),0)";
+    assert_eq!(values(&book(&[("S", row)]), ["B1", "C1", "D1", "E1"]), [STALE, STALE, STALE, number(1)]);
+}
+
+#[test]
+fn a_number_in_text_has_excels_digits() {
+    let old = book(&[("S", "334 | =\"Has \"&A1*1.1&\". A third: \"&A1/3")]);
+    assert_eq!(values(&old, ["B1"]), [text("Has 367.4. A third: 111.333333333333")]);
+}
+
+#[test]
+fn a_formula_that_would_fill_the_memory_is_left_to_excel() {
+    let old = book(&[("S", "=SUMPRODUCT(Z1:Z60000*AA1:XFC1) | =1+1")]);
+    assert_eq!(values(&old, ["A1", "B1"]), [STALE, number(2)]);
+}

@@ -11,14 +11,11 @@ use super::styles::Styles;
 use super::survey::{Found, survey};
 use crate::schema::{Problem, Text};
 use crate::workbook::dates::{self, Epoch, Shown};
-use crate::workbook::guard::{self, Limits};
+use crate::workbook::guard::{self, Limits, SHORT_TEXT};
 use crate::workbook::outline::{Gap, Loaded, Spot};
 use crate::workbook::package::Package;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
 use crate::workbook::{Area, Cell, Content, Row, Sheet};
-
-/// A text up to this long takes no memory beyond its cell.
-const SHORT_TEXT: usize = 23;
 
 pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded, Parts), Problem> {
     let (mut parts, outline) = Parts::find(package)?;

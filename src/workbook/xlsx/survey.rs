@@ -12,9 +12,6 @@ use crate::workbook::guard::{self, Limits};
 use crate::workbook::outline::Array;
 use crate::workbook::xml::{self, Element};
 
-/// What a formula costs to keep and to work out besides its text, in bytes.
-const FORMULA_WEIGHT: u64 = 48;
-
 /// What is found in one pass over a sheet.
 #[derive(Debug, Default)]
 pub struct Survey {
@@ -102,8 +99,7 @@ impl Survey {
             let area = area.filter(|area| (area.top, area.left) == (row, column));
             Array { area: area.unwrap_or(Area::cell(row, column)), spills: cell.raw("cm").is_some() }
         });
-        let size = array.map_or(1, |array| array.area.size());
-        limits.spend(0, size * (text.len() as u64 + FORMULA_WEIGHT))?;
+        limits.spend_formulas(array.map_or(1, |array| array.area.size()), &text)?;
         let is_left = formula.is_set("ca") && rows::child(cell, "v").is_none();
         self.formulas.push(Found { row, column, text, style: cell.number("s").unwrap_or(0), array, is_left });
         Ok(())
