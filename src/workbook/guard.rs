@@ -14,7 +14,7 @@ pub const LONGEST_TEXT: usize = 32_767;
 pub const LONGEST_FORMULA: usize = 8_192;
 /// The most bytes of text that take no memory beyond their cell.
 pub const SHORT_TEXT: usize = 23;
-const MOST_FORMULAS: u64 = 1_000_000;
+
 const MB: u64 = 1 << 20;
 
 /// How much of a file may be read, and how much of that is used up.
@@ -64,7 +64,9 @@ impl Limits {
         if used(&self.cells_used, cells) > self.cells {
             return Err(self.too_many_cells());
         }
-        at_most(used(&self.formulas_used, 0), MOST_FORMULAS, || "it has over a million formulas".to_owned())?;
+        at_most(used(&self.formulas_used, 0), self.cells / 10, || {
+            format!("it has over {} formulas", spell(self.cells / 10))
+        })?;
         at_most(used(&self.text_used, text_bytes), self.text_bytes, || {
             format!("it has over {} MB of text and formulas", self.text_bytes / MB)
         })
@@ -77,10 +79,15 @@ impl Limits {
     }
 
     pub fn too_many_cells(&self) -> Problem {
-        match self.cells / 1_000_000 {
-            0 => too_large(format!("it has over {} cells", self.cells)),
-            millions => too_large(format!("it has over {millions} million cells")),
-        }
+        too_large(format!("it has over {} cells", spell(self.cells)))
+    }
+}
+
+fn spell(round: u64) -> String {
+    if round < 1_000_000 {
+        format!("{},000", round / 1_000)
+    } else {
+        format!("{} million", round / 1_000_000)
     }
 }
 

@@ -123,12 +123,15 @@ impl SheetMoves {
             return Stretch::Never;
         };
         let is_across = top.at == bottom.at && reference.area().width() > 1;
-        // A running total or a moving average ends in its own row, wherever the table ends.
-        let in_table =
-            |column| self.growths.iter().any(|it| (it.rows.left..=it.rows.right).contains(&column));
+        // A running total or a moving average keeps to its own row, wherever the table ends.
+        let is_in_table = |row: u32, column| {
+            let mut tables =
+                self.growths.iter().filter(|it| (it.rows.left..=it.rows.right).contains(&column));
+            on_this_sheet && tables.any(|it| row == bottom.at || it.rows.contains(self.row(row), column))
+        };
         let is_running = !bottom.fixed
             && cell.map_or(top.fixed, |(row, column)| {
-                row == bottom.at && (top.fixed || (on_this_sheet && in_table(column)))
+                (row == bottom.at && top.fixed) || is_in_table(row, column)
             });
         if is_across || is_running { Stretch::Never } else { Stretch::Data }
     }

@@ -136,11 +136,11 @@ impl<'a> Resolver<'a> {
         let is_volatile =
             calls(VOLATILE) || (calls(&["CELL"]) && text.to_lowercase().contains("\"filename\""));
         let array = self.grid.outline.arrays.get(&spot).copied();
-        let is_workable = !is_volatile
-            && !misleads_the_engine(&pieces, array.is_some())
-            && text.len() <= 4 * LONGEST_FORMULA
-            && !(self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR))
-            && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
+        let is_beyond_the_engine = misleads_the_engine(&pieces, array.is_some())
+            || text.len() > 4 * LONGEST_FORMULA
+            || (self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR));
+        let is_workable =
+            !is_volatile && !is_beyond_the_engine && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
         let end = self.end(&inputs, spot);
         Some(Formula {
             spot,

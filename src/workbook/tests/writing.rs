@@ -76,6 +76,13 @@ fn rows_of_formulas_that_wait_for_data_are_taken() {
 }
 
 #[test]
+fn a_waiting_row_keeps_its_own_range() {
+    let old = book(&[("S", "Men | Before\n1\n2 | =SUM(A$2:A2)\n | =SUM(A$2:A3)")]);
+    let new = edited(&old, &[append("S!A1:B3", "3\n4")]);
+    assert_eq!(["S!B4", "S!B5"].map(|at| formula_in(&new, at)), ["SUM(A$2:A3)", "SUM(A$2:A4)"]);
+}
+
+#[test]
 fn totals_grow_but_running_totals_and_subtotals_do_not() {
     let rows = "Men | So far | Share | Lost\n1\n2\n3\n4 | =SUM(A$2:A5) | =A5/SUM($A$2:$A$5) | =1+2";
     let old = book(&[

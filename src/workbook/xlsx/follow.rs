@@ -7,7 +7,7 @@ use quick_xml::escape::{escape, partial_escape};
 use crate::schema::Problem;
 use crate::workbook::Area;
 use crate::workbook::change::{Change, SheetMoves, Stretch};
-use crate::workbook::formula::Reference;
+use crate::workbook::formula::{self, Reference};
 use crate::workbook::sheet::LAST_ROW;
 use crate::workbook::xml::{self, Element, Splices};
 
@@ -45,17 +45,24 @@ impl<'a> Follower<'a> {
             "definedName" if element.raw("name") == Some("_xlnm._FilterDatabase") => {
                 self.filter_name(element)
             }
-            "f" | "formula" | "formula1" | "formula2" | "definedName" | "totalsRowFormula" | "FmlaLink"
+            "f"
+            | "formula"
+            | "formula1"
+            | "formula2"
+            | "definedName"
+            | "totalsRowFormula"
+            | "calculatedColumnFormula"
+            | "FmlaLink"
             | "FmlaRange" => {
-                self.formula(Some(element.inner).filter(|inner| !inner.contains('<')), None);
+                self.formula(Some(element.inner).filter(|inner| !inner.contains('<')));
             }
-            "calculatedColumnFormula" => self.formula(Some(element.inner), Some((LAST_ROW, 0))),
-            "cfvo" => self.formula(element.raw("val"), None),
-            "hyperlink" if element.link().is_none() => self.formula(element.raw("location"), None),
-            "sp" => self.formula(element.raw("textlink"), None),
+
+            "cfvo" => self.formula(element.raw("val")),
+            "hyperlink" if element.link().is_none() => self.formula(element.raw("location")),
+            "sp" => self.formula(element.raw("textlink")),
             "formControlPr" | "controlPr" => {
                 for name in ["fmlaLink", "fmlaRange", "linkedCell", "listFillRange"] {
-                    self.formula(element.raw(name), None);
+                    self.formula(element.raw(name));
                 }
             }
             "worksheetSource" | "dataRef" | "rangeSet" if element.link().is_none() => {
@@ -67,10 +74,10 @@ impl<'a> Follower<'a> {
         }
     }
 
-    fn formula(&mut self, raw: Option<&'a str>, cell: Option<(u32, u32)>) {
+    fn formula(&mut self, raw: Option<&'a str>) {
         let Some(raw) = raw else { return };
         let old = xml::unescape(raw);
-        let new = self.change.moves.formula(&old, self.home, cell);
+        let new = self.change.moves.formula(&old, self.home, None);
         if new != old {
             self.splices
                 .replace(raw, if raw.contains(['"', '\'']) { partial_escape(new) } else { escape(new) });
@@ -80,7 +87,7 @@ impl<'a> Follower<'a> {
     /// The hidden name that repeats a sheet's filter.
     fn filter_name(&mut self, name: &Element<'a>) {
         let old = name.text();
-        let new = crate::workbook::formula::rewrite(&old, |cells, _| {
+        let new = formula::rewrite(&old, |cells, _| {
             let moves = cells.sheet().and_then(|sheet| self.change.moves.of(&sheet));
             Some(moves.map_or(cells, |moves| cells.with_area(moves.area(cells.area(), Stretch::Table))))
         });

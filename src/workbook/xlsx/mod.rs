@@ -2,6 +2,7 @@
 
 mod cells;
 mod follow;
+mod lists;
 mod new_sheet;
 mod parts;
 mod read;

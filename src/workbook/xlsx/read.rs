@@ -66,7 +66,10 @@ fn rows(
             limits.spend(cells.len() as u64, std::mem::take(&mut text_bytes))?;
             cells.sort_by_key(|cell| cell.column);
             cells.dedup_by_key(|cell| cell.column);
-            rows.push(Row { number, cells: cells.drain(..).collect() });
+            // A row keeps no spare room, and the next one starts with as much as this one needed.
+            let next = Vec::with_capacity(cells.len());
+            cells.shrink_to_fit();
+            rows.push(Row { number, cells: std::mem::replace(&mut cells, next) });
         }
         let Some((cell, style)) = next else { return Ok(rows) };
         if row < number || row > LAST_ROW || column > LAST_COLUMN || cells.len() > LAST_COLUMN as usize {
