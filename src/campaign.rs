@@ -38,6 +38,7 @@ impl Campaign {
     pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
         let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
         let Loaded { game, mut problems } = game::load(&book.sheets, &declared)?;
+        problems.extend(book.warnings.iter().cloned());
         let built_in =
             rules::named(game.declared.name).ok_or_else(|| Problem::error("the game has no rule set"))?;
         let rules = (built_in.build)(&game);

@@ -7,6 +7,7 @@ mod archive;
 mod campaign;
 mod cli;
 mod game;
+mod orders;
 mod report;
 mod rules;
 mod run;

@@ -85,6 +85,7 @@ impl Lock {
         let mut warnings = Vec::from_iter(self.set_aside_warning(&why, &moves_before));
         moves_before.push((DRAFT.into(), folder.clone()));
         let clears = (turn.submissions.iter().zip(submissions::entries(turn.submissions)))
+            .filter(|(sent, _)| !sent.stays)
             .map(|(sent, kept)| {
                 Ok((change::from_home(&self.archive, &sent.path)?, folder.join(kept.path).into()))
             })

@@ -15,7 +15,11 @@ const FOLDER: &str = "record/submissions";
 #[derive(Debug, Clone)]
 pub struct Submission {
     pub path: PathBuf,
+    /// What the archive calls it.
+    pub name: PathBuf,
     pub bytes: Vec<u8>,
+    /// It also holds orders for a later turn, so it is copied and not cleared.
+    pub stays: bool,
 }
 
 impl Submission {
@@ -25,13 +29,13 @@ impl Submission {
     }
 
     /// Its own name, then `France (2).xlsx`, `France (3).xlsx` and so on.
-    fn name(&self, copy: u64) -> OsString {
+    fn copy_name(&self, copy: u64) -> OsString {
         if copy == 1 {
-            return self.path.file_name().unwrap_or_default().to_owned();
+            return self.name.file_name().unwrap_or_default().to_owned();
         }
-        let mut name = self.path.file_stem().unwrap_or_default().to_owned();
+        let mut name = self.name.file_stem().unwrap_or_default().to_owned();
         name.push(format!(" ({copy})"));
-        if let Some(extension) = self.path.extension() {
+        if let Some(extension) = self.name.extension() {
             name.push(".");
             name.push(extension);
         }
@@ -39,7 +43,7 @@ impl Submission {
     }
 
     fn first_name(&self, mut will_do: impl FnMut(&OsString) -> bool) -> OsString {
-        (1..u64::MAX).map(|copy| self.name(copy)).find(|name| will_do(name)).unwrap_or_default()
+        (1..u64::MAX).map(|copy| self.copy_name(copy)).find(|name| will_do(name)).unwrap_or_default()
     }
 }
 
@@ -56,9 +60,11 @@ pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-pub fn archived(turn_folder: &Path) -> Result<Vec<Submission>> {
+fn archived(turn_folder: &Path) -> Result<Vec<Submission>> {
     let files = disk::list(&turn_folder.join(FOLDER))?.into_iter().filter(|path| path.is_file());
-    files.map(|path| Ok(Submission { bytes: disk::read(&path)?, path })).collect()
+    files
+        .map(|path| Ok(Submission { bytes: disk::read(&path)?, name: path.clone(), path, stays: false }))
+        .collect()
 }
 
 /// Removes a submission that is safe in the archive. One that was replaced since it was read stays.

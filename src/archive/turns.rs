@@ -9,6 +9,7 @@ use super::{Archive, Result, Submission, submissions};
 /// The folders in `NAME-turns` for turns that are no longer part of the game.
 pub const UNDONE: &str = "undone";
 pub const SET_ASIDE: &str = "set-aside";
+const EXTENSIONS: [&str; 4] = ["xlsx", "xlsm", "xls", "ods"];
 
 /// A turn that has been worked out, and all that it writes.
 #[derive(Debug, Clone, Copy)]
@@ -29,7 +30,8 @@ pub struct NewTurn<'a> {
 pub struct ArchivedTurn {
     pub number: u32,
     pub folder: PathBuf,
-    extension: &'static str,
+    /// Of the workbook before the turn, and after it.
+    extensions: [&'static str; 2],
 }
 
 impl Archive {
@@ -71,10 +73,7 @@ impl Archive {
     /// The extension of the game as it is read.
     fn extension_before(&self) -> &'static str {
         let extension = self.game.extension().filter(|_| !self.game.is_dir()).unwrap_or_default();
-        ["xlsm", "xls", "ods"]
-            .into_iter()
-            .find(|known| extension.eq_ignore_ascii_case(known))
-            .unwrap_or("xlsx")
+        EXTENSIONS.into_iter().find(|known| extension.eq_ignore_ascii_case(known)).unwrap_or("xlsx")
     }
 
     /// The extension of the game as it is written. Excel refuses macros in a file named `.xlsx`.
@@ -101,31 +100,27 @@ impl<'a> NewTurn<'a> {
 impl ArchivedTurn {
     /// The game as it was before this turn.
     pub fn before(&self) -> PathBuf {
-        self.folder.join(before_file(self.extension))
+        self.folder.join(before_file(self.extensions[0]))
     }
 
     /// The game as this turn left it.
     pub fn after(&self) -> PathBuf {
-        self.folder.join(after_file(self.extension))
+        self.folder.join(after_file(self.extensions[1]))
     }
 
-    /// Reads one of the turn's files, such as `record/seed.txt`.
+    /// Reads one of the turn's files, such as `record/turn.json`.
     pub fn read(&self, file: impl AsRef<Path>) -> Result<Vec<u8>> {
         disk::read(&self.folder.join(file))
     }
 
-    /// The submissions that this turn used up, in the order of their names.
-    pub fn submissions(&self) -> Result<Vec<Submission>> {
-        submissions::archived(&self.folder)
-    }
-
-    fn at(number: u32, folder: PathBuf) -> Option<Self> {
+    /// The turn that a folder holds, if it holds one.
+    pub fn at(number: u32, folder: PathBuf) -> Option<Self> {
+        let kept =
+            |file: fn(&str) -> PathBuf| EXTENSIONS.into_iter().find(|it| folder.join(file(it)).is_file());
+        let (before, after) = (kept(before_file), kept(after_file));
         // A folder that has lost one workbook is still listed, so that `verify` and `undo` can say so.
-        let is_kept = |extension: &&str| {
-            [before_file(extension), after_file(extension)].iter().any(|file| folder.join(file).is_file())
-        };
-        let extension = ["xlsx", "xlsm"].into_iter().find(is_kept)?;
-        Some(Self { number, folder, extension })
+        let either = after.or(before)?;
+        Some(Self { number, extensions: [before, after].map(|it| it.unwrap_or(either)), folder })
     }
 }
 

@@ -1,17 +1,24 @@
 //! A night's turn of one game, from its file to its files.
 
+mod coming;
+mod record;
+mod replay;
 mod seed;
 
 use std::path::{Path, PathBuf};
 
+use coming::Coming;
+pub use coming::coming;
+use record::TurnRecord;
+pub use replay::{Replayed, replay};
 use serde::Serialize;
 
-use crate::archive::{self, Archive, NewTurn};
+use crate::archive::{self, Archive, NewTurn, Submission};
 use crate::campaign::Campaign;
-use crate::game::{self, OrderId, RowId, Settings, setting};
-use crate::report::{self, Played, Summary};
+use crate::game::{self, Settings, setting};
+use crate::report::{self, Summary};
 use crate::schema::{Problem, Problems};
-use crate::turn::{Detail, Dice};
+use crate::turn::Detail;
 
 /// Why nothing was written.
 #[derive(Debug)]
@@ -41,6 +48,7 @@ struct Worked {
     before: Vec<u8>,
     after: Vec<u8>,
     files: Vec<(PathBuf, Vec<u8>)>,
+    submissions: Vec<Submission>,
     summary: Summary,
 }
 
@@ -48,7 +56,7 @@ struct Worked {
 pub fn run(path: &Path, out: Option<&Path>) -> Result<Ran, Failure> {
     let archive = Archive::of(path);
     if let Some(folder) = out {
-        let worked = work(&Campaign::open(path)?, vec![])?;
+        let worked = work(Coming::gather(path, Campaign::open(path)?, None)?)?;
         let next = archive.write_out(folder, &worked.new_turn())?;
         return Ok(Ran { folder: folder.to_owned(), next, summary: worked.summary, late_warnings: vec![] });
     }
@@ -61,8 +69,9 @@ pub fn run(path: &Path, out: Option<&Path>) -> Result<Ran, Failure> {
             .help("add \"--out FOLDER\", and go on from the game.xlsx that is written there")
             .into());
     }
-    let worked = work(&campaign, std::mem::take(&mut lock.warnings))?;
-    let late_warnings = lock.commit(&worked.new_turn())?;
+    let worked = work(Coming::gather(path, campaign, None)?)?;
+    let mut late_warnings = std::mem::take(&mut lock.warnings);
+    late_warnings.extend(lock.commit(&worked.new_turn())?);
     Ok(Ran {
         folder: archive.turn_folder(worked.number),
         next: path.to_owned(),
@@ -71,34 +80,33 @@ pub fn run(path: &Path, out: Option<&Path>) -> Result<Ran, Failure> {
     })
 }
 
-fn work(campaign: &Campaign, mut warnings: Problems) -> Result<Worked, Problems> {
-    let Campaign { book, game: before, .. } = campaign;
-    warnings.extend(campaign.warnings.iter().cloned());
-    let seed = seed::of(before, &mut warnings)?;
-    let mut start = before.clone();
-    start.set(Settings, setting::SEED, seed.clone());
-    let outcome = campaign.play(start, Dice::seeded(&seed, before.turn()), Detail::Reports)?;
-    let saved = game::edits(&book.sheets, before, &outcome.game)?;
-    warnings.extend(saved.notes);
-
-    let order_rows = |order: OrderId| outcome.game.sheet_row(order.any());
-    let played = Played {
-        before,
-        outcome: &outcome,
-        warnings: &warnings,
-        edits: &[],
-        history: &[],
-        is_rerun: false,
-        order_rows: &order_rows,
+fn work(Coming { campaign, received, last }: Coming) -> Result<Worked, Problems> {
+    let mut warnings = [received.warnings, campaign.warnings.clone()].concat();
+    let record = TurnRecord {
+        format: game::FORMAT,
+        version: record::VERSION.into(),
+        turn: campaign.game.turn() as u32,
+        seed: seed::of(&campaign.game, &mut warnings)?,
+        is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
+        intake: received.intake,
+        warnings,
+        ..TurnRecord::default()
     };
-    let (after, files) = rayon::join(|| book.write(&saved.edits), || report::files(&played));
-    Ok(Worked {
-        number: before.turn() as u32,
-        before: book.bytes().map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?,
-        after: after?,
-        files: files?.into_iter().map(|(path, bytes)| (path.into(), bytes)).collect(),
-        summary: Summary::of(&played),
-    })
+    let history = last.as_ref().map_or(vec![], |(turn, _)| record::standings(turn));
+    let mut turn = Replayed::play(campaign, record, history, Detail::Reports)?;
+    let book = &turn.campaign.book;
+    let saved = game::edits(&book.sheets, &turn.campaign.game, &turn.outcome.game)?;
+    turn.record.warnings.extend(saved.notes);
+    let (after, files) =
+        turn.played(|played| rayon::join(|| book.write(&saved.edits), || replay::files(played)));
+    let summary = turn.played(Summary::of);
+    let before = book.bytes().map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?;
+    let (after, files) = (after?, files?);
+    turn.record.seal(&before, &after, &files);
+    turn.history.extend(report::standings(&turn.outcome));
+    let kept = turn.record.files(turn.campaign.abilities.sources(), &turn.history)?;
+    let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).chain(kept).collect();
+    Ok(Worked { number: turn.record.turn, before, after, files, submissions: received.files, summary })
 }
 
 impl Worked {
@@ -108,7 +116,7 @@ impl Worked {
             before: &self.before,
             after: &self.after,
             files: &self.files,
-            submissions: &[],
+            submissions: &self.submissions,
         }
     }
 }

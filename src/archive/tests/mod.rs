@@ -119,8 +119,14 @@ impl Scratch {
         let before = fs::read_to_string(&self.archive.game).unwrap();
         let number: u32 = before[..1].parse().unwrap();
         let sent = disk::list(&self.archive.orders_folder()).unwrap().into_iter();
-        let submissions: Vec<_> =
-            sent.map(|path| Submission { bytes: fs::read(&path).unwrap(), path }).collect();
+        let submissions: Vec<_> = sent
+            .map(|path| Submission {
+                bytes: fs::read(&path).unwrap(),
+                name: path.clone(),
+                path,
+                stays: false,
+            })
+            .collect();
         let mut after = format!("{}{}", number + 1, &before[1..]).into_bytes();
         after.extend(submissions.iter().flat_map(|sent| [b" ", sent.bytes.as_slice()].concat()));
         let files = ["results.xlsx", "players/France/post.md"].map(|path| (path.into(), after.clone()));

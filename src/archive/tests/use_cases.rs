@@ -36,7 +36,7 @@ fn a_turn_leaves_its_folder_and_clears_its_submissions() {
     let turn = game.archive.turns().unwrap().remove(0);
     assert_eq!(turn.folder, game.archive.turn_folder(1));
     assert_eq!(fs::read(turn.after()).unwrap(), turn.read("results.xlsx").unwrap());
-    assert_eq!(turn.submissions().unwrap()[1].bytes, b"defend");
+    assert_eq!(turn.read("record/submissions/Prussia.csv").unwrap(), b"defend");
 }
 
 #[test]

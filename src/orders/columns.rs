@@ -1,0 +1,104 @@
+//! What each column of a submission holds.
+
+use super::FIELDS;
+use crate::game::{Game, order};
+use crate::schema::{Column, Text, name};
+use crate::turn::verbs;
+
+/// The meaning of a header.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Role {
+    Turn,
+    Nation,
+    Key,
+    /// When Google Forms took the response.
+    Stamp,
+    /// Yes for a standing order, where `Turn` must hold a number.
+    Standing,
+    /// The index of one of [`FIELDS`].
+    Field(usize),
+    Option(&'static Column),
+    /// Known, and of no use to the turn.
+    Ignored,
+    Unknown,
+}
+
+/// The columns of a table of orders. A response to a Google Form may hold several orders side by side.
+#[derive(Debug, Default)]
+pub struct Columns {
+    /// The role of each header.
+    pub roles: Vec<Role>,
+    /// For each order of a row, the indices of its headers.
+    pub orders: Vec<Vec<usize>>,
+}
+
+impl Columns {
+    /// `None` if no column names an order.
+    pub fn of(game: &Game, headers: &[Text]) -> Option<Self> {
+        let (mut columns, mut numbers) = (Self::default(), vec![]);
+        for (index, header) in headers.iter().enumerate() {
+            let (role, number) = read_header(game, header);
+            columns.roles.push(role);
+            if matches!(role, Role::Field(_) | Role::Option(_) | Role::Standing) {
+                let order = columns.order_for(role, number, &mut numbers);
+                columns.orders[order].push(index);
+            }
+        }
+        columns.roles.contains(&Role::Field(0)).then_some(columns)
+    }
+
+    /// The first header that has a role.
+    pub fn find(&self, role: Role) -> Option<usize> {
+        self.roles.iter().position(|&known| known == role)
+    }
+
+    /// The order that a column belongs to: the last with its number, unless that has such a column already.
+    fn order_for(&mut self, role: Role, number: Option<u32>, numbers: &mut Vec<Option<u32>>) -> usize {
+        let number = number.filter(|&number| number != 1);
+        let last = numbers.iter().rposition(|&known| known == number);
+        let lacks_it = |&order: &usize| self.orders[order].iter().all(|&index| self.roles[index] != role);
+        last.filter(lacks_it).unwrap_or_else(|| {
+            numbers.push(number);
+            self.orders.push(vec![]);
+            self.orders.len() - 1
+        })
+    }
+}
+
+/// The role of `Place 2 (where to?)`, and the number of its order.
+fn read_header(game: &Game, header: &str) -> (Role, Option<u32>) {
+    let whole = role(game, header);
+    if whole != Role::Unknown {
+        return (whole, None);
+    }
+    let (bare, note) = header.split_once(['(', '[']).unwrap_or((header, ""));
+    let digits = |text: &str| text.split(|c: char| !c.is_ascii_digit()).find_map(|run| run.parse().ok());
+    let number = digits(bare).or_else(|| note.trim_matches([')', ']', ' ']).parse().ok());
+    let words: String = bare.chars().filter(|c| !c.is_ascii_digit() && !"#:?*.".contains(*c)).collect();
+    let words = words.trim().to_lowercase();
+    let words = ["your ", "which "].iter().find_map(|start| words.strip_prefix(start)).unwrap_or(&words);
+    (role(game, words), number)
+}
+
+fn role(game: &Game, words: &str) -> Role {
+    let key = name::key(game.unalias(words));
+    let is_called = |column: &Column| column.names().any(|known| name::key(known) == key);
+    let is_field = |slot: usize| is_called(&order::COLUMNS[slot]);
+    match key.as_str() {
+        "orderkey" | "key" | "password" => Role::Key,
+        "timestamp" | "completiontime" => Role::Stamp,
+        "standing" | "standingorder" | "everyturn" => Role::Standing,
+        "turnnumber" => Role::Turn,
+        "orders" => Role::Field(0),
+        "ignore" | "result" | "email" | "emailaddress" | "username" => Role::Ignored,
+        _ if is_field(order::TURN.slot) => Role::Turn,
+        _ if is_field(order::NATION.slot) => Role::Nation,
+        _ => match FIELDS.iter().position(|field| is_field(field.slot)) {
+            Some(index) => Role::Field(index),
+            None => {
+                let mut options = verbs(game.declared).flat_map(|verb| verb.options);
+                options.find(|option| is_called(option)).map_or(Role::Unknown, Role::Option)
+            }
+        },
+    }
+}

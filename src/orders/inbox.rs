@@ -1,0 +1,134 @@
+//! The files that players have sent, as they lie on the disk.
+
+use std::fs::{self, File};
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use crate::archive::{Archive, Submission};
+use crate::schema::{Problem, Problems};
+
+const EXTENSIONS: [&str; 6] = ["xlsx", "xlsm", "xls", "ods", "csv", "tsv"];
+const LARGEST_FILE: u64 = 5 << 20;
+/// For all of a turn's files together.
+const MOST_BYTES: u64 = 250 << 20;
+/// Stands between a folder's name and its file's, once they are one name.
+pub const JOINT: &str = " - ";
+
+/// The submissions that are waiting for a game.
+#[derive(Debug, Default)]
+pub struct Inbox {
+    /// By name, each with the time at which it was last saved.
+    pub(super) files: Vec<(Submission, SystemTime)>,
+    /// Whether this is the game's own folder of orders, which holds nothing else.
+    pub(super) is_own: bool,
+    pub(super) warnings: Problems,
+}
+
+impl Inbox {
+    /// Reads the file or folder that is `named`, or else the game's own folder of orders if it has one.
+    pub fn read(game: &Path, named: Option<&Path>) -> Result<Self, Problem> {
+        let own = Archive::of(game).orders_folder();
+        let place = named.unwrap_or(&own);
+        let mut inbox = Self { is_own: place == own || is_same(place, &own), ..Self::default() };
+        if place.is_dir() {
+            check_apart(game, place)?;
+            inbox.read_all(list(place, "", true)?);
+        } else if place.is_file() && named.is_some() {
+            check_apart(game, place)?;
+            inbox.read_all(vec![(file_name(place), place.to_owned(), false)]);
+        } else if named.is_some() {
+            let problem = Problem::error("there is no such file or folder of orders").at(place.display());
+            return Err(problem.help("check the name, or leave --orders off"));
+        }
+        Ok(inbox)
+    }
+
+    fn read_all(&mut self, mut found: Vec<(String, PathBuf, bool)>) {
+        // Without its extension, `France` comes before `France (2)`.
+        found.sort_by_cached_key(|(name, ..)| (Path::new(name).with_extension(""), name.clone()));
+        let mut room = MOST_BYTES;
+        for (name, path, is_link) in found {
+            let read = if is_link { Err("it is a link to another file".into()) } else { read(&path, room) };
+            match read {
+                Ok((bytes, saved)) => {
+                    room = room.saturating_sub(bytes.len() as u64);
+                    self.files.push((Submission { path, name: name.into(), bytes, stays: false }, saved));
+                }
+                Err(why) => self.warnings.push(
+                    Problem::warning(format!("no orders were read from this file: {why}"))
+                        .at(name)
+                        .help("ask for the order form or a CSV file, and take this one out of the folder"),
+                ),
+            }
+        }
+    }
+}
+
+/// Used files are cleared away, and that must never be the game or the GM's other workbooks.
+fn check_apart(game: &Path, orders: &Path) -> Result<(), Problem> {
+    let (Ok(game), Ok(place)) = (fs::canonicalize(game), fs::canonicalize(orders)) else { return Ok(()) };
+    if !game.starts_with(place) {
+        return Ok(());
+    }
+    let problem = Problem::error("the game itself is here, so this cannot be where orders are sent");
+    Err(problem.at(orders.display()).help("keep the players' files in a folder of their own"))
+}
+
+/// The name and path of each file, and whether it is a link. Each player may have a folder inside.
+fn list(folder: &Path, prefix: &str, is_top: bool) -> Result<Vec<(String, PathBuf, bool)>, Problem> {
+    let cannot = |error| Problem::error(format!("cannot list the orders: {error}")).at(folder.display());
+    let mut found = vec![];
+    for entry in fs::read_dir(folder).map_err(cannot)? {
+        let path = entry.map_err(cannot)?.path();
+        let name = file_name(&path);
+        if name.starts_with(['.', '~']) || ["desktop.ini", "thumbs.db"].contains(&&*name.to_lowercase()) {
+            continue;
+        }
+        // A link that a player leaves in a shared folder could point at anybody's files.
+        let is_link = path.is_symlink();
+        let inside = (is_top && path.is_dir()).then(|| list(&path, &format!("{name}{JOINT}"), false));
+        match inside {
+            Some(Ok(inside)) => found.extend(inside),
+            _ => found.push((shortened(format!("{prefix}{name}")), path, is_link)),
+        }
+    }
+    Ok(found)
+}
+
+fn read(path: &Path, room: u64) -> Result<(Vec<u8>, SystemTime), String> {
+    let about = fs::metadata(path).map_err(|error| error.to_string())?;
+    let extension = path.extension().unwrap_or_default();
+    if !about.is_file() || !EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        return Err("it is not a workbook or a CSV file".into());
+    }
+    if about.len() > LARGEST_FILE {
+        return Err(format!("it is too large, at over {} MB", LARGEST_FILE >> 20));
+    }
+    if about.len() > room {
+        return Err(format!("the turn's submissions come to over {} MB", MOST_BYTES >> 20));
+    }
+    let mut bytes = vec![];
+    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    read.map_err(|error| error.to_string())?;
+    Ok((bytes, about.modified().unwrap_or(SystemTime::UNIX_EPOCH)))
+}
+
+/// A name that leaves room, on any system, for the number that the archive may add to it.
+fn shortened(name: String) -> String {
+    const MOST_LETTERS: usize = 55;
+    match name.rsplit_once('.') {
+        Some((stem, extension)) if stem.len() > 2 * MOST_LETTERS => {
+            format!("{}.{extension}", stem.chars().take(MOST_LETTERS).collect::<String>())
+        }
+        _ => name,
+    }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+fn is_same(a: &Path, b: &Path) -> bool {
+    fs::canonicalize(a).is_ok_and(|a| fs::canonicalize(b).is_ok_and(|b| a == b))
+}

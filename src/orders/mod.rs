@@ -1,0 +1,97 @@
+//! Orders from players: their submissions in, and next turn's forms out.
+
+mod columns;
+mod inbox;
+mod judge;
+mod response;
+mod stamp;
+
+use foldhash::HashSet;
+pub use inbox::Inbox;
+pub use judge::{Received, receive};
+use serde::{Deserialize, Serialize};
+
+use crate::game::{Field, Game, NationId, OrderId, RowId, Value, order};
+use crate::schema::{Decimal, Text};
+use crate::turn::{self, Audience, News, When};
+
+/// The columns of Orders that a player fills in, in the order of the sheet.
+const FIELDS: [Field<OrderId, Value>; 7] =
+    [order::ORDER, order::UNITS, order::FROM, order::PLACE, order::TARGET, order::COUNT, order::OPTIONS];
+
+/// What a turn took from the submissions. A turn's record keeps it, so that a replay needs no file's date.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Intake {
+    /// By the names of their files, and then by row.
+    orders: Vec<Given>,
+    /// Each with the nation that is told.
+    notices: Vec<(Text, String)>,
+    /// The fingerprints of this turn's responses, by which the next turn tells a late one from an old one.
+    pub seen: Vec<String>,
+}
+
+/// One order, as a player typed it.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Given {
+    nation: Text,
+    is_standing: bool,
+    /// One for each of [`FIELDS`].
+    cells: [Text; 7],
+}
+
+impl Intake {
+    /// Adds the orders to the game, and ends the standing orders of the nations that sent them.
+    pub fn add_to(&self, game: &mut Game) {
+        let senders: HashSet<NationId> =
+            self.orders.iter().filter_map(|given| game.find(&given.nation)).collect();
+        let turn = game.turn();
+        let is_replaced = |&(_, nation): &(OrderId, NationId)| senders.contains(&nation);
+        let replaced: Vec<_> = rows_for(game, |when| when == When::Every).filter(is_replaced).collect();
+        for (row, _) in replaced {
+            game.set(row, order::TURN, Value::Number((turn - 1).max(0).into()));
+            game.set(row, order::RESULT, Value::text(format!("replaced by the orders sent for turn {turn}")));
+        }
+        for given in &self.orders {
+            let when = if given.is_standing { Value::text("every") } else { Value::Number(turn.into()) };
+            let first = [when, Value::text(given.nation.clone())];
+            game.add_row::<OrderId>(first.into_iter().chain(given.cells.iter().map(typed)));
+        }
+    }
+
+    /// What players are told of submissions of theirs that were not run.
+    pub fn notices(&self, game: &Game) -> impl Iterator<Item = News> {
+        let news = |(nation, text): &(Text, String)| {
+            Some(News { to: Audience::Nation(game.find(nation)?), text: text.clone() })
+        };
+        self.notices.iter().filter_map(news)
+    }
+}
+
+/// The players who have neither ordered nor passed for the coming turn. Standing orders do not count.
+pub fn awaited(game: &Game) -> Vec<NationId> {
+    let heard = ordered(game);
+    game.all().filter(|&nation| game.is_player(nation) && !heard.contains(&nation)).collect()
+}
+
+/// The nations that have a row of Orders for the coming turn only.
+fn ordered(game: &Game) -> HashSet<NationId> {
+    let is_now = |when| when == When::Blank || when == When::Turn(game.turn());
+    rows_for(game, is_now).map(|(_, nation)| nation).collect()
+}
+
+/// The rows of Orders whose `Turn` passes a test, each with its nation.
+fn rows_for(game: &Game, test: impl Fn(When) -> bool) -> impl Iterator<Item = (OrderId, NationId)> {
+    game.all::<OrderId>().filter_map(move |row| {
+        let cell = |field: Field<OrderId, Value>| game.value(row.any(), field.slot);
+        turn::when(game, cell(order::TURN))
+            .ok()
+            .filter(|&when| test(when) && !cell(order::ORDER).is_blank())?;
+        Some((row, game.find(&game.show(cell(order::NATION)))?))
+    })
+}
+
+/// Text is a number only if it is written exactly as one, so that `007` keeps its noughts.
+fn typed(text: &Text) -> Value {
+    let is_exact = |number: &Decimal| text.len() <= 15 && number.normalize().to_string() == *text;
+    text.parse().ok().filter(is_exact).map_or_else(|| Value::text(text.clone()), Value::Number)
+}

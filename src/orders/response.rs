@@ -1,0 +1,253 @@
+//! From one file to the responses in it: each is what one sender ordered for one turn at one time.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use foldhash::HashMap;
+
+use super::columns::{Columns, Role};
+use super::inbox::JOINT;
+use super::{FIELDS, Given};
+use crate::archive::Submission;
+use crate::game::{self, Game, NationId, OwnRow, OwnTable, Settings, Value, read, setting};
+use crate::schema::{Kind, Problem, Problems, Text, name};
+use crate::turn::{self, When};
+use crate::workbook::Book;
+
+/// The sheet of an order form that says whose it is, and the items on it.
+pub const COVER: &str = "Form";
+pub const COVER_ITEMS: [&str; 4] = ["Game", "Nation", "Turn", "Order key"];
+/// More than any order needs, and little enough that a reason can quote it in one cell.
+const LONGEST_CELL: usize = 10_000;
+
+/// A file that could be read.
+#[derive(Debug, Default)]
+pub struct Contents {
+    pub responses: Vec<Response>,
+    /// The only nation that it may order for: the one whose form it is, or whose name it has.
+    pub owner: Option<NationId>,
+    /// It is an export that gains a row with each response.
+    pub is_export: bool,
+    pub warnings: Problems,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Response {
+    pub sender: Sender,
+    /// `None` if it does not say.
+    pub turn: Option<i64>,
+    /// Its first row, from 1.
+    pub row: u32,
+    /// Each with its row.
+    pub orders: Vec<(u32, Given)>,
+    /// The orders that could not be read, each with its row and the reason.
+    pub faults: Vec<(u32, String)>,
+}
+
+/// What the rows of one response share, as it was typed.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
+pub struct Sender {
+    pub nation: Text,
+    pub key: Value,
+    pub stamp: Text,
+}
+
+/// What a form says of itself. All is blank for any other file.
+#[derive(Default)]
+struct Cover {
+    game: Text,
+    sender: Sender,
+    turn: Option<i64>,
+}
+
+/// Reads a file, or says why it holds no orders.
+pub fn read(game: &Game, file: &Submission) -> Result<Contents, Problem> {
+    let name = file.name.to_string_lossy();
+    let book = Book::submitted(&name, file.bytes.clone())?;
+    let (table, columns) = find_orders(game, &book)?;
+    let cover = Cover::of(game, &book);
+    let owner = named_in(game, &name).or_else(|| game.find(&cover.sender.nation));
+    let mut warnings = unread_columns(&table, &columns);
+    if !cover.game.is_empty() && !name::same(&cover.game, &game.get(Settings, setting::NAME)) {
+        warnings.push(Problem::warning(format!("this form was made for a game called \"{}\"", cover.game)));
+    }
+    let sheet = Reader { game, table: &table, columns: &columns, cover: &cover };
+    let is_export = columns.find(Role::Stamp).is_some();
+    Ok(Contents { responses: sheet.responses(owner), owner, is_export, warnings })
+}
+
+fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem> {
+    if book.sheet("Nations").is_some() || book.sheet("Battles").is_some() {
+        return Err(Problem::error("it is a game or a report, and not an order form"));
+    }
+    let sheets = book.sheet("Orders").map_or(&book.sheets[..], std::slice::from_ref);
+    let as_orders = |name: &str| {
+        let table = game::own_table(sheets, name)?;
+        Columns::of(game, &table.headers).map(|columns| (table, columns))
+    };
+    let found = sheets.iter().find_map(|sheet| as_orders(&sheet.name));
+    found.ok_or_else(|| {
+        Problem::error("it has no column called Order")
+            .help("its first row should be Turn, Nation, Order, Units, From, Place, Target, Count, Options")
+    })
+}
+
+/// The nation of `France.csv`, `France (2).csv` or `France - orders.xlsx`.
+fn named_in(game: &Game, file: &str) -> Option<NationId> {
+    let stem = Path::new(file).file_stem()?.to_str()?;
+    let starts = stem.rmatch_indices(JOINT).chain(stem.rmatch_indices(" (")).map(|(end, _)| &stem[..end]);
+    std::iter::once(stem).chain(starts).find_map(|start| game.find(start))
+}
+
+fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
+    let is_unread = |&(index, _): &(usize, &Text)| {
+        columns.roles[index] == Role::Unknown && table.rows.iter().any(|row| !row.values[index].is_blank())
+    };
+    let warn = |(_, header): (usize, &Text)| {
+        let known = game::order::COLUMNS.iter().map(|column| column.name);
+        let help = name::did_you_mean(header, known)
+            .unwrap_or_else(|| "a row of Aliases can say what it means, or that it means ignore".into());
+        Problem::warning(format!("the column \"{header}\" was not read")).help(help)
+    };
+    table.headers.iter().enumerate().filter(is_unread).map(warn).collect()
+}
+
+impl Cover {
+    fn of(game: &Game, book: &Book) -> Self {
+        let Some(table) = game::own_table(&book.sheets, COVER) else { return Self::default() };
+        let [title, nation, turn, key] = COVER_ITEMS.map(|item| {
+            let row = table.rows.iter().find(|row| row.values.first() == Some(&Value::text(item)));
+            row.and_then(|row| row.values.get(1)).cloned().unwrap_or_default()
+        });
+        let turn = if let Ok(When::Turn(turn)) = turn::when(game, &turn) { Some(turn) } else { None };
+        Self {
+            game: game.show(&title),
+            sender: Sender { nation: game.show(&nation), key, ..Sender::default() },
+            turn,
+        }
+    }
+}
+
+struct Reader<'a> {
+    game: &'a Game,
+    table: &'a OwnTable,
+    columns: &'a Columns,
+    cover: &'a Cover,
+}
+
+impl Reader<'_> {
+    fn responses(&self, owner: Option<NationId>) -> Vec<Response> {
+        let mut turns: Vec<BTreeMap<Option<i64>, Response>> = vec![];
+        let mut places: HashMap<Sender, usize> = HashMap::default();
+        let mut above = self.cover.sender.clone();
+        if above.nation.is_empty() {
+            above.nation = owner.map_or("", |owner| self.game.name(owner)).into();
+        }
+        let (first, mut keys) =
+            (above.clone(), HashMap::from_iter([(above.nation.clone(), above.key.clone())]));
+        for row in self.table.rows.iter().filter(|row| self.has_orders(row)) {
+            let is_export = self.columns.find(Role::Stamp).is_some();
+            let sender = self.sender(row, if is_export { &first } else { &above }, &mut keys);
+            let place = *places.entry(sender.clone()).or_insert(turns.len());
+            turns.resize_with(turns.len().max(place + 1), BTreeMap::new);
+            self.read_row(row, &sender, &mut turns[place]);
+            above = sender;
+        }
+        if turns.is_empty() && self.cover.turn.is_some() {
+            return vec![Response { sender: first, turn: self.cover.turn, row: 1, ..Response::default() }];
+        }
+        turns.into_iter().flat_map(|turns| self.dated(turns)).collect()
+    }
+
+    /// A form has its turn and nation on many rows that the player leaves empty.
+    fn has_orders(&self, row: &OwnRow) -> bool {
+        let is_typed = |(role, value): (&Role, &Value)| matches!(role, Role::Field(_)) && !value.is_blank();
+        self.columns.roles.iter().zip(&row.values).any(is_typed)
+    }
+
+    /// A blank nation is the one `above`. A blank key is the one that the same response has given.
+    fn sender(&self, row: &OwnRow, above: &Sender, keys: &mut HashMap<Text, Value>) -> Sender {
+        let typed = self.game.show(self.cell(row, Role::Nation));
+        let known = self.game.find::<NationId>(&typed).map(|nation| self.game.name(nation).into());
+        let nation = if typed.is_empty() { above.nation.clone() } else { known.unwrap_or(typed) };
+        let stamp = self.game.show(self.cell(row, Role::Stamp));
+        let given = keys.entry(smol_str::format_smolstr!("{nation}{stamp}")).or_default();
+        let key = self.cell(row, Role::Key);
+        if given.is_blank() {
+            *given = key.clone();
+        }
+        Sender { nation, key: if key.is_blank() { given.clone() } else { key.clone() }, stamp }
+    }
+
+    fn read_row(&self, row: &OwnRow, sender: &Sender, turns: &mut BTreeMap<Option<i64>, Response>) {
+        let typed = self.game.show(self.cell(row, Role::Turn)).to_lowercase();
+        let when = turn::when(self.game, &Value::text(typed.strip_prefix("turn").unwrap_or(&typed).trim()));
+        let (turn, number) =
+            (if let Ok(When::Turn(turn)) = when { Some(turn) } else { None }, row.number + 1);
+        let new = || Response { sender: sender.clone(), turn, row: number, ..Response::default() };
+        let response = turns.entry(turn).or_insert_with(new);
+        let Ok(when) = when else {
+            let why = format!("its Turn is \"{typed}\", and should be a turn's number or \"every\"");
+            return response.faults.push((number, why));
+        };
+        for headers in &self.columns.orders {
+            let given =
+                Given { nation: sender.nation.clone(), is_standing: when == When::Every, ..Given::default() };
+            match self.read_order(row, headers, given) {
+                Ok(given) if given.cells.iter().all(Text::is_empty) => {}
+                Ok(given) => response.orders.push((number, given)),
+                Err(why) => response.faults.push((number, why)),
+            }
+        }
+    }
+
+    fn read_order(&self, row: &OwnRow, headers: &[usize], mut given: Given) -> Result<Given, String> {
+        let mut options = vec![];
+        for &index in headers {
+            let (header, value) = (&self.table.headers[index], &row.values[index]);
+            if let Value::Unusable(what) = value {
+                return Err(format!("its {header} holds {what}"));
+            }
+            let (text, flag) = (self.game.show(value), read::value(self.game, value, Kind::Flag));
+            match self.columns.roles[index] {
+                Role::Field(field) => given.cells[field] = text,
+                Role::Standing => given.is_standing |= flag == Ok(Value::Flag(true)),
+                Role::Option(_) if text.is_empty() || flag == Ok(Value::Flag(false)) && text != "0" => {}
+                Role::Option(option) if option.kind == Kind::Flag && flag.is_ok() => {
+                    options.extend((text != "0").then(|| option.name.to_owned()));
+                }
+                Role::Option(option) => options.push(format!("{}: {text}", option.name)),
+                _ => {}
+            }
+        }
+        let listed = &mut given.cells[FIELDS.len() - 1];
+        if !options.is_empty() {
+            options.splice(..0, (!listed.is_empty()).then(|| listed.to_string()));
+            *listed = options.join("; ").into();
+        }
+        if given.cells.iter().any(|cell| cell.len() > LONGEST_CELL) {
+            return Err("one of its cells is far too long".into());
+        }
+        Ok(given)
+    }
+
+    /// A sender's rows that name no turn go with the turn that the other rows, or the form, are for.
+    fn dated(&self, mut turns: BTreeMap<Option<i64>, Response>) -> Vec<Response> {
+        if let Some(undated) = turns.remove(&None) {
+            let coming = turns.range(Some(self.game.turn())..).next().map(|(turn, _)| *turn);
+            let now = coming.filter(|&turn| turn == Some(self.game.turn())).flatten();
+            let turn = now.or(self.cover.turn).or(coming.or(turns.keys().last().copied()).flatten());
+            let sender = undated.sender;
+            let new = Response { sender, turn, row: undated.row, ..Response::default() };
+            let response = turns.entry(turn).or_insert(new);
+            response.orders.extend(undated.orders);
+            response.orders.sort_by_key(|(row, _)| *row);
+            response.faults.extend(undated.faults);
+        }
+        turns.into_values().collect()
+    }
+
+    fn cell<'r>(&self, row: &'r OwnRow, role: Role) -> &'r Value {
+        self.columns.find(role).map_or(&Value::Blank, |index| &row.values[index])
+    }
+}

@@ -1,0 +1,51 @@
+//! A game's coming turn, with the submissions that are waiting for it.
+
+use std::path::Path;
+
+use super::record::TurnRecord;
+use super::{Failure, replay};
+use crate::archive::{Archive, ArchivedTurn};
+use crate::campaign::Campaign;
+use crate::game::Game;
+use crate::orders::{self, Inbox, Received};
+use crate::schema::Problems;
+
+/// A game that has been read, and what has come in for it.
+pub(super) struct Coming {
+    pub campaign: Campaign,
+    pub received: Received,
+    /// The turn before, if it is kept.
+    pub last: Option<(ArchivedTurn, TurnRecord)>,
+}
+
+/// The game, a copy of it with the waiting submissions added, and the warnings about those submissions.
+/// It writes and locks nothing.
+pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Problems), Failure> {
+    let coming = Coming::gather(path, Campaign::open(path)?, orders)?;
+    let start = coming.start();
+    Ok((coming.campaign, start, coming.received.warnings))
+}
+
+impl Coming {
+    pub fn gather(path: &Path, campaign: Campaign, orders: Option<&Path>) -> Result<Self, Failure> {
+        let last = last_turn(path, campaign.game.turn());
+        let last_intake = last.as_ref().map(|(_, record)| &record.intake);
+        let received = orders::receive(&campaign.game, Inbox::read(path, orders)?, last_intake);
+        Ok(Self { campaign, received, last })
+    }
+
+    /// The game with the submitted orders in it.
+    pub fn start(&self) -> Game {
+        let mut start = self.campaign.game.clone();
+        self.received.intake.add_to(&mut start);
+        start
+    }
+}
+
+fn last_turn(path: &Path, coming: i64) -> Option<(ArchivedTurn, TurnRecord)> {
+    let number = u32::try_from(coming - 1).ok()?;
+    let in_place = ArchivedTurn::at(number, Archive::of(path).turn_folder(number));
+    let turn = in_place.or_else(|| replay::that_wrote(path).filter(|turn| turn.number == number))?;
+    let record = TurnRecord::of(&turn).ok()?;
+    Some((turn, record))
+}

@@ -1,0 +1,122 @@
+//! Playing a turn from its record. A night's run goes the same way, so a replay cannot differ from it.
+
+use std::path::Path;
+
+use super::Failure;
+use super::record::{self, TurnRecord};
+use crate::archive::{Archive, ArchivedTurn};
+use crate::campaign::Campaign;
+use crate::game::{OrderId, RowId, Settings, setting};
+use crate::report::{self, Played, Standing};
+use crate::schema::{Problem, Problems};
+use crate::script::Library;
+use crate::turn::{Detail, Dice, Outcome};
+use crate::workbook::Book;
+
+/// A turn that has been played from its record.
+pub struct Replayed {
+    /// The game as it was before the turn.
+    pub campaign: Campaign,
+    pub outcome: Outcome,
+    pub record: TurnRecord,
+    /// The standings of the earlier turns.
+    pub history: Vec<Standing>,
+}
+
+/// Plays an archived turn again, the last one unless `turn` says which, with its own seed, scripts and
+/// submissions. `path` is the game, or a folder that holds one turn, or the `game.xlsx` in such a folder.
+pub fn replay(path: &Path, turn: Option<u32>, detail: Detail) -> Result<Replayed, Failure> {
+    let turns = played_turns(path)?;
+    let Some(found) = turns.iter().rfind(|found| turn.is_none_or(|turn| turn == found.number)) else {
+        let numbers = [turns.first(), turns.last()].map(|turn| turn.map_or(0, |turn| turn.number));
+        let help = match numbers {
+            [first, last] if first == last => format!("it has only turn {first}"),
+            [first, last] => format!("it has turns {first} to {last}"),
+        };
+        let problem = Problem::error(format!("the archive has no turn {}", turn.unwrap_or_default()));
+        return Err(problem.at(path.display()).help(help).into());
+    };
+    Replayed::of(found, TurnRecord::of(found)?, detail)
+}
+
+/// The turns that are kept for what `path` names, oldest first. There is at least one.
+pub(super) fn played_turns(path: &Path) -> Result<Vec<ArchivedTurn>, Failure> {
+    let mut turns = Archive::of(path).turns()?;
+    if turns.is_empty() {
+        turns.extend(in_folder(path).or_else(|| that_wrote(path)));
+    }
+    if !turns.is_empty() {
+        return Ok(turns);
+    }
+    let problem = if path.exists() {
+        Problem::error("no turn of this game has been run")
+            .help("after a run with --out, name the folder that it wrote")
+    } else {
+        Problem::error("there is no such file or folder")
+    };
+    Err(problem.at(path.display()).into())
+}
+
+/// The turn whose run with `--out` wrote this workbook.
+pub(super) fn that_wrote(workbook: &Path) -> Option<ArchivedTurn> {
+    workbook.file_stem().filter(|&stem| stem == "game")?;
+    in_folder(workbook.parent()?)
+}
+
+fn in_folder(folder: &Path) -> Option<ArchivedTurn> {
+    let mut turn = ArchivedTurn::at(0, folder.to_owned())?;
+    // A damaged record is reported by whatever needs it.
+    turn.number = TurnRecord::of(&turn).map_or(0, |record| record.turn);
+    Some(turn)
+}
+
+/// The game as it was before an archived turn, with that turn's scripts.
+pub(super) fn reopen(turn: &ArchivedTurn) -> Result<Campaign, Failure> {
+    let scripts = record::scripts(turn)?;
+    Ok(Campaign::read(Book::open(&turn.before())?, |_| Library::of_files(scripts))?)
+}
+
+impl Replayed {
+    pub(super) fn of(turn: &ArchivedTurn, record: TurnRecord, detail: Detail) -> Result<Self, Failure> {
+        let mut history = record::standings(turn);
+        history.retain(|standing| standing.turn < record.turn.into());
+        Ok(Self::play(reopen(turn)?, record, history, detail)?)
+    }
+
+    pub(super) fn play(
+        campaign: Campaign,
+        record: TurnRecord,
+        history: Vec<Standing>,
+        detail: Detail,
+    ) -> Result<Self, Problems> {
+        let mut start = campaign.game.clone();
+        start.set(Settings, setting::SEED, record.seed.clone());
+        record.intake.add_to(&mut start);
+        let mut outcome = campaign.play(start, Dice::seeded(&record.seed, campaign.game.turn()), detail)?;
+        let notices: Vec<_> = record.intake.notices(&outcome.game).collect();
+        outcome.record.news.splice(..0, notices);
+        if let Some(due) = &record.due {
+            outcome.game.set(Settings, setting::DUE, due.clone());
+        }
+        Ok(Self { campaign, outcome, record, history })
+    }
+
+    /// Lends the turn as the reports take it.
+    pub fn played<T>(&self, work: impl FnOnce(&Played) -> T) -> T {
+        let Self { campaign, outcome, record, history } = self;
+        work(&Played {
+            before: &campaign.game,
+            outcome,
+            warnings: &record.warnings,
+            edits: &record.edits,
+            history,
+            is_rerun: record.is_rerun,
+            order_rows: &|order: OrderId| outcome.game.sheet_row(order.any()),
+        })
+    }
+}
+
+/// Every result, report and order form of a turn, each under its path in the turn's folder.
+pub(super) fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    report::files(played)
+}
