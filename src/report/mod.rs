@@ -6,6 +6,8 @@ pub mod map;
 mod post;
 mod standing;
 mod summary;
+#[cfg(test)]
+mod tests;
 mod text;
 pub mod view;
 pub mod xlsx;

@@ -1,0 +1,152 @@
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::*;
+
+const NATIONS: [&str; 4] = ["Aegis", "Boreal", "Cult", "Dusk"];
+const THEATRE: [&str; 3] = ["Anbar", "Babil", "Diyala"];
+
+/// A war in three places, from `war`, and from `secrets` all that Cult keeps to itself in two others.
+///
+/// Cult is covert, and Dusk partly so. No unit has an ID, and the secret rows stand first, so that they shift
+/// every assigned ID and every row number.
+fn game(rules: &str, war: u64, secrets: u64) -> String {
+    let (mut war, mut secret) = (ChaCha8Rng::seed_from_u64(war), ChaCha8Rng::seed_from_u64(secrets));
+    let kind = if rules == "regiments" { "Infantry Brigade" } else { "" };
+    let (mut units, mut orders) = (String::new(), String::new());
+    for _ in 0..secret.random_range(1..6) {
+        units += &format!("Cult,{kind},Far,{},Sleepers,\n", secret.random_range(1..9));
+    }
+    for _ in 0..secret.random_range(0..4) {
+        let choices =
+            ["Move,Sleepers,Far,Farther,,", "Move,Sleeprs,Far,Farther,,", "Note,,,,a plot,", "Fly,,,,,"];
+        orders += &format!("Cult,{}\n", choices[secret.random_range(0..choices.len())]);
+    }
+    units += &format!("Aegis,{kind},Far,1,,\nBoreal,{kind},Farther,2,,\n");
+    for (nation, place) in NATIONS.iter().flat_map(|nation| THEATRE.map(|place| (nation, place))) {
+        for _ in 0..war.random_range(1..3) {
+            let covert = if *nation == "Dusk" && war.random_bool(0.5) { "yes" } else { "" };
+            units += &format!("{nation},{kind},{place},{},{place} army,{covert}\n", war.random_range(1..4));
+        }
+    }
+    for (index, nation) in NATIONS.iter().enumerate() {
+        let (place, target) =
+            (THEATRE[war.random_range(0..3)], NATIONS[(index + war.random_range(1..4)) % 4]);
+        orders += &format!("{nation},Attack,{place} army,,{place},{target},\n{nation},Disband,Sleeper,,,,\n");
+    }
+    let (money, key) = (secret.random_range(100..9_000), secret.random::<u32>());
+    format!(
+        "[Game]\nSetting,Value\nRules,{rules}\nSeed,a seed that nobody could ever guess\nMaps,svg\n\
+         [Nations]\nNation,Covert,Treasury,Order key,Notes,{limit}\n\
+         Aegis,,50,,,\nBoreal,,50,,{key},\nCult,yes,{money},{key},,9\nDusk,,50,,,\n\
+         [Places]\nPlace,Neighbours\nAnbar,Babil; Diyala\nBabil,Diyala\nDiyala,\nFar,Farther\nFarther,\n\
+         [Units]\nNation,Type,Place,Count,Army,Covert\n{units}\
+         [Orders]\nNation,Order,Units,From,Place,Target,Count\n{orders}\
+         [Adjustments]\nWho,Column,Change,Reason\nCult,Treasury,+{money},secret {key}\n",
+        limit = if rules == "firepower" { "Orders per turn" } else { "Rank" },
+    )
+}
+
+fn assert_same_but_for_cult(one: &Reports, other: &Reports, which: &str) {
+    assert_eq!(one.paths(), other.paths());
+    for (path, bytes) in &one.0 {
+        let may_know = path == "results.xlsx" || path.starts_with("players/Cult/");
+        assert!(may_know || *bytes == other.0[path], "{path} gives a secret away in {which}");
+    }
+    assert_ne!(one.0["players/Cult/report.xlsx"], other.0["players/Cult/report.xlsx"], "{which}");
+}
+
+#[test]
+fn a_secret_that_nobody_witnessed_changes_no_byte_of_anybody_elses_files() {
+    for rules in ["firepower", "regiments"] {
+        let mut unknown_parties = 0;
+        for war in 0..12 {
+            let maps = if war == 0 { "Maps,both" } else { "Maps,svg" };
+            let [one, other] =
+                [100, 200].map(|n| Reports::of(&game(rules, war, n + war).replace("Maps,svg", maps)));
+            assert_same_but_for_cult(&one, &other, &format!("{rules} {war}"));
+            unknown_parties += one.text("public/report.xlsx").matches("unknown forces").count();
+        }
+        assert!(unknown_parties > 0, "no game of {rules} had a battle against hidden units");
+    }
+}
+
+#[test]
+fn what_the_gm_alone_is_told_changes_no_other_file() {
+    with_played(&game("regiments", 1, 1), |played| {
+        let edits = [Edit {
+            sheet: "Units".into(),
+            row: 2,
+            column: "Count".into(),
+            was: "1".into(),
+            now: "2".into(),
+        }];
+        let history: Vec<Standing> =
+            standings(played.outcome).into_iter().map(|s| Standing { turn: 0, ..s }).collect();
+        let warnings = [Problem::warning("a doubt").at("Units!A2")];
+        let plain = Reports::written(&played);
+        let told = Played {
+            edits: &edits,
+            history: &history,
+            warnings: &warnings,
+            order_rows: &|_| Some(77),
+            ..played
+        };
+        let told = Reports::written(&told);
+        let changed: Vec<&str> =
+            plain.paths().into_iter().filter(|&path| plain.0[path] != told.0[path]).collect();
+        assert_eq!(changed, ["results.xlsx"]);
+    });
+}
+
+/// Aegis attacks Cult at Anbar with the rows of its own that `units` gives.
+fn ambush(rules: &str, units: &str) -> Reports {
+    Reports::of(&format!(
+        "[Game]\nSetting,Value\nRules,{rules}\nSeed,a seed that nobody could ever guess\nMaps,svg\n\
+         [Nations]\nNation\nAegis\nCult\nBoreal\n[Places]\nPlace,Neighbours\nAnbar,Babil\nBabil,\n\
+         [Units]\nID,Name,Nation,Type,Place,Count,Covert\n{units}\n\
+         [Orders]\nNation,Order,Units,Place,Target\nAegis,Attack,A1,Anbar,Cult\n"
+    ))
+}
+
+#[test]
+fn hidden_units_that_only_stood_behind_open_ones_leave_no_trace() {
+    let open = "A1,,Aegis,,Anbar,1,\nC1,,Cult,,Anbar,3,";
+    let [bare, backed] =
+        [open, &format!("{open}\nC2,,Cult,,Anbar,5,yes")].map(|units| ambush("firepower", units));
+    assert_same_but_for_cult(&bare, &backed, "a battle that the open units win alone");
+}
+
+#[test]
+fn a_party_of_hidden_units_is_unknown_forces_to_all_but_itself_and_the_gm() {
+    let reports = ambush(
+        "regiments",
+        "A1,,Aegis,Infantry Brigade,Anbar,2,\nC1,Shades,Cult,Cavalry Brigade,Anbar,2,yes",
+    );
+    let parties = |path: &str| reports.columns(path, "Battles", &["Nation"]);
+    assert_eq!(parties("results.xlsx"), ["Aegis", "Cult"]);
+    assert_eq!(parties("players/Cult/report.xlsx"), ["Aegis", "Cult"]);
+    assert_eq!(parties("players/Aegis/report.xlsx"), ["Aegis", "unknown forces"]);
+    assert_eq!(parties("public/report.xlsx"), ["Aegis", "unknown forces"]);
+    assert!(parties("players/Boreal/report.xlsx").is_empty());
+    for sheet in ["Workings", "Dice"] {
+        let rows = reports.table("players/Aegis/report.xlsx", sheet);
+        assert!(!rows.is_empty() && !format!("{rows:?}").contains("Cult"), "{rows:?}");
+    }
+    assert!(reports.text("public/post.wiki").contains("Aegis attacked unknown forces"));
+}
+
+#[test]
+fn the_hidden_part_of_a_party_shows_in_no_working_and_no_roll() {
+    let units = "A1,,Aegis,Infantry Brigade,Anbar,4,\n,Shades,Cult,Cavalry Brigade,Anbar,2,yes\n,,Cult,Infantry Brigade,Anbar,2,";
+    let reports = ambush("regiments", units);
+    let (gm, aegis) = (reports.text("results.xlsx"), reports.text("players/Aegis/report.xlsx"));
+    for secret in ["Shades", "Cavalry", "CUL#", "nobody could ever guess"] {
+        assert!(!aegis.contains(secret), "{secret}");
+    }
+    assert!(gm.contains("Shades") && gm.contains("CUL#2"));
+    let subjects = reports.columns("players/Aegis/report.xlsx", "Workings", &["Subject", "Unit"]);
+    assert!(subjects.contains(&"unit 1 | Infantry Brigade".to_owned()), "{subjects:?}");
+    let positions = reports.columns("players/Aegis/report.xlsx", "Dice", &["Position"]);
+    assert!(!positions.is_empty() && positions.iter().all(String::is_empty));
+}
