@@ -209,7 +209,8 @@ impl Game {
     /// Gives a row to another nation. It leaves its army and whatever it was doing.
     pub fn hand_over(&mut self, unit: UnitId, to: NationId) {
         let id_is_taken = self.unit_with_id(to, self.name(unit)).is_some_and(|other| other != unit);
-        let new_id = id_is_taken.then(|| self.next_id(to));
+        // An assigned ID would tell its new nation how many rows the old one has.
+        let new_id = (id_is_taken || self.has_assigned_id(unit)).then(|| self.next_id(to));
         self.set(unit, unit::NATION, to);
         self.set(unit, unit::ARMY, Text::default());
         self.end_effects(Holder::Unit(unit), |_| true);
