@@ -129,7 +129,11 @@ impl fmt::Display for Summary {
         });
         section(f, if self.battles.is_empty() { "No battles" } else { "Battles" }, battles)?;
         if !self.conquests.is_empty() {
-            section(f, "Places", self.conquests.iter().map(Conquest::to_string))?;
+            section(
+                f,
+                "Places",
+                self.conquests.iter().map(|conquest| format!("{} {}", conquest.place, conquest.passing())),
+            )?;
         }
         let rejected = self.rejected.iter().map(|order| {
             let row = order.row.map_or(String::new(), |row| format!("row {row}, "));
@@ -199,13 +203,14 @@ impl fmt::Display for Tally {
     }
 }
 
-impl fmt::Display for Conquest {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Conquest {
+    /// `passed from Sweden to Russia`.
+    pub(super) fn passing(&self) -> String {
         match (&self.from, &self.to) {
-            (Some(from), Some(to)) => write!(f, "{} passed from {from} to {to}", self.place),
-            (None, Some(to)) => write!(f, "{} passed to {to}", self.place),
-            (Some(from), None) => write!(f, "{} is no longer held by {from}", self.place),
-            (None, None) => write!(f, "{} is held by nobody", self.place),
+            (Some(from), Some(to)) => format!("passed from {from} to {to}"),
+            (None, Some(to)) => format!("passed to {to}"),
+            (Some(from), None) => format!("is no longer held by {from}"),
+            (None, None) => "is held by nobody".into(),
         }
     }
 }

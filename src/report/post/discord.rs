@@ -14,7 +14,8 @@ const WIDEST_CELL: usize = 44;
 /// Lines that stay in one message.
 struct Chunk {
     text: String,
-    is_heading: bool,
+    /// Whether it must be in the same message as the next.
+    is_tied: bool,
     /// Whether an empty line follows it.
     is_spaced: bool,
 }
@@ -35,10 +36,9 @@ impl Post {
             self.with_list_ends().flat_map(|(block, _, ends)| chunks(block, ends)).collect();
         let (mut messages, mut message, mut used) = (vec![], String::new(), 0);
         for (index, chunk) in chunks.iter().enumerate() {
-            // A heading goes with what it heads.
-            let headings = chunks[index..].iter().take_while(|chunk| chunk.is_heading).count();
+            let tied = chunks[index..].iter().take_while(|chunk| chunk.is_tied).count();
             let needed: usize =
-                chunks[index..].iter().take(headings + 1).map(|chunk| length(&chunk.text) + 2).sum();
+                chunks[index..].iter().take(tied + 1).map(|chunk| length(&chunk.text) + 2).sum();
             if used > 0 && used + needed > LONGEST_MESSAGE {
                 messages.push(std::mem::take(&mut message));
                 used = 0;
@@ -59,10 +59,10 @@ fn chunks(block: &Block, ends_list: bool) -> Vec<Chunk> {
         Block::Paragraph(line) => (lines(line, "", ""), true),
         Block::Item(line) => (lines(line, "- ", "  "), ends_list),
         Block::SmallPrint(text) => (lines(&Line::new("", text), "-# ", "-# "), false),
-        Block::Table(table) => (code_blocks(table), false),
+        Block::Table(table) => (code_blocks(table), true),
     };
-    let (last, is_heading) = (texts.len(), matches!(block, Block::Heading(..)));
-    let chunk = |(text, number)| Chunk { text, is_heading, is_spaced: is_spaced && number == last };
+    let (last, is_tied) = (texts.len(), matches!(block, Block::Heading(..) | Block::SmallPrint(_)));
+    let chunk = |(text, number)| Chunk { text, is_tied, is_spaced: is_spaced && number == last };
     texts.into_iter().zip(1..).map(chunk).collect()
 }
 

@@ -1,5 +1,10 @@
+use std::borrow::Cow;
+
 use super::*;
 use crate::report::text::length;
+use crate::report::view::FigureRow;
+use crate::schema::Text;
+use crate::turn::{Amount, Figure};
 
 /// A post with `text` in every place where a workbook's text can stand.
 fn post_of(text: &str) -> Post {
@@ -63,4 +68,18 @@ fn text_is_never_wiki_markup() {
 fn text_adds_no_tag_to_bbcode() {
     let tags = |text: &str| post_of(text).bbcode().replace("[\u{200b}", "").matches('[').count();
     assert_eq!(tags("[/td][img]x[/img]"), tags("x"));
+}
+
+#[test]
+fn public_sums_are_a_table_of_lines_and_a_total_for_each_side() {
+    let mut score = Figure::of("score", Amount::new(7, "technology"));
+    score.add(Amount::new(0, "terrain")).subtract(Amount::new(2, "blockade"));
+    let (unit, figure) = (Text::default(), Cow::Owned(score));
+    let row =
+        FigureRow { battle: Some(1), place: "", nation: "Prussia", subject: "", unit, phase: "", figure };
+    let mut post = Post::default();
+    post.sums(&[row]);
+    let table = "Prussia     score\n-----------------\ntechnology     +7\nblockade       -2\n-----------------\nTotal           5";
+    assert_eq!(post.discord(), format!("```\n{table}\n```\n"));
+    assert!(post.wiki().ends_with("|-\n! Total !! style=\"text-align:right\" | 5\n|}\n\n"));
 }

@@ -150,3 +150,20 @@ fn the_hidden_part_of_a_party_shows_in_no_working_and_no_roll() {
     let positions = reports.columns("players/Aegis/report.xlsx", "Dice", &["Position"]);
     assert!(!positions.is_empty() && positions.iter().all(String::is_empty));
 }
+
+#[test]
+fn a_row_that_changes_hands_does_not_bring_its_old_nations_count_of_rows() {
+    let gift = |sleepers: usize| {
+        Reports::of(&format!(
+            "[Game]\nSetting,Value\nRules,firepower\nSeed,a seed that nobody could ever guess\n\
+             [Nations]\nNation,Covert\nAegis,\nCult,yes\n[Units]\nNation,Name\n{}Cult,Gift\n\
+             [Orders]\nNation,Order,Units,Target\nCult,Cede,Gift,Aegis\n",
+            "Cult,Sleeper\n".repeat(sleepers)
+        ))
+    };
+    assert_same_but_for_cult(&gift(1), &gift(4), "a gift");
+    assert_eq!(
+        gift(1).columns("players/Aegis/report.xlsx", "Roster", &["ID", "Change"]),
+        ["AEG#1 | changed hands"]
+    );
+}

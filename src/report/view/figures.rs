@@ -151,7 +151,12 @@ impl View<'_> {
     }
 
     fn subject<'v>(&'v self, unit: UnitId, sight: Option<&'v Sight>) -> &'v str {
-        let id = self.game.name(unit);
+        let (id, before) = (self.game.name(unit), self.facts.played.before);
+        // A row that has changed hands may have a new ID, and it fought under the old.
+        let had_id = unit.index() < before.all::<UnitId>().len() && !before.name(unit).is_empty();
+        if had_id && self.knows_all_of(before.nation_of(unit)) {
+            return before.name(unit);
+        }
         if self.knows_id(unit) {
             return id;
         }

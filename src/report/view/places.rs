@@ -42,6 +42,7 @@ impl<'a> View<'a> {
     }
 
     /// Each nation that is seen at all, or with `only_near` in the places that the reader holds or stands in.
+    /// The reader comes first.
     pub fn presences(&self, only_near: bool) -> Vec<Presence<'a>> {
         let owners: Vec<Option<NationId>> = self.game.all().map(|place| self.shown_owner(place)).collect();
         let mut is_told: Vec<bool> =
@@ -63,6 +64,7 @@ impl<'a> View<'a> {
             presences[nation.index()].forces.push((self.game.name(place), count));
         }
         presences.retain(|presence| !presence.holds.is_empty() || !presence.forces.is_empty());
+        presences.sort_by_key(|presence| !presence.is_reader);
         presences
     }
 

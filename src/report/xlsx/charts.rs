@@ -135,13 +135,14 @@ impl History {
 }
 
 fn bars(measure: &Measure, first_row: u32) -> Chart {
-    let mut chart = Chart::new_column();
+    let mut chart = Chart::new_bar();
     let last_row = first_row + measure.lines.len() as u32 - 1;
     let colours: Vec<Color> = measure.lines.iter().map(|line| line.colour).collect();
     let series = chart.add_series().set_categories((SHEET, first_row, 1, last_row, 1));
     series.set_values((SHEET, first_row, FIRST_TURN_COLUMN, last_row, FIRST_TURN_COLUMN));
     series.set_name((SHEET, first_row, 0)).set_point_colors(&colours).set_gap(60);
     chart.legend().set_hidden();
+    chart.x_axis().set_reverse().set_label_interval(1);
     chart
 }
 

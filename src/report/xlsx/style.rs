@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet};
 
-use crate::report::text::{clipped, one_line};
+use crate::report::text::{clipped, length, one_line};
 
 pub const NAVY: Color = Color::RGB(0x1f_3a5f);
 pub const GREY: Color = Color::RGB(0x66_6f7a);
@@ -61,6 +61,18 @@ pub fn verdict(word: &str) -> Option<Format> {
         _ => return None,
     };
     Some(body().set_font_color(Color::RGB(ink)).set_background_color(Color::RGB(paper)))
+}
+
+/// About how many lines a text wraps to in a column of this width. Letters are narrower than the digits
+/// that widths count.
+pub fn lines_of(text: &str, width: usize) -> usize {
+    let letters = (width + width / 10).max(1);
+    text.split('\n').map(|line| length(line).div_ceil(letters).max(1)).sum()
+}
+
+/// The height in points of a row of so many lines, up to the most that Excel allows.
+pub fn height_of(lines: usize) -> f64 {
+    (lines.clamp(1, 27) * 15 + 2) as f64
 }
 
 /// Sets a sheet up to print one page wide, under `title` and over its name and page number.

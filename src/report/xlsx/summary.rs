@@ -2,11 +2,12 @@
 
 use rust_xlsxwriter::{Chart, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
 
+use super::style::lines_of;
 use super::table::money_places;
 use super::tables::treasury_row;
 use super::{Cell, style};
 use crate::report::Summary;
-use crate::report::text::{clipped, length, one_line};
+use crate::report::text::{clipped, one_line};
 use crate::report::view::{Reader, Treasury, View};
 use crate::schema::number::{counted, show};
 
@@ -77,8 +78,10 @@ impl Page<'_> {
             (battle.name(), format!("{}.{losses}", battle.outcome()))
         });
         self.part("Battles", "Battles", battles)?;
-        let conquests =
-            summary.conquests.iter().map(|conquest| (conquest.place.to_string(), conquest.to_string()));
+        let conquests = summary
+            .conquests
+            .iter()
+            .map(|conquest| (conquest.place.to_string(), format!("It {}.", conquest.passing())));
         self.part("Places that changed hands", "Map", conquests)?;
         let rejected = summary.rejected.iter().map(|order| {
             let row = order.row.map_or(String::new(), |row| row.to_string());
@@ -106,7 +109,7 @@ impl Page<'_> {
             let (row, lead) = (self.row, one_line(&lead));
             Cell::from(&*lead).write(self.sheet, row, 0, Some(&lead_format))?;
             self.across(1, &text, &format)?;
-            self.fit(row, lines_of(&lead, LEAD_WIDTH - 2).max(lines_of(&text, width_from(1))))?;
+            self.fit(row, lines_of(&lead, LEAD_WIDTH - 3).max(lines_of(&text, width_from(1))))?;
         }
         self.rest(lines.count(), sheet)
     }
@@ -161,7 +164,7 @@ impl Page<'_> {
 
     /// Spreadsheets do not fit the height of merged cells themselves.
     fn fit(&mut self, row: u32, lines: usize) -> Written {
-        self.sheet.set_row_height(row, (lines.clamp(1, 26) * 15 + 2) as f64).map(drop)
+        self.sheet.set_row_height(row, style::height_of(lines)).map(drop)
     }
 }
 
@@ -171,8 +174,4 @@ fn ruled(format: Format) -> Format {
 
 fn width_from(column: u16) -> usize {
     usize::from(LAST_COLUMN) * WIDTH + if column == 0 { LEAD_WIDTH } else { 0 }
-}
-
-fn lines_of(text: &str, width: usize) -> usize {
-    length(text).div_ceil(width)
 }

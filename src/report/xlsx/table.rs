@@ -121,14 +121,19 @@ impl<'c> Layout<'c> {
             let places = if look == Look::Money { Some(places) } else { None };
             let widest = column(index).map(|cell| cell.width(places)).max().unwrap_or_default();
             let most = if look == Look::Prose { WIDEST_PROSE } else { WIDEST_TEXT };
+            let spare = match (is_long, look) {
+                (false, _) => 2,
+                (true, Look::Prose) => 24,
+                (true, _) => 4,
+            };
             // The filter's button covers the end of a header.
-            (widest + widest / 10 + if is_long { 4 } else { 2 }).min(most).max(length(header) + 5)
+            (widest + widest / 10 + spare).min(most).max(length(header) + 5)
         };
         Self {
             columns,
             widths: columns.iter().enumerate().map(width).collect(),
-            money: style::number(places),
-            fraction: style::body().set_num_format("#,##0.0###;[Red]-#,##0.0###"),
+            money: inset(style::number(places)),
+            fraction: inset(style::body().set_num_format("#,##0.0###;[Red]-#,##0.0###")),
         }
     }
 
@@ -141,6 +146,10 @@ impl<'c> Layout<'c> {
         let mut last_row = 0;
         for cells in rows {
             last_row += 1;
+            let lines = self.lines_in(cells.as_ref());
+            if lines > 1 {
+                sheet.set_row_height(last_row, style::height_of(lines))?;
+            }
             for ((cell, &(_, look)), column) in cells.as_ref().iter().zip(self.columns).zip(0..) {
                 // Most cells take their column's format, which costs nothing to look up.
                 match (cell, look) {
@@ -159,27 +168,37 @@ impl<'c> Layout<'c> {
         Ok(())
     }
 
+    /// Not every spreadsheet fits a row to its wrapped text when it opens a file.
+    fn lines_in(&self, cells: &[Cell]) -> usize {
+        let lines = |((cell, (_, look)), &width): ((&Cell, &(&str, Look)), &usize)| match (cell, look) {
+            (Cell::Text(text), Look::Prose) => style::lines_of(text, width),
+            _ => 1,
+        };
+        cells.iter().zip(self.columns).zip(&self.widths).map(lines).max().unwrap_or(1)
+    }
+
     fn write_header(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
         sheet.set_row_height(0, 21)?;
         for ((&(header, look), &width), column) in self.columns.iter().zip(&self.widths).zip(0..) {
             let format = match look {
                 Look::Text | Look::Verdict => style::body(),
-                Look::Prose => style::prose(),
+                Look::Prose => style::prose().set_align(FormatAlign::Left),
                 Look::Label => style::body().set_align(FormatAlign::Left),
-                Look::Number => style::number(0),
+                Look::Number => inset(style::number(0)),
                 Look::Money => self.money.clone(),
             };
             sheet.set_column_width(column, width as f64)?.set_column_format(column, &format)?;
             let is_number = matches!(look, Look::Number | Look::Money);
-            let format = if is_number {
-                style::header().set_align(FormatAlign::Right).set_indent(2)
-            } else {
-                style::header()
-            };
+            let format = if is_number { inset(style::header()) } else { style::header() };
             Cell::from(header).write(sheet, 0, column, Some(&format))?;
         }
         Ok(())
     }
+}
+
+/// Keeps numbers and their header clear of the next column and of the filter's button.
+fn inset(format: Format) -> Format {
+    format.set_align(FormatAlign::Right).set_indent(2)
 }
 
 /// The decimal places in which a set of sums reads best: none, or from two to four.
@@ -234,7 +253,7 @@ impl<'a> Cell<'a> {
             Self::Number(number) => {
                 let digits = number.mantissa().unsigned_abs().checked_ilog10().map_or(1, |log| log + 1);
                 let whole = digits.saturating_sub(number.scale()).max(1);
-                (whole + whole / 3 + 1 + places.unwrap_or(number.scale().min(4))) as usize
+                (whole + whole / 3 + 4 + places.unwrap_or(number.scale().min(4))) as usize
             }
         }
     }
