@@ -1,5 +1,6 @@
 //! A CSV file as a sheet of text, whatever its separator.
 
+use std::borrow::Cow;
 use std::collections::BTreeMap;
 
 use super::guard::{self, Limits};
@@ -20,11 +21,14 @@ pub struct File {
 pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<File, Problem> {
     let text = text::decode(bytes);
     let text = text.trim_end_matches(['\0', '\u{1a}']);
-    if text.contains('\0') {
+    if text.matches('\0').count() * 10 > text.len() {
         return Err(Problem::error("the file is named as a CSV file, but it is not text")
             .help("save it again from your spreadsheet program as CSV"));
     }
-    let (separator, text) = declared_separator(text).unwrap_or_else(|| (likely_separator(text), text));
+    // Some exports pad their texts with zero bytes.
+    let text = text.replace('\0', "");
+    let (separator, text) = declared_separator(&text).unwrap_or_else(|| (likely_separator(&text), &text));
+    let text = &*with_tight_quotes(text, separator);
     let mut sheet = Sheet { name: name.into(), ..Sheet::default() };
     let mut records = reader(text, separator);
     let (mut record, mut number, mut start) = (csv::StringRecord::new(), 0, 0);
@@ -55,6 +59,24 @@ fn reader(text: &str, separator: u8) -> csv::Reader<&[u8]> {
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes())
+}
+
+/// Takes out the spaces in `a, "b, c"`, after which the reader would not see a quotation.
+fn with_tight_quotes(text: &str, separator: u8) -> Cow<'_, str> {
+    if !text.contains(" \"") {
+        return text.into();
+    }
+    let (mut tight, mut cell_start, mut is_quoted, mut just_closed) = (String::new(), Some(0), false, false);
+    for c in text.chars() {
+        let opens = c == '"' && !is_quoted && (just_closed || cell_start.is_some());
+        just_closed = c == '"' && is_quoted;
+        is_quoted = opens || (is_quoted && !just_closed);
+        tight.truncate(cell_start.filter(|_| opens).unwrap_or(tight.len()));
+        tight.push(c);
+        let ends_cell = !is_quoted && (c == char::from(separator) || matches!(c, '\r' | '\n'));
+        cell_start = if ends_cell { Some(tight.len()) } else { cell_start.filter(|_| c == ' ') };
+    }
+    tight.into()
 }
 
 /// Refuses a line of millions of separators before it is split.

@@ -72,6 +72,10 @@ pub fn misleads_the_engine(pieces: &[Piece], is_array: bool) -> bool {
             (_, Token::Reference(cells)) if cells.area().size() > 1 => on_arrays().is_some_and(|from| {
                 innermost().is_some_and(Call::takes_one_value) || calls[from..].iter().any(is_test)
             }),
+            // The engine does not stretch the range that is added up to the size of the tested one.
+            (_, Token::Reference(_)) => {
+                calls.last().is_some_and(|call| call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"]))
+            }
             _ => false,
         };
     });

@@ -95,10 +95,20 @@ fn every_csv_dialect_gives_the_same_cells() {
     for file in [
         "Roster;\r\n;\r\nName;Note\r\n\"Guards; 1st\";\"a,b\nc\"\r\nEnd;x\r\n\r\n",
         "\u{feff}Roster\r\rName\tNote\rGuards; 1st\t\"a,b\nc\"\rEnd\tx\r",
+        "Roster\0\n\nName,Note\n \"Guards; 1st\",  \"a,b\nc\"\nEnd,x",
         "sep=|\r\nRoster\r\n\r\nName|Note\r\nGuards; 1st|\"a,b\nc\"\r\nEnd|x\u{1a}",
     ] {
         assert_eq!(csv(file).sheets[0].rows, expected, "{file:?}");
     }
+}
+
+#[test]
+fn quotation_marks_inside_a_cell_are_kept() {
+    let book = csv("the \"Greys\",\"a, \"\"b\"\", c\",d");
+    assert_eq!(
+        ["S!A1", "S!B1", "S!C1"].map(|at| value(&book, at)),
+        ["the \"Greys\"", "a, \"b\", c", "d"].map(text)
+    );
 }
 
 #[test]
