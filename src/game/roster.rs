@@ -7,79 +7,98 @@ use super::{Game, Holder, NationId, RowId, Stored, TableId, TypeId, UnitId, Valu
 use crate::schema::{Text, name};
 
 /// The column that marks a unit which waits in a sheet of rows until a cell of this roster can hold it.
-pub const AWAY_FROM: &str = "Away from";
+const AWAY_FROM: &str = "Away from";
 
-/// The rows of each roster, by the values that their units share.
-type Rows = HashMap<(usize, Vec<Value>), Vec<u32>>;
+/// A wide roster, with the rows that it has or is to get.
+struct Board<'a> {
+    index: usize,
+    part: &'a Part,
+    roster: &'a Roster,
+    /// Its rows, by the values that their units share.
+    rows: HashMap<Vec<Value>, Vec<u32>>,
+    last_row: u32,
+}
+
+impl<'a> Board<'a> {
+    fn new((index, part): (usize, &'a Part)) -> Option<Self> {
+        let roster = part.roster()?;
+        let mut rows: HashMap<_, Vec<u32>> = HashMap::default();
+        for (row, values) in &roster.rows {
+            rows.entry(key(part, values)).or_default().push(*row);
+        }
+        Some(Self { index, part, roster, rows, last_row: part.last_row })
+    }
+
+    fn is_read_only(&self) -> bool {
+        self.part.read_only.contains(&unit::COUNT.slot)
+    }
+
+    /// The row for a unit with these values: the one that it came from if that still fits, or a new one.
+    fn row_for(&mut self, values: &[Value], source: Option<Spot>) -> Option<u32> {
+        let own = source.filter(|spot| spot.part == self.index).map(|spot| spot.row);
+        let can_grow = !self.roster.is_fixed && !self.is_read_only();
+        let like = self.rows.entry(key(self.part, values)).or_default();
+        if like.is_empty() && can_grow {
+            self.last_row += 1;
+            like.push(self.last_row);
+        }
+        own.filter(|row| like.contains(row)).or(like.first().copied())
+    }
+}
 
 impl Game {
     /// At the turn's end, gives each unit that a wide roster can hold its cell, and the ID that it will
     /// have there. `can_forget` says whether the rules can do without what a unit has in a slot.
     pub fn settle_rosters(&mut self, can_forget: impl Fn(&Self, UnitId, usize) -> bool) {
         let origins = self.origins.clone();
-        let rosters: Vec<_> = origins
-            .parts_of(TableId::Units)
-            .filter_map(|(index, part)| Some((index, part, part.roster()?)))
-            .collect();
-        if rosters.is_empty() {
+        let mut boards: Vec<Board> = origins.parts_of(TableId::Units).filter_map(Board::new).collect();
+        if boards.is_empty() {
             return;
         }
         let away = self.slot_or_new(TableId::Units, AWAY_FROM);
-        let mut rows = Rows::default();
-        for &(index, part, roster) in &rosters {
-            for (row, values) in &roster.rows {
-                rows.entry((index, key(part, values))).or_default().push(*row);
-            }
-        }
-        let mut last_rows: HashMap<usize, u32> =
-            rosters.iter().map(|&(index, part, _)| (index, part.last_row)).collect();
-        let keeps_rows = origins
-            .parts_of(TableId::Units)
-            .any(|(_, part)| part.roster().is_none() && part.column(away).is_none());
-        for unit in self.all::<UnitId>().filter(|&unit| self.is_living(unit)).collect::<Vec<_>>() {
+        let is_gms_list = |(_, part): (usize, &Part)| part.roster().is_none() && part.column(away).is_none();
+        let has_gms_list = origins.parts_of(TableId::Units).any(is_gms_list);
+        for unit in self.all::<UnitId>() {
             let source = origins.spots(self.marks(unit).row.any()).first().copied();
             let is_away = !self.value(unit.any(), away).is_blank() && self.has_assigned_id(unit);
-            if source.is_some_and(|spot| spot.cell.is_none()) && !is_away {
+            if !self.is_living(unit) || source.is_some_and(|spot| spot.cell.is_none()) && !is_away {
                 continue;
             }
-            let mut fitting: Vec<_> =
-                rosters.iter().filter(|(_, _, roster)| self.column_in(roster, unit).is_some()).collect();
-            fitting.sort_by_key(|(index, ..)| source.is_none_or(|spot| spot.part != *index));
-            let spot = fitting
-                .iter()
-                .filter(|(_, part, roster)| self.fits(unit, part, roster, away, &can_forget))
-                .find_map(|&&(index, part, roster)| {
-                    let like = rows
-                        .entry((index, key(part, self.table(TableId::Units).row(unit.index()))))
-                        .or_default();
-                    if like.is_empty() && !roster.is_fixed {
-                        let last = last_rows.entry(index).or_default();
-                        *last += 1;
-                        like.push(*last);
-                    }
-                    let own = source
-                        .filter(|spot| spot.part == index && like.contains(&spot.row))
-                        .map(|spot| spot.row);
-                    Some(Spot {
-                        part: index,
-                        row: own.or(like.first().copied())?,
-                        cell: self.column_in(roster, unit),
-                    })
-                });
-            match spot {
-                Some(spot) => self.mark(unit, |marks| marks.rostered = Some(spot)),
-                None if source.is_some() || !fitting.is_empty() || !keeps_rows => {
-                    let (_, part, _) = fitting.first().copied().unwrap_or(&rosters[0]);
-                    self.send_away(unit, away, &part.sheet);
-                }
-                None => {}
+            let fits = |board: &Board| self.fits(unit, board, away, &can_forget);
+            if let Some(spot) = self.cell_for(unit, source, &mut boards, fits) {
+                self.mark(unit, |marks| marks.rostered = Some(spot));
+                continue;
+            }
+            let home = boards.iter().find(|board| self.column_in(board.roster, unit).is_some());
+            if source.is_some() || home.is_some() || !has_gms_list {
+                self.send_away(unit, away, &home.unwrap_or(&boards[0]).part.sheet);
             }
         }
-        let spots =
-            self.all::<UnitId>().filter_map(|unit| Some((unit, self.marks(unit).rostered?))).collect();
-        for (unit, id) in self.cell_ids(spots, &origins) {
+        let spots = self.all::<UnitId>().filter_map(|unit| Some((unit, self.marks(unit).rostered?)));
+        for (unit, id) in self.cell_ids(spots.collect(), &origins) {
             self.set(unit, unit::ID, id);
         }
+    }
+
+    /// A cell that can count a unit, on the roster that it came from if there is one there.
+    fn cell_for(
+        &self,
+        unit: UnitId,
+        source: Option<Spot>,
+        boards: &mut [Board],
+        fits: impl Fn(&Board) -> bool,
+    ) -> Option<Spot> {
+        let own = boards.iter().position(|board| source.is_some_and(|spot| spot.part == board.index));
+        // Its cell goes on counting it whatever happens, so it must not be counted anywhere else.
+        if own.is_some_and(|own| boards[own].is_read_only()) {
+            return source;
+        }
+        own.into_iter().chain(0..boards.len()).find_map(|nth| {
+            let board = &mut boards[nth];
+            let column = self.column_in(board.roster, unit).filter(|_| fits(board))?;
+            let row = board.row_for(self.table(TableId::Units).row(unit.index()), source)?;
+            Some(Spot { part: board.index, row, cell: Some(column) })
+        })
     }
 
     /// Gives the units that were read from wide rosters their IDs.
@@ -88,11 +107,8 @@ impl Game {
         let spots = self.all::<UnitId>().filter_map(|unit| Some((unit, *spot(unit)?))).collect();
         let mut named = HashSet::default();
         for (unit, id) in self.cell_ids(spots, origins) {
-            let is_second = !named.insert(spot(unit));
+            let id = if named.insert(spot(unit)) { id } else { format!("{id} (weak)").into() };
             self.replace(unit.any(), unit::ID.slot, Value::Text(id));
-            if is_second {
-                self.replace(unit.any(), unit::ID.slot, Value::text(format!("{} (weak)", self.name(unit))));
-            }
         }
     }
 
@@ -107,17 +123,18 @@ impl Game {
         column.map(|&(_, column)| column).filter(|_| is_theirs)
     }
 
-    /// Whether reading the unit back from a cell of this roster would lose nothing.
+    /// Whether reading the unit back from a cell of this roster would lose nothing that matters. A roster
+    /// with no Place column keeps no map.
     fn fits(
         &self,
         unit: UnitId,
-        part: &Part,
-        roster: &Roster,
+        board: &Board,
         away: usize,
         can_forget: impl Fn(&Self, UnitId, usize) -> bool,
     ) -> bool {
-        let table = self.table(TableId::Units);
-        let counted = [unit::ID.slot, unit::NATION.slot, unit::TYPE.slot, unit::COUNT.slot, away];
+        let (table, Board { part, roster, .. }) = (self.table(TableId::Units), board);
+        let counted =
+            [unit::ID.slot, unit::NATION.slot, unit::TYPE.slot, unit::COUNT.slot, unit::PLACE.slot, away];
         let is_kept = |slot: usize| {
             counted.contains(&slot)
                 || part.column(slot).is_some()

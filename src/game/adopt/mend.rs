@@ -1,7 +1,6 @@
 //! Loads the planned game, and adds to the plan whatever would end its mistakes.
 
-use super::nations::describe;
-use super::plan::LayoutRow;
+use super::plan::{LayoutRow, describe};
 use super::{Adopter, words};
 use crate::game::load::{Grid, cell};
 use crate::game::origin::Part;

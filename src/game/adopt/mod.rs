@@ -1,5 +1,6 @@
 //! Works out the Layout and Aliases that make a game of a GM's existing workbook.
 
+mod fields;
 mod mend;
 mod nations;
 mod plan;
@@ -7,13 +8,15 @@ mod survey;
 #[cfg(test)]
 mod tests;
 mod troops;
+mod types;
 mod words;
 
 use super::load::{self, Workbook};
 use super::{Game, TableId};
-use crate::schema::{Declared, Problem, Problems, Rulebook};
+use crate::schema::{Declared, Problem, Problems, Rulebook, name};
 use crate::workbook::{Sheet, SheetEdit};
 use plan::Plan;
+use survey::Names;
 
 /// What to add to a workbook, and what the GM should check.
 #[derive(Debug)]
@@ -29,7 +32,13 @@ pub struct Adoption {
 /// alone the tables that a Layout sheet already lists. It fails where no nations can be found.
 pub fn adopt(sheets: &[Sheet], declared: &'static Declared, title: &str) -> Result<Adoption, Problems> {
     let book = Workbook::new(sheets, &mut vec![]);
-    let mut adopter = Adopter { book: &book, declared, plan: Plan::default() };
+    let mut adopter = Adopter {
+        book: &book,
+        declared,
+        plan: Plan::default(),
+        new_types: vec![],
+        counted_singly: Names::default(),
+    };
     adopter.plan_settings(title)?;
     let nations = adopter.plan_nations()?;
     adopter.plan_places(&nations);
@@ -37,6 +46,7 @@ pub fn adopt(sheets: &[Sheet], declared: &'static Declared, title: &str) -> Resu
     adopter.plan_units(&nations);
     adopter.plan_missing_sheets();
     adopter.mend();
+    adopter.plan_new_types();
     let Adopter { plan, .. } = adopter;
     Ok(Adoption { edits: plan.edits(sheets), guesses: plan.guesses, questions: plan.questions })
 }
@@ -45,6 +55,10 @@ struct Adopter<'a> {
     book: &'a Workbook<'a>,
     declared: &'static Declared,
     plan: Plan,
+    /// Words that can only be unit types which the rules do not have.
+    new_types: Vec<String>,
+    /// The types, such as ships, of which a roster of men has too few for them to be men.
+    counted_singly: Names,
 }
 
 impl Adopter<'_> {
@@ -88,11 +102,17 @@ impl Adopter<'_> {
         }
         let is_taken = !self.book.called(TableId::Settings.name()).is_empty();
         let sheet = if is_taken { "Game settings" } else { TableId::Settings.name() };
-        for (setting, value) in [("Name", title), ("Rules", self.declared.name), ("Turn", "1"), ("Seed", "")]
+        let found = survey::turn_number(self.book.sheets);
+        let turn = found.as_ref().map_or("1".into(), |(turn, _)| turn.to_string());
+        for (setting, value) in
+            [("Name", title), ("Rules", self.declared.name), ("Turn", &turn), ("Seed", "")]
         {
             self.plan.add_row(sheet, load::SETTING_COLUMNS, &[setting, value]);
         }
-        self.plan.questions.push(format!("Which turn is next? The new {sheet} sheet says 1."));
+        let source = found.map_or(String::new(), |(_, at)| format!(", like {at}"));
+        self.plan
+            .questions
+            .push(format!("Which turn is to be run next? The new {sheet} sheet says {turn}{source}."));
         Ok(())
     }
 
@@ -121,8 +141,7 @@ impl Adopter<'_> {
 
     /// The name for a new sheet of a table.
     fn sheet_for(&self, table: TableId) -> String {
-        let is_taken =
-            |sheet: &Sheet| crate::schema::name::same(&sheet.name, table.name()) && !sheet.rows.is_empty();
+        let is_taken = |sheet: &Sheet| name::same(&sheet.name, table.name()) && !sheet.rows.is_empty();
         if self.book.sheets.iter().any(is_taken) {
             load::spare_sheet_name(table)
         } else {

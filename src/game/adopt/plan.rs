@@ -229,3 +229,11 @@ fn content(text: &Text) -> Content {
     let number = text.parse::<u32>().ok().filter(|number| number.to_string() == *text);
     number.map_or_else(|| Content::Text(text.clone()), |number| Content::Number(number.into()))
 }
+
+/// `"Budget" on Economy`
+pub fn describe(grid: &Grid, column: u32) -> String {
+    match grid.title(column) {
+        "" => format!("column {} of {}", column_letters(column), grid.sheet.name),
+        title => format!("\"{}\" on {}", title.replace('\n', " "), grid.sheet.name),
+    }
+}

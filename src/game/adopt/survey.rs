@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 
 use crate::game::Value;
-use crate::game::load::{Grid, cell};
-use crate::schema::{Decimal, Text, name};
+use crate::game::load::{Grid, cell, header_key};
+use crate::schema::{Address, Decimal, Text, name};
 use crate::workbook::{Cell, Row, Sheet};
 
 /// The keys of some names.
@@ -52,6 +52,20 @@ fn grid_above(sheet: &Sheet, first_row: u32) -> Option<Grid<'_>> {
     };
     let header = above[above.len().saturating_sub(6)..].iter().max_by_key(words)?;
     Some(Grid::under(sheet, header.number))
+}
+
+/// The number beside a cell that says `Turn` or `Current turn`, and where it is.
+pub fn turn_number(sheets: &[Sheet]) -> Option<(Decimal, Address)> {
+    let in_row = |sheet: &Sheet, row: &Row| {
+        let is_label = |text: &str| ["turn", "currentturn"].contains(&header_key(text).as_str());
+        let pair = row.cells.windows(2).find(|pair| cell::text(&pair[0]).is_some_and(is_label))?;
+        let turn = number(&pair[1])
+            .filter(|turn| turn.is_integer() && (Decimal::ONE..Decimal::ONE_THOUSAND).contains(turn))?;
+        // A row of turns heads a history.
+        (row.cells.iter().filter_map(number).count() == 1)
+            .then(|| (turn, sheet.address(row.number, pair[1].column)))
+    };
+    sheets.iter().find_map(|sheet| sheet.rows.iter().take(SAMPLE).find_map(|row| in_row(sheet, row)))
 }
 
 /// The filled cells of a column.

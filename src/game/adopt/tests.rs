@@ -12,14 +12,16 @@ fn adopted(old: &[Sheet]) -> (Vec<Sheet>, Adoption) {
 #[test]
 fn topic_tabs_and_a_roster_of_men_become_a_game() {
     let (sheets, adoption) = adopted(&sheets(
-        "[Overview]
-        Name|Ruler|Status
-        Template Nation|nobody|new
-        France|Louis|at war
-        Austria|Leopold|at peace
+        "[Notes]
+        Current turn|14
+        [Overview]
+        Name|Ruler|Status|Treasury
+        Template Nation|nobody|new|=Economy!C3→0
+        France|Louis|at war|=Economy!C4→20
+        Austria|Leopold|at peace|=Economy!C5→15
         [Economy]
         Economy
-        |Taxes|Budget|Upkeep|Net revenue|Future budget
+        |Taxes|Pot|Upkeep|Net revenue|Future pot
         =Overview!A2→Template Nation|0|0|=B3/2→0|=B3-D3→0|=C3+E3→0
         =Overview!A3→France|6|20|=B4/2→3|=B4-D4→3|=C4+E4→23
         =Overview!A4→Austria|4|15|=B5/2→2|=B5-D5→2|=C5+E5→17
@@ -36,7 +38,7 @@ fn topic_tabs_and_a_roster_of_men_become_a_game() {
         France|100|5",
     ));
     let game = clean(&sheets);
-    assert_eq!(columns(&game, Settings, "Name|Rules|Income is net"), "Europe|drill|yes");
+    assert_eq!(columns(&game, Settings, "Name|Turn|Income is net"), "Europe|14|yes");
     assert_eq!(
         columns(&game, Nations, "Nation|Treasury|Income|Population|Literacy"),
         "France|20|3|200|5; Austria|15|2|80|7"

@@ -1,52 +1,15 @@
-//! Finds the units, in rows, in wide rosters or on a tab for each nation, and their types.
+//! Finds the units, in rows, in wide rosters or on a tab for each nation.
 
-use super::nations::describe;
-use super::plan::LayoutRow;
+use super::plan::{LayoutRow, describe};
 use super::survey::{self, Names};
+use super::types::type_names;
 use super::{Adopter, words};
-use crate::game::load::{Grid, Header, cell, header_key, without_note};
-use crate::game::{Game, PlaceId, TableId, TypeId, declared_columns, unit, unit_type};
-use crate::schema::{Column, Decimal, name};
+use crate::game::load::{Grid, Header, cell, header_key, likely_words, without_note};
+use crate::game::{Game, NationId, PlaceId, TableId, TypeId, unit};
+use crate::schema::{Decimal, name};
 use crate::workbook::Sheet;
 
 impl<'a> Adopter<'a> {
-    /// Lists the GM's own table of unit types: names, with a cost or an upkeep, that belong to no nation.
-    pub(super) fn plan_types(&mut self) {
-        let table = TableId::Types;
-        let (_, game) = self.trial();
-        if game.origins.parts_of(table).next().is_some() {
-            return;
-        }
-        let (vocabulary, of_units) = (self.vocabulary(table), self.vocabulary(TableId::Units));
-        let is_types = |grid: &Grid| {
-            let column = |slot: usize| {
-                grid.headers
-                    .iter()
-                    .find(|header| vocabulary.field(&header.title).is_some_and(|field| field.0 == slot))
-            };
-            let is_owned = grid.headers.iter().any(|header| {
-                of_units.field(&header.title).is_some_and(|field| field.0 == unit::NATION.slot)
-            });
-            let are_troops = |names: &Header| {
-                survey::holds_names(grid, names.column)
-                    && (words::is_military(&grid.sheet.name)
-                        || survey::texts(grid, names.column).any(words::is_troops))
-            };
-            let is_priced = column(unit_type::COST.slot).or(column(unit_type::MAINTENANCE.slot)).is_some();
-            column(0).is_some_and(are_troops)
-                && is_priced
-                && !is_owned
-                && game.find::<crate::game::NationId>(&grid.sheet.name).is_none()
-        };
-        let sheets = self.book.sheets.iter().filter(|sheet| !self.is_used(sheet));
-        if let Some(grid) =
-            sheets.filter_map(|sheet| Grid::find(sheet, |headers| vocabulary.score(headers))).find(is_types)
-        {
-            self.plan.guesses.push(format!("The unit types and their costs are on {}.", grid.sheet.name));
-            self.plan.list(LayoutRow::new(table, &grid));
-        }
-    }
-
     pub(super) fn plan_units(&mut self, nations: &Names) {
         if self.book.listings(TableId::Units).next().is_some() {
             return;
@@ -54,59 +17,52 @@ impl<'a> Adopter<'a> {
         let (_, game) = self.trial();
         let is_types =
             |sheet: &Sheet| game.origins.parts_of(TableId::Types).any(|(_, part)| part.sheet == sheet.name);
-        let mut found = false;
         for sheet in self.book.sheets.iter().filter(|sheet| !is_types(sheet)) {
-            if self.is_bookkeeping(sheet) || self.book.is_listed(sheet) {
-                continue;
-            }
-            let Some((grid, nation_column)) = self.table_of_nations(sheet, nations, &game) else { continue };
-            let (type_column, troops) = (
-                self.type_column(&grid, &game).filter(|_| !self.plan.lists(sheet)),
-                self.troop_headers(&grid, &game),
-            );
-            let has_count =
-                self.column_named(&grid, unit::COUNT.slot).is_some() && words::is_military(&sheet.name);
-            if type_column.is_none() && troops.is_empty() && !has_count {
-                continue;
-            }
-            if words::is_record(&sheet.name) {
-                self.plan.questions.push(format!(
-                    "Does {} hold troops that are in play? If so, list it in Layout for Units.",
-                    sheet.name
-                ));
-                continue;
-            }
-            found = true;
-            self.plan.list(LayoutRow::new(TableId::Units, &grid));
-            self.list_unless_named(&grid, "Nation", unit::NATION.slot, nation_column);
-            self.list_unless_named(&grid, "Place", unit::PLACE.slot, self.place_column(&grid, &game));
-            if type_column.is_some() || troops.is_empty() {
-                self.plan
-                    .guesses
-                    .push(format!("Each row of {} is a unit, or several like ones.", sheet.name));
-                self.list_unless_named(&grid, "Type", unit::TYPE.slot, type_column);
-                self.list_unless_named(
-                    &grid,
-                    "Count",
-                    unit::COUNT.slot,
-                    headed(&grid, &["number", "amount", "no", "#", "units", "num"]),
-                );
-                self.list_unless_named(
-                    &grid,
-                    "Men",
-                    unit::MEN.slot,
-                    headed(&grid, &["strength", "size", "troops", "manpower"])
-                        .filter(|&column| are_men(&grid, &[column])),
-                );
-            } else {
-                self.plan_roster(&grid, &troops, &game);
+            let is_free = !self.is_bookkeeping(sheet) && !self.book.is_listed(sheet);
+            if let Some((grid, nation_column)) =
+                self.table_of_nations(sheet, nations, &game).filter(|_| is_free)
+            {
+                self.plan_sheet(&grid, nation_column, &game);
             }
         }
-        if !found && game.table(TableId::Units).is_empty() {
-            self.plan.questions.push(
-                "Where are the units? If the game has any, list their sheet in Layout for Units.".into(),
-            );
+        let is_found = self.book.sheets.iter().any(|sheet| self.plan.lists_as(sheet, TableId::Units));
+        if !is_found && game.table(TableId::Units).is_empty() {
+            self.plan
+                .questions
+                .push("Where are the units? If the game has any, list their sheet in Layout.".into());
         }
+    }
+
+    /// Lists a table of the nations' things, if they are troops.
+    fn plan_sheet(&mut self, grid: &Grid, nation_column: Option<u32>, game: &Game) {
+        let name = &grid.sheet.name;
+        let type_column = self.type_column(grid, game).filter(|_| !self.plan.lists(grid.sheet));
+        let troops = self.troop_headers(grid, game);
+        let has_count = self.column_named(grid, unit::COUNT.slot).is_some() && words::is_military(name);
+        if type_column.is_none() && troops.is_empty() && !has_count {
+            return;
+        }
+        if words::is_record(name) {
+            return self.plan.questions.push(format!(
+                "Does {name} hold troops that are in play? If so, list it in Layout for Units."
+            ));
+        }
+        let is_wide = type_column.is_none() && !troops.is_empty();
+        let is_shared = self.plan.lists(grid.sheet);
+        self.plan.list(LayoutRow::new(TableId::Units, grid));
+        self.list_unless_named(grid, unit::NATION.slot, nation_column);
+        self.list_unless_named(grid, unit::PLACE.slot, self.place_column(grid, game));
+        if is_wide {
+            return self.plan_roster(grid, &troops, is_shared, game);
+        }
+        self.plan.guesses.push(format!("Each row of {name} is a unit, or several like ones."));
+        self.list_unless_named(grid, unit::TYPE.slot, type_column);
+        self.list_unless_named(grid, unit::COUNT.slot, headed(grid, "Count"));
+        self.list_unless_named(
+            grid,
+            unit::MEN.slot,
+            headed(grid, "Men").filter(|&column| are_men(grid, &[column])),
+        );
     }
 
     /// The table of a sheet that is named for a nation, or else that has a column of nations.
@@ -136,7 +92,8 @@ impl<'a> Adopter<'a> {
             .map(|header| header.column)
     }
 
-    fn list_unless_named(&mut self, grid: &Grid, field: &str, slot: usize, column: Option<u32>) {
+    fn list_unless_named(&mut self, grid: &Grid, slot: usize, column: Option<u32>) {
+        let field = unit::COLUMNS[slot].name;
         if let Some(column) = column.filter(|_| self.column_named(grid, slot).is_none()) {
             self.plan.guesses.push(format!("A unit's {field} is {}.", describe(grid, column)));
             self.plan.list(LayoutRow::field(TableId::Units, grid, field, column));
@@ -170,7 +127,7 @@ impl<'a> Adopter<'a> {
     fn place_column(&self, grid: &Grid, game: &Game) -> Option<u32> {
         let is_place = |cell: &_| {
             cell::text(cell).is_some_and(|text| {
-                game.find::<PlaceId>(text).is_some() && game.find::<crate::game::NationId>(text).is_none()
+                game.find::<PlaceId>(text).is_some() && game.find::<NationId>(text).is_none()
             })
         };
         let mut columns = grid.headers.iter().map(|header| header.column);
@@ -196,7 +153,7 @@ impl<'a> Adopter<'a> {
         if headers.len() > 1 || words::is_military(&grid.sheet.name) { headers } else { vec![] }
     }
 
-    fn plan_roster(&mut self, grid: &Grid, troops: &[Header], game: &Game) {
+    fn plan_roster(&mut self, grid: &Grid, troops: &[Header], is_shared: bool, game: &Game) {
         let columns: Vec<u32> = troops.iter().map(|header| header.column).collect();
         let cells_are = if are_men(grid, &columns) { "men" } else { "units" };
         self.plan.guesses.push(format!(
@@ -207,42 +164,29 @@ impl<'a> Adopter<'a> {
         for header in troops {
             let title = without_note(&header.title).unwrap_or(&header.title);
             self.teach_type(title, game);
+            let is_few =
+                survey::cells(grid, header.column).next().is_some() && !are_men(grid, &[header.column]);
+            if cells_are == "men" && is_few {
+                self.counted_singly.insert(name::key(title));
+            }
         }
-    }
-
-    /// Makes a word an alias of the type that it probably means, or else a type of its own.
-    pub(super) fn teach_type(&mut self, word: &str, game: &Game) {
-        if game.find::<TypeId>(word).is_some() || !self.plan.is_new_word(word) {
-            return;
+        let vocabulary = self.vocabulary(TableId::Units);
+        let others = grid.headers.iter().filter(|header| {
+            !is_shared && !troops.contains(header) && vocabulary.field(&header.title).is_none()
+        });
+        for header in others.filter(|header| {
+            survey::holds_numbers(grid, header.column) && !survey::holds_formulas(grid, header.column)
+        }) {
+            self.plan.ignore(&header.title, format!("{} holds no troops.", describe(grid, header.column)));
         }
-        if let Some(known) = words::meant_by(word, &type_names(game)) {
-            return self.plan.alias(word, known, format!("\"{word}\" means {known}."));
-        }
-        let table = TableId::Types;
-        let is_plain = |(_, part): &(usize, &crate::game::origin::Part)| {
-            name::same(&part.sheet, table.name()) || part.sheet == self.sheet_for(table)
-        };
-        let sheet = game
-            .origins
-            .parts_of(table)
-            .find(is_plain)
-            .map_or_else(|| self.sheet_for(table), |(_, part)| part.sheet.to_string());
-        let columns: Vec<Column> = declared_columns(table, self.declared).copied().collect();
-        self.plan.add_row(&sheet, &columns, &[word]);
-        self.plan.questions.push(format!(
-            "What is \"{word}\"? Fill in its new row of {sheet}, or delete that row and say in Aliases which type it means."
-        ));
     }
 }
 
-fn type_names(game: &Game) -> Vec<&str> {
-    game.all::<TypeId>().map(|kind| game.name(kind)).collect()
-}
-
-/// The first column of numbers with one of these headers.
-fn headed(grid: &Grid, keys: &[&str]) -> Option<u32> {
+/// The first column of numbers whose header probably means a field.
+fn headed(grid: &Grid, field: &str) -> Option<u32> {
     let is_it = |header: &&Header| {
-        keys.contains(&header_key(&header.title).as_str()) && survey::holds_numbers(grid, header.column)
+        likely_words(field).iter().any(|word| header_key(word) == header_key(&header.title))
+            && survey::holds_numbers(grid, header.column)
     };
     grid.headers.iter().find(is_it).map(|header| header.column)
 }

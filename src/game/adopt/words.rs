@@ -3,42 +3,6 @@
 use crate::game::load::{header_key, without_note};
 use crate::schema::name;
 
-/// Headers that probably mean a field of Nations or Places, the likeliest first.
-pub fn for_field(field: &str) -> &'static [&'static str] {
-    match field {
-        "Treasury" => &[
-            "Current treasury",
-            "Money",
-            "Gold",
-            "Funds",
-            "Cash",
-            "Coffers",
-            "Balance",
-            "Bank",
-            "Savings",
-            "Budget",
-            "Wealth",
-            "Credits",
-            "Ducats",
-        ],
-        "Income" => &[
-            "Net income",
-            "Net revenue",
-            "Total income",
-            "Total revenue",
-            "Income per turn",
-            "Gross income",
-            "Tax income",
-            "Tax revenue",
-            "Taxes",
-            "Profit",
-        ],
-        "Population" => &["Total population", "Current population", "People", "Pop", "Inhabitants"],
-        "TL" | "Tech" => &["Tech level", "Technology", "Technology level", "Tech"],
-        _ => &[],
-    }
-}
-
 /// Whether a text has any of these words, in the singular or the plural.
 fn has_any(text: &str, words: &[&str]) -> bool {
     let is_one = |word: &str| {

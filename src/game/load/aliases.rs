@@ -20,7 +20,7 @@ pub const COLUMNS: &[Column] = &[
     Column::new(
         "Means",
         Kind::Text,
-        "What it stands for. \"ignore\" skips the rows, the column or the sheet of that name.",
+        "What it stands for. \"ignore\" skips the rows or the sheet of that name, and makes such a column your own.",
     )
     .also(&["Meaning"])
     .required(),

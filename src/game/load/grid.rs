@@ -43,7 +43,7 @@ impl<'a> Grid<'a> {
     pub fn find(sheet: &'a Sheet, score: impl Fn(&[Header]) -> usize) -> Option<Self> {
         let merges = Merges::of(sheet);
         let scored = sheet.rows.iter().take(TITLE_ROWS).map(|row| {
-            let headers = headers(sheet, &merges, row);
+            let headers = headers_in(sheet, &merges, row);
             ((score(&headers), headers.len()), row.number)
         });
         let ((score, _), row) = scored.rev().max_by_key(|&(score, _)| score)?;
@@ -64,14 +64,20 @@ impl<'a> Grid<'a> {
 
     pub fn under(sheet: &'a Sheet, header_row: u32) -> Self {
         let merges = Merges::of(sheet);
-        let headers = sheet.row(header_row).map(|row| headers(sheet, &merges, row)).unwrap_or_default();
+        let headers = sheet.row(header_row).map(|row| headers_in(sheet, &merges, row)).unwrap_or_default();
         let rows = &sheet.rows[sheet.rows.partition_point(|row| row.number <= header_row)..];
         Self { sheet, merges, header_row, headers, rows, numeric: vec![], marks: OnceCell::new() }
     }
 
-    /// Leaves out the rows from `row` down, where another table starts.
+    /// Leaves out the rows from `row` down, where another table starts, and that table's title.
     pub fn end_before(&mut self, row: u32) {
         self.rows = &self.rows[..self.rows.partition_point(|known| known.number < row)];
+        if let [.., above, title] = self.rows
+            && title.cells.len() == 1
+            && title.number > above.number + 1
+        {
+            self.rows = &self.rows[..self.rows.len() - 1];
+        }
     }
 
     /// What shows in a column of a row. A cell that is merged over several rows shows in each.
@@ -132,7 +138,8 @@ fn shown<'a>(sheet: &'a Sheet, merges: &Merges, row: &'a Row, column: u32) -> Op
     }
 }
 
-fn headers(sheet: &Sheet, merges: &Merges, row: &Row) -> Vec<Header> {
+/// A row, read as headers.
+pub fn headers_in(sheet: &Sheet, merges: &Merges, row: &Row) -> Vec<Header> {
     let from_above = sheet.merged.iter().filter(|area| (area.top..=area.bottom).contains(&row.number));
     let mut columns: Vec<u32> =
         row.cells.iter().map(|cell| cell.column).chain(from_above.map(|area| area.left)).collect();

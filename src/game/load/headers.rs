@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::aliases::Aliases;
 use super::grid::{Grid, Header};
 use crate::game::TableId;
-use crate::schema::{Column, Problem, Problems, Text, column_letters, name};
+use crate::schema::{Column, Kind, Problem, Problems, Text, column_letters, name};
 
 /// The headers by which some fields are known.
 pub struct Vocabulary<'a> {
@@ -125,11 +125,18 @@ impl<'a> Vocabulary<'a> {
     ) -> Problems {
         let missing = || self.fields.iter().enumerate().filter(|&(index, _)| is_missing(index));
         let warn = |header: &Header| {
-            let near = self.near(&header.title, missing().map(|(_, field)| *field))?;
+            let is_likely = |field: &&Column| {
+                let title = key(without_note(&header.title).unwrap_or(&header.title));
+                field.kind != Kind::Any && likely_words(field.name).iter().any(|word| key(word) == title)
+            };
+            let fields = || missing().map(|(_, field)| *field);
+            let likely =
+                || Some(fields().find(is_likely)?.name).filter(|_| !self.aliases.ignores(&header.title));
+            let near = self.near(&header.title, fields()).or_else(likely)?;
             let message =
                 format!("the column \"{}\" is taken for one of your own, and no rule reads it", header.title);
             let help = format!(
-                "did you mean \"{near}\"? If not, an Aliases row that says it means ignore ends this warning"
+                "did you mean \"{near}\"? Rename it, or say in Aliases that it means {near}, or ignore"
             );
             Some(Problem::warning(message).at(grid.header_address(header.column)).help(help))
         };
@@ -177,6 +184,58 @@ fn two_columns(grid: &Grid, field: &str, used: u32, rival: u32, are_equals: bool
     problem
         .at(grid.header_address(rival))
         .help("rename the one that is your own, or name the right one in a Layout sheet")
+}
+
+/// Warns of a header such as `Population (millions)`, since the rules count people one by one.
+pub fn scale_warning(grid: &Grid, field: &Column, column: u32) -> Option<Problem> {
+    let title = grid.title(column);
+    let note = name::key(title.strip_prefix(without_note(title)?)?);
+    let note = note.trim_matches(['(', ')', '[', ']']);
+    let is_scale = ["thousand", "million", "000"].iter().any(|word| note.contains(word))
+        || ["k", "m", "mil", "mn"].contains(&note);
+    let warning =
+        Problem::warning(format!("the numbers under \"{title}\" are read as they stand, and not multiplied"));
+    let help = format!("add a column {} that works out the full number", field.name);
+    (is_scale && [Kind::PEOPLE, Kind::MEN].contains(&field.kind))
+        .then(|| warning.at(grid.header_address(column)).help(help))
+}
+
+/// Headers that probably mean a field, the likeliest first. They are never taken for it unasked.
+pub fn likely_words(field: &str) -> &'static [&'static str] {
+    match field {
+        "Treasury" => &[
+            "Current treasury",
+            "Money",
+            "Gold",
+            "Funds",
+            "Cash",
+            "Coffers",
+            "Balance",
+            "Bank",
+            "Savings",
+            "Budget",
+            "Wealth",
+            "Credits",
+            "Ducats",
+        ],
+        "Income" => &[
+            "Net income",
+            "Net revenue",
+            "Total income",
+            "Total revenue",
+            "Income per turn",
+            "Gross income",
+            "Tax income",
+            "Tax revenue",
+            "Taxes",
+            "Profit",
+        ],
+        "Population" => &["Total population", "Current population", "People", "Pop", "Inhabitants"],
+        "TL" | "Tech" => &["Tech level", "Technology", "Technology level", "Tech"],
+        "Count" => &["Number", "Amount", "Number of units", "Units", "Num"],
+        "Men" => &["Strength", "Size", "Troops", "Manpower"],
+        _ => &[],
+    }
 }
 
 fn loose_words(table: TableId, field: &str) -> &'static [&'static str] {

@@ -167,7 +167,8 @@ impl<'s, 'a> Judge<'s, 'a> {
         let is_labelled = key_text
             .is_some_and(|text| is_total(text) || self.is_dense && starts_as_total(text))
             || labels().any(is_total) && (key.is_none() || is_unit_of_nobody)
-            || labels().any(mentions_total) && (sums || is_unit_of_nobody || lacks_key && self.key.is_some());
+            || labels().any(starts_as_total) && is_unit_of_nobody
+            || labels().any(mentions_total) && (sums || lacks_key && self.key.is_some());
         if is_labelled || sums && lacks_key {
             return Some(Line::Other(None));
         }
@@ -185,7 +186,9 @@ impl<'s, 'a> Judge<'s, 'a> {
         let mut cells = filled(row);
         let (Some(only), None) = (cells.next(), cells.next()) else { return None };
         let Value::Text(text) = &cell::typed(only) else { return None };
-        if grid.merges.around(row.number, only.column).is_some_and(|area| area.right > area.left) {
+        if grid.merges.around(row.number, only.column).is_some_and(|area| {
+            self.read.iter().any(|&column| column != area.left && area.contains(row.number, column))
+        }) {
             return Some(Line::Other(None));
         }
         let inherits = self.read.iter().any(|&column| {
@@ -225,8 +228,7 @@ fn filled(row: &Row) -> impl Iterator<Item = &Cell> {
     row.cells.iter().filter(|cell| !cell::is_void(cell))
 }
 
-const TOTALS: [&str; 9] =
-    ["total", "totals", "subtotal", "subtotals", "grandtotal", "sum", "average", "mean", "σ"];
+const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "subtotals", "grandtotal", "sum", "average", "σ"];
 
 fn is_total(text: &str) -> bool {
     let key = headers::key(headers::without_note(text).unwrap_or(text));

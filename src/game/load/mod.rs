@@ -1,8 +1,10 @@
 //! From a workbook's sheets to a [`Game`], with every mistake that they hold.
 
 mod aliases;
+mod bounds;
 pub(super) mod cell;
 mod fill;
+mod find;
 mod grid;
 mod headers;
 mod house_rules;
@@ -10,6 +12,7 @@ mod layout;
 mod lines;
 mod locate;
 mod own;
+mod reader;
 mod settings;
 mod source;
 mod tables;
@@ -21,7 +24,7 @@ use std::sync::Arc;
 
 pub use aliases::COLUMNS as ALIAS_COLUMNS;
 pub(super) use grid::{Grid, Header};
-pub(super) use headers::{Fit, Vocabulary, is_slip, key as header_key, without_note};
+pub(super) use headers::{Fit, Vocabulary, is_slip, key as header_key, likely_words, without_note};
 pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
 pub use layout::COLUMNS as LAYOUT_COLUMNS;
 pub(super) use locate::{Workbook, spare_sheet_name};

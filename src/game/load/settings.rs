@@ -1,9 +1,9 @@
 //! The Game sheet: a setting on each row.
 
-use super::fill::Reader;
 use super::grid::{Grid, Marks};
 use super::headers::{self, Vocabulary};
 use super::locate::{Workbook, other_names};
+use super::reader::Reader;
 use super::{FORMAT, Loader, cell};
 use crate::game::origin::{Part, Shape};
 use crate::game::{RowId, Settings, TableId, Value, declared_columns, read, setting};

@@ -1,15 +1,14 @@
-//! Finds the sheets that hold a table, and the column of each field on them.
+//! Finds the column of each field on one sheet of a table.
 
 use foldhash::{HashMap, HashSet};
 
 use super::grid::{Grid, Header};
-use super::headers::{self, Vocabulary};
+use super::headers::{Vocabulary, scale_warning};
 use super::layout::{Listed, Listing, Pointer};
-use super::locate::{no_headers, other_names, spare_sheet_name, unread_sheet};
 use super::{Loader, cell};
 use crate::game::origin::{Part, Shape};
-use crate::game::{NationId, TableId, declared_columns};
-use crate::schema::{Blank, Kind, Problem, Problems, Text, name};
+use crate::game::{NationId, TableId};
+use crate::schema::{Kind, Problem, Problems, Text, name};
 use crate::workbook::{Row, Sheet};
 
 /// One sheet's share of a table, while it is read.
@@ -74,136 +73,14 @@ impl Source<'_> {
 }
 
 impl<'a> Loader<'a> {
-    /// The sheets of a table: those that Layout lists, and those that have its name.
-    pub(super) fn sources(&mut self, table: TableId) -> Vec<Source<'a>> {
-        let book = self.book;
-        let vocabulary =
-            Vocabulary::of_table(table, declared_columns(table, self.game.declared), &book.aliases);
-        let mut sources = vec![];
-        for listing in book.listings(table) {
-            sources.extend(self.needed(table, listing.sheet, Some(listing), &vocabulary));
-        }
-        let is_listed = book.listings(table).next().is_some();
-        let named = book.unlisted(table.name());
-        for &sheet in named.iter().chain(&book.unlisted(&spare_sheet_name(table))) {
-            // Beside a Layout, a sheet of the table's name is often the GM's own summary.
-            let may_be_own = is_listed && named.iter().any(|named| named.name == sheet.name);
-            let source = if may_be_own {
-                self.likely(table, sheet, &vocabulary)
-            } else {
-                self.needed(table, sheet, None, &vocabulary)
-            };
-            sources.extend(source);
-        }
-        if !is_listed && named.iter().all(|sheet| sheet.rows.is_empty()) {
-            sources.splice(0..0, self.by_other_name(table, &vocabulary));
-        }
-        prefer_typed_columns(&mut sources);
-        self.add_own_columns(table, &mut sources, &vocabulary);
-        sources
-    }
-
-    fn by_other_name(&mut self, table: TableId, vocabulary: &Vocabulary) -> Option<Source<'a>> {
-        let sheets = other_names(table).iter().flat_map(|name| self.book.unlisted(name)).collect::<Vec<_>>();
-        let mut found = sheets
-            .into_iter()
-            .filter_map(|sheet| self.likely(table, sheet, vocabulary))
-            .collect::<Vec<_>>()
-            .into_iter();
-        let Some(first) = found.next() else {
-            self.problems
-                .extend(self.book.misspelt(table.name()).map(|sheet| unread_sheet(sheet, table.name())));
-            return None;
-        };
-        for other in found {
-            let (first, other, table) = (&first.grid.sheet.name, &other.grid.sheet.name, table.name());
-            let problem =
-                Problem::error(format!("the sheets {first} and {other} could both be the {table} table"));
-            self.problems.push(
-                problem
-                    .at(other)
-                    .help(format!("rename the right one to {table}, or list one or both in a Layout sheet")),
-            );
-        }
-        Some(first)
-    }
-
-    /// A sheet that must hold the table.
-    fn needed(
-        &mut self,
-        table: TableId,
-        sheet: &'a Sheet,
-        listing: Option<&Listing>,
-        vocabulary: &Vocabulary,
-    ) -> Option<Source<'a>> {
-        let mut problems = vec![];
-        let source = self.open(table, sheet, listing, vocabulary, &mut problems);
-        let missing = self.missing_fields(table, source.as_ref(), vocabulary);
-        if !missing.is_empty() && !problems.iter().any(Problem::is_error) {
-            let near = source
-                .iter()
-                .flat_map(|source| source.free_headers().into_iter().map(move |header| (source, header)));
-            let slip = near.into_iter().find_map(|(source, header)| {
-                let field = missing.iter().find(|field| headers::is_slip(&header.title, field))?;
-                let problem = Problem::error(format!("the sheet {} has no column \"{field}\"", sheet.name));
-                Some(
-                    problem
-                        .at(source.grid.header_address(header.column))
-                        .help(format!("is \"{}\" meant to be it?", header.title)),
-                )
-            });
-            problems.extend(slip.or_else(|| no_headers(sheet, missing.iter().copied())));
-        }
-        if !missing.is_empty() && !problems.is_empty() {
-            self.broken.push(table);
-        }
-        self.problems.extend(problems);
-        source.filter(|_| missing.is_empty())
-    }
-
-    /// A sheet that holds the table only if its headers say so.
-    fn likely(&mut self, table: TableId, sheet: &'a Sheet, vocabulary: &Vocabulary) -> Option<Source<'a>> {
-        let mut problems = vec![];
-        let source = self.open(table, sheet, None, vocabulary, &mut problems)?;
-        let has = |name: &str| {
-            self.game.table(table).find_slot(name).and_then(|slot| source.column(slot)).is_some()
-        };
-        let holds_troops =
-            matches!(source.shape, Shape::Wide(_)) || ["Type", "Count", "ID"].into_iter().any(has);
-        let fits = self.missing_fields(table, Some(&source), vocabulary).is_empty()
-            && (table != TableId::Units || holds_troops);
-        fits.then(|| {
-            self.problems.extend(problems);
-            source
-        })
-    }
-
-    fn missing_fields(
-        &self,
-        table: TableId,
-        source: Option<&Source>,
-        vocabulary: &Vocabulary,
-    ) -> Vec<&'static str> {
-        let has_nation = source.is_some_and(|source| self.nation_of_tab(source).is_some());
-        let fields = vocabulary.fields.iter().enumerate();
-        let needed = fields.filter(|(_, field)| match field.name {
-            "Nation" if has_nation => false,
-            "Nation" | "Order" if table == TableId::Orders => true,
-            _ => field.blank == Blank::Required,
-        });
-        needed
-            .filter(|&(slot, _)| source.and_then(|source| source.column(slot)).is_none())
-            .map(|(_, field)| field.name)
-            .collect()
-    }
-
     /// The nation that a tab is named for.
     pub(super) fn nation_of_tab(&self, source: &Source) -> Option<NationId> {
         let can_be_tab = matches!(source.table, TableId::Units | TableId::Orders | TableId::Leaders);
         can_be_tab.then(|| self.game.find(&source.grid.sheet.name)).flatten()
     }
 
-    fn open(
+    /// Reads a sheet's headers as those of a table. `None` if it has no header row.
+    pub(super) fn open(
         &mut self,
         table: TableId,
         sheet: &'a Sheet,
@@ -251,42 +128,9 @@ impl<'a> Loader<'a> {
         let numeric: Vec<u32> =
             (0..vocabulary.fields.len()).filter(is_numeric).filter_map(|slot| source.column(slot)).collect();
         source.grid.numeric.extend(numeric);
+        let placed = vocabulary.fields.iter().zip(&source.columns);
+        problems.extend(placed.filter_map(|(field, column)| scale_warning(&source.grid, field, (*column)?)));
         Some(source)
-    }
-
-    fn grid(
-        &self,
-        table: TableId,
-        sheet: &'a Sheet,
-        listing: Option<&Listing>,
-        vocabulary: &Vocabulary,
-    ) -> Option<Grid<'a>> {
-        let fields = listing.into_iter().flat_map(|listing| &listing.fields);
-        let pointers: Vec<&Pointer> =
-            fields.flat_map(|field| field.column.iter().chain(&field.next_from)).collect();
-        let score = |headers: &[Header]| {
-            let pointed =
-                pointers.iter().filter(|pointer| headers.iter().any(|header| pointer.names(&header.title)));
-            let types = headers
-                .iter()
-                .filter(|header| table == TableId::Units && self.type_in(&header.title).is_some());
-            // A row of units names one type too.
-            vocabulary.score(headers) + 3 * pointed.count() + 2 * types.count().saturating_sub(1)
-        };
-        let mut grid = match listing.and_then(|listing| listing.header_row) {
-            Some(row) => Grid::under(sheet, row),
-            None => Grid::find(sheet, score).or_else(|| listing.and_then(|_| Grid::guess(sheet)))?,
-        };
-        let beneath = self
-            .book
-            .layout
-            .iter()
-            .filter(|other| other.sheet.name == sheet.name)
-            .filter_map(|other| other.header_row);
-        if let Some(row) = beneath.filter(|&row| row > grid.header_row).min() {
-            grid.end_before(row);
-        }
-        Some(grid)
     }
 
     /// Takes the column that Layout gives for a field, before any header can claim it.
@@ -347,7 +191,12 @@ impl<'a> Loader<'a> {
     }
 
     /// Gives each header that names no field a slot of its own, and warns of those that nearly name one.
-    fn add_own_columns(&mut self, table: TableId, sources: &mut [Source], vocabulary: &Vocabulary) {
+    pub(super) fn add_own_columns(
+        &mut self,
+        table: TableId,
+        sources: &mut [Source],
+        vocabulary: &Vocabulary,
+    ) {
         let slots = self.game.table(table).slots().iter().enumerate().skip(vocabulary.fields.len());
         let mut own: HashMap<Text, usize> =
             slots.map(|(slot, known)| (name::key(&known.name), slot)).collect();
@@ -360,29 +209,12 @@ impl<'a> Loader<'a> {
             let is_missing =
                 |slot: usize| if is_joined { !anywhere[slot] } else { source.column(slot).is_none() };
             self.problems.extend(vocabulary.near_misses(&source.grid, &headers, is_missing));
-            for header in headers.iter().filter(|header| !self.book.aliases.ignores(&header.title)) {
+            for header in &headers {
                 let add = || self.game.table_mut(table).add_slot(&header.title);
                 let slot = *own.entry(name::key(&header.title)).or_insert_with(add);
                 match source.column(slot) {
                     Some(_) => source.twins.push((slot, header.column)),
                     None => source.set_column(slot, header.column),
-                }
-            }
-        }
-    }
-}
-
-/// Topic tabs often repeat a figure by formula. The column that the GM types is then the field.
-fn prefer_typed_columns(sources: &mut [Source]) {
-    if sources.len() < 2 || !matches!(sources[0].table, TableId::Nations | TableId::Places) {
-        return;
-    }
-    for slot in 1..sources.iter().map(|source| source.columns.len()).max().unwrap_or_default() {
-        let is_copy = |source: &Source| source.column(slot).map(|column| source.is_worked_out(column));
-        if sources.iter().any(|source| is_copy(source) == Some(false)) {
-            for source in sources.iter_mut() {
-                if is_copy(source) == Some(true) && !source.read_only.contains(&slot) {
-                    source.columns[slot] = None;
                 }
             }
         }

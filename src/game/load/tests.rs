@@ -118,7 +118,7 @@ fn a_number_with_two_readings_follows_its_sheet_or_is_pointed_out() {
         (columns(&game, Nations, "Treasury"), places(&problems).concat())
     };
     assert_eq!(treasury("'0.5"), ("1234".into(), String::new()));
-    assert_eq!(treasury("0,5"), ("1.234".into(), String::new()));
+    assert_eq!(treasury("0,5"), ("1.234".into(), "warning Nations!B2".into()));
     assert_eq!(treasury("5"), ("1234".into(), "warning Nations!B2".into()));
     assert_eq!(treasury("0,5|'1.5").1, "error Nations!B2");
     let men = |typed: &str| format!("{MAP}[Units]\nNation|Men|Morale\nFrance|{typed}|40%");
@@ -242,6 +242,25 @@ fn topic_tabs_are_joined_by_name() {
     let game = clean(&workbook(&tabs("Austria")));
     assert_eq!(columns(&game, Nations, "Nation|Treasury|Tax|Population"), "France|20|6|20; Austria|15|4|8");
     assert_eq!(problems(&tabs("Austira")), ["error Economy!A3"]);
+}
+
+#[test]
+fn a_table_that_was_pushed_down_by_the_one_above_is_still_found() {
+    let game = clean(&workbook(
+        "[All]\nNation|Treasury\nFrance|5\nAustria|6\nSpain|7\n\nThe map\nPlace|Owner\nMadrid|Spain
+        [Layout]\nTable|Sheet|Header row\nNations|All|1\nPlaces|All|4",
+    ));
+    assert_eq!(columns(&game, Nations, "Nation"), "France; Austria; Spain");
+    assert_eq!(columns(&game, Places, "Place|Owner"), "Madrid|Spain");
+}
+
+#[test]
+fn a_header_that_may_hide_a_field_or_a_scale_is_pointed_out() {
+    let tables =
+        "[Nations]\nNation|Gold|Population (millions)\nFrance|5|20\n[Units]\nNation|Number\nFrance|3";
+    assert_eq!(problems(tables), ["warning Nations!C1", "warning Nations!B1", "warning Units!B1"]);
+    let game = clean(&workbook("[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGold|ignore"));
+    assert_eq!(columns(&game, Nations, "Treasury|Gold"), "|5");
 }
 
 #[test]

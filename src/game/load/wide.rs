@@ -1,9 +1,10 @@
 //! Reads a wide roster: a row for each nation or place, and a column for each unit type.
 
-use super::fill::{Reader, formula_mistake};
+use super::fill::formula_mistake;
 use super::grid::{Header, Marks};
 use super::headers::{self, without_note};
 use super::layout::Listing;
+use super::reader::Reader;
 use super::source::Source;
 use super::{Loader, cell};
 use crate::game::origin::{Roster, Shape, Spot};

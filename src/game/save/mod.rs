@@ -1,5 +1,6 @@
 //! From two states of a [`Game`] to the edits that bring its workbook up to date.
 
+mod append;
 mod content;
 mod page;
 #[cfg(test)]
@@ -9,10 +10,9 @@ mod wide;
 use foldhash::HashMap;
 
 use super::load::cell::is_formula;
-use super::load::spare_sheet_name;
-use super::origin::{Merges, Part, Router, Shape, Spot};
+use super::origin::{Part, Router, Shape, Spot};
 use super::{AnyRow, Game, RowId, Settings, TableId, UnitId, Value, unit};
-use crate::schema::{Problem, Problems, Text, Written, name};
+use crate::schema::{Problem, Problems, Written};
 use crate::workbook::{Content, Sheet, SheetEdit};
 use content::Spellings;
 use page::Page;
@@ -78,13 +78,8 @@ impl<'a> Saver<'a> {
     fn save_settings(&mut self) {
         let (before, after, row) = (self.before, self.after, Settings.any());
         let Some((index, part)) = before.origins.parts_of(row.table).next() else { return };
-        for (slot, value) in after
-            .table(row.table)
-            .row(0)
-            .iter()
-            .enumerate()
-            .filter(|&(slot, _)| has_changed(before, after, row, slot))
-        {
+        let values = after.table(row.table).row(row.index).iter().enumerate();
+        for (slot, value) in values.filter(|&(slot, _)| has_changed(before, after, row, slot)) {
             match before.origins.setting_rows.get(slot).copied().flatten() {
                 Some(number) => self.write_cell(index, number, part.right, row, slot, value),
                 None => {
@@ -193,44 +188,6 @@ impl<'a> Saver<'a> {
         self.page(part).set(number, column, content);
     }
 
-    /// Adds a row to the end of a part, or of a new sheet.
-    fn append(&mut self, row: AnyRow, part: Option<usize>) {
-        let after = self.after;
-        let added =
-            || self.parts.iter().skip(after.origins.parts.len()).position(|part| part.table == row.table);
-        let part = part
-            .or_else(|| Some(added()? + after.origins.parts.len()))
-            .unwrap_or_else(|| self.new_part(row.table));
-        let above = self.page(part).sheet.and_then(|sheet| sheet.row(self.parts[part].last_row));
-        let mut cells = vec![];
-        for (slot, value) in after.table(row.table).row(row.index).iter().enumerate() {
-            let is_implied = row.table == TableId::Units
-                && matches!((&self.parts[part].shape, value), (Shape::Tab(tab), Value::Nation(nation)) if tab == nation && slot == unit::NATION.slot);
-            if self.parts[part].column(slot).is_none()
-                && (is_implied || !self.deserves_column(row, slot, value))
-            {
-                continue;
-            }
-            let column = self.column(part, slot);
-            let old = above
-                .and_then(|above| above.cell(column))
-                .filter(|_| self.parts[part].last_row > self.parts[part].header_row);
-            let field = after.table(row.table).slots()[slot].declared;
-            let is_gms = field.is_none_or(|field| {
-                field.written == Written::Never && value.is_blank() && row.table != TableId::Orders
-            });
-            match old.is_some_and(is_formula) {
-                true if is_gms && field.is_none() && row.table == TableId::Orders && !value.is_blank() => {}
-                true if is_gms || self.parts[part].read_only.contains(&slot) => continue,
-                false if matches!(value, Value::Blank | Value::Unusable(_)) => continue,
-                _ => {}
-            }
-            cells.push((column, self.content(row, slot, value, old.filter(|old| old.formula.is_none()))));
-        }
-        let page = self.page_index(part);
-        self.pages[page].add_row(part, &self.parts[part], cells);
-    }
-
     fn deserves_column(&self, row: AnyRow, slot: usize, value: &Value) -> bool {
         let known = &self.after.table(row.table).slots()[slot];
         let is_optional = known.declared.is_some_and(|field| field.written == Written::IfPresent);
@@ -249,41 +206,6 @@ impl<'a> Saver<'a> {
         columns.resize(columns.len().max(slot + 1), None);
         columns[slot] = Some(column);
         column
-    }
-
-    /// A sheet for a table that has none that can take a new row.
-    fn new_part(&mut self, table: TableId) -> usize {
-        let own = self.sheets.iter().find(|sheet| name::same(&sheet.name, table.name()));
-        // A sheet of the table's own name would hide one that was found by another name.
-        let is_listed = self.before.origins.listed.contains(&table);
-        let hides = !is_listed && self.parts.iter().any(|part| part.table == table);
-        let sheet: Text = match own {
-            Some(own) if own.rows.is_empty() && !hides => own.name.clone(),
-            None if !hides => table.name().into(),
-            _ => spare_sheet_name(table).into(),
-        };
-        let (columns, read_only, merges) = (vec![], vec![], Merges::default());
-        self.parts.push(Part {
-            table,
-            sheet,
-            header_row: 0,
-            last_row: 0,
-            left: 0,
-            right: 0,
-            columns,
-            read_only,
-            merges,
-            shape: Shape::Rows,
-        });
-        let part = self.parts.len() - 1;
-        let first_columns = match table {
-            TableId::Units => unit::PLACE.slot + 1,
-            _ => self.after.table(table).slots().iter().filter(|slot| slot.declared.is_some()).count(),
-        };
-        for slot in 0..first_columns {
-            self.column(part, slot);
-        }
-        part
     }
 
     fn page(&mut self, part: usize) -> &mut Page<'a> {

@@ -178,3 +178,21 @@ fn a_roster_of_men_takes_losses_in_men() {
     });
     assert_eq!(shown(&sheets, "Armies"), "Nation|Infantry|Fort; France|2100|2");
 }
+
+#[test]
+fn a_roster_with_no_places_takes_recruits_and_a_read_only_one_loses_no_unit_to_another_sheet() {
+    let roster =
+        format!("{MAP}[Armies]\nNation|Infantry\nFrance|3\n[Layout]\nTable|Sheet|Read only\nUnits|Armies|");
+    let (sheets, _) = after(&workbook(&roster), |game| {
+        raise(game, 0, 0, 2);
+        settle(game);
+    });
+    assert_eq!(shown(&sheets, "Armies"), "Nation|Infantry; France|5");
+    let (sheets, notes) = after(&workbook(&format!("{roster}yes")), |game| {
+        game.end_units(UnitId::at(0), 1, "");
+        game.set(UnitId::at(0), unit::MEN, Some(600));
+        settle(game);
+    });
+    assert_eq!(columns(&clean(&sheets), TableId::Units, "Count"), "3");
+    assert_eq!(places(&notes), ["warning Armies!B2"]);
+}
