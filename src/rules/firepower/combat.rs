@@ -22,8 +22,10 @@ impl Firepower {
         self.reveal(&mut turn.game, &clash);
         let battle = turn.open_battle(clash, defenders);
         if turn.resolve_by_script(battle).is_none() {
+            let story = opening(turn, battle);
             self.exchange_fire(turn, battle);
             let winner = stronger_side(turn, battle);
+            turn.battle_mut(battle).story.extend(story.into_iter().chain([ending(winner)]));
             turn.decide(battle, winner);
         }
         if let Some(place) = turn.battle(battle).place {
@@ -70,8 +72,6 @@ impl Firepower {
                 at_most(losses.round().at_least(0), strengths[role as usize], "in the battle");
             }))
         });
-        let story = story(turn, battle, strengths[0], losses);
-        turn.battle_mut(battle).story.extend(story);
         for role in Role::BOTH {
             turn.spread_losses(battle, role, losses[role as usize]);
         }
@@ -114,23 +114,26 @@ fn stronger_side(turn: &Turn, battle: BattleId) -> Option<Role> {
     }
 }
 
-/// How a battle went, told before its losses are taken and with no word of what a hidden unit could change.
-fn story(turn: &Turn, battle: BattleId, attackers: i64, [lost, destroyed]: [i64; 2]) -> Vec<String> {
+/// How a battle begins, with no word of what a hidden unit could change.
+fn opening(turn: &Turn, battle: BattleId) -> Vec<String> {
     let (game, fight) = (&turn.game, turn.battle(battle));
-    let is_ambush = fight.side(Role::Attacker).units.iter().any(|&unit| game.is_covert(unit));
-    let is_seen = fight.side(Role::Defender).units.iter().any(|&unit| !game.is_hidden(unit));
-    let struck = if is_ambush { "broke cover and struck" } else { "went in" };
-    let mut story = vec![format!("The attackers {struck} with {}.", counted(attackers, "unit"))];
-    if !is_seen {
+    let [attackers, defenders] = Role::BOTH.map(|role| &fight.side(role).units);
+    let struck =
+        if attackers.iter().all(|&unit| game.is_covert(unit)) { "broke cover and struck" } else { "went in" };
+    let mut story =
+        vec![format!("The attackers {struck} with {}.", counted(game.count_all(attackers), "unit"))];
+    if defenders.iter().all(|&unit| game.is_hidden(unit)) {
         story.push("They met forces that nobody had seen.".into());
     } else if is_at_headquarters(turn, battle) {
         story.push("The defenders fought from their headquarters.".into());
     }
-    let units = |count: i64| if count == 0 { "nothing".into() } else { counted(count, "unit") };
-    story.push(if lost == destroyed {
-        format!("Each side lost {}.", units(lost))
-    } else {
-        format!("The attackers lost {}, and the defenders {}.", units(lost), units(destroyed))
-    });
     story
+}
+
+/// Why the winner is the winner, whatever the losses.
+fn ending(stronger: Option<Role>) -> String {
+    match stronger {
+        Some(side) => format!("When it was over, the {}s had more units there.", side.name()),
+        None => "When it was over, neither side had more units there.".into(),
+    }
 }

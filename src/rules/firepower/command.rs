@@ -69,10 +69,15 @@ impl Firepower {
     /// A faction's rows in a province, in the order in which they move and die.
     pub(super) fn ranks(&self, game: &Game, nation: NationId, province: Province) -> Vec<UnitId> {
         let mut units = game.units_of_at(nation, province);
+        self.rank(game, &mut units);
+        units
+    }
+
+    /// Puts rows in the order in which they move and die.
+    pub(super) fn rank(&self, game: &Game, units: &mut [UnitId]) {
         if self.open_units_go_first.is_on() {
             units.sort_by_key(|&unit| (game.is_covert(unit), game.is_hidden(unit)));
         }
-        units
     }
 
     fn march(&self, turn: &mut Turn, command: &Command) -> bool {

@@ -66,7 +66,10 @@ impl RuleSet for Firepower {
         self.prepare(turn, order)
     }
 
-    fn battle(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
+    fn battle(&self, turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
+        if clash.order.as_ref().is_none_or(|order| order.units.is_empty()) {
+            self.rank(&turn.game, &mut clash.units);
+        }
         self.as_one_order(turn, |turn| self.fight(turn, clash))
     }
 

@@ -53,6 +53,7 @@ impl RuleSet for Mapgame {
         // What scripts did at the turn's start is part of its start.
         Facts::take(turn);
         turn.play_phase(Phase::Prepare);
+        turn.play_phase(Phase::Move);
         if !self.scored_from_the_start.is_on() {
             Facts::take(turn);
         }

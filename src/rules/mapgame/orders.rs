@@ -8,9 +8,9 @@ use super::columns::country;
 use super::declared::Mapgame;
 use super::facts::Facts;
 use super::field::failed_guerrilla;
-use super::verbs::{ATTACK, BIOLOGICAL, DEFEND, NUKE_CLASS, NUKES, ONE_ATTACK, PEACE, SUPPORT, TROOPS};
+use super::verbs::{ATTACK, BIOLOGICAL, DEFEND, MOVE, NUKE_CLASS, NUKES, ONE_ATTACK, PEACE, SUPPORT, TROOPS};
 use super::{Memory, wars};
-use crate::game::{Game, NationId, OrderId, Value, nation, place, read};
+use crate::game::{Game, NationId, OrderId, nation, place};
 use crate::schema::number::{counted, show};
 use crate::schema::{Text, name};
 use crate::turn::{Clash, Ending, Order, Role, Turn, Verdict, shared_orders};
@@ -46,6 +46,7 @@ impl Mapgame {
             name if name == ATTACK.name => self.attack(turn, order),
             name if name == DEFEND.name => defend(turn, order),
             name if name == SUPPORT.name => support(turn, order),
+            name if name == MOVE.name => relocate(turn, order),
             name if name == PEACE.name => {
                 turn.scratch::<Memory>().plans.peaces.push(order.clone());
                 Ok(Ending::lapsed(format!("you are not at war with {}", turn.game.show(&order.target))))
@@ -110,6 +111,22 @@ fn support(turn: &mut Turn, order: &Order) -> Verdict {
     Ok(Ending::lapsed(format!("{whom} fought no battle in which you could help")))
 }
 
+/// Distance plays no part in the algorithm, so units go anywhere in a turn.
+fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
+    let to = order.place.ok_or_else(|| Ending::lapsed("with no map, nobody needs to move"))?;
+    let units = match order.from {
+        _ if !order.units.is_empty() => order.units.clone(),
+        Some(from) => turn.game.units_of_at(order.nation, from),
+        None => vec![],
+    };
+    if units.is_empty() {
+        return Err(Ending::rejected("Units", "Move needs Units, or a From where you have some"));
+    }
+    let units = shared_orders::counted_units(&mut turn.game, order, &units)?;
+    units.iter().for_each(|&unit| turn.relocate(unit, to));
+    Ok(Ending::done(format!("{} moved to {}", counted(turn.game.count_all(&units), "unit"), order.site)))
+}
+
 /// Rejects an attack or defence with weapons or troops that its nation may not use.
 fn check_means(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
     order.require(BIOLOGICAL.name, !order.has(BIOLOGICAL.name), || "such weapons are banned".into())?;
@@ -124,19 +141,15 @@ fn check_means(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
         .require(TROOPS, sent <= troops, || format!("it sends {}, and you have {}", show(sent), show(troops)))
 }
 
-/// The attack that a script's battle amounts to: its order's `Count`, and those options that `Attack` has.
+/// The attack that a script's battle amounts to: its special order, with no more troops than there are.
 pub fn as_attack(game: &Game, clash: &Clash) -> Order {
-    let Some(order) = clash.order.as_ref().filter(|order| order.nation == clash.nation) else {
-        return Order { nation: clash.nation, ..Order::default() };
-    };
-    let option = |(typed, value): &(Text, Value)| {
-        let option = ATTACK.options.iter().find(|option| name::same(option.name, typed))?;
-        let value =
-            read::value(game, value, option.kind).ok().filter(|value| *value != Value::Flag(false))?;
-        Some((Text::new_static(option.name), value))
-    };
-    let count = order.count.map(|count| count.min(game.get(order.nation, country::TROOPS)));
-    Order { count, options: order.options.iter().filter_map(option).collect(), ..order.clone() }
+    match clash.order.as_ref().filter(|order| order.nation == clash.nation) {
+        Some(order) => {
+            let count = order.count.map(|count| count.min(game.get(order.nation, country::TROOPS)));
+            Order { count, ..order.clone() }
+        }
+        None => Order { nation: clash.nation, ..Order::default() },
+    }
 }
 
 /// Ends each `Defend`, `Support` and `Peace` that came to something, now that the battles are over.

@@ -2,7 +2,7 @@
 
 use crate::schema::{Aim, Column, Kind, Need, Phase, Term, Verb};
 
-pub const VERBS: &[Verb] = &[ATTACK, DEFEND, SUPPORT, PEACE];
+pub const VERBS: &[Verb] = &[ATTACK, DEFEND, SUPPORT, PEACE, MOVE];
 
 pub const ATTACK: Verb = Verb::new(
     "Attack",
@@ -32,6 +32,17 @@ pub const PEACE: Verb =
     Verb::new("Peace", Phase::Prepare, "Ends your war with Target, after this turn's battles.")
         .target(Need::Required, Aim::Nation);
 
+pub const MOVE: Verb = Verb::new(
+    "Move",
+    Phase::Move,
+    "Takes Units (or all at From, or Count of them) to any Place. No battle needs it.",
+)
+.units(Need::Optional)
+.from(Need::Optional)
+.place(Need::Required)
+.count(Need::Optional);
+
+/// [`OPTIONS`] has those of either side first, and then the attacker's own.
 const OPTIONS_OF_EITHER_SIDE: usize = 11;
 
 #[rustfmt::skip]
