@@ -28,9 +28,12 @@ pub fn level(table: &RuleTable, level: i64) -> Option<&Entry> {
 impl<'r> Team<'r> {
     pub fn morale(&self, game: &Game, share_lost: Decimal) -> Figure {
         let (rules, percent) = (self.rules, share_lost.saturating_mul(Decimal::ONE_HUNDRED));
-        let weight = (0..rules.morale_power.whole()).fold(Decimal::ONE, |all, _| all.saturating_mul(percent));
+        let mut losses = Figure::of("losses", Amount::from(&rules.morale_loss).map(|loss| -loss));
+        for _ in 0..rules.morale_power.whole() {
+            losses.times(Amount::new(percent, "percent lost"));
+        }
         let mut morale = Figure::of("morale", &rules.base_morale);
-        morale.subtract(Amount::of(&rules.morale_loss, "losses").each(weight));
+        morale.add(losses);
         boosters::add_those_in_force(&mut morale, game, self.nation, MORALE_BOOSTER);
         morale
     }
