@@ -86,7 +86,9 @@ fn full_name(rulebook: &mut Rulebook, book: &Workbook, typed: &str) -> Result<Te
         if let Some(entry) = table.find(&row).or_else(|| table.find(book.aliases.meaning(&row)?)) {
             return Ok(entry.cells[column].1.name.clone());
         }
-        if let Some(hint) = name::did_you_mean(&row, table.names()) {
+        // Level 6 is one slip from every other level, and is meant all the same.
+        let is_level = row.parse::<u32>().is_ok();
+        if let Some(hint) = name::did_you_mean(&row, table.names()).filter(|_| !is_level) {
             let problem = Problem::error(format!("the {} table has no row \"{row}\"", table.name));
             return Err(problem.help(format!(
                 "{hint} If it is a new one, add the rule \"new {}\" with the value {row}",
