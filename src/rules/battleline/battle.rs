@@ -3,10 +3,10 @@
 use foldhash::HashMap;
 
 use super::aftermath;
-use super::arms::Branch;
+
 use super::declared::{Numbers, ground, troops};
 use super::orders::Plan;
-use super::strength::{Situation, Strength};
+
 use crate::game::{Game, PlaceId, UnitId};
 use crate::schema::{Decimal, Entry, Rule, Source, number};
 use crate::turn::{About, Amount, BattleId, Clash, Die, Figure, Role, Turn};
@@ -26,7 +26,7 @@ pub struct Field<'r> {
     pub place: Option<PlaceId>,
     pub is_bombardment: bool,
     pub armies: [Army<'r>; 2],
-    is_fort_battle: bool,
+    pub is_fort_battle: bool,
 }
 
 /// One side, and what its melee and morale checks need to know of the firing.
@@ -34,8 +34,8 @@ pub struct Army<'r> {
     pub fighters: Vec<Fighter<'r>>,
     /// How many of its flanks counted as turned in the melee.
     pub flanks_turned: i64,
-    plan: Plan,
-    has_guns_firing: bool,
+    pub plan: Plan,
+    pub has_guns_firing: bool,
 }
 
 /// A row of units in a battle.
@@ -50,7 +50,7 @@ pub struct Fighter<'r> {
 }
 
 impl Stage {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Self::Firing => "firing",
             Self::Melee => "melee",
@@ -125,7 +125,7 @@ impl<'r> Army<'r> {
     }
 
     /// The men that it has now in the rows that `which` picks.
-    fn men(&self, game: &Game, which: impl Fn(UnitId) -> bool) -> i64 {
+    pub fn men(&self, game: &Game, which: impl Fn(UnitId) -> bool) -> i64 {
         let units = self.fighters.iter().map(|fighter| fighter.unit).filter(|&unit| which(unit));
         units.fold(0, |men, unit| men.saturating_add(game.men_in_all(&[unit])))
     }
@@ -179,7 +179,7 @@ impl<'r> Field<'r> {
         }
     }
 
-    fn about(&self, turn: &Turn, stage: Stage, role: Role) -> About {
+    pub fn about(&self, turn: &Turn, stage: Stage, role: Role) -> About {
         turn.about_side(self.id, role).in_phase(stage.name())
     }
 
@@ -195,104 +195,6 @@ impl<'r> Field<'r> {
             turn.battle_mut(self.id).story.push(format!("{which} of the {}s {were} turned.", role.name()));
         }
         flanks
-    }
-
-    /// Whether any gunners of a side have a firing strength above 0, once abilities have had their say.
-    fn guns_fire(&self, turn: &mut Turn, role: Role) -> bool {
-        let situation = self.situation(turn, Stage::Firing, role);
-        self.army(role).fighters.iter().any(|fighter| {
-            // The unit's own infantry depends on the answer, so this is a trial that leaves no working.
-            let trial = |turn: &mut Turn| Err::<(), _>(self.strength(turn, &situation, fighter).gunners);
-            self.rules.gunners(&turn.game, fighter.unit) > 0
-                && turn.attempt(trial).is_err_and(|gunners| gunners > Decimal::ZERO)
-        })
-    }
-
-    fn situation(&self, turn: &mut Turn, stage: Stage, role: Role) -> Situation<'r> {
-        let fort =
-            (stage == Stage::Melee && role == Role::Defender).then(|| self.manned_fort(turn)).flatten();
-        let (rules, game, enemy) = (self.rules, &turn.game, self.army(role.enemy()));
-        let all = enemy.men(game, |_| true);
-        let cavalry = enemy.men(game, |unit| rules.branch_of(game, unit) == Some(Branch::Cavalry));
-        Situation {
-            rules,
-            stage,
-            role,
-            place: self.place,
-            is_fort_battle: self.is_fort_battle,
-            fort,
-            enemy_squares: number::share(enemy.men(game, |unit| rules.is_in_square(game, unit)), all),
-            enemy_cavalry: number::share(cavalry, all),
-            has_guns_firing: self.army(role).has_guns_firing,
-            is_flanking: enemy.flanks_turned > 0,
-        }
-    }
-
-    /// The fort's row of its table, if the defenders have men enough on its walls.
-    fn manned_fort(&self, turn: &mut Turn) -> Option<&'r Entry> {
-        let (rules, game, place) = (self.rules, &turn.game, self.place.filter(|_| self.is_fort_battle)?);
-        let units = || self.army(Role::Defender).fighters.iter().map(|fighter| fighter.unit);
-        let mut walls = Figure::new("men on the walls");
-        for (branch, worth, label) in [
-            (Branch::Infantry, &rules.infantry_on_walls, "infantry"),
-            (Branch::Cavalry, &rules.cavalry_on_walls, "cavalry"),
-            (Branch::Artillery, &rules.gunners_on_walls, "gunners"),
-        ] {
-            let men = units().filter(|&unit| game.get(unit, troops::ON_WALLS)).flat_map(|unit| {
-                let parts = rules.parts(game, unit).filter(move |part| part.branch == branch);
-                parts.map(move |part| part.men.saturating_mul(game.count(unit)))
-            });
-            let mut part = Figure::of(label, Amount::new(men.fold(0, i64::saturating_add), label));
-            part.times(Amount::of(worth, "each"));
-            walls.add(part);
-        }
-        let about = self.about(turn, Stage::Melee, Role::Defender);
-        let held = turn.work(walls, &about).saturating_mul(rules.capacity_per_man.number());
-        let is_manned = held >= turn.game.get(place, ground::FORT_CAPACITY);
-        let line =
-            if is_manned { "The fort's walls were manned." } else { "Too few were on the fort's walls." };
-        turn.battle_mut(self.id).story.push(line.into());
-        rules.forts.get(&turn.game.get(place, ground::FORT).to_string()).filter(|_| is_manned)
-    }
-
-    /// The strength of a whole row.
-    fn strength(&self, turn: &mut Turn, situation: &Situation, fighter: &Fighter) -> Strength {
-        let about = turn.about_unit(self.id, situation.role, fighter.unit).in_phase(situation.stage.name());
-        let (figure, count) = (situation.strength(&turn.game, fighter), turn.game.count(fighter.unit));
-        let mut strength = Strength::default();
-        turn.work_then(figure, &about, |figure| {
-            if self.rules.round_strength.is_on() {
-                figure.round();
-            }
-            strength = Strength::read(figure.at_least(0).times(Amount::new(count, "units")));
-        });
-        strength
-    }
-
-    fn side_strength(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
-        let (rules, army, situation) = (self.rules, self.army(role), self.situation(turn, stage, role));
-        let (mut all, mut cavalry) = (Decimal::ZERO, Decimal::ZERO);
-        for fighter in &army.fighters {
-            let strength = self.strength(turn, &situation, fighter);
-            (all, cavalry) = (all.saturating_add(strength.all), cavalry.saturating_add(strength.cavalry));
-        }
-        let mut side = Figure::of("side strength", Amount::new(all, "from its units"));
-        if stage != Stage::Bombardment {
-            side.modify(Amount::new(army.plan.line_length, "line length"));
-        }
-        if stage == Stage::Melee && army.flanks_turned > 0 {
-            side.modify(if army.flanks_turned == 1 {
-                &rules.one_flank_turned
-            } else {
-                &rules.both_flanks_turned
-            });
-        }
-        let share = settled(number::share(cavalry, all).saturating_mul(Decimal::ONE_HUNDRED));
-        let is_mixed = (rules.mixed_order_from.number()..=rules.mixed_order_to.number()).contains(&share);
-        if stage == Stage::Melee && is_mixed && !self.is_fort_battle {
-            side.modify(&rules.mixed_order);
-        }
-        self.work(turn, side, stage, role)
     }
 
     fn effect(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
@@ -334,7 +236,7 @@ impl<'r> Field<'r> {
     }
 
     /// Works out a figure of a side, which is never below 0.
-    fn work(&self, turn: &mut Turn, figure: Figure, stage: Stage, role: Role) -> Decimal {
+    pub fn work(&self, turn: &mut Turn, figure: Figure, stage: Stage, role: Role) -> Decimal {
         let about = self.about(turn, stage, role);
         turn.work_then(figure, &about, |figure| {
             figure.at_least(0);
@@ -350,6 +252,6 @@ fn greater(effects: [Decimal; 2]) -> Option<Role> {
 }
 
 /// A number without the last digits that thirds leave behind, so that what is equal on paper compares so.
-fn settled(number: Decimal) -> Decimal {
+pub fn settled(number: Decimal) -> Decimal {
     number::round(number, 12)
 }

@@ -6,7 +6,10 @@ mod battle;
 mod declared;
 mod morale;
 mod orders;
+mod side;
 mod strength;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 

@@ -5,6 +5,8 @@ mod bout;
 mod declared;
 mod figures;
 mod manpower;
+#[cfg(test)]
+mod tests;
 
 use std::sync::Arc;
 
