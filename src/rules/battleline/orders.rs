@@ -88,6 +88,7 @@ fn judge(
         return Err(nobody_there(turn, order));
     }
     let game = &mut turn.game;
+    pass_over_the_spent(order, &mut units, |unit| game.marks(unit).attacked || taken.contains(&unit));
     units.iter().try_for_each(|&unit| require_reach(game, order, unit))?;
     units.retain(|&unit| !is_bombardment || rules.gunners(game, unit) > 0);
     if units.is_empty() {
@@ -195,10 +196,11 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     if order.units.is_empty() && order.from.is_none() {
         return Err(Ending::rejected("Units", "Move needs Units, or a From to take them all from"));
     }
-    let units = ordered_units(&turn.game, order);
+    let mut units = ordered_units(&turn.game, order);
     if units.is_empty() {
         return Err(nobody_there(turn, order));
     }
+    pass_over_the_spent(order, &mut units, |unit| turn.game.marks(unit).moved);
     let units = shared_orders::counted_units(&mut turn.game, order, &units)?;
     for &unit in &units {
         require_unmoved(rules, &turn.game, order, unit)?;
@@ -243,6 +245,13 @@ fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
         Some(from) if order.units.is_empty() => game.units_of_at(order.nation, from),
         Some(from) => order.units.iter().copied().filter(|&unit| game.place_of(unit) == Some(from)).collect(),
         None => order.units.clone(),
+    }
+}
+
+/// An order with a `Count` draws on the units that no earlier order has used, so that two can share a row.
+fn pass_over_the_spent(order: &Order, units: &mut Vec<UnitId>, is_spent: impl Fn(UnitId) -> bool) {
+    if order.count.is_some() && !units.iter().all(|&unit| is_spent(unit)) {
+        units.retain(|&unit| !is_spent(unit));
     }
 }
 

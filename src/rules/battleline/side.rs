@@ -29,7 +29,7 @@ impl<'r> Field<'r> {
         }
         let share = settled(number::share(cavalry, all).saturating_mul(Decimal::ONE_HUNDRED));
         let is_mixed = (rules.mixed_order_from.number()..=rules.mixed_order_to.number()).contains(&share);
-        if stage == Stage::Melee && is_mixed && !self.is_fort_battle {
+        if stage != Stage::Bombardment && is_mixed && !self.is_fort_battle {
             side.modify(&rules.mixed_order);
         }
         self.work(turn, side, stage, role)

@@ -1,5 +1,5 @@
 use super::BUILT_IN;
-use crate::game::{UnitId, unit};
+use crate::game::{PlaceId, UnitId, unit};
 use crate::testing;
 use crate::turn::{Audience, Outcome, Status};
 
@@ -72,6 +72,18 @@ fn a_rejected_move_leaves_all_of_its_units_where_they_were() {
     let game = &outcome.game;
     let places: Vec<&str> = game.all::<UnitId>().map(|row| game.name(game.place_of(row).unwrap())).collect();
     assert_eq!((statuses(&outcome), places), (vec![Status::Rejected], vec!["Puebla", "Cholula"]));
+}
+
+#[test]
+fn two_orders_with_a_count_share_one_row() {
+    let outcome = play(
+        "[Units]\nID,Nation,Type,Count,Men,Place\nU1,USA,infantry,3,900,Puebla\n\
+         [Orders]\nNation,Order,Units,Place,Count\nUSA,Move,U1,Jalapa,2\nUSA,Move,U1,Cholula,1\nUSA,Move,U1,Puebla,1",
+    );
+    let at =
+        |place: &str| outcome.game.count_all(&outcome.game.units_at(outcome.game.find::<PlaceId>(place)));
+    assert_eq!(statuses(&outcome), [Status::Done, Status::Done, Status::Rejected]);
+    assert_eq!(["Jalapa", "Cholula"].map(at), [2, 1]);
 }
 
 #[test]

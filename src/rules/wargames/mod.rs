@@ -99,7 +99,7 @@ fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     }
     let is_first = turn.scratch::<Memory>().attacks.insert((order.nation, target));
     order.require("one attack", is_first || !rules.one_attack_on_a_target.is_on(), || {
-        format!("a nation attacks {enemy} only once in a turn")
+        format!("{enemy} may be attacked by each nation only once in a turn")
     })?;
     let Some(battle) = bout::fight(rules, turn, clash, order.whole_count()) else {
         let who = if fielded == 0 { turn.game.name(order.nation) } else { &enemy };
