@@ -3,8 +3,11 @@
 use std::fs;
 use std::path::Path;
 
+use proptest::strategy::Strategy;
+use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
+
 use crate::campaign::Campaign;
-use crate::game::{self, Settings, setting};
+use crate::game::{self, Game, Settings, setting};
 use crate::schema::Problems;
 use crate::script::Library;
 use crate::template::source;
@@ -75,4 +78,33 @@ fn library(case: &str) -> Library {
         Some((name.strip_prefix("file scripts/")?.to_owned(), lines.join("\n")))
     };
     Library::of_files(source::sections(case).into_iter().filter_map(file).collect())
+}
+
+/// As [`try_play`], but quicker, with every figure kept: no workbook is written between the turns.
+pub fn play_in_memory(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems> {
+    let (mut campaign, mut outcomes) = (campaign(case)?, Vec::<Outcome>::new());
+    for _ in 0..turns {
+        if let Some(last) = outcomes.last() {
+            campaign.game = last.game.clone().carried_over();
+        }
+        outcomes.push(play_turn(&campaign, Detail::Everything)?);
+    }
+    Ok(outcomes)
+}
+
+/// A cell of the nation, place, leader or unit of this name, as it would be typed.
+pub fn cell(game: &Game, who: &str, column: &str) -> String {
+    let row = game.rows_called(who)[0];
+    game.show(game.value(row, game.table(row.table).find_slot(column).unwrap())).into()
+}
+
+/// Tries a property on so many values, the same ones in every run.
+pub fn check<S: Strategy>(cases: u32, values: S, property: impl Fn(S::Value)) {
+    let config = Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
+    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let holds = |value| {
+        property(value);
+        Ok(())
+    };
+    runner.run(&values, holds).unwrap_or_else(|failure| panic!("{failure}"));
 }

@@ -1,7 +1,10 @@
 //! The commands. This is the only code that prints or picks an exit status.
 
 mod adopt;
+mod args;
+mod new;
 mod output;
+mod rules;
 mod run;
 
 use std::process::ExitCode;
@@ -26,8 +29,10 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    New(new::New),
     Run(run::Run),
     Adopt(adopt::Adopt),
+    Rules(rules::Rules),
 }
 
 /// Runs the `turnsheet` program with this process's arguments.
@@ -36,8 +41,10 @@ pub fn main() -> ExitCode {
     // This fails only if the caller has made the pool already, and then that one serves.
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match command {
+        Command::New(command) => command.run(output),
         Command::Run(command) => command.run(output),
         Command::Adopt(command) => command.run(output),
+        Command::Rules(command) => command.run(output),
     });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());
     let exit = exit.unwrap_or_else(|| {

@@ -93,6 +93,13 @@ impl Game {
         game
     }
 
+    /// The game that a turn has left, as if it had been saved and loaded again.
+    #[cfg(test)]
+    pub fn carried_over(mut self) -> Self {
+        assert_eq!(self.read_effects(), []);
+        self
+    }
+
     /// The turn that is being played, or is to be played next.
     pub fn turn(&self) -> i64 {
         self.get(Settings, setting::TURN)

@@ -16,6 +16,9 @@ mod mapgame;
 
 mod wargames;
 
+#[cfg(test)]
+mod tests;
+
 /// A rule set as it is built in.
 pub struct BuiltIn {
     pub declared: &'static Declared,

@@ -1,3 +1,61 @@
 //! New game workbooks: the blank templates and the sample campaigns.
 
+pub mod describe;
+mod guide;
+mod lists;
+mod page;
+mod plan;
+#[cfg(test)]
+mod reference;
 pub mod source;
+
+use rust_xlsxwriter::XlsxError;
+
+use self::lists::Lists;
+use self::page::Page;
+use crate::report::xlsx::NewBook;
+use crate::rules::BuiltIn;
+use crate::schema::{Problem, Problems, Rulebook};
+use crate::workbook::Book;
+
+/// A game with no nations yet, that says how to fill it in.
+pub fn blank(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
+    write(rules, &plan::blank(rules), guide::BLANK).map_err(unwritable)
+}
+
+/// The rule set's sample campaign.
+pub fn example(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
+    let bytes = write(rules, &plan::example(rules), guide::EXAMPLE).map_err(unwritable)?;
+    // Writing it back stores each formula's value, for programs that do not work them out.
+    Book::from_bytes("example.xlsx", bytes)?.write(&[])
+}
+
+/// A House Rules sheet with every rule as it is built in, and the built-in unit types.
+pub fn house_rules(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
+    let rulebook = Rulebook::built_in(rules.declared);
+    let write = || {
+        let mut book = NewBook::new(&format!("The numbers of {}", rules.declared.name))?;
+        for page in plan::rules(rules, &rulebook) {
+            page.write(&mut book, &rulebook, None)?;
+        }
+        book.finish()
+    };
+    write().map_err(unwritable)
+}
+
+fn write(rules: &BuiltIn, pages: &[Page], steps: &[&str]) -> Result<Vec<u8>, XlsxError> {
+    let rulebook = Rulebook::built_in(rules.declared);
+    let lists = Lists::new(rules.declared, &rulebook, pages);
+    let mut book = NewBook::new(&format!("A game of {}", rules.declared.name))?;
+    guide::start_here(&mut book, rules.declared, pages, steps)?;
+    for page in pages {
+        page.write(&mut book, &rulebook, Some(&lists))?;
+    }
+    guide::orders(&mut book, rules.declared, &rulebook)?;
+    lists.write(&mut book)?;
+    book.finish()
+}
+
+fn unwritable(error: XlsxError) -> Problems {
+    Problem::error(format!("the workbook could not be made: {error}")).into()
+}

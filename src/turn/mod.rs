@@ -14,6 +14,8 @@ mod record;
 mod rule_set;
 mod schedule;
 pub mod shared_orders;
+#[cfg(test)]
+mod tests;
 mod working;
 
 use std::any::Any;

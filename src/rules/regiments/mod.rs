@@ -13,6 +13,8 @@ mod recruit;
 mod refit;
 mod roads;
 mod supply;
+#[cfg(test)]
+mod tests;
 mod troops;
 mod walls;
 

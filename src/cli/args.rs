@@ -1,0 +1,38 @@
+//! Arguments that several commands take.
+
+use std::fs;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+
+use crate::rules::{self, BuiltIn};
+use crate::schema::Problem;
+
+/// Reads the name of a rule set.
+pub fn rule_set() -> impl TypedValueParser<Value = &'static BuiltIn> {
+    let names = rules::ALL.iter().map(|rules| PossibleValue::new(rules.declared.name).help(rules.declared.about));
+    PossibleValuesParser::new(names).try_map(|name| rules::named(&name).ok_or("no rule set has that name"))
+}
+
+/// Writes a new workbook whole, and never over another file. A name that does not end in `.xlsx` gets that
+/// ending, since no spreadsheet would open it otherwise.
+pub fn create_workbook(mut path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
+    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")) {
+        path.as_mut_os_string().push(".xlsx");
+    }
+    create(&path, bytes).map_err(|error| {
+        let problem = match error.kind() {
+            io::ErrorKind::AlreadyExists => Problem::error("it is there already").help("choose another name, or delete it first"),
+            _ => Problem::error(format!("cannot write it: {error}")),
+        };
+        problem.at(path.display())
+    })?;
+    Ok(path)
+}
+
+fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+    let written = fs::File::create_new(path)?.write_all(bytes);
+    written.inspect_err(|_| drop(fs::remove_file(path)))
+}

@@ -1,0 +1,57 @@
+//! `turnsheet new`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::args::{self, rule_set};
+use super::output::{Exit, Output};
+use crate::rules::BuiltIn;
+use crate::run::Failure;
+use crate::template;
+
+/// Make a blank game that says how to fill it in, or a sample campaign
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  turnsheet new regiments europe.xlsx --example   a campaign that is ready to play
+  turnsheet new mapgame mine.xlsx                 a blank game of your own")]
+pub struct New {
+    /// The rule set
+    #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
+    rules: &'static BuiltIn,
+    /// The workbook to make. It must not be there yet
+    file: PathBuf,
+    /// Fill it with the rule set's sample campaign
+    #[arg(long)]
+    example: bool,
+}
+
+#[derive(Serialize)]
+struct Made {
+    file: String,
+    rules: &'static str,
+    example: bool,
+}
+
+impl New {
+    pub fn run(self, output: Output) -> Exit {
+        output.finish(self.make())
+    }
+
+    fn make(self) -> Result<Made, Failure> {
+        let bytes = if self.example { template::example(self.rules) } else { template::blank(self.rules) }?;
+        let file = args::create_workbook(self.file, &bytes)?;
+        Ok(Made { file: file.display().to_string(), rules: self.rules.declared.name, example: self.example })
+    }
+}
+
+impl fmt::Display for Made {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (file, rules) = (&self.file, self.rules);
+        let what = if self.example { "the sample campaign of" } else { "a blank game of" };
+        let quoted = if file.contains(' ') { format!("\"{file}\"") } else { file.clone() };
+        writeln!(f, "Made {file}, {what} {rules}. Open it: its first sheet says what to do.")?;
+        write!(f, "  turnsheet check {quoted}   looks for mistakes\n  turnsheet run {quoted}     plays the turn")
+    }
+}

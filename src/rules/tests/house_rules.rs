@@ -1,0 +1,97 @@
+//! Every house rule is really read: changing it changes some turn's result.
+
+use std::fmt::Write;
+
+use rayon::prelude::*;
+
+use super::{games, turns_of};
+use crate::game::{TableId, TypeId};
+use crate::rules;
+use crate::schema::{Allowed, Decimal, Rule, Rulebook};
+use crate::testing;
+
+macro_rules! every_rule_is_read_in {
+    ($($rules:ident),*) => {$(
+        #[test]
+        fn $rules() {
+            every_rule_is_read(stringify!($rules));
+        }
+    )*};
+}
+
+every_rule_is_read_in!(regiments, firepower, battleline, mapgame, wargames);
+
+fn every_rule_is_read(name: &str) {
+    let rules = rules::named(name).unwrap();
+    let mut games: Vec<(String, String)> = games(rules).into_par_iter().map(|game| (result(&game).unwrap(), game)).collect();
+    games.sort_by_key(|(result, _)| result.len());
+    let rulebook = Rulebook::built_in(rules.declared);
+    let is_read = |rule: &Rule| {
+        // The games that mention the rule are the likeliest to show it, and trying them first saves time.
+        let (likely, others): (Vec<_>, Vec<_>) = games.iter().partition(|(_, game)| game.contains(rule.label.as_str()));
+        let values = other_values(rule, &rulebook, &games[0].1);
+        likely.into_iter().chain(others).any(|(usual, game)| {
+            values.iter().any(|value| result(&with_rule(game, rule, value)).is_some_and(|changed| changed != *usual))
+        })
+    };
+    let all: Vec<&Rule> = rulebook.all().collect();
+    let unread: Vec<&str> = all.into_par_iter().filter(|rule| !is_read(rule)).map(|rule| rule.name.as_str()).collect();
+    assert!(unread.is_empty(), "no case shows these rules: {unread:#?}");
+}
+
+/// Every value, ending, roll and cell that a game's turns give, or `None` if its House Rules are refused.
+fn result(case: &str) -> Option<String> {
+    let turns = match testing::play_in_memory(case, turns_of(case)) {
+        Ok(turns) => turns,
+        Err(problems) => return Some(testing::told(&problems)).filter(|told| !told.contains("House Rules!")),
+    };
+    let mut text = String::new();
+    for turn in &turns {
+        let (record, game) = (&turn.record, &turn.game);
+        record.workings.iter().for_each(|working| write!(text, "{} ", working.figure.value().normalize()).unwrap());
+        record.orders.iter().for_each(|order| text.push_str(order.ending.status.name()));
+        record.battles.iter().for_each(|battle| write!(text, "{:?}", battle.winner).unwrap());
+        record.rolls.iter().for_each(|roll| write!(text, "{} ", roll.result).unwrap());
+        write!(text, "{:?}{:?}", record.shown_owners, record.news.len()).unwrap();
+        for table in [TableId::Settings, TableId::Nations, TableId::Units, TableId::Places, TableId::Effects] {
+            let cells = (0..game.table(table).len()).flat_map(|index| game.table(table).row(index));
+            cells.for_each(|cell| write!(text, "{},", game.show(cell)).unwrap());
+        }
+        game.all().for_each(|unit| text.push(if game.is_hidden(unit) { 'h' } else { 'o' }));
+    }
+    Some(text)
+}
+
+fn with_rule(case: &str, rule: &Rule, value: &str) -> String {
+    let row = format!("Rule,Value\n\"{}\",\"{value}\"\n", rule.name);
+    match case.split_once("[House Rules]\nRule,Value\n") {
+        Some((start, rest)) => format!("{start}[House Rules]\n{row}{rest}"),
+        None => format!("{case}\n[House Rules]\n{row}"),
+    }
+}
+
+/// A few values that the rule allows, far from its own.
+fn other_values(rule: &Rule, rulebook: &Rulebook, case: &str) -> Vec<String> {
+    let numbers = |least: Decimal, most: Decimal| {
+        let far = rule.number().abs() * Decimal::from(9) + Decimal::from(7);
+        [far, -far, Decimal::ONE].map(|number| number.clamp(least, most).normalize().to_string()).to_vec()
+    };
+    let mut values = match &rule.allowed {
+        Allowed::Number(least, most) => numbers(*least, *most),
+        Allowed::Whole(least, most) => numbers((*least).into(), (*most).into()),
+        Allowed::Flag => vec![if rule.is_on() { "no" } else { "yes" }.into()],
+        Allowed::Choice(words) => words.iter().map(ToString::to_string).collect(),
+        Allowed::Entry(table) => rulebook.table(table).unwrap().names().map(String::from).collect(),
+        Allowed::Entries(table) => {
+            let names: Vec<&str> = rulebook.table(table).unwrap().names().collect();
+            vec![names.join("; "), names[0].into(), names[names.len() - 1].into()]
+        }
+        Allowed::Text => {
+            let game = testing::campaign(case).unwrap().game;
+            game.all::<TypeId>().take(3).map(|kind| game.name(kind).into()).chain(["something else".into()]).collect()
+        }
+    };
+    values.retain(|value| *value != rule.value.to_string());
+    values.dedup();
+    values
+}

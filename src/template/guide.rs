@@ -1,0 +1,100 @@
+//! The two sheets with which a new workbook teaches itself.
+
+use rust_xlsxwriter::{Format, Worksheet, XlsxError};
+
+use super::describe;
+use super::page::{HOUSE_RULES, Page};
+use crate::report::xlsx::{Look, NewBook, cells, style};
+use crate::schema::{Declared, Rulebook};
+use crate::turn::verbs;
+
+const PLAY: &str = "Save and close this workbook, and drop it on the turnsheet program. That checks it, and asks \
+    before it plays the turn. In a terminal, \"turnsheet check\" and \"turnsheet run\", each followed by the \
+    workbook's name, do the same.";
+const READ: &str = "Open results.xlsx, in the new folder beside this workbook whose name ends in -turns. It is for \
+    your eyes only. Send each player their own folder under players, and post what is under public.";
+const AGAIN: &str = "This workbook is now at the next turn. Add that turn's orders under the old ones, and play \
+    again. If a turn went wrong, \"turnsheet undo\" takes it back.";
+
+/// What to do with a blank game.
+pub const BLANK: &[&str] = &[
+    "In Nations, type each nation's name. Only the name is needed: hover over any header to see what its column \
+     is for, and leave blank what you do not use.",
+    "In Places, type the map: each place, its Owner and its Neighbours. In Units, type the forces.",
+    "In Orders, type this turn's orders, one to a row, and leave Turn and Result blank. The Order guide sheet \
+     says which columns each order needs.",
+    PLAY,
+    READ,
+    AGAIN,
+];
+
+/// What to do with a sample campaign.
+pub const EXAMPLE: &[&str] = &[
+    "Look through the sheets, and hover over any header to see what its column is for. Orders has three turns \
+     ready, and a few of them are wrong on purpose, to show how a player's mistake is answered.",
+    PLAY,
+    READ,
+    AGAIN,
+];
+
+const TEXT_WIDTH: usize = 100;
+
+pub fn start_here(book: &mut NewBook, rules: &Declared, pages: &[Page], steps: &[&str]) -> Result<(), XlsxError> {
+    let sheet = book.sheet("Start here", true)?.set_screen_gridlines(false);
+    sheet.set_column_width(0, 15)?.set_column_width(1, TEXT_WIDTH as f64)?.set_row_height(0, 32)?;
+    sheet.write_string_with_format(0, 0, format!("A game of {}", rules.name), &style::title())?;
+    let mut guide = Guide { sheet, row: 1 };
+    guide.line("The game", rules.about)?;
+    guide.line("Its rules", &format!("From {}. {}", rules.credit, rules.house_procedure.unwrap_or_default()))?;
+    guide.heading("What to do")?;
+    for (number, step) in (1..).zip(steps) {
+        guide.line(&format!("Step {number}"), step)?;
+    }
+    guide.heading("The sheets")?;
+    for page in pages {
+        let purpose = match page.table {
+            Some(table) => describe::sheet(table),
+            None if page.name == HOUSE_RULES => {
+                "Changes any number or ruling. Pick one from the dropdown; \"turnsheet rules\" says what each means."
+            }
+            None => "A sheet of the GM's own, whose formulas every turn brings up to date.",
+        };
+        guide.line(&page.name, purpose)?;
+    }
+    guide.line("Your own", "Add any sheets, columns and formulas that you like: they are kept. Delete the columns and sheets that you do not use, this one too.")
+}
+
+pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Result<(), XlsxError> {
+    let rows = verbs(rules).map(|verb| {
+        let options: Vec<String> = verb.options.iter().map(|option| describe::option(option, rulebook)).collect();
+        cells![verb.name, verb.help, describe::columns_read(verb), options.join("; ")]
+    });
+    let columns =
+        [("To order", Look::Text), ("What it does", Look::Prose), ("Fill in (optional in brackets)", Look::Prose), ("Its options", Look::Prose)];
+    book.table("Order guide", &columns, rows)
+}
+
+/// A sheet of headings and labelled paragraphs.
+struct Guide<'a> {
+    sheet: &'a mut Worksheet,
+    row: u32,
+}
+
+impl Guide<'_> {
+    fn heading(&mut self, text: &str) -> Result<(), XlsxError> {
+        self.row += 1;
+        self.write(text, "", &style::heading(), &style::heading(), 22.0)
+    }
+
+    fn line(&mut self, label: &str, text: &str) -> Result<(), XlsxError> {
+        let height = 4.0 + 15.0 * text.len().div_ceil(TEXT_WIDTH) as f64;
+        self.write(label, text, &style::body().set_bold().set_font_color(style::NAVY), &style::prose(), height)
+    }
+
+    fn write(&mut self, label: &str, text: &str, left: &Format, right: &Format, height: f64) -> Result<(), XlsxError> {
+        self.sheet.write_string_with_format(self.row, 0, label, left)?.write_string_with_format(self.row, 1, text, right)?;
+        self.sheet.set_row_height(self.row, height)?;
+        self.row += 1;
+        Ok(())
+    }
+}

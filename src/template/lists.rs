@@ -1,0 +1,109 @@
+//! The dropdowns of a new workbook, and the hidden sheet that holds their words.
+
+use rust_xlsxwriter::{DataValidation, DataValidationErrorStyle, Formula, Worksheet, XlsxError};
+
+use super::describe;
+use super::page::{HOUSE_RULES, Page};
+use crate::game::{TableId, declared_columns};
+use crate::report::xlsx::NewBook;
+use crate::schema::{Column, Declared, Kind, Rulebook, column_letters};
+use crate::turn::{figures, verbs};
+
+const SHEET: &str = "Dropdowns";
+/// How far down a sheet its dropdowns reach, and how many of its names another's dropdown shows.
+const ROWS: u32 = 2000;
+const NAMES: u32 = 500;
+
+/// Where the words of each dropdown are.
+pub struct Lists {
+    /// The columns of the hidden sheet.
+    lists: Vec<Vec<String>>,
+    dropdowns: Vec<Dropdown>,
+}
+
+struct Dropdown {
+    page: String,
+    rows: (u32, u32),
+    column: u16,
+    range: String,
+}
+
+/// What a dropdown offers.
+enum Offer {
+    Words(Vec<String>),
+    /// The names that the GM has typed in a table.
+    Names(TableId),
+}
+
+impl Lists {
+    pub fn new(rules: &Declared, rulebook: &Rulebook, pages: &[Page]) -> Self {
+        let mut lists = Self { lists: vec![], dropdowns: vec![] };
+        for page in pages {
+            let setting = |row: &Vec<String>| declared_columns(TableId::Settings, rules).find(|known| known.name == row[0]);
+            let cells: Vec<((u32, u32), u16, Option<&Column>)> = match page.table {
+                Some(TableId::Settings) => (1..).zip(&page.rows).map(|(index, row)| ((index, index), 1, setting(row))).collect(),
+                _ => (0..).zip(&page.columns).map(|(index, (_, declared))| ((1, ROWS), index, *declared)).collect(),
+            };
+            for (rows, column, declared) in cells {
+                let offer = declared.and_then(|declared| offer(rules, rulebook, page, declared));
+                if let Some(range) = offer.and_then(|offer| lists.range(offer, pages)) {
+                    lists.dropdowns.push(Dropdown { page: page.name.clone(), rows, column, range });
+                }
+            }
+        }
+        lists
+    }
+
+    /// A dropdown only warns, since the program takes more than it lists: aliases, special orders, new rows.
+    pub fn add_dropdowns(&self, sheet: &mut Worksheet, page: &Page) -> Result<(), XlsxError> {
+        for Dropdown { rows, column, range, .. } in self.dropdowns.iter().filter(|dropdown| dropdown.page == page.name) {
+            let dropdown = DataValidation::new()
+                .allow_list_formula(Formula::new(range))
+                .set_error_style(DataValidationErrorStyle::Warning)
+                .set_error_message("That is not on the list. Keep it all the same?")?;
+            sheet.add_data_validation(rows.0, *column, rows.1, *column, &dropdown)?;
+        }
+        Ok(())
+    }
+
+    pub fn write(&self, book: &mut NewBook) -> Result<(), XlsxError> {
+        let sheet = book.sheet(SHEET, true)?.set_hidden(true);
+        for (column, words) in (0..).zip(&self.lists) {
+            sheet.write_column(0, column, words)?;
+        }
+        Ok(())
+    }
+
+    fn range(&mut self, offer: Offer, pages: &[Page]) -> Option<String> {
+        let (sheet, column, first, last) = match offer {
+            Offer::Words(words) => {
+                let length = words.len() as u32;
+                let known = self.lists.iter().position(|known| *known == words);
+                let column = known.unwrap_or(self.lists.len());
+                self.lists.extend(known.is_none().then_some(words));
+                (SHEET, column, 1, length)
+            }
+            Offer::Names(table) => {
+                let page = pages.iter().find(|page| page.table == Some(table))?;
+                let names_a_row = |(title, _): &(String, _)| ["Nation", "Place", "Type"].contains(&title.as_str());
+                (table.name(), page.columns.iter().position(names_a_row)?, 2, NAMES)
+            }
+        };
+        let letters = column_letters(column as u32);
+        Some(format!("='{sheet}'!${letters}${first}:${letters}${last}"))
+    }
+}
+
+fn offer(rules: &Declared, rulebook: &Rulebook, page: &Page, column: &Column) -> Option<Offer> {
+    let words = |words: &mut dyn Iterator<Item = &str>| Some(Offer::Words(words.map(String::from).collect()));
+    match (page.table, column.name, column.kind) {
+        (Some(TableId::Orders), "Order", _) => words(&mut verbs(rules).map(|verb| verb.name)),
+        (Some(TableId::Abilities), "Figure", _) => words(&mut figures(rules).map(|figure| figure.name)),
+        (None, "Rule", _) if page.name == HOUSE_RULES => words(&mut rulebook.all().map(|rule| rule.name.as_str())),
+        (Some(TableId::Orders), "Nation", _) | (_, _, Kind::Nation) => Some(Offer::Names(TableId::Nations)),
+        (Some(TableId::Orders), "From" | "Place", _) | (_, _, Kind::Place) => Some(Offer::Names(TableId::Places)),
+        (_, _, Kind::Type) => Some(Offer::Names(TableId::Types)),
+        (_, _, Kind::Entries(_)) => None,
+        (_, _, kind) => describe::choices(kind, rulebook).map(Offer::Words),
+    }
+}

@@ -1,0 +1,100 @@
+//! One sheet of a new workbook, with a note on each header.
+
+use rust_xlsxwriter::{Color, Format, FormatAlign, Note, Worksheet, XlsxError};
+
+use super::lists::Lists;
+use super::{describe, source};
+use crate::game::TableId;
+use crate::report::xlsx::{NewBook, style};
+use crate::schema::{Column, Kind, Rulebook, Written};
+
+pub const HOUSE_RULES: &str = "House Rules";
+
+/// The header of a column that the rules do not read.
+const OWN: Color = Color::RGB(0x5b_6b4e);
+const WIDEST_TEXT: usize = 44;
+const PROSE_WIDTH: usize = 80;
+
+/// A table with its header in the first row.
+pub struct Page {
+    pub name: String,
+    pub table: Option<TableId>,
+    /// Each title, with its declaration unless it is the GM's own.
+    pub columns: Vec<(String, Option<&'static Column>)>,
+    /// As they would be typed.
+    pub rows: Vec<Vec<String>>,
+}
+
+impl Page {
+    pub fn write(&self, book: &mut NewBook, rulebook: &Rulebook, lists: Option<&Lists>) -> Result<(), XlsxError> {
+        let sheet = book.sheet(&self.name, true)?;
+        let formats: Vec<Format> = (0..self.columns.len()).map(|index| self.format(index)).collect();
+        for (index, format) in formats.iter().enumerate() {
+            sheet.set_column_width(index as u16, self.width(index) as f64)?.set_column_format(index as u16, format)?;
+            self.write_header(sheet, index, rulebook)?;
+        }
+        for (row, cells) in (1..).zip(&self.rows) {
+            for ((column, text), format) in (0..).zip(cells).zip(&formats).filter(|((_, text), _)| !text.is_empty()) {
+                match source::number(text) {
+                    Some(number) => sheet.write_number_with_format(row, column, number, format),
+                    None if text.starts_with('=') => sheet.write_formula_with_format(row, column, text.as_str(), format),
+                    None => sheet.write_string_with_format(row, column, text, format),
+                }?;
+            }
+        }
+        if self.table != Some(TableId::Settings) && self.columns.iter().any(|(_, declared)| declared.is_some()) {
+            sheet.autofilter(0, 0, self.rows.len() as u32, self.columns.len() as u16 - 1)?;
+        }
+        sheet.set_row_height(0, 21)?.set_freeze_panes(1, 1)?.set_repeat_rows(0, 0)?.set_print_gridlines(true);
+        lists.map_or(Ok(()), |lists| lists.add_dropdowns(sheet, self))
+    }
+
+    fn write_header(&self, sheet: &mut Worksheet, index: usize, rulebook: &Rulebook) -> Result<(), XlsxError> {
+        let (title, declared) = &self.columns[index];
+        let is_own = declared.is_none() && self.table != Some(TableId::Settings);
+        let format = if is_own { style::header().set_background_color(OWN) } else { style::header() };
+        sheet.write_string_with_format(0, index as u16, title, &format)?;
+        if let Some(column) = declared {
+            let text = describe::note(column, rulebook);
+            let height = 40 + 17 * (text.len() as u32 / 36);
+            sheet.insert_note(0, index as u16, &Note::new(text).add_author_prefix(false).set_width(260).set_height(height))?;
+        }
+        Ok(())
+    }
+
+    fn format(&self, index: usize) -> Format {
+        let (title, declared) = &self.columns[index];
+        let is_large = |text: &str| source::number(text).is_some_and(|number| number >= 10_000.0);
+        match declared.map(|column| (column.kind, column.written)) {
+            // In any other format, a spreadsheet takes "+1" for 1, and "-1 a turn" for a formula.
+            _ if title == "Change" || title == "When" => style::body().set_num_format("@"),
+            _ if title == "What it means" => style::remark(),
+            _ if self.is_prose(index) => style::prose(),
+            Some((Kind::Any, Written::Yes)) => style::body().set_align(FormatAlign::Left),
+            _ if title == "Value" => style::body().set_align(FormatAlign::Left),
+            _ if self.cells(index).any(is_large) => style::number(0),
+            _ => style::body(),
+        }
+    }
+
+    fn width(&self, index: usize) -> usize {
+        let (title, declared) = &self.columns[index];
+        let shown = self.cells(index).filter(|text| !text.starts_with('='));
+        let widest = shown.map(|text| text.chars().count() + 4).max();
+        let usual = match declared.map(|column| column.kind) {
+            Some(Kind::Number(..) | Kind::Whole(..) | Kind::Flag) => 0,
+            _ if ["Turn", "Count", "ID"].contains(&title.as_str()) => 0,
+            _ if ["Rule", "When", "Options", "Reason", "Roll"].contains(&title.as_str()) => 34,
+            _ => 18,
+        };
+        if self.is_prose(index) { PROSE_WIDTH } else { widest.unwrap_or(usual).min(WIDEST_TEXT).max(title.len() + 5) }
+    }
+
+    fn is_prose(&self, index: usize) -> bool {
+        ["What it means", "Meaning", "Result"].contains(&self.columns[index].0.as_str()) && self.table != Some(TableId::Rolls)
+    }
+
+    fn cells(&self, index: usize) -> impl Iterator<Item = &str> {
+        self.rows.iter().filter_map(move |row| row.get(index)).map(String::as_str).filter(|text| !text.is_empty())
+    }
+}

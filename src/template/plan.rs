@@ -1,0 +1,124 @@
+//! Which sheets, columns and rows a new workbook has.
+
+use super::page::{HOUSE_RULES, Page};
+use super::{describe, source};
+use crate::game::{self, TableId, declared_columns};
+use crate::rules::BuiltIn;
+use crate::schema::{Column, Rule, Rulebook, name};
+
+/// The sheets of every new game, in order. Routes is there only where the sample has one.
+const TABLES: [TableId; 11] = [
+    TableId::Settings,
+    TableId::Nations,
+    TableId::Places,
+    TableId::Routes,
+    TableId::Units,
+    TableId::Leaders,
+    TableId::Orders,
+    TableId::Types,
+    TableId::Abilities,
+    TableId::Adjustments,
+    TableId::Rolls,
+];
+
+/// Every declared column and no rows, but for the settings and the built-in unit types.
+pub fn blank(rules: &BuiltIn) -> Vec<Page> {
+    let sample = sample_pages(rules);
+    let in_sample = |table: TableId| sample.iter().find(|page| page.table == Some(table));
+    let tables = TABLES.into_iter().filter(|&table| table != TableId::Routes || in_sample(table).is_some());
+    let mut pages: Vec<Page> = tables.map(|table| empty_page(rules, table, in_sample(table))).collect();
+    pages.push(house_rules_page(vec![]));
+    let settings = [("Name", "My game"), ("Rules", rules.declared.name), ("Turn", "1")];
+    pages[0].rows = settings.map(|(setting, value)| vec![setting.into(), value.into()]).into();
+    complete(rules, pages)
+}
+
+/// The sample's sheets as they are, since its formulas name their columns, and empty ones for the rest.
+pub fn example(rules: &BuiltIn) -> Vec<Page> {
+    let mut sample = sample_pages(rules);
+    let mut pages: Vec<Page> = vec![];
+    for empty in blank(rules) {
+        let filled = sample.iter().position(|page| page.name == empty.name);
+        pages.push(filled.map_or(empty, |index| sample.remove(index)));
+    }
+    pages.splice(1..1, sample);
+    complete(rules, pages)
+}
+
+/// Every rule with its value, and the built-in unit types.
+pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<Page> {
+    let row = |rule: &Rule| {
+        [rule.name.to_string(), rule.value.to_string(), rule.basis.to_string(), rule.allowed.to_string(), rule.meaning.to_string()].into()
+    };
+    let mut listed = house_rules_page(rulebook.all().map(row).collect());
+    listed.columns.extend(["Basis", "May be", "Meaning"].map(|title| (title.into(), None)));
+    complete(rules, vec![listed, empty_page(rules, TableId::Types, None)])
+}
+
+/// Adds the settings and the built-in unit types that the pages do not have yet.
+fn complete(rules: &BuiltIn, mut pages: Vec<Page>) -> Vec<Page> {
+    for page in &mut pages {
+        match page.table {
+            Some(TableId::Settings) => add_settings(rules, page),
+            Some(TableId::Types) => add_unit_types(rules, page),
+            _ => {}
+        }
+    }
+    pages
+}
+
+fn add_settings(rules: &BuiltIn, page: &mut Page) {
+    let rulebook = Rulebook::built_in(rules.declared);
+    page.columns = ["Setting", "Value", "What it means"].map(|title| (title.into(), None)).into();
+    for setting in declared_columns(TableId::Settings, rules.declared) {
+        let value = if setting.name == "Format" { game::FORMAT.to_string() } else { String::new() };
+        let index = page.rows.iter().position(|row| row[0] == setting.name).unwrap_or_else(|| {
+            page.rows.push(vec![setting.name.into(), value]);
+            page.rows.len() - 1
+        });
+        page.rows[index].resize(2, String::new());
+        page.rows[index].push(describe::meaning(setting, &rulebook));
+    }
+}
+
+fn add_unit_types(rules: &BuiltIn, page: &mut Page) {
+    let mut built_in = source::records(&rules.declared.unit_types.lines().collect::<Vec<_>>()).into_iter();
+    let header = built_in.next().unwrap_or_default();
+    for row in built_in {
+        if page.rows.iter().all(|listed| !name::same(&listed[0], &row[0])) {
+            let cell = |(title, _): &(String, _)| header.iter().position(|known| known == title).and_then(|index| row.get(index));
+            page.rows.push(page.columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect());
+        }
+    }
+}
+
+/// The columns that the sample uses come first, since a new game will want those first too.
+fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&Page>) -> Page {
+    let mut columns: Vec<&'static Column> = declared_columns(table, rules.declared).collect();
+    let rank = |column: &Column| sample?.columns.iter().position(|(title, _)| title == column.name);
+    if table != TableId::Orders {
+        columns.sort_by_key(|column| rank(column).unwrap_or(usize::MAX));
+    }
+    let columns = columns.into_iter().map(|column| (column.name.into(), Some(column))).collect();
+    Page { name: table.name().into(), table: Some(table), columns, rows: vec![] }
+}
+
+fn house_rules_page(rows: Vec<Vec<String>>) -> Page {
+    let columns = game::HOUSE_RULE_COLUMNS.iter().map(|column| (column.name.into(), Some(column))).collect();
+    Page { name: HOUSE_RULES.into(), table: None, columns, rows }
+}
+
+fn sample_pages(rules: &BuiltIn) -> Vec<Page> {
+    let page = |(name, lines): (&str, Vec<&str>)| {
+        let mut rows = source::records(&lines).into_iter();
+        let header = rows.next().unwrap_or_default();
+        if name == HOUSE_RULES {
+            return house_rules_page(rows.collect());
+        }
+        let table = TableId::ALL.into_iter().find(|table| table.name() == name);
+        let declared = |title: &str| declared_columns(table?, rules.declared).find(|column| column.name == title);
+        let columns = header.iter().map(|title| (title.clone(), declared(title))).collect();
+        Page { name: name.into(), table, columns, rows: rows.collect() }
+    };
+    source::sections(rules.sample).into_iter().map(page).collect()
+}
