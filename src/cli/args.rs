@@ -11,7 +11,8 @@ use crate::schema::Problem;
 
 /// Reads the name of a rule set.
 pub fn rule_set() -> impl TypedValueParser<Value = &'static BuiltIn> {
-    let names = rules::ALL.iter().map(|rules| PossibleValue::new(rules.declared.name).help(rules.declared.about));
+    let names =
+        rules::ALL.iter().map(|rules| PossibleValue::new(rules.declared.name).help(rules.declared.about));
     PossibleValuesParser::new(names).try_map(|name| rules::named(&name).ok_or("no rule set has that name"))
 }
 
@@ -23,7 +24,9 @@ pub fn create_workbook(mut path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Probl
     }
     create(&path, bytes).map_err(|error| {
         let problem = match error.kind() {
-            io::ErrorKind::AlreadyExists => Problem::error("it is there already").help("choose another name, or delete it first"),
+            io::ErrorKind::AlreadyExists => {
+                Problem::error("it is there already").help("choose another name, or delete it first")
+            }
             _ => Problem::error(format!("cannot write it: {error}")),
         };
         problem.at(path.display())

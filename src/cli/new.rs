@@ -52,6 +52,9 @@ impl fmt::Display for Made {
         let what = if self.example { "the sample campaign of" } else { "a blank game of" };
         let quoted = if file.contains(' ') { format!("\"{file}\"") } else { file.clone() };
         writeln!(f, "Made {file}, {what} {rules}. Open it: its first sheet says what to do.")?;
-        write!(f, "  turnsheet check {quoted}   looks for mistakes\n  turnsheet run {quoted}     plays the turn")
+        write!(
+            f,
+            "  turnsheet check {quoted}   looks for mistakes\n  turnsheet run {quoted}     plays the turn"
+        )
     }
 }

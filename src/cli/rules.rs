@@ -58,7 +58,9 @@ impl Rules {
     fn list(self) -> Result<Listing, Failure> {
         let (declared, rulebook) = (self.rules.declared, Rulebook::built_in(self.rules.declared));
         let file = match self.out {
-            Some(path) => Some(args::create_workbook(path, &template::house_rules(self.rules)?)?.display().to_string()),
+            Some(path) => {
+                Some(args::create_workbook(path, &template::house_rules(self.rules)?)?.display().to_string())
+            }
             None => None,
         };
         let listed = |rule: &Rule| Listed {
@@ -69,9 +71,20 @@ impl Rules {
             meaning: rule.meaning.to_string(),
         };
         let type_rows = source::records(&declared.unit_types.lines().collect::<Vec<_>>());
-        let unit_type = |row: &Vec<String>| type_rows[0].iter().cloned().zip(row.iter().map(|cell| typed(cell))).collect();
-        let (rules, unit_types) = (rulebook.all().map(listed).collect(), type_rows.iter().skip(1).map(unit_type).collect());
-        Ok(Listing { name: declared.name, credit: declared.credit, rules, unit_types, file, rulebook, type_rows })
+        let unit_type = |row: &Vec<String>| {
+            type_rows[0].iter().cloned().zip(row.iter().map(|cell| typed(cell))).collect()
+        };
+        let (rules, unit_types) =
+            (rulebook.all().map(listed).collect(), type_rows.iter().skip(1).map(unit_type).collect());
+        Ok(Listing {
+            name: declared.name,
+            credit: declared.credit,
+            rules,
+            unit_types,
+            file,
+            rulebook,
+            type_rows,
+        })
     }
 }
 
@@ -86,10 +99,17 @@ fn typed(text: &str) -> Value {
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if let Some(file) = &self.file {
-            return write!(f, "Wrote {} rules to {file}. Paste those that you change into your House Rules sheet.", self.rules.len());
+            return write!(
+                f,
+                "Wrote {} rules to {file}. Paste those that you change into your House Rules sheet.",
+                self.rules.len()
+            );
         }
         writeln!(f, "The numbers of {}, from {}.", self.name, self.credit)?;
-        writeln!(f, "To change one, put its name under Rule in the House Rules sheet, and yours under Value.")?;
+        writeln!(
+            f,
+            "To change one, put its name under Rule in the House Rules sheet, and yours under Value."
+        )?;
         writeln!(f, "Each is from the rule text, a ruling where the text is silent, or house procedure.\n")?;
         for rule in &self.rulebook.rules {
             writeln!(f, "{} = {}  [{}]\n    {}", rule.name, rule.value, rule.basis, rule.meaning)?;
@@ -109,7 +129,11 @@ impl fmt::Display for Listing {
 
 fn write_table(f: &mut fmt::Formatter<'_>, table: &RuleTable) -> fmt::Result {
     let (name, column) = (&table.name, table.columns.first().map_or("", |(column, _)| column));
-    writeln!(f, "\nThe table \"{name}\". {}\nTo add a row, name one of its cells: \"{name}: NEW NAME: {column}\".", table.meaning)?;
+    writeln!(
+        f,
+        "\nThe table \"{name}\". {}\nTo add a row, name one of its cells: \"{name}: NEW NAME: {column}\".",
+        table.meaning
+    )?;
     for (_, rule) in table.entries.iter().flat_map(|entry| &entry.cells) {
         let value = if rule.is_blank() { "nothing".into() } else { rule.value.to_string() };
         writeln!(f, "  {} = {value}  [{}]", rule.name, rule.basis)?;

@@ -18,8 +18,12 @@ pub fn sheet(table: TableId) -> &'static str {
         TableId::Orders => "One row for each order. The run writes how it ended beside it.",
         TableId::Types => "What each type of unit costs and can do. Change a number, or add a type.",
         TableId::Routes => "The roads between places, with their lengths and rivers.",
-        TableId::Effects => "Whatever lasts from turn to turn, such as a march or a wait. The run keeps it, and you may edit it.",
-        TableId::Adjustments => "Your last word: changes that are made at the turn's end, and reported with your reason.",
+        TableId::Effects => {
+            "Whatever lasts from turn to turn, such as a march or a wait. The run keeps it, and you may edit it."
+        }
+        TableId::Adjustments => {
+            "Your last word: changes that are made at the turn's end, and reported with your reason."
+        }
         TableId::Abilities => "Special abilities that need no code, and one-off modifiers.",
         TableId::Rolls => "Dice that you threw in public, in place of the program's.",
     }
@@ -30,7 +34,9 @@ pub fn choices(kind: Kind, rulebook: &Rulebook) -> Option<Vec<String>> {
     match kind {
         Kind::Flag => Some(vec!["yes".into(), "no".into()]),
         Kind::Choice(words) => Some(words.iter().map(|&word| word.into()).collect()),
-        Kind::Entry(table) | Kind::Entries(table) => Some(rulebook.table(table)?.names().map(String::from).collect()),
+        Kind::Entry(table) | Kind::Entries(table) => {
+            Some(rulebook.table(table)?.names().map(String::from).collect())
+        }
         _ => None,
     }
 }
@@ -87,8 +93,13 @@ pub fn columns_read(verb: &Verb) -> String {
         Aim::Entry(table) => format!("Target: a {table}"),
         Aim::Text => "Target".into(),
     };
-    let columns =
-        [("Units".into(), verb.units), ("From".into(), verb.from), ("Place".into(), verb.place), (target, verb.target), ("Count".into(), verb.count)];
+    let columns = [
+        ("Units".into(), verb.units),
+        ("From".into(), verb.from),
+        ("Place".into(), verb.place),
+        (target, verb.target),
+        ("Count".into(), verb.count),
+    ];
     let read = columns.into_iter().filter_map(|(column, need): (String, Need)| match need {
         Need::Unused => None,
         Need::Optional => Some(format!("({column})")),

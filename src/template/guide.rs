@@ -39,13 +39,21 @@ pub const EXAMPLE: &[&str] = &[
 
 const TEXT_WIDTH: usize = 100;
 
-pub fn start_here(book: &mut NewBook, rules: &Declared, pages: &[Page], steps: &[&str]) -> Result<(), XlsxError> {
+pub fn start_here(
+    book: &mut NewBook,
+    rules: &Declared,
+    pages: &[Page],
+    steps: &[&str],
+) -> Result<(), XlsxError> {
     let sheet = book.sheet("Start here", true)?.set_screen_gridlines(false);
     sheet.set_column_width(0, 15)?.set_column_width(1, TEXT_WIDTH as f64)?.set_row_height(0, 32)?;
     sheet.write_string_with_format(0, 0, format!("A game of {}", rules.name), &style::title())?;
     let mut guide = Guide { sheet, row: 1 };
     guide.line("The game", rules.about)?;
-    guide.line("Its rules", &format!("From {}. {}", rules.credit, rules.house_procedure.unwrap_or_default()))?;
+    guide.line(
+        "Its rules",
+        &format!("From {}. {}", rules.credit, rules.house_procedure.unwrap_or_default()),
+    )?;
     guide.heading("What to do")?;
     for (number, step) in (1..).zip(steps) {
         guide.line(&format!("Step {number}"), step)?;
@@ -66,11 +74,16 @@ pub fn start_here(book: &mut NewBook, rules: &Declared, pages: &[Page], steps: &
 
 pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Result<(), XlsxError> {
     let rows = verbs(rules).map(|verb| {
-        let options: Vec<String> = verb.options.iter().map(|option| describe::option(option, rulebook)).collect();
+        let options: Vec<String> =
+            verb.options.iter().map(|option| describe::option(option, rulebook)).collect();
         cells![verb.name, verb.help, describe::columns_read(verb), options.join("; ")]
     });
-    let columns =
-        [("To order", Look::Text), ("What it does", Look::Prose), ("Fill in (optional in brackets)", Look::Prose), ("Its options", Look::Prose)];
+    let columns = [
+        ("To order", Look::Text),
+        ("What it does", Look::Prose),
+        ("Fill in (optional in brackets)", Look::Prose),
+        ("Its options", Look::Prose),
+    ];
     book.table("Order guide", &columns, rows)
 }
 
@@ -88,11 +101,26 @@ impl Guide<'_> {
 
     fn line(&mut self, label: &str, text: &str) -> Result<(), XlsxError> {
         let height = 4.0 + 15.0 * text.len().div_ceil(TEXT_WIDTH) as f64;
-        self.write(label, text, &style::body().set_bold().set_font_color(style::NAVY), &style::prose(), height)
+        self.write(
+            label,
+            text,
+            &style::body().set_bold().set_font_color(style::NAVY),
+            &style::prose(),
+            height,
+        )
     }
 
-    fn write(&mut self, label: &str, text: &str, left: &Format, right: &Format, height: f64) -> Result<(), XlsxError> {
-        self.sheet.write_string_with_format(self.row, 0, label, left)?.write_string_with_format(self.row, 1, text, right)?;
+    fn write(
+        &mut self,
+        label: &str,
+        text: &str,
+        left: &Format,
+        right: &Format,
+        height: f64,
+    ) -> Result<(), XlsxError> {
+        self.sheet
+            .write_string_with_format(self.row, 0, label, left)?
+            .write_string_with_format(self.row, 1, text, right)?;
         self.sheet.set_row_height(self.row, height)?;
         self.row += 1;
         Ok(())

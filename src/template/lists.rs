@@ -39,10 +39,17 @@ impl Lists {
     pub fn new(rules: &Declared, rulebook: &Rulebook, pages: &[Page]) -> Self {
         let mut lists = Self { lists: vec![], dropdowns: vec![] };
         for page in pages {
-            let setting = |row: &Vec<String>| declared_columns(TableId::Settings, rules).find(|known| known.name == row[0]);
+            let setting = |row: &Vec<String>| {
+                declared_columns(TableId::Settings, rules).find(|known| known.name == row[0])
+            };
             let cells: Vec<((u32, u32), u16, Option<&Column>)> = match page.table {
-                Some(TableId::Settings) => (1..).zip(&page.rows).map(|(index, row)| ((index, index), 1, setting(row))).collect(),
-                _ => (0..).zip(&page.columns).map(|(index, (_, declared))| ((1, ROWS), index, *declared)).collect(),
+                Some(TableId::Settings) => {
+                    (1..).zip(&page.rows).map(|(index, row)| ((index, index), 1, setting(row))).collect()
+                }
+                _ => (0..)
+                    .zip(&page.columns)
+                    .map(|(index, (_, declared))| ((1, ROWS), index, *declared))
+                    .collect(),
             };
             for (rows, column, declared) in cells {
                 let offer = declared.and_then(|declared| offer(rules, rulebook, page, declared));
@@ -56,7 +63,9 @@ impl Lists {
 
     /// A dropdown only warns, since the program takes more than it lists: aliases, special orders, new rows.
     pub fn add_dropdowns(&self, sheet: &mut Worksheet, page: &Page) -> Result<(), XlsxError> {
-        for Dropdown { rows, column, range, .. } in self.dropdowns.iter().filter(|dropdown| dropdown.page == page.name) {
+        for Dropdown { rows, column, range, .. } in
+            self.dropdowns.iter().filter(|dropdown| dropdown.page == page.name)
+        {
             let dropdown = DataValidation::new()
                 .allow_list_formula(Formula::new(range))
                 .set_error_style(DataValidationErrorStyle::Warning)
@@ -85,7 +94,8 @@ impl Lists {
             }
             Offer::Names(table) => {
                 let page = pages.iter().find(|page| page.table == Some(table))?;
-                let names_a_row = |(title, _): &(String, _)| ["Nation", "Place", "Type"].contains(&title.as_str());
+                let names_a_row =
+                    |(title, _): &(String, _)| ["Nation", "Place", "Type"].contains(&title.as_str());
                 (table.name(), page.columns.iter().position(names_a_row)?, 2, NAMES)
             }
         };
@@ -99,9 +109,13 @@ fn offer(rules: &Declared, rulebook: &Rulebook, page: &Page, column: &Column) ->
     match (page.table, column.name, column.kind) {
         (Some(TableId::Orders), "Order", _) => words(&mut verbs(rules).map(|verb| verb.name)),
         (Some(TableId::Abilities), "Figure", _) => words(&mut figures(rules).map(|figure| figure.name)),
-        (None, "Rule", _) if page.name == HOUSE_RULES => words(&mut rulebook.all().map(|rule| rule.name.as_str())),
+        (None, "Rule", _) if page.name == HOUSE_RULES => {
+            words(&mut rulebook.all().map(|rule| rule.name.as_str()))
+        }
         (Some(TableId::Orders), "Nation", _) | (_, _, Kind::Nation) => Some(Offer::Names(TableId::Nations)),
-        (Some(TableId::Orders), "From" | "Place", _) | (_, _, Kind::Place) => Some(Offer::Names(TableId::Places)),
+        (Some(TableId::Orders), "From" | "Place", _) | (_, _, Kind::Place) => {
+            Some(Offer::Names(TableId::Places))
+        }
         (_, _, Kind::Type) => Some(Offer::Names(TableId::Types)),
         (_, _, Kind::Entries(_)) => None,
         (_, _, kind) => describe::choices(kind, rulebook).map(Offer::Words),

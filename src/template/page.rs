@@ -26,30 +26,48 @@ pub struct Page {
 }
 
 impl Page {
-    pub fn write(&self, book: &mut NewBook, rulebook: &Rulebook, lists: Option<&Lists>) -> Result<(), XlsxError> {
+    pub fn write(
+        &self,
+        book: &mut NewBook,
+        rulebook: &Rulebook,
+        lists: Option<&Lists>,
+    ) -> Result<(), XlsxError> {
         let sheet = book.sheet(&self.name, true)?;
         let formats: Vec<Format> = (0..self.columns.len()).map(|index| self.format(index)).collect();
         for (index, format) in formats.iter().enumerate() {
-            sheet.set_column_width(index as u16, self.width(index) as f64)?.set_column_format(index as u16, format)?;
+            sheet
+                .set_column_width(index as u16, self.width(index) as f64)?
+                .set_column_format(index as u16, format)?;
             self.write_header(sheet, index, rulebook)?;
         }
         for (row, cells) in (1..).zip(&self.rows) {
-            for ((column, text), format) in (0..).zip(cells).zip(&formats).filter(|((_, text), _)| !text.is_empty()) {
+            for ((column, text), format) in
+                (0..).zip(cells).zip(&formats).filter(|((_, text), _)| !text.is_empty())
+            {
                 match source::number(text) {
                     Some(number) => sheet.write_number_with_format(row, column, number, format),
-                    None if text.starts_with('=') => sheet.write_formula_with_format(row, column, text.as_str(), format),
+                    None if text.starts_with('=') => {
+                        sheet.write_formula_with_format(row, column, text.as_str(), format)
+                    }
                     None => sheet.write_string_with_format(row, column, text, format),
                 }?;
             }
         }
-        if self.table != Some(TableId::Settings) && self.columns.iter().any(|(_, declared)| declared.is_some()) {
+        if self.table != Some(TableId::Settings)
+            && self.columns.iter().any(|(_, declared)| declared.is_some())
+        {
             sheet.autofilter(0, 0, self.rows.len() as u32, self.columns.len() as u16 - 1)?;
         }
         sheet.set_row_height(0, 21)?.set_freeze_panes(1, 1)?.set_repeat_rows(0, 0)?.set_print_gridlines(true);
         lists.map_or(Ok(()), |lists| lists.add_dropdowns(sheet, self))
     }
 
-    fn write_header(&self, sheet: &mut Worksheet, index: usize, rulebook: &Rulebook) -> Result<(), XlsxError> {
+    fn write_header(
+        &self,
+        sheet: &mut Worksheet,
+        index: usize,
+        rulebook: &Rulebook,
+    ) -> Result<(), XlsxError> {
         let (title, declared) = &self.columns[index];
         let is_own = declared.is_none() && self.table != Some(TableId::Settings);
         let format = if is_own { style::header().set_background_color(OWN) } else { style::header() };
@@ -57,7 +75,11 @@ impl Page {
         if let Some(column) = declared {
             let text = describe::note(column, rulebook);
             let height = 40 + 17 * (text.len() as u32 / 36);
-            sheet.insert_note(0, index as u16, &Note::new(text).add_author_prefix(false).set_width(260).set_height(height))?;
+            sheet.insert_note(
+                0,
+                index as u16,
+                &Note::new(text).add_author_prefix(false).set_width(260).set_height(height),
+            )?;
         }
         Ok(())
     }
@@ -87,14 +109,23 @@ impl Page {
             _ if ["Rule", "When", "Options", "Reason", "Roll"].contains(&title.as_str()) => 34,
             _ => 18,
         };
-        if self.is_prose(index) { PROSE_WIDTH } else { widest.unwrap_or(usual).min(WIDEST_TEXT).max(title.len() + 5) }
+        if self.is_prose(index) {
+            PROSE_WIDTH
+        } else {
+            widest.unwrap_or(usual).min(WIDEST_TEXT).max(title.len() + 5)
+        }
     }
 
     fn is_prose(&self, index: usize) -> bool {
-        ["What it means", "Meaning", "Result"].contains(&self.columns[index].0.as_str()) && self.table != Some(TableId::Rolls)
+        ["What it means", "Meaning", "Result"].contains(&self.columns[index].0.as_str())
+            && self.table != Some(TableId::Rolls)
     }
 
     fn cells(&self, index: usize) -> impl Iterator<Item = &str> {
-        self.rows.iter().filter_map(move |row| row.get(index)).map(String::as_str).filter(|text| !text.is_empty())
+        self.rows
+            .iter()
+            .filter_map(move |row| row.get(index))
+            .map(String::as_str)
+            .filter(|text| !text.is_empty())
     }
 }

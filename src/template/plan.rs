@@ -48,7 +48,14 @@ pub fn example(rules: &BuiltIn) -> Vec<Page> {
 /// Every rule with its value, and the built-in unit types.
 pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<Page> {
     let row = |rule: &Rule| {
-        [rule.name.to_string(), rule.value.to_string(), rule.basis.to_string(), rule.allowed.to_string(), rule.meaning.to_string()].into()
+        [
+            rule.name.to_string(),
+            rule.value.to_string(),
+            rule.basis.to_string(),
+            rule.allowed.to_string(),
+            rule.meaning.to_string(),
+        ]
+        .into()
     };
     let mut listed = house_rules_page(rulebook.all().map(row).collect());
     listed.columns.extend(["Basis", "May be", "Meaning"].map(|title| (title.into(), None)));
@@ -86,8 +93,11 @@ fn add_unit_types(rules: &BuiltIn, page: &mut Page) {
     let header = built_in.next().unwrap_or_default();
     for row in built_in {
         if page.rows.iter().all(|listed| !name::same(&listed[0], &row[0])) {
-            let cell = |(title, _): &(String, _)| header.iter().position(|known| known == title).and_then(|index| row.get(index));
-            page.rows.push(page.columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect());
+            let cell = |(title, _): &(String, _)| {
+                header.iter().position(|known| known == title).and_then(|index| row.get(index))
+            };
+            page.rows
+                .push(page.columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect());
         }
     }
 }
@@ -116,7 +126,8 @@ fn sample_pages(rules: &BuiltIn) -> Vec<Page> {
             return house_rules_page(rows.collect());
         }
         let table = TableId::ALL.into_iter().find(|table| table.name() == name);
-        let declared = |title: &str| declared_columns(table?, rules.declared).find(|column| column.name == title);
+        let declared =
+            |title: &str| declared_columns(table?, rules.declared).find(|column| column.name == title);
         let columns = header.iter().map(|title| (title.clone(), declared(title))).collect();
         Page { name: name.into(), table, columns, rows: rows.collect() }
     };

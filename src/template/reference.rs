@@ -27,7 +27,8 @@ fn the_reference_tables_are_current() {
 #[test]
 fn the_sample_workbooks_are_current() {
     for rules in rules::ALL {
-        let (path, made) = (project(&format!("sheets/{}.xlsx", rules.declared.name)), super::example(rules).unwrap());
+        let (path, made) =
+            (project(&format!("sheets/{}.xlsx", rules.declared.name)), super::example(rules).unwrap());
         let sheets = Book::from_bytes("made.xlsx", made.clone()).unwrap().sheets;
         keep_current(&path, Book::open(&path).is_ok_and(|kept| kept.sheets == sheets), &made);
     }
@@ -64,28 +65,45 @@ fn generated(what: &str) -> String {
     match kind {
         "columns" => own_columns(rules, &rulebook),
         "orders" => orders(rules.verbs, &rulebook),
-        "figures" => format!("{}\n{}", terms("Figure", figures(rules)), terms("Limit that a script may waive", limits(rules))),
+        "figures" => format!(
+            "{}\n{}",
+            terms("Figure", figures(rules)),
+            terms("Limit that a script may waive", limits(rules))
+        ),
         _ => panic!("nothing is generated for {what}"),
     }
 }
 
 fn shared_sheet(name: &str) -> String {
     let no_rules = Declared { columns: Columns::NONE, ..*rules::ALL[0].declared };
-    let (purpose, columns): (&str, Vec<&Column>) = match TableId::ALL.into_iter().find(|table| table.name() == name) {
+    let (purpose, columns): (&str, Vec<&Column>) = match TableId::ALL
+        .into_iter()
+        .find(|table| table.name() == name)
+    {
         Some(table) => (describe::sheet(table), declared_columns(table, &no_rules).collect()),
         None => {
-            let sheets = [("House Rules", HOUSE_RULE_COLUMNS), ("Aliases", ALIAS_COLUMNS), ("Layout", LAYOUT_COLUMNS)];
+            let sheets =
+                [("House Rules", HOUSE_RULE_COLUMNS), ("Aliases", ALIAS_COLUMNS), ("Layout", LAYOUT_COLUMNS)];
             ("", sheets.into_iter().find(|(sheet, _)| *sheet == name).unwrap().1.iter().collect())
         }
     };
     let first = if name == "Game" { "Setting" } else { "Column" };
-    let table = table(&[first, "Takes", "Meaning"], columns.into_iter().map(|column| column_row(column, &Rulebook::default())));
+    let table = table(
+        &[first, "Takes", "Meaning"],
+        columns.into_iter().map(|column| column_row(column, &Rulebook::default())),
+    );
     format!("{purpose}\n\n{table}").trim_start().into()
 }
 
 fn own_columns(rules: &Declared, rulebook: &Rulebook) -> String {
     let Columns { settings, nations, units, places, types } = rules.columns;
-    let sheets = [("Game", settings), ("Nations", nations), ("Units", units), ("Places", places), ("Unit Types", types)];
+    let sheets = [
+        ("Game", settings),
+        ("Nations", nations),
+        ("Units", units),
+        ("Places", places),
+        ("Unit Types", types),
+    ];
     let rows = sheets.into_iter().flat_map(|(sheet, columns)| {
         columns.iter().map(move |column| [vec![sheet.to_owned()], column_row(column, rulebook)].concat())
     });
@@ -93,7 +111,11 @@ fn own_columns(rules: &Declared, rulebook: &Rulebook) -> String {
 }
 
 fn column_row(column: &Column, rulebook: &Rulebook) -> Vec<String> {
-    vec![names(column.name, column.also), describe::takes(column.kind, rulebook), describe::meaning(column, rulebook)]
+    vec![
+        names(column.name, column.also),
+        describe::takes(column.kind, rulebook),
+        describe::meaning(column, rulebook),
+    ]
 }
 
 fn orders(verbs: &[Verb], rulebook: &Rulebook) -> String {

@@ -16,7 +16,8 @@ pub fn sections(source: &str) -> Vec<(&str, Vec<&str>)> {
 
 /// The rows of a section, as they would be typed. A cell that starts with `=` is a formula.
 pub fn records(lines: &[&str]) -> Vec<Vec<String>> {
-    let lines: Vec<&str> = lines.iter().copied().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).collect();
+    let lines: Vec<&str> =
+        lines.iter().copied().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).collect();
     let text = lines.join("\n");
     let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
     reader.into_deserialize().flatten().collect()
@@ -36,8 +37,9 @@ pub fn sheet(name: &str, lines: &[&str]) -> crate::workbook::Sheet {
         (_, Some(number)) => Cell { column, content: Content::Number(number), formula: None },
         _ => Cell { column, content: Content::Text(text.into()), formula: None },
     };
-    let row = |(number, record): (u32, Vec<String>)| {
-        Row { number, cells: (0..).zip(record).filter(|(_, text)| !text.is_empty()).map(cell).collect() }
+    let row = |(number, record): (u32, Vec<String>)| Row {
+        number,
+        cells: (0..).zip(record).filter(|(_, text)| !text.is_empty()).map(cell).collect(),
     };
     let rows = (0..).zip(records(lines)).map(row).filter(|row| !row.cells.is_empty());
     Sheet { name: name.into(), rows: rows.collect(), ..Sheet::default() }

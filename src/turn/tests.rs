@@ -37,7 +37,11 @@ fn a_seed_gives_the_same_dice_in_every_release() {
 fn a_thrown_roll_replaces_its_own_and_no_other() {
     let usual = play(&format!("{ORDERS}{ATTACK}")).record.rolls;
     let thrown = usual[1].result % 10 + 1;
-    let rolls = |result: i64| format!("{ORDERS}{ATTACK}[Rolls]\nTurn,Roll,Result\n1,\"Albion attacks Borussia at Heath: round 1, A1 (2)\",{result}\n1,nothing,1");
+    let rolls = |result: i64| {
+        format!(
+            "{ORDERS}{ATTACK}[Rolls]\nTurn,Roll,Result\n1,\"Albion attacks Borussia at Heath: round 1, A1 (2)\",{result}\n1,nothing,1"
+        )
+    };
     let record = play(&rolls(thrown)).record;
     assert_eq!((record.rolls[1].result, record.rolls[1].is_thrown), (thrown, true));
     assert_eq!((&record.rolls[0], &record.rolls[2..6]), (&usual[0], &usual[2..6]));
@@ -68,15 +72,21 @@ fn a_mistake_in_an_orders_own_row_rejects_only_that_order() {
 
 #[test]
 fn an_order_runs_once_unless_it_stands_and_a_late_one_gets_a_warning() {
-    let orders = ",Albion,Pay,,,Borussia,1\nevery,Albion,Pay,,,Borussia,0.5\n2,Borussia,Pass\n0,Borussia,Pass";
+    let orders =
+        ",Albion,Pay,,,Borussia,1\nevery,Albion,Pay,,,Borussia,0.5\n2,Borussia,Pass\n0,Borussia,Pass";
     let turns = testing::play(&format!("{GAME}{ORDERS}{orders}"), 2);
     let rows = |turn: &Outcome| turn.record.orders.iter().map(|order| order.row.index()).collect::<Vec<_>>();
     assert_eq!((rows(&turns[0]), rows(&turns[1])), (vec![0, 1], vec![1, 2]));
     let game = &turns[1].game;
     assert_eq!(game.show(&game.get(OrderId::at(0), order::TURN)), "1");
     assert_eq!(cell(game, "Borussia", "Treasury"), "14.5");
-    assert!(testing::told(&turns[0].record.attention).contains("Orders!A5: this order for turn 0 came too late"));
-    assert_eq!(turns[1].record.silent.iter().map(|&nation| game.name(nation)).collect::<Vec<_>>(), ["Albion"]);
+    assert!(
+        testing::told(&turns[0].record.attention).contains("Orders!A5: this order for turn 0 came too late")
+    );
+    assert_eq!(
+        turns[1].record.silent.iter().map(|&nation| game.name(nation)).collect::<Vec<_>>(),
+        ["Albion"]
+    );
 }
 
 #[test]
@@ -84,9 +94,15 @@ fn part_of_a_row_gets_a_new_row_and_joins_one_just_like_it() {
     let orders = "1,Albion,Move,A1,Heath,,1\n2,Albion,Move,A1,York\n2,Albion,Assign,ALB#1,,South,1\n2,Albion,Assign,ALB#1,,North";
     let turns = testing::play(&format!("{GAME}{ORDERS}{orders}"), 2);
     let game = &turns[0].game;
-    assert_eq!([cell(game, "A1", "Place"), cell(game, "ALB#1", "Place"), cell(game, "ALB#1", "Count")], ["Heath", "York", "2"]);
+    assert_eq!(
+        [cell(game, "A1", "Place"), cell(game, "ALB#1", "Place"), cell(game, "ALB#1", "Count")],
+        ["Heath", "York", "2"]
+    );
     let game = &turns[1].game;
-    assert_eq!((game.units_of(game.find("Albion").unwrap()).len(), cell(game, "ALB#1", "Count").as_str()), (2, "2"));
+    assert_eq!(
+        (game.units_of(game.find("Albion").unwrap()).len(), cell(game, "ALB#1", "Count").as_str()),
+        (2, "2")
+    );
 }
 
 #[test]
@@ -101,24 +117,38 @@ fn adjustments_have_the_last_word() {
     let rows = "1,Albion,Treasury,-4,a fine,all\n,Albion,Prestige,x2,,Albion\n1,North,Men,-500,fever,\n1,Halle,Owner,Albion\n\
         1,B1,Count,set 0\n2,Albion,Treasury,+100";
     let outcome = play(&format!("{ADJUSTMENTS}{rows}"));
-    let cells = [("Albion", "Treasury"), ("Albion", "Prestige"), ("A1", "Men"), ("Halle", "Owner"), ("B1", "Status")];
-    assert_eq!(cells.map(|(who, column)| cell(&outcome.game, who, column)), ["7.25", "6", "2000", "Albion", "destroyed"]);
-    let public: Vec<_> = outcome.record.news.iter().filter(|news| news.to == Audience::All).map(|news| &news.text).collect();
+    let cells =
+        [("Albion", "Treasury"), ("Albion", "Prestige"), ("A1", "Men"), ("Halle", "Owner"), ("B1", "Status")];
+    assert_eq!(
+        cells.map(|(who, column)| cell(&outcome.game, who, column)),
+        ["7.25", "6", "2000", "Albion", "destroyed"]
+    );
+    let public: Vec<_> =
+        outcome.record.news.iter().filter(|news| news.to == Audience::All).map(|news| &news.text).collect();
     assert_eq!(public, ["By the GM's decision, the Treasury of Albion falls by 4 (a fine)."]);
 }
 
 #[test]
 fn an_adjustment_decides_a_battle_and_all_that_follows_from_it() {
-    for (change, winner, owner) in [("Albion", Some(Role::Attacker), "Albion"), ("defender", Some(Role::Defender), "Borussia"), ("draw", None, "Borussia")] {
+    for (change, winner, owner) in [
+        ("Albion", Some(Role::Attacker), "Albion"),
+        ("defender", Some(Role::Defender), "Borussia"),
+        ("draw", None, "Borussia"),
+    ] {
         let outcome = play(&format!("{ORDERS}{ATTACK}{ADJUSTMENTS}1,Heath,Winner,{change}"));
-        assert_eq!((outcome.record.battles[0].winner, cell(&outcome.game, "Heath", "Owner").as_str()), (winner, owner));
+        assert_eq!(
+            (outcome.record.battles[0].winner, cell(&outcome.game, "Heath", "Owner").as_str()),
+            (winner, owner)
+        );
         assert_eq!(outcome.record.orders[0].ending.status, Status::Done);
     }
 }
 
 #[test]
 fn every_bad_adjustment_is_listed_with_its_cell() {
-    let told = mistakes(&format!("{ADJUSTMENTS}1,Albon,Treasury,1\n1,Albion,Tresury,1\n1,Albion,Treasury,lots\n1,Albion,Treasury,1,,Borusia"));
+    let told = mistakes(&format!(
+        "{ADJUSTMENTS}1,Albon,Treasury,1\n1,Albion,Tresury,1\n1,Albion,Treasury,lots\n1,Albion,Treasury,1,,Borusia"
+    ));
     for cell in ["Adjustments!B2", "Adjustments!C3", "Adjustments!D4", "Adjustments!F5"] {
         assert!(told.contains(cell), "{told}");
     }

@@ -37,11 +37,26 @@ struct Plan {
 }
 
 fn plans(verbs: &'static [&'static str]) -> impl Strategy<Value = Plan> {
-    let unit = (select(&NATIONS[..]), select(&TYPES[..]), select(&PLACES[..]), select(&ARMIES[..]), select(&["", "", "180"][..]), 1..4_usize)
+    let unit = (
+        select(&NATIONS[..]),
+        select(&TYPES[..]),
+        select(&PLACES[..]),
+        select(&ARMIES[..]),
+        select(&["", "", "180"][..]),
+        1..4_usize,
+    )
         .prop_map(|(nation, kind, place, army, men, count)| {
             (format!("{nation},{kind},{place},{army},{}", if kind == "Depot" { "" } else { men }), count)
         });
-    let order = (select(&NATIONS[..]), select(verbs), select(&ARMIES[..]), select(&PLACES[..]), select(&NATIONS[..]), select(&TYPES[..]), 1..4)
+    let order = (
+        select(&NATIONS[..]),
+        select(verbs),
+        select(&ARMIES[..]),
+        select(&PLACES[..]),
+        select(&NATIONS[..]),
+        select(&TYPES[..]),
+        1..4,
+    )
         .prop_map(|(nation, verb, army, place, target, kind, count)| match verb {
             "Recruit" => format!("{nation},Recruit,,{place},{kind},{count}"),
             "Upgrade" => format!("{nation},Upgrade,{army},,{kind},{count}"),
@@ -49,11 +64,29 @@ fn plans(verbs: &'static [&'static str]) -> impl Strategy<Value = Plan> {
             "Move" | "Reinforce" | "Disband" | "Abandon" => format!("{nation},{verb},{army},{place},,"),
             _ => format!("{nation},{verb},{army},{place},{target},"),
         });
-    (any::<u32>(), vec(unit, 8..30), vec(order, 1..12)).prop_map(|(seed, units, orders)| Plan { seed, units, orders })
+    (any::<u32>(), vec(unit, 8..30), vec(order, 1..12)).prop_map(|(seed, units, orders)| Plan {
+        seed,
+        units,
+        orders,
+    })
 }
 
-const EVERY_VERB: &[&str] =
-    &["Attack", "Attack", "Attack", "Move", "Siege", "Recruit", "Upgrade", "Reinforce", "Disband", "Abandon", "Pay", "Cede", "Ally", "Peace"];
+const EVERY_VERB: &[&str] = &[
+    "Attack",
+    "Attack",
+    "Attack",
+    "Move",
+    "Siege",
+    "Recruit",
+    "Upgrade",
+    "Reinforce",
+    "Disband",
+    "Abandon",
+    "Pay",
+    "Cede",
+    "Ally",
+    "Peace",
+];
 
 impl Plan {
     fn case(&self) -> String {
@@ -80,11 +113,17 @@ fn state(Outcome { game, record }: &Outcome) -> String {
     for unit in game.all::<UnitId>().filter(|&unit| game.is_living(unit)) {
         let cells = game.table(TableId::Units).row(unit.index()).iter().enumerate();
         let cells = cells.filter(|(slot, _)| ![unit::ID.slot, unit::COUNT.slot].contains(slot));
-        *forces.entry(cells.map(|(_, cell)| format!("{},", game.show(cell))).collect()).or_default() += game.count(unit);
+        *forces.entry(cells.map(|(_, cell)| format!("{},", game.show(cell))).collect()).or_default() +=
+            game.count(unit);
     }
-    let rows = |table: TableId| (0..game.table(table).len()).flat_map(move |index| game.table(table).row(index));
-    let cells: Vec<_> = rows(TableId::Nations).chain(rows(TableId::Places)).map(|cell| game.show(cell)).collect();
-    let battles = record.battles.iter().map(|battle| (battle.winner, Role::BOTH.map(|role| battle.side(role).losses())));
+    let rows =
+        |table: TableId| (0..game.table(table).len()).flat_map(move |index| game.table(table).row(index));
+    let cells: Vec<_> =
+        rows(TableId::Nations).chain(rows(TableId::Places)).map(|cell| game.show(cell)).collect();
+    let battles = record
+        .battles
+        .iter()
+        .map(|battle| (battle.winner, Role::BOTH.map(|role| battle.side(role).losses())));
     format!("{forces:#?}\n{cells:?}\n{:?}", battles.collect::<Vec<_>>())
 }
 
@@ -96,7 +135,8 @@ fn men(game: &Game, units: impl Iterator<Item = UnitId>) -> i64 {
 fn no_man_is_made_or_lost_but_in_a_battle() {
     testing::check(200, plans(&["Attack", "Attack", "Move", "Siege", "Cede", "Abandon", "Ally"]), |plan| {
         let (before, Outcome { game, record }) = (testing::campaign(&plan.case()).unwrap().game, plan.play());
-        let losses: i64 = record.battles.iter().flat_map(|battle| Role::BOTH.map(|role| battle.side(role).losses())).sum();
+        let losses: i64 =
+            record.battles.iter().flat_map(|battle| Role::BOTH.map(|role| battle.side(role).losses())).sum();
         assert_eq!(men(&before, before.all()), men(&game, game.all()) + losses);
     });
 }
@@ -106,14 +146,23 @@ fn every_treasury_adds_up_and_payments_cancel() {
     testing::check(200, plans(EVERY_VERB), |plan| {
         let Outcome { game, record } = plan.play();
         let booked = |nation: Option<NationId>, account: Option<Account>| -> Decimal {
-            let ledger = record.ledger.iter().filter(|line| nation.is_none_or(|nation| line.nation == nation));
-            ledger.filter(|line| account.is_none_or(|account| line.account == account)).map(|line| line.amount).sum()
+            let ledger =
+                record.ledger.iter().filter(|line| nation.is_none_or(|nation| line.nation == nation));
+            ledger
+                .filter(|line| account.is_none_or(|account| line.account == account))
+                .map(|line| line.amount)
+                .sum()
         };
         for nation in game.all::<NationId>() {
             let opening = record.opening[nation.index()].unwrap();
             assert_eq!(game.get(nation, nation::TREASURY), Some(opening + booked(Some(nation), None)));
-            let each = |unit: UnitId| game.get(game.type_of(unit).unwrap(), crate::game::unit_type::MAINTENANCE);
-            let bill: Decimal = game.units_of(nation).into_iter().map(|unit| each(unit) * Decimal::from(game.count(unit))).sum();
+            let each =
+                |unit: UnitId| game.get(game.type_of(unit).unwrap(), crate::game::unit_type::MAINTENANCE);
+            let bill: Decimal = game
+                .units_of(nation)
+                .into_iter()
+                .map(|unit| each(unit) * Decimal::from(game.count(unit)))
+                .sum();
             assert_eq!(booked(Some(nation), Some(Account::Maintenance)), -bill);
         }
         assert_eq!(booked(None, Some(Account::Other)), Decimal::ZERO);
@@ -144,7 +193,15 @@ fn the_same_seed_gives_the_same_files() {
         let files = || {
             let campaign = testing::campaign(&plan.case()).unwrap();
             let (before, outcome) = (&campaign.game, &plan.play());
-            let played = Played { before, outcome, warnings: &[], edits: &[], history: &[], is_rerun: false, order_rows: &|_| None };
+            let played = Played {
+                before,
+                outcome,
+                warnings: &[],
+                edits: &[],
+                history: &[],
+                is_rerun: false,
+                order_rows: &|_| None,
+            };
             let saved = crate::game::edits(&campaign.book.sheets, before, &outcome.game).unwrap();
             (report::files(&played).unwrap(), campaign.book.write(&saved.edits).unwrap())
         };

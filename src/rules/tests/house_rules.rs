@@ -23,19 +23,24 @@ every_rule_is_read_in!(regiments, firepower, battleline, mapgame, wargames);
 
 fn every_rule_is_read(name: &str) {
     let rules = rules::named(name).unwrap();
-    let mut games: Vec<(String, String)> = games(rules).into_par_iter().map(|game| (result(&game).unwrap(), game)).collect();
+    let mut games: Vec<(String, String)> =
+        games(rules).into_par_iter().map(|game| (result(&game).unwrap(), game)).collect();
     games.sort_by_key(|(result, _)| result.len());
     let rulebook = Rulebook::built_in(rules.declared);
     let is_read = |rule: &Rule| {
         // The games that mention the rule are the likeliest to show it, and trying them first saves time.
-        let (likely, others): (Vec<_>, Vec<_>) = games.iter().partition(|(_, game)| game.contains(rule.label.as_str()));
+        let (likely, others): (Vec<_>, Vec<_>) =
+            games.iter().partition(|(_, game)| game.contains(rule.label.as_str()));
         let values = other_values(rule, &rulebook, &games[0].1);
         likely.into_iter().chain(others).any(|(usual, game)| {
-            values.iter().any(|value| result(&with_rule(game, rule, value)).is_some_and(|changed| changed != *usual))
+            values
+                .iter()
+                .any(|value| result(&with_rule(game, rule, value)).is_some_and(|changed| changed != *usual))
         })
     };
     let all: Vec<&Rule> = rulebook.all().collect();
-    let unread: Vec<&str> = all.into_par_iter().filter(|rule| !is_read(rule)).map(|rule| rule.name.as_str()).collect();
+    let unread: Vec<&str> =
+        all.into_par_iter().filter(|rule| !is_read(rule)).map(|rule| rule.name.as_str()).collect();
     assert!(unread.is_empty(), "no case shows these rules: {unread:#?}");
 }
 
@@ -48,12 +53,16 @@ fn result(case: &str) -> Option<String> {
     let mut text = String::new();
     for turn in &turns {
         let (record, game) = (&turn.record, &turn.game);
-        record.workings.iter().for_each(|working| write!(text, "{} ", working.figure.value().normalize()).unwrap());
+        record
+            .workings
+            .iter()
+            .for_each(|working| write!(text, "{} ", working.figure.value().normalize()).unwrap());
         record.orders.iter().for_each(|order| text.push_str(order.ending.status.name()));
         record.battles.iter().for_each(|battle| write!(text, "{:?}", battle.winner).unwrap());
         record.rolls.iter().for_each(|roll| write!(text, "{} ", roll.result).unwrap());
         write!(text, "{:?}{:?}", record.shown_owners, record.news.len()).unwrap();
-        for table in [TableId::Settings, TableId::Nations, TableId::Units, TableId::Places, TableId::Effects] {
+        for table in [TableId::Settings, TableId::Nations, TableId::Units, TableId::Places, TableId::Effects]
+        {
             let cells = (0..game.table(table).len()).flat_map(|index| game.table(table).row(index));
             cells.for_each(|cell| write!(text, "{},", game.show(cell)).unwrap());
         }
@@ -88,7 +97,11 @@ fn other_values(rule: &Rule, rulebook: &Rulebook, case: &str) -> Vec<String> {
         }
         Allowed::Text => {
             let game = testing::campaign(case).unwrap().game;
-            game.all::<TypeId>().take(3).map(|kind| game.name(kind).into()).chain(["something else".into()]).collect()
+            game.all::<TypeId>()
+                .take(3)
+                .map(|kind| game.name(kind).into())
+                .chain(["something else".into()])
+                .collect()
         }
     };
     values.retain(|value| *value != rule.value.to_string());

@@ -12,14 +12,22 @@ fn every_working_adds_up_to_its_value() {
     for rules in ALL {
         let games = games(rules);
         testing::check(40, (0..games.len(), any::<u64>()), |(index, seed)| {
-            let kept = games[index].lines().filter(|line| !line.starts_with("Dice,") && !line.starts_with("Seed,"));
-            let game = kept.collect::<Vec<_>>().join("\n").replacen("Setting,Value\n", &format!("Setting,Value\nSeed,s{seed}\n"), 1);
+            let kept =
+                games[index].lines().filter(|line| !line.starts_with("Dice,") && !line.starts_with("Seed,"));
+            let game = kept.collect::<Vec<_>>().join("\n").replacen(
+                "Setting,Value\n",
+                &format!("Setting,Value\nSeed,s{seed}\n"),
+                1,
+            );
             // With other dice, a later Adjustment or thrown roll may find nothing to apply to.
             let turns = testing::play_in_memory(&game, turns_of(&game)).unwrap_or_default();
             for working in turns.iter().flat_map(|turn| &turn.record.workings) {
                 let (text, value) = (working.figure.working(), number::to_float(working.figure.value()));
                 let sum = sum(&mut text.as_str());
-                assert!((sum - value).abs() <= 1e-6 * value.abs().max(1.0), "{text} is {sum}, and not {value}");
+                assert!(
+                    (sum - value).abs() <= 1e-6 * value.abs().max(1.0),
+                    "{text} is {sum}, and not {value}"
+                );
             }
         });
     }
@@ -69,7 +77,9 @@ fn term(text: &mut &str) -> f64 {
     *text = &text[digits..];
     let mut depth = 0;
     let signs = [" + ", " - ", " × ", " ÷ ", ", at least ", ", at most ", ", rounded", ")"];
-    while let Some(next) = text.chars().next().filter(|_| depth > 0 || !signs.iter().any(|sign| text.starts_with(sign))) {
+    while let Some(next) =
+        text.chars().next().filter(|_| depth > 0 || !signs.iter().any(|sign| text.starts_with(sign)))
+    {
         depth += i32::from(next == '(') - i32::from(next == ')');
         *text = &text[next.len_utf8()..];
     }
