@@ -34,7 +34,7 @@ pub fn choices(kind: Kind, rulebook: &Rulebook) -> Option<Vec<String>> {
     match kind {
         Kind::Flag => Some(vec!["yes".into(), "no".into()]),
         Kind::Choice(words) => Some(words.iter().map(|&word| word.into()).collect()),
-        Kind::Entry(table) | Kind::Entries(table) => {
+        Kind::Entry(table) | Kind::Entries(table) | Kind::Level(table) => {
             Some(rulebook.table(table)?.names().map(String::from).collect())
         }
         _ => None,
@@ -57,6 +57,7 @@ pub fn takes(kind: Kind, rulebook: &Rulebook) -> String {
         Kind::Whole(least, most) => format!("a whole number{}", range(least, most)),
         Kind::Flag | Kind::Choice(_) | Kind::Entry(_) => words("or"),
         Kind::Entries(_) => format!("a list from {}", words("and")),
+        Kind::Level(_) => format!("a level's number, or {}", words("or")),
         Kind::Nation => "a nation".into(),
         Kind::Nations => "a list of nations".into(),
         Kind::Place => "a place".into(),
