@@ -8,21 +8,21 @@ use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
 use crate::campaign::Campaign;
 use crate::game::{self, Game, Settings, setting};
-use crate::schema::Problems;
+use crate::schema::{Problem, Problems};
 use crate::script::Library;
 use crate::template::source;
 use crate::turn::{Detail, Dice, Outcome};
-use crate::workbook::Book;
+use crate::workbook::{Book, Cell, Content, Row, Sheet};
 
 /// The game of a case, or its mistakes.
 pub fn campaign(case: &str) -> Result<Campaign, Problems> {
     let sections = source::sections(case);
     let sheets = sections.iter().filter(|(name, _)| *name != "Expect" && !name.starts_with("file "));
-    let mut book = Book::from_sheets(sheets.map(|(name, lines)| source::sheet(name, lines)).collect());
-    let cells = || book.sheets.iter().flat_map(|sheet| &sheet.rows).flat_map(|row| &row.cells);
-    if cells().any(|cell| cell.formula.is_some()) {
-        book = Book::from_bytes("game.xlsx", book.write(&[])?)?;
-    }
+    let sheets: Vec<(&str, Vec<Vec<String>>)> =
+        sheets.map(|(name, lines)| (*name, source::records(lines))).collect();
+    let has_formulas = sheets.iter().flat_map(|(_, rows)| rows).flatten().any(|text| text.starts_with('='));
+    let book =
+        if has_formulas { saved(&sheets)? } else { Book::from_sheets(sheets.iter().map(sheet).collect()) };
     Campaign::read(book, |_| library(case))
 }
 
@@ -107,4 +107,32 @@ pub fn check<S: Strategy>(cases: u32, values: S, property: impl Fn(S::Value)) {
         Ok(())
     };
     runner.run(&values, holds).unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+fn sheet((name, rows): &(&str, Vec<Vec<String>>)) -> Sheet {
+    let cell = |(column, text): (u32, &String)| {
+        let content = source::number(text).map_or_else(|| Content::Text(text.into()), Content::Number);
+        (!text.is_empty()).then_some(Cell { column, content, formula: None })
+    };
+    let rows =
+        (0..).zip(rows).map(|(number, row)| Row { number, cells: (0..).zip(row).filter_map(cell).collect() });
+    Sheet {
+        name: (*name).into(),
+        rows: rows.filter(|row| !row.cells.is_empty()).collect(),
+        ..Sheet::default()
+    }
+}
+
+/// Formulas are worked out as a file is opened.
+fn saved(sheets: &[(&str, Vec<Vec<String>>)]) -> Result<Book, Problem> {
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for (name, rows) in sheets {
+        let sheet = book.add_worksheet().set_name(*name).unwrap();
+        for (row, cells) in (0..).zip(rows) {
+            (0..).zip(cells).for_each(|(column, text)| {
+                source::write(sheet, row, column, text, &Default::default()).unwrap()
+            });
+        }
+    }
+    Book::from_bytes("game.xlsx", book.save_to_buffer().unwrap())
 }

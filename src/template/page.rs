@@ -41,16 +41,8 @@ impl Page {
             self.write_header(sheet, index, rulebook)?;
         }
         for (row, cells) in (1..).zip(&self.rows) {
-            for ((column, text), format) in
-                (0..).zip(cells).zip(&formats).filter(|((_, text), _)| !text.is_empty())
-            {
-                match source::number(text) {
-                    Some(number) => sheet.write_number_with_format(row, column, number, format),
-                    None if text.starts_with('=') => {
-                        sheet.write_formula_with_format(row, column, text.as_str(), format)
-                    }
-                    None => sheet.write_string_with_format(row, column, text, format),
-                }?;
+            for ((column, text), format) in (0..).zip(cells).zip(&formats) {
+                source::write(sheet, row, column, text, format)?;
             }
         }
         if self.table != Some(TableId::Settings)

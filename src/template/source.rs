@@ -1,5 +1,7 @@
 //! A workbook written as text that diffs: sheets of CSV, each under its `[Name]`.
 
+use rust_xlsxwriter::{Format, Worksheet, XlsxError};
+
 /// Each `[Name]` of a source, and the lines under it. Whatever stands before the first is a comment.
 pub fn sections(source: &str) -> Vec<(&str, Vec<&str>)> {
     let mut sections: Vec<(&str, Vec<&str>)> = vec![];
@@ -28,19 +30,19 @@ pub fn number(text: &str) -> Option<f64> {
     text.parse().ok().filter(|_| text.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || c == '.'))
 }
 
-/// The sheet that one section describes.
-#[cfg(test)]
-pub fn sheet(name: &str, lines: &[&str]) -> crate::workbook::Sheet {
-    use crate::workbook::{Cell, Content, Row, Sheet};
-    let cell = |(column, text): (u32, String)| match (text.strip_prefix('='), number(&text)) {
-        (Some(formula), _) => Cell { column, content: Content::Stale, formula: Some(formula.into()) },
-        (_, Some(number)) => Cell { column, content: Content::Number(number), formula: None },
-        _ => Cell { column, content: Content::Text(text.into()), formula: None },
-    };
-    let row = |(number, record): (u32, Vec<String>)| Row {
-        number,
-        cells: (0..).zip(record).filter(|(_, text)| !text.is_empty()).map(cell).collect(),
-    };
-    let rows = (0..).zip(records(lines)).map(row).filter(|row| !row.cells.is_empty());
-    Sheet { name: name.into(), rows: rows.collect(), ..Sheet::default() }
+/// Writes a cell of a source as if it were typed. This is never for users' text, which must stay text.
+pub fn write(
+    sheet: &mut Worksheet,
+    row: u32,
+    column: u16,
+    text: &str,
+    format: &Format,
+) -> Result<(), XlsxError> {
+    match number(text) {
+        _ if text.is_empty() => return Ok(()),
+        Some(number) => sheet.write_number_with_format(row, column, number, format),
+        None if text.starts_with('=') => sheet.write_formula_with_format(row, column, text, format),
+        None => sheet.write_string_with_format(row, column, text, format),
+    }
+    .map(drop)
 }

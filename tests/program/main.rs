@@ -2,4 +2,5 @@
 
 mod cases;
 mod folder;
+mod new;
 mod workbooks;
