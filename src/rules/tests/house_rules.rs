@@ -32,11 +32,20 @@ fn every_rule_is_read(name: &str) {
         let (likely, others): (Vec<_>, Vec<_>) =
             games.iter().partition(|(_, game)| game.contains(rule.label.as_str()));
         let values = other_values(rule, &rulebook, &games[0].1);
-        likely.into_iter().chain(others).any(|(usual, game)| {
+        let shows = |usual: &String, game: &str| {
             values
                 .iter()
-                .any(|value| result(&with_rule(game, rule, value)).is_some_and(|changed| changed != *usual))
-        })
+                .filter_map(|value| result(&with_rule(game, rule, value)))
+                .any(|changed| changed != *usual)
+        };
+        // A cell may count only with others of its row: a village's capacity, once it has walls.
+        let shows_in_a_full_row = |game: &str| {
+            let game = with_its_row_filled(game, rule, &rulebook);
+            result(&game).is_some_and(|usual| shows(&usual, &game))
+        };
+        likely.iter().any(|(usual, game)| shows(usual, game))
+            || likely.iter().any(|(_, game)| shows_in_a_full_row(game))
+            || others.iter().any(|(usual, game)| shows(usual, game))
     };
     let all: Vec<&Rule> = rulebook.all().collect();
     let unread: Vec<&str> =
@@ -77,6 +86,17 @@ fn with_rule(case: &str, rule: &Rule, value: &str) -> String {
         Some((start, rest)) => format!("{start}[House Rules]\n{row}{rest}"),
         None => format!("{case}\n[House Rules]\n{row}"),
     }
+}
+
+/// The game with a number in each of the empty cells beside a rule's.
+fn with_its_row_filled(case: &str, rule: &Rule, rulebook: &Rulebook) -> String {
+    let rows = rulebook.tables.iter().flat_map(|table| &table.entries);
+    let row = rows.filter(|row| row.cells.iter().any(|(_, cell)| cell == rule)).flat_map(|row| &row.cells);
+    let is_a_number = |cell: &Rule| matches!(cell.allowed, Allowed::Number(..) | Allowed::Whole(..));
+    let empty = row
+        .map(|(_, cell)| cell)
+        .filter(|cell| *cell != rule && is_a_number(cell) && cell.number().is_zero());
+    empty.fold(case.into(), |case, cell| with_rule(&case, cell, "5"))
 }
 
 /// A few values that the rule allows, far from its own.
