@@ -6,6 +6,7 @@
 mod archive;
 mod campaign;
 mod cli;
+mod desk;
 mod game;
 mod orders;
 mod report;

@@ -56,7 +56,8 @@ impl Archive {
         Ok(lock)
     }
 
-    fn check_closed(&self) -> Result<()> {
+    /// Refuses a game that a spreadsheet program has open.
+    pub fn check_closed(&self) -> Result<()> {
         for workbook in [&self.game, &self.workbook()?] {
             for (program, start, end) in [("Excel", "~$", ""), ("LibreOffice", ".~lock.", "#")] {
                 let mut name = OsString::from(start);

@@ -2,11 +2,17 @@
 
 mod adopt;
 mod args;
+mod check;
+mod completions;
+mod dropped;
+mod explain;
 mod new;
+mod odds;
 mod output;
 mod rules;
 mod run;
 
+use std::ffi::OsString;
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
@@ -19,7 +25,19 @@ const STACK_BYTES: usize = 16 << 20;
 
 /// Plays a turn of a play-by-post war or nation game that you keep in a spreadsheet.
 #[derive(Parser)]
-#[command(version)]
+#[command(
+    name = "turnsheet",
+    version,
+    after_help = "Examples:
+  turnsheet new regiments europe.xlsx --example   make a campaign to try
+  turnsheet check europe.xlsx                     look for mistakes
+  turnsheet run europe.xlsx                       play the turn
+  turnsheet explain europe.xlsx \"battle 1\"        show how a battle was worked out
+  turnsheet europe.xlsx                           check it, then ask whether to play the turn
+
+Dropping a workbook on the program does the same as the last of these.
+Put a name that has spaces in \"quotes\". For more on a command: turnsheet check --help"
+)]
 struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -30,26 +48,42 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     New(new::New),
+    Check(check::Check),
+    Odds(odds::Odds),
     Run(run::Run),
+    Explain(explain::Explain),
     Adopt(adopt::Adopt),
     Rules(rules::Rules),
+    Completions(completions::Completions),
 }
 
 /// Runs the `turnsheet` program with this process's arguments.
 pub fn main() -> ExitCode {
-    let Cli { command, output } = Cli::parse();
     // This fails only if the caller has made the pool already, and then that one serves.
     let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+    let args: Vec<OsString> = std::env::args_os().collect();
+    ExitCode::from(dropped::game(&args).map_or_else(|| obey(&args), dropped::run) as u8)
+}
+
+/// Carries out one call of the program.
+fn obey(args: &[OsString]) -> Exit {
+    let Cli { command, output } = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => return output::usage(&error, args.iter().any(|arg| arg == "--json")),
+    };
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match command {
         Command::New(command) => command.run(output),
+        Command::Check(command) => command.run(output),
+        Command::Odds(command) => command.run(output),
         Command::Run(command) => command.run(output),
+        Command::Explain(command) => command.run(output),
         Command::Adopt(command) => command.run(output),
         Command::Rules(command) => command.run(output),
+        Command::Completions(command) => command.run(output),
     });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());
-    let exit = exit.unwrap_or_else(|| {
+    exit.unwrap_or_else(|| {
         let problem = Problem::error("turnsheet met a fault of its own, and stopped");
         output.fail(problem.help("please report it, with the lines above and the workbook").into())
-    });
-    ExitCode::from(exit as u8)
+    })
 }

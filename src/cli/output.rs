@@ -4,14 +4,17 @@ use std::fmt::Display;
 use std::io::Write;
 
 use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
+use crate::desk::Progress;
 use crate::run::Failure;
 use crate::schema::Problem;
 use crate::schema::number::counted;
 
 /// How the user wants to be told.
 #[derive(Debug, Clone, Copy, clap::Args)]
+#[command(next_display_order = 100)]
 pub struct Output {
     /// Print one JSON document in place of the text
     #[arg(long, global = true)]
@@ -21,12 +24,13 @@ pub struct Output {
     pub quiet: bool,
 }
 
-/// An exit status. A wrong call is 2, which the argument parser gives by itself.
+/// An exit status.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Exit {
     Done = 0,
     Failed = 1,
+    WrongCall = 2,
     NotNow = 3,
 }
 
@@ -61,7 +65,7 @@ impl Output {
     /// Prints for a person, unless told not to. A closed pipe is no reason to fail, here or below.
     pub fn text(self, text: impl Display) {
         if !self.json && !self.quiet {
-            let _ = writeln!(anstream::stdout(), "{}", printable(text.to_string().trim_end()));
+            let _ = anstream::stdout().write_all(with_headings(&printable(&text.to_string())).as_bytes());
         }
     }
 
@@ -72,6 +76,21 @@ impl Output {
             let _ = serde_json::to_writer_pretty(&mut out, document);
             let _ = writeln!(out);
         }
+    }
+
+    /// Does long work, with a progress bar if a person is watching.
+    pub fn with_progress<T>(self, work: impl FnOnce(Progress) -> T) -> T {
+        // On standard error, which draws it only where that is a terminal.
+        let bar = if self.json || self.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
+        let style =
+            ProgressStyle::with_template("Trying the turn {bar:30} {human_pos} of {human_len}, {eta} left");
+        bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let result = work(&|more, all| {
+            bar.set_length(all);
+            bar.inc(more);
+        });
+        bar.finish_and_clear();
+        result
     }
 
     /// Prints mistakes and warnings on standard error, in colour on a terminal.
@@ -94,6 +113,20 @@ impl Output {
     }
 }
 
+/// Prints the help that was asked for, or what is wrong with a call.
+pub fn usage(error: &clap::Error, json: bool) -> Exit {
+    let _ = error.print();
+    if !error.use_stderr() {
+        return Exit::Done;
+    }
+    let text = error.to_string();
+    let gist = text.trim_start_matches("error:").split("\n\n").next().unwrap_or_default();
+    let problem = Problem::error(gist.split_whitespace().collect::<Vec<_>>().join(" "));
+    let problems = vec![problem.help("\"turnsheet --help\" lists the commands")];
+    Output { json, quiet: false }.document(&Stopped { status: Exit::WrongCall, problems });
+    Exit::WrongCall
+}
+
 impl From<Failure> for Stopped {
     fn from(failure: Failure) -> Self {
         match failure {
@@ -101,6 +134,19 @@ impl From<Failure> for Stopped {
             Failure::NotNow(problem) => Self { status: Exit::NotNow, problems: vec![*problem] },
         }
     }
+}
+
+/// Makes bold each line that stands at the margin over indented ones. Only a terminal gets the codes.
+fn with_headings(text: &str) -> String {
+    let (mut lines, mut styled) = (text.trim_end().lines().peekable(), String::with_capacity(text.len()));
+    while let Some(line) = lines.next() {
+        let is_heading = !line.is_empty()
+            && !line.starts_with(' ')
+            && lines.peek().is_some_and(|next| next.starts_with(' '));
+        let style = if is_heading { Style::new().bold() } else { Style::new() };
+        styled += &format!("{style}{line}{style:#}\n");
+    }
+    styled
 }
 
 /// A player's text must not steer the GM's terminal.

@@ -194,6 +194,14 @@ impl Game {
         }
     }
 
+    /// Builds now what finds units and roads, so that copies of the game need not each build it.
+    pub fn prepare_lookups(&self) {
+        self.rows_at(None);
+        if self.has_map() {
+            self.roads(PlaceId::at(0));
+        }
+    }
+
     /// Whether the game has places at all.
     pub fn has_map(&self) -> bool {
         !self.table(TableId::Places).is_empty()

@@ -8,7 +8,7 @@ mod standing;
 mod summary;
 #[cfg(test)]
 mod tests;
-mod text;
+pub mod text;
 pub mod view;
 pub mod xlsx;
 
@@ -39,6 +39,17 @@ pub struct Played<'a> {
     pub is_rerun: bool,
     /// An order's row in the updated game's Orders sheet, from 1.
     pub order_rows: &'a (dyn Fn(OrderId) -> Option<u32> + Sync),
+}
+
+impl<'a> Played<'a> {
+    /// A turn that is only to be looked at, and so has no warnings, edits or history.
+    pub fn bare(
+        before: &'a Game,
+        outcome: &'a Outcome,
+        order_rows: &'a (dyn Fn(OrderId) -> Option<u32> + Sync),
+    ) -> Self {
+        Self { before, outcome, warnings: &[], edits: &[], history: &[], is_rerun: false, order_rows }
+    }
 }
 
 /// A cell that the GM changed since the last run.

@@ -3,10 +3,10 @@
 use std::path::Path;
 
 use super::record::TurnRecord;
-use super::{Failure, replay};
+use super::{Failure, replay, seed};
 use crate::archive::{Archive, ArchivedTurn};
 use crate::campaign::Campaign;
-use crate::game::Game;
+use crate::game::{Game, Settings, setting};
 use crate::orders::{self, Inbox, Received};
 use crate::schema::Problems;
 
@@ -18,12 +18,13 @@ pub(super) struct Coming {
     pub last: Option<(ArchivedTurn, TurnRecord)>,
 }
 
-/// The game, a copy of it with the waiting submissions added, and the warnings about those submissions.
+/// The game, a copy of it with a seed and the waiting submissions, and the warnings about those.
 /// It writes and locks nothing.
 pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Problems), Failure> {
     let coming = Coming::gather(path, Campaign::open(path)?, orders)?;
-    let start = coming.start();
-    Ok((coming.campaign, start, coming.received.warnings))
+    let (mut start, mut warnings) = (coming.start(), coming.received.warnings);
+    start.set(Settings, setting::SEED, seed::of(&start, &mut warnings)?);
+    Ok((coming.campaign, start, warnings))
 }
 
 impl Coming {

@@ -217,13 +217,16 @@ impl Turn {
             Some(Fixed::Lowest) => die.low,
             None => drawn,
         };
+        let is_chance = self.dice.fixed.is_none() && die.low < die.high;
         if !self.labels_rolls() {
+            self.record.used_dice |= is_chance;
             return result;
         }
         let mut roll = Roll { stream, what, unit, die, result, position, is_thrown: false };
         if let Some(thrown) = self.thrown_for(&roll) {
             (roll.result, roll.is_thrown) = (thrown, true);
         }
+        self.record.used_dice |= is_chance && !roll.is_thrown;
         let result = roll.result;
         self.record.rolls.push(roll);
         result

@@ -26,7 +26,7 @@ pub struct Line {
 }
 
 /// What a line does to the value so far.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Op {
     Add,
     Times,

@@ -18,6 +18,8 @@ pub struct Record {
     pub workings: Vec<Working>,
     pub streams: Vec<Stream>,
     pub rolls: Vec<Roll>,
+    /// Whether any result was left to the dice, even in an order that was then taken back.
+    pub used_dice: bool,
     pub keys: Published,
     pub news: Vec<News>,
     pub moves: Vec<Move>,

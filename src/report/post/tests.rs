@@ -75,8 +75,17 @@ fn public_sums_are_a_table_of_lines_and_a_total_for_each_side() {
     let mut score = Figure::of("score", Amount::new(7, "technology"));
     score.add(Amount::new(0, "terrain")).subtract(Amount::new(2, "blockade"));
     let (unit, figure) = (Text::default(), Cow::Owned(score));
-    let row =
-        FigureRow { battle: Some(1), place: "", nation: "Prussia", subject: "", unit, phase: "", figure };
+    let row = FigureRow {
+        row: None,
+        unit_type: "",
+        battle: Some(1),
+        place: "",
+        nation: "Prussia",
+        subject: "",
+        unit,
+        phase: "",
+        figure,
+    };
     let mut post = Post::default();
     post.sums(&[row]);
     let table = "Prussia     score\n-----------------\ntechnology     +7\nblockade       -2\n-----------------\nTotal           5";

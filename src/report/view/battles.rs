@@ -65,6 +65,15 @@ impl<'a> View<'a> {
         })
     }
 
+    /// The numbers of the battles in which the reader saw any row that `is_wanted` picks.
+    pub fn battles_of(&self, is_wanted: impl Fn(UnitId) -> bool) -> Vec<usize> {
+        let has_one = |sight: &&Sight| {
+            let mut rows = Role::BOTH.into_iter().flat_map(|role| &sight.battle.side(role).units);
+            rows.any(|&unit| is_wanted(unit) && !sight.hides(unit))
+        };
+        self.sights.iter().filter(has_one).map(|sight| sight.number).collect()
+    }
+
     fn parties(&self, sight: &Sight, role: Role) -> Vec<PartyReport> {
         let (side, result) = (role.name(), sight.battle.result(role));
         let report = |nation: &str, losses: i64| PartyReport { nation: nation.into(), side, losses, result };

@@ -8,7 +8,7 @@ use super::battles::{Sight, UNKNOWN};
 use super::{Reader, View};
 use crate::game::{ID_MARK, RowId, UnitId, unit};
 use crate::schema::{Decimal, Source, Text};
-use crate::turn::dice::Roll;
+use crate::turn::dice::{Owner, Roll, Stream};
 use crate::turn::{Amount, Die, Figure, Op, Role, Working};
 
 /// A figure, with as much of its working as the reader may see.
@@ -19,8 +19,11 @@ pub struct FigureRow<'a> {
     pub nation: &'a str,
     /// A unit's ID, or what the reader knows the unit as.
     pub subject: &'a str,
+    /// For matching it with the same row's other figures and rolls. It is never shown.
+    pub row: Option<UnitId>,
     /// The unit's name, or else its type.
     pub unit: Text,
+    pub unit_type: &'a str,
     pub phase: &'a str,
     /// For anybody but the GM it has only the lines that change it, and they cite no cell or script.
     pub figure: Cow<'a, Figure>,
@@ -29,7 +32,14 @@ pub struct FigureRow<'a> {
 /// One roll.
 pub struct RollRow<'a> {
     pub battle: Option<usize>,
+    /// Whose roll it is, outside battles.
+    pub nation: Option<&'a str>,
     pub label: String,
+    /// The parts of the label that say what it was for, and which unit rolled.
+    pub what: Cow<'a, str>,
+    pub subject: &'a str,
+    /// As [`FigureRow::row`].
+    pub row: Option<UnitId>,
     pub die: Die,
     pub result: i64,
     /// The stream and the position in it, where the reader may check the roll against the published key.
@@ -117,6 +127,8 @@ impl View<'_> {
             place: sight.map_or_else(place, |sight| &sight.battle.site),
             nation: self.game.name(about.nation),
             subject: about.unit.map_or("", |unit| self.subject(unit, sight)),
+            row: about.unit,
+            unit_type: about.unit_type.map_or("", |kind| self.game.name(kind)),
             unit: name
                 .or_else(|| about.unit_type.map(|kind| self.game.name(kind).into()))
                 .unwrap_or_default(),
@@ -126,7 +138,9 @@ impl View<'_> {
     }
 
     fn roll_row<'v>(&'v self, roll: &'v Roll, sight: Option<&'v Sight>) -> RollRow<'v> {
-        let stream = self.record.streams[roll.stream.0].name.as_str();
+        let Stream { name: stream, owner } = &self.record.streams[roll.stream.0];
+        let (stream, row, mut what) =
+            (stream.as_str(), roll.unit.map(|(unit, _)| unit), roll.what.as_str().into());
         let mut label = self.record.label(roll, |unit| self.subject(unit, sight));
         if let Some(sight) = sight.filter(|_| self.reader != Reader::Gm) {
             if !sight.unknown.is_empty() {
@@ -135,6 +149,7 @@ impl View<'_> {
             }
             if roll.what.contains(ID_MARK) {
                 label = self.aliases(sight).rename(&label).into_owned();
+                what = self.aliases(sight).rename(&roll.what);
             }
         }
         // The gaps between positions would count the rolls of hidden units.
@@ -142,7 +157,11 @@ impl View<'_> {
         let is_fixed = self.fixed_dice().is_some();
         RollRow {
             battle: sight.map(|sight| sight.number),
+            nation: if let Owner::Nation(nation) = owner { Some(self.game.name(*nation)) } else { None },
             label,
+            what,
+            subject: row.map_or("", |unit| self.subject(unit, sight)),
+            row,
             die: roll.die,
             result: roll.result,
             drawn_at: is_checkable.then_some((stream, roll.position)),

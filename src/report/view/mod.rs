@@ -14,9 +14,9 @@ mod roster;
 
 pub use battles::BattleReport;
 pub use facts::Facts;
-pub use figures::FigureRow;
+pub use figures::{FigureRow, RollRow};
 pub use gm::Secrets;
-pub use money::Treasury;
+pub use money::{Treasury, as_number};
 pub use orders::OrderRow;
 pub use places::Presence;
 pub use roster::UnitRow;

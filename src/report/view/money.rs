@@ -92,6 +92,10 @@ impl Treasury {
     }
 }
 
-fn as_number<T: Copy + Into<Option<Decimal>>, S: Serializer>(money: &T, to: S) -> Result<S::Ok, S::Error> {
+/// Writes money as a JSON number.
+pub fn as_number<T: Copy + Into<Option<Decimal>>, S: Serializer>(
+    money: &T,
+    to: S,
+) -> Result<S::Ok, S::Error> {
     (*money).into().map(number::to_float).serialize(to)
 }

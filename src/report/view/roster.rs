@@ -7,6 +7,8 @@ use crate::schema::{Decimal, Text};
 
 /// A row of living units after the turn.
 pub struct UnitRow<'a> {
+    /// For matching it with its figures and rolls. It is never shown.
+    pub row: UnitId,
     pub nation: &'a str,
     pub id: &'a str,
     pub name: Text,
@@ -43,6 +45,12 @@ impl<'a> View<'a> {
             .map(|unit| (self.unit_row(unit), self.game.get(unit, unit::STATUS)))
     }
 
+    /// The reader's own rows, living or not, that have this ID, name or army.
+    pub fn units_called(&self, typed: &str) -> impl Iterator<Item = UnitRow<'a>> {
+        let rows = self.open_books().flat_map(move |nation| self.game.units_called(nation, typed));
+        rows.map(|unit| self.unit_row(unit))
+    }
+
     /// A cell of [`UnitRow::own_columns`] as it would be typed.
     pub fn show(&self, value: &Value) -> Text {
         self.game.show(value)
@@ -56,6 +64,7 @@ impl<'a> View<'a> {
         let game = self.game;
         let cells = &game.table(TableId::Units).row(unit.index())[unit::COLUMNS.len()..];
         UnitRow {
+            row: unit,
             nation: game.name(game.nation_of(unit)),
             id: game.name(unit),
             name: game.get(unit, unit::NAME),

@@ -8,7 +8,7 @@ mod tables;
 
 use rust_xlsxwriter::{Image, XlsxError};
 pub(crate) use table::cells;
-pub use table::{Cell, Look, NewBook};
+pub use table::{Cell, Look, NewBook, money_places};
 
 use super::view::{Reader, View};
 use crate::schema::Problem;

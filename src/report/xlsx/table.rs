@@ -46,6 +46,8 @@ pub enum Look {
     Number,
     /// Numbers that all have the same decimal places.
     Money,
+    /// Shares from 0 to 1, as percentages.
+    Share,
 }
 
 /// Makes a row of [`Cell`]s from values of any types.
@@ -186,9 +188,10 @@ impl<'c> Layout<'c> {
                 Look::Label => style::body().set_align(FormatAlign::Left),
                 Look::Number => inset(style::number(0)),
                 Look::Money => self.money.clone(),
+                Look::Share => inset(style::body().set_num_format("0.0%")),
             };
             sheet.set_column_width(column, width as f64)?.set_column_format(column, &format)?;
-            let is_number = matches!(look, Look::Number | Look::Money);
+            let is_number = matches!(look, Look::Number | Look::Money | Look::Share);
             let format = if is_number { inset(style::header()) } else { style::header() };
             Cell::from(header).write(sheet, 0, column, Some(&format))?;
         }

@@ -1,0 +1,67 @@
+//! `turnsheet check`.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::output::{Exit, Output};
+use crate::archive::Archive;
+use crate::campaign::Campaign;
+use crate::desk::{self, Trials};
+use crate::run::{self, Failure};
+use crate::schema::{Problem, Problems};
+
+/// Look for mistakes, failing orders and silent nations, and change nothing
+#[derive(clap::Args)]
+#[command(after_help = "The turn is tried with trial dice, and whatever depends on them is marked.
+
+Examples:
+  turnsheet check europe.xlsx
+  turnsheet check europe.xlsx --quiet   say nothing unless a mistake would stop the turn")]
+pub struct Check {
+    /// The game's workbook
+    game: PathBuf,
+    /// Players' filled order forms: a file or a folder [default: the folder GAME-orders]
+    #[arg(long, value_name = "PATH")]
+    orders: Option<PathBuf>,
+}
+
+#[derive(Serialize)]
+struct Passed<'a> {
+    status: Exit,
+    #[serde(flatten)]
+    check: &'a desk::check::Check,
+}
+
+impl Check {
+    pub fn run(self, output: Output) -> Exit {
+        match self.work(output) {
+            Ok(check) => {
+                output.text(&check);
+                output.document(&Passed { status: Exit::Done, check: &check });
+                Exit::Done
+            }
+            Err(failure) => output.fail(failure),
+        }
+    }
+
+    fn work(self, output: Output) -> Result<desk::check::Check, Failure> {
+        let (campaign, start, received) = run::coming(&self.game, self.orders.as_deref())?;
+        let warnings = [hindrances(&self.game, &campaign), received, campaign.warnings.clone()].concat();
+        let trials = Trials::of(&campaign, start)?;
+        Ok(output.with_progress(|progress| desk::check::Check::of(&trials, warnings, progress))?)
+    }
+}
+
+/// What is no fault of the game, and would still keep `run` from updating it.
+fn hindrances(path: &Path, campaign: &Campaign) -> Problems {
+    let is_open = Archive::of(path).check_closed().is_err().then(|| {
+        Problem::warning("it is open in a spreadsheet program, so this check saw only what has been saved")
+            .help("save and close it before you run the turn")
+    });
+    let is_foreign = (!campaign.book.is_patchable()).then(|| {
+        Problem::warning("only an xlsx or xlsm workbook can be updated in place")
+            .help("save it as xlsx, or run the turn with \"--out FOLDER\"")
+    });
+    is_open.into_iter().chain(is_foreign).map(|warning| warning.at(path.display())).collect()
+}

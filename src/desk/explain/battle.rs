@@ -1,0 +1,69 @@
+//! A battle, phase by phase.
+
+use super::{Section, Topic, sums};
+use crate::report::view::{BattleReport, FigureRow, RollRow, View};
+
+pub const KIND: &str = "battle";
+
+/// A battle is not numbered if it is from another report than the reader's own.
+pub fn topic(view: &View, battle: &BattleReport, is_numbered: bool) -> Topic {
+    let figures: Vec<FigureRow> = view.figures_of_battle(battle.number).collect();
+    let rolls: Vec<RollRow> = view.rolls().filter(|roll| roll.battle == Some(battle.number)).collect();
+    let mut facts = vec![format!("{}.", battle.outcome())];
+    facts.extend(battle.losses().map(|losses| format!("Losses: {losses}.")));
+    facts.extend(battle.story.iter().cloned());
+    if !view.sees_sums() {
+        facts.push("Its sums and dice are shown only to those who fought in it.".into());
+    }
+    let heading = if is_numbered { heading(battle) } else { battle.name() };
+    Topic { kind: KIND, heading, facts, sections: phases(&figures, &rolls) }
+}
+
+/// `Battle 2, at Narva`.
+pub fn heading(battle: &BattleReport) -> String {
+    let at = if battle.place.is_empty() { "" } else { ", at " };
+    format!("Battle {}{at}{}", battle.number, battle.place)
+}
+
+/// The phases in the order in which they began, each with its dice. Any other dice come last.
+fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
+    let mut phases: Vec<(&str, Vec<&FigureRow>)> = vec![];
+    for stretch in figures.chunk_by(|a, b| a.phase == b.phase) {
+        let name = stretch[0].phase;
+        match phases.iter_mut().find(|(known, _)| *known == name && !name.is_empty()) {
+            Some((_, figures)) => figures.extend(stretch),
+            None => phases.push((name, stretch.iter().collect())),
+        }
+    }
+    let mut dice: Vec<Vec<&RollRow>> = vec![vec![]; phases.len() + 1];
+    for roll in rolls {
+        let phase = phases.iter().position(|(phase, _)| is_of_phase(&roll.what, phase));
+        dice[phase.unwrap_or(phases.len())].push(roll);
+    }
+    let (names, count) = (sums::unit_names(figures), phases.len());
+    let phases = phases.into_iter().chain([("", vec![])]).zip(dice).enumerate();
+    let sections = phases.map(|(index, ((phase, figures), rolls))| Section {
+        heading: phase_heading(phase, index, count),
+        facts: vec![],
+        dice: sums::rolls(&rolls, phase, &names),
+        figures: sums::figures(figures, phase),
+    });
+    sections.collect()
+}
+
+/// Whether a roll's label names a phase: `attacker's luck, melee`, or `morale` for the `morale check`.
+fn is_of_phase(roll: &str, phase: &str) -> bool {
+    let is_checked = phase.strip_suffix(" check").is_some_and(|what| roll.ends_with(what));
+    !phase.is_empty() && (is_checked || roll.split(", ").any(|part| part == phase))
+}
+
+fn phase_heading(phase: &str, index: usize, count: usize) -> String {
+    match phase {
+        "" if index == count => "Other dice".into(),
+        "" if count == 1 => "The sums".into(),
+        "" if index == 0 => "At the start".into(),
+        "" if index + 1 == count => "At the end".into(),
+        "" => "Then".into(),
+        phase => sums::capitalised(phase),
+    }
+}

@@ -1,0 +1,152 @@
+use super::*;
+use crate::game::{NationId, OrderId, PlaceId, RowId, UnitId};
+use crate::schema::Decimal;
+use crate::turn::Detail;
+use crate::{rules, testing};
+
+/// Asks each question about the first turn of a case, and gives each answer or error as text and as JSON.
+fn answers(case: &str, player: Option<&str>, questions: &[&str]) -> Vec<String> {
+    let told = |answer: Result<Explanation, Problem>| match answer {
+        Ok(answer) => format!("{answer}\n{}", serde_json::to_string(&answer).unwrap()),
+        Err(problem) => problem.to_string(),
+    };
+    with_turn(case, |played| {
+        questions.iter().map(|what| told(Explanation::of(played, what, player))).collect()
+    })
+}
+
+fn with_turn<T>(case: &str, work: impl FnOnce(&Played) -> T) -> T {
+    let campaign = testing::campaign(case).unwrap();
+    let outcome = testing::play_turn(&campaign, Detail::Everything).unwrap();
+    work(&Played::bare(&campaign.game, &outcome, &|order: OrderId| outcome.game.sheet_row(order.any())))
+}
+
+const CALAIS: &str = "[Game]\nSetting,Value\nRules,regiments\nDice,highest\n[House Rules]\nRule,Value\nriver,-3\n\
+    [Nations]\nNation,Treasury,Income\nAlbion,10,2\nGaul,777,\nIberia,,\n\
+    [Places]\nPlace,Owner\nDover,Albion\nCalais,Gaul\n[Routes]\nFrom,To,Miles,River\nDover,Calais,20,yes\n\
+    [Units]\nID,Name,Nation,Type,Count,Place,Quality,Army\nA1,Greys,Albion,Cavalry Regiment,2,Dover,1,Horse\n\
+    G1,Chasseurs,Gaul,Light Infantry Regiment,1,Calais,,\n\
+    [Orders]\nNation,Order,Units,Place,Target\nAlbion,Attack,A1,Calais,Gaul\n";
+
+#[track_caller]
+fn assert_has(answer: &str, phrases: &[&str]) {
+    let squeezed = answer.split_whitespace().collect::<Vec<_>>().join(" ");
+    phrases.iter().for_each(|phrase| assert!(squeezed.contains(phrase), "no \"{phrase}\" in:\n{answer}"));
+}
+
+#[test]
+fn each_line_of_a_battle_has_its_source_and_each_phase_its_dice() {
+    let found = answers(CALAIS, None, &["calais", "1", "Battle #1", "the battle of Calais"]);
+    assert!(found.iter().all(|answer| *answer == found[0]));
+    let lines = [
+        "+ 1 quality = 4 [cell Units!G2]",
+        "-3 river [cell House Rules!B2]",
+        "3 Cavalry Regiment [unit type]",
+        "rule \"break point\" (house",
+    ];
+    assert_has(&found[0], &lines);
+    assert_has(&found[0], &["Round 1 Albion, A1 (Greys) rolled 10, 10 (d10, set by the GM's Dice setting)"]);
+}
+
+#[test]
+fn a_unit_is_found_by_its_id_name_or_army() {
+    for answer in answers(CALAIS, None, &["a1", "Greys", "horse", "Albion: A1"]) {
+        assert_has(
+            &answer,
+            &["A1 (Greys) is now", "Battle 1, at Calais", "combat = 4", "maintenance = 0.25"],
+        );
+    }
+}
+
+#[test]
+fn a_nations_treasury_adds_up() {
+    let found = answers(CALAIS, None, &["Albion"]);
+    assert_has(
+        &found[0],
+        &["treasury = 11.5 10 at the turn's start + 2 income = 12 - 0.5 maintenance = 11.5"],
+    );
+}
+
+#[test]
+fn a_misspelt_name_gets_a_hint() {
+    let found =
+        answers(CALAIS, None, &["Calis", "Battle of Calis", "Grays", "Albian", "battle 2", "Dover", "zzz"]);
+    let near = ["Calais", "Calais", "Greys", "Albion"].map(|name| format!("did you mean \"{name}\"?"));
+    found.iter().zip(&near).for_each(|(answer, hint)| assert_has(answer, &[hint]));
+    found[4..].iter().for_each(|answer| assert_has(answer, &["error:", "the only battle was 1 (Calais)"]));
+}
+
+#[test]
+fn a_player_is_shown_no_cell_and_nothing_of_anothers_books() {
+    let found = answers(CALAIS, Some("albion"), &["Calais", "Gaul", "Chasseurs", "Albion", "A1"]);
+    assert!(found.iter().all(|answer| !answer.contains('!') && !answer.contains("777")), "{found:#?}");
+    assert_has(&found[0], &["As Albion may see it", "+ 1 quality = 4"]);
+    assert!(found[2].contains("combat = 2") && !found[2].contains("maintenance"));
+    let bystander = answers(CALAIS, Some("Iberia"), &["Calais", "Greys", "Grays"]);
+    assert!(bystander[0].contains("Albion attacked Gaul") && !bystander[0].contains("combat"));
+    assert!(bystander[1].starts_with("error") && !bystander[2].contains("Greys"));
+}
+
+#[test]
+fn changing_a_secret_changes_no_answer_error_or_hint() {
+    let game = |secret_units: &str, secret_orders: &str, money: i64| {
+        format!(
+            "[Game]\nSetting,Value\nRules,firepower\nSeed,secret\n\
+             [Nations]\nNation,Covert,Treasury\nCrown,no,5\nRebels,yes,{money}\nCult,yes,\n\
+             [Places]\nPlace,Neighbours\nNorth,South\nSouth,East\nEast,\n\
+             [Units]\nID,Name,Nation,Count,Place\n{secret_units}C1,Guard,Crown,3,North\n,Cell,Rebels,1,North\n\
+             [Orders]\nNation,Order,From,Place,Target,Count\n{secret_orders}Rebels,Attack,,North,Crown,1\n"
+        )
+    };
+    let plain = game("", "", 1);
+    let secret = game(",Sleepers,Rebels,2,South\nK1,Keepers,Cult,4,South\n", "Cult,Move,South,East,,2\n", 99);
+    let questions = [
+        "North", "South", "East", "1", "2", "Crown", "Rebels", "Cult", "Cultt", "Guard", "Cell", "Sleepers",
+        "Sleeper", "Keepers", "K1", "K2", "REB#1", "REB#2", "Cult: K1", "",
+    ];
+    for player in ["Crown", "public"] {
+        assert_eq!(answers(&plain, Some(player), &questions), answers(&secret, Some(player), &questions));
+    }
+    assert_has(&answers(&secret, None, &["Keeper"])[0], &["did you mean \"Keepers\"?"]);
+}
+
+fn assert_adds_up(lines: &[sums::Step], value: Decimal) {
+    assert_eq!(
+        lines.iter().fold(Decimal::ZERO, |value, line| line.op.apply(value, line.number)),
+        value,
+        "{lines:?}"
+    );
+    lines
+        .iter()
+        .filter(|line| !line.lines.is_empty())
+        .for_each(|line| assert_adds_up(&line.lines, line.number));
+}
+
+#[test]
+fn everything_in_every_sample_is_explained_and_adds_up() {
+    for rules in rules::ALL {
+        with_turn(rules.sample, |played| {
+            let game = played.before;
+            let nations = game.all::<NationId>().map(|nation| game.name(nation).to_owned());
+            let units = game.all::<UnitId>().map(|unit| played.outcome.game.name(unit).to_owned());
+            let battles = (1..=played.outcome.record.battles.len()).map(|number| format!("battle {number}"));
+            for what in nations.chain(units).chain(battles) {
+                let answer = Explanation::of(played, &what, None).unwrap();
+                let sections = answer.topics.iter().flat_map(|topic| &topic.sections);
+                sections
+                    .flat_map(|section| &section.figures)
+                    .for_each(|sum| assert_adds_up(&sum.lines, sum.value));
+            }
+            let player = game.name(NationId::at(0));
+            let answers = game
+                .all::<PlaceId>()
+                .filter_map(|place| Explanation::of(played, game.name(place), Some(player)).ok());
+            for text in answers.map(|answer| serde_json::to_string(&answer).unwrap()) {
+                assert!(
+                    !text.contains("\"kind\":\"cell\"") && !text.contains("\"kind\":\"script\""),
+                    "{text}"
+                );
+            }
+        });
+    }
+}

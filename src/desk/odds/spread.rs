@@ -1,0 +1,69 @@
+//! From counts to estimates, and how far to trust them.
+
+use std::collections::BTreeMap;
+
+use serde::Serialize;
+
+/// So many standard errors either way hold the truth 19 times in 20.
+const Z: f64 = 1.96;
+
+/// How a side's losses vary. Nine runs in ten fall from `low` to `high`.
+#[derive(Debug, PartialEq, Serialize)]
+pub struct Spread {
+    pub least: i64,
+    pub low: i64,
+    pub median: i64,
+    pub high: i64,
+    pub most: i64,
+    /// How many runs gave each number of losses.
+    #[serde(skip)]
+    runs: BTreeMap<i64, u64>,
+}
+
+impl Spread {
+    pub(super) fn of(runs: BTreeMap<i64, u64>) -> Self {
+        let all: u64 = runs.values().sum();
+        let at = |percent: u64| {
+            let mut passed = 0;
+            let reached = runs.iter().find(|&(_, &count)| {
+                passed += count;
+                passed * 100 >= all * percent
+            });
+            reached.map_or(0, |(&losses, _)| losses)
+        };
+        Self { least: at(0), low: at(5), median: at(50), high: at(95), most: at(100), runs }
+    }
+
+    pub(super) fn mean(&self) -> f64 {
+        self.mean_of(|losses| losses)
+    }
+
+    /// The margin of error of the mean.
+    pub(super) fn margin(&self) -> f64 {
+        let mean = self.mean();
+        Z * (self.mean_of(|losses| (losses - mean) * (losses - mean)) / (self.count() - 1.0).max(1.0)).sqrt()
+    }
+
+    /// The share of runs whose losses were from `from` to `to`.
+    pub(super) fn share_within(&self, from: i64, to: i64) -> f64 {
+        self.runs.range(from..=to).map(|(_, &runs)| runs).sum::<u64>() as f64 / self.count()
+    }
+
+    fn count(&self) -> f64 {
+        self.runs.values().sum::<u64>() as f64
+    }
+
+    fn mean_of(&self, value: impl Fn(f64) -> f64) -> f64 {
+        self.runs.iter().map(|(&losses, &runs)| value(losses as f64) * runs as f64).sum::<f64>()
+            / self.count()
+    }
+}
+
+/// The margin of error of a share of so many runs: the longer arm of Wilson's interval, which unlike the
+/// usual formula does not claim certainty for what merely never came up.
+pub(super) fn margin(share: f64, runs: u64) -> f64 {
+    let (runs, pull) = (runs as f64, Z * Z / runs as f64);
+    let centre = (share + pull / 2.0) / (1.0 + pull);
+    let half = Z * (share * (1.0 - share) / runs + pull / (4.0 * runs)).sqrt() / (1.0 + pull);
+    half + (centre - share).abs()
+}
