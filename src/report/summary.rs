@@ -94,7 +94,7 @@ impl Summary {
         let silent = (!self.silent.is_empty()).then(|| {
             let (named, others) = self.silent.split_at(self.silent.len().min(MOST_LINES));
             let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other").into());
-            ("", format!("no orders came from {}", name::join(named.iter().cloned().chain(others), "or")))
+            ("Orders", format!("none came from {}", name::join(named.iter().cloned().chain(others), "or")))
         });
         let warnings = self.attention.iter().map(|problem| {
             let help = problem.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));

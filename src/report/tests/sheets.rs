@@ -163,3 +163,12 @@ fn the_summary_is_a_short_text_and_json_with_numbers() {
     let json = serde_json::to_value(&summary).unwrap();
     assert_eq!((&json["orders"]["rejected"], &json["treasuries"][2]["closing"]), (&1.into(), &2.5.into()));
 }
+
+#[test]
+fn only_the_gm_is_told_the_cell_behind_a_line() {
+    let reports =
+        Reports::of(&format!("{GAME}[House Rules]\nRule,Value\nshattered,30\nshattered in a rout,30\n"));
+    let sources = reports.columns("results.xlsx", "Workings", &["Sources"]);
+    assert!(sources.iter().any(|source| source.contains("House Rules!B")), "{sources:?}");
+    assert!(!reports.text("players/Russia/report.xlsx").contains("House Rules"));
+}

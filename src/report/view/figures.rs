@@ -7,9 +7,9 @@ use foldhash::HashMap;
 use super::battles::{Sight, UNKNOWN};
 use super::{Reader, View};
 use crate::game::{ID_MARK, RowId, UnitId, unit};
-use crate::schema::{Decimal, Source, Text};
+use crate::schema::{Basis, Decimal, Source, Text};
 use crate::turn::dice::{Owner, Roll, Stream};
-use crate::turn::{Amount, Die, Figure, Op, Role, Working};
+use crate::turn::{Amount, Die, Figure, Line, Op, Role, Working};
 
 /// A figure, with as much of its working as the reader may see.
 pub struct FigureRow<'a> {
@@ -247,21 +247,31 @@ fn draws_on_the_field(figure: &Figure) -> bool {
 }
 
 impl FigureRow<'_> {
-    /// Where its lines came from, each once: `hills: "terrain: hills" (rule text); Warrior King: king.rhai:3`.
+    /// Where its lines came from, each once: `Warrior King: king.rhai:3; rule text: "fortified", "river"`.
     pub fn sources(&self) -> String {
-        fn gather(figure: &Figure, sources: &mut Vec<String>) {
-            for (line, _) in figure.steps() {
-                let source = match &line.source {
-                    Source::Game | Source::Dice => None,
-                    Source::Rule(..) => Some(line.source.to_string()),
-                    source => Some(format!("{}: {source}", line.label)),
-                };
-                sources.extend(source.filter(|source| !sources.contains(source)));
-                line.part.iter().for_each(|part| gather(part, sources));
-            }
+        let mut lines = vec![];
+        gather_lines(&self.figure, &mut lines);
+        let is_written = |line: &&&Line| matches!(line.source, Source::Cell(_) | Source::Script { .. });
+        let mut sources: Vec<String> =
+            lines.iter().filter(is_written).map(|line| format!("{}: {}", line.label, line.source)).collect();
+        for wanted in [Basis::Text, Basis::Ruling, Basis::HouseProcedure] {
+            let names = lines.iter().filter_map(|line| match &line.source {
+                Source::Rule(name, basis) if *basis == wanted => Some(name.as_str()),
+                _ => None,
+            });
+            let names: Vec<&str> = names.collect();
+            sources.extend((!names.is_empty()).then(|| format!("{wanted}: \"{}\"", names.join("\", \""))));
         }
-        let mut sources = vec![];
-        gather(&self.figure, &mut sources);
         sources.join("; ")
+    }
+}
+
+/// The first line from each source that a working shows.
+fn gather_lines<'f>(figure: &'f Figure, lines: &mut Vec<&'f Line>) {
+    for (line, _) in figure.steps() {
+        if lines.iter().all(|earlier| earlier.source != line.source) {
+            lines.push(line);
+        }
+        line.part.iter().for_each(|part| gather_lines(part, lines));
     }
 }

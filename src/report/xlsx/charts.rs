@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use foldhash::HashMap;
 use rust_xlsxwriter::{
-    Chart, ChartAxisLabelPosition, ChartFont, ChartFormat, ChartLegendPosition, ChartLine, ChartMarker,
-    ChartMarkerType, ChartSolidFill, Color, XlsxError,
+    Chart, ChartAxis, ChartAxisLabelPosition, ChartFont, ChartFormat, ChartLegendPosition, ChartLine,
+    ChartMarker, ChartMarkerType, ChartSolidFill, Color, XlsxError,
 };
 
 use super::{Cell, Look, NewBook, style};
@@ -64,9 +64,7 @@ impl History {
         ];
         let mut measures =
             Vec::from(readings.map(|(name, read)| Measure::of(name, read, &now, all(), &turns)));
-        measures.retain(|measure| {
-            measure.lines.iter().flat_map(|line| line.values.iter().flatten()).any(|&n| n != 0.0)
-        });
+        measures.retain(|measure| measure.largest() > 0.0);
         Self { turns, measures }
     }
 
@@ -87,8 +85,7 @@ impl History {
                 .title()
                 .set_name(&title)
                 .set_font(ChartFont::new().set_size(12).set_bold().set_color(style::NAVY));
-            chart.x_axis().set_label_position(ChartAxisLabelPosition::Low);
-            chart.y_axis().set_major_gridlines_line(ChartLine::new().set_color(style::RULE));
+
             chart.chart_area().set_format(ChartLine::new().set_color(style::RULE));
             chart.set_alt_text(title);
             chart
@@ -112,6 +109,8 @@ impl History {
                 );
             }
         }
+        chart.x_axis().set_label_position(ChartAxisLabelPosition::Low);
+        measure.mark_scale(chart.y_axis());
         chart.legend().set_position(ChartLegendPosition::Right).set_font(ChartFont::new().set_size(9));
         chart
     }
@@ -142,7 +141,12 @@ fn bars(measure: &Measure, first_row: u32) -> Chart {
     series.set_values((SHEET, first_row, FIRST_TURN_COLUMN, last_row, FIRST_TURN_COLUMN));
     series.set_name((SHEET, first_row, 0)).set_point_colors(&colours).set_gap(60);
     chart.legend().set_hidden();
-    chart.x_axis().set_reverse().set_label_interval(1);
+    // Bars that start elsewhere make a small difference look large.
+    if measure.lines.iter().flat_map(|line| line.values.iter().flatten()).all(|&value| value >= 0.0) {
+        chart.x_axis().set_min(0);
+    }
+    chart.y_axis().set_reverse().set_label_interval(1).set_label_position(ChartAxisLabelPosition::Low);
+    measure.mark_scale(chart.x_axis().set_label_position(ChartAxisLabelPosition::High));
     chart
 }
 
@@ -173,5 +177,15 @@ impl Measure {
             }
         }
         Self { name, is_cut: ranked.len() > MOST_NATIONS, lines }
+    }
+
+    /// How far from 0 any of its values is.
+    fn largest(&self) -> f64 {
+        self.lines.iter().flat_map(|line| line.values.iter().flatten()).fold(0.0, |most, n| n.abs().max(most))
+    }
+
+    fn mark_scale(&self, axis: &mut ChartAxis) {
+        axis.set_num_format(if self.largest() < 100.0 { "General" } else { "#,##0" });
+        axis.set_major_gridlines_line(ChartLine::new().set_color(style::RULE));
     }
 }
