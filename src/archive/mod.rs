@@ -22,7 +22,6 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-pub use lock::{Lock, Undone};
 pub use submissions::Submission;
 pub use turns::{ArchivedTurn, NewTurn};
 
@@ -62,6 +61,11 @@ impl Archive {
     /// `NAME-orders`.
     pub fn orders_folder(&self) -> PathBuf {
         self.beside("-orders")
+    }
+
+    /// Whether there is or was a game here, so that a mistyped name leaves no files behind.
+    pub fn is_there(&self) -> bool {
+        self.game.exists() || self.turns_folder().exists()
     }
 
     /// Replaces `NAME-last-run.txt`. It needs no lock, since being refused the lock is news too.

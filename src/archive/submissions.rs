@@ -60,7 +60,7 @@ pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = Entry<'_>> {
     })
 }
 
-fn archived(turn_folder: &Path) -> Result<Vec<Submission>> {
+pub fn archived(turn_folder: &Path) -> Result<Vec<Submission>> {
     let files = disk::list(&turn_folder.join(FOLDER))?.into_iter().filter(|path| path.is_file());
     files
         .map(|path| Ok(Submission { bytes: disk::read(&path)?, name: path.clone(), path, stays: false }))

@@ -113,6 +113,11 @@ impl ArchivedTurn {
         disk::read(&self.folder.join(file))
     }
 
+    /// The submissions that this turn took in, in the order of their names.
+    pub fn submissions(&self) -> Result<Vec<Submission>> {
+        submissions::archived(&self.folder)
+    }
+
     /// The turn that a folder holds, if it holds one.
     pub fn at(number: u32, folder: PathBuf) -> Option<Self> {
         let kept =

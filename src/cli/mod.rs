@@ -4,6 +4,7 @@ mod adopt;
 mod args;
 mod check;
 mod completions;
+mod dice;
 mod dropped;
 mod explain;
 mod new;
@@ -11,6 +12,8 @@ mod odds;
 mod output;
 mod rules;
 mod run;
+mod undo;
+mod verify;
 
 use std::ffi::OsString;
 use std::process::ExitCode;
@@ -18,7 +21,7 @@ use std::process::ExitCode;
 use clap::{Parser, Subcommand};
 
 use self::output::{Exit, Output};
-use crate::schema::Problem;
+use crate::run::Failure;
 
 /// Scripts and long chains of formulas go deep.
 const STACK_BYTES: usize = 16 << 20;
@@ -52,6 +55,9 @@ enum Command {
     Odds(odds::Odds),
     Run(run::Run),
     Explain(explain::Explain),
+    Undo(undo::Undo),
+    Verify(verify::Verify),
+    Dice(dice::Dice),
     Adopt(adopt::Adopt),
     Rules(rules::Rules),
     Completions(completions::Completions),
@@ -77,13 +83,13 @@ fn obey(args: &[OsString]) -> Exit {
         Command::Odds(command) => command.run(output),
         Command::Run(command) => command.run(output),
         Command::Explain(command) => command.run(output),
+        Command::Undo(command) => command.run(output),
+        Command::Verify(command) => command.run(output),
+        Command::Dice(command) => command.run(output),
         Command::Adopt(command) => command.run(output),
         Command::Rules(command) => command.run(output),
         Command::Completions(command) => command.run(output),
     });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());
-    exit.unwrap_or_else(|| {
-        let problem = Problem::error("turnsheet met a fault of its own, and stopped");
-        output.fail(problem.help("please report it, with the lines above and the workbook").into())
-    })
+    exit.unwrap_or_else(|| output.fail(Failure::own_fault()))
 }

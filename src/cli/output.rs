@@ -131,7 +131,9 @@ impl From<Failure> for Stopped {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Mistakes(problems) => Self { status: Exit::Failed, problems },
-            Failure::NotNow(problem) => Self { status: Exit::NotNow, problems: vec![*problem] },
+            Failure::NotNow(problem) | Failure::NotDue(problem) | Failure::OtherTurn(problem) => {
+                Self { status: Exit::NotNow, problems: vec![*problem] }
+            }
         }
     }
 }

@@ -1,12 +1,14 @@
 //! Orders from players: their submissions in, and next turn's forms out.
 
 mod columns;
+mod form;
 mod inbox;
 mod judge;
 mod response;
 mod stamp;
 
 use foldhash::HashSet;
+pub use form::forms;
 pub use inbox::Inbox;
 pub use judge::{Received, receive};
 use serde::{Deserialize, Serialize};

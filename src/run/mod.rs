@@ -1,24 +1,35 @@
-//! A night's turn of one game, from its file to its files.
+//! A night's turn of one game, from its file to its files, and the ways back over the turns that are kept.
 
+mod cells;
 mod coming;
+mod dice_check;
+mod due;
+mod edits;
+mod night;
 mod record;
 mod replay;
 mod seed;
+mod undo;
+mod verify;
+mod work;
 
 use std::path::{Path, PathBuf};
 
 use coming::Coming;
 pub use coming::coming;
-use record::TurnRecord;
+pub use dice_check::{DiceCheck, Promise, check_dice};
+pub use night::run_all;
 pub use replay::{Replayed, replay};
 use serde::Serialize;
+pub use undo::{Undone, undo};
+pub use verify::{Verdict, Verified, verify};
+use work::Worked;
 
-use crate::archive::{self, Archive, NewTurn, Submission};
+use crate::archive::{self, Archive};
 use crate::campaign::Campaign;
-use crate::game::{self, Settings, setting};
-use crate::report::{self, Summary};
+use crate::game::{Settings, setting};
+use crate::report::Summary;
 use crate::schema::{Problem, Problems};
-use crate::turn::Detail;
 
 /// Why nothing was written.
 #[derive(Debug)]
@@ -27,6 +38,24 @@ pub enum Failure {
     Mistakes(Problems),
     /// The same call may work later.
     NotNow(Box<Problem>),
+    /// The turn is not due yet.
+    NotDue(Box<Problem>),
+    /// The game is not at the turn that was asked for, and waiting will not bring it there.
+    OtherTurn(Box<Problem>),
+}
+
+/// Which turn to run, and where its files go.
+#[derive(Debug, Clone, Default)]
+pub struct Request {
+    pub game: PathBuf,
+    /// The folder to write to, leaving the game untouched.
+    pub out: Option<PathBuf>,
+    /// The submissions, if they are not in the game's own folder of orders.
+    pub orders: Option<PathBuf>,
+    /// Run only if the game is at this turn.
+    pub turn: Option<u32>,
+    /// Run only if the turn is due, and then move `Due` on.
+    pub when_due: bool,
 }
 
 /// A turn that has been run.
@@ -38,86 +67,64 @@ pub struct Ran {
     pub next: PathBuf,
     #[serde(flatten)]
     pub summary: Summary,
-    /// What came up as the files were put in place.
+    /// What concerns this computer's files or its clock, and so is not in the results.
     pub late_warnings: Problems,
 }
 
-/// A turn that has been worked out, and not yet written.
-struct Worked {
-    number: u32,
-    before: Vec<u8>,
-    after: Vec<u8>,
-    files: Vec<(PathBuf, Vec<u8>)>,
-    submissions: Vec<Submission>,
-    summary: Summary,
-}
-
-/// Runs the coming turn of the game at `path`: in place, or with `out` into that folder.
-pub fn run(path: &Path, out: Option<&Path>) -> Result<Ran, Failure> {
-    let archive = Archive::of(path);
-    if let Some(folder) = out {
-        let worked = work(Coming::gather(path, Campaign::open(path)?, None)?)?;
+/// Tries once to run the coming turn of a game.
+fn run(request: &Request) -> Result<Ran, Failure> {
+    let archive = Archive::of(&request.game);
+    if let Some(folder) = &request.out {
+        let worked = work(request, Campaign::open(&request.game)?)?;
         let next = archive.write_out(folder, &worked.new_turn())?;
-        return Ok(Ran { folder: folder.to_owned(), next, summary: worked.summary, late_warnings: vec![] });
+        return Ok(worked.ran(folder.clone(), next));
     }
     let mut lock = archive.lock()?;
-    let campaign = Campaign::open(path)?;
+    let campaign = Campaign::open(&request.game)?;
     if !campaign.book.is_patchable() {
-        let problem =
-            Problem::error("only an xlsx or xlsm workbook can be updated in place").at(path.display());
-        return Err(problem
-            .help("add \"--out FOLDER\", and go on from the game.xlsx that is written there")
-            .into());
+        return Err(cannot_update(&request.game).into());
     }
-    let worked = work(Coming::gather(path, campaign, None)?)?;
-    let mut late_warnings = std::mem::take(&mut lock.warnings);
-    late_warnings.extend(lock.commit(&worked.new_turn())?);
-    Ok(Ran {
-        folder: archive.turn_folder(worked.number),
-        next: path.to_owned(),
-        summary: worked.summary,
-        late_warnings,
-    })
+    let mut worked = work(request, campaign)?;
+    worked.late_warnings.append(&mut lock.warnings);
+    let warnings = lock.commit(&worked.new_turn())?;
+    worked.late_warnings.extend(warnings);
+    let folder = archive.turn_folder(worked.number);
+    Ok(worked.ran(folder, request.game.clone()))
 }
 
-fn work(Coming { campaign, received, last }: Coming) -> Result<Worked, Problems> {
-    let mut warnings = [received.warnings, campaign.warnings.clone()].concat();
-    let record = TurnRecord {
-        format: game::FORMAT,
-        version: record::VERSION.into(),
-        turn: campaign.game.turn() as u32,
-        seed: seed::of(&campaign.game, &mut warnings)?,
-        is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
-        intake: received.intake,
-        warnings,
-        ..TurnRecord::default()
-    };
-    let history = last.as_ref().map_or(vec![], |(turn, _)| record::standings(turn));
-    let mut turn = Replayed::play(campaign, record, history, Detail::Reports)?;
-    let book = &turn.campaign.book;
-    let saved = game::edits(&book.sheets, &turn.campaign.game, &turn.outcome.game)?;
-    turn.record.warnings.extend(saved.notes);
-    let (after, files) =
-        turn.played(|played| rayon::join(|| book.write(&saved.edits), || replay::files(played)));
-    let summary = turn.played(Summary::of);
-    let before = book.bytes().map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?;
-    let (after, files) = (after?, files?);
-    turn.record.seal(&before, &after, &files);
-    turn.history.extend(report::standings(&turn.outcome));
-    let kept = turn.record.files(turn.campaign.abilities.sources(), &turn.history)?;
-    let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).chain(kept).collect();
-    Ok(Worked { number: turn.record.turn, before, after, files, submissions: received.files, summary })
+fn work(request: &Request, campaign: Campaign) -> Result<Worked, Failure> {
+    let (game, now) = (&campaign.game, campaign.game.turn());
+    if let Some(wanted) = request.turn.filter(|&wanted| i64::from(wanted) != now) {
+        let problem = Problem::error(format!("the game is at turn {now}, so turn {wanted} was not run"));
+        return Err(Failure::OtherTurn(Box::new(game.point(problem, Settings, setting::TURN))));
+    }
+    let coming = Coming::gather(&request.game, campaign, request.orders.as_deref())?;
+    let due =
+        if request.when_due { due::check(&coming, jiff::ZonedDateTime::now().datetime())? } else { None };
+    Worked::out(&request.game, coming, due)
 }
 
-impl Worked {
-    fn new_turn(&self) -> NewTurn<'_> {
-        NewTurn {
-            number: self.number,
-            before: &self.before,
-            after: &self.after,
-            files: &self.files,
-            submissions: &self.submissions,
+fn cannot_update(game: &Path) -> Problem {
+    Problem::error("only an xlsx or xlsm workbook can be updated in place")
+        .at(game.display())
+        .help("add \"--out FOLDER\", and go on from the game.xlsx that is written there")
+}
+
+impl Failure {
+    /// What to tell the GM.
+    pub fn problems(&self) -> &[Problem] {
+        match self {
+            Self::Mistakes(problems) => problems,
+            Self::NotNow(problem) | Self::NotDue(problem) | Self::OtherTurn(problem) => {
+                std::slice::from_ref(problem)
+            }
         }
+    }
+
+    /// A panic, whose own message is printed already.
+    pub fn own_fault() -> Self {
+        let problem = Problem::error("turnsheet met a fault of its own, and stopped");
+        problem.help("please report it, with the lines above and the workbook").into()
     }
 }
 

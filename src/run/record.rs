@@ -1,7 +1,8 @@
 //! A turn's `record/`: all that it takes, besides the workbook, to play the turn again to the same files.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
@@ -20,6 +21,8 @@ use crate::turn::dice::hex;
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const TURN: &str = "record/turn.json";
 const SCRIPTS: &str = "record/scripts.json";
+/// A game that is a folder of CSV files, since the workbook made from them has lost how numbers were typed.
+pub const CSV_GAME: &str = "record/game";
 const STANDINGS: &str = "record/standings.csv";
 
 /// How a turn was played. Later releases must read it, so a new field needs a default.
@@ -39,6 +42,8 @@ pub struct TurnRecord {
     /// That time had passed already.
     pub is_overdue: bool,
     pub intake: Intake,
+    /// The hash of each file that was sent.
+    pub submissions: Vec<String>,
     pub warnings: Problems,
     pub edits: Vec<Edit>,
     /// The hash of the workbook as it was read.
@@ -90,6 +95,18 @@ impl TurnRecord {
             (STANDINGS.into(), table.into_inner().map_err(|error| cannot(&error))?),
         ])
     }
+}
+
+/// The record's copies of the sheets of a game that is a folder. A workbook has none.
+pub fn csv_files(game: &Path) -> Vec<(PathBuf, Vec<u8>)> {
+    let paths = fs::read_dir(game).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_sheet = |path: &PathBuf| {
+        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"))
+    };
+    let copy = |path: PathBuf| Some((Path::new(CSV_GAME).join(path.file_name()?), fs::read(path).ok()?));
+    let mut files: Vec<_> = paths.filter(is_sheet).filter_map(copy).collect();
+    files.sort();
+    files
 }
 
 /// The file name and source of each script that a turn could use.

@@ -6,12 +6,16 @@ use super::Failure;
 use super::record::{self, TurnRecord};
 use crate::archive::{Archive, ArchivedTurn};
 use crate::campaign::Campaign;
-use crate::game::{OrderId, RowId, Settings, setting};
+use crate::game::{self, OrderId, RowId, Saved, Settings, setting};
+use crate::orders;
 use crate::report::{self, Played, Standing};
 use crate::schema::{Problem, Problems};
 use crate::script::Library;
 use crate::turn::{Detail, Dice, Outcome};
-use crate::workbook::Book;
+use crate::workbook::{Book, SheetEdit};
+
+/// Each file under its path in a turn's folder, with `/` between the names.
+pub(super) type Files = Vec<(String, Vec<u8>)>;
 
 /// A turn that has been played from its record.
 pub struct Replayed {
@@ -73,7 +77,9 @@ fn in_folder(folder: &Path) -> Option<ArchivedTurn> {
 /// The game as it was before an archived turn, with that turn's scripts.
 pub(super) fn reopen(turn: &ArchivedTurn) -> Result<Campaign, Failure> {
     let scripts = record::scripts(turn)?;
-    Ok(Campaign::read(Book::open(&turn.before())?, |_| Library::of_files(scripts))?)
+    let game =
+        Some(turn.folder.join(record::CSV_GAME)).filter(|it| it.is_dir()).unwrap_or_else(|| turn.before());
+    Ok(Campaign::read(Book::open(&game)?, |_| Library::of_files(scripts))?)
 }
 
 impl Replayed {
@@ -114,9 +120,19 @@ impl Replayed {
             order_rows: &|order: OrderId| outcome.game.sheet_row(order.any()),
         })
     }
-}
 
-/// Every result, report and order form of a turn, each under its path in the turn's folder.
-pub(super) fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-    report::files(played)
+    /// What the turn does to the workbook.
+    pub(super) fn saved(&self) -> Result<Saved, Problems> {
+        game::edits(&self.campaign.book.sheets, &self.campaign.game, &self.outcome.game)
+    }
+
+    /// The workbook with these edits, and every result, report and order form.
+    pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(Vec<u8>, Files), Problems> {
+        let (book, outcome) = (&self.campaign.book, &self.outcome);
+        let forms = || orders::forms(&outcome.game, &outcome.record.special_orders);
+        let (after, (reports, forms)) = self.played(|played| {
+            rayon::join(|| book.write(edits), || rayon::join(|| report::files(played), forms))
+        });
+        Ok((after?, reports?.into_iter().chain(forms?).collect()))
+    }
 }

@@ -10,9 +10,15 @@ use crate::turn::dice::hex;
 /// A seed of fewer characters could be found from a published key by trying them all.
 const SAFE_LENGTH: usize = 16;
 
-/// The game's seed, or if it has none a new one of 128 bits.
-pub fn of(game: &Game, warnings: &mut Problems) -> Result<Text, Problem> {
+/// The game's seed, or if it has none a new one of 128 bits. `last` is the last turn's.
+pub fn of(game: &Game, last: Option<&str>, warnings: &mut Problems) -> Result<Text, Problem> {
     let seed = game.get(Settings, setting::SEED);
+    if last.is_some_and(|last| last != seed) {
+        let warning =
+            Problem::warning("the Seed has changed, so this turn's dice key is not the one promised")
+                .help("tell your players, since `turnsheet dice` will show it");
+        warnings.push(game.point(warning, Settings, setting::SEED));
+    }
     if seed.is_empty() {
         let mut bytes = [0; 16];
         SysRng.try_fill_bytes(&mut bytes).map_err(|error| {

@@ -2,7 +2,13 @@
 
 mod cases;
 mod desk;
+mod dice;
 mod folder;
 mod manners;
 mod new;
+mod orders;
+mod run;
+mod small_game;
+mod undo;
+mod verify;
 mod workbooks;

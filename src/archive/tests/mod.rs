@@ -8,6 +8,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::disk::{Disk, Room};
+use super::lock::Lock;
 use super::*;
 use crate::schema::Problems;
 

@@ -15,6 +15,17 @@ pub fn is_plain_sum(formula: &str) -> bool {
     terms(formula).is_some()
 }
 
+/// A formula as it reads wherever its cells have moved to, and whichever program saved it.
+pub fn without_references(formula: &str) -> String {
+    let piece = |(text, token): (&str, Token)| match token {
+        Token::Reference(_) => "@".into(),
+        Token::Text => text.to_owned(),
+        _ => text.trim().to_uppercase(),
+    };
+    let plain: String = tokens(formula).map(piece).collect();
+    plain.replace("_XLFN.", "").replace("TRUE()", "TRUE").replace("FALSE()", "FALSE")
+}
+
 /// The value of `TRUE()` or `FALSE()`, which is how LibreOffice saves a typed truth value.
 pub(super) fn truth_value(formula: &str) -> Option<bool> {
     match formula {

@@ -1,0 +1,64 @@
+//! `turnsheet verify`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::output::{Exit, Output};
+use crate::run::{self, Verdict, Verified};
+
+const EXAMPLES: &str = "\
+Examples:
+  turnsheet verify europe.xlsx
+  turnsheet verify europe-turns/0007";
+
+/// Play every archived turn again, and confirm its results
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Verify {
+    /// The game's workbook, or the folder of one turn
+    game: PathBuf,
+}
+
+impl Verify {
+    pub fn run(self, output: Output) -> Exit {
+        let turns = match run::verify(&self.game) {
+            Ok(turns) => turns,
+            Err(failure) => return output.fail(failure),
+        };
+        output.text(told(&turns));
+        output.problems(&turns.iter().flat_map(|turn| turn.problems.clone()).collect::<Vec<_>>());
+        let is_changed = turns.iter().any(|turn| turn.verdict == Verdict::Changed);
+        let exit = if is_changed { Exit::Failed } else { Exit::Done };
+        output.document(&json!({ "status": exit, "turns": turns }));
+        exit
+    }
+}
+
+/// A line for each run of turns that stood up alike.
+fn told(turns: &[Verified]) -> String {
+    let are_alike = |a: &Verified, b: &Verified| {
+        a.turn + 1 == b.turn && a.verdict == b.verdict && a.other_version == b.other_version
+    };
+    let (mut lines, mut next) = (vec![], None);
+    for alike in turns.chunk_by(are_alike) {
+        let (first, last) = (&alike[0], alike[alike.len() - 1].turn);
+        if let Some(next) = next.filter(|&next| next < first.turn) {
+            lines.push(format!("{}: not in the archive", span(next, first.turn - 1)));
+        }
+        let verdict = match first.verdict {
+            Verdict::Confirmed => "confirmed",
+            Verdict::OtherVersion => "not confirmed",
+            Verdict::Changed => "DOES NOT MATCH",
+        };
+        let version =
+            first.other_version.as_ref().map(|version| format!(" (played by another version, {version})"));
+        lines.push(format!("{}: {verdict}{}", span(first.turn, last), version.unwrap_or_default()));
+        next = last.checked_add(1);
+    }
+    lines.join("\n")
+}
+
+fn span(first: u32, last: u32) -> String {
+    if first == last { format!("Turn {first}") } else { format!("Turns {first} to {last}") }
+}

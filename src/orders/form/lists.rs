@@ -1,0 +1,89 @@
+//! What a form's dropdowns offer. It is only what that player may know.
+
+use foldhash::HashSet;
+
+use crate::game::{Game, NationId, PlaceId, TypeId, nation, unit, unit_type};
+use crate::schema::{Aim, Kind, Need, Text};
+use crate::turn::verbs;
+
+/// More than anybody scrolls through. The rest can be typed.
+const LONGEST: usize = 2_000;
+
+pub struct Lists {
+    turns: Vec<Text>,
+    orders: Vec<Text>,
+    units: Vec<Text>,
+    /// Where the player has units.
+    held: Vec<Text>,
+    places: Vec<Text>,
+    targets: Vec<Text>,
+    options: Vec<Text>,
+}
+
+impl Lists {
+    pub fn of(game: &Game, player: NationId, special_orders: &[Text]) -> Self {
+        let own = game.units_of(player);
+        let of_units = |field| own.iter().map(move |&unit| game.get(unit, field));
+        let options =
+            verbs(game.declared).flat_map(|verb| verb.options).flat_map(|option| match option.kind {
+                Kind::Flag => vec![option.name.into()],
+                Kind::Choice(words) => {
+                    words.iter().map(|word| format!("{}: {word}", option.name).into()).collect()
+                }
+                Kind::Entry(table) => {
+                    entries(game, table).map(|word| format!("{}: {word}", option.name).into()).collect()
+                }
+                _ => vec![format!("{}: ", option.name).into()],
+            });
+        Self {
+            turns: vec![game.turn().to_string().into(), "every".into()],
+            orders: tidy(
+                verbs(game.declared).map(|verb| verb.name.into()).chain(special_orders.iter().cloned()),
+            ),
+            units: tidy(of_units(unit::ARMY).chain(of_units(unit::NAME)).chain(of_units(unit::ID))),
+            held: sorted(own.iter().filter_map(|&unit| Some(game.name(game.place_of(unit)?).into()))),
+            places: sorted(game.all::<PlaceId>().map(|place| game.name(place).into())),
+            targets: tidy(targets(game, player).chain(of_units(unit::ARMY))),
+            options: tidy(options),
+        }
+    }
+
+    /// One for each column of the form.
+    pub fn by_column(&self) -> [&[Text]; 9] {
+        let Self { turns, orders, units, held, places, targets, options } = self;
+        [turns, &[], orders, units, held, places, targets, &[], options]
+    }
+}
+
+fn targets(game: &Game, player: NationId) -> impl Iterator<Item = Text> {
+    // Nobody need have heard of a covert nation that no player has.
+    let is_known = move |&other: &NationId| {
+        let is_open_npc = game.get(other, nation::STATUS) == "npc" && !game.get(other, nation::COVERT);
+        other != player && (game.is_player(other) || is_open_npc)
+    };
+    // A type that cannot be bought may be one that only a hidden unit has.
+    let types = game.all::<TypeId>().filter(|&kind| game.get(kind, unit_type::COST).is_some());
+    let tables = verbs(game.declared).filter_map(|verb| match verb.aim {
+        Aim::Entry(table) if verb.target != Need::Unused => Some(table),
+        _ => None,
+    });
+    let names =
+        game.all().filter(is_known).map(|other| game.name(other)).chain(types.map(|kind| game.name(kind)));
+    names.chain(tables.flat_map(|table| entries(game, table))).map(Text::from)
+}
+
+fn entries<'a>(game: &'a Game, table: &str) -> impl Iterator<Item = &'a str> + use<'a> {
+    game.rulebook.table(table).into_iter().flat_map(|table| table.names())
+}
+
+fn sorted(words: impl Iterator<Item = Text>) -> Vec<Text> {
+    let mut words = tidy(words);
+    words.sort_by_cached_key(|word| crate::schema::name::key(word));
+    words
+}
+
+/// Each word once.
+fn tidy(words: impl Iterator<Item = Text>) -> Vec<Text> {
+    let mut seen = HashSet::default();
+    words.filter(|word| !word.is_empty() && seen.insert(word.clone())).take(LONGEST).collect()
+}

@@ -1,0 +1,202 @@
+//! Each player's order form for the coming turn.
+
+mod lists;
+
+use lists::Lists;
+use rayon::prelude::*;
+use rust_xlsxwriter::{DataValidation, Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError};
+
+use super::response::{COVER, COVER_ITEMS};
+use super::{FIELDS, rows_for};
+use crate::game::{Game, NationId, OrderId, RowId, Settings, nation, order, setting};
+use crate::report::folder_names;
+use crate::report::xlsx::{Cell, Look, NewBook, cells, style};
+use crate::schema::{Need, Problem, Text, Verb, column_letters};
+use crate::turn::{When, option_columns, verbs};
+
+/// The rows that are ready to be filled in.
+const EMPTY_ROWS: u32 = 30;
+/// The rows under those that have the dropdowns too.
+const SPARE_ROWS: u32 = 500;
+const WIDTHS: [u16; 9] = [8, 18, 16, 26, 18, 18, 24, 10, 28];
+const LISTS: &str = "Lists";
+const STEPS: [(&str, &str); 4] = [
+    (
+        "How to order",
+        "On the Orders sheet, write one order in each row. The Help sheet says what each needs. Then save this file and send it to the GM.",
+    ),
+    (
+        "Standing orders",
+        "Set Turn to \"every\", and the order is given each turn. This form replaces the ones that you had, so they are filled in: clear a row to end it.",
+    ),
+    (
+        "Second thoughts",
+        "Send the whole form again. Only the newest counts. A form with no orders is a pass.",
+    ),
+    ("Keep it private", "This file names your units, and holds your order key if you have one."),
+];
+
+/// What one player may know, and the form shows.
+struct Form<'a> {
+    game: &'a Game,
+    nation: NationId,
+    special_orders: &'a [Text],
+    standing: &'a [[Text; 7]],
+}
+
+/// Every player's form under its path in a turn's folder. `special_orders` has each nation's.
+pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    let (folders, options) = (folder_names(game), option_columns(game));
+    let mut standing = vec![vec![]; folders.len()];
+    for (row, nation) in rows_for(game, |when| when == When::Every) {
+        standing[nation.index()].push(as_typed(game, row, &options));
+    }
+    let players: Vec<NationId> = game.all().filter(|&nation| game.is_player(nation)).collect();
+    let written = players.into_par_iter().map(|nation| {
+        let special_orders = special_orders.get(nation.index()).map_or(&[][..], Vec::as_slice);
+        let form = Form { game, nation, special_orders, standing: &standing[nation.index()] };
+        let bytes =
+            form.write().map_err(|error| Problem::error(format!("a form could not be written: {error}")))?;
+        Ok((format!("players/{}/orders.xlsx", folders[nation.index()]), bytes))
+    });
+    written.collect()
+}
+
+/// An order's cells, with the options that have columns of their own among the others.
+fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> [Text; 7] {
+    let typed = |slot: usize| game.show(game.value(row.any(), slot));
+    let mut cells = FIELDS.map(|field| typed(field.slot));
+    let [.., listed] = &mut cells;
+    let own = option_columns.iter().filter_map(|&(slot, option)| {
+        let value = typed(slot);
+        (!value.is_empty() && value != "no").then(|| format!("{option}: {value}"))
+    });
+    let options: Vec<String> =
+        (!listed.is_empty()).then(|| listed.to_string()).into_iter().chain(own).collect();
+    *listed = options.join("; ").into();
+    cells
+}
+
+impl Form<'_> {
+    fn write(&self) -> Result<Vec<u8>, XlsxError> {
+        let (name, turn) = (self.game.name(self.nation), self.game.turn());
+        let mut book = NewBook::new(&format!("Orders of {name} for turn {turn}"))?;
+        let lists = Lists::of(self.game, self.nation, self.special_orders);
+        self.write_orders(book.sheet("Orders", true)?, &lists)?;
+        self.write_cover(&mut book)?;
+        self.write_help(&mut book)?;
+        let sheet = book.sheet(LISTS, false)?.set_hidden(true);
+        for (list, column) in lists.by_column().into_iter().zip(0..) {
+            list.iter()
+                .zip(0..)
+                .try_for_each(|(word, row)| Cell::from(word.as_str()).write(sheet, row, column, None))?;
+        }
+        book.finish()
+    }
+
+    fn write_orders(&self, sheet: &mut Worksheet, lists: &Lists) -> Result<(), XlsxError> {
+        let last = self.standing.len() as u32 + EMPTY_ROWS;
+        let ruled = Format::new().set_border(FormatBorder::Thin).set_border_color(style::RULE);
+        let ruled = ruled.set_align(FormatAlign::Left);
+        // As text, a list such as 1-2 does not become a date.
+        let (given, text) =
+            (ruled.clone().set_background_color(style::PALE), ruled.clone().set_num_format("@"));
+        sheet.set_row_height(0, 21)?.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?;
+        sheet.set_selection(last - EMPTY_ROWS + 1, 2, last - EMPTY_ROWS + 1, 2)?;
+        for (slot, (width, list)) in WIDTHS.into_iter().zip(lists.by_column()).enumerate() {
+            let (column, field) = (slot as u16, &order::COLUMNS[slot]);
+            sheet.set_column_width(column, width)?.write_with_format(
+                0,
+                column,
+                field.name,
+                &style::header(),
+            )?;
+            let is_count = slot == order::COUNT.slot;
+            let format = if slot < order::ORDER.slot {
+                &given
+            } else if is_count {
+                &ruled
+            } else {
+                &text
+            };
+            (1..=last).try_for_each(|row| self.cell(row, slot).write(sheet, row, column, Some(format)))?;
+            if !list.is_empty() {
+                sheet.add_data_validation(
+                    1,
+                    column,
+                    last + SPARE_ROWS,
+                    column,
+                    &dropdown(slot, list.len())?,
+                )?;
+            }
+            if !self.game.has_map() && slot == order::FROM.slot {
+                sheet.set_column_hidden(column)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// What a cell of the Orders sheet holds when the player gets it.
+    fn cell(&self, row: u32, slot: usize) -> Cell<'_> {
+        match (self.standing.get(row as usize - 1), slot.checked_sub(order::ORDER.slot)) {
+            (_, None) if slot == order::NATION.slot => self.game.name(self.nation).into(),
+            (Some(_), None) => "every".into(),
+            (None, None) => self.game.turn().into(),
+            (Some(cells), Some(field)) => Cell::typed(cells[field].as_str()),
+            (None, Some(_)) => Cell::Blank,
+        }
+    }
+
+    fn write_cover(&self, book: &mut NewBook) -> Result<(), XlsxError> {
+        let game = self.game;
+        let (title, key) = (game.get(Settings, setting::NAME), game.get(self.nation, nation::ORDER_KEY));
+        let values = cells![title, game.name(self.nation), game.turn().to_string(), key];
+        let due = game.get(Settings, setting::DUE).replace('T', " ");
+        let due = due.strip_suffix(":00").map(|due| ("Due", Cell::from(format!("{due}, by the GM's clock"))));
+        let items = COVER_ITEMS.into_iter().zip(values).chain(due);
+        let rows = items.chain(STEPS.map(|(item, text)| (item, text.into())));
+        book.table(
+            COVER,
+            &[("Item", Look::Text), ("Value", Look::Prose)],
+            rows.map(|(item, value)| cells![item, value]),
+        )
+    }
+
+    fn write_help(&self, book: &mut NewBook) -> Result<(), XlsxError> {
+        let columns = [
+            ("Order", Look::Text),
+            ("What it does", Look::Prose),
+            ("Needs", Look::Text),
+            ("May have", Look::Text),
+            ("Options", Look::Prose),
+        ];
+        let row = |verb: &Verb| {
+            let options = verb.options.iter().map(|option| format!("{}: {}", option.name, option.help));
+            let [needs, may_have] =
+                [Need::Required, Need::Optional].map(|need| self.columns_with(verb, need));
+            cells![verb.name, verb.help, needs, may_have, options.collect::<Vec<_>>().join("\n")]
+        };
+        let special = self
+            .special_orders
+            .iter()
+            .map(|name| cells![name.as_str(), "A special order of yours.", "", "", ""]);
+        book.table("Help", &columns, verbs(self.game.declared).map(row).chain(special))
+    }
+
+    fn columns_with(&self, verb: &Verb, need: Need) -> String {
+        let on_map = |need| if self.game.has_map() { need } else { Need::Unused };
+        let needs = [verb.units, on_map(verb.from), on_map(verb.place), verb.target, verb.count];
+        let columns = FIELDS[1..].iter().zip(needs).filter(|&(_, known)| known == need);
+        columns.map(|(field, _)| order::COLUMNS[field.slot].name).collect::<Vec<_>>().join(", ")
+    }
+}
+
+/// A list to pick from. Anything else may be typed too, such as several units.
+fn dropdown(slot: usize, length: usize) -> Result<DataValidation, XlsxError> {
+    let (letter, column) = (column_letters(slot as u32), &order::COLUMNS[slot]);
+    DataValidation::new()
+        .allow_list_formula(Formula::new(format!("={LISTS}!${letter}$1:${letter}${length}")))
+        .show_error_message(false)
+        .set_input_title(column.name)?
+        .set_input_message(column.help)
+}

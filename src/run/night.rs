@@ -1,0 +1,83 @@
+//! A night's work: every game, tried until it is done, and the note that says how it ended.
+
+use std::panic::{self, AssertUnwindSafe};
+use std::time::{Duration, Instant};
+use std::{fmt, thread};
+
+use rayon::prelude::*;
+
+use super::{Failure, Ran, Request};
+use crate::archive::Archive;
+use crate::schema::Problem;
+
+const FIRST_PAUSE: Duration = Duration::from_millis(250);
+const LONGEST_PAUSE: Duration = Duration::from_secs(60);
+
+/// Runs the games side by side, and tells `ended` how each one ended, with its index. A game that cannot be
+/// run now is tried again until `wait` has gone by. Nothing that befalls one game stops another.
+pub fn run_all(requests: &[Request], wait: Duration, mut ended: impl FnMut(usize, Result<Ran, Failure>)) {
+    let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
+    let mut waiting: Vec<usize> = (0..requests.len()).collect();
+    loop {
+        let is_last_try = start.elapsed() >= wait;
+        let results: Vec<_> =
+            waiting.par_iter().with_max_len(1).map(|&index| attempt(&requests[index])).collect();
+        for (index, result) in std::mem::take(&mut waiting).into_iter().zip(results) {
+            match result {
+                Err(Failure::NotNow(_) | Failure::NotDue(_)) if !is_last_try => waiting.push(index),
+                result => ended(index, result),
+            }
+        }
+        if waiting.is_empty() {
+            return;
+        }
+        thread::sleep(pause.min(wait.saturating_sub(start.elapsed())));
+        pause = LONGEST_PAUSE.min(pause * 2);
+    }
+}
+
+fn attempt(request: &Request) -> Result<Ran, Failure> {
+    let result = panic::catch_unwind(AssertUnwindSafe(|| super::run(request)));
+    let mut result = result.unwrap_or_else(|_| Err(Failure::own_fault()));
+    let archive = Archive::of(&request.game);
+    if request.out.is_some() || !archive.is_there() {
+        return result;
+    }
+    if let (Err(error), Ok(ran)) = (archive.write_last_run(&note(&archive, &result)), &mut result) {
+        let Problem { at, message, help, .. } = error.into_problem();
+        ran.late_warnings.push(Problem { at, help, ..Problem::warning(message) });
+    }
+    result
+}
+
+fn note(archive: &Archive, result: &Result<Ran, Failure>) -> String {
+    let (ending, rest, problems) = match result {
+        Ok(ran) => (format!("Turn {} was run.", ran.summary.turn), ran.to_string(), &ran.late_warnings[..]),
+        Err(failure) => {
+            let ending = match failure {
+                Failure::Mistakes(_) => "The run FAILED, and nothing was changed.",
+                _ => "The turn was not run, and nothing was changed.",
+            };
+            let last = archive.turns().ok().and_then(|mut turns| turns.pop());
+            let last = last.map(|turn| format!("The last turn that was run is in {}", turn.folder.display()));
+            (ending.into(), last.unwrap_or_default(), failure.problems())
+        }
+    };
+    let first = format!("{}  {ending}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M"));
+    let parts = std::iter::once(first).chain(problems.iter().map(Problem::to_string)).chain([rest]);
+    let note = parts.collect::<Vec<_>>().join("\n\n");
+    format!("{}\n", note.trim_end().replace(|c: char| c.is_control() && c != '\n', " "))
+}
+
+impl fmt::Display for Ran {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (summary, results) = (self.summary.to_string(), self.folder.join("results.xlsx"));
+        write!(
+            f,
+            "{}\n\nResults:   {}\nNext turn: {}",
+            summary.trim_end(),
+            results.display(),
+            self.next.display()
+        )
+    }
+}

@@ -1,0 +1,62 @@
+//! Taking back the last turn.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::record::TurnRecord;
+use super::{Failure, replay};
+use crate::archive::{Archive, ArchivedTurn};
+use crate::game::{self, RowId, Settings, setting};
+use crate::schema::{Problem, Problems};
+
+/// A turn that has been taken back.
+#[derive(Debug, Serialize)]
+pub struct Undone {
+    /// The turn that the game is at again.
+    pub turn: u32,
+    /// The workbook that was replaced. The turn's files are beside it.
+    pub replaced: PathBuf,
+    /// Whether the GM had changed that workbook since the turn.
+    pub was_edited: bool,
+    /// How many of the players' files are back in `orders`.
+    pub submissions: usize,
+    pub orders: PathBuf,
+    pub warnings: Problems,
+}
+
+/// Brings back the workbook as it was before the last turn, and that turn's submissions.
+pub fn undo(path: &Path) -> Result<Undone, Failure> {
+    let archive = Archive::of(path);
+    let mut lock = archive.lock()?;
+    let mut warnings = std::mem::take(&mut lock.warnings);
+    let last = archive.turns()?.pop();
+    let seeded = last.as_ref().map_or(Ok(None), with_its_seed).unwrap_or_else(|_| {
+        let warning = Problem::warning("the turn's record could not be read, so its seed was not looked for");
+        warnings.push(warning.help("if Seed is now blank, copy it from the workbook that was replaced"));
+        None
+    });
+    let was_edited =
+        last.as_ref().is_some_and(|last| std::fs::read(last.after()).ok() != std::fs::read(path).ok());
+    let submissions = last.map_or(Ok(vec![]), |last| last.submissions())?.len();
+    let undone = lock.undo(seeded.as_deref())?;
+    warnings.extend(undone.warnings);
+    let orders = archive.orders_folder();
+    Ok(Undone { turn: undone.turn, replaced: undone.replaced, was_edited, submissions, orders, warnings })
+}
+
+/// The workbook before a turn that made the game's seed, with that seed in it, so that the dice stay the same.
+fn with_its_seed(turn: &ArchivedTurn) -> Result<Option<Vec<u8>>, Failure> {
+    let record = TurnRecord::of(turn)?;
+    if !record.is_seed_new {
+        return Ok(None);
+    }
+    let campaign = replay::reopen(turn)?;
+    let mut seeded = campaign.game.clone();
+    seeded.set(Settings, setting::SEED, record.seed);
+    let mut edits = game::edits(&campaign.book.sheets, &campaign.game, &seeded)?.edits;
+    // The other edits would be the `Next from` columns', which belong to the end of a turn.
+    let sheet = campaign.game.address(Settings.any(), setting::RULES.slot).map(|at| at.sheet);
+    edits.retain(|edit| Some(&edit.sheet) == sheet.as_ref());
+    Ok(Some(campaign.book.write(&edits)?))
+}

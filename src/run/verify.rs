@@ -1,0 +1,182 @@
+//! Playing every archived turn again, and holding its files against the replay's.
+
+use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
+
+use rayon::prelude::*;
+use serde::Serialize;
+
+use super::cells::{self, shown};
+use super::record::{self, TurnRecord, VERSION};
+use super::{Failure, Replayed, replay};
+use crate::archive::ArchivedTurn;
+use crate::schema::{Problem, Problems};
+use crate::turn::Detail;
+use crate::workbook::{Book, Sheet};
+
+const RESULTS: &str = "results.xlsx";
+/// What another version must agree on. Its wording and its other columns may differ.
+const ESSENTIALS: [(&str, &[&str]); 5] = [
+    ("Orders", &["Nation", "Order", "Status"]),
+    ("Battles", &["Place", "Side", "Nation", "Losses", "Result"]),
+    ("Roster", &["Nation", "ID", "Type", "Count", "Men", "Place"]),
+    ("Treasury", &["Nation", "Opening", "Income", "Spent", "Maintenance", "Other", "Closing"]),
+    ("Dice", &["Die", "Result"]),
+];
+
+/// How one turn stood up.
+#[derive(Debug, Serialize)]
+pub struct Verified {
+    pub turn: u32,
+    pub verdict: Verdict,
+    /// The version that played it, if that is not this one.
+    pub other_version: Option<String>,
+    pub problems: Problems,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Verdict {
+    Confirmed,
+    /// Its files are as another version wrote them, and this one plays the turn differently.
+    OtherVersion,
+    /// Its files are not what the turn gives.
+    Changed,
+}
+
+/// Replays every turn that is kept for a game, or the one in a folder.
+pub fn verify(path: &Path) -> Result<Vec<Verified>, Failure> {
+    let turns = replay::played_turns(path)?;
+    // A few at a time, since a large game fills memory.
+    let batches = turns.chunks(rayon::current_num_threads());
+    Ok(batches.flat_map(|batch| batch.par_iter().map(Verified::of).collect::<Vec<_>>()).collect())
+}
+
+impl Verified {
+    fn of(turn: &ArchivedTurn) -> Self {
+        let record = TurnRecord::of(turn);
+        let other_version = record.as_ref().ok().map(|it| it.version.clone()).filter(|it| it != VERSION);
+        let mut problems =
+            record.map_or_else(|failure| failure.problems().to_vec(), |record| check(turn, &record));
+        for problem in &mut problems {
+            problem.message = format!("turn {}: {}", turn.number, problem.message);
+        }
+        let verdict = match (problems.is_empty(), problems.iter().any(Problem::is_error)) {
+            (true, _) => Verdict::Confirmed,
+            (_, true) => Verdict::Changed,
+            _ => Verdict::OtherVersion,
+        };
+        Self { turn: turn.number, verdict, other_version, problems }
+    }
+}
+
+fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
+    if record.turn != turn.number {
+        return Problem::error(format!("its folder holds turn {}", record.turn))
+            .at(turn.folder.display())
+            .into();
+    }
+    let replayed = Replayed::of(turn, record.clone(), Detail::Reports)
+        .and_then(|replayed| Ok(replayed.write(&replayed.saved()?.edits)?));
+    let is_ours = record.version == VERSION;
+    let mut problems = match &replayed {
+        Ok((after, files)) => compare(turn, record, Some(after), files),
+        Err(_) if !is_ours => compare(turn, record, None, &[]),
+        Err(failure) => {
+            let problem = Problem::error("it cannot be played again, because:").at(turn.folder.display());
+            [&[problem], failure.problems()].concat()
+        }
+    };
+    if !is_ours && problems.is_empty() {
+        let results =
+            replayed.ok().and_then(|(_, files)| files.into_iter().find(|(path, _)| path == RESULTS));
+        problems.extend(disagreement(turn, results.map(|(_, bytes)| bytes)).map(|how| {
+            Problem::warning(format!("version {} played it, and version {VERSION} {how}", record.version))
+                .at(turn.folder.display())
+                .help("its files are as they were written; that version can confirm them")
+        }));
+    }
+    let is_intact = std::fs::read(turn.before()).is_ok_and(|bytes| record::hash(&bytes) == record.before);
+    if !is_intact && !problems.is_empty() {
+        problems = vec![Problem::error("this file is lost, or was changed").at(turn.before().display())];
+    }
+    problems.extend(lost_submissions(turn, record));
+    problems
+}
+
+/// Holds each archived file against the replay's. A replay by another version need not be the same.
+fn compare(
+    turn: &ArchivedTurn,
+    record: &TurnRecord,
+    after: Option<&[u8]>,
+    files: &[(String, Vec<u8>)],
+) -> Problems {
+    let is_ours = record.version == VERSION;
+    let fresh: HashMap<&str, &[u8]> = files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
+    let names: BTreeSet<&str> =
+        record.files.keys().map(String::as_str).chain(fresh.keys().copied().filter(|_| is_ours)).collect();
+    let reports =
+        names.iter().map(|&name| (turn.folder.join(name), record.files.get(name), fresh.get(name).copied()));
+    let all: Vec<_> = std::iter::once((turn.after(), Some(&record.after), after)).chain(reports).collect();
+    let changes = all.par_iter().filter_map(|(path, hash, fresh)| {
+        let problem = |message: String| Some(Problem::error(message).at(path.display()));
+        let Ok(kept) = std::fs::read(path) else { return problem("this file is missing".into()) };
+        if *fresh == Some(&kept) {
+            return None;
+        }
+        let is_intact = *hash == Some(&record::hash(&kept));
+        // Computers may draw the same picture a little differently.
+        if is_intact && (!is_ours || path.extension().is_some_and(|it| it == "png")) {
+            return None;
+        }
+        let how = fresh.map_or(Some(String::new()), |fresh| difference(path, kept, fresh))?;
+        match (is_intact, is_ours) {
+            (true, _) => problem(format!("the turn's record does not give this file{how}")),
+            (_, true) => problem(format!("this file was changed{how}")),
+            _ => problem("this file was changed".into()),
+        }
+    });
+    changes.collect()
+}
+
+/// Where a file differs from the replay's. `None` if it was only saved again.
+fn difference(path: &Path, kept: Vec<u8>, fresh: &[u8]) -> Option<String> {
+    let name = path.to_string_lossy();
+    let Ok(fresh) = Book::from_bytes(&name, fresh.to_vec()) else {
+        let is_kept = |byte: &&u8| **byte != b'\r';
+        return kept.iter().filter(is_kept).ne(fresh.iter().filter(is_kept)).then(String::new);
+    };
+    let Ok(kept) = Book::from_bytes(&name, kept) else { return Some(": it cannot be read".into()) };
+    let in_sheet = |fresh: &Sheet| match kept.sheet(&fresh.name) {
+        Some(kept) => first_difference(kept, fresh),
+        None => Some(format!(": it has no sheet {}", fresh.name)),
+    };
+    fresh.sheets.iter().find_map(in_sheet)
+}
+
+fn first_difference(kept: &Sheet, fresh: &Sheet) -> Option<String> {
+    let rows = fresh.rows.iter().chain(&kept.rows);
+    rows.flat_map(|row| row.cells.iter().map(|cell| (row.number, cell.column))).find_map(|(row, column)| {
+        let [is, should] = [kept, fresh].map(|sheet| shown(sheet.cell(row, column)));
+        let at = || kept.address(row, column);
+        (is != should).then(|| format!(": {} is \"{is}\", and the replay gives \"{should}\"", at()))
+    })
+}
+
+/// How this version's results differ in their essentials from those that another wrote, if they do.
+fn disagreement(turn: &ArchivedTurn, results: Option<Vec<u8>>) -> Option<String> {
+    let books = [turn.read(RESULTS).ok(), results].map(|bytes| Book::from_bytes(RESULTS, bytes?).ok());
+    let [Some(kept), Some(fresh)] = &books else { return Some("cannot play it again".into()) };
+    let differs = |(sheet, headers): &&(&str, &[&str])| {
+        cells::table(kept, sheet, headers) != cells::table(fresh, sheet, headers)
+    };
+    ESSENTIALS.iter().find(differs).map(|(sheet, _)| format!("gives a different {sheet} sheet"))
+}
+
+fn lost_submissions(turn: &ArchivedTurn, record: &TurnRecord) -> Option<Problem> {
+    let kept: BTreeSet<String> =
+        turn.submissions().iter().flatten().map(|file| record::hash(&file.bytes)).collect();
+    let problem =
+        Problem::error("a file that a player sent is lost, or was changed").at(turn.folder.display());
+    record.submissions.iter().any(|hash| !kept.contains(hash)).then_some(problem)
+}

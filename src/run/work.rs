@@ -1,0 +1,112 @@
+//! Working a turn out, with all its files, in memory.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::coming::Coming;
+use super::due::NextDue;
+use super::record::{self, TurnRecord};
+use super::{Failure, Ran, Replayed, edits, seed};
+use crate::archive::{Archive, NewTurn, Submission};
+use crate::game::{self, NationId, RowId, Settings, setting};
+use crate::report::{self, Played, Summary};
+use crate::schema::{Problem, Problems, name};
+use crate::turn::Detail;
+
+/// A turn that has been worked out, and not yet written.
+pub struct Worked {
+    pub number: u32,
+    pub late_warnings: Problems,
+    before: Vec<u8>,
+    after: Vec<u8>,
+    files: Vec<(PathBuf, Vec<u8>)>,
+    submissions: Vec<Submission>,
+    summary: Summary,
+}
+
+impl Worked {
+    pub fn out(path: &Path, coming: Coming, due: Option<NextDue>) -> Result<Self, Failure> {
+        let mut record = begin_record(&coming)?;
+        let late_warnings = Vec::from_iter(due.as_ref().and_then(|due| due.warning(&coming.campaign.game)));
+        record.is_overdue = !late_warnings.is_empty();
+        record.due = due.map(|due| due.time.to_string().into());
+        let undone = Archive::of(path).undone(record.turn)?;
+        record.is_rerun = undone.is_some();
+
+        let Coming { campaign, received, last } = coming;
+        let history = last.map_or(vec![], |(turn, _)| record::standings(&turn));
+        let mut turn = Replayed::play(campaign, record, history, Detail::Reports)?;
+        let saved = turn.saved()?;
+        turn.record.warnings.extend(saved.notes);
+        if let Some(earlier) = undone.and_then(|undone| TurnRecord::of(&undone).ok()) {
+            let changed = changed_reports(&turn, &earlier)?;
+            turn.record.warnings.insert(0, changed);
+        }
+
+        let (after, files) = turn.write(&saved.edits)?;
+        let book = &turn.campaign.book;
+        let before = book.bytes().map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?;
+        let summary = turn.played(Summary::of);
+        turn.record.seal(&before, &after, &files);
+        turn.history.extend(report::standings(&turn.outcome));
+        let kept = turn.record.files(turn.campaign.abilities.sources(), &turn.history)?;
+        let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).chain(kept);
+        let files = files.chain(record::csv_files(path)).collect();
+        Ok(Self {
+            number: turn.record.turn,
+            late_warnings,
+            before,
+            after,
+            files,
+            submissions: received.files,
+            summary,
+        })
+    }
+
+    pub fn new_turn(&self) -> NewTurn<'_> {
+        let Self { number, before, after, files, submissions, .. } = self;
+        NewTurn { number: *number, before, after, files, submissions }
+    }
+
+    /// The turn once it is in `folder`, with the `next` turn's workbook.
+    pub fn ran(self, folder: PathBuf, next: PathBuf) -> Ran {
+        Ran { folder, next, summary: self.summary, late_warnings: self.late_warnings }
+    }
+}
+
+/// All that is known before the turn is played.
+fn begin_record(Coming { campaign, received, last }: &Coming) -> Result<TurnRecord, Problem> {
+    let mut warnings = [received.warnings.as_slice(), &campaign.warnings].concat();
+    let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
+    Ok(TurnRecord {
+        format: game::FORMAT,
+        version: record::VERSION.into(),
+        turn: campaign.game.turn() as u32,
+        seed: seed::of(&campaign.game, last_seed, &mut warnings)?,
+        is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
+        intake: received.intake.clone(),
+        submissions: received.files.iter().map(|file| record::hash(&file.bytes)).collect(),
+        edits: last.as_ref().map_or(vec![], |(turn, _)| edits::since(turn, &campaign.book, &mut warnings)),
+        warnings,
+        ..TurnRecord::default()
+    })
+}
+
+/// Tells the GM whose reports differ from those of the turn that was undone, the notice of the rerun aside.
+fn changed_reports(turn: &Replayed, earlier: &TurnRecord) -> Result<Problem, Problem> {
+    let files = turn.played(|played| report::files(&Played { is_rerun: earlier.is_rerun, ..*played }))?;
+    let changed = files.iter().filter(|(path, bytes)| earlier.files.get(path) != Some(&record::hash(bytes)));
+    let changed: BTreeSet<&str> = changed.filter_map(|(path, _)| Some(path.rsplit_once('/')?.0)).collect();
+    let (game, folders) = (&turn.outcome.game, report::folder_names(&turn.outcome.game));
+    let has_changed =
+        |nation: &NationId| changed.contains(format!("players/{}", folders[nation.index()]).as_str());
+    let players = game.all().filter(has_changed).map(|nation| game.name(nation));
+    let readers: Vec<&str> = players.chain(changed.contains("public").then_some("the public")).collect();
+    Ok(if readers.is_empty() {
+        Problem::warning("this turn was run again, and no report has changed")
+    } else {
+        let whose = name::join(readers, "and");
+        Problem::warning(format!("this turn was run again, and the reports for {whose} have changed"))
+            .help("if the old ones were sent out, send these in their place")
+    })
+}
