@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{AnyRow, Effect, Game, Marks, RowId, TableId, UnitId, Value, index, place};
+use super::{AnyRow, Effect, Game, Marks, RowId, TableId, UnitId, Value, index, leader, place};
 
 /// A point in a turn to which the game can be rolled back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -125,6 +125,9 @@ impl Game {
         }
         if row.table == TableId::Routes || row.table == TableId::Places && touches(place::NEIGHBOURS.slot) {
             self.roads.take();
+        }
+        if row.table == TableId::Leaders && touches(leader::NATION.slot) {
+            self.leaders.take();
         }
     }
 }

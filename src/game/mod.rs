@@ -60,6 +60,8 @@ pub struct Game {
     origins: Arc<origin::Origins>,
     index: OnceLock<index::UnitIndex>,
     roads: OnceLock<Arc<roads::Roads>>,
+    /// For each nation.
+    leaders: OnceLock<Arc<Vec<Vec<LeaderId>>>>,
     journal: Vec<journal::Step>,
 }
 
@@ -76,6 +78,7 @@ impl Game {
             origins: Arc::default(),
             index: OnceLock::new(),
             roads: OnceLock::new(),
+            leaders: OnceLock::new(),
             journal: vec![],
         };
         game.table_mut(TableId::Settings).push([]);
@@ -210,6 +213,20 @@ impl Game {
     /// Whether a person plays the nation, and so is waited for and gets a report.
     pub fn is_player(&self, nation: NationId) -> bool {
         self.get(nation, nation::STATUS) == "player"
+    }
+
+    /// A nation's leaders, active or not, in row order.
+    pub fn leaders_of(&self, nation: NationId) -> &[LeaderId] {
+        let by_nation = self.leaders.get_or_init(|| {
+            let mut by_nation = vec![vec![]; self.table(TableId::Nations).len()];
+            for leader in self.all::<LeaderId>() {
+                if let Some(own) = by_nation.get_mut(self.get(leader, leader::NATION).index()) {
+                    own.push(leader);
+                }
+            }
+            Arc::new(by_nation)
+        });
+        by_nation.get(nation.index()).map_or(&[], Vec::as_slice)
     }
 
     /// Whether a leader's abilities count.

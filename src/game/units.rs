@@ -120,10 +120,14 @@ impl Game {
 
     /// The row and every part that was split from it this turn, living or not, in row order.
     pub fn parts(&self, unit: UnitId) -> Vec<UnitId> {
+        self.parts_since(unit, 0)
+    }
+
+    fn parts_since(&self, unit: UnitId, rows: usize) -> Vec<UnitId> {
         let mut parts = vec![unit];
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
-            parts.extend(&self.marks(part).parts);
+            parts.extend(self.marks(part).parts.iter().filter(|part| part.index() >= rows));
             next += 1;
         }
         self.sort_units(&mut parts);
@@ -132,12 +136,23 @@ impl Game {
 
     /// The living rows among these and their parts, each once.
     pub fn survivors(&self, units: &[UnitId]) -> Vec<UnitId> {
-        if units.iter().all(|&unit| self.marks(unit).parts.is_empty()) {
+        self.survivors_since(units, 0)
+    }
+
+    /// As [`Game::survivors`], for rows that were picked when the game had so many [`Game::unit_rows`]. A part
+    /// that had been split off by then was not picked with its row.
+    pub fn survivors_since(&self, units: &[UnitId], rows: usize) -> Vec<UnitId> {
+        if units.iter().all(|&unit| self.marks(unit).parts.last().is_none_or(|part| part.index() < rows)) {
             return units.iter().copied().filter(|&unit| self.is_living(unit)).collect();
         }
         let mut seen: HashSet<UnitId> = HashSet::default();
-        let parts = units.iter().flat_map(|&unit| self.parts(unit));
+        let parts = units.iter().flat_map(|&unit| self.parts_since(unit, rows));
         parts.filter(|&part| self.is_living(part) && seen.insert(part)).collect()
+    }
+
+    /// How many rows of units there are, living or not.
+    pub fn unit_rows(&self) -> usize {
+        self.marks.len()
     }
 
     /// Adds a row of new units at full strength.

@@ -59,6 +59,8 @@ pub struct Side {
     pub parties: Vec<Party>,
     /// Its rows as the fighting began.
     pub units: Vec<UnitId>,
+    /// How many rows of units the game had then.
+    rows_then: usize,
 }
 
 /// One nation of a side.
@@ -122,7 +124,7 @@ impl Side {
             });
             parties[index].units.push(unit);
         }
-        Self { parties, units }
+        Self { parties, units, rows_then: game.unit_rows() }
     }
 
     /// The first attacker, or the target.
@@ -142,6 +144,12 @@ impl Turn {
 
     pub fn battle_mut(&mut self, battle: BattleId) -> &mut Battle {
         &mut self.record.battles[battle.0]
+    }
+
+    /// The living rows of a side, with the parts that have been split from them since the fighting began.
+    pub fn survivors_of(&self, battle: BattleId, role: Role) -> Vec<UnitId> {
+        let side = self.battle(battle).side(role);
+        self.game.survivors_since(&side.units, side.rows_then)
     }
 
     /// Starts a battle: the attackers are revealed, and scripts have their say. The sides are what is left
@@ -178,7 +186,7 @@ impl Turn {
         let gone: Vec<UnitId> = self.game.changes_since(since).filter_map(left).collect();
         for role in Role::BOTH {
             let old = self.battle(battle).side(role);
-            let mut units = self.game.survivors(&old.units);
+            let mut units = self.survivors_of(battle, role);
             units.retain(|unit| !gone.contains(unit));
             let mut side = Side::new(&self.game, old.nation(), units);
             for old in old.parties.iter().filter(|party| party.losses > 0) {
@@ -229,7 +237,7 @@ impl Turn {
 
     /// Takes losses from a side: whole units in row order, or men in proportion to each row's strength.
     pub fn spread_losses(&mut self, battle: BattleId, role: Role, losses: i64) {
-        let units = self.game.survivors(&self.battle(battle).side(role).units);
+        let units = self.survivors_of(battle, role);
         let in_units = self.game.declared.losses_in == "unit";
         let (mut left, mut men_left) = (losses.max(0), self.game.men_in_all(&units));
         for unit in units {

@@ -18,6 +18,8 @@ pub struct Order {
     pub is_standing: bool,
     /// The living rows that `Units` names, in the order named. Empty only if `Units` is blank.
     pub units: Vec<UnitId>,
+    /// How many rows of units the game had when those were looked up.
+    pub rows_then: usize,
     pub from: Option<PlaceId>,
     pub place: Option<PlaceId>,
     /// The name of `place`, or in a game with no map whatever was typed for it.
@@ -86,7 +88,8 @@ impl Order {
     /// What is left of its units, with their parts, where events have come between judging the order and
     /// carrying it out.
     pub fn units_now(&self, game: &Game) -> Vec<UnitId> {
-        game.survivors(&self.units).into_iter().filter(|&unit| game.nation_of(unit) == self.nation).collect()
+        let units = game.survivors_since(&self.units, self.rows_then);
+        units.into_iter().filter(|&unit| game.nation_of(unit) == self.nation).collect()
     }
 
     /// `Recruit Cavalry Regiment at Madras`.

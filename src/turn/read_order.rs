@@ -55,6 +55,7 @@ impl Reader<'_> {
         let units = self.cell::<Text>(&order, order::UNITS, Kind::Text, verb.units)?;
         if let Some(typed) = units.filter(|_| verb.units != Need::Unused) {
             order.units = self.units(order.nation, &typed)?;
+            order.rows_then = self.game.unit_rows();
         }
         Ok(order)
     }

@@ -142,7 +142,8 @@ fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
 }
 
 /// Reads yes or no, in any of the ways that people tick a box.
-pub(super) fn flag(text: &str) -> Result<bool, Problem> {
+/// Reads yes or no as it was typed.
+pub fn flag(text: &str) -> Result<bool, Problem> {
     match name::key(text).trim_end_matches('\u{fe0f}') {
         "yes" | "y" | "x" | "true" | "on" | "1" | "✓" | "✔" | "☑" | "✅" => Ok(true),
         "no" | "n" | "false" | "off" | "0" | "-" | "☐" => Ok(false),

@@ -183,7 +183,7 @@ fn serve<'a>(
     for order in rows {
         let mut share = Share { order, count: order.whole_count().unwrap_or(left).min(left), named: vec![] };
         if !order.units.is_empty() {
-            let mut free = turn.game.survivors(&order.units);
+            let mut free = order.units_now(&turn.game);
             free.retain(|&unit| is_there(&turn.game, command, unit) && !reserved.contains(&unit));
             share.named = draw(&mut turn.game, &free, share.count);
             share.count = turn.game.count_all(&share.named);

@@ -73,7 +73,7 @@ impl Regiments {
         let (attacker, target, place) =
             (fight.side(Role::Attacker).nation(), fight.side(Role::Defender).nation(), fight.place);
         let leaving = winner.map_or(Role::Attacker, Role::enemy);
-        let mut units = turn.game.survivors(&fight.side(leaving).units);
+        let mut units = turn.survivors_of(battle, leaving);
         if let Some(winner) = winner {
             let guns: Vec<UnitId> = units
                 .extract_if(.., |&mut unit| self.is_ready_as(&turn.game, unit, Arm::Artillery))
