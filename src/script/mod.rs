@@ -1,44 +1,44 @@
 //! Special abilities: the Abilities sheet and Rhai scripts, behind the turn's hooks.
+//!
+//! `load` reads and checks them into a catalogue, `run` calls them at the right moments of a turn, and `api`
+//! is all that they can do there. A row of the Abilities sheet becomes a small script, so both take one path.
 
-use std::path::PathBuf;
+mod api;
+mod catalogue;
+mod library;
+mod load;
+mod run;
+
 use std::rc::Rc;
+use std::sync::Arc;
+
+pub use library::Library;
 
 use crate::game::Game;
 use crate::schema::Problems;
-use crate::turn::{Hooks, NoHooks};
+use crate::turn::Hooks;
 use crate::workbook::Sheet;
 
-/// Where a game's scripts come from.
-pub struct Library;
-
-impl Library {
-    /// The scripts in a folder, which need not exist, and then the shipped ones.
-    pub fn in_folder(_path: PathBuf) -> Self {
-        Self
-    }
-
-    /// These file names and sources, and then the shipped ones.
-    pub fn of_files(_files: Vec<(String, String)>) -> Self {
-        Self
-    }
+/// A game's abilities, checked and ready to play.
+pub struct Abilities {
+    catalogue: Arc<catalogue::Catalogue>,
 }
 
-/// A game's abilities, checked and ready to play.
-pub struct Abilities;
-
 impl Abilities {
-    /// Reads and checks every ability, and lists every mistake.
-    pub fn load(_game: &Game, _sheets: &[Sheet], _library: &Library) -> (Self, Problems) {
-        (Self, vec![])
+    /// Reads and checks every ability, and lists every mistake and warning. The game may have others.
+    pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Self, Problems) {
+        let (catalogue, problems) = load::load(game, sheets, library);
+        (Self { catalogue: Arc::new(catalogue) }, problems)
     }
 
     /// Hooks for any number of turns of the game, on this thread.
     pub fn hooks(&self) -> Rc<dyn Hooks> {
-        Rc::new(NoHooks)
+        Rc::new(run::Runner::new(Arc::clone(&self.catalogue)))
     }
 
     /// The file name and source of every script that the game could use.
     pub fn sources(&self) -> Vec<(String, String)> {
-        vec![]
+        let files = self.catalogue.abilities.iter().filter_map(|ability| ability.file.as_ref());
+        files.map(|file| (file.name.to_string(), file.source.to_string())).collect()
     }
 }

@@ -288,7 +288,7 @@ fn reference(address: &str) -> String {
     match sheets.as_str() {
         _ if address.contains("#REF!") => "#REF!".to_owned(),
         "" => cells,
-        sheets => quoted_sheet(sheets) + &cells,
+        sheets => quoted_sheet(sheets) + &*cells,
     }
 }
 

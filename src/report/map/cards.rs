@@ -65,7 +65,7 @@ impl Counter {
 
     pub fn svg(&self, frame: Rect) -> String {
         frame.svg(&format!("rx='3' fill='{}'", self.colour))
-            + &text::centred(&self.text, frame.centre(), COUNTER_SIZE, self.colour.lettering())
+            + &*text::centred(&self.text, frame.centre(), COUNTER_SIZE, self.colour.lettering())
     }
 }
 

@@ -205,7 +205,7 @@ impl<'a> Drawing<'a> {
     fn routes(&self) -> String {
         let ends = |route: &Route| (self.layout.points[route.from], self.layout.points[route.to]);
         let roads = self.shown_routes().map(ends).map(|(from, to)| match self.layout.stub(from, to) {
-            Some(stub) => route_svg(from, from + stub) + &route_svg(to - stub, to),
+            Some(stub) => route_svg(from, from + stub) + &*route_svg(to - stub, to),
             None => route_svg(from, to),
         });
         let rivers = self.shown_routes().filter(|route| route.river).map(ends).map(|(from, to)| {
@@ -216,7 +216,7 @@ impl<'a> Drawing<'a> {
 
     fn names(&self) -> String {
         let name =
-            |(&place, card): (&usize, &Card)| self.plate(place, card) + &card.heading_svg(self.shade(place));
+            |(&place, card): (&usize, &Card)| self.plate(place, card) + &*card.heading_svg(self.shade(place));
         self.cards.iter().map(name).collect()
     }
 

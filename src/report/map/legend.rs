@@ -51,13 +51,13 @@ impl Symbol {
         let land = |colour: Colour| frame.svg(&format!("rx='4' fill='{colour}'"));
         let counter = |counter: &Counter| counter.svg(Rect::centred(middle, counter.size()));
         match self {
-            Self::Nation(mark) => land(mark.colour.tint()) + &counter(mark),
+            Self::Nation(mark) => land(mark.colour.tint()) + &*counter(mark),
             Self::NoMansLand => {
                 frame.svg(&format!("rx='4' fill='{NO_MANS_LAND}' stroke='{ROAD}' stroke-width='.5'"))
             }
             Self::Force(example) => counter(example),
             Self::Route => route_svg(from, to),
-            Self::River => route_svg(from, to) + &river_svg(from, to),
+            Self::River => route_svg(from, to) + &*river_svg(from, to),
             Self::Move { attack } => Arrow { from, bend: middle, to }.svg(INK, *attack),
             Self::Battle => battle_svg(middle),
         }

@@ -67,7 +67,7 @@ fn hidden_units_never_change_who_others_see_in_control() {
         let (open, hidden) =
             (forces(&["Aegis", "Blackwater", "Government"], "no"), forces(&["Cult", "Aegis"], "yes"));
         let without = play(&game(&open.0, &open.1), 3);
-        let with = play(&game(&(open.0 + &hidden.0), &(open.1 + &hidden.1)), 3);
+        let with = play(&game(&(open.0 + &*hidden.0), &(open.1 + &*hidden.1)), 3);
         for (without, with) in without.iter().zip(&with) {
             for reader in ["", "Blackwater", "Government"] {
                 assert_eq!(shown(without, reader), owners(without), "seed {seed}");

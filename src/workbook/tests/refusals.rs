@@ -95,7 +95,7 @@ fn a_small_file_cannot_claim_much_memory() {
         "<table:table-cell table:number-columns-repeated=\"1000\"><text:p>x</text:p></table:table-cell>";
     assert_refused("a.ods", ods(&repeated(1_000_000, wide)), "over 10 million cells");
     let stray =
-        Book::from_bytes("a.ods", ods(&(repeated(1_048_575, "<table:table-cell/>") + &repeated(1, wide))))
+        Book::from_bytes("a.ods", ods(&(repeated(1_048_575, "<table:table-cell/>") + &*repeated(1, wide))))
             .unwrap();
     assert_eq!((stray.sheets[0].rows.len(), value(&stray, "S!ALL1048576")), (1, text("x")));
     assert_refused("a.csv", "\n".repeat(1_048_576) + "x", "more rows");

@@ -162,7 +162,7 @@ fn a_pivot_tables_source_grows_and_the_calculation_chain_goes() {
     let new = edited(&old, &[append("S!A1:B3", "Pikes | 5")]);
     assert_has(&new, cache, &["ref=\"A1:B4\""]);
     let mentions_it =
-        |(name, bytes): (String, Vec<u8>)| (name + &String::from_utf8_lossy(&bytes)).contains("calcChain");
+        |(name, bytes): (String, Vec<u8>)| (name + &*String::from_utf8_lossy(&bytes)).contains("calcChain");
     assert!(!parts(new.bytes().unwrap()).into_iter().any(mentions_it));
 }
 

@@ -1,0 +1,155 @@
+//! Where scripts come from: the game's folder, and then those that ship inside the program.
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::schema::{Problem, Problems, Text, name};
+use crate::workbook::text;
+
+macro_rules! shipped {
+    ($($name:literal),* $(,)?) => {
+        &[$((concat!($name, ".rhai"), include_str!(concat!("../../scripts/", $name, ".rhai")))),*]
+    };
+}
+
+/// The name and source of each script that is built into the program.
+const SHIPPED: &[(&str, &str)] =
+    shipped!["carpet_bombing", "great_captain", "perform_ritual", "surprise_attack", "warrior_king",];
+
+const LARGEST_FILE: u64 = 256 * 1024;
+
+/// The scripts that a game can draw on.
+pub struct Library {
+    own: Vec<File>,
+    problems: Problems,
+    /// Files that were meant as scripts, but whose names do not end in `.rhai`.
+    misnamed: Vec<String>,
+}
+
+/// A script file.
+#[derive(Debug, Clone)]
+pub struct File {
+    pub name: Text,
+    pub source: Arc<str>,
+}
+
+impl Library {
+    /// The scripts in a folder, which need not exist, and then the shipped ones.
+    pub fn in_folder(path: PathBuf) -> Self {
+        let mut library = Self::of_files(vec![]);
+        let entries = match std::fs::read_dir(&path) {
+            Ok(entries) => entries,
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+                return library;
+            }
+            Err(error) => {
+                library.problems.push(Problem::error(format!("cannot be read: {error}")).at(path.display()));
+                return library;
+            }
+        };
+        let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+        paths.sort();
+        paths.iter().filter(|path| path.is_file()).for_each(|path| library.read(path));
+        library
+    }
+
+    /// These file names and sources, and then the shipped ones.
+    pub fn of_files(mut files: Vec<(String, String)>) -> Self {
+        files.sort();
+        let own = files.iter().map(|(name, source)| File::new(name, source)).collect();
+        Self { own, problems: vec![], misnamed: vec![] }
+    }
+
+    fn read(&mut self, path: &Path) {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        // Editors and file systems leave hidden copies of a file beside it.
+        if name.starts_with(['.', '~']) {
+            return;
+        }
+        if !name.to_lowercase().ends_with(".rhai") {
+            return self.misnamed.push(name.into());
+        }
+        let problem = match path.metadata().map(|about| about.len()) {
+            Ok(size) if size > LARGEST_FILE => Problem::error("this file is too large to be a script")
+                .help(format!("a script is plain text, of at most {} KB", LARGEST_FILE / 1024)),
+            _ => match std::fs::read(path) {
+                Ok(bytes) => return self.own.push(File::new(&name, &text::decode(&bytes))),
+                Err(error) => Problem::error(format!("cannot be read: {error}")),
+            },
+        };
+        self.problems.push(problem.at(name));
+    }
+
+    /// The script of each ability, in the order of their names, and what is wrong with the files as files.
+    pub(super) fn files(&self) -> (Vec<File>, Problems) {
+        let (mut files, mut problems) = (Vec::<File>::new(), self.problems.clone());
+        for file in &self.own {
+            match files.iter().find(|earlier| earlier.key() == file.key()) {
+                None => files.push(file.clone()),
+                Some(earlier) => problems.push(
+                    Problem::error(format!("{} is the script of {} too", earlier.name, file.ability()))
+                        .at(&file.name)
+                        .help("rename or remove one of the two"),
+                ),
+            }
+        }
+        let is_replaced = |shipped: &File| self.own.iter().any(|own| own.key() == shipped.key());
+        files.extend(File::shipped().filter(|shipped| !is_replaced(shipped)));
+        files.sort_by_cached_key(File::key);
+        (files, problems)
+    }
+
+    /// A file that would be an ability's script, but for how its name ends.
+    pub(super) fn misnamed(&self, ability: &str) -> Option<&str> {
+        let is_meant = |file: &&String| file.split('.').next().is_some_and(|stem| key(stem) == key(ability));
+        self.misnamed.iter().find(is_meant).map(String::as_str)
+    }
+}
+
+impl File {
+    fn new(name: &str, source: &str) -> Self {
+        let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
+        Self { name: name.into(), source: source.into() }
+    }
+
+    /// The scripts that are built into the program.
+    pub fn shipped() -> impl Iterator<Item = Self> {
+        SHIPPED.iter().map(|(name, source)| Self::new(name, source))
+    }
+
+    /// Whether it is a shipped script, or an unchanged copy of one.
+    pub fn is_shipped(&self) -> bool {
+        SHIPPED.iter().any(|(name, source)| self.name == *name && self.source.lines().eq(source.lines()))
+    }
+
+    /// `Warrior King`, for `warrior_king.rhai`.
+    pub fn ability(&self) -> Text {
+        let capitalise = |word: &str| {
+            let mut letters = word.chars();
+            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+        };
+        let words = self.stem().split(['_', ' ']).filter(|word| !word.is_empty());
+        words.map(capitalise).collect::<Vec<_>>().join(" ").into()
+    }
+
+    pub fn key(&self) -> Text {
+        key(self.stem())
+    }
+
+    fn stem(&self) -> &str {
+        self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
+    }
+}
+
+/// What an ability's name and its file's name share. Punctuation is left out, as people leave it out of files' names.
+pub fn key(ability: &str) -> Text {
+    name::key(ability).chars().filter(|&c| !c.is_ascii_punctuation() || c == '+').collect()
+}
+
+/// `warrior_king.rhai`, for `Warrior King`.
+pub fn file_name(ability: &str) -> String {
+    let plain: String = ability.to_lowercase().replace(['\'', '’'], "");
+    let words = plain.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation() && c != '+');
+    format!("{}.rhai", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_"))
+}

@@ -1,0 +1,278 @@
+//! Finds misspelt variables, functions and properties, which Rhai would find only on the night that they run.
+
+use std::ptr;
+
+use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Stmt};
+
+use super::compile::{Findings, line, walk};
+use crate::schema::{Problem, Text, name};
+use crate::script::api::{SIGNATURES, Shape, Signature, lacks};
+use crate::script::catalogue::{Function, Hook};
+
+/// What a script has wrong within its functions, and outside them.
+pub fn check(ast: &AST, hooks: &[(Hook, Function)]) -> Findings {
+    let mut checker = Checker {
+        ast,
+        constants: vec![],
+        keys: map_keys(ast),
+        variables: vec![],
+        subject: None,
+        findings: vec![],
+    };
+    checker.check_top();
+    checker.check_part(&ast.clone_statements_only());
+    for function in ast.iter_functions() {
+        let part = ast.clone_functions_only_filtered(|_, _, _, name, count| {
+            name == function.name && count == function.params.len()
+        });
+        let declared = declared_in(&part);
+        let hook =
+            hooks.iter().find(|(_, hook)| hook.name == function.name).and_then(|(hook, _)| hook.subject());
+        let parameter = function.params.get(1).filter(|&name| declared.iter().all(|other| other != name));
+        checker.subject = parameter.map(|&name| Text::from(name)).zip(hook);
+        checker.variables = function.params.iter().map(|&name| name.into()).chain(declared).collect();
+        checker.check_part(&part);
+    }
+    checker.findings
+}
+
+struct Checker<'a> {
+    ast: &'a AST,
+    constants: Vec<Text>,
+    /// The names in the script's own maps, which may follow a dot.
+    keys: Vec<Text>,
+    /// Those of the function in hand.
+    variables: Vec<Text>,
+    /// What the hook in hand calls its figure, order or battle, and which of these it is.
+    subject: Option<(Text, &'static str)>,
+    findings: Findings,
+}
+
+impl Checker<'_> {
+    fn check_top(&mut self) {
+        for statement in self.ast.statements() {
+            let problem = match statement {
+                Stmt::Noop(_) => continue,
+                Stmt::Var(variable, flags, _) => {
+                    self.constants.push(variable.0.name.as_str().into());
+                    if flags.contains(ASTFlags::CONSTANT) {
+                        continue;
+                    }
+                    Problem::error("nothing outside a hook can change")
+                        .help("write const for let; to remember something, keep it in a column, as in me[\"Kills\"] += 1")
+                }
+                _ => Problem::error("this line stands outside every hook, so it would never run")
+                    .help("put it inside one, as in: fn turn_end(me) { ... }"),
+            };
+            self.findings.push((line(statement.position()), problem));
+        }
+    }
+
+    fn check_part(&mut self, part: &AST) {
+        walk(part, |path| {
+            let Some(node) = path.last() else { return };
+            let problem = match node {
+                ASTNode::Expr(Expr::Variable(variable, ..)) if !variable.2.is_empty() => Some(
+                    Problem::error("names with :: cannot be used").help(format!("write just {}", variable.1)),
+                ),
+                ASTNode::Expr(Expr::Variable(variable, None, _)) if variable.0.is_none() => {
+                    self.variable(&variable.1)
+                }
+                ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _)) => {
+                    self.call(call, None, false)
+                }
+                ASTNode::Expr(Expr::MethodCall(call, _)) => self.call(call, self.receiver(path), true),
+                ASTNode::Expr(Expr::Property(property, _)) => self.property(&property.2, self.receiver(path)),
+                ASTNode::Stmt(Stmt::Assignment(assignment)) => {
+                    let operator = assignment.0.get_op_assignment_info().map(|(.., operator)| operator);
+                    operator.and_then(unknown_operator).or_else(|| self.assignment(&assignment.1.lhs))
+                }
+                _ => None,
+            };
+            self.findings.extend(problem.map(|problem| (line(node.position()), problem)));
+        });
+    }
+
+    /// The kind of what stands before a property or a method, where that is the hook's own subject.
+    fn receiver(&self, path: &[ASTNode]) -> Option<&'static str> {
+        let (name, kind) = self.subject.as_ref()?;
+        let ASTNode::Expr(member) = path.last()? else { return None };
+        let follows_subject = |node: &ASTNode| match node {
+            ASTNode::Expr(Expr::Dot(chain, ..)) => {
+                matches!(&chain.lhs, Expr::Variable(variable, ..) if variable.1 == name.as_str())
+                    && ptr::eq(first_link(&chain.rhs), *member)
+            }
+            _ => false,
+        };
+        path.iter().rev().take(3).any(follows_subject).then_some(kind)
+    }
+
+    fn variable(&self, typed: &str) -> Option<Problem> {
+        if self.constants.iter().any(|constant| constant == typed) {
+            return None;
+        }
+        let known = self.variables.iter().chain(&self.constants).map(Text::as_str);
+        let help = match name::nearest(typed, known.chain(["true", "false"])) {
+            Some(near) if near == typed => {
+                "a let counts only after its own line, and within its own { }".into()
+            }
+            Some(near) => format!("did you mean {near}?"),
+            None if named(Shape::Call, typed).any(|known| known.takes(0)) => format!("write {typed}()"),
+            None => format!(
+                "text goes in quotes, as in \"{typed}\", and a column as in me[\"{typed}\"]; a name of your own starts with let"
+            ),
+        };
+        Some(Problem::error(format!("nothing here is called {typed}")).help(help))
+    }
+
+    fn call(&self, call: &FnCallExpr, receiver: Option<&str>, is_method: bool) -> Option<Problem> {
+        let (typed, given) = (call.name.as_str(), call.args.len() + usize::from(is_method));
+        if !call.namespace.is_empty() || call.capture_parent_scope {
+            return Some(
+                Problem::error("a function is called by its plain name").help(format!("write {typed}(...)")),
+            );
+        }
+        if !typed.starts_with(|c: char| c.is_alphabetic() || c == '_') {
+            return unknown_operator(typed);
+        }
+        let own: Vec<_> = self.ast.iter_functions().filter(|function| function.name == typed).collect();
+        let built_in =
+            || named(Shape::Call, typed).filter(|known| receiver.is_none_or(|kind| known.serves(kind)));
+        if !is_method && own.iter().any(|own| own.params.len() == given)
+            || built_in().any(|known| known.takes(given))
+        {
+            return None;
+        }
+        let wrong_number = Problem::error(format!("{typed} is given the wrong number of values"));
+        Some(match (own.iter().min(), built_in().next(), receiver) {
+            (Some(own), ..) => wrong_number.help(format!("write {typed}({})", own.params.join(", "))),
+            (_, Some(known), _) => wrong_number.help(known.function.usage()),
+            _ if is_method && named(Shape::Get, typed).next().is_some() => {
+                Problem::error(format!(".{typed} takes no brackets")).help(format!("write just .{typed}"))
+            }
+            (.., Some(kind)) => lacks(kind, Shape::Call, typed),
+            _ => self.no_such_function(typed),
+        })
+    }
+
+    fn no_such_function(&self, typed: &str) -> Problem {
+        let mut names: Vec<&str> = self.ast.iter_functions().map(|function| function.name).collect();
+        names.sort_unstable();
+        names.extend(SIGNATURES.iter().filter(|known| known.shape == Shape::Call).map(|known| known.name));
+        let help = name::nearest(typed, names).map(|near| format!("did you mean {near}?"));
+        Problem::error(format!("no function is called {typed}"))
+            .help(help.unwrap_or("the scripting guide lists every function".into()))
+    }
+
+    fn property(&self, typed: &str, receiver: Option<&str>) -> Option<Problem> {
+        let is_key = receiver.is_none() && self.keys.iter().any(|key| key == typed);
+        if is_key || named(Shape::Get, typed).any(|known| receiver.is_none_or(|kind| known.serves(kind))) {
+            return None;
+        }
+        if let Some(kind) = receiver {
+            return Some(lacks(kind, Shape::Get, typed));
+        }
+        let mut names: Vec<&str> = self.keys.iter().map(Text::as_str).collect();
+        names.extend(SIGNATURES.iter().filter(|known| known.shape == Shape::Get).map(|known| known.name));
+        let help = match name::nearest(typed, names) {
+            _ if named(Shape::Call, typed).next().is_some() => {
+                format!("it is a function: write .{typed}(...)")
+            }
+            Some(near) => format!("did you mean .{near}? A column goes in brackets: [\"{typed}\"]"),
+            None => format!("a column goes in brackets: [\"{typed}\"]"),
+        };
+        Some(Problem::error(format!("nothing has a .{typed}")).help(help))
+    }
+
+    fn assignment(&self, target: &Expr) -> Option<Problem> {
+        match last_link(target) {
+            Expr::Property(property, _) if named(Shape::Set, &property.2).next().is_none() => {
+                let typed = property.2.as_str();
+                let is_fixed =
+                    named(Shape::Get, typed).next().is_some() && self.keys.iter().all(|key| key != typed);
+                let help = match typed {
+                    "value" => "write figure.set(number, why)".into(),
+                    _ => {
+                        format!("write the column, as in [\"{typed}\"] = ..., or use a verb such as move_to")
+                    }
+                };
+                is_fixed.then(|| {
+                    Problem::error(format!(".{typed} can be read, but not given a value")).help(help)
+                })
+            }
+            Expr::Variable(variable, None, _)
+                if variable.0.is_none() && self.constants.iter().any(|name| variable.1 == name.as_str()) =>
+            {
+                let problem = Problem::error(format!("the constant {} cannot be changed", variable.1));
+                Some(problem.help("copy it first with let, or keep what changes in a column"))
+            }
+            _ => None,
+        }
+    }
+}
+
+fn named(shape: Shape, name: &str) -> impl Iterator<Item = &'static Signature> {
+    SIGNATURES.iter().filter(move |known| known.shape == shape && known.name == name)
+}
+
+fn unknown_operator(sign: &str) -> Option<Problem> {
+    let (message, help) = match sign {
+        _ if named(Shape::Operator, sign).next().is_some() => return None,
+        "^" => ("^ is not a power here".into(), "write **, as in 2 ** 3"),
+        "&" => ("& does not join anything here".into(), "write + to join texts, or && for \"and\""),
+        "|" => ("| is not \"or\" here".into(), "write ||"),
+        _ => (format!("{sign} cannot be used"), "to compare, write < or >"),
+    };
+    Some(Problem::error(message).help(help))
+}
+
+/// `a` of `a.b[c]`.
+pub fn first_link(chain: &Expr) -> &Expr {
+    match chain {
+        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => &chain.lhs,
+        link => link,
+    }
+}
+
+/// `c` of `a.b.c`. A chain that ends in brackets gives itself, from the link before them.
+pub fn last_link(chain: &Expr) -> &Expr {
+    match chain {
+        Expr::Dot(links, ..) => last_link(&links.rhs),
+        Expr::Index(links, flags, _)
+            if !flags.contains(ASTFlags::BREAK) && matches!(links.rhs, Expr::Dot(..) | Expr::Index(..)) =>
+        {
+            last_link(&links.rhs)
+        }
+        link => link,
+    }
+}
+
+/// The names that `let` and `for` bring in.
+fn declared_in(part: &AST) -> Vec<Text> {
+    let mut names = vec![];
+    walk(part, |path| match path.last() {
+        Some(ASTNode::Stmt(Stmt::Var(variable, ..))) => names.push(variable.0.name.as_str().into()),
+        Some(ASTNode::Stmt(Stmt::For(flow, _))) => names.push(flow.0.name.as_str().into()),
+        _ => {}
+    });
+    names
+}
+
+fn map_keys(ast: &AST) -> Vec<Text> {
+    let (mut keys, mut assigned, mut has_empty_map) = (vec![], vec![], false);
+    walk(ast, |path| match path.last() {
+        Some(ASTNode::Expr(Expr::Map(map, _))) => {
+            has_empty_map |= map.0.is_empty();
+            keys.extend(map.0.iter().map(|(key, _)| Text::from(key.name.as_str())));
+        }
+        Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
+            if let Expr::Property(property, _) = last_link(&assignment.1.lhs) {
+                assigned.push(Text::from(property.2.as_str()));
+            }
+        }
+        _ => {}
+    });
+    keys.extend(assigned.into_iter().filter(|_| has_empty_map));
+    keys.sort();
+    keys
+}

@@ -1,0 +1,130 @@
+//! From a script's text to a checked [`Script`].
+
+use std::ops::RangeInclusive;
+
+use rhai::{AST, ASTNode, Engine, Expr, Position, Stmt};
+
+use super::literals::Mentions;
+use super::{check, hooks};
+use crate::game::Game;
+use crate::schema::{Problem, Problems};
+use crate::script::catalogue::{Origin, Script};
+use crate::script::run::{Stage, syntax_problem};
+
+/// Checks the scripts of one game.
+pub struct Compiler<'a> {
+    game: &'a Game,
+    stage: Stage,
+}
+
+/// Mistakes, each with its line.
+pub type Findings = Vec<(u32, Problem)>;
+
+impl<'a> Compiler<'a> {
+    pub fn new(game: &'a Game) -> Self {
+        Self { game, stage: Stage::empty() }
+    }
+
+    pub fn engine(&self) -> &Engine {
+        self.stage.engine()
+    }
+
+    /// A script with a mistake in it has no hooks.
+    pub fn compile(&self, ability: usize, origin: Origin, text: &str) -> (Script, Mentions, Problems) {
+        let (code, hooks, loops, takes_whole_rows, options, is_for_some, turn) = Default::default();
+        let mut script =
+            Script { ability, origin, code, hooks, loops, takes_whole_rows, options, is_for_some, turn };
+        let ast = match self.engine().compile(text) {
+            Ok(ast) => ast,
+            Err(error) => {
+                let (problem, line) = syntax_problem(&error, text);
+                let problems = vec![script.origin.point(problem, line)];
+                return (script, Mentions::default(), problems);
+            }
+        };
+        let is_shipped = matches!(&script.origin, Origin::File(file) if file.is_shipped());
+        let (hooks, mut findings) = hooks::find(self.game.declared, &ast, text, is_shipped);
+        findings.extend(check::check(&ast, &hooks));
+        findings.sort_by_key(|(line, problem)| (*line, problem.message.clone()));
+        findings.dedup();
+        let mut problems: Problems =
+            findings.into_iter().map(|(line, problem)| script.origin.point(problem, line)).collect();
+        let mentions = Mentions::of(&ast);
+        script.code = eased(&ast, text);
+        script.loops = loops_in(&ast);
+        script.takes_whole_rows = mentions.reads_own_count;
+        script.options = (!mentions.reads_any_option).then(|| mentions.options.clone());
+        if !problems.iter().any(Problem::is_error) {
+            match self.stage.rehearse(&script) {
+                Ok(()) => script.hooks = hooks,
+                Err(problem) => problems.push(problem),
+            }
+        }
+        (script, mentions, problems)
+    }
+}
+
+/// Visits every node, with the path of nodes that leads to it and ends in it.
+pub fn walk(ast: &AST, mut visit: impl FnMut(&[ASTNode])) {
+    ast.walk(&mut |path| {
+        visit(path);
+        true
+    });
+}
+
+pub fn line(position: Position) -> u32 {
+    position.line().unwrap_or(1) as u32
+}
+
+fn loops_in(ast: &AST) -> Vec<RangeInclusive<u32>> {
+    let mut loops = vec![];
+    walk(ast, |path| match path.last() {
+        Some(ASTNode::Stmt(Stmt::While(flow, at) | Stmt::Do(flow, _, at))) => {
+            loops.push(line(*at)..=line(flow.body.end_position()))
+        }
+        Some(ASTNode::Stmt(Stmt::For(flow, at))) => loops.push(line(*at)..=line(flow.2.body.end_position())),
+        _ => {}
+    });
+    loops.sort_by_key(|lines| *lines.start());
+    loops
+}
+
+/// The script, made to mean what a GM would take it to. Rhai's conditions take only true and false, so `! !` goes
+/// before a cell or a row that stands as one; and its `switch` never matches a row, so `+` turns that into its name.
+fn eased(ast: &AST, text: &str) -> String {
+    let mut marks: Vec<(Position, &str)> = vec![];
+    walk(ast, |path| match path.last() {
+        Some(ASTNode::Stmt(Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..))) => {
+            marks.extend(start_of_chain(&flow.expr).map(|start| (start, " ! ! ")));
+        }
+        Some(ASTNode::Expr(Expr::And(sides, _) | Expr::Or(sides, _))) => {
+            marks.extend(sides.iter().filter_map(start_of_chain).map(|start| (start, " ! ! ")));
+        }
+        Some(ASTNode::Stmt(Stmt::Switch(switch, _))) => {
+            marks.extend(start_of_chain(&switch.0).map(|start| (start, " + ")))
+        }
+        _ => {}
+    });
+    marks.sort_by_key(|(start, _)| std::cmp::Reverse((start.line(), start.position())));
+    marks.dedup();
+    let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
+    for (start, mark) in marks {
+        let Some(text) = lines.get_mut(line(start) as usize - 1) else { continue };
+        let at = text.char_indices().nth(start.position().unwrap_or(1) - 1);
+        if let Some((at, _)) = at.filter(|(_, first)| first.is_alphabetic() || *first == '_') {
+            text.insert_str(at, mark);
+        }
+    }
+    lines.join("\n")
+}
+
+/// Where a variable or a call starts, with whatever dots and brackets follow it. `None` for anything else.
+fn start_of_chain(expr: &Expr) -> Option<Position> {
+    match expr {
+        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => start_of_chain(&chain.lhs),
+        Expr::Variable(..) => Some(expr.start_position()),
+        // `a in b` is a call of contains, at the position of its `in`.
+        Expr::FnCall(call, at) if call.op_token.is_none() && call.name != "contains" => Some(*at),
+        _ => None,
+    }
+}
