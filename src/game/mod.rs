@@ -21,7 +21,7 @@ mod value;
 
 use std::sync::{Arc, OnceLock};
 
-pub use adopt::{Adoption, adopt};
+pub use adopt::adopt;
 pub use effects::{Effect, Holder};
 pub use id::{
     AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId, RowId,

@@ -82,7 +82,8 @@ impl Adopter<'_> {
         }
         let sizes = if needs_sizes { " Their Men are only guesses." } else { "" };
         self.plan.questions.push(format!(
-            "What are {}? Fill in their rows of {sheet}, or delete a row and say in Aliases which type it means.{sizes}",
+            "What are {}? Fill in their rows of {sheet}, or delete a row and say in Aliases which \
+             type it means.{sizes}",
             name::join(types.iter().map(|kind| format!("\"{kind}\"")), "and")
         ));
     }

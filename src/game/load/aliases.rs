@@ -6,8 +6,8 @@ use super::locate::Workbook;
 use crate::game::TableId;
 use crate::schema::{Column, Kind, Problem, Problems, Text, name};
 
-pub const SHEET: &str = "Aliases";
-pub const IGNORE: &str = "ignore";
+const SHEET: &str = "Aliases";
+const IGNORE: &str = "ignore";
 
 /// The columns of the Aliases sheet.
 pub const COLUMNS: &[Column] = &[
@@ -20,7 +20,8 @@ pub const COLUMNS: &[Column] = &[
     Column::new(
         "Means",
         Kind::Text,
-        "What it stands for. \"ignore\" skips the rows or the sheet of that name, and makes such a column your own.",
+        "What it stands for. \"ignore\" skips the rows or the sheet of that name, and makes such a \
+         column your own.",
     )
     .also(&["Meaning"])
     .required(),

@@ -99,7 +99,8 @@ pub fn unusable(what: &str) -> Problem {
     Problem::error(format!("the cell holds {what}")).help(match what {
         STALE => "open the workbook in your spreadsheet program and save it, which works the formula out",
         _ if what.starts_with("a date") => {
-            "the spreadsheet may have turned what you typed into a date: set the cell's format to General or Text, and type it again"
+            "the spreadsheet may have turned what you typed into a date: set the cell's format to \
+             General or Text, and type it again"
         }
         _ => "mend the formula, or type the value",
     })

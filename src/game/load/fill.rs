@@ -130,7 +130,8 @@ pub fn formula_mistake<'a>(
     let problem =
         Problem::error(format!("the turn may have to change {field}, but this cell is a formula{also}"));
     Some(problem.at(first).help(format!(
-        "type the value in its place. To keep the formula, add a Layout row with Table {table}, Sheet {sheet}, Field {field} and Read only yes"
+        "type the value in its place. To keep the formula, add a Layout row with Table {table}, \
+         Sheet {sheet}, Field {field} and Read only yes"
     )))
 }
 

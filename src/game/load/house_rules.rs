@@ -14,7 +14,13 @@ pub const SHEET: &str = "House Rules";
 
 /// The columns of the House Rules sheet.
 pub const COLUMNS: &[Column] = &[
-    Column::new("Rule", Kind::Text, "The name of a number or ruling, as `turnsheet rules` lists it. \"terrain: swamp: attacker cap\" adds a swamp to the terrain table.").required(),
+    Column::new(
+        "Rule",
+        Kind::Text,
+        "The name of a number or ruling, as `turnsheet rules` lists it. \
+     \"terrain: swamp: attacker cap\" adds a swamp to the terrain table.",
+    )
+    .required(),
     Column::new("Value", Kind::Any, "What it is in your game. Blank: as built in."),
 ];
 const RULE: usize = 0;

@@ -7,7 +7,7 @@ use crate::game::{TableId, read};
 use crate::schema::{Address, Column, Kind, Problem, Problems, Text, column_letters, name, number};
 use crate::workbook::Sheet;
 
-pub const SHEET: &str = "Layout";
+const SHEET: &str = "Layout";
 
 /// The columns of the Layout sheet.
 pub const COLUMNS: &[Column] = &[

@@ -218,7 +218,8 @@ impl<'s, 'a> Judge<'s, 'a> {
             "\"{text}\" stands alone in its row, so it is taken for a note and passed over"
         ));
         let warning = warning.at(grid.address(row.number, only.column)).help(
-            "if it is no note, fill in another cell of its row. An Aliases row that says it means ignore ends this warning",
+            "if it is no note, fill in another cell of its row. An Aliases row that says it means \
+             ignore ends this warning",
         );
         is_note.then(|| Line::Other(Some(warning).filter(|_| !self.loader.book.aliases.ignores(text))))
     }

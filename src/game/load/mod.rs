@@ -51,14 +51,9 @@ pub struct Loaded {
 pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded, Problems> {
     let mut problems = vec![];
     let book = Workbook::new(sheets, &mut problems);
-    let settings = match SettingsSheet::find(&book) {
-        Ok(settings) => settings,
-        Err(problem) => return Err(with(problems, problem)),
-    };
-    let declared = match settings.rule_set(rule_sets) {
-        Ok(declared) => declared,
-        Err(problem) => return Err(with(problems, problem)),
-    };
+    let stop = |problems: &[Problem], last: Problem| [problems, &[last]].concat();
+    let settings = SettingsSheet::find(&book).map_err(|problem| stop(&problems, problem))?;
+    let declared = settings.rule_set(rule_sets).map_err(|problem| stop(&problems, problem))?;
     let mut game = Game::new(declared, house_rules::read(&book, declared, &mut problems));
     Arc::make_mut(&mut game.names).aliases = book.aliases.means.clone();
     let mut loader = Loader {
@@ -70,7 +65,7 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
         takes_any_type: false,
     };
     if let Err(problem) = loader.read_tables() {
-        return Err(if loader.broken.is_empty() { with(loader.problems, problem) } else { loader.problems });
+        return Err(if loader.broken.is_empty() { stop(&loader.problems, problem) } else { loader.problems });
     }
     loader.read_settings(&settings);
     loader.origins.listed = book.layout.iter().map(|listing| listing.table).collect();
@@ -80,11 +75,6 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
         problems.extend(game.read_effects());
     }
     Ok(Loaded { game, problems })
-}
-
-fn with(mut problems: Problems, last: Problem) -> Problems {
-    problems.push(last);
-    problems
 }
 
 /// A game while it is being read.

@@ -7,7 +7,7 @@ use super::reader::Reader;
 use super::{FORMAT, Loader, cell};
 use crate::game::origin::{Part, Shape};
 use crate::game::{RowId, Settings, TableId, Value, declared_columns, read, setting};
-use crate::schema::{Column, Declared, Kind, Problem, Text, Written, name};
+use crate::schema::{Column, Declared, Kind, Problem, Written, name};
 use crate::workbook::{Row, Sheet};
 
 /// The columns of the Game sheet.
@@ -166,7 +166,7 @@ impl<'a> Loader<'a> {
         self.origins.setting_rows = rows;
         self.origins.parts.push(Part {
             table,
-            sheet: Text::clone(&grid.sheet.name),
+            sheet: grid.sheet.name.clone(),
             header_row: grid.header_row,
             last_row: last.map_or(grid.header_row, |(row, _)| row.number),
             left: sheet.names,
