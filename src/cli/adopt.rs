@@ -1,18 +1,17 @@
 //! `turnsheet adopt`.
 
 use std::fmt;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use clap::builder::PossibleValuesParser;
 use serde::Serialize;
 
+use super::args::{self, rule_set};
 use super::output::{Exit, Output};
 use crate::campaign::Campaign;
 use crate::game::{self, Game, NationId, RowId, nation};
-use crate::rules;
+use crate::rules::BuiltIn;
 use crate::schema::number::{show, to_float};
-use crate::schema::{Decimal, Problem, Problems, Text};
+use crate::schema::{Decimal, Problems, Text};
 use crate::turn::{Account, Detail, Dice, Outcome};
 use crate::workbook::Book;
 
@@ -23,8 +22,8 @@ pub struct Adopt {
     #[arg(value_name = "FILE")]
     file: PathBuf,
     /// The rule set to play it by
-    #[arg(long, ignore_case = true, value_parser = PossibleValuesParser::new(rules::ALL.iter().map(|rules| rules.declared.name)))]
-    rules: String,
+    #[arg(long, value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
+    rules: &'static BuiltIn,
     /// The new game's workbook
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -70,34 +69,15 @@ impl Adopt {
     }
 
     fn adopt(&self) -> Result<Adopted, Problems> {
-        let rules = rules::named(&self.rules).ok_or_else(|| Problem::error("there is no such rule set"))?;
         let book = Book::open(&self.file)?;
-        let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
-        if !self.out.extension().is_some_and(|given| given.eq_ignore_ascii_case(ending)) {
-            let problem = Problem::error(format!("the new game's name must end in .{ending}"));
-            return Err(problem.at(self.out.display()).into());
-        }
         let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let adoption = game::adopt(&book.sheets, rules.declared, &title)?;
-        write_new(&self.out, &book.write(&adoption.edits)?)?;
-        let (nations, problems) = trial(&self.out).unwrap_or_else(|problems| (vec![], problems));
-        let game = self.out.display().to_string();
+        let adoption = game::adopt(&book.sheets, self.rules.declared, &title)?;
+        let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
+        let path = args::create_with_ending(self.out.clone(), ending, &book.write(&adoption.edits)?)?;
+        let (nations, problems) = trial(&path).unwrap_or_else(|problems| (vec![], problems));
+        let game = path.display().to_string();
         Ok(Adopted { game, guesses: adoption.guesses, questions: adoption.questions, nations, problems })
     }
-}
-
-fn write_new(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    let failed = |error: std::io::Error| {
-        let problem = match error.kind() {
-            std::io::ErrorKind::AlreadyExists => Problem::error("there is a file of this name already")
-                .help("give --out another name, or delete that file"),
-            _ => Problem::error(format!("the file cannot be written: {error}")),
-        };
-        problem.at(path.display())
-    };
-    path.parent().map_or(Ok(()), std::fs::create_dir_all).map_err(failed)?;
-    let written = std::fs::File::create_new(path).map_err(failed)?.write_all(bytes);
-    written.inspect_err(|_| drop(std::fs::remove_file(path))).map_err(failed)
 }
 
 /// Plays a turn of the new game that is not kept, and gives each nation's money with any warnings.

@@ -18,9 +18,14 @@ pub fn rule_set() -> impl TypedValueParser<Value = &'static BuiltIn> {
 
 /// Writes a new workbook whole, and never over another file. A name that does not end in `.xlsx` gets that
 /// ending, since no spreadsheet would open it otherwise.
-pub fn create_workbook(mut path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
-    if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")) {
-        path.as_mut_os_string().push(".xlsx");
+pub fn create_workbook(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
+    create_with_ending(path, "xlsx", bytes)
+}
+
+/// As [`create_workbook`], for a workbook that may need another ending.
+pub fn create_with_ending(mut path: PathBuf, ending: &str, bytes: &[u8]) -> Result<PathBuf, Problem> {
+    if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(ending)) {
+        path.as_mut_os_string().push(format!(".{ending}"));
     }
     create(&path, bytes).map_err(|error| {
         let problem = match error.kind() {

@@ -147,18 +147,21 @@ impl<'s, 'a> Judge<'s, 'a> {
     fn as_total(&self, row: &'a Row) -> Option<Line> {
         let grid = self.grid();
         let key = self.key.and_then(|(column, _)| grid.cell(row, column)).filter(|cell| !cell::is_void(cell));
-        let first = row.cells.iter().find_map(cell::text);
-        let labels = || self.names.iter().filter_map(|&column| cell::text(row.cell(column)?)).chain(first);
+        let key_text = key.and_then(cell::text);
         let sums = self.read.iter().filter_map(|&column| row.cell(column)).any(sums_its_column);
-        if !sums && !labels().any(mentions_total) {
+        let type_column = self.source.column(unit::TYPE.slot).filter(|_| self.source.table == TableId::Units);
+        let is_typeless = type_column.is_some_and(|column| {
+            grid.text(row, column).is_none_or(|text| mentions_total(text) && is_total(text))
+        });
+        if !sums && !is_typeless && key_text.is_some_and(|text| !mentions_total(text)) {
             return None;
         }
-        let is_unit_of_nobody = self.source.table == TableId::Units
-            && self
-                .source
-                .column(unit::TYPE.slot)
-                .is_some_and(|column| grid.text(row, column).is_none_or(is_total));
-        let key_text = key.and_then(cell::text);
+        let first = row.cells.iter().find_map(cell::text);
+        let named = || self.names.iter().filter_map(|&column| cell::text(row.cell(column)?)).chain(first);
+        let labels = || named().filter(|text| mentions_total(text));
+        if !sums && labels().next().is_none() {
+            return None;
+        }
         let lacks_key = key.is_none()
             && (self.key.is_some()
                 || self.source.table != TableId::Orders
@@ -166,9 +169,9 @@ impl<'s, 'a> Judge<'s, 'a> {
                 || sums);
         let is_labelled = key_text
             .is_some_and(|text| is_total(text) || self.is_dense && starts_as_total(text))
-            || labels().any(is_total) && (key.is_none() || is_unit_of_nobody)
-            || labels().any(starts_as_total) && is_unit_of_nobody
-            || labels().any(mentions_total) && (sums || lacks_key && self.key.is_some());
+            || labels().any(is_total) && (key.is_none() || is_typeless)
+            || labels().any(starts_as_total) && is_typeless
+            || labels().next().is_some() && (sums || lacks_key && self.key.is_some());
         if is_labelled || sums && lacks_key {
             return Some(Line::Other(None));
         }
