@@ -7,6 +7,7 @@ mod completions;
 mod dice;
 mod dropped;
 mod explain;
+mod forms;
 mod new;
 mod odds;
 mod output;
@@ -51,6 +52,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     New(new::New),
+    Forms(forms::Forms),
     Check(check::Check),
     Odds(odds::Odds),
     Run(run::Run),
@@ -79,6 +81,7 @@ fn obey(args: &[OsString]) -> Exit {
     };
     let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match command {
         Command::New(command) => command.run(output),
+        Command::Forms(command) => command.run(output),
         Command::Check(command) => command.run(output),
         Command::Odds(command) => command.run(output),
         Command::Run(command) => command.run(output),

@@ -16,6 +16,7 @@ use crate::turn::dice;
 
 /// For one nation in one turn.
 const MOST_ORDERS: usize = 5_000;
+const MOST_TEXT: usize = 500_000;
 /// For one file, so that no player can bury the GM's other warnings.
 const MOST_WARNINGS: usize = 20;
 
@@ -169,6 +170,7 @@ impl Judge<'_> {
             // Each old row of an export would be run again every turn.
             _ if is_export && response.turn.is_none() => "they do not say which turn they are for".into(),
             _ if response.orders.len() > MOST_ORDERS => format!("there are over {}", show(MOST_ORDERS)),
+            _ if response.cells().map(Text::len).sum::<usize>() > MOST_TEXT => "they are far too long".into(),
             _ => return Ok(nation),
         };
         self.refused.insert(nation, format!("Orders that were sent in your name were refused: {why}."));
@@ -177,7 +179,7 @@ impl Judge<'_> {
 
     /// Takes each nation's newest response.
     fn choose(&mut self) {
-        let (mut orders, typed_in) = (vec![], super::ordered(self.game));
+        let (mut orders, mut firsts, typed_in) = (vec![], BTreeMap::new(), super::ordered(self.game));
         for (nation, mut candidates) in std::mem::take(&mut self.candidates) {
             candidates.sort_by_key(|candidate| candidate.age);
             let Some(Candidate { age: (_, file, row), response }) = candidates.pop() else { continue };
@@ -192,7 +194,9 @@ impl Judge<'_> {
                 self.warn(file, Some(row), Problem::warning(both));
             }
             self.refused.remove(&nation);
-            orders.extend(self.accept(name, file, response).map(|(row, given)| ((file, row), given)));
+            // Row order decides who moves first, and no player may win that by the name of a file.
+            let first = *firsts.entry(file).or_insert(nation);
+            orders.extend(self.accept(name, file, response).map(|(row, given)| ((first, row), given)));
         }
         orders.sort_by_key(|(place, _)| *place);
         self.intake.orders = orders.into_iter().map(|(_, given)| given).collect();
@@ -247,9 +251,9 @@ fn is_key(game: &Game, given: &Value, key: &Text) -> bool {
 
 /// The same for a response whichever way its export writes the time.
 fn fingerprint(response: &Response) -> String {
-    let cells =
-        response.orders.iter().filter(|(_, given)| !given.is_standing).flat_map(|(_, given)| &given.cells);
-    let words: Vec<&str> = std::iter::once(&response.sender.nation).chain(cells).map(Text::as_str).collect();
+    const CELLS: usize = 1_000;
+    let cells = response.cells().take(CELLS).map(Text::as_str);
+    let words: Vec<&str> = std::iter::once(response.sender.nation.as_str()).chain(cells).collect();
     dice::hash(&words.join("\n")).chars().take(16).collect()
 }
 

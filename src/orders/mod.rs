@@ -24,7 +24,7 @@ const FIELDS: [Field<OrderId, Value>; 7] =
 /// What a turn took from the submissions. A turn's record keeps it, so that a replay needs no file's date.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct Intake {
-    /// By the names of their files, and then by row.
+    /// The files in the order of their nations, and each file in the order of its rows.
     orders: Vec<Given>,
     /// Each with the nation that is told.
     notices: Vec<(Text, String)>,

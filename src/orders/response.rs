@@ -5,14 +5,14 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
+use super::Given;
 use super::columns::{Columns, Role};
 use super::inbox::JOINT;
-use super::{FIELDS, Given};
 use crate::archive::Submission;
 use crate::game::{self, Game, NationId, OwnRow, OwnTable, Settings, Value, read, setting};
 use crate::schema::{Kind, Problem, Problems, Text, name};
 use crate::turn::{self, When};
-use crate::workbook::Book;
+use crate::workbook::{Area, Book, Sheet};
 
 /// The sheet of an order form that says whose it is, and the items on it.
 pub const COVER: &str = "Form";
@@ -64,6 +64,7 @@ struct Cover {
 pub fn read(game: &Game, file: &Submission) -> Result<Contents, Problem> {
     let name = file.name.to_string_lossy();
     let book = Book::submitted(&name, file.bytes.clone())?;
+    book.sheets.iter().try_for_each(check_size)?;
     let (table, columns) = find_orders(game, &book)?;
     let cover = Cover::of(game, &book);
     let owner = named_in(game, &name).or_else(|| game.find(&cover.sender.nation));
@@ -74,6 +75,23 @@ pub fn read(game: &Game, file: &Submission) -> Result<Contents, Problem> {
     let sheet = Reader { game, table: &table, columns: &columns, cover: &cover };
     let is_export = columns.find(Role::Stamp).is_some();
     Ok(Contents { responses: sheet.responses(owner), owner, is_export, warnings })
+}
+
+/// A small file can make a vast table: by being both wide and long, or by merging a cell over many rows.
+fn check_size(sheet: &Sheet) -> Result<(), Problem> {
+    const MOST_CELLS: usize = 2_000_000;
+    const WIDEST: usize = 1_000;
+    const MOST_MERGES: usize = 500;
+    const MOST_MERGED_ROWS: u32 = 200;
+    let widest = sheet.rows.iter().map(|row| row.cells.len()).max().unwrap_or_default() + sheet.merged.len();
+    let is_tall = |area: &Area| area.bottom.saturating_sub(area.top) > MOST_MERGED_ROWS;
+    if sheet.merged.len() > MOST_MERGES || sheet.merged.iter().any(is_tall) {
+        return Err(Problem::error("it has too many merged cells"));
+    }
+    if widest > WIDEST || widest.saturating_mul(sheet.rows.len()) > MOST_CELLS {
+        return Err(Problem::error("it has too many rows and columns"));
+    }
+    Ok(())
 }
 
 fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem> {
@@ -110,6 +128,13 @@ fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
         Problem::warning(format!("the column \"{header}\" was not read")).help(help)
     };
     table.headers.iter().enumerate().filter(is_unread).map(warn).collect()
+}
+
+impl Response {
+    /// The cells of all its orders.
+    pub fn cells(&self) -> impl Iterator<Item = &Text> {
+        self.orders.iter().flat_map(|(_, given)| &given.cells)
+    }
 }
 
 impl Cover {
@@ -220,7 +245,7 @@ impl Reader<'_> {
                 _ => {}
             }
         }
-        let listed = &mut given.cells[FIELDS.len() - 1];
+        let [.., listed] = &mut given.cells;
         if !options.is_empty() {
             options.splice(..0, (!listed.is_empty()).then(|| listed.to_string()));
             *listed = options.join("; ").into();

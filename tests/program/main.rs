@@ -4,6 +4,7 @@ mod cases;
 mod desk;
 mod dice;
 mod folder;
+mod format_1;
 mod manners;
 mod new;
 mod orders;

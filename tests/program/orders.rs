@@ -58,6 +58,18 @@ fn a_form_comes_back_with_its_standing_orders() {
 }
 
 #[test]
+fn the_first_turns_forms_offer_the_ids_that_the_run_assigns() {
+    let game = Folder::with_game(&GAME.replace("A2,", ","));
+    assert_has(&game.ok(&["forms", "game.xlsx", "--out", "forms"]), "Wrote 3 order forms for turn 1");
+    assert_eq!(game.run(&["forms", "game.xlsx", "--out", "forms"]).status, 1);
+    game.send("orders.xlsx", 0, game.read("forms/players/Albion/orders.xlsx"));
+    game.ok(RUN);
+    assert_eq!(played(&game, 1), ["Albion|Pass||done"]);
+    let id = game.table("game.xlsx", "Units").texts("Type=Cavalry Brigade", "ID").concat();
+    assert!(!id.is_empty() && game.mentions("forms/players/Albion/orders.xlsx", &id));
+}
+
+#[test]
 fn an_emptied_form_passes_and_ends_the_standing_orders() {
     let game = with_orders("every,Albion,Pay,,,Castile,1\n");
     game.ok(RUN);
@@ -125,7 +137,7 @@ fn a_form_or_a_players_folder_orders_for_no_other_nation() {
     game.send("Castile/x.csv", 0, format!("{HEADER}2,,Pass\n2,Borussia,Pay,Castile,9\n"));
     for _ in 0..2 {
         game.ok(RUN);
-        assert_eq!(played(&game, 2), ["Castile|Pass||done", "Albion|Pass||done"]);
+        assert_eq!(played(&game, 2), ["Albion|Pass||done", "Castile|Pass||done"]);
         assert_has(&game.attention(2), "orders for Borussia were refused: this file is Albion's");
         assert_has(&game.attention(2), "orders for Borussia were refused: this file is Castile's");
         game.ok(&["undo", "game.xlsx"]);
@@ -207,6 +219,7 @@ fn no_bad_file_stops_the_turn() {
     game.send("noise.csv", 0, (0..5000_u32).map(|n| (n * n % 251) as u8).collect::<Vec<_>>());
     game.send("report.xlsx", 0, game.read("game-turns/0001/players/Albion/report.xlsx"));
     game.send("huge.csv", 0, vec![b'x'; 6 << 20]);
+    game.send("vast.csv", 0, "Order".to_owned() + &",x".repeat(900) + &"\nPass".repeat(100_000));
     game.send("photo.png", 0, "picture");
     game.send("flood.csv", 0, HEADER.to_owned() + &"2,Borussia,Pass\n".repeat(5001));
     game.send("nobody.csv", 0, format!("{HEADER}2,Albian,Pass\n"));
@@ -218,7 +231,7 @@ fn no_bad_file_stops_the_turn() {
     game.send("~$orders.xlsx", 0, "Excel's own");
     game.ok(RUN);
     assert_eq!(played(&game, 2), ["Castile|Pay|1|done"]);
-    for file in ["cut", "empty", "noise", "report", "huge", "photo", "flood", "nobody", "long"] {
+    for file in ["cut", "empty", "noise", "report", "huge", "vast", "photo", "flood", "nobody", "long"] {
         assert_has(&game.attention(2), &format!("{file}."));
     }
     assert_eq!(waiting(&game), ["huge.csv", "photo.png", "~$orders.xlsx"]);

@@ -1,0 +1,56 @@
+//! `turnsheet forms`.
+
+use std::fmt;
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::args;
+use super::output::{Exit, Output};
+use crate::campaign::Campaign;
+use crate::orders;
+use crate::run::Failure;
+use crate::schema::number::counted;
+
+/// Write each player's order form for the coming turn. A run writes the next turn's by itself
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  turnsheet forms europe.xlsx --out first-turn")]
+pub struct Forms {
+    /// The game's workbook
+    game: PathBuf,
+    /// The folder to write them to. No file in it is replaced
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+#[derive(Serialize)]
+struct Written {
+    turn: i64,
+    forms: Vec<String>,
+}
+
+impl Forms {
+    pub fn run(self, output: Output) -> Exit {
+        output.finish(self.write())
+    }
+
+    fn write(self) -> Result<Written, Failure> {
+        let Campaign { mut game, abilities, .. } = Campaign::open(&self.game)?;
+        // The forms must offer the IDs that the run will assign.
+        game.muster();
+        let hooks = abilities.hooks();
+        let special: Vec<_> = game.all().map(|nation| hooks.special_orders_of(&game, nation)).collect();
+        let create = |(path, bytes): (String, Vec<u8>)| {
+            args::create_workbook(self.out.join(path), &bytes).map(|path| path.display().to_string())
+        };
+        let forms = orders::forms(&game, &special)?.into_iter().map(create).collect::<Result<_, _>>()?;
+        Ok(Written { turn: game.turn(), forms })
+    }
+}
+
+impl fmt::Display for Written {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Wrote {} for turn {}", counted(self.forms.len() as i64, "order form"), self.turn)?;
+        self.forms.iter().try_for_each(|path| write!(f, "\n  {path}"))
+    }
+}
