@@ -23,7 +23,8 @@ pub(super) struct Coming {
 pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Problems), Failure> {
     let coming = Coming::gather(path, Campaign::open(path)?, orders)?;
     let (mut start, mut warnings) = (coming.start(), coming.received.warnings);
-    start.set(Settings, setting::SEED, seed::of(&start, &mut warnings)?);
+    let last_seed = coming.last.as_ref().map(|(_, record)| record.seed.as_str());
+    start.set(Settings, setting::SEED, seed::of(&start, last_seed, &mut warnings)?);
     Ok((coming.campaign, start, warnings))
 }
 
