@@ -32,6 +32,7 @@ pub const BLANK: &[&str] = &[
 pub const EXAMPLE: &[&str] = &[
     "Look through the sheets, and hover over any header to see what its column is for. Orders has three turns \
      ready, and a few of them are wrong on purpose, to show how a player's mistake is answered.",
+    "To play it with real players, first clear the Seed in the Game sheet. This one is no secret.",
     PLAY,
     READ,
     AGAIN,

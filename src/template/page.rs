@@ -13,6 +13,7 @@ pub const HOUSE_RULES: &str = "House Rules";
 /// The header of a column that the rules do not read.
 const OWN: Color = Color::RGB(0x5b_6b4e);
 const WIDEST_TEXT: usize = 44;
+const FORMULA_WIDTH: usize = 17;
 const PROSE_WIDTH: usize = 80;
 
 /// A table with its header in the first row.
@@ -79,6 +80,7 @@ impl Page {
     fn format(&self, index: usize) -> Format {
         let (title, declared) = &self.columns[index];
         let is_large = |text: &str| source::number(text).is_some_and(|number| number >= 10_000.0);
+        let inset = |format: Format| format.set_align(FormatAlign::Right).set_indent(1);
         match declared.map(|column| (column.kind, column.written)) {
             // In any other format, a spreadsheet takes "+1" for 1, and "-1 a turn" for a formula.
             _ if title == "Change" || title == "When" => style::body().set_num_format("@"),
@@ -86,15 +88,18 @@ impl Page {
             _ if self.is_prose(index) => style::prose(),
             Some((Kind::Any, Written::Yes)) => style::body().set_align(FormatAlign::Left),
             _ if title == "Value" => style::body().set_align(FormatAlign::Left),
-            _ if self.cells(index).any(is_large) => style::number(0),
+            _ if self.cells(index).any(is_large) => inset(style::number(0)),
+            Some((Kind::Number(..) | Kind::Whole(..), _)) => inset(style::body()),
+            _ if self.cells(index).any(|text| source::number(text).is_some()) => inset(style::body()),
+            _ if index == 0 => style::body().set_bold(),
             _ => style::body(),
         }
     }
 
     fn width(&self, index: usize) -> usize {
         let (title, declared) = &self.columns[index];
-        let shown = self.cells(index).filter(|text| !text.starts_with('='));
-        let widest = shown.map(|text| text.chars().count() + 4).max();
+        let length = |text: &str| if text.starts_with('=') { FORMULA_WIDTH } else { text.chars().count() + 4 };
+        let widest = self.cells(index).map(length).max();
         let usual = match declared.map(|column| column.kind) {
             Some(Kind::Number(..) | Kind::Whole(..) | Kind::Flag) => 0,
             _ if ["Turn", "Count", "ID"].contains(&title.as_str()) => 0,
