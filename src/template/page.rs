@@ -98,7 +98,8 @@ impl Page {
 
     fn width(&self, index: usize) -> usize {
         let (title, declared) = &self.columns[index];
-        let length = |text: &str| if text.starts_with('=') { FORMULA_WIDTH } else { text.chars().count() + 4 };
+        let length =
+            |text: &str| if text.starts_with('=') { FORMULA_WIDTH } else { text.chars().count() + 4 };
         let widest = self.cells(index).map(length).max();
         let usual = match declared.map(|column| column.kind) {
             Some(Kind::Number(..) | Kind::Whole(..) | Kind::Flag) => 0,

@@ -50,9 +50,9 @@ pub fn part_twins(points: &mut [Point]) {
 
 /// Pushes points apart until the rooms centred on them do not overlap.
 pub fn make_room(points: &mut [Point], rooms: &[Point]) {
-    let reach = Rect::around(rooms.iter().copied()).max;
+    let (reach, given) = (Rect::around(rooms.iter().copied()).max, points.to_vec());
     for round in 1..=3000 {
-        if !push_apart(points, rooms, &Grid::new(points, reach)) {
+        if !push_apart(points, &given, rooms, &Grid::new(points, reach)) {
             return;
         }
         // Pushing alone is slow to open up a large crowd.
@@ -62,18 +62,21 @@ pub fn make_room(points: &mut [Point], rooms: &[Point]) {
     }
 }
 
-/// Whether any had to be pushed.
-fn push_apart(points: &mut [Point], rooms: &[Point], grid: &Grid) -> bool {
+/// Parts each pair the way that it was `given`, so that a town to the north stays to the north. Says whether
+/// any had to be pushed.
+fn push_apart(points: &mut [Point], given: &[Point], rooms: &[Point], grid: &Grid) -> bool {
     let mut pushed = false;
     for a in 0..points.len() {
         for b in grid.near(points[a]).filter(|&b| b > a) {
-            let (apart, needed) = (points[b] - points[a], (rooms[a] + rooms[b]) * 0.5);
-            let short = point(needed.x - apart.x.abs(), needed.y - apart.y.abs());
-            if short.x > 0.0 && short.y > 0.0 {
-                let push = match short.x / needed.x < short.y / needed.y {
-                    true => point((short.x * 0.6 + 1.0).copysign(apart.x), 0.0),
-                    false => point(0.0, (short.y * 0.6 + 1.0).copysign(apart.y)),
-                };
+            let (apart, was, needed) =
+                (points[b] - points[a], given[b] - given[a], (rooms[a] + rooms[b]) * 0.5);
+            let (way, short, overlaps) = if was.x.abs() / needed.x > was.y.abs() / needed.y {
+                (point(was.x.signum(), 0.0), needed.x - apart.x * was.x.signum(), apart.y.abs() < needed.y)
+            } else {
+                (point(0.0, was.y.signum()), needed.y - apart.y * was.y.signum(), apart.x.abs() < needed.x)
+            };
+            if overlaps && short > 0.0 {
+                let push = way * (short * 0.6 + 1.0);
                 (points[a], points[b], pushed) = (points[a] - push, points[b] + push, true);
             }
         }
