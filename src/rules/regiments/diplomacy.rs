@@ -68,7 +68,10 @@ pub fn declare_war(turn: &mut Turn, nation: NationId, target: NationId) {
     end(&mut turn.game, ALLIES, nation, target);
     if !are_at_war(&turn.game, nation, target) {
         begin(&mut turn.game, AT_WAR_WITH, nation, target);
-        turn.news(format!("{} is now at war with {}.", turn.game.name(nation), turn.game.name(target)));
+        // The public is not told, since that would put a name to the "unknown forces" of a battle.
+        let told = format!("{} is now at war with {}.", turn.game.name(nation), turn.game.name(target));
+        turn.tell(nation, told.clone());
+        turn.tell(target, told);
     }
 }
 
