@@ -17,6 +17,7 @@ use crate::workbook::Book;
 
 /// Make a game of a copy of your own workbook, and say what was guessed
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  turnsheet adopt old.xlsx --rules regiments --out europe.xlsx")]
 pub struct Adopt {
     /// Your workbook, which is not changed
     #[arg(value_name = "FILE")]
@@ -73,7 +74,7 @@ impl Adopt {
         let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
         let adoption = game::adopt(&book.sheets, self.rules.declared, &title)?;
         let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
-        let path = args::create_with_ending(self.out.clone(), ending, &book.write(&adoption.edits)?)?;
+        let path = args::create_file(args::with_ending(self.out.clone(), ending), &book.write(&adoption.edits)?)?;
         let (nations, problems) = trial(&path).unwrap_or_else(|problems| (vec![], problems));
         let game = path.display().to_string();
         Ok(Adopted { game, guesses: adoption.guesses, questions: adoption.questions, nations, problems })

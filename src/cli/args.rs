@@ -16,17 +16,21 @@ pub fn rule_set() -> impl TypedValueParser<Value = &'static BuiltIn> {
     PossibleValuesParser::new(names).try_map(|name| rules::named(&name).ok_or("no rule set has that name"))
 }
 
-/// Writes a new workbook whole, and never over another file. A name that does not end in `.xlsx` gets that
-/// ending, since no spreadsheet would open it otherwise.
-pub fn create_workbook(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
-    create_with_ending(path, "xlsx", bytes)
-}
-
-/// As [`create_workbook`], for a workbook that may need another ending.
-pub fn create_with_ending(mut path: PathBuf, ending: &str, bytes: &[u8]) -> Result<PathBuf, Problem> {
+/// Adds the ending to a name that lacks it, since no spreadsheet would open the file otherwise.
+pub fn with_ending(mut path: PathBuf, ending: &str) -> PathBuf {
     if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(ending)) {
         path.as_mut_os_string().push(format!(".{ending}"));
     }
+    path
+}
+
+/// Writes a new `.xlsx` workbook whole, and never over another file.
+pub fn create_workbook(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
+    create_file(with_ending(path, "xlsx"), bytes)
+}
+
+/// Writes a new file whole, and never over another.
+pub fn create_file(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
     create(&path, bytes).map_err(|error| {
         let problem = match error.kind() {
             io::ErrorKind::AlreadyExists => {

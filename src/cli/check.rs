@@ -21,7 +21,7 @@ Examples:
 pub struct Check {
     /// The game's workbook
     game: PathBuf,
-    /// Players' filled order forms: a file or a folder [default: the folder GAME-orders]
+    /// A file or folder of players' orders [default: the folder NAME-orders, if it is there]
     #[arg(long, value_name = "PATH")]
     orders: Option<PathBuf>,
 }

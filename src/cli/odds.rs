@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::args;
 use super::output::{Exit, Output};
 use crate::desk::{self, Trials};
 use crate::run::{self, Failure};
@@ -30,7 +31,7 @@ pub struct Odds {
     /// Also write the odds to this workbook, with charts
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Players' filled order forms: a file or a folder [default: the folder GAME-orders]
+    /// A file or folder of players' orders [default: the folder NAME-orders, if it is there]
     #[arg(long, value_name = "PATH")]
     orders: Option<PathBuf>,
 }
@@ -61,12 +62,8 @@ impl Odds {
 }
 
 /// The workbook to write, which may take the place of earlier odds and of nothing else.
-fn file_for_odds(mut path: PathBuf) -> Result<PathBuf, Problem> {
-    if path.is_dir() {
-        path.push("odds.xlsx");
-    } else if !path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("xlsx")) {
-        path.as_mut_os_string().push(".xlsx");
-    }
+fn file_for_odds(path: PathBuf) -> Result<PathBuf, Problem> {
+    let path = if path.is_dir() { path.join("odds.xlsx") } else { args::with_ending(path, "xlsx") };
     let holds_odds = |book: Book| desk::odds::Odds::is_workbook(book.sheets.iter().map(|sheet| &*sheet.name));
     if fs::metadata(&path).is_ok_and(|file| file.len() > 0) && !Book::open(&path).is_ok_and(holds_odds) {
         let problem = Problem::error("it is there already, and holds something other than odds");

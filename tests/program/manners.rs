@@ -1,12 +1,13 @@
 //! How the program behaves at a terminal, in a pipe and with a workbook dropped on it.
 
+use std::collections::BTreeSet;
 use std::io::Write;
 use std::process::Stdio;
 
 use serde_json::Value;
 
 use crate::desk::GAME;
-use crate::folder::Folder;
+use crate::folder::{Folder, project};
 
 /// The commands that `--help` lists.
 fn commands(folder: &Folder) -> Vec<String> {
@@ -96,5 +97,39 @@ fn completions_know_every_command() {
             commands(&folder).iter().all(|command| script.contains(command)) && script.contains("runs"),
             "{shell}"
         );
+    }
+}
+
+/// Every `--flag` in a text.
+fn flags(text: &str) -> BTreeSet<&str> {
+    let words = text.split(|c: char| !c.is_ascii_lowercase() && c != '-');
+    words
+        .filter(|word| word.strip_prefix("--").is_some_and(|name| name.starts_with(char::is_alphabetic)))
+        .collect()
+}
+
+#[test]
+fn the_manual_has_every_command_and_flag_and_no_other() {
+    let (folder, manual) = (Folder::new(), std::fs::read_to_string(project("docs/commands.md")).unwrap());
+    let section = |title: &str| {
+        let found = manual.split("\n## ").find(|section| section.lines().next() == Some(title));
+        found.unwrap_or_else(|| panic!("docs/commands.md has no \"## {title}\""))
+    };
+    let own_flags = |help: &str| {
+        let listed = help.lines().filter(|line| line.trim_start().starts_with('-'));
+        listed
+            .filter_map(|line| flags(line.trim_start().split("  ").next()?).pop_first().map(String::from))
+            .collect()
+    };
+    let shared: BTreeSet<String> = own_flags(&folder.ok(&["--help"]));
+    assert!(shared.contains("--json") && shared.iter().all(|flag| section("Every command").contains(flag)));
+    let commands = commands(&folder);
+    assert!(commands.len() >= 10, "{commands:?}");
+    for command in commands {
+        let help = folder.ok(&[&command, "--help"]);
+        assert!(help.contains("Example"), "the help of {command} has no example");
+        let usage = section(&command).split("```").nth(1).unwrap();
+        let documented: BTreeSet<String> = flags(usage).into_iter().map(String::from).collect();
+        assert_eq!(documented, &own_flags(&help) - &shared, "{command}");
     }
 }
