@@ -52,6 +52,12 @@ impl Campaign {
         Ok(Self { book, game, rules, abilities, warnings: problems })
     }
 
+    /// The rule set built afresh, for a thread that will play many turns.
+    pub fn own_rules(&self) -> Arc<dyn RuleSet> {
+        let built_in = rules::named(self.game.declared.name);
+        built_in.map_or_else(|| Arc::clone(&self.rules), |built_in| (built_in.build)(&self.game))
+    }
+
     /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
     pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
         turn::play(start, Arc::clone(&self.rules), self.abilities.hooks(), dice, detail)

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::Write;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::{Duration, Instant};
 
 use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
@@ -11,6 +13,9 @@ use crate::desk::Progress;
 use crate::run::Failure;
 use crate::schema::Problem;
 use crate::schema::number::counted;
+
+/// Work that is over sooner shows no progress bar.
+const BRIEF_WORK: Duration = Duration::from_millis(400);
 
 /// How the user wants to be told.
 #[derive(Debug, Clone, Copy, clap::Args)]
@@ -85,9 +90,15 @@ impl Output {
         let style =
             ProgressStyle::with_template("Trying the turn {bar:30} {human_pos} of {human_len}, {eta} left");
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        let (start, done) = (Instant::now(), AtomicU64::new(0));
         let result = work(&|more, all| {
-            bar.set_length(all);
-            bar.inc(more);
+            let done = done.fetch_add(more, Ordering::Relaxed) + more;
+            if start.elapsed() > BRIEF_WORK {
+                bar.update(|state| {
+                    state.set_len(all);
+                    state.set_pos(done);
+                });
+            }
         });
         bar.finish_and_clear();
         result

@@ -26,9 +26,8 @@ pub struct Trials<'a> {
 impl<'a> Trials<'a> {
     /// Tries the turn from `start`: the campaign's game, with any orders that have come in since.
     pub fn of(campaign: &'a Campaign, mut start: Game) -> Result<Self, Problems> {
-        // What every trial would begin by working out is worked out here, once.
+        // Every trial would begin by giving the units their IDs.
         start.muster();
-        start.prepare_lookups();
         let first = campaign.play(start.clone(), Dice::trial(0), Detail::Reports)?;
         Ok(Self { campaign, start, first })
     }
@@ -65,6 +64,7 @@ impl<'a> Trials<'a> {
         let (next, end) = (AtomicU64::new(0), AtomicU64::new(trials));
         let threads = rayon::broadcast(|_| {
             let (hooks, mut gathered) = (self.campaign.abilities.hooks(), T::default());
+            let (start, rules) = (self.start.for_own_thread(), self.campaign.own_rules());
             loop {
                 let from = next.fetch_add(batch, Ordering::Relaxed);
                 let to = end.load(Ordering::Relaxed).min(from + batch);
@@ -72,8 +72,8 @@ impl<'a> Trials<'a> {
                     return Ok(gathered);
                 }
                 for trial in from..to {
-                    let (rules, dice) = (Arc::clone(&self.campaign.rules), Dice::trial(trial));
-                    let outcome = turn::play(self.start.clone(), rules, Rc::clone(&hooks), dice, detail);
+                    let (rules, dice) = (Arc::clone(&rules), Dice::trial(trial));
+                    let outcome = turn::play(start.clone(), rules, Rc::clone(&hooks), dice, detail);
                     if let Err(mistakes) = outcome.and_then(|outcome| gather(&mut gathered, trial, outcome)) {
                         end.fetch_min(trial, Ordering::Relaxed);
                         return Err((trial, mistakes));

@@ -197,12 +197,21 @@ impl Game {
         }
     }
 
-    /// Builds now what finds units and roads, so that copies of the game need not each build it.
-    pub fn prepare_lookups(&self) {
-        self.rows_at(None);
-        if self.has_map() {
-            self.roads(PlaceId::at(0));
+    /// A copy for one thread to make many more from. It has worked out already what finds units and roads,
+    /// and shares next to nothing, since threads that count references to one thing slow each other down.
+    pub fn for_own_thread(&self) -> Self {
+        let game = Self {
+            rulebook: Arc::new(Rulebook::clone(&self.rulebook)),
+            tables: self.tables.each_ref().map(Table::unshared),
+            names: Arc::new(names::Names::clone(&self.names)),
+            roads: OnceLock::new(),
+            ..self.clone()
+        };
+        game.rows_at(None);
+        if game.has_map() {
+            game.roads(PlaceId::at(0));
         }
+        game
     }
 
     /// Whether the game has places at all.

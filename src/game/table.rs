@@ -42,6 +42,22 @@ impl Table {
         Self { slots: Arc::new(slots.collect()), ..Self::default() }
     }
 
+    /// A copy with columns, lists and long texts of its own.
+    pub(super) fn unshared(&self) -> Self {
+        fn unshared(value: &Value) -> Value {
+            match value {
+                Value::Text(text) => Value::Text(Text::new(text)),
+                Value::List(items) => Value::List(items.iter().map(unshared).collect()),
+                value => value.clone(),
+            }
+        }
+        Self {
+            slots: Arc::new(self.slots.to_vec()),
+            cells: self.cells.iter().map(unshared).collect(),
+            ..*self
+        }
+    }
+
     pub fn len(&self) -> usize {
         self.rows
     }

@@ -133,8 +133,7 @@ fn odds_go_to_a_workbook_with_charts_and_never_over_the_game() {
 #[test]
 fn every_sample_is_checked_and_gets_odds() {
     for rules in ["regiments", "firepower", "battleline", "mapgame", "wargames"] {
-        let source = std::fs::read_to_string(crate::folder::project(&format!("sheets/sources/{rules}.txt")));
-        let folder = Folder::with_game(&source.unwrap());
+        let folder = Folder::with_copy(&format!("sheets/{rules}.xlsx"));
         let check = document(&folder, &["check", "game.xlsx"]);
         let odds = document(&folder, &["odds", "game.xlsx", "--runs", &check["trials"].to_string()]);
         assert_eq!(check["battles"], odds["battles"].as_array().unwrap().len(), "{rules}");

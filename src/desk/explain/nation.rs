@@ -55,19 +55,19 @@ fn money(view: &View, treasury: &Treasury) -> Section {
     let nation = treasury.nation.as_str();
     let bills = view.maintenance().filter(|bill| bill.nation == nation && !bill.cost.is_zero());
     let bills = bills.map(|bill| {
-        (bill.cost, format!("({} × {} at {})", show(bill.count), bill.unit_type, show(bill.each)), vec![])
+        (-bill.cost, format!("({} × {} at {})", show(bill.count), bill.unit_type, show(bill.each)), vec![])
     });
-    let booked = |column: &str| {
+    let booked = |column: &str, sign: Decimal| {
         let ledger = view.secrets().into_iter().flat_map(|secrets| secrets.ledger());
         let ledger = ledger.filter(|row| row.nation == nation && row.column == column);
-        added(ledger.map(|row| (row.amount, format!("({})", row.why), vec![])))
+        added(ledger.map(|row| (row.amount * sign, format!("({})", row.why), vec![])))
     };
     let opening = treasury.opening.map(|opening| (opening, "at the turn's start".to_owned(), vec![]));
     let flows = [
         (treasury.income, "income", vec![]),
-        (-treasury.spent, "spent on units", booked("Spent")),
+        (-treasury.spent, "spent on units", booked("Spent", Decimal::NEGATIVE_ONE)),
         (-treasury.maintenance, "maintenance", added(bills)),
-        (treasury.other, "payments and other changes", booked("Other")),
+        (treasury.other, "payments and other changes", booked("Other", Decimal::ONE)),
     ];
     let flows = flows
         .into_iter()

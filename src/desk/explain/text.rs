@@ -83,8 +83,8 @@ fn add_rows(lines: &[Step], depth: usize, rows: &mut Vec<[String; 3]>) {
     for (index, line) in lines.iter().enumerate() {
         let (number, is_base) = (exact(line.number), index == 0 && line.op == Op::Add);
         let what = match line.op {
-            Op::Add if is_base => format!("  {number}"),
             Op::Add if line.number < Decimal::ZERO => format!("- {}", exact(-line.number)),
+            Op::Add if is_base => format!("  {number}"),
             Op::Add => format!("+ {number}"),
             Op::Times => format!("× {number}"),
             Op::Divide => format!("÷ {number}"),
