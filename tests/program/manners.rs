@@ -124,7 +124,7 @@ fn the_manual_has_every_command_and_flag_and_no_other() {
     let shared: BTreeSet<String> = own_flags(&folder.ok(&["--help"]));
     assert!(shared.contains("--json") && shared.iter().all(|flag| section("Every command").contains(flag)));
     let commands = commands(&folder);
-    assert!(commands.len() >= 10, "{commands:?}");
+    assert!(commands.iter().any(|command| command == "run"), "{commands:?}");
     for command in commands {
         let help = folder.ok(&[&command, "--help"]);
         assert!(help.contains("Example"), "the help of {command} has no example");

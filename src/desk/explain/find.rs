@@ -92,9 +92,14 @@ fn list_battles(view: &View) -> String {
     let (mut listed, all) =
         (view.battles().take(MOST_LISTED).map(label).collect::<Vec<_>>(), view.battles().count());
     listed.extend((all > MOST_LISTED).then(|| format!("{} more", show(all - MOST_LISTED))));
+    let (listed, whose) =
+        (name::join(listed, "and"), view.nation().map_or("the".into(), |nation| format!("{nation}'s")));
     match all {
-        0 => "there were no battles, and --turn asks about another turn".into(),
-        1 => format!("the only battle was {}", name::join(listed, "and")),
-        _ => format!("the battles were {}", name::join(listed, "and")),
+        0 => format!(
+            "{} no battle, and --turn asks about another turn",
+            view.nation().map_or("there was".into(), |nation| format!("{nation} fought"))
+        ),
+        1 => format!("{whose} only battle was {listed}"),
+        _ => format!("{whose} battles were {listed}"),
     }
 }

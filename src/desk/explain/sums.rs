@@ -118,7 +118,8 @@ fn unit_name(row: &FigureRow) -> Option<String> {
 /// What these figures call each of their rows, with its nation.
 pub fn unit_names(figures: &[FigureRow]) -> HashMap<UnitId, String> {
     let name = |row: &FigureRow| Some((row.row?, format!("{}, {}", row.nation, unit_name(row)?)));
-    figures.iter().filter_map(name).collect()
+    // A row that changed hands is named for the nation that had it first.
+    figures.iter().rev().filter_map(name).collect()
 }
 
 /// Rolls under a heading that names their `phase`, with those that differ only in their result put together.

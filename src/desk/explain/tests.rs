@@ -40,12 +40,23 @@ fn each_line_of_a_battle_has_its_source_and_each_phase_its_dice() {
     assert!(found.iter().all(|answer| *answer == found[0]));
     let lines = [
         "+ 1 quality = 4 [cell Units!G2]",
-        "-3 river [cell House Rules!B2]",
+        "- 3 river [cell House Rules!B2]",
         "3 Cavalry Regiment [unit type]",
         "rule \"break point\" (house",
     ];
     assert_has(&found[0], &lines);
     assert_has(&found[0], &["Round 1 Albion, A1 (Greys) rolled 10, 10 (d10, set by the GM's Dice setting)"]);
+}
+
+#[test]
+fn a_scripts_line_is_named_to_the_gm_only() {
+    let case = format!(
+        "{CALAIS}[Leaders]\nLeader,Nation,Abilities\nHarry,Albion,Bold\n\
+         [file scripts/bold.rhai]\nfn on_roll_bonus(me, figure) {{\n    figure.add(2, \"boldness\");\n}}\n"
+    );
+    assert_has(&answers(&case, None, &["Calais"])[0], &["+ 2 boldness = -2 [script bold.rhai:2]"]);
+    let told = &answers(&case, Some("Gaul"), &["Calais"])[0];
+    assert!(told.contains("+ 2 boldness") && !told.contains("rhai"), "{told}");
 }
 
 #[test]

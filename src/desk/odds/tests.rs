@@ -131,6 +131,17 @@ fn a_turn_with_no_dice_is_played_once() {
 }
 
 #[test]
+fn a_script_brings_dice_into_rules_that_have_none() {
+    let case = "[Game]\nSetting,Value\nRules,firepower\n[Nations]\nNation,Abilities\nCrown,\nRebels,Lucky\n\
+        [Places]\nPlace\nNorth\n[Units]\nNation,Count,Place\nCrown,3,North\nRebels,1,North\n\
+        [Orders]\nNation,Order,Place,Target\nRebels,Attack,North,Crown\n[file scripts/lucky.rhai]\n\
+        fn on_losses(me, figure) { if chance(25, \"luck\") { figure.add(-1, \"luck\"); } }\n";
+    let battle = odds(case, 1_000).battles.remove(0);
+    assert!((battle.expected.attacker_losses - 0.75).abs() < 0.05, "{battle:?}");
+    assert!(!odds(&case.replace("Rebels,Lucky", "Rebels,"), 1_000).uses_dice);
+}
+
+#[test]
 fn a_spread_gives_the_losses_that_nine_runs_in_ten_fall_between() {
     let spread = Spread::of(BTreeMap::from([(0, 4), (10, 42), (20, 50), (90, 4)]));
     assert_eq!([spread.least, spread.low, spread.median, spread.high, spread.most], [0, 10, 20, 20, 90]);

@@ -60,7 +60,11 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("side.won", "Whether it won.", Look(|scene, args| result(scene, args, "won"))),
     Function::new("side.lost", "Whether it lost.", Look(|scene, args| result(scene, args, "lost"))),
     Function::new("side.nations", "All the nations that fight on it.", Look(nations)),
-    Function::new("side.losses", "What it has lost: men, or units where the rules count those.", Look(losses)),
+    Function::new(
+        "side.losses",
+        "What it has lost: men, or units where the rules count those.",
+        Look(losses),
+    ),
     Function::new(
         "side.losses = number",
         "In a battle's hooks, raises its losses. They are shared among its units when the hook ends.",
