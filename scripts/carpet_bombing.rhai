@@ -14,6 +14,7 @@ fn carry_out(me, order) {
         // As in a battle, open units die before covert ones.
         let units = faction.units_at(order.place);
         let lost = destroy(units.having("Covert", false) + units.having("Covert", true), UNITS_LOST);
+        end_effect(faction, `ritual in ${order.place}`); // Like any attack, it breaks a Perform Ritual.
         tell(faction, `Bombs fell on ${order.place}. Units that you lost there: ${lost}.`);
     }
     set_effect(order.nation, "rearming", TURNS_TO_WAIT);

@@ -1,7 +1,7 @@
 // A special order: given three turns running in a province that the faction controls, it raises covert units.
 // For a faction, in firepower.
 //
-// Place: the province. An attack on it starts the count again.
+// Place: the province. An attack on the faction there starts the count again.
 
 const TURNS_NEEDED = 3;
 const UNITS_RAISED = 3;

@@ -1,6 +1,6 @@
 //! A game with all that it takes to play it: its workbook, its rule set and its abilities.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::game::{self, Game, Loaded, Settings, setting};
@@ -23,14 +23,7 @@ pub struct Campaign {
 impl Campaign {
     /// Reads the game at `path`, with the scripts that lie beside it.
     pub fn open(path: &Path) -> Result<Self, Problems> {
-        let beside = path.parent().unwrap_or(Path::new(""));
-        // A folder of CSV files may hold its scripts itself.
-        let scripts = |folder: &str| {
-            [path, beside].map(|home| home.join(folder)).into_iter().find(|found| found.is_dir())
-        };
-        Self::read(Book::open(path)?, |folder| {
-            Library::in_folder(scripts(folder).unwrap_or_else(|| beside.join(folder)))
-        })
+        Self::read(Book::open(path)?, |folder| Library::in_folder(scripts_folder(path, folder)))
     }
 
     /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
@@ -62,4 +55,11 @@ impl Campaign {
     pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
         turn::play(start, Arc::clone(&self.rules), self.abilities.hooks(), dice, detail)
     }
+}
+
+/// Where the game at `path` keeps its scripts, given its `Scripts` setting.
+pub fn scripts_folder(path: &Path, setting: &str) -> PathBuf {
+    let beside = path.parent().unwrap_or(Path::new("")).join(setting);
+    // A folder of CSV files may hold its scripts itself.
+    Some(path.join(setting)).filter(|inside| inside.is_dir()).unwrap_or(beside)
 }

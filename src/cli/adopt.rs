@@ -74,7 +74,7 @@ impl Adopt {
         let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
         let adoption = game::adopt(&book.sheets, self.rules.declared, &title)?;
         let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
-        let path = args::create_file(args::with_ending(self.out.clone(), ending), &book.write(&adoption.edits)?)?;
+        let path = args::create_workbook(self.out.clone(), ending, &book.write(&adoption.edits)?)?;
         let (nations, problems) = trial(&path).unwrap_or_else(|problems| (vec![], problems));
         let game = path.display().to_string();
         Ok(Adopted { game, guesses: adoption.guesses, questions: adoption.questions, nations, problems })

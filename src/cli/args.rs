@@ -24,14 +24,16 @@ pub fn with_ending(mut path: PathBuf, ending: &str) -> PathBuf {
     path
 }
 
-/// Writes a new `.xlsx` workbook whole, and never over another file.
-pub fn create_workbook(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
-    create_file(with_ending(path, "xlsx"), bytes)
+/// Writes a new workbook whole, under a name with this ending.
+pub fn create_workbook(path: PathBuf, ending: &str, bytes: &[u8]) -> Result<PathBuf, Problem> {
+    let path = with_ending(path, ending);
+    create_file(&path, bytes)?;
+    Ok(path)
 }
 
 /// Writes a new file whole, and never over another.
-pub fn create_file(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
-    create(&path, bytes).map_err(|error| {
+pub fn create_file(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
+    create(path, bytes).map_err(|error| {
         let problem = match error.kind() {
             io::ErrorKind::AlreadyExists => {
                 Problem::error("it is there already").help("choose another name, or delete it first")
@@ -39,8 +41,7 @@ pub fn create_file(path: PathBuf, bytes: &[u8]) -> Result<PathBuf, Problem> {
             _ => Problem::error(format!("cannot write it: {error}")),
         };
         problem.at(path.display())
-    })?;
-    Ok(path)
+    })
 }
 
 fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {

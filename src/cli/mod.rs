@@ -13,6 +13,7 @@ mod odds;
 mod output;
 mod rules;
 mod run;
+mod scripts;
 mod undo;
 mod verify;
 
@@ -62,6 +63,7 @@ enum Command {
     Dice(dice::Dice),
     Adopt(adopt::Adopt),
     Rules(rules::Rules),
+    Scripts(scripts::Scripts),
     Completions(completions::Completions),
 }
 
@@ -91,6 +93,7 @@ fn obey(args: &[OsString]) -> Exit {
         Command::Dice(command) => command.run(output),
         Command::Adopt(command) => command.run(output),
         Command::Rules(command) => command.run(output),
+        Command::Scripts(command) => command.run(output),
         Command::Completions(command) => command.run(output),
     });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());

@@ -37,6 +37,10 @@ pub struct Ability {
     pub scripts: Vec<usize>,
     /// The workbook gives it to somebody.
     pub is_held: bool,
+    /// It is held, or a script that is in use can grant it.
+    pub is_used: bool,
+    /// It is a shipped script that names something which this rule set lacks.
+    pub is_for_other_rules: bool,
     /// What is wrong with its file, if nobody holds it. A script that grants it then fails.
     pub mistakes: Problems,
 }

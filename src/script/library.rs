@@ -14,8 +14,16 @@ macro_rules! shipped {
 }
 
 /// The name and source of each script that is built into the program.
-const SHIPPED: &[(&str, &str)] =
-    shipped!["carpet_bombing", "great_captain", "perform_ritual", "surprise_attack", "warrior_king",];
+const SHIPPED: &[(&str, &str)] = shipped![
+    "warrior_king",
+    "great_captain",
+    "surprise_attack",
+    "carpet_bombing",
+    "perform_ritual",
+    "forced_march",
+    "scorched_earth",
+    "trial_by_champions",
+];
 
 const LARGEST_FILE: u64 = 256 * 1024;
 

@@ -6,12 +6,17 @@
 mod api;
 mod catalogue;
 mod library;
+pub mod listing;
 mod load;
 mod run;
+#[cfg(test)]
+mod tests;
 
 use std::rc::Rc;
 use std::sync::Arc;
 
+#[cfg(test)]
+pub use api::reference;
 pub use library::Library;
 
 use crate::game::Game;
@@ -36,9 +41,17 @@ impl Abilities {
         Rc::new(run::Runner::new(Arc::clone(&self.catalogue)))
     }
 
-    /// The file name and source of every script that the game could use.
+    /// The file name and source of every script that the game could use: its own, and the shipped ones in play.
     pub fn sources(&self) -> Vec<(String, String)> {
-        let files = self.catalogue.abilities.iter().filter_map(|ability| ability.file.as_ref());
+        let files =
+            self.catalogue.abilities.iter().filter_map(|ability| {
+                ability.file.as_ref().filter(|file| ability.is_used || !file.is_shipped())
+            });
         files.map(|file| (file.name.to_string(), file.source.to_string())).collect()
+    }
+
+    /// What `turnsheet scripts` says of each.
+    pub fn list(&self, game: &Game) -> Vec<listing::Listed> {
+        listing::of_game(&self.catalogue, game)
     }
 }

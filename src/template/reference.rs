@@ -57,6 +57,9 @@ fn filled(page: &str) -> String {
 
 fn generated(what: &str) -> String {
     let (kind, name) = what.split_once(' ').unwrap();
+    if kind == "functions" {
+        return table(&["Write", "For"], crate::script::reference(name));
+    }
     let no_rules = Rulebook::default();
     let Some(rules) = rules::named(name).map(|rules| rules.declared) else {
         return if kind == "orders" { orders(shared_orders::VERBS, &no_rules) } else { shared_sheet(name) };

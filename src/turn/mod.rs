@@ -140,9 +140,9 @@ impl Turn {
         self.note_unused_rolls();
         self.game.write_effects();
         self.record.keys = self.dice.published();
+        self.game.set(Settings, setting::TURN, self.number() + 1);
         let special = |nation: NationId| self.hooks.special_orders_of(&self.game, nation);
         self.record.special_orders = self.game.all().map(special).collect();
-        self.game.set(Settings, setting::TURN, self.number() + 1);
     }
 
     /// The turn's number.

@@ -33,7 +33,7 @@ fn all_hold(folder: &str) {
 }
 
 /// One line for each expectation of a case that does not hold.
-fn misses(case: &str) -> Vec<String> {
+pub fn misses(case: &str) -> Vec<String> {
     let expected =
         records(&sections(case).into_iter().find(|(name, _)| *name == "Expect").unwrap().1).split_off(1);
     let turn_of = |expectation: &Vec<String>| expectation[0].parse::<u32>().unwrap();

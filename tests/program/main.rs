@@ -9,6 +9,7 @@ mod manners;
 mod new;
 mod orders;
 mod run;
+mod scripts;
 mod small_game;
 mod undo;
 mod verify;

@@ -77,9 +77,10 @@ fn round(args: &mut Args) -> Answer {
     Ok(result(args, number::round(number / tens, places.max(0) as u32).saturating_mul(tens)))
 }
 
+/// By floats, whose roots are the same on every machine. The decimal's own can fail to settle, and panic.
 fn square_root(args: &mut Args) -> Answer {
-    let root = args.number(0)?.sqrt().ok_or_else(|| args.wrong(0, "a number that is not below 0"))?;
-    Ok(result(args, root))
+    let root = Decimal::try_from(number::to_float(args.number(0)?).sqrt());
+    Ok(result(args, root.map_err(|_| args.wrong(0, "a number that is not below 0"))?))
 }
 
 fn pick(args: &mut Args, better: fn(Decimal, Decimal) -> Decimal) -> Answer {

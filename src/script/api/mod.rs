@@ -171,6 +171,22 @@ impl Signature {
     }
 }
 
+/// A group of functions as the rows of its table in the guide.
+#[cfg(test)]
+pub fn reference(group: &str) -> impl Iterator<Item = Vec<String>> {
+    let (_, functions) = GROUPS.iter().find(|(name, _)| *name == group).expect("the guide names a group");
+    functions.iter().map(|function| {
+        let (form, kinds) = match function.form.split_once('.') {
+            Some((kinds, name)) if kinds.contains('/') => {
+                (format!("`.{name}`"), format!(" of a {}", crate::schema::name::join(kinds.split('/'), "or")))
+            }
+            Some(("any", name)) => (format!("`.{name}`"), " of anything".into()),
+            _ => (format!("`{}`", function.form), String::new()),
+        };
+        vec![format!("{form}{kinds}"), function.help.replace('*', "\\*")]
+    })
+}
+
 /// Says that a kind of value lacks a property or function, and lists those that it has.
 pub fn lacks(kind: &str, shape: Shape, name: &str) -> Problem {
     let own = |signature: &&Signature| {

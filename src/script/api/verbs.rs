@@ -4,11 +4,11 @@ use rhai::Dynamic;
 
 use super::Run::Change;
 use super::{Answer, Args, Asked, Function, Stop, Thing, cells, value};
-use crate::game::{LeaderId, NationId, RowId, TableId, TypeId, UnitId, Value, leader};
+use crate::game::{Holder, LeaderId, NationId, RowId, TableId, TypeId, UnitId, Value, leader};
 use crate::schema::{Decimal, Problem, number};
 use crate::script::catalogue::Hook;
-use crate::script::run::Scene;
-use crate::turn::{Account, Role};
+use crate::script::run::{Scene, side_of};
+use crate::turn::{Account, BattleId, Role};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -62,6 +62,7 @@ pub const FUNCTIONS: &[Function] = &[
 ];
 
 const MOST_IN_A_ROW: i64 = 1_000_000;
+const MOST_MONEY: i64 = number::LARGEST / 1000;
 
 fn raise(scene: &mut Scene, args: &Args) -> Answer {
     let (nation, place) = (args.nation(scene, 0)?, args.place(scene, 3)?);
@@ -101,30 +102,29 @@ fn end(scene: &mut Scene, args: &Args, status: &str) -> Answer {
 
 /// Harms each row, and adds up what that gives. In a battle's hooks, what its sides suffer counts as their losses.
 fn harm(scene: &mut Scene, units: &[UnitId], mut harm: impl FnMut(&mut Scene, UnitId) -> i64) -> i64 {
-    let sides = scene.occasion.battle.map(|battle| {
-        (
-            battle,
-            Role::BOTH.map(|role| {
-                scene.turn.survivors_of(battle, role).into_iter().collect::<foldhash::HashSet<_>>()
-            }),
-        )
-    });
     let size = |scene: &Scene, unit: UnitId| match scene.turn.game.declared.losses_in {
         "unit" => scene.turn.game.count(unit),
         _ => scene.turn.game.men_in_all(&[unit]),
     };
     let mut total: i64 = 0;
     for &unit in units {
-        let before = size(scene, unit);
+        let (before, side) = (size(scene, unit), side_with(scene, unit));
         total = total.saturating_add(harm(scene, unit));
-        let Some((battle, sides)) = &sides else { continue };
-        if let Some(role) = Role::BOTH.into_iter().find(|&role| sides[role as usize].contains(&unit)) {
+        if let Some((battle, role)) = side {
             let (nation, lost) = (scene.turn.game.nation_of(unit), before - size(scene, unit));
-            scene.turn.battle_mut(*battle).add_losses(role, nation, lost);
+            scene.turn.battle_mut(battle).add_losses(role, nation, lost);
             scene.occasion.is_resolved = true;
         }
     }
     total
+}
+
+/// The side of the hook's battle on which a row fights.
+fn side_with(scene: &Scene, unit: UnitId) -> Option<(BattleId, Role)> {
+    let (turn, battle) = (&scene.turn, scene.occasion.battle?);
+    let role = side_of(turn, battle, Holder::Unit(unit))?;
+    let is_part = || turn.game.marks(unit).row != unit && turn.survivors_of(battle, role).contains(&unit);
+    (turn.battle(battle).side(role).units.contains(&unit) || is_part()).then_some((battle, role))
 }
 
 fn reveal(scene: &mut Scene, args: &Args) -> Answer {
@@ -179,29 +179,33 @@ fn add_leader(scene: &mut Scene, args: &Args) -> Answer {
 
 fn book(scene: &mut Scene, args: &Args, sign: Decimal) -> Answer {
     let (nation, amount, why) = (args.nation(scene, 0)?, amount(args, 1)?, args.why(scene, 2)?);
-    transfer(scene, nation, sign * amount, &why)
+    transfer(scene, nation, sign * amount, &why)?;
+    Ok(Dynamic::UNIT)
 }
 
 fn pay(scene: &mut Scene, args: &Args) -> Answer {
     let (from, to) = (args.nation(scene, 0)?, args.nation(scene, 1)?);
     let (amount, why) = (amount(args, 2)?, args.why(scene, 3)?);
     transfer(scene, from, -amount, &why)?;
-    transfer(scene, to, amount, &why)
+    transfer(scene, to, amount, &why)?;
+    Ok(Dynamic::UNIT)
 }
 
 /// A player's amount may not be below 0, or an order to pay would be one to take.
 fn amount(args: &Args, index: usize) -> Answer<Decimal> {
-    let least = if Asked::of(args.at(index)).is_some() { 0 } else { -number::LARGEST / 1000 };
-    args.whole(index, least, number::LARGEST / 1000)?;
-    Ok(number::round(args.number(index)?, 10))
+    let amount = number::round(args.number(index)?, 10);
+    if amount < Decimal::ZERO && Asked::of(args.at(index)).is_some() || amount.abs() > MOST_MONEY.into() {
+        return Err(args.wrong(index, "an amount that can be paid"));
+    }
+    Ok(amount)
 }
 
-fn transfer(scene: &mut Scene, nation: NationId, amount: Decimal, why: &str) -> Answer {
+fn transfer(scene: &mut Scene, nation: NationId, amount: Decimal, why: &str) -> Answer<()> {
     let special = scene.occasion.order.as_ref().filter(|_| scene.call.hook == Hook::CarryOut);
     if let Some(order) = special.filter(|order| order.nation == nation) {
         scene.turn.afford(order, -amount, why).map_err(Stop::Ends)?;
     }
     scene.shared.watch.charge(why.len() / 100)?;
     scene.turn.book(nation, Account::Other, amount, why);
-    Ok(Dynamic::UNIT)
+    Ok(())
 }

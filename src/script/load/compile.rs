@@ -1,8 +1,8 @@
 //! From a script's text to a checked [`Script`].
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
-use rhai::{AST, ASTNode, Engine, Expr, Position, Stmt};
+use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt};
 
 use super::literals::Mentions;
 use super::{check, hooks};
@@ -34,23 +34,24 @@ impl<'a> Compiler<'a> {
         let (code, hooks, loops, takes_whole_rows, options, is_for_some, turn) = Default::default();
         let mut script =
             Script { ability, origin, code, hooks, loops, takes_whole_rows, options, is_for_some, turn };
-        let ast = match self.engine().compile(text) {
+        let mut text = text.to_owned();
+        let ast = match self.parse(&mut text) {
             Ok(ast) => ast,
             Err(error) => {
-                let (problem, line) = syntax_problem(&error, text);
+                let (problem, line) = syntax_problem(&error, &text);
                 let problems = vec![script.origin.point(problem, line)];
                 return (script, Mentions::default(), problems);
             }
         };
         let is_shipped = matches!(&script.origin, Origin::File(file) if file.is_shipped());
-        let (hooks, mut findings) = hooks::find(self.game.declared, &ast, text, is_shipped);
+        let (hooks, mut findings) = hooks::find(self.game.declared, &ast, &text, is_shipped);
         findings.extend(check::check(&ast, &hooks));
         findings.sort_by_key(|(line, problem)| (*line, problem.message.clone()));
         findings.dedup();
         let mut problems: Problems =
             findings.into_iter().map(|(line, problem)| script.origin.point(problem, line)).collect();
         let mentions = Mentions::of(&ast);
-        script.code = eased(&ast, text);
+        script.code = eased(&ast, &text);
         script.loops = loops_in(&ast);
         script.takes_whole_rows = mentions.reads_own_count;
         script.options = (!mentions.reads_any_option).then(|| mentions.options.clone());
@@ -61,6 +62,30 @@ impl<'a> Compiler<'a> {
             }
         }
         (script, mentions, problems)
+    }
+
+    /// Rhai refuses `nation("Saxony")["Treasury"] = 5`, so the text is mended to name that row first.
+    fn parse(&self, text: &mut String) -> Result<AST, ParseError> {
+        loop {
+            let error = match self.engine().compile(&*text) {
+                Err(error) if matches!(error.err_type(), ParseErrorType::AssignmentToInvalidLHS(_)) => error,
+                parsed => return parsed,
+            };
+            let Some(call) = self.call_at(text, error.position()) else { return Err(error) };
+            let named = format!("let that_row = {}; that_row", &text[call.clone()]);
+            text.replace_range(call, &named);
+        }
+    }
+
+    /// The call of a function that starts a statement here, if a column or a property follows it on its line.
+    fn call_at(&self, text: &str, position: Position) -> Option<Range<usize>> {
+        let start = offset(text, position)?;
+        let before = text[..start].trim_end_matches([' ', '\t']);
+        let rest = text[start..].lines().next().filter(|_| before.ends_with(['\n', ';', '{', '}']))?;
+        let ends = rest.match_indices(')').map(|(at, _)| at + 1);
+        let end = ends.take(20).find(|&end| self.engine().compile_expression(&rest[..end]).is_ok())?;
+        (rest.starts_with(char::is_alphabetic) && rest[end..].starts_with(['[', '.']))
+            .then_some(start..start + end)
     }
 }
 
@@ -74,6 +99,11 @@ pub fn walk(ast: &AST, mut visit: impl FnMut(&[ASTNode])) {
 
 pub fn line(position: Position) -> u32 {
     position.line().unwrap_or(1) as u32
+}
+
+fn offset(text: &str, position: Position) -> Option<usize> {
+    let line_start: usize = text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
+    Some(line_start + text[line_start..].char_indices().nth(position.position()? - 1)?.0)
 }
 
 fn loops_in(ast: &AST) -> Vec<RangeInclusive<u32>> {
@@ -107,15 +137,15 @@ fn eased(ast: &AST, text: &str) -> String {
     });
     marks.sort_by_key(|(start, _)| std::cmp::Reverse((start.line(), start.position())));
     marks.dedup();
-    let mut lines: Vec<String> = text.split('\n').map(str::to_owned).collect();
+    let mut text = text.to_owned();
     for (start, mark) in marks {
-        let Some(text) = lines.get_mut(line(start) as usize - 1) else { continue };
-        let at = text.char_indices().nth(start.position().unwrap_or(1) - 1);
-        if let Some((at, _)) = at.filter(|(_, first)| first.is_alphabetic() || *first == '_') {
+        let starts_name =
+            |&at: &usize| text[at..].starts_with(|first: char| first.is_alphabetic() || first == '_');
+        if let Some(at) = offset(&text, start).filter(starts_name) {
             text.insert_str(at, mark);
         }
     }
-    lines.join("\n")
+    text
 }
 
 /// Where a variable or a call starts, with whatever dots and brackets follow it. `None` for anything else.

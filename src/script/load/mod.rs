@@ -35,6 +35,7 @@ pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Catalogue, Pro
     loader.find_holders();
     loader.find_adjusted_holders();
     loader.check_mentions();
+    loader.find_used();
     loader.report_files();
     loader.warn_of_idle_rows();
     loader.finish(sheets)
@@ -152,33 +153,31 @@ impl Loader<'_> {
         }
     }
 
-    /// For each ability, whether anybody holds it, or holds a script that can grant it.
-    fn used(&self) -> Vec<bool> {
-        let mut is_used: Vec<bool> = self.catalogue.abilities.iter().map(|ability| ability.is_held).collect();
-        let mut next: Vec<usize> = (0..is_used.len()).filter(|&ability| is_used[ability]).collect();
+    fn find_used(&mut self) {
+        let abilities = &self.catalogue.abilities;
+        let mut next: Vec<usize> =
+            (0..abilities.len()).filter(|&ability| abilities[ability].is_held).collect();
         while let Some(ability) = next.pop() {
-            let granted = self.catalogue.abilities[ability]
-                .scripts
-                .iter()
-                .flat_map(|&script| &self.mentions[script].granted);
-            let granted = granted.filter_map(|name| self.catalogue.find(self.game, name));
-            next.extend(granted.filter(|&granted| !std::mem::replace(&mut is_used[granted], true)));
+            if !std::mem::replace(&mut self.catalogue.abilities[ability].is_used, true) {
+                let scripts = self.catalogue.abilities[ability].scripts.iter();
+                let granted = scripts.flat_map(|&script| &self.mentions[script].granted);
+                next.extend(granted.filter_map(|name| self.catalogue.find(self.game, name)));
+            }
         }
-        is_used
     }
 
     /// A mistake in a script that is used stops the turn. A draft that nobody holds yet only gets a warning.
     fn report_files(&mut self) {
-        let is_used = self.used();
         self.findings.sort_by_key(|(ability, _)| *ability);
         for (index, problem) in std::mem::take(&mut self.findings) {
             let ability = &mut self.catalogue.abilities[index];
             if problem.is_error() {
                 ability.mistakes.push(problem.clone());
             }
-            if is_used[index] {
+            ability.is_for_other_rules = ability.file.as_ref().is_some_and(File::is_shipped);
+            if ability.is_used {
                 self.problems.push(problem);
-            } else if !ability.file.as_ref().is_some_and(File::is_shipped) {
+            } else if !ability.is_for_other_rules {
                 let message = format!("{} (nobody holds {} yet)", problem.message, ability.name);
                 self.problems.push(Problem { severity: Severity::Warning, message, ..problem });
             }

@@ -149,7 +149,7 @@ fn retold(error: &ParseErrorType) -> Problem {
         }
         ParseErrorType::AssignmentToInvalidLHS(_) | ParseErrorType::AssignmentToConstant(_) => (
             "what stands before the = cannot be given a value".into(),
-            "to compare, write ==; to write a cell, name its row first: let foe = nation(\"Saxony\"); foe[\"Treasury\"] = 5;",
+            "to compare, write ==; to write a cell, name its row first: let unit = me.units.first(); unit[\"Men\"] = 5;",
         ),
         ParseErrorType::ExprTooDeep => ("this is nested too deeply".into(), "work it out in steps, with let"),
         ParseErrorType::FnDuplicatedDefinition(name, _) => {

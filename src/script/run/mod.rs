@@ -15,8 +15,8 @@ use std::sync::Arc;
 pub use fault::syntax_problem;
 use reach::{Calling, Reach};
 pub use reach::{holds, ordered_units, side_of};
-pub use scene::Scene;
 use scene::{Occasion, Shared, Single};
+pub use scene::{Scene, holder_name};
 pub use stage::Stage;
 
 use super::catalogue::{Catalogue, Hook};

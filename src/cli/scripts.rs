@@ -1,0 +1,132 @@
+//! `turnsheet scripts`.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+
+use super::args;
+use super::output::{Exit, Output};
+use crate::campaign::scripts_folder;
+use crate::game::{self, Game, Settings, setting};
+use crate::rules;
+use crate::run::Failure;
+use crate::schema::{Declared, Problems, name, number};
+use crate::script::listing::{self, Listed};
+use crate::script::{Abilities, Library};
+use crate::workbook::Book;
+
+/// List the abilities that a game can use, or copy a shipped script to change it
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  turnsheet scripts                                    the shipped abilities
+  turnsheet scripts europe.xlsx                        this game's, and who holds them
+  turnsheet scripts europe.xlsx --copy \"Warrior King\"  put warrior_king.rhai in its scripts folder
+  turnsheet scripts europe.xlsx --copy \"Warrior King\" --as \"Boy King\"")]
+pub struct Scripts {
+    /// The game's workbook
+    #[arg(value_name = "GAME")]
+    game: Option<PathBuf>,
+    /// Copy this shipped script into the game's scripts folder, where it takes the shipped one's place
+    #[arg(long, value_name = "ABILITY", requires = "game")]
+    copy: Option<String>,
+    /// Make the copy a new ability of this name
+    #[arg(long = "as", value_name = "NAME", requires = "copy")]
+    new_name: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Listing {
+    /// Where the game's own scripts go.
+    folder: Option<String>,
+    abilities: Vec<Listed>,
+    problems: Problems,
+}
+
+#[derive(Serialize)]
+struct Copied {
+    file: String,
+}
+
+/// The most holders that a line names.
+const HOLDERS_SHOWN: usize = 6;
+
+impl Scripts {
+    pub fn run(self, output: Output) -> Exit {
+        match (&self.game, &self.copy) {
+            (Some(path), Some(ability)) => output.finish(copy(path, ability, self.new_name.as_deref())),
+            (Some(path), None) => {
+                output.finish(list(path).inspect(|listing| output.problems(&listing.problems)))
+            }
+            (None, _) => {
+                output.finish(Ok(Listing { folder: None, abilities: listing::shipped(), problems: vec![] }))
+            }
+        }
+    }
+}
+
+/// The game, whatever its mistakes: a misspelt ability is a good reason to ask for the list.
+fn open(path: &Path) -> Result<(Book, Game, PathBuf), Problems> {
+    let book = Book::open(path)?;
+    let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
+    let game = game::load(&book.sheets, &declared)?.game;
+    let folder = scripts_folder(path, &game.get(Settings, setting::SCRIPTS));
+    Ok((book, game, folder))
+}
+
+fn list(path: &Path) -> Result<Listing, Failure> {
+    let (book, game, folder) = open(path)?;
+    let (abilities, problems) = Abilities::load(&game, &book.sheets, &Library::in_folder(folder.clone()));
+    Ok(Listing { folder: Some(folder.display().to_string()), abilities: abilities.list(&game), problems })
+}
+
+fn copy(path: &Path, ability: &str, new_name: Option<&str>) -> Result<Copied, Failure> {
+    let (name, source) = listing::copy(ability, new_name)?;
+    let file = open(path)?.2.join(name);
+    args::create_file(&file, source.as_bytes())?;
+    Ok(Copied { file: file.display().to_string() })
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for ability in &self.abilities {
+            let kind = if ability.is_shipped { ", shipped" } else { "" };
+            let file = ability.file.iter().map(|file| format!("{file}{kind}"));
+            let sources: Vec<String> = file.chain(ability.rows.iter().cloned()).collect();
+            let sources = if sources.is_empty() { "its turn is past".into() } else { some_of(&sources) };
+            writeln!(f, "{} ({sources})", ability.name)?;
+            ability.about.lines().try_for_each(|line| writeln!(f, "  {line}"))?;
+            if self.folder.is_some() {
+                let holders =
+                    if ability.holders.is_empty() { "nobody".into() } else { some_of(&ability.holders) };
+                writeln!(
+                    f,
+                    "  {} {holders}.",
+                    if ability.is_special_order { "An order that is open to" } else { "Held by" }
+                )?;
+            }
+            writeln!(f)?;
+        }
+        writeln!(f, "To use one, write its name in an Abilities cell.")?;
+        if let Some(folder) = &self.folder {
+            writeln!(f, "Scripts of your own go in the folder {folder}.")?;
+        }
+        write!(f, "To change a shipped one: turnsheet scripts GAME --copy \"ITS NAME\"")
+    }
+}
+
+fn some_of(names: &[impl AsRef<str>]) -> String {
+    let more = names.len().checked_sub(HOLDERS_SHOWN).filter(|&more| more > 0);
+    let more = more.map(|more| format!("{} more", number::show(more)));
+    name::join(names.iter().take(HOLDERS_SHOWN).map(AsRef::as_ref).chain(more.as_deref()), "and")
+}
+
+impl fmt::Display for Copied {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(
+            f,
+            "Wrote {}. Open it in a text editor, such as Notepad: its numbers are at the top.",
+            self.file
+        )
+    }
+}
