@@ -41,7 +41,7 @@ impl Forms {
         let hooks = abilities.hooks();
         let special: Vec<_> = game.all().map(|nation| hooks.special_orders_of(&game, nation)).collect();
         let create = |(path, bytes): (String, Vec<u8>)| {
-            args::create_workbook(self.out.join(path), &bytes).map(|path| path.display().to_string())
+            args::create_workbook(self.out.join(path), "xlsx", &bytes).map(|path| path.display().to_string())
         };
         let forms = orders::forms(&game, &special)?.into_iter().map(create).collect::<Result<_, _>>()?;
         Ok(Written { turn: game.turn(), forms })

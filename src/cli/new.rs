@@ -41,7 +41,7 @@ impl New {
 
     fn make(self) -> Result<Made, Failure> {
         let bytes = if self.example { template::example(self.rules) } else { template::blank(self.rules) }?;
-        let file = args::create_workbook(self.file, &bytes)?;
+        let file = args::create_workbook(self.file, "xlsx", &bytes)?;
         Ok(Made { file: file.display().to_string(), rules: self.rules.declared.name, example: self.example })
     }
 }

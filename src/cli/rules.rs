@@ -59,7 +59,7 @@ impl Rules {
         let (declared, rulebook) = (self.rules.declared, Rulebook::built_in(self.rules.declared));
         let file = match self.out {
             Some(path) => {
-                Some(args::create_workbook(path, &template::house_rules(self.rules)?)?.display().to_string())
+                Some(args::create_workbook(path, "xlsx", &template::house_rules(self.rules)?)?.display().to_string())
             }
             None => None,
         };
