@@ -58,9 +58,11 @@ impl Rules {
     fn list(self) -> Result<Listing, Failure> {
         let (declared, rulebook) = (self.rules.declared, Rulebook::built_in(self.rules.declared));
         let file = match self.out {
-            Some(path) => {
-                Some(args::create_workbook(path, "xlsx", &template::house_rules(self.rules)?)?.display().to_string())
-            }
+            Some(path) => Some(
+                args::create_workbook(path, "xlsx", &template::house_rules(self.rules)?)?
+                    .display()
+                    .to_string(),
+            ),
             None => None,
         };
         let listed = |rule: &Rule| Listed {

@@ -29,17 +29,16 @@ pub use id::{
 };
 pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
-pub use load::{
-    ALIAS_COLUMNS, FORMAT, HOUSE_RULE_COLUMNS, LAYOUT_COLUMNS, Loaded, OwnRow, OwnTable, SETTING_COLUMNS,
-    load, own_table,
-};
+#[cfg(test)]
+pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
+pub use load::{FORMAT, HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, load, own_table};
 pub use roads::Road;
 pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route, setting, unit,
     unit_type,
 };
-pub use table::{Slot, Table};
+pub use table::Table;
 pub use units::Marks;
 pub(crate) use value::columns;
 pub use value::{Field, Stored, Value};

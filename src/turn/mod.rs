@@ -22,7 +22,7 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use battle::{Battle, BattleId, Clash, Party, Role, Side};
+pub use battle::{Battle, BattleId, Clash, Party, Role};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks};

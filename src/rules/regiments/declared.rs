@@ -171,7 +171,7 @@ pub mod place {
 
 pub mod unit_type {
     use super::*;
-    pub use crate::game::unit_type::{COST, MEN};
+    pub use crate::game::unit_type::MEN;
 
     columns! { TypeId, after crate::game::unit_type::COLUMNS;
         CLASS: Text = Column::new("Class", Kind::Choice(&["professional", "militia", "garrison", "fortification", "logistics"]), "Which rules it follows.")

@@ -155,7 +155,9 @@ fn hooks_keep_nothing_from_one_turn_to_the_next() {
 #[ignore]
 fn zz_speed() {
     use std::time::Instant;
-    let mut base = String::from("[Game]\nSetting,Value\nRules,regiments\nAbilities,ABILITY\n[Nations]\nNation,Quality\n");
+    let mut base = String::from(
+        "[Game]\nSetting,Value\nRules,regiments\nAbilities,ABILITY\n[Nations]\nNation,Quality\n",
+    );
     (0..200).for_each(|n| base += &format!("N{n},2\n"));
     base += "[Leaders]\nLeader,Nation,Army,Abilities\n";
     (0..200).for_each(|n| base += &format!("L{n},N{n},A,Warrior King\n"));
@@ -171,13 +173,26 @@ fn zz_speed() {
         println!("SPEED {a}: load {load:?} play {:?}", t.elapsed());
     }
     for a in ["", "Warrior King"] {
-        let mut g = format!("[Game]\nSetting,Value\nRules,regiments\n[Nations]\nNation\nA\nB\n[Places]\nPlace\nF\n[Leaders]\nLeader,Nation,Army,Abilities\nK,A,M,{a}\nL,B,M,{a}\n[Orders]\nNation,Order,Units,Place,Target\nA,Attack,M,F,B\n[Units]\nID,Nation,Type,Place,Army\n");
+        let mut g = format!(
+            "[Game]\nSetting,Value\nRules,regiments\n[Nations]\nNation\nA\nB\n[Places]\nPlace\nF\n[Leaders]\nLeader,Nation,Army,Abilities\nK,A,M,{a}\nL,B,M,{a}\n[Orders]\nNation,Order,Units,Place,Target\nA,Attack,M,F,B\n[Units]\nID,Nation,Type,Place,Army\n"
+        );
         (0..40).for_each(|n| g += &format!("U{n},{},Infantry Brigade,F,M\n", ["A", "B"][n % 2]));
         let c = testing::campaign(&g).unwrap();
         let hooks = c.abilities.hooks();
         let best = (0..10).map(|_| {
             let t = Instant::now();
-            (0..100).for_each(|n| drop(turn::play(c.game.clone(), Arc::clone(&c.rules), hooks.clone(), Dice::trial(n), Detail::Battles).unwrap()));
+            (0..100).for_each(|n| {
+                drop(
+                    turn::play(
+                        c.game.clone(),
+                        Arc::clone(&c.rules),
+                        hooks.clone(),
+                        Dice::trial(n),
+                        Detail::Battles,
+                    )
+                    .unwrap(),
+                )
+            });
             t.elapsed()
         });
         println!("SPEED odds {a}: {:?}", best.min());
