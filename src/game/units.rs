@@ -134,13 +134,8 @@ impl Game {
         parts
     }
 
-    /// The living rows among these and their parts, each once.
-    pub fn survivors(&self, units: &[UnitId]) -> Vec<UnitId> {
-        self.survivors_since(units, 0)
-    }
-
-    /// As [`Game::survivors`], for rows that were picked when the game had so many [`Game::unit_rows`]. A part
-    /// that had been split off by then was not picked with its row.
+    /// The living rows among these and their parts, each once. They were picked when the game had so many
+    /// [`Game::unit_rows`]: a part that had been split off by then was not picked with its row.
     pub fn survivors_since(&self, units: &[UnitId], rows: usize) -> Vec<UnitId> {
         if units.iter().all(|&unit| self.marks(unit).parts.last().is_none_or(|part| part.index() < rows)) {
             return units.iter().copied().filter(|&unit| self.is_living(unit)).collect();

@@ -46,7 +46,7 @@ fn write(sheets: &[(String, Range<Data>)], path: &Path) {
     book.set_zip_compression_level(2);
     for (name, cells) in sheets {
         let sheet = if cells.height() > LONG_SHEET {
-            book.add_worksheet_with_constant_memory()
+            book.add_worksheet_with_constant_memory().unwrap()
         } else {
             book.add_worksheet()
         };

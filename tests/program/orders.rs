@@ -245,7 +245,7 @@ fn a_players_formula_is_neither_run_nor_copied() {
     game.type_in("game-orders/orders.xlsx", "Orders", &[("C2", "Note"), ("G2", "=Game!B5")]);
     game.send("Castile.csv", 0, format!("{HEADER}2,Castile,Note,=Game!B5\n"));
     game.ok(RUN);
-    assert_eq!(game.lines("game.xlsx", "Orders", &["Order", "Target"]), ["Note|=Game!B5", "Pass|"]);
+    assert_eq!(game.lines("game.xlsx", "Orders", &["Order", "Target"]), ["Pass|", "Note|=Game!B5"]);
     assert_has(&game.attention(2), "an order of Albion was not run");
 }
 

@@ -136,8 +136,8 @@ fn a_script_brings_dice_into_rules_that_have_none() {
         [Places]\nPlace\nNorth\n[Units]\nNation,Count,Place\nCrown,3,North\nRebels,1,North\n\
         [Orders]\nNation,Order,Place,Target\nRebels,Attack,North,Crown\n[file scripts/lucky.rhai]\n\
         fn on_losses(me, figure) { if chance(25, \"luck\") { figure.add(-1, \"luck\"); } }\n";
-    let battle = odds(case, 1_000).battles.remove(0);
-    assert!((battle.expected.attacker_losses - 0.75).abs() < 0.05, "{battle:?}");
+    let battle = odds(case, 10_000).battles.remove(0);
+    assert!((battle.expected.attacker_losses - 0.75).abs() < 0.02, "{battle:?}");
     assert!(!odds(&case.replace("Rebels,Lucky", "Rebels,"), 1_000).uses_dice);
 }
 

@@ -25,6 +25,8 @@ struct Arrival {
     order: Order,
     is_under_way: bool,
     marched: Marched,
+    /// How many rows of units there were by then. A part that the order left behind is among them.
+    rows: usize,
 }
 
 pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
@@ -84,7 +86,7 @@ impl Regiments {
             });
             match marched {
                 Ok(marched) if !marched.arrived.is_empty() => {
-                    return Some(Arrival { order, is_under_way, marched });
+                    return Some(Arrival { order, is_under_way, marched, rows: turn.game.unit_rows() });
                 }
                 Ok(Marched { ending, .. }) | Err(ending) => ending,
             }
@@ -116,8 +118,8 @@ impl Regiments {
     fn attack_together(&self, turn: &mut Turn, arrivals: Vec<Arrival>) {
         let first = &arrivals[0];
         let (target, place) = (first.order.target().unwrap_or_default(), first.order.place);
-        let mut units: Vec<UnitId> =
-            arrivals.iter().flat_map(|arrival| turn.game.survivors(&arrival.marched.arrived)).collect();
+        let survivors = |arrival: &Arrival| turn.game.survivors_since(&arrival.marched.arrived, arrival.rows);
+        let mut units: Vec<UnitId> = arrivals.iter().flat_map(survivors).collect();
         turn.game.sort_units(&mut units);
         units.dedup();
         let mut clash = Clash::of(&first.order, target, units);
@@ -132,7 +134,7 @@ impl Regiments {
             None => "nobody opposed them",
         };
         let taken = if owner(turn) == old_owner { "" } else { ", and the place was taken" };
-        for Arrival { order, is_under_way, marched: Marched { mut ending, .. } } in arrivals {
+        for Arrival { order, is_under_way, marched: Marched { mut ending, .. }, .. } in arrivals {
             ending.reason += &format!("; {fought}{taken}");
             close(turn, &order, is_under_way, ending);
         }

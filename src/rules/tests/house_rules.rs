@@ -103,7 +103,10 @@ fn with_its_row_filled(case: &str, rule: &Rule, rulebook: &Rulebook) -> String {
 fn other_values(rule: &Rule, rulebook: &Rulebook, case: &str) -> Vec<String> {
     let numbers = |least: Decimal, most: Decimal| {
         let far = rule.number().abs() * Decimal::from(9) + Decimal::from(7);
-        [far, -far, Decimal::ONE].map(|number| number.clamp(least, most).normalize().to_string()).to_vec()
+        // A 0 gives no scale, and may be a number of men.
+        let many = rule.number().is_zero().then(|| Decimal::from(10_000));
+        let numbers = [far, -far, Decimal::ONE].into_iter().chain(many);
+        numbers.map(|number| number.clamp(least, most).normalize().to_string()).collect::<Vec<_>>()
     };
     let mut values = match &rule.allowed {
         Allowed::Number(least, most) => numbers(*least, *most),

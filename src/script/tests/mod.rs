@@ -53,8 +53,15 @@ fn start(statements: &str) -> Result<Outcome, String> {
     try_play(&game("", &format!("fn turn_start(me) {{\n{statements}\n}}")))
 }
 
+/// All the news but the rules' own notice that Sweden is unsupplied at Dresden.
 fn news(outcome: &Outcome) -> Vec<&str> {
-    outcome.record.news.iter().map(|news| news.text.as_str()).collect()
+    outcome
+        .record
+        .news
+        .iter()
+        .map(|news| news.text.as_str())
+        .filter(|text| !text.contains("unsupplied"))
+        .collect()
 }
 
 /// Checks a table of inputs and the text that each result must have, and lists every row that fails.

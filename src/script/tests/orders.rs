@@ -76,9 +76,7 @@ fn a_rejected_order_changes_nothing() {
             play(&game(&format!("{HEADER}Sweden,{order}"), &format!("fn {hook}(me, order) {{ {work} }}")));
         assert_eq!(outcome.record.orders[0].ending.to_string(), "rejected: Test: no");
         assert!(
-            outcome.record.changes.is_empty()
-                && outcome.record.news.is_empty()
-                && outcome.record.rolls.is_empty()
+            outcome.record.changes.is_empty() && news(&outcome).is_empty() && outcome.record.rolls.is_empty()
         );
         assert_eq!(testing::cell(&outcome.game, "Sweden", "Treasury"), "23.25");
         assert_eq!(outcome.game.leaders_of(outcome.game.find("Sweden").unwrap()).len(), 1);
