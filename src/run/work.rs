@@ -52,15 +52,10 @@ impl Worked {
         let kept = turn.record.files(turn.campaign.abilities.sources(), &turn.history)?;
         let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).chain(kept);
         let files = files.chain(record::csv_files(path)).collect();
-        Ok(Self {
-            number: turn.record.turn,
-            late_warnings,
-            before,
-            after,
-            files,
-            submissions: received.files,
-            summary,
-        })
+        let number = turn.record.turn;
+        // Nothing need wait while a large game's memory is given back.
+        rayon::spawn(move || drop((turn, saved.edits)));
+        Ok(Self { number, late_warnings, before, after, files, submissions: received.files, summary })
     }
 
     pub fn new_turn(&self) -> NewTurn<'_> {

@@ -7,11 +7,15 @@ use super::Text;
 
 /// What two spellings of one name share: they match whatever their case, accents and spacing.
 pub fn key(name: &str) -> Text {
-    let mut key = SmolStrBuilder::new();
-    if name.is_ascii() {
-        name.chars().filter(|&c| !is_spacing(c)).for_each(|c| key.push(c.to_ascii_lowercase()));
-        return key.finish();
+    let (mut short, mut length) = ([0; 32], 0);
+    if name.len() <= short.len() && name.is_ascii() {
+        for byte in name.bytes().filter(|&byte| !is_spacing(byte.into())) {
+            short[length] = byte.to_ascii_lowercase();
+            length += 1;
+        }
+        return str::from_utf8(&short[..length]).unwrap_or_default().into();
     }
+    let mut key = SmolStrBuilder::new();
     for c in name.nfkd().flat_map(char::to_lowercase).filter(|&c| !is_spacing(c)) {
         match c {
             // Only these marks are accents. In Hindi or Japanese a mark makes another letter.

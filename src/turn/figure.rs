@@ -137,6 +137,12 @@ impl Figure {
         self
     }
 
+    /// Gives back its spare room, before it is kept among a great many.
+    pub(super) fn shrink(&mut self) {
+        self.lines.shrink_to_fit();
+        self.lines.iter_mut().filter_map(|line| line.part.as_mut()).for_each(|part| part.shrink());
+    }
+
     /// Takes out every line that `which` picks, in its parts too, and says whether there was one.
     pub fn drop_lines(&mut self, which: &impl Fn(&Line) -> bool) -> bool {
         let before = self.lines.len();

@@ -205,6 +205,7 @@ impl Turn {
             Detail::Everything => true,
         };
         if is_kept {
+            figure.shrink();
             self.record.workings.push(Working { about: about.clone(), figure });
         }
         value

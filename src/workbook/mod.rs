@@ -24,3 +24,4 @@ mod xml;
 pub use book::Book;
 pub use edit::{CellEdit, NewColumn, NewRows, SheetEdit};
 pub use sheet::{Area, Cell, Content, Row, Sheet};
+pub use xml::escape_text;

@@ -16,6 +16,8 @@ const SMALL: usize = 1;
 const MEDIUM: usize = 10;
 const LARGE: usize = 100;
 
+type Measure = fn(&Bench);
+
 fn main() {
     let args: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with("--")).collect();
     // A child's peak memory counts its parent's, so whatever needs much of it is done in a child too.
@@ -25,7 +27,7 @@ fn main() {
         _ => {}
     }
     let bench = Bench(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-    let measures: [(&str, fn(&Bench)); 6] = [
+    let measures: [(&str, Measure); 6] = [
         ("floor", floor),
         ("scale", scale),
         ("age", age),

@@ -60,6 +60,9 @@ pub fn results(turn: u32) -> String {
     format!("game-turns/{turn:04}/results.xlsx")
 }
 
+/// By row and column.
+type Cells = BTreeMap<(u32, u16), Data>;
+
 impl Folder {
     /// Leaves a file in the game's folder of orders, as saved in this minute of some day.
     pub fn send(&self, name: &str, minute: u64, bytes: impl AsRef<[u8]>) {
@@ -87,7 +90,7 @@ impl Folder {
     }
 
     /// Every cell of a workbook by its sheet, row and column.
-    pub fn cells(&self, workbook: &str) -> Vec<(String, BTreeMap<(u32, u16), Data>)> {
+    pub fn cells(&self, workbook: &str) -> Vec<(String, Cells)> {
         let sheets = calamine::open_workbook_auto(self.path(workbook)).unwrap().worksheets();
         let cells = |range: calamine::Range<Data>| {
             let (top, left) = range.start().unwrap_or_default();

@@ -10,6 +10,9 @@ use crate::schema::number::show;
 use crate::schema::{Address, Blank, Column, Problem, Problems, Written, name};
 use crate::workbook::Row;
 
+/// So many rows stay in the processor's cache from one column to the next.
+const ROWS_AT_ONCE: usize = 128;
+
 impl<'a> Loader<'a> {
     /// Fills the rows that a source made, or found.
     pub(super) fn fill(&mut self, source: &Source<'a>, part: usize, marks: Marks) {
@@ -29,9 +32,20 @@ impl<'a> Loader<'a> {
                 self.game.table_mut(table).row_mut(index)[slot] = value.clone();
             }
         }
-        for &(slot, column) in columns.iter().chain(&source.twins) {
-            self.fill_column(source, part, slot, column, marks);
-            self.check_formulas(source, slot, column);
+        let slots = self.game.table(table).slots();
+        let reader =
+            |&(slot, column): &(usize, u32)| (slot, column, Reader::new(table, slots[slot].declared, marks));
+        let mut readers: Vec<_> = columns.iter().chain(&source.twins).map(reader).collect();
+        let mut has_formulas = !source.grid.sheet.merged.is_empty();
+        for rows in source.rows.chunks(ROWS_AT_ONCE) {
+            readers.iter_mut().for_each(|column| self.fill_column(source, part, rows, column));
+            has_formulas |= rows.iter().any(|(row, _)| row.cells.iter().any(cell::is_formula));
+        }
+        for (slot, column, reader) in readers {
+            reader.finish(&mut self.problems);
+            if has_formulas {
+                self.check_formulas(source, slot, column);
+            }
         }
         for &(slot, column) in &source.next_from {
             let mut reader = Reader::new(table, self.game.table(table).slots()[slot].declared, marks);
@@ -46,14 +60,19 @@ impl<'a> Loader<'a> {
         }
     }
 
-    fn fill_column(&mut self, source: &Source<'a>, part: usize, slot: usize, column: u32, marks: Marks) {
-        let (table, grid) = (source.table, &source.grid);
+    fn fill_column(
+        &mut self,
+        source: &Source<'a>,
+        part: usize,
+        rows: &[(&'a Row, usize)],
+        (slot, column, reader): &mut (usize, u32, Reader),
+    ) {
+        let (table, grid, slot, column) = (source.table, &source.grid, *slot, *column);
         let field = self.game.table(table).slots()[slot].declared;
-        let mut reader = Reader::new(table, field, marks);
         let is_twin = source.column(slot) != Some(column);
-        for &(row, index) in &source.rows {
+        for &(row, index) in rows {
             let told = reader.problems.len();
-            let mut value = self.read_cell(&mut reader, grid, row, column);
+            let mut value = self.read_cell(reader, grid, row, column);
             // A doubt about an order that has been played is of no more use.
             if table == TableId::Orders
                 && source.column(order::RESULT.slot).is_some_and(|result| row.cell(result).is_some())
@@ -82,7 +101,6 @@ impl<'a> Loader<'a> {
             }
             self.game.table_mut(table).row_mut(index)[slot] = value;
         }
-        reader.finish(&mut self.problems);
     }
 
     /// A formula is never overwritten, so it is a mistake in a column that the turn may write.

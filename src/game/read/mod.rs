@@ -5,7 +5,7 @@ mod numeral;
 
 pub(super) use numeral::Numeral;
 
-use super::{Game, RowId, Stored, Value};
+use super::{Game, NationId, PlaceId, RowId, Stored, Value};
 use crate::schema::number::{LARGEST, show};
 use crate::schema::{Decimal, Kind, Problem, Text, name};
 
@@ -22,7 +22,13 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
     let list = |item: Kind| -> Result<Value, Problem> {
         let text = text();
         // A name may hold a comma: "Washington, D.C."
-        if let (false, Ok(one)) = (item == Kind::Text, value(game, typed, item)) {
+        let may_be_one = match item {
+            Kind::Text => false,
+            Kind::Nation => game.find::<NationId>(&text).is_some(),
+            Kind::Place => game.find::<PlaceId>(&text).is_some(),
+            _ => true,
+        };
+        if let Some(Ok(one)) = may_be_one.then(|| value(game, typed, item)) {
             return Ok(one.items().to_vec().into_value());
         }
         let items = name::split_list(&text).map(|one| value(game, &Value::text(one), item));

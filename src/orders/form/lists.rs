@@ -9,19 +9,19 @@ use crate::turn::verbs;
 /// More than anybody scrolls through. The rest can be typed.
 const LONGEST: usize = 2_000;
 
-pub struct Lists {
+pub struct Lists<'a> {
     turns: Vec<Text>,
     orders: Vec<Text>,
     units: Vec<Text>,
     /// Where the player has units.
     held: Vec<Text>,
-    places: Vec<Text>,
+    places: &'a [Text],
     targets: Vec<Text>,
     options: Vec<Text>,
 }
 
-impl Lists {
-    pub fn of(game: &Game, player: NationId, special_orders: &[Text]) -> Self {
+impl<'a> Lists<'a> {
+    pub fn of(game: &Game, player: NationId, special_orders: &[Text], places: &'a [Text]) -> Self {
         let own = game.units_of(player);
         let of_units = |field| own.iter().map(move |&unit| game.get(unit, field));
         let options =
@@ -42,7 +42,7 @@ impl Lists {
             ),
             units: tidy(of_units(unit::ARMY).chain(of_units(unit::NAME)).chain(of_units(unit::ID))),
             held: sorted(own.iter().filter_map(|&unit| Some(game.name(game.place_of(unit)?).into()))),
-            places: sorted(game.all::<PlaceId>().map(|place| game.name(place).into())),
+            places,
             targets: tidy(targets(game, player).chain(of_units(unit::ARMY))),
             options: tidy(options),
         }
@@ -53,6 +53,11 @@ impl Lists {
         let Self { turns, orders, units, held, places, targets, options } = self;
         [turns, &[], orders, units, held, places, targets, &[], options]
     }
+}
+
+/// Every player has the same list of places.
+pub fn places(game: &Game) -> Vec<Text> {
+    sorted(game.all::<PlaceId>().map(|place| game.name(place).into()))
 }
 
 fn targets(game: &Game, player: NationId) -> impl Iterator<Item = Text> {

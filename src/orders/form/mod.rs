@@ -42,11 +42,12 @@ struct Form<'a> {
     nation: NationId,
     special_orders: &'a [Text],
     standing: &'a [[Text; 7]],
+    places: &'a [Text],
 }
 
 /// Every player's form under its path in a turn's folder. `special_orders` has each nation's.
 pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-    let (folders, options) = (folder_names(game), option_columns(game));
+    let (folders, options, places) = (folder_names(game), option_columns(game), lists::places(game));
     let mut standing = vec![vec![]; folders.len()];
     for (row, nation) in rows_for(game, |when| when == When::Every) {
         standing[nation.index()].push(as_typed(game, row, &options));
@@ -54,7 +55,8 @@ pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, V
     let players: Vec<NationId> = game.all().filter(|&nation| game.is_player(nation)).collect();
     let written = players.into_par_iter().map(|nation| {
         let special_orders = special_orders.get(nation.index()).map_or(&[][..], Vec::as_slice);
-        let form = Form { game, nation, special_orders, standing: &standing[nation.index()] };
+        let form =
+            Form { game, nation, special_orders, standing: &standing[nation.index()], places: &places };
         let bytes =
             form.write().map_err(|error| Problem::error(format!("a form could not be written: {error}")))?;
         Ok((format!("players/{}/orders.xlsx", folders[nation.index()]), bytes))
@@ -81,16 +83,15 @@ impl Form<'_> {
     fn write(&self) -> Result<Vec<u8>, XlsxError> {
         let (name, turn) = (self.game.name(self.nation), self.game.turn());
         let mut book = NewBook::new(&format!("Orders of {name} for turn {turn}"))?;
-        let lists = Lists::of(self.game, self.nation, self.special_orders);
+        let lists = Lists::of(self.game, self.nation, self.special_orders, self.places);
         self.write_orders(book.sheet("Orders", true)?, &lists)?;
         self.write_cover(&mut book)?;
         self.write_help(&mut book)?;
-        let sheet = book.sheet(LISTS, false)?.set_hidden(true);
-        for (list, column) in lists.by_column().into_iter().zip(0..) {
-            list.iter()
-                .zip(0..)
-                .try_for_each(|(word, row)| Cell::from(word.as_str()).write(sheet, row, column, None))?;
-        }
+        let columns = lists.by_column();
+        let row = |index: usize| columns.map(|list| Cell::from(list.get(index).map(Text::as_str)));
+        let longest = columns.iter().map(|list| list.len()).max().unwrap_or_default();
+        book.table(LISTS, &[("Choices", Look::Text); 9], (0..longest).map(row))?;
+        book.hide(LISTS)?;
         book.finish()
     }
 
@@ -195,7 +196,7 @@ impl Form<'_> {
 fn dropdown(slot: usize, length: usize) -> Result<DataValidation, XlsxError> {
     let (letter, column) = (column_letters(slot as u32), &order::COLUMNS[slot]);
     DataValidation::new()
-        .allow_list_formula(Formula::new(format!("={LISTS}!${letter}$1:${letter}${length}")))
+        .allow_list_formula(Formula::new(format!("={LISTS}!${letter}$2:${letter}${}", length + 1)))
         .show_error_message(false)
         .set_input_title(column.name)?
         .set_input_message(column.help)

@@ -1,14 +1,19 @@
 //! A view as a workbook, and the parts from which the program's other workbooks are made.
 
+mod book;
+mod cell;
 mod charts;
+mod long;
 pub mod style;
 mod summary;
 mod table;
 mod tables;
 
+pub use book::NewBook;
+pub use cell::Cell;
+pub(crate) use cell::cells;
 use rust_xlsxwriter::{Image, XlsxError};
-pub(crate) use table::cells;
-pub use table::{Cell, Look, NewBook, money_places};
+pub use table::{Look, money_places};
 
 use super::view::{Reader, View};
 use crate::schema::Problem;

@@ -51,22 +51,45 @@ pub fn number(places: u32) -> Format {
     body().set_num_format(format!("{digits};[Red]-{digits}"))
 }
 
-/// The colours for how an order or a battle ended, if the word is one of those.
-pub fn verdict(word: &str) -> Option<Format> {
-    let (ink, paper) = match word {
-        "won" | "done" => (0x1b_5e20, 0xdf_f0d8),
-        "lost" | "rejected" | "error" => (0x9c_0006, 0xfb_d9dc),
-        "draw" | "partial" | "warning" => (0x7f_5a00, 0xff_f2c6),
-        "lapsed" => (0x4a_5058, 0xe6_e8eb),
-        _ => return None,
-    };
-    Some(body().set_font_color(Color::RGB(ink)).set_background_color(Color::RGB(paper)))
+/// How an order or a battle ended.
+#[derive(Debug, Clone, Copy)]
+pub enum Mood {
+    Good,
+    Bad,
+    Mixed,
+    Void,
+}
+
+impl Mood {
+    /// That of a word such as `won` or `rejected`.
+    pub fn of(word: &str) -> Option<Self> {
+        match word {
+            "won" | "done" => Some(Self::Good),
+            "lost" | "rejected" | "error" => Some(Self::Bad),
+            "draw" | "partial" | "warning" => Some(Self::Mixed),
+            "lapsed" => Some(Self::Void),
+            _ => None,
+        }
+    }
+
+    pub fn format(self) -> Format {
+        let (ink, paper) = match self {
+            Self::Good => (0x1b_5e20, 0xdf_f0d8),
+            Self::Bad => (0x9c_0006, 0xfb_d9dc),
+            Self::Mixed => (0x7f_5a00, 0xff_f2c6),
+            Self::Void => (0x4a_5058, 0xe6_e8eb),
+        };
+        body().set_font_color(Color::RGB(ink)).set_background_color(Color::RGB(paper))
+    }
 }
 
 /// About how many lines a text wraps to in a column of this width. Letters are narrower than the digits
 /// that widths count.
 pub fn lines_of(text: &str, width: usize) -> usize {
     let letters = (width + width / 10).max(1);
+    if text.len() <= letters && !text.as_bytes().contains(&b'\n') {
+        return 1;
+    }
     text.split('\n').map(|line| length(line).div_ceil(letters).max(1)).sum()
 }
 

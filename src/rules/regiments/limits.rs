@@ -130,12 +130,16 @@ impl Regiments {
     fn serving(&self, game: &Game, nation: NationId, manpower: Manpower, people: People) -> Decimal {
         let rows =
             game.rows_of(nation).iter().filter(|&&unit| self.troop(game, unit).manpower == Some(manpower));
-        let men = rows.filter_map(|&unit| {
+        let is_company = game.get(nation, nation::TRADING_COMPANY);
+        let (plain, others): (Vec<UnitId>, Vec<UnitId>) =
+            rows.partition(|&&unit| !is_company && game.is_blank(unit, unit::SOURCE));
+        let plain = if people == People::Nation { game.men_in_all(&plain) } else { 0 };
+        let men = others.into_iter().filter_map(|unit| {
             let mut shares =
                 self.drawn_from(game, nation, &game.get(unit, unit::SOURCE), game.get(unit, unit::HOME));
             Some(shares.find(|share| share.0 == people)?.1 * Decimal::from(game.men_in_all(&[unit])))
         });
-        men.sum()
+        men.sum::<Decimal>() + Decimal::from(plain)
     }
 
     pub(super) fn check_depots(&self, game: &Game, order: &Order, men: i64) -> Result<(), Ending> {

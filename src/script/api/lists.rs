@@ -49,7 +49,16 @@ pub const FUNCTIONS: &[Function] = &[
         Edit(|args| edit(args, |list| or_blank(list.pop()))),
     ),
     Function::new("sort(list)", "Puts it in order, least first.", Edit(sort)),
-    Function::new("reverse(list)", "Turns it round.", Edit(|args| edit(args, |list| list.reverse().into()))),
+    Function::new(
+        "reverse(list)",
+        "Turns it round.",
+        Edit(|args| {
+            edit(args, |list| {
+                list.reverse();
+                Dynamic::UNIT
+            })
+        }),
+    ),
     Function::new("sum(list)", "The total of a list of numbers.", Plain(|args| Ok(total(numbers(args, 0)?)))),
     Function::new("join(list, separator)", "The items as one text.", Plain(join)),
     Function::new("map.keys()", "The names in a map, such as #{ hills: 2, forest: 1 }.", Plain(keys)),
@@ -118,7 +127,10 @@ fn edit(args: &mut Args, change: impl FnOnce(&mut Array) -> Dynamic) -> Answer {
 
 fn push(args: &mut Args) -> Answer {
     let item = args.values[1].take();
-    edit(args, |list| list.push(item).into())
+    edit(args, |list| {
+        list.push(item);
+        Dynamic::UNIT
+    })
 }
 
 /// Numbers come before texts.

@@ -1,0 +1,175 @@
+//! The rows of a long table, packed as they come.
+//!
+//! rust_xlsxwriter makes the workbook, with an empty sheet in the table's place. Its way with cells takes most of
+//! a large turn's time, so the rows are written here.
+
+use std::io::{self, Cursor, Write};
+
+use rust_xlsxwriter::XlsxError;
+use zip::write::{SimpleFileOptions, ZipFileBuilder};
+use zip::{CompressionMethod, ZipArchive, ZipWriter};
+
+use super::Cell;
+use super::cell::{LONGEST_TEXT, float};
+use super::table::{HEADER_HEIGHT, Layout, Style};
+use crate::report::text::clipped;
+use crate::schema::column_letters;
+use crate::workbook::escape_text;
+
+/// Much quicker than the usual level, for a slightly larger file.
+pub const COMPRESSION: u8 = 2;
+const PACKED_AT_ONCE: usize = 1 << 16;
+const START: &str = concat!(
+    r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>"#,
+    r#"<worksheet xmlns="http://schemas.openxmlformats.org/spreadsheetml/2006/main">"#,
+    r#"<sheetPr><pageSetUpPr fitToPage="1"/></sheetPr><sheetViews><sheetView workbookViewId="0">"#,
+    r#"<pane ySplit="1" topLeftCell="A2" activePane="bottomLeft" state="frozen"/><selection pane="bottomLeft"/>"#,
+    r#"</sheetView></sheetViews><sheetFormatPr defaultRowHeight="15"/>"#,
+);
+
+/// A sheet that is written up to its last row. What follows the rows is taken from the empty sheet.
+pub struct LongSheet {
+    path: String,
+    part: ZipFileBuilder,
+    /// Under the header.
+    pub rows: u32,
+}
+
+impl LongSheet {
+    /// `index` is the sheet's place in its workbook.
+    pub fn new<'a, Row: AsRef<[Cell<'a>]>>(
+        index: usize,
+        layout: &Layout,
+        rows: impl Iterator<Item = Row>,
+    ) -> Result<Self, XlsxError> {
+        let path = format!("xl/worksheets/sheet{}.xml", index + 1);
+        let options = SimpleFileOptions::DEFAULT.system(zip::System::Dos);
+        let options = options
+            .compression_method(CompressionMethod::Deflated)
+            .compression_level(Some(COMPRESSION.into()));
+        let mut sheet = Self { part: ZipFileBuilder::new(&path, options)?, path, rows: 0 };
+        let mut xml = Xml::new(layout)?;
+        let headers: Vec<Cell> = layout.columns.iter().map(|&(header, _)| header.into()).collect();
+        xml.row(1, Some(HEADER_HEIGHT), &headers, |column, _| layout.columns[column].1.header_style())?;
+        for cells in rows {
+            sheet.rows += 1;
+            xml.row(sheet.rows + 1, layout.height_of(cells.as_ref()), cells.as_ref(), |column, cell| {
+                let look = layout.columns[column].1;
+                look.own_style(cell).unwrap_or_else(|| layout.column_style(look))
+            })?;
+            if xml.out.len() >= PACKED_AT_ONCE {
+                sheet.part.write_all(&xml.out)?;
+                xml.out.clear();
+            }
+        }
+        sheet.part.write_all(&xml.out)?;
+        Ok(sheet)
+    }
+}
+
+/// The workbook with each long sheet in the place of its empty one.
+pub fn put_in(workbook: Vec<u8>, mut sheets: Vec<LongSheet>) -> Result<Vec<u8>, XlsxError> {
+    if sheets.is_empty() {
+        return Ok(workbook);
+    }
+    let (mut old, mut new) = (ZipArchive::new(Cursor::new(workbook))?, ZipWriter::new(Cursor::new(vec![])));
+    for index in 0..old.len() {
+        let Some(found) = sheets.iter().position(|sheet| old.index_for_name(&sheet.path) == Some(index))
+        else {
+            new.raw_copy_file(old.by_index_raw(index)?)?;
+            continue;
+        };
+        let (mut part, empty) = (sheets.swap_remove(found).part, io::read_to_string(old.by_index(index)?)?);
+        let (_, end) =
+            empty.split_once("<sheetData/>").ok_or_else(|| io::Error::other("a sheet has no end"))?;
+        write!(part, "</sheetData>{end}")?;
+        new.add_prepared_file(part.finish()?)?;
+    }
+    let mut bytes = new.finish()?.into_inner();
+    bytes.shrink_to_fit();
+    Ok(bytes)
+}
+
+/// The XML that is not packed yet.
+struct Xml {
+    out: Vec<u8>,
+    /// How the cells of each column start.
+    starts: Vec<String>,
+}
+
+impl Xml {
+    /// All that comes before the rows.
+    fn new(layout: &Layout) -> io::Result<Self> {
+        let mut out = format!("{START}<cols>").into_bytes();
+        for ((&(_, look), &width), column) in layout.columns.iter().zip(&layout.widths).zip(1..) {
+            // A width counts the cell's margins too.
+            let (width, style) = (width as f64 + 0.710_937_5, number_of(layout.column_style(look)));
+            write!(
+                out,
+                r#"<col min="{column}" max="{column}" width="{width}" style="{style}" customWidth="1"/>"#
+            )?;
+        }
+        out.extend(b"</cols><sheetData>");
+        let start = |column: u32| format!("<c r=\"{}", column_letters(column));
+        Ok(Self { out, starts: (0..layout.columns.len() as u32).map(start).collect() })
+    }
+
+    /// `number` counts from 1.
+    fn row(
+        &mut self,
+        number: u32,
+        height: Option<f64>,
+        cells: &[Cell],
+        style: impl Fn(usize, &Cell) -> Style,
+    ) -> io::Result<()> {
+        let (out, mut row, mut digits) = (&mut self.out, itoa::Buffer::new(), itoa::Buffer::new());
+        let row = row.format(number);
+        put(out, ["<row r=\"", row, "\""]);
+        if let Some(height) = height {
+            put(out, [" ht=\"", digits.format(height as u32), "\" customHeight=\"1\""]);
+        }
+        out.push(b'>');
+        for (column, (cell, start)) in cells.iter().zip(&self.starts).enumerate() {
+            let mut begin =
+                || put(out, [start, row, "\" s=\"", digits.format(number_of(style(column, cell)))]);
+            match cell {
+                Cell::Blank => {}
+                Cell::Text(text) => {
+                    begin();
+                    write_text(out, &clipped(text, LONGEST_TEXT));
+                }
+                Cell::Number(number) => {
+                    begin();
+                    match i32::try_from(number.mantissa()).ok().filter(|_| number.scale() == 0) {
+                        Some(whole) => put(out, ["\"><v>", digits.format(whole), "</v></c>"]),
+                        None => write!(out, "\"><v>{}</v></c>", float(*number))?,
+                    }
+                }
+            }
+        }
+        out.extend(b"</row>");
+        Ok(())
+    }
+}
+
+fn write_text(out: &mut Vec<u8>, text: &str) {
+    let is_padded = text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
+    let space = if is_padded { " xml:space=\"preserve\"" } else { "" };
+    // 0xEF starts the two characters beyond ASCII that XML cannot hold.
+    let is_special = |byte: u8| byte < b' ' || matches!(byte, b'<' | b'>' | b'&' | b'_' | 0xef);
+    let is_plain = !text.bytes().fold(false, |found, byte| found | is_special(byte));
+    let text = if is_plain { text.into() } else { escape_text(text, false) };
+    put(out, ["\" t=\"inlineStr\"><is><t", space, ">", &text, "</t></is></c>"]);
+}
+
+#[inline(always)]
+fn put<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) {
+    for piece in pieces {
+        out.extend_from_slice(piece.as_bytes());
+    }
+}
+
+/// A workbook's own default format is its first.
+fn number_of(style: Style) -> u8 {
+    style as u8 + 1
+}
