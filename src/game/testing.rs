@@ -7,6 +7,7 @@ use crate::workbook::{Book, Cell, Content, Row, Sheet};
 pub static RULES: Declared = Declared {
     name: "drill",
     about: "",
+    first_steps: ["", ""],
     credit: "",
     house_procedure: None,
     columns: Columns {

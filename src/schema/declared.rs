@@ -9,6 +9,8 @@ pub struct Declared {
     pub name: &'static str,
     /// One sentence on what kind of game it is.
     pub about: &'static str,
+    /// For a blank game's first sheet: how to type in the forces, and a first order.
+    pub first_steps: [&'static str; 2],
     /// The game that it comes from.
     pub credit: &'static str,
     /// What every report says of the part that the game's text does not give, if there is one.

@@ -91,7 +91,7 @@ pub fn columns_read(verb: &Verb) -> String {
     let target = match verb.aim {
         Aim::Nation => "Target: a nation".into(),
         Aim::Type => "Target: a unit type".into(),
-        Aim::Entry(table) => format!("Target: a {table}"),
+        Aim::Entry(table) => format!("Target: one of the {table}"),
         Aim::Text => "Target".into(),
     };
     let columns = [

@@ -17,16 +17,17 @@ const AGAIN: &str = "This workbook is now at the next turn. Add that turn's orde
     again. If a turn went wrong, \"turnsheet undo\" takes it back.";
 
 /// What to do with a blank game.
-pub const BLANK: &[&str] = &[
-    "In Nations, type each nation's name. Only the name is needed: hover over any header to see what its column \
-     is for, and leave blank what you do not use.",
-    "In Places, type the map: each place, its Owner and its Neighbours. In Units, type the forces.",
-    "In Orders, type this turn's orders, one to a row, and leave Turn and Result blank. The Order guide sheet \
-     says which columns each order needs.",
-    PLAY,
-    READ,
-    AGAIN,
-];
+pub fn blank(rules: &Declared) -> Vec<String> {
+    let [forces, order] = rules.first_steps;
+    let nations = "In Nations, type each nation's name. Only the name is needed: hover over any header to see what \
+        its column is for, and leave blank what you do not use.";
+    let map = format!("In Places, type the map: each place, its Owner and its Neighbours. {forces}");
+    let orders = format!(
+        "In Orders, type this turn's orders, one to a row, and leave Turn and Result blank. Try {order}. The Order \
+         guide sheet says which columns each order needs."
+    );
+    [nations, &map, &orders, PLAY, READ, AGAIN].map(String::from).into()
+}
 
 /// What to do with a sample campaign.
 pub const EXAMPLE: &[&str] = &[
@@ -44,9 +45,9 @@ pub fn start_here(
     book: &mut NewBook,
     rules: &Declared,
     pages: &[Page],
-    steps: &[&str],
+    steps: &[impl AsRef<str>],
 ) -> Result<(), XlsxError> {
-    let sheet = book.sheet("Start here", true)?.set_screen_gridlines(false);
+    let sheet = book.sheet("Start here", true)?.set_screen_gridlines(false).set_print_fit_to_pages(1, 1);
     sheet.set_column_width(0, 15)?.set_column_width(1, TEXT_WIDTH as f64)?.set_row_height(0, 32)?;
     sheet.write_string_with_format(0, 0, format!("A game of {}", rules.name), &style::title())?;
     let mut guide = Guide { sheet, row: 1 };
@@ -57,7 +58,7 @@ pub fn start_here(
     )?;
     guide.heading("What to do")?;
     for (number, step) in (1..).zip(steps) {
-        guide.line(&format!("Step {number}"), step)?;
+        guide.line(&format!("Step {number}"), step.as_ref())?;
     }
     guide.heading("The sheets")?;
     for page in pages {

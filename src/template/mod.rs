@@ -20,7 +20,7 @@ use crate::workbook::Book;
 
 /// A game with no nations yet, that says how to fill it in.
 pub fn blank(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
-    write(rules, &plan::blank(rules), guide::BLANK).map_err(unwritable)
+    write(rules, &plan::blank(rules), &guide::blank(rules.declared)).map_err(unwritable)
 }
 
 /// The rule set's sample campaign.
@@ -43,7 +43,7 @@ pub fn house_rules(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
     write().map_err(unwritable)
 }
 
-fn write(rules: &BuiltIn, pages: &[Page], steps: &[&str]) -> Result<Vec<u8>, XlsxError> {
+fn write(rules: &BuiltIn, pages: &[Page], steps: &[impl AsRef<str>]) -> Result<Vec<u8>, XlsxError> {
     let rulebook = Rulebook::built_in(rules.declared);
     let lists = Lists::new(rules.declared, &rulebook, pages);
     let mut book = NewBook::new(&format!("A game of {}", rules.declared.name))?;

@@ -8,6 +8,10 @@ use crate::schema::{
 pub static DECLARED: Declared = Declared {
     name: "battleline",
     about: "Horse, foot and guns fight a firing phase and a melee, each unit with a strength of its own.",
+    first_steps: [
+        "In Units, give each row its Nation, Type, Men and Place. To let players recruit, give types their Men and Cost in Unit Types.",
+        "Attack, with the place that the units stand in as From, its neighbour as Place, and the enemy in Target",
+    ],
     credit: "Gathered In Their Masses (GITM), as played in the American-Mexican War OnLine",
     house_procedure: Some(
         "Strength and morale checks follow the game's rules. Casualties, the winner and what follows a \

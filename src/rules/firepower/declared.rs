@@ -6,7 +6,11 @@ use crate::schema::{Aim, Column, Columns, Decimal, Declared, Kind, Need, Phase, 
 pub const DECLARED: Declared = Declared {
     name: "firepower",
     about: "Factions, some of them covert, contest a map of provinces with one order a turn and no dice.",
-    credit: "The military rules of Shadow Over Babylon",
+    first_steps: [
+        "In Units, give each faction's Count in each Place. Whoever has the most there controls it, whatever Owner says.",
+        "Move, with From, the neighbouring Place and a Count. Attack works only where a faction has units already",
+    ],
+    credit: "the military rules of Shadow Over Babylon",
     house_procedure: None,
     columns: Columns { nations: faction::COLUMNS, ..Columns::NONE },
     verbs: &[MOVE, ATTACK],

@@ -7,6 +7,10 @@ use crate::schema::{Basis, Columns, Declared, TableText, Term, numbers};
 pub const DECLARED: Declared = Declared {
     name: "mapgame",
     about: "Whole nations fight by a war algorithm: each side adds up points, and the bigger total wins.",
+    first_steps: [
+        "A nation fights with its Troops and its other columns in Nations, so Units can stay empty.",
+        "Attack, with a Place that another nation owns, and \"motive: political\" in Options",
+    ],
     credit: "Wipsenade's war algorithm for The 1848 Game Map Game",
     house_procedure: None,
     columns: Columns {

@@ -10,6 +10,10 @@ use crate::turn::shared_orders::{ARMY, RECRUIT};
 pub static DECLARED: Declared = Declared {
     name: "regiments",
     about: "Raising, paying, marching and fighting the armies of the eighteenth century, a season a turn.",
+    first_steps: [
+        "In Units, give each row its Nation, Type and Place, and an Army if you like. To recruit professionals, a nation needs a Depot.",
+        "Attack, with an army in Units, the Place to march on, and the enemy in Target",
+    ],
     credit: "the \"Ground Units\" rules of an eighteenth-century nation game",
     house_procedure: Some(
         "The game's rules only hint at the d10 battle, so battles are fought by house procedure.",

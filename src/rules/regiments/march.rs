@@ -102,7 +102,12 @@ impl Regiments {
         let game = &mut turn.game;
         let mut units = ordered_units(game, order);
         if units.is_empty() && order.units.is_empty() {
-            return Err(Ending::rejected("Units", "it is blank, and no units stand ready at From"));
+            let remedy = if order.from.is_some() {
+                "no units stand ready at From"
+            } else {
+                "so is From; name the units or the army to send"
+            };
+            return Err(Ending::rejected("Units", format!("it is blank, and {remedy}")));
         }
         if order.name == "Attack" {
             units.retain(|&unit| !game.marks(unit).fell_back);

@@ -8,7 +8,11 @@ use crate::schema::{
 pub static DECLARED: Declared = Declared {
     name: "wargames",
     about: "Two nations fight a match by day and by night, with technology, doctrines and morale boosters.",
-    credit: "The TWC war games, a competition of friendly military exercises",
+    first_steps: [
+        "Give each place a Terrain. A nation fights with its Fielded men and its other columns in Nations, so Units can stay empty.",
+        "Attack, with the Place of the match, and the opponent in Target",
+    ],
+    credit: "the TWC war games, a competition of friendly military exercises",
     house_procedure: None,
     columns: Columns { nations: army::COLUMNS, places: ground::COLUMNS, ..Columns::NONE },
     verbs: VERBS,
@@ -74,7 +78,7 @@ const VERBS: &[Verb] = &[
     Verb::new(
         "Boost",
         Phase::Prepare,
-        "Takes the morale booster Target: before the matches, or between day and night of the nation's first.",
+        "Takes the morale booster Target. It needs a timing: before the matches, or between day and night of the nation's first.",
     )
     .target(Need::Required, Aim::Entry("boosters"))
     .options(&[TIMING]),
