@@ -77,6 +77,22 @@ impl Figure {
     }
 }
 
+impl Op {
+    /// What a line does with its number, where each line has a row of its own: `× 2.5`.
+    pub fn describe(self, number: &str) -> String {
+        match self {
+            Self::Add => format!("+ {number}"),
+            Self::Times => format!("× {number}"),
+            Self::Divide => format!("÷ {number}"),
+            Self::Set => format!("set to {number}"),
+            Self::AtLeast => format!("at least {number}"),
+            Self::AtMost => format!("at most {number}"),
+            Self::Round => "rounded".into(),
+            Self::RoundDown => "rounded down".into(),
+        }
+    }
+}
+
 impl Line {
     /// The line's number and name, or its own sum in brackets.
     fn term(&self, number: Decimal, beside: Shape) -> (String, Shape) {

@@ -8,7 +8,7 @@ use std::time::Instant;
 use calamine::{Data, Range, Reader, Xlsx};
 use rust_xlsxwriter::Workbook;
 
-/// As the program does, the floor keeps a sheet of more rows out of memory.
+/// The floor keeps a sheet of more rows out of memory, which is quicker.
 const LONG_SHEET: usize = 2_000;
 
 /// Prints the floor's seconds for a game whose turn has been written to `out`.
@@ -40,7 +40,7 @@ fn read(path: &Path) -> Vec<(String, Range<Data>)> {
     calamine::open_workbook::<Xlsx<_>, _>(path).unwrap().worksheets()
 }
 
-/// With the same quick settings as the program, and no formats.
+/// With the same compression as the program, and no formats.
 fn write(sheets: &[(String, Range<Data>)], path: &Path) {
     let mut book = Workbook::new();
     book.set_zip_compression_level(2);

@@ -85,14 +85,7 @@ fn add_rows(lines: &[Step], depth: usize, rows: &mut Vec<[String; 3]>) {
         let what = match line.op {
             Op::Add if line.number < Decimal::ZERO => format!("- {}", exact(-line.number)),
             Op::Add if is_base => format!("  {number}"),
-            Op::Add => format!("+ {number}"),
-            Op::Times => format!("× {number}"),
-            Op::Divide => format!("÷ {number}"),
-            Op::Set => format!("set to {number}"),
-            Op::AtLeast => format!("at least {number}"),
-            Op::AtMost => format!("at most {number}"),
-            Op::Round => "rounded".into(),
-            Op::RoundDown => "rounded down".into(),
+            op => op.describe(&number),
         };
         let total = if is_base || depth > 0 { String::new() } else { format!("= {}", exact(line.total)) };
         let source = line.source.as_ref().map_or(String::new(), |source| format!("[{source}]"));

@@ -62,16 +62,9 @@ fn what(row: &FigureRow) -> String {
 }
 
 fn effect(line: &Line) -> String {
-    let number = show(line.number);
     match line.op {
         Op::Add => signed(line.number),
-        Op::Times => format!("× {number}"),
-        Op::Divide => format!("÷ {number}"),
-        Op::Set => format!("set to {number}"),
-        Op::AtLeast => format!("at least {number}"),
-        Op::AtMost => format!("at most {number}"),
-        Op::Round => "rounded".into(),
-        Op::RoundDown => "rounded down".into(),
+        op => op.describe(&show(line.number)),
     }
 }
 
