@@ -86,7 +86,8 @@ fn role(game: &Game, words: &str) -> Role {
     let is_field = |slot: usize| is_called(&order::COLUMNS[slot]);
     match key.as_str() {
         "orderkey" | "key" | "password" => Role::Key,
-        "timestamp" | "completiontime" => Role::Stamp,
+        "timestamp" | "completiontime" | "zeitstempel" | "horodateur" | "marcatemporal"
+        | "carimbodedata/hora" => Role::Stamp,
         "standing" | "standingorder" | "everyturn" => Role::Standing,
         "turnnumber" => Role::Turn,
         "orders" => Role::Field(0),

@@ -26,21 +26,29 @@ pub struct Inbox {
 }
 
 impl Inbox {
-    /// Reads the file or folder that is `named`, or else the game's own folder of orders if it has one.
-    pub fn read(game: &Path, named: Option<&Path>) -> Result<Self, Problem> {
+    /// Reads the file or folder that is `named`, or else the game's own folder of orders if it has one. A turn
+    /// that `is_rerun` reads both, since `undo` put its files in the game's own.
+    pub fn read(game: &Path, named: Option<&Path>, is_rerun: bool) -> Result<Self, Problem> {
         let own = Archive::of(game).orders_folder();
         let place = named.unwrap_or(&own);
         let mut inbox = Self { is_own: place == own || is_same(place, &own), ..Self::default() };
+        let mut found = if inbox.is_own || !own.is_dir() { vec![] } else { list(&own, "", true)? };
+        if !is_rerun && !std::mem::take(&mut found).is_empty() {
+            let unread =
+                Problem::warning("the game's own folder of orders was not read, and has files in it");
+            inbox.warnings.push(unread.help("leave --orders off to read them"));
+        }
         if place.is_dir() {
             check_apart(game, place)?;
-            inbox.read_all(list(place, "", true)?);
+            found.extend(list(place, "", true)?);
         } else if place.is_file() && named.is_some() {
             check_apart(game, place)?;
-            inbox.read_all(vec![(file_name(place), place.to_owned(), false)]);
-        } else if named.is_some() {
+            found.push((file_name(place), place.to_owned(), false));
+        } else if named.is_some() && found.iter().all(|(name, ..)| *name != file_name(place)) {
             let problem = Problem::error("there is no such file or folder of orders").at(place.display());
             return Err(problem.help("check the name, or leave --orders off"));
         }
+        inbox.read_all(found);
         Ok(inbox)
     }
 

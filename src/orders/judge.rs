@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use jiff::Timestamp;
 use rayon::prelude::*;
+use sha2::{Digest, Sha256};
 
 use super::response::{self, Contents, Response};
 use super::{Given, Inbox, Intake, stamp};
@@ -43,14 +44,31 @@ struct Judge<'a> {
     candidates: BTreeMap<NationId, Vec<Candidate>>,
     /// Why each nation's orders were refused, which it is told unless others of its orders count.
     refused: BTreeMap<NationId, String>,
-    /// Each file's name, and what the GM is told of it.
-    files: Vec<(String, Problems)>,
+    files: Vec<Heard>,
     intake: Intake,
+}
+
+/// What is known of one file.
+#[derive(Default)]
+struct Heard {
+    name: String,
+    is_export: bool,
+    /// The nation, turn and row of each response that is for a later turn.
+    early: Vec<(NationId, i64, u32)>,
+    /// The nations that have sent a newer file.
+    replaced: Vec<NationId>,
+    /// For the GM.
+    warnings: Problems,
 }
 
 /// Reads what players have sent for the game's coming turn. Nothing that they send can stop it.
 pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Received {
-    let read: Vec<_> = inbox.files.par_iter().map(|(file, _)| response::read(game, file)).collect();
+    let read = |file: &Submission| {
+        let hash = dice::hex(&Sha256::digest(&file.bytes));
+        let first_turn = last_turn.and_then(|last| last.held.get(&hash)).map_or(game.turn(), |&turn| turn);
+        ((hash, first_turn), response::read(game, file, first_turn))
+    };
+    let read: Vec<_> = inbox.files.par_iter().map(|(file, _)| read(file)).collect();
     let mut judge = Judge {
         game,
         seen_before: last_turn.map(|last| last.seen.iter().map(String::as_str).collect()),
@@ -60,10 +78,10 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         intake: Intake::default(),
     };
     let mut files = vec![];
-    for ((mut file, saved), contents) in inbox.files.into_iter().zip(read) {
-        judge.files.push((file.name.to_string_lossy().into_owned(), vec![]));
+    for ((file, saved), (held, contents)) in inbox.files.into_iter().zip(read) {
+        judge.files.push(Heard { name: file.name.to_string_lossy().into_owned(), ..Heard::default() });
         match contents {
-            Ok(contents) => file.stays = judge.hear(contents, saved.try_into().unwrap_or_default()),
+            Ok(contents) => judge.hear(contents, saved.try_into().unwrap_or_default()),
             Err(Problem { message, help, .. }) => {
                 let message = format!("no orders were read from this file: {message}");
                 judge.warn(judge.files.len() - 1, None, Problem { help, ..Problem::warning(message) });
@@ -72,18 +90,25 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
                 }
             }
         }
-        files.push(file);
+        files.push((judge.files.len() - 1, file, held));
     }
     judge.choose();
+    let keep = |(index, file, held): (usize, Submission, (String, i64))| {
+        let stays = judge.waits(index);
+        judge.intake.held.extend(stays.then_some(held));
+        Submission { stays, ..file }
+    };
+    let files = files.into_iter().map(keep).collect();
     let warnings = inbox.warnings.into_iter().chain(judge.files.into_iter().flat_map(fewer)).collect();
     Received { intake: judge.intake, files, warnings }
 }
 
 impl Judge<'_> {
-    /// Judges the responses of the latest file, and says whether any of them must wait for a later turn.
-    fn hear(&mut self, contents: Contents, saved: Timestamp) -> bool {
+    /// Judges the responses of the latest file.
+    fn hear(&mut self, contents: Contents, saved: Timestamp) {
         let Contents { responses, owner, is_export, warnings } = contents;
         let (file, now) = (self.files.len() - 1, self.game.turn());
+        self.files[file].is_export = is_export;
         warnings.into_iter().for_each(|warning| self.warn(file, None, warning));
         if responses.is_empty() && !is_export {
             self.warn(file, None, Problem::warning("this file holds no orders"));
@@ -91,7 +116,6 @@ impl Judge<'_> {
         let stamps: Vec<&str> = responses.iter().map(|response| response.sender.stamp.as_str()).collect();
         let mut sent = stamp::read_all(&stamps).into_iter().flatten();
         let latest = responses.iter().map(|response| response.turn.unwrap_or(now)).max().unwrap_or(now);
-        let mut waits = false;
         for response in responses {
             let (row, turn) = (response.row, response.turn.unwrap_or(now));
             let age = (sent.next().unwrap_or(saved), file, row);
@@ -101,42 +125,53 @@ impl Judge<'_> {
             if turn == now {
                 self.intake.seen.push(fingerprint(&response));
             }
+            if is_export && response.turn.is_none() && self.was_seen(&response) {
+                continue;
+            }
             match self.sender(&response, owner, is_export) {
                 Err(problem) => self.warn(file, Some(row), problem),
                 Ok(nation) if turn == now => {
                     self.candidates.entry(nation).or_default().push(Candidate { age, response });
                 }
+                Ok(nation) if turn > now => self.files[file].early.push((nation, turn, row)),
                 Ok(nation) => {
-                    waits |= turn > now;
-                    let warning = self.untimely(nation, turn);
+                    let warning = self.too_late(nation, turn);
                     self.warn(file, Some(row), warning);
                 }
             }
         }
+    }
+
+    /// Whether a file has orders for a later turn, which no newer file has replaced.
+    fn waits(&mut self, file: usize) -> bool {
+        let Heard { early, replaced, is_export, .. } = &mut self.files[file];
+        let waits = early.iter().any(|(nation, ..)| *is_export || !replaced.contains(nation));
+        for (nation, turn, row) in std::mem::take(early).into_iter().filter(|_| waits) {
+            let early =
+                format!("{}'s orders for turn {turn} are early, and wait for it", self.game.name(nation));
+            self.warn(file, Some(row), Problem::warning(early));
+        }
         waits
+    }
+
+    fn was_seen(&self, response: &Response) -> bool {
+        self.seen_before.as_ref().is_some_and(|seen| seen.contains(fingerprint(response).as_str()))
     }
 
     /// Whether a response for a past turn is news, and not an old row of a file that grows.
     fn is_late(&self, response: &Response, is_last_word: bool) -> bool {
-        match &self.seen_before {
-            Some(seen) if response.turn == Some(self.game.turn() - 1) && !is_last_word => {
-                !seen.contains(fingerprint(response).as_str())
-            }
-            _ => is_last_word,
-        }
+        let is_last_turns = self.seen_before.is_some() && response.turn == Some(self.game.turn() - 1);
+        is_last_word || is_last_turns && !self.was_seen(response)
     }
 
-    fn untimely(&mut self, nation: NationId, turn: i64) -> Problem {
-        let (name, now) = (self.game.name(nation), self.game.turn());
-        if turn > now {
-            return Problem::warning(format!("{name}'s orders for turn {turn} are early, and wait for it"));
-        }
+    fn too_late(&mut self, nation: NationId, turn: i64) -> Problem {
+        let name = self.game.name(nation);
         let notice = (name.into(), format!("Your orders for turn {turn} came too late, and were not run."));
         if !self.intake.notices.contains(&notice) {
             self.intake.notices.push(notice);
         }
         Problem::warning(format!("{name}'s orders for turn {turn} came too late, and were not run"))
-            .help(format!("to run them, have them sent again for turn {}", now + 1))
+            .help("to run them, have them sent again for the turn that is now open")
     }
 
     /// The nation that a response orders for, if it may.
@@ -184,9 +219,10 @@ impl Judge<'_> {
             candidates.sort_by_key(|candidate| candidate.age);
             let Some(Candidate { age: (_, file, row), response }) = candidates.pop() else { continue };
             let (name, newest) = (self.game.name(nation), self.place(file, Some(row)));
-            for Candidate { age: (_, file, row), .. } in candidates {
+            for Candidate { age: (_, older, row), .. } in candidates {
+                self.files[older].replaced.extend((older != file).then_some(nation));
                 let replaced = format!("these orders of {name} were replaced by newer ones: {newest}");
-                self.warn(file, Some(row), Problem::warning(replaced));
+                self.warn(older, Some(row), Problem::warning(replaced));
             }
             if typed_in.contains(&nation) {
                 let both =
@@ -232,11 +268,11 @@ impl Judge<'_> {
 
     fn warn(&mut self, file: usize, row: Option<u32>, warning: Problem) {
         let warning = warning.at(self.place(file, row));
-        self.files[file].1.push(warning);
+        self.files[file].warnings.push(warning);
     }
 
     fn place(&self, file: usize, row: Option<u32>) -> String {
-        let name = &self.files[file].0;
+        let name = &self.files[file].name;
         row.map_or_else(|| name.clone(), |row| format!("{name}, row {row}"))
     }
 }
@@ -257,11 +293,11 @@ fn fingerprint(response: &Response) -> String {
     dice::hash(&words.join("\n")).chars().take(16).collect()
 }
 
-fn fewer((file, mut warnings): (String, Problems)) -> Problems {
+fn fewer(Heard { name, mut warnings, .. }: Heard) -> Problems {
     let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
     if left_out > 1 {
         warnings.truncate(MOST_WARNINGS);
-        warnings.push(Problem::warning(format!("and {}", counted(left_out as i64, "more warning"))).at(file));
+        warnings.push(Problem::warning(format!("and {}", counted(left_out as i64, "more warning"))).at(name));
     }
     warnings
 }

@@ -7,6 +7,8 @@ mod judge;
 mod response;
 mod stamp;
 
+use std::collections::BTreeMap;
+
 use foldhash::HashSet;
 pub use form::forms;
 pub use inbox::Inbox;
@@ -23,6 +25,7 @@ const FIELDS: [Field<OrderId, Value>; 7] =
 
 /// What a turn took from the submissions. A turn's record keeps it, so that a replay needs no file's date.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Intake {
     /// The files in the order of their nations, and each file in the order of its rows.
     orders: Vec<Given>,
@@ -30,6 +33,8 @@ pub struct Intake {
     notices: Vec<(Text, String)>,
     /// The fingerprints of this turn's responses, by which the next turn tells a late one from an old one.
     pub seen: Vec<String>,
+    /// The hash of each file that waits for a later turn, with the turn in which it was first read.
+    held: BTreeMap<String, i64>,
 }
 
 /// One order, as a player typed it.
@@ -50,7 +55,7 @@ impl Intake {
         let is_replaced = |&(_, nation): &(OrderId, NationId)| senders.contains(&nation);
         let replaced: Vec<_> = rows_for(game, |when| when == When::Every).filter(is_replaced).collect();
         for (row, _) in replaced {
-            game.set(row, order::TURN, Value::Number((turn - 1).max(0).into()));
+            game.set(row, order::TURN, Value::Number((turn - 1).into()));
             game.set(row, order::RESULT, Value::text(format!("replaced by the orders sent for turn {turn}")));
         }
         for given in &self.orders {

@@ -9,7 +9,8 @@ use super::Given;
 use super::columns::{Columns, Role};
 use super::inbox::JOINT;
 use crate::archive::Submission;
-use crate::game::{self, Game, NationId, OwnRow, OwnTable, Settings, Value, read, setting};
+use crate::game::{self, Game, NationId, OwnRow, OwnTable, RowId, Settings, Value, read, setting};
+use crate::report::folder_names;
 use crate::schema::{Kind, Problem, Problems, Text, name};
 use crate::turn::{self, When};
 use crate::workbook::{Area, Book, Sheet};
@@ -60,19 +61,19 @@ struct Cover {
     turn: Option<i64>,
 }
 
-/// Reads a file, or says why it holds no orders.
-pub fn read(game: &Game, file: &Submission) -> Result<Contents, Problem> {
+/// Reads a file, or says why it holds no orders. `first_turn` is the one that was coming when it was first read.
+pub fn read(game: &Game, file: &Submission, first_turn: i64) -> Result<Contents, Problem> {
     let name = file.name.to_string_lossy();
     let book = Book::submitted(&name, file.bytes.clone())?;
     book.sheets.iter().try_for_each(check_size)?;
     let (table, columns) = find_orders(game, &book)?;
     let cover = Cover::of(game, &book);
-    let owner = named_in(game, &name).or_else(|| game.find(&cover.sender.nation));
+    let owner = named_in(game, file).or_else(|| game.find(&cover.sender.nation));
     let mut warnings = unread_columns(&table, &columns);
     if !cover.game.is_empty() && !name::same(&cover.game, &game.get(Settings, setting::NAME)) {
         warnings.push(Problem::warning(format!("this form was made for a game called \"{}\"", cover.game)));
     }
-    let sheet = Reader { game, table: &table, columns: &columns, cover: &cover };
+    let sheet = Reader { game, table: &table, columns: &columns, cover: &cover, first_turn };
     let is_export = columns.find(Role::Stamp).is_some();
     Ok(Contents { responses: sheet.responses(owner), owner, is_export, warnings })
 }
@@ -110,11 +111,20 @@ fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem>
     })
 }
 
-/// The nation of `France.csv`, `France (2).csv` or `France - orders.xlsx`.
-fn named_in(game: &Game, file: &str) -> Option<NationId> {
-    let stem = Path::new(file).file_stem()?.to_str()?;
+/// The nation of `France/orders.xlsx`, `France.csv`, `France (2).csv` or `France - orders.xlsx`.
+fn named_in(game: &Game, file: &Submission) -> Option<NationId> {
+    let stem = Path::new(&file.name).file_stem()?.to_str()?;
+    let folder = file.path.parent().and_then(|folder| folder.file_name()?.to_str());
+    let folder = folder.filter(|folder| stem.starts_with(&format!("{folder}{JOINT}")));
     let starts = stem.rmatch_indices(JOINT).chain(stem.rmatch_indices(" (")).map(|(end, _)| &stem[..end]);
-    std::iter::once(stem).chain(starts).find_map(|start| game.find(start))
+    let folders = folder_names(game);
+    let with_folder =
+        |name: &str| folders.iter().position(|folder| name::same(folder, name)).map(NationId::at);
+    folder
+        .into_iter()
+        .chain([stem])
+        .chain(starts)
+        .find_map(|name| game.find(name).or_else(|| with_folder(name)))
 }
 
 fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
@@ -158,6 +168,7 @@ struct Reader<'a> {
     table: &'a OwnTable,
     columns: &'a Columns,
     cover: &'a Cover,
+    first_turn: i64,
 }
 
 impl Reader<'_> {
@@ -184,21 +195,25 @@ impl Reader<'_> {
         turns.into_iter().flat_map(|turns| self.dated(turns)).collect()
     }
 
-    /// A form has its turn and nation on many rows that the player leaves empty.
+    /// A form has its turn and nation on many rows that the player leaves empty. An empty response to a Google
+    /// Form is a pass.
     fn has_orders(&self, row: &OwnRow) -> bool {
-        let is_typed = |(role, value): (&Role, &Value)| matches!(role, Role::Field(_)) && !value.is_blank();
+        let is_typed = |(role, value): (&Role, &Value)| {
+            matches!(role, Role::Field(_) | Role::Stamp) && !value.is_blank()
+        };
         self.columns.roles.iter().zip(&row.values).any(is_typed)
     }
 
-    /// A blank nation is the one `above`. A blank key is the one that the same response has given.
+    /// A blank nation is the one `above`. A blank key is the one that the nation has given, except in an
+    /// export, where anybody may add a row.
     fn sender(&self, row: &OwnRow, above: &Sender, keys: &mut HashMap<Text, Value>) -> Sender {
         let typed = self.game.show(self.cell(row, Role::Nation));
         let known = self.game.find::<NationId>(&typed).map(|nation| self.game.name(nation).into());
         let nation = if typed.is_empty() { above.nation.clone() } else { known.unwrap_or(typed) };
         let stamp = self.game.show(self.cell(row, Role::Stamp));
-        let given = keys.entry(smol_str::format_smolstr!("{nation}{stamp}")).or_default();
+        let given = keys.entry(nation.clone()).or_default();
         let key = self.cell(row, Role::Key);
-        if given.is_blank() {
+        if given.is_blank() && self.columns.find(Role::Stamp).is_none() {
             *given = key.clone();
         }
         Sender { nation, key: if key.is_blank() { given.clone() } else { key.clone() }, stamp }
@@ -259,9 +274,13 @@ impl Reader<'_> {
     /// A sender's rows that name no turn go with the turn that the other rows, or the form, are for.
     fn dated(&self, mut turns: BTreeMap<Option<i64>, Response>) -> Vec<Response> {
         if let Some(undated) = turns.remove(&None) {
-            let coming = turns.range(Some(self.game.turn())..).next().map(|(turn, _)| *turn);
-            let now = coming.filter(|&turn| turn == Some(self.game.turn())).flatten();
+            let first = Some(self.first_turn);
+            let coming = turns.range(first..).next().map(|(turn, _)| *turn);
+            let now = coming.filter(|&turn| turn == first).flatten();
             let turn = now.or(self.cover.turn).or(coming.or(turns.keys().last().copied()).flatten());
+            // In a file that has waited, they have had their turn.
+            let has_waited = self.first_turn < self.game.turn() && self.columns.find(Role::Stamp).is_none();
+            let turn = turn.or(first.filter(|_| has_waited));
             let sender = undated.sender;
             let new = Response { sender, turn, row: undated.row, ..Response::default() };
             let response = turns.entry(turn).or_insert(new);

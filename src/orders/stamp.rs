@@ -24,7 +24,8 @@ fn read(stamp: &str, is_day_first: bool) -> Option<Timestamp> {
         _ => return None,
     };
     let part = |index: usize| time.get(index).copied().unwrap_or_default();
-    let hour = match (clock.contains("AM"), clock.contains("PM")) {
+    let letters: String = clock.chars().filter(char::is_ascii_alphabetic).collect();
+    let hour = match (letters.contains("AM"), letters.contains("PM")) {
         (false, false) => part(0),
         (_, is_after_noon) => part(0) % 12 + if is_after_noon { 12 } else { 0 },
     };
@@ -62,6 +63,7 @@ mod tests {
         let read = read_all(&["2026/01/31 9:00:00 PM GMT+1", "2026/01/31 12:05:00 AM GMT-5:30"]).unwrap();
         assert_eq!(read[0].to_string(), "2026-01-31T20:00:00Z");
         assert_eq!(read[1].to_string(), "2026-01-31T05:35:00Z");
+        assert_eq!(read_all(&["2026/01/31 9:00:00 p. m. GMT+1"]), Some(vec![read[0]]));
     }
 
     #[test]

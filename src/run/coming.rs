@@ -16,6 +16,8 @@ pub(super) struct Coming {
     pub received: Received,
     /// The turn before, if it is kept.
     pub last: Option<(ArchivedTurn, TurnRecord)>,
+    /// This same turn, if it has been played and taken back.
+    pub undone: Option<ArchivedTurn>,
 }
 
 /// The game, a copy of it with a seed and the waiting submissions, and the warnings about those.
@@ -32,8 +34,10 @@ impl Coming {
     pub fn gather(path: &Path, campaign: Campaign, orders: Option<&Path>) -> Result<Self, Failure> {
         let last = last_turn(path, campaign.game.turn());
         let last_intake = last.as_ref().map(|(_, record)| &record.intake);
-        let received = orders::receive(&campaign.game, Inbox::read(path, orders)?, last_intake);
-        Ok(Self { campaign, received, last })
+        let undone = Archive::of(path).undone(campaign.game.turn() as u32)?;
+        let received =
+            orders::receive(&campaign.game, Inbox::read(path, orders, undone.is_some())?, last_intake);
+        Ok(Self { campaign, received, last, undone })
     }
 
     /// The game with the submitted orders in it.

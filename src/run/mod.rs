@@ -71,8 +71,8 @@ pub struct Ran {
     pub late_warnings: Problems,
 }
 
-/// Tries once to run the coming turn of a game.
-fn run(request: &Request) -> Result<Ran, Failure> {
+/// Tries once to run the coming turn of a game. `last_kept` is its last turn when the run was asked for.
+fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
     let archive = Archive::of(&request.game);
     if let Some(folder) = &request.out {
         let worked = work(request, Campaign::open(&request.game)?)?;
@@ -80,6 +80,10 @@ fn run(request: &Request) -> Result<Ran, Failure> {
         return Ok(worked.ran(folder.clone(), next));
     }
     let mut lock = archive.lock()?;
+    if let Some(played) = last_turn_kept(request).filter(|&now| Some(now) > last_kept && !request.when_due) {
+        let problem = Problem::error(format!("another run played turn {played} while this one waited"));
+        return Err(Failure::OtherTurn(Box::new(problem.at(request.game.display()))));
+    }
     let campaign = Campaign::open(&request.game)?;
     if !campaign.book.is_patchable() {
         return Err(cannot_update(&request.game).into());
@@ -90,6 +94,10 @@ fn run(request: &Request) -> Result<Ran, Failure> {
     worked.late_warnings.extend(warnings);
     let folder = archive.turn_folder(worked.number);
     Ok(worked.ran(folder, request.game.clone()))
+}
+
+fn last_turn_kept(request: &Request) -> Option<u32> {
+    Some(Archive::of(&request.game).turns().ok()?.pop()?.number)
 }
 
 fn work(request: &Request, campaign: Campaign) -> Result<Worked, Failure> {

@@ -18,10 +18,14 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 pub fn run_all(requests: &[Request], wait: Duration, mut ended: impl FnMut(usize, Result<Ran, Failure>)) {
     let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
     let mut waiting: Vec<usize> = (0..requests.len()).collect();
+    let last_kept: Vec<Option<u32>> = requests.iter().map(super::last_turn_kept).collect();
     loop {
         let is_last_try = start.elapsed() >= wait;
-        let results: Vec<_> =
-            waiting.par_iter().with_max_len(1).map(|&index| attempt(&requests[index])).collect();
+        let results: Vec<_> = waiting
+            .par_iter()
+            .with_max_len(1)
+            .map(|&index| attempt(&requests[index], last_kept[index]))
+            .collect();
         for (index, result) in std::mem::take(&mut waiting).into_iter().zip(results) {
             match result {
                 Err(Failure::NotNow(_) | Failure::NotDue(_)) if !is_last_try => waiting.push(index),
@@ -36,8 +40,8 @@ pub fn run_all(requests: &[Request], wait: Duration, mut ended: impl FnMut(usize
     }
 }
 
-fn attempt(request: &Request) -> Result<Ran, Failure> {
-    let result = panic::catch_unwind(AssertUnwindSafe(|| super::run(request)));
+fn attempt(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
+    let result = panic::catch_unwind(AssertUnwindSafe(|| super::run(request, last_kept)));
     let mut result = result.unwrap_or_else(|_| Err(Failure::own_fault()));
     let archive = Archive::of(&request.game);
     if request.out.is_some() || !archive.is_there() {

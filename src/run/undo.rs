@@ -7,6 +7,7 @@ use serde::Serialize;
 use super::record::TurnRecord;
 use super::{Failure, replay};
 use crate::archive::{Archive, ArchivedTurn};
+use crate::campaign::Campaign;
 use crate::game::{self, RowId, Settings, setting};
 use crate::schema::{Problem, Problems};
 
@@ -31,6 +32,7 @@ pub fn undo(path: &Path) -> Result<Undone, Failure> {
     let mut lock = archive.lock()?;
     let mut warnings = std::mem::take(&mut lock.warnings);
     let last = archive.turns()?.pop();
+    last.as_ref().map_or(Ok(()), |last| check_follows(path, last))?;
     let seeded = last.as_ref().map_or(Ok(None), with_its_seed).unwrap_or_else(|_| {
         let warning = Problem::warning("the turn's record could not be read, so its seed was not looked for");
         warnings.push(warning.help("if Seed is now blank, copy it from the workbook that was replaced"));
@@ -43,6 +45,22 @@ pub fn undo(path: &Path) -> Result<Undone, Failure> {
     warnings.extend(undone.warnings);
     let orders = archive.orders_folder();
     Ok(Undone { turn: undone.turn, replaced: undone.replaced, was_edited, submissions, orders, warnings })
+}
+
+/// Undoing a turn that the workbook does not follow, such as one of an older copy, would not take it back one turn.
+fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
+    let next = i64::from(last.number) + 1;
+    let Some(Campaign { game, .. }) = Campaign::open(path).ok().filter(|found| found.game.turn() != next)
+    else {
+        return Ok(());
+    };
+    let problem = Problem::error(format!(
+        "the game is at turn {}, but the last turn that is kept is {}",
+        game.turn(),
+        last.number
+    ));
+    let help = format!("to go back to before turn {} all the same, set Turn to {next}", last.number);
+    Err(game.point(problem.help(help), Settings, setting::TURN))
 }
 
 /// The workbook before a turn that made the game's seed, with that seed in it, so that the dice stay the same.

@@ -7,7 +7,7 @@ use super::coming::Coming;
 use super::due::NextDue;
 use super::record::{self, TurnRecord};
 use super::{Failure, Ran, Replayed, edits, seed};
-use crate::archive::{Archive, NewTurn, Submission};
+use crate::archive::{NewTurn, Submission};
 use crate::game::{self, NationId, RowId, Settings, setting};
 use crate::report::{self, Played, Summary};
 use crate::schema::{Problem, Problems, name};
@@ -30,10 +30,8 @@ impl Worked {
         let late_warnings = Vec::from_iter(due.as_ref().and_then(|due| due.warning(&coming.campaign.game)));
         record.is_overdue = !late_warnings.is_empty();
         record.due = due.map(|due| due.time.to_string().into());
-        let undone = Archive::of(path).undone(record.turn)?;
-        record.is_rerun = undone.is_some();
 
-        let Coming { campaign, received, last } = coming;
+        let Coming { campaign, received, last, undone } = coming;
         let history = last.map_or(vec![], |(turn, _)| record::standings(&turn));
         let mut turn = Replayed::play(campaign, record, history, Detail::Reports)?;
         let saved = turn.saved()?;
@@ -70,7 +68,7 @@ impl Worked {
 }
 
 /// All that is known before the turn is played.
-fn begin_record(Coming { campaign, received, last }: &Coming) -> Result<TurnRecord, Problem> {
+fn begin_record(Coming { campaign, received, last, undone }: &Coming) -> Result<TurnRecord, Problem> {
     let mut warnings = [received.warnings.as_slice(), &campaign.warnings].concat();
     let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
     Ok(TurnRecord {
@@ -79,6 +77,7 @@ fn begin_record(Coming { campaign, received, last }: &Coming) -> Result<TurnReco
         turn: campaign.game.turn() as u32,
         seed: seed::of(&campaign.game, last_seed, &mut warnings)?,
         is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
+        is_rerun: undone.is_some(),
         intake: received.intake.clone(),
         submissions: received.files.iter().map(|file| record::hash(&file.bytes)).collect(),
         edits: last.as_ref().map_or(vec![], |(turn, _)| edits::since(turn, &campaign.book, &mut warnings)),

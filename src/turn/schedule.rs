@@ -26,6 +26,8 @@ pub fn when(game: &Game, typed: &Value) -> Result<When, Problem> {
         {
             Ok(When::Every)
         }
+        // A standing order that was replaced in turn 0.
+        Value::Number(turn) if *turn == (-1).into() => Ok(When::Turn(-1)),
         _ => match read::value(game, typed, Kind::TURN) {
             Ok(Value::Number(turn)) => Ok(When::Turn(number::whole(turn))),
             Ok(_) => Ok(When::Blank),

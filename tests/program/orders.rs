@@ -261,3 +261,64 @@ fn a_run_to_a_folder_leaves_the_submissions_and_no_run_takes_the_game_for_one() 
     }
     assert!(game.files() == files && waiting(&game) == ["Albion.csv"]);
 }
+
+#[test]
+fn a_file_that_waits_runs_each_of_its_rows_once() {
+    let game = with_orders("");
+    game.send(
+        "all.csv",
+        0,
+        format!("{HEADER},Albion,Pay,Castile,2\nevery,Borussia,Pay,Castile,3\n3,Castile,Pass\n"),
+    );
+    game.ok(RUN);
+    game.send("Borussia.csv", 1, format!("{HEADER}2,Borussia,Pass\n"));
+    game.ok(RUN);
+    game.ok(RUN);
+    assert_eq!(played(&game, 1), ["Albion|Pay|2|done", "Borussia|Pay|3|done", "Borussia|Pass||done"]);
+    assert_eq!([played(&game, 2), played(&game, 3)], [["Borussia|Pass||done"], ["Castile|Pass||done"]]);
+    assert!(waiting(&game).is_empty() && !(game.attention(2) + &game.attention(3)).contains("too late"));
+}
+
+#[test]
+fn a_newer_file_replaces_the_orders_for_later_turns_too() {
+    let game = with_orders("");
+    game.send("a.csv", 0, format!("{HEADER}1,Albion,Pass\n2,Albion,Pay,Castile,5\n"));
+    game.send("b.csv", 1, format!("{HEADER}1,Albion,Pass\n"));
+    game.ok(RUN);
+    assert!(waiting(&game).is_empty() && !game.attention(1).contains("early"));
+}
+
+#[test]
+fn each_row_of_an_export_needs_its_key_and_an_empty_one_is_a_pass() {
+    let game = with_keys();
+    let export = "Zeitstempel,Turn,Nation,Order key,Order,Target,Count\n\
+        2026-01-31 10:00,1,Albion,teapot,Pay,Castile,5\n2026-01-31 10:00,1,Albion,,Pay,Castile,9\n\
+        2026-01-31 10:01,1,Castile,olive,Pay,Albion,7\n2026-01-31 10:02,1,Castile,olive,,,\n\
+        2026-01-31 10:03,one,Borussia,4711,Pass,,\n";
+    for _ in 0..3 {
+        game.send("responses.csv", 0, export);
+        game.ok(RUN);
+    }
+    assert_eq!(played(&game, 1), ["Albion|Pay|5|done", "Castile|Pass||done"]);
+    assert_has(&game.attention(1), "they do not say which turn");
+    assert_eq!([game.attention(2), game.attention(3)], ["", ""]);
+}
+
+#[test]
+fn a_folder_orders_only_for_its_nation_whatever_is_in_the_names() {
+    let game = Folder::with_game(&GAME.replace("Rebels,5,0,2.5,npc,", "Albion - North,5\nA/B,5"));
+    game.send("Albion/North.csv", 0, format!("{HEADER}1,Albion - North,Pay,Albion,1\n"));
+    game.send("A_B/orders.csv", 0, format!("{HEADER}1,Castile,Pay,A/B,1\n1,A/B,Pass\n"));
+    game.ok(RUN);
+    assert_eq!(played(&game, 1), ["A/B|Pass||done"]);
+}
+
+#[test]
+fn a_standing_order_can_be_replaced_in_turn_0() {
+    let game =
+        Folder::with_game(&format!("{}every,Albion,Pay,,,Castile,3\n", GAME.replace("Turn,1", "Turn,0")));
+    game.send("Albion.csv", 0, format!("{HEADER}0,Albion,Pass\n"));
+    game.ok(RUN);
+    game.ok(RUN);
+    assert_eq!((played(&game, 0), played(&game, 1)), (vec!["Albion|Pass||done".into()], vec![]));
+}

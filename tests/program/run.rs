@@ -131,6 +131,22 @@ fn an_open_game_is_waited_for() {
 }
 
 #[test]
+fn runs_that_wait_for_one_turn_play_no_second() {
+    let game = with_orders("");
+    game.write("~$game.xlsx", "");
+    let waiting = [(); 2].map(|()| {
+        let _ = fs::remove_file(game.path("game-last-run.txt"));
+        let waiting = spawn(&game, &["run", "game.xlsx", "--wait", "0.05"]);
+        thread::sleep(Duration::from_millis(500));
+        waiting
+    });
+    fs::remove_file(game.path("~$game.xlsx")).unwrap();
+    let mut statuses = waiting.map(|mut run| run.wait().unwrap().code());
+    statuses.sort();
+    assert_eq!((statuses, game.setting("Turn")), ([Some(0), Some(3)], "2".into()));
+}
+
+#[test]
 fn a_turn_is_due_once_every_player_has_ordered() {
     for (typed, then) in [("2999-01-01 21:00", "2999-01-04 09:00"), ("", "")] {
         let game = due(typed, "2.5", "1,Albion,Pass\nevery,Borussia,Pass\n2,Castile,Pass\n");

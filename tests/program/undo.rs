@@ -66,3 +66,27 @@ fn the_gm_is_told_whose_reports_changed() {
     game.ok(RUN);
     assert_has(&game.attention(1), "the reports for Albion and Castile have changed");
 }
+
+#[test]
+fn the_same_command_runs_the_same_orders_again() {
+    for orders in ["in", "in/all.csv"] {
+        let (game, run) = (with_orders(""), [RUN, &["--orders", orders]].concat());
+        game.write("in/all.csv", format!("Turn,Nation,Order,Units,Place,Target\n{ATTACKS}"));
+        game.ok(&run);
+        let first = rolls(&game);
+        game.ok(UNDO);
+        game.ok(&run);
+        assert!(first.len() > 10 && rolls(&game) == first, "{orders}");
+    }
+}
+
+#[test]
+fn an_older_copy_of_the_game_is_not_taken_forward() {
+    let game = with_orders("");
+    let first = game.read("game.xlsx");
+    game.ok(RUN);
+    game.ok(RUN);
+    game.write("game.xlsx", &first);
+    assert_has(&game.run(UNDO).stderr, "the game is at turn 1, but the last turn that is kept is 2");
+    assert!(game.read("game.xlsx") == first);
+}
