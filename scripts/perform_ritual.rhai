@@ -1,7 +1,7 @@
 // A special order: given three turns running in a province that the faction controls, it raises covert units.
 // For a faction, in firepower.
 //
-// Place: the province. An attack on the faction there starts the count again.
+// Place: the province. Another faction's attack there starts the count again.
 
 const TURNS_NEEDED = 3;
 const UNITS_RAISED = 3;
@@ -11,10 +11,12 @@ fn carry_out(me, order) {
     if order.place.owner != faction {
         order.reject(`you do not control ${order.place}`);
     }
-    if has_effect(faction, `chanting in ${order.place}`) {
+    if has_effect(faction, chanting(order.place)) {
         order.reject(`the ritual in ${order.place} has had its step for this turn`);
     }
-    set_effect(faction, `chanting in ${order.place}`, 0);
+    break_rituals(faction);
+    // For the rest of this turn, it remembers how many battles came before this step.
+    set_effect(faction, chanting(order.place), 0, battles().len());
 
     // The count lasts for one more turn, so a turn that is missed ends it.
     let steps = effect(faction, ritual(order.place)) + 1;
@@ -29,14 +31,27 @@ fn carry_out(me, order) {
     }
 }
 
-fn before_battle(me, battle) {
-    let faction = battle.defender.nation;
-    if has_effect(faction, ritual(battle.place)) {
-        end_effect(faction, ritual(battle.place));
-        tell(faction, `The attack on ${battle.place} has broken your ritual.`);
+fn turn_end(me) {
+    break_rituals(me.nation);
+}
+
+// Ends each of the faction's rituals whose province has been attacked since its last step.
+fn break_rituals(faction) {
+    let number = 0;
+    for battle in battles() {
+        number += 1;
+        let is_since = number > effect(faction, chanting(battle.place));
+        if is_since && battle.attacker.nation != faction && has_effect(faction, ritual(battle.place)) {
+            end_effect(faction, ritual(battle.place));
+            tell(faction, `The attack on ${battle.place} has broken your ritual.`);
+        }
     }
 }
 
 fn ritual(province) {
     `ritual in ${province}`
+}
+
+fn chanting(province) {
+    `chanting in ${province}`
 }

@@ -33,6 +33,8 @@ pub struct Marks {
     pub attacked: bool,
     pub fought: bool,
     pub fell_back: bool,
+    /// It fell back, and had somewhere to go.
+    pub was_driven_off: bool,
     /// It is covert, but shows in this turn's reports.
     pub revealed: bool,
     /// What each of its units paid.

@@ -158,6 +158,8 @@ impl Origin {
         };
         let quote = quote.trim().chars().take(200).map(|c| if c.is_control() { ' ' } else { c });
         let source_line = Some(quote.collect::<String>()).filter(|quote| !quote.is_empty());
+        let help = problem.help.or_else(|| Some("look at each name and value in this line".into()));
+        let problem = Problem { help, ..problem };
         match self.source(line) {
             Source::Game => Problem { source_line, ..problem.at(TableId::Abilities.name()) },
             source => Problem { source_line, ..problem.at(source) },

@@ -48,13 +48,16 @@ impl Turn {
         winner
     }
 
-    pub(super) fn read_rulings(&mut self) {
+    /// Reads the rulings, and notes whom the other rows mean, since the turn may rename a unit or an army.
+    pub(super) fn read_adjustments(&mut self) {
         for row in self.adjustments() {
             if is_ruling(&self.game, row) {
                 match ruling(&self.game, row) {
                     Ok(ruling) => self.rulings.push(ruling),
                     Err(problem) => self.fail(problem),
                 }
+            } else {
+                self.adjusted.push((row, self.game.rows_called(&self.game.get(row, adjustment::WHO))));
             }
         }
     }
@@ -114,7 +117,8 @@ impl Turn {
 
     /// Changes the cells of one row of the sheet, and says what it did.
     fn apply(&mut self, row: AdjustmentId) -> Result<String, Problem> {
-        let cells = cells(&self.game, row)?;
+        let meant = self.adjusted.iter().find(|(known, _)| *known == row).map_or(&[][..], |(_, rows)| rows);
+        let cells = cells(&self.game, row, meant)?;
         let (reason, moment) = (self.game.get(row, adjustment::REASON), self.game.moment());
         let why = if reason.is_empty() { Text::new_static("the GM's adjustment") } else { reason };
         let change = self.game.get(row, adjustment::CHANGE);
@@ -197,10 +201,11 @@ fn ruling(game: &Game, row: AdjustmentId) -> Result<Ruling, Problem> {
     Ok(Ruling { row, site, winner, was_used: false })
 }
 
-/// The cells that a row of the sheet changes: one, or that column of every unit that `Who` means.
-fn cells(game: &Game, row: AdjustmentId) -> Result<Vec<(AnyRow, usize)>, Problem> {
+/// The cells that a row of the sheet changes: one, or that column of every unit that `Who` means. If it
+/// now means nobody, those that it `meant` at the turn's start stand in.
+fn cells(game: &Game, row: AdjustmentId, meant: &[AnyRow]) -> Result<Vec<(AnyRow, usize)>, Problem> {
     let (who, column) = (game.get(row, adjustment::WHO), game.get(row, adjustment::COLUMN));
-    let rows = game.rows_called(&who);
+    let rows = Some(game.rows_called(&who)).filter(|rows| !rows.is_empty()).unwrap_or_else(|| meant.to_vec());
     let with_column = |&row: &AnyRow| Some((row, game.table(row.table).find_slot(game.unalias(&column))?));
     let mut cells: Vec<(AnyRow, usize)> = rows.iter().filter_map(with_column).collect();
     let owner = |(row, _): &(AnyRow, usize)| (row.table, row.to().map(|unit| game.nation_of(unit)));

@@ -33,7 +33,9 @@ pub use record::{Audience, Change, Closed, Move, News, Record, Working};
 pub use rule_set::{RuleSet, figures, limits, verbs};
 pub use schedule::{When, when};
 
-use crate::game::{Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit};
+use crate::game::{
+    AdjustmentId, AnyRow, Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
+};
 use crate::schema::{Decimal, Problem, Problems, Text, number};
 
 /// Plays the turn that `game` is at. Any mistake that comes to light on the way is returned instead.
@@ -91,6 +93,8 @@ pub struct Turn {
     hooks: Rc<dyn Hooks>,
     orders: schedule::Schedule,
     rulings: Vec<adjust::Ruling>,
+    /// The rows that each other Adjustment meant at the turn's start.
+    adjusted: Vec<(AdjustmentId, Vec<AnyRow>)>,
     scratch: Option<Box<dyn Any>>,
     faults: Problems,
 }
@@ -114,6 +118,7 @@ impl Turn {
             hooks,
             orders,
             rulings: vec![],
+            adjusted: vec![],
             scratch: None,
             faults: vec![],
         }
@@ -130,7 +135,7 @@ impl Turn {
         self.record.opening = self.game.all().map(|nation| self.game.get(nation, nation::TREASURY)).collect();
         self.game.muster();
         self.dice.prepare(&self.game);
-        self.read_rulings();
+        self.read_adjustments();
         self.list_orders();
     }
 

@@ -108,7 +108,8 @@ pub fn counted_units(game: &mut Game, order: &Order, units: &[UnitId]) -> Result
 pub fn units_by_men(game: &mut Game, order: &Order, units: &[UnitId]) -> Result<Vec<UnitId>, Ending> {
     let Some(wanted) = order.whole_count() else { return Ok(units.to_vec()) };
     let there = game.men_in_all(units);
-    if wanted > there {
+    // After this turn's losses, all that are left go.
+    if wanted > there && !units.iter().any(|&unit| game.marks(unit).fought) {
         let why = format!("it asks for {}, and there are only {}", counted(wanted, "man"), show(there));
         return Err(Ending::rejected("Count", why));
     }

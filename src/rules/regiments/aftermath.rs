@@ -26,10 +26,7 @@ impl Regiments {
             let Some(unit) = rank.unit else { continue };
             let men = self.losses(turn, battle, role, unit, rank, is_routed);
             let (nation, shattered) = (turn.game.nation_of(unit), rank.shattered());
-            if men == rank.men && shattered < rank.count {
-                // Those that are left keep the row and its ID.
-                turn.game.end_units(unit, shattered, "destroyed");
-            } else if men > 0 {
+            if men > 0 {
                 turn.game.split(unit, shattered);
                 turn.wound(unit, men);
             }
@@ -58,7 +55,8 @@ impl Regiments {
         turn.work_then(losses, &turn.about_unit(battle, role, unit), |losses| {
             losses.round().at_least(0).at_most(Amount::new(rank.men, "men"));
             let left = Decimal::from(rank.men) - losses.value();
-            if left < fewest && !losses.value().is_zero() {
+            let is_spared = losses.is_changed_by_ability && losses.value().is_zero();
+            if left < fewest && !is_spared {
                 losses.add(Amount::of(&self.rules.remnant, "too few to regroup").map(|_| left));
             }
             each = number::whole(losses.value());
@@ -98,7 +96,11 @@ impl Regiments {
         if count == 0 {
             return;
         }
-        guns.iter().for_each(|&unit| turn.capture(unit, captor));
+        for &unit in guns {
+            turn.capture(unit, captor);
+            // Their march was their old owner's.
+            turn.game.mark(unit, |marks| (marks.came_from, marks.crossed_river) = (None, false));
+        }
         let cost = self.rules.new_gun_crews.number() * Decimal::from(count);
         turn.book(
             captor,
@@ -129,7 +131,8 @@ impl Regiments {
             }
             end_march(&mut turn.game, unit);
             turn.game.mark(unit, |marks| {
-                (marks.fell_back, marks.came_from, marks.crossed_river) = (true, None, false)
+                (marks.fell_back, marks.came_from, marks.crossed_river) = (true, None, false);
+                marks.was_driven_off |= refuge.is_some();
             });
         }
         if !seen_going.is_empty() {

@@ -33,7 +33,7 @@ pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     if !order.has(ENTRENCHED.name) {
         return Ok(Ending::done("units always defend where they stand"));
     }
-    turn.scratch::<Season>().entrenched.insert((order.nation, order.place));
+    turn.scratch::<Season>().entrenched.insert((order.nation, name::key(&order.site)));
     Ok(Ending::done("entrenched for this turn, unless you march there in it"))
 }
 
@@ -201,7 +201,8 @@ impl Regiments {
 
     /// Whether any of a nation's troops at a place have been there since the turn began.
     fn has_stayed(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
-        let has_stayed = |unit: UnitId| game.marks(unit).came_from.is_none() && !game.marks(unit).fell_back;
+        let has_stayed =
+            |unit: UnitId| game.marks(unit).came_from.is_none() && !game.marks(unit).was_driven_off;
         game.units_of_at(nation, place).into_iter().any(|unit| self.fights(game, unit) && has_stayed(unit))
     }
 }

@@ -199,7 +199,10 @@ impl Regiments {
         let (side, enemy) = (fight.side(role), fight.side(role.enemy()));
         let has_marched = |&unit: &UnitId| game.marks(unit).came_from.is_some();
         let is_entrenched = side.parties.iter().any(|party| {
-            entrenched.contains(&(party.nation, fight.place)) && !party.units.iter().any(has_marched)
+            [name::key(&fight.site), Text::default()]
+                .into_iter()
+                .any(|site| entrenched.contains(&(party.nation, site)))
+                && !party.units.iter().any(has_marched)
         });
         let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;
         let why = match role {

@@ -11,7 +11,7 @@ use crate::game::{Effect, Game, Holder, NationId, PlaceId, UnitId, Value};
 use crate::schema::number::{self, show};
 use crate::schema::{Decimal, Phase, Text, name};
 use crate::turn::shared_orders::{counted_units, units_by_men};
-use crate::turn::{About, Ending, Figure, Order, Turn, Verdict};
+use crate::turn::{About, Battle, Ending, Figure, Order, Role, Turn, Verdict};
 
 /// A unit's march that has not arrived. Its value is the days in hand, and its detail the order and the
 /// unit that leads those who march together: `Attack, with A1`.
@@ -101,7 +101,11 @@ impl Regiments {
     fn marchers(&self, turn: &mut Turn, order: &Order) -> Result<Vec<(UnitId, Decimal)>, Ending> {
         let game = &mut turn.game;
         let mut units = ordered_units(game, order);
-        if units.is_empty() && order.units.is_empty() {
+        let has_fought_there = |battle: &Battle| {
+            let mut parties = Role::BOTH.into_iter().flat_map(|role| &battle.side(role).parties);
+            battle.place == order.from.or(order.place) && parties.any(|party| party.nation == order.nation)
+        };
+        if units.is_empty() && order.units.is_empty() && !turn.record.battles.iter().any(has_fought_there) {
             let remedy = if order.from.is_some() {
                 "no units stand ready at From"
             } else {
@@ -109,13 +113,17 @@ impl Regiments {
             };
             return Err(Ending::rejected("Units", format!("it is blank, and {remedy}")));
         }
-        if order.name == "Attack" {
-            units.retain(|&unit| !game.marks(unit).fell_back);
+        if order.name == "Attack" && units.iter().any(|&unit| game.marks(unit).fell_back) {
+            units.retain(|&unit| !game.marks(unit).fell_back && self.can_move(game, unit));
         }
         if units.is_empty() {
             return Err(Ending::lapsed("its units have fallen back, or are no more"));
         }
         units.retain(|&unit| self.can_move(game, unit));
+        // A Count is taken from those that an earlier order left.
+        if order.count.is_some() && units.iter().any(|&unit| !game.marks(unit).moved) {
+            units.retain(|&unit| !game.marks(unit).moved);
+        }
         if let Some(&unit) = units.iter().find(|&&unit| game.marks(unit).moved) {
             order.require("one march", false, || {
                 format!(

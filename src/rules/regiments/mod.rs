@@ -24,7 +24,7 @@ use foldhash::{HashMap, HashSet};
 
 use self::declared::{DECLARED, Numbers, SEASONS, place, setting, unit};
 use super::BuiltIn;
-use crate::game::{Game, NationId, OrderId, PlaceId, Settings, UnitId};
+use crate::game::{Game, NationId, OrderId, Settings, UnitId};
 use crate::schema::{Phase, Problems, Text};
 use crate::turn::{BattleId, Clash, Figure, Order, RuleSet, Turn, Verdict, shared_orders};
 
@@ -45,7 +45,8 @@ struct Regiments {
 #[derive(Default)]
 struct Season {
     mercenaries_hired: HashMap<NationId, i64>,
-    entrenched: HashSet<(NationId, Option<PlaceId>)>,
+    /// Each nation with the key of its site, which is blank for anywhere.
+    entrenched: HashSet<(NationId, Text)>,
     /// Orders of Peace or Ally, by their name, their nation and its target.
     offers: HashMap<(Text, NationId, NationId), Vec<OrderId>>,
 }
@@ -75,18 +76,18 @@ impl RuleSet for Regiments {
         turn.play_phase(Phase::Prepare);
         // A march under way is an older order than any of this turn's, so it goes first, unless its units
         // are about to get another.
-        let ordered = march::units_with_orders(turn);
-        let (attacks, moves) =
-            march::under_way(&turn.game, &ordered).into_iter().partition(|march| march.name == "Attack");
-        self.go_on(turn, moves);
+        let under_way = |turn: &Turn| -> (Vec<Order>, Vec<Order>) {
+            let marches = march::under_way(&turn.game, &march::units_with_orders(turn));
+            marches.into_iter().partition(|march| march.name == "Attack")
+        };
+        self.go_on(turn, under_way(turn).1);
         turn.play_phase(Phase::Move);
-        self.play_attacks(turn, attacks);
-        // What is left is those whose new order was rejected.
-        let (attacks, moves) = march::under_way(&turn.game, &HashSet::default())
-            .into_iter()
-            .partition(|march| march.name == "Attack");
-        self.go_on(turn, moves);
-        self.play_attacks(turn, attacks);
+        // Those whose new order was rejected go on: first after the moves, and then after the attacks.
+        for _ in 0..2 {
+            let (attacks, moves) = under_way(turn);
+            self.go_on(turn, moves);
+            self.play_attacks(turn, attacks);
+        }
     }
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {

@@ -5,7 +5,7 @@ use super::declared::{unit, unit_type};
 use super::limits::{Draft, check_owner};
 use super::recruit::make_ready;
 use super::troops::{Arm, Class, Troop, is_ready};
-use crate::game::{Game, RowId, TypeId, UnitId};
+use crate::game::{Game, RowId, TypeId, UnitId, Value};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text, name};
 use crate::turn::shared_orders::{self, counted_units};
@@ -35,6 +35,7 @@ impl Regiments {
         game.set(first, unit::TYPE, Some(kind));
         game.set(first, unit::COUNT, 1);
         game.set(first, unit::MEN, None);
+        game.put(first.any(), unit::QUALITY.slot, Value::Blank);
         let ready = make_ready(game, first, if cost.is_zero() { 0 } else { self.rules.upgrade_time.whole() });
         let (cost, new, old) = (show(cost), show(new), show(old));
         Ok(Ending::done(format!(

@@ -27,10 +27,28 @@ pub const FUNCTIONS: &[Function] = &[
 const SCALE: i64 = 10_000;
 
 fn get(scene: &mut Scene, args: &Args) -> Answer {
+    if let Some(ordered) = ground_as_ordered(scene, args) {
+        return Ok(ordered);
+    }
     match row_in(scene, args)? {
         Some(what) => read(scene, what, &column_in(args)?),
         None => Ok(value::blank()),
     }
+}
+
+/// An option of an attack, such as `terrain: hills`, stands in for that column of the place of its battle.
+fn ground_as_ordered(scene: &Scene, args: &Args) -> Option<Dynamic> {
+    let battle = scene.occasion.battle.or(scene.occasion.about.battle.map(|(battle, _)| battle))?;
+    let (game, battle) = (&scene.turn.game, scene.turn.battle(battle));
+    let options = &battle.order.as_ref().filter(|order| !order.options.is_empty())?.options;
+    let is_the_field = match args.what(scene, 0)? {
+        What::Row(row) => battle.place.is_some_and(|place| place.any() == row),
+        What::Word => battle.place.is_none(),
+        _ => false,
+    };
+    let column = column_in(args).ok().filter(|_| is_the_field)?;
+    game.declared.columns.places.iter().find(|known| name::same(known.name, &column))?;
+    options.iter().find(|(option, _)| name::same(option, &column)).map(|(_, cell)| value::of_cell(game, cell))
 }
 
 /// The row before the brackets, or none for a blank or a name that has no row.
@@ -89,7 +107,6 @@ fn read_row(scene: &Scene, row: AnyRow, column: &str) -> Answer {
             Err(unusable(cell.unwrap_or_else(|| format!("the {column} of {}", game.name_of(row))), &what)
                 .into())
         }
-        Value::Blank if game.table(row.table).slots()[slot].kind() == Kind::Flag => Ok(false.into()),
         cell => Ok(value::of_cell(game, &cell)),
     }
 }

@@ -69,8 +69,11 @@ fn line(scene: &mut Scene, args: &Args, op: Op) -> Answer {
 }
 
 fn is_called(line: &crate::turn::Line, wanted: &str) -> bool {
-    name::same(&line.label, wanted)
-        || matches!(&line.source, Source::Rule(rule, _) if name::same(rule, wanted))
+    // "terrain" means the line "terrain: hills" too.
+    let is_it = |known: &str| {
+        name::same(known, wanted) || known.split_once(':').is_some_and(|(kind, _)| name::same(kind, wanted))
+    };
+    is_it(&line.label) || matches!(&line.source, Source::Rule(rule, _) if is_it(rule))
 }
 
 fn drop_line(scene: &mut Scene, args: &Args) -> Answer {

@@ -78,6 +78,7 @@ impl Checker<'_> {
                 ASTNode::Expr(Expr::Variable(variable, None, _)) if variable.0.is_none() => {
                     self.variable(&variable.1)
                 }
+                ASTNode::Expr(list @ (Expr::Array(..) | Expr::Map(..))) => copies_too_often(list),
                 ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _)) => {
                     self.call(call, None, false)
                 }
@@ -275,4 +276,22 @@ fn map_keys(ast: &AST) -> Vec<Text> {
     keys.extend(assigned.into_iter().filter(|_| has_empty_map));
     keys.sort();
     keys
+}
+
+/// Variables are weighed between steps, so no one step may make very many copies of one.
+fn copies_too_often(list: &Expr) -> Option<Problem> {
+    const MOST_COPIES: usize = 16;
+    let (mut open, mut copied) = (vec![list], vec![]);
+    while let Some(item) = open.pop() {
+        match item {
+            Expr::Array(items, _) => open.extend(items.iter()),
+            Expr::Map(map, _) => open.extend(map.0.iter().map(|(_, item)| item)),
+            Expr::Variable(variable, ..) => copied.push(variable.1.as_str()),
+            _ => {}
+        }
+    }
+    copied.sort_unstable();
+    let name = copied.chunk_by(|a, b| a == b).find(|copies| copies.len() > MOST_COPIES)?[0];
+    let problem = Problem::error(format!("this list names {name} more than {MOST_COPIES} times"));
+    Some(problem.help("build it in a loop, with push"))
 }

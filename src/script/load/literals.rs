@@ -77,7 +77,12 @@ impl Mentions {
         // Its brackets may then be those of the GM's own table, whose columns the rules do not know.
         let has_own_rows = self.reads_any_sheet || self.sheets().next().is_some();
         let problem = |mention: &Mention, typed: &Text| match mention {
-            Mention::Nation => game.named::<NationId>(typed).err(),
+            Mention::Nation => {
+                game.named::<NationId>(typed).err().map(|problem| match name::same(typed, "all") {
+                    true => problem.help("to tell everybody, write news(text)"),
+                    false => problem,
+                })
+            }
             Mention::Place => game.named::<PlaceId>(typed).err().filter(|_| game.has_map()),
             Mention::Type => game.named::<TypeId>(typed).err(),
             Mention::Limit => Asked::limit(game.declared, typed).err(),

@@ -47,8 +47,7 @@ impl Hooks for Runner {
         if callings.is_empty() {
             return;
         }
-        let scripts = &self.shared.catalogue.scripts;
-        callings.sort_by_key(|calling| (scripts[calling.script].turn.is_some(), calling.width));
+        callings.sort_by_key(|calling| (calling.is_one_off, calling.width));
         let mut occasion =
             Occasion { figure: std::mem::take(figure), about: about.clone(), ..Occasion::default() };
         callings.into_iter().for_each(|calling| self.call_for_figure(turn, calling, &mut occasion));

@@ -12,6 +12,8 @@ pub struct Calling {
     pub width: Width,
     pub script: usize,
     pub hook: Hook,
+    /// The GM gave it for this turn only, so it has its say on a figure after all the others.
+    pub is_one_off: bool,
 }
 
 /// How much a holder reaches. Abilities apply in this order, so the narrowest has the last word.
@@ -142,7 +144,7 @@ impl<'a> Reach<'a> {
     fn add(&mut self, holder: Holder) {
         let Self { catalogue, game, hook, .. } = *self;
         let before = self.found.len();
-        let mut add = |script: usize| {
+        let mut add = |script: usize, is_lent: bool| {
             let is_due = || catalogue.scripts[script].turn.is_none_or(|turn| turn == game.turn());
             let is_new = self.found[before..].iter().all(|found| found.script != script);
             if catalogue.scripts[script].position(hook).is_some()
@@ -150,18 +152,19 @@ impl<'a> Reach<'a> {
                 && is_due()
                 && is_present(game, holder)
             {
-                self.found.push(Calling { holder, width: width(game, holder), script, hook });
+                let is_one_off = is_lent || catalogue.scripts[script].turn.is_some();
+                self.found.push(Calling { holder, width: width(game, holder), script, hook, is_one_off });
             }
         };
         for ability in listed(catalogue, game, holder) {
-            catalogue.abilities[ability].scripts.iter().copied().for_each(&mut add);
+            catalogue.abilities[ability].scripts.iter().for_each(|&script| add(script, false));
         }
         // A row's Who gives that row, and whatever of its ability is not meant for somebody else.
         for row in granted(catalogue, game, holder) {
             let scripts = catalogue.abilities[catalogue.scripts[row].ability].scripts.iter().copied();
             scripts
                 .filter(|&script| script == row || !catalogue.scripts[script].is_for_some)
-                .for_each(&mut add);
+                .for_each(|script| add(script, catalogue.scripts[row].turn.is_some()));
         }
     }
 }

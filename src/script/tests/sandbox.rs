@@ -74,6 +74,11 @@ fn growth_is_stopped_however_it_comes_about() {
         ("let list = [1]; loop { list = [list, list]; }", too_large),
         ("let list = [1]; loop { list = [list]; }", too_large),
         ("let list = [1]; loop { list += list; }", too_large),
+        ("let a = [1]; [[a, a, a, a, a, a, a, a, a], a, a, a, a, a, a, a, a];", "names a more than 16 times"),
+        (
+            "let list = [1]; for n in 0..14 { list += list; } list - list;",
+            "too long to take one from the other",
+        ),
         ("let n = 0; loop { n += 1; me[`column ${n}`] = 1; }", "more changes"),
     ];
     all_have(&table, told);
