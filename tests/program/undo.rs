@@ -86,7 +86,9 @@ fn an_older_copy_of_the_game_is_not_taken_forward() {
     let first = game.read("game.xlsx");
     game.ok(RUN);
     game.ok(RUN);
-    game.write("game.xlsx", &first);
+    game.write("game.xlsx", first);
+    game.type_in("game.xlsx", "Nations", &[("B2", "999")]);
+    let edited = game.read("game.xlsx");
     assert_has(&game.run(UNDO).stderr, "the game is at turn 1, but the last turn that is kept is 2");
-    assert!(game.read("game.xlsx") == first);
+    assert!(game.read("game.xlsx") == edited);
 }
