@@ -223,6 +223,24 @@ impl Game {
         self.get(nation, nation::STATUS) == "player"
     }
 
+    /// Whether every player has heard of the nation. Nobody need have heard of a covert one that no player has.
+    pub fn is_known(&self, nation: NationId) -> bool {
+        self.is_player(nation)
+            || self.get(nation, nation::STATUS) == "npc" && !self.get(nation, nation::COVERT)
+    }
+
+    /// The nations in the order in which they pick colours and initials, so that a secret one changes no other's.
+    pub fn known_first(&self) -> Vec<NationId> {
+        let mut nations: Vec<NationId> = self.all().collect();
+        nations.sort_by_key(|&nation| self.get(nation, nation::COVERT) && !self.is_player(nation));
+        nations
+    }
+
+    /// The types that players have heard of. One that cannot be bought may be one that only a hidden unit has.
+    pub fn types_for_sale(&self) -> impl Iterator<Item = TypeId> {
+        self.all().filter(|&kind| self.get(kind, unit_type::COST).is_some())
+    }
+
     /// A nation's leaders, active or not, in row order.
     pub fn leaders_of(&self, nation: NationId) -> &[LeaderId] {
         let by_nation = self.leaders.get_or_init(|| {

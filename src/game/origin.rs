@@ -17,9 +17,18 @@ pub struct Origins {
     /// For each setting, its row of the Game sheet.
     pub setting_rows: Vec<Option<u32>>,
     /// What each `Next from` column gives at the turn's end.
-    pub next: Vec<(AnyRow, usize, Value)>,
+    pub next: Vec<Next>,
     /// Whether the workbook's numbers show a comma to be its decimal mark.
     pub decimal_comma: bool,
+}
+
+/// The value that a cell takes at the turn's end. Columns on several sheets may share one slot.
+#[derive(Debug)]
+pub struct Next {
+    pub row: AnyRow,
+    pub slot: usize,
+    pub spot: Spot,
+    pub value: Value,
 }
 
 /// One sheet's share of a table.
@@ -56,6 +65,8 @@ pub enum Shape {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Roster {
     pub types: Vec<(TypeId, u32)>,
+    /// The columns whose counts the GM keeps.
+    pub read_only: Vec<u32>,
     /// Each row, with the values that all its units share, by slot.
     pub rows: Vec<(u32, Vec<Value>)>,
     pub counts_men: bool,

@@ -90,7 +90,10 @@ impl Game {
     ) -> Option<Spot> {
         let own = boards.iter().position(|board| source.is_some_and(|spot| spot.part == board.index));
         // Its cell goes on counting it whatever happens, so it must not be counted anywhere else.
-        if own.is_some_and(|own| boards[own].is_read_only()) {
+        if own
+            .zip(source.and_then(|spot| spot.cell))
+            .is_some_and(|(own, column)| boards[own].roster.read_only.contains(&column))
+        {
             return source;
         }
         own.into_iter().chain(0..boards.len()).find_map(|nth| {

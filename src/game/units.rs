@@ -296,7 +296,7 @@ impl Game {
     /// The first three letters of each nation's name, and a number if an earlier nation has the same.
     fn id_prefixes(&self) -> Vec<String> {
         let mut taken: HashSet<String> = HashSet::default();
-        let prefix = |nation: NationId| {
+        let mut prefix = |nation: NationId| {
             let key = name::key(self.name(nation));
             let letters: String = key.chars().filter(|c| c.is_alphabetic()).take(3).collect();
             let letters = if letters.is_empty() { "U".to_owned() } else { letters.to_uppercase() };
@@ -304,6 +304,8 @@ impl Game {
             let mut choices = std::iter::once(letters.clone()).chain(numbered);
             choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default()
         };
-        self.all().map(prefix).collect()
+        let mut prefixes = vec![String::new(); self.all::<NationId>().len()];
+        self.known_first().into_iter().for_each(|nation| prefixes[nation.index()] = prefix(nation));
+        prefixes
     }
 }

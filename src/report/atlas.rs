@@ -2,7 +2,7 @@
 
 use super::map::{Layout, Picture, Route, Site};
 use super::view::View;
-use crate::game::{Game, NationId, PlaceId, RowId, Settings, place, setting};
+use crate::game::{Game, PlaceId, RowId, Settings, place, setting};
 use crate::schema::{Text, number};
 
 /// What everybody knows of the map, and which pictures of it the game asks for.
@@ -30,7 +30,7 @@ impl Atlas {
         });
         Some(Self {
             layout: Layout::new(&game.all().map(site).collect::<Vec<_>>(), &routes.collect::<Vec<_>>()),
-            nations: game.all::<NationId>().map(|nation| game.name(nation).into()).collect(),
+            nations: game.known_first().into_iter().map(|nation| game.name(nation).into()).collect(),
             wants_png: maps != "svg",
             wants_svg: maps != "png",
         })

@@ -69,11 +69,33 @@ impl Reader<'_> {
     ) -> Result<Option<T>, Ending> {
         let column = order::COLUMNS[field.slot].name;
         match read::value(self.game, self.game.value(order.row.any(), field.slot), kind) {
-            Err(problem) => Err(Ending::misread(column, problem)),
+            Err(problem) => Err(Ending::misread(column, self.with_open_hint(problem, order, field, kind))),
             Ok(Value::Blank) if need == Need::Required => {
                 Err(Ending::rejected(column, format!("it is blank, and {} needs it", order.name)))
             }
             Ok(value) => Ok(T::from_value(&value)),
+        }
+    }
+
+    /// A player is hinted only at names that they know.
+    fn with_open_hint(
+        &self,
+        problem: Problem,
+        order: &Order,
+        field: Field<OrderId, Value>,
+        kind: Kind,
+    ) -> Problem {
+        let game = self.game;
+        let names: Vec<&str> = match kind {
+            Kind::Nation => {
+                game.all().filter(|&nation| game.is_known(nation)).map(|nation| game.name(nation)).collect()
+            }
+            Kind::Type => game.types_for_sale().map(|kind| game.name(kind)).collect(),
+            _ => return problem,
+        };
+        Problem {
+            help: name::did_you_mean(&game.show(game.value(order.row.any(), field.slot)), names),
+            ..problem
         }
     }
 

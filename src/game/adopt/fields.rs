@@ -118,7 +118,10 @@ impl<'a> Adopter<'a> {
             self.plan.guesses.push(format!(
                 "The formula in {income} takes upkeep off, so the setting Income is net is yes."
             ));
-        } else if upkeep.is_some_and(|_| !formula.is_empty()) || words::is_net(grid.title(column)) {
+        } else if upkeep.is_some_and(|_| !formula.is_empty())
+            || formula.contains('-')
+            || words::is_net(grid.title(column))
+        {
             self.plan.questions.push(format!(
                 "Is maintenance already taken off {income}? If so, add \
              the setting Income is net, with the value yes."

@@ -2,7 +2,7 @@
 
 use crate::game::Value;
 use crate::game::read::Numeral;
-use crate::schema::{Decimal, Problem};
+use crate::schema::{Decimal, Problem, column_letters};
 use crate::workbook::formula::is_plain_sum;
 use crate::workbook::{Cell, Content};
 
@@ -136,4 +136,18 @@ impl Value {
             _ => self,
         }
     }
+}
+
+/// Whether a cell holds a formula such as `SUM(C2:C9)` in column C.
+pub fn sums_its_column(cell: &Cell) -> bool {
+    let Some(formula) = cell.formula.as_deref() else { return false };
+    let Some((function, range)) = formula.split_once('(') else { return false };
+    if !["SUM", "SUBTOTAL", "AVERAGE"].iter().any(|name| function.eq_ignore_ascii_case(name)) {
+        return false;
+    }
+    let letters = column_letters(cell.column);
+    let is_here = |end: &str| end.replace('$', "").trim_end_matches(|c: char| c.is_ascii_digit()) == letters;
+    let ends = range.trim_end_matches(')').rsplit(',').next().and_then(|range| range.split_once(':'));
+    function.eq_ignore_ascii_case("SUBTOTAL") && !range.contains('!')
+        || ends.is_some_and(|(top, bottom)| is_here(top) && is_here(bottom))
 }

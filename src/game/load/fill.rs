@@ -4,7 +4,7 @@ use super::grid::Marks;
 use super::reader::{MOST_LISTED, Reader};
 use super::source::Source;
 use super::{Loader, cell};
-use crate::game::origin::Shape;
+use crate::game::origin::{Next, Shape, Spot};
 use crate::game::{AnyRow, TableId, Value, order};
 use crate::schema::number::show;
 use crate::schema::{Address, Blank, Column, Problem, Problems, Written, name};
@@ -54,7 +54,8 @@ impl<'a> Loader<'a> {
                 if let (Value::Unusable(what), true) = (&value, reader.is_lenient) {
                     reader.problems.push(cell::unusable(what).at(source.grid.address(row.number, column)));
                 }
-                self.origins.next.push((AnyRow { table, index }, slot, value));
+                let spot = Spot { part, row: row.number, cell: None };
+                self.origins.next.push(Next { row: AnyRow { table, index }, slot, spot, value });
             }
             reader.finish(&mut self.problems);
         }

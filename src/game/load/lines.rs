@@ -5,7 +5,7 @@ use super::source::Source;
 use super::{Loader, cell, headers};
 use crate::game::origin::Shape;
 use crate::game::{TableId, Value, order, unit};
-use crate::schema::{Blank, Kind, Problem, column_letters, name};
+use crate::schema::{Blank, Kind, Problem, name};
 use crate::workbook::{Cell, Row};
 
 /// What a row of a table is.
@@ -40,6 +40,11 @@ impl<'a> Loader<'a> {
         for row in source.grid.rows {
             match judge.line(row, row.number > above + 1) {
                 Line::Data => rows.push(row),
+                // New rows go above a template row at the foot, where the GM's ranges end.
+                Line::Skipped(None) if !rows.is_empty() => {
+                    above = row.number;
+                    continue;
+                }
                 Line::Skipped(warning) => warnings.extend(warning),
                 Line::Other(warning) => {
                     warnings.extend(warning);
@@ -148,7 +153,7 @@ impl<'s, 'a> Judge<'s, 'a> {
         let grid = self.grid();
         let key = self.key.and_then(|(column, _)| grid.cell(row, column)).filter(|cell| !cell::is_void(cell));
         let key_text = key.and_then(cell::text);
-        let sums = self.read.iter().filter_map(|&column| row.cell(column)).any(sums_its_column);
+        let sums = self.read.iter().filter_map(|&column| row.cell(column)).any(cell::sums_its_column);
         let type_column = self.source.column(unit::TYPE.slot).filter(|_| self.source.table == TableId::Units);
         let is_typeless = type_column.is_some_and(|column| {
             grid.text(row, column).is_none_or(|text| mentions_total(text) && is_total(text))
@@ -253,18 +258,4 @@ fn starts_as_total(text: &str) -> bool {
 fn mentions_total(text: &str) -> bool {
     let is_word = |word: &str| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total));
     text.split(|c: char| !c.is_alphabetic()).any(is_word) || text == "Σ"
-}
-
-/// Whether a cell holds a formula such as `SUM(C2:C9)` in column C.
-fn sums_its_column(cell: &Cell) -> bool {
-    let Some(formula) = cell.formula.as_deref() else { return false };
-    let Some((function, range)) = formula.split_once('(') else { return false };
-    if !["SUM", "SUBTOTAL", "AVERAGE"].iter().any(|name| function.eq_ignore_ascii_case(name)) {
-        return false;
-    }
-    let letters = column_letters(cell.column);
-    let is_here = |end: &str| end.replace('$', "").trim_end_matches(|c: char| c.is_ascii_digit()) == letters;
-    let ends = range.trim_end_matches(')').rsplit(',').next().and_then(|range| range.split_once(':'));
-    function.eq_ignore_ascii_case("SUBTOTAL")
-        || ends.is_some_and(|(top, bottom)| is_here(top) && is_here(bottom))
 }

@@ -7,7 +7,7 @@ use super::headers::{Vocabulary, scale_warning};
 use super::layout::{Listed, Listing, Pointer};
 use super::{Loader, cell};
 use crate::game::origin::{Part, Shape};
-use crate::game::{NationId, TableId};
+use crate::game::{NationId, TableId, unit};
 use crate::schema::{Kind, Problem, Problems, Text, name};
 use crate::workbook::{Row, Sheet};
 
@@ -168,7 +168,10 @@ impl<'a> Loader<'a> {
                 Problem::warning(format!("the field \"{}\" is taken for one of your own", listed.field));
             self.problems.push(problem.at(&listed.at).help(format!("did you mean \"{near}\"?")));
         }
-        if source.column(slot).is_none() && listed.column.is_none() {
+        // A wide roster's Count is all of its cells.
+        let is_roster_count = (source.table, slot) == (TableId::Units, unit::COUNT.slot)
+            && source.column(unit::TYPE.slot).is_none();
+        if source.column(slot).is_none() && listed.column.is_none() && !is_roster_count {
             let by_header = Pointer { text: listed.field.clone(), at: listed.at.clone() };
             source.set_column(slot, by_header.column(&source.grid)?);
         }

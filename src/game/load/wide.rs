@@ -10,7 +10,6 @@ use super::{Loader, cell};
 use crate::game::origin::{Roster, Shape, Spot};
 use crate::game::{Stored, TableId, TypeId, Value, unit, unit_type};
 use crate::schema::{Column, Kind, Problem, Problems, name};
-use crate::workbook::Row;
 
 const UNITS: Column = Column::new("units", Kind::COUNT, "").blank_is("0");
 const MEN: Column = Column::new("men", Kind::Whole(0, 1_000_000_000_000), "").blank_is("0");
@@ -68,9 +67,23 @@ impl<'a> Loader<'a> {
         if !is_fixed {
             problems.extend(self.uncounted_columns(source, &types));
         }
+        let listed = listing.map_or(&[][..], |listing| &listing.fields);
+        problems.extend(listed.iter().filter(|listed| listed.next_from.is_some()).map(|listed| {
+            let problem =
+                Problem::error("a roster with a column for each type cannot take Next from").at(&listed.at);
+            problem.help("for a column of your own on that sheet, make this row's Table Nations")
+        }));
+        let is_kept = |kind: TypeId| {
+            source.read_only.contains(&unit::COUNT.slot)
+                || listed
+                    .iter()
+                    .any(|listed| listed.is_read_only && self.type_in(&listed.field) == Some(kind))
+        };
+        let read_only = types.iter().filter(|&&(kind, _)| is_kept(kind)).map(|&(_, column)| column).collect();
         let nation = self.nation_of_tab(source);
         source.shape = Shape::Wide(Roster {
             types,
+            read_only,
             rows: vec![],
             counts_men: counts_men == Some(true),
             nation,
@@ -166,10 +179,9 @@ impl<'a> Loader<'a> {
             }
         }
         reader.finish(&mut self.problems);
-        if !source.read_only.contains(&unit::COUNT.slot) {
-            let cells =
-                |&(row, _): &(&'a Row, usize)| roster.types.iter().map(move |&(_, column)| (row, column));
-            self.problems.extend(formula_mistake(source, "Count", source.rows.iter().flat_map(cells)));
+        for &(kind, column) in roster.types.iter().filter(|(_, column)| !roster.read_only.contains(column)) {
+            let cells = source.rows.iter().map(|&(row, _)| (row, column));
+            self.problems.extend(formula_mistake(source, self.game.name(kind), cells));
         }
         source.shape = Shape::Wide(roster);
     }

@@ -1,11 +1,11 @@
 //! Adds rows to the ends of tables, and sheets for the tables that have none.
 
 use super::Saver;
-use crate::game::load::cell::is_formula;
+use crate::game::load::cell::{is_formula, sums_its_column};
 use crate::game::load::spare_sheet_name;
 use crate::game::origin::{Merges, Part, Shape};
 use crate::game::{AnyRow, TableId, Value, unit};
-use crate::schema::{Text, Written, name};
+use crate::schema::{Address, Problem, Text, Written, name};
 use crate::workbook::{Content, Row};
 
 impl Saver<'_> {
@@ -20,7 +20,28 @@ impl Saver<'_> {
         let slots = 0..self.after.table(row.table).slots().len();
         let cells = slots.filter_map(|slot| self.new_cell(part, above, row, slot)).collect();
         let page = self.page_index(part);
-        self.pages[page].add_row(part, &self.parts[part], cells);
+        if self.pages[page].add_row(part, &self.parts[part], cells) == 0 {
+            self.note_subtotals(part, row);
+        }
+    }
+
+    /// New rows go under a table's last, which is not where a GM who keeps subtotals would put them.
+    fn note_subtotals(&mut self, part: usize, first_new: AnyRow) {
+        let Part { last_row, header_row, left, right, .. } = self.parts[part];
+        let rows = self.page(part).sheet.into_iter().flat_map(|sheet| &sheet.rows);
+        let mut cells =
+            rows.filter(|row| (header_row + 1..last_row).contains(&row.number)).flat_map(|row| &row.cells);
+        if cells.any(|cell| (left..=right).contains(&cell.column) && sums_its_column(cell)) {
+            let note =
+                Problem::warning("the new rows start here, and may stand under the wrong subtotal or none");
+            let note = note.at(self.new_address(part, first_new, left));
+            self.problems.push(note.help("move each up among its own rows, or use SUMIF for the subtotals"));
+        }
+    }
+
+    fn new_address(&self, part: usize, row: AnyRow, column: u32) -> Address {
+        let number = self.after.sheet_row(row).map_or(self.parts[part].last_row + 1, |number| number - 1);
+        Address { sheet: self.parts[part].sheet.clone(), row: number, column }
     }
 
     /// A cell of a new row. `None` leaves it blank, or to the formula of the row above.
@@ -47,10 +68,13 @@ impl Saver<'_> {
             // An order says only what its player wrote.
             (true, field) if row.table == TableId::Orders => field.is_none() && value.is_blank(),
             (true, None) => true,
-            (true, Some(field)) => {
-                field.written == Written::Never && value.is_blank()
-                    || self.parts[part].read_only.contains(&slot)
+            (true, Some(_)) if self.parts[part].read_only.contains(&slot) => {
+                if !value.is_blank() {
+                    self.note_read_only(self.new_address(part, row, column), row, slot, value);
+                }
+                true
             }
+            (true, Some(field)) => field.written == Written::Never && value.is_blank(),
         };
         (!is_left)
             .then(|| (column, self.content(row, slot, value, model.filter(|cell| cell.formula.is_none()))))

@@ -3,27 +3,35 @@
 use foldhash::HashMap;
 
 use super::Saver;
-use crate::game::{AnyRow, Game, RowId, TypeId, UnitId, Value, read, unit};
+use crate::game::{AnyRow, Game, TableId, Value, read, unit};
 use crate::schema::number::to_float;
 use crate::schema::{Decimal, Kind, Text};
 use crate::workbook::{Cell, Content, Sheet};
 
-/// What the GM's roster calls each unit type, since their own formulas look it up by that word.
-pub struct Spellings(HashMap<TypeId, Text>);
+/// What each column calls the nations, places and unit types in it, since the GM's formulas look them up by
+/// those words.
+pub struct Spellings(HashMap<(TableId, usize, Value), Text>);
 
 impl Spellings {
     pub fn of(sheets: &[Sheet], game: &Game) -> Self {
-        let last: HashMap<TypeId, UnitId> =
-            game.all().filter_map(|unit| Some((game.type_of(unit)?, unit))).collect();
-        let spelling = |unit: UnitId| {
-            game.origins.spots(unit.any()).first().filter(|spot| spot.cell.is_none())?;
-            let at = game.address(unit.any(), unit::TYPE.slot)?;
+        let mut last: HashMap<(TableId, usize, Value), AnyRow> = HashMap::default();
+        for table in [TableId::Places, TableId::Units, TableId::Leaders] {
+            for row in (0..game.table(table).len()).map(|index| AnyRow { table, index }) {
+                let cells = game.table(table).row(row.index).iter().enumerate();
+                let names = cells
+                    .filter(|(_, cell)| matches!(cell, Value::Nation(_) | Value::Place(_) | Value::Type(_)));
+                last.extend(names.map(|(slot, name)| ((table, slot, name.clone()), row)));
+            }
+        }
+        let spelling = |row: AnyRow, slot: usize| {
+            let at = game.address(row, slot)?;
+            game.origins.spots(row).iter().find_map(|spot| game.origins.parts[spot.part].column(slot))?;
             match &sheets.iter().find(|sheet| sheet.name == at.sheet)?.cell(at.row, at.column)?.content {
                 Content::Text(text) => Some(Text::new(text.trim())),
                 _ => None,
             }
         };
-        Self(last.into_iter().filter_map(|(kind, unit)| Some((kind, spelling(unit)?))).collect())
+        Self(last.into_iter().filter_map(|(key, row)| spelling(row, key.1).map(|text| (key, text))).collect())
     }
 }
 
@@ -52,10 +60,10 @@ impl Saver<'_> {
             {
                 text.parse().map_or_else(|_| Content::Text(text.clone()), Content::Date)
             }
-            Value::Type(kind) => {
-                Content::Text(self.spellings.0.get(kind).cloned().unwrap_or_else(|| self.after.show(value)))
+            Value::Nation(_) | Value::Place(_) | Value::Type(_) => {
+                let spelling = self.spellings.0.get(&(row.table, slot, value.clone()));
+                spelling.map_or_else(|| self.name(value), |text| Content::Text(text.clone()))
             }
-            Value::Nation(_) | Value::Place(_) => self.name(value),
             _ => Content::Text(self.after.show(value)),
         }
     }

@@ -9,10 +9,10 @@ mod wide;
 
 use foldhash::HashMap;
 
-use super::load::cell::is_formula;
-use super::origin::{Part, Router, Shape, Spot};
+use super::load::cell::{is_formula, typed};
+use super::origin::{Next, Part, Router, Shape, Spot};
 use super::{AnyRow, Game, RowId, Settings, TableId, UnitId, Value, unit};
-use crate::schema::{Problem, Problems, Written};
+use crate::schema::{Address, Problem, Problems, Written};
 use crate::workbook::{Content, Sheet, SheetEdit};
 use content::Spellings;
 use page::Page;
@@ -38,8 +38,8 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         spellings: Spellings::of(sheets, before),
         problems: vec![],
     };
-    let next: HashMap<(AnyRow, usize), &Value> =
-        before.origins.next.iter().map(|(row, slot, value)| ((*row, *slot), value)).collect();
+    let mut next: HashMap<(AnyRow, usize), Vec<&Next>> = HashMap::default();
+    before.origins.next.iter().for_each(|cell| next.entry((cell.row, cell.slot)).or_default().push(cell));
     saver.save_settings();
     let router = Router::new(after);
     for table in TableId::ALL.into_iter().filter(|&table| table != TableId::Settings) {
@@ -92,7 +92,7 @@ impl<'a> Saver<'a> {
     }
 
     /// Writes the cells of a row that have changed.
-    fn update(&mut self, row: AnyRow, next: &HashMap<(AnyRow, usize), &Value>) {
+    fn update(&mut self, row: AnyRow, next: &HashMap<(AnyRow, usize), Vec<&Next>>) {
         let after = self.after;
         let spots = after.origins.spots(row);
         if spots.first().is_some_and(|spot| spot.cell.is_some()) {
@@ -109,14 +109,14 @@ impl<'a> Saver<'a> {
         }
         for (slot, value) in values.iter().enumerate() {
             match next.get(&(row, slot)) {
-                Some(&next) => self.write_next(row, slot, next),
+                Some(cells) => cells.iter().for_each(|next| self.write_next(next)),
                 None if has_changed(self.before, after, row, slot) => self.write(row, slot, value),
                 None => {}
             }
         }
     }
 
-    fn write_next(&mut self, row: AnyRow, slot: usize, next: &Value) {
+    fn write_next(&mut self, &Next { row, slot, spot, value: ref next }: &Next) {
         let (before, after) = (self.before, self.after);
         if has_changed(self.before, after, row, slot) && after.value(row, slot) != next {
             let (made, taken) = (after.show(after.value(row, slot)), after.show(next));
@@ -126,9 +126,19 @@ impl<'a> Saver<'a> {
             );
             self.problems.push(before.point_at(Problem::warning(note), row, slot));
         }
-        if before.table(row.table).row(row.index).get(slot) != Some(next) {
-            self.write(row, slot, next);
+        let Some(column) = self.parts[spot.part].column(slot) else { return };
+        let at = self.parts[spot.part].address(spot.row, column);
+        let old = self.page(spot.part).sheet.and_then(|sheet| sheet.cell(at.row, at.column));
+        if old.map_or(&Content::Blank, |old| &old.content) == &self.content(row, slot, next, old) {
+            return;
         }
+        if let Some(old) = old.filter(|_| next.is_blank()) {
+            let (field, was) = (self.describe(row, slot), after.show(&typed(old)));
+            let note =
+                Problem::warning(format!("{field} was {was}, and is now blank like its Next from cell"));
+            self.problems.push(note.at(at).help("to keep the figure, type it again and fill in that cell"));
+        }
+        self.write_cell(spot.part, spot.row, column, row, slot, next);
     }
 
     /// Writes a value for a row that the workbook has, in whichever of its sheets has the column.
@@ -170,9 +180,7 @@ impl<'a> Saver<'a> {
     fn write_cell(&mut self, part: usize, number: u32, column: u32, row: AnyRow, slot: usize, value: &Value) {
         let at = self.parts[part].address(number, column);
         if self.parts[part].read_only.contains(&slot) {
-            let shown = if value.is_blank() { "blank".into() } else { self.after.show(value) };
-            let note = format!("{} is read only, and would have been {shown}", self.describe(row, slot));
-            return self.problems.push(Problem::warning(note).at(at));
+            return self.note_read_only(at, row, slot, value);
         }
         let old = self.page(part).sheet.and_then(|sheet| sheet.cell(at.row, at.column));
         if old.is_some_and(is_formula) {
@@ -186,6 +194,12 @@ impl<'a> Saver<'a> {
         }
         let content = self.content(row, slot, value, old);
         self.page(part).set(number, column, content);
+    }
+
+    fn note_read_only(&mut self, at: Address, row: AnyRow, slot: usize, value: &Value) {
+        let shown = if value.is_blank() { "blank".into() } else { self.after.show(value) };
+        let note = format!("{} is read only, and would have been {shown}", self.describe(row, slot));
+        self.problems.push(Problem::warning(note).at(at));
     }
 
     fn deserves_column(&self, row: AnyRow, slot: usize, value: &Value) -> bool {

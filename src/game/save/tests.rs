@@ -1,6 +1,6 @@
 use super::*;
 use crate::game::testing::{after, clean, columns, places, shown, workbook};
-use crate::game::{Effect, Holder, NationId, PlaceId, TypeId, nation, setting};
+use crate::game::{Effect, Holder, NationId, PlaceId, TypeId, nation, place, setting};
 use crate::schema::Decimal;
 use crate::workbook::Area;
 
@@ -195,4 +195,55 @@ fn a_roster_with_no_places_takes_recruits_and_a_read_only_one_loses_no_unit_to_a
     });
     assert_eq!(columns(&clean(&sheets), TableId::Units, "Count"), "3");
     assert_eq!(places(&notes), ["warning Armies!B2"]);
+}
+
+#[test]
+fn next_from_keeps_to_its_own_sheet_and_tells_of_a_figure_that_it_clears() {
+    let text = "[Nations]\nNation\nFrance\nAustria
+        [Mills]\nNation|Level|Future\nFrance|1|2\nAustria|3\n[Schools]\nNation|Level|Future\nFrance|10|20
+        [Layout]\nTable|Sheet|Field|Next from\nNations|Nations\nNations|Mills|Level|Future\nNations|Schools|Level|Future";
+    let (sheets, notes) = after(&workbook(text), |_| {});
+    assert_eq!(shown(&sheets, "Mills"), "Nation|Level|Future; France|2|2; Austria");
+    assert_eq!(shown(&sheets, "Schools"), "Nation|Level|Future; France|20|20");
+    assert_eq!(places(&notes), ["warning Mills!B3"]);
+}
+
+#[test]
+fn a_name_is_written_as_its_column_spells_it() {
+    let text = "[Nations]\nNation|Income\nFrance|=SUBTOTAL(9,Places!C2:C3)→2\nAustria
+        [Places]\nPlace|Owner|Tax\nParis|FRA|1\nVienna|Austria|1\n[Aliases]\nAlias|Means\nFRA|France";
+    let (sheets, _) = after(&workbook(text), |game| game.set(PlaceId::at(1), place::OWNER, Some(nation(0))));
+    assert_eq!(shown(&sheets, "Places"), "Place|Owner|Tax; Paris|FRA|1; Vienna|FRA|1");
+}
+
+#[test]
+fn new_rows_go_above_a_template_row_and_the_gm_hears_of_subtotals_and_kept_formulas() {
+    let add = |units: &str| {
+        after(&workbook(&format!("{MAP}[Units]\nNation|Count|Type|Place|ID\n{units}")), |game| {
+            raise(game, 0, 0, 2);
+        })
+    };
+    let (sheets, _) =
+        add("France|1|Fort\nModel|0\nTotal|=SUM(B2:B2)→1\n[Aliases]\nAlias|Means\nModel|ignore");
+    assert!(shown(&sheets, "Units").ends_with("France|2|Infantry|Vienna|FRA#1; Model|0; Total|=SUM(B2:B3)"));
+    let (_, notes) = add("France|1|Fort\nTotal|=SUM(B2:B2)→1\nAustria|1|Fort");
+    assert_eq!(places(&notes), ["warning Units!A5"]);
+    let (_, notes) =
+        add("France|1|Fort|=Places!A2→Paris\n[Layout]\nTable|Sheet|Field|Read only\nUnits|Units|Place|yes");
+    assert_eq!(notes[0].message, "the Place of FRA#1 is read only, and would have been Vienna");
+}
+
+#[test]
+fn one_column_of_a_roster_can_be_read_only_or_all_of_them() {
+    for (field, row) in [("Cavalry", "France|2|=B2-2"), ("Count", "France|3|=B2-2")] {
+        let layout = format!("[Layout]\nTable|Sheet|Field|Read only\nUnits|Armies|{field}|yes");
+        let sheets = workbook(&format!("{MAP}[Armies]\nNation|Infantry|Cavalry\nFrance|3|=B2-2→1\n{layout}"));
+        let (sheets, notes) = after(&sheets, |game| {
+            game.all::<UnitId>().for_each(|unit| game.end_units(unit, 1, ""));
+            settle(game);
+        });
+        assert!(
+            shown(&sheets, "Armies").ends_with(row) && places(&notes).contains(&"warning Armies!C2".into())
+        );
+    }
 }

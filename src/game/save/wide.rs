@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Saver;
 use crate::game::origin::Spot;
-use crate::game::{Game, RowId, TableId, UnitId, unit};
+use crate::game::{Game, RowId, TableId, UnitId};
 use crate::schema::Problem;
 use crate::schema::number::show;
 use crate::workbook::Content;
@@ -47,7 +47,7 @@ impl Saver<'_> {
 
     fn set_tally(&mut self, spot: Spot, now: i64) {
         let (part, column) = (&self.parts[spot.part], spot.cell.unwrap_or_default());
-        if part.read_only.contains(&unit::COUNT.slot) {
+        if part.roster().is_some_and(|roster| roster.read_only.contains(&column)) {
             let note =
                 Problem::warning(format!("this count is read only, and would have been {}", show(now)));
             return self.problems.push(note.at(part.address(spot.row, column)));

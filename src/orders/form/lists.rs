@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use crate::game::{Game, NationId, PlaceId, TypeId, nation, unit, unit_type};
+use crate::game::{Game, NationId, PlaceId, unit};
 use crate::schema::{Aim, Kind, Need, Text};
 use crate::turn::verbs;
 
@@ -61,13 +61,8 @@ pub fn places(game: &Game) -> Vec<Text> {
 }
 
 fn targets(game: &Game, player: NationId) -> impl Iterator<Item = Text> {
-    // Nobody need have heard of a covert nation that no player has.
-    let is_known = move |&other: &NationId| {
-        let is_open_npc = game.get(other, nation::STATUS) == "npc" && !game.get(other, nation::COVERT);
-        other != player && (game.is_player(other) || is_open_npc)
-    };
-    // A type that cannot be bought may be one that only a hidden unit has.
-    let types = game.all::<TypeId>().filter(|&kind| game.get(kind, unit_type::COST).is_some());
+    let is_known = move |&other: &NationId| other != player && game.is_known(other);
+    let types = game.types_for_sale();
     let tables = verbs(game.declared).filter_map(|verb| match verb.aim {
         Aim::Entry(table) if verb.target != Need::Unused => Some(table),
         _ => None,

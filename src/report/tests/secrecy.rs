@@ -167,3 +167,25 @@ fn a_row_that_changes_hands_does_not_bring_its_old_nations_count_of_rows() {
         ["AEG#1 | changed hands"]
     );
 }
+
+#[test]
+fn a_secret_nation_or_type_shows_in_no_hint_colour_or_id() {
+    let game = |above: &str, types: &str| {
+        format!(
+            "[Game]\nSetting,Value\nRules,regiments\nSeed,secrecy\nMaps,svg\n[Nations]\nNation,Status,Covert\n{above}Austria\nBavaria\n\
+             [Unit Types]\nType,Men,Class\n{types}[Places]\nPlace,Owner\nVienna,Austria\n[Units]\nNation,Type,Place\nAustria,Fort,Vienna\n\
+             [Orders]\nNation,Order,Target,Count,Place\nAustria,Pay,Auspexx,1\nAustria,Recruit,Deathra,1,Vienna"
+        )
+    };
+    let open_files =
+        |case: &str| Vec::from_iter(Reports::of(case).0.into_iter().filter(|(path, _)| path.contains('/')));
+    assert!(open_files(&game("", "")) == open_files(&game("Auspex,npc,yes\n", "Deathray,10,militia\n")));
+}
+
+#[test]
+fn the_story_of_a_battle_does_not_count_its_hidden_units() {
+    let case = "[Game]\nSetting,Value\nRules,regiments\nSeed,secrecy\nDice,highest\n[Nations]\nNation\nA\nB\n[Units]\n\
+        Nation,Type,Count,Covert\nA,Infantry Brigade,20\nB,Infantry Brigade,1\nB,Infantry Brigade,6,yes\n[Orders]\nNation,Order,Target\nA,Attack,B";
+    let story = |case: &str| testing::play_in_memory(case, 1).unwrap()[0].record.battles[0].story.join(" ");
+    assert!(!story(case).contains('%') && story(&case.replace(",yes", "")).contains('%'));
+}

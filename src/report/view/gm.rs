@@ -1,7 +1,7 @@
 //! What only the GM is told.
 
 use super::{Reader, View};
-use crate::game::{NationId, PlaceId, place};
+use crate::game::{NationId, PlaceId, RowId, place};
 use crate::report::{Edit, Standing, standings};
 use crate::schema::{Decimal, Problem};
 use crate::turn::{Account, Change};
@@ -71,8 +71,9 @@ impl<'v> Secrets<'v> {
         self.0.facts.played.history
     }
 
-    /// How they stand now.
+    /// How they stand now, in the order in which they have their colours.
     pub fn standings(self) -> Vec<Standing> {
-        standings(self.0.facts.played.outcome)
+        let now = standings(self.0.facts.played.outcome);
+        self.0.game.known_first().into_iter().map(|nation| now[nation.index()].clone()).collect()
     }
 }

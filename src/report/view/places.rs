@@ -68,8 +68,11 @@ impl<'a> View<'a> {
         presences
     }
 
-    /// What the reader's picture of the map shows. `nations` are the names of all of them.
+    /// What the reader's picture of the map shows. `nations` are the names of all of them, the known ones first.
     pub fn scene<'n>(&self, nations: &'n [Text]) -> Scene<'n> {
+        let mut ranks = vec![0; nations.len()];
+        (0..).zip(self.game.known_first()).for_each(|(rank, nation)| ranks[nation.index()] = rank);
+        let rank = |nation: NationId| ranks[nation.index()];
         let battles = &self.record.battles;
         let attacks = battles.iter().flat_map(|battle| {
             battle.side(Role::Attacker).parties.iter().map(|party| (party.nation, battle.place))
@@ -79,11 +82,11 @@ impl<'a> View<'a> {
             self.facts.steps.iter().filter(|&(&(nation, ..), &is_open)| is_open || self.knows_all_of(nation));
         let moves = steps.map(|(&(nation, from, to), _)| {
             let attack = attacks.contains(&(nation, Some(to)));
-            Move { from: from.index(), to: to.index(), nation: nation.index(), attack }
+            Move { from: from.index(), to: to.index(), nation: rank(nation), attack }
         });
         let forces = self.seen_stacks().map(|(place, nation, count)| Force {
             place: place.index(),
-            nation: nation.index(),
+            nation: rank(nation),
             count: count.unsigned_abs(),
         });
         Scene {
@@ -93,8 +96,8 @@ impl<'a> View<'a> {
                 Reader::Nation(nation) => format!("{} (as {} sees it)", self.title(), self.game.name(nation)),
             },
             nations,
-            reader: self.player().map(RowId::index),
-            owners: self.game.all().map(|place| self.shown_owner(place).map(RowId::index)).collect(),
+            reader: self.player().map(rank),
+            owners: self.game.all().map(|place| self.shown_owner(place).map(rank)).collect(),
             forces: forces.collect(),
             moves: moves.collect(),
             battles: battles.iter().filter_map(|battle| battle.place).map(RowId::index).collect(),

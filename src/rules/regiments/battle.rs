@@ -62,7 +62,10 @@ impl Regiments {
             std::cmp::Ordering::Equal => None,
             std::cmp::Ordering::Greater => Some(Role::Defender),
         });
-        turn.battle_mut(battle).story.push(tell_ending(ending));
+        let hides =
+            |role: Role| turn.battle(battle).side(role).units.iter().any(|&unit| turn.game.is_hidden(unit));
+        let told = tell_ending(ending, hides);
+        turn.battle_mut(battle).story.push(told);
         let winner = turn.decide(battle, winner);
         for (role, host) in Role::BOTH.into_iter().zip(&hosts) {
             self.regroup(turn, battle, role, host, winner == Some(role.enemy()));
@@ -236,12 +239,15 @@ fn check_size(turn: &Turn, battle: BattleId) -> Result<(), Problem> {
     Err(game.point(problem, largest, unit::COUNT))
 }
 
-/// The phase in which a side broke, and each side's share shattered if it did, in a sentence.
-fn tell_ending(ending: Option<(Text, [Option<Decimal>; 2])>) -> String {
+/// The phase in which a side broke, and each side's share shattered if it did, in a sentence. The share of a side
+/// that `hides` units would give their number away.
+fn tell_ending(ending: Option<(Text, [Option<Decimal>; 2])>, hides: impl Fn(Role) -> bool) -> String {
     let Some((phase, shares)) = ending else { return "Neither side broke.".into() };
     let broke = Role::BOTH.into_iter().zip(shares).filter_map(|(role, share)| {
         let percent = number::round(share? * Decimal::ONE_HUNDRED, 1).normalize();
-        Some(format!("the {}s broke, with {percent}% of their men shattered", role.name()))
+        let share =
+            if hides(role) { String::new() } else { format!(", with {percent}% of their men shattered") };
+        Some(format!("the {}s broke{share}", role.name()))
     });
     let phase = if phase.starts_with("round") { phase.to_string() } else { format!("the {phase} phase") };
     format!("In {phase} {}.", name::join(broke, "and"))

@@ -63,7 +63,9 @@ impl Args<'_, '_> {
     pub fn number(&self, index: usize) -> Answer<Decimal> {
         let value = self.at(index);
         let number = value::number_in(value).or_else(|| match (value.as_bool(), Asked::of(value)) {
-            (_, Some(Asked::Option(_))) if value.is_unit() => Some(Decimal::ZERO),
+            (_, Some(Asked::Option(_))) if value.is_unit() && self.signature.shape == Shape::Operator => {
+                Some(Decimal::ZERO)
+            }
             (_, Some(_)) => read::number(&Value::text(value::show(value))).ok(),
             (Ok(on), _) => Some(u8::from(on).into()),
             _ => value.is_unit().then_some(Decimal::ZERO),
