@@ -68,7 +68,9 @@ pub fn write(plan: &Plan, path: &Path) {
     if plan.has_script {
         settings.push("Abilities|Thrift".into());
         fs::create_dir(path.with_file_name("scripts")).unwrap();
-        let script = "fn on_maintenance(me, figure) { figure.times(0.9, \"thrift\"); }";
+        // A hook that reads nothing would be run only once.
+        let script =
+            r#"fn on_maintenance(me, figure) { figure.times(1 - figure.unit["Raised"] / 10000, "thrift"); }"#;
         fs::write(path.with_file_name("scripts").join("thrift.rhai"), script).unwrap();
     }
     let nations = (0..NATIONS)
