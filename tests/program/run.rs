@@ -131,19 +131,19 @@ fn an_open_game_is_waited_for() {
 }
 
 #[test]
-fn runs_that_wait_for_one_turn_play_no_second() {
-    let game = with_orders("");
+fn a_run_that_waits_plays_no_turn_after_another_run_has() {
+    let (game, played) = (with_orders(""), with_orders(""));
+    played.ok(RUN);
     game.write("~$game.xlsx", "");
-    let waiting = [(); 2].map(|()| {
-        let _ = fs::remove_file(game.path("game-last-run.txt"));
-        let waiting = spawn(&game, &["run", "game.xlsx", "--wait", "0.05"]);
-        thread::sleep(Duration::from_millis(500));
-        waiting
-    });
+    let mut waiting = spawn(&game, &["run", "game.xlsx", "--wait", "0.05"]);
+    while !game.path("game-last-run.txt").exists() {
+        thread::sleep(Duration::from_millis(10));
+    }
+    game.write("game.xlsx", played.read("game.xlsx"));
+    fs::rename(played.path("game-turns"), game.path("game-turns")).unwrap();
     fs::remove_file(game.path("~$game.xlsx")).unwrap();
-    let mut statuses = waiting.map(|mut run| run.wait().unwrap().code());
-    statuses.sort();
-    assert_eq!((statuses, game.setting("Turn")), ([Some(0), Some(3)], "2".into()));
+    assert_eq!((waiting.wait().unwrap().code(), game.setting("Turn")), (Some(3), "2".into()));
+    assert_has(&game.text("game-last-run.txt"), "another run played turn 1");
 }
 
 #[test]
