@@ -29,8 +29,7 @@ impl Campaign {
     /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
     /// mistake and warning is returned.
     pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
-        let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
-        let Loaded { game, mut problems } = game::load(&book.sheets, &declared)?;
+        let Loaded { game, mut problems } = load(&book)?;
         problems.extend(book.warnings.iter().cloned());
         let built_in =
             rules::named(game.declared.name).ok_or_else(|| Problem::error("the game has no rule set"))?;
@@ -55,6 +54,12 @@ impl Campaign {
     pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
         turn::play(start, Arc::clone(&self.rules), self.abilities.hooks(), dice, detail)
     }
+}
+
+/// The game in a workbook, under whichever rule set it names, and what is wrong with it.
+pub fn load(book: &Book) -> Result<Loaded, Problems> {
+    let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
+    game::load(&book.sheets, &declared)
 }
 
 /// Where the game at `path` keeps its scripts, given its `Scripts` setting.

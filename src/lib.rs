@@ -7,6 +7,7 @@ mod archive;
 mod campaign;
 mod cli;
 mod desk;
+mod digest;
 mod game;
 mod orders;
 mod report;

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::disk::{self, Disk, Entry};
 use super::{Archive, Error, NewTurn, Result, cannot};
+use crate::digest::hash;
 
 const DRAFT: &str = ".turnsheet-new";
 const LIST: &str = "record/files.json";
@@ -121,8 +121,4 @@ impl From<&Entry<'_>> for Written {
         let parts: Vec<_> = entry.path.iter().map(|part| part.to_string_lossy()).collect();
         Self { path: parts.join("/"), sha256: hash(entry.bytes) }
     }
-}
-
-fn hash(bytes: &[u8]) -> String {
-    Sha256::digest(bytes).iter().map(|byte| format!("{byte:02x}")).collect()
 }

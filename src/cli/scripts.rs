@@ -7,11 +7,10 @@ use serde::Serialize;
 
 use super::args;
 use super::output::{Exit, Output};
-use crate::campaign::scripts_folder;
-use crate::game::{self, Game, Settings, setting};
-use crate::rules;
+use crate::campaign::{self, scripts_folder};
+use crate::game::{Game, Settings, setting};
 use crate::run::Failure;
-use crate::schema::{Declared, Problems, name, number};
+use crate::schema::{Problems, name};
 use crate::script::listing::{self, Listed};
 use crate::script::{Abilities, Library};
 use crate::workbook::Book;
@@ -68,8 +67,7 @@ impl Scripts {
 /// The game, whatever its mistakes: a misspelt ability is a good reason to ask for the list.
 fn open(path: &Path) -> Result<(Book, Game, PathBuf), Problems> {
     let book = Book::open(path)?;
-    let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
-    let game = game::load(&book.sheets, &declared)?.game;
+    let game = campaign::load(&book)?.game;
     let folder = scripts_folder(path, &game.get(Settings, setting::SCRIPTS));
     Ok((book, game, folder))
 }
@@ -93,12 +91,19 @@ impl fmt::Display for Listing {
             let kind = if ability.is_shipped { ", shipped" } else { "" };
             let file = ability.file.iter().map(|file| format!("{file}{kind}"));
             let sources: Vec<String> = file.chain(ability.rows.iter().cloned()).collect();
-            let sources = if sources.is_empty() { "its turn is past".into() } else { some_of(&sources) };
+            let sources = if sources.is_empty() {
+                "its turn is past".into()
+            } else {
+                name::join_some(sources, HOLDERS_SHOWN)
+            };
             writeln!(f, "{} ({sources})", ability.name)?;
             ability.about.lines().try_for_each(|line| writeln!(f, "  {line}"))?;
             if self.folder.is_some() {
-                let holders =
-                    if ability.holders.is_empty() { "nobody".into() } else { some_of(&ability.holders) };
+                let holders = if ability.holders.is_empty() {
+                    "nobody".into()
+                } else {
+                    name::join_some(&ability.holders, HOLDERS_SHOWN)
+                };
                 writeln!(
                     f,
                     "  {} {holders}.",
@@ -113,12 +118,6 @@ impl fmt::Display for Listing {
         }
         write!(f, "To change a shipped one: turnsheet scripts GAME --copy \"ITS NAME\"")
     }
-}
-
-fn some_of(names: &[impl AsRef<str>]) -> String {
-    let more = names.len().checked_sub(HOLDERS_SHOWN).filter(|&more| more > 0);
-    let more = more.map(|more| format!("{} more", number::show(more)));
-    name::join(names.iter().take(HOLDERS_SHOWN).map(AsRef::as_ref).chain(more.as_deref()), "and")
 }
 
 impl fmt::Display for Copied {

@@ -52,6 +52,11 @@ impl Columns {
         self.roles.iter().position(|&known| known == role)
     }
 
+    /// Whether they are those of an export, which gains a row with each response.
+    pub fn is_export(&self) -> bool {
+        self.roles.contains(&Role::Stamp)
+    }
+
     /// The order that a column belongs to: the last with its number, unless that has such a column already.
     fn order_for(&mut self, role: Role, number: Option<u32>, numbers: &mut Vec<Option<u32>>) -> usize {
         let number = number.filter(|&number| number != 1);

@@ -5,15 +5,14 @@ use std::collections::BTreeMap;
 use foldhash::HashSet;
 use jiff::Timestamp;
 use rayon::prelude::*;
-use sha2::{Digest, Sha256};
 
 use super::response::{self, Contents, Response};
 use super::{Given, Inbox, Intake, stamp};
 use crate::archive::Submission;
+use crate::digest;
 use crate::game::{Game, NationId, Value, nation, read};
 use crate::schema::number::{counted, show};
 use crate::schema::{Problem, Problems, Text};
-use crate::turn::dice;
 
 /// For one nation in one turn.
 const MOST_ORDERS: usize = 5_000;
@@ -64,7 +63,7 @@ struct Heard {
 /// Reads what players have sent for the game's coming turn. Nothing that they send can stop it.
 pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Received {
     let read = |file: &Submission| {
-        let hash = dice::hex(&Sha256::digest(&file.bytes));
+        let hash = digest::hash(&file.bytes);
         let first_turn = last_turn.and_then(|last| last.held.get(&hash)).map_or(game.turn(), |&turn| turn);
         ((hash, first_turn), response::read(game, file, first_turn))
     };
@@ -290,7 +289,7 @@ fn fingerprint(response: &Response) -> String {
     const CELLS: usize = 1_000;
     let cells = response.cells().take(CELLS).map(Text::as_str);
     let words: Vec<&str> = std::iter::once(response.sender.nation.as_str()).chain(cells).collect();
-    dice::hash(&words.join("\n")).chars().take(16).collect()
+    digest::hash(words.join("\n")).chars().take(16).collect()
 }
 
 fn fewer(Heard { name, mut warnings, .. }: Heard) -> Problems {

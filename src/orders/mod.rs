@@ -16,7 +16,7 @@ pub use judge::{Received, receive};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Field, Game, NationId, OrderId, RowId, Value, order};
-use crate::schema::{Decimal, Text};
+use crate::schema::{Text, number};
 use crate::turn::{self, Audience, News, When};
 
 /// The columns of Orders that a player fills in, in the order of the sheet.
@@ -97,8 +97,6 @@ fn rows_for(game: &Game, test: impl Fn(When) -> bool) -> impl Iterator<Item = (O
     })
 }
 
-/// Text is a number only if it is written exactly as one, so that `007` keeps its noughts.
 fn typed(text: &Text) -> Value {
-    let is_exact = |number: &Decimal| text.len() <= 15 && number.normalize().to_string() == *text;
-    text.parse().ok().filter(is_exact).map_or_else(|| Value::text(text.clone()), Value::Number)
+    number::written_exactly(text).map_or_else(|| Value::text(text.clone()), Value::Number)
 }

@@ -74,8 +74,7 @@ pub fn read(game: &Game, file: &Submission, first_turn: i64) -> Result<Contents,
         warnings.push(Problem::warning(format!("this form was made for a game called \"{}\"", cover.game)));
     }
     let sheet = Reader { game, table: &table, columns: &columns, cover: &cover, first_turn };
-    let is_export = columns.find(Role::Stamp).is_some();
-    Ok(Contents { responses: sheet.responses(owner), owner, is_export, warnings })
+    Ok(Contents { responses: sheet.responses(owner), owner, is_export: columns.is_export(), warnings })
 }
 
 /// A small file can make a vast table: by being both wide and long, or by merging a cell over many rows.
@@ -182,8 +181,7 @@ impl Reader<'_> {
         let (first, mut keys) =
             (above.clone(), HashMap::from_iter([(above.nation.clone(), above.key.clone())]));
         for row in self.table.rows.iter().filter(|row| self.has_orders(row)) {
-            let is_export = self.columns.find(Role::Stamp).is_some();
-            let sender = self.sender(row, if is_export { &first } else { &above }, &mut keys);
+            let sender = self.sender(row, if self.columns.is_export() { &first } else { &above }, &mut keys);
             let place = *places.entry(sender.clone()).or_insert(turns.len());
             turns.resize_with(turns.len().max(place + 1), BTreeMap::new);
             self.read_row(row, &sender, &mut turns[place]);
@@ -213,7 +211,7 @@ impl Reader<'_> {
         let stamp = self.game.show(self.cell(row, Role::Stamp));
         let given = keys.entry(nation.clone()).or_default();
         let key = self.cell(row, Role::Key);
-        if given.is_blank() && self.columns.find(Role::Stamp).is_none() {
+        if given.is_blank() && !self.columns.is_export() {
             *given = key.clone();
         }
         Sender { nation, key: if key.is_blank() { given.clone() } else { key.clone() }, stamp }
@@ -279,7 +277,7 @@ impl Reader<'_> {
             let now = coming.filter(|&turn| turn == first).flatten();
             let turn = now.or(self.cover.turn).or(coming.or(turns.keys().last().copied()).flatten());
             // In a file that has waited, they have had their turn.
-            let has_waited = self.first_turn < self.game.turn() && self.columns.find(Role::Stamp).is_none();
+            let has_waited = self.first_turn < self.game.turn() && !self.columns.is_export();
             let turn = turn.or(first.filter(|_| has_waited));
             let sender = undated.sender;
             let new = Response { sender, turn, row: undated.row, ..Response::default() };

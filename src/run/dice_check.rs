@@ -7,10 +7,11 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::cells;
+use crate::digest;
 use crate::schema::number::counted;
 use crate::schema::{Problem, Problems};
 use crate::turn::Die;
-use crate::turn::dice::{self, Key};
+use crate::turn::dice::Key;
 use crate::workbook::Book;
 
 /// Where the hash of a turn's key was given out beforehand.
@@ -52,7 +53,7 @@ pub fn check_dice(report: &Path, promise: Option<&Promise>) -> Result<DiceCheck,
     let key = unhex(&about.key).ok_or_else(|| not_a_report(report))?;
     let mut check = DiceCheck { turn: about.turn, ..DiceCheck::default() };
     if let Some(promise) = promise {
-        let is_kept = promise.hash(about.turn)? == dice::hash(&about.key);
+        let is_kept = promise.hash(about.turn)? == digest::hash(&about.key);
         check.key_as_promised = Some(is_kept);
         let broken = Problem::error("the dice key is not the one whose hash was given out beforehand")
             .help("the GM has changed the seed, or this is the hash of another turn or game");

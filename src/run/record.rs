@@ -7,15 +7,14 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
 use super::Failure;
 use crate::archive::ArchivedTurn;
+use crate::digest::hash;
 use crate::game::FORMAT;
 use crate::orders::Intake;
 use crate::report::{Edit, Standing};
 use crate::schema::{Problem, Problems, Text};
-use crate::turn::dice::hex;
 
 /// The version of the program.
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
@@ -118,11 +117,6 @@ pub fn scripts(turn: &ArchivedTurn) -> Result<Vec<(String, String)>, Failure> {
 pub fn standings(turn: &ArchivedTurn) -> Vec<Standing> {
     let bytes = turn.read(STANDINGS).unwrap_or_default();
     csv::Reader::from_reader(bytes.as_slice()).into_deserialize().map_while(Result::ok).collect()
-}
-
-/// A file's SHA-256, in hexadecimal.
-pub fn hash(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes))
 }
 
 fn read_json<T: DeserializeOwned>(turn: &ArchivedTurn, file: &str) -> Result<T, Failure> {

@@ -3,9 +3,9 @@
 use rand::TryRng;
 use rand::rngs::SysRng;
 
+use crate::digest::hex;
 use crate::game::{Game, Settings, setting};
 use crate::schema::{Problem, Problems, Text};
-use crate::turn::dice::hex;
 
 /// A seed of fewer characters could be found from a published key by trying them all.
 const SAFE_LENGTH: usize = 16;

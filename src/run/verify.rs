@@ -7,9 +7,10 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::cells::{self, shown};
-use super::record::{self, TurnRecord, VERSION};
+use super::record::{TurnRecord, VERSION};
 use super::{Failure, Replayed, replay};
 use crate::archive::ArchivedTurn;
+use crate::digest;
 use crate::schema::{Problem, Problems};
 use crate::turn::Detail;
 use crate::workbook::{Book, Sheet};
@@ -96,7 +97,7 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
                 .help("its files are as they were written; that version can confirm them")
         }));
     }
-    let is_intact = std::fs::read(turn.before()).is_ok_and(|bytes| record::hash(&bytes) == record.before);
+    let is_intact = std::fs::read(turn.before()).is_ok_and(|bytes| digest::hash(&bytes) == record.before);
     if !is_intact && !problems.is_empty() {
         problems = vec![Problem::error("this file is lost, or was changed").at(turn.before().display())];
     }
@@ -124,7 +125,7 @@ fn compare(
         if *fresh == Some(&kept) {
             return None;
         }
-        let is_intact = *hash == Some(&record::hash(&kept));
+        let is_intact = *hash == Some(&digest::hash(&kept));
         // Computers may draw the same picture a little differently.
         if is_intact && (!is_ours || path.extension().is_some_and(|it| it == "png")) {
             return None;
@@ -175,7 +176,7 @@ fn disagreement(turn: &ArchivedTurn, results: Option<Vec<u8>>) -> Option<String>
 
 fn lost_submissions(turn: &ArchivedTurn, record: &TurnRecord) -> Option<Problem> {
     let kept: BTreeSet<String> =
-        turn.submissions().iter().flatten().map(|file| record::hash(&file.bytes)).collect();
+        turn.submissions().iter().flatten().map(|file| digest::hash(&file.bytes)).collect();
     let problem =
         Problem::error("a file that a player sent is lost, or was changed").at(turn.folder.display());
     record.submissions.iter().any(|hash| !kept.contains(hash)).then_some(problem)

@@ -8,6 +8,7 @@ use super::due::NextDue;
 use super::record::{self, TurnRecord};
 use super::{Failure, Ran, Replayed, edits, seed};
 use crate::archive::{NewTurn, Submission};
+use crate::digest;
 use crate::game::{self, NationId, RowId, Settings, setting};
 use crate::report::{self, Played, Summary};
 use crate::schema::{Problem, Problems, name};
@@ -79,7 +80,7 @@ fn begin_record(Coming { campaign, received, last, undone }: &Coming) -> Result<
         is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
         is_rerun: undone.is_some(),
         intake: received.intake.clone(),
-        submissions: received.files.iter().map(|file| record::hash(&file.bytes)).collect(),
+        submissions: received.files.iter().map(|file| digest::hash(&file.bytes)).collect(),
         edits: last.as_ref().map_or(vec![], |(turn, _)| edits::since(turn, &campaign.book, &mut warnings)),
         warnings,
         ..TurnRecord::default()
@@ -89,7 +90,7 @@ fn begin_record(Coming { campaign, received, last, undone }: &Coming) -> Result<
 /// Tells the GM whose reports differ from those of the turn that was undone, the notice of the rerun aside.
 fn changed_reports(turn: &Replayed, earlier: &TurnRecord) -> Result<Problem, Problem> {
     let files = turn.played(|played| report::files(&Played { is_rerun: earlier.is_rerun, ..*played }))?;
-    let changed = files.iter().filter(|(path, bytes)| earlier.files.get(path) != Some(&record::hash(bytes)));
+    let changed = files.iter().filter(|(path, bytes)| earlier.files.get(path) != Some(&digest::hash(bytes)));
     let changed: BTreeSet<&str> = changed.filter_map(|(path, _)| Some(path.rsplit_once('/')?.0)).collect();
     let (game, folders) = (&turn.outcome.game, report::folder_names(&turn.outcome.game));
     let has_changed =

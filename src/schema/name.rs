@@ -3,7 +3,7 @@
 use smol_str::SmolStrBuilder;
 use unicode_normalization::UnicodeNormalization;
 
-use super::Text;
+use super::{Text, number};
 
 /// What two spellings of one name share: they match whatever their case, accents and spacing.
 pub fn key(name: &str) -> Text {
@@ -85,6 +85,15 @@ pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> St
         [only] => (*only).to_owned(),
         [most @ .., end] => format!("{} {last} {end}", most.join(", ")),
     }
+}
+
+/// `a, b and 3 more`, naming at `most` so many.
+pub fn join_some<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
+    let mut items = items.into_iter();
+    let named: Vec<T> = items.by_ref().take(most).collect();
+    let more =
+        Some(items.count()).filter(|&more| more > 0).map(|more| format!("{} more", number::show(more)));
+    join(named.iter().map(AsRef::as_ref).chain(more.as_deref()), "and")
 }
 
 #[cfg(test)]

@@ -36,6 +36,11 @@ pub fn to_float(number: Decimal) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }
 
+/// The number that a text is, if it is written exactly as one, so that `007` keeps its noughts.
+pub fn written_exactly(text: &str) -> Option<Decimal> {
+    text.parse().ok().filter(|number: &Decimal| text.len() <= 15 && number.normalize().to_string() == text)
+}
+
 /// The number to at most six places, with no separators: `2500`, `0.25`.
 pub fn plain(number: Decimal) -> String {
     round(number, 6).normalize().to_string()

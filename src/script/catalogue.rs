@@ -230,6 +230,12 @@ pub fn abilities_cell(holder: Holder) -> (AnyRow, usize) {
     }
 }
 
+/// Every row that can hold an ability.
+pub fn all_holders(game: &Game) -> impl Iterator<Item = Holder> {
+    let rows = |table: TableId| (0..game.table(table).len()).map(move |index| AnyRow { table, index });
+    HOLDERS.into_iter().flat_map(move |(table, _)| rows(table)).filter_map(holder_at)
+}
+
 /// A row as a holder, if it can be one.
 pub fn holder_at(row: AnyRow) -> Option<Holder> {
     match row.table {

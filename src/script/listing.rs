@@ -2,10 +2,10 @@
 
 use serde::Serialize;
 
-use super::catalogue::{Ability, Catalogue, HOLDERS, Hook, Origin, holder_at};
+use super::catalogue::{Ability, Catalogue, Hook, Origin, all_holders};
 use super::library::{self, File};
 use super::run::{holder_name, holds};
-use crate::game::{AnyRow, Game};
+use crate::game::Game;
 use crate::schema::{Problem, Text, name};
 
 /// One ability.
@@ -79,10 +79,7 @@ impl Listed {
             Origin::Row { change, .. } => Some(change.source.to_string()),
             Origin::File(_) => None,
         });
-        let everyone = HOLDERS.into_iter().flat_map(|(table, _)| {
-            (0..game.table(table).len()).filter_map(move |index| holder_at(AnyRow { table, index }))
-        });
-        let holders = everyone.filter(|&holder| holds(catalogue, game, holder, index));
+        let holders = all_holders(game).filter(|&holder| holds(catalogue, game, holder, index));
         Self {
             name: ability.name.clone(),
             rows: rows.collect(),

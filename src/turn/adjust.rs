@@ -27,16 +27,11 @@ impl Turn {
     /// A rule set calls this before it works out anything that depends on who won.
     pub fn decide(&mut self, battle: BattleId, winner: Option<Role>) -> Option<Role> {
         let fight = self.battle(battle);
-        let side_of = |nation: NationId| {
-            Role::BOTH
-                .into_iter()
-                .find(|&role| fight.side(role).parties.iter().any(|party| party.nation == nation))
-        };
         let mut here =
             self.rulings.iter().enumerate().filter(|(_, ruling)| name::same(&ruling.site, &fight.site));
         let ruled = here.find_map(|(index, ruling)| match ruling.winner {
             Winner::Side(role) => Some((index, Some(role))),
-            Winner::Nation(nation) => Some((index, Some(side_of(nation)?))),
+            Winner::Nation(nation) => Some((index, Some(fight.role_of(nation)?))),
             Winner::Draw => Some((index, None)),
         });
         let winner = ruled.map_or(winner, |(_, winner)| winner);

@@ -98,6 +98,13 @@ impl Battle {
         &self.sides[role as usize]
     }
 
+    /// The side on which a nation fights, if it does.
+    pub fn role_of(&self, nation: NationId) -> Option<Role> {
+        Role::BOTH
+            .into_iter()
+            .find(|&role| self.side(role).parties.iter().any(|party| party.nation == nation))
+    }
+
     /// `won`, `lost` or `draw`.
     pub fn result(&self, role: Role) -> &'static str {
         self.winner.map_or("draw", |winner| if winner == role { "won" } else { "lost" })

@@ -4,7 +4,7 @@
 //! stream's name, and a die is made from its raw words by rejection. None of this may ever change: a seed
 //! must give the same dice in every release.
 
-use std::fmt::{self, Write};
+use std::fmt;
 
 use foldhash::HashMap;
 use rand::{Rng, SeedableRng};
@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 
 use super::record::Lengths;
 use super::{BattleId, Detail, Order, Record, Turn};
+use crate::digest::{hash, hex};
 use crate::game::{Game, NationId, RollId, Settings, UnitId, roll, setting};
 use crate::schema::{Decimal, Problem, Text, name};
 
@@ -130,7 +131,7 @@ impl Dice {
     }
 
     pub(super) fn published(&self) -> Published {
-        Published { key: hex(&self.battle_key), next_hash: hash(&hex(&self.next_battle_key)) }
+        Published { key: hex(&self.battle_key), next_hash: hash(hex(&self.next_battle_key)) }
     }
 
     /// Puts back the dice that were drawn since the record had these lengths.
@@ -315,19 +316,6 @@ impl fmt::Display for Die {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.low == 1 { write!(f, "d{}", self.high) } else { write!(f, "{} to {}", self.low, self.high) }
     }
-}
-
-/// The SHA-256 of a published key's text, in hexadecimal.
-pub fn hash(key: &str) -> String {
-    hex(&Sha256::digest(key))
-}
-
-/// Bytes in hexadecimal.
-pub fn hex(bytes: &[u8]) -> String {
-    bytes.iter().fold(String::new(), |mut text, byte| {
-        let _ = write!(text, "{byte:02x}");
-        text
-    })
 }
 
 fn generator(turn_key: &Key, stream: &str) -> ChaCha8Rng {

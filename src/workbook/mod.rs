@@ -11,7 +11,7 @@ pub mod formula;
 mod guard;
 mod ods;
 mod outline;
-mod package;
+pub mod package;
 mod recalc;
 mod sheet;
 #[cfg(test)]

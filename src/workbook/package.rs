@@ -11,6 +11,8 @@ use zip::{ZipArchive, ZipWriter};
 use super::guard::{self, Limits};
 use crate::schema::Problem;
 
+/// Much quicker than the usual level, for a slightly larger file.
+pub const COMPRESSION: u8 = 2;
 const MOST_PARTS: usize = 20_000;
 /// For a part that is read whole, and for the text between two tags of one that is not.
 pub const LARGEST_PIECE: usize = 32 << 20;
@@ -108,9 +110,7 @@ impl<'a> Package<'a> {
     /// Starts a part that is to replace the one of this name, or be added.
     pub fn start(&self, name: &str) -> Result<ZipFileBuilder, Problem> {
         let known = self.parts.get(&key(name)).and_then(|&index| self.zip.name_for_index(index)?.ok());
-        let options = SimpleFileOptions::DEFAULT.compression_level(Some(2)).system(zip::System::Dos);
-        let options = options.compression_method(zip::CompressionMethod::Deflated);
-        ZipFileBuilder::new(known.as_deref().unwrap_or(name), options).map_err(unwritable)
+        new_part(known.as_deref().unwrap_or(name)).map_err(unwritable)
     }
 
     /// A copy in which these parts are replaced, added or, for `None`, left out. The rest is not even unpacked.
@@ -135,6 +135,13 @@ impl<'a> Package<'a> {
             .map_err(unwritable)?;
         Ok(new.finish().map_err(unwritable)?.into_inner())
     }
+}
+
+/// Starts a part that has just this name.
+pub fn new_part(name: &str) -> Result<ZipFileBuilder, ZipError> {
+    let options =
+        SimpleFileOptions::DEFAULT.compression_level(Some(COMPRESSION.into())).system(zip::System::Dos);
+    ZipFileBuilder::new(name, options.compression_method(zip::CompressionMethod::Deflated))
 }
 
 fn key(name: &str) -> String {

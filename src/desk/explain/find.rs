@@ -4,7 +4,6 @@ use std::collections::BTreeSet;
 
 use super::{Topic, battle, nation, unit};
 use crate::report::view::{BattleReport, Reader, View};
-use crate::schema::number::show;
 use crate::schema::{Problem, Text, name};
 
 /// The battles that a hint lists.
@@ -89,12 +88,9 @@ fn list_battles(view: &View) -> String {
         "" => battle.number.to_string(),
         place => format!("{} ({place})", battle.number),
     };
-    let (mut listed, all) =
-        (view.battles().take(MOST_LISTED).map(label).collect::<Vec<_>>(), view.battles().count());
-    listed.extend((all > MOST_LISTED).then(|| format!("{} more", show(all - MOST_LISTED))));
-    let (listed, whose) =
-        (name::join(listed, "and"), view.nation().map_or("the".into(), |nation| format!("{nation}'s")));
-    match all {
+    let listed = name::join_some(view.battles().map(label), MOST_LISTED);
+    let whose = view.nation().map_or("the".into(), |nation| format!("{nation}'s"));
+    match view.battles().count() {
         0 => format!(
             "{} no battle, and --turn asks about another turn",
             view.nation().map_or("there was".into(), |nation| format!("{nation} fought"))

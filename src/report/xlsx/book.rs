@@ -6,6 +6,7 @@ use super::long::{self, LongSheet};
 use super::table::{FORMATS, Layout, Look};
 use super::{Cell, style};
 use crate::report::text::{clipped, one_line};
+use crate::workbook::package::COMPRESSION;
 
 /// What Excel allows under a header.
 const MOST_ROWS: usize = 1_048_575;
@@ -28,7 +29,7 @@ impl NewBook {
         let mut workbook = Workbook::new();
         let properties = DocProperties::new().set_title(clipped(&one_line(title), 250));
         workbook.set_properties(&properties.set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
-        workbook.set_zip_compression_level(long::COMPRESSION);
+        workbook.set_zip_compression_level(COMPRESSION);
         // This gives each format the number by which a long sheet knows it.
         FORMATS.iter().for_each(|format| workbook.register_format(format));
         Ok(Self { workbook, long_sheets: vec![], title: title.into(), most_rows: MOST_ROWS })
@@ -77,6 +78,7 @@ impl NewBook {
     /// The xlsx file.
     pub fn finish(mut self) -> Result<Vec<u8>, XlsxError> {
         long::put_in(self.workbook.save_to_buffer()?, self.long_sheets)
+            .map_err(|problem| XlsxError::CustomError(problem.message))
     }
 }
 

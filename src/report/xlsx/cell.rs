@@ -30,8 +30,7 @@ impl<'a> Cell<'a> {
     pub fn typed(text: impl Into<Self>) -> Self {
         let cell = text.into();
         let Self::Text(text) = &cell else { return cell };
-        let is_exact = |number: &Decimal| text.len() <= 15 && number.normalize().to_string() == *text;
-        text.parse().ok().filter(is_exact).map_or(cell, Self::Number)
+        number::written_exactly(text).map_or(cell, Self::Number)
     }
 
     /// Writes the cell, cut short if it is more than Excel can hold.

@@ -3,21 +3,19 @@
 //! rust_xlsxwriter makes the workbook, with an empty sheet in the table's place. Its way with cells takes most of
 //! a large turn's time, so the rows are written here.
 
-use std::io::{self, Cursor, Write};
+use std::io::{self, Write};
 
 use rust_xlsxwriter::XlsxError;
-use zip::write::{SimpleFileOptions, ZipFileBuilder};
-use zip::{CompressionMethod, ZipArchive, ZipWriter};
+use zip::write::{PreparedZipFile, ZipFileBuilder};
 
 use super::Cell;
 use super::cell::{LONGEST_TEXT, float};
 use super::table::{HEADER_HEIGHT, Layout, Style};
 use crate::report::text::clipped;
-use crate::schema::column_letters;
+use crate::schema::{Problem, column_letters};
 use crate::workbook::escape_text;
+use crate::workbook::package::{Package, new_part, unwritable};
 
-/// Much quicker than the usual level, for a slightly larger file.
-pub const COMPRESSION: u8 = 2;
 const PACKED_AT_ONCE: usize = 1 << 16;
 const START: &str = concat!(
     r#"<?xml version="1.0" encoding="UTF-8" standalone="yes"?>"#,
@@ -43,11 +41,7 @@ impl LongSheet {
         rows: impl Iterator<Item = Row>,
     ) -> Result<Self, XlsxError> {
         let path = format!("xl/worksheets/sheet{}.xml", index + 1);
-        let options = SimpleFileOptions::DEFAULT.system(zip::System::Dos);
-        let options = options
-            .compression_method(CompressionMethod::Deflated)
-            .compression_level(Some(COMPRESSION.into()));
-        let mut sheet = Self { part: ZipFileBuilder::new(&path, options)?, path, rows: 0 };
+        let mut sheet = Self { part: new_part(&path)?, path, rows: 0 };
         let mut xml = Xml::new(layout)?;
         let headers: Vec<Cell> = layout.columns.iter().map(|&(header, _)| header.into()).collect();
         xml.row(1, Some(HEADER_HEIGHT), &headers, |column, _| layout.columns[column].1.header_style())?;
@@ -65,27 +59,23 @@ impl LongSheet {
         sheet.part.write_all(&xml.out)?;
         Ok(sheet)
     }
+
+    fn finish(mut self, workbook: &Package) -> Result<(String, Option<PreparedZipFile>), Problem> {
+        let empty = workbook.text(&self.path)?;
+        let (_, end) = empty.split_once("<sheetData/>").ok_or_else(|| unwritable("a sheet has no end"))?;
+        write!(self.part, "</sheetData>{end}").map_err(unwritable)?;
+        Ok((self.path, Some(self.part.finish().map_err(unwritable)?)))
+    }
 }
 
 /// The workbook with each long sheet in the place of its empty one.
-pub fn put_in(workbook: Vec<u8>, mut sheets: Vec<LongSheet>) -> Result<Vec<u8>, XlsxError> {
+pub fn put_in(workbook: Vec<u8>, sheets: Vec<LongSheet>) -> Result<Vec<u8>, Problem> {
     if sheets.is_empty() {
         return Ok(workbook);
     }
-    let (mut old, mut new) = (ZipArchive::new(Cursor::new(workbook))?, ZipWriter::new(Cursor::new(vec![])));
-    for index in 0..old.len() {
-        let Some(found) = sheets.iter().position(|sheet| old.index_for_name(&sheet.path) == Some(index))
-        else {
-            new.raw_copy_file(old.by_index_raw(index)?)?;
-            continue;
-        };
-        let (mut part, empty) = (sheets.swap_remove(found).part, io::read_to_string(old.by_index(index)?)?);
-        let (_, end) =
-            empty.split_once("<sheetData/>").ok_or_else(|| io::Error::other("a sheet has no end"))?;
-        write!(part, "</sheetData>{end}")?;
-        new.add_prepared_file(part.finish()?)?;
-    }
-    let mut bytes = new.finish()?.into_inner();
+    let package = Package::open(&workbook)?;
+    let parts = sheets.into_iter().map(|sheet| sheet.finish(&package)).collect::<Result<_, _>>()?;
+    let mut bytes = package.with(parts)?;
     bytes.shrink_to_fit();
     Ok(bytes)
 }

@@ -51,36 +51,14 @@ pub fn number(places: u32) -> Format {
     body().set_num_format(format!("{digits};[Red]-{digits}"))
 }
 
-/// How an order or a battle ended.
-#[derive(Debug, Clone, Copy)]
-pub enum Mood {
-    Good,
-    Bad,
-    Mixed,
-    Void,
+/// A cell of a table's body, in colours.
+pub fn tinted(ink: u32, paper: u32) -> Format {
+    body().set_font_color(Color::RGB(ink)).set_background_color(Color::RGB(paper))
 }
 
-impl Mood {
-    /// That of a word such as `won` or `rejected`.
-    pub fn of(word: &str) -> Option<Self> {
-        match word {
-            "won" | "done" => Some(Self::Good),
-            "lost" | "rejected" | "error" => Some(Self::Bad),
-            "draw" | "partial" | "warning" => Some(Self::Mixed),
-            "lapsed" => Some(Self::Void),
-            _ => None,
-        }
-    }
-
-    pub fn format(self) -> Format {
-        let (ink, paper) = match self {
-            Self::Good => (0x1b_5e20, 0xdf_f0d8),
-            Self::Bad => (0x9c_0006, 0xfb_d9dc),
-            Self::Mixed => (0x7f_5a00, 0xff_f2c6),
-            Self::Void => (0x4a_5058, 0xe6_e8eb),
-        };
-        body().set_font_color(Color::RGB(ink)).set_background_color(Color::RGB(paper))
-    }
+/// The colours of a warning, a draw or an order that was done in part.
+pub fn caution() -> Format {
+    tinted(0x7f_5a00, 0xff_f2c6)
 }
 
 /// About how many lines a text wraps to in a column of this width. Letters are narrower than the digits

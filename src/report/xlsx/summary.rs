@@ -68,7 +68,7 @@ impl Page<'_> {
             &glance.join("   ·   "),
             &style::prose().set_bold().set_background_color(style::PALE),
         )?;
-        let caution = style::Mood::Mixed.format().set_text_wrap().set_bold();
+        let caution = style::caution().set_text_wrap().set_bold();
         view.cautions().iter().try_for_each(|text| self.across(0, text, &caution))
     }
 

@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
-use super::Cell;
-use super::style::{self, Mood};
+use super::{Cell, style};
 use crate::report::text::length;
 use crate::schema::Decimal;
 
@@ -67,10 +66,10 @@ pub(super) static FORMATS: LazyLock<[Format; 15]> = LazyLock::new(|| {
         inset(style::number(2)),
         inset(style::number(3)),
         inset(style::number(4)),
-        Mood::Good.format(),
-        Mood::Bad.format(),
-        Mood::Mixed.format(),
-        Mood::Void.format(),
+        style::tinted(0x1b_5e20, 0xdf_f0d8),
+        style::tinted(0x9c_0006, 0xfb_d9dc),
+        style::caution(),
+        style::tinted(0x4a_5058, 0xe6_e8eb),
     ]
 });
 
@@ -181,12 +180,13 @@ impl Look {
     /// A cell's style, if it is not its column's.
     pub(super) fn own_style(self, cell: &Cell) -> Option<Style> {
         match (cell, self) {
-            (Cell::Text(word), Self::Verdict) => Some(match Mood::of(word)? {
-                Mood::Good => Style::Good,
-                Mood::Bad => Style::Bad,
-                Mood::Mixed => Style::Mixed,
-                Mood::Void => Style::Void,
-            }),
+            (Cell::Text(word), Self::Verdict) => match word.as_ref() {
+                "won" | "done" => Some(Style::Good),
+                "lost" | "rejected" | "error" => Some(Style::Bad),
+                "draw" | "partial" | "warning" => Some(Style::Mixed),
+                "lapsed" => Some(Style::Void),
+                _ => None,
+            },
             (Cell::Number(number), Self::Number) if !number.is_integer() => Some(Style::Fraction),
             _ => None,
         }

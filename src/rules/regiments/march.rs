@@ -11,7 +11,7 @@ use crate::game::{Effect, Game, Holder, NationId, PlaceId, UnitId, Value};
 use crate::schema::number::{self, show};
 use crate::schema::{Decimal, Phase, Text, name};
 use crate::turn::shared_orders::{counted_units, units_by_men};
-use crate::turn::{About, Battle, Ending, Figure, Order, Role, Turn, Verdict};
+use crate::turn::{About, Battle, Ending, Figure, Order, Turn, Verdict};
 
 /// A unit's march that has not arrived. Its value is the days in hand, and its detail the order and the
 /// unit that leads those who march together: `Attack, with A1`.
@@ -102,8 +102,7 @@ impl Regiments {
         let game = &mut turn.game;
         let mut units = ordered_units(game, order);
         let has_fought_there = |battle: &Battle| {
-            let mut parties = Role::BOTH.into_iter().flat_map(|role| &battle.side(role).parties);
-            battle.place == order.from.or(order.place) && parties.any(|party| party.nation == order.nation)
+            battle.place == order.from.or(order.place) && battle.role_of(order.nation).is_some()
         };
         if units.is_empty() && order.units.is_empty() && !turn.record.battles.iter().any(has_fought_there) {
             let remedy = if order.from.is_some() {
@@ -121,8 +120,8 @@ impl Regiments {
         }
         units.retain(|&unit| self.can_move(game, unit));
         // A Count is taken from those that an earlier order left.
-        if order.count.is_some() && units.iter().any(|&unit| !game.marks(unit).moved) {
-            units.retain(|&unit| !game.marks(unit).moved);
+        if order.count.is_some() {
+            prefer_unmoved(game, &mut units);
         }
         if let Some(&unit) = units.iter().find(|&&unit| game.marks(unit).moved) {
             order.require("one march", false, || {
@@ -247,10 +246,15 @@ fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
         None => super::troops::present(game, order.nation, order.place),
         from => game.units_of_at(order.nation, from),
     };
+    prefer_unmoved(game, &mut units);
+    units
+}
+
+/// Leaves out those that have marched, unless all have.
+fn prefer_unmoved(game: &Game, units: &mut Vec<UnitId>) {
     if units.iter().any(|&unit| !game.marks(unit).moved) {
         units.retain(|&unit| !game.marks(unit).moved);
     }
-    units
 }
 
 fn columns(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> Vec<Column> {

@@ -1,8 +1,8 @@
 //! Whose abilities reach a figure, an order or a battle.
 
-use crate::game::{AnyRow, Game, Holder, NationId, PlaceId, UnitId, leader, unit};
+use crate::game::{Game, Holder, NationId, PlaceId, UnitId, leader, unit};
 use crate::schema::{Need, Phase, Text, name};
-use crate::script::catalogue::{Catalogue, HOLDERS, Hook, abilities_cell, holder_at, names_in};
+use crate::script::catalogue::{Catalogue, Hook, abilities_cell, all_holders, names_in};
 use crate::turn::{About, BattleId, Order, Role, Turn, shared_orders, verbs};
 
 /// A script that is to be called for one of its holders.
@@ -49,11 +49,7 @@ impl<'a> Reach<'a> {
     }
 
     pub fn everyone(mut self) -> Vec<Calling> {
-        for (table, _) in HOLDERS {
-            let holders =
-                (0..self.game.table(table).len()).filter_map(|index| holder_at(AnyRow { table, index }));
-            holders.for_each(|holder| self.add(holder));
-        }
+        all_holders(self.game).for_each(|holder| self.add(holder));
         self.sorted()
     }
 
@@ -250,7 +246,5 @@ pub fn side_of(turn: &Turn, battle: BattleId, holder: Holder) -> Option<Role> {
         Holder::Leader(leader) => turn.game.get(leader, leader::NATION),
         Holder::Unit(unit) => turn.game.nation_of(unit),
     };
-    let is_on =
-        |&role: &Role| turn.battle(battle).side(role).parties.iter().any(|party| party.nation == nation);
-    Role::BOTH.into_iter().find(is_on)
+    turn.battle(battle).role_of(nation)
 }
