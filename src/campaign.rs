@@ -23,7 +23,9 @@ pub struct Campaign {
 impl Campaign {
     /// Reads the game at `path`, with the scripts that lie beside it.
     pub fn open(path: &Path) -> Result<Self, Problems> {
-        Self::read(Book::open(path)?, |folder| Library::in_folder(scripts_folder(path, folder)))
+        Self::read(Book::open(path)?, |folder| {
+            Library::in_folder(scripts_folder(path, folder))
+        })
     }
 
     /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
@@ -31,8 +33,8 @@ impl Campaign {
     pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
         let Loaded { game, mut problems } = load(&book)?;
         problems.extend(book.warnings.iter().cloned());
-        let built_in =
-            rules::named(game.declared.name).ok_or_else(|| Problem::error("the game has no rule set"))?;
+        let built_in = rules::named(game.declared.name)
+            .ok_or_else(|| Problem::error("the game has no rule set"))?;
         let rules = (built_in.build)(&game);
         problems.extend(rules.check(&game));
         let library = library(&game.get(Settings, setting::SCRIPTS));
@@ -41,18 +43,33 @@ impl Campaign {
         if problems.iter().any(Problem::is_error) {
             return Err(problems);
         }
-        Ok(Self { book, game, rules, abilities, warnings: problems })
+        Ok(Self {
+            book,
+            game,
+            rules,
+            abilities,
+            warnings: problems,
+        })
     }
 
     /// The rule set built afresh, for a thread that will play many turns.
     pub fn own_rules(&self) -> Arc<dyn RuleSet> {
         let built_in = rules::named(self.game.declared.name);
-        built_in.map_or_else(|| Arc::clone(&self.rules), |built_in| (built_in.build)(&self.game))
+        built_in.map_or_else(
+            || Arc::clone(&self.rules),
+            |built_in| (built_in.build)(&self.game),
+        )
     }
 
     /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
     pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
-        turn::play(start, Arc::clone(&self.rules), self.abilities.hooks(), dice, detail)
+        turn::play(
+            start,
+            Arc::clone(&self.rules),
+            self.abilities.hooks(),
+            dice,
+            detail,
+        )
     }
 }
 
@@ -66,5 +83,7 @@ pub fn load(book: &Book) -> Result<Loaded, Problems> {
 pub fn scripts_folder(path: &Path, setting: &str) -> PathBuf {
     let beside = path.parent().unwrap_or(Path::new("")).join(setting);
     // A folder of CSV files may hold its scripts itself.
-    Some(path.join(setting)).filter(|inside| inside.is_dir()).unwrap_or(beside)
+    Some(path.join(setting))
+        .filter(|inside| inside.is_dir())
+        .unwrap_or(beside)
 }

@@ -17,18 +17,31 @@ use crate::workbook::{Book, Cell, Content, Row, Sheet};
 /// The game of a case, or its mistakes.
 pub fn campaign(case: &str) -> Result<Campaign, Problems> {
     let sections = source::sections(case);
-    let sheets = sections.iter().filter(|(name, _)| *name != "Expect" && !name.starts_with("file "));
-    let sheets: Vec<(&str, Vec<Vec<String>>)> =
-        sheets.map(|(name, lines)| (*name, source::records(lines))).collect();
-    let has_formulas = sheets.iter().flat_map(|(_, rows)| rows).flatten().any(|text| text.starts_with('='));
-    let book =
-        if has_formulas { saved(&sheets)? } else { Book::from_sheets(sheets.iter().map(sheet).collect()) };
+    let sheets = sections
+        .iter()
+        .filter(|(name, _)| *name != "Expect" && !name.starts_with("file "));
+    let sheets: Vec<(&str, Vec<Vec<String>>)> = sheets
+        .map(|(name, lines)| (*name, source::records(lines)))
+        .collect();
+    let has_formulas = sheets
+        .iter()
+        .flat_map(|(_, rows)| rows)
+        .flatten()
+        .any(|text| text.starts_with('='));
+    let book = if has_formulas {
+        saved(&sheets)?
+    } else {
+        Book::from_sheets(sheets.iter().map(sheet).collect())
+    };
     Campaign::read(book, |_| library(case))
 }
 
 /// Plays the coming turn with the game's own seed.
 pub fn play_turn(campaign: &Campaign, detail: Detail) -> Result<Outcome, Problems> {
-    let dice = Dice::seeded(&campaign.game.get(Settings, setting::SEED), campaign.game.turn());
+    let dice = Dice::seeded(
+        &campaign.game.get(Settings, setting::SEED),
+        campaign.game.turn(),
+    );
     campaign.play(campaign.game.clone(), dice, detail)
 }
 
@@ -58,15 +71,25 @@ pub fn play(case: &str, turns: usize) -> Vec<Outcome> {
 
 /// Problems as the GM would read them.
 pub fn told(problems: &Problems) -> String {
-    problems.iter().map(|problem| format!("{problem}\n")).collect()
+    problems
+        .iter()
+        .map(|problem| format!("{problem}\n"))
+        .collect()
 }
 
 /// The name and text of every case in a folder of `tests/cases`.
 pub fn cases(folder: &str) -> Vec<(String, String)> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/cases").join(folder);
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    let folder = Path::new(env!("CARGO_MANIFEST_DIR"))
+        .join("tests/cases")
+        .join(folder);
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let read = |path: std::path::PathBuf| {
-        (path.file_name().unwrap().display().to_string(), fs::read_to_string(path).unwrap())
+        (
+            path.file_name().unwrap().display().to_string(),
+            fs::read_to_string(path).unwrap(),
+        )
     };
     let mut cases: Vec<(String, String)> = paths.map(read).collect();
     cases.sort();
@@ -75,9 +98,17 @@ pub fn cases(folder: &str) -> Vec<(String, String)> {
 
 fn library(case: &str) -> Library {
     let file = |(name, lines): (&str, Vec<&str>)| {
-        Some((name.strip_prefix("file scripts/")?.to_owned(), lines.join("\n")))
+        Some((
+            name.strip_prefix("file scripts/")?.to_owned(),
+            lines.join("\n"),
+        ))
     };
-    Library::of_files(source::sections(case).into_iter().filter_map(file).collect())
+    Library::of_files(
+        source::sections(case)
+            .into_iter()
+            .filter_map(file)
+            .collect(),
+    )
 }
 
 /// As [`try_play`], but quicker, with every figure kept: no workbook is written between the turns.
@@ -95,27 +126,43 @@ pub fn play_in_memory(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems
 /// A cell of the nation, place, leader or unit of this name, as it would be typed.
 pub fn cell(game: &Game, who: &str, column: &str) -> String {
     let row = game.rows_called(who)[0];
-    game.show(game.value(row, game.table(row.table).find_slot(column).unwrap())).into()
+    game.show(game.value(row, game.table(row.table).find_slot(column).unwrap()))
+        .into()
 }
 
 /// Tries a property on so many values, the same ones in every run.
 pub fn check<S: Strategy>(cases: u32, values: S, property: impl Fn(S::Value)) {
-    let config = Config { cases, failure_persistence: None, max_shrink_iters: 200, ..Config::default() };
-    let mut runner = TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
+    let config = Config {
+        cases,
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Config::default()
+    };
+    let mut runner =
+        TestRunner::new_with_rng(config, TestRng::deterministic_rng(RngAlgorithm::ChaCha));
     let holds = |value| {
         property(value);
         Ok(())
     };
-    runner.run(&values, holds).unwrap_or_else(|failure| panic!("{failure}"));
+    runner
+        .run(&values, holds)
+        .unwrap_or_else(|failure| panic!("{failure}"));
 }
 
 fn sheet((name, rows): &(&str, Vec<Vec<String>>)) -> Sheet {
     let cell = |(column, text): (u32, &String)| {
-        let content = source::number(text).map_or_else(|| Content::Text(text.into()), Content::Number);
-        (!text.is_empty()).then_some(Cell { column, content, formula: None })
+        let content =
+            source::number(text).map_or_else(|| Content::Text(text.into()), Content::Number);
+        (!text.is_empty()).then_some(Cell {
+            column,
+            content,
+            formula: None,
+        })
     };
-    let rows =
-        (0..).zip(rows).map(|(number, row)| Row { number, cells: (0..).zip(row).filter_map(cell).collect() });
+    let rows = (0..).zip(rows).map(|(number, row)| Row {
+        number,
+        cells: (0..).zip(row).filter_map(cell).collect(),
+    });
     Sheet {
         name: (*name).into(),
         rows: rows.filter(|row| !row.cells.is_empty()).collect(),

@@ -42,33 +42,58 @@ impl Change {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
             bytes => bytes.map_err(cannot("read", &path))?,
         };
-        serde_json::from_slice(&bytes).ok().filter(Self::stays_inside).map(Some).ok_or_else(|| {
-            let help = "check that the game is at the turn that you expect, then delete this file";
-            Error::failed(&path, "this note from a run that was cut short is damaged", help)
-        })
+        serde_json::from_slice(&bytes)
+            .ok()
+            .filter(Self::stays_inside)
+            .map(Some)
+            .ok_or_else(|| {
+                let help =
+                    "check that the game is at the turn that you expect, then delete this file";
+                Error::failed(
+                    &path,
+                    "this note from a run that was cut short is damaged",
+                    help,
+                )
+            })
     }
 
     /// The turn whose folder an unfinished change has left in place, though the workbook does not have it.
     pub fn unplayed_turn(archive: &Archive) -> Result<Option<u32>> {
-        let Some(change) = Self::unfinished(archive)? else { return Ok(None) };
-        Ok(if is_committed(archive)? { change.undoes } else { change.plays })
+        let Some(change) = Self::unfinished(archive)? else {
+            return Ok(None);
+        };
+        Ok(if is_committed(archive)? {
+            change.undoes
+        } else {
+            change.plays
+        })
     }
 
     /// Does all that comes before the commit. `entries` go in the [`DRAFT`] folder.
-    pub fn prepare(&self, archive: &Archive, disk: &Disk, workbook: &[u8], entries: &[Entry]) -> Result<()> {
+    pub fn prepare(
+        &self,
+        archive: &Archive,
+        disk: &Disk,
+        workbook: &[u8],
+        entries: &[Entry],
+    ) -> Result<()> {
         let turns = archive.turns_folder();
         disk.write_folder(&turns.join(DRAFT), entries)?;
         disk.sync_written(&turns.join(DRAFT), entries)?;
         disk::sync_parent(&turns);
         disk.write_like(&staged(archive)?, workbook, &archive.workbook()?)?;
         self.write_down(archive, disk)?;
-        self.moves_before.iter().try_for_each(|(from, to)| shift(disk, &turns.join(from), &turns.join(to)))
+        self.moves_before
+            .iter()
+            .try_for_each(|(from, to)| shift(disk, &turns.join(from), &turns.join(to)))
     }
 
     /// With no workbook staged, this commits the change.
     pub fn write_down(&self, archive: &Archive, disk: &Disk) -> Result<()> {
         let path = journal(archive);
-        let bytes = serde_json::to_vec(self).map_err(io::Error::other).map_err(cannot("write", &path))?;
+        let bytes = serde_json::to_vec(self)
+            .map_err(io::Error::other)
+            .map_err(cannot("write", &path))?;
         disk.write_whole(&path, &bytes, None)
     }
 
@@ -97,8 +122,14 @@ impl Change {
     }
 
     fn stays_inside(&self) -> bool {
-        let moved = self.moves_before.iter().chain(&self.moves_after).flat_map(|(from, to)| [from, to]);
-        moved.chain(&self.puts_back).all(|path| disk::stays_inside(path))
+        let moved = self
+            .moves_before
+            .iter()
+            .chain(&self.moves_after)
+            .flat_map(|(from, to)| [from, to]);
+        moved
+            .chain(&self.puts_back)
+            .all(|path| disk::stays_inside(path))
     }
 }
 
@@ -131,14 +162,19 @@ pub fn sweep(archive: &Archive, disk: &Disk) -> Result<()> {
 pub fn from_home(archive: &Archive, path: &Path) -> Result<OsString> {
     let whole = |path: &Path| std::path::absolute(path).map_err(cannot("find", path));
     let (game, path) = (whole(&archive.game)?, whole(path)?);
-    Ok(game.parent().and_then(|home| path.strip_prefix(home).ok()).unwrap_or(&path).into())
+    Ok(game
+        .parent()
+        .and_then(|home| path.strip_prefix(home).ok())
+        .unwrap_or(&path)
+        .into())
 }
 
 /// Moves `from` to `to`, unless that has been done.
 pub fn shift(disk: &Disk, from: &Path, to: &Path) -> Result<()> {
     let exists = |path: &Path| path.try_exists().map_err(cannot("read", path));
     if exists(from)? && !exists(to)? {
-        to.parent().map_or(Ok(()), |folder| disk.make_folder(folder))?;
+        to.parent()
+            .map_or(Ok(()), |folder| disk.make_folder(folder))?;
         disk.rename(from, to)?;
         disk::sync_parent(to);
         disk::sync_parent(from);

@@ -39,13 +39,20 @@ impl Disk {
     pub fn write_folder(&self, folder: &Path, entries: &[Entry]) -> Result<()> {
         if let Some(entry) = entries.iter().find(|entry| !stays_inside(&entry.path)) {
             let help = "this is a fault in turnsheet: please report it";
-            return Err(Error::failed(&entry.path, "this file would be outside the turn's folder", help));
+            return Err(Error::failed(
+                &entry.path,
+                "this file would be outside the turn's folder",
+                help,
+            ));
         }
-        folders_of(folder, entries).iter().try_for_each(|folder| self.make_folder(folder))?;
+        folders_of(folder, entries)
+            .iter()
+            .try_for_each(|folder| self.make_folder(folder))?;
         entries.par_iter().try_for_each(|entry| {
             let path = folder.join(&entry.path);
             let file = self.create(&path)?;
-            self.fill(&file, entry.bytes, entry.modified).map_err(cannot("write", &path))
+            self.fill(&file, entry.bytes, entry.modified)
+                .map_err(cannot("write", &path))
         })
     }
 
@@ -58,10 +65,15 @@ impl Disk {
                     .and_then(|()| File::options().write(true).open(&path)?.sync_all())
                     .map_err(cannot("write", &path))
             })?;
-            folders_of(folder, entries).par_iter().for_each(|folder| sync_folder(folder));
+            folders_of(folder, entries)
+                .par_iter()
+                .for_each(|folder| sync_folder(folder));
             Ok(())
         };
-        match rayon::ThreadPoolBuilder::new().num_threads(SYNC_THREADS).build() {
+        match rayon::ThreadPoolBuilder::new()
+            .num_threads(SYNC_THREADS)
+            .build()
+        {
             Ok(pool) => pool.install(sync),
             Err(_) => sync(),
         }
@@ -69,21 +81,32 @@ impl Disk {
 
     /// Durably writes a new file that has the permissions of the file `like`.
     pub fn write_like(&self, path: &Path, bytes: &[u8], like: &Path) -> Result<()> {
-        let permissions = fs::metadata(like).map_err(cannot("read", like))?.permissions();
+        let permissions = fs::metadata(like)
+            .map_err(cannot("read", like))?
+            .permissions();
         let file = self.create(path)?;
         // Memory sticks and some network drives keep no permissions, and refuse to set them.
         let _ = file.set_permissions(permissions);
-        self.fill(&file, bytes, None).and_then(|()| file.sync_all()).map_err(cannot("write", path))?;
+        self.fill(&file, bytes, None)
+            .and_then(|()| file.sync_all())
+            .map_err(cannot("write", path))?;
         sync_parent(path);
         Ok(())
     }
 
     /// Durably writes a file that is at `path` whole or not at all.
-    pub fn write_whole(&self, path: &Path, bytes: &[u8], modified: Option<SystemTime>) -> Result<()> {
+    pub fn write_whole(
+        &self,
+        path: &Path,
+        bytes: &[u8],
+        modified: Option<SystemTime>,
+    ) -> Result<()> {
         let draft = draft_of(path);
         self.remove(&draft)?;
         let file = self.create(&draft)?;
-        self.fill(&file, bytes, modified).and_then(|()| file.sync_all()).map_err(cannot("write", path))?;
+        self.fill(&file, bytes, modified)
+            .and_then(|()| file.sync_all())
+            .map_err(cannot("write", path))?;
         drop(file);
         self.rename(&draft, path)?;
         sync_parent(path);
@@ -94,12 +117,18 @@ impl Disk {
         if folder.is_dir() {
             return Ok(());
         }
-        self.step(Room::Needed).and_then(|()| fs::create_dir_all(folder)).map_err(cannot("make", folder))
+        self.step(Room::Needed)
+            .and_then(|()| fs::create_dir_all(folder))
+            .map_err(cannot("make", folder))
     }
 
     /// Renames, replacing any file at `to`. It is durable after [`sync_parent`].
     pub fn rename(&self, from: &Path, to: &Path) -> Result<()> {
-        let (verb, blamed) = if from.is_dir() { ("move", from) } else { ("replace", to) };
+        let (verb, blamed) = if from.is_dir() {
+            ("move", from)
+        } else {
+            ("replace", to)
+        };
         self.step(Room::NotNeeded)
             .and_then(|()| patiently(|| fs::rename(from, to)))
             .map_err(cannot(verb, blamed))
@@ -107,9 +136,19 @@ impl Disk {
 
     /// Removes a file or a whole folder, if it is there.
     pub fn remove(&self, path: &Path) -> Result<()> {
-        let Ok(found) = fs::symlink_metadata(path) else { return Ok(()) };
-        let remove = || if found.is_dir() { fs::remove_dir_all(path) } else { fs::remove_file(path) };
-        self.step(Room::NotNeeded).and_then(|()| patiently(remove)).map_err(cannot("remove", path))
+        let Ok(found) = fs::symlink_metadata(path) else {
+            return Ok(());
+        };
+        let remove = || {
+            if found.is_dir() {
+                fs::remove_dir_all(path)
+            } else {
+                fs::remove_file(path)
+            }
+        };
+        self.step(Room::NotNeeded)
+            .and_then(|()| patiently(remove))
+            .map_err(cannot("remove", path))
     }
 
     /// Removes a folder only if nothing is in it.
@@ -120,7 +159,9 @@ impl Disk {
     }
 
     fn create(&self, path: &Path) -> Result<File> {
-        self.step(Room::Needed).and_then(|()| File::create_new(path)).map_err(cannot("write", path))
+        self.step(Room::Needed)
+            .and_then(|()| File::create_new(path))
+            .map_err(cannot("write", path))
     }
 
     fn fill(&self, mut file: &File, bytes: &[u8], modified: Option<SystemTime>) -> io::Result<()> {
@@ -150,7 +191,10 @@ pub fn draft_of(path: &Path) -> PathBuf {
 
 /// Whether a path, joined to a folder, names something in that folder.
 pub fn stays_inside(path: &Path) -> bool {
-    path.file_name().is_some() && path.components().all(|part| matches!(part, Component::Normal(_)))
+    path.file_name().is_some()
+        && path
+            .components()
+            .all(|part| matches!(part, Component::Normal(_)))
 }
 
 /// Whether the file at `path` can be read and has just these bytes.
@@ -176,7 +220,11 @@ pub fn list(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// Makes the coming or going of `path` outlast a power cut.
 pub fn sync_parent(path: &Path) {
-    sync_folder(path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new(".")));
+    sync_folder(
+        path.parent()
+            .filter(|parent| !parent.as_os_str().is_empty())
+            .unwrap_or(Path::new(".")),
+    );
 }
 
 /// Windows and some network drives cannot sync a folder, and that must not stop a turn.
@@ -188,7 +236,11 @@ fn sync_folder(folder: &Path) {
 pub fn is_in_use(error: &io::Error) -> bool {
     const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
-    cfg!(windows) && matches!(error.raw_os_error(), Some(SHARING_VIOLATION | LOCK_VIOLATION))
+    cfg!(windows)
+        && matches!(
+            error.raw_os_error(),
+            Some(SHARING_VIOLATION | LOCK_VIOLATION)
+        )
 }
 
 /// On Windows, virus scanners and sync clients hold a new file for a moment.
@@ -196,7 +248,8 @@ fn patiently(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
     for pause in [10, 50, 200, 500, 1000, 2000] {
         match act() {
             Err(error)
-                if is_in_use(&error) || cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied =>
+                if is_in_use(&error)
+                    || cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied =>
             {
                 thread::sleep(Duration::from_millis(pause));
             }
@@ -208,5 +261,9 @@ fn patiently(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
 
 /// `folder` and each folder in it that the entries need, outermost first.
 fn folders_of(folder: &Path, entries: &[Entry]) -> BTreeSet<PathBuf> {
-    entries.iter().flat_map(|entry| entry.path.ancestors().skip(1)).map(|inner| folder.join(inner)).collect()
+    entries
+        .iter()
+        .flat_map(|entry| entry.path.ancestors().skip(1))
+        .map(|inner| folder.join(inner))
+        .collect()
 }

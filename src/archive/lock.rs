@@ -40,17 +40,33 @@ impl Archive {
         fs::metadata(&workbook).map_err(cannot("read", &self.game))?;
         // The file is never removed: a run that had just opened it would hold a lock that no other sees.
         let path = workbook.with_extension("lock");
-        let file = File::options().write(true).create(true).truncate(false).open(&path);
+        let file = File::options()
+            .write(true)
+            .create(true)
+            .truncate(false)
+            .open(&path);
         let file = file.map_err(cannot("write", &path))?;
         file.try_lock().map_err(|error| match error {
             TryLockError::Error(error) => cannot("lock", &path)(error),
             TryLockError::WouldBlock => {
-                let message = format!("another run holds this game (its lock file is {})", path.display());
-                Error::not_now(&self.game, message, "the lock goes by itself when that run ends")
+                let message = format!(
+                    "another run holds this game (its lock file is {})",
+                    path.display()
+                );
+                Error::not_now(
+                    &self.game,
+                    message,
+                    "the lock goes by itself when that run ends",
+                )
             }
         })?;
         self.check_closed()?;
-        let mut lock = Lock { warnings: Vec::new(), archive: self.clone(), disk, _file: file };
+        let mut lock = Lock {
+            warnings: Vec::new(),
+            archive: self.clone(),
+            disk,
+            _file: file,
+        };
         lock.settle_unfinished()?;
         lock.follow_restored_workbook()?;
         Ok(lock)
@@ -64,10 +80,13 @@ impl Archive {
                 name.extend([workbook.file_name().unwrap_or_default(), end.as_ref()]);
                 let path = workbook.with_file_name(name);
                 if path.exists() {
-                    let message =
-                        format!("{program} has the game open (its lock file is {})", path.display());
-                    let help =
-                        format!("save and close it; if {program} is not running, delete that lock file");
+                    let message = format!(
+                        "{program} has the game open (its lock file is {})",
+                        path.display()
+                    );
+                    let help = format!(
+                        "save and close it; if {program} is not running, delete that lock file"
+                    );
                     return Err(Error::not_now(&self.game, message, help));
                 }
             }
@@ -85,14 +104,30 @@ impl Lock {
         let why = format!("the game had gone back to turn {}", turn.number);
         let mut warnings = Vec::from_iter(self.set_aside_warning(&why, &moves_before));
         moves_before.push((DRAFT.into(), folder.clone()));
-        let clears = (turn.submissions.iter().zip(submissions::entries(turn.submissions)))
-            .filter(|(sent, _)| !sent.stays)
-            .map(|(sent, kept)| {
-                Ok((change::from_home(&self.archive, &sent.path)?, folder.join(kept.path).into()))
-            })
-            .collect::<Result<_>>()?;
-        let change = Change { plays: Some(turn.number), moves_before, clears, ..Change::default() };
-        warnings.extend(self.apply(&change, turn.before, turn.after, &turn.entries(&self.archive))?);
+        let clears = (turn
+            .submissions
+            .iter()
+            .zip(submissions::entries(turn.submissions)))
+        .filter(|(sent, _)| !sent.stays)
+        .map(|(sent, kept)| {
+            Ok((
+                change::from_home(&self.archive, &sent.path)?,
+                folder.join(kept.path).into(),
+            ))
+        })
+        .collect::<Result<_>>()?;
+        let change = Change {
+            plays: Some(turn.number),
+            moves_before,
+            clears,
+            ..Change::default()
+        };
+        warnings.extend(self.apply(
+            &change,
+            turn.before,
+            turn.after,
+            &turn.entries(&self.archive),
+        )?);
         Ok(warnings)
     }
 
@@ -101,10 +136,18 @@ impl Lock {
     pub fn undo(self, workbook: Option<&[u8]>) -> Result<Undone> {
         let turns = self.archive.turns_folder();
         let Some(last) = self.archive.turns()?.pop() else {
-            let help = format!("the turns that can be undone are kept in {}", turns.display());
-            return Err(Error::failed(&self.archive.game, "there is no turn to undo", help));
+            let help = format!(
+                "the turns that can be undone are kept in {}",
+                turns.display()
+            );
+            return Err(Error::failed(
+                &self.archive.game,
+                "there is no turn to undo",
+                help,
+            ));
         };
-        let workbook = workbook.map_or_else(|| disk::read(&last.before()), |bytes| Ok(bytes.to_vec()))?;
+        let workbook =
+            workbook.map_or_else(|| disk::read(&last.before()), |bytes| Ok(bytes.to_vec()))?;
         let current = disk::read(&self.archive.game)?;
         let name = Path::new("replaced").with_extension(self.archive.extension_after());
         let place = self.archive.free_place(UNDONE, last.number)?;
@@ -118,13 +161,27 @@ impl Lock {
             puts_back: vec![place],
             ..Change::default()
         };
-        let kept = [Entry { path: name, bytes: &current, modified: None }];
+        let kept = [Entry {
+            path: name,
+            bytes: &current,
+            modified: None,
+        }];
         let warnings = Vec::from_iter(self.apply(&change, &current, &workbook, &kept)?);
-        Ok(Undone { turn: last.number, replaced: turns.join(replaced), warnings })
+        Ok(Undone {
+            turn: last.number,
+            replaced: turns.join(replaced),
+            warnings,
+        })
     }
 
     /// Changes the workbook from `old` to `new`. A failure after the commit is only a warning.
-    fn apply(&self, change: &Change, old: &[u8], new: &[u8], entries: &[Entry]) -> Result<Option<Problem>> {
+    fn apply(
+        &self,
+        change: &Change,
+        old: &[u8],
+        new: &[u8],
+        entries: &[Entry],
+    ) -> Result<Option<Problem>> {
         let Self { archive, disk, .. } = self;
         let committed = (change.prepare(archive, disk, new, entries))
             .and_then(|()| self.check_unchanged(old))
@@ -134,11 +191,20 @@ impl Lock {
             let _ = self.abandon();
             return Err(error);
         }
-        let finished = change.finish(archive, disk).and_then(|()| change::sweep(archive, disk));
+        let finished = change
+            .finish(archive, disk)
+            .and_then(|()| change::sweep(archive, disk));
         Ok(finished.err().map(|error| {
-            let Problem { at, message, help, .. } = error.into_problem();
-            let message = format!("{message}; the game is saved, and the next run will finish tidying up");
-            Problem { at, help, ..Problem::warning(message) }
+            let Problem {
+                at, message, help, ..
+            } = error.into_problem();
+            let message =
+                format!("{message}; the game is saved, and the next run will finish tidying up");
+            Problem {
+                at,
+                help,
+                ..Problem::warning(message)
+            }
         }))
     }
 
@@ -146,8 +212,13 @@ impl Lock {
         let game = &self.archive.game;
         self.archive.check_closed()?;
         if disk::read(game)? != old {
-            let message = "the game was changed while turnsheet was working on it, so nothing was written";
-            return Err(Error::not_now(game, message, "run again when nobody is editing it"));
+            let message =
+                "the game was changed while turnsheet was working on it, so nothing was written";
+            return Err(Error::not_now(
+                game,
+                message,
+                "run again when nobody is editing it",
+            ));
         }
         Ok(())
     }
@@ -171,7 +242,8 @@ impl Lock {
             Some(change) => {
                 change.take_back(archive, disk)?;
                 if let Some(turn) = change.plays {
-                    let (turns, place) = (archive.turns_folder(), archive.free_place(SET_ASIDE, turn)?);
+                    let (turns, place) =
+                        (archive.turns_folder(), archive.free_place(SET_ASIDE, turn)?);
                     change::shift(disk, &turns.join(DRAFT), &turns.join(&place))?;
                     let why = "an earlier run was cut short before it changed the game";
                     warning = self.set_aside_warning(why, &[(folder_name(turn).into(), place)]);
@@ -189,14 +261,25 @@ impl Lock {
     fn follow_restored_workbook(&mut self) -> Result<()> {
         let current = disk::read(&self.archive.game)?;
         let turns = self.archive.turns()?;
-        let Some(turn) = turns.iter().rfind(|turn| disk::holds(&turn.before(), &current)) else {
+        let Some(turn) = turns
+            .iter()
+            .rfind(|turn| disk::holds(&turn.before(), &current))
+        else {
             return Ok(());
         };
         let moves_after = self.setting_aside_from(turn.number)?;
-        let why = format!("the game is again just as it was before turn {}", turn.number);
-        self.warnings.extend(self.set_aside_warning(&why, &moves_after));
+        let why = format!(
+            "the game is again just as it was before turn {}",
+            turn.number
+        );
+        self.warnings
+            .extend(self.set_aside_warning(&why, &moves_after));
         let puts_back = moves_after.iter().map(|(_, to)| to.clone()).collect();
-        let change = Change { moves_after, puts_back, ..Change::default() };
+        let change = Change {
+            moves_after,
+            puts_back,
+            ..Change::default()
+        };
         change.write_down(&self.archive, &self.disk)?;
         change.finish(&self.archive, &self.disk)
     }
@@ -205,7 +288,12 @@ impl Lock {
     fn setting_aside_from(&self, turn: u32) -> Result<Vec<(PathBuf, PathBuf)>> {
         (self.archive.turn_folders()?.into_iter())
             .filter(|&number| number >= turn)
-            .map(|number| Ok((folder_name(number).into(), self.archive.free_place(SET_ASIDE, number)?)))
+            .map(|number| {
+                Ok((
+                    folder_name(number).into(),
+                    self.archive.free_place(SET_ASIDE, number)?,
+                ))
+            })
             .collect()
     }
 
@@ -214,11 +302,16 @@ impl Lock {
         let (what, place) = match moves {
             [] => return None,
             [(from, to)] => (format!("the folder {} was", from.display()), turns.join(to)),
-            [(first, _), .., (last, _)] => {
-                (format!("the folders {} to {} were", first.display(), last.display()), turns.join(SET_ASIDE))
-            }
+            [(first, _), .., (last, _)] => (
+                format!("the folders {} to {} were", first.display(), last.display()),
+                turns.join(SET_ASIDE),
+            ),
         };
         let warning = Problem::warning(format!("{why}, so {what} set aside"));
-        Some(warning.at(turns.display()).help(format!("nothing is lost: see {}", place.display())))
+        Some(
+            warning
+                .at(turns.display())
+                .help(format!("nothing is lost: see {}", place.display())),
+        )
     }
 }

@@ -49,8 +49,14 @@ impl Archive {
     /// The archive of the game at this path. It touches no file.
     pub fn of(game: &Path) -> Self {
         // A folder of CSV files may be given as `.`, which has no name to build on.
-        let named = game.file_name().is_none().then(|| fs::canonicalize(game).ok()).flatten();
-        Self { game: named.unwrap_or_else(|| game.to_owned()) }
+        let named = game
+            .file_name()
+            .is_none()
+            .then(|| fs::canonicalize(game).ok())
+            .flatten();
+        Self {
+            game: named.unwrap_or_else(|| game.to_owned()),
+        }
     }
 
     /// `NAME-turns/0007`.
@@ -86,7 +92,11 @@ impl Archive {
     }
 
     fn name(&self) -> OsString {
-        let name = if self.game.is_dir() { self.game.file_name() } else { self.game.file_stem() };
+        let name = if self.game.is_dir() {
+            self.game.file_name()
+        } else {
+            self.game.file_stem()
+        };
         name.unwrap_or_default().to_owned()
     }
 
@@ -107,11 +117,15 @@ impl Error {
     }
 
     fn not_now(path: &Path, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::NotNow(Box::new(Problem::error(message).at(path.display()).help(help)))
+        Self::NotNow(Box::new(
+            Problem::error(message).at(path.display()).help(help),
+        ))
     }
 
     fn failed(path: &Path, message: impl Into<String>, help: impl Into<String>) -> Self {
-        Self::Failed(Box::new(Problem::error(message).at(path.display()).help(help)))
+        Self::Failed(Box::new(
+            Problem::error(message).at(path.display()).help(help),
+        ))
     }
 }
 
@@ -121,7 +135,11 @@ fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
         use io::ErrorKind::*;
         let message = format!("cannot {verb} it: {error}");
         if disk::is_in_use(&error) {
-            return Error::not_now(path, message, "close any program that has it open, and run again");
+            return Error::not_now(
+                path,
+                message,
+                "close any program that has it open, and run again",
+            );
         }
         let help = match error.kind() {
             StorageFull | QuotaExceeded => "the disk is full: make some room, and run again",

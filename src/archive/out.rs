@@ -28,10 +28,19 @@ impl Archive {
         self.write_out_with(&Disk::default(), folder, turn)
     }
 
-    pub(super) fn write_out_with(&self, disk: &Disk, folder: &Path, turn: &NewTurn) -> Result<PathBuf> {
+    pub(super) fn write_out_with(
+        &self,
+        disk: &Disk,
+        folder: &Path,
+        turn: &NewTurn,
+    ) -> Result<PathBuf> {
         let game = Path::new("game").with_extension(self.extension_after());
         let mut entries = turn.entries(self);
-        entries.push(Entry { path: game.clone(), bytes: turn.after, modified: None });
+        entries.push(Entry {
+            path: game.clone(),
+            bytes: turn.after,
+            modified: None,
+        });
         let new: Vec<Written> = entries.par_iter().map(Written::from).collect();
         let old = earlier_run(folder);
         self.check_spared(folder, old.iter().chain(&new))?;
@@ -46,12 +55,22 @@ impl Archive {
         written.and(swept).map(|()| folder.join(game))
     }
 
-    fn check_spared<'a>(&self, folder: &Path, files: impl Iterator<Item = &'a Written>) -> Result<()> {
-        let Ok(game) = fs::canonicalize(&self.game) else { return Ok(()) };
-        let mut touched = files.map(|file| folder.join(&file.path)).chain([folder.to_owned()]);
+    fn check_spared<'a>(
+        &self,
+        folder: &Path,
+        files: impl Iterator<Item = &'a Written>,
+    ) -> Result<()> {
+        let Ok(game) = fs::canonicalize(&self.game) else {
+            return Ok(());
+        };
+        let mut touched = files
+            .map(|file| folder.join(&file.path))
+            .chain([folder.to_owned()]);
         if touched.any(|path| fs::canonicalize(path).is_ok_and(|path| path == game)) {
-            let message =
-                format!("writing to {} would overwrite the game that is being read", folder.display());
+            let message = format!(
+                "writing to {} would overwrite the game that is being read",
+                folder.display()
+            );
             let help = "give --out another folder, or leave it off to update the game in place";
             return Err(Error::failed(&self.game, message, help));
         }
@@ -61,12 +80,16 @@ impl Archive {
 
 /// The files of the earlier run in `folder` that are still as it wrote them.
 fn earlier_run(folder: &Path) -> Vec<Written> {
-    let listed = fs::read(folder.join(LIST)).ok().and_then(|list| serde_json::from_slice(&list).ok());
+    let listed = fs::read(folder.join(LIST))
+        .ok()
+        .and_then(|list| serde_json::from_slice(&list).ok());
     let is_intact = |file: &Written| {
         disk::stays_inside(file.path.as_ref())
             && fs::read(folder.join(&file.path)).is_ok_and(|bytes| hash(&bytes) == file.sha256)
     };
-    listed.map_or_else(Vec::new, |listed: Vec<Written>| listed.into_par_iter().filter(is_intact).collect())
+    listed.map_or_else(Vec::new, |listed: Vec<Written>| {
+        listed.into_par_iter().filter(is_intact).collect()
+    })
 }
 
 fn check_ours(folder: &Path, entries: &[Entry], old: &[Written]) -> Result<()> {
@@ -76,29 +99,47 @@ fn check_ours(folder: &Path, entries: &[Entry], old: &[Written]) -> Result<()> {
         let path = folder.join(&entry.path);
         let may_go = |bytes: Vec<u8>| bytes == entry.bytes || ours.contains(hash(&bytes).as_str());
         if path.exists() && !fs::read(&path).is_ok_and(may_go) {
-            let message = "this would be overwritten, and it is not as an earlier run with --out left it";
-            return Err(Error::failed(&path, message, "move it away, or give --out another folder"));
+            let message =
+                "this would be overwritten, and it is not as an earlier run with --out left it";
+            return Err(Error::failed(
+                &path,
+                message,
+                "move it away, or give --out another folder",
+            ));
         }
     }
     Ok(())
 }
 
-fn replace(disk: &Disk, folder: &Path, entries: &[Entry], old: &[Written], new: &[Written]) -> Result<()> {
+fn replace(
+    disk: &Disk,
+    folder: &Path,
+    entries: &[Entry],
+    old: &[Written],
+    new: &[Written],
+) -> Result<()> {
     let draft = folder.join(DRAFT);
     let list = folder.join(LIST);
     let json = |files: &[Written]| {
-        serde_json::to_vec_pretty(files).map_err(std::io::Error::other).map_err(cannot("write", &list))
+        serde_json::to_vec_pretty(files)
+            .map_err(std::io::Error::other)
+            .map_err(cannot("write", &list))
     };
     // Until the last step the list has both runs' files, so a run that is cut short disowns none.
     let (both, only_new) = (json(&[old, new].concat())?, json(new)?);
     let lists = [("both", &both), ("new", &only_new)];
-    let lists = lists.map(|(name, bytes)| Entry { path: name.into(), bytes, modified: None });
+    let lists = lists.map(|(name, bytes)| Entry {
+        path: name.into(),
+        bytes,
+        modified: None,
+    });
     disk.remove(&draft)?;
     disk.write_folder(&draft.join("files"), entries)?;
     disk.write_folder(&draft, &lists)?;
 
     let put = |from: PathBuf, to: &Path| {
-        to.parent().map_or(Ok(()), |folder| disk.make_folder(folder))?;
+        to.parent()
+            .map_or(Ok(()), |folder| disk.make_folder(folder))?;
         disk.rename(&from, to)
     };
     put(draft.join("both"), &list)?;
@@ -110,15 +151,25 @@ fn replace(disk: &Disk, folder: &Path, entries: &[Entry], old: &[Written], new: 
             .take_while(|&inner| inner != folder)
             .for_each(|inner| disk.remove_if_empty(inner));
     }
-    entries
-        .iter()
-        .try_for_each(|entry| put(draft.join("files").join(&entry.path), &folder.join(&entry.path)))?;
+    entries.iter().try_for_each(|entry| {
+        put(
+            draft.join("files").join(&entry.path),
+            &folder.join(&entry.path),
+        )
+    })?;
     put(draft.join("new"), &list)
 }
 
 impl From<&Entry<'_>> for Written {
     fn from(entry: &Entry) -> Self {
-        let parts: Vec<_> = entry.path.iter().map(|part| part.to_string_lossy()).collect();
-        Self { path: parts.join("/"), sha256: hash(entry.bytes) }
+        let parts: Vec<_> = entry
+            .path
+            .iter()
+            .map(|part| part.to_string_lossy())
+            .collect();
+        Self {
+            path: parts.join("/"),
+            sha256: hash(entry.bytes),
+        }
     }
 }

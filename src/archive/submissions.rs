@@ -25,7 +25,9 @@ pub struct Submission {
 impl Submission {
     /// The time goes with the file, since it tells which of a nation's submissions is the newest.
     fn modified(&self) -> Option<SystemTime> {
-        fs::metadata(&self.path).and_then(|found| found.modified()).ok()
+        fs::metadata(&self.path)
+            .and_then(|found| found.modified())
+            .ok()
     }
 
     /// Its own name, then `France (2).xlsx`, `France (3).xlsx` and so on.
@@ -43,7 +45,10 @@ impl Submission {
     }
 
     fn first_name(&self, mut will_do: impl FnMut(&OsString) -> bool) -> OsString {
-        (1..u64::MAX).map(|copy| self.copy_name(copy)).find(|name| will_do(name)).unwrap_or_default()
+        (1..u64::MAX)
+            .map(|copy| self.copy_name(copy))
+            .find(|name| will_do(name))
+            .unwrap_or_default()
     }
 }
 
@@ -51,7 +56,8 @@ impl Submission {
 pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = Entry<'_>> {
     let mut taken = HashSet::new();
     submissions.iter().map(move |submission| {
-        let name = submission.first_name(|name| taken.insert(name.to_string_lossy().to_lowercase()));
+        let name =
+            submission.first_name(|name| taken.insert(name.to_string_lossy().to_lowercase()));
         Entry {
             path: Path::new(FOLDER).join(name),
             bytes: &submission.bytes,
@@ -61,9 +67,18 @@ pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = Entry<'_>> {
 }
 
 pub fn archived(turn_folder: &Path) -> Result<Vec<Submission>> {
-    let files = disk::list(&turn_folder.join(FOLDER))?.into_iter().filter(|path| path.is_file());
+    let files = disk::list(&turn_folder.join(FOLDER))?
+        .into_iter()
+        .filter(|path| path.is_file());
     files
-        .map(|path| Ok(Submission { bytes: disk::read(&path)?, name: path.clone(), path, stays: false }))
+        .map(|path| {
+            Ok(Submission {
+                bytes: disk::read(&path)?,
+                name: path.clone(),
+                path,
+                stays: false,
+            })
+        })
         .collect()
 }
 

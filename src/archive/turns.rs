@@ -38,47 +38,85 @@ impl Archive {
     /// The turns that the game has played, oldest first.
     pub fn turns(&self) -> Result<Vec<ArchivedTurn>> {
         let unplayed = Change::unplayed_turn(self)?;
-        let folders = self.turn_folders()?.into_iter().filter(|&number| Some(number) != unplayed);
-        Ok(folders.filter_map(|number| ArchivedTurn::at(number, self.turn_folder(number))).collect())
+        let folders = self
+            .turn_folders()?
+            .into_iter()
+            .filter(|&number| Some(number) != unplayed);
+        Ok(folders
+            .filter_map(|number| ArchivedTurn::at(number, self.turn_folder(number)))
+            .collect())
     }
 
     /// The latest playing of this turn that `undo` took back, if there is one.
     pub fn undone(&self, turn: u32) -> Result<Option<ArchivedTurn>> {
         let latest = self.last_shelved(UNDONE, turn)?;
-        Ok(ArchivedTurn::at(turn, self.turns_folder().join(shelf_place(UNDONE, turn, latest))))
+        Ok(ArchivedTurn::at(
+            turn,
+            self.turns_folder().join(shelf_place(UNDONE, turn, latest)),
+        ))
     }
 
     /// The number of everything in `NAME-turns` that is named like a turn, lowest first.
     pub(super) fn turn_folders(&self) -> Result<Vec<u32>> {
         let number = |path: &PathBuf| {
             let name = path.file_name()?.to_str()?;
-            name.parse().ok().filter(|&number| folder_name(number) == name)
+            name.parse()
+                .ok()
+                .filter(|&number| folder_name(number) == name)
         };
-        let mut numbers: Vec<u32> = disk::list(&self.turns_folder())?.iter().filter_map(number).collect();
+        let mut numbers: Vec<u32> = disk::list(&self.turns_folder())?
+            .iter()
+            .filter_map(number)
+            .collect();
         numbers.sort_unstable();
         Ok(numbers)
     }
 
     /// A free place for a turn's folder on a shelf, inside `NAME-turns`.
     pub(super) fn free_place(&self, shelf: &str, turn: u32) -> Result<PathBuf> {
-        Ok(shelf_place(shelf, turn, self.last_shelved(shelf, turn)? + 1))
+        Ok(shelf_place(
+            shelf,
+            turn,
+            self.last_shelved(shelf, turn)? + 1,
+        ))
     }
 
     fn last_shelved(&self, shelf: &str, turn: u32) -> Result<u64> {
         let start = format!("{}-", folder_name(turn));
-        let copy = |path: &PathBuf| path.file_name()?.to_str()?.strip_prefix(&start)?.parse::<u32>().ok();
-        Ok(disk::list(&self.turns_folder().join(shelf))?.iter().filter_map(copy).max().map_or(0, u64::from))
+        let copy = |path: &PathBuf| {
+            path.file_name()?
+                .to_str()?
+                .strip_prefix(&start)?
+                .parse::<u32>()
+                .ok()
+        };
+        Ok(disk::list(&self.turns_folder().join(shelf))?
+            .iter()
+            .filter_map(copy)
+            .max()
+            .map_or(0, u64::from))
     }
 
     /// The extension of the game as it is read.
     fn extension_before(&self) -> &'static str {
-        let extension = self.game.extension().filter(|_| !self.game.is_dir()).unwrap_or_default();
-        EXTENSIONS.into_iter().find(|known| extension.eq_ignore_ascii_case(known)).unwrap_or("xlsx")
+        let extension = self
+            .game
+            .extension()
+            .filter(|_| !self.game.is_dir())
+            .unwrap_or_default();
+        EXTENSIONS
+            .into_iter()
+            .find(|known| extension.eq_ignore_ascii_case(known))
+            .unwrap_or("xlsx")
     }
 
     /// The extension of the game as it is written. Excel refuses macros in a file named `.xlsx`.
     pub(super) fn extension_after(&self) -> &'static str {
-        if self.extension_before() == "xlsm" { "xlsm" } else { "xlsx" }
+        if self.extension_before() == "xlsm" {
+            "xlsm"
+        } else {
+            "xlsx"
+        }
     }
 }
 
@@ -89,9 +127,16 @@ impl<'a> NewTurn<'a> {
             (before_file(archive.extension_before()), self.before),
             (after_file(archive.extension_after()), self.after),
         ];
-        let files = self.files.iter().map(|(path, bytes)| (path.clone(), bytes.as_slice()));
+        let files = self
+            .files
+            .iter()
+            .map(|(path, bytes)| (path.clone(), bytes.as_slice()));
         (workbooks.into_iter().chain(files))
-            .map(|(path, bytes)| Entry { path, bytes, modified: None })
+            .map(|(path, bytes)| Entry {
+                path,
+                bytes,
+                modified: None,
+            })
             .chain(submissions::entries(self.submissions))
             .collect()
     }
@@ -120,12 +165,19 @@ impl ArchivedTurn {
 
     /// The turn that a folder holds, if it holds one.
     pub fn at(number: u32, folder: PathBuf) -> Option<Self> {
-        let kept =
-            |file: fn(&str) -> PathBuf| EXTENSIONS.into_iter().find(|it| folder.join(file(it)).is_file());
+        let kept = |file: fn(&str) -> PathBuf| {
+            EXTENSIONS
+                .into_iter()
+                .find(|it| folder.join(file(it)).is_file())
+        };
         let (before, after) = (kept(before_file), kept(after_file));
         // A folder that has lost one workbook is still listed, so that `verify` and `undo` can say so.
         let either = after.or(before)?;
-        Some(Self { number, extensions: [before, after].map(|it| it.unwrap_or(either)), folder })
+        Some(Self {
+            number,
+            extensions: [before, after].map(|it| it.unwrap_or(either)),
+            folder,
+        })
     }
 }
 

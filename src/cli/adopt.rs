@@ -77,7 +77,13 @@ impl Adopt {
         let path = args::create_workbook(self.out.clone(), ending, &book.write(&adoption.edits)?)?;
         let (nations, problems) = trial(&path).unwrap_or_else(|problems| (vec![], problems));
         let game = path.display().to_string();
-        Ok(Adopted { game, guesses: adoption.guesses, questions: adoption.questions, nations, problems })
+        Ok(Adopted {
+            game,
+            guesses: adoption.guesses,
+            questions: adoption.questions,
+            nations,
+            problems,
+        })
     }
 }
 
@@ -102,7 +108,9 @@ fn money(before: &Game, outcome: &Outcome) -> Vec<Money> {
     };
     let mut nations: Vec<Money> = before.all().map(of).collect();
     for booking in &outcome.record.ledger {
-        let Some(money) = nations.get_mut(booking.nation.index()) else { continue };
+        let Some(money) = nations.get_mut(booking.nation.index()) else {
+            continue;
+        };
         let (sum, amount) = match booking.account {
             Account::Income => (&mut money.income, booking.amount),
             Account::Maintenance => (&mut money.maintenance, -booking.amount),
@@ -123,7 +131,10 @@ impl fmt::Display for Adopted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(f, "Wrote {}.", self.game)?;
         for (heading, lines) in [
-            ("Guessed (correct these in Layout and Aliases):", &self.guesses),
+            (
+                "Guessed (correct these in Layout and Aliases):",
+                &self.guesses,
+            ),
             ("Could not tell:", &self.questions),
         ] {
             if !lines.is_empty() {
@@ -147,16 +158,37 @@ impl fmt::Display for Adopted {
                 Some(money.other),
                 money.closing,
             ];
-            [money.nation.to_string(), show(money.units)].into_iter().chain(sums.map(sum)).collect()
+            [money.nation.to_string(), show(money.units)]
+                .into_iter()
+                .chain(sums.map(sum))
+                .collect()
         });
-        let titles = ["Nation", "Units", "Treasury", "Income", "Maintenance", "Other", "Closing"];
-        let rows: Vec<Vec<String>> = [titles.map(String::from).into()].into_iter().chain(rows).collect();
-        let width =
-            |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or_default();
+        let titles = [
+            "Nation",
+            "Units",
+            "Treasury",
+            "Income",
+            "Maintenance",
+            "Other",
+            "Closing",
+        ];
+        let rows: Vec<Vec<String>> = [titles.map(String::from).into()]
+            .into_iter()
+            .chain(rows)
+            .collect();
+        let width = |column: usize| {
+            rows.iter()
+                .map(|row| row[column].chars().count())
+                .max()
+                .unwrap_or_default()
+        };
         let widths: Vec<usize> = (0..titles.len()).map(width).collect();
         for row in &rows {
             write!(f, "  {:1$}", row[0], widths[0])?;
-            row.iter().zip(&widths).skip(1).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
+            row.iter()
+                .zip(&widths)
+                .skip(1)
+                .try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
             writeln!(f)?;
         }
         Ok(())

@@ -11,14 +11,19 @@ use crate::schema::Problem;
 
 /// Reads the name of a rule set.
 pub fn rule_set() -> impl TypedValueParser<Value = &'static BuiltIn> {
-    let names =
-        rules::ALL.iter().map(|rules| PossibleValue::new(rules.declared.name).help(rules.declared.about));
-    PossibleValuesParser::new(names).try_map(|name| rules::named(&name).ok_or("no rule set has that name"))
+    let names = rules::ALL
+        .iter()
+        .map(|rules| PossibleValue::new(rules.declared.name).help(rules.declared.about));
+    PossibleValuesParser::new(names)
+        .try_map(|name| rules::named(&name).ok_or("no rule set has that name"))
 }
 
 /// Adds the ending to a name that lacks it, since no spreadsheet would open the file otherwise.
 pub fn with_ending(mut path: PathBuf, ending: &str) -> PathBuf {
-    if !path.extension().is_some_and(|given| given.eq_ignore_ascii_case(ending)) {
+    if !path
+        .extension()
+        .is_some_and(|given| given.eq_ignore_ascii_case(ending))
+    {
         path.as_mut_os_string().push(format!(".{ending}"));
     }
     path
@@ -35,9 +40,8 @@ pub fn create_workbook(path: PathBuf, ending: &str, bytes: &[u8]) -> Result<Path
 pub fn create_file(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
     create(path, bytes).map_err(|error| {
         let problem = match error.kind() {
-            io::ErrorKind::AlreadyExists => {
-                Problem::error("it is there already").help("choose another name, or delete it first")
-            }
+            io::ErrorKind::AlreadyExists => Problem::error("it is there already")
+                .help("choose another name, or delete it first"),
             _ => Problem::error(format!("cannot write it: {error}")),
         };
         problem.at(path.display())

@@ -13,11 +13,13 @@ use crate::schema::{Problem, Problems};
 
 /// Look for mistakes, failing orders and silent nations, and change nothing
 #[derive(clap::Args)]
-#[command(after_help = "The turn is tried with trial dice, and whatever depends on them is marked.
+#[command(
+    after_help = "The turn is tried with trial dice, and whatever depends on them is marked.
 
 Examples:
   turnsheet check europe.xlsx
-  turnsheet check europe.xlsx --quiet   say nothing unless a mistake would stop the turn")]
+  turnsheet check europe.xlsx --quiet   say nothing unless a mistake would stop the turn"
+)]
 pub struct Check {
     /// The game's workbook
     game: PathBuf,
@@ -38,7 +40,10 @@ impl Check {
         match self.work(output) {
             Ok(check) => {
                 output.text(&check);
-                output.document(&Passed { status: Exit::Done, check: &check });
+                output.document(&Passed {
+                    status: Exit::Done,
+                    check: &check,
+                });
                 Exit::Done
             }
             Err(failure) => output.fail(failure),
@@ -47,7 +52,12 @@ impl Check {
 
     fn work(self, output: Output) -> Result<desk::check::Check, Failure> {
         let (campaign, start, received) = run::coming(&self.game, self.orders.as_deref())?;
-        let warnings = [hindrances(&self.game, &campaign), received, campaign.warnings.clone()].concat();
+        let warnings = [
+            hindrances(&self.game, &campaign),
+            received,
+            campaign.warnings.clone(),
+        ]
+        .concat();
         let trials = Trials::of(&campaign, start)?;
         Ok(output.with_progress(|progress| desk::check::Check::of(&trials, warnings, progress))?)
     }
@@ -56,12 +66,18 @@ impl Check {
 /// What is no fault of the game, and would still keep `run` from updating it.
 fn hindrances(path: &Path, campaign: &Campaign) -> Problems {
     let is_open = Archive::of(path).check_closed().is_err().then(|| {
-        Problem::warning("it is open in a spreadsheet program, so this check saw only what has been saved")
-            .help("save and close it before you run the turn")
+        Problem::warning(
+            "it is open in a spreadsheet program, so this check saw only what has been saved",
+        )
+        .help("save and close it before you run the turn")
     });
     let is_foreign = (!campaign.book.is_patchable()).then(|| {
         Problem::warning("only an xlsx or xlsm workbook can be updated in place")
             .help("save it as xlsx, or run the turn with \"--out FOLDER\"")
     });
-    is_open.into_iter().chain(is_foreign).map(|warning| warning.at(path.display())).collect()
+    is_open
+        .into_iter()
+        .chain(is_foreign)
+        .map(|warning| warning.at(path.display()))
+        .collect()
 }

@@ -30,14 +30,21 @@ pub struct Dice {
 
 impl Dice {
     pub fn run(self, output: Output) -> Exit {
-        let promise = self.previous.map(Promise::Report).or(self.hash.map(Promise::Hash));
+        let promise = self
+            .previous
+            .map(Promise::Report)
+            .or(self.hash.map(Promise::Hash));
         let check = match run::check_dice(&self.report, promise.as_ref()) {
             Ok(check) => check,
             Err(problem) => return output.fail(problem.into()),
         };
         output.text(told(&check));
         output.problems(&check.problems);
-        let exit = if check.problems.iter().any(Problem::is_error) { Exit::Failed } else { Exit::Done };
+        let exit = if check.problems.iter().any(Problem::is_error) {
+            Exit::Failed
+        } else {
+            Exit::Done
+        };
         output.document(&json!({ "status": exit, "dice": check }));
         exit
     }
@@ -48,18 +55,24 @@ fn told(check: &DiceCheck) -> String {
         (check.confirmed, "confirmed by the key"),
         (check.wrong, "NOT what the key gives"),
         (check.set_by_gm, "set by the GM"),
-        (check.secret, "not to be checked (made outside a battle, or among hidden units)"),
+        (
+            check.secret,
+            "not to be checked (made outside a battle, or among hidden units)",
+        ),
     ];
     let some = counts.into_iter().filter(|(count, _)| *count > 0);
-    let mut lines: Vec<String> =
-        some.map(|(count, how)| format!("{} {how}", counted(count as i64, "roll"))).collect();
+    let mut lines: Vec<String> = some
+        .map(|(count, how)| format!("{} {how}", counted(count as i64, "roll")))
+        .collect();
     if lines.is_empty() {
         lines.push("This report shows no rolls".into());
     }
     lines.push(String::from(match check.key_as_promised {
         Some(true) => "The key is the one that was promised the turn before",
         Some(false) => "The key is NOT the one that was promised",
-        None => "To check that the key was fixed beforehand, add --previous with the last turn's report",
+        None => {
+            "To check that the key was fixed beforehand, add --previous with the last turn's report"
+        }
     }));
     format!("Turn {}\n  {}", check.turn, lines.join("\n  "))
 }

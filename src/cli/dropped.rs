@@ -29,7 +29,9 @@ pub fn run(game: &OsStr) -> Exit {
             Exit::Done
         }
         exit => {
-            say("\nThe turn was not run. Mend what is listed above, save the workbook, and try again.");
+            say(
+                "\nThe turn was not run. Mend what is listed above, save the workbook, and try again.",
+            );
             exit
         }
     };
@@ -66,7 +68,10 @@ fn say(text: &str) {
 fn ask(question: &str) -> String {
     let (mut out, mut answer) = (io::stdout(), String::new());
     let asked = write!(out, "\n{question} ").and_then(|()| out.flush());
-    if asked.and_then(|()| io::stdin().read_line(&mut answer)).is_err() {
+    if asked
+        .and_then(|()| io::stdin().read_line(&mut answer))
+        .is_err()
+    {
         answer.clear();
     }
     if !is_watched() || !answer.ends_with('\n') {
@@ -76,5 +81,7 @@ fn ask(question: &str) -> String {
 }
 
 fn is_yes(answer: &str) -> bool {
-    ["y", "yes"].iter().any(|yes| answer.trim().eq_ignore_ascii_case(yes))
+    ["y", "yes"]
+        .iter()
+        .any(|yes| answer.trim().eq_ignore_ascii_case(yes))
 }

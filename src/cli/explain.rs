@@ -51,10 +51,15 @@ impl Explain {
 
     /// A mistake in an archived game may quote any of its cells, so with `--as` it is not passed on.
     fn discreetly(&self, failure: Failure) -> Failure {
-        let is_of_the_call = |problem: &Problem| problem.at == Some(self.game.display().to_string());
+        let is_of_the_call =
+            |problem: &Problem| problem.at == Some(self.game.display().to_string());
         match failure {
-            Failure::Mistakes(problems) if self.player.is_some() && !problems.iter().all(is_of_the_call) => {
-                Problem::error("that turn cannot be played again").help("ask without --as to see why").into()
+            Failure::Mistakes(problems)
+                if self.player.is_some() && !problems.iter().all(is_of_the_call) =>
+            {
+                Problem::error("that turn cannot be played again")
+                    .help("ask without --as to see why")
+                    .into()
             }
             failure => failure,
         }

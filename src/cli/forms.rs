@@ -35,22 +35,43 @@ impl Forms {
     }
 
     fn write(self) -> Result<Written, Failure> {
-        let Campaign { mut game, abilities, .. } = Campaign::open(&self.game)?;
+        let Campaign {
+            mut game,
+            abilities,
+            ..
+        } = Campaign::open(&self.game)?;
         // The forms must offer the IDs that the run will assign.
         game.muster();
         let hooks = abilities.hooks();
-        let special: Vec<_> = game.all().map(|nation| hooks.special_orders_of(&game, nation)).collect();
+        let special: Vec<_> = game
+            .all()
+            .map(|nation| hooks.special_orders_of(&game, nation))
+            .collect();
         let create = |(path, bytes): (String, Vec<u8>)| {
-            args::create_workbook(self.out.join(path), "xlsx", &bytes).map(|path| path.display().to_string())
+            args::create_workbook(self.out.join(path), "xlsx", &bytes)
+                .map(|path| path.display().to_string())
         };
-        let forms = orders::forms(&game, &special)?.into_iter().map(create).collect::<Result<_, _>>()?;
-        Ok(Written { turn: game.turn(), forms })
+        let forms = orders::forms(&game, &special)?
+            .into_iter()
+            .map(create)
+            .collect::<Result<_, _>>()?;
+        Ok(Written {
+            turn: game.turn(),
+            forms,
+        })
     }
 }
 
 impl fmt::Display for Written {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Wrote {} for turn {}", counted(self.forms.len() as i64, "order form"), self.turn)?;
-        self.forms.iter().try_for_each(|path| write!(f, "\n  {path}"))
+        write!(
+            f,
+            "Wrote {} for turn {}",
+            counted(self.forms.len() as i64, "order form"),
+            self.turn
+        )?;
+        self.forms
+            .iter()
+            .try_for_each(|path| write!(f, "\n  {path}"))
     }
 }

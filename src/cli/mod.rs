@@ -70,7 +70,9 @@ enum Command {
 /// Runs the `turnsheet` program with this process's arguments.
 pub fn main() -> ExitCode {
     // This fails only if the caller has made the pool already, and then that one serves.
-    let _ = rayon::ThreadPoolBuilder::new().stack_size(STACK_BYTES).build_global();
+    let _ = rayon::ThreadPoolBuilder::new()
+        .stack_size(STACK_BYTES)
+        .build_global();
     let args: Vec<OsString> = std::env::args_os().collect();
     ExitCode::from(dropped::game(&args).map_or_else(|| obey(&args), dropped::run) as u8)
 }
@@ -81,21 +83,23 @@ fn obey(args: &[OsString]) -> Exit {
         Ok(cli) => cli,
         Err(error) => return output::usage(&error, args.iter().any(|arg| arg == "--json")),
     };
-    let work = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || match command {
-        Command::New(command) => command.run(output),
-        Command::Forms(command) => command.run(output),
-        Command::Check(command) => command.run(output),
-        Command::Odds(command) => command.run(output),
-        Command::Run(command) => command.run(output),
-        Command::Explain(command) => command.run(output),
-        Command::Undo(command) => command.run(output),
-        Command::Verify(command) => command.run(output),
-        Command::Dice(command) => command.run(output),
-        Command::Adopt(command) => command.run(output),
-        Command::Rules(command) => command.run(output),
-        Command::Scripts(command) => command.run(output),
-        Command::Completions(command) => command.run(output),
-    });
+    let work = std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || match command {
+            Command::New(command) => command.run(output),
+            Command::Forms(command) => command.run(output),
+            Command::Check(command) => command.run(output),
+            Command::Odds(command) => command.run(output),
+            Command::Run(command) => command.run(output),
+            Command::Explain(command) => command.run(output),
+            Command::Undo(command) => command.run(output),
+            Command::Verify(command) => command.run(output),
+            Command::Dice(command) => command.run(output),
+            Command::Adopt(command) => command.run(output),
+            Command::Rules(command) => command.run(output),
+            Command::Scripts(command) => command.run(output),
+            Command::Completions(command) => command.run(output),
+        });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());
     exit.unwrap_or_else(|| output.fail(Failure::own_fault()))
 }

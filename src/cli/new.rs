@@ -40,18 +40,37 @@ impl New {
     }
 
     fn make(self) -> Result<Made, Failure> {
-        let bytes = if self.example { template::example(self.rules) } else { template::blank(self.rules) }?;
+        let bytes = if self.example {
+            template::example(self.rules)
+        } else {
+            template::blank(self.rules)
+        }?;
         let file = args::create_workbook(self.file, "xlsx", &bytes)?;
-        Ok(Made { file: file.display().to_string(), rules: self.rules.declared.name, example: self.example })
+        Ok(Made {
+            file: file.display().to_string(),
+            rules: self.rules.declared.name,
+            example: self.example,
+        })
     }
 }
 
 impl fmt::Display for Made {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (file, rules) = (&self.file, self.rules);
-        let what = if self.example { "the sample campaign of" } else { "a blank game of" };
-        let quoted = if file.contains(' ') { format!("\"{file}\"") } else { file.clone() };
-        writeln!(f, "Made {file}, {what} {rules}. Open it: its first sheet says what to do.")?;
+        let what = if self.example {
+            "the sample campaign of"
+        } else {
+            "a blank game of"
+        };
+        let quoted = if file.contains(' ') {
+            format!("\"{file}\"")
+        } else {
+            file.clone()
+        };
+        writeln!(
+            f,
+            "Made {file}, {what} {rules}. Open it: its first sheet says what to do."
+        )?;
         write!(
             f,
             "  turnsheet check {quoted}   looks for mistakes\n  turnsheet run {quoted}     plays the turn"

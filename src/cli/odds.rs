@@ -40,7 +40,9 @@ impl Odds {
     pub fn run(self, output: Output) -> Exit {
         match self.work(output) {
             Ok((odds, file)) => {
-                let saved = file.map_or(String::new(), |file| format!("\nCharts: {}", file.display()));
+                let saved = file.map_or(String::new(), |file| {
+                    format!("\nCharts: {}", file.display())
+                });
                 output.text(format_args!("{odds}{saved}"));
                 output.document(&odds);
                 Exit::Done
@@ -53,7 +55,8 @@ impl Odds {
         let file = self.out.map(file_for_odds).transpose()?;
         let (campaign, start, _) = run::coming(&self.game, self.orders.as_deref())?;
         let trials = Trials::of(&campaign, start)?;
-        let odds = output.with_progress(|progress| desk::odds::Odds::of(&trials, self.runs, progress))?;
+        let odds =
+            output.with_progress(|progress| desk::odds::Odds::of(&trials, self.runs, progress))?;
         if let Some(file) = &file {
             write(file, &odds.workbook()?)?;
         }
@@ -63,9 +66,16 @@ impl Odds {
 
 /// The workbook to write, which may take the place of earlier odds and of nothing else.
 fn file_for_odds(path: PathBuf) -> Result<PathBuf, Problem> {
-    let path = if path.is_dir() { path.join("odds.xlsx") } else { args::with_ending(path, "xlsx") };
-    let holds_odds = |book: Book| desk::odds::Odds::is_workbook(book.sheets.iter().map(|sheet| &*sheet.name));
-    if fs::metadata(&path).is_ok_and(|file| file.len() > 0) && !Book::open(&path).is_ok_and(holds_odds) {
+    let path = if path.is_dir() {
+        path.join("odds.xlsx")
+    } else {
+        args::with_ending(path, "xlsx")
+    };
+    let holds_odds =
+        |book: Book| desk::odds::Odds::is_workbook(book.sheets.iter().map(|sheet| &*sheet.name));
+    if fs::metadata(&path).is_ok_and(|file| file.len() > 0)
+        && !Book::open(&path).is_ok_and(holds_odds)
+    {
         let problem = Problem::error("it is there already, and holds something other than odds");
         return Err(problem.at(path.display()).help("give --out another name"));
     }
@@ -73,8 +83,11 @@ fn file_for_odds(path: PathBuf) -> Result<PathBuf, Problem> {
 }
 
 fn write(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    path.parent().map_or(Ok(()), fs::create_dir_all).and_then(|()| fs::write(path, bytes)).map_err(|error| {
-        let problem = Problem::error(format!("cannot write it: {error}")).at(path.display());
-        problem.help("close it if it is open, or give --out another name")
-    })
+    path.parent()
+        .map_or(Ok(()), fs::create_dir_all)
+        .and_then(|()| fs::write(path, bytes))
+        .map_err(|error| {
+            let problem = Problem::error(format!("cannot write it: {error}")).at(path.display());
+            problem.help("close it if it is open, or give --out another name")
+        })
 }

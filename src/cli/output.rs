@@ -70,7 +70,8 @@ impl Output {
     /// Prints for a person, unless told not to. A closed pipe is no reason to fail, here or below.
     pub fn text(self, text: impl Display) {
         if !self.json && !self.quiet {
-            let _ = anstream::stdout().write_all(with_headings(&printable(&text.to_string())).as_bytes());
+            let _ = anstream::stdout()
+                .write_all(with_headings(&printable(&text.to_string())).as_bytes());
         }
     }
 
@@ -86,9 +87,14 @@ impl Output {
     /// Does long work, with a progress bar if a person is watching.
     pub fn with_progress<T>(self, work: impl FnOnce(Progress) -> T) -> T {
         // On standard error, which draws it only where that is a terminal.
-        let bar = if self.json || self.quiet { ProgressBar::hidden() } else { ProgressBar::no_length() };
-        let style =
-            ProgressStyle::with_template("Trying the turn {bar:30} {human_pos} of {human_len}, {eta} left");
+        let bar = if self.json || self.quiet {
+            ProgressBar::hidden()
+        } else {
+            ProgressBar::no_length()
+        };
+        let style = ProgressStyle::with_template(
+            "Trying the turn {bar:30} {human_pos} of {human_len}, {eta} left",
+        );
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         let (start, done) = (Instant::now(), AtomicU64::new(0));
         let result = work(&|more, all| {
@@ -112,9 +118,15 @@ impl Output {
         }
         let mut out = anstream::stderr().lock();
         for problem in problems {
-            let colour = if problem.is_error() { AnsiColor::Red } else { AnsiColor::Yellow };
-            let (style, text) =
-                (Style::new().bold().fg_color(Some(colour.into())), printable(&problem.to_string()));
+            let colour = if problem.is_error() {
+                AnsiColor::Red
+            } else {
+                AnsiColor::Yellow
+            };
+            let (style, text) = (
+                Style::new().bold().fg_color(Some(colour.into())),
+                printable(&problem.to_string()),
+            );
             let (severity, rest) = text.split_once(':').unwrap_or_default();
             let _ = writeln!(out, "{style}{severity}{style:#}:{rest}");
         }
@@ -131,19 +143,32 @@ pub fn usage(error: &clap::Error, json: bool) -> Exit {
         return Exit::Done;
     }
     let text = error.to_string();
-    let gist = text.trim_start_matches("error:").split("\n\n").next().unwrap_or_default();
+    let gist = text
+        .trim_start_matches("error:")
+        .split("\n\n")
+        .next()
+        .unwrap_or_default();
     let problem = Problem::error(gist.split_whitespace().collect::<Vec<_>>().join(" "));
     let problems = vec![problem.help("\"turnsheet --help\" lists the commands")];
-    Output { json, quiet: false }.document(&Stopped { status: Exit::WrongCall, problems });
+    Output { json, quiet: false }.document(&Stopped {
+        status: Exit::WrongCall,
+        problems,
+    });
     Exit::WrongCall
 }
 
 impl From<Failure> for Stopped {
     fn from(failure: Failure) -> Self {
         match failure {
-            Failure::Mistakes(problems) => Self { status: Exit::Failed, problems },
+            Failure::Mistakes(problems) => Self {
+                status: Exit::Failed,
+                problems,
+            },
             Failure::NotNow(problem) | Failure::NotDue(problem) | Failure::OtherTurn(problem) => {
-                Self { status: Exit::NotNow, problems: vec![*problem] }
+                Self {
+                    status: Exit::NotNow,
+                    problems: vec![*problem],
+                }
             }
         }
     }
@@ -151,12 +176,19 @@ impl From<Failure> for Stopped {
 
 /// Makes bold each line that stands at the margin over indented ones. Only a terminal gets the codes.
 fn with_headings(text: &str) -> String {
-    let (mut lines, mut styled) = (text.trim_end().lines().peekable(), String::with_capacity(text.len()));
+    let (mut lines, mut styled) = (
+        text.trim_end().lines().peekable(),
+        String::with_capacity(text.len()),
+    );
     while let Some(line) = lines.next() {
         let is_heading = !line.is_empty()
             && !line.starts_with(' ')
             && lines.peek().is_some_and(|next| next.starts_with(' '));
-        let style = if is_heading { Style::new().bold() } else { Style::new() };
+        let style = if is_heading {
+            Style::new().bold()
+        } else {
+            Style::new()
+        };
         styled += &format!("{style}{line}{style:#}\n");
     }
     styled

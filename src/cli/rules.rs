@@ -74,10 +74,16 @@ impl Rules {
         };
         let type_rows = source::records(&declared.unit_types.lines().collect::<Vec<_>>());
         let unit_type = |row: &Vec<String>| {
-            type_rows[0].iter().cloned().zip(row.iter().map(|cell| typed(cell))).collect()
+            type_rows[0]
+                .iter()
+                .cloned()
+                .zip(row.iter().map(|cell| typed(cell)))
+                .collect()
         };
-        let (rules, unit_types) =
-            (rulebook.all().map(listed).collect(), type_rows.iter().skip(1).map(unit_type).collect());
+        let (rules, unit_types) = (
+            rulebook.all().map(listed).collect(),
+            type_rows.iter().skip(1).map(unit_type).collect(),
+        );
         Ok(Listing {
             name: declared.name,
             credit: declared.credit,
@@ -112,16 +118,35 @@ impl fmt::Display for Listing {
             f,
             "To change one, put its name under Rule in the House Rules sheet, and yours under Value."
         )?;
-        writeln!(f, "Each is from the rule text, a ruling where the text is silent, or house procedure.\n")?;
+        writeln!(
+            f,
+            "Each is from the rule text, a ruling where the text is silent, or house procedure.\n"
+        )?;
         for rule in &self.rulebook.rules {
-            writeln!(f, "{} = {}  [{}]\n    {}", rule.name, rule.value, rule.basis, rule.meaning)?;
+            writeln!(
+                f,
+                "{} = {}  [{}]\n    {}",
+                rule.name, rule.value, rule.basis, rule.meaning
+            )?;
         }
-        self.rulebook.tables.iter().try_for_each(|table| write_table(f, table))?;
+        self.rulebook
+            .tables
+            .iter()
+            .try_for_each(|table| write_table(f, table))?;
         if let [header, rows @ ..] = self.type_rows.as_slice() {
-            writeln!(f, "\nUnit types, which the Unit Types sheet changes and adds to")?;
+            writeln!(
+                f,
+                "\nUnit types, which the Unit Types sheet changes and adds to"
+            )?;
             for row in rows {
-                let cells = header.iter().zip(row).skip(1).filter(|(_, cell)| !cell.is_empty());
-                let cells: Vec<String> = cells.map(|(title, cell)| format!("{title} {cell}")).collect();
+                let cells = header
+                    .iter()
+                    .zip(row)
+                    .skip(1)
+                    .filter(|(_, cell)| !cell.is_empty());
+                let cells: Vec<String> = cells
+                    .map(|(title, cell)| format!("{title} {cell}"))
+                    .collect();
                 writeln!(f, "  {}: {}", row[0], cells.join(", "))?;
             }
         }
@@ -130,14 +155,21 @@ impl fmt::Display for Listing {
 }
 
 fn write_table(f: &mut fmt::Formatter<'_>, table: &RuleTable) -> fmt::Result {
-    let (name, column) = (&table.name, table.columns.first().map_or("", |(column, _)| column));
+    let (name, column) = (
+        &table.name,
+        table.columns.first().map_or("", |(column, _)| column),
+    );
     writeln!(
         f,
         "\nThe table \"{name}\". {}\nTo add a row, name one of its cells: \"{name}: NEW NAME: {column}\".",
         table.meaning
     )?;
     for (_, rule) in table.entries.iter().flat_map(|entry| &entry.cells) {
-        let value = if rule.is_blank() { "nothing".into() } else { rule.value.to_string() };
+        let value = if rule.is_blank() {
+            "nothing".into()
+        } else {
+            rule.value.to_string()
+        };
         writeln!(f, "  {} = {value}  [{}]", rule.name, rule.basis)?;
     }
     Ok(())

@@ -46,15 +46,23 @@ impl Run {
     pub fn run(self, output: Output) -> Exit {
         let requests = self.requests();
         if requests.len() > 1 && self.orders.is_some() {
-            let message = "--orders is for one game; with several, each has its own folder NAME-orders\n";
-            return usage(&clap::Error::raw(ErrorKind::ArgumentConflict, message), output.json);
+            let message =
+                "--orders is for one game; with several, each has its own folder NAME-orders\n";
+            return usage(
+                &clap::Error::raw(ErrorKind::ArgumentConflict, message),
+                output.json,
+            );
         }
         let (mut exit, mut games) = (Exit::Done, vec![json!(null); requests.len()]);
         run::run_all(&requests, self.wait.unwrap_or_default(), |index, result| {
             let game = requests[index].game.to_string_lossy();
             let named = |problems: &[Problem]| {
                 let name = |problem: &Problem| {
-                    if requests.len() > 1 { in_game(problem, &game) } else { problem.clone() }
+                    if requests.len() > 1 {
+                        in_game(problem, &game)
+                    } else {
+                        problem.clone()
+                    }
                 };
                 problems.iter().map(name).collect::<Vec<_>>()
             };
@@ -85,13 +93,18 @@ impl Run {
     /// One for each game, however often it is named.
     fn requests(&self) -> Vec<Request> {
         let (mut seen, mut folders) = (HashSet::new(), HashSet::new());
-        let is_new =
-            |game: &&PathBuf| seen.insert(game.canonicalize().unwrap_or_else(|_| game.to_path_buf()));
+        let is_new = |game: &&PathBuf| {
+            seen.insert(game.canonicalize().unwrap_or_else(|_| game.to_path_buf()))
+        };
         let games: Vec<&PathBuf> = self.games.iter().filter(is_new).collect();
         let request = |game: &&PathBuf| Request {
             game: game.to_path_buf(),
             out: self.out.as_ref().map(|out| {
-                if games.len() > 1 { out.join(folder_for(game, &mut folders)) } else { out.clone() }
+                if games.len() > 1 {
+                    out.join(folder_for(game, &mut folders))
+                } else {
+                    out.clone()
+                }
             }),
             orders: self.orders.clone(),
             turn: self.turn,
@@ -103,9 +116,14 @@ impl Run {
 
 /// The game's name, with a number after it if another game has taken it.
 fn folder_for(game: &Path, taken: &mut HashSet<String>) -> String {
-    let name = game.file_stem().map_or("game".into(), |stem| stem.to_string_lossy());
-    let mut names = std::iter::once(name.to_string()).chain((2..).map(|number| format!("{name} ({number})")));
-    names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+    let name = game
+        .file_stem()
+        .map_or("game".into(), |stem| stem.to_string_lossy());
+    let mut names =
+        std::iter::once(name.to_string()).chain((2..).map(|number| format!("{name} ({number})")));
+    names
+        .find(|name| taken.insert(name.to_lowercase()))
+        .unwrap_or_default()
 }
 
 /// Says which of several games a cell is in.
@@ -118,6 +136,9 @@ fn in_game(problem: &Problem, game: &str) -> Problem {
 }
 
 fn hours(text: &str) -> Result<Duration, &'static str> {
-    let wait = text.parse::<f64>().ok().and_then(|hours| Duration::try_from_secs_f64(hours * 3600.0).ok());
+    let wait = text
+        .parse::<f64>()
+        .ok()
+        .and_then(|hours| Duration::try_from_secs_f64(hours * 3600.0).ok());
     wait.ok_or("write a number of hours, such as 2 or 0.5")
 }

@@ -53,13 +53,17 @@ const HOLDERS_SHOWN: usize = 6;
 impl Scripts {
     pub fn run(self, output: Output) -> Exit {
         match (&self.game, &self.copy) {
-            (Some(path), Some(ability)) => output.finish(copy(path, ability, self.new_name.as_deref())),
+            (Some(path), Some(ability)) => {
+                output.finish(copy(path, ability, self.new_name.as_deref()))
+            }
             (Some(path), None) => {
                 output.finish(list(path).inspect(|listing| output.problems(&listing.problems)))
             }
-            (None, _) => {
-                output.finish(Ok(Listing { folder: None, abilities: listing::shipped(), problems: vec![] }))
-            }
+            (None, _) => output.finish(Ok(Listing {
+                folder: None,
+                abilities: listing::shipped(),
+                problems: vec![],
+            })),
         }
     }
 }
@@ -74,15 +78,22 @@ fn open(path: &Path) -> Result<(Book, Game, PathBuf), Problems> {
 
 fn list(path: &Path) -> Result<Listing, Failure> {
     let (book, game, folder) = open(path)?;
-    let (abilities, problems) = Abilities::load(&game, &book.sheets, &Library::in_folder(folder.clone()));
-    Ok(Listing { folder: Some(folder.display().to_string()), abilities: abilities.list(&game), problems })
+    let (abilities, problems) =
+        Abilities::load(&game, &book.sheets, &Library::in_folder(folder.clone()));
+    Ok(Listing {
+        folder: Some(folder.display().to_string()),
+        abilities: abilities.list(&game),
+        problems,
+    })
 }
 
 fn copy(path: &Path, ability: &str, new_name: Option<&str>) -> Result<Copied, Failure> {
     let (name, source) = listing::copy(ability, new_name)?;
     let file = open(path)?.2.join(name);
     args::create_file(&file, source.as_bytes())?;
-    Ok(Copied { file: file.display().to_string() })
+    Ok(Copied {
+        file: file.display().to_string(),
+    })
 }
 
 impl fmt::Display for Listing {
@@ -97,7 +108,10 @@ impl fmt::Display for Listing {
                 name::join_some(sources, HOLDERS_SHOWN)
             };
             writeln!(f, "{} ({sources})", ability.name)?;
-            ability.about.lines().try_for_each(|line| writeln!(f, "  {line}"))?;
+            ability
+                .about
+                .lines()
+                .try_for_each(|line| writeln!(f, "  {line}"))?;
             if self.folder.is_some() {
                 let holders = if ability.holders.is_empty() {
                     "nobody".into()
@@ -107,7 +121,11 @@ impl fmt::Display for Listing {
                 writeln!(
                     f,
                     "  {} {holders}.",
-                    if ability.is_special_order { "An order that is open to" } else { "Held by" }
+                    if ability.is_special_order {
+                        "An order that is open to"
+                    } else {
+                        "Held by"
+                    }
                 )?;
             }
             writeln!(f)?;
@@ -116,7 +134,10 @@ impl fmt::Display for Listing {
         if let Some(folder) = &self.folder {
             writeln!(f, "Scripts of your own go in the folder {folder}.")?;
         }
-        write!(f, "To change a shipped one: turnsheet scripts GAME --copy \"ITS NAME\"")
+        write!(
+            f,
+            "To change a shipped one: turnsheet scripts GAME --copy \"ITS NAME\""
+        )
     }
 }
 

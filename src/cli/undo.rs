@@ -28,11 +28,23 @@ impl fmt::Display for Undone {
             "Turn {0} is undone, and the game is ready to run turn {0} with the same dice.",
             self.turn
         )?;
-        let edits = if self.was_edited { ", with the changes that you have made since," } else { "" };
-        writeln!(f, "The workbook that was replaced{edits} is kept as {}", self.replaced.display())?;
+        let edits = if self.was_edited {
+            ", with the changes that you have made since,"
+        } else {
+            ""
+        };
+        writeln!(
+            f,
+            "The workbook that was replaced{edits} is kept as {}",
+            self.replaced.display()
+        )?;
         if self.submissions > 0 {
             let files = counted(self.submissions as i64, "file");
-            writeln!(f, "{files} of orders went back to {}", self.orders.display())?;
+            writeln!(
+                f,
+                "{files} of orders went back to {}",
+                self.orders.display()
+            )?;
         }
         Ok(())
     }

@@ -27,7 +27,12 @@ impl Verify {
             Err(failure) => return output.fail(failure),
         };
         output.text(told(&turns));
-        output.problems(&turns.iter().flat_map(|turn| turn.problems.clone()).collect::<Vec<_>>());
+        output.problems(
+            &turns
+                .iter()
+                .flat_map(|turn| turn.problems.clone())
+                .collect::<Vec<_>>(),
+        );
         let is_changed = turns.iter().any(|turn| turn.verdict == Verdict::Changed);
         let exit = if is_changed { Exit::Failed } else { Exit::Done };
         output.document(&json!({ "status": exit, "turns": turns }));
@@ -44,21 +49,34 @@ fn told(turns: &[Verified]) -> String {
     for alike in turns.chunk_by(are_alike) {
         let (first, last) = (&alike[0], alike[alike.len() - 1].turn);
         if let Some(next) = next.filter(|&next| next < first.turn) {
-            lines.push(format!("{}: not in the archive", span(next, first.turn - 1)));
+            lines.push(format!(
+                "{}: not in the archive",
+                span(next, first.turn - 1)
+            ));
         }
         let verdict = match first.verdict {
             Verdict::Confirmed => "confirmed",
             Verdict::OtherVersion => "not confirmed",
             Verdict::Changed => "DOES NOT MATCH",
         };
-        let version =
-            first.other_version.as_ref().map(|version| format!(" (played by another version, {version})"));
-        lines.push(format!("{}: {verdict}{}", span(first.turn, last), version.unwrap_or_default()));
+        let version = first
+            .other_version
+            .as_ref()
+            .map(|version| format!(" (played by another version, {version})"));
+        lines.push(format!(
+            "{}: {verdict}{}",
+            span(first.turn, last),
+            version.unwrap_or_default()
+        ));
         next = last.checked_add(1);
     }
     lines.join("\n")
 }
 
 fn span(first: u32, last: u32) -> String {
-    if first == last { format!("Turn {first}") } else { format!("Turns {first} to {last}") }
+    if first == last {
+        format!("Turn {first}")
+    } else {
+        format!("Turns {first} to {last}")
+    }
 }

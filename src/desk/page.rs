@@ -20,7 +20,12 @@ pub enum Align {
 impl Page<'_, '_> {
     /// A line that is indented by `depth` steps.
     pub fn line(&mut self, depth: usize, text: impl Display) -> fmt::Result {
-        writeln!(self.0, "{}{}", "  ".repeat(depth), one_line(&text.to_string()).trim_end())
+        writeln!(
+            self.0,
+            "{}{}",
+            "  ".repeat(depth),
+            one_line(&text.to_string()).trim_end()
+        )
     }
 
     /// As [`Page::line`], after a blank one.
@@ -41,7 +46,11 @@ impl Page<'_, '_> {
             widest.unwrap_or_default().min(WIDEST_COLUMN)
         });
         rows.iter().try_for_each(|row| {
-            let cells = row.iter().zip(aligns).zip(widths).filter(|&(_, width)| width > 0);
+            let cells = row
+                .iter()
+                .zip(aligns)
+                .zip(widths)
+                .filter(|&(_, width)| width > 0);
             let cells = cells.map(|((cell, align), width)| match align {
                 Align::Left => format!("{cell:width$}"),
                 Align::Right => format!("{cell:>width$}"),

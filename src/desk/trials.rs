@@ -29,7 +29,11 @@ impl<'a> Trials<'a> {
         // Every trial would begin by giving the units their IDs.
         start.muster();
         let first = campaign.play(start.clone(), Dice::trial(0), Detail::Reports)?;
-        Ok(Self { campaign, start, first })
+        Ok(Self {
+            campaign,
+            start,
+            first,
+        })
     }
 
     /// Whether another trial could come out differently.
@@ -45,10 +49,16 @@ impl<'a> Trials<'a> {
     /// The most trials of `choices` that a GM would care to wait for, or else the last. It goes by the
     /// game's size and not by a clock, so that the same game always gives the same answer.
     pub(super) fn affordable<const N: usize>(&self, work: u64, choices: [u64; N]) -> u64 {
-        let rows: usize = TableId::ALL.iter().map(|&table| self.start.table(table).len()).sum();
+        let rows: usize = TableId::ALL
+            .iter()
+            .map(|&table| self.start.table(table).len())
+            .sum();
         let size = (rows + self.first.record.rolls.len() / 4) as u64;
         let least = choices.last().copied().unwrap_or(1);
-        choices.into_iter().find(|trials| trials.saturating_mul(size) <= work).unwrap_or(least)
+        choices
+            .into_iter()
+            .find(|trials| trials.saturating_mul(size) <= work)
+            .unwrap_or(least)
     }
 
     /// Plays so many trials, and gives what each thread gathered of them with `gather`. Which thread gets
@@ -74,7 +84,9 @@ impl<'a> Trials<'a> {
                 for trial in from..to {
                     let (rules, dice) = (Arc::clone(&rules), Dice::trial(trial));
                     let outcome = turn::play(start.clone(), rules, Rc::clone(&hooks), dice, detail);
-                    if let Err(mistakes) = outcome.and_then(|outcome| gather(&mut gathered, trial, outcome)) {
+                    if let Err(mistakes) =
+                        outcome.and_then(|outcome| gather(&mut gathered, trial, outcome))
+                    {
                         end.fetch_min(trial, Ordering::Relaxed);
                         return Err((trial, mistakes));
                     }
@@ -82,7 +94,10 @@ impl<'a> Trials<'a> {
                 progress(to - from, trials);
             }
         });
-        let failed = threads.iter().filter_map(|thread| thread.as_ref().err()).min_by_key(|(trial, _)| trial);
+        let failed = threads
+            .iter()
+            .filter_map(|thread| thread.as_ref().err())
+            .min_by_key(|(trial, _)| trial);
         match failed {
             Some((0, mistakes)) => Err(mistakes.clone()),
             Some((_, mistakes)) => Err(mistakes.iter().cloned().map(only_with_some_dice).collect()),
@@ -92,5 +107,8 @@ impl<'a> Trials<'a> {
 }
 
 fn only_with_some_dice(mistake: Problem) -> Problem {
-    Problem { message: format!("{} (this comes up only with some dice)", mistake.message), ..mistake }
+    Problem {
+        message: format!("{} (this comes up only with some dice)", mistake.message),
+        ..mistake
+    }
 }

@@ -37,7 +37,12 @@ pub struct Effect {
 impl Effect {
     /// An effect that counts from turn `from` until something ends it.
     pub fn new(name: impl Into<Text>, holder: Holder, from: i64) -> Self {
-        Self { name: name.into(), holder, from, ..Self::default() }
+        Self {
+            name: name.into(),
+            holder,
+            from,
+            ..Self::default()
+        }
     }
 
     pub fn is(&self, name: &str) -> bool {
@@ -58,7 +63,10 @@ pub struct Effects {
 
 impl Effects {
     fn push(&mut self, effect: Effect) -> usize {
-        self.by_holder.entry(effect.holder).or_default().push(self.list.len());
+        self.by_holder
+            .entry(effect.holder)
+            .or_default()
+            .push(self.list.len());
         self.list.push(effect);
         self.list.len() - 1
     }
@@ -80,7 +88,8 @@ impl Effects {
 impl Game {
     /// A holder's effects that count this turn, oldest first.
     pub fn effects_of(&self, holder: Holder) -> impl Iterator<Item = &Effect> {
-        self.unended_effects(holder).filter(|effect| effect.from <= self.turn())
+        self.unended_effects(holder)
+            .filter(|effect| effect.from <= self.turn())
     }
 
     /// The holder's first effect of this name that counts this turn.
@@ -91,7 +100,10 @@ impl Game {
     /// Everybody's effects that count this turn, oldest first.
     pub fn effects(&self) -> impl Iterator<Item = &Effect> {
         let turn = self.turn();
-        self.effects.list.iter().filter(move |effect| !effect.is_over(turn) && effect.from <= turn)
+        self.effects
+            .list
+            .iter()
+            .filter(move |effect| !effect.is_over(turn) && effect.from <= turn)
     }
 
     /// Adds an effect, beside any others of its name.
@@ -111,7 +123,8 @@ impl Game {
         for index in self.effects.indices(holder).to_vec() {
             let effect = &self.effects.list[index];
             if !effect.is_over(self.turn()) && which(effect) {
-                self.journal.push(Step::Effect(index, Some(Box::new(effect.clone()))));
+                self.journal
+                    .push(Step::Effect(index, Some(Box::new(effect.clone()))));
                 self.effects.list[index].ended = true;
             }
         }
@@ -119,20 +132,34 @@ impl Game {
 
     /// A holder's effects that count this turn or later.
     pub fn unended_effects(&self, holder: Holder) -> impl Iterator<Item = &Effect> {
-        let effects = self.effects.indices(holder).iter().map(|&index| &self.effects.list[index]);
+        let effects = self
+            .effects
+            .indices(holder)
+            .iter()
+            .map(|&index| &self.effects.list[index]);
         effects.filter(|effect| !effect.is_over(self.turn()))
     }
 
     pub(super) fn copy_effects(&mut self, from: UnitId, to: UnitId) {
-        for effect in self.unended_effects(Holder::Unit(from)).cloned().collect::<Vec<_>>() {
-            self.add_effect(Effect { holder: Holder::Unit(to), ..effect });
+        for effect in self
+            .unended_effects(Holder::Unit(from))
+            .cloned()
+            .collect::<Vec<_>>()
+        {
+            self.add_effect(Effect {
+                holder: Holder::Unit(to),
+                ..effect
+            });
         }
     }
 
     pub(super) fn have_like_effects(&self, a: UnitId, b: UnitId) -> bool {
         let of = |unit: UnitId| {
             self.unended_effects(Holder::Unit(unit))
-                .map(|effect| Effect { holder: Holder::Game, ..effect.clone() })
+                .map(|effect| Effect {
+                    holder: Holder::Game,
+                    ..effect.clone()
+                })
         };
         of(a).eq(of(b))
     }
@@ -148,7 +175,11 @@ impl Game {
                 value: self.get(row, effect::VALUE),
                 detail: self.get(row, effect::DETAIL),
                 until: self.get(row, effect::UNTIL),
-                ..Effect::new(self.get(row, effect::NAME), Holder::Game, self.get(row, effect::FROM))
+                ..Effect::new(
+                    self.get(row, effect::NAME),
+                    Holder::Game,
+                    self.get(row, effect::FROM),
+                )
             };
             match self.holder_in(row) {
                 Ok(holder) => effect.holder = holder,
@@ -165,24 +196,33 @@ impl Game {
         let (id, leader) = (self.get(row, effect::UNIT), self.get(row, effect::LEADER));
         let nation = self.get(row, effect::NATION);
         if !id.is_empty() {
-            let mut owners =
-                self.all::<NationId>().filter(|&owner| nation.is_none_or(|nation| nation == owner));
-            return owners.find_map(|owner| self.unit_with_id(owner, &id)).map(Holder::Unit).ok_or_else(
-                || {
-                    let whose = nation.map_or(String::new(), |nation| format!(" of {}", self.name(nation)));
+            let mut owners = self
+                .all::<NationId>()
+                .filter(|&owner| nation.is_none_or(|nation| nation == owner));
+            return owners
+                .find_map(|owner| self.unit_with_id(owner, &id))
+                .map(Holder::Unit)
+                .ok_or_else(|| {
+                    let whose =
+                        nation.map_or(String::new(), |nation| format!(" of {}", self.name(nation)));
                     let problem = Problem::error(format!("no unit{whose} has the ID \"{id}\""));
                     self.point(
                         problem.help("correct the ID, or clear this row if the unit is gone"),
                         row,
                         effect::UNIT,
                     )
-                },
-            );
+                });
         }
         if !leader.is_empty() {
-            return self.named(&leader).map(Holder::Leader).map_err(|p| self.point(p, row, effect::LEADER));
+            return self
+                .named(&leader)
+                .map(Holder::Leader)
+                .map_err(|p| self.point(p, row, effect::LEADER));
         }
-        Ok(nation.map(Holder::Nation).or(self.get(row, effect::PLACE).map(Holder::Place)).unwrap_or_default())
+        Ok(nation
+            .map(Holder::Nation)
+            .or(self.get(row, effect::PLACE).map(Holder::Place))
+            .unwrap_or_default())
     }
 
     /// Puts the effects back in the rows of their sheet, at the turn's end. A new one takes the row of one
@@ -190,15 +230,24 @@ impl Game {
     pub fn write_effects(&mut self) {
         let (turn, rows) = (self.turn(), self.all::<EffectId>().len());
         let list = self.effects.list.clone();
-        let mut is_free: Vec<bool> = list[..rows].iter().map(|effect| effect.is_over(turn + 1)).collect();
+        let mut is_free: Vec<bool> = list[..rows]
+            .iter()
+            .map(|effect| effect.is_over(turn + 1))
+            .collect();
         for (index, effect) in list.iter().enumerate() {
             if index < rows && effect.ended {
                 self.set(EffectId::at(index), effect::UNTIL, Some(turn));
             } else if index < rows && !is_free[index] {
                 self.write_holder(EffectId::at(index), effect.holder);
             } else if !effect.is_over(turn + 1) {
-                let fits = |&old: &usize| is_free.get(old) == Some(&true) && list[old].is(&effect.name);
-                let free = self.effects.indices(effect.holder).iter().copied().find(fits);
+                let fits =
+                    |&old: &usize| is_free.get(old) == Some(&true) && list[old].is(&effect.name);
+                let free = self
+                    .effects
+                    .indices(effect.holder)
+                    .iter()
+                    .copied()
+                    .find(fits);
                 let row = free.map_or_else(|| self.add_row([]), EffectId::at);
                 free.into_iter().for_each(|old| is_free[old] = false);
                 self.write_effect(row, effect);

@@ -63,7 +63,10 @@ pub trait RowId: Copy {
 
     /// The same row, for code that serves every table.
     fn any(self) -> AnyRow {
-        AnyRow { table: Self::TABLE, index: self.index() }
+        AnyRow {
+            table: Self::TABLE,
+            index: self.index(),
+        }
     }
 }
 

@@ -40,12 +40,20 @@ impl UnitIndex {
             self.enter(Key::Nation(nation), unit, listing);
         }
         if touches(unit::PLACE.slot) {
-            self.enter(Key::Place(PlaceId::from_value(&row[unit::PLACE.slot])), unit, listing);
+            self.enter(
+                Key::Place(PlaceId::from_value(&row[unit::PLACE.slot])),
+                unit,
+                listing,
+            );
         }
         for slot in [unit::ID.slot, unit::NAME.slot, unit::ARMY.slot] {
-            let (true, Value::Text(word)) = (touches(slot), &row[slot]) else { continue };
+            let (true, Value::Text(word)) = (touches(slot), &row[slot]) else {
+                continue;
+            };
             let word = name::key(word);
-            if let Some((prefix, number)) = word.split_once(ID_MARK).filter(|_| slot == unit::ID.slot) {
+            if let Some((prefix, number)) =
+                word.split_once(ID_MARK).filter(|_| slot == unit::ID.slot)
+            {
                 let number = number.parse::<u32>().map_or(0, u64::from);
                 let last = self.last_numbers.entry(prefix.into()).or_default();
                 match listing {
@@ -94,8 +102,13 @@ impl Game {
     pub fn units_of_at(&self, nation: NationId, place: impl Into<Option<PlaceId>>) -> Vec<UnitId> {
         let place = place.into();
         let (owned, here) = (self.rows_of(nation), self.rows_at(place));
-        let fewer = if owned.len() < here.len() { owned } else { here };
-        let both = |&&unit: &&UnitId| self.nation_of(unit) == nation && self.place_of(unit) == place;
+        let fewer = if owned.len() < here.len() {
+            owned
+        } else {
+            here
+        };
+        let both =
+            |&&unit: &&UnitId| self.nation_of(unit) == nation && self.place_of(unit) == place;
         self.living_in_order(fewer.iter().filter(both))
     }
 
@@ -108,8 +121,13 @@ impl Game {
     /// also means the parts that were split from its row this turn.
     pub fn units_called(&self, nation: NationId, typed: &str) -> Vec<UnitId> {
         let typed = self.unalias(typed);
-        let with_id = self.with_word(nation, unit::ID.slot, typed).iter().flat_map(|&unit| self.parts(unit));
-        let mut found: Vec<UnitId> = with_id.filter(|&part| self.nation_of(part) == nation).collect();
+        let with_id = self
+            .with_word(nation, unit::ID.slot, typed)
+            .iter()
+            .flat_map(|&unit| self.parts(unit));
+        let mut found: Vec<UnitId> = with_id
+            .filter(|&part| self.nation_of(part) == nation)
+            .collect();
         for slot in [unit::NAME.slot, unit::ARMY.slot] {
             if found.is_empty() {
                 found = self.with_word(nation, slot, typed).to_vec();
@@ -130,7 +148,11 @@ impl Game {
     }
 
     pub(super) fn last_id_number(&self, prefix: &str) -> u64 {
-        self.index().last_numbers.get(&name::key(prefix)).copied().unwrap_or_default()
+        self.index()
+            .last_numbers
+            .get(&name::key(prefix))
+            .copied()
+            .unwrap_or_default()
     }
 
     fn with_word(&self, nation: NationId, slot: usize, word: &str) -> &[UnitId] {
@@ -142,8 +164,11 @@ impl Game {
     }
 
     fn living_in_order<'a>(&self, rows: impl IntoIterator<Item = &'a UnitId>) -> Vec<UnitId> {
-        let mut living: Vec<UnitId> =
-            rows.into_iter().copied().filter(|&unit| self.is_living(unit)).collect();
+        let mut living: Vec<UnitId> = rows
+            .into_iter()
+            .copied()
+            .filter(|&unit| self.is_living(unit))
+            .collect();
         self.sort_units(&mut living);
         living
     }
@@ -152,7 +177,12 @@ impl Game {
         self.index.get_or_init(|| {
             let mut index = UnitIndex::default();
             for unit in self.all::<UnitId>() {
-                index.update(unit, self.table(TableId::Units).row(unit.index()), None, Listing::Add);
+                index.update(
+                    unit,
+                    self.table(TableId::Units).row(unit.index()),
+                    None,
+                    Listing::Add,
+                );
             }
             index
         })

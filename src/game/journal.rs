@@ -11,7 +11,11 @@ pub struct Moment(usize);
 /// One change, with what it replaced.
 #[derive(Debug, Clone)]
 pub(super) enum Step {
-    Cell { row: AnyRow, slot: usize, was: Value },
+    Cell {
+        row: AnyRow,
+        slot: usize,
+        was: Value,
+    },
     Row(AnyRow),
     Marks(UnitId, Box<Marks>),
     Effect(usize, Option<Box<Effect>>),
@@ -20,7 +24,11 @@ pub(super) enum Step {
 /// A change that a reader would notice.
 #[derive(Debug, Clone, PartialEq)]
 pub enum Changed {
-    Cell { row: AnyRow, slot: usize, was: Value },
+    Cell {
+        row: AnyRow,
+        slot: usize,
+        was: Value,
+    },
     Row(AnyRow),
 }
 
@@ -55,16 +63,28 @@ impl Game {
 
     /// The cells written and the rows added since `moment`, oldest first.
     pub fn changes_since(&self, moment: Moment) -> impl Iterator<Item = Changed> {
-        self.journal.iter().skip(moment.0).filter_map(|step| match step {
-            Step::Cell { row, slot, was } => Some(Changed::Cell { row: *row, slot: *slot, was: was.clone() }),
-            Step::Row(row) => Some(Changed::Row(*row)),
-            Step::Marks(..) | Step::Effect(..) => None,
-        })
+        self.journal
+            .iter()
+            .skip(moment.0)
+            .filter_map(|step| match step {
+                Step::Cell { row, slot, was } => Some(Changed::Cell {
+                    row: *row,
+                    slot: *slot,
+                    was: was.clone(),
+                }),
+                Step::Row(row) => Some(Changed::Row(*row)),
+                Step::Marks(..) | Step::Effect(..) => None,
+            })
     }
 
     /// Takes back every change since `moment`.
     pub fn roll_back(&mut self, moment: Moment) {
-        for step in self.journal.split_off(moment.0.min(self.journal.len())).into_iter().rev() {
+        for step in self
+            .journal
+            .split_off(moment.0.min(self.journal.len()))
+            .into_iter()
+            .rev()
+        {
             match step {
                 Step::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
                 Step::Row(row) => self.pop_row(row),
@@ -75,8 +95,15 @@ impl Game {
     }
 
     /// Adds a row that cannot be taken back, as the loader does.
-    pub(super) fn push_row(&mut self, table: TableId, values: impl IntoIterator<Item = Value>) -> AnyRow {
-        let row = AnyRow { table, index: self.table_mut(table).push(values) };
+    pub(super) fn push_row(
+        &mut self,
+        table: TableId,
+        values: impl IntoIterator<Item = Value>,
+    ) -> AnyRow {
+        let row = AnyRow {
+            table,
+            index: self.table_mut(table).push(values),
+        };
         if let Some(unit) = row.to::<UnitId>() {
             self.marks.push(Marks::new(unit));
         }
@@ -94,7 +121,10 @@ impl Game {
 
     pub(super) fn replace(&mut self, row: AnyRow, slot: usize, value: Value) -> Value {
         self.unlist(row, Some(slot));
-        let was = std::mem::replace(&mut self.table_mut(row.table).row_mut(row.index)[slot], value);
+        let was = std::mem::replace(
+            &mut self.table_mut(row.table).row_mut(row.index)[slot],
+            value,
+        );
         self.list(row, Some(slot));
         was
     }
@@ -117,13 +147,17 @@ impl Game {
                     index.update(UnitId::at(row.index), units.row(row.index), slot, listing);
                 }
             }
-            TableId::Nations | TableId::Places | TableId::Leaders | TableId::Types if touches(0) => {
+            TableId::Nations | TableId::Places | TableId::Leaders | TableId::Types
+                if touches(0) =>
+            {
                 let name = self.name_of(row).to_owned();
                 Arc::make_mut(&mut self.names).update(row, &name, listing);
             }
             _ => {}
         }
-        if row.table == TableId::Routes || row.table == TableId::Places && touches(place::NEIGHBOURS.slot) {
+        if row.table == TableId::Routes
+            || row.table == TableId::Places && touches(place::NEIGHBOURS.slot)
+        {
             self.roads.take();
         }
         if row.table == TableId::Leaders && touches(leader::NATION.slot) {

@@ -24,8 +24,8 @@ use std::sync::{Arc, OnceLock};
 pub use adopt::adopt;
 pub use effects::{Effect, Holder};
 pub use id::{
-    AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId, RowId,
-    Settings, TableId, TypeId, UnitId,
+    AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId,
+    RouteId, RowId, Settings, TableId, TypeId, UnitId,
 };
 pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
@@ -35,8 +35,8 @@ pub use load::{FORMAT, HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, load, own_t
 pub use roads::Road;
 pub use save::{Saved, edits};
 pub use shared::{
-    ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route, setting, unit,
-    unit_type,
+    ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,
+    setting, unit, unit_type,
 };
 pub use table::Table;
 pub use units::Marks;
@@ -129,7 +129,9 @@ impl Game {
     }
 
     /// Every row of a table, in order.
-    pub fn all<Id: RowId>(&self) -> impl DoubleEndedIterator<Item = Id> + ExactSizeIterator + use<Id> {
+    pub fn all<Id: RowId>(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Id> + ExactSizeIterator + use<Id> {
         (0..self.table(Id::TABLE).len()).map(Id::at)
     }
 
@@ -144,7 +146,9 @@ impl Game {
 
     /// The column of this name, which is added if the table has none.
     pub fn slot_or_new(&mut self, table: TableId, name: &str) -> usize {
-        self.table(table).find_slot(name).unwrap_or_else(|| self.table_mut(table).add_slot(name))
+        self.table(table)
+            .find_slot(name)
+            .unwrap_or_else(|| self.table_mut(table).add_slot(name))
     }
 
     /// The name of a nation, place, leader or unit type, or the ID of a unit.
@@ -170,9 +174,12 @@ impl Game {
             Value::Nation(nation) => self.name(*nation).into(),
             Value::Place(place) => self.name(*place).into(),
             Value::Type(unit_type) => self.name(*unit_type).into(),
-            Value::List(items) => {
-                items.iter().map(|item| self.show(item)).collect::<Vec<_>>().join("; ").into()
-            }
+            Value::List(items) => items
+                .iter()
+                .map(|item| self.show(item))
+                .collect::<Vec<_>>()
+                .join("; ")
+                .into(),
             Value::Unusable(what) => Text::new(what),
         }
     }
@@ -238,7 +245,8 @@ impl Game {
 
     /// The types that players have heard of. One that cannot be bought may be one that only a hidden unit has.
     pub fn types_for_sale(&self) -> impl Iterator<Item = TypeId> {
-        self.all().filter(|&kind| self.get(kind, unit_type::COST).is_some())
+        self.all()
+            .filter(|&kind| self.get(kind, unit_type::COST).is_some())
     }
 
     /// A nation's leaders, active or not, in row order.

@@ -40,14 +40,28 @@ impl Names {
 impl Game {
     /// The nation, place, leader or unit type of this name or alias. A type may be named in the plural.
     pub fn find<Id: RowId>(&self, typed: &str) -> Option<Id> {
-        let by_key = |key: Text| self.names.rows.get(&(Id::TABLE, key)).map(|&index| Id::at(index));
-        let by_name = |name: &str| by_key(name::key(name)).or_else(|| by_key(name::key(self.unalias(name))));
+        let by_key = |key: Text| {
+            self.names
+                .rows
+                .get(&(Id::TABLE, key))
+                .map(|&index| Id::at(index))
+        };
+        let by_name =
+            |name: &str| by_key(name::key(name)).or_else(|| by_key(name::key(self.unalias(name))));
         by_name(typed).or_else(|| {
             let key = name::key(typed);
-            let endings = [("s", ""), ("es", ""), ("ies", "y"), ("men", "man"), ("", "s")];
-            let mut singulars =
-                endings.iter().filter_map(|(many, one)| Some(format!("{}{one}", key.strip_suffix(many)?)));
-            (Id::TABLE == TableId::Types).then(|| singulars.find_map(|singular| by_name(&singular)))?
+            let endings = [
+                ("s", ""),
+                ("es", ""),
+                ("ies", "y"),
+                ("men", "man"),
+                ("", "s"),
+            ];
+            let mut singulars = endings
+                .iter()
+                .filter_map(|(many, one)| Some(format!("{}{one}", key.strip_suffix(many)?)));
+            (Id::TABLE == TableId::Types)
+                .then(|| singulars.find_map(|singular| by_name(&singular)))?
         })
     }
 
@@ -73,31 +87,53 @@ impl Game {
         if self.names.aliases.is_empty() {
             return typed;
         }
-        self.names.aliases.get(&name::key(typed)).map_or(typed, Text::as_str)
+        self.names
+            .aliases
+            .get(&name::key(typed))
+            .map_or(typed, Text::as_str)
     }
 
     /// Every row that the GM may mean by `Who`: a nation, a place, a leader, or units by their ID, name or
     /// army. `France: 1st` means only France's units.
     pub fn rows_called(&self, typed: &str) -> Vec<AnyRow> {
-        let of_one = typed.split_once(':').and_then(|(owner, unit)| Some((self.find(owner)?, unit)));
+        let of_one = typed
+            .split_once(':')
+            .and_then(|(owner, unit)| Some((self.find(owner)?, unit)));
         let units: Vec<UnitId> = match of_one {
             Some((nation, unit)) => self.units_called(nation, unit),
-            None => self.all::<NationId>().flat_map(|nation| self.units_called(nation, typed)).collect(),
+            None => self
+                .all::<NationId>()
+                .flat_map(|nation| self.units_called(nation, typed))
+                .collect(),
         };
         let nation = self.find::<NationId>(typed).map(RowId::any);
         let place = self.find::<PlaceId>(typed).map(RowId::any);
         let leader = self.find::<LeaderId>(typed).map(RowId::any);
-        nation.into_iter().chain(place).chain(leader).chain(units.into_iter().map(RowId::any)).collect()
+        nation
+            .into_iter()
+            .chain(place)
+            .chain(leader)
+            .chain(units.into_iter().map(RowId::any))
+            .collect()
     }
 
     /// Says that [`Game::rows_called`] found nothing, and hints at the nearest name.
     pub fn nobody_is_called(&self, typed: &str) -> Problem {
-        let tables = [TableId::Nations, TableId::Places, TableId::Leaders, TableId::Units];
-        let rows = tables
-            .into_iter()
-            .flat_map(|table| (0..self.table(table).len()).map(move |index| AnyRow { table, index }));
+        let tables = [
+            TableId::Nations,
+            TableId::Places,
+            TableId::Leaders,
+            TableId::Units,
+        ];
+        let rows = tables.into_iter().flat_map(|table| {
+            (0..self.table(table).len()).map(move |index| AnyRow { table, index })
+        });
         let hint = name::did_you_mean(typed, rows.map(|row| self.name_of(row)));
-        Problem::error(format!("no nation, unit, leader or place is called \"{typed}\""))
-            .help(hint.unwrap_or_else(|| "write the name as its own sheet has it, or a unit's ID".into()))
+        Problem::error(format!(
+            "no nation, unit, leader or place is called \"{typed}\""
+        ))
+        .help(
+            hint.unwrap_or_else(|| "write the name as its own sheet has it, or a unit's ID".into()),
+        )
     }
 }

@@ -86,7 +86,10 @@ pub struct Spot {
 
 impl Origins {
     pub fn with_decimal_comma(decimal_comma: bool) -> Self {
-        Self { decimal_comma, ..Self::default() }
+        Self {
+            decimal_comma,
+            ..Self::default()
+        }
     }
 
     pub fn address(&self, row: AnyRow, slot: usize) -> Option<Address> {
@@ -102,7 +105,9 @@ impl Origins {
 
     /// Where a row was read. A row that the workbook does not have has no spots.
     pub fn spots(&self, row: AnyRow) -> &[Spot] {
-        self.spots[row.table as usize].get(row.index).map_or(&[], Vec::as_slice)
+        self.spots[row.table as usize]
+            .get(row.index)
+            .map_or(&[], Vec::as_slice)
     }
 
     pub fn add_spot(&mut self, row: AnyRow, spot: Spot) {
@@ -112,7 +117,10 @@ impl Origins {
     }
 
     pub fn parts_of(&self, table: TableId) -> impl Iterator<Item = (usize, &Part)> {
-        self.parts.iter().enumerate().filter(move |(_, part)| part.table == table)
+        self.parts
+            .iter()
+            .enumerate()
+            .filter(move |(_, part)| part.table == table)
     }
 }
 
@@ -122,14 +130,24 @@ impl Part {
     }
 
     pub fn roster(&self) -> Option<&Roster> {
-        if let Shape::Wide(roster) = &self.shape { Some(roster) } else { None }
+        if let Shape::Wide(roster) = &self.shape {
+            Some(roster)
+        } else {
+            None
+        }
     }
 
     /// The cell that shows at this row and column.
     pub fn address(&self, row: u32, column: u32) -> Address {
-        let (row, column) =
-            self.merges.around(row, column).map_or((row, column), |area| (area.top, area.left));
-        Address { sheet: self.sheet.clone(), row, column }
+        let (row, column) = self
+            .merges
+            .around(row, column)
+            .map_or((row, column), |area| (area.top, area.left));
+        Address {
+            sheet: self.sheet.clone(),
+            row,
+            column,
+        }
     }
 }
 
@@ -148,7 +166,9 @@ impl Merges {
                 columns.entry(column).or_default().push(*area);
             }
         }
-        columns.values_mut().for_each(|areas| areas.sort_by_key(|area| area.top));
+        columns
+            .values_mut()
+            .for_each(|areas| areas.sort_by_key(|area| area.top));
         Self(columns)
     }
 
@@ -156,7 +176,10 @@ impl Merges {
     pub fn around(&self, row: u32, column: u32) -> Option<Area> {
         let areas = self.0.get(&column)?;
         let above = areas.partition_point(|area| area.top <= row);
-        areas[..above].last().copied().filter(|area| area.contains(row, column))
+        areas[..above]
+            .last()
+            .copied()
+            .filter(|area| area.contains(row, column))
     }
 }
 
@@ -173,7 +196,12 @@ impl<'a> Router<'a> {
     pub fn new(game: &'a Game) -> Self {
         let origins = &game.origins;
         let is_open = |(_, part): &(usize, &Part)| part.shape == Shape::Rows;
-        let open = TableId::ALL.map(|table| origins.parts_of(table).find(is_open).map(|(index, _)| index));
+        let open = TableId::ALL.map(|table| {
+            origins
+                .parts_of(table)
+                .find(is_open)
+                .map(|(index, _)| index)
+        });
         let mut homes = HashMap::default();
         for (index, part) in origins.parts_of(TableId::Units) {
             if let Shape::Tab(nation) = part.shape {
@@ -186,8 +214,13 @@ impl<'a> Router<'a> {
     /// The part that takes a new row, or `None` where a sheet must be added for it.
     pub fn part_for(&self, row: AnyRow) -> Option<usize> {
         let of_unit = |unit: UnitId| {
-            let source = self.game.origins.spots(self.game.marks(unit).row.any()).first();
-            let beside_source = source.filter(|spot| self.game.origins.parts[spot.part].shape == Shape::Rows);
+            let source = self
+                .game
+                .origins
+                .spots(self.game.marks(unit).row.any())
+                .first();
+            let beside_source =
+                source.filter(|spot| self.game.origins.parts[spot.part].shape == Shape::Rows);
             let home = self.homes.get(&self.game.get(unit, unit::NATION)).copied();
             home.or(beside_source.map(|spot| spot.part))
         };
@@ -207,7 +240,12 @@ impl Game {
                 return Some(spot.row + 1);
             }
         }
-        if let Some(spot) = self.origins.spots(row).first().filter(|spot| spot.cell.is_none()) {
+        if let Some(spot) = self
+            .origins
+            .spots(row)
+            .first()
+            .filter(|spot| spot.cell.is_none())
+        {
             return Some(spot.row + 1);
         }
         if !self.is_appended(row) {
@@ -218,7 +256,9 @@ impl Game {
         let before = match row.table {
             TableId::Units => {
                 let earlier = (0..row.index).map(|index| AnyRow { index, ..row });
-                earlier.filter(|&other| self.is_appended(other) && router.part_for(other) == part).count()
+                earlier
+                    .filter(|&other| self.is_appended(other) && router.part_for(other) == part)
+                    .count()
             }
             _ => row.index - self.origins.spots[row.table as usize].len(),
         };
@@ -231,8 +271,16 @@ impl Game {
         match row.to::<UnitId>() {
             Some(unit) => {
                 let marks = self.marks(unit);
-                let is_rosters = self.origins.spots(marks.row.any()).iter().any(|spot| spot.cell.is_some());
-                let needs_row = if is_rosters { self.is_living(unit) } else { spot.is_none() };
+                let is_rosters = self
+                    .origins
+                    .spots(marks.row.any())
+                    .iter()
+                    .any(|spot| spot.cell.is_some());
+                let needs_row = if is_rosters {
+                    self.is_living(unit)
+                } else {
+                    spot.is_none()
+                };
                 needs_row && marks.joined.is_none() && marks.rostered.is_none()
             }
             None => spot.is_none() && !matches!(row.table, TableId::Settings | TableId::Types),

@@ -29,15 +29,30 @@ impl Game {
 
     fn survey(&self) -> Roads {
         let mut roads: Roads = self.all::<PlaceId>().map(|_| vec![]).collect();
-        let join = |roads: &mut Roads, a: PlaceId, b: PlaceId, miles: Option<Decimal>, river: bool| {
-            if a != b {
-                roads[a.index()].push(Road { to: b, miles, river });
-                roads[b.index()].push(Road { to: a, miles, river });
-            }
-        };
+        let join =
+            |roads: &mut Roads, a: PlaceId, b: PlaceId, miles: Option<Decimal>, river: bool| {
+                if a != b {
+                    roads[a.index()].push(Road {
+                        to: b,
+                        miles,
+                        river,
+                    });
+                    roads[b.index()].push(Road {
+                        to: a,
+                        miles,
+                        river,
+                    });
+                }
+            };
         for row in self.all::<RouteId>().filter(|_| self.has_map()) {
             let (from, to) = (self.get(row, route::FROM), self.get(row, route::TO));
-            join(&mut roads, from, to, self.get(row, route::MILES), self.get(row, route::RIVER));
+            join(
+                &mut roads,
+                from,
+                to,
+                self.get(row, route::MILES),
+                self.get(row, route::RIVER),
+            );
         }
         for place in self.all::<PlaceId>() {
             for neighbour in self.get(place, place::NEIGHBOURS) {
@@ -46,7 +61,9 @@ impl Game {
                 }
             }
         }
-        roads.iter_mut().for_each(|out| out.sort_by_key(|road| road.to));
+        roads
+            .iter_mut()
+            .for_each(|out| out.sort_by_key(|road| road.to));
         roads
     }
 }

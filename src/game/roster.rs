@@ -3,7 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::origin::{Origins, Part, Roster, Spot};
-use super::{Game, Holder, NationId, RowId, Stored, TableId, TypeId, UnitId, Value, unit, unit_type};
+use super::{
+    Game, Holder, NationId, RowId, Stored, TableId, TypeId, UnitId, Value, unit, unit_type,
+};
 use crate::schema::{Text, name};
 
 /// The column that marks a unit which waits in a sheet of rows until a cell of this roster can hold it.
@@ -26,7 +28,13 @@ impl<'a> Board<'a> {
         for (row, values) in &roster.rows {
             rows.entry(key(part, values)).or_default().push(*row);
         }
-        Some(Self { index, part, roster, rows, last_row: part.last_row })
+        Some(Self {
+            index,
+            part,
+            roster,
+            rows,
+            last_row: part.last_row,
+        })
     }
 
     fn is_read_only(&self) -> bool {
@@ -35,14 +43,17 @@ impl<'a> Board<'a> {
 
     /// The row for a unit with these values: the one that it came from if that still fits, or a new one.
     fn row_for(&mut self, values: &[Value], source: Option<Spot>) -> Option<u32> {
-        let own = source.filter(|spot| spot.part == self.index).map(|spot| spot.row);
+        let own = source
+            .filter(|spot| spot.part == self.index)
+            .map(|spot| spot.row);
         let can_grow = !self.roster.is_fixed && !self.is_read_only();
         let like = self.rows.entry(key(self.part, values)).or_default();
         if like.is_empty() && can_grow {
             self.last_row += 1;
             like.push(self.last_row);
         }
-        own.filter(|row| like.contains(row)).or(like.first().copied())
+        own.filter(|row| like.contains(row))
+            .or(like.first().copied())
     }
 }
 
@@ -51,12 +62,16 @@ impl Game {
     /// have there. `can_forget` says whether the rules can do without what a unit has in a slot.
     pub fn settle_rosters(&mut self, can_forget: impl Fn(&Self, UnitId, usize) -> bool) {
         let origins = self.origins.clone();
-        let mut boards: Vec<Board> = origins.parts_of(TableId::Units).filter_map(Board::new).collect();
+        let mut boards: Vec<Board> = origins
+            .parts_of(TableId::Units)
+            .filter_map(Board::new)
+            .collect();
         if boards.is_empty() {
             return;
         }
         let away = self.slot_or_new(TableId::Units, AWAY_FROM);
-        let is_gms_list = |(_, part): (usize, &Part)| part.roster().is_none() && part.column(away).is_none();
+        let is_gms_list =
+            |(_, part): (usize, &Part)| part.roster().is_none() && part.column(away).is_none();
         let has_gms_list = origins.parts_of(TableId::Units).any(is_gms_list);
         for unit in self.all::<UnitId>() {
             let source = origins.spots(self.marks(unit).row.any()).first().copied();
@@ -69,12 +84,16 @@ impl Game {
                 self.mark(unit, |marks| marks.rostered = Some(spot));
                 continue;
             }
-            let home = boards.iter().find(|board| self.column_in(board.roster, unit).is_some());
+            let home = boards
+                .iter()
+                .find(|board| self.column_in(board.roster, unit).is_some());
             if source.is_some() || home.is_some() || !has_gms_list {
                 self.send_away(unit, away, &home.unwrap_or(&boards[0]).part.sheet);
             }
         }
-        let spots = self.all::<UnitId>().filter_map(|unit| Some((unit, self.marks(unit).rostered?)));
+        let spots = self
+            .all::<UnitId>()
+            .filter_map(|unit| Some((unit, self.marks(unit).rostered?)));
         for (unit, id) in self.cell_ids(spots.collect(), &origins) {
             self.set(unit, unit::ID, id);
         }
@@ -88,7 +107,9 @@ impl Game {
         boards: &mut [Board],
         fits: impl Fn(&Board) -> bool,
     ) -> Option<Spot> {
-        let own = boards.iter().position(|board| source.is_some_and(|spot| spot.part == board.index));
+        let own = boards
+            .iter()
+            .position(|board| source.is_some_and(|spot| spot.part == board.index));
         // Its cell goes on counting it whatever happens, so it must not be counted anywhere else.
         if own
             .zip(source.and_then(|spot| spot.cell))
@@ -100,17 +121,33 @@ impl Game {
             let board = &mut boards[nth];
             let column = self.column_in(board.roster, unit).filter(|_| fits(board))?;
             let row = board.row_for(self.table(TableId::Units).row(unit.index()), source)?;
-            Some(Spot { part: board.index, row, cell: Some(column) })
+            Some(Spot {
+                part: board.index,
+                row,
+                cell: Some(column),
+            })
         })
     }
 
     /// Gives the units that were read from wide rosters their IDs.
     pub(super) fn name_rostered_units(&mut self, origins: &Origins) {
-        let spot = |unit: UnitId| origins.spots(unit.any()).first().filter(|spot| spot.cell.is_some());
-        let spots = self.all::<UnitId>().filter_map(|unit| Some((unit, *spot(unit)?))).collect();
+        let spot = |unit: UnitId| {
+            origins
+                .spots(unit.any())
+                .first()
+                .filter(|spot| spot.cell.is_some())
+        };
+        let spots = self
+            .all::<UnitId>()
+            .filter_map(|unit| Some((unit, *spot(unit)?)))
+            .collect();
         let mut named = HashSet::default();
         for (unit, id) in self.cell_ids(spots, origins) {
-            let id = if named.insert(spot(unit)) { id } else { format!("{id} (weak)").into() };
+            let id = if named.insert(spot(unit)) {
+                id
+            } else {
+                format!("{id} (weak)").into()
+            };
             self.replace(unit.any(), unit::ID.slot, Value::Text(id));
         }
     }
@@ -121,8 +158,13 @@ impl Game {
     }
 
     fn column_in(&self, roster: &Roster, unit: UnitId) -> Option<u32> {
-        let is_theirs = roster.nation.is_none_or(|nation| nation == self.nation_of(unit));
-        let column = roster.types.iter().find(|&&(kind, _)| Some(kind) == self.type_of(unit));
+        let is_theirs = roster
+            .nation
+            .is_none_or(|nation| nation == self.nation_of(unit));
+        let column = roster
+            .types
+            .iter()
+            .find(|&&(kind, _)| Some(kind) == self.type_of(unit));
         column.map(|&(_, column)| column).filter(|_| is_theirs)
     }
 
@@ -136,17 +178,25 @@ impl Game {
         can_forget: impl Fn(&Self, UnitId, usize) -> bool,
     ) -> bool {
         let (table, Board { part, roster, .. }) = (self.table(TableId::Units), board);
-        let counted =
-            [unit::ID.slot, unit::NATION.slot, unit::TYPE.slot, unit::COUNT.slot, unit::PLACE.slot, away];
+        let counted = [
+            unit::ID.slot,
+            unit::NATION.slot,
+            unit::TYPE.slot,
+            unit::COUNT.slot,
+            unit::PLACE.slot,
+            away,
+        ];
         let is_kept = |slot: usize| {
             counted.contains(&slot)
                 || part.column(slot).is_some()
                 || *self.value(unit.any(), slot) == table.slots()[slot].default
-                || slot == unit::MEN.slot && (roster.counts_men || self.men(unit) == self.full_strength(unit))
+                || slot == unit::MEN.slot
+                    && (roster.counts_men || self.men(unit) == self.full_strength(unit))
                 || can_forget(self, unit, slot)
         };
         let lasts = |effect: &super::Effect| effect.until.is_none_or(|until| until > self.turn());
-        (0..table.slots().len()).all(is_kept) && !self.unended_effects(Holder::Unit(unit)).any(lasts)
+        (0..table.slots().len()).all(is_kept)
+            && !self.unended_effects(Holder::Unit(unit)).any(lasts)
     }
 
     fn send_away(&mut self, unit: UnitId, away: usize, sheet: &Text) {
@@ -178,19 +228,34 @@ impl Game {
                 word("at", unit::PLACE.slot)
             );
             let id = id.replace([',', ';', '\n'], "");
-            let (last, number) = cells.entry((self.nation_of(unit), name::key(&id))).or_insert((spot, 1));
+            let (last, number) = cells
+                .entry((self.nation_of(unit), name::key(&id)))
+                .or_insert((spot, 1));
             *number += usize::from(std::mem::replace(last, spot) != spot);
-            Text::from(if *number == 1 { id } else { format!("{id} ({number})") })
+            Text::from(if *number == 1 {
+                id
+            } else {
+                format!("{id} ({number})")
+            })
         };
-        units.into_iter().map(|(unit, spot)| (unit, id(unit, spot))).collect()
+        units
+            .into_iter()
+            .map(|(unit, spot)| (unit, id(unit, spot)))
+            .collect()
     }
 }
 
 /// What a row of a roster says of its units.
 fn key(part: &Part, values: &[Value]) -> Vec<Value> {
-    let is_said = |&(slot, _): &(usize, &Value)| slot == unit::NATION.slot || part.column(slot).is_some();
+    let is_said =
+        |&(slot, _): &(usize, &Value)| slot == unit::NATION.slot || part.column(slot).is_some();
     let loosely = |(_, value): (usize, &Value)| {
         Text::from_value(value).map_or_else(|| value.clone(), |text| Value::Text(name::key(&text)))
     };
-    values.iter().enumerate().filter(is_said).map(loosely).collect()
+    values
+        .iter()
+        .enumerate()
+        .filter(is_said)
+        .map(loosely)
+        .collect()
 }

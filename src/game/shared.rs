@@ -2,13 +2,16 @@
 //! Types is the one that names the row.
 
 use super::{
-    AbilityId, AdjustmentId, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId, Settings,
-    TableId, TypeId, UnitId, Value, columns,
+    AbilityId, AdjustmentId, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId,
+    Settings, TableId, TypeId, UnitId, Value, columns,
 };
 use crate::schema::{Column, Decimal, Declared, Kind, Text};
 
 /// The declared columns of a table: the shared ones, then the rule set's.
-pub fn declared_columns(table: TableId, rules: &Declared) -> impl Iterator<Item = &'static Column> + use<> {
+pub fn declared_columns(
+    table: TableId,
+    rules: &Declared,
+) -> impl Iterator<Item = &'static Column> + use<> {
     let (shared, own): (&[Column], &[Column]) = match table {
         TableId::Settings => (setting::COLUMNS, rules.columns.settings),
         TableId::Nations => (nation::COLUMNS, rules.columns.nations),

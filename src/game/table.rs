@@ -39,7 +39,10 @@ impl Table {
             declared: Some(column),
             default: Value::Blank,
         });
-        Self { slots: Arc::new(slots.collect()), ..Self::default() }
+        Self {
+            slots: Arc::new(slots.collect()),
+            ..Self::default()
+        }
     }
 
     /// A copy with columns, lists and long texts of its own.
@@ -73,8 +76,14 @@ impl Table {
     /// The column of this name, or else the declared one that also goes by it.
     pub fn find_slot(&self, name: &str) -> Option<usize> {
         let key = name::key(name);
-        let goes_by = |slot: &Slot| slot.declared.is_some_and(|c| c.also.iter().any(|n| name::key(n) == key));
-        self.slots.iter().position(|slot| slot.key == key).or_else(|| self.slots.iter().position(goes_by))
+        let goes_by = |slot: &Slot| {
+            slot.declared
+                .is_some_and(|c| c.also.iter().any(|n| name::key(n) == key))
+        };
+        self.slots
+            .iter()
+            .position(|slot| slot.key == key)
+            .or_else(|| self.slots.iter().position(goes_by))
     }
 
     #[inline]
@@ -99,7 +108,8 @@ impl Table {
     pub(super) fn push(&mut self, values: impl IntoIterator<Item = Value>) -> usize {
         self.rows += 1;
         self.cells.extend(values);
-        self.cells.resize(self.rows * self.slots.len(), Value::Blank);
+        self.cells
+            .resize(self.rows * self.slots.len(), Value::Blank);
         self.rows - 1
     }
 
@@ -114,9 +124,15 @@ impl Table {
         let mut old = std::mem::take(&mut self.cells).into_iter();
         self.cells.reserve(self.rows * (width + 1));
         for _ in 0..self.rows {
-            self.cells.extend(old.by_ref().take(width).chain([Value::Blank]));
+            self.cells
+                .extend(old.by_ref().take(width).chain([Value::Blank]));
         }
-        let slot = Slot { name: name.into(), key: name::key(name), declared: None, default: Value::Blank };
+        let slot = Slot {
+            name: name.into(),
+            key: name::key(name),
+            declared: None,
+            default: Value::Blank,
+        };
         Arc::make_mut(&mut self.slots).push(slot);
         width
     }

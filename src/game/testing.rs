@@ -18,7 +18,9 @@ pub static RULES: Declared = Declared {
         ],
         units: &[
             Column::new("Home", Kind::Place, "").written(),
-            Column::new("Morale", Kind::Number(0, 100), "").blank_is("50").written(),
+            Column::new("Morale", Kind::Number(0, 100), "")
+                .blank_is("50")
+                .written(),
         ],
         places: &[Column::new("Terrain", Kind::Entry("terrain"), "")],
         ..Columns::NONE
@@ -48,13 +50,24 @@ pub fn sheets(text: &str) -> Vec<Sheet> {
     let mut sheets: Vec<Sheet> = vec![];
     let mut number = 0;
     for line in text.lines().map(str::trim) {
-        if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            sheets.push(Sheet { name: name.into(), ..Sheet::default() });
+        if let Some(name) = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'))
+        {
+            sheets.push(Sheet {
+                name: name.into(),
+                ..Sheet::default()
+            });
             number = 0;
         } else if let Some(sheet) = sheets.last_mut() {
-            let cells: Vec<Cell> =
-                (0..).zip(line.split('|')).filter(|(_, text)| !text.is_empty()).map(cell).collect();
-            sheet.rows.extend((!cells.is_empty()).then_some(Row { number, cells }));
+            let cells: Vec<Cell> = (0..)
+                .zip(line.split('|'))
+                .filter(|(_, text)| !text.is_empty())
+                .map(cell)
+                .collect();
+            sheet
+                .rows
+                .extend((!cells.is_empty()).then_some(Row { number, cells }));
             number += 1;
         }
     }
@@ -62,11 +75,16 @@ pub fn sheets(text: &str) -> Vec<Sheet> {
 }
 
 fn cell((column, text): (u32, &str)) -> Cell {
-    let (formula, shown) = match text.strip_prefix('=').and_then(|formula| formula.split_once('→')) {
+    let (formula, shown) = match text
+        .strip_prefix('=')
+        .and_then(|formula| formula.split_once('→'))
+    {
         Some((formula, shown)) => (Some(formula.into()), shown),
         None => (None, text),
     };
-    let percent = shown.strip_suffix('%').and_then(|number| number.parse::<f64>().ok());
+    let percent = shown
+        .strip_suffix('%')
+        .and_then(|number| number.parse::<f64>().ok());
     let content = match (shown.parse(), percent, shown.strip_prefix('@')) {
         (Ok(number), ..) if f64::is_finite(number) => Content::Number(number),
         (_, Some(percent), _) => Content::Percent(percent / 100.0),
@@ -74,12 +92,20 @@ fn cell((column, text): (u32, &str)) -> Cell {
         _ if shown == "stale" => Content::Stale,
         _ => Content::Text(shown.strip_prefix('\'').unwrap_or(shown).into()),
     };
-    Cell { column, content, formula }
+    Cell {
+        column,
+        content,
+        formula,
+    }
 }
 
 /// The same, with a Game sheet if the text has none.
 pub fn workbook(text: &str) -> Vec<Sheet> {
-    let game = if text.contains("[Game]") { "" } else { "[Game]\nSetting|Value\nRules|drill\n" };
+    let game = if text.contains("[Game]") {
+        ""
+    } else {
+        "[Game]\nSetting|Value\nRules|drill\n"
+    };
     sheets(&format!("{game}{}", text.trim_start()))
 }
 
@@ -99,18 +125,33 @@ pub fn places(problems: &Problems) -> Vec<String> {
     let word = |is_error: bool| if is_error { "error" } else { "warning" };
     problems
         .iter()
-        .map(|problem| format!("{} {}", word(problem.is_error()), problem.at.as_deref().unwrap_or("-")))
+        .map(|problem| {
+            format!(
+                "{} {}",
+                word(problem.is_error()),
+                problem.at.as_deref().unwrap_or("-")
+            )
+        })
         .collect()
 }
 
 /// Some columns of a table, as `France|20; Austria|15`.
 pub fn columns(game: &Game, table: TableId, names: &str) -> String {
-    let slot = |name: &str| game.table(table).find_slot(name).unwrap_or_else(|| panic!("no column {name}"));
+    let slot = |name: &str| {
+        game.table(table)
+            .find_slot(name)
+            .unwrap_or_else(|| panic!("no column {name}"))
+    };
     let row = |index: usize| {
-        let cells = names.split('|').map(|name| game.show(game.value(AnyRow { table, index }, slot(name))));
+        let cells = names
+            .split('|')
+            .map(|name| game.show(game.value(AnyRow { table, index }, slot(name))));
         cells.collect::<Vec<_>>().join("|")
     };
-    (0..game.table(table).len()).map(row).collect::<Vec<_>>().join("; ")
+    (0..game.table(table).len())
+        .map(row)
+        .collect::<Vec<_>>()
+        .join("; ")
 }
 
 /// The workbook after some changes to its game, and the notes on saving them.
@@ -119,13 +160,21 @@ pub fn after(sheets: &[Sheet], change: impl FnOnce(&mut Game)) -> (Vec<Sheet>, P
     let mut game = before.clone();
     change(&mut game);
     let saved = edits(sheets, &before, &game).unwrap();
-    let bytes = Book::from_sheets(sheets.to_vec()).write(&saved.edits).unwrap();
-    (Book::from_bytes("game.xlsx", bytes).unwrap().sheets, saved.notes)
+    let bytes = Book::from_sheets(sheets.to_vec())
+        .write(&saved.edits)
+        .unwrap();
+    (
+        Book::from_bytes("game.xlsx", bytes).unwrap().sheets,
+        saved.notes,
+    )
 }
 
 /// A sheet's rows in the form that [`sheets`] reads, parted by `; `. A formula shows without its value.
 pub fn shown(sheets: &[Sheet], name: &str) -> String {
-    let sheet = sheets.iter().find(|sheet| sheet.name == name).unwrap_or_else(|| panic!("no sheet {name}"));
+    let sheet = sheets
+        .iter()
+        .find(|sheet| sheet.name == name)
+        .unwrap_or_else(|| panic!("no sheet {name}"));
     let text = |cell: &Cell| match (&cell.formula, &cell.content) {
         (Some(formula), _) => format!("={formula}"),
         (_, Content::Number(number)) => number.to_string(),
@@ -135,7 +184,10 @@ pub fn shown(sheets: &[Sheet], name: &str) -> String {
     };
     let row = |row: &Row| {
         let width = row.cells.last().map_or(0, |cell| cell.column + 1);
-        (0..width).map(|column| row.cell(column).map(text).unwrap_or_default()).collect::<Vec<_>>().join("|")
+        (0..width)
+            .map(|column| row.cell(column).map(text).unwrap_or_default())
+            .collect::<Vec<_>>()
+            .join("|")
     };
     sheet.rows.iter().map(row).collect::<Vec<_>>().join("; ")
 }

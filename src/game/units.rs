@@ -43,7 +43,10 @@ pub struct Marks {
 
 impl Marks {
     pub(super) fn new(row: UnitId) -> Self {
-        Self { row, ..Self::default() }
+        Self {
+            row,
+            ..Self::default()
+        }
     }
 }
 
@@ -70,7 +73,8 @@ impl Game {
 
     /// The name of the unit's type, or nothing if it has none.
     pub fn type_name(&self, unit: UnitId) -> &str {
-        self.type_of(unit).map_or("", |unit_type| self.name(unit_type))
+        self.type_of(unit)
+            .map_or("", |unit_type| self.name(unit_type))
     }
 
     /// How many units the row holds.
@@ -86,12 +90,15 @@ impl Game {
 
     /// The men in each unit of the row.
     pub fn men(&self, unit: UnitId) -> i64 {
-        self.get(unit, unit::MEN).unwrap_or_else(|| self.full_strength(unit))
+        self.get(unit, unit::MEN)
+            .unwrap_or_else(|| self.full_strength(unit))
     }
 
     /// The men that each unit of the row would have at full strength, or 0 if its type does not say.
     pub fn full_strength(&self, unit: UnitId) -> i64 {
-        self.type_of(unit).and_then(|unit_type| self.get(unit_type, unit_type::MEN)).unwrap_or_default()
+        self.type_of(unit)
+            .and_then(|unit_type| self.get(unit_type, unit_type::MEN))
+            .unwrap_or_default()
     }
 
     /// How many units some rows hold.
@@ -101,11 +108,14 @@ impl Game {
 
     /// How many men some rows hold.
     pub fn men_in_all(&self, units: &[UnitId]) -> i64 {
-        units.iter().fold(0, |men, &unit| men.saturating_add(self.men(unit).saturating_mul(self.count(unit))))
+        units.iter().fold(0, |men, &unit| {
+            men.saturating_add(self.men(unit).saturating_mul(self.count(unit)))
+        })
     }
 
     pub fn is_covert(&self, unit: UnitId) -> bool {
-        self.get(unit, unit::COVERT).unwrap_or_else(|| self.get(self.nation_of(unit), nation::COVERT))
+        self.get(unit, unit::COVERT)
+            .unwrap_or_else(|| self.get(self.nation_of(unit), nation::COVERT))
     }
 
     /// Whether other nations cannot see the row.
@@ -129,7 +139,12 @@ impl Game {
         let mut parts = vec![unit];
         let mut next = 0;
         while let Some(&part) = parts.get(next) {
-            parts.extend(self.marks(part).parts.iter().filter(|part| part.index() >= rows));
+            parts.extend(
+                self.marks(part)
+                    .parts
+                    .iter()
+                    .filter(|part| part.index() >= rows),
+            );
             next += 1;
         }
         self.sort_units(&mut parts);
@@ -139,12 +154,23 @@ impl Game {
     /// The living rows among these and their parts, each once. They were picked when the game had so many
     /// [`Game::unit_rows`]: a part that had been split off by then was not picked with its row.
     pub fn survivors_since(&self, units: &[UnitId], rows: usize) -> Vec<UnitId> {
-        if units.iter().all(|&unit| self.marks(unit).parts.last().is_none_or(|part| part.index() < rows)) {
-            return units.iter().copied().filter(|&unit| self.is_living(unit)).collect();
+        if units.iter().all(|&unit| {
+            self.marks(unit)
+                .parts
+                .last()
+                .is_none_or(|part| part.index() < rows)
+        }) {
+            return units
+                .iter()
+                .copied()
+                .filter(|&unit| self.is_living(unit))
+                .collect();
         }
         let mut seen: HashSet<UnitId> = HashSet::default();
         let parts = units.iter().flat_map(|&unit| self.parts_since(unit, rows));
-        parts.filter(|&part| self.is_living(part) && seen.insert(part)).collect()
+        parts
+            .filter(|&part| self.is_living(part) && seen.insert(part))
+            .collect()
     }
 
     /// How many rows of units there are, living or not.
@@ -182,7 +208,11 @@ impl Game {
         values[unit::COUNT.slot] = Value::Number((count - keep).into());
         let rest: UnitId = self.add_row(values);
         let marks = self.marks(unit);
-        self.marks[rest.index()] = Marks { offset: marks.offset + keep, parts: vec![], ..marks.clone() };
+        self.marks[rest.index()] = Marks {
+            offset: marks.offset + keep,
+            parts: vec![],
+            ..marks.clone()
+        };
         self.mark(unit, |marks| marks.parts.push(rest));
         self.set(unit, unit::COUNT, keep);
         self.copy_effects(unit, rest);
@@ -220,7 +250,9 @@ impl Game {
 
     /// Gives a row to another nation. It leaves its army and whatever it was doing.
     pub fn hand_over(&mut self, unit: UnitId, to: NationId) {
-        let id_is_taken = self.unit_with_id(to, self.name(unit)).is_some_and(|other| other != unit);
+        let id_is_taken = self
+            .unit_with_id(to, self.name(unit))
+            .is_some_and(|other| other != unit);
         // An assigned ID would tell its new nation how many rows the old one has.
         let new_id = (id_is_taken || self.has_assigned_id(unit)).then(|| self.next_id(to));
         self.set(unit, unit::NATION, to);
@@ -233,15 +265,20 @@ impl Game {
 
     /// Whether the run assigned the row's ID, in which case its number tells how many rows its nation has.
     pub fn has_assigned_id(&self, unit: UnitId) -> bool {
-        self.name(unit).split_once(ID_MARK).is_some_and(|(prefix, number)| {
-            prefix.starts_with(char::is_alphabetic) && number.parse::<u32>().is_ok()
-        })
+        self.name(unit)
+            .split_once(ID_MARK)
+            .is_some_and(|(prefix, number)| {
+                prefix.starts_with(char::is_alphabetic) && number.parse::<u32>().is_ok()
+            })
     }
 
     /// Readies the rows for a turn: each living one gets an ID, if it has none.
     pub fn muster(&mut self) {
         for unit in self.all::<UnitId>() {
-            self.marks[unit.index()] = Marks { lived: self.is_living(unit), ..Marks::new(unit) };
+            self.marks[unit.index()] = Marks {
+                lived: self.is_living(unit),
+                ..Marks::new(unit)
+            };
             if self.is_living(unit) && self.is_blank(unit, unit::ID) {
                 self.set(unit, unit::ID, self.next_id(self.nation_of(unit)));
             }
@@ -256,7 +293,8 @@ impl Game {
     /// Lets each part that was split off this turn join a row just like it whose ID the run assigned, or
     /// the row that it came from, so that the sheet does not grow without need.
     pub fn join_parts(&mut self) {
-        let is_part = |game: &Self, unit: UnitId| game.marks(unit).row != unit && game.is_living(unit);
+        let is_part =
+            |game: &Self, unit: UnitId| game.marks(unit).row != unit && game.is_living(unit);
         for part in self.all::<UnitId>() {
             if !is_part(self, part) {
                 continue;
@@ -267,8 +305,15 @@ impl Game {
                     && (self.has_assigned_id(row) || row == self.marks(part).row)
                     && self.count(row) + self.count(part) <= 1_000_000
             };
-            let (owned, here) = (self.rows_of(self.nation_of(part)), self.rows_at(self.place_of(part)));
-            let fewer = if owned.len() < here.len() { owned } else { here };
+            let (owned, here) = (
+                self.rows_of(self.nation_of(part)),
+                self.rows_at(self.place_of(part)),
+            );
+            let fewer = if owned.len() < here.len() {
+                owned
+            } else {
+                here
+            };
             if let Some(&row) = fewer.iter().find(can_take) {
                 self.set(row, unit::COUNT, self.count(row) + self.count(part));
                 self.end_row(part, "");
@@ -279,7 +324,11 @@ impl Game {
 
     fn are_alike(&self, a: UnitId, b: UnitId) -> bool {
         let table = self.table(TableId::Units);
-        let cells = table.row(a.index()).iter().zip(table.row(b.index())).enumerate();
+        let cells = table
+            .row(a.index())
+            .iter()
+            .zip(table.row(b.index()))
+            .enumerate();
         let mut differing = cells.filter(|(_, (a, b))| a != b).map(|(slot, _)| slot);
         let seen = |unit: UnitId| (self.marks(unit).revealed, self.marks(unit).maintenance);
         differing.all(|slot| slot == unit::ID.slot || slot == unit::COUNT.slot)
@@ -299,13 +348,21 @@ impl Game {
         let mut prefix = |nation: NationId| {
             let key = name::key(self.name(nation));
             let letters: String = key.chars().filter(|c| c.is_alphabetic()).take(3).collect();
-            let letters = if letters.is_empty() { "U".to_owned() } else { letters.to_uppercase() };
+            let letters = if letters.is_empty() {
+                "U".to_owned()
+            } else {
+                letters.to_uppercase()
+            };
             let numbered = (2..).map(|number| format!("{letters}{number}"));
             let mut choices = std::iter::once(letters.clone()).chain(numbered);
-            choices.find(|choice| taken.insert(choice.clone())).unwrap_or_default()
+            choices
+                .find(|choice| taken.insert(choice.clone()))
+                .unwrap_or_default()
         };
         let mut prefixes = vec![String::new(); self.all::<NationId>().len()];
-        self.known_first().into_iter().for_each(|nation| prefixes[nation.index()] = prefix(nation));
+        self.known_first()
+            .into_iter()
+            .for_each(|nation| prefixes[nation.index()] = prefix(nation));
         prefixes
     }
 }

@@ -50,7 +50,10 @@ pub struct Field<Id, T> {
 
 impl<Id, T> Field<Id, T> {
     pub const fn new(slot: usize) -> Self {
-        Self { slot, types: PhantomData }
+        Self {
+            slot,
+            types: PhantomData,
+        }
     }
 }
 
@@ -120,11 +123,19 @@ impl Stored for i64 {
 impl Stored for Text {
     #[inline]
     fn from_value(value: &Value) -> Option<Self> {
-        if let Value::Text(text) = value { Some(text.clone()) } else { None }
+        if let Value::Text(text) = value {
+            Some(text.clone())
+        } else {
+            None
+        }
     }
 
     fn into_value(self) -> Value {
-        if self.is_empty() { Value::Blank } else { Value::Text(self) }
+        if self.is_empty() {
+            Value::Blank
+        } else {
+            Value::Text(self)
+        }
     }
 }
 

@@ -58,10 +58,19 @@ impl Columns {
     }
 
     /// The order that a column belongs to: the last with its number, unless that has such a column already.
-    fn order_for(&mut self, role: Role, number: Option<u32>, numbers: &mut Vec<Option<u32>>) -> usize {
+    fn order_for(
+        &mut self,
+        role: Role,
+        number: Option<u32>,
+        numbers: &mut Vec<Option<u32>>,
+    ) -> usize {
         let number = number.filter(|&number| number != 1);
         let last = numbers.iter().rposition(|&known| known == number);
-        let lacks_it = |&order: &usize| self.orders[order].iter().all(|&index| self.roles[index] != role);
+        let lacks_it = |&order: &usize| {
+            self.orders[order]
+                .iter()
+                .all(|&index| self.roles[index] != role)
+        };
         last.filter(lacks_it).unwrap_or_else(|| {
             numbers.push(number);
             self.orders.push(vec![]);
@@ -77,11 +86,20 @@ fn read_header(game: &Game, header: &str) -> (Role, Option<u32>) {
         return (whole, None);
     }
     let (bare, note) = header.split_once(['(', '[']).unwrap_or((header, ""));
-    let digits = |text: &str| text.split(|c: char| !c.is_ascii_digit()).find_map(|run| run.parse().ok());
+    let digits = |text: &str| {
+        text.split(|c: char| !c.is_ascii_digit())
+            .find_map(|run| run.parse().ok())
+    };
     let number = digits(bare).or_else(|| note.trim_matches([')', ']', ' ']).parse().ok());
-    let words: String = bare.chars().filter(|c| !c.is_ascii_digit() && !"#:?*.".contains(*c)).collect();
+    let words: String = bare
+        .chars()
+        .filter(|c| !c.is_ascii_digit() && !"#:?*.".contains(*c))
+        .collect();
     let words = words.trim().to_lowercase();
-    let words = ["your ", "which "].iter().find_map(|start| words.strip_prefix(start)).unwrap_or(&words);
+    let words = ["your ", "which "]
+        .iter()
+        .find_map(|start| words.strip_prefix(start))
+        .unwrap_or(&words);
     (role(game, words), number)
 }
 
@@ -103,7 +121,9 @@ fn role(game: &Game, words: &str) -> Role {
             Some(index) => Role::Field(index),
             None => {
                 let mut options = verbs(game.declared).flat_map(|verb| verb.options);
-                options.find(|option| is_called(option)).map_or(Role::Unknown, Role::Option)
+                options
+                    .find(|option| is_called(option))
+                    .map_or(Role::Unknown, Role::Option)
             }
         },
     }

@@ -31,12 +31,22 @@ impl Inbox {
     pub fn read(game: &Path, named: Option<&Path>, is_rerun: bool) -> Result<Self, Problem> {
         let own = Archive::of(game).orders_folder();
         let place = named.unwrap_or(&own);
-        let mut inbox = Self { is_own: place == own || is_same(place, &own), ..Self::default() };
-        let mut found = if inbox.is_own || !own.is_dir() { vec![] } else { list(&own, "", true)? };
+        let mut inbox = Self {
+            is_own: place == own || is_same(place, &own),
+            ..Self::default()
+        };
+        let mut found = if inbox.is_own || !own.is_dir() {
+            vec![]
+        } else {
+            list(&own, "", true)?
+        };
         if !is_rerun && !std::mem::take(&mut found).is_empty() {
-            let unread =
-                Problem::warning("the game's own folder of orders was not read, and has files in it");
-            inbox.warnings.push(unread.help("leave --orders off to read them"));
+            let unread = Problem::warning(
+                "the game's own folder of orders was not read, and has files in it",
+            );
+            inbox
+                .warnings
+                .push(unread.help("leave --orders off to read them"));
         }
         if place.is_dir() {
             check_apart(game, place)?;
@@ -45,7 +55,8 @@ impl Inbox {
             check_apart(game, place)?;
             found.push((file_name(place), place.to_owned(), false));
         } else if named.is_some() && found.iter().all(|(name, ..)| *name != file_name(place)) {
-            let problem = Problem::error("there is no such file or folder of orders").at(place.display());
+            let problem =
+                Problem::error("there is no such file or folder of orders").at(place.display());
             return Err(problem.help("check the name, or leave --orders off"));
         }
         inbox.read_all(found);
@@ -57,7 +68,11 @@ impl Inbox {
         found.sort_by_cached_key(|(name, ..)| (Path::new(name).with_extension(""), name.clone()));
         let mut room = MOST_BYTES;
         for (name, path, is_link) in found {
-            let read = if is_link { Err("it is a link to another file".into()) } else { read(&path, room) };
+            let read = if is_link {
+                Err("it is a link to another file".into())
+            } else {
+                read(&path, room)
+            };
             match read {
                 Ok((bytes, saved)) => {
                     room = room.saturating_sub(bytes.len() as u64);
@@ -75,27 +90,40 @@ impl Inbox {
 
 /// Used files are cleared away, and that must never be the game or the GM's other workbooks.
 fn check_apart(game: &Path, orders: &Path) -> Result<(), Problem> {
-    let (Ok(game), Ok(place)) = (fs::canonicalize(game), fs::canonicalize(orders)) else { return Ok(()) };
+    let (Ok(game), Ok(place)) = (fs::canonicalize(game), fs::canonicalize(orders)) else {
+        return Ok(());
+    };
     if !game.starts_with(place) {
         return Ok(());
     }
-    let problem = Problem::error("the game itself is here, so this cannot be where orders are sent");
-    Err(problem.at(orders.display()).help("keep the players' files in a folder of their own"))
+    let problem =
+        Problem::error("the game itself is here, so this cannot be where orders are sent");
+    Err(problem
+        .at(orders.display())
+        .help("keep the players' files in a folder of their own"))
 }
 
 /// The name and path of each file, and whether it is a link. Each player may have a folder inside.
-fn list(folder: &Path, prefix: &str, is_top: bool) -> Result<Vec<(String, PathBuf, bool)>, Problem> {
-    let cannot = |error| Problem::error(format!("cannot list the orders: {error}")).at(folder.display());
+fn list(
+    folder: &Path,
+    prefix: &str,
+    is_top: bool,
+) -> Result<Vec<(String, PathBuf, bool)>, Problem> {
+    let cannot =
+        |error| Problem::error(format!("cannot list the orders: {error}")).at(folder.display());
     let mut found = vec![];
     for entry in fs::read_dir(folder).map_err(cannot)? {
         let path = entry.map_err(cannot)?.path();
         let name = file_name(&path);
-        if name.starts_with(['.', '~']) || ["desktop.ini", "thumbs.db"].contains(&&*name.to_lowercase()) {
+        if name.starts_with(['.', '~'])
+            || ["desktop.ini", "thumbs.db"].contains(&&*name.to_lowercase())
+        {
             continue;
         }
         // A link that a player leaves in a shared folder could point at anybody's files.
         let is_link = path.is_symlink();
-        let inside = (is_top && path.is_dir()).then(|| list(&path, &format!("{name}{JOINT}"), false));
+        let inside =
+            (is_top && path.is_dir()).then(|| list(&path, &format!("{name}{JOINT}"), false));
         match inside {
             Some(Ok(inside)) => found.extend(inside),
             _ => found.push((shortened(format!("{prefix}{name}")), path, is_link)),
@@ -107,17 +135,28 @@ fn list(folder: &Path, prefix: &str, is_top: bool) -> Result<Vec<(String, PathBu
 fn read(path: &Path, room: u64) -> Result<(Vec<u8>, SystemTime), String> {
     let about = fs::metadata(path).map_err(|error| error.to_string())?;
     let extension = path.extension().unwrap_or_default();
-    if !about.is_file() || !EXTENSIONS.iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+    if !about.is_file()
+        || !EXTENSIONS
+            .iter()
+            .any(|known| extension.eq_ignore_ascii_case(known))
+    {
         return Err("it is not a workbook or a CSV file".into());
     }
     if about.len() > LARGEST_FILE {
-        return Err(format!("it is too large, at over {} MB", LARGEST_FILE >> 20));
+        return Err(format!(
+            "it is too large, at over {} MB",
+            LARGEST_FILE >> 20
+        ));
     }
     if about.len() > room {
-        return Err(format!("the turn's submissions come to over {} MB", MOST_BYTES >> 20));
+        return Err(format!(
+            "the turn's submissions come to over {} MB",
+            MOST_BYTES >> 20
+        ));
     }
     let mut bytes = vec![];
-    let read = File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
+    let read =
+        File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
     read.map_err(|error| error.to_string())?;
     Ok((bytes, about.modified().unwrap_or(SystemTime::UNIX_EPOCH)))
 }
@@ -127,14 +166,20 @@ fn shortened(name: String) -> String {
     const MOST_LETTERS: usize = 55;
     match name.rsplit_once('.') {
         Some((stem, extension)) if stem.len() > 2 * MOST_LETTERS => {
-            format!("{}.{extension}", stem.chars().take(MOST_LETTERS).collect::<String>())
+            format!(
+                "{}.{extension}",
+                stem.chars().take(MOST_LETTERS).collect::<String>()
+            )
         }
         _ => name,
     }
 }
 
 fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    path.file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .into_owned()
 }
 
 fn is_same(a: &Path, b: &Path) -> bool {

@@ -64,7 +64,9 @@ struct Heard {
 pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Received {
     let read = |file: &Submission| {
         let hash = digest::hash(&file.bytes);
-        let first_turn = last_turn.and_then(|last| last.held.get(&hash)).map_or(game.turn(), |&turn| turn);
+        let first_turn = last_turn
+            .and_then(|last| last.held.get(&hash))
+            .map_or(game.turn(), |&turn| turn);
         ((hash, first_turn), response::read(game, file, first_turn))
     };
     let read: Vec<_> = inbox.files.par_iter().map(|(file, _)| read(file)).collect();
@@ -78,12 +80,22 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
     };
     let mut files = vec![];
     for ((file, saved), (held, contents)) in inbox.files.into_iter().zip(read) {
-        judge.files.push(Heard { name: file.name.to_string_lossy().into_owned(), ..Heard::default() });
+        judge.files.push(Heard {
+            name: file.name.to_string_lossy().into_owned(),
+            ..Heard::default()
+        });
         match contents {
             Ok(contents) => judge.hear(contents, saved.try_into().unwrap_or_default()),
             Err(Problem { message, help, .. }) => {
                 let message = format!("no orders were read from this file: {message}");
-                judge.warn(judge.files.len() - 1, None, Problem { help, ..Problem::warning(message) });
+                judge.warn(
+                    judge.files.len() - 1,
+                    None,
+                    Problem {
+                        help,
+                        ..Problem::warning(message)
+                    },
+                );
                 if !inbox.is_own {
                     continue;
                 }
@@ -98,23 +110,45 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         Submission { stays, ..file }
     };
     let files = files.into_iter().map(keep).collect();
-    let warnings = inbox.warnings.into_iter().chain(judge.files.into_iter().flat_map(fewer)).collect();
-    Received { intake: judge.intake, files, warnings }
+    let warnings = inbox
+        .warnings
+        .into_iter()
+        .chain(judge.files.into_iter().flat_map(fewer))
+        .collect();
+    Received {
+        intake: judge.intake,
+        files,
+        warnings,
+    }
 }
 
 impl Judge<'_> {
     /// Judges the responses of the latest file.
     fn hear(&mut self, contents: Contents, saved: Timestamp) {
-        let Contents { responses, owner, is_export, warnings } = contents;
+        let Contents {
+            responses,
+            owner,
+            is_export,
+            warnings,
+        } = contents;
         let (file, now) = (self.files.len() - 1, self.game.turn());
         self.files[file].is_export = is_export;
-        warnings.into_iter().for_each(|warning| self.warn(file, None, warning));
+        warnings
+            .into_iter()
+            .for_each(|warning| self.warn(file, None, warning));
         if responses.is_empty() && !is_export {
             self.warn(file, None, Problem::warning("this file holds no orders"));
         }
-        let stamps: Vec<&str> = responses.iter().map(|response| response.sender.stamp.as_str()).collect();
+        let stamps: Vec<&str> = responses
+            .iter()
+            .map(|response| response.sender.stamp.as_str())
+            .collect();
         let mut sent = stamp::read_all(&stamps).into_iter().flatten();
-        let latest = responses.iter().map(|response| response.turn.unwrap_or(now)).max().unwrap_or(now);
+        let latest = responses
+            .iter()
+            .map(|response| response.turn.unwrap_or(now))
+            .max()
+            .unwrap_or(now);
         for response in responses {
             let (row, turn) = (response.row, response.turn.unwrap_or(now));
             let age = (sent.next().unwrap_or(saved), file, row);
@@ -130,7 +164,10 @@ impl Judge<'_> {
             match self.sender(&response, owner, is_export) {
                 Err(problem) => self.warn(file, Some(row), problem),
                 Ok(nation) if turn == now => {
-                    self.candidates.entry(nation).or_default().push(Candidate { age, response });
+                    self.candidates
+                        .entry(nation)
+                        .or_default()
+                        .push(Candidate { age, response });
                 }
                 Ok(nation) if turn > now => self.files[file].early.push((nation, turn, row)),
                 Ok(nation) => {
@@ -143,34 +180,51 @@ impl Judge<'_> {
 
     /// Whether a file has orders for a later turn, which no newer file has replaced.
     fn waits(&mut self, file: usize) -> bool {
-        let Heard { early, replaced, is_export, .. } = &mut self.files[file];
-        let waits = early.iter().any(|(nation, ..)| *is_export || !replaced.contains(nation));
+        let Heard {
+            early,
+            replaced,
+            is_export,
+            ..
+        } = &mut self.files[file];
+        let waits = early
+            .iter()
+            .any(|(nation, ..)| *is_export || !replaced.contains(nation));
         for (nation, turn, row) in std::mem::take(early).into_iter().filter(|_| waits) {
-            let early =
-                format!("{}'s orders for turn {turn} are early, and wait for it", self.game.name(nation));
+            let early = format!(
+                "{}'s orders for turn {turn} are early, and wait for it",
+                self.game.name(nation)
+            );
             self.warn(file, Some(row), Problem::warning(early));
         }
         waits
     }
 
     fn was_seen(&self, response: &Response) -> bool {
-        self.seen_before.as_ref().is_some_and(|seen| seen.contains(fingerprint(response).as_str()))
+        self.seen_before
+            .as_ref()
+            .is_some_and(|seen| seen.contains(fingerprint(response).as_str()))
     }
 
     /// Whether a response for a past turn is news, and not an old row of a file that grows.
     fn is_late(&self, response: &Response, is_last_word: bool) -> bool {
-        let is_last_turns = self.seen_before.is_some() && response.turn == Some(self.game.turn() - 1);
+        let is_last_turns =
+            self.seen_before.is_some() && response.turn == Some(self.game.turn() - 1);
         is_last_word || is_last_turns && !self.was_seen(response)
     }
 
     fn too_late(&mut self, nation: NationId, turn: i64) -> Problem {
         let name = self.game.name(nation);
-        let notice = (name.into(), format!("Your orders for turn {turn} came too late, and were not run."));
+        let notice = (
+            name.into(),
+            format!("Your orders for turn {turn} came too late, and were not run."),
+        );
         if !self.intake.notices.contains(&notice) {
             self.intake.notices.push(notice);
         }
-        Problem::warning(format!("{name}'s orders for turn {turn} came too late, and were not run"))
-            .help("to run them, have them sent again for the turn that is now open")
+        Problem::warning(format!(
+            "{name}'s orders for turn {turn} came too late, and were not run"
+        ))
+        .help("to run them, have them sent again for the turn that is now open")
     }
 
     /// The nation that a response orders for, if it may.
@@ -181,62 +235,96 @@ impl Judge<'_> {
         is_export: bool,
     ) -> Result<NationId, Problem> {
         let (game, typed) = (self.game, &response.sender.nation);
-        let refusal = |why: &str| Problem::warning(format!("orders for {typed} were refused: {why}"));
+        let refusal =
+            |why: &str| Problem::warning(format!("orders for {typed} were refused: {why}"));
         if typed.is_empty() {
-            return Err(
-                Problem::warning("orders were refused: they name no nation").help("add a Nation column")
-            );
+            return Err(Problem::warning("orders were refused: they name no nation")
+                .help("add a Nation column"));
         }
-        let nation: NationId = game
-            .named(typed)
-            .map_err(|problem| Problem { help: problem.help, ..refusal(&problem.message) })?;
+        let nation: NationId = game.named(typed).map_err(|problem| Problem {
+            help: problem.help,
+            ..refusal(&problem.message)
+        })?;
         if let Some(owner) = owner.filter(|&owner| owner != nation) {
             let help = "a nation's form, and a file or folder that has its name, orders only for that nation";
             return Err(refusal(&format!("this file is {}'s", game.name(owner))).help(help));
         }
         let key = game.get(nation, nation::ORDER_KEY);
         if key.is_empty() && !game.is_player(nation) {
-            return Err(refusal("no player has that nation").help("type its orders in the Orders sheet"));
+            return Err(
+                refusal("no player has that nation").help("type its orders in the Orders sheet")
+            );
         }
         let why = match &response.sender.key {
             Value::Blank if !key.is_empty() => "they have no order key".into(),
-            given if !key.is_empty() && !is_key(game, given, &key) => "their order key is wrong".into(),
+            given if !key.is_empty() && !is_key(game, given, &key) => {
+                "their order key is wrong".into()
+            }
             // Each old row of an export would be run again every turn.
-            _ if is_export && response.turn.is_none() => "they do not say which turn they are for".into(),
-            _ if response.orders.len() > MOST_ORDERS => format!("there are over {}", show(MOST_ORDERS)),
-            _ if response.cells().map(Text::len).sum::<usize>() > MOST_TEXT => "they are far too long".into(),
+            _ if is_export && response.turn.is_none() => {
+                "they do not say which turn they are for".into()
+            }
+            _ if response.orders.len() > MOST_ORDERS => {
+                format!("there are over {}", show(MOST_ORDERS))
+            }
+            _ if response.cells().map(Text::len).sum::<usize>() > MOST_TEXT => {
+                "they are far too long".into()
+            }
             _ => return Ok(nation),
         };
-        self.refused.insert(nation, format!("Orders that were sent in your name were refused: {why}."));
+        self.refused.insert(
+            nation,
+            format!("Orders that were sent in your name were refused: {why}."),
+        );
         Err(refusal(&why))
     }
 
     /// Takes each nation's newest response.
     fn choose(&mut self) {
-        let (mut orders, mut firsts, typed_in) = (vec![], BTreeMap::new(), super::ordered(self.game));
+        let (mut orders, mut firsts, typed_in) =
+            (vec![], BTreeMap::new(), super::ordered(self.game));
         for (nation, mut candidates) in std::mem::take(&mut self.candidates) {
             candidates.sort_by_key(|candidate| candidate.age);
-            let Some(Candidate { age: (_, file, row), response }) = candidates.pop() else { continue };
+            let Some(Candidate {
+                age: (_, file, row),
+                response,
+            }) = candidates.pop()
+            else {
+                continue;
+            };
             let (name, newest) = (self.game.name(nation), self.place(file, Some(row)));
-            for Candidate { age: (_, older, row), .. } in candidates {
-                self.files[older].replaced.extend((older != file).then_some(nation));
-                let replaced = format!("these orders of {name} were replaced by newer ones: {newest}");
+            for Candidate {
+                age: (_, older, row),
+                ..
+            } in candidates
+            {
+                self.files[older]
+                    .replaced
+                    .extend((older != file).then_some(nation));
+                let replaced =
+                    format!("these orders of {name} were replaced by newer ones: {newest}");
                 self.warn(older, Some(row), Problem::warning(replaced));
             }
             if typed_in.contains(&nation) {
-                let both =
-                    format!("{name} also has orders for this turn in the Orders sheet, and both count");
+                let both = format!(
+                    "{name} also has orders for this turn in the Orders sheet, and both count"
+                );
                 self.warn(file, Some(row), Problem::warning(both));
             }
             self.refused.remove(&nation);
             // Row order decides who moves first, and no player may win that by the name of a file.
             let first = *firsts.entry(file).or_insert(nation);
-            orders.extend(self.accept(name, file, response).map(|(row, given)| ((first, row), given)));
+            orders.extend(
+                self.accept(name, file, response)
+                    .map(|(row, given)| ((first, row), given)),
+            );
         }
         orders.sort_by_key(|(place, _)| *place);
         self.intake.orders = orders.into_iter().map(|(_, given)| given).collect();
         let refused = std::mem::take(&mut self.refused).into_iter();
-        self.intake.notices.extend(refused.map(|(nation, why)| (self.game.name(nation).into(), why)));
+        self.intake
+            .notices
+            .extend(refused.map(|(nation, why)| (self.game.name(nation).into(), why)));
     }
 
     fn accept(
@@ -245,20 +333,38 @@ impl Judge<'_> {
         file: usize,
         response: Response,
     ) -> impl Iterator<Item = (u32, Given)> + use<> {
-        let Response { turn, row, mut orders, faults, .. } = response;
+        let Response {
+            turn,
+            row,
+            mut orders,
+            faults,
+            ..
+        } = response;
         if turn.is_none() && orders.iter().any(|(_, given)| !given.is_standing) {
-            let undated =
-                format!("{name}'s orders do not say which turn they are for, and count for this one");
-            self.warn(file, Some(row), Problem::warning(undated).help("have the Turn column filled in"));
+            let undated = format!(
+                "{name}'s orders do not say which turn they are for, and count for this one"
+            );
+            self.warn(
+                file,
+                Some(row),
+                Problem::warning(undated).help("have the Turn column filled in"),
+            );
         }
         for (row, why) in faults.into_iter().take(MOST_WARNINGS) {
-            self.warn(file, Some(row), Problem::warning(format!("an order of {name} was not run: {why}")));
+            self.warn(
+                file,
+                Some(row),
+                Problem::warning(format!("an order of {name} was not run: {why}")),
+            );
             let notice = format!("The order in row {row} of what you sent was not run: {why}.");
             self.intake.notices.push((name.into(), notice));
         }
         // The sheet must show that the nation was heard from.
         if orders.iter().all(|(_, given)| given.is_standing) {
-            let mut pass = Given { nation: name.into(), ..Given::default() };
+            let mut pass = Given {
+                nation: name.into(),
+                ..Given::default()
+            };
             pass.cells[0] = Text::new_static("Pass");
             orders.push((orders.last().map_or(row, |(row, _)| *row), pass));
         }
@@ -288,15 +394,23 @@ fn is_key(game: &Game, given: &Value, key: &Text) -> bool {
 fn fingerprint(response: &Response) -> String {
     const CELLS: usize = 1_000;
     let cells = response.cells().take(CELLS).map(Text::as_str);
-    let words: Vec<&str> = std::iter::once(response.sender.nation.as_str()).chain(cells).collect();
+    let words: Vec<&str> = std::iter::once(response.sender.nation.as_str())
+        .chain(cells)
+        .collect();
     digest::hash(words.join("\n")).chars().take(16).collect()
 }
 
-fn fewer(Heard { name, mut warnings, .. }: Heard) -> Problems {
+fn fewer(
+    Heard {
+        name, mut warnings, ..
+    }: Heard,
+) -> Problems {
     let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
     if left_out > 1 {
         warnings.truncate(MOST_WARNINGS);
-        warnings.push(Problem::warning(format!("and {}", counted(left_out as i64, "more warning"))).at(name));
+        warnings.push(
+            Problem::warning(format!("and {}", counted(left_out as i64, "more warning"))).at(name),
+        );
     }
     warnings
 }

@@ -20,8 +20,15 @@ use crate::schema::{Text, number};
 use crate::turn::{self, Audience, News, When};
 
 /// The columns of Orders that a player fills in, in the order of the sheet.
-const FIELDS: [Field<OrderId, Value>; 7] =
-    [order::ORDER, order::UNITS, order::FROM, order::PLACE, order::TARGET, order::COUNT, order::OPTIONS];
+const FIELDS: [Field<OrderId, Value>; 7] = [
+    order::ORDER,
+    order::UNITS,
+    order::FROM,
+    order::PLACE,
+    order::TARGET,
+    order::COUNT,
+    order::OPTIONS,
+];
 
 /// What a turn took from the submissions. A turn's record keeps it, so that a replay needs no file's date.
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
@@ -49,17 +56,30 @@ struct Given {
 impl Intake {
     /// Adds the orders to the game, and ends the standing orders of the nations that sent them.
     pub fn add_to(&self, game: &mut Game) {
-        let senders: HashSet<NationId> =
-            self.orders.iter().filter_map(|given| game.find(&given.nation)).collect();
+        let senders: HashSet<NationId> = self
+            .orders
+            .iter()
+            .filter_map(|given| game.find(&given.nation))
+            .collect();
         let turn = game.turn();
         let is_replaced = |&(_, nation): &(OrderId, NationId)| senders.contains(&nation);
-        let replaced: Vec<_> = rows_for(game, |when| when == When::Every).filter(is_replaced).collect();
+        let replaced: Vec<_> = rows_for(game, |when| when == When::Every)
+            .filter(is_replaced)
+            .collect();
         for (row, _) in replaced {
             game.set(row, order::TURN, Value::Number((turn - 1).into()));
-            game.set(row, order::RESULT, Value::text(format!("replaced by the orders sent for turn {turn}")));
+            game.set(
+                row,
+                order::RESULT,
+                Value::text(format!("replaced by the orders sent for turn {turn}")),
+            );
         }
         for given in &self.orders {
-            let when = if given.is_standing { Value::text("every") } else { Value::Number(turn.into()) };
+            let when = if given.is_standing {
+                Value::text("every")
+            } else {
+                Value::Number(turn.into())
+            };
             let first = [when, Value::text(given.nation.clone())];
             game.add_row::<OrderId>(first.into_iter().chain(given.cells.iter().map(typed)));
         }
@@ -68,7 +88,10 @@ impl Intake {
     /// What players are told of submissions of theirs that were not run.
     pub fn notices(&self, game: &Game) -> impl Iterator<Item = News> {
         let news = |(nation, text): &(Text, String)| {
-            Some(News { to: Audience::Nation(game.find(nation)?), text: text.clone() })
+            Some(News {
+                to: Audience::Nation(game.find(nation)?),
+                text: text.clone(),
+            })
         };
         self.notices.iter().filter_map(news)
     }
@@ -77,7 +100,9 @@ impl Intake {
 /// The players who have neither ordered nor passed for the coming turn. Standing orders do not count.
 pub fn awaited(game: &Game) -> Vec<NationId> {
     let heard = ordered(game);
-    game.all().filter(|&nation| game.is_player(nation) && !heard.contains(&nation)).collect()
+    game.all()
+        .filter(|&nation| game.is_player(nation) && !heard.contains(&nation))
+        .collect()
 }
 
 /// The nations that have a row of Orders for the coming turn only.

@@ -71,10 +71,24 @@ pub fn read(game: &Game, file: &Submission, first_turn: i64) -> Result<Contents,
     let owner = named_in(game, file).or_else(|| game.find(&cover.sender.nation));
     let mut warnings = unread_columns(&table, &columns);
     if !cover.game.is_empty() && !name::same(&cover.game, &game.get(Settings, setting::NAME)) {
-        warnings.push(Problem::warning(format!("this form was made for a game called \"{}\"", cover.game)));
+        warnings.push(Problem::warning(format!(
+            "this form was made for a game called \"{}\"",
+            cover.game
+        )));
     }
-    let sheet = Reader { game, table: &table, columns: &columns, cover: &cover, first_turn };
-    Ok(Contents { responses: sheet.responses(owner), owner, is_export: columns.is_export(), warnings })
+    let sheet = Reader {
+        game,
+        table: &table,
+        columns: &columns,
+        cover: &cover,
+        first_turn,
+    };
+    Ok(Contents {
+        responses: sheet.responses(owner),
+        owner,
+        is_export: columns.is_export(),
+        warnings,
+    })
 }
 
 /// A small file can make a vast table: by being both wide and long, or by merging a cell over many rows.
@@ -83,7 +97,13 @@ fn check_size(sheet: &Sheet) -> Result<(), Problem> {
     const WIDEST: usize = 1_000;
     const MOST_MERGES: usize = 500;
     const MOST_MERGED_ROWS: u32 = 200;
-    let widest = sheet.rows.iter().map(|row| row.cells.len()).max().unwrap_or_default() + sheet.merged.len();
+    let widest = sheet
+        .rows
+        .iter()
+        .map(|row| row.cells.len())
+        .max()
+        .unwrap_or_default()
+        + sheet.merged.len();
     let is_tall = |area: &Area| area.bottom.saturating_sub(area.top) > MOST_MERGED_ROWS;
     if sheet.merged.len() > MOST_MERGES || sheet.merged.iter().any(is_tall) {
         return Err(Problem::error("it has too many merged cells"));
@@ -96,9 +116,13 @@ fn check_size(sheet: &Sheet) -> Result<(), Problem> {
 
 fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem> {
     if book.sheet("Nations").is_some() || book.sheet("Battles").is_some() {
-        return Err(Problem::error("it is a game or a report, and not an order form"));
+        return Err(Problem::error(
+            "it is a game or a report, and not an order form",
+        ));
     }
-    let sheets = book.sheet("Orders").map_or(&book.sheets[..], std::slice::from_ref);
+    let sheets = book
+        .sheet("Orders")
+        .map_or(&book.sheets[..], std::slice::from_ref);
     let as_orders = |name: &str| {
         let table = game::own_table(sheets, name)?;
         Columns::of(game, &table.headers).map(|columns| (table, columns))
@@ -113,12 +137,22 @@ fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem>
 /// The nation of `France/orders.xlsx`, `France.csv`, `France (2).csv` or `France - orders.xlsx`.
 fn named_in(game: &Game, file: &Submission) -> Option<NationId> {
     let stem = Path::new(&file.name).file_stem()?.to_str()?;
-    let folder = file.path.parent().and_then(|folder| folder.file_name()?.to_str());
+    let folder = file
+        .path
+        .parent()
+        .and_then(|folder| folder.file_name()?.to_str());
     let folder = folder.filter(|folder| stem.starts_with(&format!("{folder}{JOINT}")));
-    let starts = stem.rmatch_indices(JOINT).chain(stem.rmatch_indices(" (")).map(|(end, _)| &stem[..end]);
+    let starts = stem
+        .rmatch_indices(JOINT)
+        .chain(stem.rmatch_indices(" ("))
+        .map(|(end, _)| &stem[..end]);
     let folders = folder_names(game);
-    let with_folder =
-        |name: &str| folders.iter().position(|folder| name::same(folder, name)).map(NationId::at);
+    let with_folder = |name: &str| {
+        folders
+            .iter()
+            .position(|folder| name::same(folder, name))
+            .map(NationId::at)
+    };
     folder
         .into_iter()
         .chain([stem])
@@ -128,15 +162,23 @@ fn named_in(game: &Game, file: &Submission) -> Option<NationId> {
 
 fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
     let is_unread = |&(index, _): &(usize, &Text)| {
-        columns.roles[index] == Role::Unknown && table.rows.iter().any(|row| !row.values[index].is_blank())
+        columns.roles[index] == Role::Unknown
+            && table.rows.iter().any(|row| !row.values[index].is_blank())
     };
     let warn = |(_, header): (usize, &Text)| {
         let known = game::order::COLUMNS.iter().map(|column| column.name);
-        let help = name::did_you_mean(header, known)
-            .unwrap_or_else(|| "a row of Aliases can say what it means, or that it means ignore".into());
+        let help = name::did_you_mean(header, known).unwrap_or_else(|| {
+            "a row of Aliases can say what it means, or that it means ignore".into()
+        });
         Problem::warning(format!("the column \"{header}\" was not read")).help(help)
     };
-    table.headers.iter().enumerate().filter(is_unread).map(warn).collect()
+    table
+        .headers
+        .iter()
+        .enumerate()
+        .filter(is_unread)
+        .map(warn)
+        .collect()
 }
 
 impl Response {
@@ -148,15 +190,30 @@ impl Response {
 
 impl Cover {
     fn of(game: &Game, book: &Book) -> Self {
-        let Some(table) = game::own_table(&book.sheets, COVER) else { return Self::default() };
+        let Some(table) = game::own_table(&book.sheets, COVER) else {
+            return Self::default();
+        };
         let [title, nation, turn, key] = COVER_ITEMS.map(|item| {
-            let row = table.rows.iter().find(|row| row.values.first() == Some(&Value::text(item)));
-            row.and_then(|row| row.values.get(1)).cloned().unwrap_or_default()
+            let row = table
+                .rows
+                .iter()
+                .find(|row| row.values.first() == Some(&Value::text(item)));
+            row.and_then(|row| row.values.get(1))
+                .cloned()
+                .unwrap_or_default()
         });
-        let turn = if let Ok(When::Turn(turn)) = turn::when(game, &turn) { Some(turn) } else { None };
+        let turn = if let Ok(When::Turn(turn)) = turn::when(game, &turn) {
+            Some(turn)
+        } else {
+            None
+        };
         Self {
             game: game.show(&title),
-            sender: Sender { nation: game.show(&nation), key, ..Sender::default() },
+            sender: Sender {
+                nation: game.show(&nation),
+                key,
+                ..Sender::default()
+            },
             turn,
         }
     }
@@ -178,19 +235,37 @@ impl Reader<'_> {
         if above.nation.is_empty() {
             above.nation = owner.map_or("", |owner| self.game.name(owner)).into();
         }
-        let (first, mut keys) =
-            (above.clone(), HashMap::from_iter([(above.nation.clone(), above.key.clone())]));
+        let (first, mut keys) = (
+            above.clone(),
+            HashMap::from_iter([(above.nation.clone(), above.key.clone())]),
+        );
         for row in self.table.rows.iter().filter(|row| self.has_orders(row)) {
-            let sender = self.sender(row, if self.columns.is_export() { &first } else { &above }, &mut keys);
+            let sender = self.sender(
+                row,
+                if self.columns.is_export() {
+                    &first
+                } else {
+                    &above
+                },
+                &mut keys,
+            );
             let place = *places.entry(sender.clone()).or_insert(turns.len());
             turns.resize_with(turns.len().max(place + 1), BTreeMap::new);
             self.read_row(row, &sender, &mut turns[place]);
             above = sender;
         }
         if turns.is_empty() && self.cover.turn.is_some() {
-            return vec![Response { sender: first, turn: self.cover.turn, row: 1, ..Response::default() }];
+            return vec![Response {
+                sender: first,
+                turn: self.cover.turn,
+                row: 1,
+                ..Response::default()
+            }];
         }
-        turns.into_iter().flat_map(|turns| self.dated(turns)).collect()
+        turns
+            .into_iter()
+            .flat_map(|turns| self.dated(turns))
+            .collect()
     }
 
     /// A form has its turn and nation on many rows that the player leaves empty. An empty response to a Google
@@ -206,31 +281,64 @@ impl Reader<'_> {
     /// export, where anybody may add a row.
     fn sender(&self, row: &OwnRow, above: &Sender, keys: &mut HashMap<Text, Value>) -> Sender {
         let typed = self.game.show(self.cell(row, Role::Nation));
-        let known = self.game.find::<NationId>(&typed).map(|nation| self.game.name(nation).into());
-        let nation = if typed.is_empty() { above.nation.clone() } else { known.unwrap_or(typed) };
+        let known = self
+            .game
+            .find::<NationId>(&typed)
+            .map(|nation| self.game.name(nation).into());
+        let nation = if typed.is_empty() {
+            above.nation.clone()
+        } else {
+            known.unwrap_or(typed)
+        };
         let stamp = self.game.show(self.cell(row, Role::Stamp));
         let given = keys.entry(nation.clone()).or_default();
         let key = self.cell(row, Role::Key);
         if given.is_blank() && !self.columns.is_export() {
             *given = key.clone();
         }
-        Sender { nation, key: if key.is_blank() { given.clone() } else { key.clone() }, stamp }
+        Sender {
+            nation,
+            key: if key.is_blank() {
+                given.clone()
+            } else {
+                key.clone()
+            },
+            stamp,
+        }
     }
 
     fn read_row(&self, row: &OwnRow, sender: &Sender, turns: &mut BTreeMap<Option<i64>, Response>) {
         let typed = self.game.show(self.cell(row, Role::Turn)).to_lowercase();
-        let when = turn::when(self.game, &Value::text(typed.strip_prefix("turn").unwrap_or(&typed).trim()));
-        let (turn, number) =
-            (if let Ok(When::Turn(turn)) = when { Some(turn) } else { None }, row.number + 1);
-        let new = || Response { sender: sender.clone(), turn, row: number, ..Response::default() };
+        let when = turn::when(
+            self.game,
+            &Value::text(typed.strip_prefix("turn").unwrap_or(&typed).trim()),
+        );
+        let (turn, number) = (
+            if let Ok(When::Turn(turn)) = when {
+                Some(turn)
+            } else {
+                None
+            },
+            row.number + 1,
+        );
+        let new = || Response {
+            sender: sender.clone(),
+            turn,
+            row: number,
+            ..Response::default()
+        };
         let response = turns.entry(turn).or_insert_with(new);
         let Ok(when) = when else {
-            let why = format!("its Turn is \"{typed}\", and should be a turn's number or \"every\"");
+            let why =
+                format!("its Turn is \"{typed}\", and should be a turn's number or \"every\"");
             return response.faults.push((number, why));
         };
         for headers in &self.columns.orders {
-            let given =
-                Given { nation: sender.nation.clone(), is_standing: when == When::Every, ..Given::default() };
+            let given = Given {
+                nation: sender.nation.clone(),
+                is_standing: when == When::Every,
+                ..Given::default()
+            };
             match self.read_order(row, headers, given) {
                 Ok(given) if given.cells.iter().all(Text::is_empty) => {}
                 Ok(given) => response.orders.push((number, given)),
@@ -239,18 +347,27 @@ impl Reader<'_> {
         }
     }
 
-    fn read_order(&self, row: &OwnRow, headers: &[usize], mut given: Given) -> Result<Given, String> {
+    fn read_order(
+        &self,
+        row: &OwnRow,
+        headers: &[usize],
+        mut given: Given,
+    ) -> Result<Given, String> {
         let mut options = vec![];
         for &index in headers {
             let (header, value) = (&self.table.headers[index], &row.values[index]);
             if let Value::Unusable(what) = value {
                 return Err(format!("its {header} holds {what}"));
             }
-            let (text, flag) = (self.game.show(value), read::value(self.game, value, Kind::Flag));
+            let (text, flag) = (
+                self.game.show(value),
+                read::value(self.game, value, Kind::Flag),
+            );
             match self.columns.roles[index] {
                 Role::Field(field) => given.cells[field] = text,
                 Role::Standing => given.is_standing |= flag == Ok(Value::Flag(true)),
-                Role::Option(_) if text.is_empty() || flag == Ok(Value::Flag(false)) && text != "0" => {}
+                Role::Option(_)
+                    if text.is_empty() || flag == Ok(Value::Flag(false)) && text != "0" => {}
                 Role::Option(option) if option.kind == Kind::Flag && flag.is_ok() => {
                     options.extend((text != "0").then(|| option.name.to_owned()));
                 }
@@ -275,12 +392,19 @@ impl Reader<'_> {
             let first = Some(self.first_turn);
             let coming = turns.range(first..).next().map(|(turn, _)| *turn);
             let now = coming.filter(|&turn| turn == first).flatten();
-            let turn = now.or(self.cover.turn).or(coming.or(turns.keys().last().copied()).flatten());
+            let turn = now
+                .or(self.cover.turn)
+                .or(coming.or(turns.keys().last().copied()).flatten());
             // In a file that has waited, they have had their turn.
             let has_waited = self.first_turn < self.game.turn() && !self.columns.is_export();
             let turn = turn.or(first.filter(|_| has_waited));
             let sender = undated.sender;
-            let new = Response { sender, turn, row: undated.row, ..Response::default() };
+            let new = Response {
+                sender,
+                turn,
+                row: undated.row,
+                ..Response::default()
+            };
             let response = turns.entry(turn).or_insert(new);
             response.orders.extend(undated.orders);
             response.orders.sort_by_key(|(row, _)| *row);
@@ -290,6 +414,8 @@ impl Reader<'_> {
     }
 
     fn cell<'r>(&self, row: &'r OwnRow, role: Role) -> &'r Value {
-        self.columns.find(role).map_or(&Value::Blank, |index| &row.values[index])
+        self.columns
+            .find(role)
+            .map_or(&Value::Blank, |index| &row.values[index])
     }
 }

@@ -21,16 +21,31 @@ impl Atlas {
             return None;
         }
         let site = |place: PlaceId| {
-            let [x, y] = [place::X, place::Y].map(|axis| game.get(place, axis).map(number::to_float));
-            Site { name: game.name(place).into(), at: x.zip(y) }
+            let [x, y] =
+                [place::X, place::Y].map(|axis| game.get(place, axis).map(number::to_float));
+            Site {
+                name: game.name(place).into(),
+                at: x.zip(y),
+            }
         };
         let routes = game.all::<PlaceId>().flat_map(|from| {
             let onward = game.roads(from).iter().filter(move |road| from < road.to);
-            onward.map(move |road| Route { from: from.index(), to: road.to.index(), river: road.river })
+            onward.map(move |road| Route {
+                from: from.index(),
+                to: road.to.index(),
+                river: road.river,
+            })
         });
         Some(Self {
-            layout: Layout::new(&game.all().map(site).collect::<Vec<_>>(), &routes.collect::<Vec<_>>()),
-            nations: game.known_first().into_iter().map(|nation| game.name(nation).into()).collect(),
+            layout: Layout::new(
+                &game.all().map(site).collect::<Vec<_>>(),
+                &routes.collect::<Vec<_>>(),
+            ),
+            nations: game
+                .known_first()
+                .into_iter()
+                .map(|nation| game.name(nation).into())
+                .collect(),
             wants_png: maps != "svg",
             wants_svg: maps != "png",
         })

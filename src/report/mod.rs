@@ -48,7 +48,15 @@ impl<'a> Played<'a> {
         outcome: &'a Outcome,
         order_rows: &'a (dyn Fn(OrderId) -> Option<u32> + Sync),
     ) -> Self {
-        Self { before, outcome, warnings: &[], edits: &[], history: &[], is_rerun: false, order_rows }
+        Self {
+            before,
+            outcome,
+            warnings: &[],
+            edits: &[],
+            history: &[],
+            is_rerun: false,
+            order_rows,
+        }
     }
 }
 
@@ -67,17 +75,29 @@ pub struct Edit {
 pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let (game, facts) = (&played.outcome.game, Facts::of(played));
     let (folders, atlas) = (folder_names(game), Atlas::of(game));
-    let players = game.all::<NationId>().filter(|&nation| game.is_player(nation));
-    let players =
-        players.map(|nation| (Reader::Nation(nation), format!("players/{}/", folders[nation.index()])));
+    let players = game
+        .all::<NationId>()
+        .filter(|&nation| game.is_player(nation));
+    let players = players.map(|nation| {
+        (
+            Reader::Nation(nation),
+            format!("players/{}/", folders[nation.index()]),
+        )
+    });
     // The GM's results take the longest, so they are begun first.
-    let readers: Vec<(Reader, String)> = [(Reader::Gm, String::new()), (Reader::Public, "public/".into())]
-        .into_iter()
-        .chain(players)
-        .collect();
+    let readers: Vec<(Reader, String)> = [
+        (Reader::Gm, String::new()),
+        (Reader::Public, "public/".into()),
+    ]
+    .into_iter()
+    .chain(players)
+    .collect();
     let written = readers.par_iter().with_max_len(1).map(|(reader, folder)| {
         let files = files_of(&facts.view(*reader), atlas.as_ref())?;
-        Ok(files.into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)).collect())
+        Ok(files
+            .into_iter()
+            .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
+            .collect())
     });
     let written: Vec<Vec<_>> = written.collect::<Result<_, Problem>>()?;
     Ok(written.into_iter().flatten().collect())
@@ -90,9 +110,15 @@ fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec
         return Ok(vec![("results.xlsx", xlsx::report(view, png.as_deref())?)]);
     }
     let (post, is_public) = (Post::of(view), view.reader() == Reader::Public);
-    let mut files = vec![("report.xlsx", xlsx::report(view, None)?), ("post.md", post.discord().into())];
+    let mut files = vec![
+        ("report.xlsx", xlsx::report(view, None)?),
+        ("post.md", post.discord().into()),
+    ];
     if is_public {
-        files.extend([("post.bbcode", post.bbcode().into()), ("post.wiki", post.wiki().into())]);
+        files.extend([
+            ("post.bbcode", post.bbcode().into()),
+            ("post.wiki", post.wiki().into()),
+        ]);
     }
     if let Some((atlas, picture)) = atlas.zip(picture) {
         if atlas.wants_svg && (is_public || !atlas.wants_png) {

@@ -67,11 +67,14 @@ impl Summary {
             status
         }));
         let secrets = || view.secrets().into_iter();
-        let conquests = secrets().flat_map(|secrets| secrets.conquests()).map(|(place, from, to)| Conquest {
-            place: place.into(),
-            from: from.map(Text::from),
-            to: to.map(Text::from),
-        });
+        let conquests =
+            secrets()
+                .flat_map(|secrets| secrets.conquests())
+                .map(|(place, from, to)| Conquest {
+                    place: place.into(),
+                    from: from.map(Text::from),
+                    to: to.map(Text::from),
+                });
         Self {
             game: view.game_name(),
             turn: view.turn(),
@@ -83,8 +86,14 @@ impl Summary {
             orders,
             rejected,
             treasuries: view.treasuries().filter(Treasury::is_used).collect(),
-            silent: secrets().flat_map(|secrets| secrets.silent()).map(Text::from).collect(),
-            attention: secrets().flat_map(|secrets| secrets.attention()).cloned().collect(),
+            silent: secrets()
+                .flat_map(|secrets| secrets.silent())
+                .map(Text::from)
+                .collect(),
+            attention: secrets()
+                .flat_map(|secrets| secrets.attention())
+                .cloned()
+                .collect(),
             edits: secrets().map(|secrets| secrets.edits().len()).sum(),
         }
     }
@@ -94,25 +103,53 @@ impl Summary {
         let silent = (!self.silent.is_empty()).then(|| {
             let (named, others) = self.silent.split_at(self.silent.len().min(MOST_LINES));
             let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other").into());
-            ("Orders", format!("none came from {}", name::join(named.iter().cloned().chain(others), "or")))
+            (
+                "Orders",
+                format!(
+                    "none came from {}",
+                    name::join(named.iter().cloned().chain(others), "or")
+                ),
+            )
         });
         let warnings = self.attention.iter().map(|problem| {
-            let help = problem.help.as_ref().map_or(String::new(), |help| format!(" ({help})"));
-            (problem.at.as_deref().unwrap_or_default(), format!("{}{help}", problem.message))
+            let help = problem
+                .help
+                .as_ref()
+                .map_or(String::new(), |help| format!(" ({help})"));
+            (
+                problem.at.as_deref().unwrap_or_default(),
+                format!("{}{help}", problem.message),
+            )
         });
         silent.into_iter().chain(warnings).collect()
     }
 
     fn treasury_lines(&self) -> Vec<String> {
-        let kept = self.treasuries.iter().filter_map(|t| Some((&t.nation, t.opening?, t.closing?)));
+        let kept = self
+            .treasuries
+            .iter()
+            .filter_map(|t| Some((&t.nation, t.opening?, t.closing?)));
         let kept: Vec<(&Text, Decimal, Decimal)> = kept.collect();
         let shown = &kept[..kept.len().min(MOST_LINES + 1)];
-        let names = shown.iter().map(|(nation, ..)| nation.chars().count()).max().unwrap_or_default().min(30);
-        let sums = shown.iter().map(|(.., closing)| show(*closing).len()).max().unwrap_or_default();
+        let names = shown
+            .iter()
+            .map(|(nation, ..)| nation.chars().count())
+            .max()
+            .unwrap_or_default()
+            .min(30);
+        let sums = shown
+            .iter()
+            .map(|(.., closing)| show(*closing).len())
+            .max()
+            .unwrap_or_default();
         let line = |&(nation, opening, closing): &(&Text, Decimal, Decimal)| {
             let gain = closing.saturating_sub(opening);
             let sign = if gain < Decimal::ZERO { "" } else { "+" };
-            format!("{nation:names$}  {:>sums$}  ({sign}{})", show(closing), show(gain))
+            format!(
+                "{nation:names$}  {:>sums$}  ({sign}{})",
+                show(closing),
+                show(gain)
+            )
         };
         kept.iter().map(line).collect()
     }
@@ -120,24 +157,49 @@ impl Summary {
 
 impl fmt::Display for Summary {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let again = if self.is_rerun { " (run again after undo)" } else { "" };
+        let again = if self.is_rerun {
+            " (run again after undo)"
+        } else {
+            ""
+        };
         write!(f, "{}{again}", one_line(&self.title))?;
         let battles = self.battles.iter().map(|battle| {
-            let place = if battle.place.is_empty() { battle.name() } else { battle.place.to_string() };
-            let losses = battle.losses().map_or(String::new(), |losses| format!(". Losses: {losses}"));
+            let place = if battle.place.is_empty() {
+                battle.name()
+            } else {
+                battle.place.to_string()
+            };
+            let losses = battle
+                .losses()
+                .map_or(String::new(), |losses| format!(". Losses: {losses}"));
             format!("{place}: {}{losses}", battle.outcome())
         });
-        section(f, if self.battles.is_empty() { "No battles" } else { "Battles" }, battles)?;
+        section(
+            f,
+            if self.battles.is_empty() {
+                "No battles"
+            } else {
+                "Battles"
+            },
+            battles,
+        )?;
         if !self.conquests.is_empty() {
             section(
                 f,
                 "Places",
-                self.conquests.iter().map(|conquest| format!("{} {}", conquest.place, conquest.passing())),
+                self.conquests
+                    .iter()
+                    .map(|conquest| format!("{} {}", conquest.place, conquest.passing())),
             )?;
         }
         let rejected = self.rejected.iter().map(|order| {
-            let row = order.row.map_or(String::new(), |row| format!("row {row}, "));
-            format!("{row}{}, {} rejected. {}", order.nation, order.order, order.reason)
+            let row = order
+                .row
+                .map_or(String::new(), |row| format!("row {row}, "));
+            format!(
+                "{row}{}, {} rejected. {}",
+                order.nation, order.order, order.reason
+            )
         });
         section(f, &self.orders.to_string(), rejected)?;
         let (treasuries, concerns) = (self.treasury_lines(), self.concerns());
@@ -145,8 +207,13 @@ impl fmt::Display for Summary {
             section(f, "Treasuries", treasuries.into_iter())?;
         }
         if !concerns.is_empty() {
-            let line =
-                |(at, what): (&str, String)| if at.is_empty() { what } else { format!("{at}: {what}") };
+            let line = |(at, what): (&str, String)| {
+                if at.is_empty() {
+                    what
+                } else {
+                    format!("{at}: {what}")
+                }
+            };
             section(f, "Needs your attention", concerns.into_iter().map(line))?;
         }
         Ok(())
@@ -158,7 +225,11 @@ fn section(
     heading: &str,
     lines: impl ExactSizeIterator<Item = String>,
 ) -> fmt::Result {
-    let shown = if lines.len() > MOST_LINES + 1 { MOST_LINES } else { lines.len() };
+    let shown = if lines.len() > MOST_LINES + 1 {
+        MOST_LINES
+    } else {
+        lines.len()
+    };
     let left_out = lines.len() - shown;
     write!(f, "\n\n{heading}")?;
     for line in lines.take(shown) {
@@ -195,7 +266,9 @@ impl fmt::Display for Tally {
             (self.rejected, Status::Rejected),
         ];
         let some = counts.iter().filter(|(count, _)| *count > 0);
-        let parts: Vec<String> = some.map(|(count, status)| format!("{} {status}", show(*count))).collect();
+        let parts: Vec<String> = some
+            .map(|(count, status)| format!("{} {status}", show(*count)))
+            .collect();
         match counts.iter().map(|(count, _)| count).sum() {
             0 => f.write_str("No orders"),
             all => write!(f, "{}: {}", counted(all, "order"), parts.join(", ")),

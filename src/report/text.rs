@@ -11,7 +11,11 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
     if !text.contains(breaks) {
         return text.into();
     }
-    text.split(breaks).filter(|part| !part.is_empty()).collect::<Vec<_>>().join(" ").into()
+    text.split(breaks)
+        .filter(|part| !part.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
+        .into()
 }
 
 /// The text, cut short with `…` if it is longer than `most` UTF-16 units, as Excel and Discord count.
@@ -29,5 +33,9 @@ pub fn clipped(text: &str, most: usize) -> Cow<'_, str> {
 
 /// How long Excel and Discord take a text to be.
 pub fn length(text: &str) -> usize {
-    if text.is_ascii() { text.len() } else { text.encode_utf16().count() }
+    if text.is_ascii() {
+        text.len()
+    } else {
+        text.encode_utf16().count()
+    }
 }

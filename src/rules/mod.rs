@@ -44,5 +44,6 @@ pub const ALL: &[BuiltIn] = &[
 
 /// The rule set of this name.
 pub fn named(typed: &str) -> Option<&'static BuiltIn> {
-    ALL.iter().find(|rules| name::same(rules.declared.name, typed))
+    ALL.iter()
+        .find(|rules| name::same(rules.declared.name, typed))
 }

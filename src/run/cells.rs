@@ -25,13 +25,32 @@ pub fn shown(cell: Option<&Cell>) -> Cow<'_, str> {
 /// `None` if the report lacks the table or one of the headers.
 pub fn table<'a>(book: &'a Book, sheet: &str, headers: &[&str]) -> Option<Vec<Vec<Cow<'a, str>>>> {
     let first = book.sheet(sheet)?;
-    let columns: Vec<u32> = headers.iter().map(|header| column(first, header)).collect::<Option<_>>()?;
-    let sheets = std::iter::once(first).chain((2..).map_while(|part| book.sheet(&format!("{sheet} {part}"))));
-    let cells = |row: &'a Row| columns.iter().map(|&column| shown(row.cell(column))).collect();
-    Some(sheets.flat_map(|sheet| sheet.rows.iter().skip(1)).map(cells).collect())
+    let columns: Vec<u32> = headers
+        .iter()
+        .map(|header| column(first, header))
+        .collect::<Option<_>>()?;
+    let sheets = std::iter::once(first)
+        .chain((2..).map_while(|part| book.sheet(&format!("{sheet} {part}"))));
+    let cells = |row: &'a Row| {
+        columns
+            .iter()
+            .map(|&column| shown(row.cell(column)))
+            .collect()
+    };
+    Some(
+        sheets
+            .flat_map(|sheet| sheet.rows.iter().skip(1))
+            .map(cells)
+            .collect(),
+    )
 }
 
 fn column(sheet: &Sheet, header: &str) -> Option<u32> {
-    let found = sheet.rows.first()?.cells.iter().find(|cell| name::same(&shown(Some(cell)), header));
+    let found = sheet
+        .rows
+        .first()?
+        .cells
+        .iter()
+        .find(|cell| name::same(&shown(Some(cell)), header));
     found.map(|cell| cell.column)
 }

@@ -26,7 +26,11 @@ pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Pro
     let coming = Coming::gather(path, Campaign::open(path)?, orders)?;
     let (mut start, mut warnings) = (coming.start(), coming.received.warnings);
     let last_seed = coming.last.as_ref().map(|(_, record)| record.seed.as_str());
-    start.set(Settings, setting::SEED, seed::of(&start, last_seed, &mut warnings)?);
+    start.set(
+        Settings,
+        setting::SEED,
+        seed::of(&start, last_seed, &mut warnings)?,
+    );
     Ok((coming.campaign, start, warnings))
 }
 
@@ -35,9 +39,17 @@ impl Coming {
         let last = last_turn(path, campaign.game.turn());
         let last_intake = last.as_ref().map(|(_, record)| &record.intake);
         let undone = Archive::of(path).undone(campaign.game.turn() as u32)?;
-        let received =
-            orders::receive(&campaign.game, Inbox::read(path, orders, undone.is_some())?, last_intake);
-        Ok(Self { campaign, received, last, undone })
+        let received = orders::receive(
+            &campaign.game,
+            Inbox::read(path, orders, undone.is_some())?,
+            last_intake,
+        );
+        Ok(Self {
+            campaign,
+            received,
+            last,
+            undone,
+        })
     }
 
     /// The game with the submitted orders in it.
@@ -51,7 +63,8 @@ impl Coming {
 fn last_turn(path: &Path, coming: i64) -> Option<(ArchivedTurn, TurnRecord)> {
     let number = u32::try_from(coming - 1).ok()?;
     let in_place = ArchivedTurn::at(number, Archive::of(path).turn_folder(number));
-    let turn = in_place.or_else(|| replay::that_wrote(path).filter(|turn| turn.number == number))?;
+    let turn =
+        in_place.or_else(|| replay::that_wrote(path).filter(|turn| turn.number == number))?;
     let record = TurnRecord::of(&turn).ok()?;
     Some((turn, record))
 }

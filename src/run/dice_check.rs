@@ -51,22 +51,28 @@ pub fn check_dice(report: &Path, promise: Option<&Promise>) -> Result<DiceCheck,
     let book = Book::open(report)?;
     let about = About::of(&book).ok_or_else(|| not_a_report(report))?;
     let key = unhex(&about.key).ok_or_else(|| not_a_report(report))?;
-    let mut check = DiceCheck { turn: about.turn, ..DiceCheck::default() };
+    let mut check = DiceCheck {
+        turn: about.turn,
+        ..DiceCheck::default()
+    };
     if let Some(promise) = promise {
         let is_kept = promise.hash(about.turn)? == digest::hash(&about.key);
         check.key_as_promised = Some(is_kept);
-        let broken = Problem::error("the dice key is not the one whose hash was given out beforehand")
-            .help("the GM has changed the seed, or this is the hash of another turn or game");
+        let broken =
+            Problem::error("the dice key is not the one whose hash was given out beforehand")
+                .help("the GM has changed the seed, or this is the hash of another turn or game");
         check.problems.extend((!is_kept).then_some(broken));
     }
     if about.is_rerun {
-        let known =
-            "this turn was undone and run again, so its dice may have been known when its orders were set";
+        let known = "this turn was undone and run again, so its dice may have been known when its orders were set";
         check.problems.push(Problem::warning(known));
     }
     if book.sheet("Dice").is_some() {
         let headers = ["Roll", "Die", "Result", "Set by GM", "Stream", "Position"];
-        check.check_rolls(&key, &cells::table(&book, "Dice", &headers).ok_or_else(|| not_a_report(report))?);
+        check.check_rolls(
+            &key,
+            &cells::table(&book, "Dice", &headers).ok_or_else(|| not_a_report(report))?,
+        );
     }
     Ok(check)
 }
@@ -75,12 +81,16 @@ impl DiceCheck {
     fn check_rolls(&mut self, key: &Key, rows: &[Vec<Cow<str>>]) {
         let mut streams: BTreeMap<&str, Vec<u64>> = BTreeMap::new();
         for row in rows {
-            let [label, die, result, set_by, stream, position] = &row[..] else { continue };
+            let [label, die, result, set_by, stream, position] = &row[..] else {
+                continue;
+            };
             let position = position.parse::<u64>().ok();
             if let Some(position) = position {
                 streams.entry(stream).or_default().push(position);
             }
-            let drawn = read_die(die).zip(position).map(|(die, position)| die.result(key, stream, position));
+            let drawn = read_die(die)
+                .zip(position)
+                .map(|(die, position)| die.result(key, stream, position));
             match drawn {
                 _ if !set_by.is_empty() => self.set_by_gm += 1,
                 _ if stream.is_empty() => self.secret += 1,
@@ -88,17 +98,23 @@ impl DiceCheck {
                     self.fault(label, &format!("is drawn from the dice of \"{stream}\""));
                 }
                 Some(drawn) if drawn.to_string() == *result => self.confirmed += 1,
-                Some(drawn) => self.fault(label, &format!("is {result}, and the key gives {drawn}")),
+                Some(drawn) => {
+                    self.fault(label, &format!("is {result}, and the key gives {drawn}"))
+                }
                 None => self.fault(label, "has no die or no position"),
             }
         }
-        self.problems
-            .extend(streams.into_iter().filter_map(|(stream, positions)| unfair_draw(stream, positions)));
+        self.problems.extend(
+            streams
+                .into_iter()
+                .filter_map(|(stream, positions)| unfair_draw(stream, positions)),
+        );
     }
 
     fn fault(&mut self, label: &str, fault: &str) {
         self.wrong += 1;
-        self.problems.push(Problem::error(format!("the roll \"{label}\" {fault}")));
+        self.problems
+            .push(Problem::error(format!("the roll \"{label}\" {fault}")));
     }
 }
 
@@ -106,12 +122,17 @@ impl DiceCheck {
 fn unfair_draw(stream: &str, mut positions: Vec<u64>) -> Option<Problem> {
     positions.sort_unstable();
     if positions.windows(2).any(|pair| pair[0] == pair[1]) {
-        return Some(Problem::error(format!("two rolls of \"{stream}\" have the same position")));
+        return Some(Problem::error(format!(
+            "two rolls of \"{stream}\" have the same position"
+        )));
     }
     let skipped = positions.last()? - (positions.len() as u64 - 1);
     let skipped = i64::try_from(skipped).unwrap_or(i64::MAX);
     (skipped > 0).then(|| {
-        Problem::error(format!("the report leaves out {} of \"{stream}\"", counted(skipped, "roll")))
+        Problem::error(format!(
+            "the report leaves out {} of \"{stream}\"",
+            counted(skipped, "roll")
+        ))
     })
 }
 
@@ -120,11 +141,15 @@ impl Promise {
     fn hash(&self, turn: i64) -> Result<String, Problem> {
         match self {
             Self::Hash(hash) => Ok(hash.trim().to_lowercase()),
-            Self::Report(path) => match About::of(&Book::open(path)?).ok_or_else(|| not_a_report(path))? {
+            Self::Report(path) => match About::of(&Book::open(path)?)
+                .ok_or_else(|| not_a_report(path))?
+            {
                 about if about.turn.checked_add(1) == Some(turn) => Ok(about.next_hash),
-                about => Err(Problem::error(format!("this is a report of turn {}", about.turn))
-                    .at(path.display())
-                    .help(format!("give the one from the turn before turn {turn}"))),
+                about => Err(
+                    Problem::error(format!("this is a report of turn {}", about.turn))
+                        .at(path.display())
+                        .help(format!("give the one from the turn before turn {turn}")),
+                ),
             },
         }
     }
@@ -133,7 +158,11 @@ impl Promise {
 impl About {
     fn of(book: &Book) -> Option<Self> {
         let rows = cells::table(book, "About", &["Item", "Value"])?;
-        let item = |name: &str| rows.iter().find(|row| row[0] == name).map(|row| row[1].to_string());
+        let item = |name: &str| {
+            rows.iter()
+                .find(|row| row[0] == name)
+                .map(|row| row[1].to_string())
+        };
         Some(Self {
             turn: item("Turn")?.parse().ok()?,
             is_rerun: item("Run again")? == "yes",
@@ -151,11 +180,19 @@ fn not_a_report(path: &Path) -> Problem {
 
 /// Reads `d10`, or `75 to 125`.
 fn read_die(text: &str) -> Option<Die> {
-    let (low, high) = text.strip_prefix('d').map(|sides| ("1", sides)).or_else(|| text.split_once(" to "))?;
+    let (low, high) = text
+        .strip_prefix('d')
+        .map(|sides| ("1", sides))
+        .or_else(|| text.split_once(" to "))?;
     Some(Die::between(low.parse().ok()?, high.parse().ok()?))
 }
 
 fn unhex(text: &str) -> Option<Key> {
     let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
-    (0..text.len()).step_by(2).map(byte).collect::<Option<Vec<u8>>>()?.try_into().ok()
+    (0..text.len())
+        .step_by(2)
+        .map(byte)
+        .collect::<Option<Vec<u8>>>()?
+        .try_into()
+        .ok()
 }

@@ -26,43 +26,78 @@ pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure>
     let typed = game.get(Settings, setting::DUE);
     let due: Option<DateTime> = typed.parse().ok();
     // After a long break, the turns that were missed must not be run one after another with no orders.
-    let is_stale =
-        coming.last.as_ref().is_some_and(|(_, last)| last.is_overdue && last.due.as_ref() == Some(&typed));
+    let is_stale = coming
+        .last
+        .as_ref()
+        .is_some_and(|(_, last)| last.is_overdue && last.due.as_ref() == Some(&typed));
     let have_all_ordered = awaited.is_empty() && game.all().any(|nation| game.is_player(nation));
     let why = match due {
         None if have_all_ordered => return Ok(None),
-        Some(due) if have_all_ordered || due <= now && !is_stale => return Ok(Some(next(game, due, now)?)),
+        Some(due) if have_all_ordered || due <= now && !is_stale => {
+            return Ok(Some(next(game, due, now)?));
+        }
         None => "the game has no Due".into(),
         Some(due) if is_stale => format!("{} had passed before the last turn was run", shown(due)),
         Some(due) => format!("it is due at {}", shown(due)),
     };
-    let named = awaited.iter().take(MOST_NAMED).map(|&nation| game.name(nation).to_owned());
-    let others = awaited.len().checked_sub(MOST_NAMED).filter(|&others| others > 0);
-    let whom = name::join(named.chain(others.map(|others| counted(others as i64, "other"))), "or");
-    let silent = if awaited.is_empty() { whom } else { format!(", and no orders have come from {whom}") };
+    let named = awaited
+        .iter()
+        .take(MOST_NAMED)
+        .map(|&nation| game.name(nation).to_owned());
+    let others = awaited
+        .len()
+        .checked_sub(MOST_NAMED)
+        .filter(|&others| others > 0);
+    let whom = name::join(
+        named.chain(others.map(|others| counted(others as i64, "other"))),
+        "or",
+    );
+    let silent = if awaited.is_empty() {
+        whom
+    } else {
+        format!(", and no orders have come from {whom}")
+    };
     let mut problem = Problem::error(format!("turn {} is not due: {why}{silent}", game.turn()));
     if is_stale || due.is_none() {
         problem = problem.help("set Due to the time by which this turn's orders must be in");
     } else if !coming.received.warnings.is_empty() {
         problem = problem.help("not all that was sent is in order: `turnsheet check` lists it");
     }
-    Err(Failure::NotDue(Box::new(game.point(problem, Settings, setting::DUE))))
+    Err(Failure::NotDue(Box::new(game.point(
+        problem,
+        Settings,
+        setting::DUE,
+    ))))
 }
 
 fn next(game: &Game, due: DateTime, now: DateTime) -> Result<NextDue, Problem> {
-    let minutes = number::whole(game.get(Settings, setting::DAYS_PER_TURN) * Decimal::from(MINUTES_A_DAY));
-    let time = due.checked_add(SignedDuration::from_mins(minutes)).map_err(|_| {
-        game.point(Problem::error("Due cannot be moved on past the year 9999"), Settings, setting::DUE)
-    })?;
-    Ok(NextDue { time, has_passed: time <= now })
+    let minutes =
+        number::whole(game.get(Settings, setting::DAYS_PER_TURN) * Decimal::from(MINUTES_A_DAY));
+    let time = due
+        .checked_add(SignedDuration::from_mins(minutes))
+        .map_err(|_| {
+            game.point(
+                Problem::error("Due cannot be moved on past the year 9999"),
+                Settings,
+                setting::DUE,
+            )
+        })?;
+    Ok(NextDue {
+        time,
+        has_passed: time <= now,
+    })
 }
 
 impl NextDue {
     /// Says so if the time has passed already.
     pub fn warning(&self, game: &Game) -> Option<Problem> {
-        let warning = Problem::warning(format!("Due moved on to {}, which has passed too", shown(self.time)))
-            .help("set a new Due; until then, --when-due waits for every player's orders");
-        self.has_passed.then(|| game.point(warning, Settings, setting::DUE))
+        let warning = Problem::warning(format!(
+            "Due moved on to {}, which has passed too",
+            shown(self.time)
+        ))
+        .help("set a new Due; until then, --when-due waits for every player's orders");
+        self.has_passed
+            .then(|| game.point(warning, Settings, setting::DUE))
     }
 }
 

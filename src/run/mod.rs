@@ -80,9 +80,15 @@ fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
         return Ok(worked.ran(folder.clone(), next));
     }
     let mut lock = archive.lock()?;
-    if let Some(played) = last_turn_kept(request).filter(|&now| Some(now) > last_kept && !request.when_due) {
-        let problem = Problem::error(format!("another run played turn {played} while this one waited"));
-        return Err(Failure::OtherTurn(Box::new(problem.at(request.game.display()))));
+    if let Some(played) =
+        last_turn_kept(request).filter(|&now| Some(now) > last_kept && !request.when_due)
+    {
+        let problem = Problem::error(format!(
+            "another run played turn {played} while this one waited"
+        ));
+        return Err(Failure::OtherTurn(Box::new(
+            problem.at(request.game.display()),
+        )));
     }
     let campaign = Campaign::open(&request.game)?;
     if !campaign.book.is_patchable() {
@@ -103,12 +109,21 @@ fn last_turn_kept(request: &Request) -> Option<u32> {
 fn work(request: &Request, campaign: Campaign) -> Result<Worked, Failure> {
     let (game, now) = (&campaign.game, campaign.game.turn());
     if let Some(wanted) = request.turn.filter(|&wanted| i64::from(wanted) != now) {
-        let problem = Problem::error(format!("the game is at turn {now}, so turn {wanted} was not run"));
-        return Err(Failure::OtherTurn(Box::new(game.point(problem, Settings, setting::TURN))));
+        let problem = Problem::error(format!(
+            "the game is at turn {now}, so turn {wanted} was not run"
+        ));
+        return Err(Failure::OtherTurn(Box::new(game.point(
+            problem,
+            Settings,
+            setting::TURN,
+        ))));
     }
     let coming = Coming::gather(&request.game, campaign, request.orders.as_deref())?;
-    let due =
-        if request.when_due { due::check(&coming, jiff::ZonedDateTime::now().datetime())? } else { None };
+    let due = if request.when_due {
+        due::check(&coming, jiff::ZonedDateTime::now().datetime())?
+    } else {
+        None
+    };
     Worked::out(&request.game, coming, due)
 }
 
@@ -132,7 +147,9 @@ impl Failure {
     /// A panic, whose own message is printed already.
     pub fn own_fault() -> Self {
         let problem = Problem::error("turnsheet met a fault of its own, and stopped");
-        problem.help("please report it, with the lines above and the workbook").into()
+        problem
+            .help("please report it, with the lines above and the workbook")
+            .into()
     }
 }
 

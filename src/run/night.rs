@@ -15,7 +15,11 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 
 /// Runs the games side by side, and tells `ended` how each one ended, with its index. A game that cannot be
 /// run now is tried again until `wait` has gone by. Nothing that befalls one game stops another.
-pub fn run_all(requests: &[Request], wait: Duration, mut ended: impl FnMut(usize, Result<Ran, Failure>)) {
+pub fn run_all(
+    requests: &[Request],
+    wait: Duration,
+    mut ended: impl FnMut(usize, Result<Ran, Failure>),
+) {
     let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
     let mut waiting: Vec<usize> = (0..requests.len()).collect();
     let last_kept: Vec<Option<u32>> = requests.iter().map(super::last_turn_kept).collect();
@@ -47,30 +51,53 @@ fn attempt(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
     if request.out.is_some() || !archive.is_there() {
         return result;
     }
-    if let (Err(error), Ok(ran)) = (archive.write_last_run(&note(&archive, &result)), &mut result) {
-        let Problem { at, message, help, .. } = error.into_problem();
-        ran.late_warnings.push(Problem { at, help, ..Problem::warning(message) });
+    if let (Err(error), Ok(ran)) = (
+        archive.write_last_run(&note(&archive, &result)),
+        &mut result,
+    ) {
+        let Problem {
+            at, message, help, ..
+        } = error.into_problem();
+        ran.late_warnings.push(Problem {
+            at,
+            help,
+            ..Problem::warning(message)
+        });
     }
     result
 }
 
 fn note(archive: &Archive, result: &Result<Ran, Failure>) -> String {
     let (ending, rest, problems) = match result {
-        Ok(ran) => (format!("Turn {} was run.", ran.summary.turn), ran.to_string(), &ran.late_warnings[..]),
+        Ok(ran) => (
+            format!("Turn {} was run.", ran.summary.turn),
+            ran.to_string(),
+            &ran.late_warnings[..],
+        ),
         Err(failure) => {
             let ending = match failure {
                 Failure::Mistakes(_) => "The run FAILED, and nothing was changed.",
                 _ => "The turn was not run, and nothing was changed.",
             };
             let last = archive.turns().ok().and_then(|mut turns| turns.pop());
-            let last = last.map(|turn| format!("The last turn that was run is in {}", turn.folder.display()));
+            let last = last
+                .map(|turn| format!("The last turn that was run is in {}", turn.folder.display()));
             (ending.into(), last.unwrap_or_default(), failure.problems())
         }
     };
-    let first = format!("{}  {ending}", jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M"));
-    let parts = std::iter::once(first).chain(problems.iter().map(Problem::to_string)).chain([rest]);
+    let first = format!(
+        "{}  {ending}",
+        jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M")
+    );
+    let parts = std::iter::once(first)
+        .chain(problems.iter().map(Problem::to_string))
+        .chain([rest]);
     let note = parts.collect::<Vec<_>>().join("\n\n");
-    format!("{}\n", note.trim_end().replace(|c: char| c.is_control() && c != '\n', " "))
+    format!(
+        "{}\n",
+        note.trim_end()
+            .replace(|c: char| c.is_control() && c != '\n', " ")
+    )
 }
 
 impl fmt::Display for Ran {

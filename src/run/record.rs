@@ -58,8 +58,10 @@ impl TurnRecord {
     pub fn of(turn: &ArchivedTurn) -> Result<Self, Failure> {
         let record: Self = read_json(turn, TURN)?;
         if record.format > FORMAT {
-            let message =
-                format!("turn {} is kept in format {}, by a newer turnsheet", turn.number, record.format);
+            let message = format!(
+                "turn {} is kept in format {}, by a newer turnsheet",
+                turn.number, record.format
+            );
             return Err(Problem::error(message)
                 .at(turn.folder.display())
                 .help("install a newer turnsheet")
@@ -70,7 +72,10 @@ impl TurnRecord {
 
     /// Notes the hashes of a turn's files.
     pub fn seal(&mut self, before: &[u8], after: &[u8], files: &[(String, Vec<u8>)]) {
-        self.files = files.par_iter().map(|(path, bytes)| (path.clone(), hash(bytes))).collect();
+        self.files = files
+            .par_iter()
+            .map(|(path, bytes)| (path.clone(), hash(bytes)))
+            .collect();
         (self.before, self.after) = rayon::join(|| hash(before), || hash(after));
     }
 
@@ -81,28 +86,48 @@ impl TurnRecord {
         scripts: Vec<(String, String)>,
         standings: &[Standing],
     ) -> Result<[(PathBuf, Vec<u8>); 3], Problem> {
-        let cannot =
-            |error: &dyn std::error::Error| Problem::error(format!("cannot write the record: {error}"));
+        let cannot = |error: &dyn std::error::Error| {
+            Problem::error(format!("cannot write the record: {error}"))
+        };
         let mut table = csv::Writer::from_writer(vec![]);
         standings
             .iter()
             .try_for_each(|standing| table.serialize(standing))
             .map_err(|error| cannot(&error))?;
         Ok([
-            (TURN.into(), serde_json::to_vec_pretty(self).map_err(|error| cannot(&error))?),
-            (SCRIPTS.into(), serde_json::to_vec_pretty(&scripts).map_err(|error| cannot(&error))?),
-            (STANDINGS.into(), table.into_inner().map_err(|error| cannot(&error))?),
+            (
+                TURN.into(),
+                serde_json::to_vec_pretty(self).map_err(|error| cannot(&error))?,
+            ),
+            (
+                SCRIPTS.into(),
+                serde_json::to_vec_pretty(&scripts).map_err(|error| cannot(&error))?,
+            ),
+            (
+                STANDINGS.into(),
+                table.into_inner().map_err(|error| cannot(&error))?,
+            ),
         ])
     }
 }
 
 /// The record's copies of the sheets of a game that is a folder. A workbook has none.
 pub fn csv_files(game: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let paths = fs::read_dir(game).into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = fs::read_dir(game)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path());
     let is_sheet = |path: &PathBuf| {
-        path.extension().is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"))
+        path.extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"))
     };
-    let copy = |path: PathBuf| Some((Path::new(CSV_GAME).join(path.file_name()?), fs::read(path).ok()?));
+    let copy = |path: PathBuf| {
+        Some((
+            Path::new(CSV_GAME).join(path.file_name()?),
+            fs::read(path).ok()?,
+        ))
+    };
     let mut files: Vec<_> = paths.filter(is_sheet).filter_map(copy).collect();
     files.sort();
     files
@@ -116,12 +141,18 @@ pub fn scripts(turn: &ArchivedTurn) -> Result<Vec<(String, String)>, Failure> {
 /// How the nations stood after each turn up to this one. Only the charts need it, so damage loses just them.
 pub fn standings(turn: &ArchivedTurn) -> Vec<Standing> {
     let bytes = turn.read(STANDINGS).unwrap_or_default();
-    csv::Reader::from_reader(bytes.as_slice()).into_deserialize().map_while(Result::ok).collect()
+    csv::Reader::from_reader(bytes.as_slice())
+        .into_deserialize()
+        .map_while(Result::ok)
+        .collect()
 }
 
 fn read_json<T: DeserializeOwned>(turn: &ArchivedTurn, file: &str) -> Result<T, Failure> {
     serde_json::from_slice(&turn.read(file)?).map_err(|error| {
-        let problem = Problem::error(format!("the record of turn {} is damaged: {error}", turn.number));
+        let problem = Problem::error(format!(
+            "the record of turn {} is damaged: {error}",
+            turn.number
+        ));
         problem
             .at(turn.folder.join(file).display())
             .help("put back a copy of this file, if you have one")

@@ -31,13 +31,19 @@ pub struct Replayed {
 /// submissions. `path` is the game, or a folder that holds one turn, or the `game.xlsx` in such a folder.
 pub fn replay(path: &Path, turn: Option<u32>, detail: Detail) -> Result<Replayed, Failure> {
     let turns = played_turns(path)?;
-    let Some(found) = turns.iter().rfind(|found| turn.is_none_or(|turn| turn == found.number)) else {
+    let Some(found) = turns
+        .iter()
+        .rfind(|found| turn.is_none_or(|turn| turn == found.number))
+    else {
         let numbers = [turns.first(), turns.last()].map(|turn| turn.map_or(0, |turn| turn.number));
         let help = match numbers {
             [first, last] if first == last => format!("it has only turn {first}"),
             [first, last] => format!("it has turns {first} to {last}"),
         };
-        let problem = Problem::error(format!("the archive has no turn {}", turn.unwrap_or_default()));
+        let problem = Problem::error(format!(
+            "the archive has no turn {}",
+            turn.unwrap_or_default()
+        ));
         return Err(problem.at(path.display()).help(help).into());
     };
     Replayed::of(found, TurnRecord::of(found)?, detail)
@@ -77,13 +83,20 @@ fn in_folder(folder: &Path) -> Option<ArchivedTurn> {
 /// The game as it was before an archived turn, with that turn's scripts.
 pub(super) fn reopen(turn: &ArchivedTurn) -> Result<Campaign, Failure> {
     let scripts = record::scripts(turn)?;
-    let game =
-        Some(turn.folder.join(record::CSV_GAME)).filter(|it| it.is_dir()).unwrap_or_else(|| turn.before());
-    Ok(Campaign::read(Book::open(&game)?, |_| Library::of_files(scripts))?)
+    let game = Some(turn.folder.join(record::CSV_GAME))
+        .filter(|it| it.is_dir())
+        .unwrap_or_else(|| turn.before());
+    Ok(Campaign::read(Book::open(&game)?, |_| {
+        Library::of_files(scripts)
+    })?)
 }
 
 impl Replayed {
-    pub(super) fn of(turn: &ArchivedTurn, record: TurnRecord, detail: Detail) -> Result<Self, Failure> {
+    pub(super) fn of(
+        turn: &ArchivedTurn,
+        record: TurnRecord,
+        detail: Detail,
+    ) -> Result<Self, Failure> {
         let mut history = record::standings(turn);
         history.retain(|standing| standing.turn < record.turn.into());
         Ok(Self::play(reopen(turn)?, record, history, detail)?)
@@ -98,18 +111,32 @@ impl Replayed {
         let mut start = campaign.game.clone();
         start.set(Settings, setting::SEED, record.seed.clone());
         record.intake.add_to(&mut start);
-        let mut outcome = campaign.play(start, Dice::seeded(&record.seed, campaign.game.turn()), detail)?;
+        let mut outcome = campaign.play(
+            start,
+            Dice::seeded(&record.seed, campaign.game.turn()),
+            detail,
+        )?;
         let notices: Vec<_> = record.intake.notices(&outcome.game).collect();
         outcome.record.news.splice(..0, notices);
         if let Some(due) = &record.due {
             outcome.game.set(Settings, setting::DUE, due.clone());
         }
-        Ok(Self { campaign, outcome, record, history })
+        Ok(Self {
+            campaign,
+            outcome,
+            record,
+            history,
+        })
     }
 
     /// Lends the turn as the reports take it.
     pub fn played<T>(&self, work: impl FnOnce(&Played) -> T) -> T {
-        let Self { campaign, outcome, record, history } = self;
+        let Self {
+            campaign,
+            outcome,
+            record,
+            history,
+        } = self;
         work(&Played {
             before: &campaign.game,
             outcome,
@@ -123,7 +150,11 @@ impl Replayed {
 
     /// What the turn does to the workbook.
     pub(super) fn saved(&self) -> Result<Saved, Problems> {
-        game::edits(&self.campaign.book.sheets, &self.campaign.game, &self.outcome.game)
+        game::edits(
+            &self.campaign.book.sheets,
+            &self.campaign.game,
+            &self.outcome.game,
+        )
     }
 
     /// The workbook with these edits, and every result, report and order form.
@@ -131,7 +162,10 @@ impl Replayed {
         let (book, outcome) = (&self.campaign.book, &self.outcome);
         let forms = || orders::forms(&outcome.game, &outcome.record.special_orders);
         let (after, (reports, forms)) = self.played(|played| {
-            rayon::join(|| book.write(edits), || rayon::join(|| report::files(played), forms))
+            rayon::join(
+                || book.write(edits),
+                || rayon::join(|| report::files(played), forms),
+            )
         });
         Ok((after?, reports?.into_iter().chain(forms?).collect()))
     }

@@ -32,25 +32,43 @@ pub fn undo(path: &Path) -> Result<Undone, Failure> {
     let mut lock = archive.lock()?;
     let mut warnings = std::mem::take(&mut lock.warnings);
     let last = archive.turns()?.pop();
-    last.as_ref().map_or(Ok(()), |last| check_follows(path, last))?;
-    let seeded = last.as_ref().map_or(Ok(None), with_its_seed).unwrap_or_else(|_| {
-        let warning = Problem::warning("the turn's record could not be read, so its seed was not looked for");
-        warnings.push(warning.help("if Seed is now blank, copy it from the workbook that was replaced"));
-        None
-    });
-    let was_edited =
-        last.as_ref().is_some_and(|last| std::fs::read(last.after()).ok() != std::fs::read(path).ok());
+    last.as_ref()
+        .map_or(Ok(()), |last| check_follows(path, last))?;
+    let seeded = last
+        .as_ref()
+        .map_or(Ok(None), with_its_seed)
+        .unwrap_or_else(|_| {
+            let warning = Problem::warning(
+                "the turn's record could not be read, so its seed was not looked for",
+            );
+            warnings.push(
+                warning.help("if Seed is now blank, copy it from the workbook that was replaced"),
+            );
+            None
+        });
+    let was_edited = last
+        .as_ref()
+        .is_some_and(|last| std::fs::read(last.after()).ok() != std::fs::read(path).ok());
     let submissions = last.map_or(Ok(vec![]), |last| last.submissions())?.len();
     let undone = lock.undo(seeded.as_deref())?;
     warnings.extend(undone.warnings);
     let orders = archive.orders_folder();
-    Ok(Undone { turn: undone.turn, replaced: undone.replaced, was_edited, submissions, orders, warnings })
+    Ok(Undone {
+        turn: undone.turn,
+        replaced: undone.replaced,
+        was_edited,
+        submissions,
+        orders,
+        warnings,
+    })
 }
 
 /// Undoing a turn that the workbook does not follow, such as one of an older copy, would not take it back one turn.
 fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
     let next = i64::from(last.number) + 1;
-    let Some(Campaign { game, .. }) = Campaign::open(path).ok().filter(|found| found.game.turn() != next)
+    let Some(Campaign { game, .. }) = Campaign::open(path)
+        .ok()
+        .filter(|found| found.game.turn() != next)
     else {
         return Ok(());
     };
@@ -59,7 +77,10 @@ fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
         game.turn(),
         last.number
     ));
-    let help = format!("to go back to before turn {} all the same, set Turn to {next}", last.number);
+    let help = format!(
+        "to go back to before turn {} all the same, set Turn to {next}",
+        last.number
+    );
     Err(game.point(problem.help(help), Settings, setting::TURN))
 }
 
@@ -74,7 +95,10 @@ fn with_its_seed(turn: &ArchivedTurn) -> Result<Option<Vec<u8>>, Failure> {
     seeded.set(Settings, setting::SEED, record.seed);
     let mut edits = game::edits(&campaign.book.sheets, &campaign.game, &seeded)?.edits;
     // The other edits would be the `Next from` columns', which belong to the end of a turn.
-    let sheet = campaign.game.address(Settings.any(), setting::RULES.slot).map(|at| at.sheet);
+    let sheet = campaign
+        .game
+        .address(Settings.any(), setting::RULES.slot)
+        .map(|at| at.sheet);
     edits.retain(|edit| Some(&edit.sheet) == sheet.as_ref());
     Ok(Some(campaign.book.write(&edits)?))
 }

@@ -21,7 +21,18 @@ const ESSENTIALS: [(&str, &[&str]); 5] = [
     ("Orders", &["Nation", "Order", "Status"]),
     ("Battles", &["Place", "Side", "Nation", "Losses", "Result"]),
     ("Roster", &["Nation", "ID", "Type", "Count", "Men", "Place"]),
-    ("Treasury", &["Nation", "Opening", "Income", "Spent", "Maintenance", "Other", "Closing"]),
+    (
+        "Treasury",
+        &[
+            "Nation",
+            "Opening",
+            "Income",
+            "Spent",
+            "Maintenance",
+            "Other",
+            "Closing",
+        ],
+    ),
     ("Dice", &["Die", "Result"]),
 ];
 
@@ -50,15 +61,23 @@ pub fn verify(path: &Path) -> Result<Vec<Verified>, Failure> {
     let turns = replay::played_turns(path)?;
     // A few at a time, since a large game fills memory.
     let batches = turns.chunks(rayon::current_num_threads());
-    Ok(batches.flat_map(|batch| batch.par_iter().map(Verified::of).collect::<Vec<_>>()).collect())
+    Ok(batches
+        .flat_map(|batch| batch.par_iter().map(Verified::of).collect::<Vec<_>>())
+        .collect())
 }
 
 impl Verified {
     fn of(turn: &ArchivedTurn) -> Self {
         let record = TurnRecord::of(turn);
-        let other_version = record.as_ref().ok().map(|it| it.version.clone()).filter(|it| it != VERSION);
-        let mut problems =
-            record.map_or_else(|failure| failure.problems().to_vec(), |record| check(turn, &record));
+        let other_version = record
+            .as_ref()
+            .ok()
+            .map(|it| it.version.clone())
+            .filter(|it| it != VERSION);
+        let mut problems = record.map_or_else(
+            |failure| failure.problems().to_vec(),
+            |record| check(turn, &record),
+        );
         for problem in &mut problems {
             problem.message = format!("turn {}: {}", turn.number, problem.message);
         }
@@ -67,7 +86,12 @@ impl Verified {
             (_, true) => Verdict::Changed,
             _ => Verdict::OtherVersion,
         };
-        Self { turn: turn.number, verdict, other_version, problems }
+        Self {
+            turn: turn.number,
+            verdict,
+            other_version,
+            problems,
+        }
     }
 }
 
@@ -84,22 +108,31 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
         Ok((after, files)) => compare(turn, record, Some(after), files),
         Err(_) if !is_ours => compare(turn, record, None, &[]),
         Err(failure) => {
-            let problem = Problem::error("it cannot be played again, because:").at(turn.folder.display());
+            let problem =
+                Problem::error("it cannot be played again, because:").at(turn.folder.display());
             [&[problem], failure.problems()].concat()
         }
     };
     if !is_ours && problems.is_empty() {
-        let results =
-            replayed.ok().and_then(|(_, files)| files.into_iter().find(|(path, _)| path == RESULTS));
-        problems.extend(disagreement(turn, results.map(|(_, bytes)| bytes)).map(|how| {
-            Problem::warning(format!("version {} played it, and version {VERSION} {how}", record.version))
+        let results = replayed
+            .ok()
+            .and_then(|(_, files)| files.into_iter().find(|(path, _)| path == RESULTS));
+        problems.extend(
+            disagreement(turn, results.map(|(_, bytes)| bytes)).map(|how| {
+                Problem::warning(format!(
+                    "version {} played it, and version {VERSION} {how}",
+                    record.version
+                ))
                 .at(turn.folder.display())
                 .help("its files are as they were written; that version can confirm them")
-        }));
+            }),
+        );
     }
-    let is_intact = std::fs::read(turn.before()).is_ok_and(|bytes| digest::hash(&bytes) == record.before);
+    let is_intact =
+        std::fs::read(turn.before()).is_ok_and(|bytes| digest::hash(&bytes) == record.before);
     if !is_intact && !problems.is_empty() {
-        problems = vec![Problem::error("this file is lost, or was changed").at(turn.before().display())];
+        problems =
+            vec![Problem::error("this file is lost, or was changed").at(turn.before().display())];
     }
     problems.extend(lost_submissions(turn, record));
     problems
@@ -113,15 +146,31 @@ fn compare(
     files: &[(String, Vec<u8>)],
 ) -> Problems {
     let is_ours = record.version == VERSION;
-    let fresh: HashMap<&str, &[u8]> = files.iter().map(|(path, bytes)| (path.as_str(), &bytes[..])).collect();
-    let names: BTreeSet<&str> =
-        record.files.keys().map(String::as_str).chain(fresh.keys().copied().filter(|_| is_ours)).collect();
-    let reports =
-        names.iter().map(|&name| (turn.folder.join(name), record.files.get(name), fresh.get(name).copied()));
-    let all: Vec<_> = std::iter::once((turn.after(), Some(&record.after), after)).chain(reports).collect();
+    let fresh: HashMap<&str, &[u8]> = files
+        .iter()
+        .map(|(path, bytes)| (path.as_str(), &bytes[..]))
+        .collect();
+    let names: BTreeSet<&str> = record
+        .files
+        .keys()
+        .map(String::as_str)
+        .chain(fresh.keys().copied().filter(|_| is_ours))
+        .collect();
+    let reports = names.iter().map(|&name| {
+        (
+            turn.folder.join(name),
+            record.files.get(name),
+            fresh.get(name).copied(),
+        )
+    });
+    let all: Vec<_> = std::iter::once((turn.after(), Some(&record.after), after))
+        .chain(reports)
+        .collect();
     let changes = all.par_iter().filter_map(|(path, hash, fresh)| {
         let problem = |message: String| Some(Problem::error(message).at(path.display()));
-        let Ok(kept) = std::fs::read(path) else { return problem("this file is missing".into()) };
+        let Ok(kept) = std::fs::read(path) else {
+            return problem("this file is missing".into());
+        };
         if *fresh == Some(&kept) {
             return None;
         }
@@ -145,9 +194,15 @@ fn difference(path: &Path, kept: Vec<u8>, fresh: &[u8]) -> Option<String> {
     let name = path.to_string_lossy();
     let Ok(fresh) = Book::from_bytes(&name, fresh.to_vec()) else {
         let is_kept = |byte: &&u8| **byte != b'\r';
-        return kept.iter().filter(is_kept).ne(fresh.iter().filter(is_kept)).then(String::new);
+        return kept
+            .iter()
+            .filter(is_kept)
+            .ne(fresh.iter().filter(is_kept))
+            .then(String::new);
     };
-    let Ok(kept) = Book::from_bytes(&name, kept) else { return Some(": it cannot be read".into()) };
+    let Ok(kept) = Book::from_bytes(&name, kept) else {
+        return Some(": it cannot be read".into());
+    };
     let in_sheet = |fresh: &Sheet| match kept.sheet(&fresh.name) {
         Some(kept) => first_difference(kept, fresh),
         None => Some(format!(": it has no sheet {}", fresh.name)),
@@ -157,27 +212,43 @@ fn difference(path: &Path, kept: Vec<u8>, fresh: &[u8]) -> Option<String> {
 
 fn first_difference(kept: &Sheet, fresh: &Sheet) -> Option<String> {
     let rows = fresh.rows.iter().chain(&kept.rows);
-    rows.flat_map(|row| row.cells.iter().map(|cell| (row.number, cell.column))).find_map(|(row, column)| {
-        let [is, should] = [kept, fresh].map(|sheet| shown(sheet.cell(row, column)));
-        let at = || kept.address(row, column);
-        (is != should).then(|| format!(": {} is \"{is}\", and the replay gives \"{should}\"", at()))
-    })
+    rows.flat_map(|row| row.cells.iter().map(|cell| (row.number, cell.column)))
+        .find_map(|(row, column)| {
+            let [is, should] = [kept, fresh].map(|sheet| shown(sheet.cell(row, column)));
+            let at = || kept.address(row, column);
+            (is != should)
+                .then(|| format!(": {} is \"{is}\", and the replay gives \"{should}\"", at()))
+        })
 }
 
 /// How this version's results differ in their essentials from those that another wrote, if they do.
 fn disagreement(turn: &ArchivedTurn, results: Option<Vec<u8>>) -> Option<String> {
-    let books = [turn.read(RESULTS).ok(), results].map(|bytes| Book::from_bytes(RESULTS, bytes?).ok());
-    let [Some(kept), Some(fresh)] = &books else { return Some("cannot play it again".into()) };
+    let books =
+        [turn.read(RESULTS).ok(), results].map(|bytes| Book::from_bytes(RESULTS, bytes?).ok());
+    let [Some(kept), Some(fresh)] = &books else {
+        return Some("cannot play it again".into());
+    };
     let differs = |(sheet, headers): &&(&str, &[&str])| {
         cells::table(kept, sheet, headers) != cells::table(fresh, sheet, headers)
     };
-    ESSENTIALS.iter().find(differs).map(|(sheet, _)| format!("gives a different {sheet} sheet"))
+    ESSENTIALS
+        .iter()
+        .find(differs)
+        .map(|(sheet, _)| format!("gives a different {sheet} sheet"))
 }
 
 fn lost_submissions(turn: &ArchivedTurn, record: &TurnRecord) -> Option<Problem> {
-    let kept: BTreeSet<String> =
-        turn.submissions().iter().flatten().map(|file| digest::hash(&file.bytes)).collect();
-    let problem =
-        Problem::error("a file that a player sent is lost, or was changed").at(turn.folder.display());
-    record.submissions.iter().any(|hash| !kept.contains(hash)).then_some(problem)
+    let kept: BTreeSet<String> = turn
+        .submissions()
+        .iter()
+        .flatten()
+        .map(|file| digest::hash(&file.bytes))
+        .collect();
+    let problem = Problem::error("a file that a player sent is lost, or was changed")
+        .at(turn.folder.display());
+    record
+        .submissions
+        .iter()
+        .any(|hash| !kept.contains(hash))
+        .then_some(problem)
 }

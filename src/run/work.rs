@@ -28,11 +28,19 @@ pub struct Worked {
 impl Worked {
     pub fn out(path: &Path, coming: Coming, due: Option<NextDue>) -> Result<Self, Failure> {
         let mut record = begin_record(&coming)?;
-        let late_warnings = Vec::from_iter(due.as_ref().and_then(|due| due.warning(&coming.campaign.game)));
+        let late_warnings = Vec::from_iter(
+            due.as_ref()
+                .and_then(|due| due.warning(&coming.campaign.game)),
+        );
         record.is_overdue = !late_warnings.is_empty();
         record.due = due.map(|due| due.time.to_string().into());
 
-        let Coming { campaign, received, last, undone } = coming;
+        let Coming {
+            campaign,
+            received,
+            last,
+            undone,
+        } = coming;
         let history = last.map_or(vec![], |(turn, _)| record::standings(&turn));
         let mut turn = Replayed::play(campaign, record, history, Detail::Reports)?;
         let saved = turn.saved()?;
@@ -44,32 +52,72 @@ impl Worked {
 
         let (after, files) = turn.write(&saved.edits)?;
         let book = &turn.campaign.book;
-        let before = book.bytes().map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?;
+        let before = book
+            .bytes()
+            .map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?;
         let summary = turn.played(Summary::of);
         turn.record.seal(&before, &after, &files);
         turn.history.extend(report::standings(&turn.outcome));
-        let kept = turn.record.files(turn.campaign.abilities.sources(), &turn.history)?;
-        let files = files.into_iter().map(|(path, bytes)| (path.into(), bytes)).chain(kept);
+        let kept = turn
+            .record
+            .files(turn.campaign.abilities.sources(), &turn.history)?;
+        let files = files
+            .into_iter()
+            .map(|(path, bytes)| (path.into(), bytes))
+            .chain(kept);
         let files = files.chain(record::csv_files(path)).collect();
         let number = turn.record.turn;
         // Nothing need wait while a large game's memory is given back.
         rayon::spawn(move || drop((turn, saved.edits)));
-        Ok(Self { number, late_warnings, before, after, files, submissions: received.files, summary })
+        Ok(Self {
+            number,
+            late_warnings,
+            before,
+            after,
+            files,
+            submissions: received.files,
+            summary,
+        })
     }
 
     pub fn new_turn(&self) -> NewTurn<'_> {
-        let Self { number, before, after, files, submissions, .. } = self;
-        NewTurn { number: *number, before, after, files, submissions }
+        let Self {
+            number,
+            before,
+            after,
+            files,
+            submissions,
+            ..
+        } = self;
+        NewTurn {
+            number: *number,
+            before,
+            after,
+            files,
+            submissions,
+        }
     }
 
     /// The turn once it is in `folder`, with the `next` turn's workbook.
     pub fn ran(self, folder: PathBuf, next: PathBuf) -> Ran {
-        Ran { folder, next, summary: self.summary, late_warnings: self.late_warnings }
+        Ran {
+            folder,
+            next,
+            summary: self.summary,
+            late_warnings: self.late_warnings,
+        }
     }
 }
 
 /// All that is known before the turn is played.
-fn begin_record(Coming { campaign, received, last, undone }: &Coming) -> Result<TurnRecord, Problem> {
+fn begin_record(
+    Coming {
+        campaign,
+        received,
+        last,
+        undone,
+    }: &Coming,
+) -> Result<TurnRecord, Problem> {
     let mut warnings = [received.warnings.as_slice(), &campaign.warnings].concat();
     let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
     Ok(TurnRecord {
@@ -80,8 +128,14 @@ fn begin_record(Coming { campaign, received, last, undone }: &Coming) -> Result<
         is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
         is_rerun: undone.is_some(),
         intake: received.intake.clone(),
-        submissions: received.files.iter().map(|file| digest::hash(&file.bytes)).collect(),
-        edits: last.as_ref().map_or(vec![], |(turn, _)| edits::since(turn, &campaign.book, &mut warnings)),
+        submissions: received
+            .files
+            .iter()
+            .map(|file| digest::hash(&file.bytes))
+            .collect(),
+        edits: last.as_ref().map_or(vec![], |(turn, _)| {
+            edits::since(turn, &campaign.book, &mut warnings)
+        }),
         warnings,
         ..TurnRecord::default()
     })
@@ -89,19 +143,36 @@ fn begin_record(Coming { campaign, received, last, undone }: &Coming) -> Result<
 
 /// Tells the GM whose reports differ from those of the turn that was undone, the notice of the rerun aside.
 fn changed_reports(turn: &Replayed, earlier: &TurnRecord) -> Result<Problem, Problem> {
-    let files = turn.played(|played| report::files(&Played { is_rerun: earlier.is_rerun, ..*played }))?;
-    let changed = files.iter().filter(|(path, bytes)| earlier.files.get(path) != Some(&digest::hash(bytes)));
-    let changed: BTreeSet<&str> = changed.filter_map(|(path, _)| Some(path.rsplit_once('/')?.0)).collect();
+    let files = turn.played(|played| {
+        report::files(&Played {
+            is_rerun: earlier.is_rerun,
+            ..*played
+        })
+    })?;
+    let changed = files
+        .iter()
+        .filter(|(path, bytes)| earlier.files.get(path) != Some(&digest::hash(bytes)));
+    let changed: BTreeSet<&str> = changed
+        .filter_map(|(path, _)| Some(path.rsplit_once('/')?.0))
+        .collect();
     let (game, folders) = (&turn.outcome.game, report::folder_names(&turn.outcome.game));
-    let has_changed =
-        |nation: &NationId| changed.contains(format!("players/{}", folders[nation.index()]).as_str());
-    let players = game.all().filter(has_changed).map(|nation| game.name(nation));
-    let readers: Vec<&str> = players.chain(changed.contains("public").then_some("the public")).collect();
+    let has_changed = |nation: &NationId| {
+        changed.contains(format!("players/{}", folders[nation.index()]).as_str())
+    };
+    let players = game
+        .all()
+        .filter(has_changed)
+        .map(|nation| game.name(nation));
+    let readers: Vec<&str> = players
+        .chain(changed.contains("public").then_some("the public"))
+        .collect();
     Ok(if readers.is_empty() {
         Problem::warning("this turn was run again, and no report has changed")
     } else {
         let whose = name::join(readers, "and");
-        Problem::warning(format!("this turn was run again, and the reports for {whose} have changed"))
-            .help("if the old ones were sent out, send these in their place")
+        Problem::warning(format!(
+            "this turn was run again, and the reports for {whose} have changed"
+        ))
+        .help("if the old ones were sent out, send these in their place")
     })
 }

@@ -86,7 +86,14 @@ pub enum Written {
 
 impl Column {
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
-        Self { name, also: &[], kind, help, blank: Blank::Nothing, written: Written::Never }
+        Self {
+            name,
+            also: &[],
+            kind,
+            help,
+            blank: Blank::Nothing,
+            written: Written::Never,
+        }
     }
 
     pub const fn also(self, also: &'static [&'static str]) -> Self {
@@ -94,27 +101,45 @@ impl Column {
     }
 
     pub const fn required(self) -> Self {
-        Self { blank: Blank::Required, ..self }
+        Self {
+            blank: Blank::Required,
+            ..self
+        }
     }
 
     pub const fn blank_is(self, text: &'static str) -> Self {
-        Self { blank: Blank::Is(text), ..self }
+        Self {
+            blank: Blank::Is(text),
+            ..self
+        }
     }
 
     pub const fn blank_is_rule(self, rule: &'static str) -> Self {
-        Self { blank: Blank::Rule(rule), ..self }
+        Self {
+            blank: Blank::Rule(rule),
+            ..self
+        }
     }
 
     pub const fn written(self) -> Self {
-        Self { written: Written::Yes, ..self }
+        Self {
+            written: Written::Yes,
+            ..self
+        }
     }
 
     pub const fn written_rarely(self) -> Self {
-        Self { written: Written::Rarely, ..self }
+        Self {
+            written: Written::Rarely,
+            ..self
+        }
     }
 
     pub const fn written_if_present(self) -> Self {
-        Self { written: Written::IfPresent, ..self }
+        Self {
+            written: Written::IfPresent,
+            ..self
+        }
     }
 
     /// Its name, then its other names.

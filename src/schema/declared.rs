@@ -44,7 +44,13 @@ pub struct Columns {
 }
 
 impl Columns {
-    pub const NONE: Self = Self { settings: &[], nations: &[], units: &[], places: &[], types: &[] };
+    pub const NONE: Self = Self {
+        settings: &[],
+        nations: &[],
+        units: &[],
+        places: &[],
+        types: &[],
+    };
 }
 
 /// A name that scripts use, and what it means.

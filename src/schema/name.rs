@@ -16,7 +16,11 @@ pub fn key(name: &str) -> Text {
         return str::from_utf8(&short[..length]).unwrap_or_default().into();
     }
     let mut key = SmolStrBuilder::new();
-    for c in name.nfkd().flat_map(char::to_lowercase).filter(|&c| !is_spacing(c)) {
+    for c in name
+        .nfkd()
+        .flat_map(char::to_lowercase)
+        .filter(|&c| !is_spacing(c))
+    {
         match c {
             // Only these marks are accents. In Hindi or Japanese a mark makes another letter.
             '\u{300}'..='\u{36f}' => {}
@@ -38,7 +42,11 @@ pub fn key(name: &str) -> Text {
 }
 
 fn is_spacing(c: char) -> bool {
-    c.is_whitespace() || matches!(c, '_' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
+    c.is_whitespace()
+        || matches!(
+            c,
+            '_' | '\u{ad}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}'
+        )
 }
 
 /// Whether two spellings are one name.
@@ -73,7 +81,9 @@ pub fn did_you_mean<'a>(typed: &str, names: impl IntoIterator<Item = &'a str>) -
 
 /// The items of a list that is separated by commas, semicolons or line ends.
 pub fn split_list(list: &str) -> impl Iterator<Item = &str> {
-    list.split([',', ';', '\n']).map(str::trim).filter(|item| !item.is_empty())
+    list.split([',', ';', '\n'])
+        .map(str::trim)
+        .filter(|item| !item.is_empty())
 }
 
 /// `a, b and c`, with `last` as the joining word.
@@ -91,9 +101,13 @@ pub fn join<T: AsRef<str>>(items: impl IntoIterator<Item = T>, last: &str) -> St
 pub fn join_some<T: AsRef<str>>(items: impl IntoIterator<Item = T>, most: usize) -> String {
     let mut items = items.into_iter();
     let named: Vec<T> = items.by_ref().take(most).collect();
-    let more =
-        Some(items.count()).filter(|&more| more > 0).map(|more| format!("{} more", number::show(more)));
-    join(named.iter().map(AsRef::as_ref).chain(more.as_deref()), "and")
+    let more = Some(items.count())
+        .filter(|&more| more > 0)
+        .map(|more| format!("{} more", number::show(more)));
+    join(
+        named.iter().map(AsRef::as_ref).chain(more.as_deref()),
+        "and",
+    )
 }
 
 #[cfg(test)]

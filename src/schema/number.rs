@@ -13,7 +13,10 @@ pub fn round(number: Decimal, places: u32) -> Decimal {
 
 /// The nearest whole number, held within [`LARGEST`].
 pub fn whole(number: Decimal) -> i64 {
-    round(number, 0).clamp((-LARGEST).into(), LARGEST.into()).to_i64().unwrap_or_default()
+    round(number, 0)
+        .clamp((-LARGEST).into(), LARGEST.into())
+        .to_i64()
+        .unwrap_or_default()
 }
 
 /// `part / all`, or 0 where there is nothing to divide by.
@@ -38,7 +41,9 @@ pub fn to_float(number: Decimal) -> f64 {
 
 /// The number that a text is, if it is written exactly as one, so that `007` keeps its noughts.
 pub fn written_exactly(text: &str) -> Option<Decimal> {
-    text.parse().ok().filter(|number: &Decimal| text.len() <= 15 && number.normalize().to_string() == text)
+    text.parse()
+        .ok()
+        .filter(|number: &Decimal| text.len() <= 15 && number.normalize().to_string() == text)
 }
 
 /// The number to at most six places, with no separators: `2500`, `0.25`.

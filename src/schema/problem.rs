@@ -33,22 +33,37 @@ pub enum Severity {
 impl Problem {
     /// A mistake that stops the turn.
     pub fn error(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Error, at: None, message: message.into(), source_line: None, help: None }
+        Self {
+            severity: Severity::Error,
+            at: None,
+            message: message.into(),
+            source_line: None,
+            help: None,
+        }
     }
 
     /// Something that the GM should see, and that stops nothing.
     pub fn warning(message: impl Into<String>) -> Self {
-        Self { severity: Severity::Warning, ..Self::error(message) }
+        Self {
+            severity: Severity::Warning,
+            ..Self::error(message)
+        }
     }
 
     /// Points the problem at a place.
     pub fn at(self, place: impl fmt::Display) -> Self {
-        Self { at: Some(place.to_string()), ..self }
+        Self {
+            at: Some(place.to_string()),
+            ..self
+        }
     }
 
     /// Says what would be right.
     pub fn help(self, help: impl Into<String>) -> Self {
-        Self { help: Some(help.into()), ..self }
+        Self {
+            help: Some(help.into()),
+            ..self
+        }
     }
 
     pub fn is_error(&self) -> bool {
@@ -64,7 +79,11 @@ impl From<Problem> for Problems {
 
 impl fmt::Display for Problem {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(if self.is_error() { "error: " } else { "warning: " })?;
+        f.write_str(if self.is_error() {
+            "error: "
+        } else {
+            "warning: "
+        })?;
         if let Some(at) = &self.at {
             write!(f, "{at}: ")?;
         }
@@ -89,7 +108,13 @@ pub struct Address {
 
 impl fmt::Display for Address {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}!{}{}", self.sheet, column_letters(self.column), u64::from(self.row) + 1)
+        write!(
+            f,
+            "{}!{}{}",
+            self.sheet,
+            column_letters(self.column),
+            u64::from(self.row) + 1
+        )
     }
 }
 

@@ -116,7 +116,9 @@ impl RuleValue {
         match text {
             "" => Self::Blank,
             "yes" | "no" => Self::Flag(text == "yes"),
-            _ => text.parse().map_or_else(|_| Self::Text(text.into()), Self::Number),
+            _ => text
+                .parse()
+                .map_or_else(|_| Self::Text(text.into()), Self::Number),
         }
     }
 }
@@ -133,7 +135,11 @@ impl Allowed {
             let most = most.parse().unwrap_or(Decimal::from(Self::BOUND));
             let is_whole = text.starts_with("whole ");
             let whole = Self::Whole(number::whole(least), number::whole(most));
-            return if is_whole { whole } else { Self::Number(least, most) };
+            return if is_whole {
+                whole
+            } else {
+                Self::Number(least, most)
+            };
         }
         match (text.split_once(" of "), example) {
             (Some(("one", table)), _) => Self::Entry(table.into()),
@@ -171,7 +177,11 @@ impl fmt::Display for Allowed {
         };
         match self {
             Self::Number(least, most) => write!(f, "a number{}", range(*least, *most)),
-            Self::Whole(least, most) => write!(f, "a whole number{}", range((*least).into(), (*most).into())),
+            Self::Whole(least, most) => write!(
+                f,
+                "a whole number{}",
+                range((*least).into(), (*most).into())
+            ),
             Self::Flag => f.write_str("yes or no"),
             Self::Choice(words) => f.write_str(&name::join(words, "or")),
             Self::Entry(table) => write!(f, "a row of the {table} table"),

@@ -70,7 +70,10 @@ impl Rulebook {
                 source: Source::Rule(cell(0).into(), basis),
             }
         });
-        Self { rules: rules.collect(), tables: declared.tables.iter().map(RuleTable::built_in).collect() }
+        Self {
+            rules: rules.collect(),
+            tables: declared.tables.iter().map(RuleTable::built_in).collect(),
+        }
     }
 
     /// The rule that the rule set's own code calls `name`.
@@ -81,19 +84,29 @@ impl Rulebook {
     }
 
     pub fn table(&self, name: &str) -> Option<&RuleTable> {
-        self.tables.iter().find(|table| name::same(&table.name, name))
+        self.tables
+            .iter()
+            .find(|table| name::same(&table.name, name))
     }
 
     /// Every rule, the cells of tables included.
     pub fn all(&self) -> impl Iterator<Item = &Rule> {
-        let cells = self.tables.iter().flat_map(|table| &table.entries).flat_map(|entry| &entry.cells);
+        let cells = self
+            .tables
+            .iter()
+            .flat_map(|table| &table.entries)
+            .flat_map(|entry| &entry.cells);
         self.rules.iter().chain(cells.map(|(_, rule)| rule))
     }
 
     /// Every rule, to be changed.
     pub fn all_mut(&mut self) -> impl Iterator<Item = &mut Rule> {
         let entries = self.tables.iter_mut().flat_map(|table| &mut table.entries);
-        self.rules.iter_mut().chain(entries.flat_map(|entry| &mut entry.cells).map(|(_, rule)| rule))
+        self.rules.iter_mut().chain(
+            entries
+                .flat_map(|entry| &mut entry.cells)
+                .map(|(_, rule)| rule),
+        )
     }
 }
 
@@ -103,14 +116,24 @@ impl RuleTable {
         let header = records.next().unwrap_or_default();
         let rows: Vec<csv::StringRecord> = records.collect();
         let also = header.iter().position(|title| title == "Also");
-        let indices: Vec<usize> = (1..header.len()).filter(|&index| Some(index) != also).collect();
+        let indices: Vec<usize> = (1..header.len())
+            .filter(|&index| Some(index) != also)
+            .collect();
         let value = |row: &csv::StringRecord, index: usize| {
             RuleValue::built_in(row.get(index).unwrap_or_default().trim_end_matches('*'))
         };
         let columns = indices.iter().map(|&index| {
-            let (title, allowed) = header[index].split_once(" [").unwrap_or((&header[index], ""));
-            let example = rows.iter().map(|row| value(row, index)).find(|value| *value != RuleValue::Blank);
-            (title.into(), Allowed::built_in(allowed.trim_end_matches(']'), &example.unwrap_or_default()))
+            let (title, allowed) = header[index]
+                .split_once(" [")
+                .unwrap_or((&header[index], ""));
+            let example = rows
+                .iter()
+                .map(|row| value(row, index))
+                .find(|value| *value != RuleValue::Blank);
+            (
+                title.into(),
+                Allowed::built_in(allowed.trim_end_matches(']'), &example.unwrap_or_default()),
+            )
         });
         let mut table = Self {
             name: text.name.into(),
@@ -145,7 +168,11 @@ impl RuleTable {
             };
             (column.clone(), rule)
         });
-        Entry { name: name.into(), also: vec![], cells: cells.collect() }
+        Entry {
+            name: name.into(),
+            also: vec![],
+            cells: cells.collect(),
+        }
     }
 
     /// The row of exactly this name, as a loaded cell holds it.
@@ -157,8 +184,13 @@ impl RuleTable {
     pub fn find(&self, typed: &str) -> Option<&Entry> {
         let key = name::key(typed);
         self.get(typed).or_else(|| {
-            let is_called =
-                |entry: &&Entry| entry.also.iter().chain([&entry.name]).any(|n| name::key(n) == key);
+            let is_called = |entry: &&Entry| {
+                entry
+                    .also
+                    .iter()
+                    .chain([&entry.name])
+                    .any(|n| name::key(n) == key)
+            };
             self.entries.iter().find(is_called)
         })
     }
@@ -172,7 +204,11 @@ impl Entry {
     /// The cell in the column that the rule set's own code calls `column`.
     pub fn cell(&self, column: &str) -> &Rule {
         let found = self.cells.iter().find(|(name, _)| name == column);
-        debug_assert!(found.is_some(), "the row {} has no column {column}", self.name);
+        debug_assert!(
+            found.is_some(),
+            "the row {} has no column {column}",
+            self.name
+        );
         found.map_or(&NO_RULE, |(_, rule)| rule)
     }
 }
@@ -180,7 +216,11 @@ impl Entry {
 /// The rows of a CSV text that is built into the program.
 pub fn records(csv: &str) -> impl Iterator<Item = csv::StringRecord> {
     let mut reader = csv::ReaderBuilder::new();
-    reader.has_headers(false).flexible(true).comment(Some(b'#')).trim(csv::Trim::All);
+    reader
+        .has_headers(false)
+        .flexible(true)
+        .comment(Some(b'#'))
+        .trim(csv::Trim::All);
     reader.from_reader(csv.as_bytes()).into_records().flatten()
 }
 

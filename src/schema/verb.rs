@@ -85,7 +85,11 @@ impl Verb {
     }
 
     pub const fn target(self, target: Need, aim: Aim) -> Self {
-        Self { target, aim, ..self }
+        Self {
+            target,
+            aim,
+            ..self
+        }
     }
 
     /// `Count` is a whole number from 1, unless [`Verb::count_is`] says otherwise.

@@ -7,7 +7,8 @@ use foldhash::HashMap;
 
 use super::library::{self, File};
 use crate::game::{
-    AnyRow, Game, Holder, OwnTable, RowId, Settings, TableId, Value, leader, nation, place, setting, unit,
+    AnyRow, Game, Holder, OwnTable, RowId, Settings, TableId, Value, leader, nation, place,
+    setting, unit,
 };
 use crate::schema::{Problem, Problems, Source, Text, name};
 
@@ -110,7 +111,11 @@ impl Catalogue {
     /// The ability that a cell means by this name.
     pub fn find(&self, game: &Game, typed: &str) -> Option<usize> {
         let by_key = |name: &str| self.by_name.get(&library::key(name));
-        self.by_name.get(typed).or_else(|| by_key(typed)).or_else(|| by_key(game.unalias(typed))).copied()
+        self.by_name
+            .get(typed)
+            .or_else(|| by_key(typed))
+            .or_else(|| by_key(game.unalias(typed)))
+            .copied()
     }
 
     /// As [`Catalogue::find`], but says what is wrong and how to mend it.
@@ -143,8 +148,15 @@ impl Origin {
     /// A line, as workings and the list of changes cite it.
     pub fn source(&self, line: u32) -> Source {
         match self {
-            Self::File(file) => Source::Script { file: file.name.clone(), line },
-            Self::Row { when, last_line_of_when, .. } if line <= *last_line_of_when => when.source.clone(),
+            Self::File(file) => Source::Script {
+                file: file.name.clone(),
+                line,
+            },
+            Self::Row {
+                when,
+                last_line_of_when,
+                ..
+            } if line <= *last_line_of_when => when.source.clone(),
             Self::Row { change, .. } => change.source.clone(),
         }
     }
@@ -152,17 +164,37 @@ impl Origin {
     /// Points a problem at a line, and quotes it.
     pub fn point(&self, problem: Problem, line: u32) -> Problem {
         let quote = match self {
-            Self::File(file) => file.source.lines().nth(line.saturating_sub(1) as usize).unwrap_or_default(),
-            Self::Row { when, last_line_of_when, .. } if line <= *last_line_of_when => &when.text,
+            Self::File(file) => file
+                .source
+                .lines()
+                .nth(line.saturating_sub(1) as usize)
+                .unwrap_or_default(),
+            Self::Row {
+                when,
+                last_line_of_when,
+                ..
+            } if line <= *last_line_of_when => &when.text,
             Self::Row { change, .. } => &change.text,
         };
-        let quote = quote.trim().chars().take(200).map(|c| if c.is_control() { ' ' } else { c });
+        let quote = quote
+            .trim()
+            .chars()
+            .take(200)
+            .map(|c| if c.is_control() { ' ' } else { c });
         let source_line = Some(quote.collect::<String>()).filter(|quote| !quote.is_empty());
-        let help = problem.help.or_else(|| Some("look at each name and value in this line".into()));
+        let help = problem
+            .help
+            .or_else(|| Some("look at each name and value in this line".into()));
         let problem = Problem { help, ..problem };
         match self.source(line) {
-            Source::Game => Problem { source_line, ..problem.at(TableId::Abilities.name()) },
-            source => Problem { source_line, ..problem.at(source) },
+            Source::Game => Problem {
+                source_line,
+                ..problem.at(TableId::Abilities.name())
+            },
+            source => Problem {
+                source_line,
+                ..problem.at(source)
+            },
         }
     }
 }
@@ -181,7 +213,11 @@ impl Hook {
 
     /// The name that its function has in a script.
     pub fn name(self) -> String {
-        let word = |figure: &str| figure.replace(|c: char| !c.is_alphanumeric(), "_").to_lowercase();
+        let word = |figure: &str| {
+            figure
+                .replace(|c: char| !c.is_alphanumeric(), "_")
+                .to_lowercase()
+        };
         match self {
             Self::TurnStart => "turn_start".into(),
             Self::TurnEnd => "turn_end".into(),
@@ -232,8 +268,12 @@ pub fn abilities_cell(holder: Holder) -> (AnyRow, usize) {
 
 /// Every row that can hold an ability.
 pub fn all_holders(game: &Game) -> impl Iterator<Item = Holder> {
-    let rows = |table: TableId| (0..game.table(table).len()).map(move |index| AnyRow { table, index });
-    HOLDERS.into_iter().flat_map(move |(table, _)| rows(table)).filter_map(holder_at)
+    let rows =
+        |table: TableId| (0..game.table(table).len()).map(move |index| AnyRow { table, index });
+    HOLDERS
+        .into_iter()
+        .flat_map(move |(table, _)| rows(table))
+        .filter_map(holder_at)
 }
 
 /// A row as a holder, if it can be one.
@@ -250,5 +290,11 @@ pub fn holder_at(row: AnyRow) -> Option<Holder> {
 
 /// The names in a cell that is a list.
 pub fn names_in(list: &Value) -> impl Iterator<Item = &Text> {
-    list.items().iter().filter_map(|item| if let Value::Text(name) = item { Some(name) } else { None })
+    list.items().iter().filter_map(|item| {
+        if let Value::Text(name) = item {
+            Some(name)
+        } else {
+            None
+        }
+    })
 }

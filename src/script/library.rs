@@ -48,25 +48,39 @@ impl Library {
         let mut library = Self::of_files(vec![]);
         let entries = match std::fs::read_dir(&path) {
             Ok(entries) => entries,
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => {
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
                 return library;
             }
             Err(error) => {
-                library.problems.push(Problem::error(format!("cannot be read: {error}")).at(path.display()));
+                library
+                    .problems
+                    .push(Problem::error(format!("cannot be read: {error}")).at(path.display()));
                 return library;
             }
         };
         let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
         paths.sort();
-        paths.iter().filter(|path| path.is_file()).for_each(|path| library.read(path));
+        paths
+            .iter()
+            .filter(|path| path.is_file())
+            .for_each(|path| library.read(path));
         library
     }
 
     /// These file names and sources, and then the shipped ones.
     pub fn of_files(mut files: Vec<(String, String)>) -> Self {
         files.sort();
-        let own = files.iter().map(|(name, source)| File::new(name, source)).collect();
-        Self { own, problems: vec![], misnamed: vec![] }
+        let own = files
+            .iter()
+            .map(|(name, source)| File::new(name, source))
+            .collect();
+        Self {
+            own,
+            problems: vec![],
+            misnamed: vec![],
+        }
     }
 
     fn read(&mut self, path: &Path) {
@@ -79,8 +93,12 @@ impl Library {
             return self.misnamed.push(name.into());
         }
         let problem = match path.metadata().map(|about| about.len()) {
-            Ok(size) if size > LARGEST_FILE => Problem::error("this file is too large to be a script")
-                .help(format!("a script is plain text, of at most {} KB", LARGEST_FILE / 1024)),
+            Ok(size) if size > LARGEST_FILE => {
+                Problem::error("this file is too large to be a script").help(format!(
+                    "a script is plain text, of at most {} KB",
+                    LARGEST_FILE / 1024
+                ))
+            }
             _ => match std::fs::read(path) {
                 Ok(bytes) => return self.own.push(File::new(&name, &text::decode(&bytes))),
                 Err(error) => Problem::error(format!("cannot be read: {error}")),
@@ -96,9 +114,13 @@ impl Library {
             match files.iter().find(|earlier| earlier.key() == file.key()) {
                 None => files.push(file.clone()),
                 Some(earlier) => problems.push(
-                    Problem::error(format!("{} is the script of {} too", earlier.name, file.ability()))
-                        .at(&file.name)
-                        .help("rename or remove one of the two"),
+                    Problem::error(format!(
+                        "{} is the script of {} too",
+                        earlier.name,
+                        file.ability()
+                    ))
+                    .at(&file.name)
+                    .help("rename or remove one of the two"),
                 ),
             }
         }
@@ -110,15 +132,25 @@ impl Library {
 
     /// A file that would be an ability's script, but for how its name ends.
     pub(super) fn misnamed(&self, ability: &str) -> Option<&str> {
-        let is_meant = |file: &&String| file.split('.').next().is_some_and(|stem| key(stem) == key(ability));
+        let is_meant = |file: &&String| {
+            file.split('.')
+                .next()
+                .is_some_and(|stem| key(stem) == key(ability))
+        };
         self.misnamed.iter().find(is_meant).map(String::as_str)
     }
 }
 
 impl File {
     fn new(name: &str, source: &str) -> Self {
-        let source = source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        Self { name: name.into(), source: source.into() }
+        let source = source
+            .trim_start_matches('\u{feff}')
+            .replace("\r\n", "\n")
+            .replace('\r', "\n");
+        Self {
+            name: name.into(),
+            source: source.into(),
+        }
     }
 
     /// The scripts that are built into the program.
@@ -128,16 +160,26 @@ impl File {
 
     /// Whether it is a shipped script, or an unchanged copy of one.
     pub fn is_shipped(&self) -> bool {
-        SHIPPED.iter().any(|(name, source)| self.name == *name && self.source.lines().eq(source.lines()))
+        SHIPPED
+            .iter()
+            .any(|(name, source)| self.name == *name && self.source.lines().eq(source.lines()))
     }
 
     /// `Warrior King`, for `warrior_king.rhai`.
     pub fn ability(&self) -> Text {
         let capitalise = |word: &str| {
             let mut letters = word.chars();
-            letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect::<String>()
+            letters
+                .next()
+                .into_iter()
+                .flat_map(char::to_uppercase)
+                .chain(letters)
+                .collect::<String>()
         };
-        let words = self.stem().split(['_', ' ']).filter(|word| !word.is_empty());
+        let words = self
+            .stem()
+            .split(['_', ' '])
+            .filter(|word| !word.is_empty());
         words.map(capitalise).collect::<Vec<_>>().join(" ").into()
     }
 
@@ -146,18 +188,29 @@ impl File {
     }
 
     fn stem(&self) -> &str {
-        self.name.rsplit_once('.').map_or(&self.name, |(stem, _)| stem)
+        self.name
+            .rsplit_once('.')
+            .map_or(&self.name, |(stem, _)| stem)
     }
 }
 
 /// What an ability's name and its file's name share. Punctuation is left out, as people leave it out of files' names.
 pub fn key(ability: &str) -> Text {
-    name::key(ability).chars().filter(|&c| !c.is_ascii_punctuation() || c == '+').collect()
+    name::key(ability)
+        .chars()
+        .filter(|&c| !c.is_ascii_punctuation() || c == '+')
+        .collect()
 }
 
 /// `warrior_king.rhai`, for `Warrior King`.
 pub fn file_name(ability: &str) -> String {
     let plain: String = ability.to_lowercase().replace(['\'', '’'], "");
     let words = plain.split(|c: char| c.is_whitespace() || c.is_ascii_punctuation() && c != '+');
-    format!("{}.rhai", words.filter(|word| !word.is_empty()).collect::<Vec<_>>().join("_"))
+    format!(
+        "{}.rhai",
+        words
+            .filter(|word| !word.is_empty())
+            .collect::<Vec<_>>()
+            .join("_")
+    )
 }

@@ -33,7 +33,12 @@ impl Abilities {
     /// Reads and checks every ability, and lists every mistake and warning. The game may have others.
     pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Self, Problems) {
         let (catalogue, problems) = load::load(game, sheets, library);
-        (Self { catalogue: Arc::new(catalogue) }, problems)
+        (
+            Self {
+                catalogue: Arc::new(catalogue),
+            },
+            problems,
+        )
     }
 
     /// Hooks for any number of turns of the game, on this thread.
@@ -43,11 +48,15 @@ impl Abilities {
 
     /// The file name and source of every script that the game could use: its own, and the shipped ones in play.
     pub fn sources(&self) -> Vec<(String, String)> {
-        let files =
-            self.catalogue.abilities.iter().filter_map(|ability| {
-                ability.file.as_ref().filter(|file| ability.is_used || !file.is_shipped())
-            });
-        files.map(|file| (file.name.to_string(), file.source.to_string())).collect()
+        let files = self.catalogue.abilities.iter().filter_map(|ability| {
+            ability
+                .file
+                .as_ref()
+                .filter(|file| ability.is_used || !file.is_shipped())
+        });
+        files
+            .map(|file| (file.name.to_string(), file.source.to_string()))
+            .collect()
     }
 
     /// What `turnsheet scripts` says of each.

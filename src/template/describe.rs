@@ -16,7 +16,9 @@ pub fn sheet(table: TableId) -> &'static str {
         TableId::Places => "The map. A game may do without one.",
         TableId::Leaders => "Kings and generals, whose abilities reach their armies.",
         TableId::Orders => "One row for each order. The run writes how it ended beside it.",
-        TableId::Types => "What each type of unit costs and can do. Change a number, or add a type.",
+        TableId::Types => {
+            "What each type of unit costs and can do. Change a number, or add a type."
+        }
         TableId::Routes => "The roads between places, with their lengths and rivers.",
         TableId::Effects => {
             "Whatever lasts from turn to turn, such as a march or a wait. The run keeps it, and you may edit it."
@@ -101,11 +103,13 @@ pub fn columns_read(verb: &Verb) -> String {
         (target, verb.target),
         ("Count".into(), verb.count),
     ];
-    let read = columns.into_iter().filter_map(|(column, need): (String, Need)| match need {
-        Need::Unused => None,
-        Need::Optional => Some(format!("({column})")),
-        Need::Required => Some(column),
-    });
+    let read = columns
+        .into_iter()
+        .filter_map(|(column, need): (String, Need)| match need {
+            Need::Unused => None,
+            Need::Optional => Some(format!("({column})")),
+            Need::Required => Some(column),
+        });
     read.collect::<Vec<_>>().join(", ")
 }
 

@@ -21,12 +21,15 @@ pub fn blank(rules: &Declared) -> Vec<String> {
     let [forces, order] = rules.first_steps;
     let nations = "In Nations, type each nation's name. Only the name is needed: hover over any header to see what \
         its column is for, and leave blank what you do not use.";
-    let map = format!("In Places, type the map: each place, its Owner and its Neighbours. {forces}");
+    let map =
+        format!("In Places, type the map: each place, its Owner and its Neighbours. {forces}");
     let orders = format!(
         "In Orders, type this turn's orders, one to a row, and leave Turn and Result blank. Try {order}. The Order \
          guide sheet says which columns each order needs."
     );
-    [nations, &map, &orders, PLAY, READ, AGAIN].map(String::from).into()
+    [nations, &map, &orders, PLAY, READ, AGAIN]
+        .map(String::from)
+        .into()
 }
 
 /// What to do with a sample campaign.
@@ -47,14 +50,24 @@ pub fn start_here(
     pages: &[Page],
     steps: &[impl AsRef<str>],
 ) -> Result<(), XlsxError> {
-    let sheet = book.sheet("Start here", true)?.set_screen_gridlines(false).set_print_fit_to_pages(1, 1);
-    sheet.set_column_width(0, 15)?.set_column_width(1, TEXT_WIDTH as f64)?.set_row_height(0, 32)?;
+    let sheet = book
+        .sheet("Start here", true)?
+        .set_screen_gridlines(false)
+        .set_print_fit_to_pages(1, 1);
+    sheet
+        .set_column_width(0, 15)?
+        .set_column_width(1, TEXT_WIDTH as f64)?
+        .set_row_height(0, 32)?;
     sheet.write_string_with_format(0, 0, format!("A game of {}", rules.name), &style::title())?;
     let mut guide = Guide { sheet, row: 1 };
     guide.line("The game", rules.about)?;
     guide.line(
         "Its rules",
-        &format!("From {}. {}", rules.credit, rules.house_procedure.unwrap_or_default()),
+        &format!(
+            "From {}. {}",
+            rules.credit,
+            rules.house_procedure.unwrap_or_default()
+        ),
     )?;
     guide.heading("What to do")?;
     for (number, step) in (1..).zip(steps) {
@@ -76,9 +89,17 @@ pub fn start_here(
 
 pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Result<(), XlsxError> {
     let rows = verbs(rules).map(|verb| {
-        let options: Vec<String> =
-            verb.options.iter().map(|option| describe::option(option, rulebook)).collect();
-        cells![verb.name, verb.help, describe::columns_read(verb), options.join("; ")]
+        let options: Vec<String> = verb
+            .options
+            .iter()
+            .map(|option| describe::option(option, rulebook))
+            .collect();
+        cells![
+            verb.name,
+            verb.help,
+            describe::columns_read(verb),
+            options.join("; ")
+        ]
     });
     let columns = [
         ("To order", Look::Text),

@@ -37,15 +37,19 @@ enum Offer {
 
 impl Lists {
     pub fn new(rules: &Declared, rulebook: &Rulebook, pages: &[Page]) -> Self {
-        let mut lists = Self { lists: vec![], dropdowns: vec![] };
+        let mut lists = Self {
+            lists: vec![],
+            dropdowns: vec![],
+        };
         for page in pages {
             let setting = |row: &Vec<String>| {
                 declared_columns(TableId::Settings, rules).find(|known| known.name == row[0])
             };
             let cells: Vec<((u32, u32), u16, Option<&Column>)> = match page.table {
-                Some(TableId::Settings) => {
-                    (1..).zip(&page.rows).map(|(index, row)| ((index, index), 1, setting(row))).collect()
-                }
+                Some(TableId::Settings) => (1..)
+                    .zip(&page.rows)
+                    .map(|(index, row)| ((index, index), 1, setting(row)))
+                    .collect(),
                 _ => (0..)
                     .zip(&page.columns)
                     .map(|(index, (_, declared))| ((1, ROWS), index, *declared))
@@ -54,7 +58,12 @@ impl Lists {
             for (rows, column, declared) in cells {
                 let offer = declared.and_then(|declared| offer(rules, rulebook, page, declared));
                 if let Some(range) = offer.and_then(|offer| lists.range(offer, pages)) {
-                    lists.dropdowns.push(Dropdown { page: page.name.clone(), rows, column, range });
+                    lists.dropdowns.push(Dropdown {
+                        page: page.name.clone(),
+                        rows,
+                        column,
+                        range,
+                    });
                 }
             }
         }
@@ -63,8 +72,15 @@ impl Lists {
 
     /// A dropdown only warns, since the program takes more than it lists: aliases, special orders, new rows.
     pub fn add_dropdowns(&self, sheet: &mut Worksheet, page: &Page) -> Result<(), XlsxError> {
-        for Dropdown { rows, column, range, .. } in
-            self.dropdowns.iter().filter(|dropdown| dropdown.page == page.name)
+        for Dropdown {
+            rows,
+            column,
+            range,
+            ..
+        } in self
+            .dropdowns
+            .iter()
+            .filter(|dropdown| dropdown.page == page.name)
         {
             let dropdown = DataValidation::new()
                 .allow_list_formula(Formula::new(range))
@@ -94,9 +110,15 @@ impl Lists {
             }
             Offer::Names(table) => {
                 let page = pages.iter().find(|page| page.table == Some(table))?;
-                let names_a_row =
-                    |(title, _): &(String, _)| ["Nation", "Place", "Type"].contains(&title.as_str());
-                (table.name(), page.columns.iter().position(names_a_row)?, 2, NAMES)
+                let names_a_row = |(title, _): &(String, _)| {
+                    ["Nation", "Place", "Type"].contains(&title.as_str())
+                };
+                (
+                    table.name(),
+                    page.columns.iter().position(names_a_row)?,
+                    2,
+                    NAMES,
+                )
             }
         };
         let letters = column_letters(column as u32);
@@ -105,14 +127,20 @@ impl Lists {
 }
 
 fn offer(rules: &Declared, rulebook: &Rulebook, page: &Page, column: &Column) -> Option<Offer> {
-    let words = |words: &mut dyn Iterator<Item = &str>| Some(Offer::Words(words.map(String::from).collect()));
+    let words = |words: &mut dyn Iterator<Item = &str>| {
+        Some(Offer::Words(words.map(String::from).collect()))
+    };
     match (page.table, column.name, column.kind) {
         (Some(TableId::Orders), "Order", _) => words(&mut verbs(rules).map(|verb| verb.name)),
-        (Some(TableId::Abilities), "Figure", _) => words(&mut figures(rules).map(|figure| figure.name)),
+        (Some(TableId::Abilities), "Figure", _) => {
+            words(&mut figures(rules).map(|figure| figure.name))
+        }
         (None, "Rule", _) if page.name == HOUSE_RULES => {
             words(&mut rulebook.all().map(|rule| rule.name.as_str()))
         }
-        (Some(TableId::Orders), "Nation", _) | (_, _, Kind::Nation) => Some(Offer::Names(TableId::Nations)),
+        (Some(TableId::Orders), "Nation", _) | (_, _, Kind::Nation) => {
+            Some(Offer::Names(TableId::Nations))
+        }
         (Some(TableId::Orders), "From" | "Place", _) | (_, _, Kind::Place) => {
             Some(Offer::Names(TableId::Places))
         }

@@ -34,7 +34,9 @@ impl Page {
         lists: Option<&Lists>,
     ) -> Result<(), XlsxError> {
         let sheet = book.sheet(&self.name, true)?;
-        let formats: Vec<Format> = (0..self.columns.len()).map(|index| self.format(index)).collect();
+        let formats: Vec<Format> = (0..self.columns.len())
+            .map(|index| self.format(index))
+            .collect();
         for (index, format) in formats.iter().enumerate() {
             sheet
                 .set_column_width(index as u16, self.width(index) as f64)?
@@ -51,7 +53,11 @@ impl Page {
         {
             sheet.autofilter(0, 0, self.rows.len() as u32, self.columns.len() as u16 - 1)?;
         }
-        sheet.set_row_height(0, 21)?.set_freeze_panes(1, 1)?.set_repeat_rows(0, 0)?.set_print_gridlines(true);
+        sheet
+            .set_row_height(0, 21)?
+            .set_freeze_panes(1, 1)?
+            .set_repeat_rows(0, 0)?
+            .set_print_gridlines(true);
         lists.map_or(Ok(()), |lists| lists.add_dropdowns(sheet, self))
     }
 
@@ -63,7 +69,11 @@ impl Page {
     ) -> Result<(), XlsxError> {
         let (title, declared) = &self.columns[index];
         let is_own = declared.is_none() && self.table != Some(TableId::Settings);
-        let format = if is_own { style::header().set_background_color(OWN) } else { style::header() };
+        let format = if is_own {
+            style::header().set_background_color(OWN)
+        } else {
+            style::header()
+        };
         sheet.write_string_with_format(0, index as u16, title, &format)?;
         if let Some(column) = declared {
             let text = describe::note(column, rulebook);
@@ -71,7 +81,10 @@ impl Page {
             sheet.insert_note(
                 0,
                 index as u16,
-                &Note::new(text).add_author_prefix(false).set_width(260).set_height(height),
+                &Note::new(text)
+                    .add_author_prefix(false)
+                    .set_width(260)
+                    .set_height(height),
             )?;
         }
         Ok(())
@@ -90,7 +103,9 @@ impl Page {
             _ if title == "Value" => style::body().set_align(FormatAlign::Left),
             _ if self.cells(index).any(is_large) => inset(style::number(0)),
             Some((Kind::Number(..) | Kind::Whole(..), _)) => inset(style::body()),
-            _ if self.cells(index).any(|text| source::number(text).is_some()) => inset(style::body()),
+            _ if self.cells(index).any(|text| source::number(text).is_some()) => {
+                inset(style::body())
+            }
             _ if index == 0 => style::body().set_bold(),
             _ => style::body(),
         }
@@ -98,8 +113,13 @@ impl Page {
 
     fn width(&self, index: usize) -> usize {
         let (title, declared) = &self.columns[index];
-        let length =
-            |text: &str| if text.starts_with('=') { FORMULA_WIDTH } else { text.chars().count() + 4 };
+        let length = |text: &str| {
+            if text.starts_with('=') {
+                FORMULA_WIDTH
+            } else {
+                text.chars().count() + 4
+            }
+        };
         let widest = self.cells(index).map(length).max();
         let usual = match declared.map(|column| column.kind) {
             Some(Kind::Number(..) | Kind::Whole(..) | Kind::Flag) => 0,
@@ -110,7 +130,10 @@ impl Page {
         if self.is_prose(index) {
             PROSE_WIDTH
         } else {
-            widest.unwrap_or(usual).min(WIDEST_TEXT).max(title.len() + 5)
+            widest
+                .unwrap_or(usual)
+                .min(WIDEST_TEXT)
+                .max(title.len() + 5)
         }
     }
 

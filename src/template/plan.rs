@@ -25,11 +25,21 @@ const TABLES: [TableId; 11] = [
 pub fn blank(rules: &BuiltIn) -> Vec<Page> {
     let sample = sample_pages(rules);
     let in_sample = |table: TableId| sample.iter().find(|page| page.table == Some(table));
-    let tables = TABLES.into_iter().filter(|&table| table != TableId::Routes || in_sample(table).is_some());
-    let mut pages: Vec<Page> = tables.map(|table| empty_page(rules, table, in_sample(table))).collect();
+    let tables = TABLES
+        .into_iter()
+        .filter(|&table| table != TableId::Routes || in_sample(table).is_some());
+    let mut pages: Vec<Page> = tables
+        .map(|table| empty_page(rules, table, in_sample(table)))
+        .collect();
     pages.push(house_rules_page(vec![]));
-    let settings = [("Name", "My game"), ("Rules", rules.declared.name), ("Turn", "1")];
-    pages[0].rows = settings.map(|(setting, value)| vec![setting.into(), value.into()]).into();
+    let settings = [
+        ("Name", "My game"),
+        ("Rules", rules.declared.name),
+        ("Turn", "1"),
+    ];
+    pages[0].rows = settings
+        .map(|(setting, value)| vec![setting.into(), value.into()])
+        .into();
     complete(rules, pages)
 }
 
@@ -58,7 +68,9 @@ pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<Page> {
         .into()
     };
     let mut listed = house_rules_page(rulebook.all().map(row).collect());
-    listed.columns.extend(["Basis", "May be", "Meaning"].map(|title| (title.into(), None)));
+    listed
+        .columns
+        .extend(["Basis", "May be", "Meaning"].map(|title| (title.into(), None)));
     complete(rules, vec![listed, empty_page(rules, TableId::Types, None)])
 }
 
@@ -76,28 +88,50 @@ fn complete(rules: &BuiltIn, mut pages: Vec<Page>) -> Vec<Page> {
 
 fn add_settings(rules: &BuiltIn, page: &mut Page) {
     let rulebook = Rulebook::built_in(rules.declared);
-    page.columns = ["Setting", "Value", "What it means"].map(|title| (title.into(), None)).into();
+    page.columns = ["Setting", "Value", "What it means"]
+        .map(|title| (title.into(), None))
+        .into();
     for setting in declared_columns(TableId::Settings, rules.declared) {
-        let value = if setting.name == "Format" { game::FORMAT.to_string() } else { String::new() };
-        let index = page.rows.iter().position(|row| row[0] == setting.name).unwrap_or_else(|| {
-            page.rows.push(vec![setting.name.into(), value]);
-            page.rows.len() - 1
-        });
+        let value = if setting.name == "Format" {
+            game::FORMAT.to_string()
+        } else {
+            String::new()
+        };
+        let index = page
+            .rows
+            .iter()
+            .position(|row| row[0] == setting.name)
+            .unwrap_or_else(|| {
+                page.rows.push(vec![setting.name.into(), value]);
+                page.rows.len() - 1
+            });
         page.rows[index].resize(2, String::new());
         page.rows[index].push(describe::meaning(setting, &rulebook));
     }
 }
 
 fn add_unit_types(rules: &BuiltIn, page: &mut Page) {
-    let mut built_in = source::records(&rules.declared.unit_types.lines().collect::<Vec<_>>()).into_iter();
+    let mut built_in =
+        source::records(&rules.declared.unit_types.lines().collect::<Vec<_>>()).into_iter();
     let header = built_in.next().unwrap_or_default();
     for row in built_in {
-        if page.rows.iter().all(|listed| !name::same(&listed[0], &row[0])) {
+        if page
+            .rows
+            .iter()
+            .all(|listed| !name::same(&listed[0], &row[0]))
+        {
             let cell = |(title, _): &(String, _)| {
-                header.iter().position(|known| known == title).and_then(|index| row.get(index))
+                header
+                    .iter()
+                    .position(|known| known == title)
+                    .and_then(|index| row.get(index))
             };
-            page.rows
-                .push(page.columns.iter().map(|column| cell(column).cloned().unwrap_or_default()).collect());
+            page.rows.push(
+                page.columns
+                    .iter()
+                    .map(|column| cell(column).cloned().unwrap_or_default())
+                    .collect(),
+            );
         }
     }
 }
@@ -105,17 +139,38 @@ fn add_unit_types(rules: &BuiltIn, page: &mut Page) {
 /// The columns that the sample uses come first, since a new game will want those first too.
 fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&Page>) -> Page {
     let mut columns: Vec<&'static Column> = declared_columns(table, rules.declared).collect();
-    let rank = |column: &Column| sample?.columns.iter().position(|(title, _)| title == column.name);
+    let rank = |column: &Column| {
+        sample?
+            .columns
+            .iter()
+            .position(|(title, _)| title == column.name)
+    };
     if table != TableId::Orders {
         columns.sort_by_key(|column| rank(column).unwrap_or(usize::MAX));
     }
-    let columns = columns.into_iter().map(|column| (column.name.into(), Some(column))).collect();
-    Page { name: table.name().into(), table: Some(table), columns, rows: vec![] }
+    let columns = columns
+        .into_iter()
+        .map(|column| (column.name.into(), Some(column)))
+        .collect();
+    Page {
+        name: table.name().into(),
+        table: Some(table),
+        columns,
+        rows: vec![],
+    }
 }
 
 fn house_rules_page(rows: Vec<Vec<String>>) -> Page {
-    let columns = game::HOUSE_RULE_COLUMNS.iter().map(|column| (column.name.into(), Some(column))).collect();
-    Page { name: HOUSE_RULES.into(), table: None, columns, rows }
+    let columns = game::HOUSE_RULE_COLUMNS
+        .iter()
+        .map(|column| (column.name.into(), Some(column)))
+        .collect();
+    Page {
+        name: HOUSE_RULES.into(),
+        table: None,
+        columns,
+        rows,
+    }
 }
 
 fn sample_pages(rules: &BuiltIn) -> Vec<Page> {
@@ -126,10 +181,22 @@ fn sample_pages(rules: &BuiltIn) -> Vec<Page> {
             return house_rules_page(rows.collect());
         }
         let table = TableId::ALL.into_iter().find(|table| table.name() == name);
-        let declared =
-            |title: &str| declared_columns(table?, rules.declared).find(|column| column.name == title);
-        let columns = header.iter().map(|title| (title.clone(), declared(title))).collect();
-        Page { name: name.into(), table, columns, rows: rows.collect() }
+        let declared = |title: &str| {
+            declared_columns(table?, rules.declared).find(|column| column.name == title)
+        };
+        let columns = header
+            .iter()
+            .map(|title| (title.clone(), declared(title)))
+            .collect();
+        Page {
+            name: name.into(),
+            table,
+            columns,
+            rows: rows.collect(),
+        }
     };
-    source::sections(rules.sample).into_iter().map(page).collect()
+    source::sections(rules.sample)
+        .into_iter()
+        .map(page)
+        .collect()
 }

@@ -16,7 +16,10 @@ const END: &str = "<!-- end -->";
 
 #[test]
 fn the_reference_tables_are_current() {
-    for path in fs::read_dir(project("docs")).unwrap().map(|entry| entry.unwrap().path()) {
+    for path in fs::read_dir(project("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+    {
         if path.extension().is_some_and(|extension| extension == "md") {
             let page = fs::read_to_string(&path).unwrap();
             keep_current(&path, filled(&page) == page, filled(&page).as_bytes());
@@ -27,10 +30,16 @@ fn the_reference_tables_are_current() {
 #[test]
 fn the_sample_workbooks_are_current() {
     for rules in rules::ALL {
-        let (path, made) =
-            (project(&format!("sheets/{}.xlsx", rules.declared.name)), super::example(rules).unwrap());
+        let (path, made) = (
+            project(&format!("sheets/{}.xlsx", rules.declared.name)),
+            super::example(rules).unwrap(),
+        );
         let sheets = Book::from_bytes("made.xlsx", made.clone()).unwrap().sheets;
-        keep_current(&path, Book::open(&path).is_ok_and(|kept| kept.sheets == sheets), &made);
+        keep_current(
+            &path,
+            Book::open(&path).is_ok_and(|kept| kept.sheets == sheets),
+            &made,
+        );
     }
 }
 
@@ -38,7 +47,11 @@ fn keep_current(path: &Path, is_current: bool, bytes: &[u8]) {
     if std::env::var_os("UPDATE").is_some() {
         fs::write(path, bytes).unwrap();
     } else {
-        assert!(is_current, "{} is out of date: run `UPDATE=1 cargo test --lib reference`", path.display());
+        assert!(
+            is_current,
+            "{} is out of date: run `UPDATE=1 cargo test --lib reference`",
+            path.display()
+        );
     }
 }
 
@@ -50,7 +63,10 @@ fn filled(page: &str) -> String {
     let mut parts = page.split(START);
     let first = parts.next().unwrap().to_owned();
     parts.fold(first, |page, part| {
-        let (what, rest) = (part.split_once(" -->").unwrap().0, part.split_once(END).unwrap().1);
+        let (what, rest) = (
+            part.split_once(" -->").unwrap().0,
+            part.split_once(END).unwrap().1,
+        );
         format!("{page}{START}{what} -->\n{}{END}{rest}", generated(what))
     })
 }
@@ -62,7 +78,11 @@ fn generated(what: &str) -> String {
     }
     let no_rules = Rulebook::default();
     let Some(rules) = rules::named(name).map(|rules| rules.declared) else {
-        return if kind == "orders" { orders(shared_orders::VERBS, &no_rules) } else { shared_sheet(name) };
+        return if kind == "orders" {
+            orders(shared_orders::VERBS, &no_rules)
+        } else {
+            shared_sheet(name)
+        };
     };
     let rulebook = Rulebook::built_in(rules);
     match kind {
@@ -78,28 +98,52 @@ fn generated(what: &str) -> String {
 }
 
 fn shared_sheet(name: &str) -> String {
-    let no_rules = Declared { columns: Columns::NONE, ..*rules::ALL[0].declared };
-    let (purpose, columns): (&str, Vec<&Column>) = match TableId::ALL
-        .into_iter()
-        .find(|table| table.name() == name)
-    {
-        Some(table) => (describe::sheet(table), declared_columns(table, &no_rules).collect()),
-        None => {
-            let sheets =
-                [("House Rules", HOUSE_RULE_COLUMNS), ("Aliases", ALIAS_COLUMNS), ("Layout", LAYOUT_COLUMNS)];
-            ("", sheets.into_iter().find(|(sheet, _)| *sheet == name).unwrap().1.iter().collect())
-        }
+    let no_rules = Declared {
+        columns: Columns::NONE,
+        ..*rules::ALL[0].declared
     };
+    let (purpose, columns): (&str, Vec<&Column>) =
+        match TableId::ALL.into_iter().find(|table| table.name() == name) {
+            Some(table) => (
+                describe::sheet(table),
+                declared_columns(table, &no_rules).collect(),
+            ),
+            None => {
+                let sheets = [
+                    ("House Rules", HOUSE_RULE_COLUMNS),
+                    ("Aliases", ALIAS_COLUMNS),
+                    ("Layout", LAYOUT_COLUMNS),
+                ];
+                (
+                    "",
+                    sheets
+                        .into_iter()
+                        .find(|(sheet, _)| *sheet == name)
+                        .unwrap()
+                        .1
+                        .iter()
+                        .collect(),
+                )
+            }
+        };
     let first = if name == "Game" { "Setting" } else { "Column" };
     let table = table(
         &[first, "Takes", "Meaning"],
-        columns.into_iter().map(|column| column_row(column, &Rulebook::default())),
+        columns
+            .into_iter()
+            .map(|column| column_row(column, &Rulebook::default())),
     );
     format!("{purpose}\n\n{table}").trim_start().into()
 }
 
 fn own_columns(rules: &Declared, rulebook: &Rulebook) -> String {
-    let Columns { settings, nations, units, places, types } = rules.columns;
+    let Columns {
+        settings,
+        nations,
+        units,
+        places,
+        types,
+    } = rules.columns;
     let sheets = [
         ("Game", settings),
         ("Nations", nations),
@@ -108,7 +152,9 @@ fn own_columns(rules: &Declared, rulebook: &Rulebook) -> String {
         ("Unit Types", types),
     ];
     let rows = sheets.into_iter().flat_map(|(sheet, columns)| {
-        columns.iter().map(move |column| [vec![sheet.to_owned()], column_row(column, rulebook)].concat())
+        columns
+            .iter()
+            .map(move |column| [vec![sheet.to_owned()], column_row(column, rulebook)].concat())
     });
     table(&["Sheet", "Column", "Takes", "Meaning"], rows)
 }
@@ -123,28 +169,60 @@ fn column_row(column: &Column, rulebook: &Rulebook) -> Vec<String> {
 
 fn orders(verbs: &[Verb], rulebook: &Rulebook) -> String {
     let row = |verb: &Verb| {
-        let options: Vec<String> = verb.options.iter().map(|option| format!("`{}`", option.name)).collect();
-        vec![names(verb.name, verb.also), describe::columns_read(verb), options.join(", "), verb.help.into()]
+        let options: Vec<String> = verb
+            .options
+            .iter()
+            .map(|option| format!("`{}`", option.name))
+            .collect();
+        vec![
+            names(verb.name, verb.also),
+            describe::columns_read(verb),
+            options.join(", "),
+            verb.help.into(),
+        ]
     };
     let mut options: Vec<Vec<String>> = vec![];
-    for option in verbs.iter().flat_map(|verb| verb.options).map(|option| column_row(option, rulebook)) {
+    for option in verbs
+        .iter()
+        .flat_map(|verb| verb.options)
+        .map(|option| column_row(option, rulebook))
+    {
         if !options.contains(&option) {
             options.push(option);
         }
     }
-    let orders = table(&["Order", "Reads (optional in brackets)", "Options", "Does"], verbs.iter().map(row));
-    format!("{orders}\n{}", table(&["Option", "Takes", "Meaning"], options.into_iter()))
+    let orders = table(
+        &["Order", "Reads (optional in brackets)", "Options", "Does"],
+        verbs.iter().map(row),
+    );
+    format!(
+        "{orders}\n{}",
+        table(&["Option", "Takes", "Meaning"], options.into_iter())
+    )
 }
 
 fn terms<'a>(title: &str, terms: impl Iterator<Item = &'a Term>) -> String {
-    table(&[title, "Meaning"], terms.map(|term| vec![format!("`{}`", term.name), term.help.into()]))
+    table(
+        &[title, "Meaning"],
+        terms.map(|term| vec![format!("`{}`", term.name), term.help.into()]),
+    )
 }
 
 fn names(name: &str, also: &[&str]) -> String {
-    if also.is_empty() { format!("`{name}`") } else { format!("`{name}` (or {})", also.join(", ")) }
+    if also.is_empty() {
+        format!("`{name}`")
+    } else {
+        format!("`{name}` (or {})", also.join(", "))
+    }
 }
 
 fn table(header: &[&str], rows: impl Iterator<Item = Vec<String>>) -> String {
-    let rows: String = rows.map(|row| format!("| {} |\n", row.join(" | "))).collect();
-    format!("| {} |\n|{}\n{rows}", header.join(" | "), "---|".repeat(header.len()))
+    let rows: String = rows
+        .map(|row| format!("| {} |\n", row.join(" | ")))
+        .collect();
+    format!(
+        "| {} |\n|{}\n{rows}",
+        header.join(" | "),
+        "---|".repeat(header.len())
+    )
 }

@@ -6,8 +6,13 @@ use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 pub fn sections(source: &str) -> Vec<(&str, Vec<&str>)> {
     let mut sections: Vec<(&str, Vec<&str>)> = vec![];
     for line in source.lines() {
-        let heading = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
-        match (heading.filter(|name| !name.contains(']')), sections.last_mut()) {
+        let heading = line
+            .strip_prefix('[')
+            .and_then(|rest| rest.strip_suffix(']'));
+        match (
+            heading.filter(|name| !name.contains(']')),
+            sections.last_mut(),
+        ) {
             (Some(name), _) => sections.push((name, vec![])),
             (None, Some((_, lines))) => lines.push(line),
             (None, None) => {}
@@ -18,16 +23,26 @@ pub fn sections(source: &str) -> Vec<(&str, Vec<&str>)> {
 
 /// The rows of a section, as they would be typed. A cell that starts with `=` is a formula.
 pub fn records(lines: &[&str]) -> Vec<Vec<String>> {
-    let lines: Vec<&str> =
-        lines.iter().copied().filter(|line| !line.trim().is_empty() && !line.starts_with('#')).collect();
+    let lines: Vec<&str> = lines
+        .iter()
+        .copied()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'))
+        .collect();
     let text = lines.join("\n");
-    let reader = csv::ReaderBuilder::new().has_headers(false).flexible(true).from_reader(text.as_bytes());
+    let reader = csv::ReaderBuilder::new()
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
     reader.into_deserialize().flatten().collect()
 }
 
 /// The number in a cell that has nothing but digits, a sign and a point.
 pub fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|_| text.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || c == '.'))
+    text.parse().ok().filter(|_| {
+        text.trim_start_matches('-')
+            .chars()
+            .all(|c| c.is_ascii_digit() || c == '.')
+    })
 }
 
 /// Writes a cell of a source as if it were typed. This is never for users' text, which must stay text.

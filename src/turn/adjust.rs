@@ -27,8 +27,11 @@ impl Turn {
     /// A rule set calls this before it works out anything that depends on who won.
     pub fn decide(&mut self, battle: BattleId, winner: Option<Role>) -> Option<Role> {
         let fight = self.battle(battle);
-        let mut here =
-            self.rulings.iter().enumerate().filter(|(_, ruling)| name::same(&ruling.site, &fight.site));
+        let mut here = self
+            .rulings
+            .iter()
+            .enumerate()
+            .filter(|(_, ruling)| name::same(&ruling.site, &fight.site));
         let ruled = here.find_map(|(index, ruling)| match ruling.winner {
             Winner::Side(role) => Some((index, Some(role))),
             Winner::Nation(nation) => Some((index, Some(fight.role_of(nation)?))),
@@ -38,7 +41,9 @@ impl Turn {
         self.battle_mut(battle).winner = winner;
         if let Some((index, _)) = ruled {
             self.rulings[index].was_used = true;
-            self.battle_mut(battle).story.push("The GM decided the result.".into());
+            self.battle_mut(battle)
+                .story
+                .push("The GM decided the result.".into());
         }
         winner
     }
@@ -52,7 +57,10 @@ impl Turn {
                     Err(problem) => self.fail(problem),
                 }
             } else {
-                self.adjusted.push((row, self.game.rows_called(&self.game.get(row, adjustment::WHO))));
+                self.adjusted.push((
+                    row,
+                    self.game.rows_called(&self.game.get(row, adjustment::WHO)),
+                ));
             }
         }
     }
@@ -67,17 +75,25 @@ impl Turn {
             match (told, audience(&self.game, row)) {
                 (Ok(Some(what)), Ok(to)) => {
                     let reason = self.game.get(row, adjustment::REASON);
-                    let because = if reason.is_empty() { String::new() } else { format!(" ({reason})") };
-                    self.record
-                        .news
-                        .push(News { to, text: format!("By the GM's decision, {what}{because}.") });
+                    let because = if reason.is_empty() {
+                        String::new()
+                    } else {
+                        format!(" ({reason})")
+                    };
+                    self.record.news.push(News {
+                        to,
+                        text: format!("By the GM's decision, {what}{because}."),
+                    });
                 }
-                (told, audience) => {
-                    told.err().into_iter().chain(audience.err()).for_each(|problem| self.fail(problem))
-                }
+                (told, audience) => told
+                    .err()
+                    .into_iter()
+                    .chain(audience.err())
+                    .for_each(|problem| self.fail(problem)),
             }
             if self.game.is_blank(row, adjustment::TURN) {
-                self.game.set(row, adjustment::TURN, Value::Number(self.number().into()));
+                self.game
+                    .set(row, adjustment::TURN, Value::Number(self.number().into()));
             }
         }
     }
@@ -99,7 +115,9 @@ impl Turn {
         let ruling = self.rulings.iter().find(|ruling| ruling.row == row)?;
         let site = &ruling.site;
         if !ruling.was_used {
-            let warning = Problem::warning(format!("no battle at {site} was there for this row to decide"));
+            let warning = Problem::warning(format!(
+                "no battle at {site} was there for this row to decide"
+            ));
             self.warn(self.game.point(warning, row, adjustment::WHO));
             return None;
         }
@@ -112,26 +130,48 @@ impl Turn {
 
     /// Changes the cells of one row of the sheet, and says what it did.
     fn apply(&mut self, row: AdjustmentId) -> Result<String, Problem> {
-        let meant = self.adjusted.iter().find(|(known, _)| *known == row).map_or(&[][..], |(_, rows)| rows);
+        let meant = self
+            .adjusted
+            .iter()
+            .find(|(known, _)| *known == row)
+            .map_or(&[][..], |(_, rows)| rows);
         let cells = cells(&self.game, row, meant)?;
         let (reason, moment) = (self.game.get(row, adjustment::REASON), self.game.moment());
-        let why = if reason.is_empty() { Text::new_static("the GM's adjustment") } else { reason };
+        let why = if reason.is_empty() {
+            Text::new_static("the GM's adjustment")
+        } else {
+            reason
+        };
         let change = self.game.get(row, adjustment::CHANGE);
         let mut what = String::new();
         for &(target, slot) in &cells {
-            let written = self.changed(target, slot, &change).and_then(|(value, told)| {
-                what = told;
-                self.write_cell(target, slot, &value, &why)
-            });
+            let written = self
+                .changed(target, slot, &change)
+                .and_then(|(value, told)| {
+                    what = told;
+                    self.write_cell(target, slot, &value, &why)
+                });
             written.map_err(|problem| self.game.point(problem, row, adjustment::CHANGE))?;
         }
-        self.note_changes(moment, &why, &self.game.address(row.any(), adjustment::CHANGE.slot).into());
-        let (column, who) = (self.game.get(row, adjustment::COLUMN), self.game.get(row, adjustment::WHO));
+        self.note_changes(
+            moment,
+            &why,
+            &self.game.address(row.any(), adjustment::CHANGE.slot).into(),
+        );
+        let (column, who) = (
+            self.game.get(row, adjustment::COLUMN),
+            self.game.get(row, adjustment::WHO),
+        );
         Ok(format!("the {column} of {who} {what}"))
     }
 
     /// A cell's value after a change, and the change in words that do not give the old value away.
-    fn changed(&self, row: AnyRow, slot: usize, change: &Value) -> Result<(Value, String), Problem> {
+    fn changed(
+        &self,
+        row: AnyRow,
+        slot: usize,
+        change: &Value,
+    ) -> Result<(Value, String), Problem> {
         let typed = self.game.show(&read::value(&self.game, change, Kind::Any)?);
         let (op, rest) = Op::split(&typed);
         let number = read::number(&Value::text(rest));
@@ -139,11 +179,12 @@ impl Turn {
         let was = self.read_cell(row, slot);
         let is_sum = matches!(kind, Kind::Number(..) | Kind::Whole(..))
             || matches!(kind, Kind::Level(_)) && number.is_ok()
-            || kind == Kind::Any && number.is_ok() && (was.is_blank() || read::number(&was).is_ok());
+            || kind == Kind::Any
+                && number.is_ok()
+                && (was.is_blank() || read::number(&was).is_ok());
         if typed.is_empty() {
-            return Err(
-                Problem::error("Change is blank").help("write the change, or \"set\" to clear the cell")
-            );
+            return Err(Problem::error("Change is blank")
+                .help("write the change, or \"set\" to clear the cell"));
         }
         if op == Op::Set && rest.is_empty() {
             return Ok((Value::Blank, "is cleared".into()));
@@ -177,54 +218,90 @@ fn is_ruling(game: &Game, row: AdjustmentId) -> bool {
 fn ruling(game: &Game, row: AdjustmentId) -> Result<Ruling, Problem> {
     let mut site = game.get(row, adjustment::WHO);
     if game.has_map() {
-        let place: PlaceId =
-            game.named(&site).map_err(|problem| game.point(problem, row, adjustment::WHO))?;
+        let place: PlaceId = game
+            .named(&site)
+            .map_err(|problem| game.point(problem, row, adjustment::WHO))?;
         site = game.name(place).into();
     }
     let typed = game.show(&game.get(row, adjustment::CHANGE));
-    let typed = if let (Op::Set, rest) = Op::split(&typed) { rest } else { &typed };
+    let typed = if let (Op::Set, rest) = Op::split(&typed) {
+        rest
+    } else {
+        &typed
+    };
     let winner = match (game.named(typed), name::key(typed).as_str()) {
         (Ok(nation), _) => Winner::Nation(nation),
         (_, "attacker" | "attackers") => Winner::Side(Role::Attacker),
         (_, "defender" | "defenders") => Winner::Side(Role::Defender),
         (_, "draw" | "nobody" | "none") => Winner::Draw,
         (Err(mut problem), _) => {
-            problem.help.get_or_insert_with(|| "write a nation, attacker, defender or draw".into());
+            problem
+                .help
+                .get_or_insert_with(|| "write a nation, attacker, defender or draw".into());
             return Err(game.point(problem, row, adjustment::CHANGE));
         }
     };
-    Ok(Ruling { row, site, winner, was_used: false })
+    Ok(Ruling {
+        row,
+        site,
+        winner,
+        was_used: false,
+    })
 }
 
 /// The cells that a row of the sheet changes: one, or that column of every unit that `Who` means. If it
 /// now means nobody, those that it `meant` at the turn's start stand in.
-fn cells(game: &Game, row: AdjustmentId, meant: &[AnyRow]) -> Result<Vec<(AnyRow, usize)>, Problem> {
-    let (who, column) = (game.get(row, adjustment::WHO), game.get(row, adjustment::COLUMN));
-    let rows = Some(game.rows_called(&who)).filter(|rows| !rows.is_empty()).unwrap_or_else(|| meant.to_vec());
-    let with_column = |&row: &AnyRow| Some((row, game.table(row.table).find_slot(game.unalias(&column))?));
+fn cells(
+    game: &Game,
+    row: AdjustmentId,
+    meant: &[AnyRow],
+) -> Result<Vec<(AnyRow, usize)>, Problem> {
+    let (who, column) = (
+        game.get(row, adjustment::WHO),
+        game.get(row, adjustment::COLUMN),
+    );
+    let rows = Some(game.rows_called(&who))
+        .filter(|rows| !rows.is_empty())
+        .unwrap_or_else(|| meant.to_vec());
+    let with_column =
+        |&row: &AnyRow| Some((row, game.table(row.table).find_slot(game.unalias(&column))?));
     let mut cells: Vec<(AnyRow, usize)> = rows.iter().filter_map(with_column).collect();
     let owner = |(row, _): &(AnyRow, usize)| (row.table, row.to().map(|unit| game.nation_of(unit)));
     let (Some(first_row), first) = (rows.first(), cells.first().copied()) else {
         return Err(game.point(game.nobody_is_called(&who), row, adjustment::WHO));
     };
     let Some(first) = first else {
-        let names = game.table(first_row.table).slots().iter().map(|slot| slot.name.as_str());
-        let problem = Problem::error(format!("{} has no column called \"{column}\"", first_row.table.name()));
+        let names = game
+            .table(first_row.table)
+            .slots()
+            .iter()
+            .map(|slot| slot.name.as_str());
+        let problem = Problem::error(format!(
+            "{} has no column called \"{column}\"",
+            first_row.table.name()
+        ));
         return Err(game.point(
-            Problem { help: name::did_you_mean(&column, names), ..problem },
+            Problem {
+                help: name::did_you_mean(&column, names),
+                ..problem
+            },
             row,
             adjustment::COLUMN,
         ));
     };
     if cells.iter().any(|cell| owner(cell) != owner(&first)) {
-        let problem = Problem::error(format!("\"{who}\" could mean more than one row with a {column}")).help(
-            format!("for a unit, put its nation first, as in \"France: {who}\"; else rename one of them"),
-        );
+        let problem = Problem::error(format!(
+            "\"{who}\" could mean more than one row with a {column}"
+        ))
+        .help(format!(
+            "for a unit, put its nation first, as in \"France: {who}\"; else rename one of them"
+        ));
         return Err(game.point(problem, row, adjustment::WHO));
     }
     if let Some(unit) = first.0.to() {
         // An army means its living units, and a Count that is added is added to one row, not to each part.
-        let is_living = |(row, _): &(AnyRow, usize)| row.to().is_some_and(|unit| game.is_living(unit));
+        let is_living =
+            |(row, _): &(AnyRow, usize)| row.to().is_some_and(|unit| game.is_living(unit));
         if first.1 == unit::COUNT.slot && game.unit_with_id(game.nation_of(unit), &who).is_some() {
             cells.truncate(1);
         } else if cells.iter().any(is_living) {
@@ -239,9 +316,14 @@ fn audience(game: &Game, row: AdjustmentId) -> Result<Audience, Problem> {
     match name::key(&typed).as_str() {
         "" => Ok(Audience::Gm),
         "all" | "everyone" | "everybody" => Ok(Audience::All),
-        _ => game.named(&typed).map(Audience::Nation).map_err(|mut problem| {
-            problem.help.get_or_insert_with(|| "write a nation, \"all\", or nothing".into());
-            game.point(problem, row, adjustment::TELL)
-        }),
+        _ => game
+            .named(&typed)
+            .map(Audience::Nation)
+            .map_err(|mut problem| {
+                problem
+                    .help
+                    .get_or_insert_with(|| "write a nation, \"all\", or nothing".into());
+                game.point(problem, row, adjustment::TELL)
+            }),
     }
 }

@@ -77,11 +77,19 @@ impl Role {
     pub const BOTH: [Self; 2] = [Self::Attacker, Self::Defender];
 
     pub fn enemy(self) -> Self {
-        if self == Self::Attacker { Self::Defender } else { Self::Attacker }
+        if self == Self::Attacker {
+            Self::Defender
+        } else {
+            Self::Attacker
+        }
     }
 
     pub fn name(self) -> &'static str {
-        if self == Self::Attacker { "attacker" } else { "defender" }
+        if self == Self::Attacker {
+            "attacker"
+        } else {
+            "defender"
+        }
     }
 }
 
@@ -89,7 +97,14 @@ impl Clash {
     /// The clash that an order starts with these rows.
     pub fn of(order: &Order, target: NationId, units: Vec<UnitId>) -> Self {
         let (nation, place, site) = (order.nation, order.place, order.site.clone());
-        Self { nation, target, place, site, units, order: Some(order.clone()) }
+        Self {
+            nation,
+            target,
+            place,
+            site,
+            units,
+            order: Some(order.clone()),
+        }
     }
 }
 
@@ -100,19 +115,26 @@ impl Battle {
 
     /// The side on which a nation fights, if it does.
     pub fn role_of(&self, nation: NationId) -> Option<Role> {
-        Role::BOTH
-            .into_iter()
-            .find(|&role| self.side(role).parties.iter().any(|party| party.nation == nation))
+        Role::BOTH.into_iter().find(|&role| {
+            self.side(role)
+                .parties
+                .iter()
+                .any(|party| party.nation == nation)
+        })
     }
 
     /// `won`, `lost` or `draw`.
     pub fn result(&self, role: Role) -> &'static str {
-        self.winner.map_or("draw", |winner| if winner == role { "won" } else { "lost" })
+        self.winner
+            .map_or("draw", |winner| if winner == role { "won" } else { "lost" })
     }
 
     /// Counts losses against a nation of a side.
     pub fn add_losses(&mut self, role: Role, nation: NationId, losses: i64) {
-        if let Some(party) = self.sides[role as usize].parties.iter_mut().find(|party| party.nation == nation)
+        if let Some(party) = self.sides[role as usize]
+            .parties
+            .iter_mut()
+            .find(|party| party.nation == nation)
         {
             party.losses = party.losses.saturating_add(losses);
         }
@@ -121,17 +143,28 @@ impl Battle {
 
 impl Side {
     fn new(game: &Game, nation: NationId, units: Vec<UnitId>) -> Self {
-        let party = |nation: NationId| Party { nation, losses: 0, units: vec![] };
+        let party = |nation: NationId| Party {
+            nation,
+            losses: 0,
+            units: vec![],
+        };
         let mut parties = vec![party(nation)];
         for &unit in &units {
             let nation = game.nation_of(unit);
-            let index = parties.iter().position(|party| party.nation == nation).unwrap_or_else(|| {
-                parties.push(party(nation));
-                parties.len() - 1
-            });
+            let index = parties
+                .iter()
+                .position(|party| party.nation == nation)
+                .unwrap_or_else(|| {
+                    parties.push(party(nation));
+                    parties.len() - 1
+                });
             parties[index].units.push(unit);
         }
-        Self { parties, units, rows_then: game.unit_rows() }
+        Self {
+            parties,
+            units,
+            rows_then: game.unit_rows(),
+        }
     }
 
     /// The first attacker, or the target.
@@ -140,7 +173,9 @@ impl Side {
     }
 
     pub fn losses(&self) -> i64 {
-        self.parties.iter().fold(0, |losses, party| losses.saturating_add(party.losses))
+        self.parties
+            .iter()
+            .fold(0, |losses, party| losses.saturating_add(party.losses))
     }
 }
 
@@ -162,21 +197,50 @@ impl Turn {
     /// Starts a battle: the attackers are revealed, and scripts have their say. The sides are what is left
     /// after that.
     pub fn open_battle(&mut self, clash: Clash, defenders: Vec<UnitId>) -> BattleId {
-        let Clash { nation, target, place, site, units, order } = clash;
+        let Clash {
+            nation,
+            target,
+            place,
+            site,
+            units,
+            order,
+        } = clash;
         let battle = BattleId(self.record.battles.len());
-        let at = if site.is_empty() { String::new() } else { format!(" at {site}") };
-        let name = format!("{} attacks {}{at}", self.game.name(nation), self.game.name(target));
+        let at = if site.is_empty() {
+            String::new()
+        } else {
+            format!(" at {site}")
+        };
+        let name = format!(
+            "{} attacks {}{at}",
+            self.game.name(nation),
+            self.game.name(target)
+        );
         let stream = self.fresh_stream(&name, Owner::Battle(battle));
         units.iter().for_each(|&unit| self.game.reveal(unit));
-        let sides = [Side::new(&self.game, nation, units), Side::new(&self.game, target, defenders)];
-        self.record.battles.push(Battle { place, site, order, sides, winner: None, stream, story: vec![] });
+        let sides = [
+            Side::new(&self.game, nation, units),
+            Side::new(&self.game, target, defenders),
+        ];
+        self.record.battles.push(Battle {
+            place,
+            site,
+            order,
+            sides,
+            winner: None,
+            stream,
+            story: vec![],
+        });
 
         let moment = self.game.moment();
         Rc::clone(&self.hooks).before_battle(self, battle);
         if self.game.moment() != moment {
             self.reform_sides(battle, moment);
         }
-        for unit in Role::BOTH.map(|role| self.battle(battle).side(role).units.clone()).concat() {
+        for unit in Role::BOTH
+            .map(|role| self.battle(battle).side(role).units.clone())
+            .concat()
+        {
             self.game.mark(unit, |marks| marks.fought = true);
         }
         battle
@@ -185,7 +249,9 @@ impl Turn {
     /// Leaves out the rows that a script has since ended, moved or given away.
     fn reform_sides(&mut self, battle: BattleId, since: Moment) {
         let left = |change: Changed| match change {
-            Changed::Cell { row, slot, .. } if slot == unit::PLACE.slot || slot == unit::NATION.slot => {
+            Changed::Cell { row, slot, .. }
+                if slot == unit::PLACE.slot || slot == unit::NATION.slot =>
+            {
                 row.to()
             }
             _ => None,
@@ -197,7 +263,11 @@ impl Turn {
             units.retain(|unit| !gone.contains(unit));
             let mut side = Side::new(&self.game, old.nation(), units);
             for old in old.parties.iter().filter(|party| party.losses > 0) {
-                match side.parties.iter_mut().find(|party| party.nation == old.nation) {
+                match side
+                    .parties
+                    .iter_mut()
+                    .find(|party| party.nation == old.nation)
+                {
                     Some(party) => party.losses = old.losses,
                     None => side.parties.push(old.clone()),
                 }
@@ -221,12 +291,18 @@ impl Turn {
     /// For a figure of a whole side.
     pub fn about_side(&self, battle: BattleId, role: Role) -> About {
         let (fight, battle) = (self.battle(battle), Some((battle, role)));
-        About { battle, ..About::nation(fight.side(role).nation()).at(fight.place) }
+        About {
+            battle,
+            ..About::nation(fight.side(role).nation()).at(fight.place)
+        }
     }
 
     /// For a figure of one row in a battle.
     pub fn about_unit(&self, battle: BattleId, role: Role, unit: UnitId) -> About {
-        About { battle: Some((battle, role)), ..About::unit(&self.game, unit).at(self.battle(battle).place) }
+        About {
+            battle: Some((battle, role)),
+            ..About::unit(&self.game, unit).at(self.battle(battle).place)
+        }
     }
 
     /// Takes men from each unit of a row, and ends the row if it has none left. Gives the men lost in all.
@@ -254,7 +330,8 @@ impl Turn {
                 left.min(count)
             } else {
                 let men = self.game.men_in_all(&[unit]);
-                let share = number::whole(number::share(men, men_left).saturating_mul(left.into())).min(men);
+                let share = number::whole(number::share(men, men_left).saturating_mul(left.into()))
+                    .min(men);
                 men_left -= men;
                 // The first units of the row take the men that do not divide evenly.
                 let rest = self.game.split(unit, share % count);

@@ -2,7 +2,8 @@
 
 use super::{Account, Change, Turn};
 use crate::game::{
-    AnyRow, Changed, Game, Moment, NationId, RowId, TableId, UnitId, Value, nation, read, setting, unit,
+    AnyRow, Changed, Game, Moment, NationId, RowId, TableId, UnitId, Value, nation, read, setting,
+    unit,
 };
 use crate::schema::{Blank, Decimal, Problem, Source, Text, name};
 
@@ -10,33 +11,57 @@ impl Turn {
     /// A cell as the rules take it: a blank `Men` is full strength, and a blank `Covert` the nation's.
     pub fn read_cell(&self, row: AnyRow, slot: usize) -> Value {
         match (row.to::<UnitId>(), self.game.value(row, slot)) {
-            (Some(unit), Value::Blank) if slot == unit::MEN.slot => Value::Number(self.game.men(unit).into()),
-            (Some(unit), Value::Blank) if slot == unit::COVERT.slot => Value::Flag(self.game.is_covert(unit)),
+            (Some(unit), Value::Blank) if slot == unit::MEN.slot => {
+                Value::Number(self.game.men(unit).into())
+            }
+            (Some(unit), Value::Blank) if slot == unit::COVERT.slot => {
+                Value::Flag(self.game.is_covert(unit))
+            }
             (_, value) => value.clone(),
         }
     }
 
     /// Writes a value as it might be typed, with whatever else must change to match.
-    pub fn write_cell(&mut self, row: AnyRow, slot: usize, typed: &Value, why: &str) -> Result<(), Problem> {
+    pub fn write_cell(
+        &mut self,
+        row: AnyRow,
+        slot: usize,
+        typed: &Value,
+        why: &str,
+    ) -> Result<(), Problem> {
         let value = fit(&self.game, row, slot, typed)?;
         match (row.to::<NationId>(), row.to::<UnitId>()) {
-            (Some(nation), _) if slot == nation::TREASURY.slot => self.write_treasury(nation, &value, why)?,
+            (Some(nation), _) if slot == nation::TREASURY.slot => {
+                self.write_treasury(nation, &value, why)?
+            }
             (_, Some(unit)) => self.write_unit(unit, slot, value),
             _ => self.game.put(row, slot, value),
         }
         Ok(())
     }
 
-    fn write_treasury(&mut self, nation: NationId, value: &Value, why: &str) -> Result<(), Problem> {
+    fn write_treasury(
+        &mut self,
+        nation: NationId,
+        value: &Value,
+        why: &str,
+    ) -> Result<(), Problem> {
         let Value::Number(money) = *value else {
-            return Err(Problem::error("a treasury cannot be made blank during a turn").help("set it to 0"));
+            return Err(
+                Problem::error("a treasury cannot be made blank during a turn").help("set it to 0"),
+            );
         };
         let was = self.game.get(nation, nation::TREASURY);
         if was.is_none() {
             let problem = Problem::error(format!("{} keeps no treasury", self.game.name(nation)));
             return Err(problem.help("type a number in its Treasury cell to start one"));
         }
-        self.book(nation, Account::Other, money.saturating_sub(was.unwrap_or_default()), why);
+        self.book(
+            nation,
+            Account::Other,
+            money.saturating_sub(was.unwrap_or_default()),
+            why,
+        );
         Ok(())
     }
 
@@ -51,7 +76,9 @@ impl Turn {
             Value::Text(status) if slot == unit::STATUS.slot && is_an_end(&status) => {
                 self.game.end_row(unit, &status)
             }
-            _ if slot == unit::COUNT.slot && is_none && was_living => self.game.end_row(unit, "destroyed"),
+            _ if slot == unit::COUNT.slot && is_none && was_living => {
+                self.game.end_row(unit, "destroyed")
+            }
             _ if slot == unit::MEN.slot && is_none && was_living => {
                 self.game.set(unit, unit::MEN, Some(0));
                 self.game.end_row(unit, "destroyed");
@@ -71,13 +98,30 @@ impl Turn {
         let game = &self.game;
         let changes = game.changes_since(moment).map(|changed| {
             let (row, column, was, now) = match changed {
-                Changed::Row(row) => (row, Text::default(), Text::default(), Text::new_static("a new row")),
+                Changed::Row(row) => (
+                    row,
+                    Text::default(),
+                    Text::default(),
+                    Text::new_static("a new row"),
+                ),
                 Changed::Cell { row, slot, was } => {
                     let column = game.table(row.table).slots()[slot].name.clone();
-                    (row, column, game.show(&was), game.show(game.value(row, slot)))
+                    (
+                        row,
+                        column,
+                        game.show(&was),
+                        game.show(game.value(row, slot)),
+                    )
                 }
             };
-            Change { row, column, was, now, why: why.clone(), source: source.clone() }
+            Change {
+                row,
+                column,
+                was,
+                now,
+                why: why.clone(),
+                source: source.clone(),
+            }
         });
         self.record.changes.extend(changes);
     }
@@ -87,17 +131,25 @@ impl Turn {
 fn fit(game: &Game, row: AnyRow, slot: usize, typed: &Value) -> Result<Value, Problem> {
     let column = &game.table(row.table).slots()[slot];
     let is_fixed = match row.table {
-        TableId::Settings => {
-            [setting::RULES.slot, setting::TURN.slot, setting::SEED.slot, setting::FORMAT.slot]
-                .contains(&slot)
-        }
+        TableId::Settings => [
+            setting::RULES.slot,
+            setting::TURN.slot,
+            setting::SEED.slot,
+            setting::FORMAT.slot,
+        ]
+        .contains(&slot),
         _ => slot == 0,
     };
     if is_fixed {
-        return Err(Problem::error(format!("{} cannot be changed during a turn", column.name)));
+        return Err(Problem::error(format!(
+            "{} cannot be changed during a turn",
+            column.name
+        )));
     }
     let value = read::value(game, typed, column.kind())?;
-    let is_needed = column.declared.is_some_and(|column| column.blank == Blank::Required)
+    let is_needed = column
+        .declared
+        .is_some_and(|column| column.blank == Blank::Required)
         || row.table == TableId::Units && slot == unit::TYPE.slot;
     if value.is_blank() && is_needed {
         return Err(Problem::error(format!("{} cannot be blank", column.name)));
@@ -106,5 +158,7 @@ fn fit(game: &Game, row: AnyRow, slot: usize, typed: &Value) -> Result<Value, Pr
 }
 
 fn is_an_end(status: &str) -> bool {
-    ["destroyed", "disbanded", "dead", "surrendered"].iter().any(|end| name::same(end, status))
+    ["destroyed", "disbanded", "dead", "surrendered"]
+        .iter()
+        .any(|end| name::same(end, status))
 }

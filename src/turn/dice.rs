@@ -95,8 +95,13 @@ pub struct Roll {
 impl Dice {
     /// The real dice of a turn.
     pub fn seeded(seed: &str, turn: i64) -> Self {
-        let key_of =
-            |kind: &str, turn: i64| key(&[kind.as_bytes(), seed.as_bytes(), turn.to_string().as_bytes()]);
+        let key_of = |kind: &str, turn: i64| {
+            key(&[
+                kind.as_bytes(),
+                seed.as_bytes(),
+                turn.to_string().as_bytes(),
+            ])
+        };
         Self {
             battle_key: key_of("battle", turn),
             secret_key: key_of("secret", turn),
@@ -126,12 +131,19 @@ impl Dice {
             "lowest" => Some(Fixed::Lowest),
             _ => None,
         };
-        let this_turns = game.all::<RollId>().filter(|&row| game.get(row, roll::TURN) == game.turn());
-        self.thrown = this_turns.map(|row| (name::key(&game.get(row, roll::LABEL)), (row, false))).collect();
+        let this_turns = game
+            .all::<RollId>()
+            .filter(|&row| game.get(row, roll::TURN) == game.turn());
+        self.thrown = this_turns
+            .map(|row| (name::key(&game.get(row, roll::LABEL)), (row, false)))
+            .collect();
     }
 
     pub(super) fn published(&self) -> Published {
-        Published { key: hex(&self.battle_key), next_hash: hash(hex(&self.next_battle_key)) }
+        Published {
+            key: hex(&self.battle_key),
+            next_hash: hash(hex(&self.next_battle_key)),
+        }
     }
 
     /// Puts back the dice that were drawn since the record had these lengths.
@@ -144,7 +156,8 @@ impl Dice {
         }
         if self.generators.len() > lengths.streams {
             self.generators.truncate(lengths.streams);
-            self.repeats.retain(|(stream, _), _| stream.0 < lengths.streams);
+            self.repeats
+                .retain(|(stream, _), _| stream.0 < lengths.streams);
         }
     }
 }
@@ -156,8 +169,11 @@ impl Turn {
         if let Some(&stream) = self.dice.streams_by_name.get(&name) {
             return stream;
         }
-        let key =
-            if matches!(owner, Owner::Battle(_)) { &self.dice.battle_key } else { &self.dice.secret_key };
+        let key = if matches!(owner, Owner::Battle(_)) {
+            &self.dice.battle_key
+        } else {
+            &self.dice.secret_key
+        };
         let mut generator = generator(key, &name);
         generator.set_stream(self.dice.trial);
         let stream = StreamId(self.record.streams.len());
@@ -171,13 +187,19 @@ impl Turn {
     pub fn fresh_stream(&mut self, name: &str, owner: Owner) -> StreamId {
         let numbered = (2..).map(|number| smol_str::format_smolstr!("{name} ({number})"));
         let mut names = std::iter::once(Text::new(name)).chain(numbered);
-        let free = names.find(|name| !self.dice.streams_by_name.contains_key(name)).unwrap_or_default();
+        let free = names
+            .find(|name| !self.dice.streams_by_name.contains_key(name))
+            .unwrap_or_default();
         self.stream(free, owner)
     }
 
     /// A stream of an order's own.
     pub fn order_stream(&mut self, order: &Order) -> StreamId {
-        let name = format!("{}, {}", self.game.name(order.nation), order.describe(&self.game));
+        let name = format!(
+            "{}, {}",
+            self.game.name(order.nation),
+            order.describe(&self.game)
+        );
         self.fresh_stream(&name, Owner::Nation(order.nation))
     }
 
@@ -195,7 +217,14 @@ impl Turn {
     }
 
     /// Rolls a die for the `nth` unit of a row, from 1.
-    pub fn roll_for(&mut self, stream: StreamId, die: Die, what: &Text, unit: UnitId, nth: i64) -> i64 {
+    pub fn roll_for(
+        &mut self,
+        stream: StreamId,
+        die: Die,
+        what: &Text,
+        unit: UnitId,
+        nth: i64,
+    ) -> i64 {
         self.throw(stream, die, what.clone(), Some((unit, nth)))
     }
 
@@ -208,7 +237,13 @@ impl Turn {
         self.detail != Detail::Battles || !self.dice.thrown.is_empty()
     }
 
-    fn throw(&mut self, stream: StreamId, die: Die, what: Text, unit: Option<(UnitId, i64)>) -> i64 {
+    fn throw(
+        &mut self,
+        stream: StreamId,
+        die: Die,
+        what: Text,
+        unit: Option<(UnitId, i64)>,
+    ) -> i64 {
         let generator = &mut self.dice.generators[stream.0];
         let position = (generator.get_word_pos() / 2) as u64;
         // The die is drawn even if its result is replaced, so that the rolls after it stay the same.
@@ -223,7 +258,15 @@ impl Turn {
             self.record.used_dice |= is_chance;
             return result;
         }
-        let mut roll = Roll { stream, what, unit, die, result, position, is_thrown: false };
+        let mut roll = Roll {
+            stream,
+            what,
+            unit,
+            die,
+            result,
+            position,
+            is_thrown: false,
+        };
         if let Some(thrown) = self.thrown_for(&roll) {
             (roll.result, roll.is_thrown) = (thrown, true);
         }
@@ -245,30 +288,36 @@ impl Turn {
         if (die.low..=die.high).contains(&result) {
             return Some(result);
         }
-        let problem = Problem::error(format!("the roll \"{label}\" cannot be {result}"))
-            .help(format!("write a whole number from {} to {}", die.low, die.high));
+        let problem = Problem::error(format!("the roll \"{label}\" cannot be {result}")).help(
+            format!("write a whole number from {} to {}", die.low, die.high),
+        );
         self.fail(self.game.point(problem, row, roll::RESULT));
         None
     }
 
     pub(super) fn note_unused_rolls(&mut self) {
-        let this_turns =
-            self.game.all::<RollId>().filter(|&row| self.game.get(row, roll::TURN) == self.number());
+        let this_turns = self
+            .game
+            .all::<RollId>()
+            .filter(|&row| self.game.get(row, roll::TURN) == self.number());
         let was_used = |&row: &RollId| {
-            self.dice.thrown.get(&name::key(&self.game.get(row, roll::LABEL))) == Some(&(row, true))
+            self.dice
+                .thrown
+                .get(&name::key(&self.game.get(row, roll::LABEL)))
+                == Some(&(row, true))
         };
         let unused: Vec<RollId> = this_turns.filter(|row| !was_used(row)).collect();
         for row in unused {
             let typed = self.game.get(row, roll::LABEL);
             let rolls = self.record.rolls.iter().filter(|roll| !roll.is_thrown);
-            let labels: Vec<String> =
-                rolls.map(|roll| self.record.label(roll, |unit| self.game.name(unit))).collect();
+            let labels: Vec<String> = rolls
+                .map(|roll| self.record.label(roll, |unit| self.game.name(unit)))
+                .collect();
             let hint = name::did_you_mean(&typed, labels.iter().map(String::as_str));
-            let warning = Problem::warning(format!("this row replaced no roll called \"{typed}\"")).help(
-                hint.unwrap_or_else(|| {
+            let warning = Problem::warning(format!("this row replaced no roll called \"{typed}\""))
+                .help(hint.unwrap_or_else(|| {
                     "give each label once, as the Dice sheet of a trial run has it".into()
-                }),
-            );
+                }));
             self.warn(self.game.point(warning, row, roll::LABEL));
         }
     }
@@ -293,7 +342,10 @@ impl Die {
     }
 
     pub fn between(low: i64, high: i64) -> Self {
-        Self { low, high: high.max(low) }
+        Self {
+            low,
+            high: high.max(low),
+        }
     }
 
     /// What a stream gives for this die after `position` words: all that a player needs to check a roll.
@@ -307,14 +359,19 @@ impl Die {
         let faces = self.high.abs_diff(self.low).saturating_add(1);
         let fair_below = u64::MAX - u64::MAX % faces;
         let word = std::iter::repeat_with(|| generator.next_u64()).find(|&word| word < fair_below);
-        self.low.saturating_add_unsigned(word.unwrap_or_default() % faces)
+        self.low
+            .saturating_add_unsigned(word.unwrap_or_default() % faces)
     }
 }
 
 /// `d10`, or `75 to 125`.
 impl fmt::Display for Die {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        if self.low == 1 { write!(f, "d{}", self.high) } else { write!(f, "{} to {}", self.low, self.high) }
+        if self.low == 1 {
+            write!(f, "d{}", self.high)
+        } else {
+            write!(f, "{} to {}", self.low, self.high)
+        }
     }
 }
 

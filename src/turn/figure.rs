@@ -63,7 +63,10 @@ pub struct About {
 
 impl Figure {
     pub fn new(name: &'static str) -> Self {
-        Self { name, ..Self::default() }
+        Self {
+            name,
+            ..Self::default()
+        }
     }
 
     /// A figure with its first line.
@@ -95,7 +98,11 @@ impl Figure {
 
     /// Takes a modifier as rule books print it: -33 is × 0.67.
     pub fn modify(&mut self, percent: impl Into<Amount>) -> &mut Self {
-        self.times(percent.into().map(|percent| Decimal::ONE.saturating_add(percent / Decimal::ONE_HUNDRED)))
+        self.times(
+            percent
+                .into()
+                .map(|percent| Decimal::ONE.saturating_add(percent / Decimal::ONE_HUNDRED)),
+        )
     }
 
     /// Keeps a percentage of the value: 25 is × 0.25.
@@ -130,9 +137,21 @@ impl Figure {
     }
 
     pub fn apply(&mut self, op: Op, amount: impl Into<Amount>) -> &mut Self {
-        if let Amount { number: Some(number), label, source, part } = amount.into() {
+        if let Amount {
+            number: Some(number),
+            label,
+            source,
+            part,
+        } = amount.into()
+        {
             self.value = op.apply(self.value, number);
-            self.lines.push(Line { op, number, label, source, part });
+            self.lines.push(Line {
+                op,
+                number,
+                label,
+                source,
+                part,
+            });
         }
         self
     }
@@ -140,7 +159,10 @@ impl Figure {
     /// Gives back its spare room, before it is kept among a great many.
     pub(super) fn shrink(&mut self) {
         self.lines.shrink_to_fit();
-        self.lines.iter_mut().filter_map(|line| line.part.as_mut()).for_each(|part| part.shrink());
+        self.lines
+            .iter_mut()
+            .filter_map(|line| line.part.as_mut())
+            .for_each(|part| part.shrink());
     }
 
     /// Takes out every line that `which` picks, in its parts too, and says whether there was one.
@@ -154,7 +176,9 @@ impl Figure {
                 line.number = part.value;
             }
         }
-        self.value = self.lines.iter().fold(Decimal::ZERO, |value, line| line.op.apply(value, line.number));
+        self.value = self.lines.iter().fold(Decimal::ZERO, |value, line| {
+            line.op.apply(value, line.number)
+        });
         dropped
     }
 }
@@ -184,7 +208,9 @@ impl Op {
             let stands_alone = !rest.starts_with(|c: char| c.is_alphabetic() || c == '_');
             (start.eq_ignore_ascii_case(word) && stands_alone).then_some(rest)
         };
-        let set = after_word("set to").or_else(|| after_word("set")).or_else(|| change.strip_prefix('='));
+        let set = after_word("set to")
+            .or_else(|| after_word("set"))
+            .or_else(|| change.strip_prefix('='));
         let times = after_word("x").or_else(|| change.strip_prefix(['×', '*']));
         match (set, times) {
             (Some(rest), _) => (Self::Set, rest.trim()),
@@ -196,7 +222,12 @@ impl Op {
 
 impl Amount {
     pub fn new(number: impl Into<Decimal>, label: impl Into<Text>) -> Self {
-        Self { number: Some(number.into()), label: label.into(), source: Source::Game, part: None }
+        Self {
+            number: Some(number.into()),
+            label: label.into(),
+            source: Source::Game,
+            part: None,
+        }
     }
 
     /// A rule's number under another name.
@@ -205,16 +236,26 @@ impl Amount {
     }
 
     pub fn labelled(self, label: impl Into<Text>) -> Self {
-        Self { label: label.into(), ..self }
+        Self {
+            label: label.into(),
+            ..self
+        }
     }
 
     pub fn with_source(self, source: impl Into<Source>) -> Self {
-        Self { source: source.into(), ..self }
+        Self {
+            source: source.into(),
+            ..self
+        }
     }
 
     /// The same name and source for a number worked out from this one.
     pub fn map(self, change: impl FnOnce(Decimal) -> Decimal) -> Self {
-        Self { number: self.number.map(change), part: None, ..self }
+        Self {
+            number: self.number.map(change),
+            part: None,
+            ..self
+        }
     }
 
     /// The amount `count` times over.
@@ -226,7 +267,12 @@ impl Amount {
 impl From<&Rule> for Amount {
     fn from(rule: &Rule) -> Self {
         let number = (!rule.is_blank()).then(|| rule.number());
-        Self { number, label: rule.label.clone(), source: rule.source.clone(), part: None }
+        Self {
+            number,
+            label: rule.label.clone(),
+            source: rule.source.clone(),
+            part: None,
+        }
     }
 }
 
@@ -234,7 +280,10 @@ impl From<&Rule> for Amount {
 impl From<Figure> for Amount {
     fn from(part: Figure) -> Self {
         let amount = Self::new(part.value, part.name);
-        Self { part: Some(Box::new(part)), ..amount }
+        Self {
+            part: Some(Box::new(part)),
+            ..amount
+        }
     }
 }
 
@@ -247,7 +296,10 @@ impl From<i64> for Amount {
 
 impl About {
     pub fn nation(nation: NationId) -> Self {
-        Self { nation, ..Self::default() }
+        Self {
+            nation,
+            ..Self::default()
+        }
     }
 
     /// A unit's figure, where it stands.
@@ -262,10 +314,16 @@ impl About {
     }
 
     pub fn at(self, place: impl Into<Option<PlaceId>>) -> Self {
-        Self { place: place.into(), ..self }
+        Self {
+            place: place.into(),
+            ..self
+        }
     }
 
     pub fn in_phase(self, phase: impl Into<Text>) -> Self {
-        Self { phase: phase.into(), ..self }
+        Self {
+            phase: phase.into(),
+            ..self
+        }
     }
 }

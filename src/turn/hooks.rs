@@ -34,7 +34,10 @@ pub trait Hooks {
 
     /// Carries out a special order that [`Hooks::may_order`] has let through.
     fn carry_out(&self, _turn: &mut Turn, order: &Order) -> Verdict {
-        Err(Ending::rejected("orders", format!("no order is called \"{}\"", order.name)))
+        Err(Ending::rejected(
+            "orders",
+            format!("no order is called \"{}\"", order.name),
+        ))
     }
 
     fn before_battle(&self, _turn: &mut Turn, _battle: BattleId) {}

@@ -57,11 +57,19 @@ pub fn play(
         hooks.turn_end(&mut turn);
         turn.adjust();
         turn.game.join_parts();
-        turn.game.settle_rosters(|game, unit, slot| rules.can_forget(game, unit, slot));
+        turn.game
+            .settle_rosters(|game, unit, slot| rules.can_forget(game, unit, slot));
         rules.finish(&mut turn);
         turn.finish();
     }
-    if turn.has_failed() { Err(turn.faults) } else { Ok(Outcome { game: turn.game, record: turn.record }) }
+    if turn.has_failed() {
+        Err(turn.faults)
+    } else {
+        Ok(Outcome {
+            game: turn.game,
+            record: turn.record,
+        })
+    }
 }
 
 /// A turn that has been played.
@@ -107,7 +115,13 @@ struct Checkpoint {
 }
 
 impl Turn {
-    fn new(game: Game, rules: Arc<dyn RuleSet>, hooks: Rc<dyn Hooks>, dice: Dice, detail: Detail) -> Self {
+    fn new(
+        game: Game,
+        rules: Arc<dyn RuleSet>,
+        hooks: Rc<dyn Hooks>,
+        dice: Dice,
+        detail: Detail,
+    ) -> Self {
         let (record, orders) = (Record::default(), schedule::Schedule::default());
         Self {
             game,
@@ -127,12 +141,22 @@ impl Turn {
     /// A turn of an empty game. A hook swaps one in while the real turn is lent to a script.
     pub fn stand_in(&self) -> Self {
         let game = Game::new(self.game.declared, Arc::clone(&self.game.rulebook));
-        Self::new(game, self.rules(), Rc::new(NoHooks), Dice::trial(0), self.detail)
+        Self::new(
+            game,
+            self.rules(),
+            Rc::new(NoHooks),
+            Dice::trial(0),
+            self.detail,
+        )
     }
 
     fn begin(&mut self) {
         self.record.turn = self.number();
-        self.record.opening = self.game.all().map(|nation| self.game.get(nation, nation::TREASURY)).collect();
+        self.record.opening = self
+            .game
+            .all()
+            .map(|nation| self.game.get(nation, nation::TREASURY))
+            .collect();
         self.game.muster();
         self.dice.prepare(&self.game);
         self.read_adjustments();
@@ -161,7 +185,11 @@ impl Turn {
 
     /// Whatever the rule set remembers for the length of this turn.
     pub fn scratch<T: Default + 'static>(&mut self) -> &mut T {
-        if !self.scratch.as_ref().is_some_and(|scratch| scratch.is::<T>()) {
+        if !self
+            .scratch
+            .as_ref()
+            .is_some_and(|scratch| scratch.is::<T>())
+        {
             self.scratch = Some(Box::new(T::default()));
         }
         self.scratch
@@ -200,8 +228,14 @@ impl Turn {
         let value = figure.value();
         if value.abs() > number::LARGEST.into() {
             let whose = self.game.name(about.nation);
-            let problem = Problem::error(format!("the {} of {whose} is too large to work with", figure.name));
-            self.fail(problem.help(format!("look for a slip in its working: {}", figure.working())));
+            let problem = Problem::error(format!(
+                "the {} of {whose} is too large to work with",
+                figure.name
+            ));
+            self.fail(problem.help(format!(
+                "look for a slip in its working: {}",
+                figure.working()
+            )));
             return Decimal::ZERO;
         }
         let is_kept = match self.detail {
@@ -211,19 +245,28 @@ impl Turn {
         };
         if is_kept {
             figure.shrink();
-            self.record.workings.push(Working { about: about.clone(), figure });
+            self.record.workings.push(Working {
+                about: about.clone(),
+                figure,
+            });
         }
         value
     }
 
     /// Tells everybody.
     pub fn news(&mut self, text: impl Into<String>) {
-        self.record.news.push(News { to: Audience::All, text: text.into() });
+        self.record.news.push(News {
+            to: Audience::All,
+            text: text.into(),
+        });
     }
 
     /// Tells one nation.
     pub fn tell(&mut self, nation: NationId, text: impl Into<String>) {
-        self.record.news.push(News { to: Audience::Nation(nation), text: text.into() });
+        self.record.news.push(News {
+            to: Audience::Nation(nation),
+            text: text.into(),
+        });
     }
 
     /// Brings something to the GM's attention.
@@ -236,20 +279,29 @@ impl Turn {
         let from = self.game.place_of(unit);
         self.game.set(unit, unit::PLACE, Some(to));
         if let Some(from) = from.filter(|&from| from != to) {
-            self.record.moves.push(Move { unit, nation: self.game.nation_of(unit), from, to });
+            self.record.moves.push(Move {
+                unit,
+                nation: self.game.nation_of(unit),
+                from,
+                to,
+            });
         }
     }
 
     /// Gives a row to its captor. Its old nation's later orders for it lapse, and are not rejected.
     pub fn capture(&mut self, unit: UnitId, captor: NationId) {
-        let words: [Text; 3] = [unit::ID, unit::NAME, unit::ARMY].map(|field| self.game.get(unit, field));
+        let words: [Text; 3] =
+            [unit::ID, unit::NAME, unit::ARMY].map(|field| self.game.get(unit, field));
         self.orders.note_lost(self.game.nation_of(unit), words);
         self.game.hand_over(unit, captor);
     }
 
     /// Does some work, and takes all of it back if it ends in `Err`. So a rejected order changes nothing.
     pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        let checkpoint = Checkpoint { game: self.game.moment(), record: self.record.lengths() };
+        let checkpoint = Checkpoint {
+            game: self.game.moment(),
+            record: self.record.lengths(),
+        };
         work(self).inspect_err(|_| {
             self.game.roll_back(checkpoint.game);
             self.dice.roll_back(&self.record, checkpoint.record);

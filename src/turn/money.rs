@@ -36,20 +36,41 @@ pub struct Bill {
 
 impl Turn {
     /// Changes a treasury, even into debt. A blank treasury stays blank.
-    pub fn book(&mut self, nation: NationId, account: Account, amount: Decimal, why: impl Into<Text>) {
+    pub fn book(
+        &mut self,
+        nation: NationId,
+        account: Account,
+        amount: Decimal,
+        why: impl Into<Text>,
+    ) {
         if amount.is_zero() {
             return;
         }
         let treasury = self.game.get(nation, nation::TREASURY);
-        self.game.set(nation, nation::TREASURY, treasury.map(|money| money.saturating_add(amount)));
-        self.record.ledger.push(Booking { nation, account, amount, why: why.into() });
+        self.game.set(
+            nation,
+            nation::TREASURY,
+            treasury.map(|money| money.saturating_add(amount)),
+        );
+        self.record.ledger.push(Booking {
+            nation,
+            account,
+            amount,
+            why: why.into(),
+        });
     }
 
     /// Rejects an order that the treasury cannot pay for now.
     pub fn afford(&self, order: &Order, cost: Decimal, what: &str) -> Result<(), Ending> {
-        let Some(treasury) = self.game.get(order.nation, nation::TREASURY) else { return Ok(()) };
+        let Some(treasury) = self.game.get(order.nation, nation::TREASURY) else {
+            return Ok(());
+        };
         order.require("money", cost <= treasury || cost <= Decimal::ZERO, || {
-            format!("{what} would cost {}, and the treasury holds {}", show(cost), show(treasury))
+            format!(
+                "{what} would cost {}, and the treasury holds {}",
+                show(cost),
+                show(treasury)
+            )
         })
     }
 
@@ -62,10 +83,19 @@ impl Turn {
 
     /// The figure `cost` of a type before any rule or ability, if it has a cost.
     pub fn price(&self, kind: TypeId) -> Result<Figure, Ending> {
-        let (name, cell) = (self.game.name(kind), self.game.address(kind.any(), unit_type::COST.slot));
+        let (name, cell) = (
+            self.game.name(kind),
+            self.game.address(kind.any(), unit_type::COST.slot),
+        );
         match self.game.get(kind, unit_type::COST) {
-            Some(cost) => Ok(Figure::of("cost", Amount::new(cost, name).with_source(cell))),
-            None => Err(Ending::rejected("cost", format!("{name} has no cost, so it cannot be raised"))),
+            Some(cost) => Ok(Figure::of(
+                "cost",
+                Amount::new(cost, name).with_source(cell),
+            )),
+            None => Err(Ending::rejected(
+                "cost",
+                format!("{name} has no cost, so it cannot be raised"),
+            )),
         }
     }
 
@@ -81,7 +111,8 @@ impl Turn {
         let bills = self.charge_maintenance();
         for (nation, bill) in self.game.all::<NationId>().zip(bills) {
             let cell = self.game.address(nation.any(), nation::INCOME.slot);
-            let base = Amount::new(self.game.get(nation, nation::INCOME), "income").with_source(cell);
+            let base =
+                Amount::new(self.game.get(nation, nation::INCOME), "income").with_source(cell);
             let mut income = Figure::of("income", base);
             if self.game.get(Settings, setting::INCOME_IS_NET) {
                 income.add(Amount::new(bill, "maintenance added back"));
@@ -95,14 +126,20 @@ impl Turn {
 
     /// Works out each row's maintenance, and gives each nation's total.
     fn charge_maintenance(&mut self) -> Vec<Decimal> {
-        let bases: Vec<Amount> = self.game.all().map(|kind| base_maintenance(&self.game, kind)).collect();
+        let bases: Vec<Amount> = self
+            .game
+            .all()
+            .map(|kind| base_maintenance(&self.game, kind))
+            .collect();
         let mut totals = vec![Decimal::ZERO; self.game.all::<NationId>().len()];
         for unit in self.game.all::<UnitId>() {
             if !self.game.is_living(unit) {
                 continue;
             }
             let about = About::unit(&self.game, unit);
-            let base = about.unit_type.map_or_else(|| Amount::from(0), |kind| bases[kind.index()].clone());
+            let base = about
+                .unit_type
+                .map_or_else(|| Amount::from(0), |kind| bases[kind.index()].clone());
             let mut maintenance = Figure::of("maintenance", base);
             self.rules.maintenance(&self.game, unit, &mut maintenance);
             let each = self.work(maintenance, &about);
@@ -110,7 +147,12 @@ impl Turn {
             let total = &mut totals[about.nation.index()];
             *total = total.saturating_add(each.saturating_mul(count.into()));
             self.game.note_maintenance(unit, each);
-            self.record.bills.push(Bill { nation: about.nation, unit_type: about.unit_type, count, each });
+            self.record.bills.push(Bill {
+                nation: about.nation,
+                unit_type: about.unit_type,
+                count,
+                each,
+            });
         }
         totals
     }
@@ -119,8 +161,12 @@ impl Turn {
     pub(super) fn report_debts(&mut self) {
         for nation in self.game.all::<NationId>() {
             let treasury = self.game.get(nation, nation::TREASURY);
-            if let Some(debt) = treasury.filter(|&money| money < Decimal::ZERO).map(|money| show(-money)) {
-                let warning = Problem::warning(format!("{} is {debt} in debt", self.game.name(nation)));
+            if let Some(debt) = treasury
+                .filter(|&money| money < Decimal::ZERO)
+                .map(|money| show(-money))
+            {
+                let warning =
+                    Problem::warning(format!("{} is {debt} in debt", self.game.name(nation)));
                 self.warn(self.game.point(warning, nation, nation::TREASURY));
                 self.tell(nation, format!("Your treasury is {debt} in debt."));
             }

@@ -68,7 +68,10 @@ impl Order {
 
     /// The value of an option, by its proper name.
     pub fn option<T: Stored>(&self, name: &str) -> Option<T> {
-        self.options.iter().find(|(given, _)| given == name).and_then(|(_, value)| T::from_value(value))
+        self.options
+            .iter()
+            .find(|(given, _)| given == name)
+            .and_then(|(_, value)| T::from_value(value))
     }
 
     /// Whether an option is given.
@@ -81,15 +84,27 @@ impl Order {
     }
 
     /// Rejects the order unless it keeps to a limit, or an ability has lifted that limit.
-    pub fn require(&self, limit: &str, holds: bool, why: impl FnOnce() -> String) -> Result<(), Ending> {
-        if holds || self.waives(limit) { Ok(()) } else { Err(Ending::rejected(limit, why())) }
+    pub fn require(
+        &self,
+        limit: &str,
+        holds: bool,
+        why: impl FnOnce() -> String,
+    ) -> Result<(), Ending> {
+        if holds || self.waives(limit) {
+            Ok(())
+        } else {
+            Err(Ending::rejected(limit, why()))
+        }
     }
 
     /// What is left of its units, with their parts, where events have come between judging the order and
     /// carrying it out.
     pub fn units_now(&self, game: &Game) -> Vec<UnitId> {
         let units = game.survivors_since(&self.units, self.rows_then);
-        units.into_iter().filter(|&unit| game.nation_of(unit) == self.nation).collect()
+        units
+            .into_iter()
+            .filter(|&unit| game.nation_of(unit) == self.nation)
+            .collect()
     }
 
     /// `Recruit Cavalry Regiment at Madras`.
@@ -106,22 +121,39 @@ impl Order {
 
 impl Ending {
     pub fn done(reason: impl Into<String>) -> Self {
-        Self { status: Status::Done, reason: reason.into() }
+        Self {
+            status: Status::Done,
+            reason: reason.into(),
+        }
     }
 
     pub fn partial(reason: impl Into<String>) -> Self {
-        Self { status: Status::Partial, reason: reason.into() }
+        Self {
+            status: Status::Partial,
+            reason: reason.into(),
+        }
     }
 
     pub fn lapsed(reason: impl Into<String>) -> Self {
-        Self { status: Status::Lapsed, reason: reason.into() }
+        Self {
+            status: Status::Lapsed,
+            reason: reason.into(),
+        }
     }
 
     /// A rejection, whose reason starts with the rule or the column that it breaks.
     pub fn rejected(rule: &str, why: impl fmt::Display) -> Self {
         let mut letters = rule.chars();
-        let rule: String = letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect();
-        Self { status: Status::Rejected, reason: format!("{rule}: {why}") }
+        let rule: String = letters
+            .next()
+            .into_iter()
+            .flat_map(char::to_uppercase)
+            .chain(letters)
+            .collect();
+        Self {
+            status: Status::Rejected,
+            reason: format!("{rule}: {why}"),
+        }
     }
 
     /// A rejection for something wrong in one of the order's own columns.

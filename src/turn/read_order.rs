@@ -3,7 +3,9 @@
 use foldhash::HashSet;
 
 use super::{Ending, Order, verbs};
-use crate::game::{Field, Game, NationId, OrderId, RowId, Stored, TableId, UnitId, Value, order, read, unit};
+use crate::game::{
+    Field, Game, NationId, OrderId, RowId, Stored, TableId, UnitId, Value, order, read, unit,
+};
 use crate::schema::{Aim, Column, Kind, Need, Phase, Problem, Text, Verb, name};
 
 /// How a special order's row is read. Its script makes what it will of the target and the options.
@@ -26,12 +28,19 @@ pub struct Reader<'a> {
 
 /// The columns of Orders that are named for an option of any order.
 pub fn option_columns(game: &Game) -> Vec<(usize, &'static str)> {
-    let slots = game.table(TableId::Orders).slots().iter().enumerate().skip(order::COLUMNS.len());
+    let slots = game
+        .table(TableId::Orders)
+        .slots()
+        .iter()
+        .enumerate()
+        .skip(order::COLUMNS.len());
     let option_called = |header: &str| {
         let mut options = verbs(game.declared).flat_map(|verb| verb.options);
         options.find(|option| is_called(option, game.unalias(header)))
     };
-    slots.filter_map(|(index, slot)| Some((index, option_called(&slot.name)?.name))).collect()
+    slots
+        .filter_map(|(index, slot)| Some((index, option_called(&slot.name)?.name)))
+        .collect()
 }
 
 fn is_called(option: &Column, typed: &str) -> bool {
@@ -41,13 +50,17 @@ fn is_called(option: &Column, typed: &str) -> bool {
 impl Reader<'_> {
     /// Fills in `order`, which has its row and name, from the row's other cells.
     pub fn read(&self, mut order: Order, verb: &Verb) -> Result<Order, Ending> {
-        order.nation = self.cell(&order, order::NATION, Kind::Nation, Need::Required)?.unwrap_or_default();
+        order.nation = self
+            .cell(&order, order::NATION, Kind::Nation, Need::Required)?
+            .unwrap_or_default();
         if self.game.has_map() {
             order.from = self.cell(&order, order::FROM, Kind::Place, verb.from)?;
             order.place = self.cell(&order, order::PLACE, Kind::Place, verb.place)?;
             order.site = order.place.map_or("", |place| self.game.name(place)).into();
         } else {
-            order.site = self.cell(&order, order::PLACE, Kind::Text, Need::Optional)?.unwrap_or_default();
+            order.site = self
+                .cell(&order, order::PLACE, Kind::Text, Need::Optional)?
+                .unwrap_or_default();
         }
         order.target = self.target(&order, verb)?;
         order.count = self.cell(&order, order::COUNT, verb.count_kind, verb.count)?;
@@ -68,11 +81,19 @@ impl Reader<'_> {
         need: Need,
     ) -> Result<Option<T>, Ending> {
         let column = order::COLUMNS[field.slot].name;
-        match read::value(self.game, self.game.value(order.row.any(), field.slot), kind) {
-            Err(problem) => Err(Ending::misread(column, self.with_open_hint(problem, order, field, kind))),
-            Ok(Value::Blank) if need == Need::Required => {
-                Err(Ending::rejected(column, format!("it is blank, and {} needs it", order.name)))
-            }
+        match read::value(
+            self.game,
+            self.game.value(order.row.any(), field.slot),
+            kind,
+        ) {
+            Err(problem) => Err(Ending::misread(
+                column,
+                self.with_open_hint(problem, order, field, kind),
+            )),
+            Ok(Value::Blank) if need == Need::Required => Err(Ending::rejected(
+                column,
+                format!("it is blank, and {} needs it", order.name),
+            )),
             Ok(value) => Ok(T::from_value(&value)),
         }
     }
@@ -87,9 +108,11 @@ impl Reader<'_> {
     ) -> Problem {
         let game = self.game;
         let names: Vec<&str> = match kind {
-            Kind::Nation => {
-                game.all().filter(|&nation| game.is_known(nation)).map(|nation| game.name(nation)).collect()
-            }
+            Kind::Nation => game
+                .all()
+                .filter(|&nation| game.is_known(nation))
+                .map(|nation| game.name(nation))
+                .collect(),
             Kind::Type => game.types_for_sale().map(|kind| game.name(kind)).collect(),
             _ => return problem,
         };
@@ -116,7 +139,9 @@ impl Reader<'_> {
     }
 
     fn options(&self, order: &Order, verb: &Verb) -> Result<Vec<(Text, Value)>, Ending> {
-        let listed: Text = self.cell(order, order::OPTIONS, Kind::Text, Need::Optional)?.unwrap_or_default();
+        let listed: Text = self
+            .cell(order, order::OPTIONS, Kind::Text, Need::Optional)?
+            .unwrap_or_default();
         let listed = name::split_list(&listed).map(|item| match item.split_once([':', '=']) {
             Some((option, value)) => (option.trim(), Value::text(value.trim())),
             None => (item, Value::Flag(true)),
@@ -125,12 +150,15 @@ impl Reader<'_> {
             .option_columns
             .iter()
             .map(|&(slot, option)| (option, self.game.value(order.row.any(), slot)));
-        let in_columns =
-            in_columns.filter(|(_, value)| !value.is_blank()).map(|(name, value)| (name, value.clone()));
+        let in_columns = in_columns
+            .filter(|(_, value)| !value.is_blank())
+            .map(|(name, value)| (name, value.clone()));
         let mut options: Vec<(Text, Value)> = vec![];
         for (typed, value) in listed.chain(in_columns) {
             let option = self.option(order, verb, typed, value);
-            let Some((option, value)) = option.map_err(|problem| Ending::misread("Options", problem))? else {
+            let Some((option, value)) =
+                option.map_err(|problem| Ending::misread("Options", problem))?
+            else {
                 continue;
             };
             match options.iter().find(|(earlier, _)| *earlier == option) {
@@ -156,16 +184,25 @@ impl Reader<'_> {
         value: Value,
     ) -> Result<Option<(Text, Value)>, Problem> {
         if order.is_special {
-            return Ok(Some((typed.into(), read::value(self.game, &value, Kind::Any)?)));
+            return Ok(Some((
+                typed.into(),
+                read::value(self.game, &value, Kind::Any)?,
+            )));
         }
-        let Some(option) = verb.options.iter().find(|option| is_called(option, self.game.unalias(typed)))
+        let Some(option) = verb
+            .options
+            .iter()
+            .find(|option| is_called(option, self.game.unalias(typed)))
         else {
             // A column of "no" serves every order, also those that have no such option.
-            if read::value(self.game, &value, Kind::Flag) == Ok(Value::Flag(false)) && self.is_column(typed) {
+            if read::value(self.game, &value, Kind::Flag) == Ok(Value::Flag(false))
+                && self.is_column(typed)
+            {
                 return Ok(None);
             }
             let names = || verb.options.iter().map(|option| option.name);
-            let known = (!verb.options.is_empty()).then(|| format!("it has {}", name::join(names(), "and")));
+            let known = (!verb.options.is_empty())
+                .then(|| format!("it has {}", name::join(names(), "and")));
             let help = name::did_you_mean(typed, names()).or(known);
             return Err(Problem {
                 help,
@@ -179,9 +216,10 @@ impl Reader<'_> {
         match read::value(self.game, &value, option.kind) {
             Ok(Value::Flag(false)) => Ok(None),
             Ok(value) => Ok(Some((Text::new_static(option.name), value))),
-            Err(problem) => {
-                Err(Problem { message: format!("for {}, {}", option.name, problem.message), ..problem })
-            }
+            Err(problem) => Err(Problem {
+                message: format!("for {}, {}", option.name, problem.message),
+                ..problem
+            }),
         }
     }
 
@@ -192,17 +230,28 @@ impl Reader<'_> {
     fn units(&self, nation: NationId, typed: &str) -> Result<Vec<UnitId>, Ending> {
         let game = self.game;
         // A unit's own name may have a comma in it.
-        let is_one_name = typed.contains([',', ';']) && !game.units_called(nation, typed).is_empty();
-        let words: Vec<&str> = if is_one_name { vec![typed] } else { name::split_list(typed).collect() };
+        let is_one_name =
+            typed.contains([',', ';']) && !game.units_called(nation, typed).is_empty();
+        let words: Vec<&str> = if is_one_name {
+            vec![typed]
+        } else {
+            name::split_list(typed).collect()
+        };
         let (mut units, mut seen) = (vec![], HashSet::default());
         for word in &words {
             let rows = game.units_called(nation, word);
             if !rows.iter().any(|&row| game.marks(row).lived)
                 && !self.lost.contains(&(nation, name::key(word)))
             {
-                return Err(Ending::misread("Units", self.no_such_units(nation, word, &rows)));
+                return Err(Ending::misread(
+                    "Units",
+                    self.no_such_units(nation, word, &rows),
+                ));
             }
-            units.extend(rows.into_iter().filter(|&row| game.is_living(row) && seen.insert(row)));
+            units.extend(
+                rows.into_iter()
+                    .filter(|&row| game.is_living(row) && seen.insert(row)),
+            );
         }
         match (words.is_empty(), units.is_empty()) {
             (true, _) => Err(Ending::rejected("Units", "it names no unit")),
@@ -220,13 +269,17 @@ impl Reader<'_> {
                 if status.is_empty() { "gone" } else { &status }
             ));
         }
-        let words = |unit: UnitId| [unit::ARMY, unit::NAME, unit::ID].map(|field| game.get(unit, field));
+        let words =
+            |unit: UnitId| [unit::ARMY, unit::NAME, unit::ID].map(|field| game.get(unit, field));
         let mut known: Vec<Text> = game.units_of(nation).into_iter().flat_map(words).collect();
         known.retain(|word| !word.is_empty());
         let help = name::did_you_mean(word, known.iter().map(Text::as_str));
         Problem {
             help,
-            ..Problem::error(format!("{} has no unit or army called \"{word}\"", game.name(nation)))
+            ..Problem::error(format!(
+                "{} has no unit or army called \"{word}\"",
+                game.name(nation)
+            ))
         }
     }
 }

@@ -115,4 +115,6 @@ macro_rules! lengths {
     };
 }
 
-lengths!(battles, workings, streams, rolls, news, moves, ledger, changes, attention);
+lengths!(
+    battles, workings, streams, rolls, news, moves, ledger, changes, attention
+);

@@ -55,8 +55,11 @@ pub trait RuleSet: Send + Sync {
 /// Every order of a rule set: its own, then the shared ones.
 pub fn verbs(rules: &Declared) -> impl Iterator<Item = &'static Verb> + use<> {
     let own = rules.verbs;
-    own.iter()
-        .chain(shared_orders::VERBS.iter().filter(move |shared| own.iter().all(|v| v.name != shared.name)))
+    own.iter().chain(
+        shared_orders::VERBS
+            .iter()
+            .filter(move |shared| own.iter().all(|v| v.name != shared.name)),
+    )
 }
 
 /// Every figure of a rule set.
@@ -72,6 +75,9 @@ pub fn figures(rules: &Declared) -> impl Iterator<Item = &'static Term> + use<> 
 
 /// Every limit of a rule set that a script may waive.
 pub fn limits(rules: &Declared) -> impl Iterator<Item = &'static Term> + use<> {
-    const SHARED: &[Term] = &[Term::new("money", "An order is paid from what the treasury holds.")];
+    const SHARED: &[Term] = &[Term::new(
+        "money",
+        "An order is paid from what the treasury holds.",
+    )];
     SHARED.iter().chain(rules.limits)
 }

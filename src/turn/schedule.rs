@@ -22,7 +22,9 @@ pub fn when(game: &Game, typed: &Value) -> Result<When, Problem> {
     match typed {
         Value::Blank => Ok(When::Blank),
         Value::Text(text)
-            if ["every", "every turn"].iter().any(|word| name::same(game.unalias(text), word)) =>
+            if ["every", "every turn"]
+                .iter()
+                .any(|word| name::same(game.unalias(text), word)) =>
         {
             Ok(When::Every)
         }
@@ -58,11 +60,14 @@ struct Entry {
 
 impl Schedule {
     pub(super) fn note_lost(&mut self, nation: NationId, words: [Text; 3]) {
-        self.lost.extend(words.map(|word| (nation, name::key(&word))));
+        self.lost
+            .extend(words.map(|word| (nation, name::key(&word))));
     }
 
     fn position(&self, row: OrderId) -> Option<usize> {
-        self.entries.binary_search_by_key(&row, |entry| entry.row).ok()
+        self.entries
+            .binary_search_by_key(&row, |entry| entry.row)
+            .ok()
     }
 }
 
@@ -84,19 +89,39 @@ impl Turn {
 
     /// The rows of a phase that are neither admitted nor closed, in row order.
     pub fn open_orders(&self, phase: Phase) -> Vec<OrderId> {
-        let is_open = |entry: &&Entry| !entry.is_admitted && entry.verb.unwrap_or(&SPECIAL).phase == phase;
-        self.orders.entries.iter().filter(is_open).map(|entry| entry.row).collect()
+        let is_open =
+            |entry: &&Entry| !entry.is_admitted && entry.verb.unwrap_or(&SPECIAL).phase == phase;
+        self.orders
+            .entries
+            .iter()
+            .filter(is_open)
+            .map(|entry| entry.row)
+            .collect()
     }
 
     /// Reads an order against the game as it stands, and neither shows it to scripts nor closes it.
     pub fn peek(&self, row: OrderId) -> Result<Order, Ending> {
-        let Schedule { entries, option_columns, lost } = &self.orders;
+        let Schedule {
+            entries,
+            option_columns,
+            lost,
+        } = &self.orders;
         let entry = self.orders.position(row).map(|position| &entries[position]);
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
         let (is_special, is_standing) = (entry.verb.is_none(), entry.is_standing);
-        let order = Order { row, name: entry.name.clone(), is_special, is_standing, ..Order::default() };
-        let order =
-            Reader { game: &self.game, option_columns, lost }.read(order, entry.verb.unwrap_or(&SPECIAL))?;
+        let order = Order {
+            row,
+            name: entry.name.clone(),
+            is_special,
+            is_standing,
+            ..Order::default()
+        };
+        let order = Reader {
+            game: &self.game,
+            option_columns,
+            lost,
+        }
+        .read(order, entry.verb.unwrap_or(&SPECIAL))?;
         if is_special {
             self.hooks.may_order(&self.game, &order)?;
         }
@@ -121,7 +146,11 @@ impl Turn {
     pub fn carry_out(&mut self, order: &Order) -> Ending {
         let (rules, hooks) = (self.rules(), Rc::clone(&self.hooks));
         let work = |turn: &mut Self| {
-            if order.is_special { hooks.carry_out(turn, order) } else { rules.carry_out(turn, order) }
+            if order.is_special {
+                hooks.carry_out(turn, order)
+            } else {
+                rules.carry_out(turn, order)
+            }
         };
         self.attempt(work).unwrap_or_else(|ending| ending)
     }
@@ -140,11 +169,19 @@ impl Turn {
             let words = std::iter::once(&verb.name).chain(verb.also);
             words.map(move |word| (name::key(word), (Text::new_static(verb.name), Some(verb))))
         });
-        let special = self.hooks.special_orders().iter().map(|name| (name::key(name), (name.clone(), None)));
+        let special = self
+            .hooks
+            .special_orders()
+            .iter()
+            .map(|name| (name::key(name), (name.clone(), None)));
         let known: HashMap<Text, (Text, Option<&'static Verb>)> = special.chain(built_in).collect();
         for row in self.game.all::<OrderId>() {
-            let Some(timing) = self.timing(row) else { continue };
-            let typed = self.game.show(self.game.value(row.any(), order::ORDER.slot));
+            let Some(timing) = self.timing(row) else {
+                continue;
+            };
+            let typed = self
+                .game
+                .show(self.game.value(row.any(), order::ORDER.slot));
             let found = known.get(&name::key(self.game.unalias(&typed))).cloned();
             let is_standing = timing == Ok(When::Every);
             let ending = match (timing, &found) {
@@ -167,16 +204,23 @@ impl Turn {
     /// A row's `Turn`, if this turn must answer it.
     fn timing(&mut self, row: OrderId) -> Option<Result<When, Problem>> {
         let game = &self.game;
-        let fields = [order::NATION, order::ORDER, order::UNITS, order::PLACE, order::TARGET];
+        let fields = [
+            order::NATION,
+            order::ORDER,
+            order::UNITS,
+            order::PLACE,
+            order::TARGET,
+        ];
         if fields.into_iter().all(|field| game.is_blank(row, field)) {
             return None;
         }
         let is_answered = !game.is_blank(row, order::RESULT);
         match when(game, game.value(row.any(), order::TURN.slot)) {
             Ok(When::Turn(turn)) if turn < game.turn() && !is_answered => {
-                let late =
-                    Problem::warning(format!("this order for turn {turn} came too late, and was not run"))
-                        .help("to run it, clear its Turn; to let it be, type anything in its Result");
+                let late = Problem::warning(format!(
+                    "this order for turn {turn} came too late, and was not run"
+                ))
+                .help("to run it, clear its Turn; to let it be, type anything in its Result");
                 self.warn(self.game.point(late, row, order::TURN));
                 None
             }
@@ -190,32 +234,62 @@ impl Turn {
         if typed.is_empty() {
             return Ending::rejected("Order", "it is blank");
         }
-        let own = self.nation_in(row).map(|nation| self.hooks.special_orders_of(&self.game, nation));
-        let names =
-            || verbs(self.game.declared).map(|verb| verb.name).chain(own.iter().flatten().map(Text::as_str));
+        let own = self
+            .nation_in(row)
+            .map(|nation| self.hooks.special_orders_of(&self.game, nation));
+        let names = || {
+            verbs(self.game.declared)
+                .map(|verb| verb.name)
+                .chain(own.iter().flatten().map(Text::as_str))
+        };
         let help = name::did_you_mean(typed, names());
         let help = help.unwrap_or_else(|| format!("the orders are {}", name::join(names(), "and")));
-        Ending::misread("Order", Problem::error(format!("no order is called \"{typed}\"")).help(help))
+        Ending::misread(
+            "Order",
+            Problem::error(format!("no order is called \"{typed}\"")).help(help),
+        )
     }
 
     fn nation_in(&self, row: OrderId) -> Option<NationId> {
-        self.game.find(&self.game.show(self.game.value(row.any(), order::NATION.slot)))
+        self.game.find(
+            &self
+                .game
+                .show(self.game.value(row.any(), order::NATION.slot)),
+        )
     }
 
     pub(super) fn write_results(&mut self) {
         let mut heard_from: HashSet<NationId> = HashSet::default();
-        for Entry { row, name, is_standing, ending, .. } in std::mem::take(&mut self.orders.entries) {
-            debug_assert!(ending.is_some() || self.has_failed(), "the rule set left {name} open");
+        for Entry {
+            row,
+            name,
+            is_standing,
+            ending,
+            ..
+        } in std::mem::take(&mut self.orders.entries)
+        {
+            debug_assert!(
+                ending.is_some() || self.has_failed(),
+                "the rule set left {name} open"
+            );
             let ending = ending.unwrap_or_else(|| Ending::lapsed("nothing came of it"));
             if self.game.is_blank(row, order::TURN) {
-                self.game.set(row, order::TURN, Value::Number(self.number().into()));
+                self.game
+                    .set(row, order::TURN, Value::Number(self.number().into()));
             }
-            self.game.set(row, order::RESULT, Value::text(ending.to_string()));
+            self.game
+                .set(row, order::RESULT, Value::text(ending.to_string()));
             let nation = self.nation_in(row);
             heard_from.extend(nation.filter(|_| !is_standing));
-            self.record.orders.push(Closed { row, nation, name, ending });
+            self.record.orders.push(Closed {
+                row,
+                nation,
+                name,
+                ending,
+            });
         }
-        let is_silent = |&nation: &NationId| self.game.is_player(nation) && !heard_from.contains(&nation);
+        let is_silent =
+            |&nation: &NationId| self.game.is_player(nation) && !heard_from.contains(&nation);
         self.record.silent = self.game.all().filter(is_silent).collect();
     }
 }

@@ -20,29 +20,49 @@ pub const RECRUIT: Verb = Verb::new(
 
 pub const VERBS: &[Verb] = &[
     RECRUIT,
-    Verb::new("Disband", Phase::Prepare, "Ends Units, or Count of them, with no refund.")
-        .units(Need::Required)
-        .count(Need::Optional),
-    Verb::new("Assign", Phase::Prepare, "Puts Units, or Count of them, in the army Target.")
-        .units(Need::Required)
-        .target(Need::Required, Aim::Text)
-        .count(Need::Optional),
-    Verb::new("Pay", Phase::Prepare, "Gives Count money to the nation Target.")
-        .target(Need::Required, Aim::Nation)
-        .count(Need::Required)
-        .count_is(Kind::AMOUNT),
-    Verb::new("Cede", Phase::Prepare, "Gives Units, or with no Units the Place, to the nation Target.")
-        .units(Need::Optional)
-        .place(Need::Optional)
-        .target(Need::Required, Aim::Nation)
-        .count(Need::Optional),
+    Verb::new(
+        "Disband",
+        Phase::Prepare,
+        "Ends Units, or Count of them, with no refund.",
+    )
+    .units(Need::Required)
+    .count(Need::Optional),
+    Verb::new(
+        "Assign",
+        Phase::Prepare,
+        "Puts Units, or Count of them, in the army Target.",
+    )
+    .units(Need::Required)
+    .target(Need::Required, Aim::Text)
+    .count(Need::Optional),
+    Verb::new(
+        "Pay",
+        Phase::Prepare,
+        "Gives Count money to the nation Target.",
+    )
+    .target(Need::Required, Aim::Nation)
+    .count(Need::Required)
+    .count_is(Kind::AMOUNT),
+    Verb::new(
+        "Cede",
+        Phase::Prepare,
+        "Gives Units, or with no Units the Place, to the nation Target.",
+    )
+    .units(Need::Optional)
+    .place(Need::Optional)
+    .target(Need::Required, Aim::Nation)
+    .count(Need::Optional),
     Verb::new(
         "Pass",
         Phase::Prepare,
         "Does nothing, on purpose, so that the nation is not listed as silent.",
     ),
-    Verb::new("Note", Phase::Prepare, "Brings the text in Target to the GM's attention.")
-        .target(Need::Required, Aim::Text),
+    Verb::new(
+        "Note",
+        Phase::Prepare,
+        "Brings the text in Target to the GM's attention.",
+    )
+    .target(Need::Required, Aim::Text),
 ];
 
 /// Carries out one of [`VERBS`].
@@ -55,7 +75,10 @@ pub fn carry_out(turn: &mut Turn, order: &Order) -> Verdict {
         "Cede" => cede(turn, order),
         "Pass" => Ok(Ending::done("")),
         "Note" => note(turn, order),
-        other => Err(Ending::rejected("Order", format!("{other} cannot be given here"))),
+        other => Err(Ending::rejected(
+            "Order",
+            format!("{other} cannot be given here"),
+        )),
     }
 }
 
@@ -71,56 +94,103 @@ impl Recruits {
     pub fn of(order: &Order) -> Self {
         let unit_type: TypeId = order.target().unwrap_or_default();
         let army = order.option(ARMY.name).unwrap_or_default();
-        let about = About { unit_type: Some(unit_type), army, ..About::nation(order.nation).at(order.place) };
-        Self { unit_type, count: order.whole_count().unwrap_or(1), about }
+        let about = About {
+            unit_type: Some(unit_type),
+            army,
+            ..About::nation(order.nation).at(order.place)
+        };
+        Self {
+            unit_type,
+            count: order.whole_count().unwrap_or(1),
+            about,
+        }
     }
 
     /// Pays `cost` for them all, and adds their row. Gives it, and what to tell the player.
-    pub fn raise(&self, turn: &mut Turn, order: &Order, cost: Decimal) -> Result<(UnitId, String), Ending> {
+    pub fn raise(
+        &self,
+        turn: &mut Turn,
+        order: &Order,
+        cost: Decimal,
+    ) -> Result<(UnitId, String), Ending> {
         let what = format!("{} × {}", show(self.count), turn.game.name(self.unit_type));
         turn.spend(order, cost, &what)?;
-        let unit = turn.game.raise(order.nation, Some(self.unit_type), self.count, order.place);
+        let unit = turn
+            .game
+            .raise(order.nation, Some(self.unit_type), self.count, order.place);
         turn.game.set(unit, unit::ARMY, self.about.army.clone());
-        Ok((unit, format!("{what} raised as {}, for {}", turn.game.name(unit), show(cost))))
+        Ok((
+            unit,
+            format!(
+                "{what} raised as {}, for {}",
+                turn.game.name(unit),
+                show(cost)
+            ),
+        ))
     }
 }
 
 fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
     let recruits = Recruits::of(order);
     let price = turn.price(recruits.unit_type)?;
-    let cost = turn.cost(price, &recruits.about).saturating_mul(recruits.count.into());
-    recruits.raise(turn, order, cost).map(|(_, told)| Ending::done(told))
+    let cost = turn
+        .cost(price, &recruits.about)
+        .saturating_mul(recruits.count.into());
+    recruits
+        .raise(turn, order, cost)
+        .map(|(_, told)| Ending::done(told))
 }
 
 /// The rows that hold an order's units, or the first `Count` of them.
-pub fn counted_units(game: &mut Game, order: &Order, units: &[UnitId]) -> Result<Vec<UnitId>, Ending> {
+pub fn counted_units(
+    game: &mut Game,
+    order: &Order,
+    units: &[UnitId],
+) -> Result<Vec<UnitId>, Ending> {
     let there = game.count_all(units);
     match order.whole_count() {
-        Some(count) if count > there => {
-            Err(Ending::rejected("Count", format!("it asks for {}, of {there}", counted(count, "unit"))))
-        }
+        Some(count) if count > there => Err(Ending::rejected(
+            "Count",
+            format!("it asks for {}, of {there}", counted(count, "unit")),
+        )),
         Some(count) => Ok(game.take(units, count)),
         None => Ok(units.to_vec()),
     }
 }
 
 /// For a game with no map: the first whole units that hold no more men than the order's `Count`.
-pub fn units_by_men(game: &mut Game, order: &Order, units: &[UnitId]) -> Result<Vec<UnitId>, Ending> {
-    let Some(wanted) = order.whole_count() else { return Ok(units.to_vec()) };
+pub fn units_by_men(
+    game: &mut Game,
+    order: &Order,
+    units: &[UnitId],
+) -> Result<Vec<UnitId>, Ending> {
+    let Some(wanted) = order.whole_count() else {
+        return Ok(units.to_vec());
+    };
     let there = game.men_in_all(units);
     // After this turn's losses, all that are left go.
     if wanted > there && !units.iter().any(|&unit| game.marks(unit).fought) {
-        let why = format!("it asks for {}, and there are only {}", counted(wanted, "man"), show(there));
+        let why = format!(
+            "it asks for {}, and there are only {}",
+            counted(wanted, "man"),
+            show(there)
+        );
         return Err(Ending::rejected("Count", why));
     }
     let (mut room, mut sent) = (wanted, vec![]);
     for &unit in units {
-        let fit = room.checked_div(game.men(unit)).unwrap_or_default().min(game.count(unit));
+        let fit = room
+            .checked_div(game.men(unit))
+            .unwrap_or_default()
+            .min(game.count(unit));
         room -= fit * game.men(unit);
         sent.extend(game.take(&[unit], fit));
     }
     if sent.is_empty() {
-        let why = format!("units go whole, and each has more than {}", counted(wanted, "man"));
+        let why = format!(
+            "units go whole, and each has more than {}",
+            counted(wanted, "man")
+        );
         return Err(Ending::rejected("Count", why));
     }
     Ok(sent)
@@ -131,7 +201,10 @@ fn disband(turn: &mut Turn, order: &Order) -> Verdict {
     let there = game.count_all(&order.units);
     let count = order.whole_count().unwrap_or(there);
     if count > there {
-        return Err(Ending::rejected("Count", format!("it asks for {}, of {there}", counted(count, "unit"))));
+        return Err(Ending::rejected(
+            "Count",
+            format!("it asks for {}, of {there}", counted(count, "unit")),
+        ));
     }
     // No row is split, so that the units that are left keep their row and its ID.
     let mut left = count;
@@ -140,7 +213,10 @@ fn disband(turn: &mut Turn, order: &Order) -> Verdict {
         game.end_units(unit, ended, "disbanded");
         left -= ended;
     }
-    Ok(Ending::done(format!("{} disbanded", counted(count, "unit"))))
+    Ok(Ending::done(format!(
+        "{} disbanded",
+        counted(count, "unit")
+    )))
 }
 
 fn assign(turn: &mut Turn, order: &Order) -> Verdict {
@@ -149,18 +225,31 @@ fn assign(turn: &mut Turn, order: &Order) -> Verdict {
     for &unit in &units {
         turn.game.set(unit, unit::ARMY, army.clone());
     }
-    Ok(Ending::done(format!("{} now in {army}", counted(turn.game.count_all(&units), "unit"))))
+    Ok(Ending::done(format!(
+        "{} now in {army}",
+        counted(turn.game.count_all(&units), "unit")
+    )))
 }
 
 fn pay(turn: &mut Turn, order: &Order) -> Verdict {
-    let (target, amount): (NationId, Decimal) =
-        (order.target().unwrap_or_default(), order.count.unwrap_or_default());
+    let (target, amount): (NationId, Decimal) = (
+        order.target().unwrap_or_default(),
+        order.count.unwrap_or_default(),
+    );
     if amount.is_zero() {
         return Err(Ending::rejected("Count", "a payment must be more than 0"));
     }
     turn.afford(order, amount, "the payment")?;
-    let (payer, payee) = (turn.game.name(order.nation).to_owned(), turn.game.name(target).to_owned());
-    turn.book(order.nation, Account::Other, -amount, format!("paid to {payee}"));
+    let (payer, payee) = (
+        turn.game.name(order.nation).to_owned(),
+        turn.game.name(target).to_owned(),
+    );
+    turn.book(
+        order.nation,
+        Account::Other,
+        -amount,
+        format!("paid to {payee}"),
+    );
     turn.book(target, Account::Other, amount, format!("paid by {payer}"));
     turn.tell(target, format!("{payer} has paid you {}.", show(amount)));
     Ok(Ending::done(format!("{} paid to {payee}", show(amount))))
@@ -168,17 +257,27 @@ fn pay(turn: &mut Turn, order: &Order) -> Verdict {
 
 fn cede(turn: &mut Turn, order: &Order) -> Verdict {
     let target: NationId = order.target().unwrap_or_default();
-    let (giver, taker) = (turn.game.name(order.nation).to_owned(), turn.game.name(target).to_owned());
+    let (giver, taker) = (
+        turn.game.name(order.nation).to_owned(),
+        turn.game.name(target).to_owned(),
+    );
     if !order.units.is_empty() {
         let units = counted_units(&mut turn.game, order, &order.units)?;
-        units.iter().for_each(|&unit| turn.game.hand_over(unit, target));
+        units
+            .iter()
+            .for_each(|&unit| turn.game.hand_over(unit, target));
         let given = counted(turn.game.count_all(&units), "unit");
         turn.tell(target, format!("{giver} has given you {given}."));
         return Ok(Ending::done(format!("{given} given to {taker}")));
     }
-    let place = order.place.ok_or_else(|| Ending::rejected("Place", "Cede needs a Place, or Units"))?;
+    let place = order
+        .place
+        .ok_or_else(|| Ending::rejected("Place", "Cede needs a Place, or Units"))?;
     if turn.game.get(place, place::OWNER) != Some(order.nation) {
-        return Err(Ending::rejected("Place", format!("{giver} does not own {}", order.site)));
+        return Err(Ending::rejected(
+            "Place",
+            format!("{giver} does not own {}", order.site),
+        ));
     }
     turn.game.set(place, place::OWNER, Some(target));
     turn.news(format!("{giver} has ceded {} to {taker}.", order.site));

@@ -29,7 +29,12 @@ impl Figure {
             value = next;
         }
         if steps.is_empty() {
-            steps.extend(self.lines().first().filter(|line| line.op == Op::Add).map(|line| (line, value)));
+            steps.extend(
+                self.lines()
+                    .first()
+                    .filter(|line| line.op == Op::Add)
+                    .map(|line| (line, value)),
+            );
         }
         steps
     }
@@ -98,14 +103,23 @@ impl Line {
     fn term(&self, number: Decimal, beside: Shape) -> (String, Shape) {
         let Some(part) = &self.part else {
             let number = number::round(number, 10).normalize();
-            let text =
-                if self.label.is_empty() { number.to_string() } else { format!("{number} {}", self.label) };
+            let text = if self.label.is_empty() {
+                number.to_string()
+            } else {
+                format!("{number} {}", self.label)
+            };
             return (text, Shape::Product);
         };
         let (text, shape) = part.written();
-        let is_one_term = part.steps().len() <= 1 && shape == Shape::Product && !text.starts_with('-');
-        let reads_clearly = is_one_term || self.op == Op::Add && beside <= shape && !text.starts_with('-');
-        if reads_clearly { (text, shape) } else { (format!("({text})"), Shape::Product) }
+        let is_one_term =
+            part.steps().len() <= 1 && shape == Shape::Product && !text.starts_with('-');
+        let reads_clearly =
+            is_one_term || self.op == Op::Add && beside <= shape && !text.starts_with('-');
+        if reads_clearly {
+            (text, shape)
+        } else {
+            (format!("({text})"), Shape::Product)
+        }
     }
 }
 
@@ -121,7 +135,10 @@ mod tests {
     #[test]
     fn lines_that_change_nothing_are_left_out() {
         let mut figure = Figure::of("strength", amount("600", "men"));
-        figure.times(amount("2.5", "dragoons")).modify(amount("0", "average")).modify(amount("-33", "hills"));
+        figure
+            .times(amount("2.5", "dragoons"))
+            .modify(amount("0", "average"))
+            .modify(amount("-33", "hills"));
         figure.at_least(0).round();
         assert_eq!(figure.working(), "600 men × 2.5 dragoons × 0.67 hills");
         assert_eq!(Figure::new("roll bonus").working(), "0");
@@ -135,14 +152,19 @@ mod tests {
             .times(amount("0.5", "night"))
             .at_least(0)
             .add(amount("1", "king"));
-        assert_eq!(figure.working(), "((3 walls - 8 guns) × 0.5 night, at least 0) + 1 king");
+        assert_eq!(
+            figure.working(),
+            "((3 walls - 8 guns) × 0.5 night, at least 0) + 1 king"
+        );
         assert_eq!(figure.value(), Decimal::ONE);
     }
 
     #[test]
     fn setting_a_figure_sets_its_earlier_lines_aside() {
         let mut figure = Figure::of("maintenance", amount("0.25", "brigade"));
-        figure.set(amount("5", "flat rate")).times(amount("2", "court"));
+        figure
+            .set(amount("5", "flat rate"))
+            .times(amount("2", "court"));
         assert_eq!(figure.working(), "5 flat rate × 2 court");
     }
 
@@ -154,7 +176,10 @@ mod tests {
         figure.times(amount("2", "fog"));
         assert_eq!(figure.working(), "(2 city + 1 fort) × 2 fog");
         assert!(figure.drop_lines(&|line| line.label == "fort"));
-        assert_eq!((figure.working().as_str(), figure.value()), ("2 city × 2 fog", Decimal::from(4)));
+        assert_eq!(
+            (figure.working().as_str(), figure.value()),
+            ("2 city × 2 fog", Decimal::from(4))
+        );
     }
 
     #[test]

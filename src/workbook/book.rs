@@ -37,8 +37,12 @@ impl Book {
     pub fn open(path: &Path) -> Result<Self, Problem> {
         let limits = Limits::game();
         if path.is_dir() {
-            let sheets = read_folder(path, &limits).map_err(|problem| located(problem, path.display()))?;
-            return Ok(Self { source: Source::Csv, ..Self::from_sheets(sheets) });
+            let sheets =
+                read_folder(path, &limits).map_err(|problem| located(problem, path.display()))?;
+            return Ok(Self {
+                source: Source::Csv,
+                ..Self::from_sheets(sheets)
+            });
         }
         let bytes = read_file(path, &limits).map_err(|problem| located(problem, path.display()))?;
         Self::from_bytes(&path.to_string_lossy(), bytes)
@@ -55,10 +59,17 @@ impl Book {
     pub fn submitted(file_name: &str, bytes: Vec<u8>) -> Result<Self, Problem> {
         let (mut book, gaps) = Self::read(file_name, bytes, &Limits::submission())?;
         for (spot, _) in gaps.iter().filter(|gap| gap.1 == Gap::Missing) {
-            book.sheets[spot.sheet].cell_mut(spot.row, spot.column).content = Content::Stale;
+            book.sheets[spot.sheet]
+                .cell_mut(spot.row, spot.column)
+                .content = Content::Stale;
         }
-        let is_long = |content: &Content| matches!(content, Content::Text(text) if text.len() > LONGEST_TEXT);
-        let mut cells = book.sheets.iter().flat_map(|sheet| &sheet.rows).flat_map(|row| &row.cells);
+        let is_long =
+            |content: &Content| matches!(content, Content::Text(text) if text.len() > LONGEST_TEXT);
+        let mut cells = book
+            .sheets
+            .iter()
+            .flat_map(|sheet| &sheet.rows)
+            .flat_map(|row| &row.cells);
         if cells.any(|cell| is_long(&cell.content)) {
             return Err(guard::too_large("it holds a text longer than a cell can").at(file_name));
         }
@@ -68,12 +79,20 @@ impl Book {
     /// A book that has no file.
     pub fn from_sheets(sheets: Vec<Sheet>) -> Self {
         let (warnings, outline, unsaved) = Default::default();
-        Self { sheets, warnings, outline, unsaved, bytes: None, source: Source::Other }
+        Self {
+            sheets,
+            warnings,
+            outline,
+            unsaved,
+            bytes: None,
+            source: Source::Other,
+        }
     }
 
     /// The sheet of this name, however it is spelt.
     pub fn sheet(&self, name: &str) -> Option<&Sheet> {
-        self.sheets.get(change::find_sheet(self.sheets.iter(), name)?)
+        self.sheets
+            .get(change::find_sheet(self.sheets.iter(), name)?)
     }
 
     /// The file as it was read. A folder has none.
@@ -101,11 +120,16 @@ impl Book {
         Ok(xlsx::write(bytes, parts, &self.sheets, change)?)
     }
 
-    fn read(file_name: &str, bytes: Vec<u8>, limits: &Limits) -> Result<(Self, Vec<(Spot, Gap)>), Problem> {
+    fn read(
+        file_name: &str,
+        bytes: Vec<u8>,
+        limits: &Limits,
+    ) -> Result<(Self, Vec<(Spot, Gap)>), Problem> {
         let load = || {
             limits.check_file(bytes.len() as u64)?;
-            let package =
-                || Package::open(&bytes).and_then(|package| package.check(limits).map(|()| package));
+            let package = || {
+                Package::open(&bytes).and_then(|package| package.check(limits).map(|()| package))
+            };
             Ok(match format::of(file_name, &bytes)? {
                 Format::Xlsx => {
                     let (loaded, parts) = xlsx::read(&bytes, &package()?, limits)?;
@@ -115,18 +139,45 @@ impl Book {
                 Format::Xls => (xls::read(&bytes, limits)?, Source::Other),
                 Format::Csv => {
                     let file = csv::read(&stem(Path::new(file_name)), &bytes, limits)?;
-                    (Loaded { sheets: csv::sheets(vec![file]), ..Loaded::default() }, Source::Csv)
+                    (
+                        Loaded {
+                            sheets: csv::sheets(vec![file]),
+                            ..Loaded::default()
+                        },
+                        Source::Csv,
+                    )
                 }
             })
         };
-        let (Loaded { sheets, outline, gaps, warnings }, source) =
-            load().map_err(|problem| located(problem, file_name))?;
-        Ok((Self { sheets, warnings, outline, unsaved: Vec::new(), bytes: Some(bytes), source }, gaps))
+        let (
+            Loaded {
+                sheets,
+                outline,
+                gaps,
+                warnings,
+            },
+            source,
+        ) = load().map_err(|problem| located(problem, file_name))?;
+        Ok((
+            Self {
+                sheets,
+                warnings,
+                outline,
+                unsaved: Vec::new(),
+                bytes: Some(bytes),
+                source,
+            },
+            gaps,
+        ))
     }
 
     /// The same book as an xlsx file, whose formulas' values are still to be stored.
     fn converted(&self) -> Result<Self, Problem> {
-        let bytes = convert::to_xlsx(&self.sheets, &self.outline, matches!(self.source, Source::Csv))?;
+        let bytes = convert::to_xlsx(
+            &self.sheets,
+            &self.outline,
+            matches!(self.source, Source::Csv),
+        )?;
         let (mut book, _) = Self::read("game.xlsx", bytes, &Limits::game())?;
         if let Source::Xlsx(parts) = &mut book.source {
             parts.is_converted = true;
@@ -135,7 +186,11 @@ impl Book {
             new.name.clone_from(&old.name);
             for (row, cell, _) in old.formulas() {
                 new.cell_mut(row, cell.column).content = cell.content.clone();
-                book.unsaved.push(Spot { sheet: index, row, column: cell.column });
+                book.unsaved.push(Spot {
+                    sheet: index,
+                    row,
+                    column: cell.column,
+                });
             }
         }
         Ok(book)
@@ -143,7 +198,11 @@ impl Book {
 }
 
 fn located(problem: Problem, file: impl std::fmt::Display) -> Problem {
-    if problem.at.is_some() { problem } else { problem.at(file) }
+    if problem.at.is_some() {
+        problem
+    } else {
+        problem.at(file)
+    }
 }
 
 fn stem(path: &Path) -> std::borrow::Cow<'_, str> {
@@ -171,10 +230,13 @@ fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Problem> {
 }
 
 fn read_folder(folder: &Path, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
-    let entries = fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let entries =
+        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
     let mut paths: Vec<std::path::PathBuf> = entries.map_err(unreadable)?;
     paths.retain(|path| {
-        format::named(path) == Some(Format::Csv) && !stem(path).starts_with(['.', '~']) && !path.is_dir()
+        format::named(path) == Some(Format::Csv)
+            && !stem(path).starts_with(['.', '~'])
+            && !path.is_dir()
     });
     paths.sort();
     limits.check_sheets(paths.len())?;
@@ -199,8 +261,9 @@ fn read_folder(folder: &Path, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
         }
     }
     if files.is_empty() {
-        return Err(Problem::error("the folder holds no CSV files")
-            .help("name the workbook itself, or a folder with a file for each sheet, such as Nations.csv"));
+        return Err(Problem::error("the folder holds no CSV files").help(
+            "name the workbook itself, or a folder with a file for each sheet, such as Nations.csv",
+        ));
     }
     Ok(csv::sheets(files))
 }

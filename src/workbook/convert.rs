@@ -2,7 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use rust_xlsxwriter::{DocProperties, ExcelDateTime, Format, Formula, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DocProperties, ExcelDateTime, Format, Formula, Workbook, Worksheet, XlsxError,
+};
 
 use super::dates::{self, Epoch};
 use super::formula::quoted_sheet;
@@ -21,20 +23,27 @@ pub fn to_xlsx(sheets: &[Sheet], outline: &Outline, from_text: bool) -> Result<V
     file.set_properties(&DocProperties::new().set_creation_datetime(&created));
     let names = sheet_names(sheets);
     for (index, (sheet, name)) in sheets.iter().zip(&names).enumerate() {
-        let is_long = sheet.rows.len() > LONG_SHEET && sheet.merged.is_empty() && outline.arrays.is_empty();
+        let is_long =
+            sheet.rows.len() > LONG_SHEET && sheet.merged.is_empty() && outline.arrays.is_empty();
         let tab = if is_long && tempfile::tempfile().is_ok() {
             file.add_worksheet_with_low_memory().map_err(unwritable)?
         } else {
             file.add_worksheet()
         };
-        tab.set_name(name).map_err(|error| unwritable(error).at(&sheet.name))?;
+        tab.set_name(name)
+            .map_err(|error| unwritable(error).at(&sheet.name))?;
         write_sheet(tab, sheet, index, outline, from_text)?;
     }
     for name in &outline.names {
-        let scope =
-            name.sheet.and_then(|sheet| names.get(sheet)).map_or(String::new(), |sheet| quoted_sheet(sheet));
+        let scope = name
+            .sheet
+            .and_then(|sheet| names.get(sheet))
+            .map_or(String::new(), |sheet| quoted_sheet(sheet));
         // A name that Excel would not take is left out, and the formulas that use it show so.
-        let _ = file.define_name(format!("{scope}{}", name.name), &format!("={}", name.formula));
+        let _ = file.define_name(
+            format!("{scope}{}", name.name),
+            &format!("={}", name.formula),
+        );
     }
     file.save_to_buffer().map_err(unwritable)
 }
@@ -45,9 +54,12 @@ fn sheet_names(sheets: &[Sheet]) -> Vec<String> {
     let name = |sheet: &Sheet| {
         let short: String = sheet.name.chars().take(12).collect();
         let others = (2..).map(|number| format!("{short} {number}"));
-        let mut names =
-            std::iter::once(sheet.name.to_string()).chain(others).map(|name| xlsx::sheet_name(&name));
-        names.find(|name| taken.insert(name.to_lowercase())).unwrap_or_default()
+        let mut names = std::iter::once(sheet.name.to_string())
+            .chain(others)
+            .map(|name| xlsx::sheet_name(&name));
+        names
+            .find(|name| taken.insert(name.to_lowercase()))
+            .unwrap_or_default()
     };
     sheets.iter().map(name).collect()
 }
@@ -59,23 +71,40 @@ fn write_sheet(
     outline: &Outline,
     from_text: bool,
 ) -> Result<(), Problem> {
-    for area in sheet.merged.iter().filter(|area| area.size() > 1 && area.size() < 100_000) {
+    for area in sheet
+        .merged
+        .iter()
+        .filter(|area| area.size() > 1 && area.size() < 100_000)
+    {
         // Merges that overlap are refused, and the first one stays.
-        let _ =
-            tab.merge_range(area.top, area.left as u16, area.bottom, area.right as u16, "", &Format::new());
+        let _ = tab.merge_range(
+            area.top,
+            area.left as u16,
+            area.bottom,
+            area.right as u16,
+            "",
+            &Format::new(),
+        );
     }
     let members = outline.array_members();
     let mut widths = BTreeMap::<u32, u32>::new();
     for row in &sheet.rows {
         for cell in &row.cells {
-            let spot = Spot { sheet: index, row: row.number, column: cell.column };
-            let number = from_text.then(|| plain_number(&cell.content, sheet.decimal_comma)).flatten();
+            let spot = Spot {
+                sheet: index,
+                row: row.number,
+                column: cell.column,
+            };
+            let number = from_text
+                .then(|| plain_number(&cell.content, sheet.decimal_comma))
+                .flatten();
             let written = match (&cell.formula, number) {
                 (Some(_), _) if members.contains_key(&spot) => Ok(()),
                 (Some(formula), _) => write_formula(tab, spot, cell, formula, outline),
                 (None, number) => write_value(tab, spot, number.as_ref().unwrap_or(&cell.content)),
             };
-            written.map_err(|error| unwritable(error).at(sheet.address(row.number, cell.column)))?;
+            written
+                .map_err(|error| unwritable(error).at(sheet.address(row.number, cell.column)))?;
             // A row of one cell is a title or a note, which may run on over its neighbours.
             if row.cells.len() > 1 {
                 let width = widths.entry(cell.column).or_default();
@@ -99,9 +128,14 @@ fn write_formula(
     let (row, column, formula) = (spot.row, spot.column as u16, Formula::new(text));
     let format = format(&cell.content).unwrap_or_default();
     match outline.arrays.get(&spot).map(|array| array.area) {
-        Some(area) => {
-            tab.write_array_formula_with_format(row, column, area.bottom, area.right as u16, formula, &format)
-        }
+        Some(area) => tab.write_array_formula_with_format(
+            row,
+            column,
+            area.bottom,
+            area.right as u16,
+            formula,
+            &format,
+        ),
         None => tab.write_formula_with_format(row, column, formula, &format),
     }
     .map(drop)
@@ -111,7 +145,9 @@ fn write_value(tab: &mut Worksheet, spot: Spot, content: &Content) -> Result<(),
     let (row, column) = (spot.row, spot.column as u16);
     match (content, Epoch::From1900.number(content), format(content)) {
         (&Content::Date(date), Some(..0.0), _) => tab.write_string(row, column, dates::spell(date)),
-        (_, Some(number), Some(format)) => tab.write_number_with_format(row, column, number, &format),
+        (_, Some(number), Some(format)) => {
+            tab.write_number_with_format(row, column, number, &format)
+        }
         (_, Some(number), None) => tab.write_number(row, column, number),
         (Content::Text(text), ..) => tab.write_string(row, column, text.as_str()),
         (Content::Bool(value), ..) => tab.write_boolean(row, column, *value),
@@ -134,23 +170,43 @@ fn format(content: &Content) -> Option<Format> {
 /// The number that a CSV cell plainly is. `007`, `1e5` and a long key stay as they were typed. `2.500` becomes
 /// what the file shows it to be, for the new workbook will not show that.
 fn plain_number(content: &Content, decimal_comma: Option<bool>) -> Option<Content> {
-    let Content::Text(text) = content else { return None };
-    let (mark, group) = if decimal_comma == Some(true) { (',', '.') } else { ('.', ',') };
+    let Content::Text(text) = content else {
+        return None;
+    };
+    let (mark, group) = if decimal_comma == Some(true) {
+        (',', '.')
+    } else {
+        ('.', ',')
+    };
     let is_foreign = decimal_comma == Some(true) && text.contains([mark, group]);
-    let text = text.trim_matches(|c: char| is_foreign && (c.is_whitespace() || "€£$¥₽".contains(c)));
-    let (signed, is_percent) = text.strip_suffix('%').map_or((text, false), |signed| (signed, true));
+    let text =
+        text.trim_matches(|c: char| is_foreign && (c.is_whitespace() || "€£$¥₽".contains(c)));
+    let (signed, is_percent) = text
+        .strip_suffix('%')
+        .map_or((text, false), |signed| (signed, true));
     let digits = signed.strip_prefix('-').unwrap_or(signed);
     let (whole, decimals) = digits.split_once(mark).unwrap_or((digits, "0"));
-    let are_digits = |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
+    let are_digits =
+        |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let mut groups = whole.split(group);
-    let first = groups.next().filter(|first| whole == "0" || !first.starts_with('0'))?;
-    let is_grouped =
-        |part: &str| decimal_comma.is_some() && first.len() <= 3 && part.len() == 3 && are_digits(part);
-    let is_plain = are_digits(first) && groups.all(is_grouped) && are_digits(decimals) && digits.len() <= 15;
+    let first = groups
+        .next()
+        .filter(|first| whole == "0" || !first.starts_with('0'))?;
+    let is_grouped = |part: &str| {
+        decimal_comma.is_some() && first.len() <= 3 && part.len() == 3 && are_digits(part)
+    };
+    let is_plain =
+        are_digits(first) && groups.all(is_grouped) && are_digits(decimals) && digits.len() <= 15;
     if !is_plain || (decimal_comma.is_none() && decimals.len() == 3) {
         return None;
     }
     let plain = signed.replace(group, "").replace(mark, ".");
-    let number = format!("{plain}e{}", if is_percent { -2 } else { 0 }).parse().ok()?;
-    Some(if is_percent { Content::Percent(number) } else { Content::Number(number) })
+    let number = format!("{plain}e{}", if is_percent { -2 } else { 0 })
+        .parse()
+        .ok()?;
+    Some(if is_percent {
+        Content::Percent(number)
+    } else {
+        Content::Number(number)
+    })
 }

@@ -22,14 +22,20 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<File, Problem> 
     let text = text::decode(bytes);
     let text = text.trim_end_matches(['\0', '\u{1a}']);
     if text.matches('\0').count() * 10 > text.len() {
-        return Err(Problem::error("the file is named as a CSV file, but it is not text")
-            .help("save it again from your spreadsheet program as CSV"));
+        return Err(
+            Problem::error("the file is named as a CSV file, but it is not text")
+                .help("save it again from your spreadsheet program as CSV"),
+        );
     }
     // Some exports pad their texts with zero bytes.
     let text = text.replace('\0', "");
-    let (separator, text) = declared_separator(&text).unwrap_or_else(|| (likely_separator(&text), &text));
+    let (separator, text) =
+        declared_separator(&text).unwrap_or_else(|| (likely_separator(&text), &text));
     let text = &*with_tight_quotes(text, separator);
-    let mut sheet = Sheet { name: name.into(), ..Sheet::default() };
+    let mut sheet = Sheet {
+        name: name.into(),
+        ..Sheet::default()
+    };
     let mut records = reader(text, separator);
     let (mut record, mut number, mut start) = (csv::StringRecord::new(), 0, 0);
     check_line_lengths(text, separator)?;
@@ -66,7 +72,8 @@ fn with_tight_quotes(text: &str, separator: u8) -> Cow<'_, str> {
     if !text.contains(" \"") {
         return text.into();
     }
-    let (mut tight, mut cell_start, mut is_quoted, mut just_closed) = (String::new(), Some(0), false, false);
+    let (mut tight, mut cell_start, mut is_quoted, mut just_closed) =
+        (String::new(), Some(0), false, false);
     for c in text.chars() {
         let opens = c == '"' && !is_quoted && (just_closed || cell_start.is_some());
         just_closed = c == '"' && is_quoted;
@@ -74,16 +81,25 @@ fn with_tight_quotes(text: &str, separator: u8) -> Cow<'_, str> {
         tight.truncate(cell_start.filter(|_| opens).unwrap_or(tight.len()));
         tight.push(c);
         let ends_cell = !is_quoted && (c == char::from(separator) || matches!(c, '\r' | '\n'));
-        cell_start = if ends_cell { Some(tight.len()) } else { cell_start.filter(|_| c == ' ') };
+        cell_start = if ends_cell {
+            Some(tight.len())
+        } else {
+            cell_start.filter(|_| c == ' ')
+        };
     }
     tight.into()
 }
 
 /// Refuses a line of millions of separators before it is split.
 fn check_line_lengths(text: &str, separator: u8) -> Result<(), Problem> {
-    let is_endless =
-        |line: &str| line.len() > 1 << 20 && line.bytes().filter(|&b| b == separator).count() > 1 << 20;
-    if text.split(['\n', '\r']).any(is_endless) { Err(too_wide()) } else { Ok(()) }
+    let is_endless = |line: &str| {
+        line.len() > 1 << 20 && line.bytes().filter(|&b| b == separator).count() > 1 << 20
+    };
+    if text.split(['\n', '\r']).any(is_endless) {
+        Err(too_wide())
+    } else {
+        Ok(())
+    }
 }
 
 fn too_wide() -> Problem {
@@ -97,7 +113,9 @@ fn add_row(
     limits: &Limits,
 ) -> Result<(), Problem> {
     let filled = || (0..).zip(record).filter(|(_, field)| !field.is_empty());
-    let Some((last, _)) = filled().last() else { return Ok(()) };
+    let Some((last, _)) = filled().last() else {
+        return Ok(());
+    };
     if last > LAST_COLUMN {
         return Err(too_wide());
     }
@@ -127,26 +145,36 @@ fn declared_separator(text: &str) -> Option<(u8, &str)> {
 
 /// The separator that splits the most of the first rows into the same number of cells.
 fn likely_separator(text: &str) -> u8 {
-    let start = (0..=text.len().min(1 << 16)).rev().find_map(|end| text.get(..end)).unwrap_or_default();
+    let start = (0..=text.len().min(1 << 16))
+        .rev()
+        .find_map(|end| text.get(..end))
+        .unwrap_or_default();
     let score = |separator| {
         let mut rows_by_width = BTreeMap::<usize, usize>::new();
-        for record in
-            reader(start, separator).byte_records().take(100).flatten().filter(|record| record.len() > 1)
+        for record in reader(start, separator)
+            .byte_records()
+            .take(100)
+            .flatten()
+            .filter(|record| record.len() > 1)
         {
             *rows_by_width.entry(record.len()).or_default() += 1;
         }
         let split: usize = rows_by_width.values().sum();
         split + rows_by_width.into_values().max().unwrap_or(0)
     };
-    let best =
-        SEPARATORS.into_iter().rev().map(|separator| (score(separator), separator)).max_by_key(|best| best.0);
+    let best = SEPARATORS
+        .into_iter()
+        .rev()
+        .map(|separator| (score(separator), separator))
+        .max_by_key(|best| best.0);
     best.filter(|best| best.0 > 0).map_or(b',', |best| best.1)
 }
 
 /// The empty lines at `start`, which the reader passes over. It may have stopped inside a `\r\n`.
 fn blank_lines(text: &[u8], start: usize) -> usize {
     let ends = (start..text.len()).take_while(|&at| matches!(text[at], b'\r' | b'\n'));
-    ends.filter(|&at| text[at] == b'\r' || at == 0 || text[at - 1] != b'\r').count()
+    ends.filter(|&at| text[at] == b'\r' || at == 0 || text[at - 1] != b'\r')
+        .count()
 }
 
 /// Whether the last cell of the file swallowed the rows after it.
@@ -158,10 +186,15 @@ fn has_open_quote(raw: &str, record: &csv::StringRecord) -> bool {
 /// The files' sheets, each with its decimal mark. The numbers that can be read in only one way decide: its own, or
 /// else those of the files like it. Where there are none, the separator does.
 pub fn sheets(files: Vec<File>) -> Vec<Sheet> {
-    let seen: Vec<(u8, [bool; 2])> =
-        files.iter().map(|file| (file.separator, marks_in(&file.sheet))).collect();
+    let seen: Vec<(u8, [bool; 2])> = files
+        .iter()
+        .map(|file| (file.separator, marks_in(&file.sheet)))
+        .collect();
     let sheet = |(File { sheet, separator }, &(_, own)): (File, &(u8, [bool; 2]))| {
-        let alike = [0, 1].map(|mark| seen.iter().any(|other| other.0 == separator && other.1[mark]));
+        let alike = [0, 1].map(|mark| {
+            seen.iter()
+                .any(|other| other.0 == separator && other.1[mark])
+        });
         let decimal_comma = match (if own.contains(&true) { own } else { alike }, separator) {
             // Between commas, `"1,2"` is as likely a list, and proves nothing about `"2,500"`.
             ([_, true], b',') => None,
@@ -169,7 +202,10 @@ pub fn sheets(files: Vec<File>) -> Vec<Sheet> {
             ([true, false], _) | ([false, false], b',') => Some(false),
             _ => None,
         };
-        Sheet { decimal_comma, ..sheet }
+        Sheet {
+            decimal_comma,
+            ..sheet
+        }
     };
     files.into_iter().zip(&seen).map(sheet).collect()
 }
@@ -190,11 +226,15 @@ fn marks_in(sheet: &Sheet) -> [bool; 2] {
 /// Whether a number's decimal mark is a comma, if the number shows it: `0,25` does and `2,500` does not.
 fn decimal_mark(text: &str) -> Option<bool> {
     let number = text.trim().trim_start_matches('-').trim_end_matches('%');
-    if !number.bytes().all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b',')) {
+    if !number
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || matches!(byte, b'.' | b','))
+    {
         return None;
     }
     let at = number.rfind(['.', ','])?;
     let (whole, mark, decimals) = (&number[..at], &number[at..=at], &number[at + 1..]);
-    let may_be_thousands = decimals.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
+    let may_be_thousands =
+        decimals.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
     (!whole.contains(mark) && !decimals.is_empty() && !may_be_thousands).then_some(mark == ",")
 }

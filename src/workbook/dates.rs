@@ -36,7 +36,9 @@ impl Epoch {
         // Excel counts a 29 February 1900, so the days before it are one out.
         let early = self == Self::From1900 && (1.0..60.0).contains(&days);
         let since = ((days + f64::from(early)) * DAY_IN_MS).round();
-        self.start().checked_add(SignedDuration::from_millis(since as i64)).ok()
+        self.start()
+            .checked_add(SignedDuration::from_millis(since as i64))
+            .ok()
     }
 
     /// The count that stands for a date. It is below zero before the epoch, which Excel cannot show.
@@ -101,7 +103,9 @@ impl Shown {
             _ if !number.is_finite() => Content::Error("#NUM!".into()),
             Self::Number => Content::Number(number),
             Self::Percent => Content::Percent(number),
-            Self::Date => epoch.date(number).map_or(Content::Number(number), Content::Date),
+            Self::Date => epoch
+                .date(number)
+                .map_or(Content::Number(number), Content::Date),
         }
     }
 }
@@ -109,18 +113,34 @@ impl Shown {
 /// A date that is written out, as in `1701-05-01T12:00:00`. It stays text if it is none.
 pub fn parse(text: &str) -> Content {
     let plain = text.trim_end_matches('Z');
-    let time = || plain.parse::<Time>().map(|time| Epoch::From1900.start().date().to_datetime(time));
-    plain.parse().or_else(|_| time()).map_or_else(|_| Content::Text(text.into()), Content::Date)
+    let time = || {
+        plain
+            .parse::<Time>()
+            .map(|time| Epoch::From1900.start().date().to_datetime(time))
+    };
+    plain
+        .parse()
+        .or_else(|_| time())
+        .map_or_else(|_| Content::Text(text.into()), Content::Date)
 }
 
 /// A date as text, for one that is too early for Excel.
 pub fn spell(date: DateTime) -> String {
-    date.strftime(if has_time(date) { "%Y-%m-%d %H:%M" } else { "%Y-%m-%d" }).to_string()
+    date.strftime(if has_time(date) {
+        "%Y-%m-%d %H:%M"
+    } else {
+        "%Y-%m-%d"
+    })
+    .to_string()
 }
 
 /// The number format for a date in a cell that has none.
 pub fn format(date: DateTime) -> &'static str {
-    if has_time(date) { "yyyy\\-mm\\-dd\\ hh:mm" } else { "yyyy\\-mm\\-dd" }
+    if has_time(date) {
+        "yyyy\\-mm\\-dd\\ hh:mm"
+    } else {
+        "yyyy\\-mm\\-dd"
+    }
 }
 
 fn has_time(date: DateTime) -> bool {

@@ -35,19 +35,21 @@ pub fn of(file_name: &str, bytes: &[u8]) -> Result<Format, Problem> {
         return Err(Problem::error("this kind of file cannot be read")
             .help("a game is an .xlsx, .xlsm, .xls or .ods file, or a folder of .csv files"));
     };
-    let misnamed = |what: &str| Problem::error(format!("the file is misnamed: it is really {what}"));
+    let misnamed =
+        |what: &str| Problem::error(format!("the file is misnamed: it is really {what}"));
     match found(bytes)? {
         Ok(format) if format == claimed => Ok(format),
         Ok(Format::Csv) if bytes.is_empty() => {
             Err(Problem::error("the file is empty").help("go back to an earlier copy"))
         }
-        Ok(Format::Csv) if is_text(bytes) => {
-            Err(misnamed("plain text").help(format!("if it is CSV, end its name in .csv; or {SAVE_AS}")))
-        }
+        Ok(Format::Csv) if is_text(bytes) => Err(misnamed("plain text")
+            .help(format!("if it is CSV, end its name in .csv; or {SAVE_AS}"))),
         Ok(Format::Csv) => Err(guard::damaged("it does not start as a workbook does")),
         Ok(Format::Xlsx) => Err(misnamed("an Excel workbook").help("end its name in .xlsx")),
         Ok(Format::Xls) => Err(misnamed("an Excel 97-2003 workbook").help("end its name in .xls")),
-        Ok(Format::Ods) => Err(misnamed("an OpenDocument spreadsheet").help("end its name in .ods")),
+        Ok(Format::Ods) => {
+            Err(misnamed("an OpenDocument spreadsheet").help("end its name in .ods"))
+        }
         Err(what) => Err(misnamed(what).help(SAVE_AS)),
     }
 }
@@ -60,8 +62,9 @@ fn found(bytes: &[u8]) -> Result<Result<Format, &'static str>, Problem> {
         return zipped(&Package::open(bytes)?);
     }
     if bytes.starts_with(COMPOUND_FILE) {
-        let file =
-            guard::reading(|| cfb::CompoundFile::open(std::io::Cursor::new(bytes)).map_err(guard::damaged));
+        let file = guard::reading(|| {
+            cfb::CompoundFile::open(std::io::Cursor::new(bytes)).map_err(guard::damaged)
+        });
         return match file {
             Ok(file) if file.exists("EncryptedPackage") => Err(guard::encrypted()),
             Ok(file) if !file.exists("Workbook") && !file.exists("Book") => {
@@ -79,14 +82,19 @@ fn found(bytes: &[u8]) -> Result<Result<Format, &'static str>, Problem> {
 }
 
 fn zipped(package: &Package) -> Result<Result<Format, &'static str>, Problem> {
-    let is_spreadsheet =
-        || package.bytes("mimetype").map(|kind| String::from_utf8_lossy(&kind).contains("spreadsheet"));
+    let is_spreadsheet = || {
+        package
+            .bytes("mimetype")
+            .map(|kind| String::from_utf8_lossy(&kind).contains("spreadsheet"))
+    };
     Ok(match () {
         () if package.has("xl/workbook.bin") => Err("an Excel binary workbook (.xlsb)"),
         () if package.has("word/document.xml") || package.has("ppt/presentation.xml") => {
             Err("some other Office document")
         }
-        () if package.has("[Content_Types].xml") || package.has("xl/workbook.xml") => Ok(Format::Xlsx),
+        () if package.has("[Content_Types].xml") || package.has("xl/workbook.xml") => {
+            Ok(Format::Xlsx)
+        }
         () if package.has("mimetype") && is_spreadsheet()? => Ok(Format::Ods),
         () => Err("a zip file with no workbook in it"),
     })

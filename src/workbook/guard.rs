@@ -41,26 +41,51 @@ impl Limits {
         Self::new(5 * MB, 25 * MB, 250_000, 50, 8 * MB)
     }
 
-    fn new(file_bytes: u64, unpacked_bytes: u64, cells: u64, sheets: usize, text_bytes: u64) -> Self {
+    fn new(
+        file_bytes: u64,
+        unpacked_bytes: u64,
+        cells: u64,
+        sheets: usize,
+        text_bytes: u64,
+    ) -> Self {
         let (cells_used, text_used, formulas_used) = Default::default();
-        Self { file_bytes, unpacked_bytes, cells, sheets, text_bytes, cells_used, text_used, formulas_used }
+        Self {
+            file_bytes,
+            unpacked_bytes,
+            cells,
+            sheets,
+            text_bytes,
+            cells_used,
+            text_used,
+            formulas_used,
+        }
     }
 
     pub fn check_file(&self, bytes: u64) -> Result<(), Problem> {
-        at_most(bytes, self.file_bytes, || format!("it is over {} MB", self.file_bytes / MB))
+        at_most(bytes, self.file_bytes, || {
+            format!("it is over {} MB", self.file_bytes / MB)
+        })
     }
 
     pub fn check_unpacked(&self, bytes: u64) -> Result<(), Problem> {
-        at_most(bytes, self.unpacked_bytes, || format!("it unpacks to over {} MB", self.unpacked_bytes / MB))
+        at_most(bytes, self.unpacked_bytes, || {
+            format!("it unpacks to over {} MB", self.unpacked_bytes / MB)
+        })
     }
 
     pub fn check_sheets(&self, sheets: usize) -> Result<(), Problem> {
-        at_most(sheets, self.sheets, || format!("it has over {} sheets", self.sheets))
+        at_most(sheets, self.sheets, || {
+            format!("it has over {} sheets", self.sheets)
+        })
     }
 
     /// Counts filled cells, and the bytes of their long texts, before they are kept.
     pub fn spend(&self, cells: u64, text_bytes: u64) -> Result<(), Problem> {
-        let used = |count: &AtomicU64, more| count.fetch_add(more, Ordering::Relaxed).saturating_add(more);
+        let used = |count: &AtomicU64, more| {
+            count
+                .fetch_add(more, Ordering::Relaxed)
+                .saturating_add(more)
+        };
         if used(&self.cells_used, cells) > self.cells {
             return Err(self.too_many_cells());
         }
@@ -68,7 +93,10 @@ impl Limits {
             format!("it has over {} formulas", spell(self.cells / 10))
         })?;
         at_most(used(&self.text_used, text_bytes), self.text_bytes, || {
-            format!("it has over {} MB of text and formulas", self.text_bytes / MB)
+            format!(
+                "it has over {} MB of text and formulas",
+                self.text_bytes / MB
+            )
         })
     }
 
@@ -92,21 +120,28 @@ fn spell(round: u64) -> String {
 }
 
 fn at_most<T: PartialOrd>(found: T, most: T, why: impl FnOnce() -> String) -> Result<(), Problem> {
-    if found > most { Err(too_large(why())) } else { Ok(()) }
+    if found > most {
+        Err(too_large(why()))
+    } else {
+        Ok(())
+    }
 }
 
 pub fn too_large(why: impl Display) -> Problem {
-    Problem::error(format!("the file is too large: {why}"))
-        .help("delete the rows, sheets or pictures that are not needed, or move them to another workbook")
+    Problem::error(format!("the file is too large: {why}")).help(
+        "delete the rows, sheets or pictures that are not needed, or move them to another workbook",
+    )
 }
 
 pub fn damaged(why: impl Display) -> Problem {
-    Problem::error(format!("the file is damaged or cut short ({why})"))
-        .help("open it in your spreadsheet program and save it again, or go back to an earlier copy")
+    Problem::error(format!("the file is damaged or cut short ({why})")).help(
+        "open it in your spreadsheet program and save it again, or go back to an earlier copy",
+    )
 }
 
 pub fn encrypted() -> Problem {
-    Problem::error("the file is protected by a password").help("save it again with no password to open it")
+    Problem::error("the file is protected by a password")
+        .help("save it again with no password to open it")
 }
 
 /// Runs a library on a user's data. `None` if it panics, which then prints nothing.

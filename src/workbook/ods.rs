@@ -23,8 +23,14 @@ pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
     package.stream("content.xml", |part| {
         let mut xml = quick_xml::Reader::from_reader(BufReader::new(part));
         xml.config_mut().expand_empty_elements = true;
-        let mut reader =
-            Reader { xml, limits, loaded: Loaded::default(), cells: Vec::new(), row: 0, column: 0 };
+        let mut reader = Reader {
+            xml,
+            limits,
+            loaded: Loaded::default(),
+            cells: Vec::new(),
+            row: 0,
+            column: 0,
+        };
         reader.document().map(|()| reader.loaded)
     })
 }
@@ -44,14 +50,19 @@ impl<R: BufRead> Reader<'_, R> {
         let (mut buffer, mut repeats, mut in_sheet) = (Vec::new(), 1, false);
         loop {
             buffer.clear();
-            match self.xml.read_event_into(&mut buffer).map_err(guard::damaged)? {
+            match self
+                .xml
+                .read_event_into(&mut buffer)
+                .map_err(guard::damaged)?
+            {
                 Event::Start(start) => {
                     let tag = tag(&start);
                     let element = Element::empty(&tag);
                     match element.name {
                         "table" => in_sheet = self.start_sheet(&element).map(|()| true)?,
                         "table-row" => {
-                            (repeats, self.column) = (count(&element, "table:number-rows-repeated"), 0)
+                            (repeats, self.column) =
+                                (count(&element, "table:number-rows-repeated"), 0)
                         }
                         "table-cell" | "covered-table-cell" => self.cell(&element)?,
                         "named-range" | "named-expression" => self.name(&element, in_sheet),
@@ -76,9 +87,10 @@ impl<R: BufRead> Reader<'_, R> {
     }
 
     fn start_sheet(&mut self, table: &Element) -> Result<(), Problem> {
-        self.loaded
-            .sheets
-            .push(Sheet { name: table.get("table:name").unwrap_or_default().into(), ..Sheet::default() });
+        self.loaded.sheets.push(Sheet {
+            name: table.get("table:name").unwrap_or_default().into(),
+            ..Sheet::default()
+        });
         self.row = 0;
         self.limits.check_sheets(self.loaded.sheets.len())
     }
@@ -86,43 +98,75 @@ impl<R: BufRead> Reader<'_, R> {
     fn end_row(&mut self, repeats: u32) -> Result<(), Problem> {
         let (cells, first) = (std::mem::take(&mut self.cells), self.row);
         self.row = first.saturating_add(repeats);
-        let Some(sheet) = self.loaded.sheets.last_mut().filter(|_| !cells.is_empty()) else { return Ok(()) };
+        let Some(sheet) = self.loaded.sheets.last_mut().filter(|_| !cells.is_empty()) else {
+            return Ok(());
+        };
         if self.row - 1 > LAST_ROW {
             return Err(guard::too_large("it has more rows than a sheet can hold"));
         }
-        self.limits.spend(cells.len() as u64 * u64::from(repeats), 0)?;
+        self.limits
+            .spend(cells.len() as u64 * u64::from(repeats), 0)?;
         let mut formulas = cells.iter().filter_map(|cell| cell.formula.as_deref());
-        formulas.try_for_each(|formula| self.limits.spend_formulas(u64::from(repeats) - 1, formula))?;
-        sheet.rows.extend((first..self.row).map(|number| Row { number, cells: cells.clone() }));
+        formulas
+            .try_for_each(|formula| self.limits.spend_formulas(u64::from(repeats) - 1, formula))?;
+        sheet.rows.extend((first..self.row).map(|number| Row {
+            number,
+            cells: cells.clone(),
+        }));
         Ok(())
     }
 
     fn cell(&mut self, cell: &Element) -> Result<(), Problem> {
         let (text, first) = (self.text()?, self.column);
         self.column = first.saturating_add(count(cell, "table:number-columns-repeated"));
-        let formula = cell.get("table:formula").map(|formula| Box::<str>::from(translate(&formula)));
+        let formula = cell
+            .get("table:formula")
+            .map(|formula| Box::<str>::from(translate(&formula)));
         let truth = formula.as_deref().and_then(truth_value);
         let formula = formula.filter(|_| truth.is_none());
-        let mut content = truth.map_or_else(|| value(cell, &text, formula.is_some()), Content::Bool);
+        let mut content =
+            truth.map_or_else(|| value(cell, &text, formula.is_some()), Content::Bool);
         let is_inside = self.row <= LAST_ROW && self.column - 1 <= LAST_COLUMN;
-        let Some(index) = self.loaded.sheets.len().checked_sub(1) else { return Ok(()) };
-        let spot = Spot { sheet: index, row: self.row, column: first };
+        let Some(index) = self.loaded.sheets.len().checked_sub(1) else {
+            return Ok(());
+        };
+        let spot = Spot {
+            sheet: index,
+            row: self.row,
+            column: first,
+        };
         let span = |rows, columns| Area {
             bottom: spot.row.saturating_add(count(cell, rows) - 1).min(LAST_ROW),
-            right: first.saturating_add(count(cell, columns) - 1).min(LAST_COLUMN),
+            right: first
+                .saturating_add(count(cell, columns) - 1)
+                .min(LAST_COLUMN),
             ..Area::cell(spot.row, first)
         };
-        let merged = is_inside.then(|| span("table:number-rows-spanned", "table:number-columns-spanned"));
-        self.loaded.sheets[index].merged.extend(merged.filter(|area| area.size() > 1));
+        let merged =
+            is_inside.then(|| span("table:number-rows-spanned", "table:number-columns-spanned"));
+        self.loaded.sheets[index]
+            .merged
+            .extend(merged.filter(|area| area.size() > 1));
         if content == Content::Blank && formula.is_none() {
             return Ok(());
         }
         if !is_inside {
-            return Err(guard::too_large("it has more rows or columns than a sheet can hold"));
+            return Err(guard::too_large(
+                "it has more rows or columns than a sheet can hold",
+            ));
         }
         if formula.is_some() && cell.raw("table:number-matrix-rows-spanned").is_some() {
-            let area = span("table:number-matrix-rows-spanned", "table:number-matrix-columns-spanned");
-            self.loaded.outline.arrays.insert(spot, Array { area, spills: false });
+            let area = span(
+                "table:number-matrix-rows-spanned",
+                "table:number-matrix-columns-spanned",
+            );
+            self.loaded.outline.arrays.insert(
+                spot,
+                Array {
+                    area,
+                    spills: false,
+                },
+            );
         }
         if content == Content::Blank {
             content = Content::Number(0.0);
@@ -130,10 +174,12 @@ impl<R: BufRead> Reader<'_, R> {
                 .gaps
                 .extend((first..self.column).map(|column| (Spot { column, ..spot }, Gap::Missing)));
         }
-        self.limits.spend(0, text.len().saturating_sub(SHORT_TEXT) as u64)?;
-        formula
-            .iter()
-            .try_for_each(|formula| self.limits.spend_formulas((self.column - first).into(), formula))?;
+        self.limits
+            .spend(0, text.len().saturating_sub(SHORT_TEXT) as u64)?;
+        formula.iter().try_for_each(|formula| {
+            self.limits
+                .spend_formulas((self.column - first).into(), formula)
+        })?;
         self.cells.extend((first..self.column).map(|column| Cell {
             column,
             content: content.clone(),
@@ -148,7 +194,11 @@ impl<R: BufRead> Reader<'_, R> {
         let (mut depth, mut paragraphs, mut in_paragraph) = (0, 0, false);
         while text.len() <= 4 * LONGEST_TEXT {
             buffer.clear();
-            match self.xml.read_event_into(&mut buffer).map_err(guard::damaged)? {
+            match self
+                .xml
+                .read_event_into(&mut buffer)
+                .map_err(guard::damaged)?
+            {
                 Event::Start(start) => {
                     match start.local_name().as_ref() {
                         "p" | "h" if depth == 0 => {
@@ -177,15 +227,23 @@ impl<R: BufRead> Reader<'_, R> {
                 _ => {}
             }
         }
-        Err(guard::too_large("it holds a text far longer than a cell can"))
+        Err(guard::too_large(
+            "it holds a text far longer than a cell can",
+        ))
     }
 
     fn name(&mut self, element: &Element, in_sheet: bool) {
-        let range = element.get("table:cell-range-address").map(|range| reference(&range));
+        let range = element
+            .get("table:cell-range-address")
+            .map(|range| reference(&range));
         let formula = range.or_else(|| Some(translate(&element.get("table:expression")?)));
         if let (Some(name), Some(formula)) = (element.get("table:name"), formula) {
             let sheet = self.loaded.sheets.len().checked_sub(1).filter(|_| in_sheet);
-            self.loaded.outline.names.push(DefinedName { name: name.into(), sheet, formula });
+            self.loaded.outline.names.push(DefinedName {
+                name: name.into(),
+                sheet,
+                formula,
+            });
         }
     }
 
@@ -193,8 +251,13 @@ impl<R: BufRead> Reader<'_, R> {
     fn fill_arrays(&mut self) -> Result<(), Problem> {
         for (first, array) in &self.loaded.outline.arrays {
             let sheet = &mut self.loaded.sheets[first.sheet];
-            let formula = sheet.cell(first.row, first.column).and_then(|cell| cell.formula.clone());
-            self.limits.spend_formulas(array.area.size() - 1, formula.as_deref().unwrap_or_default())?;
+            let formula = sheet
+                .cell(first.row, first.column)
+                .and_then(|cell| cell.formula.clone());
+            self.limits.spend_formulas(
+                array.area.size() - 1,
+                formula.as_deref().unwrap_or_default(),
+            )?;
             sheet.make_rows(array.area.top..=array.area.bottom);
             array
                 .area
@@ -210,16 +273,27 @@ fn tag(start: &BytesStart) -> String {
 }
 
 fn count(element: &Element, name: &str) -> u32 {
-    element.raw(name).map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
+    element
+        .raw(name)
+        .map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
 }
 
 fn value(cell: &Element, text: &str, has_formula: bool) -> Content {
-    let number =
-        |shown: Shown| Some(shown.content(cell.raw("office:value")?.trim().parse().ok()?, Epoch::From1900));
+    let number = |shown: Shown| {
+        Some(shown.content(
+            cell.raw("office:value")?.trim().parse().ok()?,
+            Epoch::From1900,
+        ))
+    };
     let typed = match cell.raw("office:value-type") {
-        _ if cell.raw("calcext:value-type") == Some("error") => {
-            Some(Content::Error(if text.starts_with('#') { text } else { "#VALUE!" }.into()))
-        }
+        _ if cell.raw("calcext:value-type") == Some("error") => Some(Content::Error(
+            if text.starts_with('#') {
+                text
+            } else {
+                "#VALUE!"
+            }
+            .into(),
+        )),
         Some("float" | "currency") => number(Shown::Number),
         Some("percentage") => number(Shown::Percent),
         Some("boolean") => Some(Content::Bool(cell.is_set("office:boolean-value"))),
@@ -231,15 +305,26 @@ fn value(cell: &Element, text: &str, has_formula: bool) -> Content {
         Some("string") if has_formula => Some(Content::Text(text.into())),
         _ => None,
     };
-    let text = cell.get("office:string-value").filter(|_| text.is_empty()).unwrap_or(text.into());
-    typed.unwrap_or_else(|| if text.is_empty() { Content::Blank } else { Content::Text(text.into()) })
+    let text = cell
+        .get("office:string-value")
+        .filter(|_| text.is_empty())
+        .unwrap_or(text.into());
+    typed.unwrap_or_else(|| {
+        if text.is_empty() {
+            Content::Blank
+        } else {
+            Content::Text(text.into())
+        }
+    })
 }
 
 /// `of:=SUM([.A1:.B2];[$Units.C3])` as Excel writes it: `SUM(A1:B2,'Units'!C3)`.
 fn translate(formula: &str) -> String {
     let is_dialect = |dialect: &str| dialect.is_empty() || dialect.ends_with(':');
-    let mut rest =
-        formula.split_once('=').filter(|(dialect, _)| is_dialect(dialect)).map_or(formula, |(_, rest)| rest);
+    let mut rest = formula
+        .split_once('=')
+        .filter(|(dialect, _)| is_dialect(dialect))
+        .map_or(formula, |(_, rest)| rest);
     let mut excel = String::new();
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
@@ -259,7 +344,9 @@ fn translate(formula: &str) -> String {
             }
             ';' | '~' => excel.push(','),
             '|' => excel.push(';'),
-            '!' if !excel.ends_with(|c: char| c.is_ascii_uppercase() || c == '0') => excel.push(' '),
+            '!' if !excel.ends_with(|c: char| c.is_ascii_uppercase() || c == '0') => {
+                excel.push(' ')
+            }
             other => excel.push(other),
         }
         rest = &rest[length..];
@@ -271,7 +358,9 @@ fn translate(formula: &str) -> String {
 fn reference(address: &str) -> String {
     let corner = |corner: &str| {
         let (sheet, cell) = split_unquoted(corner.trim_start_matches('$'), '.');
-        let plain = sheet.strip_prefix('\'').and_then(|sheet| sheet.strip_suffix('\''));
+        let plain = sheet
+            .strip_prefix('\'')
+            .and_then(|sheet| sheet.strip_suffix('\''));
         (
             plain.map_or_else(|| sheet.to_owned(), |sheet| sheet.replace("''", "'")),
             cell.unwrap_or("#REF!").to_owned(),

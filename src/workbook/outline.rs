@@ -85,7 +85,11 @@ impl Table {
         let top = self.area.top + u32::from(self.has_header);
         Area {
             top,
-            bottom: self.area.bottom.saturating_sub(u32::from(self.has_totals)).max(top),
+            bottom: self
+                .area
+                .bottom
+                .saturating_sub(u32::from(self.has_totals))
+                .max(top),
             ..self.area
         }
     }
@@ -99,7 +103,16 @@ impl Outline {
     /// The cells that an array fills, other than its first, each with that first cell.
     pub fn array_members(&self) -> foldhash::HashMap<Spot, Spot> {
         let members = self.arrays.iter().flat_map(|(&first, array)| {
-            array.area.cells().skip(1).map(move |(row, column)| (Spot { row, column, ..first }, first))
+            array.area.cells().skip(1).map(move |(row, column)| {
+                (
+                    Spot {
+                        row,
+                        column,
+                        ..first
+                    },
+                    first,
+                )
+            })
         });
         members.collect()
     }

@@ -34,15 +34,22 @@ impl<'a> Package<'a> {
         let parts = (0..zip.len())
             .filter_map(|index| Some((key(&zip.name_for_index(index)?.ok()?), index)))
             .collect();
-        Ok(Self { zip, parts: std::sync::Arc::new(parts) })
+        Ok(Self {
+            zip,
+            parts: std::sync::Arc::new(parts),
+        })
     }
 
     /// Unpacks everything once and keeps nothing, so that no reader meets more than the limits allow.
     pub fn check(&self, limits: &Limits) -> Result<(), Problem> {
-        let sizes = (0..self.zip.len()).filter_map(|index| Some(self.zip.by_index_data(index).ok()?.size()));
+        let sizes = (0..self.zip.len())
+            .filter_map(|index| Some(self.zip.by_index_data(index).ok()?.size()));
         limits.check_unpacked(sizes.fold(0, u64::saturating_add))?;
-        let tags: Vec<_> =
-            self.parts.par_iter().map(|(name, &index)| self.count_tags(name, index, limits)).collect();
+        let tags: Vec<_> = self
+            .parts
+            .par_iter()
+            .map(|(name, &index)| self.count_tags(name, index, limits))
+            .collect();
         if tags.into_iter().sum::<Result<u64, _>>()? > limits.cells * 5 {
             Err(limits.too_many_cells())
         } else {
@@ -57,12 +64,26 @@ impl<'a> Package<'a> {
         let mut part = BufReader::with_capacity(1 << 16, part.take(stated.saturating_add(1)));
         let (mut size, mut tags, mut since_tag) = (0, 0, 0);
         while let piece @ [_, ..] = part.fill_buf().map_err(guard::damaged)? {
-            let count =
-                |piece: &[u8]| u64::from(piece.iter().map(|&byte| u8::from(byte == b'<')).sum::<u8>());
-            let (length, found) = (piece.len(), if is_xml { piece.chunks(128).map(count).sum() } else { 0 });
-            since_tag = if is_xml && found == 0 { since_tag + length } else { 0 };
+            let count = |piece: &[u8]| {
+                u64::from(piece.iter().map(|&byte| u8::from(byte == b'<')).sum::<u8>())
+            };
+            let (length, found) = (
+                piece.len(),
+                if is_xml {
+                    piece.chunks(128).map(count).sum()
+                } else {
+                    0
+                },
+            );
+            since_tag = if is_xml && found == 0 {
+                since_tag + length
+            } else {
+                0
+            };
             if since_tag > LARGEST_PIECE {
-                return Err(guard::too_large("it holds a text far longer than a cell can"));
+                return Err(guard::too_large(
+                    "it holds a text far longer than a cell can",
+                ));
             }
             (size, tags) = (size + length as u64, tags + found);
             part.consume(length);
@@ -86,7 +107,10 @@ impl<'a> Package<'a> {
         name: &str,
         read: impl FnOnce(&mut dyn Read) -> Result<T, Problem>,
     ) -> Result<T, Problem> {
-        let index = self.parts.get(&key(name)).ok_or_else(|| guard::damaged(format!("{name} is missing")))?;
+        let index = self
+            .parts
+            .get(&key(name))
+            .ok_or_else(|| guard::damaged(format!("{name} is missing")))?;
         read(&mut self.zip.clone().by_index(*index).map_err(refusal)?)
     }
 
@@ -94,7 +118,9 @@ impl<'a> Package<'a> {
     pub fn bytes(&self, name: &str) -> Result<Vec<u8>, Problem> {
         let mut bytes = Vec::new();
         self.stream(name, |part| {
-            part.take(LARGEST_PIECE as u64 + 1).read_to_end(&mut bytes).map_err(guard::damaged)
+            part.take(LARGEST_PIECE as u64 + 1)
+                .read_to_end(&mut bytes)
+                .map_err(guard::damaged)
         })?;
         if bytes.len() > LARGEST_PIECE {
             Err(guard::too_large(format!("{name} is over 32 MB")))
@@ -104,19 +130,32 @@ impl<'a> Package<'a> {
     }
 
     pub fn text(&self, name: &str) -> Result<String, Problem> {
-        String::from_utf8(self.bytes(name)?).map_err(|_| guard::damaged(format!("{name} is not UTF-8")))
+        String::from_utf8(self.bytes(name)?)
+            .map_err(|_| guard::damaged(format!("{name} is not UTF-8")))
     }
 
     /// Starts a part that is to replace the one of this name, or be added.
     pub fn start(&self, name: &str) -> Result<ZipFileBuilder, Problem> {
-        let known = self.parts.get(&key(name)).and_then(|&index| self.zip.name_for_index(index)?.ok());
+        let known = self
+            .parts
+            .get(&key(name))
+            .and_then(|&index| self.zip.name_for_index(index)?.ok());
         new_part(known.as_deref().unwrap_or(name)).map_err(unwritable)
     }
 
     /// A copy in which these parts are replaced, added or, for `None`, left out. The rest is not even unpacked.
-    pub fn with(&self, changed: Vec<(String, Option<PreparedZipFile>)>) -> Result<Vec<u8>, Problem> {
+    pub fn with(
+        &self,
+        changed: Vec<(String, Option<PreparedZipFile>)>,
+    ) -> Result<Vec<u8>, Problem> {
         let place = |(new, (name, part)): (usize, (String, _))| {
-            (self.parts.get(&key(&name)).copied().unwrap_or(self.zip.len() + new), part)
+            (
+                self.parts
+                    .get(&key(&name))
+                    .copied()
+                    .unwrap_or(self.zip.len() + new),
+                part,
+            )
         };
         let mut changed: BTreeMap<_, _> = changed.into_iter().enumerate().map(place).collect();
         let (mut old, mut new) = (self.zip.clone(), ZipWriter::new(Cursor::new(Vec::new())));
@@ -124,7 +163,9 @@ impl<'a> Package<'a> {
             match changed.remove(&index) {
                 Some(Some(part)) => new.add_prepared_file(part),
                 Some(None) => Ok(()),
-                None => old.by_index_raw(index).and_then(|part| new.raw_copy_file(part)),
+                None => old
+                    .by_index_raw(index)
+                    .and_then(|part| new.raw_copy_file(part)),
             }
             .map_err(unwritable)?;
         }
@@ -139,13 +180,19 @@ impl<'a> Package<'a> {
 
 /// Starts a part that has just this name.
 pub fn new_part(name: &str) -> Result<ZipFileBuilder, ZipError> {
-    let options =
-        SimpleFileOptions::DEFAULT.compression_level(Some(COMPRESSION.into())).system(zip::System::Dos);
-    ZipFileBuilder::new(name, options.compression_method(zip::CompressionMethod::Deflated))
+    let options = SimpleFileOptions::DEFAULT
+        .compression_level(Some(COMPRESSION.into()))
+        .system(zip::System::Dos);
+    ZipFileBuilder::new(
+        name,
+        options.compression_method(zip::CompressionMethod::Deflated),
+    )
 }
 
 fn key(name: &str) -> String {
-    name.replace('\\', "/").trim_start_matches('/').to_lowercase()
+    name.replace('\\', "/")
+        .trim_start_matches('/')
+        .to_lowercase()
 }
 
 fn refusal(error: ZipError) -> Problem {
@@ -156,5 +203,7 @@ fn refusal(error: ZipError) -> Problem {
 }
 
 pub fn unwritable(why: impl std::fmt::Display) -> Problem {
-    Problem::error(format!("the workbook could not be put together again: {why}"))
+    Problem::error(format!(
+        "the workbook could not be put together again: {why}"
+    ))
 }

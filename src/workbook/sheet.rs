@@ -62,7 +62,10 @@ pub struct Area {
 
 impl Sheet {
     pub fn row(&self, number: u32) -> Option<&Row> {
-        self.rows.binary_search_by_key(&number, |row| row.number).ok().map(|found| &self.rows[found])
+        self.rows
+            .binary_search_by_key(&number, |row| row.number)
+            .ok()
+            .map(|found| &self.rows[found])
     }
 
     pub fn cell(&self, row: u32, column: u32) -> Option<&Cell> {
@@ -70,7 +73,11 @@ impl Sheet {
     }
 
     pub fn address(&self, row: u32, column: u32) -> Address {
-        Address { sheet: self.name.clone(), row, column }
+        Address {
+            sheet: self.name.clone(),
+            row,
+            column,
+        }
     }
 
     /// The filled rows from `top` to `bottom`.
@@ -82,15 +89,21 @@ impl Sheet {
     /// Every formula, with its row and its cell.
     pub(super) fn formulas(&self) -> impl Iterator<Item = (u32, &Cell, &str)> {
         self.rows.iter().flat_map(|row| {
-            row.cells.iter().filter_map(|cell| Some((row.number, cell, cell.formula.as_deref()?)))
+            row.cells
+                .iter()
+                .filter_map(|cell| Some((row.number, cell, cell.formula.as_deref()?)))
         })
     }
 
     /// Adds those of these rows that are missing, all at once, before cells are put in them.
     pub(super) fn make_rows(&mut self, numbers: impl Iterator<Item = u32>) {
-        let missing: std::collections::BTreeSet<u32> =
-            numbers.filter(|&number| self.row(number).is_none()).collect();
-        self.rows.extend(missing.into_iter().map(|number| Row { number, cells: Vec::new() }));
+        let missing: std::collections::BTreeSet<u32> = numbers
+            .filter(|&number| self.row(number).is_none())
+            .collect();
+        self.rows.extend(missing.into_iter().map(|number| Row {
+            number,
+            cells: Vec::new(),
+        }));
         self.rows.sort_by_key(|row| row.number);
     }
 
@@ -108,22 +121,43 @@ impl Sheet {
 
     /// The cell at a place, which is added as a blank one if there is none.
     pub fn cell_mut(&mut self, row: u32, column: u32) -> &mut Cell {
-        let at = self.rows.binary_search_by_key(&row, |row| row.number).unwrap_or_else(|at| {
-            self.rows.insert(at, Row { number: row, cells: Vec::new() });
-            at
-        });
+        let at = self
+            .rows
+            .binary_search_by_key(&row, |row| row.number)
+            .unwrap_or_else(|at| {
+                self.rows.insert(
+                    at,
+                    Row {
+                        number: row,
+                        cells: Vec::new(),
+                    },
+                );
+                at
+            });
         let cells = &mut self.rows[at].cells;
-        let at = cells.binary_search_by_key(&column, |cell| cell.column).unwrap_or_else(|at| {
-            cells.insert(at, Cell { column, content: Content::Blank, formula: None });
-            at
-        });
+        let at = cells
+            .binary_search_by_key(&column, |cell| cell.column)
+            .unwrap_or_else(|at| {
+                cells.insert(
+                    at,
+                    Cell {
+                        column,
+                        content: Content::Blank,
+                        formula: None,
+                    },
+                );
+                at
+            });
         &mut cells[at]
     }
 }
 
 impl Row {
     pub fn cell(&self, column: u32) -> Option<&Cell> {
-        self.cells.binary_search_by_key(&column, |cell| cell.column).ok().map(|found| &self.cells[found])
+        self.cells
+            .binary_search_by_key(&column, |cell| cell.column)
+            .ok()
+            .map(|found| &self.cells[found])
     }
 }
 
@@ -133,7 +167,12 @@ impl Area {
     }
 
     pub(super) fn cell(row: u32, column: u32) -> Self {
-        Self { top: row, left: column, bottom: row, right: column }
+        Self {
+            top: row,
+            left: column,
+            bottom: row,
+            right: column,
+        }
     }
 
     pub(super) fn overlaps(&self, other: &Self) -> bool {

@@ -5,13 +5,23 @@ use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 /// The text of a file in UTF-8 or UTF-16, with or without a mark, or else in Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
     let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    encoding.decode_without_bom_handling(&bytes[mark..]).0.into_owned()
+    encoding
+        .decode_without_bom_handling(&bytes[mark..])
+        .0
+        .into_owned()
 }
 
 fn guess(bytes: &[u8]) -> &'static Encoding {
     // In UTF-16 every digit, comma and line end has a zero byte, and always on the same side.
     let start = &bytes[..bytes.len().min(4096)];
-    let zeros = |side: usize| start.iter().skip(side).step_by(2).filter(|&&byte| byte == 0).count();
+    let zeros = |side: usize| {
+        start
+            .iter()
+            .skip(side)
+            .step_by(2)
+            .filter(|&&byte| byte == 0)
+            .count()
+    };
     let (even, odd) = (zeros(0), zeros(1));
     if even.max(odd) * 20 > start.len() && even.min(odd) * 4 < even.max(odd) {
         if odd > even { UTF_16LE } else { UTF_16BE }
@@ -29,7 +39,8 @@ mod tests {
     #[test]
     fn every_encoding_gives_the_same_text() {
         let text = "Württemberg;£5\r\n";
-        let wide = |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect();
+        let wide =
+            |order: fn(u16) -> [u8; 2], text: &str| text.encode_utf16().flat_map(order).collect();
         let marked = format!("\u{feff}{text}");
         let files: [Vec<u8>; 7] = [
             text.into(),

@@ -18,12 +18,17 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Loaded, Problem> {
         let records = Records::scan(&stream(bytes)?, limits)?;
         let mut file = Xls::new(Cursor::new(bytes)).map_err(refusal)?;
         let mut loaded = Loaded::default();
-        let epoch = if file.has_1904_epoch() { Epoch::From1904 } else { Epoch::From1900 };
+        let epoch = if file.has_1904_epoch() {
+            Epoch::From1904
+        } else {
+            Epoch::From1900
+        };
         limits.check_sheets(file.sheets_metadata().len())?;
         for (tab, about) in file.sheets_metadata().to_vec().iter().enumerate() {
             if about.typ == SheetType::WorkSheet {
-                let mut sheet =
-                    sheet(&mut file, &about.name, epoch, |row, column| records.shown(tab, row, column))?;
+                let mut sheet = sheet(&mut file, &about.name, epoch, |row, column| {
+                    records.shown(tab, row, column)
+                })?;
                 add_formulas(&mut file, &mut sheet, &mut loaded)?;
                 sheet.drop_blanks();
                 loaded.sheets.push(sheet);
@@ -34,7 +39,11 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Loaded, Problem> {
             .iter()
             .filter(|(name, _)| !name.starts_with(char::is_control) && !name.starts_with("_xl"));
         let names = names.filter_map(|(name, text)| {
-            Some(DefinedName { name: name.into(), sheet: None, formula: decoded(text)? })
+            Some(DefinedName {
+                name: name.into(),
+                sheet: None,
+                formula: decoded(text)?,
+            })
         });
         loaded.outline.names = names.collect();
         Ok(loaded)
@@ -47,7 +56,10 @@ fn sheet(
     epoch: Epoch,
     shown: impl Fn(u32, u32) -> Shown,
 ) -> Result<Sheet, Problem> {
-    let mut sheet = Sheet { name: name.into(), ..Sheet::default() };
+    let mut sheet = Sheet {
+        name: name.into(),
+        ..Sheet::default()
+    };
     let values = file.worksheet_range(name).map_err(refusal)?;
     let (top, left) = values.start().unwrap_or_default();
     for (row, column, value) in values.used_cells() {
@@ -63,9 +75,16 @@ fn sheet(
         };
         sheet.cell_mut(row, column).content = xlsx::stored_value(&value, shown(row, column), epoch);
     }
-    let merges = file.merge_cells_by_sheet_name(name).map_err(refusal)?.into_iter();
-    let merges =
-        merges.map(|it| Area { top: it.start.0, left: it.start.1, bottom: it.end.0, right: it.end.1 });
+    let merges = file
+        .merge_cells_by_sheet_name(name)
+        .map_err(refusal)?
+        .into_iter();
+    let merges = merges.map(|it| Area {
+        top: it.start.0,
+        left: it.start.1,
+        bottom: it.end.0,
+        right: it.end.1,
+    });
     sheet.merged = merges
         .filter(|area| area.top <= area.bottom && area.left <= area.right && area.right < 256)
         .collect();
@@ -81,9 +100,15 @@ fn add_formulas(
     let formulas = file.worksheet_formula(&sheet.name).map_err(refusal)?;
     let (top, left) = formulas.start().unwrap_or_default();
     let mut lost = Vec::new();
-    for (row, column, text) in formulas.used_cells().filter(|(.., text)| formula::truth_value(text).is_none())
+    for (row, column, text) in formulas
+        .used_cells()
+        .filter(|(.., text)| formula::truth_value(text).is_none())
     {
-        let spot = Spot { sheet: loaded.sheets.len(), row: top + row as u32, column: left + column as u32 };
+        let spot = Spot {
+            sheet: loaded.sheets.len(),
+            row: top + row as u32,
+            column: left + column as u32,
+        };
         let cell = sheet.cell_mut(spot.row, spot.column);
         cell.formula = decoded(text).map(Into::into);
         match &cell.content {
@@ -95,13 +120,20 @@ fn add_formulas(
         }
     }
     if let Some(first) = lost.first() {
-        let others =
-            if lost.len() > 1 { format!(" and {} more on its sheet", lost.len() - 1) } else { String::new() };
+        let others = if lost.len() > 1 {
+            format!(" and {} more on its sheet", lost.len() - 1)
+        } else {
+            String::new()
+        };
         let warning = Problem::warning(format!(
             "this formula{others} cannot be read from an .xls file, so only the value is kept"
         ));
         let help = "to keep every formula, save the game as .xlsx and run that";
-        loaded.warnings.push(warning.at(sheet.address(first.row, first.column)).help(help));
+        loaded.warnings.push(
+            warning
+                .at(sheet.address(first.row, first.column))
+                .help(help),
+        );
     }
     Ok(())
 }
@@ -114,7 +146,8 @@ fn decoded(text: &str) -> Option<String> {
     while let Some((piece, token)) = pieces.next() {
         if token == Token::Function && piece == "User" {
             let name = pieces.nth(1)?.0.strip_prefix("_xlfn.")?;
-            let is_old = ["IFERROR", "SUMIFS", "COUNTIFS", "AVERAGEIF", "AVERAGEIFS"].contains(&name);
+            let is_old =
+                ["IFERROR", "SUMIFS", "COUNTIFS", "AVERAGEIF", "AVERAGEIFS"].contains(&name);
             formula.extend([
                 if is_old { "" } else { "_xlfn." },
                 name,
@@ -133,12 +166,20 @@ fn decoded(text: &str) -> Option<String> {
 }
 
 fn refusal(error: XlsError) -> Problem {
-    if matches!(error, XlsError::Password) { guard::encrypted() } else { guard::damaged(error) }
+    if matches!(error, XlsError::Password) {
+        guard::encrypted()
+    } else {
+        guard::damaged(error)
+    }
 }
 
 fn stream(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
     let mut file = cfb::CompoundFile::open(Cursor::new(bytes)).map_err(guard::damaged)?;
-    let name = if file.exists("Workbook") { "Workbook" } else { "Book" };
+    let name = if file.exists("Workbook") {
+        "Workbook"
+    } else {
+        "Book"
+    };
     let mut stream = Vec::new();
     file.open_stream(name)
         .and_then(|it| it.take(bytes.len() as u64).read_to_end(&mut stream))
@@ -174,15 +215,19 @@ impl Records {
         for (kind, data) in records(stream) {
             match kind {
                 PASSWORD => return Err(guard::encrypted()),
-                FORMAT => drop(custom.insert(word(data, 0), Shown::by_code(&format_code(data, is_old)))),
+                FORMAT => {
+                    drop(custom.insert(word(data, 0), Shown::by_code(&format_code(data, is_old))))
+                }
                 STYLE => styles.push(word(data, 2)),
                 TAB => tabs.push((word(data, 0) | word(data, 2) << 16) as usize),
                 _ => {}
             }
         }
         limits.check_sheets(tabs.len())?;
-        let styles: Vec<Shown> =
-            styles.iter().map(|id| custom.get(id).copied().unwrap_or(Shown::built_in(*id))).collect();
+        let styles: Vec<Shown> = styles
+            .iter()
+            .map(|id| custom.get(id).copied().unwrap_or(Shown::built_in(*id)))
+            .collect();
         let mut found = Self::default();
         for (tab, &start) in tabs.iter().enumerate() {
             let mut extent = None::<Area>;
@@ -194,11 +239,15 @@ impl Records {
                 };
                 for step in 0..count {
                     let (row, column) = (word(data, 0), word(data, 2) + step as u32);
-                    extent = Some(Area::cell(row, column).with(extent.unwrap_or(Area::cell(row, column))));
+                    extent = Some(
+                        Area::cell(row, column).with(extent.unwrap_or(Area::cell(row, column))),
+                    );
                     let shown = styles
                         .get(word(data, 4 + 6 * step) as usize)
                         .filter(|&&shown| shown != Shown::Number);
-                    found.shown.extend(shown.map(|&shown| ((tab, row, column), shown)));
+                    found
+                        .shown
+                        .extend(shown.map(|&shown| ((tab, row, column), shown)));
                 }
             }
             // calamine keeps every cell between the furthest ones, and more than once.
@@ -212,7 +261,10 @@ impl Records {
     }
 
     fn shown(&self, tab: usize, row: u32, column: u32) -> Shown {
-        self.shown.get(&(tab, row, column)).copied().unwrap_or_default()
+        self.shown
+            .get(&(tab, row, column))
+            .copied()
+            .unwrap_or_default()
     }
 }
 
@@ -220,25 +272,40 @@ impl Records {
 fn records(mut stream: &[u8]) -> impl Iterator<Item = (u16, &[u8])> {
     let mut depth = 0;
     let all = std::iter::from_fn(move || {
-        let (kind, (record, rest)) =
-            (word(stream, 0) as u16, stream.split_at_checked(4 + word(stream, 2) as usize)?);
+        let (kind, (record, rest)) = (
+            word(stream, 0) as u16,
+            stream.split_at_checked(4 + word(stream, 2) as usize)?,
+        );
         stream = rest;
         depth += i32::from(kind == START) - i32::from(kind == END);
         (depth > 0).then_some((depth, kind, &record[4..]))
     });
-    all.filter(|&(depth, ..)| depth == 1).map(|(_, kind, data)| (kind, data))
+    all.filter(|&(depth, ..)| depth == 1)
+        .map(|(_, kind, data)| (kind, data))
 }
 
 fn word(data: &[u8], at: usize) -> u32 {
-    data.get(at..).and_then(<[u8]>::first_chunk).map_or(0, |&pair| u16::from_le_bytes(pair).into())
+    data.get(at..)
+        .and_then(<[u8]>::first_chunk)
+        .map_or(0, |&pair| u16::from_le_bytes(pair).into())
 }
 
 /// A number format's code, of which only the plain letters matter.
 fn format_code(data: &[u8], is_old: bool) -> String {
     let letters = data.get(if is_old { 3 } else { 5 }..).unwrap_or_default();
-    let width = if !is_old && data.get(4).is_some_and(|flags| flags & 1 == 1) { 2 } else { 1 };
+    let width = if !is_old && data.get(4).is_some_and(|flags| flags & 1 == 1) {
+        2
+    } else {
+        1
+    };
     letters
         .chunks(width)
-        .map(|letter| if letter[1..].iter().all(|&high| high == 0) { char::from(letter[0]) } else { '¤' })
+        .map(|letter| {
+            if letter[1..].iter().all(|&high| high == 0) {
+                char::from(letter[0])
+            } else {
+                '¤'
+            }
+        })
         .collect()
 }

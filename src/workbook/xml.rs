@@ -30,7 +30,11 @@ pub fn elements(xml: &str) -> Result<Vec<Element<'_>>, Problem> {
     let xml = xml.trim_start_matches('\u{feff}');
     let mut reader = quick_xml::Reader::from_str(xml);
     let config = reader.config_mut();
-    (config.check_end_names, config.allow_unmatched_ends, config.allow_dangling_amp) = (false, true, true);
+    (
+        config.check_end_names,
+        config.allow_unmatched_ends,
+        config.allow_dangling_amp,
+    ) = (false, true, true);
     let (mut found, mut open) = (Vec::<Element>::new(), Vec::<(usize, usize)>::new());
     while found.len() <= MOST_ELEMENTS {
         let start = reader.buffer_position() as usize;
@@ -43,19 +47,27 @@ pub fn elements(xml: &str) -> Result<Vec<Element<'_>>, Problem> {
                 if matches!(event, Event::Start(_)) && local_name(tag) != "br" {
                     open.push((found.len(), start));
                 }
-                found.push(Element { parent, ..Element::empty(tag) });
+                found.push(Element {
+                    parent,
+                    ..Element::empty(tag)
+                });
             }
             Event::End(_) => {
-                if let Some((index, from)) = open.pop_if(|(index, _)| found[*index].name == local_name(tag)) {
+                if let Some((index, from)) =
+                    open.pop_if(|(index, _)| found[*index].name == local_name(tag))
+                {
                     let element = &mut found[index];
-                    (element.inner, element.outer) = (&xml[from + element.tag.len()..start], &xml[from..end]);
+                    (element.inner, element.outer) =
+                        (&xml[from + element.tag.len()..start], &xml[from..end]);
                 }
             }
             Event::Eof => return Ok(found),
             _ => {}
         }
     }
-    Err(guard::too_large("it has over a million formats, names or other settings"))
+    Err(guard::too_large(
+        "it has over a million formats, names or other settings",
+    ))
 }
 
 /// The elements directly inside `xml`, without looking into them: the quick way through rows and cells,
@@ -64,7 +76,8 @@ pub fn children(mut xml: &str) -> impl Iterator<Item = Result<Element<'_>, Probl
     std::iter::from_fn(move || {
         let rest = std::mem::take(&mut xml);
         let rest = &rest[next_tag(rest, 0)?..];
-        let element = first_element(rest).ok_or_else(|| guard::damaged("a row or a cell has no end"));
+        let element =
+            first_element(rest).ok_or_else(|| guard::damaged("a row or a cell has no end"));
         Some(element.inspect(|element| xml = &rest[element.outer.len()..]))
     })
 }
@@ -80,7 +93,9 @@ fn first_element(xml: &str) -> Option<Element<'_>> {
         let close = next_tag(xml, at)?;
         at = close + 1;
         if bytes.get(at) == Some(&b'/')
-            && bytes.get(at + 1 + name.len()).is_some_and(|&byte| byte == b'>' || byte.is_ascii_whitespace())
+            && bytes
+                .get(at + 1 + name.len())
+                .is_some_and(|&byte| byte == b'>' || byte.is_ascii_whitespace())
             && bytes[at + 1..].starts_with(name)
         {
             let end = close + xml[close..].find('>')? + 1;
@@ -126,7 +141,10 @@ fn next_tag(xml: &str, mut at: usize) -> Option<usize> {
 
 fn full_name(tag: &str) -> &str {
     let name = tag.trim_start_matches(['<', '/']);
-    &name[..name.bytes().position(|byte| matches!(byte, b'>' | b'/' | ..=b' ')).unwrap_or(name.len())]
+    &name[..name
+        .bytes()
+        .position(|byte| matches!(byte, b'>' | b'/' | ..=b' '))
+        .unwrap_or(name.len())]
 }
 
 fn local_name(tag: &str) -> &str {
@@ -134,12 +152,21 @@ fn local_name(tag: &str) -> &str {
 }
 
 fn without_prefix(name: &str) -> &str {
-    &name[name.bytes().position(|byte| byte == b':').map_or(0, |colon| colon + 1)..]
+    &name[name
+        .bytes()
+        .position(|byte| byte == b':')
+        .map_or(0, |colon| colon + 1)..]
 }
 
 impl<'a> Element<'a> {
     pub fn empty(tag: &'a str) -> Self {
-        Self { name: local_name(tag), parent: "", tag, inner: &tag[tag.len()..], outer: tag }
+        Self {
+            name: local_name(tag),
+            parent: "",
+            tag,
+            inner: &tag[tag.len()..],
+            outer: tag,
+        }
     }
 
     /// What goes before the name of an element of the same kind: nothing, or `x:` for example.
@@ -150,7 +177,10 @@ impl<'a> Element<'a> {
 
     /// Each attribute's name, its value as it is written, and the whole of it with the space before.
     pub fn attributes(&self) -> impl Iterator<Item = (&'a str, &'a str, &'a str)> + use<'a> {
-        let mut rest = self.tag.get(1 + full_name(self.tag).len()..).unwrap_or_default();
+        let mut rest = self
+            .tag
+            .get(1 + full_name(self.tag).len()..)
+            .unwrap_or_default();
         std::iter::from_fn(move || {
             let open = rest.bytes().position(|byte| matches!(byte, b'"' | b'\''))?;
             let quote = rest.as_bytes()[open];
@@ -164,7 +194,9 @@ impl<'a> Element<'a> {
 
     /// An attribute's value as it is written.
     pub fn raw(&self, name: &str) -> Option<&'a str> {
-        self.attributes().find(|found| found.0 == name).map(|found| found.1)
+        self.attributes()
+            .find(|found| found.0 == name)
+            .map(|found| found.1)
     }
 
     /// An attribute's value.
@@ -182,17 +214,26 @@ impl<'a> Element<'a> {
 
     /// The name and value of the attribute that points at another part, such as `r:id`.
     pub fn link(&self) -> Option<(&'a str, &'a str)> {
-        self.attributes().find(|found| found.0.ends_with(":id")).map(|found| (found.0, found.1))
+        self.attributes()
+            .find(|found| found.0.ends_with(":id"))
+            .map(|found| (found.0, found.1))
     }
 
     pub fn text(&self) -> Cow<'a, str> {
-        let literal = self.inner.strip_prefix("<![CDATA[").and_then(|text| text.strip_suffix("]]>"));
+        let literal = self
+            .inner
+            .strip_prefix("<![CDATA[")
+            .and_then(|text| text.strip_suffix("]]>"));
         literal.map_or_else(|| unescape(self.inner), Cow::Borrowed)
     }
 
     /// Writes the attributes that are not among `left_out`.
     pub fn copy_attributes(&self, left_out: &[&str], out: &mut String) {
-        out.extend(self.attributes().filter(|found| !left_out.contains(&found.0)).map(|found| found.2));
+        out.extend(
+            self.attributes()
+                .filter(|found| !left_out.contains(&found.0))
+                .map(|found| found.2),
+        );
     }
 }
 
@@ -229,7 +270,9 @@ pub fn escape_text(text: &str, in_attribute: bool) -> Cow<'_, str> {
 pub fn decode_text(mut text: &str) -> String {
     let mut plain = String::new();
     while let Some(first) = text.chars().next() {
-        let coded = code_at(text).filter(|_| text.as_bytes().get(6) == Some(&b'_')).and_then(char::from_u32);
+        let coded = code_at(text)
+            .filter(|_| text.as_bytes().get(6) == Some(&b'_'))
+            .and_then(char::from_u32);
         plain.push(coded.unwrap_or(first));
         text = &text[if coded.is_some() { 7 } else { first.len_utf8() }..];
     }
@@ -248,12 +291,18 @@ pub struct Splices<'a> {
 
 impl<'a> Splices<'a> {
     pub fn new(xml: &'a str) -> Self {
-        Self { xml, changes: Vec::new() }
+        Self {
+            xml,
+            changes: Vec::new(),
+        }
     }
 
     /// Puts `markup` in the place of a slice of the document.
     pub fn replace(&mut self, slice: &'a str, markup: impl Into<String>) {
-        let (start, markup) = (slice.as_ptr().addr() - self.xml.as_ptr().addr(), markup.into());
+        let (start, markup) = (
+            slice.as_ptr().addr() - self.xml.as_ptr().addr(),
+            markup.into(),
+        );
         if markup != slice {
             self.changes.push((start..start + slice.len(), markup));
         }
@@ -272,18 +321,20 @@ impl<'a> Splices<'a> {
         let value = quick_xml::escape::escape(value.to_string());
         match element.raw(name) {
             Some(old) => self.replace(old, value),
-            None => {
-                self.insert_after(element.tag.trim_end_matches(['>', '/']), format!(" {name}=\"{value}\""))
-            }
+            None => self.insert_after(
+                element.tag.trim_end_matches(['>', '/']),
+                format!(" {name}=\"{value}\""),
+            ),
         }
     }
 
     /// Adds markup at the end of an element.
     pub fn append(&mut self, element: &Element<'a>, markup: &str) {
         match element.tag.strip_suffix("/>") {
-            Some(open) => {
-                self.replace(&element.tag[open.len()..], format!(">{markup}</{}>", full_name(open)))
-            }
+            Some(open) => self.replace(
+                &element.tag[open.len()..],
+                format!(">{markup}</{}>", full_name(open)),
+            ),
             None => self.insert_after(element.inner, markup),
         }
     }
@@ -293,7 +344,8 @@ impl<'a> Splices<'a> {
         if self.changes.is_empty() {
             return None;
         }
-        self.changes.sort_by_key(|(range, _)| (range.start, !range.is_empty()));
+        self.changes
+            .sort_by_key(|(range, _)| (range.start, !range.is_empty()));
         let (mut changed, mut copied) = (String::with_capacity(self.xml.len()), 0);
         for (range, markup) in self.changes {
             if let Some(kept) = self.xml.get(copied..range.start) {

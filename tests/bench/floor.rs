@@ -25,19 +25,39 @@ pub fn print(game: &Path, out: &Path) {
 
 /// How many rows a sheet has.
 pub fn rows(game: &Path, sheet: &str) -> usize {
-    calamine::open_workbook::<Xlsx<_>, _>(game).unwrap().worksheet_range(sheet).unwrap().height()
+    calamine::open_workbook::<Xlsx<_>, _>(game)
+        .unwrap()
+        .worksheet_range(sheet)
+        .unwrap()
+        .height()
 }
 
 /// Every workbook under a folder, but for the archive's copies of the game.
 fn workbooks(folder: &Path) -> Vec<PathBuf> {
-    let paths = fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    let paths = paths.filter(|path| !["record", "before.xlsx"].iter().any(|copy| path.ends_with(copy)));
-    let found = paths.flat_map(|path| if path.is_dir() { workbooks(&path) } else { vec![path] });
-    found.filter(|path| path.extension().is_some_and(|ending| ending == "xlsx")).collect()
+    let paths = fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let paths = paths.filter(|path| {
+        !["record", "before.xlsx"]
+            .iter()
+            .any(|copy| path.ends_with(copy))
+    });
+    let found = paths.flat_map(|path| {
+        if path.is_dir() {
+            workbooks(&path)
+        } else {
+            vec![path]
+        }
+    });
+    found
+        .filter(|path| path.extension().is_some_and(|ending| ending == "xlsx"))
+        .collect()
 }
 
 fn read(path: &Path) -> Vec<(String, Range<Data>)> {
-    calamine::open_workbook::<Xlsx<_>, _>(path).unwrap().worksheets()
+    calamine::open_workbook::<Xlsx<_>, _>(path)
+        .unwrap()
+        .worksheets()
 }
 
 /// With the same compression as the program, and no formats.

@@ -11,7 +11,13 @@ use rand_chacha::ChaCha8Rng;
 use rust_xlsxwriter::Workbook;
 use serde::{Deserialize, Serialize};
 
-pub const RULE_SETS: [&str; 5] = ["regiments", "firepower", "battleline", "mapgame", "wargames"];
+pub const RULE_SETS: [&str; 5] = [
+    "regiments",
+    "firepower",
+    "battleline",
+    "mapgame",
+    "wargames",
+];
 const NATIONS: usize = 200;
 const ARMIES_AT_A_PLACE: usize = 5;
 const ROWS_AT_A_PLACE: usize = 50;
@@ -56,38 +62,66 @@ impl Plan {
                 "Cavalry Regiment",
                 "Artillery Company",
             ],
-            _ => &["infantry", "light infantry", "dragoons", "lancers", "medium artillery"],
+            _ => &[
+                "infantry",
+                "light infantry",
+                "dragoons",
+                "lancers",
+                "medium artillery",
+            ],
         }
     }
 }
 
 pub fn write(plan: &Plan, path: &Path) {
     let mut dice = ChaCha8Rng::seed_from_u64(1701);
-    let mut settings = lines(["Setting|Value", &format!("Rules|{}", plan.rules), &format!("Seed|{SEED}")]);
+    let mut settings = lines([
+        "Setting|Value",
+        &format!("Rules|{}", plan.rules),
+        &format!("Seed|{SEED}"),
+    ]);
     settings.extend((!plan.has_maps).then(|| "Maps|none".into()));
     if plan.has_script {
         settings.push("Abilities|Thrift".into());
         fs::create_dir(path.with_file_name("scripts")).unwrap();
         // A hook that reads nothing would be run only once.
-        let script =
-            r#"fn on_maintenance(me, figure) { figure.times(1 - figure.unit["Raised"] / 10000, "thrift"); }"#;
+        let script = r#"fn on_maintenance(me, figure) { figure.times(1 - figure.unit["Raised"] / 10000, "thrift"); }"#;
         fs::write(path.with_file_name("scripts").join("thrift.rhai"), script).unwrap();
     }
-    let nations = (0..NATIONS)
-        .map(|index| format!("{}|{}|400|200000000|1000", nation(index), dice.random_range(5000..9000)));
+    let nations = (0..NATIONS).map(|index| {
+        format!(
+            "{}|{}|400|200000000|1000",
+            nation(index),
+            dice.random_range(5000..9000)
+        )
+    });
     let mut sheets = vec![
         ("Game", settings),
-        table("Nations", "Nation|Treasury|Income|Population|Orders per turn", nations),
+        table(
+            "Nations",
+            "Nation|Treasury|Income|Population|Orders per turn",
+            nations,
+        ),
     ];
-    sheets.extend([places(plan), units(plan, &mut dice), orders(plan, &mut dice)]);
+    sheets.extend([
+        places(plan),
+        units(plan, &mut dice),
+        orders(plan, &mut dice),
+    ]);
     if plan.rules == "regiments" {
         let king = |at: usize| format!("King {at}|{}|{}|Warrior King", nation(at), army(at, 0));
-        sheets.push(table("Leaders", "Leader|Nation|Army|Abilities", (0..plan.places).step_by(10).map(king)));
+        sheets.push(table(
+            "Leaders",
+            "Leader|Nation|Army|Abilities",
+            (0..plan.places).step_by(10).map(king),
+        ));
     } else {
         sheets.push(table(
             "Unit Types",
             "Type|Men|Cost|Maintenance",
-            plan.types().iter().map(|name| format!("{name}|1000|3|0.25")),
+            plan.types()
+                .iter()
+                .map(|name| format!("{name}|1000|3|0.25")),
         ));
     }
     save(&sheets, path);
@@ -97,18 +131,46 @@ pub fn write(plan: &Plan, path: &Path) {
 pub fn write_duel(folder: &Path, has_kings: bool) -> PathBuf {
     let types = Plan::new("regiments", 1).types();
     let unit = |index: usize| {
-        format!("U{index}|{}|{}|Heath|Main", ["Albion", "Borussia"][index / 20], types[index % types.len()])
+        format!(
+            "U{index}|{}|{}|Heath|Main",
+            ["Albion", "Borussia"][index / 20],
+            types[index % types.len()]
+        )
     };
-    let kings = ["Alfred|Albion|Main|Warrior King", "Fritz|Borussia|Main|Warrior King"]
-        .into_iter()
-        .filter(|_| has_kings);
+    let kings = [
+        "Alfred|Albion|Main|Warrior King",
+        "Fritz|Borussia|Main|Warrior King",
+    ]
+    .into_iter()
+    .filter(|_| has_kings);
     let sheets = [
-        ("Game", lines(["Setting|Value", "Rules|regiments", &format!("Seed|{SEED}")])),
+        (
+            "Game",
+            lines(["Setting|Value", "Rules|regiments", &format!("Seed|{SEED}")]),
+        ),
         ("Nations", lines(["Nation", "Albion", "Borussia"])),
-        ("Places", lines(["Place|Owner|Neighbours", "York|Albion|Heath", "Heath||Halle", "Halle|Borussia"])),
+        (
+            "Places",
+            lines([
+                "Place|Owner|Neighbours",
+                "York|Albion|Heath",
+                "Heath||Halle",
+                "Halle|Borussia",
+            ]),
+        ),
         table("Units", "ID|Nation|Type|Place|Army", (0..40).map(unit)),
-        table("Leaders", "Leader|Nation|Army|Abilities", kings.map(String::from)),
-        ("Orders", lines(["Nation|Order|Units|Place|Target", "Albion|Attack|Main|Heath|Borussia"])),
+        table(
+            "Leaders",
+            "Leader|Nation|Army|Abilities",
+            kings.map(String::from),
+        ),
+        (
+            "Orders",
+            lines([
+                "Nation|Order|Units|Place|Target",
+                "Albion|Attack|Main|Heath|Borussia",
+            ]),
+        ),
     ];
     let path = folder.join(format!("duel-{has_kings}.xlsx"));
     save(&sheets, &path);
@@ -119,18 +181,44 @@ fn places(plan: &Plan) -> Sheet {
     let width = plan.width();
     let row = |at: usize| {
         let beside = [(at % width + 1 < width).then_some(at + 1), Some(at + width)];
-        let neighbours: Vec<String> =
-            beside.into_iter().flatten().filter(|&next| next < plan.places).map(place).collect();
-        let kind = if plan.rules == "regiments" { ["", "other", "", "large"][at % 4] } else { "forest" };
-        format!("{}|{}|{}|{}|{}|{kind}", place(at), nation(at), neighbours.join("; "), at % width, at / width)
+        let neighbours: Vec<String> = beside
+            .into_iter()
+            .flatten()
+            .filter(|&next| next < plan.places)
+            .map(place)
+            .collect();
+        let kind = if plan.rules == "regiments" {
+            ["", "other", "", "large"][at % 4]
+        } else {
+            "forest"
+        };
+        format!(
+            "{}|{}|{}|{}|{}|{kind}",
+            place(at),
+            nation(at),
+            neighbours.join("; "),
+            at % width,
+            at / width
+        )
     };
-    let kind = if plan.rules == "regiments" { "City" } else { "Terrain" };
-    table("Places", &format!("Place|Owner|Neighbours|X|Y|{kind}"), (0..plan.places).map(row))
+    let kind = if plan.rules == "regiments" {
+        "City"
+    } else {
+        "Terrain"
+    };
+    table(
+        "Places",
+        &format!("Place|Owner|Neighbours|X|Y|{kind}"),
+        (0..plan.places).map(row),
+    )
 }
 
 fn units(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
     let row = |index: usize| {
-        let (at, nth) = (index / ROWS_AT_A_PLACE % plan.places, index % ROWS_AT_A_PLACE);
+        let (at, nth) = (
+            index / ROWS_AT_A_PLACE % plan.places,
+            index % ROWS_AT_A_PLACE,
+        );
         let army = army(at, nth * ARMIES_AT_A_PLACE / ROWS_AT_A_PLACE);
         let (kind, count, men) = match plan.types()[dice.random_range(0..plan.types().len())] {
             _ if plan.rules == "regiments" && nth == ROWS_AT_A_PLACE - 1 => ("Depot", 4, 0),
@@ -139,7 +227,11 @@ fn units(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
             kind => (kind, 1, dice.random_range(800..=1000)),
         };
         // In firepower, only those who share a province fight.
-        let owner = nation(if plan.rules == "firepower" && nth < 10 { at + 1 } else { at });
+        let owner = nation(if plan.rules == "firepower" && nth < 10 {
+            at + 1
+        } else {
+            at
+        });
         let (place, raised) = (place(at), dice.random_range(1650..1701));
         format!(
             "U{index}|Regiment {index}|{owner}|{kind}|{count}|{men}|{place}|{army}|{place}|{raised}|Colonel {}|blue",
@@ -158,8 +250,11 @@ fn orders(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
     let mut rows = vec![];
     for at in 0..plan.places {
         let (here, next, enemy) = (place(at), place(at ^ 1), nation(at ^ 1));
-        let below =
-            place(if at + plan.width() < plan.places { at + plan.width() } else { at - plan.width() });
+        let below = place(if at + plan.width() < plan.places {
+            at + plan.width()
+        } else {
+            at - plan.width()
+        });
         let unit = |nth: usize| format!("U{}", at * ROWS_AT_A_PLACE + nth);
         let attack = match plan.rules.as_str() {
             _ if at % 2 == 1 => "Pass".into(),
@@ -173,19 +268,40 @@ fn orders(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
             "regiments" | "battleline" => format!("Move|{}||{below}", army(at, nth)),
             _ => format!("Assign|{}|||Guard {at}", army(at, nth)),
         };
-        let refit = if plan.rules == "regiments" { format!("Reinforce|{}", unit(45)) } else { "Pass".into() };
-        let recruits: Vec<String> =
-            (0..3).map(|_| format!("Recruit|||{here}|{}|1", plan.types()[dice.random_range(0..5)])).collect();
+        let refit = if plan.rules == "regiments" {
+            format!("Reinforce|{}", unit(45))
+        } else {
+            "Pass".into()
+        };
+        let recruits: Vec<String> = (0..3)
+            .map(|_| {
+                format!(
+                    "Recruit|||{here}|{}|1",
+                    plan.types()[dice.random_range(0..5)]
+                )
+            })
+            .collect();
         let others = [
             format!("Assign|{}|||Reserve {at}", unit(41)),
             format!("Disband|{}", unit(42)),
             format!("Pay||||{enemy}|2.5"),
         ];
-        let turn = if plan.has_standing_orders { "every" } else { "1" };
-        let orders = [attack, march(2), march(3), refit].into_iter().chain(recruits).chain(others);
+        let turn = if plan.has_standing_orders {
+            "every"
+        } else {
+            "1"
+        };
+        let orders = [attack, march(2), march(3), refit]
+            .into_iter()
+            .chain(recruits)
+            .chain(others);
         rows.extend(orders.map(|order| format!("{turn}|{}|{order}", nation(at))));
     }
-    table("Orders", "Turn|Nation|Order|Units|From|Place|Target|Count|Options|Result", rows.into_iter())
+    table(
+        "Orders",
+        "Turn|Nation|Order|Units|From|Place|Target|Count|Options|Result",
+        rows.into_iter(),
+    )
 }
 
 fn nation(index: usize) -> String {
@@ -205,7 +321,10 @@ fn lines<const N: usize>(lines: [&str; N]) -> Vec<String> {
 }
 
 fn table(name: &'static str, header: &str, rows: impl Iterator<Item = String>) -> Sheet {
-    (name, std::iter::once(header.to_owned()).chain(rows).collect())
+    (
+        name,
+        std::iter::once(header.to_owned()).chain(rows).collect(),
+    )
 }
 
 /// With shared strings and the usual compression, as a spreadsheet program saves.
@@ -214,7 +333,10 @@ fn save(sheets: &[Sheet], path: &Path) {
     for (name, rows) in sheets {
         let sheet = book.add_worksheet().set_name(*name).unwrap();
         for (row, line) in (0..).zip(rows) {
-            for (column, text) in (0..).zip(line.split('|')).filter(|(_, text)| !text.is_empty()) {
+            for (column, text) in (0..)
+                .zip(line.split('|'))
+                .filter(|(_, text)| !text.is_empty())
+            {
                 match text.parse::<f64>() {
                     Ok(number) => sheet.write(row, column, number),
                     Err(_) => sheet.write(row, column, text),

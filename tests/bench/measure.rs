@@ -37,15 +37,20 @@ impl Job {
     pub fn try_run(mut self) -> Option<Cost> {
         let start = Instant::now();
         let ended = self.0.stdout(Stdio::null()).spawn().ok()?.wait4().ok()?;
-        let cost =
-            Cost { seconds: start.elapsed().as_secs_f64(), megabytes: ended.rusage.maxrss as f64 / 1e6 };
+        let cost = Cost {
+            seconds: start.elapsed().as_secs_f64(),
+            megabytes: ended.rusage.maxrss as f64 / 1e6,
+        };
         ended.status.success().then_some(cost)
     }
 
     /// For a program that times itself, and prints the seconds.
     pub fn reported(mut self) -> Cost {
         let printed = String::from_utf8(self.0.output().unwrap().stdout).unwrap();
-        Cost { seconds: printed.trim().parse().unwrap(), megabytes: 0.0 }
+        Cost {
+            seconds: printed.trim().parse().unwrap(),
+            megabytes: 0.0,
+        }
     }
 }
 

@@ -19,10 +19,20 @@ const LARGE: usize = 100;
 type Measure = fn(&Bench);
 
 fn main() {
-    let args: Vec<String> = env::args().skip(1).filter(|arg| !arg.starts_with("--")).collect();
+    let args: Vec<String> = env::args()
+        .skip(1)
+        .filter(|arg| !arg.starts_with("--"))
+        .collect();
     // A child's peak memory counts its parent's, so whatever needs much of it is done in a child too.
-    match args.iter().map(String::as_str).collect::<Vec<_>>().as_slice() {
-        ["make", plan, path] => return games::write(&serde_json::from_str(plan).unwrap(), Path::new(path)),
+    match args
+        .iter()
+        .map(String::as_str)
+        .collect::<Vec<_>>()
+        .as_slice()
+    {
+        ["make", plan, path] => {
+            return games::write(&serde_json::from_str(plan).unwrap(), Path::new(path));
+        }
         ["floor-of", game, out] => return floor::print(Path::new(game), Path::new(out)),
         _ => {}
     }
@@ -36,8 +46,9 @@ fn main() {
         ("maps", maps),
     ];
     println!("| Measure | Measured | Against | Ratio | Goal |\n|---|---|---|---|---|");
-    for (_, measure) in
-        measures.iter().filter(|(name, _)| args.is_empty() || args.iter().any(|arg| arg == name))
+    for (_, measure) in measures
+        .iter()
+        .filter(|(name, _)| args.is_empty() || args.iter().any(|arg| arg == name))
     {
         measure(&bench);
     }
@@ -48,7 +59,10 @@ struct Bench(tempfile::TempDir);
 impl Bench {
     /// A generated game in a folder of its own.
     fn game(&self, plan: &Plan) -> PathBuf {
-        let path = tempfile::tempdir_in(self.0.path()).unwrap().keep().join("game.xlsx");
+        let path = tempfile::tempdir_in(self.0.path())
+            .unwrap()
+            .keep()
+            .join("game.xlsx");
         Job::new(env::current_exe().unwrap())
             .args(["make", &serde_json::to_string(plan).unwrap()])
             .args([&path])
@@ -65,7 +79,10 @@ fn turnsheet() -> Job {
 fn turn(game: &Path) -> Cost {
     let copy = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     copy_folder(game.parent().unwrap(), copy.path());
-    turnsheet().args(["run", "--quiet"]).args([copy.path().join("game.xlsx")]).run()
+    turnsheet()
+        .args(["run", "--quiet"])
+        .args([copy.path().join("game.xlsx")])
+        .run()
 }
 
 fn copy_folder(from: &Path, to: &Path) {
@@ -89,15 +106,33 @@ fn row(measure: &str, unit: &str, [measured, against]: [f64; 2], goal: &str) {
 }
 
 fn floor(bench: &Bench) {
-    let (game, out) = (bench.game(&Plan::new("regiments", LARGE)), bench.0.path().join("out"));
-    turnsheet().args(["run", "--quiet", "--out"]).args([&out, &game]).run();
-    let floor = || Job::new(env::current_exe().unwrap()).args(["floor-of"]).args([&game, &out]).reported();
+    let (game, out) = (
+        bench.game(&Plan::new("regiments", LARGE)),
+        bench.0.path().join("out"),
+    );
+    turnsheet()
+        .args(["run", "--quiet", "--out"])
+        .args([&out, &game])
+        .run();
+    let floor = || {
+        Job::new(env::current_exe().unwrap())
+            .args(["floor-of"])
+            .args([&game, &out])
+            .reported()
+    };
     let [ours, floor] = median_of_each(3, [&|| turn(&game), &floor]);
-    row("The large turn, against the floor", "s", [ours.seconds, floor.seconds], "at most 1.5");
+    row(
+        "The large turn, against the floor",
+        "s",
+        [ours.seconds, floor.seconds],
+        "at most 1.5",
+    );
 
     let script = "import sys, openpyxl; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[2])";
-    let Some(python) =
-        Job::new("python3").args(["-c", script]).args([&game, &out.join("copy.xlsx")]).try_run()
+    let Some(python) = Job::new("python3")
+        .args(["-c", script])
+        .args([&game, &out.join("copy.xlsx")])
+        .try_run()
     else {
         return println!("| (python3 with openpyxl is not installed) | | | | |");
     };
@@ -107,7 +142,12 @@ fn floor(bench: &Bench) {
         [python.seconds, ours.seconds],
         "at least 10",
     );
-    row("The large turn's memory, against openpyxl's", "MB", [ours.megabytes, python.megabytes], "under 0.5");
+    row(
+        "The large turn's memory, against openpyxl's",
+        "MB",
+        [ours.megabytes, python.megabytes],
+        "under 0.5",
+    );
 }
 
 fn scale(bench: &Bench) {
@@ -130,12 +170,18 @@ fn scale(bench: &Bench) {
 }
 
 fn age(bench: &Bench) {
-    let plan = Plan { has_standing_orders: true, ..Plan::new("regiments", SMALL) };
+    let plan = Plan {
+        has_standing_orders: true,
+        ..Plan::new("regiments", SMALL)
+    };
     let old = bench.game(&plan);
     for _ in 1..100 {
         turnsheet().args(["run", "--quiet"]).args([&old]).run();
     }
-    let fresh = bench.game(&Plan { unit_rows: floor::rows(&old, "Units") - 1, ..plan });
+    let fresh = bench.game(&Plan {
+        unit_rows: floor::rows(&old, "Units") - 1,
+        ..plan
+    });
     // Each plays on in its own folder, since a copy of 99 turns would still be on its way to the disk.
     let next = |game: &Path| turnsheet().args(["run", "--quiet"]).args([game]).run();
     let [old, fresh] = median_of_each(3, [&|| next(&old), &|| turn(&fresh)]);
@@ -149,7 +195,12 @@ fn age(bench: &Bench) {
 
 fn script(bench: &Bench) {
     let plan = Plan::new("regiments", LARGE);
-    let [with, without] = [true, false].map(|has_script| bench.game(&Plan { has_script, ..plan.clone() }));
+    let [with, without] = [true, false].map(|has_script| {
+        bench.game(&Plan {
+            has_script,
+            ..plan.clone()
+        })
+    });
     let [with, without] = median_of_each(3, [&|| turn(&with), &|| turn(&without)]);
     row(
         "A script on every unit's maintenance, against none",
@@ -160,20 +211,44 @@ fn script(bench: &Bench) {
 }
 
 fn odds(bench: &Bench) {
-    let [plain, kings] = [false, true].map(|has_kings| games::write_duel(bench.0.path(), has_kings));
+    let [plain, kings] =
+        [false, true].map(|has_kings| games::write_duel(bench.0.path(), has_kings));
     let odds = |game: &Path, threads: &str| {
-        turnsheet().args(["odds", "--runs", "100000"]).args([game]).env("RAYON_NUM_THREADS", threads).run()
+        turnsheet()
+            .args(["odds", "--runs", "100000"])
+            .args([game])
+            .env("RAYON_NUM_THREADS", threads)
+            .run()
     };
-    let [one, two, kings] =
-        median_of_each(3, [&|| odds(&plain, "1"), &|| odds(&plain, "2"), &|| odds(&kings, "2")]);
-    row("`odds` on one thread, against two", "s", [one.seconds, two.seconds], "at least 1.7");
-    row("`odds` with two Warrior Kings, against none", "s", [kings.seconds, two.seconds], "at most 3");
+    let [one, two, kings] = median_of_each(
+        3,
+        [&|| odds(&plain, "1"), &|| odds(&plain, "2"), &|| {
+            odds(&kings, "2")
+        }],
+    );
+    row(
+        "`odds` on one thread, against two",
+        "s",
+        [one.seconds, two.seconds],
+        "at least 1.7",
+    );
+    row(
+        "`odds` with two Warrior Kings, against none",
+        "s",
+        [kings.seconds, two.seconds],
+        "at most 3",
+    );
 }
 
 fn maps(bench: &Bench) {
     for (name, size) in [("smallest", SMALL), ("large", LARGE)] {
         let plan = Plan::new("regiments", size);
-        let [with, without] = [true, false].map(|has_maps| bench.game(&Plan { has_maps, ..plan.clone() }));
+        let [with, without] = [true, false].map(|has_maps| {
+            bench.game(&Plan {
+                has_maps,
+                ..plan.clone()
+            })
+        });
         let [with, without] = median_of_each(1, [&|| turn(&with), &|| turn(&without)]);
         row(
             &format!("The {name} turn with all 202 maps, against none"),

@@ -20,40 +20,65 @@ macro_rules! folders {
 folders!(regiments, firepower, battleline, mapgame, wargames, scripts);
 
 fn all_hold(folder: &str) {
-    let paths = fs::read_dir(project("tests/cases").join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let paths = fs::read_dir(project("tests/cases").join(folder))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let paths: Vec<_> = paths.collect();
     assert!(!paths.is_empty());
     let misses: Vec<String> = (paths.par_iter())
         .flat_map_iter(|path| {
             let name = path.file_name().unwrap().display();
-            misses(&fs::read_to_string(path).unwrap()).into_iter().map(move |miss| format!("{name}: {miss}"))
+            misses(&fs::read_to_string(path).unwrap())
+                .into_iter()
+                .map(move |miss| format!("{name}: {miss}"))
         })
         .collect();
-    assert!(misses.is_empty(), "{} misses:\n{}", misses.len(), misses.join("\n"));
+    assert!(
+        misses.is_empty(),
+        "{} misses:\n{}",
+        misses.len(),
+        misses.join("\n")
+    );
 }
 
 /// One line for each expectation of a case that does not hold.
 pub fn misses(case: &str) -> Vec<String> {
-    let expected =
-        records(&sections(case).into_iter().find(|(name, _)| *name == "Expect").unwrap().1).split_off(1);
+    let expected = records(
+        &sections(case)
+            .into_iter()
+            .find(|(name, _)| *name == "Expect")
+            .unwrap()
+            .1,
+    )
+    .split_off(1);
     let turn_of = |expectation: &Vec<String>| expectation[0].parse::<u32>().unwrap();
     let (folder, mut misses) = (Folder::with_game(case), vec![]);
     for turn in 1..=expected.iter().map(turn_of).max().unwrap() {
-        let expected: Vec<_> = expected.iter().filter(|expectation| turn_of(expectation) == turn).collect();
+        let expected: Vec<_> = expected
+            .iter()
+            .filter(|expectation| turn_of(expectation) == turn)
+            .collect();
         let stops = expected.iter().any(|expectation| expectation[1] == "error");
         let before = stops.then(|| folder.files());
         let ran = folder.run(&["run", "game.xlsx"]);
         if ran.status != i32::from(stops) || before.is_some_and(|before| before != folder.files()) {
-            misses.push(format!("turn {turn}: exit {}, or files were written: {}", ran.status, ran.stderr));
+            misses.push(format!(
+                "turn {turn}: exit {}, or files were written: {}",
+                ran.status, ran.stderr
+            ));
             break;
         }
         let mut tables = HashMap::new();
         for expectation in expected {
-            let [_, table, tests, column, wanted] = expectation.as_slice() else { panic!("{expectation:?}") };
+            let [_, table, tests, column, wanted] = expectation.as_slice() else {
+                panic!("{expectation:?}")
+            };
             let holds = if table == "error" {
                 names(&ran, wanted)
             } else {
-                let read = tables.entry(table).or_insert_with(|| read(&folder, turn, table));
+                let read = tables
+                    .entry(table)
+                    .or_insert_with(|| read(&folder, turn, table));
                 read.as_ref()
                     .map_err(String::clone)
                     .and_then(|read| compare(read, table, tests, column, wanted))
@@ -69,11 +94,18 @@ pub fn misses(case: &str) -> Vec<String> {
 }
 
 fn names(ran: &Ran, wanted: &str) -> Result<(), String> {
-    let (message, wanted) = (plain(format!("{}{}", ran.stdout, ran.stderr)), plain(wanted));
+    let (message, wanted) = (
+        plain(format!("{}{}", ran.stdout, ran.stderr)),
+        plain(wanted),
+    );
     let ends_there = |(start, _): (usize, &str)| {
         !message[start + wanted.len()..].starts_with(|c: char| c.is_ascii_digit())
     };
-    if message.match_indices(&wanted).any(ends_there) { Ok(()) } else { Err(message.clone()) }
+    if message.match_indices(&wanted).any(ends_there) {
+        Ok(())
+    } else {
+        Err(message.clone())
+    }
 }
 
 fn read(folder: &Folder, turn: u32, table: &str) -> Result<Table, String> {
@@ -83,10 +115,18 @@ fn read(folder: &Folder, turn: u32, table: &str) -> Result<Table, String> {
         "results" => format!("game-turns/{turn:04}/results.xlsx"),
         reader => format!("game-turns/{turn:04}/{reader}/report.xlsx"),
     };
-    folder.try_table(&path, sheet).map_err(|error| error.to_string())
+    folder
+        .try_table(&path, sheet)
+        .map_err(|error| error.to_string())
 }
 
-fn compare(read: &Table, table: &str, tests: &str, column: &str, wanted: &str) -> Result<(), String> {
+fn compare(
+    read: &Table,
+    table: &str,
+    tests: &str,
+    column: &str,
+    wanted: &str,
+) -> Result<(), String> {
     let cells = read.try_cells(tests, column)?;
     let texts: Vec<String> = cells.iter().map(plain).collect();
     let holds = match (number(wanted), wanted.strip_prefix('~')) {
@@ -106,5 +146,13 @@ fn compare(read: &Table, table: &str, tests: &str, column: &str, wanted: &str) -
         (_, Some(part)) => texts.iter().any(|text| text.contains(&plain(part))),
         _ => !texts.is_empty() && texts.iter().all(|text| *text == plain(wanted)),
     };
-    if holds { Ok(()) } else { Err(format!("{} rows: {:?}", texts.len(), &texts[..texts.len().min(5)])) }
+    if holds {
+        Ok(())
+    } else {
+        Err(format!(
+            "{} rows: {:?}",
+            texts.len(),
+            &texts[..texts.len().min(5)]
+        ))
+    }
 }

@@ -24,10 +24,24 @@ fn reports(between: impl Fn(&Folder)) -> Folder {
 fn honest_dice_are_confirmed_from_the_reports_alone() {
     let player = reports(|_| {});
     let rolls = player.table("2.xlsx", "Dice").rows.len();
-    assert_has(&player.ok(CHECK), &format!("{rolls} rolls confirmed by the key\n  The key is the one"));
-    let hash = player.table("1.xlsx", "About").texts("Item=Hash of next dice key", "Value").concat();
-    assert_has(&player.ok(&["dice", "2.xlsx", "--hash", &hash, "--json"]), "\"key_as_promised\": true");
-    assert_has(&player.run(&["dice", "2.xlsx", "--previous", "2.xlsx"]).stderr, "this is a report of turn 2");
+    assert_has(
+        &player.ok(CHECK),
+        &format!("{rolls} rolls confirmed by the key\n  The key is the one"),
+    );
+    let hash = player
+        .table("1.xlsx", "About")
+        .texts("Item=Hash of next dice key", "Value")
+        .concat();
+    assert_has(
+        &player.ok(&["dice", "2.xlsx", "--hash", &hash, "--json"]),
+        "\"key_as_promised\": true",
+    );
+    assert_has(
+        &player
+            .run(&["dice", "2.xlsx", "--previous", "2.xlsx"])
+            .stderr,
+        "this is a report of turn 2",
+    );
 }
 
 #[test]
@@ -49,8 +63,13 @@ fn a_changed_moved_or_dropped_roll_is_found() {
 
 #[test]
 fn a_changed_seed_breaks_the_promise() {
-    let player =
-        reports(|game| game.type_in("game.xlsx", "Game", &[("B5", "a-seed-that-suits-the-gm-better")]));
+    let player = reports(|game| {
+        game.type_in(
+            "game.xlsx",
+            "Game",
+            &[("B5", "a-seed-that-suits-the-gm-better")],
+        )
+    });
     let ran = player.run(CHECK);
     assert_eq!(ran.status, 1);
     assert_has(&ran.stdout, "The key is NOT the one that was promised");
@@ -58,7 +77,11 @@ fn a_changed_seed_breaks_the_promise() {
 
 #[test]
 fn dice_that_the_gm_set_are_counted_apart() {
-    let player = reports(|game| game.type_in("game.xlsx", "Game", &[("A7", "Dice"), ("B7", "highest")]));
+    let player =
+        reports(|game| game.type_in("game.xlsx", "Game", &[("A7", "Dice"), ("B7", "highest")]));
     let told = player.ok(CHECK);
-    assert!(told.contains("rolls set by the GM") && !told.contains("confirmed"), "{told}");
+    assert!(
+        told.contains("rolls set by the GM") && !told.contains("confirmed"),
+        "{told}"
+    );
 }

@@ -35,7 +35,10 @@ impl Folder {
     /// A folder with the `game.xlsx` and the files that a case describes.
     pub fn with_game(case: &str) -> Self {
         let (folder, mut book) = (Self::new(), rust_xlsxwriter::Workbook::new());
-        for (name, lines) in sections(case).into_iter().filter(|(name, _)| *name != "Expect") {
+        for (name, lines) in sections(case)
+            .into_iter()
+            .filter(|(name, _)| *name != "Expect")
+        {
             if let Some(path) = name.strip_prefix("file ") {
                 folder.write(path, format!("{}\n", lines.join("\n").trim_end()));
                 continue;
@@ -76,7 +79,10 @@ impl Folder {
     /// The program, to be run in this folder.
     pub fn command(&self, args: &[&str]) -> std::process::Command {
         let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_turnsheet"));
-        command.args(args).current_dir(self.0.path()).stdin(std::process::Stdio::null());
+        command
+            .args(args)
+            .current_dir(self.0.path())
+            .stdin(std::process::Stdio::null());
         command
     }
 
@@ -102,8 +108,16 @@ impl Folder {
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
         let (mut files, mut folders) = (BTreeMap::new(), vec![self.0.path().to_owned()]);
         while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()) {
-                let name = path.strip_prefix(self.0.path()).unwrap().to_str().unwrap().replace('\\', "/");
+            for path in fs::read_dir(folder)
+                .unwrap()
+                .map(|entry| entry.unwrap().path())
+            {
+                let name = path
+                    .strip_prefix(self.0.path())
+                    .unwrap()
+                    .to_str()
+                    .unwrap()
+                    .replace('\\', "/");
                 if path.is_dir() {
                     folders.push(path);
                 } else if !name.ends_with(".lock") && !name.ends_with("last-run.txt") {
@@ -121,9 +135,14 @@ impl Folder {
 
     pub fn try_table(&self, workbook: &str, sheet: &str) -> Result<Table, calamine::Error> {
         let range = calamine::open_workbook_auto(self.path(workbook))?.worksheet_range(sheet)?;
-        let mut rows = range.rows().filter(|row| row.iter().any(|cell| *cell != Data::Empty));
+        let mut rows = range
+            .rows()
+            .filter(|row| row.iter().any(|cell| *cell != Data::Empty));
         let header = rows.next().unwrap_or_default().iter().map(plain).collect();
-        Ok(Table { header, rows: rows.map(<[Data]>::to_vec).collect() })
+        Ok(Table {
+            header,
+            rows: rows.map(<[Data]>::to_vec).collect(),
+        })
     }
 }
 
@@ -131,33 +150,51 @@ impl Table {
     /// The cells of a column in the rows that pass `Column=value` tests joined by `;`.
     pub fn try_cells(&self, tests: &str, column: &str) -> Result<Vec<&Data>, String> {
         let index = |title: &str| {
-            self.header.iter().position(|known| *known == plain(title)).ok_or(format!("no column {title}"))
+            self.header
+                .iter()
+                .position(|known| *known == plain(title))
+                .ok_or(format!("no column {title}"))
         };
         let tests = tests.split(';').filter_map(|test| test.split_once('='));
         let tests = tests
             .map(|(title, value)| Ok((index(title)?, plain(value))))
             .collect::<Result<Vec<_>, String>>()?;
         let column = if column == "#" { 0 } else { index(column)? };
-        let rows =
-            self.rows.iter().filter(|row| tests.iter().all(|(index, value)| plain(&row[*index]) == *value));
+        let rows = self.rows.iter().filter(|row| {
+            tests
+                .iter()
+                .all(|(index, value)| plain(&row[*index]) == *value)
+        });
         Ok(rows.map(|row| &row[column]).collect())
     }
 
     /// As [`Table::try_cells`], each as its text.
     #[track_caller]
     pub fn texts(&self, tests: &str, column: &str) -> Vec<String> {
-        self.try_cells(tests, column).unwrap().into_iter().map(Data::to_string).collect()
+        self.try_cells(tests, column)
+            .unwrap()
+            .into_iter()
+            .map(Data::to_string)
+            .collect()
     }
 }
 
 /// Text in lower case, with single spaces.
 pub fn plain(text: impl ToString) -> String {
-    text.to_string().split_whitespace().collect::<Vec<_>>().join(" ").to_lowercase()
+    text.to_string()
+        .split_whitespace()
+        .collect::<Vec<_>>()
+        .join(" ")
+        .to_lowercase()
 }
 
 /// A number that is written with nothing but digits, a sign and a point.
 pub fn number(text: &str) -> Option<f64> {
-    text.parse().ok().filter(|_| text.trim_start_matches('-').chars().all(|c| c.is_ascii_digit() || c == '.'))
+    text.parse().ok().filter(|_| {
+        text.trim_start_matches('-')
+            .chars()
+            .all(|c| c.is_ascii_digit() || c == '.')
+    })
 }
 
 /// Each `[Name]` of a case, and the lines under it.
@@ -165,14 +202,22 @@ pub fn sections(case: &str) -> Vec<(&str, Vec<&str>)> {
     let is_heading = |line: &str| line.starts_with('[') && line.find(']') == Some(line.len() - 1);
     let lines: Vec<&str> = case.lines().skip_while(|line| !is_heading(line)).collect();
     let sections = lines.chunk_by(|_, next| !is_heading(next));
-    sections.map(|lines| (lines[0].trim_matches(['[', ']']), lines[1..].to_vec())).collect()
+    sections
+        .map(|lines| (lines[0].trim_matches(['[', ']']), lines[1..].to_vec()))
+        .collect()
 }
 
 /// The rows of a section.
 pub fn records(lines: &[&str]) -> Vec<Vec<String>> {
     let record = |line: &&str| {
-        csv::ReaderBuilder::new().has_headers(false).from_reader(line.as_bytes()).deserialize().next()
+        csv::ReaderBuilder::new()
+            .has_headers(false)
+            .from_reader(line.as_bytes())
+            .deserialize()
+            .next()
     };
-    let lines = lines.iter().filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
+    let lines = lines
+        .iter()
+        .filter(|line| !line.trim().is_empty() && !line.starts_with('#'));
     lines.filter_map(record).map(Result::unwrap).collect()
 }

@@ -21,8 +21,16 @@ fn sample() -> Folder {
             }
         }
     }
-    for record in game.files().into_keys().filter(|path| path.ends_with("turn.json")) {
-        game.write(&record, game.text(&record).replacen("\"version\": \"", "\"version\": \"earlier ", 1));
+    for record in game
+        .files()
+        .into_keys()
+        .filter(|path| path.ends_with("turn.json"))
+    {
+        game.write(
+            &record,
+            game.text(&record)
+                .replacen("\"version\": \"", "\"version\": \"earlier ", 1),
+        );
     }
     game
 }
@@ -30,15 +38,25 @@ fn sample() -> Folder {
 #[test]
 fn its_turns_replay_to_the_same_results() {
     let told = sample().ok(&["verify", "game.xlsx"]);
-    assert!(told.starts_with("Turns 1 to 2: confirmed (played by another version"), "{told}");
+    assert!(
+        told.starts_with("Turns 1 to 2: confirmed (played by another version"),
+        "{told}"
+    );
 }
 
 #[test]
 fn its_submissions_are_read_as_they_were() {
     let game = sample();
     let played = || {
-        let orders = game.lines(&results(2), "Orders", &["Nation", "Order", "Units", "Count", "Status"]);
-        (orders, game.lines(&results(2), "Treasury", &["Nation", "Closing"]))
+        let orders = game.lines(
+            &results(2),
+            "Orders",
+            &["Nation", "Order", "Units", "Count", "Status"],
+        );
+        (
+            orders,
+            game.lines(&results(2), "Treasury", &["Nation", "Closing"]),
+        )
     };
     let then = played();
     game.ok(&["undo", "game.xlsx"]);
@@ -50,8 +68,14 @@ fn its_submissions_are_read_as_they_were() {
 fn it_carries_on() {
     let game = sample();
     game.ok(RUN);
-    assert_eq!((game.setting("Turn"), game.attention(3)), ("4".into(), String::new()));
-    assert_eq!(game.lines(&results(3), "Orders", &["Nation", "Order", "Status"]), ["Albion|Pay|done"]);
+    assert_eq!(
+        (game.setting("Turn"), game.attention(3)),
+        ("4".into(), String::new())
+    );
+    assert_eq!(
+        game.lines(&results(3), "Orders", &["Nation", "Order", "Status"]),
+        ["Albion|Pay|done"]
+    );
 }
 
 #[test]
@@ -59,11 +83,24 @@ fn it_carries_on() {
 fn make() {
     let game = with_orders(&format!("{ATTACKS}every,Albion,Pay,,,Castile,1\n"));
     game.type_in("game.xlsx", "Game", &[("A9", "Format"), ("B9", "1")]);
-    game.send("Borussia.csv", 0, "Turn,Order,Target,Place\n1,Recruit,Militia Infantry Regiment,Refuge\n");
+    game.send(
+        "Borussia.csv",
+        0,
+        "Turn,Order,Target,Place\n1,Recruit,Militia Infantry Regiment,Refuge\n",
+    );
     game.ok(RUN);
     game.type_in("game.xlsx", "Nations", &[("C3", "12")]);
-    game.send("orders.xlsx", 0, game.read("game-turns/0001/players/Albion/orders.xlsx"));
-    let attack = [("C3", "Attack"), ("D3", "Redcoats"), ("F3", "Town"), ("G3", "Borussia")];
+    game.send(
+        "orders.xlsx",
+        0,
+        game.read("game-turns/0001/players/Albion/orders.xlsx"),
+    );
+    let attack = [
+        ("C3", "Attack"),
+        ("D3", "Redcoats"),
+        ("F3", "Town"),
+        ("G3", "Borussia"),
+    ];
     game.type_in("game-orders/orders.xlsx", "Orders", &attack);
     game.send(
         "responses.csv",

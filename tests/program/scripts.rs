@@ -16,16 +16,28 @@ const TITHE: &str =
 /// Each example is played in the game of `tests/cases/guide` that has its name.
 #[test]
 fn every_example_of_the_guide_does_what_it_says() {
-    let guide = fs::read_to_string(project("docs/scripting.md")).unwrap().replace('\r', "");
+    let guide = fs::read_to_string(project("docs/scripting.md"))
+        .unwrap()
+        .replace('\r', "");
     let script = |block: &str| {
         let code = block.split_once("```").unwrap().0;
         let file = code.lines().next().unwrap().strip_prefix("// ").unwrap();
-        assert!(code.lines().count() <= 25, "{file} is too long for a recipe");
-        (file.strip_suffix(".rhai").unwrap().to_owned(), format!("[file scripts/{file}]\n{code}"))
+        assert!(
+            code.lines().count() <= 25,
+            "{file} is too long for a recipe"
+        );
+        (
+            file.strip_suffix(".rhai").unwrap().to_owned(),
+            format!("[file scripts/{file}]\n{code}"),
+        )
     };
-    let mut examples: Vec<(String, String)> = guide.split("```rhai\n").skip(1).map(script).collect();
+    let mut examples: Vec<(String, String)> =
+        guide.split("```rhai\n").skip(1).map(script).collect();
     examples.push(("sheet".into(), abilities_sheet(&guide)));
-    assert_eq!(examples.len(), fs::read_dir(project("tests/cases/guide")).unwrap().count());
+    assert_eq!(
+        examples.len(),
+        fs::read_dir(project("tests/cases/guide")).unwrap().count()
+    );
     let play = |(name, example): &(String, String)| {
         let case = fs::read_to_string(project(&format!("tests/cases/guide/{name}.case"))).unwrap();
         misses(&format!("{case}\n{example}"))
@@ -38,10 +50,20 @@ fn every_example_of_the_guide_does_what_it_says() {
 }
 
 fn abilities_sheet(guide: &str) -> String {
-    let lines = guide.lines().skip_while(|line| !line.starts_with("| Ability | Figure"));
-    let rows = lines.take_while(|line| line.starts_with('|')).filter(|line| !line.starts_with("|-"));
+    let lines = guide
+        .lines()
+        .skip_while(|line| !line.starts_with("| Ability | Figure"));
+    let rows = lines
+        .take_while(|line| line.starts_with('|'))
+        .filter(|line| !line.starts_with("|-"));
     let quoted = |cell: &str| format!("\"{}\"", cell.trim().replace('"', "\"\""));
-    let rows = rows.map(|row| row.trim_matches('|').split('|').map(quoted).collect::<Vec<_>>().join(","));
+    let rows = rows.map(|row| {
+        row.trim_matches('|')
+            .split('|')
+            .map(quoted)
+            .collect::<Vec<_>>()
+            .join(",")
+    });
     format!("[Abilities]\n{}", rows.collect::<Vec<_>>().join("\n"))
 }
 
@@ -49,11 +71,20 @@ fn abilities_sheet(guide: &str) -> String {
 fn the_list_says_what_a_game_can_use_and_who_holds_it() {
     let folder = Folder::with_game(GAME);
     let ran = folder.run(&["scripts", "game.xlsx"]);
-    assert!(ran.status == 0 && ran.stderr.contains("no ability is called \"Tithe\""), "{ran:?}");
+    assert!(
+        ran.status == 0 && ran.stderr.contains("no ability is called \"Tithe\""),
+        "{ran:?}"
+    );
     folder.write("scripts/tithe.rhai", TITHE);
     let list = folder.ok(&["scripts", "game.xlsx"]);
-    assert!(list.contains("Tithe (tithe.rhai)\n  A tenth for the Crown.\n  Held by Sweden."), "{list}");
-    assert!(list.contains("Warrior King (warrior_king.rhai, shipped)") && list.contains("Held by Charles."));
+    assert!(
+        list.contains("Tithe (tithe.rhai)\n  A tenth for the Crown.\n  Held by Sweden."),
+        "{list}"
+    );
+    assert!(
+        list.contains("Warrior King (warrior_king.rhai, shipped)")
+            && list.contains("Held by Charles.")
+    );
     assert!(!list.contains("Scorched Earth") && folder.ok(&["scripts"]).contains("Scorched Earth"));
 }
 
@@ -62,15 +93,40 @@ fn a_copy_takes_the_shipped_scripts_place_and_is_never_overwritten() {
     let folder = Folder::with_game(&GAME.replace("Tithe", ""));
     folder.ok(&["scripts", "game.xlsx", "--copy", "warrior king"]);
     let source = fs::read_to_string(folder.path("scripts/warrior_king.rhai")).unwrap();
-    folder.write("scripts/warrior_king.rhai", source.replace("The courts take", "All Europe takes"));
-    assert_eq!(folder.run(&["scripts", "game.xlsx", "--copy", "Warrior King"]).status, 1);
+    folder.write(
+        "scripts/warrior_king.rhai",
+        source.replace("The courts take", "All Europe takes"),
+    );
+    assert_eq!(
+        folder
+            .run(&["scripts", "game.xlsx", "--copy", "Warrior King"])
+            .status,
+        1
+    );
     folder.ok(&["run", "game.xlsx"]);
-    let news = folder.table("game-turns/0001/results.xlsx", "News").texts("", "Text");
-    assert!(news.iter().any(|text| text.starts_with("All Europe takes")), "{news:?}");
+    let news = folder
+        .table("game-turns/0001/results.xlsx", "News")
+        .texts("", "Text");
+    assert!(
+        news.iter().any(|text| text.starts_with("All Europe takes")),
+        "{news:?}"
+    );
 
-    folder.ok(&["scripts", "game.xlsx", "--copy", "Warrior King", "--as", "../Boy King"]);
+    folder.ok(&[
+        "scripts",
+        "game.xlsx",
+        "--copy",
+        "Warrior King",
+        "--as",
+        "../Boy King",
+    ]);
     assert!(folder.path("scripts/boy_king.rhai").exists());
-    assert!(folder.run(&["scripts", "game.xlsx", "--copy", "Warior King"]).stderr.contains("did you mean"));
+    assert!(
+        folder
+            .run(&["scripts", "game.xlsx", "--copy", "Warior King"])
+            .stderr
+            .contains("did you mean")
+    );
 }
 
 #[test]
@@ -78,7 +134,10 @@ fn a_script_is_read_however_an_editor_saved_it() {
     let windows = format!("\u{feff}{}", TITHE.replace('\n', "\r\n"));
     let files: [(&str, Vec<u8>); 3] = [
         ("Tithe.RHAI", windows.clone().into()),
-        ("tithe.rhai", windows.encode_utf16().flat_map(u16::to_le_bytes).collect()),
+        (
+            "tithe.rhai",
+            windows.encode_utf16().flat_map(u16::to_le_bytes).collect(),
+        ),
         ("tithe.rhai", [b"// \xa3\n", TITHE.as_bytes()].concat()),
     ];
     for (name, bytes) in files {
@@ -86,9 +145,19 @@ fn a_script_is_read_however_an_editor_saved_it() {
         folder.write(&format!("scripts/{name}"), bytes);
         folder.write("scripts/._tithe.rhai", [0, 5, 22, 7]);
         folder.ok(&["run", "game.xlsx"]);
-        assert_eq!(folder.table("game.xlsx", "Nations").texts("Nation=Sweden", "Treasury"), ["12"]);
+        assert_eq!(
+            folder
+                .table("game.xlsx", "Nations")
+                .texts("Nation=Sweden", "Treasury"),
+            ["12"]
+        );
     }
     let folder = Folder::with_game(GAME);
     folder.write("scripts/tithe.rhai.txt", TITHE);
-    assert!(folder.run(&["check", "game.xlsx"]).stderr.contains("rename tithe.rhai.txt to tithe.rhai"));
+    assert!(
+        folder
+            .run(&["check", "game.xlsx"])
+            .stderr
+            .contains("rename tithe.rhai.txt to tithe.rhai")
+    );
 }

@@ -47,7 +47,8 @@ C1,Castile,Infantry Brigade,4,Hills,Tercios
 Turn,Nation,Order,Units,Place,Target,Count,Result
 ";
 
-pub const ATTACKS: &str = "1,Albion,Attack,Redcoats,Town,Borussia\n1,Castile,Attack,Tercios,Port,Borussia\n";
+pub const ATTACKS: &str =
+    "1,Albion,Attack,Redcoats,Town,Borussia\n1,Castile,Attack,Tercios,Port,Borussia\n";
 pub const RUN: &[&str] = &["run", "game.xlsx"];
 
 /// The game with these rows in its Orders sheet.
@@ -69,7 +70,12 @@ impl Folder {
         let name = format!("game-orders/{name}");
         self.write(&name, bytes);
         let time = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000 + 60 * minute);
-        File::options().write(true).open(self.path(&name)).unwrap().set_modified(time).unwrap();
+        File::options()
+            .write(true)
+            .open(self.path(&name))
+            .unwrap()
+            .set_modified(time)
+            .unwrap();
     }
 
     pub fn read(&self, name: &str) -> Vec<u8> {
@@ -84,20 +90,38 @@ impl Folder {
     #[track_caller]
     pub fn lines(&self, workbook: &str, sheet: &str, columns: &[&str]) -> Vec<String> {
         let table = self.table(workbook, sheet);
-        let columns: Vec<Vec<String>> = columns.iter().map(|column| table.texts("", column)).collect();
-        let line = |row: usize| columns.iter().map(|cells| &*cells[row]).collect::<Vec<_>>().join("|");
+        let columns: Vec<Vec<String>> = columns
+            .iter()
+            .map(|column| table.texts("", column))
+            .collect();
+        let line = |row: usize| {
+            columns
+                .iter()
+                .map(|cells| &*cells[row])
+                .collect::<Vec<_>>()
+                .join("|")
+        };
         (0..table.rows.len()).map(line).collect()
     }
 
     /// Every cell of a workbook by its sheet, row and column.
     pub fn cells(&self, workbook: &str) -> Vec<(String, Cells)> {
-        let sheets = calamine::open_workbook_auto(self.path(workbook)).unwrap().worksheets();
+        let sheets = calamine::open_workbook_auto(self.path(workbook))
+            .unwrap()
+            .worksheets();
         let cells = |range: calamine::Range<Data>| {
             let (top, left) = range.start().unwrap_or_default();
-            let place = |row: usize, column: usize| (top + row as u32, (left as usize + column) as u16);
-            range.used_cells().map(|(row, column, cell)| (place(row, column), cell.clone())).collect()
+            let place =
+                |row: usize, column: usize| (top + row as u32, (left as usize + column) as u16);
+            range
+                .used_cells()
+                .map(|(row, column, cell)| (place(row, column), cell.clone()))
+                .collect()
         };
-        sheets.into_iter().map(|(name, range)| (name, cells(range))).collect()
+        sheets
+            .into_iter()
+            .map(|(name, range)| (name, cells(range)))
+            .collect()
     }
 
     /// Types in cells such as `B4`, and saves the workbook anew, as another program would.
@@ -105,15 +129,23 @@ impl Folder {
         let mut book = rust_xlsxwriter::Workbook::new();
         for (name, mut cells) in self.cells(workbook) {
             for (at, text) in typed.iter().filter(|_| name == sheet) {
-                let at = (at[1..].parse::<u32>().unwrap() - 1, u16::from(at.as_bytes()[0] - b'A'));
-                cells.insert(at, number(text).map_or(Data::String(text.to_string()), Data::Float));
+                let at = (
+                    at[1..].parse::<u32>().unwrap() - 1,
+                    u16::from(at.as_bytes()[0] - b'A'),
+                );
+                cells.insert(
+                    at,
+                    number(text).map_or(Data::String(text.to_string()), Data::Float),
+                );
             }
             let sheet = book.add_worksheet().set_name(name).unwrap();
             let date = rust_xlsxwriter::Format::new().set_num_format("yyyy-mm-dd hh:mm");
             for ((row, column), cell) in cells {
                 match cell {
                     Data::Float(number) => sheet.write(row, column, number),
-                    Data::DateTime(time) => sheet.write_with_format(row, column, time.as_f64(), &date),
+                    Data::DateTime(time) => {
+                        sheet.write_with_format(row, column, time.as_f64(), &date)
+                    }
                     Data::String(text) if text.starts_with('=') => sheet.write_formula(
                         row,
                         column,
@@ -140,12 +172,15 @@ impl Folder {
 
     /// What needed the GM's attention in a turn, a line for each.
     pub fn attention(&self, turn: u32) -> String {
-        self.lines(&results(turn), "Attention", &["Where", "What"]).join("\n")
+        self.lines(&results(turn), "Attention", &["Where", "What"])
+            .join("\n")
     }
 
     /// The Game sheet's value for a setting.
     pub fn setting(&self, name: &str) -> String {
-        self.table("game.xlsx", "Game").texts(&format!("Setting={name}"), "Value").concat()
+        self.table("game.xlsx", "Game")
+            .texts(&format!("Setting={name}"), "Value")
+            .concat()
     }
 }
 

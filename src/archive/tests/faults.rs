@@ -6,7 +6,10 @@ use super::*;
 fn at_every_step(check: impl Fn(Trouble, &Fault)) {
     for trouble in [Trouble::Glitch, Trouble::FullDisk, Trouble::Killed] {
         for step in 0.. {
-            let fault = Fault { plan: Some((trouble, step)), ..Fault::default() };
+            let fault = Fault {
+                plan: Some((trouble, step)),
+                ..Fault::default()
+            };
             check(trouble, &fault);
             if fault.steps.load(Ordering::Relaxed) <= step {
                 assert!(step > 3, "the steps must be counted");
@@ -31,7 +34,9 @@ fn faulty_run(game: &Scratch, fault: &Fault) -> Result<Problems> {
 fn recovered(game: &Scratch) -> Files {
     game.archive.lock().unwrap();
     let mut files = game.files();
-    files.retain(|path, _| !path.contains("set-aside/0001-") || game.read("war.xlsx").starts_with('2'));
+    files.retain(|path, _| {
+        !path.contains("set-aside/0001-") || game.read("war.xlsx").starts_with('2')
+    });
     files
 }
 
@@ -44,7 +49,10 @@ fn check_commit(start: fn() -> Scratch) {
         let game = start();
         if faulty_run(&game, fault).is_ok() {
             let files = game.files();
-            assert!(new.iter().all(|(path, text)| files.get(path) == Some(text)), "{fault:?}");
+            assert!(
+                new.iter().all(|(path, text)| files.get(path) == Some(text)),
+                "{fault:?}"
+            );
             assert_eq!(recovered(&game), new, "{fault:?}");
             return;
         }
@@ -54,8 +62,13 @@ fn check_commit(start: fn() -> Scratch) {
         }
         assert_eq!(recovered(&game), old, "{fault:?}");
         game.run().unwrap();
-        let in_play =
-            |files: Files| Vec::from_iter(files.into_iter().filter(|file| !file.0.contains("set-aside")));
+        let in_play = |files: Files| {
+            Vec::from_iter(
+                files
+                    .into_iter()
+                    .filter(|file| !file.0.contains("set-aside")),
+            )
+        };
         assert_eq!(in_play(game.files()), in_play(new.clone()), "{fault:?}");
     });
 }
@@ -80,9 +93,17 @@ fn orders_run_once_though_the_gm_edits_the_game_after_a_crash() {
         let game = Scratch::new();
         let committed = faulty_run(&game, fault).is_ok();
         game.write("war.xlsx", &(game.read("war.xlsx") + " edited"));
-        assert_eq!(game.turns(), if committed { vec![1] } else { vec![] }, "{fault:?}");
+        assert_eq!(
+            game.turns(),
+            if committed { vec![1] } else { vec![] },
+            "{fault:?}"
+        );
         game.run().unwrap();
-        let expected = if committed { "3 attack defend edited" } else { "2 edited attack defend" };
+        let expected = if committed {
+            "3 attack defend edited"
+        } else {
+            "2 edited attack defend"
+        };
         assert_eq!(game.read("war.xlsx"), expected, "{fault:?}");
     });
 }
@@ -96,12 +117,21 @@ fn an_undo_is_all_or_nothing() {
     };
     let undisturbed = start();
     let old = undisturbed.files();
-    undisturbed.archive.lock().unwrap().undo(Some(b"1 seeded")).unwrap();
+    undisturbed
+        .archive
+        .lock()
+        .unwrap()
+        .undo(Some(b"1 seeded"))
+        .unwrap();
     let new = undisturbed.files();
     at_every_step(|trouble, fault| {
         let game = start();
         let undone = faulty_lock(&game, fault).undo(Some(b"1 seeded")).is_ok();
-        let (expected, turns) = if undone { (&new, vec![]) } else { (&old, vec![1]) };
+        let (expected, turns) = if undone {
+            (&new, vec![])
+        } else {
+            (&old, vec![1])
+        };
         assert_eq!(game.read("war.xlsx"), expected["war.xlsx"], "{fault:?}");
         assert_eq!(game.turns(), turns, "{fault:?}");
         if !undone && trouble != Trouble::Killed {
@@ -113,7 +143,10 @@ fn an_undo_is_all_or_nothing() {
 
 #[test]
 fn recovery_can_itself_be_cut_short() {
-    let killed_at = |step| Fault { plan: Some((Trouble::Killed, step)), ..Fault::default() };
+    let killed_at = |step| Fault {
+        plan: Some((Trouble::Killed, step)),
+        ..Fault::default()
+    };
     let last_step_before_commit =
         (0..).find(|&step| faulty_run(&Scratch::new(), &killed_at(step + 1)).is_ok());
     let old = Scratch::new().files();

@@ -43,7 +43,9 @@ impl Fault {
     }
 
     fn disk(&self) -> Disk {
-        Disk { fault: self.clone() }
+        Disk {
+            fault: self.clone(),
+        }
     }
 }
 
@@ -59,7 +61,10 @@ impl Scratch {
     /// A game at turn 1, with two submissions waiting.
     fn new() -> Self {
         let home = tempfile::tempdir().unwrap();
-        let scratch = Self { archive: Archive::of(&home.path().join("war.xlsx")), home };
+        let scratch = Self {
+            archive: Archive::of(&home.path().join("war.xlsx")),
+            home,
+        };
         scratch.write("war.xlsx", "1");
         scratch.write("war-orders/France.csv", "attack");
         scratch.write("war-orders/Prussia.csv", "defend");
@@ -93,7 +98,12 @@ impl Scratch {
         let mut files = Files::new();
         let mut open = vec![self.home.path().to_owned()];
         while let Some(path) = open.pop() {
-            let name = path.strip_prefix(self.home.path()).unwrap().to_str().unwrap().replace('\\', "/");
+            let name = path
+                .strip_prefix(self.home.path())
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/");
             if path.is_file() {
                 files.insert(name.clone(), self.read(&name));
             } else if let inside @ [_, ..] = disk::list(&path).unwrap().as_slice() {
@@ -107,7 +117,12 @@ impl Scratch {
     }
 
     fn turns(&self) -> Vec<u32> {
-        self.archive.turns().unwrap().iter().map(|turn| turn.number).collect()
+        self.archive
+            .turns()
+            .unwrap()
+            .iter()
+            .map(|turn| turn.number)
+            .collect()
     }
 
     fn run(&self) -> Result<Problems> {
@@ -119,7 +134,9 @@ impl Scratch {
     fn play<T>(&self, write: impl FnOnce(&NewTurn) -> T) -> T {
         let before = fs::read_to_string(&self.archive.game).unwrap();
         let number: u32 = before[..1].parse().unwrap();
-        let sent = disk::list(&self.archive.orders_folder()).unwrap().into_iter();
+        let sent = disk::list(&self.archive.orders_folder())
+            .unwrap()
+            .into_iter();
         let submissions: Vec<_> = sent
             .map(|path| Submission {
                 bytes: fs::read(&path).unwrap(),
@@ -129,8 +146,13 @@ impl Scratch {
             })
             .collect();
         let mut after = format!("{}{}", number + 1, &before[1..]).into_bytes();
-        after.extend(submissions.iter().flat_map(|sent| [b" ", sent.bytes.as_slice()].concat()));
-        let files = ["results.xlsx", "players/France/post.md"].map(|path| (path.into(), after.clone()));
+        after.extend(
+            submissions
+                .iter()
+                .flat_map(|sent| [b" ", sent.bytes.as_slice()].concat()),
+        );
+        let files =
+            ["results.xlsx", "players/France/post.md"].map(|path| (path.into(), after.clone()));
         write(&NewTurn {
             number,
             before: before.as_bytes(),

@@ -32,11 +32,22 @@ fn a_turn_leaves_its_folder_and_clears_its_submissions() {
         ("war-turns/0001/results.xlsx", "2 attack defend"),
         ("war.xlsx", "2 attack defend"),
     ];
-    assert_eq!(game.files(), expected.map(|(path, text)| (path.into(), text.into())).into());
+    assert_eq!(
+        game.files(),
+        expected
+            .map(|(path, text)| (path.into(), text.into()))
+            .into()
+    );
     let turn = game.archive.turns().unwrap().remove(0);
     assert_eq!(turn.folder, game.archive.turn_folder(1));
-    assert_eq!(fs::read(turn.after()).unwrap(), turn.read("results.xlsx").unwrap());
-    assert_eq!(turn.read("record/submissions/Prussia.csv").unwrap(), b"defend");
+    assert_eq!(
+        fs::read(turn.after()).unwrap(),
+        turn.read("results.xlsx").unwrap()
+    );
+    assert_eq!(
+        turn.read("record/submissions/Prussia.csv").unwrap(),
+        b"defend"
+    );
 }
 
 #[test]
@@ -66,7 +77,10 @@ fn what_is_saved_during_a_run_is_kept() {
         })
     };
     assert!(not_now(run_while_saving("war.xlsx", "1 edited")).contains("changed"));
-    assert_eq!((game.read("war.xlsx"), game.files().len()), ("1 edited".into(), 3));
+    assert_eq!(
+        (game.read("war.xlsx"), game.files().len()),
+        ("1 edited".into(), 3)
+    );
     run_while_saving("war-orders/France.csv", "retreat").unwrap();
     assert_eq!(game.read("war-orders/France.csv"), "retreat");
     assert!(!game.path("war-orders/Prussia.csv").exists());
@@ -77,7 +91,12 @@ fn undo_loses_nothing() {
     let game = Scratch::new();
     let sent = SystemTime::UNIX_EPOCH + Duration::from_secs(1_700_000_000);
     let prussia = game.path("war-orders/Prussia.csv");
-    fs::File::options().write(true).open(&prussia).unwrap().set_modified(sent).unwrap();
+    fs::File::options()
+        .write(true)
+        .open(&prussia)
+        .unwrap()
+        .set_modified(sent)
+        .unwrap();
     game.run().unwrap();
     game.write("war.xlsx", "2 edited");
     game.write("war-orders/France.csv", "next turn's");
@@ -90,12 +109,21 @@ fn undo_loses_nothing() {
     assert_eq!(game.read("war-orders/France.csv"), "next turn's");
     assert_eq!(game.read("war-orders/France (2).csv"), "attack");
     assert_eq!(fs::metadata(prussia).unwrap().modified().unwrap(), sent);
-    assert_eq!(failure(game.archive.lock().unwrap().undo(None)), "there is no turn to undo");
+    assert_eq!(
+        failure(game.archive.lock().unwrap().undo(None)),
+        "there is no turn to undo"
+    );
 
     game.run().unwrap();
     game.archive.lock().unwrap().undo(None).unwrap();
-    assert_eq!(game.archive.undone(1).unwrap().unwrap().folder, game.path("war-turns/undone/0001-2"));
-    assert_eq!(game.read("war-turns/undone/0001-1/results.xlsx"), "2 attack defend");
+    assert_eq!(
+        game.archive.undone(1).unwrap().unwrap().folder,
+        game.path("war-turns/undone/0001-2")
+    );
+    assert_eq!(
+        game.read("war-turns/undone/0001-1/results.xlsx"),
+        "2 attack defend"
+    );
 }
 
 #[test]
@@ -106,16 +134,30 @@ fn setting_the_turn_back_by_hand_sets_later_folders_aside() {
     assert_eq!(game.turns(), [1, 2, 3]);
     assert!(game.run().unwrap()[0].message.contains("0002 to 0003"));
     assert_eq!(game.turns(), [1, 2]);
-    assert_eq!(game.read("war-turns/set-aside/0003-1/results.xlsx"), "4 attack defend");
+    assert_eq!(
+        game.read("war-turns/set-aside/0003-1/results.xlsx"),
+        "4 attack defend"
+    );
 }
 
 #[test]
 fn copying_an_old_workbook_over_the_game_brings_its_submissions_back() {
     let game = Scratch::after(2);
-    fs::copy(game.path("war-turns/0001/before.xlsx"), game.path("war.xlsx")).unwrap();
-    assert!(game.archive.lock().unwrap().warnings[0].message.contains("before turn 1"));
+    fs::copy(
+        game.path("war-turns/0001/before.xlsx"),
+        game.path("war.xlsx"),
+    )
+    .unwrap();
+    assert!(
+        game.archive.lock().unwrap().warnings[0]
+            .message
+            .contains("before turn 1")
+    );
     game.run().unwrap();
-    assert_eq!((game.read("war.xlsx"), game.turns()), ("2 attack defend".into(), vec![1]));
+    assert_eq!(
+        (game.read("war.xlsx"), game.turns()),
+        ("2 attack defend".into(), vec![1])
+    );
 }
 
 #[test]
@@ -123,10 +165,15 @@ fn a_workbook_with_macros_keeps_its_extension() {
     let mut game = Scratch::new();
     game.write("war.XLSM", "1");
     game.archive = Archive::of(&game.path("war.XLSM"));
-    let written = game.play(|turn| game.archive.write_out(&game.path("out"), turn)).unwrap();
+    let written = game
+        .play(|turn| game.archive.write_out(&game.path("out"), turn))
+        .unwrap();
     assert_eq!(written, game.path("out/game.xlsm"));
     game.run().unwrap();
-    assert_eq!(game.archive.turns().unwrap()[0].before(), game.path("war-turns/0001/before.xlsm"));
+    assert_eq!(
+        game.archive.turns().unwrap()[0].before(),
+        game.path("war-turns/0001/before.xlsm")
+    );
 }
 
 #[cfg(unix)]
@@ -145,7 +192,10 @@ fn a_link_stays_a_link_and_permissions_are_kept() {
     game.run().unwrap();
     assert!(game.path("war.xlsx").is_symlink());
     assert_eq!(game.read("shared/real.xlsx"), "2 attack defend");
-    assert_eq!(fs::metadata(real).unwrap().permissions().mode() & 0o777, 0o640);
+    assert_eq!(
+        fs::metadata(real).unwrap().permissions().mode() & 0o777,
+        0o640
+    );
 }
 
 #[test]
@@ -153,7 +203,13 @@ fn no_file_is_written_outside_the_turns_folder() {
     let game = Scratch::new();
     let files = [("players/../../../x".into(), vec![])];
     let lock = game.archive.lock().unwrap();
-    assert!(failure(game.play(|turn| lock.commit(&NewTurn { files: &files, ..*turn }))).contains("outside"));
+    assert!(
+        failure(game.play(|turn| lock.commit(&NewTurn {
+            files: &files,
+            ..*turn
+        })))
+        .contains("outside")
+    );
     assert_eq!(game.files(), Scratch::new().files());
 }
 
@@ -162,13 +218,34 @@ fn a_run_to_a_folder_replaces_only_its_own_files() {
     let mut game = Scratch::new();
     let out = game.path("out");
     game.write("out/notes.txt", "the GM's");
-    game.play(|turn| game.archive.write_out(&out, turn)).unwrap();
-    game.play(|turn| game.archive.write_out(&out, &NewTurn { files: &[], submissions: &[], ..*turn }))
+    game.play(|turn| game.archive.write_out(&out, turn))
         .unwrap();
-    let written = ["before.xlsx", "game.xlsx", "notes.txt", "record/after.xlsx", "record/files.json"];
-    let (inside, outside): (Files, Files) =
-        game.files().into_iter().partition(|file| file.0.starts_with("out/"));
-    assert_eq!(Vec::from_iter(inside.keys().map(|path| &path[4..])), written);
+    game.play(|turn| {
+        game.archive.write_out(
+            &out,
+            &NewTurn {
+                files: &[],
+                submissions: &[],
+                ..*turn
+            },
+        )
+    })
+    .unwrap();
+    let written = [
+        "before.xlsx",
+        "game.xlsx",
+        "notes.txt",
+        "record/after.xlsx",
+        "record/files.json",
+    ];
+    let (inside, outside): (Files, Files) = game
+        .files()
+        .into_iter()
+        .partition(|file| file.0.starts_with("out/"));
+    assert_eq!(
+        Vec::from_iter(inside.keys().map(|path| &path[4..])),
+        written
+    );
     assert_eq!(outside, Scratch::new().files());
 
     game.write("out/game.xlsx", "5 played on");

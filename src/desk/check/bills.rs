@@ -23,17 +23,29 @@ pub struct Bill {
 /// Of the nations that have to do with money.
 pub fn of(view: &View, samples: &[Sample]) -> Vec<Bill> {
     let bill = |(nation, treasury): (usize, Treasury)| {
-        let closings = || samples.iter().filter_map(|sample| *sample.closings.get(nation)?);
+        let closings = || {
+            samples
+                .iter()
+                .filter_map(|sample| *sample.closings.get(nation)?)
+        };
         let (least_closing, most_closing) = (closings().min(), closings().max());
         let deficit = treasury.maintenance.saturating_sub(treasury.income);
-        let lasts = |closing: Decimal| number::whole(number::share(closing, deficit).floor()).max(0);
+        let lasts =
+            |closing: Decimal| number::whole(number::share(closing, deficit).floor()).max(0);
         Bill {
             depends_on_dice: least_closing != most_closing,
             least_closing,
             most_closing,
-            turns_left: treasury.closing.filter(|_| deficit > Decimal::ZERO).map(lasts),
+            turns_left: treasury
+                .closing
+                .filter(|_| deficit > Decimal::ZERO)
+                .map(lasts),
             treasury,
         }
     };
-    view.treasuries().enumerate().filter(|(_, treasury)| treasury.is_used()).map(bill).collect()
+    view.treasuries()
+        .enumerate()
+        .filter(|(_, treasury)| treasury.is_used())
+        .map(bill)
+        .collect()
 }

@@ -55,23 +55,41 @@ pub struct Warning {
 
 impl Check {
     /// Tries the turn as far as writing it back. `warnings` are those from reading the game and its orders.
-    pub fn of(trials: &Trials, mut warnings: Problems, progress: Progress) -> Result<Self, Problems> {
-        let Trials { campaign, start, first } = trials;
-        let edits = |outcome: &Outcome| game::edits(&campaign.book.sheets, &campaign.game, &outcome.game);
+    pub fn of(
+        trials: &Trials,
+        mut warnings: Problems,
+        progress: Progress,
+    ) -> Result<Self, Problems> {
+        let Trials {
+            campaign,
+            start,
+            first,
+        } = trials;
+        let edits =
+            |outcome: &Outcome| game::edits(&campaign.book.sheets, &campaign.game, &outcome.game);
         campaign.book.write(&edits(first)?.edits)?;
 
-        let count = if trials.use_dice() { trials.affordable(WORK, TRIALS) } else { 1 };
+        let count = if trials.use_dice() {
+            trials.affordable(WORK, TRIALS)
+        } else {
+            1
+        };
         let gather = |(tally, samples): &mut (Tally, Vec<Sample>), trial: u64, outcome: Outcome| {
             let notes = edits(&outcome)?.notes;
             tally.add(&outcome);
             samples.push(Sample::of(trial, outcome, notes));
             Ok(())
         };
-        let (tallies, samples): (Vec<Tally>, Vec<Vec<Sample>>) =
-            trials.play(count, Detail::Reports, progress, gather)?.into_iter().unzip();
+        let (tallies, samples): (Vec<Tally>, Vec<Vec<Sample>>) = trials
+            .play(count, Detail::Reports, progress, gather)?
+            .into_iter()
+            .unzip();
         let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
         samples.sort_by_key(|sample| sample.trial);
-        let battles = tallies.into_iter().collect::<Tally>().battles(trials.use_dice());
+        let battles = tallies
+            .into_iter()
+            .collect::<Tally>()
+            .battles(trials.use_dice());
 
         let order_rows = |order: OrderId| first.game.sheet_row(order.any());
         let played = Played::bare(&campaign.game, first, &order_rows);
@@ -79,7 +97,10 @@ impl Check {
         let view = facts.view(Reader::Gm);
         let (rejected, doubtful) = orders::findings(trials, &view, &samples, &battles);
         warnings.extend(fixed_dice(trials));
-        let warnings = warnings.into_iter().map(|problem| Warning { problem, luck: Luck::NONE });
+        let warnings = warnings.into_iter().map(|problem| Warning {
+            problem,
+            luck: Luck::NONE,
+        });
         Ok(Self {
             game: start.get(Settings, setting::NAME),
             turn: start.turn(),
@@ -88,7 +109,12 @@ impl Check {
             battles: battles.len(),
             rejected,
             doubtful,
-            silent: first.record.silent.iter().map(|&nation| first.game.name(nation).into()).collect(),
+            silent: first
+                .record
+                .silent
+                .iter()
+                .map(|&nation| first.game.name(nation).into())
+                .collect(),
             bills: bills::of(&view, &samples),
             warnings: warnings.chain(turns_warnings(&samples)).collect(),
         })
@@ -98,13 +124,25 @@ impl Check {
 /// The warnings that the turn itself gives. Those that differ only in their numbers count as one.
 fn turns_warnings(samples: &[Sample]) -> impl Iterator<Item = Warning> {
     let gist = |problem: &Problem| {
-        (problem.at.clone(), problem.message.replace(|c: char| c.is_ascii_digit() || ".,".contains(c), ""))
+        (
+            problem.at.clone(),
+            problem
+                .message
+                .replace(|c: char| c.is_ascii_digit() || ".,".contains(c), ""),
+        )
     };
     let found = recurring(samples, |sample| &sample.warnings, gist);
-    found.into_iter().map(|(problem, luck)| Warning { problem: problem.clone(), luck })
+    found.into_iter().map(|(problem, luck)| Warning {
+        problem: problem.clone(),
+        luck,
+    })
 }
 
 fn fixed_dice(trials: &Trials) -> Option<Problem> {
     let warning = Problem::warning(format!("every die is set to its {}", trials.fixed_dice()?));
-    Some(trials.start.point(warning.help("clear this cell before a real turn"), Settings, setting::DICE))
+    Some(trials.start.point(
+        warning.help("clear this cell before a real turn"),
+        Settings,
+        setting::DICE,
+    ))
 }

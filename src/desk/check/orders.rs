@@ -49,11 +49,25 @@ pub fn findings(
     let (game, closed) = (&trials.start, &trials.first.record.orders);
     let typed: Vec<OrderRow> = view.orders().collect();
     let mut doubts = shortfalls(samples);
-    doubts.extend(battles.iter().filter_map(|(row, odds)| hopeless(closed, (*row)?, odds)));
+    doubts.extend(
+        battles
+            .iter()
+            .filter_map(|(row, odds)| hopeless(closed, (*row)?, odds)),
+    );
     doubts.extend(repeats(&typed));
-    doubts.extend(closed.iter().enumerate().filter_map(|(order, closed)| stray(game, order, closed)));
+    doubts.extend(
+        closed
+            .iter()
+            .enumerate()
+            .filter_map(|(order, closed)| stray(game, order, closed)),
+    );
     doubts.sort_by_key(|doubt| doubt.order);
-    let finding = |Doubt { order, kind, reason, luck }: Doubt| {
+    let finding = |Doubt {
+                       order,
+                       kind,
+                       reason,
+                       luck,
+                   }: Doubt| {
         let typed = typed.get(order)?;
         let at = cell(game, closed.get(order)?.row, &reason);
         Some(Finding {
@@ -66,7 +80,10 @@ pub fn findings(
             luck,
         })
     };
-    doubts.into_iter().filter_map(finding).partition(|finding| finding.kind == Status::Rejected.name())
+    doubts
+        .into_iter()
+        .filter_map(finding)
+        .partition(|finding| finding.kind == Status::Rejected.name())
 }
 
 fn shortfalls(samples: &[Sample]) -> Vec<Doubt> {
@@ -77,35 +94,58 @@ fn shortfalls(samples: &[Sample]) -> Vec<Doubt> {
         reason: ending.reason.clone(),
         luck,
     };
-    recurring(samples, |sample| &sample.shortfalls, gist).into_iter().map(doubt).collect()
+    recurring(samples, |sample| &sample.shortfalls, gist)
+        .into_iter()
+        .map(doubt)
+        .collect()
 }
 
 fn hopeless(closed: &[Closed], row: OrderId, odds: &BattleOdds) -> Option<Doubt> {
     let expected = &odds.expected;
     // In some games a weaker side attacks to trade losses, and does not expect to win.
-    let is_a_trade = expected.defender_losses > 0.0 && expected.defender_losses >= expected.attacker_losses;
+    let is_a_trade =
+        expected.defender_losses > 0.0 && expected.defender_losses >= expected.attacker_losses;
     if expected.defender_wins < HOPELESS || is_a_trade || expected.happens < 0.5 {
         return None;
     }
     let depends_on_dice = odds.margins.defender_wins > 0.0;
-    let how = if depends_on_dice { "all but surely" } else { "certainly" };
+    let how = if depends_on_dice {
+        "all but surely"
+    } else {
+        "certainly"
+    };
     Some(Doubt {
         order: closed.binary_search_by_key(&row, |order| order.row).ok()?,
         kind: "hopeless",
         reason: format!("the attack would {how} be beaten by {}", odds.defender),
-        luck: Luck { depends_on_dice, chance: expected.happens * expected.defender_wins },
+        luck: Luck {
+            depends_on_dice,
+            chance: expected.happens * expected.defender_wins,
+        },
     })
 }
 
 /// Orders that were probably entered twice, and would both take effect.
 fn repeats(typed: &[OrderRow]) -> impl Iterator<Item = Doubt> {
     let mut firsts: HashMap<(Text, Text), usize> = HashMap::default();
-    let done = typed.iter().enumerate().filter(|(_, order)| order.status == Status::Done);
+    let done = typed
+        .iter()
+        .enumerate()
+        .filter(|(_, order)| order.status == Status::Done);
     done.filter_map(move |(order, row)| {
-        let first = *firsts.entry((row.nation.clone(), name::key(&row.describe()))).or_insert(order);
-        let earlier = typed[first].row.map_or("an earlier one".into(), |row| format!("row {row}"));
+        let first = *firsts
+            .entry((row.nation.clone(), name::key(&row.describe())))
+            .or_insert(order);
+        let earlier = typed[first]
+            .row
+            .map_or("an earlier one".into(), |row| format!("row {row}"));
         let reason = format!("it is the same as {earlier}, and both would be carried out");
-        (first != order).then_some(Doubt { order, kind: "repeated", reason, luck: Luck::NONE })
+        (first != order).then_some(Doubt {
+            order,
+            kind: "repeated",
+            reason,
+            luck: Luck::NONE,
+        })
     })
 }
 
@@ -114,20 +154,35 @@ fn stray(game: &Game, order: usize, closed: &Closed) -> Option<Doubt> {
     let is_standing = when(game, &game.get(closed.row, order::TURN)) == Ok(When::Every);
     let (kind, reason) = match closed.nation {
         _ if closed.ending.status == Status::Rejected => return None,
-        Some(nation) if game.get(nation, nation::STATUS) == "gone" => {
-            ("gone", format!("{} has left the game, and its order would still count", game.name(nation)))
-        }
-        _ if !is_standing && !game.is_blank(closed.row, order::RESULT) => {
-            ("answered", "Result: it has one already, and would be run again".into())
-        }
+        Some(nation) if game.get(nation, nation::STATUS) == "gone" => (
+            "gone",
+            format!(
+                "{} has left the game, and its order would still count",
+                game.name(nation)
+            ),
+        ),
+        _ if !is_standing && !game.is_blank(closed.row, order::RESULT) => (
+            "answered",
+            "Result: it has one already, and would be run again".into(),
+        ),
         _ => return None,
     };
-    Some(Doubt { order, kind, reason, luck: Luck::NONE })
+    Some(Doubt {
+        order,
+        kind,
+        reason,
+        luck: Luck::NONE,
+    })
 }
 
 /// The cell of the column that a reason starts with, or else the order's own.
 fn cell(game: &Game, row: OrderId, reason: &str) -> Option<String> {
-    let column = reason.split_once(':').and_then(|(column, _)| game.table(TableId::Orders).find_slot(column));
-    let cell = column.into_iter().chain([order::ORDER.slot]).find_map(|slot| game.address(row.any(), slot));
+    let column = reason
+        .split_once(':')
+        .and_then(|(column, _)| game.table(TableId::Orders).find_slot(column));
+    let cell = column
+        .into_iter()
+        .chain([order::ORDER.slot])
+        .find_map(|slot| game.address(row.any(), slot));
     cell.map(|cell| cell.to_string())
 }

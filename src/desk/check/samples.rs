@@ -30,18 +30,30 @@ pub struct Luck {
 
 impl Sample {
     pub fn of(trial: u64, Outcome { game, record }: Outcome, notes: Problems) -> Self {
-        let endings = record.orders.into_iter().map(|order| order.ending).enumerate();
+        let endings = record
+            .orders
+            .into_iter()
+            .map(|order| order.ending)
+            .enumerate();
         Self {
             trial,
-            shortfalls: endings.filter(|(_, ending)| ending.status != Status::Done).collect(),
+            shortfalls: endings
+                .filter(|(_, ending)| ending.status != Status::Done)
+                .collect(),
             warnings: record.attention.into_iter().chain(notes).collect(),
-            closings: game.all::<NationId>().map(|nation| game.get(nation, nation::TREASURY)).collect(),
+            closings: game
+                .all::<NationId>()
+                .map(|nation| game.get(nation, nation::TREASURY))
+                .collect(),
         }
     }
 }
 
 impl Luck {
-    pub const NONE: Self = Self { depends_on_dice: false, chance: 1.0 };
+    pub const NONE: Self = Self {
+        depends_on_dice: false,
+        chance: 1.0,
+    };
 }
 
 /// The items that any sample lists, each as it first came up. Those with one `gist` are the same thing
@@ -57,7 +69,10 @@ pub fn recurring<'s, T: PartialEq, K: Hash + Eq + Clone>(
         let mut repeats: HashMap<K, usize> = HashMap::default();
         for item in items(sample) {
             let gist = gist(item);
-            let repeat = *repeats.entry(gist.clone()).and_modify(|repeat| *repeat += 1).or_default();
+            let repeat = *repeats
+                .entry(gist.clone())
+                .and_modify(|repeat| *repeat += 1)
+                .or_default();
             let place = *places.entry((gist, repeat)).or_insert_with(|| {
                 found.push((item, 0, false));
                 found.len() - 1
@@ -71,5 +86,8 @@ pub fn recurring<'s, T: PartialEq, K: Hash + Eq + Clone>(
         depends_on_dice: varies || times < samples.len(),
         chance: times as f64 / samples.len() as f64,
     };
-    found.into_iter().map(|(item, times, varies)| (item, luck(times, varies))).collect()
+    found
+        .into_iter()
+        .map(|(item, times, varies)| (item, luck(times, varies)))
+        .collect()
 }

@@ -10,20 +10,43 @@ const GAME: &str = "[Game]\nSetting,Value\nRules,regiments\n\
 
 fn check(orders: &str) -> Check {
     let campaign = testing::campaign(&format!("{GAME}{orders}")).unwrap();
-    Check::of(&Trials::of(&campaign, campaign.game.clone()).unwrap(), vec![], &|_, _| {}).unwrap()
+    Check::of(
+        &Trials::of(&campaign, campaign.game.clone()).unwrap(),
+        vec![],
+        &|_, _| {},
+    )
+    .unwrap()
 }
 
 fn kinds(findings: &[Finding]) -> Vec<(&str, &str)> {
-    findings.iter().map(|finding| (finding.at.as_deref().unwrap(), finding.kind)).collect()
+    findings
+        .iter()
+        .map(|finding| (finding.at.as_deref().unwrap(), finding.kind))
+        .collect()
 }
 
 #[test]
 fn a_rejection_points_at_the_cell_that_is_wrong() {
     let check = check(",Albion,Move,A,Calas\n,Albion,Pay,,,Gaul,9\n,Gall,Pass\n,Gaul,Pass\n");
-    assert_eq!(kinds(&check.rejected), ["Orders!E2", "Orders!C3", "Orders!B4"].map(|at| (at, "rejected")));
-    assert!(check.rejected[0].reason.contains("did you mean \"Calais\"?"));
-    assert!(check.rejected.iter().all(|finding| finding.luck == Luck::NONE));
-    assert_eq!((check.trials, check.silent), (1, vec!["Iberia".into(), "Thule".into()]));
+    assert_eq!(
+        kinds(&check.rejected),
+        ["Orders!E2", "Orders!C3", "Orders!B4"].map(|at| (at, "rejected"))
+    );
+    assert!(
+        check.rejected[0]
+            .reason
+            .contains("did you mean \"Calais\"?")
+    );
+    assert!(
+        check
+            .rejected
+            .iter()
+            .all(|finding| finding.luck == Luck::NONE)
+    );
+    assert_eq!(
+        (check.trials, check.silent),
+        (1, vec!["Iberia".into(), "Thule".into()])
+    );
 }
 
 #[test]
@@ -44,15 +67,27 @@ fn orders_that_are_allowed_may_still_be_doubtful() {
 #[test]
 fn what_depends_on_the_dice_is_marked() {
     let check = check(",Albion,Attack,A,Calais,Gaul\n,Gaul,Attack,G,Bilbao,Iberia\n");
-    let lapse = check.doubtful.iter().find(|finding| finding.kind == "lapsed").unwrap();
-    assert!(lapse.luck.depends_on_dice && (0.2..0.6).contains(&lapse.luck.chance), "{lapse:?}");
+    let lapse = check
+        .doubtful
+        .iter()
+        .find(|finding| finding.kind == "lapsed")
+        .unwrap();
+    assert!(
+        lapse.luck.depends_on_dice && (0.2..0.6).contains(&lapse.luck.chance),
+        "{lapse:?}"
+    );
     assert!(check.to_string().contains("[depends on the dice: about"));
 }
 
 #[test]
 fn the_bill_is_set_against_each_treasury() {
     let check = check("");
-    let left = |bill: &Bill| (bill.treasury.closing.map(crate::schema::number::show), bill.turns_left);
+    let left = |bill: &Bill| {
+        (
+            bill.treasury.closing.map(crate::schema::number::show),
+            bill.turns_left,
+        )
+    };
     let expected = [("-1.25", Some(0)), ("50.75", None), ("1", Some(0))];
     assert_eq!(
         check.bills.iter().map(left).collect::<Vec<_>>(),

@@ -8,15 +8,27 @@ pub const KIND: &str = "battle";
 /// A battle is not numbered if it is from another report than the reader's own.
 pub fn topic(view: &View, battle: &BattleReport, is_numbered: bool) -> Topic {
     let figures: Vec<FigureRow> = view.figures_of_battle(battle.number).collect();
-    let rolls: Vec<RollRow> = view.rolls().filter(|roll| roll.battle == Some(battle.number)).collect();
+    let rolls: Vec<RollRow> = view
+        .rolls()
+        .filter(|roll| roll.battle == Some(battle.number))
+        .collect();
     let mut facts = vec![format!("{}.", battle.outcome())];
     facts.extend(battle.losses().map(|losses| format!("Losses: {losses}.")));
     facts.extend(battle.story.iter().cloned());
     if !view.sees_sums() {
         facts.push("Its sums and dice are shown only to those who fought in it.".into());
     }
-    let heading = if is_numbered { heading(battle) } else { battle.name() };
-    Topic { kind: KIND, heading, facts, sections: phases(&figures, &rolls) }
+    let heading = if is_numbered {
+        heading(battle)
+    } else {
+        battle.name()
+    };
+    Topic {
+        kind: KIND,
+        heading,
+        facts,
+        sections: phases(&figures, &rolls),
+    }
 }
 
 /// `Battle 2, at Narva`.
@@ -30,18 +42,27 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
     let mut phases: Vec<(&str, Vec<&FigureRow>)> = vec![];
     for stretch in figures.chunk_by(|a, b| a.phase == b.phase) {
         let name = stretch[0].phase;
-        match phases.iter_mut().find(|(known, _)| *known == name && !name.is_empty()) {
+        match phases
+            .iter_mut()
+            .find(|(known, _)| *known == name && !name.is_empty())
+        {
             Some((_, figures)) => figures.extend(stretch),
             None => phases.push((name, stretch.iter().collect())),
         }
     }
     let mut dice: Vec<Vec<&RollRow>> = vec![vec![]; phases.len() + 1];
     for roll in rolls {
-        let phase = phases.iter().position(|(phase, _)| is_of_phase(&roll.what, phase));
+        let phase = phases
+            .iter()
+            .position(|(phase, _)| is_of_phase(&roll.what, phase));
         dice[phase.unwrap_or(phases.len())].push(roll);
     }
     let (names, count) = (sums::unit_names(figures), phases.len());
-    let phases = phases.into_iter().chain([("", vec![])]).zip(dice).enumerate();
+    let phases = phases
+        .into_iter()
+        .chain([("", vec![])])
+        .zip(dice)
+        .enumerate();
     let sections = phases.map(|(index, ((phase, figures), rolls))| Section {
         heading: phase_heading(phase, index, count),
         facts: vec![],
@@ -53,7 +74,9 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
 
 /// Whether a roll's label names a phase: `attacker's luck, melee`, or `morale` for the `morale check`.
 fn is_of_phase(roll: &str, phase: &str) -> bool {
-    let is_checked = phase.strip_suffix(" check").is_some_and(|what| roll.ends_with(what));
+    let is_checked = phase
+        .strip_suffix(" check")
+        .is_some_and(|what| roll.ends_with(what));
     !phase.is_empty() && (is_checked || roll.split(", ").any(|part| part == phase))
 }
 

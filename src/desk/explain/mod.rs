@@ -55,7 +55,9 @@ pub struct Section {
 impl Explanation {
     /// Explains whatever is called `what`, to the GM or to the nation that `player` names.
     pub fn of(played: &Played, what: &str, player: Option<&str>) -> Result<Self, Problem> {
-        let reader = player.map_or(Ok(Reader::Gm), |player| reader(&played.outcome.game, player))?;
+        let reader = player.map_or(Ok(Reader::Gm), |player| {
+            reader(&played.outcome.game, player)
+        })?;
         let facts = Facts::of(played);
         // A player gets the public report too, which tells of other nations' battles.
         let public = matches!(reader, Reader::Nation(_)).then(|| facts.view(Reader::Public));
@@ -64,13 +66,18 @@ impl Explanation {
 
     fn of_view(view: &View, public: Option<&View>, what: &str) -> Result<Self, Problem> {
         let mut topics = find::topics(view, public, what)?;
-        topics.iter_mut().for_each(|topic| topic.sections.retain(Section::has_content));
+        topics
+            .iter_mut()
+            .for_each(|topic| topic.sections.retain(Section::has_content));
         let is_for_gm = view.reader() == Reader::Gm;
         let has_battle = topics.iter().any(|topic| topic.kind == battle::KIND);
         Ok(Self {
             title: view.title(),
             turn: view.turn(),
-            reader: view.nation().unwrap_or(if is_for_gm { "GM" } else { "public" }).into(),
+            reader: view
+                .nation()
+                .unwrap_or(if is_for_gm { "GM" } else { "public" })
+                .into(),
             is_for_gm,
             cautions: view.cautions(),
             topics,
@@ -81,7 +88,11 @@ impl Explanation {
 
 impl Section {
     fn of_facts(heading: &str, facts: impl IntoIterator<Item = String>) -> Self {
-        Self { heading: heading.into(), facts: facts.into_iter().collect(), ..Self::default() }
+        Self {
+            heading: heading.into(),
+            facts: facts.into_iter().collect(),
+            ..Self::default()
+        }
     }
 
     fn has_content(&self) -> bool {
@@ -90,12 +101,16 @@ impl Section {
 }
 
 fn reader(game: &Game, typed: &str) -> Result<Reader, Problem> {
-    let is_public = ["public", "all", "everyone"].iter().any(|word| name::same(word, typed));
+    let is_public = ["public", "all", "everyone"]
+        .iter()
+        .any(|word| name::same(word, typed));
     match game.named(typed) {
         Ok(nation) => Ok(Reader::Nation(nation)),
         Err(_) if is_public => Ok(Reader::Public),
         Err(mut problem) => {
-            problem.help.get_or_insert_with(|| "after --as, write a nation's name, or public".into());
+            problem
+                .help
+                .get_or_insert_with(|| "after --as, write a nation's name, or public".into());
             Err(problem)
         }
     }

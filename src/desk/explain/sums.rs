@@ -72,7 +72,14 @@ pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &st
             .or_insert_with(|| {
                 let (figure, value) = (row.figure.name, row.figure.value());
                 let phase = if row.phase == phase { "" } else { row.phase }.into();
-                sums.push(Sum { nation: row.nation.into(), units: vec![], figure, phase, value, lines });
+                sums.push(Sum {
+                    nation: row.nation.into(),
+                    units: vec![],
+                    figure,
+                    phase,
+                    value,
+                    lines,
+                });
                 sums.len() - 1
             });
         sums[place].units.extend(unit);
@@ -88,9 +95,16 @@ fn steps(figure: &Figure, unit_type: &str) -> Vec<Step> {
         total,
         source: origin(&line.source).or_else(|| {
             let is_the_types = !unit_type.is_empty() && line.label == unit_type;
-            is_the_types.then(|| Origin { kind: "unit type", at: String::new() })
+            is_the_types.then(|| Origin {
+                kind: "unit type",
+                at: String::new(),
+            })
         }),
-        lines: line.part.as_deref().map(|part| steps(part, unit_type)).unwrap_or_default(),
+        lines: line
+            .part
+            .as_deref()
+            .map(|part| steps(part, unit_type))
+            .unwrap_or_default(),
     });
     steps.collect()
 }
@@ -101,9 +115,17 @@ pub fn origin(source: &Source) -> Option<Origin> {
         Source::Rule(..) => "rule",
         Source::Cell(_) => "cell",
         Source::Script { .. } => "script",
-        Source::Dice => return Some(Origin { kind: "dice", at: String::new() }),
+        Source::Dice => {
+            return Some(Origin {
+                kind: "dice",
+                at: String::new(),
+            });
+        }
     };
-    Some(Origin { kind, at: source.to_string() })
+    Some(Origin {
+        kind,
+        at: source.to_string(),
+    })
 }
 
 /// `S1 (Life Guards)`.
@@ -129,11 +151,22 @@ pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -
     };
     let gathered = rolls.chunk_by(is_like).map(|like| {
         let roll = like[0];
-        let who = roll.row.and_then(|row| names.get(&row)).map_or(roll.subject, String::as_str);
+        let who = roll
+            .row
+            .and_then(|row| names.get(&row))
+            .map_or(roll.subject, String::as_str);
         let what = roll.what.split(", ").filter(|part| *part != phase);
-        let words: Vec<&str> = [who].into_iter().chain(what).filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = [who]
+            .into_iter()
+            .chain(what)
+            .filter(|word| !word.is_empty())
+            .collect();
         Rolls {
-            label: if roll.battle.is_some() { words.join(", ") } else { roll.label.clone() },
+            label: if roll.battle.is_some() {
+                words.join(", ")
+            } else {
+                roll.label.clone()
+            },
             die: roll.die.to_string(),
             results: like.iter().map(|roll| roll.result).collect(),
             set_by: roll.set_by,
@@ -144,7 +177,12 @@ pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -
 
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }
 
 fn as_word<S: Serializer>(op: &Op, to: S) -> Result<S::Ok, S::Error> {

@@ -11,14 +11,21 @@ fn answers(case: &str, player: Option<&str>, questions: &[&str]) -> Vec<String> 
         Err(problem) => problem.to_string(),
     };
     with_turn(case, |played| {
-        questions.iter().map(|what| told(Explanation::of(played, what, player))).collect()
+        questions
+            .iter()
+            .map(|what| told(Explanation::of(played, what, player)))
+            .collect()
     })
 }
 
 fn with_turn<T>(case: &str, work: impl FnOnce(&Played) -> T) -> T {
     let campaign = testing::campaign(case).unwrap();
     let outcome = testing::play_turn(&campaign, Detail::Everything).unwrap();
-    work(&Played::bare(&campaign.game, &outcome, &|order: OrderId| outcome.game.sheet_row(order.any())))
+    work(&Played::bare(
+        &campaign.game,
+        &outcome,
+        &|order: OrderId| outcome.game.sheet_row(order.any()),
+    ))
 }
 
 const CALAIS: &str = "[Game]\nSetting,Value\nRules,regiments\nDice,highest\n[House Rules]\nRule,Value\nriver,-3\n\
@@ -31,12 +38,18 @@ const CALAIS: &str = "[Game]\nSetting,Value\nRules,regiments\nDice,highest\n[Hou
 #[track_caller]
 fn assert_has(answer: &str, phrases: &[&str]) {
     let squeezed = answer.split_whitespace().collect::<Vec<_>>().join(" ");
-    phrases.iter().for_each(|phrase| assert!(squeezed.contains(phrase), "no \"{phrase}\" in:\n{answer}"));
+    phrases
+        .iter()
+        .for_each(|phrase| assert!(squeezed.contains(phrase), "no \"{phrase}\" in:\n{answer}"));
 }
 
 #[test]
 fn each_line_of_a_battle_has_its_source_and_each_phase_its_dice() {
-    let found = answers(CALAIS, None, &["calais", "1", "Battle #1", "the battle of Calais"]);
+    let found = answers(
+        CALAIS,
+        None,
+        &["calais", "1", "Battle #1", "the battle of Calais"],
+    );
     assert!(found.iter().all(|answer| *answer == found[0]));
     let lines = [
         "+ 1 quality = 4 [cell Units!G2]",
@@ -45,7 +58,10 @@ fn each_line_of_a_battle_has_its_source_and_each_phase_its_dice() {
         "rule \"break point\" (house",
     ];
     assert_has(&found[0], &lines);
-    assert_has(&found[0], &["Round 1 Albion, A1 (Greys) rolled 10, 10 (d10, set by the GM's Dice setting)"]);
+    assert_has(
+        &found[0],
+        &["Round 1 Albion, A1 (Greys) rolled 10, 10 (d10, set by the GM's Dice setting)"],
+    );
 }
 
 #[test]
@@ -54,9 +70,15 @@ fn a_scripts_line_is_named_to_the_gm_only() {
         "{CALAIS}[Leaders]\nLeader,Nation,Abilities\nHarry,Albion,Bold\n\
          [file scripts/bold.rhai]\nfn on_roll_bonus(me, figure) {{\n    figure.add(2, \"boldness\");\n}}\n"
     );
-    assert_has(&answers(&case, None, &["Calais"])[0], &["+ 2 boldness = -2 [script bold.rhai:2]"]);
+    assert_has(
+        &answers(&case, None, &["Calais"])[0],
+        &["+ 2 boldness = -2 [script bold.rhai:2]"],
+    );
     let told = &answers(&case, Some("Gaul"), &["Calais"])[0];
-    assert!(told.contains("+ 2 boldness") && !told.contains("rhai"), "{told}");
+    assert!(
+        told.contains("+ 2 boldness") && !told.contains("rhai"),
+        "{told}"
+    );
 }
 
 #[test]
@@ -64,7 +86,12 @@ fn a_unit_is_found_by_its_id_name_or_army() {
     for answer in answers(CALAIS, None, &["a1", "Greys", "horse", "Albion: A1"]) {
         assert_has(
             &answer,
-            &["A1 (Greys) is now", "Battle 1, at Calais", "combat = 4", "maintenance = 0.25"],
+            &[
+                "A1 (Greys) is now",
+                "Battle 1, at Calais",
+                "combat = 4",
+                "maintenance = 0.25",
+            ],
         );
     }
 }
@@ -80,17 +107,43 @@ fn a_nations_treasury_adds_up() {
 
 #[test]
 fn a_misspelt_name_gets_a_hint() {
-    let found =
-        answers(CALAIS, None, &["Calis", "Battle of Calis", "Grays", "Albian", "battle 2", "Dover", "zzz"]);
-    let near = ["Calais", "Calais", "Greys", "Albion"].map(|name| format!("did you mean \"{name}\"?"));
-    found.iter().zip(&near).for_each(|(answer, hint)| assert_has(answer, &[hint]));
-    found[4..].iter().for_each(|answer| assert_has(answer, &["error:", "the only battle was 1 (Calais)"]));
+    let found = answers(
+        CALAIS,
+        None,
+        &[
+            "Calis",
+            "Battle of Calis",
+            "Grays",
+            "Albian",
+            "battle 2",
+            "Dover",
+            "zzz",
+        ],
+    );
+    let near =
+        ["Calais", "Calais", "Greys", "Albion"].map(|name| format!("did you mean \"{name}\"?"));
+    found
+        .iter()
+        .zip(&near)
+        .for_each(|(answer, hint)| assert_has(answer, &[hint]));
+    found[4..]
+        .iter()
+        .for_each(|answer| assert_has(answer, &["error:", "the only battle was 1 (Calais)"]));
 }
 
 #[test]
 fn a_player_is_shown_no_cell_and_nothing_of_anothers_books() {
-    let found = answers(CALAIS, Some("albion"), &["Calais", "Gaul", "Chasseurs", "Albion", "A1"]);
-    assert!(found.iter().all(|answer| !answer.contains('!') && !answer.contains("777")), "{found:#?}");
+    let found = answers(
+        CALAIS,
+        Some("albion"),
+        &["Calais", "Gaul", "Chasseurs", "Albion", "A1"],
+    );
+    assert!(
+        found
+            .iter()
+            .all(|answer| !answer.contains('!') && !answer.contains("777")),
+        "{found:#?}"
+    );
     assert_has(&found[0], &["As Albion may see it", "+ 1 quality = 4"]);
     assert!(found[2].contains("combat = 2") && !found[2].contains("maintenance"));
     let bystander = answers(CALAIS, Some("Iberia"), &["Calais", "Greys", "Grays"]);
@@ -110,20 +163,32 @@ fn changing_a_secret_changes_no_answer_error_or_hint() {
         )
     };
     let plain = game("", "", 1);
-    let secret = game(",Sleepers,Rebels,2,South\nK1,Keepers,Cult,4,South\n", "Cult,Move,South,East,,2\n", 99);
+    let secret = game(
+        ",Sleepers,Rebels,2,South\nK1,Keepers,Cult,4,South\n",
+        "Cult,Move,South,East,,2\n",
+        99,
+    );
     let questions = [
-        "North", "South", "East", "1", "2", "Crown", "Rebels", "Cult", "Cultt", "Guard", "Cell", "Sleepers",
-        "Sleeper", "Keepers", "K1", "K2", "REB#1", "REB#2", "Cult: K1", "",
+        "North", "South", "East", "1", "2", "Crown", "Rebels", "Cult", "Cultt", "Guard", "Cell",
+        "Sleepers", "Sleeper", "Keepers", "K1", "K2", "REB#1", "REB#2", "Cult: K1", "",
     ];
     for player in ["Crown", "public"] {
-        assert_eq!(answers(&plain, Some(player), &questions), answers(&secret, Some(player), &questions));
+        assert_eq!(
+            answers(&plain, Some(player), &questions),
+            answers(&secret, Some(player), &questions)
+        );
     }
-    assert_has(&answers(&secret, None, &["Keeper"])[0], &["did you mean \"Keepers\"?"]);
+    assert_has(
+        &answers(&secret, None, &["Keeper"])[0],
+        &["did you mean \"Keepers\"?"],
+    );
 }
 
 fn assert_adds_up(lines: &[sums::Step], value: Decimal) {
     assert_eq!(
-        lines.iter().fold(Decimal::ZERO, |value, line| line.op.apply(value, line.number)),
+        lines.iter().fold(Decimal::ZERO, |value, line| line
+            .op
+            .apply(value, line.number)),
         value,
         "{lines:?}"
     );
@@ -138,9 +203,14 @@ fn everything_in_every_sample_is_explained_and_adds_up() {
     for rules in rules::ALL {
         with_turn(rules.sample, |played| {
             let game = played.before;
-            let nations = game.all::<NationId>().map(|nation| game.name(nation).to_owned());
-            let units = game.all::<UnitId>().map(|unit| played.outcome.game.name(unit).to_owned());
-            let battles = (1..=played.outcome.record.battles.len()).map(|number| format!("battle {number}"));
+            let nations = game
+                .all::<NationId>()
+                .map(|nation| game.name(nation).to_owned());
+            let units = game
+                .all::<UnitId>()
+                .map(|unit| played.outcome.game.name(unit).to_owned());
+            let battles =
+                (1..=played.outcome.record.battles.len()).map(|number| format!("battle {number}"));
             for what in nations.chain(units).chain(battles) {
                 let answer = Explanation::of(played, &what, None).unwrap();
                 let sections = answer.topics.iter().flat_map(|topic| &topic.sections);

@@ -18,23 +18,43 @@ impl fmt::Display for Explanation {
         let mut page = Page(f);
         page.line(0, &self.title)?;
         match self.reader.as_str() {
-            _ if self.is_for_gm => page.line(0, "For the GM only. To send it to a player, add: --as NATION"),
+            _ if self.is_for_gm => page.line(
+                0,
+                "For the GM only. To send it to a player, add: --as NATION",
+            ),
             "public" => page.line(0, "As everybody may see it."),
             nation => page.line(0, format!("As {nation} may see it.")),
         }?;
-        self.cautions.iter().try_for_each(|caution| page.line(0, caution))?;
+        self.cautions
+            .iter()
+            .try_for_each(|caution| page.line(0, caution))?;
         for topic in &self.topics {
             page.heading(0, &topic.heading)?;
             topic.facts.iter().try_for_each(|fact| page.line(1, fact))?;
-            topic.sections.iter().try_for_each(|section| section.write(&mut page))?;
+            topic
+                .sections
+                .iter()
+                .try_for_each(|section| section.write(&mut page))?;
         }
         let mut sections = self.topics.iter().flat_map(|topic| &topic.sections);
         if sections.any(|section| !section.figures.is_empty()) {
-            let others = if self.is_for_gm { "" } else { "from the GM's workbook, " };
-            page.heading(0, "Read each sum from the top down. A number's source is in [brackets].")?;
-            page.line(0, format!("One with no source is {others}a count in the game, or an earlier sum."))?;
+            let others = if self.is_for_gm {
+                ""
+            } else {
+                "from the GM's workbook, "
+            };
+            page.heading(
+                0,
+                "Read each sum from the top down. A number's source is in [brackets].",
+            )?;
+            page.line(
+                0,
+                format!("One with no source is {others}a count in the game, or an earlier sum."),
+            )?;
         }
-        self.house_procedure.into_iter().try_for_each(|remark| page.line(0, remark))
+        self.house_procedure
+            .into_iter()
+            .try_for_each(|remark| page.line(0, remark))
     }
 }
 
@@ -42,7 +62,11 @@ impl Section {
     fn write(&self, page: &mut Page) -> fmt::Result {
         page.heading(0, &self.heading)?;
         self.facts.iter().try_for_each(|fact| page.line(1, fact))?;
-        page.table(1, [Align::Left; 2], &self.dice.iter().flat_map(Rolls::rows).collect::<Vec<_>>())?;
+        page.table(
+            1,
+            [Align::Left; 2],
+            &self.dice.iter().flat_map(Rolls::rows).collect::<Vec<_>>(),
+        )?;
         self.figures.iter().try_for_each(|sum| sum.write(page))
     }
 }
@@ -51,8 +75,13 @@ impl Rolls {
     fn rows(&self) -> impl Iterator<Item = [String; 2]> {
         self.results.chunks(ROLLS_IN_A_LINE).map(|results| {
             let results: Vec<String> = results.iter().map(i64::to_string).collect();
-            let set_by = self.set_by.map_or(String::new(), |how| format!(", set by the GM's {how}"));
-            [self.label.clone(), format!("rolled {} ({}{set_by})", results.join(", "), self.die)]
+            let set_by = self
+                .set_by
+                .map_or(String::new(), |how| format!(", set by the GM's {how}"));
+            [
+                self.label.clone(),
+                format!("rolled {} ({}{set_by})", results.join(", "), self.die),
+            ]
         })
     }
 }
@@ -63,12 +92,31 @@ impl Sum {
         let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other row"));
         let units = name::join(named.iter().chain(&others), "and");
         let comma = if units.is_empty() { "" } else { ", " };
-        let phase = if self.phase.is_empty() { String::new() } else { format!(" ({})", self.phase) };
-        let result = format!("{}{comma}{units}: {}{phase} = {}", self.nation, self.figure, exact(self.value));
-        if let [Step { op: Op::Add, label, source, lines, .. }] = self.lines.as_slice()
+        let phase = if self.phase.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", self.phase)
+        };
+        let result = format!(
+            "{}{comma}{units}: {}{phase} = {}",
+            self.nation,
+            self.figure,
+            exact(self.value)
+        );
+        if let [
+            Step {
+                op: Op::Add,
+                label,
+                source,
+                lines,
+                ..
+            },
+        ] = self.lines.as_slice()
             && lines.is_empty()
         {
-            let source = source.as_ref().map_or(String::new(), |source| format!("  [{source}]"));
+            let source = source
+                .as_ref()
+                .map_or(String::new(), |source| format!("  [{source}]"));
             return page.line(1, format!("{result} {label}{source}"));
         }
         page.line(1, result)?;
@@ -87,9 +135,20 @@ fn add_rows(lines: &[Step], depth: usize, rows: &mut Vec<[String; 3]>) {
             Op::Add if is_base => format!("  {number}"),
             op => op.describe(&number),
         };
-        let total = if is_base || depth > 0 { String::new() } else { format!("= {}", exact(line.total)) };
-        let source = line.source.as_ref().map_or(String::new(), |source| format!("[{source}]"));
-        rows.push([format!("{}{what} {}", "    ".repeat(depth), line.label), total, source]);
+        let total = if is_base || depth > 0 {
+            String::new()
+        } else {
+            format!("= {}", exact(line.total))
+        };
+        let source = line
+            .source
+            .as_ref()
+            .map_or(String::new(), |source| format!("[{source}]"));
+        rows.push([
+            format!("{}{what} {}", "    ".repeat(depth), line.label),
+            total,
+            source,
+        ]);
         add_rows(&line.lines, depth + 1, rows);
     }
 }

@@ -71,10 +71,15 @@ impl Odds {
         let runs = runs.unwrap_or_else(|| trials.affordable(WORK, USUAL_RUNS));
         let uses_dice = trials.use_dice();
         let played = if uses_dice { runs } else { 1 };
-        let tallies = trials.play(played, Detail::Battles, progress, |tally: &mut Tally, _, outcome| {
-            tally.add(&outcome);
-            Ok(())
-        })?;
+        let tallies = trials.play(
+            played,
+            Detail::Battles,
+            progress,
+            |tally: &mut Tally, _, outcome| {
+                tally.add(&outcome);
+                Ok(())
+            },
+        )?;
         let battles = tallies.into_iter().collect::<Tally>().battles(uses_dice);
         let game = &trials.start;
         Ok(Self {

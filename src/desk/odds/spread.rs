@@ -31,7 +31,14 @@ impl Spread {
             });
             reached.map_or(0, |(&losses, _)| losses)
         };
-        Self { least: at(0), low: at(5), median: at(50), high: at(95), most: at(100), runs }
+        Self {
+            least: at(0),
+            low: at(5),
+            median: at(50),
+            high: at(95),
+            most: at(100),
+            runs,
+        }
     }
 
     pub(super) fn mean(&self) -> f64 {
@@ -41,12 +48,18 @@ impl Spread {
     /// The margin of error of the mean.
     pub(super) fn margin(&self) -> f64 {
         let mean = self.mean();
-        Z * (self.mean_of(|losses| (losses - mean) * (losses - mean)) / (self.count() - 1.0).max(1.0)).sqrt()
+        Z * (self.mean_of(|losses| (losses - mean) * (losses - mean))
+            / (self.count() - 1.0).max(1.0))
+        .sqrt()
     }
 
     /// The share of runs whose losses were from `from` to `to`.
     pub(super) fn share_within(&self, from: i64, to: i64) -> f64 {
-        self.runs.range(from..=to).map(|(_, &runs)| runs).sum::<u64>() as f64 / self.count()
+        self.runs
+            .range(from..=to)
+            .map(|(_, &runs)| runs)
+            .sum::<u64>() as f64
+            / self.count()
     }
 
     fn count(&self) -> f64 {
@@ -54,7 +67,10 @@ impl Spread {
     }
 
     fn mean_of(&self, value: impl Fn(f64) -> f64) -> f64 {
-        self.runs.iter().map(|(&losses, &runs)| value(losses as f64) * runs as f64).sum::<f64>()
+        self.runs
+            .iter()
+            .map(|(&losses, &runs)| value(losses as f64) * runs as f64)
+            .sum::<f64>()
             / self.count()
     }
 }

@@ -42,7 +42,10 @@ impl Tally {
         self.runs += 1;
         for (position, battle) in record.battles.iter().enumerate() {
             let name = record.streams[battle.stream.0].name.clone();
-            self.battles.entry(name).or_insert_with(|| Count::new(game, battle)).add(game, battle, position);
+            self.battles
+                .entry(name)
+                .or_insert_with(|| Count::new(game, battle))
+                .add(game, battle, position);
         }
     }
 
@@ -50,7 +53,10 @@ impl Tally {
     pub fn battles(self, uses_dice: bool) -> Vec<(Option<OrderId>, BattleOdds)> {
         let mut counts: Vec<(Text, Count)> = self.battles.into_iter().collect();
         counts.sort_by_key(|(name, count)| (count.position, count.order, name.clone()));
-        counts.into_iter().map(|(_, count)| (count.order, count.odds(self.runs, uses_dice))).collect()
+        counts
+            .into_iter()
+            .map(|(_, count)| (count.order, count.odds(self.runs, uses_dice)))
+            .collect()
     }
 }
 
@@ -73,8 +79,17 @@ impl FromIterator<Self> for Tally {
 impl Count {
     fn new(game: &Game, battle: &Battle) -> Self {
         let leader = |role: Role| game.name(battle.side(role).nation()).into();
-        let sides = Role::BOTH.map(|role| SideCount { leader: leader(role), ..SideCount::default() });
-        Self { site: battle.site.clone(), position: usize::MAX, order: None, draws: 0, sides }
+        let sides = Role::BOTH.map(|role| SideCount {
+            leader: leader(role),
+            ..SideCount::default()
+        });
+        Self {
+            site: battle.site.clone(),
+            position: usize::MAX,
+            order: None,
+            draws: 0,
+            sides,
+        }
     }
 
     fn add(&mut self, game: &Game, battle: &Battle, position: usize) {
@@ -85,7 +100,10 @@ impl Count {
             count.wins += u64::from(battle.winner == Some(role));
             *count.losses.entry(side.losses()).or_default() += 1;
             for party in side.parties.iter().skip(1) {
-                count.allies.entry(party.nation).or_insert_with(|| game.name(party.nation).into());
+                count
+                    .allies
+                    .entry(party.nation)
+                    .or_insert_with(|| game.name(party.nation).into());
             }
         }
     }
@@ -108,9 +126,15 @@ impl Count {
     }
 
     fn odds(self, runs: u64, uses_dice: bool) -> BattleOdds {
-        let Self { site, draws, sides: [attackers, defenders], .. } = self;
+        let Self {
+            site,
+            draws,
+            sides: [attackers, defenders],
+            ..
+        } = self;
         let fought = attackers.wins + draws + defenders.wins;
-        let (attacker_spread, defender_spread) = (Spread::of(attackers.losses), Spread::of(defenders.losses));
+        let (attacker_spread, defender_spread) =
+            (Spread::of(attackers.losses), Spread::of(defenders.losses));
         let expected = Estimates {
             happens: fought as f64 / runs as f64,
             attacker_wins: attackers.wins as f64 / fought as f64,

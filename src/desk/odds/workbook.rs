@@ -1,7 +1,8 @@
 //! The odds as a workbook with charts.
 
 use rust_xlsxwriter::{
-    Chart, ChartFont, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType, Color, Worksheet, XlsxError,
+    Chart, ChartFont, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType, Color, Worksheet,
+    XlsxError,
 };
 
 use super::{BattleOdds, Odds};
@@ -45,13 +46,18 @@ const ODDS_COLUMNS: &[(&str, Look)] = &[
     ("Defender", Look::Text),
 ];
 
-const LOSSES_COLUMNS: &[(&str, Look)] =
-    &[("Battle", Look::Prose), ("Losses", Look::Text), ("Attacker", Look::Share), ("Defender", Look::Share)];
+const LOSSES_COLUMNS: &[(&str, Look)] = &[
+    ("Battle", Look::Prose),
+    ("Losses", Look::Text),
+    ("Attacker", Look::Share),
+    ("Defender", Look::Share),
+];
 
 impl Odds {
     /// The xlsx file.
     pub fn workbook(&self) -> Result<Vec<u8>, Problem> {
-        self.write().map_err(|error| Problem::error(format!("the odds could not be written: {error}")))
+        self.write()
+            .map_err(|error| Problem::error(format!("the odds could not be written: {error}")))
     }
 
     /// Whether a workbook with these sheets is one that [`Odds::workbook`] made, and no more.
@@ -63,7 +69,11 @@ impl Odds {
         let mut book = NewBook::new(&self.title())?;
         self.draw(book.sheet(SHEETS[0], false)?)?;
         book.table(SHEETS[1], ODDS_COLUMNS, self.battles.iter().map(odds_row))?;
-        book.table(SHEETS[2], LOSSES_COLUMNS, self.battles.iter().flat_map(losses_rows))?;
+        book.table(
+            SHEETS[2],
+            LOSSES_COLUMNS,
+            self.battles.iter().flat_map(losses_rows),
+        )?;
         book.finish()
     }
 
@@ -91,7 +101,11 @@ impl Odds {
             return Ok(());
         }
         let rows = 6 + 2 * charted.len() as u32;
-        sheet.insert_chart(4, 0, chances_chart(charted.len() as u32).set_height(rows * ROW_HEIGHT))?;
+        sheet.insert_chart(
+            4,
+            0,
+            chances_chart(charted.len() as u32).set_height(rows * ROW_HEIGHT),
+        )?;
         let (mut top, mut first, mut breaks) = (5 + rows, 1, vec![]);
         for battle in charted {
             let last = first + bands(battle).count() as u32 - 1;
@@ -109,7 +123,13 @@ impl Odds {
 
     fn losses_chart(&self, battle: &BattleOdds, first: u32, last: u32) -> Chart {
         let mut chart = chart(ChartType::Column, &format!("Losses. {}", battle.title()));
-        add_series(&mut chart, SHEETS[2], (first, last), 1, &[ATTACKER, DEFENDER]);
+        add_series(
+            &mut chart,
+            SHEETS[2],
+            (first, last),
+            1,
+            &[ATTACKER, DEFENDER],
+        );
         chart.x_axis().set_name(&format!("{} lost", self.things()));
         chart.y_axis().set_name("share of runs");
         chart.set_height(LOSSES_ROWS * ROW_HEIGHT);
@@ -119,7 +139,13 @@ impl Odds {
 
 fn chances_chart(battles: u32) -> Chart {
     let mut chart = chart(ChartType::BarPercentStacked, "Who wins");
-    add_series(&mut chart, SHEETS[1], (1, battles), 0, &[ATTACKER, DRAW, DEFENDER]);
+    add_series(
+        &mut chart,
+        SHEETS[1],
+        (1, battles),
+        0,
+        &[ATTACKER, DRAW, DEFENDER],
+    );
     chart.y_axis().set_reverse();
     chart
 }
@@ -128,16 +154,33 @@ fn chart(kind: ChartType, title: &str) -> Chart {
     let mut chart = Chart::new(kind);
     // A title that looks like `Sheet!A1` would be taken for a reference.
     let title = clipped(&one_line(title), 120).replace('!', "ǃ");
-    chart.title().set_name(&title).set_font(ChartFont::new().set_size(12).set_bold().set_color(style::NAVY));
+    chart.title().set_name(&title).set_font(
+        ChartFont::new()
+            .set_size(12)
+            .set_bold()
+            .set_color(style::NAVY),
+    );
     chart.legend().set_position(ChartLegendPosition::Bottom);
-    let shares = if kind == ChartType::Column { chart.y_axis() } else { chart.x_axis() };
-    shares.set_num_format("0%").set_major_gridlines_line(ChartLine::new().set_color(style::RULE));
+    let shares = if kind == ChartType::Column {
+        chart.y_axis()
+    } else {
+        chart.x_axis()
+    };
+    shares
+        .set_num_format("0%")
+        .set_major_gridlines_line(ChartLine::new().set_color(style::RULE));
     chart.set_width(CHART_WIDTH);
     chart
 }
 
 /// A series for each colour, from the columns that follow that of the labels.
-fn add_series(chart: &mut Chart, sheet: &str, (first, last): (u32, u32), labels: u16, colours: &[Color]) {
+fn add_series(
+    chart: &mut Chart,
+    sheet: &str,
+    (first, last): (u32, u32),
+    labels: u16,
+    colours: &[Color],
+) {
     for (column, &colour) in (labels + 1..).zip(colours) {
         let series = chart.add_series().set_name((sheet, 0, column)).set_gap(60);
         series.set_categories((sheet, first, labels, last, labels));
@@ -147,14 +190,25 @@ fn add_series(chart: &mut Chart, sheet: &str, (first, last): (u32, u32), labels:
 }
 
 fn odds_row(battle: &BattleOdds) -> [Cell<'_>; 15] {
-    let BattleOdds { expected, margins, attacker_spread, defender_spread, .. } = battle;
+    let BattleOdds {
+        expected,
+        margins,
+        attacker_spread,
+        defender_spread,
+        ..
+    } = battle;
     let mean = |losses: f64| rounded(losses, u32::from(losses < 100.0));
     cells![
         battle.title(),
         share(expected.attacker_wins),
         share(expected.draw),
         share(expected.defender_wins),
-        share(margins.attacker_wins.max(margins.draw).max(margins.defender_wins)),
+        share(
+            margins
+                .attacker_wins
+                .max(margins.draw)
+                .max(margins.defender_wins)
+        ),
         share(expected.happens),
         mean(expected.attacker_losses),
         attacker_spread.low,
@@ -170,9 +224,13 @@ fn odds_row(battle: &BattleOdds) -> [Cell<'_>; 15] {
 
 fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [Cell<'_>; 4]> {
     bands(battle).map(|(from, to)| {
-        let band = if from == to { show(from) } else { format!("{} to {}", show(from), show(to)) };
-        let [attacker, defender] =
-            [&battle.attacker_spread, &battle.defender_spread].map(|spread| spread.share_within(from, to));
+        let band = if from == to {
+            show(from)
+        } else {
+            format!("{} to {}", show(from), show(to))
+        };
+        let [attacker, defender] = [&battle.attacker_spread, &battle.defender_spread]
+            .map(|spread| spread.share_within(from, to));
         cells![battle.title(), band, share(attacker), share(defender)]
     })
 }
@@ -180,10 +238,16 @@ fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [Cell<'_>; 4]> {
 /// Ranges of one round width that together hold both sides' losses.
 fn bands(battle: &BattleOdds) -> impl Iterator<Item = (i64, i64)> + use<> {
     let (attacker, defender) = (&battle.attacker_spread, &battle.defender_spread);
-    let (least, most) = (attacker.least.min(defender.least), attacker.most.max(defender.most));
+    let (least, most) = (
+        attacker.least.min(defender.least),
+        attacker.most.max(defender.most),
+    );
     let mut widths = (0..=18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
-    let width = widths.find(|width| most / width - least / width < MOST_BANDS).unwrap_or(i64::MAX);
-    (least / width..=most / width).map(move |band| (band * width, (band * width).saturating_add(width - 1)))
+    let width = widths
+        .find(|width| most / width - least / width < MOST_BANDS)
+        .unwrap_or(i64::MAX);
+    (least / width..=most / width)
+        .map(move |band| (band * width, (band * width).saturating_add(width - 1)))
 }
 
 fn share(share: f64) -> Decimal {

@@ -16,18 +16,24 @@ pub struct Tab<'a> {
 impl<'a> Adopter<'a> {
     /// Lists a table's first sheet, and the other tabs of the same names that give it a field.
     pub(super) fn plan_tabs(&mut self, table: TableId, first: Tab<'a>, names: &Names) {
-        let (title, listed) = (table.name().to_lowercase(), describe(&first.grid, first.names));
+        let (title, listed) = (
+            table.name().to_lowercase(),
+            describe(&first.grid, first.names),
+        );
         self.plan.guesses.push(format!("The {title} are {listed}."));
         let tabs = self.with_topic_tabs(first, names);
         let fields: Vec<&Column> = declared_columns(table, self.declared).collect();
         let mut rows: Vec<(usize, LayoutRow)> = vec![];
         for (slot, field) in fields.iter().enumerate().skip(1) {
-            let Some((index, column, is_plain)) = self.best_column(table, slot, field, &tabs) else {
+            let Some((index, column, is_plain)) = self.best_column(table, slot, field, &tabs)
+            else {
                 continue;
             };
             let grid = &tabs[index].grid;
             if !is_plain || index > 0 {
-                self.plan.guesses.push(format!("{} is {}.", field.name, describe(grid, column)));
+                self.plan
+                    .guesses
+                    .push(format!("{} is {}.", field.name, describe(grid, column)));
             }
             if field.name == "Income" {
                 self.judge_income(grid, column);
@@ -36,9 +42,17 @@ impl<'a> Adopter<'a> {
         }
         for (index, tab) in tabs.iter().enumerate() {
             self.plan_next_from(table, index, &tab.grid, &mut rows);
-            let own: Vec<LayoutRow> = rows.extract_if(.., |row| row.0 == index).map(|(_, row)| row).collect();
+            let own: Vec<LayoutRow> = rows
+                .extract_if(.., |row| row.0 == index)
+                .map(|(_, row)| row)
+                .collect();
             if index == 0 || !own.is_empty() {
-                self.plan.list(LayoutRow::field(table, &tab.grid, fields[0].name, tab.names));
+                self.plan.list(LayoutRow::field(
+                    table,
+                    &tab.grid,
+                    fields[0].name,
+                    tab.names,
+                ));
                 own.into_iter().for_each(|row| self.plan.list(row));
             }
         }
@@ -46,15 +60,19 @@ impl<'a> Adopter<'a> {
 
     fn with_topic_tabs(&self, first: Tab<'a>, names: &Names) -> Vec<Tab<'a>> {
         let name = first.grid.sheet.name.clone();
-        let others = self
-            .book
-            .sheets
-            .iter()
-            .filter(|sheet| sheet.name != name && !self.is_used(sheet) && !words::is_record(&sheet.name));
+        let others = self.book.sheets.iter().filter(|sheet| {
+            sheet.name != name && !self.is_used(sheet) && !words::is_record(&sheet.name)
+        });
         let others = others.filter_map(|sheet| survey::column_of(sheet, names));
-        let others =
-            others.filter(|found| found.cells == found.different && found.different * 2 >= names.len());
-        [first].into_iter().chain(others.map(|found| Tab { grid: found.grid, names: found.column })).collect()
+        let others = others
+            .filter(|found| found.cells == found.different && found.different * 2 >= names.len());
+        [first]
+            .into_iter()
+            .chain(others.map(|found| Tab {
+                grid: found.grid,
+                names: found.column,
+            }))
+            .collect()
     }
 
     /// How well a header names a field: the lower the better.
@@ -62,9 +80,19 @@ impl<'a> Adopter<'a> {
         let field = declared_columns(table, self.declared).nth(slot)?;
         let bare = header_key(without_note(title).unwrap_or(title));
         let is_it = |word: &str| header_key(word) == bare.strip_prefix("current").unwrap_or(&bare);
-        let guessed = || likely_words(field.name).iter().position(|word| is_it(word)).map(|rank| rank + 2);
+        let guessed = || {
+            likely_words(field.name)
+                .iter()
+                .position(|word| is_it(word))
+                .map(|rank| rank + 2)
+        };
         let slip = || (field.name.len() > 5 && is_slip(title, field.name)).then_some(1);
-        field.names().any(is_it).then_some(0).or_else(slip).or_else(guessed)
+        field
+            .names()
+            .any(is_it)
+            .then_some(0)
+            .or_else(slip)
+            .or_else(guessed)
     }
 
     /// The tab and the column that hold a field, and whether the header is the field's own name.
@@ -75,12 +103,15 @@ impl<'a> Adopter<'a> {
         field: &Column,
         tabs: &[Tab],
     ) -> Option<(usize, u32, bool)> {
-        let headers = tabs
-            .iter()
-            .enumerate()
-            .flat_map(|(index, tab)| tab.grid.headers.iter().map(move |header| (index, tab, header)));
-        let ranked = headers.filter(|(_, tab, header)| header.column != tab.names).filter_map(
-            |(index, tab, header)| {
+        let headers = tabs.iter().enumerate().flat_map(|(index, tab)| {
+            tab.grid
+                .headers
+                .iter()
+                .map(move |header| (index, tab, header))
+        });
+        let ranked = headers
+            .filter(|(_, tab, header)| header.column != tab.names)
+            .filter_map(|(index, tab, header)| {
                 let rank = self.rank(table, slot, &header.title)?;
                 let is_number = matches!(field.kind, Kind::Number(..) | Kind::Whole(..));
                 let is_empty = survey::cells(&tab.grid, header.column).next().is_none();
@@ -95,11 +126,14 @@ impl<'a> Adopter<'a> {
                     index,
                     header.column,
                 ))
-            },
-        );
+            });
         let ((_, rank, _), index, column) = ranked.min()?;
         let original = original(tabs, &tabs[index].grid, column);
-        Some(original.map_or((index, column, rank == 0), |(index, column)| (index, column, false)))
+        Some(
+            original.map_or((index, column, rank == 0), |(index, column)| {
+                (index, column, false)
+            }),
+        )
     }
 
     /// An income from which the GM's formula takes upkeep would otherwise be charged it twice.
@@ -110,11 +144,19 @@ impl<'a> Adopter<'a> {
             .replace('$', "");
         let subtracts = |column: u32| {
             let term = format!("-{}", column_letters(column));
-            formula.split(&term).skip(1).any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+            formula
+                .split(&term)
+                .skip(1)
+                .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
         };
-        let upkeep = grid.headers.iter().find(|header| words::is_upkeep(&header.title));
+        let upkeep = grid
+            .headers
+            .iter()
+            .find(|header| words::is_upkeep(&header.title));
         let income = describe(grid, column);
-        if upkeep.is_some_and(|header| subtracts(header.column)) && self.plan.set("Income is net", "yes") {
+        if upkeep.is_some_and(|header| subtracts(header.column))
+            && self.plan.set("Income is net", "yes")
+        {
             self.plan.guesses.push(format!(
                 "The formula in {income} takes upkeep off, so the setting Income is net is yes."
             ));
@@ -137,10 +179,17 @@ impl<'a> Adopter<'a> {
         grid: &Grid,
         rows: &mut Vec<(usize, LayoutRow)>,
     ) {
-        for future in grid.headers.iter().filter(|header| survey::holds_formulas(grid, header.column)) {
-            let Some(key) = words::present_of(&future.title) else { continue };
-            let is_present =
-                |title: &str| [key.clone(), format!("current{key}")].contains(&header_key(title).to_string());
+        for future in grid
+            .headers
+            .iter()
+            .filter(|header| survey::holds_formulas(grid, header.column))
+        {
+            let Some(key) = words::present_of(&future.title) else {
+                continue;
+            };
+            let is_present = |title: &str| {
+                [key.clone(), format!("current{key}")].contains(&header_key(title).to_string())
+            };
             let Some(present) = grid.headers.iter().find(|header| is_present(&header.title)) else {
                 continue;
             };
@@ -148,8 +197,9 @@ impl<'a> Adopter<'a> {
                 continue;
             }
             let mut row = LayoutRow::field(table, grid, &present.title, present.column);
-            if let Some(known) =
-                rows.iter().position(|(tab, known)| *tab == index && known.column == row.column)
+            if let Some(known) = rows
+                .iter()
+                .position(|(tab, known)| *tab == index && known.column == row.column)
             {
                 if rows[known].1.field == "Treasury" {
                     self.plan.guesses.push(format!(
@@ -167,18 +217,33 @@ impl<'a> Adopter<'a> {
                 describe(grid, present.column),
                 future.title
             ));
-            rows.push((index, LayoutRow { next_from: pointer(grid, future.column), ..row }));
+            rows.push((
+                index,
+                LayoutRow {
+                    next_from: pointer(grid, future.column),
+                    ..row
+                },
+            ));
         }
     }
 }
 
 /// The tab and the column that a column only repeats, by formulas such as `=Finance!B3`.
 fn original(tabs: &[Tab], grid: &Grid, column: u32) -> Option<(usize, u32)> {
-    let formula = survey::cells(grid, column).next()?.formula.as_deref()?.replace('$', "");
+    let formula = survey::cells(grid, column)
+        .next()?
+        .formula
+        .as_deref()?
+        .replace('$', "");
     let (sheet, address) = formula.rsplit_once('!')?;
-    let index =
-        tabs.iter().position(|tab| tab.grid.sheet.name == sheet.trim_matches('\'').replace("''", "'"))?;
+    let index = tabs
+        .iter()
+        .position(|tab| tab.grid.sheet.name == sheet.trim_matches('\'').replace("''", "'"))?;
     let letters = address.trim_end_matches(|c: char| c.is_ascii_digit());
-    let header = tabs[index].grid.headers.iter().find(|header| column_letters(header.column) == letters)?;
+    let header = tabs[index]
+        .grid
+        .headers
+        .iter()
+        .find(|header| column_letters(header.column) == letters)?;
     Some((index, header.column))
 }

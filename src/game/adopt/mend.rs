@@ -14,23 +14,47 @@ impl Adopter<'_> {
         let is_data = |part: &Part| {
             matches!(
                 part.table,
-                TableId::Nations | TableId::Places | TableId::Units | TableId::Leaders | TableId::Types
+                TableId::Nations
+                    | TableId::Places
+                    | TableId::Units
+                    | TableId::Leaders
+                    | TableId::Types
             )
         };
-        for (index, part) in game.origins.parts.iter().enumerate().filter(|(_, part)| is_data(part)) {
-            let Some(sheet) = sheets.iter().find(|sheet| sheet.name == part.sheet) else { continue };
+        for (index, part) in game
+            .origins
+            .parts
+            .iter()
+            .enumerate()
+            .filter(|(_, part)| is_data(part))
+        {
+            let Some(sheet) = sheets.iter().find(|sheet| sheet.name == part.sheet) else {
+                continue;
+            };
             let grid = Grid::under(sheet, part.header_row);
-            let rows = (0..game.table(part.table).len()).map(|index| AnyRow { table: part.table, index });
+            let rows = (0..game.table(part.table).len()).map(|index| AnyRow {
+                table: part.table,
+                index,
+            });
             let spots: Vec<(AnyRow, u32)> = rows
                 .filter_map(|row| {
-                    Some((row, game.origins.spots(row).iter().find(|spot| spot.part == index)?.row))
+                    Some((
+                        row,
+                        game.origins
+                            .spots(row)
+                            .iter()
+                            .find(|spot| spot.part == index)?
+                            .row,
+                    ))
                 })
                 .collect();
             for (slot, known) in game.table(part.table).slots().iter().enumerate() {
-                let (Some(field), Some(column)) = (known.declared, part.column(slot)) else { continue };
-                let cells = spots
-                    .iter()
-                    .filter_map(|&(row, number)| Some((game.value(row, slot), sheet.cell(number, column)?)));
+                let (Some(field), Some(column)) = (known.declared, part.column(slot)) else {
+                    continue;
+                };
+                let cells = spots.iter().filter_map(|&(row, number)| {
+                    Some((game.value(row, slot), sheet.cell(number, column)?))
+                });
                 let cells: Vec<(&Value, &Cell)> = cells.collect();
                 let is_kept = part.read_only.contains(&slot) || part.roster().is_some();
                 if !self.mend_values(&game, part.table, &grid, field, column, &cells) && !is_kept {
@@ -50,7 +74,9 @@ impl Adopter<'_> {
         column: u32,
         cells: &[(&Value, &Cell)],
     ) -> bool {
-        let unread = cells.iter().filter(|(value, _)| matches!(value, Value::Unusable(_)));
+        let unread = cells
+            .iter()
+            .filter(|(value, _)| matches!(value, Value::Unusable(_)));
         let unread: Vec<&str> = unread.filter_map(|(_, cell)| cell::text(cell)).collect();
         let named = match field.kind {
             Kind::Type => {
@@ -80,12 +106,23 @@ impl Adopter<'_> {
                 return is_own;
             }
         };
-        let names: Vec<&str> =
-            (0..game.table(named).len()).map(|index| game.name_of(AnyRow { table: named, index })).collect();
+        let names: Vec<&str> = (0..game.table(named).len())
+            .map(|index| {
+                game.name_of(AnyRow {
+                    table: named,
+                    index,
+                })
+            })
+            .collect();
         for word in unread {
-            if let Some(known) = self.plan.is_new_word(word).then(|| words::meant_by(word, &names)).flatten()
+            if let Some(known) = self
+                .plan
+                .is_new_word(word)
+                .then(|| words::meant_by(word, &names))
+                .flatten()
             {
-                self.plan.alias(word, known, format!("\"{word}\" means {known}."));
+                self.plan
+                    .alias(word, known, format!("\"{word}\" means {known}."));
             }
         }
         false
@@ -100,15 +137,21 @@ impl Adopter<'_> {
         column: u32,
         cells: &[(&Value, &Cell)],
     ) {
-        let formulas = cells.iter().filter(|(_, cell)| cell::is_formula(cell)).count();
+        let formulas = cells
+            .iter()
+            .filter(|(_, cell)| cell::is_formula(cell))
+            .count();
         // A stray formula is better typed over than that the turn should keep nobody's figure.
-        if matches!(field.written, Written::Yes | Written::IfPresent) && formulas * 2 > cells.len() {
+        if matches!(field.written, Written::Yes | Written::IfPresent) && formulas * 2 > cells.len()
+        {
             let column_name = describe(grid, column);
             self.plan.guesses.push(format!(
                 "{column_name} holds your formulas, so it is Read only: the turn will never change it."
             ));
-            self.plan
-                .list(LayoutRow { is_read_only: true, ..LayoutRow::field(table, grid, field.name, column) });
+            self.plan.list(LayoutRow {
+                is_read_only: true,
+                ..LayoutRow::field(table, grid, field.name, column)
+            });
         }
     }
 }

@@ -30,7 +30,11 @@ pub struct Adoption {
 
 /// Plans a game called `title` under the rules `declared`. It only ever adds sheets and rows, and leaves
 /// alone the tables that a Layout sheet already lists. It fails where no nations can be found.
-pub fn adopt(sheets: &[Sheet], declared: &'static Declared, title: &str) -> Result<Adoption, Problems> {
+pub fn adopt(
+    sheets: &[Sheet],
+    declared: &'static Declared,
+    title: &str,
+) -> Result<Adoption, Problems> {
     let book = Workbook::new(sheets, &mut vec![]);
     let mut adopter = Adopter {
         book: &book,
@@ -48,7 +52,11 @@ pub fn adopt(sheets: &[Sheet], declared: &'static Declared, title: &str) -> Resu
     adopter.mend();
     adopter.plan_new_types();
     let Adopter { plan, .. } = adopter;
-    Ok(Adoption { edits: plan.edits(sheets), guesses: plan.guesses, questions: plan.questions })
+    Ok(Adoption {
+        edits: plan.edits(sheets),
+        guesses: plan.guesses,
+        questions: plan.questions,
+    })
 }
 
 struct Adopter<'a> {
@@ -66,7 +74,10 @@ impl Adopter<'_> {
     fn trial(&self) -> (Vec<Sheet>, Game) {
         let sheets = self.plan.applied(self.book.sheets);
         let game = load::load(&sheets, &[self.declared]).map(|loaded| loaded.game);
-        (sheets, game.unwrap_or_else(|_| Game::new(self.declared, Rulebook::built_in(self.declared))))
+        (
+            sheets,
+            game.unwrap_or_else(|_| Game::new(self.declared, Rulebook::built_in(self.declared))),
+        )
     }
 
     /// Whether the GM's Layout, or the plan, already has a use for a sheet.
@@ -88,7 +99,10 @@ impl Adopter<'_> {
             "Rolls",
         ];
         self.book.aliases.ignores_sheet(&sheet.name)
-            || NAMES.iter().flat_map(|name| self.book.called(name)).any(|known| known.name == sheet.name)
+            || NAMES
+                .iter()
+                .flat_map(|name| self.book.called(name))
+                .any(|known| known.name == sheet.name)
     }
 
     fn plan_settings(&mut self, title: &str) -> Result<(), Problem> {
@@ -98,50 +112,86 @@ impl Adopter<'_> {
                 help: Some("give the same name to --rules, or change that cell".into()),
                 ..problem
             };
-            return settings.rule_set(&[self.declared]).map(drop).map_err(other_rules);
+            return settings
+                .rule_set(&[self.declared])
+                .map(drop)
+                .map_err(other_rules);
         }
         let is_taken = !self.book.called(TableId::Settings.name()).is_empty();
-        let sheet = if is_taken { "Game settings" } else { TableId::Settings.name() };
+        let sheet = if is_taken {
+            "Game settings"
+        } else {
+            TableId::Settings.name()
+        };
         let found = survey::turn_number(self.book.sheets);
-        let turn = found.as_ref().map_or("1".into(), |(turn, _)| turn.to_string());
-        for (setting, value) in
-            [("Name", title), ("Rules", self.declared.name), ("Turn", &turn), ("Seed", "")]
-        {
-            self.plan.add_row(sheet, load::SETTING_COLUMNS, &[setting, value]);
+        let turn = found
+            .as_ref()
+            .map_or("1".into(), |(turn, _)| turn.to_string());
+        for (setting, value) in [
+            ("Name", title),
+            ("Rules", self.declared.name),
+            ("Turn", &turn),
+            ("Seed", ""),
+        ] {
+            self.plan
+                .add_row(sheet, load::SETTING_COLUMNS, &[setting, value]);
         }
         let source = found.map_or(String::new(), |(_, at)| format!(", like {at}"));
-        self.plan
-            .questions
-            .push(format!("Which turn is to be run next? The new {sheet} sheet says {turn}{source}."));
+        self.plan.questions.push(format!(
+            "Which turn is to be run next? The new {sheet} sheet says {turn}{source}."
+        ));
         Ok(())
     }
 
     /// Adds the sheets that a GM fills in, and keeps the run away from own sheets of the same names.
     fn plan_missing_sheets(&mut self) {
         let (_, game) = self.trial();
-        for table in TableId::ALL.into_iter().filter(|&table| table != TableId::Settings) {
-            let is_read = |sheet: &Sheet| game.origins.parts.iter().any(|part| part.sheet == sheet.name);
-            let own = self.book.called(table.name()).into_iter().find(|sheet| !is_read(sheet));
+        for table in TableId::ALL
+            .into_iter()
+            .filter(|&table| table != TableId::Settings)
+        {
+            let is_read = |sheet: &Sheet| {
+                game.origins
+                    .parts
+                    .iter()
+                    .any(|part| part.sheet == sheet.name)
+            };
+            let own = self
+                .book
+                .called(table.name())
+                .into_iter()
+                .find(|sheet| !is_read(sheet));
             if let Some(sheet) = own.filter(|sheet| !sheet.rows.is_empty()) {
                 self.plan.ignore(
                     &sheet.name,
-                    format!("The sheet {} is your own, and not the game's table of that name.", sheet.name),
+                    format!(
+                        "The sheet {} is your own, and not the game's table of that name.",
+                        sheet.name
+                    ),
                 );
             }
-            let is_wanted = matches!(table, TableId::Orders | TableId::Types | TableId::Adjustments);
+            let is_wanted = matches!(
+                table,
+                TableId::Orders | TableId::Types | TableId::Adjustments
+            );
             if is_wanted && game.origins.parts_of(table).next().is_none() {
-                let columns = super::declared_columns(table, self.declared).map(|column| column.name);
+                let columns =
+                    super::declared_columns(table, self.declared).map(|column| column.name);
                 self.plan.add_sheet(&self.sheet_for(table), columns);
             }
         }
         if self.book.called("House Rules").is_empty() {
-            self.plan.add_sheet("House Rules", load::HOUSE_RULE_COLUMNS.iter().map(|column| column.name));
+            self.plan.add_sheet(
+                "House Rules",
+                load::HOUSE_RULE_COLUMNS.iter().map(|column| column.name),
+            );
         }
     }
 
     /// The name for a new sheet of a table.
     fn sheet_for(&self, table: TableId) -> String {
-        let is_taken = |sheet: &Sheet| name::same(&sheet.name, table.name()) && !sheet.rows.is_empty();
+        let is_taken =
+            |sheet: &Sheet| name::same(&sheet.name, table.name()) && !sheet.rows.is_empty();
         if self.book.sheets.iter().any(is_taken) {
             load::spare_sheet_name(table)
         } else {

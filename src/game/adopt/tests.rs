@@ -5,8 +5,13 @@ use crate::workbook::Book;
 
 fn adopted(old: &[Sheet]) -> (Vec<Sheet>, Adoption) {
     let adoption = adopt(old, &RULES, "Europe").unwrap();
-    let bytes = Book::from_sheets(old.to_vec()).write(&adoption.edits).unwrap();
-    (Book::from_bytes("game.xlsx", bytes).unwrap().sheets, adoption)
+    let bytes = Book::from_sheets(old.to_vec())
+        .write(&adoption.edits)
+        .unwrap();
+    (
+        Book::from_bytes("game.xlsx", bytes).unwrap().sheets,
+        adoption,
+    )
 }
 
 #[test]
@@ -38,7 +43,10 @@ fn topic_tabs_and_a_roster_of_men_become_a_game() {
         France|100|5",
     ));
     let game = clean(&sheets);
-    assert_eq!(columns(&game, Settings, "Name|Turn|Income is net"), "Europe|14|yes");
+    assert_eq!(
+        columns(&game, Settings, "Name|Turn|Income is net"),
+        "Europe|14|yes"
+    );
     assert_eq!(
         columns(&game, Nations, "Nation|Treasury|Income|Population|Literacy"),
         "France|20|3|200|5; Austria|15|2|80|7"
@@ -48,11 +56,12 @@ fn topic_tabs_and_a_roster_of_men_become_a_game() {
         columns(&game, Units, "Type|Count|Men"),
         "Infantry|2|; Infantry|1|500; Cavalry|1|; Infantry|1|; Archers|1|300"
     );
-    assert!(
-        ["Archers", "Losses"]
+    assert!(["Archers", "Losses"].iter().all(|word| {
+        adoption
+            .questions
             .iter()
-            .all(|word| adoption.questions.iter().any(|question| question.contains(word)))
-    );
+            .any(|question| question.contains(word))
+    }));
 }
 
 #[test]
@@ -66,19 +75,25 @@ fn tabs_for_nations_a_map_and_a_price_list_are_found() {
         [Orders]\nPost your orders on the forum",
     ));
     let game = clean(&sheets);
-    assert_eq!(columns(&game, Nations, "Nation|Treasury"), "France|20; Austria|15");
-    assert_eq!(columns(&game, Places, "Place|Owner"), "Paris|France; Lille|France; Vienna|Austria");
+    assert_eq!(
+        columns(&game, Nations, "Nation|Treasury"),
+        "France|20; Austria|15"
+    );
+    assert_eq!(
+        columns(&game, Places, "Place|Owner"),
+        "Paris|France; Lille|France; Vienna|Austria"
+    );
     assert!(columns(&game, Types, "Type|Cost").ends_with("Guards|9"));
-    let units =
-        "France|Infantry|2|Paris; France|Guards|1|Lille; France|Cavalry|1|Paris; Austria|Cavalry|3|Vienna";
+    let units = "France|Infantry|2|Paris; France|Guards|1|Lille; France|Cavalry|1|Paris; Austria|Cavalry|3|Vienna";
     assert_eq!(columns(&game, Units, "Nation|Type|Count|Place"), units);
     assert!(shown(&sheets, "Other Orders").starts_with("Turn|Nation|Order|Units"));
 }
 
 #[test]
 fn adopting_twice_changes_nothing_more() {
-    let (once, _) =
-        adopted(&workbook("[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGaul|France"));
+    let (once, _) = adopted(&workbook(
+        "[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGaul|France",
+    ));
     assert_eq!(columns(&clean(&once), Nations, "Treasury"), "5");
     assert_eq!(adopt(&once, &RULES, "Europe").unwrap().edits, []);
 }
@@ -87,5 +102,8 @@ fn adopting_twice_changes_nothing_more() {
 fn a_workbook_with_no_nations_or_other_rules_is_refused() {
     let refusal = |text: &str| places(&adopt(&sheets(text), &RULES, "").unwrap_err());
     assert_eq!(refusal("[Shopping]\nItem|Price\nTea|2"), ["error -"]);
-    assert_eq!(refusal("[Game]\nRules|chess\n[Nations]\nNation\nFrance"), ["error Game!B1"]);
+    assert_eq!(
+        refusal("[Game]\nRules|chess\n[Nations]\nNation\nFrance"),
+        ["error Game!B1"]
+    );
 }

@@ -20,29 +20,39 @@ impl Adopter<'_> {
         let (vocabulary, of_units) = (self.vocabulary(table), self.vocabulary(TableId::Units));
         let is_types = |grid: &Grid| {
             let column = |slot: usize| {
-                grid.headers
-                    .iter()
-                    .find(|header| vocabulary.field(&header.title).is_some_and(|field| field.0 == slot))
+                grid.headers.iter().find(|header| {
+                    vocabulary
+                        .field(&header.title)
+                        .is_some_and(|field| field.0 == slot)
+                })
             };
             let is_owned = grid.headers.iter().any(|header| {
-                of_units.field(&header.title).is_some_and(|field| field.0 == unit::NATION.slot)
+                of_units
+                    .field(&header.title)
+                    .is_some_and(|field| field.0 == unit::NATION.slot)
             });
             let are_troops = |names: &Header| {
                 survey::holds_names(grid, names.column)
                     && (words::is_military(&grid.sheet.name)
                         || survey::texts(grid, names.column).any(words::is_troops))
             };
-            let is_priced = column(unit_type::COST.slot).or(column(unit_type::MAINTENANCE.slot)).is_some();
+            let is_priced = column(unit_type::COST.slot)
+                .or(column(unit_type::MAINTENANCE.slot))
+                .is_some();
             column(0).is_some_and(are_troops)
                 && is_priced
                 && !is_owned
                 && game.find::<NationId>(&grid.sheet.name).is_none()
         };
         let sheets = self.book.sheets.iter().filter(|sheet| !self.is_used(sheet));
-        if let Some(grid) =
-            sheets.filter_map(|sheet| Grid::find(sheet, |headers| vocabulary.score(headers))).find(is_types)
+        if let Some(grid) = sheets
+            .filter_map(|sheet| Grid::find(sheet, |headers| vocabulary.score(headers)))
+            .find(is_types)
         {
-            self.plan.guesses.push(format!("The unit types and their costs are on {}.", grid.sheet.name));
+            self.plan.guesses.push(format!(
+                "The unit types and their costs are on {}.",
+                grid.sheet.name
+            ));
             self.plan.list(LayoutRow::new(table, &grid));
         }
     }
@@ -53,7 +63,9 @@ impl Adopter<'_> {
             return;
         }
         match words::meant_by(word, &type_names(game)) {
-            Some(known) => self.plan.alias(word, known, format!("\"{word}\" means {known}.")),
+            Some(known) => self
+                .plan
+                .alias(word, known, format!("\"{word}\" means {known}.")),
             None => self.new_types.push(word.into()),
         }
     }
@@ -63,10 +75,17 @@ impl Adopter<'_> {
         let (table, (_, game)) = (TableId::Types, self.trial());
         let is_unsized = |kind: &TypeId| game.is_blank(*kind, unit_type::MEN);
         let needs_sizes = !self.declared.unit_types.is_empty()
-            && game.all::<TypeId>().next().is_some_and(|first| !is_unsized(&first));
-        let unsized_types =
-            game.all().filter(|kind| needs_sizes && is_unsized(kind)).map(|kind| game.name(kind).into());
-        let types: Vec<String> = unsized_types.chain(std::mem::take(&mut self.new_types)).collect();
+            && game
+                .all::<TypeId>()
+                .next()
+                .is_some_and(|first| !is_unsized(&first));
+        let unsized_types = game
+            .all()
+            .filter(|kind| needs_sizes && is_unsized(kind))
+            .map(|kind| game.name(kind).into());
+        let types: Vec<String> = unsized_types
+            .chain(std::mem::take(&mut self.new_types))
+            .collect();
         if types.is_empty() {
             return;
         }
@@ -80,7 +99,11 @@ impl Adopter<'_> {
             };
             self.plan.add_row(&sheet, &columns, &[kind, men]);
         }
-        let sizes = if needs_sizes { " Their Men are only guesses." } else { "" };
+        let sizes = if needs_sizes {
+            " Their Men are only guesses."
+        } else {
+            ""
+        };
         self.plan.questions.push(format!(
             "What are {}? Fill in their rows of {sheet}, or delete a row and say in Aliases which \
              type it means.{sizes}",

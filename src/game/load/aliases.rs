@@ -53,12 +53,17 @@ impl Aliases {
             }
         }
         aliases.follow_chains();
-        let ignored = aliases.means.extract_if(|_, means| name::same(means, IGNORE));
+        let ignored = aliases
+            .means
+            .extract_if(|_, means| name::same(means, IGNORE));
         let is_table = |alias: &Text| {
-            TableId::ALL.iter().any(|table| name::key(table.name()) == *alias)
+            TableId::ALL
+                .iter()
+                .any(|table| name::key(table.name()) == *alias)
                 && !book.called(alias).is_empty()
         };
-        (aliases.ignored_tables, aliases.ignored) = ignored.map(|(alias, _)| alias).partition(is_table);
+        (aliases.ignored_tables, aliases.ignored) =
+            ignored.map(|(alias, _)| alias).partition(is_table);
         aliases
     }
 

@@ -19,12 +19,20 @@ impl<'a> Loader<'a> {
     ) -> Option<Grid<'a>> {
         let mut grid = match listing.and_then(|listing| self.header_row(listing)) {
             Some(row) => Grid::under(sheet, row),
-            None => Grid::find(sheet, |headers| self.score(table, listing, vocabulary, headers))
-                .or_else(|| listing.and_then(|_| Grid::guess(sheet)))?,
+            None => Grid::find(sheet, |headers| {
+                self.score(table, listing, vocabulary, headers)
+            })
+            .or_else(|| listing.and_then(|_| Grid::guess(sheet)))?,
         };
-        let others = self.book.layout.iter().filter(|other| other.sheet.name == sheet.name);
-        if let Some(row) =
-            others.filter_map(|other| self.header_row(other)).filter(|&row| row > grid.header_row).min()
+        let others = self
+            .book
+            .layout
+            .iter()
+            .filter(|other| other.sheet.name == sheet.name);
+        if let Some(row) = others
+            .filter_map(|other| self.header_row(other))
+            .filter(|&row| row > grid.header_row)
+            .min()
         {
             grid.end_before(row);
         }
@@ -43,11 +51,18 @@ impl<'a> Loader<'a> {
             return Some(given);
         }
         let fields = declared_columns(listing.table, self.game.declared);
-        let (vocabulary, merges) =
-            (Vocabulary::of_table(listing.table, fields, &self.book.aliases), Merges::of(sheet));
+        let (vocabulary, merges) = (
+            Vocabulary::of_table(listing.table, fields, &self.book.aliases),
+            Merges::of(sheet),
+        );
         let mut rows = sheet.rows.iter().skip_while(|row| row.number < given);
         let has_two_headers = |row: &&_| {
-            self.score(listing.table, Some(listing), &vocabulary, &headers_in(sheet, &merges, row)) > 3
+            self.score(
+                listing.table,
+                Some(listing),
+                &vocabulary,
+                &headers_in(sheet, &merges, row),
+            ) > 3
         };
         Some(rows.find(has_two_headers).map_or(given, |row| row.number))
     }
@@ -61,9 +76,11 @@ impl<'a> Loader<'a> {
     ) -> usize {
         let fields = listing.into_iter().flat_map(|listing| &listing.fields);
         let pointers = fields.flat_map(|field| field.column.iter().chain(&field.next_from));
-        let pointed = pointers.filter(|pointer| headers.iter().any(|header| pointer.names(&header.title)));
-        let types =
-            headers.iter().filter(|header| table == TableId::Units && self.type_in(&header.title).is_some());
+        let pointed =
+            pointers.filter(|pointer| headers.iter().any(|header| pointer.names(&header.title)));
+        let types = headers
+            .iter()
+            .filter(|header| table == TableId::Units && self.type_in(&header.title).is_some());
         // A row of units names one type too.
         vocabulary.score(headers) + 3 * pointed.count() + 2 * types.count().saturating_sub(1)
     }

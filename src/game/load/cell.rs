@@ -37,12 +37,21 @@ pub fn typed(cell: &Cell) -> Value {
 pub fn own(cell: &Cell, decimal_comma: impl FnOnce() -> Option<bool>) -> Value {
     if let Content::Date(date) = &cell.content {
         let is_day = date.time() == jiff::civil::Time::midnight();
-        return Value::text(if is_day { date.date().to_string() } else { date.to_string() });
+        return Value::text(if is_day {
+            date.date().to_string()
+        } else {
+            date.to_string()
+        });
     }
     let typed = typed(cell);
-    let Value::Text(text) = &typed else { return typed };
-    let is_code = matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) || text.len() > 20 || text.contains('e');
-    let numeral = (!is_code && text.chars().any(char::is_numeric)).then(|| Numeral::parse(text)).flatten();
+    let Value::Text(text) = &typed else {
+        return typed;
+    };
+    let is_code =
+        matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) || text.len() > 20 || text.contains('e');
+    let numeral = (!is_code && text.chars().any(char::is_numeric))
+        .then(|| Numeral::parse(text))
+        .flatten();
     match numeral {
         Some(numeral) if numeral.has_two_readings() => match decimal_comma() {
             Some(comma) => Value::Number(numeral.read(comma)),
@@ -64,7 +73,9 @@ pub fn text(cell: &Cell) -> Option<&str> {
 
 /// Whether a cell holds a formula that is more than a plain sum of numbers.
 pub fn is_formula(cell: &Cell) -> bool {
-    cell.formula.as_deref().is_some_and(|formula| !is_plain_sum(formula))
+    cell.formula
+        .as_deref()
+        .is_some_and(|formula| !is_plain_sum(formula))
 }
 
 /// Whether a cell shows nothing, or the 0 that a formula gives for a blank source.
@@ -97,7 +108,9 @@ pub fn shows_nothing(cell: &Cell) -> bool {
 /// The mistake of needing a cell that holds `what`.
 pub fn unusable(what: &str) -> Problem {
     Problem::error(format!("the cell holds {what}")).help(match what {
-        STALE => "open the workbook in your spreadsheet program and save it, which works the formula out",
+        STALE => {
+            "open the workbook in your spreadsheet program and save it, which works the formula out"
+        }
         _ if what.starts_with("a date") => {
             "the spreadsheet may have turned what you typed into a date: set the cell's format to \
              General or Text, and type it again"
@@ -115,7 +128,9 @@ fn decimal(number: f64) -> Option<Decimal> {
     if number.abs() < 1e-13 {
         return Some(Decimal::ZERO);
     }
-    Decimal::from_scientific(&format!("{number:.14e}")).ok().map(|number| number.normalize())
+    Decimal::from_scientific(&format!("{number:.14e}"))
+        .ok()
+        .map(|number| number.normalize())
 }
 
 fn trim(text: &str) -> &str {
@@ -127,8 +142,9 @@ fn trim(text: &str) -> &str {
 impl Value {
     /// A CSV file, and a cell that was pasted as a value, hold an error as text.
     fn or_error(self) -> Self {
-        const ERRORS: [&str; 8] =
-            ["#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!"];
+        const ERRORS: [&str; 8] = [
+            "#N/A", "#REF!", "#VALUE!", "#DIV/0!", "#NAME?", "#NUM!", "#NULL!", "#ERROR!",
+        ];
         match &self {
             Self::Text(text) if text.starts_with('#') && ERRORS.contains(&text.as_str()) => {
                 Self::Unusable(format!("the error {text}").into())
@@ -140,14 +156,29 @@ impl Value {
 
 /// Whether a cell holds a formula such as `SUM(C2:C9)` in column C.
 pub fn sums_its_column(cell: &Cell) -> bool {
-    let Some(formula) = cell.formula.as_deref() else { return false };
-    let Some((function, range)) = formula.split_once('(') else { return false };
-    if !["SUM", "SUBTOTAL", "AVERAGE"].iter().any(|name| function.eq_ignore_ascii_case(name)) {
+    let Some(formula) = cell.formula.as_deref() else {
+        return false;
+    };
+    let Some((function, range)) = formula.split_once('(') else {
+        return false;
+    };
+    if !["SUM", "SUBTOTAL", "AVERAGE"]
+        .iter()
+        .any(|name| function.eq_ignore_ascii_case(name))
+    {
         return false;
     }
     let letters = column_letters(cell.column);
-    let is_here = |end: &str| end.replace('$', "").trim_end_matches(|c: char| c.is_ascii_digit()) == letters;
-    let ends = range.trim_end_matches(')').rsplit(',').next().and_then(|range| range.split_once(':'));
+    let is_here = |end: &str| {
+        end.replace('$', "")
+            .trim_end_matches(|c: char| c.is_ascii_digit())
+            == letters
+    };
+    let ends = range
+        .trim_end_matches(')')
+        .rsplit(',')
+        .next()
+        .and_then(|range| range.split_once(':'));
     function.eq_ignore_ascii_case("SUBTOTAL") && !range.contains('!')
         || ends.is_some_and(|(top, bottom)| is_here(top) && is_here(bottom))
 }

@@ -17,11 +17,19 @@ impl<'a> Loader<'a> {
     /// Fills the rows that a source made, or found.
     pub(super) fn fill(&mut self, source: &Source<'a>, part: usize, marks: Marks) {
         let table = source.table;
-        let is_named =
-            matches!(table, TableId::Nations | TableId::Places | TableId::Types | TableId::Leaders);
-        let columns = source.columns.iter().enumerate().filter_map(|(slot, column)| Some((slot, (*column)?)));
-        let columns: Vec<(usize, u32)> = columns.filter(|&(slot, _)| slot > 0 || !is_named).collect();
-        if let (Shape::Tab(nation), Some(slot)) = (&source.shape, self.game.table(table).find_slot("Nation"))
+        let is_named = matches!(
+            table,
+            TableId::Nations | TableId::Places | TableId::Types | TableId::Leaders
+        );
+        let columns = source
+            .columns
+            .iter()
+            .enumerate()
+            .filter_map(|(slot, column)| Some((slot, (*column)?)));
+        let columns: Vec<(usize, u32)> =
+            columns.filter(|&(slot, _)| slot > 0 || !is_named).collect();
+        if let (Shape::Tab(nation), Some(slot)) =
+            (&source.shape, self.game.table(table).find_slot("Nation"))
         {
             let value = if table == TableId::Orders {
                 Value::text(self.game.name(*nation))
@@ -33,13 +41,22 @@ impl<'a> Loader<'a> {
             }
         }
         let slots = self.game.table(table).slots();
-        let reader =
-            |&(slot, column): &(usize, u32)| (slot, column, Reader::new(table, slots[slot].declared, marks));
+        let reader = |&(slot, column): &(usize, u32)| {
+            (
+                slot,
+                column,
+                Reader::new(table, slots[slot].declared, marks),
+            )
+        };
         let mut readers: Vec<_> = columns.iter().chain(&source.twins).map(reader).collect();
         let mut has_formulas = !source.grid.sheet.merged.is_empty();
         for rows in source.rows.chunks(ROWS_AT_ONCE) {
-            readers.iter_mut().for_each(|column| self.fill_column(source, part, rows, column));
-            has_formulas |= rows.iter().any(|(row, _)| row.cells.iter().any(cell::is_formula));
+            readers
+                .iter_mut()
+                .for_each(|column| self.fill_column(source, part, rows, column));
+            has_formulas |= rows
+                .iter()
+                .any(|(row, _)| row.cells.iter().any(cell::is_formula));
         }
         for (slot, column, reader) in readers {
             reader.finish(&mut self.problems);
@@ -48,14 +65,26 @@ impl<'a> Loader<'a> {
             }
         }
         for &(slot, column) in &source.next_from {
-            let mut reader = Reader::new(table, self.game.table(table).slots()[slot].declared, marks);
+            let mut reader =
+                Reader::new(table, self.game.table(table).slots()[slot].declared, marks);
             for &(row, index) in &source.rows {
                 let value = self.read_cell(&mut reader, &source.grid, row, column);
                 if let (Value::Unusable(what), true) = (&value, reader.is_lenient) {
-                    reader.problems.push(cell::unusable(what).at(source.grid.address(row.number, column)));
+                    reader
+                        .problems
+                        .push(cell::unusable(what).at(source.grid.address(row.number, column)));
                 }
-                let spot = Spot { part, row: row.number, cell: None };
-                self.origins.next.push(Next { row: AnyRow { table, index }, slot, spot, value });
+                let spot = Spot {
+                    part,
+                    row: row.number,
+                    cell: None,
+                };
+                self.origins.next.push(Next {
+                    row: AnyRow { table, index },
+                    slot,
+                    spot,
+                    value,
+                });
             }
             reader.finish(&mut self.problems);
         }
@@ -76,16 +105,24 @@ impl<'a> Loader<'a> {
             let mut value = self.read_cell(reader, grid, row, column);
             // A doubt about an order that has been played is of no more use.
             if table == TableId::Orders
-                && source.column(order::RESULT.slot).is_some_and(|result| row.cell(result).is_some())
+                && source
+                    .column(order::RESULT.slot)
+                    .is_some_and(|result| row.cell(result).is_some())
             {
                 reader.problems.truncate(told);
             }
             let known = &self.game.table(table).row(index)[slot];
             let was_read = is_twin
-                || self.origins.spots(AnyRow { table, index }).first().is_some_and(|spot| spot.part != part);
+                || self
+                    .origins
+                    .spots(AnyRow { table, index })
+                    .first()
+                    .is_some_and(|spot| spot.part != part);
             let at = || grid.address(row.number, column);
             match field {
-                Some(field) if value.is_blank() && known.is_blank() && field.blank == Blank::Required => {
+                Some(field)
+                    if value.is_blank() && known.is_blank() && field.blank == Blank::Required =>
+                {
                     let problem = Problem::error(format!("this row has no {}", field.name));
                     reader.problems.push(problem.at(at()).help(field.help));
                     value = Value::Unusable("nothing".into());
@@ -93,7 +130,9 @@ impl<'a> Loader<'a> {
                 _ if value.is_blank() => continue,
                 _ if !was_read || known.is_blank() => {}
                 Some(field) if *known != value || field.written != Written::Never => {
-                    reader.tell_once(|| two_sheets(field, self.game.name_of(AnyRow { table, index }), at()));
+                    reader.tell_once(|| {
+                        two_sheets(field, self.game.name_of(AnyRow { table, index }), at())
+                    });
                 }
                 None if *known != value => {
                     value = Value::Unusable("one of two values, in columns of one name".into())
@@ -107,13 +146,16 @@ impl<'a> Loader<'a> {
     /// A formula is never overwritten, so it is a mistake in a column that the turn may write.
     fn check_formulas(&mut self, source: &Source<'a>, slot: usize, column: u32) {
         let known = &self.game.table(source.table).slots()[slot];
-        let is_written =
-            known.declared.is_some_and(|field| matches!(field.written, Written::Yes | Written::IfPresent));
+        let is_written = known
+            .declared
+            .is_some_and(|field| matches!(field.written, Written::Yes | Written::IfPresent));
         let takes_next = source.next_from.iter().any(|&(next, _)| next == slot);
-        if (is_written && source.table != TableId::Orders || takes_next) && !source.read_only.contains(&slot)
+        if (is_written && source.table != TableId::Orders || takes_next)
+            && !source.read_only.contains(&slot)
         {
             let cells = source.rows.iter().map(|&(row, _)| (row, column));
-            self.problems.extend(formula_mistake(source, &known.name, cells));
+            self.problems
+                .extend(formula_mistake(source, &known.name, cells));
         }
     }
 
@@ -121,9 +163,19 @@ impl<'a> Loader<'a> {
     pub(super) fn report(&mut self, mut problems: Problems) {
         if problems.len() > MOST_LISTED + 1 {
             let rest = problems.split_off(MOST_LISTED);
-            let worst = rest.iter().find(|problem| problem.is_error()).unwrap_or(&rest[0]);
-            let message = format!("{}; and {} more problems follow", worst.message, show(rest.len() - 1));
-            problems.push(Problem { message, ..worst.clone() });
+            let worst = rest
+                .iter()
+                .find(|problem| problem.is_error())
+                .unwrap_or(&rest[0]);
+            let message = format!(
+                "{}; and {} more problems follow",
+                worst.message,
+                show(rest.len() - 1)
+            );
+            problems.push(Problem {
+                message,
+                ..worst.clone()
+            });
         }
         self.problems.extend(problems);
     }
@@ -136,18 +188,24 @@ pub fn formula_mistake<'a>(
     cells: impl Iterator<Item = (&'a Row, u32)>,
 ) -> Option<Problem> {
     let grid = &source.grid;
-    let formulas = cells.filter(|&(row, column)| grid.cell(row, column).is_some_and(cell::is_formula));
+    let formulas =
+        cells.filter(|&(row, column)| grid.cell(row, column).is_some_and(cell::is_formula));
     let mut addresses = formulas.map(|(row, column)| grid.address(row.number, column));
     let first = addresses.next()?;
-    let others: Vec<String> = addresses.by_ref().take(5).map(|address| address.to_string()).collect();
+    let others: Vec<String> = addresses
+        .by_ref()
+        .take(5)
+        .map(|address| address.to_string())
+        .collect();
     let also = match (others.is_empty(), addresses.count()) {
         (true, _) => String::new(),
         (false, 0) => format!(", like {}", name::join(others, "and")),
         (false, more) => format!(", like {} and {} more", others.join(", "), show(more)),
     };
     let (table, sheet) = (source.table.name(), &grid.sheet.name);
-    let problem =
-        Problem::error(format!("the turn may have to change {field}, but this cell is a formula{also}"));
+    let problem = Problem::error(format!(
+        "the turn may have to change {field}, but this cell is a formula{also}"
+    ));
     Some(problem.at(first).help(format!(
         "type the value in its place. To keep the formula, add a Layout row with Table {table}, \
          Sheet {sheet}, Field {field} and Read only yes"
@@ -155,7 +213,13 @@ pub fn formula_mistake<'a>(
 }
 
 fn two_sheets(field: &Column, name: &str, at: Address) -> Problem {
-    Problem::error(format!("another sheet gives the {} of {name} too", field.name))
-        .at(at)
-        .help(format!("say in Layout which column is {}: give its Field and its Column", field.name))
+    Problem::error(format!(
+        "another sheet gives the {} of {name} too",
+        field.name
+    ))
+    .at(at)
+    .help(format!(
+        "say in Layout which column is {}: give its Field and its Column",
+        field.name
+    ))
 }

@@ -14,8 +14,11 @@ impl<'a> Loader<'a> {
     /// The sheets of a table: those that Layout lists, and those that have its name.
     pub(super) fn sources(&mut self, table: TableId) -> Vec<Source<'a>> {
         let book = self.book;
-        let vocabulary =
-            Vocabulary::of_table(table, declared_columns(table, self.game.declared), &book.aliases);
+        let vocabulary = Vocabulary::of_table(
+            table,
+            declared_columns(table, self.game.declared),
+            &book.aliases,
+        );
         let mut sources = vec![];
         for listing in book.listings(table) {
             sources.extend(self.needed(table, listing.sheet, Some(listing), &vocabulary));
@@ -41,26 +44,32 @@ impl<'a> Loader<'a> {
     }
 
     fn by_other_name(&mut self, table: TableId, vocabulary: &Vocabulary) -> Option<Source<'a>> {
-        let sheets = other_names(table).iter().flat_map(|name| self.book.unlisted(name)).collect::<Vec<_>>();
+        let sheets = other_names(table)
+            .iter()
+            .flat_map(|name| self.book.unlisted(name))
+            .collect::<Vec<_>>();
         let mut found = sheets
             .into_iter()
             .filter_map(|sheet| self.likely(table, sheet, vocabulary))
             .collect::<Vec<_>>()
             .into_iter();
         let Some(first) = found.next() else {
-            self.problems
-                .extend(self.book.misspelt(table.name()).map(|sheet| unread_sheet(sheet, table.name())));
+            self.problems.extend(
+                self.book
+                    .misspelt(table.name())
+                    .map(|sheet| unread_sheet(sheet, table.name())),
+            );
             return None;
         };
         for other in found {
-            let (first, other, table) = (&first.grid.sheet.name, &other.grid.sheet.name, table.name());
-            let problem =
-                Problem::error(format!("the sheets {first} and {other} could both be the {table} table"));
-            self.problems.push(
-                problem
-                    .at(other)
-                    .help(format!("rename the right one to {table}, or list one or both in a Layout sheet")),
-            );
+            let (first, other, table) =
+                (&first.grid.sheet.name, &other.grid.sheet.name, table.name());
+            let problem = Problem::error(format!(
+                "the sheets {first} and {other} could both be the {table} table"
+            ));
+            self.problems.push(problem.at(other).help(format!(
+                "rename the right one to {table}, or list one or both in a Layout sheet"
+            )));
         }
         Some(first)
     }
@@ -77,12 +86,20 @@ impl<'a> Loader<'a> {
         let source = self.open(table, sheet, listing, vocabulary, &mut problems);
         let missing = self.missing_fields(table, source.as_ref(), vocabulary);
         if !missing.is_empty() && !problems.iter().any(Problem::is_error) {
-            let near = source
-                .iter()
-                .flat_map(|source| source.free_headers().into_iter().map(move |header| (source, header)));
+            let near = source.iter().flat_map(|source| {
+                source
+                    .free_headers()
+                    .into_iter()
+                    .map(move |header| (source, header))
+            });
             let slip = near.into_iter().find_map(|(source, header)| {
-                let field = missing.iter().find(|field| headers::is_slip(&header.title, field))?;
-                let problem = Problem::error(format!("the sheet {} has no column \"{field}\"", sheet.name));
+                let field = missing
+                    .iter()
+                    .find(|field| headers::is_slip(&header.title, field))?;
+                let problem = Problem::error(format!(
+                    "the sheet {} has no column \"{field}\"",
+                    sheet.name
+                ));
                 Some(
                     problem
                         .at(source.grid.header_address(header.column))
@@ -99,15 +116,26 @@ impl<'a> Loader<'a> {
     }
 
     /// A sheet that holds the table only if its headers say so.
-    fn likely(&mut self, table: TableId, sheet: &'a Sheet, vocabulary: &Vocabulary) -> Option<Source<'a>> {
+    fn likely(
+        &mut self,
+        table: TableId,
+        sheet: &'a Sheet,
+        vocabulary: &Vocabulary,
+    ) -> Option<Source<'a>> {
         let mut problems = vec![];
         let source = self.open(table, sheet, None, vocabulary, &mut problems)?;
         let has = |name: &str| {
-            self.game.table(table).find_slot(name).and_then(|slot| source.column(slot)).is_some()
+            self.game
+                .table(table)
+                .find_slot(name)
+                .and_then(|slot| source.column(slot))
+                .is_some()
         };
         let holds_troops =
             matches!(source.shape, Shape::Wide(_)) || ["Type", "Count", "ID"].into_iter().any(has);
-        let fits = self.missing_fields(table, Some(&source), vocabulary).is_empty()
+        let fits = self
+            .missing_fields(table, Some(&source), vocabulary)
+            .is_empty()
             && (table != TableId::Units || holds_troops);
         fits.then(|| {
             self.problems.extend(problems);
@@ -140,8 +168,17 @@ fn prefer_typed_columns(sources: &mut [Source]) {
     if sources.len() < 2 || !matches!(sources[0].table, TableId::Nations | TableId::Places) {
         return;
     }
-    for slot in 1..sources.iter().map(|source| source.columns.len()).max().unwrap_or_default() {
-        let is_copy = |source: &Source| source.column(slot).map(|column| source.is_worked_out(column));
+    for slot in 1..sources
+        .iter()
+        .map(|source| source.columns.len())
+        .max()
+        .unwrap_or_default()
+    {
+        let is_copy = |source: &Source| {
+            source
+                .column(slot)
+                .map(|column| source.is_worked_out(column))
+        };
         if sources.iter().any(|source| is_copy(source) == Some(false)) {
             for source in sources.iter_mut() {
                 if is_copy(source) == Some(true) && !source.read_only.contains(&slot) {

@@ -55,18 +55,41 @@ impl<'a> Grid<'a> {
         let top = || sheet.rows.iter().take(TITLE_ROWS);
         let filled = |row: &Row| row.cells.iter().filter(|cell| !cell::is_void(cell)).count();
         let is_word = |text: &&str| Numeral::parse(text).is_none();
-        let words = |row: &Row| row.cells.iter().filter_map(cell::text).filter(is_word).count();
+        let words = |row: &Row| {
+            row.cells
+                .iter()
+                .filter_map(cell::text)
+                .filter(is_word)
+                .count()
+        };
         let widest = top().map(filled).max()?;
         let spans = |row: &&Row| filled(row) * 2 > widest;
-        let row = top().filter(spans).take(2).find(|row| words(row) * 3 > filled(row) * 2);
-        Some(Self::under(sheet, row.or_else(|| top().find(spans))?.number))
+        let row = top()
+            .filter(spans)
+            .take(2)
+            .find(|row| words(row) * 3 > filled(row) * 2);
+        Some(Self::under(
+            sheet,
+            row.or_else(|| top().find(spans))?.number,
+        ))
     }
 
     pub fn under(sheet: &'a Sheet, header_row: u32) -> Self {
         let merges = Merges::of(sheet);
-        let headers = sheet.row(header_row).map(|row| headers_in(sheet, &merges, row)).unwrap_or_default();
+        let headers = sheet
+            .row(header_row)
+            .map(|row| headers_in(sheet, &merges, row))
+            .unwrap_or_default();
         let rows = &sheet.rows[sheet.rows.partition_point(|row| row.number <= header_row)..];
-        Self { sheet, merges, header_row, headers, rows, numeric: vec![], marks: OnceCell::new() }
+        Self {
+            sheet,
+            merges,
+            header_row,
+            headers,
+            rows,
+            numeric: vec![],
+            marks: OnceCell::new(),
+        }
     }
 
     /// Leaves out the rows from `row` down, where another table starts, and that table's title.
@@ -90,7 +113,10 @@ impl<'a> Grid<'a> {
     }
 
     pub fn address(&self, row: u32, column: u32) -> Address {
-        self.sheet.address(self.merges.around(row, column).map_or(row, |area| area.top), column)
+        self.sheet.address(
+            self.merges.around(row, column).map_or(row, |area| area.top),
+            column,
+        )
     }
 
     pub fn header_address(&self, column: u32) -> Address {
@@ -99,18 +125,29 @@ impl<'a> Grid<'a> {
 
     /// A column's header, or nothing.
     pub fn title(&self, column: u32) -> &str {
-        let found = self.headers.binary_search_by_key(&column, |header| header.column);
+        let found = self
+            .headers
+            .binary_search_by_key(&column, |header| header.column);
         found.map_or("", |index| &self.headers[index].title)
     }
 
     /// The decimal marks that the sheet shows.
     pub fn marks(&self) -> Marks {
         *self.marks.get_or_init(|| {
-            let cells =
-                self.rows.iter().flat_map(|row| self.numeric.iter().filter_map(|&column| row.cell(column)));
-            let marked = cells.filter_map(cell::text).filter(|text| text.contains([',', '.']));
-            let shown = Marks::of(marked.filter_map(|text| Numeral::parse(text)?.shows_decimal_comma()));
-            if shown == Marks::default() { Marks::of(self.sheet.decimal_comma) } else { shown }
+            let cells = self
+                .rows
+                .iter()
+                .flat_map(|row| self.numeric.iter().filter_map(|&column| row.cell(column)));
+            let marked = cells
+                .filter_map(cell::text)
+                .filter(|text| text.contains([',', '.']));
+            let shown =
+                Marks::of(marked.filter_map(|text| Numeral::parse(text)?.shows_decimal_comma()));
+            if shown == Marks::default() {
+                Marks::of(self.sheet.decimal_comma)
+            } else {
+                shown
+            }
         })
     }
 }
@@ -118,11 +155,19 @@ impl<'a> Grid<'a> {
 impl Marks {
     /// From whether each of some numbers has a decimal comma.
     pub fn of(commas: impl IntoIterator<Item = bool>) -> Self {
-        commas.into_iter().fold(Self::default(), |marks, comma| marks.and(Self { point: !comma, comma }))
+        commas.into_iter().fold(Self::default(), |marks, comma| {
+            marks.and(Self {
+                point: !comma,
+                comma,
+            })
+        })
     }
 
     pub fn and(self, other: Self) -> Self {
-        Self { point: self.point || other.point, comma: self.comma || other.comma }
+        Self {
+            point: self.point || other.point,
+            comma: self.comma || other.comma,
+        }
     }
 
     /// Whether the comma is the decimal mark. `None` where both are used.
@@ -140,9 +185,16 @@ fn shown<'a>(sheet: &'a Sheet, merges: &Merges, row: &'a Row, column: u32) -> Op
 
 /// A row, read as headers.
 pub fn headers_in(sheet: &Sheet, merges: &Merges, row: &Row) -> Vec<Header> {
-    let from_above = sheet.merged.iter().filter(|area| (area.top..=area.bottom).contains(&row.number));
-    let mut columns: Vec<u32> =
-        row.cells.iter().map(|cell| cell.column).chain(from_above.map(|area| area.left)).collect();
+    let from_above = sheet
+        .merged
+        .iter()
+        .filter(|area| (area.top..=area.bottom).contains(&row.number));
+    let mut columns: Vec<u32> = row
+        .cells
+        .iter()
+        .map(|cell| cell.column)
+        .chain(from_above.map(|area| area.left))
+        .collect();
     columns.sort_unstable();
     columns.dedup();
     let header = |column: u32| {

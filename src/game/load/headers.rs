@@ -27,14 +27,19 @@ pub enum Fit {
 
 impl<'a> Vocabulary<'a> {
     pub fn new(fields: impl IntoIterator<Item = &'static Column>, aliases: &'a Aliases) -> Self {
-        let mut vocabulary =
-            Self { fields: fields.into_iter().collect(), words: HashMap::default(), aliases };
+        let mut vocabulary = Self {
+            fields: fields.into_iter().collect(),
+            words: HashMap::default(),
+            aliases,
+        };
         for (index, field) in vocabulary.fields.clone().into_iter().enumerate() {
             vocabulary.learn(field.name, index, Fit::Name);
             for word in field.names() {
                 vocabulary.learn(word, index, Fit::OtherName);
-                let american =
-                    word.replace("our", "or").replace("ence", "ense").replace("isation", "ization");
+                let american = word
+                    .replace("our", "or")
+                    .replace("ence", "ense")
+                    .replace("isation", "ization");
                 vocabulary.learn(&american, index, Fit::OtherName);
             }
         }
@@ -52,7 +57,9 @@ impl<'a> Vocabulary<'a> {
             let is_name = matches!(field.name, "Nation" | "Place" | "Leader" | "Type");
             let loose = loose_words(table, field.name).iter().copied();
             for word in field.names().filter(|_| is_name).chain(loose) {
-                let plural = word.strip_suffix('y').map_or(format!("{word}s"), |stem| format!("{stem}ies"));
+                let plural = word
+                    .strip_suffix('y')
+                    .map_or(format!("{word}s"), |stem| format!("{stem}ies"));
                 for form in [word, &plural, &format!("{word} name")] {
                     vocabulary.learn(form, index, Fit::Loose);
                 }
@@ -74,16 +81,22 @@ impl<'a> Vocabulary<'a> {
         if self.aliases.ignores(title) {
             return None;
         }
-        let aliased =
-            || look_up(self.aliases.meaning(title)?).map(|(field, fit)| (field, fit.max(Fit::OtherName)));
-        let noted = || look_up(without_note(title)?).map(|(field, fit)| (field, fit.max(Fit::Noted)));
+        let aliased = || {
+            look_up(self.aliases.meaning(title)?)
+                .map(|(field, fit)| (field, fit.max(Fit::OtherName)))
+        };
+        let noted =
+            || look_up(without_note(title)?).map(|(field, fit)| (field, fit.max(Fit::Noted)));
         look_up(title).or_else(aliased).or_else(noted)
     }
 
     /// How much a row looks like the header row.
     pub fn score(&self, headers: &[Header]) -> usize {
         let mut points = vec![0; self.fields.len()];
-        for (field, fit) in headers.iter().filter_map(|header| self.field(&header.title)) {
+        for (field, fit) in headers
+            .iter()
+            .filter_map(|header| self.field(&header.title))
+        {
             points[field] = points[field].max(if fit == Fit::Loose { 2 } else { 3 });
         }
         points.iter().sum()
@@ -99,19 +112,32 @@ impl<'a> Vocabulary<'a> {
         problems: &mut Problems,
     ) {
         let taken: HashSet<u32> = columns.iter().flatten().copied().collect();
-        let free = grid.headers.iter().filter(|header| !taken.contains(&header.column));
+        let free = grid
+            .headers
+            .iter()
+            .filter(|header| !taken.contains(&header.column));
         let mut claims: Vec<(usize, Fit, u32)> = free
-            .filter_map(|header| self.field(&header.title).map(|(field, fit)| (field, fit, header.column)))
+            .filter_map(|header| {
+                self.field(&header.title)
+                    .map(|(field, fit)| (field, fit, header.column))
+            })
             .filter(|&(field, ..)| columns[field].is_none() && !is_elsewhere(field))
             .collect();
         claims.sort_unstable();
         for rivals in claims.chunk_by(|a, b| a.0 == b.0) {
             let (field, best, column) = rivals[0];
             columns[field] = Some(column);
-            for &(_, fit, rival) in
-                rivals[1..].iter().filter(|rival| rival.1 < Fit::Loose || best == Fit::Loose)
+            for &(_, fit, rival) in rivals[1..]
+                .iter()
+                .filter(|rival| rival.1 < Fit::Loose || best == Fit::Loose)
             {
-                problems.push(two_columns(grid, self.fields[field].name, column, rival, fit == best));
+                problems.push(two_columns(
+                    grid,
+                    self.fields[field].name,
+                    column,
+                    rival,
+                    fit == best,
+                ));
             }
         }
     }
@@ -123,30 +149,52 @@ impl<'a> Vocabulary<'a> {
         headers: impl IntoIterator<Item = &'h Header>,
         is_missing: impl Fn(usize) -> bool,
     ) -> Problems {
-        let missing = || self.fields.iter().enumerate().filter(|&(index, _)| is_missing(index));
+        let missing = || {
+            self.fields
+                .iter()
+                .enumerate()
+                .filter(|&(index, _)| is_missing(index))
+        };
         let warn = |header: &Header| {
             let is_likely = |field: &&Column| {
                 let title = key(without_note(&header.title).unwrap_or(&header.title));
-                field.kind != Kind::Any && likely_words(field.name).iter().any(|word| key(word) == title)
+                field.kind != Kind::Any
+                    && likely_words(field.name)
+                        .iter()
+                        .any(|word| key(word) == title)
             };
             let fields = || missing().map(|(_, field)| *field);
-            let likely =
-                || Some(fields().find(is_likely)?.name).filter(|_| !self.aliases.ignores(&header.title));
+            let likely = || {
+                Some(fields().find(is_likely)?.name)
+                    .filter(|_| !self.aliases.ignores(&header.title))
+            };
             let near = self.near(&header.title, fields()).or_else(likely)?;
-            let message =
-                format!("the column \"{}\" is taken for one of your own, and no rule reads it", header.title);
+            let message = format!(
+                "the column \"{}\" is taken for one of your own, and no rule reads it",
+                header.title
+            );
             let help = format!(
                 "did you mean \"{near}\"? Rename it, or say in Aliases that it means {near}, or ignore"
             );
-            Some(Problem::warning(message).at(grid.header_address(header.column)).help(help))
+            Some(
+                Problem::warning(message)
+                    .at(grid.header_address(header.column))
+                    .help(help),
+            )
         };
         headers.into_iter().filter_map(warn).collect()
     }
 
     /// The name of the field that a word is probably a slip for.
-    pub fn near(&self, word: &str, fields: impl Iterator<Item = &'static Column>) -> Option<&'static str> {
+    pub fn near(
+        &self,
+        word: &str,
+        fields: impl Iterator<Item = &'static Column>,
+    ) -> Option<&'static str> {
         let bare = without_note(word).unwrap_or(word);
-        let names = fields.flat_map(Column::names).filter(|name| name.len() >= 4 && is_slip(bare, name));
+        let names = fields
+            .flat_map(Column::names)
+            .filter(|name| name.len() >= 4 && is_slip(bare, name));
         name::nearest(bare, names).filter(|_| !self.aliases.ignores(word))
     }
 }
@@ -161,12 +209,17 @@ pub fn is_slip(word: &str, name: &str) -> bool {
 /// What two spellings of one header share.
 pub fn key(title: &str) -> Text {
     let key = name::key(title);
-    key.trim_matches([':', '?', '*', '.']).replace('-', "").into()
+    key.trim_matches([':', '?', '*', '.'])
+        .replace('-', "")
+        .into()
 }
 
 /// `Treasury` from `Treasury (points)`.
 pub fn without_note(title: &str) -> Option<&str> {
-    title.split_once(['(', '[', '（']).map(|(bare, _)| bare.trim_end()).filter(|bare| !bare.is_empty())
+    title
+        .split_once(['(', '[', '（'])
+        .map(|(bare, _)| bare.trim_end())
+        .filter(|bare| !bare.is_empty())
 }
 
 fn two_columns(grid: &Grid, field: &str, used: u32, rival: u32, are_equals: bool) -> Problem {
@@ -179,7 +232,10 @@ fn two_columns(grid: &Grid, field: &str, used: u32, rival: u32, are_equals: bool
     let problem = if are_equals {
         Problem::error(both)
     } else {
-        Problem::warning(format!("{both}; the turn reads column {}", column_letters(used)))
+        Problem::warning(format!(
+            "{both}; the turn reads column {}",
+            column_letters(used)
+        ))
     };
     problem
         .at(grid.header_address(rival))
@@ -191,10 +247,13 @@ pub fn scale_warning(grid: &Grid, field: &Column, column: u32) -> Option<Problem
     let title = grid.title(column);
     let note = name::key(title.strip_prefix(without_note(title)?)?);
     let note = note.trim_matches(['(', ')', '[', ']']);
-    let is_scale = ["thousand", "million", "000"].iter().any(|word| note.contains(word))
+    let is_scale = ["thousand", "million", "000"]
+        .iter()
+        .any(|word| note.contains(word))
         || ["k", "m", "mil", "mn"].contains(&note);
-    let warning =
-        Problem::warning(format!("the numbers under \"{title}\" are read as they stand, and not multiplied"));
+    let warning = Problem::warning(format!(
+        "the numbers under \"{title}\" are read as they stand, and not multiplied"
+    ));
     let help = format!("add a column {} that works out the full number", field.name);
     (is_scale && [Kind::PEOPLE, Kind::MEN].contains(&field.kind))
         .then(|| warning.at(grid.header_address(column)).help(help))
@@ -230,7 +289,13 @@ pub fn likely_words(field: &str) -> &'static [&'static str] {
             "Taxes",
             "Profit",
         ],
-        "Population" => &["Total population", "Current population", "People", "Pop", "Inhabitants"],
+        "Population" => &[
+            "Total population",
+            "Current population",
+            "People",
+            "Pop",
+            "Inhabitants",
+        ],
         "TL" | "Tech" => &["Tech level", "Technology", "Technology level", "Tech"],
         "Count" => &["Number", "Amount", "Number of units", "Units", "Num"],
         "Men" => &["Strength", "Size", "Troops", "Manpower"],
@@ -242,9 +307,14 @@ fn loose_words(table: TableId, field: &str) -> &'static [&'static str] {
     match (table, field) {
         (TableId::Nations, "Nation") => &["Name", "State", "Realm", "Empire", "Kingdom", "Power"],
         (TableId::Places, "Place") => &["Name", "Territory", "Region"],
-        (TableId::Places, "Owner") => {
-            &["Nation", "Faction", "Country", "Owned by", "Controlled by", "Held by"]
-        }
+        (TableId::Places, "Owner") => &[
+            "Nation",
+            "Faction",
+            "Country",
+            "Owned by",
+            "Controlled by",
+            "Held by",
+        ],
         (TableId::Places, "Neighbours") => &["Neighbour", "Neighbor", "Border", "Adjacent to"],
         (TableId::Leaders, "Leader") => &["Name", "Commander", "General", "Ruler"],
         (TableId::Types, "Type") => &["Name", "Unit"],

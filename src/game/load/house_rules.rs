@@ -6,8 +6,8 @@ use super::locate::{Record, Workbook};
 use crate::game::Value;
 use crate::game::read::{self, Numeral};
 use crate::schema::{
-    Address, Allowed, Column, Decimal, Declared, Kind, Problem, Problems, Rule, RuleValue, Rulebook, Text,
-    name,
+    Address, Allowed, Column, Decimal, Declared, Kind, Problem, Problems, Rule, RuleValue,
+    Rulebook, Text, name,
 };
 
 pub const SHEET: &str = "House Rules";
@@ -21,7 +21,11 @@ pub const COLUMNS: &[Column] = &[
      \"terrain: swamp: attacker cap\" adds a swamp to the terrain table.",
     )
     .required(),
-    Column::new("Value", Kind::Any, "What it is in your game. Blank: as built in."),
+    Column::new(
+        "Value",
+        Kind::Any,
+        "What it is in your game. Blank: as built in.",
+    ),
 ];
 const RULE: usize = 0;
 const VALUE: usize = 1;
@@ -30,18 +34,30 @@ const VALUE: usize = 1;
 pub fn read(book: &Workbook, declared: &Declared, problems: &mut Problems) -> Rulebook {
     let mut rulebook = Rulebook::built_in(declared);
     let mut records = book.records(&[SHEET, "House rule"], COLUMNS, problems);
-    records.retain(|record| !record.value(VALUE).is_blank() && !add_named_rows(&mut rulebook, record));
+    records
+        .retain(|record| !record.value(VALUE).is_blank() && !add_named_rows(&mut rulebook, record));
     // Rows are added first, so that any rule may name them.
-    let names: Vec<_> =
-        records.iter().map(|record| full_name(&mut rulebook, book, &record.text(RULE))).collect();
-    let decimal_comma = book.unlisted(SHEET).first().and_then(|sheet| sheet.decimal_comma) == Some(true);
+    let names: Vec<_> = records
+        .iter()
+        .map(|record| full_name(&mut rulebook, book, &record.text(RULE)))
+        .collect();
+    let decimal_comma = book
+        .unlisted(SHEET)
+        .first()
+        .and_then(|sheet| sheet.decimal_comma)
+        == Some(true);
     let mut changed: HashMap<Text, Address> = HashMap::default();
     for (record, name) in records.iter().zip(names) {
-        let outcome = name.and_then(|name| match changed.insert(name.clone(), record.address(RULE)) {
-            Some(first) => Err(Problem::error(format!("\"{name}\" is already changed, at {first}"))
-                .help("keep one of the two rows")),
-            None => Ok(name),
-        });
+        let outcome =
+            name.and_then(
+                |name| match changed.insert(name.clone(), record.address(RULE)) {
+                    Some(first) => Err(Problem::error(format!(
+                        "\"{name}\" is already changed, at {first}"
+                    ))
+                    .help("keep one of the two rows")),
+                    None => Ok(name),
+                },
+            );
         match outcome {
             Ok(name) => problems.extend(
                 change(&mut rulebook, book, &name, record, decimal_comma)
@@ -60,7 +76,10 @@ fn key(rule: &str) -> String {
 /// Carries out a rule such as `new terrain`, if that is what the record is.
 fn add_named_rows(rulebook: &mut Rulebook, record: &Record) -> bool {
     let typed = key(&record.text(RULE));
-    let Some(table) = rulebook.tables.iter_mut().find(|table| key(&format!("new {}", table.name)) == typed)
+    let Some(table) = rulebook
+        .tables
+        .iter_mut()
+        .find(|table| key(&format!("new {}", table.name)) == typed)
     else {
         return false;
     };
@@ -78,18 +97,32 @@ fn full_name(rulebook: &mut Rulebook, book: &Workbook, typed: &str) -> Result<Te
     if let Some(rule) = rulebook.all().find(|rule| key(&rule.name) == wanted) {
         return Ok(rule.name.clone());
     }
-    let words: Vec<&str> =
-        typed.split(|c: char| c == ':' || c.is_whitespace()).filter(|word| !word.is_empty()).collect();
-    let splits = (1..words.len()).flat_map(|start| (start + 1..words.len()).map(move |end| (start, end)));
+    let words: Vec<&str> = typed
+        .split(|c: char| c == ':' || c.is_whitespace())
+        .filter(|word| !word.is_empty())
+        .collect();
+    let splits =
+        (1..words.len()).flat_map(|start| (start + 1..words.len()).map(move |end| (start, end)));
     for (start, end) in splits.take(400) {
         let (row, column) = (words[start..end].join(" "), key(&words[end..].concat()));
-        let Some(table) =
-            rulebook.tables.iter_mut().find(|table| key(&table.name) == key(&words[..start].concat()))
+        let Some(table) = rulebook
+            .tables
+            .iter_mut()
+            .find(|table| key(&table.name) == key(&words[..start].concat()))
         else {
             continue;
         };
-        let Some(column) = table.columns.iter().position(|(name, _)| key(name) == column) else { continue };
-        if let Some(entry) = table.find(&row).or_else(|| table.find(book.aliases.meaning(&row)?)) {
+        let Some(column) = table
+            .columns
+            .iter()
+            .position(|(name, _)| key(name) == column)
+        else {
+            continue;
+        };
+        if let Some(entry) = table
+            .find(&row)
+            .or_else(|| table.find(book.aliases.meaning(&row)?))
+        {
             return Ok(entry.cells[column].1.name.clone());
         }
         // Level 6 is one slip from every other level, and is meant all the same.
@@ -123,33 +156,47 @@ fn change(
     let text = record.text(VALUE);
     let entry = |table: &str, typed: &str| {
         let table = rulebook.table(table)?;
-        Some(table.find(typed).or_else(|| table.find(book.aliases.meaning(typed)?))?.name.clone())
+        Some(
+            table
+                .find(typed)
+                .or_else(|| table.find(book.aliases.meaning(typed)?))?
+                .name
+                .clone(),
+        )
     };
     let numeral = Numeral::parse(&text).filter(|_| matches!(record.value(VALUE), Value::Text(_)));
     let number = match (record.value(VALUE), numeral) {
         (Value::Number(number), _) => Some(*number),
-        (_, Some(numeral)) if numeral.is_percent && counts_percent(rule) => {
-            Some(numeral.read(decimal_comma).saturating_mul(Decimal::ONE_HUNDRED).normalize())
-        }
+        (_, Some(numeral)) if numeral.is_percent && counts_percent(rule) => Some(
+            numeral
+                .read(decimal_comma)
+                .saturating_mul(Decimal::ONE_HUNDRED)
+                .normalize(),
+        ),
         (_, numeral) => numeral.map(|numeral| numeral.read(decimal_comma)),
     };
     let is_none = read::is_dash(&text) || name::same(&text, "none");
     let value = match &rule.allowed {
-        Allowed::Number(least, most) => {
-            number.filter(|number| (least..=most).contains(&number)).map(RuleValue::Number)
-        }
+        Allowed::Number(least, most) => number
+            .filter(|number| (least..=most).contains(&number))
+            .map(RuleValue::Number),
         Allowed::Whole(least, most) => number
             .filter(|number| {
-                number.is_integer() && (Decimal::from(*least)..=Decimal::from(*most)).contains(number)
+                number.is_integer()
+                    && (Decimal::from(*least)..=Decimal::from(*most)).contains(number)
             })
             .map(RuleValue::Number),
         Allowed::Flag => read::flag(&text).ok().map(RuleValue::Flag),
-        Allowed::Choice(words) => {
-            words.iter().find(|word| key(word) == key(&text)).cloned().map(RuleValue::Text)
-        }
+        Allowed::Choice(words) => words
+            .iter()
+            .find(|word| key(word) == key(&text))
+            .cloned()
+            .map(RuleValue::Text),
         Allowed::Entry(table) => entry(table, &text).map(RuleValue::Text),
         Allowed::Entries(table) => {
-            let rows: Option<Vec<Text>> = name::split_list(&text).map(|row| entry(table, row)).collect();
+            let rows: Option<Vec<Text>> = name::split_list(&text)
+                .map(|row| entry(table, row))
+                .collect();
             rows.map(|rows| RuleValue::Text(rows.join("; ").into()))
         }
         Allowed::Text => Some(RuleValue::Text(text.clone())),
@@ -172,7 +219,9 @@ fn change(
 fn counts_percent(rule: &Rule) -> bool {
     let says_so = |text: &str| {
         let text = text.to_lowercase();
-        ["percent", "per cent", "chance", "in %", "(%)"].iter().any(|word| text.contains(word))
+        ["percent", "per cent", "chance", "in %", "(%)"]
+            .iter()
+            .any(|word| text.contains(word))
     };
     match rule.allowed {
         Allowed::Whole(..) => true,
@@ -186,8 +235,15 @@ fn counts_percent(rule: &Rule) -> bool {
     }
 }
 
-fn doubt(rule: &Rule, value: &RuleValue, numeral: Option<Numeral>, decimal_comma: bool) -> Option<Problem> {
-    let RuleValue::Number(number) = value else { return None };
+fn doubt(
+    rule: &Rule,
+    value: &RuleValue,
+    numeral: Option<Numeral>,
+    decimal_comma: bool,
+) -> Option<Problem> {
+    let RuleValue::Number(number) = value else {
+        return None;
+    };
     let is_share = !number.is_zero() && number.abs() < Decimal::ONE;
     let is_percent = matches!(rule.allowed, Allowed::Number(_, most) if most == Decimal::ONE_HUNDRED)
         || rule.name.contains("percent");
@@ -201,10 +257,14 @@ fn doubt(rule: &Rule, value: &RuleValue, numeral: Option<Numeral>, decimal_comma
         }
         Some(numeral) if numeral.is_percent => None,
         _ if is_share && is_percent && rule.number() >= Decimal::TWO => {
-            let (name, built_in, percent) =
-                (&rule.name, &rule.value, (number * Decimal::ONE_HUNDRED).normalize());
-            let warning =
-                Problem::warning(format!("\"{name}\" is {built_in} as built in, and {number} here"));
+            let (name, built_in, percent) = (
+                &rule.name,
+                &rule.value,
+                (number * Decimal::ONE_HUNDRED).normalize(),
+            );
+            let warning = Problem::warning(format!(
+                "\"{name}\" is {built_in} as built in, and {number} here"
+            ));
             Some(warning.help(format!("if you mean {percent}%, write {percent}")))
         }
         _ => None,

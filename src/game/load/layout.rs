@@ -11,11 +11,19 @@ const SHEET: &str = "Layout";
 
 /// The columns of the Layout sheet.
 pub const COLUMNS: &[Column] = &[
-    Column::new("Table", Kind::Text, "The table that the row is about: Nations, Units, Places and so on.")
-        .required(),
-    Column::new("Sheet", Kind::Text, "The tab that holds the table, or part of it.")
-        .also(&["Tab"])
-        .required(),
+    Column::new(
+        "Table",
+        Kind::Text,
+        "The table that the row is about: Nations, Units, Places and so on.",
+    )
+    .required(),
+    Column::new(
+        "Sheet",
+        Kind::Text,
+        "The tab that holds the table, or part of it.",
+    )
+    .also(&["Tab"])
+    .required(),
     Column::new(
         "Field",
         Kind::Text,
@@ -92,12 +100,17 @@ pub fn read<'a>(book: &Workbook<'a>, problems: &mut Problems) -> Vec<Listing<'a>
     listings
 }
 
-fn add<'a>(listings: &mut Vec<Listing<'a>>, book: &Workbook<'a>, record: &Record) -> Result<(), Problem> {
+fn add<'a>(
+    listings: &mut Vec<Listing<'a>>,
+    book: &Workbook<'a>,
+    record: &Record,
+) -> Result<(), Problem> {
     let at = |field: usize| move |problem: Problem| problem.at(record.address(field));
     let table = table_called(&record.text(TABLE)).map_err(at(TABLE))?;
     let sheet = sheet_called(book, &record.text(TAB)).map_err(at(TAB))?;
-    let known =
-        listings.iter().position(|listing| listing.table == table && listing.sheet.name == sheet.name);
+    let known = listings
+        .iter()
+        .position(|listing| listing.table == table && listing.sheet.name == sheet.name);
     let index = known.unwrap_or_else(|| {
         listings.push(Listing {
             table,
@@ -113,19 +126,32 @@ fn add<'a>(listings: &mut Vec<Listing<'a>>, book: &Workbook<'a>, record: &Record
     if let Some(row) = header_row(record, listing.header_row).map_err(at(HEADER_ROW))? {
         listing.header_row = Some(row);
     }
-    listing.counts_men = counts_men(&record.text(CELLS_ARE)).map_err(at(CELLS_ARE))?.or(listing.counts_men);
-    let is_read_only =
-        !record.value(READ_ONLY).is_blank() && read::flag(&record.text(READ_ONLY)).map_err(at(READ_ONLY))?;
+    listing.counts_men = counts_men(&record.text(CELLS_ARE))
+        .map_err(at(CELLS_ARE))?
+        .or(listing.counts_men);
+    let is_read_only = !record.value(READ_ONLY).is_blank()
+        && read::flag(&record.text(READ_ONLY)).map_err(at(READ_ONLY))?;
     let pointer = |field: usize| {
-        Some(Pointer { text: record.text(field), at: record.address(field) })
-            .filter(|pointer| !pointer.text.is_empty())
+        Some(Pointer {
+            text: record.text(field),
+            at: record.address(field),
+        })
+        .filter(|pointer| !pointer.text.is_empty())
     };
     let (field, column, next_from) = (record.text(FIELD), pointer(COLUMN), pointer(NEXT_FROM));
     if !field.is_empty() {
-        listing.fields.push(Listed { field, column, is_read_only, next_from, at: record.address(FIELD) });
+        listing.fields.push(Listed {
+            field,
+            column,
+            is_read_only,
+            next_from,
+            at: record.address(FIELD),
+        });
     } else if column.is_some() || next_from.is_some() {
         let problem = Problem::error("this row names a column, but no field");
-        return Err(at(FIELD)(problem.help("write which field that column holds, such as Treasury")));
+        return Err(at(FIELD)(
+            problem.help("write which field that column holds, such as Treasury"),
+        ));
     } else {
         listing.is_read_only |= is_read_only;
     }
@@ -134,24 +160,35 @@ fn add<'a>(listings: &mut Vec<Listing<'a>>, book: &Workbook<'a>, record: &Record
 
 fn table_called(typed: &str) -> Result<TableId, Problem> {
     let is_it = |table: &TableId| {
-        other_names(*table).iter().chain([&table.name()]).any(|name| name::same(name, typed))
+        other_names(*table)
+            .iter()
+            .chain([&table.name()])
+            .any(|name| name::same(name, typed))
     };
     TableId::ALL.into_iter().find(is_it).ok_or_else(|| {
         let names = TableId::ALL.map(TableId::name);
-        let hint =
-            name::did_you_mean(typed, names).unwrap_or_else(|| format!("write {}", name::join(names, "or")));
+        let hint = name::did_you_mean(typed, names)
+            .unwrap_or_else(|| format!("write {}", name::join(names, "or")));
         Problem::error(format!("no table is called \"{typed}\"")).help(hint)
     })
 }
 
 fn sheet_called<'a>(book: &Workbook<'a>, typed: &str) -> Result<&'a Sheet, Problem> {
     let exact = book.sheets.iter().find(|sheet| sheet.name == typed);
-    let alike = || book.sheets.iter().find(|sheet| name::same(&sheet.name, typed));
-    exact.or_else(alike).or_else(|| book.called(typed).first().copied()).ok_or_else(|| {
-        let hint = name::did_you_mean(typed, book.sheets.iter().map(|sheet| sheet.name.as_str()));
-        Problem::error(format!("no sheet is called \"{typed}\""))
-            .help(hint.unwrap_or("write the name on its tab".into()))
-    })
+    let alike = || {
+        book.sheets
+            .iter()
+            .find(|sheet| name::same(&sheet.name, typed))
+    };
+    exact
+        .or_else(alike)
+        .or_else(|| book.called(typed).first().copied())
+        .ok_or_else(|| {
+            let hint =
+                name::did_you_mean(typed, book.sheets.iter().map(|sheet| sheet.name.as_str()));
+            Problem::error(format!("no sheet is called \"{typed}\""))
+                .help(hint.unwrap_or("write the name on its tab".into()))
+        })
 }
 
 fn header_row(record: &Record, known: Option<u32>) -> Result<Option<u32>, Problem> {
@@ -159,11 +196,13 @@ fn header_row(record: &Record, known: Option<u32>) -> Result<Option<u32>, Proble
         return Ok(None);
     }
     let typed = read::number(record.value(HEADER_ROW))?;
-    let row = u32::try_from(number::whole(typed) - 1).ok().filter(|&row| typed.is_integer() && row < 1 << 20);
+    let row = u32::try_from(number::whole(typed) - 1)
+        .ok()
+        .filter(|&row| typed.is_integer() && row < 1 << 20);
     match (row, known) {
-        (None, _) => {
-            Err(Problem::error(format!("{typed} is not the number of a row")).help("rows count from 1"))
-        }
+        (None, _) => Err(
+            Problem::error(format!("{typed} is not the number of a row")).help("rows count from 1"),
+        ),
         (Some(row), Some(known)) if row != known => Err(Problem::error(format!(
             "a row above says that this sheet's headers are in row {}",
             known + 1
@@ -191,29 +230,46 @@ impl Pointer {
     /// The column with this header, or else with these letters.
     pub fn column(&self, grid: &Grid) -> Result<u32, Problem> {
         let with = |test: &dyn Fn(&str) -> bool| -> Vec<u32> {
-            grid.headers.iter().filter(|header| test(&header.title)).map(|header| header.column).collect()
+            grid.headers
+                .iter()
+                .filter(|header| test(&header.title))
+                .map(|header| header.column)
+                .collect()
         };
         let mut found = with(&|title| self.names(title));
         if found.is_empty() {
-            found = with(&|title| headers::without_note(title).is_some_and(|bare| self.names(bare)));
+            found =
+                with(&|title| headers::without_note(title).is_some_and(|bare| self.names(bare)));
         }
         let problem = match (found.as_slice(), self.by_letters(grid)) {
             (&[column], _) | (&[], Some(column)) => return Ok(column),
             ([], None) => {
-                let hint =
-                    name::did_you_mean(&self.text, grid.headers.iter().map(|header| header.title.as_str()));
+                let hint = name::did_you_mean(
+                    &self.text,
+                    grid.headers.iter().map(|header| header.title.as_str()),
+                );
                 let (sheet, row) = (&grid.sheet.name, grid.header_row + 1);
-                Problem::error(format!("row {row} of {sheet} has no header \"{}\"", self.text)).help(
-                    hint.unwrap_or("write a header's text or a column letter, and check Header row".into()),
-                )
+                Problem::error(format!(
+                    "row {row} of {sheet} has no header \"{}\"",
+                    self.text
+                ))
+                .help(hint.unwrap_or(
+                    "write a header's text or a column letter, and check Header row".into(),
+                ))
             }
             (several, _) => {
-                let letters: Vec<String> = several.iter().map(|&column| column_letters(column)).collect();
+                let letters: Vec<String> = several
+                    .iter()
+                    .map(|&column| column_letters(column))
+                    .collect();
                 Problem::error(format!(
                     "{} has more than one column called \"{}\"",
                     grid.sheet.name, self.text
                 ))
-                .help(format!("write the letter of the right one: {}", name::join(letters, "or")))
+                .help(format!(
+                    "write the letter of the right one: {}",
+                    name::join(letters, "or")
+                ))
             }
         };
         Err(problem.at(&self.at))
@@ -227,9 +283,17 @@ impl Pointer {
         }
         let column = letters
             .bytes()
-            .fold(0, |column, letter| column * 26 + u32::from(letter - b'A') + 1)
+            .fold(0, |column, letter| {
+                column * 26 + u32::from(letter - b'A') + 1
+            })
             .checked_sub(1)?;
-        let last = grid.sheet.rows.iter().filter_map(|row| row.cells.last()).map(|cell| cell.column).max()?;
+        let last = grid
+            .sheet
+            .rows
+            .iter()
+            .filter_map(|row| row.cells.last())
+            .map(|cell| cell.column)
+            .max()?;
         (column <= last.max(25)).then_some(column)
     }
 }

@@ -48,13 +48,20 @@ impl<'a> Loader<'a> {
                 Line::Skipped(warning) => warnings.extend(warning),
                 Line::Other(warning) => {
                     warnings.extend(warning);
-                    above = if row.cells.iter().all(cell::is_void) { above } else { row.number };
+                    above = if row.cells.iter().all(cell::is_void) {
+                        above
+                    } else {
+                        row.number
+                    };
                     continue;
                 }
             }
             (last_row, above) = (row.number, row.number);
         }
-        let merged_down = judge.read.iter().filter_map(|&column| source.grid.merges.around(last_row, column));
+        let merged_down = judge
+            .read
+            .iter()
+            .filter_map(|&column| source.grid.merges.around(last_row, column));
         source.last_row = merged_down.map(|area| area.bottom).fold(last_row, u32::max);
         self.report(warnings);
         rows
@@ -64,8 +71,9 @@ impl<'a> Loader<'a> {
 impl<'s, 'a> Judge<'s, 'a> {
     fn new(loader: &'s Loader<'a>, source: &'s Source<'a>) -> Self {
         let slots = loader.game.table(source.table).slots().iter().enumerate();
-        let fields: Vec<_> =
-            slots.filter_map(|(slot, known)| Some((slot, known.declared?, source.column(slot)?))).collect();
+        let fields: Vec<_> = slots
+            .filter_map(|(slot, known)| Some((slot, known.declared?, source.column(slot)?)))
+            .collect();
         let mut read: Vec<u32> = fields.iter().map(|&(.., column)| column).collect();
         if let Shape::Wide(roster) = &source.shape {
             read.extend(roster.types.iter().map(|&(_, column)| column));
@@ -74,20 +82,35 @@ impl<'s, 'a> Judge<'s, 'a> {
         let is_key = |field: &crate::schema::Column| {
             field.blank == Blank::Required && !(is_tab && field.kind == Kind::Nation)
         };
-        let key =
-            fields.iter().find(|(_, field, _)| is_key(field)).map(|&(_, field, column)| (column, field.name));
+        let key = fields
+            .iter()
+            .find(|(_, field, _)| is_key(field))
+            .map(|&(_, field, column)| (column, field.name));
         let is_name = |slot: usize| match source.table {
-            TableId::Units => {
-                [unit::ID.slot, unit::NAME.slot, unit::TYPE.slot, unit::PLACE.slot].contains(&slot)
-            }
+            TableId::Units => [
+                unit::ID.slot,
+                unit::NAME.slot,
+                unit::TYPE.slot,
+                unit::PLACE.slot,
+            ]
+            .contains(&slot),
             TableId::Orders => slot == order::NATION.slot,
             _ => false,
         };
-        let names =
-            fields.iter().filter(|&&(slot, field, _)| field.blank == Blank::Required || is_name(slot));
+        let names = fields
+            .iter()
+            .filter(|&&(slot, field, _)| field.blank == Blank::Required || is_name(slot));
         let sample = || source.grid.rows.iter().take(200);
-        let is_dense = sample().filter(|row| filled(row).count() > 1).count() * 2 > sample().count();
-        Self { loader, source, read, key, names: names.map(|&(.., column)| column).collect(), is_dense }
+        let is_dense =
+            sample().filter(|row| filled(row).count() > 1).count() * 2 > sample().count();
+        Self {
+            loader,
+            source,
+            read,
+            key,
+            names: names.map(|&(.., column)| column).collect(),
+            is_dense,
+        }
     }
 
     fn grid(&self) -> &Grid<'a> {
@@ -97,14 +120,21 @@ impl<'s, 'a> Judge<'s, 'a> {
     fn line(&self, row: &'a Row, is_after_gap: bool) -> Line {
         let grid = self.grid();
         let own_cells = || self.read.iter().filter_map(|&column| row.cell(column));
-        if own_cells().all(cell::shows_nothing) && !self.is_named_zero(row) || self.repeats_header(row) {
+        if own_cells().all(cell::shows_nothing) && !self.is_named_zero(row)
+            || self.repeats_header(row)
+        {
             return Line::Other(None);
         }
-        if let Some(line) = self.as_total(row).or_else(|| self.as_note(row, is_after_gap)) {
+        if let Some(line) = self
+            .as_total(row)
+            .or_else(|| self.as_note(row, is_after_gap))
+        {
             return line;
         }
-        let is_ignored =
-            |column: &u32| grid.text(row, *column).is_some_and(|text| self.loader.book.aliases.ignores(text));
+        let is_ignored = |column: &u32| {
+            grid.text(row, *column)
+                .is_some_and(|text| self.loader.book.aliases.ignores(text))
+        };
         if self.names.iter().any(is_ignored) {
             return Line::Skipped(None);
         }
@@ -134,35 +164,58 @@ impl<'s, 'a> Judge<'s, 'a> {
 
     /// A row that is ready for an order, with only its turn and nation filled in.
     fn is_unused_order(&self, row: &'a Row) -> bool {
-        let columns = (order::ORDER.slot..order::RESULT.slot).filter_map(|slot| self.source.column(slot));
+        let columns =
+            (order::ORDER.slot..order::RESULT.slot).filter_map(|slot| self.source.column(slot));
         self.source.table == TableId::Orders
-            && columns.filter_map(|column| self.grid().cell(row, column)).all(cell::shows_nothing)
+            && columns
+                .filter_map(|column| self.grid().cell(row, column))
+                .all(cell::shows_nothing)
     }
 
     fn repeats_header(&self, row: &'a Row) -> bool {
         let grid = self.grid();
-        let mut shown = self.read.iter().filter_map(|&column| Some((column, grid.cell(row, column)?)));
+        let mut shown = self
+            .read
+            .iter()
+            .filter_map(|&column| Some((column, grid.cell(row, column)?)));
         let is_title = |(column, cell): (u32, &Cell)| {
             cell::is_void(cell)
-                || cell::text(cell).is_some_and(|text| text.eq_ignore_ascii_case(grid.title(column)))
+                || cell::text(cell)
+                    .is_some_and(|text| text.eq_ignore_ascii_case(grid.title(column)))
         };
         shown.all(is_title)
     }
 
     fn as_total(&self, row: &'a Row) -> Option<Line> {
         let grid = self.grid();
-        let key = self.key.and_then(|(column, _)| grid.cell(row, column)).filter(|cell| !cell::is_void(cell));
+        let key = self
+            .key
+            .and_then(|(column, _)| grid.cell(row, column))
+            .filter(|cell| !cell::is_void(cell));
         let key_text = key.and_then(cell::text);
-        let sums = self.read.iter().filter_map(|&column| row.cell(column)).any(cell::sums_its_column);
-        let type_column = self.source.column(unit::TYPE.slot).filter(|_| self.source.table == TableId::Units);
+        let sums = self
+            .read
+            .iter()
+            .filter_map(|&column| row.cell(column))
+            .any(cell::sums_its_column);
+        let type_column = self
+            .source
+            .column(unit::TYPE.slot)
+            .filter(|_| self.source.table == TableId::Units);
         let is_typeless = type_column.is_some_and(|column| {
-            grid.text(row, column).is_none_or(|text| mentions_total(text) && is_total(text))
+            grid.text(row, column)
+                .is_none_or(|text| mentions_total(text) && is_total(text))
         });
         if !sums && !is_typeless && key_text.is_some_and(|text| !mentions_total(text)) {
             return None;
         }
         let first = row.cells.iter().find_map(cell::text);
-        let named = || self.names.iter().filter_map(|&column| cell::text(row.cell(column)?)).chain(first);
+        let named = || {
+            self.names
+                .iter()
+                .filter_map(|&column| cell::text(row.cell(column)?))
+                .chain(first)
+        };
         let labels = || named().filter(|text| mentions_total(text));
         if !sums && labels().next().is_none() {
             return None;
@@ -181,10 +234,13 @@ impl<'s, 'a> Judge<'s, 'a> {
             return Some(Line::Other(None));
         }
         let (column, _) = self.key.filter(|_| sums)?;
-        let warning =
-            Problem::warning("this row adds up its own column, so it is taken for a total and passed over");
+        let warning = Problem::warning(
+            "this row adds up its own column, so it is taken for a total and passed over",
+        );
         Some(Line::Other(Some(
-            warning.at(grid.address(row.number, column)).help("call it Total to end this warning"),
+            warning
+                .at(grid.address(row.number, column))
+                .help("call it Total to end this warning"),
         )))
     }
 
@@ -192,15 +248,28 @@ impl<'s, 'a> Judge<'s, 'a> {
     fn as_note(&self, row: &'a Row, is_after_gap: bool) -> Option<Line> {
         let grid = self.grid();
         let mut cells = filled(row);
-        let (Some(only), None) = (cells.next(), cells.next()) else { return None };
-        let Value::Text(text) = &cell::typed(only) else { return None };
-        if grid.merges.around(row.number, only.column).is_some_and(|area| {
-            self.read.iter().any(|&column| column != area.left && area.contains(row.number, column))
-        }) {
+        let (Some(only), None) = (cells.next(), cells.next()) else {
+            return None;
+        };
+        let Value::Text(text) = &cell::typed(only) else {
+            return None;
+        };
+        if grid
+            .merges
+            .around(row.number, only.column)
+            .is_some_and(|area| {
+                self.read
+                    .iter()
+                    .any(|&column| column != area.left && area.contains(row.number, column))
+            })
+        {
             return Some(Line::Other(None));
         }
         let inherits = self.read.iter().any(|&column| {
-            column != only.column && grid.cell(row, column).is_some_and(|cell| !cell::is_void(cell))
+            column != only.column
+                && grid
+                    .cell(row, column)
+                    .is_some_and(|cell| !cell::is_void(cell))
         });
         let is_remark = text.starts_with(['*', '('])
             || text.starts_with("# ")
@@ -208,7 +277,10 @@ impl<'s, 'a> Judge<'s, 'a> {
             || text.contains(": ")
             || text.ends_with(':');
         let is_sentence = text.split_whitespace().count() >= if is_after_gap { 4 } else { 7 };
-        let names_a_row = matches!(self.source.table, TableId::Nations | TableId::Places | TableId::Types);
+        let names_a_row = matches!(
+            self.source.table,
+            TableId::Nations | TableId::Places | TableId::Types
+        );
         let is_name = self.key.is_some_and(|(column, _)| column == only.column);
         let is_note = match self.source.table {
             _ if inherits => false,
@@ -229,7 +301,8 @@ impl<'s, 'a> Judge<'s, 'a> {
             "if it is no note, fill in another cell of its row. An Aliases row that says it means \
              ignore ends this warning",
         );
-        is_note.then(|| Line::Other(Some(warning).filter(|_| !self.loader.book.aliases.ignores(text))))
+        is_note
+            .then(|| Line::Other(Some(warning).filter(|_| !self.loader.book.aliases.ignores(text))))
     }
 }
 
@@ -237,7 +310,16 @@ fn filled(row: &Row) -> impl Iterator<Item = &Cell> {
     row.cells.iter().filter(|cell| !cell::is_void(cell))
 }
 
-const TOTALS: [&str; 8] = ["total", "totals", "subtotal", "subtotals", "grandtotal", "sum", "average", "σ"];
+const TOTALS: [&str; 8] = [
+    "total",
+    "totals",
+    "subtotal",
+    "subtotals",
+    "grandtotal",
+    "sum",
+    "average",
+    "σ",
+];
 
 fn is_total(text: &str) -> bool {
     let key = headers::key(headers::without_note(text).unwrap_or(text));

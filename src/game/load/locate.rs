@@ -24,7 +24,11 @@ pub struct Record {
 
 impl<'a> Workbook<'a> {
     pub fn new(sheets: &'a [Sheet], problems: &mut Problems) -> Self {
-        let mut book = Self { sheets, aliases: Aliases::default(), layout: vec![] };
+        let mut book = Self {
+            sheets,
+            aliases: Aliases::default(),
+            layout: vec![],
+        };
         book.aliases = Aliases::read(&book, problems);
         book.layout = layout::read(&book, problems);
         book
@@ -43,15 +47,22 @@ impl<'a> Workbook<'a> {
 
     /// As [`Workbook::called`], but only those for which Layout has no other use.
     pub fn unlisted(&self, name: &str) -> Vec<&'a Sheet> {
-        self.called(name).into_iter().filter(|sheet| !self.is_listed(sheet)).collect()
+        self.called(name)
+            .into_iter()
+            .filter(|sheet| !self.is_listed(sheet))
+            .collect()
     }
 
     pub fn is_listed(&self, sheet: &Sheet) -> bool {
-        self.layout.iter().any(|listing| listing.sheet.name == sheet.name)
+        self.layout
+            .iter()
+            .any(|listing| listing.sheet.name == sheet.name)
     }
 
     pub fn listings(&self, table: TableId) -> impl Iterator<Item = &Listing<'a>> {
-        self.layout.iter().filter(move |listing| listing.table == table)
+        self.layout
+            .iter()
+            .filter(move |listing| listing.table == table)
     }
 
     /// A sheet whose name is a slip for this one.
@@ -66,7 +77,10 @@ impl<'a> Workbook<'a> {
         let is_free = |sheet: &&Sheet| {
             !is_known(sheet) && !self.is_listed(sheet) && !self.aliases.ignores_sheet(&sheet.name)
         };
-        self.sheets.iter().filter(is_free).find(|sheet| headers::is_slip(&sheet.name, name))
+        self.sheets
+            .iter()
+            .filter(is_free)
+            .find(|sheet| headers::is_slip(&sheet.name, name))
     }
 
     /// The rows of the first sheet that has one of `names`. A row that lacks a required cell is a mistake.
@@ -77,7 +91,11 @@ impl<'a> Workbook<'a> {
         problems: &mut Problems,
     ) -> Vec<Record> {
         let Some(sheet) = names.iter().flat_map(|name| self.unlisted(name)).next() else {
-            problems.extend(names.first().and_then(|name| Some(unread_sheet(self.misspelt(name)?, name))));
+            problems.extend(
+                names
+                    .first()
+                    .and_then(|name| Some(unread_sheet(self.misspelt(name)?, name))),
+            );
             return vec![];
         };
         let vocabulary = Vocabulary::new(columns, &self.aliases);
@@ -85,14 +103,22 @@ impl<'a> Workbook<'a> {
         let grid = Grid::find(sheet, |headers| vocabulary.score(headers));
         if let Some(grid) = &grid {
             vocabulary.claim(grid, &mut found, |_| false, problems);
-            let others = grid.headers.iter().filter(|header| !found.contains(&Some(header.column)));
+            let others = grid
+                .headers
+                .iter()
+                .filter(|header| !found.contains(&Some(header.column)));
             problems.extend(vocabulary.near_misses(grid, others, |field| found[field].is_none()));
         }
         let required = |index: &usize| columns[*index].blank == Blank::Required;
-        let (Some(grid), None) =
-            (grid, (0..columns.len()).filter(required).find(|&index| found[index].is_none()))
-        else {
-            let needed = columns.iter().filter(|column| column.blank == Blank::Required);
+        let (Some(grid), None) = (
+            grid,
+            (0..columns.len())
+                .filter(required)
+                .find(|&index| found[index].is_none()),
+        ) else {
+            let needed = columns
+                .iter()
+                .filter(|column| column.blank == Blank::Required);
             problems.extend(no_headers(sheet, needed.map(|column| column.name)));
             return vec![];
         };
@@ -100,14 +126,19 @@ impl<'a> Workbook<'a> {
             let value = |column: &Option<u32>| Some(cell::typed(grid.cell(row, (*column)?)?));
             let first = found.iter().flatten().next().copied().unwrap_or_default();
             Record {
-                values: found.iter().map(|column| value(column).unwrap_or_default()).collect(),
+                values: found
+                    .iter()
+                    .map(|column| value(column).unwrap_or_default())
+                    .collect(),
                 addresses: found
                     .iter()
                     .map(|column| grid.address(row.number, column.unwrap_or(first)))
                     .collect(),
             }
         });
-        records.filter(|record| record.is_whole(columns, problems)).collect()
+        records
+            .filter(|record| record.is_whole(columns, problems))
+            .collect()
     }
 }
 
@@ -131,17 +162,22 @@ impl Record {
 
     fn is_whole(&self, columns: &[Column], problems: &mut Problems) -> bool {
         let filled = self.values.iter().filter(|value| !value.is_blank()).count();
-        let fault = columns.iter().zip(&self.values).enumerate().find_map(|(field, (column, value))| {
-            let problem = match value {
-                Value::Unusable(what) => cell::unusable(what),
-                Value::Blank if column.blank == Blank::Required => {
-                    Problem::warning(format!("this row has no {}, so it is passed over", column.name))
-                        .help(column.help)
-                }
-                _ => return None,
-            };
-            Some(problem.at(self.address(field)))
-        });
+        let fault =
+            columns
+                .iter()
+                .zip(&self.values)
+                .enumerate()
+                .find_map(|(field, (column, value))| {
+                    let problem = match value {
+                        Value::Unusable(what) => cell::unusable(what),
+                        Value::Blank if column.blank == Blank::Required => Problem::warning(
+                            format!("this row has no {}, so it is passed over", column.name),
+                        )
+                        .help(column.help),
+                        _ => return None,
+                    };
+                    Some(problem.at(self.address(field)))
+                });
         let is_whole = fault.is_none();
         problems.extend(fault.filter(|_| filled > 0));
         is_whole && filled > 0
@@ -152,11 +188,32 @@ impl Record {
 pub fn other_names(table: TableId) -> &'static [&'static str] {
     match table {
         TableId::Settings => &["Settings", "Game settings", "Setup", "Config"],
-        TableId::Nations => &["Factions", "Countries", "Nation", "Faction", "Country", "Powers", "Realms"],
-        TableId::Units => &["Unit", "Roster", "Forces", "Armies", "Troops", "Order of battle"],
-        TableId::Places => {
-            &["Provinces", "Locations", "Place", "Province", "Location", "Territories", "Regions"]
-        }
+        TableId::Nations => &[
+            "Factions",
+            "Countries",
+            "Nation",
+            "Faction",
+            "Country",
+            "Powers",
+            "Realms",
+        ],
+        TableId::Units => &[
+            "Unit",
+            "Roster",
+            "Forces",
+            "Armies",
+            "Troops",
+            "Order of battle",
+        ],
+        TableId::Places => &[
+            "Provinces",
+            "Locations",
+            "Place",
+            "Province",
+            "Location",
+            "Territories",
+            "Regions",
+        ],
         TableId::Leaders => &["Leader", "Commanders", "Generals"],
         TableId::Orders => &["Order"],
         TableId::Types => &["Unit type", "Types"],
@@ -173,15 +230,23 @@ pub fn spare_sheet_name(table: TableId) -> String {
 
 /// Says that a sheet lacks the headers that it needs, unless it is empty.
 pub fn no_headers<'n>(sheet: &Sheet, needed: impl Iterator<Item = &'n str>) -> Option<Problem> {
-    let first = sheet
-        .rows
-        .iter()
-        .find_map(|row| Some((row.number, row.cells.iter().find(|cell| !cell::is_void(cell))?)))?;
+    let first = sheet.rows.iter().find_map(|row| {
+        Some((
+            row.number,
+            row.cells.iter().find(|cell| !cell::is_void(cell))?,
+        ))
+    })?;
     let needed = name::join(needed.map(|name| format!("\"{name}\"")), "and");
-    let problem = Problem::error(format!("the sheet {} has no header row with {needed}", sheet.name));
-    let help =
-        "add the header. If the sheet is your own, rename it, or give it an Aliases row that means ignore";
-    Some(problem.at(sheet.address(first.0, first.1.column)).help(help))
+    let problem = Problem::error(format!(
+        "the sheet {} has no header row with {needed}",
+        sheet.name
+    ));
+    let help = "add the header. If the sheet is your own, rename it, or give it an Aliases row that means ignore";
+    Some(
+        problem
+            .at(sheet.address(first.0, first.1.column))
+            .help(help),
+    )
 }
 
 pub fn unread_sheet(sheet: &Sheet, name: &str) -> Problem {

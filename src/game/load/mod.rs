@@ -53,7 +53,9 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     let book = Workbook::new(sheets, &mut problems);
     let stop = |problems: &[Problem], last: Problem| [problems, &[last]].concat();
     let settings = SettingsSheet::find(&book).map_err(|problem| stop(&problems, problem))?;
-    let declared = settings.rule_set(rule_sets).map_err(|problem| stop(&problems, problem))?;
+    let declared = settings
+        .rule_set(rule_sets)
+        .map_err(|problem| stop(&problems, problem))?;
     let mut game = Game::new(declared, house_rules::read(&book, declared, &mut problems));
     Arc::make_mut(&mut game.names).aliases = book.aliases.means.clone();
     let mut loader = Loader {
@@ -65,11 +67,21 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
         takes_any_type: false,
     };
     if let Err(problem) = loader.read_tables() {
-        return Err(if loader.broken.is_empty() { stop(&loader.problems, problem) } else { loader.problems });
+        return Err(if loader.broken.is_empty() {
+            stop(&loader.problems, problem)
+        } else {
+            loader.problems
+        });
     }
     loader.read_settings(&settings);
     loader.origins.listed = book.layout.iter().map(|listing| listing.table).collect();
-    let Loader { mut game, origins, mut problems, broken, .. } = loader;
+    let Loader {
+        mut game,
+        origins,
+        mut problems,
+        broken,
+        ..
+    } = loader;
     game.origins = Arc::new(origins);
     if broken.is_empty() {
         problems.extend(game.read_effects());

@@ -37,10 +37,20 @@ pub fn own_table(sheets: &[Sheet], name: &str) -> Option<OwnTable> {
     let aliases = Aliases::default();
     let orders = Vocabulary::new(order::COLUMNS, &aliases);
     let as_orders = Grid::find(sheet, |headers| orders.score(headers).saturating_sub(6));
-    let mut grid = as_orders.or_else(|| Grid::guess(sheet)).unwrap_or_else(|| Grid::under(sheet, 0));
-    let is_list = |title: &str| orders.field(title).is_some_and(|(slot, _)| slot == order::UNITS.slot);
-    grid.numeric =
-        grid.headers.iter().filter(|header| !is_list(&header.title)).map(|header| header.column).collect();
+    let mut grid = as_orders
+        .or_else(|| Grid::guess(sheet))
+        .unwrap_or_else(|| Grid::under(sheet, 0));
+    let is_list = |title: &str| {
+        orders
+            .field(title)
+            .is_some_and(|(slot, _)| slot == order::UNITS.slot)
+    };
+    grid.numeric = grid
+        .headers
+        .iter()
+        .filter(|header| !is_list(&header.title))
+        .map(|header| header.column)
+        .collect();
     let columns: Vec<u32> = grid.headers.iter().map(|header| header.column).collect();
     let value = |row: &Row, column: u32| match grid.cell(row, column) {
         Some(cell) if grid.numeric.binary_search(&column).is_ok() => {
@@ -49,7 +59,9 @@ pub fn own_table(sheets: &[Sheet], name: &str) -> Option<OwnTable> {
         cell => cell.map(cell::typed).unwrap_or_default(),
     };
     let is_filled = |row: &&Row| {
-        row.cells.iter().any(|cell| !cell::is_void(cell) && columns.binary_search(&cell.column).is_ok())
+        row.cells
+            .iter()
+            .any(|cell| !cell::is_void(cell) && columns.binary_search(&cell.column).is_ok())
     };
     let rows = grid.rows.iter().filter(is_filled);
     let rows = rows
@@ -58,8 +70,18 @@ pub fn own_table(sheets: &[Sheet], name: &str) -> Option<OwnTable> {
             values: columns.iter().map(|&column| value(row, column)).collect(),
         })
         .collect();
-    let headers = grid.headers.iter().map(|header| header.title.clone()).collect();
-    Some(OwnTable { sheet: sheet.name.clone(), header_row: grid.header_row, headers, columns, rows })
+    let headers = grid
+        .headers
+        .iter()
+        .map(|header| header.title.clone())
+        .collect();
+    Some(OwnTable {
+        sheet: sheet.name.clone(),
+        header_row: grid.header_row,
+        headers,
+        columns,
+        rows,
+    })
 }
 
 impl OwnTable {

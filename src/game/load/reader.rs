@@ -29,8 +29,8 @@ pub struct Reader {
 
 impl Reader {
     pub fn new(table: TableId, field: Option<&'static Column>, marks: Marks) -> Self {
-        let is_lenient =
-            field.is_none_or(|field| table == TableId::Orders || field.written == Written::IfPresent);
+        let is_lenient = field
+            .is_none_or(|field| table == TableId::Orders || field.written == Written::IfPresent);
         Self {
             field,
             is_lenient,
@@ -44,9 +44,13 @@ impl Reader {
 
     pub fn finish(mut self, problems: &mut Problems) {
         if let Some(last) = self.problems.last().filter(|_| self.mistakes > MOST_LISTED) {
-            let more =
-                Problem::error("this column has more mistakes, which are listed once these are mended");
-            self.problems.push(Problem { at: last.at.clone(), ..more });
+            let more = Problem::error(
+                "this column has more mistakes, which are listed once these are mended",
+            );
+            self.problems.push(Problem {
+                at: last.at.clone(),
+                ..more
+            });
         }
         problems.extend(self.problems);
     }
@@ -68,10 +72,20 @@ impl<'a> Loader<'a> {
         row: &'a Row,
         column: u32,
     ) -> Value {
-        let Some(cell) = grid.cell(row, column) else { return Value::Blank };
+        let Some(cell) = grid.cell(row, column) else {
+            return Value::Blank;
+        };
         let marks = reader.marks;
-        let marks = || if grid.marks() == Marks::default() { marks } else { grid.marks() };
-        let Some(field) = reader.field else { return cell::own(cell, || marks().decimal_comma()) };
+        let marks = || {
+            if grid.marks() == Marks::default() {
+                marks
+            } else {
+                grid.marks()
+            }
+        };
+        let Some(field) = reader.field else {
+            return cell::own(cell, || marks().decimal_comma());
+        };
         let at = || grid.address(row.number, column);
         if reader.mistakes > MOST_LISTED {
             return Value::Unusable("a value that was not read".into());
@@ -82,13 +96,15 @@ impl<'a> Loader<'a> {
         read.unwrap_or_else(|problem| {
             let value = match cell::typed(cell) {
                 Value::Unusable(what) => Value::Unusable(what),
-                typed => {
-                    Value::Unusable(format!("\"{}\", which cannot be read", self.game.show(&typed)).into())
-                }
+                typed => Value::Unusable(
+                    format!("\"{}\", which cannot be read", self.game.show(&typed)).into(),
+                ),
             };
             if !reader.is_lenient {
                 reader.mistakes += 1;
-                reader.problems.extend(problem.map(|problem| problem.at(at())));
+                reader
+                    .problems
+                    .extend(problem.map(|problem| problem.at(at())));
             }
             value
         })
@@ -111,14 +127,18 @@ impl<'a> Loader<'a> {
         match &typed {
             Value::Blank => return Ok(typed),
             Value::Unusable(what) => return Err(Some(cell::unusable(what))),
-            Value::Text(text) if field.kind == Kind::Text && !read::is_dash(text) => return Ok(typed),
+            Value::Text(text) if field.kind == Kind::Text && !read::is_dash(text) => {
+                return Ok(typed);
+            }
             _ if named_table == Some(TableId::Places) && !self.game.has_map() => {
                 if !self.broken.contains(&TableId::Places) {
                     reader.tell_once(|| no_map(field).at(at()));
                 }
                 return Ok(Value::Blank);
             }
-            _ if named_table.is_none() && !matches!(field.kind, Kind::Choice(_) | Kind::Entry(_)) => {
+            _ if named_table.is_none()
+                && !matches!(field.kind, Kind::Choice(_) | Kind::Entry(_)) =>
+            {
                 return read::value(&self.game, &typed, field.kind).map_err(Some);
             }
             _ => {}
@@ -126,21 +146,36 @@ impl<'a> Loader<'a> {
         let text = self.game.show(&typed);
         let read = || {
             let is_broken = named_table.is_some_and(|table| self.broken.contains(&table));
-            self.read_name(&text, field).map_err(|problem| Some(problem).filter(|_| !is_broken))
+            self.read_name(&text, field)
+                .map_err(|problem| Some(problem).filter(|_| !is_broken))
         };
-        reader.known.entry(text.clone()).or_insert_with(read).clone()
+        reader
+            .known
+            .entry(text.clone())
+            .or_insert_with(read)
+            .clone()
     }
 
     fn read_name(&mut self, text: &str, field: &Column) -> Result<Value, Problem> {
         let is_ignored = |name: &str| self.book.aliases.ignores(name);
-        let kept: Vec<&str> = name::split_list(text).filter(|name| !is_ignored(name)).collect();
-        let text = if kept.len() < name::split_list(text).count() { &kept.join(";") } else { text };
+        let kept: Vec<&str> = name::split_list(text)
+            .filter(|name| !is_ignored(name))
+            .collect();
+        let text = if kept.len() < name::split_list(text).count() {
+            &kept.join(";")
+        } else {
+            text
+        };
         read::value(&self.game, &Value::text(text), field.kind).or_else(|problem| {
-            let is_nobody = ["none", "nobody", "n/a"].iter().any(|word| name::same(word, text));
+            let is_nobody = ["none", "nobody", "n/a"]
+                .iter()
+                .any(|word| name::same(word, text));
             match field.kind {
                 _ if is_nobody && field.blank == Blank::Nothing => Ok(Value::Blank),
                 Kind::Type if self.takes_any_type => {
-                    let row = self.game.push_row(TableId::Types, [Value::text(self.game.unalias(text))]);
+                    let row = self
+                        .game
+                        .push_row(TableId::Types, [Value::text(self.game.unalias(text))]);
                     Ok(Value::Type(TypeId::at(row.index)))
                 }
                 kind => Err(with_remedy(problem, kind)),
@@ -164,10 +199,13 @@ fn settle_number(
         _ if !is_number && cell::is_void(cell) => Value::Blank,
         _ => cell::typed(cell),
     };
-    let (Value::Text(text), true) = (&typed, is_number) else { return Ok(typed) };
+    let (Value::Text(text), true) = (&typed, is_number) else {
+        return Ok(typed);
+    };
     // A dash is 0 or nothing, which are often not the same.
-    let is_either =
-        is_count || field.blank == Blank::Is("0") || field.name == nation::COLUMNS[nation::INCOME.slot].name;
+    let is_either = is_count
+        || field.blank == Blank::Is("0")
+        || field.name == nation::COLUMNS[nation::INCOME.slot].name;
     if is_either && read::is_dash(text) {
         return Ok(Value::Blank);
     }
@@ -185,10 +223,16 @@ fn settle_number(
         Some(false) if marks.point => (point, comma, true),
         // Nobody means 2 by "2.000" in a column of whole numbers.
         Some(false) if has_comma || !is_whole => (point, comma, false),
-        _ => return Err(Problem::error(format!("\"{text}\" could be {point} or {comma}")).help(help)),
+        _ => {
+            return Err(
+                Problem::error(format!("\"{text}\" could be {point} or {comma}")).help(help),
+            );
+        }
     };
     if !is_sure {
-        let warning = Problem::warning(format!("\"{text}\" is read as {number}, and not as {other}"));
+        let warning = Problem::warning(format!(
+            "\"{text}\" is read as {number}, and not as {other}"
+        ));
         reader.problems.push(warning.at(at()).help(help));
     }
     Ok(Value::Number(number))
@@ -211,6 +255,9 @@ fn with_remedy(problem: Problem, kind: Kind) -> Problem {
 }
 
 fn no_map(field: &Column) -> Problem {
-    Problem::warning(format!("the game has no places, so the column {} is not read", field.name))
-        .help("for a game with a map, list its places in a Places sheet")
+    Problem::warning(format!(
+        "the game has no places, so the column {} is not read",
+        field.name
+    ))
+    .help("for a game with a map, list its places in a Places sheet")
 }

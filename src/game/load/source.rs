@@ -41,12 +41,23 @@ impl Source<'_> {
     /// The headers that name no field yet.
     pub fn free_headers(&self) -> Vec<Header> {
         let taken: HashSet<u32> = self.columns.iter().flatten().copied().collect();
-        self.grid.headers.iter().filter(|header| !taken.contains(&header.column)).cloned().collect()
+        self.grid
+            .headers
+            .iter()
+            .filter(|header| !taken.contains(&header.column))
+            .cloned()
+            .collect()
     }
 
     /// Whether a column is filled by formulas.
     pub fn is_worked_out(&self, column: u32) -> bool {
-        let mut cells = self.grid.rows.iter().filter_map(|row| row.cell(column)).take(20).peekable();
+        let mut cells = self
+            .grid
+            .rows
+            .iter()
+            .filter_map(|row| row.cell(column))
+            .take(20)
+            .peekable();
         cells.peek().is_some() && cells.all(cell::is_formula)
     }
 
@@ -75,8 +86,13 @@ impl Source<'_> {
 impl<'a> Loader<'a> {
     /// The nation that a tab is named for.
     pub(super) fn nation_of_tab(&self, source: &Source) -> Option<NationId> {
-        let can_be_tab = matches!(source.table, TableId::Units | TableId::Orders | TableId::Leaders);
-        can_be_tab.then(|| self.game.find(&source.grid.sheet.name)).flatten()
+        let can_be_tab = matches!(
+            source.table,
+            TableId::Units | TableId::Orders | TableId::Leaders
+        );
+        can_be_tab
+            .then(|| self.game.find(&source.grid.sheet.name))
+            .flatten()
     }
 
     /// Reads a sheet's headers as those of a table. `None` if it has no header row.
@@ -104,10 +120,16 @@ impl<'a> Loader<'a> {
         for field in listed {
             problems.extend(self.place_field(&mut source, field, vocabulary).err());
         }
-        let others = self.book.listings(table).filter(|other| other.sheet.name != sheet.name);
-        let placed = others.flat_map(|other| &other.fields).filter(|field| field.column.is_some());
-        let elsewhere: HashSet<usize> =
-            placed.filter_map(|field| Some(vocabulary.field(&field.field)?.0)).collect();
+        let others = self
+            .book
+            .listings(table)
+            .filter(|other| other.sheet.name != sheet.name);
+        let placed = others
+            .flat_map(|other| &other.fields)
+            .filter(|field| field.column.is_some());
+        let elsewhere: HashSet<usize> = placed
+            .filter_map(|field| Some(vocabulary.field(&field.field)?.0))
+            .collect();
         let is_joined = matches!(table, TableId::Nations | TableId::Places);
         let is_elsewhere = |slot: usize| is_joined && slot > 0 && elsewhere.contains(&slot);
         vocabulary.claim(&source.grid, &mut source.columns, is_elsewhere, problems);
@@ -125,11 +147,15 @@ impl<'a> Loader<'a> {
             let field = vocabulary.fields[*slot];
             matches!(field.kind, Kind::Number(..) | Kind::Whole(..)) || field.name == "Count"
         };
-        let numeric: Vec<u32> =
-            (0..vocabulary.fields.len()).filter(is_numeric).filter_map(|slot| source.column(slot)).collect();
+        let numeric: Vec<u32> = (0..vocabulary.fields.len())
+            .filter(is_numeric)
+            .filter_map(|slot| source.column(slot))
+            .collect();
         source.grid.numeric.extend(numeric);
         let placed = vocabulary.fields.iter().zip(&source.columns);
-        problems.extend(placed.filter_map(|(field, column)| scale_warning(&source.grid, field, (*column)?)));
+        problems.extend(
+            placed.filter_map(|(field, column)| scale_warning(&source.grid, field, (*column)?)),
+        );
         Some(source)
     }
 
@@ -140,12 +166,18 @@ impl<'a> Loader<'a> {
         listed: &Listed,
         vocabulary: &Vocabulary,
     ) -> Result<(), Problem> {
-        let Some(pointer) = &listed.column else { return Ok(()) };
-        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else { return Ok(()) };
+        let Some(pointer) = &listed.column else {
+            return Ok(());
+        };
+        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else {
+            return Ok(());
+        };
         let column = pointer.column(&source.grid)?;
         if source.column(slot).is_some_and(|known| known != column) {
-            let problem =
-                Problem::error(format!("a row above gives {} another column on this sheet", listed.field));
+            let problem = Problem::error(format!(
+                "a row above gives {} another column on this sheet",
+                listed.field
+            ));
             return Err(problem.at(&listed.at).help("keep one of the two rows"));
         }
         source.set_column(slot, column);
@@ -159,20 +191,31 @@ impl<'a> Loader<'a> {
         listed: &Listed,
         vocabulary: &Vocabulary,
     ) -> Result<(), Problem> {
-        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else { return Ok(()) };
+        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else {
+            return Ok(());
+        };
         let near = vocabulary.near(&listed.field, vocabulary.fields.iter().copied());
         if let Some(near) =
             near.filter(|_| slot >= vocabulary.fields.len() && !listed.field.starts_with("My "))
         {
-            let problem =
-                Problem::warning(format!("the field \"{}\" is taken for one of your own", listed.field));
-            self.problems.push(problem.at(&listed.at).help(format!("did you mean \"{near}\"?")));
+            let problem = Problem::warning(format!(
+                "the field \"{}\" is taken for one of your own",
+                listed.field
+            ));
+            self.problems.push(
+                problem
+                    .at(&listed.at)
+                    .help(format!("did you mean \"{near}\"?")),
+            );
         }
         // A wide roster's Count is all of its cells.
         let is_roster_count = (source.table, slot) == (TableId::Units, unit::COUNT.slot)
             && source.column(unit::TYPE.slot).is_none();
         if source.column(slot).is_none() && listed.column.is_none() && !is_roster_count {
-            let by_header = Pointer { text: listed.field.clone(), at: listed.at.clone() };
+            let by_header = Pointer {
+                text: listed.field.clone(),
+                at: listed.at.clone(),
+            };
             source.set_column(slot, by_header.column(&source.grid)?);
         }
         if listed.is_read_only {
@@ -185,7 +228,12 @@ impl<'a> Loader<'a> {
     }
 
     /// The slot of a listed field. The columns of a wide roster's types have none.
-    fn listed_slot(&mut self, table: TableId, listed: &Listed, vocabulary: &Vocabulary) -> Option<usize> {
+    fn listed_slot(
+        &mut self,
+        table: TableId,
+        listed: &Listed,
+        vocabulary: &Vocabulary,
+    ) -> Option<usize> {
         match vocabulary.field(&listed.field) {
             Some((slot, _)) => Some(slot),
             None if table == TableId::Units && self.type_in(&listed.field).is_some() => None,
@@ -200,18 +248,34 @@ impl<'a> Loader<'a> {
         sources: &mut [Source],
         vocabulary: &Vocabulary,
     ) {
-        let slots = self.game.table(table).slots().iter().enumerate().skip(vocabulary.fields.len());
-        let mut own: HashMap<Text, usize> =
-            slots.map(|(slot, known)| (name::key(&known.name), slot)).collect();
+        let slots = self
+            .game
+            .table(table)
+            .slots()
+            .iter()
+            .enumerate()
+            .skip(vocabulary.fields.len());
+        let mut own: HashMap<Text, usize> = slots
+            .map(|(slot, known)| (name::key(&known.name), slot))
+            .collect();
         let is_joined = matches!(table, TableId::Nations | TableId::Places);
         let anywhere: Vec<bool> = (0..vocabulary.fields.len())
             .map(|slot| sources.iter().any(|source| source.column(slot).is_some()))
             .collect();
-        for source in sources.iter_mut().filter(|source| !matches!(source.shape, Shape::Wide(_))) {
+        for source in sources
+            .iter_mut()
+            .filter(|source| !matches!(source.shape, Shape::Wide(_)))
+        {
             let headers = source.free_headers();
-            let is_missing =
-                |slot: usize| if is_joined { !anywhere[slot] } else { source.column(slot).is_none() };
-            self.problems.extend(vocabulary.near_misses(&source.grid, &headers, is_missing));
+            let is_missing = |slot: usize| {
+                if is_joined {
+                    !anywhere[slot]
+                } else {
+                    source.column(slot).is_none()
+                }
+            };
+            self.problems
+                .extend(vocabulary.near_misses(&source.grid, &headers, is_missing));
             for header in &headers {
                 let add = || self.game.table_mut(table).add_slot(&header.title);
                 let slot = *own.entry(name::key(&header.title)).or_insert_with(add);

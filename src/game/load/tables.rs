@@ -11,7 +11,12 @@ use crate::schema::{Address, Problem, Text, name};
 use crate::workbook::Row;
 
 /// The tables whose first column names the row.
-const NAMED: [TableId; 4] = [TableId::Nations, TableId::Places, TableId::Types, TableId::Leaders];
+const NAMED: [TableId; 4] = [
+    TableId::Nations,
+    TableId::Places,
+    TableId::Types,
+    TableId::Leaders,
+];
 
 /// A status with one of these words says that a unit is no more.
 const GONE: [&str; 11] = [
@@ -42,7 +47,9 @@ impl<'a> Loader<'a> {
                 return Err(no_nations(&sources));
             }
         }
-        let marks = sources.iter().fold(Marks::default(), |marks, source| marks.and(source.grid.marks()));
+        let marks = sources.iter().fold(Marks::default(), |marks, source| {
+            marks.and(source.grid.marks())
+        });
         self.origins.decimal_comma = marks.decimal_comma() == Some(true);
         self.game.origins = Origins::with_decimal_comma(self.origins.decimal_comma).into();
         self.fill_built_in_types(&built_in);
@@ -84,8 +91,15 @@ impl<'a> Loader<'a> {
             };
             if let Some(index) = index {
                 self.origins.add_spot(
-                    AnyRow { table: source.table, index },
-                    Spot { part, row: row.number, cell: None },
+                    AnyRow {
+                        table: source.table,
+                        index,
+                    },
+                    Spot {
+                        part,
+                        row: row.number,
+                        cell: None,
+                    },
                 );
                 source.rows.push((row, index));
             }
@@ -100,8 +114,15 @@ impl<'a> Loader<'a> {
 
     fn name_in(&self, source: &Source<'a>, row: &'a Row) -> Result<Text, Problem> {
         let column = source.column(0).unwrap_or_default();
-        match source.grid.cell(row, column).map(cell::typed).unwrap_or_default() {
-            Value::Unusable(what) => Err(cell::unusable(&what).at(source.grid.address(row.number, column))),
+        match source
+            .grid
+            .cell(row, column)
+            .map(cell::typed)
+            .unwrap_or_default()
+        {
+            Value::Unusable(what) => {
+                Err(cell::unusable(&what).at(source.grid.address(row.number, column)))
+            }
             name => Ok(self.game.show(&name)),
         }
     }
@@ -123,7 +144,10 @@ impl<'a> Loader<'a> {
         row: &'a Row,
         seen: &mut HashMap<usize, Address>,
     ) -> Option<usize> {
-        let (table, at) = (source.table, source.grid.address(row.number, source.column(0)?));
+        let (table, at) = (
+            source.table,
+            source.grid.address(row.number, source.column(0)?),
+        );
         let name = match self.name_in(source, row) {
             Ok(name) => name,
             Err(problem) => {
@@ -142,8 +166,11 @@ impl<'a> Loader<'a> {
         };
         if let Some(first) = seen.get(&index) {
             let problem = Problem::error(format!("\"{name}\" already has a row, at {first}"));
-            self.problems
-                .push(problem.at(at).help("keep one row for each name, or give this one a name of its own"));
+            self.problems.push(
+                problem
+                    .at(at)
+                    .help("keep one row for each name, or give this one a name of its own"),
+            );
             return None;
         }
         seen.insert(index, at);
@@ -155,12 +182,13 @@ impl<'a> Loader<'a> {
         if self.broken.contains(&table) {
             return;
         }
-        let names = (0..self.game.table(table).len()).map(|index| self.game.name_of(AnyRow { table, index }));
+        let names = (0..self.game.table(table).len())
+            .map(|index| self.game.name_of(AnyRow { table, index }));
         let missing = format!("the first sheet of {} has no \"{typed}\"", table.name());
         let problem = match name::did_you_mean(typed, names) {
-            Some(hint) => {
-                Problem::error(missing).help(format!("{hint} If not, add it there, or ignore it in Aliases"))
-            }
+            Some(hint) => Problem::error(missing).help(format!(
+                "{hint} If not, add it there, or ignore it in Aliases"
+            )),
             None => Problem::warning(format!("{missing}, so this row is passed over"))
                 .help("add it there, or ignore it in Aliases"),
         };
@@ -171,22 +199,33 @@ impl<'a> Loader<'a> {
     fn name_built_in_types(&mut self) -> Vec<csv::StringRecord> {
         let records: Vec<_> = crate::schema::records(self.game.declared.unit_types).collect();
         for record in records.iter().skip(1) {
-            self.game.push_row(TableId::Types, [Value::text(record.get(0).unwrap_or_default())]);
+            self.game.push_row(
+                TableId::Types,
+                [Value::text(record.get(0).unwrap_or_default())],
+            );
         }
         records
     }
 
     fn fill_built_in_types(&mut self, records: &[csv::StringRecord]) {
-        let Some((header, records)) = records.split_first() else { return };
+        let Some((header, records)) = records.split_first() else {
+            return;
+        };
         for (position, title) in header.iter().enumerate().skip(1) {
             let slot = self.game.slot_or_new(TableId::Types, title);
             let kind = self.game.table(TableId::Types).slots()[slot].kind();
             for (index, record) in records.iter().enumerate() {
                 let text = record.get(position).unwrap_or_default();
-                let typed = text.parse().map_or_else(|_| Value::text(text), Value::Number);
+                let typed = text
+                    .parse()
+                    .map_or_else(|_| Value::text(text), Value::Number);
                 let value = read::value(&self.game, &typed, kind);
-                debug_assert!(value.is_ok(), "the built-in {title} \"{text}\" cannot be read");
-                self.game.table_mut(TableId::Types).row_mut(index)[slot] = value.unwrap_or_default();
+                debug_assert!(
+                    value.is_ok(),
+                    "the built-in {title} \"{text}\" cannot be read"
+                );
+                self.game.table_mut(TableId::Types).row_mut(index)[slot] =
+                    value.unwrap_or_default();
             }
         }
     }
@@ -197,25 +236,31 @@ impl<'a> Loader<'a> {
         let mut problems = vec![];
         for unit in self.game.all::<UnitId>() {
             let at = |slot: usize| {
-                self.origins.address(unit.any(), slot).map(|at| at.to_string()).unwrap_or_default()
+                self.origins
+                    .address(unit.any(), slot)
+                    .map(|at| at.to_string())
+                    .unwrap_or_default()
             };
-            let (id, status) = (self.game.get(unit, unit::ID), self.game.get(unit, unit::STATUS));
-            if let (false, Value::Nation(nation)) =
-                (id.is_empty(), self.game.value(unit.any(), unit::NATION.slot))
-            {
+            let (id, status) = (
+                self.game.get(unit, unit::ID),
+                self.game.get(unit, unit::STATUS),
+            );
+            if let (false, Value::Nation(nation)) = (
+                id.is_empty(),
+                self.game.value(unit.any(), unit::NATION.slot),
+            ) {
                 let first = *ids.entry((*nation, name::key(&id))).or_insert(unit);
-                if let Some(first) =
-                    (first != unit).then(|| self.origins.address(first.any(), unit::ID.slot)).flatten()
+                if let Some(first) = (first != unit)
+                    .then(|| self.origins.address(first.any(), unit::ID.slot))
+                    .flatten()
                 {
                     let problem = Problem::error(format!(
                         "{} already has a unit with the ID \"{id}\", at {first}",
                         self.game.name(*nation)
                     ));
-                    problems.push(
-                        problem
-                            .at(at(unit::ID.slot))
-                            .help("give this row another ID, or leave it blank for the run to assign one"),
-                    );
+                    problems.push(problem.at(at(unit::ID.slot)).help(
+                        "give this row another ID, or leave it blank for the run to assign one",
+                    ));
                 }
             }
             if !status
@@ -232,8 +277,11 @@ impl<'a> Loader<'a> {
                 let problem = Problem::warning(format!(
                     "this row is \"{status}\", but its Count is not 0, so it still plays"
                 ));
-                problems
-                    .push(problem.at(at(unit::STATUS.slot)).help("set its Count to 0, or clear its Status"));
+                problems.push(
+                    problem
+                        .at(at(unit::STATUS.slot))
+                        .help("set its Count to 0, or clear its Status"),
+                );
             }
         }
         self.report(problems);
@@ -241,15 +289,21 @@ impl<'a> Loader<'a> {
 }
 
 fn others() -> impl Iterator<Item = TableId> {
-    TableId::ALL.into_iter().filter(|table| !NAMED.contains(table) && *table != TableId::Settings)
+    TableId::ALL
+        .into_iter()
+        .filter(|table| !NAMED.contains(table) && *table != TableId::Settings)
 }
 
 fn no_nations(sources: &[Source]) -> Problem {
     match sources.first() {
         Some(source) => Problem::error("the game has no nation")
-            .at(source.grid.address(source.grid.header_row + 1, source.column(0).unwrap_or_default()))
+            .at(source.grid.address(
+                source.grid.header_row + 1,
+                source.column(0).unwrap_or_default(),
+            ))
             .help("write each nation's name on a row of its own"),
-        None => Problem::error("the workbook has no Nations sheet")
-            .help("add one with a Nation column, or let `turnsheet adopt` find where your nations are"),
+        None => Problem::error("the workbook has no Nations sheet").help(
+            "add one with a Nation column, or let `turnsheet adopt` find where your nations are",
+        ),
     }
 }

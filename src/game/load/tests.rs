@@ -17,10 +17,22 @@ fn refusal(text: &str) -> Vec<String> {
 #[test]
 fn only_a_workbook_that_is_no_game_is_refused_outright() {
     assert_eq!(refusal("[Nations]\nNation\nFrance"), ["error -"]);
-    assert_eq!(refusal("[Game]\nSetting|Value\nRules|dril"), ["error Game!B2"]);
-    assert_eq!(refusal("[Game]\nSetting|Value\nRules|drill\nFormat|2"), ["error Game!B3"]);
-    assert_eq!(refusal("[Game]\nSetting|Value\nRules|drill\n[Nations]\nNation"), ["error Nations!A2"]);
-    assert_eq!(refusal("[Game]\nRules|drill\n[Nations]\nNaton|Treasury\nFrance|5"), ["error Nations!A1"]);
+    assert_eq!(
+        refusal("[Game]\nSetting|Value\nRules|dril"),
+        ["error Game!B2"]
+    );
+    assert_eq!(
+        refusal("[Game]\nSetting|Value\nRules|drill\nFormat|2"),
+        ["error Game!B3"]
+    );
+    assert_eq!(
+        refusal("[Game]\nSetting|Value\nRules|drill\n[Nations]\nNation"),
+        ["error Nations!A2"]
+    );
+    assert_eq!(
+        refusal("[Game]\nRules|drill\n[Nations]\nNaton|Treasury\nFrance|5"),
+        ["error Nations!A1"]
+    );
 }
 
 #[test]
@@ -50,15 +62,29 @@ fn a_loosely_kept_workbook_reads_as_a_clean_one() {
         Levies|Foot
         Foot|Infantry",
     );
-    sheets[3].merged.push(Area { top: 1, left: 3, bottom: 2, right: 3 });
+    sheets[3].merged.push(Area {
+        top: 1,
+        left: 3,
+        bottom: 2,
+        right: 3,
+    });
     let game = clean(&sheets);
-    assert_eq!(columns(&game, Nations, "Nation|Treasury|Income|Armour"), "France|2020|6|4; Austria|15|1.5|");
-    assert_eq!(columns(&game, Places, "Place|Owner"), "Paris|France; Vienna|");
+    assert_eq!(
+        columns(&game, Nations, "Nation|Treasury|Income|Armour"),
+        "France|2020|6|4; Austria|15|1.5|"
+    );
+    assert_eq!(
+        columns(&game, Places, "Place|Owner"),
+        "Paris|France; Vienna|"
+    );
     assert_eq!(
         columns(&game, Units, "Nation|Type|Count|Place"),
         "France|Cavalry|2|Paris; France|Infantry|1|Vienna"
     );
-    let address = |slot: usize| game.address(UnitId::at(1).any(), slot).map(|at| at.to_string());
+    let address = |slot: usize| {
+        game.address(UnitId::at(1).any(), slot)
+            .map(|at| at.to_string())
+    };
     assert_eq!(address(unit::COUNT.slot).as_deref(), Some("Roster!A3"));
     assert_eq!(address(unit::NATION.slot).as_deref(), Some("Roster!D2"));
     assert_eq!(address(unit::MEN.slot), None);
@@ -99,30 +125,55 @@ fn every_mistake_is_listed_once_with_its_cell() {
 
 #[test]
 fn a_name_that_cannot_be_read_causes_no_further_mistakes() {
-    assert_eq!(problems("[Nations]\nNation\nFrance\n#REF!\n[Units]\nNation\nAustria"), ["error Nations!A3"]);
+    assert_eq!(
+        problems("[Nations]\nNation\nFrance\n#REF!\n[Units]\nNation\nAustria"),
+        ["error Nations!A3"]
+    );
 }
 
 #[test]
 fn two_columns_never_share_a_name_silently() {
-    assert_eq!(problems("[Nations]\nNation|Treasury|treasury\nFrance|1|2"), ["error Nations!C1"]);
-    assert_eq!(problems("[Nations]\nNation|Revenue|Income\nFrance|1|2"), ["warning Nations!B1"]);
-    assert_eq!(problems("[Nations]\nNation|Tresury|Ruler\nFrance|1|Louis"), ["warning Nations!B1"]);
-    assert_eq!(problems("[Nations]\nNation\nFrance\n[Ordres]\nNation|Order"), ["warning Ordres"]);
+    assert_eq!(
+        problems("[Nations]\nNation|Treasury|treasury\nFrance|1|2"),
+        ["error Nations!C1"]
+    );
+    assert_eq!(
+        problems("[Nations]\nNation|Revenue|Income\nFrance|1|2"),
+        ["warning Nations!B1"]
+    );
+    assert_eq!(
+        problems("[Nations]\nNation|Tresury|Ruler\nFrance|1|Louis"),
+        ["warning Nations!B1"]
+    );
+    assert_eq!(
+        problems("[Nations]\nNation\nFrance\n[Ordres]\nNation|Order"),
+        ["warning Ordres"]
+    );
 }
 
 #[test]
 fn a_number_with_two_readings_follows_its_sheet_or_is_pointed_out() {
     let treasury = |other: &str| {
-        let Loaded { game, problems } =
-            loaded(&workbook(&format!("[Nations]\nNation|Treasury|Income|Population\nFrance|1,234|{other}")));
-        (columns(&game, Nations, "Treasury"), places(&problems).concat())
+        let Loaded { game, problems } = loaded(&workbook(&format!(
+            "[Nations]\nNation|Treasury|Income|Population\nFrance|1,234|{other}"
+        )));
+        (
+            columns(&game, Nations, "Treasury"),
+            places(&problems).concat(),
+        )
     };
     assert_eq!(treasury("'0.5"), ("1234".into(), String::new()));
-    assert_eq!(treasury("0,5"), ("1.234".into(), "warning Nations!B2".into()));
+    assert_eq!(
+        treasury("0,5"),
+        ("1.234".into(), "warning Nations!B2".into())
+    );
     assert_eq!(treasury("5"), ("1234".into(), "warning Nations!B2".into()));
     assert_eq!(treasury("0,5|'1.5").1, "error Nations!B2");
     let men = |typed: &str| format!("{MAP}[Units]\nNation|Men|Morale\nFrance|{typed}|40%");
-    assert_eq!(columns(&clean(&workbook(&men("2,500"))), Units, "Men|Morale"), "2500|40");
+    assert_eq!(
+        columns(&clean(&workbook(&men("2,500"))), Units, "Men|Morale"),
+        "2500|40"
+    );
     assert_eq!(problems(&men("'2.000")), ["error Units!B2"]);
 }
 
@@ -145,7 +196,10 @@ fn rows_that_are_no_data_are_passed_over() {
         Template|ignore",
     ));
     assert_eq!(columns(&game, Nations, "Nation"), "France; Total War Pact");
-    assert_eq!(places(&problems), ["warning Nations!A6", "warning Nations!A10"]);
+    assert_eq!(
+        places(&problems),
+        ["warning Nations!A6", "warning Nations!A10"]
+    );
 }
 
 #[test]
@@ -159,8 +213,9 @@ fn a_unit_that_is_said_to_be_gone_does_not_play() {
 
 #[test]
 fn a_game_with_no_map_reads_no_places() {
-    let Loaded { game, problems } =
-        loaded(&workbook("[Nations]\nNation\nFrance\n[Units]\nNation|Place\nFrance|Paris\nFrance|Lyon"));
+    let Loaded { game, problems } = loaded(&workbook(
+        "[Nations]\nNation\nFrance\n[Units]\nNation|Place\nFrance|Paris\nFrance|Lyon",
+    ));
     assert_eq!(columns(&game, Units, "Place"), "; ");
     assert_eq!(places(&problems), ["warning Units!B2"]);
 }
@@ -175,13 +230,20 @@ fn the_gms_own_columns_and_settings_are_kept() {
     let quarter = Value::Number("0.25".parse().unwrap());
     assert_eq!(
         own,
-        [Value::Number(3.into()), Value::text("007"), quarter, Value::Unusable("the error #DIV/0!".into())]
+        [
+            Value::Number(3.into()),
+            Value::text("007"),
+            quarter,
+            Value::Unusable("the error #DIV/0!".into())
+        ]
     );
 }
 
 #[test]
 fn unit_types_change_the_built_in_ones() {
-    let game = clean(&workbook(&format!("{MAP}[Unit Types]\nType|Cost|Men\ninfantry|4\nGuards|6|800")));
+    let game = clean(&workbook(&format!(
+        "{MAP}[Unit Types]\nType|Cost|Men\ninfantry|4\nGuards|6|800"
+    )));
     assert_eq!(
         columns(&game, Types, "Type|Cost|Men"),
         "Infantry|4|1000; Cavalry|3|500; Fort|5|0; Guards|6|800"
@@ -202,19 +264,25 @@ fn house_rules_change_numbers_and_add_rows() {
         terrain: forests: attacker cap|1
         new terrain|forests",
     ));
-    let rules = game.rulebook.all().map(|rule| format!("{}={}", rule.label, rule.value));
-    let expected =
-        "desertion=25 pursuit=0.25 sieges=no usual terrain=swamp plains=10 forest=3 forests=1 swamp=2";
+    let rules = game
+        .rulebook
+        .all()
+        .map(|rule| format!("{}={}", rule.label, rule.value));
+    let expected = "desertion=25 pursuit=0.25 sieges=no usual terrain=swamp plains=10 forest=3 forests=1 swamp=2";
     assert_eq!(rules.collect::<Vec<_>>().join(" "), expected);
-    assert_eq!(game.rulebook.rule("desertion").source.to_string(), "House Rules!B3");
+    assert_eq!(
+        game.rulebook.rule("desertion").source.to_string(),
+        "House Rules!B3"
+    );
     assert_eq!(columns(&game, Places, "Terrain"), "swamp");
 }
 
 #[test]
 fn a_doubtful_house_rule_is_pointed_out() {
-    let rules =
-        "Rule|Value\ndesertoin|5\npursuit|2\nterrain: forrest: attacker cap|1\ndesertion|0.25\ndesertion|5";
-    let found = problems(&format!("{MAP}[House Rules]\n{rules}")).join(", ").replace("House Rules!", "");
+    let rules = "Rule|Value\ndesertoin|5\npursuit|2\nterrain: forrest: attacker cap|1\ndesertion|0.25\ndesertion|5";
+    let found = problems(&format!("{MAP}[House Rules]\n{rules}"))
+        .join(", ")
+        .replace("House Rules!", "");
     assert_eq!(found, "error A2, error B3, error A4, warning B5, error A6");
 }
 
@@ -223,7 +291,9 @@ fn a_formula_is_a_mistake_only_where_the_turn_may_write() {
     let nations = "[Nations]\nNation|Treasury|Income\n=X1→France|=5-2→3|=X1*2→4\nAustria|=X1*2→4\n";
     assert_eq!(problems(nations), ["error Nations!B3"]);
     assert_eq!(
-        problems(&format!("{nations}[Layout]\nTable|Sheet|Field|Read only\nNations|Nations|Treasury|yes")),
+        problems(&format!(
+            "{nations}[Layout]\nTable|Sheet|Field|Read only\nNations|Nations|Treasury|yes"
+        )),
         [""; 0]
     );
 }
@@ -240,7 +310,10 @@ fn topic_tabs_are_joined_by_name() {
         )
     };
     let game = clean(&workbook(&tabs("Austria")));
-    assert_eq!(columns(&game, Nations, "Nation|Treasury|Tax|Population"), "France|20|6|20; Austria|15|4|8");
+    assert_eq!(
+        columns(&game, Nations, "Nation|Treasury|Tax|Population"),
+        "France|20|6|20; Austria|15|4|8"
+    );
     assert_eq!(problems(&tabs("Austira")), ["error Economy!A3"]);
 }
 
@@ -256,16 +329,25 @@ fn a_table_that_was_pushed_down_by_the_one_above_is_still_found() {
 
 #[test]
 fn a_header_that_may_hide_a_field_or_a_scale_is_pointed_out() {
-    let tables =
-        "[Nations]\nNation|Gold|Population (millions)\nFrance|5|20\n[Units]\nNation|Number\nFrance|3";
-    assert_eq!(problems(tables), ["warning Nations!C1", "warning Nations!B1", "warning Units!B1"]);
-    let game = clean(&workbook("[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGold|ignore"));
+    let tables = "[Nations]\nNation|Gold|Population (millions)\nFrance|5|20\n[Units]\nNation|Number\nFrance|3";
+    assert_eq!(
+        problems(tables),
+        [
+            "warning Nations!C1",
+            "warning Nations!B1",
+            "warning Units!B1"
+        ]
+    );
+    let game = clean(&workbook(
+        "[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGold|ignore",
+    ));
     assert_eq!(columns(&game, Nations, "Treasury|Gold"), "|5");
 }
 
 #[test]
 fn a_mistake_in_layout_points_at_its_cell() {
-    let layout = "Table|Sheet|Field|Column\nNatoins|Nations\nNations|Nowhere\nNations|Nations|Treasury|Pop";
+    let layout =
+        "Table|Sheet|Field|Column\nNatoins|Nations\nNations|Nowhere\nNations|Nations|Treasury|Pop";
     assert_eq!(
         problems(&format!("{MAP}[Layout]\n{layout}")),
         ["error Layout!A2", "error Layout!B3", "error Layout!D4"]
@@ -275,11 +357,15 @@ fn a_mistake_in_layout_points_at_its_cell() {
 #[test]
 fn a_wide_roster_holds_units_or_men() {
     let roster = "[Armies]\nNation|Place|Infantry|Cavalry|Forts|All\nFrance|Paris|2,300|-|1|=SUM(C2:E2)→2301\nAustria|Vienna||500\n";
-    let game = clean(&workbook(&format!("{MAP}{roster}[Layout]\nTable|Sheet|Cells are\nUnits|Armies|men")));
-    let expected =
-        "Infantry at Paris|2|; Infantry at Paris (weak)|1|300; Fort at Paris|1|; Cavalry at Vienna|1|";
+    let game = clean(&workbook(&format!(
+        "{MAP}{roster}[Layout]\nTable|Sheet|Cells are\nUnits|Armies|men"
+    )));
+    let expected = "Infantry at Paris|2|; Infantry at Paris (weak)|1|300; Fort at Paris|1|; Cavalry at Vienna|1|";
     assert_eq!(columns(&game, Units, "ID|Count|Men"), expected);
-    assert_eq!(columns(&clean(&workbook(&format!("{MAP}{roster}"))), Units, "Count"), "2300; 1; 500");
+    assert_eq!(
+        columns(&clean(&workbook(&format!("{MAP}{roster}"))), Units, "Count"),
+        "2300; 1; 500"
+    );
     let doubtful = "[Units]\nNation|Infantry|Cavlary\nFrance|=X1→2|3\n|4";
     assert_eq!(
         problems(&format!("{MAP}{doubtful}")),
@@ -289,10 +375,15 @@ fn a_wide_roster_holds_units_or_men() {
 
 #[test]
 fn an_own_table_is_found_under_its_title() {
-    let table =
-        own_table(&sheets("[Prices]\nPrices of 1701\n\n|Good|Price|Tax\n|Salt|'2|5%\n\n|Tea|4"), "prices")
-            .unwrap();
+    let table = own_table(
+        &sheets("[Prices]\nPrices of 1701\n\n|Good|Price|Tax\n|Salt|'2|5%\n\n|Tea|4"),
+        "prices",
+    )
+    .unwrap();
     assert_eq!(table.headers, ["Good", "Price", "Tax"]);
-    assert_eq!(table.rows[1].values, [Value::text("Tea"), Value::Number(4.into()), Value::Blank]);
+    assert_eq!(
+        table.rows[1].values,
+        [Value::text("Tea"), Value::Number(4.into()), Value::Blank]
+    );
     assert_eq!(table.address(&table.rows[0], 1).to_string(), "Prices!C4");
 }

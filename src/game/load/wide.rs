@@ -17,7 +17,9 @@ const MEN: Column = Column::new("men", Kind::Whole(0, 1_000_000_000_000), "").bl
 impl<'a> Loader<'a> {
     /// The unit type that a header names.
     pub(super) fn type_in(&self, title: &str) -> Option<TypeId> {
-        self.game.find(title).or_else(|| self.game.find(without_note(title)?))
+        self.game
+            .find(title)
+            .or_else(|| self.game.find(without_note(title)?))
     }
 
     /// Makes a sheet of units a wide roster, if that is what its headers show.
@@ -34,7 +36,9 @@ impl<'a> Loader<'a> {
         let shares = |table: TableId| {
             self.book.listings(table).any(|other| {
                 other.sheet.name == source.grid.sheet.name
-                    && other.header_row.is_none_or(|row| row == source.grid.header_row)
+                    && other
+                        .header_row
+                        .is_none_or(|row| row == source.grid.header_row)
             })
         };
         let is_fixed = shares(TableId::Nations) || shares(TableId::Places);
@@ -57,29 +61,50 @@ impl<'a> Loader<'a> {
             return;
         }
         let keys = [unit::NATION.slot, unit::PLACE.slot, unit::ARMY.slot];
-        let of_one_unit = [unit::ID.slot, unit::COUNT.slot, unit::MEN.slot, unit::STATUS.slot];
+        let of_one_unit = [
+            unit::ID.slot,
+            unit::COUNT.slot,
+            unit::MEN.slot,
+            unit::STATUS.slot,
+        ];
         for (slot, column) in source.columns.iter_mut().enumerate() {
             if of_one_unit.contains(&slot) || is_fixed && !keys.contains(&slot) {
                 *column = None;
             }
         }
-        source.grid.numeric.extend(types.iter().map(|&(_, column)| column));
+        source
+            .grid
+            .numeric
+            .extend(types.iter().map(|&(_, column)| column));
         if !is_fixed {
             problems.extend(self.uncounted_columns(source, &types));
         }
         let listed = listing.map_or(&[][..], |listing| &listing.fields);
-        problems.extend(listed.iter().filter(|listed| listed.next_from.is_some()).map(|listed| {
-            let problem =
-                Problem::error("a roster with a column for each type cannot take Next from").at(&listed.at);
-            problem.help("for a column of your own on that sheet, make this row's Table Nations")
-        }));
+        problems.extend(
+            listed
+                .iter()
+                .filter(|listed| listed.next_from.is_some())
+                .map(|listed| {
+                    let problem = Problem::error(
+                        "a roster with a column for each type cannot take Next from",
+                    )
+                    .at(&listed.at);
+                    problem.help(
+                        "for a column of your own on that sheet, make this row's Table Nations",
+                    )
+                }),
+        );
         let is_kept = |kind: TypeId| {
             source.read_only.contains(&unit::COUNT.slot)
                 || listed
                     .iter()
                     .any(|listed| listed.is_read_only && self.type_in(&listed.field) == Some(kind))
         };
-        let read_only = types.iter().filter(|&&(kind, _)| is_kept(kind)).map(|&(_, column)| column).collect();
+        let read_only = types
+            .iter()
+            .filter(|&&(kind, _)| is_kept(kind))
+            .map(|&(_, column)| column)
+            .collect();
         let nation = self.nation_of_tab(source);
         source.shape = Shape::Wide(Roster {
             types,
@@ -114,11 +139,18 @@ impl<'a> Loader<'a> {
             {
                 continue;
             }
-            if takes_any && self.type_in(&header.title).is_none() && holds_typed_numbers(source, &header) {
-                self.game.push_row(TableId::Types, [Value::text(self.game.unalias(&header.title))]);
+            if takes_any
+                && self.type_in(&header.title).is_none()
+                && holds_typed_numbers(source, &header)
+            {
+                self.game.push_row(
+                    TableId::Types,
+                    [Value::text(self.game.unalias(&header.title))],
+                );
             }
-            let Some(kind) =
-                self.type_in(&header.title).filter(|kind| listed.iter().all(|(other, _)| other != kind))
+            let Some(kind) = self
+                .type_in(&header.title)
+                .filter(|kind| listed.iter().all(|(other, _)| other != kind))
             else {
                 continue;
             };
@@ -131,7 +163,9 @@ impl<'a> Loader<'a> {
                         self.game.name(kind)
                     ))
                     .at(source.grid.header_address(header.column))
-                    .help("give one of them a row of its own in Unit Types, or ignore it in Aliases"),
+                    .help(
+                        "give one of them a row of its own in Unit Types, or ignore it in Aliases",
+                    ),
                 ),
                 None => types.push((kind, header.column)),
             }
@@ -149,7 +183,8 @@ impl<'a> Loader<'a> {
                 && holds_typed_numbers(source, header)
         };
         let warn = |header: Header| {
-            let hint = name::did_you_mean(&header.title, names()).map_or(String::new(), |hint| hint + " ");
+            let hint =
+                name::did_you_mean(&header.title, names()).map_or(String::new(), |hint| hint + " ");
             Problem::warning(format!(
                 "no unit type is called \"{}\", so this column is not counted as troops",
                 header.title
@@ -159,29 +194,50 @@ impl<'a> Loader<'a> {
                 "{hint}Add it to Unit Types, or say in Aliases which type it means, or that it means ignore"
             ))
         };
-        source.free_headers().into_iter().filter(is_unknown).map(warn).collect()
+        source
+            .free_headers()
+            .into_iter()
+            .filter(is_unknown)
+            .map(warn)
+            .collect()
     }
 
     /// Adds the units of each filled cell.
     pub(super) fn read_roster(&mut self, source: &mut Source<'a>, part: usize, marks: Marks) {
-        let Shape::Wide(mut roster) = source.shape.clone() else { return };
+        let Shape::Wide(mut roster) = source.shape.clone() else {
+            return;
+        };
         roster.rows = self.shared_values(source, &roster, marks);
-        let mut reader =
-            Reader::new(TableId::Units, Some(if roster.counts_men { &MEN } else { &UNITS }), marks);
+        let mut reader = Reader::new(
+            TableId::Units,
+            Some(if roster.counts_men { &MEN } else { &UNITS }),
+            marks,
+        );
         for (&(row, _), (_, shared)) in source.rows.iter().zip(&roster.rows) {
             for &(kind, column) in &roster.types {
-                let amount = i64::from_value(&self.read_cell(&mut reader, &source.grid, row, column))
-                    .unwrap_or_default();
-                let spot = Spot { part, row: row.number, cell: Some(column) };
+                let amount =
+                    i64::from_value(&self.read_cell(&mut reader, &source.grid, row, column))
+                        .unwrap_or_default();
+                let spot = Spot {
+                    part,
+                    row: row.number,
+                    cell: Some(column),
+                };
                 if let Err(problem) = self.add_cell(shared, kind, amount, roster.counts_men, spot) {
-                    self.problems.push(problem.at(source.grid.address(row.number, column)));
+                    self.problems
+                        .push(problem.at(source.grid.address(row.number, column)));
                 }
             }
         }
         reader.finish(&mut self.problems);
-        for &(kind, column) in roster.types.iter().filter(|(_, column)| !roster.read_only.contains(column)) {
+        for &(kind, column) in roster
+            .types
+            .iter()
+            .filter(|(_, column)| !roster.read_only.contains(column))
+        {
             let cells = source.rows.iter().map(|&(row, _)| (row, column));
-            self.problems.extend(formula_mistake(source, self.game.name(kind), cells));
+            self.problems
+                .extend(formula_mistake(source, self.game.name(kind), cells));
         }
         source.shape = Shape::Wide(roster);
     }
@@ -195,12 +251,22 @@ impl<'a> Loader<'a> {
     ) -> Vec<(u32, Vec<Value>)> {
         let mut blank = vec![Value::Blank; self.game.table(TableId::Units).slots().len()];
         blank[unit::NATION.slot] = roster.nation.into_value();
-        let mut rows: Vec<_> = source.rows.iter().map(|(row, _)| (row.number, blank.clone())).collect();
-        for (slot, column) in
-            source.columns.iter().enumerate().filter_map(|(slot, column)| Some((slot, (*column)?)))
+        let mut rows: Vec<_> = source
+            .rows
+            .iter()
+            .map(|(row, _)| (row.number, blank.clone()))
+            .collect();
+        for (slot, column) in source
+            .columns
+            .iter()
+            .enumerate()
+            .filter_map(|(slot, column)| Some((slot, (*column)?)))
         {
-            let mut reader =
-                Reader::new(TableId::Units, self.game.table(TableId::Units).slots()[slot].declared, marks);
+            let mut reader = Reader::new(
+                TableId::Units,
+                self.game.table(TableId::Units).slots()[slot].declared,
+                marks,
+            );
             for (&(row, _), (_, values)) in source.rows.iter().zip(&mut rows) {
                 match self.read_cell(&mut reader, &source.grid, row, column) {
                     Value::Blank => {}
@@ -226,13 +292,15 @@ impl<'a> Loader<'a> {
             Some(full) => (amount / full, amount % full),
             None => (0, amount),
         };
-        let too_many = |kind: Kind, amount: i64| matches!(kind, Kind::Whole(_, most) if amount > most);
+        let too_many =
+            |kind: Kind, amount: i64| matches!(kind, Kind::Whole(_, most) if amount > most);
         if too_many(Kind::COUNT, units) || too_many(Kind::MEN, odd_men) {
             return Err(Problem::error("this is more than one cell can hold")
                 .help("share these troops between several rows"));
         }
-        for (count, men) in
-            [(units, None), (odd_men.min(1), Some(odd_men))].into_iter().filter(|&(count, _)| count > 0)
+        for (count, men) in [(units, None), (odd_men.min(1), Some(odd_men))]
+            .into_iter()
+            .filter(|&(count, _)| count > 0)
         {
             let mut values = shared.to_vec();
             values[unit::TYPE.slot] = Value::Type(kind);
@@ -246,7 +314,11 @@ impl<'a> Loader<'a> {
 }
 
 fn holds_typed_numbers(source: &Source, header: &Header) -> bool {
-    let cells = source.grid.rows.iter().filter_map(|row| row.cell(header.column));
+    let cells = source
+        .grid
+        .rows
+        .iter()
+        .filter_map(|row| row.cell(header.column));
     let mut entered = cells.filter(|cell| cell::is_entered(cell)).peekable();
     entered.peek().is_some()
         && entered.all(|cell| matches!(cell::own(cell, || Some(false)), Value::Number(_)))

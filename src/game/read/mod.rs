@@ -33,7 +33,11 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
         }
         let items = name::split_list(&text).map(|one| value(game, &Value::text(one), item));
         let items = items.collect::<Result<Vec<_>, _>>()?;
-        Ok(items.into_iter().filter(|item| !item.is_blank()).collect::<Vec<_>>().into_value())
+        Ok(items
+            .into_iter()
+            .filter(|item| !item.is_blank())
+            .collect::<Vec<_>>()
+            .into_value())
     };
     match kind {
         Kind::Any => Ok(typed.clone()),
@@ -44,16 +48,27 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
         Kind::Number(least, most) => within(amount(game, typed, kind)?, least, most),
         Kind::Whole(least, most) => match amount(game, typed, kind)? {
             number if number.is_integer() => within(number.normalize(), least, most),
-            number => Err(Problem::error(format!("{} is not a whole number", number.normalize()))
-                .help(format!("write {} or {}", show(number.floor()), show(number.ceil())))),
+            number => Err(
+                Problem::error(format!("{} is not a whole number", number.normalize())).help(
+                    format!("write {} or {}", show(number.floor()), show(number.ceil())),
+                ),
+            ),
         },
         Kind::Flag => flag(game.unalias(&text())).map(Value::Flag),
         Kind::Choice(words) => choice(game, &text(), words.iter().copied()),
         Kind::Entry(table) => {
             let (table, text) = (game.rulebook.table(table), text());
-            match table.and_then(|table| table.find(&text).or_else(|| table.find(game.unalias(&text)))) {
+            match table.and_then(|table| {
+                table
+                    .find(&text)
+                    .or_else(|| table.find(game.unalias(&text)))
+            }) {
                 Some(entry) => Ok(Value::Text(entry.name.clone())),
-                None => choice(game, &text, table.into_iter().flat_map(|table| table.names())),
+                None => choice(
+                    game,
+                    &text,
+                    table.into_iter().flat_map(|table| table.names()),
+                ),
             }
         }
         Kind::Entries(table) => list(Kind::Entry(table)),
@@ -90,13 +105,20 @@ fn amount(game: &Game, typed: &Value, kind: Kind) -> Result<Decimal, Problem> {
         return Ok(*number);
     }
     let is_level = matches!(kind, Kind::Number(_, ..=20) | Kind::Whole(_, ..=20));
-    if let Some(level) = is_level.then(|| numeral::roman(&game.show(typed))).flatten() {
+    if let Some(level) = is_level
+        .then(|| numeral::roman(&game.show(typed)))
+        .flatten()
+    {
         return Ok(level);
     }
     let numeral = numeral(typed)?;
     let number = numeral.read(game.origins.decimal_comma);
     let in_percent = numeral.is_percent && counts_percent(kind);
-    Ok(if in_percent { number.saturating_mul(Decimal::ONE_HUNDRED).normalize() } else { number })
+    Ok(if in_percent {
+        number.saturating_mul(Decimal::ONE_HUNDRED).normalize()
+    } else {
+        number
+    })
 }
 
 fn numeral(typed: &Value) -> Result<Numeral, Problem> {
@@ -111,7 +133,9 @@ fn numeral(typed: &Value) -> Result<Numeral, Problem> {
         }),
         Value::Unusable(what) => Err(Problem::error(format!("the cell holds {what}"))),
         Value::Blank => Err(Problem::error("a number is missing")),
-        _ => Err(Problem::error("this is not a number").help("write a number, such as 2500 or 0.25")),
+        _ => {
+            Err(Problem::error("this is not a number").help("write a number, such as 2500 or 0.25"))
+        }
     }
 }
 
@@ -130,21 +154,40 @@ fn within(number: Decimal, least: i64, most: i64) -> Result<Value, Problem> {
 
 fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
     let (table, text) = (game.rulebook.table(table), game.show(typed));
-    if let Some(entry) = table.and_then(|table| table.find(&text).or_else(|| table.find(game.unalias(&text))))
-    {
+    if let Some(entry) = table.and_then(|table| {
+        table
+            .find(&text)
+            .or_else(|| table.find(game.unalias(&text)))
+    }) {
         return Ok(Value::Number(entry.cell("level").number()));
     }
-    let levels = || table.into_iter().flat_map(|table| &table.entries).map(|row| row.cell("level").number());
-    let (least, most) = (levels().min().unwrap_or_default(), levels().max().unwrap_or_default());
-    let message = match numeral::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok) {
+    let levels = || {
+        table
+            .into_iter()
+            .flat_map(|table| &table.entries)
+            .map(|row| row.cell("level").number())
+    };
+    let (least, most) = (
+        levels().min().unwrap_or_default(),
+        levels().max().unwrap_or_default(),
+    );
+    let message = match numeral::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok)
+    {
         Ok(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),
         Ok(number) => format!("{} is out of range", show(number)),
         Err(_) => format!("\"{text}\" is not on the list"),
     };
     let names = || table.into_iter().flat_map(|table| table.names());
-    Err(Problem::error(message).help(name::did_you_mean(&text, names()).unwrap_or_else(|| {
-        format!("write a number from {} to {}, or {}", show(least), show(most), name::join(names(), "or"))
-    })))
+    Err(
+        Problem::error(message).help(name::did_you_mean(&text, names()).unwrap_or_else(|| {
+            format!(
+                "write a number from {} to {}, or {}",
+                show(least),
+                show(most),
+                name::join(names(), "or")
+            )
+        })),
+    )
 }
 
 /// Reads yes or no, in any of the ways that people tick a box.
@@ -153,15 +196,23 @@ pub fn flag(text: &str) -> Result<bool, Problem> {
     match name::key(text).trim_end_matches('\u{fe0f}') {
         "yes" | "y" | "x" | "true" | "on" | "1" | "✓" | "✔" | "☑" | "✅" => Ok(true),
         "no" | "n" | "false" | "off" | "0" | "-" | "☐" => Ok(false),
-        _ => Err(Problem::error(format!("\"{text}\" is neither yes nor no")).help("write yes or no")),
+        _ => {
+            Err(Problem::error(format!("\"{text}\" is neither yes nor no")).help("write yes or no"))
+        }
     }
 }
 
-fn choice<'a>(game: &Game, text: &str, words: impl Iterator<Item = &'a str>) -> Result<Value, Problem> {
+fn choice<'a>(
+    game: &Game,
+    text: &str,
+    words: impl Iterator<Item = &'a str>,
+) -> Result<Value, Problem> {
     let words: Vec<&str> = words.collect();
     let find = |text: &str| {
         let key = name::key(text).replace('-', "");
-        words.iter().find(|word| name::key(word).replace('-', "") == key)
+        words
+            .iter()
+            .find(|word| name::key(word).replace('-', "") == key)
     };
     match find(text).or_else(|| find(game.unalias(text))) {
         Some(word) => Ok(Value::Text(Text::new(word))),

@@ -16,24 +16,44 @@ pub struct Numeral {
 
 impl Numeral {
     pub fn parse(text: &str) -> Option<Self> {
-        let plain: String = if text.is_ascii() { text.to_owned() } else { to_ascii_marks(text)? };
+        let plain: String = if text.is_ascii() {
+            text.to_owned()
+        } else {
+            to_ascii_marks(text)?
+        };
         let (is_negative, digits) = split_sign(plain.trim_matches(is_money));
         let digits = digits.trim_matches(is_money);
-        let (digits, is_percent) =
-            digits.strip_suffix('%').map_or((digits, false), |rest| (rest.trim(), true));
+        let (digits, is_percent) = digits
+            .strip_suffix('%')
+            .map_or((digits, false), |rest| (rest.trim(), true));
         let reading = |mark: char, separator: char| {
             let number = unsigned(digits, mark, separator)?;
-            let number = if is_percent { number / Decimal::ONE_HUNDRED } else { number };
+            let number = if is_percent {
+                number / Decimal::ONE_HUNDRED
+            } else {
+                number
+            };
             Some((if is_negative { -number } else { number }).normalize())
         };
-        let numeral = Self { with_point: reading('.', ','), with_comma: reading(',', '.'), is_percent };
+        let numeral = Self {
+            with_point: reading('.', ','),
+            with_comma: reading(',', '.'),
+            is_percent,
+        };
         numeral.with_point.or(numeral.with_comma).map(|_| numeral)
     }
 
     /// Its value. `decimal_comma` matters only where it has two readings.
     pub fn read(&self, decimal_comma: bool) -> Decimal {
-        let wanted = if decimal_comma { self.with_comma } else { self.with_point };
-        wanted.or(self.with_point).or(self.with_comma).unwrap_or_default()
+        let wanted = if decimal_comma {
+            self.with_comma
+        } else {
+            self.with_point
+        };
+        wanted
+            .or(self.with_point)
+            .or(self.with_comma)
+            .unwrap_or_default()
     }
 
     /// Whether it is like `1,234`, which is a thousand times more in some countries than in others.
@@ -43,25 +63,32 @@ impl Numeral {
 
     /// Whether whoever typed it uses a decimal comma, if it shows that.
     pub fn shows_decimal_comma(&self) -> Option<bool> {
-        (self.with_point.is_some() != self.with_comma.is_some()).then_some(self.with_comma.is_some())
+        (self.with_point.is_some() != self.with_comma.is_some())
+            .then_some(self.with_comma.is_some())
     }
 }
 
 /// A level from I to XX.
 pub fn roman(text: &str) -> Option<Decimal> {
     const LEVELS: [&str; 20] = [
-        "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv", "xv", "xvi",
-        "xvii", "xviii", "xix", "xx",
+        "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii", "xiii", "xiv",
+        "xv", "xvi", "xvii", "xviii", "xix", "xx",
     ];
     let key = name::key(text);
-    LEVELS.iter().position(|level| *level == key).map(|index| Decimal::from(index + 1))
+    LEVELS
+        .iter()
+        .position(|level| *level == key)
+        .map(|index| Decimal::from(index + 1))
 }
 
 /// The text with other scripts' digits, and typographers' dashes and spaces, as ASCII.
 fn to_ascii_marks(text: &str) -> Option<String> {
     const ZEROS: [u32; 5] = [0x660, 0x6f0, 0x966, 0x9e6, 0xe50];
     // Normalising would turn 10² into 102, and 1½ into 11/2.
-    if text.chars().any(|c| matches!(c, '²' | '³' | '¹' | '⁰'..='₉')) {
+    if text
+        .chars()
+        .any(|c| matches!(c, '²' | '³' | '¹' | '⁰'..='₉'))
+    {
         return None;
     }
     let ascii = |c: char| match c {
@@ -83,7 +110,9 @@ fn is_money(c: char) -> bool {
 
 /// Accountants put a debt in brackets, or its minus last.
 fn split_sign(text: &str) -> (bool, &str) {
-    let bracketed = text.strip_prefix('(').and_then(|rest| rest.strip_suffix(')'));
+    let bracketed = text
+        .strip_prefix('(')
+        .and_then(|rest| rest.strip_suffix(')'));
     match bracketed.or(text.strip_prefix('-')) {
         Some(rest) => (true, rest),
         None => (false, text.strip_prefix('+').unwrap_or(text)),
@@ -91,10 +120,15 @@ fn split_sign(text: &str) -> (bool, &str) {
 }
 
 fn unsigned(text: &str, mark: char, separator: char) -> Option<Decimal> {
-    let (text, exponent) = text.split_once(['e', 'E']).map_or((text, None), |(a, b)| (a, Some(b)));
+    let (text, exponent) = text
+        .split_once(['e', 'E'])
+        .map_or((text, None), |(a, b)| (a, Some(b)));
     let (whole, fraction) = text.split_once(mark).unwrap_or((text, ""));
     let groups: Vec<&str> = whole.split([separator, ' ', '\'']).collect();
-    let are_digits = groups.iter().chain([&fraction]).all(|part| part.bytes().all(|b| b.is_ascii_digit()));
+    let are_digits = groups
+        .iter()
+        .chain([&fraction])
+        .all(|part| part.bytes().all(|b| b.is_ascii_digit()));
     let is_grouped_well = match groups.as_slice() {
         [] | [_] => true,
         [first, middle @ .., last] => {
@@ -155,8 +189,9 @@ mod tests {
 
     #[test]
     fn what_is_not_one_number_is_refused() {
-        for typed in ["", "-", ".", "1,2,3", "1 2", "5k", "1½", "10²", "3-4", "1.2.2026", "e5", "1e99", "--5"]
-        {
+        for typed in [
+            "", "-", ".", "1,2,3", "1 2", "5k", "1½", "10²", "3-4", "1.2.2026", "e5", "1e99", "--5",
+        ] {
             assert_eq!(read(typed), None, "{typed}");
         }
     }

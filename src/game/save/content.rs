@@ -18,39 +18,65 @@ impl Spellings {
         for table in [TableId::Places, TableId::Units, TableId::Leaders] {
             for row in (0..game.table(table).len()).map(|index| AnyRow { table, index }) {
                 let cells = game.table(table).row(row.index).iter().enumerate();
-                let names = cells
-                    .filter(|(_, cell)| matches!(cell, Value::Nation(_) | Value::Place(_) | Value::Type(_)));
+                let names = cells.filter(|(_, cell)| {
+                    matches!(cell, Value::Nation(_) | Value::Place(_) | Value::Type(_))
+                });
                 last.extend(names.map(|(slot, name)| ((table, slot, name.clone()), row)));
             }
         }
         let spelling = |row: AnyRow, slot: usize| {
             let at = game.address(row, slot)?;
-            game.origins.spots(row).iter().find_map(|spot| game.origins.parts[spot.part].column(slot))?;
-            match &sheets.iter().find(|sheet| sheet.name == at.sheet)?.cell(at.row, at.column)?.content {
+            game.origins
+                .spots(row)
+                .iter()
+                .find_map(|spot| game.origins.parts[spot.part].column(slot))?;
+            match &sheets
+                .iter()
+                .find(|sheet| sheet.name == at.sheet)?
+                .cell(at.row, at.column)?
+                .content
+            {
                 Content::Text(text) => Some(Text::new(text.trim())),
                 _ => None,
             }
         };
-        Self(last.into_iter().filter_map(|(key, row)| spelling(row, key.1).map(|text| (key, text))).collect())
+        Self(
+            last.into_iter()
+                .filter_map(|(key, row)| spelling(row, key.1).map(|text| (key, text)))
+                .collect(),
+        )
     }
 }
 
 impl Saver<'_> {
     /// The content for a slot's value, in the manner of the cell that it replaces or follows.
-    pub(super) fn content(&self, row: AnyRow, slot: usize, value: &Value, old: Option<&Cell>) -> Content {
+    pub(super) fn content(
+        &self,
+        row: AnyRow,
+        slot: usize,
+        value: &Value,
+        old: Option<&Cell>,
+    ) -> Content {
         let known = &self.after.table(row.table).slots()[slot];
         let was = old.map(|old| &old.content);
         match value {
             // A running sum can only be added to, so it gets the number that a blank would mean.
             Value::Blank if old.is_some_and(|old| old.formula.is_some()) => {
-                let men = row.to().filter(|_| slot == unit::MEN.slot).map(|unit| self.after.men(unit).into());
+                let men = row
+                    .to()
+                    .filter(|_| slot == unit::MEN.slot)
+                    .map(|unit| self.after.men(unit).into());
                 let meant = men.or(read::number(&known.default).ok());
                 meant.map_or(Content::Blank, |number| Content::Number(to_float(number)))
             }
             Value::Blank | Value::Unusable(_) => Content::Blank,
             Value::Number(number) if matches!(was, Some(Content::Percent(_))) => {
                 let is_scaled = read::counts_percent(known.kind());
-                Content::Percent(to_float(if is_scaled { number / Decimal::ONE_HUNDRED } else { *number }))
+                Content::Percent(to_float(if is_scaled {
+                    number / Decimal::ONE_HUNDRED
+                } else {
+                    *number
+                }))
             }
             Value::Number(number) => Content::Number(to_float(*number)),
             Value::Flag(on) if matches!(was, Some(Content::Bool(_))) => Content::Bool(*on),
@@ -58,7 +84,8 @@ impl Saver<'_> {
                 if known.kind() == Kind::Date
                     || known.declared.is_none() && matches!(was, Some(Content::Date(_))) =>
             {
-                text.parse().map_or_else(|_| Content::Text(text.clone()), Content::Date)
+                text.parse()
+                    .map_or_else(|_| Content::Text(text.clone()), Content::Date)
             }
             Value::Nation(_) | Value::Place(_) | Value::Type(_) => {
                 let spelling = self.spellings.0.get(&(row.table, slot, value.clone()));
@@ -71,7 +98,10 @@ impl Saver<'_> {
     /// Provinces are often numbered, and a lookup tells 12 from "12".
     fn name(&self, value: &Value) -> Content {
         let name = self.after.show(value);
-        let number = name.parse::<u32>().ok().filter(|number| number.to_string() == name);
+        let number = name
+            .parse::<u32>()
+            .ok()
+            .filter(|number| number.to_string() == name);
         number.map_or(Content::Text(name), |number| Content::Number(number.into()))
     }
 }

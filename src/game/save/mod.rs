@@ -39,10 +39,17 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         problems: vec![],
     };
     let mut next: HashMap<(AnyRow, usize), Vec<&Next>> = HashMap::default();
-    before.origins.next.iter().for_each(|cell| next.entry((cell.row, cell.slot)).or_default().push(cell));
+    before
+        .origins
+        .next
+        .iter()
+        .for_each(|cell| next.entry((cell.row, cell.slot)).or_default().push(cell));
     saver.save_settings();
     let router = Router::new(after);
-    for table in TableId::ALL.into_iter().filter(|&table| table != TableId::Settings) {
+    for table in TableId::ALL
+        .into_iter()
+        .filter(|&table| table != TableId::Settings)
+    {
         for row in (0..after.table(table).len()).map(|index| AnyRow { table, index }) {
             if after.is_appended(row) {
                 saver.append(row, router.part_for(row));
@@ -52,13 +59,20 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         }
     }
     saver.save_rosters();
-    let Saver { pages, mut problems, .. } = saver;
+    let Saver {
+        pages,
+        mut problems,
+        ..
+    } = saver;
     let edits = pages.into_iter().filter_map(Page::finish).collect();
     if problems.iter().any(Problem::is_error) {
         problems.retain(Problem::is_error);
         return Err(problems);
     }
-    Ok(Saved { edits, notes: problems })
+    Ok(Saved {
+        edits,
+        notes: problems,
+    })
 }
 
 struct Saver<'a> {
@@ -77,14 +91,19 @@ struct Saver<'a> {
 impl<'a> Saver<'a> {
     fn save_settings(&mut self) {
         let (before, after, row) = (self.before, self.after, Settings.any());
-        let Some((index, part)) = before.origins.parts_of(row.table).next() else { return };
+        let Some((index, part)) = before.origins.parts_of(row.table).next() else {
+            return;
+        };
         let values = after.table(row.table).row(row.index).iter().enumerate();
         for (slot, value) in values.filter(|&(slot, _)| has_changed(before, after, row, slot)) {
             match before.origins.setting_rows.get(slot).copied().flatten() {
                 Some(number) => self.write_cell(index, number, part.right, row, slot, value),
                 None => {
                     let name = Content::Text(after.table(row.table).slots()[slot].name.clone());
-                    let cells = vec![(part.left, name), (part.right, self.content(row, slot, value, None))];
+                    let cells = vec![
+                        (part.left, name),
+                        (part.right, self.content(row, slot, value, None)),
+                    ];
                     self.page(index).add_row(index, part, cells);
                 }
             }
@@ -98,7 +117,10 @@ impl<'a> Saver<'a> {
         if spots.first().is_some_and(|spot| spot.cell.is_some()) {
             return;
         }
-        if let Some(spot) = row.to::<UnitId>().and_then(|unit| after.marks(unit).rostered) {
+        if let Some(spot) = row
+            .to::<UnitId>()
+            .and_then(|unit| after.marks(unit).rostered)
+        {
             let status = Value::text(format!("moved to {}", self.parts[spot.part].sheet));
             self.write(row, unit::COUNT.slot, &Value::Number(0.into()));
             return self.write(row, unit::STATUS.slot, &status);
@@ -116,7 +138,15 @@ impl<'a> Saver<'a> {
         }
     }
 
-    fn write_next(&mut self, &Next { row, slot, spot, value: ref next }: &Next) {
+    fn write_next(
+        &mut self,
+        &Next {
+            row,
+            slot,
+            spot,
+            value: ref next,
+        }: &Next,
+    ) {
         let (before, after) = (self.before, self.after);
         if has_changed(self.before, after, row, slot) && after.value(row, slot) != next {
             let (made, taken) = (after.show(after.value(row, slot)), after.show(next));
@@ -124,19 +154,29 @@ impl<'a> Saver<'a> {
                 "the turn made {} {made}, but it takes {taken} from its Next from column",
                 self.describe(row, slot)
             );
-            self.problems.push(before.point_at(Problem::warning(note), row, slot));
+            self.problems
+                .push(before.point_at(Problem::warning(note), row, slot));
         }
-        let Some(column) = self.parts[spot.part].column(slot) else { return };
+        let Some(column) = self.parts[spot.part].column(slot) else {
+            return;
+        };
         let at = self.parts[spot.part].address(spot.row, column);
-        let old = self.page(spot.part).sheet.and_then(|sheet| sheet.cell(at.row, at.column));
+        let old = self
+            .page(spot.part)
+            .sheet
+            .and_then(|sheet| sheet.cell(at.row, at.column));
         if old.map_or(&Content::Blank, |old| &old.content) == &self.content(row, slot, next, old) {
             return;
         }
         if let Some(old) = old.filter(|_| next.is_blank()) {
             let (field, was) = (self.describe(row, slot), after.show(&typed(old)));
-            let note =
-                Problem::warning(format!("{field} was {was}, and is now blank like its Next from cell"));
-            self.problems.push(note.at(at).help("to keep the figure, type it again and fill in that cell"));
+            let note = Problem::warning(format!(
+                "{field} was {was}, and is now blank like its Next from cell"
+            ));
+            self.problems.push(
+                note.at(at)
+                    .help("to keep the figure, type it again and fill in that cell"),
+            );
         }
         self.write_cell(spot.part, spot.row, column, row, slot, next);
     }
@@ -144,7 +184,9 @@ impl<'a> Saver<'a> {
     /// Writes a value for a row that the workbook has, in whichever of its sheets has the column.
     fn write(&mut self, row: AnyRow, slot: usize, value: &Value) {
         let spots = self.after.origins.spots(row);
-        let with_column = spots.iter().find_map(|spot| Some((spot, self.parts[spot.part].column(slot)?)));
+        let with_column = spots
+            .iter()
+            .find_map(|spot| Some((spot, self.parts[spot.part].column(slot)?)));
         if let Some((spot, column)) = with_column {
             return self.write_cell(spot.part, spot.row, column, row, slot, value);
         }
@@ -155,7 +197,12 @@ impl<'a> Saver<'a> {
             part.table == row.table && part.shape == Shape::Topic && part.column(slot).is_some()
         };
         match (self.parts.iter().position(has_it), spots.first()) {
-            (None, Some(&Spot { part, row: number, .. })) => {
+            (
+                None,
+                Some(&Spot {
+                    part, row: number, ..
+                }),
+            ) => {
                 let column = self.column(part, slot);
                 self.write_cell(part, number, column, row, slot, value);
             }
@@ -169,27 +216,55 @@ impl<'a> Saver<'a> {
 
     /// A nation may lack a row on a topic tab, and a built-in type has none at all.
     fn write_in_new_row(&mut self, part: usize, row: AnyRow, slot: usize, value: &Value) {
-        let name = (self.column(part, 0), Content::Text(self.after.name_of(row).into()));
-        let cell = (self.column(part, slot), self.content(row, slot, value, None));
-        let (shape, known) = (self.parts[part].clone(), self.added.get(&(part, row)).copied());
+        let name = (
+            self.column(part, 0),
+            Content::Text(self.after.name_of(row).into()),
+        );
+        let cell = (
+            self.column(part, slot),
+            self.content(row, slot, value, None),
+        );
+        let (shape, known) = (
+            self.parts[part].clone(),
+            self.added.get(&(part, row)).copied(),
+        );
         let index = known.unwrap_or_else(|| self.page(part).add_row(part, &shape, vec![name]));
         self.added.insert((part, row), index);
         self.page(part).add_to_row(part, index, cell);
     }
 
-    fn write_cell(&mut self, part: usize, number: u32, column: u32, row: AnyRow, slot: usize, value: &Value) {
+    fn write_cell(
+        &mut self,
+        part: usize,
+        number: u32,
+        column: u32,
+        row: AnyRow,
+        slot: usize,
+        value: &Value,
+    ) {
         let at = self.parts[part].address(number, column);
         if self.parts[part].read_only.contains(&slot) {
             return self.note_read_only(at, row, slot, value);
         }
-        let old = self.page(part).sheet.and_then(|sheet| sheet.cell(at.row, at.column));
+        let old = self
+            .page(part)
+            .sheet
+            .and_then(|sheet| sheet.cell(at.row, at.column));
         if old.is_some_and(is_formula) {
-            let message =
-                format!("the turn must change {}, but this cell is a formula", self.describe(row, slot));
+            let message = format!(
+                "the turn must change {}, but this cell is a formula",
+                self.describe(row, slot)
+            );
             let is_result = row.table == TableId::Orders && slot == super::order::RESULT.slot;
-            let problem = if is_result { Problem::warning(message) } else { Problem::error(message) };
+            let problem = if is_result {
+                Problem::warning(message)
+            } else {
+                Problem::error(message)
+            };
             return self.problems.push(
-                problem.at(at).help("type the value in its place, or mark the field Read only in Layout"),
+                problem
+                    .at(at)
+                    .help("type the value in its place, or mark the field Read only in Layout"),
             );
         }
         let content = self.content(row, slot, value, old);
@@ -197,14 +272,23 @@ impl<'a> Saver<'a> {
     }
 
     fn note_read_only(&mut self, at: Address, row: AnyRow, slot: usize, value: &Value) {
-        let shown = if value.is_blank() { "blank".into() } else { self.after.show(value) };
-        let note = format!("{} is read only, and would have been {shown}", self.describe(row, slot));
+        let shown = if value.is_blank() {
+            "blank".into()
+        } else {
+            self.after.show(value)
+        };
+        let note = format!(
+            "{} is read only, and would have been {shown}",
+            self.describe(row, slot)
+        );
         self.problems.push(Problem::warning(note).at(at));
     }
 
     fn deserves_column(&self, row: AnyRow, slot: usize, value: &Value) -> bool {
         let known = &self.after.table(row.table).slots()[slot];
-        let is_optional = known.declared.is_some_and(|field| field.written == Written::IfPresent);
+        let is_optional = known
+            .declared
+            .is_some_and(|field| field.written == Written::IfPresent);
         !matches!(value, Value::Blank | Value::Unusable(_)) && !is_optional
     }
 
@@ -213,7 +297,9 @@ impl<'a> Saver<'a> {
         if let Some(column) = self.parts[part].column(slot) {
             return column;
         }
-        let title = self.after.table(self.parts[part].table).slots()[slot].name.clone();
+        let title = self.after.table(self.parts[part].table).slots()[slot]
+            .name
+            .clone();
         let page = self.page_index(part);
         let column = self.pages[page].add_column(&self.parts[part], title);
         let columns = &mut self.parts[part].columns;
@@ -229,23 +315,35 @@ impl<'a> Saver<'a> {
 
     fn page_index(&mut self, part: usize) -> usize {
         let name = &self.parts[part].sheet;
-        self.pages.iter().rposition(|page| page.name() == name).unwrap_or_else(|| {
-            self.pages.push(Page::new(name.clone(), self.sheets.iter().find(|sheet| sheet.name == *name)));
-            self.pages.len() - 1
-        })
+        self.pages
+            .iter()
+            .rposition(|page| page.name() == name)
+            .unwrap_or_else(|| {
+                self.pages.push(Page::new(
+                    name.clone(),
+                    self.sheets.iter().find(|sheet| sheet.name == *name),
+                ));
+                self.pages.len() - 1
+            })
     }
 
     /// `the Treasury of France`
     fn describe(&self, row: AnyRow, slot: usize) -> String {
         let field = &self.after.table(row.table).slots()[slot].name;
         match (row.table, self.after.name_of(row)) {
-            (TableId::Settings | TableId::Orders | TableId::Adjustments, _) | (_, "") => field.to_string(),
+            (TableId::Settings | TableId::Orders | TableId::Adjustments, _) | (_, "") => {
+                field.to_string()
+            }
             (_, name) => format!("the {field} of {name}"),
         }
     }
 }
 
 fn has_changed(before: &Game, after: &Game, row: AnyRow, slot: usize) -> bool {
-    let was = before.table(row.table).row(row.index).get(slot).unwrap_or(&Value::Blank);
+    let was = before
+        .table(row.table)
+        .row(row.index)
+        .get(slot)
+        .unwrap_or(&Value::Blank);
     *was != after.table(row.table).row(row.index)[slot]
 }

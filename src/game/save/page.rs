@@ -18,8 +18,16 @@ pub struct Page<'a> {
 
 impl<'a> Page<'a> {
     pub fn new(name: Text, sheet: Option<&'a Sheet>) -> Self {
-        let edit = SheetEdit { sheet: name, ..SheetEdit::default() };
-        Self { sheet, edit, row_parts: vec![], used: None }
+        let edit = SheetEdit {
+            sheet: name,
+            ..SheetEdit::default()
+        };
+        Self {
+            sheet,
+            edit,
+            row_parts: vec![],
+            used: None,
+        }
     }
 
     pub fn name(&self) -> &Text {
@@ -27,40 +35,61 @@ impl<'a> Page<'a> {
     }
 
     pub fn set(&mut self, row: u32, column: u32, content: Content) {
-        self.edit.cells.push(CellEdit { row, column, content });
+        self.edit.cells.push(CellEdit {
+            row,
+            column,
+            content,
+        });
     }
 
     /// Puts a header in the first empty column to the right of a part.
     pub fn add_column(&mut self, part: &Part, title: Text) -> u32 {
         let sheet = self.sheet;
         let used = self.used.get_or_insert_with(|| {
-            let rows =
-                sheet.into_iter().flat_map(|sheet| &sheet.rows).filter(|row| row.number >= part.header_row);
-            rows.flat_map(|row| &row.cells).map(|cell| cell.column).collect()
+            let rows = sheet
+                .into_iter()
+                .flat_map(|sheet| &sheet.rows)
+                .filter(|row| row.number >= part.header_row);
+            rows.flat_map(|row| &row.cells)
+                .map(|cell| cell.column)
+                .collect()
         });
-        let start = if part.columns.is_empty() { 0 } else { part.right + 1 };
-        let is_free =
-            |column: &u32| !used.contains(column) && part.merges.around(part.header_row, *column).is_none();
+        let start = if part.columns.is_empty() {
+            0
+        } else {
+            part.right + 1
+        };
+        let is_free = |column: &u32| {
+            !used.contains(column) && part.merges.around(part.header_row, *column).is_none()
+        };
         let column = (start..).find(is_free).unwrap_or(start);
         used.insert(column);
-        self.edit.columns.push(NewColumn { header_row: part.header_row, column, title });
+        self.edit.columns.push(NewColumn {
+            header_row: part.header_row,
+            column,
+            title,
+        });
         column
     }
 
     /// Adds a row to the part with this index, and returns its place among that part's new rows.
     pub fn add_row(&mut self, index: usize, part: &Part, cells: Vec<(u32, Content)>) -> usize {
-        let group = self.row_parts.iter().position(|&known| known == index).unwrap_or_else(|| {
-            let (left, right) = (part.left.min(part.right), part.left.max(part.right));
-            self.edit.rows.push(NewRows {
-                header_row: part.header_row,
-                after: part.last_row,
-                left,
-                right,
-                rows: vec![],
+        let group = self
+            .row_parts
+            .iter()
+            .position(|&known| known == index)
+            .unwrap_or_else(|| {
+                let (left, right) = (part.left.min(part.right), part.left.max(part.right));
+                self.edit.rows.push(NewRows {
+                    header_row: part.header_row,
+                    after: part.last_row,
+                    left,
+                    right,
+                    rows: vec![],
+                });
+                self.row_parts.push(index);
+                self.row_parts.len() - 1
             });
-            self.row_parts.push(index);
-            self.row_parts.len() - 1
-        });
         self.edit.rows[group].rows.push(cells);
         self.edit.rows[group].rows.len() - 1
     }
@@ -75,11 +104,25 @@ impl<'a> Page<'a> {
     /// The edits, unless there are none.
     pub fn finish(mut self) -> Option<SheetEdit> {
         for group in &mut self.edit.rows {
-            let added = self.edit.columns.iter().filter(|column| column.header_row == group.header_row);
-            group.right = added.map(|column| column.column).fold(group.right, u32::max);
-            group.rows.iter_mut().for_each(|cells| cells.sort_by_key(|&(column, _)| column));
+            let added = self
+                .edit
+                .columns
+                .iter()
+                .filter(|column| column.header_row == group.header_row);
+            group.right = added
+                .map(|column| column.column)
+                .fold(group.right, u32::max);
+            group
+                .rows
+                .iter_mut()
+                .for_each(|cells| cells.sort_by_key(|&(column, _)| column));
         }
-        let SheetEdit { cells, columns, rows, .. } = &self.edit;
+        let SheetEdit {
+            cells,
+            columns,
+            rows,
+            ..
+        } = &self.edit;
         (!(cells.is_empty() && columns.is_empty() && rows.is_empty())).then_some(self.edit)
     }
 }

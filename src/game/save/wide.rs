@@ -22,11 +22,18 @@ impl Saver<'_> {
         let (before, after) = (self.before, self.after);
         let mut cells: BTreeMap<Spot, Tally> = BTreeMap::new();
         for unit in before.all::<UnitId>() {
-            if let Some(&spot) = before.origins.spots(unit.any()).first().filter(|spot| spot.cell.is_some()) {
+            if let Some(&spot) = before
+                .origins
+                .spots(unit.any())
+                .first()
+                .filter(|spot| spot.cell.is_some())
+            {
                 cells.entry(spot).or_default().was += amount(before, unit, spot);
             }
         }
-        for (unit, spot) in after.all::<UnitId>().filter_map(|unit| Some((unit, after.marks(unit).rostered?)))
+        for (unit, spot) in after
+            .all::<UnitId>()
+            .filter_map(|unit| Some((unit, after.marks(unit).rostered?)))
         {
             let tally = cells.entry(spot).or_default();
             tally.now = tally.now.saturating_add(amount(after, unit, spot));
@@ -47,30 +54,49 @@ impl Saver<'_> {
 
     fn set_tally(&mut self, spot: Spot, now: i64) {
         let (part, column) = (&self.parts[spot.part], spot.cell.unwrap_or_default());
-        if part.roster().is_some_and(|roster| roster.read_only.contains(&column)) {
-            let note =
-                Problem::warning(format!("this count is read only, and would have been {}", show(now)));
+        if part
+            .roster()
+            .is_some_and(|roster| roster.read_only.contains(&column))
+        {
+            let note = Problem::warning(format!(
+                "this count is read only, and would have been {}",
+                show(now)
+            ));
             return self.problems.push(note.at(part.address(spot.row, column)));
         }
-        self.page(spot.part).set(spot.row, column, Content::Number(now as f64));
+        self.page(spot.part)
+            .set(spot.row, column, Content::Number(now as f64));
     }
 
     fn add_roster_row(&mut self, index: usize, tallies: &[(Spot, Tally)]) {
         let part = &self.before.origins.parts[index];
-        let Some(unit) = tallies.iter().find_map(|(_, tally)| tally.unit) else { return };
-        let values = self.after.table(TableId::Units).row(unit.index()).iter().enumerate();
+        let Some(unit) = tallies.iter().find_map(|(_, tally)| tally.unit) else {
+            return;
+        };
+        let values = self
+            .after
+            .table(TableId::Units)
+            .row(unit.index())
+            .iter()
+            .enumerate();
         let shared = values.filter_map(|(slot, value)| {
-            Some((part.column(slot)?, self.content(unit.any(), slot, value, None)))
+            Some((
+                part.column(slot)?,
+                self.content(unit.any(), slot, value, None),
+            ))
         });
-        let counts =
-            tallies.iter().filter_map(|(spot, tally)| Some((spot.cell?, Content::Number(tally.now as f64))));
+        let counts = tallies
+            .iter()
+            .filter_map(|(spot, tally)| Some((spot.cell?, Content::Number(tally.now as f64))));
         let cells = shared.chain(counts).collect();
         self.page(index).add_row(index, part, cells);
     }
 }
 
 fn amount(game: &Game, unit: UnitId, spot: Spot) -> i64 {
-    let counts_men = game.origins.parts[spot.part].roster().is_some_and(|roster| roster.counts_men);
+    let counts_men = game.origins.parts[spot.part]
+        .roster()
+        .is_some_and(|roster| roster.counts_men);
     if counts_men && game.type_of(unit).is_some_and(|kind| game.has_men(kind)) {
         game.men_in_all(&[unit])
     } else {

@@ -24,24 +24,35 @@ impl<'a> Lists<'a> {
     pub fn of(game: &Game, player: NationId, special_orders: &[Text], places: &'a [Text]) -> Self {
         let own = game.units_of(player);
         let of_units = |field| own.iter().map(move |&unit| game.get(unit, field));
-        let options =
-            verbs(game.declared).flat_map(|verb| verb.options).flat_map(|option| match option.kind {
+        let options = verbs(game.declared)
+            .flat_map(|verb| verb.options)
+            .flat_map(|option| match option.kind {
                 Kind::Flag => vec![option.name.into()],
-                Kind::Choice(words) => {
-                    words.iter().map(|word| format!("{}: {word}", option.name).into()).collect()
-                }
-                Kind::Entry(table) => {
-                    entries(game, table).map(|word| format!("{}: {word}", option.name).into()).collect()
-                }
+                Kind::Choice(words) => words
+                    .iter()
+                    .map(|word| format!("{}: {word}", option.name).into())
+                    .collect(),
+                Kind::Entry(table) => entries(game, table)
+                    .map(|word| format!("{}: {word}", option.name).into())
+                    .collect(),
                 _ => vec![format!("{}: ", option.name).into()],
             });
         Self {
             turns: vec![game.turn().to_string().into(), "every".into()],
             orders: tidy(
-                verbs(game.declared).map(|verb| verb.name.into()).chain(special_orders.iter().cloned()),
+                verbs(game.declared)
+                    .map(|verb| verb.name.into())
+                    .chain(special_orders.iter().cloned()),
             ),
-            units: tidy(of_units(unit::ARMY).chain(of_units(unit::NAME)).chain(of_units(unit::ID))),
-            held: sorted(own.iter().filter_map(|&unit| Some(game.name(game.place_of(unit)?).into()))),
+            units: tidy(
+                of_units(unit::ARMY)
+                    .chain(of_units(unit::NAME))
+                    .chain(of_units(unit::ID)),
+            ),
+            held: sorted(
+                own.iter()
+                    .filter_map(|&unit| Some(game.name(game.place_of(unit)?).into())),
+            ),
             places,
             targets: tidy(targets(game, player).chain(of_units(unit::ARMY))),
             options: tidy(options),
@@ -50,8 +61,26 @@ impl<'a> Lists<'a> {
 
     /// One for each column of the form.
     pub fn by_column(&self) -> [&[Text]; 9] {
-        let Self { turns, orders, units, held, places, targets, options } = self;
-        [turns, &[], orders, units, held, places, targets, &[], options]
+        let Self {
+            turns,
+            orders,
+            units,
+            held,
+            places,
+            targets,
+            options,
+        } = self;
+        [
+            turns,
+            &[],
+            orders,
+            units,
+            held,
+            places,
+            targets,
+            &[],
+            options,
+        ]
     }
 }
 
@@ -67,13 +96,21 @@ fn targets(game: &Game, player: NationId) -> impl Iterator<Item = Text> {
         Aim::Entry(table) if verb.target != Need::Unused => Some(table),
         _ => None,
     });
-    let names =
-        game.all().filter(is_known).map(|other| game.name(other)).chain(types.map(|kind| game.name(kind)));
-    names.chain(tables.flat_map(|table| entries(game, table))).map(Text::from)
+    let names = game
+        .all()
+        .filter(is_known)
+        .map(|other| game.name(other))
+        .chain(types.map(|kind| game.name(kind)));
+    names
+        .chain(tables.flat_map(|table| entries(game, table)))
+        .map(Text::from)
 }
 
 fn entries<'a>(game: &'a Game, table: &str) -> impl Iterator<Item = &'a str> + use<'a> {
-    game.rulebook.table(table).into_iter().flat_map(|table| table.names())
+    game.rulebook
+        .table(table)
+        .into_iter()
+        .flat_map(|table| table.names())
 }
 
 fn sorted(words: impl Iterator<Item = Text>) -> Vec<Text> {
@@ -85,5 +122,8 @@ fn sorted(words: impl Iterator<Item = Text>) -> Vec<Text> {
 /// Each word once.
 fn tidy(words: impl Iterator<Item = Text>) -> Vec<Text> {
     let mut seen = HashSet::default();
-    words.filter(|word| !word.is_empty() && seen.insert(word.clone())).take(LONGEST).collect()
+    words
+        .filter(|word| !word.is_empty() && seen.insert(word.clone()))
+        .take(LONGEST)
+        .collect()
 }

@@ -4,7 +4,9 @@ mod lists;
 
 use lists::Lists;
 use rayon::prelude::*;
-use rust_xlsxwriter::{DataValidation, Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError};
+use rust_xlsxwriter::{
+    DataValidation, Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError,
+};
 
 use super::response::{COVER, COVER_ITEMS};
 use super::{FIELDS, rows_for};
@@ -33,7 +35,10 @@ const STEPS: [(&str, &str); 4] = [
         "Second thoughts",
         "Send the whole form again. Only the newest counts. A form with no orders is a pass.",
     ),
-    ("Keep it private", "This file names your units, and holds your order key if you have one."),
+    (
+        "Keep it private",
+        "This file names your units, and holds your order key if you have one.",
+    ),
 ];
 
 /// What one player may know, and the form shows.
@@ -47,19 +52,37 @@ struct Form<'a> {
 
 /// Every player's form under its path in a turn's folder. `special_orders` has each nation's.
 pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-    let (folders, options, places) = (folder_names(game), option_columns(game), lists::places(game));
+    let (folders, options, places) = (
+        folder_names(game),
+        option_columns(game),
+        lists::places(game),
+    );
     let mut standing = vec![vec![]; folders.len()];
     for (row, nation) in rows_for(game, |when| when == When::Every) {
         standing[nation.index()].push(as_typed(game, row, &options));
     }
-    let players: Vec<NationId> = game.all().filter(|&nation| game.is_player(nation)).collect();
+    let players: Vec<NationId> = game
+        .all()
+        .filter(|&nation| game.is_player(nation))
+        .collect();
     let written = players.into_par_iter().map(|nation| {
-        let special_orders = special_orders.get(nation.index()).map_or(&[][..], Vec::as_slice);
-        let form =
-            Form { game, nation, special_orders, standing: &standing[nation.index()], places: &places };
-        let bytes =
-            form.write().map_err(|error| Problem::error(format!("a form could not be written: {error}")))?;
-        Ok((format!("players/{}/orders.xlsx", folders[nation.index()]), bytes))
+        let special_orders = special_orders
+            .get(nation.index())
+            .map_or(&[][..], Vec::as_slice);
+        let form = Form {
+            game,
+            nation,
+            special_orders,
+            standing: &standing[nation.index()],
+            places: &places,
+        };
+        let bytes = form
+            .write()
+            .map_err(|error| Problem::error(format!("a form could not be written: {error}")))?;
+        Ok((
+            format!("players/{}/orders.xlsx", folders[nation.index()]),
+            bytes,
+        ))
     });
     written.collect()
 }
@@ -73,8 +96,11 @@ fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> [Tex
         let value = typed(slot);
         (!value.is_empty() && value != "no").then(|| format!("{option}: {value}"))
     });
-    let options: Vec<String> =
-        (!listed.is_empty()).then(|| listed.to_string()).into_iter().chain(own).collect();
+    let options: Vec<String> = (!listed.is_empty())
+        .then(|| listed.to_string())
+        .into_iter()
+        .chain(own)
+        .collect();
     *listed = options.join("; ").into();
     cells
 }
@@ -89,7 +115,11 @@ impl Form<'_> {
         self.write_help(&mut book)?;
         let columns = lists.by_column();
         let row = |index: usize| columns.map(|list| Cell::from(list.get(index).map(Text::as_str)));
-        let longest = columns.iter().map(|list| list.len()).max().unwrap_or_default();
+        let longest = columns
+            .iter()
+            .map(|list| list.len())
+            .max()
+            .unwrap_or_default();
         book.table(LISTS, &[("Choices", Look::Text); 9], (0..longest).map(row))?;
         book.hide(LISTS)?;
         book.finish()
@@ -97,12 +127,19 @@ impl Form<'_> {
 
     fn write_orders(&self, sheet: &mut Worksheet, lists: &Lists) -> Result<(), XlsxError> {
         let last = self.standing.len() as u32 + EMPTY_ROWS;
-        let ruled = Format::new().set_border(FormatBorder::Thin).set_border_color(style::RULE);
+        let ruled = Format::new()
+            .set_border(FormatBorder::Thin)
+            .set_border_color(style::RULE);
         let ruled = ruled.set_align(FormatAlign::Left);
         // As text, a list such as 1-2 does not become a date.
-        let (given, text) =
-            (ruled.clone().set_background_color(style::PALE), ruled.clone().set_num_format("@"));
-        sheet.set_row_height(0, 21)?.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?;
+        let (given, text) = (
+            ruled.clone().set_background_color(style::PALE),
+            ruled.clone().set_num_format("@"),
+        );
+        sheet
+            .set_row_height(0, 21)?
+            .set_freeze_panes(1, 0)?
+            .set_repeat_rows(0, 0)?;
         sheet.set_selection(last - EMPTY_ROWS + 1, 2, last - EMPTY_ROWS + 1, 2)?;
         for (slot, (width, list)) in WIDTHS.into_iter().zip(lists.by_column()).enumerate() {
             let (column, field) = (slot as u16, &order::COLUMNS[slot]);
@@ -120,7 +157,8 @@ impl Form<'_> {
             } else {
                 &text
             };
-            (1..=last).try_for_each(|row| self.cell(row, slot).write(sheet, row, column, Some(format)))?;
+            (1..=last)
+                .try_for_each(|row| self.cell(row, slot).write(sheet, row, column, Some(format)))?;
             if !list.is_empty() {
                 sheet.add_data_validation(
                     1,
@@ -139,7 +177,10 @@ impl Form<'_> {
 
     /// What a cell of the Orders sheet holds when the player gets it.
     fn cell(&self, row: u32, slot: usize) -> Cell<'_> {
-        match (self.standing.get(row as usize - 1), slot.checked_sub(order::ORDER.slot)) {
+        match (
+            self.standing.get(row as usize - 1),
+            slot.checked_sub(order::ORDER.slot),
+        ) {
             (_, None) if slot == order::NATION.slot => self.game.name(self.nation).into(),
             (Some(_), None) => "every".into(),
             (None, None) => self.game.turn().into(),
@@ -150,10 +191,15 @@ impl Form<'_> {
 
     fn write_cover(&self, book: &mut NewBook) -> Result<(), XlsxError> {
         let game = self.game;
-        let (title, key) = (game.get(Settings, setting::NAME), game.get(self.nation, nation::ORDER_KEY));
+        let (title, key) = (
+            game.get(Settings, setting::NAME),
+            game.get(self.nation, nation::ORDER_KEY),
+        );
         let values = cells![title, game.name(self.nation), game.turn().to_string(), key];
         let due = game.get(Settings, setting::DUE).replace('T', " ");
-        let due = due.strip_suffix(":00").map(|due| ("Due", Cell::from(format!("{due}, by the GM's clock"))));
+        let due = due
+            .strip_suffix(":00")
+            .map(|due| ("Due", Cell::from(format!("{due}, by the GM's clock"))));
         let items = COVER_ITEMS.into_iter().zip(values).chain(due);
         let rows = items.chain(STEPS.map(|(item, text)| (item, text.into())));
         book.table(
@@ -172,23 +218,54 @@ impl Form<'_> {
             ("Options", Look::Prose),
         ];
         let row = |verb: &Verb| {
-            let options = verb.options.iter().map(|option| format!("{}: {}", option.name, option.help));
+            let options = verb
+                .options
+                .iter()
+                .map(|option| format!("{}: {}", option.name, option.help));
             let [needs, may_have] =
                 [Need::Required, Need::Optional].map(|need| self.columns_with(verb, need));
-            cells![verb.name, verb.help, needs, may_have, options.collect::<Vec<_>>().join("\n")]
+            cells![
+                verb.name,
+                verb.help,
+                needs,
+                may_have,
+                options.collect::<Vec<_>>().join("\n")
+            ]
         };
         let special = self
             .special_orders
             .iter()
             .map(|name| cells![name.as_str(), "A special order of yours.", "", "", ""]);
-        book.table("Help", &columns, verbs(self.game.declared).map(row).chain(special))
+        book.table(
+            "Help",
+            &columns,
+            verbs(self.game.declared).map(row).chain(special),
+        )
     }
 
     fn columns_with(&self, verb: &Verb, need: Need) -> String {
-        let on_map = |need| if self.game.has_map() { need } else { Need::Unused };
-        let needs = [verb.units, on_map(verb.from), on_map(verb.place), verb.target, verb.count];
-        let columns = FIELDS[1..].iter().zip(needs).filter(|&(_, known)| known == need);
-        columns.map(|(field, _)| order::COLUMNS[field.slot].name).collect::<Vec<_>>().join(", ")
+        let on_map = |need| {
+            if self.game.has_map() {
+                need
+            } else {
+                Need::Unused
+            }
+        };
+        let needs = [
+            verb.units,
+            on_map(verb.from),
+            on_map(verb.place),
+            verb.target,
+            verb.count,
+        ];
+        let columns = FIELDS[1..]
+            .iter()
+            .zip(needs)
+            .filter(|&(_, known)| known == need);
+        columns
+            .map(|(field, _)| order::COLUMNS[field.slot].name)
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 }
 
@@ -196,7 +273,10 @@ impl Form<'_> {
 fn dropdown(slot: usize, length: usize) -> Result<DataValidation, XlsxError> {
     let (letter, column) = (column_letters(slot as u32), &order::COLUMNS[slot]);
     DataValidation::new()
-        .allow_list_formula(Formula::new(format!("={LISTS}!${letter}$2:${letter}${}", length + 1)))
+        .allow_list_formula(Formula::new(format!(
+            "={LISTS}!${letter}$2:${letter}${}",
+            length + 1
+        )))
         .show_error_message(false)
         .set_input_title(column.name)?
         .set_input_message(column.help)

@@ -16,21 +16,42 @@ impl Arrow {
     pub fn between(from: Point, to: Point, lane: usize, frames: [&[Rect]; 2]) -> Self {
         const SAMPLES: u32 = 48;
         let bow = ((to - from).length() * 0.14).min(60.0) + 30.0 * (lane % 5) as f64;
-        let whole = Self { from, bend: from.towards(to, 0.5) + (to - from).unit().across() * bow, to };
+        let whole = Self {
+            from,
+            bend: from.towards(to, 0.5) + (to - from).unit().across() * bow,
+            to,
+        };
         let shares = || (0..=SAMPLES).map(|i| f64::from(i) / f64::from(SAMPLES));
         let is_on = |frames: &[Rect], share| {
-            frames.iter().any(|frame| frame.grown(1.0).holds(whole.blend(share, share)))
+            frames
+                .iter()
+                .any(|frame| frame.grown(1.0).holds(whole.blend(share, share)))
         };
-        let end = shares().find(|&share| is_on(frames[1], share)).unwrap_or(1.0) - 1.0 / f64::from(SAMPLES);
-        let start = shares().rfind(|&share| share < end && is_on(frames[0], share)).unwrap_or(0.0);
+        let end = shares()
+            .find(|&share| is_on(frames[1], share))
+            .unwrap_or(1.0)
+            - 1.0 / f64::from(SAMPLES);
+        let start = shares()
+            .rfind(|&share| share < end && is_on(frames[0], share))
+            .unwrap_or(0.0);
         // A very short arrow starts under its own card instead.
-        let start = start.min(end - 34.0 / (to - from).length().max(1.0)).max(0.0);
-        Self { from: whole.blend(start, start), bend: whole.blend(start, end), to: whole.blend(end, end) }
+        let start = start
+            .min(end - 34.0 / (to - from).length().max(1.0))
+            .max(0.0);
+        Self {
+            from: whole.blend(start, start),
+            bend: whole.blend(start, end),
+            to: whole.blend(end, end),
+        }
     }
 
     /// An attack is broad and widens from its tail; a march is slim.
     pub fn svg(&self, colour: Colour, attack: bool) -> String {
-        let (tail, shaft, head) = if attack { (1.0, 4.5, 10.5) } else { (1.0, 1.0, 5.5) };
+        let (tail, shaft, head) = if attack {
+            (1.0, 4.5, 10.5)
+        } else {
+            (1.0, 1.0, 5.5)
+        };
         let heading = (self.to - self.bend).unit();
         let neck = self.to - heading * (1.6 * head);
         let bend = self.bend - heading * (0.8 * head);
@@ -55,12 +76,16 @@ impl Arrow {
     /// Points along it, close enough that none steps over a name.
     pub fn trail(&self) -> impl Iterator<Item = Point> {
         let steps = ((self.to - self.from).length() / 12.0) as u32 + 1;
-        (0..=steps).map(move |i| f64::from(i) / f64::from(steps)).map(|share| self.blend(share, share))
+        (0..=steps)
+            .map(move |i| f64::from(i) / f64::from(steps))
+            .map(|share| self.blend(share, share))
     }
 
     /// The curve's blossom: a point on it for equal shares, and otherwise the bend of the part between them.
     fn blend(&self, a: f64, b: f64) -> Point {
-        self.from.towards(self.bend, a).towards(self.bend.towards(self.to, a), b)
+        self.from
+            .towards(self.bend, a)
+            .towards(self.bend.towards(self.to, a), b)
     }
 }
 
@@ -72,6 +97,14 @@ pub fn route_svg(from: Point, to: Point) -> String {
 pub fn river_svg(from: Point, to: Point) -> String {
     let (middle, along) = (from.towards(to, 0.5), (to - from).unit());
     let at = |across: f64, ahead: f64| middle + along.across() * across + along * ahead;
-    let wave = format!("M{}Q{} {}T{}", at(-12.0, 0.0), at(-6.0, 7.0), middle, at(12.0, 0.0));
-    format!("<path d='{wave}' fill='none' stroke='{RIVER}' stroke-width='3' stroke-linecap='round'/>\n")
+    let wave = format!(
+        "M{}Q{} {}T{}",
+        at(-12.0, 0.0),
+        at(-6.0, 7.0),
+        middle,
+        at(12.0, 0.0)
+    );
+    format!(
+        "<path d='{wave}' fill='none' stroke='{RIVER}' stroke-width='3' stroke-linecap='round'/>\n"
+    )
 }

@@ -41,16 +41,32 @@ pub struct Card<'a> {
 impl Plate {
     pub fn new(name: &str, place: usize) -> Self {
         // Where the font lacks the name's letters, its number in the Places sheet still tells it apart.
-        let name = if text::is_legible(name) { name.to_owned() } else { format!("{} {name}", place + 1) };
+        let name = if text::is_legible(name) {
+            name.to_owned()
+        } else {
+            format!("{} {name}", place + 1)
+        };
         let lines = text::wrap(&name, NAME_SIZE, WIDEST_NAME);
-        let width = lines.iter().map(|line| text::width(line, NAME_SIZE)).fold(0.0, f64::max);
-        Self { size: point((width / 2.0).ceil() * 2.0 + 14.0, lines.len() as f64 * NAME_LINE + 6.0), lines }
+        let width = lines
+            .iter()
+            .map(|line| text::width(line, NAME_SIZE))
+            .fold(0.0, f64::max);
+        Self {
+            size: point(
+                (width / 2.0).ceil() * 2.0 + 14.0,
+                lines.len() as f64 * NAME_LINE + 6.0,
+            ),
+            lines,
+        }
     }
 
     /// The space to keep free for any turn's card, with a gap in which arrows show.
     pub fn room(&self) -> Point {
         let counters = COUNTER_ROWS as f64 * (COUNTER_HEIGHT + COUNTER_GAP);
-        point((self.size.x + 36.0).max(ROW_WIDTH + 8.0), HEADING_HEIGHT + self.size.y + counters + 10.0)
+        point(
+            (self.size.x + 36.0).max(ROW_WIDTH + 8.0),
+            HEADING_HEIGHT + self.size.y + counters + 10.0,
+        )
     }
 
     fn row_width(&self) -> f64 {
@@ -65,7 +81,12 @@ impl Counter {
 
     pub fn svg(&self, frame: Rect) -> String {
         frame.svg(&format!("rx='3' fill='{}'", self.colour))
-            + &*text::centred(&self.text, frame.centre(), COUNTER_SIZE, self.colour.lettering())
+            + &*text::centred(
+                &self.text,
+                frame.centre(),
+                COUNTER_SIZE,
+                self.colour.lettering(),
+            )
     }
 }
 
@@ -77,13 +98,21 @@ impl<'a> Card<'a> {
         for row in fitting_rows(counters, plate.row_width()) {
             let mut left = (at.x - row_width(&row) / 2.0).round();
             for counter in row {
-                let frame = Rect { min: point(left, top), max: point(left, top) + counter.size() };
+                let frame = Rect {
+                    min: point(left, top),
+                    max: point(left, top) + counter.size(),
+                };
                 left = frame.max.x + COUNTER_GAP;
                 placed.push((frame, counter));
             }
             top += COUNTER_HEIGHT + COUNTER_GAP;
         }
-        Self { plate, at, counters: placed, heading: None }
+        Self {
+            plate,
+            at,
+            counters: placed,
+            heading: None,
+        }
     }
 
     /// Writes a nation's name above the plate.
@@ -96,9 +125,13 @@ impl<'a> Card<'a> {
 
     /// All that an arrow must keep off.
     pub fn frames(&self) -> impl Iterator<Item = Rect> {
-        let heading = (self.heading.as_ref())
-            .map(|(name, size)| Rect::centred(self.above(), point(text::width(name, *size), *size)));
-        [self.frame()].into_iter().chain(heading).chain(self.counters.iter().map(|(frame, _)| *frame))
+        let heading = (self.heading.as_ref()).map(|(name, size)| {
+            Rect::centred(self.above(), point(text::width(name, *size), *size))
+        });
+        [self.frame()]
+            .into_iter()
+            .chain(heading)
+            .chain(self.counters.iter().map(|(frame, _)| *frame))
     }
 
     pub fn plate_svg(&self, edge: Colour) -> String {
@@ -106,23 +139,35 @@ impl<'a> Card<'a> {
         let mut svg = frame.svg(&format!("rx='6' fill='{edge}'"));
         svg += &frame.grown(-1.0).svg(&format!("rx='5' fill='{WHITE}'"));
         for (line, row) in self.plate.lines.iter().zip(0..) {
-            let middle = point(self.at.x, frame.min.y + 3.0 + (f64::from(row) + 0.5) * NAME_LINE);
+            let middle = point(
+                self.at.x,
+                frame.min.y + 3.0 + (f64::from(row) + 0.5) * NAME_LINE,
+            );
             svg += &text::centred(line, middle, NAME_SIZE, INK);
         }
         svg
     }
 
     pub fn heading_svg(&self, colour: Colour) -> String {
-        self.heading.iter().map(|(name, size)| text::centred(name, self.above(), *size, colour)).collect()
+        self.heading
+            .iter()
+            .map(|(name, size)| text::centred(name, self.above(), *size, colour))
+            .collect()
     }
 
     pub fn counters_svg(&self) -> String {
-        self.counters.iter().map(|(frame, counter)| counter.svg(*frame)).collect()
+        self.counters
+            .iter()
+            .map(|(frame, counter)| counter.svg(*frame))
+            .collect()
     }
 
     /// Where a battle's mark goes: on the plate's left end.
     pub fn battle_frame(&self) -> Rect {
-        Rect::centred(point(self.frame().min.x - 10.0, self.at.y), point(26.0, 26.0))
+        Rect::centred(
+            point(self.frame().min.x - 10.0, self.at.y),
+            point(26.0, 26.0),
+        )
     }
 
     fn above(&self) -> Point {
@@ -150,19 +195,31 @@ pub fn battle_svg(at: Point) -> String {
 fn fitting_rows(counters: &[Counter], width: f64) -> Vec<Vec<Counter>> {
     let showing = |shown: usize| {
         let rest = counters.len() - shown;
-        let more = (rest > 0).then(|| Counter { text: format!("+{rest}"), colour: WHITE });
+        let more = (rest > 0).then(|| Counter {
+            text: format!("+{rest}"),
+            colour: WHITE,
+        });
         let mut rows: Vec<Vec<Counter>> = Vec::new();
         for counter in counters[..shown].iter().cloned().chain(more) {
             match rows.last_mut() {
-                Some(row) if row_width(row) + COUNTER_GAP + counter.size().x <= width => row.push(counter),
+                Some(row) if row_width(row) + COUNTER_GAP + counter.size().x <= width => {
+                    row.push(counter)
+                }
                 _ => rows.push(vec![counter]),
             }
         }
         rows
     };
-    (0..=counters.len().min(8)).rev().map(showing).find(|rows| rows.len() <= COUNTER_ROWS).unwrap_or_default()
+    (0..=counters.len().min(8))
+        .rev()
+        .map(showing)
+        .find(|rows| rows.len() <= COUNTER_ROWS)
+        .unwrap_or_default()
 }
 
 fn row_width(row: &[Counter]) -> f64 {
-    row.iter().map(|counter| counter.size().x + COUNTER_GAP).sum::<f64>() - COUNTER_GAP
+    row.iter()
+        .map(|counter| counter.size().x + COUNTER_GAP)
+        .sum::<f64>()
+        - COUNTER_GAP
 }

@@ -15,9 +15,9 @@ pub const BLOOD: Colour = Colour(0xc81e1e);
 
 /// The earliest differ most, since most games have few nations.
 const NATIONS: [u32; 24] = [
-    0x2457c5, 0xd62f2f, 0x23913f, 0xf2b705, 0x8338b8, 0xf07818, 0x0fa3a3, 0xe8559f, 0x7a4a21, 0x96c11f,
-    0x3b4452, 0x1f9bff, 0x82123a, 0x0d5c46, 0xb79cf0, 0x85800f, 0xff9c85, 0x161d73, 0x4fdca4, 0xc716c7,
-    0xc9a26b, 0x8d99a6, 0xe6e635, 0x2b7391,
+    0x2457c5, 0xd62f2f, 0x23913f, 0xf2b705, 0x8338b8, 0xf07818, 0x0fa3a3, 0xe8559f, 0x7a4a21,
+    0x96c11f, 0x3b4452, 0x1f9bff, 0x82123a, 0x0d5c46, 0xb79cf0, 0x85800f, 0xff9c85, 0x161d73,
+    0x4fdca4, 0xc716c7, 0xc9a26b, 0x8d99a6, 0xe6e635, 0x2b7391,
 ];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -44,12 +44,17 @@ impl Colour {
     /// The colour for writing on this one.
     pub fn lettering(self) -> Self {
         let [_, red, green, blue] = self.0.to_be_bytes().map(u32::from);
-        if 299 * red + 587 * green + 114 * blue > 140_000 { INK } else { WHITE }
+        if 299 * red + 587 * green + 114 * blue > 140_000 {
+            INK
+        } else {
+            WHITE
+        }
     }
 
     fn mixed(self, other: Self, percent: u32) -> Self {
         let part = |shift: u32| {
-            (((self.0 >> shift & 255) * (100 - percent) + (other.0 >> shift & 255) * percent) / 100) << shift
+            (((self.0 >> shift & 255) * (100 - percent) + (other.0 >> shift & 255) * percent) / 100)
+                << shift
         };
         Self(part(16) | part(8) | part(0))
     }

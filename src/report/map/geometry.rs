@@ -27,7 +27,11 @@ impl Point {
     /// The same direction with a length of 1.
     pub fn unit(self) -> Self {
         let length = self.length();
-        if length > 1e-9 { self * (1.0 / length) } else { point(1.0, 0.0) }
+        if length > 1e-9 {
+            self * (1.0 / length)
+        } else {
+            point(1.0, 0.0)
+        }
     }
 
     /// Turned a quarter to the right.
@@ -69,13 +73,22 @@ impl Mul<f64> for Point {
 /// As in an SVG path.
 impl fmt::Display for Point {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{} {}", (self.x * 10.0).round() / 10.0, (self.y * 10.0).round() / 10.0)
+        write!(
+            f,
+            "{} {}",
+            (self.x * 10.0).round() / 10.0,
+            (self.y * 10.0).round() / 10.0
+        )
     }
 }
 
 /// An SVG path through the points.
 pub fn line(points: impl IntoIterator<Item = Point>) -> String {
-    points.into_iter().enumerate().map(|(i, at)| format!("{}{at}", if i == 0 { 'M' } else { ' ' })).collect()
+    points
+        .into_iter()
+        .enumerate()
+        .map(|(i, at)| format!("{}{at}", if i == 0 { 'M' } else { ' ' }))
+        .collect()
 }
 
 pub fn mean(points: &[Point]) -> Point {
@@ -90,12 +103,19 @@ pub struct Rect {
 
 impl Rect {
     pub fn centred(centre: Point, size: Point) -> Self {
-        Self { min: centre - size * 0.5, max: centre + size * 0.5 }
+        Self {
+            min: centre - size * 0.5,
+            max: centre + size * 0.5,
+        }
     }
 
     /// The smallest box that holds the points.
     pub fn around(points: impl IntoIterator<Item = Point>) -> Self {
-        points.into_iter().map(|at| Self { min: at, max: at }).reduce(Self::join).unwrap_or_default()
+        points
+            .into_iter()
+            .map(|at| Self { min: at, max: at })
+            .reduce(Self::join)
+            .unwrap_or_default()
     }
 
     pub fn join(self, other: Self) -> Self {
@@ -118,7 +138,10 @@ impl Rect {
     }
 
     pub fn grown(self, by: f64) -> Self {
-        Self { min: self.min - point(by, by), max: self.max + point(by, by) }
+        Self {
+            min: self.min - point(by, by),
+            max: self.max + point(by, by),
+        }
     }
 
     pub fn holds(self, at: Point) -> bool {
@@ -135,7 +158,10 @@ impl Rect {
     /// An SVG rectangle with more attributes.
     pub fn svg(self, attributes: &str) -> String {
         let (Point { x, y }, size) = (self.min, self.size());
-        format!("<rect x='{x}' y='{y}' width='{}' height='{}' {attributes}/>\n", size.x, size.y)
+        format!(
+            "<rect x='{x}' y='{y}' width='{}' height='{}' {attributes}/>\n",
+            size.x, size.y
+        )
     }
 }
 
@@ -147,7 +173,10 @@ pub struct Grid {
 
 impl Grid {
     pub fn new(points: &[Point], reach: Point) -> Self {
-        let mut grid = Self { reach, squares: HashMap::default() };
+        let mut grid = Self {
+            reach,
+            squares: HashMap::default(),
+        };
         for (index, &at) in points.iter().enumerate() {
             grid.squares.entry(grid.square(at)).or_default().push(index);
         }
@@ -158,17 +187,26 @@ impl Grid {
     pub fn near(&self, at: Point) -> impl Iterator<Item = usize> {
         let (x, y) = self.square(at);
         let squares = (0..9).map(move |i| (x.wrapping_add(i % 3 - 1), y.wrapping_add(i / 3 - 1)));
-        squares.filter_map(|square| self.squares.get(&square)).flatten().copied()
+        squares
+            .filter_map(|square| self.squares.get(&square))
+            .flatten()
+            .copied()
     }
 
     fn square(&self, at: Point) -> (i32, i32) {
-        ((at.x / self.reach.x).floor() as i32, (at.y / self.reach.y).floor() as i32)
+        (
+            (at.x / self.reach.x).floor() as i32,
+            (at.y / self.reach.y).floor() as i32,
+        )
     }
 }
 
 /// A number from -1 to 1 that looks random, and is the same in every release. (SplitMix64's mixer.)
 pub fn scatter(a: i64, b: i64) -> f64 {
-    let mut bits = (a as u64).wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(b as u64).wrapping_add(1);
+    let mut bits = (a as u64)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        .wrapping_add(b as u64)
+        .wrapping_add(1);
     bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
     bits = (bits ^ bits >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
     f64::from((bits >> 32) as u32) / f64::from(1u32 << 31) - 1.0

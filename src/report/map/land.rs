@@ -44,11 +44,19 @@ impl Land {
         for place in 0..points.len() {
             let mut outline = Vec::new();
             for ((from, across), (to, _)) in sides(&province(place, points, &grid)) {
-                let side = if across.is_some() { winding(from, to) } else { vec![bend(from), bend(to)] };
+                let side = if across.is_some() {
+                    winding(from, to)
+                } else {
+                    vec![bend(from), bend(to)]
+                };
                 outline.extend_from_slice(&side[1..]);
                 if let Some(other) = across.filter(|&other| other > place) {
                     let dry = side.iter().any(|&at| heights.above_sea(node_at(at)) > 0.0);
-                    borders.push(Border { between: (place, other), path: line(side), dry });
+                    borders.push(Border {
+                        between: (place, other),
+                        path: line(side),
+                        dry,
+                    });
                 }
             }
             provinces.push(line(outline) + "Z");
@@ -57,13 +65,23 @@ impl Land {
             // A small shore with no place inside it is a chance lake, which players would take for an obstacle.
             let extent = Rect::around(coast.iter().copied());
             let is_small = extent.size().x.max(extent.size().y) < 1.5 * REACH;
-            let is_lake = sides(&coast).map(|(from, to)| from.across().dot(to)).sum::<f64>() < 0.0;
-            let is_empty =
-                || !grid.near(extent.centre()).any(|place| extent.grown(-STEP).holds(points[place]));
+            let is_lake = sides(&coast)
+                .map(|(from, to)| from.across().dot(to))
+                .sum::<f64>()
+                < 0.0;
+            let is_empty = || {
+                !grid
+                    .near(extent.centre())
+                    .any(|place| extent.grown(-STEP).holds(points[place]))
+            };
             (!(is_small && is_lake && is_empty())).then(|| (extent, line(coast) + "Z"))
         });
         let coasts = coasts.collect();
-        Self { provinces, borders, coasts }
+        Self {
+            provinces,
+            borders,
+            coasts,
+        }
     }
 }
 
@@ -71,9 +89,12 @@ impl Land {
 fn province(place: usize, points: &[Point], grid: &Grid) -> Vec<Corner> {
     let at = points[place];
     let square = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-    let mut corners = square.map(|(x, y)| (at + point(x, y) * REACH, None)).to_vec();
+    let mut corners = square
+        .map(|(x, y)| (at + point(x, y) * REACH, None))
+        .to_vec();
     for other in grid.near(at).filter(|&other| other != place) {
-        let beyond = |corner: Point| (corner - at.towards(points[other], 0.5)).dot(points[other] - at);
+        let beyond =
+            |corner: Point| (corner - at.towards(points[other], 0.5)).dot(points[other] - at);
         if corners.iter().all(|corner| beyond(corner.0) <= 0.0) {
             continue;
         }
@@ -82,7 +103,10 @@ fn province(place: usize, points: &[Point], grid: &Grid) -> Vec<Corner> {
             let (a, b) = (beyond(from), beyond(to));
             kept.extend((a <= 0.0).then_some((from, across)));
             if (a <= 0.0) != (b <= 0.0) {
-                kept.push((from.towards(to, a / (a - b)), if a <= 0.0 { Some(other) } else { across }));
+                kept.push((
+                    from.towards(to, a / (a - b)),
+                    if a <= 0.0 { Some(other) } else { across },
+                ));
             }
         }
         corners = kept;
@@ -91,17 +115,26 @@ fn province(place: usize, points: &[Point], grid: &Grid) -> Vec<Corner> {
 }
 
 fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> {
-    ring.iter().copied().zip(ring.iter().copied().cycle().skip(1))
+    ring.iter()
+        .copied()
+        .zip(ring.iter().copied().cycle().skip(1))
 }
 
 fn winding(from: Point, to: Point) -> Vec<Point> {
     let pieces = ((to - from).length() / STEP) as u32 + 1;
-    (0..=pieces).map(|i| bend(from.towards(to, f64::from(i) / f64::from(pieces)))).collect()
+    (0..=pieces)
+        .map(|i| bend(from.towards(to, f64::from(i) / f64::from(pieces))))
+        .collect()
 }
 
 /// Shifts a point a little, and the same way for every line through it, so that no line looks ruled.
 fn bend(at: Point) -> Point {
-    let wave = |length: f64| point(noise(at * (1.0 / length), 0), noise(at * (1.0 / length), 1 << 20));
+    let wave = |length: f64| {
+        point(
+            noise(at * (1.0 / length), 0),
+            noise(at * (1.0 / length), 1 << 20),
+        )
+    };
     at + wave(75.0) * 13.0 + wave(24.0) * 4.5
 }
 
@@ -109,7 +142,13 @@ fn bend(at: Point) -> Point {
 fn noise(at: Point, kind: i64) -> f64 {
     let (x, y) = (at.x.floor(), at.y.floor());
     let blend = |a: f64, b: f64, t: f64| a + (b - a) * t * t * (3.0 - 2.0 * t);
-    let row = |y: i64| blend(scatter(x as i64, y + kind), scatter(x as i64 + 1, y + kind), at.x - x);
+    let row = |y: i64| {
+        blend(
+            scatter(x as i64, y + kind),
+            scatter(x as i64 + 1, y + kind),
+            at.x - x,
+        )
+    };
     blend(row(y as i64), row(y as i64 + 1), at.y - y)
 }
 
@@ -132,7 +171,8 @@ impl Heights {
 
     fn raise(&mut self, top: Point) {
         let (middle, reach) = (node_at(top), (HILL / STEP) as i32 + 1);
-        for node in (-reach..=reach).flat_map(|x| (-reach..=reach).map(move |y| (middle.0 + x, middle.1 + y)))
+        for node in (-reach..=reach)
+            .flat_map(|x| (-reach..=reach).map(move |y| (middle.0 + x, middle.1 + y)))
         {
             let away = position(node) - top;
             let slope = 1.0 - away.dot(away) / (HILL * HILL);
@@ -154,7 +194,10 @@ impl Heights {
             let around = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| (dry.0 + x, dry.1 + y));
             for wet in around.into_iter().filter(|&node| !is_dry(node)) {
                 let share = self.above_sea(dry) / (self.above_sea(dry) - self.above_sea(wet));
-                shores.insert((dry, wet), bend(position(dry).towards(position(wet), share)));
+                shores.insert(
+                    (dry, wet),
+                    bend(position(dry).towards(position(wet), share)),
+                );
             }
         }
         let mut coasts = Vec::new();

@@ -29,14 +29,27 @@ pub enum Symbol {
 pub fn svg(lists: &[Vec<(Symbol, String)>], corner: Point, width: f64) -> (String, f64) {
     let (mut svg, mut top) = (String::new(), 10.0);
     for list in lists {
-        let labels: Vec<String> =
-            list.iter().map(|(_, label)| text::fit(label, SIZE, WIDEST_LABEL)).collect();
-        let column = labels.iter().map(|label| text::width(label, SIZE)).fold(0.0, f64::max) + SYMBOL + 28.0;
+        let labels: Vec<String> = list
+            .iter()
+            .map(|(_, label)| text::fit(label, SIZE, WIDEST_LABEL))
+            .collect();
+        let column = labels
+            .iter()
+            .map(|label| text::width(label, SIZE))
+            .fold(0.0, f64::max)
+            + SYMBOL
+            + 28.0;
         let columns = (((width - MARGIN) / column) as usize).max(1);
         for (i, ((symbol, _), label)) in list.iter().zip(&labels).enumerate() {
             let at = corner
-                + point(MARGIN + (i % columns) as f64 * column, top + ((i / columns) as f64 + 0.5) * ROW);
-            svg += &symbol.svg(Rect::centred(at + point(SYMBOL / 2.0, 0.0), point(SYMBOL, 24.0)));
+                + point(
+                    MARGIN + (i % columns) as f64 * column,
+                    top + ((i / columns) as f64 + 0.5) * ROW,
+                );
+            svg += &symbol.svg(Rect::centred(
+                at + point(SYMBOL / 2.0, 0.0),
+                point(SYMBOL, 24.0),
+            ));
             svg += &text::starting(label, at + point(SYMBOL + 8.0, 0.0), SIZE, INK);
         }
         top += list.len().div_ceil(columns) as f64 * ROW + 4.0;
@@ -52,13 +65,18 @@ impl Symbol {
         let counter = |counter: &Counter| counter.svg(Rect::centred(middle, counter.size()));
         match self {
             Self::Nation(mark) => land(mark.colour.tint()) + &*counter(mark),
-            Self::NoMansLand => {
-                frame.svg(&format!("rx='4' fill='{NO_MANS_LAND}' stroke='{ROAD}' stroke-width='.5'"))
-            }
+            Self::NoMansLand => frame.svg(&format!(
+                "rx='4' fill='{NO_MANS_LAND}' stroke='{ROAD}' stroke-width='.5'"
+            )),
             Self::Force(example) => counter(example),
             Self::Route => route_svg(from, to),
             Self::River => route_svg(from, to) + &*river_svg(from, to),
-            Self::Move { attack } => Arrow { from, bend: middle, to }.svg(INK, *attack),
+            Self::Move { attack } => Arrow {
+                from,
+                bend: middle,
+                to,
+            }
+            .svg(INK, *attack),
             Self::Battle => battle_svg(middle),
         }
     }

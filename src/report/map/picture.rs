@@ -36,9 +36,12 @@ impl Picture<'_> {
 
     /// The picture, lettered in the built-in font.
     pub fn png(&self) -> Result<Vec<u8>, Problem> {
-        self.paint().and_then(|pixmap| encode(&pixmap, self.scale() < 1.0)).ok_or_else(|| {
-            Problem::error("the map could not be drawn").help("set Maps to svg or none in the Game sheet")
-        })
+        self.paint()
+            .and_then(|pixmap| encode(&pixmap, self.scale() < 1.0))
+            .ok_or_else(|| {
+                Problem::error("the map could not be drawn")
+                    .help("set Maps to svg or none in the Game sheet")
+            })
     }
 
     /// The PNG's width and height in pixels.
@@ -48,7 +51,10 @@ impl Picture<'_> {
 
     fn scale(&self) -> f64 {
         let size = self.page.size();
-        (MOST_PIXELS / self.page.area()).sqrt().min(LONGEST_SIDE / size.x.max(size.y)).min(1.0)
+        (MOST_PIXELS / self.page.area())
+            .sqrt()
+            .min(LONGEST_SIDE / size.x.max(size.y))
+            .min(1.0)
     }
 
     fn paint(&self) -> Option<Pixmap> {
@@ -59,16 +65,26 @@ impl Picture<'_> {
             return Some(pixmap);
         }
         let ground = self.painted_ground()?;
-        let (above, ground) =
-            ((self.window.min.y - self.page.min.y) as usize * width as usize, ground.1.pixels());
-        pixmap.pixels_mut().get_mut(above..above + ground.len())?.copy_from_slice(ground);
+        let (above, ground) = (
+            (self.window.min.y - self.page.min.y) as usize * width as usize,
+            ground.1.pixels(),
+        );
+        pixmap
+            .pixels_mut()
+            .get_mut(above..above + ground.len())?
+            .copy_from_slice(ground);
         render(&document(self.page, &[&self.marks]), 1.0, &mut pixmap)?;
         Some(pixmap)
     }
 
     fn painted_ground(&self) -> Option<Arc<(String, Pixmap)>> {
         let svg = document(self.window, &[&self.ground]);
-        let last = || self.backdrop.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let last = || {
+            self.backdrop
+                .0
+                .lock()
+                .unwrap_or_else(PoisonError::into_inner)
+        };
         if let Some(same) = last().clone().filter(|painted| painted.0 == svg) {
             return Some(same);
         }
@@ -80,7 +96,10 @@ impl Picture<'_> {
 }
 
 fn pixels(size: Point, scale: f64) -> (u32, u32) {
-    (((size.x * scale) as u32).max(1), ((size.y * scale) as u32).max(1))
+    (
+        ((size.x * scale) as u32).max(1),
+        ((size.y * scale) as u32).max(1),
+    )
 }
 
 fn document(view: Rect, layers: &[&str]) -> String {
@@ -96,9 +115,16 @@ fn document(view: Rect, layers: &[&str]) -> String {
 }
 
 fn render(svg: &str, scale: f64, pixmap: &mut Pixmap) -> Option<()> {
-    let resolvers = usvg::Resolvers { font: &BuiltInFont, ..usvg::Resolvers::default() };
+    let resolvers = usvg::Resolvers {
+        font: &BuiltInFont,
+        ..usvg::Resolvers::default()
+    };
     let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).ok()?;
-    resvg::render(&tree, Transform::from_scale(scale as f32, scale as f32), &mut pixmap.as_mut());
+    resvg::render(
+        &tree,
+        Transform::from_scale(scale as f32, scale as f32),
+        &mut pixmap.as_mut(),
+    );
     Some(())
 }
 
@@ -109,7 +135,11 @@ fn encode(pixmap: &Pixmap, is_shrunk: bool) -> Option<Vec<u8>> {
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Fast);
     // Choosing a filter for each row is slower, but a shrunk map needs it to be small enough to post.
-    encoder.set_filter(if is_shrunk { png::Filter::Adaptive } else { png::Filter::Up });
+    encoder.set_filter(if is_shrunk {
+        png::Filter::Adaptive
+    } else {
+        png::Filter::Up
+    });
     let mut writer = encoder.write_header().ok()?;
     writer.write_image_data(pixmap.data()).ok()?;
     writer.finish().ok()?;

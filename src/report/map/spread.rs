@@ -21,9 +21,18 @@ pub fn close_gaps(points: &mut [Point], scale: f64, widest: f64) {
 
 /// For a sample of the points, the distance to the nearest one that is somewhere else.
 pub fn nearest_distances(points: &[Point]) -> Vec<f64> {
-    let nearest =
-        |&at: &Point| points.iter().map(|&other| (other - at).length()).filter(|&d| d > 0.0).reduce(f64::min);
-    points.iter().step_by(points.len() / 100 + 1).filter_map(nearest).collect()
+    let nearest = |&at: &Point| {
+        points
+            .iter()
+            .map(|&other| (other - at).length())
+            .filter(|&d| d > 0.0)
+            .reduce(f64::min)
+    };
+    points
+        .iter()
+        .step_by(points.len() / 100 + 1)
+        .filter_map(nearest)
+        .collect()
 }
 
 /// Where a few crowded spots have set the scale, it is better to nudge those than to draw a vast map.
@@ -38,12 +47,18 @@ pub fn shrink_if_sparse(points: &mut [Point]) {
 /// Sets points that coincide out in a block.
 pub fn part_twins(points: &mut [Point]) {
     let mut twins: BTreeMap<_, Vec<&mut Point>> = BTreeMap::new();
-    points.iter_mut().for_each(|at| twins.entry((at.x as i64, at.y as i64)).or_default().push(at));
+    points.iter_mut().for_each(|at| {
+        twins
+            .entry((at.x as i64, at.y as i64))
+            .or_default()
+            .push(at)
+    });
     for block in twins.into_values() {
         let columns = block.len().isqrt();
         let middle = point((columns - 1) as f64, ((block.len() - 1) / columns) as f64) * 0.5;
         for (i, at) in block.into_iter().enumerate() {
-            *at = *at + (point((i % columns) as f64, (i / columns) as f64) - middle) * (0.7 * SPACING);
+            *at = *at
+                + (point((i % columns) as f64, (i / columns) as f64) - middle) * (0.7 * SPACING);
         }
     }
 }
@@ -68,12 +83,23 @@ fn push_apart(points: &mut [Point], given: &[Point], rooms: &[Point], grid: &Gri
     let mut pushed = false;
     for a in 0..points.len() {
         for b in grid.near(points[a]).filter(|&b| b > a) {
-            let (apart, was, needed) =
-                (points[b] - points[a], given[b] - given[a], (rooms[a] + rooms[b]) * 0.5);
+            let (apart, was, needed) = (
+                points[b] - points[a],
+                given[b] - given[a],
+                (rooms[a] + rooms[b]) * 0.5,
+            );
             let (way, short, overlaps) = if was.x.abs() / needed.x > was.y.abs() / needed.y {
-                (point(was.x.signum(), 0.0), needed.x - apart.x * was.x.signum(), apart.y.abs() < needed.y)
+                (
+                    point(was.x.signum(), 0.0),
+                    needed.x - apart.x * was.x.signum(),
+                    apart.y.abs() < needed.y,
+                )
             } else {
-                (point(0.0, was.y.signum()), needed.y - apart.y * was.y.signum(), apart.x.abs() < needed.x)
+                (
+                    point(0.0, was.y.signum()),
+                    needed.y - apart.y * was.y.signum(),
+                    apart.x.abs() < needed.x,
+                )
             };
             if overlaps && short > 0.0 {
                 let push = way * (short * 0.6 + 1.0);
@@ -89,7 +115,11 @@ pub fn rows(spots: usize) -> impl Iterator<Item = Point> {
     let columns = (spots * 4 / 3).isqrt().max(2);
     (0..spots).map(move |i| {
         let (row, along) = (i / columns, i % columns);
-        let x = if row % 2 == 0 { along as f64 } else { (columns - along) as f64 - 0.5 };
+        let x = if row % 2 == 0 {
+            along as f64
+        } else {
+            (columns - along) as f64 - 0.5
+        };
         point(x, row as f64 * 0.85) * SPACING
     })
 }

@@ -51,7 +51,10 @@ impl Network {
 
     /// How long one route is in the unit of the pins, as each pin and the nearest other one have it.
     pub fn route_lengths(&self, pins: &[Option<Point>]) -> Vec<f64> {
-        let pinned = pins.iter().enumerate().filter_map(|(place, pin)| Some((place, (*pin)?)));
+        let pinned = pins
+            .iter()
+            .enumerate()
+            .filter_map(|(place, pin)| Some((place, (*pin)?)));
         let length = |(place, at): (usize, Point)| {
             let mut others = self.nearest(place, usize::MAX).into_iter().skip(1);
             others.find_map(|(other, steps)| Some((pins[other]? - at).length() / steps))
@@ -79,7 +82,9 @@ impl Network {
             return points;
         }
         let mut points = laid_flat(&points);
-        if Rect::around(points.iter().copied()).size().x > 3.0 * (part.len() as f64).sqrt() * SPACING {
+        if Rect::around(points.iter().copied()).size().x
+            > 3.0 * (part.len() as f64).sqrt() * SPACING
+        {
             return network.folded();
         }
         spread::shrink_if_sparse(&mut points);
@@ -88,30 +93,52 @@ impl Network {
 
     /// A long chain or ring, folded to fit a page.
     fn folded(&self) -> Vec<Point> {
-        let end = self.nearest(0, usize::MAX).last().map_or(0, |&(place, _)| place);
-        let abreast = self.nearest(end, usize::MAX).into_iter().map(|(place, _)| place).collect();
+        let end = self
+            .nearest(0, usize::MAX)
+            .last()
+            .map_or(0, |&(place, _)| place);
+        let abreast = self
+            .nearest(end, usize::MAX)
+            .into_iter()
+            .map(|(place, _)| place)
+            .collect();
         let graph = UnGraph::<(), (), usize>::from_edges(self.routes());
-        let in_file = Dfs::new(&graph, end.into()).iter(&graph).map(|place| place.index()).collect();
+        let in_file = Dfs::new(&graph, end.into())
+            .iter(&graph)
+            .map(|place| place.index())
+            .collect();
         let in_rows = |order: Vec<usize>| {
             let mut points = vec![Point::default(); self.0.len()];
-            order.into_iter().zip(spread::rows(self.0.len())).for_each(|(place, at)| points[place] = at);
+            order
+                .into_iter()
+                .zip(spread::rows(self.0.len()))
+                .for_each(|(place, at)| points[place] = at);
             points
         };
         let length = |points: &Vec<Point>| {
-            self.routes().map(|(a, b)| (points[a] - points[b]).length() as u64).sum::<u64>()
+            self.routes()
+                .map(|(a, b)| (points[a] - points[b]).length() as u64)
+                .sum::<u64>()
         };
         std::cmp::min_by_key(in_rows(abreast), in_rows(in_file), length)
     }
 
     fn routes(&self) -> impl Iterator<Item = (usize, usize)> {
-        let both_ways =
-            self.0.iter().enumerate().flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
+        let both_ways = self
+            .0
+            .iter()
+            .enumerate()
+            .flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
         both_ways.filter(|(from, to)| from < to)
     }
 
     fn within(&self, part: &[usize]) -> Self {
         let index: HashMap<usize, usize> = part.iter().copied().zip(0..).collect();
-        Self(part.iter().map(|&place| self.0[place].iter().map(|other| index[other]).collect()).collect())
+        Self(
+            part.iter()
+                .map(|&place| self.0[place].iter().map(|other| index[other]).collect())
+                .collect(),
+        )
     }
 
     /// The `most` places nearest to `start`, itself first, each with its distance in steps.
@@ -121,7 +148,10 @@ impl Network {
         let mut next = 0;
         while let Some(&(place, steps)) = found.get(next).filter(|_| found.len() < most) {
             let new = self.0[place].iter().filter(|&&other| seen.insert(other));
-            found.extend(new.take(most - found.len()).map(|&other| (other, steps + 1.0)));
+            found.extend(
+                new.take(most - found.len())
+                    .map(|&other| (other, steps + 1.0)),
+            );
             next += 1;
         }
         found
@@ -146,14 +176,20 @@ impl Network {
         let share = (places as f64 / LANDMARKS as f64).max(1.0);
         let mut to_landmark = vec![f64::MAX; places];
         for _ in 0..if places > NEAREST { LANDMARKS } else { 0 } {
-            let landmark =
-                (0..places).max_by(|&a, &b| to_landmark[a].total_cmp(&to_landmark[b])).unwrap_or(0);
-            for (rank, (place, steps)) in self.nearest(landmark, usize::MAX).into_iter().enumerate() {
+            let landmark = (0..places)
+                .max_by(|&a, &b| to_landmark[a].total_cmp(&to_landmark[b]))
+                .unwrap_or(0);
+            for (rank, (place, steps)) in self.nearest(landmark, usize::MAX).into_iter().enumerate()
+            {
                 to_landmark[place] = to_landmark[place].min(steps);
-                springs.extend((rank >= NEAREST).then(|| spring(place, landmark, steps, share.min(steps))));
+                springs.extend(
+                    (rank >= NEAREST).then(|| spring(place, landmark, steps, share.min(steps))),
+                );
             }
         }
-        springs.sort_by_cached_key(|spring| scatter(spring.place as i64, spring.other as i64).to_bits());
+        springs.sort_by_cached_key(|spring| {
+            scatter(spring.place as i64, spring.other as i64).to_bits()
+        });
         springs
     }
 }
@@ -173,17 +209,25 @@ pub fn groups(places: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec
 
 fn relax(springs: &[Spring], pins: &[Option<Point>], attempt: i64) -> Vec<Point> {
     let middle = mean(&Vec::from_iter(pins.iter().flatten().copied()));
-    let anywhere = |place: i64| middle + point(scatter(place, attempt), scatter(place, !attempt)) * SPACING;
-    let mut points: Vec<Point> =
-        pins.iter().zip(0..).map(|(pin, place)| pin.unwrap_or(anywhere(place))).collect();
-    let mut pace = springs.iter().map(|spring| 1.0 / spring.stiffness).fold(1.0, f64::max);
+    let anywhere =
+        |place: i64| middle + point(scatter(place, attempt), scatter(place, !attempt)) * SPACING;
+    let mut points: Vec<Point> = pins
+        .iter()
+        .zip(0..)
+        .map(|(pin, place)| pin.unwrap_or(anywhere(place)))
+        .collect();
+    let mut pace = springs
+        .iter()
+        .map(|spring| 1.0 / spring.stiffness)
+        .fold(1.0, f64::max);
     // Five square roots make the 32nd root, so the pace is down to 0.1 after 32 rounds.
     let cooling = (0..5).fold(0.1 / pace, |ratio, _| ratio.sqrt());
     for _ in 0..ROUNDS {
         for spring in springs {
             let other = points[spring.other];
             let at_rest = other + (points[spring.place] - other).unit() * (spring.steps * SPACING);
-            points[spring.place] = points[spring.place].towards(at_rest, (spring.stiffness * pace).min(1.0));
+            points[spring.place] =
+                points[spring.place].towards(at_rest, (spring.stiffness * pace).min(1.0));
         }
         pace *= cooling;
     }
@@ -191,20 +235,33 @@ fn relax(springs: &[Spring], pins: &[Option<Point>], attempt: i64) -> Vec<Point>
 }
 
 fn crossings(routes: &[(usize, usize)], points: &[Point]) -> usize {
-    let side = |(a, b): (usize, usize), c: usize| (points[b] - points[a]).across().dot(points[c] - points[a]);
+    let side = |(a, b): (usize, usize), c: usize| {
+        (points[b] - points[a]).across().dot(points[c] - points[a])
+    };
     let parts = |line, (c, d)| side(line, c) * side(line, d) < -1.0;
-    let pairs =
-        routes.iter().enumerate().flat_map(|(i, &one)| routes[..i].iter().map(move |&other| (one, other)));
-    pairs.filter(|&(one, other)| parts(one, other) && parts(other, one)).count()
+    let pairs = routes
+        .iter()
+        .enumerate()
+        .flat_map(|(i, &one)| routes[..i].iter().map(move |&other| (one, other)));
+    pairs
+        .filter(|&(one, other)| parts(one, other) && parts(other, one))
+        .count()
 }
 
 /// Turned to fit the smallest page, with the long way across it.
 fn laid_flat(points: &[Point]) -> Vec<Point> {
-    let turned = |axis: Point| points.iter().map(move |&at| point(at.dot(axis), at.dot(axis.across())));
+    let turned = |axis: Point| {
+        points
+            .iter()
+            .map(move |&at| point(at.dot(axis), at.dot(axis.across())))
+    };
     let waste = |&axis: &Point| {
         let page = Rect::around(turned(axis)).grown(SPACING);
         (page.size().y > page.size().x, page.area() as u64)
     };
     let axes = (-12..12).map(|i: i32| point(f64::from(12 - i.abs()), f64::from(i)).unit());
-    axes.min_by_key(waste).into_iter().flat_map(turned).collect()
+    axes.min_by_key(waste)
+        .into_iter()
+        .flat_map(turned)
+        .collect()
 }

@@ -2,24 +2,53 @@ use super::geometry::{Rect, scatter};
 use super::*;
 
 fn site(name: &str, at: Option<(f64, f64)>) -> Site {
-    Site { name: name.into(), at }
+    Site {
+        name: name.into(),
+        at,
+    }
 }
 
 fn route(from: usize, to: usize) -> Route {
-    Route { from, to, river: (from + to).is_multiple_of(7) }
+    Route {
+        from,
+        to,
+        river: (from + to).is_multiple_of(7),
+    }
 }
 
 /// A patchwork of provinces in rows of `columns`, each joined to those around it.
-fn patchwork(places: usize, columns: usize, given: impl Fn(usize) -> bool) -> (Vec<Site>, Vec<Route>) {
-    let names = ["Ash", "Upper Marchland", "Eastmarch", "Saint Brannock-on-Sea", "Holm"];
+fn patchwork(
+    places: usize,
+    columns: usize,
+    given: impl Fn(usize) -> bool,
+) -> (Vec<Site>, Vec<Route>) {
+    let names = [
+        "Ash",
+        "Upper Marchland",
+        "Eastmarch",
+        "Saint Brannock-on-Sea",
+        "Holm",
+    ];
     let at = |i: usize| {
-        ((i % columns) as f64 + scatter(i as i64, 0) / 3.0, (i / columns) as f64 + scatter(i as i64, 1) / 3.0)
+        (
+            (i % columns) as f64 + scatter(i as i64, 0) / 3.0,
+            (i / columns) as f64 + scatter(i as i64, 1) / 3.0,
+        )
     };
-    let sites = (0..places).map(|i| site(&format!("{} {i}", names[i * i % 7 % 5]), given(i).then(|| at(i))));
+    let sites = (0..places).map(|i| {
+        site(
+            &format!("{} {i}", names[i * i % 7 % 5]),
+            given(i).then(|| at(i)),
+        )
+    });
     let routes = (0..places).flat_map(|i| {
         let inside = (i + 1) % columns != 0;
-        [(true, columns), (inside, 1), (inside && i % 3 == 0, columns + 1)]
-            .map(|(is, step)| is.then(|| route(i, i + step)))
+        [
+            (true, columns),
+            (inside, 1),
+            (inside && i % 3 == 0, columns + 1),
+        ]
+        .map(|(is, step)| is.then(|| route(i, i + step)))
     });
     (sites.collect(), routes.flatten().collect())
 }
@@ -28,12 +57,16 @@ fn patchwork(places: usize, columns: usize, given: impl Fn(usize) -> bool) -> (V
 fn busy<'a>(nations: &'a [Text], layout: &Layout) -> Scene<'a> {
     let places = layout.points.len();
     let owner = |place: usize| place * nations.len() / places;
-    let moves = layout.routes.iter().step_by(7).map(|&Route { from, to, .. }| Move {
-        from,
-        to,
-        nation: owner(from),
-        attack: owner(from) != owner(to),
-    });
+    let moves = layout
+        .routes
+        .iter()
+        .step_by(7)
+        .map(|&Route { from, to, .. }| Move {
+            from,
+            to,
+            nation: owner(from),
+            attack: owner(from) != owner(to),
+        });
     let moves: Vec<Move> = moves.collect();
     let garrisons = (0..places).step_by(2).map(|place| Force {
         place,
@@ -44,24 +77,48 @@ fn busy<'a>(nations: &'a [Text], layout: &Layout) -> Scene<'a> {
         title: "The Long War, turn 7".into(),
         nations,
         reader: None,
-        owners: (0..places).map(|place| (place % 11 != 10).then(|| owner(place))).collect(),
-        forces: garrisons
-            .chain(moves.iter().map(|go| Force { place: go.to, nation: go.nation, count: 4 }))
+        owners: (0..places)
+            .map(|place| (place % 11 != 10).then(|| owner(place)))
             .collect(),
-        battles: moves.iter().filter(|go| go.attack).map(|go| go.to).collect(),
+        forces: garrisons
+            .chain(moves.iter().map(|go| Force {
+                place: go.to,
+                nation: go.nation,
+                count: 4,
+            }))
+            .collect(),
+        battles: moves
+            .iter()
+            .filter(|go| go.attack)
+            .map(|go| go.to)
+            .collect(),
         moves,
     }
 }
 
 fn nations(count: usize) -> Vec<Text> {
-    let names = ["Albion", "Borland", "Free Cities", "Dravia", "Elmark", "Holy League", "Norrland"];
-    (0..count).map(|i| format!("{} {}", names[i % 7], i / 7 + 1).into()).collect()
+    let names = [
+        "Albion",
+        "Borland",
+        "Free Cities",
+        "Dravia",
+        "Elmark",
+        "Holy League",
+        "Norrland",
+    ];
+    (0..count)
+        .map(|i| format!("{} {}", names[i % 7], i / 7 + 1).into())
+        .collect()
 }
 
 fn texts(svg: &str) -> Vec<String> {
     let document = resvg::usvg::roxmltree::Document::parse(svg).unwrap();
-    let texts = document.descendants().filter(|node| node.has_tag_name("text"));
-    texts.map(|node| node.text().unwrap_or_default().to_owned()).collect()
+    let texts = document
+        .descendants()
+        .filter(|node| node.has_tag_name("text"));
+    texts
+        .map(|node| node.text().unwrap_or_default().to_owned())
+        .collect()
 }
 
 fn assert_roomy(layout: &Layout) {
@@ -73,9 +130,16 @@ fn assert_roomy(layout: &Layout) {
     let rooms: Vec<Rect> = rooms.collect();
     for (i, room) in rooms.iter().enumerate() {
         assert_eq!(layout.bounds.join(*room), layout.bounds);
-        assert!(!rooms[..i].iter().any(|other| other.meets(*room)), "place {i} is crowded");
+        assert!(
+            !rooms[..i].iter().any(|other| other.meets(*room)),
+            "place {i} is crowded"
+        );
     }
-    assert!(layout.bounds.area() < 1e6 + rooms.len() as f64 * 1.2e5, "{:?} is mostly sea", layout.bounds);
+    assert!(
+        layout.bounds.area() < 1e6 + rooms.len() as f64 * 1.2e5,
+        "{:?} is mostly sea",
+        layout.bounds
+    );
 }
 
 #[test]
@@ -85,28 +149,57 @@ fn x_grows_rightwards_and_y_upwards() {
         site("Oslo", Some((10.7, 59.9))),
         site("Athens", Some((23.7, 38.0))),
     ];
-    let [lisbon, oslo, athens] = Layout::new(&sites, &[]).points[..] else { panic!() };
+    let [lisbon, oslo, athens] = Layout::new(&sites, &[]).points[..] else {
+        panic!()
+    };
     assert!(lisbon.x < oslo.x && oslo.x < athens.x);
     assert!(oslo.y < lisbon.y && lisbon.y < athens.y);
 }
 
 #[test]
 fn names_never_overlap_whichever_places_have_coordinates() {
-    for given in [|_| true, |_| false, |i| i % 9 == 0, |i| i % 9 != 0, |i| i == 5] as [fn(usize) -> bool; 5] {
+    for given in [
+        |_| true,
+        |_| false,
+        |i| i % 9 == 0,
+        |i| i % 9 != 0,
+        |i| i == 5,
+    ] as [fn(usize) -> bool; 5]
+    {
         let (sites, routes) = patchwork(100, 12, given);
         let layout = Layout::new(&sites, &routes);
         assert_roomy(&layout);
         let length = |route: &Route| (layout.points[route.from] - layout.points[route.to]).length();
-        assert!(layout.routes.iter().all(|route| length(route) < 4.0 * layout::SPACING));
+        assert!(
+            layout
+                .routes
+                .iter()
+                .all(|route| length(route) < 4.0 * layout::SPACING)
+        );
         assert_roomy(&Layout::new(&sites, &routes[..40]));
     }
 }
 
 #[test]
 fn odd_coordinates_and_networks_still_make_a_map() {
-    let odd = [0.0, 0.0, 1e-9, f64::NAN, f64::INFINITY, -1e28, 7e28, f64::MAX, 1.0];
-    let scattered: Vec<Site> = (0..40).map(|i| site("Odd", Some((odd[i % 9], odd[i / 9])))).collect();
-    let (loose, heaped) = (vec![site("Loose", None); 40], vec![site("Heaped", Some((3.0, 3.0))); 40]);
+    let odd = [
+        0.0,
+        0.0,
+        1e-9,
+        f64::NAN,
+        f64::INFINITY,
+        -1e28,
+        7e28,
+        f64::MAX,
+        1.0,
+    ];
+    let scattered: Vec<Site> = (0..40)
+        .map(|i| site("Odd", Some((odd[i % 9], odd[i / 9]))))
+        .collect();
+    let (loose, heaped) = (
+        vec![site("Loose", None); 40],
+        vec![site("Heaped", Some((3.0, 3.0))); 40],
+    );
     let star: Vec<Route> = (0..50).map(|i| route(0, i)).collect();
     let chain: Vec<Route> = (0..40).map(|i| route(i, i + 1)).collect();
     let tangle: Vec<Route> = (0..1600).map(|i| route(i / 40, i % 40)).collect();
@@ -125,20 +218,44 @@ fn a_long_ring_is_folded_to_fit_a_page() {
     let ring: Vec<Route> = (0..120).map(|i| route(i, (i + 1) % 120)).collect();
     let layout = Layout::new(&vec![site("Halt", None); 120], &ring);
     assert!(layout.bounds.max.x.max(layout.bounds.max.y) < 2000.0);
-    let is_long = |route: &&Route| (layout.points[route.from] - layout.points[route.to]).length() > 150.0;
+    let is_long =
+        |route: &&Route| (layout.points[route.from] - layout.points[route.to]).length() > 150.0;
     assert_eq!(ring.iter().filter(is_long).count(), 1);
 }
 
 #[test]
 fn names_stay_text() {
     let long = "Llanfair".repeat(5000);
-    let names = ["<svg>", "A & 'B'", "a\0\u{1b}\n\u{ffff}b", "Київ", "بغداد", "北京", "", &long];
+    let names = [
+        "<svg>",
+        "A & 'B'",
+        "a\0\u{1b}\n\u{ffff}b",
+        "Київ",
+        "بغداد",
+        "北京",
+        "",
+        &long,
+    ];
     let layout = Layout::new(&names.map(|name| site(name, None)), &[route(0, 1)]);
     let nations = names.map(Text::from);
-    let picture = layout.draw(&Scene { title: "</text>]]>".into(), ..busy(&nations, &layout) });
+    let picture = layout.draw(&Scene {
+        title: "</text>]]>".into(),
+        ..busy(&nations, &layout)
+    });
     let texts = texts(&picture.svg());
-    for shown in ["</text>]]>", "<svg>", "A & 'B'", "a b", "Київ", "بغداد", "6 北京"] {
-        assert!(texts.iter().any(|text| text == shown), "{shown} is not in {texts:?}");
+    for shown in [
+        "</text>]]>",
+        "<svg>",
+        "A & 'B'",
+        "a b",
+        "Київ",
+        "بغداد",
+        "6 北京",
+    ] {
+        assert!(
+            texts.iter().any(|text| text == shown),
+            "{shown} is not in {texts:?}"
+        );
     }
     assert!(texts.iter().all(|text| text.len() < 60));
     assert!(picture.png().unwrap().starts_with(b"\x89PNG"));
@@ -150,28 +267,68 @@ fn a_picture_depends_only_on_what_its_reader_sees() {
     let (nations, layout) = (nations(3), Layout::new(&sites, &routes));
     let mut scene = busy(&nations, &layout);
     let first = layout.draw(&scene).png().unwrap();
-    let changed = layout.draw(&Scene { owners: vec![Some(2); 9], ..scene.clone() }).png().unwrap();
+    let changed = layout
+        .draw(&Scene {
+            owners: vec![Some(2); 9],
+            ..scene.clone()
+        })
+        .png()
+        .unwrap();
     assert!(changed != first);
     scene.forces.reverse();
     scene.moves.reverse();
-    scene.forces.extend([Force { place: 1, nation: 2, count: 0 }, Force { place: 99, nation: 99, count: 1 }]);
-    for layout in [&layout, &layout, &Layout::new(&sites, &Vec::from_iter(routes.into_iter().rev()))] {
+    scene.forces.extend([
+        Force {
+            place: 1,
+            nation: 2,
+            count: 0,
+        },
+        Force {
+            place: 99,
+            nation: 99,
+            count: 1,
+        },
+    ]);
+    for layout in [
+        &layout,
+        &layout,
+        &Layout::new(&sites, &Vec::from_iter(routes.into_iter().rev())),
+    ] {
         assert!(layout.draw(&scene).png().unwrap() == first);
     }
 }
 
 #[test]
 fn a_png_has_its_lettering() {
-    let png = |name| Layout::new(&[site(name, None)], &[]).draw(&Scene::default()).png().unwrap();
+    let png = |name| {
+        Layout::new(&[site(name, None)], &[])
+            .draw(&Scene::default())
+            .png()
+            .unwrap()
+    };
     assert!(png("Fort 1") != png("Fort 2"));
 }
 
 #[test]
 fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
     let (nations, layout) = (nations(9), Layout::new(&[site("Ash", None)], &[]));
-    let forces = (0..18).map(|i| Force { place: 0, nation: i % 9, count: 10 + i as u64 % 9 }).collect();
-    let scene = Scene { nations: &nations, reader: Some(0), forces, ..Scene::default() };
-    assert_eq!(texts(&layout.draw(&scene).svg())[..5], ["Ash", "AL 20", "BR 36", "AB 34", "+6"]);
+    let forces = (0..18)
+        .map(|i| Force {
+            place: 0,
+            nation: i % 9,
+            count: 10 + i as u64 % 9,
+        })
+        .collect();
+    let scene = Scene {
+        nations: &nations,
+        reader: Some(0),
+        forces,
+        ..Scene::default()
+    };
+    assert_eq!(
+        texts(&layout.draw(&scene).svg())[..5],
+        ["Ash", "AL 20", "BR 36", "AB 34", "+6"]
+    );
 }
 
 #[test]
@@ -181,7 +338,10 @@ fn a_large_map_is_capped_and_a_player_sees_their_part() {
     let scene = busy(&nations, &layout);
     let (width, height) = layout.draw(&scene).png_size();
     assert!((15_000_000..=16_000_000).contains(&(width * height)));
-    let own = layout.draw(&Scene { reader: Some(199), ..scene });
+    let own = layout.draw(&Scene {
+        reader: Some(199),
+        ..scene
+    });
     assert_eq!(own.png_size().0, 1400);
     assert!(texts(&own.svg()).iter().any(|text| text.ends_with("899")));
 }
@@ -189,7 +349,14 @@ fn a_large_map_is_capped_and_a_player_sees_their_part() {
 #[test]
 fn each_nation_has_its_own_colour_and_initials() {
     let distinct = |marks: Vec<String>| std::collections::BTreeSet::from_iter(marks).len();
-    assert_eq!(distinct((0..200).map(|nation| colour::Colour::of(nation).to_string()).collect()), 200);
+    assert_eq!(
+        distinct(
+            (0..200)
+                .map(|nation| colour::Colour::of(nation).to_string())
+                .collect()
+        ),
+        200
+    );
     assert_eq!(distinct(text::initials(&nations(200))), 200);
     assert_eq!(
         text::initials(&["Prussia", "Portugal", "Great Britain", "Poland", "明"].map(Text::from)),

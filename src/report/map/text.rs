@@ -25,7 +25,10 @@ pub fn font() -> &'static [u8] {
 
 static GLYPHS: LazyLock<Option<(Charmap, GlyphMetrics)>> = LazyLock::new(|| {
     let font = FontRef::new(font()).ok()?;
-    Some((font.charmap(), font.glyph_metrics(Size::unscaled(), LocationRef::default())))
+    Some((
+        font.charmap(),
+        font.glyph_metrics(Size::unscaled(), LocationRef::default()),
+    ))
 });
 
 /// A character's width as a share of the text's size, if the font has it.
@@ -36,7 +39,12 @@ fn advance(character: char) -> Option<f64> {
 }
 
 pub fn width(text: &str, size: f64) -> f64 {
-    (text.chars().map(|character| advance(character).unwrap_or(1.0)).sum::<f64>() * size).ceil()
+    (text
+        .chars()
+        .map(|character| advance(character).unwrap_or(1.0))
+        .sum::<f64>()
+        * size)
+        .ceil()
 }
 
 /// Whether the font has most of the letters. It has no Chinese, Japanese, Korean, Thai or Indian scripts.
@@ -52,8 +60,12 @@ pub fn clean(name: &str) -> String {
         c.is_control()
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
     };
-    let spaced: String =
-        name.trim().nfc().take(MOST_CHARACTERS).map(|c| if is_unfit(c) { ' ' } else { c }).collect();
+    let spaced: String = name
+        .trim()
+        .nfc()
+        .take(MOST_CHARACTERS)
+        .map(|c| if is_unfit(c) { ' ' } else { c })
+        .collect();
     Vec::from_iter(spaced.split_whitespace()).join(" ")
 }
 
@@ -70,10 +82,17 @@ pub fn fit(text: &str, size: f64, widest: f64) -> String {
 /// Clean text on one line, or on two as near in width as can be.
 pub fn wrap(text: &str, size: f64, widest: f64) -> Vec<String> {
     let text = clean(text);
-    let breaks = text.match_indices([' ', '-']).map(|(at, _)| text.split_at(at + 1));
-    let wider =
-        |&(first, second): &(&str, &str)| width(first, size).max(width(second, size).min(widest)) as u32;
-    match breaks.filter(|(_, second)| !second.is_empty()).rev().min_by_key(wider) {
+    let breaks = text
+        .match_indices([' ', '-'])
+        .map(|(at, _)| text.split_at(at + 1));
+    let wider = |&(first, second): &(&str, &str)| {
+        width(first, size).max(width(second, size).min(widest)) as u32
+    };
+    match breaks
+        .filter(|(_, second)| !second.is_empty())
+        .rev()
+        .min_by_key(wider)
+    {
         Some((first, second)) if width(&text, size) > 0.8 * widest => {
             vec![fit(first, size, widest), fit(second, size, widest)]
         }
@@ -92,8 +111,14 @@ pub fn starting(text: &str, at: Point, size: f64, colour: Colour) -> String {
 }
 
 fn element(text: &str, at: Point, size: f64, colour: Colour, anchor: &str) -> String {
-    let (x, baseline, text) = (at.x, (at.y + 0.36 * size).round(), quick_xml::escape::escape(text));
-    format!("<text x='{x}' y='{baseline}' font-size='{size}' fill='{colour}'{anchor}>{text}</text>\n")
+    let (x, baseline, text) = (
+        at.x,
+        (at.y + 0.36 * size).round(),
+        quick_xml::escape::escape(text),
+    );
+    format!(
+        "<text x='{x}' y='{baseline}' font-size='{size}' fill='{colour}'{anchor}>{text}</text>\n"
+    )
 }
 
 /// A short mark for each nation, all different, so that nobody has to tell forces apart by colour alone.
@@ -105,9 +130,13 @@ pub fn initials(nations: &[Text]) -> Vec<String> {
         let capitals = name.chars().filter(|c| is_letter(c) && c.is_uppercase());
         let mut letters = name.chars().filter(is_letter).flat_map(char::to_uppercase);
         let first = letters.next();
-        let mut pairs =
-            capitals.skip(1).chain(letters).filter_map(|second| Some(format!("{}{second}", first?)));
-        pairs.find(|pair| taken.insert(pair.clone())).unwrap_or_else(|| format!("#{number}"))
+        let mut pairs = capitals
+            .skip(1)
+            .chain(letters)
+            .filter_map(|second| Some(format!("{}{second}", first?)));
+        pairs
+            .find(|pair| taken.insert(pair.clone()))
+            .unwrap_or_else(|| format!("#{number}"))
     };
     nations.iter().zip(1..).map(mark).collect()
 }
@@ -115,7 +144,10 @@ pub fn initials(nations: &[Text]) -> Vec<String> {
 /// A count in at most five characters: `9999`, `12.5k`, `125k`, `3.2M`.
 pub fn count(count: u64) -> String {
     let units = [(1_000_000_000, 'G'), (1_000_000, 'M'), (1_000, 'k')];
-    match units.into_iter().find(|&(unit, _)| count >= unit.max(10_000)) {
+    match units
+        .into_iter()
+        .find(|&(unit, _)| count >= unit.max(10_000))
+    {
         None => count.to_string(),
         Some((unit, letter)) => match (count / unit, count % unit * 10 / unit) {
             (1000.., _) => format!(">999{letter}"),

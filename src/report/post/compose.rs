@@ -19,9 +19,14 @@ impl Post {
         if view.nation().is_some() {
             post.say(format!("{}.", view.addressee()), "");
         }
-        view.cautions().into_iter().for_each(|caution| post.say(caution, ""));
+        view.cautions()
+            .into_iter()
+            .for_each(|caution| post.say(caution, ""));
         let news = |is_public: bool| view.news().filter(move |news| news.is_public == is_public);
-        post.list("For your eyes only", news(false).map(|news| Line::new("", news.text)));
+        post.list(
+            "For your eyes only",
+            news(false).map(|news| Line::new("", news.text)),
+        );
         post.battles(view);
         if view.nation().is_some() {
             post.own_affairs(view);
@@ -37,10 +42,17 @@ impl Post {
         if battles.is_empty() {
             return self.say(
                 "",
-                if is_player { "You fought no battle this turn." } else { "No battle was fought this turn." },
+                if is_player {
+                    "You fought no battle this turn."
+                } else {
+                    "No battle was fought this turn."
+                },
             );
         }
-        self.blocks.push(Block::Heading(2, if is_player { "Your battles" } else { "Battles" }.into()));
+        self.blocks.push(Block::Heading(
+            2,
+            if is_player { "Your battles" } else { "Battles" }.into(),
+        ));
         battles.iter().for_each(|battle| self.battle(view, battle));
     }
 
@@ -59,11 +71,17 @@ impl Post {
         let orders: Vec<OrderRow> = view.orders().collect();
         self.blocks.push(Block::Heading(2, "Your orders".into()));
         if orders.len() != 1 {
-            self.say("", format!("{}.", Tally::of(orders.iter().map(|order| order.status))));
+            self.say(
+                "",
+                format!("{}.", Tally::of(orders.iter().map(|order| order.status))),
+            );
         }
         self.blocks.extend(orders.iter().map(|order| {
-            let reason =
-                if order.reason.is_empty() { String::new() } else { format!(" {}", sentence(&order.reason)) };
+            let reason = if order.reason.is_empty() {
+                String::new()
+            } else {
+                format!(" {}", sentence(&order.reason))
+            };
             Block::Item(Line::new(
                 format!("{}:", capitalised(order.status.name())),
                 format!("{}.{reason}", order.describe()),
@@ -83,7 +101,10 @@ impl Post {
             (_, Some(_)) => "The map as you see it",
             (_, None) => "The map",
         };
-        self.list(heading, view.presences(only_near).iter().filter_map(presence));
+        self.list(
+            heading,
+            view.presences(only_near).iter().filter_map(presence),
+        );
     }
 
     fn small_print(&mut self, view: &View) {
@@ -92,7 +113,12 @@ impl Post {
             format!("This turn's dice key: {}", keys.key),
             format!("Hash of next turn's key: {}", keys.next_hash),
         ];
-        self.blocks.extend(view.small_print().into_iter().chain(dice).map(Block::SmallPrint));
+        self.blocks.extend(
+            view.small_print()
+                .into_iter()
+                .chain(dice)
+                .map(Block::SmallPrint),
+        );
     }
 
     fn say(&mut self, lead: impl Into<String>, text: impl Into<String>) {
@@ -113,7 +139,10 @@ impl Post {
 fn armies(view: &View) -> Vec<Line> {
     let mut armies: BTreeMap<(bool, Text, &str), Vec<UnitRow>> = BTreeMap::new();
     for row in view.roster() {
-        armies.entry((row.army.is_empty(), row.army.clone(), row.place)).or_default().push(row);
+        armies
+            .entry((row.army.is_empty(), row.army.clone(), row.place))
+            .or_default()
+            .push(row);
     }
     let line = |((_, army, place), rows): ((bool, Text, &str), Vec<UnitRow>)| {
         let lead = match (army.as_str(), place) {
@@ -129,18 +158,34 @@ fn armies(view: &View) -> Vec<Line> {
 
 fn make_up(rows: &[UnitRow]) -> String {
     let mut types: BTreeMap<&str, i64> = BTreeMap::new();
-    rows.iter().for_each(|row| *types.entry(row.unit_type).or_default() += row.count);
+    rows.iter()
+        .for_each(|row| *types.entry(row.unit_type).or_default() += row.count);
     let types = types.into_iter().map(|(kind, count)| match kind {
         "" => counted(count, "unit"),
         kind => format!("{} × {kind}", show(count)),
     });
-    let men = rows.iter().map(|row| row.men.saturating_mul(row.count)).fold(0, i64::saturating_add);
+    let men = rows
+        .iter()
+        .map(|row| row.men.saturating_mul(row.count))
+        .fold(0, i64::saturating_add);
     let covert = ["hidden", "revealed"].into_iter().filter_map(|word| {
-        let count: i64 = rows.iter().filter(|row| row.covert == word).map(|row| row.count).sum();
+        let count: i64 = rows
+            .iter()
+            .filter(|row| row.covert == word)
+            .map(|row| row.count)
+            .sum();
         (count > 0).then(|| format!("{} {word}", show(count)))
     });
-    let notes: Vec<String> = (men > 0).then(|| counted(men, "man")).into_iter().chain(covert).collect();
-    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+    let notes: Vec<String> = (men > 0)
+        .then(|| counted(men, "man"))
+        .into_iter()
+        .chain(covert)
+        .collect();
+    let notes = if notes.is_empty() {
+        String::new()
+    } else {
+        format!(" ({})", notes.join("; "))
+    };
     format!("{}{notes}.", name::join(types, "and"))
 }
 
@@ -148,14 +193,24 @@ fn make_up(rows: &[UnitRow]) -> String {
 fn fallen(view: &View) -> Vec<Line> {
     let mut fallen: BTreeMap<Text, Vec<String>> = BTreeMap::new();
     for (row, how) in view.fallen() {
-        let what = if row.name.is_empty() { row.unit_type } else { &row.name };
+        let what = if row.name.is_empty() {
+            row.unit_type
+        } else {
+            &row.name
+        };
         if !what.is_empty() {
-            fallen.entry(how).or_default().push(format!("{what} ({})", row.id));
+            fallen
+                .entry(how)
+                .or_default()
+                .push(format!("{what} ({})", row.id));
         }
     }
     let line = |(how, units): (Text, Vec<String>)| {
         Line::new(
-            format!("{}:", capitalised(if how.is_empty() { "gone" } else { &how })),
+            format!(
+                "{}:",
+                capitalised(if how.is_empty() { "gone" } else { &how })
+            ),
             name::join(units, "and") + ".",
         )
     };
@@ -168,9 +223,20 @@ fn presence(presence: &Presence) -> Option<Line> {
     if presence.is_reader {
         return (!holds.is_empty()).then(|| Line::new("You", format!("hold {holds}.")));
     }
-    let forces = presence.forces.iter().enumerate().map(|(index, &(place, count))| {
-        format!("{} at {place}", if index == 0 { counted(count, "unit") } else { show(count) })
-    });
+    let forces = presence
+        .forces
+        .iter()
+        .enumerate()
+        .map(|(index, &(place, count))| {
+            format!(
+                "{} at {place}",
+                if index == 0 {
+                    counted(count, "unit")
+                } else {
+                    show(count)
+                }
+            )
+        });
     let text = match (holds.as_str(), name::join(forces, "and").as_str()) {
         ("", forces) => format!("has {forces}."),
         (holds, "") => format!("holds {holds}."),
@@ -180,10 +246,23 @@ fn presence(presence: &Presence) -> Option<Line> {
 }
 
 fn sentence(text: &str) -> String {
-    format!("{}{}", capitalised(text), if text.ends_with(['.', '?', '!']) { "" } else { "." })
+    format!(
+        "{}{}",
+        capitalised(text),
+        if text.ends_with(['.', '?', '!']) {
+            ""
+        } else {
+            "."
+        }
+    )
 }
 
 fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
-    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+    letters
+        .next()
+        .into_iter()
+        .flat_map(char::to_uppercase)
+        .chain(letters)
+        .collect()
 }

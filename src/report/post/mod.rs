@@ -44,7 +44,10 @@ struct Table {
 
 impl Line {
     fn new(lead: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { lead: lead.into(), text: text.into() }
+        Self {
+            lead: lead.into(),
+            text: text.into(),
+        }
     }
 
     fn marked_up(&self, (bold, unbold): (&str, &str), escape: fn(&str) -> String) -> String {
@@ -58,8 +61,15 @@ impl Line {
 
 impl Table {
     fn new(columns: &[(&str, bool)]) -> Self {
-        let columns = columns.iter().map(|&(header, is_number)| (header.to_owned(), is_number)).collect();
-        Self { columns, rows: vec![], total: None }
+        let columns = columns
+            .iter()
+            .map(|&(header, is_number)| (header.to_owned(), is_number))
+            .collect();
+        Self {
+            columns,
+            rows: vec![],
+            total: None,
+        }
     }
 }
 
@@ -68,7 +78,11 @@ impl Post {
     fn with_list_ends(&self) -> impl Iterator<Item = (&Block, bool, bool)> {
         let is_item = |index: usize| matches!(self.blocks.get(index), Some(Block::Item(_)));
         self.blocks.iter().enumerate().map(move |(index, block)| {
-            (block, is_item(index) && !is_item(index.wrapping_sub(1)), is_item(index) && !is_item(index + 1))
+            (
+                block,
+                is_item(index) && !is_item(index.wrapping_sub(1)),
+                is_item(index) && !is_item(index + 1),
+            )
         })
     }
 }

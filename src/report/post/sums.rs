@@ -13,7 +13,8 @@ impl Post {
     /// Both sides' lines and totals.
     pub(super) fn sums(&mut self, figures: &[FigureRow]) {
         if figures.len() <= MOST_ITEMISED {
-            self.blocks.extend(figures.iter().map(itemised).map(Block::Table));
+            self.blocks
+                .extend(figures.iter().map(itemised).map(Block::Table));
             return;
         }
         let mut nations: Vec<&str> = vec![];
@@ -22,8 +23,13 @@ impl Post {
         }
         for nation in nations {
             let mut table = Table::new(&[(nation, false), ("Value", true), ("Working", false)]);
-            let line = |row: &FigureRow| vec![what(row), show(row.figure.value()), row.figure.working()];
-            table.rows = figures.iter().filter(|row| row.nation == nation).map(line).collect();
+            let line =
+                |row: &FigureRow| vec![what(row), show(row.figure.value()), row.figure.working()];
+            table.rows = figures
+                .iter()
+                .filter(|row| row.nation == nation)
+                .map(line)
+                .collect();
             self.blocks.push(Block::Table(table));
         }
     }
@@ -36,10 +42,18 @@ impl Post {
             ("Maintenance", -treasury.maintenance),
             ("Other", treasury.other),
         ];
-        table.rows.extend(treasury.opening.map(|money| vec!["In hand at the start".into(), show(money)]));
+        table.rows.extend(
+            treasury
+                .opening
+                .map(|money| vec!["In hand at the start".into(), show(money)]),
+        );
         let flows = flows.into_iter().filter(|(_, money)| !money.is_zero());
-        table.rows.extend(flows.map(|(what, money)| vec![what.into(), signed(money)]));
-        table.total = treasury.closing.map(|money| vec!["In hand now".into(), show(money)]);
+        table
+            .rows
+            .extend(flows.map(|(what, money)| vec![what.into(), signed(money)]));
+        table.total = treasury
+            .closing
+            .map(|money| vec!["In hand now".into(), show(money)]);
         self.blocks.push(Block::Table(table));
     }
 }
@@ -50,7 +64,12 @@ fn itemised(row: &FigureRow) -> Table {
         Some(part) if part.steps().len() > 1 => format!("{} ({})", line.label, part.working()),
         _ => line.label.to_string(),
     };
-    table.rows = row.figure.steps().into_iter().map(|(line, _)| vec![label(line), effect(line)]).collect();
+    table.rows = row
+        .figure
+        .steps()
+        .into_iter()
+        .map(|(line, _)| vec![label(line), effect(line)])
+        .collect();
     table.total = Some(vec!["Total".into(), show(row.figure.value())]);
     table
 }
@@ -58,7 +77,11 @@ fn itemised(row: &FigureRow) -> Table {
 /// `night cap`.
 fn what(row: &FigureRow) -> String {
     let words = [row.subject, row.phase, row.figure.name];
-    words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ")
+    words
+        .into_iter()
+        .filter(|word| !word.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 fn effect(line: &Line) -> String {
@@ -69,5 +92,9 @@ fn effect(line: &Line) -> String {
 }
 
 fn signed(number: Decimal) -> String {
-    format!("{}{}", if number > Decimal::ZERO { "+" } else { "" }, show(number))
+    format!(
+        "{}{}",
+        if number > Decimal::ZERO { "+" } else { "" },
+        show(number)
+    )
 }

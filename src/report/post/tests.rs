@@ -9,7 +9,10 @@ use crate::turn::{Amount, Figure};
 /// A post with `text` in every place where a workbook's text can stand.
 fn post_of(text: &str) -> Post {
     let mut table = Table::new(&[(text, false), ("score", true)]);
-    (table.rows, table.total) = (vec![vec![text.into(), "+1".into()]], Some(vec![text.into(), "1".into()]));
+    (table.rows, table.total) = (
+        vec![vec![text.into(), "+1".into()]],
+        Some(vec![text.into(), "1".into()]),
+    );
     let blocks = vec![
         Block::Heading(2, text.into()),
         Block::Paragraph(Line::new(text, text)),
@@ -21,18 +24,25 @@ fn post_of(text: &str) -> Post {
 }
 
 fn paragraph(text: &str) -> Post {
-    Post { blocks: vec![Block::Paragraph(Line::new("", text))] }
+    Post {
+        blocks: vec![Block::Paragraph(Line::new("", text))],
+    }
 }
 
 #[test]
 fn discord_takes_every_message_and_no_code_block_is_left_open() {
     for text in ["*", "@", "`", "𝔸", "word "] {
         let mut post = post_of(&text.repeat(3_000));
-        post.blocks.extend((0..300).map(|_| Block::Item(Line::new("lead", text))));
+        post.blocks
+            .extend((0..300).map(|_| Block::Item(Line::new("lead", text))));
         let messages = post.messages();
         assert!(messages.len() > 3);
         for message in messages {
-            assert!((1..=2_000).contains(&length(&message)), "{text}: {}", length(&message));
+            assert!(
+                (1..=2_000).contains(&length(&message)),
+                "{text}: {}",
+                length(&message)
+            );
             assert_eq!(message.matches("```").count() % 2, 0);
         }
     }
@@ -48,15 +58,27 @@ fn a_long_paragraph_loses_no_word_to_the_cuts() {
 #[test]
 fn text_is_never_markdown() {
     let escaped = |text: &str| paragraph(text).discord().trim_end().to_owned();
-    assert_eq!(escaped("# **a** [b](http://c)"), r"\# \*\*a\*\* \[b\](http\://c)");
-    assert_eq!(escaped("1. one\n- two <@1>"), "1\\. one - two \\<@\u{200b}1\\>");
-    assert_eq!(escaped("Saxe-Gotha: 2.5 (FRA#1)."), "Saxe-Gotha: 2.5 (FRA#1).");
+    assert_eq!(
+        escaped("# **a** [b](http://c)"),
+        r"\# \*\*a\*\* \[b\](http\://c)"
+    );
+    assert_eq!(
+        escaped("1. one\n- two <@1>"),
+        "1\\. one - two \\<@\u{200b}1\\>"
+    );
+    assert_eq!(
+        escaped("Saxe-Gotha: 2.5 (FRA#1)."),
+        "Saxe-Gotha: 2.5 (FRA#1)."
+    );
 }
 
 #[test]
 fn text_is_never_wiki_markup() {
     let escaped = |text: &str| paragraph(text).wiki().trim_end().to_owned();
-    assert_eq!(escaped("* ''a'' {{b}}"), "&#42; &#39;'a&#39;' &#123;&#123;b&#125;&#125;");
+    assert_eq!(
+        escaped("* ''a'' {{b}}"),
+        "&#42; &#39;'a&#39;' &#123;&#123;b&#125;&#125;"
+    );
     assert_eq!(escaped("King's Own: -2"), "King's Own: -2");
     assert_eq!(
         post_of("a || b !! c").wiki().matches("!!").count(),
@@ -66,14 +88,22 @@ fn text_is_never_wiki_markup() {
 
 #[test]
 fn text_adds_no_tag_to_bbcode() {
-    let tags = |text: &str| post_of(text).bbcode().replace("[\u{200b}", "").matches('[').count();
+    let tags = |text: &str| {
+        post_of(text)
+            .bbcode()
+            .replace("[\u{200b}", "")
+            .matches('[')
+            .count()
+    };
     assert_eq!(tags("[/td][img]x[/img]"), tags("x"));
 }
 
 #[test]
 fn public_sums_are_a_table_of_lines_and_a_total_for_each_side() {
     let mut score = Figure::of("score", Amount::new(7, "technology"));
-    score.add(Amount::new(0, "terrain")).subtract(Amount::new(2, "blockade"));
+    score
+        .add(Amount::new(0, "terrain"))
+        .subtract(Amount::new(2, "blockade"));
     let (unit, figure) = (Text::default(), Cow::Owned(score));
     let row = FigureRow {
         row: None,
@@ -90,5 +120,8 @@ fn public_sums_are_a_table_of_lines_and_a_total_for_each_side() {
     post.sums(&[row]);
     let table = "Prussia     score\n-----------------\ntechnology     +7\nblockade       -2\n-----------------\nTotal           5";
     assert_eq!(post.discord(), format!("```\n{table}\n```\n"));
-    assert!(post.wiki().ends_with("|-\n! Total !! style=\"text-align:right\" | 5\n|}\n\n"));
+    assert!(
+        post.wiki()
+            .ends_with("|-\n! Total !! style=\"text-align:right\" | 5\n|}\n\n")
+    );
 }

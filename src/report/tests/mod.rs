@@ -21,7 +21,8 @@ type Row = BTreeMap<String, String>;
 
 /// Plays the first turn of a game, and lends it to `read`.
 fn with_played<T>(game: &str, read: impl FnOnce(Played) -> T) -> T {
-    let campaign = testing::campaign(game).unwrap_or_else(|problems| panic!("{}", testing::told(&problems)));
+    let campaign =
+        testing::campaign(game).unwrap_or_else(|problems| panic!("{}", testing::told(&problems)));
     let outcome = testing::play_turn(&campaign, Detail::Reports).unwrap();
     read(Played {
         before: &campaign.game,
@@ -49,15 +50,23 @@ impl Reports {
 
     fn table(&self, path: &str, sheet: &str) -> Vec<Row> {
         let range = self.book(path).worksheet_range(sheet).unwrap();
-        let mut rows = range.rows().map(|row| row.iter().map(ToString::to_string).collect::<Vec<_>>());
+        let mut rows = range
+            .rows()
+            .map(|row| row.iter().map(ToString::to_string).collect::<Vec<_>>());
         let header = rows.next().unwrap();
-        rows.map(|row| header.iter().cloned().zip(row).collect()).collect()
+        rows.map(|row| header.iter().cloned().zip(row).collect())
+            .collect()
     }
 
     /// Some columns of a table, as a line for each row.
     fn columns(&self, path: &str, sheet: &str, columns: &[&str]) -> Vec<String> {
-        let line =
-            |row: Row| columns.iter().map(|&column| row[column].clone()).collect::<Vec<_>>().join(" | ");
+        let line = |row: Row| {
+            columns
+                .iter()
+                .map(|&column| row[column].clone())
+                .collect::<Vec<_>>()
+                .join(" | ")
+        };
         self.table(path, sheet).into_iter().map(line).collect()
     }
 

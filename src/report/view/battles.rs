@@ -59,7 +59,10 @@ impl<'a> View<'a> {
         self.sights.iter().map(|sight| BattleReport {
             number: sight.number,
             place: sight.battle.site.clone(),
-            parties: Role::BOTH.into_iter().flat_map(|role| self.parties(sight, role)).collect(),
+            parties: Role::BOTH
+                .into_iter()
+                .flat_map(|role| self.parties(sight, role))
+                .collect(),
             losses_in: self.rules().losses_in,
             story: sight.battle.story.clone(),
         })
@@ -68,20 +71,42 @@ impl<'a> View<'a> {
     /// The numbers of the battles in which the reader saw any row that `is_wanted` picks.
     pub fn battles_of(&self, is_wanted: impl Fn(UnitId) -> bool) -> Vec<usize> {
         let has_one = |sight: &&Sight| {
-            let mut rows = Role::BOTH.into_iter().flat_map(|role| &sight.battle.side(role).units);
+            let mut rows = Role::BOTH
+                .into_iter()
+                .flat_map(|role| &sight.battle.side(role).units);
             rows.any(|&unit| is_wanted(unit) && !sight.hides(unit))
         };
-        self.sights.iter().filter(has_one).map(|sight| sight.number).collect()
+        self.sights
+            .iter()
+            .filter(has_one)
+            .map(|sight| sight.number)
+            .collect()
     }
 
     fn parties(&self, sight: &Sight, role: Role) -> Vec<PartyReport> {
         let (side, result) = (role.name(), sight.battle.result(role));
-        let report = |nation: &str, losses: i64| PartyReport { nation: nation.into(), side, losses, result };
-        let (unknown, known): (Vec<&Party>, Vec<&Party>) =
-            sight.battle.side(role).parties.iter().partition(|party| sight.unknown.contains(&party.nation));
-        let unknown = unknown.iter().map(|party| party.losses).reduce(i64::saturating_add);
-        let known = known.iter().map(|party| report(self.game.name(party.nation), party.losses));
-        known.chain(unknown.map(|losses| report(UNKNOWN, losses))).collect()
+        let report = |nation: &str, losses: i64| PartyReport {
+            nation: nation.into(),
+            side,
+            losses,
+            result,
+        };
+        let (unknown, known): (Vec<&Party>, Vec<&Party>) = sight
+            .battle
+            .side(role)
+            .parties
+            .iter()
+            .partition(|party| sight.unknown.contains(&party.nation));
+        let unknown = unknown
+            .iter()
+            .map(|party| party.losses)
+            .reduce(i64::saturating_add);
+        let known = known
+            .iter()
+            .map(|party| report(self.game.name(party.nation), party.losses));
+        known
+            .chain(unknown.map(|losses| report(UNKNOWN, losses)))
+            .collect()
     }
 
     pub(super) fn survey_battles(&self) -> Vec<Sight<'a>> {
@@ -89,7 +114,11 @@ impl<'a> View<'a> {
             Reader::Nation(nation) => self.facts.nations[nation.index()].battles.clone(),
             _ => (0..self.record.battles.len()).map(BattleId).collect(),
         };
-        battles.into_iter().zip(1..).map(|(battle, number)| self.sight(battle, number)).collect()
+        battles
+            .into_iter()
+            .zip(1..)
+            .map(|(battle, number)| self.sight(battle, number))
+            .collect()
     }
 
     fn sight(&self, id: BattleId, number: usize) -> Sight<'a> {
@@ -97,8 +126,12 @@ impl<'a> View<'a> {
         let (mut hidden, mut side_hides, mut unknown) = (vec![], [false; 2], vec![]);
         for role in Role::BOTH {
             for party in &battle.side(role).parties {
-                let unseen: Vec<UnitId> =
-                    party.units.iter().copied().filter(|&unit| !self.sees(unit, party.nation)).collect();
+                let unseen: Vec<UnitId> = party
+                    .units
+                    .iter()
+                    .copied()
+                    .filter(|&unit| !self.sees(unit, party.nation))
+                    .collect();
                 if !unseen.is_empty() && unseen.len() == party.units.len() {
                     unknown.push(party.nation);
                 }
@@ -108,12 +141,22 @@ impl<'a> View<'a> {
         }
         hidden.sort_unstable();
         let sums = &self.facts.battles[id.0];
-        Sight { number, battle, sums, hidden, side_hides, unknown, aliases: OnceCell::new() }
+        Sight {
+            number,
+            battle,
+            sums,
+            hidden,
+            side_hides,
+            unknown,
+            aliases: OnceCell::new(),
+        }
     }
 
     /// Whether the reader could see a row while `owner` had it.
     pub(super) fn sees(&self, unit: UnitId, owner: NationId) -> bool {
-        self.knows_all_of(owner) || self.game.marks(unit).revealed || !was_covert(self.game, unit, owner)
+        self.knows_all_of(owner)
+            || self.game.marks(unit).revealed
+            || !was_covert(self.game, unit, owner)
     }
 }
 
@@ -136,7 +179,10 @@ impl BattleReport {
     /// `Sweden attacked Russia and won`.
     pub fn outcome(&self) -> String {
         let side = |role: Role| {
-            let parties = self.parties.iter().filter(|party| party.side == role.name());
+            let parties = self
+                .parties
+                .iter()
+                .filter(|party| party.side == role.name());
             name::join(parties.map(|party| &party.nation), "and")
         };
         let ending = match self.parties.first().map(|party| party.result) {
@@ -144,7 +190,11 @@ impl BattleReport {
             Some("lost") => "and lost",
             _ => "and neither side won",
         };
-        format!("{} attacked {}, {ending}", side(Role::Attacker), side(Role::Defender))
+        format!(
+            "{} attacked {}, {ending}",
+            side(Role::Attacker),
+            side(Role::Defender)
+        )
     }
 
     /// `Sweden 600 men, Russia 9,000 men`, unless nobody lost anything.

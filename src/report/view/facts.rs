@@ -53,7 +53,10 @@ impl<'a> Facts<'a> {
         let (game, record) = (&played.outcome.game, &played.outcome.record);
         let mut facts = Self {
             played,
-            nations: game.all::<NationId>().map(|_| NationFacts::default()).collect(),
+            nations: game
+                .all::<NationId>()
+                .map(|_| NationFacts::default())
+                .collect(),
             battles: record.battles.iter().map(|_| Sums::default()).collect(),
             gm_rolls: vec![],
             stacks: stacks(game),
@@ -64,7 +67,10 @@ impl<'a> Facts<'a> {
         for step in &record.moves {
             // An attack shows where covert units stand, and not the way that they came.
             let is_open = !was_covert(game, step.unit, step.nation);
-            *facts.steps.entry((step.nation, step.from, step.to)).or_default() |= is_open;
+            *facts
+                .steps
+                .entry((step.nation, step.from, step.to))
+                .or_default() |= is_open;
         }
         facts
     }
@@ -72,7 +78,13 @@ impl<'a> Facts<'a> {
     /// What `reader` may know.
     pub fn view(&'a self, reader: Reader) -> View<'a> {
         let (game, record) = (&self.played.outcome.game, &self.played.outcome.record);
-        let mut view = View { facts: self, game, record, reader, sights: vec![] };
+        let mut view = View {
+            facts: self,
+            game,
+            record,
+            reader,
+            sights: vec![],
+        };
         view.sights = view.survey_battles();
         view
     }
@@ -86,13 +98,23 @@ impl<'a> Facts<'a> {
             }
         }
         for (index, battle) in record.battles.iter().enumerate() {
-            for party in Role::BOTH.into_iter().flat_map(|role| &battle.side(role).parties) {
+            for party in Role::BOTH
+                .into_iter()
+                .flat_map(|role| &battle.side(role).parties)
+            {
                 nations[party.nation.index()].battles.push(BattleId(index));
             }
         }
-        record.ledger.iter().for_each(|booking| nations[booking.nation.index()].ledger.push(booking));
-        record.bills.iter().for_each(|bill| nations[bill.nation.index()].bills.push(bill));
-        game.all().for_each(|unit| nations[game.nation_of(unit).index()].units.push(unit));
+        record
+            .ledger
+            .iter()
+            .for_each(|booking| nations[booking.nation.index()].ledger.push(booking));
+        record
+            .bills
+            .iter()
+            .for_each(|bill| nations[bill.nation.index()].bills.push(bill));
+        game.all()
+            .for_each(|unit| nations[game.nation_of(unit).index()].units.push(unit));
         for nation in nations {
             nation.battles.dedup();
             game.sort_units(&mut nation.units);
@@ -104,7 +126,10 @@ impl<'a> Facts<'a> {
         for working in &record.workings {
             match working.about.battle {
                 Some((battle, _)) => self.battles[battle.0].workings.push(working),
-                None => self.nations[working.about.nation.index()].sums.workings.push(working),
+                None => self.nations[working.about.nation.index()]
+                    .sums
+                    .workings
+                    .push(working),
             }
         }
         for roll in &record.rolls {
@@ -119,14 +144,20 @@ impl<'a> Facts<'a> {
 
 /// Whether a row was covert while `owner` had it. It may have changed hands since.
 pub(super) fn was_covert(game: &Game, unit: UnitId, owner: NationId) -> bool {
-    game.get(unit, unit::COVERT).unwrap_or_else(|| game.get(owner, nation::COVERT))
+    game.get(unit, unit::COVERT)
+        .unwrap_or_else(|| game.get(owner, nation::COVERT))
 }
 
 fn stacks(game: &Game) -> Vec<Stack> {
     let stack = |unit: UnitId| {
         let (place, all) = (game.place_of(unit)?, game.count(unit));
         let seen = if game.is_hidden(unit) { 0 } else { all };
-        (all > 0).then(|| Stack { place, nation: game.nation_of(unit), all, seen })
+        (all > 0).then(|| Stack {
+            place,
+            nation: game.nation_of(unit),
+            all,
+            seen,
+        })
     };
     let mut stacks: Vec<Stack> = game.all().filter_map(stack).collect();
     stacks.sort_unstable_by_key(|stack| (stack.place, stack.nation));

@@ -55,17 +55,27 @@ pub(super) struct Aliases(HashMap<Text, Text>);
 impl View<'_> {
     /// The figures of the reader's battles, then those of its own nation outside them.
     pub fn figures(&self) -> impl Iterator<Item = FigureRow<'_>> {
-        let in_battles = self.sights.iter().flat_map(|sight| self.figures_of_battle(sight.number));
-        let others = self.open_books().flat_map(|nation| &self.facts.nations[nation.index()].sums.workings);
+        let in_battles = self
+            .sights
+            .iter()
+            .flat_map(|sight| self.figures_of_battle(sight.number));
+        let others = self
+            .open_books()
+            .flat_map(|nation| &self.facts.nations[nation.index()].sums.workings);
         in_battles.chain(others.map(|working| self.figure_row(working, None, false)))
     }
 
     /// The figures of the battle that the reader knows by this number.
     pub fn figures_of_battle(&self, number: usize) -> impl Iterator<Item = FigureRow<'_>> {
-        let sight = self.sights.get(number.wrapping_sub(1)).filter(|_| self.sees_sums());
+        let sight = self
+            .sights
+            .get(number.wrapping_sub(1))
+            .filter(|_| self.sees_sums());
         sight.into_iter().flat_map(move |sight| {
             let workings = sight.sums.workings.iter();
-            let is_veiled = workings.clone().any(|w| w.about.unit.is_some_and(|unit| sight.hides(unit)));
+            let is_veiled = workings
+                .clone()
+                .any(|w| w.about.unit.is_some_and(|unit| sight.hides(unit)));
             let shown = workings.filter(|working| self.may_show(working, sight));
             shown.map(move |working| self.figure_row(working, Some(sight), is_veiled))
         })
@@ -73,14 +83,31 @@ impl View<'_> {
 
     /// The rolls of the reader's battles, then those of its own nation outside them.
     pub fn rolls(&self) -> impl Iterator<Item = RollRow<'_>> {
-        let in_battles = self.sights.iter().filter(|_| self.sees_sums()).flat_map(move |sight| {
-            // A roll that is no unit's may name a hidden nation or its leader.
-            let is_seen =
-                |roll: &&&Roll| roll.unit.map_or(sight.unknown.is_empty(), |(u, _)| !sight.hides(u));
-            sight.sums.rolls.iter().filter(is_seen).map(move |roll| self.roll_row(roll, Some(sight)))
-        });
-        let own = self.open_books().flat_map(|nation| &self.facts.nations[nation.index()].sums.rolls);
-        let gm = self.facts.gm_rolls.iter().filter(|_| self.reader == Reader::Gm);
+        let in_battles = self
+            .sights
+            .iter()
+            .filter(|_| self.sees_sums())
+            .flat_map(move |sight| {
+                // A roll that is no unit's may name a hidden nation or its leader.
+                let is_seen = |roll: &&&Roll| {
+                    roll.unit
+                        .map_or(sight.unknown.is_empty(), |(u, _)| !sight.hides(u))
+                };
+                sight
+                    .sums
+                    .rolls
+                    .iter()
+                    .filter(is_seen)
+                    .map(move |roll| self.roll_row(roll, Some(sight)))
+            });
+        let own = self
+            .open_books()
+            .flat_map(|nation| &self.facts.nations[nation.index()].sums.rolls);
+        let gm = self
+            .facts
+            .gm_rolls
+            .iter()
+            .filter(|_| self.reader == Reader::Gm);
         in_battles.chain(own.chain(gm).map(|roll| self.roll_row(roll, None)))
     }
 
@@ -114,13 +141,18 @@ impl View<'_> {
         let figure = match self.reader {
             Reader::Gm => Cow::Borrowed(figure),
             _ if is_veiled && draws_on_the_field(figure) => {
-                let value =
-                    Amount::new(figure.value(), "in all (hidden forces took part, so the sum is not shown)");
+                let value = Amount::new(
+                    figure.value(),
+                    "in all (hidden forces took part, so the sum is not shown)",
+                );
                 Cow::Owned(Figure::of(figure.name, value))
             }
             _ => Cow::Owned(for_others(figure, sight.map(|sight| self.aliases(sight)))),
         };
-        let name = about.unit.map(|unit| self.game.get(unit, unit::NAME)).filter(|name| !name.is_empty());
+        let name = about
+            .unit
+            .map(|unit| self.game.get(unit, unit::NAME))
+            .filter(|name| !name.is_empty());
         let place = || about.place.map_or("", |place| self.game.name(place));
         FigureRow {
             battle: sight.map(|sight| sight.number),
@@ -138,14 +170,23 @@ impl View<'_> {
     }
 
     fn roll_row<'v>(&'v self, roll: &'v Roll, sight: Option<&'v Sight>) -> RollRow<'v> {
-        let Stream { name: stream, owner } = &self.record.streams[roll.stream.0];
-        let (stream, row, mut what) =
-            (stream.as_str(), roll.unit.map(|(unit, _)| unit), roll.what.as_str().into());
+        let Stream {
+            name: stream,
+            owner,
+        } = &self.record.streams[roll.stream.0];
+        let (stream, row, mut what) = (
+            stream.as_str(),
+            roll.unit.map(|(unit, _)| unit),
+            roll.what.as_str().into(),
+        );
         let mut label = self.record.label(roll, |unit| self.subject(unit, sight));
         if let Some(sight) = sight.filter(|_| self.reader != Reader::Gm) {
             if !sight.unknown.is_empty() {
                 // The stream's name gives the target away.
-                label.replace_range(..stream.len(), &format!("Battle {}, against {UNKNOWN}", sight.number));
+                label.replace_range(
+                    ..stream.len(),
+                    &format!("Battle {}, against {UNKNOWN}", sight.number),
+                );
             }
             if roll.what.contains(ID_MARK) {
                 label = self.aliases(sight).rename(&label).into_owned();
@@ -157,7 +198,11 @@ impl View<'_> {
         let is_fixed = self.fixed_dice().is_some();
         RollRow {
             battle: sight.map(|sight| sight.number),
-            nation: if let Owner::Nation(nation) = owner { Some(self.game.name(*nation)) } else { None },
+            nation: if let Owner::Nation(nation) = owner {
+                Some(self.game.name(*nation))
+            } else {
+                None
+            },
             label,
             what,
             subject: row.map_or("", |unit| self.subject(unit, sight)),
@@ -165,7 +210,11 @@ impl View<'_> {
             die: roll.die,
             result: roll.result,
             drawn_at: is_checkable.then_some((stream, roll.position)),
-            set_by: if roll.is_thrown { Some("Rolls sheet") } else { is_fixed.then_some("Dice setting") },
+            set_by: if roll.is_thrown {
+                Some("Rolls sheet")
+            } else {
+                is_fixed.then_some("Dice setting")
+            },
         }
     }
 
@@ -179,7 +228,9 @@ impl View<'_> {
         if self.knows_id(unit) {
             return id;
         }
-        sight.and_then(|sight| self.aliases(sight).0.get(id)).map_or("a unit", Text::as_str)
+        sight
+            .and_then(|sight| self.aliases(sight).0.get(id))
+            .map_or("a unit", Text::as_str)
     }
 
     fn knows_id(&self, unit: UnitId) -> bool {
@@ -189,14 +240,28 @@ impl View<'_> {
     /// Numbers the rows that the reader sees in a battle, and whose IDs it may not know.
     fn aliases<'v>(&self, sight: &'v Sight) -> &'v Aliases {
         sight.aliases.get_or_init(|| {
-            let fighting = Role::BOTH.into_iter().flat_map(|role| &sight.battle.side(role).units).copied();
-            let worked = sight.sums.workings.iter().filter_map(|working| working.about.unit);
-            let rolling = sight.sums.rolls.iter().filter_map(|roll| Some(roll.unit?.0));
+            let fighting = Role::BOTH
+                .into_iter()
+                .flat_map(|role| &sight.battle.side(role).units)
+                .copied();
+            let worked = sight
+                .sums
+                .workings
+                .iter()
+                .filter_map(|working| working.about.unit);
+            let rolling = sight
+                .sums
+                .rolls
+                .iter()
+                .filter_map(|roll| Some(roll.unit?.0));
             let mut aliases = HashMap::default();
             for unit in fighting.chain(worked).chain(rolling) {
                 let id = self.game.name(unit);
                 if !self.knows_id(unit) && !sight.hides(unit) && !aliases.contains_key(id) {
-                    aliases.insert(id.into(), smol_str::format_smolstr!("unit {}", aliases.len() + 1));
+                    aliases.insert(
+                        id.into(),
+                        smol_str::format_smolstr!("unit {}", aliases.len() + 1),
+                    );
                 }
             }
             Aliases(aliases)
@@ -213,7 +278,10 @@ impl Aliases {
         let ends_word = |c: char| !c.is_alphanumeric() && c != ID_MARK;
         let pieces = text.split_inclusive(ends_word).flat_map(|piece| {
             let word = piece.strip_suffix(ends_word).unwrap_or(piece);
-            [self.0.get(word).map_or(word, Text::as_str), &piece[word.len()..]]
+            [
+                self.0.get(word).map_or(word, Text::as_str),
+                &piece[word.len()..],
+            ]
         });
         pieces.collect::<String>().into()
     }
@@ -224,13 +292,22 @@ impl Aliases {
 fn for_others(figure: &Figure, aliases: Option<&Aliases>) -> Figure {
     let mut shown = Figure::new(figure.name);
     for (line, _) in figure.steps() {
-        let label = aliases.map_or(Cow::from(line.label.as_str()), |aliases| aliases.rename(&line.label));
+        let label = aliases.map_or(Cow::from(line.label.as_str()), |aliases| {
+            aliases.rename(&line.label)
+        });
         let amount = match &line.part {
             Some(part) => Amount::from(for_others(part, aliases)).labelled(label),
             None => Amount::new(line.number, label),
         };
         let is_private = matches!(line.source, Source::Cell(_) | Source::Script { .. });
-        shown.apply(line.op, if is_private { amount } else { amount.with_source(line.source.clone()) });
+        shown.apply(
+            line.op,
+            if is_private {
+                amount
+            } else {
+                amount.with_source(line.source.clone())
+            },
+        );
     }
     shown
 }
@@ -251,16 +328,22 @@ impl FigureRow<'_> {
     pub fn sources(&self) -> String {
         let mut lines = vec![];
         gather_lines(&self.figure, &mut lines);
-        let is_written = |line: &&&Line| matches!(line.source, Source::Cell(_) | Source::Script { .. });
-        let mut sources: Vec<String> =
-            lines.iter().filter(is_written).map(|line| format!("{}: {}", line.label, line.source)).collect();
+        let is_written =
+            |line: &&&Line| matches!(line.source, Source::Cell(_) | Source::Script { .. });
+        let mut sources: Vec<String> = lines
+            .iter()
+            .filter(is_written)
+            .map(|line| format!("{}: {}", line.label, line.source))
+            .collect();
         for wanted in [Basis::Text, Basis::Ruling, Basis::HouseProcedure] {
             let names = lines.iter().filter_map(|line| match &line.source {
                 Source::Rule(name, basis) if *basis == wanted => Some(name.as_str()),
                 _ => None,
             });
             let names: Vec<&str> = names.collect();
-            sources.extend((!names.is_empty()).then(|| format!("{wanted}: \"{}\"", names.join("\", \""))));
+            sources.extend(
+                (!names.is_empty()).then(|| format!("{wanted}: \"{}\"", names.join("\", \""))),
+            );
         }
         sources.join("; ")
     }

@@ -28,12 +28,21 @@ impl View<'_> {
 
 impl<'v> Secrets<'v> {
     pub fn attention(self) -> impl Iterator<Item = &'v Problem> {
-        self.0.facts.played.warnings.iter().chain(&self.0.record.attention)
+        self.0
+            .facts
+            .played
+            .warnings
+            .iter()
+            .chain(&self.0.record.attention)
     }
 
     /// The players who gave no order.
     pub fn silent(self) -> impl Iterator<Item = &'v str> {
-        self.0.record.silent.iter().map(|&nation| self.0.game.name(nation))
+        self.0
+            .record
+            .silent
+            .iter()
+            .map(|&nation| self.0.game.name(nation))
     }
 
     pub fn edits(self) -> &'v [Edit] {
@@ -42,25 +51,42 @@ impl<'v> Secrets<'v> {
 
     /// What scripts and Adjustments did, each with the name of the row that it was done to.
     pub fn changes(self) -> impl Iterator<Item = (&'v str, &'v Change)> {
-        self.0.record.changes.iter().map(|change| (self.0.game.name_of(change.row), change))
+        self.0
+            .record
+            .changes
+            .iter()
+            .map(|change| (self.0.game.name_of(change.row), change))
     }
 
     pub fn ledger(self) -> impl Iterator<Item = LedgerRow<'v>> {
-        self.0.facts.nations.iter().flat_map(|nation| &nation.ledger).filter_map(|booking| {
-            let (column, amount) = match booking.account {
-                Account::Spent => ("Spent", -booking.amount),
-                Account::Other => ("Other", booking.amount),
-                Account::Income | Account::Maintenance => return None,
-            };
-            Some(LedgerRow { nation: self.0.game.name(booking.nation), column, amount, why: &booking.why })
-        })
+        self.0
+            .facts
+            .nations
+            .iter()
+            .flat_map(|nation| &nation.ledger)
+            .filter_map(|booking| {
+                let (column, amount) = match booking.account {
+                    Account::Spent => ("Spent", -booking.amount),
+                    Account::Other => ("Other", booking.amount),
+                    Account::Income | Account::Maintenance => return None,
+                };
+                Some(LedgerRow {
+                    nation: self.0.game.name(booking.nation),
+                    column,
+                    amount,
+                    why: &booking.why,
+                })
+            })
     }
 
     /// The places that changed hands, each with its old and its new owner.
     pub fn conquests(self) -> impl Iterator<Item = (&'v str, Option<&'v str>, Option<&'v str>)> {
         let (before, game) = (self.0.facts.played.before, self.0.game);
         before.all::<PlaceId>().filter_map(|place| {
-            let (was, now) = (before.get(place, place::OWNER), game.get(place, place::OWNER));
+            let (was, now) = (
+                before.get(place, place::OWNER),
+                game.get(place, place::OWNER),
+            );
             let name = |owner: Option<NationId>| owner.map(|nation| game.name(nation));
             (was != now).then(|| (game.name(place), name(was), name(now)))
         })
@@ -74,6 +100,11 @@ impl<'v> Secrets<'v> {
     /// How they stand now, in the order in which they have their colours.
     pub fn standings(self) -> Vec<Standing> {
         let now = standings(self.0.facts.played.outcome);
-        self.0.game.known_first().into_iter().map(|nation| now[nation.index()].clone()).collect()
+        self.0
+            .game
+            .known_first()
+            .into_iter()
+            .map(|nation| now[nation.index()].clone())
+            .collect()
     }
 }

@@ -72,9 +72,17 @@ impl<'a> View<'a> {
 
     /// What every report says of the rules: where they come from, and what part of them is ours.
     pub fn small_print(&self) -> Vec<String> {
-        let Declared { credit, house_procedure, .. } = self.rules();
+        let Declared {
+            credit,
+            house_procedure,
+            ..
+        } = self.rules();
         let credit = format!("Rules: {}.", credit.trim_end_matches('.'));
-        house_procedure.map(str::to_owned).into_iter().chain([credit]).collect()
+        house_procedure
+            .map(str::to_owned)
+            .into_iter()
+            .chain([credit])
+            .collect()
     }
 
     pub fn rules(&self) -> &'static Declared {
@@ -96,11 +104,17 @@ impl<'a> View<'a> {
         let before = self.facts.played.before;
         let settings = before.table(TableId::Settings);
         let setting = |name: &str| {
-            let slot = settings.find_slot(name).filter(|&slot| settings.slots()[slot].declared.is_some())?;
+            let slot = settings
+                .find_slot(name)
+                .filter(|&slot| settings.slots()[slot].declared.is_some())?;
             Some(before.show(before.value(Settings.any(), slot))).filter(|value| !value.is_empty())
         };
         let date: Vec<Text> = ["Season", "Year"].into_iter().filter_map(setting).collect();
-        let date = if date.is_empty() { String::new() } else { format!(", {}", date.join(" ")) };
+        let date = if date.is_empty() {
+            String::new()
+        } else {
+            format!(", {}", date.join(" "))
+        };
         match self.game_name().as_str() {
             "" => format!("Turn {}{date}", self.turn()),
             name => format!("{name}: Turn {}{date}", self.turn()),
@@ -109,9 +123,16 @@ impl<'a> View<'a> {
 
     /// What the reader must be told before trusting the rest: that the turn was run again, or its dice fixed.
     pub fn cautions(&self) -> Vec<String> {
-        let rerun = "The GM undid this turn and ran it again. This report replaces any earlier one.";
-        let fixed = self.fixed_dice().map(|how| format!("The GM has set every die to its {how} this turn."));
-        self.is_rerun().then(|| rerun.to_owned()).into_iter().chain(fixed).collect()
+        let rerun =
+            "The GM undid this turn and ran it again. This report replaces any earlier one.";
+        let fixed = self
+            .fixed_dice()
+            .map(|how| format!("The GM has set every die to its {how} this turn."));
+        self.is_rerun()
+            .then(|| rerun.to_owned())
+            .into_iter()
+            .chain(fixed)
+            .collect()
     }
 
     pub fn is_rerun(&self) -> bool {
@@ -131,7 +152,11 @@ impl<'a> View<'a> {
                 Audience::Gm if self.reader == Reader::Gm => "GM",
                 _ => return None,
             };
-            Some(NewsRow { to, is_public: news.to == Audience::All, text: &news.text })
+            Some(NewsRow {
+                to,
+                is_public: news.to == Audience::All,
+                text: &news.text,
+            })
         })
     }
 
@@ -140,7 +165,11 @@ impl<'a> View<'a> {
     }
 
     fn player(&self) -> Option<NationId> {
-        if let Reader::Nation(nation) = self.reader { Some(nation) } else { None }
+        if let Reader::Nation(nation) = self.reader {
+            Some(nation)
+        } else {
+            None
+        }
     }
 
     fn knows_all_of(&self, nation: NationId) -> bool {

@@ -59,31 +59,49 @@ impl<'a> View<'a> {
                 *count += bill.count;
                 *cost = cost.saturating_add(bill.each.saturating_mul(bill.count.into()));
             }
-            totals.into_iter().map(move |(kind, (count, cost))| MaintenanceRow {
-                nation: self.game.name(nation),
-                unit_type: kind.map_or("", |kind| self.game.name(kind)),
-                count,
-                each: number::share(cost, count),
-                cost,
-            })
+            totals
+                .into_iter()
+                .map(move |(kind, (count, cost))| MaintenanceRow {
+                    nation: self.game.name(nation),
+                    unit_type: kind.map_or("", |kind| self.game.name(kind)),
+                    count,
+                    each: number::share(cost, count),
+                    cost,
+                })
         })
     }
 
     fn booked(&self, nation: NationId, account: Account) -> Decimal {
         let ledger = self.facts.nations[nation.index()].ledger.iter();
-        let amounts = ledger.filter(|booking| booking.account == account).map(|booking| booking.amount);
+        let amounts = ledger
+            .filter(|booking| booking.account == account)
+            .map(|booking| booking.amount);
         amounts.fold(Decimal::ZERO, Decimal::saturating_add)
     }
 }
 
 impl Treasury {
     /// The names of [`Treasury::sums`].
-    pub const SUMS: [&str; 6] = ["Opening", "Income", "Spent", "Maintenance", "Other", "Closing"];
+    pub const SUMS: [&str; 6] = [
+        "Opening",
+        "Income",
+        "Spent",
+        "Maintenance",
+        "Other",
+        "Closing",
+    ];
 
     pub fn sums(&self) -> [Option<Decimal>; 6] {
         let flows = [self.income, self.spent, self.maintenance, self.other];
         let [income, spent, maintenance, other] = flows.map(Some);
-        [self.opening, income, spent, maintenance, other, self.closing]
+        [
+            self.opening,
+            income,
+            spent,
+            maintenance,
+            other,
+            self.closing,
+        ]
     }
 
     /// Whether the nation has anything to do with money.

@@ -34,14 +34,21 @@ impl View<'_> {
         };
         let option_columns = option_columns(self.game);
         orders.into_iter().zip(1..).map(move |(closed, number)| {
-            let typed =
-                |field: Field<OrderId, Value>| self.game.show(self.game.value(closed.row.any(), field.slot));
+            let typed = |field: Field<OrderId, Value>| {
+                self.game
+                    .show(self.game.value(closed.row.any(), field.slot))
+            };
             let is_gm = self.reader == Reader::Gm;
             OrderRow {
-                row: if is_gm { (self.facts.played.order_rows)(closed.row) } else { Some(number) },
-                nation: closed
-                    .nation
-                    .map_or_else(|| typed(order::NATION), |nation| self.game.name(nation).into()),
+                row: if is_gm {
+                    (self.facts.played.order_rows)(closed.row)
+                } else {
+                    Some(number)
+                },
+                nation: closed.nation.map_or_else(
+                    || typed(order::NATION),
+                    |nation| self.game.name(nation).into(),
+                ),
                 order: closed.name.clone(),
                 units: typed(order::UNITS),
                 from: typed(order::FROM),
@@ -62,7 +69,12 @@ impl View<'_> {
             (!value.is_empty()).then(|| smol_str::format_smolstr!("{option}: {value}"))
         });
         let listed = Some(listed).filter(|listed| !listed.is_empty());
-        listed.into_iter().chain(in_columns).collect::<Vec<_>>().join("; ").into()
+        listed
+            .into_iter()
+            .chain(in_columns)
+            .collect::<Vec<_>>()
+            .join("; ")
+            .into()
     }
 }
 
@@ -78,17 +90,31 @@ impl OrderRow {
             _ => (" ", " ", " "),
         };
         let units = if self.count.is_empty() { units } else { " of " };
-        let (target, forces) = ([(target, &self.target)], [(count, &self.count), (units, &self.units)]);
-        let places = [(" from ", &self.from), (if is_move { " to " } else { " at " }, &self.place)];
+        let (target, forces) = (
+            [(target, &self.target)],
+            [(count, &self.count), (units, &self.units)],
+        );
+        let places = [
+            (" from ", &self.from),
+            (if is_move { " to " } else { " at " }, &self.place),
+        ];
         let words: Vec<(&str, &Text)> = if count == " with " {
             [&target[..], &places, &forces].concat()
         } else {
             [&forces[..], &target, &places].concat()
         };
-        let mut text = if self.order.is_empty() { "(no order)".to_owned() } else { self.order.to_string() };
+        let mut text = if self.order.is_empty() {
+            "(no order)".to_owned()
+        } else {
+            self.order.to_string()
+        };
         for (joint, word) in words.into_iter().filter(|(_, word)| !word.is_empty()) {
             text.extend([joint, word]);
         }
-        if self.options.is_empty() { text } else { format!("{text} ({})", self.options) }
+        if self.options.is_empty() {
+            text
+        } else {
+            format!("{text} ({})", self.options)
+        }
     }
 }

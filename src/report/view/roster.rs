@@ -31,7 +31,9 @@ pub struct UnitRow<'a> {
 impl<'a> View<'a> {
     /// By nation, then in row order.
     pub fn roster(&self) -> impl Iterator<Item = UnitRow<'a>> {
-        self.own_rows().filter(|&unit| self.game.is_living(unit)).map(|unit| self.unit_row(unit))
+        self.own_rows()
+            .filter(|&unit| self.game.is_living(unit))
+            .map(|unit| self.unit_row(unit))
     }
 
     /// The rows that came to an end this turn, each with the word for how.
@@ -47,7 +49,9 @@ impl<'a> View<'a> {
 
     /// The reader's own rows, living or not, that have this ID, name or army.
     pub fn units_called(&self, typed: &str) -> impl Iterator<Item = UnitRow<'a>> {
-        let rows = self.open_books().flat_map(move |nation| self.game.units_called(nation, typed));
+        let rows = self
+            .open_books()
+            .flat_map(move |nation| self.game.units_called(nation, typed));
         rows.map(|unit| self.unit_row(unit))
     }
 
@@ -57,7 +61,8 @@ impl<'a> View<'a> {
     }
 
     fn own_rows(&self) -> impl Iterator<Item = UnitId> {
-        self.open_books().flat_map(|nation| self.facts.nations[nation.index()].units.iter().copied())
+        self.open_books()
+            .flat_map(|nation| self.facts.nations[nation.index()].units.iter().copied())
     }
 
     fn unit_row(&self, unit: UnitId) -> UnitRow<'a> {
@@ -73,7 +78,10 @@ impl<'a> View<'a> {
             men: game.men(unit),
             place: game.place_of(unit).map_or("", |place| game.name(place)),
             army: game.get(unit, unit::ARMY),
-            maintenance: game.marks(unit).maintenance.saturating_mul(game.count(unit).into()),
+            maintenance: game
+                .marks(unit)
+                .maintenance
+                .saturating_mul(game.count(unit).into()),
             covert: match (game.is_covert(unit), game.is_hidden(unit)) {
                 (true, true) => "hidden",
                 (true, false) => "revealed",
@@ -109,7 +117,10 @@ fn change(before: &Game, game: &Game, unit: UnitId) -> String {
     if before.type_of(was) != game.type_of(unit) {
         changes.push(format!("was {}", before.type_name(was)));
     }
-    if let Some(from) = before.place_of(was).filter(|&from| Some(from) != game.place_of(unit)) {
+    if let Some(from) = before
+        .place_of(was)
+        .filter(|&from| Some(from) != game.place_of(unit))
+    {
         changes.push(format!("came from {}", before.name(from)));
     }
     let each = if game.count(unit) > 1 { " each" } else { "" };
@@ -120,7 +131,11 @@ fn change(before: &Game, game: &Game, unit: UnitId) -> String {
     }
     let army = game.get(unit, unit::ARMY);
     if army != before.get(was, unit::ARMY) {
-        changes.push(if army.is_empty() { "left its army".into() } else { format!("joined {army}") });
+        changes.push(if army.is_empty() {
+            "left its army".into()
+        } else {
+            format!("joined {army}")
+        });
     }
     changes.join("; ")
 }

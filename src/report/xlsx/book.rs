@@ -28,11 +28,20 @@ impl NewBook {
     pub fn new(title: &str) -> Result<Self, XlsxError> {
         let mut workbook = Workbook::new();
         let properties = DocProperties::new().set_title(clipped(&one_line(title), 250));
-        workbook.set_properties(&properties.set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?));
+        workbook.set_properties(
+            &properties.set_creation_datetime(&ExcelDateTime::from_ymd(2000, 1, 1)?),
+        );
         workbook.set_zip_compression_level(COMPRESSION);
         // This gives each format the number by which a long sheet knows it.
-        FORMATS.iter().for_each(|format| workbook.register_format(format));
-        Ok(Self { workbook, long_sheets: vec![], title: title.into(), most_rows: MOST_ROWS })
+        FORMATS
+            .iter()
+            .for_each(|format| workbook.register_format(format));
+        Ok(Self {
+            workbook,
+            long_sheets: vec![],
+            title: title.into(),
+            most_rows: MOST_ROWS,
+        })
     }
 
     /// Adds an empty sheet that is set up to print.
@@ -54,13 +63,19 @@ impl NewBook {
         let layout = Layout::fit(columns, &sample, rows.peek().is_some());
         if sample.len() <= SHORT {
             let sheet = self.sheet(name, layout.is_wide())?;
-            return layout.write(sheet, &sample).and_then(|()| layout.frame(sheet, sample.len() as u32));
+            return layout
+                .write(sheet, &sample)
+                .and_then(|()| layout.frame(sheet, sample.len() as u32));
         }
         let mut rows = sample.into_iter().chain(rows).peekable();
         for part in 1.. {
             let index = self.workbook.worksheets().len();
             let long = LongSheet::new(index, &layout, rows.by_ref().take(self.most_rows))?;
-            let name = if part == 1 { name.to_owned() } else { format!("{name} {part}") };
+            let name = if part == 1 {
+                name.to_owned()
+            } else {
+                format!("{name} {part}")
+            };
             layout.frame(self.sheet(&name, layout.is_wide())?, long.rows)?;
             self.long_sheets.push(long);
             if rows.peek().is_none() {
@@ -100,54 +115,104 @@ mod tests {
 
     #[test]
     fn rows_that_a_sheet_cannot_hold_go_on_in_the_next() {
-        let mut book = NewBook { most_rows: 2_500, ..NewBook::new("Turn 1").unwrap() };
-        book.table("Dice", &[("Result", Look::Number)], (1..=5_001_i64).map(|n| cells![n])).unwrap();
+        let mut book = NewBook {
+            most_rows: 2_500,
+            ..NewBook::new("Turn 1").unwrap()
+        };
+        book.table(
+            "Dice",
+            &[("Result", Look::Number)],
+            (1..=5_001_i64).map(|n| cells![n]),
+        )
+        .unwrap();
         let mut book = read(book);
         assert_eq!(book.sheet_names(), ["Dice", "Dice 2", "Dice 3"]);
-        let last: Vec<Data> =
-            book.worksheet_range("Dice 3").unwrap().rows().map(|row| row[0].clone()).collect();
+        let last: Vec<Data> = book
+            .worksheet_range("Dice 3")
+            .unwrap()
+            .rows()
+            .map(|row| row[0].clone())
+            .collect();
         assert_eq!(last, [Data::String("Result".into()), Data::Float(5_001.0)]);
     }
 
     #[test]
     fn a_long_table_holds_and_looks_what_a_short_one_does() {
-        let looks =
-            [Look::Text, Look::Prose, Look::Verdict, Look::Label, Look::Number, Look::Money, Look::Share];
-        let texts = ["=1+1", " <b>&\"x\" ", "two\nlines", "bell\u{7} _x0041_", "Łódź", "won", "lapsed", ""];
+        let looks = [
+            Look::Text,
+            Look::Prose,
+            Look::Verdict,
+            Look::Label,
+            Look::Number,
+            Look::Money,
+            Look::Share,
+        ];
+        let texts = [
+            "=1+1",
+            " <b>&\"x\" ",
+            "two\nlines",
+            "bell\u{7} _x0041_",
+            "Łódź",
+            "won",
+            "lapsed",
+            "",
+        ];
         let row = |n: usize| {
-            let (text, number) = (texts[n % texts.len()], Decimal::new(n as i64 * 125 - 500, 3));
+            let (text, number) = (
+                texts[n % texts.len()],
+                Decimal::new(n as i64 * 125 - 500, 3),
+            );
             cells![text, text, text, n, number, number, number]
         };
         let write = |rows: usize| {
             let mut book = NewBook::new("Turn 1").unwrap();
-            book.table("Table", &looks.map(|look| ("A header that is wide", look)), (0..rows).map(row))
-                .unwrap();
+            book.table(
+                "Table",
+                &looks.map(|look| ("A header that is wide", look)),
+                (0..rows).map(row),
+            )
+            .unwrap();
             book.finish().unwrap()
         };
         let cells = |bytes: &[u8]| {
             let mut book = Xlsx::new(Cursor::new(bytes)).unwrap();
             let mut reader = book.worksheet_cells_reader("Table").unwrap();
             let cells = std::iter::from_fn(|| reader.next_cell_with_style_id().unwrap());
-            let cells =
-                cells.map(|(cell, style)| (cell.get_position(), Data::from(cell.get_value().clone()), style));
-            cells.filter(|cell| cell.0.0 <= SHORT as u32).collect::<Vec<_>>()
+            let cells = cells.map(|(cell, style)| {
+                (
+                    cell.get_position(),
+                    Data::from(cell.get_value().clone()),
+                    style,
+                )
+            });
+            cells
+                .filter(|cell| cell.0.0 <= SHORT as u32)
+                .collect::<Vec<_>>()
         };
         let outside_rows = |bytes: &[u8]| {
             let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
-            let xml = std::io::read_to_string(zip.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
-            let (head, tail) = (xml.find("<sheetFormatPr").unwrap(), xml.find("</sheetData>").unwrap());
+            let xml =
+                std::io::read_to_string(zip.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
+            let (head, tail) = (
+                xml.find("<sheetFormatPr").unwrap(),
+                xml.find("</sheetData>").unwrap(),
+            );
             [&xml[head..xml.find("<sheetData>").unwrap()], &xml[tail..]].concat()
         };
         let (short, long) = (write(SHORT), write(SHORT + 1));
         assert_eq!(cells(&short), cells(&long));
-        assert_eq!(outside_rows(&short).replace("G201", "G202"), outside_rows(&long));
+        assert_eq!(
+            outside_rows(&short).replace("G201", "G202"),
+            outside_rows(&long)
+        );
     }
 
     #[test]
     fn text_that_is_too_long_is_cut_short() {
         let long = "𝔸&".repeat(40_000);
         let mut book = NewBook::new(&long).unwrap();
-        book.table("News", &[("Text", Look::Prose)], [cells![long.as_str()]]).unwrap();
+        book.table("News", &[("Text", Look::Prose)], [cells![long.as_str()]])
+            .unwrap();
         let text = read(book).worksheet_range("News").unwrap()[(1, 0)].to_string();
         assert!(text.ends_with("&…") && length(&text) == LONGEST_TEXT);
     }

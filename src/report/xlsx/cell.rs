@@ -57,7 +57,11 @@ impl<'a> Cell<'a> {
     }
 
     pub(super) fn number(&self) -> Option<Decimal> {
-        if let Self::Number(number) = self { Some(*number) } else { None }
+        if let Self::Number(number) = self {
+            Some(*number)
+        } else {
+            None
+        }
     }
 
     /// About how many characters it shows, with a number in `places` or else in as many as it needs.
@@ -66,7 +70,11 @@ impl<'a> Cell<'a> {
             Self::Blank => 0,
             Self::Text(text) => length(text),
             Self::Number(number) => {
-                let digits = number.mantissa().unsigned_abs().checked_ilog10().map_or(1, |log| log + 1);
+                let digits = number
+                    .mantissa()
+                    .unsigned_abs()
+                    .checked_ilog10()
+                    .map_or(1, |log| log + 1);
                 let whole = digits.saturating_sub(number.scale()).max(1);
                 (whole + whole / 3 + 4 + places.unwrap_or(number.scale().min(4))) as usize
             }
@@ -75,24 +83,40 @@ impl<'a> Cell<'a> {
 }
 
 pub(super) fn float(number: Decimal) -> f64 {
-    if number.is_zero() { 0.0 } else { number::to_float(number) }
+    if number.is_zero() {
+        0.0
+    } else {
+        number::to_float(number)
+    }
 }
 
 /// XML has no way to hold these two characters.
 fn storable(text: &str) -> String {
     let text = clipped(text, LONGEST_TEXT);
-    if text.is_ascii() { text.into_owned() } else { text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}") }
+    if text.is_ascii() {
+        text.into_owned()
+    } else {
+        text.replace(['\u{fffe}', '\u{ffff}'], "\u{fffd}")
+    }
 }
 
 impl<'a> From<&'a str> for Cell<'a> {
     fn from(text: &'a str) -> Self {
-        if text.is_empty() { Self::Blank } else { Self::Text(text.into()) }
+        if text.is_empty() {
+            Self::Blank
+        } else {
+            Self::Text(text.into())
+        }
     }
 }
 
 impl From<String> for Cell<'_> {
     fn from(text: String) -> Self {
-        if text.is_empty() { Self::Blank } else { Self::Text(text.into()) }
+        if text.is_empty() {
+            Self::Blank
+        } else {
+            Self::Text(text.into())
+        }
     }
 }
 

@@ -41,16 +41,32 @@ impl LongSheet {
         rows: impl Iterator<Item = Row>,
     ) -> Result<Self, XlsxError> {
         let path = format!("xl/worksheets/sheet{}.xml", index + 1);
-        let mut sheet = Self { part: new_part(&path)?, path, rows: 0 };
+        let mut sheet = Self {
+            part: new_part(&path)?,
+            path,
+            rows: 0,
+        };
         let mut xml = Xml::new(layout)?;
-        let headers: Vec<Cell> = layout.columns.iter().map(|&(header, _)| header.into()).collect();
-        xml.row(1, Some(HEADER_HEIGHT), &headers, |column, _| layout.columns[column].1.header_style())?;
+        let headers: Vec<Cell> = layout
+            .columns
+            .iter()
+            .map(|&(header, _)| header.into())
+            .collect();
+        xml.row(1, Some(HEADER_HEIGHT), &headers, |column, _| {
+            layout.columns[column].1.header_style()
+        })?;
         for cells in rows {
             sheet.rows += 1;
-            xml.row(sheet.rows + 1, layout.height_of(cells.as_ref()), cells.as_ref(), |column, cell| {
-                let look = layout.columns[column].1;
-                look.own_style(cell).unwrap_or_else(|| layout.column_style(look))
-            })?;
+            xml.row(
+                sheet.rows + 1,
+                layout.height_of(cells.as_ref()),
+                cells.as_ref(),
+                |column, cell| {
+                    let look = layout.columns[column].1;
+                    look.own_style(cell)
+                        .unwrap_or_else(|| layout.column_style(look))
+                },
+            )?;
             if xml.out.len() >= PACKED_AT_ONCE {
                 sheet.part.write_all(&xml.out)?;
                 xml.out.clear();
@@ -62,7 +78,9 @@ impl LongSheet {
 
     fn finish(mut self, workbook: &Package) -> Result<(String, Option<PreparedZipFile>), Problem> {
         let empty = workbook.text(&self.path)?;
-        let (_, end) = empty.split_once("<sheetData/>").ok_or_else(|| unwritable("a sheet has no end"))?;
+        let (_, end) = empty
+            .split_once("<sheetData/>")
+            .ok_or_else(|| unwritable("a sheet has no end"))?;
         write!(self.part, "</sheetData>{end}").map_err(unwritable)?;
         Ok((self.path, Some(self.part.finish().map_err(unwritable)?)))
     }
@@ -74,7 +92,10 @@ pub fn put_in(workbook: Vec<u8>, sheets: Vec<LongSheet>) -> Result<Vec<u8>, Prob
         return Ok(workbook);
     }
     let package = Package::open(&workbook)?;
-    let parts = sheets.into_iter().map(|sheet| sheet.finish(&package)).collect::<Result<_, _>>()?;
+    let parts = sheets
+        .into_iter()
+        .map(|sheet| sheet.finish(&package))
+        .collect::<Result<_, _>>()?;
     let mut bytes = package.with(parts)?;
     bytes.shrink_to_fit();
     Ok(bytes)
@@ -93,7 +114,10 @@ impl Xml {
         let mut out = format!("{START}<cols>").into_bytes();
         for ((&(_, look), &width), column) in layout.columns.iter().zip(&layout.widths).zip(1..) {
             // A width counts the cell's margins too.
-            let (width, style) = (width as f64 + 0.710_937_5, number_of(layout.column_style(look)));
+            let (width, style) = (
+                width as f64 + 0.710_937_5,
+                number_of(layout.column_style(look)),
+            );
             write!(
                 out,
                 r#"<col min="{column}" max="{column}" width="{width}" style="{style}" customWidth="1"/>"#
@@ -101,7 +125,10 @@ impl Xml {
         }
         out.extend(b"</cols><sheetData>");
         let start = |column: u32| format!("<c r=\"{}", column_letters(column));
-        Ok(Self { out, starts: (0..layout.columns.len() as u32).map(start).collect() })
+        Ok(Self {
+            out,
+            starts: (0..layout.columns.len() as u32).map(start).collect(),
+        })
     }
 
     /// `number` counts from 1.
@@ -116,12 +143,28 @@ impl Xml {
         let row = row.format(number);
         put(out, ["<row r=\"", row, "\""]);
         if let Some(height) = height {
-            put(out, [" ht=\"", digits.format(height as u32), "\" customHeight=\"1\""]);
+            put(
+                out,
+                [
+                    " ht=\"",
+                    digits.format(height as u32),
+                    "\" customHeight=\"1\"",
+                ],
+            );
         }
         out.push(b'>');
         for (column, (cell, start)) in cells.iter().zip(&self.starts).enumerate() {
-            let mut begin =
-                || put(out, [start, row, "\" s=\"", digits.format(number_of(style(column, cell)))]);
+            let mut begin = || {
+                put(
+                    out,
+                    [
+                        start,
+                        row,
+                        "\" s=\"",
+                        digits.format(number_of(style(column, cell))),
+                    ],
+                )
+            };
             match cell {
                 Cell::Blank => {}
                 Cell::Text(text) => {
@@ -130,7 +173,10 @@ impl Xml {
                 }
                 Cell::Number(number) => {
                     begin();
-                    match i32::try_from(number.mantissa()).ok().filter(|_| number.scale() == 0) {
+                    match i32::try_from(number.mantissa())
+                        .ok()
+                        .filter(|_| number.scale() == 0)
+                    {
                         Some(whole) => put(out, ["\"><v>", digits.format(whole), "</v></c>"]),
                         None => write!(out, "\"><v>{}</v></c>", float(*number))?,
                     }
@@ -144,12 +190,31 @@ impl Xml {
 
 fn write_text(out: &mut Vec<u8>, text: &str) {
     let is_padded = text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
-    let space = if is_padded { " xml:space=\"preserve\"" } else { "" };
+    let space = if is_padded {
+        " xml:space=\"preserve\""
+    } else {
+        ""
+    };
     // 0xEF starts the two characters beyond ASCII that XML cannot hold.
     let is_special = |byte: u8| byte < b' ' || matches!(byte, b'<' | b'>' | b'&' | b'_' | 0xef);
-    let is_plain = !text.bytes().fold(false, |found, byte| found | is_special(byte));
-    let text = if is_plain { text.into() } else { escape_text(text, false) };
-    put(out, ["\" t=\"inlineStr\"><is><t", space, ">", &text, "</t></is></c>"]);
+    let is_plain = !text
+        .bytes()
+        .fold(false, |found, byte| found | is_special(byte));
+    let text = if is_plain {
+        text.into()
+    } else {
+        escape_text(text, false)
+    };
+    put(
+        out,
+        [
+            "\" t=\"inlineStr\"><is><t",
+            space,
+            ">",
+            &text,
+            "</t></is></c>",
+        ],
+    );
 }
 
 #[inline(always)]

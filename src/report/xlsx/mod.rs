@@ -20,13 +20,18 @@ use crate::schema::Problem;
 
 /// The reader's `results.xlsx` or `report.xlsx`, with a sheet for the PNG of its map if one is given.
 pub fn report(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, Problem> {
-    write(view, map).map_err(|error| Problem::error(format!("a report could not be written: {error}")))
+    write(view, map)
+        .map_err(|error| Problem::error(format!("a report could not be written: {error}")))
 }
 
 fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
     let mut book = NewBook::new(&view.title())?;
     let history = view.secrets().map(charts::History::of).unwrap_or_default();
-    summary::write(book.sheet("Summary", !history.is_empty())?, view, history.charts())?;
+    summary::write(
+        book.sheet("Summary", !history.is_empty())?,
+        view,
+        history.charts(),
+    )?;
     let has_nation = view.reader() != Reader::Public;
     if has_nation {
         tables::orders(&mut book, view)?;
@@ -62,5 +67,9 @@ fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
 fn picture(book: &mut NewBook, png: &[u8]) -> Result<(), XlsxError> {
     let image = Image::new_from_buffer(png)?.set_alt_text("The map, with every unit");
     let sheet = book.sheet("Full map", image.width() > image.height())?;
-    sheet.set_screen_gridlines(false).set_print_fit_to_pages(1, 1).insert_image(0, 0, &image).map(drop)
+    sheet
+        .set_screen_gridlines(false)
+        .set_print_fit_to_pages(1, 1)
+        .insert_image(0, 0, &image)
+        .map(drop)
 }

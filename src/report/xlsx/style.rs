@@ -20,13 +20,22 @@ pub fn header() -> Format {
 
 /// The first line of a sheet that is not a table.
 pub fn title() -> Format {
-    Format::new().set_bold().set_font_size(18).set_font_color(NAVY).set_align(FormatAlign::VerticalCenter)
+    Format::new()
+        .set_bold()
+        .set_font_size(18)
+        .set_font_color(NAVY)
+        .set_align(FormatAlign::VerticalCenter)
 }
 
 /// The heading of a part of such a sheet.
 pub fn heading() -> Format {
-    let format = Format::new().set_bold().set_font_size(13).set_font_color(NAVY);
-    format.set_border_bottom(FormatBorder::Medium).set_border_bottom_color(NAVY)
+    let format = Format::new()
+        .set_bold()
+        .set_font_size(13)
+        .set_font_color(NAVY);
+    format
+        .set_border_bottom(FormatBorder::Medium)
+        .set_border_bottom_color(NAVY)
 }
 
 /// A cell of a table's body.
@@ -46,14 +55,19 @@ pub fn remark() -> Format {
 
 /// A number with separators and this many decimal places, in red below 0.
 pub fn number(places: u32) -> Format {
-    let digits =
-        if places == 0 { "#,##0".to_owned() } else { format!("#,##0.{}", "0".repeat(places as usize)) };
+    let digits = if places == 0 {
+        "#,##0".to_owned()
+    } else {
+        format!("#,##0.{}", "0".repeat(places as usize))
+    };
     body().set_num_format(format!("{digits};[Red]-{digits}"))
 }
 
 /// A cell of a table's body, in colours.
 pub fn tinted(ink: u32, paper: u32) -> Format {
-    body().set_font_color(Color::RGB(ink)).set_background_color(Color::RGB(paper))
+    body()
+        .set_font_color(Color::RGB(ink))
+        .set_background_color(Color::RGB(paper))
 }
 
 /// The colours of a warning, a draw or an order that was done in part.
@@ -68,7 +82,9 @@ pub fn lines_of(text: &str, width: usize) -> usize {
     if text.len() <= letters && !text.as_bytes().contains(&b'\n') {
         return 1;
     }
-    text.split('\n').map(|line| length(line).div_ceil(letters).max(1)).sum()
+    text.split('\n')
+        .map(|line| length(line).div_ceil(letters).max(1))
+        .sum()
 }
 
 /// The height in points of a row of so many lines, up to the most that Excel allows.
@@ -80,8 +96,12 @@ pub fn height_of(lines: usize) -> f64 {
 pub fn set_up_page(sheet: &mut Worksheet, title: &str, is_wide: bool) {
     // An ampersand starts a code here, and the whole line may have 255 characters.
     let title = clipped(&one_line(title), 120).replace('&', "&&");
-    sheet.set_header(format!("&L{title}")).set_footer("&L&A&RPage &P of &N");
-    sheet.set_print_fit_to_pages(1, 0).set_margins(0.5, 0.5, 0.75, 0.75, 0.3, 0.3);
+    sheet
+        .set_header(format!("&L{title}"))
+        .set_footer("&L&A&RPage &P of &N");
+    sheet
+        .set_print_fit_to_pages(1, 0)
+        .set_margins(0.5, 0.5, 0.75, 0.75, 0.3, 0.3);
     if is_wide {
         sheet.set_landscape();
     }

@@ -29,11 +29,19 @@ struct Page<'s> {
 }
 
 pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written {
-    sheet.set_screen_gridlines(false).set_tab_color(style::NAVY).set_column_width(0, LEAD_WIDTH as f64)?;
-    sheet.set_column_range_width(1, LAST_COLUMN, WIDTH as f64)?.set_column_width(LAST_COLUMN + 1, 3)?;
+    sheet
+        .set_screen_gridlines(false)
+        .set_tab_color(style::NAVY)
+        .set_column_width(0, LEAD_WIDTH as f64)?;
+    sheet
+        .set_column_range_width(1, LAST_COLUMN, WIDTH as f64)?
+        .set_column_width(LAST_COLUMN + 1, 3)?;
     let (mut page, summary) = (Page { sheet, row: 0 }, Summary::of_view(view));
     page.head(view, &summary)?;
-    let concerns = summary.concerns().into_iter().map(|(at, what)| (at.to_owned(), what));
+    let concerns = summary
+        .concerns()
+        .into_iter()
+        .map(|(at, what)| (at.to_owned(), what));
     page.part("Needs your attention", "Attention", concerns)?;
     page.events(view, &summary)?;
     page.treasuries(&summary.treasuries)?;
@@ -44,14 +52,24 @@ pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written 
     for (mut chart, above) in charts.into_iter().zip(0..) {
         let (width, height) = CHART_SIZE;
         chart.set_width(width).set_height(height);
-        page.sheet.insert_chart_with_offset(0, LAST_COLUMN + 2, &chart, 0, 8 + above * (height + 10))?;
+        page.sheet.insert_chart_with_offset(
+            0,
+            LAST_COLUMN + 2,
+            &chart,
+            0,
+            8 + above * (height + 10),
+        )?;
     }
     Ok(())
 }
 
 impl Page<'_> {
     fn head(&mut self, view: &View, summary: &Summary) -> Written {
-        self.across(0, &clipped(&summary.title, 200), &style::title().set_shrink())?;
+        self.across(
+            0,
+            &clipped(&summary.title, 200),
+            &style::title().set_shrink(),
+        )?;
         self.sheet.set_row_height(0, 32)?;
         self.across(0, &view.addressee(), &style::remark())?;
         self.row += 1;
@@ -61,7 +79,10 @@ impl Page<'_> {
         }];
         glance.extend((view.reader() != Reader::Public).then(|| summary.orders.to_string()));
         if summary.edits > 0 {
-            glance.push(format!("{} edited since the last run", counted(summary.edits as i64, "cell")));
+            glance.push(format!(
+                "{} edited since the last run",
+                counted(summary.edits as i64, "cell")
+            ));
         }
         self.across(
             0,
@@ -69,19 +90,25 @@ impl Page<'_> {
             &style::prose().set_bold().set_background_color(style::PALE),
         )?;
         let caution = style::caution().set_text_wrap().set_bold();
-        view.cautions().iter().try_for_each(|text| self.across(0, text, &caution))
+        view.cautions()
+            .iter()
+            .try_for_each(|text| self.across(0, text, &caution))
     }
 
     fn events(&mut self, view: &View, summary: &Summary) -> Written {
         let battles = summary.battles.iter().map(|battle| {
-            let losses = battle.losses().map_or(String::new(), |losses| format!(" Losses: {losses}."));
+            let losses = battle
+                .losses()
+                .map_or(String::new(), |losses| format!(" Losses: {losses}."));
             (battle.name(), format!("{}.{losses}", battle.outcome()))
         });
         self.part("Battles", "Battles", battles)?;
-        let conquests = summary
-            .conquests
-            .iter()
-            .map(|conquest| (conquest.place.to_string(), format!("It {}.", conquest.passing())));
+        let conquests = summary.conquests.iter().map(|conquest| {
+            (
+                conquest.place.to_string(),
+                format!("It {}.", conquest.passing()),
+            )
+        });
         self.part("Places that changed hands", "Map", conquests)?;
         let rejected = summary.rejected.iter().map(|order| {
             let row = order.row.map_or(String::new(), |row| row.to_string());
@@ -93,12 +120,19 @@ impl Page<'_> {
             (lead, format!("{}. {}", order.describe(), order.reason))
         });
         self.part("Rejected orders", "Orders", rejected)?;
-        let news = view.news().map(|news| (format!("To {}", news.to), news.text.to_owned()));
+        let news = view
+            .news()
+            .map(|news| (format!("To {}", news.to), news.text.to_owned()));
         self.part("News", "News", news)
     }
 
     /// A heading over lines that each have a lead, unless there are none. `sheet` has all of them.
-    fn part(&mut self, heading: &str, sheet: &str, lines: impl Iterator<Item = (String, String)>) -> Written {
+    fn part(
+        &mut self,
+        heading: &str,
+        sheet: &str,
+        lines: impl Iterator<Item = (String, String)>,
+    ) -> Written {
         let mut lines = lines.peekable();
         if lines.peek().is_none() {
             return Ok(());
@@ -109,7 +143,10 @@ impl Page<'_> {
             let (row, lead) = (self.row, one_line(&lead));
             Cell::from(&*lead).write(self.sheet, row, 0, Some(&lead_format))?;
             self.across(1, &text, &format)?;
-            self.fit(row, lines_of(&lead, LEAD_WIDTH - 3).max(lines_of(&text, width_from(1))))?;
+            self.fit(
+                row,
+                lines_of(&lead, LEAD_WIDTH - 3).max(lines_of(&text, width_from(1))),
+            )?;
         }
         self.rest(lines.count(), sheet)
     }
@@ -120,12 +157,22 @@ impl Page<'_> {
         }
         self.heading("Treasuries")?;
         let header = style::body().set_bold().set_background_color(style::PALE);
-        let titles = ["Nation"].into_iter().chain(Treasury::SUMS).map(Cell::from).collect::<Vec<_>>();
-        self.cells(&titles, &header, &header.clone().set_align(FormatAlign::Right))?;
+        let titles = ["Nation"]
+            .into_iter()
+            .chain(Treasury::SUMS)
+            .map(Cell::from)
+            .collect::<Vec<_>>();
+        self.cells(
+            &titles,
+            &header,
+            &header.clone().set_align(FormatAlign::Right),
+        )?;
         let shown = &treasuries[..treasuries.len().min(MOST_LINES)];
         let places = money_places(shown.iter().flat_map(Treasury::sums).flatten());
-        let (name, money) =
-            (ruled(style::body().set_bold().set_shrink()), ruled(style::number(places).set_shrink()));
+        let (name, money) = (
+            ruled(style::body().set_bold().set_shrink()),
+            ruled(style::number(places).set_shrink()),
+        );
         for treasury in shown {
             self.cells(&treasury_row(treasury), &name, &money)?;
         }
@@ -142,12 +189,21 @@ impl Page<'_> {
         if left_out == 0 {
             return Ok(());
         }
-        self.across(0, &format!("And {} more: see the {sheet} sheet.", show(left_out)), &style::remark())
+        self.across(
+            0,
+            &format!("And {} more: see the {sheet} sheet.", show(left_out)),
+            &style::remark(),
+        )
     }
 
     fn cells(&mut self, cells: &[Cell], first: &Format, others: &Format) -> Written {
         for (cell, column) in cells.iter().zip(0..) {
-            cell.write(self.sheet, self.row, column, Some(if column == 0 { first } else { others }))?;
+            cell.write(
+                self.sheet,
+                self.row,
+                column,
+                Some(if column == 0 { first } else { others }),
+            )?;
         }
         self.row += 1;
         Ok(())
@@ -156,7 +212,8 @@ impl Page<'_> {
     /// Fills the rest of a row with one text, and goes on to the next.
     fn across(&mut self, column: u16, text: &str, format: &Format) -> Written {
         let text = one_line(text);
-        self.sheet.merge_range(self.row, column, self.row, LAST_COLUMN, "", format)?;
+        self.sheet
+            .merge_range(self.row, column, self.row, LAST_COLUMN, "", format)?;
         Cell::from(&*text).write(self.sheet, self.row, column, Some(format))?;
         self.row += 1;
         self.fit(self.row - 1, lines_of(&text, width_from(column)))
@@ -164,12 +221,16 @@ impl Page<'_> {
 
     /// Spreadsheets do not fit the height of merged cells themselves.
     fn fit(&mut self, row: u32, lines: usize) -> Written {
-        self.sheet.set_row_height(row, style::height_of(lines)).map(drop)
+        self.sheet
+            .set_row_height(row, style::height_of(lines))
+            .map(drop)
     }
 }
 
 fn ruled(format: Format) -> Format {
-    format.set_border_bottom(FormatBorder::Thin).set_border_bottom_color(style::RULE)
+    format
+        .set_border_bottom(FormatBorder::Thin)
+        .set_border_bottom_color(style::RULE)
 }
 
 fn width_from(column: u16) -> usize {

@@ -88,19 +88,34 @@ impl<'c> Layout<'c> {
         has_more: bool,
     ) -> Self {
         let column = |index: usize| sample.iter().filter_map(move |row| row.as_ref().get(index));
-        let money = (0..columns.len()).filter(|&index| columns[index].1 == Look::Money).flat_map(column);
+        let money = (0..columns.len())
+            .filter(|&index| columns[index].1 == Look::Money)
+            .flat_map(column);
         let places = money_places(money.filter_map(Cell::number)).max(if has_more { 2 } else { 0 });
         let width = |(index, &(header, look)): (usize, &(&str, Look))| {
-            let places = if look == Look::Money { Some(places) } else { None };
-            let widest = column(index).map(|cell| cell.width(places)).max().unwrap_or_default();
-            let most = if look == Look::Prose { WIDEST_PROSE } else { WIDEST_TEXT };
+            let places = if look == Look::Money {
+                Some(places)
+            } else {
+                None
+            };
+            let widest = column(index)
+                .map(|cell| cell.width(places))
+                .max()
+                .unwrap_or_default();
+            let most = if look == Look::Prose {
+                WIDEST_PROSE
+            } else {
+                WIDEST_TEXT
+            };
             let spare = match (has_more, look) {
                 (false, _) => 2,
                 (true, Look::Prose) => 24,
                 (true, _) => 4,
             };
             // The filter's button covers the end of a header.
-            (widest + widest / 10 + spare).min(most).max(length(header) + 5)
+            (widest + widest / 10 + spare)
+                .min(most)
+                .max(length(header) + 5)
         };
         let money = match places {
             0 => Style::Whole,
@@ -108,7 +123,11 @@ impl<'c> Layout<'c> {
             3 => Style::ThreePlaces,
             _ => Style::FourPlaces,
         };
-        Self { columns, widths: columns.iter().enumerate().map(width).collect(), money }
+        Self {
+            columns,
+            widths: columns.iter().enumerate().map(width).collect(),
+            money,
+        }
     }
 
     pub fn is_wide(&self) -> bool {
@@ -142,7 +161,10 @@ impl<'c> Layout<'c> {
     /// Sets up the filter, the frozen header and the printing, for a table of so many rows.
     pub fn frame(&self, sheet: &mut Worksheet, rows: u32) -> Result<(), XlsxError> {
         sheet.autofilter(0, 0, rows, self.columns.len().saturating_sub(1) as u16)?;
-        sheet.set_freeze_panes(1, 0)?.set_repeat_rows(0, 0)?.set_print_gridlines(true);
+        sheet
+            .set_freeze_panes(1, 0)?
+            .set_repeat_rows(0, 0)?
+            .set_print_gridlines(true);
         Ok(())
     }
 
@@ -159,11 +181,17 @@ impl<'c> Layout<'c> {
 
     /// The height of a row whose text wraps. Not every spreadsheet works it out when it opens a file.
     pub fn height_of(&self, cells: &[Cell]) -> Option<f64> {
-        let lines = |((cell, (_, look)), &width): ((&Cell, &(&str, Look)), &usize)| match (cell, look) {
-            (Cell::Text(text), Look::Prose) => style::lines_of(text, width),
-            _ => 1,
-        };
-        let most = cells.iter().zip(self.columns).zip(&self.widths).map(lines).max();
+        let lines =
+            |((cell, (_, look)), &width): ((&Cell, &(&str, Look)), &usize)| match (cell, look) {
+                (Cell::Text(text), Look::Prose) => style::lines_of(text, width),
+                _ => 1,
+            };
+        let most = cells
+            .iter()
+            .zip(self.columns)
+            .zip(&self.widths)
+            .map(lines)
+            .max();
         most.filter(|&lines| lines > 1).map(style::height_of)
     }
 }

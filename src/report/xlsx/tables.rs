@@ -26,7 +26,8 @@ pub fn orders(book: &mut NewBook, view: &View) -> Written {
     let rows = view.orders().map(|o| {
         let (status, count) = (o.status.name(), Cell::typed(o.count));
         cells![
-            o.row, o.nation, o.order, status, o.reason, o.units, o.from, o.place, o.target, count, o.options
+            o.row, o.nation, o.order, status, o.reason, o.units, o.from, o.place, o.target, count,
+            o.options
         ]
     });
     book.table("Orders", &columns, rows)
@@ -46,7 +47,15 @@ pub fn battles(book: &mut NewBook, view: &View) -> Written {
         let mut story = Some(battle.story.join(" "));
         battle.parties.into_iter().map(move |party| {
             let place = battle.place.clone();
-            cells![battle.number, place, party.side, party.nation, party.losses, party.result, story.take()]
+            cells![
+                battle.number,
+                place,
+                party.side,
+                party.nation,
+                party.losses,
+                party.result,
+                story.take()
+            ]
         })
     });
     book.table("Battles", &columns, rows)
@@ -99,23 +108,62 @@ pub fn roster(book: &mut NewBook, view: &View) -> Written {
         ("Change", Prose),
         ("Covert", Text),
     ];
-    columns.extend(view.rules().columns.units.iter().map(|column| (column.name, Label)));
+    columns.extend(
+        view.rules()
+            .columns
+            .units
+            .iter()
+            .map(|column| (column.name, Label)),
+    );
     let own_cell = |value: &Value| match value {
         Value::Number(number) => Cell::Number(*number),
         value => view.show(value).into(),
     };
     let rows = view.roster().map(|row| {
-        let UnitRow { nation, id, name, unit_type, count, men, place, army, maintenance, .. } = row;
-        let shared =
-            cells![nation, id, name, unit_type, count, men, place, army, maintenance, row.change, row.covert];
-        shared.into_iter().chain(row.own_columns.iter().map(own_cell)).collect::<Vec<Cell>>()
+        let UnitRow {
+            nation,
+            id,
+            name,
+            unit_type,
+            count,
+            men,
+            place,
+            army,
+            maintenance,
+            ..
+        } = row;
+        let shared = cells![
+            nation,
+            id,
+            name,
+            unit_type,
+            count,
+            men,
+            place,
+            army,
+            maintenance,
+            row.change,
+            row.covert
+        ];
+        shared
+            .into_iter()
+            .chain(row.own_columns.iter().map(own_cell))
+            .collect::<Vec<Cell>>()
     });
     book.table("Roster", &columns, rows)
 }
 
 pub fn maintenance(book: &mut NewBook, view: &View) -> Written {
-    let columns = [("Nation", Text), ("Type", Text), ("Count", Number), ("Each", Money), ("Cost", Money)];
-    let rows = view.maintenance().map(|row| cells![row.nation, row.unit_type, row.count, row.each, row.cost]);
+    let columns = [
+        ("Nation", Text),
+        ("Type", Text),
+        ("Count", Number),
+        ("Each", Money),
+        ("Cost", Money),
+    ];
+    let rows = view
+        .maintenance()
+        .map(|row| cells![row.nation, row.unit_type, row.count, row.each, row.cost]);
     book.table("Maintenance", &columns, rows)
 }
 
@@ -126,12 +174,24 @@ pub fn treasury(book: &mut NewBook, view: &View) -> Written {
 }
 
 pub fn treasury_row(treasury: &Treasury) -> Vec<Cell<'static>> {
-    std::iter::once(treasury.nation.clone().into()).chain(treasury.sums().map(Cell::from)).collect()
+    std::iter::once(treasury.nation.clone().into())
+        .chain(treasury.sums().map(Cell::from))
+        .collect()
 }
 
 pub fn map(book: &mut NewBook, view: &View) -> Written {
-    let columns = [("Place", Text), ("Nation", Text), ("Count", Number), ("Held by", Text)];
-    book.table("Map", &columns, view.forces().map(|row| cells![row.place, row.nation, row.count, row.owner]))
+    let columns = [
+        ("Place", Text),
+        ("Nation", Text),
+        ("Count", Number),
+        ("Held by", Text),
+    ];
+    book.table(
+        "Map",
+        &columns,
+        view.forces()
+            .map(|row| cells![row.place, row.nation, row.count, row.owner]),
+    )
 }
 
 pub fn dice(book: &mut NewBook, view: &View) -> Written {
@@ -146,19 +206,43 @@ pub fn dice(book: &mut NewBook, view: &View) -> Written {
     ];
     let rows = view.rolls().map(|roll| {
         let (stream, position) = roll.drawn_at.unzip();
-        cells![roll.label, roll.die.to_string(), roll.result, roll.set_by, roll.battle, stream, position]
+        cells![
+            roll.label,
+            roll.die.to_string(),
+            roll.result,
+            roll.set_by,
+            roll.battle,
+            stream,
+            position
+        ]
     });
     book.table("Dice", &columns, rows)
 }
 
 pub fn news(book: &mut NewBook, view: &View) -> Written {
-    book.table("News", &[("To", Text), ("Text", Prose)], view.news().map(|news| cells![news.to, news.text]))
+    book.table(
+        "News",
+        &[("To", Text), ("Text", Prose)],
+        view.news().map(|news| cells![news.to, news.text]),
+    )
 }
 
 pub fn edits(book: &mut NewBook, secrets: Secrets) -> Written {
-    let columns = [("Sheet", Text), ("Row", Label), ("Column", Text), ("Was", Label), ("Now", Label)];
+    let columns = [
+        ("Sheet", Text),
+        ("Row", Label),
+        ("Column", Text),
+        ("Was", Label),
+        ("Now", Label),
+    ];
     let rows = secrets.edits().iter().map(|edit| {
-        cells![&*edit.sheet, edit.row, &*edit.column, Cell::typed(&*edit.was), Cell::typed(&*edit.now)]
+        cells![
+            &*edit.sheet,
+            edit.row,
+            &*edit.column,
+            Cell::typed(&*edit.was),
+            Cell::typed(&*edit.now)
+        ]
     });
     book.table("Edits", &columns, rows)
 }
@@ -189,18 +273,30 @@ pub fn changes(book: &mut NewBook, secrets: Secrets) -> Written {
 }
 
 pub fn ledger(book: &mut NewBook, secrets: Secrets) -> Written {
-    let columns = [("Nation", Text), ("Column", Text), ("Amount", Money), ("For", Prose)];
+    let columns = [
+        ("Nation", Text),
+        ("Column", Text),
+        ("Amount", Money),
+        ("For", Prose),
+    ];
     book.table(
         "Ledger",
         &columns,
-        secrets.ledger().map(|row| cells![row.nation, row.column, row.amount, row.why]),
+        secrets
+            .ledger()
+            .map(|row| cells![row.nation, row.column, row.amount, row.why]),
     )
 }
 
 pub fn attention(book: &mut NewBook, secrets: Secrets) -> Written {
-    let rows =
-        secrets.attention().map(|item| cells![item.at.as_deref(), &*item.message, item.help.as_deref()]);
-    book.table("Attention", &[("Where", Text), ("What", Prose), ("Help", Prose)], rows)
+    let rows = secrets
+        .attention()
+        .map(|item| cells![item.at.as_deref(), &*item.message, item.help.as_deref()]);
+    book.table(
+        "Attention",
+        &[("Where", Text), ("What", Prose), ("Help", Prose)],
+        rows,
+    )
 }
 
 /// The facts that a program needs to check a report, each under a fixed name.

@@ -59,10 +59,19 @@ pub fn settle(field: &Field, turn: &mut Turn) {
 
 /// The first neighbour of the field, by name, that holds no unit of the other side's nations.
 fn refuge(field: &Field, turn: &Turn, role: Role) -> Option<PlaceId> {
-    let (game, enemies) = (&turn.game, &turn.battle(field.id).side(role.enemy()).parties);
-    let is_free = |&to: &PlaceId| enemies.iter().all(|enemy| game.units_of_at(enemy.nation, to).is_empty());
+    let (game, enemies) = (
+        &turn.game,
+        &turn.battle(field.id).side(role.enemy()).parties,
+    );
+    let is_free = |&to: &PlaceId| {
+        enemies
+            .iter()
+            .all(|enemy| game.units_of_at(enemy.nation, to).is_empty())
+    };
     let neighbours = game.roads(field.place?).iter().map(|road| road.to);
-    neighbours.filter(is_free).min_by_key(|&to| alphabetical(game.name(to)))
+    neighbours
+        .filter(is_free)
+        .min_by_key(|&to| alphabetical(game.name(to)))
 }
 
 /// Word by word, whatever the case and accents, so that San Luis comes before Sanabria.
@@ -79,12 +88,20 @@ fn fate(
     refuge: Option<PlaceId>,
 ) -> Option<Fate> {
     let (rules, game, routs) = (field.rules, &turn.game, nerve == Nerve::Routs);
-    let is_beaten = turn.battle(field.id).winner == Some(role.enemy()) && rules.loser_falls_back.is_on();
+    let is_beaten =
+        turn.battle(field.id).winner == Some(role.enemy()) && rules.loser_falls_back.is_on();
     // A unit with no place, or guns that fired from next door, have no field to leave.
-    if game.place_of(unit).is_none_or(|here| Some(here) != field.place) {
+    if game
+        .place_of(unit)
+        .is_none_or(|here| Some(here) != field.place)
+    {
         return routs.then_some(Fate::RoutsInPlace);
     }
-    let way_back = game.marks(unit).came_from.filter(|&from| Some(from) != field.place).or(refuge);
+    let way_back = game
+        .marks(unit)
+        .came_from
+        .filter(|&from| Some(from) != field.place)
+        .or(refuge);
     (is_beaten || nerve != Nerve::Stands).then(|| match (way_back, routs) {
         (Some(to), false) => Fate::FallsBack(to),
         (Some(to), true) => Fate::RoutsTo(to),
@@ -96,7 +113,10 @@ fn fate(
 
 /// The experience, fatigue and morale that a unit carries away.
 fn leave_marks(field: &Field, turn: &mut Turn, role: Role, unit: UnitId, nerve: Nerve) {
-    let (rules, about) = (field.rules, turn.about_unit(field.id, role, unit).in_phase("afterwards"));
+    let (rules, about) = (
+        field.rules,
+        turn.about_unit(field.id, role, unit).in_phase("afterwards"),
+    );
     gain(
         turn,
         &about,
@@ -105,9 +125,19 @@ fn leave_marks(field: &Field, turn: &mut Turn, role: Role, unit: UnitId, nerve: 
         troops::EXPERIENCE,
         Amount::of(&rules.battle_experience, "battle"),
     );
-    gain(turn, &about, unit, "fatigue", troops::FATIGUE, Amount::of(&rules.battle_fatigue, "battle"));
+    gain(
+        turn,
+        &about,
+        unit,
+        "fatigue",
+        troops::FATIGUE,
+        Amount::of(&rules.battle_fatigue, "battle"),
+    );
 
-    let mut morale = Figure::of("morale", Amount::new(turn.game.get(unit, troops::MORALE), "before"));
+    let mut morale = Figure::of(
+        "morale",
+        Amount::new(turn.game.get(unit, troops::MORALE), "before"),
+    );
     match turn.battle(field.id).winner {
         Some(winner) if winner == role => morale.add(Amount::of(&rules.victory_morale, "victory")),
         Some(_) => morale.add(Amount::of(&rules.defeat_morale, "defeat")),
@@ -117,7 +147,9 @@ fn leave_marks(field: &Field, turn: &mut Turn, role: Role, unit: UnitId, nerve: 
         morale.add(Amount::of(&rules.rout_morale, "rout"));
     }
     let morale = turn.work_then(morale, &about, |morale| {
-        morale.at_least(Amount::of(&rules.lowest_morale, "")).at_most(Amount::of(&rules.highest_morale, ""));
+        morale
+            .at_least(Amount::of(&rules.lowest_morale, ""))
+            .at_most(Amount::of(&rules.highest_morale, ""));
     });
     turn.game.set(unit, troops::MORALE, morale);
 }
@@ -148,10 +180,16 @@ fn take_place(field: &Field, turn: &mut Turn) {
     let is_taken = battle.winner == Some(Role::Attacker)
         && !field.is_bombardment
         && field.rules.winner_takes_the_place.is_on();
-    if let Some(place) = field.place.filter(|&at| is_taken && turn.game.get(at, place::OWNER) == Some(target))
+    if let Some(place) = field
+        .place
+        .filter(|&at| is_taken && turn.game.get(at, place::OWNER) == Some(target))
     {
         turn.game.set(place, place::OWNER, Some(attacker));
-        let line = format!("{} passed to {}.", turn.game.name(place), turn.game.name(attacker));
+        let line = format!(
+            "{} passed to {}.",
+            turn.game.name(place),
+            turn.game.name(attacker)
+        );
         turn.battle_mut(field.id).story.push(line);
     }
 }
@@ -162,10 +200,14 @@ fn tell_story(field: &Field, turn: &mut Turn, role: Role, fates: &[(UnitId, Fate
     let seen = fates.iter().filter(|&&(unit, _)| !game.is_hidden(unit));
     let mut counts: BTreeMap<Fate, i64> = BTreeMap::new();
     seen.for_each(|&(unit, fate)| *counts.entry(fate).or_default() += game.count(unit).max(1));
-    let told = counts.into_iter().map(|(fate, count)| fate.told(game, &counted(count, "unit"), count));
+    let told = counts
+        .into_iter()
+        .map(|(fate, count)| fate.told(game, &counted(count, "unit"), count));
     let told = name::join(told, "and");
     if !told.is_empty() {
-        turn.battle_mut(field.id).story.push(format!("Of the {}s, {told}.", role.name()));
+        turn.battle_mut(field.id)
+            .story
+            .push(format!("Of the {}s, {told}.", role.name()));
     }
 }
 
@@ -173,17 +215,30 @@ fn tell_story(field: &Field, turn: &mut Turn, role: Role, fates: &[(UnitId, Fate
 fn tell_players(field: &Field, turn: &mut Turn, fates: &[(UnitId, Fate)]) {
     let mut groups: BTreeMap<(NationId, Fate), Vec<UnitId>> = BTreeMap::new();
     for &(unit, fate) in fates {
-        groups.entry((turn.game.nation_of(unit), fate)).or_default().push(unit);
+        groups
+            .entry((turn.game.nation_of(unit), fate))
+            .or_default()
+            .push(unit);
     }
     for ((nation, fate), units) in groups {
         let (game, site) = (&turn.game, &turn.battle(field.id).site);
-        let mut names: Vec<String> =
-            units.iter().take(MOST_NAMED).map(|&unit| game.name(unit).into()).collect();
+        let mut names: Vec<String> = units
+            .iter()
+            .take(MOST_NAMED)
+            .map(|&unit| game.name(unit).into())
+            .collect();
         if units.len() > MOST_NAMED {
             names.push(format!("{} more", units.len() - MOST_NAMED));
         }
-        let at = if site.is_empty() { "In battle".into() } else { format!("At {site}") };
-        let notice = format!("{at}, {}.", fate.told(game, &name::join(names, "and"), units.len() as i64));
+        let at = if site.is_empty() {
+            "In battle".into()
+        } else {
+            format!("At {site}")
+        };
+        let notice = format!(
+            "{at}, {}.",
+            fate.told(game, &name::join(names, "and"), units.len() as i64)
+        );
         turn.tell(nation, notice);
     }
 }
@@ -196,7 +251,10 @@ impl Fate {
             Self::Stays => format!("{who} had nowhere to fall back to"),
             Self::RoutsInPlace => format!("{who} routed"),
             Self::Surrenders => format!("{who} surrendered with nowhere to flee"),
-            Self::Destroyed => format!("{who} {} destroyed", if how_many == 1 { "was" } else { "were" }),
+            Self::Destroyed => format!(
+                "{who} {} destroyed",
+                if how_many == 1 { "was" } else { "were" }
+            ),
         }
     }
 }

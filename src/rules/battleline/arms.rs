@@ -36,14 +36,17 @@ impl<'r> Part<'r> {
     /// Its column of the terrain table.
     pub fn kind(&self) -> &'r str {
         let kind = self.arm.map(|arm| arm.cell("kind").text());
-        kind.filter(|kind| !kind.is_empty()).unwrap_or("other infantry")
+        kind.filter(|kind| !kind.is_empty())
+            .unwrap_or("other infantry")
     }
 }
 
 impl Numbers {
     /// What a type fights as: its `Arm`, or else the arm of its own name.
     pub fn arm_of(&self, game: &Game, unit_type: TypeId) -> Option<&Entry> {
-        self.arms.get(&game.get(unit_type, kind::ARM)).or_else(|| self.arms.find(game.name(unit_type)))
+        self.arms
+            .get(&game.get(unit_type, kind::ARM))
+            .or_else(|| self.arms.find(game.name(unit_type)))
     }
 
     fn arm_of_unit(&self, game: &Game, unit: UnitId) -> Option<&Entry> {
@@ -61,12 +64,16 @@ impl Numbers {
 
     /// How many men of each unit of the row serve guns.
     pub fn gunners(&self, game: &Game, unit: UnitId) -> i64 {
-        let Some(arm) = self.arm_of_unit(game, unit) else { return 0 };
+        let Some(arm) = self.arm_of_unit(game, unit) else {
+            return 0;
+        };
         let men = game.men(unit);
         if Branch::of(arm) == Branch::Artillery && men < self.fewest_gunners.whole() {
             return 0;
         }
-        let batteries = game.get(unit, troops::BATTERIES).unwrap_or_else(|| arm.cell("batteries").whole());
+        let batteries = game
+            .get(unit, troops::BATTERIES)
+            .unwrap_or_else(|| arm.cell("batteries").whole());
         men.min(batteries.saturating_mul(self.gunners_per_battery.whole()))
     }
 
@@ -76,8 +83,16 @@ impl Numbers {
         let guns = arm.map(|arm| self.arms.find(arm.cell("guns").text()).unwrap_or(arm));
         let arm = arm.filter(|arm| Branch::of(arm) != Branch::Artillery);
         let parts = [
-            Part { men: gunners, arm: guns, branch: Branch::Artillery },
-            Part { men: game.men(unit) - gunners, arm, branch: arm.map_or(Branch::Infantry, Branch::of) },
+            Part {
+                men: gunners,
+                arm: guns,
+                branch: Branch::Artillery,
+            },
+            Part {
+                men: game.men(unit) - gunners,
+                arm,
+                branch: arm.map_or(Branch::Infantry, Branch::of),
+            },
         ];
         parts.into_iter().filter(|part| part.men > 0)
     }

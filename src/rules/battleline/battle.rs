@@ -70,12 +70,29 @@ pub fn fight(
 ) -> BattleId {
     let place = clash.place;
     let id = turn.open_battle(clash, defenders);
-    let armies = [(Role::Attacker, attack), (Role::Defender, defence)]
-        .map(|(role, plan)| Army::form(rules, &turn.game, &turn.battle(id).side(role).units, role, plan));
+    let armies = [(Role::Attacker, attack), (Role::Defender, defence)].map(|(role, plan)| {
+        Army::form(
+            rules,
+            &turn.game,
+            &turn.battle(id).side(role).units,
+            role,
+            plan,
+        )
+    });
     let is_fort_battle = place.is_some_and(|place| turn.game.get(place, ground::FORT) > 0);
-    let mut field = Field { rules, id, place, is_bombardment, armies, is_fort_battle };
+    let mut field = Field {
+        rules,
+        id,
+        place,
+        is_bombardment,
+        armies,
+        is_fort_battle,
+    };
     if turn.resolve_by_script(id).is_some() {
-        field.armies.iter_mut().for_each(|army| army.follow_splits(&turn.game));
+        field
+            .armies
+            .iter_mut()
+            .for_each(|army| army.follow_splits(&turn.game));
     } else if is_bombardment {
         field.exchange_fire(turn, Stage::Bombardment, &rules.bombardment_toll);
     } else {
@@ -89,14 +106,24 @@ pub fn fight(
 
 impl<'r> Army<'r> {
     fn form(rules: &'r Numbers, game: &Game, units: &[UnitId], role: Role, plan: Plan) -> Self {
-        let usual = if role == Role::Attacker { &rules.attacker_attitude } else { &rules.defender_attitude };
+        let usual = if role == Role::Attacker {
+            &rules.attacker_attitude
+        } else {
+            &rules.defender_attitude
+        };
         let mut stances = HashMap::default();
-        for (unit, stance) in plan.stances.iter().flat_map(|s| s.units.iter().map(move |&unit| (unit, s))) {
+        for (unit, stance) in plan
+            .stances
+            .iter()
+            .flat_map(|s| s.units.iter().map(move |&unit| (unit, s)))
+        {
             stances.entry(unit).or_insert(stance);
         }
         let fighter = |&unit: &UnitId| {
             // A script may have split the row since it was ordered.
-            let stance = stances.get(&unit).or_else(|| stances.get(&game.marks(unit).row));
+            let stance = stances
+                .get(&unit)
+                .or_else(|| stances.get(&game.marks(unit).row));
             let attitude = (rules.attitudes.get(&game.get(unit, troops::ATTITUDE)))
                 .or_else(|| rules.attitudes.get(&stance?.attitude))
                 .or_else(|| rules.attitudes.find(usual.text()));
@@ -110,15 +137,22 @@ impl<'r> Army<'r> {
             }
         };
         let fighters = units.iter().map(fighter).collect();
-        Self { fighters, flanks_turned: 0, plan, has_guns_firing: false }
+        Self {
+            fighters,
+            flanks_turned: 0,
+            plan,
+            has_guns_firing: false,
+        }
     }
 
     /// Takes in the rows that a script's losses have split off.
     fn follow_splits(&mut self, game: &Game) {
         let parts = self.fighters.iter().flat_map(|&fighter| {
             let end = game.marks(fighter.unit).offset + fighter.count_before;
-            let parts =
-                game.parts(fighter.unit).into_iter().filter(move |&part| game.marks(part).offset < end);
+            let parts = game
+                .parts(fighter.unit)
+                .into_iter()
+                .filter(move |&part| game.marks(part).offset < end);
             parts.map(move |unit| Fighter { unit, ..fighter })
         });
         self.fighters = parts.collect();
@@ -126,7 +160,11 @@ impl<'r> Army<'r> {
 
     /// The men that it has now in the rows that `which` picks.
     pub fn men(&self, game: &Game, which: impl Fn(UnitId) -> bool) -> i64 {
-        let units = self.fighters.iter().map(|fighter| fighter.unit).filter(|&unit| which(unit));
+        let units = self
+            .fighters
+            .iter()
+            .map(|fighter| fighter.unit)
+            .filter(|&unit| which(unit));
         units.fold(0, |men, unit| men.saturating_add(game.men_in_all(&[unit])))
     }
 }
@@ -144,8 +182,12 @@ impl<'r> Field<'r> {
         }
         let effects = Role::BOTH.map(|role| self.effect(turn, stage, role));
         let line = match (stage, greater(effects)) {
-            (Stage::Bombardment, Some(Role::Attacker)) => "The attackers' guns bombarded the defenders.",
-            (Stage::Bombardment, Some(Role::Defender)) => "The bombardment drew a heavier fire in reply.",
+            (Stage::Bombardment, Some(Role::Attacker)) => {
+                "The attackers' guns bombarded the defenders."
+            }
+            (Stage::Bombardment, Some(Role::Defender)) => {
+                "The bombardment drew a heavier fire in reply."
+            }
             (Stage::Bombardment, None) => "The bombardment gave neither side the advantage.",
             (_, Some(Role::Attacker)) => "The attackers had the better of the firing.",
             (_, Some(Role::Defender)) => "The defenders had the better of the firing.",
@@ -165,7 +207,9 @@ impl<'r> Field<'r> {
             }
         }
         let effects = Role::BOTH.map(|role| self.effect(turn, Stage::Melee, role));
-        let on_a_tie = Role::BOTH.into_iter().find(|role| role.name() == rules.tie_goes_to.text());
+        let on_a_tie = Role::BOTH
+            .into_iter()
+            .find(|role| role.name() == rules.tie_goes_to.text());
         let winner = turn.decide(self.id, greater(effects).or(on_a_tie));
         let line = match winner {
             Some(Role::Attacker) => "In the melee the attackers broke the defenders' line.",
@@ -174,8 +218,18 @@ impl<'r> Field<'r> {
         };
         turn.battle_mut(self.id).story.push(line.into());
         for role in Role::BOTH {
-            let rate = if winner == Some(role.enemy()) { &rules.loser_toll } else { &rules.winner_toll };
-            self.take_toll(turn, Stage::Melee, role, effects[role.enemy() as usize], rate);
+            let rate = if winner == Some(role.enemy()) {
+                &rules.loser_toll
+            } else {
+                &rules.winner_toll
+            };
+            self.take_toll(
+                turn,
+                Stage::Melee,
+                role,
+                effects[role.enemy() as usize],
+                rate,
+            );
         }
     }
 
@@ -186,13 +240,22 @@ impl<'r> Field<'r> {
     fn flanks_turned(&self, turn: &mut Turn, role: Role) -> i64 {
         let ordered = Amount::new(self.army(role).plan.flanks_turned, "as ordered");
         let about = self.about(turn, Stage::Melee, role);
-        let flanks = number::whole(turn.work_then(Figure::of("flanks turned", ordered), &about, |flanks| {
-            flanks.round_down().at_least(0).at_most(2);
-        }));
+        let flanks =
+            number::whole(
+                turn.work_then(Figure::of("flanks turned", ordered), &about, |flanks| {
+                    flanks.round_down().at_least(0).at_most(2);
+                }),
+            );
         if flanks > 0 {
-            let which = if flanks == 1 { "One flank" } else { "Both flanks" };
+            let which = if flanks == 1 {
+                "One flank"
+            } else {
+                "Both flanks"
+            };
             let were = if flanks == 1 { "was" } else { "were" };
-            turn.battle_mut(self.id).story.push(format!("{which} of the {}s {were} turned.", role.name()));
+            turn.battle_mut(self.id)
+                .story
+                .push(format!("{which} of the {}s {were} turned.", role.name()));
         }
         flanks
     }
@@ -208,7 +271,14 @@ impl<'r> Field<'r> {
     }
 
     /// Shares a side's toll among its units, by their men and their attitudes.
-    fn take_toll(&self, turn: &mut Turn, stage: Stage, role: Role, enemy_effect: Decimal, rate: &Rule) {
+    fn take_toll(
+        &self,
+        turn: &mut Turn,
+        stage: Stage,
+        role: Role,
+        enemy_effect: Decimal,
+        rate: &Rule,
+    ) {
         let mut toll = Figure::of("toll", Amount::new(enemy_effect, "enemy effect"));
         toll.percent(rate);
         let (toll, army) = (self.work(turn, toll, stage, role), self.army(role));
@@ -217,7 +287,9 @@ impl<'r> Field<'r> {
             let (men, count) = (turn.game.men(unit), turn.game.count(unit));
             let mut losses = Figure::of("losses", Amount::new(toll, "toll"));
             if men != all {
-                losses.times(Amount::new(men, "men")).divide(Amount::new(all, "men of the side"));
+                losses
+                    .times(Amount::new(men, "men"))
+                    .divide(Amount::new(all, "men of the side"));
             }
             if let Some(attitude) = attitude {
                 losses.modify(attitude.cell("casualties"));
@@ -231,7 +303,8 @@ impl<'r> Field<'r> {
                     .times(Amount::new(count, "units"));
             });
             let lost = turn.wound(unit, number::whole(number::share(lost, count)));
-            turn.battle_mut(self.id).add_losses(role, about.nation, lost);
+            turn.battle_mut(self.id)
+                .add_losses(role, about.nation, lost);
         }
     }
 

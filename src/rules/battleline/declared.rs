@@ -2,7 +2,8 @@
 
 use crate::game::{PlaceId, TypeId, UnitId, columns};
 use crate::schema::{
-    Aim, Basis, Column, Columns, Decimal, Declared, Kind, Need, Phase, TableText, Term, Text, Verb, numbers,
+    Aim, Basis, Column, Columns, Decimal, Declared, Kind, Need, Phase, TableText, Term, Text, Verb,
+    numbers,
 };
 
 pub static DECLARED: Declared = Declared {
@@ -85,10 +86,17 @@ pub const ATTITUDE: Column = Column::new(
     Kind::Entry("attitudes"),
     "The attitude of the row's units that have none of their own.",
 );
-pub const CLIMBING: Column = Column::new("climbing", Kind::Flag, "The row's units climb a hill into battle.");
-pub const FLANKS_TURNED: Column =
-    Column::new("flanks turned", Kind::Whole(0, 2), "How many of the side's own flanks are turned.")
-        .also(&["flank turned"]);
+pub const CLIMBING: Column = Column::new(
+    "climbing",
+    Kind::Flag,
+    "The row's units climb a hill into battle.",
+);
+pub const FLANKS_TURNED: Column = Column::new(
+    "flanks turned",
+    Kind::Whole(0, 2),
+    "How many of the side's own flanks are turned.",
+)
+.also(&["flank turned"]);
 pub const LINE_LENGTH: Column = Column::new(
     "line length",
     Kind::Number(-100, 100),
@@ -107,12 +115,16 @@ const fn fight(name: &'static str, help: &'static str) -> Verb {
 }
 
 const VERBS: &[Verb] = &[
-    Verb::new("Move", Phase::Move, "Takes Units (or all at From, or Count of them) to a neighbouring Place.")
-        .also(&["March"])
-        .units(Need::Optional)
-        .from(Need::Optional)
-        .place(Need::Required)
-        .count(Need::Optional),
+    Verb::new(
+        "Move",
+        Phase::Move,
+        "Takes Units (or all at From, or Count of them) to a neighbouring Place.",
+    )
+    .also(&["March"])
+    .units(Need::Optional)
+    .from(Need::Optional)
+    .place(Need::Required)
+    .count(Need::Optional),
     fight(
         "Attack",
         "Sends Units (blank: all at From, or else at Place) against Target's at Place. Those next to it move \
@@ -134,24 +146,51 @@ const VERBS: &[Verb] = &[
 ];
 
 const FIGURES: &[Term] = &[
-    Term::new("strength", "A unit's strength in the firing, the melee or a bombardment."),
-    Term::new("flanks turned", "How many of a side's own flanks are turned in the melee, from 0 to 2."),
-    Term::new("men on the walls", "What the defenders of a fort count for in manning it."),
+    Term::new(
+        "strength",
+        "A unit's strength in the firing, the melee or a bombardment.",
+    ),
+    Term::new(
+        "flanks turned",
+        "How many of a side's own flanks are turned in the melee, from 0 to 2.",
+    ),
+    Term::new(
+        "men on the walls",
+        "What the defenders of a fort count for in manning it.",
+    ),
     Term::new(
         "side strength",
         "The sum of a side's strength in a phase, with the modifiers of the whole side.",
     ),
-    Term::new("effect", "A side's strength times its luck. The greater effect wins the melee."),
-    Term::new("toll", "The men that a side stands to lose in a phase, before attitudes."),
-    Term::new("retreat chance", "The percentage chance that a unit retreats when it checks morale."),
-    Term::new("rout chance", "The percentage chance that a unit routs when it checks morale."),
+    Term::new(
+        "effect",
+        "A side's strength times its luck. The greater effect wins the melee.",
+    ),
+    Term::new(
+        "toll",
+        "The men that a side stands to lose in a phase, before attitudes.",
+    ),
+    Term::new(
+        "retreat chance",
+        "The percentage chance that a unit retreats when it checks morale.",
+    ),
+    Term::new(
+        "rout chance",
+        "The percentage chance that a unit routs when it checks morale.",
+    ),
     Term::new("experience", "A unit's Experience after a battle."),
     Term::new("morale", "A unit's Morale after a battle."),
-    Term::new("fatigue", "A unit's Fatigue after a battle, a march or a rest."),
+    Term::new(
+        "fatigue",
+        "A unit's Fatigue after a battle, a march or a rest.",
+    ),
 ];
 
 const LIMITS: &[Term] = &[
-    Term::new("adjacency", "A unit moves to, attacks or bombards no place beyond its neighbours."),
+    Term::new(
+        "adjacency",
+        "A unit moves to, attacks or bombards no place beyond its neighbours.",
+    ),
     Term::new("one move", "A unit moves once a turn."),
     Term::new("one attack", "A unit attacks or bombards once a turn."),
 ];
@@ -173,16 +212,43 @@ const TABLES: &[TableText] = &[
         "What each man of an arm counts for, and in special cases instead; its percent for having moved; its \
          batteries where the cell is blank; and the arm that its gunners fight as, if not its own."
     ),
-    table!("attitudes", "Percent on strength (light infantry may have its own) and on casualties."),
-    table!("quality", "Percent on strength, then the factors and points of a morale check."),
+    table!(
+        "attitudes",
+        "Percent on strength (light infantry may have its own) and on casualties."
+    ),
+    table!(
+        "quality",
+        "Percent on strength, then the factors and points of a morale check."
+    ),
     table!("communications", "Percent on strength."),
-    table!("terrain", "Percent on the strength of each kind of troops, and of all who moved this turn."),
-    table!("lines", "Percent on strength, by branch and phase. At -100 the branch does not fire."),
-    table!("defence", "Percent on the defender's strength, by the place's defensive rating."),
-    table!("forts", "Percent on the defender's strength in melee, by the level of a fort that is manned."),
-    table!("losses", "The percentage chances of a morale check, from this percentage of a unit's men lost."),
-    table!("experience", "The factors of a morale check, from this much Experience."),
-    table!("fatigue", "The factors of a morale check, from this much Fatigue."),
+    table!(
+        "terrain",
+        "Percent on the strength of each kind of troops, and of all who moved this turn."
+    ),
+    table!(
+        "lines",
+        "Percent on strength, by branch and phase. At -100 the branch does not fire."
+    ),
+    table!(
+        "defence",
+        "Percent on the defender's strength, by the place's defensive rating."
+    ),
+    table!(
+        "forts",
+        "Percent on the defender's strength in melee, by the level of a fort that is manned."
+    ),
+    table!(
+        "losses",
+        "The percentage chances of a morale check, from this percentage of a unit's men lost."
+    ),
+    table!(
+        "experience",
+        "The factors of a morale check, from this much Experience."
+    ),
+    table!(
+        "fatigue",
+        "The factors of a morale check, from this much Fatigue."
+    ),
 ];
 
 numbers! {

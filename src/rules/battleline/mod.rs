@@ -72,22 +72,31 @@ fn check_units(rules: &Numbers, game: &Game) -> Problems {
     for row in game.all::<UnitId>().filter(|&row| game.is_living(row)) {
         let Some(unit_type) = game.type_of(row) else {
             if game.is_blank(row, unit::TYPE) {
-                let problem = Problem::error("this unit has no Type").help("write one, such as infantry");
+                let problem =
+                    Problem::error("this unit has no Type").help("write one, such as infantry");
                 problems.push(game.point(problem, row, unit::TYPE));
             }
             continue;
         };
         let name = game.name(unit_type);
         if game.is_blank(row, unit::MEN) && game.full_strength(row) == 0 {
-            let help = format!("write how many it has, or give {name} its Men in the Unit Types sheet");
-            problems.push(game.point(Problem::error("this unit has no Men").help(help), row, unit::MEN));
+            let help =
+                format!("write how many it has, or give {name} its Men in the Unit Types sheet");
+            problems.push(game.point(
+                Problem::error("this unit has no Men").help(help),
+                row,
+                unit::MEN,
+            ));
         }
         if seen.insert(unit_type)
             && game.is_blank(unit_type, kind::ARM)
             && rules.arm_of(game, unit_type).is_none()
         {
-            let problem = Problem::error(format!("the unit type \"{name}\" has no Arm"))
-                .help(format!("write {} in its Arm column", name::join(rules.arms.names(), "or")));
+            let problem =
+                Problem::error(format!("the unit type \"{name}\" has no Arm")).help(format!(
+                    "write {} in its Arm column",
+                    name::join(rules.arms.names(), "or")
+                ));
             problems.push(game.point(problem, unit_type, kind::ARM));
         }
     }

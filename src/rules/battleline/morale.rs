@@ -26,7 +26,12 @@ struct Chance<'r> {
 }
 
 /// Checks each unit of a row, and splits the row where they differ.
-pub fn check(field: &Field, turn: &mut Turn, role: Role, fighter: &Fighter) -> Vec<(UnitId, Nerve)> {
+pub fn check(
+    field: &Field,
+    turn: &mut Turn,
+    role: Role,
+    fighter: &Fighter,
+) -> Vec<(UnitId, Nerve)> {
     let (rules, unit) = (field.rules, fighter.unit);
     let lost = (fighter.men_before - turn.game.men(unit)).saturating_mul(100);
     let losses = band(&rules.losses, number::share(lost, fighter.men_before));
@@ -47,16 +52,20 @@ pub fn check(field: &Field, turn: &mut Turn, role: Role, fighter: &Fighter) -> V
         for_winner: &rules.winner_rout,
         for_loser: &rules.loser_rout,
     };
-    let [retreat, rout] = [retreat, rout].map(|chance| chance.work(field, turn, role, unit, losses));
+    let [retreat, rout] =
+        [retreat, rout].map(|chance| chance.work(field, turn, role, unit, losses));
 
     let (stream, sides) = (turn.battle(field.id).stream, rules.morale_die.whole());
     // Two nations may each have a unit of one ID.
     let what = format_smolstr!("{}'s morale", role.name());
-    let (routs_at, retreats_at) =
-        (number::percent_of(rout, sides), number::percent_of(rout + retreat, sides));
+    let (routs_at, retreats_at) = (
+        number::percent_of(rout, sides),
+        number::percent_of(rout + retreat, sides),
+    );
     let mut tally: Vec<(Nerve, i64)> = vec![];
     for nth in 1..=turn.game.count(unit) {
-        let nerve = match Decimal::from(turn.roll_for(stream, Die::sides(sides), &what, unit, nth)) {
+        let nerve = match Decimal::from(turn.roll_for(stream, Die::sides(sides), &what, unit, nth))
+        {
             roll if roll <= routs_at => Nerve::Routs,
             roll if roll <= retreats_at => Nerve::Retreats,
             _ => Nerve::Stands,
@@ -70,7 +79,14 @@ pub fn check(field: &Field, turn: &mut Turn, role: Role, fighter: &Fighter) -> V
 }
 
 impl Chance<'_> {
-    fn work(&self, field: &Field, turn: &mut Turn, role: Role, unit: UnitId, losses: &Entry) -> Decimal {
+    fn work(
+        &self,
+        field: &Field,
+        turn: &mut Turn,
+        role: Role,
+        unit: UnitId,
+        losses: &Entry,
+    ) -> Decimal {
         let (rules, game) = (field.rules, &turn.game);
         let quality = rules.quality.get(&game.get(unit, troops::QUALITY));
         let experience = band(&rules.experience, game.get(unit, troops::EXPERIENCE));
@@ -81,13 +97,20 @@ impl Chance<'_> {
             _ => Some(Amount::of(&rules.both_flanks_check, "both flanks turned")),
         };
         let rows = [quality, experience, fatigue].into_iter().flatten();
-        let factors = rows.map(|row| Amount::from(row.cell(self.column))).chain(flanks);
-        let melee = turn.battle(field.id).winner.map(|winner| match winner == role {
-            true => Amount::of(self.for_winner, "won the melee"),
-            false => Amount::of(self.for_loser, "lost the melee"),
-        });
-        let points =
-            quality.map(|quality| Amount::from(quality.cell(self.points_column))).into_iter().chain(melee);
+        let factors = rows
+            .map(|row| Amount::from(row.cell(self.column)))
+            .chain(flanks);
+        let melee = turn
+            .battle(field.id)
+            .winner
+            .map(|winner| match winner == role {
+                true => Amount::of(self.for_winner, "won the melee"),
+                false => Amount::of(self.for_loser, "lost the melee"),
+            });
+        let points = quality
+            .map(|quality| Amount::from(quality.cell(self.points_column)))
+            .into_iter()
+            .chain(melee);
 
         let label: Text = format_smolstr!("{} losses", losses.name);
         let mut chance = Figure::of(self.figure, Amount::of(losses.cell(self.column), label));
@@ -96,7 +119,9 @@ impl Chance<'_> {
         } else {
             factors.fold(points.fold(&mut chance, Figure::add), Figure::times);
         }
-        let about = turn.about_unit(field.id, role, unit).in_phase("morale check");
+        let about = turn
+            .about_unit(field.id, role, unit)
+            .in_phase("morale check");
         turn.work_then(chance, &about, |chance| {
             chance.at_least(Amount::of(&rules.least_chance, ""));
         })
@@ -105,7 +130,10 @@ impl Chance<'_> {
 
 /// The row with the highest `from` that a value reaches.
 fn band(table: &RuleTable, value: Decimal) -> Option<&Entry> {
-    let reached = table.entries.iter().filter(|row| row.cell("from").number() <= value);
+    let reached = table
+        .entries
+        .iter()
+        .filter(|row| row.cell("from").number() <= value);
     reached.max_by_key(|row| row.cell("from").number())
 }
 

@@ -46,12 +46,17 @@ pub fn play_fights(rules: &Numbers, turn: &mut Turn) {
     for row in turn.open_orders(Phase::Fight) {
         let order = turn.peek(row).ok().filter(|order| !order.is_special);
         let key = order.map(|order| (order.name.clone(), name::key(&order.site), order.target()));
-        groups.entry(key.map_or(row, |key| *firsts.entry(key).or_insert(row))).or_default().push(row);
+        groups
+            .entry(key.map_or(row, |key| *firsts.entry(key).or_insert(row)))
+            .or_default()
+            .push(row);
     }
     for rows in groups.into_values() {
         let (mut accepted, mut taken) = (vec![], HashSet::default());
         for row in rows {
-            let Some(order) = turn.admit(row) else { continue };
+            let Some(order) = turn.admit(row) else {
+                continue;
+            };
             if order.is_special {
                 let ending = turn.carry_out(&order);
                 turn.close(row, ending);
@@ -80,7 +85,11 @@ fn judge(
     let mut units = ordered_units(&turn.game, order);
     if order.units.is_empty() && order.from.is_none() {
         units = present(&turn.game, order.nation, order.place);
-        if is_bombardment && units.iter().all(|&unit| rules.gunners(&turn.game, unit) == 0) {
+        if is_bombardment
+            && units
+                .iter()
+                .all(|&unit| rules.gunners(&turn.game, unit) == 0)
+        {
             units.extend(next_door(&turn.game, order));
         }
     }
@@ -88,18 +97,32 @@ fn judge(
         return Err(nobody_there(turn, order));
     }
     let game = &mut turn.game;
-    pass_over_the_spent(order, &mut units, |unit| game.marks(unit).attacked || taken.contains(&unit));
-    units.iter().try_for_each(|&unit| require_reach(game, order, unit))?;
+    pass_over_the_spent(order, &mut units, |unit| {
+        game.marks(unit).attacked || taken.contains(&unit)
+    });
+    units
+        .iter()
+        .try_for_each(|&unit| require_reach(game, order, unit))?;
     units.retain(|&unit| !is_bombardment || rules.gunners(game, unit) > 0);
     if units.is_empty() {
-        return Err(Ending::rejected("gunners", "only gunners bombard, and none of these units has any"));
+        return Err(Ending::rejected(
+            "gunners",
+            "only gunners bombard, and none of these units has any",
+        ));
     }
     let units = shared_orders::units_by_men(game, order, &units)?;
     for &unit in &units {
         let is_free = !game.marks(unit).attacked && !taken.contains(&unit);
-        order.require("one attack", is_free || !rules.one_attack_a_turn.is_on(), || {
-            format!("{} has already attacked or bombarded this turn", game.name(unit))
-        })?;
+        order.require(
+            "one attack",
+            is_free || !rules.one_attack_a_turn.is_on(),
+            || {
+                format!(
+                    "{} has already attacked or bombarded this turn",
+                    game.name(unit)
+                )
+            },
+        )?;
         if !is_bombardment && is_away(game, unit, order.place) {
             require_unmoved(rules, game, order, unit)?;
         }
@@ -109,21 +132,50 @@ fn judge(
 
 /// Fights the battle of these rows, and closes them.
 fn give_battle(rules: &Numbers, turn: &mut Turn, contingents: &[Contingent]) {
-    let Some((first, _)) = contingents.first() else { return };
+    let Some((first, _)) = contingents.first() else {
+        return;
+    };
     let target: NationId = first.target().unwrap_or_default();
-    let units = contingents.iter().flat_map(|(_, units)| units).copied().collect();
-    let plan = Plan::of(&turn.game, contingents.iter().map(|(order, units)| (order, units.as_slice())));
-    let fought = engage(rules, turn, Clash::of(first, target, units), plan, first.name == "Bombard");
-    let at = if first.site.is_empty() { String::new() } else { format!(" at {}", first.site) };
+    let units = contingents
+        .iter()
+        .flat_map(|(_, units)| units)
+        .copied()
+        .collect();
+    let plan = Plan::of(
+        &turn.game,
+        contingents
+            .iter()
+            .map(|(order, units)| (order, units.as_slice())),
+    );
+    let fought = engage(
+        rules,
+        turn,
+        Clash::of(first, target, units),
+        plan,
+        first.name == "Bombard",
+    );
+    let at = if first.site.is_empty() {
+        String::new()
+    } else {
+        format!(" at {}", first.site)
+    };
     for (order, _) in contingents {
         let ending = match fought.map(|battle| turn.battle(battle)) {
-            None => Ending::lapsed(format!("no unit of {} was found{at}", turn.game.name(target))),
+            None => Ending::lapsed(format!(
+                "no unit of {} was found{at}",
+                turn.game.name(target)
+            )),
             Some(battle) if order.name == "Bombard" => {
                 let lost = counted(battle.side(Role::Defender).losses(), "man");
                 Ending::done(format!("the bombardment{at} cost the enemy {lost}"))
             }
-            Some(battle) if battle.winner.is_none() => Ending::done(format!("the battle{at} was a draw")),
-            Some(battle) => Ending::done(format!("the battle{at} was {}", battle.result(Role::Attacker))),
+            Some(battle) if battle.winner.is_none() => {
+                Ending::done(format!("the battle{at} was a draw"))
+            }
+            Some(battle) => Ending::done(format!(
+                "the battle{at} was {}",
+                battle.result(Role::Attacker)
+            )),
         };
         turn.close(order.row, ending);
     }
@@ -134,8 +186,16 @@ pub fn attack_by_script(rules: &Numbers, turn: &mut Turn, mut clash: Clash) -> O
     if clash.units.is_empty() {
         clash.units = present(&turn.game, clash.nation, clash.place);
     }
-    clash.units.retain(|&unit| turn.game.is_living(unit) && turn.game.nation_of(unit) != clash.target);
-    let plan = Plan::of(&turn.game, clash.order.iter().map(|order| (order, clash.units.as_slice())));
+    clash
+        .units
+        .retain(|&unit| turn.game.is_living(unit) && turn.game.nation_of(unit) != clash.target);
+    let plan = Plan::of(
+        &turn.game,
+        clash
+            .order
+            .iter()
+            .map(|order| (order, clash.units.as_slice())),
+    );
     engage(rules, turn, clash, plan, false)
 }
 
@@ -152,20 +212,45 @@ fn engage(
     }
     for &unit in &clash.units {
         turn.game.mark(unit, |marks| marks.attacked = true);
-        if let Some(to) = clash.place.filter(|_| !is_bombardment && is_away(&turn.game, unit, clash.place)) {
+        if let Some(to) = clash
+            .place
+            .filter(|_| !is_bombardment && is_away(&turn.game, unit, clash.place))
+        {
             step(turn, unit, to);
         }
     }
     let memory = turn.scratch::<Memory>();
-    memory.fields.extend([(clash.nation, clash.place), (clash.target, clash.place)]);
+    memory
+        .fields
+        .extend([(clash.nation, clash.place), (clash.target, clash.place)]);
     let holds_here = |order: &&Order| order.site.is_empty() || name::same(&order.site, &clash.site);
-    let orders: Vec<Order> =
-        memory.defences.get(&clash.target).into_iter().flatten().filter(holds_here).cloned().collect();
-    let rows = orders
-        .iter()
-        .map(|order| (order, if order.units.is_empty() { &defenders[..] } else { &order.units }));
+    let orders: Vec<Order> = memory
+        .defences
+        .get(&clash.target)
+        .into_iter()
+        .flatten()
+        .filter(holds_here)
+        .cloned()
+        .collect();
+    let rows = orders.iter().map(|order| {
+        (
+            order,
+            if order.units.is_empty() {
+                &defenders[..]
+            } else {
+                &order.units
+            },
+        )
+    });
     let defence = Plan::of(&turn.game, rows);
-    Some(battle::fight(rules, turn, clash, defenders, [plan, defence], is_bombardment))
+    Some(battle::fight(
+        rules,
+        turn,
+        clash,
+        defenders,
+        [plan, defence],
+        is_bombardment,
+    ))
 }
 
 impl Plan {
@@ -177,8 +262,15 @@ impl Plan {
                 plan.flanks_turned = option(game, order, &FLANKS_TURNED);
                 plan.line_length = option(game, order, &LINE_LENGTH);
             }
-            let (attitude, is_climbing) = (option(game, order, &ATTITUDE), option(game, order, &CLIMBING));
-            plan.stances.push(Stance { units: units.to_vec(), attitude, is_climbing });
+            let (attitude, is_climbing) = (
+                option(game, order, &ATTITUDE),
+                option(game, order, &CLIMBING),
+            );
+            plan.stances.push(Stance {
+                units: units.to_vec(),
+                attitude,
+                is_climbing,
+            });
         }
         plan
     }
@@ -186,15 +278,23 @@ impl Plan {
 
 /// An option's value, also from a special order, whose options are as they were typed.
 fn option<T: Stored>(game: &Game, order: &Order, option: &Column) -> T {
-    let typed = order.options.iter().find(|(given, _)| name::same(given, option.name));
+    let typed = order
+        .options
+        .iter()
+        .find(|(given, _)| name::same(given, option.name));
     let value = typed.and_then(|(_, typed)| read::value(game, typed, option.kind).ok());
     value.as_ref().and_then(T::from_value).unwrap_or_default()
 }
 
 pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
-    let Some(to) = order.place else { return Err(Ending::lapsed("with no map, nobody needs to move")) };
+    let Some(to) = order.place else {
+        return Err(Ending::lapsed("with no map, nobody needs to move"));
+    };
     if order.units.is_empty() && order.from.is_none() {
-        return Err(Ending::rejected("Units", "Move needs Units, or a From to take them all from"));
+        return Err(Ending::rejected(
+            "Units",
+            "Move needs Units, or a From to take them all from",
+        ));
     }
     let mut units = ordered_units(&turn.game, order);
     if units.is_empty() {
@@ -213,28 +313,52 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
         require_reach(&turn.game, order, unit)?;
         step(turn, unit, to);
     }
-    Ok(Ending::done(format!("{} moved to {}", counted(turn.game.count_all(&units), "unit"), order.site)))
+    Ok(Ending::done(format!(
+        "{} moved to {}",
+        counted(turn.game.count_all(&units), "unit"),
+        order.site
+    )))
 }
 
 pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
-    order.units.iter().try_for_each(|&unit| require_reach(&turn.game, order, unit))?;
-    turn.scratch::<Memory>().defences.entry(order.nation).or_default().push(order.clone());
-    let at = if order.site.is_empty() { String::new() } else { format!(" at {}", order.site) };
-    Ok(Ending::done(format!("it holds for any attack{at} this turn")))
+    order
+        .units
+        .iter()
+        .try_for_each(|&unit| require_reach(&turn.game, order, unit))?;
+    turn.scratch::<Memory>()
+        .defences
+        .entry(order.nation)
+        .or_default()
+        .push(order.clone());
+    let at = if order.site.is_empty() {
+        String::new()
+    } else {
+        format!(" at {}", order.site)
+    };
+    Ok(Ending::done(format!(
+        "it holds for any attack{at} this turn"
+    )))
 }
 
 /// The shared order, for units that the next turn can play.
 pub fn recruit(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     let (game, kind) = (&turn.game, order.target::<TypeId>().unwrap_or_default());
     turn.price(kind)?;
-    if game.get(kind, unit_type::MEN).unwrap_or_default() == 0 || rules.arm_of(game, kind).is_none() {
-        let why = format!("the GM must give {} its Men and its Arm before it can be raised", game.name(kind));
+    if game.get(kind, unit_type::MEN).unwrap_or_default() == 0 || rules.arm_of(game, kind).is_none()
+    {
+        let why = format!(
+            "the GM must give {} its Men and its Arm before it can be raised",
+            game.name(kind)
+        );
         return Err(Ending::rejected("Target", why));
     }
     let is_placed = |&unit: &UnitId| game.place_of(unit).is_some();
     let own = game.rows_of(order.nation);
     if order.place.is_none() && !own.is_empty() && own.iter().all(is_placed) {
-        return Err(Ending::rejected("Place", "it is blank, and the new units must stand somewhere"));
+        return Err(Ending::rejected(
+            "Place",
+            "it is blank, and the new units must stand somewhere",
+        ));
     }
     shared_orders::carry_out(turn, order)
 }
@@ -243,7 +367,12 @@ pub fn recruit(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
 fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
     match order.from {
         Some(from) if order.units.is_empty() => game.units_of_at(order.nation, from),
-        Some(from) => order.units.iter().copied().filter(|&unit| game.place_of(unit) == Some(from)).collect(),
+        Some(from) => order
+            .units
+            .iter()
+            .copied()
+            .filter(|&unit| game.place_of(unit) == Some(from))
+            .collect(),
         None => order.units.clone(),
     }
 }
@@ -257,16 +386,24 @@ fn pass_over_the_spent(order: &Order, units: &mut Vec<UnitId>, is_spent: impl Fn
 
 /// A nation's rows at a place, with those that have no place and so fight anywhere.
 fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<UnitId> {
-    let Some(place) = place else { return game.units_of(nation) };
-    let mut units = [game.units_of_at(nation, place), game.units_of_at(nation, None)].concat();
+    let Some(place) = place else {
+        return game.units_of(nation);
+    };
+    let mut units = [
+        game.units_of_at(nation, place),
+        game.units_of_at(nation, None),
+    ]
+    .concat();
     game.sort_units(&mut units);
     units
 }
 
 fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
     let roads = order.place.map_or(&[][..], |place| game.roads(place));
-    let mut units: Vec<UnitId> =
-        roads.iter().flat_map(|road| game.units_of_at(order.nation, road.to)).collect();
+    let mut units: Vec<UnitId> = roads
+        .iter()
+        .flat_map(|road| game.units_of_at(order.nation, road.to))
+        .collect();
     game.sort_units(&mut units);
     units.dedup();
     units
@@ -274,35 +411,64 @@ fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
 
 fn nobody_there(turn: &mut Turn, order: &Order) -> Ending {
     let place = order.from.or(order.place);
-    let has_fought = turn.scratch::<Memory>().fields.contains(&(order.nation, place));
-    let at = place.map_or(String::new(), |place| format!(" at {}", turn.game.name(place)));
+    let has_fought = turn
+        .scratch::<Memory>()
+        .fields
+        .contains(&(order.nation, place));
+    let at = place.map_or(String::new(), |place| {
+        format!(" at {}", turn.game.name(place))
+    });
     let nation = turn.game.name(order.nation);
     match (has_fought, order.units.is_empty()) {
         (true, _) => Ending::lapsed(format!("an earlier battle left nobody{at} to carry it out")),
-        (false, true) => Ending::rejected("Units", format!("{nation} has none{at}; name the units to send")),
+        (false, true) => Ending::rejected(
+            "Units",
+            format!("{nation} has none{at}; name the units to send"),
+        ),
         (false, false) => Ending::rejected("From", format!("none of these units is{at}")),
     }
 }
 
 fn is_away(game: &Game, unit: UnitId, place: Option<PlaceId>) -> bool {
-    game.place_of(unit).zip(place).is_some_and(|(here, there)| here != there)
+    game.place_of(unit)
+        .zip(place)
+        .is_some_and(|(here, there)| here != there)
 }
 
 fn require_reach(game: &Game, order: &Order, unit: UnitId) -> Result<(), Ending> {
-    let Some((here, there)) = game.place_of(unit).zip(order.place) else { return Ok(()) };
-    order.require("adjacency", here == there || game.are_neighbours(here, there), || {
-        format!("{} is at {}, which is not next to {}", game.name(unit), game.name(here), order.site)
-    })
+    let Some((here, there)) = game.place_of(unit).zip(order.place) else {
+        return Ok(());
+    };
+    order.require(
+        "adjacency",
+        here == there || game.are_neighbours(here, there),
+        || {
+            format!(
+                "{} is at {}, which is not next to {}",
+                game.name(unit),
+                game.name(here),
+                order.site
+            )
+        },
+    )
 }
 
-fn require_unmoved(rules: &Numbers, game: &Game, order: &Order, unit: UnitId) -> Result<(), Ending> {
-    order.require("one move", !game.marks(unit).moved || !rules.one_move_a_turn.is_on(), || {
-        format!("{} has already moved this turn", game.name(unit))
-    })
+fn require_unmoved(
+    rules: &Numbers,
+    game: &Game,
+    order: &Order,
+    unit: UnitId,
+) -> Result<(), Ending> {
+    order.require(
+        "one move",
+        !game.marks(unit).moved || !rules.one_move_a_turn.is_on(),
+        || format!("{} has already moved this turn", game.name(unit)),
+    )
 }
 
 fn step(turn: &mut Turn, unit: UnitId, to: PlaceId) {
     let from = turn.game.place_of(unit);
     turn.relocate(unit, to);
-    turn.game.mark(unit, |marks| (marks.moved, marks.came_from) = (true, from));
+    turn.game
+        .mark(unit, |marks| (marks.moved, marks.came_from) = (true, from));
 }

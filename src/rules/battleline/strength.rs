@@ -39,14 +39,25 @@ impl Strength {
     /// Reads a figure of [`Situation::strength`] as abilities have left it. What they did to the whole is
     /// shared among its parts.
     pub fn read(figure: &Figure) -> Self {
-        let parts = || figure.lines().iter().filter_map(|line| line.part.as_deref());
+        let parts = || {
+            figure
+                .lines()
+                .iter()
+                .filter_map(|line| line.part.as_deref())
+        };
         let sum = parts().fold(Decimal::ZERO, |sum, part| sum.saturating_add(part.value()));
         let from = |branch: Branch| match parts().find(|part| part.name == part_name(branch)) {
             Some(_) if parts().count() == 1 => figure.value(),
-            Some(part) => figure.value().saturating_mul(number::share(part.value(), sum)),
+            Some(part) => figure
+                .value()
+                .saturating_mul(number::share(part.value(), sum)),
             None => Decimal::ZERO,
         };
-        Self { all: figure.value(), cavalry: from(Branch::Cavalry), gunners: from(Branch::Artillery) }
+        Self {
+            all: figure.value(),
+            cavalry: from(Branch::Cavalry),
+            gunners: from(Branch::Artillery),
+        }
     }
 }
 
@@ -64,7 +75,11 @@ impl<'r> Situation<'r> {
         let mut strength = Figure::new("strength");
         for part in self.rules.parts(game, fighter.unit) {
             let terrain = self.terrain(game, fighter.unit);
-            let noun = if part.branch == Branch::Artillery { "gunners" } else { "men" };
+            let noun = if part.branch == Branch::Artillery {
+                "gunners"
+            } else {
+                "men"
+            };
             let mut figure = Figure::of(part_name(part.branch), Amount::new(part.men, noun));
             figure.times(self.arm(&part, terrain));
             let base_lines = figure.lines().len();
@@ -73,14 +88,21 @@ impl<'r> Situation<'r> {
             self.ground(&mut figure, game, fighter.unit, &part, terrain);
             self.fire(&mut figure, game, fighter.unit, &part);
             let multiply = self.rules.modifiers_multiply.is_on();
-            strength.add(if multiply { figure } else { with_modifiers_added(&figure, base_lines) });
+            strength.add(if multiply {
+                figure
+            } else {
+                with_modifiers_added(&figure, base_lines)
+            });
         }
         strength
     }
 
     fn terrain(&self, game: &Game, unit: UnitId) -> Option<&'r Entry> {
         let rules = self.rules;
-        let place = game.place_of(unit).filter(|_| rules.bombard_from_own_terrain.is_on()).or(self.place);
+        let place = game
+            .place_of(unit)
+            .filter(|_| rules.bombard_from_own_terrain.is_on())
+            .or(self.place);
         match place {
             Some(place) => rules.terrain.get(&game.get(place, ground::TERRAIN)),
             None => rules.terrain.find(rules.usual_terrain.text()),
@@ -89,9 +111,12 @@ impl<'r> Situation<'r> {
 
     /// What each man of a part counts for.
     fn arm(&self, part: &Part, terrain: Option<&Entry>) -> Amount {
-        let Some(arm) = part.arm else { return Amount::from(&self.rules.poorly_armed) };
-        let special =
-            |column: &str, holds: bool| Some(arm.cell(column)).filter(|cell| holds && !cell.is_blank());
+        let Some(arm) = part.arm else {
+            return Amount::from(&self.rules.poorly_armed);
+        };
+        let special = |column: &str, holds: bool| {
+            Some(arm.cell(column)).filter(|cell| holds && !cell.is_blank())
+        };
         let is_city = terrain.is_some_and(|terrain| terrain.cell("is a city").is_on());
         let usual = special("bombarding", self.stage == Stage::Bombardment)
             .or_else(|| special("in a city", is_city))
@@ -112,8 +137,10 @@ impl<'r> Situation<'r> {
         if let Some(quality) = rules.quality.get(&game.get(unit, troops::QUALITY)) {
             figure.modify(quality.cell("strength"));
         }
-        let learned =
-            number::share(root(game.get(unit, troops::EXPERIENCE)), rules.experience_divisor.number());
+        let learned = number::share(
+            root(game.get(unit, troops::EXPERIENCE)),
+            rules.experience_divisor.number(),
+        );
         figure.times(Amount::of(&rules.experience_base, "experience").map(|base| base + learned));
         let spirit = game.get(unit, troops::MORALE) - rules.steady_morale.number();
         let bonus = |divisor| number::share(spirit, divisor).max(-Decimal::ONE_HUNDRED);
@@ -121,10 +148,14 @@ impl<'r> Situation<'r> {
         let fatigue = game.get(unit, troops::FATIGUE);
         if fatigue > rules.fatigue_limit.number() {
             figure.times(
-                Amount::of(&rules.fatigue_limit, "fatigue").map(|limit| number::share(limit, fatigue)),
+                Amount::of(&rules.fatigue_limit, "fatigue")
+                    .map(|limit| number::share(limit, fatigue)),
             );
         }
-        if let Some(contact) = rules.communications.get(&game.get(unit, troops::COMMUNICATIONS)) {
+        if let Some(contact) = rules
+            .communications
+            .get(&game.get(unit, troops::COMMUNICATIONS))
+        {
             figure.modify(Amount::of(contact.cell("strength"), "communications"));
         }
     }
@@ -135,7 +166,11 @@ impl<'r> Situation<'r> {
         if let Some(attitude) = fighter.attitude {
             let light = attitude.cell("light infantry");
             let is_light = part.kind() == "light infantry" && !light.is_blank();
-            figure.modify(if is_light { light } else { attitude.cell("strength") });
+            figure.modify(if is_light {
+                light
+            } else {
+                attitude.cell("strength")
+            });
         }
         if fighter.is_climbing {
             figure.modify(&rules.climbing);
@@ -144,7 +179,10 @@ impl<'r> Situation<'r> {
             figure.modify(&rules.flanking);
         }
         let line = rules.lines.get(&game.get(fighter.unit, troops::LINE));
-        if let Some(cell) = line.zip(line_column(part.branch, self.stage)).map(|(line, at)| line.cell(at)) {
+        if let Some(cell) = line
+            .zip(line_column(part.branch, self.stage))
+            .map(|(line, at)| line.cell(at))
+        {
             figure.modify(Amount::of(cell, format_smolstr!("{} line", cell.label)));
         }
         if self.stage == Stage::Melee
@@ -156,7 +194,14 @@ impl<'r> Situation<'r> {
     }
 
     /// The ground that it stands on, and having just got there.
-    fn ground(&self, figure: &mut Figure, game: &Game, unit: UnitId, part: &Part, terrain: Option<&Entry>) {
+    fn ground(
+        &self,
+        figure: &mut Figure,
+        game: &Game,
+        unit: UnitId,
+        part: &Part,
+        terrain: Option<&Entry>,
+    ) {
         let rules = self.rules;
         if let Some(terrain) = terrain {
             figure.modify(terrain.cell(part.kind()));
@@ -166,12 +211,16 @@ impl<'r> Situation<'r> {
                 figure.modify(Amount::of(arm.cell("moved"), "moved"));
             }
             if let Some(terrain) = terrain {
-                figure
-                    .modify(Amount::of(terrain.cell("moved"), format_smolstr!("moved in {}", terrain.name)));
+                figure.modify(Amount::of(
+                    terrain.cell("moved"),
+                    format_smolstr!("moved in {}", terrain.name),
+                ));
             }
         }
         if self.role == Role::Defender && self.stage != Stage::Bombardment {
-            let rating = self.place.map_or(rules.usual_defence.whole(), |at| game.get(at, ground::DEFENCE));
+            let rating = self.place.map_or(rules.usual_defence.whole(), |at| {
+                game.get(at, ground::DEFENCE)
+            });
             if let Some(defence) = rules.defence.get(&format_smolstr!("{rating}")) {
                 figure.modify(Amount::of(defence.cell("strength"), "defence"));
             }
@@ -184,7 +233,10 @@ impl<'r> Situation<'r> {
     /// Its own fire, and that of its side's guns.
     fn fire(&self, figure: &mut Figure, game: &Game, unit: UnitId, part: &Part) {
         let (rules, is_gunners) = (self.rules, part.branch == Branch::Artillery);
-        if let Some(rule) = self.lack_of_ammunition(part).filter(|_| !game.get(unit, troops::AMMUNITION)) {
+        if let Some(rule) = self
+            .lack_of_ammunition(part)
+            .filter(|_| !game.get(unit, troops::AMMUNITION))
+        {
             figure.modify(Amount::of(rule, "no ammunition"));
         }
         if !is_gunners && self.has_guns_firing {
@@ -197,7 +249,9 @@ impl<'r> Situation<'r> {
             match (is_gunners, self.role) {
                 (false, _) => figure.times(Amount::new(0, "not gunners")),
                 (true, Role::Attacker) => figure.modify(&rules.bombardment),
-                (true, Role::Defender) => figure.modify(&rules.bombardment).modify(&rules.return_fire),
+                (true, Role::Defender) => {
+                    figure.modify(&rules.bombardment).modify(&rules.return_fire)
+                }
             };
         }
     }

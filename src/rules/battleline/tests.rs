@@ -13,14 +13,22 @@ fn play(more: &str) -> Outcome {
 
 fn working(outcome: &Outcome, id: &str, figure: &str, phase: &str) -> String {
     let found = outcome.record.workings.iter().find(|working| {
-        let is_its = working.about.unit.is_some_and(|unit| outcome.game.name(unit) == id);
+        let is_its = working
+            .about
+            .unit
+            .is_some_and(|unit| outcome.game.name(unit) == id);
         is_its && working.figure.name == figure && working.about.phase == phase
     });
     found.unwrap().figure.working()
 }
 
 fn statuses(outcome: &Outcome) -> Vec<Status> {
-    outcome.record.orders.iter().map(|order| order.ending.status).collect()
+    outcome
+        .record
+        .orders
+        .iter()
+        .map(|order| order.ending.status)
+        .collect()
 }
 
 #[test]
@@ -60,7 +68,10 @@ fn an_attack_by_those_who_were_driven_off_lapses_and_one_by_nobody_is_rejected()
          [Orders]\nNation,Order,Place,Target\nUSA,Attack,Puebla,Mexico\nMexico,Attack,Puebla,USA\n\
          Mexico,Attack,Jalapa,USA",
     );
-    assert_eq!(statuses(&outcome), [Status::Done, Status::Lapsed, Status::Rejected]);
+    assert_eq!(
+        statuses(&outcome),
+        [Status::Done, Status::Lapsed, Status::Rejected]
+    );
 }
 
 #[test]
@@ -70,8 +81,14 @@ fn a_rejected_move_leaves_all_of_its_units_where_they_were() {
          [Orders]\nNation,Order,Units,Place\nUSA,Move,U1; U2,Jalapa",
     );
     let game = &outcome.game;
-    let places: Vec<&str> = game.all::<UnitId>().map(|row| game.name(game.place_of(row).unwrap())).collect();
-    assert_eq!((statuses(&outcome), places), (vec![Status::Rejected], vec!["Puebla", "Cholula"]));
+    let places: Vec<&str> = game
+        .all::<UnitId>()
+        .map(|row| game.name(game.place_of(row).unwrap()))
+        .collect();
+    assert_eq!(
+        (statuses(&outcome), places),
+        (vec![Status::Rejected], vec!["Puebla", "Cholula"])
+    );
 }
 
 #[test]
@@ -80,9 +97,15 @@ fn two_orders_with_a_count_share_one_row() {
         "[Units]\nID,Nation,Type,Count,Men,Place\nU1,USA,infantry,3,900,Puebla\n\
          [Orders]\nNation,Order,Units,Place,Count\nUSA,Move,U1,Jalapa,2\nUSA,Move,U1,Cholula,1\nUSA,Move,U1,Puebla,1",
     );
-    let at =
-        |place: &str| outcome.game.count_all(&outcome.game.units_at(outcome.game.find::<PlaceId>(place)));
-    assert_eq!(statuses(&outcome), [Status::Done, Status::Done, Status::Rejected]);
+    let at = |place: &str| {
+        outcome
+            .game
+            .count_all(&outcome.game.units_at(outcome.game.find::<PlaceId>(place)))
+    };
+    assert_eq!(
+        statuses(&outcome),
+        [Status::Done, Status::Done, Status::Rejected]
+    );
     assert_eq!(["Jalapa", "Cholula"].map(at), [2, 1]);
 }
 
@@ -93,16 +116,38 @@ fn only_its_own_nation_hears_where_a_covert_unit_fell_back() {
          [Orders]\nNation,Order,Place,Target\nUSA,Attack,Puebla,Mexico",
     );
     assert!(!outcome.record.battles[0].story.concat().contains("Cholula"));
-    let news: Vec<_> = outcome.record.news.iter().map(|news| (news.to, news.text.as_str())).collect();
+    let news: Vec<_> = outcome
+        .record
+        .news
+        .iter()
+        .map(|news| (news.to, news.text.as_str()))
+        .collect();
     let mexico = outcome.game.find("Mexico").unwrap();
-    assert_eq!(news, [(Audience::Nation(mexico), "At Puebla, M1 fell back to Cholula.")]);
+    assert_eq!(
+        news,
+        [(
+            Audience::Nation(mexico),
+            "At Puebla, M1 fell back to Cholula."
+        )]
+    );
 }
 
 #[test]
 fn the_sample_runs_twenty_turns() {
     let outcomes = testing::play(BUILT_IN.sample, 20);
-    assert!(outcomes[..3].iter().all(|outcome| !outcome.record.battles.is_empty()));
-    assert!(outcomes.iter().all(|outcome| outcome.record.attention.is_empty()));
+    assert!(
+        outcomes[..3]
+            .iter()
+            .all(|outcome| !outcome.record.battles.is_empty())
+    );
+    assert!(
+        outcomes
+            .iter()
+            .all(|outcome| outcome.record.attention.is_empty())
+    );
     let game = &outcomes[19].game;
-    assert!(game.all::<UnitId>().all(|row| !game.is_living(row) || !game.is_blank(row, unit::PLACE)));
+    assert!(
+        game.all::<UnitId>()
+            .all(|row| !game.is_living(row) || !game.is_blank(row, unit::PLACE))
+    );
 }

@@ -25,7 +25,9 @@ impl Firepower {
             let story = opening(turn, battle);
             self.exchange_fire(turn, battle);
             let winner = stronger_side(turn, battle);
-            turn.battle_mut(battle).story.extend(story.into_iter().chain([ending(winner)]));
+            turn.battle_mut(battle)
+                .story
+                .extend(story.into_iter().chain([ending(winner)]));
             turn.decide(battle, winner);
         }
         if let Some(place) = turn.battle(battle).place {
@@ -36,7 +38,12 @@ impl Firepower {
     }
 
     /// The rows that an attack on a faction would meet, in the order in which they die.
-    pub(super) fn defenders(&self, game: &Game, target: NationId, province: Province) -> Vec<UnitId> {
+    pub(super) fn defenders(
+        &self,
+        game: &Game,
+        target: NationId,
+        province: Province,
+    ) -> Vec<UnitId> {
         let mut units = self.ranks(game, target, province);
         units.retain(|&unit| self.hidden_units_defend.is_on() || !game.is_hidden(unit));
         units
@@ -53,13 +60,17 @@ impl Firepower {
             game.reveal(unit);
             if later_turns > 0 {
                 let until = Some(now + later_turns);
-                game.set_effect(Effect { until, ..Effect::new(REVEALED, Holder::Unit(unit), now) });
+                game.set_effect(Effect {
+                    until,
+                    ..Effect::new(REVEALED, Holder::Unit(unit), now)
+                });
             }
         }
     }
 
     fn exchange_fire(&self, turn: &mut Turn, battle: BattleId) {
-        let strengths = Role::BOTH.map(|role| turn.game.count_all(&turn.battle(battle).side(role).units));
+        let strengths =
+            Role::BOTH.map(|role| turn.game.count_all(&turn.battle(battle).side(role).units));
         let is_at_headquarters = is_at_headquarters(turn, battle);
         let losses = Role::BOTH.map(|role| {
             let mut losses = Figure::of("losses", Amount::new(strengths[0], "attacking"));
@@ -68,9 +79,15 @@ impl Firepower {
             if role == Role::Defender && is_at_headquarters {
                 losses.subtract(Amount::of(&self.headquarters_saves, "headquarters"));
             }
-            number::whole(turn.work_then(losses, &turn.about_side(battle, role), |losses| {
-                at_most(losses.round().at_least(0), strengths[role as usize], "in the battle");
-            }))
+            number::whole(
+                turn.work_then(losses, &turn.about_side(battle, role), |losses| {
+                    at_most(
+                        losses.round().at_least(0),
+                        strengths[role as usize],
+                        "in the battle",
+                    );
+                }),
+            )
         });
         for role in Role::BOTH {
             turn.spread_losses(battle, role, losses[role as usize]);
@@ -80,8 +97,11 @@ impl Firepower {
 
 /// Shows again the rows that an earlier turn's attack revealed for longer than that turn.
 pub fn keep_revealed(game: &mut Game) {
-    let holders: Vec<Holder> =
-        game.effects().filter(|effect| effect.is(REVEALED)).map(|effect| effect.holder).collect();
+    let holders: Vec<Holder> = game
+        .effects()
+        .filter(|effect| effect.is(REVEALED))
+        .map(|effect| effect.holder)
+        .collect();
     for holder in holders {
         if let Holder::Unit(unit) = holder {
             game.reveal(unit);
@@ -98,15 +118,17 @@ fn at_most(figure: &mut Figure, bound: i64, label: &'static str) {
 
 fn is_at_headquarters(turn: &Turn, battle: BattleId) -> bool {
     let battle = turn.battle(battle);
-    let headquarters = turn.game.get(battle.side(Role::Defender).nation(), faction::HEADQUARTERS);
+    let headquarters = turn
+        .game
+        .get(battle.side(Role::Defender).nation(), faction::HEADQUARTERS);
     headquarters.is_some() && headquarters == battle.place
 }
 
 /// The side that is left with more units in the province.
 fn stronger_side(turn: &Turn, battle: BattleId) -> Option<Role> {
     let (game, battle) = (&turn.game, turn.battle(battle));
-    let [attackers, defenders] =
-        Role::BOTH.map(|role| game.count_all(&game.units_of_at(battle.side(role).nation(), battle.place)));
+    let [attackers, defenders] = Role::BOTH
+        .map(|role| game.count_all(&game.units_of_at(battle.side(role).nation(), battle.place)));
     match attackers.cmp(&defenders) {
         Ordering::Greater => Some(Role::Attacker),
         Ordering::Less => Some(Role::Defender),
@@ -118,10 +140,15 @@ fn stronger_side(turn: &Turn, battle: BattleId) -> Option<Role> {
 fn opening(turn: &Turn, battle: BattleId) -> Vec<String> {
     let (game, fight) = (&turn.game, turn.battle(battle));
     let [attackers, defenders] = Role::BOTH.map(|role| &fight.side(role).units);
-    let struck =
-        if attackers.iter().all(|&unit| game.is_covert(unit)) { "broke cover and struck" } else { "went in" };
-    let mut story =
-        vec![format!("The attackers {struck} with {}.", counted(game.count_all(attackers), "unit"))];
+    let struck = if attackers.iter().all(|&unit| game.is_covert(unit)) {
+        "broke cover and struck"
+    } else {
+        "went in"
+    };
+    let mut story = vec![format!(
+        "The attackers {struck} with {}.",
+        counted(game.count_all(attackers), "unit")
+    )];
     if defenders.iter().all(|&unit| game.is_hidden(unit)) {
         story.push("They met forces that nobody had seen.".into());
     } else if is_at_headquarters(turn, battle) {
@@ -133,7 +160,10 @@ fn opening(turn: &Turn, battle: BattleId) -> Vec<String> {
 /// Why the winner is the winner, whatever the losses.
 fn ending(stronger: Option<Role>) -> String {
     match stronger {
-        Some(side) => format!("When it was over, the {}s had more units there.", side.name()),
+        Some(side) => format!(
+            "When it was over, the {}s had more units there.",
+            side.name()
+        ),
         None => "When it was over, neither side had more units there.".into(),
     }
 }

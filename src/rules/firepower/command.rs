@@ -33,14 +33,22 @@ type Draw = fn(&mut Game, &[UnitId], i64) -> Vec<UnitId>;
 
 impl Command {
     pub fn new(order: Order, province: Province) -> Self {
-        Self { nation: order.nation, name: order.name.clone(), province, rows: vec![order] }
+        Self {
+            nation: order.nation,
+            name: order.name.clone(),
+            province,
+            rows: vec![order],
+        }
     }
 
     /// Aims each row that has no target at a faction.
     pub fn aim_at(&mut self, game: &Game, target: NationId) {
         for order in self.rows.iter_mut().filter(|order| order.target.is_blank()) {
-            order.target =
-                if order.is_special { Value::text(game.name(target)) } else { Value::Nation(target) };
+            order.target = if order.is_special {
+                Value::text(game.name(target))
+            } else {
+                Value::Nation(target)
+            };
         }
     }
 }
@@ -48,9 +56,11 @@ impl Command {
 impl Share<'_> {
     fn ending(&self, count: i64, what: String) -> Ending {
         match self.order.whole_count().filter(|&wanted| wanted > count) {
-            Some(wanted) => {
-                Ending::partial(format!("only {} of {} were left; {what}", show(count), show(wanted)))
-            }
+            Some(wanted) => Ending::partial(format!(
+                "only {} of {} were left; {what}",
+                show(count),
+                show(wanted)
+            )),
             None => Ending::done(what),
         }
     }
@@ -87,7 +97,11 @@ impl Firepower {
             if let Some(to) = share.order.place {
                 units.iter().for_each(|&unit| turn.relocate(unit, to));
             }
-            let moved = format!("{} moved to {}", counted(share.count, "unit"), share.order.site);
+            let moved = format!(
+                "{} moved to {}",
+                counted(share.count, "unit"),
+                share.order.site
+            );
             turn.close(share.order.row, share.ending(share.count, moved));
         }
         !shares.is_empty()
@@ -95,9 +109,11 @@ impl Firepower {
 
     fn attack(&self, turn: &mut Turn, command: &Command) -> bool {
         let has_enemy = |order: &&Order| {
-            order
-                .target()
-                .is_some_and(|target| !self.defenders(&turn.game, target, command.province).is_empty())
+            order.target().is_some_and(|target| {
+                !self
+                    .defenders(&turn.game, target, command.province)
+                    .is_empty()
+            })
         };
         let (rows, idle): (Vec<&Order>, Vec<&Order>) = command.rows.iter().partition(has_enemy);
         for order in idle {
@@ -106,7 +122,9 @@ impl Firepower {
         let (mut shares, mut reserved) = serve(turn, command, rows, detach);
         let mut has_fought = false;
         while let Some(target) = shares.first().map(|share| share.order.target.clone()) {
-            let against: Vec<Share> = shares.extract_if(.., |share| share.order.target == target).collect();
+            let against: Vec<Share> = shares
+                .extract_if(.., |share| share.order.target == target)
+                .collect();
             has_fought |= self.assault(turn, command, &against, &mut reserved);
         }
         has_fought
@@ -128,7 +146,10 @@ impl Firepower {
             units.extend(sent);
         }
         let first = shares[0].order;
-        let battle = self.fight(turn, Clash::of(first, first.target().unwrap_or_default(), units.clone()));
+        let battle = self.fight(
+            turn,
+            Clash::of(first, first.target().unwrap_or_default(), units.clone()),
+        );
         for unit in units {
             reserved.remove(&unit);
             forget_if_destroyed(&mut turn.game, unit);
@@ -142,7 +163,9 @@ impl Firepower {
                     let sent = counted(count, "unit");
                     share.ending(
                         count,
-                        format!("{sent} attacked; the battle cost you {lost} and the enemy {destroyed}"),
+                        format!(
+                            "{sent} attacked; the battle cost you {lost} and the enemy {destroyed}"
+                        ),
                     )
                 }
             };
@@ -162,7 +185,12 @@ impl Firepower {
         draw: Draw,
     ) -> Vec<UnitId> {
         if !share.named.is_empty() {
-            return share.named.iter().copied().filter(|&unit| is_there(game, command, unit)).collect();
+            return share
+                .named
+                .iter()
+                .copied()
+                .filter(|&unit| is_there(game, command, unit))
+                .collect();
         }
         let mut free = self.ranks(game, command.nation, command.province);
         free.retain(|unit| !reserved.contains(unit));
@@ -178,10 +206,16 @@ fn serve<'a>(
     rows: Vec<&'a Order>,
     draw: Draw,
 ) -> (Vec<Share<'a>>, HashSet<UnitId>) {
-    let mut left = turn.game.count_all(&turn.game.units_of_at(command.nation, command.province));
+    let mut left = turn
+        .game
+        .count_all(&turn.game.units_of_at(command.nation, command.province));
     let (mut shares, mut reserved) = (vec![], HashSet::default());
     for order in rows {
-        let mut share = Share { order, count: order.whole_count().unwrap_or(left).min(left), named: vec![] };
+        let mut share = Share {
+            order,
+            count: order.whole_count().unwrap_or(left).min(left),
+            named: vec![],
+        };
         if !order.units.is_empty() {
             let mut free = order.units_now(&turn.game);
             free.retain(|&unit| is_there(&turn.game, command, unit) && !reserved.contains(&unit));
@@ -204,7 +238,10 @@ fn special(turn: &mut Turn, order: &Order) -> bool {
     let ending = if units.is_empty() && !order.units.is_empty() {
         Ending::lapsed("none of its units were left")
     } else {
-        turn.carry_out(&Order { units, ..order.clone() })
+        turn.carry_out(&Order {
+            units,
+            ..order.clone()
+        })
     };
     let has_acted = matches!(ending.status, Status::Done | Status::Partial);
     turn.close(order.row, ending);
@@ -233,15 +270,23 @@ fn forget_if_destroyed(game: &mut Game, part: UnitId) {
 }
 
 fn is_there(game: &Game, command: &Command, unit: UnitId) -> bool {
-    game.is_living(unit) && game.nation_of(unit) == command.nation && game.place_of(unit) == command.province
+    game.is_living(unit)
+        && game.nation_of(unit) == command.nation
+        && game.place_of(unit) == command.province
 }
 
 fn none_left(game: &Game, province: Province) -> Ending {
-    Ending::lapsed(format!("no units were left{} for this row", in_province(game, province)))
+    Ending::lapsed(format!(
+        "no units were left{} for this row",
+        in_province(game, province)
+    ))
 }
 
 fn nobody_to_attack(game: &Game, province: Province) -> Ending {
-    Ending::lapsed(format!("no units of its target were found{}", in_province(game, province)))
+    Ending::lapsed(format!(
+        "no units of its target were found{}",
+        in_province(game, province)
+    ))
 }
 
 /// ` in Anbar`, or nothing in a game with no map.

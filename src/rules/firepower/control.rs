@@ -38,9 +38,17 @@ struct Forfeit {
 impl Forces {
     pub fn at(game: &Game, place: PlaceId) -> Self {
         let mut forces: BTreeMap<NationId, Force> = BTreeMap::new();
-        for &unit in game.rows_at(place).iter().filter(|&&unit| game.is_living(unit)) {
+        for &unit in game
+            .rows_at(place)
+            .iter()
+            .filter(|&&unit| game.is_living(unit))
+        {
             let force = forces.entry(game.nation_of(unit)).or_default();
-            *(if game.is_hidden(unit) { &mut force.hidden } else { &mut force.seen }) += game.count(unit);
+            *(if game.is_hidden(unit) {
+                &mut force.hidden
+            } else {
+                &mut force.seen
+            }) += game.count(unit);
         }
         Self(forces)
     }
@@ -79,11 +87,16 @@ impl Firepower {
 
     /// As [`Self::survey`], but an `Owner` that the GM or a script has written since the orders stands.
     pub(super) fn last_survey(&self, turn: &mut Turn) {
-        let since = turn.scratch::<Memory>().rules_ended.unwrap_or(turn.game.moment());
+        let since = turn
+            .scratch::<Memory>()
+            .rules_ended
+            .unwrap_or(turn.game.moment());
         let decreed = owners_replaced(&turn.game, since);
         for place in turn.game.all::<PlaceId>() {
             if decreed.contains_key(&place) {
-                turn.record.shown_owners.insert((place, None), turn.game.get(place, place::OWNER));
+                turn.record
+                    .shown_owners
+                    .insert((place, None), turn.game.get(place, place::OWNER));
                 self.update_shown(turn, place, &Forces::at(&turn.game, place));
             } else {
                 self.update(turn, place);
@@ -99,7 +112,11 @@ impl Firepower {
     /// Brings a province's `Owner` up to date, and gives the forces that decided it.
     pub(super) fn hand_to_strongest(&self, game: &mut Game, place: PlaceId) -> Forces {
         let forces = Forces::at(game, place);
-        game.set(place, place::OWNER, self.controller(&forces, game.get(place, place::OWNER), |_| true));
+        game.set(
+            place,
+            place::OWNER,
+            self.controller(&forces, game.get(place, place::OWNER), |_| true),
+        );
         forces
     }
 
@@ -111,18 +128,39 @@ impl Firepower {
         knows: impl Fn(NationId) -> bool,
     ) -> Option<NationId> {
         let strength = |nation: NationId, force: Force| {
-            force.seen + if self.hidden_units_control.is_on() && knows(nation) { force.hidden } else { 0 }
+            force.seen
+                + if self.hidden_units_control.is_on() && knows(nation) {
+                    force.hidden
+                } else {
+                    0
+                }
         };
-        let most =
-            forces.iter().map(|(nation, force)| strength(nation, force)).max().filter(|&most| most > 0)?;
-        let leaders = forces.iter().filter(|&(nation, force)| strength(nation, force) == most);
-        match leaders.map(|(nation, _)| nation).collect::<Vec<_>>().as_slice() {
+        let most = forces
+            .iter()
+            .map(|(nation, force)| strength(nation, force))
+            .max()
+            .filter(|&most| most > 0)?;
+        let leaders = forces
+            .iter()
+            .filter(|&(nation, force)| strength(nation, force) == most);
+        match leaders
+            .map(|(nation, _)| nation)
+            .collect::<Vec<_>>()
+            .as_slice()
+        {
             &[leader] => Some(leader),
-            tied => held_by.filter(|holder| self.holder_keeps_a_tie.is_on() && tied.contains(holder)),
+            tied => {
+                held_by.filter(|holder| self.holder_keeps_a_tie.is_on() && tied.contains(holder))
+            }
         }
     }
 
-    fn forfeits(&self, game: &Game, place: PlaceId, Stir { held_by, attacker }: Stir) -> Vec<Forfeit> {
+    fn forfeits(
+        &self,
+        game: &Game,
+        place: PlaceId,
+        Stir { held_by, attacker }: Stir,
+    ) -> Vec<Forfeit> {
         let controller = game.get(place, place::OWNER);
         if controller == held_by {
             return vec![];
@@ -131,15 +169,29 @@ impl Firepower {
             let had_it = held_by == Some(loser);
             let by_attack = attacker.filter(|&attacker| had_it && attacker != loser);
             let otherwise = controller.filter(|&controller| {
-                self.forfeit_without_attack.is_on() && controller != loser && (had_it || held_by.is_none())
+                self.forfeit_without_attack.is_on()
+                    && controller != loser
+                    && (had_it || held_by.is_none())
             });
-            let amount =
-                percent_of(self.forfeit_percent.number(), game.get(loser, faction::POLITICAL_CAPITAL));
+            let amount = percent_of(
+                self.forfeit_percent.number(),
+                game.get(loser, faction::POLITICAL_CAPITAL),
+            );
             let (winner, is_by_attack) = (by_attack.or(otherwise)?, by_attack.is_some());
-            (amount > Decimal::ZERO).then_some(Forfeit { loser, winner, place, amount, is_by_attack })
+            (amount > Decimal::ZERO).then_some(Forfeit {
+                loser,
+                winner,
+                place,
+                amount,
+                is_by_attack,
+            })
         };
-        let is_based_here = |&nation: &NationId| game.get(nation, faction::HEADQUARTERS) == Some(place);
-        game.all().filter(is_based_here).filter_map(forfeit).collect()
+        let is_based_here =
+            |&nation: &NationId| game.get(nation, faction::HEADQUARTERS) == Some(place);
+        game.all()
+            .filter(is_based_here)
+            .filter_map(forfeit)
+            .collect()
     }
 }
 
@@ -147,11 +199,17 @@ impl Forfeit {
     fn pay(&self, turn: &mut Turn) {
         let game = &mut turn.game;
         for (nation, change) in [(self.loser, -self.amount), (self.winner, self.amount)] {
-            let capital = game.get(nation, faction::POLITICAL_CAPITAL).saturating_add(change);
+            let capital = game
+                .get(nation, faction::POLITICAL_CAPITAL)
+                .saturating_add(change);
             game.set(nation, faction::POLITICAL_CAPITAL, capital.normalize());
         }
         let (place, amount) = (game.name(self.place), show(self.amount));
-        let winner = name_if(game, self.winner, self.is_by_attack || is_seen(game, self.winner, self.place));
+        let winner = name_if(
+            game,
+            self.winner,
+            self.is_by_attack || is_seen(game, self.winner, self.place),
+        );
         let loser = name_if(game, self.loser, !game.get(self.loser, nation::COVERT));
         let lost = format!(
             "Your headquarters in {place} has fallen. You forfeit {amount} political capital to {winner}."
@@ -166,12 +224,18 @@ impl Forfeit {
 
 /// Whether other factions see any of a faction's units in a province.
 pub fn is_seen(game: &Game, nation: NationId, place: PlaceId) -> bool {
-    game.units_of_at(nation, place).iter().any(|&unit| !game.is_hidden(unit))
+    game.units_of_at(nation, place)
+        .iter()
+        .any(|&unit| !game.is_hidden(unit))
 }
 
 /// What a notice calls a faction.
 pub fn name_if(game: &Game, nation: NationId, is_known: bool) -> &str {
-    if is_known { game.name(nation) } else { "unknown forces" }
+    if is_known {
+        game.name(nation)
+    } else {
+        "unknown forces"
+    }
 }
 
 /// The provinces whose units or `Owner` have changed since a moment, or that have seen a later battle.
@@ -179,12 +243,20 @@ fn stirs(turn: &Turn, since: Moment, battles: usize) -> BTreeMap<PlaceId, Stir> 
     let game = &turn.game;
     let replaced = owners_replaced(game, since);
     let quiet = |place: PlaceId| {
-        let held_by = replaced.get(&place).copied().unwrap_or_else(|| game.get(place, place::OWNER));
-        Stir { held_by, attacker: None }
+        let held_by = replaced
+            .get(&place)
+            .copied()
+            .unwrap_or_else(|| game.get(place, place::OWNER));
+        Stir {
+            held_by,
+            attacker: None,
+        }
     };
     let of_units = game.changes_since(since).filter_map(|change| {
         let (row, left) = match change {
-            Changed::Cell { row, slot, was } if slot == unit::PLACE.slot => (row, PlaceId::from_value(&was)),
+            Changed::Cell { row, slot, was } if slot == unit::PLACE.slot => {
+                (row, PlaceId::from_value(&was))
+            }
             Changed::Cell { row, .. } | Changed::Row(row) => (row, None),
         };
         Some([game.place_of(row.to::<UnitId>()?), left])
@@ -194,7 +266,8 @@ fn stirs(turn: &Turn, since: Moment, battles: usize) -> BTreeMap<PlaceId, Stir> 
     for battle in turn.record.battles.iter().skip(battles) {
         if let Some(place) = battle.place {
             let stir = stirs.entry(place).or_insert_with(|| quiet(place));
-            stir.attacker.get_or_insert(battle.side(Role::Attacker).nation());
+            stir.attacker
+                .get_or_insert(battle.side(Role::Attacker).nation());
         }
     }
     stirs

@@ -1,7 +1,9 @@
 //! The columns, orders, figures and numbers of `firepower`.
 
 use crate::game::{NationId, PlaceId, columns};
-use crate::schema::{Aim, Column, Columns, Decimal, Declared, Kind, Need, Phase, Term, Verb, numbers};
+use crate::schema::{
+    Aim, Column, Columns, Decimal, Declared, Kind, Need, Phase, Term, Verb, numbers,
+};
 
 pub const DECLARED: Declared = Declared {
     name: "firepower",
@@ -12,7 +14,10 @@ pub const DECLARED: Declared = Declared {
     ],
     credit: "the military rules of Shadow Over Babylon",
     house_procedure: None,
-    columns: Columns { nations: faction::COLUMNS, ..Columns::NONE },
+    columns: Columns {
+        nations: faction::COLUMNS,
+        ..Columns::NONE
+    },
     verbs: &[MOVE, ATTACK],
     figures: &[Term::new(
         ORDER_LIMIT,
@@ -20,7 +25,10 @@ pub const DECLARED: Declared = Declared {
     )],
     limits: &[
         Term::new(ADJACENCY, "Units move only to a neighbouring province."),
-        Term::new(ORDER_LIMIT, "An order counts against the faction's orders for the turn."),
+        Term::new(
+            ORDER_LIMIT,
+            "An order counts against the faction's orders for the turn.",
+        ),
         Term::new(
             PRESENCE,
             "With \"recruit anywhere\" off, recruits need the headquarters or units of their faction.",

@@ -21,7 +21,8 @@ pub struct Interventions<'a> {
 
 /// A faction's right to answer now what was done in an earlier turn.
 pub fn right(game: &Game, nation: NationId, province: Province) -> Option<&Effect> {
-    game.effects_of(Holder::Nation(nation)).find(|effect| is_right(effect, province))
+    game.effects_of(Holder::Nation(nation))
+        .find(|effect| is_right(effect, province))
 }
 
 fn is_right(effect: &Effect, province: Province) -> bool {
@@ -41,7 +42,8 @@ impl<'a> Interventions<'a> {
             if let Some(provoker) = right.with {
                 command.aim_at(&turn.game, provoker);
             }
-            turn.game.end_effects(Holder::Nation(nation), |effect| is_right(effect, province));
+            turn.game
+                .end_effects(Holder::Nation(nation), |effect| is_right(effect, province));
             rules.execute(turn, &command);
         }
         Self { rules, filed }
@@ -49,7 +51,9 @@ impl<'a> Interventions<'a> {
 
     /// Carries out an order, and then whatever it provokes.
     pub fn watch(&mut self, turn: &mut Turn, command: &Command) {
-        let controller = command.province.and_then(|place| turn.game.get(place, place::OWNER));
+        let controller = command
+            .province
+            .and_then(|place| turn.game.get(place, place::OWNER));
         let battles = turn.record.battles.len();
         let provokes = self.rules.execute(turn, command) && command.name != MOVE.name;
         if let (Some(controller), Some(place)) = (controller, command.province)
@@ -57,11 +61,20 @@ impl<'a> Interventions<'a> {
             && controller != command.nation
         {
             let mut fought = turn.record.battles.iter().skip(battles);
-            let has_attacked = fought.any(|battle| battle.side(Role::Attacker).nation() == command.nation);
+            let has_attacked =
+                fought.any(|battle| battle.side(Role::Attacker).nation() == command.nation);
             let is_known = has_attacked || is_seen(&turn.game, command.nation, place);
-            let (name, provoker) = (turn.game.name(place), name_if(&turn.game, command.nation, is_known));
-            let what = if has_attacked { "an attack" } else { "a special order" };
-            let notice = format!("While you controlled {name}, there was {what} there by {provoker}.");
+            let (name, provoker) = (
+                turn.game.name(place),
+                name_if(&turn.game, command.nation, is_known),
+            );
+            let what = if has_attacked {
+                "an attack"
+            } else {
+                "a special order"
+            };
+            let notice =
+                format!("While you controlled {name}, there was {what} there by {provoker}.");
             self.answer(turn, controller, place, command.nation, &notice);
         }
     }
@@ -74,15 +87,23 @@ impl<'a> Interventions<'a> {
         provoker: NationId,
         notice: &str,
     ) {
-        match self.filed.get_mut(&(controller, Some(place))).map(Option::take) {
+        match self
+            .filed
+            .get_mut(&(controller, Some(place)))
+            .map(Option::take)
+        {
             Some(Some(mut command)) => {
-                turn.tell(controller, format!("{notice} That set off the intervention that you had filed."));
+                turn.tell(
+                    controller,
+                    format!("{notice} That set off the intervention that you had filed."),
+                );
                 command.aim_at(&turn.game, provoker);
                 self.rules.execute(turn, &command);
             }
-            Some(None) => {
-                turn.tell(controller, format!("{notice} Your intervention there was already spent."))
-            }
+            Some(None) => turn.tell(
+                controller,
+                format!("{notice} Your intervention there was already spent."),
+            ),
             None => {
                 let offer = self.grant_right(&mut turn.game, controller, place, provoker);
                 turn.tell(controller, format!("{notice}{offer}"));
@@ -98,10 +119,14 @@ impl<'a> Interventions<'a> {
         place: PlaceId,
         provoker: NationId,
     ) -> String {
-        let (holder, now, turns) =
-            (Holder::Nation(controller), game.turn(), self.rules.turns_to_intervene.whole());
-        let is_granted =
-            game.unended_effects(holder).any(|effect| effect.from > now && is_right(effect, Some(place)));
+        let (holder, now, turns) = (
+            Holder::Nation(controller),
+            game.turn(),
+            self.rules.turns_to_intervene.whole(),
+        );
+        let is_granted = game
+            .unended_effects(holder)
+            .any(|effect| effect.from > now && is_right(effect, Some(place)));
         if turns == 0 || is_granted {
             return String::new();
         }
@@ -112,16 +137,27 @@ impl<'a> Interventions<'a> {
             until: Some(now + turns),
             ..right
         });
-        let when = if turns == 1 { "Next turn".into() } else { format!("Within {}", counted(turns, "turn")) };
-        format!(" {when} you may give one free order to your units there, with the option \"intervention\".")
+        let when = if turns == 1 {
+            "Next turn".into()
+        } else {
+            format!("Within {}", counted(turns, "turn"))
+        };
+        format!(
+            " {when} you may give one free order to your units there, with the option \"intervention\"."
+        )
     }
 
     /// Closes those that nothing provoked.
     pub fn lapse(self, turn: &mut Turn) {
         for command in self.filed.into_values().flatten() {
-            let why =
-                format!("nothing provoked you to intervene{}", in_province(&turn.game, command.province));
-            command.rows.iter().for_each(|order| turn.close(order.row, Ending::lapsed(&why)));
+            let why = format!(
+                "nothing provoked you to intervene{}",
+                in_province(&turn.game, command.province)
+            );
+            command
+                .rows
+                .iter()
+                .for_each(|order| turn.close(order.row, Ending::lapsed(&why)));
         }
     }
 }

@@ -34,11 +34,15 @@ struct Allowance {
 impl Firepower {
     /// Closes every row that is rejected. Gives the orders and the interventions, each in row order.
     pub(super) fn judge(&self, turn: &mut Turn) -> (Vec<Command>, Vec<Command>) {
-        let mut rows = [Phase::Move, Phase::Fight].map(|phase| turn.open_orders(phase)).concat();
+        let mut rows = [Phase::Move, Phase::Fight]
+            .map(|phase| turn.open_orders(phase))
+            .concat();
         rows.sort_unstable();
         let mut judge = Judge::default();
         for row in rows {
-            let Some(order) = turn.admit(row) else { continue };
+            let Some(order) = turn.admit(row) else {
+                continue;
+            };
             if let Err(rejection) = judge.accept(self, turn, order) {
                 turn.close(row, rejection);
             }
@@ -49,16 +53,28 @@ impl Firepower {
 }
 
 impl Judge {
-    fn accept(&mut self, rules: &Firepower, turn: &mut Turn, mut order: Order) -> Result<(), Ending> {
+    fn accept(
+        &mut self,
+        rules: &Firepower,
+        turn: &mut Turn,
+        mut order: Order,
+    ) -> Result<(), Ending> {
         let province = province(&turn.game, &order)?;
         if is_intervention(&turn.game, &order) {
             return self.file(rules, &turn.game, order, province);
         }
         if order.name == ATTACK.name && order.target.is_blank() {
-            return Err(Ending::rejected("Target", "it is blank, and Attack needs it"));
+            return Err(Ending::rejected(
+                "Target",
+                "it is blank, and Attack needs it",
+            ));
         }
         let key = (order.nation, order.name.clone(), province);
-        let earlier = self.positions.get(&key).copied().filter(|_| !order.is_special);
+        let earlier = self
+            .positions
+            .get(&key)
+            .copied()
+            .filter(|_| !order.is_special);
         let is_counted = earlier.is_none() && !order.waives(ORDER_LIMIT);
         if is_counted {
             self.find_room(rules, turn, &order)?;
@@ -66,9 +82,15 @@ impl Judge {
         if !order.is_special {
             order.count = Some(self.assign(&turn.game, &order, province)?.into());
         }
-        if let Some(allowance) = self.allowances.get_mut(&order.nation).filter(|_| is_counted) {
+        if let Some(allowance) = self
+            .allowances
+            .get_mut(&order.nation)
+            .filter(|_| is_counted)
+        {
             allowance.given += 1;
-            allowance.doubtful.extend(order.is_special.then_some(self.commands.len()));
+            allowance
+                .doubtful
+                .extend(order.is_special.then_some(self.commands.len()));
         }
         match earlier {
             Some(position) => self.commands[position].rows.push(order),
@@ -81,12 +103,20 @@ impl Judge {
     }
 
     /// Rejects a row that would be one order more than its faction may give.
-    fn find_room(&mut self, rules: &Firepower, turn: &mut Turn, order: &Order) -> Result<(), Ending> {
-        let allowance = self.allowances.entry(order.nation).or_insert_with(|| Allowance {
-            limit: order_limit(turn, order.nation),
-            given: 0,
-            doubtful: vec![],
-        });
+    fn find_room(
+        &mut self,
+        rules: &Firepower,
+        turn: &mut Turn,
+        order: &Order,
+    ) -> Result<(), Ending> {
+        let allowance = self
+            .allowances
+            .entry(order.nation)
+            .or_insert_with(|| Allowance {
+                limit: order_limit(turn, order.nation),
+                given: 0,
+                doubtful: vec![],
+            });
         // A rejected row uses up nothing, and only its script knows whether a special order is one.
         while allowance.given >= allowance.limit
             && let Some(position) = allowance.doubtful.pop()
@@ -99,7 +129,10 @@ impl Judge {
             }
         }
         order.require(ORDER_LIMIT, allowance.given < allowance.limit, || {
-            let (who, limit) = (turn.game.name(order.nation), counted(allowance.limit, "order"));
+            let (who, limit) = (
+                turn.game.name(order.nation),
+                counted(allowance.limit, "order"),
+            );
             format!("{who} may give {limit} this turn, and this would be one more")
         })
     }
@@ -110,7 +143,12 @@ impl Judge {
         let assigned = self.assigned.entry((order.nation, province)).or_default();
         let named: Vec<(UnitId, i64)> = (order.units.iter().copied())
             .filter(|&unit| game.place_of(unit) == province)
-            .map(|unit| (unit, game.count(unit) - self.named.get(&unit).copied().unwrap_or_default()))
+            .map(|unit| {
+                (
+                    unit,
+                    game.count(unit) - self.named.get(&unit).copied().unwrap_or_default(),
+                )
+            })
             .collect();
         let mut free = there - *assigned;
         if !order.units.is_empty() {
@@ -142,16 +180,22 @@ impl Judge {
         if !rules.intervention_in_advance.is_on()
             && intervention::right(game, order.nation, province).is_none()
         {
-            return rejected(format!("this game allows none in advance, and you were not provoked{there}"));
+            return rejected(format!(
+                "this game allows none in advance, and you were not provoked{there}"
+            ));
         }
         let Some(&position) = self.filed.get(&(order.nation, province)) else {
-            self.filed.insert((order.nation, province), self.interventions.len());
+            self.filed
+                .insert((order.nation, province), self.interventions.len());
             self.interventions.push(Command::new(order, province));
             return Ok(());
         };
         let command = &mut self.interventions[position];
         if command.name != order.name || order.is_special {
-            return rejected(format!("it is one order, and yours{there} is already {}", command.name));
+            return rejected(format!(
+                "it is one order, and yours{there} is already {}",
+                command.name
+            ));
         }
         command.rows.push(order);
         Ok(())
@@ -164,25 +208,49 @@ fn province(game: &Game, order: &Order) -> Result<Province, Ending> {
     if order.name != MOVE.name {
         return Ok(order.place.or(order.from).or(units_place));
     }
-    let to = order
-        .place
-        .ok_or_else(|| Ending::rejected("Move", "this game has no map, so nothing needs to move"))?;
+    let to = order.place.ok_or_else(|| {
+        Ending::rejected("Move", "this game has no map, so nothing needs to move")
+    })?;
     if order.from.is_none() && order.units.is_empty() {
         return Err(Ending::rejected("From", "it is blank, and Move needs it"));
     }
-    if order.from.is_none() && order.units.iter().any(|&unit| game.place_of(unit) != units_place) {
-        return Err(Ending::rejected("Units", "an order is for one province, and these are in several"));
+    if order.from.is_none()
+        && order
+            .units
+            .iter()
+            .any(|&unit| game.place_of(unit) != units_place)
+    {
+        return Err(Ending::rejected(
+            "Units",
+            "an order is for one province, and these are in several",
+        ));
     }
-    let Some(from) = order.from.or(units_place) else { return Ok(None) };
+    let Some(from) = order.from.or(units_place) else {
+        return Ok(None);
+    };
     if from == to {
-        return Err(Ending::rejected("Place", format!("the units are in {} already", order.site)));
+        return Err(Ending::rejected(
+            "Place",
+            format!("the units are in {} already", order.site),
+        ));
     }
     order.require(ADJACENCY, game.are_neighbours(from, to), || {
-        let mut neighbours: Vec<&str> = game.roads(from).iter().map(|road| game.name(road.to)).collect();
+        let mut neighbours: Vec<&str> = game
+            .roads(from)
+            .iter()
+            .map(|road| game.name(road.to))
+            .collect();
         neighbours.dedup();
-        let borders =
-            if neighbours.is_empty() { "no province".into() } else { name::join(neighbours, "and") };
-        format!("{} is not next to {}, which borders {borders}", order.site, game.name(from))
+        let borders = if neighbours.is_empty() {
+            "no province".into()
+        } else {
+            name::join(neighbours, "and")
+        };
+        format!(
+            "{} is not next to {}, which borders {borders}",
+            order.site,
+            game.name(from)
+        )
     })?;
     Ok(Some(from))
 }
@@ -200,12 +268,18 @@ fn order_limit(turn: &mut Turn, nation: NationId) -> i64 {
     let source = if game.is_blank(nation, faction::ORDERS_PER_TURN) {
         game.rulebook.rule("orders per turn").source.clone()
     } else {
-        game.address(nation.any(), faction::ORDERS_PER_TURN.slot).into()
+        game.address(nation.any(), faction::ORDERS_PER_TURN.slot)
+            .into()
     };
-    let base = Amount::new(game.get(nation, faction::ORDERS_PER_TURN), "per turn").with_source(source);
-    number::whole(turn.work_then(Figure::of(ORDER_LIMIT, base), &About::nation(nation), |limit| {
-        limit.round_down().at_least(0);
-    }))
+    let base =
+        Amount::new(game.get(nation, faction::ORDERS_PER_TURN), "per turn").with_source(source);
+    number::whole(turn.work_then(
+        Figure::of(ORDER_LIMIT, base),
+        &About::nation(nation),
+        |limit| {
+            limit.round_down().at_least(0);
+        },
+    ))
 }
 
 /// How a special order would end if it were carried out now.
@@ -214,7 +288,13 @@ fn rehearse(turn: &mut Turn, order: &Order) -> Ending {
     ending
 }
 
-fn too_few(game: &Game, order: &Order, province: Province, free: i64, some_are_assigned: bool) -> Ending {
+fn too_few(
+    game: &Game,
+    order: &Order,
+    province: Province,
+    free: i64,
+    some_are_assigned: bool,
+) -> Ending {
     let (who, there) = (game.name(order.nation), in_province(game, province));
     let units = match (free, order.units.is_empty()) {
         (..=0, true) => "no units".to_owned(),
@@ -222,8 +302,16 @@ fn too_few(game: &Game, order: &Order, province: Province, free: i64, some_are_a
         (_, true) => format!("only {}", counted(free, "unit")),
         (_, false) => format!("only {} of those units", show(free)),
     };
-    let unassigned = if some_are_assigned { " left by its earlier rows" } else { " at the turn's start" };
-    let asked =
-        order.whole_count().map_or(String::new(), |count| format!("it asks for {}, and ", show(count)));
-    Ending::rejected("Count", format!("{asked}{who} had {units}{there}{unassigned}"))
+    let unassigned = if some_are_assigned {
+        " left by its earlier rows"
+    } else {
+        " at the turn's start"
+    };
+    let asked = order.whole_count().map_or(String::new(), |count| {
+        format!("it asks for {}, and ", show(count))
+    });
+    Ending::rejected(
+        "Count",
+        format!("{asked}{who} had {units}{there}{unassigned}"),
+    )
 }

@@ -67,7 +67,11 @@ impl RuleSet for Firepower {
     }
 
     fn battle(&self, turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
-        if clash.order.as_ref().is_none_or(|order| order.units.is_empty()) {
+        if clash
+            .order
+            .as_ref()
+            .is_none_or(|order| order.units.is_empty())
+        {
             self.rank(&turn.game, &mut clash.units);
         }
         self.as_one_order(turn, |turn| self.fight(turn, clash))

@@ -18,27 +18,48 @@ impl Firepower {
 
     fn recruit(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let game = &turn.game;
-        let (who, headquarters) = (game.name(order.nation), game.get(order.nation, faction::HEADQUARTERS));
+        let (who, headquarters) = (
+            game.name(order.nation),
+            game.get(order.nation, faction::HEADQUARTERS),
+        );
         let Some(place) = order.place.or(headquarters) else {
             return Err(Ending::rejected(
                 "Place",
                 format!("it is blank, and {who} has no headquarters to recruit at"),
             ));
         };
-        let is_present = headquarters == Some(place) || !game.units_of_at(order.nation, place).is_empty();
-        order.require(PRESENCE, is_present || self.recruit_anywhere.is_on(), || {
-            format!("{who} has neither its headquarters nor any units in {}", game.name(place))
-        })?;
-        let order = Order { place: Some(place), site: game.name(place).into(), ..order.clone() };
+        let is_present =
+            headquarters == Some(place) || !game.units_of_at(order.nation, place).is_empty();
+        order.require(
+            PRESENCE,
+            is_present || self.recruit_anywhere.is_on(),
+            || {
+                format!(
+                    "{who} has neither its headquarters nor any units in {}",
+                    game.name(place)
+                )
+            },
+        )?;
+        let order = Order {
+            place: Some(place),
+            site: game.name(place).into(),
+            ..order.clone()
+        };
         shared_orders::carry_out(turn, &order)
     }
 
     /// Judged by what the giver can see, or else a free order would find out hidden units.
     fn cede(&self, turn: &mut Turn, order: &Order, place: PlaceId) -> Verdict {
         let target: NationId = order.target().unwrap_or_default();
-        let (giver, taker) = (turn.game.name(order.nation).to_owned(), turn.game.name(target).to_owned());
+        let (giver, taker) = (
+            turn.game.name(order.nation).to_owned(),
+            turn.game.name(target).to_owned(),
+        );
         if shown::owner(turn, place, Some(order.nation)) != Some(order.nation) {
-            return Err(Ending::rejected("Place", format!("{giver} does not control {}", order.site)));
+            return Err(Ending::rejected(
+                "Place",
+                format!("{giver} does not control {}", order.site),
+            ));
         }
         if shown::owner(turn, place, None) == Some(order.nation) {
             turn.news(format!("{giver} has ceded {} to {taker}.", order.site));

@@ -24,7 +24,11 @@ impl Firepower {
     /// Works out again who each reader sees in control of a province.
     pub(super) fn update_shown(&self, turn: &mut Turn, place: PlaceId, forces: &Forces) {
         let mut views = views(turn, place);
-        let most_seen = forces.iter().map(|(_, force)| force.seen).max().unwrap_or_default();
+        let most_seen = forces
+            .iter()
+            .map(|(_, force)| force.seen)
+            .max()
+            .unwrap_or_default();
         let before = views.remove(&None).flatten();
         for (nation, force) in forces.iter() {
             if force.hidden > 0 && force.seen + force.hidden >= most_seen {
@@ -46,7 +50,11 @@ impl Firepower {
 /// Who a reader now sees in control of a province.
 pub fn owner(turn: &Turn, place: PlaceId, reader: Reader) -> Option<NationId> {
     let shown = &turn.record.shown_owners;
-    shown.get(&(place, reader)).or_else(|| shown.get(&(place, None))).copied().flatten()
+    shown
+        .get(&(place, reader))
+        .or_else(|| shown.get(&(place, None)))
+        .copied()
+        .flatten()
 }
 
 /// Takes up what each reader saw at the end of the last turn.
@@ -54,13 +62,20 @@ pub fn recall(turn: &mut Turn) {
     let game = &turn.game;
     for place in game.all::<PlaceId>() {
         let mut views = assumed(game, place);
-        for effect in game.effects_of(Holder::Place(place)).filter(|effect| effect.is(SEEN_IN_CONTROL)) {
+        for effect in game
+            .effects_of(Holder::Place(place))
+            .filter(|effect| effect.is(SEEN_IN_CONTROL))
+        {
             let reader = game.find(&effect.detail);
             if reader.is_some() || effect.detail.is_empty() {
                 views.insert(reader, effect.with);
             }
         }
-        turn.record.shown_owners.extend(views.into_iter().map(|(reader, seen)| ((place, reader), seen)));
+        turn.record.shown_owners.extend(
+            views
+                .into_iter()
+                .map(|(reader, seen)| ((place, reader), seen)),
+        );
     }
 }
 
@@ -69,11 +84,23 @@ pub fn remember(turn: &mut Turn) {
     let next = turn.number() + 1;
     for place in turn.game.all::<PlaceId>() {
         let (assumed, mut views) = (assumed(&turn.game, place), views(turn, place));
-        views.extend(assumed.keys().map(|&reader| (reader, owner(turn, place, reader))));
-        for (reader, with) in views.into_iter().filter(|(reader, seen)| assumed.get(reader) != Some(seen)) {
+        views.extend(
+            assumed
+                .keys()
+                .map(|&reader| (reader, owner(turn, place, reader))),
+        );
+        for (reader, with) in views
+            .into_iter()
+            .filter(|(reader, seen)| assumed.get(reader) != Some(seen))
+        {
             let detail = reader.map_or("", |reader| turn.game.name(reader)).into();
             let effect = Effect::new(SEEN_IN_CONTROL, Holder::Place(place), next);
-            turn.game.add_effect(Effect { with, detail, until: Some(next), ..effect });
+            turn.game.add_effect(Effect {
+                with,
+                detail,
+                until: Some(next),
+                ..effect
+            });
         }
     }
 }
@@ -82,19 +109,28 @@ pub fn remember(turn: &mut Turn) {
 /// if it has open units there.
 fn assumed(game: &Game, place: PlaceId) -> Views {
     let owner = game.get(place, place::OWNER);
-    let is_open =
-        |&owner: &NationId| game.units_of_at(owner, place).iter().any(|&unit| !game.is_covert(unit));
+    let is_open = |&owner: &NationId| {
+        game.units_of_at(owner, place)
+            .iter()
+            .any(|&unit| !game.is_covert(unit))
+    };
     Views::from([(owner, owner), (None, owner.filter(is_open))])
 }
 
 fn views(turn: &Turn, place: PlaceId) -> Views {
     let from_here = turn.record.shown_owners.range((place, None)..);
-    from_here.take_while(|((at, _), _)| *at == place).map(|(&(_, reader), &seen)| (reader, seen)).collect()
+    from_here
+        .take_while(|((at, _), _)| *at == place)
+        .map(|(&(_, reader), &seen)| (reader, seen))
+        .collect()
 }
 
 /// Lets every reader who saw one faction hold a province see another hold it.
 pub fn pass(turn: &mut Turn, place: PlaceId, from: NationId, to: NationId) {
-    for (reader, _) in views(turn, place).into_iter().filter(|&(_, seen)| seen == Some(from)) {
+    for (reader, _) in views(turn, place)
+        .into_iter()
+        .filter(|&(_, seen)| seen == Some(from))
+    {
         turn.record.shown_owners.insert((place, reader), Some(to));
     }
 }

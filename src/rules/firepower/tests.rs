@@ -21,13 +21,22 @@ Aegis,9,Anbar,5\nBlackwater,9\nGovernment,9\nCult,9
 /// Who a faction, or with "" the public, sees in control of each place.
 fn shown<'a>(outcome: &'a Outcome, reader: &str) -> Vec<&'a str> {
     let (game, shown) = (&outcome.game, &outcome.record.shown_owners);
-    let owner = |place| *shown.get(&(place, game.find(reader))).unwrap_or(&shown[&(place, None)]);
-    game.all().map(|place| owner(place).map_or("", |nation| game.name(nation))).collect()
+    let owner = |place| {
+        *shown
+            .get(&(place, game.find(reader)))
+            .unwrap_or(&shown[&(place, None)])
+    };
+    game.all()
+        .map(|place| owner(place).map_or("", |nation| game.name(nation)))
+        .collect()
 }
 
 fn owners(Outcome { game, .. }: &Outcome) -> Vec<&str> {
     game.all::<PlaceId>()
-        .map(|place| game.get(place, place::OWNER).map_or("", |owner| game.name(owner)))
+        .map(|place| {
+            game.get(place, place::OWNER)
+                .map_or("", |owner| game.name(owner))
+        })
         .collect()
 }
 
@@ -35,8 +44,14 @@ fn owners(Outcome { game, .. }: &Outcome) -> Vec<&str> {
 fn a_tie_does_not_show_who_once_had_hidden_units() {
     let units = "A,Aegis,Babil,2\nB,Blackwater,Babil,2\nH,Aegis,Babil,1,yes";
     for outcome in play(&game(units, "2,Aegis,Move,H,Diyala"), 3) {
-        assert_eq!([owners(&outcome)[1], shown(&outcome, "Aegis")[1]], ["Aegis"; 2]);
-        assert_eq!([shown(&outcome, ""), shown(&outcome, "Blackwater")], [[""; 3]; 2]);
+        assert_eq!(
+            [owners(&outcome)[1], shown(&outcome, "Aegis")[1]],
+            ["Aegis"; 2]
+        );
+        assert_eq!(
+            [shown(&outcome, ""), shown(&outcome, "Blackwater")],
+            [[""; 3]; 2]
+        );
     }
 }
 
@@ -44,7 +59,10 @@ fn a_tie_does_not_show_who_once_had_hidden_units() {
 fn a_seen_holder_keeps_a_tie_under_a_hidden_controller() {
     let units = "A,Aegis,Babil,2\nB,Blackwater,Diyala,2\nC,Cult,Babil,5,yes";
     for outcome in play(&game(units, "2,Blackwater,Move,B,Babil"), 3) {
-        assert_eq!([owners(&outcome)[1], shown(&outcome, "Cult")[1]], ["Cult"; 2]);
+        assert_eq!(
+            [owners(&outcome)[1], shown(&outcome, "Cult")[1]],
+            ["Cult"; 2]
+        );
         assert_eq!(shown(&outcome, "")[1], "Aegis");
     }
 }
@@ -59,13 +77,18 @@ fn hidden_units_never_change_who_others_see_in_control() {
             for (index, faction) in factions.iter().cycle().take(6).enumerate() {
                 units += &format!("{covert}{index},{faction},{},1,{covert}\n", PLACES[pick(3)]);
                 for turn in 1..=3 {
-                    orders += &format!("{turn},{faction},Move,{covert}{index},{}\n", PLACES[pick(3)]);
+                    orders += &format!(
+                        "{turn},{faction},Move,{covert}{index},{}\n",
+                        PLACES[pick(3)]
+                    );
                 }
             }
             (units, orders)
         };
-        let (open, hidden) =
-            (forces(&["Aegis", "Blackwater", "Government"], "no"), forces(&["Cult", "Aegis"], "yes"));
+        let (open, hidden) = (
+            forces(&["Aegis", "Blackwater", "Government"], "no"),
+            forces(&["Cult", "Aegis"], "yes"),
+        );
         let without = play(&game(&open.0, &open.1), 3);
         let with = play(&game(&(open.0 + &*hidden.0), &(open.1 + &*hidden.1)), 3);
         for (without, with) in without.iter().zip(&with) {
@@ -88,10 +111,14 @@ fn nothing_that_players_read_names_a_hidden_faction() {
         .chain(&record.battles[0].story)
         .collect();
     assert!(
-        told.iter().any(|text| text.contains("forfeit 5 political capital to unknown forces")),
+        told.iter()
+            .any(|text| text.contains("forfeit 5 political capital to unknown forces")),
         "{told:?}"
     );
     assert!(told.iter().all(|text| !text.contains("Cult")), "{told:?}");
-    let mut lines = record.workings.iter().flat_map(|working| working.figure.lines());
+    let mut lines = record
+        .workings
+        .iter()
+        .flat_map(|working| working.figure.lines());
     assert!(lines.all(|line| line.number != 4.into()));
 }

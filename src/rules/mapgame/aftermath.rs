@@ -24,8 +24,14 @@ impl Mapgame {
         }
         for (place, claims) in claims {
             // Of equal margins `max_by_key` gives the last, and the first row must win.
-            let Some(&(best, _)) = claims.iter().rev().max_by_key(|&&(_, margin)| margin) else { continue };
-            turn.game.set(place, place::OWNER, Some(turn.battle(best).side(Role::Attacker).nation()));
+            let Some(&(best, _)) = claims.iter().rev().max_by_key(|&&(_, margin)| margin) else {
+                continue;
+            };
+            turn.game.set(
+                place,
+                place::OWNER,
+                Some(turn.battle(best).side(Role::Attacker).nation()),
+            );
             for (battle, _) in claims {
                 let fight = turn.battle_mut(battle);
                 fight.story.push(if battle == best {
@@ -41,7 +47,9 @@ impl Mapgame {
     /// decided counts as just wide enough.
     fn claim(&self, turn: &mut Turn, battle: BattleId) -> Option<(PlaceId, Decimal)> {
         let (fight, least) = (turn.battle(battle), self.least_margin.number());
-        let place = fight.place.filter(|_| self.winner_takes_the_place.is_on())?;
+        let place = fight
+            .place
+            .filter(|_| self.winner_takes_the_place.is_on())?;
         let has_beaten_owner = fight.winner == Some(Role::Attacker)
             && turn.game.get(place, place::OWNER) == Some(fight.side(Role::Defender).nation());
         let scores = turn.scratch::<Memory>().scores.get(&battle);
@@ -55,12 +63,16 @@ impl Mapgame {
 
     /// Counts the turn as one of war or of peace for every nation.
     pub(super) fn count_turns_at_war(&self, turn: &mut Turn) {
-        let sides =
-            turn.record.battles.iter().flat_map(|battle| Role::BOTH.map(|role| battle.side(role).nation()));
+        let sides = turn
+            .record
+            .battles
+            .iter()
+            .flat_map(|battle| Role::BOTH.map(|role| battle.side(role).nation()));
         let fighters: HashSet<NationId> = sides.collect();
         for nation in turn.game.all::<NationId>() {
             let game = &mut turn.game;
-            let (has_fought, was_weary) = (fighters.contains(&nation), game.get(nation, country::WEARY));
+            let (has_fought, was_weary) =
+                (fighters.contains(&nation), game.get(nation, country::WEARY));
             let [running, broken] = if has_fought {
                 [country::TURNS_AT_WAR, country::TURNS_AT_PEACE]
             } else {
@@ -71,7 +83,10 @@ impl Mapgame {
             game.set(nation, broken, 0);
             if has_fought && !was_weary && turns > self.turns_before_weariness.whole() {
                 game.set(nation, country::WEARY, true);
-                turn.tell(nation, "Your people are weary of war, and will be until they have had peace.");
+                turn.tell(
+                    nation,
+                    "Your people are weary of war, and will be until they have had peace.",
+                );
             } else if !has_fought && was_weary && turns >= self.turns_to_recover.whole() {
                 game.set(nation, country::WEARY, false);
                 turn.tell(nation, "Your people have recovered from the war.");

@@ -14,8 +14,14 @@ use crate::turn::{Amount, BattleId, Clash, Figure, Order, Role, Turn};
 
 impl Mapgame {
     /// Fights a battle by the attacker's plan. Also says why any line that it claimed was left out.
-    pub(super) fn fight(&self, turn: &mut Turn, clash: Clash, attack: &Order) -> (BattleId, Vec<String>) {
-        let (place, site, attacker, defender) = (clash.place, clash.site.clone(), clash.nation, clash.target);
+    pub(super) fn fight(
+        &self,
+        turn: &mut Turn,
+        clash: Clash,
+        attack: &Order,
+    ) -> (BattleId, Vec<String>) {
+        let (place, site, attacker, defender) =
+            (clash.place, clash.site.clone(), clash.nation, clash.target);
         // Units score nothing, and are there only for their abilities. So hidden ones stay out of it.
         let mut garrison = turn.game.units_of_at(defender, place);
         garrison.retain(|&unit| !turn.game.is_hidden(unit));
@@ -24,10 +30,10 @@ impl Mapgame {
         let mut failed_claims = vec![];
         if turn.resolve_by_script(battle).is_none() {
             let (facts, plans) = (Facts::of(turn), &turn.scratch::<Memory>().plans);
-            let defence = plans
-                .defence(defender, &site)
-                .cloned()
-                .unwrap_or(Order { nation: defender, ..Order::default() });
+            let defence = plans.defence(defender, &site).cloned().unwrap_or(Order {
+                nation: defender,
+                ..Order::default()
+            });
             let helpers: [Vec<Order>; 2] = [(attacker, defender), (defender, attacker)]
                 .map(|(us, them)| plans.helpers(us, them).cloned().collect());
             let field = Field {
@@ -42,7 +48,9 @@ impl Mapgame {
             let scores = Role::BOTH.map(|role| score(field, role, &helpers[role as usize]));
             let troops = Role::BOTH.map(|role| field.fighting(role));
             compare(turn, battle, scores);
-            Role::BOTH.into_iter().for_each(|role| self.suffer(turn, battle, role, troops[role as usize]));
+            Role::BOTH
+                .into_iter()
+                .for_each(|role| self.suffer(turn, battle, role, troops[role as usize]));
         }
         wars::note(&mut turn.game, &turn.record.battles[battle.0]);
         if turn.scratch::<Memory>().is_settled || !self.scored_from_the_start.is_on() {
@@ -57,7 +65,11 @@ impl Mapgame {
 
     fn suffer(&self, turn: &mut Turn, battle: BattleId, role: Role, troops: Decimal) {
         let has_lost = turn.battle(battle).winner == Some(role.enemy());
-        let percent = if has_lost { &self.loser_losses_percent } else { &self.winner_losses_percent };
+        let percent = if has_lost {
+            &self.loser_losses_percent
+        } else {
+            &self.winner_losses_percent
+        };
         let mut losses = Figure::new("losses");
         if !percent.number().is_zero() {
             losses
@@ -82,7 +94,8 @@ pub fn lose_troops(turn: &mut Turn, battle: BattleId, role: Role, losses: i64) {
     let lost = Decimal::from(losses).min(troops.floor());
     if lost > Decimal::ZERO {
         turn.game.set(nation, country::TROOPS, troops - lost);
-        turn.battle_mut(battle).add_losses(role, nation, number::whole(lost));
+        turn.battle_mut(battle)
+            .add_losses(role, nation, number::whole(lost));
     }
 }
 

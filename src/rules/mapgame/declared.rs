@@ -48,7 +48,12 @@ const TABLES: &[TableText] = &[
 ];
 
 const fn table(name: &'static str, csv: &'static str, meaning: &'static str) -> TableText {
-    TableText { name, meaning, basis: Basis::Text, csv }
+    TableText {
+        name,
+        meaning,
+        basis: Basis::Text,
+        csv,
+    }
 }
 
 numbers! {

@@ -23,7 +23,9 @@ impl Facts {
         let game = &turn.game;
         let owner = |place: PlaceId| game.get(place, place::OWNER);
         let borders = game.all().flat_map(|place| {
-            game.roads(place).iter().filter_map(move |road| owner(place).zip(owner(road.to)))
+            game.roads(place)
+                .iter()
+                .filter_map(move |road| owner(place).zip(owner(road.to)))
         });
         let facts = Self {
             nations: game.table(TableId::Nations).clone(),
@@ -53,7 +55,10 @@ impl Facts {
         let owner = |place: PlaceId| self.place(Some(place), place::OWNER);
         match owner(place) {
             Some(owner) => self.borders.contains(&(nation, owner)),
-            None => game.roads(place).iter().any(|road| owner(road.to) == Some(nation)),
+            None => game
+                .roads(place)
+                .iter()
+                .any(|road| owner(road.to) == Some(nation)),
         }
     }
 }

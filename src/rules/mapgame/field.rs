@@ -33,30 +33,45 @@ impl Field<'_> {
 
     /// The troops that a side has sent, scouts included.
     pub fn sent(&self, role: Role) -> Decimal {
-        self.plan(role).count.unwrap_or_else(|| self.facts.nation(self.nation(role), country::TROOPS))
+        self.plan(role)
+            .count
+            .unwrap_or_else(|| self.facts.nation(self.nation(role), country::TROOPS))
     }
 
     pub fn fighting(&self, role: Role) -> Decimal {
-        let scouts =
-            if self.plan(role).has(SCOUTS.name) { self.rules.scouts_percent.number() } else { Decimal::ZERO };
+        let scouts = if self.plan(role).has(SCOUTS.name) {
+            self.rules.scouts_percent.number()
+        } else {
+            Decimal::ZERO
+        };
         percent_of(Decimal::ONE_HUNDRED - scouts, self.sent(role))
     }
 
     /// Whether the attacker must come by sea.
     pub fn is_seaborne(&self) -> bool {
-        let terrain = self.rules.terrain.get(&self.facts.place(self.place, land::TERRAIN));
+        let terrain = self
+            .rules
+            .terrain
+            .get(&self.facts.place(self.place, land::TERRAIN));
         self.plan(Role::Attacker).has(LANDING.name)
             || terrain.is_some_and(|terrain| terrain.cell("island").is_on())
     }
 
     pub fn is_beachhead(&self) -> bool {
         self.is_seaborne()
-            && !wars::attacked_last_turn(self.game, self.nation(Role::Attacker), self.place, self.site)
+            && !wars::attacked_last_turn(
+                self.game,
+                self.nation(Role::Attacker),
+                self.place,
+                self.site,
+            )
     }
 
     pub fn is_blitz(&self) -> bool {
-        let (attack, [attacker, defender]) =
-            (self.plan(Role::Attacker), Role::BOTH.map(|role| self.nation(role)));
+        let (attack, [attacker, defender]) = (
+            self.plan(Role::Attacker),
+            Role::BOTH.map(|role| self.nation(role)),
+        );
         let opens_the_war =
             wars::began(self.game, attacker, defender).is_none_or(|turn| turn >= self.game.turn());
         let is_armoured =
@@ -75,11 +90,16 @@ impl Field<'_> {
         if let Some(claimed) = self.plan(role).option(KNOWLEDGE.name) {
             return claimed;
         }
-        let (ours, theirs) =
-            (facts.nation(nation, country::CONTINENT), facts.place(self.place, land::CONTINENT));
+        let (ours, theirs) = (
+            facts.nation(nation, country::CONTINENT),
+            facts.place(self.place, land::CONTINENT),
+        );
         Text::new_static(if facts.place(self.place, place::OWNER) == Some(nation) {
             "home"
-        } else if self.place.is_some_and(|place| facts.is_adjacent(self.game, nation, place)) {
+        } else if self
+            .place
+            .is_some_and(|place| facts.is_adjacent(self.game, nation, place))
+        {
             "adjacent"
         } else if facts.place(self.place, land::POLAR) && !facts.nation(nation, country::POLAR) {
             "polar"
@@ -93,19 +113,28 @@ impl Field<'_> {
     /// Why each line that the attacker claimed and did not get was left out.
     pub fn failed_claims(&self) -> Vec<String> {
         let attack = self.plan(Role::Attacker);
-        let blitz = (attack.has(BLITZ.name) && !self.is_blitz())
-            .then(|| "blitz needs the first turn of a war, or \"all tanks\" and aircraft".to_owned());
-        let bombed = (attack.has(BOMBED.name) && !self.is_heavily_bombed())
-            .then(|| format!("heavy bombing needs {} months", show(self.rules.months_of_bombing.number())));
-        [blitz, bombed, failed_guerrilla(self.facts, attack)].into_iter().flatten().collect()
+        let blitz = (attack.has(BLITZ.name) && !self.is_blitz()).then(|| {
+            "blitz needs the first turn of a war, or \"all tanks\" and aircraft".to_owned()
+        });
+        let bombed = (attack.has(BOMBED.name) && !self.is_heavily_bombed()).then(|| {
+            format!(
+                "heavy bombing needs {} months",
+                show(self.rules.months_of_bombing.number())
+            )
+        });
+        [blitz, bombed, failed_guerrilla(self.facts, attack)]
+            .into_iter()
+            .flatten()
+            .collect()
     }
 }
 
 /// Why a side's claim to fight as guerrillas fails, if it makes one that does.
 pub fn failed_guerrilla(facts: &Facts, plan: &Order) -> Option<String> {
-    let is_unarmoured =
-        [country::AIR, country::TANKS].into_iter().all(|arm| facts.nation(plan.nation, arm).is_zero())
-            && facts.nation(plan.nation, country::ARMOUR).is_empty();
+    let is_unarmoured = [country::AIR, country::TANKS]
+        .into_iter()
+        .all(|arm| facts.nation(plan.nation, arm).is_zero())
+        && facts.nation(plan.nation, country::ARMOUR).is_empty();
     (plan.has(GUERRILLA.name) && !is_unarmoured)
         .then(|| "guerrillas can have no aircraft, tanks or armour".into())
 }

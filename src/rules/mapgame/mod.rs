@@ -86,7 +86,9 @@ impl RuleSet for Mapgame {
     fn finish(&self, turn: &mut Turn) {
         let game = &mut turn.game;
         let years = game.get(Settings, calendar::YEARS_PER_TURN);
-        let next = game.get(Settings, calendar::YEAR).map(|year| year.saturating_add(years).normalize());
+        let next = game
+            .get(Settings, calendar::YEAR)
+            .map(|year| year.saturating_add(years).normalize());
         game.set(Settings, calendar::YEAR, next);
     }
 }

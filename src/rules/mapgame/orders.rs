@@ -8,7 +8,9 @@ use super::columns::country;
 use super::declared::Mapgame;
 use super::facts::Facts;
 use super::field::failed_guerrilla;
-use super::verbs::{ATTACK, BIOLOGICAL, DEFEND, MOVE, NUKE_CLASS, NUKES, ONE_ATTACK, PEACE, SUPPORT, TROOPS};
+use super::verbs::{
+    ATTACK, BIOLOGICAL, DEFEND, MOVE, NUKE_CLASS, NUKES, ONE_ATTACK, PEACE, SUPPORT, TROOPS,
+};
 use super::{Memory, wars};
 use crate::game::{Game, NationId, OrderId, nation, place};
 use crate::schema::number::{counted, show};
@@ -35,7 +37,11 @@ impl Plans {
 
     /// The `Support` orders that count for a nation against an enemy.
     pub fn helpers(&self, nation: NationId, enemy: NationId) -> impl Iterator<Item = &Order> {
-        self.supports.get(&nation).into_iter().flatten().filter(move |support| support.nation != enemy)
+        self.supports
+            .get(&nation)
+            .into_iter()
+            .flatten()
+            .filter(move |support| support.nation != enemy)
     }
 }
 
@@ -49,7 +55,10 @@ impl Mapgame {
             name if name == MOVE.name => relocate(turn, order),
             name if name == PEACE.name => {
                 turn.scratch::<Memory>().plans.peaces.push(order.clone());
-                Ok(Ending::lapsed(format!("you are not at war with {}", turn.game.show(&order.target))))
+                Ok(Ending::lapsed(format!(
+                    "you are not at war with {}",
+                    turn.game.show(&order.target)
+                )))
             }
             _ => shared_orders::carry_out(turn, order),
         }
@@ -59,14 +68,21 @@ impl Mapgame {
         let target = enemy(&turn.game, order)?;
         check_means(turn, order)?;
         // Where no place is named, each enemy is a place of its own.
-        let key = (order.nation, name::key(&order.site), order.site.is_empty().then_some(target));
+        let key = (
+            order.nation,
+            name::key(&order.site),
+            order.site.is_empty().then_some(target),
+        );
         let is_first = turn.scratch::<Memory>().plans.attacks.insert(key);
         order.require(ONE_ATTACK, is_first, || {
             format!("you have already ordered one{} this turn", at(order))
         })?;
-        let (battle, failed_claims) = self.fight(turn, Clash::of(order, target, order.units.clone()), order);
-        let result =
-            turn.battle(battle).winner.map_or("drawn", |_| turn.battle(battle).result(Role::Attacker));
+        let (battle, failed_claims) =
+            self.fight(turn, Clash::of(order, target, order.units.clone()), order);
+        let result = turn
+            .battle(battle)
+            .winner
+            .map_or("drawn", |_| turn.battle(battle).result(Role::Attacker));
         let told = match turn.scratch::<Memory>().scores.get(&battle) {
             Some(&[ours, theirs]) => format!("{result}, {} to {}", show(ours), show(theirs)),
             None => result.to_owned(),
@@ -88,8 +104,10 @@ fn enemy(game: &Game, order: &Order) -> Result<NationId, Ending> {
 
 fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     check_means(turn, order)?;
-    let (defences, key) =
-        (&mut turn.scratch::<Memory>().plans.defences, (order.nation, name::key(&order.site)));
+    let (defences, key) = (
+        &mut turn.scratch::<Memory>().plans.defences,
+        (order.nation, name::key(&order.site)),
+    );
     if defences.contains_key(&key) {
         return Err(Ending::rejected(
             "one defence",
@@ -97,79 +115,141 @@ fn defend(turn: &mut Turn, order: &Order) -> Verdict {
         ));
     }
     defences.insert(key, order.clone());
-    Ok(Ending::lapsed(format!("you were not attacked{}", at(order))))
+    Ok(Ending::lapsed(format!(
+        "you were not attacked{}",
+        at(order)
+    )))
 }
 
 fn support(turn: &mut Turn, order: &Order) -> Verdict {
     let whom = turn.game.show(&order.target);
-    let supports =
-        turn.scratch::<Memory>().plans.supports.entry(order.target().unwrap_or_default()).or_default();
-    if supports.iter().any(|earlier| earlier.nation == order.nation) {
-        return Err(Ending::rejected("one support", format!("you already support {whom} this turn")));
+    let supports = turn
+        .scratch::<Memory>()
+        .plans
+        .supports
+        .entry(order.target().unwrap_or_default())
+        .or_default();
+    if supports
+        .iter()
+        .any(|earlier| earlier.nation == order.nation)
+    {
+        return Err(Ending::rejected(
+            "one support",
+            format!("you already support {whom} this turn"),
+        ));
     }
     supports.push(order.clone());
-    Ok(Ending::lapsed(format!("{whom} fought no battle in which you could help")))
+    Ok(Ending::lapsed(format!(
+        "{whom} fought no battle in which you could help"
+    )))
 }
 
 /// Distance plays no part in the algorithm, so units go anywhere in a turn.
 fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
-    let to = order.place.ok_or_else(|| Ending::lapsed("with no map, nobody needs to move"))?;
+    let to = order
+        .place
+        .ok_or_else(|| Ending::lapsed("with no map, nobody needs to move"))?;
     let units = match order.from {
         _ if !order.units.is_empty() => order.units.clone(),
         Some(from) => turn.game.units_of_at(order.nation, from),
         None => vec![],
     };
     if units.is_empty() {
-        return Err(Ending::rejected("Units", "Move needs Units, or a From where you have some"));
+        return Err(Ending::rejected(
+            "Units",
+            "Move needs Units, or a From where you have some",
+        ));
     }
     let units = shared_orders::counted_units(&mut turn.game, order, &units)?;
     units.iter().for_each(|&unit| turn.relocate(unit, to));
-    Ok(Ending::done(format!("{} moved to {}", counted(turn.game.count_all(&units), "unit"), order.site)))
+    Ok(Ending::done(format!(
+        "{} moved to {}",
+        counted(turn.game.count_all(&units), "unit"),
+        order.site
+    )))
 }
 
 /// Rejects an attack or defence with weapons or troops that its nation may not use.
 fn check_means(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
-    order.require(BIOLOGICAL.name, !order.has(BIOLOGICAL.name), || "such weapons are banned".into())?;
-    if order.option::<i64>(NUKES.name).is_some_and(|nukes| nukes > 0) && !order.has(NUKE_CLASS.name) {
-        let classes = turn.game.rulebook.table(NUKE_CLASS.name).into_iter().flat_map(|table| table.names());
-        let why = format!("nukes need a class; add \"nuke class: \" and then {}", name::join(classes, "or"));
+    order.require(BIOLOGICAL.name, !order.has(BIOLOGICAL.name), || {
+        "such weapons are banned".into()
+    })?;
+    if order
+        .option::<i64>(NUKES.name)
+        .is_some_and(|nukes| nukes > 0)
+        && !order.has(NUKE_CLASS.name)
+    {
+        let classes = turn
+            .game
+            .rulebook
+            .table(NUKE_CLASS.name)
+            .into_iter()
+            .flat_map(|table| table.names());
+        let why = format!(
+            "nukes need a class; add \"nuke class: \" and then {}",
+            name::join(classes, "or")
+        );
         return Err(Ending::rejected("Options", why));
     }
-    let (troops, sent) =
-        (Facts::of(turn).nation(order.nation, country::TROOPS), order.count.unwrap_or_default());
-    order
-        .require(TROOPS, sent <= troops, || format!("it sends {}, and you have {}", show(sent), show(troops)))
+    let (troops, sent) = (
+        Facts::of(turn).nation(order.nation, country::TROOPS),
+        order.count.unwrap_or_default(),
+    );
+    order.require(TROOPS, sent <= troops, || {
+        format!("it sends {}, and you have {}", show(sent), show(troops))
+    })
 }
 
 /// The attack that a script's battle amounts to: its special order, with no more troops than there are.
 pub fn as_attack(game: &Game, clash: &Clash) -> Order {
-    match clash.order.as_ref().filter(|order| order.nation == clash.nation) {
+    match clash
+        .order
+        .as_ref()
+        .filter(|order| order.nation == clash.nation)
+    {
         Some(order) => {
-            let count = order.count.map(|count| count.min(game.get(order.nation, country::TROOPS)));
-            Order { count, ..order.clone() }
+            let count = order
+                .count
+                .map(|count| count.min(game.get(order.nation, country::TROOPS)));
+            Order {
+                count,
+                ..order.clone()
+            }
         }
-        None => Order { nation: clash.nation, ..Order::default() },
+        None => Order {
+            nation: clash.nation,
+            ..Order::default()
+        },
     }
 }
 
 /// Ends each `Defend`, `Support` and `Peace` that came to something, now that the battles are over.
 pub fn close_plans(turn: &mut Turn) {
-    let (facts, plans) = (Facts::of(turn), std::mem::take(&mut turn.scratch::<Memory>().plans));
+    let (facts, plans) = (
+        Facts::of(turn),
+        std::mem::take(&mut turn.scratch::<Memory>().plans),
+    );
     let mut used: BTreeMap<OrderId, (&Order, i64)> = BTreeMap::new();
     for battle in &turn.record.battles {
         let [attacker, defender] = Role::BOTH.map(|role| battle.side(role).nation());
-        let helpers = plans.helpers(attacker, defender).chain(plans.helpers(defender, attacker));
+        let helpers = plans
+            .helpers(attacker, defender)
+            .chain(plans.helpers(defender, attacker));
         for order in helpers.chain(plans.defence(defender, &battle.site)) {
             used.entry(order.row).or_insert((order, 0)).1 += 1;
         }
     }
     for (order, battles) in used.into_values() {
         let told = format!("it counted in {}", counted(battles, "battle"));
-        turn.close(order.row, ending(told, failed_guerrilla(&facts, order).as_slice()));
+        turn.close(
+            order.row,
+            ending(told, failed_guerrilla(&facts, order).as_slice()),
+        );
     }
     // All are judged before any takes effect, so that two nations may both order it.
-    let at_war =
-        |order: &&Order| wars::began(&turn.game, order.nation, order.target().unwrap_or_default()).is_some();
+    let at_war = |order: &&Order| {
+        wars::began(&turn.game, order.nation, order.target().unwrap_or_default()).is_some()
+    };
     for order in plans.peaces.iter().filter(at_war).collect::<Vec<_>>() {
         make_peace(turn, order);
     }
@@ -182,13 +262,19 @@ fn make_peace(turn: &mut Turn, order: &Order) {
     if wars::began(&turn.game, nations[0], nations[1]).is_some() {
         wars::make_peace(&mut turn.game, nations[0], nations[1]);
         let news = format!("The war between {maker} and {enemy} is over.");
-        if nations.iter().any(|&nation| turn.game.get(nation, nation::COVERT)) {
+        if nations
+            .iter()
+            .any(|&nation| turn.game.get(nation, nation::COVERT))
+        {
             turn.tell(nations[1], news);
         } else {
             turn.news(news);
         }
     }
-    turn.close(order.row, Ending::done(format!("the war with {enemy} is over")));
+    turn.close(
+        order.row,
+        Ending::done(format!("the war with {enemy} is over")),
+    );
 }
 
 fn ending(told: String, failed_claims: &[String]) -> Ending {
@@ -201,5 +287,9 @@ fn ending(told: String, failed_claims: &[String]) -> Ending {
 
 /// ` at Arden`, or nothing for an order that names no place.
 fn at(order: &Order) -> String {
-    if order.site.is_empty() { String::new() } else { format!(" at {}", order.site) }
+    if order.site.is_empty() {
+        String::new()
+    } else {
+        format!(" at {}", order.site)
+    }
 }

@@ -4,8 +4,8 @@ use super::columns::{calendar, country, land};
 use super::declared::{Mapgame, SCORE};
 use super::field::{Field, failed_guerrilla};
 use super::verbs::{
-    CAPITAL_HIT, CHEMICAL, FRESH, GUERRILLA, KIND, LEADER, MOTIVE, NUKE_CLASS, NUKES, SCOUTS, STAKES,
-    SURROUNDS,
+    CAPITAL_HIT, CHEMICAL, FRESH, GUERRILLA, KIND, LEADER, MOTIVE, NUKE_CLASS, NUKES, SCOUTS,
+    STAKES, SURROUNDS,
 };
 use super::wars;
 use crate::game::{self, NationId, PlaceId, Settings, Stored, nation, place};
@@ -14,7 +14,12 @@ use crate::turn::{Amount, Figure, Order, Role};
 
 /// One side's score before abilities. `helpers` are the `Support` orders that count for it.
 pub fn score(field: Field, role: Role, helpers: &[Order]) -> Figure {
-    let mut sum = Sum { field, rules: field.rules, role, score: Figure::new(SCORE) };
+    let mut sum = Sum {
+        field,
+        rules: field.rules,
+        role,
+        score: Figure::new(SCORE),
+    };
     sum.forts_aircraft_and_tanks();
     sum.technology();
     sum.weapons_of_mass_destruction();
@@ -41,47 +46,89 @@ impl Sum<'_> {
     fn forts_aircraft_and_tanks(&mut self) {
         let (rules, defends) = (self.rules, self.role == Role::Defender);
         self.add_if(defends && self.here(land::FORTIFIED), &rules.fortified);
-        self.add_if(defends && self.here(place::OWNER) == Some(self.nation()), &rules.defending_the_homeland);
-        self.add_if(self.ours(country::CAVALRY) >= rules.cavalry_needed.number(), &rules.cavalry);
-        self.add_if(self.ours(country::TANKS) >= rules.tanks_needed.number(), &rules.tanks);
-        self.add_row("armour", &rules.armour, &self.ours(country::ARMOUR), "points");
+        self.add_if(
+            defends && self.here(place::OWNER) == Some(self.nation()),
+            &rules.defending_the_homeland,
+        );
+        self.add_if(
+            self.ours(country::CAVALRY) >= rules.cavalry_needed.number(),
+            &rules.cavalry,
+        );
+        self.add_if(
+            self.ours(country::TANKS) >= rules.tanks_needed.number(),
+            &rules.tanks,
+        );
+        self.add_row(
+            "armour",
+            &rules.armour,
+            &self.ours(country::ARMOUR),
+            "points",
+        );
         self.add_if(self.is_greater(country::AIR), &rules.air_support);
     }
 
     fn technology(&mut self) {
         self.add_each(self.ours(country::TECH), &self.rules.technology);
-        self.add_if(self.is_greater(country::TECH), &self.rules.better_technology);
+        self.add_if(
+            self.is_greater(country::TECH),
+            &self.rules.better_technology,
+        );
     }
 
     fn weapons_of_mass_destruction(&mut self) {
         for line in nuclear(self.rules, self.field.plan(self.role), "nuclear") {
             self.score.add(line);
         }
-        for line in nuclear(self.rules, self.field.plan(self.role.enemy()), "enemy nuclear") {
+        for line in nuclear(
+            self.rules,
+            self.field.plan(self.role.enemy()),
+            "enemy nuclear",
+        ) {
             self.score.subtract(line);
         }
         self.add_if(self.claims(self.role, CHEMICAL.name), &self.rules.chemical);
-        self.add_if(self.claims(self.role.enemy(), CHEMICAL.name), &self.rules.enemy_chemical);
+        self.add_if(
+            self.claims(self.role.enemy(), CHEMICAL.name),
+            &self.rules.enemy_chemical,
+        );
     }
 
     fn production(&mut self) {
         self.add_each(self.ours(country::ECONOMY), &self.rules.economy);
-        self.add_if(self.is_greater(country::INDUSTRY), &self.rules.greater_industry);
-        self.add_if(self.is_greater(country::AGRICULTURE), &self.rules.greater_agriculture);
+        self.add_if(
+            self.is_greater(country::INDUSTRY),
+            &self.rules.greater_industry,
+        );
+        self.add_if(
+            self.is_greater(country::AGRICULTURE),
+            &self.rules.greater_agriculture,
+        );
     }
 
     fn numbers(&mut self, helpers: &[Order]) {
         let rules = self.rules;
         self.add_each(self.ours(country::POWER), &rules.military_category);
         helpers.iter().for_each(|support| self.helper(support));
-        self.add_if(self.is_greater(country::POPULATION), &rules.greater_population);
-        self.add_if(self.is_greater(country::TROOPS), &rules.greater_armed_forces);
+        self.add_if(
+            self.is_greater(country::POPULATION),
+            &rules.greater_population,
+        );
+        self.add_if(
+            self.is_greater(country::TROOPS),
+            &rules.greater_armed_forces,
+        );
         let steps = |all: Decimal, step: &Rule| number::share(all, step.number()).floor();
-        self.add_each(steps(self.ours(country::TROOPS), &rules.armed_strength_step), &rules.armed_strength);
-        self.add_each(steps(self.ours(country::POPULATION), &rules.labour_force_step), &rules.labour_force);
+        self.add_each(
+            steps(self.ours(country::TROOPS), &rules.armed_strength_step),
+            &rules.armed_strength,
+        );
+        self.add_each(
+            steps(self.ours(country::POPULATION), &rules.labour_force_step),
+            &rules.labour_force,
+        );
         let sanctions = rules.sanctions.get(&self.ours(country::SANCTIONS));
-        let is_cut_off =
-            self.ours(country::BLOCKADED) || sanctions.is_some_and(|by| by.cell("by a superpower").is_on());
+        let is_cut_off = self.ours(country::BLOCKADED)
+            || sanctions.is_some_and(|by| by.cell("by a superpower").is_on());
         self.add_if(
             is_cut_off && rules.overlapping_lines_apply.is_on(),
             &rules.blockade_or_superpower_sanctions,
@@ -91,13 +138,19 @@ impl Sum<'_> {
     fn helper(&mut self, support: &Order) {
         let (game, rules) = (self.field.game, self.rules);
         let kind: Option<Text> = support.option(KIND.name);
-        if let Some(kind) = rules.support.find(kind.as_deref().unwrap_or(rules.usual_support.text())) {
+        if let Some(kind) = rules
+            .support
+            .find(kind.as_deref().unwrap_or(rules.usual_support.text()))
+        {
             let who = if game.get(support.nation, nation::COVERT) {
                 "unknown forces"
             } else {
                 game.name(support.nation)
             };
-            self.score.add(Amount::of(kind.cell("points"), format!("helpers: {} from {who}", kind.name)));
+            self.score.add(Amount::of(
+                kind.cell("points"),
+                format!("helpers: {} from {who}", kind.name),
+            ));
         }
     }
 
@@ -113,8 +166,18 @@ impl Sum<'_> {
 
     fn land(&mut self) {
         let rules = self.rules;
-        self.add_row("terrain", &rules.terrain, &self.here(land::TERRAIN), self.role.name());
-        self.add_row("knowledge of the land", &rules.knowledge, &self.field.knowledge(self.role), "points");
+        self.add_row(
+            "terrain",
+            &rules.terrain,
+            &self.here(land::TERRAIN),
+            self.role.name(),
+        );
+        self.add_row(
+            "knowledge of the land",
+            &rules.knowledge,
+            &self.field.knowledge(self.role),
+            "points",
+        );
         if self.here(land::EXTREME_CLIMATE) {
             self.add_by_side(
                 "extreme climate",
@@ -126,7 +189,11 @@ impl Sum<'_> {
             self.add_by_side("urban", &rules.urban_attacker, &rules.urban_defender);
         }
         if self.field.is_beachhead() {
-            self.add_by_side("beachhead", &rules.beachhead_attacker, &rules.beachhead_defender);
+            self.add_by_side(
+                "beachhead",
+                &rules.beachhead_attacker,
+                &rules.beachhead_defender,
+            );
         }
     }
 
@@ -134,11 +201,21 @@ impl Sum<'_> {
         let (rules, field, us, them) = (self.rules, self.field, self.role, self.role.enemy());
         let stakes: Text = field.plan(us).option(STAKES.name).unwrap_or_default();
         self.add_row("stakes", &rules.stakes, &stakes, "points");
-        let has_fought_long = self.ours(country::TURNS_AT_WAR) >= rules.turns_before_weariness.whole();
-        self.add_if(self.ours(country::WEARY) || has_fought_long, &rules.war_weariness);
+        let has_fought_long =
+            self.ours(country::TURNS_AT_WAR) >= rules.turns_before_weariness.whole();
+        self.add_if(
+            self.ours(country::WEARY) || has_fought_long,
+            &rules.war_weariness,
+        );
         self.add_if(self.claims(us, FRESH.name), &rules.fresh);
-        self.add_if(field.fighting(us) > field.fighting(them), &rules.facing_a_smaller_army);
-        self.add_if(field.fighting(us) < field.fighting(them), &rules.facing_a_larger_army);
+        self.add_if(
+            field.fighting(us) > field.fighting(them),
+            &rules.facing_a_smaller_army,
+        );
+        self.add_if(
+            field.fighting(us) < field.fighting(them),
+            &rules.facing_a_larger_army,
+        );
         self.add_if(self.claims(us, SURROUNDS.name), &rules.surrounding);
         self.add_if(self.claims(them, SURROUNDS.name), &rules.surrounded);
         self.add_if(
@@ -171,24 +248,49 @@ impl Sum<'_> {
             self.add_by_side("scouts", &rules.scouts_attacker, &rules.scouts_defender);
         }
         let may_hide = failed_guerrilla(field.facts, field.plan(self.role)).is_none();
-        self.add_if(self.claims(self.role, GUERRILLA.name) && may_hide, &rules.guerrilla);
+        self.add_if(
+            self.claims(self.role, GUERRILLA.name) && may_hide,
+            &rules.guerrilla,
+        );
     }
 
     fn populace(&mut self) {
         let rules = self.rules;
-        let mood = if self.ours(country::GOVERNMENT_SUPPORTED) { "supported" } else { "unsupported" };
-        self.add_row(&format!("government {mood}"), &rules.government, &self.ours(country::GOVERNMENT), mood);
+        let mood = if self.ours(country::GOVERNMENT_SUPPORTED) {
+            "supported"
+        } else {
+            "unsupported"
+        };
+        self.add_row(
+            &format!("government {mood}"),
+            &rules.government,
+            &self.ours(country::GOVERNMENT),
+            mood,
+        );
         self.add_if(!self.ours(country::WAR_SUPPORTED), &rules.war_unsupported);
-        let (ours, theirs) = (self.ours(country::CIVILISATION), self.theirs(country::CIVILISATION));
+        let (ours, theirs) = (
+            self.ours(country::CIVILISATION),
+            self.theirs(country::CIVILISATION),
+        );
         let are_unrelated = !ours.is_empty() && !theirs.is_empty() && !name::same(&ours, &theirs);
-        let is_early = self.year().is_some_and(|year| year < rules.unrelated_civilisation_before.number());
-        self.add_if(self.role == Role::Attacker && are_unrelated && is_early, &rules.unrelated_civilisation);
+        let is_early = self
+            .year()
+            .is_some_and(|year| year < rules.unrelated_civilisation_before.number());
+        self.add_if(
+            self.role == Role::Attacker && are_unrelated && is_early,
+            &rules.unrelated_civilisation,
+        );
     }
 
     fn technicalities(&mut self) {
         let rules = self.rules;
         self.add_if(self.ours(country::BLOCKADED), &rules.blockade);
-        self.add_row("sanctions", &rules.sanctions, &self.ours(country::SANCTIONS), "points");
+        self.add_row(
+            "sanctions",
+            &rules.sanctions,
+            &self.ours(country::SANCTIONS),
+            "points",
+        );
         let age = self
             .year()
             .zip(self.ours(country::INFRASTRUCTURE_YEAR))
@@ -197,9 +299,14 @@ impl Sum<'_> {
             age.is_some_and(|age| age > rules.old_infrastructure_years.number()),
             &rules.old_infrastructure,
         );
-        let is_modern = self.year().is_some_and(|year| year > rules.assault_ships_after.number());
+        let is_modern = self
+            .year()
+            .is_some_and(|year| year > rules.assault_ships_after.number());
         let needs_ships = self.role == Role::Attacker && is_modern && self.field.is_seaborne();
-        self.add_if(needs_ships && !self.ours(country::ASSAULT_SHIPS), &rules.no_assault_ships);
+        self.add_if(
+            needs_ships && !self.ours(country::ASSAULT_SHIPS),
+            &rules.no_assault_ships,
+        );
     }
 
     fn add_if(&mut self, holds: bool, rule: &Rule) {
@@ -215,13 +322,15 @@ impl Sum<'_> {
     }
 
     fn add_by_side(&mut self, line: &'static str, attacker: &Rule, defender: &Rule) {
-        self.score.add(Amount::of([attacker, defender][self.role as usize], line));
+        self.score
+            .add(Amount::of([attacker, defender][self.role as usize], line));
     }
 
     /// Adds a cell of a table, as `terrain: forest`. A blank `row` adds nothing.
     fn add_row(&mut self, line: &str, table: &RuleTable, row: &str, column: &str) {
         if let Some(entry) = table.get(row) {
-            self.score.add(Amount::of(entry.cell(column), format!("{line}: {row}")));
+            self.score
+                .add(Amount::of(entry.cell(column), format!("{line}: {row}")));
         }
     }
 
@@ -234,7 +343,9 @@ impl Sum<'_> {
     }
 
     fn theirs<T: Stored>(&self, fact: game::Field<NationId, T>) -> T {
-        self.field.facts.nation(self.field.nation(self.role.enemy()), fact)
+        self.field
+            .facts
+            .nation(self.field.nation(self.role.enemy()), fact)
     }
 
     fn is_greater(&self, fact: game::Field<NationId, Decimal>) -> bool {
@@ -257,14 +368,21 @@ impl Sum<'_> {
 /// What a side's nuclear weapons gain it, and cost its enemy.
 fn nuclear(rules: &Mapgame, plan: &Order, line: &str) -> Vec<Amount> {
     let nukes: i64 = plan.option(NUKES.name).unwrap_or_default();
-    let class = plan.option::<Text>(NUKE_CLASS.name).and_then(|class| rules.nuke_class.get(&class));
-    let Some(class) = class.filter(|_| nukes > 0) else { return vec![] };
+    let class = plan
+        .option::<Text>(NUKE_CLASS.name)
+        .and_then(|class| rules.nuke_class.get(&class));
+    let Some(class) = class.filter(|_| nukes > 0) else {
+        return vec![];
+    };
     let mut lines = vec![
         Amount::of(class.cell("points"), format!("{line}: {}", class.name)),
         Amount::of(&rules.each_nuke, format!("{line}: weapons used")).each(nukes),
     ];
     if plan.has(CAPITAL_HIT.name) {
-        lines.push(Amount::of(&rules.capital_hit, format!("{line}: capital hit")));
+        lines.push(Amount::of(
+            &rules.capital_hit,
+            format!("{line}: capital hit"),
+        ));
     }
     lines
 }

@@ -24,13 +24,20 @@ pub const DEFEND: Verb = Verb::new(
 .count(Need::Optional)
 .options(OPTIONS.split_at(OPTIONS_OF_EITHER_SIDE).0);
 
-pub const SUPPORT: Verb = Verb::new("Support", Phase::Prepare, "Helps Target in all its battles this turn.")
-    .target(Need::Required, Aim::Nation)
-    .options(&[KIND]);
+pub const SUPPORT: Verb = Verb::new(
+    "Support",
+    Phase::Prepare,
+    "Helps Target in all its battles this turn.",
+)
+.target(Need::Required, Aim::Nation)
+.options(&[KIND]);
 
-pub const PEACE: Verb =
-    Verb::new("Peace", Phase::Prepare, "Ends your war with Target, after this turn's battles.")
-        .target(Need::Required, Aim::Nation);
+pub const PEACE: Verb = Verb::new(
+    "Peace",
+    Phase::Prepare,
+    "Ends your war with Target, after this turn's battles.",
+)
+.target(Need::Required, Aim::Nation);
 
 pub const MOVE: Verb = Verb::new(
     "Move",
@@ -55,10 +62,16 @@ const fn flag(name: &'static str, help: &'static str) -> Column {
     Column::new(name, Kind::Flag, help)
 }
 
-pub const NUKES: Column =
-    Column::new("nukes", Kind::COUNT, "How many nuclear weapons you use. They need a nuke class.");
-pub const NUKE_CLASS: Column =
-    Column::new("nuke class", Kind::Entry("nuke class"), "The class of those weapons.");
+pub const NUKES: Column = Column::new(
+    "nukes",
+    Kind::COUNT,
+    "How many nuclear weapons you use. They need a nuke class.",
+);
+pub const NUKE_CLASS: Column = Column::new(
+    "nuke class",
+    Kind::Entry("nuke class"),
+    "The class of those weapons.",
+);
 pub const CAPITAL_HIT: Column = flag("capital hit", "They hit the enemy's capital.");
 pub const CHEMICAL: Column = flag("chemical", "You use chemical weapons.");
 pub const BIOLOGICAL: Column = flag("biological", "Banned: an order that has it is rejected.");
@@ -70,24 +83,37 @@ pub const STAKES: Column = Column::new(
 pub const FRESH: Column = flag("fresh", "Your army is new.");
 pub const SURROUNDS: Column = flag("surrounds", "You have the enemy wholly surrounded.");
 pub const LEADER: Column = flag("leader", "A proven commander leads your army.");
-pub const GUERRILLA: Column =
-    flag("guerrilla", "You fight as guerrillas, which needs you to have no aircraft, tanks or armour.");
+pub const GUERRILLA: Column = flag(
+    "guerrilla",
+    "You fight as guerrillas, which needs you to have no aircraft, tanks or armour.",
+);
 pub const KNOWLEDGE: Column = Column::new(
     "knowledge",
     Kind::Entry("knowledge"),
     "How well you know the land, in place of what the map says.",
 );
-pub const MOTIVE: Column =
-    Column::new("motive", Kind::Entry("motive"), "Why you attack. Giving no motive costs you.");
+pub const MOTIVE: Column = Column::new(
+    "motive",
+    Kind::Entry("motive"),
+    "Why you attack. Giving no motive costs you.",
+);
 pub const LANDING: Column = flag("landing", "You come from the sea.");
-pub const BLITZ: Column =
-    flag("blitz", "You strike fast, which needs the first turn of a war, or \"all tanks\" and aircraft.");
+pub const BLITZ: Column = flag(
+    "blitz",
+    "You strike fast, which needs the first turn of a war, or \"all tanks\" and aircraft.",
+);
 pub const ALL_TANKS: Column = flag("all tanks", "Your army is all light and medium tanks.");
-pub const BOMBED: Column =
-    Column::new("bombed", Kind::AMOUNT, "For how many months you have bombed the defenders.");
-pub const SCOUTS: Column = flag("scouts", "Part of your army scouts ahead, and does not fight.");
-pub const KIND: Column =
-    Column::new("kind", Kind::Entry("support"), "What help you give.").blank_is_rule("usual support");
+pub const BOMBED: Column = Column::new(
+    "bombed",
+    Kind::AMOUNT,
+    "For how many months you have bombed the defenders.",
+);
+pub const SCOUTS: Column = flag(
+    "scouts",
+    "Part of your army scouts ahead, and does not fight.",
+);
+pub const KIND: Column = Column::new("kind", Kind::Entry("support"), "What help you give.")
+    .blank_is_rule("usual support");
 
 pub const TROOPS: &str = "troops";
 pub const ONE_ATTACK: &str = "one attack";

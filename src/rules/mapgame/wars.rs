@@ -21,16 +21,29 @@ pub fn note(game: &mut Game, battle: &Battle) {
             ..Effect::new(AT_WAR, Holder::Nation(attacker), now)
         });
     }
-    let next_turn =
-        |name, nation| Effect { until: Some(next), ..Effect::new(name, Holder::Nation(nation), next) };
-    let detail = if battle.place.is_some() { Text::default() } else { battle.site.clone() };
-    let attacked = Effect { place: battle.place, detail, ..next_turn(ATTACKED, attacker) };
+    let next_turn = |name, nation| Effect {
+        until: Some(next),
+        ..Effect::new(name, Holder::Nation(nation), next)
+    };
+    let detail = if battle.place.is_some() {
+        Text::default()
+    } else {
+        battle.site.clone()
+    };
+    let attacked = Effect {
+        place: battle.place,
+        detail,
+        ..next_turn(ATTACKED, attacker)
+    };
     let beaten = battle.winner.map(|winner| Effect {
         with: Some(battle.side(winner).nation()),
         ..next_turn(BEATEN, battle.side(winner.enemy()).nation())
     });
     for effect in beaten.into_iter().chain([attacked]) {
-        if game.unended_effects(effect.holder).all(|known| *known != effect) {
+        if game
+            .unended_effects(effect.holder)
+            .all(|known| *known != effect)
+        {
             game.add_effect(effect);
         }
     }
@@ -44,7 +57,9 @@ pub fn began(game: &Game, a: NationId, b: NationId) -> Option<i64> {
 
 pub fn make_peace(game: &mut Game, a: NationId, b: NationId) {
     for (one, other) in [(a, b), (b, a)] {
-        game.end_effects(Holder::Nation(one), |effect| effect.with == Some(other) && effect.is(AT_WAR));
+        game.end_effects(Holder::Nation(one), |effect| {
+            effect.with == Some(other) && effect.is(AT_WAR)
+        });
     }
 }
 
@@ -52,12 +67,25 @@ pub fn was_beaten_last_turn(game: &Game, nation: NationId, by: NationId) -> bool
     concerning(game, nation, BEATEN, by).is_some()
 }
 
-pub fn attacked_last_turn(game: &Game, nation: NationId, place: Option<PlaceId>, site: &str) -> bool {
+pub fn attacked_last_turn(
+    game: &Game,
+    nation: NationId,
+    place: Option<PlaceId>,
+    site: &str,
+) -> bool {
     game.effects_of(Holder::Nation(nation)).any(|effect| {
-        effect.place == place && effect.is(ATTACKED) && (place.is_some() || name::same(&effect.detail, site))
+        effect.place == place
+            && effect.is(ATTACKED)
+            && (place.is_some() || name::same(&effect.detail, site))
     })
 }
 
-fn concerning<'a>(game: &'a Game, nation: NationId, name: &str, with: NationId) -> Option<&'a Effect> {
-    game.effects_of(Holder::Nation(nation)).find(|effect| effect.with == Some(with) && effect.is(name))
+fn concerning<'a>(
+    game: &'a Game,
+    nation: NationId,
+    name: &str,
+    with: NationId,
+) -> Option<&'a Effect> {
+    game.effects_of(Holder::Nation(nation))
+        .find(|effect| effect.with == Some(with) && effect.is(name))
 }

@@ -30,7 +30,8 @@ impl Regiments {
                 turn.game.split(unit, shattered);
                 turn.wound(unit, men);
             }
-            turn.battle_mut(battle).add_losses(role, nation, men * shattered);
+            turn.battle_mut(battle)
+                .add_losses(role, nation, men * shattered);
         }
     }
 
@@ -48,12 +49,19 @@ impl Regiments {
         if is_routed && rank.is_fortification {
             losses.set(Amount::new(rank.men, "men of a fallen fortification"));
         } else {
-            losses.percent(if is_routed { &self.rules.shattered_in_a_rout } else { &self.rules.shattered });
+            losses.percent(if is_routed {
+                &self.rules.shattered_in_a_rout
+            } else {
+                &self.rules.shattered
+            });
         }
         let fewest = number::percent_of(self.rules.remnant.number(), turn.game.full_strength(unit));
         let mut each = 0;
         turn.work_then(losses, &turn.about_unit(battle, role, unit), |losses| {
-            losses.round().at_least(0).at_most(Amount::new(rank.men, "men"));
+            losses
+                .round()
+                .at_least(0)
+                .at_most(Amount::new(rank.men, "men"));
             let left = Decimal::from(rank.men) - losses.value();
             let is_spared = losses.is_changed_by_ability && losses.value().is_zero();
             if left < fewest && !is_spared {
@@ -68,17 +76,23 @@ impl Regiments {
     /// The routed side, or in a draw the attacker, falls back, and the winner takes what it has won.
     pub(super) fn leave_the_field(&self, turn: &mut Turn, battle: BattleId, winner: Option<Role>) {
         let fight = turn.battle(battle);
-        let (attacker, target, place) =
-            (fight.side(Role::Attacker).nation(), fight.side(Role::Defender).nation(), fight.place);
+        let (attacker, target, place) = (
+            fight.side(Role::Attacker).nation(),
+            fight.side(Role::Defender).nation(),
+            fight.place,
+        );
         let leaving = winner.map_or(Role::Attacker, Role::enemy);
         let mut units = turn.survivors_of(battle, leaving);
         if let Some(winner) = winner {
             let guns: Vec<UnitId> = units
-                .extract_if(.., |&mut unit| self.is_ready_as(&turn.game, unit, Arm::Artillery))
+                .extract_if(.., |&mut unit| {
+                    self.is_ready_as(&turn.game, unit, Arm::Artillery)
+                })
                 .collect();
             self.capture_guns(turn, battle, winner, &guns);
         }
-        let is_fortification = |&unit: &UnitId| self.troop(&turn.game, unit).class == Class::Fortification;
+        let is_fortification =
+            |&unit: &UnitId| self.troop(&turn.game, unit).class == Class::Fortification;
         let holds_out = units.iter().any(is_fortification);
         units.retain(|unit| !is_fortification(unit));
         self.fall_back(turn, battle, leaving, &units);
@@ -87,19 +101,26 @@ impl Regiments {
                 .story
                 .push("A fortification still stands, so the place holds out.".into());
         } else if winner == Some(Role::Attacker) && self.take_place(turn, attacker, target, place) {
-            turn.battle_mut(battle).story.push("The attackers took the place.".into());
+            turn.battle_mut(battle)
+                .story
+                .push("The attackers took the place.".into());
         }
     }
 
     fn capture_guns(&self, turn: &mut Turn, battle: BattleId, winner: Role, guns: &[UnitId]) {
-        let (captor, count) = (turn.battle(battle).side(winner).nation(), turn.game.count_all(guns));
+        let (captor, count) = (
+            turn.battle(battle).side(winner).nation(),
+            turn.game.count_all(guns),
+        );
         if count == 0 {
             return;
         }
         for &unit in guns {
             turn.capture(unit, captor);
             // Their march was their old owner's.
-            turn.game.mark(unit, |marks| (marks.came_from, marks.crossed_river) = (None, false));
+            turn.game.mark(unit, |marks| {
+                (marks.came_from, marks.crossed_river) = (None, false)
+            });
         }
         let cost = self.rules.new_gun_crews.number() * Decimal::from(count);
         turn.book(
@@ -108,7 +129,11 @@ impl Regiments {
             -cost,
             format!("new crews for {} of guns", counted(count, "captured unit")),
         );
-        let told = format!("The {}s captured {} of artillery.", winner.name(), counted(count, "unit"));
+        let told = format!(
+            "The {}s captured {} of artillery.",
+            winner.name(),
+            counted(count, "unit")
+        );
         turn.battle_mut(battle).story.push(told);
     }
 
@@ -119,14 +144,18 @@ impl Regiments {
         for &unit in units {
             let (game, nation) = (&turn.game, turn.game.nation_of(unit));
             let nearest = |here: PlaceId| {
-                self.roads
-                    .nearest(here, |place| place != here && game.get(place, place::OWNER) == Some(nation))
+                self.roads.nearest(here, |place| {
+                    place != here && game.get(place, place::OWNER) == Some(nation)
+                })
             };
             let refuge = game.marks(unit).came_from.or_else(|| {
-                game.place_of(unit).and_then(|here| *refuges.entry(nation).or_insert_with(|| nearest(here)))
+                game.place_of(unit)
+                    .and_then(|here| *refuges.entry(nation).or_insert_with(|| nearest(here)))
             });
             if let Some(refuge) = refuge {
-                seen_going.extend((!game.is_hidden(unit) && !seen_going.contains(&refuge)).then_some(refuge));
+                seen_going.extend(
+                    (!game.is_hidden(unit) && !seen_going.contains(&refuge)).then_some(refuge),
+                );
                 turn.relocate(unit, refuge);
             }
             end_march(&mut turn.game, unit);
@@ -136,8 +165,13 @@ impl Regiments {
             });
         }
         if !seen_going.is_empty() {
-            let places = name::join(seen_going.into_iter().map(|place| turn.game.name(place)), "and");
-            turn.battle_mut(battle).story.push(format!("The {}s fell back to {places}.", role.name()));
+            let places = name::join(
+                seen_going.into_iter().map(|place| turn.game.name(place)),
+                "and",
+            );
+            turn.battle_mut(battle)
+                .story
+                .push(format!("The {}s fell back to {places}.", role.name()));
         }
     }
 
@@ -150,7 +184,8 @@ impl Regiments {
         place: Option<PlaceId>,
     ) -> bool {
         let game = &mut turn.game;
-        let Some(place) = place.filter(|&place| game.get(place, place::OWNER) == Some(target)) else {
+        let Some(place) = place.filter(|&place| game.get(place, place::OWNER) == Some(target))
+        else {
             return false;
         };
         game.set(place, place::OWNER, Some(attacker));
@@ -158,12 +193,18 @@ impl Regiments {
         let mut lost = game.units_of_at(target, place);
         lost.retain(|&unit| !self.fights(game, unit));
         let names = name::join(
-            lost.iter().map(|&unit| format!("{} ({})", game.name(unit), game.type_name(unit))),
+            lost.iter()
+                .map(|&unit| format!("{} ({})", game.name(unit), game.type_name(unit))),
             "and",
         );
-        lost.iter().for_each(|&unit| game.end_row(unit, "destroyed"));
+        lost.iter()
+            .for_each(|&unit| game.end_row(unit, "destroyed"));
         let site = game.name(place).to_owned();
-        turn.news(format!("{} has taken {site} from {}.", turn.game.name(attacker), turn.game.name(target)));
+        turn.news(format!(
+            "{} has taken {site} from {}.",
+            turn.game.name(attacker),
+            turn.game.name(target)
+        ));
         if !lost.is_empty() {
             turn.tell(target, format!("With {site} you have lost {names}."));
         }

@@ -33,36 +33,59 @@ pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     if !order.has(ENTRENCHED.name) {
         return Ok(Ending::done("units always defend where they stand"));
     }
-    turn.scratch::<Season>().entrenched.insert((order.nation, name::key(&order.site)));
-    Ok(Ending::done("entrenched for this turn, unless you march there in it"))
+    turn.scratch::<Season>()
+        .entrenched
+        .insert((order.nation, name::key(&order.site)));
+    Ok(Ending::done(
+        "entrenched for this turn, unless you march there in it",
+    ))
 }
 
 impl Regiments {
     /// Plays the attacks under way, then this turn's attacks and special orders in row order.
     pub(super) fn play_attacks(&self, turn: &mut Turn, under_way: Vec<Order>) {
         let rows = turn.open_orders(Phase::Fight).into_iter().map(Waiting::Row);
-        let mut waiting: Vec<Option<Waiting>> =
-            under_way.into_iter().map(Waiting::UnderWay).chain(rows).map(Some).collect();
+        let mut waiting: Vec<Option<Waiting>> = under_way
+            .into_iter()
+            .map(Waiting::UnderWay)
+            .chain(rows)
+            .map(Some)
+            .collect();
         let mut by_site: HashMap<Text, Vec<(usize, NationId, NationId)>> = HashMap::default();
         for (index, attack) in waiting.iter().flatten().enumerate() {
             let order = match attack {
                 Waiting::UnderWay(order) => Ok(order.clone()),
                 Waiting::Row(row) => turn.peek(*row),
             };
-            if let Some((target, order)) = order.ok().and_then(|order| Some((order.target()?, order))) {
-                by_site.entry(name::key(&order.site)).or_default().push((index, order.nation, target));
+            if let Some((target, order)) =
+                order.ok().and_then(|order| Some((order.target()?, order)))
+            {
+                by_site.entry(name::key(&order.site)).or_default().push((
+                    index,
+                    order.nation,
+                    target,
+                ));
             }
         }
         for index in 0..waiting.len() {
-            let Some(first) = waiting[index].take().and_then(|attack| self.set_out(turn, attack)) else {
+            let Some(first) = waiting[index]
+                .take()
+                .and_then(|attack| self.set_out(turn, attack))
+            else {
                 continue;
             };
             let mut arrivals = vec![first];
-            for &(other, nation, target) in
-                by_site.get(&name::key(&arrivals[0].order.site)).into_iter().flatten()
+            for &(other, nation, target) in by_site
+                .get(&name::key(&arrivals[0].order.site))
+                .into_iter()
+                .flatten()
             {
                 if waiting[other].is_some() && self.joins(&turn.game, &arrivals, nation, target) {
-                    arrivals.extend(waiting[other].take().and_then(|attack| self.set_out(turn, attack)));
+                    arrivals.extend(
+                        waiting[other]
+                            .take()
+                            .and_then(|attack| self.set_out(turn, attack)),
+                    );
                 }
             }
             self.attack_together(turn, arrivals);
@@ -86,7 +109,12 @@ impl Regiments {
             });
             match marched {
                 Ok(marched) if !marched.arrived.is_empty() => {
-                    return Some(Arrival { order, is_under_way, marched, rows: turn.game.unit_rows() });
+                    return Some(Arrival {
+                        order,
+                        is_under_way,
+                        marched,
+                        rows: turn.game.unit_rows(),
+                    });
                 }
                 Ok(Marched { ending, .. }) | Err(ending) => ending,
             }
@@ -101,16 +129,24 @@ impl Regiments {
         let first_target = first.target().unwrap_or_default();
         let nations = |target: NationId| -> BTreeSet<NationId> {
             let defenders = self.defenders(game, first.place, target, &[first.nation, nation]);
-            let owner =
-                first.place.and_then(|place| game.get(place, place::OWNER)).filter(|&owner| owner == target);
+            let owner = first
+                .place
+                .and_then(|place| game.get(place, place::OWNER))
+                .filter(|&owner| owner == target);
             let militia = owner.filter(|_| self.free_militia(game, first.place, target) > 0);
-            defenders.into_iter().map(|unit| game.nation_of(unit)).chain(militia).collect()
+            defenders
+                .into_iter()
+                .map(|unit| game.nation_of(unit))
+                .chain(militia)
+                .collect()
         };
         let is_a_foe = |arrival: &Arrival| {
-            diplomacy::are_at_war(game, nation, arrival.order.nation) || arrival.order.nation == target
+            diplomacy::are_at_war(game, nation, arrival.order.nation)
+                || arrival.order.nation == target
         };
         let has_same_defenders = || {
-            target == first_target || !nations(target).is_empty() && nations(target) == nations(first_target)
+            target == first_target
+                || !nations(target).is_empty() && nations(target) == nations(first_target)
         };
         nation != first_target && !arrivals.iter().any(is_a_foe) && has_same_defenders()
     }
@@ -118,7 +154,10 @@ impl Regiments {
     fn attack_together(&self, turn: &mut Turn, arrivals: Vec<Arrival>) {
         let first = &arrivals[0];
         let (target, place) = (first.order.target().unwrap_or_default(), first.order.place);
-        let survivors = |arrival: &Arrival| turn.game.survivors_since(&arrival.marched.arrived, arrival.rows);
+        let survivors = |arrival: &Arrival| {
+            turn.game
+                .survivors_since(&arrival.marched.arrived, arrival.rows)
+        };
         let mut units: Vec<UnitId> = arrivals.iter().flat_map(survivors).collect();
         turn.game.sort_units(&mut units);
         units.dedup();
@@ -126,15 +165,27 @@ impl Regiments {
         clash.order.take_if(|_| first.is_under_way);
         let owner = |turn: &Turn| place.and_then(|place| turn.game.get(place, place::OWNER));
         let old_owner = owner(turn);
-        let battle = self.assault(turn, clash).map(|battle| turn.battle(battle).winner);
+        let battle = self
+            .assault(turn, clash)
+            .map(|battle| turn.battle(battle).winner);
         let fought = match battle {
             Some(Some(Role::Attacker)) => "the battle was won",
             Some(Some(Role::Defender)) => "the battle was lost",
             Some(None) => "the battle was a draw",
             None => "nobody opposed them",
         };
-        let taken = if owner(turn) == old_owner { "" } else { ", and the place was taken" };
-        for Arrival { order, is_under_way, marched: Marched { mut ending, .. }, .. } in arrivals {
+        let taken = if owner(turn) == old_owner {
+            ""
+        } else {
+            ", and the place was taken"
+        };
+        for Arrival {
+            order,
+            is_under_way,
+            marched: Marched { mut ending, .. },
+            ..
+        } in arrivals
+        {
             ending.reason += &format!("; {fought}{taken}");
             close(turn, &order, is_under_way, ending);
         }
@@ -154,7 +205,11 @@ impl Regiments {
                 nation == target
                     || diplomacy::are_allies(game, nation, target) && !attackers.contains(&nation)
             };
-            units.extend(game.units_at(place).into_iter().filter(|&unit| defends(game.nation_of(unit))));
+            units.extend(
+                game.units_at(place)
+                    .into_iter()
+                    .filter(|&unit| defends(game.nation_of(unit))),
+            );
             game.sort_units(&mut units);
         }
         units.retain(|&unit| self.fights(game, unit));
@@ -180,16 +235,23 @@ impl Regiments {
     pub(super) fn siege_is_ripe(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
         siege(game, nation, place).is_some_and(|siege| {
             let turns = game.turn() - siege.from;
-            turns >= self.rules.siege_time.whole() && (turns == 0 || self.has_stayed(game, nation, place))
+            turns >= self.rules.siege_time.whole()
+                && (turns == 0 || self.has_stayed(game, nation, place))
         })
     }
 
     /// At a turn's end, lifts the sieges whose besiegers have gone or have won.
     pub(super) fn keep_sieges(&self, turn: &mut Turn) {
         let game = &mut turn.game;
-        let sieges: Vec<Effect> = game.effects().filter(|effect| effect.is(SIEGE)).cloned().collect();
+        let sieges: Vec<Effect> = game
+            .effects()
+            .filter(|effect| effect.is(SIEGE))
+            .cloned()
+            .collect();
         for siege in sieges {
-            let (Holder::Nation(nation), Some(place)) = (siege.holder, siege.place) else { continue };
+            let (Holder::Nation(nation), Some(place)) = (siege.holder, siege.place) else {
+                continue;
+            };
             let is_new = siege.from == game.turn() && !game.units_of_at(nation, place).is_empty();
             if !(is_new || self.has_stayed(game, nation, place))
                 || game.get(place, place::OWNER) == Some(nation)
@@ -203,14 +265,21 @@ impl Regiments {
     fn has_stayed(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
         let has_stayed =
             |unit: UnitId| game.marks(unit).came_from.is_none() && !game.marks(unit).was_driven_off;
-        game.units_of_at(nation, place).into_iter().any(|unit| self.fights(game, unit) && has_stayed(unit))
+        game.units_of_at(nation, place)
+            .into_iter()
+            .any(|unit| self.fights(game, unit) && has_stayed(unit))
     }
 }
 
 fn siege(game: &Game, nation: NationId, place: PlaceId) -> Option<&Effect> {
-    game.effects_of(Holder::Nation(nation)).find(|effect| effect.place == Some(place) && effect.is(SIEGE))
+    game.effects_of(Holder::Nation(nation))
+        .find(|effect| effect.place == Some(place) && effect.is(SIEGE))
 }
 
 fn close(turn: &mut Turn, order: &Order, is_under_way: bool, ending: Ending) {
-    if is_under_way { report_old_march(turn, order, ending) } else { turn.close(order.row, ending) }
+    if is_under_way {
+        report_old_march(turn, order, ending)
+    } else {
+        turn.close(order.row, ending)
+    }
 }

@@ -17,7 +17,11 @@ impl Regiments {
     /// Fights for a place, or takes it if nobody defends it.
     pub(super) fn assault(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
         let game = &turn.game;
-        let mut attackers: Vec<NationId> = clash.units.iter().map(|&unit| game.nation_of(unit)).collect();
+        let mut attackers: Vec<NationId> = clash
+            .units
+            .iter()
+            .map(|&unit| game.nation_of(unit))
+            .collect();
         attackers.dedup();
         let defenders = self.defenders(game, clash.place, clash.target, &attackers);
         if defenders.is_empty() && self.free_militia(game, clash.place, clash.target) == 0 {
@@ -25,7 +29,9 @@ impl Regiments {
             return None;
         }
         let battle = turn.open_battle(clash, defenders);
-        let winner = turn.resolve_by_script(battle).unwrap_or_else(|| self.fight(turn, battle));
+        let winner = turn
+            .resolve_by_script(battle)
+            .unwrap_or_else(|| self.fight(turn, battle));
         self.leave_the_field(turn, battle, winner);
         turn.close_battle(battle);
         Some(battle)
@@ -38,32 +44,49 @@ impl Regiments {
         }
         let fight = turn.battle(battle).clone();
         let walls = self.walls(&mut turn.game, &fight);
-        let mut hosts =
-            [self.form_attackers(turn, battle, &walls), self.form_defenders(turn, battle, &walls)];
+        let mut hosts = [
+            self.form_attackers(turn, battle, &walls),
+            self.form_defenders(turn, battle, &walls),
+        ];
         let first_fire = Role::BOTH.map(|role| self.has_free_fire(turn, battle, role, &walls));
         if walls.are_breached {
-            turn.battle_mut(battle).story.push("The siege had opened the works to the infantry.".into());
+            turn.battle_mut(battle)
+                .story
+                .push("The siege had opened the works to the infantry.".into());
         }
 
         let rounds = (1..=self.rules.rounds.whole()).map(Volley::Round);
         let mut ending = None;
-        for volley in [Volley::Artillery, Volley::FreeFire(first_fire)].into_iter().chain(rounds) {
+        for volley in [Volley::Artillery, Volley::FreeFire(first_fire)]
+            .into_iter()
+            .chain(rounds)
+        {
             self.exchange(turn, battle, &mut hosts, volley);
             let guns_are_lost =
                 matches!(volley, Volley::Round(round) if round >= self.rules.guns_alone.whole());
-            let shares = [hosts[0].broken_share(guns_are_lost), hosts[1].broken_share(guns_are_lost)];
+            let shares = [
+                hosts[0].broken_share(guns_are_lost),
+                hosts[1].broken_share(guns_are_lost),
+            ];
             if shares != [None, None] {
                 ending = Some((volley.name(), shares));
                 break;
             }
         }
-        let winner = ending.as_ref().and_then(|(_, [attackers, defenders])| match attackers.cmp(defenders) {
-            std::cmp::Ordering::Less => Some(Role::Attacker),
-            std::cmp::Ordering::Equal => None,
-            std::cmp::Ordering::Greater => Some(Role::Defender),
+        let winner = ending.as_ref().and_then(|(_, [attackers, defenders])| {
+            match attackers.cmp(defenders) {
+                std::cmp::Ordering::Less => Some(Role::Attacker),
+                std::cmp::Ordering::Equal => None,
+                std::cmp::Ordering::Greater => Some(Role::Defender),
+            }
         });
-        let hides =
-            |role: Role| turn.battle(battle).side(role).units.iter().any(|&unit| turn.game.is_hidden(unit));
+        let hides = |role: Role| {
+            turn.battle(battle)
+                .side(role)
+                .units
+                .iter()
+                .any(|&unit| turn.game.is_hidden(unit))
+        };
         let told = tell_ending(ending, hides);
         turn.battle_mut(battle).story.push(told);
         let winner = turn.decide(battle, winner);
@@ -87,7 +110,10 @@ impl Regiments {
                 bonus.add(river);
             }
             let mut rank = self.form(turn, battle, Role::Attacker, unit, bonus, &unsupplied);
-            let is_infantry = matches!(self.troop(&turn.game, unit).arm, Arm::Infantry | Arm::LightInfantry);
+            let is_infantry = matches!(
+                self.troop(&turn.game, unit).arm,
+                Arm::Infantry | Arm::LightInfantry
+            );
             rank.reaches_forts |= walls.are_breached && is_infantry;
             rank
         };
@@ -105,7 +131,14 @@ impl Regiments {
             bonus
         };
         let form = |(unit, shelter): &(UnitId, Shelter)| {
-            self.form(turn, battle, Role::Defender, *unit, bonus(shelter), &unsupplied)
+            self.form(
+                turn,
+                battle,
+                Role::Defender,
+                *unit,
+                bonus(shelter),
+                &unsupplied,
+            )
         };
         let mut ranks: Vec<Rank> = walls.rows.iter().map(form).collect();
         ranks.extend(self.form_militia(turn, battle, bonus(&Shelter::CITY)));
@@ -145,18 +178,33 @@ impl Regiments {
 
     fn form_militia(&self, turn: &mut Turn, battle: BattleId, bonus: Figure) -> Option<Rank> {
         let side = turn.about_side(battle, Role::Defender);
-        let count =
-            Some(self.free_militia(&turn.game, side.place, side.nation)).filter(|&count| count > 0)?;
+        let count = Some(self.free_militia(&turn.game, side.place, side.nation))
+            .filter(|&count| count > 0)?;
         let kind: TypeId = turn.game.find(self.rules.free_militia.text())?;
-        let (troop, about) = (&self.troops[kind.index()], About { unit_type: Some(kind), ..side });
+        let (troop, about) = (
+            &self.troops[kind.index()],
+            About {
+                unit_type: Some(kind),
+                ..side
+            },
+        );
         // Abilities reach these figures by their usual names. The workings keep those for rows of Units.
         let combat = turn.work_then(Figure::of("combat", troop.combat.clone()), &about, |f| {
             f.name = "free militia's combat"
         });
-        let bonus = turn.work_then(bonus, &about, |figure| figure.name = "free militia's roll bonus");
-        let told = format!("The city turned out {} of militia.", number::counted(count, "brigade"));
+        let bonus = turn.work_then(bonus, &about, |figure| {
+            figure.name = "free militia's roll bonus"
+        });
+        let told = format!(
+            "The city turned out {} of militia.",
+            number::counted(count, "brigade")
+        );
         turn.battle_mut(battle).story.push(told);
-        Some(Rank { combat, needs: self.roll_needed(combat, bonus), ..self.rank(troop, count, troop.men) })
+        Some(Rank {
+            combat,
+            needs: self.roll_needed(combat, bonus),
+            ..self.rank(troop, count, troop.men)
+        })
     }
 
     fn rank(&self, troop: &Troop, count: i64, men: i64) -> Rank {
@@ -178,22 +226,33 @@ impl Regiments {
     }
 
     fn host(&self, turn: &mut Turn, battle: BattleId, role: Role, ranks: Vec<Rank>) -> Host {
-        let break_point =
-            Figure::of("break point", Amount::of(&self.rules.break_point, "of its men shattered"));
-        Host::new(ranks, turn.work(break_point, &turn.about_side(battle, role)))
+        let break_point = Figure::of(
+            "break point",
+            Amount::of(&self.rules.break_point, "of its men shattered"),
+        );
+        Host::new(
+            ranks,
+            turn.work(break_point, &turn.about_side(battle, role)),
+        )
     }
 
     fn unsupplied_parties(&self, turn: &Turn, battle: BattleId, role: Role) -> Vec<NationId> {
         let (game, battle) = (&turn.game, turn.battle(battle));
-        let on_the_map = battle
-            .side(role)
-            .parties
-            .iter()
-            .filter(|party| party.units.iter().any(|&unit| game.place_of(unit).is_some()));
+        let on_the_map = battle.side(role).parties.iter().filter(|party| {
+            party
+                .units
+                .iter()
+                .any(|&unit| game.place_of(unit).is_some())
+        });
         let is_cut_off = |&nation: &NationId| {
-            !self.unsupplied(game, nation, battle.place.into_iter().collect()).is_empty()
+            !self
+                .unsupplied(game, nation, battle.place.into_iter().collect())
+                .is_empty()
         };
-        on_the_map.map(|party| party.nation).filter(is_cut_off).collect()
+        on_the_map
+            .map(|party| party.nation)
+            .filter(is_cut_off)
+            .collect()
     }
 
     fn has_free_fire(&self, turn: &mut Turn, battle: BattleId, role: Role, walls: &Walls) -> bool {
@@ -213,7 +272,9 @@ impl Regiments {
                 Some("with their better arms")
             }
             Role::Defender if is_entrenched => Some("from their entrenchments"),
-            Role::Attacker if self.has_engineers(game, &side.units) && walls.are_any(has_militia) => {
+            Role::Attacker
+                if self.has_engineers(game, &side.units) && walls.are_any(has_militia) =>
+            {
                 Some("from their engineers' trenches")
             }
             _ => None,
@@ -228,27 +289,53 @@ impl Regiments {
 
 fn check_size(turn: &Turn, battle: BattleId) -> Result<(), Problem> {
     let game = &turn.game;
-    let units = || Role::BOTH.into_iter().flat_map(|role| &turn.battle(battle).side(role).units).copied();
+    let units = || {
+        Role::BOTH
+            .into_iter()
+            .flat_map(|role| &turn.battle(battle).side(role).units)
+            .copied()
+    };
     let count: i64 = units().map(|unit| game.count(unit)).sum();
-    let Some(largest) = units().max_by_key(|&unit| game.count(unit)).filter(|_| count > MOST_UNITS) else {
+    let Some(largest) = units()
+        .max_by_key(|&unit| game.count(unit))
+        .filter(|_| count > MOST_UNITS)
+    else {
         return Ok(());
     };
-    let problem =
-        Problem::error(format!("a battle has {} units, and may have {}", show(count), show(MOST_UNITS)))
-            .help("Count is a number of units; if this is a number of men, it belongs in Men");
+    let problem = Problem::error(format!(
+        "a battle has {} units, and may have {}",
+        show(count),
+        show(MOST_UNITS)
+    ))
+    .help("Count is a number of units; if this is a number of men, it belongs in Men");
     Err(game.point(problem, largest, unit::COUNT))
 }
 
 /// The phase in which a side broke, and each side's share shattered if it did, in a sentence. The share of a side
 /// that `hides` units would give their number away.
-fn tell_ending(ending: Option<(Text, [Option<Decimal>; 2])>, hides: impl Fn(Role) -> bool) -> String {
-    let Some((phase, shares)) = ending else { return "Neither side broke.".into() };
-    let broke = Role::BOTH.into_iter().zip(shares).filter_map(|(role, share)| {
-        let percent = number::round(share? * Decimal::ONE_HUNDRED, 1).normalize();
-        let share =
-            if hides(role) { String::new() } else { format!(", with {percent}% of their men shattered") };
-        Some(format!("the {}s broke{share}", role.name()))
-    });
-    let phase = if phase.starts_with("round") { phase.to_string() } else { format!("the {phase} phase") };
+fn tell_ending(
+    ending: Option<(Text, [Option<Decimal>; 2])>,
+    hides: impl Fn(Role) -> bool,
+) -> String {
+    let Some((phase, shares)) = ending else {
+        return "Neither side broke.".into();
+    };
+    let broke = Role::BOTH
+        .into_iter()
+        .zip(shares)
+        .filter_map(|(role, share)| {
+            let percent = number::round(share? * Decimal::ONE_HUNDRED, 1).normalize();
+            let share = if hides(role) {
+                String::new()
+            } else {
+                format!(", with {percent}% of their men shattered")
+            };
+            Some(format!("the {}s broke{share}", role.name()))
+        });
+    let phase = if phase.starts_with("round") {
+        phase.to_string()
+    } else {
+        format!("the {phase} phase")
+    };
     format!("In {phase} {}.", name::join(broke, "and"))
 }

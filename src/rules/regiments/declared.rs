@@ -3,7 +3,8 @@
 use crate::game::{NationId, PlaceId, Settings, TypeId, UnitId, columns};
 use crate::schema::Need::{Optional, Required};
 use crate::schema::{
-    Aim, Basis, Column, Columns, Decimal, Declared, Kind, Phase, TableText, Term, Text, Verb, numbers,
+    Aim, Basis, Column, Columns, Decimal, Declared, Kind, Phase, TableText, Term, Text, Verb,
+    numbers,
 };
 use crate::turn::shared_orders::{ARMY, RECRUIT};
 
@@ -28,10 +29,16 @@ pub static DECLARED: Declared = Declared {
     verbs: VERBS,
     figures: &[
         Term::new("build time", "The seasons until a recruit is ready."),
-        Term::new("manpower limit", "The men that may serve. Its phase is regulars or reserves."),
+        Term::new(
+            "manpower limit",
+            "The men that may serve. Its phase is regulars or reserves.",
+        ),
         Term::new("speed", "The miles that a unit marches in a day."),
         Term::new("combat", "A unit's own part of its roll to hit."),
-        Term::new("roll bonus", "What walls, rivers, supply and abilities add to a unit's rolls."),
+        Term::new(
+            "roll bonus",
+            "What walls, rivers, supply and abilities add to a unit's rolls.",
+        ),
         Term::new("hits", "The hits that a side lands in a phase."),
         Term::new(
             "break point",
@@ -39,20 +46,35 @@ pub static DECLARED: Declared = Declared {
         ),
     ],
     limits: &[
-        Term::new("ownership", "Units are raised and reinforced in the nation's own places."),
+        Term::new(
+            "ownership",
+            "Units are raised and reinforced in the nation's own places.",
+        ),
         Term::new("TL", "A type may need a technology level."),
         Term::new("manpower", "Only so much of a population may serve."),
         Term::new("depot", "Professionals need room in a ready depot."),
-        Term::new("engineers", "A nation and an army may have only so many engineers."),
+        Term::new(
+            "engineers",
+            "A nation and an army may have only so many engineers.",
+        ),
         Term::new("base", "A base needs a city or a fortress."),
-        Term::new("source", "Colonies, mercenaries and levies each have their own places and types."),
-        Term::new("mercenaries", "Only so many mercenaries are hired in a turn."),
+        Term::new(
+            "source",
+            "Colonies, mercenaries and levies each have their own places and types.",
+        ),
+        Term::new(
+            "mercenaries",
+            "Only so many mercenaries are hired in a turn.",
+        ),
         Term::new("one march", "A unit marches for one order a turn."),
         Term::new(
             "distance",
             "A march takes days, needs a route and ends at the enemy. Lifted, it arrives at once.",
         ),
-        Term::new("militia", "Militia that has served its seasons stays near Home."),
+        Term::new(
+            "militia",
+            "Militia that has served its seasons stays near Home.",
+        ),
     ],
     rules: include_str!("rules.csv"),
     tables: &[TableText {
@@ -85,11 +107,23 @@ pub const SEASONS: &[&str] = &["spring", "summer", "autumn", "winter"];
 const SOURCES: Kind = Kind::Choice(&["national", "locals", "imported", "mercenary", "levy"]);
 
 pub const SOURCE: Column = Column::new("source", SOURCES, "Where the men come from.");
-pub const SEPARATELY: Column = Column::new("separately", Kind::Flag, "Each unit marches at its own speed.");
-pub const ENTRENCHED: Column = Column::new("entrenched", Kind::Flag, "The side digs in, and fires first.");
+pub const SEPARATELY: Column = Column::new(
+    "separately",
+    Kind::Flag,
+    "Each unit marches at its own speed.",
+);
+pub const ENTRENCHED: Column = Column::new(
+    "entrenched",
+    Kind::Flag,
+    "The side digs in, and fires first.",
+);
 
 const fn march(name: &'static str, phase: Phase, help: &'static str) -> Verb {
-    Verb::new(name, phase, help).units(Optional).from(Optional).count(Optional).options(&[SEPARATELY])
+    Verb::new(name, phase, help)
+        .units(Optional)
+        .from(Optional)
+        .count(Optional)
+        .options(&[SEPARATELY])
 }
 
 const VERBS: &[Verb] = &[

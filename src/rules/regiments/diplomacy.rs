@@ -22,9 +22,16 @@ pub fn are_at_war(game: &Game, a: NationId, b: NationId) -> bool {
 pub fn offer(turn: &mut Turn, order: &Order) -> Verdict {
     let (nation, target): (NationId, NationId) = (order.nation, order.target().unwrap_or_default());
     let offers = &mut turn.scratch::<Season>().offers;
-    offers.entry((order.name.clone(), nation, target)).or_default().push(order.row);
+    offers
+        .entry((order.name.clone(), nation, target))
+        .or_default()
+        .push(order.row);
     let Some(answered) = offers.get(&(order.name.clone(), target, nation)).cloned() else {
-        return Ok(Ending::lapsed(format!("{} did not order {} too", turn.game.name(target), order.name)));
+        return Ok(Ending::lapsed(format!(
+            "{} did not order {} too",
+            turn.game.name(target),
+            order.name
+        )));
     };
     end(&mut turn.game, AT_WAR_WITH, nation, target);
     forget_peace(&mut turn.game, nation, target);
@@ -38,20 +45,37 @@ pub fn offer(turn: &mut Turn, order: &Order) -> Verdict {
     } else {
         "have made peace"
     };
-    let told = format!("{} and {} {made}", turn.game.name(target), turn.game.name(nation));
+    let told = format!(
+        "{} and {} {made}",
+        turn.game.name(target),
+        turn.game.name(nation)
+    );
     turn.news(format!("{told}."));
-    answered.into_iter().for_each(|row| turn.close(row, Ending::done(told.clone())));
+    answered
+        .into_iter()
+        .for_each(|row| turn.close(row, Ending::done(told.clone())));
     Ok(Ending::done(told))
 }
 
 /// Makes an attack lapse if the two made peace this turn, or since an old order was given.
-pub fn keep_peace(game: &Game, nation: NationId, target: NationId, is_old_order: bool) -> Result<(), Ending> {
-    let mut treaties = [(nation, target), (target, nation)].into_iter().flat_map(|(holder, with)| {
-        game.effects_of(Holder::Nation(holder))
-            .filter(move |effect| effect.with == Some(with) && effect.is(PEACE))
-    });
+pub fn keep_peace(
+    game: &Game,
+    nation: NationId,
+    target: NationId,
+    is_old_order: bool,
+) -> Result<(), Ending> {
+    let mut treaties =
+        [(nation, target), (target, nation)]
+            .into_iter()
+            .flat_map(|(holder, with)| {
+                game.effects_of(Holder::Nation(holder))
+                    .filter(move |effect| effect.with == Some(with) && effect.is(PEACE))
+            });
     let name = game.name(target);
-    match treaties.next().filter(|_| !are_at_war(game, nation, target)) {
+    match treaties
+        .next()
+        .filter(|_| !are_at_war(game, nation, target))
+    {
         Some(peace) if peace.from == game.turn() => {
             Err(Ending::lapsed(format!("peace was made with {name}")))
         }
@@ -69,7 +93,11 @@ pub fn declare_war(turn: &mut Turn, nation: NationId, target: NationId) {
     if !are_at_war(&turn.game, nation, target) {
         begin(&mut turn.game, AT_WAR_WITH, nation, target);
         // The public is not told, since that would put a name to the "unknown forces" of a battle.
-        let told = format!("{} is now at war with {}.", turn.game.name(nation), turn.game.name(target));
+        let told = format!(
+            "{} is now at war with {}.",
+            turn.game.name(nation),
+            turn.game.name(target)
+        );
         turn.tell(nation, told.clone());
         turn.tell(target, told);
     }
@@ -77,13 +105,17 @@ pub fn declare_war(turn: &mut Turn, nation: NationId, target: NationId) {
 
 fn forget_peace(game: &mut Game, a: NationId, b: NationId) {
     for (holder, with) in [(a, b), (b, a)] {
-        game.end_effects(Holder::Nation(holder), |effect| effect.with == Some(with) && effect.is(PEACE));
+        game.end_effects(Holder::Nation(holder), |effect| {
+            effect.with == Some(with) && effect.is(PEACE)
+        });
     }
 }
 
 fn holds(game: &Game, relation: Relation, a: NationId, b: NationId) -> bool {
     let lists = |one: NationId, other: NationId| {
-        game.value(one.any(), relation.slot).items().contains(&Value::Nation(other))
+        game.value(one.any(), relation.slot)
+            .items()
+            .contains(&Value::Nation(other))
     };
     a != b && (lists(a, b) || lists(b, a))
 }
@@ -104,7 +136,10 @@ fn end(game: &mut Game, relation: Relation, a: NationId, b: NationId) {
             game.set(
                 one,
                 relation,
-                game.get(one, relation).into_iter().filter(|&listed| listed != other).collect(),
+                game.get(one, relation)
+                    .into_iter()
+                    .filter(|&listed| listed != other)
+                    .collect(),
             );
         }
     }

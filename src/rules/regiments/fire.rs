@@ -51,23 +51,44 @@ struct Hits {
 }
 
 impl Regiments {
-    pub(super) fn exchange(&self, turn: &mut Turn, battle: BattleId, hosts: &mut [Host; 2], volley: Volley) {
-        let hits = Role::BOTH.map(|role| self.fire(turn, battle, role, &hosts[role as usize], volley));
+    pub(super) fn exchange(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        hosts: &mut [Host; 2],
+        volley: Volley,
+    ) {
+        let hits =
+            Role::BOTH.map(|role| self.fire(turn, battle, role, &hosts[role as usize], volley));
         for role in Role::BOTH {
             hosts[role.enemy() as usize].take(hits[role as usize]);
         }
     }
 
-    fn fire(&self, turn: &mut Turn, battle: BattleId, role: Role, host: &Host, volley: Volley) -> Hits {
-        let (stream, die, phase) =
-            (turn.battle(battle).stream, Die::sides(self.rules.battle_die.whole()), volley.name());
+    fn fire(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        host: &Host,
+        volley: Volley,
+    ) -> Hits {
+        let (stream, die, phase) = (
+            turn.battle(battle).stream,
+            Die::sides(self.rules.battle_die.whole()),
+            volley.name(),
+        );
         let (mut hits, mut rolls) = (Hits::default(), 0);
         for rank in host.ranks.iter().filter(|rank| volley.has(role, rank)) {
             let Some(needs) = rank.needs else { continue };
             for nth in rank.shattered() + 1..=rank.count {
                 let roll = match rank.unit {
                     Some(unit) => turn.roll_for(stream, die, &phase, unit, nth),
-                    None => turn.roll(stream, die, smol_str::format_smolstr!("{phase}, free militia {nth}")),
+                    None => turn.roll(
+                        stream,
+                        die,
+                        smol_str::format_smolstr!("{phase}, free militia {nth}"),
+                    ),
                 };
                 rolls += 1;
                 hits.all += i64::from(roll >= needs);
@@ -79,29 +100,48 @@ impl Regiments {
         }
         let mut figure = Figure::of("hits", Amount::new(rolls, "rolls"));
         figure.subtract(Amount::new(rolls - hits.all, "that missed").with_source(Source::Dice));
-        let all =
-            number::whole(turn.work_then(figure, &turn.about_side(battle, role).in_phase(phase), |hits| {
+        let all = number::whole(turn.work_then(
+            figure,
+            &turn.about_side(battle, role).in_phase(phase),
+            |hits| {
                 hits.round().at_least(0);
-            }));
-        Hits { all, reaching_forts: hits.reaching_forts.min(all) }
+            },
+        ));
+        Hits {
+            all,
+            reaching_forts: hits.reaching_forts.min(all),
+        }
     }
 }
 
 impl Host {
     pub fn new(ranks: Vec<Rank>, break_point: Decimal) -> Self {
-        let mut targets: Vec<usize> = (0..ranks.len()).filter(|&index| !ranks[index].is_guns).collect();
+        let mut targets: Vec<usize> = (0..ranks.len())
+            .filter(|&index| !ranks[index].is_guns)
+            .collect();
         targets.sort_by_key(|&index| {
-            (ranks[index].is_fortification, ranks[index].is_engineers, ranks[index].combat)
+            (
+                ranks[index].is_fortification,
+                ranks[index].is_engineers,
+                ranks[index].combat,
+            )
         });
         targets.reverse();
-        Self { ranks, targets, break_point }
+        Self {
+            ranks,
+            targets,
+            break_point,
+        }
     }
 
     /// The share of its men that is shattered, if that breaks it.
     pub fn broken_share(&self, guns_are_lost: bool) -> Option<Decimal> {
         let others = || self.ranks.iter().filter(|rank| !rank.is_guns);
         let men: i64 = others().map(|rank| rank.men * rank.count).sum();
-        let share = match others().map(|rank| rank.men * rank.shattered()).sum::<i64>() {
+        let share = match others()
+            .map(|rank| rank.men * rank.shattered())
+            .sum::<i64>()
+        {
             _ if men == 0 && (guns_are_lost || self.ranks.is_empty()) => Decimal::ONE,
             0 => return None,
             shattered => number::share(shattered, men),

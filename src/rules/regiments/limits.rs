@@ -29,13 +29,21 @@ impl Draft {
     /// Men of the same type, source and home as a row's.
     pub fn like(game: &Game, unit: UnitId, men: i64) -> Self {
         let (source, home) = (game.get(unit, unit::SOURCE), game.get(unit, unit::HOME));
-        Self { kind: game.type_of(unit).unwrap_or_default(), men, source, home }
+        Self {
+            kind: game.type_of(unit).unwrap_or_default(),
+            men,
+            source,
+            home,
+        }
     }
 }
 
 impl Regiments {
     pub(super) fn check_tl(&self, game: &Game, order: &Order, kind: TypeId) -> Result<(), Ending> {
-        let (needs, has) = (game.get(kind, unit_type::TL), game.get(order.nation, nation::TL));
+        let (needs, has) = (
+            game.get(kind, unit_type::TL),
+            game.get(order.nation, nation::TL),
+        );
         order.require("TL", has >= needs, || {
             format!(
                 "{} needs TL {}, and {} has {}",
@@ -55,17 +63,26 @@ impl Regiments {
     ) -> Result<(), Ending> {
         let mut added: Vec<(Manpower, People, Decimal)> = vec![];
         for draft in drafts {
-            let Some(manpower) = self.troops[draft.kind.index()].manpower else { continue };
-            for (people, share) in self.drawn_from(&turn.game, order.nation, &draft.source, draft.home) {
+            let Some(manpower) = self.troops[draft.kind.index()].manpower else {
+                continue;
+            };
+            for (people, share) in
+                self.drawn_from(&turn.game, order.nation, &draft.source, draft.home)
+            {
                 let men = share * Decimal::from(draft.men);
-                match added.iter_mut().find(|pool| (pool.0, pool.1) == (manpower, people)) {
+                match added
+                    .iter_mut()
+                    .find(|pool| (pool.0, pool.1) == (manpower, people))
+                {
                     Some(pool) => pool.2 += men,
                     None => added.push((manpower, people, men)),
                 }
             }
         }
         for (manpower, people, men) in added.into_iter().filter(|pool| pool.2 > Decimal::ZERO) {
-            let Some(limit) = self.manpower_limit(turn, order.nation, manpower, people) else { continue };
+            let Some(limit) = self.manpower_limit(turn, order.nation, manpower, people) else {
+                continue;
+            };
             let serving = self.serving(&turn.game, order.nation, manpower, people);
             order.require("manpower", serving + men <= limit, || {
                 let (who, kind) = (people.describe(&turn.game, order.nation), manpower.name());
@@ -89,7 +106,10 @@ impl Regiments {
             ("mercenary" | "levy", _) => [None, None],
             (_, Some(home)) if is_company && game.get(home, place::COLONIAL) => {
                 let own = number::percent_of(self.rules.company_home_share.number(), 1);
-                [Some((People::Nation, own)), Some((People::Natives(home), Decimal::ONE - own))]
+                [
+                    Some((People::Nation, own)),
+                    Some((People::Natives(home), Decimal::ONE - own)),
+                ]
             }
             ("locals", Some(home)) => [Some((People::Settlers(home), Decimal::ONE)), None],
             _ => [Some((People::Nation, Decimal::ONE)), None],
@@ -106,15 +126,21 @@ impl Regiments {
     ) -> Option<Decimal> {
         let game = &turn.game;
         let (place, count, cell) = match people {
-            People::Nation => {
-                (None, game.get(nation, nation::POPULATION), (nation.any(), nation::POPULATION.slot))
-            }
-            People::Settlers(at) => {
-                (Some(at), game.get(at, place::SETTLERS), (at.any(), place::SETTLERS.slot))
-            }
-            People::Natives(at) => {
-                (Some(at), game.get(at, place::POPULATION), (at.any(), place::POPULATION.slot))
-            }
+            People::Nation => (
+                None,
+                game.get(nation, nation::POPULATION),
+                (nation.any(), nation::POPULATION.slot),
+            ),
+            People::Settlers(at) => (
+                Some(at),
+                game.get(at, place::SETTLERS),
+                (at.any(), place::SETTLERS.slot),
+            ),
+            People::Natives(at) => (
+                Some(at),
+                game.get(at, place::POPULATION),
+                (at.any(), place::POPULATION.slot),
+            ),
         };
         let mut limit = Figure::of(
             "manpower limit",
@@ -124,20 +150,41 @@ impl Regiments {
             Manpower::Regulars => &self.rules.regular_manpower,
             Manpower::Reserves => &self.rules.reserve_manpower,
         });
-        Some(turn.work(limit, &About::nation(nation).at(place).in_phase(manpower.name())))
+        Some(turn.work(
+            limit,
+            &About::nation(nation).at(place).in_phase(manpower.name()),
+        ))
     }
 
-    fn serving(&self, game: &Game, nation: NationId, manpower: Manpower, people: People) -> Decimal {
-        let rows =
-            game.rows_of(nation).iter().filter(|&&unit| self.troop(game, unit).manpower == Some(manpower));
+    fn serving(
+        &self,
+        game: &Game,
+        nation: NationId,
+        manpower: Manpower,
+        people: People,
+    ) -> Decimal {
+        let rows = game
+            .rows_of(nation)
+            .iter()
+            .filter(|&&unit| self.troop(game, unit).manpower == Some(manpower));
         let is_company = game.get(nation, nation::TRADING_COMPANY);
         let (plain, others): (Vec<UnitId>, Vec<UnitId>) =
             rows.partition(|&&unit| !is_company && game.is_blank(unit, unit::SOURCE));
-        let plain = if people == People::Nation { game.men_in_all(&plain) } else { 0 };
+        let plain = if people == People::Nation {
+            game.men_in_all(&plain)
+        } else {
+            0
+        };
         let men = others.into_iter().filter_map(|unit| {
-            let mut shares =
-                self.drawn_from(game, nation, &game.get(unit, unit::SOURCE), game.get(unit, unit::HOME));
-            Some(shares.find(|share| share.0 == people)?.1 * Decimal::from(game.men_in_all(&[unit])))
+            let mut shares = self.drawn_from(
+                game,
+                nation,
+                &game.get(unit, unit::SOURCE),
+                game.get(unit, unit::HOME),
+            );
+            Some(
+                shares.find(|share| share.0 == people)?.1 * Decimal::from(game.men_in_all(&[unit])),
+            )
         });
         men.sum::<Decimal>() + Decimal::from(plain)
     }
@@ -155,8 +202,14 @@ impl Regiments {
                 _ => {}
             }
         }
-        let at = if order.site.is_empty() { String::new() } else { format!(" at {}", order.site) };
-        order.require("depot", room > 0, || format!("{} has no ready depot{at}", game.name(order.nation)))?;
+        let at = if order.site.is_empty() {
+            String::new()
+        } else {
+            format!(" at {}", order.site)
+        };
+        order.require("depot", room > 0, || {
+            format!("{} has no ready depot{at}", game.name(order.nation))
+        })?;
         order.require("depot", training.saturating_add(men) <= room, || {
             let (room, training, men) = (counted(room, "man"), show(training), show(men));
             format!(
@@ -166,14 +219,22 @@ impl Regiments {
     }
 
     /// The limit on a nation's engineers, for an order that adds `added` of them.
-    pub(super) fn check_engineers(&self, game: &Game, order: &Order, added: i64) -> Result<(), Ending> {
+    pub(super) fn check_engineers(
+        &self,
+        game: &Game,
+        order: &Order,
+        added: i64,
+    ) -> Result<(), Ending> {
         if added <= 0 {
             return Ok(());
         }
         let mut units = game.units_of(order.nation);
         let engineers = self.engineers_in(game, &units);
         units.retain(|&unit| self.troop(game, unit).manpower == Some(Manpower::Regulars));
-        let (regulars, each) = (game.men_in_all(&units), self.rules.men_per_engineer.whole().max(1));
+        let (regulars, each) = (
+            game.men_in_all(&units),
+            self.rules.men_per_engineer.whole().max(1),
+        );
         order.require("engineers", engineers + added <= regulars / each, || {
             let (nation, allowed) = (game.name(order.nation), regulars / each);
             let (each, regulars) = (show(each), show(regulars));
@@ -214,14 +275,26 @@ impl Regiments {
 /// Units are raised and reinforced only in their nation's own places.
 pub fn check_owner(game: &Game, order: &Order, place: Option<PlaceId>) -> Result<(), Ending> {
     let Some(place) = place else { return Ok(()) };
-    order.require("ownership", game.get(place, place::OWNER) == Some(order.nation), || {
-        format!("{} does not own {}", game.name(order.nation), game.name(place))
-    })
+    order.require(
+        "ownership",
+        game.get(place, place::OWNER) == Some(order.nation),
+        || {
+            format!(
+                "{} does not own {}",
+                game.name(order.nation),
+                game.name(place)
+            )
+        },
+    )
 }
 
 impl Manpower {
     fn name(self) -> &'static str {
-        if self == Self::Regulars { "regulars" } else { "reserves" }
+        if self == Self::Regulars {
+            "regulars"
+        } else {
+            "reserves"
+        }
     }
 }
 

@@ -42,10 +42,15 @@ enum Halt {
 impl Regiments {
     pub(super) fn move_or_besiege(&self, turn: &mut Turn, order: &Order) -> Verdict {
         if !turn.game.has_map() {
-            return Err(Ending::lapsed("the game has no map, so units need no march"));
+            return Err(Ending::lapsed(
+                "the game has no map, so units need no march",
+            ));
         }
         let Marched { arrived, ending } = self.march(turn, order)?;
-        if let Some(place) = order.place.filter(|_| order.name == "Siege" && !arrived.is_empty()) {
+        if let Some(place) = order
+            .place
+            .filter(|_| order.name == "Siege" && !arrived.is_empty())
+        {
             self.lay_siege(turn, order.nation, place);
         }
         Ok(ending)
@@ -63,8 +68,9 @@ impl Regiments {
     pub(super) fn march(&self, turn: &mut Turn, order: &Order) -> Result<Marched, Ending> {
         let marchers = self.marchers(turn, order)?;
         let units: Vec<UnitId> = marchers.iter().map(|&(unit, _)| unit).collect();
-        let (placed, unplaced): (Vec<_>, Vec<_>) =
-            marchers.into_iter().partition(|&(unit, _)| turn.game.place_of(unit).is_some());
+        let (placed, unplaced): (Vec<_>, Vec<_>) = marchers
+            .into_iter()
+            .partition(|&(unit, _)| turn.game.place_of(unit).is_some());
         // A unit with no place needs no march. Only an order to go somewhere gives it one.
         let mut arrived: Vec<UnitId> = unplaced.into_iter().map(|(unit, _)| unit).collect();
         if let Some(goal) = order.place.filter(|_| order.name != "Attack") {
@@ -81,7 +87,9 @@ impl Regiments {
                 halt => halts.push(halt.describe(&turn.game, column.speed)),
             }
         }
-        units.iter().for_each(|&unit| turn.game.mark(unit, |marks| marks.moved = true));
+        units
+            .iter()
+            .for_each(|&unit| turn.game.mark(unit, |marks| marks.moved = true));
         let mut told: Vec<String> = vec![];
         if !arrived.is_empty() {
             let at = if order.site.is_empty() {
@@ -89,12 +97,22 @@ impl Regiments {
             } else {
                 format!("reached {}", order.site)
             };
-            told.push(format!("{} {at}", number::counted(turn.game.count_all(&arrived), "unit")));
+            told.push(format!(
+                "{} {at}",
+                number::counted(turn.game.count_all(&arrived), "unit")
+            ));
         }
         halts.dedup();
-        let ending = if halts.is_empty() { Ending::done } else { Ending::partial };
+        let ending = if halts.is_empty() {
+            Ending::done
+        } else {
+            Ending::partial
+        };
         told.extend(halts);
-        Ok(Marched { arrived, ending: ending(told.join("; ")) })
+        Ok(Marched {
+            arrived,
+            ending: ending(told.join("; ")),
+        })
     }
 
     /// The rows that an order sets marching, each with its speed.
@@ -104,13 +122,19 @@ impl Regiments {
         let has_fought_there = |battle: &Battle| {
             battle.place == order.from.or(order.place) && battle.role_of(order.nation).is_some()
         };
-        if units.is_empty() && order.units.is_empty() && !turn.record.battles.iter().any(has_fought_there) {
+        if units.is_empty()
+            && order.units.is_empty()
+            && !turn.record.battles.iter().any(has_fought_there)
+        {
             let remedy = if order.from.is_some() {
                 "no units stand ready at From"
             } else {
                 "so is From; name the units or the army to send"
             };
-            return Err(Ending::rejected("Units", format!("it is blank, and {remedy}")));
+            return Err(Ending::rejected(
+                "Units",
+                format!("it is blank, and {remedy}"),
+            ));
         }
         if order.name == "Attack" && units.iter().any(|&unit| game.marks(unit).fell_back) {
             units.retain(|&unit| !game.marks(unit).fell_back && self.can_move(game, unit));
@@ -160,9 +184,17 @@ impl Regiments {
         let game = &turn.game;
         // An order that repeats the march under way does not cost the days in hand.
         let in_hand = |&unit: &UnitId| {
-            game.effect(Holder::Unit(unit), MARCHING).filter(|m| m.place == Some(goal))?.value
+            game.effect(Holder::Unit(unit), MARCHING)
+                .filter(|m| m.place == Some(goal))?
+                .value
         };
-        let in_hand = column.units.iter().map(in_hand).min().flatten().unwrap_or_default();
+        let in_hand = column
+            .units
+            .iter()
+            .map(in_hand)
+            .min()
+            .flatten()
+            .unwrap_or_default();
         let in_miles = |days: Decimal| Length::of(days.saturating_mul(column.speed));
         let mut left = in_miles(self.rules.days_per_turn.number() + in_hand);
         let route = self.route(game, order, column, goal)?;
@@ -186,7 +218,9 @@ impl Regiments {
             end_march(&mut turn.game, unit);
             if let Some((from, river)) = last_step {
                 turn.relocate(unit, at);
-                turn.game.mark(unit, |marks| (marks.came_from, marks.crossed_river) = (Some(from), river));
+                turn.game.mark(unit, |marks| {
+                    (marks.came_from, marks.crossed_river) = (Some(from), river)
+                });
             }
             if let Halt::OutOfDays { in_hand, .. } = halt {
                 remember_march(&mut turn.game, order, unit, in_hand, leader);
@@ -195,21 +229,41 @@ impl Regiments {
         Ok(halt)
     }
 
-    fn route(&self, game: &Game, order: &Order, column: &Column, goal: PlaceId) -> Result<Vec<Step>, Ending> {
+    fn route(
+        &self,
+        game: &Game,
+        order: &Order,
+        column: &Column,
+        goal: PlaceId,
+    ) -> Result<Vec<Step>, Ending> {
         if order.waives("distance") && column.from != goal {
-            return Ok(vec![Step { to: goal, length: Length::default(), river: false }]);
+            return Ok(vec![Step {
+                to: goal,
+                length: Length::default(),
+                river: false,
+            }]);
         }
         let days = if self.has_engineers(game, &column.units) {
             Decimal::ZERO
         } else {
             self.rules.river_days.number()
         };
-        self.roads.route(column.from, goal, Length::of(days.saturating_mul(column.speed))).ok_or_else(|| {
-            Ending::rejected(
-                "distance",
-                format!("no route leads from {} to {}", game.name(column.from), order.site),
+        self.roads
+            .route(
+                column.from,
+                goal,
+                Length::of(days.saturating_mul(column.speed)),
             )
-        })
+            .ok_or_else(|| {
+                Ending::rejected(
+                    "distance",
+                    format!(
+                        "no route leads from {} to {}",
+                        game.name(column.from),
+                        order.site
+                    ),
+                )
+            })
     }
 
     fn holds_enemy(&self, game: &Game, place: PlaceId, nation: NationId) -> bool {
@@ -225,9 +279,13 @@ impl Halt {
     fn describe(&self, game: &Game, speed: Decimal) -> String {
         match *self {
             Self::Arrived => String::new(),
-            Self::Enemy(at) => format!("the march ended at {}, which holds enemy troops", game.name(at)),
+            Self::Enemy(at) => format!(
+                "the march ended at {}, which holds enemy troops",
+                game.name(at)
+            ),
             Self::OutOfDays { at, in_hand } => {
-                let (speed, at, days) = (show(speed), game.name(at), show(number::round(in_hand, 1)));
+                let (speed, at, days) =
+                    (show(speed), game.name(at), show(number::round(in_hand, 1)));
                 format!(
                     "at {speed} miles a day the march stands at {at}, with {days} days in hand, and goes on next turn"
                 )
@@ -258,20 +316,38 @@ fn prefer_unmoved(game: &Game, units: &mut Vec<UnitId>) {
 }
 
 fn columns(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> Vec<Column> {
-    let slowest = marchers.iter().map(|&(_, speed)| speed).min().unwrap_or_default();
+    let slowest = marchers
+        .iter()
+        .map(|&(_, speed)| speed)
+        .min()
+        .unwrap_or_default();
     let mut columns: Vec<Column> = vec![];
     for (unit, own) in marchers {
-        let (from, speed) = (game.place_of(unit).unwrap_or_default(), if separately { own } else { slowest });
-        match columns.iter_mut().find(|column| column.from == from && !separately) {
+        let (from, speed) = (
+            game.place_of(unit).unwrap_or_default(),
+            if separately { own } else { slowest },
+        );
+        match columns
+            .iter_mut()
+            .find(|column| column.from == from && !separately)
+        {
             Some(column) => column.units.push(unit),
-            None => columns.push(Column { from, speed, units: vec![unit] }),
+            None => columns.push(Column {
+                from,
+                speed,
+                units: vec![unit],
+            }),
         }
     }
     columns
 }
 
 fn remember_march(game: &mut Game, order: &Order, unit: UnitId, in_hand: Decimal, leader: UnitId) {
-    let leader = if order.has(SEPARATELY.name) { unit } else { leader };
+    let leader = if order.has(SEPARATELY.name) {
+        unit
+    } else {
+        leader
+    };
     game.add_effect(Effect {
         place: order.place,
         with: order.target(),
@@ -287,11 +363,17 @@ pub fn end_march(game: &mut Game, unit: UnitId) {
 
 /// The marches that go on from last turn, as orders that have no row, but for the units in `held`.
 pub fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
-    let mut marches: BTreeMap<(NationId, PlaceId, Option<NationId>, &Text), Vec<UnitId>> = BTreeMap::new();
+    let mut marches: BTreeMap<(NationId, PlaceId, Option<NationId>, &Text), Vec<UnitId>> =
+        BTreeMap::new();
     for march in game.effects().filter(|effect| effect.is(MARCHING)) {
-        let (Holder::Unit(unit), Some(goal)) = (march.holder, march.place) else { continue };
+        let (Holder::Unit(unit), Some(goal)) = (march.holder, march.place) else {
+            continue;
+        };
         if game.is_living(unit) && !game.marks(unit).moved && !held.contains(&unit) {
-            marches.entry((game.nation_of(unit), goal, march.with, &march.detail)).or_default().push(unit);
+            marches
+                .entry((game.nation_of(unit), goal, march.with, &march.detail))
+                .or_default()
+                .push(unit);
         }
     }
     let order = |((nation, goal, target, detail), mut units): (
@@ -303,13 +385,28 @@ pub fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
         let name = ["Attack", "Siege"]
             .into_iter()
             .find(|known| name::same(known, verb) && (target.is_some() || *known == "Siege"));
-        let (name, site) = (Text::new_static(name.unwrap_or("Move")), game.name(goal).into());
+        let (name, site) = (
+            Text::new_static(name.unwrap_or("Move")),
+            game.name(goal).into(),
+        );
         let target = target.map_or(Value::Blank, Value::Nation);
-        Order { nation, name, is_standing: true, units, place: Some(goal), site, target, ..Order::default() }
+        Order {
+            nation,
+            name,
+            is_standing: true,
+            units,
+            place: Some(goal),
+            site,
+            target,
+            ..Order::default()
+        }
     };
     let mut orders: Vec<Order> = marches.into_iter().map(order).collect();
     orders.sort_by_key(|order| {
-        order.units.first().map(|&unit| (game.marks(unit).row, game.marks(unit).offset))
+        order
+            .units
+            .first()
+            .map(|&unit| (game.marks(unit).row, game.marks(unit).offset))
     });
     orders
 }
@@ -319,9 +416,15 @@ pub fn units_with_orders(turn: &Turn) -> HashSet<UnitId> {
     if !turn.game.effects().any(|effect| effect.is(MARCHING)) {
         return HashSet::default();
     }
-    let rows = [Phase::Move, Phase::Fight].into_iter().flat_map(|phase| turn.open_orders(phase));
-    let orders = rows.filter_map(|row| turn.peek(row).ok()).filter(|order| !order.is_special);
-    orders.flat_map(|order| ordered_units(&turn.game, &order)).collect()
+    let rows = [Phase::Move, Phase::Fight]
+        .into_iter()
+        .flat_map(|phase| turn.open_orders(phase));
+    let orders = rows
+        .filter_map(|row| turn.peek(row).ok())
+        .filter(|order| !order.is_special);
+    orders
+        .flat_map(|order| ordered_units(&turn.game, &order))
+        .collect()
 }
 
 /// Tells a player how a march from an earlier turn went, and ends it if it could not go on.
@@ -332,6 +435,16 @@ pub fn report_old_march(turn: &mut Turn, order: &Order, ending: Ending) {
         }
     }
     let first = order.units.first().map_or("", |&unit| turn.game.name(unit));
-    let others = if order.units.len() > 1 { " and those with it" } else { "" };
-    turn.tell(order.nation, format!("The march of {first}{others} to {}: {}.", order.site, ending.reason));
+    let others = if order.units.len() > 1 {
+        " and those with it"
+    } else {
+        ""
+    };
+    turn.tell(
+        order.nation,
+        format!(
+            "The march of {first}{others} to {}: {}.",
+            order.site, ending.reason
+        ),
+    );
 }

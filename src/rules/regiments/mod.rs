@@ -54,7 +54,11 @@ struct Season {
 impl Regiments {
     fn new(game: &Game) -> Self {
         let rules = Numbers::read(&game.rulebook);
-        Self { troops: troops::read(game, &rules), roads: roads::Roads::new(game, &rules), rules }
+        Self {
+            troops: troops::read(game, &rules),
+            roads: roads::Roads::new(game, &rules),
+            rules,
+        }
     }
 }
 
@@ -78,7 +82,9 @@ impl RuleSet for Regiments {
         // are about to get another.
         let under_way = |turn: &Turn| -> (Vec<Order>, Vec<Order>) {
             let marches = march::under_way(&turn.game, &march::units_with_orders(turn));
-            marches.into_iter().partition(|march| march.name == "Attack")
+            marches
+                .into_iter()
+                .partition(|march| march.name == "Attack")
         };
         self.go_on(turn, under_way(turn).1);
         turn.play_phase(Phase::Move);
@@ -108,7 +114,9 @@ impl RuleSet for Regiments {
         if clash.units.is_empty() {
             clash.units = troops::present(&turn.game, clash.nation, clash.place);
         }
-        clash.units.retain(|&unit| self.fights(&turn.game, unit) && self.can_move(&turn.game, unit));
+        clash
+            .units
+            .retain(|&unit| self.fights(&turn.game, unit) && self.can_move(&turn.game, unit));
         if clash.units.is_empty() {
             return None;
         }
@@ -131,18 +139,25 @@ impl RuleSet for Regiments {
 
     fn can_forget(&self, game: &Game, unit: UnitId, slot: usize) -> bool {
         if slot == unit::READY.slot {
-            return game.get(unit, unit::READY).is_none_or(|ready| ready <= game.turn() + 1);
+            return game
+                .get(unit, unit::READY)
+                .is_none_or(|ready| ready <= game.turn() + 1);
         }
         // A blank Home becomes the place where the unit stands. Only militia and colonial troops would notice.
         let (home, here) = (game.get(unit, unit::HOME), game.place_of(unit));
-        let is_colonial = [home, here].into_iter().flatten().any(|place| game.get(place, place::COLONIAL));
+        let is_colonial = [home, here]
+            .into_iter()
+            .flatten()
+            .any(|place| game.get(place, place::COLONIAL));
         slot == unit::HOME.slot
-            && (home == here || !is_colonial && self.troop(game, unit).class != troops::Class::Militia)
+            && (home == here
+                || !is_colonial && self.troop(game, unit).class != troops::Class::Militia)
     }
 
     fn finish(&self, turn: &mut Turn) {
         let next = (season(&turn.game) + 1) % SEASONS.len();
-        turn.game.set(Settings, setting::SEASON, SEASONS[next].into());
+        turn.game
+            .set(Settings, setting::SEASON, SEASONS[next].into());
         if next == 0 {
             turn.game.set(
                 Settings,
@@ -156,5 +171,8 @@ impl RuleSet for Regiments {
 /// Where this turn's season stands in the year, from 0.
 fn season(game: &Game) -> usize {
     let season = game.get(Settings, setting::SEASON);
-    SEASONS.iter().position(|&known| known == season).unwrap_or_default()
+    SEASONS
+        .iter()
+        .position(|&known| known == season)
+        .unwrap_or_default()
 }

@@ -27,18 +27,29 @@ impl Regiments {
             let stream = turn.order_stream(order);
             let roll = turn.roll(stream, Die::sides(self.rules.levy_die.whole()), "quality");
             let quality = Decimal::from(roll + self.rules.levy_quality.whole());
-            turn.game.set(unit, unit::QUALITY, quality.clamp(-Decimal::ONE_THOUSAND, Decimal::ONE_THOUSAND));
+            turn.game.set(
+                unit,
+                unit::QUALITY,
+                quality.clamp(-Decimal::ONE_THOUSAND, Decimal::ONE_THOUSAND),
+            );
             told += &format!(", of quality {quality}");
         }
         let seasons = number::whole(turn.work_then(build, &recruits.about, |build| {
             build.round().at_least(0).at_most(1000);
         }));
         if source == "mercenary" {
-            *turn.scratch::<Season>().mercenaries_hired.entry(order.nation).or_default() += men;
+            *turn
+                .scratch::<Season>()
+                .mercenaries_hired
+                .entry(order.nation)
+                .or_default() += men;
         }
         turn.game.set(unit, unit::HOME, order.place);
         turn.game.set(unit, unit::SOURCE, source);
-        Ok(Ending::done(format!("{told}; {}", make_ready(&mut turn.game, unit, seasons))))
+        Ok(Ending::done(format!(
+            "{told}; {}",
+            make_ready(&mut turn.game, unit, seasons)
+        )))
     }
 
     fn check_recruits(
@@ -51,8 +62,14 @@ impl Regiments {
     ) -> Result<(), Ending> {
         let (game, kind) = (&turn.game, recruits.unit_type);
         let troop = &self.troops[kind.index()];
-        if order.place.is_none() && game.has_map() && game.units_of_at(order.nation, None).is_empty() {
-            return Err(Ending::rejected("Place", "it is blank, and Recruit needs it"));
+        if order.place.is_none()
+            && game.has_map()
+            && game.units_of_at(order.nation, None).is_empty()
+        {
+            return Err(Ending::rejected(
+                "Place",
+                "it is blank, and Recruit needs it",
+            ));
         }
         match source.as_str() {
             "mercenary" => self.check_mercenaries(turn, order, troop, men)?,
@@ -70,13 +87,25 @@ impl Regiments {
         }
         if let Some(place) = order.place.filter(|_| troop.is_base()) {
             let city = self.rules.city.get(&game.get(place, place::CITY));
-            let has_site =
-                city.is_some_and(|city| city.cell("takes a base").is_on()) || self.has_fortress(game, order);
+            let has_site = city.is_some_and(|city| city.cell("takes a base").is_on())
+                || self.has_fortress(game, order);
             order.require("base", has_site, || {
-                format!("{} has neither a city nor a ready fortress of yours", order.site)
+                format!(
+                    "{} has neither a city nor a ready fortress of yours",
+                    order.site
+                )
             })?;
         }
-        self.check_manpower(turn, order, &[Draft { kind, men, source: source.clone(), home: order.place }])
+        self.check_manpower(
+            turn,
+            order,
+            &[Draft {
+                kind,
+                men,
+                source: source.clone(),
+                home: order.place,
+            }],
+        )
     }
 
     fn check_mercenaries(
@@ -86,8 +115,12 @@ impl Regiments {
         troop: &Troop,
         men: i64,
     ) -> Result<(), Ending> {
-        let hired =
-            turn.scratch::<Season>().mercenaries_hired.get(&order.nation).copied().unwrap_or_default();
+        let hired = turn
+            .scratch::<Season>()
+            .mercenaries_hired
+            .get(&order.nation)
+            .copied()
+            .unwrap_or_default();
         let game = &turn.game;
         order.require("source", troop.class == Class::Professional, || {
             "only professionals are for hire".into()
@@ -101,7 +134,10 @@ impl Regiments {
                 owner == order.nation || diplomacy::are_allies(game, owner, order.nation)
             });
             order.require("source", is_open, || {
-                format!("{} hires only to its owner and its owner's allies", order.site)
+                format!(
+                    "{} hires only to its owner and its owner's allies",
+                    order.site
+                )
             })?;
         }
         let most = self.rules.mercenaries_per_turn.whole();
@@ -112,7 +148,13 @@ impl Regiments {
     }
 
     /// What all the recruits cost.
-    fn cost_of(&self, turn: &mut Turn, order: &Order, recruits: &Recruits, mut price: Figure) -> Decimal {
+    fn cost_of(
+        &self,
+        turn: &mut Turn,
+        order: &Order,
+        recruits: &Recruits,
+        mut price: Figure,
+    ) -> Decimal {
         let troop = &self.troops[recruits.unit_type.index()];
         let (mut cost, mut count) = (Decimal::ZERO, recruits.count);
         if troop.is_base() && self.has_fortress(&turn.game, order) {
@@ -125,21 +167,26 @@ impl Regiments {
             (cost, count) = (turn.cost(rebuilt, &recruits.about), count - 1);
         }
         if count > 0 {
-            cost += turn.cost(price, &recruits.about).saturating_mul(count.into());
+            cost += turn
+                .cost(price, &recruits.about)
+                .saturating_mul(count.into());
         }
         cost
     }
 
     fn has_fortress(&self, game: &Game, order: &Order) -> bool {
-        present(game, order.nation, order.place).into_iter().any(|unit| {
-            let troop = self.troop(game, unit);
-            troop.class == Class::Fortification && troop.supplies && is_ready(game, unit)
-        })
+        present(game, order.nation, order.place)
+            .into_iter()
+            .any(|unit| {
+                let troop = self.troop(game, unit);
+                troop.class == Class::Fortification && troop.supplies && is_ready(game, unit)
+            })
     }
 
     fn has_only_ruins(&self, game: &Game, order: &Order) -> bool {
-        let is_own_depot =
-            |&&unit: &&UnitId| game.nation_of(unit) == order.nation && self.troop(game, unit).is_depot();
+        let is_own_depot = |&&unit: &&UnitId| {
+            game.nation_of(unit) == order.nation && self.troop(game, unit).is_depot()
+        };
         let depots = || game.rows_at(order.place).iter().filter(is_own_depot);
         depots().all(|&depot| !game.is_living(depot))
             && depots().any(|&depot| name::same(&game.get(depot, unit::STATUS), "destroyed"))
@@ -150,26 +197,48 @@ impl Regiments {
 pub fn make_ready(game: &mut Game, unit: UnitId, seasons: i64) -> String {
     let ready = game.turn() + seasons;
     game.set(unit, unit::READY, Some(ready));
-    if seasons == 0 { "ready at once".into() } else { format!("ready in turn {ready}") }
+    if seasons == 0 {
+        "ready at once".into()
+    } else {
+        format!("ready in turn {ready}")
+    }
 }
 
 fn check_levy(game: &Game, order: &Order, troop: &Troop) -> Result<(), Ending> {
     check_owner(game, order, order.place)?;
-    let is_light =
-        troop.class == Class::Professional && matches!(troop.arm, Arm::LightInfantry | Arm::Cavalry);
-    order.require("source", is_light, || "a levy is professional light infantry or cavalry".into())?;
-    let is_colony = order.place.is_none_or(|place| game.get(place, place::COLONIAL));
-    order.require("source", is_colony, || format!("levies come from colonies, and {} is not one", order.site))
+    let is_light = troop.class == Class::Professional
+        && matches!(troop.arm, Arm::LightInfantry | Arm::Cavalry);
+    order.require("source", is_light, || {
+        "a levy is professional light infantry or cavalry".into()
+    })?;
+    let is_colony = order
+        .place
+        .is_none_or(|place| game.get(place, place::COLONIAL));
+    order.require("source", is_colony, || {
+        format!("levies come from colonies, and {} is not one", order.site)
+    })
 }
 
 /// A colony's own troops must say whether they are locals or imported, and only a colony has locals.
 fn check_colonists(game: &Game, order: &Order, source: &str, men: i64) -> Result<(), Ending> {
     check_owner(game, order, order.place)?;
-    if !order.place.is_some_and(|place| game.get(place, place::COLONIAL)) {
-        return order.require("source", source != "locals", || "locals are enlisted only in colonies".into());
+    if !order
+        .place
+        .is_some_and(|place| game.get(place, place::COLONIAL))
+    {
+        return order.require("source", source != "locals", || {
+            "locals are enlisted only in colonies".into()
+        });
     }
     let is_stated = matches!(source, "locals" | "imported");
-    order.require("source", is_stated || men == 0 || game.get(order.nation, nation::TRADING_COMPANY), || {
-        format!("{} is a colony, so the order needs \"source: locals\" or \"source: imported\"", order.site)
-    })
+    order.require(
+        "source",
+        is_stated || men == 0 || game.get(order.nation, nation::TRADING_COMPANY),
+        || {
+            format!(
+                "{} is a colony, so the order needs \"source: locals\" or \"source: imported\"",
+                order.site
+            )
+        },
+    )
 }

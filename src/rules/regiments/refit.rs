@@ -19,24 +19,45 @@ impl Regiments {
     pub(super) fn upgrade(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let kind: TypeId = order.target().unwrap_or_default();
         let units = counted_units(&mut turn.game, order, &order.units)?;
-        let &first = units.first().ok_or_else(|| Ending::lapsed("no unit is left"))?;
+        let &first = units
+            .first()
+            .ok_or_else(|| Ending::lapsed("no unit is left"))?;
         self.check_upgrade(turn, order, &units, kind)?;
 
-        let about = About { unit_type: Some(kind), ..About::unit(&turn.game, first) };
+        let about = About {
+            unit_type: Some(kind),
+            ..About::unit(&turn.game, first)
+        };
         let new = turn.price(kind).map(|price| turn.cost(price, &about))?;
-        let old: Decimal = units.iter().map(|&unit| worth(turn, unit, turn.game.men(unit))).sum();
+        let old: Decimal = units
+            .iter()
+            .map(|&unit| worth(turn, unit, turn.game.men(unit)))
+            .sum();
         let cost = (new - old).max(Decimal::ZERO);
         let name = turn.game.name(kind).to_owned();
         turn.spend(order, cost, &format!("the upgrade to {name}"))?;
 
         let game = &mut turn.game;
-        let (count, id) = (counted(game.count_all(&units), "unit"), game.name(first).to_owned());
-        units[1..].iter().for_each(|&unit| game.end_row(unit, &format!("combined into {id}")));
+        let (count, id) = (
+            counted(game.count_all(&units), "unit"),
+            game.name(first).to_owned(),
+        );
+        units[1..]
+            .iter()
+            .for_each(|&unit| game.end_row(unit, &format!("combined into {id}")));
         game.set(first, unit::TYPE, Some(kind));
         game.set(first, unit::COUNT, 1);
         game.set(first, unit::MEN, None);
         game.put(first.any(), unit::QUALITY.slot, Value::Blank);
-        let ready = make_ready(game, first, if cost.is_zero() { 0 } else { self.rules.upgrade_time.whole() });
+        let ready = make_ready(
+            game,
+            first,
+            if cost.is_zero() {
+                0
+            } else {
+                self.rules.upgrade_time.whole()
+            },
+        );
         let (cost, new, old) = (show(cost), show(new), show(old));
         Ok(Ending::done(format!(
             "{count} became {id}, {name}, for {cost} ({new} less their worth of {old}); {ready}"
@@ -61,39 +82,73 @@ impl Regiments {
         }
         for &unit in units {
             if !is_field(self.troop(game, unit)) {
-                return refuse(format!("{} is neither professional nor militia", game.name(unit)));
+                return refuse(format!(
+                    "{} is neither professional nor militia",
+                    game.name(unit)
+                ));
             } else if !is_ready(game, unit) {
                 return refuse(format!("{} is not ready yet", game.name(unit)));
             } else if game.place_of(unit) != game.place_of(first) {
-                return refuse(format!("{} and {} are not in one place", game.name(first), game.name(unit)));
+                return refuse(format!(
+                    "{} and {} are not in one place",
+                    game.name(first),
+                    game.name(unit)
+                ));
             }
         }
         self.check_tl(game, order, kind)?;
         if troop.arm == Arm::Engineers {
             let army = game.get(first, unit::ARMY);
             self.check_engineers(game, order, 1 - self.engineers_in(game, units))?;
-            self.check_army(game, order, &army, 1 - self.engineers_in(game, &in_army(game, units, &army)))?;
+            self.check_army(
+                game,
+                order,
+                &army,
+                1 - self.engineers_in(game, &in_army(game, units, &army)),
+            )?;
         }
-        let old = units.iter().map(|&unit| Draft::like(game, unit, -game.men_in_all(&[unit])));
-        let drafts: Vec<Draft> = old.chain([Draft { kind, ..Draft::like(game, first, troop.men) }]).collect();
+        let old = units
+            .iter()
+            .map(|&unit| Draft::like(game, unit, -game.men_in_all(&[unit])));
+        let drafts: Vec<Draft> = old
+            .chain([Draft {
+                kind,
+                ..Draft::like(game, first, troop.men)
+            }])
+            .collect();
         self.check_manpower(turn, order, &drafts)
     }
 
     pub(super) fn reinforce(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let mut units = counted_units(&mut turn.game, order, &order.units)?;
         let game = &turn.game;
-        units.iter().try_for_each(|&unit| check_owner(game, order, game.place_of(unit)))?;
+        units
+            .iter()
+            .try_for_each(|&unit| check_owner(game, order, game.place_of(unit)))?;
         units.retain(|&unit| missing(game, unit) > 0);
-        let draft = |&unit: &UnitId| Draft::like(game, unit, missing(game, unit) * game.count(unit));
+        let draft =
+            |&unit: &UnitId| Draft::like(game, unit, missing(game, unit) * game.count(unit));
         let drafts: Vec<Draft> = units.iter().map(draft).collect();
         if drafts.is_empty() {
-            return Err(Ending::done("they are at full strength already, so it cost nothing"));
+            return Err(Ending::done(
+                "they are at full strength already, so it cost nothing",
+            ));
         }
         self.check_manpower(turn, order, &drafts)?;
-        let men = counted(drafts.iter().fold(0, |men, draft| draft.men.saturating_add(men)), "man");
-        let cost: Decimal = units.iter().map(|&unit| worth(turn, unit, missing(&turn.game, unit))).sum();
+        let men = counted(
+            drafts
+                .iter()
+                .fold(0, |men, draft| draft.men.saturating_add(men)),
+            "man",
+        );
+        let cost: Decimal = units
+            .iter()
+            .map(|&unit| worth(turn, unit, missing(&turn.game, unit)))
+            .sum();
         turn.spend(order, cost, &format!("{men} as reinforcements"))?;
-        units.iter().for_each(|&unit| turn.game.set(unit, unit::MEN, None));
+        units
+            .iter()
+            .for_each(|&unit| turn.game.set(unit, unit::MEN, None));
         Ok(Ending::done(format!("{men} joined, for {}", show(cost))))
     }
 
@@ -101,8 +156,12 @@ impl Regiments {
         let game = &mut turn.game;
         let mut told = vec![];
         for unit in counted_units(game, order, &order.units)? {
-            let becomes = game.type_of(unit).and_then(|kind| game.get(kind, unit_type::BECOMES));
-            let Some(kind) = becomes.filter(|_| self.troop(game, unit).class == Class::Fortification) else {
+            let becomes = game
+                .type_of(unit)
+                .and_then(|kind| game.get(kind, unit_type::BECOMES));
+            let Some(kind) =
+                becomes.filter(|_| self.troop(game, unit).class == Class::Fortification)
+            else {
                 return Err(Ending::rejected(
                     "abandon",
                     format!("{} is not a fortress or a fort", game.name(unit)),
@@ -119,20 +178,32 @@ impl Regiments {
         let army: Text = order.target().unwrap_or_default();
         let units = counted_units(&mut turn.game, order, &order.units)?;
         let game = &turn.game;
-        let joining =
-            self.engineers_in(game, &units) - self.engineers_in(game, &in_army(game, &units, &army));
+        let joining = self.engineers_in(game, &units)
+            - self.engineers_in(game, &in_army(game, &units, &army));
         self.check_army(game, order, &army, joining)?;
-        shared_orders::carry_out(turn, &Order { units, count: None, ..order.clone() })
+        shared_orders::carry_out(
+            turn,
+            &Order {
+                units,
+                count: None,
+                ..order.clone()
+            },
+        )
     }
 }
 
 /// The share of a row's cost that `men` in each of its units stand for.
 fn worth(turn: &mut Turn, unit: UnitId, men: i64) -> Decimal {
-    let Some(Ok(price)) = turn.game.type_of(unit).map(|kind| turn.price(kind)) else { return Decimal::ZERO };
+    let Some(Ok(price)) = turn.game.type_of(unit).map(|kind| turn.price(kind)) else {
+        return Decimal::ZERO;
+    };
     let each = turn.cost(price, &About::unit(&turn.game, unit));
     let in_all = each.saturating_mul((men * turn.game.count(unit)).into());
-    number::round(number::share(in_all, turn.game.full_strength(unit)), COST_PLACES)
-        .min(number::LARGEST.into())
+    number::round(
+        number::share(in_all, turn.game.full_strength(unit)),
+        COST_PLACES,
+    )
+    .min(number::LARGEST.into())
 }
 
 fn missing(game: &Game, unit: UnitId) -> i64 {
@@ -140,5 +211,9 @@ fn missing(game: &Game, unit: UnitId) -> i64 {
 }
 
 fn in_army(game: &Game, units: &[UnitId], army: &str) -> Vec<UnitId> {
-    units.iter().copied().filter(|&unit| name::same(&game.get(unit, unit::ARMY), army)).collect()
+    units
+        .iter()
+        .copied()
+        .filter(|&unit| name::same(&game.get(unit, unit::ARMY), army))
+        .collect()
 }

@@ -32,7 +32,9 @@ impl Length {
     const ENDLESS: Self = Self(i64::MAX);
 
     pub fn of(miles: Decimal) -> Self {
-        Self(number::whole(miles.saturating_mul(10_i64.pow(Self::PLACES).into())))
+        Self(number::whole(
+            miles.saturating_mul(10_i64.pow(Self::PLACES).into()),
+        ))
     }
 
     pub fn miles(self) -> Decimal {
@@ -53,7 +55,11 @@ impl Roads {
         let out_of = |place: PlaceId| {
             let step = |road: &Road| {
                 let length = Length::of(road.miles.unwrap_or(rules.usual_miles.number()));
-                Step { to: road.to, length, river: road.river }
+                Step {
+                    to: road.to,
+                    length,
+                    river: road.river,
+                }
             };
             game.roads(place).iter().map(step).collect()
         };
@@ -72,7 +78,11 @@ impl Roads {
 
     /// Whether the shortest route between two places is no longer than `miles`.
     pub fn is_within(&self, a: PlaceId, b: PlaceId, miles: Decimal) -> bool {
-        a == b || self.search([a], Length::of(miles), Length(0), |place| place == b).0.is_some()
+        a == b
+            || self
+                .search([a], Length::of(miles), Length(0), |place| place == b)
+                .0
+                .is_some()
     }
 
     /// Whether a place is within `miles` of any of `sources`.
@@ -94,9 +104,14 @@ impl Roads {
         river: Length,
         is_goal: impl Fn(PlaceId) -> bool,
     ) -> (Option<PlaceId>, Reached) {
-        let mut queue: BinaryHeap<_> = sources.into_iter().map(|place| Reverse((Length(0), place))).collect();
-        let mut reached: Reached =
-            queue.iter().map(|&Reverse((zero, place))| (place, (zero, None))).collect();
+        let mut queue: BinaryHeap<_> = sources
+            .into_iter()
+            .map(|place| Reverse((Length(0), place)))
+            .collect();
+        let mut reached: Reached = queue
+            .iter()
+            .map(|&Reverse((zero, place))| (place, (zero, None)))
+            .collect();
         while let Some(Reverse((distance, place))) = queue.pop() {
             if reached[&place].0 < distance {
                 continue;
@@ -105,10 +120,20 @@ impl Roads {
                 return (Some(place), reached);
             }
             for &road in &self.0[place.index()] {
-                let step =
-                    Step { length: if road.river { road.length.plus(river) } else { road.length }, ..road };
+                let step = Step {
+                    length: if road.river {
+                        road.length.plus(river)
+                    } else {
+                        road.length
+                    },
+                    ..road
+                };
                 let further = distance.plus(step.length);
-                if further <= limit && reached.get(&step.to).is_none_or(|&(known, _)| further < known) {
+                if further <= limit
+                    && reached
+                        .get(&step.to)
+                        .is_none_or(|&(known, _)| further < known)
+                {
                     reached.insert(step.to, (further, Some((place, step))));
                     queue.push(Reverse((further, step.to)));
                 }

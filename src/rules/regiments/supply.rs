@@ -10,15 +10,27 @@ use crate::turn::Turn;
 
 impl Regiments {
     /// Those of `places` at which a nation's units are unsupplied.
-    pub(super) fn unsupplied(&self, game: &Game, nation: NationId, mut places: Vec<PlaceId>) -> Vec<PlaceId> {
-        let is_friend = |owner: NationId| owner == nation || diplomacy::are_allies(game, nation, owner);
+    pub(super) fn unsupplied(
+        &self,
+        game: &Game,
+        nation: NationId,
+        mut places: Vec<PlaceId>,
+    ) -> Vec<PlaceId> {
+        let is_friend =
+            |owner: NationId| owner == nation || diplomacy::are_allies(game, nation, owner);
         places.retain(|&place| !game.get(place, place::OWNER).is_some_and(is_friend));
         if !places.is_empty() {
             let supplies = |&&unit: &&UnitId| {
                 self.troop(game, unit).supplies && game.is_living(unit) && is_ready(game, unit)
             };
-            let bases = game.rows_of(nation).iter().filter(supplies).filter_map(|&unit| game.place_of(unit));
-            let is_in_range = self.roads.reach(bases.collect(), self.rules.supply_range.number());
+            let bases = game
+                .rows_of(nation)
+                .iter()
+                .filter(supplies)
+                .filter_map(|&unit| game.place_of(unit));
+            let is_in_range = self
+                .roads
+                .reach(bases.collect(), self.rules.supply_range.number());
             places.retain(|&place| !is_in_range(place));
         }
         places
@@ -27,8 +39,10 @@ impl Regiments {
     pub(super) fn report_supply(&self, turn: &mut Turn) {
         for nation in turn.game.all::<NationId>() {
             let game = &turn.game;
-            let troops =
-                game.rows_of(nation).iter().filter(|&&unit| game.is_living(unit) && self.fights(game, unit));
+            let troops = game
+                .rows_of(nation)
+                .iter()
+                .filter(|&&unit| game.is_living(unit) && self.fights(game, unit));
             let mut places: Vec<PlaceId> = troops.filter_map(|&unit| game.place_of(unit)).collect();
             places.sort();
             places.dedup();
@@ -52,10 +66,13 @@ impl Regiments {
                 continue;
             };
             let people = game.get(place, place::POPULATION).unwrap_or_default();
-            let needed =
-                number::whole(number::share(people, self.rules.people_per_garrison.number()).floor());
+            let needed = number::whole(
+                number::share(people, self.rules.people_per_garrison.number()).floor(),
+            );
             let mut garrisons = game.units_of_at(owner, place);
-            garrisons.retain(|&unit| self.troop(game, unit).class == Class::Garrison && is_ready(game, unit));
+            garrisons.retain(|&unit| {
+                self.troop(game, unit).class == Class::Garrison && is_ready(game, unit)
+            });
             let missing = (needed - game.count_all(&garrisons)).max(0);
             turn.game.set(place, place::UNREST, missing);
             if missing > 0 {
@@ -65,7 +82,10 @@ impl Regiments {
                     counted(missing, "garrison brigade")
                 );
                 turn.tell(owner, format!("{told}."));
-                turn.warn(turn.game.point(Problem::warning(told), place, place::POPULATION));
+                turn.warn(
+                    turn.game
+                        .point(Problem::warning(told), place, place::POPULATION),
+                );
             }
         }
     }

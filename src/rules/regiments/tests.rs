@@ -46,7 +46,13 @@ fn plans(verbs: &'static [&'static str]) -> impl Strategy<Value = Plan> {
         1..4_usize,
     )
         .prop_map(|(nation, kind, place, army, men, count)| {
-            (format!("{nation},{kind},{place},{army},{}", if kind == "Depot" { "" } else { men }), count)
+            (
+                format!(
+                    "{nation},{kind},{place},{army},{}",
+                    if kind == "Depot" { "" } else { men }
+                ),
+                count,
+            )
         });
     let order = (
         select(&NATIONS[..]),
@@ -57,13 +63,17 @@ fn plans(verbs: &'static [&'static str]) -> impl Strategy<Value = Plan> {
         select(&TYPES[..]),
         1..4,
     )
-        .prop_map(|(nation, verb, army, place, target, kind, count)| match verb {
-            "Recruit" => format!("{nation},Recruit,,{place},{kind},{count}"),
-            "Upgrade" => format!("{nation},Upgrade,{army},,{kind},{count}"),
-            "Pay" => format!("{nation},Pay,,,{target},{count}.5"),
-            "Move" | "Reinforce" | "Disband" | "Abandon" => format!("{nation},{verb},{army},{place},,"),
-            _ => format!("{nation},{verb},{army},{place},{target},"),
-        });
+        .prop_map(
+            |(nation, verb, army, place, target, kind, count)| match verb {
+                "Recruit" => format!("{nation},Recruit,,{place},{kind},{count}"),
+                "Upgrade" => format!("{nation},Upgrade,{army},,{kind},{count}"),
+                "Pay" => format!("{nation},Pay,,,{target},{count}.5"),
+                "Move" | "Reinforce" | "Disband" | "Abandon" => {
+                    format!("{nation},{verb},{army},{place},,")
+                }
+                _ => format!("{nation},{verb},{army},{place},{target},"),
+            },
+        );
     (any::<u32>(), vec(unit, 8..30), vec(order, 1..12)).prop_map(|(seed, units, orders)| Plan {
         seed,
         units,
@@ -90,7 +100,11 @@ const EVERY_VERB: &[&str] = &[
 
 impl Plan {
     fn case(&self) -> String {
-        let units: String = self.units.iter().map(|(cells, count)| format!("{cells},{count}\n")).collect();
+        let units: String = self
+            .units
+            .iter()
+            .map(|(cells, count)| format!("{cells},{count}\n"))
+            .collect();
         format!(
             "[Game]\nSetting,Value\nRules,regiments\nSeed,s{}\nMaps,svg\n\
              [Nations]\nNation,Treasury,Income,Population\nAlbion,12,3.3,900000\nBorussia,6,1,\nCarinthia,0.5,0,400000\n\
@@ -111,19 +125,33 @@ impl Plan {
 fn state(Outcome { game, record }: &Outcome) -> String {
     let mut forces: BTreeMap<String, i64> = BTreeMap::new();
     for unit in game.all::<UnitId>().filter(|&unit| game.is_living(unit)) {
-        let cells = game.table(TableId::Units).row(unit.index()).iter().enumerate();
+        let cells = game
+            .table(TableId::Units)
+            .row(unit.index())
+            .iter()
+            .enumerate();
         let cells = cells.filter(|(slot, _)| ![unit::ID.slot, unit::COUNT.slot].contains(slot));
-        *forces.entry(cells.map(|(_, cell)| format!("{},", game.show(cell))).collect()).or_default() +=
-            game.count(unit);
+        *forces
+            .entry(
+                cells
+                    .map(|(_, cell)| format!("{},", game.show(cell)))
+                    .collect(),
+            )
+            .or_default() += game.count(unit);
     }
-    let rows =
-        |table: TableId| (0..game.table(table).len()).flat_map(move |index| game.table(table).row(index));
-    let cells: Vec<_> =
-        rows(TableId::Nations).chain(rows(TableId::Places)).map(|cell| game.show(cell)).collect();
-    let battles = record
-        .battles
-        .iter()
-        .map(|battle| (battle.winner, Role::BOTH.map(|role| battle.side(role).losses())));
+    let rows = |table: TableId| {
+        (0..game.table(table).len()).flat_map(move |index| game.table(table).row(index))
+    };
+    let cells: Vec<_> = rows(TableId::Nations)
+        .chain(rows(TableId::Places))
+        .map(|cell| game.show(cell))
+        .collect();
+    let battles = record.battles.iter().map(|battle| {
+        (
+            battle.winner,
+            Role::BOTH.map(|role| battle.side(role).losses()),
+        )
+    });
     format!("{forces:#?}\n{cells:?}\n{:?}", battles.collect::<Vec<_>>())
 }
 
@@ -133,12 +161,22 @@ fn men(game: &Game, units: impl Iterator<Item = UnitId>) -> i64 {
 
 #[test]
 fn no_man_is_made_or_lost_but_in_a_battle() {
-    testing::check(200, plans(&["Attack", "Attack", "Move", "Siege", "Cede", "Abandon", "Ally"]), |plan| {
-        let (before, Outcome { game, record }) = (testing::campaign(&plan.case()).unwrap().game, plan.play());
-        let losses: i64 =
-            record.battles.iter().flat_map(|battle| Role::BOTH.map(|role| battle.side(role).losses())).sum();
-        assert_eq!(men(&before, before.all()), men(&game, game.all()) + losses);
-    });
+    testing::check(
+        200,
+        plans(&[
+            "Attack", "Attack", "Move", "Siege", "Cede", "Abandon", "Ally",
+        ]),
+        |plan| {
+            let (before, Outcome { game, record }) =
+                (testing::campaign(&plan.case()).unwrap().game, plan.play());
+            let losses: i64 = record
+                .battles
+                .iter()
+                .flat_map(|battle| Role::BOTH.map(|role| battle.side(role).losses()))
+                .sum();
+            assert_eq!(men(&before, before.all()), men(&game, game.all()) + losses);
+        },
+    );
 }
 
 #[test]
@@ -146,8 +184,10 @@ fn every_treasury_adds_up_and_payments_cancel() {
     testing::check(200, plans(EVERY_VERB), |plan| {
         let Outcome { game, record } = plan.play();
         let booked = |nation: Option<NationId>, account: Option<Account>| -> Decimal {
-            let ledger =
-                record.ledger.iter().filter(|line| nation.is_none_or(|nation| line.nation == nation));
+            let ledger = record
+                .ledger
+                .iter()
+                .filter(|line| nation.is_none_or(|nation| line.nation == nation));
             ledger
                 .filter(|line| account.is_none_or(|account| line.account == account))
                 .map(|line| line.amount)
@@ -155,9 +195,16 @@ fn every_treasury_adds_up_and_payments_cancel() {
         };
         for nation in game.all::<NationId>() {
             let opening = record.opening[nation.index()].unwrap();
-            assert_eq!(game.get(nation, nation::TREASURY), Some(opening + booked(Some(nation), None)));
-            let each =
-                |unit: UnitId| game.get(game.type_of(unit).unwrap(), crate::game::unit_type::MAINTENANCE);
+            assert_eq!(
+                game.get(nation, nation::TREASURY),
+                Some(opening + booked(Some(nation), None))
+            );
+            let each = |unit: UnitId| {
+                game.get(
+                    game.type_of(unit).unwrap(),
+                    crate::game::unit_type::MAINTENANCE,
+                )
+            };
             let bill: Decimal = game
                 .units_of(nation)
                 .into_iter()
@@ -173,8 +220,14 @@ fn every_treasury_adds_up_and_payments_cancel() {
 fn a_rejected_order_changes_nothing() {
     testing::check(200, plans(EVERY_VERB), |plan| {
         let outcome = plan.play();
-        let accepted = outcome.record.orders.iter().filter(|order| order.ending.status != Status::Rejected);
-        let orders = accepted.map(|order| plan.orders[order.row.index()].clone()).collect();
+        let accepted = outcome
+            .record
+            .orders
+            .iter()
+            .filter(|order| order.ending.status != Status::Rejected);
+        let orders = accepted
+            .map(|order| plan.orders[order.row.index()].clone())
+            .collect();
         assert_eq!(state(&Plan { orders, ..plan }.play()), state(&outcome));
     });
 }
@@ -182,8 +235,21 @@ fn a_rejected_order_changes_nothing() {
 #[test]
 fn a_row_of_several_units_plays_as_several_rows() {
     testing::check(300, plans(EVERY_VERB), |plan| {
-        let units = plan.units.iter().flat_map(|(cells, count)| vec![(cells.clone(), 1); *count]).collect();
-        assert_eq!(state(&Plan { units, ..plan.clone() }.play()), state(&plan.play()));
+        let units = plan
+            .units
+            .iter()
+            .flat_map(|(cells, count)| vec![(cells.clone(), 1); *count])
+            .collect();
+        assert_eq!(
+            state(
+                &Plan {
+                    units,
+                    ..plan.clone()
+                }
+                .play()
+            ),
+            state(&plan.play())
+        );
     });
 }
 
@@ -203,7 +269,10 @@ fn the_same_seed_gives_the_same_files() {
                 order_rows: &|_| None,
             };
             let saved = crate::game::edits(&campaign.book.sheets, before, &outcome.game).unwrap();
-            (report::files(&played).unwrap(), campaign.book.write(&saved.edits).unwrap())
+            (
+                report::files(&played).unwrap(),
+                campaign.book.write(&saved.edits).unwrap(),
+            )
         };
         assert!(files() == files());
     });

@@ -63,10 +63,14 @@ pub fn read(game: &Game, rules: &Numbers) -> Vec<Troop> {
     let mut troops: Vec<Troop> = game.all().map(|kind| troop(game, rules, kind)).collect();
     for index in 0..troops.len() {
         let (men, is_mounted) = (troops[index].men, troops[index].arm == Arm::Cavalry);
-        let militia = game.all::<TypeId>().map(|kind| (kind, &troops[kind.index()]));
-        let of_its_arm =
-            militia.filter(|(_, t)| t.class == Class::Militia && (t.arm == Arm::Cavalry) == is_mounted);
-        let of_its_size = of_its_arm.min_by_key(|(_, troop)| troop.men.abs_diff(men)).map(|(kind, _)| kind);
+        let militia = game
+            .all::<TypeId>()
+            .map(|kind| (kind, &troops[kind.index()]));
+        let of_its_arm = militia
+            .filter(|(_, t)| t.class == Class::Militia && (t.arm == Arm::Cavalry) == is_mounted);
+        let of_its_size = of_its_arm
+            .min_by_key(|(_, troop)| troop.men.abs_diff(men))
+            .map(|(kind, _)| kind);
         troops[index].trains_as = troops[index].trains_as.or(of_its_size);
     }
     troops
@@ -90,7 +94,9 @@ fn troop(game: &Game, rules: &Numbers, kind: TypeId) -> Troop {
         Amount::new(game.get(kind, field), game.name(kind)).with_source(source(field.slot))
     };
     let build = match game.get(kind, unit_type::BUILD) {
-        Some(seasons) => Amount::new(seasons, game.name(kind)).with_source(source(unit_type::BUILD.slot)),
+        Some(seasons) => {
+            Amount::new(seasons, game.name(kind)).with_source(source(unit_type::BUILD.slot))
+        }
         None if class == Class::Militia => Amount::new(0, "militia"),
         None => Amount::from(&rules.usual_build_time),
     };
@@ -111,7 +117,11 @@ fn troop(game: &Game, rules: &Numbers, kind: TypeId) -> Troop {
 
 fn arm(game: &Game, kind: TypeId) -> Arm {
     let stated = game.get(kind, unit_type::ARM);
-    let words = name::key(if stated.is_empty() { game.name(kind) } else { &stated });
+    let words = name::key(if stated.is_empty() {
+        game.name(kind)
+    } else {
+        &stated
+    });
     let arms = [
         ("lightinfantry", Arm::LightInfantry),
         ("infantry", Arm::Infantry),
@@ -119,11 +129,14 @@ fn arm(game: &Game, kind: TypeId) -> Arm {
         ("artillery", Arm::Artillery),
         ("engineer", Arm::Engineers),
     ];
-    arms.into_iter().find(|(word, _)| words.contains(word)).map_or(Arm::Other, |(_, arm)| arm)
+    arms.into_iter()
+        .find(|(word, _)| words.contains(word))
+        .map_or(Arm::Other, |(_, arm)| arm)
 }
 
 pub fn is_ready(game: &Game, unit: UnitId) -> bool {
-    game.get(unit, unit::READY).is_none_or(|ready| ready <= game.turn())
+    game.get(unit, unit::READY)
+        .is_none_or(|ready| ready <= game.turn())
 }
 
 /// A nation's living rows at a place. One that has no place is wherever it is needed.
@@ -144,7 +157,10 @@ impl Regiments {
     /// The type whose move and combat a unit has now: its own, or until it is ready a militia type.
     pub(super) fn acts_as(&self, game: &Game, unit: UnitId) -> &Troop {
         let troop = self.troop(game, unit);
-        troop.trains_as.filter(|_| !is_ready(game, unit)).map_or(troop, |kind| &self.troops[kind.index()])
+        troop
+            .trains_as
+            .filter(|_| !is_ready(game, unit))
+            .map_or(troop, |kind| &self.troops[kind.index()])
     }
 
     pub(super) fn fights(&self, game: &Game, unit: UnitId) -> bool {
@@ -165,15 +181,19 @@ impl Regiments {
     }
 
     pub(super) fn has_engineers(&self, game: &Game, units: &[UnitId]) -> bool {
-        units.iter().any(|&unit| self.is_ready_as(game, unit, Arm::Engineers))
+        units
+            .iter()
+            .any(|&unit| self.is_ready_as(game, unit, Arm::Engineers))
     }
 
     pub(super) fn check_troops(&self, game: &Game) -> Problems {
         let mut problems = vec![];
-        for unit in
-            game.all::<UnitId>().filter(|&unit| game.is_blank(unit, unit::TYPE) && game.is_living(unit))
+        for unit in game
+            .all::<UnitId>()
+            .filter(|&unit| game.is_blank(unit, unit::TYPE) && game.is_living(unit))
         {
-            let problem = Problem::error("this unit has no Type").help("write one, such as Infantry Brigade");
+            let problem =
+                Problem::error("this unit has no Type").help("write one, such as Infantry Brigade");
             problems.push(game.point(problem, unit, unit::TYPE));
         }
         for (kind, troop) in game.all::<TypeId>().zip(&self.troops) {

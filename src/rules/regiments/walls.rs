@@ -28,21 +28,32 @@ impl Regiments {
     pub(super) fn walls(&self, game: &mut Game, battle: &Battle) -> Walls {
         let (attackers, defenders) = (battle.side(Role::Attacker), battle.side(Role::Defender));
         let is_militia = |&unit: &UnitId| self.troop(game, unit).class == Class::Militia;
-        let is_weaker = game.get(attackers.nation(), nation::TL) < game.get(defenders.nation(), nation::TL)
+        let is_weaker = game.get(attackers.nation(), nation::TL)
+            < game.get(defenders.nation(), nation::TL)
             || attackers.units.iter().all(is_militia);
         let city = self.city(game, battle.place, defenders.nation());
         let city = city.filter(|city| is_weaker || !city.cell("only against weaker").is_on());
 
-        let is_fortification = |&unit: &UnitId| self.troop(game, unit).class == Class::Fortification;
+        let is_fortification =
+            |&unit: &UnitId| self.troop(game, unit).class == Class::Fortification;
         let (mut forts, field): (Vec<UnitId>, Vec<UnitId>) =
             defenders.units.iter().copied().partition(is_fortification);
         forts.sort_by_key(|&fort| {
-            std::cmp::Reverse(game.type_of(fort).map(|kind| game.get(kind, unit_type::WALLS)))
+            std::cmp::Reverse(
+                game.type_of(fort)
+                    .map(|kind| game.get(kind, unit_type::WALLS)),
+            )
         });
-        let mut field: Vec<(UnitId, Shelter)> =
-            field.into_iter().map(|unit| (unit, Shelter::default())).collect();
-        let within = city.map_or(0, |city| admit(game, &mut field, 0, city.cell("capacity").whole()));
-        field[..within].iter_mut().for_each(|(_, shelter)| shelter.in_city = true);
+        let mut field: Vec<(UnitId, Shelter)> = field
+            .into_iter()
+            .map(|unit| (unit, Shelter::default()))
+            .collect();
+        let within = city.map_or(0, |city| {
+            admit(game, &mut field, 0, city.cell("capacity").whole())
+        });
+        field[..within]
+            .iter_mut()
+            .for_each(|(_, shelter)| shelter.in_city = true);
 
         let (mut rows, mut next) = (vec![], 0);
         for fort in forts {
@@ -54,26 +65,49 @@ impl Regiments {
                     .for_each(|(_, shelter)| shelter.fortification = Some(troop.walls.clone()));
                 next = end;
             }
-            rows.push((fort, Shelter { in_city: true, fortification: Some(troop.walls.clone()) }));
+            rows.push((
+                fort,
+                Shelter {
+                    in_city: true,
+                    fortification: Some(troop.walls.clone()),
+                },
+            ));
         }
         rows.extend(field);
         rows.sort_by_key(|&(unit, _)| (game.marks(unit).row, game.marks(unit).offset));
 
-        let guns = attackers.units.iter().filter(|&&unit| self.is_ready_as(game, unit, Arm::Artillery));
+        let guns = attackers
+            .units
+            .iter()
+            .filter(|&&unit| self.is_ready_as(game, unit, Arm::Artillery));
         let guns = Amount::from(&self.rules.guns_against_walls)
             .each(guns.map(|&unit| game.count(unit)).sum::<i64>());
         let is_besieged = |place: PlaceId| {
-            attackers.parties.iter().any(|party| self.siege_is_ripe(game, party.nation, place))
+            attackers
+                .parties
+                .iter()
+                .any(|party| self.siege_is_ripe(game, party.nation, place))
         };
         let are_breached =
             battle.place.is_some_and(is_besieged) && self.has_engineers(game, &attackers.units);
         let city = city.map(|city| Amount::of(city.cell("walls"), "city walls"));
-        Walls { rows, city, guns, are_breached }
+        Walls {
+            rows,
+            city,
+            guns,
+            are_breached,
+        }
     }
 
     /// The brigades that a city adds to its owner's defence.
-    pub(super) fn free_militia(&self, game: &Game, place: Option<PlaceId>, target: NationId) -> i64 {
-        self.city(game, place, target).map_or(0, |city| city.cell("militia").whole())
+    pub(super) fn free_militia(
+        &self,
+        game: &Game,
+        place: Option<PlaceId>,
+        target: NationId,
+    ) -> i64 {
+        self.city(game, place, target)
+            .map_or(0, |city| city.cell("militia").whole())
     }
 
     /// The class of the place's city, if the target owns it.
@@ -103,7 +137,12 @@ impl Walls {
     fn standing(&self, shelter: &Shelter, with_fortification: bool) -> Figure {
         let mut walls = Figure::new("walls");
         let city = self.city.as_ref().filter(|_| shelter.in_city);
-        for amount in city.into_iter().chain(shelter.fortification.as_ref().filter(|_| with_fortification)) {
+        for amount in city.into_iter().chain(
+            shelter
+                .fortification
+                .as_ref()
+                .filter(|_| with_fortification),
+        ) {
             walls.add(amount.clone());
         }
         walls
@@ -112,7 +151,10 @@ impl Walls {
 
 impl Shelter {
     /// That of free militia.
-    pub const CITY: Self = Self { in_city: true, fortification: None };
+    pub const CITY: Self = Self {
+        in_city: true,
+        fortification: None,
+    };
 }
 
 /// Lets rows in from `start`, until a unit does not fit. Splits the row that only partly does, and gives
@@ -123,7 +165,9 @@ fn admit(game: &mut Game, rows: &mut Vec<(UnitId, Shelter)>, start: usize, mut r
         let fit = room.checked_div(game.men(unit)).unwrap_or(count).min(count);
         room -= fit * game.men(unit);
         if fit < count {
-            let Some(rest) = game.split(unit, fit) else { return index };
+            let Some(rest) = game.split(unit, fit) else {
+                return index;
+            };
             rows.insert(index + 1, (rest, rows[index].1.clone()));
             return index + 1;
         }

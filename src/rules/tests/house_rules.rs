@@ -23,14 +23,17 @@ every_rule_is_read_in!(regiments, firepower, battleline, mapgame, wargames);
 
 fn every_rule_is_read(name: &str) {
     let rules = rules::named(name).unwrap();
-    let mut games: Vec<(String, String)> =
-        games(rules).into_par_iter().map(|game| (result(&game).unwrap(), game)).collect();
+    let mut games: Vec<(String, String)> = games(rules)
+        .into_par_iter()
+        .map(|game| (result(&game).unwrap(), game))
+        .collect();
     games.sort_by_key(|(result, _)| result.len());
     let rulebook = Rulebook::built_in(rules.declared);
     let is_read = |rule: &Rule| {
         // The games that mention the rule are the likeliest to show it, and trying them first saves time.
-        let (likely, others): (Vec<_>, Vec<_>) =
-            games.iter().partition(|(_, game)| game.contains(rule.label.as_str()));
+        let (likely, others): (Vec<_>, Vec<_>) = games
+            .iter()
+            .partition(|(_, game)| game.contains(rule.label.as_str()));
         let values = other_values(rule, &rulebook, &games[0].1);
         let shows = |usual: &String, game: &str| {
             values
@@ -48,8 +51,11 @@ fn every_rule_is_read(name: &str) {
             || others.iter().any(|(usual, game)| shows(usual, game))
     };
     let all: Vec<&Rule> = rulebook.all().collect();
-    let unread: Vec<&str> =
-        all.into_par_iter().filter(|rule| !is_read(rule)).map(|rule| rule.name.as_str()).collect();
+    let unread: Vec<&str> = all
+        .into_par_iter()
+        .filter(|rule| !is_read(rule))
+        .map(|rule| rule.name.as_str())
+        .collect();
     assert!(unread.is_empty(), "no case shows these rules: {unread:#?}");
 }
 
@@ -57,7 +63,9 @@ fn every_rule_is_read(name: &str) {
 fn result(case: &str) -> Option<String> {
     let turns = match testing::play_in_memory(case, turns_of(case)) {
         Ok(turns) => turns,
-        Err(problems) => return Some(testing::told(&problems)).filter(|told| !told.contains("House Rules!")),
+        Err(problems) => {
+            return Some(testing::told(&problems)).filter(|told| !told.contains("House Rules!"));
+        }
     };
     let mut text = String::new();
     for turn in &turns {
@@ -66,16 +74,31 @@ fn result(case: &str) -> Option<String> {
             .workings
             .iter()
             .for_each(|working| write!(text, "{} ", working.figure.value().normalize()).unwrap());
-        record.orders.iter().for_each(|order| text.push_str(order.ending.status.name()));
-        record.battles.iter().for_each(|battle| write!(text, "{:?}", battle.winner).unwrap());
-        record.rolls.iter().for_each(|roll| write!(text, "{} ", roll.result).unwrap());
+        record
+            .orders
+            .iter()
+            .for_each(|order| text.push_str(order.ending.status.name()));
+        record
+            .battles
+            .iter()
+            .for_each(|battle| write!(text, "{:?}", battle.winner).unwrap());
+        record
+            .rolls
+            .iter()
+            .for_each(|roll| write!(text, "{} ", roll.result).unwrap());
         write!(text, "{:?}{:?}", record.shown_owners, record.news.len()).unwrap();
-        for table in [TableId::Settings, TableId::Nations, TableId::Units, TableId::Places, TableId::Effects]
-        {
+        for table in [
+            TableId::Settings,
+            TableId::Nations,
+            TableId::Units,
+            TableId::Places,
+            TableId::Effects,
+        ] {
             let cells = (0..game.table(table).len()).flat_map(|index| game.table(table).row(index));
             cells.for_each(|cell| write!(text, "{},", game.show(cell)).unwrap());
         }
-        game.all().for_each(|unit| text.push(if game.is_hidden(unit) { 'h' } else { 'o' }));
+        game.all()
+            .for_each(|unit| text.push(if game.is_hidden(unit) { 'h' } else { 'o' }));
     }
     Some(text)
 }
@@ -91,8 +114,11 @@ fn with_rule(case: &str, rule: &Rule, value: &str) -> String {
 /// The game with a number in each of the empty cells beside a rule's.
 fn with_its_row_filled(case: &str, rule: &Rule, rulebook: &Rulebook) -> String {
     let rows = rulebook.tables.iter().flat_map(|table| &table.entries);
-    let row = rows.filter(|row| row.cells.iter().any(|(_, cell)| cell == rule)).flat_map(|row| &row.cells);
-    let is_a_number = |cell: &Rule| matches!(cell.allowed, Allowed::Number(..) | Allowed::Whole(..));
+    let row = rows
+        .filter(|row| row.cells.iter().any(|(_, cell)| cell == rule))
+        .flat_map(|row| &row.cells);
+    let is_a_number =
+        |cell: &Rule| matches!(cell.allowed, Allowed::Number(..) | Allowed::Whole(..));
     let empty = row
         .map(|(_, cell)| cell)
         .filter(|cell| *cell != rule && is_a_number(cell) && cell.number().is_zero());
@@ -106,17 +132,28 @@ fn other_values(rule: &Rule, rulebook: &Rulebook, case: &str) -> Vec<String> {
         // A 0 gives no scale, and may be a number of men.
         let many = rule.number().is_zero().then(|| Decimal::from(10_000));
         let numbers = [far, -far, Decimal::ONE].into_iter().chain(many);
-        numbers.map(|number| number.clamp(least, most).normalize().to_string()).collect::<Vec<_>>()
+        numbers
+            .map(|number| number.clamp(least, most).normalize().to_string())
+            .collect::<Vec<_>>()
     };
     let mut values = match &rule.allowed {
         Allowed::Number(least, most) => numbers(*least, *most),
         Allowed::Whole(least, most) => numbers((*least).into(), (*most).into()),
         Allowed::Flag => vec![if rule.is_on() { "no" } else { "yes" }.into()],
         Allowed::Choice(words) => words.iter().map(ToString::to_string).collect(),
-        Allowed::Entry(table) => rulebook.table(table).unwrap().names().map(String::from).collect(),
+        Allowed::Entry(table) => rulebook
+            .table(table)
+            .unwrap()
+            .names()
+            .map(String::from)
+            .collect(),
         Allowed::Entries(table) => {
             let names: Vec<&str> = rulebook.table(table).unwrap().names().collect();
-            vec![names.join("; "), names[0].into(), names[names.len() - 1].into()]
+            vec![
+                names.join("; "),
+                names[0].into(),
+                names[names.len() - 1].into(),
+            ]
         }
         Allowed::Text => {
             let game = testing::campaign(case).unwrap().game;

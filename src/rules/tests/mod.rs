@@ -12,14 +12,25 @@ use crate::turn::Status;
 
 /// A rule set's cases that have no mistake in them, and its sample.
 fn games(rules: &BuiltIn) -> Vec<String> {
-    let cases = testing::cases(rules.declared.name).into_iter().map(|(_, case)| case);
-    cases.filter(|case| !case.contains(",error,")).chain([rules.sample.to_owned()]).collect()
+    let cases = testing::cases(rules.declared.name)
+        .into_iter()
+        .map(|(_, case)| case);
+    cases
+        .filter(|case| !case.contains(",error,"))
+        .chain([rules.sample.to_owned()])
+        .collect()
 }
 
 /// The turns that a case has expectations for, or the three that a sample has orders for.
 fn turns_of(case: &str) -> usize {
-    let Some((_, expected)) = case.split_once("[Expect]") else { return 3 };
-    expected.lines().filter_map(|line| line.split(',').next()?.parse().ok()).max().unwrap()
+    let Some((_, expected)) = case.split_once("[Expect]") else {
+        return 3;
+    };
+    expected
+        .lines()
+        .filter_map(|line| line.split(',').next()?.parse().ok())
+        .max()
+        .unwrap()
 }
 
 #[test]
@@ -28,7 +39,11 @@ fn the_shared_turn_names_no_rule_set() {
         let path = entry.unwrap().path();
         if path.is_file() && !path.ends_with("tests.rs") {
             let code = fs::read_to_string(&path).unwrap().to_lowercase();
-            assert!(ALL.iter().all(|rules| !code.contains(rules.declared.name)), "{}", path.display());
+            assert!(
+                ALL.iter().all(|rules| !code.contains(rules.declared.name)),
+                "{}",
+                path.display()
+            );
         }
     }
 }
@@ -37,12 +52,24 @@ fn the_shared_turn_names_no_rule_set() {
 fn each_sample_brings_battles_and_a_few_rejections() {
     for rules in ALL {
         let name = rules.declared.name;
-        assert_eq!(testing::campaign(rules.sample).unwrap().warnings, [], "{name}");
+        assert_eq!(
+            testing::campaign(rules.sample).unwrap().warnings,
+            [],
+            "{name}"
+        );
         let turns = testing::play(rules.sample, 3);
         let orders = || turns.iter().flat_map(|turn| &turn.record.orders);
-        let rejected = orders().filter(|order| order.ending.status == Status::Rejected).count();
-        assert!(turns.iter().all(|turn| !turn.record.battles.is_empty()), "{name}");
-        assert!((2..orders().count() / 4).contains(&rejected), "{name}: {rejected}");
+        let rejected = orders()
+            .filter(|order| order.ending.status == Status::Rejected)
+            .count();
+        assert!(
+            turns.iter().all(|turn| !turn.record.battles.is_empty()),
+            "{name}"
+        );
+        assert!(
+            (2..orders().count() / 4).contains(&rejected),
+            "{name}: {rejected}"
+        );
     }
 }
 
@@ -61,8 +88,17 @@ fn every_rule_set_recruits_and_keeps_treasuries_once_a_type_has_a_cost() {
              [Orders]\nNation,Order,Place,Target,Count\nAlbion,Recruit,York,Guards,3\nAlbion,Recruit,York,Guards,1"
         );
         let turns = testing::play(&case, 2);
-        let statuses: Vec<Status> = turns[0].record.orders.iter().map(|order| order.ending.status).collect();
+        let statuses: Vec<Status> = turns[0]
+            .record
+            .orders
+            .iter()
+            .map(|order| order.ending.status)
+            .collect();
         assert_eq!(statuses, [Status::Done, Status::Rejected], "{name}");
-        assert_eq!(testing::cell(&turns[1].game, "Albion", "Treasury"), "2.4", "{name}");
+        assert_eq!(
+            testing::cell(&turns[1].game, "Albion", "Treasury"),
+            "2.4",
+            "{name}"
+        );
     }
 }

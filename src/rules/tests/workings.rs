@@ -12,8 +12,9 @@ fn every_working_adds_up_to_its_value() {
     for rules in ALL {
         let games = games(rules);
         testing::check(40, (0..games.len(), any::<u64>()), |(index, seed)| {
-            let kept =
-                games[index].lines().filter(|line| !line.starts_with("Dice,") && !line.starts_with("Seed,"));
+            let kept = games[index]
+                .lines()
+                .filter(|line| !line.starts_with("Dice,") && !line.starts_with("Seed,"));
             let game = kept.collect::<Vec<_>>().join("\n").replacen(
                 "Setting,Value\n",
                 &format!("Setting,Value\nSeed,s{seed}\n"),
@@ -22,7 +23,10 @@ fn every_working_adds_up_to_its_value() {
             // With other dice, a later Adjustment or thrown roll may find nothing to apply to.
             let turns = testing::play_in_memory(&game, turns_of(&game)).unwrap_or_default();
             for working in turns.iter().flat_map(|turn| &turn.record.workings) {
-                let (text, value) = (working.figure.working(), number::to_float(working.figure.value()));
+                let (text, value) = (
+                    working.figure.working(),
+                    number::to_float(working.figure.value()),
+                );
                 let sum = sum(&mut text.as_str());
                 assert!(
                     (sum - value).abs() <= 1e-6 * value.abs().max(1.0),
@@ -35,8 +39,14 @@ fn every_working_adds_up_to_its_value() {
 
 #[test]
 fn the_reader_of_workings_keeps_to_the_usual_order_of_a_sum() {
-    assert_eq!(sum(&mut "2 walls + 3 men × 0.5 hills - 1 river (wide), rounded"), 3.0);
-    assert_eq!(sum(&mut "((3 walls - 8 guns), at least 0) + 6 ÷ 4 fatigue"), 1.5);
+    assert_eq!(
+        sum(&mut "2 walls + 3 men × 0.5 hills - 1 river (wide), rounded"),
+        3.0
+    );
+    assert_eq!(
+        sum(&mut "((3 walls - 8 guns), at least 0) + 6 ÷ 4 fatigue"),
+        1.5
+    );
 }
 
 fn sum(text: &mut &str) -> f64 {
@@ -72,13 +82,28 @@ fn term(text: &mut &str) -> f64 {
         assert!(eat(text, ")"), "{text}");
         return value;
     }
-    let digits = text.find(|c: char| !c.is_ascii_digit() && c != '.' && c != '-').unwrap_or(text.len());
-    let value = text[..digits].parse().unwrap_or_else(|_| panic!("no number starts {text}"));
+    let digits = text
+        .find(|c: char| !c.is_ascii_digit() && c != '.' && c != '-')
+        .unwrap_or(text.len());
+    let value = text[..digits]
+        .parse()
+        .unwrap_or_else(|_| panic!("no number starts {text}"));
     *text = &text[digits..];
     let mut depth = 0;
-    let signs = [" + ", " - ", " × ", " ÷ ", ", at least ", ", at most ", ", rounded", ")"];
-    while let Some(next) =
-        text.chars().next().filter(|_| depth > 0 || !signs.iter().any(|sign| text.starts_with(sign)))
+    let signs = [
+        " + ",
+        " - ",
+        " × ",
+        " ÷ ",
+        ", at least ",
+        ", at most ",
+        ", rounded",
+        ")",
+    ];
+    while let Some(next) = text
+        .chars()
+        .next()
+        .filter(|_| depth > 0 || !signs.iter().any(|sign| text.starts_with(sign)))
     {
         depth += i32::from(next == '(') - i32::from(next == ')');
         *text = &text[next.len_utf8()..];

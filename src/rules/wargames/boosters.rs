@@ -47,55 +47,113 @@ struct Taking<'r> {
 /// Judges a `Boost`. One out of battle is taken at once, and one during battle waits for a match.
 pub fn order(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     let name: Text = order.target().unwrap_or_default();
-    let (Some(booster), Some(timing)) = (rules.boosters.get(&name), order.option::<Text>(TIMING.name)) else {
-        let why = format!("a booster needs \"timing: {OUT_OF_BATTLE}\" or \"timing: {DURING_BATTLE}\"");
+    let (Some(booster), Some(timing)) =
+        (rules.boosters.get(&name), order.option::<Text>(TIMING.name))
+    else {
+        let why =
+            format!("a booster needs \"timing: {OUT_OF_BATTLE}\" or \"timing: {DURING_BATTLE}\"");
         return Err(Ending::rejected("Options", why));
     };
     let is_during_battle = timing == DURING_BATTLE;
-    if booster.cell(if is_during_battle { "battle morale" } else { "morale" }).is_blank() {
-        return Err(Ending::rejected("timing", format!("{name} cannot be taken {timing}")));
+    if booster
+        .cell(if is_during_battle {
+            "battle morale"
+        } else {
+            "morale"
+        })
+        .is_blank()
+    {
+        return Err(Ending::rejected(
+            "timing",
+            format!("{name} cannot be taken {timing}"),
+        ));
     }
     let holder = Holder::Nation(order.nation);
-    let waits =
-        turn.game.effects_of(holder).filter(|effect| effect.is(WAIT) && name::same(&effect.detail, &name));
+    let waits = turn
+        .game
+        .effects_of(holder)
+        .filter(|effect| effect.is(WAIT) && name::same(&effect.detail, &name));
     let last_turn = waits.map(|wait| wait.until.unwrap_or(i64::MAX)).max();
-    order.require("wait", last_turn.is_none(), || match last_turn.and_then(|last| last.checked_add(1)) {
-        Some(next) => format!("{name} cannot be taken again before turn {next}"),
-        None => format!("{name} cannot be taken until the GM allows it"),
+    order.require("wait", last_turn.is_none(), || {
+        match last_turn.and_then(|last| last.checked_add(1)) {
+            Some(next) => format!("{name} cannot be taken again before turn {next}"),
+            None => format!("{name} cannot be taken until the GM allows it"),
+        }
     })?;
 
     let is_once = booster.cell("once a turn").is_on();
-    let boosts = turn.scratch::<Memory>().boosts.entry(order.nation).or_default();
-    let repeats =
-        |boost: &Boost| boost.booster == name && (is_once || boost.is_during_battle == is_during_battle);
+    let boosts = turn
+        .scratch::<Memory>()
+        .boosts
+        .entry(order.nation)
+        .or_default();
+    let repeats = |boost: &Boost| {
+        boost.booster == name && (is_once || boost.is_during_battle == is_during_battle)
+    };
     order.require("one booster", !boosts.iter().any(repeats), || {
-        format!("{name} may be ordered only once in a turn{}", if is_once { "" } else { " for each timing" })
+        format!(
+            "{name} may be ordered only once in a turn{}",
+            if is_once { "" } else { " for each timing" }
+        )
     })?;
-    boosts.push(Boost { row: order.row, booster: name, is_during_battle, ending: None });
+    boosts.push(Boost {
+        row: order.row,
+        booster: name,
+        is_during_battle,
+        ending: None,
+    });
     if is_during_battle {
-        turn.game
-            .set_effect(Effect { until: Some(turn.number()), ..Effect::new(READY, holder, turn.number()) });
+        turn.game.set_effect(Effect {
+            until: Some(turn.number()),
+            ..Effect::new(READY, holder, turn.number())
+        });
         return Ok(Ending::lapsed("there was no match to take it in"));
     }
-    Ok(Taking { rules, booster, about: About::nation(order.nation), enemy: None }.take(turn).1)
+    Ok(Taking {
+        rules,
+        booster,
+        about: About::nation(order.nation),
+        enemy: None,
+    }
+    .take(turn)
+    .1)
 }
 
 /// Takes the boosters that either side of a match has kept for it.
 pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
     for role in Role::BOTH {
-        let (about, enemy) = (turn.about_side(battle, role), turn.battle(battle).side(role.enemy()).nation());
+        let (about, enemy) = (
+            turn.about_side(battle, role),
+            turn.battle(battle).side(role.enemy()).nation(),
+        );
         let holder = Holder::Nation(about.nation);
         if turn.game.effect(holder, READY).is_none() {
             continue;
         }
         turn.game.end_effects(holder, |effect| effect.is(READY));
-        let mut boosts = turn.scratch::<Memory>().boosts.remove(&about.nation).unwrap_or_default();
+        let mut boosts = turn
+            .scratch::<Memory>()
+            .boosts
+            .remove(&about.nation)
+            .unwrap_or_default();
         for boost in boosts.iter_mut().filter(|boost| boost.is_during_battle) {
-            let Some(booster) = rules.boosters.get(&boost.booster) else { continue };
-            let (luck, ending) =
-                Taking { rules, booster, about: about.clone(), enemy: Some(enemy) }.take(turn);
+            let Some(booster) = rules.boosters.get(&boost.booster) else {
+                continue;
+            };
+            let (luck, ending) = Taking {
+                rules,
+                booster,
+                about: about.clone(),
+                enemy: Some(enemy),
+            }
+            .take(turn);
             boost.ending = Some(ending);
-            let line = format!("At dusk the {}s' {} {}.", role.name(), booster.name, luck.told());
+            let line = format!(
+                "At dusk the {}s' {} {}.",
+                role.name(),
+                booster.name,
+                luck.told()
+            );
             turn.battle_mut(battle).story.push(line);
         }
         turn.scratch::<Memory>().boosts.insert(about.nation, boosts);
@@ -105,12 +163,20 @@ pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
 /// Once the matches are over, closes the orders of the boosters that were taken in one. The rest have lapsed.
 pub fn close_during_battle(turn: &mut Turn) {
     for nation in turn.game.all::<NationId>() {
-        let boosts = turn.scratch::<Memory>().boosts.remove(&nation).unwrap_or_default();
+        let boosts = turn
+            .scratch::<Memory>()
+            .boosts
+            .remove(&nation)
+            .unwrap_or_default();
         if turn.game.effect(Holder::Nation(nation), READY).is_some() {
-            turn.game.end_effects(Holder::Nation(nation), |effect| effect.is(READY));
+            turn.game
+                .end_effects(Holder::Nation(nation), |effect| effect.is(READY));
             continue;
         }
-        for (row, ending) in boosts.into_iter().filter_map(|boost| Some((boost.row, boost.ending?))) {
+        for (row, ending) in boosts
+            .into_iter()
+            .filter_map(|boost| Some((boost.row, boost.ending?)))
+        {
             turn.close(row, ending);
         }
     }
@@ -118,20 +184,35 @@ pub fn close_during_battle(turn: &mut Turn) {
 
 pub fn reward_victory(rules: &Numbers, turn: &mut Turn, winner: NationId) {
     let turns = (turn.number() + 1, rules.victory_turns.whole());
-    grant(&mut turn.game, winner, MORALE_BOOSTER, "victory", Some(rules.victory.number()), turns);
+    grant(
+        &mut turn.game,
+        winner,
+        MORALE_BOOSTER,
+        "victory",
+        Some(rules.victory.number()),
+        turns,
+    );
 }
 
 /// Adds a line to a figure for each of a nation's effects of this name.
 pub fn add_those_in_force(figure: &mut Figure, game: &Game, nation: NationId, name: &str) {
-    for effect in game.effects_of(Holder::Nation(nation)).filter(|effect| effect.is(name)) {
-        let label = if effect.detail.is_empty() { &effect.name } else { &effect.detail };
+    for effect in game
+        .effects_of(Holder::Nation(nation))
+        .filter(|effect| effect.is(name))
+    {
+        let label = if effect.detail.is_empty() {
+            &effect.name
+        } else {
+            &effect.detail
+        };
         figure.add(Amount::new(effect.value.unwrap_or_default(), label.clone()));
     }
 }
 
 impl Taking<'_> {
     fn take(&self, turn: &mut Turn) -> (Luck, Ending) {
-        let (rules, booster, nation, now) = (self.rules, self.booster, self.about.nation, turn.number());
+        let (rules, booster, nation, now) =
+            (self.rules, self.booster, self.about.nation, turn.number());
         let luck = self.roll(turn);
         let (morale, label) = match luck {
             Luck::Success => (self.timed("morale"), booster.name.to_string()),
@@ -139,24 +220,52 @@ impl Taking<'_> {
             Luck::Wound => (booster.cell("wound"), "wounded general".to_owned()),
         };
         let (game, lasting) = (&mut turn.game, (now, rules.booster_turns.whole()));
-        grant(game, nation, MORALE_BOOSTER, &label, Some(morale.number()), lasting);
+        grant(
+            game,
+            nation,
+            MORALE_BOOSTER,
+            &label,
+            Some(morale.number()),
+            lasting,
+        );
         if let Some(enemy) = self.enemy.filter(|_| luck == Luck::Failure) {
             let gain = Some(booster.cell("enemy gains").number());
-            grant(game, enemy, MORALE_BOOSTER, &format!("enemy's {label}"), gain, lasting);
+            grant(
+                game,
+                enemy,
+                MORALE_BOOSTER,
+                &format!("enemy's {label}"),
+                gain,
+                lasting,
+            );
         }
         for (effect, column) in [(CAP_BOOSTER, "cap"), (TAKEN_BOOSTER, "taken")] {
             let points = Some(booster.cell(column).number());
-            grant(game, nation, effect, &booster.name, points, (now, rules.side_effect_turns.whole()));
+            grant(
+                game,
+                nation,
+                effect,
+                &booster.name,
+                points,
+                (now, rules.side_effect_turns.whole()),
+            );
         }
         let after_wound =
             Some(booster.cell("wound wait")).filter(|wait| luck == Luck::Wound && !wait.is_blank());
         let wait = after_wound.unwrap_or(booster.cell("wait")).whole();
         grant(game, nation, WAIT, &booster.name, None, (now + 1, wait));
 
-        let sign = if morale.number() > Decimal::ZERO { "+" } else { "" };
+        let sign = if morale.number() > Decimal::ZERO {
+            "+"
+        } else {
+            ""
+        };
         let (points, last) = (show(morale.number()), now + lasting.1 - 1);
-        let mut told =
-            format!("the {} {}: {sign}{points} morale to the end of turn {last}", booster.name, luck.told());
+        let mut told = format!(
+            "the {} {}: {sign}{points} morale to the end of turn {last}",
+            booster.name,
+            luck.told()
+        );
         if wait > 0 {
             told += &format!(", and no more before turn {}", now + wait + 1);
         }
@@ -172,14 +281,23 @@ impl Taking<'_> {
         if failure.is_zero() && wound.is_zero() {
             return Luck::Success;
         }
-        let (nation, timing) =
-            (self.about.nation, if self.enemy.is_some() { DURING_BATTLE } else { OUT_OF_BATTLE });
+        let (nation, timing) = (
+            self.about.nation,
+            if self.enemy.is_some() {
+                DURING_BATTLE
+            } else {
+                OUT_OF_BATTLE
+            },
+        );
         let name = format!("{}, {} {timing}", turn.game.name(nation), self.booster.name);
         let stream = turn.fresh_stream(&name, Owner::Nation(nation));
         let roll = Decimal::from(turn.roll(stream, Die::sides(100), "outcome"));
         let (is_wounded, has_failed) = match self.rules.one_roll_for_a_wound.is_on() {
             true => (roll <= wound, roll <= wound + failure),
-            false => (!wound.is_zero() && turn.chance(stream, wound, "wound"), roll <= failure),
+            false => (
+                !wound.is_zero() && turn.chance(stream, wound, "wound"),
+                roll <= failure,
+            ),
         };
         match (is_wounded, has_failed) {
             (true, _) => Luck::Wound,
@@ -228,6 +346,11 @@ fn grant(
 ) {
     if turns > 0 && value != Some(Decimal::ZERO) {
         let (detail, until) = (detail.into(), Some(from + turns - 1));
-        game.add_effect(Effect { value, detail, until, ..Effect::new(name, Holder::Nation(nation), from) });
+        game.add_effect(Effect {
+            value,
+            detail,
+            until,
+            ..Effect::new(name, Holder::Nation(nation), from)
+        });
     }
 }

@@ -31,17 +31,30 @@ struct Effort {
 /// The terrain of a clash: its order's option, else its place's, else in a game with no map its site's name.
 pub fn terrain<'r>(rules: &'r Numbers, game: &Game, clash: &Clash) -> Option<&'r Entry> {
     let mut options = clash.order.iter().flat_map(|order| &order.options);
-    let ordered =
-        options.find(|(option, _)| name::same(option, TERRAIN.name)).map(|(_, value)| game.show(value));
-    let own = || clash.place.map_or_else(|| clash.site.clone(), |place| game.get(place, ground::TERRAIN));
+    let ordered = options
+        .find(|(option, _)| name::same(option, TERRAIN.name))
+        .map(|(_, value)| game.show(value));
+    let own = || {
+        clash.place.map_or_else(
+            || clash.site.clone(),
+            |place| game.get(place, ground::TERRAIN),
+        )
+    };
     rules.terrain.find(&ordered.unwrap_or_else(own))
 }
 
 /// Fights a match, unless a side has no men in the field. The attacker may send fewer than it has.
-pub fn fight(rules: &Numbers, turn: &mut Turn, mut clash: Clash, sent: Option<i64>) -> Option<BattleId> {
+pub fn fight(
+    rules: &Numbers,
+    turn: &mut Turn,
+    mut clash: Clash,
+    sent: Option<i64>,
+) -> Option<BattleId> {
     let nations = [clash.nation, clash.target];
     if clash.nation == clash.target
-        || nations.iter().any(|&nation| manpower::fielded(&turn.game, nation) == 0)
+        || nations
+            .iter()
+            .any(|&nation| manpower::fielded(&turn.game, nation) == 0)
     {
         return None;
     }
@@ -56,7 +69,13 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, mut clash: Clash, sent: Option<i6
         manpower::fielded(&turn.game, side.nation()).saturating_add(side.losses())
     });
     fielded[0] = fielded[0].min(sent.unwrap_or(i64::MAX));
-    let bout = Bout { rules, id, nations, terrain, fielded };
+    let bout = Bout {
+        rules,
+        id,
+        nations,
+        terrain,
+        fielded,
+    };
     let winner = if let Some(winner) = turn.resolve_by_script(id) {
         boosters::take_during_battle(rules, turn, id);
         winner
@@ -70,7 +89,9 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, mut clash: Clash, sent: Option<i6
         boosters::reward_victory(rules, turn, nations[winner as usize]);
     }
     if rules.refill_after_a_match.is_on() {
-        nations.into_iter().for_each(|nation| manpower::refill(rules, turn, nation));
+        nations
+            .into_iter()
+            .for_each(|nation| manpower::refill(rules, turn, nation));
     }
     turn.close_battle(id);
     Some(id)
@@ -81,24 +102,44 @@ impl Bout<'_> {
     fn part(&self, turn: &mut Turn, is_night: bool) {
         let phase = if is_night { "night" } else { "day" };
         let abouts = Role::BOTH.map(|role| turn.about_side(self.id, role).in_phase(phase));
-        let efforts = Role::BOTH.map(|role| self.effort(turn, role, is_night, &abouts[role as usize]));
+        let efforts =
+            Role::BOTH.map(|role| self.effort(turn, role, is_night, &abouts[role as usize]));
         let losses = Role::BOTH.map(|role| {
             let (own, enemy) = (&efforts[role as usize], &efforts[role.enemy() as usize]);
-            number::whole(turn.work_then(self.losses(own, enemy), &abouts[role as usize], |losses| {
-                losses.round().at_least(0).at_most(Amount::new(own.men, "men"));
-            }))
+            number::whole(turn.work_then(
+                self.losses(own, enemy),
+                &abouts[role as usize],
+                |losses| {
+                    losses
+                        .round()
+                        .at_least(0)
+                        .at_most(Amount::new(own.men, "men"));
+                },
+            ))
         });
         for role in Role::BOTH {
             manpower::lose(self.rules, turn, self.id, role, losses[role as usize]);
         }
         let (attackers, defenders) = (counted(losses[0], "man"), show(losses[1]));
-        let line = format!("By {phase} the attackers lost {attackers}, and the defenders {defenders}.");
+        let line =
+            format!("By {phase} the attackers lost {attackers}, and the defenders {defenders}.");
         turn.battle_mut(self.id).story.push(line);
     }
 
     fn effort(&self, turn: &mut Turn, role: Role, is_night: bool, about: &About) -> Effort {
-        let (rules, nation, enemy) = (self.rules, about.nation, self.nations[role.enemy() as usize]);
-        let team = Team { rules, nation, enemy, role, terrain: self.terrain, is_night };
+        let (rules, nation, enemy) = (
+            self.rules,
+            about.nation,
+            self.nations[role.enemy() as usize],
+        );
+        let team = Team {
+            rules,
+            nation,
+            enemy,
+            role,
+            terrain: self.terrain,
+            is_night,
+        };
         let share_lost = match rules.counts_the_war() {
             true => manpower::share_lost_in_the_war(&turn.game, nation),
             false => self.share_lost(turn, role),
@@ -113,7 +154,11 @@ impl Bout<'_> {
         });
         Effort {
             men: (self.fielded[role as usize] - self.lost(turn, role)).max(0),
-            roll: self.roll(turn, cap, format!("{}'s roll, {}", role.name(), about.phase)),
+            roll: self.roll(
+                turn,
+                cap,
+                format!("{}'s roll, {}", role.name(), about.phase),
+            ),
             dealt: turn.work(team.dealt(&turn.game, morale), about),
             taken: turn.work(team.taken(&turn.game, morale), about),
         }
@@ -122,14 +167,20 @@ impl Bout<'_> {
     /// The die counts in steps, so that with steps of 0.01 a result of 1250 is 12.5 points.
     fn roll(&self, turn: &mut Turn, cap: Decimal, what: String) -> Decimal {
         let step = self.rules.roll_step.number();
-        let steps = |points: Decimal| number::whole(number::round(number::share(points, step), 12).floor());
+        let steps =
+            |points: Decimal| number::whole(number::round(number::share(points, step), 12).floor());
         let die = Die::between(steps(self.rules.lowest_roll.number().min(cap)), steps(cap));
         step.saturating_mul(turn.roll(turn.battle(self.id).stream, die, what).into())
     }
 
     fn losses(&self, own: &Effort, enemy: &Effort) -> Figure {
-        let mut rate = Figure::of("rate", Amount::new(enemy.roll, "enemy roll").with_source(Source::Dice));
-        rate.add(Amount::new(enemy.dealt, "dealt")).add(Amount::new(own.taken, "taken")).at_least(0);
+        let mut rate = Figure::of(
+            "rate",
+            Amount::new(enemy.roll, "enemy roll").with_source(Source::Dice),
+        );
+        rate.add(Amount::new(enemy.dealt, "dealt"))
+            .add(Amount::new(own.taken, "taken"))
+            .at_least(0);
         let men = match self.rules.roll_is_a_share_of.text() {
             "the enemy" if enemy.men > 0 => Amount::new(own.men, "own men"),
             _ => Amount::new(enemy.men, "enemy men"),
@@ -141,12 +192,16 @@ impl Bout<'_> {
 
     fn decide(&self, turn: &mut Turn) -> Option<Role> {
         let shares = Role::BOTH.map(|role| self.share_lost(turn, role));
-        let [attackers, defenders] = shares.map(|share| show(number::round(share * Decimal::ONE_HUNDRED, 2)));
-        let line =
-            format!("In all the attackers lost {attackers}% of their men, and the defenders {defenders}%.");
+        let [attackers, defenders] =
+            shares.map(|share| show(number::round(share * Decimal::ONE_HUNDRED, 2)));
+        let line = format!(
+            "In all the attackers lost {attackers}% of their men, and the defenders {defenders}%."
+        );
         turn.battle_mut(self.id).story.push(line);
         let ordering = match self.rules.winner_lost.text() {
-            "fewer men" => self.lost(turn, Role::Attacker).cmp(&self.lost(turn, Role::Defender)),
+            "fewer men" => self
+                .lost(turn, Role::Attacker)
+                .cmp(&self.lost(turn, Role::Defender)),
             _ => shares[0].cmp(&shares[1]),
         };
         let winner = match ordering {

@@ -14,7 +14,11 @@ pub static DECLARED: Declared = Declared {
     ],
     credit: "the TWC war games, a competition of friendly military exercises",
     house_procedure: None,
-    columns: Columns { nations: army::COLUMNS, places: ground::COLUMNS, ..Columns::NONE },
+    columns: Columns {
+        nations: army::COLUMNS,
+        places: ground::COLUMNS,
+        ..Columns::NONE
+    },
     verbs: VERBS,
     figures: FIGURES,
     limits: LIMITS,
@@ -86,40 +90,75 @@ const VERBS: &[Verb] = &[
 
 const FIGURES: &[Term] = &[
     Term::new("morale", "A side's morale by day or by night."),
-    Term::new("cap", "The most that a side can roll, as a percentage of its men."),
+    Term::new(
+        "cap",
+        "The most that a side can roll, as a percentage of its men.",
+    ),
     Term::new("dealt", "The points that a side adds to its own roll."),
     Term::new("taken", "The points that a side adds to the enemy's roll."),
-    Term::new("manpower limit", "The most men that a nation may have in the field."),
-    Term::new("reserve limit", "The most men that a nation may have in reserve."),
+    Term::new(
+        "manpower limit",
+        "The most men that a nation may have in the field.",
+    ),
+    Term::new(
+        "reserve limit",
+        "The most men that a nation may have in reserve.",
+    ),
     Term::new(
         "failure chance",
         "The percentage chance that a booster fails. Its phase is the booster's name.",
     ),
-    Term::new("wound chance", "The percentage chance that a booster during battle gets the general wounded."),
+    Term::new(
+        "wound chance",
+        "The percentage chance that a booster during battle gets the general wounded.",
+    ),
 ];
 
 const LIMITS: &[Term] = &[
-    Term::new("one attack", "A nation attacks each other nation once a turn."),
+    Term::new(
+        "one attack",
+        "A nation attacks each other nation once a turn.",
+    ),
     Term::new(
         "one booster",
         "In a turn a nation orders one speech, and each other booster once for each timing.",
     ),
-    Term::new("wait", "A speech or propaganda is followed by a turn without one."),
+    Term::new(
+        "wait",
+        "A speech or propaganda is followed by a turn without one.",
+    ),
 ];
 
 const fn table(name: &'static str, csv: &'static str, meaning: &'static str) -> TableText {
-    TableText { name, meaning, basis: Basis::Text, csv }
+    TableText {
+        name,
+        meaning,
+        basis: Basis::Text,
+        csv,
+    }
 }
 
 const TABLES: &[TableText] = &[
-    table("weapons", include_str!("tables/weapons.csv"), "The cap of each level, and its points at night."),
-    table("armour", include_str!("tables/armour.csv"), "Points on casualties taken."),
+    table(
+        "weapons",
+        include_str!("tables/weapons.csv"),
+        "The cap of each level, and its points at night.",
+    ),
+    table(
+        "armour",
+        include_str!("tables/armour.csv"),
+        "Points on casualties taken.",
+    ),
     table(
         "night vision",
         include_str!("tables/night_vision.csv"),
         "Points at night on the side's own cap and on the enemy's, and the least level of weapons that it needs.",
     ),
-    table("terrain", include_str!("tables/terrain.csv"), "Points on each side's cap and casualties taken."),
+    table(
+        "terrain",
+        include_str!("tables/terrain.csv"),
+        "Points on each side's cap and casualties taken.",
+    ),
     table(
         "doctrines",
         include_str!("tables/doctrines.csv"),

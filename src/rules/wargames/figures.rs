@@ -47,7 +47,10 @@ impl<'r> Team<'r> {
             cap.add(self.cell(doctrine, "cap"));
         }
         boosters::add_those_in_force(&mut cap, game, self.nation, CAP_BOOSTER);
-        if let Some(doctrine) = enemy.doctrine(game).filter(|doctrine| enemy.suits(doctrine)) {
+        if let Some(doctrine) = enemy
+            .doctrine(game)
+            .filter(|doctrine| enemy.suits(doctrine))
+        {
             cap.add(Amount::of(
                 enemy.cell(doctrine, "enemy cap"),
                 format_smolstr!("enemy {}", doctrine.name),
@@ -56,7 +59,13 @@ impl<'r> Team<'r> {
         if self.is_night {
             let vision = (army::NIGHT_VISION, &rules.night_vision);
             cap.add(&rules.night);
-            self.technology(&mut cap, game, (army::WEAPONS, &rules.weapons), "at night", " at night");
+            self.technology(
+                &mut cap,
+                game,
+                (army::WEAPONS, &rules.weapons),
+                "at night",
+                " at night",
+            );
             self.technology(&mut cap, game, vision, "cap", "");
             enemy.technology(&mut cap, game, vision, "enemy cap", " of the enemy");
         }
@@ -91,12 +100,20 @@ impl<'r> Team<'r> {
     }
 
     fn opponent(&self) -> Self {
-        Self { nation: self.enemy, enemy: self.nation, role: self.role.enemy(), ..*self }
+        Self {
+            nation: self.enemy,
+            enemy: self.nation,
+            role: self.role.enemy(),
+            ..*self
+        }
     }
 
     /// So many points for each point of morale below steady.
     fn shaken(&self, points: &Rule, morale: Decimal) -> Amount {
-        Amount::of(points, "morale").each(number::round(self.rules.steady_morale.number() - morale, 20))
+        Amount::of(points, "morale").each(number::round(
+            self.rules.steady_morale.number() - morale,
+            20,
+        ))
     }
 
     fn technology(
@@ -108,7 +125,10 @@ impl<'r> Team<'r> {
         suffix: &str,
     ) {
         if let Some(row) = level(table, game.get(self.nation, field)) {
-            figure.add(Amount::of(row.cell(column), format_smolstr!("{}{suffix}", table.name)));
+            figure.add(Amount::of(
+                row.cell(column),
+                format_smolstr!("{}{suffix}", table.name),
+            ));
         }
     }
 
@@ -118,21 +138,33 @@ impl<'r> Team<'r> {
             figure.add(self.cell(terrain, column));
         }
         let own = game.get(self.nation, army::SPECIALISTS);
-        for row in
-            self.rules.specialists.entries.iter().filter(|row| own.contains(&row.name) && self.suits(row))
+        for row in self
+            .rules
+            .specialists
+            .entries
+            .iter()
+            .filter(|row| own.contains(&row.name) && self.suits(row))
         {
-            figure.add(Amount::of(self.cell(row, column), format_smolstr!("{} specialists", row.name)));
+            figure.add(Amount::of(
+                self.cell(row, column),
+                format_smolstr!("{} specialists", row.name),
+            ));
         }
     }
 
     fn doctrine(&self, game: &Game) -> Option<&'r Entry> {
-        self.rules.doctrines.get(&game.get(self.nation, army::DOCTRINE))
+        self.rules
+            .doctrines
+            .get(&game.get(self.nation, army::DOCTRINE))
     }
 
     /// Whether a doctrine or a specialist counts on this terrain.
     fn suits(&self, row: &Entry) -> bool {
         let listed = row.cell("terrain");
-        listed.is_blank() || self.terrain.is_some_and(|terrain| listed.lists(&terrain.name))
+        listed.is_blank()
+            || self
+                .terrain
+                .is_some_and(|terrain| listed.lists(&terrain.name))
     }
 
     /// A row's cell for this side's role.

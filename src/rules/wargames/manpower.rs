@@ -53,8 +53,15 @@ impl<'r> Pool<'r> {
     fn excess(&self, game: &Game, nation: NationId, limit: i64) -> Option<Problem> {
         let men = game.get(nation, self.column).filter(|&men| men > limit)?;
         let (name, whereabouts) = (game.name(nation), self.whereabouts);
-        let problem = Problem::error(format!("{name} may not have {} men in {whereabouts}", show(men)))
-            .help(format!("write at most {}, or change the house rule \"{}\"", show(limit), self.most.name));
+        let problem = Problem::error(format!(
+            "{name} may not have {} men in {whereabouts}",
+            show(men)
+        ))
+        .help(format!(
+            "write at most {}, or change the house rule \"{}\"",
+            show(limit),
+            self.most.name
+        ));
         Some(game.point(problem, nation, self.column))
     }
 }
@@ -68,7 +75,9 @@ pub fn check(rules: &Numbers, game: &Game) -> Problems {
     {
         return vec![];
     }
-    let nations = game.all::<NationId>().filter(|&nation| game.is_blank(nation, nation::ABILITIES));
+    let nations = game
+        .all::<NationId>()
+        .filter(|&nation| game.is_blank(nation, nation::ABILITIES));
     let excesses = nations.flat_map(|nation| {
         Pool::both(rules).map(|pool| {
             pool.excess(
@@ -112,20 +121,28 @@ pub fn lose(rules: &Numbers, turn: &mut Turn, battle: BattleId, role: Role, loss
     turn.battle_mut(battle).add_losses(role, nation, lost);
     if rules.counts_the_war() && lost > 0 {
         let value = Some(lost_in_the_war(&turn.game, nation).saturating_add(lost.into()));
-        turn.game
-            .set_effect(Effect { value, ..Effect::new(MEN_LOST, Holder::Nation(nation), turn.number()) });
+        turn.game.set_effect(Effect {
+            value,
+            ..Effect::new(MEN_LOST, Holder::Nation(nation), turn.number())
+        });
     }
 }
 
 /// The share of all the men that a nation has had whom it has lost.
 pub fn share_lost_in_the_war(game: &Game, nation: NationId) -> Decimal {
     let lost = lost_in_the_war(game, nation);
-    number::share(lost, lost.saturating_add((fielded(game, nation) + reserve(game, nation)).into()))
+    number::share(
+        lost,
+        lost.saturating_add((fielded(game, nation) + reserve(game, nation)).into()),
+    )
 }
 
 fn lost_in_the_war(game: &Game, nation: NationId) -> Decimal {
     let effect = game.effect(Holder::Nation(nation), MEN_LOST);
-    effect.and_then(|effect| effect.value).unwrap_or_default().max(Decimal::ZERO)
+    effect
+        .and_then(|effect| effect.value)
+        .unwrap_or_default()
+        .max(Decimal::ZERO)
 }
 
 /// Moves men from the reserve until the field is full.

@@ -38,7 +38,10 @@ struct Memory {
 impl RuleSet for Wargames {
     fn check(&self, game: &Game) -> Problems {
         let mut problems = manpower::check(&self.0, game);
-        problems.extend(game.all().flat_map(|nation| check_technology(&self.0, game, nation)));
+        problems.extend(
+            game.all()
+                .flat_map(|nation| check_technology(&self.0, game, nation)),
+        );
         problems
     }
 
@@ -70,7 +73,9 @@ impl RuleSet for Wargames {
 
     fn end(&self, turn: &mut Turn) {
         if !self.0.refill_after_a_match.is_on() {
-            turn.game.all().for_each(|nation| manpower::refill(&self.0, turn, nation));
+            turn.game
+                .all()
+                .for_each(|nation| manpower::refill(&self.0, turn, nation));
         }
     }
 }
@@ -84,12 +89,19 @@ fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
         } else {
             format!("{} has none", order.site)
         };
-        let why =
-            format!("{lack}; name a Place that has a terrain, or add an option such as \"terrain: hills\"");
+        let why = format!(
+            "{lack}; name a Place that has a terrain, or add an option such as \"terrain: hills\""
+        );
         return Err(Ending::rejected("terrain", why));
     }
-    let (enemy, fielded) = (game.name(target).to_owned(), manpower::fielded(game, order.nation));
-    if let Some(count) = order.whole_count().filter(|&count| count > fielded && fielded > 0) {
+    let (enemy, fielded) = (
+        game.name(target).to_owned(),
+        manpower::fielded(game, order.nation),
+    );
+    if let Some(count) = order
+        .whole_count()
+        .filter(|&count| count > fielded && fielded > 0)
+    {
         let why = format!(
             "it asks for {}, and there are only {} in the field",
             counted(count, "man"),
@@ -97,16 +109,29 @@ fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
         );
         return Err(Ending::rejected("Count", why));
     }
-    let is_first = turn.scratch::<Memory>().attacks.insert((order.nation, target));
-    order.require("one attack", is_first || !rules.one_attack_on_a_target.is_on(), || {
-        format!("{enemy} may be attacked by each nation only once in a turn")
-    })?;
+    let is_first = turn
+        .scratch::<Memory>()
+        .attacks
+        .insert((order.nation, target));
+    order.require(
+        "one attack",
+        is_first || !rules.one_attack_on_a_target.is_on(),
+        || format!("{enemy} may be attacked by each nation only once in a turn"),
+    )?;
     let Some(battle) = bout::fight(rules, turn, clash, order.whole_count()) else {
-        let who = if fielded == 0 { turn.game.name(order.nation) } else { &enemy };
+        let who = if fielded == 0 {
+            turn.game.name(order.nation)
+        } else {
+            &enemy
+        };
         return Err(Ending::lapsed(format!("{who} has no men in the field")));
     };
     let battle = turn.battle(battle);
-    let result = if battle.winner.is_some() { battle.result(Role::Attacker) } else { "a draw" };
+    let result = if battle.winner.is_some() {
+        battle.result(Role::Attacker)
+    } else {
+        "a draw"
+    };
     let [own, theirs] = Role::BOTH.map(|role| battle.side(role).losses());
     Ok(Ending::done(format!(
         "the match was {result}, with {} lost to the enemy's {}",
@@ -131,12 +156,17 @@ fn check_technology(rules: &Numbers, game: &Game, nation: NationId) -> Problems 
             problems.push(game.point(problem, nation, field));
         }
     }
-    let (vision, weapons) = (game.get(nation, army::NIGHT_VISION), game.get(nation, army::WEAPONS));
-    let needed =
-        figures::level(&rules.night_vision, vision).map_or(0, |row| row.cell("needs weapons").whole());
+    let (vision, weapons) = (
+        game.get(nation, army::NIGHT_VISION),
+        game.get(nation, army::WEAPONS),
+    );
+    let needed = figures::level(&rules.night_vision, vision)
+        .map_or(0, |row| row.cell("needs weapons").whole());
     if (1..needed).contains(&weapons) {
-        let problem = Problem::error(format!("night vision {vision} needs weapons {needed}, not {weapons}"))
-            .help("lower the Night vision, or raise the Weapons");
+        let problem = Problem::error(format!(
+            "night vision {vision} needs weapons {needed}, not {weapons}"
+        ))
+        .help("lower the Night vision, or raise the Weapons");
         problems.push(game.point(problem, nation, army::NIGHT_VISION));
     }
     problems

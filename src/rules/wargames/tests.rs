@@ -11,8 +11,9 @@ const ORDERS: &str =
 fn a_working_names_each_line_of_the_cap() {
     let outcome = testing::play(&format!("{GAME}{ORDERS}"), 1).remove(0);
     let mut workings = outcome.record.workings.iter();
-    let cap =
-        workings.find(|working| working.figure.name == "cap" && working.about.phase == "night").unwrap();
+    let cap = workings
+        .find(|working| working.figure.name == "cap" && working.about.phase == "night")
+        .unwrap();
     assert_eq!(
         cap.figure.working(),
         "40 weapons - 2 snow + 4 blitzkrieg - 4 night - 5 weapons at night + 9 night vision \
@@ -26,9 +27,16 @@ fn a_booster_and_its_wait_are_legible_effects_whose_rows_are_used_again() {
     let outcomes = testing::play(&format!("{GAME}{ORDERS}{boost}"), 12);
     let game = &outcomes[0].game;
     let effects = game.effects_of(Holder::Nation(game.find("Borduria").unwrap()));
-    let effects: Vec<_> =
-        effects.map(|effect| (effect.name.as_str(), effect.detail.as_str(), effect.until)).collect();
-    assert_eq!(effects, [("morale booster", "speech", Some(2)), ("booster wait", "speech", Some(2))]);
+    let effects: Vec<_> = effects
+        .map(|effect| (effect.name.as_str(), effect.detail.as_str(), effect.until))
+        .collect();
+    assert_eq!(
+        effects,
+        [
+            ("morale booster", "speech", Some(2)),
+            ("booster wait", "speech", Some(2))
+        ]
+    );
     let rows = |turn: usize| outcomes[turn].game.all::<EffectId>().len();
     assert_eq!(rows(11), rows(3));
 }
@@ -36,6 +44,14 @@ fn a_booster_and_its_wait_are_legible_effects_whose_rows_are_used_again() {
 #[test]
 fn the_sample_runs_twenty_turns() {
     let outcomes = testing::play(BUILT_IN.sample, 20);
-    assert!(outcomes[..3].iter().all(|outcome| outcome.record.battles.len() == 4));
-    assert!(outcomes.iter().all(|outcome| outcome.record.attention.is_empty()));
+    assert!(
+        outcomes[..3]
+            .iter()
+            .all(|outcome| outcome.record.battles.len() == 4)
+    );
+    assert!(
+        outcomes
+            .iter()
+            .all(|outcome| outcome.record.attention.is_empty())
+    );
 }

@@ -26,24 +26,30 @@ pub fn since(last: &ArchivedTurn, book: &Book, warnings: &mut Vec<Problem>) -> V
         return vec![];
     }
     let Some(old) = left.and_then(|bytes| Book::from_bytes("after.xlsx", bytes).ok()) else {
-        warnings
-            .push(Problem::warning("the last turn's copy of the game is lost, so your edits are not listed"));
+        warnings.push(Problem::warning(
+            "the last turn's copy of the game is lost, so your edits are not listed",
+        ));
         return vec![];
     };
     let mut edits = between(&old.sheets, &book.sheets);
     if edits.len() > MOST_EDITS {
         edits.truncate(MOST_EDITS);
-        warnings.push(Problem::warning(format!("Edits lists only the first {} changes", show(MOST_EDITS))));
+        warnings.push(Problem::warning(format!(
+            "Edits lists only the first {} changes",
+            show(MOST_EDITS)
+        )));
     }
     edits
 }
 
 fn between(old: &[Sheet], new: &[Sheet]) -> Vec<Edit> {
-    let namesake = |sheets: &[Sheet], of: &Sheet| sheets.iter().position(|sheet| sheet.name == of.name);
+    let namesake =
+        |sheets: &[Sheet], of: &Sheet| sheets.iter().position(|sheet| sheet.name == of.name);
     let last_row = |sheet: &Sheet| sheet.rows.last().map(|row| row.number);
     // An inserted row changes the references to all that is below it, on any sheet.
-    let none_moved =
-        new.iter().all(|new| namesake(old, new).is_none_or(|it| last_row(&old[it]) == last_row(new)));
+    let none_moved = new
+        .iter()
+        .all(|new| namesake(old, new).is_none_or(|it| last_row(&old[it]) == last_row(new)));
     let whole = |sheet: &Sheet, was: &str, now: &str| Edit {
         sheet: sheet.name.to_string(),
         row: 1,
@@ -51,13 +57,19 @@ fn between(old: &[Sheet], new: &[Sheet]) -> Vec<Edit> {
         was: was.into(),
         now: now.into(),
     };
-    let changed = new.par_iter().flat_map_iter(|sheet| match namesake(old, sheet) {
-        None => vec![whole(sheet, "", "added")],
-        Some(index) if old[index].rows == sheet.rows => vec![],
-        Some(index) => in_sheet(&old[index], sheet, none_moved),
-    });
+    let changed = new
+        .par_iter()
+        .flat_map_iter(|sheet| match namesake(old, sheet) {
+            None => vec![whole(sheet, "", "added")],
+            Some(index) if old[index].rows == sheet.rows => vec![],
+            Some(index) => in_sheet(&old[index], sheet, none_moved),
+        });
     let mut edits: Vec<Edit> = changed.collect();
-    edits.extend(old.iter().filter(|old| namesake(new, old).is_none()).map(|old| whole(old, "", "removed")));
+    edits.extend(
+        old.iter()
+            .filter(|old| namesake(new, old).is_none())
+            .map(|old| whole(old, "", "removed")),
+    );
     edits
 }
 
@@ -67,7 +79,9 @@ fn in_sheet(old: &Sheet, new: &Sheet, none_moved: bool) -> Vec<Edit> {
         let stayed = none_moved && was.map(|row| row.number) == now.map(|row| row.number);
         let edit = |(column, cells): (usize, [Option<&Cell>; 2])| {
             let has_changed = essence(cells[0]) != essence(cells[1])
-                || stayed && typed(cells[0]) != typed(cells[1]) && shown(cells[0]) != shown(cells[1]);
+                || stayed
+                    && typed(cells[0]) != typed(cells[1])
+                    && shown(cells[0]) != shown(cells[1]);
             has_changed.then(|| Edit {
                 sheet: new.name.to_string(),
                 row: now.or(was).map_or(0, |row| row.number + 1),
@@ -76,12 +90,23 @@ fn in_sheet(old: &Sheet, new: &Sheet, none_moved: bool) -> Vec<Edit> {
                 now: typed(cells[1]).into(),
             })
         };
-        pairs.columns.cells(was, now).into_iter().filter_map(edit).collect::<Vec<_>>()
+        pairs
+            .columns
+            .cells(was, now)
+            .into_iter()
+            .filter_map(edit)
+            .collect::<Vec<_>>()
     };
     let is_same = |(was, now): &&(Option<&Row>, Option<&Row>)| {
         !pairs.columns.have_moved && was.map(|row| &row.cells) == now.map(|row| &row.cells)
     };
-    pairs.rows.iter().filter(|pair| !is_same(pair)).flat_map(in_row).take(MOST_EDITS + 1).collect()
+    pairs
+        .rows
+        .iter()
+        .filter(|pair| !is_same(pair))
+        .flat_map(in_row)
+        .take(MOST_EDITS + 1)
+        .collect()
 }
 
 /// What was typed in a cell.

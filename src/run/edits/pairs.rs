@@ -44,8 +44,12 @@ impl<'a> Pairs<'a> {
     pub fn of(old: &'a Sheet, new: &'a Sheet) -> Self {
         let columns = Columns::of([old, new]);
         let rows = [&old.rows[..], &new.rows[..]];
-        let mut pairing = Pairing { rows, partners: rows.map(|rows| vec![None; rows.len()]) };
-        let prints = [0, 1].map(|copy| Vec::from_iter(rows[copy].iter().map(|row| columns.print(copy, row))));
+        let mut pairing = Pairing {
+            rows,
+            partners: rows.map(|rows| vec![None; rows.len()]),
+        };
+        let prints = [0, 1]
+            .map(|copy| Vec::from_iter(rows[copy].iter().map(|row| columns.print(copy, row))));
         pairing.pair_all(|copy, index| (prints[copy][index], rows[copy][index].number));
         pairing.pair_all(|copy, index| (prints[copy][index], 0));
         for column in 0..columns.titles.len().min(NAMING_COLUMNS) {
@@ -54,10 +58,20 @@ impl<'a> Pairs<'a> {
         pairing.pair_by_place(|was, now| columns.are_alike(was, now));
         pairing.pair_by_place(|was, now| was.number == now.number);
         let [old_partners, new_partners] = &pairing.partners;
-        let kept =
-            new.rows.iter().zip(new_partners).map(|(row, was)| (was.map(|it| &old.rows[it]), Some(row)));
-        let gone = old.rows.iter().zip(old_partners).filter(|(_, now)| now.is_none());
-        Self { rows: kept.chain(gone.map(|(row, _)| (Some(row), None))).collect(), columns }
+        let kept = new
+            .rows
+            .iter()
+            .zip(new_partners)
+            .map(|(row, was)| (was.map(|it| &old.rows[it]), Some(row)));
+        let gone = old
+            .rows
+            .iter()
+            .zip(old_partners)
+            .filter(|(_, now)| now.is_none());
+        Self {
+            rows: kept.chain(gone.map(|(row, _)| (Some(row), None))).collect(),
+            columns,
+        }
     }
 }
 
@@ -82,7 +96,11 @@ impl Pairing<'_> {
             for index in self.free(copy) {
                 let mut cells = self.rows[copy][index].cells.iter();
                 let cell = cells.find(|cell| columns.indices[copy][&cell.column] == column);
-                if let Some(Cell { content: Content::Text(name), .. }) = cell {
+                if let Some(Cell {
+                    content: Content::Text(name),
+                    ..
+                }) = cell
+                {
                     named.entry(name).or_default()[copy].push(index);
                 }
             }
@@ -100,7 +118,8 @@ impl Pairing<'_> {
     fn pair_by_place(&mut self, is_it: impl Fn(&Row, &Row) -> bool) {
         let mut old = 0;
         for (new, row) in self.rows[1].iter().enumerate() {
-            let are_free = self.partners[1][new].is_none() && self.partners[0].get(old) == Some(&None);
+            let are_free =
+                self.partners[1][new].is_none() && self.partners[0].get(old) == Some(&None);
             if are_free && is_it(&self.rows[0][old], row) {
                 self.pair(old, new);
             }
@@ -109,7 +128,9 @@ impl Pairing<'_> {
     }
 
     fn free(&self, copy: usize) -> Vec<usize> {
-        (0..self.rows[copy].len()).filter(|&index| self.partners[copy][index].is_none()).collect()
+        (0..self.rows[copy].len())
+            .filter(|&index| self.partners[copy][index].is_none())
+            .collect()
     }
 
     fn pair(&mut self, old: usize, new: usize) {
@@ -125,8 +146,10 @@ impl Columns {
         for (&column, title) in old.iter().rev().filter(|(_, title)| !title.is_empty()) {
             by_title.entry(title).or_default().push(column);
         }
-        let by_header: Vec<Option<u32>> =
-            new.values().map(|title| by_title.get_mut(title.as_str())?.pop()).collect();
+        let by_header: Vec<Option<u32>> = new
+            .values()
+            .map(|title| by_title.get_mut(title.as_str())?.pop())
+            .collect();
         let mut free: BTreeSet<u32> = old.keys().copied().collect();
         for column in by_header.iter().flatten() {
             free.remove(column);
@@ -139,7 +162,8 @@ impl Columns {
             columns.have_moved |= shift != 0;
             columns.add([was, Some(column)], title);
         }
-        free.into_iter().for_each(|column| columns.add([Some(column), None], &old[&column]));
+        free.into_iter()
+            .for_each(|column| columns.add([Some(column), None], &old[&column]));
         columns
     }
 
@@ -149,7 +173,11 @@ impl Columns {
         }
         self.are_shared.push(places.iter().all(Option::is_some));
         let letters = || column_letters(places[1].or(places[0]).unwrap_or_default());
-        self.titles.push(if title.is_empty() { letters() } else { title.into() });
+        self.titles.push(if title.is_empty() {
+            letters()
+        } else {
+            title.into()
+        });
     }
 
     /// A column's header, or else its letters.
@@ -174,29 +202,52 @@ impl Columns {
 
     /// A number that two rows share only if they hold the same, in the columns that both copies have.
     fn print(&self, copy: usize, row: &Row) -> u64 {
-        let indexed = row.cells.iter().map(|cell| (self.indices[copy][&cell.column], cell));
+        let indexed = row
+            .cells
+            .iter()
+            .map(|cell| (self.indices[copy][&cell.column], cell));
         let shared = indexed.filter(|&(index, _)| self.are_shared[index]);
-        let prints = shared.map(|(index, cell)| FixedState::default().hash_one((index, essence(Some(cell)))));
+        let prints = shared
+            .map(|(index, cell)| FixedState::default().hash_one((index, essence(Some(cell)))));
         prints.fold(0, u64::wrapping_add)
     }
 
     /// Whether at least half of the cells are the same.
     fn are_alike(&self, was: &Row, now: &Row) -> bool {
         let cells = self.cells(Some(was), Some(now));
-        cells.values().filter(|[was, now]| essence(*was) == essence(*now)).count() * 2 >= cells.len()
+        cells
+            .values()
+            .filter(|[was, now]| essence(*was) == essence(*now))
+            .count()
+            * 2
+            >= cells.len()
     }
 }
 
 /// Each column that holds anything, with what the first row that is mostly words has in it.
 fn headers(sheet: &Sheet) -> BTreeMap<u32, String> {
     let top = || sheet.rows.iter().take(TITLE_ROWS);
-    let words = |row: &Row| row.cells.iter().filter(|cell| matches!(cell.content, Content::Text(_))).count();
+    let words = |row: &Row| {
+        row.cells
+            .iter()
+            .filter(|cell| matches!(cell.content, Content::Text(_)))
+            .count()
+    };
     let most = top().map(words).max().unwrap_or_default();
     let header = top().find(|row| words(row) * 2 > most);
-    let columns: foldhash::HashSet<u32> =
-        sheet.rows.iter().flat_map(|row| &row.cells).map(|it| it.column).collect();
+    let columns: foldhash::HashSet<u32> = sheet
+        .rows
+        .iter()
+        .flat_map(|row| &row.cells)
+        .map(|it| it.column)
+        .collect();
     columns
         .into_iter()
-        .map(|column| (column, shown(header.and_then(|row| row.cell(column))).into()))
+        .map(|column| {
+            (
+                column,
+                shown(header.and_then(|row| row.cell(column))).into(),
+            )
+        })
         .collect()
 }

@@ -30,26 +30,41 @@ impl Args<'_, '_> {
 
     /// Says that an argument is not what the function needs.
     pub fn wrong(&self, index: usize, needed: &str) -> Stop {
-        let (value, Signature { name, parameters, shape, function, .. }) = (self.at(index), self.signature);
+        let (
+            value,
+            Signature {
+                name,
+                parameters,
+                shape,
+                function,
+                ..
+            },
+        ) = (self.at(index), self.signature);
         if Asked::of(value).is_some() {
-            return blame(value, Problem::error(format!("\"{}\" is not {needed}", value::show(value))));
+            return blame(
+                value,
+                Problem::error(format!("\"{}\" is not {needed}", value::show(value))),
+            );
         }
         let found = value::describe(value);
         match shape {
             Shape::Call => {
                 let parameter = parameters.get(index).copied().unwrap_or_default();
-                Problem::error(format!("{name} needs {needed} as its \"{parameter}\", and was given {found}"))
-                    .help(function.usage())
+                Problem::error(format!(
+                    "{name} needs {needed} as its \"{parameter}\", and was given {found}"
+                ))
+                .help(function.usage())
             }
-            Shape::Operator if value::is_text(value) => {
-                Problem::error(format!("{name} needs {needed}, and was given {found}"))
-                    .help("write a number with no quotes; if the text is from a cell, type a number there")
-            }
-            Shape::Operator if value::thing_in(value).is_some() => {
-                Problem::error(format!("{name} needs {needed}, and was given {found}"))
-                    .help("say which of its numbers you mean, as in figure.value or me[\"Treasury\"]")
-            }
-            _ => Problem::error(format!("this needs {needed}, and was given {found}")).help(function.usage()),
+            Shape::Operator if value::is_text(value) => Problem::error(format!(
+                "{name} needs {needed}, and was given {found}"
+            ))
+            .help("write a number with no quotes; if the text is from a cell, type a number there"),
+            Shape::Operator if value::thing_in(value).is_some() => Problem::error(format!(
+                "{name} needs {needed}, and was given {found}"
+            ))
+            .help("say which of its numbers you mean, as in figure.value or me[\"Treasury\"]"),
+            _ => Problem::error(format!("this needs {needed}, and was given {found}"))
+                .help(function.usage()),
         }
         .into()
     }
@@ -62,22 +77,35 @@ impl Args<'_, '_> {
     /// A blank counts as 0, and yes as 1.
     pub fn number(&self, index: usize) -> Answer<Decimal> {
         let value = self.at(index);
-        let number = value::number_in(value).or_else(|| match (value.as_bool(), Asked::of(value)) {
-            (_, Some(Asked::Option(_))) if value.is_unit() && self.signature.shape == Shape::Operator => {
-                Some(Decimal::ZERO)
-            }
-            (_, Some(_)) => read::number(&Value::text(value::show(value))).ok(),
-            (Ok(on), _) => Some(u8::from(on).into()),
-            _ => value.is_unit().then_some(Decimal::ZERO),
-        });
+        let number =
+            value::number_in(value).or_else(|| match (value.as_bool(), Asked::of(value)) {
+                (_, Some(Asked::Option(_)))
+                    if value.is_unit() && self.signature.shape == Shape::Operator =>
+                {
+                    Some(Decimal::ZERO)
+                }
+                (_, Some(_)) => read::number(&Value::text(value::show(value))).ok(),
+                (Ok(on), _) => Some(u8::from(on).into()),
+                _ => value.is_unit().then_some(Decimal::ZERO),
+            });
         number.ok_or_else(|| self.wrong(index, "a number"))
     }
 
     /// A number that is rounded to a whole one, and must then lie within bounds.
     pub fn whole(&self, index: usize, least: i64, most: i64) -> Answer<i64> {
         let whole = number::whole(self.number(index)?);
-        let range = || format!("a number from {} to {}", number::show(least), number::show(most));
-        if (least..=most).contains(&whole) { Ok(whole) } else { Err(self.wrong(index, &range())) }
+        let range = || {
+            format!(
+                "a number from {} to {}",
+                number::show(least),
+                number::show(most)
+            )
+        };
+        if (least..=most).contains(&whole) {
+            Ok(whole)
+        } else {
+            Err(self.wrong(index, &range()))
+        }
     }
 
     /// Any value, as it is shown.
@@ -87,18 +115,27 @@ impl Args<'_, '_> {
             return Err(self.wrong(index, "text"));
         }
         let text = value::show(value);
-        Ok(if text.len() > 30_000 { value::show(&value::of_new_text(text.into())?) } else { text })
+        Ok(if text.len() > 30_000 {
+            value::show(&value::of_new_text(text.into())?)
+        } else {
+            text
+        })
     }
 
     /// Text that must say something.
     pub fn name(&self, index: usize) -> Answer<Text> {
         let text = self.text(index)?;
-        if text.trim().is_empty() { Err(self.wrong(index, "a name")) } else { Ok(text.trim().into()) }
+        if text.trim().is_empty() {
+            Err(self.wrong(index, "a name"))
+        } else {
+            Ok(text.trim().into())
+        }
     }
 
     /// An optional reason, which is otherwise the ability's name.
     pub fn why(&self, scene: &Scene, index: usize) -> Answer<Text> {
-        self.given(index).map_or_else(|| Ok(scene.ability().name.clone()), |_| self.text(index))
+        self.given(index)
+            .map_or_else(|| Ok(scene.ability().name.clone()), |_| self.text(index))
     }
 
     /// What an argument stands for, if it is a handle.
@@ -117,20 +154,30 @@ impl Args<'_, '_> {
         if !matches!(value::kind(value), "text" | "name" | "number") && Asked::of(value).is_none() {
             return Err(self.wrong(index, needed));
         }
-        scene.turn.game.named(&self.name(index)?).map_err(|problem| {
-            // A player does not know every leader, so the nearest name is no hint to give.
-            let is_secret = Id::TABLE == TableId::Leaders && Asked::of(value).is_some();
-            self.blame(
-                index,
-                Problem { help: problem.help.filter(|_| !is_secret), ..Problem::error(problem.message) },
-            )
-        })
+        scene
+            .turn
+            .game
+            .named(&self.name(index)?)
+            .map_err(|problem| {
+                // A player does not know every leader, so the nearest name is no hint to give.
+                let is_secret = Id::TABLE == TableId::Leaders && Asked::of(value).is_some();
+                self.blame(
+                    index,
+                    Problem {
+                        help: problem.help.filter(|_| !is_secret),
+                        ..Problem::error(problem.message)
+                    },
+                )
+            })
     }
 
     /// A nation, or that of a unit, leader or side.
     pub fn nation(&self, scene: &Scene, index: usize) -> Answer<NationId> {
         let is_place = value::kind(self.at(index)) == "place";
-        match self.what(scene, index).and_then(|what| scene.nation_of(what)) {
+        match self
+            .what(scene, index)
+            .and_then(|what| scene.nation_of(what))
+        {
             Some(nation) if !is_place => Ok(nation),
             _ => self.row(scene, index, "a nation"),
         }

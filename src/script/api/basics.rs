@@ -10,9 +10,21 @@ use crate::game::{Value, read};
 use crate::schema::{Decimal, name, number};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("round(number, places?)", "Rounds as a spreadsheet does: round(2.5) is 3.", Plain(round)),
-    Function::new("floor(number)", "Rounds down.", Plain(|args| Ok(result(args, args.number(0)?.floor())))),
-    Function::new("ceiling(number)", "Rounds up.", Plain(|args| Ok(result(args, args.number(0)?.ceil())))),
+    Function::new(
+        "round(number, places?)",
+        "Rounds as a spreadsheet does: round(2.5) is 3.",
+        Plain(round),
+    ),
+    Function::new(
+        "floor(number)",
+        "Rounds down.",
+        Plain(|args| Ok(result(args, args.number(0)?.floor()))),
+    ),
+    Function::new(
+        "ceiling(number)",
+        "Rounds up.",
+        Plain(|args| Ok(result(args, args.number(0)?.ceil()))),
+    ),
     Function::new(
         "to_int(number)",
         "Cuts off the fraction.",
@@ -34,15 +46,31 @@ pub const FUNCTIONS: &[Function] = &[
         "The greatest of some numbers, or of a list.",
         Plain(|args| pick(args, Decimal::max)),
     ),
-    Function::new("to_number(text)", "The number that a text spells.", Plain(to_number)),
-    Function::new("to_string(value)", "Any value as text.", Plain(|args| text(args, str::to_owned))),
+    Function::new(
+        "to_number(text)",
+        "The number that a text spells.",
+        Plain(to_number),
+    ),
+    Function::new(
+        "to_string(value)",
+        "Any value as text.",
+        Plain(|args| text(args, str::to_owned)),
+    ),
     Function::new(
         "with_commas(number)",
         "A number as text for a sentence: 2,500.",
         Plain(|args| Ok(number::show(args.number(0)?).into())),
     ),
-    Function::new("is_blank(value)", "Whether it is a blank.", Plain(|args| Ok(args.at(0).is_unit().into()))),
-    Function::new("to_upper(text)", "The text in capitals.", Plain(|args| text(args, str::to_uppercase))),
+    Function::new(
+        "is_blank(value)",
+        "Whether it is a blank.",
+        Plain(|args| Ok(args.at(0).is_unit().into())),
+    ),
+    Function::new(
+        "to_upper(text)",
+        "The text in capitals.",
+        Plain(|args| text(args, str::to_uppercase)),
+    ),
     Function::new(
         "to_lower(text)",
         "The text in small letters.",
@@ -56,12 +84,20 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "starts_with(text, start)",
         "Whether it starts so.",
-        Plain(|args| Ok(name::key(&args.text(0)?).starts_with(name::key(&args.text(1)?).as_str()).into())),
+        Plain(|args| {
+            Ok(name::key(&args.text(0)?)
+                .starts_with(name::key(&args.text(1)?).as_str())
+                .into())
+        }),
     ),
     Function::new(
         "ends_with(text, end)",
         "Whether it ends so.",
-        Plain(|args| Ok(name::key(&args.text(0)?).ends_with(name::key(&args.text(1)?).as_str()).into())),
+        Plain(|args| {
+            Ok(name::key(&args.text(0)?)
+                .ends_with(name::key(&args.text(1)?).as_str())
+                .into())
+        }),
     ),
     Function::new(
         "split(text, separator?)",
@@ -74,13 +110,19 @@ fn round(args: &mut Args) -> Answer {
     let places = args.given(1).map_or(Ok(0), |_| args.whole(1, -18, 18))?;
     let number = args.number(0)?;
     let tens = Decimal::TEN.powi((-places).max(0));
-    Ok(result(args, number::round(number / tens, places.max(0) as u32).saturating_mul(tens)))
+    Ok(result(
+        args,
+        number::round(number / tens, places.max(0) as u32).saturating_mul(tens),
+    ))
 }
 
 /// By floats, whose roots are the same on every machine. The decimal's own can fail to settle, and panic.
 fn square_root(args: &mut Args) -> Answer {
     let root = Decimal::try_from(number::to_float(args.number(0)?).sqrt());
-    Ok(result(args, root.map_err(|_| args.wrong(0, "a number that is not below 0"))?))
+    Ok(result(
+        args,
+        root.map_err(|_| args.wrong(0, "a number that is not below 0"))?,
+    ))
 }
 
 fn pick(args: &mut Args, better: fn(Decimal, Decimal) -> Decimal) -> Answer {
@@ -91,12 +133,18 @@ fn pick(args: &mut Args, better: fn(Decimal, Decimal) -> Decimal) -> Answer {
             false => numbers.push(args.number(index)?),
         }
     }
-    Ok(result(args, numbers.into_iter().reduce(better).unwrap_or_default()))
+    Ok(result(
+        args,
+        numbers.into_iter().reduce(better).unwrap_or_default(),
+    ))
 }
 
 fn to_number(args: &mut Args) -> Answer {
     let spelt = read::number(&Value::text(args.text(0)?.trim()));
-    Ok(result(args, args.number(0).or_else(|wrong| spelt.map_err(|_| wrong))?))
+    Ok(result(
+        args,
+        args.number(0).or_else(|wrong| spelt.map_err(|_| wrong))?,
+    ))
 }
 
 fn text(args: &Args, change: fn(&str) -> String) -> Answer {
@@ -110,7 +158,10 @@ fn split(args: &mut Args) -> Answer {
     let text = args.text(0)?;
     let item = |item: &str| value::of_text(item.trim());
     Ok(match args.given(1) {
-        Some(_) if !text.is_empty() => text.split(args.text(1)?.as_str()).map(item).collect::<Dynamic>(),
+        Some(_) if !text.is_empty() => text
+            .split(args.text(1)?.as_str())
+            .map(item)
+            .collect::<Dynamic>(),
         _ => name::split_list(&text).map(item).collect(),
     })
 }

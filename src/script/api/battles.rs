@@ -16,7 +16,11 @@ pub const FUNCTIONS: &[Function] = &[
         "Where it is fought.",
         Look(|scene, args| Ok(place(&scene.turn, battle_in(scene, args)?))),
     ),
-    Function::new("battle.order", "The order that brought it about, or a blank.", Look(order)),
+    Function::new(
+        "battle.order",
+        "The order that brought it about, or a blank.",
+        Look(order),
+    ),
     Function::new(
         "battle.attacker",
         "The attacking side.",
@@ -35,7 +39,11 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "battle.theirs",
         "The other side.",
-        Look(|scene, args| side(scene, args, |scene, battle| ours(scene, battle).map(Role::enemy))),
+        Look(|scene, args| {
+            side(scene, args, |scene, battle| {
+                ours(scene, battle).map(Role::enemy)
+            })
+        }),
     ),
     Function::new(
         "battle.winner",
@@ -45,7 +53,11 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "battle.loser",
         "The side that lost. Blank for a draw.",
-        Look(|scene, args| side(scene, args, |scene, battle| winner(scene, battle).map(Role::enemy))),
+        Look(|scene, args| {
+            side(scene, args, |scene, battle| {
+                winner(scene, battle).map(Role::enemy)
+            })
+        }),
     ),
     Function::new(
         "battle.winner = side",
@@ -57,9 +69,21 @@ pub const FUNCTIONS: &[Function] = &[
         "Adds a sentence to the account of the battle, which everybody reads.",
         Change(narrate),
     ),
-    Function::new("side.won", "Whether it won.", Look(|scene, args| result(scene, args, "won"))),
-    Function::new("side.lost", "Whether it lost.", Look(|scene, args| result(scene, args, "lost"))),
-    Function::new("side.nations", "All the nations that fight on it.", Look(nations)),
+    Function::new(
+        "side.won",
+        "Whether it won.",
+        Look(|scene, args| result(scene, args, "won")),
+    ),
+    Function::new(
+        "side.lost",
+        "Whether it lost.",
+        Look(|scene, args| result(scene, args, "lost")),
+    ),
+    Function::new(
+        "side.nations",
+        "All the nations that fight on it.",
+        Look(nations),
+    ),
     Function::new(
         "side.losses",
         "What it has lost: men, or units where the rules count those.",
@@ -80,7 +104,10 @@ pub const FUNCTIONS: &[Function] = &[
 /// Where a battle is fought: a place, or in a game with no map a mere name.
 pub fn place(turn: &Turn, battle: BattleId) -> Dynamic {
     let battle = turn.battle(battle);
-    battle.place.map_or_else(|| Thing::word(&battle.site), |place| Thing::at(&turn.game, place.any()).into())
+    battle.place.map_or_else(
+        || Thing::word(&battle.site),
+        |place| Thing::at(&turn.game, place.any()).into(),
+    )
 }
 
 fn battle_in(scene: &Scene, args: &Args) -> Answer<BattleId> {
@@ -100,8 +127,9 @@ fn side_in(scene: &Scene, args: &Args) -> Answer<(BattleId, Role)> {
 fn order(scene: &mut Scene, args: &Args) -> Answer {
     let battle = battle_in(scene, args)?;
     let order = scene.turn.battle(battle).order.as_ref();
-    Ok(order
-        .map_or_else(value::blank, |order| Thing::new(What::Order(Some(battle)), order.name.clone()).into()))
+    Ok(order.map_or_else(value::blank, |order| {
+        Thing::new(What::Order(Some(battle)), order.name.clone()).into()
+    }))
 }
 
 fn side(scene: &Scene, args: &Args, which: fn(&Scene, BattleId) -> Option<Role>) -> Answer {
@@ -126,7 +154,13 @@ fn nations(scene: &mut Scene, args: &Args) -> Answer {
     let (battle, role) = side_in(scene, args)?;
     Ok(Thing::rows(
         &scene.turn.game,
-        scene.turn.battle(battle).side(role).parties.iter().map(|party| party.nation),
+        scene
+            .turn
+            .battle(battle)
+            .side(role)
+            .parties
+            .iter()
+            .map(|party| party.nation),
     ))
 }
 
@@ -138,7 +172,10 @@ fn set_winner(scene: &mut Scene, args: &Args) -> Answer {
         let has = |nation: NationId| parties.iter().any(|party| party.nation == nation);
         match args.what(scene, 1) {
             Some(What::Side(_, meant)) => meant == role,
-            _ => name::same(&value::show(args.at(1)), role.name()) || args.nation(scene, 1).is_ok_and(has),
+            _ => {
+                name::same(&value::show(args.at(1)), role.name())
+                    || args.nation(scene, 1).is_ok_and(has)
+            }
         }
     };
     let winner = Role::BOTH.into_iter().find(is_meant);
@@ -166,18 +203,32 @@ fn narrate(scene: &mut Scene, args: &Args) -> Answer {
 
 fn losses(scene: &mut Scene, args: &Args) -> Answer {
     let (battle, role) = side_in(scene, args)?;
-    let owed = if scene.occasion.battle == Some(battle) { scene.occasion.owed[role as usize] } else { 0 };
-    Ok(scene.turn.battle(battle).side(role).losses().saturating_add(owed).into())
+    let owed = if scene.occasion.battle == Some(battle) {
+        scene.occasion.owed[role as usize]
+    } else {
+        0
+    };
+    Ok(scene
+        .turn
+        .battle(battle)
+        .side(role)
+        .losses()
+        .saturating_add(owed)
+        .into())
 }
 
 fn set_losses(scene: &mut Scene, args: &Args) -> Answer {
     let (battle, role) = side_in(scene, args)?;
-    let (wanted, taken) =
-        (number::whole(args.number(1)?).max(0), scene.turn.battle(battle).side(role).losses());
+    let (wanted, taken) = (
+        number::whole(args.number(1)?).max(0),
+        scene.turn.battle(battle).side(role).losses(),
+    );
     if scene.occasion.battle != Some(battle) || wanted < taken {
-        return Err(Problem::error("losses that have been taken cannot be changed")
-            .help("change them as they are worked out, in on_losses or on_enemy_losses")
-            .into());
+        return Err(
+            Problem::error("losses that have been taken cannot be changed")
+                .help("change them as they are worked out, in on_losses or on_enemy_losses")
+                .into(),
+        );
     }
     scene.occasion.owed[role as usize] = wanted - taken;
     scene.occasion.losses_line = scene.call.line;
@@ -186,7 +237,9 @@ fn set_losses(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn attack(scene: &mut Scene, args: &Args) -> Answer {
-    let Some(clash) = clash(scene, args)? else { return Ok(value::blank()) };
+    let Some(clash) = clash(scene, args)? else {
+        return Ok(value::blank());
+    };
     let (nation, target) = (clash.nation, Text::from(scene.turn.game.name(clash.target)));
     scene.shared.watch.charge(200 + 5 * clash.units.len())?;
     let battle = scene.turn.rules().battle(&mut scene.turn, clash);
@@ -195,7 +248,9 @@ fn attack(scene: &mut Scene, args: &Args) -> Answer {
     if scene.turn.has_failed() {
         return Err(Stop::Failed);
     }
-    let Some(battle) = battle else { return Ok(value::blank()) };
+    let Some(battle) = battle else {
+        return Ok(value::blank());
+    };
     scene.note(nation.any(), "attacks", Text::default(), target);
     Ok(Thing::battle(&scene.turn, battle))
 }
@@ -209,34 +264,56 @@ fn clash(scene: &Scene, args: &Args) -> Answer<Option<Clash>> {
         (nation, game.units_of_at(nation, given))
     } else {
         let units = args.units(scene, 0)?;
-        let Some(&first) = units.first() else { return Ok(None) };
+        let Some(&first) = units.first() else {
+            return Ok(None);
+        };
         (game.nation_of(first), units)
     };
     if nation == target || units.iter().any(|&unit| game.nation_of(unit) == target) {
-        return Err(args.blame(1, Problem::error(format!("{} cannot attack itself", game.name(target)))));
+        return Err(args.blame(
+            1,
+            Problem::error(format!("{} cannot attack itself", game.name(target))),
+        ));
     }
     let place = given.or_else(|| units.first().and_then(|&unit| game.place_of(unit)));
     let site = match place {
         Some(place) => game.name(place).into(),
         None => args.given(2).map(value::show).unwrap_or_default(),
     };
-    let special = scene.occasion.order.as_ref().filter(|_| scene.call.hook == Hook::CarryOut);
+    let special = scene
+        .occasion
+        .order
+        .as_ref()
+        .filter(|_| scene.call.hook == Hook::CarryOut);
     let order = special.map(|order| as_attack(game, order)).transpose()?;
-    Ok(Some(Clash { nation, target, place, site, units, order }))
+    Ok(Some(Clash {
+        nation,
+        target,
+        place,
+        site,
+        units,
+        order,
+    }))
 }
 
 /// A special order with those of its options that an attack has read as an attack would read them.
 fn as_attack(game: &Game, special: &Order) -> Answer<Order> {
     let mut order = special.clone();
     for (typed, value) in &mut order.options {
-        let mut known =
-            verbs(game.declared).filter(|verb| verb.phase == Phase::Fight).flat_map(|verb| verb.options);
-        if let Some(option) = known.find(|option| option.names().any(|known| name::same(known, typed))) {
+        let mut known = verbs(game.declared)
+            .filter(|verb| verb.phase == Phase::Fight)
+            .flat_map(|verb| verb.options);
+        if let Some(option) =
+            known.find(|option| option.names().any(|known| name::same(known, typed)))
+        {
             let read = read::value(game, value, option.kind);
-            *value = read.map_err(|problem| Stop::Ends(crate::turn::Ending::misread("Options", problem)))?;
+            *value = read
+                .map_err(|problem| Stop::Ends(crate::turn::Ending::misread("Options", problem)))?;
             *typed = Text::new_static(option.name);
         }
     }
-    order.options.retain(|(_, value)| *value != Value::Flag(false));
+    order
+        .options
+        .retain(|(_, value)| *value != Value::Flag(false));
     Ok(order)
 }

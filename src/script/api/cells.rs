@@ -38,26 +38,44 @@ fn get(scene: &mut Scene, args: &Args) -> Answer {
 
 /// An option of an attack, such as `terrain: hills`, stands in for that column of the place of its battle.
 fn ground_as_ordered(scene: &Scene, args: &Args) -> Option<Dynamic> {
-    let battle = scene.occasion.battle.or(scene.occasion.about.battle.map(|(battle, _)| battle))?;
+    let battle = scene
+        .occasion
+        .battle
+        .or(scene.occasion.about.battle.map(|(battle, _)| battle))?;
     let (game, battle) = (&scene.turn.game, scene.turn.battle(battle));
-    let options = &battle.order.as_ref().filter(|order| !order.options.is_empty())?.options;
+    let options = &battle
+        .order
+        .as_ref()
+        .filter(|order| !order.options.is_empty())?
+        .options;
     let is_the_field = match args.what(scene, 0)? {
         What::Row(row) => battle.place.is_some_and(|place| place.any() == row),
         What::Word => battle.place.is_none(),
         _ => false,
     };
     let column = column_in(args).ok().filter(|_| is_the_field)?;
-    game.declared.columns.places.iter().find(|known| name::same(known.name, &column))?;
-    options.iter().find(|(option, _)| name::same(option, &column)).map(|(_, cell)| value::of_cell(game, cell))
+    game.declared
+        .columns
+        .places
+        .iter()
+        .find(|known| name::same(known.name, &column))?;
+    options
+        .iter()
+        .find(|(option, _)| name::same(option, &column))
+        .map(|(_, cell)| value::of_cell(game, cell))
 }
 
 /// The row before the brackets, or none for a blank or a name that has no row.
 fn row_in(scene: &Scene, args: &Args) -> Answer<Option<What>> {
     match args.what(scene, 0) {
-        None | Some(What::Word) if Asked::of(args.at(0)).is_some() => args.nation(scene, 0).map(|_| None),
+        None | Some(What::Word) if Asked::of(args.at(0)).is_some() => {
+            args.nation(scene, 0).map(|_| None)
+        }
         None if args.at(0).is_unit() => Ok(None),
         Some(What::Word) => Ok(None),
-        Some(what @ (What::Row(_) | What::OwnRow { .. } | What::Recruit | What::Order(_))) => Ok(Some(what)),
+        Some(what @ (What::Row(_) | What::OwnRow { .. } | What::Recruit | What::Order(_))) => {
+            Ok(Some(what))
+        }
         _ => {
             let problem = Problem::error(format!("{} has no columns", value::describe(args.at(0))));
             Err(problem
@@ -80,16 +98,20 @@ pub fn read(scene: &Scene, what: What, column: &str) -> Answer {
         What::Row(row) => read_row(scene, row, column),
         What::OwnRow { table, row } => read_own(scene, table, row, column),
         What::Recruit => read_recruit(scene, column),
-        What::Order(of) => {
-            scene.order(of).map_or(Ok(value::blank()), |order| read_row(scene, order.row.any(), column))
-        }
+        What::Order(of) => scene.order(of).map_or(Ok(value::blank()), |order| {
+            read_row(scene, order.row.any(), column)
+        }),
         _ => Ok(value::blank()),
     }
 }
 
 fn slot(scene: &Scene, table: TableId, column: &str) -> Option<usize> {
     let game = &scene.turn.game;
-    let exact = game.table(table).slots().iter().position(|slot| slot.name == column);
+    let exact = game
+        .table(table)
+        .slots()
+        .iter()
+        .position(|slot| slot.name == column);
     exact
         .or_else(|| game.table(table).find_slot(column))
         .or_else(|| game.table(table).find_slot(game.unalias(column)))
@@ -99,13 +121,18 @@ fn read_row(scene: &Scene, row: AnyRow, column: &str) -> Answer {
     let game = &scene.turn.game;
     let Some(slot) = slot(scene, row.table, column) else {
         let unit_type = row.to().and_then(|unit| game.type_of(unit));
-        return unit_type.map_or(Ok(value::blank()), |unit_type| read_row(scene, unit_type.any(), column));
+        return unit_type.map_or(Ok(value::blank()), |unit_type| {
+            read_row(scene, unit_type.any(), column)
+        });
     };
     match scene.turn.read_cell(row, slot) {
         Value::Unusable(what) => {
             let cell = game.address(row, slot).map(|cell| cell.to_string());
-            Err(unusable(cell.unwrap_or_else(|| format!("the {column} of {}", game.name_of(row))), &what)
-                .into())
+            Err(unusable(
+                cell.unwrap_or_else(|| format!("the {column} of {}", game.name_of(row))),
+                &what,
+            )
+            .into())
         }
         cell => Ok(value::of_cell(game, &cell)),
     }
@@ -117,13 +144,20 @@ fn unusable(cell: String, what: &str) -> Problem {
 
 fn read_own(scene: &Scene, table: usize, row: usize, column: &str) -> Answer {
     let table = &scene.shared.catalogue.tables[table];
-    let Some(header) = table.headers.iter().position(|header| name::same(header, column)) else {
+    let Some(header) = table
+        .headers
+        .iter()
+        .position(|header| name::same(header, column))
+    else {
         let headers = || table.headers.iter().map(Text::as_str);
         let help = name::did_you_mean(column, headers())
             .unwrap_or_else(|| format!("it has {}", name::join(headers(), "and")));
-        return Err(Problem::error(format!("the sheet {} has no column \"{column}\"", table.sheet))
-            .help(help)
-            .into());
+        return Err(Problem::error(format!(
+            "the sheet {} has no column \"{column}\"",
+            table.sheet
+        ))
+        .help(help)
+        .into());
     };
     let row = &table.rows[row];
     match &row.values[header] {
@@ -134,7 +168,9 @@ fn read_own(scene: &Scene, table: usize, row: usize, column: &str) -> Answer {
 
 fn read_recruit(scene: &Scene, column: &str) -> Answer {
     let (game, about) = (&scene.turn.game, &scene.occasion.about);
-    let Some(unit_type) = about.unit_type else { return Ok(value::blank()) };
+    let Some(unit_type) = about.unit_type else {
+        return Ok(value::blank());
+    };
     let cell = match slot(scene, TableId::Units, column) {
         Some(slot) if slot == unit::NATION.slot => Value::Nation(about.nation),
         Some(slot) if slot == unit::ARMY.slot => Value::text(about.army.clone()),
@@ -152,15 +188,21 @@ fn set(scene: &mut Scene, args: &Args) -> Answer {
     let row = match row_in(scene, args)? {
         Some(What::Row(row)) if holder_at(row).is_some() => row,
         None => {
-            let problem = Problem::error(format!("there is no row here whose \"{column}\" could be written"));
+            let problem = Problem::error(format!(
+                "there is no row here whose \"{column}\" could be written"
+            ));
             return Err(problem
                 .help("ask first whether there is one, as in: if battle.winner { ... }")
                 .into());
         }
         Some(_) => {
-            let problem =
-                Problem::error(format!("{} can be read, but not changed", value::describe(args.at(0))));
-            return Err(problem.help("scripts write the cells of units, leaders, nations and places").into());
+            let problem = Problem::error(format!(
+                "{} can be read, but not changed",
+                value::describe(args.at(0))
+            ));
+            return Err(problem
+                .help("scripts write the cells of units, leaders, nations and places")
+                .into());
         }
     };
     let typed = value::to_cell(args.at(2)).map_err(|problem| args.blame(2, problem))?;
@@ -173,16 +215,27 @@ fn set(scene: &mut Scene, args: &Args) -> Answer {
         None => new_column(scene, row.table, &column)?,
     };
     write(scene, row, slot, typed).map_err(|problem| {
-        args.blame(2, Problem { message: format!("for {column}, {}", problem.message), ..problem })
+        args.blame(
+            2,
+            Problem {
+                message: format!("for {column}, {}", problem.message),
+                ..problem
+            },
+        )
     })?;
     Ok(Dynamic::UNIT)
 }
 
 fn new_column(scene: &mut Scene, table: TableId, column: &str) -> Result<usize, Problem> {
     if column.chars().count() > 100 {
-        return Err(Problem::error("a column's name may have at most 100 letters"));
+        return Err(Problem::error(
+            "a column's name may have at most 100 letters",
+        ));
     }
-    scene.shared.watch.charge(2000 + scene.turn.game.table(table).len() / 5)?;
+    scene
+        .shared
+        .watch
+        .charge(2000 + scene.turn.game.table(table).len() / 5)?;
     Ok(scene.turn.game.slot_or_new(table, column))
 }
 
@@ -219,6 +272,14 @@ fn fit(number: Decimal, kind: Kind) -> Decimal {
         Kind::Number(least, most) => (number, least, most),
         _ => return number,
     };
-    let number = if least >= -SCALE { number.max(least.into()) } else { number };
-    if most <= SCALE { number.min(most.into()) } else { number }
+    let number = if least >= -SCALE {
+        number.max(least.into())
+    } else {
+        number
+    };
+    if most <= SCALE {
+        number.min(most.into())
+    } else {
+        number
+    }
 }

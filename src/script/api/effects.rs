@@ -25,8 +25,16 @@ pub const FUNCTIONS: &[Function] = &[
         "The effect's value: yes if it was given none, and blank if there is no such effect.",
         Look(effect_value),
     ),
-    Function::new("end_effect(who, name)", "Ends an effect.", Change(end_effect)),
-    Function::new("has_ability(who, ability)", "Whether it holds that ability itself.", Look(has_ability)),
+    Function::new(
+        "end_effect(who, name)",
+        "Ends an effect.",
+        Change(end_effect),
+    ),
+    Function::new(
+        "has_ability(who, ability)",
+        "Whether it holds that ability itself.",
+        Look(has_ability),
+    ),
     Function::new(
         "grant(who, ability)",
         "Adds to its Abilities cell. The ability counts from then on.",
@@ -50,20 +58,39 @@ fn holder(scene: &Scene, args: &Args) -> Answer<Holder> {
 
 /// As [`holder`], but a blank, or a unit or place that has no row, simply has nothing.
 fn holder_if_any(scene: &Scene, args: &Args) -> Answer<Option<Holder>> {
-    let has_no_row = args.at(0).is_unit() || matches!(args.what(scene, 0), Some(What::Recruit | What::Word));
-    if has_no_row && Asked::of(args.at(0)).is_none() { Ok(None) } else { holder(scene, args).map(Some) }
+    let has_no_row =
+        args.at(0).is_unit() || matches!(args.what(scene, 0), Some(What::Recruit | What::Word));
+    if has_no_row && Asked::of(args.at(0)).is_none() {
+        Ok(None)
+    } else {
+        holder(scene, args).map(Some)
+    }
 }
 
 fn set_effect(scene: &mut Scene, args: &Args) -> Answer {
     let (holder, name, turn) = (holder(scene, args)?, args.name(1)?, scene.turn.number());
-    let until = args.given(2).map(|_| args.whole(2, 0, 100_000)).transpose()?.map(|turns| turn + turns);
-    let mut effect = Effect { until, ..Effect::new(name.clone(), holder, turn) };
+    let until = args
+        .given(2)
+        .map(|_| args.whole(2, 0, 100_000))
+        .transpose()?
+        .map(|turns| turn + turns);
+    let mut effect = Effect {
+        until,
+        ..Effect::new(name.clone(), holder, turn)
+    };
     if let Some(given) = args.given(3) {
         let cell = value::to_cell(given).map_err(|problem| args.blame(3, problem))?;
         effect.value = Stored::from_value(&cell).flatten();
-        effect.detail = if effect.value.is_some() { Text::default() } else { scene.turn.game.show(&cell) };
+        effect.detail = if effect.value.is_some() {
+            Text::default()
+        } else {
+            scene.turn.game.show(&cell)
+        };
     }
-    scene.shared.watch.charge(2 + (name.len() + effect.detail.len()) / 100)?;
+    scene
+        .shared
+        .watch
+        .charge(2 + (name.len() + effect.detail.len()) / 100)?;
     scene.turn.game.set_effect(effect);
     let now = until.map_or_else(|| "in force".into(), |until| format!("until turn {until}"));
     scene.note(abilities_cell(holder).0, &name, Text::default(), now.into());
@@ -78,7 +105,10 @@ fn effect<'a>(scene: &'a Scene, args: &Args) -> Answer<Option<&'a Effect>> {
 fn effect_value(scene: &mut Scene, args: &Args) -> Answer {
     Ok(match effect(scene, args)? {
         None => value::blank(),
-        Some(Effect { value: Some(number), .. }) => value::of_number(*number),
+        Some(Effect {
+            value: Some(number),
+            ..
+        }) => value::of_number(*number),
         Some(Effect { detail, .. }) if detail.is_empty() => true.into(),
         Some(Effect { detail, .. }) => value::of_text(detail),
     })
@@ -87,25 +117,42 @@ fn effect_value(scene: &mut Scene, args: &Args) -> Answer {
 fn end_effect(scene: &mut Scene, args: &Args) -> Answer {
     let (name, moment) = (args.name(1)?, scene.turn.game.moment());
     if let Some(holder) = holder_if_any(scene, args)? {
-        scene.turn.game.end_effects(holder, |effect| effect.is(&name));
+        scene
+            .turn
+            .game
+            .end_effects(holder, |effect| effect.is(&name));
         if scene.turn.game.moment() != moment {
-            scene.note(abilities_cell(holder).0, &name, "in force".into(), "ended".into());
+            scene.note(
+                abilities_cell(holder).0,
+                &name,
+                "in force".into(),
+                "ended".into(),
+            );
         }
     }
     Ok(Dynamic::UNIT)
 }
 
 fn ability(scene: &Scene, args: &Args) -> Answer<usize> {
-    scene.shared.catalogue.named(&scene.turn.game, &args.name(1)?).map_err(|problem| {
-        // A player must not learn of the GM's other abilities from a hint.
-        let help = problem.help.clone().filter(|_| Asked::of(args.at(1)).is_none());
-        args.blame(1, crate::schema::Problem { help, ..problem })
-    })
+    scene
+        .shared
+        .catalogue
+        .named(&scene.turn.game, &args.name(1)?)
+        .map_err(|problem| {
+            // A player must not learn of the GM's other abilities from a hint.
+            let help = problem
+                .help
+                .clone()
+                .filter(|_| Asked::of(args.at(1)).is_none());
+            args.blame(1, crate::schema::Problem { help, ..problem })
+        })
 }
 
 fn has_ability(scene: &mut Scene, args: &Args) -> Answer {
     let (ability, holder) = (ability(scene, args)?, holder_if_any(scene, args)?);
-    Ok(holder.is_some_and(|holder| holds(&scene.shared.catalogue, &scene.turn.game, holder, ability)).into())
+    Ok(holder
+        .is_some_and(|holder| holds(&scene.shared.catalogue, &scene.turn.game, holder, ability))
+        .into())
 }
 
 fn regrant(scene: &mut Scene, args: &Args, is_granted: bool) -> Answer {

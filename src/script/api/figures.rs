@@ -20,7 +20,11 @@ pub const FUNCTIONS: &[Function] = &[
         "Multiplies it.",
         Line(|scene, args| line(scene, args, Op::Times)),
     ),
-    Function::new("figure.set(number, why?)", "Replaces it.", Line(|scene, args| line(scene, args, Op::Set))),
+    Function::new(
+        "figure.set(number, why?)",
+        "Replaces it.",
+        Line(|scene, args| line(scene, args, Op::Set)),
+    ),
     Function::new(
         "figure.at_least(number, why?)",
         "Raises it to a number, if it is below.",
@@ -36,7 +40,11 @@ pub const FUNCTIONS: &[Function] = &[
         "Takes out each line that its working calls by this name, and says whether there was one.",
         Look(drop_line),
     ),
-    Function::new("figure.has(line)", "Whether its working has a line of this name.", Look(has_line)),
+    Function::new(
+        "figure.has(line)",
+        "Whether its working has a line of this name.",
+        Look(has_line),
+    ),
     Function::new(
         "figure.value",
         "What it comes to so far.",
@@ -53,13 +61,21 @@ pub const FUNCTIONS: &[Function] = &[
         "Its side of a battle, which equals \"attacker\" or \"defender\".",
         Look(|scene, _| Ok(side(scene, false))),
     ),
-    Function::new("figure.enemy", "The other side.", Look(|scene, _| Ok(side(scene, true)))),
+    Function::new(
+        "figure.enemy",
+        "The other side.",
+        Look(|scene, _| Ok(side(scene, true))),
+    ),
     Function::new(
         "figure.phase",
         "The phase of the battle, such as \"melee\" or \"night\".",
         Look(|scene, _| Ok(value::of_text(&scene.occasion.about.phase))),
     ),
-    Function::new("figure.battle", "Its battle. Blank outside one.", Look(battle)),
+    Function::new(
+        "figure.battle",
+        "Its battle. Blank outside one.",
+        Look(battle),
+    ),
 ];
 
 fn line(scene: &mut Scene, args: &Args, op: Op) -> Answer {
@@ -71,7 +87,10 @@ fn line(scene: &mut Scene, args: &Args, op: Op) -> Answer {
 fn is_called(line: &crate::turn::Line, wanted: &str) -> bool {
     // "terrain" means the line "terrain: hills" too.
     let is_it = |known: &str| {
-        name::same(known, wanted) || known.split_once(':').is_some_and(|(kind, _)| name::same(kind, wanted))
+        name::same(known, wanted)
+            || known
+                .split_once(':')
+                .is_some_and(|(kind, _)| name::same(kind, wanted))
     };
     is_it(&line.label) || matches!(&line.source, Source::Rule(rule, _) if is_it(rule))
 }
@@ -85,7 +104,12 @@ fn drop_line(scene: &mut Scene, args: &Args) -> Answer {
 
 fn has_line(scene: &mut Scene, args: &Args) -> Answer {
     let wanted = args.name(1)?;
-    Ok(scene.occasion.figure.clone().drop_lines(&|line| is_called(line, &wanted)).into())
+    Ok(scene
+        .occasion
+        .figure
+        .clone()
+        .drop_lines(&|line| is_called(line, &wanted))
+        .into())
 }
 
 fn unit(scene: &mut Scene, _: &Args) -> Answer {
@@ -97,16 +121,26 @@ fn unit(scene: &mut Scene, _: &Args) -> Answer {
 }
 
 fn place(scene: &mut Scene, _: &Args) -> Answer {
-    Ok(match (scene.occasion.about.place, scene.occasion.about.battle) {
-        (None, Some((battle, _))) => battles::place(&scene.turn, battle),
-        (place, _) => Thing::row::<PlaceId>(&scene.turn.game, place),
-    })
+    Ok(
+        match (scene.occasion.about.place, scene.occasion.about.battle) {
+            (None, Some((battle, _))) => battles::place(&scene.turn, battle),
+            (place, _) => Thing::row::<PlaceId>(&scene.turn.game, place),
+        },
+    )
 }
 
 fn side(scene: &Scene, is_enemy: bool) -> Dynamic {
-    scene.occasion.about.battle.map_or_else(value::blank, |(battle, role)| {
-        Thing::side(&scene.turn, battle, if is_enemy { role.enemy() } else { role })
-    })
+    scene
+        .occasion
+        .about
+        .battle
+        .map_or_else(value::blank, |(battle, role)| {
+            Thing::side(
+                &scene.turn,
+                battle,
+                if is_enemy { role.enemy() } else { role },
+            )
+        })
 }
 
 fn battle(scene: &mut Scene, _: &Args) -> Answer {
@@ -114,5 +148,7 @@ fn battle(scene: &mut Scene, _: &Args) -> Answer {
         .occasion
         .about
         .battle
-        .map_or_else(value::blank, |(battle, _)| Thing::battle(&scene.turn, battle)))
+        .map_or_else(value::blank, |(battle, _)| {
+            Thing::battle(&scene.turn, battle)
+        }))
 }

@@ -16,7 +16,11 @@ pub const FUNCTIONS: &[Function] = &[
         "How many items a list has, or letters a text.",
         Plain(|args| Ok(length(args.at(0)).into())),
     ),
-    Function::new("list/text.len", "The same.", Plain(|args| Ok(length(args.at(0)).into()))),
+    Function::new(
+        "list/text.len",
+        "The same.",
+        Plain(|args| Ok(length(args.at(0)).into())),
+    ),
     Function::new(
         "is_empty(list)",
         "Whether it has none.",
@@ -59,9 +63,21 @@ pub const FUNCTIONS: &[Function] = &[
             })
         }),
     ),
-    Function::new("sum(list)", "The total of a list of numbers.", Plain(|args| Ok(total(numbers(args, 0)?)))),
-    Function::new("join(list, separator)", "The items as one text.", Plain(join)),
-    Function::new("map.keys()", "The names in a map, such as #{ hills: 2, forest: 1 }.", Plain(keys)),
+    Function::new(
+        "sum(list)",
+        "The total of a list of numbers.",
+        Plain(|args| Ok(total(numbers(args, 0)?))),
+    ),
+    Function::new(
+        "join(list, separator)",
+        "The items as one text.",
+        Plain(join),
+    ),
+    Function::new(
+        "map.keys()",
+        "The names in a map, such as #{ hills: 2, forest: 1 }.",
+        Plain(keys),
+    ),
     Function::new(
         "having(rows, column, value)",
         "The rows whose cell in a column is, or lists, a value.",
@@ -70,7 +86,11 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "lookup(rows, column, value)",
         "The first such row, or a blank.",
-        Look(|scene, args| Ok(or_blank(value::items(&having(scene, args)?).into_iter().next()))),
+        Look(|scene, args| {
+            Ok(or_blank(
+                value::items(&having(scene, args)?).into_iter().next(),
+            ))
+        }),
     ),
     Function::new(
         "column(rows, column)",
@@ -96,7 +116,11 @@ fn length(list: &Dynamic) -> i64 {
 
 fn contains(args: &mut Args) -> Answer {
     let (list, item) = (args.at(0), args.at(1));
-    let whole = || value::number_in(item).filter(Decimal::is_integer).map(number::whole);
+    let whole = || {
+        value::number_in(item)
+            .filter(Decimal::is_integer)
+            .map(number::whole)
+    };
     let found = if let Some(list) = value::list_in(list) {
         list.iter().any(|listed| matches(listed, item))
     } else if let Some(map) = list.read_lock::<Map>() {
@@ -106,13 +130,16 @@ fn contains(args: &mut Args) -> Answer {
     } else if let Some(range) = list.read_lock::<RangeInclusive<i64>>() {
         whole().is_some_and(|whole| range.contains(&whole))
     } else {
-        !item.is_unit() && name::key(&value::show(list)).contains(name::key(&value::show(item)).as_str())
+        !item.is_unit()
+            && name::key(&value::show(list)).contains(name::key(&value::show(item)).as_str())
     };
     Ok(found.into())
 }
 
 fn index_of(args: &mut Args) -> Answer {
-    let index = value::items(args.at(0)).iter().position(|item| matches(item, args.at(1)));
+    let index = value::items(args.at(0))
+        .iter()
+        .position(|item| matches(item, args.at(1)));
     Ok(index.map_or(-1, |index| index as i64).into())
 }
 
@@ -121,7 +148,9 @@ fn edit(args: &mut Args, change: impl FnOnce(&mut Array) -> Dynamic) -> Answer {
     if args.at(0).is_unit() {
         *args.values[0] = Array::new().into();
     }
-    let answer = args.values[0].write_lock::<Array>().map(|mut list| change(&mut list));
+    let answer = args.values[0]
+        .write_lock::<Array>()
+        .map(|mut list| change(&mut list));
     answer.ok_or_else(|| args.wrong(0, "a list"))
 }
 
@@ -151,22 +180,36 @@ fn sort(args: &mut Args) -> Answer {
 /// The items of a list of numbers, without its blanks.
 pub fn numbers(args: &Args, index: usize) -> Answer<Vec<Decimal>> {
     let items = value::items(args.at(index));
-    let numbers: Option<Vec<Decimal>> =
-        items.iter().filter(|item| !item.is_unit()).map(value::number_in).collect();
+    let numbers: Option<Vec<Decimal>> = items
+        .iter()
+        .filter(|item| !item.is_unit())
+        .map(value::number_in)
+        .collect();
     numbers.ok_or_else(|| args.wrong(index, "a list of nothing but numbers"))
 }
 
 fn total(numbers: Vec<Decimal>) -> Dynamic {
-    value::of_number(numbers.into_iter().fold(Decimal::ZERO, Decimal::saturating_add))
+    value::of_number(
+        numbers
+            .into_iter()
+            .fold(Decimal::ZERO, Decimal::saturating_add),
+    )
 }
 
 fn join(args: &mut Args) -> Answer {
-    Ok(value::of_new_text(value::joined(args.at(0), &args.text(1)?))?)
+    Ok(value::of_new_text(value::joined(
+        args.at(0),
+        &args.text(1)?,
+    ))?)
 }
 
 fn keys(args: &mut Args) -> Answer {
     let map = args.at(0).read_lock::<Map>();
-    Ok(map.iter().flat_map(|map| map.keys()).map(|key| value::of_text(key)).collect())
+    Ok(map
+        .iter()
+        .flat_map(|map| map.keys())
+        .map(|key| value::of_text(key))
+        .collect())
 }
 
 fn column(scene: &Scene, args: &Args) -> Answer<Array> {
@@ -184,12 +227,20 @@ fn having(scene: &mut Scene, args: &Args) -> Answer {
         Some(list) => list.iter().any(|item| matches(item, wanted)),
         None => matches(cell, wanted),
     };
-    let rows = value::items(args.at(0)).into_iter().zip(column(scene, args)?);
-    Ok(rows.filter(|(_, cell)| fits(cell)).map(|(row, _)| row).collect())
+    let rows = value::items(args.at(0))
+        .into_iter()
+        .zip(column(scene, args)?);
+    Ok(rows
+        .filter(|(_, cell)| fits(cell))
+        .map(|(row, _)| row)
+        .collect())
 }
 
 fn sorted_by(scene: &mut Scene, args: &Args) -> Answer {
-    let mut rows: Vec<_> = value::items(args.at(0)).into_iter().zip(column(scene, args)?).collect();
+    let mut rows: Vec<_> = value::items(args.at(0))
+        .into_iter()
+        .zip(column(scene, args)?)
+        .collect();
     rows.sort_by_cached_key(|(_, cell)| sort_key(cell));
     Ok(rows.into_iter().map(|(row, _)| row).collect())
 }

@@ -44,8 +44,13 @@ pub const GROUPS: &[(&str, &[Function])] = &[
 ];
 
 /// Each function, with its form taken apart.
-pub static SIGNATURES: LazyLock<Vec<Signature>> =
-    LazyLock::new(|| GROUPS.iter().flat_map(|(_, functions)| *functions).map(Signature::of).collect());
+pub static SIGNATURES: LazyLock<Vec<Signature>> = LazyLock::new(|| {
+    GROUPS
+        .iter()
+        .flat_map(|(_, functions)| *functions)
+        .map(Signature::of)
+        .collect()
+});
 
 /// A function, property or operator, declared once for the engine, the checks, the hints and the reference.
 pub struct Function {
@@ -129,14 +134,22 @@ impl Function {
 impl Signature {
     fn of(function: &'static Function) -> Self {
         let form = function.form;
-        let (head, inside) = form.trim_end_matches(')').split_once('(').unwrap_or((form, ""));
-        let (head, assigned) =
-            head.split_once(" = ").map_or((head, None), |(head, value)| (head, Some(value)));
+        let (head, inside) = form
+            .trim_end_matches(')')
+            .split_once('(')
+            .unwrap_or((form, ""));
+        let (head, assigned) = head
+            .split_once(" = ")
+            .map_or((head, None), |(head, value)| (head, Some(value)));
         let words: Vec<&str> = form.split(' ').collect();
-        let (shape, receiver, name, mut parameters) = match (words.as_slice(), head.split_once('.')) {
-            _ if head.ends_with(']') => {
-                (assigned.map_or(Shape::GetCell, |_| Shape::SetCell), "", "[]", vec!["row", "column"])
-            }
+        let (shape, receiver, name, mut parameters) = match (words.as_slice(), head.split_once('.'))
+        {
+            _ if head.ends_with(']') => (
+                assigned.map_or(Shape::GetCell, |_| Shape::SetCell),
+                "",
+                "[]",
+                vec!["row", "column"],
+            ),
             ([_, sign, "b"], _) => (Shape::Operator, "", *sign, vec!["a", "b"]),
             ([_], _) if !form.starts_with(char::is_alphabetic) => {
                 (Shape::Operator, "", &form[..1], vec!["a"])
@@ -145,19 +158,36 @@ impl Signature {
             (_, Some((receiver, name))) if form.ends_with(')') => {
                 (Shape::Call, receiver, name, vec![receiver])
             }
-            (_, Some((receiver, name))) => {
-                (assigned.map_or(Shape::Get, |_| Shape::Set), receiver, name, vec![receiver])
-            }
+            (_, Some((receiver, name))) => (
+                assigned.map_or(Shape::Get, |_| Shape::Set),
+                receiver,
+                name,
+                vec![receiver],
+            ),
         };
-        parameters.extend(inside.split(", ").filter(|word| !word.is_empty()).chain(assigned));
+        parameters.extend(
+            inside
+                .split(", ")
+                .filter(|word| !word.is_empty())
+                .chain(assigned),
+        );
         Self {
             function,
             run: function.run,
             shape,
             name,
-            receivers: receiver.split('/').filter(|&word| !matches!(word, "" | "any")).collect(),
-            least_arguments: parameters.iter().filter(|word| !word.ends_with('?')).count(),
-            parameters: parameters.iter().map(|word| word.trim_end_matches('?')).collect(),
+            receivers: receiver
+                .split('/')
+                .filter(|&word| !matches!(word, "" | "any"))
+                .collect(),
+            least_arguments: parameters
+                .iter()
+                .filter(|word| !word.ends_with('?'))
+                .count(),
+            parameters: parameters
+                .iter()
+                .map(|word| word.trim_end_matches('?'))
+                .collect(),
         }
     }
 
@@ -174,12 +204,19 @@ impl Signature {
 /// A group of functions as the rows of its table in the guide.
 #[cfg(test)]
 pub fn reference(group: &str) -> impl Iterator<Item = Vec<String>> {
-    let (_, functions) = GROUPS.iter().find(|(name, _)| *name == group).expect("the guide names a group");
+    let (_, functions) = GROUPS
+        .iter()
+        .find(|(name, _)| *name == group)
+        .expect("the guide names a group");
     functions.iter().map(|function| {
         let (form, kinds) = match function.form.split_once('.') {
-            Some((kinds, name)) if kinds.contains('/') => {
-                (format!("`.{name}`"), format!(" of a {}", crate::schema::name::join(kinds.split('/'), "or")))
-            }
+            Some((kinds, name)) if kinds.contains('/') => (
+                format!("`.{name}`"),
+                format!(
+                    " of a {}",
+                    crate::schema::name::join(kinds.split('/'), "or")
+                ),
+            ),
             Some(("any", name)) => (format!("`.{name}`"), " of anything".into()),
             _ => (format!("`{}`", function.form), String::new()),
         };
@@ -191,14 +228,26 @@ pub fn reference(group: &str) -> impl Iterator<Item = Vec<String>> {
 pub fn lacks(kind: &str, shape: Shape, name: &str) -> Problem {
     let own = |signature: &&Signature| {
         signature.shape == shape
-            && (signature.receivers.contains(&kind) || shape == Shape::Get && signature.serves(kind))
+            && (signature.receivers.contains(&kind)
+                || shape == Shape::Get && signature.serves(kind))
     };
-    let names = || SIGNATURES.iter().filter(own).map(|signature| signature.name);
+    let names = || {
+        SIGNATURES
+            .iter()
+            .filter(own)
+            .map(|signature| signature.name)
+    };
     let brackets = if shape == Shape::Call { "()" } else { "" };
     let listed = crate::schema::name::join(names().map(|name| format!(".{name}{brackets}")), "and");
     let help = match crate::schema::name::nearest(name, names()) {
         Some(near) => Some(format!("did you mean .{near}{brackets}?")),
         None => (!listed.is_empty()).then(|| format!("it has {listed}")),
     };
-    Problem { help, ..Problem::error(format!("{} has no .{name}{brackets}", value::with_article(kind))) }
+    Problem {
+        help,
+        ..Problem::error(format!(
+            "{} has no .{name}{brackets}",
+            value::with_article(kind)
+        ))
+    }
 }

@@ -11,30 +11,94 @@ use super::{Answer, Args, Asked, Function, Stop, What};
 use crate::schema::{Decimal, Problem, name, number};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("a + b", "Adds numbers, joins texts, or adds to a list.", Plain(plus)),
-    Function::new("a - b", "Subtracts, or takes an item out of a list.", Plain(minus)),
+    Function::new(
+        "a + b",
+        "Adds numbers, joins texts, or adds to a list.",
+        Plain(plus),
+    ),
+    Function::new(
+        "a - b",
+        "Subtracts, or takes an item out of a list.",
+        Plain(minus),
+    ),
     Function::new("a * b", "Multiplies.", Plain(times)),
     Function::new("a / b", "Divides exactly: 7 / 2 is 3.5.", Plain(divide)),
-    Function::new("a % b", "What is left after dividing: 7 % 2 is 1.", Plain(remainder)),
+    Function::new(
+        "a % b",
+        "What is left after dividing: 7 % 2 is 1.",
+        Plain(remainder),
+    ),
     Function::new("a ** b", "A power: 2 ** 3 is 8.", Plain(power)),
-    Function::new("-a", "The number with its sign turned.", Plain(|args| Ok(result(args, -args.number(0)?)))),
-    Function::new("+a", "The value itself, or for a row its name.", Plain(bare)),
-    Function::new("a += b", "Short for a = a + b.", Edit(|args| assign(args, plus))),
-    Function::new("a -= b", "Short for a = a - b.", Edit(|args| assign(args, minus))),
-    Function::new("a *= b", "Short for a = a * b.", Edit(|args| assign(args, times))),
-    Function::new("a /= b", "Short for a = a / b.", Edit(|args| assign(args, divide))),
-    Function::new("a %= b", "Short for a = a % b.", Edit(|args| assign(args, remainder))),
-    Function::new("a **= b", "Short for a = a ** b.", Edit(|args| assign(args, power))),
+    Function::new(
+        "-a",
+        "The number with its sign turned.",
+        Plain(|args| Ok(result(args, -args.number(0)?))),
+    ),
+    Function::new(
+        "+a",
+        "The value itself, or for a row its name.",
+        Plain(bare),
+    ),
+    Function::new(
+        "a += b",
+        "Short for a = a + b.",
+        Edit(|args| assign(args, plus)),
+    ),
+    Function::new(
+        "a -= b",
+        "Short for a = a - b.",
+        Edit(|args| assign(args, minus)),
+    ),
+    Function::new(
+        "a *= b",
+        "Short for a = a * b.",
+        Edit(|args| assign(args, times)),
+    ),
+    Function::new(
+        "a /= b",
+        "Short for a = a / b.",
+        Edit(|args| assign(args, divide)),
+    ),
+    Function::new(
+        "a %= b",
+        "Short for a = a % b.",
+        Edit(|args| assign(args, remainder)),
+    ),
+    Function::new(
+        "a **= b",
+        "Short for a = a ** b.",
+        Edit(|args| assign(args, power)),
+    ),
     Function::new(
         "a == b",
         "Whether they are the same. Case, accents and spacing do not matter, and a row equals its name.",
         Plain(|args| Ok(equals(args)?.into())),
     ),
-    Function::new("a != b", "Whether they differ.", Plain(|args| Ok((!equals(args)?).into()))),
-    Function::new("a < b", "Less than.", Plain(|args| Ok(compare(args)?.is_lt().into()))),
-    Function::new("a <= b", "At most.", Plain(|args| Ok(compare(args)?.is_le().into()))),
-    Function::new("a > b", "More than.", Plain(|args| Ok(compare(args)?.is_gt().into()))),
-    Function::new("a >= b", "At least.", Plain(|args| Ok(compare(args)?.is_ge().into()))),
+    Function::new(
+        "a != b",
+        "Whether they differ.",
+        Plain(|args| Ok((!equals(args)?).into())),
+    ),
+    Function::new(
+        "a < b",
+        "Less than.",
+        Plain(|args| Ok(compare(args)?.is_lt().into())),
+    ),
+    Function::new(
+        "a <= b",
+        "At most.",
+        Plain(|args| Ok(compare(args)?.is_le().into())),
+    ),
+    Function::new(
+        "a > b",
+        "More than.",
+        Plain(|args| Ok(compare(args)?.is_gt().into())),
+    ),
+    Function::new(
+        "a >= b",
+        "At least.",
+        Plain(|args| Ok(compare(args)?.is_ge().into())),
+    ),
     Function::new("!a", "Not: yes where a is no, 0 or blank.", Plain(not)),
     Function::new(
         "a .. b",
@@ -77,12 +141,17 @@ fn plus(args: &mut Args) -> Answer {
     }
     // "Turn " + 5 is a sentence. A cell's text + 5 is a sum that has gone wrong.
     let is_sum = |words: usize| {
-        kind(args.at(1 - words)) == "number" && (args.at(words).tag() != 0 || !value::is_text(args.at(words)))
+        kind(args.at(1 - words)) == "number"
+            && (args.at(words).tag() != 0 || !value::is_text(args.at(words)))
     };
     if !is_words(0) && !is_words(1) || is_sum(0) || is_sum(1) {
         return sum(args, Decimal::checked_add);
     }
-    Ok(value::of_new_text(format!("{}{}", args.text(0)?, args.text(1)?))?)
+    Ok(value::of_new_text(format!(
+        "{}{}",
+        args.text(0)?,
+        args.text(1)?
+    ))?)
 }
 
 fn minus(args: &mut Args) -> Answer {
@@ -92,7 +161,9 @@ fn minus(args: &mut Args) -> Answer {
         // The clock cannot stop one long step.
         if list.len().saturating_mul(out.len()) > MOST_COMPARISONS {
             let problem = Problem::error("these lists are too long to take one from the other");
-            return Err(problem.help("look for a loop that adds to one without end").into());
+            return Err(problem
+                .help("look for a loop that adds to one without end")
+                .into());
         }
         list.retain(|item| !out.iter().any(|other| matches(item, other)));
         return Ok(list.into());
@@ -112,17 +183,27 @@ fn divide(args: &mut Args) -> Answer {
 /// As a spreadsheet's MOD, it takes the sign of the divisor.
 fn remainder(args: &mut Args) -> Answer {
     refuse_zero(args)?;
-    sum(args, |a, b| a.checked_rem(b)?.checked_add(b)?.checked_rem(b))
+    sum(args, |a, b| {
+        a.checked_rem(b)?.checked_add(b)?.checked_rem(b)
+    })
 }
 
 fn refuse_zero(args: &Args) -> Answer<()> {
     match (args.number(1)?.is_zero(), Asked::of(args.at(1))) {
         (false, _) => Ok(()),
-        (true, Some(_)) => Err(args.blame(1, Problem::error("that number leads to a division by 0"))),
+        (true, Some(_)) => {
+            Err(args.blame(1, Problem::error("that number leads to a division by 0")))
+        }
         (true, None) => {
-            let divisor = if args.at(1).is_unit() { "a blank, which counts as 0" } else { "0" };
+            let divisor = if args.at(1).is_unit() {
+                "a blank, which counts as 0"
+            } else {
+                "0"
+            };
             let problem = Problem::error(format!("this divides by {divisor}"));
-            Err(problem.help("test the number first, as in: if men > 0 { ... }").into())
+            Err(problem
+                .help("test the number first, as in: if men > 0 { ... }")
+                .into())
         }
     }
 }
@@ -159,7 +240,11 @@ fn not(args: &mut Args) -> Answer {
 
 fn span(args: &Args) -> Answer<(i64, i64)> {
     let end = |index: usize| {
-        let most = if Asked::of(args.at(index)).is_some() { MOST_REPEATS } else { number::LARGEST };
+        let most = if Asked::of(args.at(index)).is_some() {
+            MOST_REPEATS
+        } else {
+            number::LARGEST
+        };
         args.whole(index, -most, most)
     };
     Ok((end(0)?, end(1)?))
@@ -175,8 +260,18 @@ fn compare(args: &Args) -> Answer<Ordering> {
 
 fn mismatch(args: &Args) -> Stop {
     let (a, b) = (args.at(0), args.at(1));
-    if let Some(index) = [0, 1].into_iter().find(|&i| Asked::of(args.at(i)).is_some()) {
-        return args.wrong(index, if kind(args.at(index)) == "number" { "a word" } else { "a number" });
+    if let Some(index) = [0, 1]
+        .into_iter()
+        .find(|&i| Asked::of(args.at(i)).is_some())
+    {
+        return args.wrong(
+            index,
+            if kind(args.at(index)) == "number" {
+                "a word"
+            } else {
+                "a number"
+            },
+        );
     }
     let help = match (kind(a), kind(b)) {
         ("text", "number") | ("number", "text") => {
@@ -185,7 +280,13 @@ fn mismatch(args: &Args) -> Stop {
         ("side", _) | (_, "side") => "compare a side with a nation, or ask battle.ours.won",
         _ => "compare like with like: for a row's number, name its column, as in me[\"Treasury\"]",
     };
-    Problem::error(format!("{} cannot be compared with {}", describe(a), describe(b))).help(help).into()
+    Problem::error(format!(
+        "{} cannot be compared with {}",
+        describe(a),
+        describe(b)
+    ))
+    .help(help)
+    .into()
 }
 
 /// Whether an item of a list is the one that is looked for. A list may mix texts and numbers.
@@ -229,10 +330,13 @@ fn same_things(a: &Dynamic, b: &Dynamic) -> Option<bool> {
 
 /// Numbers by size and texts by the alphabet, or `None` for anything else.
 pub fn order(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
-    let number = |value: &Dynamic| value::number_in(value).or(value.is_unit().then_some(Decimal::ZERO));
+    let number =
+        |value: &Dynamic| value::number_in(value).or(value.is_unit().then_some(Decimal::ZERO));
     match (number(a), number(b)) {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
-        _ if value::is_text(a) && value::is_text(b) => Some(name::key(&show(a)).cmp(&name::key(&show(b)))),
+        _ if value::is_text(a) && value::is_text(b) => {
+            Some(name::key(&show(a)).cmp(&name::key(&show(b))))
+        }
         _ => None,
     }
 }

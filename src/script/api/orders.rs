@@ -14,14 +14,26 @@ use crate::script::run::{Scene, ordered_units};
 use crate::turn::{Ending, Order, limits};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("order.place", "Its Place.", Look(|scene, args| part(scene, args, Asked::Place))),
-    Function::new("order.from", "Its From.", Look(|scene, args| part(scene, args, Asked::From))),
+    Function::new(
+        "order.place",
+        "Its Place.",
+        Look(|scene, args| part(scene, args, Asked::Place)),
+    ),
+    Function::new(
+        "order.from",
+        "Its From.",
+        Look(|scene, args| part(scene, args, Asked::From)),
+    ),
     Function::new(
         "order.target",
         "Its Target: a nation, a unit type, or else whatever was typed.",
         Look(|scene, args| part(scene, args, Asked::Target)),
     ),
-    Function::new("order.count", "Its Count.", Look(|scene, args| part(scene, args, Asked::Count))),
+    Function::new(
+        "order.count",
+        "Its Count.",
+        Look(|scene, args| part(scene, args, Asked::Count)),
+    ),
     Function::new(
         "order.units",
         "The units that it names, or else the nation's units at From.",
@@ -82,24 +94,41 @@ impl Asked {
 
     /// The part of a special order that a value came from, if it did.
     pub fn of(value: &Dynamic) -> Option<Self> {
-        let index = usize::try_from(i64::from(value.tag()) - i64::from(value::FROM_CELL) - 1).ok()?;
-        let option = || u8::try_from(index - Self::COLUMNS.len()).ok().map(Self::Option);
-        Self::COLUMNS.get(index).map(|(part, _)| *part).or_else(option)
+        let index =
+            usize::try_from(i64::from(value.tag()) - i64::from(value::FROM_CELL) - 1).ok()?;
+        let option = || {
+            u8::try_from(index - Self::COLUMNS.len())
+                .ok()
+                .map(Self::Option)
+        };
+        Self::COLUMNS
+            .get(index)
+            .map(|(part, _)| *part)
+            .or_else(option)
     }
 
     pub fn mark(self, value: Dynamic) -> Dynamic {
         let index = match self {
             Self::Option(index) => Self::COLUMNS.len() + usize::from(index),
-            _ => Self::COLUMNS.iter().position(|(part, _)| *part == self).unwrap_or_default(),
+            _ => Self::COLUMNS
+                .iter()
+                .position(|(part, _)| *part == self)
+                .unwrap_or_default(),
         };
         value::tagged(value, value::FROM_CELL + 1 + index as i16)
     }
 
     /// Rejects an order for a problem with this part. One with no message says that the part is blank.
     pub fn rejection(self, order: &str, options: &[Text], problem: Problem) -> Ending {
-        let column =
-            Self::COLUMNS.iter().find(|(part, _)| *part == self).map_or("Options", |(_, column)| column);
-        let option = if let Self::Option(index) = self { options.get(usize::from(index)) } else { None };
+        let column = Self::COLUMNS
+            .iter()
+            .find(|(part, _)| *part == self)
+            .map_or("Options", |(_, column)| column);
+        let option = if let Self::Option(index) = self {
+            options.get(usize::from(index))
+        } else {
+            None
+        };
         let message = match (option, problem.message.as_str()) {
             (None, "") => format!("it is blank, and {order} needs it"),
             (Some(option), "") => format!("{order} needs \"{option}: \" and then a value"),
@@ -112,17 +141,21 @@ impl Asked {
     /// The proper name of a limit that scripts may waive.
     pub fn limit(rules: &Declared, typed: &str) -> Result<&'static str, Problem> {
         let names = || limits(rules).map(|limit| limit.name);
-        names().find(|limit| name::same(limit, typed)).ok_or_else(|| {
-            let listed = || format!("its limits are {}", name::join(names(), "and"));
-            Problem::error(format!("{} has no limit called \"{typed}\"", rules.name))
-                .help(name::did_you_mean(typed, names()).unwrap_or_else(listed))
-        })
+        names()
+            .find(|limit| name::same(limit, typed))
+            .ok_or_else(|| {
+                let listed = || format!("its limits are {}", name::join(names(), "and"));
+                Problem::error(format!("{} has no limit called \"{typed}\"", rules.name))
+                    .help(name::did_you_mean(typed, names()).unwrap_or_else(listed))
+            })
     }
 }
 
 /// The order before the dot, and whether it is the special order that the script is carrying out.
 fn order_in<'a>(scene: &'a Scene, args: &Args) -> Answer<(&'a Order, bool)> {
-    let Some(What::Order(of)) = args.what(scene, 0) else { return Err(args.wrong(0, "an order")) };
+    let Some(What::Order(of)) = args.what(scene, 0) else {
+        return Err(args.wrong(0, "an order"));
+    };
     let order = scene.order(of).ok_or_else(|| args.wrong(0, "an order"))?;
     Ok((order, of.is_none() && scene.call.hook == Hook::CarryOut))
 }
@@ -152,7 +185,10 @@ fn target(game: &Game, order: &Order) -> Dynamic {
             let owner = order.place.and_then(|at| game.get(at, place::OWNER));
             Thing::row::<NationId>(game, owner.filter(|&owner| owner != order.nation))
         }
-        typed => match game.find::<NationId>(&game.show(typed)).filter(|_| order.is_special) {
+        typed => match game
+            .find::<NationId>(&game.show(typed))
+            .filter(|_| order.is_special)
+        {
             Some(nation) => Thing::row(game, nation),
             None => Thing::word(&game.show(typed)),
         },
@@ -160,11 +196,17 @@ fn target(game: &Game, order: &Order) -> Dynamic {
 }
 
 fn option(scene: &mut Scene, args: &Args) -> Answer {
-    let (game, (order, is_special), wanted) = (&scene.turn.game, order_in(scene, args)?, args.name(1)?);
-    let value = match order.options.iter().find(|(given, _)| name::same(game.unalias(given), &wanted)) {
-        Some((_, typed @ Value::Text(_))) if order.is_special => {
-            value::of_cell(game, &read::number(typed).map_or_else(|_| typed.clone(), Value::Number))
-        }
+    let (game, (order, is_special), wanted) =
+        (&scene.turn.game, order_in(scene, args)?, args.name(1)?);
+    let value = match order
+        .options
+        .iter()
+        .find(|(given, _)| name::same(game.unalias(given), &wanted))
+    {
+        Some((_, typed @ Value::Text(_))) if order.is_special => value::of_cell(
+            game,
+            &read::number(typed).map_or_else(|_| typed.clone(), Value::Number),
+        ),
         Some((_, typed)) => value::of_cell(game, typed),
         None => cells::read(scene, args.what(scene, 0).unwrap_or(What::Word), &wanted)
             .unwrap_or_else(|_| value::blank()),
@@ -173,7 +215,11 @@ fn option(scene: &mut Scene, args: &Args) -> Answer {
         return Ok(value);
     }
     let asked = &mut scene.call.options;
-    let index = asked.iter().position(|option| *option == wanted).unwrap_or(asked.len()).min(u8::MAX.into());
+    let index = asked
+        .iter()
+        .position(|option| *option == wanted)
+        .unwrap_or(asked.len())
+        .min(u8::MAX.into());
     if index == asked.len() {
         asked.push(wanted);
     }
@@ -186,8 +232,11 @@ fn only_in(scene: &Scene, args: &Args, hooks: &[Hook]) -> Result<(), Problem> {
         return Ok(());
     }
     let hooks = name::join(hooks.iter().map(|hook| hook.name()), "or");
-    Err(Problem::error(format!("{} cannot be used here", args.signature.name))
-        .help(format!("use it in {hooks}, on the order that the hook is given")))
+    Err(
+        Problem::error(format!("{} cannot be used here", args.signature.name)).help(format!(
+            "use it in {hooks}, on the order that the hook is given"
+        )),
+    )
 }
 
 fn reject(scene: &mut Scene, args: &Args) -> Answer {
@@ -203,7 +252,12 @@ fn lapse(scene: &mut Scene, args: &Args) -> Answer {
 fn waive(scene: &mut Scene, args: &Args) -> Answer {
     only_in(scene, args, &[Hook::OnOrder])?;
     let limit = Asked::limit(scene.turn.game.declared, &args.name(1)?)?;
-    if let Some(order) = scene.occasion.order.as_mut().filter(|order| !order.waives(limit)) {
+    if let Some(order) = scene
+        .occasion
+        .order
+        .as_mut()
+        .filter(|order| !order.waives(limit))
+    {
         order.waived.push(Text::new_static(limit));
     }
     Ok(Dynamic::UNIT)

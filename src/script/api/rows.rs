@@ -36,14 +36,26 @@ pub const FUNCTIONS: &[Function] = &[
         "How many units it holds, adding up each row's Count.",
         Look(|scene, args| Ok(scene.turn.game.count_all(&args.units(scene, 0)?).into())),
     ),
-    Function::new("unit/leader/nation/place/side/list.men", "How many men it holds in all.", Look(men)),
+    Function::new(
+        "unit/leader/nation/place/side/list.men",
+        "How many men it holds in all.",
+        Look(men),
+    ),
     Function::new(
         "unit/leader/place.place",
         "Where it is. A leader is with the first unit of his army.",
         Look(place),
     ),
-    Function::new("unit/leader.army", "The name of its army.", Look(|scene, args| cell(scene, args, "Army"))),
-    Function::new("unit.id", "Its ID.", Look(|scene, args| cell(scene, args, "ID"))),
+    Function::new(
+        "unit/leader.army",
+        "The name of its army.",
+        Look(|scene, args| cell(scene, args, "Army")),
+    ),
+    Function::new(
+        "unit.id",
+        "Its ID.",
+        Look(|scene, args| cell(scene, args, "ID")),
+    ),
     Function::new("unit.type", "Its row of Unit Types.", Look(unit_type)),
     Function::new(
         "unit/leader.is_active",
@@ -53,8 +65,16 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new("nation.leaders", "Its active leaders.", Look(leaders)),
     Function::new("nation.places", "The places that it owns.", Look(places)),
     Function::new("place.owner", "The nation that holds it.", Look(nation)),
-    Function::new("place.nations", "The nations that have units there, covert ones too.", Look(nations_at)),
-    Function::new("place.neighbours", "The places next to it.", Look(neighbours)),
+    Function::new(
+        "place.nations",
+        "The nations that have units there, covert ones too.",
+        Look(nations_at),
+    ),
+    Function::new(
+        "place.neighbours",
+        "The places next to it.",
+        Look(neighbours),
+    ),
 ];
 
 fn cell(scene: &Scene, args: &Args, column: &str) -> Answer {
@@ -62,20 +82,32 @@ fn cell(scene: &Scene, args: &Args, column: &str) -> Answer {
 }
 
 fn nation(scene: &mut Scene, args: &Args) -> Answer {
-    Ok(Thing::row::<NationId>(&scene.turn.game, args.what(scene, 0).and_then(|what| scene.nation_of(what))))
+    Ok(Thing::row::<NationId>(
+        &scene.turn.game,
+        args.what(scene, 0).and_then(|what| scene.nation_of(what)),
+    ))
 }
 
 fn units_at(scene: &mut Scene, args: &Args) -> Answer {
     let (game, place) = (&scene.turn.game, args.place(scene, 1)?);
     if matches!(value::kind(args.at(0)), "nation" | "text" | "name") {
-        return Ok(Thing::rows(game, game.units_of_at(args.nation(scene, 0)?, place)));
+        return Ok(Thing::rows(
+            game,
+            game.units_of_at(args.nation(scene, 0)?, place),
+        ));
     }
-    Ok(Thing::rows(game, args.units(scene, 0)?.into_iter().filter(|&unit| game.place_of(unit) == place)))
+    Ok(Thing::rows(
+        game,
+        args.units(scene, 0)?
+            .into_iter()
+            .filter(|&unit| game.place_of(unit) == place),
+    ))
 }
 
 fn men(scene: &mut Scene, args: &Args) -> Answer {
     let (game, units) = (&scene.turn.game, args.units(scene, 0)?);
-    let is_one = scene.call.single.is_some() && value::thing_in(args.at(0)).is_some_and(|thing| thing.is_me);
+    let is_one =
+        scene.call.single.is_some() && value::thing_in(args.at(0)).is_some_and(|thing| thing.is_me);
     match (args.what(scene, 0), units.first()) {
         (Some(What::Recruit), _) => cell(scene, args, "Men"),
         (_, Some(&unit)) if is_one => Ok(game.men(unit).into()),
@@ -89,7 +121,10 @@ fn place(scene: &mut Scene, args: &Args) -> Answer {
         (Some(What::Row(row)), "unit") => row.to().and_then(|unit| game.place_of(unit)),
         (Some(What::Row(row)), "place") => row.to(),
         (Some(What::Recruit), _) => scene.occasion.about.place,
-        _ => args.units(scene, 0)?.first().and_then(|&unit| game.place_of(unit)),
+        _ => args
+            .units(scene, 0)?
+            .first()
+            .and_then(|&unit| game.place_of(unit)),
     };
     Ok(Thing::row::<PlaceId>(game, place))
 }
@@ -107,27 +142,38 @@ fn is_active(scene: &mut Scene, args: &Args) -> Answer {
         return Ok(true.into());
     };
     let is_living = row.to::<UnitId>().is_some_and(|unit| game.is_living(unit));
-    Ok((is_living || row.to::<LeaderId>().is_some_and(|leader| game.is_active(leader))).into())
+    Ok((is_living
+        || row
+            .to::<LeaderId>()
+            .is_some_and(|leader| game.is_active(leader)))
+    .into())
 }
 
 fn leaders(scene: &mut Scene, args: &Args) -> Answer {
     let game = &scene.turn.game;
     let leaders = game.leaders_of(args.nation(scene, 0)?).iter().copied();
-    Ok(Thing::rows(game, leaders.filter(|&leader| game.is_active(leader))))
+    Ok(Thing::rows(
+        game,
+        leaders.filter(|&leader| game.is_active(leader)),
+    ))
 }
 
 fn places(scene: &mut Scene, args: &Args) -> Answer {
     let (game, nation) = (&scene.turn.game, args.nation(scene, 0)?);
     Ok(Thing::rows(
         game,
-        game.all::<PlaceId>().filter(|&place| game.get(place, place::OWNER) == Some(nation)),
+        game.all::<PlaceId>()
+            .filter(|&place| game.get(place, place::OWNER) == Some(nation)),
     ))
 }
 
 fn nations_at(scene: &mut Scene, args: &Args) -> Answer {
     let game = &scene.turn.game;
-    let mut nations: Vec<NationId> =
-        args.units(scene, 0)?.into_iter().map(|unit| game.nation_of(unit)).collect();
+    let mut nations: Vec<NationId> = args
+        .units(scene, 0)?
+        .into_iter()
+        .map(|unit| game.nation_of(unit))
+        .collect();
     nations.sort();
     nations.dedup();
     Ok(Thing::rows(game, nations))
@@ -135,8 +181,11 @@ fn nations_at(scene: &mut Scene, args: &Args) -> Answer {
 
 fn neighbours(scene: &mut Scene, args: &Args) -> Answer {
     let game = &scene.turn.game;
-    let mut places: Vec<PlaceId> =
-        game.roads(args.row(scene, 0, "a place")?).iter().map(|road| road.to).collect();
+    let mut places: Vec<PlaceId> = game
+        .roads(args.row(scene, 0, "a place")?)
+        .iter()
+        .map(|road| road.to)
+        .collect();
     places.dedup();
     Ok(Thing::rows(game, places))
 }

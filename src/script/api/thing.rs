@@ -40,41 +40,71 @@ pub enum What {
 
 impl Thing {
     pub fn new(what: What, name: impl Into<Text>) -> Self {
-        Self { what, name: name.into(), also: Text::default(), is_me: false }
+        Self {
+            what,
+            name: name.into(),
+            also: Text::default(),
+            is_me: false,
+        }
     }
 
     pub fn at(game: &Game, row: AnyRow) -> Self {
         let thing = Self::new(What::Row(row), game.show(game.value(row, 0)));
         match row.to().map(|unit| game.get(unit, unit::NAME)) {
-            Some(name) if !name.is_empty() => Self { also: thing.name.clone(), name, ..thing },
-            _ if row.table == TableId::Settings => Self { name: game.get(Settings, setting::NAME), ..thing },
+            Some(name) if !name.is_empty() => Self {
+                also: thing.name.clone(),
+                name,
+                ..thing
+            },
+            _ if row.table == TableId::Settings => Self {
+                name: game.get(Settings, setting::NAME),
+                ..thing
+            },
             _ => thing,
         }
     }
 
     /// A row as a script's value, or a blank for none.
     pub fn row<Id: RowId>(game: &Game, row: impl Into<Option<Id>>) -> Dynamic {
-        row.into().map_or_else(value::blank, |row| Self::at(game, row.any()).into())
+        row.into()
+            .map_or_else(value::blank, |row| Self::at(game, row.any()).into())
     }
 
     pub fn rows<Id: RowId>(game: &Game, rows: impl IntoIterator<Item = Id>) -> Dynamic {
-        rows.into_iter().map(|row| Self::row::<Id>(game, row)).collect()
+        rows.into_iter()
+            .map(|row| Self::row::<Id>(game, row))
+            .collect()
     }
 
     /// A name that has no row, or a blank for no name.
     pub fn word(name: &Text) -> Dynamic {
-        if name.is_empty() { value::blank() } else { Self::new(What::Word, name.clone()).into() }
+        if name.is_empty() {
+            value::blank()
+        } else {
+            Self::new(What::Word, name.clone()).into()
+        }
     }
 
     pub fn battle(turn: &Turn, battle: BattleId) -> Dynamic {
         let stream = turn.record.streams.get(turn.battle(battle).stream.0);
-        Self::new(What::Battle(battle), stream.map(|stream| stream.name.clone()).unwrap_or_default()).into()
+        Self::new(
+            What::Battle(battle),
+            stream.map(|stream| stream.name.clone()).unwrap_or_default(),
+        )
+        .into()
     }
 
     pub fn side(turn: &Turn, battle: BattleId, role: impl Into<Option<Role>>) -> Dynamic {
         role.into().map_or_else(value::blank, |role| {
-            let also = turn.game.name(turn.battle(battle).side(role).nation()).into();
-            Self { also, ..Self::new(What::Side(battle, role), role.name()) }.into()
+            let also = turn
+                .game
+                .name(turn.battle(battle).side(role).nation())
+                .into();
+            Self {
+                also,
+                ..Self::new(What::Side(battle, role), role.name())
+            }
+            .into()
         })
     }
 

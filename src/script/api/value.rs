@@ -26,7 +26,11 @@ pub(super) fn tagged(mut value: Dynamic, tag: i16) -> Dynamic {
 /// A number, held as a whole number if it is one, so that it can count and index.
 pub fn of_number(number: Decimal) -> Dynamic {
     // Three thirds make 1, although a third has only 28 digits.
-    let near = if number.scale() > 20 { number::round(number, 20).normalize() } else { number };
+    let near = if number.scale() > 20 {
+        number::round(number, 20).normalize()
+    } else {
+        number
+    };
     let number = if near.scale() <= 14 { near } else { number }.normalize();
     match i64::try_from(number.mantissa()) {
         Ok(whole) if number.scale() == 0 => whole.into(),
@@ -36,14 +40,20 @@ pub fn of_number(number: Decimal) -> Dynamic {
 
 /// Text, or a blank for none.
 pub fn of_text(text: &str) -> Dynamic {
-    if text.is_empty() { blank() } else { text.into() }
+    if text.is_empty() {
+        blank()
+    } else {
+        text.into()
+    }
 }
 
 /// Text that a script has put together.
 pub fn of_new_text(text: String) -> Result<Dynamic, Problem> {
     if text.len() > LONGEST_TEXT && text.chars().count() > LONGEST_TEXT {
-        let problem =
-            Problem::error(format!("this text has grown past {} letters", number::show(LONGEST_TEXT)));
+        let problem = Problem::error(format!(
+            "this text has grown past {} letters",
+            number::show(LONGEST_TEXT)
+        ));
         return Err(problem.help("no cell holds more: look for a loop that adds to it without end"));
     }
     Ok(text.into())
@@ -63,9 +73,10 @@ pub fn of_cell(game: &Game, cell: &Value) -> Dynamic {
 /// A value as it would be typed in a cell.
 pub fn to_cell(value: &Dynamic) -> Result<Value, Problem> {
     match (number_in(value), value.as_bool()) {
-        (Some(number), _) if number.abs() > number::LARGEST.into() => {
-            Err(Problem::error(format!("{} is too large for a cell", number::show(number))))
-        }
+        (Some(number), _) if number.abs() > number::LARGEST.into() => Err(Problem::error(format!(
+            "{} is too large for a cell",
+            number::show(number)
+        ))),
         (Some(number), _) => Ok(Value::Number(number::round(number, 15).normalize())),
         (_, Ok(on)) => Ok(Value::Flag(on)),
         _ if value.is_map() => {
@@ -84,7 +95,11 @@ pub fn list_in(value: &Dynamic) -> Option<DynamicReadLock<'_, Array>> {
 }
 
 pub fn number_in(value: &Dynamic) -> Option<Decimal> {
-    value.as_int().map(Decimal::from).or_else(|_| value.as_decimal()).ok()
+    value
+        .as_int()
+        .map(Decimal::from)
+        .or_else(|_| value.as_decimal())
+        .ok()
 }
 
 pub fn is_text(value: &Dynamic) -> bool {
@@ -113,7 +128,12 @@ pub fn show(value: &Dynamic) -> Text {
             .join(", ")
             .into();
     }
-    match (thing_in(value), list_in(value), number_in(value), value.as_bool()) {
+    match (
+        thing_in(value),
+        list_in(value),
+        number_in(value),
+        value.as_bool(),
+    ) {
         (Some(thing), ..) => thing.name.clone(),
         (_, Some(list), ..) => name::join(list.iter().map(show), "and").into(),
         (.., Some(number), _) => number::plain(number).into(),

@@ -16,7 +16,11 @@ pub const FUNCTIONS: &[Function] = &[
         "Adds a row of new units, free and ready, and gives it. Where units have no type, write \"\" for it.",
         Change(raise),
     ),
-    Function::new("move_to(units, place)", "Puts units in a place, however far.", Change(move_to)),
+    Function::new(
+        "move_to(units, place)",
+        "Puts units in a place, however far.",
+        Change(move_to),
+    ),
     Function::new(
         "damage(units, men)",
         "Takes this many men from each unit, and gives the men lost in all.",
@@ -32,7 +36,11 @@ pub const FUNCTIONS: &[Function] = &[
         "The same, with the Status disbanded.",
         Change(|scene, args| end(scene, args, "disbanded")),
     ),
-    Function::new("reveal(units)", "Shows covert units in this turn's reports.", Change(reveal)),
+    Function::new(
+        "reveal(units)",
+        "Shows covert units in this turn's reports.",
+        Change(reveal),
+    ),
     Function::new(
         "take(units, count)",
         "The first count of some units. A row that holds more is split.",
@@ -58,7 +66,11 @@ pub const FUNCTIONS: &[Function] = &[
         "Takes from a treasury, even into debt. But a special order that its nation cannot afford is rejected.",
         Change(|scene, args| book(scene, args, Decimal::NEGATIVE_ONE)),
     ),
-    Function::new("pay(from, to, amount, why?)", "One nation spends, and another earns.", Change(pay)),
+    Function::new(
+        "pay(from, to, amount, why?)",
+        "One nation spends, and another earns.",
+        Change(pay),
+    ),
 ];
 
 const MOST_IN_A_ROW: i64 = 1_000_000;
@@ -68,8 +80,16 @@ fn raise(scene: &mut Scene, args: &Args) -> Answer {
     let (nation, place) = (args.nation(scene, 0)?, args.place(scene, 3)?);
     let has_no_type =
         args.text(1)?.is_empty() && scene.turn.game.declared.unit_types.trim().lines().count() < 2;
-    let unit_type = if has_no_type { None } else { Some(args.row::<TypeId>(scene, 1, "a unit type")?) };
-    let count = if args.values.len() > 2 { args.whole(2, 0, MOST_IN_A_ROW)? } else { 1 };
+    let unit_type = if has_no_type {
+        None
+    } else {
+        Some(args.row::<TypeId>(scene, 1, "a unit type")?)
+    };
+    let count = if args.values.len() > 2 {
+        args.whole(2, 0, MOST_IN_A_ROW)?
+    } else {
+        1
+    };
     if count == 0 {
         return Ok(value::blank());
     }
@@ -79,18 +99,26 @@ fn raise(scene: &mut Scene, args: &Args) -> Answer {
 
 fn move_to(scene: &mut Scene, args: &Args) -> Answer {
     let place = args.row(scene, 1, "a place")?;
-    args.units(scene, 0)?.into_iter().for_each(|unit| scene.turn.relocate(unit, place));
+    args.units(scene, 0)?
+        .into_iter()
+        .for_each(|unit| scene.turn.relocate(unit, place));
     Ok(Dynamic::UNIT)
 }
 
 fn damage(scene: &mut Scene, args: &Args) -> Answer {
     let men = number::whole(args.number(1)?);
-    let lost = harm(scene, &args.units(scene, 0)?, |scene, unit| scene.turn.wound(unit, men));
+    let lost = harm(scene, &args.units(scene, 0)?, |scene, unit| {
+        scene.turn.wound(unit, men)
+    });
     Ok(lost.into())
 }
 
 fn end(scene: &mut Scene, args: &Args, status: &str) -> Answer {
-    let mut left = if args.values.len() > 1 { number::whole(args.number(1)?).max(0) } else { i64::MAX };
+    let mut left = if args.values.len() > 1 {
+        number::whole(args.number(1)?).max(0)
+    } else {
+        i64::MAX
+    };
     let ended = harm(scene, &args.units(scene, 0)?, |scene, unit| {
         let ended = left.min(scene.turn.game.count(unit));
         scene.turn.game.end_units(unit, ended, status);
@@ -101,7 +129,11 @@ fn end(scene: &mut Scene, args: &Args, status: &str) -> Answer {
 }
 
 /// Harms each row, and adds up what that gives. In a battle's hooks, what its sides suffer counts as their losses.
-fn harm(scene: &mut Scene, units: &[UnitId], mut harm: impl FnMut(&mut Scene, UnitId) -> i64) -> i64 {
+fn harm(
+    scene: &mut Scene,
+    units: &[UnitId],
+    mut harm: impl FnMut(&mut Scene, UnitId) -> i64,
+) -> i64 {
     let size = |scene: &Scene, unit: UnitId| match scene.turn.game.declared.losses_in {
         "unit" => scene.turn.game.count(unit),
         _ => scene.turn.game.men_in_all(&[unit]),
@@ -123,7 +155,8 @@ fn harm(scene: &mut Scene, units: &[UnitId], mut harm: impl FnMut(&mut Scene, Un
 fn side_with(scene: &Scene, unit: UnitId) -> Option<(BattleId, Role)> {
     let (turn, battle) = (&scene.turn, scene.occasion.battle?);
     let role = side_of(turn, battle, Holder::Unit(unit))?;
-    let is_part = || turn.game.marks(unit).row != unit && turn.survivors_of(battle, role).contains(&unit);
+    let is_part =
+        || turn.game.marks(unit).row != unit && turn.survivors_of(battle, role).contains(&unit);
     (turn.battle(battle).side(role).units.contains(&unit) || is_part()).then_some((battle, role))
 }
 
@@ -161,16 +194,23 @@ fn add_leader(scene: &mut Scene, args: &Args) -> Answer {
     let (name, nation) = (args.name(0)?, args.nation(scene, 1)?);
     if scene.turn.game.find::<LeaderId>(&name).is_some() {
         let problem = Problem::error(format!("a leader is called \"{name}\" already"));
-        let help =
-            Asked::of(args.at(0)).is_none().then(|| "ask first, as in: if name !in leaders() { ... }".into());
+        let help = Asked::of(args.at(0))
+            .is_none()
+            .then(|| "ask first, as in: if name !in leaders() { ... }".into());
         return Err(args.blame(0, Problem { help, ..problem }));
     }
-    scene.shared.watch.charge(scene.turn.game.table(TableId::Leaders).len() / 100)?;
-    let leader: LeaderId = scene.turn.game.add_row([Value::Text(name), Value::Nation(nation)]);
+    scene
+        .shared
+        .watch
+        .charge(scene.turn.game.table(TableId::Leaders).len() / 100)?;
+    let leader: LeaderId = scene
+        .turn
+        .game
+        .add_row([Value::Text(name), Value::Nation(nation)]);
     for (index, slot) in [(2, leader::ARMY.slot), (3, leader::ABILITIES.slot)] {
         if let Some(given) = args.given(index) {
-            let written =
-                value::to_cell(given).and_then(|typed| cells::write(scene, leader.any(), slot, typed));
+            let written = value::to_cell(given)
+                .and_then(|typed| cells::write(scene, leader.any(), slot, typed));
             written.map_err(|problem| args.blame(index, problem))?;
         }
     }
@@ -178,7 +218,11 @@ fn add_leader(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn book(scene: &mut Scene, args: &Args, sign: Decimal) -> Answer {
-    let (nation, amount, why) = (args.nation(scene, 0)?, amount(args, 1)?, args.why(scene, 2)?);
+    let (nation, amount, why) = (
+        args.nation(scene, 0)?,
+        amount(args, 1)?,
+        args.why(scene, 2)?,
+    );
     transfer(scene, nation, sign * amount, &why)?;
     Ok(Dynamic::UNIT)
 }
@@ -194,14 +238,20 @@ fn pay(scene: &mut Scene, args: &Args) -> Answer {
 /// A player's amount may not be below 0, or an order to pay would be one to take.
 fn amount(args: &Args, index: usize) -> Answer<Decimal> {
     let amount = number::round(args.number(index)?, 10);
-    if amount < Decimal::ZERO && Asked::of(args.at(index)).is_some() || amount.abs() > MOST_MONEY.into() {
+    if amount < Decimal::ZERO && Asked::of(args.at(index)).is_some()
+        || amount.abs() > MOST_MONEY.into()
+    {
         return Err(args.wrong(index, "an amount that can be paid"));
     }
     Ok(amount)
 }
 
 fn transfer(scene: &mut Scene, nation: NationId, amount: Decimal, why: &str) -> Answer<()> {
-    let special = scene.occasion.order.as_ref().filter(|_| scene.call.hook == Hook::CarryOut);
+    let special = scene
+        .occasion
+        .order
+        .as_ref()
+        .filter(|_| scene.call.hook == Hook::CarryOut);
     if let Some(order) = special.filter(|order| order.nation == nation) {
         scene.turn.afford(order, -amount, why).map_err(Stop::Ends)?;
     }

@@ -10,25 +10,41 @@ use crate::script::run::Scene;
 use crate::turn::{Audience, BattleId, Die, News};
 
 pub const FUNCTIONS: &[Function] = &[
-    Function::new("roll(sides, why?)", "Rolls a die. The Dice sheet lists it under why.", Look(roll)),
+    Function::new(
+        "roll(sides, why?)",
+        "Rolls a die. The Dice sheet lists it under why.",
+        Look(roll),
+    ),
     Function::new(
         "chance(percent, why?)",
         "Whether a chance comes up: a d100 of percent or less.",
         Look(chance),
     ),
-    Function::new("pick(list, why?)", "One of a list's items, by a roll. Blank if it has none.", Look(pick)),
+    Function::new(
+        "pick(list, why?)",
+        "One of a list's items, by a roll. Blank if it has none.",
+        Look(pick),
+    ),
     Function::new(
         "news(text)",
         "Tells everybody.",
         Look(|scene, args| announce(scene, Audience::All, args.text(0)?)),
     ),
-    Function::new("tell(nation, text)", "Tells one nation, or the nation of a unit or leader.", Look(tell)),
+    Function::new(
+        "tell(nation, text)",
+        "Tells one nation, or the nation of a unit or leader.",
+        Look(tell),
+    ),
     Function::new(
         "print(value)",
         "Shows a value to you alone, in the News sheet of the results.",
         Look(print),
     ),
-    Function::new("turn()", "The number of this turn.", Look(|scene, _| Ok(scene.turn.number().into()))),
+    Function::new(
+        "turn()",
+        "The number of this turn.",
+        Look(|scene, _| Ok(scene.turn.number().into())),
+    ),
     Function::new(
         "game()",
         "The Game sheet as a row, as in game()[\"Season\"].",
@@ -54,9 +70,21 @@ pub const FUNCTIONS: &[Function] = &[
         "A nation's living units of this ID, name or army.",
         Look(units_called),
     ),
-    Function::new("nations()", "Every nation.", Look(|scene, _| Ok(all::<NationId>(scene)))),
-    Function::new("places()", "Every place.", Look(|scene, _| Ok(all::<PlaceId>(scene)))),
-    Function::new("leaders()", "Every leader, active or not.", Look(|scene, _| Ok(all::<LeaderId>(scene)))),
+    Function::new(
+        "nations()",
+        "Every nation.",
+        Look(|scene, _| Ok(all::<NationId>(scene))),
+    ),
+    Function::new(
+        "places()",
+        "Every place.",
+        Look(|scene, _| Ok(all::<PlaceId>(scene))),
+    ),
+    Function::new(
+        "leaders()",
+        "Every leader, active or not.",
+        Look(|scene, _| Ok(all::<LeaderId>(scene))),
+    ),
     Function::new("units()", "Every row of living units.", Look(units)),
     Function::new("battles()", "This turn's battles so far.", Look(battles)),
     Function::new(
@@ -96,7 +124,10 @@ fn announce(scene: &mut Scene, to: Audience, text: Text) -> Answer {
     // Each piece of news is written in many reports.
     scene.shared.watch.charge(5 + text.len() / 10)?;
     if !text.trim().is_empty() {
-        scene.turn.record.news.push(News { to, text: text.into() });
+        scene.turn.record.news.push(News {
+            to,
+            text: text.into(),
+        });
     }
     Ok(Dynamic::UNIT)
 }
@@ -106,16 +137,31 @@ fn tell(scene: &mut Scene, args: &Args) -> Answer {
     if args.given(0).is_none() {
         return Ok(Dynamic::UNIT);
     }
-    announce(scene, Audience::Nation(args.nation(scene, 0)?), args.text(1)?)
+    announce(
+        scene,
+        Audience::Nation(args.nation(scene, 0)?),
+        args.text(1)?,
+    )
 }
 
 fn print(scene: &mut Scene, args: &Args) -> Answer {
-    let shown = if args.at(0).is_unit() { "(blank)".into() } else { args.text(0)? };
-    announce(scene, Audience::Gm, format!("{}: {shown}", scene.source()).into())
+    let shown = if args.at(0).is_unit() {
+        "(blank)".into()
+    } else {
+        args.text(0)?
+    };
+    announce(
+        scene,
+        Audience::Gm,
+        format!("{}: {shown}", scene.source()).into(),
+    )
 }
 
 fn one<Id: RowId>(scene: &Scene, args: &Args, needed: &str) -> Answer {
-    let row = args.given(0).map(|_| args.row::<Id>(scene, 0, needed)).transpose()?;
+    let row = args
+        .given(0)
+        .map(|_| args.row::<Id>(scene, 0, needed))
+        .transpose()?;
     let thing = Thing::row::<Id>(&scene.turn.game, row);
     Ok(match super::Asked::of(args.at(0)) {
         Some(part) => part.mark(thing),
@@ -128,13 +174,21 @@ fn all<Id: RowId>(scene: &Scene) -> Dynamic {
 }
 
 fn units(scene: &mut Scene, _: &Args) -> Answer {
-    Ok(Thing::rows::<UnitId>(&scene.turn.game, scene.units_of(What::Row(Settings.any())).unwrap_or_default()))
+    Ok(Thing::rows::<UnitId>(
+        &scene.turn.game,
+        scene
+            .units_of(What::Row(Settings.any()))
+            .unwrap_or_default(),
+    ))
 }
 
 fn units_called(scene: &mut Scene, args: &Args) -> Answer {
     let game = &scene.turn.game;
     let rows = game.units_called(args.nation(scene, 0)?, &args.name(1)?);
-    Ok(Thing::rows(game, rows.into_iter().filter(|&unit| game.is_living(unit))))
+    Ok(Thing::rows(
+        game,
+        rows.into_iter().filter(|&unit| game.is_living(unit)),
+    ))
 }
 
 fn battles(scene: &mut Scene, _: &Args) -> Answer {
@@ -145,7 +199,9 @@ fn battles(scene: &mut Scene, _: &Args) -> Answer {
 
 /// The table that the rules read from the sheet of this name.
 pub fn table_called(sheet: &str) -> Option<TableId> {
-    TableId::ALL.into_iter().find(|table| name::same(table.name(), sheet))
+    TableId::ALL
+        .into_iter()
+        .find(|table| name::same(table.name(), sheet))
 }
 
 pub fn no_such_sheet(typed: &str, sheets: &[Text]) -> Problem {
@@ -162,7 +218,11 @@ fn sheet(scene: &mut Scene, args: &Args) -> Answer {
             .map(|index| Thing::at(game, AnyRow { table, index }))
             .collect());
     }
-    let Some(table) = catalogue.tables.iter().position(|table| name::same(&table.sheet, &typed)) else {
+    let Some(table) = catalogue
+        .tables
+        .iter()
+        .position(|table| name::same(&table.sheet, &typed))
+    else {
         // The names of the GM's sheets are not for a player's eyes.
         let problem = match super::Asked::of(args.at(0)) {
             Some(_) => Problem::error(format!("nothing is called \"{typed}\"")),
@@ -171,9 +231,15 @@ fn sheet(scene: &mut Scene, args: &Args) -> Answer {
         return Err(args.blame(0, problem));
     };
     let rows = catalogue.tables[table].rows.iter().enumerate();
-    let name =
-        |values: &[crate::game::Value]| values.first().map(|first| game.show(first)).unwrap_or_default();
-    Ok(rows.map(|(row, own)| Thing::new(What::OwnRow { table, row }, name(&own.values))).collect())
+    let name = |values: &[crate::game::Value]| {
+        values
+            .first()
+            .map(|first| game.show(first))
+            .unwrap_or_default()
+    };
+    Ok(rows
+        .map(|(row, own)| Thing::new(What::OwnRow { table, row }, name(&own.values)))
+        .collect())
 }
 
 fn rule(scene: &mut Scene, args: &Args) -> Answer {

@@ -26,11 +26,21 @@ pub fn check(ast: &AST, hooks: &[(Hook, Function)]) -> Findings {
             name == function.name && count == function.params.len()
         });
         let declared = declared_in(&part);
-        let hook =
-            hooks.iter().find(|(_, hook)| hook.name == function.name).and_then(|(hook, _)| hook.subject());
-        let parameter = function.params.get(1).filter(|&name| declared.iter().all(|other| other != name));
+        let hook = hooks
+            .iter()
+            .find(|(_, hook)| hook.name == function.name)
+            .and_then(|(hook, _)| hook.subject());
+        let parameter = function
+            .params
+            .get(1)
+            .filter(|&name| declared.iter().all(|other| other != name));
         checker.subject = parameter.map(|&name| Text::from(name)).zip(hook);
-        checker.variables = function.params.iter().map(|&name| name.into()).chain(declared).collect();
+        checker.variables = function
+            .params
+            .iter()
+            .map(|&name| name.into())
+            .chain(declared)
+            .collect();
         checker.check_part(&part);
     }
     checker.findings
@@ -73,7 +83,8 @@ impl Checker<'_> {
             let Some(node) = path.last() else { return };
             let problem = match node {
                 ASTNode::Expr(Expr::Variable(variable, ..)) if !variable.2.is_empty() => Some(
-                    Problem::error("names with :: cannot be used").help(format!("write just {}", variable.1)),
+                    Problem::error("names with :: cannot be used")
+                        .help(format!("write just {}", variable.1)),
                 ),
                 ASTNode::Expr(Expr::Variable(variable, None, _)) if variable.0.is_none() => {
                     self.variable(&variable.1)
@@ -82,22 +93,34 @@ impl Checker<'_> {
                 ASTNode::Stmt(Stmt::FnCall(call, _)) | ASTNode::Expr(Expr::FnCall(call, _)) => {
                     self.call(call, None, false)
                 }
-                ASTNode::Expr(Expr::MethodCall(call, _)) => self.call(call, self.receiver(path), true),
-                ASTNode::Expr(Expr::Property(property, _)) => self.property(&property.2, self.receiver(path)),
+                ASTNode::Expr(Expr::MethodCall(call, _)) => {
+                    self.call(call, self.receiver(path), true)
+                }
+                ASTNode::Expr(Expr::Property(property, _)) => {
+                    self.property(&property.2, self.receiver(path))
+                }
                 ASTNode::Stmt(Stmt::Assignment(assignment)) => {
-                    let operator = assignment.0.get_op_assignment_info().map(|(.., operator)| operator);
-                    operator.and_then(unknown_operator).or_else(|| self.assignment(&assignment.1.lhs))
+                    let operator = assignment
+                        .0
+                        .get_op_assignment_info()
+                        .map(|(.., operator)| operator);
+                    operator
+                        .and_then(unknown_operator)
+                        .or_else(|| self.assignment(&assignment.1.lhs))
                 }
                 _ => None,
             };
-            self.findings.extend(problem.map(|problem| (line(node.position()), problem)));
+            self.findings
+                .extend(problem.map(|problem| (line(node.position()), problem)));
         });
     }
 
     /// The kind of what stands before a property or a method, where that is the hook's own subject.
     fn receiver(&self, path: &[ASTNode]) -> Option<&'static str> {
         let (name, kind) = self.subject.as_ref()?;
-        let ASTNode::Expr(member) = path.last()? else { return None };
+        let ASTNode::Expr(member) = path.last()? else {
+            return None;
+        };
         let follows_subject = |node: &ASTNode| match node {
             ASTNode::Expr(Expr::Dot(chain, ..)) => {
                 matches!(&chain.lhs, Expr::Variable(variable, ..) if variable.1 == name.as_str())
@@ -105,20 +128,30 @@ impl Checker<'_> {
             }
             _ => false,
         };
-        path.iter().rev().take(3).any(follows_subject).then_some(kind)
+        path.iter()
+            .rev()
+            .take(3)
+            .any(follows_subject)
+            .then_some(kind)
     }
 
     fn variable(&self, typed: &str) -> Option<Problem> {
         if self.constants.iter().any(|constant| constant == typed) {
             return None;
         }
-        let known = self.variables.iter().chain(&self.constants).map(Text::as_str);
+        let known = self
+            .variables
+            .iter()
+            .chain(&self.constants)
+            .map(Text::as_str);
         let help = match name::nearest(typed, known.chain(["true", "false"])) {
             Some(near) if near == typed => {
                 "a let counts only after its own line, and within its own { }".into()
             }
             Some(near) => format!("did you mean {near}?"),
-            None if named(Shape::Call, typed).any(|known| known.takes(0)) => format!("write {typed}()"),
+            None if named(Shape::Call, typed).any(|known| known.takes(0)) => {
+                format!("write {typed}()")
+            }
             None => format!(
                 "text goes in quotes, as in \"{typed}\", and a column as in me[\"{typed}\"]; a name of your own starts with let"
             ),
@@ -130,15 +163,21 @@ impl Checker<'_> {
         let (typed, given) = (call.name.as_str(), call.args.len() + usize::from(is_method));
         if !call.namespace.is_empty() || call.capture_parent_scope {
             return Some(
-                Problem::error("a function is called by its plain name").help(format!("write {typed}(...)")),
+                Problem::error("a function is called by its plain name")
+                    .help(format!("write {typed}(...)")),
             );
         }
         if !typed.starts_with(|c: char| c.is_alphabetic() || c == '_') {
             return unknown_operator(typed);
         }
-        let own: Vec<_> = self.ast.iter_functions().filter(|function| function.name == typed).collect();
-        let built_in =
-            || named(Shape::Call, typed).filter(|known| receiver.is_none_or(|kind| known.serves(kind)));
+        let own: Vec<_> = self
+            .ast
+            .iter_functions()
+            .filter(|function| function.name == typed)
+            .collect();
+        let built_in = || {
+            named(Shape::Call, typed).filter(|known| receiver.is_none_or(|kind| known.serves(kind)))
+        };
         if !is_method && own.iter().any(|own| own.params.len() == given)
             || built_in().any(|known| known.takes(given))
         {
@@ -146,10 +185,13 @@ impl Checker<'_> {
         }
         let wrong_number = Problem::error(format!("{typed} is given the wrong number of values"));
         Some(match (own.iter().min(), built_in().next(), receiver) {
-            (Some(own), ..) => wrong_number.help(format!("write {typed}({})", own.params.join(", "))),
+            (Some(own), ..) => {
+                wrong_number.help(format!("write {typed}({})", own.params.join(", ")))
+            }
             (_, Some(known), _) => wrong_number.help(known.function.usage()),
             _ if is_method && named(Shape::Get, typed).next().is_some() => {
-                Problem::error(format!(".{typed} takes no brackets")).help(format!("write just .{typed}"))
+                Problem::error(format!(".{typed} takes no brackets"))
+                    .help(format!("write just .{typed}"))
             }
             (.., Some(kind)) => lacks(kind, Shape::Call, typed),
             _ => self.no_such_function(typed),
@@ -157,9 +199,18 @@ impl Checker<'_> {
     }
 
     fn no_such_function(&self, typed: &str) -> Problem {
-        let mut names: Vec<&str> = self.ast.iter_functions().map(|function| function.name).collect();
+        let mut names: Vec<&str> = self
+            .ast
+            .iter_functions()
+            .map(|function| function.name)
+            .collect();
         names.sort_unstable();
-        names.extend(SIGNATURES.iter().filter(|known| known.shape == Shape::Call).map(|known| known.name));
+        names.extend(
+            SIGNATURES
+                .iter()
+                .filter(|known| known.shape == Shape::Call)
+                .map(|known| known.name),
+        );
         let help = name::nearest(typed, names).map(|near| format!("did you mean {near}?"));
         Problem::error(format!("no function is called {typed}"))
             .help(help.unwrap_or("the scripting guide lists every function".into()))
@@ -167,14 +218,21 @@ impl Checker<'_> {
 
     fn property(&self, typed: &str, receiver: Option<&str>) -> Option<Problem> {
         let is_key = receiver.is_none() && self.keys.iter().any(|key| key == typed);
-        if is_key || named(Shape::Get, typed).any(|known| receiver.is_none_or(|kind| known.serves(kind))) {
+        if is_key
+            || named(Shape::Get, typed).any(|known| receiver.is_none_or(|kind| known.serves(kind)))
+        {
             return None;
         }
         if let Some(kind) = receiver {
             return Some(lacks(kind, Shape::Get, typed));
         }
         let mut names: Vec<&str> = self.keys.iter().map(Text::as_str).collect();
-        names.extend(SIGNATURES.iter().filter(|known| known.shape == Shape::Get).map(|known| known.name));
+        names.extend(
+            SIGNATURES
+                .iter()
+                .filter(|known| known.shape == Shape::Get)
+                .map(|known| known.name),
+        );
         let help = match name::nearest(typed, names) {
             _ if named(Shape::Call, typed).next().is_some() => {
                 format!("it is a function: write .{typed}(...)")
@@ -189,22 +247,30 @@ impl Checker<'_> {
         match last_link(target) {
             Expr::Property(property, _) if named(Shape::Set, &property.2).next().is_none() => {
                 let typed = property.2.as_str();
-                let is_fixed =
-                    named(Shape::Get, typed).next().is_some() && self.keys.iter().all(|key| key != typed);
+                let is_fixed = named(Shape::Get, typed).next().is_some()
+                    && self.keys.iter().all(|key| key != typed);
                 let help = match typed {
                     "value" => "write figure.set(number, why)".into(),
                     _ => {
-                        format!("write the column, as in [\"{typed}\"] = ..., or use a verb such as move_to")
+                        format!(
+                            "write the column, as in [\"{typed}\"] = ..., or use a verb such as move_to"
+                        )
                     }
                 };
                 is_fixed.then(|| {
-                    Problem::error(format!(".{typed} can be read, but not given a value")).help(help)
+                    Problem::error(format!(".{typed} can be read, but not given a value"))
+                        .help(help)
                 })
             }
             Expr::Variable(variable, None, _)
-                if variable.0.is_none() && self.constants.iter().any(|name| variable.1 == name.as_str()) =>
+                if variable.0.is_none()
+                    && self
+                        .constants
+                        .iter()
+                        .any(|name| variable.1 == name.as_str()) =>
             {
-                let problem = Problem::error(format!("the constant {} cannot be changed", variable.1));
+                let problem =
+                    Problem::error(format!("the constant {} cannot be changed", variable.1));
                 Some(problem.help("copy it first with let, or keep what changes in a column"))
             }
             _ => None,
@@ -213,14 +279,19 @@ impl Checker<'_> {
 }
 
 fn named(shape: Shape, name: &str) -> impl Iterator<Item = &'static Signature> {
-    SIGNATURES.iter().filter(move |known| known.shape == shape && known.name == name)
+    SIGNATURES
+        .iter()
+        .filter(move |known| known.shape == shape && known.name == name)
 }
 
 fn unknown_operator(sign: &str) -> Option<Problem> {
     let (message, help) = match sign {
         _ if named(Shape::Operator, sign).next().is_some() => return None,
         "^" => ("^ is not a power here".into(), "write **, as in 2 ** 3"),
-        "&" => ("& does not join anything here".into(), "write + to join texts, or && for \"and\""),
+        "&" => (
+            "& does not join anything here".into(),
+            "write + to join texts, or && for \"and\"",
+        ),
         "|" => ("| is not \"or\" here".into(), "write ||"),
         _ => (format!("{sign} cannot be used"), "to compare, write < or >"),
     };
@@ -240,7 +311,8 @@ pub fn last_link(chain: &Expr) -> &Expr {
     match chain {
         Expr::Dot(links, ..) => last_link(&links.rhs),
         Expr::Index(links, flags, _)
-            if !flags.contains(ASTFlags::BREAK) && matches!(links.rhs, Expr::Dot(..) | Expr::Index(..)) =>
+            if !flags.contains(ASTFlags::BREAK)
+                && matches!(links.rhs, Expr::Dot(..) | Expr::Index(..)) =>
         {
             last_link(&links.rhs)
         }
@@ -291,7 +363,11 @@ fn copies_too_often(list: &Expr) -> Option<Problem> {
         }
     }
     copied.sort_unstable();
-    let name = copied.chunk_by(|a, b| a == b).find(|copies| copies.len() > MOST_COPIES)?[0];
-    let problem = Problem::error(format!("this list names {name} more than {MOST_COPIES} times"));
+    let name = copied
+        .chunk_by(|a, b| a == b)
+        .find(|copies| copies.len() > MOST_COPIES)?[0];
+    let problem = Problem::error(format!(
+        "this list names {name} more than {MOST_COPIES} times"
+    ));
     Some(problem.help("build it in a loop, with push"))
 }

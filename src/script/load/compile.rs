@@ -22,7 +22,10 @@ pub type Findings = Vec<(u32, Problem)>;
 
 impl<'a> Compiler<'a> {
     pub fn new(game: &'a Game) -> Self {
-        Self { game, stage: Stage::empty() }
+        Self {
+            game,
+            stage: Stage::empty(),
+        }
     }
 
     pub fn engine(&self) -> &Engine {
@@ -30,10 +33,24 @@ impl<'a> Compiler<'a> {
     }
 
     /// A script with a mistake in it has no hooks.
-    pub fn compile(&self, ability: usize, origin: Origin, text: &str) -> (Script, Mentions, Problems) {
+    pub fn compile(
+        &self,
+        ability: usize,
+        origin: Origin,
+        text: &str,
+    ) -> (Script, Mentions, Problems) {
         let (code, hooks, loops, takes_whole_rows, options, is_for_some, turn) = Default::default();
-        let mut script =
-            Script { ability, origin, code, hooks, loops, takes_whole_rows, options, is_for_some, turn };
+        let mut script = Script {
+            ability,
+            origin,
+            code,
+            hooks,
+            loops,
+            takes_whole_rows,
+            options,
+            is_for_some,
+            turn,
+        };
         let mut text = text.to_owned();
         let ast = match self.parse(&mut text) {
             Ok(ast) => ast,
@@ -48,8 +65,10 @@ impl<'a> Compiler<'a> {
         findings.extend(check::check(&ast, &hooks));
         findings.sort_by_key(|(line, problem)| (*line, problem.message.clone()));
         findings.dedup();
-        let mut problems: Problems =
-            findings.into_iter().map(|(line, problem)| script.origin.point(problem, line)).collect();
+        let mut problems: Problems = findings
+            .into_iter()
+            .map(|(line, problem)| script.origin.point(problem, line))
+            .collect();
         let mentions = Mentions::of(&ast);
         script.code = eased(&ast, &text);
         script.loops = loops_in(&ast);
@@ -68,10 +87,16 @@ impl<'a> Compiler<'a> {
     fn parse(&self, text: &mut String) -> Result<AST, ParseError> {
         loop {
             let error = match self.engine().compile(&*text) {
-                Err(error) if matches!(error.err_type(), ParseErrorType::AssignmentToInvalidLHS(_)) => error,
+                Err(error)
+                    if matches!(error.err_type(), ParseErrorType::AssignmentToInvalidLHS(_)) =>
+                {
+                    error
+                }
                 parsed => return parsed,
             };
-            let Some(call) = self.call_at(text, error.position()) else { return Err(error) };
+            let Some(call) = self.call_at(text, error.position()) else {
+                return Err(error);
+            };
             let named = format!("let that_row = {}; that_row", &text[call.clone()]);
             text.replace_range(call, &named);
         }
@@ -81,9 +106,14 @@ impl<'a> Compiler<'a> {
     fn call_at(&self, text: &str, position: Position) -> Option<Range<usize>> {
         let start = offset(text, position)?;
         let before = text[..start].trim_end_matches([' ', '\t']);
-        let rest = text[start..].lines().next().filter(|_| before.ends_with(['\n', ';', '{', '}']))?;
+        let rest = text[start..]
+            .lines()
+            .next()
+            .filter(|_| before.ends_with(['\n', ';', '{', '}']))?;
         let ends = rest.match_indices(')').map(|(at, _)| at + 1);
-        let end = ends.take(20).find(|&end| self.engine().compile_expression(&rest[..end]).is_ok())?;
+        let end = ends
+            .take(20)
+            .find(|&end| self.engine().compile_expression(&rest[..end]).is_ok())?;
         (rest.starts_with(char::is_alphabetic) && rest[end..].starts_with(['[', '.']))
             .then_some(start..start + end)
     }
@@ -102,8 +132,18 @@ pub fn line(position: Position) -> u32 {
 }
 
 fn offset(text: &str, position: Position) -> Option<usize> {
-    let line_start: usize = text.split_inclusive('\n').take(position.line()? - 1).map(str::len).sum();
-    Some(line_start + text[line_start..].char_indices().nth(position.position()? - 1)?.0)
+    let line_start: usize = text
+        .split_inclusive('\n')
+        .take(position.line()? - 1)
+        .map(str::len)
+        .sum();
+    Some(
+        line_start
+            + text[line_start..]
+                .char_indices()
+                .nth(position.position()? - 1)?
+                .0,
+    )
 }
 
 fn loops_in(ast: &AST) -> Vec<RangeInclusive<u32>> {
@@ -112,7 +152,9 @@ fn loops_in(ast: &AST) -> Vec<RangeInclusive<u32>> {
         Some(ASTNode::Stmt(Stmt::While(flow, at) | Stmt::Do(flow, _, at))) => {
             loops.push(line(*at)..=line(flow.body.end_position()))
         }
-        Some(ASTNode::Stmt(Stmt::For(flow, at))) => loops.push(line(*at)..=line(flow.2.body.end_position())),
+        Some(ASTNode::Stmt(Stmt::For(flow, at))) => {
+            loops.push(line(*at)..=line(flow.2.body.end_position()))
+        }
         _ => {}
     });
     loops.sort_by_key(|lines| *lines.start());
@@ -128,7 +170,12 @@ fn eased(ast: &AST, text: &str) -> String {
             marks.extend(start_of_chain(&flow.expr).map(|start| (start, " ! ! ")));
         }
         Some(ASTNode::Expr(Expr::And(sides, _) | Expr::Or(sides, _))) => {
-            marks.extend(sides.iter().filter_map(start_of_chain).map(|start| (start, " ! ! ")));
+            marks.extend(
+                sides
+                    .iter()
+                    .filter_map(start_of_chain)
+                    .map(|start| (start, " ! ! ")),
+            );
         }
         Some(ASTNode::Stmt(Stmt::Switch(switch, _))) => {
             marks.extend(start_of_chain(&switch.0).map(|start| (start, " + ")))
@@ -139,8 +186,9 @@ fn eased(ast: &AST, text: &str) -> String {
     marks.dedup();
     let mut text = text.to_owned();
     for (start, mark) in marks {
-        let starts_name =
-            |&at: &usize| text[at..].starts_with(|first: char| first.is_alphabetic() || first == '_');
+        let starts_name = |&at: &usize| {
+            text[at..].starts_with(|first: char| first.is_alphabetic() || first == '_')
+        };
         if let Some(at) = offset(&text, start).filter(starts_name) {
             text.insert_str(at, mark);
         }

@@ -8,21 +8,37 @@ use crate::script::catalogue::{Function, Hook};
 use crate::turn::figures;
 
 /// A script's hooks, and what is wrong with its functions' first lines.
-pub fn find(rules: &Declared, ast: &AST, text: &str, is_shipped: bool) -> (Vec<(Hook, Function)>, Findings) {
-    let of_figures =
-        figures(rules).flat_map(|figure| [Hook::Figure(figure.name), Hook::EnemyFigure(figure.name)]);
-    let known: Vec<(Hook, String)> =
-        Hook::FIXED.into_iter().chain(of_figures).map(|hook| (hook, hook.name())).collect();
+pub fn find(
+    rules: &Declared,
+    ast: &AST,
+    text: &str,
+    is_shipped: bool,
+) -> (Vec<(Hook, Function)>, Findings) {
+    let of_figures = figures(rules)
+        .flat_map(|figure| [Hook::Figure(figure.name), Hook::EnemyFigure(figure.name)]);
+    let known: Vec<(Hook, String)> = Hook::FIXED
+        .into_iter()
+        .chain(of_figures)
+        .map(|hook| (hook, hook.name()))
+        .collect();
     let (mut hooks, mut findings, called) = (vec![], vec![], called(ast));
     for function in ast.iter_functions() {
         let line = line_of(function.name, text);
         match known.iter().find(|(_, name)| name == function.name) {
             Some(&(hook, _)) if function.params.len() == 1 + hook.subject().iter().count() => {
-                hooks.push((hook, Function { name: function.name.into(), line }));
+                hooks.push((
+                    hook,
+                    Function {
+                        name: function.name.into(),
+                        line,
+                    },
+                ));
             }
             Some(&(hook, _)) => {
-                let problem =
-                    Problem::error(format!("{} has the wrong names in its brackets", function.name));
+                let problem = Problem::error(format!(
+                    "{} has the wrong names in its brackets",
+                    function.name
+                ));
                 findings.push((line, problem.help(format!("write {}", first_line(hook)))));
             }
             None if called.iter().any(|called| called == function.name) => {}
@@ -37,7 +53,10 @@ pub fn find(rules: &Declared, ast: &AST, text: &str, is_shipped: bool) -> (Vec<(
                     warning.help("copy the script with turnsheet scripts, and name another figure"),
                 ));
             }
-            None => findings.push((line, never_called(rules, &known, function.name, &function.params))),
+            None => findings.push((
+                line,
+                never_called(rules, &known, function.name, &function.params),
+            )),
         }
     }
     hooks.sort_by_key(|(_, function)| (function.line, function.name.clone()));
@@ -48,17 +67,26 @@ fn first_line(hook: Hook) -> String {
     format!(
         "fn {}(me{})",
         hook.name(),
-        hook.subject().map(|subject| format!(", {subject}")).unwrap_or_default()
+        hook.subject()
+            .map(|subject| format!(", {subject}"))
+            .unwrap_or_default()
     )
 }
 
-fn never_called(rules: &Declared, known: &[(Hook, String)], typed: &str, parameters: &[&str]) -> Problem {
+fn never_called(
+    rules: &Declared,
+    known: &[(Hook, String)],
+    typed: &str,
+    parameters: &[&str],
+) -> Problem {
     let names = || known.iter().map(|(_, name)| name.as_str());
     let without_on = typed.strip_prefix("on_").unwrap_or(typed);
     let near = [typed, without_on, &format!("on_{typed}")]
         .into_iter()
         .find_map(|typed| name::nearest(typed, names()));
-    let starts_like_one = ["on_", "before_", "after_", "turn_"].iter().any(|start| typed.starts_with(start));
+    let starts_like_one = ["on_", "before_", "after_", "turn_"]
+        .iter()
+        .any(|start| typed.starts_with(start));
     if near.is_none() && !starts_like_one && parameters.first() != Some(&"me") {
         return Problem::warning(format!("nothing calls the function {typed}"))
             .help("call it from a hook, or remove it");
@@ -67,10 +95,17 @@ fn never_called(rules: &Declared, known: &[(Hook, String)], typed: &str, paramet
         Some(near) => format!("did you mean {near}?"),
         None if typed.starts_with("on_") => {
             let hooks = figures(rules).map(|figure| Hook::Figure(figure.name).name());
-            format!("the figures of {} have {}", rules.name, name::join(hooks, "and"))
+            format!(
+                "the figures of {} have {}",
+                rules.name,
+                name::join(hooks, "and")
+            )
         }
         None => {
-            format!("the hooks are {}, and on_ with a figure's name", Hook::FIXED.map(Hook::name).join(", "))
+            format!(
+                "the hooks are {}, and on_ with a figure's name",
+                Hook::FIXED.map(Hook::name).join(", ")
+            )
         }
     })
 }
@@ -94,9 +129,13 @@ fn called(ast: &AST) -> Vec<Text> {
 fn line_of(function: &str, text: &str) -> u32 {
     let defines = |line: &str| {
         let code = line.split("//").next().unwrap_or_default();
-        let words: Vec<&str> =
-            code.split(|c: char| !c.is_alphanumeric() && c != '_').filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = code
+            .split(|c: char| !c.is_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty())
+            .collect();
         words.windows(2).any(|pair| pair == ["fn", function])
     };
-    text.lines().position(defines).map_or(1, |index| index as u32 + 1)
+    text.lines()
+        .position(defines)
+        .map_or(1, |index| index as u32 + 1)
 }

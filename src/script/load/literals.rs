@@ -44,7 +44,9 @@ impl Mentions {
             if let Stmt::Var(variable, ..) = statement
                 && let Some(text) = mentions.text(&variable.1)
             {
-                mentions.constants.push((variable.0.name.as_str().into(), text));
+                mentions
+                    .constants
+                    .push((variable.0.name.as_str().into(), text));
             }
         }
         walk(ast, |path| match path.last() {
@@ -53,9 +55,9 @@ impl Mentions {
             }
             Some(ASTNode::Expr(Expr::MethodCall(call, at))) => mentions.call(call, 1, line(*at)),
             Some(ASTNode::Expr(chain @ (Expr::Index(..) | Expr::Dot(..)))) => mentions.link(chain),
-            Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
-                mentions.written.extend(mentions.column_of(&assignment.1.lhs))
-            }
+            Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => mentions
+                .written
+                .extend(mentions.column_of(&assignment.1.lhs)),
             _ => {}
         });
         // Rhai keeps a script's functions in no set order.
@@ -68,28 +70,46 @@ impl Mentions {
     }
 
     pub fn sheets(&self) -> impl Iterator<Item = &Text> {
-        self.names.iter().filter(|(_, mention, _)| *mention == Mention::Sheet).map(|(.., name)| name)
+        self.names
+            .iter()
+            .filter(|(_, mention, _)| *mention == Mention::Sheet)
+            .map(|(.., name)| name)
     }
 
     /// What the script names and the game does not have. `written` are the columns that any script writes.
-    pub fn check(&self, game: &Game, catalogue: &Catalogue, origin: &Origin, written: &[&Text]) -> Problems {
+    pub fn check(
+        &self,
+        game: &Game,
+        catalogue: &Catalogue,
+        origin: &Origin,
+        written: &[&Text],
+    ) -> Problems {
         let is_shipped = matches!(origin, Origin::File(file) if file.is_shipped());
         // Its brackets may then be those of the GM's own table, whose columns the rules do not know.
         let has_own_rows = self.reads_any_sheet || self.sheets().next().is_some();
         let problem = |mention: &Mention, typed: &Text| match mention {
-            Mention::Nation => {
-                game.named::<NationId>(typed).err().map(|problem| match name::same(typed, "all") {
+            Mention::Nation => game
+                .named::<NationId>(typed)
+                .err()
+                .map(|problem| match name::same(typed, "all") {
                     true => problem.help("to tell everybody, write news(text)"),
                     false => problem,
-                })
-            }
-            Mention::Place => game.named::<PlaceId>(typed).err().filter(|_| game.has_map()),
+                }),
+            Mention::Place => game
+                .named::<PlaceId>(typed)
+                .err()
+                .filter(|_| game.has_map()),
             Mention::Type => game.named::<TypeId>(typed).err(),
             Mention::Limit => Asked::limit(game.declared, typed).err(),
-            Mention::Ability => name::split_list(typed).find_map(|name| catalogue.named(game, name).err()),
+            Mention::Ability => {
+                name::split_list(typed).find_map(|name| catalogue.named(game, name).err())
+            }
             Mention::Sheet => {
                 let is_there = table_called(typed).is_some()
-                    || catalogue.sheet_names.iter().any(|sheet| name::same(sheet, typed));
+                    || catalogue
+                        .sheet_names
+                        .iter()
+                        .any(|sheet| name::same(sheet, typed));
                 (!is_there).then(|| no_such_sheet(typed, &catalogue.sheet_names))
             }
             _ if is_shipped || has_own_rows => None,
@@ -98,7 +118,9 @@ impl Mentions {
         };
         self.names
             .iter()
-            .filter_map(|(line, mention, typed)| Some(origin.point(problem(mention, typed)?, *line)))
+            .filter_map(|(line, mention, typed)| {
+                Some(origin.point(problem(mention, typed)?, *line))
+            })
             .collect()
     }
 
@@ -117,19 +139,30 @@ impl Mentions {
 
     /// The column in the brackets that end a chain.
     fn column_of(&self, chain: &Expr) -> Option<Text> {
-        let Expr::Index(links, ..) = last_link(chain) else { return None };
+        let Expr::Index(links, ..) = last_link(chain) else {
+            return None;
+        };
         self.text(&links.rhs)
     }
 
     fn link(&mut self, chain: &Expr) {
-        let (Expr::Index(links, flags, _) | Expr::Dot(links, flags, _)) = chain else { return };
-        let next = if flags.contains(ASTFlags::BREAK) { &links.rhs } else { first_link(&links.rhs) };
+        let (Expr::Index(links, flags, _) | Expr::Dot(links, flags, _)) = chain else {
+            return;
+        };
+        let next = if flags.contains(ASTFlags::BREAK) {
+            &links.rhs
+        } else {
+            first_link(&links.rhs)
+        };
         let column = self.text(next).filter(|_| matches!(chain, Expr::Index(..)));
-        let is_count = column.as_ref().is_some_and(|column| name::same(column, "Count"))
+        let is_count = column
+            .as_ref()
+            .is_some_and(|column| name::same(column, "Count"))
             || matches!(next, Expr::Property(property, _) if property.2 == "count");
         self.reads_own_count |=
             is_count && matches!(&links.lhs, Expr::Variable(variable, ..) if variable.1 == "me");
-        self.names.extend(column.map(|column| (line(next.position()), Mention::Column, column)));
+        self.names
+            .extend(column.map(|column| (line(next.position()), Mention::Column, column)));
     }
 
     /// `before` is how many of the call's arguments stand before its dot.
@@ -157,7 +190,9 @@ impl Mentions {
         };
         let text = argument(index).and_then(|argument| self.text(argument));
         self.reads_any_sheet |= mention == Mention::Sheet && text.is_none();
-        let Some(text) = text.filter(|text| !text.is_empty()) else { return };
+        let Some(text) = text.filter(|text| !text.is_empty()) else {
+            return;
+        };
         if matches!(call.name.as_str(), "grant" | "add_leader") {
             self.granted.extend(name::split_list(&text).map(Text::from));
         }
@@ -177,18 +212,33 @@ const TABLES: [TableId; 7] = [
 
 /// Any new name makes a new column, so only one that is very near a known one is doubtful.
 fn misspelt_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Problem> {
-    if TABLES.iter().any(|&table| game.table(table).find_slot(game.unalias(typed)).is_some()) {
+    if TABLES
+        .iter()
+        .any(|&table| game.table(table).find_slot(game.unalias(typed)).is_some())
+    {
         return None;
     }
     let is_written = written.iter().any(|column| name::same(column, typed));
-    let in_sheets = TABLES.iter().flat_map(|&table| game.table(table).slots()).map(|slot| slot.name.as_str());
-    let known = in_sheets.chain(written.iter().filter(|_| !is_written).map(|column| column.as_str()));
+    let in_sheets = TABLES
+        .iter()
+        .flat_map(|&table| game.table(table).slots())
+        .map(|slot| slot.name.as_str());
+    let known = in_sheets.chain(
+        written
+            .iter()
+            .filter(|_| !is_written)
+            .map(|column| column.as_str()),
+    );
     let is_slip = |known: &&str| {
         let (known, typed) = (name::key(known), name::key(typed));
         strsim::damerau_levenshtein(&known, &typed) <= typed.len().saturating_sub(1) / 4
     };
     let near = name::nearest(typed, known.filter(is_slip))?;
-    let fate = if is_written { "it would make a new one" } else { "it reads as blank" };
+    let fate = if is_written {
+        "it would make a new one"
+    } else {
+        "it reads as blank"
+    };
     Some(
         Problem::warning(format!("no sheet has a column \"{typed}\", so {fate}"))
             .help(format!("did you mean \"{near}\"?")),
@@ -197,19 +247,33 @@ fn misspelt_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Proble
 
 /// A word that no column of this name can hold, in any sheet.
 fn impossible_value(game: &Game, column: &str, typed: &Text) -> Option<Problem> {
-    let kind_in =
-        |&table: &TableId| Some(game.table(table).slots()[game.table(table).find_slot(column)?].kind());
+    let kind_in = |&table: &TableId| {
+        Some(game.table(table).slots()[game.table(table).find_slot(column)?].kind())
+    };
     let mut help = None;
-    for kind in TABLES.iter().filter(|&&table| table != TableId::Orders).filter_map(kind_in) {
-        if !matches!(kind, Kind::Choice(_) | Kind::Entry(_) | Kind::Nation | Kind::Place | Kind::Type) {
+    for kind in TABLES
+        .iter()
+        .filter(|&&table| table != TableId::Orders)
+        .filter_map(kind_in)
+    {
+        if !matches!(
+            kind,
+            Kind::Choice(_) | Kind::Entry(_) | Kind::Nation | Kind::Place | Kind::Type
+        ) {
             return None;
         }
-        help =
-            Some(match read::value(game, &Value::Text(typed.clone()), kind).map(|value| game.show(&value)) {
+        help = Some(
+            match read::value(game, &Value::Text(typed.clone()), kind)
+                .map(|value| game.show(&value))
+            {
                 Ok(held) if name::same(&held, typed) => return None,
                 Ok(held) => Some(format!("write it as the run does: \"{held}\"")),
                 Err(problem) => problem.help,
-            });
+            },
+        );
     }
-    Some(Problem { help: help?, ..Problem::warning(format!("no {column} is ever \"{typed}\"")) })
+    Some(Problem {
+        help: help?,
+        ..Problem::warning(format!("no {column} is ever \"{typed}\""))
+    })
 }

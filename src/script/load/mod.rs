@@ -31,7 +31,9 @@ pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Catalogue, Pro
     loader.catalogue.sheet_names = sheets.iter().map(|sheet| sheet.name.clone()).collect();
     let compiler = Compiler::new(game);
     loader.read_sheet(&compiler);
-    files.into_iter().for_each(|file| loader.read_file(&compiler, file));
+    files
+        .into_iter()
+        .for_each(|file| loader.read_file(&compiler, file));
     loader.find_holders();
     loader.find_adjusted_holders();
     loader.check_mentions();
@@ -55,9 +57,14 @@ struct Loader<'a> {
 impl Loader<'_> {
     /// The ability of this name, which is added if it is new.
     fn ability(&mut self, name: &str) -> usize {
-        let Catalogue { abilities, by_name, .. } = &mut self.catalogue;
+        let Catalogue {
+            abilities, by_name, ..
+        } = &mut self.catalogue;
         *by_name.entry(library::key(name)).or_insert_with(|| {
-            abilities.push(Ability { name: name.into(), ..Ability::default() });
+            abilities.push(Ability {
+                name: name.into(),
+                ..Ability::default()
+            });
             abilities.len() - 1
         })
     }
@@ -74,15 +81,20 @@ impl Loader<'_> {
         let (name, ability) = (file.ability(), self.ability(&file.ability()));
         let (script, mentions, mut problems) =
             compiler.compile(ability, Origin::File(file.clone()), &file.source);
-        let mut built_in = verbs(self.game.declared).flat_map(|verb| verb.also.iter().chain([&verb.name]));
-        if let Some((_, function)) = script.hooks.iter().find(|(hook, _)| *hook == Hook::CarryOut)
+        let mut built_in =
+            verbs(self.game.declared).flat_map(|verb| verb.also.iter().chain([&verb.name]));
+        if let Some((_, function)) = script
+            .hooks
+            .iter()
+            .find(|(hook, _)| *hook == Hook::CarryOut)
             && built_in.any(|word| name::same(word, &name))
         {
             let problem = Problem::error(format!("{name} is an order of the rules already"))
                 .help("give the file another name; to change that order, use on_order");
             problems.push(script.origin.point(problem, function.line));
         }
-        self.findings.extend(problems.into_iter().map(|problem| (ability, problem)));
+        self.findings
+            .extend(problems.into_iter().map(|problem| (ability, problem)));
         self.catalogue.abilities[ability].file = Some(file);
         self.add_script(script, mentions);
     }
@@ -111,25 +123,40 @@ impl Loader<'_> {
                 continue;
             }
             let typed = game.show(&game.get(row, adjustment::CHANGE));
-            for name in name::split_list(if let (Op::Set, rest) = Op::split(&typed) { rest } else { &typed })
-            {
+            for name in name::split_list(if let (Op::Set, rest) = Op::split(&typed) {
+                rest
+            } else {
+                &typed
+            }) {
                 if let Err(problem) = self.hold(&name.into(), TableId::Adjustments) {
-                    self.problems.push(game.point(problem, row, adjustment::CHANGE));
+                    self.problems
+                        .push(game.point(problem, row, adjustment::CHANGE));
                 }
             }
         }
     }
 
     fn hold(&mut self, name: &Text, table: TableId) -> Result<(), Problem> {
-        let ability =
-            self.catalogue.named(self.game, name).map_err(|problem| match self.library.misnamed(name) {
-                Some(file) => problem.help(format!("rename {file} to {}", library::file_name(name))),
+        let ability = self.catalogue.named(self.game, name).map_err(|problem| {
+            match self.library.misnamed(name) {
+                Some(file) => {
+                    problem.help(format!("rename {file} to {}", library::file_name(name)))
+                }
                 None => problem,
-            })?;
-        let Catalogue { abilities, scripts, by_name, .. } = &mut self.catalogue;
+            }
+        })?;
+        let Catalogue {
+            abilities,
+            scripts,
+            by_name,
+            ..
+        } = &mut self.catalogue;
         by_name.entry(name.clone()).or_insert(ability);
         abilities[ability].is_held = true;
-        let mut hooks = abilities[ability].scripts.iter().flat_map(|&script| &scripts[script].hooks);
+        let mut hooks = abilities[ability]
+            .scripts
+            .iter()
+            .flat_map(|&script| &scripts[script].hooks);
         if matches!(table, TableId::Settings | TableId::Places)
             && hooks.any(|(hook, _)| *hook == Hook::CarryOut)
         {
@@ -142,7 +169,11 @@ impl Loader<'_> {
     }
 
     fn check_mentions(&mut self) {
-        let written: Vec<&Text> = self.mentions.iter().flat_map(|mentions| &mentions.written).collect();
+        let written: Vec<&Text> = self
+            .mentions
+            .iter()
+            .flat_map(|mentions| &mentions.written)
+            .collect();
         for (script, mentions) in self.catalogue.scripts.iter().zip(&self.mentions) {
             for problem in mentions.check(self.game, &self.catalogue, &script.origin, &written) {
                 match script.origin {
@@ -155,8 +186,9 @@ impl Loader<'_> {
 
     fn find_used(&mut self) {
         let abilities = &self.catalogue.abilities;
-        let mut next: Vec<usize> =
-            (0..abilities.len()).filter(|&ability| abilities[ability].is_held).collect();
+        let mut next: Vec<usize> = (0..abilities.len())
+            .filter(|&ability| abilities[ability].is_held)
+            .collect();
         while let Some(ability) = next.pop() {
             if !std::mem::replace(&mut self.catalogue.abilities[ability].is_used, true) {
                 let scripts = self.catalogue.abilities[ability].scripts.iter();
@@ -179,7 +211,11 @@ impl Loader<'_> {
                 self.problems.push(problem);
             } else if !ability.is_for_other_rules {
                 let message = format!("{} (nobody holds {} yet)", problem.message, ability.name);
-                self.problems.push(Problem { severity: Severity::Warning, message, ..problem });
+                self.problems.push(Problem {
+                    severity: Severity::Warning,
+                    message,
+                    ..problem
+                });
             }
         }
     }
@@ -195,12 +231,16 @@ impl Loader<'_> {
         }
         let is_read = |sheet: &&Sheet| {
             let reads = |mentions: &Mentions| {
-                mentions.reads_any_sheet || mentions.sheets().any(|read| name::same(read, &sheet.name))
+                mentions.reads_any_sheet
+                    || mentions.sheets().any(|read| name::same(read, &sheet.name))
             };
             table_called(&sheet.name).is_none() && self.mentions.iter().any(reads)
         };
-        catalogue.tables =
-            sheets.iter().filter(is_read).filter_map(|sheet| own_table(sheets, &sheet.name)).collect();
+        catalogue.tables = sheets
+            .iter()
+            .filter(is_read)
+            .filter_map(|sheet| own_table(sheets, &sheet.name))
+            .collect();
         (self.catalogue, self.problems)
     }
 }

@@ -7,13 +7,15 @@ use std::ops::{Range, RangeInclusive};
 use std::rc::Rc;
 
 use rhai::{
-    Array, Dynamic, Engine, EvalAltResult, FuncRegistration, Module, NativeCallContext, OptimizationLevel,
-    RhaiFunc,
+    Array, Dynamic, Engine, EvalAltResult, FuncRegistration, Module, NativeCallContext,
+    OptimizationLevel, RhaiFunc,
 };
 
 use super::scene::{Scene, Shared};
 use crate::schema::{Problem, Text};
-use crate::script::api::{self, Answer, Args, Asked, Run, SIGNATURES, Shape, Signature, Stop, value};
+use crate::script::api::{
+    self, Answer, Args, Asked, Run, SIGNATURES, Shape, Signature, Stop, value,
+};
 
 /// Words of Rhai's that would reach a file, run text as code, or hide a fault.
 const FORBIDDEN: &[&str] = &[
@@ -69,12 +71,21 @@ pub fn build(wings: &Rc<Wings>) -> Engine {
     // Rhai marks this as deprecated only to say that it may change.
     #[allow(deprecated)]
     engine.on_var(move |name, index, context| {
-        if let Err(problem) = wings.shared.watch.weigh(context.scope(), context.call_level()) {
+        if let Err(problem) = wings
+            .shared
+            .watch
+            .weigh(context.scope(), context.call_level())
+        {
             return Err(wings.halt(problem.into(), None));
         }
         // Rhai's functions cannot see the constants at the top of their file.
         let constant = || {
-            wings.constants.borrow().iter().rfind(|(known, _)| known == name).map(|(_, value)| value.clone())
+            wings
+                .constants
+                .borrow()
+                .iter()
+                .rfind(|(known, _)| known == name)
+                .map(|(_, value)| value.clone())
         };
         Ok(if index == 0 { constant() } else { None })
     });
@@ -93,11 +104,16 @@ fn functions(wings: &Rc<Wings>) -> Module {
             Shape::SetCell => "index$set$".into(),
         };
         for arguments in signature.least_arguments..=signature.parameters.len() {
-            groups.entry((name.clone(), arguments)).or_default().push(signature);
+            groups
+                .entry((name.clone(), arguments))
+                .or_default()
+                .push(signature);
         }
         // After `me.nation["Treasury"] += 1` Rhai writes `.nation` back, and with no setter would write a column.
         if signature.shape == Shape::Get {
-            groups.entry((format!("set${}", signature.name), 2)).or_default();
+            groups
+                .entry((format!("set${}", signature.name), 2))
+                .or_default();
         }
     }
     let mut module = Module::new();
@@ -109,7 +125,10 @@ fn functions(wings: &Rc<Wings>) -> Module {
             function(Rc::clone(wings), signatures),
         );
     }
-    module.set_iterable::<Array>().set_iterator::<Range<i64>>().set_iterator::<RangeInclusive<i64>>();
+    module
+        .set_iterable::<Array>()
+        .set_iterator::<Range<i64>>()
+        .set_iterator::<RangeInclusive<i64>>();
     module.set_iter(TypeId::of::<()>(), |_| Box::new(std::iter::empty()));
     module
 }
@@ -120,23 +139,37 @@ fn function(wings: Rc<Wings>, signatures: Vec<&'static Signature>) -> RhaiFunc {
         matches!(signature.run, Run::Edit(_) | Run::Line(_))
             || !matches!(signature.shape, Shape::Call | Shape::Operator)
     });
-    let is_pure = !signatures.iter().any(|signature| matches!(signature.run, Run::Edit(_)));
-    let func = Rc::new(move |context: Option<NativeCallContext>, values: &mut [&mut Dynamic]| {
-        let line = context
-            .and_then(|context| context.call_position().line())
-            .map_or(wings.line.get(), |line| line as u32);
-        if wings.stop.borrow().is_some() {
-            return Err(wings.halt(Stop::Failed, None));
-        }
-        let mut scene = wings.scene.take();
-        let answer = dispatch(scene.as_deref_mut(), &signatures, values, line);
-        wings.scene.set(scene);
-        wings.line.set(line);
-        answer.map_err(|stop| wings.halt(stop, Some(line)))
-    });
+    let is_pure = !signatures
+        .iter()
+        .any(|signature| matches!(signature.run, Run::Edit(_)));
+    let func = Rc::new(
+        move |context: Option<NativeCallContext>, values: &mut [&mut Dynamic]| {
+            let line = context
+                .and_then(|context| context.call_position().line())
+                .map_or(wings.line.get(), |line| line as u32);
+            if wings.stop.borrow().is_some() {
+                return Err(wings.halt(Stop::Failed, None));
+            }
+            let mut scene = wings.scene.take();
+            let answer = dispatch(scene.as_deref_mut(), &signatures, values, line);
+            wings.scene.set(scene);
+            wings.line.set(line);
+            answer.map_err(|stop| wings.halt(stop, Some(line)))
+        },
+    );
     match is_method {
-        true => RhaiFunc::Method { func, has_context: true, is_pure, is_volatile: true },
-        false => RhaiFunc::Pure { func, has_context: true, is_pure, is_volatile: true },
+        true => RhaiFunc::Method {
+            func,
+            has_context: true,
+            is_pure,
+            is_volatile: true,
+        },
+        false => RhaiFunc::Pure {
+            func,
+            has_context: true,
+            is_pure,
+            is_volatile: true,
+        },
     }
 }
 
@@ -154,10 +187,15 @@ fn dispatch(
     values: &mut [&mut Dynamic],
     line: u32,
 ) -> Answer {
-    let Some(&first) = signatures.first() else { return Ok(Dynamic::UNIT) };
+    let Some(&first) = signatures.first() else {
+        return Ok(Dynamic::UNIT);
+    };
     let kind = values.first().map_or("", |value| value::kind(value));
     let serves = signatures.iter().find(|signature| signature.serves(kind));
-    let mut args = Args { values, signature: serves.copied().unwrap_or(first) };
+    let mut args = Args {
+        values,
+        signature: serves.copied().unwrap_or(first),
+    };
     if let Some(scene) = scene.as_deref_mut() {
         let own = usize::from(matches!(args.signature.run, Run::Line(_)));
         scene.call.line = line;
@@ -181,7 +219,9 @@ fn dispatch(
 
 /// A property of nothing is blank, so that a draw or a game with no map stops no turn.
 fn unserved(scene: Option<&Scene>, args: &Args, kind: &str) -> Answer {
-    let Signature { shape, name, run, .. } = *args.signature;
+    let Signature {
+        shape, name, run, ..
+    } = *args.signature;
     match (kind, scene) {
         ("blank" | "name", Some(scene)) if Asked::of(args.at(0)).is_some() => {
             args.nation(scene, 0).map(|_| value::blank())
@@ -201,12 +241,18 @@ fn change(scene: &mut Scene, args: &Args, run: fn(&mut Scene, &Args) -> Answer) 
             .into());
     }
     scene.call.noted = Some(scene.turn.game.moment());
-    scene.shared.watch.charge(usize::from(args.signature.shape == Shape::Call))?;
+    scene
+        .shared
+        .watch
+        .charge(usize::from(args.signature.shape == Shape::Call))?;
     let is_me = |value: &Dynamic| value::thing_in(value).is_some_and(|thing| thing.is_me);
-    let changes_me = args.values.first().is_some_and(|first| match value::list_in(first) {
-        Some(list) => list.iter().any(is_me),
-        None => is_me(first) && !matches!(args.signature.parameters[0], "nation" | "from"),
-    });
+    let changes_me = args
+        .values
+        .first()
+        .is_some_and(|first| match value::list_in(first) {
+            Some(list) => list.iter().any(is_me),
+            None => is_me(first) && !matches!(args.signature.parameters[0], "nation" | "from"),
+        });
     if changes_me {
         scene.set_me_apart()?;
     }

@@ -42,24 +42,37 @@ impl Hooks for Runner {
 
     fn figure(&self, turn: &mut Turn, figure: &mut Figure, about: &About) {
         let own = self.reach(turn, Hook::Figure(figure.name));
-        let mut callings = own.map(|reach| reach.of_figure(turn, about)).unwrap_or_default();
+        let mut callings = own
+            .map(|reach| reach.of_figure(turn, about))
+            .unwrap_or_default();
         self.add_enemies(turn, figure.name, about, &mut callings);
         if callings.is_empty() {
             return;
         }
         callings.sort_by_key(|calling| (calling.is_one_off, calling.width));
-        let mut occasion =
-            Occasion { figure: std::mem::take(figure), about: about.clone(), ..Occasion::default() };
-        callings.into_iter().for_each(|calling| self.call_for_figure(turn, calling, &mut occasion));
+        let mut occasion = Occasion {
+            figure: std::mem::take(figure),
+            about: about.clone(),
+            ..Occasion::default()
+        };
+        callings
+            .into_iter()
+            .for_each(|calling| self.call_for_figure(turn, calling, &mut occasion));
         *figure = occasion.figure;
     }
 
     fn on_order(&self, turn: &mut Turn, order: &mut Order) -> Result<(), Ending> {
-        let callings = self.reach(turn, Hook::OnOrder).map(|reach| reach.of_order(order)).unwrap_or_default();
+        let callings = self
+            .reach(turn, Hook::OnOrder)
+            .map(|reach| reach.of_order(order))
+            .unwrap_or_default();
         if callings.is_empty() {
             return Ok(());
         }
-        let mut occasion = Occasion { order: Some(order.clone()), ..Occasion::default() };
+        let mut occasion = Occasion {
+            order: Some(order.clone()),
+            ..Occasion::default()
+        };
         turn.attempt(|turn| self.call_all(turn, &callings, &mut occasion))?;
         order.waived = occasion.order.map(|order| order.waived).unwrap_or_default();
         order.units = units_left(&turn.game, order)?;
@@ -83,11 +96,17 @@ impl Hooks for Runner {
     }
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let order = Order { units: units_left(&turn.game, order)?, ..order.clone() };
+        let order = Order {
+            units: units_left(&turn.game, order)?,
+            ..order.clone()
+        };
         let bearer = reach::bearer(&self.shared.catalogue, &turn.game, &order, Hook::CarryOut);
-        let bearer =
-            bearer.ok_or_else(|| Ending::lapsed(format!("{} is no longer open to you", order.name)))?;
-        let mut occasion = Occasion { order: Some(order), ..Occasion::default() };
+        let bearer = bearer
+            .ok_or_else(|| Ending::lapsed(format!("{} is no longer open to you", order.name)))?;
+        let mut occasion = Occasion {
+            order: Some(order),
+            ..Occasion::default()
+        };
         self.call(turn, bearer, None, &mut occasion)?;
         Ok(occasion.ending.unwrap_or_else(|| Ending::done("")))
     }
@@ -100,9 +119,14 @@ impl Hooks for Runner {
     /// The narrowest holder is asked first. One that sets no losses and no winner leaves it to the next.
     fn resolve_battle(&self, turn: &mut Turn, battle: BattleId) -> bool {
         let reach = self.reach(turn, Hook::ResolveBattle);
-        let callings = reach.map(|reach| reach.at_battle(turn, battle, &Role::BOTH)).unwrap_or_default();
+        let callings = reach
+            .map(|reach| reach.at_battle(turn, battle, &Role::BOTH))
+            .unwrap_or_default();
         callings.into_iter().rev().any(|calling| {
-            let mut occasion = Occasion { battle: Some(battle), ..Occasion::default() };
+            let mut occasion = Occasion {
+                battle: Some(battle),
+                ..Occasion::default()
+            };
             let _ = self.call(turn, calling, None, &mut occasion);
             occasion.is_resolved
         })
@@ -120,7 +144,11 @@ impl Hooks for Runner {
 impl Runner {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         let shared = Rc::new(Shared::new(catalogue));
-        Self { stage: Stage::new(Rc::clone(&shared)), shared, enemies: RefCell::default() }
+        Self {
+            stage: Stage::new(Rc::clone(&shared)),
+            shared,
+            enemies: RefCell::default(),
+        }
     }
 
     /// A search for the holders of a hook, unless nobody can have it.
@@ -137,15 +165,28 @@ impl Runner {
     }
 
     fn for_battle(&self, turn: &mut Turn, hook: Hook, battle: BattleId) {
-        if let Some(callings) = self.reach(turn, hook).map(|reach| reach.at_battle(turn, battle, &Role::BOTH))
+        if let Some(callings) = self
+            .reach(turn, hook)
+            .map(|reach| reach.at_battle(turn, battle, &Role::BOTH))
         {
-            let _ =
-                self.call_all(turn, &callings, &mut Occasion { battle: Some(battle), ..Occasion::default() });
+            let _ = self.call_all(
+                turn,
+                &callings,
+                &mut Occasion {
+                    battle: Some(battle),
+                    ..Occasion::default()
+                },
+            );
         }
     }
 
     /// Calls each script in turn, for as long as its holder still has it. `Err` is an order that one has ended.
-    fn call_all(&self, turn: &mut Turn, callings: &[Calling], occasion: &mut Occasion) -> Result<(), Ending> {
+    fn call_all(
+        &self,
+        turn: &mut Turn,
+        callings: &[Calling],
+        occasion: &mut Occasion,
+    ) -> Result<(), Ending> {
         let rows = turn.game.unit_rows();
         for &calling in callings {
             let Holder::Unit(unit) = calling.holder else {
@@ -172,7 +213,15 @@ impl Runner {
         let mut before = 0;
         for _ in 0..turn.game.count(row) {
             let single = (!takes_whole_rows).then_some(Single::Among { before });
-            match self.call(turn, Calling { holder: Holder::Unit(row), ..calling }, single, occasion)? {
+            match self.call(
+                turn,
+                Calling {
+                    holder: Holder::Unit(row),
+                    ..calling
+                },
+                single,
+                occasion,
+            )? {
                 Some(Single::Apart { rest: Some(rest) }) => (row, before) = (rest, 0),
                 Some(Single::Among { .. }) if before + 1 < turn.game.count(row) => before += 1,
                 _ => break,
@@ -193,11 +242,15 @@ impl Runner {
         }
         let called = self.stage.call(turn, calling, single, occasion);
         self.enemies.borrow_mut().clear();
-        for (role, losses) in Role::BOTH.into_iter().zip(std::mem::take(&mut occasion.owed)) {
+        for (role, losses) in Role::BOTH
+            .into_iter()
+            .zip(std::mem::take(&mut occasion.owed))
+        {
             if let Some(battle) = occasion.battle.filter(|_| losses > 0 && !turn.has_failed()) {
                 let moment = turn.game.moment();
                 turn.rules().inflict(turn, battle, role, losses);
-                self.stage.note_losses(turn, calling, moment, occasion.losses_line);
+                self.stage
+                    .note_losses(turn, calling, moment, occasion.losses_line);
             }
         }
         called
@@ -206,30 +259,51 @@ impl Runner {
     /// Each unit of an enemy's row has its say. A row's own figure is already that of one unit.
     fn call_for_figure(&self, turn: &mut Turn, calling: Calling, occasion: &mut Occasion) {
         let (count, is_single) = match calling.holder {
-            Holder::Unit(unit) => {
-                (turn.game.count(unit), !self.shared.catalogue.scripts[calling.script].takes_whole_rows)
-            }
+            Holder::Unit(unit) => (
+                turn.game.count(unit),
+                !self.shared.catalogue.scripts[calling.script].takes_whole_rows,
+            ),
             _ => (1, false),
         };
-        let times =
-            if is_single && matches!(calling.hook, Hook::EnemyFigure(_)) { count } else { count.min(1) };
+        let times = if is_single && matches!(calling.hook, Hook::EnemyFigure(_)) {
+            count
+        } else {
+            count.min(1)
+        };
         for before in 0..times {
             if !turn.has_failed() {
-                let _ =
-                    self.stage.call(turn, calling, is_single.then_some(Single::Among { before }), occasion);
+                let _ = self.stage.call(
+                    turn,
+                    calling,
+                    is_single.then_some(Single::Among { before }),
+                    occasion,
+                );
             }
         }
     }
 
     /// Adds those on the other side who have a hook for their enemy's figure.
-    fn add_enemies(&self, turn: &Turn, figure: &'static str, about: &About, callings: &mut Vec<Calling>) {
-        let (hook, Some((battle, role))) = (Hook::EnemyFigure(figure), about.battle) else { return };
-        let Some(reach) = self.reach(turn, hook) else { return };
+    fn add_enemies(
+        &self,
+        turn: &Turn,
+        figure: &'static str,
+        about: &About,
+        callings: &mut Vec<Calling>,
+    ) {
+        let (hook, Some((battle, role))) = (Hook::EnemyFigure(figure), about.battle) else {
+            return;
+        };
+        let Some(reach) = self.reach(turn, hook) else {
+            return;
+        };
         let (key, mut known) = ((battle, role.enemy(), hook), self.enemies.borrow_mut());
-        let index = known.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            known.push((key, reach.at_battle(turn, battle, &[role.enemy()])));
-            known.len() - 1
-        });
+        let index = known
+            .iter()
+            .position(|(known, _)| *known == key)
+            .unwrap_or_else(|| {
+                known.push((key, reach.at_battle(turn, battle, &[role.enemy()])));
+                known.len() - 1
+            });
         callings.extend(&known[index].1);
     }
 }

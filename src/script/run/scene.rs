@@ -5,7 +5,9 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::watch::Watch;
-use crate::game::{AnyRow, Changed, Game, Holder, Moment, NationId, TableId, UnitId, leader, place};
+use crate::game::{
+    AnyRow, Changed, Game, Holder, Moment, NationId, TableId, UnitId, leader, place,
+};
 use crate::schema::{Problem, Source, Text};
 use crate::script::api::{Thing, What};
 use crate::script::catalogue::{Ability, Catalogue, Hook, abilities_cell, holder_at};
@@ -75,7 +77,11 @@ pub enum Single {
 
 impl Shared {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        let shared = Self { catalogue, watch: Watch::default(), awake: RefCell::default() };
+        let shared = Self {
+            catalogue,
+            watch: Watch::default(),
+            awake: RefCell::default(),
+        };
         shared
             .catalogue
             .abilities
@@ -92,11 +98,19 @@ impl Shared {
     /// Readies an ability that a script gives to somebody.
     pub fn wake(&self, game: &Game, name: &str) -> Result<(), Problem> {
         let ability = &self.catalogue.abilities[self.catalogue.named(game, name)?];
-        if let Some(Problem { at, message, help, .. }) = ability.mistakes.first() {
+        if let Some(Problem {
+            at, message, help, ..
+        }) = ability.mistakes.first()
+        {
             let at = at.as_deref().unwrap_or_default();
-            let problem =
-                Problem::error(format!("{} cannot be given, for a mistake at {at}: {message}", ability.name));
-            return Err(Problem { help: help.clone(), ..problem });
+            let problem = Problem::error(format!(
+                "{} cannot be given, for a mistake at {at}: {message}",
+                ability.name
+            ));
+            return Err(Problem {
+                help: help.clone(),
+                ..problem
+            });
         }
         self.listen_to(ability);
         Ok(())
@@ -104,7 +118,11 @@ impl Shared {
 
     fn listen_to(&self, ability: &Ability) {
         let mut awake = self.awake.borrow_mut();
-        for (hook, _) in ability.scripts.iter().flat_map(|&script| &self.catalogue.scripts[script].hooks) {
+        for (hook, _) in ability
+            .scripts
+            .iter()
+            .flat_map(|&script| &self.catalogue.scripts[script].hooks)
+        {
             if !awake.contains(hook) {
                 awake.push(*hook);
             }
@@ -115,8 +133,10 @@ impl Shared {
 impl Occasion {
     pub fn add_line(&mut self, op: Op, amount: Amount) -> Result<(), Problem> {
         if self.figure.lines().len() >= MOST_LINES && self.figure.is_changed_by_ability {
-            let problem =
-                Problem::error(format!("this has changed one {} thousands of times", self.figure.name));
+            let problem = Problem::error(format!(
+                "this has changed one {} thousands of times",
+                self.figure.name
+            ));
             return Err(problem.help("work the number out first, and change the figure once"));
         }
         self.figure.apply(op, amount).is_changed_by_ability = true;
@@ -132,17 +152,25 @@ impl Scene {
 
     /// The line that is running.
     pub fn source(&self) -> Source {
-        self.shared.catalogue.scripts[self.call.script].origin.source(self.call.line)
+        self.shared.catalogue.scripts[self.call.script]
+            .origin
+            .source(self.call.line)
     }
 
     /// What a handle stands for now. `me` follows its unit when that is split off.
     pub fn resolve(&self, thing: &Thing) -> What {
-        if thing.is_me { What::Row(abilities_cell(self.call.holder).0) } else { thing.what }
+        if thing.is_me {
+            What::Row(abilities_cell(self.call.holder).0)
+        } else {
+            thing.what
+        }
     }
 
     /// The hook's own order, or a battle's.
     pub fn order(&self, of: Option<BattleId>) -> Option<&Order> {
-        of.map_or(self.occasion.order.as_ref(), |battle| self.turn.battle(battle).order.as_ref())
+        of.map_or(self.occasion.order.as_ref(), |battle| {
+            self.turn.battle(battle).order.as_ref()
+        })
     }
 
     pub fn nation_of(&self, what: What) -> Option<NationId> {
@@ -173,27 +201,38 @@ impl Scene {
         };
         Some(match holder {
             Holder::Game => {
-                let mut units: Vec<UnitId> = game.all().filter(|&unit| game.is_living(unit)).collect();
+                let mut units: Vec<UnitId> =
+                    game.all().filter(|&unit| game.is_living(unit)).collect();
                 game.sort_units(&mut units);
                 units
             }
             Holder::Place(place) => game.units_at(place),
             Holder::Nation(nation) => game.units_of(nation),
             Holder::Leader(leader) => {
-                match (game.get(leader, leader::NATION), game.get(leader, leader::ARMY)) {
+                match (
+                    game.get(leader, leader::NATION),
+                    game.get(leader, leader::ARMY),
+                ) {
                     (nation, army) if army.is_empty() => game.units_of(nation),
                     (nation, army) => game.army(nation, &army),
                 }
             }
-            Holder::Unit(unit) => Some(unit).into_iter().filter(|&unit| game.is_living(unit)).collect(),
+            Holder::Unit(unit) => Some(unit)
+                .into_iter()
+                .filter(|&unit| game.is_living(unit))
+                .collect(),
         })
     }
 
     /// Gives the holder a row to itself, before it is changed.
     pub fn set_me_apart(&mut self) -> Result<(), Problem> {
-        if let (Holder::Unit(row), Some(Single::Among { before })) = (self.call.holder, self.call.single) {
+        if let (Holder::Unit(row), Some(Single::Among { before })) =
+            (self.call.holder, self.call.single)
+        {
             let me = self.turn.game.split(row, before).unwrap_or(row);
-            self.call.single = Some(Single::Apart { rest: self.turn.game.split(me, 1) });
+            self.call.single = Some(Single::Apart {
+                rest: self.turn.game.split(me, 1),
+            });
             self.call.holder = Holder::Unit(me);
             self.overlook_changes()?;
         }
@@ -202,7 +241,11 @@ impl Scene {
 
     /// Lists what the running line has changed.
     pub fn note_changes(&mut self) -> Result<(), Problem> {
-        if let Some(moment) = self.call.noted.filter(|&moment| moment != self.turn.game.moment()) {
+        if let Some(moment) = self
+            .call
+            .noted
+            .filter(|&moment| moment != self.turn.game.moment())
+        {
             self.turn.note_changes(moment, &self.why(), &self.source());
         }
         self.overlook_changes()
@@ -216,15 +259,26 @@ impl Scene {
             Changed::Cell { .. } => 1,
             Changed::Row(_) => 4 + game.table(TableId::Units).slots().len() / 8,
         };
-        self.shared
-            .watch
-            .charge(since.into_iter().flat_map(|since| game.changes_since(since)).map(weight).sum())
+        self.shared.watch.charge(
+            since
+                .into_iter()
+                .flat_map(|since| game.changes_since(since))
+                .map(weight)
+                .sum(),
+        )
     }
 
     /// Lists a change that no cell shows.
     pub fn note(&mut self, row: AnyRow, what: &str, was: Text, now: Text) {
         let (why, source) = (self.why(), self.source());
-        self.turn.record.changes.push(Change { row, column: what.into(), was, now, why, source });
+        self.turn.record.changes.push(Change {
+            row,
+            column: what.into(),
+            was,
+            now,
+            why,
+            source,
+        });
     }
 
     fn why(&self) -> Text {
@@ -250,22 +304,49 @@ impl Scene {
 
     /// The occasion in words that hold no row's number, since they key the dice.
     pub fn moment(&self) -> String {
-        let (game, Occasion { figure, about, order, battle, .. }) = (&self.turn.game, &self.occasion);
-        let when = |battle: BattleId| &self.turn.record.streams[self.turn.battle(battle).stream.0].name;
+        let (
+            game,
+            Occasion {
+                figure,
+                about,
+                order,
+                battle,
+                ..
+            },
+        ) = (&self.turn.game, &self.occasion);
+        let when =
+            |battle: BattleId| &self.turn.record.streams[self.turn.battle(battle).stream.0].name;
         match (self.call.hook, order, battle) {
             (Hook::TurnStart, ..) => "at turn start".into(),
             (Hook::TurnEnd, ..) => "at turn end".into(),
             (Hook::OnOrder, Some(order), _) => {
-                format!("before {}'s {}", game.name(order.nation), order.describe(game))
+                format!(
+                    "before {}'s {}",
+                    game.name(order.nation),
+                    order.describe(game)
+                )
             }
-            (_, Some(order), _) => format!("in {}'s {}", game.name(order.nation), order.describe(game)),
+            (_, Some(order), _) => {
+                format!("in {}'s {}", game.name(order.nation), order.describe(game))
+            }
             (Hook::BeforeBattle, _, Some(battle)) => format!("before {}", when(*battle)),
             (Hook::AfterBattle, _, Some(battle)) => format!("after {}", when(*battle)),
             (_, _, Some(battle)) => format!("as {}", when(*battle)),
             _ => {
-                let whose = holder_name(game, about.unit.map_or(Holder::Nation(about.nation), Holder::Unit));
-                let battle = about.battle.map(|(battle, _)| format!(" as {}", when(battle)));
-                format!("for the {} of {whose}{}", figure.name, battle.unwrap_or_default())
+                let whose = holder_name(
+                    game,
+                    about
+                        .unit
+                        .map_or(Holder::Nation(about.nation), Holder::Unit),
+                );
+                let battle = about
+                    .battle
+                    .map(|(battle, _)| format!(" as {}", when(battle)));
+                format!(
+                    "for the {} of {whose}{}",
+                    figure.name,
+                    battle.unwrap_or_default()
+                )
             }
         }
     }

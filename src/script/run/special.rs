@@ -9,8 +9,11 @@ use crate::turn::{Ending, Order, verbs};
 /// The special orders that a nation holds, itself or through a leader or a unit.
 pub fn open_to(catalogue: &Catalogue, game: &Game, nation: NationId) -> Vec<Text> {
     let callings = Reach::new(catalogue, game, Hook::CarryOut).of_nation(nation);
-    let name =
-        |calling: &Calling| catalogue.abilities[catalogue.scripts[calling.script].ability].name.clone();
+    let name = |calling: &Calling| {
+        catalogue.abilities[catalogue.scripts[calling.script].ability]
+            .name
+            .clone()
+    };
     let mut names: Vec<Text> = callings.iter().map(name).collect();
     names.sort();
     names.dedup();
@@ -21,14 +24,19 @@ pub fn open_to(catalogue: &Catalogue, game: &Game, nation: NationId) -> Vec<Text
 pub fn judge(catalogue: &Catalogue, game: &Game, order: &Order) -> Result<(), Ending> {
     let bearer = reach::bearer(catalogue, game, order, Hook::CarryOut)
         .ok_or_else(|| not_open(catalogue, game, order))?;
-    let Some(own) = &catalogue.scripts[bearer.script].options else { return Ok(()) };
+    let Some(own) = &catalogue.scripts[bearer.script].options else {
+        return Ok(());
+    };
     let is_read = |typed: &str| {
         let is_it = |known: &str| name::same(known, game.unalias(typed));
-        let mut built_in =
-            verbs(game.declared).flat_map(|verb| verb.options).flat_map(|option| option.names());
+        let mut built_in = verbs(game.declared)
+            .flat_map(|verb| verb.options)
+            .flat_map(|option| option.names());
         catalogue.options.iter().any(|known| is_it(known)) || built_in.any(is_it)
     };
-    let Some((typed, _)) = order.options.iter().find(|(typed, _)| !is_read(typed)) else { return Ok(()) };
+    let Some((typed, _)) = order.options.iter().find(|(typed, _)| !is_read(typed)) else {
+        return Ok(());
+    };
     let listed = || (!own.is_empty()).then(|| format!("it has {}", name::join(own, "and")));
     let help = name::did_you_mean(typed, own.iter().map(Text::as_str)).or_else(listed);
     let problem = Problem::error(format!("{} has no option \"{typed}\"", order.name));
@@ -37,7 +45,17 @@ pub fn judge(catalogue: &Catalogue, game: &Game, order: &Order) -> Result<(), En
 
 fn not_open(catalogue: &Catalogue, game: &Game, order: &Order) -> Ending {
     if open_to(catalogue, game, order.nation).contains(&order.name) {
-        return Ending::rejected("Units", format!("{} needs a unit that has that ability", order.name));
+        return Ending::rejected(
+            "Units",
+            format!("{} needs a unit that has that ability", order.name),
+        );
     }
-    Ending::rejected("Order", format!("{} does not have the ability {}", game.name(order.nation), order.name))
+    Ending::rejected(
+        "Order",
+        format!(
+            "{} does not have the ability {}",
+            game.name(order.nation),
+            order.name
+        ),
+    )
 }

@@ -40,10 +40,26 @@ type Halt = (Stop, u32);
 
 impl Stage {
     pub(super) fn new(shared: Rc<Shared>) -> Self {
-        let compiled = shared.catalogue.scripts.iter().map(|_| OnceCell::new()).collect();
+        let compiled = shared
+            .catalogue
+            .scripts
+            .iter()
+            .map(|_| OnceCell::new())
+            .collect();
         let (scene, constants, line, stop) = Default::default();
-        let wings = Rc::new(Wings { shared, scene, constants, line, stop });
-        Self { wings, engine: OnceCell::new(), compiled, spares: RefCell::default() }
+        let wings = Rc::new(Wings {
+            shared,
+            scene,
+            constants,
+            line,
+            stop,
+        });
+        Self {
+            wings,
+            engine: OnceCell::new(),
+            compiled,
+            spares: RefCell::default(),
+        }
     }
 
     /// A stage with no game, for checking scripts.
@@ -70,12 +86,16 @@ impl Stage {
     ) -> Result<Option<Single>, Ending> {
         let script = &self.wings.shared.catalogue.scripts[calling.script];
         let compiled = self.compiled[calling.script].get_or_init(|| self.compile(script));
-        let compiled = compiled.as_ref().map_err(|problem| turn.fail(problem.clone()));
+        let compiled = compiled
+            .as_ref()
+            .map_err(|problem| turn.fail(problem.clone()));
         let (Ok(compiled), Some(position)) = (compiled, script.position(calling.hook)) else {
             return Ok(None);
         };
         if let Some(lines) = compiled.fixed_lines[position].get()
-            && lines.iter().all(|(op, amount)| occasion.add_line(*op, amount.clone()).is_ok())
+            && lines
+                .iter()
+                .all(|(op, amount)| occasion.add_line(*op, amount.clone()).is_ok())
         {
             return Ok(single);
         }
@@ -91,13 +111,19 @@ impl Stage {
         swap(occasion, &mut scene.occasion);
         let (mut scene, halt) = self.perform(scene, script, compiled, &script.hooks[position].1);
         let is_fixed = halt.is_none() && calling.hook.is_for_a_figure() && !scene.call.has_looked;
-        let called = halt.map_or(Ok(()), |halt| settle(&mut scene, script, halt)).map(|()| scene.call.single);
+        let called = halt
+            .map_or(Ok(()), |halt| settle(&mut scene, script, halt))
+            .map(|()| scene.call.single);
         swap(turn, &mut scene.turn);
         swap(occasion, &mut scene.occasion);
         self.spares.borrow_mut().push(scene);
         if is_fixed {
-            compiled.fixed_lines[position]
-                .get_or_init(|| occasion.figure.lines()[lines_before..].iter().map(again).collect());
+            compiled.fixed_lines[position].get_or_init(|| {
+                occasion.figure.lines()[lines_before..]
+                    .iter()
+                    .map(again)
+                    .collect()
+            });
         }
         called
     }
@@ -106,7 +132,11 @@ impl Stage {
     pub(super) fn note_losses(&self, turn: &mut Turn, calling: Calling, since: Moment, line: u32) {
         let catalogue = &self.wings.shared.catalogue;
         let script = &catalogue.scripts[calling.script];
-        let why = scene::why(&catalogue.abilities[script.ability], &turn.game, calling.holder);
+        let why = scene::why(
+            &catalogue.abilities[script.ability],
+            &turn.game,
+            calling.holder,
+        );
         turn.note_changes(since, &why, &script.origin.source(line));
     }
 
@@ -117,18 +147,32 @@ impl Stage {
         })?;
         let mut scope = Scope::new();
         if let Some((Stop::Fault(problem) | Stop::Misread(_, problem), line)) =
-            self.watched(script, 1, || self.engine().run_ast_with_scope(&mut scope, &ast))
+            self.watched(script, 1, || {
+                self.engine().run_ast_with_scope(&mut scope, &ast)
+            })
         {
             return Err(script.origin.point(*problem, line));
         }
-        let constants = scope.iter().map(|(name, _, value)| (name.into(), value)).collect();
-        Ok(Compiled { ast, constants, fixed_lines: script.hooks.iter().map(|_| OnceCell::new()).collect() })
+        let constants = scope
+            .iter()
+            .map(|(name, _, value)| (name.into(), value))
+            .collect();
+        Ok(Compiled {
+            ast,
+            constants,
+            fixed_lines: script.hooks.iter().map(|_| OnceCell::new()).collect(),
+        })
     }
 
     fn spare(&self, turn: &Turn) -> Box<Scene> {
         self.spares.borrow_mut().pop().unwrap_or_else(|| {
             let (occasion, call) = Default::default();
-            Box::new(Scene { turn: turn.stand_in(), occasion, call, shared: Rc::clone(&self.wings.shared) })
+            Box::new(Scene {
+                turn: turn.stand_in(),
+                occasion,
+                call,
+                shared: Rc::clone(&self.wings.shared),
+            })
         })
     }
 
@@ -139,8 +183,11 @@ impl Stage {
         compiled: &Compiled,
         function: &Function,
     ) -> (Box<Scene>, Option<Halt>) {
-        let me: Dynamic =
-            Thing { is_me: true, ..Thing::at(&scene.turn.game, abilities_cell(scene.call.holder).0) }.into();
+        let me: Dynamic = Thing {
+            is_me: true,
+            ..Thing::at(&scene.turn.game, abilities_cell(scene.call.holder).0)
+        }
+        .into();
         let subject = subject(&scene);
         let outer_constants = self.wings.constants.replace(Rc::clone(&compiled.constants));
         self.wings.scene.set(Some(scene));
@@ -148,13 +195,21 @@ impl Stage {
             let (options, scope) = (CallFnOptions::new().eval_ast(false), &mut Scope::new());
             let (engine, ast, name) = (self.engine(), &compiled.ast, &function.name);
             let answer: Result<Dynamic, _> = match subject {
-                Some(subject) => engine.call_fn_with_options(options, scope, ast, name, (me, subject)),
+                Some(subject) => {
+                    engine.call_fn_with_options(options, scope, ast, name, (me, subject))
+                }
                 None => engine.call_fn_with_options(options, scope, ast, name, (me,)),
             };
             answer.map(drop)
         });
         self.wings.constants.replace(outer_constants);
-        (self.wings.scene.take().expect("every function puts the scene back"), halt)
+        (
+            self.wings
+                .scene
+                .take()
+                .expect("every function puts the scene back"),
+            halt,
+        )
     }
 
     /// Runs some of a script under the watch.
@@ -173,14 +228,19 @@ impl Stage {
             (None, Ok(Ok(()))) => None,
             (None, Ok(Err(error))) => Some(fault::of_rhai(&error, script, last_line)),
             (None, Err(problem)) => Some((problem.into(), first_line)),
-            (Some((stop, None)), Ok(Err(error))) => Some((stop, fault::line_of(&error).unwrap_or(last_line))),
+            (Some((stop, None)), Ok(Err(error))) => {
+                Some((stop, fault::line_of(&error).unwrap_or(last_line)))
+            }
             (Some((stop, line)), _) => Some((stop, line.unwrap_or(last_line))),
         }
     }
 }
 
 fn again(line: &Line) -> (Op, Amount) {
-    (line.op, Amount::new(line.number, line.label.clone()).with_source(line.source.clone()))
+    (
+        line.op,
+        Amount::new(line.number, line.label.clone()).with_source(line.source.clone()),
+    )
 }
 
 /// What a hook is given after `me`.
@@ -216,8 +276,14 @@ fn settle(scene: &mut Scene, script: &Script, (stop, line): Halt) -> Result<(), 
         Stop::Misread(part, problem) => return Err(rejection(part, *problem)),
     };
     let holder = scene::holder_name(&scene.turn.game, scene.call.holder);
-    let message =
-        format!("{} ({}, held by {holder}, {})", problem.message, scene.ability().name, scene.moment());
-    scene.turn.fail(script.origin.point(Problem { message, ..problem }, line));
+    let message = format!(
+        "{} ({}, held by {holder}, {})",
+        problem.message,
+        scene.ability().name,
+        scene.moment()
+    );
+    scene
+        .turn
+        .fail(script.origin.point(Problem { message, ..problem }, line));
     Ok(())
 }

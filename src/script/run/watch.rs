@@ -79,7 +79,10 @@ impl Watch {
     }
 
     fn elapsed(&self) -> Duration {
-        self.started.get().map(|started| started.elapsed()).unwrap_or_default()
+        self.started
+            .get()
+            .map(|started| started.elapsed())
+            .unwrap_or_default()
     }
 
     /// Counts one step of a script, and says whether it may go on.
@@ -89,7 +92,8 @@ impl Watch {
             return true;
         }
         let elapsed = self.elapsed();
-        self.is_weighing_due.set(elapsed >= self.next_weighing.get());
+        self.is_weighing_due
+            .set(elapsed >= self.next_weighing.get());
         steps < MOST_STEPS && elapsed < LONGEST_CALL
     }
 
@@ -99,8 +103,10 @@ impl Watch {
         if self.traces.get() <= MOST_TRACES {
             return Ok(());
         }
-        Err(Problem::error("scripts have made more changes, rolls and news than one turn can hold")
-            .help("look for a loop that never ends"))
+        Err(
+            Problem::error("scripts have made more changes, rolls and news than one turn can hold")
+                .help("look for a loop that never ends"),
+        )
     }
 
     /// Weighs the variables of the running function, if that is due. It takes at most a third of the time.
@@ -112,20 +118,28 @@ impl Watch {
         held.resize(level, 0);
         let mut bytes: usize = held.iter().sum();
         let outer = bytes;
-        if !scope.iter_raw().all(|(_, _, value)| fits(value, 0, &mut bytes)) {
-            return Err(Problem::error("this script's lists, maps or texts have grown too large")
-                .help("look for a loop that adds to one without end"));
+        if !scope
+            .iter_raw()
+            .all(|(_, _, value)| fits(value, 0, &mut bytes))
+        {
+            return Err(
+                Problem::error("this script's lists, maps or texts have grown too large")
+                    .help("look for a loop that adds to one without end"),
+            );
         }
         held.push(bytes - outer);
         let after = self.elapsed();
-        self.next_weighing.set(after + LEAST_PAUSE.max(2 * after.saturating_sub(before)));
+        self.next_weighing
+            .set(after + LEAST_PAUSE.max(2 * after.saturating_sub(before)));
         Ok(())
     }
 }
 
 /// Adds roughly what a value takes up, and says whether all is still within bounds.
 fn fits(value: &Dynamic, depth: usize, bytes: &mut usize) -> bool {
-    let text = value.as_immutable_string_ref().map_or(0, |text| 48 + text.len());
+    let text = value
+        .as_immutable_string_ref()
+        .map_or(0, |text| 48 + text.len());
     *bytes += text + if value.is_variant() { 128 } else { 32 };
     if *bytes > MOST_BYTES || depth > DEEPEST_LIST {
         return false;

@@ -18,7 +18,8 @@ const GAME: &str = "[Game]\nSetting,Value\nName,North\nRules,regiments\nSeed,tes
     S1,Guards,Sweden,Infantry Brigade,1,Dresden,Main,\nS2,,Sweden,Cavalry Brigade,3,Dresden,Wing,\nX1,,Saxony,Infantry Brigade,1,Dresden,Main,\n\
     [Leaders]\nLeader,Nation,Army,Abilities\nCharles,Sweden,Main,\n";
 
-const ATTACK: &str = "[Orders]\nNation,Order,Units,Place,Target\nSweden,Attack,S1; S2,Dresden,Saxony\n";
+const ATTACK: &str =
+    "[Orders]\nNation,Order,Units,Place,Target\nSweden,Attack,S1; S2,Dresden,Saxony\n";
 
 /// [`GAME`] with more sheets, and with the script of `Test`.
 fn game(sheets: &str, script: &str) -> String {
@@ -28,7 +29,8 @@ fn game(sheets: &str, script: &str) -> String {
 /// The same game, in which `Test` has passed to the row whose line ends so.
 fn held_by(row_end: &str, case: &str) -> String {
     assert!(case.contains(&format!("{row_end}\n")));
-    case.replace("5,Test,", "5,,").replace(&format!("{row_end}\n"), &format!("{row_end}Test\n"))
+    case.replace("5,Test,", "5,,")
+        .replace(&format!("{row_end}\n"), &format!("{row_end}Test\n"))
 }
 
 /// Plays a turn on a thread with as much stack as the program's have.
@@ -39,7 +41,12 @@ fn try_play(case: &str) -> Result<Outcome, String> {
             .map_err(|problems| testing::told(&problems))
     };
     std::thread::scope(|scope| {
-        std::thread::Builder::new().stack_size(16 << 20).spawn_scoped(scope, play).unwrap().join().unwrap()
+        std::thread::Builder::new()
+            .stack_size(16 << 20)
+            .spawn_scoped(scope, play)
+            .unwrap()
+            .join()
+            .unwrap()
     })
 }
 
@@ -50,7 +57,10 @@ fn play(case: &str) -> Outcome {
 
 /// Plays some statements as Sweden's `turn_start`, from the script's second line on.
 fn start(statements: &str) -> Result<Outcome, String> {
-    try_play(&game("", &format!("fn turn_start(me) {{\n{statements}\n}}")))
+    try_play(&game(
+        "",
+        &format!("fn turn_start(me) {{\n{statements}\n}}"),
+    ))
 }
 
 /// All the news but the rules' own notice that Sweden is unsupplied at Dresden.
@@ -69,7 +79,8 @@ fn news(outcome: &Outcome) -> Vec<&str> {
 fn all_have(table: &[(&str, &str)], result: impl Fn(&str) -> String) {
     let miss = |(input, wanted): &(&str, &str)| {
         let found = result(input);
-        (!found.contains(wanted)).then(|| format!("{input}\n  wanted: {wanted}\n  found: {found}\n"))
+        (!found.contains(wanted))
+            .then(|| format!("{input}\n  wanted: {wanted}\n  found: {found}\n"))
     };
     let misses: String = table.iter().filter_map(miss).collect();
     assert!(misses.is_empty(), "{misses}");
@@ -77,5 +88,8 @@ fn all_have(table: &[(&str, &str)], result: impl Fn(&str) -> String) {
 
 /// What some statements tell, between bars, or else their fault.
 fn told(statements: &str) -> String {
-    start(statements).map_or_else(|fault| fault, |outcome| format!("|{}|", news(&outcome).join("|")))
+    start(statements).map_or_else(
+        |fault| fault,
+        |outcome| format!("|{}|", news(&outcome).join("|")),
+    )
 }

@@ -6,11 +6,20 @@ use super::*;
 use crate::turn::{self, Detail, Dice};
 
 fn maintenance(outcome: &Outcome) -> Vec<String> {
-    outcome.record.bills.iter().map(|bill| bill.each.normalize().to_string()).collect()
+    outcome
+        .record
+        .bills
+        .iter()
+        .map(|bill| bill.each.normalize().to_string())
+        .collect()
 }
 
 fn workings(outcome: &Outcome, figure: &str) -> Vec<String> {
-    let of_figure = outcome.record.workings.iter().filter(|working| working.figure.name == figure);
+    let of_figure = outcome
+        .record
+        .workings
+        .iter()
+        .filter(|working| working.figure.name == figure);
     of_figure.map(|working| working.figure.working()).collect()
 }
 
@@ -38,7 +47,10 @@ fn a_recruit_has_a_type_and_an_army_before_it_has_a_row() {
     let outcome = play(&held_by("Charles,Sweden,Main,", &game(orders, script)));
     let costs = workings(&outcome, "cost");
     assert_eq!(
-        costs.iter().map(|cost| cost.contains("2.5 Riga")).collect::<Vec<_>>(),
+        costs
+            .iter()
+            .map(|cost| cost.contains("2.5 Riga"))
+            .collect::<Vec<_>>(),
         [true, false, false],
         "{costs:?}"
     );
@@ -46,8 +58,11 @@ fn a_recruit_has_a_type_and_an_army_before_it_has_a_row() {
 
 #[test]
 fn a_side_takes_a_leaders_ability_once_and_a_units_not_at_all() {
-    let case = game(ATTACK, "fn on_break_point(me, figure) { figure.add(1, \"steady\"); }")
-        .replace(",Wing,", ",Main,");
+    let case = game(
+        ATTACK,
+        "fn on_break_point(me, figure) { figure.add(1, \"steady\"); }",
+    )
+    .replace(",Wing,", ",Main,");
     let steady = |case: &str| {
         workings(&play(case), "break point")
             .iter()
@@ -60,10 +75,21 @@ fn a_side_takes_a_leaders_ability_once_and_a_units_not_at_all() {
 
 #[test]
 fn each_unit_of_a_row_reaches_the_enemy() {
-    let case =
-        held_by("Wing,", &game(ATTACK, "fn on_enemy_roll_bonus(me, figure) { figure.add(-1, \"lances\"); }"));
+    let case = held_by(
+        "Wing,",
+        &game(
+            ATTACK,
+            "fn on_enemy_roll_bonus(me, figure) { figure.add(-1, \"lances\"); }",
+        ),
+    );
     let bonuses = workings(&play(&case), "roll bonus");
-    assert_eq!(bonuses.iter().map(|sum| sum.matches("lances").count()).collect::<Vec<_>>(), [0, 0, 3]);
+    assert_eq!(
+        bonuses
+            .iter()
+            .map(|sum| sum.matches("lances").count())
+            .collect::<Vec<_>>(),
+        [0, 0, 3]
+    );
 }
 
 #[test]
@@ -73,15 +99,24 @@ fn a_row_plays_as_its_units_side_by_side() {
     let game_now = &outcome.game;
     let cavalry = game_now.army(game_now.find("Sweden").unwrap(), "Wing");
     assert_eq!(
-        cavalry.iter().map(|&row| (game_now.count(row), game_now.men(row))).collect::<Vec<_>>(),
+        cavalry
+            .iter()
+            .map(|&row| (game_now.count(row), game_now.men(row)))
+            .collect::<Vec<_>>(),
         [(2, 2500), (1, 2400)]
     );
     assert_eq!(
-        (testing::cell(game_now, "Sweden", "Treasury").as_str(), news(&outcome)[0]),
+        (
+            testing::cell(game_now, "Sweden", "Treasury").as_str(),
+            news(&outcome)[0]
+        ),
         ("26.25", "2400")
     );
 
-    let grows = play(&held_by("Wing,", &game("", "fn turn_end(me) { me[\"Count\"] += 1; }")));
+    let grows = play(&held_by(
+        "Wing,",
+        &game("", "fn turn_end(me) { me[\"Count\"] += 1; }"),
+    ));
     assert_eq!(testing::cell(&grows.game, "S2", "Count"), "4");
 }
 
@@ -105,7 +140,9 @@ fn a_leader_who_falls_to_one_script_is_not_called_for_the_next() {
     );
     assert_eq!(
         news(&play(
-            &case.replace("Sweden,Main,\n", "Sweden,Main,Boast\n").replace("Seed,", "Abilities,Boast\nSeed,")
+            &case
+                .replace("Sweden,Main,\n", "Sweden,Main,Boast\n")
+                .replace("Seed,", "Abilities,Boast\nSeed,")
         )),
         ["North"]
     );
@@ -113,20 +150,29 @@ fn a_leader_who_falls_to_one_script_is_not_called_for_the_next() {
 
 #[test]
 fn a_scripts_dice_depend_on_no_row_and_no_other_holder() {
-    let case = game(ATTACK, "fn after_battle(me, battle) { news(`${me} ${roll(1000000)}`); }");
-    let others =
-        case.replace("Sweden,20", "Denmark,,,Test\nSweden,20").replace("Saxony,10,2,", "Saxony,10,2,Test");
+    let case = game(
+        ATTACK,
+        "fn after_battle(me, battle) { news(`${me} ${roll(1000000)}`); }",
+    );
+    let others = case
+        .replace("Sweden,20", "Denmark,,,Test\nSweden,20")
+        .replace("Saxony,10,2,", "Saxony,10,2,Test");
     let (alone, with_others) = (play(&case), play(&others));
-    let own = *news(&alone).iter().find(|text| text.starts_with("Sweden ") && !text.contains("war")).unwrap();
+    let own = *news(&alone)
+        .iter()
+        .find(|text| text.starts_with("Sweden ") && !text.contains("war"))
+        .unwrap();
     assert!(news(&with_others).contains(&own));
     let is_battles = |roll: &&turn::dice::Roll| roll.stream == alone.record.battles[0].stream;
     let without = play(&game(ATTACK, ""));
     assert!(
-        alone.record.rolls.iter().filter(is_battles).map(|roll| roll.result).eq(without
+        alone
             .record
             .rolls
             .iter()
-            .map(|roll| roll.result))
+            .filter(is_battles)
+            .map(|roll| roll.result)
+            .eq(without.record.rolls.iter().map(|roll| roll.result))
     );
 }
 
@@ -147,6 +193,9 @@ fn hooks_keep_nothing_from_one_turn_to_the_next() {
             )
             .unwrap()
         };
-        assert_eq!(play(kept.clone()).record.workings, play(campaign.abilities.hooks()).record.workings);
+        assert_eq!(
+            play(kept.clone()).record.workings,
+            play(campaign.abilities.hooks()).record.workings
+        );
     }
 }

@@ -26,8 +26,14 @@ fn the_functions_that_outrun_every_limit_are_not_there() {
     let table = [
         ("sleep(1000);", "no function is called sleep"),
         ("timestamp();", "no function is called timestamp"),
-        ("let s = \"x\"; s.pad(10, \"\");", "no function is called pad"),
-        ("let s = \"x\"; s.replace(\"x\", s);", "no function is called replace"),
+        (
+            "let s = \"x\"; s.pad(10, \"\");",
+            "no function is called pad",
+        ),
+        (
+            "let s = \"x\"; s.replace(\"x\", s);",
+            "no function is called replace",
+        ),
         ("blob(1000000000);", "no function is called blob"),
     ];
     all_have(&table, told);
@@ -37,7 +43,10 @@ fn the_functions_that_outrun_every_limit_are_not_there() {
 fn no_function_can_swallow_a_fault_or_end_a_hook_as_a_success() {
     let table = [
         ("[2, 1].sort(\"turn_start\");", "wrong number of values"),
-        ("[2, 1].order_by(\"turn_start\");", "no function is called order_by"),
+        (
+            "[2, 1].order_by(\"turn_start\");",
+            "no function is called order_by",
+        ),
         ("[2, 1].dedup();", "no function is called dedup"),
         ("exit();", "no function is called exit"),
     ];
@@ -52,12 +61,19 @@ fn printing_goes_to_the_gm_and_has_an_end() {
         (vec!["test.rhai:2: 3"], crate::turn::Audience::Gm)
     );
     let flood = "let s = \"x\"; for n in 0..14 { s += s; }\nloop { print(s); }";
-    all_have(&[(flood, "test.rhai:3: scripts have made more"), ("debug(1);", "error: test.rhai:2")], told);
+    all_have(
+        &[
+            (flood, "test.rhai:3: scripts have made more"),
+            ("debug(1);", "error: test.rhai:2"),
+        ],
+        told,
+    );
 }
 
 #[test]
 fn slow_steps_are_stopped_by_the_clock() {
-    let script = "let list = [1]; for n in 0..17 { list += list; }\nwhile true {\nlist.contains(2);\n}";
+    let script =
+        "let list = [1]; for n in 0..17 { list += list; }\nwhile true {\nlist.contains(2);\n}";
     all_have(&[(script, "test.rhai:3: this ran for too long")], told);
 }
 
@@ -70,19 +86,32 @@ fn growth_is_stopped_however_it_comes_about() {
             too_large,
         ),
         ("let s = \"x\"; loop { s = `${s}${s}`; }", too_large),
-        ("let s = \"x\"; loop { s += s; }", "has grown past 32,767 letters"),
+        (
+            "let s = \"x\"; loop { s += s; }",
+            "has grown past 32,767 letters",
+        ),
         ("let list = [1]; loop { list = [list, list]; }", too_large),
         ("let list = [1]; loop { list = [list]; }", too_large),
         ("let list = [1]; loop { list += list; }", too_large),
-        ("let a = [1]; [[a, a, a, a, a, a, a, a, a], a, a, a, a, a, a, a, a];", "names a more than 16 times"),
+        (
+            "let a = [1]; [[a, a, a, a, a, a, a, a, a], a, a, a, a, a, a, a, a];",
+            "names a more than 16 times",
+        ),
         (
             "let list = [1]; for n in 0..14 { list += list; } list - list;",
             "too long to take one from the other",
         ),
-        ("let n = 0; loop { n += 1; me[`column ${n}`] = 1; }", "more changes"),
+        (
+            "let n = 0; loop { n += 1; me[`column ${n}`] = 1; }",
+            "more changes",
+        ),
     ];
     all_have(&table, told);
-    let lines = try_play(&game("", "fn on_income(me, figure) { loop { figure.add(1); } }")).unwrap_err();
+    let lines = try_play(&game(
+        "",
+        "fn on_income(me, figure) { loop { figure.add(1); } }",
+    ))
+    .unwrap_err();
     assert!(lines.contains("thousands of times"), "{lines}");
 }
 
@@ -100,23 +129,33 @@ fn recursion_is_stopped_within_a_script_and_through_battles() {
 
 #[test]
 fn a_die_is_rolled_anew_each_time() {
-    let outcome = play(&game("", "fn on_maintenance(me, figure) { figure.set(roll(1000000)); }"));
-    let [first, second, ..] = outcome.record.bills.as_slice() else { panic!() };
+    let outcome = play(&game(
+        "",
+        "fn on_maintenance(me, figure) { figure.set(roll(1000000)); }",
+    ));
+    let [first, second, ..] = outcome.record.bills.as_slice() else {
+        panic!()
+    };
     assert_ne!(first.each, second.each);
 }
 
 /// The reference is made from the same declarations, so it has all that a script can call.
 #[test]
 fn the_engine_has_no_function_but_the_declared_ones() {
-    let registered =
-        Stage::empty().engine().collect_fn_metadata(None, |info| Some(info.metadata.name.to_string()), true);
+    let registered = Stage::empty().engine().collect_fn_metadata(
+        None,
+        |info| Some(info.metadata.name.to_string()),
+        true,
+    );
     let is_declared = |name: &str| {
         let name = name.trim_start_matches("get$").trim_start_matches("set$");
-        SIGNATURES
-            .iter()
-            .any(|known| known.name == name || known.shape == Shape::GetCell && name.starts_with("index$"))
+        SIGNATURES.iter().any(|known| {
+            known.name == name || known.shape == Shape::GetCell && name.starts_with("index$")
+        })
     };
-    assert!(registered.len() >= SIGNATURES.len() && registered.iter().all(|name| is_declared(name)));
+    assert!(
+        registered.len() >= SIGNATURES.len() && registered.iter().all(|name| is_declared(name))
+    );
     let guide = include_str!("../../../docs/scripting.md");
     assert!(
         crate::script::api::GROUPS

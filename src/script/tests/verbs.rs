@@ -10,9 +10,18 @@ fn verbs_act_at_once_and_keep_the_game_consistent() {
             "let new_unit = raise(me, \"Fort\", 2, \"Riga\"); news(`${new_unit} ${place(\"Riga\").count}`);",
             "|SWE#1 2|",
         ),
-        ("move_to(take(me.units, 2), \"Riga\"); news(me.units_at(\"Riga\").count);", "|2|"),
-        ("news(damage(me.units, 100.4)); news(damage(me.units[0], 9999)); news(me.count);", "|400|2400|3|"),
-        ("news(destroy(me.units, 2)); news(disband(me)); news(me.count);", "|2|2|0|"),
+        (
+            "move_to(take(me.units, 2), \"Riga\"); news(me.units_at(\"Riga\").count);",
+            "|2|",
+        ),
+        (
+            "news(damage(me.units, 100.4)); news(damage(me.units[0], 9999)); news(me.count);",
+            "|400|2400|3|",
+        ),
+        (
+            "news(destroy(me.units, 2)); news(disband(me)); news(me.count);",
+            "|2|2|0|",
+        ),
         (
             "let unit = me.units[0]; unit[\"Men\"] *= 0.3333; news(unit[\"Men\"]); unit[\"Men\"] -= 5000; news(unit[\"Status\"]);",
             "|833|destroyed|",
@@ -36,16 +45,33 @@ fn verbs_act_at_once_and_keep_the_game_consistent() {
 #[test]
 fn treasuries_add_up_and_each_change_has_its_line() {
     let outcome = start("me[\"Treasury\"] *= 2;\nspend(me, 0.5);\nset_effect(me, \"feast\", 1);\nme[\"Covert\"] = true;\nreveal(me.units[0]);").unwrap();
-    let other = outcome.record.ledger.iter().filter(|booking| booking.account == Account::Other);
-    assert_eq!(other.map(|booking| booking.amount.to_string()).collect::<Vec<_>>(), ["20", "-0.5"]);
+    let other = outcome
+        .record
+        .ledger
+        .iter()
+        .filter(|booking| booking.account == Account::Other);
+    assert_eq!(
+        other
+            .map(|booking| booking.amount.to_string())
+            .collect::<Vec<_>>(),
+        ["20", "-0.5"]
+    );
     let changes = outcome
         .record
         .changes
         .iter()
         .map(|change| format!("{} {} {}", change.source, change.column, change.now));
-    let wanted =
-        ["2 Treasury 40", "3 Treasury 39.5", "4 feast until turn 2", "5 Covert yes", "6 Covert revealed"];
-    assert_eq!(changes.collect::<Vec<_>>(), wanted.map(|change| format!("test.rhai:{change}")));
+    let wanted = [
+        "2 Treasury 40",
+        "3 Treasury 39.5",
+        "4 feast until turn 2",
+        "5 Covert yes",
+        "6 Covert revealed",
+    ];
+    assert_eq!(
+        changes.collect::<Vec<_>>(),
+        wanted.map(|change| format!("test.rhai:{change}"))
+    );
 }
 
 #[test]
@@ -69,7 +95,10 @@ fn a_script_fights_a_battle_in_place_of_the_rules() {
     let outcome = play(&game(ATTACK, script));
     let battle = &outcome.record.battles[0];
     assert_eq!(
-        (Role::BOTH.map(|role| battle.side(role).losses()), battle.winner),
+        (
+            Role::BOTH.map(|role| battle.side(role).losses()),
+            battle.winner
+        ),
         ([1000, 300], Some(Role::Defender))
     );
     assert!(
@@ -78,7 +107,10 @@ fn a_script_fights_a_battle_in_place_of_the_rules() {
         news(&outcome)
     );
     assert_eq!(
-        [testing::cell(&outcome.game, "X1", "Men"), testing::cell(&outcome.game, "Saxony", "Prestige")],
+        [
+            testing::cell(&outcome.game, "X1", "Men"),
+            testing::cell(&outcome.game, "Saxony", "Prestige")
+        ],
         ["2200", "2"]
     );
 }
@@ -89,7 +121,10 @@ fn a_hook_that_decides_nothing_leaves_the_battle_to_the_rules() {
         ATTACK,
         "fn resolve_battle(me, battle) { if battle.place == \"Riga\" { battle.winner = \"draw\"; } }",
     ));
-    assert_eq!(declined.record.battles, play(&game(ATTACK, "")).record.battles);
+    assert_eq!(
+        declined.record.battles,
+        play(&game(ATTACK, "")).record.battles
+    );
     let late = try_play(&game(
         ATTACK,
         "fn after_battle(me, battle) { battle.winner = battle.loser ?? battle.attacker; }",
@@ -112,6 +147,10 @@ fn a_script_starts_and_resolves_battles_in_every_rule_set() {
              [file scripts/raid.rhai]\nfn carry_out(me, order) {{ let battle = attack(me, order.target, order.place); order.done(`${{battle.winner.nation}} ${{battle.defender.losses}}`); }}\n\
              fn resolve_battle(me, battle) {{ battle.theirs.losses = 2; battle.winner = me; }}"
         );
-        assert_eq!(play(&case).record.orders[0].ending.to_string(), "done: Albion 2", "{name}");
+        assert_eq!(
+            play(&case).record.orders[0].ending.to_string(),
+            "done: Albion 2",
+            "{name}"
+        );
     }
 }

@@ -54,17 +54,34 @@ impl Change {
             sheets.iter().map(|sheet| sheet.name.as_str()),
         );
         let members = outline.array_members();
-        let planned = sheets.par_iter().zip(&wishes).enumerate().map(|(index, (sheet, wishes))| {
-            let is_new = index >= old.len();
-            puts::Planner { sheet, index, is_new, outline, members: &members, moves: &moves }.plan(wishes)
-        });
+        let planned = sheets
+            .par_iter()
+            .zip(&wishes)
+            .enumerate()
+            .map(|(index, (sheet, wishes))| {
+                let is_new = index >= old.len();
+                puts::Planner {
+                    sheet,
+                    index,
+                    is_new,
+                    outline,
+                    members: &members,
+                    moves: &moves,
+                }
+                .plan(wishes)
+            });
         let (changes, problems): (Vec<SheetChange>, Vec<Problems>) = planned.unzip();
         let problems = problems.concat();
         if !problems.is_empty() {
             return Err(problems);
         }
         let outline = moved_outline(outline, &moves, &changes);
-        Ok(Self { added, moves, sheets: changes, outline })
+        Ok(Self {
+            added,
+            moves,
+            sheets: changes,
+            outline,
+        })
     }
 
     /// Whether anything in a sheet's cells changes.
@@ -74,16 +91,24 @@ impl Change {
 
     /// A sheet's cells as they are afterwards.
     pub fn applied(&self, index: usize, old: &Sheet) -> Sheet {
-        let moved = old
-            .rows
-            .iter()
-            .map(|row| Row { number: self.moves.sheets[index].row(row.number), ..row.clone() });
+        let moved = old.rows.iter().map(|row| Row {
+            number: self.moves.sheets[index].row(row.number),
+            ..row.clone()
+        });
         let mut moved = moved.peekable();
-        let mut sheet = Sheet { name: old.name.clone(), ..Sheet::default() };
+        let mut sheet = Sheet {
+            name: old.name.clone(),
+            ..Sheet::default()
+        };
         for put in &self.sheets[index].puts {
-            sheet.rows.extend(std::iter::from_fn(|| moved.next_if(|row| row.number <= put.row)));
-            let cell =
-                Cell { column: put.column, content: put.content.clone(), formula: put.formula.clone() };
+            sheet.rows.extend(std::iter::from_fn(|| {
+                moved.next_if(|row| row.number <= put.row)
+            }));
+            let cell = Cell {
+                column: put.column,
+                content: put.content.clone(),
+                formula: put.formula.clone(),
+            };
             *sheet.cell_mut(put.row, put.column) = cell;
         }
         sheet.rows.extend(moved);
@@ -96,10 +121,15 @@ impl Change {
         for (Spot { sheet, row, column }, content, formula) in values {
             match self.sheets[sheet].put_mut(row, column) {
                 Some(put) => put.content = content,
-                None => more[sheet].push(Put::formula(row, column, content, formula, Writes::Value)),
+                None => {
+                    more[sheet].push(Put::formula(row, column, content, formula, Writes::Value))
+                }
             }
         }
-        self.sheets.iter_mut().zip(more).for_each(|(sheet, more)| sheet.add(more));
+        self.sheets
+            .iter_mut()
+            .zip(more)
+            .for_each(|(sheet, more)| sheet.add(more));
     }
 }
 
@@ -113,7 +143,9 @@ impl SheetChange {
     }
 
     fn place(&self, row: u32, column: u32) -> Option<usize> {
-        self.puts.binary_search_by_key(&(row, column), |put| (put.row, put.column)).ok()
+        self.puts
+            .binary_search_by_key(&(row, column), |put| (put.row, put.column))
+            .ok()
     }
 
     /// Adds puts in any order. The last one for a cell wins.
@@ -137,7 +169,10 @@ impl SheetChange {
 }
 
 /// The place of a sheet, by its exact name or else by any spelling of it.
-pub fn find_sheet<'a>(mut sheets: impl Iterator<Item = &'a Sheet> + Clone, wanted: &str) -> Option<usize> {
+pub fn find_sheet<'a>(
+    mut sheets: impl Iterator<Item = &'a Sheet> + Clone,
+    wanted: &str,
+) -> Option<usize> {
     let exact = sheets.clone().position(|sheet| sheet.name == wanted);
     exact.or_else(|| sheets.position(|sheet| name::same(&sheet.name, wanted)))
 }
@@ -148,7 +183,10 @@ fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<Wishes<
     let mut all: Vec<Wishes> = old.iter().map(|_| Wishes::default()).collect();
     for edit in edits {
         let index = find_sheet(old.iter().chain(&added), &edit.sheet).unwrap_or_else(|| {
-            added.push(Sheet { name: edit.sheet.clone(), ..Sheet::default() });
+            added.push(Sheet {
+                name: edit.sheet.clone(),
+                ..Sheet::default()
+            });
             all.push(Wishes::default());
             all.len() - 1
         });
@@ -156,17 +194,30 @@ fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<Wishes<
         wishes.cells.extend(&edit.cells);
         wishes.columns.extend(&edit.columns);
         for new in edit.rows.iter().filter(|new| !new.rows.is_empty()) {
-            let columns = new.rows.iter().flatten().map(|&(column, _)| column).chain([new.left, new.right]);
-            let (left, right) =
-                columns.fold((u32::MAX, 0), |(left, right), at| (left.min(at), right.max(at)));
+            let columns = new
+                .rows
+                .iter()
+                .flatten()
+                .map(|&(column, _)| column)
+                .chain([new.left, new.right]);
+            let (left, right) = columns.fold((u32::MAX, 0), |(left, right), at| {
+                (left.min(at), right.max(at))
+            });
             let rows = new.rows.iter().map(Vec::as_slice);
-            let is_same = |it: &&mut Addition| it.after == new.after && it.left <= right && left <= it.right;
+            let is_same =
+                |it: &&mut Addition| it.after == new.after && it.left <= right && left <= it.right;
             if let Some(same) = wishes.additions.iter_mut().find(is_same) {
                 (same.left, same.right) = (same.left.min(left), same.right.max(right));
                 same.rows.extend(rows);
             } else {
                 let (header_row, after) = (new.header_row, new.after);
-                wishes.additions.push(Addition { header_row, after, left, right, rows: rows.collect() });
+                wishes.additions.push(Addition {
+                    header_row,
+                    after,
+                    left,
+                    right,
+                    rows: rows.collect(),
+                });
             }
         }
     }
@@ -184,24 +235,35 @@ fn moved_outline(old: &Outline, moves: &Moves, changes: &[SheetChange]) -> Outli
         let joins = |new: &&NewColumn| {
             new.header_row == table.area.top && (right + 1..=table.area.right).contains(&new.column)
         };
-        table.columns.extend(
-            moves
-                .columns
-                .iter()
-                .filter(joins)
-                .map(|new| TableColumn { name: new.title.clone(), formula: None }),
-        );
+        table
+            .columns
+            .extend(moves.columns.iter().filter(joins).map(|new| TableColumn {
+                name: new.title.clone(),
+                formula: None,
+            }));
     }
     let moved = old.arrays.iter().map(|(&first, &array)| {
         (
             moves.spot(first),
-            Array { area: moves.sheets[first.sheet].area(array.area, Stretch::Never), ..array },
+            Array {
+                area: moves.sheets[first.sheet].area(array.area, Stretch::Never),
+                ..array
+            },
         )
     });
-    let copied = changes.iter().flat_map(|change| &change.copies).filter_map(|&(spot, row)| {
-        let array = *old.arrays.get(&Spot { row, ..spot })?;
-        Some((spot, Array { area: Area::cell(spot.row, spot.column), ..array }))
-    });
+    let copied = changes
+        .iter()
+        .flat_map(|change| &change.copies)
+        .filter_map(|&(spot, row)| {
+            let array = *old.arrays.get(&Spot { row, ..spot })?;
+            Some((
+                spot,
+                Array {
+                    area: Area::cell(spot.row, spot.column),
+                    ..array
+                },
+            ))
+        });
     outline.arrays = moved.chain(copied).collect();
     outline
 }

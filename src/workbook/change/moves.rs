@@ -55,7 +55,12 @@ impl Moves {
             .zip(&sheets)
             .enumerate()
             .filter(|(_, (_, moves))| !(moves.growths.is_empty() && moves.columns.is_empty()));
-        Self { growing: growing.map(|(index, (name, _))| (name.to_lowercase(), index)).collect(), sheets }
+        Self {
+            growing: growing
+                .map(|(index, (name, _))| (name.to_lowercase(), index))
+                .collect(),
+            sheets,
+        }
     }
 
     /// Whether any sheet gains rows or columns.
@@ -70,18 +75,29 @@ impl Moves {
 
     /// Where a cell is afterwards.
     pub fn spot(&self, spot: Spot) -> Spot {
-        Spot { row: self.sheets[spot.sheet].row(spot.row), ..spot }
+        Spot {
+            row: self.sheets[spot.sheet].row(spot.row),
+            ..spot
+        }
     }
 
     /// A formula as it must read afterwards. `home` is its sheet, and `cell` its old row and column.
-    pub fn formula<'a>(&self, text: &'a str, home: Option<usize>, cell: Option<(u32, u32)>) -> Cow<'a, str> {
+    pub fn formula<'a>(
+        &self,
+        text: &'a str,
+        home: Option<usize>,
+        cell: Option<(u32, u32)>,
+    ) -> Cow<'a, str> {
         if !self.grows() {
             return text.into();
         }
         formula::rewrite(text, |reference, _| {
-            let sheet =
-                reference.sheet().map_or(home, |name| self.growing.get(&name.to_lowercase()).copied());
-            let Some(moves) = sheet.and_then(|sheet| self.sheets.get(sheet)) else { return Some(reference) };
+            let sheet = reference
+                .sheet()
+                .map_or(home, |name| self.growing.get(&name.to_lowercase()).copied());
+            let Some(moves) = sheet.and_then(|sheet| self.sheets.get(sheet)) else {
+                return Some(reference);
+            };
             let stretch = moves.stretch(&reference, cell, sheet == home);
             Some(reference.with_area(moves.area(reference.area(), stretch)))
         })
@@ -91,15 +107,27 @@ impl Moves {
 impl SheetMoves {
     /// Where an old row is afterwards.
     pub fn row(&self, row: u32) -> u32 {
-        let inserted = self.inserts.iter().take_while(|&&(before, _)| before <= row).map(|&(_, count)| count);
+        let inserted = self
+            .inserts
+            .iter()
+            .take_while(|&&(before, _)| before <= row)
+            .map(|&(_, count)| count);
         inserted.fold(row, u32::saturating_add).min(LAST_ROW)
     }
 
     /// What an old area covers afterwards.
     pub fn area(&self, old: Area, stretch: Stretch) -> Area {
-        let mut area = Area { top: self.row(old.top), bottom: self.row(old.bottom), ..old };
+        let mut area = Area {
+            top: self.row(old.top),
+            bottom: self.row(old.bottom),
+            ..old
+        };
         let moved = area;
-        for growth in self.growths.iter().filter(|growth| growth.extends(moved, stretch)) {
+        for growth in self
+            .growths
+            .iter()
+            .filter(|growth| growth.extends(moved, stretch))
+        {
             area.bottom = area.bottom.max(growth.rows.bottom);
         }
         for new in self.columns.iter().filter(|_| stretch == Stretch::Table) {
@@ -110,30 +138,43 @@ impl SheetMoves {
 
     /// A list of ranges such as `A2:A7 C2` as it must read afterwards, each changed by `change`.
     pub fn ranges(list: &str, mut change: impl FnMut(Area) -> Area) -> String {
-        let range =
-            |text: &str| match Reference::parse(text).map(|old| (old, old.with_area(change(old.area())))) {
-                Some((old, new)) if new != old => new.to_string(),
-                _ => text.to_owned(),
-            };
+        let range = |text: &str| match Reference::parse(text)
+            .map(|old| (old, old.with_area(change(old.area()))))
+        {
+            Some((old, new)) if new != old => new.to_string(),
+            _ => text.to_owned(),
+        };
         list.split(' ').map(range).collect::<Vec<_>>().join(" ")
     }
 
-    fn stretch(&self, reference: &Reference, cell: Option<(u32, u32)>, on_this_sheet: bool) -> Stretch {
+    fn stretch(
+        &self,
+        reference: &Reference,
+        cell: Option<(u32, u32)>,
+        on_this_sheet: bool,
+    ) -> Stretch {
         let Some([top, bottom]) = reference.rows.filter(|_| reference.is_range) else {
             return Stretch::Never;
         };
         let is_across = top.at == bottom.at && reference.area().width() > 1;
         // A running total or a moving average keeps to its own row, wherever the table ends.
         let is_in_table = |row: u32, column| {
-            let mut tables =
-                self.growths.iter().filter(|it| (it.rows.left..=it.rows.right).contains(&column));
-            on_this_sheet && tables.any(|it| row == bottom.at || it.rows.contains(self.row(row), column))
+            let mut tables = self
+                .growths
+                .iter()
+                .filter(|it| (it.rows.left..=it.rows.right).contains(&column));
+            on_this_sheet
+                && tables.any(|it| row == bottom.at || it.rows.contains(self.row(row), column))
         };
         let is_running = !bottom.fixed
             && cell.map_or(top.fixed, |(row, column)| {
                 (row == bottom.at && top.fixed) || is_in_table(row, column)
             });
-        if is_across || is_running { Stretch::Never } else { Stretch::Data }
+        if is_across || is_running {
+            Stretch::Never
+        } else {
+            Stretch::Data
+        }
     }
 }
 
@@ -142,12 +183,15 @@ impl Growth {
         let ends_at_the_table = (self.above..self.rows.bottom).contains(&area.bottom)
             && area.left <= self.rows.right
             && self.rows.left <= area.right;
-        let has_data = area.bottom > self.header_row && area.top <= self.above.max(self.header_row + 1);
+        let has_data =
+            area.bottom > self.header_row && area.top <= self.above.max(self.header_row + 1);
         let skipped = area.top.saturating_sub(self.header_row + 1);
         ends_at_the_table
             && match stretch {
                 Stretch::Never => false,
-                Stretch::Data => has_data && (skipped == 0 || skipped * 2 < self.above - self.header_row),
+                Stretch::Data => {
+                    has_data && (skipped == 0 || skipped * 2 < self.above - self.header_row)
+                }
                 Stretch::Look => has_data,
                 Stretch::Table => area.top <= self.above,
             }

@@ -41,11 +41,28 @@ pub enum Look {
 
 impl Put {
     fn value(row: u32, column: u32, content: Content) -> Self {
-        Self { row, column, content, formula: None, writes: Writes::Value, look: Look::Own }
+        Self {
+            row,
+            column,
+            content,
+            formula: None,
+            writes: Writes::Value,
+            look: Look::Own,
+        }
     }
 
-    pub fn formula(row: u32, column: u32, content: Content, formula: Box<str>, writes: Writes) -> Self {
-        Self { formula: Some(formula), writes, ..Self::value(row, column, content) }
+    pub fn formula(
+        row: u32,
+        column: u32,
+        content: Content,
+        formula: Box<str>,
+        writes: Writes,
+    ) -> Self {
+        Self {
+            formula: Some(formula),
+            writes,
+            ..Self::value(row, column, content)
+        }
     }
 }
 
@@ -76,9 +93,14 @@ impl Planner<'_> {
             self.add_rows(addition, growth, &mut puts, &mut change.copies);
         }
         if self.is_new {
-            let header =
-                wishes.columns.first().map(|new| new.header_row).or(puts.iter().map(|put| put.row).min());
-            puts.iter_mut().filter(|put| Some(put.row) == header).for_each(|put| put.look = Look::Bold);
+            let header = wishes
+                .columns
+                .first()
+                .map(|new| new.header_row)
+                .or(puts.iter().map(|put| put.row).min());
+            puts.iter_mut()
+                .filter(|put| Some(put.row) == header)
+                .for_each(|put| put.look = Look::Bold);
         }
         problems.extend(puts.iter_mut().filter_map(|put| self.fit(put).err()));
         change.add(puts);
@@ -90,19 +112,38 @@ impl Planner<'_> {
     }
 
     fn spot(&self, row: u32, column: u32) -> Spot {
-        Spot { sheet: self.index, row, column }
+        Spot {
+            sheet: self.index,
+            row,
+            column,
+        }
     }
 
     /// The formulas whose references follow the new rows.
     fn moved_formulas(&self) -> Vec<Put> {
-        let formulas = self.moves.grows().then(|| self.sheet.formulas()).into_iter().flatten();
+        let formulas = self
+            .moves
+            .grows()
+            .then(|| self.sheet.formulas())
+            .into_iter()
+            .flatten();
         let moved = formulas.filter_map(|(row, cell, old)| {
             let first = self.members.get(&self.spot(row, cell.column));
             let at = first.map_or((row, cell.column), |first| (first.row, first.column));
             let new = self.moves.formula(old, Some(self.index), Some(at));
-            let writes = if first.is_some() { Writes::Value } else { Writes::Formula };
+            let writes = if first.is_some() {
+                Writes::Value
+            } else {
+                Writes::Formula
+            };
             (new != old).then(|| {
-                Put::formula(self.own().row(row), cell.column, cell.content.clone(), new.into(), writes)
+                Put::formula(
+                    self.own().row(row),
+                    cell.column,
+                    cell.content.clone(),
+                    new.into(),
+                    writes,
+                )
             })
         });
         moved.collect()
@@ -123,7 +164,9 @@ impl Planner<'_> {
         };
         let split: Vec<Area> = self.sheet.merged.iter().filter(is_split).copied().collect();
         for area in &split {
-            let Some(first) = self.sheet.cell(area.top, area.left) else { continue };
+            let Some(first) = self.sheet.cell(area.top, area.left) else {
+                continue;
+            };
             let rows = (area.top + 1..=area.bottom).map(|row| self.own().row(row));
             puts.extend(rows.map(|row| Put::value(row, area.left, first.content.clone())));
         }
@@ -131,7 +174,11 @@ impl Planner<'_> {
     }
 
     fn set(&self, edit: &CellEdit) -> Result<Put, Problem> {
-        let CellEdit { row, column, ref content } = *edit;
+        let CellEdit {
+            row,
+            column,
+            ref content,
+        } = *edit;
         let refuse = |message: String| Problem::error(message).at(self.sheet.address(row, column));
         if row > LAST_ROW || column > LAST_COLUMN {
             return Err(refuse("this cell is beyond the edge of the sheet".into()));
@@ -146,48 +193,94 @@ impl Planner<'_> {
             )));
         }
         let put = Put::value(self.own().row(row), column, content.clone());
-        let Some(old) = self.sheet.cell(row, column).and_then(|cell| cell.formula.as_deref()) else {
+        let Some(old) = self
+            .sheet
+            .cell(row, column)
+            .and_then(|cell| cell.formula.as_deref())
+        else {
             return Ok(put);
         };
-        let total = if *content == Content::Blank { Some(0.0) } else { self.outline.epoch.number(content) };
+        let total = if *content == Content::Blank {
+            Some(0.0)
+        } else {
+            self.outline.epoch.number(content)
+        };
         let spot = self.spot(row, column);
         let is_array = self.members.contains_key(&spot) || self.outline.arrays.contains_key(&spot);
         let total = total.filter(|total| total.is_finite() && !is_array);
-        let Some((total, sum)) = total.and_then(|total| Some((total, formula::sum_reaching(old, total)?)))
+        let Some((total, sum)) =
+            total.and_then(|total| Some((total, formula::sum_reaching(old, total)?)))
         else {
-            return Err(refuse(format!("this cell must change, but it holds the formula ={old}"))
-                .help("type its value in its place: a formula is never overwritten"));
+            return Err(refuse(format!(
+                "this cell must change, but it holds the formula ={old}"
+            ))
+            .help("type its value in its place: a formula is never overwritten"));
         };
-        let content = if *content == Content::Blank { Content::Number(total) } else { put.content };
-        Ok(Put::formula(put.row, column, content, sum.into(), Writes::Formula))
+        let content = if *content == Content::Blank {
+            Content::Number(total)
+        } else {
+            put.content
+        };
+        Ok(Put::formula(
+            put.row,
+            column,
+            content,
+            sum.into(),
+            Writes::Formula,
+        ))
     }
 
     fn header(&self, new: &NewColumn, wishes: &Wishes) -> Result<Put, Problem> {
         let (row, column) = (new.header_row, new.column);
         let refuse = |why: &str| {
-            Problem::error(format!("the column \"{}\" must be added here, but {why}", new.title))
-                .at(self.sheet.address(row, column))
-                .help("add the column yourself, wherever it suits you")
+            Problem::error(format!(
+                "the column \"{}\" must be added here, but {why}",
+                new.title
+            ))
+            .at(self.sheet.address(row, column))
+            .help("add the column yourself, wherever it suits you")
         };
-        let is_text = |content: &Content| !matches!(content, Content::Text(text) if text.trim().is_empty());
-        let is_taken =
-            self.sheet.cell(row, column).is_some_and(|cell| cell.formula.is_some() || is_text(&cell.content));
+        let is_text =
+            |content: &Content| !matches!(content, Content::Text(text) if text.trim().is_empty());
+        let is_taken = self
+            .sheet
+            .cell(row, column)
+            .is_some_and(|cell| cell.formula.is_some() || is_text(&cell.content));
         if is_taken
-            || wishes.columns.iter().filter(|it| (it.header_row, it.column) == (row, column)).count() > 1
+            || wishes
+                .columns
+                .iter()
+                .filter(|it| (it.header_row, it.column) == (row, column))
+                .count()
+                > 1
         {
             return Err(refuse("the cell is in use"));
         }
-        for table in self.outline.tables_on(self.index).filter(|table| table.area.top == row) {
+        for table in self
+            .outline
+            .tables_on(self.index)
+            .filter(|table| table.area.top == row)
+        {
             let grown = self.own().area(table.area, super::Stretch::Table);
             if grown.contains(grown.top, column)
-                && table.columns.iter().any(|it| name::same(&it.name, &new.title))
+                && table
+                    .columns
+                    .iter()
+                    .any(|it| name::same(&it.name, &new.title))
             {
-                return Err(refuse(&format!("the table {} has one of that name", table.name)));
+                return Err(refuse(&format!(
+                    "the table {} has one of that name",
+                    table.name
+                )));
             }
         }
         Ok(Put {
             look: Look::Left,
-            ..self.set(&CellEdit { row, column, content: Content::Text(new.title.clone()) })?
+            ..self.set(&CellEdit {
+                row,
+                column,
+                content: Content::Text(new.title.clone()),
+            })?
         })
     }
 
@@ -200,18 +293,32 @@ impl Planner<'_> {
     ) {
         let fills = self.fills(addition, growth);
         let old_rows = self.sheet.rows_in(addition.after + 1, growth.rows.bottom);
-        let mut old_rows = old_rows.iter().map(|row| (self.own().row(row.number), row)).peekable();
+        let mut old_rows = old_rows
+            .iter()
+            .map(|row| (self.own().row(row.number), row))
+            .peekable();
         for (row, values) in (growth.rows.top..).zip(&addition.rows) {
-            let old = old_rows.next_if(|&(number, _)| number == row).map(|(_, old)| old);
-            let waits =
-                |column| old.and_then(|old| old.cell(column)).is_some_and(|cell| cell.formula.is_some());
+            let old = old_rows
+                .next_if(|&(number, _)| number == row)
+                .map(|(_, old)| old);
+            let waits = |column| {
+                old.and_then(|old| old.cell(column))
+                    .is_some_and(|cell| cell.formula.is_some())
+            };
             let given = values.iter().filter(|(column, _)| !waits(*column));
             puts.extend(given.map(|(column, content)| Put::value(row, *column, content.clone())));
-            for fill in
-                fills.iter().filter(|it| !waits(it.column) && values.iter().all(|value| value.0 != it.column))
+            for fill in fills
+                .iter()
+                .filter(|it| !waits(it.column) && values.iter().all(|value| value.0 != it.column))
             {
                 let text = formula::copied(&fill.formula, i64::from(row) - i64::from(fill.row), 0);
-                puts.push(Put::formula(row, fill.column, fill.content.clone(), text.into(), Writes::Formula));
+                puts.push(Put::formula(
+                    row,
+                    fill.column,
+                    fill.content.clone(),
+                    text.into(),
+                    Writes::Formula,
+                ));
                 copies.push((self.spot(row, fill.column), addition.after));
             }
         }
@@ -219,28 +326,52 @@ impl Planner<'_> {
 
     /// The formulas that new rows take: those of the row above, or else the table's calculated columns.
     fn fills(&self, addition: &Addition, growth: &Growth) -> Vec<Fill> {
-        let above = self.sheet.row(addition.after).filter(|_| addition.after > addition.header_row);
+        let above = self
+            .sheet
+            .row(addition.after)
+            .filter(|_| addition.after > addition.header_row);
         let fill = |column| {
             let cell = above.and_then(|row| row.cell(column));
             let spot = self.spot(addition.after, column);
             if self.members.contains_key(&spot)
-                || self.outline.arrays.get(&spot).is_some_and(|it| it.area.size() > 1)
+                || self
+                    .outline
+                    .arrays
+                    .get(&spot)
+                    .is_some_and(|it| it.area.size() > 1)
             {
                 return None;
             }
-            let own =
-                cell.and_then(|cell| cell.formula.as_deref()).filter(|text| !formula::is_plain_sum(text));
+            let own = cell
+                .and_then(|cell| cell.formula.as_deref())
+                .filter(|text| !formula::is_plain_sum(text));
             let (row, text) = own.map(|text| (addition.after, text)).or_else(|| {
-                let table =
-                    self.outline.tables_on(self.index).find(|it| it.area.contains(addition.after, column))?;
-                let text = table.columns.get((column - table.area.left) as usize)?.formula.as_deref()?;
+                let table = self
+                    .outline
+                    .tables_on(self.index)
+                    .find(|it| it.area.contains(addition.after, column))?;
+                let text = table
+                    .columns
+                    .get((column - table.area.left) as usize)?
+                    .formula
+                    .as_deref()?;
                 Some((table.data().top, text))
             })?;
-            let formula = self.moves.formula(text, Some(self.index), Some((row, column))).into_owned();
+            let formula = self
+                .moves
+                .formula(text, Some(self.index), Some((row, column)))
+                .into_owned();
             let content = cell.map_or(Content::Blank, |cell| cell.content.clone());
-            Some(Fill { row: self.own().row(row), column, formula, content })
+            Some(Fill {
+                row: self.own().row(row),
+                column,
+                formula,
+                content,
+            })
         };
-        (growth.rows.left..=growth.rows.right).filter_map(fill).collect()
+        (growth.rows.left..=growth.rows.right)
+            .filter_map(fill)
+            .collect()
     }
 
     /// Makes a value one that a cell can hold.

@@ -23,7 +23,10 @@ pub fn without_references(formula: &str) -> String {
         _ => text.trim().to_uppercase(),
     };
     let plain: String = tokens(formula).map(piece).collect();
-    plain.replace("_XLFN.", "").replace("TRUE()", "TRUE").replace("FALSE()", "FALSE")
+    plain
+        .replace("_XLFN.", "")
+        .replace("TRUE()", "TRUE")
+        .replace("FALSE()", "FALSE")
 }
 
 /// The value of `TRUE()` or `FALSE()`, which is how LibreOffice saves a typed truth value.
@@ -42,12 +45,18 @@ fn terms(formula: &str) -> Option<Vec<f64>> {
     while !rest.is_empty() {
         let number = rest.trim_start_matches(|c: char| matches!(c, '+' | '-') || c.is_whitespace());
         let signs = &rest[..rest.len() - number.len()];
-        let digits = number.find(|c: char| !c.is_ascii_digit() && c != '.').unwrap_or(number.len());
+        let digits = number
+            .find(|c: char| !c.is_ascii_digit() && c != '.')
+            .unwrap_or(number.len());
         if !terms.is_empty() && signs.trim().is_empty() {
             return None;
         }
         let term: f64 = number[..digits].parse().ok()?;
-        terms.push(if signs.matches('-').count() % 2 == 1 { -term } else { term });
+        terms.push(if signs.matches('-').count() % 2 == 1 {
+            -term
+        } else {
+            term
+        });
         rest = &number[digits..];
     }
     (!terms.is_empty()).then_some(terms)
@@ -56,7 +65,9 @@ fn terms(formula: &str) -> Option<Vec<f64>> {
 /// A plain sum with the change added that brings it to `total`. `None` for any other formula.
 pub(super) fn sum_reaching(formula: &str, total: f64) -> Option<String> {
     let terms = terms(formula)?;
-    let largest = terms.iter().fold(total.abs().max(1.0), |largest, term| largest.max(term.abs()));
+    let largest = terms.iter().fold(total.abs().max(1.0), |largest, term| {
+        largest.max(term.abs())
+    });
     // The digits past these are the noise of binary fractions.
     let decimals = (13 - largest.log10().floor() as i32).max(0) as usize;
     let tidy = |number: f64| format!("{number:.decimals$}").parse().unwrap_or(number);
@@ -66,7 +77,11 @@ pub(super) fn sum_reaching(formula: &str, total: f64) -> Option<String> {
         return Some(formula.to_owned());
     }
     let longer = format!("{}{change:+}", formula.trim_end());
-    Some(if longer.len() < LONGEST_FORMULA { longer } else { format!("{}{change:+}", tidy(old)) })
+    Some(if longer.len() < LONGEST_FORMULA {
+        longer
+    } else {
+        format!("{}{change:+}", tidy(old))
+    })
 }
 
 /// A formula with each reference as `change` leaves it, or `#REF!` where it gives `None`. It is also
@@ -87,7 +102,11 @@ pub(super) fn rewrite<'a>(
         }
         at += text.len();
     }
-    if copied == 0 { Cow::Borrowed(formula) } else { Cow::Owned(changed + &formula[copied..]) }
+    if copied == 0 {
+        Cow::Borrowed(formula)
+    } else {
+        Cow::Owned(changed + &formula[copied..])
+    }
 }
 
 /// A formula as it reads once it is copied so many rows down and columns right.

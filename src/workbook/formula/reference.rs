@@ -30,8 +30,9 @@ pub struct Edge {
 impl<'a> Reference<'a> {
     /// Reads one corner or two, such as `B2`, `B2:$D$7`, `B:D` or `2:7`.
     pub fn parse(cells: &str) -> Option<Self> {
-        let (first, second) =
-            cells.split_once(':').map_or((cells, None), |(first, last)| (first, Some(last)));
+        let (first, second) = cells
+            .split_once(':')
+            .map_or((cells, None), |(first, last)| (first, Some(last)));
         Self::between(first, second)
     }
 
@@ -46,21 +47,41 @@ impl<'a> Reference<'a> {
             _ => None,
         };
         let (rows, columns) = (span((start.0, end.0))?, span((start.1, end.1))?);
-        Some(Self { prefix: "", rows, columns, is_range: second.is_some() })
+        Some(Self {
+            prefix: "",
+            rows,
+            columns,
+            is_range: second.is_some(),
+        })
     }
 
     /// A reference to an area, with no `$`.
     pub fn to(area: Area) -> Self {
         let edges = |ends: [u32; 2]| Some(ends.map(|at| Edge { at, fixed: false }));
-        let (rows, columns) = (edges([area.top, area.bottom]), edges([area.left, area.right]));
-        Self { prefix: "", rows, columns, is_range: area.size() > 1 }
+        let (rows, columns) = (
+            edges([area.top, area.bottom]),
+            edges([area.left, area.right]),
+        );
+        Self {
+            prefix: "",
+            rows,
+            columns,
+            is_range: area.size() > 1,
+        }
     }
 
     pub fn area(&self) -> Area {
-        let ends =
-            |edges: Option<[Edge; 2]>, last| edges.map_or([0, last], |edges| edges.map(|edge| edge.at));
-        let ([top, bottom], [left, right]) = (ends(self.rows, LAST_ROW), ends(self.columns, LAST_COLUMN));
-        Area { top, left, bottom, right }
+        let ends = |edges: Option<[Edge; 2]>, last| {
+            edges.map_or([0, last], |edges| edges.map(|edge| edge.at))
+        };
+        let ([top, bottom], [left, right]) =
+            (ends(self.rows, LAST_ROW), ends(self.columns, LAST_COLUMN));
+        Area {
+            top,
+            left,
+            bottom,
+            right,
+        }
     }
 
     /// The same way of writing, for other cells.
@@ -68,18 +89,30 @@ impl<'a> Reference<'a> {
         let place = |edges: Option<[Edge; 2]>, first, last| {
             edges.map(|[a, b]| [Edge { at: first, ..a }, Edge { at: last, ..b }])
         };
-        let (rows, columns) =
-            (place(self.rows, area.top, area.bottom), place(self.columns, area.left, area.right));
-        Self { rows, columns, is_range: self.is_range || area.size() > 1, ..self }
+        let (rows, columns) = (
+            place(self.rows, area.top, area.bottom),
+            place(self.columns, area.left, area.right),
+        );
+        Self {
+            rows,
+            columns,
+            is_range: self.is_range || area.size() > 1,
+            ..self
+        }
     }
 
     /// What it becomes in a copy of its formula. `None` if that is off the sheet.
     pub fn copied(self, rows: i64, columns: i64) -> Option<Self> {
         let shift = |edges: Option<[Edge; 2]>, by: i64, last: u32| {
-            let Some(edges) = edges else { return Some(None) };
+            let Some(edges) = edges else {
+                return Some(None);
+            };
             let [a, b] = edges.map(|edge| {
                 let at = u32::try_from(i64::from(edge.at) + if edge.fixed { 0 } else { by }).ok();
-                Some(Edge { at: at.filter(|&at| at <= last)?, ..edge })
+                Some(Edge {
+                    at: at.filter(|&at| at <= last)?,
+                    ..edge
+                })
             });
             let (a, b) = (a?, b?);
             Some(Some(if a.at <= b.at { [a, b] } else { [b, a] }))
@@ -99,10 +132,15 @@ impl<'a> Reference<'a> {
     /// The sheet that a prefix such as `'My tab'!` names.
     pub fn sheet_of(prefix: &'a str) -> Option<Cow<'a, str>> {
         let name = prefix.strip_suffix('!')?;
-        Some(match name.strip_prefix('\'').and_then(|name| name.strip_suffix('\'')) {
-            Some(name) if name.contains('\'') => name.replace("''", "'").into(),
-            quoted => quoted.unwrap_or(name).into(),
-        })
+        Some(
+            match name
+                .strip_prefix('\'')
+                .and_then(|name| name.strip_suffix('\''))
+            {
+                Some(name) if name.contains('\'') => name.replace("''", "'").into(),
+                quoted => quoted.unwrap_or(name).into(),
+            },
+        )
     }
 }
 
@@ -110,13 +148,23 @@ impl<'a> Reference<'a> {
 fn corner(text: &str) -> Option<(Option<Edge>, Option<Edge>)> {
     let bytes = text.as_bytes();
     let dollar = usize::from(*bytes.first()? == b'$');
-    let letters = bytes[dollar..].iter().take_while(|byte| byte.is_ascii_alphabetic()).count();
+    let letters = bytes[dollar..]
+        .iter()
+        .take_while(|byte| byte.is_ascii_alphabetic())
+        .count();
     let (column, row) = match letters {
         0 => (None, text),
         1..=3 => {
-            let value = |sum, letter: &u8| sum * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1;
+            let value =
+                |sum, letter: &u8| sum * 26 + u32::from(letter.to_ascii_uppercase() - b'A') + 1;
             let at = bytes[dollar..dollar + letters].iter().fold(0, value) - 1;
-            (Some((at <= LAST_COLUMN).then_some(Edge { at, fixed: dollar == 1 })?), &text[dollar + letters..])
+            (
+                Some((at <= LAST_COLUMN).then_some(Edge {
+                    at,
+                    fixed: dollar == 1,
+                })?),
+                &text[dollar + letters..],
+            )
         }
         _ => return None,
     };
@@ -124,8 +172,18 @@ fn corner(text: &str) -> Option<(Option<Edge>, Option<Edge>)> {
         return Some((None, column));
     }
     let digits = row.strip_prefix('$').unwrap_or(row);
-    let at = digits.parse::<u32>().ok()?.checked_sub(1).filter(|&at| at <= LAST_ROW)?;
-    Some((Some(Edge { at, fixed: digits.len() < row.len() }), column))
+    let at = digits
+        .parse::<u32>()
+        .ok()?
+        .checked_sub(1)
+        .filter(|&at| at <= LAST_ROW)?;
+    Some((
+        Some(Edge {
+            at,
+            fixed: digits.len() < row.len(),
+        }),
+        column,
+    ))
 }
 
 impl fmt::Display for Reference<'_> {
@@ -138,7 +196,12 @@ impl fmt::Display for Reference<'_> {
                 write_letters(f, columns[end].at)?;
             }
             if let Some(rows) = self.rows {
-                write!(f, "{}{}", if rows[end].fixed { "$" } else { "" }, rows[end].at + 1)?;
+                write!(
+                    f,
+                    "{}{}",
+                    if rows[end].fixed { "$" } else { "" },
+                    rows[end].at + 1
+                )?;
             }
         }
         Ok(())

@@ -53,8 +53,13 @@ fn named(formula: &str) -> (usize, Token<'_>) {
     if let Some(second) = after.strip_prefix(':') {
         let second = second.strip_prefix(prefix).unwrap_or(second);
         let (last, after) = second.split_at(word(second));
-        if let Some(range) = Reference::between(name, Some(last)).filter(|_| !after.starts_with(['(', '!'])) {
-            return (formula.len() - after.len(), Token::Reference(Reference { prefix, ..range }));
+        if let Some(range) =
+            Reference::between(name, Some(last)).filter(|_| !after.starts_with(['(', '!']))
+        {
+            return (
+                formula.len() - after.len(),
+                Token::Reference(Reference { prefix, ..range }),
+            );
         }
     }
     match Reference::between(name, None) {
@@ -68,16 +73,28 @@ fn named(formula: &str) -> (usize, Token<'_>) {
 
 /// The length of `Units!`, `'My tab'!`, `First:Last!` or `[1]Units!`, or 0.
 fn sheet_prefix(formula: &str) -> usize {
-    let mut end = if formula.starts_with('\'') { quoted(formula) } else { 0 };
+    let mut end = if formula.starts_with('\'') {
+        quoted(formula)
+    } else {
+        0
+    };
     if end == 0 {
-        end = if formula.starts_with('[') { bracketed(formula) } else { 0 };
+        end = if formula.starts_with('[') {
+            bracketed(formula)
+        } else {
+            0
+        };
         let first = &formula[end..end + word(&formula[end..])];
         end += first.len();
         if formula[end..].starts_with(':') && Reference::between(first, None).is_none() {
             end += 1 + word(&formula[end + 1..]);
         }
     }
-    if formula[end..].starts_with('!') { end + 1 } else { 0 }
+    if formula[end..].starts_with('!') {
+        end + 1
+    } else {
+        0
+    }
 }
 
 fn is_in_word(c: char) -> bool {
@@ -120,7 +137,9 @@ fn bracketed(text: &str) -> usize {
 
 /// The length of an error value such as `#DIV/0!`.
 fn error(text: &str) -> usize {
-    let known = ["#N/A", "#DIV/0!"].into_iter().find(|known| text.starts_with(known));
+    let known = ["#N/A", "#DIV/0!"]
+        .into_iter()
+        .find(|known| text.starts_with(known));
     known.map(str::len).unwrap_or_else(|| {
         let end = 1 + word(&text[1..]);
         end + usize::from(text[end..].starts_with('!'))

@@ -3,8 +3,17 @@
 use crate::workbook::formula::Token;
 
 /// Excel works out their arguments as arrays, even in an ordinary formula.
-pub const ON_ARRAYS: &[&str] =
-    &["SUMPRODUCT", "LOOKUP", "MMULT", "AGGREGATE", "FREQUENCY", "FILTER", "SORT", "UNIQUE", "LET"];
+pub const ON_ARRAYS: &[&str] = &[
+    "SUMPRODUCT",
+    "LOOKUP",
+    "MMULT",
+    "AGGREGATE",
+    "FREQUENCY",
+    "FILTER",
+    "SORT",
+    "UNIQUE",
+    "LET",
+];
 
 /// A piece of a formula with its text.
 pub type Piece<'a> = (&'a str, Token<'a>);
@@ -20,7 +29,9 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn is(&self, functions: &[&str]) -> bool {
-        functions.iter().any(|function| function.eq_ignore_ascii_case(self.function))
+        functions
+            .iter()
+            .any(|function| function.eq_ignore_ascii_case(self.function))
     }
 
     /// Whether the engine takes only one value here, where Excel would go through an array.
@@ -40,12 +51,22 @@ pub fn walk<'a>(pieces: &[Piece<'a>], mut visit: impl FnMut(usize, &[Call<'a>]))
     for (at, &(piece, token)) in pieces.iter().enumerate() {
         visit(at, &calls);
         match piece {
-            "(" | "{" => calls.push(Call { function, argument: 0 }),
+            "(" | "{" => calls.push(Call {
+                function,
+                argument: 0,
+            }),
             ")" | "}" => drop(calls.pop()),
-            "," => calls.last_mut().into_iter().for_each(|call| call.argument += 1),
+            "," => calls
+                .last_mut()
+                .into_iter()
+                .for_each(|call| call.argument += 1),
             _ => {}
         }
-        function = if token == Token::Function { bare(piece) } else { "" };
+        function = if token == Token::Function {
+            bare(piece)
+        } else {
+            ""
+        };
     }
 }
 
@@ -53,7 +74,9 @@ pub fn walk<'a>(pieces: &[Piece<'a>], mut visit: impl FnMut(usize, &[Call<'a>]))
 pub fn bare(function: &str) -> &str {
     ["_xlfn.", "_xlws.", "__xludf."]
         .iter()
-        .fold(function, |name, mark| name.strip_prefix(mark).unwrap_or(name))
+        .fold(function, |name, mark| {
+            name.strip_prefix(mark).unwrap_or(name)
+        })
 }
 
 /// Whether a formula gives an array to a function in which the engine would look at one value only.
@@ -62,20 +85,34 @@ pub fn misleads_the_engine(pieces: &[Piece], is_array: bool) -> bool {
     let mut misleads = false;
     walk(pieces, |at, calls| {
         let innermost = || calls.iter().rfind(|call| !call.function.is_empty());
-        let on_arrays = || if is_array { Some(0) } else { calls.iter().position(|call| call.is(ON_ARRAYS)) };
-        let is_test =
-            |call: &Call| call.function.get(..2).is_some_and(|start| start.eq_ignore_ascii_case("IS"));
+        let on_arrays = || {
+            if is_array {
+                Some(0)
+            } else {
+                calls.iter().position(|call| call.is(ON_ARRAYS))
+            }
+        };
+        let is_test = |call: &Call| {
+            call.function
+                .get(..2)
+                .is_some_and(|start| start.eq_ignore_ascii_case("IS"))
+        };
         misleads |= match pieces[at] {
             ("{", _) => innermost().is_some_and(Call::takes_one_value),
             // `LOOKUP(2,1/(A1:A9=x),B1:B9)` counts on how Excel passes over errors.
-            ("/", _) => innermost().is_some_and(|call| call.is(&["LOOKUP", "MATCH"]) && call.argument == 1),
-            (_, Token::Reference(cells)) if cells.area().size() > 1 => on_arrays().is_some_and(|from| {
-                innermost().is_some_and(Call::takes_one_value) || calls[from..].iter().any(is_test)
-            }),
-            // The engine does not stretch the range that is added up to the size of the tested one.
-            (_, Token::Reference(_)) => {
-                calls.last().is_some_and(|call| call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"]))
+            ("/", _) => {
+                innermost().is_some_and(|call| call.is(&["LOOKUP", "MATCH"]) && call.argument == 1)
             }
+            (_, Token::Reference(cells)) if cells.area().size() > 1 => {
+                on_arrays().is_some_and(|from| {
+                    innermost().is_some_and(Call::takes_one_value)
+                        || calls[from..].iter().any(is_test)
+                })
+            }
+            // The engine does not stretch the range that is added up to the size of the tested one.
+            (_, Token::Reference(_)) => calls
+                .last()
+                .is_some_and(|call| call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"])),
             _ => false,
         };
     });

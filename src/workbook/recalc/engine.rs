@@ -49,24 +49,41 @@ pub fn work_out(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>
         formulas.len() <= MOST_FORMULAS && formulas.iter().any(|formula| formula.text.is_some());
     let values = is_worth_it.then(|| {
         std::thread::scope(|scope| {
-            std::thread::Builder::new().stack_size(STACK).spawn_scoped(scope, run).ok()?.join().ok()?
+            std::thread::Builder::new()
+                .stack_size(STACK)
+                .spawn_scoped(scope, run)
+                .ok()?
+                .join()
+                .ok()?
         })
     });
-    values.flatten().unwrap_or_else(|| vec![None; formulas.len()])
+    values
+        .flatten()
+        .unwrap_or_else(|| vec![None; formulas.len()])
 }
 
 fn evaluate(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -> Option<Values> {
-    let open =
-        formulas.iter().flat_map(|formula| formula.cells()).chain(decoys.into_iter().flatten().copied());
+    let open = formulas
+        .iter()
+        .flat_map(|formula| formula.cells())
+        .chain(decoys.into_iter().flatten().copied());
     let mut tallies = Tallies::new(grid, open.collect());
-    let short: Vec<Option<Formula>> = formulas.iter().map(|formula| tallies.shorten(formula)).collect();
-    let formulas: &[&Formula] =
-        &short.iter().zip(formulas).map(|(short, long)| short.as_ref().unwrap_or(long)).collect::<Vec<_>>();
+    let short: Vec<Option<Formula>> = formulas
+        .iter()
+        .map(|formula| tallies.shorten(formula))
+        .collect();
+    let formulas: &[&Formula] = &short
+        .iter()
+        .zip(formulas)
+        .map(|(short, long)| short.as_ref().unwrap_or(long))
+        .collect::<Vec<_>>();
     let mut feed = Feed::new(grid)?;
     feed.values(formulas, decoys);
     let dearest = dearest_allowed(formulas);
-    let fed: Vec<bool> =
-        formulas.iter().map(|formula| formula.cost <= dearest && feed.formula(formula).is_some()).collect();
+    let fed: Vec<bool> = formulas
+        .iter()
+        .map(|formula| formula.cost <= dearest && feed.formula(formula).is_some())
+        .collect();
     let mut model = Model::from_workbook(feed.book, "en").ok()?;
     model.evaluate();
     Some(
@@ -80,8 +97,11 @@ fn evaluate(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -
 
 /// The highest cost at which the formulas that cost no more stay within the budget.
 fn dearest_allowed(formulas: &[&Formula]) -> u64 {
-    let mut costs: Vec<u64> =
-        formulas.iter().map(|formula| formula.cost).filter(|&cost| cost <= LARGEST_READ).collect();
+    let mut costs: Vec<u64> = formulas
+        .iter()
+        .map(|formula| formula.cost)
+        .filter(|&cost| cost <= LARGEST_READ)
+        .collect();
     costs.sort_unstable();
     let mut total = 0;
     let over = costs.into_iter().find(|cost| {
@@ -115,37 +135,64 @@ impl<'a> Feed<'a> {
         }
         let parser = new_parser_english(book.get_worksheet_names(), Vec::new(), Default::default());
         let (texts, places, known_functions) = Default::default();
-        Some(Self { grid, book, parser, texts, places, known_functions })
+        Some(Self {
+            grid,
+            book,
+            parser,
+            texts,
+            places,
+            known_functions,
+        })
     }
 
     /// Puts in the cells that the formulas may read.
     fn values(&mut self, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) {
-        let roams = formulas.iter().any(|formula| formula.roams && formula.text.is_some());
+        let roams = formulas
+            .iter()
+            .any(|formula| formula.roams && formula.text.is_some());
         let mut read = vec![BTreeMap::<(u32, u32), (u32, u32)>::new(); self.grid.sheets.len()];
         for &(sheet, area) in formulas.iter().flat_map(|formula| &formula.inputs) {
-            let rows = read[sheet].entry((area.left, area.right)).or_insert((LAST_ROW, 0));
+            let rows = read[sheet]
+                .entry((area.left, area.right))
+                .or_insert((LAST_ROW, 0));
             *rows = (rows.0.min(area.top), rows.1.max(area.bottom));
         }
-        for (index, (sheet, read)) in
-            self.grid.sheets.iter().zip(read).enumerate().filter(|(_, it)| roams || !it.1.is_empty())
+        for (index, (sheet, read)) in self
+            .grid
+            .sheets
+            .iter()
+            .zip(read)
+            .enumerate()
+            .filter(|(_, it)| roams || !it.1.is_empty())
         {
             let mut rows_by_column = HashMap::<u32, (u32, u32)>::default();
-            for (row, cell) in
-                sheet.rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (row.number, cell)))
+            for (row, cell) in sheet
+                .rows
+                .iter()
+                .flat_map(|row| row.cells.iter().map(move |cell| (row.number, cell)))
             {
                 let &mut (top, bottom) = rows_by_column.entry(cell.column).or_insert_with(|| {
-                    let over =
-                        read.iter().filter(|(columns, _)| (columns.0..=columns.1).contains(&cell.column));
-                    over.fold((LAST_ROW, 0), |all, (_, rows)| (all.0.min(rows.0), all.1.max(rows.1)))
+                    let over = read
+                        .iter()
+                        .filter(|(columns, _)| (columns.0..=columns.1).contains(&cell.column));
+                    over.fold((LAST_ROW, 0), |all, (_, rows)| {
+                        (all.0.min(rows.0), all.1.max(rows.1))
+                    })
                 });
                 if roams || (top..=bottom).contains(&row) {
-                    let spot = Spot { sheet: index, row, column: cell.column };
-                    let is_decoy =
-                        decoys.is_some_and(|decoys| cell.content == Content::Stale || decoys.contains(&spot));
+                    let spot = Spot {
+                        sheet: index,
+                        row,
+                        column: cell.column,
+                    };
+                    let is_decoy = decoys.is_some_and(|decoys| {
+                        cell.content == Content::Stale || decoys.contains(&spot)
+                    });
                     let value = if is_decoy {
                         Cell::new_number(DECOY, 0)
                     } else {
-                        self.subtotal(spot, cell).unwrap_or_else(|| self.value(&cell.content))
+                        self.subtotal(spot, cell)
+                            .unwrap_or_else(|| self.value(&cell.content))
                     };
                     self.set(spot, value);
                 }
@@ -155,18 +202,30 @@ impl<'a> Feed<'a> {
 
     /// A subtotal goes in as one, for a grand total passes over those.
     fn subtotal(&mut self, spot: Spot, cell: &crate::workbook::Cell) -> Option<Cell> {
-        cell.formula.as_ref().filter(|formula| formula.starts_with("SUBTOTAL("))?;
-        let text = format!("SUBTOTAL(9,{})", self.grid.outline.epoch.number(&cell.content)?);
-        Some(Cell::CellFormula { f: self.place(spot.sheet, text), s: 0, v: FormulaValue::Unevaluated })
+        cell.formula
+            .as_ref()
+            .filter(|formula| formula.starts_with("SUBTOTAL("))?;
+        let text = format!(
+            "SUBTOTAL(9,{})",
+            self.grid.outline.epoch.number(&cell.content)?
+        );
+        Some(Cell::CellFormula {
+            f: self.place(spot.sheet, text),
+            s: 0,
+            v: FormulaValue::Unevaluated,
+        })
     }
 
     /// The place of a formula in its sheet's list.
     fn place(&mut self, sheet: usize, text: String) -> i32 {
         let list = &mut self.book.worksheets[sheet].shared_formulas;
-        *self.places.entry((sheet, text)).or_insert_with_key(|(_, text)| {
-            list.push(text.clone());
-            list.len() as i32 - 1
-        })
+        *self
+            .places
+            .entry((sheet, text))
+            .or_insert_with_key(|(_, text)| {
+                list.push(text.clone());
+                list.len() as i32 - 1
+            })
     }
 
     fn value(&mut self, content: &'a Content) -> Cell {
@@ -197,9 +256,14 @@ impl<'a> Feed<'a> {
     fn formula(&mut self, formula: &Formula) -> Option<()> {
         let (text, spot) = (formula.text.as_deref()?, formula.spot);
         let (row, column) = position(spot);
-        let context = CellReferenceRC { sheet: self.book.worksheets[spot.sheet].name.clone(), row, column };
+        let context = CellReferenceRC {
+            sheet: self.book.worksheets[spot.sheet].name.clone(),
+            row,
+            column,
+        };
         // `IFERROR` would hide that a function is unknown, and give a wrong value with no sign of it.
-        if !tokens(text).all(|(name, token)| token != Token::Function || self.knows(name, &context)) {
+        if !tokens(text).all(|(name, token)| token != Token::Function || self.knows(name, &context))
+        {
             return None;
         }
         let mut node = self.parser.parse(text, &context);
@@ -211,15 +275,34 @@ impl<'a> Feed<'a> {
             add_implicit_intersection(&mut node, true);
         }
         let f = self.place(spot.sheet, to_rc_format(&node));
-        let (v, spills) = (FormulaValue::Unevaluated, formula.array.is_some_and(|array| array.spills));
+        let (v, spills) = (
+            FormulaValue::Unevaluated,
+            formula.array.is_some_and(|array| array.spills),
+        );
         for member in formula.cells().skip(1) {
-            let filled = Cell::SpillCell { s: 0, a: (row, column), v: SpillValue::Number(0.0) };
+            let filled = Cell::SpillCell {
+                s: 0,
+                a: (row, column),
+                v: SpillValue::Number(0.0),
+            };
             self.set(member, if spills { Cell::default() } else { filled });
         }
         let cell = match () {
             () if is_ordinary => Cell::CellFormula { f, s: 0, v },
-            () if spills => Cell::ArrayFormula { f, s: 0, r: (1, 1), kind: ArrayKind::Dynamic, v },
-            () => Cell::ArrayFormula { f, s: 0, r: size(formula), kind: ArrayKind::Cse, v },
+            () if spills => Cell::ArrayFormula {
+                f,
+                s: 0,
+                r: (1, 1),
+                kind: ArrayKind::Dynamic,
+                v,
+            },
+            () => Cell::ArrayFormula {
+                f,
+                s: 0,
+                r: size(formula),
+                kind: ArrayKind::Cse,
+                v,
+            },
         };
         self.set(spot, cell);
         Some(())
@@ -229,14 +312,21 @@ impl<'a> Feed<'a> {
         if let Some(&is_known) = self.known_functions.get(function) {
             return is_known;
         }
-        let is_known =
-            !matches!(self.parser.parse(&format!("{function}(1)"), context), Node::NamedFunctionKind { .. });
-        *self.known_functions.entry(function.to_owned()).or_insert(is_known)
+        let is_known = !matches!(
+            self.parser.parse(&format!("{function}(1)"), context),
+            Node::NamedFunctionKind { .. }
+        );
+        *self
+            .known_functions
+            .entry(function.to_owned())
+            .or_insert(is_known)
     }
 
     fn set(&mut self, spot: Spot, cell: Cell) {
         let (row, column) = position(spot);
-        self.book.worksheets[spot.sheet].sheet_data.set_cell(row, column, cell);
+        self.book.worksheets[spot.sheet]
+            .sheet_data
+            .set_cell(row, column, cell);
     }
 }
 
@@ -245,14 +335,15 @@ fn position(spot: Spot) -> (i32, i32) {
 }
 
 fn size(formula: &Formula) -> (i32, i32) {
-    formula.array.map_or((1, 1), |array| (array.area.width() as i32, array.area.height() as i32))
+    formula.array.map_or((1, 1), |array| {
+        (array.area.width() as i32, array.area.height() as i32)
+    })
 }
 
 fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
-    let joins_text = formula
-        .text
-        .as_ref()
-        .is_some_and(|text| text.contains('&') || text.contains("CONCAT") || text.contains("TEXTJOIN"));
+    let joins_text = formula.text.as_ref().is_some_and(|text| {
+        text.contains('&') || text.contains("CONCAT") || text.contains("TEXTJOIN")
+    });
     let result = |spot: Spot| {
         let (row, column) = position(spot);
         match book.worksheets[spot.sheet].cell(row, column)?.into_owned() {
@@ -260,9 +351,11 @@ fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
             Cell::ArrayFormula { r, .. } if r != size(formula) => None,
             Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, .. } => match v {
                 FormulaValue::Number(number) => Some(Value::Number(number)),
-                FormulaValue::Text(text) => {
-                    Some(Value::Text(if joins_text { tidy_numbers(&text) } else { text }))
-                }
+                FormulaValue::Text(text) => Some(Value::Text(if joins_text {
+                    tidy_numbers(&text)
+                } else {
+                    text
+                })),
                 FormulaValue::Boolean(value) => Some(Value::Bool(value)),
                 FormulaValue::Error { ei, .. } => error(&ei),
                 FormulaValue::Unevaluated => None,
@@ -283,17 +376,27 @@ fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
 fn tidy_numbers(text: &str) -> String {
     let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
     let tidy = |piece: &str| {
-        let number = piece.trim_end_matches(|c| !is_numeric(c)).trim_end_matches('.');
-        let value = number.parse::<f64>().ok().filter(|_| number.len() > 16 && number.contains('.'));
+        let number = piece
+            .trim_end_matches(|c| !is_numeric(c))
+            .trim_end_matches('.');
+        let value = number
+            .parse::<f64>()
+            .ok()
+            .filter(|_| number.len() > 16 && number.contains('.'));
         let short = value.and_then(|value| format!("{value:.14e}").parse::<f64>().ok());
-        short.map_or_else(|| piece.to_owned(), |short| format!("{short}{}", &piece[number.len()..]))
+        short.map_or_else(
+            || piece.to_owned(),
+            |short| format!("{short}{}", &piece[number.len()..]),
+        )
     };
     text.split_inclusive(|c| !is_numeric(c)).map(tidy).collect()
 }
 
 /// An error that Excel would give too. The others mean that the engine gave up.
 fn error(kind: &Error) -> Option<Value> {
-    let is_excels =
-        matches!(kind, Error::REF | Error::VALUE | Error::DIV | Error::NA | Error::NUM | Error::NULL);
+    let is_excels = matches!(
+        kind,
+        Error::REF | Error::VALUE | Error::DIV | Error::NA | Error::NUM | Error::NULL
+    );
     is_excels.then(|| Value::Error(kind.to_string()))
 }

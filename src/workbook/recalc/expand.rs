@@ -21,8 +21,11 @@ pub struct Expander<'a> {
 
 impl<'a> Expander<'a> {
     pub fn new(grid: Grid<'a>) -> Self {
-        let names =
-            grid.outline.names.iter().map(|it| ((it.sheet, it.name.to_lowercase()), it.formula.as_str()));
+        let names = grid
+            .outline
+            .names
+            .iter()
+            .map(|it| ((it.sheet, it.name.to_lowercase()), it.formula.as_str()));
         Self {
             grid,
             sheets: grid
@@ -32,14 +35,20 @@ impl<'a> Expander<'a> {
                 .map(|(index, sheet)| (sheet.name.to_lowercase(), index))
                 .collect(),
             names: names.collect(),
-            tables: grid.outline.tables.iter().map(|table| (table.name.to_lowercase(), table)).collect(),
+            tables: grid
+                .outline
+                .tables
+                .iter()
+                .map(|table| (table.name.to_lowercase(), table))
+                .collect(),
         }
     }
 
     /// The sheet that a prefix names in a formula at `spot`. `None` for one in another workbook.
     pub fn sheet(&self, prefix: &str, spot: Spot) -> Option<usize> {
-        Reference::sheet_of(prefix)
-            .map_or(Some(spot.sheet), |name| self.sheets.get(&name.to_lowercase()).copied())
+        Reference::sheet_of(prefix).map_or(Some(spot.sheet), |name| {
+            self.sheets.get(&name.to_lowercase()).copied()
+        })
     }
 
     /// The formula at `spot`, spelt out. What cannot be is left as it was.
@@ -82,7 +91,11 @@ impl<'a> Expander<'a> {
 
     /// What a defined name stands for.
     pub fn name(&self, prefix: &str, name: &str, spot: Spot) -> Option<&'a str> {
-        let sheet = if prefix == "[0]!" { spot.sheet } else { self.sheet(prefix, spot)? };
+        let sheet = if prefix == "[0]!" {
+            spot.sheet
+        } else {
+            self.sheet(prefix, spot)?
+        };
         let local = (Some(sheet), name.to_lowercase());
         self.names
             .get(&local)
@@ -92,19 +105,38 @@ impl<'a> Expander<'a> {
     }
 
     fn spill(&self, first: Reference, spot: Spot) -> Option<String> {
-        let Area { top: row, left: column, .. } = first.area();
-        let array =
-            self.grid.outline.arrays.get(&Spot { sheet: self.sheet(first.prefix, spot)?, row, column })?;
+        let Area {
+            top: row,
+            left: column,
+            ..
+        } = first.area();
+        let array = self.grid.outline.arrays.get(&Spot {
+            sheet: self.sheet(first.prefix, spot)?,
+            row,
+            column,
+        })?;
         Some(first.with_area(array.area).to_string())
     }
 
     /// `First:Last!B2` as a list of that cell in each sheet, which is what `SUM` makes of it.
     fn run_of_sheets(&self, cells: Reference) -> Option<String> {
-        let run = cells.prefix.contains(':').then(|| cells.sheet())??.to_lowercase();
+        let run = cells
+            .prefix
+            .contains(':')
+            .then(|| cells.sheet())??
+            .to_lowercase();
         let (first, last) = run.split_once(':')?;
-        let sheets = self.grid.sheets.get(*self.sheets.get(first)?..=*self.sheets.get(last)?)?;
-        let each =
-            sheets.iter().map(|sheet| Reference { prefix: &quoted_sheet(&sheet.name), ..cells }.to_string());
+        let sheets = self
+            .grid
+            .sheets
+            .get(*self.sheets.get(first)?..=*self.sheets.get(last)?)?;
+        let each = sheets.iter().map(|sheet| {
+            Reference {
+                prefix: &quoted_sheet(&sheet.name),
+                ..cells
+            }
+            .to_string()
+        });
         Some(each.collect::<Vec<_>>().join(","))
     }
 
@@ -119,32 +151,50 @@ impl<'a> Expander<'a> {
             name => self.tables.get(&name.to_lowercase())?,
         };
         let (mut rows, mut columns) = (None::<Area>, None::<Area>);
-        let row = |row| Area { top: row, bottom: row, ..table.area };
+        let row = |row| Area {
+            top: row,
+            bottom: row,
+            ..table.area
+        };
         for (is_special, item) in items(part) {
             let (found, area) = match item.to_lowercase().as_str() {
                 "#all" if is_special => (&mut rows, table.area),
                 "#data" if is_special => (&mut rows, table.data()),
                 "#headers" if is_special && table.has_header => (&mut rows, row(table.area.top)),
                 "#totals" if is_special && table.has_totals => (&mut rows, row(table.area.bottom)),
-                "#this row" if is_special => {
-                    (&mut rows, Some(row(spot.row)).filter(|row| row.overlaps(&table.data()))?)
-                }
+                "#this row" if is_special => (
+                    &mut rows,
+                    Some(row(spot.row)).filter(|row| row.overlaps(&table.data()))?,
+                ),
                 title => {
                     let is_it = |name: &str| name.to_lowercase().trim() == title.trim();
-                    let at = table.columns.iter().position(|column| is_it(&column.name))?;
+                    let at = table
+                        .columns
+                        .iter()
+                        .position(|column| is_it(&column.name))?;
                     (&mut columns, Area::cell(0, table.area.left + at as u32))
                 }
             };
             *found = Some(found.map_or(area, |found| found.with(area)));
         }
         let Area { left, right, .. } = columns.unwrap_or(table.area);
-        let cells = Reference::to(Area { left, right, ..rows.unwrap_or(table.data()) });
+        let cells = Reference::to(Area {
+            left,
+            right,
+            ..rows.unwrap_or(table.data())
+        });
         let prefix = if table.sheet == spot.sheet {
             String::new()
         } else {
             quoted_sheet(&self.grid.sheets[table.sheet].name)
         };
-        Some(Reference { prefix: &prefix, ..cells }.to_string())
+        Some(
+            Reference {
+                prefix: &prefix,
+                ..cells
+            }
+            .to_string(),
+        )
     }
 }
 
@@ -167,15 +217,21 @@ fn items(part: &str) -> Vec<(bool, String)> {
 }
 
 fn is_fixed(cells: &Reference) -> bool {
-    cells.rows.iter().chain(&cells.columns).flatten().all(|edge| edge.fixed)
+    cells
+        .rows
+        .iter()
+        .chain(&cells.columns)
+        .flatten()
+        .all(|edge| edge.fixed)
 }
 
 /// A name's reference with no `$` is written as if used in A1, and wraps round the edges of the sheet.
 fn relative(mut cells: Reference, spot: Spot) -> Reference {
     use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-    for (edges, by, last) in
-        [(&mut cells.rows, spot.row, LAST_ROW), (&mut cells.columns, spot.column, LAST_COLUMN)]
-    {
+    for (edges, by, last) in [
+        (&mut cells.rows, spot.row, LAST_ROW),
+        (&mut cells.columns, spot.column, LAST_COLUMN),
+    ] {
         edges
             .iter_mut()
             .flatten()

@@ -9,13 +9,19 @@ use crate::workbook::outline::Spot;
 
 /// The formulas that are among `seeds` or depend, however indirectly, on those or on `cells`, by their
 /// places in the list. Volatile ones keep their values, and so depend on nothing.
-pub fn dependents(formulas: &[&Formula], seeds: Vec<usize>, cells: impl Iterator<Item = Spot>) -> Vec<bool> {
+pub fn dependents(
+    formulas: &[&Formula],
+    seeds: Vec<usize>,
+    cells: impl Iterator<Item = Spot>,
+) -> Vec<bool> {
     let mut readers = Readers::new(formulas);
     let (mut reached, mut pending) = (vec![false; formulas.len()], seeds);
     cells.for_each(|cell| readers.take(cell, &mut pending));
     while let Some(index) = pending.pop() {
         if !std::mem::replace(&mut reached[index], true) {
-            formulas[index].cells().for_each(|cell| readers.take(cell, &mut pending));
+            formulas[index]
+                .cells()
+                .for_each(|cell| readers.take(cell, &mut pending));
         }
     }
     reached
@@ -33,18 +39,29 @@ struct Readers {
 impl Readers {
     fn new(formulas: &[&Formula]) -> Self {
         let mut grouped = BTreeMap::<_, Vec<_>>::new();
-        for (index, formula) in formulas.iter().enumerate().filter(|(_, formula)| !formula.is_volatile) {
+        for (index, formula) in formulas
+            .iter()
+            .enumerate()
+            .filter(|(_, formula)| !formula.is_volatile)
+        {
             for &(sheet, area) in &formula.inputs {
-                grouped.entry((sheet, area.left, area.right)).or_default().push((
-                    area.top,
-                    area.bottom,
-                    index,
-                ));
+                grouped
+                    .entry((sheet, area.left, area.right))
+                    .or_default()
+                    .push((area.top, area.bottom, index));
             }
         }
-        let mut readers = Self { groups: Vec::new(), columns: HashMap::default(), known: HashMap::default() };
+        let mut readers = Self {
+            groups: Vec::new(),
+            columns: HashMap::default(),
+            known: HashMap::default(),
+        };
         for ((sheet, left, right), spans) in grouped {
-            readers.columns.entry(sheet).or_default().push((left, right, readers.groups.len()));
+            readers
+                .columns
+                .entry(sheet)
+                .or_default()
+                .push((left, right, readers.groups.len()));
             readers.groups.push(Spans::new(spans));
         }
         readers
@@ -52,10 +69,16 @@ impl Readers {
 
     /// Moves the formulas that read a cell into `found`. No range is found twice.
     fn take(&mut self, cell: Spot, found: &mut Vec<usize>) {
-        let over = self.known.entry((cell.sheet, cell.column)).or_insert_with(|| {
-            let groups = self.columns.get(&cell.sheet).into_iter().flatten();
-            groups.filter(|group| (group.0..=group.1).contains(&cell.column)).map(|group| group.2).collect()
-        });
+        let over = self
+            .known
+            .entry((cell.sheet, cell.column))
+            .or_insert_with(|| {
+                let groups = self.columns.get(&cell.sheet).into_iter().flatten();
+                groups
+                    .filter(|group| (group.0..=group.1).contains(&cell.column))
+                    .map(|group| group.2)
+                    .collect()
+            });
         over.retain(|&group| self.groups[group].take(cell.row, found));
     }
 }
@@ -73,8 +96,13 @@ impl Spans {
         spans.sort_unstable();
         let leaves = spans.len().next_power_of_two();
         let mut ends = vec![0; 2 * leaves];
-        ends[leaves..].iter_mut().zip(&spans).for_each(|(end, span)| *end = span.1 + 1);
-        (1..leaves).rev().for_each(|node| ends[node] = ends[2 * node].max(ends[2 * node + 1]));
+        ends[leaves..]
+            .iter_mut()
+            .zip(&spans)
+            .for_each(|(end, span)| *end = span.1 + 1);
+        (1..leaves)
+            .rev()
+            .for_each(|node| ends[node] = ends[2 * node].max(ends[2 * node + 1]));
         Self { spans, ends }
     }
 
@@ -84,7 +112,14 @@ impl Spans {
         self.ends[1] > 0
     }
 
-    fn take_under(&mut self, node: usize, first: usize, count: usize, row: u32, found: &mut Vec<usize>) {
+    fn take_under(
+        &mut self,
+        node: usize,
+        first: usize,
+        count: usize,
+        row: u32,
+        found: &mut Vec<usize>,
+    ) {
         if self.ends[node] <= row || self.spans[first].0 > row {
             return;
         }

@@ -31,10 +31,18 @@ struct Grid<'a> {
 /// than the file's.
 pub fn mend(sheets: &mut [Sheet], outline: &Outline, mut gaps: Vec<(Spot, Gap)>) -> Vec<Spot> {
     let all: Vec<&Sheet> = sheets.iter().collect();
-    let grid = Grid { sheets: &all, outline };
+    let grid = Grid {
+        sheets: &all,
+        outline,
+    };
     // Placeholders outlive a conversion by LibreOffice, and then show only in that all are zero.
     let is_zero = |cell: &Cell| outline.epoch.number(&cell.content) == Some(0.0);
-    if gaps.is_empty() && sheets.iter().flat_map(Sheet::formulas).all(|(_, cell, _)| is_zero(cell)) {
+    if gaps.is_empty()
+        && sheets
+            .iter()
+            .flat_map(Sheet::formulas)
+            .all(|(_, cell, _)| is_zero(cell))
+    {
         gaps.extend(grid.formulas().map(|spot| (spot, Gap::Doubted)));
     }
     if gaps.is_empty() {
@@ -44,7 +52,11 @@ pub fn mend(sheets: &mut [Sheet], outline: &Outline, mut gaps: Vec<(Spot, Gap)>)
     let formulas: Vec<&Formula> = formulas.iter().collect();
     let mut values = engine::work_out(grid, &formulas, None);
     // With no stored value to hold it against, an error from work on arrays is more likely the engine's.
-    for (_, values) in formulas.iter().zip(&mut values).filter(|(formula, _)| formula.takes_arrays) {
+    for (_, values) in formulas
+        .iter()
+        .zip(&mut values)
+        .filter(|(formula, _)| formula.takes_arrays)
+    {
         values.take_if(|values| matches!(values[..], [Value::Error(_)]));
     }
     let contents = settle(grid, &formulas, values);
@@ -72,13 +84,25 @@ pub fn refresh(old: &[Sheet], outline: &Outline, unsaved: &[Spot], change: &mut 
         return;
     }
     let old: Vec<&Sheet> = old.iter().chain(&change.added).collect();
-    let applied = old.par_iter().enumerate().map(|(index, &sheet)| match change.touches(index) {
-        true => Cow::Owned(change.applied(index, sheet)),
-        false => Cow::Borrowed(sheet),
-    });
+    let applied = old
+        .par_iter()
+        .enumerate()
+        .map(|(index, &sheet)| match change.touches(index) {
+            true => Cow::Owned(change.applied(index, sheet)),
+            false => Cow::Borrowed(sheet),
+        });
     let applied: Vec<Cow<Sheet>> = applied.collect();
     let new: Vec<&Sheet> = applied.iter().map(AsRef::as_ref).collect();
-    let (before, after) = (Grid { sheets: &old, outline }, Grid { sheets: &new, outline: &change.outline });
+    let (before, after) = (
+        Grid {
+            sheets: &old,
+            outline,
+        },
+        Grid {
+            sheets: &new,
+            outline: &change.outline,
+        },
+    );
     let kept = unsaved.iter().map(|&spot| change.moves.spot(spot));
     let kept = kept.filter_map(|spot| Some((spot, after.cell(spot)?.content.clone())));
     let values = kept.chain(new_values(before, after, change));
@@ -92,13 +116,19 @@ pub fn refresh(old: &[Sheet], outline: &Outline, unsaved: &[Spot], change: &mut 
 /// The formulas whose values differ after a change.
 fn new_values(before: Grid, after: Grid, change: &Change) -> Vec<(Spot, Content)> {
     let origins = origins(before, change);
-    let copies: HashSet<Spot> =
-        change.sheets.iter().flat_map(|sheet| &sheet.copies).map(|copy| copy.0).collect();
+    let copies: HashSet<Spot> = change
+        .sheets
+        .iter()
+        .flat_map(|sheet| &sheet.copies)
+        .map(|copy| copy.0)
+        .collect();
     let resolver = Resolver::new(before);
     let all = Resolver::new(after).formulas(&after.formulas().collect::<Vec<_>>());
     let is_edited = edited(change).next().is_some();
     let is_reshaped = |new: &Formula| {
-        let old = origins.get(&new.spot).and_then(|&old| resolver.formula(old));
+        let old = origins
+            .get(&new.spot)
+            .and_then(|&old| resolver.formula(old));
         old.is_none_or(|old| old.is_reshaped_as(new, &change.moves))
     };
     let seeds = all.par_iter().enumerate().filter(|(_, formula)| {
@@ -111,11 +141,16 @@ fn new_values(before: Grid, after: Grid, change: &Change) -> Vec<(Spot, Content)
         seeds.map(|seed| seed.0).collect(),
         edited(change),
     );
-    let dirty: Vec<&Formula> =
-        all.iter().zip(is_dirty).filter_map(|(formula, is_dirty)| is_dirty.then_some(formula)).collect();
+    let dirty: Vec<&Formula> = all
+        .iter()
+        .zip(is_dirty)
+        .filter_map(|(formula, is_dirty)| is_dirty.then_some(formula))
+        .collect();
 
-    let mut checked: Vec<Spot> =
-        dirty.iter().filter_map(|formula| origins.get(&formula.spot).copied()).collect();
+    let mut checked: Vec<Spot> = dirty
+        .iter()
+        .filter_map(|formula| origins.get(&formula.spot).copied())
+        .collect();
     checked.sort_unstable();
     checked.dedup();
     let (distrusted, mut values) = rayon::join(
@@ -123,25 +158,45 @@ fn new_values(before: Grid, after: Grid, change: &Change) -> Vec<(Spot, Content)
         || engine::work_out(after, &dirty, None),
     );
     for (formula, value) in dirty.iter().zip(&mut values) {
-        value.take_if(|_| origins.get(&formula.spot).is_some_and(|origin| distrusted.contains(origin)));
+        value.take_if(|_| {
+            origins
+                .get(&formula.spot)
+                .is_some_and(|origin| distrusted.contains(origin))
+        });
     }
     let mut contents = settle(after, &dirty, values);
-    contents.retain(|(spot, content)| after.cell(*spot).is_none_or(|cell| cell.content != *content));
+    contents.retain(|(spot, content)| {
+        after
+            .cell(*spot)
+            .is_none_or(|cell| cell.content != *content)
+    });
     contents
 }
 
 /// What the formulas' cells show. A formula that rests on one with no value has none either.
 fn settle(grid: Grid, formulas: &[&Formula], mut values: Values) -> Vec<(Spot, Content)> {
-    let is_stale = |spot: &Spot| grid.cell(*spot).is_some_and(|cell| cell.content == Content::Stale);
+    let is_stale = |spot: &Spot| {
+        grid.cell(*spot)
+            .is_some_and(|cell| cell.content == Content::Stale)
+    };
     let stale: Vec<Spot> = grid.formulas().filter(is_stale).collect();
     let spread = |values: &mut Values| {
-        let unknown = (0..values.len()).filter(|&index| values[index].is_none()).collect();
+        let unknown = (0..values.len())
+            .filter(|&index| values[index].is_none())
+            .collect();
         let is_unknown = graph::dependents(formulas, unknown, stale.iter().copied());
-        values.iter_mut().zip(is_unknown).for_each(|(value, is_unknown)| drop(value.take_if(|_| is_unknown)));
+        values
+            .iter_mut()
+            .zip(is_unknown)
+            .for_each(|(value, is_unknown)| drop(value.take_if(|_| is_unknown)));
     };
     if !stale.is_empty() || values.contains(&None) {
         spread(&mut values);
-        if formulas.iter().zip(&values).any(|(formula, value)| formula.roams && value.is_some()) {
+        if formulas
+            .iter()
+            .zip(&values)
+            .any(|(formula, value)| formula.roams && value.is_some())
+        {
             drop_swayed(grid, formulas, &mut values);
             spread(&mut values);
         }
@@ -149,23 +204,34 @@ fn settle(grid: Grid, formulas: &[&Formula], mut values: Values) -> Vec<(Spot, C
     let mut contents = Vec::new();
     for (formula, values) in formulas.iter().zip(values) {
         let mut values = values.into_iter().flatten();
-        contents.extend(
-            formula
-                .cells()
-                .map(|spot| (spot, values.next().map_or(Content::Stale, |it| grid.content(spot, it)))),
-        );
+        contents.extend(formula.cells().map(|spot| {
+            (
+                spot,
+                values
+                    .next()
+                    .map_or(Content::Stale, |it| grid.content(spot, it)),
+            )
+        }));
     }
     contents
 }
 
 /// What `INDIRECT` or `OFFSET` reads shows only by trying: drops the values that change with the unknown ones.
 fn drop_swayed(grid: Grid, formulas: &[&Formula], values: &mut Values) {
-    let (known, unknown): (Vec<_>, Vec<_>) =
-        formulas.iter().zip(values).partition(|(_, value)| value.is_some());
-    let decoys = unknown.iter().flat_map(|(formula, _)| formula.cells()).collect();
+    let (known, unknown): (Vec<_>, Vec<_>) = formulas
+        .iter()
+        .zip(values)
+        .partition(|(_, value)| value.is_some());
+    let decoys = unknown
+        .iter()
+        .flat_map(|(formula, _)| formula.cells())
+        .collect();
     let again = engine::work_out(
         grid,
-        &known.iter().map(|(formula, _)| **formula).collect::<Vec<_>>(),
+        &known
+            .iter()
+            .map(|(formula, _)| **formula)
+            .collect::<Vec<_>>(),
         Some(&decoys),
     );
     for ((_, value), again) in known.into_iter().zip(again) {
@@ -175,21 +241,39 @@ fn drop_swayed(grid: Grid, formulas: &[&Formula], values: &mut Values) {
 
 /// The cells whose values the edits set.
 fn edited(change: &Change) -> impl Iterator<Item = Spot> {
-    change.sheets.iter().enumerate().flat_map(|(sheet, change)| {
-        let is_sum = |text: &str, writes| writes == Writes::Formula && super::formula::is_plain_sum(text);
-        let puts = change
-            .puts
-            .iter()
-            .filter(move |put| put.formula.as_ref().is_none_or(|text| is_sum(text, put.writes)));
-        puts.map(move |put| Spot { sheet, row: put.row, column: put.column })
-    })
+    change
+        .sheets
+        .iter()
+        .enumerate()
+        .flat_map(|(sheet, change)| {
+            let is_sum = |text: &str, writes| {
+                writes == Writes::Formula && super::formula::is_plain_sum(text)
+            };
+            let puts = change.puts.iter().filter(move |put| {
+                put.formula
+                    .as_ref()
+                    .is_none_or(|text| is_sum(text, put.writes))
+            });
+            puts.map(move |put| Spot {
+                sheet,
+                row: put.row,
+                column: put.column,
+            })
+        })
 }
 
 /// For each formula of the changed workbook, the old cell that it was or was copied from.
 fn origins(before: Grid, change: &Change) -> HashMap<Spot, Spot> {
-    let copies =
-        change.sheets.iter().flat_map(|sheet| &sheet.copies).map(|&(spot, row)| (spot, Spot { row, ..spot }));
-    before.formulas().map(|spot| (change.moves.spot(spot), spot)).chain(copies).collect()
+    let copies = change
+        .sheets
+        .iter()
+        .flat_map(|sheet| &sheet.copies)
+        .map(|&(spot, row)| (spot, Spot { row, ..spot }));
+    before
+        .formulas()
+        .map(|spot| (change.moves.spot(spot), spot))
+        .chain(copies)
+        .collect()
 }
 
 /// The formulas that do not give their stored values from their old inputs. The engine must read them otherwise
@@ -198,7 +282,9 @@ fn distrusted(before: Grid, formulas: &[Formula]) -> HashSet<Spot> {
     let values = engine::work_out(before, &formulas.iter().collect::<Vec<_>>(), None);
     let is_reproduced = |formula: &Formula, values: &[Value]| {
         formula.cells().zip(values).all(|(spot, value)| {
-            before.cell(spot).is_none_or(|cell| agrees(value, &cell.content, before.outline.epoch))
+            before
+                .cell(spot)
+                .is_none_or(|cell| agrees(value, &cell.content, before.outline.epoch))
         })
     };
     let failed = formulas
@@ -237,7 +323,11 @@ impl<'a> Grid<'a> {
     fn formulas(&self) -> impl Iterator<Item = Spot> + use<'a> {
         let sheets = self.sheets.iter().enumerate();
         sheets.flat_map(|(sheet, cells)| {
-            cells.formulas().map(move |(row, cell, _)| Spot { sheet, row, column: cell.column })
+            cells.formulas().map(move |(row, cell, _)| Spot {
+                sheet,
+                row,
+                column: cell.column,
+            })
         })
     }
 

@@ -41,7 +41,12 @@ const CALENDAR: &[&str] = &[
 ];
 /// A range that ends this far down means "to the end".
 const OPEN_END: u32 = 65_535;
-const EVERY_CELL: Area = Area { top: 0, left: 0, bottom: LAST_ROW, right: LAST_COLUMN };
+const EVERY_CELL: Area = Area {
+    top: 0,
+    left: 0,
+    bottom: LAST_ROW,
+    right: LAST_COLUMN,
+};
 
 /// A formula, ready to be worked out.
 #[derive(Debug, Clone)]
@@ -65,14 +70,23 @@ impl Formula {
     /// The cells that it fills.
     pub fn cells(&self) -> impl Iterator<Item = Spot> + use<> {
         let spot = self.spot;
-        let area = self.array.map_or(Area::cell(spot.row, spot.column), |array| array.area);
-        area.cells().map(move |(row, column)| Spot { row, column, ..spot })
+        let area = self
+            .array
+            .map_or(Area::cell(spot.row, spot.column), |array| array.area);
+        area.cells().map(move |(row, column)| Spot {
+            row,
+            column,
+            ..spot
+        })
     }
 
     /// Whether added rows can have changed its value by themselves, now that it reads as `new`.
     pub fn is_reshaped_as(&self, new: &Self, moves: &Moves) -> bool {
         let is_split = |sheet: usize, area: Area| {
-            moves.sheets[sheet].inserts.iter().any(|it| area.top < it.0 && it.0 <= area.bottom)
+            moves.sheets[sheet]
+                .inserts
+                .iter()
+                .any(|it| area.top < it.0 && it.0 <= area.bottom)
         };
         let mut inputs = self.inputs.iter().zip(&new.inputs);
         !self.is_volatile
@@ -95,7 +109,10 @@ impl<'a> Resolver<'a> {
     pub fn new(grid: Grid<'a>) -> Self {
         let last_rows = grid.sheets.iter().map(|sheet| {
             let mut last = Vec::new();
-            for (row, cell) in sheet.rows.iter().flat_map(|row| row.cells.iter().map(move |cell| (row, cell)))
+            for (row, cell) in sheet
+                .rows
+                .iter()
+                .flat_map(|row| row.cells.iter().map(move |cell| (row, cell)))
             {
                 last.resize(last.len().max(cell.column as usize + 1), 0);
                 last[cell.column as usize] = row.number;
@@ -111,19 +128,33 @@ impl<'a> Resolver<'a> {
     }
 
     pub fn formulas(&self, spots: &[Spot]) -> Vec<Formula> {
-        spots.par_iter().filter_map(|&spot| self.formula(spot)).collect()
+        spots
+            .par_iter()
+            .filter_map(|&spot| self.formula(spot))
+            .collect()
     }
 
     /// The formula in a cell. An array's is in its first cell only.
     pub fn formula(&self, spot: Spot) -> Option<Formula> {
-        let written =
-            self.grid.cell(spot)?.formula.as_deref().filter(|_| !self.members.contains_key(&spot))?;
+        let written = self
+            .grid
+            .cell(spot)?
+            .formula
+            .as_deref()
+            .filter(|_| !self.members.contains_key(&spot))?;
         let text = self.expander.expand(written, spot);
-        let pieces: Vec<_> = tokens(&text).filter(|(piece, _)| !piece.trim().is_empty()).collect();
-        let functions: Vec<&str> =
-            pieces.iter().filter(|it| it.1 == Token::Function).map(|it| bare(it.0)).collect();
+        let pieces: Vec<_> = tokens(&text)
+            .filter(|(piece, _)| !piece.trim().is_empty())
+            .collect();
+        let functions: Vec<&str> = pieces
+            .iter()
+            .filter(|it| it.1 == Token::Function)
+            .map(|it| bare(it.0))
+            .collect();
         let calls = |names: &[&str]| {
-            functions.iter().any(|function| names.iter().any(|it| it.eq_ignore_ascii_case(function)))
+            functions
+                .iter()
+                .any(|function| names.iter().any(|it| it.eq_ignore_ascii_case(function)))
         };
         let mut inputs = self.inputs(&pieces, spot);
         if calls(&["DUMMYFUNCTION"]) {
@@ -139,13 +170,20 @@ impl<'a> Resolver<'a> {
         let is_beyond_the_engine = misleads_the_engine(&pieces, array.is_some())
             || text.len() > 4 * LONGEST_FORMULA
             || (self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR));
-        let is_workable =
-            !is_volatile && !is_beyond_the_engine && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
+        let is_workable = !is_volatile
+            && !is_beyond_the_engine
+            && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
         let end = self.end(&inputs, spot);
         Some(Formula {
             spot,
             array,
-            text: is_workable.then(|| if calls(MEASURING) { text.clone() } else { clamped(&text, end) }),
+            text: is_workable.then(|| {
+                if calls(MEASURING) {
+                    text.clone()
+                } else {
+                    clamped(&text, end)
+                }
+            }),
             cost: cost(&inputs, end, array.is_some() || calls(ON_ARRAYS)),
             inputs,
             roams,
@@ -159,25 +197,52 @@ impl<'a> Resolver<'a> {
         let mut inputs = Vec::<(usize, Area)>::new();
         walk(pieces, |at, calls| match pieces[at].1 {
             Token::Reference(cells) => {
-                let Some(sheet) = self.expander.sheet(cells.prefix, spot) else { return };
+                let Some(sheet) = self.expander.sheet(cells.prefix, spot) else {
+                    return;
+                };
                 let (area, call) = (cells.area(), calls.last().copied().unwrap_or_default());
-                let column = |left| (sheet, Area { left, right: left, ..area });
+                let column = |left| {
+                    (
+                        sheet,
+                        Area {
+                            left,
+                            right: left,
+                            ..area
+                        },
+                    )
+                };
                 match looked_up_column(call, &pieces[at.saturating_sub(1)..])
                     .filter(|&found| found < area.width())
                 {
                     Some(found) => inputs.extend([column(area.left), column(area.left + found)]),
                     // `SUMIF(B2:B9,x,C2)` adds up as much of column C as it tests of column B.
-                    None if call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"]) && !cells.is_range => {
-                        let tallest = inputs.iter().map(|input| input.1.height()).fold(1, u32::max);
-                        inputs.push((sheet, Area { bottom: (area.top + tallest - 1).min(LAST_ROW), ..area }));
+                    None if call.argument == 2
+                        && call.is(&["SUMIF", "AVERAGEIF"])
+                        && !cells.is_range =>
+                    {
+                        let tallest = inputs
+                            .iter()
+                            .map(|input| input.1.height())
+                            .fold(1, u32::max);
+                        inputs.push((
+                            sheet,
+                            Area {
+                                bottom: (area.top + tallest - 1).min(LAST_ROW),
+                                ..area
+                            },
+                        ));
                     }
                     None => inputs.push((sheet, area)),
                 }
             }
             // A table that could not be spelt out may mean any of its sheet.
-            Token::Table { .. } => {
-                inputs.extend(self.grid.outline.tables.iter().map(|table| (table.sheet, EVERY_CELL)))
-            }
+            Token::Table { .. } => inputs.extend(
+                self.grid
+                    .outline
+                    .tables
+                    .iter()
+                    .map(|table| (table.sheet, EVERY_CELL)),
+            ),
             _ => {}
         });
         inputs
@@ -185,11 +250,16 @@ impl<'a> Resolver<'a> {
 
     /// What a formula of Google's reads. Google Sheets keeps one that Excel lacks as text, inside a dummy.
     fn hidden_inputs(&self, pieces: &[Piece], spot: Spot) -> Vec<(usize, Area)> {
-        let inputs = pieces.iter().filter(|piece| piece.1 == Token::Text).flat_map(|(quoted, _)| {
-            let hidden =
-                self.expander.expand(&open_ended(&quoted.trim_matches('"').replace("\"\"", "\"")), spot);
-            self.inputs(&tokens(&hidden).collect::<Vec<_>>(), spot)
-        });
+        let inputs = pieces
+            .iter()
+            .filter(|piece| piece.1 == Token::Text)
+            .flat_map(|(quoted, _)| {
+                let hidden = self.expander.expand(
+                    &open_ended(&quoted.trim_matches('"').replace("\"\"", "\"")),
+                    spot,
+                );
+                self.inputs(&tokens(&hidden).collect::<Vec<_>>(), spot)
+            });
         inputs.collect()
     }
 
@@ -198,7 +268,9 @@ impl<'a> Resolver<'a> {
         let is_known = |&(piece, token): &Piece| match token {
             Token::Reference(cells) => self.expander.sheet(cells.prefix, spot).is_some(),
             Token::Name { .. } => {
-                has_variables || piece.eq_ignore_ascii_case("TRUE") || piece.eq_ignore_ascii_case("FALSE")
+                has_variables
+                    || piece.eq_ignore_ascii_case("TRUE")
+                    || piece.eq_ignore_ascii_case("FALSE")
             }
             Token::Table { .. } => false,
             _ => piece != "#NAME?",
@@ -211,10 +283,16 @@ impl<'a> Resolver<'a> {
 
     /// A row and a column past which a formula's ranges hold nothing.
     fn end(&self, inputs: &[(usize, Area)], spot: Spot) -> (u32, u32) {
-        let open = inputs.iter().filter(|(_, area)| area.bottom >= OPEN_END || area.right == LAST_COLUMN);
+        let open = inputs
+            .iter()
+            .filter(|(_, area)| area.bottom >= OPEN_END || area.right == LAST_COLUMN);
         open.fold((spot.row, spot.column), |(row, column), (sheet, area)| {
             let last_rows = &self.last_rows[*sheet];
-            let last = last_rows.iter().take(area.right as usize + 1).skip(area.left as usize).max();
+            let last = last_rows
+                .iter()
+                .take(area.right as usize + 1)
+                .skip(area.left as usize)
+                .max();
             (
                 row.max(area.top).max(last.map_or(0, |last| last + 1)),
                 column.max(area.left).max(last_rows.len() as u32),
@@ -239,7 +317,9 @@ fn looked_up_column(call: Call, pieces: &[Piece]) -> Option<u32> {
 fn open_ended(formula: &str) -> String {
     let pieces: Vec<_> = tokens(formula).collect();
     let piece = |(at, &(text, token)): (usize, &Piece)| match token {
-        Token::Name { .. } if at > 0 && pieces[at - 1].0 == ":" => format!("{text}{}", LAST_ROW + 1),
+        Token::Name { .. } if at > 0 && pieces[at - 1].0 == ":" => {
+            format!("{text}{}", LAST_ROW + 1)
+        }
         _ => text.to_owned(),
     };
     pieces.iter().enumerate().map(piece).collect()
@@ -248,16 +328,30 @@ fn open_ended(formula: &str) -> String {
 /// Work on arrays may pair every row of one range with every column of another, and keeps all that in memory.
 fn cost(inputs: &[(usize, Area)], end: (u32, u32), takes_arrays: bool) -> u64 {
     let areas = || inputs.iter().map(|input| clamp(input.1, end));
-    let most = |measure: fn(&Area) -> u32| u64::from(areas().map(|area| measure(&area)).max().unwrap_or(0));
-    let pairs = if takes_arrays { 4 * most(Area::height) * most(Area::width) } else { 0 };
+    let most = |measure: fn(&Area) -> u32| {
+        u64::from(areas().map(|area| measure(&area)).max().unwrap_or(0))
+    };
+    let pairs = if takes_arrays {
+        4 * most(Area::height) * most(Area::width)
+    } else {
+        0
+    };
     areas().map(|area| area.size()).sum::<u64>().max(pairs)
 }
 
 fn clamp(area: Area, (row, column): (u32, u32)) -> Area {
-    let bottom = if area.bottom >= OPEN_END { area.bottom.min(row.max(area.top)) } else { area.bottom };
+    let bottom = if area.bottom >= OPEN_END {
+        area.bottom.min(row.max(area.top))
+    } else {
+        area.bottom
+    };
     Area {
         bottom,
-        right: if area.right == LAST_COLUMN { column.clamp(area.left, LAST_COLUMN) } else { area.right },
+        right: if area.right == LAST_COLUMN {
+            column.clamp(area.left, LAST_COLUMN)
+        } else {
+            area.right
+        },
         ..area
     }
 }
@@ -271,7 +365,11 @@ fn clamped(text: &str, end: (u32, u32)) -> String {
         Some(if is_kept {
             cells
         } else {
-            Reference { prefix: cells.prefix, is_range: true, ..Reference::to(area) }
+            Reference {
+                prefix: cells.prefix,
+                is_range: true,
+                ..Reference::to(area)
+            }
         })
     });
     cut.into_owned()

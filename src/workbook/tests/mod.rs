@@ -15,7 +15,12 @@ use super::formula::Reference;
 use super::*;
 
 fn fixture(name: &str) -> Book {
-    Book::open(&std::path::Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/workbooks").join(name)).unwrap()
+    Book::open(
+        &std::path::Path::new(env!("CARGO_MANIFEST_DIR"))
+            .join("tests/workbooks")
+            .join(name),
+    )
+    .unwrap()
 }
 
 fn open(bytes: Vec<u8>) -> Book {
@@ -25,7 +30,12 @@ fn open(bytes: Vec<u8>) -> Book {
 /// Fills a sheet from lines of cells between `|`. A formula's stored value follows ` -> `.
 fn fill(sheet: &mut Worksheet, lines: &str) {
     for (line, row) in lines.lines().zip(0..) {
-        for (text, column) in line.split('|').map(str::trim).zip(0..).filter(|cell| !cell.0.is_empty()) {
+        for (text, column) in line
+            .split('|')
+            .map(str::trim)
+            .zip(0..)
+            .filter(|cell| !cell.0.is_empty())
+        {
             match (text.parse::<f64>(), text.split_once(" -> ")) {
                 (_, Some((formula, value))) => {
                     sheet.write(row, column, Formula::new(formula).set_result(value))
@@ -60,7 +70,10 @@ fn parts(bytes: &[u8]) -> BTreeMap<String, Vec<u8>> {
     let part = |index| {
         let name = zip.name_for_index(index).unwrap().unwrap().into_owned();
         let mut bytes = Vec::new();
-        zip.by_index(index).unwrap().read_to_end(&mut bytes).unwrap();
+        zip.by_index(index)
+            .unwrap()
+            .read_to_end(&mut bytes)
+            .unwrap();
         (name, bytes)
     };
     (0..zip_length(bytes)).map(part).collect()
@@ -73,7 +86,8 @@ fn zip_length(bytes: &[u8]) -> usize {
 fn zipped(parts: impl IntoIterator<Item = (impl ToString, impl AsRef<[u8]>)>) -> Vec<u8> {
     let mut zip = zip::ZipWriter::new(Cursor::new(Vec::new()));
     for (name, bytes) in parts {
-        zip.start_file(name, zip::write::SimpleFileOptions::default()).unwrap();
+        zip.start_file(name, zip::write::SimpleFileOptions::default())
+            .unwrap();
         zip.write_all(bytes.as_ref()).unwrap();
     }
     zip.finish().unwrap().into_inner()
@@ -96,7 +110,9 @@ const FIRST_SHEET: &str = "xl/worksheets/sheet1.xml";
 /// A book of one sheet, `S`, whose rows are this XML.
 fn with_rows(rows: &str) -> Book {
     let rows = format!("<sheetData>{rows}</sheetData>");
-    open(altered(&book(&[("S", "")]), FIRST_SHEET, |xml| xml.replace("<sheetData/>", &rows)))
+    open(altered(&book(&[("S", "")]), FIRST_SHEET, |xml| {
+        xml.replace("<sheetData/>", &rows)
+    }))
 }
 
 #[track_caller]
@@ -123,7 +139,9 @@ fn value(book: &Book, address: &str) -> Content {
 }
 
 fn formula_in<'a>(book: &'a Book, address: &str) -> &'a str {
-    cell(book, address).and_then(|cell| cell.formula.as_deref()).unwrap_or_default()
+    cell(book, address)
+        .and_then(|cell| cell.formula.as_deref())
+        .unwrap_or_default()
 }
 
 fn number(value: impl Into<f64>) -> Content {
@@ -136,27 +154,65 @@ fn text(value: &str) -> Content {
 
 fn set(address: &str, content: Content) -> SheetEdit {
     let (sheet, row, column) = place(address);
-    SheetEdit { sheet: sheet.into(), cells: vec![CellEdit { row, column, content }], ..SheetEdit::default() }
+    SheetEdit {
+        sheet: sheet.into(),
+        cells: vec![CellEdit {
+            row,
+            column,
+            content,
+        }],
+        ..SheetEdit::default()
+    }
 }
 
 /// Adds lines of cells under the table that fills `range`, header and all.
 fn append(range: &str, lines: &str) -> SheetEdit {
     let (sheet, range) = range.split_once('!').unwrap();
-    let Area { top: header_row, left, bottom: after, right } = Reference::parse(range).unwrap().area();
+    let Area {
+        top: header_row,
+        left,
+        bottom: after,
+        right,
+    } = Reference::parse(range).unwrap().area();
     let row = |line: &str| {
-        let filled = (left..).zip(line.split('|').map(str::trim)).filter(|cell| !cell.1.is_empty());
+        let filled = (left..)
+            .zip(line.split('|').map(str::trim))
+            .filter(|cell| !cell.1.is_empty());
         filled
-            .map(|(column, typed)| (column, typed.parse().map_or_else(|_| text(typed), Content::Number)))
+            .map(|(column, typed)| {
+                (
+                    column,
+                    typed.parse().map_or_else(|_| text(typed), Content::Number),
+                )
+            })
             .collect()
     };
-    let rows = vec![NewRows { header_row, after, left, right, rows: lines.lines().map(row).collect() }];
-    SheetEdit { sheet: sheet.into(), rows, ..SheetEdit::default() }
+    let rows = vec![NewRows {
+        header_row,
+        after,
+        left,
+        right,
+        rows: lines.lines().map(row).collect(),
+    }];
+    SheetEdit {
+        sheet: sheet.into(),
+        rows,
+        ..SheetEdit::default()
+    }
 }
 
 fn add_column(address: &str, title: &str) -> SheetEdit {
     let (sheet, header_row, column) = place(address);
-    let columns = vec![NewColumn { header_row, column, title: title.into() }];
-    SheetEdit { sheet: sheet.into(), columns, ..SheetEdit::default() }
+    let columns = vec![NewColumn {
+        header_row,
+        column,
+        title: title.into(),
+    }];
+    SheetEdit {
+        sheet: sheet.into(),
+        columns,
+        ..SheetEdit::default()
+    }
 }
 
 /// The book with the edits made, as the next run would read it.

@@ -59,7 +59,9 @@ fn without_needless_addresses(xml: &str) -> String {
     let mut splices = xml::Splices::new(xml);
     let (mut row, mut column) = (0, 0);
     for element in xml::elements(xml).unwrap() {
-        let Some((_, address, whole)) = element.attributes().find(|found| found.0 == "r") else { continue };
+        let Some((_, address, whole)) = element.attributes().find(|found| found.0 == "r") else {
+            continue;
+        };
         let (next, at) = match element.name {
             "row" => (&mut row, address.parse::<u32>().unwrap() - 1),
             _ => (&mut column, Reference::parse(address).unwrap().area().left),
@@ -75,13 +77,23 @@ fn without_needless_addresses(xml: &str) -> String {
 fn cells_of(book: &Book, name: &str) -> Cells {
     let rows = &book.sheet(name).unwrap().rows;
     rows.iter()
-        .flat_map(|row| row.cells.iter().map(|cell| ((row.number, cell.column), cell.content.clone())))
+        .flat_map(|row| {
+            row.cells
+                .iter()
+                .map(|cell| ((row.number, cell.column), cell.content.clone()))
+        })
         .collect()
 }
 
 /// A number in a cell that is formatted as a percentage is the same number.
 fn plain(cells: Cells) -> Cells {
-    let plain = |content| if let Content::Percent(share) = content { number(share) } else { content };
+    let plain = |content| {
+        if let Content::Percent(share) = content {
+            number(share)
+        } else {
+            content
+        }
+    };
     cells
         .into_iter()
         .filter(|cell| cell.1 != Content::Blank)
@@ -92,12 +104,21 @@ fn plain(cells: Cells) -> Cells {
 fn expected(old: &Cells, sets: &Cells, after: u32, rows: &[Values]) -> Cells {
     let is_in_the_way = |(&(row, column), content): (&(u32, u32), &Content)| {
         let is_space = matches!(content, Content::Text(text) if text.trim().is_empty());
-        (row > after && column < WIDTH && (!is_space || sets.contains_key(&(row, column)))).then_some(row)
+        (row > after && column < WIDTH && (!is_space || sets.contains_key(&(row, column))))
+            .then_some(row)
     };
-    let obstacle = old.iter().chain(sets).filter_map(is_in_the_way).min().unwrap_or(u32::MAX);
+    let obstacle = old
+        .iter()
+        .chain(sets)
+        .filter_map(is_in_the_way)
+        .min()
+        .unwrap_or(u32::MAX);
     let inserted = (after + 1 + rows.len() as u32).saturating_sub(obstacle);
     let moved = |(&(row, column), content): (&(u32, u32), &Content)| {
-        ((if row >= obstacle { row + inserted } else { row }, column), content.clone())
+        (
+            (if row >= obstacle { row + inserted } else { row }, column),
+            content.clone(),
+        )
     };
     let added = (after + 1..)
         .zip(rows)
@@ -106,9 +127,16 @@ fn expected(old: &Cells, sets: &Cells, after: u32, rows: &[Values]) -> Cells {
 }
 
 fn setting(sheet: &str, cells: &Cells) -> SheetEdit {
-    let cells =
-        cells.iter().map(|(&(row, column), content)| CellEdit { row, column, content: content.clone() });
-    SheetEdit { sheet: sheet.into(), cells: cells.collect(), ..SheetEdit::default() }
+    let cells = cells.iter().map(|(&(row, column), content)| CellEdit {
+        row,
+        column,
+        content: content.clone(),
+    });
+    SheetEdit {
+        sheet: sheet.into(),
+        cells: cells.collect(),
+        ..SheetEdit::default()
+    }
 }
 
 proptest! {

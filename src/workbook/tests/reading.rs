@@ -20,17 +20,36 @@ fn saved_by_libreoffice() -> [Book; 2] {
 fn xls_and_ods_keep_their_values_merges_and_formulas() {
     for old in saved_by_libreoffice() {
         assert!(!old.is_patchable());
-        let new = stored(&edited(&old, &[set("Rates!A1", number(3)), set("My Units!B3", number(20))]));
+        let new = stored(&edited(
+            &old,
+            &[set("Rates!A1", number(3)), set("My Units!B3", number(20))],
+        ));
         for book in [&old, &new] {
-            let row =
-                ["A2", "B2", "C2", "D2", "E2", "A3", "F3"].map(|at| value(book, &format!("My Units!{at}")));
+            let row = ["A2", "B2", "C2", "D2", "E2", "A3", "F3"]
+                .map(|at| value(book, &format!("My Units!{at}")));
             let noon = Content::Date(date(2026, 5, 1).at(12, 0, 0, 0));
             let (name, share) = (text("Württemberg  Guards"), Content::Percent(0.25));
             assert_eq!(
                 row,
-                [name, number(2500), share, noon, Content::Bool(true), text("two\nlines"), text("")]
+                [
+                    name,
+                    number(2500),
+                    share,
+                    noon,
+                    Content::Bool(true),
+                    text("two\nlines"),
+                    text("")
+                ]
             );
-            assert_eq!(book.sheets[0].merged, [Area { top: 5, left: 0, bottom: 6, right: 1 }]);
+            assert_eq!(
+                book.sheets[0].merged,
+                [Area {
+                    top: 5,
+                    left: 0,
+                    bottom: 6,
+                    right: 1
+                }]
+            );
             assert_eq!(formula_in(book, "My Units!E2"), "");
         }
         assert_eq!(formula_in(&new, "My Units!B3"), "1+2+15+2");
@@ -44,15 +63,30 @@ fn xls_and_ods_keep_their_values_merges_and_formulas() {
 #[test]
 fn a_formula_that_is_lost_from_an_xls_file_is_reported() {
     let [xls, ods] = saved_by_libreoffice();
-    assert_eq!(xls.warnings.iter().map(|it| it.at.as_deref()).collect::<Vec<_>>(), [Some("Rates!D1")]);
-    assert_eq!((value(&xls, "Rates!D1"), formula_in(&xls, "Rates!D1")), (text("10x"), ""));
-    assert_eq!((ods.warnings.len(), formula_in(&ods, "Rates!D1")), (0, "SUMPRODUCT({1,2;3,4})&\"x\""));
+    assert_eq!(
+        xls.warnings
+            .iter()
+            .map(|it| it.at.as_deref())
+            .collect::<Vec<_>>(),
+        [Some("Rates!D1")]
+    );
+    assert_eq!(
+        (value(&xls, "Rates!D1"), formula_in(&xls, "Rates!D1")),
+        (text("10x"), "")
+    );
+    assert_eq!(
+        (ods.warnings.len(), formula_in(&ods, "Rates!D1")),
+        (0, "SUMPRODUCT({1,2;3,4})&\"x\"")
+    );
 }
 
 #[test]
 fn names_that_libreoffice_stores_as_zero_are_worked_out() {
     let book = Book::from_bytes("a.xls", include_bytes!("topic-tabs.xls").to_vec()).unwrap();
-    assert_eq!([value(&book, "Economy!A4"), value(&book, "Economy!A5")], [text("France"), number(0)]);
+    assert_eq!(
+        [value(&book, "Economy!A4"), value(&book, "Economy!A5")],
+        [text("France"), number(0)]
+    );
 }
 
 #[test]
@@ -60,7 +94,11 @@ fn a_typed_truth_value_is_no_formula() {
     let old = with_rows("<row><c t=\"b\"><f aca=\"false\">TRUE()</f><v>1</v></c></row>");
     assert_eq!(
         cell(&edited(&old, &[set("S!A1", text("no"))]), "S!A1"),
-        Some(&Cell { column: 0, content: text("no"), formula: None })
+        Some(&Cell {
+            column: 0,
+            content: text("no"),
+            formula: None
+        })
     );
 }
 
@@ -72,24 +110,42 @@ fn dates_count_from_1904_where_the_workbook_says_so() {
     let [day, early] = [date(1904, 1, 3), date(1701, 5, 1)].map(|day| Content::Date(day.into()));
     let new = edited(&old, &[set("S!A1", day.clone()), set("S!B1", early)]);
     assert_has(&new, FIRST_SHEET, &["<v>2</v>"]);
-    assert_eq!([value(&new, "S!A1"), value(&new, "S!B1")], [day, text("1701-05-01")]);
+    assert_eq!(
+        [value(&new, "S!A1"), value(&new, "S!B1")],
+        [day, text("1701-05-01")]
+    );
 }
 
 #[test]
 fn macros_are_noticed_and_kept() {
     let plain = book(&[("S", "1")]);
     let old = open(altered(&plain, "xl/vbaProject.bin", |_| "code".into()));
-    let link = "<Relationship Id=\"v\" Type=\"x/vbaProject\" Target=\"vbaProject.bin\"/></Relationships>";
-    let old = open(altered(&old, "xl/_rels/workbook.xml.rels", |xml| xml.replace("</Relationships>", link)));
+    let link =
+        "<Relationship Id=\"v\" Type=\"x/vbaProject\" Target=\"vbaProject.bin\"/></Relationships>";
+    let old = open(altered(&old, "xl/_rels/workbook.xml.rels", |xml| {
+        xml.replace("</Relationships>", link)
+    }));
     assert!(old.has_macros() && !plain.has_macros());
-    assert_eq!(part(&edited(&old, &[set("S!A1", number(2))]), "xl/vbaProject.bin"), "code");
+    assert_eq!(
+        part(
+            &edited(&old, &[set("S!A1", number(2))]),
+            "xl/vbaProject.bin"
+        ),
+        "code"
+    );
 }
 
 #[test]
 fn every_csv_dialect_gives_the_same_cells() {
-    let expected = csv("Roster\n\nName,Note\n\"Guards; 1st\",\"a,b\nc\"\nEnd,x").sheets.remove(0).rows;
+    let expected = csv("Roster\n\nName,Note\n\"Guards; 1st\",\"a,b\nc\"\nEnd,x")
+        .sheets
+        .remove(0)
+        .rows;
     assert_eq!(
-        expected.iter().map(|row| (row.number, row.cells.len())).collect::<Vec<_>>(),
+        expected
+            .iter()
+            .map(|row| (row.number, row.cells.len()))
+            .collect::<Vec<_>>(),
         [(0, 1), (2, 2), (3, 2), (4, 2)]
     );
     for file in [
@@ -129,22 +185,53 @@ fn the_decimal_mark_comes_from_the_numbers_before_the_separator() {
 #[test]
 fn a_folder_shares_its_decimal_mark_and_passes_over_other_files() {
     let folder = tempfile::tempdir().unwrap();
-    for (name, text) in
-        [("B.CSV", "a;b\n1.125;1"), ("A.csv", "a;b\n0.5;1"), ("._A.csv", "\0"), ("notes.txt", "x")]
-    {
+    for (name, text) in [
+        ("B.CSV", "a;b\n1.125;1"),
+        ("A.csv", "a;b\n0.5;1"),
+        ("._A.csv", "\0"),
+        ("notes.txt", "x"),
+    ] {
         std::fs::write(folder.path().join(name), text).unwrap();
     }
     let book = Book::open(folder.path()).unwrap();
-    let sheets: Vec<_> = book.sheets.iter().map(|sheet| (sheet.name.as_str(), sheet.decimal_comma)).collect();
-    assert_eq!((sheets, book.bytes()), (vec![("A", Some(false)), ("B", Some(false))], None));
-    assert_eq!(value(&fixture("csv-folder"), "nations!A4"), text("Württemberg"));
+    let sheets: Vec<_> = book
+        .sheets
+        .iter()
+        .map(|sheet| (sheet.name.as_str(), sheet.decimal_comma))
+        .collect();
+    assert_eq!(
+        (sheets, book.bytes()),
+        (vec![("A", Some(false)), ("B", Some(false))], None)
+    );
+    assert_eq!(
+        value(&fixture("csv-folder"), "nations!A4"),
+        text("Württemberg")
+    );
 }
 
 #[test]
 fn only_plain_numbers_become_numbers_in_the_new_workbook() {
-    let new = edited(&csv("-1,5;2.500;25%;1.250 €;007;1e5;=1+1;1234567890123456789;1.2.3"), &[]);
-    let row: Vec<_> = new.sheets[0].rows[0].cells.iter().map(|cell| cell.content.clone()).collect();
-    assert_eq!(row[..4], [number(-1.5), number(2500), Content::Percent(0.25), number(1250)]);
-    assert_eq!(row[4..], ["007", "1e5", "=1+1", "1234567890123456789", "1.2.3"].map(text));
+    let new = edited(
+        &csv("-1,5;2.500;25%;1.250 €;007;1e5;=1+1;1234567890123456789;1.2.3"),
+        &[],
+    );
+    let row: Vec<_> = new.sheets[0].rows[0]
+        .cells
+        .iter()
+        .map(|cell| cell.content.clone())
+        .collect();
+    assert_eq!(
+        row[..4],
+        [
+            number(-1.5),
+            number(2500),
+            Content::Percent(0.25),
+            number(1250)
+        ]
+    );
+    assert_eq!(
+        row[4..],
+        ["007", "1e5", "=1+1", "1234567890123456789", "1.2.3"].map(text)
+    );
     assert_eq!(new.sheets[0].formulas().count(), 0);
 }

@@ -61,7 +61,14 @@ struct Slot<'a> {
 impl<'a> Writer<'a> {
     pub fn new(job: &'a Job<'a>, puts: &'a [Put]) -> Self {
         let models = job.moves.growths.iter().map(|_| None).collect();
-        Self { job, puts, models, next: 0, out: String::new(), missing: BTreeSet::new() }
+        Self {
+            job,
+            puts,
+            models,
+            next: 0,
+            out: String::new(),
+            missing: BTreeSet::new(),
+        }
     }
 
     /// Writes an old row, after any new ones that come before it.
@@ -76,7 +83,12 @@ impl<'a> Writer<'a> {
         let start = self.out.len();
         if is_plain
             && row.raw("r").is_some()
-            && !(self.job.moves.inserts.iter().any(|_| row.inner.contains(" ref=")))
+            && !(self
+                .job
+                .moves
+                .inserts
+                .iter()
+                .any(|_| row.inner.contains(" ref=")))
         {
             self.out.push_str(row.outer);
             self.next = number + 1;
@@ -93,29 +105,43 @@ impl<'a> Writer<'a> {
 
     /// Writes the next row that the old sheet lacks, if there is one before `limit`.
     pub fn new_row_before(&mut self, limit: u32) -> Result<bool, Problem> {
-        let Some(number) = self.first_due().filter(|&due| due < limit) else { return Ok(false) };
+        let Some(number) = self.first_due().filter(|&due| due < limit) else {
+            return Ok(false);
+        };
         self.rebuild(number, None).map(|()| true)
     }
 
     /// The first row still to come that has a cell to write or a look to take.
     fn first_due(&self) -> Option<u32> {
-        let growths = self.job.moves.growths.iter().filter(|growth| growth.rows.bottom >= self.next);
-        growths.map(|growth| growth.rows.top.max(self.next)).chain(self.puts.first().map(|put| put.row)).min()
+        let growths = self
+            .job
+            .moves
+            .growths
+            .iter()
+            .filter(|growth| growth.rows.bottom >= self.next);
+        growths
+            .map(|growth| growth.rows.top.max(self.next))
+            .chain(self.puts.first().map(|put| put.row))
+            .min()
     }
 
     fn rebuild(&mut self, number: u32, old: Option<&Element>) -> Result<(), Problem> {
-        let (puts, rest) = self.puts.split_at(self.puts.iter().take_while(|put| put.row == number).count());
+        let (puts, rest) = self
+            .puts
+            .split_at(self.puts.iter().take_while(|put| put.row == number).count());
         (self.puts, self.next) = (rest, number + 1);
         let mut slots = Vec::<(u32, Slot)>::with_capacity(16);
         for cell in old.into_iter().flat_map(rows::cells) {
             let (column, cell) = cell?;
             slot(&mut slots, column).old = Some(cell);
         }
-        puts.iter().for_each(|put| slot(&mut slots, put.column).put = Some(put));
+        puts.iter()
+            .for_each(|put| slot(&mut slots, put.column).put = Some(put));
         let mut attributes = None;
         for (growth, model) in self.job.moves.growths.iter().zip(&self.models) {
-            if let Some(model) =
-                model.as_ref().filter(|_| (growth.rows.top..=growth.rows.bottom).contains(&number))
+            if let Some(model) = model
+                .as_ref()
+                .filter(|_| (growth.rows.top..=growth.rows.bottom).contains(&number))
             {
                 model.dress(&mut slots, growth);
                 attributes = Some(&model.attributes);
@@ -129,15 +155,21 @@ impl<'a> Writer<'a> {
             (None, None) => {}
         }
         self.out.push('>');
-        let row_style = old.filter(|row| row.is_set("customFormat")).and_then(|row| row.number("s"));
+        let row_style = old
+            .filter(|row| row.is_set("customFormat"))
+            .and_then(|row| row.number("s"));
         let mut left = None;
         for (column, slot) in &slots {
-            let own = slot.style.or_else(|| slot.old.map(|cell| cell.number("s").unwrap_or(0)));
+            let own = slot
+                .style
+                .or_else(|| slot.old.map(|cell| cell.number("s").unwrap_or(0)));
             let style = match slot.put {
                 Some(put) if put.look == Look::Left => left.or(own),
                 _ => own,
             };
-            let style = style.or(row_style).unwrap_or_else(|| self.job.column_style(*column));
+            let style = style
+                .or(row_style)
+                .unwrap_or_else(|| self.job.column_style(*column));
             self.cell((number, *column), slot, style);
             left = Some(style);
         }
@@ -159,11 +191,18 @@ impl<'a> Writer<'a> {
             return self.kept_contents(&old);
         };
         old.copy_attributes(
-            if put.formula.is_some() { &["r", "s", "t", "vm"] } else { &["r", "s", "t", "vm", "cm"] },
+            if put.formula.is_some() {
+                &["r", "s", "t", "vm"]
+            } else {
+                &["r", "s", "t", "vm", "cm"]
+            },
             &mut self.out,
         );
         let old_formula = put.formula.as_ref().and_then(|_| rows::child(&old, "f"));
-        let array = slot.array.as_ref().filter(|_| put.writes == Writes::Formula && old_formula.is_none());
+        let array = slot
+            .array
+            .as_ref()
+            .filter(|_| put.writes == Writes::Formula && old_formula.is_none());
         if let Some(Some(mark)) = array.filter(|_| old.raw("cm").is_none()) {
             let _ = write!(self.out, " cm=\"{mark}\"");
         }
@@ -192,7 +231,10 @@ impl<'a> Writer<'a> {
             Some(formula) => {
                 self.formula(Some(formula), None, false);
                 self.out.extend(
-                    xml::children(old.inner).flatten().filter(|it| it.name != "f").map(|it| it.outer),
+                    xml::children(old.inner)
+                        .flatten()
+                        .filter(|it| it.name != "f")
+                        .map(|it| it.outer),
                 );
             }
             None => self.out.push_str(old.inner),
@@ -213,7 +255,8 @@ impl<'a> Writer<'a> {
                 "t" | "si" | "ref" if text.is_some() && kind == Some("shared") => {}
                 "ca" if is_left => {}
                 "ref" | "r1" | "r2" => {
-                    let moved = SheetMoves::ranges(value, |area| self.job.moves.area(area, Stretch::Never));
+                    let moved =
+                        SheetMoves::ranges(value, |area| self.job.moves.area(area, Stretch::Never));
                     self.out.extend([" ", name, "=\"", &moved, "\""]);
                 }
                 _ => self.out.push_str(whole),
@@ -225,16 +268,30 @@ impl<'a> Writer<'a> {
             self.out.push('"');
         }
         self.out.push_str(if is_left { " ca=\"1\">" } else { ">" });
-        self.out.extend([&text.map_or(old.inner.into(), partial_escape), "</", prefix, "f>"]);
+        self.out.extend([
+            &text.map_or(old.inner.into(), partial_escape),
+            "</",
+            prefix,
+            "f>",
+        ]);
     }
 
     fn value(&mut self, put: &Put) {
         let p = self.job.prefix;
         let _ = match &put.content {
             Content::Text(text) if put.formula.is_none() => {
-                let is_padded = text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
-                let space = if is_padded || text.contains('\n') { " xml:space=\"preserve\"" } else { "" };
-                write!(self.out, "<{p}is><{p}t{space}>{}</{p}t></{p}is>", xml::escape_text(text, false))
+                let is_padded =
+                    text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
+                let space = if is_padded || text.contains('\n') {
+                    " xml:space=\"preserve\""
+                } else {
+                    ""
+                };
+                write!(
+                    self.out,
+                    "<{p}is><{p}t{space}>{}</{p}t></{p}is>",
+                    xml::escape_text(text, false)
+                )
             }
             Content::Text(text) | Content::Error(text) => {
                 write!(self.out, "<{p}v>{}</{p}v>", xml::escape_text(text, false))
@@ -255,48 +312,73 @@ impl<'a> Writer<'a> {
         let variant = match (&put.content, self.job.styles.shown(style)) {
             _ if put.look == Look::Bold => Variant::Bold,
             _ if put.formula.is_some() => return style,
-            (&Content::Date(date), Shown::Number | Shown::Percent) => Variant::Format(dates::format(date)),
-            (Content::Percent(share), Shown::Number | Shown::Date) => Variant::Format(percent_format(*share)),
+            (&Content::Date(date), Shown::Number | Shown::Percent) => {
+                Variant::Format(dates::format(date))
+            }
+            (Content::Percent(share), Shown::Number | Shown::Date) => {
+                Variant::Format(percent_format(*share))
+            }
             (Content::Number(_), Shown::Date) => Variant::Format("General"),
             _ => return style,
         };
-        self.job.variants.get(&(style, variant)).copied().unwrap_or_else(|| {
-            self.missing.insert((style, variant));
-            style
-        })
+        self.job
+            .variants
+            .get(&(style, variant))
+            .copied()
+            .unwrap_or_else(|| {
+                self.missing.insert((style, variant));
+                style
+            })
     }
 }
 
 /// The number format for a percentage in a cell that has none.
 pub fn percent_format(share: f64) -> &'static str {
-    if ((share * 100.0).round() - share * 100.0).abs() < 1e-9 { "0%" } else { "0.00%" }
+    if ((share * 100.0).round() - share * 100.0).abs() < 1e-9 {
+        "0%"
+    } else {
+        "0.00%"
+    }
 }
 
 fn slot<'a, 'b>(slots: &'b mut Vec<(u32, Slot<'a>)>, column: u32) -> &'b mut Slot<'a> {
-    let at = slots.binary_search_by_key(&column, |slot| slot.0).unwrap_or_else(|at| {
-        slots.insert(at, (column, Slot::default()));
-        at
-    });
+    let at = slots
+        .binary_search_by_key(&column, |slot| slot.0)
+        .unwrap_or_else(|at| {
+            slots.insert(at, (column, Slot::default()));
+            at
+        });
     &mut slots[at].1
 }
 
 impl Job<'_> {
     fn column_style(&self, column: u32) -> u32 {
-        self.column_styles.iter().find(|run| (run.0..=run.1).contains(&column)).map_or(0, |run| run.2)
+        self.column_styles
+            .iter()
+            .find(|run| (run.0..=run.1).contains(&column))
+            .map_or(0, |run| run.2)
     }
 }
 
 impl Model {
     fn of(row: &str, growth: &Growth) -> Result<Self, Problem> {
         let mut model = Self::default();
-        let Some(row) = xml::children(row).next().transpose()? else { return Ok(model) };
-        row.copy_attributes(&["r", "spans", "hidden", "collapsed"], &mut model.attributes);
+        let Some(row) = xml::children(row).next().transpose()? else {
+            return Ok(model);
+        };
+        row.copy_attributes(
+            &["r", "spans", "hidden", "collapsed"],
+            &mut model.attributes,
+        );
         for cell in rows::cells(&row) {
             let (column, cell) = cell?;
             if (growth.rows.left..=growth.rows.right).contains(&column) {
                 model.styles.insert(column, cell.number("s").unwrap_or(0));
-                if rows::child(&cell, "f").is_some_and(|formula| formula.raw("t") == Some("array")) {
-                    model.arrays.insert(column, cell.raw("cm").map(str::to_owned));
+                if rows::child(&cell, "f").is_some_and(|formula| formula.raw("t") == Some("array"))
+                {
+                    model
+                        .arrays
+                        .insert(column, cell.raw("cm").map(str::to_owned));
                 }
             }
         }
@@ -308,8 +390,9 @@ impl Model {
         for (&column, _) in self.styles.iter().filter(|&(_, &style)| style != 0) {
             slot(slots, column);
         }
-        for (column, slot) in
-            slots.iter_mut().filter(|slot| (growth.rows.left..=growth.rows.right).contains(&slot.0))
+        for (column, slot) in slots
+            .iter_mut()
+            .filter(|slot| (growth.rows.left..=growth.rows.right).contains(&slot.0))
         {
             slot.style = self.styles.get(column).copied();
             slot.array = self.arrays.get(column).cloned();

@@ -24,7 +24,12 @@ impl<'a> Follower<'a> {
     /// Starts to edit a document, with all its references already following.
     pub fn new(text: &'a str, change: &'a Change, home: Option<usize>) -> Result<Self, Problem> {
         let elements = xml::elements(text)?;
-        let mut follower = Self { splices: Splices::new(text), elements: Vec::new(), change, home };
+        let mut follower = Self {
+            splices: Splices::new(text),
+            elements: Vec::new(),
+            change,
+            home,
+        };
         for element in &elements {
             follower.formulas(element);
         }
@@ -37,7 +42,10 @@ impl<'a> Follower<'a> {
             follower.merges(&elements, moves);
             follower.table_columns(&elements, moves);
         }
-        Ok(Self { elements, ..follower })
+        Ok(Self {
+            elements,
+            ..follower
+        })
     }
 
     fn formulas(&mut self, element: &Element<'a>) {
@@ -66,7 +74,10 @@ impl<'a> Follower<'a> {
                 }
             }
             "worksheetSource" | "dataRef" | "rangeSet" if element.link().is_none() => {
-                if let Some(moves) = element.get("sheet").and_then(|sheet| self.change.moves.of(&sheet)) {
+                if let Some(moves) = element
+                    .get("sheet")
+                    .and_then(|sheet| self.change.moves.of(&sheet))
+                {
                     self.range(element.raw("ref"), moves, Stretch::Data);
                 }
             }
@@ -79,8 +90,14 @@ impl<'a> Follower<'a> {
         let old = xml::unescape(raw);
         let new = self.change.moves.formula(&old, self.home, None);
         if new != old {
-            self.splices
-                .replace(raw, if raw.contains(['"', '\'']) { partial_escape(new) } else { escape(new) });
+            self.splices.replace(
+                raw,
+                if raw.contains(['"', '\'']) {
+                    partial_escape(new)
+                } else {
+                    escape(new)
+                },
+            );
         }
     }
 
@@ -89,7 +106,9 @@ impl<'a> Follower<'a> {
         let old = name.text();
         let new = formula::rewrite(&old, |cells, _| {
             let moves = cells.sheet().and_then(|sheet| self.change.moves.of(&sheet));
-            Some(moves.map_or(cells, |moves| cells.with_area(moves.area(cells.area(), Stretch::Table))))
+            Some(moves.map_or(cells, |moves| {
+                cells.with_area(moves.area(cells.area(), Stretch::Table))
+            }))
         });
         if new != old {
             self.splices.replace(name.inner, partial_escape(new));
@@ -119,12 +138,18 @@ impl<'a> Follower<'a> {
 
     fn range(&mut self, list: Option<&'a str>, moves: &SheetMoves, stretch: Stretch) {
         if let Some(list) = list {
-            self.splices.replace(list, SheetMoves::ranges(list, |area| moves.area(area, stretch)));
+            self.splices.replace(
+                list,
+                SheetMoves::ranges(list, |area| moves.area(area, stretch)),
+            );
         }
     }
 
     fn row(&mut self, raw: Option<&'a str>, change: impl Fn(u32) -> u32) {
-        if let Some((raw, row)) = raw.map(str::trim).and_then(|raw| Some((raw, raw.parse().ok()?))) {
+        if let Some((raw, row)) = raw
+            .map(str::trim)
+            .and_then(|raw| Some((raw, raw.parse().ok()?)))
+        {
             self.splices.replace(raw, change(row).to_string());
         }
     }
@@ -132,26 +157,50 @@ impl<'a> Follower<'a> {
     /// Pictures, charts, controls and the boxes of comments. `rest` is the elements after this one.
     fn drawings(&mut self, element: &Element<'a>, rest: &[Element<'a>], moves: &SheetMoves) {
         let end = element.outer.as_ptr().addr() + element.outer.len();
-        let inside = || rest.iter().take_while(|inner| inner.outer.as_ptr().addr() < end);
-        let shift =
-            |row: u32, like: u32| row.saturating_add(moves.row(like).saturating_sub(like)).min(LAST_ROW);
+        let inside = || {
+            rest.iter()
+                .take_while(|inner| inner.outer.as_ptr().addr() < end)
+        };
+        let shift = |row: u32, like: u32| {
+            row.saturating_add(moves.row(like).saturating_sub(like))
+                .min(LAST_ROW)
+        };
         match element.name {
-            "twoCellAnchor" | "oneCellAnchor" | "anchor" if element.raw("editAs") != Some("absolute") => {
-                let corner =
-                    |name| inside().find(|it| it.name == "row" && it.parent == name).map(|it| it.inner);
-                let Some(top) = corner("from").and_then(|row| row.trim().parse().ok()) else { return };
+            "twoCellAnchor" | "oneCellAnchor" | "anchor"
+                if element.raw("editAs") != Some("absolute") =>
+            {
+                let corner = |name| {
+                    inside()
+                        .find(|it| it.name == "row" && it.parent == name)
+                        .map(|it| it.inner)
+                };
+                let Some(top) = corner("from").and_then(|row| row.trim().parse().ok()) else {
+                    return;
+                };
                 let is_sized = element.raw("editAs") != Some("oneCell") && element.name != "anchor";
                 self.row(corner("from"), |row| moves.row(row));
                 self.row(corner("to"), |row| {
-                    shift(row, if is_sized || element.is_set("sizeWithCells") { row } else { top })
+                    shift(
+                        row,
+                        if is_sized || element.is_set("sizeWithCells") {
+                            row
+                        } else {
+                            top
+                        },
+                    )
                 });
             }
             "ClientData" => {
                 let field = |name| inside().find(|it| it.name == name).map(|it| it.inner);
                 let edges: Vec<&str> = field("Anchor").unwrap_or_default().split(',').collect();
                 let (top, bottom) = (edges.get(2).copied(), edges.get(6).copied());
-                let Some(cell) = field("Row").or(top).and_then(|row| row.trim().parse().ok()) else { return };
-                [field("Row"), top, bottom].into_iter().for_each(|raw| self.row(raw, |row| shift(row, cell)));
+                let Some(cell) = field("Row").or(top).and_then(|row| row.trim().parse().ok())
+                else {
+                    return;
+                };
+                [field("Row"), top, bottom]
+                    .into_iter()
+                    .for_each(|raw| self.row(raw, |row| shift(row, cell)));
             }
             _ => {}
         }
@@ -165,18 +214,31 @@ impl<'a> Follower<'a> {
             _ => None,
         };
         let lists: Vec<&str> = elements.iter().filter_map(list).collect();
-        let ranges = lists.iter().flat_map(|list| list.split(' ')).filter_map(Reference::parse);
-        let taken: Vec<Area> = ranges.map(|range| moves.area(range.area(), Stretch::Never)).collect();
+        let ranges = lists
+            .iter()
+            .flat_map(|list| list.split(' '))
+            .filter_map(Reference::parse);
+        let taken: Vec<Area> = ranges
+            .map(|range| moves.area(range.area(), Stretch::Never))
+            .collect();
         for list in lists {
             let new = SheetMoves::ranges(list, |old| {
-                let (moved, grown) = (moves.area(old, Stretch::Never), moves.area(old, Stretch::Look));
+                let (moved, grown) = (
+                    moves.area(old, Stretch::Never),
+                    moves.area(old, Stretch::Look),
+                );
                 if moved == grown {
                     return moved;
                 }
-                let added = Area { top: moved.bottom + 1, ..grown };
+                let added = Area {
+                    top: moved.bottom + 1,
+                    ..grown
+                };
                 let others = taken.iter().filter(|other| other.overlaps(&added));
                 Area {
-                    bottom: others.map(|other| other.top.max(added.top) - 1).fold(grown.bottom, u32::min),
+                    bottom: others
+                        .map(|other| other.top.max(added.top) - 1)
+                        .fold(grown.bottom, u32::min),
                     ..grown
                 }
             });
@@ -185,36 +247,57 @@ impl<'a> Follower<'a> {
     }
 
     fn merges(&mut self, elements: &[Element<'a>], moves: &SheetMoves) {
-        let Some((list, home)) = elements.iter().find(|it| it.name == "mergeCells").zip(self.home) else {
+        let Some((list, home)) = elements
+            .iter()
+            .find(|it| it.name == "mergeCells")
+            .zip(self.home)
+        else {
             return;
         };
         let unmerged: foldhash::HashSet<_> = self.change.sheets[home].unmerged.iter().collect();
         let is_gone = |merge: &&Element| {
-            merge.raw("ref").and_then(Reference::parse).is_some_and(|it| unmerged.contains(&it.area()))
+            merge
+                .raw("ref")
+                .and_then(Reference::parse)
+                .is_some_and(|it| unmerged.contains(&it.area()))
         };
-        let (gone, kept): (Vec<&Element>, Vec<_>) =
-            elements.iter().filter(|it| it.name == "mergeCell").partition(is_gone);
-        kept.iter().for_each(|merge| self.range(merge.raw("ref"), moves, Stretch::Never));
+        let (gone, kept): (Vec<&Element>, Vec<_>) = elements
+            .iter()
+            .filter(|it| it.name == "mergeCell")
+            .partition(is_gone);
+        kept.iter()
+            .for_each(|merge| self.range(merge.raw("ref"), moves, Stretch::Never));
         if kept.is_empty() && !gone.is_empty() {
             self.splices.replace(list.outer, "");
         } else if !gone.is_empty() {
             self.splices.set(list, "count", kept.len());
-            gone.iter().for_each(|merge| self.splices.replace(merge.outer, ""));
+            gone.iter()
+                .for_each(|merge| self.splices.replace(merge.outer, ""));
         }
     }
 
     fn table_columns(&mut self, elements: &[Element<'a>], moves: &SheetMoves) {
-        let Some(list) = elements.iter().find(|element| element.name == "tableColumns") else { return };
-        let Some(old) = elements.first().and_then(|table| Reference::parse(table.raw("ref")?)) else {
+        let Some(list) = elements
+            .iter()
+            .find(|element| element.name == "tableColumns")
+        else {
+            return;
+        };
+        let Some(old) = elements
+            .first()
+            .and_then(|table| Reference::parse(table.raw("ref")?))
+        else {
             return;
         };
         let (old, new) = (old.area(), moves.area(old.area(), Stretch::Table));
-        let ids: BTreeSet<u32> =
-            elements.iter().filter(|it| it.name == "tableColumn").filter_map(|it| it.number("id")).collect();
-        let joined = moves
-            .columns
+        let ids: BTreeSet<u32> = elements
             .iter()
-            .filter(|it| it.column > old.right && new.top == it.header_row && it.column <= new.right);
+            .filter(|it| it.name == "tableColumn")
+            .filter_map(|it| it.number("id"))
+            .collect();
+        let joined = moves.columns.iter().filter(|it| {
+            it.column > old.right && new.top == it.header_row && it.column <= new.right
+        });
         let added: String = (ids.last().map_or(1, |&last| u64::from(last) + 1)..)
             .zip(joined)
             .map(|(id, it)| {

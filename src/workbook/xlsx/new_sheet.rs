@@ -15,15 +15,29 @@ pub fn sheet_name(wanted: &str) -> String {
         length += c.len_utf16();
         length <= LONGEST_NAME
     });
-    let name: String =
-        fitting.map(|c| if c.is_control() || "[]:*?/\\".contains(c) { '_' } else { c }).collect();
-    Some(name.trim_matches('\'')).filter(|name| !name.is_empty()).unwrap_or("Sheet").to_owned()
+    let name: String = fitting
+        .map(|c| {
+            if c.is_control() || "[]:*?/\\".contains(c) {
+                '_'
+            } else {
+                c
+            }
+        })
+        .collect();
+    Some(name.trim_matches('\''))
+        .filter(|name| !name.is_empty())
+        .unwrap_or("Sheet")
+        .to_owned()
 }
 
 /// The width of a column that shows this value, in characters.
 pub fn width_of(content: &Content) -> u32 {
     let characters = match content {
-        Content::Text(text) => text.chars().take(60).map(|c| if c >= '\u{2e80}' { 2 } else { 1 }).sum(),
+        Content::Text(text) => text
+            .chars()
+            .take(60)
+            .map(|c| if c >= '\u{2e80}' { 2 } else { 1 })
+            .sum(),
         Content::Date(_) => 16,
         Content::Number(number) => number.abs().max(1.0).log10() as u32 + 3,
         _ => 0,
@@ -50,10 +64,17 @@ pub fn blank(namespace: &str, puts: &[Put]) -> Around {
         );
     }
     if !widths.is_empty() {
-        let columns: String = widths.iter().map(|(&number, &width)| column("", number, width)).collect();
+        let columns: String = widths
+            .iter()
+            .map(|(&number, &width)| column("", number, width))
+            .collect();
         head += &format!("<cols>{columns}</cols>");
     }
-    Around { head, tail: "</worksheet>".to_owned(), prefix: String::new() }
+    Around {
+        head,
+        tail: "</worksheet>".to_owned(),
+        prefix: String::new(),
+    }
 }
 
 /// The element that sets the width of a column, which here counts from 1.

@@ -50,15 +50,23 @@ pub struct Link {
 impl Parts {
     /// Reads everything but the sheets themselves.
     pub fn find(package: &Package) -> Result<(Self, Outline), Problem> {
-        let main = links(package, "")?.into_iter().find(|link| link.kind == "officeDocument");
+        let main = links(package, "")?
+            .into_iter()
+            .find(|link| link.kind == "officeDocument");
         let workbook = main.map_or_else(|| "xl/workbook.xml".to_owned(), |link| link.path);
         let text = package.text(&workbook)?;
-        let mut parts = Self { links: links(package, &workbook)?, workbook, ..Self::default() };
+        let mut parts = Self {
+            links: links(package, &workbook)?,
+            workbook,
+            ..Self::default()
+        };
         let (mut outline, mut sheet_of_tab) = (Outline::default(), Vec::new());
         for element in xml::elements(&text)? {
             match (element.parent, element.name) {
                 ("sheets", "sheet") => sheet_of_tab.push(parts.add_tab(package, &element)?),
-                ("workbook", "workbookPr") if element.is_set("date1904") => outline.epoch = Epoch::From1904,
+                ("workbook", "workbookPr") if element.is_set("date1904") => {
+                    outline.epoch = Epoch::From1904
+                }
                 (_, "calcPr") => {
                     parts.has_placeholders =
                         element.is_set("fullCalcOnLoad") && element.raw("calcId") == Some("124519");
@@ -81,14 +89,16 @@ impl Parts {
         }
         for (index, sheet) in parts.sheets.iter().enumerate() {
             for link in sheet.links.iter().filter(|link| link.kind == "table") {
-                outline.tables.extend(table(&xml::elements(&package.text(&link.path)?)?, index));
+                outline
+                    .tables
+                    .extend(table(&xml::elements(&package.text(&link.path)?)?, index));
             }
         }
         if let Some(link) = parts.link("styles") {
             parts.styles = Styles::read(package.text(&link.path)?)?;
         }
-        parts.has_macros =
-            parts.link("vbaProject").is_some() || package.text(CONTENT_TYPES)?.contains("macroEnabled.main");
+        parts.has_macros = parts.link("vbaProject").is_some()
+            || package.text(CONTENT_TYPES)?.contains("macroEnabled.main");
         Ok((parts, outline))
     }
 
@@ -101,17 +111,28 @@ impl Parts {
     fn add_tab(&mut self, package: &Package, tab: &Element) -> Result<Option<usize>, Problem> {
         let name = Text::from(tab.get("name").unwrap_or_default());
         self.tabs.push(name.clone());
-        let Some((_, id)) = tab.link().filter(|(_, id)| !id.is_empty()) else { return Ok(None) };
+        let Some((_, id)) = tab.link().filter(|(_, id)| !id.is_empty()) else {
+            return Ok(None);
+        };
         let link = self.links.iter().find(|link| link.id == id);
         let link = link.ok_or_else(|| guard::damaged(format!("the sheet {name} is missing")))?;
         if link.kind != "worksheet" {
             return Ok(None);
         }
-        if self.sheets.iter().any(|sheet| sheet.path == link.path || sheet.name == name) {
+        if self
+            .sheets
+            .iter()
+            .any(|sheet| sheet.path == link.path || sheet.name == name)
+        {
             return Err(guard::damaged(format!("the sheet {name} is listed twice")));
         }
         let (path, frame) = (link.path.clone(), Frame::default());
-        self.sheets.push(SheetPart { name, links: links(package, &path)?, path, frame });
+        self.sheets.push(SheetPart {
+            name,
+            links: links(package, &path)?,
+            path,
+            frame,
+        });
         Ok(Some(self.sheets.len() - 1))
     }
 }
@@ -130,11 +151,19 @@ pub fn split(part: &str) -> (&str, &str) {
 /// A part's relationships to the parts that are there.
 fn links(package: &Package, part: &str) -> Result<Vec<Link>, Problem> {
     let path = links_path(part);
-    let text = if package.has(&path) { package.text(&path)? } else { String::new() };
+    let text = if package.has(&path) {
+        package.text(&path)?
+    } else {
+        String::new()
+    };
     let link = |element: &Element| {
         let path = resolve(split(part).0, &element.get("Target")?);
         let kind = element.raw("Type")?.rsplit('/').next()?.to_owned();
-        package.has(&path).then_some(Link { id: element.raw("Id")?.to_owned(), kind, path })
+        package.has(&path).then_some(Link {
+            id: element.raw("Id")?.to_owned(),
+            kind,
+            path,
+        })
     };
     Ok(xml::elements(&text)?.iter().filter_map(link).collect())
 }
@@ -157,8 +186,10 @@ fn table(elements: &[Element], sheet: usize) -> Option<Table> {
     let mut columns = Vec::<TableColumn>::new();
     for element in elements {
         match element.name {
-            "tableColumn" => columns
-                .push(TableColumn { name: xml::decode_text(&element.get("name")?).into(), formula: None }),
+            "tableColumn" => columns.push(TableColumn {
+                name: xml::decode_text(&element.get("name")?).into(),
+                formula: None,
+            }),
             "calculatedColumnFormula" if !element.is_set("array") && !element.inner.is_empty() => {
                 columns.last_mut()?.formula = Some(element.text().into_owned());
             }

@@ -31,7 +31,11 @@ pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded,
         },
     );
     let surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
-    let mut loaded = Loaded { sheets: sheets?, outline, ..Loaded::default() };
+    let mut loaded = Loaded {
+        sheets: sheets?,
+        outline,
+        ..Loaded::default()
+    };
     for (index, survey) in surveys.into_iter().enumerate() {
         loaded.sheets[index].merged = survey.merged;
         add_formulas(&mut loaded, index, survey.formulas, &parts);
@@ -40,11 +44,20 @@ pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded,
     Ok((loaded, parts))
 }
 
-fn values(bytes: &[u8], parts: &Parts, epoch: Epoch, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
+fn values(
+    bytes: &[u8],
+    parts: &Parts,
+    epoch: Epoch,
+    limits: &Limits,
+) -> Result<Vec<Sheet>, Problem> {
     let mut file = Xlsx::new(Cursor::new(bytes)).map_err(guard::damaged)?;
     let sheets = parts.sheets.iter().map(|part| {
         let rows = rows(&mut file, &part.name, &parts.styles, epoch, limits)?;
-        Ok(Sheet { name: part.name.clone(), rows, ..Sheet::default() })
+        Ok(Sheet {
+            name: part.name.clone(),
+            rows,
+            ..Sheet::default()
+        })
     });
     sheets.collect()
 }
@@ -61,7 +74,9 @@ fn rows(
     let mut long_texts = HashMap::<usize, Text>::default();
     loop {
         let next = reader.next_cell_with_style_id().map_err(guard::damaged)?;
-        let (row, column) = next.as_ref().map_or((u32::MAX, 0), |(cell, _)| cell.get_position());
+        let (row, column) = next
+            .as_ref()
+            .map_or((u32::MAX, 0), |(cell, _)| cell.get_position());
         if row != number && !cells.is_empty() {
             limits.spend(cells.len() as u64, std::mem::take(&mut text_bytes))?;
             cells.sort_by_key(|cell| cell.column);
@@ -69,18 +84,32 @@ fn rows(
             // A row keeps no spare room, and the next one starts with as much as this one needed.
             let next = Vec::with_capacity(cells.len());
             cells.shrink_to_fit();
-            rows.push(Row { number, cells: std::mem::replace(&mut cells, next) });
+            rows.push(Row {
+                number,
+                cells: std::mem::replace(&mut cells, next),
+            });
         }
-        let Some((cell, style)) = next else { return Ok(rows) };
-        if row < number || row > LAST_ROW || column > LAST_COLUMN || cells.len() > LAST_COLUMN as usize {
-            return Err(guard::damaged(format!("the cells of {name} are out of order")));
+        let Some((cell, style)) = next else {
+            return Ok(rows);
+        };
+        if row < number
+            || row > LAST_ROW
+            || column > LAST_COLUMN
+            || cells.len() > LAST_COLUMN as usize
+        {
+            return Err(guard::damaged(format!(
+                "the cells of {name} are out of order"
+            )));
         }
         number = row;
         let content = match cell.get_value() {
             DataRef::Empty | DataRef::SharedString("") => continue,
-            &DataRef::SharedString(text) if text.len() > SHORT_TEXT => {
-                Content::Text(long_texts.entry(text.as_ptr().addr()).or_insert_with(|| text.into()).clone())
-            }
+            &DataRef::SharedString(text) if text.len() > SHORT_TEXT => Content::Text(
+                long_texts
+                    .entry(text.as_ptr().addr())
+                    .or_insert_with(|| text.into())
+                    .clone(),
+            ),
             value => {
                 if let DataRef::String(text) = value {
                     text_bytes += text.len().saturating_sub(SHORT_TEXT) as u64;
@@ -88,7 +117,11 @@ fn rows(
                 stored_value(value, styles.shown(style as u32), epoch)
             }
         };
-        cells.push(Cell { column, content, formula: None });
+        cells.push(Cell {
+            column,
+            content,
+            formula: None,
+        });
     }
 }
 
@@ -110,17 +143,33 @@ pub fn stored_value(value: &DataRef, shown: Shown, epoch: Epoch) -> Content {
 /// Gives each formula to its cells, and notes those that have no true value.
 fn add_formulas(loaded: &mut Loaded, index: usize, formulas: Vec<Found>, parts: &Parts) {
     let (sheet, epoch) = (&mut loaded.sheets[index], loaded.outline.epoch);
-    let area = |found: &Found| found.array.map_or(Area::cell(found.row, found.column), |array| array.area);
-    sheet.make_rows(formulas.iter().flat_map(|found| area(found).top..=area(found).bottom));
+    let area = |found: &Found| {
+        found
+            .array
+            .map_or(Area::cell(found.row, found.column), |array| array.area)
+    };
+    sheet.make_rows(
+        formulas
+            .iter()
+            .flat_map(|found| area(found).top..=area(found).bottom),
+    );
     for found in formulas {
-        let first = Spot { sheet: index, row: found.row, column: found.column };
-        loaded.outline.arrays.extend(found.array.map(|array| (first, array)));
+        let first = Spot {
+            sheet: index,
+            row: found.row,
+            column: found.column,
+        };
+        loaded
+            .outline
+            .arrays
+            .extend(found.array.map(|array| (first, array)));
         let gap = match &sheet.cell_mut(found.row, found.column).content {
             Content::Blank => Some(Gap::Missing),
-            Content::Text(text) => (parts.has_placeholders && text.is_empty()).then_some(Gap::Placeholder),
-            stored => {
-                (parts.has_placeholders && epoch.number(stored) == Some(0.0)).then_some(Gap::Placeholder)
+            Content::Text(text) => {
+                (parts.has_placeholders && text.is_empty()).then_some(Gap::Placeholder)
             }
+            stored => (parts.has_placeholders && epoch.number(stored) == Some(0.0))
+                .then_some(Gap::Placeholder),
         };
         for (row, column) in area(&found).cells() {
             let cell = sheet.cell_mut(row, column);
@@ -131,7 +180,14 @@ fn add_formulas(loaded: &mut Loaded, index: usize, formulas: Vec<Found>, parts: 
                 if gap == Gap::Missing {
                     cell.content = parts.styles.shown(found.style).content(0.0, epoch);
                 }
-                loaded.gaps.push((Spot { row, column, ..first }, gap));
+                loaded.gaps.push((
+                    Spot {
+                        row,
+                        column,
+                        ..first
+                    },
+                    gap,
+                ));
             }
         }
     }

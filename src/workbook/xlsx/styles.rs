@@ -31,11 +31,16 @@ impl Styles {
         let elements = xml::elements(&xml)?;
         let custom: HashMap<u32, Shown> = within(&elements, "numFmts")
             .filter_map(|format| {
-                Some((format.number("numFmtId")?, Shown::by_code(&format.get("formatCode")?)))
+                Some((
+                    format.number("numFmtId")?,
+                    Shown::by_code(&format.get("formatCode")?),
+                ))
             })
             .collect();
         let ids = within(&elements, "cellXfs").map(|style| style.number("numFmtId").unwrap_or(0));
-        let shown = ids.map(|id| custom.get(&id).copied().unwrap_or(Shown::built_in(id))).collect();
+        let shown = ids
+            .map(|id| custom.get(&id).copied().unwrap_or(Shown::built_in(id)))
+            .collect();
         Ok(Self { xml, shown })
     }
 
@@ -45,7 +50,10 @@ impl Styles {
     }
 
     /// Finds or makes each variant. Gives the part's new text too, if it changed.
-    pub fn with(&self, wanted: &BTreeSet<(u32, Variant)>) -> Result<(Variants, Option<String>), Problem> {
+    pub fn with(
+        &self,
+        wanted: &BTreeSet<(u32, Variant)>,
+    ) -> Result<(Variants, Option<String>), Problem> {
         let elements = xml::elements(&self.xml)?;
         let [mut formats, mut fonts, mut styles] =
             ["numFmts", "fonts", "cellXfs"].map(|name| List::new(&elements, name));
@@ -58,7 +66,9 @@ impl Styles {
             .iter()
             .filter_map(|it| Some((it.raw("formatCode")?, it.number("numFmtId")?)))
             .collect();
-        let used = elements.iter().filter_map(|element| element.number("numFmtId"));
+        let used = elements
+            .iter()
+            .filter_map(|element| element.number("numFmtId"));
         let mut last_id = used.fold(163, u32::max);
         let mut variants = Variants::new();
         for &(base, variant) in wanted {
@@ -66,7 +76,8 @@ impl Styles {
             let mut style = Splices::new(old.outer);
             match variant {
                 Variant::Bold => {
-                    let Some(font) = fonts.old.get(old.number("fontId").unwrap_or(0) as usize) else {
+                    let Some(font) = fonts.old.get(old.number("fontId").unwrap_or(0) as usize)
+                    else {
                         continue;
                     };
                     style.set(&old, "fontId", fonts.place(bold(font)));
@@ -75,8 +86,9 @@ impl Styles {
                 Variant::Format(code) => {
                     let id = *ids.entry(code).or_insert_with(|| {
                         last_id = last_id.saturating_add(1);
-                        formats
-                            .place(format!("<{prefix}numFmt numFmtId=\"{last_id}\" formatCode=\"{code}\"/>"));
+                        formats.place(format!(
+                            "<{prefix}numFmt numFmtId=\"{last_id}\" formatCode=\"{code}\"/>"
+                        ));
                         last_id
                     });
                     style.set(&old, "numFmtId", id);
@@ -96,13 +108,20 @@ impl Styles {
                 .collect::<Vec<_>>(),
         );
         let mut splices = Splices::new(&self.xml);
-        [formats, fonts, styles].iter().for_each(|list| list.write(root, &mut splices));
+        [formats, fonts, styles]
+            .iter()
+            .for_each(|list| list.write(root, &mut splices));
         Ok((variants, splices.finish()))
     }
 }
 
-fn within<'a, 'b>(elements: &'b [Element<'a>], list: &'b str) -> impl Iterator<Item = &'b Element<'a>> {
-    elements.iter().filter(move |element| element.parent == list)
+fn within<'a, 'b>(
+    elements: &'b [Element<'a>],
+    list: &'b str,
+) -> impl Iterator<Item = &'b Element<'a>> {
+    elements
+        .iter()
+        .filter(move |element| element.parent == list)
 }
 
 fn bold(font: &Element) -> String {
@@ -125,8 +144,15 @@ struct List<'a> {
 
 impl<'a> List<'a> {
     fn new(elements: &[Element<'a>], name: &'static str) -> Self {
-        let element = within(elements, "styleSheet").find(|element| element.name == name).copied();
-        Self { name, element, old: within(elements, name).copied().collect(), new: Vec::new() }
+        let element = within(elements, "styleSheet")
+            .find(|element| element.name == name)
+            .copied();
+        Self {
+            name,
+            element,
+            old: within(elements, name).copied().collect(),
+            new: Vec::new(),
+        }
     }
 
     /// The place of an item, which is added unless the list has it.
@@ -153,7 +179,10 @@ impl<'a> List<'a> {
             }
             None => {
                 let name = format!("{}{}", root.prefix(), self.name);
-                splices.insert_after(root.tag, format!("<{name} count=\"{count}\">{items}</{name}>"));
+                splices.insert_after(
+                    root.tag,
+                    format!("<{name} count=\"{count}\">{items}</{name}>"),
+                );
             }
         }
     }

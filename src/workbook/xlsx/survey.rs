@@ -46,7 +46,11 @@ pub fn survey(part: &mut dyn Read, limits: &Limits) -> Result<Survey, Problem> {
     let mut survey = Survey::default();
     let mut firsts = HashMap::<u32, usize>::default();
     survey.frame.around = rows::each_row(part, |number, row| {
-        for cell in rows::has_formula(&row).then(|| rows::cells(&row)).into_iter().flatten() {
+        for cell in rows::has_formula(&row)
+            .then(|| rows::cells(&row))
+            .into_iter()
+            .flatten()
+        {
             let (column, cell) = cell?;
             if let Some(formula) = rows::child(&cell, "f") {
                 survey.add((number, column), &cell, &formula, &mut firsts, limits)?;
@@ -54,9 +58,12 @@ pub fn survey(part: &mut dyn Read, limits: &Limits) -> Result<Survey, Problem> {
         }
         Ok(())
     })?;
-    let merges =
-        xml::elements(&survey.frame.around.tail)?.into_iter().filter(|element| element.name == "mergeCell");
-    survey.merged = merges.filter_map(|merge| Some(Reference::parse(merge.raw("ref")?)?.area())).collect();
+    let merges = xml::elements(&survey.frame.around.tail)?
+        .into_iter()
+        .filter(|element| element.name == "mergeCell");
+    survey.merged = merges
+        .filter_map(|merge| Some(Reference::parse(merge.raw("ref")?)?.area()))
+        .collect();
     Ok(survey)
 }
 
@@ -75,16 +82,22 @@ impl Survey {
             self.frame.shared.push((row, column, group));
             if text.is_empty() {
                 let first = firsts.get(&group).map(|&first| &self.formulas[first]);
-                let first = first.ok_or_else(|| guard::damaged("a copied formula has lost its text"))?;
+                let first =
+                    first.ok_or_else(|| guard::damaged("a copied formula has lost its text"))?;
                 let by = |to: u32, from: u32| i64::from(to) - i64::from(from);
-                text = formula::copied(&first.text, by(row, first.row), by(column, first.column)).into();
+                text = formula::copied(&first.text, by(row, first.row), by(column, first.column))
+                    .into();
             } else {
                 firsts.insert(group, self.formulas.len());
             }
         }
         if kind == Some("dataTable") {
-            text = format!("TABLE({},{})", formula.raw("r1").unwrap_or(""), formula.raw("r2").unwrap_or(""))
-                .into();
+            text = format!(
+                "TABLE({},{})",
+                formula.raw("r1").unwrap_or(""),
+                formula.raw("r2").unwrap_or("")
+            )
+            .into();
         }
         let is_truth_value = kind.is_none_or(|kind| kind == "normal")
             && cell.raw("t") == Some("b")
@@ -95,13 +108,26 @@ impl Survey {
             return Ok(());
         }
         let array = matches!(kind, Some("array" | "dataTable")).then(|| {
-            let area = formula.raw("ref").and_then(Reference::parse).map(|cells| cells.area());
+            let area = formula
+                .raw("ref")
+                .and_then(Reference::parse)
+                .map(|cells| cells.area());
             let area = area.filter(|area| (area.top, area.left) == (row, column));
-            Array { area: area.unwrap_or(Area::cell(row, column)), spills: cell.raw("cm").is_some() }
+            Array {
+                area: area.unwrap_or(Area::cell(row, column)),
+                spills: cell.raw("cm").is_some(),
+            }
         });
         limits.spend_formulas(array.map_or(1, |array| array.area.size()), &text)?;
         let is_left = formula.is_set("ca") && rows::child(cell, "v").is_none();
-        self.formulas.push(Found { row, column, text, style: cell.number("s").unwrap_or(0), array, is_left });
+        self.formulas.push(Found {
+            row,
+            column,
+            text,
+            style: cell.number("s").unwrap_or(0),
+            array,
+            is_left,
+        });
         Ok(())
     }
 }
