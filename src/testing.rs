@@ -54,7 +54,8 @@ pub fn next(campaign: &Campaign, outcome: &Outcome) -> Result<Campaign, Problems
 
 /// Plays so many turns of a case, each from the workbook that the last one left.
 pub fn try_play(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems> {
-    let (mut campaign, mut outcomes) = (campaign(case)?, vec![]);
+    let mut campaign = campaign(case)?;
+    let mut outcomes = vec![];
     for _ in 0..turns {
         if let Some(last) = outcomes.last() {
             campaign = next(&campaign, last)?;
@@ -113,7 +114,8 @@ fn library(case: &str) -> Library {
 
 /// As [`try_play`], but quicker, with every figure kept: no workbook is written between the turns.
 pub fn play_in_memory(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems> {
-    let (mut campaign, mut outcomes) = (campaign(case)?, Vec::<Outcome>::new());
+    let mut campaign = campaign(case)?;
+    let mut outcomes = Vec::<Outcome>::new();
     for _ in 0..turns {
         if let Some(last) = outcomes.last() {
             campaign.game = last.game.clone().carried_over();

@@ -161,7 +161,8 @@ pub fn sweep(archive: &Archive, disk: &Disk) -> Result<()> {
 /// A submission's path as it is written down, which holds from any working folder, and if the game moves.
 pub fn from_home(archive: &Archive, path: &Path) -> Result<OsString> {
     let whole = |path: &Path| std::path::absolute(path).map_err(cannot("find", path));
-    let (game, path) = (whole(&archive.game)?, whole(path)?);
+    let game = whole(&archive.game)?;
+    let path = whole(path)?;
     Ok(game
         .parent()
         .and_then(|home| path.strip_prefix(home).ok())

@@ -242,8 +242,8 @@ impl Lock {
             Some(change) => {
                 change.take_back(archive, disk)?;
                 if let Some(turn) = change.plays {
-                    let (turns, place) =
-                        (archive.turns_folder(), archive.free_place(SET_ASIDE, turn)?);
+                    let turns = archive.turns_folder();
+                    let place = archive.free_place(SET_ASIDE, turn)?;
                     change::shift(disk, &turns.join(DRAFT), &turns.join(&place))?;
                     let why = "an earlier run was cut short before it changed the game";
                     warning = self.set_aside_warning(why, &[(folder_name(turn).into(), place)]);

@@ -126,7 +126,8 @@ fn replace(
             .map_err(cannot("write", &list))
     };
     // Until the last step the list has both runs' files, so a run that is cut short disowns none.
-    let (both, only_new) = (json(&[old, new].concat())?, json(new)?);
+    let both = json(&[old, new].concat())?;
+    let only_new = json(new)?;
     let lists = [("both", &both), ("new", &only_new)];
     let lists = lists.map(|(name, bytes)| Entry {
         path: name.into(),

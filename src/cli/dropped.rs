@@ -66,7 +66,8 @@ fn say(text: &str) {
 
 /// The answer, or nothing if none can be had.
 fn ask(question: &str) -> String {
-    let (mut out, mut answer) = (io::stdout(), String::new());
+    let mut out = io::stdout();
+    let mut answer = String::new();
     let asked = write!(out, "\n{question} ").and_then(|()| out.flush());
     if asked
         .and_then(|()| io::stdin().read_line(&mut answer))

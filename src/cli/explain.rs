@@ -37,7 +37,8 @@ impl Explain {
     fn work(self) -> Result<Explanation, Failure> {
         let replayed = run::replay(&self.game, self.turn, Detail::Everything)
             .map_err(|failure| self.discreetly(failure))?;
-        let (what, player) = (self.what.join(" "), self.player.as_deref());
+        let what = self.what.join(" ");
+        let player = self.player.as_deref();
         let mut explanation = replayed.played(|played| Explanation::of(played, &what, player))?;
         let version = &replayed.record.version;
         if version != env!("CARGO_PKG_VERSION") {

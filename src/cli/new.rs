@@ -56,7 +56,8 @@ impl New {
 
 impl fmt::Display for Made {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (file, rules) = (&self.file, self.rules);
+        let file = &self.file;
+        let rules = self.rules;
         let what = if self.example {
             "the sample campaign of"
         } else {

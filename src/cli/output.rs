@@ -96,7 +96,8 @@ impl Output {
             "Trying the turn {bar:30} {human_pos} of {human_len}, {eta} left",
         );
         bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
-        let (start, done) = (Instant::now(), AtomicU64::new(0));
+        let start = Instant::now();
+        let done = AtomicU64::new(0);
         let result = work(&|more, all| {
             let done = done.fetch_add(more, Ordering::Relaxed) + more;
             if start.elapsed() > BRIEF_WORK {
@@ -123,10 +124,8 @@ impl Output {
             } else {
                 AnsiColor::Yellow
             };
-            let (style, text) = (
-                Style::new().bold().fg_color(Some(colour.into())),
-                printable(&problem.to_string()),
-            );
+            let style = Style::new().bold().fg_color(Some(colour.into()));
+            let text = printable(&problem.to_string());
             let (severity, rest) = text.split_once(':').unwrap_or_default();
             let _ = writeln!(out, "{style}{severity}{style:#}:{rest}");
         }
@@ -176,10 +175,8 @@ impl From<Failure> for Stopped {
 
 /// Makes bold each line that stands at the margin over indented ones. Only a terminal gets the codes.
 fn with_headings(text: &str) -> String {
-    let (mut lines, mut styled) = (
-        text.trim_end().lines().peekable(),
-        String::with_capacity(text.len()),
-    );
+    let mut lines = text.trim_end().lines().peekable();
+    let mut styled = String::with_capacity(text.len());
     while let Some(line) = lines.next() {
         let is_heading = !line.is_empty()
             && !line.starts_with(' ')

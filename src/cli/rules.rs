@@ -56,7 +56,8 @@ impl Rules {
     }
 
     fn list(self) -> Result<Listing, Failure> {
-        let (declared, rulebook) = (self.rules.declared, Rulebook::built_in(self.rules.declared));
+        let declared = self.rules.declared;
+        let rulebook = Rulebook::built_in(self.rules.declared);
         let file = match self.out {
             Some(path) => Some(
                 args::create_workbook(path, "xlsx", &template::house_rules(self.rules)?)?
@@ -80,10 +81,8 @@ impl Rules {
                 .zip(row.iter().map(|cell| typed(cell)))
                 .collect()
         };
-        let (rules, unit_types) = (
-            rulebook.all().map(listed).collect(),
-            type_rows.iter().skip(1).map(unit_type).collect(),
-        );
+        let rules = rulebook.all().map(listed).collect();
+        let unit_types = type_rows.iter().skip(1).map(unit_type).collect();
         Ok(Listing {
             name: declared.name,
             credit: declared.credit,
@@ -155,10 +154,8 @@ impl fmt::Display for Listing {
 }
 
 fn write_table(f: &mut fmt::Formatter<'_>, table: &RuleTable) -> fmt::Result {
-    let (name, column) = (
-        &table.name,
-        table.columns.first().map_or("", |(column, _)| column),
-    );
+    let name = &table.name;
+    let column = table.columns.first().map_or("", |(column, _)| column);
     writeln!(
         f,
         "\nThe table \"{name}\". {}\nTo add a row, name one of its cells: \"{name}: NEW NAME: {column}\".",

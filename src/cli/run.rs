@@ -53,7 +53,8 @@ impl Run {
                 output.json,
             );
         }
-        let (mut exit, mut games) = (Exit::Done, vec![json!(null); requests.len()]);
+        let mut exit = Exit::Done;
+        let mut games = vec![json!(null); requests.len()];
         run::run_all(&requests, self.wait.unwrap_or_default(), |index, result| {
             let game = requests[index].game.to_string_lossy();
             let named = |problems: &[Problem]| {
@@ -92,7 +93,8 @@ impl Run {
 
     /// One for each game, however often it is named.
     fn requests(&self) -> Vec<Request> {
-        let (mut seen, mut folders) = (HashSet::new(), HashSet::new());
+        let mut seen = HashSet::new();
+        let mut folders = HashSet::new();
         let is_new = |game: &&PathBuf| {
             seen.insert(game.canonicalize().unwrap_or_else(|_| game.to_path_buf()))
         };

@@ -45,7 +45,8 @@ fn told(turns: &[Verified]) -> String {
     let are_alike = |a: &Verified, b: &Verified| {
         a.turn + 1 == b.turn && a.verdict == b.verdict && a.other_version == b.other_version
     };
-    let (mut lines, mut next) = (vec![], None);
+    let mut lines = vec![];
+    let mut next = None;
     for alike in turns.chunk_by(are_alike) {
         let (first, last) = (&alike[0], alike[alike.len() - 1].turn);
         if let Some(next) = next.filter(|&next| next < first.turn) {

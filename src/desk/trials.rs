@@ -71,10 +71,13 @@ impl<'a> Trials<'a> {
         gather: impl Fn(&mut T, u64, Outcome) -> Result<(), Problems> + Sync,
     ) -> Result<Vec<T>, Problems> {
         let batch = (trials / 100).clamp(1, MOST_IN_A_BATCH);
-        let (next, end) = (AtomicU64::new(0), AtomicU64::new(trials));
+        let next = AtomicU64::new(0);
+        let end = AtomicU64::new(trials);
         let threads = rayon::broadcast(|_| {
-            let (hooks, mut gathered) = (self.campaign.abilities.hooks(), T::default());
-            let (start, rules) = (self.start.for_own_thread(), self.campaign.own_rules());
+            let hooks = self.campaign.abilities.hooks();
+            let mut gathered = T::default();
+            let start = self.start.for_own_thread();
+            let rules = self.campaign.own_rules();
             loop {
                 let from = next.fetch_add(batch, Ordering::Relaxed);
                 let to = end.load(Ordering::Relaxed).min(from + batch);
@@ -82,7 +85,8 @@ impl<'a> Trials<'a> {
                     return Ok(gathered);
                 }
                 for trial in from..to {
-                    let (rules, dice) = (Arc::clone(&rules), Dice::trial(trial));
+                    let rules = Arc::clone(&rules);
+                    let dice = Dice::trial(trial);
                     let outcome = turn::play(start.clone(), rules, Rc::clone(&hooks), dice, detail);
                     if let Err(mistakes) =
                         outcome.and_then(|outcome| gather(&mut gathered, trial, outcome))

@@ -193,7 +193,8 @@ impl Game {
     }
 
     fn holder_in(&self, row: EffectId) -> Result<Holder, Problem> {
-        let (id, leader) = (self.get(row, effect::UNIT), self.get(row, effect::LEADER));
+        let id = self.get(row, effect::UNIT);
+        let leader = self.get(row, effect::LEADER);
         let nation = self.get(row, effect::NATION);
         if !id.is_empty() {
             let mut owners = self
@@ -228,7 +229,8 @@ impl Game {
     /// Puts the effects back in the rows of their sheet, at the turn's end. A new one takes the row of one
     /// of the same name and holder that is over, so the sheet grows with the game and not with its turns.
     pub fn write_effects(&mut self) {
-        let (turn, rows) = (self.turn(), self.all::<EffectId>().len());
+        let turn = self.turn();
+        let rows = self.all::<EffectId>().len();
         let list = self.effects.list.clone();
         let mut is_free: Vec<bool> = list[..rows]
             .iter()

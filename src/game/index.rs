@@ -101,7 +101,8 @@ impl Game {
     /// A nation's living rows at a place, or with no place, in row order.
     pub fn units_of_at(&self, nation: NationId, place: impl Into<Option<PlaceId>>) -> Vec<UnitId> {
         let place = place.into();
-        let (owned, here) = (self.rows_of(nation), self.rows_at(place));
+        let owned = self.rows_of(nation);
+        let here = self.rows_at(place);
         let fewer = if owned.len() < here.len() {
             owned
         } else {

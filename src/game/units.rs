@@ -305,10 +305,8 @@ impl Game {
                     && (self.has_assigned_id(row) || row == self.marks(part).row)
                     && self.count(row) + self.count(part) <= 1_000_000
             };
-            let (owned, here) = (
-                self.rows_of(self.nation_of(part)),
-                self.rows_at(self.place_of(part)),
-            );
+            let owned = self.rows_of(self.nation_of(part));
+            let here = self.rows_at(self.place_of(part));
             let fewer = if owned.len() < here.len() {
                 owned
             } else {

@@ -35,7 +35,8 @@ pub struct Columns {
 impl Columns {
     /// `None` if no column names an order.
     pub fn of(game: &Game, headers: &[Text]) -> Option<Self> {
-        let (mut columns, mut numbers) = (Self::default(), vec![]);
+        let mut columns = Self::default();
+        let mut numbers = vec![];
         for (index, header) in headers.iter().enumerate() {
             let (role, number) = read_header(game, header);
             columns.roles.push(role);

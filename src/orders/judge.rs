@@ -131,7 +131,8 @@ impl Judge<'_> {
             is_export,
             warnings,
         } = contents;
-        let (file, now) = (self.files.len() - 1, self.game.turn());
+        let file = self.files.len() - 1;
+        let now = self.game.turn();
         self.files[file].is_export = is_export;
         warnings
             .into_iter()
@@ -150,7 +151,8 @@ impl Judge<'_> {
             .max()
             .unwrap_or(now);
         for response in responses {
-            let (row, turn) = (response.row, response.turn.unwrap_or(now));
+            let row = response.row;
+            let turn = response.turn.unwrap_or(now);
             let age = (sent.next().unwrap_or(saved), file, row);
             if turn < now && !self.is_late(&response, !is_export && turn == latest) {
                 continue;
@@ -234,7 +236,8 @@ impl Judge<'_> {
         owner: Option<NationId>,
         is_export: bool,
     ) -> Result<NationId, Problem> {
-        let (game, typed) = (self.game, &response.sender.nation);
+        let game = self.game;
+        let typed = &response.sender.nation;
         let refusal =
             |why: &str| Problem::warning(format!("orders for {typed} were refused: {why}"));
         if typed.is_empty() {
@@ -281,8 +284,9 @@ impl Judge<'_> {
 
     /// Takes each nation's newest response.
     fn choose(&mut self) {
-        let (mut orders, mut firsts, typed_in) =
-            (vec![], BTreeMap::new(), super::ordered(self.game));
+        let mut orders = vec![];
+        let mut firsts = BTreeMap::new();
+        let typed_in = super::ordered(self.game);
         for (nation, mut candidates) in std::mem::take(&mut self.candidates) {
             candidates.sort_by_key(|candidate| candidate.age);
             let Some(Candidate {
@@ -292,7 +296,8 @@ impl Judge<'_> {
             else {
                 continue;
             };
-            let (name, newest) = (self.game.name(nation), self.place(file, Some(row)));
+            let name = self.game.name(nation);
+            let newest = self.place(file, Some(row));
             for Candidate {
                 age: (_, older, row),
                 ..

@@ -235,10 +235,8 @@ impl Reader<'_> {
         if above.nation.is_empty() {
             above.nation = owner.map_or("", |owner| self.game.name(owner)).into();
         }
-        let (first, mut keys) = (
-            above.clone(),
-            HashMap::from_iter([(above.nation.clone(), above.key.clone())]),
-        );
+        let first = above.clone();
+        let mut keys = HashMap::from_iter([(above.nation.clone(), above.key.clone())]);
         for row in self.table.rows.iter().filter(|row| self.has_orders(row)) {
             let sender = self.sender(
                 row,
@@ -313,14 +311,12 @@ impl Reader<'_> {
             self.game,
             &Value::text(typed.strip_prefix("turn").unwrap_or(&typed).trim()),
         );
-        let (turn, number) = (
-            if let Ok(When::Turn(turn)) = when {
-                Some(turn)
-            } else {
-                None
-            },
-            row.number + 1,
-        );
+        let turn = if let Ok(When::Turn(turn)) = when {
+            Some(turn)
+        } else {
+            None
+        };
+        let number = row.number + 1;
         let new = || Response {
             sender: sender.clone(),
             turn,
@@ -355,14 +351,13 @@ impl Reader<'_> {
     ) -> Result<Given, String> {
         let mut options = vec![];
         for &index in headers {
-            let (header, value) = (&self.table.headers[index], &row.values[index]);
+            let header = &self.table.headers[index];
+            let value = &row.values[index];
             if let Value::Unusable(what) = value {
                 return Err(format!("its {header} holds {what}"));
             }
-            let (text, flag) = (
-                self.game.show(value),
-                read::value(self.game, value, Kind::Flag),
-            );
+            let text = self.game.show(value);
+            let flag = read::value(self.game, value, Kind::Flag);
             match self.columns.roles[index] {
                 Role::Field(field) => given.cells[field] = text,
                 Role::Standing => given.is_standing |= flag == Ok(Value::Flag(true)),

@@ -73,8 +73,10 @@ pub struct Edit {
 
 /// Every report of a turn, each under its path in the turn's folder, with `/` between the names.
 pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-    let (game, facts) = (&played.outcome.game, Facts::of(played));
-    let (folders, atlas) = (folder_names(game), Atlas::of(game));
+    let game = &played.outcome.game;
+    let facts = Facts::of(played);
+    let folders = folder_names(game);
+    let atlas = Atlas::of(game);
     let players = game
         .all::<NationId>()
         .filter(|&nation| game.is_player(nation));
@@ -109,7 +111,8 @@ fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec
         let png = picture.map(|picture| picture.png()).transpose()?;
         return Ok(vec![("results.xlsx", xlsx::report(view, png.as_deref())?)]);
     }
-    let (post, is_public) = (Post::of(view), view.reader() == Reader::Public);
+    let post = Post::of(view);
+    let is_public = view.reader() == Reader::Public;
     let mut files = vec![
         ("report.xlsx", xlsx::report(view, None)?),
         ("post.md", post.discord().into()),

@@ -202,7 +202,8 @@ impl fmt::Display for Summary {
             )
         });
         section(f, &self.orders.to_string(), rejected)?;
-        let (treasuries, concerns) = (self.treasury_lines(), self.concerns());
+        let treasuries = self.treasury_lines();
+        let concerns = self.concerns();
         if !treasuries.is_empty() {
             section(f, "Treasuries", treasuries.into_iter())?;
         }

@@ -24,7 +24,8 @@ pub(super) struct Coming {
 /// It writes and locks nothing.
 pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Problems), Failure> {
     let coming = Coming::gather(path, Campaign::open(path)?, orders)?;
-    let (mut start, mut warnings) = (coming.start(), coming.received.warnings);
+    let mut start = coming.start();
+    let mut warnings = coming.received.warnings;
     let last_seed = coming.last.as_ref().map(|(_, record)| record.seed.as_str());
     start.set(
         Settings,

@@ -107,7 +107,8 @@ fn last_turn_kept(request: &Request) -> Option<u32> {
 }
 
 fn work(request: &Request, campaign: Campaign) -> Result<Worked, Failure> {
-    let (game, now) = (&campaign.game, campaign.game.turn());
+    let game = &campaign.game;
+    let now = campaign.game.turn();
     if let Some(wanted) = request.turn.filter(|&wanted| i64::from(wanted) != now) {
         let problem = Problem::error(format!(
             "the game is at turn {now}, so turn {wanted} was not run"

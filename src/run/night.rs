@@ -20,7 +20,8 @@ pub fn run_all(
     wait: Duration,
     mut ended: impl FnMut(usize, Result<Ran, Failure>),
 ) {
-    let (start, mut pause) = (Instant::now(), FIRST_PAUSE);
+    let start = Instant::now();
+    let mut pause = FIRST_PAUSE;
     let mut waiting: Vec<usize> = (0..requests.len()).collect();
     let last_kept: Vec<Option<u32>> = requests.iter().map(super::last_turn_kept).collect();
     loop {
@@ -102,7 +103,8 @@ fn note(archive: &Archive, result: &Result<Ran, Failure>) -> String {
 
 impl fmt::Display for Ran {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (summary, results) = (self.summary.to_string(), self.folder.join("results.xlsx"));
+        let summary = self.summary.to_string();
+        let results = self.folder.join("results.xlsx");
         write!(
             f,
             "{}\n\nResults:   {}\nNext turn: {}",

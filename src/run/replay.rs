@@ -159,7 +159,8 @@ impl Replayed {
 
     /// The workbook with these edits, and every result, report and order form.
     pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(Vec<u8>, Files), Problems> {
-        let (book, outcome) = (&self.campaign.book, &self.outcome);
+        let book = &self.campaign.book;
+        let outcome = &self.outcome;
         let forms = || orders::forms(&outcome.game, &outcome.record.special_orders);
         let (after, (reports, forms)) = self.played(|played| {
             rayon::join(

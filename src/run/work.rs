@@ -155,7 +155,8 @@ fn changed_reports(turn: &Replayed, earlier: &TurnRecord) -> Result<Problem, Pro
     let changed: BTreeSet<&str> = changed
         .filter_map(|(path, _)| Some(path.rsplit_once('/')?.0))
         .collect();
-    let (game, folders) = (&turn.outcome.game, report::folder_names(&turn.outcome.game));
+    let game = &turn.outcome.game;
+    let folders = report::folder_names(&turn.outcome.game);
     let has_changed = |nation: &NationId| {
         changed.contains(format!("players/{}", folders[nation.index()]).as_str())
     };

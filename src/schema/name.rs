@@ -7,7 +7,8 @@ use super::{Text, number};
 
 /// What two spellings of one name share: they match whatever their case, accents and spacing.
 pub fn key(name: &str) -> Text {
-    let (mut short, mut length) = ([0; 32], 0);
+    let mut short = [0; 32];
+    let mut length = 0;
     if name.len() <= short.len() && name.is_ascii() {
         for byte in name.bytes().filter(|&byte| !is_spacing(byte.into())) {
             short[length] = byte.to_ascii_lowercase();

@@ -32,7 +32,8 @@ pub fn percent_of(percent: Decimal, all: impl Into<Decimal>) -> Decimal {
 /// The number as a spreadsheet would hold it.
 pub fn to_float(number: Decimal) -> f64 {
     // Below 2^53 and 10^22 both parts are exact, so one division gives the nearest float.
-    let (digits, scale) = (number.mantissa(), number.scale());
+    let digits = number.mantissa();
+    let scale = number.scale();
     if digits.abs() < 1 << 53 && scale <= 22 {
         return digits as f64 / 10_i128.pow(scale) as f64;
     }

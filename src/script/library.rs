@@ -109,7 +109,8 @@ impl Library {
 
     /// The script of each ability, in the order of their names, and what is wrong with the files as files.
     pub(super) fn files(&self) -> (Vec<File>, Problems) {
-        let (mut files, mut problems) = (Vec::<File>::new(), self.problems.clone());
+        let mut files = Vec::<File>::new();
+        let mut problems = self.problems.clone();
         for file in &self.own {
             match files.iter().find(|earlier| earlier.key() == file.key()) {
                 None => files.push(file.clone()),

@@ -30,10 +30,8 @@ fn the_reference_tables_are_current() {
 #[test]
 fn the_sample_workbooks_are_current() {
     for rules in rules::ALL {
-        let (path, made) = (
-            project(&format!("sheets/{}.xlsx", rules.declared.name)),
-            super::example(rules).unwrap(),
-        );
+        let path = project(&format!("sheets/{}.xlsx", rules.declared.name));
+        let made = super::example(rules).unwrap();
         let sheets = Book::from_bytes("made.xlsx", made.clone()).unwrap().sheets;
         keep_current(
             &path,
@@ -63,10 +61,8 @@ fn filled(page: &str) -> String {
     let mut parts = page.split(START);
     let first = parts.next().unwrap().to_owned();
     parts.fold(first, |page, part| {
-        let (what, rest) = (
-            part.split_once(" -->").unwrap().0,
-            part.split_once(END).unwrap().1,
-        );
+        let what = part.split_once(" -->").unwrap().0;
+        let rest = part.split_once(END).unwrap().1;
         format!("{page}{START}{what} -->\n{}{END}{rest}", generated(what))
     })
 }

@@ -136,7 +136,8 @@ impl Turn {
             .find(|(known, _)| *known == row)
             .map_or(&[][..], |(_, rows)| rows);
         let cells = cells(&self.game, row, meant)?;
-        let (reason, moment) = (self.game.get(row, adjustment::REASON), self.game.moment());
+        let reason = self.game.get(row, adjustment::REASON);
+        let moment = self.game.moment();
         let why = if reason.is_empty() {
             Text::new_static("the GM's adjustment")
         } else {
@@ -158,10 +159,8 @@ impl Turn {
             &why,
             &self.game.address(row.any(), adjustment::CHANGE.slot).into(),
         );
-        let (column, who) = (
-            self.game.get(row, adjustment::COLUMN),
-            self.game.get(row, adjustment::WHO),
-        );
+        let column = self.game.get(row, adjustment::COLUMN);
+        let who = self.game.get(row, adjustment::WHO);
         Ok(format!("the {column} of {who} {what}"))
     }
 
@@ -256,10 +255,8 @@ fn cells(
     row: AdjustmentId,
     meant: &[AnyRow],
 ) -> Result<Vec<(AnyRow, usize)>, Problem> {
-    let (who, column) = (
-        game.get(row, adjustment::WHO),
-        game.get(row, adjustment::COLUMN),
-    );
+    let who = game.get(row, adjustment::WHO);
+    let column = game.get(row, adjustment::COLUMN);
     let rows = Some(game.rows_called(&who))
         .filter(|rows| !rows.is_empty())
         .unwrap_or_else(|| meant.to_vec());

@@ -96,7 +96,9 @@ impl Role {
 impl Clash {
     /// The clash that an order starts with these rows.
     pub fn of(order: &Order, target: NationId, units: Vec<UnitId>) -> Self {
-        let (nation, place, site) = (order.nation, order.place, order.site.clone());
+        let nation = order.nation;
+        let place = order.place;
+        let site = order.site.clone();
         Self {
             nation,
             target,
@@ -290,7 +292,8 @@ impl Turn {
 
     /// For a figure of a whole side.
     pub fn about_side(&self, battle: BattleId, role: Role) -> About {
-        let (fight, battle) = (self.battle(battle), Some((battle, role)));
+        let fight = self.battle(battle);
+        let battle = Some((battle, role));
         About {
             battle,
             ..About::nation(fight.side(role).nation()).at(fight.place)
@@ -307,7 +310,8 @@ impl Turn {
 
     /// Takes men from each unit of a row, and ends the row if it has none left. Gives the men lost in all.
     pub fn wound(&mut self, unit: UnitId, men_each: i64) -> i64 {
-        let (men, count) = (self.game.men(unit), self.game.count(unit));
+        let men = self.game.men(unit);
+        let count = self.game.count(unit);
         let lost = men_each.clamp(0, men);
         if lost > 0 {
             self.game.set(unit, unit::MEN, Some(men - lost));
@@ -322,9 +326,11 @@ impl Turn {
     pub fn spread_losses(&mut self, battle: BattleId, role: Role, losses: i64) {
         let units = self.survivors_of(battle, role);
         let in_units = self.game.declared.losses_in == "unit";
-        let (mut left, mut men_left) = (losses.max(0), self.game.men_in_all(&units));
+        let mut left = losses.max(0);
+        let mut men_left = self.game.men_in_all(&units);
         for unit in units {
-            let (nation, count) = (self.game.nation_of(unit), self.game.count(unit));
+            let nation = self.game.nation_of(unit);
+            let count = self.game.count(unit);
             let lost = if in_units {
                 self.game.end_units(unit, left.min(count), "destroyed");
                 left.min(count)

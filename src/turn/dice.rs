@@ -283,7 +283,8 @@ impl Turn {
         let label = self.record.label(roll, |unit| self.game.name(unit));
         let (row, used) = self.dice.thrown.get_mut(&name::key(&label))?;
         *used = true;
-        let (row, die) = (*row, roll.die);
+        let row = *row;
+        let die = roll.die;
         let result = self.game.get(row, roll::RESULT);
         if (die.low..=die.high).contains(&result) {
             return Some(result);
@@ -326,7 +327,8 @@ impl Turn {
 impl Record {
     /// A roll's label, with `name_of` for the row that rolled.
     pub fn label<T: fmt::Display>(&self, roll: &Roll, name_of: impl FnOnce(UnitId) -> T) -> String {
-        let (stream, what) = (&self.streams[roll.stream.0].name, &roll.what);
+        let stream = &self.streams[roll.stream.0].name;
+        let what = &roll.what;
         match roll.unit {
             None => format!("{stream}: {what}"),
             Some((unit, 1)) => format!("{stream}: {what}, {}", name_of(unit)),

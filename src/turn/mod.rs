@@ -122,7 +122,8 @@ impl Turn {
         dice: Dice,
         detail: Detail,
     ) -> Self {
-        let (record, orders) = (Record::default(), schedule::Schedule::default());
+        let record = Record::default();
+        let orders = schedule::Schedule::default();
         Self {
             game,
             record,

@@ -83,10 +83,8 @@ impl Turn {
 
     /// The figure `cost` of a type before any rule or ability, if it has a cost.
     pub fn price(&self, kind: TypeId) -> Result<Figure, Ending> {
-        let (name, cell) = (
-            self.game.name(kind),
-            self.game.address(kind.any(), unit_type::COST.slot),
-        );
+        let name = self.game.name(kind);
+        let cell = self.game.address(kind.any(), unit_type::COST.slot);
         match self.game.get(kind, unit_type::COST) {
             Some(cost) => Ok(Figure::of(
                 "cost",

@@ -237,7 +237,8 @@ impl Reader<'_> {
         } else {
             name::split_list(typed).collect()
         };
-        let (mut units, mut seen) = (vec![], HashSet::default());
+        let mut units = vec![];
+        let mut seen = HashSet::default();
         for word in &words {
             let rows = game.units_called(nation, word);
             if !rows.iter().any(|&row| game.marks(row).lived)

@@ -108,7 +108,8 @@ impl Turn {
         } = &self.orders;
         let entry = self.orders.position(row).map(|position| &entries[position]);
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
-        let (is_special, is_standing) = (entry.verb.is_none(), entry.is_standing);
+        let is_special = entry.verb.is_none();
+        let is_standing = entry.is_standing;
         let order = Order {
             row,
             name: entry.name.clone(),
@@ -144,7 +145,8 @@ impl Turn {
 
     /// Has the rule set, or for a special order its script, carry out an admitted order.
     pub fn carry_out(&mut self, order: &Order) -> Ending {
-        let (rules, hooks) = (self.rules(), Rc::clone(&self.hooks));
+        let rules = self.rules();
+        let hooks = Rc::clone(&self.hooks);
         let work = |turn: &mut Self| {
             if order.is_special {
                 hooks.carry_out(turn, order)

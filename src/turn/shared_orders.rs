@@ -177,7 +177,8 @@ pub fn units_by_men(
         );
         return Err(Ending::rejected("Count", why));
     }
-    let (mut room, mut sent) = (wanted, vec![]);
+    let mut room = wanted;
+    let mut sent = vec![];
     for &unit in units {
         let fit = room
             .checked_div(game.men(unit))
@@ -240,10 +241,8 @@ fn pay(turn: &mut Turn, order: &Order) -> Verdict {
         return Err(Ending::rejected("Count", "a payment must be more than 0"));
     }
     turn.afford(order, amount, "the payment")?;
-    let (payer, payee) = (
-        turn.game.name(order.nation).to_owned(),
-        turn.game.name(target).to_owned(),
-    );
+    let payer = turn.game.name(order.nation).to_owned();
+    let payee = turn.game.name(target).to_owned();
     turn.book(
         order.nation,
         Account::Other,
@@ -257,10 +256,8 @@ fn pay(turn: &mut Turn, order: &Order) -> Verdict {
 
 fn cede(turn: &mut Turn, order: &Order) -> Verdict {
     let target: NationId = order.target().unwrap_or_default();
-    let (giver, taker) = (
-        turn.game.name(order.nation).to_owned(),
-        turn.game.name(target).to_owned(),
-    );
+    let giver = turn.game.name(order.nation).to_owned();
+    let taker = turn.game.name(target).to_owned();
     if !order.units.is_empty() {
         let units = counted_units(&mut turn.game, order, &order.units)?;
         units

@@ -45,7 +45,8 @@ impl Figure {
     }
 
     fn written(&self) -> (String, Shape) {
-        let (mut text, mut shape) = (String::new(), Shape::Product);
+        let mut text = String::new();
+        let mut shape = Shape::Product;
         for (line, _) in self.steps() {
             if text.is_empty() && matches!(line.op, Op::Add | Op::Set) {
                 (text, shape) = line.term(line.number, Shape::Product);

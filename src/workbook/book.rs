@@ -240,7 +240,9 @@ fn read_folder(folder: &Path, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
     });
     paths.sort();
     limits.check_sheets(paths.len())?;
-    let (mut files, mut size, mut taken) = (Vec::new(), 0, std::collections::BTreeMap::new());
+    let mut files = Vec::new();
+    let mut size = 0;
+    let mut taken = std::collections::BTreeMap::new();
     for path in &paths {
         let mut read = || {
             let bytes = read_file(path, limits)?;

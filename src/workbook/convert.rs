@@ -125,7 +125,9 @@ fn write_formula(
     text: &str,
     outline: &Outline,
 ) -> Result<(), XlsxError> {
-    let (row, column, formula) = (spot.row, spot.column as u16, Formula::new(text));
+    let row = spot.row;
+    let column = spot.column as u16;
+    let formula = Formula::new(text);
     let format = format(&cell.content).unwrap_or_default();
     match outline.arrays.get(&spot).map(|array| array.area) {
         Some(area) => tab.write_array_formula_with_format(

@@ -37,7 +37,9 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<File, Problem> 
         ..Sheet::default()
     };
     let mut records = reader(text, separator);
-    let (mut record, mut number, mut start) = (csv::StringRecord::new(), 0, 0);
+    let mut record = csv::StringRecord::new();
+    let mut number = 0;
+    let mut start = 0;
     check_line_lengths(text, separator)?;
     while records.read_record(&mut record).map_err(guard::damaged)? {
         let end = records.position().byte() as usize;
@@ -72,8 +74,10 @@ fn with_tight_quotes(text: &str, separator: u8) -> Cow<'_, str> {
     if !text.contains(" \"") {
         return text.into();
     }
-    let (mut tight, mut cell_start, mut is_quoted, mut just_closed) =
-        (String::new(), Some(0), false, false);
+    let mut tight = String::new();
+    let mut cell_start = Some(0);
+    let mut is_quoted = false;
+    let mut just_closed = false;
     for c in text.chars() {
         let opens = c == '"' && !is_quoted && (just_closed || cell_start.is_some());
         just_closed = c == '"' && is_quoted;
@@ -233,7 +237,9 @@ fn decimal_mark(text: &str) -> Option<bool> {
         return None;
     }
     let at = number.rfind(['.', ','])?;
-    let (whole, mark, decimals) = (&number[..at], &number[at..=at], &number[at + 1..]);
+    let whole = &number[..at];
+    let mark = &number[at..=at];
+    let decimals = &number[at + 1..];
     let may_be_thousands =
         decimals.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0');
     (!whole.contains(mark) && !decimals.is_empty() && !may_be_thousands).then_some(mark == ",")

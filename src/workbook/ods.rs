@@ -47,7 +47,9 @@ struct Reader<'a, R> {
 
 impl<R: BufRead> Reader<'_, R> {
     fn document(&mut self) -> Result<(), Problem> {
-        let (mut buffer, mut repeats, mut in_sheet) = (Vec::new(), 1, false);
+        let mut buffer = Vec::new();
+        let mut repeats = 1;
+        let mut in_sheet = false;
         loop {
             buffer.clear();
             match self
@@ -96,7 +98,8 @@ impl<R: BufRead> Reader<'_, R> {
     }
 
     fn end_row(&mut self, repeats: u32) -> Result<(), Problem> {
-        let (cells, first) = (std::mem::take(&mut self.cells), self.row);
+        let cells = std::mem::take(&mut self.cells);
+        let first = self.row;
         self.row = first.saturating_add(repeats);
         let Some(sheet) = self.loaded.sheets.last_mut().filter(|_| !cells.is_empty()) else {
             return Ok(());
@@ -117,7 +120,8 @@ impl<R: BufRead> Reader<'_, R> {
     }
 
     fn cell(&mut self, cell: &Element) -> Result<(), Problem> {
-        let (text, first) = (self.text()?, self.column);
+        let text = self.text()?;
+        let first = self.column;
         self.column = first.saturating_add(count(cell, "table:number-columns-repeated"));
         let formula = cell
             .get("table:formula")
@@ -190,8 +194,11 @@ impl<R: BufRead> Reader<'_, R> {
 
     /// The paragraphs of the cell that has just started, without those of its comment or its pictures.
     fn text(&mut self) -> Result<String, Problem> {
-        let (mut text, mut buffer) = (String::new(), Vec::new());
-        let (mut depth, mut paragraphs, mut in_paragraph) = (0, 0, false);
+        let mut text = String::new();
+        let mut buffer = Vec::new();
+        let mut depth = 0;
+        let mut paragraphs = 0;
+        let mut in_paragraph = false;
         while text.len() <= 4 * LONGEST_TEXT {
             buffer.clear();
             match self

@@ -60,21 +60,22 @@ impl<'a> Package<'a> {
     fn count_tags(&self, name: &str, index: usize, limits: &Limits) -> Result<u64, Problem> {
         let mut zip = self.zip.clone();
         let part = zip.by_index(index).map_err(refusal)?;
-        let (stated, is_xml) = (part.size(), name.ends_with(".xml"));
+        let stated = part.size();
+        let is_xml = name.ends_with(".xml");
         let mut part = BufReader::with_capacity(1 << 16, part.take(stated.saturating_add(1)));
-        let (mut size, mut tags, mut since_tag) = (0, 0, 0);
+        let mut size = 0;
+        let mut tags = 0;
+        let mut since_tag = 0;
         while let piece @ [_, ..] = part.fill_buf().map_err(guard::damaged)? {
             let count = |piece: &[u8]| {
                 u64::from(piece.iter().map(|&byte| u8::from(byte == b'<')).sum::<u8>())
             };
-            let (length, found) = (
-                piece.len(),
-                if is_xml {
-                    piece.chunks(128).map(count).sum()
-                } else {
-                    0
-                },
-            );
+            let length = piece.len();
+            let found = if is_xml {
+                piece.chunks(128).map(count).sum()
+            } else {
+                0
+            };
             since_tag = if is_xml && found == 0 {
                 since_tag + length
             } else {

@@ -22,7 +22,8 @@ fn guess(bytes: &[u8]) -> &'static Encoding {
             .filter(|&&byte| byte == 0)
             .count()
     };
-    let (even, odd) = (zeros(0), zeros(1));
+    let even = zeros(0);
+    let odd = zeros(1);
     if even.max(odd) * 20 > start.len() && even.min(odd) * 4 < even.max(odd) {
         if odd > even { UTF_16LE } else { UTF_16BE }
     } else if std::str::from_utf8(bytes).is_ok() {

@@ -210,7 +210,9 @@ const START: u16 = 0x809;
 
 impl Records {
     fn scan(stream: &[u8], limits: &Limits) -> Result<Self, Problem> {
-        let (mut custom, mut styles, mut tabs) = (HashMap::default(), Vec::new(), Vec::new());
+        let mut custom = HashMap::default();
+        let mut styles = Vec::new();
+        let mut tabs = Vec::new();
         let is_old = word(stream, 4) < 0x600;
         for (kind, data) in records(stream) {
             match kind {

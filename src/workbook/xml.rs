@@ -35,7 +35,8 @@ pub fn elements(xml: &str) -> Result<Vec<Element<'_>>, Problem> {
         config.allow_unmatched_ends,
         config.allow_dangling_amp,
     ) = (false, true, true);
-    let (mut found, mut open) = (Vec::<Element>::new(), Vec::<(usize, usize)>::new());
+    let mut found = Vec::<Element>::new();
+    let mut open = Vec::<(usize, usize)>::new();
     while found.len() <= MOST_ELEMENTS {
         let start = reader.buffer_position() as usize;
         let event = reader.read_event().map_err(guard::damaged)?;
@@ -87,7 +88,8 @@ fn first_element(xml: &str) -> Option<Element<'_>> {
     if tag.ends_with("/>") {
         return Some(Element::empty(tag));
     }
-    let (name, bytes) = (full_name(tag).as_bytes(), xml.as_bytes());
+    let name = full_name(tag).as_bytes();
+    let bytes = xml.as_bytes();
     let mut at = tag.len();
     loop {
         let close = next_tag(xml, at)?;
@@ -299,10 +301,8 @@ impl<'a> Splices<'a> {
 
     /// Puts `markup` in the place of a slice of the document.
     pub fn replace(&mut self, slice: &'a str, markup: impl Into<String>) {
-        let (start, markup) = (
-            slice.as_ptr().addr() - self.xml.as_ptr().addr(),
-            markup.into(),
-        );
+        let start = slice.as_ptr().addr() - self.xml.as_ptr().addr();
+        let markup = markup.into();
         if markup != slice {
             self.changes.push((start..start + slice.len(), markup));
         }
@@ -346,7 +346,8 @@ impl<'a> Splices<'a> {
         }
         self.changes
             .sort_by_key(|(range, _)| (range.start, !range.is_empty()));
-        let (mut changed, mut copied) = (String::with_capacity(self.xml.len()), 0);
+        let mut changed = String::with_capacity(self.xml.len());
+        let mut copied = 0;
         for (range, markup) in self.changes {
             if let Some(kept) = self.xml.get(copied..range.start) {
                 changed.extend([kept, &markup]);

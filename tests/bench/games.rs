@@ -38,7 +38,8 @@ type Sheet = (&'static str, Vec<String>);
 
 impl Plan {
     pub fn new(rules: &str, size: usize) -> Self {
-        let (places, unit_rows) = (20 * size, 1000 * size);
+        let places = 20 * size;
+        let unit_rows = 1000 * size;
         Self {
             rules: rules.into(),
             places,
@@ -215,10 +216,8 @@ fn places(plan: &Plan) -> Sheet {
 
 fn units(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
     let row = |index: usize| {
-        let (at, nth) = (
-            index / ROWS_AT_A_PLACE % plan.places,
-            index % ROWS_AT_A_PLACE,
-        );
+        let at = index / ROWS_AT_A_PLACE % plan.places;
+        let nth = index % ROWS_AT_A_PLACE;
         let army = army(at, nth * ARMIES_AT_A_PLACE / ROWS_AT_A_PLACE);
         let (kind, count, men) = match plan.types()[dice.random_range(0..plan.types().len())] {
             _ if plan.rules == "regiments" && nth == ROWS_AT_A_PLACE - 1 => ("Depot", 4, 0),
@@ -232,7 +231,8 @@ fn units(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
         } else {
             at
         });
-        let (place, raised) = (place(at), dice.random_range(1650..1701));
+        let place = place(at);
+        let raised = dice.random_range(1650..1701);
         format!(
             "U{index}|Regiment {index}|{owner}|{kind}|{count}|{men}|{place}|{army}|{place}|{raised}|Colonel {}|blue",
             index % 977
@@ -249,7 +249,9 @@ fn units(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
 fn orders(plan: &Plan, dice: &mut ChaCha8Rng) -> Sheet {
     let mut rows = vec![];
     for at in 0..plan.places {
-        let (here, next, enemy) = (place(at), place(at ^ 1), nation(at ^ 1));
+        let here = place(at);
+        let next = place(at ^ 1);
+        let enemy = nation(at ^ 1);
         let below = place(if at + plan.width() < plan.places {
             at + plan.width()
         } else {

@@ -106,10 +106,8 @@ fn row(measure: &str, unit: &str, [measured, against]: [f64; 2], goal: &str) {
 }
 
 fn floor(bench: &Bench) {
-    let (game, out) = (
-        bench.game(&Plan::new("regiments", LARGE)),
-        bench.0.path().join("out"),
-    );
+    let game = bench.game(&Plan::new("regiments", LARGE));
+    let out = bench.0.path().join("out");
     turnsheet()
         .args(["run", "--quiet", "--out"])
         .args([&out, &game])

@@ -52,7 +52,8 @@ pub fn misses(case: &str) -> Vec<String> {
     )
     .split_off(1);
     let turn_of = |expectation: &Vec<String>| expectation[0].parse::<u32>().unwrap();
-    let (folder, mut misses) = (Folder::with_game(case), vec![]);
+    let folder = Folder::with_game(case);
+    let mut misses = vec![];
     for turn in 1..=expected.iter().map(turn_of).max().unwrap() {
         let expected: Vec<_> = expected
             .iter()
@@ -94,10 +95,8 @@ pub fn misses(case: &str) -> Vec<String> {
 }
 
 fn names(ran: &Ran, wanted: &str) -> Result<(), String> {
-    let (message, wanted) = (
-        plain(format!("{}{}", ran.stdout, ran.stderr)),
-        plain(wanted),
-    );
+    let message = plain(format!("{}{}", ran.stdout, ran.stderr));
+    let wanted = plain(wanted);
     let ends_there = |(start, _): (usize, &str)| {
         !message[start + wanted.len()..].starts_with(|c: char| c.is_ascii_digit())
     };

@@ -140,10 +140,8 @@ fn explain_tells_of_the_last_turn_or_an_earlier_one_with_the_dice_that_were_roll
 
 #[test]
 fn a_mistake_in_the_archive_is_kept_from_a_player() {
-    let (folder, spoilt) = (
-        Folder::with_game(GAME),
-        Folder::with_game(&GAME.replace("777", "a secret hoard")),
-    );
+    let folder = Folder::with_game(GAME);
+    let spoilt = Folder::with_game(&GAME.replace("777", "a secret hoard"));
     folder.ok(&["run", "game.xlsx"]);
     folder.write("game-turns/0001/before.xlsx", &spoilt.files()["game.xlsx"]);
     let ran = folder.run(&["explain", "game.xlsx", "Calais", "--as", "Albion"]);

@@ -7,7 +7,8 @@ const CHECK: &[&str] = &["dice", "2.xlsx", "--previous", "1.xlsx"];
 
 /// A folder with nothing but Albion's reports of two turns, between which the GM does something.
 fn reports(between: impl Fn(&Folder)) -> Folder {
-    let (game, player) = (with_orders(&ATTACKS.replace("1,", "2,")), Folder::new());
+    let game = with_orders(&ATTACKS.replace("1,", "2,"));
+    let player = Folder::new();
     game.ok(RUN);
     between(&game);
     game.ok(RUN);

@@ -34,7 +34,8 @@ impl Folder {
 
     /// A folder with the `game.xlsx` and the files that a case describes.
     pub fn with_game(case: &str) -> Self {
-        let (folder, mut book) = (Self::new(), rust_xlsxwriter::Workbook::new());
+        let folder = Self::new();
+        let mut book = rust_xlsxwriter::Workbook::new();
         for (name, lines) in sections(case)
             .into_iter()
             .filter(|(name, _)| *name != "Expect")
@@ -106,7 +107,8 @@ impl Folder {
 
     /// Every file by its path, but for the lock and the last-run note, which even a failed run may leave.
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        let (mut files, mut folders) = (BTreeMap::new(), vec![self.0.path().to_owned()]);
+        let mut files = BTreeMap::new();
+        let mut folders = vec![self.0.path().to_owned()];
         while let Some(folder) = folders.pop() {
             for path in fs::read_dir(folder)
                 .unwrap()

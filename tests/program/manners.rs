@@ -163,10 +163,8 @@ fn flags(text: &str) -> BTreeSet<&str> {
 
 #[test]
 fn the_manual_has_every_command_and_flag_and_no_other() {
-    let (folder, manual) = (
-        Folder::new(),
-        std::fs::read_to_string(project("docs/commands.md")).unwrap(),
-    );
+    let folder = Folder::new();
+    let manual = std::fs::read_to_string(project("docs/commands.md")).unwrap();
     let section = |title: &str| {
         let found = manual
             .split("\n## ")

@@ -48,10 +48,12 @@ fn due(due: &str, days: &str, orders: &str) -> Folder {
 
 #[test]
 fn a_run_killed_at_any_instant_leaves_the_old_turn_or_the_whole_new_one() {
-    let (old, began) = (start(), Instant::now());
+    let old = start();
+    let began = Instant::now();
     let undisturbed = copy(&old);
     undisturbed.ok(RUN);
-    let (mut delay, new) = (began.elapsed(), undisturbed.files());
+    let mut delay = began.elapsed();
+    let new = undisturbed.files();
     let mut committed = 0;
     for run in 0..200_u32 {
         let game = copy(&old);
@@ -89,7 +91,8 @@ fn a_run_killed_at_any_instant_leaves_the_old_turn_or_the_whole_new_one() {
 #[test]
 fn a_run_that_has_no_room_leaves_the_old_turn() {
     let old = start();
-    let (undisturbed, game) = (copy(&old), copy(&old));
+    let undisturbed = copy(&old);
+    let game = copy(&old);
     undisturbed.ok(RUN);
     let refusals = (0..12)
         .map(|doublings| (1 << doublings) - 1)
@@ -171,7 +174,8 @@ fn an_open_game_is_waited_for() {
 
 #[test]
 fn a_run_that_waits_plays_no_turn_after_another_run_has() {
-    let (game, played) = (with_orders(""), with_orders(""));
+    let game = with_orders("");
+    let played = with_orders("");
     played.ok(RUN);
     game.write("~$game.xlsx", "");
     let mut waiting = spawn(&game, &["run", "game.xlsx", "--wait", "0.05"]);
@@ -196,7 +200,8 @@ fn a_turn_is_due_once_every_player_has_ordered() {
             "2.5",
             "1,Albion,Pass\nevery,Borussia,Pass\n2,Castile,Pass\n",
         );
-        let (files, refused) = (game.files(), game.run(WHEN_DUE));
+        let files = game.files();
+        let refused = game.run(WHEN_DUE);
         assert!(refused.status == 3 && game.files() == files);
         assert_has(
             &refused.stderr,
@@ -293,7 +298,8 @@ fn one_game_that_fails_does_not_stop_the_others() {
 #[test]
 fn a_game_of_a_later_format_is_refused() {
     let game = Folder::with_game(&GAME.replace("Maps,none", "Format,2"));
-    let (files, refused) = (game.files(), game.run(RUN));
+    let files = game.files();
+    let refused = game.run(RUN);
     assert!(refused.status == 1 && game.files() == files);
     assert_has(&refused.stderr, "Game!B6: the game is in format 2");
     assert_has(&refused.stderr, "install a newer turnsheet");

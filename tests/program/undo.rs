@@ -18,7 +18,9 @@ fn run_undo_run_gives_the_same_battles_though_the_run_made_the_seed() {
         format!("Turn,Nation,Order,Units,Place,Target\n{ATTACKS}"),
     );
     game.ok(RUN);
-    let (first, seed, after) = (rolls(&game), game.setting("Seed"), game.cells("game.xlsx"));
+    let first = rolls(&game);
+    let seed = game.setting("Seed");
+    let after = game.cells("game.xlsx");
     assert!(first.len() > 10 && seed.len() > 30);
     assert_has(&game.ok(UNDO), "1 file of orders went back");
     assert_eq!(
@@ -63,7 +65,8 @@ fn correcting_one_order_changes_no_other_battles_dice() {
     let at =
         |place: &str| Vec::from_iter(rolls(&game).into_iter().filter(|roll| roll.contains(place)));
     game.ok(RUN);
-    let (town, port) = (at("Town"), at("Port"));
+    let town = at("Town");
+    let port = at("Port");
     game.ok(UNDO);
     game.type_in("game.xlsx", "Orders", &[("D2", "A2")]);
     game.ok(RUN);
@@ -87,7 +90,8 @@ fn the_gm_is_told_whose_reports_changed() {
 #[test]
 fn the_same_command_runs_the_same_orders_again() {
     for orders in ["in", "in/all.csv"] {
-        let (game, run) = (with_orders(""), [RUN, &["--orders", orders]].concat());
+        let game = with_orders("");
+        let run = [RUN, &["--orders", orders]].concat();
         game.write(
             "in/all.csv",
             format!("Turn,Nation,Order,Units,Place,Target\n{ATTACKS}"),

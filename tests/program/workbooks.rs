@@ -58,7 +58,8 @@ fn parts(path: impl AsRef<std::path::Path>) -> std::collections::BTreeMap<String
     let mut zip = zip::ZipArchive::new(std::fs::File::open(path).unwrap()).unwrap();
     let count = zip.len();
     let part = |index: usize| {
-        let (mut file, mut text) = (zip.by_index(index).unwrap(), String::new());
+        let mut file = zip.by_index(index).unwrap();
+        let mut text = String::new();
         file.read_to_string(&mut text).unwrap();
         (file.name().unwrap().to_string(), text)
     };
@@ -227,17 +228,15 @@ fn adopt_writes_a_copy_that_runs_and_shows_a_trial_turn() {
     let folder = Folder::with_game(
         "[Economy]\nCountry,Gold,Taxes\nFrance,20,6\nTemplate,0,0\n[Army]\nCountry,Inf Bde,Forts\nFrance,2,1",
     );
-    let (old, adopt) = (
-        folder.files(),
-        [
-            "adopt",
-            "game.xlsx",
-            "--rules",
-            "regiments",
-            "--out",
-            "new.xlsx",
-        ],
-    );
+    let old = folder.files();
+    let adopt = [
+        "adopt",
+        "game.xlsx",
+        "--rules",
+        "regiments",
+        "--out",
+        "new.xlsx",
+    ];
     let told = folder.ok(&adopt);
     assert!(
         told.contains("Treasury is \"Gold\" on Economy.")

@@ -28,7 +28,8 @@ pub fn of(view: &View, samples: &[Sample]) -> Vec<Bill> {
                 .iter()
                 .filter_map(|sample| *sample.closings.get(nation)?)
         };
-        let (least_closing, most_closing) = (closings().min(), closings().max());
+        let least_closing = closings().min();
+        let most_closing = closings().max();
         let deficit = treasury.maintenance.saturating_sub(treasury.income);
         let lasts =
             |closing: Decimal| number::whole(number::share(closing, deficit).floor()).max(0);

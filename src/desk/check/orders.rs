@@ -46,7 +46,8 @@ pub fn findings(
     samples: &[Sample],
     battles: &[(Option<OrderId>, BattleOdds)],
 ) -> (Vec<Finding>, Vec<Finding>) {
-    let (game, closed) = (&trials.start, &trials.first.record.orders);
+    let game = &trials.start;
+    let closed = &trials.first.record.orders;
     let typed: Vec<OrderRow> = view.orders().collect();
     let mut doubts = shortfalls(samples);
     doubts.extend(

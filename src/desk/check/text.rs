@@ -197,7 +197,8 @@ impl Bill {
 
 /// A sum with just so many decimal places, so that a column of them lines up.
 fn in_places(sum: Decimal, places: u32) -> String {
-    let (shown, places) = (show(sum), places as usize);
+    let shown = show(sum);
+    let places = places as usize;
     let (whole, fraction) = shown.split_once('.').unwrap_or((&shown, ""));
     if places == 0 {
         shown

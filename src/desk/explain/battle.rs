@@ -57,7 +57,8 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
             .position(|(phase, _)| is_of_phase(&roll.what, phase));
         dice[phase.unwrap_or(phases.len())].push(roll);
     }
-    let (names, count) = (sums::unit_names(figures), phases.len());
+    let names = sums::unit_names(figures);
+    let count = phases.len();
     let phases = phases
         .into_iter()
         .chain([("", vec![])])

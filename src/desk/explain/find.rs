@@ -48,7 +48,8 @@ fn battle_number(what: &str) -> Option<usize> {
 }
 
 fn is_at(battle: &BattleReport, what: &str) -> bool {
-    let (place, key) = (name::key(&battle.place), name::key(what));
+    let place = name::key(&battle.place);
+    let key = name::key(what);
     let lead = key
         .strip_suffix(place.as_str())
         .filter(|_| !place.is_empty());

@@ -61,7 +61,8 @@ pub struct Rolls {
 pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &str) -> Vec<Sum> {
     let (mut sums, mut places): (Vec<Sum>, HashMap<_, usize>) = Default::default();
     for row in rows {
-        let (lines, unit) = (steps(&row.figure, row.unit_type), unit_name(row));
+        let lines = steps(&row.figure, row.unit_type);
+        let unit = unit_name(row);
         if lines.is_empty() {
             continue;
         }
@@ -70,7 +71,8 @@ pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &st
         let place = *places
             .entry((row.nation, row.figure.name, row.phase, lines.clone(), alone))
             .or_insert_with(|| {
-                let (figure, value) = (row.figure.name, row.figure.value());
+                let figure = row.figure.name;
+                let value = row.figure.value();
                 let phase = if row.phase == phase { "" } else { row.phase }.into();
                 sums.push(Sum {
                     nation: row.nation.into(),

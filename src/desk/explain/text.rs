@@ -129,7 +129,8 @@ impl Sum {
 /// For each line what it does, the figure so far, and its source. The lines of a part stand under it.
 fn add_rows(lines: &[Step], depth: usize, rows: &mut Vec<[String; 3]>) {
     for (index, line) in lines.iter().enumerate() {
-        let (number, is_base) = (exact(line.number), index == 0 && line.op == Op::Add);
+        let number = exact(line.number);
+        let is_base = index == 0 && line.op == Op::Add;
         let what = match line.op {
             Op::Add if line.number < Decimal::ZERO => format!("- {}", exact(-line.number)),
             Op::Add if is_base => format!("  {number}"),

@@ -133,8 +133,8 @@ impl Count {
             ..
         } = self;
         let fought = attackers.wins + draws + defenders.wins;
-        let (attacker_spread, defender_spread) =
-            (Spread::of(attackers.losses), Spread::of(defenders.losses));
+        let attacker_spread = Spread::of(attackers.losses);
+        let defender_spread = Spread::of(defenders.losses);
         let expected = Estimates {
             happens: fought as f64 / runs as f64,
             attacker_wins: attackers.wins as f64 / fought as f64,

@@ -38,7 +38,8 @@ fn hits(dice: usize, chance: f64) -> Vec<f64> {
 /// combat 3 and 2 must make 11 with a d10, a side breaks with half its men shattered, five rounds are a
 /// draw, and a shattered regiment loses 250 men, or 400 in a rout.
 fn exactly(sizes: [usize; 2]) -> [f64; 5] {
-    let (mut fighting, mut sums) = (BTreeMap::from([([0, 0], 1.0)]), [0.0; 5]);
+    let mut fighting = BTreeMap::from([([0, 0], 1.0)]);
+    let mut sums = [0.0; 5];
     for round in 1..=5 {
         for (lost, chance) in std::mem::take(&mut fighting) {
             for (on_defenders, first) in hits(sizes[0] - lost[0], 0.3).into_iter().enumerate() {
@@ -79,7 +80,8 @@ fn listed(of: &Estimates) -> [f64; 5] {
 
 #[test]
 fn small_battles_agree_with_an_exact_calculation() {
-    let (mut estimates, mut outside) = (0, 0);
+    let mut estimates = 0;
+    let mut outside = 0;
     for sizes in [[1, 1], [2, 1], [2, 3], [4, 4]] {
         let battle = odds(&skirmish(sizes[0], sizes[1]), 4_000).battles.remove(0);
         for ((found, margin), truth) in listed(&battle.expected)

@@ -106,7 +106,9 @@ impl Odds {
             0,
             chances_chart(charted.len() as u32).set_height(rows * ROW_HEIGHT),
         )?;
-        let (mut top, mut first, mut breaks) = (5 + rows, 1, vec![]);
+        let mut top = 5 + rows;
+        let mut first = 1;
+        let mut breaks = vec![];
         for battle in charted {
             let last = first + bands(battle).count() as u32 - 1;
             if last > first {
@@ -238,10 +240,8 @@ fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [Cell<'_>; 4]> {
 /// Ranges of one round width that together hold both sides' losses.
 fn bands(battle: &BattleOdds) -> impl Iterator<Item = (i64, i64)> + use<> {
     let (attacker, defender) = (&battle.attacker_spread, &battle.defender_spread);
-    let (least, most) = (
-        attacker.least.min(defender.least),
-        attacker.most.max(defender.most),
-    );
+    let least = attacker.least.min(defender.least);
+    let most = attacker.most.max(defender.most);
     let mut widths = (0..=18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
     let width = widths
         .find(|width| most / width - least / width < MOST_BANDS)

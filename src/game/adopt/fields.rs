@@ -16,10 +16,8 @@ pub struct Tab<'a> {
 impl<'a> Adopter<'a> {
     /// Lists a table's first sheet, and the other tabs of the same names that give it a field.
     pub(super) fn plan_tabs(&mut self, table: TableId, first: Tab<'a>, names: &Names) {
-        let (title, listed) = (
-            table.name().to_lowercase(),
-            describe(&first.grid, first.names),
-        );
+        let title = table.name().to_lowercase();
+        let listed = describe(&first.grid, first.names);
         self.plan.guesses.push(format!("The {title} are {listed}."));
         let tabs = self.with_topic_tabs(first, names);
         let fields: Vec<&Column> = declared_columns(table, self.declared).collect();

@@ -167,7 +167,8 @@ impl<'a> Adopter<'a> {
 
     /// The headers of a wide roster's columns of troops. One such column alone makes no roster.
     fn troop_headers(&self, grid: &Grid, game: &Game) -> Vec<Header> {
-        let (names, of_nations) = (type_names(game), self.vocabulary(TableId::Nations));
+        let names = type_names(game);
+        let of_nations = self.vocabulary(TableId::Nations);
         let is_troops = |header: &&Header| {
             let title = without_note(&header.title).unwrap_or(&header.title);
             let is_type = game.find::<TypeId>(title).is_some();

@@ -17,7 +17,8 @@ impl Adopter<'_> {
         if game.origins.parts_of(table).next().is_some() {
             return;
         }
-        let (vocabulary, of_units) = (self.vocabulary(table), self.vocabulary(TableId::Units));
+        let vocabulary = self.vocabulary(table);
+        let of_units = self.vocabulary(TableId::Units);
         let is_types = |grid: &Grid| {
             let column = |slot: usize| {
                 grid.headers.iter().find(|header| {

@@ -179,7 +179,8 @@ pub fn meant_by<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
                 .all(|letter| letters.any(|other| other == letter))
     };
     let is_short_for = |name: &&&str| {
-        let (typed, name) = (words(typed), words(name));
+        let typed = words(typed);
+        let name = words(name);
         typed.len() == name.len()
             && typed.concat().len() >= 3
             && typed

@@ -40,7 +40,8 @@ impl Aliases {
     pub fn read(book: &Workbook, problems: &mut Problems) -> Self {
         let mut aliases = Self::default();
         for record in book.records(&[SHEET, "Alias"], COLUMNS, problems) {
-            let (alias, means) = (record.text(0), record.text(1));
+            let alias = record.text(0);
+            let means = record.text(1);
             match aliases.means.insert(name::key(&alias), means.clone()) {
                 Some(other) if !name::same(&other, &means) => problems.push(
                     Problem::error(format!(

@@ -41,7 +41,8 @@ impl<'a> Loader<'a> {
 
     /// The header row that Layout gives, unless rows that were added to a table above have pushed it down.
     fn header_row(&self, listing: &Listing) -> Option<u32> {
-        let (given, sheet) = (listing.header_row?, listing.sheet);
+        let given = listing.header_row?;
+        let sheet = listing.sheet;
         let is_above = |other: &Listing| {
             other.sheet.name == sheet.name
                 && other.table != listing.table
@@ -51,10 +52,8 @@ impl<'a> Loader<'a> {
             return Some(given);
         }
         let fields = declared_columns(listing.table, self.game.declared);
-        let (vocabulary, merges) = (
-            Vocabulary::of_table(listing.table, fields, &self.book.aliases),
-            Merges::of(sheet),
-        );
+        let vocabulary = Vocabulary::of_table(listing.table, fields, &self.book.aliases);
+        let merges = Merges::of(sheet);
         let mut rows = sheet.rows.iter().skip_while(|row| row.number < given);
         let has_two_headers = |row: &&_| {
             self.score(

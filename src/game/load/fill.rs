@@ -97,7 +97,10 @@ impl<'a> Loader<'a> {
         rows: &[(&'a Row, usize)],
         (slot, column, reader): &mut (usize, u32, Reader),
     ) {
-        let (table, grid, slot, column) = (source.table, &source.grid, *slot, *column);
+        let table = source.table;
+        let grid = &source.grid;
+        let slot = *slot;
+        let column = *column;
         let field = self.game.table(table).slots()[slot].declared;
         let is_twin = source.column(slot) != Some(column);
         for &(row, index) in rows {
@@ -202,7 +205,8 @@ pub fn formula_mistake<'a>(
         (false, 0) => format!(", like {}", name::join(others, "and")),
         (false, more) => format!(", like {} and {} more", others.join(", "), show(more)),
     };
-    let (table, sheet) = (source.table.name(), &grid.sheet.name);
+    let table = source.table.name();
+    let sheet = &grid.sheet.name;
     let problem = Problem::error(format!(
         "the turn may have to change {field}, but this cell is a formula{also}"
     ));

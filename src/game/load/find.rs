@@ -62,8 +62,9 @@ impl<'a> Loader<'a> {
             return None;
         };
         for other in found {
-            let (first, other, table) =
-                (&first.grid.sheet.name, &other.grid.sheet.name, table.name());
+            let first = &first.grid.sheet.name;
+            let other = &other.grid.sheet.name;
+            let table = table.name();
             let problem = Problem::error(format!(
                 "the sheets {first} and {other} could both be the {table} table"
             ));

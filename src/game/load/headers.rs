@@ -201,7 +201,8 @@ impl<'a> Vocabulary<'a> {
 
 /// Whether a word is one or two keystrokes from a name.
 pub fn is_slip(word: &str, name: &str) -> bool {
-    let (word, name) = (key(word), key(name));
+    let word = key(word);
+    let name = key(name);
     let most = if name.len() >= 8 { 2 } else { 1 };
     word.len().abs_diff(name.len()) <= most && strsim::damerau_levenshtein(&word, &name) <= most
 }

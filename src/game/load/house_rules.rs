@@ -257,11 +257,9 @@ fn doubt(
         }
         Some(numeral) if numeral.is_percent => None,
         _ if is_share && is_percent && rule.number() >= Decimal::TWO => {
-            let (name, built_in, percent) = (
-                &rule.name,
-                &rule.value,
-                (number * Decimal::ONE_HUNDRED).normalize(),
-            );
+            let name = &rule.name;
+            let built_in = &rule.value;
+            let percent = (number * Decimal::ONE_HUNDRED).normalize();
             let warning = Problem::warning(format!(
                 "\"{name}\" is {built_in} as built in, and {number} here"
             ));

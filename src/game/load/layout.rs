@@ -138,7 +138,9 @@ fn add<'a>(
         })
         .filter(|pointer| !pointer.text.is_empty())
     };
-    let (field, column, next_from) = (record.text(FIELD), pointer(COLUMN), pointer(NEXT_FROM));
+    let field = record.text(FIELD);
+    let column = pointer(COLUMN);
+    let next_from = pointer(NEXT_FROM);
     if !field.is_empty() {
         listing.fields.push(Listed {
             field,
@@ -248,7 +250,8 @@ impl Pointer {
                     &self.text,
                     grid.headers.iter().map(|header| header.title.as_str()),
                 );
-                let (sheet, row) = (&grid.sheet.name, grid.header_row + 1);
+                let sheet = &grid.sheet.name;
+                let row = grid.header_row + 1;
                 Problem::error(format!(
                     "row {row} of {sheet} has no header \"{}\"",
                     self.text

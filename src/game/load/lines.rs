@@ -35,7 +35,9 @@ impl<'a> Loader<'a> {
     /// The rows of data, with a warning for each doubtful row that is left out.
     pub(super) fn data_rows(&mut self, source: &mut Source<'a>) -> Vec<&'a Row> {
         let judge = Judge::new(self, source);
-        let (mut rows, mut warnings, mut last_row) = (vec![], vec![], source.grid.header_row);
+        let mut rows = vec![];
+        let mut warnings = vec![];
+        let mut last_row = source.grid.header_row;
         let mut above = source.grid.header_row;
         for row in source.grid.rows {
             match judge.line(row, row.number > above + 1) {

@@ -214,8 +214,11 @@ fn settle_number(
     else {
         return Ok(typed);
     };
-    let (point, comma, marks) = (numeral.read(false), numeral.read(true), marks());
-    let (is_whole, has_comma) = (matches!(field.kind, Kind::Whole(..)), text.contains(','));
+    let point = numeral.read(false);
+    let comma = numeral.read(true);
+    let marks = marks();
+    let is_whole = matches!(field.kind, Kind::Whole(..));
+    let has_comma = text.contains(',');
     let help = "write it with no separator between the thousands, or with a fourth decimal";
     let (number, other, is_sure) = match marks.decimal_comma() {
         _ if is_whole && point.is_integer() && !comma.is_integer() => (point, comma, true),

@@ -141,7 +141,8 @@ impl<'a> SettingsSheet<'a> {
 
 impl<'a> Loader<'a> {
     pub(super) fn read_settings(&mut self, sheet: &SettingsSheet<'a>) {
-        let (grid, table) = (&sheet.grid, TableId::Settings);
+        let grid = &sheet.grid;
+        let table = TableId::Settings;
         let vocabulary = Vocabulary::new(
             declared_columns(table, self.game.declared),
             &self.book.aliases,
@@ -230,7 +231,8 @@ impl<'a> Loader<'a> {
         slot: usize,
         is_read_only: bool,
     ) {
-        let (grid, table) = (&sheet.grid, TableId::Settings);
+        let grid = &sheet.grid;
+        let table = TableId::Settings;
         let field = self.game.table(table).slots()[slot].declared;
         let mut reader = Reader::new(
             table,

@@ -144,10 +144,8 @@ impl<'a> Loader<'a> {
         row: &'a Row,
         seen: &mut HashMap<usize, Address>,
     ) -> Option<usize> {
-        let (table, at) = (
-            source.table,
-            source.grid.address(row.number, source.column(0)?),
-        );
+        let table = source.table;
+        let at = source.grid.address(row.number, source.column(0)?);
         let name = match self.name_in(source, row) {
             Ok(name) => name,
             Err(problem) => {
@@ -241,10 +239,8 @@ impl<'a> Loader<'a> {
                     .map(|at| at.to_string())
                     .unwrap_or_default()
             };
-            let (id, status) = (
-                self.game.get(unit, unit::ID),
-                self.game.get(unit, unit::STATUS),
-            );
+            let id = self.game.get(unit, unit::ID);
+            let status = self.game.get(unit, unit::STATUS);
             if let (false, Value::Nation(nation)) = (
                 id.is_empty(),
                 self.game.value(unit.any(), unit::NATION.slot),

@@ -57,7 +57,8 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
         Kind::Flag => flag(game.unalias(&text())).map(Value::Flag),
         Kind::Choice(words) => choice(game, &text(), words.iter().copied()),
         Kind::Entry(table) => {
-            let (table, text) = (game.rulebook.table(table), text());
+            let table = game.rulebook.table(table);
+            let text = text();
             match table.and_then(|table| {
                 table
                     .find(&text)
@@ -153,7 +154,8 @@ fn within(number: Decimal, least: i64, most: i64) -> Result<Value, Problem> {
 }
 
 fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
-    let (table, text) = (game.rulebook.table(table), game.show(typed));
+    let table = game.rulebook.table(table);
+    let text = game.show(typed);
     if let Some(entry) = table.and_then(|table| {
         table
             .find(&text)
@@ -167,10 +169,8 @@ fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
             .flat_map(|table| &table.entries)
             .map(|row| row.cell("level").number())
     };
-    let (least, most) = (
-        levels().min().unwrap_or_default(),
-        levels().max().unwrap_or_default(),
-    );
+    let least = levels().min().unwrap_or_default();
+    let most = levels().max().unwrap_or_default();
     let message = match numeral::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok)
     {
         Ok(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),

@@ -132,7 +132,9 @@ impl Saver<'_> {
             None if !hides => table.name().into(),
             _ => spare_sheet_name(table).into(),
         };
-        let (columns, read_only, merges) = (vec![], vec![], Merges::default());
+        let columns = vec![];
+        let read_only = vec![];
+        let merges = Merges::default();
         self.parts.push(Part {
             table,
             sheet,

@@ -90,7 +90,9 @@ struct Saver<'a> {
 
 impl<'a> Saver<'a> {
     fn save_settings(&mut self) {
-        let (before, after, row) = (self.before, self.after, Settings.any());
+        let before = self.before;
+        let after = self.after;
+        let row = Settings.any();
         let Some((index, part)) = before.origins.parts_of(row.table).next() else {
             return;
         };
@@ -149,7 +151,8 @@ impl<'a> Saver<'a> {
     ) {
         let (before, after) = (self.before, self.after);
         if has_changed(self.before, after, row, slot) && after.value(row, slot) != next {
-            let (made, taken) = (after.show(after.value(row, slot)), after.show(next));
+            let made = after.show(after.value(row, slot));
+            let taken = after.show(next);
             let note = format!(
                 "the turn made {} {made}, but it takes {taken} from its Next from column",
                 self.describe(row, slot)
@@ -169,7 +172,8 @@ impl<'a> Saver<'a> {
             return;
         }
         if let Some(old) = old.filter(|_| next.is_blank()) {
-            let (field, was) = (self.describe(row, slot), after.show(&typed(old)));
+            let field = self.describe(row, slot);
+            let was = after.show(&typed(old));
             let note = Problem::warning(format!(
                 "{field} was {was}, and is now blank like its Next from cell"
             ));
@@ -224,10 +228,8 @@ impl<'a> Saver<'a> {
             self.column(part, slot),
             self.content(row, slot, value, None),
         );
-        let (shape, known) = (
-            self.parts[part].clone(),
-            self.added.get(&(part, row)).copied(),
-        );
+        let shape = self.parts[part].clone();
+        let known = self.added.get(&(part, row)).copied();
         let index = known.unwrap_or_else(|| self.page(part).add_row(part, &shape, vec![name]));
         self.added.insert((part, row), index);
         self.page(part).add_to_row(part, index, cell);

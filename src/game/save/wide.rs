@@ -53,7 +53,8 @@ impl Saver<'_> {
     }
 
     fn set_tally(&mut self, spot: Spot, now: i64) {
-        let (part, column) = (&self.parts[spot.part], spot.cell.unwrap_or_default());
+        let part = &self.parts[spot.part];
+        let column = spot.cell.unwrap_or_default();
         if part
             .roster()
             .is_some_and(|roster| roster.read_only.contains(&column))

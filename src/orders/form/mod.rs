@@ -52,11 +52,9 @@ struct Form<'a> {
 
 /// Every player's form under its path in a turn's folder. `special_orders` has each nation's.
 pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
-    let (folders, options, places) = (
-        folder_names(game),
-        option_columns(game),
-        lists::places(game),
-    );
+    let folders = folder_names(game);
+    let options = option_columns(game);
+    let places = lists::places(game);
     let mut standing = vec![vec![]; folders.len()];
     for (row, nation) in rows_for(game, |when| when == When::Every) {
         standing[nation.index()].push(as_typed(game, row, &options));
@@ -107,7 +105,8 @@ fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> [Tex
 
 impl Form<'_> {
     fn write(&self) -> Result<Vec<u8>, XlsxError> {
-        let (name, turn) = (self.game.name(self.nation), self.game.turn());
+        let name = self.game.name(self.nation);
+        let turn = self.game.turn();
         let mut book = NewBook::new(&format!("Orders of {name} for turn {turn}"))?;
         let lists = Lists::of(self.game, self.nation, self.special_orders, self.places);
         self.write_orders(book.sheet("Orders", true)?, &lists)?;
@@ -132,17 +131,16 @@ impl Form<'_> {
             .set_border_color(style::RULE);
         let ruled = ruled.set_align(FormatAlign::Left);
         // As text, a list such as 1-2 does not become a date.
-        let (given, text) = (
-            ruled.clone().set_background_color(style::PALE),
-            ruled.clone().set_num_format("@"),
-        );
+        let given = ruled.clone().set_background_color(style::PALE);
+        let text = ruled.clone().set_num_format("@");
         sheet
             .set_row_height(0, 21)?
             .set_freeze_panes(1, 0)?
             .set_repeat_rows(0, 0)?;
         sheet.set_selection(last - EMPTY_ROWS + 1, 2, last - EMPTY_ROWS + 1, 2)?;
         for (slot, (width, list)) in WIDTHS.into_iter().zip(lists.by_column()).enumerate() {
-            let (column, field) = (slot as u16, &order::COLUMNS[slot]);
+            let column = slot as u16;
+            let field = &order::COLUMNS[slot];
             sheet.set_column_width(column, width)?.write_with_format(
                 0,
                 column,
@@ -191,10 +189,8 @@ impl Form<'_> {
 
     fn write_cover(&self, book: &mut NewBook) -> Result<(), XlsxError> {
         let game = self.game;
-        let (title, key) = (
-            game.get(Settings, setting::NAME),
-            game.get(self.nation, nation::ORDER_KEY),
-        );
+        let title = game.get(Settings, setting::NAME);
+        let key = game.get(self.nation, nation::ORDER_KEY);
         let values = cells![title, game.name(self.nation), game.turn().to_string(), key];
         let due = game.get(Settings, setting::DUE).replace('T', " ");
         let due = due
@@ -271,7 +267,8 @@ impl Form<'_> {
 
 /// A list to pick from. Anything else may be typed too, such as several units.
 fn dropdown(slot: usize, length: usize) -> Result<DataValidation, XlsxError> {
-    let (letter, column) = (column_letters(slot as u32), &order::COLUMNS[slot]);
+    let letter = column_letters(slot as u32);
+    let column = &order::COLUMNS[slot];
     DataValidation::new()
         .allow_list_formula(Formula::new(format!(
             "={LISTS}!${letter}$2:${letter}${}",

@@ -95,7 +95,8 @@ pub fn route_svg(from: Point, to: Point) -> String {
 
 /// A stretch of river across the middle of a route.
 pub fn river_svg(from: Point, to: Point) -> String {
-    let (middle, along) = (from.towards(to, 0.5), (to - from).unit());
+    let middle = from.towards(to, 0.5);
+    let along = (to - from).unit();
     let at = |across: f64, ahead: f64| middle + along.across() * across + along * ahead;
     let wave = format!(
         "M{}Q{} {}T{}",

@@ -117,7 +117,8 @@ impl<'a> Card<'a> {
 
     /// Writes a nation's name above the plate.
     pub fn head(&mut self, nation: &str) {
-        let (widest, name) = (self.plate.row_width(), text::clean(nation).to_uppercase());
+        let widest = self.plate.row_width();
+        let name = text::clean(nation).to_uppercase();
         let fitting = HEADING_SIZE * widest / text::width(&name, HEADING_SIZE).max(1.0);
         let size = fitting.floor().clamp(10.0, HEADING_SIZE);
         self.heading = Some((text::fit(&name, size, widest), size));

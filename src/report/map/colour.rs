@@ -26,7 +26,8 @@ pub struct Colour(u32);
 impl Colour {
     /// A nation keeps its colour when others join the game.
     pub fn of(nation: usize) -> Self {
-        let (round, index) = (nation / NATIONS.len(), nation % NATIONS.len());
+        let round = nation / NATIONS.len();
+        let index = nation % NATIONS.len();
         let other = Self(NATIONS[(index + round * 5) % NATIONS.len()]);
         Self(NATIONS[index]).mixed(other, 35)
     }

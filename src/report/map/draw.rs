@@ -124,7 +124,8 @@ impl Layout {
             WINDOW.x.min(self.bounds.max.x),
             WINDOW.y.min(self.bounds.max.y),
         );
-        let (corner, last) = (centre - size * 0.5, self.bounds.max - size);
+        let corner = centre - size * 0.5;
+        let last = self.bounds.max - size;
         let min = point(corner.x.clamp(0.0, last.x), corner.y.clamp(0.0, last.y)).rounded();
         Rect {
             min,
@@ -142,7 +143,8 @@ impl<'a> Drawing<'a> {
                 .get(place)
                 .is_some_and(|&at| window.grown(60.0).holds(at))
         };
-        let (places, nations) = (layout.points.len(), scene.nations.len());
+        let places = layout.points.len();
+        let nations = scene.nations.len();
         let mut forces = BTreeMap::new();
         for force in scene
             .forces
@@ -359,7 +361,8 @@ impl<'a> Drawing<'a> {
         };
         let moves = Vec::from_iter(&self.moves);
         let grid = Grid::new(&self.layout.points, point(80.0, 30.0));
-        let (mut svg, mut crossed) = (String::new(), BTreeMap::new());
+        let mut svg = String::new();
+        let mut crossed = BTreeMap::new();
         for (lane, go) in moves
             .chunk_by(|a, b| (a.from, a.to) == (b.from, b.to))
             .flat_map(|same| same.iter().enumerate())

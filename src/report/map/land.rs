@@ -40,7 +40,8 @@ impl Land {
     pub fn new(points: &[Point], routes: &[Route]) -> Self {
         let heights = Heights::new(points, routes);
         let grid = Grid::new(points, point(REACH, REACH) * 2.0);
-        let (mut provinces, mut borders) = (Vec::new(), Vec::new());
+        let mut provinces = Vec::new();
+        let mut borders = Vec::new();
         for place in 0..points.len() {
             let mut outline = Vec::new();
             for ((from, across), (to, _)) in sides(&province(place, points, &grid)) {
@@ -170,7 +171,8 @@ impl Heights {
     }
 
     fn raise(&mut self, top: Point) {
-        let (middle, reach) = (node_at(top), (HILL / STEP) as i32 + 1);
+        let middle = node_at(top);
+        let reach = (HILL / STEP) as i32 + 1;
         for node in (-reach..=reach)
             .flat_map(|x| (-reach..=reach).map(move |y| (middle.0 + x, middle.1 + y)))
         {

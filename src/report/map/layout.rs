@@ -154,7 +154,8 @@ fn shelve(points: &mut [Point], groups: Vec<Vec<usize>>) {
         .iter()
         .map(|room| room.size().x)
         .fold(squarish, f64::max);
-    let (mut next, mut bottom) = (Point::default(), 0.0_f64);
+    let mut next = Point::default();
+    let mut bottom = 0.0_f64;
     for (group, room) in groups.iter().zip(rooms) {
         if next.x + room.size().x > width {
             next = point(0.0, bottom);

@@ -27,7 +27,8 @@ pub enum Symbol {
 
 /// Lists of symbols and their meanings, each from a new row, below `corner`. Also gives their height.
 pub fn svg(lists: &[Vec<(Symbol, String)>], corner: Point, width: f64) -> (String, f64) {
-    let (mut svg, mut top) = (String::new(), 10.0);
+    let mut svg = String::new();
+    let mut top = 10.0;
     for list in lists {
         let labels: Vec<String> = list
             .iter()

@@ -65,10 +65,8 @@ impl Picture<'_> {
             return Some(pixmap);
         }
         let ground = self.painted_ground()?;
-        let (above, ground) = (
-            (self.window.min.y - self.page.min.y) as usize * width as usize,
-            ground.1.pixels(),
-        );
+        let above = (self.window.min.y - self.page.min.y) as usize * width as usize;
+        let ground = ground.1.pixels();
         pixmap
             .pixels_mut()
             .get_mut(above..above + ground.len())?
@@ -103,7 +101,8 @@ fn pixels(size: Point, scale: f64) -> (u32, u32) {
 }
 
 fn document(view: Rect, layers: &[&str]) -> String {
-    let (corner, size) = (view.min, view.size());
+    let corner = view.min;
+    let size = view.size();
     format!(
         "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' viewBox='{corner} {size}' \
          font-family='{}' font-weight='bold'>\n{}</svg>\n",

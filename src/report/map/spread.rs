@@ -11,7 +11,8 @@ pub fn close_gaps(points: &mut [Point], scale: f64, widest: f64) {
     for axis in axes {
         let mut values: Vec<&mut f64> = points.iter_mut().map(axis).collect();
         values.sort_by(|a, b| a.total_cmp(b));
-        let (mut was, mut now) = (values.first().map_or(0.0, |first| **first), 0.0);
+        let mut was = values.first().map_or(0.0, |first| **first);
+        let mut now = 0.0;
         for value in values {
             now += ((*value - was) * scale).min(widest);
             was = std::mem::replace(value, now);
@@ -65,7 +66,8 @@ pub fn part_twins(points: &mut [Point]) {
 
 /// Pushes points apart until the rooms centred on them do not overlap.
 pub fn make_room(points: &mut [Point], rooms: &[Point]) {
-    let (reach, given) = (Rect::around(rooms.iter().copied()).max, points.to_vec());
+    let reach = Rect::around(rooms.iter().copied()).max;
+    let given = points.to_vec();
     for round in 1..=3000 {
         if !push_apart(points, &given, rooms, &Grid::new(points, reach)) {
             return;
@@ -83,11 +85,9 @@ fn push_apart(points: &mut [Point], given: &[Point], rooms: &[Point], grid: &Gri
     let mut pushed = false;
     for a in 0..points.len() {
         for b in grid.near(points[a]).filter(|&b| b > a) {
-            let (apart, was, needed) = (
-                points[b] - points[a],
-                given[b] - given[a],
-                (rooms[a] + rooms[b]) * 0.5,
-            );
+            let apart = points[b] - points[a];
+            let was = given[b] - given[a];
+            let needed = (rooms[a] + rooms[b]) * 0.5;
             let (way, short, overlaps) = if was.x.abs() / needed.x > was.y.abs() / needed.y {
                 (
                     point(was.x.signum(), 0.0),
@@ -114,7 +114,8 @@ fn push_apart(points: &mut [Point], given: &[Point], rooms: &[Point], grid: &Gri
 pub fn rows(spots: usize) -> impl Iterator<Item = Point> {
     let columns = (spots * 4 / 3).isqrt().max(2);
     (0..spots).map(move |i| {
-        let (row, along) = (i / columns, i % columns);
+        let row = i / columns;
+        let along = i % columns;
         let x = if row % 2 == 0 {
             along as f64
         } else {

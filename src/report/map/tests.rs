@@ -196,10 +196,8 @@ fn odd_coordinates_and_networks_still_make_a_map() {
     let scattered: Vec<Site> = (0..40)
         .map(|i| site("Odd", Some((odd[i % 9], odd[i / 9]))))
         .collect();
-    let (loose, heaped) = (
-        vec![site("Loose", None); 40],
-        vec![site("Heaped", Some((3.0, 3.0))); 40],
-    );
+    let loose = vec![site("Loose", None); 40];
+    let heaped = vec![site("Heaped", Some((3.0, 3.0))); 40];
     let star: Vec<Route> = (0..50).map(|i| route(0, i)).collect();
     let chain: Vec<Route> = (0..40).map(|i| route(i, i + 1)).collect();
     let tangle: Vec<Route> = (0..1600).map(|i| route(i / 40, i % 40)).collect();
@@ -264,7 +262,8 @@ fn names_stay_text() {
 #[test]
 fn a_picture_depends_only_on_what_its_reader_sees() {
     let (sites, routes) = patchwork(9, 3, |_| false);
-    let (nations, layout) = (nations(3), Layout::new(&sites, &routes));
+    let nations = nations(3);
+    let layout = Layout::new(&sites, &routes);
     let mut scene = busy(&nations, &layout);
     let first = layout.draw(&scene).png().unwrap();
     let changed = layout
@@ -311,7 +310,8 @@ fn a_png_has_its_lettering() {
 
 #[test]
 fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
-    let (nations, layout) = (nations(9), Layout::new(&[site("Ash", None)], &[]));
+    let nations = nations(9);
+    let layout = Layout::new(&[site("Ash", None)], &[]);
     let forces = (0..18)
         .map(|i| Force {
             place: 0,
@@ -334,7 +334,8 @@ fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
 #[test]
 fn a_large_map_is_capped_and_a_player_sees_their_part() {
     let (sites, routes) = patchwork(900, 36, |_| true);
-    let (nations, layout) = (nations(200), Layout::new(&sites, &routes));
+    let nations = nations(200);
+    let layout = Layout::new(&sites, &routes);
     let scene = busy(&nations, &layout);
     let (width, height) = layout.draw(&scene).png_size();
     assert!((15_000_000..=16_000_000).contains(&(width * height)));

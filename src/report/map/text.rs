@@ -111,11 +111,9 @@ pub fn starting(text: &str, at: Point, size: f64, colour: Colour) -> String {
 }
 
 fn element(text: &str, at: Point, size: f64, colour: Colour, anchor: &str) -> String {
-    let (x, baseline, text) = (
-        at.x,
-        (at.y + 0.36 * size).round(),
-        quick_xml::escape::escape(text),
-    );
+    let x = at.x;
+    let baseline = (at.y + 0.36 * size).round();
+    let text = quick_xml::escape::escape(text);
     format!(
         "<text x='{x}' y='{baseline}' font-size='{size}' fill='{colour}'{anchor}>{text}</text>\n"
     )

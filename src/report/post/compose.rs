@@ -38,7 +38,8 @@ impl Post {
     }
 
     fn battles(&mut self, view: &View) {
-        let (battles, is_player) = (view.battles().collect::<Vec<_>>(), view.nation().is_some());
+        let battles = view.battles().collect::<Vec<_>>();
+        let is_player = view.nation().is_some();
         if battles.is_empty() {
             return self.say(
                 "",

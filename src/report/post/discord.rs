@@ -42,7 +42,9 @@ impl Post {
             .with_list_ends()
             .flat_map(|(block, _, ends)| chunks(block, ends))
             .collect();
-        let (mut messages, mut message, mut used) = (vec![], String::new(), 0);
+        let mut messages = vec![];
+        let mut message = String::new();
+        let mut used = 0;
         for (index, chunk) in chunks.iter().enumerate() {
             let tied = chunks[index..]
                 .iter()
@@ -86,10 +88,8 @@ fn chunks(block: &Block, ends_list: bool) -> Vec<Chunk> {
         Block::SmallPrint(text) => (lines(&Line::new("", text), "-# ", "-# "), false),
         Block::Table(table) => (code_blocks(table), true),
     };
-    let (last, is_tied) = (
-        texts.len(),
-        matches!(block, Block::Heading(..) | Block::SmallPrint(_)),
-    );
+    let last = texts.len();
+    let is_tied = matches!(block, Block::Heading(..) | Block::SmallPrint(_));
     let chunk = |(text, number)| Chunk {
         text,
         is_tied,
@@ -199,7 +199,8 @@ fn lined_up(row: &[String], table: &Table, widths: &[usize]) -> Vec<String> {
 
 /// At least one line, each of at most `width` characters, broken at spaces where there are any.
 fn wrap(text: &str, width: usize) -> Vec<&str> {
-    let (mut lines, mut rest) = (vec![], text.trim());
+    let mut lines = vec![];
+    let mut rest = text.trim();
     while let Some((end, _)) = rest.char_indices().nth(width) {
         let (line, more) = rest.split_at(rest[..end].rfind(' ').unwrap_or(end));
         lines.push(line);
@@ -212,10 +213,8 @@ fn wrap(text: &str, width: usize) -> Vec<&str> {
 /// A backslash does not stop a mention, so that is broken up.
 fn escape(text: &str) -> String {
     let text = one_line(text);
-    let (mut escaped, mut letters) = (
-        String::with_capacity(text.len() + 8),
-        text.trim().chars().peekable(),
-    );
+    let mut escaped = String::with_capacity(text.len() + 8);
+    let mut letters = text.trim().chars().peekable();
     let mut is_number_so_far = true;
     while let Some(c) = letters.next() {
         let is_joined = letters.peek().is_some_and(|next| !next.is_whitespace());

@@ -104,7 +104,8 @@ fn public_sums_are_a_table_of_lines_and_a_total_for_each_side() {
     score
         .add(Amount::new(0, "terrain"))
         .subtract(Amount::new(2, "blockade"));
-    let (unit, figure) = (Text::default(), Cow::Owned(score));
+    let unit = Text::default();
+    let figure = Cow::Owned(score);
     let row = FigureRow {
         row: None,
         unit_type: "",

@@ -56,10 +56,8 @@ fn names_are_text_in_every_sheet() {
         .into_iter()
         .filter(|path| path.ends_with(".xlsx"))
     {
-        let (mut book, nations) = (
-            reports.book(path),
-            reports.columns(path, "Map", &["Nation"]),
-        );
+        let mut book = reports.book(path);
+        let nations = reports.columns(path, "Map", &["Nation"]);
         assert!(
             NAMES
                 .iter()

@@ -11,16 +11,15 @@ const THEATRE: [&str; 3] = ["Anbar", "Babil", "Diyala"];
 /// Cult is covert, and Dusk partly so. No unit has an ID, and the secret rows stand first, so that they shift
 /// every assigned ID and every row number.
 fn game(rules: &str, war: u64, secrets: u64) -> String {
-    let (mut war, mut secret) = (
-        ChaCha8Rng::seed_from_u64(war),
-        ChaCha8Rng::seed_from_u64(secrets),
-    );
+    let mut war = ChaCha8Rng::seed_from_u64(war);
+    let mut secret = ChaCha8Rng::seed_from_u64(secrets);
     let kind = if rules == "regiments" {
         "Infantry Brigade"
     } else {
         ""
     };
-    let (mut units, mut orders) = (String::new(), String::new());
+    let mut units = String::new();
+    let mut orders = String::new();
     for _ in 0..secret.random_range(1..6) {
         units += &format!("Cult,{kind},Far,{},Sleepers,\n", secret.random_range(1..9));
     }
@@ -51,15 +50,14 @@ fn game(rules: &str, war: u64, secrets: u64) -> String {
         }
     }
     for (index, nation) in NATIONS.iter().enumerate() {
-        let (place, target) = (
-            THEATRE[war.random_range(0..3)],
-            NATIONS[(index + war.random_range(1..4)) % 4],
-        );
+        let place = THEATRE[war.random_range(0..3)];
+        let target = NATIONS[(index + war.random_range(1..4)) % 4];
         orders += &format!(
             "{nation},Attack,{place} army,,{place},{target},\n{nation},Disband,Sleeper,,,,\n"
         );
     }
-    let (money, key) = (secret.random_range(100..9_000), secret.random::<u32>());
+    let money = secret.random_range(100..9_000);
+    let key = secret.random::<u32>();
     format!(
         "[Game]\nSetting,Value\nRules,{rules}\nSeed,a seed that nobody could ever guess\nMaps,svg\n\
          [Nations]\nNation,Covert,Treasury,Order key,Notes,{limit}\n\
@@ -196,10 +194,8 @@ fn a_party_of_hidden_units_is_unknown_forces_to_all_but_itself_and_the_gm() {
 fn the_hidden_part_of_a_party_shows_in_no_working_and_no_roll() {
     let units = "A1,,Aegis,Infantry Brigade,Anbar,4,\n,Shades,Cult,Cavalry Brigade,Anbar,2,yes\n,,Cult,Infantry Brigade,Anbar,2,";
     let reports = ambush("regiments", units);
-    let (gm, aegis) = (
-        reports.text("results.xlsx"),
-        reports.text("players/Aegis/report.xlsx"),
-    );
+    let gm = reports.text("results.xlsx");
+    let aegis = reports.text("players/Aegis/report.xlsx");
     for secret in ["Shades", "Cavalry", "CUL#", "nobody could ever guess"] {
         assert!(!aegis.contains(secret), "{secret}");
     }

@@ -84,7 +84,8 @@ impl<'a> View<'a> {
     }
 
     fn parties(&self, sight: &Sight, role: Role) -> Vec<PartyReport> {
-        let (side, result) = (role.name(), sight.battle.result(role));
+        let side = role.name();
+        let result = sight.battle.result(role);
         let report = |nation: &str, losses: i64| PartyReport {
             nation: nation.into(),
             side,
@@ -123,7 +124,9 @@ impl<'a> View<'a> {
 
     fn sight(&self, id: BattleId, number: usize) -> Sight<'a> {
         let battle = &self.record.battles[id.0];
-        let (mut hidden, mut side_hides, mut unknown) = (vec![], [false; 2], vec![]);
+        let mut hidden = vec![];
+        let mut side_hides = [false; 2];
+        let mut unknown = vec![];
         for role in Role::BOTH {
             for party in &battle.side(role).parties {
                 let unseen: Vec<UnitId> = party

@@ -50,7 +50,8 @@ pub(super) struct Stack {
 
 impl<'a> Facts<'a> {
     pub fn of(played: &'a Played<'a>) -> Self {
-        let (game, record) = (&played.outcome.game, &played.outcome.record);
+        let game = &played.outcome.game;
+        let record = &played.outcome.record;
         let mut facts = Self {
             played,
             nations: game
@@ -77,7 +78,8 @@ impl<'a> Facts<'a> {
 
     /// What `reader` may know.
     pub fn view(&'a self, reader: Reader) -> View<'a> {
-        let (game, record) = (&self.played.outcome.game, &self.played.outcome.record);
+        let game = &self.played.outcome.game;
+        let record = &self.played.outcome.record;
         let mut view = View {
             facts: self,
             game,
@@ -90,7 +92,8 @@ impl<'a> Facts<'a> {
     }
 
     fn file_by_nation(&mut self) {
-        let (game, record) = (&self.played.outcome.game, &self.played.outcome.record);
+        let game = &self.played.outcome.game;
+        let record = &self.played.outcome.record;
         let nations = &mut self.nations;
         for order in &record.orders {
             if let Some(nation) = order.nation {
@@ -150,7 +153,8 @@ pub(super) fn was_covert(game: &Game, unit: UnitId, owner: NationId) -> bool {
 
 fn stacks(game: &Game) -> Vec<Stack> {
     let stack = |unit: UnitId| {
-        let (place, all) = (game.place_of(unit)?, game.count(unit));
+        let place = game.place_of(unit)?;
+        let all = game.count(unit);
         let seen = if game.is_hidden(unit) { 0 } else { all };
         (all > 0).then(|| Stack {
             place,

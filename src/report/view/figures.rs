@@ -174,11 +174,9 @@ impl View<'_> {
             name: stream,
             owner,
         } = &self.record.streams[roll.stream.0];
-        let (stream, row, mut what) = (
-            stream.as_str(),
-            roll.unit.map(|(unit, _)| unit),
-            roll.what.as_str().into(),
-        );
+        let stream = stream.as_str();
+        let row = roll.unit.map(|(unit, _)| unit);
+        let mut what = roll.what.as_str().into();
         let mut label = self.record.label(roll, |unit| self.subject(unit, sight));
         if let Some(sight) = sight.filter(|_| self.reader != Reader::Gm) {
             if !sight.unknown.is_empty() {
@@ -219,7 +217,8 @@ impl View<'_> {
     }
 
     fn subject<'v>(&'v self, unit: UnitId, sight: Option<&'v Sight>) -> &'v str {
-        let (id, before) = (self.game.name(unit), self.facts.played.before);
+        let id = self.game.name(unit);
+        let before = self.facts.played.before;
         // A row that has changed hands may have a new ID, and it fought under the old.
         let had_id = unit.index() < before.all::<UnitId>().len() && !before.name(unit).is_empty();
         if had_id && self.knows_all_of(before.nation_of(unit)) {

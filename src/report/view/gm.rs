@@ -81,12 +81,11 @@ impl<'v> Secrets<'v> {
 
     /// The places that changed hands, each with its old and its new owner.
     pub fn conquests(self) -> impl Iterator<Item = (&'v str, Option<&'v str>, Option<&'v str>)> {
-        let (before, game) = (self.0.facts.played.before, self.0.game);
+        let before = self.0.facts.played.before;
+        let game = self.0.game;
         before.all::<PlaceId>().filter_map(|place| {
-            let (was, now) = (
-                before.get(place, place::OWNER),
-                game.get(place, place::OWNER),
-            );
+            let was = before.get(place, place::OWNER);
+            let now = game.get(place, place::OWNER);
             let name = |owner: Option<NationId>| owner.map(|nation| game.name(nation));
             (was != now).then(|| (game.name(place), name(was), name(now)))
         })

@@ -90,10 +90,8 @@ impl OrderRow {
             _ => (" ", " ", " "),
         };
         let units = if self.count.is_empty() { units } else { " of " };
-        let (target, forces) = (
-            [(target, &self.target)],
-            [(count, &self.count), (units, &self.units)],
-        );
+        let target = [(target, &self.target)];
+        let forces = [(count, &self.count), (units, &self.units)];
         let places = [
             (" from ", &self.from),
             (if is_move { " to " } else { " at " }, &self.place),

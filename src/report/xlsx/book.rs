@@ -158,10 +158,8 @@ mod tests {
             "",
         ];
         let row = |n: usize| {
-            let (text, number) = (
-                texts[n % texts.len()],
-                Decimal::new(n as i64 * 125 - 500, 3),
-            );
+            let text = texts[n % texts.len()];
+            let number = Decimal::new(n as i64 * 125 - 500, 3);
             cells![text, text, text, n, number, number, number]
         };
         let write = |rows: usize| {
@@ -193,13 +191,12 @@ mod tests {
             let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).unwrap();
             let xml =
                 std::io::read_to_string(zip.by_name("xl/worksheets/sheet1.xml").unwrap()).unwrap();
-            let (head, tail) = (
-                xml.find("<sheetFormatPr").unwrap(),
-                xml.find("</sheetData>").unwrap(),
-            );
+            let head = xml.find("<sheetFormatPr").unwrap();
+            let tail = xml.find("</sheetData>").unwrap();
             [&xml[head..xml.find("<sheetData>").unwrap()], &xml[tail..]].concat()
         };
-        let (short, long) = (write(SHORT), write(SHORT + 1));
+        let short = write(SHORT);
+        let long = write(SHORT + 1);
         assert_eq!(cells(&short), cells(&long));
         assert_eq!(
             outside_rows(&short).replace("G201", "G202"),

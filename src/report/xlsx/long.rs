@@ -114,10 +114,8 @@ impl Xml {
         let mut out = format!("{START}<cols>").into_bytes();
         for ((&(_, look), &width), column) in layout.columns.iter().zip(&layout.widths).zip(1..) {
             // A width counts the cell's margins too.
-            let (width, style) = (
-                width as f64 + 0.710_937_5,
-                number_of(layout.column_style(look)),
-            );
+            let width = width as f64 + 0.710_937_5;
+            let style = number_of(layout.column_style(look));
             write!(
                 out,
                 r#"<col min="{column}" max="{column}" width="{width}" style="{style}" customWidth="1"/>"#
@@ -139,7 +137,9 @@ impl Xml {
         cells: &[Cell],
         style: impl Fn(usize, &Cell) -> Style,
     ) -> io::Result<()> {
-        let (out, mut row, mut digits) = (&mut self.out, itoa::Buffer::new(), itoa::Buffer::new());
+        let out = &mut self.out;
+        let mut row = itoa::Buffer::new();
+        let mut digits = itoa::Buffer::new();
         let row = row.format(number);
         put(out, ["<row r=\"", row, "\""]);
         if let Some(height) = height {

@@ -36,7 +36,8 @@ pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written 
     sheet
         .set_column_range_width(1, LAST_COLUMN, WIDTH as f64)?
         .set_column_width(LAST_COLUMN + 1, 3)?;
-    let (mut page, summary) = (Page { sheet, row: 0 }, Summary::of_view(view));
+    let mut page = Page { sheet, row: 0 };
+    let summary = Summary::of_view(view);
     page.head(view, &summary)?;
     let concerns = summary
         .concerns()
@@ -138,9 +139,11 @@ impl Page<'_> {
             return Ok(());
         }
         self.heading(heading)?;
-        let (lead_format, format) = (ruled(style::prose().set_bold()), ruled(style::prose()));
+        let lead_format = ruled(style::prose().set_bold());
+        let format = ruled(style::prose());
         for (lead, text) in lines.by_ref().take(MOST_LINES) {
-            let (row, lead) = (self.row, one_line(&lead));
+            let row = self.row;
+            let lead = one_line(&lead);
             Cell::from(&*lead).write(self.sheet, row, 0, Some(&lead_format))?;
             self.across(1, &text, &format)?;
             self.fit(
@@ -169,10 +172,8 @@ impl Page<'_> {
         )?;
         let shown = &treasuries[..treasuries.len().min(MOST_LINES)];
         let places = money_places(shown.iter().flat_map(Treasury::sums).flatten());
-        let (name, money) = (
-            ruled(style::body().set_bold().set_shrink()),
-            ruled(style::number(places).set_shrink()),
-        );
+        let name = ruled(style::body().set_bold().set_shrink());
+        let money = ruled(style::number(places).set_shrink());
         for treasury in shown {
             self.cells(&treasury_row(treasury), &name, &money)?;
         }

@@ -24,7 +24,8 @@ pub fn orders(book: &mut NewBook, view: &View) -> Written {
         ("Options", Text),
     ];
     let rows = view.orders().map(|o| {
-        let (status, count) = (o.status.name(), Cell::typed(o.count));
+        let status = o.status.name();
+        let count = Cell::typed(o.count);
         cells![
             o.row, o.nation, o.order, status, o.reason, o.units, o.from, o.place, o.target, count,
             o.options
@@ -76,7 +77,9 @@ pub fn workings(book: &mut NewBook, view: &View) -> Written {
     let has_sources = view.secrets().is_some();
     columns.extend(has_sources.then_some(("Sources", Prose)));
     let rows = view.figures().map(|row| {
-        let (name, value, working) = (row.figure.name, row.figure.value(), row.figure.working());
+        let name = row.figure.name;
+        let value = row.figure.value();
+        let working = row.figure.working();
         let sources = has_sources.then(|| row.sources());
         cells![
             row.battle,
@@ -258,7 +261,8 @@ pub fn changes(book: &mut NewBook, secrets: Secrets) -> Written {
         ("Source", Text),
     ];
     let rows = secrets.changes().map(|(who, change)| {
-        let (was, now) = (Cell::typed(&*change.was), Cell::typed(&*change.now));
+        let was = Cell::typed(&*change.was);
+        let now = Cell::typed(&*change.now);
         cells![
             change.row.table.name(),
             who,
@@ -301,7 +305,8 @@ pub fn attention(book: &mut NewBook, secrets: Secrets) -> Written {
 
 /// The facts that a program needs to check a report, each under a fixed name.
 pub fn about(book: &mut NewBook, view: &View) -> Written {
-    let (rules, keys) = (view.rules(), view.keys());
+    let rules = view.rules();
+    let keys = view.keys();
     let rows = [
         cells!["Game", view.game_name()],
         cells!["Turn", view.turn()],

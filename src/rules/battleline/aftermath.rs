@@ -59,10 +59,8 @@ pub fn settle(field: &Field, turn: &mut Turn) {
 
 /// The first neighbour of the field, by name, that holds no unit of the other side's nations.
 fn refuge(field: &Field, turn: &Turn, role: Role) -> Option<PlaceId> {
-    let (game, enemies) = (
-        &turn.game,
-        &turn.battle(field.id).side(role.enemy()).parties,
-    );
+    let game = &turn.game;
+    let enemies = &turn.battle(field.id).side(role.enemy()).parties;
     let is_free = |&to: &PlaceId| {
         enemies
             .iter()
@@ -87,7 +85,9 @@ fn fate(
     nerve: Nerve,
     refuge: Option<PlaceId>,
 ) -> Option<Fate> {
-    let (rules, game, routs) = (field.rules, &turn.game, nerve == Nerve::Routs);
+    let rules = field.rules;
+    let game = &turn.game;
+    let routs = nerve == Nerve::Routs;
     let is_beaten =
         turn.battle(field.id).winner == Some(role.enemy()) && rules.loser_falls_back.is_on();
     // A unit with no place, or guns that fired from next door, have no field to leave.
@@ -113,10 +113,8 @@ fn fate(
 
 /// The experience, fatigue and morale that a unit carries away.
 fn leave_marks(field: &Field, turn: &mut Turn, role: Role, unit: UnitId, nerve: Nerve) {
-    let (rules, about) = (
-        field.rules,
-        turn.about_unit(field.id, role, unit).in_phase("afterwards"),
-    );
+    let rules = field.rules;
+    let about = turn.about_unit(field.id, role, unit).in_phase("afterwards");
     gain(
         turn,
         &about,
@@ -221,7 +219,8 @@ fn tell_players(field: &Field, turn: &mut Turn, fates: &[(UnitId, Fate)]) {
             .push(unit);
     }
     for ((nation, fate), units) in groups {
-        let (game, site) = (&turn.game, &turn.battle(field.id).site);
+        let game = &turn.game;
+        let site = &turn.battle(field.id).site;
         let mut names: Vec<String> = units
             .iter()
             .take(MOST_NAMED)
@@ -262,7 +261,8 @@ impl Fate {
 /// At the turn's end a move tires a unit, and a turn with neither move nor battle rests it.
 pub fn tire_and_rest(rules: &Numbers, turn: &mut Turn) {
     for unit in turn.game.all::<UnitId>() {
-        let (game, marks) = (&turn.game, turn.game.marks(unit));
+        let game = &turn.game;
+        let marks = turn.game.marks(unit);
         let (phase, change) = match (marks.moved, marks.fought) {
             _ if !game.is_living(unit) => continue,
             (true, _) => ("march", Amount::of(&rules.march_fatigue, "march")),

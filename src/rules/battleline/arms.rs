@@ -79,7 +79,8 @@ impl Numbers {
 
     /// A unit's gunners and then the rest, leaving out a part that has no men.
     pub fn parts(&self, game: &Game, unit: UnitId) -> impl Iterator<Item = Part<'_>> + use<'_> {
-        let (arm, gunners) = (self.arm_of_unit(game, unit), self.gunners(game, unit));
+        let arm = self.arm_of_unit(game, unit);
+        let gunners = self.gunners(game, unit);
         let guns = arm.map(|arm| self.arms.find(arm.cell("guns").text()).unwrap_or(arm));
         let arm = arm.filter(|arm| Branch::of(arm) != Branch::Artillery);
         let parts = [

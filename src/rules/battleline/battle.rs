@@ -281,10 +281,12 @@ impl<'r> Field<'r> {
     ) {
         let mut toll = Figure::of("toll", Amount::new(enemy_effect, "enemy effect"));
         toll.percent(rate);
-        let (toll, army) = (self.work(turn, toll, stage, role), self.army(role));
+        let toll = self.work(turn, toll, stage, role);
+        let army = self.army(role);
         let all = army.men(&turn.game, |_| true);
         for &Fighter { unit, attitude, .. } in &army.fighters {
-            let (men, count) = (turn.game.men(unit), turn.game.count(unit));
+            let men = turn.game.men(unit);
+            let count = turn.game.count(unit);
             let mut losses = Figure::of("losses", Amount::new(toll, "toll"));
             if men != all {
                 losses

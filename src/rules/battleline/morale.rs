@@ -32,7 +32,8 @@ pub fn check(
     role: Role,
     fighter: &Fighter,
 ) -> Vec<(UnitId, Nerve)> {
-    let (rules, unit) = (field.rules, fighter.unit);
+    let rules = field.rules;
+    let unit = fighter.unit;
     let lost = (fighter.men_before - turn.game.men(unit)).saturating_mul(100);
     let losses = band(&rules.losses, number::share(lost, fighter.men_before));
     let Some(losses) = losses.filter(|_| lost > 0 && rules.morale_checks.is_on()) else {
@@ -55,13 +56,12 @@ pub fn check(
     let [retreat, rout] =
         [retreat, rout].map(|chance| chance.work(field, turn, role, unit, losses));
 
-    let (stream, sides) = (turn.battle(field.id).stream, rules.morale_die.whole());
+    let stream = turn.battle(field.id).stream;
+    let sides = rules.morale_die.whole();
     // Two nations may each have a unit of one ID.
     let what = format_smolstr!("{}'s morale", role.name());
-    let (routs_at, retreats_at) = (
-        number::percent_of(rout, sides),
-        number::percent_of(rout + retreat, sides),
-    );
+    let routs_at = number::percent_of(rout, sides);
+    let retreats_at = number::percent_of(rout + retreat, sides);
     let mut tally: Vec<(Nerve, i64)> = vec![];
     for nth in 1..=turn.game.count(unit) {
         let nerve = match Decimal::from(turn.roll_for(stream, Die::sides(sides), &what, unit, nth))
@@ -87,7 +87,8 @@ impl Chance<'_> {
         unit: UnitId,
         losses: &Entry,
     ) -> Decimal {
-        let (rules, game) = (field.rules, &turn.game);
+        let rules = field.rules;
+        let game = &turn.game;
         let quality = rules.quality.get(&game.get(unit, troops::QUALITY));
         let experience = band(&rules.experience, game.get(unit, troops::EXPERIENCE));
         let fatigue = band(&rules.fatigue, game.get(unit, troops::FATIGUE));

@@ -52,7 +52,8 @@ pub fn play_fights(rules: &Numbers, turn: &mut Turn) {
             .push(row);
     }
     for rows in groups.into_values() {
-        let (mut accepted, mut taken) = (vec![], HashSet::default());
+        let mut accepted = vec![];
+        let mut taken = HashSet::default();
         for row in rows {
             let Some(order) = turn.admit(row) else {
                 continue;
@@ -262,10 +263,8 @@ impl Plan {
                 plan.flanks_turned = option(game, order, &FLANKS_TURNED);
                 plan.line_length = option(game, order, &LINE_LENGTH);
             }
-            let (attitude, is_climbing) = (
-                option(game, order, &ATTITUDE),
-                option(game, order, &CLIMBING),
-            );
+            let attitude = option(game, order, &ATTITUDE);
+            let is_climbing = option(game, order, &CLIMBING);
             plan.stances.push(Stance {
                 units: units.to_vec(),
                 attitude,
@@ -342,7 +341,8 @@ pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
 
 /// The shared order, for units that the next turn can play.
 pub fn recruit(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
-    let (game, kind) = (&turn.game, order.target::<TypeId>().unwrap_or_default());
+    let game = &turn.game;
+    let kind = order.target::<TypeId>().unwrap_or_default();
     turn.price(kind)?;
     if game.get(kind, unit_type::MEN).unwrap_or_default() == 0 || rules.arm_of(game, kind).is_none()
     {

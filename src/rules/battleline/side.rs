@@ -10,12 +10,11 @@ use crate::turn::{Amount, Figure, Role, Turn};
 impl<'r> Field<'r> {
     /// The sum of a side's strength, with the modifiers of the whole side.
     pub fn side_strength(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
-        let (rules, army, situation) = (
-            self.rules,
-            self.army(role),
-            self.situation(turn, stage, role),
-        );
-        let (mut all, mut cavalry) = (Decimal::ZERO, Decimal::ZERO);
+        let rules = self.rules;
+        let army = self.army(role);
+        let situation = self.situation(turn, stage, role);
+        let mut all = Decimal::ZERO;
+        let mut cavalry = Decimal::ZERO;
         for fighter in &army.fighters {
             let strength = self.strength(turn, &situation, fighter);
             (all, cavalry) = (
@@ -61,7 +60,9 @@ impl<'r> Field<'r> {
         let fort = (stage == Stage::Melee && role == Role::Defender)
             .then(|| self.manned_fort(turn))
             .flatten();
-        let (rules, game, enemy) = (self.rules, &turn.game, self.army(role.enemy()));
+        let rules = self.rules;
+        let game = &turn.game;
+        let enemy = self.army(role.enemy());
         let all = enemy.men(game, |_| true);
         let cavalry = enemy.men(game, |unit| {
             rules.branch_of(game, unit) == Some(Branch::Cavalry)
@@ -85,11 +86,9 @@ impl<'r> Field<'r> {
 
     /// The fort's row of its table, if the defenders have men enough on its walls.
     fn manned_fort(&self, turn: &mut Turn) -> Option<&'r Entry> {
-        let (rules, game, place) = (
-            self.rules,
-            &turn.game,
-            self.place.filter(|_| self.is_fort_battle)?,
-        );
+        let rules = self.rules;
+        let game = &turn.game;
+        let place = self.place.filter(|_| self.is_fort_battle)?;
         let units = || {
             self.army(Role::Defender)
                 .fighters
@@ -136,10 +135,8 @@ impl<'r> Field<'r> {
         let about = turn
             .about_unit(self.id, situation.role, fighter.unit)
             .in_phase(situation.stage.name());
-        let (figure, count) = (
-            situation.strength(&turn.game, fighter),
-            turn.game.count(fighter.unit),
-        );
+        let figure = situation.strength(&turn.game, fighter);
+        let count = turn.game.count(fighter.unit);
         let mut strength = Strength::default();
         turn.work_then(figure, &about, |figure| {
             if self.rules.round_strength.is_on() {

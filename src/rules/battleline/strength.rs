@@ -232,7 +232,8 @@ impl<'r> Situation<'r> {
 
     /// Its own fire, and that of its side's guns.
     fn fire(&self, figure: &mut Figure, game: &Game, unit: UnitId, part: &Part) {
-        let (rules, is_gunners) = (self.rules, part.branch == Branch::Artillery);
+        let rules = self.rules;
+        let is_gunners = part.branch == Branch::Artillery;
         if let Some(rule) = self
             .lack_of_ammunition(part)
             .filter(|_| !game.get(unit, troops::AMMUNITION))

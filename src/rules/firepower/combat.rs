@@ -55,7 +55,8 @@ impl Firepower {
             units.extend(game.units_of_at(clash.nation, clash.place));
         }
         units.retain(|&unit| game.is_covert(unit));
-        let (now, later_turns) = (game.turn(), self.turns_revealed.whole() - 1);
+        let now = game.turn();
+        let later_turns = self.turns_revealed.whole() - 1;
         for unit in units {
             game.reveal(unit);
             if later_turns > 0 {
@@ -126,7 +127,8 @@ fn is_at_headquarters(turn: &Turn, battle: BattleId) -> bool {
 
 /// The side that is left with more units in the province.
 fn stronger_side(turn: &Turn, battle: BattleId) -> Option<Role> {
-    let (game, battle) = (&turn.game, turn.battle(battle));
+    let game = &turn.game;
+    let battle = turn.battle(battle);
     let [attackers, defenders] = Role::BOTH
         .map(|role| game.count_all(&game.units_of_at(battle.side(role).nation(), battle.place)));
     match attackers.cmp(&defenders) {
@@ -138,7 +140,8 @@ fn stronger_side(turn: &Turn, battle: BattleId) -> Option<Role> {
 
 /// How a battle begins, with no word of what a hidden unit could change.
 fn opening(turn: &Turn, battle: BattleId) -> Vec<String> {
-    let (game, fight) = (&turn.game, turn.battle(battle));
+    let game = &turn.game;
+    let fight = turn.battle(battle);
     let [attackers, defenders] = Role::BOTH.map(|role| &fight.side(role).units);
     let struck = if attackers.iter().all(|&unit| game.is_covert(unit)) {
         "broke cover and struck"

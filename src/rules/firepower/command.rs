@@ -138,7 +138,8 @@ impl Firepower {
         shares: &[Share],
         reserved: &mut HashSet<UnitId>,
     ) -> bool {
-        let (mut units, mut counts) = (vec![], vec![]);
+        let mut units = vec![];
+        let mut counts = vec![];
         for share in shares {
             let sent = self.muster(&mut turn.game, command, share, reserved, detach);
             counts.push(turn.game.count_all(&sent));
@@ -209,7 +210,8 @@ fn serve<'a>(
     let mut left = turn
         .game
         .count_all(&turn.game.units_of_at(command.nation, command.province));
-    let (mut shares, mut reserved) = (vec![], HashSet::default());
+    let mut shares = vec![];
+    let mut reserved = HashSet::default();
     for order in rows {
         let mut share = Share {
             order,
@@ -250,7 +252,8 @@ fn special(turn: &mut Turn, order: &Order) -> bool {
 
 /// As [`Game::take`], but the units that stay behind keep the row and its ID, since attackers mostly die.
 fn detach(game: &mut Game, units: &[UnitId], count: i64) -> Vec<UnitId> {
-    let (mut wanted, mut taken) = (count, vec![]);
+    let mut wanted = count;
+    let mut taken = vec![];
     for &unit in units {
         if wanted > 0 {
             let part = game.split(unit, game.count(unit) - wanted).unwrap_or(unit);

@@ -64,7 +64,8 @@ impl Firepower {
         if std::mem::replace(&mut turn.scratch::<Memory>().is_in_order, true) {
             return work(turn);
         }
-        let (moment, battles) = (turn.game.moment(), turn.record.battles.len());
+        let moment = turn.game.moment();
+        let battles = turn.record.battles.len();
         let done = work(turn);
         turn.scratch::<Memory>().is_in_order = false;
         let mut forfeits = vec![];
@@ -177,7 +178,8 @@ impl Firepower {
                 self.forfeit_percent.number(),
                 game.get(loser, faction::POLITICAL_CAPITAL),
             );
-            let (winner, is_by_attack) = (by_attack.or(otherwise)?, by_attack.is_some());
+            let winner = by_attack.or(otherwise)?;
+            let is_by_attack = by_attack.is_some();
             (amount > Decimal::ZERO).then_some(Forfeit {
                 loser,
                 winner,
@@ -204,7 +206,8 @@ impl Forfeit {
                 .saturating_add(change);
             game.set(nation, faction::POLITICAL_CAPITAL, capital.normalize());
         }
-        let (place, amount) = (game.name(self.place), show(self.amount));
+        let place = game.name(self.place);
+        let amount = show(self.amount);
         let winner = name_if(
             game,
             self.winner,

@@ -34,7 +34,8 @@ impl<'a> Interventions<'a> {
     pub fn open(rules: &'a Firepower, turn: &mut Turn, commands: Vec<Command>) -> Self {
         let mut filed = BTreeMap::new();
         for mut command in commands {
-            let (nation, province) = (command.nation, command.province);
+            let nation = command.nation;
+            let province = command.province;
             let Some(right) = right(&turn.game, nation, province) else {
                 filed.insert((nation, province), Some(command));
                 continue;
@@ -64,10 +65,8 @@ impl<'a> Interventions<'a> {
             let has_attacked =
                 fought.any(|battle| battle.side(Role::Attacker).nation() == command.nation);
             let is_known = has_attacked || is_seen(&turn.game, command.nation, place);
-            let (name, provoker) = (
-                turn.game.name(place),
-                name_if(&turn.game, command.nation, is_known),
-            );
+            let name = turn.game.name(place);
+            let provoker = name_if(&turn.game, command.nation, is_known);
             let what = if has_attacked {
                 "an attack"
             } else {
@@ -119,11 +118,9 @@ impl<'a> Interventions<'a> {
         place: PlaceId,
         provoker: NationId,
     ) -> String {
-        let (holder, now, turns) = (
-            Holder::Nation(controller),
-            game.turn(),
-            self.rules.turns_to_intervene.whole(),
-        );
+        let holder = Holder::Nation(controller);
+        let now = game.turn();
+        let turns = self.rules.turns_to_intervene.whole();
         let is_granted = game
             .unended_effects(holder)
             .any(|effect| effect.from > now && is_right(effect, Some(place)));

@@ -129,10 +129,8 @@ impl Judge {
             }
         }
         order.require(ORDER_LIMIT, allowance.given < allowance.limit, || {
-            let (who, limit) = (
-                turn.game.name(order.nation),
-                counted(allowance.limit, "order"),
-            );
+            let who = turn.game.name(order.nation);
+            let limit = counted(allowance.limit, "order");
             format!("{who} may give {limit} this turn, and this would be one more")
         })
     }
@@ -295,7 +293,8 @@ fn too_few(
     free: i64,
     some_are_assigned: bool,
 ) -> Ending {
-    let (who, there) = (game.name(order.nation), in_province(game, province));
+    let who = game.name(order.nation);
+    let there = in_province(game, province);
     let units = match (free, order.units.is_empty()) {
         (..=0, true) => "no units".to_owned(),
         (..=0, false) => "none of those units".to_owned(),

@@ -18,10 +18,8 @@ impl Firepower {
 
     fn recruit(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let game = &turn.game;
-        let (who, headquarters) = (
-            game.name(order.nation),
-            game.get(order.nation, faction::HEADQUARTERS),
-        );
+        let who = game.name(order.nation);
+        let headquarters = game.get(order.nation, faction::HEADQUARTERS);
         let Some(place) = order.place.or(headquarters) else {
             return Err(Ending::rejected(
                 "Place",
@@ -51,10 +49,8 @@ impl Firepower {
     /// Judged by what the giver can see, or else a free order would find out hidden units.
     fn cede(&self, turn: &mut Turn, order: &Order, place: PlaceId) -> Verdict {
         let target: NationId = order.target().unwrap_or_default();
-        let (giver, taker) = (
-            turn.game.name(order.nation).to_owned(),
-            turn.game.name(target).to_owned(),
-        );
+        let giver = turn.game.name(order.nation).to_owned();
+        let taker = turn.game.name(target).to_owned();
         if shown::owner(turn, place, Some(order.nation)) != Some(order.nation) {
             return Err(Ending::rejected(
                 "Place",

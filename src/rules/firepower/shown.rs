@@ -83,7 +83,8 @@ pub fn recall(turn: &mut Turn) {
 pub fn remember(turn: &mut Turn) {
     let next = turn.number() + 1;
     for place in turn.game.all::<PlaceId>() {
-        let (assumed, mut views) = (assumed(&turn.game, place), views(turn, place));
+        let assumed = assumed(&turn.game, place);
+        let mut views = views(turn, place);
         views.extend(
             assumed
                 .keys()

@@ -20,7 +20,8 @@ Aegis,9,Anbar,5\nBlackwater,9\nGovernment,9\nCult,9
 
 /// Who a faction, or with "" the public, sees in control of each place.
 fn shown<'a>(outcome: &'a Outcome, reader: &str) -> Vec<&'a str> {
-    let (game, shown) = (&outcome.game, &outcome.record.shown_owners);
+    let game = &outcome.game;
+    let shown = &outcome.record.shown_owners;
     let owner = |place| {
         *shown
             .get(&(place, game.find(reader)))
@@ -73,7 +74,8 @@ fn hidden_units_never_change_who_others_see_in_control() {
         let mut random = ChaCha8Rng::seed_from_u64(seed);
         let mut pick = |among: usize| random.next_u32() as usize % among;
         let mut forces = |factions: &[&str], covert: &str| {
-            let (mut units, mut orders) = (String::new(), String::new());
+            let mut units = String::new();
+            let mut orders = String::new();
             for (index, faction) in factions.iter().cycle().take(6).enumerate() {
                 units += &format!("{covert}{index},{faction},{},1,{covert}\n", PLACES[pick(3)]);
                 for turn in 1..=3 {
@@ -85,10 +87,8 @@ fn hidden_units_never_change_who_others_see_in_control() {
             }
             (units, orders)
         };
-        let (open, hidden) = (
-            forces(&["Aegis", "Blackwater", "Government"], "no"),
-            forces(&["Cult", "Aegis"], "yes"),
-        );
+        let open = forces(&["Aegis", "Blackwater", "Government"], "no");
+        let hidden = forces(&["Cult", "Aegis"], "yes");
         let without = play(&game(&open.0, &open.1), 3);
         let with = play(&game(&(open.0 + &*hidden.0), &(open.1 + &*hidden.1)), 3);
         for (without, with) in without.iter().zip(&with) {

@@ -46,7 +46,8 @@ impl Mapgame {
     /// The place that a battle's attacker may take, and by what margin. A win that the GM or a script
     /// decided counts as just wide enough.
     fn claim(&self, turn: &mut Turn, battle: BattleId) -> Option<(PlaceId, Decimal)> {
-        let (fight, least) = (turn.battle(battle), self.least_margin.number());
+        let fight = turn.battle(battle);
+        let least = self.least_margin.number();
         let place = fight
             .place
             .filter(|_| self.winner_takes_the_place.is_on())?;
@@ -71,8 +72,8 @@ impl Mapgame {
         let fighters: HashSet<NationId> = sides.collect();
         for nation in turn.game.all::<NationId>() {
             let game = &mut turn.game;
-            let (has_fought, was_weary) =
-                (fighters.contains(&nation), game.get(nation, country::WEARY));
+            let has_fought = fighters.contains(&nation);
+            let was_weary = game.get(nation, country::WEARY);
             let [running, broken] = if has_fought {
                 [country::TURNS_AT_WAR, country::TURNS_AT_PEACE]
             } else {

@@ -20,8 +20,10 @@ impl Mapgame {
         clash: Clash,
         attack: &Order,
     ) -> (BattleId, Vec<String>) {
-        let (place, site, attacker, defender) =
-            (clash.place, clash.site.clone(), clash.nation, clash.target);
+        let place = clash.place;
+        let site = clash.site.clone();
+        let attacker = clash.nation;
+        let defender = clash.target;
         // Units score nothing, and are there only for their abilities. So hidden ones stay out of it.
         let mut garrison = turn.game.units_of_at(defender, place);
         garrison.retain(|&unit| !turn.game.is_hidden(unit));
@@ -29,7 +31,8 @@ impl Mapgame {
         turn.scratch::<Memory>().scores.remove(&battle);
         let mut failed_claims = vec![];
         if turn.resolve_by_script(battle).is_none() {
-            let (facts, plans) = (Facts::of(turn), &turn.scratch::<Memory>().plans);
+            let facts = Facts::of(turn);
+            let plans = &turn.scratch::<Memory>().plans;
             let defence = plans.defence(defender, &site).cloned().unwrap_or(Order {
                 nation: defender,
                 ..Order::default()

@@ -86,14 +86,13 @@ impl Field<'_> {
 
     /// The row of the knowledge table that holds for a side.
     pub fn knowledge(&self, role: Role) -> Text {
-        let (facts, nation) = (self.facts, self.nation(role));
+        let facts = self.facts;
+        let nation = self.nation(role);
         if let Some(claimed) = self.plan(role).option(KNOWLEDGE.name) {
             return claimed;
         }
-        let (ours, theirs) = (
-            facts.nation(nation, country::CONTINENT),
-            facts.place(self.place, land::CONTINENT),
-        );
+        let ours = facts.nation(nation, country::CONTINENT);
+        let theirs = facts.place(self.place, land::CONTINENT);
         Text::new_static(if facts.place(self.place, place::OWNER) == Some(nation) {
             "home"
         } else if self

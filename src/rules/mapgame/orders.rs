@@ -104,10 +104,8 @@ fn enemy(game: &Game, order: &Order) -> Result<NationId, Ending> {
 
 fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     check_means(turn, order)?;
-    let (defences, key) = (
-        &mut turn.scratch::<Memory>().plans.defences,
-        (order.nation, name::key(&order.site)),
-    );
+    let defences = &mut turn.scratch::<Memory>().plans.defences;
+    let key = (order.nation, name::key(&order.site));
     if defences.contains_key(&key) {
         return Err(Ending::rejected(
             "one defence",
@@ -191,10 +189,8 @@ fn check_means(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
         );
         return Err(Ending::rejected("Options", why));
     }
-    let (troops, sent) = (
-        Facts::of(turn).nation(order.nation, country::TROOPS),
-        order.count.unwrap_or_default(),
-    );
+    let troops = Facts::of(turn).nation(order.nation, country::TROOPS);
+    let sent = order.count.unwrap_or_default();
     order.require(TROOPS, sent <= troops, || {
         format!("it sends {}, and you have {}", show(sent), show(troops))
     })
@@ -225,10 +221,8 @@ pub fn as_attack(game: &Game, clash: &Clash) -> Order {
 
 /// Ends each `Defend`, `Support` and `Peace` that came to something, now that the battles are over.
 pub fn close_plans(turn: &mut Turn) {
-    let (facts, plans) = (
-        Facts::of(turn),
-        std::mem::take(&mut turn.scratch::<Memory>().plans),
-    );
+    let facts = Facts::of(turn);
+    let plans = std::mem::take(&mut turn.scratch::<Memory>().plans);
     let mut used: BTreeMap<OrderId, (&Order, i64)> = BTreeMap::new();
     for battle in &turn.record.battles {
         let [attacker, defender] = Role::BOTH.map(|role| battle.side(role).nation());

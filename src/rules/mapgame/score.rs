@@ -44,7 +44,8 @@ struct Sum<'a> {
 
 impl Sum<'_> {
     fn forts_aircraft_and_tanks(&mut self) {
-        let (rules, defends) = (self.rules, self.role == Role::Defender);
+        let rules = self.rules;
+        let defends = self.role == Role::Defender;
         self.add_if(defends && self.here(land::FORTIFIED), &rules.fortified);
         self.add_if(
             defends && self.here(place::OWNER) == Some(self.nation()),
@@ -136,7 +137,8 @@ impl Sum<'_> {
     }
 
     fn helper(&mut self, support: &Order) {
-        let (game, rules) = (self.field.game, self.rules);
+        let game = self.field.game;
+        let rules = self.rules;
         let kind: Option<Text> = support.option(KIND.name);
         if let Some(kind) = rules
             .support
@@ -198,7 +200,10 @@ impl Sum<'_> {
     }
 
     fn psychology(&mut self) {
-        let (rules, field, us, them) = (self.rules, self.field, self.role, self.role.enemy());
+        let rules = self.rules;
+        let field = self.field;
+        let us = self.role;
+        let them = self.role.enemy();
         let stakes: Text = field.plan(us).option(STAKES.name).unwrap_or_default();
         self.add_row("stakes", &rules.stakes, &stakes, "points");
         let has_fought_long =
@@ -225,7 +230,8 @@ impl Sum<'_> {
     }
 
     fn tactics(&mut self) {
-        let (rules, field) = (self.rules, self.field);
+        let rules = self.rules;
+        let field = self.field;
         if (self.here(land::COASTAL) || field.is_seaborne()) && self.is_greater(country::NAVY) {
             self.add_by_side(
                 "control of the seas",
@@ -268,10 +274,8 @@ impl Sum<'_> {
             mood,
         );
         self.add_if(!self.ours(country::WAR_SUPPORTED), &rules.war_unsupported);
-        let (ours, theirs) = (
-            self.ours(country::CIVILISATION),
-            self.theirs(country::CIVILISATION),
-        );
+        let ours = self.ours(country::CIVILISATION);
+        let theirs = self.theirs(country::CIVILISATION);
         let are_unrelated = !ours.is_empty() && !theirs.is_empty() && !name::same(&ours, &theirs);
         let is_early = self
             .year()

@@ -13,7 +13,8 @@ const ATTACKED: &str = "attacked last turn";
 
 /// Remembers a battle that has been decided.
 pub fn note(game: &mut Game, battle: &Battle) {
-    let (now, next) = (game.turn(), game.turn() + 1);
+    let now = game.turn();
+    let next = game.turn() + 1;
     let [attacker, defender] = Role::BOTH.map(|role| battle.side(role).nation());
     if began(game, attacker, defender).is_none() {
         game.add_effect(Effect {

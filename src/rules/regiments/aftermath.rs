@@ -25,7 +25,8 @@ impl Regiments {
         for rank in host.ranks.iter().filter(|rank| rank.shattered() > 0) {
             let Some(unit) = rank.unit else { continue };
             let men = self.losses(turn, battle, role, unit, rank, is_routed);
-            let (nation, shattered) = (turn.game.nation_of(unit), rank.shattered());
+            let nation = turn.game.nation_of(unit);
+            let shattered = rank.shattered();
             if men > 0 {
                 turn.game.split(unit, shattered);
                 turn.wound(unit, men);
@@ -76,11 +77,9 @@ impl Regiments {
     /// The routed side, or in a draw the attacker, falls back, and the winner takes what it has won.
     pub(super) fn leave_the_field(&self, turn: &mut Turn, battle: BattleId, winner: Option<Role>) {
         let fight = turn.battle(battle);
-        let (attacker, target, place) = (
-            fight.side(Role::Attacker).nation(),
-            fight.side(Role::Defender).nation(),
-            fight.place,
-        );
+        let attacker = fight.side(Role::Attacker).nation();
+        let target = fight.side(Role::Defender).nation();
+        let place = fight.place;
         let leaving = winner.map_or(Role::Attacker, Role::enemy);
         let mut units = turn.survivors_of(battle, leaving);
         if let Some(winner) = winner {
@@ -108,10 +107,8 @@ impl Regiments {
     }
 
     fn capture_guns(&self, turn: &mut Turn, battle: BattleId, winner: Role, guns: &[UnitId]) {
-        let (captor, count) = (
-            turn.battle(battle).side(winner).nation(),
-            turn.game.count_all(guns),
-        );
+        let captor = turn.battle(battle).side(winner).nation();
+        let count = turn.game.count_all(guns);
         if count == 0 {
             return;
         }
@@ -142,7 +139,8 @@ impl Regiments {
         let mut refuges: HashMap<NationId, Option<PlaceId>> = HashMap::default();
         let mut seen_going: Vec<PlaceId> = vec![];
         for &unit in units {
-            let (game, nation) = (&turn.game, turn.game.nation_of(unit));
+            let game = &turn.game;
+            let nation = turn.game.nation_of(unit);
             let nearest = |here: PlaceId| {
                 self.roads.nearest(here, |place| {
                     place != here && game.get(place, place::OWNER) == Some(nation)

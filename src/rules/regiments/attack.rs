@@ -153,7 +153,8 @@ impl Regiments {
 
     fn attack_together(&self, turn: &mut Turn, arrivals: Vec<Arrival>) {
         let first = &arrivals[0];
-        let (target, place) = (first.order.target().unwrap_or_default(), first.order.place);
+        let target = first.order.target().unwrap_or_default();
+        let place = first.order.place;
         let survivors = |arrival: &Arrival| {
             turn.game
                 .survivors_since(&arrival.marched.arrived, arrival.rows)

@@ -124,7 +124,8 @@ impl Regiments {
     fn form_defenders(&self, turn: &mut Turn, battle: BattleId, walls: &Walls) -> Host {
         let unsupplied = self.unsupplied_parties(turn, battle, Role::Defender);
         let bonus = |shelter: &Shelter| {
-            let (mut bonus, walls) = (Figure::new("roll bonus"), walls.bonus(shelter));
+            let mut bonus = Figure::new("roll bonus");
+            let walls = walls.bonus(shelter);
             if !walls.lines().is_empty() {
                 bonus.add(walls);
             }
@@ -154,7 +155,8 @@ impl Regiments {
         mut bonus: Figure,
         unsupplied: &[NationId],
     ) -> Rank {
-        let (game, about) = (&turn.game, turn.about_unit(battle, role, unit));
+        let game = &turn.game;
+        let about = turn.about_unit(battle, role, unit);
         if unsupplied.contains(&about.nation) {
             bonus.add(&self.rules.unsupplied);
         }
@@ -165,7 +167,8 @@ impl Regiments {
         }
         let is_guns = self.is_ready_as(game, unit, Arm::Artillery);
         let rank = self.rank(self.troop(game, unit), game.count(unit), game.men(unit));
-        let (combat, bonus) = (turn.work(combat, &about), turn.work(bonus, &about));
+        let combat = turn.work(combat, &about);
+        let bonus = turn.work(bonus, &about);
         Rank {
             unit: Some(unit),
             combat,
@@ -181,13 +184,11 @@ impl Regiments {
         let count = Some(self.free_militia(&turn.game, side.place, side.nation))
             .filter(|&count| count > 0)?;
         let kind: TypeId = turn.game.find(self.rules.free_militia.text())?;
-        let (troop, about) = (
-            &self.troops[kind.index()],
-            About {
-                unit_type: Some(kind),
-                ..side
-            },
-        );
+        let troop = &self.troops[kind.index()];
+        let about = About {
+            unit_type: Some(kind),
+            ..side
+        };
         // Abilities reach these figures by their usual names. The workings keep those for rows of Units.
         let combat = turn.work_then(Figure::of("combat", troop.combat.clone()), &about, |f| {
             f.name = "free militia's combat"
@@ -237,7 +238,8 @@ impl Regiments {
     }
 
     fn unsupplied_parties(&self, turn: &Turn, battle: BattleId, role: Role) -> Vec<NationId> {
-        let (game, battle) = (&turn.game, turn.battle(battle));
+        let game = &turn.game;
+        let battle = turn.battle(battle);
         let on_the_map = battle.side(role).parties.iter().filter(|party| {
             party
                 .units
@@ -257,8 +259,10 @@ impl Regiments {
 
     fn has_free_fire(&self, turn: &mut Turn, battle: BattleId, role: Role, walls: &Walls) -> bool {
         let entrenched = std::mem::take(&mut turn.scratch::<Season>().entrenched);
-        let (game, fight) = (&turn.game, turn.battle(battle));
-        let (side, enemy) = (fight.side(role), fight.side(role.enemy()));
+        let game = &turn.game;
+        let fight = turn.battle(battle);
+        let side = fight.side(role);
+        let enemy = fight.side(role.enemy());
         let has_marched = |&unit: &UnitId| game.marks(unit).came_from.is_some();
         let is_entrenched = side.parties.iter().any(|party| {
             [name::key(&fight.site), Text::default()]

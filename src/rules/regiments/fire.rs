@@ -73,12 +73,11 @@ impl Regiments {
         host: &Host,
         volley: Volley,
     ) -> Hits {
-        let (stream, die, phase) = (
-            turn.battle(battle).stream,
-            Die::sides(self.rules.battle_die.whole()),
-            volley.name(),
-        );
-        let (mut hits, mut rolls) = (Hits::default(), 0);
+        let stream = turn.battle(battle).stream;
+        let die = Die::sides(self.rules.battle_die.whole());
+        let phase = volley.name();
+        let mut hits = Hits::default();
+        let mut rolls = 0;
         for rank in host.ranks.iter().filter(|rank| volley.has(role, rank)) {
             let Some(needs) = rank.needs else { continue };
             for nth in rank.shattered() + 1..=rank.count {

@@ -28,7 +28,8 @@ enum People {
 impl Draft {
     /// Men of the same type, source and home as a row's.
     pub fn like(game: &Game, unit: UnitId, men: i64) -> Self {
-        let (source, home) = (game.get(unit, unit::SOURCE), game.get(unit, unit::HOME));
+        let source = game.get(unit, unit::SOURCE);
+        let home = game.get(unit, unit::HOME);
         Self {
             kind: game.type_of(unit).unwrap_or_default(),
             men,
@@ -40,10 +41,8 @@ impl Draft {
 
 impl Regiments {
     pub(super) fn check_tl(&self, game: &Game, order: &Order, kind: TypeId) -> Result<(), Ending> {
-        let (needs, has) = (
-            game.get(kind, unit_type::TL),
-            game.get(order.nation, nation::TL),
-        );
+        let needs = game.get(kind, unit_type::TL);
+        let has = game.get(order.nation, nation::TL);
         order.require("TL", has >= needs, || {
             format!(
                 "{} needs TL {}, and {} has {}",
@@ -85,8 +84,11 @@ impl Regiments {
             };
             let serving = self.serving(&turn.game, order.nation, manpower, people);
             order.require("manpower", serving + men <= limit, || {
-                let (who, kind) = (people.describe(&turn.game, order.nation), manpower.name());
-                let (limit, serving, men) = (show(limit), show(serving), show(men));
+                let who = people.describe(&turn.game, order.nation);
+let kind = manpower.name();
+                let limit = show(limit);
+let serving = show(serving);
+let men = show(men);
                 format!("{who} can give {limit} {kind}; {serving} serve already, and this needs {men} more")
             })?;
         }
@@ -190,7 +192,8 @@ impl Regiments {
     }
 
     pub(super) fn check_depots(&self, game: &Game, order: &Order, men: i64) -> Result<(), Ending> {
-        let (mut room, mut training) = (0_i64, 0_i64);
+        let mut room = 0_i64;
+        let mut training = 0_i64;
         for unit in present(game, order.nation, order.place) {
             match (self.troop(game, unit), is_ready(game, unit)) {
                 (troop, true) if troop.is_depot() => {
@@ -211,7 +214,9 @@ impl Regiments {
             format!("{} has no ready depot{at}", game.name(order.nation))
         })?;
         order.require("depot", training.saturating_add(men) <= room, || {
-            let (room, training, men) = (counted(room, "man"), show(training), show(men));
+            let room = counted(room, "man");
+let training = show(training);
+let men = show(men);
             format!(
                 "the depots{at} train {room} at a time; {training} are in training, and this needs {men} more"
             )
@@ -231,13 +236,13 @@ impl Regiments {
         let mut units = game.units_of(order.nation);
         let engineers = self.engineers_in(game, &units);
         units.retain(|&unit| self.troop(game, unit).manpower == Some(Manpower::Regulars));
-        let (regulars, each) = (
-            game.men_in_all(&units),
-            self.rules.men_per_engineer.whole().max(1),
-        );
+        let regulars = game.men_in_all(&units);
+        let each = self.rules.men_per_engineer.whole().max(1);
         order.require("engineers", engineers + added <= regulars / each, || {
-            let (nation, allowed) = (game.name(order.nation), regulars / each);
-            let (each, regulars) = (show(each), show(regulars));
+            let nation = game.name(order.nation);
+let allowed = regulars / each;
+            let each = show(each);
+let regulars = show(regulars);
             format!("a brigade needs {each} regulars, so the {regulars} of {nation} allow {allowed}, and it has {engineers}")
         })
     }

@@ -199,7 +199,9 @@ impl Regiments {
         let mut left = in_miles(self.rules.days_per_turn.number() + in_hand);
         let route = self.route(game, order, column, goal)?;
 
-        let (mut at, mut last_step, mut halt) = (column.from, None, Halt::Arrived);
+        let mut at = column.from;
+        let mut last_step = None;
+        let mut halt = Halt::Arrived;
         for step in route {
             let Some(rest) = left.less(step.length) else {
                 halt = Halt::OutOfDays {
@@ -284,8 +286,9 @@ impl Halt {
                 game.name(at)
             ),
             Self::OutOfDays { at, in_hand } => {
-                let (speed, at, days) =
-                    (show(speed), game.name(at), show(number::round(in_hand, 1)));
+                let speed = show(speed);
+                let at = game.name(at);
+                let days = show(number::round(in_hand, 1));
                 format!(
                     "at {speed} miles a day the march stands at {at}, with {days} days in hand, and goes on next turn"
                 )
@@ -323,10 +326,8 @@ fn columns(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> V
         .unwrap_or_default();
     let mut columns: Vec<Column> = vec![];
     for (unit, own) in marchers {
-        let (from, speed) = (
-            game.place_of(unit).unwrap_or_default(),
-            if separately { own } else { slowest },
-        );
+        let from = game.place_of(unit).unwrap_or_default();
+        let speed = if separately { own } else { slowest };
         match columns
             .iter_mut()
             .find(|column| column.from == from && !separately)
@@ -385,10 +386,8 @@ pub fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
         let name = ["Attack", "Siege"]
             .into_iter()
             .find(|known| name::same(known, verb) && (target.is_some() || *known == "Siege"));
-        let (name, site) = (
-            Text::new_static(name.unwrap_or("Move")),
-            game.name(goal).into(),
-        );
+        let name = Text::new_static(name.unwrap_or("Move"));
+        let site = game.name(goal).into();
         let target = target.map_or(Value::Blank, Value::Nation);
         Order {
             nation,

@@ -63,10 +63,8 @@ impl Regiments {
             format!("{}, militia", turn.game.name(nation)),
             Owner::Nation(nation),
         );
-        let (die, what) = (
-            Die::sides(self.rules.desertion_die.whole()),
-            Text::new_static("desertion"),
-        );
+        let die = Die::sides(self.rules.desertion_die.whole());
+        let what = Text::new_static("desertion");
         let rolls =
             (1..=turn.game.count(unit)).map(|nth| turn.roll_for(stream, die, &what, unit, nth));
         let deserters = rolls
@@ -81,7 +79,8 @@ impl Regiments {
 
     /// At a turn's end, notes who has served a mobile season and who must roll.
     pub(super) fn count_militia_service(&self, turn: &mut Turn) {
-        let (game, next) = (&mut turn.game, turn.record.turn + 1);
+        let game = &mut turn.game;
+        let next = turn.record.turn + 1;
         let mut ranges: HashMap<(PlaceId, PlaceId), (bool, bool)> = HashMap::default();
         for unit in game.all::<UnitId>() {
             let holder = Holder::Unit(unit);
@@ -143,7 +142,9 @@ impl Regiments {
                 continue;
             };
             order.require("militia", false, || {
-                let (id, range, home) = (game.name(unit), show(range), game.name(home));
+                let id = game.name(unit);
+let range = show(range);
+let home = game.name(home);
                 format!(
                     "{id} has served its seasons, and stays within {range} miles of {home} until the new year"
                 )
@@ -154,7 +155,8 @@ impl Regiments {
 
     /// The place and the home of living militia that is not at home.
     fn away_from_home(&self, game: &Game, unit: UnitId) -> Option<(PlaceId, PlaceId)> {
-        let (place, home) = (game.place_of(unit)?, game.get(unit, unit::HOME)?);
+        let place = game.place_of(unit)?;
+        let home = game.get(unit, unit::HOME)?;
         (place != home && game.is_living(unit) && self.troop(game, unit).class == Class::Militia)
             .then_some((place, home))
     }

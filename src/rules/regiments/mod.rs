@@ -144,7 +144,8 @@ impl RuleSet for Regiments {
                 .is_none_or(|ready| ready <= game.turn() + 1);
         }
         // A blank Home becomes the place where the unit stands. Only militia and colonial troops would notice.
-        let (home, here) = (game.get(unit, unit::HOME), game.place_of(unit));
+        let home = game.get(unit, unit::HOME);
+        let here = game.place_of(unit);
         let is_colonial = [home, here]
             .into_iter()
             .flatten()

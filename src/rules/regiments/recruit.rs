@@ -60,7 +60,8 @@ impl Regiments {
         source: &Text,
         men: i64,
     ) -> Result<(), Ending> {
-        let (game, kind) = (&turn.game, recruits.unit_type);
+        let game = &turn.game;
+        let kind = recruits.unit_type;
         let troop = &self.troops[kind.index()];
         if order.place.is_none()
             && game.has_map()
@@ -142,7 +143,9 @@ impl Regiments {
         }
         let most = self.rules.mercenaries_per_turn.whole();
         order.require("mercenaries", hired.saturating_add(men) <= most, || {
-            let (most, hired, men) = (counted(most, "man"), show(hired), show(men));
+            let most = counted(most, "man");
+let hired = show(hired);
+let men = show(men);
             format!("a nation may hire {most} a turn; {hired} are hired already, and this needs {men} more")
         })
     }
@@ -156,7 +159,8 @@ impl Regiments {
         mut price: Figure,
     ) -> Decimal {
         let troop = &self.troops[recruits.unit_type.index()];
-        let (mut cost, mut count) = (Decimal::ZERO, recruits.count);
+        let mut cost = Decimal::ZERO;
+        let mut count = recruits.count;
         if troop.is_base() && self.has_fortress(&turn.game, order) {
             price.set(&self.rules.base_at_a_fortress);
         }

@@ -38,10 +38,8 @@ impl Regiments {
         turn.spend(order, cost, &format!("the upgrade to {name}"))?;
 
         let game = &mut turn.game;
-        let (count, id) = (
-            counted(game.count_all(&units), "unit"),
-            game.name(first).to_owned(),
-        );
+        let count = counted(game.count_all(&units), "unit");
+        let id = game.name(first).to_owned();
         units[1..]
             .iter()
             .for_each(|&unit| game.end_row(unit, &format!("combined into {id}")));
@@ -58,7 +56,9 @@ impl Regiments {
                 self.rules.upgrade_time.whole()
             },
         );
-        let (cost, new, old) = (show(cost), show(new), show(old));
+        let cost = show(cost);
+        let new = show(new);
+        let old = show(old);
         Ok(Ending::done(format!(
             "{count} became {id}, {name}, for {cost} ({new} less their worth of {old}); {ready}"
         )))
@@ -71,7 +71,9 @@ impl Regiments {
         units: &[UnitId],
         kind: TypeId,
     ) -> Result<(), Ending> {
-        let (game, troop, first) = (&turn.game, &self.troops[kind.index()], units[0]);
+        let game = &turn.game;
+        let troop = &self.troops[kind.index()];
+        let first = units[0];
         let is_field = |troop: &Troop| matches!(troop.class, Class::Professional | Class::Militia);
         let refuse = |why: String| Err(Ending::rejected("upgrade", why));
         if !is_field(troop) {

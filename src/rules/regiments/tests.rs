@@ -258,7 +258,8 @@ fn the_same_seed_gives_the_same_files() {
     testing::check(8, plans(EVERY_VERB), |plan| {
         let files = || {
             let campaign = testing::campaign(&plan.case()).unwrap();
-            let (before, outcome) = (&campaign.game, &plan.play());
+            let before = &campaign.game;
+            let outcome = &plan.play();
             let played = Played {
                 before,
                 outcome,

@@ -62,7 +62,8 @@ impl Troop {
 pub fn read(game: &Game, rules: &Numbers) -> Vec<Troop> {
     let mut troops: Vec<Troop> = game.all().map(|kind| troop(game, rules, kind)).collect();
     for index in 0..troops.len() {
-        let (men, is_mounted) = (troops[index].men, troops[index].arm == Arm::Cavalry);
+        let men = troops[index].men;
+        let is_mounted = troops[index].arm == Arm::Cavalry;
         let militia = game
             .all::<TypeId>()
             .map(|kind| (kind, &troops[kind.index()]));

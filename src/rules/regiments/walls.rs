@@ -26,7 +26,8 @@ pub struct Shelter {
 
 impl Regiments {
     pub(super) fn walls(&self, game: &mut Game, battle: &Battle) -> Walls {
-        let (attackers, defenders) = (battle.side(Role::Attacker), battle.side(Role::Defender));
+        let attackers = battle.side(Role::Attacker);
+        let defenders = battle.side(Role::Defender);
         let is_militia = |&unit: &UnitId| self.troop(game, unit).class == Class::Militia;
         let is_weaker = game.get(attackers.nation(), nation::TL)
             < game.get(defenders.nation(), nation::TL)
@@ -55,7 +56,8 @@ impl Regiments {
             .iter_mut()
             .for_each(|(_, shelter)| shelter.in_city = true);
 
-        let (mut rows, mut next) = (vec![], 0);
+        let mut rows = vec![];
+        let mut next = 0;
         for fort in forts {
             let troop = self.troop(game, fort);
             for _ in 0..game.count(fort) {
@@ -161,7 +163,8 @@ impl Shelter {
 /// the index of the first row that is left outside.
 fn admit(game: &mut Game, rows: &mut Vec<(UnitId, Shelter)>, start: usize, mut room: i64) -> usize {
     for index in start..rows.len() {
-        let (unit, count) = (rows[index].0, game.count(rows[index].0));
+        let unit = rows[index].0;
+        let count = game.count(rows[index].0);
         let fit = room.checked_div(game.men(unit)).unwrap_or(count).min(count);
         room -= fit * game.men(unit);
         if fit < count {

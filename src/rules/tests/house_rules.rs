@@ -69,7 +69,8 @@ fn result(case: &str) -> Option<String> {
     };
     let mut text = String::new();
     for turn in &turns {
-        let (record, game) = (&turn.record, &turn.game);
+        let record = &turn.record;
+        let game = &turn.game;
         record
             .workings
             .iter()

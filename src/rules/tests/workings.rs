@@ -23,10 +23,8 @@ fn every_working_adds_up_to_its_value() {
             // With other dice, a later Adjustment or thrown roll may find nothing to apply to.
             let turns = testing::play_in_memory(&game, turns_of(&game)).unwrap_or_default();
             for working in turns.iter().flat_map(|turn| &turn.record.workings) {
-                let (text, value) = (
-                    working.figure.working(),
-                    number::to_float(working.figure.value()),
-                );
+                let text = working.figure.working();
+                let value = number::to_float(working.figure.value());
                 let sum = sum(&mut text.as_str());
                 assert!(
                     (sum - value).abs() <= 1e-6 * value.abs().max(1.0),

@@ -122,10 +122,8 @@ pub fn order(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
 /// Takes the boosters that either side of a match has kept for it.
 pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
     for role in Role::BOTH {
-        let (about, enemy) = (
-            turn.about_side(battle, role),
-            turn.battle(battle).side(role.enemy()).nation(),
-        );
+        let about = turn.about_side(battle, role);
+        let enemy = turn.battle(battle).side(role.enemy()).nation();
         let holder = Holder::Nation(about.nation);
         if turn.game.effect(holder, READY).is_none() {
             continue;
@@ -211,15 +209,18 @@ pub fn add_those_in_force(figure: &mut Figure, game: &Game, nation: NationId, na
 
 impl Taking<'_> {
     fn take(&self, turn: &mut Turn) -> (Luck, Ending) {
-        let (rules, booster, nation, now) =
-            (self.rules, self.booster, self.about.nation, turn.number());
+        let rules = self.rules;
+        let booster = self.booster;
+        let nation = self.about.nation;
+        let now = turn.number();
         let luck = self.roll(turn);
         let (morale, label) = match luck {
             Luck::Success => (self.timed("morale"), booster.name.to_string()),
             Luck::Failure => (self.timed("failure"), format!("failed {}", booster.name)),
             Luck::Wound => (booster.cell("wound"), "wounded general".to_owned()),
         };
-        let (game, lasting) = (&mut turn.game, (now, rules.booster_turns.whole()));
+        let game = &mut turn.game;
+        let lasting = (now, rules.booster_turns.whole());
         grant(
             game,
             nation,
@@ -260,7 +261,8 @@ impl Taking<'_> {
         } else {
             ""
         };
-        let (points, last) = (show(morale.number()), now + lasting.1 - 1);
+        let points = show(morale.number());
+        let last = now + lasting.1 - 1;
         let mut told = format!(
             "the {} {}: {sign}{points} morale to the end of turn {last}",
             booster.name,
@@ -281,14 +283,12 @@ impl Taking<'_> {
         if failure.is_zero() && wound.is_zero() {
             return Luck::Success;
         }
-        let (nation, timing) = (
-            self.about.nation,
-            if self.enemy.is_some() {
-                DURING_BATTLE
-            } else {
-                OUT_OF_BATTLE
-            },
-        );
+        let nation = self.about.nation;
+        let timing = if self.enemy.is_some() {
+            DURING_BATTLE
+        } else {
+            OUT_OF_BATTLE
+        };
         let name = format!("{}, {} {timing}", turn.game.name(nation), self.booster.name);
         let stream = turn.fresh_stream(&name, Owner::Nation(nation));
         let roll = Decimal::from(turn.roll(stream, Die::sides(100), "outcome"));
@@ -345,7 +345,8 @@ fn grant(
     (from, turns): (i64, i64),
 ) {
     if turns > 0 && value != Some(Decimal::ZERO) {
-        let (detail, until) = (detail.into(), Some(from + turns - 1));
+        let detail = detail.into();
+        let until = Some(from + turns - 1);
         game.add_effect(Effect {
             value,
             detail,

@@ -105,7 +105,8 @@ impl Bout<'_> {
         let efforts =
             Role::BOTH.map(|role| self.effort(turn, role, is_night, &abouts[role as usize]));
         let losses = Role::BOTH.map(|role| {
-            let (own, enemy) = (&efforts[role as usize], &efforts[role.enemy() as usize]);
+            let own = &efforts[role as usize];
+            let enemy = &efforts[role.enemy() as usize];
             number::whole(turn.work_then(
                 self.losses(own, enemy),
                 &abouts[role as usize],
@@ -120,18 +121,17 @@ impl Bout<'_> {
         for role in Role::BOTH {
             manpower::lose(self.rules, turn, self.id, role, losses[role as usize]);
         }
-        let (attackers, defenders) = (counted(losses[0], "man"), show(losses[1]));
+        let attackers = counted(losses[0], "man");
+        let defenders = show(losses[1]);
         let line =
             format!("By {phase} the attackers lost {attackers}, and the defenders {defenders}.");
         turn.battle_mut(self.id).story.push(line);
     }
 
     fn effort(&self, turn: &mut Turn, role: Role, is_night: bool, about: &About) -> Effort {
-        let (rules, nation, enemy) = (
-            self.rules,
-            about.nation,
-            self.nations[role.enemy() as usize],
-        );
+        let rules = self.rules;
+        let nation = about.nation;
+        let enemy = self.nations[role.enemy() as usize];
         let team = Team {
             rules,
             nation,

@@ -27,7 +27,8 @@ pub fn level(table: &RuleTable, level: i64) -> Option<&Entry> {
 
 impl<'r> Team<'r> {
     pub fn morale(&self, game: &Game, share_lost: Decimal) -> Figure {
-        let (rules, percent) = (self.rules, share_lost.saturating_mul(Decimal::ONE_HUNDRED));
+        let rules = self.rules;
+        let percent = share_lost.saturating_mul(Decimal::ONE_HUNDRED);
         let mut losses = Figure::of("losses", Amount::from(&rules.morale_loss).map(|loss| -loss));
         for _ in 0..rules.morale_power.whole() {
             losses.times(Amount::new(percent, "percent lost"));
@@ -39,7 +40,8 @@ impl<'r> Team<'r> {
     }
 
     pub fn cap(&self, game: &Game) -> Figure {
-        let (rules, enemy) = (self.rules, self.opponent());
+        let rules = self.rules;
+        let enemy = self.opponent();
         let mut cap = Figure::new("cap");
         self.technology(&mut cap, game, (army::WEAPONS, &rules.weapons), "cap", "");
         self.ground(&mut cap, game, "cap");

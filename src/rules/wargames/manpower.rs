@@ -52,7 +52,8 @@ impl<'r> Pool<'r> {
 
     fn excess(&self, game: &Game, nation: NationId, limit: i64) -> Option<Problem> {
         let men = game.get(nation, self.column).filter(|&men| men > limit)?;
-        let (name, whereabouts) = (game.name(nation), self.whereabouts);
+        let name = game.name(nation);
+        let whereabouts = self.whereabouts;
         let problem = Problem::error(format!(
             "{name} may not have {} men in {whereabouts}",
             show(men)
@@ -149,7 +150,8 @@ fn lost_in_the_war(game: &Game, nation: NationId) -> Decimal {
 pub fn refill(rules: &Numbers, turn: &mut Turn, nation: NationId) {
     let [field, _] = Pool::both(rules);
     let limit = field.limit(rules, turn, nation);
-    let (men, waiting) = (fielded(&turn.game, nation), reserve(&turn.game, nation));
+    let men = fielded(&turn.game, nation);
+    let waiting = reserve(&turn.game, nation);
     let sent = (limit - men).clamp(0, waiting);
     turn.game.set(nation, army::FIELDED, Some(men + sent));
     turn.game.set(nation, army::RESERVE, Some(waiting - sent));

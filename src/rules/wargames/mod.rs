@@ -81,7 +81,8 @@ impl RuleSet for Wargames {
 }
 
 fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
-    let (game, target) = (&turn.game, order.target::<NationId>().unwrap_or_default());
+    let game = &turn.game;
+    let target = order.target::<NationId>().unwrap_or_default();
     let clash = Clash::of(order, target, vec![]);
     if bout::terrain(rules, game, &clash).is_none() {
         let lack = if order.site.is_empty() {
@@ -94,10 +95,8 @@ fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
         );
         return Err(Ending::rejected("terrain", why));
     }
-    let (enemy, fielded) = (
-        game.name(target).to_owned(),
-        manpower::fielded(game, order.nation),
-    );
+    let enemy = game.name(target).to_owned();
+    let fielded = manpower::fielded(game, order.nation);
     if let Some(count) = order
         .whole_count()
         .filter(|&count| count > fielded && fielded > 0)
@@ -156,10 +155,8 @@ fn check_technology(rules: &Numbers, game: &Game, nation: NationId) -> Problems 
             problems.push(game.point(problem, nation, field));
         }
     }
-    let (vision, weapons) = (
-        game.get(nation, army::NIGHT_VISION),
-        game.get(nation, army::WEAPONS),
-    );
+    let vision = game.get(nation, army::NIGHT_VISION);
+    let weapons = game.get(nation, army::WEAPONS);
     let needed = figures::level(&rules.night_vision, vision)
         .map_or(0, |row| row.cell("needs weapons").whole());
     if (1..needed).contains(&weapons) {

@@ -191,7 +191,8 @@ impl Args<'_, '_> {
 
     /// The living rows of a unit, a list, a side, a leader, a nation or a place, each once.
     pub fn units(&self, scene: &Scene, index: usize) -> Answer<Vec<UnitId>> {
-        let (items, mut units) = (value::items(self.at(index)), vec![]);
+        let items = value::items(self.at(index));
+        let mut units = vec![];
         if items.is_empty() && Asked::of(self.at(index)).is_some() {
             return Err(self.blame(index, Problem::error("")));
         }

@@ -195,7 +195,8 @@ fn set_winner(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn narrate(scene: &mut Scene, args: &Args) -> Answer {
-    let (battle, text) = (battle_in(scene, args)?, args.text(1)?);
+    let battle = battle_in(scene, args)?;
+    let text = args.text(1)?;
     scene.shared.watch.charge(text.len() / 100)?;
     scene.turn.battle_mut(battle).story.push(text.into());
     Ok(Dynamic::UNIT)
@@ -219,10 +220,8 @@ fn losses(scene: &mut Scene, args: &Args) -> Answer {
 
 fn set_losses(scene: &mut Scene, args: &Args) -> Answer {
     let (battle, role) = side_in(scene, args)?;
-    let (wanted, taken) = (
-        number::whole(args.number(1)?).max(0),
-        scene.turn.battle(battle).side(role).losses(),
-    );
+    let wanted = number::whole(args.number(1)?).max(0);
+    let taken = scene.turn.battle(battle).side(role).losses();
     if scene.occasion.battle != Some(battle) || wanted < taken {
         return Err(
             Problem::error("losses that have been taken cannot be changed")
@@ -240,7 +239,8 @@ fn attack(scene: &mut Scene, args: &Args) -> Answer {
     let Some(clash) = clash(scene, args)? else {
         return Ok(value::blank());
     };
-    let (nation, target) = (clash.nation, Text::from(scene.turn.game.name(clash.target)));
+    let nation = clash.nation;
+    let target = Text::from(scene.turn.game.name(clash.target));
     scene.shared.watch.charge(200 + 5 * clash.units.len())?;
     let battle = scene.turn.rules().battle(&mut scene.turn, clash);
     // What follows is the work of the rules, and of other hooks that have listed theirs.
@@ -257,7 +257,8 @@ fn attack(scene: &mut Scene, args: &Args) -> Answer {
 
 /// `None` if no attacker is left.
 fn clash(scene: &Scene, args: &Args) -> Answer<Option<Clash>> {
-    let (game, target) = (&scene.turn.game, args.nation(scene, 1)?);
+    let game = &scene.turn.game;
+    let target = args.nation(scene, 1)?;
     let given = args.place(scene, 2)?;
     let (nation, units) = if matches!(value::kind(args.at(0)), "nation" | "text" | "name") {
         let nation = args.nation(scene, 0)?;

@@ -42,7 +42,8 @@ fn ground_as_ordered(scene: &Scene, args: &Args) -> Option<Dynamic> {
         .occasion
         .battle
         .or(scene.occasion.about.battle.map(|(battle, _)| battle))?;
-    let (game, battle) = (&scene.turn.game, scene.turn.battle(battle));
+    let game = &scene.turn.game;
+    let battle = scene.turn.battle(battle);
     let options = &battle
         .order
         .as_ref()
@@ -167,7 +168,8 @@ fn read_own(scene: &Scene, table: usize, row: usize, column: &str) -> Answer {
 }
 
 fn read_recruit(scene: &Scene, column: &str) -> Answer {
-    let (game, about) = (&scene.turn.game, &scene.occasion.about);
+    let game = &scene.turn.game;
+    let about = &scene.occasion.about;
     let Some(unit_type) = about.unit_type else {
         return Ok(value::blank());
     };
@@ -241,7 +243,8 @@ fn new_column(scene: &mut Scene, table: TableId, column: &str) -> Result<usize, 
 
 /// Writes a cell as if the value had been typed in it.
 pub fn write(scene: &mut Scene, row: AnyRow, slot: usize, mut typed: Value) -> Result<(), Problem> {
-    let (game, why) = (&scene.turn.game, scene.ability().name.clone());
+    let game = &scene.turn.game;
+    let why = scene.ability().name.clone();
     if let Value::Text(text) = &typed {
         scene.shared.watch.charge(text.len() / 100)?;
     }

@@ -68,7 +68,9 @@ fn holder_if_any(scene: &Scene, args: &Args) -> Answer<Option<Holder>> {
 }
 
 fn set_effect(scene: &mut Scene, args: &Args) -> Answer {
-    let (holder, name, turn) = (holder(scene, args)?, args.name(1)?, scene.turn.number());
+    let holder = holder(scene, args)?;
+    let name = args.name(1)?;
+    let turn = scene.turn.number();
     let until = args
         .given(2)
         .map(|_| args.whole(2, 0, 100_000))
@@ -115,7 +117,8 @@ fn effect_value(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn end_effect(scene: &mut Scene, args: &Args) -> Answer {
-    let (name, moment) = (args.name(1)?, scene.turn.game.moment());
+    let name = args.name(1)?;
+    let moment = scene.turn.game.moment();
     if let Some(holder) = holder_if_any(scene, args)? {
         scene
             .turn
@@ -149,7 +152,8 @@ fn ability(scene: &Scene, args: &Args) -> Answer<usize> {
 }
 
 fn has_ability(scene: &mut Scene, args: &Args) -> Answer {
-    let (ability, holder) = (ability(scene, args)?, holder_if_any(scene, args)?);
+    let ability = ability(scene, args)?;
+    let holder = holder_if_any(scene, args)?;
     Ok(holder
         .is_some_and(|holder| holds(&scene.shared.catalogue, &scene.turn.game, holder, ability))
         .into())
@@ -157,7 +161,8 @@ fn has_ability(scene: &mut Scene, args: &Args) -> Answer {
 
 fn regrant(scene: &mut Scene, args: &Args, is_granted: bool) -> Answer {
     let (ability, (row, slot)) = (ability(scene, args)?, abilities_cell(holder(scene, args)?));
-    let (game, catalogue) = (&scene.turn.game, &scene.shared.catalogue);
+    let game = &scene.turn.game;
+    let catalogue = &scene.shared.catalogue;
     let mut names: Vec<Text> = names_in(game.value(row, slot)).cloned().collect();
     let is_it = |name: &Text| catalogue.find(game, name) == Some(ability);
     match (is_granted, names.iter().any(is_it)) {

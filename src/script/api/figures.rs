@@ -96,7 +96,8 @@ fn is_called(line: &crate::turn::Line, wanted: &str) -> bool {
 }
 
 fn drop_line(scene: &mut Scene, args: &Args) -> Answer {
-    let (wanted, figure) = (args.name(1)?, &mut scene.occasion.figure);
+    let wanted = args.name(1)?;
+    let figure = &mut scene.occasion.figure;
     let dropped = figure.drop_lines(&|line| is_called(line, &wanted));
     figure.is_changed_by_ability |= dropped;
     Ok(dropped.into())
@@ -113,7 +114,8 @@ fn has_line(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn unit(scene: &mut Scene, _: &Args) -> Answer {
-    let (game, about) = (&scene.turn.game, &scene.occasion.about);
+    let game = &scene.turn.game;
+    let about = &scene.occasion.about;
     Ok(match (about.unit, about.unit_type) {
         (None, Some(unit_type)) => Thing::new(What::Recruit, game.name(unit_type)).into(),
         (unit, _) => Thing::row::<UnitId>(game, unit),

@@ -115,7 +115,8 @@ fn length(list: &Dynamic) -> i64 {
 }
 
 fn contains(args: &mut Args) -> Answer {
-    let (list, item) = (args.at(0), args.at(1));
+    let list = args.at(0);
+    let item = args.at(1);
     let whole = || {
         value::number_in(item)
             .filter(Decimal::is_integer)

@@ -157,7 +157,8 @@ fn plus(args: &mut Args) -> Answer {
 fn minus(args: &mut Args) -> Answer {
     const MOST_COMPARISONS: usize = 20_000_000;
     if args.at(0).is_array() || args.at(0).is_unit() && value::is_text(args.at(1)) {
-        let (mut list, out) = (value::items(args.at(0)), value::items(args.at(1)));
+        let mut list = value::items(args.at(0));
+        let out = value::items(args.at(1));
         // The clock cannot stop one long step.
         if list.len().saturating_mul(out.len()) > MOST_COMPARISONS {
             let problem = Problem::error("these lists are too long to take one from the other");

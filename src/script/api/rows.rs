@@ -89,7 +89,8 @@ fn nation(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn units_at(scene: &mut Scene, args: &Args) -> Answer {
-    let (game, place) = (&scene.turn.game, args.place(scene, 1)?);
+    let game = &scene.turn.game;
+    let place = args.place(scene, 1)?;
     if matches!(value::kind(args.at(0)), "nation" | "text" | "name") {
         return Ok(Thing::rows(
             game,
@@ -105,7 +106,8 @@ fn units_at(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn men(scene: &mut Scene, args: &Args) -> Answer {
-    let (game, units) = (&scene.turn.game, args.units(scene, 0)?);
+    let game = &scene.turn.game;
+    let units = args.units(scene, 0)?;
     let is_one =
         scene.call.single.is_some() && value::thing_in(args.at(0)).is_some_and(|thing| thing.is_me);
     match (args.what(scene, 0), units.first()) {
@@ -159,7 +161,8 @@ fn leaders(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn places(scene: &mut Scene, args: &Args) -> Answer {
-    let (game, nation) = (&scene.turn.game, args.nation(scene, 0)?);
+    let game = &scene.turn.game;
+    let nation = args.nation(scene, 0)?;
     Ok(Thing::rows(
         game,
         game.all::<PlaceId>()

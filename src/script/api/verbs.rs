@@ -77,7 +77,8 @@ const MOST_IN_A_ROW: i64 = 1_000_000;
 const MOST_MONEY: i64 = number::LARGEST / 1000;
 
 fn raise(scene: &mut Scene, args: &Args) -> Answer {
-    let (nation, place) = (args.nation(scene, 0)?, args.place(scene, 3)?);
+    let nation = args.nation(scene, 0)?;
+    let place = args.place(scene, 3)?;
     let has_no_type =
         args.text(1)?.is_empty() && scene.turn.game.declared.unit_types.trim().lines().count() < 2;
     let unit_type = if has_no_type {
@@ -140,10 +141,12 @@ fn harm(
     };
     let mut total: i64 = 0;
     for &unit in units {
-        let (before, side) = (size(scene, unit), side_with(scene, unit));
+        let before = size(scene, unit);
+        let side = side_with(scene, unit);
         total = total.saturating_add(harm(scene, unit));
         if let Some((battle, role)) = side {
-            let (nation, lost) = (scene.turn.game.nation_of(unit), before - size(scene, unit));
+            let nation = scene.turn.game.nation_of(unit);
+            let lost = before - size(scene, unit);
             scene.turn.battle_mut(battle).add_losses(role, nation, lost);
             scene.occasion.is_resolved = true;
         }
@@ -153,7 +156,8 @@ fn harm(
 
 /// The side of the hook's battle on which a row fights.
 fn side_with(scene: &Scene, unit: UnitId) -> Option<(BattleId, Role)> {
-    let (turn, battle) = (&scene.turn, scene.occasion.battle?);
+    let turn = &scene.turn;
+    let battle = scene.occasion.battle?;
     let role = side_of(turn, battle, Holder::Unit(unit))?;
     let is_part =
         || turn.game.marks(unit).row != unit && turn.survivors_of(battle, role).contains(&unit);
@@ -171,7 +175,8 @@ fn reveal(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn take(scene: &mut Scene, args: &Args) -> Answer {
-    let (units, count) = (args.units(scene, 0)?, number::whole(args.number(1)?));
+    let units = args.units(scene, 0)?;
+    let count = number::whole(args.number(1)?);
     let taken = scene.turn.game.take(&units, count);
     scene.overlook_changes()?;
     Ok(Thing::rows(&scene.turn.game, taken))
@@ -191,7 +196,8 @@ fn one_by_one(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn add_leader(scene: &mut Scene, args: &Args) -> Answer {
-    let (name, nation) = (args.name(0)?, args.nation(scene, 1)?);
+    let name = args.name(0)?;
+    let nation = args.nation(scene, 1)?;
     if scene.turn.game.find::<LeaderId>(&name).is_some() {
         let problem = Problem::error(format!("a leader is called \"{name}\" already"));
         let help = Asked::of(args.at(0))
@@ -218,18 +224,17 @@ fn add_leader(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn book(scene: &mut Scene, args: &Args, sign: Decimal) -> Answer {
-    let (nation, amount, why) = (
-        args.nation(scene, 0)?,
-        amount(args, 1)?,
-        args.why(scene, 2)?,
-    );
+    let nation = args.nation(scene, 0)?;
+    let amount = amount(args, 1)?;
+    let why = args.why(scene, 2)?;
     transfer(scene, nation, sign * amount, &why)?;
     Ok(Dynamic::UNIT)
 }
 
 fn pay(scene: &mut Scene, args: &Args) -> Answer {
     let (from, to) = (args.nation(scene, 0)?, args.nation(scene, 1)?);
-    let (amount, why) = (amount(args, 2)?, args.why(scene, 3)?);
+    let amount = amount(args, 2)?;
+    let why = args.why(scene, 3)?;
     transfer(scene, from, -amount, &why)?;
     transfer(scene, to, amount, &why)?;
     Ok(Dynamic::UNIT)

@@ -212,7 +212,9 @@ pub fn no_such_sheet(typed: &str, sheets: &[Text]) -> Problem {
 }
 
 fn sheet(scene: &mut Scene, args: &Args) -> Answer {
-    let (game, catalogue, typed) = (&scene.turn.game, &scene.shared.catalogue, args.name(0)?);
+    let game = &scene.turn.game;
+    let catalogue = &scene.shared.catalogue;
+    let typed = args.name(0)?;
     if let Some(table) = table_called(&typed) {
         return Ok((0..game.table(table).len())
             .map(|index| Thing::at(game, AnyRow { table, index }))
@@ -243,7 +245,8 @@ fn sheet(scene: &mut Scene, args: &Args) -> Answer {
 }
 
 fn rule(scene: &mut Scene, args: &Args) -> Answer {
-    let (typed, book) = (args.name(0)?, &scene.turn.game.rulebook);
+    let typed = args.name(0)?;
+    let book = &scene.turn.game.rulebook;
     let Some(rule) = book.all().find(|rule| name::same(&rule.name, &typed)) else {
         let help = name::did_you_mean(&typed, book.all().map(|rule| rule.name.as_str()));
         let problem = Problem::error(format!("no house rule is called \"{typed}\""));

@@ -160,7 +160,8 @@ impl Checker<'_> {
     }
 
     fn call(&self, call: &FnCallExpr, receiver: Option<&str>, is_method: bool) -> Option<Problem> {
-        let (typed, given) = (call.name.as_str(), call.args.len() + usize::from(is_method));
+        let typed = call.name.as_str();
+        let given = call.args.len() + usize::from(is_method);
         if !call.namespace.is_empty() || call.capture_parent_scope {
             return Some(
                 Problem::error("a function is called by its plain name")
@@ -332,7 +333,9 @@ fn declared_in(part: &AST) -> Vec<Text> {
 }
 
 fn map_keys(ast: &AST) -> Vec<Text> {
-    let (mut keys, mut assigned, mut has_empty_map) = (vec![], vec![], false);
+    let mut keys = vec![];
+    let mut assigned = vec![];
+    let mut has_empty_map = false;
     walk(ast, |path| match path.last() {
         Some(ASTNode::Expr(Expr::Map(map, _))) => {
             has_empty_map |= map.0.is_empty();
@@ -353,7 +356,8 @@ fn map_keys(ast: &AST) -> Vec<Text> {
 /// Variables are weighed between steps, so no one step may make very many copies of one.
 fn copies_too_often(list: &Expr) -> Option<Problem> {
     const MOST_COPIES: usize = 16;
-    let (mut open, mut copied) = (vec![list], vec![]);
+    let mut open = vec![list];
+    let mut copied = vec![];
     while let Some(item) = open.pop() {
         match item {
             Expr::Array(items, _) => open.extend(items.iter()),

@@ -21,7 +21,9 @@ pub fn find(
         .chain(of_figures)
         .map(|hook| (hook, hook.name()))
         .collect();
-    let (mut hooks, mut findings, called) = (vec![], vec![], called(ast));
+    let mut hooks = vec![];
+    let mut findings = vec![];
+    let called = called(ast);
     for function in ast.iter_functions() {
         let line = line_of(function.name, text);
         match known.iter().find(|(_, name)| name == function.name) {

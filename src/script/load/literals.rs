@@ -230,7 +230,8 @@ fn misspelt_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Proble
             .map(|column| column.as_str()),
     );
     let is_slip = |known: &&str| {
-        let (known, typed) = (name::key(known), name::key(typed));
+        let known = name::key(known);
+        let typed = name::key(typed);
         strsim::damerau_levenshtein(&known, &typed) <= typed.len().saturating_sub(1) / 4
     };
     let near = name::nearest(typed, known.filter(is_slip))?;

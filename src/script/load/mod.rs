@@ -78,7 +78,8 @@ impl Loader<'_> {
     }
 
     fn read_file(&mut self, compiler: &Compiler, file: File) {
-        let (name, ability) = (file.ability(), self.ability(&file.ability()));
+        let name = file.ability();
+        let ability = self.ability(&file.ability());
         let (script, mentions, mut problems) =
             compiler.compile(ability, Origin::File(file.clone()), &file.source);
         let mut built_in =

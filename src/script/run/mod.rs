@@ -296,7 +296,8 @@ impl Runner {
         let Some(reach) = self.reach(turn, hook) else {
             return;
         };
-        let (key, mut known) = ((battle, role.enemy(), hook), self.enemies.borrow_mut());
+        let key = (battle, role.enemy(), hook);
+        let mut known = self.enemies.borrow_mut();
         let index = known
             .iter()
             .position(|(known, _)| *known == key)

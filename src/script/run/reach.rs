@@ -87,7 +87,8 @@ impl<'a> Reach<'a> {
     }
 
     pub fn of_order(mut self, order: &Order) -> Vec<Calling> {
-        let (game, units) = (self.game, ordered_units(self.game, order));
+        let game = self.game;
+        let units = ordered_units(self.game, order);
         let stands_at = units.first().and_then(|&unit| game.place_of(unit));
         self.add_setting(
             order
@@ -285,10 +286,8 @@ fn has_army(game: &Game, units: &[UnitId], army: &str) -> bool {
 /// The narrowest holder through whom a special order is open to its nation, with its script for a hook.
 pub fn bearer(catalogue: &Catalogue, game: &Game, order: &Order, hook: Hook) -> Option<Calling> {
     let ability = catalogue.find(game, &order.name)?;
-    let (mut reach, units) = (
-        Reach::new(catalogue, game, hook),
-        ordered_units(game, order),
-    );
+    let mut reach = Reach::new(catalogue, game, hook);
+    let units = ordered_units(game, order);
     reach.add_nation(order.nation, |_| true);
     reach.add_units(&units);
     let nearness = |calling: &Calling| match (calling.holder, calling.width) {

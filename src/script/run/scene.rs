@@ -270,7 +270,8 @@ impl Scene {
 
     /// Lists a change that no cell shows.
     pub fn note(&mut self, row: AnyRow, what: &str, was: Text, now: Text) {
-        let (why, source) = (self.why(), self.source());
+        let why = self.why();
+        let source = self.source();
         self.turn.record.changes.push(Change {
             row,
             column: what.into(),

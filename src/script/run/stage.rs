@@ -99,7 +99,8 @@ impl Stage {
         {
             return Ok(single);
         }
-        let (mut scene, lines_before) = (self.spare(turn), occasion.figure.lines().len());
+        let mut scene = self.spare(turn);
+        let lines_before = occasion.figure.lines().len();
         scene.call = Call {
             holder: calling.holder,
             script: calling.script,
@@ -192,8 +193,11 @@ impl Stage {
         let outer_constants = self.wings.constants.replace(Rc::clone(&compiled.constants));
         self.wings.scene.set(Some(scene));
         let halt = self.watched(script, function.line, || {
-            let (options, scope) = (CallFnOptions::new().eval_ast(false), &mut Scope::new());
-            let (engine, ast, name) = (self.engine(), &compiled.ast, &function.name);
+            let options = CallFnOptions::new().eval_ast(false);
+            let scope = &mut Scope::new();
+            let engine = self.engine();
+            let ast = &compiled.ast;
+            let name = &function.name;
             let answer: Result<Dynamic, _> = match subject {
                 Some(subject) => {
                     engine.call_fn_with_options(options, scope, ast, name, (me, subject))

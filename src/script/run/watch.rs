@@ -114,7 +114,8 @@ impl Watch {
         if !self.is_weighing_due.take() {
             return Ok(());
         }
-        let (before, mut held) = (self.elapsed(), self.held.borrow_mut());
+        let before = self.elapsed();
+        let mut held = self.held.borrow_mut();
         held.resize(level, 0);
         let mut bytes: usize = held.iter().sum();
         let outer = bytes;

@@ -157,7 +157,8 @@ fn a_scripts_dice_depend_on_no_row_and_no_other_holder() {
     let others = case
         .replace("Sweden,20", "Denmark,,,Test\nSweden,20")
         .replace("Saxony,10,2,", "Saxony,10,2,Test");
-    let (alone, with_others) = (play(&case), play(&others));
+    let alone = play(&case);
+    let with_others = play(&others);
     let own = *news(&alone)
         .iter()
         .find(|text| text.starts_with("Sweden ") && !text.contains("war"))

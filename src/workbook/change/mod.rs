@@ -210,7 +210,8 @@ fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<Wishes<
                 (same.left, same.right) = (same.left.min(left), same.right.max(right));
                 same.rows.extend(rows);
             } else {
-                let (header_row, after) = (new.header_row, new.after);
+                let header_row = new.header_row;
+                let after = new.after;
                 wishes.additions.push(Addition {
                     header_row,
                     after,
@@ -230,7 +231,8 @@ fn moved_outline(old: &Outline, moves: &Moves, changes: &[SheetChange]) -> Outli
         name.formula = moves.formula(&name.formula, None, None).into_owned();
     }
     for table in &mut outline.tables {
-        let (moves, right) = (&moves.sheets[table.sheet], table.area.right);
+        let moves = &moves.sheets[table.sheet];
+        let right = table.area.right;
         table.area = moves.area(table.area, Stretch::Table);
         let joins = |new: &&NewColumn| {
             new.header_row == table.area.top && (right + 1..=table.area.right).contains(&new.column)

@@ -90,7 +90,9 @@ pub(super) fn rewrite<'a>(
     formula: &'a str,
     mut change: impl FnMut(Reference<'a>, &str) -> Option<Reference<'a>>,
 ) -> Cow<'a, str> {
-    let (mut changed, mut copied, mut at) = (String::new(), 0, 0);
+    let mut changed = String::new();
+    let mut copied = 0;
+    let mut at = 0;
     for (text, token) in tokens(formula) {
         if let Token::Reference(old) = token
             && let new = change(old, &formula[..at])

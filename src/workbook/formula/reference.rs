@@ -46,7 +46,8 @@ impl<'a> Reference<'a> {
             (None, None) if second.is_some() => Some(None),
             _ => None,
         };
-        let (rows, columns) = (span((start.0, end.0))?, span((start.1, end.1))?);
+        let rows = span((start.0, end.0))?;
+        let columns = span((start.1, end.1))?;
         Some(Self {
             prefix: "",
             rows,
@@ -58,10 +59,8 @@ impl<'a> Reference<'a> {
     /// A reference to an area, with no `$`.
     pub fn to(area: Area) -> Self {
         let edges = |ends: [u32; 2]| Some(ends.map(|at| Edge { at, fixed: false }));
-        let (rows, columns) = (
-            edges([area.top, area.bottom]),
-            edges([area.left, area.right]),
-        );
+        let rows = edges([area.top, area.bottom]);
+        let columns = edges([area.left, area.right]);
         Self {
             prefix: "",
             rows,
@@ -89,10 +88,8 @@ impl<'a> Reference<'a> {
         let place = |edges: Option<[Edge; 2]>, first, last| {
             edges.map(|[a, b]| [Edge { at: first, ..a }, Edge { at: last, ..b }])
         };
-        let (rows, columns) = (
-            place(self.rows, area.top, area.bottom),
-            place(self.columns, area.left, area.right),
-        );
+        let rows = place(self.rows, area.top, area.bottom);
+        let columns = place(self.columns, area.left, area.right);
         Self {
             rows,
             columns,

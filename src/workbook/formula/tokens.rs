@@ -122,7 +122,8 @@ fn quoted(text: &str) -> usize {
 
 /// The length of square brackets with all that they hold, where `'` escapes the next character.
 fn bracketed(text: &str) -> usize {
-    let (mut depth, mut bytes) = (0, text.bytes().enumerate());
+    let mut depth = 0;
+    let mut bytes = text.bytes().enumerate();
     while let Some((at, byte)) = bytes.next() {
         match byte {
             b'\'' => drop(bytes.next()),

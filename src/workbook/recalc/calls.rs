@@ -47,7 +47,8 @@ impl Call<'_> {
 
 /// Calls `visit` with the place of each piece and the brackets around it, the innermost last.
 pub fn walk<'a>(pieces: &[Piece<'a>], mut visit: impl FnMut(usize, &[Call<'a>])) {
-    let (mut calls, mut function) = (Vec::<Call>::new(), "");
+    let mut calls = Vec::<Call>::new();
+    let mut function = "";
     for (at, &(piece, token)) in pieces.iter().enumerate() {
         visit(at, &calls);
         match piece {

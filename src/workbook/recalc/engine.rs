@@ -254,7 +254,8 @@ impl<'a> Feed<'a> {
 
     /// Puts in a formula, unless the engine does not understand it.
     fn formula(&mut self, formula: &Formula) -> Option<()> {
-        let (text, spot) = (formula.text.as_deref()?, formula.spot);
+        let text = formula.text.as_deref()?;
+        let spot = formula.spot;
         let (row, column) = position(spot);
         let context = CellReferenceRC {
             sheet: self.book.worksheets[spot.sheet].name.clone(),
@@ -275,10 +276,8 @@ impl<'a> Feed<'a> {
             add_implicit_intersection(&mut node, true);
         }
         let f = self.place(spot.sheet, to_rc_format(&node));
-        let (v, spills) = (
-            FormulaValue::Unevaluated,
-            formula.array.is_some_and(|array| array.spills),
-        );
+        let v = FormulaValue::Unevaluated;
+        let spills = formula.array.is_some_and(|array| array.spills);
         for member in formula.cells().skip(1) {
             let filled = Cell::SpillCell {
                 s: 0,

@@ -150,7 +150,8 @@ impl<'a> Expander<'a> {
                 .find(|table| table.area.contains(spot.row, spot.column))?,
             name => self.tables.get(&name.to_lowercase())?,
         };
-        let (mut rows, mut columns) = (None::<Area>, None::<Area>);
+        let mut rows = None::<Area>;
+        let mut columns = None::<Area>;
         let row = |row| Area {
             top: row,
             bottom: row,
@@ -200,7 +201,8 @@ impl<'a> Expander<'a> {
 
 /// The innermost items of a table reference's brackets, each with whether it is one like `#All`.
 fn items(part: &str) -> Vec<(bool, String)> {
-    let (mut items, mut item) = (Vec::new(), None::<(bool, String)>);
+    let mut items = Vec::new();
+    let mut item = None::<(bool, String)>;
     let mut letters = part.chars();
     while let Some(letter) = letters.next() {
         match (letter, &mut item) {

@@ -15,7 +15,8 @@ pub fn dependents(
     cells: impl Iterator<Item = Spot>,
 ) -> Vec<bool> {
     let mut readers = Readers::new(formulas);
-    let (mut reached, mut pending) = (vec![false; formulas.len()], seeds);
+    let mut reached = vec![false; formulas.len()];
+    let mut pending = seeds;
     cells.for_each(|cell| readers.take(cell, &mut pending));
     while let Some(index) = pending.pop() {
         if !std::mem::replace(&mut reached[index], true) {

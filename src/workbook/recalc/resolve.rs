@@ -200,7 +200,8 @@ impl<'a> Resolver<'a> {
                 let Some(sheet) = self.expander.sheet(cells.prefix, spot) else {
                     return;
                 };
-                let (area, call) = (cells.area(), calls.last().copied().unwrap_or_default());
+                let area = cells.area();
+                let call = calls.last().copied().unwrap_or_default();
                 let column = |left| {
                     (
                         sheet,

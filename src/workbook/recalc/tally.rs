@@ -52,7 +52,9 @@ impl<'a> Tallies<'a> {
         let pieces: Vec<_> = tokens(text)
             .filter(|(piece, _)| !piece.trim().is_empty())
             .collect();
-        let (mut rest, mut text, mut short) = (pieces.as_slice(), String::new(), None::<Formula>);
+        let mut rest = pieces.as_slice();
+        let mut text = String::new();
+        let mut short = None::<Formula>;
         while let [(piece, _), after @ ..] = rest {
             let Some((question, total, after)) = self.answer(rest, formula.spot) else {
                 text.push_str(piece);

@@ -28,7 +28,8 @@ fn xls_and_ods_keep_their_values_merges_and_formulas() {
             let row = ["A2", "B2", "C2", "D2", "E2", "A3", "F3"]
                 .map(|at| value(book, &format!("My Units!{at}")));
             let noon = Content::Date(date(2026, 5, 1).at(12, 0, 0, 0));
-            let (name, share) = (text("Württemberg  Guards"), Content::Percent(0.25));
+            let name = text("Württemberg  Guards");
+            let share = Content::Percent(0.25);
             assert_eq!(
                 row,
                 [

@@ -266,10 +266,8 @@ fn everything_follows_an_inserted_row() {
 #[test]
 fn a_pivot_tables_source_grows_and_the_calculation_chain_goes() {
     let old = book(&[("S", &format!("{ROSTER}\nTotal | =SUM(B2:B3)"))]);
-    let (cache, chain) = (
-        "xl/pivotCache/pivotCacheDefinition1.xml",
-        "xl/calcChain.xml",
-    );
+    let cache = "xl/pivotCache/pivotCacheDefinition1.xml";
+    let chain = "xl/calcChain.xml";
     let types = format!(
         "<Override PartName=\"/{cache}\" ContentType=\"x.pivotCacheDefinition+xml\"/>\
          <Override PartName=\"/{chain}\" ContentType=\"x\"/></Types>"

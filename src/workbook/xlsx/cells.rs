@@ -179,7 +179,8 @@ impl<'a> Writer<'a> {
 
     fn cell(&mut self, (row, column): (u32, u32), slot: &Slot, style: u32) {
         let style = slot.put.map_or(style, |put| self.suited(style, put));
-        let (prefix, old) = (self.job.prefix, slot.old.unwrap_or_default());
+        let prefix = self.job.prefix;
+        let old = slot.old.unwrap_or_default();
         self.out.extend(["<", prefix, "c r=\""]);
         write_cell(&mut self.out, row, column);
         self.out.push('"');
@@ -243,7 +244,8 @@ impl<'a> Writer<'a> {
     }
 
     fn formula(&mut self, old: Option<Element>, put: Option<&Put>, is_new_array: bool) {
-        let (prefix, old) = (self.job.prefix, old.unwrap_or_default());
+        let prefix = self.job.prefix;
+        let old = old.unwrap_or_default();
         let kind = old.raw("t");
         let written = put.filter(|put| put.writes == Writes::Formula && kind != Some("dataTable"));
         let text = written.and_then(|put| put.formula.as_deref());

@@ -223,10 +223,8 @@ impl<'a> Follower<'a> {
             .collect();
         for list in lists {
             let new = SheetMoves::ranges(list, |old| {
-                let (moved, grown) = (
-                    moves.area(old, Stretch::Never),
-                    moves.area(old, Stretch::Look),
-                );
+                let moved = moves.area(old, Stretch::Never);
+                let grown = moves.area(old, Stretch::Look);
                 if moved == grown {
                     return moved;
                 }

@@ -21,10 +21,8 @@ impl Patch<'_> {
     /// The workbook's own part, its relationships and the list of content types, where they change.
     pub fn lists(&self, stale_chain: Option<&parts::Link>) -> Result<Texts, Problem> {
         let links_path = parts::links_path(&self.parts.workbook);
-        let (links_text, types_text) = (
-            self.package.text(&links_path)?,
-            self.package.text(CONTENT_TYPES)?,
-        );
+        let links_text = self.package.text(&links_path)?;
+        let types_text = self.package.text(CONTENT_TYPES)?;
         let mut book = Follower::new(&self.workbook, self.change, None)?;
         let mut links = Follower::new(&links_text, self.change, None)?;
         let mut types = Follower::new(&types_text, self.change, None)?;
@@ -119,10 +117,8 @@ impl Patch<'_> {
             .zip(numbers)
             .zip(ids)
         {
-            let (name, target) = (
-                escape(sheet.name.as_str()),
-                &path[parts::split(&self.parts.workbook).0.len()..],
-            );
+            let name = escape(sheet.name.as_str());
+            let target = &path[parts::split(&self.parts.workbook).0.len()..];
             entries[0] += &format!(
                 "<{p}sheet{declared} name=\"{name}\" sheetId=\"{number}\" {link_name}=\"{id}\"/>"
             );

@@ -57,7 +57,8 @@ pub fn blank(namespace: &str, puts: &[Put]) -> Around {
          <dimension ref=\"A1\"/>"
     );
     if let Some(header) = puts.iter().find(|put| put.look == Look::Bold) {
-        let (frozen, first) = (header.row + 1, header.row + 2);
+        let frozen = header.row + 1;
+        let first = header.row + 2;
         head += &format!(
             "<sheetViews><sheetView workbookViewId=\"0\"><pane ySplit=\"{frozen}\" topLeftCell=\"A{first}\" \
              activePane=\"bottomLeft\" state=\"frozen\"/></sheetView></sheetViews>"

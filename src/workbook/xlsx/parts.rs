@@ -60,7 +60,8 @@ impl Parts {
             workbook,
             ..Self::default()
         };
-        let (mut outline, mut sheet_of_tab) = (Outline::default(), Vec::new());
+        let mut outline = Outline::default();
+        let mut sheet_of_tab = Vec::new();
         for element in xml::elements(&text)? {
             match (element.parent, element.name) {
                 ("sheets", "sheet") => sheet_of_tab.push(parts.add_tab(package, &element)?),
@@ -126,7 +127,8 @@ impl Parts {
         {
             return Err(guard::damaged(format!("the sheet {name} is listed twice")));
         }
-        let (path, frame) = (link.path.clone(), Frame::default());
+        let path = link.path.clone();
+        let frame = Frame::default();
         self.sheets.push(SheetPart {
             name,
             links: links(package, &path)?,

@@ -70,7 +70,10 @@ fn rows(
     limits: &Limits,
 ) -> Result<Vec<Row>, Problem> {
     let mut reader = file.worksheet_cells_reader(name).map_err(guard::damaged)?;
-    let (mut rows, mut cells, mut number, mut text_bytes) = (Vec::new(), Vec::<Cell>::new(), 0, 0);
+    let mut rows = Vec::new();
+    let mut cells = Vec::<Cell>::new();
+    let mut number = 0;
+    let mut text_bytes = 0;
     let mut long_texts = HashMap::<usize, Text>::default();
     loop {
         let next = reader.next_cell_with_style_id().map_err(guard::damaged)?;
@@ -142,7 +145,8 @@ pub fn stored_value(value: &DataRef, shown: Shown, epoch: Epoch) -> Content {
 
 /// Gives each formula to its cells, and notes those that have no true value.
 fn add_formulas(loaded: &mut Loaded, index: usize, formulas: Vec<Found>, parts: &Parts) {
-    let (sheet, epoch) = (&mut loaded.sheets[index], loaded.outline.epoch);
+    let sheet = &mut loaded.sheets[index];
+    let epoch = loaded.outline.epoch;
     let area = |found: &Found| {
         found
             .array

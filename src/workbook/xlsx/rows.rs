@@ -44,8 +44,10 @@ pub fn each_row(
         }
         source.demand()?;
     };
-    let (row_end, rows_end) = (format!("</{prefix}row>"), format!("</{prefix}sheetData"));
-    let (mut next, mut is_done) = (0, is_empty);
+    let row_end = format!("</{prefix}row>");
+    let rows_end = format!("</{prefix}sheetData");
+    let mut next = 0;
+    let mut is_done = is_empty;
     while !is_done {
         let text = source.text()?;
         let end = text

@@ -170,7 +170,8 @@ impl<'a> List<'a> {
     }
 
     fn write(&self, root: &Element<'a>, splices: &mut Splices<'a>) {
-        let (count, items) = (self.old.len() + self.new.len(), self.new.concat());
+        let count = self.old.len() + self.new.len();
+        let items = self.new.concat();
         match &self.element {
             _ if items.is_empty() => {}
             Some(element) => {

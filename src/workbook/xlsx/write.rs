@@ -68,7 +68,8 @@ pub fn write(
 /// Cells that share one text each get their own, once any of them moves or is rewritten.
 fn unshare(parts: &Parts, old: &[Sheet], change: &mut Change) {
     for (index, (part, sheet)) in parts.sheets.iter().zip(old).enumerate() {
-        let (moves, change) = (&change.moves.sheets[index], &mut change.sheets[index]);
+        let moves = &change.moves.sheets[index];
+        let change = &mut change.sheets[index];
         let is_disturbed = |&&(row, column, _): &&(u32, u32, u32)| {
             moves.row(row) != row
                 || change
@@ -224,10 +225,8 @@ impl Patch<'_> {
     }
 
     fn sheet(&self, index: usize, variants: &Variants) -> Result<Option<Written>, Problem> {
-        let (old, puts) = (
-            self.parts.sheets.get(index),
-            &self.change.sheets[index].puts,
-        );
+        let old = self.parts.sheets.get(index);
+        let puts = &self.change.sheets[index].puts;
         let moves = &self.change.moves.sheets[index];
         let is_touched = old.is_none() || self.change.touches(index) || !moves.growths.is_empty();
         if !is_touched && !self.change.moves.grows() {
@@ -250,16 +249,15 @@ impl Patch<'_> {
             .filter(|it| it.name == "col")
             .filter_map(column_style)
             .collect();
-        let (new_head, new_tail) = (
-            top.splices.finish(),
-            Follower::new(tail, self.change, Some(index))?
-                .splices
-                .finish(),
-        );
+        let new_head = top.splices.finish();
+        let new_tail = Follower::new(tail, self.change, Some(index))?
+            .splices
+            .finish();
         if !is_touched && new_head.is_none() && new_tail.is_none() {
             return Ok(None);
         }
-        let (epoch, styles) = (self.change.outline.epoch, &self.parts.styles);
+        let epoch = self.change.outline.epoch;
+        let styles = &self.parts.styles;
         let job = Job {
             prefix,
             moves,
@@ -268,7 +266,8 @@ impl Patch<'_> {
             variants,
             column_styles,
         };
-        let (mut writer, mut part) = (Writer::new(&job, puts), self.package.start(path)?);
+        let mut writer = Writer::new(&job, puts);
+        let mut part = self.package.start(path)?;
         let mut flush = |out: &mut String, from: usize| {
             if out.len() >= from {
                 part.write_all(out.as_bytes()).map_err(unwritable)?;
@@ -305,10 +304,8 @@ impl Patch<'_> {
 
     /// Brings a sheet's stated size up to date, and gives a width to each new column that has none.
     fn size<'a>(&self, top: &mut Follower<'a>, index: usize, around: &'a Around) {
-        let (moves, puts) = (
-            &self.change.moves.sheets[index],
-            &self.change.sheets[index].puts,
-        );
+        let moves = &self.change.moves.sheets[index];
+        let puts = &self.change.sheets[index].puts;
         let named = |name: &'static str| {
             top.elements
                 .iter()
@@ -326,7 +323,8 @@ impl Patch<'_> {
                 top.splices.replace(raw, Reference::to(new).to_string());
             }
         }
-        let (mut last, mut done) = (String::new(), BTreeSet::new());
+        let mut last = String::new();
+        let mut done = BTreeSet::new();
         for new in moves.columns.iter().filter(|new| done.insert(new.column)) {
             let number = new.column + 1;
             let markup = new_sheet::column(
