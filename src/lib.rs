@@ -6,9 +6,9 @@
 mod archive;
 mod campaign;
 mod cli;
-mod desk;
 mod digest;
 mod game;
+mod inspect;
 mod orders;
 mod report;
 mod rules;

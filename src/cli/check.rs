@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::output::{Exit, Output};
 use crate::archive::Archive;
 use crate::campaign::Campaign;
-use crate::desk::{self, Trials};
+use crate::inspect::{self, Trials};
 use crate::run::{self, Failure};
 use crate::schema::{Problem, Problems};
 
@@ -32,7 +32,7 @@ pub struct Check {
 struct Passed<'a> {
     status: Exit,
     #[serde(flatten)]
-    check: &'a desk::check::Check,
+    check: &'a inspect::check::Check,
 }
 
 impl Check {
@@ -50,7 +50,7 @@ impl Check {
         }
     }
 
-    fn work(self, output: Output) -> Result<desk::check::Check, Failure> {
+    fn work(self, output: Output) -> Result<inspect::check::Check, Failure> {
         let (campaign, start, received) = run::coming(&self.game, self.orders.as_deref())?;
         let warnings = [
             hindrances(&self.game, &campaign),
@@ -59,7 +59,8 @@ impl Check {
         ]
         .concat();
         let trials = Trials::of(&campaign, start)?;
-        Ok(output.with_progress(|progress| desk::check::Check::of(&trials, warnings, progress))?)
+        Ok(output
+            .with_progress(|progress| inspect::check::Check::of(&trials, warnings, progress))?)
     }
 }
 

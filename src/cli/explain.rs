@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::output::{Exit, Output};
-use crate::desk::explain::Explanation;
+use crate::inspect::explain::Explanation;
 use crate::run::{self, Failure};
 use crate::schema::Problem;
 use crate::turn::Detail;

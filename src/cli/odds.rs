@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::args;
 use super::output::{Exit, Output};
-use crate::desk::{self, Trials};
+use crate::inspect::{self, Trials};
 use crate::run::{self, Failure};
 use crate::schema::Problem;
 use crate::workbook::Book;
@@ -51,12 +51,12 @@ impl Odds {
         }
     }
 
-    fn work(self, output: Output) -> Result<(desk::odds::Odds, Option<PathBuf>), Failure> {
+    fn work(self, output: Output) -> Result<(inspect::odds::Odds, Option<PathBuf>), Failure> {
         let file = self.out.map(file_for_odds).transpose()?;
         let (campaign, start, _) = run::coming(&self.game, self.orders.as_deref())?;
         let trials = Trials::of(&campaign, start)?;
-        let odds =
-            output.with_progress(|progress| desk::odds::Odds::of(&trials, self.runs, progress))?;
+        let odds = output
+            .with_progress(|progress| inspect::odds::Odds::of(&trials, self.runs, progress))?;
         if let Some(file) = &file {
             write(file, &odds.workbook()?)?;
         }
@@ -72,7 +72,7 @@ fn file_for_odds(path: PathBuf) -> Result<PathBuf, Problem> {
         args::with_ending(path, "xlsx")
     };
     let holds_odds =
-        |book: Book| desk::odds::Odds::is_workbook(book.sheets.iter().map(|sheet| &*sheet.name));
+        |book: Book| inspect::odds::Odds::is_workbook(book.sheets.iter().map(|sheet| &*sheet.name));
     if fs::metadata(&path).is_ok_and(|file| file.len() > 0)
         && !Book::open(&path).is_ok_and(holds_odds)
     {

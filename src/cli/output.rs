@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::desk::Progress;
+use crate::inspect::Progress;
 use crate::run::Failure;
 use crate::schema::Problem;
 use crate::schema::number::counted;

@@ -1,10 +1,10 @@
 //! Tests of the real program, each in a scratch folder.
 
 mod cases;
-mod desk;
 mod dice;
 mod folder;
 mod format_1;
+mod inspect;
 mod manners;
 mod new;
 mod orders;

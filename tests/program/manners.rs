@@ -6,8 +6,8 @@ use std::process::Stdio;
 
 use serde_json::Value;
 
-use crate::desk::GAME;
 use crate::folder::{Folder, project};
+use crate::inspect::GAME;
 
 /// The commands that `--help` lists.
 fn commands(folder: &Folder) -> Vec<String> {

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 use serde::Serialize;
 
 use super::samples::{Luck, Sample, recurring};
-use crate::desk::Trials;
-use crate::desk::odds::BattleOdds;
 use crate::game::{Game, OrderId, RowId, TableId, nation, order};
+use crate::inspect::Trials;
+use crate::inspect::odds::BattleOdds;
 use crate::report::view::{OrderRow, View};
 use crate::schema::{Text, name};
 use crate::turn::{Closed, Ending, Status, When, when};

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{BattleOdds, Odds, Spread};
-use crate::desk::page::{Align, Page, percent};
+use crate::inspect::page::{Align, Page, percent};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text, name};
 

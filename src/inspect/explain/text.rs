@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::sums::{Origin, Rolls, Step, Sum};
 use super::{Explanation, Section};
-use crate::desk::page::{Align, Page};
+use crate::inspect::page::{Align, Page};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, name};
 use crate::turn::Op;

@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Bill, Check, Finding, Luck, Warning};
-use crate::desk::page::{Align, Page};
+use crate::inspect::page::{Align, Page};
 use crate::report::xlsx::money_places;
 use crate::schema::number::{counted, show};
 use crate::schema::{Decimal, name};

@@ -1,0 +1,10 @@
+//! `check`, `odds` and `explain`: what the coming turn would bring, and why a past one went as it did.
+//! Nothing here changes a game.
+
+pub mod check;
+pub mod explain;
+pub mod odds;
+mod page;
+mod trials;
+
+pub use trials::{Progress, Trials};
