@@ -11,13 +11,6 @@ use rand_chacha::ChaCha8Rng;
 use rust_xlsxwriter::Workbook;
 use serde::{Deserialize, Serialize};
 
-pub const RULE_SETS: [&str; 5] = [
-    "regiments",
-    "firepower",
-    "battleline",
-    "mapgame",
-    "wargames",
-];
 const NATIONS: usize = 200;
 const ARMIES_AT_A_PLACE: usize = 5;
 const ROWS_AT_A_PLACE: usize = 50;
@@ -35,6 +28,18 @@ pub struct Plan {
 
 /// A sheet's name, and its rows as lines of cells with `|` between them.
 type Sheet = (&'static str, Vec<String>);
+
+/// The name of every rule set: each has a sample campaign.
+pub fn rule_sets() -> Vec<String> {
+    let sources = Path::new(env!("CARGO_MANIFEST_DIR")).join("sheets/sources");
+    let mut names: Vec<String> = fs::read_dir(sources)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned())
+        .collect();
+    names.sort();
+    names
+}
 
 impl Plan {
     pub fn new(rules: &str, size: usize) -> Self {

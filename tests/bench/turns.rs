@@ -9,7 +9,7 @@ mod measure;
 use std::path::{Path, PathBuf};
 use std::{env, fs};
 
-use games::{Plan, RULE_SETS};
+use games::{Plan, rule_sets};
 use measure::{Cost, Job, median_of_each};
 
 const SMALL: usize = 1;
@@ -149,7 +149,7 @@ fn floor(bench: &Bench) {
 }
 
 fn scale(bench: &Bench) {
-    for rules in RULE_SETS {
+    for rules in &rule_sets() {
         let [large, medium] = [LARGE, MEDIUM].map(|size| bench.game(&Plan::new(rules, size)));
         let [large, medium] = median_of_each(3, [&|| turn(&large), &|| turn(&medium)]);
         row(

@@ -1,33 +1,34 @@
 //! Plays every `.case` file of `tests/cases`, whose README gives the format.
 
 use std::collections::HashMap;
-use std::fs;
+use std::path::{Path, PathBuf};
+use std::{env, fs};
 
 use calamine::Data;
 use rayon::prelude::*;
 
 use crate::folder::{Folder, Ran, Table, number, plain, project, records, sections};
 
-macro_rules! folders {
-    ($($folder:ident),*) => {$(
-        #[test]
-        fn $folder() {
-            all_hold(stringify!($folder));
-        }
-    )*};
-}
-
-folders!(regiments, firepower, battleline, mapgame, wargames, scripts);
-
-fn all_hold(folder: &str) {
-    let paths = fs::read_dir(project("tests/cases").join(folder))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let paths: Vec<_> = paths.collect();
-    assert!(!paths.is_empty());
-    let misses: Vec<String> = (paths.par_iter())
-        .flat_map_iter(|path| {
-            let name = path.file_name().unwrap().display();
+/// `CASES=regiments` plays only the cases that have that word in their folder's name or their own.
+#[test]
+fn every_case_holds() {
+    let word = env::var("CASES").unwrap_or_default();
+    let root = project("tests/cases");
+    let cases: Vec<(String, PathBuf)> = paths_in(&root)
+        .filter(|folder| folder.is_dir() && !folder.ends_with("guide"))
+        .flat_map(|folder| paths_in(&folder))
+        .map(|path| {
+            (
+                path.strip_prefix(&root).unwrap().display().to_string(),
+                path,
+            )
+        })
+        .filter(|(name, _)| name.contains(&word))
+        .collect();
+    assert!(!cases.is_empty());
+    let misses: Vec<String> = cases
+        .par_iter()
+        .flat_map_iter(|(name, path)| {
             misses(&fs::read_to_string(path).unwrap())
                 .into_iter()
                 .map(move |miss| format!("{name}: {miss}"))
@@ -41,28 +42,28 @@ fn all_hold(folder: &str) {
     );
 }
 
+fn paths_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder)
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+}
+
 /// One line for each expectation of a case that does not hold.
 pub fn misses(case: &str) -> Vec<String> {
-    let expected = records(
-        &sections(case)
-            .into_iter()
-            .find(|(name, _)| *name == "Expect")
-            .unwrap()
-            .1,
-    )
-    .split_off(1);
-    let turn_of = |expectation: &Vec<String>| expectation[0].parse::<u32>().unwrap();
-    let folder = Folder::with_game(case);
+    let expected = expectations(case);
+    let last_turn = expected.iter().map(|row| turn_of(row)).max().unwrap();
+    let folder = Folder::with_game(&without_maps(case));
     let mut misses = vec![];
-    for turn in 1..=expected.iter().map(turn_of).max().unwrap() {
-        let expected: Vec<_> = expected
-            .iter()
-            .filter(|expectation| turn_of(expectation) == turn)
-            .collect();
-        let stops = expected.iter().any(|expectation| expectation[1] == "error");
-        let before = stops.then(|| folder.files());
+    for turn in 1..=last_turn {
+        let expected: Vec<_> = expected.iter().filter(|row| turn_of(row) == turn).collect();
+        let must_stop = expected.iter().any(|row| row[1] == "error");
+        let may_stop = turn == last_turn
+            && !expected.is_empty()
+            && expected.iter().all(|row| row[1] == "warning");
+        let before = must_stop.then(|| folder.files());
         let ran = folder.run(&["run", "game.xlsx"]);
-        if ran.status != i32::from(stops) || before.is_some_and(|before| before != folder.files()) {
+        let is_status_right = ran.status == i32::from(must_stop) || may_stop && ran.status == 1;
+        if !is_status_right || before.is_some_and(|before| before != folder.files()) {
             misses.push(format!(
                 "turn {turn}: exit {}, or files were written: {}",
                 ran.status, ran.stderr
@@ -74,7 +75,7 @@ pub fn misses(case: &str) -> Vec<String> {
             let [_, table, tests, column, wanted] = expectation.as_slice() else {
                 panic!("{expectation:?}")
             };
-            let holds = if table == "error" {
+            let holds = if table == "error" || table == "warning" {
                 names(&ran, wanted)
             } else {
                 let read = tables
@@ -94,6 +95,30 @@ pub fn misses(case: &str) -> Vec<String> {
     misses
 }
 
+/// The rows of a case's `[Expect]`, without its header.
+fn expectations(case: &str) -> Vec<Vec<String>> {
+    let sections = sections(case);
+    let (_, lines) = sections.iter().find(|(name, _)| *name == "Expect").unwrap();
+    records(lines).split_off(1)
+}
+
+fn turn_of(expectation: &[String]) -> u32 {
+    expectation[0].parse().unwrap()
+}
+
+/// No case can look at a picture, so none is drawn. The setting goes last, so that no cell moves.
+fn without_maps(case: &str) -> String {
+    let mut text = String::new();
+    for (name, lines) in sections(case) {
+        text += &format!("[{name}]\n{}\n", lines.join("\n"));
+        if name == "Game" && !case.contains("\nMaps,") {
+            text += "Maps,none\n";
+        }
+    }
+    text
+}
+
+/// Whether what the program printed has these words. `Units!C1` is not found in `Units!C14`.
 fn names(ran: &Ran, wanted: &str) -> Result<(), String> {
     let message = plain(format!("{}{}", ran.stdout, ran.stderr));
     let wanted = plain(wanted);
@@ -128,7 +153,8 @@ fn compare(
 ) -> Result<(), String> {
     let cells = read.try_cells(tests, column)?;
     let texts: Vec<String> = cells.iter().map(plain).collect();
-    let holds = match (number(wanted), wanted.strip_prefix('~')) {
+    let least = wanted.strip_prefix('>').and_then(number);
+    let holds = match (number(wanted).or(least), wanted.strip_prefix('~')) {
         (Some(rows), _) if column == "#" => cells.len() as f64 == rows,
         (Some(total), _) => {
             let needs_a_row = ["Battles", "Treasury", "Workings", "Nations", "Places"]
@@ -140,7 +166,11 @@ fn compare(
                 _ => f64::NAN,
             };
             let lacks_a_row = cells.is_empty() && needs_a_row && !tests.contains("Figure=losses");
-            !lacks_a_row && (cells.iter().map(value).sum::<f64>() - total).abs() <= 1e-4
+            let excess = cells.iter().map(value).sum::<f64>() - total;
+            match least {
+                Some(_) => excess > 0.0,
+                None => !lacks_a_row && excess.abs() <= 1e-4,
+            }
         }
         (_, Some(part)) => texts.iter().any(|text| text.contains(&plain(part))),
         _ => !texts.is_empty() && texts.iter().all(|text| *text == plain(wanted)),

@@ -27,6 +27,15 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join(path)
 }
 
+/// The name of every rule set. Each has a sample campaign.
+pub fn rule_sets() -> Vec<String> {
+    let sources = fs::read_dir(project("sheets/sources")).unwrap();
+    sources
+        .map(|entry| entry.unwrap().path())
+        .map(|path| path.file_stem().unwrap().to_str().unwrap().to_owned())
+        .collect()
+}
+
 impl Folder {
     pub fn new() -> Self {
         Self(tempfile::tempdir().unwrap())

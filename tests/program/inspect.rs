@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, rule_sets};
 
 pub const GAME: &str = "[Game]\nSetting,Value\nName,Channel\nRules,regiments\nSeed,a seed that is long enough\n\
     [Nations]\nNation,Treasury\nAlbion,10\nGaul,777\n\
@@ -213,13 +213,7 @@ fn odds_go_to_a_workbook_with_charts_and_never_over_the_game() {
 
 #[test]
 fn every_sample_is_checked_and_gets_odds() {
-    for rules in [
-        "regiments",
-        "firepower",
-        "battleline",
-        "mapgame",
-        "wargames",
-    ] {
+    for rules in rule_sets() {
         let folder = Folder::with_copy(&format!("sheets/{rules}.xlsx"));
         let check = document(&folder, &["check", "game.xlsx"]);
         let odds = document(

@@ -1,14 +1,6 @@
 //! `turnsheet new` and `turnsheet rules`, and the samples.
 
-use crate::folder::Folder;
-
-const RULE_SETS: [&str; 5] = [
-    "regiments",
-    "firepower",
-    "battleline",
-    "mapgame",
-    "wargames",
-];
+use crate::folder::{Folder, rule_sets};
 
 #[test]
 fn the_regiments_sample_runs_twenty_turns_in_place() {
@@ -34,7 +26,7 @@ fn the_regiments_sample_runs_twenty_turns_in_place() {
 
 #[test]
 fn each_example_runs_into_a_folder_and_is_left_untouched() {
-    for rules in RULE_SETS {
+    for rules in &rule_sets() {
         let folder = Folder::new();
         folder.ok(&["new", rules, "game", "--example"]);
         let before = folder.files();
@@ -60,7 +52,7 @@ fn each_example_runs_into_a_folder_and_is_left_untouched() {
 
 #[test]
 fn a_blank_game_asks_only_for_its_nations_and_is_never_written_over() {
-    for rules in RULE_SETS {
+    for rules in &rule_sets() {
         let folder = Folder::new();
         folder.ok(&["new", rules, "game.xlsx"]);
         let ran = folder.run(&["run", "game.xlsx"]);
@@ -82,7 +74,7 @@ fn a_blank_game_asks_only_for_its_nations_and_is_never_written_over() {
 
 #[test]
 fn every_listed_rule_can_be_pasted_into_house_rules() {
-    for rules in RULE_SETS {
+    for rules in &rule_sets() {
         let folder = Folder::new();
         let listed: serde_json::Value =
             serde_json::from_str(&folder.ok(&["rules", rules, "--out", "numbers.xlsx", "--json"]))
