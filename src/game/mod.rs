@@ -13,6 +13,7 @@ mod roads;
 mod roster;
 mod save;
 mod shared;
+mod switches;
 mod table;
 #[cfg(test)]
 mod testing;

@@ -28,6 +28,7 @@ pub static RULES: Declared = Declared {
     verbs: &[],
     figures: &[],
     limits: &[],
+    switches: &[],
     rules: "Rule,Value,Basis,Allowed,Meaning\n\
         desertion,10,text,0..100,The percent who desert.\n\
         pursuit,0.5,ruling,0..1,The share that is caught.\n\

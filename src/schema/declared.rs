@@ -1,6 +1,6 @@
 //! All that a rule set declares, as data.
 
-use super::{Column, TableText, Verb};
+use super::{Column, Switch, TableText, Verb};
 
 /// A rule set's names, columns, orders and numbers.
 #[derive(Debug)]
@@ -22,6 +22,8 @@ pub struct Declared {
     pub figures: &'static [Term],
     /// The limits that a script may waive, besides the shared ones.
     pub limits: &'static [Term],
+    /// The house rules that turn off a limit which a GM's workbook may know nothing of.
+    pub switches: &'static [Switch],
     /// Its numbers and rulings: CSV of `Rule,Value,Basis,Allowed,Meaning`.
     pub rules: &'static str,
     pub tables: &'static [TableText],

@@ -7,6 +7,7 @@ pub mod number;
 mod problem;
 mod rule;
 mod rulebook;
+mod switch;
 mod verb;
 
 pub use column::{Blank, Column, Kind, Written};
@@ -16,6 +17,7 @@ pub use rule::{Allowed, Basis, Rule, RuleValue, Source};
 pub(crate) use rulebook::numbers;
 pub use rulebook::{Entry, RuleTable, Rulebook, TableText, records};
 pub use rust_decimal::Decimal;
+pub use switch::{BORDERS, Sign, Switch};
 pub use verb::{Aim, Need, Phase, Verb};
 
 /// A string that is cheap to clone.

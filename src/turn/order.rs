@@ -29,7 +29,7 @@ pub struct Order {
     pub count: Option<Decimal>,
     /// By their proper names. A flag that is off is left out.
     pub options: Vec<(Text, Value)>,
-    /// The limits that an ability has lifted.
+    /// The limits that an ability or a house rule has lifted.
     pub waived: Vec<Text>,
 }
 

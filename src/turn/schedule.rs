@@ -45,6 +45,8 @@ pub(super) struct Schedule {
     entries: Vec<Entry>,
     option_columns: Vec<(usize, &'static str)>,
     lost: HashSet<(NationId, Text)>,
+    /// The limits that House Rules turn off, which every order waives.
+    limits_off: Vec<Text>,
 }
 
 #[derive(Debug)]
@@ -105,6 +107,7 @@ impl Turn {
             entries,
             option_columns,
             lost,
+            ..
         } = &self.orders;
         let entry = self.orders.position(row).map(|position| &entries[position]);
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
@@ -115,6 +118,7 @@ impl Turn {
             name: entry.name.clone(),
             is_special,
             is_standing,
+            waived: self.orders.limits_off.clone(),
             ..Order::default()
         };
         let order = Reader {
@@ -167,6 +171,7 @@ impl Turn {
 
     pub(super) fn list_orders(&mut self) {
         self.orders.option_columns = read_order::option_columns(&self.game);
+        self.orders.limits_off = self.game.limits_turned_off();
         let built_in = verbs(self.game.declared).flat_map(|verb| {
             let words = std::iter::once(&verb.name).chain(verb.also);
             words.map(move |word| (name::key(word), (Text::new_static(verb.name), Some(verb))))

@@ -2,8 +2,8 @@
 
 use crate::game::{PlaceId, TypeId, UnitId, columns};
 use crate::schema::{
-    Aim, Basis, Column, Columns, Decimal, Declared, Kind, Need, Phase, TableText, Term, Text, Verb,
-    numbers,
+    Aim, BORDERS, Basis, Column, Columns, Decimal, Declared, Kind, Need, Phase, Switch, TableText,
+    Term, Text, Verb, numbers,
 };
 
 pub static DECLARED: Declared = Declared {
@@ -27,6 +27,9 @@ pub static DECLARED: Declared = Declared {
     verbs: VERBS,
     figures: FIGURES,
     limits: LIMITS,
+    switches: &[Switch::new("adjacency limit", BORDERS)
+        .waiving("adjacency")
+        .on_a_map()],
     rules: include_str!("rules.csv"),
     tables: TABLES,
     unit_types: include_str!("unit_types.csv"),

@@ -2,7 +2,8 @@
 
 use crate::game::{NationId, PlaceId, columns};
 use crate::schema::{
-    Aim, Column, Columns, Decimal, Declared, Kind, Need, Phase, Term, Verb, numbers,
+    Aim, BORDERS, Column, Columns, Decimal, Declared, Kind, Need, Phase, Switch, Term, Verb,
+    numbers,
 };
 
 pub const DECLARED: Declared = Declared {
@@ -34,6 +35,9 @@ pub const DECLARED: Declared = Declared {
             "With \"recruit anywhere\" off, recruits need the headquarters or units of their faction.",
         ),
     ],
+    switches: &[Switch::new("adjacency limit", BORDERS)
+        .waiving(ADJACENCY)
+        .on_a_map()],
     rules: include_str!("rules.csv"),
     tables: &[],
     unit_types: "",

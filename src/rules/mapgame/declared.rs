@@ -1,8 +1,8 @@
 //! The figures, numbers and tables of `mapgame`.
 
 use super::columns::{calendar, country, land};
-use super::verbs::{LIMITS, VERBS};
-use crate::schema::{Basis, Columns, Declared, TableText, Term, numbers};
+use super::verbs::{LIMITS, TROOPS, VERBS};
+use crate::schema::{Basis, Columns, Declared, Sign, Switch, TableText, Term, numbers};
 
 pub const DECLARED: Declared = Declared {
     name: "mapgame",
@@ -22,6 +22,7 @@ pub const DECLARED: Declared = Declared {
     verbs: VERBS,
     figures: &[Term::new(SCORE, "A side's total of points in a battle.")],
     limits: LIMITS,
+    switches: &[Switch::new("troops limit", &[Sign::Column("Nations", "Troops")]).waiving(TROOPS)],
     rules: include_str!("rules.csv"),
     tables: TABLES,
     unit_types: "",

@@ -3,8 +3,8 @@
 use crate::game::{NationId, PlaceId, Settings, TypeId, UnitId, columns};
 use crate::schema::Need::{Optional, Required};
 use crate::schema::{
-    Aim, Basis, Column, Columns, Decimal, Declared, Kind, Phase, TableText, Term, Text, Verb,
-    numbers,
+    Aim, BORDERS, Basis, Column, Columns, Decimal, Declared, Kind, Phase, Sign, Switch, TableText,
+    Term, Text, Verb, numbers,
 };
 use crate::turn::shared_orders::{ARMY, RECRUIT};
 
@@ -76,6 +76,7 @@ pub static DECLARED: Declared = Declared {
             "Militia that has served its seasons stays near Home.",
         ),
     ],
+    switches: SWITCHES,
     rules: include_str!("rules.csv"),
     tables: &[TableText {
         name: "city",
@@ -89,6 +90,30 @@ pub static DECLARED: Declared = Declared {
     public_workings: false,
 };
 
+/// A game that has depots is played by the rule text, and so knows the limits that no column shows.
+const DEPOTS: Sign = Sign::Unit("Depot");
+
+const SWITCHES: &[Switch] = &[
+    Switch::new("TL limit", &[Sign::Column("Nations", "TL")]).waiving("TL"),
+    Switch::new("manpower limit", &[DEPOTS]).waiving("manpower"),
+    Switch::new("depot limit", &[DEPOTS]).waiving("depot"),
+    Switch::new("engineers limit", &[DEPOTS]).waiving("engineers"),
+    Switch::new("ownership limit", &[Sign::Column("Places", "Owner")])
+        .waiving("ownership")
+        .on_a_map(),
+    Switch::new("base limit", &[Sign::Column("Places", "City")])
+        .waiving("base")
+        .on_a_map(),
+    Switch::new("distance limit", BORDERS)
+        .waiving("distance")
+        .on_a_map(),
+    Switch::new("militia limit", &[DEPOTS, Sign::Column("Units", "Home")])
+        .waiving("militia")
+        .on_a_map(),
+    Switch::new("supply limit", &[DEPOTS, Sign::Unit("Base")]).on_a_map(),
+    Switch::new("garrison limit", &[DEPOTS, Sign::Unit("Garrison Brigade")]).on_a_map(),
+];
+
 numbers! {
     /// The rule set's numbers, with the GM's house rules.
     Numbers {
@@ -98,7 +123,7 @@ numbers! {
             militia_seasons, militia_region, desertion_die, desertion_roll, supply_range, unsupplied,
             people_per_garrison, battle_die, to_hit, always_misses, rounds, men_per_hit, break_point, guns_alone,
             river, river_with_engineers, guns_against_walls, siege_time, free_militia, shattered,
-            shattered_in_a_rout, remnant, new_gun_crews;
+            shattered_in_a_rout, remnant, new_gun_crews, militia_limit, supply_limit, garrison_limit;
         tables: city;
     }
 }

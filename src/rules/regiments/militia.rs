@@ -153,8 +153,11 @@ let home = game.name(home);
         Ok(())
     }
 
-    /// The place and the home of living militia that is not at home.
+    /// The place and the home of living militia that is not at home, in a game where that matters.
     fn away_from_home(&self, game: &Game, unit: UnitId) -> Option<(PlaceId, PlaceId)> {
+        if !self.rules.militia_limit.is_on() {
+            return None;
+        }
         let place = game.place_of(unit)?;
         let home = game.get(unit, unit::HOME)?;
         (place != home && game.is_living(unit) && self.troop(game, unit).class == Class::Militia)

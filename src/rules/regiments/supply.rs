@@ -16,6 +16,9 @@ impl Regiments {
         nation: NationId,
         mut places: Vec<PlaceId>,
     ) -> Vec<PlaceId> {
+        if !self.rules.supply_limit.is_on() {
+            return vec![];
+        }
         let is_friend =
             |owner: NationId| owner == nation || diplomacy::are_allies(game, nation, owner);
         places.retain(|&place| !game.get(place, place::OWNER).is_some_and(is_friend));
@@ -59,7 +62,8 @@ impl Regiments {
         for place in turn.game.all::<PlaceId>() {
             let game = &turn.game;
             let is_restless = game.get(place, place::COLONIAL) || game.get(place, place::CONQUERED);
-            let Some(owner) = game.get(place, place::OWNER).filter(|_| is_restless) else {
+            let needs_garrisons = is_restless && self.rules.garrison_limit.is_on();
+            let Some(owner) = game.get(place, place::OWNER).filter(|_| needs_garrisons) else {
                 if !game.is_blank(place, place::UNREST) {
                     turn.game.set(place, place::UNREST, 0);
                 }

@@ -46,7 +46,13 @@ fn every_rule_is_read(name: &str) {
             let game = with_its_row_filled(game, rule, &rulebook);
             result(&game).is_some_and(|usual| shows(&usual, &game))
         };
-        likely.iter().any(|(usual, game)| shows(usual, game))
+        // A case that turns a limit off may be a mistake with the limit on.
+        let needs_it_off = |usual: &String, game: &str| {
+            let row = format!("\n{},no\n", rule.name);
+            game.contains(&row) && result(&game.replace(&row, "\n")).as_ref() != Some(usual)
+        };
+        likely.iter().any(|(usual, game)| needs_it_off(usual, game))
+            || likely.iter().any(|(usual, game)| shows(usual, game))
             || likely.iter().any(|(_, game)| shows_in_a_full_row(game))
             || others.iter().any(|(usual, game)| shows(usual, game))
     };

@@ -2,7 +2,8 @@
 
 use crate::game::{NationId, PlaceId, columns};
 use crate::schema::{
-    Aim, Basis, Column, Columns, Declared, Kind, Need, Phase, TableText, Term, Text, Verb, numbers,
+    Aim, Basis, Column, Columns, Declared, Kind, Need, Phase, Sign, Switch, TableText, Term, Text,
+    Verb, numbers,
 };
 
 pub static DECLARED: Declared = Declared {
@@ -22,6 +23,10 @@ pub static DECLARED: Declared = Declared {
     verbs: VERBS,
     figures: FIGURES,
     limits: LIMITS,
+    switches: &[Switch::new(
+        "manpower limit",
+        &[Sign::Column("Nations", "Doctrine")],
+    )],
     rules: include_str!("rules.csv"),
     tables: TABLES,
     unit_types: "",
@@ -182,7 +187,7 @@ const TABLES: &[TableText] = &[
 numbers! {
     /// The rule set's numbers, with the game's house rules.
     Numbers {
-        rules: most_fielded, most_reserve, refill_after_a_match, one_attack_on_a_target, night, lowest_cap,
+        rules: most_fielded, most_reserve, manpower_limit, refill_after_a_match, one_attack_on_a_target, night, lowest_cap,
             lowest_roll, roll_step, roll_is_a_share_of, winner_lost, base_morale, morale_loss, morale_power,
             morale_counts_losses_in, lowest_morale, highest_morale, steady_morale, morale_on_dealt,
             morale_on_taken, low_morale_lowers_casualties_taken, booster_turns, side_effect_turns,

@@ -14,6 +14,8 @@ struct Pool<'r> {
     column: Field<NationId, Option<i64>>,
     figure: &'static str,
     most: &'r Rule,
+    /// Whether more men than the most are a mistake.
+    is_limited: bool,
     whereabouts: &'static str,
 }
 
@@ -24,12 +26,14 @@ impl<'r> Pool<'r> {
                 column: army::FIELDED,
                 figure: "manpower limit",
                 most: &rules.most_fielded,
+                is_limited: rules.manpower_limit.is_on(),
                 whereabouts: "the field",
             },
             Self {
                 column: army::RESERVE,
                 figure: "reserve limit",
                 most: &rules.most_reserve,
+                is_limited: rules.manpower_limit.is_on(),
                 whereabouts: "reserve",
             },
         ]
@@ -51,7 +55,9 @@ impl<'r> Pool<'r> {
     }
 
     fn excess(&self, game: &Game, nation: NationId, limit: i64) -> Option<Problem> {
-        let men = game.get(nation, self.column).filter(|&men| men > limit)?;
+        let men = game
+            .get(nation, self.column)
+            .filter(|&men| self.is_limited && men > limit)?;
         let name = game.name(nation);
         let whereabouts = self.whereabouts;
         let problem = Problem::error(format!(
