@@ -70,6 +70,7 @@ pub fn read(game: &Game, file: &Submission, first_turn: i64) -> Result<Contents,
     let cover = Cover::of(game, &book);
     let owner = named_in(game, file).or_else(|| game.find(&cover.sender.nation));
     let mut warnings = unread_columns(&table, &columns);
+    warnings.extend(unread_tabs(game, &book, &table.sheet));
     if !cover.game.is_empty() && !name::same(&cover.game, &game.get(Settings, setting::NAME)) {
         warnings.push(Problem::warning(format!(
             "this form was made for a game called \"{}\"",
@@ -167,9 +168,11 @@ fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
     };
     let warn = |(_, header): (usize, &Text)| {
         let known = game::order::COLUMNS.iter().map(|column| column.name);
-        let help = name::did_you_mean(header, known).unwrap_or_else(|| {
-            "a row of Aliases can say what it means, or that it means ignore".into()
-        });
+        let remedy = "a row of Aliases can say what it means, or that it means ignore";
+        let help = match name::did_you_mean(header, known) {
+            Some(hint) => format!("{hint} If not, {remedy}"),
+            None => remedy.into(),
+        };
         Problem::warning(format!("the column \"{header}\" was not read")).help(help)
     };
     table
@@ -179,6 +182,35 @@ fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
         .filter(is_unread)
         .map(warn)
         .collect()
+}
+
+/// Warns of each tab that holds orders, besides the one that is read.
+fn unread_tabs(game: &Game, book: &Book, read: &str) -> Problems {
+    let mut warnings = vec![];
+    for sheet in &book.sheets {
+        if sheet.name == read || name::same(game.unalias(&sheet.name), "ignore") {
+            continue;
+        }
+        let Some(table) = game::own_table(&book.sheets, &sheet.name) else {
+            continue;
+        };
+        let Some(columns) = Columns::of(game, &table.headers) else {
+            continue;
+        };
+        // A form's help lists the orders too, but not with their cells or their nation.
+        let is_detail = |role: &Role| matches!(role, Role::Nation | Role::Field(1..=5));
+        let has_details = columns.roles.iter().any(is_detail);
+        let order = columns.find(Role::Field(0));
+        let has_order = |row: &OwnRow| order.is_some_and(|index| !row.values[index].is_blank());
+        if has_details && table.rows.iter().any(has_order) {
+            let warning = Problem::warning(format!(
+                "the tab \"{}\" has the columns of Orders, but only \"{read}\" was read",
+                sheet.name
+            ));
+            warnings.push(warning.help("all of a file's orders must be on one tab"));
+        }
+    }
+    warnings
 }
 
 impl Response {

@@ -1,5 +1,6 @@
 //! A column, declared once for the reader, the messages, the templates and the reference pages.
 
+use super::name;
 use super::number::LARGEST;
 
 /// A column of a sheet, a setting of the Game sheet, or an option of an order.
@@ -145,5 +146,10 @@ impl Column {
     /// Its name, then its other names.
     pub fn names(&self) -> impl Iterator<Item = &'static str> + use<> {
         std::iter::once(self.name).chain(self.also.iter().copied())
+    }
+
+    /// Whether a word is one of its names.
+    pub fn is_called(&self, word: &str) -> bool {
+        self.names().any(|known| name::same(known, word))
     }
 }

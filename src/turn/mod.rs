@@ -16,6 +16,7 @@ mod schedule;
 pub mod shared_orders;
 #[cfg(test)]
 mod tests;
+mod unread_cells;
 mod working;
 
 use std::any::Any;

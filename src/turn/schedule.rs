@@ -141,6 +141,9 @@ impl Turn {
             return None;
         }
         let admitted = self.peek(row).and_then(|mut order| {
+            if let Some(verb) = self.orders.entries[position].verb {
+                self.warn_of_unread_cells(&order, verb);
+            }
             Rc::clone(&self.hooks).on_order(self, &mut order)?;
             Ok(order)
         });

@@ -243,3 +243,12 @@ fn every_bad_adjustment_is_listed_with_its_cell() {
         assert!(told.contains(cell), "{told}");
     }
 }
+
+#[test]
+fn a_cell_that_its_order_does_not_read_is_pointed_out() {
+    let orders = ",Albion,Pay,-,York,Borussia,1\n,Albion,Pass,,,,3\n,Albion,Cede,A1,York,Borussia\n\
+        ,Albion,Cede,,York,Borussia,2\n,Borussia,Pay,,,Albion,1\n";
+    let warnings = play(&format!("{ORDERS}{orders}")).record.attention;
+    let cells: Vec<_> = warnings.iter().flat_map(|warning| &warning.at).collect();
+    assert_eq!(cells, ["Orders!E2", "Orders!G3", "Orders!E4", "Orders!G5"]);
+}

@@ -142,47 +142,19 @@ impl<'a> Vocabulary<'a> {
         }
     }
 
-    /// Warns of each of `headers` that is nearly the name of a field for which `is_missing` holds.
-    pub fn near_misses<'h>(
-        &self,
-        grid: &Grid,
-        headers: impl IntoIterator<Item = &'h Header>,
-        is_missing: impl Fn(usize) -> bool,
-    ) -> Problems {
-        let missing = || {
-            self.fields
-                .iter()
-                .enumerate()
-                .filter(|&(index, _)| is_missing(index))
-        };
-        let warn = |header: &Header| {
-            let is_likely = |field: &&Column| {
-                let title = key(without_note(&header.title).unwrap_or(&header.title));
-                field.kind != Kind::Any
-                    && likely_words(field.name)
-                        .iter()
-                        .any(|word| key(word) == title)
-            };
-            let fields = || missing().map(|(_, field)| *field);
-            let likely = || {
-                Some(fields().find(is_likely)?.name)
-                    .filter(|_| !self.aliases.ignores(&header.title))
-            };
-            let near = self.near(&header.title, fields()).or_else(likely)?;
-            let message = format!(
-                "the column \"{}\" is taken for one of your own, and no rule reads it",
-                header.title
-            );
-            let help = format!(
-                "did you mean \"{near}\"? Rename it, or say in Aliases that it means {near}, or ignore"
-            );
-            Some(
-                Problem::warning(message)
-                    .at(grid.header_address(header.column))
-                    .help(help),
-            )
-        };
-        headers.into_iter().filter_map(warn).collect()
+    /// Warns of each header that no field has, if it is nearly the name of a field that has no column.
+    pub fn near_misses(&self, grid: &Grid, columns: &[Option<u32>]) -> Problems {
+        let fields = self.fields.iter().zip(columns);
+        let missing = fields.filter_map(|(field, column)| column.is_none().then_some(*field));
+        let mut warnings = vec![];
+        for header in &grid.headers {
+            if !columns.contains(&Some(header.column))
+                && let Some(field) = self.near(&header.title, missing.clone())
+            {
+                warnings.push(unread_column(grid, header, field));
+            }
+        }
+        warnings
     }
 
     /// The name of the field that a word is probably a slip for.
@@ -191,12 +163,42 @@ impl<'a> Vocabulary<'a> {
         word: &str,
         fields: impl Iterator<Item = &'static Column>,
     ) -> Option<&'static str> {
-        let bare = without_note(word).unwrap_or(word);
-        let names = fields
-            .flat_map(Column::names)
-            .filter(|name| name.len() >= 4 && is_slip(bare, name));
-        name::nearest(bare, names).filter(|_| !self.aliases.ignores(word))
+        misspelt_field(word, fields).filter(|_| !self.aliases.ignores(word))
     }
+}
+
+/// The name of the field that a word is one or two keystrokes from.
+pub fn misspelt_field(
+    word: &str,
+    fields: impl Iterator<Item = &'static Column>,
+) -> Option<&'static str> {
+    let bare = without_note(word).unwrap_or(word);
+    let names = fields
+        .flat_map(Column::names)
+        .filter(|name| name.len() >= 4 && is_slip(bare, name));
+    name::nearest(bare, names)
+}
+
+/// Says that a column is not read, though it may have been meant for `field`.
+pub fn unread_column(grid: &Grid, header: &Header, field: &str) -> Problem {
+    let title = &header.title;
+    let is_table_name = TableId::ALL
+        .iter()
+        .any(|table| name::same(table.name(), title));
+    // An alias of such a word would be an alias of the sheet too.
+    let remedy = if is_table_name {
+        format!("If so, rename it. If it is your own, call it \"My {title}\"")
+    } else {
+        format!(
+            "If so, rename it, or say in Aliases that it means {field}. If it is your own, say there \
+             that it means ignore"
+        )
+    };
+    Problem::warning(format!(
+        "the column \"{title}\" is taken for one of your own, and no rule reads it"
+    ))
+    .at(grid.header_address(header.column))
+    .help(format!("did you mean \"{field}\"? {remedy}"))
 }
 
 /// Whether a word is one or two keystrokes from a name.

@@ -103,11 +103,7 @@ impl<'a> Workbook<'a> {
         let grid = Grid::find(sheet, |headers| vocabulary.score(headers));
         if let Some(grid) = &grid {
             vocabulary.claim(grid, &mut found, |_| false, problems);
-            let others = grid
-                .headers
-                .iter()
-                .filter(|header| !found.contains(&Some(header.column)));
-            problems.extend(vocabulary.near_misses(grid, others, |field| found[field].is_none()));
+            problems.extend(vocabulary.near_misses(grid, &found));
         }
         let required = |index: &usize| columns[*index].blank == Blank::Required;
         let (Some(grid), None) = (

@@ -18,6 +18,7 @@ mod source;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod unread;
 mod wide;
 
 use std::sync::Arc;
@@ -74,6 +75,7 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
         });
     }
     loader.read_settings(&settings);
+    loader.warn_of_unread_orders();
     loader.origins.listed = book.layout.iter().map(|listing| listing.table).collect();
     let Loader {
         mut game,

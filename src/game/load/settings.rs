@@ -4,6 +4,7 @@ use super::grid::{Grid, Marks};
 use super::headers::{self, Vocabulary};
 use super::locate::{Workbook, other_names};
 use super::reader::Reader;
+use super::unread;
 use super::{FORMAT, Loader, cell};
 use crate::game::origin::{Part, Shape};
 use crate::game::{RowId, Settings, TableId, Value, declared_columns, read, setting};
@@ -194,14 +195,20 @@ impl<'a> Loader<'a> {
             .iter()
             .filter(|(_, title)| vocabulary.field(title).is_none())
         {
-            if let Some(near) = vocabulary.near(title, unset().map(|(_, field)| *field)) {
+            let likely = unset()
+                .find(|(_, field)| unread::may_mean(title, table, field))
+                .filter(|_| !self.book.aliases.ignores(title));
+            let near = vocabulary.near(title, unset().map(|(_, field)| *field));
+            if let Some(near) = near.or(likely.map(|(_, field)| field.name)) {
                 let warning = Problem::warning(format!(
                     "the setting \"{title}\" is taken for one of your own, and no rule reads it"
                 ));
                 self.problems.push(
                     warning
                         .at(grid.address(row.number, sheet.names))
-                        .help(format!("did you mean \"{near}\"?")),
+                        .help(format!(
+                            "did you mean \"{near}\"? If it is your own, say in Aliases that it means ignore"
+                        )),
                 );
             }
         }

@@ -19,6 +19,8 @@ pub struct Source<'a> {
     pub columns: Vec<Option<u32>>,
     /// Columns of the GM's own whose header an earlier one has too, by slot.
     pub twins: Vec<(usize, u32)>,
+    /// The headers that name no field, and that Layout does not list.
+    pub own_headers: Vec<Header>,
     pub read_only: Vec<usize>,
     /// Each slot that has a `Next from`, and that column.
     pub next_from: Vec<(usize, u32)>,
@@ -111,6 +113,7 @@ impl<'a> Loader<'a> {
             grid,
             columns: vec![None; vocabulary.fields.len()],
             twins: vec![],
+            own_headers: vec![],
             read_only: vec![],
             next_from: vec![],
             shape: Shape::Rows,
@@ -241,7 +244,7 @@ impl<'a> Loader<'a> {
         }
     }
 
-    /// Gives each header that names no field a slot of its own, and warns of those that nearly name one.
+    /// Gives each header that names no field a slot of its own.
     pub(super) fn add_own_columns(
         &mut self,
         table: TableId,
@@ -258,24 +261,11 @@ impl<'a> Loader<'a> {
         let mut own: HashMap<Text, usize> = slots
             .map(|(slot, known)| (name::key(&known.name), slot))
             .collect();
-        let is_joined = matches!(table, TableId::Nations | TableId::Places);
-        let anywhere: Vec<bool> = (0..vocabulary.fields.len())
-            .map(|slot| sources.iter().any(|source| source.column(slot).is_some()))
-            .collect();
         for source in sources
             .iter_mut()
             .filter(|source| !matches!(source.shape, Shape::Wide(_)))
         {
             let headers = source.free_headers();
-            let is_missing = |slot: usize| {
-                if is_joined {
-                    !anywhere[slot]
-                } else {
-                    source.column(slot).is_none()
-                }
-            };
-            self.problems
-                .extend(vocabulary.near_misses(&source.grid, &headers, is_missing));
             for header in &headers {
                 let add = || self.game.table_mut(table).add_slot(&header.title);
                 let slot = *own.entry(name::key(&header.title)).or_insert_with(add);
@@ -284,6 +274,7 @@ impl<'a> Loader<'a> {
                     None => source.set_column(slot, header.column),
                 }
             }
+            source.own_headers = headers;
         }
     }
 }

@@ -47,6 +47,7 @@ impl<'a> Loader<'a> {
                 return Err(no_nations(&sources));
             }
         }
+        self.warn_of_unread_columns(&sources);
         let marks = sources.iter().fold(Marks::default(), |marks, source| {
             marks.and(source.grid.marks())
         });

@@ -345,6 +345,64 @@ fn a_header_that_may_hide_a_field_or_a_scale_is_pointed_out() {
 }
 
 #[test]
+fn a_column_that_may_be_a_missing_one_is_pointed_out_until_it_is_ignored() {
+    for (sheet, headers, title, row) in [
+        ("Nations", "Nation", "Income/turn", "Spain|5"),
+        ("Nations", "Nation", "Annual revenue", "Spain|5"),
+        ("Units", "Nation", "#", "France|3"),
+        ("Units", "Nation", "No. of men", "France|300"),
+        ("Units", "Nation", "Where", "France|Paris"),
+        ("Unit Types", "Type|Cost", "Upkeep/turn", "Guards|5|1"),
+        ("Orders", "Nation|Order", "Number", "France|Disband|1"),
+        ("Orders", "Nation|Order", "Turn #", "France|Pass|4"),
+    ] {
+        let map = if sheet == "Nations" { "" } else { MAP };
+        let text = format!("{map}[{sheet}]\n{headers}|{title}\n{row}\n");
+        let column = ["B", "C"][headers.matches('|').count()];
+        assert_eq!(problems(&text), [format!("warning {sheet}!{column}1")]);
+        clean(&workbook(&format!(
+            "{text}[Aliases]\nAlias|Means\n{title}|ignore"
+        )));
+    }
+    assert_eq!(
+        problems(&format!("[Game]\nRules|drill\nCurrent turn|4\n{MAP}")),
+        ["warning Game!A2"]
+    );
+}
+
+#[test]
+fn a_column_that_is_only_the_gms_own_is_not_pointed_out() {
+    for tables in [
+        "[Units]\n#|Nation\n1|France\n2|Austria",
+        "[Units]\nNation|Count|Number\nFrance|2|7",
+        "[Units]\nNation|Size|Position\nFrance|large|left wing",
+        "[Orders]\nNation|Order|Notes|Income tax|Outcome\nFrance|Pass|late|5|fine",
+    ] {
+        clean(&workbook(&format!("{MAP}{tables}")));
+    }
+    clean(&workbook(
+        "[Nations]\nNation|Income tax rate|Treasury minister\nFrance|5|Necker",
+    ));
+}
+
+#[test]
+fn a_tab_of_orders_that_would_never_run_is_pointed_out() {
+    let orders = "Turn|Nation|Order|Result\n";
+    let with = |tab: &str| problems(&format!("{MAP}[Orders]\n{orders}[T1]\n{tab}"));
+    assert_eq!(with(&format!("{orders}1|France|Pass")), ["warning T1"]);
+    assert_eq!(with("Action|Units|To\nMove|A1|Paris"), ["warning T1"]);
+    for quiet in [
+        format!("{orders}1|France|Pass|done"),
+        format!("{orders}0|France|Pass"),
+        format!("{orders}1|France|Pass\n[Aliases]\nAlias|Means\nT1|ignore"),
+        format!("{orders}1|France|Pass\n[Aliases]\nAlias|Means\nT1|Orders"),
+        "Turn|Nation|Action\n1|France|Crowned a king".into(),
+    ] {
+        assert_eq!(with(&quiet), [""; 0], "{quiet}");
+    }
+}
+
+#[test]
 fn a_mistake_in_layout_points_at_its_cell() {
     let layout =
         "Table|Sheet|Field|Column\nNatoins|Nations\nNations|Nowhere\nNations|Nations|Treasury|Pop";
