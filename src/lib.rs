@@ -4,11 +4,11 @@
 //! files. The library offers only that program's [`main`].
 
 mod archive;
-mod campaign;
 mod cli;
 mod digest;
 mod game;
 mod inspect;
+mod loaded_game;
 mod orders;
 mod report;
 mod rules;

@@ -6,8 +6,8 @@ use std::path::Path;
 use proptest::strategy::Strategy;
 use proptest::test_runner::{Config, RngAlgorithm, TestRng, TestRunner};
 
-use crate::campaign::Campaign;
 use crate::game::{self, Game, Settings, setting};
+use crate::loaded_game::LoadedGame;
 use crate::schema::{Problem, Problems};
 use crate::script::Library;
 use crate::template::source;
@@ -15,7 +15,7 @@ use crate::turn::{Detail, Dice, Outcome};
 use crate::workbook::{Book, Cell, Content, Row, Sheet};
 
 /// The game of a case, or its mistakes.
-pub fn campaign(case: &str) -> Result<Campaign, Problems> {
+pub fn load(case: &str) -> Result<LoadedGame, Problems> {
     let sections = source::sections(case);
     let sheets = sections
         .iter()
@@ -33,34 +33,34 @@ pub fn campaign(case: &str) -> Result<Campaign, Problems> {
     } else {
         Book::from_sheets(sheets.iter().map(sheet).collect())
     };
-    Campaign::read(book, |_| library(case))
+    LoadedGame::read(book, |_| library(case))
 }
 
 /// Plays the coming turn with the game's own seed.
-pub fn play_turn(campaign: &Campaign, detail: Detail) -> Result<Outcome, Problems> {
+pub fn play_turn(loaded: &LoadedGame, detail: Detail) -> Result<Outcome, Problems> {
     let dice = Dice::seeded(
-        &campaign.game.get(Settings, setting::SEED),
-        campaign.game.turn(),
+        &loaded.game.get(Settings, setting::SEED),
+        loaded.game.turn(),
     );
-    campaign.play(campaign.game.clone(), dice, detail)
+    loaded.play(loaded.game.clone(), dice, detail)
 }
 
 /// The game after a turn, written to its workbook and read again.
-pub fn next(campaign: &Campaign, outcome: &Outcome) -> Result<Campaign, Problems> {
-    let saved = game::edits(&campaign.book.sheets, &campaign.game, &outcome.game)?;
-    let book = Book::from_bytes("game.xlsx", campaign.book.write(&saved.edits)?)?;
-    Campaign::read(book, |_| Library::of_files(campaign.abilities.sources()))
+pub fn next(loaded: &LoadedGame, outcome: &Outcome) -> Result<LoadedGame, Problems> {
+    let saved = game::edits(&loaded.book.sheets, &loaded.game, &outcome.game)?;
+    let book = Book::from_bytes("game.xlsx", loaded.book.write(&saved.edits)?)?;
+    LoadedGame::read(book, |_| Library::of_files(loaded.abilities.sources()))
 }
 
 /// Plays so many turns of a case, each from the workbook that the last one left.
 pub fn try_play(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems> {
-    let mut campaign = campaign(case)?;
+    let mut loaded = load(case)?;
     let mut outcomes = vec![];
     for _ in 0..turns {
         if let Some(last) = outcomes.last() {
-            campaign = next(&campaign, last)?;
+            loaded = next(&loaded, last)?;
         }
-        outcomes.push(play_turn(&campaign, Detail::Reports)?);
+        outcomes.push(play_turn(&loaded, Detail::Reports)?);
     }
     Ok(outcomes)
 }
@@ -114,13 +114,13 @@ fn library(case: &str) -> Library {
 
 /// As [`try_play`], but quicker, with every figure kept: no workbook is written between the turns.
 pub fn play_in_memory(case: &str, turns: usize) -> Result<Vec<Outcome>, Problems> {
-    let mut campaign = campaign(case)?;
+    let mut loaded = load(case)?;
     let mut outcomes = Vec::<Outcome>::new();
     for _ in 0..turns {
         if let Some(last) = outcomes.last() {
-            campaign.game = last.game.clone().carried_over();
+            loaded.game = last.game.clone().carried_over();
         }
-        outcomes.push(play_turn(&campaign, Detail::Everything)?);
+        outcomes.push(play_turn(&loaded, Detail::Everything)?);
     }
     Ok(outcomes)
 }

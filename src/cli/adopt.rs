@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::args::{self, rule_set};
 use super::output::{Exit, Output};
-use crate::campaign::Campaign;
 use crate::game::{self, Game, NationId, RowId, nation};
+use crate::loaded_game::LoadedGame;
 use crate::rules::BuiltIn;
 use crate::schema::number::{show, to_float};
 use crate::schema::{Decimal, Problems, Text};
@@ -89,11 +89,11 @@ impl Adopt {
 
 /// Plays a turn of the new game that is not kept, and gives each nation's money with any warnings.
 fn trial(path: &Path) -> Result<(Vec<Money>, Problems), Problems> {
-    let campaign = Campaign::open(path)?;
-    let before = &campaign.game;
-    let outcome = campaign.play(before.clone(), Dice::trial(0), Detail::Reports)?;
-    game::edits(&campaign.book.sheets, before, &outcome.game)?;
-    Ok((money(before, &outcome), campaign.warnings))
+    let loaded = LoadedGame::open(path)?;
+    let before = &loaded.game;
+    let outcome = loaded.play(before.clone(), Dice::trial(0), Detail::Reports)?;
+    game::edits(&loaded.book.sheets, before, &outcome.game)?;
+    Ok((money(before, &outcome), loaded.warnings))
 }
 
 fn money(before: &Game, outcome: &Outcome) -> Vec<Money> {

@@ -6,8 +6,8 @@ use serde::Serialize;
 
 use super::output::{Exit, Output};
 use crate::archive::Archive;
-use crate::campaign::Campaign;
 use crate::inspect::{self, Trials};
+use crate::loaded_game::LoadedGame;
 use crate::run::{self, Failure};
 use crate::schema::{Problem, Problems};
 
@@ -51,28 +51,28 @@ impl Check {
     }
 
     fn work(self, output: Output) -> Result<inspect::check::Check, Failure> {
-        let (campaign, start, received) = run::coming(&self.game, self.orders.as_deref())?;
+        let (loaded, start, received) = run::coming(&self.game, self.orders.as_deref())?;
         let warnings = [
-            hindrances(&self.game, &campaign),
+            hindrances(&self.game, &loaded),
             received,
-            campaign.warnings.clone(),
+            loaded.warnings.clone(),
         ]
         .concat();
-        let trials = Trials::of(&campaign, start)?;
+        let trials = Trials::of(&loaded, start)?;
         Ok(output
             .with_progress(|progress| inspect::check::Check::of(&trials, warnings, progress))?)
     }
 }
 
 /// What is no fault of the game, and would still keep `run` from updating it.
-fn hindrances(path: &Path, campaign: &Campaign) -> Problems {
+fn hindrances(path: &Path, loaded: &LoadedGame) -> Problems {
     let is_open = Archive::of(path).check_closed().is_err().then(|| {
         Problem::warning(
             "it is open in a spreadsheet program, so this check saw only what has been saved",
         )
         .help("save and close it before you run the turn")
     });
-    let is_foreign = (!campaign.book.is_patchable()).then(|| {
+    let is_foreign = (!loaded.book.is_patchable()).then(|| {
         Problem::warning("only an xlsx or xlsm workbook can be updated in place")
             .help("save it as xlsx, or run the turn with \"--out FOLDER\"")
     });

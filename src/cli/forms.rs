@@ -7,7 +7,7 @@ use serde::Serialize;
 
 use super::args;
 use super::output::{Exit, Output};
-use crate::campaign::Campaign;
+use crate::loaded_game::LoadedGame;
 use crate::orders;
 use crate::run::Failure;
 use crate::schema::number::counted;
@@ -35,11 +35,11 @@ impl Forms {
     }
 
     fn write(self) -> Result<Written, Failure> {
-        let Campaign {
+        let LoadedGame {
             mut game,
             abilities,
             ..
-        } = Campaign::open(&self.game)?;
+        } = LoadedGame::open(&self.game)?;
         // The forms must offer the IDs that the run will assign.
         game.muster();
         let hooks = abilities.hooks();

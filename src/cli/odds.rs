@@ -53,8 +53,8 @@ impl Odds {
 
     fn work(self, output: Output) -> Result<(inspect::odds::Odds, Option<PathBuf>), Failure> {
         let file = self.out.map(file_for_odds).transpose()?;
-        let (campaign, start, _) = run::coming(&self.game, self.orders.as_deref())?;
-        let trials = Trials::of(&campaign, start)?;
+        let (loaded, start, _) = run::coming(&self.game, self.orders.as_deref())?;
+        let trials = Trials::of(&loaded, start)?;
         let odds = output
             .with_progress(|progress| inspect::odds::Odds::of(&trials, self.runs, progress))?;
         if let Some(file) = &file {

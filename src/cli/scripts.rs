@@ -7,8 +7,8 @@ use serde::Serialize;
 
 use super::args;
 use super::output::{Exit, Output};
-use crate::campaign::{self, scripts_folder};
 use crate::game::{Game, Settings, setting};
+use crate::loaded_game::{self, scripts_folder};
 use crate::run::Failure;
 use crate::schema::{Problems, name};
 use crate::script::listing::{self, Listed};
@@ -71,7 +71,7 @@ impl Scripts {
 /// The game, whatever its mistakes: a misspelt ability is a good reason to ask for the list.
 fn open(path: &Path) -> Result<(Book, Game, PathBuf), Problems> {
     let book = Book::open(path)?;
-    let game = campaign::load(&book)?.game;
+    let game = loaded_game::load(&book)?.game;
     let folder = scripts_folder(path, &game.get(Settings, setting::SCRIPTS));
     Ok((book, game, folder))
 }

@@ -79,7 +79,7 @@ mod tests {
 
     fn unknown_limits(sheets: &str) -> Vec<&'static str> {
         let case = format!("[Game]\nSetting,Value\nRules,regiments\n{sheets}");
-        let game = testing::campaign(&case).unwrap().game;
+        let game = testing::load(&case).unwrap().game;
         let switches = game.limits_unknown_to_workbook();
         switches.iter().map(|switch| switch.rule).collect()
     }

@@ -4,8 +4,8 @@ use std::rc::Rc;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
-use crate::campaign::Campaign;
 use crate::game::{Game, Settings, TableId, setting};
+use crate::loaded_game::LoadedGame;
 use crate::schema::{Problem, Problems, Text};
 use crate::turn::{self, Detail, Dice, Outcome};
 
@@ -17,20 +17,20 @@ pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 /// A coming turn that has been tried once.
 pub struct Trials<'a> {
-    pub(super) campaign: &'a Campaign,
+    pub(super) loaded: &'a LoadedGame,
     pub(super) start: Game,
     /// Trial 0, with all that reports need.
     pub(super) first: Outcome,
 }
 
 impl<'a> Trials<'a> {
-    /// Tries the turn from `start`: the campaign's game, with any orders that have come in since.
-    pub fn of(campaign: &'a Campaign, mut start: Game) -> Result<Self, Problems> {
+    /// Tries the turn from `start`: the loaded game, with any orders that have come in since.
+    pub fn of(loaded: &'a LoadedGame, mut start: Game) -> Result<Self, Problems> {
         // Every trial would begin by giving the units their IDs.
         start.muster();
-        let first = campaign.play(start.clone(), Dice::trial(0), Detail::Reports)?;
+        let first = loaded.play(start.clone(), Dice::trial(0), Detail::Reports)?;
         Ok(Self {
-            campaign,
+            loaded,
             start,
             first,
         })
@@ -74,10 +74,10 @@ impl<'a> Trials<'a> {
         let next = AtomicU64::new(0);
         let end = AtomicU64::new(trials);
         let threads = rayon::broadcast(|_| {
-            let hooks = self.campaign.abilities.hooks();
+            let hooks = self.loaded.abilities.hooks();
             let mut gathered = T::default();
             let start = self.start.for_own_thread();
-            let rules = self.campaign.own_rules();
+            let rules = self.loaded.own_rules();
             loop {
                 let from = next.fetch_add(batch, Ordering::Relaxed);
                 let to = end.load(Ordering::Relaxed).min(from + batch);

@@ -5,14 +5,14 @@ use std::path::Path;
 use super::record::TurnRecord;
 use super::{Failure, replay, seed};
 use crate::archive::{Archive, ArchivedTurn};
-use crate::campaign::Campaign;
 use crate::game::{Game, Settings, setting};
+use crate::loaded_game::LoadedGame;
 use crate::orders::{self, Inbox, Received};
 use crate::schema::Problems;
 
 /// A game that has been read, and what has come in for it.
 pub(super) struct Coming {
-    pub campaign: Campaign,
+    pub loaded: LoadedGame,
     pub received: Received,
     /// The turn before, if it is kept.
     pub last: Option<(ArchivedTurn, TurnRecord)>,
@@ -22,8 +22,8 @@ pub(super) struct Coming {
 
 /// The game, a copy of it with a seed and the waiting submissions, and the warnings about those.
 /// It writes and locks nothing.
-pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Problems), Failure> {
-    let coming = Coming::gather(path, Campaign::open(path)?, orders)?;
+pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(LoadedGame, Game, Problems), Failure> {
+    let coming = Coming::gather(path, LoadedGame::open(path)?, orders)?;
     let mut start = coming.start();
     let mut warnings = coming.received.warnings;
     let last_seed = coming.last.as_ref().map(|(_, record)| record.seed.as_str());
@@ -32,21 +32,21 @@ pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(Campaign, Game, Pro
         setting::SEED,
         seed::of(&start, last_seed, &mut warnings)?,
     );
-    Ok((coming.campaign, start, warnings))
+    Ok((coming.loaded, start, warnings))
 }
 
 impl Coming {
-    pub fn gather(path: &Path, campaign: Campaign, orders: Option<&Path>) -> Result<Self, Failure> {
-        let last = last_turn(path, campaign.game.turn());
+    pub fn gather(path: &Path, loaded: LoadedGame, orders: Option<&Path>) -> Result<Self, Failure> {
+        let last = last_turn(path, loaded.game.turn());
         let last_intake = last.as_ref().map(|(_, record)| &record.intake);
-        let undone = Archive::of(path).undone(campaign.game.turn() as u32)?;
+        let undone = Archive::of(path).undone(loaded.game.turn() as u32)?;
         let received = orders::receive(
-            &campaign.game,
+            &loaded.game,
             Inbox::read(path, orders, undone.is_some())?,
             last_intake,
         );
         Ok(Self {
-            campaign,
+            loaded,
             received,
             last,
             undone,
@@ -55,7 +55,7 @@ impl Coming {
 
     /// The game with the submitted orders in it.
     pub fn start(&self) -> Game {
-        let mut start = self.campaign.game.clone();
+        let mut start = self.loaded.game.clone();
         self.received.intake.add_to(&mut start);
         start
     }

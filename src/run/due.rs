@@ -22,7 +22,7 @@ pub struct NextDue {
 
 /// Refuses a turn that is not due. Otherwise it gives the next `Due`, unless the game has none.
 pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure> {
-    let game = &coming.campaign.game;
+    let game = &coming.loaded.game;
     let awaited = orders::awaited(&coming.start());
     let typed = game.get(Settings, setting::DUE);
     let due: Option<DateTime> = typed.parse().ok();

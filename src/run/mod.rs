@@ -26,8 +26,8 @@ pub use verify::{Verdict, Verified, verify};
 use work::Worked;
 
 use crate::archive::{self, Archive};
-use crate::campaign::Campaign;
 use crate::game::{Settings, setting};
+use crate::loaded_game::LoadedGame;
 use crate::report::Summary;
 use crate::schema::{Problem, Problems};
 
@@ -75,7 +75,7 @@ pub struct Ran {
 fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
     let archive = Archive::of(&request.game);
     if let Some(folder) = &request.out {
-        let worked = work(request, Campaign::open(&request.game)?)?;
+        let worked = work(request, LoadedGame::open(&request.game)?)?;
         let next = archive.write_out(folder, &worked.new_turn())?;
         return Ok(worked.ran(folder.clone(), next));
     }
@@ -90,11 +90,11 @@ fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
             problem.at(request.game.display()),
         )));
     }
-    let campaign = Campaign::open(&request.game)?;
-    if !campaign.book.is_patchable() {
+    let loaded = LoadedGame::open(&request.game)?;
+    if !loaded.book.is_patchable() {
         return Err(cannot_update(&request.game).into());
     }
-    let mut worked = work(request, campaign)?;
+    let mut worked = work(request, loaded)?;
     worked.late_warnings.append(&mut lock.warnings);
     let warnings = lock.commit(&worked.new_turn())?;
     worked.late_warnings.extend(warnings);
@@ -106,9 +106,9 @@ fn last_turn_kept(request: &Request) -> Option<u32> {
     Some(Archive::of(&request.game).turns().ok()?.pop()?.number)
 }
 
-fn work(request: &Request, campaign: Campaign) -> Result<Worked, Failure> {
-    let game = &campaign.game;
-    let now = campaign.game.turn();
+fn work(request: &Request, loaded: LoadedGame) -> Result<Worked, Failure> {
+    let game = &loaded.game;
+    let now = loaded.game.turn();
     if let Some(wanted) = request.turn.filter(|&wanted| i64::from(wanted) != now) {
         let problem = Problem::error(format!(
             "the game is at turn {now}, so turn {wanted} was not run"
@@ -119,7 +119,7 @@ fn work(request: &Request, campaign: Campaign) -> Result<Worked, Failure> {
             setting::TURN,
         ))));
     }
-    let coming = Coming::gather(&request.game, campaign, request.orders.as_deref())?;
+    let coming = Coming::gather(&request.game, loaded, request.orders.as_deref())?;
     let due = if request.when_due {
         due::check(&coming, jiff::ZonedDateTime::now().datetime())?
     } else {

@@ -5,8 +5,8 @@ use std::path::Path;
 use super::Failure;
 use super::record::{self, TurnRecord};
 use crate::archive::{Archive, ArchivedTurn};
-use crate::campaign::Campaign;
 use crate::game::{self, OrderId, RowId, Saved, Settings, setting};
+use crate::loaded_game::LoadedGame;
 use crate::orders;
 use crate::report::{self, Played, Standing};
 use crate::schema::{Problem, Problems};
@@ -20,7 +20,7 @@ pub(super) type Files = Vec<(String, Vec<u8>)>;
 /// A turn that has been played from its record.
 pub struct Replayed {
     /// The game as it was before the turn.
-    pub campaign: Campaign,
+    pub loaded: LoadedGame,
     pub outcome: Outcome,
     pub record: TurnRecord,
     /// The standings of the earlier turns.
@@ -81,12 +81,12 @@ fn in_folder(folder: &Path) -> Option<ArchivedTurn> {
 }
 
 /// The game as it was before an archived turn, with that turn's scripts.
-pub(super) fn reopen(turn: &ArchivedTurn) -> Result<Campaign, Failure> {
+pub(super) fn reopen(turn: &ArchivedTurn) -> Result<LoadedGame, Failure> {
     let scripts = record::scripts(turn)?;
     let game = Some(turn.folder.join(record::CSV_GAME))
         .filter(|it| it.is_dir())
         .unwrap_or_else(|| turn.before());
-    Ok(Campaign::read(Book::open(&game)?, |_| {
+    Ok(LoadedGame::read(Book::open(&game)?, |_| {
         Library::of_files(scripts)
     })?)
 }
@@ -103,17 +103,17 @@ impl Replayed {
     }
 
     pub(super) fn play(
-        campaign: Campaign,
+        loaded: LoadedGame,
         record: TurnRecord,
         history: Vec<Standing>,
         detail: Detail,
     ) -> Result<Self, Problems> {
-        let mut start = campaign.game.clone();
+        let mut start = loaded.game.clone();
         start.set(Settings, setting::SEED, record.seed.clone());
         record.intake.add_to(&mut start);
-        let mut outcome = campaign.play(
+        let mut outcome = loaded.play(
             start,
-            Dice::seeded(&record.seed, campaign.game.turn()),
+            Dice::seeded(&record.seed, loaded.game.turn()),
             detail,
         )?;
         let notices: Vec<_> = record.intake.notices(&outcome.game).collect();
@@ -122,7 +122,7 @@ impl Replayed {
             outcome.game.set(Settings, setting::DUE, due.clone());
         }
         Ok(Self {
-            campaign,
+            loaded,
             outcome,
             record,
             history,
@@ -132,13 +132,13 @@ impl Replayed {
     /// Lends the turn as the reports take it.
     pub fn played<T>(&self, work: impl FnOnce(&Played) -> T) -> T {
         let Self {
-            campaign,
+            loaded,
             outcome,
             record,
             history,
         } = self;
         work(&Played {
-            before: &campaign.game,
+            before: &loaded.game,
             outcome,
             warnings: &record.warnings,
             edits: &record.edits,
@@ -151,15 +151,15 @@ impl Replayed {
     /// What the turn does to the workbook.
     pub(super) fn saved(&self) -> Result<Saved, Problems> {
         game::edits(
-            &self.campaign.book.sheets,
-            &self.campaign.game,
+            &self.loaded.book.sheets,
+            &self.loaded.game,
             &self.outcome.game,
         )
     }
 
     /// The workbook with these edits, and every result, report and order form.
     pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(Vec<u8>, Files), Problems> {
-        let book = &self.campaign.book;
+        let book = &self.loaded.book;
         let outcome = &self.outcome;
         let forms = || orders::forms(&outcome.game, &outcome.record.special_orders);
         let (after, (reports, forms)) = self.played(|played| {

@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::record::TurnRecord;
 use super::{Failure, replay};
 use crate::archive::{Archive, ArchivedTurn};
-use crate::campaign::Campaign;
 use crate::game::{self, RowId, Settings, setting};
+use crate::loaded_game::LoadedGame;
 use crate::schema::{Problem, Problems};
 
 /// A turn that has been taken back.
@@ -66,7 +66,7 @@ pub fn undo(path: &Path) -> Result<Undone, Failure> {
 /// Undoing a turn that the workbook does not follow, such as one of an older copy, would not take it back one turn.
 fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
     let next = i64::from(last.number) + 1;
-    let Some(Campaign { game, .. }) = Campaign::open(path)
+    let Some(LoadedGame { game, .. }) = LoadedGame::open(path)
         .ok()
         .filter(|found| found.game.turn() != next)
     else {
@@ -90,15 +90,15 @@ fn with_its_seed(turn: &ArchivedTurn) -> Result<Option<Vec<u8>>, Failure> {
     if !record.is_seed_new {
         return Ok(None);
     }
-    let campaign = replay::reopen(turn)?;
-    let mut seeded = campaign.game.clone();
+    let loaded = replay::reopen(turn)?;
+    let mut seeded = loaded.game.clone();
     seeded.set(Settings, setting::SEED, record.seed);
-    let mut edits = game::edits(&campaign.book.sheets, &campaign.game, &seeded)?.edits;
+    let mut edits = game::edits(&loaded.book.sheets, &loaded.game, &seeded)?.edits;
     // The other edits would be the `Next from` columns', which belong to the end of a turn.
-    let sheet = campaign
+    let sheet = loaded
         .game
         .address(Settings.any(), setting::RULES.slot)
         .map(|at| at.sheet);
     edits.retain(|edit| Some(&edit.sheet) == sheet.as_ref());
-    Ok(Some(campaign.book.write(&edits)?))
+    Ok(Some(loaded.book.write(&edits)?))
 }

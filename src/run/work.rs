@@ -30,19 +30,19 @@ impl Worked {
         let mut record = begin_record(&coming)?;
         let late_warnings = Vec::from_iter(
             due.as_ref()
-                .and_then(|due| due.warning(&coming.campaign.game)),
+                .and_then(|due| due.warning(&coming.loaded.game)),
         );
         record.is_overdue = !late_warnings.is_empty();
         record.due = due.map(|due| due.time.to_string().into());
 
         let Coming {
-            campaign,
+            loaded,
             received,
             last,
             undone,
         } = coming;
         let history = last.map_or(vec![], |(turn, _)| record::standings(&turn));
-        let mut turn = Replayed::play(campaign, record, history, Detail::Reports)?;
+        let mut turn = Replayed::play(loaded, record, history, Detail::Reports)?;
         let saved = turn.saved()?;
         turn.record.warnings.extend(saved.notes);
         if let Some(earlier) = undone.and_then(|undone| TurnRecord::of(&undone).ok()) {
@@ -51,7 +51,7 @@ impl Worked {
         }
 
         let (after, files) = turn.write(&saved.edits)?;
-        let book = &turn.campaign.book;
+        let book = &turn.loaded.book;
         let before = book
             .bytes()
             .map_or_else(|| book.write(&[]), |bytes| Ok(bytes.to_vec()))?;
@@ -60,7 +60,7 @@ impl Worked {
         turn.history.extend(report::standings(&turn.outcome));
         let kept = turn
             .record
-            .files(turn.campaign.abilities.sources(), &turn.history)?;
+            .files(turn.loaded.abilities.sources(), &turn.history)?;
         let files = files
             .into_iter()
             .map(|(path, bytes)| (path.into(), bytes))
@@ -112,20 +112,20 @@ impl Worked {
 /// All that is known before the turn is played.
 fn begin_record(
     Coming {
-        campaign,
+        loaded,
         received,
         last,
         undone,
     }: &Coming,
 ) -> Result<TurnRecord, Problem> {
-    let mut warnings = [received.warnings.as_slice(), &campaign.warnings].concat();
+    let mut warnings = [received.warnings.as_slice(), &loaded.warnings].concat();
     let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
     Ok(TurnRecord {
         format: game::FORMAT,
         version: record::VERSION.into(),
-        turn: campaign.game.turn() as u32,
-        seed: seed::of(&campaign.game, last_seed, &mut warnings)?,
-        is_seed_new: campaign.game.is_blank(Settings, setting::SEED),
+        turn: loaded.game.turn() as u32,
+        seed: seed::of(&loaded.game, last_seed, &mut warnings)?,
+        is_seed_new: loaded.game.is_blank(Settings, setting::SEED),
         is_rerun: undone.is_some(),
         intake: received.intake.clone(),
         submissions: received
@@ -134,7 +134,7 @@ fn begin_record(
             .map(|file| digest::hash(&file.bytes))
             .collect(),
         edits: last.as_ref().map_or(vec![], |(turn, _)| {
-            edits::since(turn, &campaign.book, &mut warnings)
+            edits::since(turn, &loaded.book, &mut warnings)
         }),
         warnings,
         ..TurnRecord::default()

@@ -61,13 +61,13 @@ impl Check {
         progress: Progress,
     ) -> Result<Self, Problems> {
         let Trials {
-            campaign,
+            loaded,
             start,
             first,
         } = trials;
         let edits =
-            |outcome: &Outcome| game::edits(&campaign.book.sheets, &campaign.game, &outcome.game);
-        campaign.book.write(&edits(first)?.edits)?;
+            |outcome: &Outcome| game::edits(&loaded.book.sheets, &loaded.game, &outcome.game);
+        loaded.book.write(&edits(first)?.edits)?;
 
         let count = if trials.use_dice() {
             trials.affordable(WORK, TRIALS)
@@ -92,7 +92,7 @@ impl Check {
             .battles(trials.use_dice());
 
         let order_rows = |order: OrderId| first.game.sheet_row(order.any());
-        let played = Played::bare(&campaign.game, first, &order_rows);
+        let played = Played::bare(&loaded.game, first, &order_rows);
         let facts = Facts::of(&played);
         let view = facts.view(Reader::Gm);
         let (rejected, doubtful) = orders::findings(trials, &view, &samples, &battles);

@@ -9,9 +9,9 @@ const GAME: &str = "[Game]\nSetting,Value\nRules,regiments\n\
     [Orders]\nTurn,Nation,Order,Units,Place,Target,Count,Result\n";
 
 fn check(orders: &str) -> Check {
-    let campaign = testing::campaign(&format!("{GAME}{orders}")).unwrap();
+    let loaded = testing::load(&format!("{GAME}{orders}")).unwrap();
     Check::of(
-        &Trials::of(&campaign, campaign.game.clone()).unwrap(),
+        &Trials::of(&loaded, loaded.game.clone()).unwrap(),
         vec![],
         &|_, _| {},
     )

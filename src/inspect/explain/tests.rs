@@ -19,13 +19,11 @@ fn answers(case: &str, player: Option<&str>, questions: &[&str]) -> Vec<String> 
 }
 
 fn with_turn<T>(case: &str, work: impl FnOnce(&Played) -> T) -> T {
-    let campaign = testing::campaign(case).unwrap();
-    let outcome = testing::play_turn(&campaign, Detail::Everything).unwrap();
-    work(&Played::bare(
-        &campaign.game,
-        &outcome,
-        &|order: OrderId| outcome.game.sheet_row(order.any()),
-    ))
+    let loaded = testing::load(case).unwrap();
+    let outcome = testing::play_turn(&loaded, Detail::Everything).unwrap();
+    work(&Played::bare(&loaded.game, &outcome, &|order: OrderId| {
+        outcome.game.sheet_row(order.any())
+    }))
 }
 
 const CALAIS: &str = "[Game]\nSetting,Value\nRules,regiments\nDice,highest\n[House Rules]\nRule,Value\nriver,-3\n\

@@ -15,9 +15,9 @@ fn skirmish(cavalry: usize, infantry: usize) -> String {
 }
 
 fn odds(case: &str, runs: u64) -> Odds {
-    let campaign = testing::campaign(case).unwrap();
+    let loaded = testing::load(case).unwrap();
     Odds::of(
-        &Trials::of(&campaign, campaign.game.clone()).unwrap(),
+        &Trials::of(&loaded, loaded.game.clone()).unwrap(),
         Some(runs),
         &|_, _| {},
     )
@@ -109,10 +109,10 @@ fn small_battles_agree_with_an_exact_calculation() {
 fn the_odds_agree_with_real_turns_on_many_seeds() {
     const SEEDS: u64 = 1_500;
     let case = skirmish(3, 4) + "[Unit Types]\nType,Men\nCavalry Regiment,1500\n";
-    let campaign = testing::campaign(&case).unwrap();
+    let loaded = testing::load(&case).unwrap();
     let is_won = |seed: &u64| {
-        let outcome = campaign.play(
-            campaign.game.clone(),
+        let outcome = loaded.play(
+            loaded.game.clone(),
             Dice::seeded(&format!("seed {seed}"), 1),
             Detail::Reports,
         );
@@ -161,8 +161,8 @@ fn a_battle_that_may_not_happen_has_shares_of_the_runs_in_which_it_does() {
 #[test]
 fn a_turn_with_no_dice_is_played_once() {
     let case = skirmish(1, 1).replace("Rules,regiments", "Rules,regiments\nDice,highest");
-    let campaign = testing::campaign(&case).unwrap();
-    let trials = Trials::of(&campaign, campaign.game.clone()).unwrap();
+    let loaded = testing::load(&case).unwrap();
+    let trials = Trials::of(&loaded, loaded.game.clone()).unwrap();
     let odds = Odds::of(&trials, Some(1_000_000), &|_, all| assert_eq!(all, 1)).unwrap();
     assert_eq!(
         (odds.runs, odds.uses_dice, odds.battles[0].expected.draw),

@@ -21,13 +21,13 @@ type Row = BTreeMap<String, String>;
 
 /// Plays the first turn of a game, and lends it to `read`.
 fn with_played<T>(game: &str, read: impl FnOnce(Played) -> T) -> T {
-    let campaign =
-        testing::campaign(game).unwrap_or_else(|problems| panic!("{}", testing::told(&problems)));
-    let outcome = testing::play_turn(&campaign, Detail::Reports).unwrap();
+    let loaded =
+        testing::load(game).unwrap_or_else(|problems| panic!("{}", testing::told(&problems)));
+    let outcome = testing::play_turn(&loaded, Detail::Reports).unwrap();
     read(Played {
-        before: &campaign.game,
+        before: &loaded.game,
         outcome: &outcome,
-        warnings: &campaign.warnings,
+        warnings: &loaded.warnings,
         edits: &[],
         history: &[],
         is_rerun: false,

@@ -168,7 +168,7 @@ fn no_man_is_made_or_lost_but_in_a_battle() {
         ]),
         |plan| {
             let (before, Outcome { game, record }) =
-                (testing::campaign(&plan.case()).unwrap().game, plan.play());
+                (testing::load(&plan.case()).unwrap().game, plan.play());
             let losses: i64 = record
                 .battles
                 .iter()
@@ -257,8 +257,8 @@ fn a_row_of_several_units_plays_as_several_rows() {
 fn the_same_seed_gives_the_same_files() {
     testing::check(8, plans(EVERY_VERB), |plan| {
         let files = || {
-            let campaign = testing::campaign(&plan.case()).unwrap();
-            let before = &campaign.game;
+            let loaded = testing::load(&plan.case()).unwrap();
+            let before = &loaded.game;
             let outcome = &plan.play();
             let played = Played {
                 before,
@@ -269,10 +269,10 @@ fn the_same_seed_gives_the_same_files() {
                 is_rerun: false,
                 order_rows: &|_| None,
             };
-            let saved = crate::game::edits(&campaign.book.sheets, before, &outcome.game).unwrap();
+            let saved = crate::game::edits(&loaded.book.sheets, before, &outcome.game).unwrap();
             (
                 report::files(&played).unwrap(),
-                campaign.book.write(&saved.edits).unwrap(),
+                loaded.book.write(&saved.edits).unwrap(),
             )
         };
         assert!(files() == files());

@@ -163,7 +163,7 @@ fn other_values(rule: &Rule, rulebook: &Rulebook, case: &str) -> Vec<String> {
             ]
         }
         Allowed::Text => {
-            let game = testing::campaign(case).unwrap().game;
+            let game = testing::load(case).unwrap().game;
             game.all::<TypeId>()
                 .take(3)
                 .map(|kind| game.name(kind).into())

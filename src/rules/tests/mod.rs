@@ -52,11 +52,7 @@ fn the_shared_turn_names_no_rule_set() {
 fn each_sample_brings_battles_and_a_few_rejections() {
     for rules in ALL {
         let name = rules.declared.name;
-        assert_eq!(
-            testing::campaign(rules.sample).unwrap().warnings,
-            [],
-            "{name}"
-        );
+        assert_eq!(testing::load(rules.sample).unwrap().warnings, [], "{name}");
         let turns = testing::play(rules.sample, 3);
         let orders = || turns.iter().flat_map(|turn| &turn.record.orders);
         let rejected = orders()

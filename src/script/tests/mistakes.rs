@@ -4,9 +4,7 @@ use super::*;
 
 /// The mistakes and warnings that come before any turn is played.
 fn at_load(case: &str) -> String {
-    testing::told(
-        &testing::campaign(case).map_or_else(|problems| problems, |campaign| campaign.warnings),
-    )
+    testing::told(&testing::load(case).map_or_else(|problems| problems, |loaded| loaded.warnings))
 }
 
 #[test]

@@ -181,13 +181,13 @@ fn a_scripts_dice_depend_on_no_row_and_no_other_holder() {
 fn hooks_keep_nothing_from_one_turn_to_the_next() {
     let script = "fn turn_start(me) { if chance(50) { add_leader(\"Heir\", me, \"Wing\", \"Warrior King\"); } }\n\
         fn on_enemy_roll_bonus(me, figure) { figure.add(-me.leaders.len()); }";
-    let campaign = testing::campaign(&game(ATTACK, script)).unwrap();
-    let kept = campaign.abilities.hooks();
+    let loaded = testing::load(&game(ATTACK, script)).unwrap();
+    let kept = loaded.abilities.hooks();
     for trial in 0..8 {
         let play = |hooks| {
             turn::play(
-                campaign.game.clone(),
-                Arc::clone(&campaign.rules),
+                loaded.game.clone(),
+                Arc::clone(&loaded.rules),
                 hooks,
                 Dice::trial(trial),
                 Detail::Reports,
@@ -196,7 +196,7 @@ fn hooks_keep_nothing_from_one_turn_to_the_next() {
         };
         assert_eq!(
             play(kept.clone()).record.workings,
-            play(campaign.abilities.hooks()).record.workings
+            play(loaded.abilities.hooks()).record.workings
         );
     }
 }

@@ -11,7 +11,7 @@ use crate::turn::{self, Detail, Dice, Outcome, RuleSet};
 use crate::workbook::Book;
 
 /// A game that has been read and has no mistake that shows before its turn is played.
-pub struct Campaign {
+pub struct LoadedGame {
     pub book: Book,
     /// As it was loaded.
     pub game: Game,
@@ -20,7 +20,7 @@ pub struct Campaign {
     pub warnings: Problems,
 }
 
-impl Campaign {
+impl LoadedGame {
     /// Reads the game at `path`, with the scripts that lie beside it.
     pub fn open(path: &Path) -> Result<Self, Problems> {
         Self::read(Book::open(path)?, |folder| {
