@@ -11,8 +11,8 @@ use serde::Serialize;
 
 use crate::inspect::Progress;
 use crate::run::Failure;
-use crate::schema::Problem;
 use crate::schema::number::counted;
+use crate::schema::{Problem, fold_like};
 
 /// Work that is over sooner shows no progress bar.
 const BRIEF_WORK: Duration = Duration::from_millis(400);
@@ -118,7 +118,7 @@ impl Output {
             return;
         }
         let mut out = anstream::stderr().lock();
-        for problem in problems {
+        for problem in fold_like(problems) {
             let colour = if problem.is_error() {
                 AnsiColor::Red
             } else {

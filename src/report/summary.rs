@@ -8,7 +8,7 @@ use super::Played;
 use super::text::{clipped, one_line};
 use super::view::{BattleReport, Facts, OrderRow, Reader, Treasury, View};
 use crate::schema::number::{counted, show};
-use crate::schema::{Decimal, Problem, Text, name};
+use crate::schema::{Decimal, Problem, Text, fold_like, name};
 use crate::turn::Status;
 
 /// The lines of each kind that the short text shows.
@@ -99,25 +99,25 @@ impl Summary {
     }
 
     /// What needs the GM's attention, each with the cell that it points at.
-    pub(super) fn concerns(&self) -> Vec<(&str, String)> {
+    pub(super) fn concerns(&self) -> Vec<(String, String)> {
         let silent = (!self.silent.is_empty()).then(|| {
             let (named, others) = self.silent.split_at(self.silent.len().min(MOST_LINES));
             let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other").into());
             (
-                "Orders",
+                "Orders".into(),
                 format!(
                     "none came from {}",
                     name::join(named.iter().cloned().chain(others), "or")
                 ),
             )
         });
-        let warnings = self.attention.iter().map(|problem| {
+        let warnings = fold_like(&self.attention).into_iter().map(|problem| {
             let help = problem
                 .help
                 .as_ref()
                 .map_or(String::new(), |help| format!(" ({help})"));
             (
-                problem.at.as_deref().unwrap_or_default(),
+                problem.at.unwrap_or_default(),
                 format!("{}{help}", problem.message),
             )
         });
@@ -208,7 +208,7 @@ impl fmt::Display for Summary {
             section(f, "Treasuries", treasuries.into_iter())?;
         }
         if !concerns.is_empty() {
-            let line = |(at, what): (&str, String)| {
+            let line = |(at, what): (String, String)| {
                 if at.is_empty() {
                     what
                 } else {

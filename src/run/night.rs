@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{Failure, Ran, Request};
 use crate::archive::Archive;
-use crate::schema::Problem;
+use crate::schema::{Problem, fold_like};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -91,7 +91,7 @@ fn note(archive: &Archive, result: &Result<Ran, Failure>) -> String {
         jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M")
     );
     let parts = std::iter::once(first)
-        .chain(problems.iter().map(Problem::to_string))
+        .chain(fold_like(problems).into_iter().map(|it| it.to_string()))
         .chain([rest]);
     let note = parts.collect::<Vec<_>>().join("\n\n");
     format!(

@@ -2,6 +2,7 @@
 
 mod column;
 mod declared;
+mod fold;
 pub mod name;
 pub mod number;
 mod problem;
@@ -12,6 +13,7 @@ mod verb;
 
 pub use column::{Blank, Column, Kind, Written};
 pub use declared::{Columns, Declared, Term};
+pub use fold::fold_like;
 pub use problem::{Address, Problem, Problems, Severity, column_letters};
 pub use rule::{Allowed, Basis, Rule, RuleValue, Source};
 pub(crate) use rulebook::numbers;

@@ -6,7 +6,7 @@ use super::{Bill, Check, Finding, Luck, Warning};
 use crate::inspect::page::{Align, Page};
 use crate::report::xlsx::money_places;
 use crate::schema::number::{counted, show};
-use crate::schema::{Decimal, name};
+use crate::schema::{Decimal, Problem, fold_like, name};
 
 /// A treasury that will last longer than this is no news.
 const TURNS_AHEAD: i64 = 5;
@@ -42,9 +42,15 @@ impl fmt::Display for Check {
         if !self.warnings.is_empty() {
             page.heading(0, "Warnings")?;
         }
-        self.warnings
-            .iter()
-            .try_for_each(|warning| warning.write(&mut page))?;
+        let warnings: Vec<Problem> = self.warnings.iter().map(Warning::with_its_luck).collect();
+        for warning in fold_like(&warnings) {
+            let at = warning.at.map_or(String::new(), |at| format!("{at}: "));
+            page.line(1, format!("{at}{}", warning.message))?;
+            warning
+                .help
+                .iter()
+                .try_for_each(|help| page.line(3, help))?;
+        }
         page.heading(0, self.verdict())?;
         if self.trials > 1 {
             page.line(
@@ -139,17 +145,12 @@ fn findings(page: &mut Page, heading: &str, findings: &[Finding]) -> fmt::Result
 }
 
 impl Warning {
-    fn write(&self, page: &mut Page) -> fmt::Result {
-        let at = self
-            .problem
-            .at
-            .as_ref()
-            .map_or(String::new(), |at| format!("{at}: "));
-        page.line(1, format!("{at}{}{}", self.problem.message, self.luck))?;
-        self.problem
-            .help
-            .iter()
-            .try_for_each(|help| page.line(3, help))
+    /// The warning, saying how far it depends on the dice.
+    fn with_its_luck(&self) -> Problem {
+        Problem {
+            message: format!("{}{}", self.problem.message, self.luck),
+            ..self.problem.clone()
+        }
     }
 }
 

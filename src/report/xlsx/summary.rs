@@ -39,10 +39,7 @@ pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written 
     let mut page = Page { sheet, row: 0 };
     let summary = Summary::of_view(view);
     page.head(view, &summary)?;
-    let concerns = summary
-        .concerns()
-        .into_iter()
-        .map(|(at, what)| (at.to_owned(), what));
+    let concerns = summary.concerns().into_iter();
     page.part("Needs your attention", "Attention", concerns)?;
     page.events(view, &summary)?;
     page.treasuries(&summary.treasuries)?;
