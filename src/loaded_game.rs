@@ -5,10 +5,10 @@ use std::sync::Arc;
 
 use crate::game::{self, Game, Loaded, Settings, setting};
 use crate::rules;
-use crate::schema::{Declared, Problem, Problems};
+use crate::schema::{Declared, Problem, Problems, Severity};
 use crate::script::{Abilities, Library};
 use crate::turn::{self, Detail, Dice, Outcome, RuleSet};
-use crate::workbook::Book;
+use crate::workbook::{Book, SavedWorkbook};
 
 /// A game that has been read and has no mistake that shows before its turn is played.
 pub struct LoadedGame {
@@ -41,7 +41,7 @@ impl LoadedGame {
         let (abilities, faults) = Abilities::load(&game, &book.sheets, &library);
         problems.extend(faults);
         if problems.iter().any(Problem::is_error) {
-            return Err(problems);
+            return Err(book.with_causes(problems));
         }
         Ok(Self {
             book,
@@ -70,6 +70,32 @@ impl LoadedGame {
             dice,
             detail,
         )
+        .map_err(|problems| self.book.with_causes(problems))
+    }
+
+    /// Warns of the cells that the next turn will need and cannot have, in the workbook that this turn leaves.
+    pub fn next_turn_warnings(&self, saved: &SavedWorkbook) -> Problems {
+        if !saved.has_unusable_formulas {
+            return Problems::new();
+        }
+        let as_warning = |mistake: Problem| Problem {
+            severity: Severity::Warning,
+            message: format!("the next turn will stop, because {}", mistake.message),
+            ..mistake
+        };
+        let mistakes = self.try_next_turn(saved).err().into_iter().flatten();
+        mistakes.filter(Problem::is_error).map(as_warning).collect()
+    }
+
+    fn try_next_turn(&self, saved: &SavedWorkbook) -> Result<(), Problems> {
+        let book = Book::from_bytes("game.xlsx", saved.bytes.clone())?;
+        let next = Self::read(book, |_| Library::of_files(self.abilities.sources()))?;
+        // Only playing shows which cells the scripts read. Other mistakes may hang on the dice, or on orders.
+        let trial = next.play(next.game.clone(), Dice::trial(0), Detail::Reports);
+        trial.map(drop).map_err(|mut mistakes| {
+            mistakes.retain(|mistake| mistake.message.contains(" holds "));
+            mistakes
+        })
     }
 }
 

@@ -12,7 +12,7 @@ use crate::report::{self, Played, Standing};
 use crate::schema::{Problem, Problems};
 use crate::script::Library;
 use crate::turn::{Detail, Dice, Outcome};
-use crate::workbook::{Book, SheetEdit};
+use crate::workbook::{Book, SavedWorkbook, SheetEdit};
 
 /// Each file under its path in a turn's folder, with `/` between the names.
 pub(super) type Files = Vec<(String, Vec<u8>)>;
@@ -158,13 +158,13 @@ impl Replayed {
     }
 
     /// The workbook with these edits, and every result, report and order form.
-    pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(Vec<u8>, Files), Problems> {
+    pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(SavedWorkbook, Files), Problems> {
         let book = &self.loaded.book;
         let outcome = &self.outcome;
         let forms = || orders::forms(&outcome.game, &outcome.record.special_orders);
         let (after, (reports, forms)) = self.played(|played| {
             rayon::join(
-                || book.write(edits),
+                || book.save(edits),
                 || rayon::join(|| report::files(played), forms),
             )
         });

@@ -105,7 +105,7 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
         .and_then(|replayed| Ok(replayed.write(&replayed.saved()?.edits)?));
     let is_ours = record.version == VERSION;
     let mut problems = match &replayed {
-        Ok((after, files)) => compare(turn, record, Some(after), files),
+        Ok((after, files)) => compare(turn, record, Some(&after.bytes), files),
         Err(_) if !is_ours => compare(turn, record, None, &[]),
         Err(failure) => {
             let problem =

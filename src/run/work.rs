@@ -50,7 +50,14 @@ impl Worked {
             turn.record.warnings.insert(0, changed);
         }
 
-        let (after, files) = turn.write(&saved.edits)?;
+        let (after, mut files) = turn.write(&saved.edits)?;
+        let next_turn_warnings = turn.loaded.next_turn_warnings(&after);
+        if !next_turn_warnings.is_empty() {
+            // The results were made beside the workbook, before these were known.
+            turn.record.warnings.splice(..0, next_turn_warnings);
+            files = turn.write(&saved.edits)?.1;
+        }
+        let after = after.bytes;
         let book = &turn.loaded.book;
         let before = book
             .bytes()

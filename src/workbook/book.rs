@@ -9,7 +9,7 @@ use super::format::{self, Format};
 use super::guard::{self, LONGEST_TEXT, Limits};
 use super::outline::{Gap, Loaded, Outline, Spot};
 use super::package::Package;
-use super::{Content, Sheet, SheetEdit, convert, csv, ods, recalc, xls, xlsx};
+use super::{Content, Sheet, SheetEdit, advice, convert, csv, ods, recalc, xls, xlsx};
 use crate::schema::{Problem, Problems, name};
 
 /// The sheets of a file. Every formula holds a value that can be trusted, or [`Content::Stale`].
@@ -23,6 +23,14 @@ pub struct Book {
     unsaved: Vec<Spot>,
     bytes: Option<Vec<u8>>,
     source: Source,
+}
+
+/// A workbook with a turn's edits made, as the bytes of an Excel file.
+#[derive(Debug)]
+pub struct SavedWorkbook {
+    pub bytes: Vec<u8>,
+    /// Whether any formula is left without a value, or has come to give an error.
+    pub has_unusable_formulas: bool,
 }
 
 #[derive(Debug)]
@@ -52,6 +60,8 @@ impl Book {
     pub fn from_bytes(file_name: &str, bytes: Vec<u8>) -> Result<Self, Problem> {
         let (mut book, gaps) = Self::read(file_name, bytes, &Limits::game())?;
         book.unsaved = recalc::mend(&mut book.sheets, &book.outline, gaps);
+        let dropped = recalc::drop_fallbacks(&mut book.sheets, &book.outline);
+        book.unsaved.extend(dropped);
         Ok(book)
     }
 
@@ -112,12 +122,31 @@ impl Book {
 
     /// The workbook as an Excel file, with the edits made and its formulas worked out again.
     pub fn write(&self, edits: &[SheetEdit]) -> Result<Vec<u8>, Problems> {
+        Ok(self.save(edits)?.bytes)
+    }
+
+    /// As [`Book::write`], and tells whether the new file may lack a value that the game needs.
+    pub fn save(&self, edits: &[SheetEdit]) -> Result<SavedWorkbook, Problems> {
         let (Source::Xlsx(parts), Some(bytes)) = (&self.source, &self.bytes) else {
-            return self.converted()?.write(edits);
+            return self.converted()?.save(edits);
         };
         let mut change = Change::new(&self.sheets, &self.outline, edits)?;
         recalc::refresh(&self.sheets, &self.outline, &self.unsaved, &mut change);
-        Ok(xlsx::write(bytes, parts, &self.sheets, change)?)
+        change.drop_googles_fallbacks();
+        let mut puts = change.sheets.iter().flat_map(|sheet| &sheet.puts);
+        let mut old_formulas = self.sheets.iter().flat_map(Sheet::formulas);
+        let has_unusable_formulas = puts
+            .any(|put| matches!(put.content, Content::Stale | Content::Error(_)))
+            || old_formulas.any(|(_, cell, _)| cell.content == Content::Stale);
+        Ok(SavedWorkbook {
+            bytes: xlsx::write(bytes, parts, &self.sheets, change)?,
+            has_unusable_formulas,
+        })
+    }
+
+    /// Adds the cause, and advice that suits it, to each mistake of needing a formula with no usable value.
+    pub fn with_causes(&self, problems: Problems) -> Problems {
+        advice::with_causes(&self.sheets, &self.outline, problems)
     }
 
     fn read(

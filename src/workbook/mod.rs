@@ -1,5 +1,6 @@
 //! Files to sheets of located cells, and cell edits back to a file. Knows nothing of nations.
 
+mod advice;
 mod book;
 mod change;
 mod convert;
@@ -8,6 +9,7 @@ mod dates;
 mod edit;
 mod format;
 pub mod formula;
+mod google;
 mod guard;
 mod ods;
 mod outline;
@@ -21,7 +23,8 @@ mod xls;
 mod xlsx;
 mod xml;
 
-pub use book::Book;
+pub use advice::STALE_FORMULA;
+pub use book::{Book, SavedWorkbook};
 pub use edit::{CellEdit, NewColumn, NewRows, SheetEdit};
 pub use sheet::{Area, Cell, Content, Row, Sheet};
 pub use xml::escape_text;

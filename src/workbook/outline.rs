@@ -32,6 +32,8 @@ pub struct Outline {
     /// The array formulas, by their first cell.
     pub arrays: std::collections::BTreeMap<Spot, Array>,
     pub epoch: Epoch,
+    /// Whether the spreadsheet program is set to work circular references out by going round them.
+    pub iterates: bool,
 }
 
 /// A cell of the workbook.

@@ -218,7 +218,7 @@ impl Records {
             match kind {
                 PASSWORD => return Err(guard::encrypted()),
                 FORMAT => {
-                    drop(custom.insert(word(data, 0), Shown::by_code(&format_code(data, is_old))))
+                    custom.insert(word(data, 0), Shown::by_code(&format_code(data, is_old)));
                 }
                 STYLE => styles.push(word(data, 2)),
                 TAB => tabs.push((word(data, 0) | word(data, 2) << 16) as usize),

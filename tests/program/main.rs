@@ -7,6 +7,7 @@ mod format_1;
 mod inspect;
 mod manners;
 mod new;
+mod next_turn;
 mod orders;
 mod run;
 mod scripts;

@@ -4,9 +4,7 @@ use crate::game::Value;
 use crate::game::read::Numeral;
 use crate::schema::{Decimal, Problem, column_letters};
 use crate::workbook::formula::is_plain_sum;
-use crate::workbook::{Cell, Content};
-
-const STALE: &str = "a formula whose value is out of date";
+use crate::workbook::{Cell, Content, STALE_FORMULA};
 
 /// The cell as it was typed. A percentage is text, since what `50%` means depends on its column.
 pub fn typed(cell: &Cell) -> Value {
@@ -29,7 +27,7 @@ pub fn typed(cell: &Cell) -> Value {
         Content::Bool(on) => Value::Flag(*on),
         Content::Date(date) => Value::Unusable(format!("a date ({})", date.date()).into()),
         Content::Error(error) => Value::Unusable(format!("the error {error}").into()),
-        Content::Stale => Value::Unusable(STALE.into()),
+        Content::Stale => Value::Unusable(STALE_FORMULA.into()),
     }
 }
 
@@ -108,7 +106,7 @@ pub fn shows_nothing(cell: &Cell) -> bool {
 /// The mistake of needing a cell that holds `what`.
 pub fn unusable(what: &str) -> Problem {
     Problem::error(format!("the cell holds {what}")).help(match what {
-        STALE => {
+        STALE_FORMULA => {
             "open the workbook in your spreadsheet program and save it, which works the formula out"
         }
         _ if what.starts_with("a date") => {

@@ -67,7 +67,8 @@ impl Check {
         } = trials;
         let edits =
             |outcome: &Outcome| game::edits(&loaded.book.sheets, &loaded.game, &outcome.game);
-        loaded.book.write(&edits(first)?.edits)?;
+        let saved = loaded.book.save(&edits(first)?.edits)?;
+        warnings.extend(loaded.next_turn_warnings(&saved));
 
         let count = if trials.use_dice() {
             trials.affordable(WORK, TRIALS)

@@ -10,6 +10,7 @@ pub use moves::{Growth, Moves, SheetMoves, Stretch};
 pub use puts::{Look, Put, Writes};
 use room::Addition;
 
+use super::google::GoogleFormula;
 use super::outline::{Array, Outline, Spot, TableColumn};
 use super::{Area, Cell, CellEdit, Content, NewColumn, Row, Sheet, SheetEdit};
 use crate::schema::{Problem, Problems, name};
@@ -131,6 +132,28 @@ impl Change {
             .zip(more)
             .for_each(|(sheet, more)| sheet.add(more));
     }
+
+    /// Takes the fallback from each formula of Google's that has lost its value. Excel or LibreOffice would
+    /// store it as the value again.
+    pub fn drop_googles_fallbacks(&mut self) {
+        let members = self.outline.array_members();
+        for (sheet, change) in self.sheets.iter_mut().enumerate() {
+            for put in &mut change.puts {
+                let spot = Spot {
+                    sheet,
+                    row: put.row,
+                    column: put.column,
+                };
+                if put.content == Content::Stale
+                    && !members.contains_key(&spot)
+                    && let Some(google) = put.formula.as_deref().and_then(GoogleFormula::parse)
+                {
+                    put.formula = Some(google.without_fallback().into());
+                    put.writes = Writes::Formula;
+                }
+            }
+        }
+    }
 }
 
 impl SheetChange {
@@ -248,7 +271,7 @@ fn moved_outline(old: &Outline, moves: &Moves, changes: &[SheetChange]) -> Outli
         (
             moves.spot(first),
             Array {
-                area: moves.sheets[first.sheet].area(array.area, Stretch::Never),
+                area: moves.sheets[first.sheet].array(array.area),
                 ..array
             },
         )

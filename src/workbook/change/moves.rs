@@ -7,7 +7,7 @@ use foldhash::HashMap;
 use crate::workbook::formula::{self, Reference};
 use crate::workbook::outline::Spot;
 use crate::workbook::sheet::LAST_ROW;
-use crate::workbook::{Area, NewColumn};
+use crate::workbook::{Area, NewColumn, google};
 
 /// How every sheet of a workbook grows.
 #[derive(Debug, Default)]
@@ -25,6 +25,8 @@ pub struct SheetMoves {
     pub growths: Vec<Growth>,
     /// From left to right, with their header rows as they are afterwards.
     pub columns: Vec<NewColumn>,
+    /// The array formulas that fill a column of a growing table and grow with it, as they were.
+    pub array_columns: Vec<Area>,
 }
 
 /// The rows that one table gains, in the positions of the new sheet.
@@ -91,6 +93,15 @@ impl Moves {
         if !self.grows() {
             return text.into();
         }
+        google::change_formula(text, |text| self.with_references_moved(text, home, cell))
+    }
+
+    fn with_references_moved<'a>(
+        &self,
+        text: &'a str,
+        home: Option<usize>,
+        cell: Option<(u32, u32)>,
+    ) -> Cow<'a, str> {
         formula::rewrite(text, |reference, _| {
             let sheet = reference
                 .sheet()
@@ -134,6 +145,15 @@ impl SheetMoves {
             area.right += u32::from(new.header_row == area.top && new.column == area.right + 1);
         }
         area
+    }
+
+    /// What an array formula's old area covers afterwards.
+    pub fn array(&self, old: Area) -> Area {
+        if self.array_columns.contains(&old) {
+            self.area(old, Stretch::Data)
+        } else {
+            self.area(old, Stretch::Never)
+        }
     }
 
     /// A list of ranges such as `A2:A7 C2` as it must read afterwards, each changed by `change`.

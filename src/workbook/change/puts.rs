@@ -1,13 +1,13 @@
 //! Turns one sheet's edits into the cells to write.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{Addition, Growth, Moves, SheetChange, SheetMoves, Wishes};
 use crate::schema::{Problem, Problems, name};
 use crate::workbook::guard::LONGEST_TEXT;
 use crate::workbook::outline::{Outline, Spot};
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-use crate::workbook::{Area, CellEdit, Content, NewColumn, Sheet, dates, formula};
+use crate::workbook::{Area, CellEdit, Content, NewColumn, Sheet, dates, formula, google};
 
 /// A cell as it is afterwards, at its new place.
 #[derive(Debug, Clone)]
@@ -92,6 +92,7 @@ impl Planner<'_> {
         for (addition, growth) in wishes.additions.iter().zip(&self.own().growths) {
             self.add_rows(addition, growth, &mut puts, &mut change.copies);
         }
+        self.fill_arrays(&mut puts);
         if self.is_new {
             let header = wishes
                 .columns
@@ -311,7 +312,10 @@ impl Planner<'_> {
                 .iter()
                 .filter(|it| !waits(it.column) && values.iter().all(|value| value.0 != it.column))
             {
-                let text = formula::copied(&fill.formula, i64::from(row) - i64::from(fill.row), 0);
+                let rows_down = i64::from(row) - i64::from(fill.row);
+                let text = google::change_formula(&fill.formula, |text| {
+                    formula::copied(text, rows_down, 0)
+                });
                 puts.push(Put::formula(
                     row,
                     fill.column,
@@ -320,6 +324,44 @@ impl Planner<'_> {
                     Writes::Formula,
                 ));
                 copies.push((self.spot(row, fill.column), addition.after));
+            }
+        }
+    }
+
+    /// Gives the array formulas that grow their new cells, whose values are worked out later.
+    fn fill_arrays(&self, puts: &mut Vec<Put>) {
+        for &old in &self.own().array_columns {
+            let new = self.own().array(old);
+            let first = self.sheet.cell(old.top, old.left);
+            let Some((first, text)) = first.and_then(|it| Some((it, it.formula.as_deref()?)))
+            else {
+                continue;
+            };
+            if new.height() == old.height() {
+                continue;
+            }
+            let at = Some((old.top, old.left));
+            let text: Box<str> = self.moves.formula(text, Some(self.index), at).into();
+            // The first cell holds the array's range, so it is written again.
+            let content = first.content.clone();
+            puts.push(Put::formula(
+                new.top,
+                new.left,
+                content,
+                text.clone(),
+                Writes::Formula,
+            ));
+            let old_rows: HashSet<u32> = (old.top..=old.bottom)
+                .map(|row| self.own().row(row))
+                .collect();
+            for (row, column) in new.cells().filter(|(row, _)| !old_rows.contains(row)) {
+                puts.push(Put::formula(
+                    row,
+                    column,
+                    Content::Blank,
+                    text.clone(),
+                    Writes::Value,
+                ));
             }
         }
     }
@@ -339,6 +381,9 @@ impl Planner<'_> {
                     .arrays
                     .get(&spot)
                     .is_some_and(|it| it.area.size() > 1)
+                || cell
+                    .and_then(|cell| cell.formula.as_deref())
+                    .is_some_and(google::fills_its_column)
             {
                 return None;
             }

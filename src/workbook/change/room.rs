@@ -6,7 +6,7 @@ use crate::schema::Problem;
 use crate::workbook::formula::{self, Token};
 use crate::workbook::outline::Outline;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-use crate::workbook::{Area, Cell, Content, NewColumn, Row, Sheet};
+use crate::workbook::{Area, Cell, Content, NewColumn, Row, Sheet, google};
 
 /// The rows that are added under one table.
 pub struct Addition<'a> {
@@ -26,6 +26,7 @@ pub fn find(
 ) -> Result<SheetMoves, Problem> {
     let full = || Problem::error("the sheet has no room for the new rows").at(&sheet.name);
     let mut wanted = Vec::new();
+    let mut moves = SheetMoves::default();
     for addition in &wishes.additions {
         let count = u32::try_from(addition.rows.len()).map_err(|_| full())?;
         let bottom = addition
@@ -57,13 +58,11 @@ pub fn find(
                 ..table.area
             });
         }
-        wanted.push((
-            addition,
-            area,
-            obstacle(sheet, index, outline, wishes, addition, area),
-        ));
+        let arrays = array_columns(sheet, index, outline, addition, area);
+        let obstacle = obstacle(sheet, index, outline, wishes, addition, area, &arrays);
+        wanted.push((addition, area, obstacle));
+        moves.array_columns.extend(arrays);
     }
-    let mut moves = SheetMoves::default();
     let mut blocked: Vec<_> = wanted
         .iter()
         .filter_map(|&(_, area, obstacle)| Some((obstacle?, area)))
@@ -113,6 +112,44 @@ pub fn find(
     Ok(moves)
 }
 
+/// The array formulas that give a value for each row of a table, in columns that its new rows leave blank.
+fn array_columns(
+    sheet: &Sheet,
+    index: usize,
+    outline: &Outline,
+    new: &Addition,
+    rows: Area,
+) -> Vec<Area> {
+    let on_sheet = outline.arrays.iter().filter(|it| it.0.sheet == index);
+    let mut found = Vec::new();
+    for (first, array) in on_sheet {
+        let area = array.area;
+        let is_in_table = area.height() > 1
+            && (area.top..=area.bottom).contains(&new.after)
+            && rows.left <= area.left
+            && area.right <= rows.right;
+        let mut values = new.rows.iter().copied().flatten();
+        if is_in_table
+            && !values.any(|value| (area.left..=area.right).contains(&value.0))
+            && let Some(cell) = sheet.cell(first.row, first.column)
+            && let Some(text) = &cell.formula
+            && reads_rows(&google::as_written(text), area.height() - 1)
+        {
+            found.push(area);
+        }
+    }
+    found
+}
+
+/// Whether a formula reads a range of at least so many rows.
+fn reads_rows(text: &str, rows: u32) -> bool {
+    formula::tokens(text).any(|(piece, token)| match token {
+        Token::Reference(cells) => cells.is_range && cells.area().height() >= rows,
+        Token::Table { .. } | Token::Name { .. } => true,
+        _ => piece == ":",
+    })
+}
+
 /// The first row of `area` that the new rows cannot take.
 fn obstacle(
     sheet: &Sheet,
@@ -121,11 +158,12 @@ fn obstacle(
     wishes: &Wishes,
     new: &Addition,
     area: Area,
+    array_columns: &[Area],
 ) -> Option<u32> {
     let filled = sheet
         .rows_in(area.top, area.bottom)
         .iter()
-        .find(|row| !is_free(sheet, row, new, area));
+        .find(|row| !is_free(sheet, row, new, area, array_columns));
     let tables = outline
         .tables_on(index)
         .filter_map(|table| match table.area.top > new.after {
@@ -152,7 +190,8 @@ fn obstacle(
     let arrays = outline
         .arrays
         .iter()
-        .filter(|(first, array)| first.sheet == index && array.area.size() > 1);
+        .filter(|(first, array)| first.sheet == index && array.area.size() > 1)
+        .filter(|(_, array)| !array_columns.contains(&array.area));
     let taken = sheet
         .merged
         .iter()
@@ -171,7 +210,7 @@ fn obstacle(
 }
 
 /// Whether a row holds nothing under the table but formulas that were filled down to wait for data.
-fn is_free(sheet: &Sheet, row: &Row, new: &Addition, area: Area) -> bool {
+fn is_free(sheet: &Sheet, row: &Row, new: &Addition, area: Area, array_columns: &[Area]) -> bool {
     let values = new.rows[(row.number - area.top) as usize];
     let is_wanted = |cell: &Cell| {
         values
@@ -184,18 +223,25 @@ fn is_free(sheet: &Sheet, row: &Row, new: &Addition, area: Area) -> bool {
         .filter(|cell| (area.left..=area.right).contains(&cell.column));
     cells.all(|cell| match &cell.formula {
         Some(formula) => {
-            !is_wanted(cell) && is_filled_down(sheet, row.number, cell.column, formula, new.after)
+            let mut arrays = array_columns.iter();
+            let waits = arrays.any(|array| array.contains(row.number, cell.column))
+                || google::is_placeholder(formula)
+                || is_filled_down(sheet, row.number, cell.column, formula, new.after);
+            waits && !is_wanted(cell)
         }
         None => matches!(&cell.content, Content::Text(text) if text.trim().is_empty()),
     })
 }
 
 fn is_filled_down(sheet: &Sheet, row: u32, column: u32, text: &str, last: u32) -> bool {
+    let text = &google::as_written(text);
     match sheet
         .cell(last, column)
         .and_then(|cell| cell.formula.as_deref())
     {
-        Some(above) => formula::copied(above, i64::from(row - last), 0) == text,
+        Some(above) => {
+            formula::copied(&google::as_written(above), i64::from(row - last), 0) == *text
+        }
         None => formula::tokens(text).any(|(_, token)| match token {
             Token::Reference(cells) => {
                 cells.prefix.is_empty() && cells.area().top == row && cells.area().bottom == row

@@ -10,7 +10,7 @@ pub(super) use tokens::{Token, tokens};
 
 use super::guard::LONGEST_FORMULA;
 
-/// Whether a formula only adds and takes away numbers, as `2500-120` does.
+/// Whether a formula only adds and takes away numbers, as `2500-120` and `(8) + (2)` do.
 pub fn is_plain_sum(formula: &str) -> bool {
     terms(formula).is_some()
 }
@@ -22,7 +22,9 @@ pub fn without_references(formula: &str) -> String {
         Token::Text => text.to_owned(),
         _ => text.trim().to_uppercase(),
     };
-    let plain: String = tokens(formula).map(piece).collect();
+    let plain: String = tokens(&super::google::as_written(formula))
+        .map(piece)
+        .collect();
     plain
         .replace("_XLFN.", "")
         .replace("TRUE()", "TRUE")
@@ -38,28 +40,38 @@ pub(super) fn truth_value(formula: &str) -> Option<bool> {
     }
 }
 
-/// The signed numbers of a plain sum.
+/// The signed numbers of a plain sum, which may have brackets.
 fn terms(formula: &str) -> Option<Vec<f64>> {
-    let mut rest = formula.trim().trim_start_matches('=');
     let mut terms = Vec::new();
-    while !rest.is_empty() {
-        let number = rest.trim_start_matches(|c: char| matches!(c, '+' | '-') || c.is_whitespace());
-        let signs = &rest[..rest.len() - number.len()];
-        let digits = number
-            .find(|c: char| !c.is_ascii_digit() && c != '.')
-            .unwrap_or(number.len());
-        if !terms.is_empty() && signs.trim().is_empty() {
-            return None;
+    // The sign that each open bracket gives to all that is in it.
+    let mut bracket_signs = Vec::new();
+    let mut sign = 1.0;
+    let mut needs_number = true;
+    for (piece, _) in tokens(formula.trim().trim_start_matches('=')) {
+        let outer_sign = bracket_signs.last().copied().unwrap_or(1.0);
+        match piece.trim() {
+            "" => {}
+            "+" => needs_number = true,
+            "-" => {
+                sign = -sign;
+                needs_number = true;
+            }
+            "(" if needs_number => {
+                bracket_signs.push(outer_sign * sign);
+                sign = 1.0;
+            }
+            ")" if !needs_number => {
+                bracket_signs.pop()?;
+            }
+            number if needs_number && number.chars().all(|c| c.is_ascii_digit() || c == '.') => {
+                terms.push(outer_sign * sign * number.parse::<f64>().ok()?);
+                sign = 1.0;
+                needs_number = false;
+            }
+            _ => return None,
         }
-        let term: f64 = number[..digits].parse().ok()?;
-        terms.push(if signs.matches('-').count() % 2 == 1 {
-            -term
-        } else {
-            term
-        });
-        rest = &number[digits..];
     }
-    (!terms.is_empty()).then_some(terms)
+    (!needs_number && bracket_signs.is_empty()).then_some(terms)
 }
 
 /// A plain sum with the change added that brings it to `total`. `None` for any other formula.

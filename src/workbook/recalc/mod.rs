@@ -1,6 +1,7 @@
 //! Keeps formulas' values true: works out those that a file lacks, and those whose inputs a run changes.
 
 mod calls;
+mod cause;
 mod engine;
 mod expand;
 mod graph;
@@ -12,11 +13,13 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use rayon::prelude::*;
 
+pub use cause::Tracer;
 use engine::{Value, Values};
 use resolve::{Formula, Resolver};
 
 use super::change::{Change, Writes};
 use super::dates::{Epoch, Shown};
+use super::google::GoogleFormula;
 use super::outline::{Gap, Outline, Spot};
 use super::{Cell, Content, Sheet};
 
@@ -75,6 +78,45 @@ pub fn mend(sheets: &mut [Sheet], outline: &Outline, mut gaps: Vec<(Spot, Gap)>)
         }
     }
     unsaved
+}
+
+/// Takes the value from all that rests on a formula of Google's that is out of date, and gives those cells.
+/// Excel and LibreOffice store values for them, worked out from the fallback.
+pub fn drop_fallbacks(sheets: &mut [Sheet], outline: &Outline) -> Vec<Spot> {
+    let all: Vec<&Sheet> = sheets.iter().collect();
+    let grid = Grid {
+        sheets: &all,
+        outline,
+    };
+    let mut lost = Vec::new();
+    let mut was_saved_since = false;
+    for spot in grid.formulas() {
+        let Some(cell) = grid.cell(spot) else {
+            continue;
+        };
+        let is_stale = cell.content == Content::Stale;
+        if GoogleFormula::in_cell(cell).is_some_and(|google| is_stale || google.is_out_of_date()) {
+            lost.push(spot);
+            was_saved_since |= !is_stale;
+        }
+    }
+    if lost.is_empty() {
+        return lost;
+    }
+    let formulas = Resolver::new(grid).formulas(&grid.formulas().collect::<Vec<_>>());
+    let formulas: Vec<&Formula> = formulas.iter().collect();
+    // There is no telling what `INDIRECT` or `OFFSET` read when the file was saved.
+    let roamers = (0..formulas.len()).filter(|&index| was_saved_since && formulas[index].roams);
+    let is_lost = graph::dependents(&formulas, roamers.collect(), lost.iter().copied());
+    for (formula, _) in formulas.iter().zip(is_lost).filter(|(_, is_lost)| *is_lost) {
+        lost.extend(formula.cells());
+    }
+    lost.retain(|spot| {
+        let cell = sheets[spot.sheet].cell_mut(spot.row, spot.column);
+        let had_value = std::mem::replace(&mut cell.content, Content::Stale) != Content::Stale;
+        had_value || GoogleFormula::in_cell(cell).is_some_and(|google| !google.is_out_of_date())
+    });
+    lost
 }
 
 /// Adds to a change the new value of every formula that it bears on, and those of the `unsaved` ones.

@@ -10,6 +10,7 @@ use crate::workbook::Area;
 use crate::workbook::change::Moves;
 use crate::workbook::dates::Epoch;
 use crate::workbook::formula::{self, Reference, Token, tokens};
+use crate::workbook::google::{self, GoogleFormula};
 use crate::workbook::guard::LONGEST_FORMULA;
 use crate::workbook::outline::{Array, Spot};
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
@@ -101,6 +102,8 @@ pub struct Resolver<'a> {
     grid: Grid<'a>,
     expander: Expander<'a>,
     members: HashMap<Spot, Spot>,
+    /// For each of Google's placeholders, the formulas that may fill it.
+    fillers: HashMap<Spot, Vec<Spot>>,
     /// For each sheet, the last filled row of each column.
     last_rows: Vec<Vec<u32>>,
 }
@@ -123,6 +126,7 @@ impl<'a> Resolver<'a> {
             grid,
             expander: Expander::new(grid),
             members: grid.outline.array_members(),
+            fillers: google::fillers(grid.sheets),
             last_rows: last_rows.collect(),
         }
     }
@@ -142,6 +146,9 @@ impl<'a> Resolver<'a> {
             .formula
             .as_deref()
             .filter(|_| !self.members.contains_key(&spot))?;
+        if let Some(google) = GoogleFormula::parse(written) {
+            return Some(self.googles_formula(&google, spot));
+        }
         let text = self.expander.expand(written, spot);
         let pieces: Vec<_> = tokens(&text)
             .filter(|(piece, _)| !piece.trim().is_empty())
@@ -156,10 +163,7 @@ impl<'a> Resolver<'a> {
                 .iter()
                 .any(|function| names.iter().any(|it| it.eq_ignore_ascii_case(function)))
         };
-        let mut inputs = self.inputs(&pieces, spot);
-        if calls(&["DUMMYFUNCTION"]) {
-            inputs.extend(self.hidden_inputs(&pieces, spot));
-        }
+        let inputs = self.inputs(&pieces, spot);
         let is_defined = |function: &&str| self.expander.name("", function, spot).is_some();
         let roams = calls(&["INDIRECT", "OFFSET", "TABLE"])
             || pieces.iter().any(|it| it.0 == ":")
@@ -249,19 +253,29 @@ impl<'a> Resolver<'a> {
         inputs
     }
 
-    /// What a formula of Google's reads. Google Sheets keeps one that Excel lacks as text, inside a dummy.
-    fn hidden_inputs(&self, pieces: &[Piece], spot: Spot) -> Vec<(usize, Area)> {
-        let inputs = pieces
-            .iter()
-            .filter(|piece| piece.1 == Token::Text)
-            .flat_map(|(quoted, _)| {
-                let hidden = self.expander.expand(
-                    &open_ended(&quoted.trim_matches('"').replace("\"\"", "\"")),
-                    spot,
-                );
-                self.inputs(&tokens(&hidden).collect::<Vec<_>>(), spot)
-            });
-        inputs.collect()
+    /// A formula that only Google Sheets can work out. A placeholder reads the formulas that may fill it.
+    fn googles_formula(&self, google: &GoogleFormula, spot: Spot) -> Formula {
+        let text = self.expander.expand(&open_ended(&google.quoted), spot);
+        let pieces: Vec<_> = tokens(&text).collect();
+        let calls = |names: &[&str]| {
+            let mut functions = pieces.iter().filter(|piece| piece.1 == Token::Function);
+            functions.any(|piece| names.iter().any(|name| name.eq_ignore_ascii_case(piece.0)))
+        };
+        let mut inputs = self.inputs(&pieces, spot);
+        for filler in self.fillers.get(&spot).into_iter().flatten() {
+            inputs.push((filler.sheet, Area::cell(filler.row, filler.column)));
+        }
+        Formula {
+            spot,
+            array: self.grid.outline.arrays.get(&spot).copied(),
+            text: None,
+            inputs,
+            cost: 0,
+            roams: calls(&["INDIRECT", "OFFSET"]),
+            is_volatile: false,
+            takes_arrays: false,
+            is_positional: calls(POSITIONAL),
+        }
     }
 
     /// Whether every name and sheet in a formula is known, and no two references stand side by side.

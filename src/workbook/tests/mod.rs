@@ -1,6 +1,8 @@
 //! Tests of reading and writing, through [`Book`], and the helpers that they share.
 
+mod arrays;
 mod formulas;
+mod google;
 mod property;
 mod reading;
 mod refusals;

@@ -540,3 +540,34 @@ fn what_does_not_fit_a_sheet_is_refused() {
         number(5)
     );
 }
+
+#[test]
+fn a_sum_with_brackets_is_a_plain_sum() {
+    for (sum, longer) in [
+        ("(8) + (2)", "(8) + (2)+2"),
+        ("20-(4+(7-1))", "20-(4+(7-1))+2"),
+    ] {
+        let new = edited(
+            &book(&[("S", &format!("={sum}"))]),
+            &[set("S!A1", number(12))],
+        );
+        assert_eq!(formula_in(&new, "S!A1"), longer);
+    }
+    for other in ["(8)(2)", "(8", "8)", "()", "(8+2)*2", "(8+)2"] {
+        assert!(!formula::is_plain_sum(other), "{other}");
+    }
+}
+
+#[test]
+fn an_empty_table_is_no_longer_marked_as_one_once_it_has_a_row() {
+    let mut file = workbook(&[("S", "Unit | Men")]);
+    let sheet = file.worksheet_from_index(0).unwrap();
+    sheet.add_table(0, 0, 1, 1, &Table::new()).unwrap();
+    let table = "xl/tables/table1.xml";
+    let old = open(altered(&saved(file), table, |xml| {
+        xml.replace(" totalsRowShown", " insertRow=\"1\" totalsRowShown")
+    }));
+    assert_has(&old, table, &["insertRow"]);
+    let new = edited(&old, &[append("S!A1:B1", "Pikes | 3")]);
+    assert!(!part(&new, table).contains("insertRow"));
+}

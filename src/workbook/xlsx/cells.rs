@@ -256,6 +256,10 @@ impl<'a> Writer<'a> {
             match name {
                 "t" | "si" | "ref" if text.is_some() && kind == Some("shared") => {}
                 "ca" if is_left => {}
+                "ref" if kind == Some("array") => {
+                    let moved = SheetMoves::ranges(value, |area| self.job.moves.array(area));
+                    self.out.extend([" ref=\"", &moved, "\""]);
+                }
                 "ref" | "r1" | "r2" => {
                     let moved =
                         SheetMoves::ranges(value, |area| self.job.moves.area(area, Stretch::Never));

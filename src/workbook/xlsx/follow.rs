@@ -41,6 +41,7 @@ impl<'a> Follower<'a> {
             follower.dropdowns(&elements, moves);
             follower.merges(&elements, moves);
             follower.table_columns(&elements, moves);
+            follower.empty_table(&elements, moves);
         }
         Ok(Self {
             elements,
@@ -271,6 +272,24 @@ impl<'a> Follower<'a> {
             self.splices.set(list, "count", kept.len());
             gone.iter()
                 .for_each(|merge| self.splices.replace(merge.outer, ""));
+        }
+    }
+
+    /// Excel marks a table that has no data, and takes its one row for a blank to type in.
+    fn empty_table(&mut self, elements: &[Element<'a>], moves: &SheetMoves) {
+        let Some(table) = elements.first().filter(|root| root.name == "table") else {
+            return;
+        };
+        let Some(cells) = table.raw("ref").and_then(Reference::parse) else {
+            return;
+        };
+        let area = moves.area(cells.area(), Stretch::Table);
+        if moves.growths.iter().any(|it| it.rows.overlaps(&area)) {
+            for (name, _, whole) in table.attributes() {
+                if matches!(name, "insertRow" | "insertRowShift") {
+                    self.splices.replace(whole, "");
+                }
+            }
         }
     }
 

@@ -69,6 +69,7 @@ impl Parts {
                     outline.epoch = Epoch::From1904
                 }
                 (_, "calcPr") => {
+                    outline.iterates = element.is_set("iterate");
                     parts.has_placeholders =
                         element.is_set("fullCalcOnLoad") && element.raw("calcId") == Some("124519");
                 }

@@ -1,12 +1,14 @@
 //! Reads an OpenDocument spreadsheet. calamine would fill in every blank cell up to the furthest one, and
 //! gives neither merges nor percentages.
 
+mod formula;
+
 use std::io::{BufRead, BufReader};
 
 use quick_xml::events::{BytesStart, Event};
 
 use super::dates::{self, Epoch, Shown};
-use super::formula::{quoted_sheet, truth_value};
+use super::formula::truth_value;
 use super::guard::{self, LONGEST_TEXT, Limits, SHORT_TEXT};
 use super::outline::{Array, DefinedName, Gap, Loaded, Spot};
 use super::package::Package;
@@ -14,6 +16,7 @@ use super::sheet::{LAST_COLUMN, LAST_ROW};
 use super::xml::{self, Element};
 use super::{Area, Cell, Content, Row, Sheet};
 use crate::schema::Problem;
+use formula::{reference, translate};
 
 pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
     let manifest = "META-INF/manifest.xml";
@@ -323,77 +326,4 @@ fn value(cell: &Element, text: &str, has_formula: bool) -> Content {
             Content::Text(text.into())
         }
     })
-}
-
-/// `of:=SUM([.A1:.B2];[$Units.C3])` as Excel writes it: `SUM(A1:B2,'Units'!C3)`.
-fn translate(formula: &str) -> String {
-    let is_dialect = |dialect: &str| dialect.is_empty() || dialect.ends_with(':');
-    let mut rest = formula
-        .split_once('=')
-        .filter(|(dialect, _)| is_dialect(dialect))
-        .map_or(formula, |(_, rest)| rest);
-    let mut excel = String::new();
-    while let Some(first) = rest.chars().next() {
-        let mut length = first.len_utf8();
-        match first {
-            '"' => {
-                length = rest[1..].find('"').map_or(rest.len(), |end| end + 2);
-                excel.push_str(&rest[..length]);
-            }
-            '[' => {
-                let (inside, after) = split_unquoted(&rest[1..], ']');
-                length = rest.len() - after.map_or(0, str::len);
-                excel.push_str(&reference(inside));
-            }
-            'C' if rest.starts_with("COM.MICROSOFT.") => {
-                length = "COM.MICROSOFT.".len();
-                excel.push_str("_xlfn.");
-            }
-            ';' | '~' => excel.push(','),
-            '|' => excel.push(';'),
-            '!' if !excel.ends_with(|c: char| c.is_ascii_uppercase() || c == '0') => {
-                excel.push(' ')
-            }
-            other => excel.push(other),
-        }
-        rest = &rest[length..];
-    }
-    excel
-}
-
-/// `$Units.$A$1:.$B$2` as `'Units'!$A$1:$B$2`.
-fn reference(address: &str) -> String {
-    let corner = |corner: &str| {
-        let (sheet, cell) = split_unquoted(corner.trim_start_matches('$'), '.');
-        let plain = sheet
-            .strip_prefix('\'')
-            .and_then(|sheet| sheet.strip_suffix('\''));
-        (
-            plain.map_or_else(|| sheet.to_owned(), |sheet| sheet.replace("''", "'")),
-            cell.unwrap_or("#REF!").to_owned(),
-        )
-    };
-    let (first, last) = split_unquoted(address, ':');
-    let ((mut sheets, mut cells), last) = (corner(first), last.map(corner));
-    if let Some((sheet, cell)) = last {
-        if !sheet.is_empty() && sheet != sheets {
-            sheets = format!("{sheets}:{sheet}");
-        }
-        cells = format!("{cells}:{cell}");
-    }
-    match sheets.as_str() {
-        _ if address.contains("#REF!") => "#REF!".to_owned(),
-        "" => cells,
-        sheets => quoted_sheet(sheets) + &*cells,
-    }
-}
-
-/// The text before and after the first `mark` that is not in a sheet's quoted name.
-fn split_unquoted(text: &str, mark: char) -> (&str, Option<&str>) {
-    let mut is_quoted = false;
-    let found = text.split_once(|c| {
-        is_quoted ^= c == '\'';
-        c == mark && !is_quoted
-    });
-    found.map_or((text, None), |(before, after)| (before, Some(after)))
 }
