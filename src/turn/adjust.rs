@@ -1,6 +1,6 @@
 //! The Adjustments sheet: the GM's last word.
 
-use super::{Audience, BattleId, News, Op, Role, Turn, When, when};
+use super::{Audience, BattleId, Cause, News, Op, Role, Turn, When, when};
 use crate::game::{
     AdjustmentId, AnyRow, Game, NationId, PlaceId, RowId, TableId, Value, adjustment, read, unit,
 };
@@ -144,13 +144,15 @@ impl Turn {
             reason
         };
         let change = self.game.get(row, adjustment::CHANGE);
+        // A mistake in Tell is reported by the caller, and stops the turn.
+        let told_to = audience(&self.game, row).unwrap_or(Audience::Gm);
         let mut what = String::new();
         for &(target, slot) in &cells {
             let written = self
                 .changed(target, slot, &change)
                 .and_then(|(value, told)| {
                     what = told;
-                    self.write_cell(target, slot, &value, &why)
+                    self.write_cell(target, slot, &value, &why, Cause::Adjustment(told_to))
                 });
             written.map_err(|problem| self.game.point(problem, row, adjustment::CHANGE))?;
         }

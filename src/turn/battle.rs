@@ -14,6 +14,9 @@ use crate::schema::{Text, number};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct BattleId(pub usize);
 
+/// What a battle's story says in place of the fighting, when a side has nobody on the field.
+pub const NO_FIGHTING: &str = "Nobody was left to fight.";
+
 /// Which side of a battle. As a number, it is the index of that side.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub enum Role {
@@ -125,6 +128,11 @@ impl Battle {
         })
     }
 
+    /// Whether a side has no units, as when a script has withdrawn them before the fighting.
+    pub fn has_empty_side(&self) -> bool {
+        self.sides.iter().any(|side| side.units.is_empty())
+    }
+
     /// `won`, `lost` or `draw`.
     pub fn result(&self, role: Role) -> &'static str {
         self.winner
@@ -179,6 +187,37 @@ impl Side {
             .iter()
             .fold(0, |losses, party| losses.saturating_add(party.losses))
     }
+}
+
+/// Tells of the rows that left a side before the fighting. Hidden ones are not counted.
+fn tell_departure(
+    game: &Game,
+    role: Role,
+    side: &Side,
+    departed: &[UnitId],
+    is_left_empty: bool,
+) -> Option<String> {
+    let mut withdrawn = 0;
+    let mut turned = 0;
+    for party in &side.parties {
+        let rows = game.survivors_since(&party.units, side.rows_then);
+        for unit in rows.into_iter().filter(|unit| departed.contains(unit)) {
+            match (game.is_hidden(unit), game.nation_of(unit) == party.nation) {
+                (true, _) => {}
+                (false, true) => withdrawn += game.count(unit),
+                (false, false) => turned += game.count(unit),
+            }
+        }
+    }
+    let [some_withdrawn, some_turned] = [withdrawn, turned].map(|n| number::counted(n, "unit"));
+    let what = match (withdrawn, turned) {
+        (0, 0) => return None,
+        (_, 0) if is_left_empty => "withdrew".to_owned(),
+        (_, 0) => format!("withdrew {some_withdrawn}"),
+        (0, _) => format!("lost {some_turned} to another nation"),
+        _ => format!("withdrew {some_withdrawn}, and lost {some_turned} to another nation"),
+    };
+    Some(format!("Before any fighting, the {}s {what}.", role.name()))
 }
 
 impl Turn {
@@ -262,7 +301,8 @@ impl Turn {
         for role in Role::BOTH {
             let old = self.battle(battle).side(role);
             let mut units = self.survivors_of(battle, role);
-            units.retain(|unit| !gone.contains(unit));
+            let departed: Vec<UnitId> = units.extract_if(.., |unit| gone.contains(unit)).collect();
+            let told = tell_departure(&self.game, role, old, &departed, units.is_empty());
             let mut side = Side::new(&self.game, old.nation(), units);
             for old in old.parties.iter().filter(|party| party.losses > 0) {
                 match side
@@ -275,6 +315,7 @@ impl Turn {
                 }
             }
             self.battle_mut(battle).sides[role as usize] = side;
+            self.battle_mut(battle).story.extend(told);
         }
     }
 

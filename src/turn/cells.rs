@@ -1,6 +1,6 @@
 //! Lets scripts and Adjustments read and write any cell, and keeps the game consistent when they do.
 
-use super::{Account, Change, Turn};
+use super::{Cause, Change, Turn};
 use crate::game::{
     AnyRow, Changed, Game, Moment, NationId, RowId, TableId, UnitId, Value, nation, read, setting,
     unit,
@@ -28,11 +28,12 @@ impl Turn {
         slot: usize,
         typed: &Value,
         why: &str,
+        cause: Cause,
     ) -> Result<(), Problem> {
         let value = fit(&self.game, row, slot, typed)?;
         match (row.to::<NationId>(), row.to::<UnitId>()) {
             (Some(nation), _) if slot == nation::TREASURY.slot => {
-                self.write_treasury(nation, &value, why)?
+                self.write_treasury(nation, &value, why, cause)?
             }
             (_, Some(unit)) => self.write_unit(unit, slot, value),
             _ => self.game.put(row, slot, value),
@@ -45,6 +46,7 @@ impl Turn {
         nation: NationId,
         value: &Value,
         why: &str,
+        cause: Cause,
     ) -> Result<(), Problem> {
         let Value::Number(money) = *value else {
             return Err(
@@ -56,11 +58,11 @@ impl Turn {
             let problem = Problem::error(format!("{} keeps no treasury", self.game.name(nation)));
             return Err(problem.help("type a number in its Treasury cell to start one"));
         }
-        self.book(
+        self.book_other(
             nation,
-            Account::Other,
             money.saturating_sub(was.unwrap_or_default()),
             why,
+            cause,
         );
         Ok(())
     }

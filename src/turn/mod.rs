@@ -23,11 +23,11 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
-pub use battle::{Battle, BattleId, Clash, Party, Role};
+pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Party, Role};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks};
-pub use money::{Account, Bill, Booking};
+pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
 pub use read_order::option_columns;
 pub use record::{Audience, Change, Closed, Move, News, Record, Working};

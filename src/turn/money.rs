@@ -1,7 +1,9 @@
 //! Treasuries. Every change to one is booked, so that they add up.
 
-use super::{About, Amount, Ending, Figure, Order, Turn};
-use crate::game::{Game, NationId, RowId, Settings, TypeId, UnitId, nation, setting, unit_type};
+use super::{About, Amount, Audience, Ending, Figure, Order, Turn};
+use crate::game::{
+    Game, Holder, NationId, RowId, Settings, TypeId, UnitId, nation, setting, unit_type,
+};
 use crate::schema::number::show;
 use crate::schema::{Decimal, Problem, Text};
 
@@ -23,6 +25,19 @@ pub struct Booking {
     pub account: Account,
     pub amount: Decimal,
     pub why: Text,
+    pub cause: Cause,
+}
+
+/// What moved a sum of money. The reports judge by it who may read the reason.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Cause {
+    Rules,
+    /// A script that gave no reason, so that the reason is its ability's name.
+    Ability(Holder),
+    /// A script that put its reason in words.
+    AbilityWithReason(Holder),
+    /// A row of Adjustments, and whom the GM tells of it.
+    Adjustment(Audience),
 }
 
 /// The maintenance of one row, as it was when it was paid.
@@ -43,6 +58,28 @@ impl Turn {
         amount: Decimal,
         why: impl Into<Text>,
     ) {
+        self.enter(Booking {
+            nation,
+            account,
+            amount,
+            why: why.into(),
+            cause: Cause::Rules,
+        });
+    }
+
+    /// As [`Self::book`], for what a script or an adjustment does.
+    pub fn book_other(&mut self, nation: NationId, amount: Decimal, why: &str, cause: Cause) {
+        self.enter(Booking {
+            nation,
+            account: Account::Other,
+            amount,
+            why: why.into(),
+            cause,
+        });
+    }
+
+    fn enter(&mut self, booking: Booking) {
+        let Booking { nation, amount, .. } = booking;
         if amount.is_zero() {
             return;
         }
@@ -52,12 +89,7 @@ impl Turn {
             nation::TREASURY,
             treasury.map(|money| money.saturating_add(amount)),
         );
-        self.record.ledger.push(Booking {
-            nation,
-            account,
-            amount,
-            why: why.into(),
-        });
+        self.record.ledger.push(booking);
     }
 
     /// Rejects an order that the treasury cannot pay for now.

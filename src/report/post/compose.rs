@@ -90,7 +90,7 @@ impl Post {
         }));
         for treasury in view.treasuries().filter(Treasury::is_used) {
             self.blocks.push(Block::Heading(2, "Your treasury".into()));
-            self.accounts(&treasury);
+            self.accounts(&treasury, &view.other_sums());
         }
         self.list("Your forces", armies(view).into_iter().chain(fallen(view)));
     }

@@ -1,7 +1,7 @@
 //! The tables of a post: a battle's sums where they are public, and a treasury.
 
 use super::{Block, Post, Table};
-use crate::report::view::{FigureRow, Treasury};
+use crate::report::view::{FigureRow, OtherSum, Treasury};
 use crate::schema::Decimal;
 use crate::schema::number::show;
 use crate::turn::{Line, Op};
@@ -34,13 +34,12 @@ impl Post {
         }
     }
 
-    pub(super) fn accounts(&mut self, treasury: &Treasury) {
+    pub(super) fn accounts(&mut self, treasury: &Treasury, others: &[OtherSum]) {
         let mut table = Table::new(&[("This turn", false), ("Money", true)]);
         let flows = [
             ("Income", treasury.income),
             ("Spent on units", -treasury.spent),
             ("Maintenance", -treasury.maintenance),
-            ("Other", treasury.other),
         ];
         table.rows.extend(
             treasury
@@ -51,6 +50,11 @@ impl Post {
         table
             .rows
             .extend(flows.map(|(what, money)| vec![what.into(), signed(money)]));
+        for OtherSum { why, amount } in others {
+            table
+                .rows
+                .push(vec![format!("Other: {why}"), signed(*amount)]);
+        }
         table.total = treasury
             .closing
             .map(|money| vec!["In hand now".into(), show(money)]);

@@ -16,7 +16,7 @@ pub use battles::BattleReport;
 pub use facts::Facts;
 pub use figures::{FigureRow, RollRow};
 pub use gm::Secrets;
-pub use money::{Treasury, as_number};
+pub use money::{OtherSum, Treasury, as_number};
 pub use orders::OrderRow;
 pub use places::Presence;
 pub use roster::UnitRow;

@@ -2,12 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
 use super::View;
-use crate::game::{NationId, RowId, TypeId, nation};
-use crate::schema::{Decimal, Text, number};
-use crate::turn::Account;
+use crate::game::{Holder, NationId, RowId, TypeId, leader, nation, place};
+use crate::schema::{Decimal, Text, name, number};
+use crate::turn::{Account, Audience, Booking, Cause};
 
 /// A nation's money over the turn. `opening` and `closing` are `None` where it keeps no treasury.
 #[derive(Debug, Clone, Serialize)]
@@ -35,6 +36,12 @@ pub struct MaintenanceRow<'a> {
     /// The mean, where abilities make some units dearer than others.
     pub each: Decimal,
     pub cost: Decimal,
+}
+
+/// The money under `Other` that came or went for one reason.
+pub struct OtherSum<'a> {
+    pub why: &'a str,
+    pub amount: Decimal,
 }
 
 impl<'a> View<'a> {
@@ -69,6 +76,77 @@ impl<'a> View<'a> {
                     cost,
                 })
         })
+    }
+
+    /// What makes up the reader's `Other`. Sums with the same reason are added together. Those whose
+    /// reason is secret come last, as one, so that nothing shows how many there were.
+    pub fn other_sums(&self) -> Vec<OtherSum<'a>> {
+        let mut sums: Vec<OtherSum> = vec![];
+        let mut positions: HashMap<&str, usize> = HashMap::default();
+        let mut unexplained = Decimal::ZERO;
+        let ledger = self
+            .open_books()
+            .flat_map(|nation| &self.facts.nations[nation.index()].ledger);
+        for booking in ledger.filter(|booking| booking.account == Account::Other) {
+            if !self.knows_reason(booking) {
+                unexplained = unexplained.saturating_add(booking.amount);
+                continue;
+            }
+            let position = *positions.entry(&booking.why).or_insert(sums.len());
+            match sums.get_mut(position) {
+                Some(sum) => sum.amount = sum.amount.saturating_add(booking.amount),
+                None => sums.push(OtherSum {
+                    why: &booking.why,
+                    amount: booking.amount,
+                }),
+            }
+        }
+        if !unexplained.is_zero() {
+            sums.push(OtherSum {
+                why: "for a reason known to the GM",
+                amount: unexplained,
+            });
+        }
+        sums
+    }
+
+    /// Whether a nation may read why a sum was booked to it.
+    fn knows_reason(&self, booking: &Booking) -> bool {
+        let is_own = |holder| holder == Holder::Game || self.owner(holder) == Some(booking.nation);
+        match booking.cause {
+            Cause::Rules => true,
+            Cause::Ability(holder) => is_own(holder),
+            Cause::AbilityWithReason(holder) => {
+                is_own(holder) || !self.gives_away(&booking.why, holder)
+            }
+            Cause::Adjustment(told) => {
+                told == Audience::All || told == Audience::Nation(booking.nation)
+            }
+        }
+    }
+
+    /// The nation that an ability's holder belongs to.
+    fn owner(&self, holder: Holder) -> Option<NationId> {
+        match holder {
+            Holder::Game => None,
+            Holder::Place(id) => self.game.get(id, place::OWNER),
+            Holder::Nation(id) => Some(id),
+            Holder::Leader(id) => self.game.get(id, leader::NATION).into(),
+            Holder::Unit(id) => Some(self.game.nation_of(id)),
+        }
+    }
+
+    /// Whether a reason names the leader, unit or nation that is behind it, as in "stolen by France".
+    fn gives_away(&self, why: &str, holder: Holder) -> bool {
+        let holder_name = match holder {
+            Holder::Leader(id) => Some(self.game.name(id)),
+            Holder::Unit(id) => Some(self.game.name(id)),
+            Holder::Game | Holder::Place(_) | Holder::Nation(_) => None,
+        };
+        let nation_name = self.owner(holder).map(|nation| self.game.name(nation));
+        let why = name::key(why);
+        let mut names = holder_name.into_iter().chain(nation_name).map(name::key);
+        names.any(|name| !name.is_empty() && why.contains(name.as_str()))
     }
 
     fn booked(&self, nation: NationId, account: Account) -> Decimal {

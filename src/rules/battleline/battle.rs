@@ -9,7 +9,7 @@ use super::orders::Plan;
 
 use crate::game::{Game, PlaceId, UnitId};
 use crate::schema::{Decimal, Entry, Rule, Source, number};
-use crate::turn::{About, Amount, BattleId, Clash, Die, Figure, Role, Turn};
+use crate::turn::{About, Amount, BattleId, Clash, Die, Figure, NO_FIGHTING, Role, Turn};
 
 /// A phase of a battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -88,7 +88,11 @@ pub fn fight(
         armies,
         is_fort_battle,
     };
-    if turn.resolve_by_script(id).is_some() {
+    let is_resolved = turn.resolve_by_script(id).is_some();
+    if !is_resolved && turn.battle(id).has_empty_side() {
+        turn.battle_mut(id).story.push(NO_FIGHTING.into());
+    }
+    if is_resolved {
         field
             .armies
             .iter_mut()
@@ -174,6 +178,13 @@ impl<'r> Field<'r> {
         &self.armies[role as usize]
     }
 
+    /// Adds a sentence about the fighting to the story, unless a side has nobody to fight.
+    pub fn tell(&self, turn: &mut Turn, sentence: &str) {
+        if !turn.battle(self.id).has_empty_side() {
+            turn.battle_mut(self.id).story.push(sentence.into());
+        }
+    }
+
     fn exchange_fire(&mut self, turn: &mut Turn, stage: Stage, rate: &Rule) {
         if stage == Stage::Firing {
             for role in Role::BOTH {
@@ -193,7 +204,7 @@ impl<'r> Field<'r> {
             (_, Some(Role::Defender)) => "The defenders had the better of the firing.",
             (_, None) => "Neither side had the better of the firing.",
         };
-        turn.battle_mut(self.id).story.push(line.into());
+        self.tell(turn, line);
         for role in Role::BOTH {
             self.take_toll(turn, stage, role, effects[role.enemy() as usize], rate);
         }
@@ -216,7 +227,7 @@ impl<'r> Field<'r> {
             Some(Role::Defender) => "In the melee the defenders threw the attack back.",
             None => "The melee decided nothing.",
         };
-        turn.battle_mut(self.id).story.push(line.into());
+        self.tell(turn, line);
         for role in Role::BOTH {
             let rate = if winner == Some(role.enemy()) {
                 &rules.loser_toll
@@ -253,9 +264,10 @@ impl<'r> Field<'r> {
                 "Both flanks"
             };
             let were = if flanks == 1 { "was" } else { "were" };
-            turn.battle_mut(self.id)
-                .story
-                .push(format!("{which} of the {}s {were} turned.", role.name()));
+            self.tell(
+                turn,
+                &format!("{which} of the {}s {were} turned.", role.name()),
+            );
         }
         flanks
     }

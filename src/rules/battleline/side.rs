@@ -123,7 +123,7 @@ impl<'r> Field<'r> {
         } else {
             "Too few were on the fort's walls."
         };
-        turn.battle_mut(self.id).story.push(line.into());
+        self.tell(turn, line);
         rules
             .forts
             .get(&turn.game.get(place, ground::FORT).to_string())

@@ -6,7 +6,7 @@ use super::command::Province;
 use super::declared::{Firepower, faction};
 use crate::game::{Effect, Game, Holder, NationId, UnitId};
 use crate::schema::number::{self, counted};
-use crate::turn::{Amount, BattleId, Clash, Figure, Role, Turn};
+use crate::turn::{Amount, BattleId, Clash, Figure, NO_FIGHTING, Role, Turn};
 
 /// The effect of a covert row that stays in view after the turn of its attack.
 const REVEALED: &str = "revealed";
@@ -142,6 +142,9 @@ fn stronger_side(turn: &Turn, battle: BattleId) -> Option<Role> {
 fn opening(turn: &Turn, battle: BattleId) -> Vec<String> {
     let game = &turn.game;
     let fight = turn.battle(battle);
+    if fight.has_empty_side() {
+        return vec![NO_FIGHTING.into()];
+    }
     let [attackers, defenders] = Role::BOTH.map(|role| &fight.side(role).units);
     let struck = if attackers.iter().all(|&unit| game.is_covert(unit)) {
         "broke cover and struck"

@@ -100,9 +100,13 @@ impl Regiments {
                 .story
                 .push("A fortification still stands, so the place holds out.".into());
         } else if winner == Some(Role::Attacker) && self.take_place(turn, attacker, target, place) {
-            turn.battle_mut(battle)
-                .story
-                .push("The attackers took the place.".into());
+            // Of several nations that attack together, only the first gets the place.
+            let taker = match turn.battle(battle).side(Role::Attacker).parties.len() {
+                1 => "The attackers",
+                _ => turn.game.name(attacker),
+            };
+            let told = format!("{taker} took the place.");
+            turn.battle_mut(battle).story.push(told);
         }
     }
 

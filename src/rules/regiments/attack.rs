@@ -166,20 +166,14 @@ impl Regiments {
         clash.order.take_if(|_| first.is_under_way);
         let owner = |turn: &Turn| place.and_then(|place| turn.game.get(place, place::OWNER));
         let old_owner = owner(turn);
-        let battle = self
-            .assault(turn, clash)
-            .map(|battle| turn.battle(battle).winner);
-        let fought = match battle {
+        let battle = self.assault(turn, clash);
+        let fought = match battle.map(|battle| turn.battle(battle).winner) {
             Some(Some(Role::Attacker)) => "the battle was won",
             Some(Some(Role::Defender)) => "the battle was lost",
             Some(None) => "the battle was a draw",
             None => "nobody opposed them",
         };
-        let taken = if owner(turn) == old_owner {
-            ""
-        } else {
-            ", and the place was taken"
-        };
+        let new_owner = owner(turn);
         for Arrival {
             order,
             is_under_way,
@@ -187,6 +181,7 @@ impl Regiments {
             ..
         } in arrivals
         {
+            let taken = tell_of_place(&turn.game, &order, old_owner, new_owner);
             ending.reason += &format!("; {fought}{taken}");
             close(turn, &order, is_under_way, ending);
         }
@@ -269,6 +264,24 @@ impl Regiments {
         game.units_of_at(nation, place)
             .into_iter()
             .any(|unit| self.fights(game, unit) && has_stayed(unit))
+    }
+}
+
+/// Tells an attacker who has the place after its attack, unless that is still its target.
+fn tell_of_place(
+    game: &Game,
+    order: &Order,
+    old_owner: Option<NationId>,
+    new_owner: Option<NationId>,
+) -> String {
+    let Some(owner) = new_owner.filter(|&owner| Some(owner) != order.target()) else {
+        return String::new();
+    };
+    match (owner == order.nation, new_owner == old_owner) {
+        (true, true) => String::new(),
+        (true, false) => ", and the place was taken".to_owned(),
+        (false, true) => format!(", and {} keeps the place", game.name(owner)),
+        (false, false) => format!(", and {} took the place", game.name(owner)),
     }
 }
 

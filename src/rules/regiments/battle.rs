@@ -8,7 +8,7 @@ use super::{Regiments, Season};
 use crate::game::{NationId, RowId, TypeId, UnitId};
 use crate::schema::number::{self, show};
 use crate::schema::{Decimal, Problem, Text, name};
-use crate::turn::{About, Amount, BattleId, Clash, Figure, Role, Turn};
+use crate::turn::{About, Amount, BattleId, Clash, Figure, NO_FIGHTING, Role, Turn};
 
 /// Each unit rolls its own dice, so a battle of more would not end in a night's run.
 const MOST_UNITS: i64 = 100_000;
@@ -48,12 +48,8 @@ impl Regiments {
             self.form_attackers(turn, battle, &walls),
             self.form_defenders(turn, battle, &walls),
         ];
-        let first_fire = Role::BOTH.map(|role| self.has_free_fire(turn, battle, role, &walls));
-        if walls.are_breached {
-            turn.battle_mut(battle)
-                .story
-                .push("The siege had opened the works to the infantry.".into());
-        }
+        let free_fire = Role::BOTH.map(|role| self.free_fire(turn, battle, role, &walls));
+        let first_fire = free_fire.map(|why| why.is_some());
 
         let rounds = (1..=self.rules.rounds.whole()).map(Volley::Round);
         let mut ending = None;
@@ -87,8 +83,14 @@ impl Regiments {
                 .iter()
                 .any(|&unit| turn.game.is_hidden(unit))
         };
-        let told = tell_ending(ending, hides);
-        turn.battle_mut(battle).story.push(told);
+        let told = if hosts.iter().any(|host| host.ranks.is_empty()) {
+            vec![NO_FIGHTING.to_owned()]
+        } else {
+            let mut told = tell_opening(free_fire, &walls);
+            told.push(tell_ending(ending, &hosts, hides));
+            told
+        };
+        turn.battle_mut(battle).story.extend(told);
         let winner = turn.decide(battle, winner);
         for (role, host) in Role::BOTH.into_iter().zip(&hosts) {
             self.regroup(turn, battle, role, host, winner == Some(role.enemy()));
@@ -257,7 +259,14 @@ impl Regiments {
             .collect()
     }
 
-    fn has_free_fire(&self, turn: &mut Turn, battle: BattleId, role: Role, walls: &Walls) -> bool {
+    /// Why a side has free fire, if it does.
+    fn free_fire(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        walls: &Walls,
+    ) -> Option<&'static str> {
         let entrenched = std::mem::take(&mut turn.scratch::<Season>().entrenched);
         let game = &turn.game;
         let fight = turn.battle(battle);
@@ -284,10 +293,7 @@ impl Regiments {
             _ => None,
         };
         turn.scratch::<Season>().entrenched = entrenched;
-        turn.battle_mut(battle)
-            .story
-            .extend(why.map(|why| format!("The {}s had free fire, {why}.", role.name())));
-        why.is_some()
+        why
     }
 }
 
@@ -315,10 +321,23 @@ fn check_size(turn: &Turn, battle: BattleId) -> Result<(), Problem> {
     Err(game.point(problem, largest, unit::COUNT))
 }
 
+/// The advantages with which the sides began.
+fn tell_opening(free_fire: [Option<&str>; 2], walls: &Walls) -> Vec<String> {
+    let mut told = vec![];
+    for (role, why) in Role::BOTH.into_iter().zip(free_fire) {
+        told.extend(why.map(|why| format!("The {}s had free fire, {why}.", role.name())));
+    }
+    if walls.are_breached {
+        told.push("The siege had opened the works to the infantry.".into());
+    }
+    told
+}
+
 /// The phase in which a side broke, and each side's share shattered if it did, in a sentence. The share of a side
 /// that `hides` units would give their number away.
 fn tell_ending(
     ending: Option<(Text, [Option<Decimal>; 2])>,
+    hosts: &[Host; 2],
     hides: impl Fn(Role) -> bool,
 ) -> String {
     let Some((phase, shares)) = ending else {
@@ -331,6 +350,8 @@ fn tell_ending(
             let percent = number::round(share? * Decimal::ONE_HUNDRED, 1).normalize();
             let share = if hides(role) {
                 String::new()
+            } else if hosts[role as usize].ranks.iter().all(|rank| rank.is_guns) {
+                ", with no troops to guard their guns".to_owned()
             } else {
                 format!(", with {percent}% of their men shattered")
             };

@@ -8,7 +8,7 @@ use crate::game::{AnyRow, NationId, RowId, TableId, Value, nation, unit};
 use crate::schema::{Decimal, Kind, Problem, Text, name, number};
 use crate::script::catalogue::{abilities_cell, holder_at, names_in};
 use crate::script::run::Scene;
-use crate::turn::Account;
+use crate::turn::Cause;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -245,6 +245,7 @@ fn new_column(scene: &mut Scene, table: TableId, column: &str) -> Result<usize, 
 pub fn write(scene: &mut Scene, row: AnyRow, slot: usize, mut typed: Value) -> Result<(), Problem> {
     let game = &scene.turn.game;
     let why = scene.ability().name.clone();
+    let cause = Cause::Ability(scene.call.holder);
     if let Value::Text(text) = &typed {
         scene.shared.watch.charge(text.len() / 100)?;
     }
@@ -261,10 +262,10 @@ pub fn write(scene: &mut Scene, row: AnyRow, slot: usize, mut typed: Value) -> R
         (Some(nation), Value::Number(change))
             if slot == nation::TREASURY.slot && game.is_blank(nation, nation::TREASURY) =>
         {
-            scene.turn.book(nation, Account::Other, *change, why);
+            scene.turn.book_other(nation, *change, &why, cause);
             Ok(())
         }
-        _ => scene.turn.write_cell(row, slot, &typed, &why),
+        _ => scene.turn.write_cell(row, slot, &typed, &why, cause),
     }
 }
 

@@ -8,7 +8,7 @@ use crate::game::{Holder, LeaderId, NationId, RowId, TableId, TypeId, UnitId, Va
 use crate::schema::{Decimal, Problem, number};
 use crate::script::catalogue::Hook;
 use crate::script::run::{Scene, side_of};
-use crate::turn::{Account, BattleId, Role};
+use crate::turn::{BattleId, Cause, Role};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
@@ -261,6 +261,11 @@ fn transfer(scene: &mut Scene, nation: NationId, amount: Decimal, why: &str) -> 
         scene.turn.afford(order, -amount, why).map_err(Stop::Ends)?;
     }
     scene.shared.watch.charge(why.len() / 100)?;
-    scene.turn.book(nation, Account::Other, amount, why);
+    let cause = if why == scene.ability().name {
+        Cause::Ability(scene.call.holder)
+    } else {
+        Cause::AbilityWithReason(scene.call.holder)
+    };
+    scene.turn.book_other(nation, amount, why, cause);
     Ok(())
 }
