@@ -37,6 +37,8 @@ pub struct Played<'a> {
     pub history: &'a [Standing],
     /// The turn is being run again after an undo.
     pub is_rerun: bool,
+    /// The game's `Due` had passed when the turn was run, so it is no deadline for the next.
+    pub is_overdue: bool,
     /// An order's row in the updated game's Orders sheet, from 1.
     pub order_rows: &'a (dyn Fn(OrderId) -> Option<u32> + Sync),
 }
@@ -55,6 +57,7 @@ impl<'a> Played<'a> {
             edits: &[],
             history: &[],
             is_rerun: false,
+            is_overdue: false,
             order_rows,
         }
     }

@@ -71,6 +71,12 @@ pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure>
     ))))
 }
 
+/// Whether the game has a `Due` that is past, by this computer's clock.
+pub fn has_passed(game: &Game) -> bool {
+    let due: Option<DateTime> = game.get(Settings, setting::DUE).parse().ok();
+    due.is_some_and(|due| due <= jiff::ZonedDateTime::now().datetime())
+}
+
 fn next(game: &Game, due: DateTime, now: DateTime) -> Result<NextDue, Problem> {
     let minutes =
         number::whole(game.get(Settings, setting::DAYS_PER_TURN) * Decimal::from(MINUTES_A_DAY));

@@ -38,7 +38,7 @@ pub struct TurnRecord {
     pub is_rerun: bool,
     /// What the run moved `Due` on to.
     pub due: Option<Text>,
-    /// That time had passed already.
+    /// `Due`, as the run left it, had passed already.
     pub is_overdue: bool,
     pub intake: Intake,
     /// The hash of each file that was sent.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::coming::Coming;
-use super::due::NextDue;
+use super::due::{self, NextDue};
 use super::record::{self, TurnRecord};
 use super::{Failure, Ran, Replayed, edits, seed};
 use crate::archive::{NewTurn, Submission};
@@ -43,6 +43,7 @@ impl Worked {
         } = coming;
         let history = last.map_or(vec![], |(turn, _)| record::standings(&turn));
         let mut turn = Replayed::play(loaded, record, history, Detail::Reports)?;
+        turn.record.is_overdue |= due::has_passed(&turn.outcome.game);
         let saved = turn.saved()?;
         turn.record.warnings.extend(saved.notes);
         if let Some(earlier) = undone.and_then(|undone| TurnRecord::of(&undone).ok()) {

@@ -1,12 +1,11 @@
 //! What a post says.
 
-use std::collections::BTreeMap;
-
+use super::forces::{armies, fallen};
 use super::{Block, Line, Post};
 use crate::report::summary::Tally;
-use crate::report::view::{BattleReport, OrderRow, Presence, Treasury, UnitRow, View};
+use crate::report::view::{BattleReport, OrderRow, Presence, Treasury, View};
+use crate::schema::name;
 use crate::schema::number::{counted, show};
-use crate::schema::{Text, name};
 
 /// On a larger map, a player's post tells only of the places that it holds or stands in.
 const MOST_PLACES: usize = 100;
@@ -22,6 +21,9 @@ impl Post {
         view.cautions()
             .into_iter()
             .for_each(|caution| post.say(caution, ""));
+        if let Some(deadline) = view.deadline() {
+            post.say("", deadline);
+        }
         let news = |is_public: bool| view.news().filter(move |news| news.is_public == is_public);
         post.list(
             "For your eyes only",
@@ -136,88 +138,6 @@ impl Post {
     }
 }
 
-/// A line for each army in each place: `Main Army at Narva: 4 × Infantry Brigade (10,000 men)`.
-fn armies(view: &View) -> Vec<Line> {
-    let mut armies: BTreeMap<(bool, Text, &str), Vec<UnitRow>> = BTreeMap::new();
-    for row in view.roster() {
-        armies
-            .entry((row.army.is_empty(), row.army.clone(), row.place))
-            .or_default()
-            .push(row);
-    }
-    let line = |((_, army, place), rows): ((bool, Text, &str), Vec<UnitRow>)| {
-        let lead = match (army.as_str(), place) {
-            ("", "") => "In no army:".into(),
-            ("", place) => format!("At {place}:"),
-            (army, "") => format!("{army}:"),
-            (army, place) => format!("{army} at {place}:"),
-        };
-        Line::new(lead, make_up(&rows))
-    };
-    armies.into_iter().map(line).collect()
-}
-
-fn make_up(rows: &[UnitRow]) -> String {
-    let mut types: BTreeMap<&str, i64> = BTreeMap::new();
-    rows.iter()
-        .for_each(|row| *types.entry(row.unit_type).or_default() += row.count);
-    let types = types.into_iter().map(|(kind, count)| match kind {
-        "" => counted(count, "unit"),
-        kind => format!("{} × {kind}", show(count)),
-    });
-    let men = rows
-        .iter()
-        .map(|row| row.men.saturating_mul(row.count))
-        .fold(0, i64::saturating_add);
-    let covert = ["hidden", "revealed"].into_iter().filter_map(|word| {
-        let count: i64 = rows
-            .iter()
-            .filter(|row| row.covert == word)
-            .map(|row| row.count)
-            .sum();
-        (count > 0).then(|| format!("{} {word}", show(count)))
-    });
-    let notes: Vec<String> = (men > 0)
-        .then(|| counted(men, "man"))
-        .into_iter()
-        .chain(covert)
-        .collect();
-    let notes = if notes.is_empty() {
-        String::new()
-    } else {
-        format!(" ({})", notes.join("; "))
-    };
-    format!("{}{notes}.", name::join(types, "and"))
-}
-
-/// A line for each way in which rows were lost. Rows of no type or name are only numbers, which the battles give.
-fn fallen(view: &View) -> Vec<Line> {
-    let mut fallen: BTreeMap<Text, Vec<String>> = BTreeMap::new();
-    for (row, how) in view.fallen() {
-        let what = if row.name.is_empty() {
-            row.unit_type
-        } else {
-            &row.name
-        };
-        if !what.is_empty() {
-            fallen
-                .entry(how)
-                .or_default()
-                .push(format!("{what} ({})", row.id));
-        }
-    }
-    let line = |(how, units): (Text, Vec<String>)| {
-        Line::new(
-            format!(
-                "{}:",
-                capitalised(if how.is_empty() { "gone" } else { &how })
-            ),
-            name::join(units, "and") + ".",
-        )
-    };
-    fallen.into_iter().map(line).collect()
-}
-
 /// `Sweden holds Riga and Reval, and has 12 units at Narva and 2 at Riga.`
 fn presence(presence: &Presence) -> Option<Line> {
     let holds = name::join(&presence.holds, "and");
@@ -258,7 +178,7 @@ fn sentence(text: &str) -> String {
     )
 }
 
-fn capitalised(text: &str) -> String {
+pub(super) fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     letters
         .next()

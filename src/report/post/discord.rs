@@ -1,6 +1,7 @@
 //! A post in Discord's Markdown, cut into messages that it will take.
 
-use super::{Block, Line, Post, Table, ZERO_WIDTH};
+use super::columns::{lined_up, wrap};
+use super::{Block, Line, Post, Table, ZERO_WIDTH, broken_after};
 use crate::report::text::{clipped, length, one_line};
 
 /// Discord takes 2,000 characters. The rest is room for the line that marks a cut, if it is pasted too.
@@ -8,8 +9,8 @@ const LONGEST_MESSAGE: usize = 1_940;
 /// Escaping at most doubles a text, so a lead and a text of these lengths always fit one message.
 const LONGEST_LEAD: usize = 200;
 const LONGEST_TEXT: usize = 750;
-/// A cell of a table that is longer goes on over the next lines.
-const WIDEST_CELL: usize = 44;
+/// The most room that is kept for the small print. No rule set's is as long.
+const LONGEST_FOOTER: usize = 700;
 
 /// Lines that stay in one message.
 struct Chunk {
@@ -38,10 +39,7 @@ impl Post {
     }
 
     pub(super) fn messages(&self) -> Vec<String> {
-        let chunks: Vec<Chunk> = self
-            .with_list_ends()
-            .flat_map(|(block, _, ends)| chunks(block, ends))
-            .collect();
+        let chunks = self.chunks();
         let mut messages = vec![];
         let mut message = String::new();
         let mut used = 0;
@@ -50,11 +48,7 @@ impl Post {
                 .iter()
                 .take_while(|chunk| chunk.is_tied)
                 .count();
-            let needed: usize = chunks[index..]
-                .iter()
-                .take(tied + 1)
-                .map(|chunk| length(&chunk.text) + 2)
-                .sum();
+            let needed: usize = chunks[index..].iter().take(tied + 1).map(Chunk::size).sum();
             if used > 0 && used + needed > LONGEST_MESSAGE {
                 messages.push(std::mem::take(&mut message));
                 used = 0;
@@ -63,7 +57,7 @@ impl Post {
                 chunk.text.as_str(),
                 if chunk.is_spaced { "\n\n" } else { "\n" },
             ]);
-            used += length(&chunk.text) + 2;
+            used += chunk.size();
         }
         messages.push(message);
         messages
@@ -71,9 +65,62 @@ impl Post {
             .map(|message| message.trim_end().to_owned())
             .collect()
     }
+
+    /// The post in pieces. The small print at its end is tied to what comes before it, so that it is
+    /// never a message by itself.
+    fn chunks(&self) -> Vec<Chunk> {
+        let is_content = |block: &Block| !matches!(block, Block::SmallPrint(_));
+        let content_blocks = self
+            .blocks
+            .iter()
+            .rposition(is_content)
+            .map_or(0, |last| last + 1);
+        let mut footer = vec![];
+        for block in &self.blocks[content_blocks..] {
+            footer.extend(chunks(block, false, 0));
+        }
+        let footer_size: usize = footer.iter().map(Chunk::size).sum();
+
+        let mut content = vec![];
+        let mut last_section = 0;
+        for (index, (block, _, ends_list)) in self.with_list_ends().take(content_blocks).enumerate()
+        {
+            if matches!(block, Block::Heading(..)) {
+                last_section = content.len();
+            }
+            let is_last = index + 1 == content_blocks;
+            let reserved = if is_last {
+                footer_size.min(LONGEST_FOOTER)
+            } else {
+                0
+            };
+            content.extend(chunks(block, ends_list, reserved));
+        }
+
+        // The whole last section goes with the small print if it can, and else its last piece.
+        let section_size: usize = content[last_section..].iter().map(Chunk::size).sum();
+        let first_tied = if section_size + footer_size <= LONGEST_MESSAGE {
+            last_section
+        } else {
+            content.len().saturating_sub(1)
+        };
+        for chunk in &mut content[first_tied..] {
+            chunk.is_tied = true;
+        }
+        content.extend(footer);
+        content
+    }
 }
 
-fn chunks(block: &Block, ends_list: bool) -> Vec<Chunk> {
+impl Chunk {
+    /// The most room that it takes in a message.
+    fn size(&self) -> usize {
+        length(&self.text) + 2
+    }
+}
+
+/// The pieces of a block. Each leaves `reserved` characters of a message free.
+fn chunks(block: &Block, ends_list: bool, reserved: usize) -> Vec<Chunk> {
     let (texts, is_spaced) = match block {
         Block::Heading(level, text) => (
             vec![format!(
@@ -83,10 +130,10 @@ fn chunks(block: &Block, ends_list: bool) -> Vec<Chunk> {
             )],
             false,
         ),
-        Block::Paragraph(line) => (lines(line, "", ""), true),
-        Block::Item(line) => (lines(line, "- ", "  "), ends_list),
-        Block::SmallPrint(text) => (lines(&Line::new("", text), "-# ", "-# "), false),
-        Block::Table(table) => (code_blocks(table), true),
+        Block::Paragraph(line) => (lines(line, "", "", reserved), true),
+        Block::Item(line) => (lines(line, "- ", "  ", reserved), ends_list),
+        Block::SmallPrint(text) => (lines(&Line::new("", text), "-# ", "-# ", reserved), false),
+        Block::Table(table) => (code_blocks(table, reserved), true),
     };
     let last = texts.len();
     let is_tied = matches!(block, Block::Heading(..) | Block::SmallPrint(_));
@@ -99,7 +146,7 @@ fn chunks(block: &Block, ends_list: bool) -> Vec<Chunk> {
 }
 
 /// A line that is too long for one message is broken, so that it can go on in the next.
-fn lines(line: &Line, first: &str, others: &str) -> Vec<String> {
+fn lines(line: &Line, first: &str, others: &str, reserved: usize) -> Vec<String> {
     let lead = clipped(&line.lead, LONGEST_LEAD);
     let part = |(index, text): (usize, &str)| match index {
         0 => format!(
@@ -108,7 +155,7 @@ fn lines(line: &Line, first: &str, others: &str) -> Vec<String> {
         ),
         _ => format!("{others}{}", escape(text)),
     };
-    wrap(&one_line(&line.text), LONGEST_TEXT)
+    wrap(&one_line(&line.text), LONGEST_TEXT - reserved / 2)
         .into_iter()
         .enumerate()
         .map(part)
@@ -116,98 +163,22 @@ fn lines(line: &Line, first: &str, others: &str) -> Vec<String> {
 }
 
 /// Discord has no tables, so the columns are lined up in a fixed-width font.
-fn code_blocks(table: &Table) -> Vec<String> {
-    let header: Vec<String> = table
-        .columns
-        .iter()
-        .map(|(header, _)| header.clone())
-        .collect();
-    let rows = || {
-        std::iter::once(&header)
-            .chain(&table.rows)
-            .chain(&table.total)
-    };
-    let width = |column: usize| {
-        rows()
-            .filter_map(|row| row.get(column))
-            .map(|cell| cell.chars().count())
-            .max()
-    };
-    let widths: Vec<usize> = (0..header.len())
-        .map(|column| width(column).unwrap_or(1).clamp(1, WIDEST_CELL))
-        .collect();
-    let rule = "-".repeat(
-        widths
-            .iter()
-            .map(|width| width + 2)
-            .sum::<usize>()
-            .saturating_sub(2),
-    );
-    let lined_up = |row: &Vec<String>| lined_up(row, table, &widths);
-    let total = table
-        .total
-        .iter()
-        .flat_map(|total| std::iter::once(rule.clone()).chain(lined_up(total)));
-    let lines = lined_up(&header)
-        .into_iter()
-        .chain([rule.clone()])
-        .chain(table.rows.iter().flat_map(lined_up));
+fn code_blocks(table: &Table, reserved: usize) -> Vec<String> {
+    // A heading or two must fit in the same message.
+    let longest = LONGEST_MESSAGE - 200 - reserved;
     let mut blocks: Vec<String> = vec![];
-    for line in lines.chain(total) {
-        // A heading or two must fit in the same message.
-        match blocks
-            .last_mut()
-            .filter(|block| length(block) + length(&line) < LONGEST_MESSAGE - 200)
-        {
-            Some(block) => block.extend(["\n", &line]),
-            None => blocks.push(line),
+    for line in lined_up(table) {
+        // Nothing can be escaped in a code block.
+        let line = broken_after(&line, &['`', '@']);
+        match blocks.last_mut() {
+            Some(block) if length(block) + length(&line) < longest => block.extend(["\n", &line]),
+            _ => blocks.push(line),
         }
     }
     blocks
         .iter()
         .map(|block| format!("```\n{block}\n```"))
         .collect()
-}
-
-fn lined_up(row: &[String], table: &Table, widths: &[usize]) -> Vec<String> {
-    let cells: Vec<_> = row.iter().map(|cell| one_line(cell)).collect();
-    let cells: Vec<Vec<&str>> = cells.iter().map(|cell| wrap(cell, WIDEST_CELL)).collect();
-    let line =
-        |index: usize| {
-            let padded = cells.iter().zip(widths).zip(&table.columns).map(
-                |((cell, &width), (_, is_number))| {
-                    let text = cell.get(index).copied().unwrap_or_default();
-                    if *is_number {
-                        format!("{text:>width$}")
-                    } else {
-                        format!("{text:width$}")
-                    }
-                },
-            );
-            let line = padded.collect::<Vec<_>>().join("  ");
-            // Nothing can be escaped in a code block.
-            line.trim_end()
-                .chars()
-                .flat_map(|c| [Some(c), matches!(c, '`' | '@').then_some(ZERO_WIDTH)])
-                .flatten()
-                .collect()
-        };
-    (0..cells.iter().map(Vec::len).max().unwrap_or_default())
-        .map(line)
-        .collect()
-}
-
-/// At least one line, each of at most `width` characters, broken at spaces where there are any.
-fn wrap(text: &str, width: usize) -> Vec<&str> {
-    let mut lines = vec![];
-    let mut rest = text.trim();
-    while let Some((end, _)) = rest.char_indices().nth(width) {
-        let (line, more) = rest.split_at(rest[..end].rfind(' ').unwrap_or(end));
-        lines.push(line);
-        rest = more.trim_start();
-    }
-    lines.push(rest);
-    lines
 }
 
 /// A backslash does not stop a mention, so that is broken up.

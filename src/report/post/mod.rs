@@ -1,8 +1,10 @@
 //! A view as a post: written once as blocks of plain text, then marked up for Discord, a forum or a wiki.
 
 mod bbcode;
+mod columns;
 mod compose;
 mod discord;
+mod forces;
 mod sums;
 mod wiki;
 
@@ -85,6 +87,18 @@ impl Post {
             )
         })
     }
+}
+
+/// The text with an invisible character after each of `marks`.
+fn broken_after(text: &str, marks: &[char]) -> String {
+    let mut broken = String::with_capacity(text.len());
+    for c in text.chars() {
+        broken.push(c);
+        if marks.contains(&c) {
+            broken.push(ZERO_WIDTH);
+        }
+    }
+    broken
 }
 
 #[cfg(test)]

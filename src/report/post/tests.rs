@@ -49,6 +49,31 @@ fn discord_takes_every_message_and_no_code_block_is_left_open() {
 }
 
 #[test]
+fn no_discord_message_is_only_the_small_print() {
+    for words in (0..900).step_by(7) {
+        let text = "march * ".repeat(words);
+        let mut table = Table::new(&[("Line", false)]);
+        table.rows = vec![vec!["a line of a sum".into()]; words];
+        let line = || Line::new("lead", &text);
+        for last in [
+            Block::Paragraph(line()),
+            Block::Item(line()),
+            Block::Table(table),
+        ] {
+            let mut post = paragraph(&text);
+            post.blocks
+                .extend([Block::Heading(2, "The map".into()), last]);
+            post.blocks
+                .extend((0..4).map(|_| Block::SmallPrint("key ".repeat(30))));
+            for message in post.messages() {
+                assert!(!message.starts_with("-# "), "{words} words");
+                assert!(length(&message) <= 2_000, "{words} words");
+            }
+        }
+    }
+}
+
+#[test]
 fn a_long_paragraph_loses_no_word_to_the_cuts() {
     let post = paragraph(&"march ".repeat(2_000)).discord();
     assert_eq!(post.matches("march").count(), 2_000);
@@ -95,7 +120,33 @@ fn text_adds_no_tag_to_bbcode() {
             .matches('[')
             .count()
     };
-    assert_eq!(tags("[/td][img]x[/img]"), tags("x"));
+    assert_eq!(tags("[/code][img]x[/img]"), tags("x"));
+}
+
+#[test]
+fn text_is_never_a_smiley_or_a_link_in_bbcode() {
+    let escaped = |text: &str| paragraph(text).bbcode().trim_end().replace('\u{200b}', "|");
+    assert_eq!(escaped("a :D ;) 8-) :lol: b"), "a :|D ;|) 8|-) :|lol: b");
+    assert_eq!(escaped("http://a WWW.b.c"), "http:|//a W|WW.b.c");
+    assert_eq!(escaped("Due: 21:00; 18 men"), "Due: 21:00; 18 men");
+}
+
+#[test]
+fn bbcode_has_only_the_tags_of_stock_phpbb() {
+    let mut post = post_of("a");
+    post.blocks.push(Block::Heading(1, "Title".into()));
+    let bbcode = post.bbcode();
+    for tag in bbcode.split('[').skip(1) {
+        let name = tag.split(']').next().unwrap().trim_start_matches('/');
+        assert!(
+            ["b", "i", "u", "code", "list", "*"].contains(&name),
+            "{name}"
+        );
+    }
+    assert!(
+        bbcode.contains("[code]a  score\n--------\na     +1\n"),
+        "{bbcode}"
+    );
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! Plays small games in memory, and reads their reports back as another program would.
 
 mod hostile;
+mod posts;
 mod secrecy;
 mod sheets;
 
@@ -31,6 +32,7 @@ fn with_played<T>(game: &str, read: impl FnOnce(Played) -> T) -> T {
         edits: &[],
         history: &[],
         is_rerun: false,
+        is_overdue: false,
         order_rows: &|order| Some(order.index() as u32 + 2),
     })
 }

@@ -21,6 +21,8 @@ pub use orders::OrderRow;
 pub use places::Presence;
 pub use roster::UnitRow;
 
+use jiff::civil::DateTime;
+
 use crate::game::{Game, NationId, RowId, Settings, TableId, setting};
 use crate::schema::{Declared, Text};
 use crate::turn::dice::Published;
@@ -133,6 +135,18 @@ impl<'a> View<'a> {
             .into_iter()
             .chain(fixed)
             .collect()
+    }
+
+    /// When the next turn's orders are due, if the game has a `Due`.
+    pub fn deadline(&self) -> Option<String> {
+        let due: DateTime = self.game.get(Settings, setting::DUE).parse().ok()?;
+        let time = due.strftime("%A %Y-%m-%d %H:%M");
+        let orders = format!("Orders for turn {}", self.turn() + 1);
+        Some(if self.facts.played.is_overdue {
+            format!("{orders} have no deadline yet. The last one set, {time}, has passed.")
+        } else {
+            format!("{orders} are due by {time}, by the GM's clock.")
+        })
     }
 
     pub fn is_rerun(&self) -> bool {

@@ -1,7 +1,7 @@
 //! The reader's own units, or for the GM all of them.
 
 use super::View;
-use crate::game::{Game, RowId, TableId, UnitId, Value, unit};
+use crate::game::{Game, RowId, Stored, TableId, UnitId, Value, unit};
 use crate::schema::number::counted;
 use crate::schema::{Decimal, Text};
 
@@ -22,6 +22,8 @@ pub struct UnitRow<'a> {
     pub maintenance: Decimal,
     /// `hidden`, `revealed` or nothing.
     pub covert: &'static str,
+    /// The first turn in which it is ready, if it is still in training.
+    pub ready_in: Option<i64>,
     /// What became of it this turn, in words.
     pub change: String,
     /// The cells of the rule set's own columns, in their declared order.
@@ -68,6 +70,7 @@ impl<'a> View<'a> {
     fn unit_row(&self, unit: UnitId) -> UnitRow<'a> {
         let game = self.game;
         let cells = &game.table(TableId::Units).row(unit.index())[unit::COLUMNS.len()..];
+        let own_columns = &cells[..game.declared.columns.units.len()];
         UnitRow {
             row: unit,
             nation: game.name(game.nation_of(unit)),
@@ -87,10 +90,18 @@ impl<'a> View<'a> {
                 (true, false) => "revealed",
                 (false, _) => "",
             },
+            ready_in: ready_turn(game, own_columns).filter(|&ready| ready > self.turn()),
             change: change(self.facts.played.before, game, unit),
-            own_columns: &cells[..game.declared.columns.units.len()],
+            own_columns,
         }
     }
+}
+
+/// A row's `Ready` cell, in a rule set whose units need training and so have that column.
+fn ready_turn(game: &Game, own_columns: &[Value]) -> Option<i64> {
+    let columns = game.declared.columns.units;
+    let position = columns.iter().position(|column| column.name == "Ready")?;
+    i64::from_value(&own_columns[position])
 }
 
 /// How a row differs from the one that it was, or was part of, when the turn began.

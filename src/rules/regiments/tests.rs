@@ -267,6 +267,7 @@ fn the_same_seed_gives_the_same_files() {
                 edits: &[],
                 history: &[],
                 is_rerun: false,
+                is_overdue: false,
                 order_rows: &|_| None,
             };
             let saved = crate::game::edits(&loaded.book.sheets, before, &outcome.game).unwrap();

@@ -1,0 +1,152 @@
+//! The part of a player's post that lists its units, with the IDs that its orders need.
+
+use std::collections::BTreeMap;
+
+use super::Line;
+use super::compose::capitalised;
+use crate::report::view::{UnitRow, View};
+use crate::schema::number::{counted, show};
+use crate::schema::{Text, name};
+
+/// A nation with more rows of units than this finds their IDs in its workbook.
+const MOST_IDS: usize = 300;
+
+/// Where a line's units serve. Armies come before the units that are in none.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Station<'a> {
+    has_no_army: bool,
+    army: Text,
+    place: &'a str,
+}
+
+/// What the rows that are listed together have in common.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Likeness<'a> {
+    unit_type: &'a str,
+    ready_in: Option<i64>,
+    covert: &'static str,
+}
+
+/// A line for each army in each place: `Main Army at Narva: 4 × Infantry Brigade (S1 ×3, S2). 10,000 men.`
+pub fn armies(view: &View) -> Vec<Line> {
+    let has_ids = view.roster().count() <= MOST_IDS;
+    let mut stations: BTreeMap<Station, Vec<UnitRow>> = BTreeMap::new();
+    for row in view.roster() {
+        let station = Station {
+            has_no_army: row.army.is_empty(),
+            army: row.army.clone(),
+            place: row.place,
+        };
+        stations.entry(station).or_default().push(row);
+    }
+    let mut lines = vec![];
+    for (station, rows) in stations {
+        lines.push(Line::new(station.lead(), make_up(&rows, has_ids)));
+    }
+    if !has_ids {
+        lines.push(Line::new(
+            "",
+            "Their IDs are in the Roster sheet of your report.xlsx.",
+        ));
+    }
+    lines
+}
+
+/// A line for each way in which rows were lost. Rows of no type or name are only numbers, which the battles give.
+pub fn fallen(view: &View) -> Vec<Line> {
+    let mut by_end: BTreeMap<Text, Vec<String>> = BTreeMap::new();
+    for (row, end) in view.fallen() {
+        let what = if row.name.is_empty() {
+            row.unit_type
+        } else {
+            &row.name
+        };
+        if !what.is_empty() {
+            by_end
+                .entry(end)
+                .or_default()
+                .push(format!("{what} ({})", row.id));
+        }
+    }
+    let mut lines = vec![];
+    for (end, units) in by_end {
+        let end = if end.is_empty() { "gone" } else { &end };
+        lines.push(Line::new(
+            capitalised(end) + ":",
+            name::join(units, "and") + ".",
+        ));
+    }
+    lines
+}
+
+impl Station<'_> {
+    fn lead(&self) -> String {
+        match (self.army.as_str(), self.place) {
+            ("", "") => "In no army:".into(),
+            ("", place) => format!("At {place}:"),
+            (army, "") => format!("{army}:"),
+            (army, place) => format!("{army} at {place}:"),
+        }
+    }
+}
+
+/// The units of each type, then their men in all.
+fn make_up(rows: &[UnitRow], has_ids: bool) -> String {
+    let mut groups: BTreeMap<Likeness, Vec<&UnitRow>> = BTreeMap::new();
+    let mut men: i64 = 0;
+    for row in rows {
+        let likeness = Likeness {
+            unit_type: row.unit_type,
+            ready_in: row.ready_in,
+            covert: row.covert,
+        };
+        groups.entry(likeness).or_default().push(row);
+        men = men.saturating_add(row.men.saturating_mul(row.count));
+    }
+    let groups = groups
+        .iter()
+        .map(|(likeness, rows)| group(likeness, rows, has_ids));
+    let groups = name::join(groups, "and");
+    match men {
+        0 => format!("{groups}."),
+        men => format!("{groups}. {}.", counted(men, "man")),
+    }
+}
+
+/// `4 × Infantry Brigade (S1 ×3, S2; in training, ready in turn 5)`.
+fn group(likeness: &Likeness, rows: &[&UnitRow], has_ids: bool) -> String {
+    let count: i64 = rows.iter().map(|row| row.count).sum();
+    let units = match likeness.unit_type {
+        "" => counted(count, "unit"),
+        unit_type => format!("{} × {unit_type}", show(count)),
+    };
+    let mut notes = vec![];
+    if has_ids {
+        notes.push(ids(rows));
+    }
+    notes.extend(
+        likeness
+            .ready_in
+            .map(|turn| format!("in training, ready in turn {turn}")),
+    );
+    notes.push(likeness.covert.to_owned());
+    notes.retain(|note| !note.is_empty());
+    if notes.is_empty() {
+        units
+    } else {
+        format!("{units} ({})", notes.join("; "))
+    }
+}
+
+/// Each row's ID. Where there are several rows, one of several units also says how many.
+fn ids(rows: &[&UnitRow]) -> String {
+    let mut ids = vec![];
+    for row in rows.iter().filter(|row| !row.id.is_empty()) {
+        ids.push(if rows.len() > 1 && row.count > 1 {
+            format!("{} ×{}", row.id, show(row.count))
+        } else {
+            row.id.to_owned()
+        });
+    }
+    ids.join(", ")
+}
