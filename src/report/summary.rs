@@ -130,13 +130,13 @@ impl Summary {
             .iter()
             .filter_map(|t| Some((&t.nation, t.opening?, t.closing?)));
         let kept: Vec<(&Text, Decimal, Decimal)> = kept.collect();
-        let shown = &kept[..kept.len().min(MOST_LINES + 1)];
+        let shown = &kept[..lines_shown(kept.len())];
         let names = shown
             .iter()
             .map(|(nation, ..)| nation.chars().count())
             .max()
             .unwrap_or_default()
-            .min(30);
+            .min(44);
         let sums = shown
             .iter()
             .map(|(.., closing)| show(*closing).len())
@@ -221,16 +221,21 @@ impl fmt::Display for Summary {
     }
 }
 
+/// How many of so many lines are shown. One line is never left out, since "and 1 more" takes as much room.
+fn lines_shown(lines: usize) -> usize {
+    if lines > MOST_LINES + 1 {
+        MOST_LINES
+    } else {
+        lines
+    }
+}
+
 fn section(
     f: &mut fmt::Formatter<'_>,
     heading: &str,
     lines: impl ExactSizeIterator<Item = String>,
 ) -> fmt::Result {
-    let shown = if lines.len() > MOST_LINES + 1 {
-        MOST_LINES
-    } else {
-        lines.len()
-    };
+    let shown = lines_shown(lines.len());
     let left_out = lines.len() - shown;
     write!(f, "\n\n{heading}")?;
     for line in lines.take(shown) {
