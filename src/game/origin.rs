@@ -1,6 +1,6 @@
 //! Where in the workbook each cell of the game was read, and where new rows will go.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::{AnyRow, Game, NationId, RowId, TableId, TypeId, UnitId, Value, unit};
 use crate::schema::{Address, Text};
@@ -16,6 +16,8 @@ pub struct Origins {
     spots: [Vec<Vec<Spot>>; TableId::ALL.len()],
     /// For each setting, its row of the Game sheet.
     pub setting_rows: Vec<Option<u32>>,
+    /// The cells, by row and slot, that are formulas which a turn may neither overwrite nor pass over.
+    pub formulas: HashSet<(AnyRow, usize)>,
     /// What each `Next from` column gives at the turn's end.
     pub next: Vec<Next>,
     /// Whether the workbook's numbers show a comma to be its decimal mark.
@@ -229,6 +231,11 @@ impl<'a> Router<'a> {
 }
 
 impl Game {
+    /// Whether a cell is a formula, so that a change to it could not be saved.
+    pub fn holds_formula(&self, row: AnyRow, slot: usize) -> bool {
+        self.origins.formulas.contains(&(row, slot))
+    }
+
     /// The row, counting from 1, that a row has or will have in the updated workbook. For a new unit
     /// this looks at all the new units before it.
     pub fn sheet_row(&self, row: AnyRow) -> Option<u32> {

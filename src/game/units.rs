@@ -5,7 +5,8 @@ use foldhash::HashSet;
 use super::index::ID_MARK;
 use super::origin::Spot;
 use super::{
-    Game, Holder, NationId, PlaceId, RowId, TableId, TypeId, UnitId, Value, nation, unit, unit_type,
+    Game, Holder, NationId, OrderId, PlaceId, RowId, TableId, TypeId, UnitId, Value, nation, unit,
+    unit_type,
 };
 use crate::schema::{Decimal, Text, name};
 
@@ -24,6 +25,8 @@ pub struct Marks {
     pub(super) rostered: Option<Spot>,
     /// It was living when the turn began, or was raised in it.
     pub lived: bool,
+    /// The orders that have taken these units by their `Count`.
+    pub counted_off_by: Vec<OrderId>,
     /// It has taken its order to move.
     pub moved: bool,
     /// The place that it last left, and whether that step crossed a river.

@@ -12,7 +12,6 @@ pub(super) struct Ruling {
     row: AdjustmentId,
     site: Text,
     winner: Winner,
-    was_used: bool,
 }
 
 #[derive(Debug, Clone, Copy)]
@@ -40,7 +39,7 @@ impl Turn {
         let winner = ruled.map_or(winner, |(_, winner)| winner);
         self.battle_mut(battle).winner = winner;
         if let Some((index, _)) = ruled {
-            self.rulings[index].was_used = true;
+            self.used_rulings.push(self.rulings[index].row);
             self.battle_mut(battle)
                 .story
                 .push("The GM decided the result.".into());
@@ -114,7 +113,7 @@ impl Turn {
     fn report_ruling(&mut self, row: AdjustmentId) -> Option<String> {
         let ruling = self.rulings.iter().find(|ruling| ruling.row == row)?;
         let site = &ruling.site;
-        if !ruling.was_used {
+        if !self.used_rulings.contains(&row) {
             let warning = Problem::warning(format!(
                 "no battle at {site} was there for this row to decide"
             ));
@@ -242,12 +241,7 @@ fn ruling(game: &Game, row: AdjustmentId) -> Result<Ruling, Problem> {
             return Err(game.point(problem, row, adjustment::CHANGE));
         }
     };
-    Ok(Ruling {
-        row,
-        site,
-        winner,
-        was_used: false,
-    })
+    Ok(Ruling { row, site, winner })
 }
 
 /// The cells that a row of the sheet changes: one, or that column of every unit that `Who` means. If it

@@ -30,8 +30,12 @@ pub struct Dice {
     generators: Vec<ChaCha8Rng>,
     streams_by_name: HashMap<Text, StreamId>,
     repeats: HashMap<(StreamId, Text), u32>,
-    /// This turn's rows of Rolls by the key of their label, and whether each was used.
-    thrown: HashMap<Text, (RollId, bool)>,
+    /// Each entry of `repeats` that a roll raised, after that roll's index in the record.
+    repeated: Vec<(usize, (StreamId, Text))>,
+    /// This turn's rows of Rolls, by the key of their label.
+    thrown: HashMap<Text, RollId>,
+    /// Each of those rows that replaced a roll, after that roll's index in the record.
+    used: Vec<(usize, RollId)>,
 }
 
 pub type Key = [u8; 32];
@@ -121,7 +125,9 @@ impl Dice {
             generators: vec![],
             streams_by_name: HashMap::default(),
             repeats: HashMap::default(),
+            repeated: vec![],
             thrown: HashMap::default(),
+            used: vec![],
         }
     }
 
@@ -135,7 +141,7 @@ impl Dice {
             .all::<RollId>()
             .filter(|&row| game.get(row, roll::TURN) == game.turn());
         self.thrown = this_turns
-            .map(|row| (name::key(&game.get(row, roll::LABEL)), (row, false)))
+            .map(|row| (name::key(&game.get(row, roll::LABEL)), row))
             .collect();
     }
 
@@ -154,11 +160,13 @@ impl Dice {
         for stream in &record.streams[lengths.streams..] {
             self.streams_by_name.remove(&stream.name);
         }
-        if self.generators.len() > lengths.streams {
-            self.generators.truncate(lengths.streams);
+        self.generators.truncate(lengths.streams);
+        while let Some((_, label)) = self.repeated.pop_if(|(roll, _)| *roll >= lengths.rolls) {
             self.repeats
-                .retain(|(stream, _), _| stream.0 < lengths.streams);
+                .entry(label)
+                .and_modify(|repeats| *repeats -= 1);
         }
+        self.used.retain(|&(roll, _)| roll < lengths.rolls);
     }
 }
 
@@ -207,7 +215,11 @@ impl Turn {
     pub fn roll(&mut self, stream: StreamId, die: Die, what: impl Into<Text>) -> i64 {
         let mut what = what.into();
         if self.labels_rolls() {
-            let repeats = self.dice.repeats.entry((stream, what.clone())).or_default();
+            let label = (stream, what.clone());
+            self.dice
+                .repeated
+                .push((self.record.rolls.len(), label.clone()));
+            let repeats = self.dice.repeats.entry(label).or_default();
             *repeats += 1;
             if *repeats > 1 {
                 what = smol_str::format_smolstr!("{what} ({repeats})");
@@ -281,9 +293,8 @@ impl Turn {
             return None;
         }
         let label = self.record.label(roll, |unit| self.game.name(unit));
-        let (row, used) = self.dice.thrown.get_mut(&name::key(&label))?;
-        *used = true;
-        let row = *row;
+        let row = *self.dice.thrown.get(&name::key(&label))?;
+        self.dice.used.push((self.record.rolls.len(), row));
         let die = roll.die;
         let result = self.game.get(row, roll::RESULT);
         if (die.low..=die.high).contains(&result) {
@@ -301,13 +312,8 @@ impl Turn {
             .game
             .all::<RollId>()
             .filter(|&row| self.game.get(row, roll::TURN) == self.number());
-        let was_used = |&row: &RollId| {
-            self.dice
-                .thrown
-                .get(&name::key(&self.game.get(row, roll::LABEL)))
-                == Some(&(row, true))
-        };
-        let unused: Vec<RollId> = this_turns.filter(|row| !was_used(row)).collect();
+        let mut unused: Vec<RollId> = this_turns.collect();
+        unused.retain(|&row| self.dice.used.iter().all(|&(_, used)| used != row));
         for row in unused {
             let typed = self.game.get(row, roll::LABEL);
             let rolls = self.record.rolls.iter().filter(|roll| !roll.is_thrown);

@@ -2,6 +2,7 @@
 //! knows no rule set but through [`RuleSet`] and no script but through [`Hooks`].
 
 mod adjust;
+mod attempt;
 mod battle;
 mod cells;
 pub mod dice;
@@ -9,6 +10,7 @@ mod figure;
 mod hooks;
 mod money;
 mod order;
+pub mod pick;
 mod read_order;
 mod record;
 mod rule_set;
@@ -29,15 +31,16 @@ pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks};
 pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
+pub use pick::UnitPool;
 pub use read_order::option_columns;
 pub use record::{Audience, Change, Closed, Move, News, Record, Working};
 pub use rule_set::{RuleSet, figures, limits, verbs};
 pub use schedule::{When, when};
 
 use crate::game::{
-    AdjustmentId, AnyRow, Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
+    AdjustmentId, AnyRow, Game, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
 };
-use crate::schema::{Decimal, Problem, Problems, Text, number};
+use crate::schema::{Decimal, Problem, Problems, number};
 
 /// Plays the turn that `game` is at. Any mistake that comes to light on the way is returned instead.
 pub fn play(
@@ -62,6 +65,9 @@ pub fn play(
             .settle_rosters(|game, unit, slot| rules.can_forget(game, unit, slot));
         rules.finish(&mut turn);
         turn.finish();
+    }
+    for obstacle in std::mem::take(&mut turn.obstacles) {
+        turn.fail(obstacle);
     }
     if turn.has_failed() {
         Err(turn.faults)
@@ -102,17 +108,14 @@ pub struct Turn {
     hooks: Rc<dyn Hooks>,
     orders: schedule::Schedule,
     rulings: Vec<adjust::Ruling>,
+    /// The rulings that have decided a battle.
+    used_rulings: Vec<AdjustmentId>,
     /// The rows that each other Adjustment meant at the turn's start.
     adjusted: Vec<(AdjustmentId, Vec<AnyRow>)>,
     scratch: Option<Box<dyn Any>>,
     faults: Problems,
-}
-
-/// A point to which a turn can be rolled back.
-#[derive(Debug, Clone, Copy)]
-struct Checkpoint {
-    game: Moment,
-    record: record::Lengths,
+    /// What stands in the way of the work in hand: see [`Turn::obstruct`].
+    obstacles: Problems,
 }
 
 impl Turn {
@@ -137,6 +140,8 @@ impl Turn {
             adjusted: vec![],
             scratch: None,
             faults: vec![],
+            obstacles: vec![],
+            used_rulings: vec![],
         }
     }
 
@@ -292,22 +297,13 @@ impl Turn {
 
     /// Gives a row to its captor. Its old nation's later orders for it lapse, and are not rejected.
     pub fn capture(&mut self, unit: UnitId, captor: NationId) {
-        let words: [Text; 3] =
-            [unit::ID, unit::NAME, unit::ARMY].map(|field| self.game.get(unit, field));
-        self.orders.note_lost(self.game.nation_of(unit), words);
+        self.orders.note_departure(&self.game, unit, true);
         self.game.hand_over(unit, captor);
     }
 
-    /// Does some work, and takes all of it back if it ends in `Err`. So a rejected order changes nothing.
-    pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        let checkpoint = Checkpoint {
-            game: self.game.moment(),
-            record: self.record.lengths(),
-        };
-        work(self).inspect_err(|_| {
-            self.game.roll_back(checkpoint.game);
-            self.dice.roll_back(&self.record, checkpoint.record);
-            self.record.truncate(checkpoint.record);
-        })
+    /// Gives a row away. Its old ID still names the parts of it that its old nation keeps.
+    pub fn cede(&mut self, unit: UnitId, taker: NationId) {
+        self.orders.note_departure(&self.game, unit, false);
+        self.game.hand_over(unit, taker);
     }
 }

@@ -107,6 +107,11 @@ impl Order {
             .collect()
     }
 
+    /// Whether it is an order for this site. One that names none is for any.
+    pub fn holds_at(&self, site: &str) -> bool {
+        self.site.is_empty() || name::same(&self.site, site)
+    }
+
     /// `Recruit Cavalry Regiment at Madras`.
     pub fn describe(&self, game: &Game) -> String {
         let mut text = self.name.to_string();

@@ -22,8 +22,32 @@ pub struct Reader<'a> {
     pub game: &'a Game,
     /// The GM's own columns of Orders that are named for an option.
     pub option_columns: &'a [(usize, &'static str)],
-    /// The keys of what nations called the units that were captured from them this turn.
-    pub lost: &'a HashSet<(NationId, Text)>,
+    pub departures: &'a [Departure],
+}
+
+/// A row of units that went to another nation this turn, and what its old nation called it.
+#[derive(Debug)]
+pub struct Departure {
+    unit: UnitId,
+    nation: NationId,
+    /// The keys of its ID, its name and its army.
+    id: Text,
+    name: Text,
+    army: Text,
+    is_captured: bool,
+}
+
+impl Departure {
+    pub fn of(game: &Game, unit: UnitId, is_captured: bool) -> Self {
+        Self {
+            unit,
+            nation: game.nation_of(unit),
+            id: name::key(&game.get(unit, unit::ID)),
+            name: name::key(&game.get(unit, unit::NAME)),
+            army: name::key(&game.get(unit, unit::ARMY)),
+            is_captured,
+        }
+    }
 }
 
 /// The columns of Orders that are named for an option of any order.
@@ -240,10 +264,8 @@ impl Reader<'_> {
         let mut units = vec![];
         let mut seen = HashSet::default();
         for word in &words {
-            let rows = game.units_called(nation, word);
-            if !rows.iter().any(|&row| game.marks(row).lived)
-                && !self.lost.contains(&(nation, name::key(word)))
-            {
+            let rows = self.units_called(nation, word);
+            if !rows.iter().any(|&row| game.marks(row).lived) && !self.was_captured(nation, word) {
                 return Err(Ending::misread(
                     "Units",
                     self.no_such_units(nation, word, &rows),
@@ -259,6 +281,31 @@ impl Reader<'_> {
             (_, true) => Err(Ending::lapsed(format!("nothing is left of {typed}"))),
             _ => Ok(units),
         }
+    }
+
+    /// The rows that a nation means by a word. The ID of a row that it has lost or given away this turn
+    /// still means the parts that it has kept.
+    fn units_called(&self, nation: NationId, word: &str) -> Vec<UnitId> {
+        let mut rows = self.game.units_called(nation, word);
+        if rows.is_empty() {
+            let id = name::key(self.game.unalias(word));
+            let mut departures = self.departures.iter();
+            if let Some(gone) = departures.find(|gone| gone.nation == nation && gone.id == id) {
+                rows = self.game.parts(gone.unit);
+                rows.retain(|&part| self.game.nation_of(part) == nation);
+            }
+        }
+        rows
+    }
+
+    /// Whether a nation has lost units that it called by this word to a captor this turn.
+    fn was_captured(&self, nation: NationId, word: &str) -> bool {
+        let key = name::key(word);
+        self.departures.iter().any(|gone| {
+            gone.is_captured
+                && gone.nation == nation
+                && [&gone.id, &gone.name, &gone.army].contains(&&key)
+        })
     }
 
     fn no_such_units(&self, nation: NationId, word: &str, dead: &[UnitId]) -> Problem {

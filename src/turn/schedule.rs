@@ -4,10 +4,13 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
-use super::read_order::{self, Reader, SPECIAL};
+use super::read_order::{self, Departure, Reader, SPECIAL};
 use super::{Closed, Ending, Order, Turn, verbs};
-use crate::game::{Game, NationId, OrderId, RowId, Value, order, read};
+use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order, read};
 use crate::schema::{Kind, Phase, Problem, Text, Verb, name, number};
+
+/// A result may repeat what a player typed, and must still fit a cell.
+const LONGEST_RESULT: usize = 16_000;
 
 /// The turn that a row of Orders, Adjustments or Abilities is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -44,9 +47,31 @@ pub(super) struct Schedule {
     /// In row order.
     entries: Vec<Entry>,
     option_columns: Vec<(usize, &'static str)>,
-    lost: HashSet<(NationId, Text)>,
     /// The limits that House Rules turn off, which every order waives.
     limits_off: Vec<Text>,
+    departures: Vec<Departure>,
+    /// The orders that the rules have asked to remember, oldest first.
+    remembered: Vec<Order>,
+    /// Each change to an entry's progress, as its position and what it replaced.
+    journal: Vec<(usize, Progress)>,
+}
+
+/// A point to which the schedule can be rolled back.
+#[derive(Debug, Clone, Copy)]
+pub(super) struct ScheduleMark {
+    departures: usize,
+    remembered: usize,
+    journal: usize,
+}
+
+/// How far an order has got.
+#[derive(Debug)]
+enum Progress {
+    Waiting,
+    /// It is known that the rules will reject it, but scripts have yet to see it.
+    Doomed(Ending),
+    Admitted,
+    Closed(Ending),
 }
 
 #[derive(Debug)]
@@ -56,14 +81,40 @@ struct Entry {
     /// `None` for a special order, or one that nobody knows.
     verb: Option<&'static Verb>,
     is_standing: bool,
-    is_admitted: bool,
-    ending: Option<Ending>,
+    progress: Progress,
 }
 
 impl Schedule {
-    pub(super) fn note_lost(&mut self, nation: NationId, words: [Text; 3]) {
-        self.lost
-            .extend(words.map(|word| (nation, name::key(&word))));
+    /// Notes what a row is called, before it goes to another nation.
+    pub(super) fn note_departure(&mut self, game: &Game, unit: UnitId, is_captured: bool) {
+        self.departures.push(Departure::of(game, unit, is_captured));
+    }
+
+    pub(super) fn mark(&self) -> ScheduleMark {
+        ScheduleMark {
+            departures: self.departures.len(),
+            remembered: self.remembered.len(),
+            journal: self.journal.len(),
+        }
+    }
+
+    pub(super) fn roll_back(&mut self, mark: ScheduleMark) {
+        self.departures.truncate(mark.departures);
+        self.remembered.truncate(mark.remembered);
+        for (position, was) in self.journal.drain(mark.journal..).rev() {
+            self.entries[position].progress = was;
+        }
+    }
+
+    fn advance(&mut self, row: OrderId, progress: Progress) {
+        if let Some(position) = self.position(row) {
+            let was = std::mem::replace(&mut self.entries[position].progress, progress);
+            self.journal.push((position, was));
+        }
+    }
+
+    fn entry(&self, row: OrderId) -> Option<&Entry> {
+        self.position(row).map(|position| &self.entries[position])
     }
 
     fn position(&self, row: OrderId) -> Option<usize> {
@@ -91,8 +142,10 @@ impl Turn {
 
     /// The rows of a phase that are neither admitted nor closed, in row order.
     pub fn open_orders(&self, phase: Phase) -> Vec<OrderId> {
-        let is_open =
-            |entry: &&Entry| !entry.is_admitted && entry.verb.unwrap_or(&SPECIAL).phase == phase;
+        let is_open = |entry: &&Entry| {
+            matches!(entry.progress, Progress::Waiting | Progress::Doomed(_))
+                && entry.verb.unwrap_or(&SPECIAL).phase == phase
+        };
         self.orders
             .entries
             .iter()
@@ -103,13 +156,19 @@ impl Turn {
 
     /// Reads an order against the game as it stands, and neither shows it to scripts nor closes it.
     pub fn peek(&self, row: OrderId) -> Result<Order, Ending> {
+        match self.orders.entry(row).map(|entry| &entry.progress) {
+            Some(Progress::Doomed(rejection)) => Err(rejection.clone()),
+            _ => self.read_order(row),
+        }
+    }
+
+    fn read_order(&self, row: OrderId) -> Result<Order, Ending> {
         let Schedule {
-            entries,
             option_columns,
-            lost,
+            departures,
             ..
         } = &self.orders;
-        let entry = self.orders.position(row).map(|position| &entries[position]);
+        let entry = self.orders.entry(row);
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
         let is_special = entry.verb.is_none();
         let is_standing = entry.is_standing;
@@ -124,7 +183,7 @@ impl Turn {
         let order = Reader {
             game: &self.game,
             option_columns,
-            lost,
+            departures,
         }
         .read(order, entry.verb.unwrap_or(&SPECIAL))?;
         if is_special {
@@ -136,16 +195,18 @@ impl Turn {
     /// Reads an order and shows it to scripts, once. One that is malformed, or that a script rejects, is
     /// closed. The caller must close any other.
     pub fn admit(&mut self, row: OrderId) -> Option<Order> {
-        let position = self.orders.position(row)?;
-        if std::mem::replace(&mut self.orders.entries[position].is_admitted, true) {
-            return None;
-        }
-        let admitted = self.peek(row).and_then(|mut order| {
-            if let Some(verb) = self.orders.entries[position].verb {
+        let doom = match &self.orders.entry(row)?.progress {
+            Progress::Waiting => None,
+            Progress::Doomed(rejection) => Some(rejection.clone()),
+            Progress::Admitted | Progress::Closed(_) => return None,
+        };
+        self.orders.advance(row, Progress::Admitted);
+        let admitted = self.read_order(row).and_then(|mut order| {
+            if let Some(verb) = self.orders.entry(row).and_then(|entry| entry.verb) {
                 self.warn_of_unread_cells(&order, verb);
             }
             Rc::clone(&self.hooks).on_order(self, &mut order)?;
-            Ok(order)
+            doom.map_or(Ok(order), Err)
         });
         admitted.map_err(|ending| self.close(row, ending)).ok()
     }
@@ -161,15 +222,50 @@ impl Turn {
                 rules.carry_out(turn, order)
             }
         };
-        self.attempt(work).unwrap_or_else(|ending| ending)
+        self.attempt_order(work).unwrap_or_else(|ending| ending)
     }
 
     /// Says how an order ended. A later call for the same row has the last word.
     pub fn close(&mut self, row: OrderId, ending: Ending) {
-        if let Some(position) = self.orders.position(row) {
-            let entry = &mut self.orders.entries[position];
-            (entry.is_admitted, entry.ending) = (true, Some(ending));
+        self.orders.advance(row, Progress::Closed(ending));
+    }
+
+    /// Settles that an order will be rejected when its time comes, so that nothing makes way for it.
+    pub fn reject_in_advance(&mut self, row: OrderId, rejection: Ending) {
+        self.orders.advance(row, Progress::Doomed(rejection));
+    }
+
+    /// How an order has ended, if it has.
+    pub fn ending_of(&self, row: OrderId) -> Option<&Ending> {
+        match &self.orders.entry(row)?.progress {
+            Progress::Closed(ending) => Some(ending),
+            _ => None,
         }
+    }
+
+    /// Keeps an order for the rest of the turn, because later orders or battles depend on it.
+    pub fn remember(&mut self, order: &Order) {
+        self.orders.remembered.push(order.clone());
+    }
+
+    /// The orders of this name that have been [remembered](Turn::remember), oldest first.
+    pub fn remembered(&self, name: &str) -> impl Iterator<Item = &Order> {
+        self.orders
+            .remembered
+            .iter()
+            .filter(move |order| order.name == name)
+    }
+
+    /// Whether a row of Orders gives the same kind of order as `order`.
+    pub(super) fn has_same_verb(&self, row: OrderId, order: &Order) -> bool {
+        self.orders
+            .entry(row)
+            .is_some_and(|entry| entry.name == order.name)
+    }
+
+    /// The phase of a row's built-in order.
+    pub(super) fn phase_of(&self, row: OrderId) -> Option<Phase> {
+        Some(self.orders.entry(row)?.verb?.phase)
     }
 
     pub(super) fn list_orders(&mut self) {
@@ -205,8 +301,7 @@ impl Turn {
                 name,
                 verb,
                 is_standing,
-                is_admitted: ending.is_some(),
-                ending,
+                progress: ending.map_or(Progress::Waiting, Progress::Closed),
             });
         }
     }
@@ -274,21 +369,22 @@ impl Turn {
             row,
             name,
             is_standing,
-            ending,
+            progress,
             ..
         } in std::mem::take(&mut self.orders.entries)
         {
-            debug_assert!(
-                ending.is_some() || self.has_failed(),
-                "the rule set left {name} open"
-            );
-            let ending = ending.unwrap_or_else(|| Ending::lapsed("nothing came of it"));
+            let ending = if let Progress::Closed(ending) = progress {
+                ending
+            } else {
+                debug_assert!(self.has_failed(), "the rule set left {name} open");
+                Ending::lapsed("nothing came of it")
+            };
             if self.game.is_blank(row, order::TURN) {
                 self.game
                     .set(row, order::TURN, Value::Number(self.number().into()));
             }
-            self.game
-                .set(row, order::RESULT, Value::text(ending.to_string()));
+            let result: String = ending.to_string().chars().take(LONGEST_RESULT).collect();
+            self.game.set(row, order::RESULT, Value::text(result));
             let nation = self.nation_in(row);
             heard_from.extend(nation.filter(|_| !is_standing));
             self.record.orders.push(Closed {

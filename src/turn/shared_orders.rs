@@ -1,9 +1,12 @@
 //! The orders that every rule set has.
 
-use super::{About, Account, Ending, Order, Turn, Verdict};
+use super::{About, Account, Ending, Order, Turn, UnitPool, Verdict, pick};
 use crate::game::{Game, NationId, TypeId, UnitId, order, place, unit};
 use crate::schema::number::{counted, show};
 use crate::schema::{Aim, Column, Decimal, Kind, Need, Phase, Problem, Text, Verb};
+
+/// Where each unit rolls its own dice, a battle of more units than this would not end in a night's run.
+pub const MOST_UNITS_THAT_ROLL: i64 = 100_000;
 
 pub const ARMY: Column = Column::new("army", Kind::Text, "The army that the new units join.");
 
@@ -106,6 +109,17 @@ impl Recruits {
         }
     }
 
+    /// Rejects recruits that would give their nation more units than can each roll their own dice.
+    pub fn check_number(&self, game: &Game) -> Result<(), Ending> {
+        let would_have = game.count_all(game.rows_of(self.about.nation)) + self.count;
+        if would_have <= MOST_UNITS_THAT_ROLL {
+            return Ok(());
+        }
+        let most = show(MOST_UNITS_THAT_ROLL);
+        let why = format!("it is a number of units, not of men, and a nation may have {most}");
+        Err(Ending::rejected("Count", why))
+    }
+
     /// Pays `cost` for them all, and adds their row. Gives it, and what to tell the player.
     pub fn raise(
         &self,
@@ -141,78 +155,12 @@ fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
         .map(|(_, told)| Ending::done(told))
 }
 
-/// The rows that hold an order's units, or the first `Count` of them.
-pub fn counted_units(
-    game: &mut Game,
-    order: &Order,
-    units: &[UnitId],
-) -> Result<Vec<UnitId>, Ending> {
-    let there = game.count_all(units);
-    match order.whole_count() {
-        Some(count) if count > there => Err(Ending::rejected(
-            "Count",
-            format!("it asks for {}, of {there}", counted(count, "unit")),
-        )),
-        Some(count) => Ok(game.take(units, count)),
-        None => Ok(units.to_vec()),
-    }
-}
-
-/// For a game with no map: the first whole units that hold no more men than the order's `Count`.
-pub fn units_by_men(
-    game: &mut Game,
-    order: &Order,
-    units: &[UnitId],
-) -> Result<Vec<UnitId>, Ending> {
-    let Some(wanted) = order.whole_count() else {
-        return Ok(units.to_vec());
-    };
-    let there = game.men_in_all(units);
-    // After this turn's losses, all that are left go.
-    if wanted > there && !units.iter().any(|&unit| game.marks(unit).fought) {
-        let why = format!(
-            "it asks for {}, and there are only {}",
-            counted(wanted, "man"),
-            show(there)
-        );
-        return Err(Ending::rejected("Count", why));
-    }
-    let mut room = wanted;
-    let mut sent = vec![];
-    for &unit in units {
-        let fit = room
-            .checked_div(game.men(unit))
-            .unwrap_or_default()
-            .min(game.count(unit));
-        room -= fit * game.men(unit);
-        sent.extend(game.take(&[unit], fit));
-    }
-    if sent.is_empty() {
-        let why = format!(
-            "units go whole, and each has more than {}",
-            counted(wanted, "man")
-        );
-        return Err(Ending::rejected("Count", why));
-    }
-    Ok(sent)
-}
-
 fn disband(turn: &mut Turn, order: &Order) -> Verdict {
-    let game = &mut turn.game;
-    let there = game.count_all(&order.units);
-    let count = order.whole_count().unwrap_or(there);
-    if count > there {
-        return Err(Ending::rejected(
-            "Count",
-            format!("it asks for {}, of {there}", counted(count, "unit")),
-        ));
-    }
+    let pool = UnitPool::of(turn, order, &order.units)?;
+    let count = pool.wanted(&turn.game)?;
     // No row is split, so that the units that are left keep their row and its ID.
-    let mut left = count;
-    for &unit in &order.units {
-        let ended = left.min(game.count(unit));
-        game.end_units(unit, ended, "disbanded");
-        left -= ended;
+    for (unit, ended) in pick::portions(&turn.game, &pool.units, count) {
+        turn.game.end_units(unit, ended, "disbanded");
     }
     Ok(Ending::done(format!(
         "{} disbanded",
@@ -222,14 +170,17 @@ fn disband(turn: &mut Turn, order: &Order) -> Verdict {
 
 fn assign(turn: &mut Turn, order: &Order) -> Verdict {
     let army: Text = order.target().unwrap_or_default();
-    let units = counted_units(&mut turn.game, order, &order.units)?;
-    for &unit in &units {
-        turn.game.set(unit, unit::ARMY, army.clone());
+    let units = turn.pick_units(order, &order.units)?;
+    Ok(put_in_army(&mut turn.game, &units, &army))
+}
+
+/// Carries out an `Assign` whose units have been picked.
+pub fn put_in_army(game: &mut Game, units: &[UnitId], army: &Text) -> Ending {
+    for &unit in units {
+        game.set(unit, unit::ARMY, army.clone());
     }
-    Ok(Ending::done(format!(
-        "{} now in {army}",
-        counted(turn.game.count_all(&units), "unit")
-    )))
+    let count = counted(game.count_all(units), "unit");
+    Ending::done(format!("{count} now in {army}"))
 }
 
 fn pay(turn: &mut Turn, order: &Order) -> Verdict {
@@ -259,10 +210,8 @@ fn cede(turn: &mut Turn, order: &Order) -> Verdict {
     let giver = turn.game.name(order.nation).to_owned();
     let taker = turn.game.name(target).to_owned();
     if !order.units.is_empty() {
-        let units = counted_units(&mut turn.game, order, &order.units)?;
-        units
-            .iter()
-            .for_each(|&unit| turn.game.hand_over(unit, target));
+        let units = turn.pick_units(order, &order.units)?;
+        units.iter().for_each(|&unit| turn.cede(unit, target));
         let given = counted(turn.game.count_all(&units), "unit");
         turn.tell(target, format!("{giver} has given you {given}."));
         return Ok(Ending::done(format!("{given} given to {taker}")));

@@ -62,6 +62,7 @@ impl<'a> Loader<'a> {
             reader.finish(&mut self.problems);
             if has_formulas {
                 self.check_formulas(source, slot, column);
+                self.note_formulas(source, slot, column);
             }
         }
         for &(slot, column) in &source.next_from {
@@ -159,6 +160,21 @@ impl<'a> Loader<'a> {
             let cells = source.rows.iter().map(|&(row, _)| (row, column));
             self.problems
                 .extend(formula_mistake(source, &known.name, cells));
+        }
+    }
+
+    /// Notes a column's formulas, so that an order which would have to change one can be rejected.
+    fn note_formulas(&mut self, source: &Source<'a>, slot: usize, column: u32) {
+        if source.read_only.contains(&slot) {
+            return;
+        }
+        let table = source.table;
+        for &(row, index) in &source.rows {
+            if source.grid.cell(row, column).is_some_and(cell::is_formula) {
+                self.origins
+                    .formulas
+                    .insert((AnyRow { table, index }, slot));
+            }
         }
     }
 

@@ -9,7 +9,7 @@ use super::declared::{ATTITUDE, CLIMBING, FLANKS_TURNED, LINE_LENGTH, Numbers};
 use crate::game::{Game, NationId, OrderId, PlaceId, Stored, TypeId, UnitId, read, unit_type};
 use crate::schema::number::counted;
 use crate::schema::{Column, Decimal, Phase, Text, name};
-use crate::turn::{BattleId, Clash, Ending, Order, Role, Turn, Verdict, shared_orders};
+use crate::turn::{BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict, shared_orders};
 
 /// What a side's orders say of how it fights.
 #[derive(Debug, Default)]
@@ -28,14 +28,6 @@ pub struct Stance {
     pub is_climbing: bool,
 }
 
-/// What is remembered for the length of a turn.
-#[derive(Default)]
-struct Memory {
-    defences: HashMap<NationId, Vec<Order>>,
-    /// Where each nation has fought, which explains why it has nobody left there.
-    fields: HashSet<(NationId, Option<PlaceId>)>,
-}
-
 /// An accepted order, and the rows that it brings to a battle.
 type Contingent = (Order, Vec<UnitId>);
 
@@ -51,10 +43,15 @@ pub fn play_fights(rules: &Numbers, turn: &mut Turn) {
             .or_default()
             .push(row);
     }
-    for rows in groups.into_values() {
+    while let Some((_, rows)) = groups.pop_first() {
         let mut accepted = vec![];
         let mut taken = HashSet::default();
-        for row in rows {
+        for (index, &row) in rows.iter().enumerate() {
+            // A rejected row must not bring the battle forward, so the others wait for their own time.
+            if index > 0 && accepted.is_empty() {
+                groups.insert(row, rows[index..].to_vec());
+                break;
+            }
             let Some(order) = turn.admit(row) else {
                 continue;
             };
@@ -97,21 +94,23 @@ fn judge(
     if units.is_empty() {
         return Err(nobody_there(turn, order));
     }
-    let game = &mut turn.game;
-    pass_over_the_spent(order, &mut units, |unit| {
+    let game = &turn.game;
+    let mut pool = UnitPool::of_unspent(turn, order, &units, |unit| {
         game.marks(unit).attacked || taken.contains(&unit)
     });
-    units
-        .iter()
-        .try_for_each(|&unit| require_reach(game, order, unit))?;
-    units.retain(|&unit| !is_bombardment || rules.gunners(game, unit) > 0);
-    if units.is_empty() {
+    for &unit in &pool.units {
+        require_reach(game, order, unit)?;
+    }
+    pool.units
+        .retain(|&unit| !is_bombardment || rules.gunners(game, unit) > 0);
+    if pool.units.is_empty() {
         return Err(Ending::rejected(
             "gunners",
             "only gunners bombard, and none of these units has any",
         ));
     }
-    let units = shared_orders::units_by_men(game, order, &units)?;
+    let game = &mut turn.game;
+    let units = pool.take_men(game)?;
     for &unit in &units {
         let is_free = !game.marks(unit).attacked && !taken.contains(&unit);
         order.require(
@@ -220,20 +219,10 @@ fn engage(
             step(turn, unit, to);
         }
     }
-    let memory = turn.scratch::<Memory>();
-    memory
-        .fields
-        .extend([(clash.nation, clash.place), (clash.target, clash.place)]);
-    let holds_here = |order: &&Order| order.site.is_empty() || name::same(&order.site, &clash.site);
-    let orders: Vec<Order> = memory
-        .defences
-        .get(&clash.target)
-        .into_iter()
-        .flatten()
-        .filter(holds_here)
-        .cloned()
-        .collect();
-    let rows = orders.iter().map(|order| {
+    let orders = turn
+        .remembered("Defend")
+        .filter(|order| order.nation == clash.target && order.holds_at(&clash.site));
+    let rows = orders.map(|order| {
         (
             order,
             if order.units.is_empty() {
@@ -295,12 +284,12 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
             "Move needs Units, or a From to take them all from",
         ));
     }
-    let mut units = ordered_units(&turn.game, order);
+    let units = ordered_units(&turn.game, order);
     if units.is_empty() {
         return Err(nobody_there(turn, order));
     }
-    pass_over_the_spent(order, &mut units, |unit| turn.game.marks(unit).moved);
-    let units = shared_orders::counted_units(&mut turn.game, order, &units)?;
+    let pool = UnitPool::of_unspent(turn, order, &units, |unit| turn.game.marks(unit).moved);
+    let units = pool.take_units(&mut turn.game)?;
     for &unit in &units {
         require_unmoved(rules, &turn.game, order, unit)?;
         if turn.game.place_of(unit) == Some(to) {
@@ -324,11 +313,7 @@ pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
         .units
         .iter()
         .try_for_each(|&unit| require_reach(&turn.game, order, unit))?;
-    turn.scratch::<Memory>()
-        .defences
-        .entry(order.nation)
-        .or_default()
-        .push(order.clone());
+    turn.remember(order);
     let at = if order.site.is_empty() {
         String::new()
     } else {
@@ -360,6 +345,7 @@ pub fn recruit(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
             "it is blank, and the new units must stand somewhere",
         ));
     }
+    shared_orders::Recruits::of(order).check_number(game)?;
     shared_orders::carry_out(turn, order)
 }
 
@@ -374,13 +360,6 @@ fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
             .filter(|&unit| game.place_of(unit) == Some(from))
             .collect(),
         None => order.units.clone(),
-    }
-}
-
-/// An order with a `Count` draws on the units that no earlier order has used, so that two can share a row.
-fn pass_over_the_spent(order: &Order, units: &mut Vec<UnitId>, is_spent: impl Fn(UnitId) -> bool) {
-    if order.count.is_some() && !units.iter().all(|&unit| is_spent(unit)) {
-        units.retain(|&unit| !is_spent(unit));
     }
 }
 
@@ -409,12 +388,14 @@ fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
     units
 }
 
-fn nobody_there(turn: &mut Turn, order: &Order) -> Ending {
+fn nobody_there(turn: &Turn, order: &Order) -> Ending {
     let place = order.from.or(order.place);
-    let has_fought = turn
-        .scratch::<Memory>()
-        .fields
-        .contains(&(order.nation, place));
+    let has_fought = turn.record.battles.iter().any(|battle| {
+        battle.place == place
+            && Role::BOTH
+                .iter()
+                .any(|&role| battle.side(role).nation() == order.nation)
+    });
     let at = place.map_or(String::new(), |place| {
         format!(" at {}", turn.game.name(place))
     });

@@ -6,6 +6,7 @@ use super::declared::{Firepower, MOVE};
 use crate::game::{Game, NationId, PlaceId, UnitId, Value};
 use crate::schema::Text;
 use crate::schema::number::{counted, show};
+use crate::turn::pick::{self, RowKeeper};
 use crate::turn::{Clash, Ending, Order, Role, Status, Turn};
 
 /// Where an order's units stand. A game with no map is all one province, `None`.
@@ -27,9 +28,6 @@ struct Share<'a> {
     /// The rows that it named, which the order's other rows leave alone.
     named: Vec<UnitId>,
 }
-
-/// Picks the rows that hold some number of these units, and splits the last if it holds more.
-type Draw = fn(&mut Game, &[UnitId], i64) -> Vec<UnitId>;
 
 impl Command {
     pub fn new(order: Order, province: Province) -> Self {
@@ -91,9 +89,14 @@ impl Firepower {
     }
 
     fn march(&self, turn: &mut Turn, command: &Command) -> bool {
-        let (shares, reserved) = serve(turn, command, command.rows.iter().collect(), Game::take);
+        let (shares, reserved) = serve(
+            turn,
+            command,
+            command.rows.iter().collect(),
+            RowKeeper::Taken,
+        );
         for share in &shares {
-            let units = self.muster(&mut turn.game, command, share, &reserved, Game::take);
+            let units = self.muster(&mut turn.game, command, share, &reserved, RowKeeper::Taken);
             if let Some(to) = share.order.place {
                 units.iter().for_each(|&unit| turn.relocate(unit, to));
             }
@@ -119,7 +122,8 @@ impl Firepower {
         for order in idle {
             turn.close(order.row, nobody_to_attack(&turn.game, command.province));
         }
-        let (mut shares, mut reserved) = serve(turn, command, rows, detach);
+        // Attackers mostly die, so the units that stay behind keep the row and its ID.
+        let (mut shares, mut reserved) = serve(turn, command, rows, RowKeeper::LeftBehind);
         let mut has_fought = false;
         while let Some(target) = shares.first().map(|share| share.order.target.clone()) {
             let against: Vec<Share> = shares
@@ -141,7 +145,13 @@ impl Firepower {
         let mut units = vec![];
         let mut counts = vec![];
         for share in shares {
-            let sent = self.muster(&mut turn.game, command, share, reserved, detach);
+            let sent = self.muster(
+                &mut turn.game,
+                command,
+                share,
+                reserved,
+                RowKeeper::LeftBehind,
+            );
             counts.push(turn.game.count_all(&sent));
             reserved.extend(&sent);
             units.extend(sent);
@@ -183,7 +193,7 @@ impl Firepower {
         command: &Command,
         share: &Share,
         reserved: &HashSet<UnitId>,
-        draw: Draw,
+        keeper: RowKeeper,
     ) -> Vec<UnitId> {
         if !share.named.is_empty() {
             return share
@@ -195,7 +205,7 @@ impl Firepower {
         }
         let mut free = self.ranks(game, command.nation, command.province);
         free.retain(|unit| !reserved.contains(unit));
-        draw(game, &free, share.count)
+        pick::take(game, &free, share.count, keeper)
     }
 }
 
@@ -205,7 +215,7 @@ fn serve<'a>(
     turn: &mut Turn,
     command: &Command,
     rows: Vec<&'a Order>,
-    draw: Draw,
+    keeper: RowKeeper,
 ) -> (Vec<Share<'a>>, HashSet<UnitId>) {
     let mut left = turn
         .game
@@ -221,7 +231,7 @@ fn serve<'a>(
         if !order.units.is_empty() {
             let mut free = order.units_now(&turn.game);
             free.retain(|&unit| is_there(&turn.game, command, unit) && !reserved.contains(&unit));
-            share.named = draw(&mut turn.game, &free, share.count);
+            share.named = pick::take(&mut turn.game, &free, share.count, keeper);
             share.count = turn.game.count_all(&share.named);
             reserved.extend(&share.named);
         }
@@ -248,20 +258,6 @@ fn special(turn: &mut Turn, order: &Order) -> bool {
     let has_acted = matches!(ending.status, Status::Done | Status::Partial);
     turn.close(order.row, ending);
     has_acted
-}
-
-/// As [`Game::take`], but the units that stay behind keep the row and its ID, since attackers mostly die.
-fn detach(game: &mut Game, units: &[UnitId], count: i64) -> Vec<UnitId> {
-    let mut wanted = count;
-    let mut taken = vec![];
-    for &unit in units {
-        if wanted > 0 {
-            let part = game.split(unit, game.count(unit) - wanted).unwrap_or(unit);
-            wanted -= game.count(part);
-            taken.push(part);
-        }
-    }
-    taken
 }
 
 /// Losses only lower a row's `Count`, so a part that was detached and destroyed gets no row of its own.

@@ -76,11 +76,15 @@ impl Judge {
             .copied()
             .filter(|_| !order.is_special);
         let is_counted = earlier.is_none() && !order.waives(ORDER_LIMIT);
+        let wanted = (!order.is_special)
+            .then(|| self.wanted(&turn.game, &order, province))
+            .transpose();
         if is_counted {
-            self.find_room(rules, turn, &order)?;
+            self.find_room(rules, turn, &order, wanted.is_ok())?;
         }
-        if !order.is_special {
-            order.count = Some(self.assign(&turn.game, &order, province)?.into());
+        if let Some(wanted) = wanted? {
+            self.assign(&turn.game, &order, province, wanted);
+            order.count = Some(wanted.into());
         }
         if let Some(allowance) = self
             .allowances
@@ -102,12 +106,14 @@ impl Judge {
         Ok(())
     }
 
-    /// Rejects a row that would be one order more than its faction may give.
+    /// Rejects a row that would be one order more than its faction may give. Only a row that `is_sound` in
+    /// every other way may take the place of a special order that would be rejected.
     fn find_room(
         &mut self,
         rules: &Firepower,
         turn: &mut Turn,
         order: &Order,
+        is_sound: bool,
     ) -> Result<(), Ending> {
         let allowance = self
             .allowances
@@ -118,7 +124,8 @@ impl Judge {
                 doubtful: vec![],
             });
         // A rejected row uses up nothing, and only its script knows whether a special order is one.
-        while allowance.given >= allowance.limit
+        while is_sound
+            && allowance.given >= allowance.limit
             && let Some(position) = allowance.doubtful.pop()
         {
             let rows = &mut self.commands[position].rows;
@@ -135,34 +142,46 @@ impl Judge {
         })
     }
 
-    /// Sets aside the units that a row asks for, and says how many that is.
-    fn assign(&mut self, game: &Game, order: &Order, province: Province) -> Result<i64, Ending> {
+    /// How many units a row asks for, if earlier rows have left so many.
+    fn wanted(&self, game: &Game, order: &Order, province: Province) -> Result<i64, Ending> {
         let there = game.count_all(&game.units_of_at(order.nation, province));
-        let assigned = self.assigned.entry((order.nation, province)).or_default();
-        let named: Vec<(UnitId, i64)> = (order.units.iter().copied())
-            .filter(|&unit| game.place_of(unit) == province)
-            .map(|unit| {
-                (
-                    unit,
-                    game.count(unit) - self.named.get(&unit).copied().unwrap_or_default(),
-                )
-            })
-            .collect();
-        let mut free = there - *assigned;
+        let assigned = self
+            .assigned
+            .get(&(order.nation, province))
+            .copied()
+            .unwrap_or(0);
+        let mut free = there - assigned;
         if !order.units.is_empty() {
+            let named = self.free_by_name(game, order, province);
             free = free.min(named.iter().map(|(_, free)| free).sum());
         }
         let wanted = order.whole_count().unwrap_or(free).max(1);
         if wanted > free {
-            return Err(too_few(game, order, province, free, *assigned > 0));
+            return Err(too_few(game, order, province, free, assigned > 0));
         }
-        *assigned += wanted;
+        Ok(wanted)
+    }
+
+    /// Sets aside the units that a row asks for.
+    fn assign(&mut self, game: &Game, order: &Order, province: Province, wanted: i64) {
+        *self.assigned.entry((order.nation, province)).or_default() += wanted;
         let mut left = wanted;
-        for (unit, free) in named {
+        for (unit, free) in self.free_by_name(game, order, province) {
             *self.named.entry(unit).or_default() += left.min(free);
             left -= left.min(free);
         }
-        Ok(wanted)
+    }
+
+    /// Each row of Units that an order names in a province, and how many of its units are still free.
+    fn free_by_name(&self, game: &Game, order: &Order, province: Province) -> Vec<(UnitId, i64)> {
+        let mut named = vec![];
+        for &unit in &order.units {
+            if game.place_of(unit) == province {
+                let asked_for = self.named.get(&unit).copied().unwrap_or(0);
+                named.push((unit, game.count(unit) - asked_for));
+            }
+        }
+        named
     }
 
     /// Adds a row to its faction's intervention for a province.

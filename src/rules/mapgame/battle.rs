@@ -7,7 +7,7 @@ use super::declared::Mapgame;
 use super::facts::Facts;
 use super::field::Field;
 use super::score::score;
-use super::{Memory, wars};
+use super::{Memory, orders, wars};
 use crate::schema::Decimal;
 use crate::schema::number::{self, show};
 use crate::turn::{Amount, BattleId, Clash, Figure, Order, Role, Turn};
@@ -32,13 +32,15 @@ impl Mapgame {
         let mut failed_claims = vec![];
         if turn.resolve_by_script(battle).is_none() {
             let facts = Facts::of(turn);
-            let plans = &turn.scratch::<Memory>().plans;
-            let defence = plans.defence(defender, &site).cloned().unwrap_or(Order {
-                nation: defender,
-                ..Order::default()
-            });
+
+            let defence = orders::defence(turn, defender, &site)
+                .cloned()
+                .unwrap_or(Order {
+                    nation: defender,
+                    ..Order::default()
+                });
             let helpers: [Vec<Order>; 2] = [(attacker, defender), (defender, attacker)]
-                .map(|(us, them)| plans.helpers(us, them).cloned().collect());
+                .map(|(us, them)| orders::helpers(turn, us, them).cloned().collect());
             let field = Field {
                 rules: self,
                 game: &turn.game,

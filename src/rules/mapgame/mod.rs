@@ -21,7 +21,7 @@ use foldhash::HashMap;
 use self::columns::calendar;
 use self::declared::{DECLARED, Mapgame};
 use self::facts::Facts;
-use self::orders::Plans;
+
 use super::BuiltIn;
 use crate::game::Settings;
 use crate::schema::{Decimal, Phase};
@@ -37,7 +37,7 @@ pub const BUILT_IN: BuiltIn = BuiltIn {
 #[derive(Default)]
 struct Memory {
     facts: Rc<Facts>,
-    plans: Plans,
+
     /// The attacker's and the defender's, for each battle that the scores decided.
     scores: HashMap<BattleId, [Decimal; 2]>,
     /// The orders are over, so a battle that a script starts now has nothing to wait for.

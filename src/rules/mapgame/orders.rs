@@ -2,8 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::{HashMap, HashSet};
-
 use super::columns::country;
 use super::declared::Mapgame;
 use super::facts::Facts;
@@ -13,36 +11,24 @@ use super::verbs::{
 };
 use super::{Memory, wars};
 use crate::game::{Game, NationId, OrderId, nation, place};
+use crate::schema::name;
 use crate::schema::number::{counted, show};
-use crate::schema::{Text, name};
 use crate::turn::{Clash, Ending, Order, Role, Turn, Verdict, shared_orders};
 
-/// The orders that have been accepted this turn. A place is the key of its name, which serves with no map too.
-#[derive(Default)]
-pub struct Plans {
-    attacks: HashSet<(NationId, Text, Option<NationId>)>,
-    defences: HashMap<(NationId, Text), Order>,
-    /// By the nation that is helped, in row order.
-    supports: HashMap<NationId, Vec<Order>>,
-    peaces: Vec<Order>,
+/// A nation's `Defend` for a place. In a game with no map, one that names no place serves for any.
+pub fn defence<'t>(turn: &'t Turn, nation: NationId, site: &str) -> Option<&'t Order> {
+    defence_at(turn, nation, site).or_else(|| defence_at(turn, nation, ""))
 }
 
-impl Plans {
-    /// A nation's `Defend` for a place. In a game with no map, one that names no place serves for any.
-    pub fn defence(&self, nation: NationId, site: &str) -> Option<&Order> {
-        self.defences
-            .get(&(nation, name::key(site)))
-            .or_else(|| self.defences.get(&(nation, Text::default())))
-    }
+fn defence_at<'t>(turn: &'t Turn, nation: NationId, site: &str) -> Option<&'t Order> {
+    turn.remembered(DEFEND.name)
+        .find(|order| order.nation == nation && name::same(&order.site, site))
+}
 
-    /// The `Support` orders that count for a nation against an enemy.
-    pub fn helpers(&self, nation: NationId, enemy: NationId) -> impl Iterator<Item = &Order> {
-        self.supports
-            .get(&nation)
-            .into_iter()
-            .flatten()
-            .filter(move |support| support.nation != enemy)
-    }
+/// The `Support` orders that count for a nation against an enemy.
+pub fn helpers(turn: &Turn, nation: NationId, enemy: NationId) -> impl Iterator<Item = &Order> {
+    turn.remembered(SUPPORT.name)
+        .filter(move |support| support.target() == Some(nation) && support.nation != enemy)
 }
 
 impl Mapgame {
@@ -54,7 +40,7 @@ impl Mapgame {
             name if name == SUPPORT.name => support(turn, order),
             name if name == MOVE.name => relocate(turn, order),
             name if name == PEACE.name => {
-                turn.scratch::<Memory>().plans.peaces.push(order.clone());
+                turn.remember(order);
                 Ok(Ending::lapsed(format!(
                     "you are not at war with {}",
                     turn.game.show(&order.target)
@@ -68,12 +54,12 @@ impl Mapgame {
         let target = enemy(&turn.game, order)?;
         check_means(turn, order)?;
         // Where no place is named, each enemy is a place of its own.
-        let key = (
-            order.nation,
-            name::key(&order.site),
-            order.site.is_empty().then_some(target),
-        );
-        let is_first = turn.scratch::<Memory>().plans.attacks.insert(key);
+        let is_first = !turn.remembered(ATTACK.name).any(|earlier| {
+            earlier.nation == order.nation
+                && name::same(&earlier.site, &order.site)
+                && (!order.site.is_empty() || earlier.target == order.target)
+        });
+        turn.remember(order);
         order.require(ONE_ATTACK, is_first, || {
             format!("you have already ordered one{} this turn", at(order))
         })?;
@@ -104,15 +90,13 @@ fn enemy(game: &Game, order: &Order) -> Result<NationId, Ending> {
 
 fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     check_means(turn, order)?;
-    let defences = &mut turn.scratch::<Memory>().plans.defences;
-    let key = (order.nation, name::key(&order.site));
-    if defences.contains_key(&key) {
+    if defence_at(turn, order.nation, &order.site).is_some() {
         return Err(Ending::rejected(
             "one defence",
             format!("you have already ordered one{} this turn", at(order)),
         ));
     }
-    defences.insert(key, order.clone());
+    turn.remember(order);
     Ok(Ending::lapsed(format!(
         "you were not attacked{}",
         at(order)
@@ -121,22 +105,16 @@ fn defend(turn: &mut Turn, order: &Order) -> Verdict {
 
 fn support(turn: &mut Turn, order: &Order) -> Verdict {
     let whom = turn.game.show(&order.target);
-    let supports = turn
-        .scratch::<Memory>()
-        .plans
-        .supports
-        .entry(order.target().unwrap_or_default())
-        .or_default();
-    if supports
-        .iter()
-        .any(|earlier| earlier.nation == order.nation)
+    if turn
+        .remembered(SUPPORT.name)
+        .any(|earlier| earlier.nation == order.nation && earlier.target == order.target)
     {
         return Err(Ending::rejected(
             "one support",
             format!("you already support {whom} this turn"),
         ));
     }
-    supports.push(order.clone());
+    turn.remember(order);
     Ok(Ending::lapsed(format!(
         "{whom} fought no battle in which you could help"
     )))
@@ -158,7 +136,8 @@ fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
             "Move needs Units, or a From where you have some",
         ));
     }
-    let units = shared_orders::counted_units(&mut turn.game, order, &units)?;
+    turn.warn_of_units_not_at_from(order);
+    let units = turn.pick_units(order, &units)?;
     units.iter().for_each(|&unit| turn.relocate(unit, to));
     Ok(Ending::done(format!(
         "{} moved to {}",
@@ -222,32 +201,33 @@ pub fn as_attack(game: &Game, clash: &Clash) -> Order {
 /// Ends each `Defend`, `Support` and `Peace` that came to something, now that the battles are over.
 pub fn close_plans(turn: &mut Turn) {
     let facts = Facts::of(turn);
-    let plans = std::mem::take(&mut turn.scratch::<Memory>().plans);
-    let mut used: BTreeMap<OrderId, (&Order, i64)> = BTreeMap::new();
+    let mut used: BTreeMap<OrderId, (Order, i64)> = BTreeMap::new();
     for battle in &turn.record.battles {
         let [attacker, defender] = Role::BOTH.map(|role| battle.side(role).nation());
-        let helpers = plans
-            .helpers(attacker, defender)
-            .chain(plans.helpers(defender, attacker));
-        for order in helpers.chain(plans.defence(defender, &battle.site)) {
-            used.entry(order.row).or_insert((order, 0)).1 += 1;
+        let helpers = helpers(turn, attacker, defender).chain(helpers(turn, defender, attacker));
+        for order in helpers.chain(defence(turn, defender, &battle.site)) {
+            used.entry(order.row)
+                .or_insert_with(|| (order.clone(), 0))
+                .1 += 1;
         }
     }
     for (order, battles) in used.into_values() {
         let told = format!("it counted in {}", counted(battles, "battle"));
         turn.close(
             order.row,
-            ending(told, failed_guerrilla(&facts, order).as_slice()),
+            ending(told, failed_guerrilla(&facts, &order).as_slice()),
         );
     }
     // All are judged before any takes effect, so that two nations may both order it.
-    let at_war = |order: &&Order| {
-        wars::began(&turn.game, order.nation, order.target().unwrap_or_default()).is_some()
-    };
-    for order in plans.peaces.iter().filter(at_war).collect::<Vec<_>>() {
+    let mut peaces: Vec<Order> = turn.remembered(PEACE.name).cloned().collect();
+    peaces.retain(|order| {
+        order
+            .target()
+            .is_some_and(|target| wars::began(&turn.game, order.nation, target).is_some())
+    });
+    for order in &peaces {
         make_peace(turn, order);
     }
-    turn.scratch::<Memory>().plans = plans;
 }
 
 fn make_peace(turn: &mut Turn, order: &Order) {

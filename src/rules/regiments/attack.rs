@@ -6,10 +6,10 @@ use foldhash::HashMap;
 
 use super::declared::{ENTRENCHED, place};
 use super::march::{Marched, report_old_march};
-use super::{Regiments, Season, diplomacy};
+use super::{Regiments, diplomacy};
 use crate::game::{Effect, Game, Holder, NationId, OrderId, PlaceId, UnitId};
 use crate::schema::{Phase, Text, name};
-use crate::turn::{Clash, Ending, Order, Role, Turn, Verdict};
+use crate::turn::{Clash, Ending, Order, Role, Status, Turn, Verdict};
 
 /// A nation's siege of a place, from the turn in which it began.
 const SIEGE: &str = "siege";
@@ -33,9 +33,7 @@ pub fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     if !order.has(ENTRENCHED.name) {
         return Ok(Ending::done("units always defend where they stand"));
     }
-    turn.scratch::<Season>()
-        .entrenched
-        .insert((order.nation, name::key(&order.site)));
+    turn.remember(order);
     Ok(Ending::done(
         "entrenched for this turn, unless you march there in it",
     ))
@@ -166,12 +164,15 @@ impl Regiments {
         clash.order.take_if(|_| first.is_under_way);
         let owner = |turn: &Turn| place.and_then(|place| turn.game.get(place, place::OWNER));
         let old_owner = owner(turn);
-        let battle = self.assault(turn, clash);
-        let fought = match battle.map(|battle| turn.battle(battle).winner) {
-            Some(Some(Role::Attacker)) => "the battle was won",
-            Some(Some(Role::Defender)) => "the battle was lost",
-            Some(None) => "the battle was a draw",
-            None => "nobody opposed them",
+        let battle = turn.attempt_order(|turn| Ok(self.assault(turn, clash)));
+        let fought = match &battle {
+            Ok(Some(battle)) => match turn.battle(*battle).winner {
+                Some(Role::Attacker) => "the battle was won",
+                Some(Role::Defender) => "the battle was lost",
+                None => "the battle was a draw",
+            },
+            Ok(None) => "nobody opposed them",
+            Err(_) => "the battle could not be fought, and the GM has been told why",
         };
         let new_owner = owner(turn);
         for Arrival {
@@ -183,6 +184,9 @@ impl Regiments {
         {
             let taken = tell_of_place(&turn.game, &order, old_owner, new_owner);
             ending.reason += &format!("; {fought}{taken}");
+            if battle.is_err() {
+                ending.status = Status::Partial;
+            }
             close(turn, &order, is_under_way, ending);
         }
     }

@@ -1,17 +1,15 @@
 //! The d10 battle, which is house procedure: forming the two sides, and the order of the phases.
 
+use super::Regiments;
 use super::declared::{nation, unit};
 use super::fire::{Host, Rank, Volley};
 use super::troops::{Arm, Class, Troop};
 use super::walls::{Shelter, Walls};
-use super::{Regiments, Season};
 use crate::game::{NationId, RowId, TypeId, UnitId};
 use crate::schema::number::{self, show};
 use crate::schema::{Decimal, Problem, Text, name};
+use crate::turn::shared_orders::MOST_UNITS_THAT_ROLL;
 use crate::turn::{About, Amount, BattleId, Clash, Figure, NO_FIGHTING, Role, Turn};
-
-/// Each unit rolls its own dice, so a battle of more would not end in a night's run.
-const MOST_UNITS: i64 = 100_000;
 
 impl Regiments {
     /// Fights for a place, or takes it if nobody defends it.
@@ -39,7 +37,7 @@ impl Regiments {
 
     fn fight(&self, turn: &mut Turn, battle: BattleId) -> Option<Role> {
         if let Err(problem) = check_size(turn, battle) {
-            turn.fail(problem);
+            turn.obstruct(problem);
             return None;
         }
         let fight = turn.battle(battle).clone();
@@ -267,16 +265,14 @@ impl Regiments {
         role: Role,
         walls: &Walls,
     ) -> Option<&'static str> {
-        let entrenched = std::mem::take(&mut turn.scratch::<Season>().entrenched);
         let game = &turn.game;
         let fight = turn.battle(battle);
         let side = fight.side(role);
         let enemy = fight.side(role.enemy());
         let has_marched = |&unit: &UnitId| game.marks(unit).came_from.is_some();
         let is_entrenched = side.parties.iter().any(|party| {
-            [name::key(&fight.site), Text::default()]
-                .into_iter()
-                .any(|site| entrenched.contains(&(party.nation, site)))
+            turn.remembered("Defend")
+                .any(|order| order.nation == party.nation && order.holds_at(&fight.site))
                 && !party.units.iter().any(has_marched)
         });
         let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;
@@ -292,7 +288,7 @@ impl Regiments {
             }
             _ => None,
         };
-        turn.scratch::<Season>().entrenched = entrenched;
+
         why
     }
 }
@@ -308,14 +304,14 @@ fn check_size(turn: &Turn, battle: BattleId) -> Result<(), Problem> {
     let count: i64 = units().map(|unit| game.count(unit)).sum();
     let Some(largest) = units()
         .max_by_key(|&unit| game.count(unit))
-        .filter(|_| count > MOST_UNITS)
+        .filter(|_| count > MOST_UNITS_THAT_ROLL)
     else {
         return Ok(());
     };
     let problem = Problem::error(format!(
         "a battle has {} units, and may have {}",
         show(count),
-        show(MOST_UNITS)
+        show(MOST_UNITS_THAT_ROLL)
     ))
     .help("Count is a number of units; if this is a number of men, it belongs in Men");
     Err(game.point(problem, largest, unit::COUNT))

@@ -1,8 +1,7 @@
 //! War, peace and alliances.
 
-use super::Season;
 use super::declared::nation::{ALLIES, AT_WAR_WITH};
-use crate::game::{Effect, Field, Game, Holder, NationId, RowId, Value};
+use crate::game::{Effect, Field, Game, Holder, NationId, OrderId, RowId, Value};
 use crate::turn::{Ending, Order, Turn, Verdict};
 
 /// Holds two nations' standing attacks on each other back, until one of them attacks afresh.
@@ -21,18 +20,19 @@ pub fn are_at_war(game: &Game, a: NationId, b: NationId) -> bool {
 /// `Peace` or `Ally`: it lapses, unless the other nation has ordered the same or goes on to.
 pub fn offer(turn: &mut Turn, order: &Order) -> Verdict {
     let (nation, target): (NationId, NationId) = (order.nation, order.target().unwrap_or_default());
-    let offers = &mut turn.scratch::<Season>().offers;
-    offers
-        .entry((order.name.clone(), nation, target))
-        .or_default()
-        .push(order.row);
-    let Some(answered) = offers.get(&(order.name.clone(), target, nation)).cloned() else {
+    turn.remember(order);
+    let answered: Vec<OrderId> = turn
+        .remembered(&order.name)
+        .filter(|offer| offer.nation == target && offer.target() == Some(nation))
+        .map(|offer| offer.row)
+        .collect();
+    if answered.is_empty() {
         return Ok(Ending::lapsed(format!(
             "{} did not order {} too",
             turn.game.name(target),
             order.name
         )));
-    };
+    }
     end(&mut turn.game, AT_WAR_WITH, nation, target);
     forget_peace(&mut turn.game, nation, target);
     turn.game.add_effect(Effect {

@@ -1,17 +1,17 @@
 //! Marching: by the quickest route, at the speed of the slowest, over as many turns as it takes.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashSet;
 
 use super::declared::SEPARATELY;
 use super::roads::{Length, Step};
 use super::{Regiments, diplomacy};
-use crate::game::{Effect, Game, Holder, NationId, PlaceId, UnitId, Value};
+use crate::game::{Effect, Game, Holder, NationId, OrderId, PlaceId, UnitId, Value};
 use crate::schema::number::{self, show};
 use crate::schema::{Decimal, Phase, Text, name};
-use crate::turn::shared_orders::{counted_units, units_by_men};
-use crate::turn::{About, Battle, Ending, Figure, Order, Turn, Verdict};
+
+use crate::turn::{About, Battle, Ending, Figure, Order, Status, Turn, UnitPool, Verdict};
 
 /// A unit's march that has not arrived. Its value is the days in hand, and its detail the order and the
 /// unit that leads those who march together: `Attack, with A1`.
@@ -40,6 +40,47 @@ enum Halt {
 }
 
 impl Regiments {
+    /// Plays the moves and the attacks.
+    ///
+    /// A march under way waits for any new order to its units. Whether that order is rejected shows only when
+    /// its time comes. If it is, the marches are played again, and this time nothing waits for it.
+    pub(super) fn play_marches(&self, turn: &mut Turn) {
+        while let Err(rejections) = turn.attempt(|turn| self.try_marches(turn)) {
+            for (row, rejection) in rejections {
+                turn.reject_in_advance(row, rejection);
+            }
+        }
+    }
+
+    /// Fails with the rejected orders for which a march has waited.
+    fn try_marches(&self, turn: &mut Turn) -> Result<(), Vec<(OrderId, Ending)>> {
+        let mut awaited = BTreeSet::new();
+        // A march under way is an older order than any of this turn's, so it goes first.
+        let (_, moves) = ready_to_go_on(turn, &mut awaited);
+        self.go_on(turn, moves);
+        turn.play_phase(Phase::Move);
+        // Those that a new order left behind go on: first after the moves, and then after the attacks.
+        for _ in 0..2 {
+            let (attacks, moves) = ready_to_go_on(turn, &mut awaited);
+            self.go_on(turn, moves);
+            self.play_attacks(turn, attacks);
+        }
+
+        let mut rejections = vec![];
+        for row in awaited {
+            if let Some(ending) = turn.ending_of(row)
+                && ending.status == Status::Rejected
+            {
+                rejections.push((row, ending.clone()));
+            }
+        }
+        if rejections.is_empty() || turn.has_failed() {
+            Ok(())
+        } else {
+            Err(rejections)
+        }
+    }
+
     pub(super) fn move_or_besiege(&self, turn: &mut Turn, order: &Order) -> Verdict {
         if !turn.game.has_map() {
             return Err(Ending::lapsed(
@@ -57,7 +98,7 @@ impl Regiments {
     }
 
     /// Goes on with marches that are under way, and tells each player how his went.
-    pub(super) fn go_on(&self, turn: &mut Turn, marches: Vec<Order>) {
+    fn go_on(&self, turn: &mut Turn, marches: Vec<Order>) {
         for order in marches {
             let ending = turn.attempt(|turn| self.move_or_besiege(turn, &order));
             report_old_march(turn, &order, ending.unwrap_or_else(|ending| ending));
@@ -66,6 +107,7 @@ impl Regiments {
 
     /// Marches an order's units towards its place.
     pub(super) fn march(&self, turn: &mut Turn, order: &Order) -> Result<Marched, Ending> {
+        turn.warn_of_units_not_at_from(order);
         let marchers = self.marchers(turn, order)?;
         let units: Vec<UnitId> = marchers.iter().map(|&(unit, _)| unit).collect();
         let (placed, unplaced): (Vec<_>, Vec<_>) = marchers
@@ -117,7 +159,7 @@ impl Regiments {
 
     /// The rows that an order sets marching, each with its speed.
     fn marchers(&self, turn: &mut Turn, order: &Order) -> Result<Vec<(UnitId, Decimal)>, Ending> {
-        let game = &mut turn.game;
+        let game = &turn.game;
         let mut units = ordered_units(game, order);
         let has_fought_there = |battle: &Battle| {
             battle.place == order.from.or(order.place) && battle.role_of(order.nation).is_some()
@@ -143,11 +185,8 @@ impl Regiments {
             return Err(Ending::lapsed("its units have fallen back, or are no more"));
         }
         units.retain(|&unit| self.can_move(game, unit));
-        // A Count is taken from those that an earlier order left.
-        if order.count.is_some() {
-            prefer_unmoved(game, &mut units);
-        }
-        if let Some(&unit) = units.iter().find(|&&unit| game.marks(unit).moved) {
+        let pool = UnitPool::of_unspent(turn, order, &units, |unit| game.marks(unit).moved);
+        if let Some(&unit) = pool.units.iter().find(|&&unit| game.marks(unit).moved) {
             order.require("one march", false, || {
                 format!(
                     "{} has marched this turn already, and an Attack or a Siege is a march too",
@@ -156,9 +195,9 @@ impl Regiments {
             })?;
         }
         let units = if order.name == "Attack" {
-            units_by_men(game, order, &units)
+            pool.take_men(&mut turn.game)
         } else {
-            counted_units(game, order, &units)
+            pool.take_units(&mut turn.game)
         }?;
         let mut marchers = vec![];
         for unit in units {
@@ -363,7 +402,7 @@ pub fn end_march(game: &mut Game, unit: UnitId) {
 }
 
 /// The marches that go on from last turn, as orders that have no row, but for the units in `held`.
-pub fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
+fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
     let mut marches: BTreeMap<(NationId, PlaceId, Option<NationId>, &Text), Vec<UnitId>> =
         BTreeMap::new();
     for march in game.effects().filter(|effect| effect.is(MARCHING)) {
@@ -410,20 +449,38 @@ pub fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
     orders
 }
 
-/// The units that this turn's marching orders name, if any march is under way.
-pub fn units_with_orders(turn: &Turn) -> HashSet<UnitId> {
-    if !turn.game.effects().any(|effect| effect.is(MARCHING)) {
-        return HashSet::default();
+/// The units under way that this turn's open marching orders name, each with such an order.
+fn units_with_orders(turn: &Turn) -> Vec<(UnitId, OrderId)> {
+    let game = &turn.game;
+    if !game.effects().any(|effect| effect.is(MARCHING)) {
+        return vec![];
     }
-    let rows = [Phase::Move, Phase::Fight]
+    let mut named = vec![];
+    for row in [Phase::Move, Phase::Fight]
+        .map(|phase| turn.open_orders(phase))
+        .concat()
+    {
+        let Some(order) = turn.peek(row).ok().filter(|order| !order.is_special) else {
+            continue;
+        };
+        for unit in ordered_units(game, &order) {
+            if game.effect(Holder::Unit(unit), MARCHING).is_some() {
+                named.push((unit, row));
+            }
+        }
+    }
+    named
+}
+
+/// The attacks and the other marches that go on now. A march waits if its units are about to get a new
+/// order, whose row is then added to `awaited`.
+fn ready_to_go_on(turn: &Turn, awaited: &mut BTreeSet<OrderId>) -> (Vec<Order>, Vec<Order>) {
+    let named = units_with_orders(turn);
+    awaited.extend(named.iter().map(|&(_, row)| row));
+    let held = named.iter().map(|&(unit, _)| unit).collect();
+    under_way(&turn.game, &held)
         .into_iter()
-        .flat_map(|phase| turn.open_orders(phase));
-    let orders = rows
-        .filter_map(|row| turn.peek(row).ok())
-        .filter(|order| !order.is_special);
-    orders
-        .flat_map(|order| ordered_units(&turn.game, &order))
-        .collect()
+        .partition(|march| march.name == "Attack")
 }
 
 /// Tells a player how a march from an earlier turn went, and ends it if it could not go on.

@@ -20,12 +20,10 @@ mod walls;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-
 use self::declared::{DECLARED, Numbers, SEASONS, place, setting, unit};
 use super::BuiltIn;
-use crate::game::{Game, NationId, OrderId, Settings, UnitId};
-use crate::schema::{Phase, Problems, Text};
+use crate::game::{Game, Settings, UnitId};
+use crate::schema::{Phase, Problems};
 use crate::turn::{BattleId, Clash, Figure, Order, RuleSet, Turn, Verdict, shared_orders};
 
 pub const BUILT_IN: BuiltIn = BuiltIn {
@@ -39,16 +37,6 @@ struct Regiments {
     /// One for each unit type.
     troops: Vec<troops::Troop>,
     roads: roads::Roads,
-}
-
-/// What is remembered for the length of one turn.
-#[derive(Default)]
-struct Season {
-    mercenaries_hired: HashMap<NationId, i64>,
-    /// Each nation with the key of its site, which is blank for anywhere.
-    entrenched: HashSet<(NationId, Text)>,
-    /// Orders of Peace or Ally, by their name, their nation and its target.
-    offers: HashMap<(Text, NationId, NationId), Vec<OrderId>>,
 }
 
 impl Regiments {
@@ -78,22 +66,7 @@ impl RuleSet for Regiments {
 
     fn play_orders(&self, turn: &mut Turn) {
         turn.play_phase(Phase::Prepare);
-        // A march under way is an older order than any of this turn's, so it goes first, unless its units
-        // are about to get another.
-        let under_way = |turn: &Turn| -> (Vec<Order>, Vec<Order>) {
-            let marches = march::under_way(&turn.game, &march::units_with_orders(turn));
-            marches
-                .into_iter()
-                .partition(|march| march.name == "Attack")
-        };
-        self.go_on(turn, under_way(turn).1);
-        turn.play_phase(Phase::Move);
-        // Those whose new order was rejected go on: first after the moves, and then after the attacks.
-        for _ in 0..2 {
-            let (attacks, moves) = under_way(turn);
-            self.go_on(turn, moves);
-            self.play_attacks(turn, attacks);
-        }
+        self.play_marches(turn);
     }
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {

@@ -3,8 +3,8 @@
 use super::declared::{SOURCE, nation, place, unit};
 use super::limits::{Draft, check_owner};
 use super::troops::{Arm, Class, Troop, is_ready, present};
-use super::{Regiments, Season, diplomacy};
-use crate::game::{Game, RowId, UnitId};
+use super::{Regiments, diplomacy};
+use crate::game::{Game, NationId, RowId, UnitId};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text, name};
 use crate::turn::shared_orders::Recruits;
@@ -19,6 +19,7 @@ impl Regiments {
         let price = turn.price(recruits.unit_type)?;
         self.check_recruits(turn, order, &recruits, &source, men)?;
         let cost = self.cost_of(turn, order, &recruits, price);
+        recruits.check_number(&turn.game)?;
         let (unit, mut told) = recruits.raise(turn, order, cost)?;
 
         let mut build = Figure::of("build time", troop.build.clone());
@@ -38,11 +39,7 @@ impl Regiments {
             build.round().at_least(0).at_most(1000);
         }));
         if source == "mercenary" {
-            *turn
-                .scratch::<Season>()
-                .mercenaries_hired
-                .entry(order.nation)
-                .or_default() += men;
+            turn.remember(order);
         }
         turn.game.set(unit, unit::HOME, order.place);
         turn.game.set(unit, unit::SOURCE, source);
@@ -116,12 +113,7 @@ impl Regiments {
         troop: &Troop,
         men: i64,
     ) -> Result<(), Ending> {
-        let hired = turn
-            .scratch::<Season>()
-            .mercenaries_hired
-            .get(&order.nation)
-            .copied()
-            .unwrap_or_default();
+        let hired = self.mercenaries_hired(turn, order.nation);
         let game = &turn.game;
         order.require("source", troop.class == Class::Professional, || {
             "only professionals are for hire".into()
@@ -148,6 +140,19 @@ let hired = show(hired);
 let men = show(men);
             format!("a nation may hire {most} a turn; {hired} are hired already, and this needs {men} more")
         })
+    }
+
+    /// The men that a nation has hired this turn.
+    fn mercenaries_hired(&self, turn: &Turn, nation: NationId) -> i64 {
+        let mut men = 0;
+        for order in turn
+            .remembered("Recruit")
+            .filter(|order| order.nation == nation)
+        {
+            let recruits = Recruits::of(order);
+            men += self.troops[recruits.unit_type.index()].men * recruits.count;
+        }
+        men
     }
 
     /// What all the recruits cost.

@@ -8,7 +8,7 @@ use super::troops::{Arm, Class, Troop, is_ready};
 use crate::game::{Game, RowId, TypeId, UnitId, Value};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text, name};
-use crate::turn::shared_orders::{self, counted_units};
+use crate::turn::shared_orders;
 use crate::turn::{About, Ending, Order, Turn, Verdict};
 
 /// The places to which a share of a cost is worked out, since a third of one has no end.
@@ -18,7 +18,7 @@ impl Regiments {
     /// The first unit's row becomes the new unit, so that it keeps its ID, its name and the GM's own columns.
     pub(super) fn upgrade(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let kind: TypeId = order.target().unwrap_or_default();
-        let units = counted_units(&mut turn.game, order, &order.units)?;
+        let units = turn.pick_units(order, &order.units)?;
         let &first = units
             .first()
             .ok_or_else(|| Ending::lapsed("no unit is left"))?;
@@ -122,7 +122,7 @@ impl Regiments {
     }
 
     pub(super) fn reinforce(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let mut units = counted_units(&mut turn.game, order, &order.units)?;
+        let mut units = turn.pick_units(order, &order.units)?;
         let game = &turn.game;
         units
             .iter()
@@ -155,9 +155,10 @@ impl Regiments {
     }
 
     pub(super) fn abandon(&self, turn: &mut Turn, order: &Order) -> Verdict {
+        let units = turn.pick_units(order, &order.units)?;
         let game = &mut turn.game;
         let mut told = vec![];
-        for unit in counted_units(game, order, &order.units)? {
+        for unit in units {
             let becomes = game
                 .type_of(unit)
                 .and_then(|kind| game.get(kind, unit_type::BECOMES));
@@ -178,19 +179,12 @@ impl Regiments {
 
     pub(super) fn assign(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let army: Text = order.target().unwrap_or_default();
-        let units = counted_units(&mut turn.game, order, &order.units)?;
+        let units = turn.pick_units(order, &order.units)?;
         let game = &turn.game;
         let joining = self.engineers_in(game, &units)
             - self.engineers_in(game, &in_army(game, &units, &army));
         self.check_army(game, order, &army, joining)?;
-        shared_orders::carry_out(
-            turn,
-            &Order {
-                units,
-                count: None,
-                ..order.clone()
-            },
-        )
+        Ok(shared_orders::put_in_army(&mut turn.game, &units, &army))
     }
 }
 

@@ -1,6 +1,8 @@
 //! What must hold of every rule set.
 
 mod house_rules;
+mod random_orders;
+mod sharing;
 mod workings;
 
 use std::fs;

@@ -1,8 +1,7 @@
 //! Morale boosters, their rolls and their waits. What they leave behind is in the Effects sheet.
 
-use super::Memory;
 use super::declared::{DURING_BATTLE, Numbers, OUT_OF_BATTLE, TIMING};
-use crate::game::{Effect, Game, Holder, NationId, OrderId};
+use crate::game::{Effect, Game, Holder, NationId};
 use crate::schema::number::show;
 use crate::schema::{Decimal, Entry, Rule, Text, name};
 use crate::turn::dice::Owner;
@@ -14,18 +13,8 @@ pub const CAP_BOOSTER: &str = "cap booster";
 pub const TAKEN_BOOSTER: &str = "taken booster";
 /// Bars the booster that its detail names.
 const WAIT: &str = "booster wait";
-/// A nation has boosters for its next match of this turn. As an effect, it comes back with a match that a
-/// rejected special order takes back.
+/// A nation has boosters for its next match of this turn.
 const READY: &str = "booster ready";
-
-/// A `Boost` that was accepted this turn.
-#[derive(Clone)]
-pub struct Boost {
-    row: OrderId,
-    booster: Text,
-    is_during_battle: bool,
-    ending: Option<Ending>,
-}
 
 /// How a booster came off.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -82,26 +71,18 @@ pub fn order(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     })?;
 
     let is_once = booster.cell("once a turn").is_on();
-    let boosts = turn
-        .scratch::<Memory>()
-        .boosts
-        .entry(order.nation)
-        .or_default();
-    let repeats = |boost: &Boost| {
-        boost.booster == name && (is_once || boost.is_during_battle == is_during_battle)
-    };
-    order.require("one booster", !boosts.iter().any(repeats), || {
+    let is_repeat = turn.remembered("Boost").any(|earlier| {
+        earlier.nation == order.nation
+            && earlier.target == order.target
+            && (is_once || waits_for_a_match(earlier) == is_during_battle)
+    });
+    order.require("one booster", !is_repeat, || {
         format!(
             "{name} may be ordered only once in a turn{}",
             if is_once { "" } else { " for each timing" }
         )
     })?;
-    boosts.push(Boost {
-        row: order.row,
-        booster: name,
-        is_during_battle,
-        ending: None,
-    });
+    turn.remember(order);
     if is_during_battle {
         turn.game.set_effect(Effect {
             until: Some(turn.number()),
@@ -129,13 +110,14 @@ pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
             continue;
         }
         turn.game.end_effects(holder, |effect| effect.is(READY));
-        let mut boosts = turn
-            .scratch::<Memory>()
-            .boosts
-            .remove(&about.nation)
-            .unwrap_or_default();
-        for boost in boosts.iter_mut().filter(|boost| boost.is_during_battle) {
-            let Some(booster) = rules.boosters.get(&boost.booster) else {
+        let mut boosts: Vec<Order> = turn
+            .remembered("Boost")
+            .filter(|boost| boost.nation == about.nation)
+            .cloned()
+            .collect();
+        boosts.retain(waits_for_a_match);
+        for boost in boosts {
+            let Some(booster) = rules.boosters.get(&turn.game.show(&boost.target)) else {
                 continue;
             };
             let (luck, ending) = Taking {
@@ -145,7 +127,7 @@ pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
                 enemy: Some(enemy),
             }
             .take(turn);
-            boost.ending = Some(ending);
+            turn.close(boost.row, ending);
             let line = format!(
                 "At dusk the {}s' {} {}.",
                 role.name(),
@@ -154,29 +136,20 @@ pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
             );
             turn.battle_mut(battle).story.push(line);
         }
-        turn.scratch::<Memory>().boosts.insert(about.nation, boosts);
     }
 }
 
-/// Once the matches are over, closes the orders of the boosters that were taken in one. The rest have lapsed.
-pub fn close_during_battle(turn: &mut Turn) {
+fn waits_for_a_match(boost: &Order) -> bool {
+    boost
+        .option::<Text>(TIMING.name)
+        .is_some_and(|timing| timing == DURING_BATTLE)
+}
+
+/// Once the matches are over, the boosters that found none have lapsed.
+pub fn stand_down(turn: &mut Turn) {
     for nation in turn.game.all::<NationId>() {
-        let boosts = turn
-            .scratch::<Memory>()
-            .boosts
-            .remove(&nation)
-            .unwrap_or_default();
-        if turn.game.effect(Holder::Nation(nation), READY).is_some() {
-            turn.game
-                .end_effects(Holder::Nation(nation), |effect| effect.is(READY));
-            continue;
-        }
-        for (row, ending) in boosts
-            .into_iter()
-            .filter_map(|boost| Some((boost.row, boost.ending?)))
-        {
-            turn.close(row, ending);
-        }
+        turn.game
+            .end_effects(Holder::Nation(nation), |effect| effect.is(READY));
     }
 }
 

@@ -10,8 +10,6 @@ mod tests;
 
 use std::sync::Arc;
 
-use foldhash::{HashMap, HashSet};
-
 use self::declared::{DECLARED, Numbers, army};
 use super::BuiltIn;
 use crate::game::{Field, Game, NationId};
@@ -26,14 +24,6 @@ pub const BUILT_IN: BuiltIn = BuiltIn {
 };
 
 struct Wargames(Numbers);
-
-/// What is remembered for the length of a turn.
-#[derive(Default)]
-struct Memory {
-    /// Who has attacked whom.
-    attacks: HashSet<(NationId, NationId)>,
-    boosts: HashMap<NationId, Vec<boosters::Boost>>,
-}
 
 impl RuleSet for Wargames {
     fn check(&self, game: &Game) -> Problems {
@@ -52,7 +42,7 @@ impl RuleSet for Wargames {
     fn play_orders(&self, turn: &mut Turn) {
         turn.play_phase(Phase::Prepare);
         turn.play_phase(Phase::Fight);
-        boosters::close_during_battle(turn);
+        boosters::stand_down(turn);
     }
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
@@ -108,10 +98,10 @@ fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
         );
         return Err(Ending::rejected("Count", why));
     }
-    let is_first = turn
-        .scratch::<Memory>()
-        .attacks
-        .insert((order.nation, target));
+    let is_first = !turn
+        .remembered("Attack")
+        .any(|earlier| earlier.nation == order.nation && earlier.target == order.target);
+    turn.remember(order);
     order.require(
         "one attack",
         is_first || !rules.one_attack_on_a_target.is_on(),

@@ -1,0 +1,102 @@
+//! Work that can be taken back, so that a rejected order changes nothing and no order stops the turn.
+
+use super::{Ending, Turn, record, schedule};
+use crate::game::{AnyRow, Changed, Game, Moment, Value};
+use crate::schema::{Decimal, Problem, Severity, number};
+
+/// The largest number that an order may put in a cell. It leaves room for the income of later turns.
+const LARGEST_BY_ORDER: i64 = number::LARGEST / 10;
+
+/// A point to which a turn can be rolled back.
+#[derive(Debug, Clone, Copy)]
+struct Checkpoint {
+    game: Moment,
+    record: record::Lengths,
+    orders: schedule::ScheduleMark,
+    used_rulings: usize,
+}
+
+impl Turn {
+    /// Does some work, and takes all of it back if it ends in `Err`.
+    pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
+        let checkpoint = self.checkpoint();
+        work(self).inspect_err(|_| self.roll_back(checkpoint))
+    }
+
+    /// As [`Turn::attempt`], for the work of a player's order. Work that the workbook could not hold, or that
+    /// meets an [obstacle](Turn::obstruct), is taken back too: the order is rejected, and the GM is told why.
+    pub fn attempt_order<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Ending>,
+    ) -> Result<T, Ending> {
+        let checkpoint = self.checkpoint();
+        let earlier_obstacles = self.obstacles.len();
+        let result = self.attempt(work);
+        let met = self.obstacles.drain(earlier_obstacles..).next();
+        let Some(obstacle) = met.or_else(|| unwritable_change(&self.game, checkpoint.game)) else {
+            return result;
+        };
+        self.roll_back(checkpoint);
+        self.warn(Problem {
+            severity: Severity::Warning,
+            message: format!("an order was not carried out, because {}", obstacle.message),
+            ..obstacle
+        });
+        let why = "the game cannot take what it would do, and the GM has been told why";
+        Err(Ending::rejected("workbook", why))
+    }
+
+    /// Notes that the work in hand cannot be done. That rejects the order which asked for it. If no order
+    /// did, it is a mistake in the game.
+    pub fn obstruct(&mut self, problem: Problem) {
+        self.obstacles.push(problem);
+    }
+
+    fn checkpoint(&self) -> Checkpoint {
+        Checkpoint {
+            game: self.game.moment(),
+            record: self.record.lengths(),
+            orders: self.orders.mark(),
+            used_rulings: self.used_rulings.len(),
+        }
+    }
+
+    fn roll_back(&mut self, checkpoint: Checkpoint) {
+        self.game.roll_back(checkpoint.game);
+        self.dice.roll_back(&self.record, checkpoint.record);
+        self.record.truncate(checkpoint.record);
+        self.orders.roll_back(checkpoint.orders);
+        self.used_rulings.truncate(checkpoint.used_rulings);
+    }
+}
+
+/// The first change since `moment` that could not be saved, or could not be read again next turn.
+fn unwritable_change(game: &Game, moment: Moment) -> Option<Problem> {
+    game.changes_since(moment).find_map(|change| match change {
+        Changed::Cell { row, slot, was } => unwritable_cell(game, row, slot, &was),
+        Changed::Row(_) => None,
+    })
+}
+
+fn unwritable_cell(game: &Game, row: AnyRow, slot: usize, was: &Value) -> Option<Problem> {
+    let column = &game.table(row.table).slots()[slot].name;
+    let now = game.value(row, slot);
+    let problem = if now != was && game.holds_formula(row, slot) {
+        Problem::error(format!("it must change this {column}, which is a formula"))
+            .help("type the value in its place, or mark the field Read only in Layout")
+    } else if size(now) > size(was).max(LARGEST_BY_ORDER.into()) {
+        Problem::error(format!(
+            "it would make this {column} too large to work with"
+        ))
+    } else {
+        return None;
+    };
+    Some(game.point_at(problem, row, slot))
+}
+
+fn size(value: &Value) -> Decimal {
+    match value {
+        Value::Number(number) => number.abs(),
+        _ => Decimal::ZERO,
+    }
+}
