@@ -148,7 +148,7 @@ fn an_order_runs_once_unless_it_stands_and_a_late_one_gets_a_warning() {
 
 #[test]
 fn part_of_a_row_gets_a_new_row_and_joins_one_just_like_it() {
-    let orders = "1,Albion,Move,A1,Heath,,1\n2,Albion,Move,A1,York\n2,Albion,Assign,ALB#1,,South,1\n2,Albion,Assign,ALB#1,,North";
+    let orders = "1,Albion,Move,A1,Heath,,1\n2,Albion,Move,A1,York\n2,Albion,Assign,ALB#1,,South,1\n2,Albion,Assign,South,,North";
     let turns = testing::play(&format!("{GAME}{ORDERS}{orders}"), 2);
     let game = &turns[0].game;
     assert_eq!(
