@@ -9,6 +9,7 @@ mod digest;
 mod game;
 mod inspect;
 mod loaded_game;
+mod new_book;
 mod orders;
 mod report;
 mod rules;
@@ -19,6 +20,7 @@ mod template;
 #[cfg(test)]
 mod testing;
 mod turn;
+mod user_text;
 mod workbook;
 
 pub use cli::main;

@@ -2,7 +2,7 @@
 
 use std::fmt::{self, Display};
 
-use crate::report::text::one_line;
+use crate::user_text::one_line;
 
 /// A longer cell pushes the rest of its row along, and does not widen its column.
 const WIDEST_COLUMN: usize = 44;

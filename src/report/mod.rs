@@ -8,9 +8,8 @@ mod standing;
 mod summary;
 #[cfg(test)]
 mod tests;
-pub mod text;
 pub mod view;
-pub mod xlsx;
+mod xlsx;
 
 use atlas::Atlas;
 pub use folder::folder_names;

@@ -5,11 +5,11 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Played;
-use super::text::{clipped, one_line};
 use super::view::{BattleReport, Facts, OrderRow, Reader, Treasury, View};
 use crate::schema::number::{counted, show};
 use crate::schema::{Decimal, Problem, Text, fold_like, name};
 use crate::turn::Status;
+use crate::user_text::{clipped, one_line};
 
 /// The lines of each kind that the short text shows.
 const MOST_LINES: usize = 12;

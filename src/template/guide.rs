@@ -4,7 +4,7 @@ use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 
 use super::describe;
 use super::page::{HOUSE_RULES, Page};
-use crate::report::xlsx::{Look, NewBook, cells, style};
+use crate::new_book::{ColumnLook, NewBook, cells, style};
 use crate::schema::{Declared, Rulebook};
 use crate::turn::verbs;
 
@@ -34,7 +34,7 @@ pub fn blank(rules: &Declared) -> Vec<String> {
 
 /// What to do with a sample campaign.
 pub const EXAMPLE: &[&str] = &[
-    "Look through the sheets, and hover over any header to see what its column is for. Orders has three turns \
+    "ColumnLook through the sheets, and hover over any header to see what its column is for. Orders has three turns \
      ready, and a few of them are wrong on purpose, to show how a player's mistake is answered.",
     "To play it with real players, first clear the Seed in the Game sheet. This one is no secret.",
     PLAY,
@@ -102,10 +102,10 @@ pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Resu
         ]
     });
     let columns = [
-        ("To order", Look::Text),
-        ("What it does", Look::Prose),
-        ("Fill in (optional in brackets)", Look::Prose),
-        ("Its options", Look::Prose),
+        ("To order", ColumnLook::Text),
+        ("What it does", ColumnLook::Prose),
+        ("Fill in (optional in brackets)", ColumnLook::Prose),
+        ("Its options", ColumnLook::Prose),
     ];
     book.table("Order guide", &columns, rows)
 }

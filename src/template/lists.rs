@@ -5,7 +5,7 @@ use rust_xlsxwriter::{DataValidation, DataValidationErrorStyle, Formula, Workshe
 use super::describe;
 use super::page::{HOUSE_RULES, Page};
 use crate::game::{TableId, declared_columns};
-use crate::report::xlsx::NewBook;
+use crate::new_book::NewBook;
 use crate::schema::{Column, Declared, Kind, Rulebook, column_letters};
 use crate::turn::{figures, verbs};
 

@@ -13,7 +13,7 @@ use rust_xlsxwriter::XlsxError;
 
 use self::lists::Lists;
 use self::page::Page;
-use crate::report::xlsx::NewBook;
+use crate::new_book::NewBook;
 use crate::rules::BuiltIn;
 use crate::schema::{Problem, Problems, Rulebook};
 use crate::workbook::Book;

@@ -5,7 +5,7 @@ use rust_xlsxwriter::{Color, Format, FormatAlign, Note, Worksheet, XlsxError};
 use super::lists::Lists;
 use super::{describe, source};
 use crate::game::TableId;
-use crate::report::xlsx::{NewBook, style};
+use crate::new_book::{NewBook, style};
 use crate::schema::{Column, Kind, Rulebook, Written};
 
 pub const HOUSE_RULES: &str = "House Rules";

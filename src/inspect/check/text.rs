@@ -4,7 +4,7 @@ use std::fmt;
 
 use super::{Bill, Check, Finding, Luck, Warning};
 use crate::inspect::page::{Align, Page};
-use crate::report::xlsx::money_places;
+use crate::new_book::money_places;
 use crate::schema::number::{counted, show};
 use crate::schema::{Decimal, Problem, fold_like, name};
 

@@ -6,10 +6,10 @@ use rust_xlsxwriter::{
 };
 
 use super::{BattleOdds, Odds};
-use crate::report::text::{clipped, one_line};
-use crate::report::xlsx::{Cell, Look, NewBook, cells, style};
+use crate::new_book::{ColumnLook, NewBook, NewCell, cells, style};
 use crate::schema::number::{self, show};
 use crate::schema::{Decimal, Problem};
+use crate::user_text::{clipped, one_line};
 
 const SHEETS: [&str; 3] = ["Charts", "Odds", "Losses"];
 /// The battles that get charts. The tables have them all.
@@ -28,29 +28,29 @@ const LOSSES_ROWS: u32 = 14;
 /// A printed page has room for so many rows, and must not cut a chart in two.
 const PAGE_ROWS: u32 = 45;
 
-const ODDS_COLUMNS: &[(&str, Look)] = &[
-    ("Battle", Look::Prose),
-    ("Attacker wins", Look::Share),
-    ("Draw", Look::Share),
-    ("Defender wins", Look::Share),
-    ("Margin", Look::Share),
-    ("Happens", Look::Share),
-    ("Attacker losses", Look::Number),
-    ("Attacker low", Look::Number),
-    ("Attacker high", Look::Number),
-    ("Defender losses", Look::Number),
-    ("Defender low", Look::Number),
-    ("Defender high", Look::Number),
-    ("Place", Look::Text),
-    ("Attacker", Look::Text),
-    ("Defender", Look::Text),
+const ODDS_COLUMNS: &[(&str, ColumnLook)] = &[
+    ("Battle", ColumnLook::Prose),
+    ("Attacker wins", ColumnLook::Share),
+    ("Draw", ColumnLook::Share),
+    ("Defender wins", ColumnLook::Share),
+    ("Margin", ColumnLook::Share),
+    ("Happens", ColumnLook::Share),
+    ("Attacker losses", ColumnLook::Number),
+    ("Attacker low", ColumnLook::Number),
+    ("Attacker high", ColumnLook::Number),
+    ("Defender losses", ColumnLook::Number),
+    ("Defender low", ColumnLook::Number),
+    ("Defender high", ColumnLook::Number),
+    ("Place", ColumnLook::Text),
+    ("Attacker", ColumnLook::Text),
+    ("Defender", ColumnLook::Text),
 ];
 
-const LOSSES_COLUMNS: &[(&str, Look)] = &[
-    ("Battle", Look::Prose),
-    ("Losses", Look::Text),
-    ("Attacker", Look::Share),
-    ("Defender", Look::Share),
+const LOSSES_COLUMNS: &[(&str, ColumnLook)] = &[
+    ("Battle", ColumnLook::Prose),
+    ("Losses", ColumnLook::Text),
+    ("Attacker", ColumnLook::Share),
+    ("Defender", ColumnLook::Share),
 ];
 
 impl Odds {
@@ -94,9 +94,9 @@ impl Odds {
             .set_screen_gridlines(false)
             .set_column_width_pixels(0, CHART_WIDTH + 10)?
             .set_row_height(0, 30)?;
-        Cell::from(self.title()).write(sheet, 0, 0, Some(&style::title()))?;
-        Cell::from(self.method()).write(sheet, 1, 0, Some(&style::remark()))?;
-        Cell::from(remark).write(sheet, 2, 0, Some(&style::remark()))?;
+        NewCell::from(self.title()).write(sheet, 0, 0, Some(&style::title()))?;
+        NewCell::from(self.method()).write(sheet, 1, 0, Some(&style::remark()))?;
+        NewCell::from(remark).write(sheet, 2, 0, Some(&style::remark()))?;
         if charted.is_empty() {
             return Ok(());
         }
@@ -191,7 +191,7 @@ fn add_series(
     }
 }
 
-fn odds_row(battle: &BattleOdds) -> [Cell<'_>; 15] {
+fn odds_row(battle: &BattleOdds) -> [NewCell<'_>; 15] {
     let BattleOdds {
         expected,
         margins,
@@ -224,7 +224,7 @@ fn odds_row(battle: &BattleOdds) -> [Cell<'_>; 15] {
     ]
 }
 
-fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [Cell<'_>; 4]> {
+fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [NewCell<'_>; 4]> {
     bands(battle).map(|(from, to)| {
         let band = if from == to {
             show(from)

@@ -11,8 +11,8 @@ use rust_xlsxwriter::{
 use super::response::{COVER, COVER_ITEMS};
 use super::{FIELDS, rows_for};
 use crate::game::{Game, NationId, OrderId, RowId, Settings, nation, order, setting};
+use crate::new_book::{ColumnLook, NewBook, NewCell, cells, style};
 use crate::report::folder_names;
-use crate::report::xlsx::{Cell, Look, NewBook, cells, style};
 use crate::schema::{Need, Problem, Text, Verb, column_letters};
 use crate::turn::{When, option_columns, verbs};
 
@@ -113,13 +113,18 @@ impl Form<'_> {
         self.write_cover(&mut book)?;
         self.write_help(&mut book)?;
         let columns = lists.by_column();
-        let row = |index: usize| columns.map(|list| Cell::from(list.get(index).map(Text::as_str)));
+        let row =
+            |index: usize| columns.map(|list| NewCell::from(list.get(index).map(Text::as_str)));
         let longest = columns
             .iter()
             .map(|list| list.len())
             .max()
             .unwrap_or_default();
-        book.table(LISTS, &[("Choices", Look::Text); 9], (0..longest).map(row))?;
+        book.table(
+            LISTS,
+            &[("Choices", ColumnLook::Text); 9],
+            (0..longest).map(row),
+        )?;
         book.hide(LISTS)?;
         book.finish()
     }
@@ -174,7 +179,7 @@ impl Form<'_> {
     }
 
     /// What a cell of the Orders sheet holds when the player gets it.
-    fn cell(&self, row: u32, slot: usize) -> Cell<'_> {
+    fn cell(&self, row: u32, slot: usize) -> NewCell<'_> {
         match (
             self.standing.get(row as usize - 1),
             slot.checked_sub(order::ORDER.slot),
@@ -182,8 +187,8 @@ impl Form<'_> {
             (_, None) if slot == order::NATION.slot => self.game.name(self.nation).into(),
             (Some(_), None) => "every".into(),
             (None, None) => self.game.turn().into(),
-            (Some(cells), Some(field)) => Cell::typed(cells[field].as_str()),
-            (None, Some(_)) => Cell::Blank,
+            (Some(cells), Some(field)) => NewCell::typed(cells[field].as_str()),
+            (None, Some(_)) => NewCell::Blank,
         }
     }
 
@@ -195,23 +200,23 @@ impl Form<'_> {
         let due = game.get(Settings, setting::DUE).replace('T', " ");
         let due = due
             .strip_suffix(":00")
-            .map(|due| ("Due", Cell::from(format!("{due}, by the GM's clock"))));
+            .map(|due| ("Due", NewCell::from(format!("{due}, by the GM's clock"))));
         let items = COVER_ITEMS.into_iter().zip(values).chain(due);
         let rows = items.chain(STEPS.map(|(item, text)| (item, text.into())));
         book.table(
             COVER,
-            &[("Item", Look::Text), ("Value", Look::Prose)],
+            &[("Item", ColumnLook::Text), ("Value", ColumnLook::Prose)],
             rows.map(|(item, value)| cells![item, value]),
         )
     }
 
     fn write_help(&self, book: &mut NewBook) -> Result<(), XlsxError> {
         let columns = [
-            ("Order", Look::Text),
-            ("What it does", Look::Prose),
-            ("Needs", Look::Text),
-            ("May have", Look::Text),
-            ("Options", Look::Prose),
+            ("Order", ColumnLook::Text),
+            ("What it does", ColumnLook::Prose),
+            ("Needs", ColumnLook::Text),
+            ("May have", ColumnLook::Text),
+            ("Options", ColumnLook::Prose),
         ];
         let row = |verb: &Verb| {
             let options = verb

@@ -2,7 +2,7 @@
 
 use super::columns::lined_up;
 use super::{Block, Post, Table, ZERO_WIDTH, broken_after};
-use crate::report::text::one_line;
+use crate::user_text::one_line;
 
 const BOLD: (&str, &str) = ("[b]", "[/b]");
 

@@ -1,7 +1,7 @@
 //! A table as lines of fixed-width text, for markups that have no tables.
 
 use super::Table;
-use crate::report::text::one_line;
+use crate::user_text::one_line;
 
 /// A cell of a table that is longer goes on over the next lines.
 const WIDEST_CELL: usize = 44;

@@ -2,7 +2,7 @@
 
 use super::columns::{lined_up, wrap};
 use super::{Block, Line, Post, Table, ZERO_WIDTH, broken_after};
-use crate::report::text::{clipped, length, one_line};
+use crate::user_text::{clipped, length, one_line};
 
 /// Discord takes 2,000 characters. The rest is room for the line that marks a cut, if it is pasted too.
 const LONGEST_MESSAGE: usize = 1_940;

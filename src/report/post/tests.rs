@@ -1,10 +1,10 @@
 use std::borrow::Cow;
 
 use super::*;
-use crate::report::text::length;
 use crate::report::view::FigureRow;
 use crate::schema::Text;
 use crate::turn::{Amount, Figure};
+use crate::user_text::length;
 
 /// A post with `text` in every place where a workbook's text can stand.
 fn post_of(text: &str) -> Post {

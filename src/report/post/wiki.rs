@@ -1,7 +1,7 @@
 //! A post for a MediaWiki page.
 
 use super::{Block, Post, Table};
-use crate::report::text::one_line;
+use crate::user_text::one_line;
 
 const BOLD: (&str, &str) = ("'''", "'''");
 

@@ -8,7 +8,7 @@ use rust_xlsxwriter::{
     ChartLine, ChartMarker, ChartMarkerType, ChartSolidFill, Color, XlsxError,
 };
 
-use super::{Cell, Look, NewBook, style};
+use crate::new_book::{ColumnLook, NewBook, NewCell, style};
 use crate::report::Standing;
 use crate::report::map::Colour;
 use crate::report::view::Secrets;
@@ -153,8 +153,8 @@ impl History {
             .iter()
             .map(|turn| format!("Turn {turn}"))
             .collect();
-        let mut columns = vec![("Measure", Look::Text), ("Nation", Look::Text)];
-        columns.extend(turns.iter().map(|turn| (turn.as_str(), Look::Number)));
+        let mut columns = vec![("Measure", ColumnLook::Text), ("Nation", ColumnLook::Text)];
+        columns.extend(turns.iter().map(|turn| (turn.as_str(), ColumnLook::Number)));
         let rows = self.measures.iter().flat_map(|measure| {
             measure.lines.iter().map(|line| {
                 let values = line
@@ -164,7 +164,7 @@ impl History {
                 [measure.name.into(), line.nation.as_str().into()]
                     .into_iter()
                     .chain(values)
-                    .collect::<Vec<Cell>>()
+                    .collect::<Vec<NewCell>>()
             })
         });
         book.table(SHEET, &columns, rows)

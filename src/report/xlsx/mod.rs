@@ -1,21 +1,13 @@
-//! A view as a workbook, and the parts from which the program's other workbooks are made.
+//! A view as a workbook.
 
-mod book;
-mod cell;
 mod charts;
-mod long;
-pub mod style;
 mod summary;
-mod table;
 mod tables;
 
-pub use book::NewBook;
-pub use cell::Cell;
-pub(crate) use cell::cells;
 use rust_xlsxwriter::{Image, XlsxError};
-pub use table::{Look, money_places};
 
 use super::view::{Reader, View};
+use crate::new_book::NewBook;
 use crate::schema::Problem;
 
 /// The reader's `results.xlsx` or `report.xlsx`, with a sheet for the PNG of its map if one is given.

@@ -2,14 +2,14 @@
 
 use rust_xlsxwriter::{Chart, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
 
-use super::style::lines_of;
-use super::table::money_places;
 use super::tables::treasury_row;
-use super::{Cell, style};
+use crate::new_book::money_places;
+use crate::new_book::style::lines_of;
+use crate::new_book::{NewCell, style};
 use crate::report::Summary;
-use crate::report::text::{clipped, one_line};
 use crate::report::view::{Reader, Treasury, View};
 use crate::schema::number::{counted, show};
+use crate::user_text::{clipped, one_line};
 
 /// In characters: the first column, and each of the others up to the last.
 const LEAD_WIDTH: usize = 24;
@@ -141,7 +141,7 @@ impl Page<'_> {
         for (lead, text) in lines.by_ref().take(MOST_LINES) {
             let row = self.row;
             let lead = one_line(&lead);
-            Cell::from(&*lead).write(self.sheet, row, 0, Some(&lead_format))?;
+            NewCell::from(&*lead).write(self.sheet, row, 0, Some(&lead_format))?;
             self.across(1, &text, &format)?;
             self.fit(
                 row,
@@ -160,7 +160,7 @@ impl Page<'_> {
         let titles = ["Nation"]
             .into_iter()
             .chain(Treasury::SUMS)
-            .map(Cell::from)
+            .map(NewCell::from)
             .collect::<Vec<_>>();
         self.cells(
             &titles,
@@ -194,7 +194,7 @@ impl Page<'_> {
         )
     }
 
-    fn cells(&mut self, cells: &[Cell], first: &Format, others: &Format) -> Written {
+    fn cells(&mut self, cells: &[NewCell], first: &Format, others: &Format) -> Written {
         for (cell, column) in cells.iter().zip(0..) {
             cell.write(
                 self.sheet,
@@ -212,7 +212,7 @@ impl Page<'_> {
         let text = one_line(text);
         self.sheet
             .merge_range(self.row, column, self.row, LAST_COLUMN, "", format)?;
-        Cell::from(&*text).write(self.sheet, self.row, column, Some(format))?;
+        NewCell::from(&*text).write(self.sheet, self.row, column, Some(format))?;
         self.row += 1;
         self.fit(self.row - 1, lines_of(&text, width_from(column)))
     }

@@ -2,9 +2,9 @@
 
 use rust_xlsxwriter::XlsxError;
 
-use super::Look::{self, Label, Money, Number, Prose, Text, Verdict};
-use super::{Cell, NewBook, cells};
 use crate::game::Value;
+use crate::new_book::ColumnLook::{self, Label, Money, Number, Prose, Text, Verdict};
+use crate::new_book::{NewBook, NewCell, cells};
 use crate::report::view::{Secrets, Treasury, UnitRow, View};
 
 type Written = Result<(), XlsxError>;
@@ -25,7 +25,7 @@ pub fn orders(book: &mut NewBook, view: &View) -> Written {
     ];
     let rows = view.orders().map(|o| {
         let status = o.status.name();
-        let count = Cell::typed(o.count);
+        let count = NewCell::typed(o.count);
         cells![
             o.row, o.nation, o.order, status, o.reason, o.units, o.from, o.place, o.target, count,
             o.options
@@ -98,7 +98,7 @@ pub fn workings(book: &mut NewBook, view: &View) -> Written {
 }
 
 pub fn roster(book: &mut NewBook, view: &View) -> Written {
-    let mut columns: Vec<(&str, Look)> = vec![
+    let mut columns: Vec<(&str, ColumnLook)> = vec![
         ("Nation", Text),
         ("ID", Text),
         ("Name", Text),
@@ -119,7 +119,7 @@ pub fn roster(book: &mut NewBook, view: &View) -> Written {
             .map(|column| (column.name, Label)),
     );
     let own_cell = |value: &Value| match value {
-        Value::Number(number) => Cell::Number(*number),
+        Value::Number(number) => NewCell::Number(*number),
         value => view.show(value).into(),
     };
     let rows = view.roster().map(|row| {
@@ -151,7 +151,7 @@ pub fn roster(book: &mut NewBook, view: &View) -> Written {
         shared
             .into_iter()
             .chain(row.own_columns.iter().map(own_cell))
-            .collect::<Vec<Cell>>()
+            .collect::<Vec<NewCell>>()
     });
     book.table("Roster", &columns, rows)
 }
@@ -176,9 +176,9 @@ pub fn treasury(book: &mut NewBook, view: &View) -> Written {
     book.table("Treasury", &[&[("Nation", Text)], &sums[..]].concat(), rows)
 }
 
-pub fn treasury_row(treasury: &Treasury) -> Vec<Cell<'static>> {
+pub fn treasury_row(treasury: &Treasury) -> Vec<NewCell<'static>> {
     std::iter::once(treasury.nation.clone().into())
-        .chain(treasury.sums().map(Cell::from))
+        .chain(treasury.sums().map(NewCell::from))
         .collect()
 }
 
@@ -243,8 +243,8 @@ pub fn edits(book: &mut NewBook, secrets: Secrets) -> Written {
             &*edit.sheet,
             edit.row,
             &*edit.column,
-            Cell::typed(&*edit.was),
-            Cell::typed(&*edit.now)
+            NewCell::typed(&*edit.was),
+            NewCell::typed(&*edit.now)
         ]
     });
     book.table("Edits", &columns, rows)
@@ -261,8 +261,8 @@ pub fn changes(book: &mut NewBook, secrets: Secrets) -> Written {
         ("Source", Text),
     ];
     let rows = secrets.changes().map(|(who, change)| {
-        let was = Cell::typed(&*change.was);
-        let now = Cell::typed(&*change.now);
+        let was = NewCell::typed(&*change.was);
+        let now = NewCell::typed(&*change.now);
         cells![
             change.row.table.name(),
             who,

@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet};
 
-use crate::report::text::{clipped, length, one_line};
+use crate::user_text::{clipped, length, one_line};
 
 pub const NAVY: Color = Color::RGB(0x1f_3a5f);
 pub const GREY: Color = Color::RGB(0x66_6f7a);

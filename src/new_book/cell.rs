@@ -4,28 +4,28 @@ use std::borrow::Cow;
 
 use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 
-use crate::report::text::{clipped, length};
 use crate::schema::{Decimal, Text, number};
+use crate::user_text::{clipped, length};
 
 /// What Excel allows in a cell.
 pub(super) const LONGEST_TEXT: usize = 32_767;
 
 /// What a cell holds. Text is never taken for a formula.
 #[derive(Debug, Clone, Default)]
-pub enum Cell<'a> {
+pub enum NewCell<'a> {
     #[default]
     Blank,
     Text(Cow<'a, str>),
     Number(Decimal),
 }
 
-/// Makes a row of [`Cell`]s from values of any types.
+/// Makes a row of [`NewCell`]s from values of any types.
 macro_rules! cells {
-    ($($value:expr),* $(,)?) => { [$($crate::report::xlsx::Cell::from($value)),*] };
+    ($($value:expr),* $(,)?) => { [$($crate::new_book::NewCell::from($value)),*] };
 }
 pub(crate) use cells;
 
-impl<'a> Cell<'a> {
+impl<'a> NewCell<'a> {
     /// Text as it was typed, which is a number if it is written exactly as one.
     pub fn typed(text: impl Into<Self>) -> Self {
         let cell = text.into();
@@ -100,7 +100,7 @@ fn storable(text: &str) -> String {
     }
 }
 
-impl<'a> From<&'a str> for Cell<'a> {
+impl<'a> From<&'a str> for NewCell<'a> {
     fn from(text: &'a str) -> Self {
         if text.is_empty() {
             Self::Blank
@@ -110,7 +110,7 @@ impl<'a> From<&'a str> for Cell<'a> {
     }
 }
 
-impl From<String> for Cell<'_> {
+impl From<String> for NewCell<'_> {
     fn from(text: String) -> Self {
         if text.is_empty() {
             Self::Blank
@@ -120,7 +120,7 @@ impl From<String> for Cell<'_> {
     }
 }
 
-impl From<Text> for Cell<'_> {
+impl From<Text> for NewCell<'_> {
     fn from(text: Text) -> Self {
         String::from(text).into()
     }
@@ -128,7 +128,7 @@ impl From<Text> for Cell<'_> {
 
 macro_rules! numbers_are_cells {
     ($($type:ty),*) => {$(
-        impl From<$type> for Cell<'_> {
+        impl From<$type> for NewCell<'_> {
             fn from(number: $type) -> Self {
                 Self::Number(number.into())
             }
@@ -138,7 +138,7 @@ macro_rules! numbers_are_cells {
 
 numbers_are_cells!(Decimal, i64, u64, u32, usize);
 
-impl<T: Into<Self>> From<Option<T>> for Cell<'_> {
+impl<T: Into<Self>> From<Option<T>> for NewCell<'_> {
     fn from(value: Option<T>) -> Self {
         value.map_or(Self::Blank, T::into)
     }

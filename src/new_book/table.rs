@@ -4,9 +4,9 @@ use std::sync::LazyLock;
 
 use rust_xlsxwriter::{Format, FormatAlign, Worksheet, XlsxError};
 
-use super::{Cell, style};
-use crate::report::text::length;
+use super::{NewCell, style};
 use crate::schema::Decimal;
+use crate::user_text::length;
 
 const WIDEST_TEXT: usize = 48;
 const WIDEST_PROSE: usize = 80;
@@ -14,7 +14,7 @@ pub(super) const HEADER_HEIGHT: f64 = 21.0;
 
 /// How a column shows its cells.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Look {
+pub enum ColumnLook {
     Text,
     /// Text that wraps.
     Prose,
@@ -74,26 +74,27 @@ pub(super) static FORMATS: LazyLock<[Format; 15]> = LazyLock::new(|| {
 });
 
 /// The widths and formats of one table.
-pub(super) struct Layout<'c> {
-    pub columns: &'c [(&'c str, Look)],
+pub(super) struct TableLayout<'c> {
+    pub columns: &'c [(&'c str, ColumnLook)],
     pub widths: Vec<usize>,
     money: Style,
 }
 
-impl<'c> Layout<'c> {
+impl<'c> TableLayout<'c> {
     /// Fits the columns to some rows. `has_more` says that others follow them.
-    pub fn fit<'a, Row: AsRef<[Cell<'a>]>>(
-        columns: &'c [(&str, Look)],
+    pub fn fit<'a, Row: AsRef<[NewCell<'a>]>>(
+        columns: &'c [(&str, ColumnLook)],
         sample: &[Row],
         has_more: bool,
     ) -> Self {
         let column = |index: usize| sample.iter().filter_map(move |row| row.as_ref().get(index));
         let money = (0..columns.len())
-            .filter(|&index| columns[index].1 == Look::Money)
+            .filter(|&index| columns[index].1 == ColumnLook::Money)
             .flat_map(column);
-        let places = money_places(money.filter_map(Cell::number)).max(if has_more { 2 } else { 0 });
-        let width = |(index, &(header, look)): (usize, &(&str, Look))| {
-            let places = if look == Look::Money {
+        let places =
+            money_places(money.filter_map(NewCell::number)).max(if has_more { 2 } else { 0 });
+        let width = |(index, &(header, look)): (usize, &(&str, ColumnLook))| {
+            let places = if look == ColumnLook::Money {
                 Some(places)
             } else {
                 None
@@ -102,14 +103,14 @@ impl<'c> Layout<'c> {
                 .map(|cell| cell.width(places))
                 .max()
                 .unwrap_or_default();
-            let most = if look == Look::Prose {
+            let most = if look == ColumnLook::Prose {
                 WIDEST_PROSE
             } else {
                 WIDEST_TEXT
             };
             let spare = match (has_more, look) {
                 (false, _) => 2,
-                (true, Look::Prose) => 24,
+                (true, ColumnLook::Prose) => 24,
                 (true, _) => 4,
             };
             // The filter's button covers the end of a header.
@@ -135,7 +136,7 @@ impl<'c> Layout<'c> {
     }
 
     /// Writes the header and the rows.
-    pub fn write<'a, Row: AsRef<[Cell<'a>]>>(
+    pub fn write<'a, Row: AsRef<[NewCell<'a>]>>(
         &self,
         sheet: &mut Worksheet,
         rows: &[Row],
@@ -144,7 +145,7 @@ impl<'c> Layout<'c> {
         for ((&(header, look), &width), column) in self.columns.iter().zip(&self.widths).zip(0..) {
             sheet.set_column_width(column, width as f64)?;
             sheet.set_column_format(column, self.column_style(look).format())?;
-            Cell::from(header).write(sheet, 0, column, Some(look.header_style().format()))?;
+            NewCell::from(header).write(sheet, 0, column, Some(look.header_style().format()))?;
         }
         for (cells, row) in rows.iter().map(Row::as_ref).zip(1..) {
             if let Some(height) = self.height_of(cells) {
@@ -168,24 +169,25 @@ impl<'c> Layout<'c> {
         Ok(())
     }
 
-    pub fn column_style(&self, look: Look) -> Style {
+    pub fn column_style(&self, look: ColumnLook) -> Style {
         match look {
-            Look::Text | Look::Verdict => Style::Text,
-            Look::Prose => Style::Prose,
-            Look::Label => Style::Label,
-            Look::Number => Style::Whole,
-            Look::Money => self.money,
-            Look::Share => Style::Share,
+            ColumnLook::Text | ColumnLook::Verdict => Style::Text,
+            ColumnLook::Prose => Style::Prose,
+            ColumnLook::Label => Style::Label,
+            ColumnLook::Number => Style::Whole,
+            ColumnLook::Money => self.money,
+            ColumnLook::Share => Style::Share,
         }
     }
 
     /// The height of a row whose text wraps. Not every spreadsheet works it out when it opens a file.
-    pub fn height_of(&self, cells: &[Cell]) -> Option<f64> {
-        let lines =
-            |((cell, (_, look)), &width): ((&Cell, &(&str, Look)), &usize)| match (cell, look) {
-                (Cell::Text(text), Look::Prose) => style::lines_of(text, width),
-                _ => 1,
-            };
+    pub fn height_of(&self, cells: &[NewCell]) -> Option<f64> {
+        let lines = |((cell, (_, look)), &width): ((&NewCell, &(&str, ColumnLook)), &usize)| match (
+            cell, look,
+        ) {
+            (NewCell::Text(text), ColumnLook::Prose) => style::lines_of(text, width),
+            _ => 1,
+        };
         let most = cells
             .iter()
             .zip(self.columns)
@@ -196,7 +198,7 @@ impl<'c> Layout<'c> {
     }
 }
 
-impl Look {
+impl ColumnLook {
     pub(super) fn header_style(self) -> Style {
         if matches!(self, Self::Number | Self::Money | Self::Share) {
             Style::NumbersHeader
@@ -206,16 +208,18 @@ impl Look {
     }
 
     /// A cell's style, if it is not its column's.
-    pub(super) fn own_style(self, cell: &Cell) -> Option<Style> {
+    pub(super) fn own_style(self, cell: &NewCell) -> Option<Style> {
         match (cell, self) {
-            (Cell::Text(word), Self::Verdict) => match word.as_ref() {
+            (NewCell::Text(word), Self::Verdict) => match word.as_ref() {
                 "won" | "done" => Some(Style::Good),
                 "lost" | "rejected" | "error" => Some(Style::Bad),
                 "draw" | "partial" | "warning" => Some(Style::Mixed),
                 "lapsed" => Some(Style::Void),
                 _ => None,
             },
-            (Cell::Number(number), Self::Number) if !number.is_integer() => Some(Style::Fraction),
+            (NewCell::Number(number), Self::Number) if !number.is_integer() => {
+                Some(Style::Fraction)
+            }
             _ => None,
         }
     }

@@ -8,11 +8,11 @@ use std::io::{self, Write};
 use rust_xlsxwriter::XlsxError;
 use zip::write::{PreparedZipFile, ZipFileBuilder};
 
-use super::Cell;
+use super::NewCell;
 use super::cell::{LONGEST_TEXT, float};
-use super::table::{HEADER_HEIGHT, Layout, Style};
-use crate::report::text::clipped;
+use super::table::{HEADER_HEIGHT, Style, TableLayout};
 use crate::schema::{Problem, column_letters};
+use crate::user_text::clipped;
 use crate::workbook::escape_text;
 use crate::workbook::package::{Package, new_part, unwritable};
 
@@ -35,9 +35,9 @@ pub struct LongSheet {
 
 impl LongSheet {
     /// `index` is the sheet's place in its workbook.
-    pub fn new<'a, Row: AsRef<[Cell<'a>]>>(
+    pub fn new<'a, Row: AsRef<[NewCell<'a>]>>(
         index: usize,
-        layout: &Layout,
+        layout: &TableLayout,
         rows: impl Iterator<Item = Row>,
     ) -> Result<Self, XlsxError> {
         let path = format!("xl/worksheets/sheet{}.xml", index + 1);
@@ -47,7 +47,7 @@ impl LongSheet {
             rows: 0,
         };
         let mut xml = Xml::new(layout)?;
-        let headers: Vec<Cell> = layout
+        let headers: Vec<NewCell> = layout
             .columns
             .iter()
             .map(|&(header, _)| header.into())
@@ -110,7 +110,7 @@ struct Xml {
 
 impl Xml {
     /// All that comes before the rows.
-    fn new(layout: &Layout) -> io::Result<Self> {
+    fn new(layout: &TableLayout) -> io::Result<Self> {
         let mut out = format!("{START}<cols>").into_bytes();
         for ((&(_, look), &width), column) in layout.columns.iter().zip(&layout.widths).zip(1..) {
             // A width counts the cell's margins too.
@@ -134,8 +134,8 @@ impl Xml {
         &mut self,
         number: u32,
         height: Option<f64>,
-        cells: &[Cell],
-        style: impl Fn(usize, &Cell) -> Style,
+        cells: &[NewCell],
+        style: impl Fn(usize, &NewCell) -> Style,
     ) -> io::Result<()> {
         let out = &mut self.out;
         let mut row = itoa::Buffer::new();
@@ -166,12 +166,12 @@ impl Xml {
                 )
             };
             match cell {
-                Cell::Blank => {}
-                Cell::Text(text) => {
+                NewCell::Blank => {}
+                NewCell::Text(text) => {
                     begin();
                     write_text(out, &clipped(text, LONGEST_TEXT));
                 }
-                Cell::Number(number) => {
+                NewCell::Number(number) => {
                     begin();
                     match i32::try_from(number.mantissa())
                         .ok()

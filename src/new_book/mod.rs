@@ -1,11 +1,18 @@
-//! A new workbook.
+//! Makes new workbooks that all look alike: the reports, the order forms, the blank games and the odds.
 
+mod cell;
+mod long;
+pub mod style;
+mod table;
+
+pub use cell::NewCell;
+pub(crate) use cell::cells;
+use long::LongSheet;
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
+pub use table::{ColumnLook, money_places};
+use table::{FORMATS, TableLayout};
 
-use super::long::{self, LongSheet};
-use super::table::{FORMATS, Layout, Look};
-use super::{Cell, style};
-use crate::report::text::{clipped, one_line};
+use crate::user_text::{clipped, one_line};
 use crate::workbook::package::COMPRESSION;
 
 /// What Excel allows under a header.
@@ -52,15 +59,15 @@ impl NewBook {
     }
 
     /// Adds a sheet with its header in row 1. Rows that it cannot hold go on in `NAME 2`, and so on.
-    pub fn table<'a, Row: AsRef<[Cell<'a>]>>(
+    pub fn table<'a, Row: AsRef<[NewCell<'a>]>>(
         &mut self,
         name: &str,
-        columns: &[(&str, Look)],
+        columns: &[(&str, ColumnLook)],
         rows: impl IntoIterator<Item = Row>,
     ) -> Result<(), XlsxError> {
         let mut rows = rows.into_iter().peekable();
         let sample: Vec<Row> = rows.by_ref().take(SAMPLE).collect();
-        let layout = Layout::fit(columns, &sample, rows.peek().is_some());
+        let layout = TableLayout::fit(columns, &sample, rows.peek().is_some());
         if sample.len() <= SHORT {
             let sheet = self.sheet(name, layout.is_wide())?;
             return layout
@@ -104,10 +111,10 @@ mod tests {
     use calamine::{Data, Reader, Xlsx};
 
     use super::*;
-    use crate::report::text::length;
-    use crate::report::xlsx::cell::LONGEST_TEXT;
-    use crate::report::xlsx::cells;
+    use crate::new_book::cell::LONGEST_TEXT;
+    use crate::new_book::cells;
     use crate::schema::Decimal;
+    use crate::user_text::length;
 
     fn read(book: NewBook) -> Xlsx<Cursor<Vec<u8>>> {
         Xlsx::new(Cursor::new(book.finish().unwrap())).unwrap()
@@ -121,7 +128,7 @@ mod tests {
         };
         book.table(
             "Dice",
-            &[("Result", Look::Number)],
+            &[("Result", ColumnLook::Number)],
             (1..=5_001_i64).map(|n| cells![n]),
         )
         .unwrap();
@@ -139,13 +146,13 @@ mod tests {
     #[test]
     fn a_long_table_holds_and_looks_what_a_short_one_does() {
         let looks = [
-            Look::Text,
-            Look::Prose,
-            Look::Verdict,
-            Look::Label,
-            Look::Number,
-            Look::Money,
-            Look::Share,
+            ColumnLook::Text,
+            ColumnLook::Prose,
+            ColumnLook::Verdict,
+            ColumnLook::Label,
+            ColumnLook::Number,
+            ColumnLook::Money,
+            ColumnLook::Share,
         ];
         let texts = [
             "=1+1",
@@ -208,8 +215,12 @@ mod tests {
     fn text_that_is_too_long_is_cut_short() {
         let long = "𝔸&".repeat(40_000);
         let mut book = NewBook::new(&long).unwrap();
-        book.table("News", &[("Text", Look::Prose)], [cells![long.as_str()]])
-            .unwrap();
+        book.table(
+            "News",
+            &[("Text", ColumnLook::Prose)],
+            [cells![long.as_str()]],
+        )
+        .unwrap();
         let text = read(book).worksheet_range("News").unwrap()[(1, 0)].to_string();
         assert!(text.ends_with("&…") && length(&text) == LONGEST_TEXT);
     }
