@@ -6,6 +6,7 @@
 mod archive;
 mod cli;
 mod digest;
+mod document;
 mod game;
 mod inspect;
 mod loaded_game;

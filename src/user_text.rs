@@ -39,3 +39,12 @@ pub fn length(text: &str) -> usize {
         text.encode_utf16().count()
     }
 }
+
+/// The text with its first letter a capital.
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    match letters.next() {
+        Some(first) => first.to_uppercase().chain(letters).collect(),
+        None => String::new(),
+    }
+}

@@ -4,7 +4,6 @@
 pub mod check;
 pub mod explain;
 pub mod odds;
-mod page;
 mod trials;
 
 pub use trials::{Progress, Trials};

@@ -13,7 +13,6 @@ mod xlsx;
 
 use atlas::Atlas;
 pub use folder::folder_names;
-use post::Post;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub use standing::{Standing, standings};
@@ -113,7 +112,7 @@ fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec
         let png = picture.map(|picture| picture.png()).transpose()?;
         return Ok(vec![("results.xlsx", xlsx::report(view, png.as_deref())?)]);
     }
-    let post = Post::of(view);
+    let post = post::of(view);
     let is_public = view.reader() == Reader::Public;
     let mut files = vec![
         ("report.xlsx", xlsx::report(view, None)?),

@@ -3,7 +3,8 @@
 use std::fmt;
 
 use super::{Bill, Check, Finding, Luck, Warning};
-use crate::inspect::page::{Align, Page};
+use crate::document::Align::{Left, Right};
+use crate::document::{Document, TextTable};
 use crate::new_book::money_places;
 use crate::schema::number::{counted, show};
 use crate::schema::{Decimal, Problem, fold_like, name};
@@ -11,167 +12,123 @@ use crate::schema::{Decimal, Problem, fold_like, name};
 /// A treasury that will last longer than this is no news.
 const TURNS_AHEAD: i64 = 5;
 
-impl fmt::Display for Check {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut page = Page(f);
-        let of = if self.game.is_empty() { "" } else { " of " };
-        page.line(
-            0,
-            format!(
-                "Checking turn {}{of}{}. Nothing is changed.",
-                self.turn, self.game
-            ),
-        )?;
-        findings(&mut page, "Orders that would be rejected", &self.rejected)?;
-        findings(
-            &mut page,
-            "Orders that are allowed, but worth a second look",
-            &self.doubtful,
-        )?;
-        if !self.silent.is_empty() {
-            page.heading(0, "Silent nations")?;
-            page.line(
-                1,
-                format!(
-                    "No orders for this turn have come from {}.",
-                    name::join(&self.silent, "or")
-                ),
-            )?;
-        }
-        self.money(&mut page)?;
-        if !self.warnings.is_empty() {
-            page.heading(0, "Warnings")?;
-        }
-        let warnings: Vec<Problem> = self.warnings.iter().map(Warning::with_its_luck).collect();
-        for warning in fold_like(&warnings) {
-            let at = warning.at.map_or(String::new(), |at| format!("{at}: "));
-            page.line(1, format!("{at}{}", warning.message))?;
-            warning
-                .help
-                .iter()
-                .try_for_each(|help| page.line(3, help))?;
-        }
-        page.heading(0, self.verdict())?;
-        if self.trials > 1 {
-            page.line(
-                0,
-                format!(
-                    "It was tried {} times with trial dice, not the turn's real ones.",
-                    self.trials
-                ),
-            )?;
-        }
-        Ok(())
-    }
-}
-
 impl Check {
-    fn verdict(&self) -> String {
-        let size = format!(
-            "{} and {}",
-            counted(self.orders as i64, "order"),
-            counted(self.battles as i64, "battle")
+    pub fn document(&self) -> Document {
+        let of = if self.game.is_empty() { "" } else { " of " };
+        let title = format!(
+            "Checking turn {}{of}{}. Nothing is changed.",
+            self.turn, self.game
         );
-        let rejected = if self.rejected.is_empty() {
-            ""
-        } else {
-            " A rejected order does not stop it."
-        };
-        format!("Turn {} is ready to run, with {size}.{rejected}", self.turn)
+        let mut document = Document::titled(title);
+        document.section_if_any("Orders that would be rejected", findings(&self.rejected));
+        document.section_if_any(
+            "Orders that are allowed, but worth a second look",
+            findings(&self.doubtful),
+        );
+        if !self.silent.is_empty() {
+            let silent = name::join(&self.silent, "or");
+            let told = format!("No orders for this turn have come from {silent}.");
+            document.section("Silent nations", Document::of_list([told]));
+        }
+        if !self.bills.is_empty() {
+            document.section("This turn's bill", Document::of_table(bills(&self.bills)));
+        }
+        document.section_if_any("Warnings", warnings(&self.warnings));
+        document.gap();
+        document.paragraph(self.verdict());
+        if self.trials > 1 {
+            let trials = self.trials;
+            document.paragraph(format!(
+                "It was tried {trials} times with trial dice, not the turn's real ones."
+            ));
+        }
+        document
     }
 
-    fn money(&self, page: &mut Page) -> fmt::Result {
-        if self.bills.is_empty() {
-            return Ok(());
-        }
-        page.heading(0, "This turn's bill")?;
-        let places = money_places(
-            self.bills
-                .iter()
-                .flat_map(|bill| bill.treasury.sums())
-                .flatten(),
+    fn verdict(&self) -> String {
+        let orders = counted(self.orders as i64, "order");
+        let battles = counted(self.battles as i64, "battle");
+        let mut verdict = format!(
+            "Turn {} is ready to run, with {orders} and {battles}.",
+            self.turn
         );
-        let header = [
-            "Nation",
-            "Treasury",
-            "Income",
-            "Spent",
-            "Maintenance",
-            "Other",
-            "Left",
-            "",
-        ];
-        let rows: Vec<[String; 8]> = [header.map(String::from)]
-            .into_iter()
-            .chain(self.bills.iter().map(|bill| bill.row(places)))
-            .collect();
-        let mut aligns = [Align::Right; 8];
-        (aligns[0], aligns[7]) = (Align::Left, Align::Left);
-        page.table(1, aligns, &rows)
+        if !self.rejected.is_empty() {
+            verdict += " A rejected order does not stop it.";
+        }
+        verdict
     }
 }
 
-fn findings(page: &mut Page, heading: &str, findings: &[Finding]) -> fmt::Result {
-    if !findings.is_empty() {
-        page.heading(0, heading)?;
-    }
-    for Finding {
-        at,
-        nation,
-        order,
-        kind,
-        reason,
-        luck,
-        ..
-    } in findings
-    {
-        let nation = if nation.is_empty() {
-            "(no nation)"
-        } else {
-            nation
+/// Each order, with what is wrong with it underneath.
+fn findings(findings: &[Finding]) -> Document {
+    let mut document = Document::default();
+    for finding in findings {
+        let at = finding.at.as_deref().unwrap_or("Sent in");
+        let nation = match finding.nation.as_str() {
+            "" => "(no nation)",
+            nation => nation,
         };
-        page.line(
-            1,
-            format!("{}: {nation}, {order}", at.as_deref().unwrap_or("Sent in")),
-        )?;
-        let what = match *kind {
+        let ending = match finding.kind {
             "lapsed" => "it would lapse: ",
             "partial" => "it would be done only in part: ",
             _ => "",
         };
-        page.line(3, format!("{what}{reason}{luck}"))?;
+        let why = format!("{ending}{}{}", finding.reason, finding.luck);
+        document.folded(
+            format!("{at}: {nation}, {}", finding.order),
+            Document::of_list([why]),
+        );
     }
-    Ok(())
+    document
 }
 
-impl Warning {
-    /// The warning, saying how far it depends on the dice.
-    fn with_its_luck(&self) -> Problem {
-        Problem {
-            message: format!("{}{}", self.problem.message, self.luck),
-            ..self.problem.clone()
-        }
+/// Each warning, with its help underneath. Those that are alike are told as one.
+fn warnings(warnings: &[Warning]) -> Document {
+    let mut problems = vec![];
+    for Warning { problem, luck } in warnings {
+        let message = format!("{}{luck}", problem.message);
+        problems.push(Problem {
+            message,
+            ..problem.clone()
+        });
     }
+    let mut document = Document::default();
+    for problem in fold_like(&problems) {
+        let told = match problem.at {
+            Some(at) => format!("{at}: {}", problem.message),
+            None => problem.message,
+        };
+        document.folded(told, Document::of_list(problem.help));
+    }
+    document
+}
+
+fn bills(bills: &[Bill]) -> TextTable {
+    let mut table = TextTable::with_header(&[
+        ("Nation", Left),
+        ("Treasury", Right),
+        ("Income", Right),
+        ("Spent", Right),
+        ("Maintenance", Right),
+        ("Other", Right),
+        ("Left", Right),
+        ("", Left),
+    ]);
+    let all_sums = bills.iter().flat_map(|bill| bill.treasury.sums());
+    let places = money_places(all_sums.flatten());
+    for bill in bills {
+        let mut row = vec![bill.treasury.nation.to_string()];
+        for sum in bill.treasury.sums() {
+            row.push(sum.map_or("-".into(), |sum| in_places(sum, places)));
+        }
+        row.push(bill.remark());
+        table.row(row);
+    }
+    table
 }
 
 impl Bill {
-    fn row(&self, places: u32) -> [String; 8] {
-        let [opening, income, spent, maintenance, other, closing] = self
-            .treasury
-            .sums()
-            .map(|sum| sum.map_or("-".into(), |sum| in_places(sum, places)));
-        [
-            self.treasury.nation.to_string(),
-            opening,
-            income,
-            spent,
-            maintenance,
-            other,
-            closing,
-            self.remark(),
-        ]
-    }
-
+    /// Says so if the treasury is running out, or if the dice decide what is left in it.
     fn remark(&self) -> String {
         let (Some(least), Some(most)) = (self.least_closing, self.most_closing) else {
             return String::new();
@@ -185,30 +142,26 @@ impl Bill {
             }
             _ => None,
         };
-        let range = self
-            .depends_on_dice
-            .then(|| format!("{} to {}, by the dice", show(least), show(most)));
-        state
-            .into_iter()
-            .chain(range)
-            .collect::<Vec<_>>()
-            .join("; ")
+        let mut remarks = Vec::from_iter(state);
+        if self.depends_on_dice {
+            remarks.push(format!("{} to {}, by the dice", show(least), show(most)));
+        }
+        remarks.join("; ")
     }
 }
 
 /// A sum with just so many decimal places, so that a column of them lines up.
 fn in_places(sum: Decimal, places: u32) -> String {
     let shown = show(sum);
+    if places == 0 {
+        return shown;
+    }
     let places = places as usize;
     let (whole, fraction) = shown.split_once('.').unwrap_or((&shown, ""));
-    if places == 0 {
-        shown
-    } else {
-        format!("{whole}.{fraction:0<places$}")
-    }
+    format!("{whole}.{fraction:0<places$}")
 }
 
-/// Nothing, or a remark to follow what it is about.
+/// A remark to put after something that depends on the dice, and nothing after anything else.
 impl fmt::Display for Luck {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.chance < 1.0 {
@@ -219,5 +172,11 @@ impl fmt::Display for Luck {
         } else {
             Ok(())
         }
+    }
+}
+
+impl fmt::Display for Check {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.document().fmt(f)
     }
 }

@@ -2,6 +2,7 @@
 
 use super::{Section, Topic, sums};
 use crate::report::view::{BattleReport, FigureRow, RollRow, View};
+use crate::user_text::capitalised;
 
 pub const KIND: &str = "battle";
 
@@ -88,6 +89,6 @@ fn phase_heading(phase: &str, index: usize, count: usize) -> String {
         "" if index == 0 => "At the start".into(),
         "" if index + 1 == count => "At the end".into(),
         "" => "Then".into(),
-        phase => sums::capitalised(phase),
+        phase => capitalised(phase),
     }
 }

@@ -7,6 +7,7 @@ use crate::report::view::{BattleReport, FigureRow, OrderRow, RollRow, Treasury, 
 use crate::schema::number::{counted, show};
 use crate::schema::{Decimal, name};
 use crate::turn::Op;
+use crate::user_text::capitalised;
 
 /// All of it for the GM and the nation's own player, and for others what they saw of it.
 pub fn topic(view: &View, public: Option<&View>, nation: &str) -> Topic {
@@ -71,7 +72,7 @@ fn order_line(view: &View, order: OrderRow) -> String {
         "{row}{}: {}{colon}{}",
         order.describe(),
         order.status,
-        sums::capitalised(&order.reason)
+        capitalised(&order.reason)
     )
 }
 

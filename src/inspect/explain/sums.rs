@@ -177,16 +177,6 @@ pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -
     gathered.collect()
 }
 
-pub fn capitalised(text: &str) -> String {
-    let mut letters = text.chars();
-    letters
-        .next()
-        .into_iter()
-        .flat_map(char::to_uppercase)
-        .chain(letters)
-        .collect()
-}
-
 fn as_word<S: Serializer>(op: &Op, to: S) -> Result<S::Ok, S::Error> {
     to.serialize_str(match op {
         Op::Add => "add",

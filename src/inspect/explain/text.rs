@@ -4,130 +4,133 @@ use std::fmt;
 
 use super::sums::{Origin, Rolls, Step, Sum};
 use super::{Explanation, Section};
-use crate::inspect::page::{Align, Page};
+use crate::document::{Align, Document, TextTable};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, name};
 use crate::turn::Op;
 
-/// The units that one figure names, and the rolls on one line.
+/// The most units that one figure names.
 const MOST_NAMED: usize = 6;
 const ROLLS_IN_A_LINE: usize = 20;
 
-impl fmt::Display for Explanation {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut page = Page(f);
-        page.line(0, &self.title)?;
-        match self.reader.as_str() {
-            _ if self.is_for_gm => page.line(
-                0,
-                "For the GM only. To send it to a player, add: --as NATION",
-            ),
-            "public" => page.line(0, "As everybody may see it."),
-            nation => page.line(0, format!("As {nation} may see it.")),
-        }?;
-        self.cautions
-            .iter()
-            .try_for_each(|caution| page.line(0, caution))?;
+impl Explanation {
+    pub fn document(&self) -> Document {
+        let mut document = Document::titled(&self.title);
+        document.paragraph(self.addressee());
+        for caution in &self.cautions {
+            document.paragraph(caution);
+        }
         for topic in &self.topics {
-            page.heading(0, &topic.heading)?;
-            topic.facts.iter().try_for_each(|fact| page.line(1, fact))?;
-            topic
-                .sections
-                .iter()
-                .try_for_each(|section| section.write(&mut page))?;
+            let mut body = Document::of_list(&topic.facts);
+            for section in &topic.sections {
+                body.section(&section.heading, section.body());
+            }
+            document.section(&topic.heading, body);
         }
         let mut sections = self.topics.iter().flat_map(|topic| &topic.sections);
         if sections.any(|section| !section.figures.is_empty()) {
-            let others = if self.is_for_gm {
-                ""
-            } else {
-                "from the GM's workbook, "
-            };
-            page.heading(
-                0,
-                "Read each sum from the top down. A number's source is in [brackets].",
-            )?;
-            page.line(
-                0,
-                format!("One with no source is {others}a count in the game, or an earlier sum."),
-            )?;
+            self.add_how_to_read(&mut document);
         }
-        self.house_procedure
-            .into_iter()
-            .try_for_each(|remark| page.line(0, remark))
+        if let Some(remark) = self.house_procedure {
+            document.small_print(remark);
+        }
+        document
+    }
+
+    fn addressee(&self) -> String {
+        match self.reader.as_str() {
+            _ if self.is_for_gm => {
+                "For the GM only. To send it to a player, add: --as NATION".into()
+            }
+            "public" => "As everybody may see it.".into(),
+            nation => format!("As {nation} may see it."),
+        }
+    }
+
+    fn add_how_to_read(&self, document: &mut Document) {
+        // Only the GM is shown which cell a number came from.
+        let workbook = if self.is_for_gm {
+            ""
+        } else {
+            "from the GM's workbook, "
+        };
+        document.gap();
+        document
+            .small_print("Read each sum from the top down. A number's source is in [brackets].");
+        document.small_print(format!(
+            "One with no source is {workbook}a count in the game, or an earlier sum."
+        ));
     }
 }
 
 impl Section {
-    fn write(&self, page: &mut Page) -> fmt::Result {
-        page.heading(0, &self.heading)?;
-        self.facts.iter().try_for_each(|fact| page.line(1, fact))?;
-        page.table(
-            1,
-            [Align::Left; 2],
-            &self.dice.iter().flat_map(Rolls::rows).collect::<Vec<_>>(),
-        )?;
-        self.figures.iter().try_for_each(|sum| sum.write(page))
+    fn body(&self) -> Document {
+        let mut body = Document::of_list(&self.facts);
+        body.table(dice_table(&self.dice));
+        for sum in &self.figures {
+            sum.add_to(&mut body);
+        }
+        body
     }
 }
 
-impl Rolls {
-    fn rows(&self) -> impl Iterator<Item = [String; 2]> {
-        self.results.chunks(ROLLS_IN_A_LINE).map(|results| {
+fn dice_table(dice: &[Rolls]) -> TextTable {
+    let mut table = TextTable::new(&[Align::Left; 2]);
+    for rolls in dice {
+        let die = match rolls.set_by {
+            Some(how) => format!("{}, set by the GM's {how}", rolls.die),
+            None => rolls.die.clone(),
+        };
+        for results in rolls.results.chunks(ROLLS_IN_A_LINE) {
             let results: Vec<String> = results.iter().map(i64::to_string).collect();
-            let set_by = self
-                .set_by
-                .map_or(String::new(), |how| format!(", set by the GM's {how}"));
-            [
-                self.label.clone(),
-                format!("rolled {} ({}{set_by})", results.join(", "), self.die),
-            ]
-        })
+            table.row([
+                rolls.label.clone(),
+                format!("rolled {} ({die})", results.join(", ")),
+            ]);
+        }
     }
+    table
 }
 
 impl Sum {
-    fn write(&self, page: &mut Page) -> fmt::Result {
-        let (named, others) = self.units.split_at(self.units.len().min(MOST_NAMED));
-        let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other row"));
-        let units = name::join(named.iter().chain(&others), "and");
-        let comma = if units.is_empty() { "" } else { ", " };
-        let phase = if self.phase.is_empty() {
-            String::new()
-        } else {
-            format!(" ({})", self.phase)
-        };
-        let result = format!(
-            "{}{comma}{units}: {}{phase} = {}",
-            self.nation,
-            self.figure,
-            exact(self.value)
-        );
-        if let [
-            Step {
-                op: Op::Add,
-                label,
-                source,
-                lines,
-                ..
-            },
-        ] = self.lines.as_slice()
-            && lines.is_empty()
-        {
-            let source = source
-                .as_ref()
-                .map_or(String::new(), |source| format!("  [{source}]"));
-            return page.line(1, format!("{result} {label}{source}"));
+    /// Adds the figure's result, with its working under it.
+    fn add_to(&self, document: &mut Document) {
+        let mut result = self.result();
+        match self.lines.as_slice() {
+            // A figure that is only one number needs no table.
+            [only] if only.op == Op::Add && only.lines.is_empty() => {
+                result += &format!(" {}", only.label);
+                if let Some(source) = &only.source {
+                    result += &format!("  [{source}]");
+                }
+                document.paragraph(result);
+            }
+            lines => {
+                let mut working = TextTable::new(&[Align::Left; 3]);
+                add_rows(&mut working, lines, 0);
+                document.folded(result, Document::of_table(working));
+            }
         }
-        page.line(1, result)?;
-        let mut rows = vec![];
-        add_rows(&self.lines, 0, &mut rows);
-        page.table(3, [Align::Left; 3], &rows)
+    }
+
+    /// `Sweden, S1 and S2: combat (melee) = 4`.
+    fn result(&self) -> String {
+        let mut result = self.nation.to_string();
+        if !self.units.is_empty() {
+            let (named, others) = self.units.split_at(self.units.len().min(MOST_NAMED));
+            let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other row"));
+            result += &format!(", {}", name::join(named.iter().chain(&others), "and"));
+        }
+        result += &format!(": {}", self.figure);
+        if !self.phase.is_empty() {
+            result += &format!(" ({})", self.phase);
+        }
+        format!("{result} = {}", exact(self.value))
     }
 }
 
 /// For each line what it does, the figure so far, and its source. The lines of a part stand under it.
-fn add_rows(lines: &[Step], depth: usize, rows: &mut Vec<[String; 3]>) {
+fn add_rows(table: &mut TextTable, lines: &[Step], depth: usize) {
     for (index, line) in lines.iter().enumerate() {
         let number = exact(line.number);
         let is_base = index == 0 && line.op == Op::Add;
@@ -141,20 +144,17 @@ fn add_rows(lines: &[Step], depth: usize, rows: &mut Vec<[String; 3]>) {
         } else {
             format!("= {}", exact(line.total))
         };
-        let source = line
-            .source
-            .as_ref()
-            .map_or(String::new(), |source| format!("[{source}]"));
-        rows.push([
-            format!("{}{what} {}", "    ".repeat(depth), line.label),
-            total,
-            source,
-        ]);
-        add_rows(&line.lines, depth + 1, rows);
+        let source = match &line.source {
+            Some(source) => format!("[{source}]"),
+            None => String::new(),
+        };
+        let indent = "    ".repeat(depth);
+        table.row([format!("{indent}{what} {}", line.label), total, source]);
+        add_rows(table, &line.lines, depth + 1);
     }
 }
 
-/// To four places, or to more where that would show a small number as 0.
+/// A number to four places, or to more where that would show a small one as 0.
 fn exact(number: Decimal) -> String {
     if number.abs() < Decimal::new(1, 2) {
         number::round(number, 10).normalize().to_string()
@@ -166,5 +166,11 @@ fn exact(number: Decimal) -> String {
 impl fmt::Display for Origin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(format!("{} {}", self.kind, self.at).trim_end())
+    }
+}
+
+impl fmt::Display for Explanation {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.document().fmt(f)
     }
 }

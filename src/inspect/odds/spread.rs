@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use serde::Serialize;
 
+use crate::schema::{Decimal, number};
+
 /// So many standard errors either way hold the truth 19 times in 20.
 const Z: f64 = 1.96;
 
@@ -82,4 +84,15 @@ pub(super) fn margin(share: f64, runs: u64) -> f64 {
     let centre = (share + pull / 2.0) / (1.0 + pull);
     let half = Z * (share * (1.0 - share) / runs + pull / (4.0 * runs)).sqrt() / (1.0 + pull);
     half + (centre - share).abs()
+}
+
+/// Mean losses as they are shown: to one decimal place below 100, and else whole.
+pub(super) fn rounded_mean(mean: f64) -> Decimal {
+    rounded(mean, u32::from(mean < 100.0))
+}
+
+/// An estimate to so many decimal places. Estimates are finite, so each has such a form.
+pub(super) fn rounded(estimate: f64, places: u32) -> Decimal {
+    let exact = Decimal::from_f64_retain(estimate).unwrap_or(Decimal::ZERO);
+    number::round(exact, places)
 }

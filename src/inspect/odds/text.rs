@@ -2,49 +2,47 @@
 
 use std::fmt;
 
-use super::{BattleOdds, Odds, Spread};
-use crate::inspect::page::{Align, Page, percent};
-use crate::schema::number::{self, counted, show};
-use crate::schema::{Decimal, Text, name};
+use super::spread::{Spread, rounded_mean};
+use super::{BattleOdds, Odds};
+use crate::document::Align::{Left, Right};
+use crate::document::{Document, TextTable};
+use crate::schema::number::{counted, show};
+use crate::schema::{Text, name};
 
-/// The marks in the bar of a certainty.
-const BAR: f64 = 20.0;
-
-impl fmt::Display for Odds {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut page = Page(f);
-        page.line(0, self.title())?;
-        if self.battles.is_empty() {
-            page.heading(0, "The orders for this turn bring about no battle.")?;
-            return page.line(
-                0,
-                "If you expected one, \"turnsheet check\" shows which orders would fail, and why.",
-            );
-        }
-        page.line(0, self.method())?;
-        for battle in &self.battles {
-            page.heading(0, battle.title())?;
-            if self.uses_dice {
-                self.chances(&mut page, battle)
-            } else {
-                self.certainty(&mut page, battle)
-            }?;
-        }
-        if self.uses_dice {
-            page.heading(
-                0,
-                "± is the margin of error: 19 times in 20 the true chance is within it.",
-            )?;
-            page.line(
-                0,
-                "For a margin half as wide, give --runs four times as many.",
-            )?;
-        }
-        Ok(())
-    }
-}
+/// The length of the bar that is drawn for a chance of 100%.
+const FULL_BAR: f64 = 20.0;
 
 impl Odds {
+    pub fn document(&self) -> Document {
+        let mut document = Document::titled(self.title());
+        if self.battles.is_empty() {
+            document.gap();
+            document.paragraph("The orders for this turn bring about no battle.");
+            document.paragraph(
+                "If you expected one, \"turnsheet check\" shows which orders would fail, and why.",
+            );
+            return document;
+        }
+        document.paragraph(self.method());
+        for battle in &self.battles {
+            let mut body = if self.uses_dice {
+                battle.chances()
+            } else {
+                battle.certain_result()
+            };
+            body.list(self.losses(battle));
+            document.section(battle.title(), body);
+        }
+        if self.uses_dice {
+            document.gap();
+            document.small_print(
+                "± is the margin of error: 19 times in 20 the true chance is within it.",
+            );
+            document.small_print("For a margin half as wide, give --runs four times as many.");
+        }
+        document
+    }
+
     pub(super) fn title(&self) -> String {
         let of = if self.game.is_empty() { "" } else { " of " };
         format!("The odds for turn {}{of}{}", self.turn, self.game)
@@ -52,13 +50,11 @@ impl Odds {
 
     /// How the odds were found, in a sentence.
     pub(super) fn method(&self) -> String {
+        if self.uses_dice {
+            let runs = counted(self.runs as i64, "run");
+            return format!("From {runs} with trial dice. The turn's real dice are not used.");
+        }
         match &self.fixed_dice {
-            _ if self.uses_dice => {
-                format!(
-                    "From {} with trial dice. The turn's real dice are not used.",
-                    counted(self.runs as i64, "run")
-                )
-            }
             Some(end) => format!(
                 "The Game sheet sets Dice to {end}, so nothing is left to chance. Clear that cell to see real odds."
             ),
@@ -68,24 +64,75 @@ impl Odds {
         }
     }
 
-    fn chances(&self, page: &mut Page, battle: &BattleOdds) -> fmt::Result {
-        let BattleOdds {
+    /// A sentence for each side, or none if nobody ever loses anything.
+    fn losses(&self, battle: &BattleOdds) -> Vec<String> {
+        if battle.attacker_spread.most == 0 && battle.defender_spread.most == 0 {
+            return vec![];
+        }
+        vec![
+            format!(
+                "The attackers lose {}.",
+                self.losses_of(&battle.attacker_spread)
+            ),
+            format!(
+                "The defenders lose {}.",
+                self.losses_of(&battle.defender_spread)
+            ),
+        ]
+    }
+
+    fn losses_of(&self, spread: &Spread) -> String {
+        if spread.least == spread.most {
+            return match spread.most {
+                0 => "nothing".into(),
+                losses => counted(losses, self.losses_in),
+            };
+        }
+        format!(
+            "{} {} on average ({} in 9 runs of 10; at worst {})",
+            show(rounded_mean(spread.mean())),
+            self.men_or_units(),
+            range(spread.low, spread.high),
+            show(spread.most)
+        )
+    }
+
+    /// What losses count, in the plural.
+    pub(super) fn men_or_units(&self) -> &'static str {
+        if self.losses_in == "man" {
+            "men"
+        } else {
+            "units"
+        }
+    }
+}
+
+impl BattleOdds {
+    /// `Narva: Sweden attacks Russia (with Saxony)`.
+    pub fn title(&self) -> String {
+        let attackers = side_name(&self.attacker, &self.attacker_allies);
+        let defenders = side_name(&self.defender, &self.defender_allies);
+        let colon = if self.place.is_empty() { "" } else { ": " };
+        format!("{}{colon}{attackers} attacks {defenders}", self.place)
+    }
+
+    /// The chance of each result, with its margin of error and a bar.
+    fn chances(&self) -> Document {
+        let Self {
             expected,
             margins,
             attacker,
             defender,
             ..
-        } = battle;
+        } = self;
+        let mut document = Document::default();
         if expected.happens < 1.0 {
-            page.line(
-                1,
-                format!(
-                    "This battle happens in {} of the runs. When it does:",
-                    percent(expected.happens)
-                ),
-            )?;
+            let how_often = percent(expected.happens);
+            document.paragraph(format!(
+                "This battle happens in {how_often} of the runs. When it does:"
+            ));
         }
-        let chances = [
+        let results = [
             (
                 format!("Victory for {attacker}"),
                 expected.attacker_wins,
@@ -98,99 +145,58 @@ impl Odds {
                 margins.defender_wins,
             ),
         ];
-        let rows = chances.map(|(result, share, margin)| {
+        let mut table = TextTable::new(&[Left, Right, Left, Left]);
+        for (result, share, margin) in results {
             let margin = format!("±{:.1}", (margin * 1000.0).ceil() / 10.0);
-            [
-                result,
-                percent(share),
-                margin,
-                "█".repeat((share * BAR).round() as usize),
-            ]
+            let bar = "█".repeat((share * FULL_BAR).round() as usize);
+            table.row([result, percent(share), margin, bar]);
+        }
+        document.table(table);
+        document
+    }
+
+    /// The result of a battle that has no dice.
+    fn certain_result(&self) -> Document {
+        let mut document = Document::default();
+        document.paragraph(if self.expected.draw > 0.0 {
+            "A draw.".into()
+        } else if self.expected.attacker_wins > 0.0 {
+            format!("Victory for {}.", self.attacker)
+        } else {
+            format!("Victory for {}.", self.defender)
         });
-        page.table(
-            1,
-            [Align::Left, Align::Right, Align::Left, Align::Left],
-            &rows,
-        )?;
-        self.losses(page, battle)
-    }
-
-    fn certainty(&self, page: &mut Page, battle: &BattleOdds) -> fmt::Result {
-        match &battle.expected {
-            expected if expected.draw > 0.0 => page.line(1, "A draw."),
-            expected if expected.attacker_wins > 0.0 => {
-                page.line(1, format!("Victory for {}.", battle.attacker))
-            }
-            _ => page.line(1, format!("Victory for {}.", battle.defender)),
-        }?;
-        self.losses(page, battle)
-    }
-
-    fn losses(&self, page: &mut Page, battle: &BattleOdds) -> fmt::Result {
-        let sides = [
-            ("attackers", &battle.attacker_spread),
-            ("defenders", &battle.defender_spread),
-        ];
-        if sides.iter().all(|(_, spread)| spread.most == 0) {
-            return Ok(());
-        }
-        sides.into_iter().try_for_each(|(side, spread)| {
-            page.line(1, format!("The {side} lose {}.", self.toll(spread)))
-        })
-    }
-
-    fn toll(&self, spread: &Spread) -> String {
-        let &Spread {
-            least,
-            low,
-            high,
-            most,
-            ..
-        } = spread;
-        if least == most {
-            return if most == 0 {
-                "nothing".into()
-            } else {
-                counted(most, self.losses_in)
-            };
-        }
-        let mean = Decimal::from_f64_retain(spread.mean()).unwrap_or_default();
-        let mean = show(number::round(mean, u32::from(mean < Decimal::ONE_HUNDRED)));
-        let usually = if low == high {
-            show(low)
-        } else {
-            format!("{} to {}", show(low), show(high))
-        };
-        format!(
-            "{mean} {} on average ({usually} in 9 runs of 10; at worst {})",
-            self.things(),
-            show(most)
-        )
-    }
-
-    /// `men` or `units`.
-    pub(super) fn things(&self) -> &'static str {
-        if self.losses_in == "man" {
-            "men"
-        } else {
-            "units"
-        }
+        document
     }
 }
 
-impl BattleOdds {
-    /// `Narva: Sweden attacks Russia (with Saxony)`.
-    pub fn title(&self) -> String {
-        let side = |leader: &Text, allies: &[Text]| match allies {
-            [] => leader.to_string(),
-            allies => format!("{leader} (with {})", name::join(allies, "and")),
-        };
-        let attackers = side(&self.attacker, &self.attacker_allies);
-        let colon = if self.place.is_empty() { "" } else { ": " };
-        format!(
-            "{}{colon}{attackers} attacks {}",
-            self.place,
-            side(&self.defender, &self.defender_allies)
-        )
+fn side_name(leader: &Text, allies: &[Text]) -> String {
+    match allies {
+        [] => leader.to_string(),
+        allies => format!("{leader} (with {})", name::join(allies, "and")),
+    }
+}
+
+/// `200 to 400`, or one number if both are the same.
+pub(super) fn range(from: i64, to: i64) -> String {
+    if from == to {
+        show(from)
+    } else {
+        format!("{} to {}", show(from), show(to))
+    }
+}
+
+/// A share from 0 to 1 as a percentage, which is 0% or 100% only if it is exactly that.
+fn percent(share: f64) -> String {
+    match share * 100.0 {
+        percent if percent <= 0.0 || percent >= 100.0 => format!("{percent:.0}%"),
+        percent if percent < 0.05 => "under 0.1%".into(),
+        percent if percent >= 99.95 => "over 99.9%".into(),
+        percent => format!("{percent:.1}%"),
+    }
+}
+
+impl fmt::Display for Odds {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.document().fmt(f)
     }
 }

@@ -5,9 +5,11 @@ use rust_xlsxwriter::{
     XlsxError,
 };
 
+use super::spread::{rounded, rounded_mean};
+use super::text::range;
 use super::{BattleOdds, Odds};
 use crate::new_book::{ColumnLook, NewBook, NewCell, cells, style};
-use crate::schema::number::{self, show};
+use crate::schema::number::show;
 use crate::schema::{Decimal, Problem};
 use crate::user_text::{clipped, one_line};
 
@@ -132,7 +134,9 @@ impl Odds {
             1,
             &[ATTACKER, DEFENDER],
         );
-        chart.x_axis().set_name(&format!("{} lost", self.things()));
+        chart
+            .x_axis()
+            .set_name(&format!("{} lost", self.men_or_units()));
         chart.y_axis().set_name("share of runs");
         chart.set_height(LOSSES_ROWS * ROW_HEIGHT);
         chart
@@ -199,7 +203,6 @@ fn odds_row(battle: &BattleOdds) -> [NewCell<'_>; 15] {
         defender_spread,
         ..
     } = battle;
-    let mean = |losses: f64| rounded(losses, u32::from(losses < 100.0));
     cells![
         battle.title(),
         share(expected.attacker_wins),
@@ -212,10 +215,10 @@ fn odds_row(battle: &BattleOdds) -> [NewCell<'_>; 15] {
                 .max(margins.defender_wins)
         ),
         share(expected.happens),
-        mean(expected.attacker_losses),
+        rounded_mean(expected.attacker_losses),
         attacker_spread.low,
         attacker_spread.high,
-        mean(expected.defender_losses),
+        rounded_mean(expected.defender_losses),
         defender_spread.low,
         defender_spread.high,
         battle.place.as_str(),
@@ -226,14 +229,14 @@ fn odds_row(battle: &BattleOdds) -> [NewCell<'_>; 15] {
 
 fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [NewCell<'_>; 4]> {
     bands(battle).map(|(from, to)| {
-        let band = if from == to {
-            show(from)
-        } else {
-            format!("{} to {}", show(from), show(to))
-        };
         let [attacker, defender] = [&battle.attacker_spread, &battle.defender_spread]
             .map(|spread| spread.share_within(from, to));
-        cells![battle.title(), band, share(attacker), share(defender)]
+        cells![
+            battle.title(),
+            range(from, to),
+            share(attacker),
+            share(defender)
+        ]
     })
 }
 
@@ -252,8 +255,4 @@ fn bands(battle: &BattleOdds) -> impl Iterator<Item = (i64, i64)> + use<> {
 
 fn share(share: f64) -> Decimal {
     rounded(share, 6)
-}
-
-fn rounded(number: f64, places: u32) -> Decimal {
-    number::round(Decimal::from_f64_retain(number).unwrap_or_default(), places)
 }

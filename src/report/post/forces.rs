@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::Line;
-use super::compose::capitalised;
+use crate::document::Prose;
 use crate::report::view::{UnitRow, View};
 use crate::schema::number::{counted, show};
 use crate::schema::{Text, name};
+use crate::user_text::capitalised;
 
 /// A nation with more rows of units than this finds their IDs in its workbook.
 const MOST_IDS: usize = 300;
@@ -28,7 +28,7 @@ struct Likeness<'a> {
 }
 
 /// A line for each army in each place: `Main Army at Narva: 4 × Infantry Brigade (S1 ×3, S2). 10,000 men.`
-pub fn armies(view: &View) -> Vec<Line> {
+pub fn armies(view: &View) -> Vec<Prose> {
     let has_ids = view.roster().count() <= MOST_IDS;
     let mut stations: BTreeMap<Station, Vec<UnitRow>> = BTreeMap::new();
     for row in view.roster() {
@@ -41,10 +41,10 @@ pub fn armies(view: &View) -> Vec<Line> {
     }
     let mut lines = vec![];
     for (station, rows) in stations {
-        lines.push(Line::new(station.lead(), make_up(&rows, has_ids)));
+        lines.push(Prose::with_lead(station.lead(), make_up(&rows, has_ids)));
     }
     if !has_ids {
-        lines.push(Line::new(
+        lines.push(Prose::with_lead(
             "",
             "Their IDs are in the Roster sheet of your report.xlsx.",
         ));
@@ -53,7 +53,7 @@ pub fn armies(view: &View) -> Vec<Line> {
 }
 
 /// A line for each way in which rows were lost. Rows of no type or name are only numbers, which the battles give.
-pub fn fallen(view: &View) -> Vec<Line> {
+pub fn fallen(view: &View) -> Vec<Prose> {
     let mut by_end: BTreeMap<Text, Vec<String>> = BTreeMap::new();
     for (row, end) in view.fallen() {
         let what = if row.name.is_empty() {
@@ -71,7 +71,7 @@ pub fn fallen(view: &View) -> Vec<Line> {
     let mut lines = vec![];
     for (end, units) in by_end {
         let end = if end.is_empty() { "gone" } else { &end };
-        lines.push(Line::new(
+        lines.push(Prose::with_lead(
             capitalised(end) + ":",
             name::join(units, "and") + ".",
         ));

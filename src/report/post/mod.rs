@@ -1,105 +1,156 @@
-//! A view as a post: written once as blocks of plain text, then marked up for Discord, a forum or a wiki.
+//! What a post says: the turn in prose, for the public or for one player.
 
-mod bbcode;
-mod columns;
-mod compose;
-mod discord;
 mod forces;
-mod sums;
-mod wiki;
+mod tables;
 
-/// Breaks up a mention or a tag without showing.
-const ZERO_WIDTH: char = '\u{200b}';
+use super::summary::Tally;
+use super::view::{BattleReport, FigureRow, OrderRow, Presence, Treasury, View};
+use crate::document::{Document, Prose};
+use crate::schema::name;
+use crate::schema::number::{counted, show};
+use crate::user_text::capitalised;
 
-/// A reader's post. All of its text is plain, and each markup escapes it.
-#[derive(Debug, Default)]
-pub struct Post {
-    blocks: Vec<Block>,
+/// On a larger map, a player's post tells only of the places that it holds or stands in.
+const MOST_PLACES: usize = 100;
+
+/// The public's post, or a player's.
+pub fn of(view: &View) -> Document {
+    let is_player = view.nation().is_some();
+    let mut post = Document::titled(view.title());
+    if is_player {
+        post.paragraph(Prose::with_lead(view.addressee() + ".", ""));
+    }
+    for caution in view.cautions() {
+        post.paragraph(Prose::with_lead(caution, ""));
+    }
+    if let Some(deadline) = view.deadline() {
+        post.paragraph(deadline);
+    }
+    post.section_if_any("For your eyes only", news(view, false));
+    add_battles(&mut post, view);
+    if is_player {
+        add_own_affairs(&mut post, view);
+    }
+    post.section_if_any("News", news(view, true));
+    add_map(&mut post, view);
+    add_small_print(&mut post, view);
+    post
 }
 
-#[derive(Debug)]
-enum Block {
-    /// Level 1 is the title.
-    Heading(usize, String),
-    Paragraph(Line),
-    /// An item of a list.
-    Item(Line),
-    SmallPrint(String),
-    Table(Table),
+fn news(view: &View, is_public: bool) -> Document {
+    let wanted = view.news().filter(|news| news.is_public == is_public);
+    Document::of_list(wanted.map(|news| news.text))
 }
 
-/// Text after a lead in bold. Either may be empty.
-#[derive(Debug)]
-struct Line {
-    lead: String,
-    text: String,
+fn add_battles(post: &mut Document, view: &View) {
+    let mut battles = Document::default();
+    for report in view.battles() {
+        battles.section(report.name(), battle(view, &report));
+    }
+    match (battles.is_empty(), view.nation()) {
+        (true, Some(_)) => post.paragraph("You fought no battle this turn."),
+        (true, None) => post.paragraph("No battle was fought this turn."),
+        (false, Some(_)) => post.section("Your battles", battles),
+        (false, None) => post.section("Battles", battles),
+    }
 }
 
-#[derive(Debug)]
-struct Table {
-    /// Each header, and whether its column holds numbers.
-    columns: Vec<(String, bool)>,
-    rows: Vec<Vec<String>>,
-    /// A last row that stands out.
-    total: Option<Vec<String>>,
-}
-
-impl Line {
-    fn new(lead: impl Into<String>, text: impl Into<String>) -> Self {
-        Self {
-            lead: lead.into(),
-            text: text.into(),
+fn battle(view: &View, report: &BattleReport) -> Document {
+    let mut battle = Document::default();
+    battle.paragraph(Prose::with_lead(
+        report.outcome() + ".",
+        report.story.join(" "),
+    ));
+    if let Some(losses) = report.losses() {
+        battle.paragraph(Prose::with_lead("Losses:", losses + "."));
+    }
+    if view.rules().public_workings {
+        let figures: Vec<FigureRow> = view.figures_of_battle(report.number).collect();
+        for table in tables::sums(&figures) {
+            battle.table(table);
         }
     }
+    battle
+}
 
-    fn marked_up(&self, (bold, unbold): (&str, &str), escape: fn(&str) -> String) -> String {
-        match (escape(self.lead.trim()), escape(self.text.trim())) {
-            (lead, text) if lead.is_empty() => text,
-            (lead, text) if text.is_empty() => format!("{bold}{lead}{unbold}"),
-            (lead, text) => format!("{bold}{lead}{unbold} {text}"),
+/// A player's orders, treasury and forces.
+fn add_own_affairs(post: &mut Document, view: &View) {
+    post.section("Your orders", orders(view));
+    for treasury in view.treasuries().filter(Treasury::is_used) {
+        let accounts = tables::accounts(&treasury, &view.other_sums());
+        post.section("Your treasury", Document::of_table(accounts));
+    }
+    let mut units = forces::armies(view);
+    units.extend(forces::fallen(view));
+    post.section_if_any("Your forces", Document::of_list(units));
+}
+
+fn orders(view: &View) -> Document {
+    let orders: Vec<OrderRow> = view.orders().collect();
+    let mut section = Document::default();
+    // A single order needs no count.
+    if orders.len() != 1 {
+        let counts = Tally::of(orders.iter().map(|order| order.status));
+        section.paragraph(format!("{counts}."));
+    }
+    section.list(orders.iter().map(order_item));
+    section
+}
+
+/// `Done: Move Guards to Narva. 2 units reached Narva.`
+fn order_item(order: &OrderRow) -> Prose {
+    let mut text = order.describe() + ".";
+    if !order.reason.is_empty() {
+        text.push(' ');
+        text += &capitalised(&order.reason);
+        if !text.ends_with(['.', '?', '!']) {
+            text.push('.');
         }
     }
+    Prose::with_lead(capitalised(order.status.name()) + ":", text)
 }
 
-impl Table {
-    fn new(columns: &[(&str, bool)]) -> Self {
-        let columns = columns
-            .iter()
-            .map(|&(header, is_number)| (header.to_owned(), is_number))
-            .collect();
-        Self {
-            columns,
-            rows: vec![],
-            total: None,
-        }
+fn add_map(post: &mut Document, view: &View) {
+    let only_near = view.nation().is_some() && view.place_count() > MOST_PLACES;
+    let heading = match (only_near, view.nation()) {
+        (true, _) => "Where you stand",
+        (_, Some(_)) => "The map as you see it",
+        (_, None) => "The map",
+    };
+    let presences = view.presences(only_near);
+    let items = presences.iter().filter_map(presence_item);
+    post.section_if_any(heading, Document::of_list(items));
+}
+
+/// `Sweden holds Riga and Reval, and has 12 units at Narva and 2 at Riga.`
+fn presence_item(presence: &Presence) -> Option<Prose> {
+    let holds = name::join(&presence.holds, "and");
+    // The reader's own units have been listed already.
+    if presence.is_reader {
+        return (!holds.is_empty()).then(|| Prose::with_lead("You", format!("hold {holds}.")));
     }
-}
-
-impl Post {
-    /// Each block, with whether it starts a list and whether it ends one.
-    fn with_list_ends(&self) -> impl Iterator<Item = (&Block, bool, bool)> {
-        let is_item = |index: usize| matches!(self.blocks.get(index), Some(Block::Item(_)));
-        self.blocks.iter().enumerate().map(move |(index, block)| {
-            (
-                block,
-                is_item(index) && !is_item(index.wrapping_sub(1)),
-                is_item(index) && !is_item(index + 1),
-            )
-        })
+    let mut forces = vec![];
+    for &(place, count) in &presence.forces {
+        let units = if forces.is_empty() {
+            counted(count, "unit")
+        } else {
+            show(count)
+        };
+        forces.push(format!("{units} at {place}"));
     }
+    let text = match (holds.as_str(), name::join(forces, "and").as_str()) {
+        ("", forces) => format!("has {forces}."),
+        (holds, "") => format!("holds {holds}."),
+        (holds, forces) => format!("holds {holds}, and has {forces}."),
+    };
+    Some(Prose::with_lead(presence.nation, text))
 }
 
-/// The text with an invisible character after each of `marks`.
-fn broken_after(text: &str, marks: &[char]) -> String {
-    let mut broken = String::with_capacity(text.len());
-    for c in text.chars() {
-        broken.push(c);
-        if marks.contains(&c) {
-            broken.push(ZERO_WIDTH);
-        }
+fn add_small_print(post: &mut Document, view: &View) {
+    for remark in view.small_print() {
+        post.small_print(remark);
     }
-    broken
+    let keys = view.keys();
+    post.small_print(format!("This turn's dice key: {}", keys.key));
+    post.small_print(format!("Hash of next turn's key: {}", keys.next_hash));
 }
-
-#[cfg(test)]
-mod tests;

@@ -1,41 +1,57 @@
-use std::borrow::Cow;
+//! What each renderer makes of a document, and that users' text stays text in all of them.
 
 use super::*;
-use crate::report::view::FigureRow;
-use crate::schema::Text;
-use crate::turn::{Amount, Figure};
 use crate::user_text::length;
 
 /// A post with `text` in every place where a workbook's text can stand.
-fn post_of(text: &str) -> Post {
-    let mut table = Table::new(&[(text, false), ("score", true)]);
-    (table.rows, table.total) = (
-        vec![vec![text.into(), "+1".into()]],
-        Some(vec![text.into(), "1".into()]),
-    );
-    let blocks = vec![
-        Block::Heading(2, text.into()),
-        Block::Paragraph(Line::new(text, text)),
-        Block::Item(Line::new("", text)),
-        Block::Table(table),
-        Block::SmallPrint(text.into()),
-    ];
-    Post { blocks }
+fn post_of(text: &str) -> Document {
+    let mut table = TextTable::with_header(&[(text, Align::Left), ("score", Align::Right)]);
+    table.row([text.into(), "+1".into()]);
+    table.total = Some(vec![text.into(), "1".into()]);
+    let mut body = Document::default();
+    body.paragraph(Prose::with_lead(text, text));
+    body.list([text]);
+    body.table(table);
+    body.folded(text, paragraph(text));
+    let mut post = Document::titled(text);
+    post.section(text, body);
+    post.small_print(text);
+    post
 }
 
-fn paragraph(text: &str) -> Post {
-    Post {
-        blocks: vec![Block::Paragraph(Line::new("", text))],
-    }
+fn paragraph(text: &str) -> Document {
+    let mut post = Document::default();
+    post.paragraph(text);
+    post
+}
+
+#[test]
+fn a_terminal_gets_headings_at_the_margin_and_detail_set_in() {
+    let text = "a b\n\na b\n  a b a b\n  a b\n  a b  score\n  a b     +1\n  a b      1\n  a b\n      a b\na b\n";
+    assert_eq!(post_of("a\nb").to_string(), text);
+}
+
+#[test]
+fn no_renderer_leaves_out_folded_detail() {
+    let mut post = Document::default();
+    post.folded("sum", Document::of_list(["line"]));
+    assert_eq!(post.discord(), "sum\n- line\n");
+    assert_eq!(
+        post.bbcode(),
+        "sum\n[quote][list]\n[*]line\n[/list][/quote]\n\n"
+    );
+    assert_eq!(
+        post.wiki(),
+        "sum\n<div class=\"mw-collapsible mw-collapsed\">\n* line\n\n</div>\n\n"
+    );
 }
 
 #[test]
 fn discord_takes_every_message_and_no_code_block_is_left_open() {
     for text in ["*", "@", "`", "𝔸", "word "] {
         let mut post = post_of(&text.repeat(3_000));
-        post.blocks
-            .extend((0..300).map(|_| Block::Item(Line::new("lead", text))));
-        let messages = post.messages();
+        post.list((0..300).map(|_| Prose::with_lead("lead", text)));
+        let messages = post.discord_messages();
         assert!(messages.len() > 3);
         for message in messages {
             assert!(
@@ -52,20 +68,16 @@ fn discord_takes_every_message_and_no_code_block_is_left_open() {
 fn no_discord_message_is_only_the_small_print() {
     for words in (0..900).step_by(7) {
         let text = "march * ".repeat(words);
-        let mut table = Table::new(&[("Line", false)]);
+        let mut table = TextTable::with_header(&[("Line", Align::Left)]);
         table.rows = vec![vec!["a line of a sum".into()]; words];
-        let line = || Line::new("lead", &text);
-        for last in [
-            Block::Paragraph(line()),
-            Block::Item(line()),
-            Block::Table(table),
-        ] {
+        let list = Document::of_list([Prose::with_lead("lead", &text)]);
+        for last in [paragraph(&text), list, Document::of_table(table)] {
             let mut post = paragraph(&text);
-            post.blocks
-                .extend([Block::Heading(2, "The map".into()), last]);
-            post.blocks
-                .extend((0..4).map(|_| Block::SmallPrint("key ".repeat(30))));
-            for message in post.messages() {
+            post.section("The map", last);
+            for _ in 0..4 {
+                post.small_print("key ".repeat(30));
+            }
+            for message in post.discord_messages() {
                 assert!(!message.starts_with("-# "), "{words} words");
                 assert!(length(&message) <= 2_000, "{words} words");
             }
@@ -133,47 +145,16 @@ fn text_is_never_a_smiley_or_a_link_in_bbcode() {
 
 #[test]
 fn bbcode_has_only_the_tags_of_stock_phpbb() {
-    let mut post = post_of("a");
-    post.blocks.push(Block::Heading(1, "Title".into()));
-    let bbcode = post.bbcode();
+    let bbcode = post_of("a").bbcode();
     for tag in bbcode.split('[').skip(1) {
         let name = tag.split(']').next().unwrap().trim_start_matches('/');
         assert!(
-            ["b", "i", "u", "code", "list", "*"].contains(&name),
+            ["b", "i", "u", "code", "quote", "list", "*"].contains(&name),
             "{name}"
         );
     }
     assert!(
         bbcode.contains("[code]a  score\n--------\na     +1\n"),
         "{bbcode}"
-    );
-}
-
-#[test]
-fn public_sums_are_a_table_of_lines_and_a_total_for_each_side() {
-    let mut score = Figure::of("score", Amount::new(7, "technology"));
-    score
-        .add(Amount::new(0, "terrain"))
-        .subtract(Amount::new(2, "blockade"));
-    let unit = Text::default();
-    let figure = Cow::Owned(score);
-    let row = FigureRow {
-        row: None,
-        unit_type: "",
-        battle: Some(1),
-        place: "",
-        nation: "Prussia",
-        subject: "",
-        unit,
-        phase: "",
-        figure,
-    };
-    let mut post = Post::default();
-    post.sums(&[row]);
-    let table = "Prussia     score\n-----------------\ntechnology     +7\nblockade       -2\n-----------------\nTotal           5";
-    assert_eq!(post.discord(), format!("```\n{table}\n```\n"));
-    assert!(
-        post.wiki()
-            .ends_with("|-\n! Total !! style=\"text-align:right\" | 5\n|}\n\n")
     );
 }
