@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::{Exit, Output};
+use crate::document::Document;
 use crate::run::{self, DiceCheck, Promise};
 use crate::schema::Problem;
 use crate::schema::number::counted;
@@ -50,7 +51,7 @@ impl Dice {
     }
 }
 
-fn told(check: &DiceCheck) -> String {
+fn told(check: &DiceCheck) -> Document {
     let counts = [
         (check.confirmed, "confirmed by the key"),
         (check.wrong, "NOT what the key gives"),
@@ -74,5 +75,7 @@ fn told(check: &DiceCheck) -> String {
             "To check that the key was fixed beforehand, add --previous with the last turn's report"
         }
     }));
-    format!("Turn {}\n  {}", check.turn, lines.join("\n  "))
+    let mut document = Document::titled(format!("Turn {}", check.turn));
+    document.list(lines);
+    document
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::args;
 use super::output::{Exit, Output};
+use crate::document::Document;
 use crate::loaded_game::LoadedGame;
 use crate::orders;
 use crate::run::Failure;
@@ -64,14 +65,9 @@ impl Forms {
 
 impl fmt::Display for Written {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "Wrote {} for turn {}",
-            counted(self.forms.len() as i64, "order form"),
-            self.turn
-        )?;
-        self.forms
-            .iter()
-            .try_for_each(|path| write!(f, "\n  {path}"))
+        let forms = counted(self.forms.len() as i64, "order form");
+        let mut document = Document::titled(format!("Wrote {forms} for turn {}", self.turn));
+        document.list(&self.forms);
+        document.fmt(f)
     }
 }

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::args::{self, rule_set};
 use super::output::{Exit, Output};
+use crate::document::Document;
 use crate::rules::BuiltIn;
 use crate::run::Failure;
 use crate::template;
@@ -68,13 +69,13 @@ impl fmt::Display for Made {
         } else {
             file.clone()
         };
-        writeln!(
-            f,
-            "Made {file}, {what} {rules}. Open it: its first sheet says what to do."
-        )?;
-        write!(
-            f,
-            "  turnsheet check {quoted}   looks for mistakes\n  turnsheet run {quoted}     plays the turn"
-        )
+        let title =
+            format!("Made {file}, {what} {rules}. Open it: its first sheet says what to do.");
+        let mut document = Document::titled(title);
+        document.list([
+            format!("turnsheet check {quoted}   looks for mistakes"),
+            format!("turnsheet run {quoted}     plays the turn"),
+        ]);
+        document.fmt(f)
     }
 }

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::args::{self, rule_set};
 use super::output::{Exit, Output};
+use crate::document::Document;
 use crate::rules::BuiltIn;
 use crate::run::Failure;
 use crate::schema::{Rule, RuleTable, Rulebook};
@@ -103,71 +104,74 @@ fn typed(text: &str) -> Value {
     }
 }
 
-impl fmt::Display for Listing {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+impl Listing {
+    fn document(&self) -> Document {
+        let mut document = Document::default();
         if let Some(file) = &self.file {
-            return write!(
-                f,
-                "Wrote {} rules to {file}. Paste those that you change into your House Rules sheet.",
-                self.rules.len()
+            let rules = self.rules.len();
+            document.paragraph(format!("Wrote {rules} rules to {file}. Paste those that you change into your House Rules sheet."));
+            return document;
+        }
+        document.paragraph(format!(
+            "The numbers of {}, from {}.",
+            self.name, self.credit
+        ));
+        document.paragraph("To change one, put its name under Rule in the House Rules sheet, and yours under Value.");
+        document.paragraph(
+            "Each is from the rule text, a ruling where the text is silent, or house procedure.",
+        );
+        document.gap();
+        for rule in &self.rulebook.rules {
+            let value = format!("{} = {}  [{}]", rule.name, rule.value, rule.basis);
+            document.folded(value, Document::of_list([rule.meaning.as_str()]));
+        }
+        for table in &self.rulebook.tables {
+            add_table(&mut document, table);
+        }
+        if let [header, rows @ ..] = self.type_rows.as_slice() {
+            let types = Document::of_list(rows.iter().map(|row| unit_type_line(header, row)));
+            document.section(
+                "Unit types, which the Unit Types sheet changes and adds to",
+                types,
             );
         }
-        writeln!(f, "The numbers of {}, from {}.", self.name, self.credit)?;
-        writeln!(
-            f,
-            "To change one, put its name under Rule in the House Rules sheet, and yours under Value."
-        )?;
-        writeln!(
-            f,
-            "Each is from the rule text, a ruling where the text is silent, or house procedure.\n"
-        )?;
-        for rule in &self.rulebook.rules {
-            writeln!(
-                f,
-                "{} = {}  [{}]\n    {}",
-                rule.name, rule.value, rule.basis, rule.meaning
-            )?;
-        }
-        self.rulebook
-            .tables
-            .iter()
-            .try_for_each(|table| write_table(f, table))?;
-        if let [header, rows @ ..] = self.type_rows.as_slice() {
-            writeln!(
-                f,
-                "\nUnit types, which the Unit Types sheet changes and adds to"
-            )?;
-            for row in rows {
-                let cells = header
-                    .iter()
-                    .zip(row)
-                    .skip(1)
-                    .filter(|(_, cell)| !cell.is_empty());
-                let cells: Vec<String> = cells
-                    .map(|(title, cell)| format!("{title} {cell}"))
-                    .collect();
-                writeln!(f, "  {}: {}", row[0], cells.join(", "))?;
-            }
-        }
-        Ok(())
+        document
     }
 }
 
-fn write_table(f: &mut fmt::Formatter<'_>, table: &RuleTable) -> fmt::Result {
+fn add_table(document: &mut Document, table: &RuleTable) {
     let name = &table.name;
     let column = table.columns.first().map_or("", |(column, _)| column);
-    writeln!(
-        f,
-        "\nThe table \"{name}\". {}\nTo add a row, name one of its cells: \"{name}: NEW NAME: {column}\".",
-        table.meaning
-    )?;
+    document.gap();
+    document.paragraph(format!("The table \"{name}\". {}", table.meaning));
+    document.paragraph(format!(
+        "To add a row, name one of its cells: \"{name}: NEW NAME: {column}\"."
+    ));
+    let mut lines = vec![];
     for (_, rule) in table.entries.iter().flat_map(|entry| &entry.cells) {
         let value = if rule.is_blank() {
             "nothing".into()
         } else {
             rule.value.to_string()
         };
-        writeln!(f, "  {} = {value}  [{}]", rule.name, rule.basis)?;
+        lines.push(format!("{} = {value}  [{}]", rule.name, rule.basis));
     }
-    Ok(())
+    document.list(lines);
+}
+
+/// A unit type's name, then each of its other cells that is not blank, after its column's title.
+fn unit_type_line(header: &[String], row: &[String]) -> String {
+    let mut cells = vec![];
+    for (title, cell) in header.iter().zip(row).skip(1) {
+        if !cell.is_empty() {
+            cells.push(format!("{title} {cell}"));
+        }
+    }
+    format!("{}: {}", row[0], cells.join(", "))
+}
+
+impl fmt::Display for Listing {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.document().fmt(f)
+    }
 }

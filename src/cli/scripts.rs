@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::args;
 use super::output::{Exit, Output};
+use crate::document::Document;
 use crate::game::{Game, Settings, setting};
 use crate::loaded_game::{self, scripts_folder};
 use crate::run::Failure;
@@ -96,48 +97,58 @@ fn copy(path: &Path, ability: &str, new_name: Option<&str>) -> Result<Copied, Fa
     })
 }
 
+impl Listing {
+    fn document(&self) -> Document {
+        let mut document = Document::default();
+        for ability in &self.abilities {
+            let mut body = Document::of_list(ability.about.lines());
+            // Without a game, nobody holds anything.
+            if self.folder.is_some() {
+                body.paragraph(holders(ability));
+            }
+            document.section(format!("{} ({})", ability.name, sources(ability)), body);
+        }
+        document.gap();
+        document.paragraph("To use one, write its name in an Abilities cell.");
+        if let Some(folder) = &self.folder {
+            document.paragraph(format!("Scripts of your own go in the folder {folder}."));
+        }
+        document.paragraph("To change a shipped one: turnsheet scripts GAME --copy \"ITS NAME\"");
+        document
+    }
+}
+
+/// The script and the rows of the Abilities sheet that make up an ability.
+fn sources(ability: &Listed) -> String {
+    let shipped = if ability.is_shipped { ", shipped" } else { "" };
+    let file = ability.file.iter().map(|file| format!("{file}{shipped}"));
+    let sources: Vec<String> = file.chain(ability.rows.iter().cloned()).collect();
+    if sources.is_empty() {
+        "its turn is past".into()
+    } else {
+        name::join_some(sources, HOLDERS_SHOWN)
+    }
+}
+
+fn holders(ability: &Listed) -> String {
+    let lead = if ability.is_special_order {
+        "An order that is open to"
+    } else {
+        "Held by"
+    };
+    if ability.holders.is_empty() {
+        format!("{lead} nobody.")
+    } else {
+        format!(
+            "{lead} {}.",
+            name::join_some(&ability.holders, HOLDERS_SHOWN)
+        )
+    }
+}
+
 impl fmt::Display for Listing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        for ability in &self.abilities {
-            let kind = if ability.is_shipped { ", shipped" } else { "" };
-            let file = ability.file.iter().map(|file| format!("{file}{kind}"));
-            let sources: Vec<String> = file.chain(ability.rows.iter().cloned()).collect();
-            let sources = if sources.is_empty() {
-                "its turn is past".into()
-            } else {
-                name::join_some(sources, HOLDERS_SHOWN)
-            };
-            writeln!(f, "{} ({sources})", ability.name)?;
-            ability
-                .about
-                .lines()
-                .try_for_each(|line| writeln!(f, "  {line}"))?;
-            if self.folder.is_some() {
-                let holders = if ability.holders.is_empty() {
-                    "nobody".into()
-                } else {
-                    name::join_some(&ability.holders, HOLDERS_SHOWN)
-                };
-                writeln!(
-                    f,
-                    "  {} {holders}.",
-                    if ability.is_special_order {
-                        "An order that is open to"
-                    } else {
-                        "Held by"
-                    }
-                )?;
-            }
-            writeln!(f)?;
-        }
-        writeln!(f, "To use one, write its name in an Abilities cell.")?;
-        if let Some(folder) = &self.folder {
-            writeln!(f, "Scripts of your own go in the folder {folder}.")?;
-        }
-        write!(
-            f,
-            "To change a shipped one: turnsheet scripts GAME --copy \"ITS NAME\""
-        )
+        self.document().fmt(f)
     }
 }
 

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde_json::json;
 
 use super::output::{Exit, Output};
+use crate::document::Document;
 use crate::run::{self, Verdict, Verified};
 
 const EXAMPLES: &str = "\
@@ -41,16 +42,16 @@ impl Verify {
 }
 
 /// A line for each run of turns that stood up alike.
-fn told(turns: &[Verified]) -> String {
+fn told(turns: &[Verified]) -> Document {
     let are_alike = |a: &Verified, b: &Verified| {
         a.turn + 1 == b.turn && a.verdict == b.verdict && a.other_version == b.other_version
     };
-    let mut lines = vec![];
+    let mut document = Document::default();
     let mut next = None;
     for alike in turns.chunk_by(are_alike) {
         let (first, last) = (&alike[0], alike[alike.len() - 1].turn);
         if let Some(next) = next.filter(|&next| next < first.turn) {
-            lines.push(format!(
+            document.paragraph(format!(
                 "{}: not in the archive",
                 span(next, first.turn - 1)
             ));
@@ -64,14 +65,14 @@ fn told(turns: &[Verified]) -> String {
             .other_version
             .as_ref()
             .map(|version| format!(" (played by another version, {version})"));
-        lines.push(format!(
+        document.paragraph(format!(
             "{}: {verdict}{}",
             span(first.turn, last),
             version.unwrap_or_default()
         ));
         next = last.checked_add(1);
     }
-    lines.join("\n")
+    document
 }
 
 fn span(first: u32, last: u32) -> String {
