@@ -1,6 +1,6 @@
 //! What a turn may do to a workbook. Positions are those of the workbook as it was read.
 
-use super::Content;
+use super::{Area, Content};
 use crate::schema::Text;
 
 /// All the changes to one sheet. A sheet of this name is added if the workbook has none.
@@ -10,6 +10,27 @@ pub struct SheetEdit {
     pub cells: Vec<CellEdit>,
     pub columns: Vec<NewColumn>,
     pub rows: Vec<NewRows>,
+    /// Only a sheet that is added takes this.
+    pub design: SheetDesign,
+}
+
+/// How an added sheet looks.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct SheetDesign {
+    /// The widths of its first columns, in characters. The others fit what they hold.
+    pub widths: Vec<u32>,
+    /// The first of the columns that are hidden.
+    pub hidden_from: Option<u32>,
+    pub dropdowns: Vec<Dropdown>,
+}
+
+/// A cell that offers a list to pick from.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Dropdown {
+    pub row: u32,
+    pub column: u32,
+    /// The cells of the same sheet that hold the list: one row, or one column.
+    pub choices: Area,
 }
 
 /// A new value for a cell. A plain sum of numbers gets the change added to its end, and any other

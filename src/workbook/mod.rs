@@ -25,6 +25,6 @@ mod xml;
 
 pub use advice::STALE_FORMULA;
 pub use book::{Book, SavedWorkbook};
-pub use edit::{CellEdit, NewColumn, NewRows, SheetEdit};
+pub use edit::{CellEdit, Dropdown, NewColumn, NewRows, SheetDesign, SheetEdit};
 pub use sheet::{Area, Cell, Content, Row, Sheet};
 pub use xml::escape_text;

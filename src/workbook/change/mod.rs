@@ -12,13 +12,15 @@ use room::Addition;
 
 use super::google::GoogleFormula;
 use super::outline::{Array, Outline, Spot, TableColumn};
-use super::{Area, Cell, CellEdit, Content, NewColumn, Row, Sheet, SheetEdit};
+use super::{Area, Cell, CellEdit, Content, NewColumn, Row, Sheet, SheetDesign, SheetEdit};
 use crate::schema::{Problem, Problems, name};
 
 /// All that changes in a workbook. Sheets are counted with the added ones at the end.
 pub struct Change {
     /// The sheets to add, still empty.
     pub added: Vec<Sheet>,
+    /// How each of those looks.
+    pub designs: Vec<SheetDesign>,
     pub moves: Moves,
     pub sheets: Vec<SheetChange>,
     /// The outline as it is afterwards.
@@ -77,8 +79,10 @@ impl Change {
             return Err(problems);
         }
         let outline = moved_outline(outline, &moves, &changes);
+        let designs = added.iter().map(|sheet| design_of(sheet, edits)).collect();
         Ok(Self {
             added,
+            designs,
             moves,
             sheets: changes,
             outline,
@@ -198,6 +202,12 @@ pub fn find_sheet<'a>(
 ) -> Option<usize> {
     let exact = sheets.clone().position(|sheet| sheet.name == wanted);
     exact.or_else(|| sheets.position(|sheet| name::same(&sheet.name, wanted)))
+}
+
+/// The design that the first edit of an added sheet gives it.
+fn design_of(sheet: &Sheet, edits: &[SheetEdit]) -> SheetDesign {
+    let edit = edits.iter().find(|edit| edit.sheet == sheet.name);
+    edit.map_or_else(SheetDesign::default, |edit| edit.design.clone())
 }
 
 /// The sheets to add, and the edits sorted by sheet.

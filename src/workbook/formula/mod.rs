@@ -5,8 +5,9 @@ mod tokens;
 
 use std::borrow::Cow;
 
-pub(super) use reference::{Reference, quoted_sheet, write_cell};
-pub(super) use tokens::{Token, tokens};
+pub use reference::Reference;
+pub(super) use reference::{quoted_sheet, write_cell};
+pub use tokens::{Token, tokens};
 
 use super::guard::LONGEST_FORMULA;
 

@@ -3,8 +3,9 @@
 use std::collections::BTreeMap;
 
 use super::rows::Around;
-use crate::workbook::Content;
 use crate::workbook::change::{Look, Put};
+use crate::workbook::formula::Reference;
+use crate::workbook::{Area, Content, Dropdown, SheetDesign};
 
 const LONGEST_NAME: usize = 31;
 
@@ -46,12 +47,13 @@ pub fn width_of(content: &Content) -> u32 {
 }
 
 /// A sheet with no rows, a frozen header, and columns wide enough for what will be put in them.
-pub fn blank(namespace: &str, puts: &[Put]) -> Around {
+pub fn blank(namespace: &str, puts: &[Put], design: &SheetDesign) -> Around {
     let mut widths = BTreeMap::<u32, u32>::new();
     for put in puts {
         let width = widths.entry(put.column + 1).or_default();
         *width = width_of(&put.content).max(*width);
     }
+    widths.extend((1..).zip(design.widths.iter().copied()));
     let mut head = format!(
         "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n<worksheet xmlns=\"{namespace}\">\
          <dimension ref=\"A1\"/>"
@@ -67,15 +69,40 @@ pub fn blank(namespace: &str, puts: &[Put]) -> Around {
     if !widths.is_empty() {
         let columns: String = widths
             .iter()
-            .map(|(&number, &width)| column("", number, width))
+            .map(|(&number, &width)| match design.hidden_from {
+                Some(first) if number > first => hidden_column(number),
+                _ => column("", number, width),
+            })
             .collect();
         head += &format!("<cols>{columns}</cols>");
     }
     Around {
         head,
-        tail: "</worksheet>".to_owned(),
+        tail: dropdowns(&design.dropdowns) + "</worksheet>",
         prefix: String::new(),
     }
+}
+
+fn hidden_column(number: u32) -> String {
+    format!("<col min=\"{number}\" max=\"{number}\" width=\"10\" hidden=\"1\"/>")
+}
+
+/// The element that gives cells their lists to pick from, if any have one.
+fn dropdowns(dropdowns: &[Dropdown]) -> String {
+    if dropdowns.is_empty() {
+        return String::new();
+    }
+    let count = dropdowns.len();
+    let mut element = format!("<dataValidations count=\"{count}\">");
+    for dropdown in dropdowns {
+        let cell = Reference::to(Area::cell(dropdown.row, dropdown.column));
+        let choices = Reference::to(dropdown.choices);
+        element += &format!(
+            "<dataValidation type=\"list\" showErrorMessage=\"1\" sqref=\"{cell}\">\
+             <formula1>{choices}</formula1></dataValidation>"
+        );
+    }
+    element + "</dataValidations>"
 }
 
 /// The element that sets the width of a column, which here counts from 1.

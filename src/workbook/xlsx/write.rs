@@ -236,8 +236,9 @@ impl Patch<'_> {
         let (path, around) = match old {
             Some(old) => (&old.path, &old.frame.around),
             None => {
-                blank = new_sheet::blank(self.namespace()?, puts);
-                (&self.new_paths[index - self.parts.sheets.len()], &blank)
+                let added = index - self.parts.sheets.len();
+                blank = new_sheet::blank(self.namespace()?, puts, &self.change.designs[added]);
+                (&self.new_paths[added], &blank)
             }
         };
         let Around { head, tail, prefix } = around;
