@@ -7,13 +7,22 @@ use serde::Serialize;
 
 use super::args::{self, rule_set};
 use super::output::{Exit, Output};
-use crate::game::{self, Game, NationId, RowId, nation};
+use crate::game::{self, Doubt, Game, Guess, NationId, RowId, nation};
 use crate::loaded_game::LoadedGame;
 use crate::rules::BuiltIn;
 use crate::schema::number::{show, to_float};
-use crate::schema::{Decimal, Problems, Text};
+use crate::schema::{Decimal, Problem, Problems, Text};
+use crate::script::Library;
 use crate::turn::{Account, Detail, Dice, Outcome};
-use crate::workbook::Book;
+use crate::workbook::{Book, Sheet};
+
+/// The lines and the characters of one screen.
+const SCREEN_HEIGHT: usize = 30;
+const SCREEN_WIDTH: usize = 100;
+/// The nations that the trial turn always has room for.
+const FEWEST_NATIONS: usize = 3;
+/// How many of the new game's warnings are shown.
+const MOST_WARNINGS: usize = 2;
 
 /// Make a game of a copy of your own workbook, and say what was guessed
 #[derive(clap::Args)]
@@ -33,35 +42,48 @@ pub struct Adopt {
 #[derive(Serialize)]
 struct Adopted {
     game: String,
-    guesses: Vec<String>,
+    /// What was left out, for a mistake in the GM's workbook.
+    errors: Vec<String>,
     questions: Vec<String>,
+    guesses: Vec<String>,
     /// Each nation's money in a trial turn. There are none while the game has mistakes.
-    nations: Vec<Money>,
+    nations: Vec<TrialMoney>,
     problems: Problems,
+    #[serde(skip)]
+    all_guesses: Vec<Guess>,
+    #[serde(skip)]
+    guesses_sheet: String,
 }
 
 #[derive(Serialize)]
-struct Money {
+struct TrialMoney {
     nation: Text,
     units: i64,
-    treasury: Option<Sum>,
-    income: Sum,
-    maintenance: Sum,
+    treasury: Option<JsonAmount>,
+    income: JsonAmount,
+    maintenance: JsonAmount,
     /// Orders, scripts and adjustments.
-    other: Sum,
-    closing: Option<Sum>,
+    other: JsonAmount,
+    closing: Option<JsonAmount>,
 }
 
+/// An amount of money, which JSON gives as a number.
 #[derive(Clone, Copy, Default, Serialize)]
 #[serde(into = "f64")]
-struct Sum(Decimal);
+struct JsonAmount(Decimal);
+
+impl From<JsonAmount> for f64 {
+    fn from(amount: JsonAmount) -> Self {
+        to_float(amount.0)
+    }
+}
 
 impl Adopt {
     pub fn run(self, output: Output) -> Exit {
         match self.adopt() {
             Ok(adopted) => {
+                output.problems(&worst_of(&adopted.problems));
                 output.text(&adopted);
-                output.problems(&adopted.problems);
                 output.document(&adopted);
                 Exit::Done
             }
@@ -71,42 +93,83 @@ impl Adopt {
 
     fn adopt(&self) -> Result<Adopted, Problems> {
         let book = Book::open(&self.file)?;
-        let title = self.file.file_stem().unwrap_or_default().to_string_lossy();
-        let adoption = game::adopt(&book.sheets, self.rules.declared, &title)?;
+        let title = self.file.file_stem().unwrap_or(self.file.as_os_str());
+        let title = title.to_string_lossy();
+        let adoption = game::adopt(&book.sheets, self.rules.declared, &title, &problems_in)?;
         let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
-        let path = args::create_workbook(self.out.clone(), ending, &book.write(&adoption.edits)?)?;
-        let (nations, problems) = trial(&path).unwrap_or_else(|problems| (vec![], problems));
-        let game = path.display().to_string();
+        let bytes = book.write(&adoption.edits)?;
+        let path = args::create_workbook(self.out.clone(), ending, &bytes)?;
+        let (nations, problems) = try_copy(&path).unwrap_or_else(|problems| (vec![], problems));
         Ok(Adopted {
-            game,
-            guesses: adoption.guesses,
-            questions: adoption.questions,
+            game: path.display().to_string(),
+            errors: sentences(&adoption.guesses, Doubt::Error),
+            questions: sentences(&adoption.guesses, Doubt::Question),
+            guesses: sentences(&adoption.guesses, Doubt::Guess),
             nations,
             problems,
+            all_guesses: adoption.guesses,
+            guesses_sheet: adoption.guesses_sheet,
         })
     }
 }
 
-/// Plays a turn of the new game that is not kept, and gives each nation's money with any warnings.
-fn trial(path: &Path) -> Result<(Vec<Money>, Problems), Problems> {
-    let loaded = LoadedGame::open(path)?;
+fn sentences(guesses: &[Guess], doubt: Doubt) -> Vec<String> {
+    let wanted = guesses.iter().filter(|guess| guess.doubt == doubt);
+    wanted.map(Guess::sentence).collect()
+}
+
+/// Every mistake, or else the first few warnings.
+fn worst_of(problems: &[Problem]) -> Problems {
+    if problems.iter().any(Problem::is_error) {
+        return problems
+            .iter()
+            .filter(|it| it.is_error())
+            .cloned()
+            .collect();
+    }
+    let mut warnings = problems.to_vec();
+    if warnings.len() > MOST_WARNINGS {
+        let more = warnings.split_off(MOST_WARNINGS - 1).len();
+        warnings.push(Problem::warning(format!(
+            "turnsheet check shows {more} more"
+        )));
+    }
+    warnings
+}
+
+/// All that is wrong with the game on some sheets, up to the end of a trial turn.
+fn problems_in(sheets: &[Sheet]) -> Problems {
+    let book = Book::from_sheets(sheets.to_vec());
+    let loaded = LoadedGame::read(book, |_| Library::of_files(vec![]));
+    match loaded.and_then(try_turn) {
+        Ok((_, warnings)) => warnings,
+        Err(problems) => problems,
+    }
+}
+
+fn try_copy(path: &Path) -> Result<(Vec<TrialMoney>, Problems), Problems> {
+    try_turn(LoadedGame::open(path)?)
+}
+
+/// Plays a turn that is not kept, and gives each nation's money with any warnings.
+fn try_turn(loaded: LoadedGame) -> Result<(Vec<TrialMoney>, Problems), Problems> {
     let before = &loaded.game;
     let outcome = loaded.play(before.clone(), Dice::trial(0), Detail::Reports)?;
     game::edits(&loaded.book.sheets, before, &outcome.game)?;
-    Ok((money(before, &outcome), loaded.warnings))
+    Ok((trial_money(before, &outcome), loaded.warnings))
 }
 
-fn money(before: &Game, outcome: &Outcome) -> Vec<Money> {
-    let of = |nation: NationId| Money {
+fn trial_money(before: &Game, outcome: &Outcome) -> Vec<TrialMoney> {
+    let nations = before.all().map(|nation: NationId| TrialMoney {
         nation: before.name(nation).into(),
         units: before.count_all(&before.units_of(nation)),
-        treasury: before.get(nation, nation::TREASURY).map(Sum),
-        income: Sum::default(),
-        maintenance: Sum::default(),
-        other: Sum::default(),
-        closing: outcome.game.get(nation, nation::TREASURY).map(Sum),
-    };
-    let mut nations: Vec<Money> = before.all().map(of).collect();
+        treasury: before.get(nation, nation::TREASURY).map(JsonAmount),
+        income: JsonAmount::default(),
+        maintenance: JsonAmount::default(),
+        other: JsonAmount::default(),
+        closing: outcome.game.get(nation, nation::TREASURY).map(JsonAmount),
+    });
+    let mut nations: Vec<TrialMoney> = nations.collect();
     for booking in &outcome.record.ledger {
         let Some(money) = nations.get_mut(booking.nation.index()) else {
             continue;
@@ -121,48 +184,74 @@ fn money(before: &Game, outcome: &Outcome) -> Vec<Money> {
     nations
 }
 
-impl From<Sum> for f64 {
-    fn from(sum: Sum) -> Self {
-        to_float(sum.0)
+impl fmt::Display for Adopted {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut lines = vec![format!(
+            "Wrote {}. Its sheet {} lists all that follows, with dropdowns to correct it.",
+            self.game, self.guesses_sheet
+        )];
+        // A warning takes two lines, and the trial turn three besides its nations.
+        let warnings = 2 * self.problems.len().min(MOST_WARNINGS);
+        let height = SCREEN_HEIGHT - 1 - warnings;
+        let trial_height = 3 + self.nations.len().min(FEWEST_NATIONS);
+        lines.extend(self.guess_lines(height - trial_height - lines.len()));
+        lines.push(String::new());
+        if self.nations.is_empty() {
+            lines.push(format!(
+                "No trial turn could be played. Mend the mistakes in {}, then run turnsheet check on it.",
+                self.game
+            ));
+        } else {
+            lines.extend(self.trial_lines(height - lines.len()));
+        }
+        writeln!(f, "{}", lines.join("\n"))
     }
 }
 
-impl fmt::Display for Adopted {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "Wrote {}.", self.game)?;
-        for (heading, lines) in [
-            (
-                "Guessed (correct these in Layout and Aliases):",
-                &self.guesses,
-            ),
-            ("Could not tell:", &self.questions),
-        ] {
-            if !lines.is_empty() {
-                writeln!(f, "\n{heading}\n  {}", lines.join("\n  "))?;
+impl Adopted {
+    /// The errors, the questions and the guesses, in at most so many lines.
+    fn guess_lines(&self, height: usize) -> Vec<String> {
+        let headings = [
+            (Doubt::Error, "Errors in your workbook:"),
+            (Doubt::Question, "Questions:"),
+            (Doubt::Guess, "Guesses:"),
+        ];
+        let mut sections = vec![];
+        for (doubt, heading) in headings {
+            let guesses = self.all_guesses.iter().filter(|it| it.doubt == doubt);
+            let folded = game::folded(guesses, SCREEN_WIDTH - 2);
+            if !folded.is_empty() {
+                sections.push((heading, folded));
             }
         }
-        if self.nations.is_empty() {
-            return writeln!(
-                f,
-                "\nNo trial turn could be played. Mend what follows in {}, then run turnsheet check on it.",
-                self.game
-            );
+        let mut lines = vec![];
+        let mut later_sections = sections.len();
+        for (heading, mut folded) in sections {
+            // Each later section keeps room for its heading and one line.
+            later_sections -= 1;
+            let room = height - lines.len() - 1 - 2 * later_sections;
+            if folded.len() > room {
+                let more = folded.split_off(room - 1).len();
+                folded.push(format!("... and {more} more on {}.", self.guesses_sheet));
+            }
+            lines.push(heading.to_owned());
+            lines.extend(folded.iter().map(|line| format!("  {line}")));
         }
-        writeln!(f, "\nA trial turn, to hold against your own figures:")?;
-        let sum = |sum: Option<Sum>| sum.map_or("-".to_owned(), |sum| show(sum.0));
-        let rows = self.nations.iter().map(|money| {
-            let sums = [
-                money.treasury,
-                Some(money.income),
-                Some(money.maintenance),
-                Some(money.other),
-                money.closing,
-            ];
-            [money.nation.to_string(), show(money.units)]
-                .into_iter()
-                .chain(sums.map(sum))
-                .collect()
-        });
+        lines
+    }
+
+    /// The trial turn, for as many nations as fit in so many lines.
+    fn trial_lines(&self, height: usize) -> Vec<String> {
+        let shown = &self.nations[..self.nations.len().min(height - 2)];
+        let heading = if shown.len() == self.nations.len() {
+            "A trial turn, to hold against your own figures:".to_owned()
+        } else {
+            format!(
+                "A trial turn, to hold against your own figures ({} of {} nations; --json has all):",
+                shown.len(),
+                self.nations.len()
+            )
+        };
         let titles = [
             "Nation",
             "Units",
@@ -172,25 +261,40 @@ impl fmt::Display for Adopted {
             "Other",
             "Closing",
         ];
-        let rows: Vec<Vec<String>> = [titles.map(String::from).into()]
-            .into_iter()
-            .chain(rows)
-            .collect();
-        let width = |column: usize| {
-            rows.iter()
-                .map(|row| row[column].chars().count())
-                .max()
-                .unwrap_or_default()
-        };
-        let widths: Vec<usize> = (0..titles.len()).map(width).collect();
+        let mut rows = vec![titles.map(String::from)];
+        rows.extend(shown.iter().map(TrialMoney::cells));
+        let mut widths = [0; 7];
         for row in &rows {
-            write!(f, "  {:1$}", row[0], widths[0])?;
-            row.iter()
-                .zip(&widths)
-                .skip(1)
-                .try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
-            writeln!(f)?;
+            for (width, cell) in widths.iter_mut().zip(row) {
+                *width = cell.chars().count().max(*width);
+            }
         }
-        Ok(())
+        let mut lines = vec![heading];
+        for row in &rows {
+            let mut line = format!("  {:1$}", row[0], widths[0]);
+            for (cell, width) in row.iter().zip(widths).skip(1) {
+                line += &format!("  {cell:>width$}");
+            }
+            lines.push(line);
+        }
+        lines
     }
+}
+
+impl TrialMoney {
+    fn cells(&self) -> [String; 7] {
+        [
+            self.nation.to_string(),
+            show(self.units),
+            shown(self.treasury),
+            shown(Some(self.income)),
+            shown(Some(self.maintenance)),
+            shown(Some(self.other)),
+            shown(self.closing),
+        ]
+    }
+}
+
+fn shown(amount: Option<JsonAmount>) -> String {
+    amount.map_or("-".to_owned(), |amount| show(amount.0))
 }

@@ -2,6 +2,7 @@
 
 mod adopt;
 mod effects;
+mod guesses;
 mod id;
 mod index;
 mod journal;
@@ -22,8 +23,9 @@ mod value;
 
 use std::sync::{Arc, OnceLock};
 
-pub use adopt::adopt;
+pub use adopt::{Doubt, Guess, adopt, folded};
 pub use effects::{Effect, Holder};
+pub use guesses::load;
 pub use id::{
     AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId,
     RouteId, RowId, Settings, TableId, TypeId, UnitId,
@@ -32,7 +34,7 @@ pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
 #[cfg(test)]
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
-pub use load::{FORMAT, HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, load, own_table};
+pub use load::{FORMAT, HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
 pub use roads::Road;
 pub use save::{Saved, edits};
 pub use shared::{

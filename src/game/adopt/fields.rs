@@ -1,247 +1,295 @@
 //! Finds the figures of the nations or the places, on whichever tabs they are.
 
-use super::plan::{LayoutRow, describe, pointer};
-use super::survey::{self, Names};
-use super::{Adopter, words};
-use crate::game::load::{Grid, cell, header_key, is_slip, likely_words, without_note};
+use super::Planner;
+use super::guess::Guess;
+use super::nations::is_called;
+use super::plan::SetupRow;
+use super::survey::{SurveyedColumn, Tab};
+use crate::game::load::{header_key, is_slip, likely_words, without_note};
 use crate::game::{TableId, declared_columns};
-use crate::schema::{Column, Kind, Written, column_letters};
+use crate::schema::{Column, Kind, Written};
 
-/// A sheet with a row for each nation or place.
-pub struct Tab<'a> {
-    pub grid: Grid<'a>,
-    pub names: u32,
+/// The answer that gives a field no column.
+pub const NO_COLUMN: &str = "none";
+
+/// The tabs that have a row for each nation, or for each place.
+pub struct TopicTabs<'a> {
+    pub table: TableId,
+    /// Each tab's column of names. The first is the list of them all.
+    names: Vec<&'a SurveyedColumn<'a>>,
+    /// The other columns of all those tabs.
+    pub columns: Vec<&'a SurveyedColumn<'a>>,
 }
 
-impl<'a> Adopter<'a> {
-    /// Lists a table's first sheet, and the other tabs of the same names that give it a field.
-    pub(super) fn plan_tabs(&mut self, table: TableId, first: Tab<'a>, names: &Names) {
-        let title = table.name().to_lowercase();
-        let listed = describe(&first.grid, first.names);
-        self.plan.guesses.push(format!("The {title} are {listed}."));
-        let tabs = self.with_topic_tabs(first, names);
-        let fields: Vec<&Column> = declared_columns(table, self.declared).collect();
-        let mut rows: Vec<(usize, LayoutRow)> = vec![];
-        for (slot, field) in fields.iter().enumerate().skip(1) {
-            let Some((index, column, is_plain)) = self.best_column(table, slot, field, &tabs)
-            else {
+impl TopicTabs<'_> {
+    pub fn is_on_first(&self, column: &SurveyedColumn) -> bool {
+        column.id.tab == self.names[0].id.tab
+    }
+}
+
+impl<'a> Planner<'a> {
+    /// Lists a table's first tab, and the other tabs of the same names that give it a field.
+    pub(super) fn plan_figures(&mut self, table: TableId, list: &'a SurveyedColumn<'a>) {
+        let topics = self.topic_tabs(table, list);
+        self.list_names(&topics, list);
+        let mut carried = self.plan_carried(&topics);
+        let mut chosen = vec![];
+        if table == TableId::Nations {
+            chosen = self.plan_money(&topics, &carried);
+        }
+        for field in declared_columns(table, self.evidence.declared).skip(1) {
+            if !chosen.iter().any(|(known, _)| known.name == field.name) {
+                chosen.push((field, self.ask_for_field(&topics, field)));
+            }
+        }
+
+        for &(field, column) in &chosen {
+            let Some(column) = column else {
                 continue;
             };
-            let grid = &tabs[index].grid;
-            if !is_plain || index > 0 {
-                self.plan
-                    .guesses
-                    .push(format!("{} is {}.", field.name, describe(grid, column)));
+            self.list_names(&topics, column);
+            let mut row = self.field_row(table, field, column);
+            if let Some(pair) = carried
+                .extract_if(.., |it| it.present.id == column.id)
+                .next()
+            {
+                row = pair.carrying(row);
             }
-            if field.name == "Income" {
-                self.judge_income(grid, column);
-            }
-            rows.push((index, LayoutRow::field(table, grid, field.name, column)));
+            self.plan.put(row);
         }
-        for (index, tab) in tabs.iter().enumerate() {
-            self.plan_next_from(table, index, &tab.grid, &mut rows);
-            let own: Vec<LayoutRow> = rows
-                .extract_if(.., |row| row.0 == index)
-                .map(|(_, row)| row)
-                .collect();
-            if index == 0 || !own.is_empty() {
-                self.plan.list(LayoutRow::field(
-                    table,
-                    &tab.grid,
-                    fields[0].name,
-                    tab.names,
-                ));
-                own.into_iter().for_each(|row| self.plan.list(row));
+        for pair in carried {
+            self.list_names(&topics, pair.present);
+            let row = self.own_field_row(table, pair.present);
+            self.plan.put(pair.carrying(row));
+        }
+        // A header that has a field's name would be read as that field, whatever the answer was.
+        for (field, _) in chosen.iter().filter(|(_, column)| column.is_none()) {
+            for &column in &topics.columns {
+                if self.plan.lists(table, column.sheet) {
+                    self.keep_own_if_named(table, field.name, column);
+                }
             }
         }
     }
 
-    fn with_topic_tabs(&self, first: Tab<'a>, names: &Names) -> Vec<Tab<'a>> {
-        let name = first.grid.sheet.name.clone();
-        let others = self.book.sheets.iter().filter(|sheet| {
-            sheet.name != name && !self.is_used(sheet) && !words::is_record(&sheet.name)
+    fn topic_tabs(&self, table: TableId, list: &'a SurveyedColumn<'a>) -> TopicTabs<'a> {
+        let keys = list.keys();
+        let others = self.survey.tabs.iter().filter(|tab| {
+            tab.index != list.id.tab
+                && !tab.is_record()
+                && !self.plan.lists(TableId::Nations, tab.name())
+                && self.type_column(tab).is_none()
         });
-        let others = others.filter_map(|sheet| survey::column_of(sheet, names));
-        let others = others
-            .filter(|found| found.cells == found.different && found.different * 2 >= names.len());
-        [first]
-            .into_iter()
-            .chain(others.map(|found| Tab {
-                grid: found.grid,
-                names: found.column,
-            }))
-            .collect()
-    }
-
-    /// How well a header names a field: the lower the better.
-    pub(super) fn rank(&self, table: TableId, slot: usize, title: &str) -> Option<usize> {
-        let field = declared_columns(table, self.declared).nth(slot)?;
-        let bare = header_key(without_note(title).unwrap_or(title));
-        let is_it = |word: &str| header_key(word) == bare.strip_prefix("current").unwrap_or(&bare);
-        let guessed = || {
-            likely_words(field.name)
-                .iter()
-                .position(|word| is_it(word))
-                .map(|rank| rank + 2)
+        let has_row_for_each = |column: &&SurveyedColumn| {
+            let known = column.names.iter().filter(|it| keys.contains(&it.1));
+            let different = known.count();
+            different == column.count_of(&keys) && different * 2 >= keys.len()
         };
-        let slip = || (field.name.len() > 5 && is_slip(title, field.name)).then_some(1);
-        field
-            .names()
-            .any(is_it)
-            .then_some(0)
-            .or_else(slip)
-            .or_else(guessed)
+        let mut names = vec![list];
+        names.extend(others.filter_map(|tab| tab.column_of(&keys).filter(has_row_for_each)));
+        let columns = names.iter().flat_map(|names| {
+            let all = self.survey.tab_of(names).columns.iter();
+            all.filter(|column| column.id != names.id)
+        });
+        TopicTabs {
+            table,
+            columns: columns.collect(),
+            names,
+        }
     }
 
-    /// The tab and the column that hold a field, and whether the header is the field's own name.
-    fn best_column(
+    /// Lists the tab that a column is on, by its column of names.
+    fn list_names(&mut self, topics: &TopicTabs, column: &SurveyedColumn) {
+        let table = topics.table;
+        let names = topics.names.iter().find(|it| it.id.tab == column.id.tab);
+        let field = declared_columns(table, self.evidence.declared).next();
+        if let (Some(names), Some(field)) = (names, field) {
+            let row = SetupRow::field(table, self.survey.tab_of(names), field.name, names);
+            self.plan.put(row);
+        }
+        self.used.push(column.id);
+    }
+
+    /// The row of Layout for a field. The turn never writes over formulas, so they are read only.
+    pub(super) fn field_row(
         &self,
         table: TableId,
-        slot: usize,
         field: &Column,
-        tabs: &[Tab],
-    ) -> Option<(usize, u32, bool)> {
-        let headers = tabs.iter().enumerate().flat_map(|(index, tab)| {
-            tab.grid
-                .headers
-                .iter()
-                .map(move |header| (index, tab, header))
-        });
-        let ranked = headers
-            .filter(|(_, tab, header)| header.column != tab.names)
-            .filter_map(|(index, tab, header)| {
-                let rank = self.rank(table, slot, &header.title)?;
-                let is_number = matches!(field.kind, Kind::Number(..) | Kind::Whole(..));
-                let is_empty = survey::cells(&tab.grid, header.column).next().is_none();
-                let fits = rank == 0 && index == 0
-                    || is_number && survey::holds_numbers(&tab.grid, header.column)
-                    || !is_number && rank == 0 && !is_empty && table == TableId::Places;
-                let is_copy = survey::holds_formulas(&tab.grid, header.column);
-                // The bill is only ever written, so the GM's own reckoning of it is of no use to the turn.
-                let is_wanted = field.written != Written::IfPresent || index == 0;
-                (fits && is_wanted).then_some((
-                    (is_copy && field.written == Written::Yes, rank, is_copy),
-                    index,
-                    header.column,
-                ))
-            });
-        let ((_, rank, _), index, column) = ranked.min()?;
-        let original = original(tabs, &tabs[index].grid, column);
-        Some(
-            original.map_or((index, column, rank == 0), |(index, column)| {
-                (index, column, false)
-            }),
-        )
+        column: &SurveyedColumn,
+    ) -> SetupRow {
+        let row = SetupRow::field(table, self.survey.tab_of(column), field.name, column);
+        let is_written = matches!(field.written, Written::Yes | Written::IfPresent);
+        let is_read_only = is_written && column.is_worked_out;
+        row.with("Read only", if is_read_only { "yes" } else { "" })
     }
 
-    /// An income from which the GM's formula takes upkeep would otherwise be charged it twice.
-    fn judge_income(&mut self, grid: &Grid, column: u32) {
-        let formula = survey::cells(grid, column)
-            .find_map(|cell| cell.formula.as_deref())
-            .unwrap_or_default()
-            .replace('$', "");
-        let subtracts = |column: u32| {
-            let term = format!("-{}", column_letters(column));
-            formula
-                .split(&term)
-                .skip(1)
-                .any(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
+    /// The row of Layout that makes a column the GM's own, under a name that no rule reads.
+    fn own_field_row(&self, table: TableId, column: &SurveyedColumn) -> SetupRow {
+        let field = match self.slot_named_by(table, column) {
+            Some(_) => format!("My {}", column.title.to_lowercase()),
+            None if column.pointer() != column.title => {
+                format!("{} {}", column.title, column.pointer())
+            }
+            None => column.title.to_string(),
         };
-        let upkeep = grid
-            .headers
-            .iter()
-            .find(|header| words::is_upkeep(&header.title));
-        let income = describe(grid, column);
-        if upkeep.is_some_and(|header| subtracts(header.column))
-            && self.plan.set("Income is net", "yes")
-        {
-            self.plan.guesses.push(format!(
-                "The formula in {income} takes upkeep off, so the setting Income is net is yes."
-            ));
-        } else if upkeep.is_some_and(|_| !formula.is_empty())
-            || formula.contains('-')
-            || words::is_net(grid.title(column))
-        {
-            self.plan.questions.push(format!(
-                "Is maintenance already taken off {income}? If so, add \
-             the setting Income is net, with the value yes."
-            ));
-        }
+        SetupRow::field(table, self.survey.tab_of(column), &field, column)
     }
 
-    /// A typed column beside a formula for its future is the GM's paste-values step.
-    fn plan_next_from(
+    pub(super) fn keep_own_if_named(
         &mut self,
         table: TableId,
-        index: usize,
-        grid: &Grid,
-        rows: &mut Vec<(usize, LayoutRow)>,
+        field: &str,
+        column: &SurveyedColumn,
     ) {
-        for future in grid
-            .headers
-            .iter()
-            .filter(|header| survey::holds_formulas(grid, header.column))
-        {
-            let Some(key) = words::present_of(&future.title) else {
-                continue;
-            };
-            let is_present = |title: &str| {
-                [key.clone(), format!("current{key}")].contains(&header_key(title).to_string())
-            };
-            let Some(present) = grid.headers.iter().find(|header| is_present(&header.title)) else {
-                continue;
-            };
-            if survey::cells(grid, present.column).any(cell::is_formula) {
-                continue;
-            }
-            let mut row = LayoutRow::field(table, grid, &present.title, present.column);
-            if let Some(known) = rows
-                .iter()
-                .position(|(tab, known)| *tab == index && known.column == row.column)
-            {
-                if rows[known].1.field == "Treasury" {
-                    self.plan.guesses.push(format!(
-                        "The turn keeps each treasury, so {} is not copied back.",
-                        describe(grid, future.column)
-                    ));
-                    continue;
-                }
-                row = rows.remove(known).1;
-            } else if self.vocabulary(table).field(&present.title).is_some() {
-                row.field = format!("{} {}", grid.sheet.name, present.title).into();
-            }
-            self.plan.guesses.push(format!(
-                "At each turn's end, {} takes the value of \"{}\".",
-                describe(grid, present.column),
-                future.title
-            ));
-            rows.push((
-                index,
-                LayoutRow {
-                    next_from: pointer(grid, future.column),
-                    ..row
-                },
-            ));
+        let slot = self.slot_named_by(table, column);
+        let named = slot.and_then(|it| declared_columns(table, self.evidence.declared).nth(it));
+        if named.is_some_and(|named| named.name == field) && !self.used.contains(&column.id) {
+            self.plan.put(self.own_field_row(table, column));
         }
+    }
+
+    /// Keeps the loader from taking a tab for a table by its name.
+    pub(super) fn keep_tab_out(&mut self, table: TableId, tab: &Tab) {
+        if is_called(tab, table) {
+            self.plan.put(SetupRow::ignore(tab.name()));
+        }
+    }
+
+    /// The slot of the field that the loader would take a column for, by its header.
+    pub(super) fn slot_named_by(&self, table: TableId, column: &SurveyedColumn) -> Option<usize> {
+        let (slot, _) = self.evidence.vocabulary(table)?.field(&column.title)?;
+        Some(slot)
+    }
+
+    /// The first column of a tab that the loader would take for a field.
+    pub(super) fn headed(
+        &self,
+        table: TableId,
+        tab: &'a Tab<'a>,
+        slot: usize,
+    ) -> Option<&'a SurveyedColumn<'a>> {
+        let mut columns = tab.columns.iter();
+        columns.find(|column| self.slot_named_by(table, column) == Some(slot))
+    }
+
+    /// The columns whose headers may name a field, the likeliest first, each with its [`rank`].
+    pub(super) fn columns_named_like(
+        &self,
+        topics: &TopicTabs<'a>,
+        field: &Column,
+    ) -> Vec<(usize, &'a SurveyedColumn<'a>)> {
+        let is_number = matches!(field.kind, Kind::Number(..) | Kind::Whole(..));
+        let names = FieldNames::of(field);
+        let mut found = vec![];
+        for &column in &topics.columns {
+            let Some(rank) = names.rank(column) else {
+                continue;
+            };
+            let is_first = topics.is_on_first(column);
+            let is_of_places = topics.table == TableId::Places && !column.is_empty();
+            let fits =
+                is_number && column.holds_numbers() || rank == 0 && (is_first || is_of_places);
+            // The bill is only ever written, so the GM's own reckoning of it is of no use to the turn.
+            let is_wanted = field.written != Written::IfPresent || is_first;
+            let original = self.survey.original(column);
+            let is_among = topics.columns.iter().any(|it| it.id == original.id);
+            if fits && is_wanted {
+                found.push((rank, if is_among { original } else { column }));
+            }
+        }
+        found.sort_by_key(|&(rank, column)| (rank, column.is_worked_out));
+        let mut seen = vec![];
+        found.retain(|(_, column)| {
+            let is_new = !seen.contains(&column.id);
+            seen.push(column.id);
+            is_new
+        });
+        found
+    }
+
+    fn ask_for_field(
+        &mut self,
+        topics: &TopicTabs<'a>,
+        field: &Column,
+    ) -> Option<&'a SurveyedColumn<'a>> {
+        let found = self.columns_named_like(topics, field);
+        let &(rank, best) = found.first()?;
+        let rival = found.get(1).map(|&(rank, _)| rank);
+        let is_sure = rival.is_none_or(|rival| rival > rank) && (rank == 0 || rival.is_none());
+        let columns: Vec<_> = found.iter().map(|&(_, column)| Some(column)).collect();
+        let why = match field.written {
+            Written::IfPresent if !best.is_worked_out => {
+                "Its header says so. Each turn writes over it."
+            }
+            _ => "Its header says so.",
+        };
+        let whose = match topics.table {
+            TableId::Nations => "nation",
+            _ => "place",
+        };
+        self.ask_for_column(whose, field.name, &columns, is_sure, why)
+    }
+
+    /// Asks which of some columns is a field. The first is guessed, and having none is offered too.
+    pub(super) fn ask_for_column(
+        &mut self,
+        whose: &str,
+        field: &str,
+        columns: &[Option<&'a SurveyedColumn<'a>>],
+        is_sure: bool,
+        why: &str,
+    ) -> Option<&'a SurveyedColumn<'a>> {
+        let mut columns = columns[..columns.len().min(MOST_COLUMNS)].to_vec();
+        if columns.iter().all(Option::is_some) {
+            columns.push(None);
+        }
+        let answers = (columns.iter()).map(|it| it.map_or(NO_COLUMN.into(), |it| it.describe()));
+        let question = format!("Which column is each {whose}'s {field}?");
+        let guess = Guess::new(question.clone(), answers).why(why);
+        let guess = match columns[0] {
+            Some(column) => guess.sure_if(is_sure).told(
+                &column.describe(),
+                &format!("Is {field} {{}}?"),
+                &format!("{field} is {{}}."),
+            ),
+            None => guess.told(
+                field,
+                &format!("Which column is each {whose}'s {{}}? None was found."),
+                "",
+            ),
+        };
+        columns[self.plan.ask(guess)]
     }
 }
 
-/// The tab and the column that a column only repeats, by formulas such as `=Finance!B3`.
-fn original(tabs: &[Tab], grid: &Grid, column: u32) -> Option<(usize, u32)> {
-    let formula = survey::cells(grid, column)
-        .next()?
-        .formula
-        .as_deref()?
-        .replace('$', "");
-    let (sheet, address) = formula.rsplit_once('!')?;
-    let index = tabs
-        .iter()
-        .position(|tab| tab.grid.sheet.name == sheet.trim_matches('\'').replace("''", "'"))?;
-    let letters = address.trim_end_matches(|c: char| c.is_ascii_digit());
-    let header = tabs[index]
-        .grid
-        .headers
-        .iter()
-        .find(|header| column_letters(header.column) == letters)?;
-    Some((index, header.column))
+/// How many columns one question offers.
+const MOST_COLUMNS: usize = 16;
+
+/// The headers that may mean a field.
+struct FieldNames<'f> {
+    field: &'f Column,
+    /// The key of each, with its rank.
+    keys: Vec<(crate::schema::Text, usize)>,
+}
+
+impl<'f> FieldNames<'f> {
+    fn of(field: &'f Column) -> Self {
+        let own = field.names().map(|name| (header_key(name), 0));
+        let likely = likely_words(field.name).iter().map(|it| header_key(it));
+        Self {
+            field,
+            keys: own.chain(likely.zip(2..)).collect(),
+        }
+    }
+
+    /// How well a column's header names the field: 0 for its own name, 1 for a slip, and more for a
+    /// word that only may mean it.
+    fn rank(&self, column: &SurveyedColumn) -> Option<usize> {
+        let key = header_key(without_note(&column.title).unwrap_or(&column.title));
+        let key = key.strip_prefix("current").unwrap_or(&key);
+        let known = self.keys.iter().find(|(known, _)| known == key);
+        let name = self.field.name;
+        let is_slip = name.len() > 5 && key.len().abs_diff(name.len()) <= 2 && is_slip(key, name);
+        known.map(|&(_, rank)| rank).or(is_slip.then_some(1))
+    }
 }

@@ -1,201 +1,306 @@
-//! Works out the Layout and Aliases that make a game of a GM's existing workbook.
+//! Works out the sheets that make a game of a GM's existing workbook.
+//!
+//! The workbook is surveyed once. The [`Planner`] then goes through its nations, places and troops, and
+//! notes each thing that it guesses with the answers that might be right instead. Planning again with one
+//! of those shows what picking it must change. Last, `mend` tries the game and works round its mistakes.
 
+mod carry;
+mod copies;
 mod fields;
+mod formulas;
+mod guess;
 mod mend;
+mod money;
 mod nations;
+mod places;
 mod plan;
+mod rows;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod troops;
 mod types;
+mod wide;
 mod words;
 
-use super::load::{self, Workbook};
-use super::{Game, TableId};
-use crate::schema::{Declared, Problem, Problems, Rulebook, name};
-use crate::workbook::{Sheet, SheetEdit};
-use plan::Plan;
-use survey::Names;
+use std::cell::OnceCell;
+
+pub use guess::{Doubt, Guess, folded};
+
+use super::load::{self, Vocabulary, Workbook, cell, header_key};
+use super::{Game, TableId, declared_columns, guesses};
+use crate::schema::{Address, Column, Declared, Problem, Problems, Rulebook, name};
+use crate::workbook::{Row, Sheet, SheetEdit};
+use plan::{Answers, Plan, SetupRow};
+use survey::{ColumnId, Survey};
+use types::KnownTypes;
+
+/// How many other answers are planned out, at most. Those past it are not offered.
+const MOST_REPLANS: usize = 300;
+
+/// The tables that are looked for.
+const SURVEYED_TABLES: [TableId; 4] = [
+    TableId::Nations,
+    TableId::Units,
+    TableId::Places,
+    TableId::Types,
+];
+
+/// The sheets that hold no nations, places or troops.
+const BOOKKEEPING: [&str; 10] = [
+    "Orders",
+    "Leaders",
+    "Effects",
+    "Adjustments",
+    "Routes",
+    "Abilities",
+    "Rolls",
+    plan::LAYOUT,
+    plan::ALIASES,
+    plan::HOUSE_RULES,
+];
 
 /// What to add to a workbook, and what the GM should check.
 #[derive(Debug)]
 pub struct Adoption {
     pub edits: Vec<SheetEdit>,
-    /// What was guessed, a sentence each.
-    pub guesses: Vec<String>,
-    /// What could not be worked out.
-    pub questions: Vec<String>,
+    /// Errors first, then questions, then guesses.
+    pub guesses: Vec<Guess>,
+    /// The name of the sheet that lists them.
+    pub guesses_sheet: String,
+}
+
+/// Finds all that is wrong with the game on some sheets, under its rule set.
+pub type GameCheck<'a> = &'a dyn Fn(&[Sheet]) -> Problems;
+
+/// All that is known before anything is guessed.
+struct Evidence<'a> {
+    book: &'a Workbook<'a>,
+    declared: &'static Declared,
+    survey: Survey<'a>,
+    /// One for each of [`SURVEYED_TABLES`].
+    vocabularies: [Vocabulary<'a>; 4],
+    /// Each tab's column of unit types, once it has been looked for.
+    type_columns: Vec<OnceCell<Option<ColumnId>>>,
+    /// The game that the workbook makes as it is, which may be an empty one.
+    unaided: Game,
+    /// The sheet of settings that the plan adds, unless the workbook has one.
+    new_settings: Option<&'static str>,
+}
+
+/// One pass through a workbook, and what it has settled so far.
+struct Planner<'a> {
+    evidence: &'a Evidence<'a>,
+    survey: &'a Survey<'a>,
+    plan: Plan,
+    /// The columns that have been given a use.
+    used: Vec<ColumnId>,
+    types: KnownTypes,
 }
 
 /// Plans a game called `title` under the rules `declared`. It only ever adds sheets and rows, and leaves
-/// alone the tables that a Layout sheet already lists. It fails where no nations can be found.
+/// alone the tables that a Layout sheet already lists. It fails where it finds no nations and no troops.
 pub fn adopt(
     sheets: &[Sheet],
     declared: &'static Declared,
     title: &str,
+    check: GameCheck,
 ) -> Result<Adoption, Problems> {
     let book = Workbook::new(sheets, &mut vec![]);
-    let mut adopter = Adopter {
+    let new_settings = new_settings_sheet(&book, declared)?;
+    let start = starting_plan(sheets, declared, title, new_settings);
+    let vocabularies = SURVEYED_TABLES.map(|table| vocabulary(&book, declared, table));
+    let own_sheets = sheets.iter().filter(|sheet| is_own(&book, sheet));
+    let survey = Survey::of(own_sheets, &vocabularies);
+    let evidence = Evidence {
         book: &book,
         declared,
-        plan: Plan::default(),
-        new_types: vec![],
-        counted_singly: Names::default(),
+        type_columns: vec![OnceCell::new(); survey.tabs.len()],
+        survey,
+        vocabularies,
+        unaided: game_on(&start.applied(sheets), declared),
+        new_settings,
     };
-    adopter.plan_settings(title)?;
-    let nations = adopter.plan_nations()?;
-    adopter.plan_places(&nations);
-    adopter.plan_types();
-    adopter.plan_units(&nations);
-    adopter.plan_missing_sheets();
-    adopter.mend();
-    adopter.plan_new_types();
-    let Adopter { plan, .. } = adopter;
+
+    let mut plan = evidence.plan(start.clone())?;
+    evidence.plan_other_answers(&start, &mut plan);
+    mend::finish(&evidence, &mut plan, check);
+
+    plan.guesses.sort_by_key(|guess| guess.doubt);
+    let mut edits = plan.edits(sheets);
+    let [usual, spare] = guesses::SHEET_NAMES;
+    let is_taken = sheets.iter().any(|sheet| name::same(&sheet.name, usual));
+    let guesses_sheet = match guesses::sheet(sheets) {
+        Some(sheet) => sheet.name.as_str(),
+        None => {
+            let name = if is_taken { spare } else { usual };
+            edits.insert(0, guess::sheet(name, &plan.guesses));
+            name
+        }
+    };
     Ok(Adoption {
-        edits: plan.edits(sheets),
+        edits,
         guesses: plan.guesses,
-        questions: plan.questions,
+        guesses_sheet: guesses_sheet.into(),
     })
 }
 
-struct Adopter<'a> {
-    book: &'a Workbook<'a>,
-    declared: &'static Declared,
-    plan: Plan,
-    /// Words that can only be unit types which the rules do not have.
-    new_types: Vec<String>,
-    /// The types, such as ships, of which a roster of men has too few for them to be men.
-    counted_singly: Names,
-}
-
-impl Adopter<'_> {
-    /// The workbook's sheets as the plan so far would leave them, and the game that they make.
-    fn trial(&self) -> (Vec<Sheet>, Game) {
-        let sheets = self.plan.applied(self.book.sheets);
-        let game = load::load(&sheets, &[self.declared]).map(|loaded| loaded.game);
-        (
-            sheets,
-            game.unwrap_or_else(|_| Game::new(self.declared, Rulebook::built_in(self.declared))),
-        )
-    }
-
-    /// Whether the GM's Layout, or the plan, already has a use for a sheet.
-    fn is_used(&self, sheet: &Sheet) -> bool {
-        self.book.is_listed(sheet) || self.plan.lists(sheet) || self.is_bookkeeping(sheet)
-    }
-
-    /// Whether a sheet is one of those that hold no nations, places or troops.
-    fn is_bookkeeping(&self, sheet: &Sheet) -> bool {
-        const NAMES: [&str; 9] = [
-            "Orders",
-            "Leaders",
-            "Effects",
-            "Adjustments",
-            "Routes",
-            "Layout",
-            "Aliases",
-            "House Rules",
-            "Rolls",
-        ];
-        self.book.aliases.ignores_sheet(&sheet.name)
-            || NAMES
-                .iter()
-                .flat_map(|name| self.book.called(name))
-                .any(|known| known.name == sheet.name)
-    }
-
-    fn plan_settings(&mut self, title: &str) -> Result<(), Problem> {
-        if let Ok(settings) = load::SettingsSheet::find(self.book) {
-            let other_rules = |problem: Problem| Problem {
-                message: format!("the workbook's Rules setting is not {}", self.declared.name),
-                help: Some("give the same name to --rules, or change that cell".into()),
-                ..problem
-            };
-            return settings
-                .rule_set(&[self.declared])
-                .map(drop)
-                .map_err(other_rules);
-        }
-        let is_taken = !self.book.called(TableId::Settings.name()).is_empty();
-        let sheet = if is_taken {
-            "Game settings"
-        } else {
-            TableId::Settings.name()
+impl<'a> Evidence<'a> {
+    /// Adds the game's tables to a plan.
+    fn plan(&'a self, start: Plan) -> Result<Plan, Problem> {
+        let mut planner = Planner {
+            evidence: self,
+            survey: &self.survey,
+            plan: start,
+            used: vec![],
+            types: KnownTypes::of(self),
         };
-        let found = survey::turn_number(self.book.sheets);
-        let turn = found
-            .as_ref()
-            .map_or("1".into(), |(turn, _)| turn.to_string());
-        for (setting, value) in [
-            ("Name", title),
-            ("Rules", self.declared.name),
-            ("Turn", &turn),
-            ("Seed", ""),
-        ] {
-            self.plan
-                .add_row(sheet, load::SETTING_COLUMNS, &[setting, value]);
-        }
-        let source = found.map_or(String::new(), |(_, at)| format!(", like {at}"));
-        self.plan.questions.push(format!(
-            "Which turn is to be run next? The new {sheet} sheet says {turn}{source}."
-        ));
-        Ok(())
+        planner.plan_price_list();
+        let nations = planner.plan_nations()?;
+        let places = planner.plan_places(&nations);
+        planner.plan_troops(&nations, &places);
+        Ok(planner.plan)
     }
 
-    /// Adds the sheets that a GM fills in, and keeps the run away from own sheets of the same names.
-    fn plan_missing_sheets(&mut self) {
-        let (_, game) = self.trial();
-        for table in TableId::ALL
-            .into_iter()
-            .filter(|&table| table != TableId::Settings)
-        {
-            let is_read = |sheet: &Sheet| {
-                game.origins
-                    .parts
-                    .iter()
-                    .any(|part| part.sheet == sheet.name)
-            };
-            let own = self
-                .book
-                .called(table.name())
-                .into_iter()
-                .find(|sheet| !is_read(sheet));
-            if let Some(sheet) = own.filter(|sheet| !sheet.rows.is_empty()) {
-                self.plan.ignore(
-                    &sheet.name,
-                    format!(
-                        "The sheet {} is your own, and not the game's table of that name.",
-                        sheet.name
-                    ),
-                );
-            }
-            let is_wanted = matches!(
-                table,
-                TableId::Orders | TableId::Types | TableId::Adjustments
-            );
-            if is_wanted && game.origins.parts_of(table).next().is_none() {
-                let columns =
-                    super::declared_columns(table, self.declared).map(|column| column.name);
-                self.plan.add_sheet(&self.sheet_for(table), columns);
+    /// Finds what each answer that was not guessed would change, with every other answer as it is.
+    fn plan_other_answers(&'a self, start: &Plan, plan: &mut Plan) {
+        let guessed: Answers = (plan.guesses.iter())
+            .map(|guess| (guess.question.clone(), guess.choices[0].answer.clone()))
+            .collect();
+        let mut guesses = std::mem::take(&mut plan.guesses);
+        let mut replans_left = MOST_REPLANS;
+        for guess in &mut guesses {
+            let unplanned = guess.choices[1..].iter_mut();
+            let unplanned = unplanned.filter(|choice| choice.corrections.is_none());
+            for choice in unplanned.take(replans_left) {
+                replans_left -= 1;
+                let mut answers = guessed.clone();
+                answers.insert(guess.question.clone(), choice.answer.clone());
+                let other = self.plan(start.with_answers(answers)).ok();
+                choice.corrections = other.and_then(|other| plan.corrections_to(&other));
             }
         }
-        if self.book.called("House Rules").is_empty() {
-            self.plan.add_sheet(
-                "House Rules",
-                load::HOUSE_RULE_COLUMNS.iter().map(|column| column.name),
-            );
-        }
+        plan.guesses = guesses;
+    }
+
+    /// The headers by which the loader knows a table's fields.
+    fn vocabulary(&self, table: TableId) -> Option<&Vocabulary<'a>> {
+        let index = SURVEYED_TABLES.iter().position(|&known| known == table)?;
+        self.vocabularies.get(index)
+    }
+
+    /// Whether the GM's own Layout says where a table is.
+    fn is_listed(&self, table: TableId) -> bool {
+        self.book.listings(table).next().is_some()
     }
 
     /// The name for a new sheet of a table.
     fn sheet_for(&self, table: TableId) -> String {
-        let is_taken =
-            |sheet: &Sheet| name::same(&sheet.name, table.name()) && !sheet.rows.is_empty();
-        if self.book.sheets.iter().any(is_taken) {
+        let mut called = self.book.sheets.iter();
+        if called.any(|sheet| name::same(&sheet.name, table.name()) && !sheet.rows.is_empty()) {
             load::spare_sheet_name(table)
         } else {
             table.name().into()
         }
     }
+}
+
+fn vocabulary<'a>(book: &'a Workbook, declared: &Declared, table: TableId) -> Vocabulary<'a> {
+    Vocabulary::of_table(table, declared_columns(table, declared), &book.aliases)
+}
+
+/// Whether a sheet is one of the GM's own, for which neither Layout nor the program has a use yet.
+fn is_own(book: &Workbook, sheet: &Sheet) -> bool {
+    let mut bookkeeping = BOOKKEEPING.iter().flat_map(|name| book.called(name));
+    !book.aliases.ignores_sheet(&sheet.name)
+        && !book.is_listed(sheet)
+        && !bookkeeping.any(|known| known.name == sheet.name)
+        && guesses::sheet(std::slice::from_ref(sheet)).is_none()
+}
+
+/// The game on some sheets, whatever its mistakes, or else an empty one.
+fn game_on(sheets: &[Sheet], declared: &'static Declared) -> Game {
+    match load::load(sheets, &[declared]) {
+        Ok(loaded) => loaded.game,
+        Err(_) => Game::new(declared, Rulebook::built_in(declared)),
+    }
+}
+
+/// The name for the sheet of settings, unless the workbook has one.
+fn new_settings_sheet(
+    book: &Workbook,
+    declared: &'static Declared,
+) -> Result<Option<&'static str>, Problem> {
+    let Ok(settings) = load::SettingsSheet::find(book) else {
+        let usual = TableId::Settings.name();
+        let is_free = book.called(usual).is_empty();
+        return Ok(Some(if is_free { usual } else { "Game settings" }));
+    };
+    match settings.rule_set(&[declared]) {
+        Ok(_) => Ok(None),
+        Err(problem) => Err(Problem {
+            message: format!("the workbook's Rules setting is not {}", declared.name),
+            help: Some("give the same name to --rules, or change that cell".into()),
+            ..problem
+        }),
+    }
+}
+
+/// The settings, and the sheets that say how to read the others.
+fn starting_plan(
+    sheets: &[Sheet],
+    declared: &Declared,
+    title: &str,
+    new_settings: Option<&str>,
+) -> Plan {
+    let mut plan = Plan::default();
+    if let Some(sheet) = new_settings {
+        plan.add_sheet(sheet, headers(load::SETTING_COLUMNS));
+        let found = turn_number(sheets);
+        let turn = found.as_ref().map_or(1.0, |(turn, _)| *turn).to_string();
+        for (setting, value) in [
+            ("Name", title),
+            ("Rules", declared.name),
+            ("Turn", &turn),
+            ("Seed", ""),
+        ] {
+            plan.put(SetupRow::new(sheet, "Setting", setting).with("Value", value));
+        }
+        let source = found.map_or(String::new(), |(_, at)| format!(", like {at}"));
+        let question = "Which turn is to be run next?";
+        let line = format!("{question} The new {sheet} sheet says {turn}{source}.");
+        let guess = Guess::new(question.into(), [format!("the Turn on {sheet}")])
+            .why(format!(
+                "It starts at {turn}{source}. Change it on {sheet}."
+            ))
+            .told("", &line, "");
+        plan.guesses.push(guess);
+    }
+    plan.add_sheet(plan::LAYOUT, headers(load::LAYOUT_COLUMNS));
+    plan.add_sheet(plan::ALIASES, headers(load::ALIAS_COLUMNS));
+    plan.add_sheet(plan::HOUSE_RULES, headers(load::HOUSE_RULE_COLUMNS));
+    plan
+}
+
+fn headers(columns: &'static [Column]) -> impl Iterator<Item = &'static str> {
+    columns.iter().map(|column| column.name)
+}
+
+/// The number beside a cell that says `Turn` or `Current turn`, and where it is.
+fn turn_number(sheets: &[Sheet]) -> Option<(f64, Address)> {
+    sheets.iter().find_map(|sheet| {
+        let mut rows = sheet.rows.iter().take(2000);
+        rows.find_map(|row| turn_in(sheet, row))
+    })
+}
+
+fn turn_in(sheet: &Sheet, row: &Row) -> Option<(f64, Address)> {
+    let is_label = |text| ["turn", "currentturn"].contains(&header_key(text).as_str());
+    let mut pairs = row.cells.windows(2);
+    let pair = pairs.find(|pair| cell::text(&pair[0]).is_some_and(is_label))?;
+    let turn = survey::number(&pair[1])?;
+    // A row of several turns heads a history.
+    let is_alone = row.cells.iter().filter_map(survey::number).count() == 1;
+    let is_turn = turn.fract() == 0.0 && (1.0..1000.0).contains(&turn);
+    (is_alone && is_turn).then(|| (turn, sheet.address(row.number, pair[1].column)))
 }

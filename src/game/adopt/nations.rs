@@ -1,236 +1,213 @@
-//! Finds the sheets that list the nations and the places.
+//! Finds the nations: in a list of them, or else on the tabs of their troops.
 
-use super::fields::Tab;
-use super::plan::{LayoutRow, describe};
-use super::survey::{self, Names};
-use super::{Adopter, words};
-use crate::game::load::{Fit, Grid, Vocabulary, header_key};
-use crate::game::{Game, NationId, TableId, declared_columns, place};
+use super::guess::Guess;
+use super::plan::SetupRow;
+use super::survey::{NameKeys, SurveyedColumn, Tab};
+use super::{Planner, words};
+use crate::game::load::{header_key, other_names};
+use crate::game::{NationId, TableId};
 use crate::schema::{Problem, name};
-use crate::workbook::{Cell, Sheet};
 
-impl<'a> Adopter<'a> {
-    /// Lists the nations' tabs, and returns their names.
-    pub(super) fn plan_nations(&mut self) -> Result<Names, Problem> {
-        let table = TableId::Nations;
-        let (_, game) = self.trial();
-        if self.book.listings(table).next().is_some() {
-            return Ok(game
-                .all::<NationId>()
-                .map(|nation| name::key(game.name(nation)))
-                .collect());
+/// The game's nations, as troops and places are matched with them.
+pub struct FoundNations {
+    pub keys: NameKeys,
+    /// The only nation, in a workbook that never names it.
+    pub unnamed: Option<&'static str>,
+}
+
+impl<'a> Planner<'a> {
+    /// Lists the nations' tabs, or adds a sheet of nations.
+    pub(super) fn plan_nations(&mut self) -> Result<FoundNations, Problem> {
+        if self.evidence.is_listed(TableId::Nations) {
+            let game = &self.evidence.unaided;
+            let names = game.all::<NationId>().map(|nation| game.name(nation));
+            return Ok(FoundNations::named(names));
         }
-        let first = self
-            .read_tab(&game, table)
-            .or_else(|| self.likeliest_nations())
-            .ok_or_else(|| {
-                Problem::error("no sheet seems to list the nations")
-                    .help("head their column Nation, with one nation on each row under it")
-            })?;
-        let listed = || survey::texts(&first.grid, first.names);
-        for dummy in
-            listed().filter(|name| words::is_dummy(name) && !self.book.aliases.ignores(name))
-        {
-            self.plan.ignore(
-                dummy,
-                format!("\"{dummy}\" is no real nation, so its rows are skipped."),
+        let lists = self.lists_of_nations();
+        if lists.is_empty() {
+            return self.add_nations();
+        }
+        let answers = lists.iter().map(|list| list.describe());
+        let guess = Guess::new("Which column lists the nations?".into(), answers)
+            .sure_if(self.is_headed_as_nations(lists[0]) || lists.len() == 1)
+            .why(format!("It has {} different names.", lists[0].names.len()))
+            .told(
+                &lists[0].describe(),
+                "Are the nations {}?",
+                "The nations are {}.",
             );
-        }
-        let names: Names = listed().map(name::key).collect();
-        self.plan_tabs(table, first, &names);
-        let (_, game) = self.trial();
-        for field in ["Treasury", "Income"] {
-            let slot = game.table(table).find_slot(field).unwrap_or_default();
-            if game
-                .origins
-                .parts_of(table)
-                .all(|(_, part)| part.column(slot).is_none())
-            {
-                self.plan.questions.push(format!(
-                    "Which column is each nation's {field}? If there is one, add a row for it to Layout."
-                ));
-            }
-        }
-        Ok(names)
+        let list = lists[self.plan.ask(guess)];
+        self.skip_dummies(list);
+        self.plan_figures(TableId::Nations, list);
+        Ok(FoundNations::named(list.names.iter().map(|it| it.0)))
     }
 
-    pub(super) fn plan_places(&mut self, nations: &Names) {
-        let table = TableId::Places;
-        if self.book.listings(table).next().is_some() {
-            return;
-        }
-        let (_, game) = self.trial();
-        let Some(first) = self
-            .read_tab(&game, table)
-            .or_else(|| self.likeliest_places(&game, nations))
-        else {
-            return;
-        };
-        let vocabulary = self.vocabulary(table);
-        let has_owner = first.grid.headers.iter().any(|header| {
-            vocabulary
-                .field(&header.title)
-                .is_some_and(|(slot, _)| slot == place::OWNER.slot)
-        });
-        let owner = survey::column_of(first.grid.sheet, nations)
-            .filter(|found| !has_owner && found.column != first.names);
-        let names = survey::texts(&first.grid, first.names)
-            .map(name::key)
+    fn is_headed_as_nations(&self, column: &SurveyedColumn) -> bool {
+        self.names_rows_of(TableId::Nations, column)
+    }
+
+    /// Whether a column's header says that it names the rows of a table. `Name` alone could be anything.
+    pub(super) fn names_rows_of(&self, table: TableId, column: &SurveyedColumn) -> bool {
+        self.slot_named_by(table, column) == Some(0) && header_key(&column.title) != "name"
+    }
+
+    /// The columns that may list the nations, the likeliest first. No two have the same names.
+    fn lists_of_nations(&self) -> Vec<&'a SurveyedColumn<'a>> {
+        let headed: Vec<&SurveyedColumn> = (self.survey.columns())
+            .filter(|column| column.holds_words() && self.is_headed_as_nations(column))
             .collect();
-        let owner = owner.map(|found| {
-            (
-                LayoutRow::field(table, &first.grid, "Owner", found.column),
-                describe(&first.grid, found.column),
-            )
-        });
-        self.plan_tabs(table, first, &names);
-        if let Some((row, column)) = owner {
-            self.plan.guesses.push(format!("Owner is {column}."));
-            self.plan.list(row);
-        }
-    }
-
-    pub(super) fn vocabulary(&self, table: TableId) -> Vocabulary<'a> {
-        Vocabulary::of_table(
-            table,
-            declared_columns(table, self.declared),
-            &self.book.aliases,
-        )
-    }
-
-    /// The sheet that the loader finds unaided.
-    fn read_tab(&self, game: &Game, table: TableId) -> Option<Tab<'a>> {
-        let (_, part) = game.origins.parts_of(table).next()?;
-        let sheet = self
-            .book
-            .sheets
-            .iter()
-            .find(|sheet| sheet.name == part.sheet)?;
-        Some(Tab {
-            grid: Grid::under(sheet, part.header_row),
-            names: part.column(0)?,
-        })
-    }
-
-    /// Every column of different names, with how well its header says that they are this table's.
-    fn name_columns(&self, table: TableId) -> Vec<(Tab<'a>, Option<Fit>)> {
-        let vocabulary = self.vocabulary(table);
-        let mut found = vec![];
-        for sheet in self.book.sheets.iter().filter(|sheet| !self.is_used(sheet)) {
-            let by_words = Grid::find(sheet, |headers| vocabulary.score(headers).saturating_sub(2));
-            let Some(grid) = by_words.or_else(|| Grid::guess(sheet)) else {
+        let mut scored = vec![];
+        for tab in &self.survey.tabs {
+            // A row there is a unit, even if no nation has two.
+            if self.type_column(tab).is_some() && !is_called(tab, TableId::Nations) {
                 continue;
-            };
-            let columns = [0].into_iter().chain(
-                grid.headers
-                    .iter()
-                    .map(|header| header.column)
-                    .filter(|&column| column > 0),
-            );
-            for column in columns
-                .filter(|&column| survey::holds_names(&grid, column))
-                .take(3)
-            {
-                let fit = vocabulary
-                    .field(grid.title(column))
-                    .filter(|&(slot, _)| slot == 0)
-                    .map(|(_, fit)| fit);
-                let fit = fit.filter(|_| header_key(grid.title(column)) != "name");
-                found.push((
-                    Tab {
-                        grid: Grid::under(sheet, grid.header_row),
-                        names: column,
-                    },
-                    fit,
-                ));
+            }
+            for list in tab.columns.iter().filter(|it| it.is_list()).take(3) {
+                scored.extend(self.score_as_nations(list, &headed).map(|it| (it, list)));
             }
         }
-        found
+        scored.sort_by_key(|&(score, list)| std::cmp::Reverse((score, list.names.len())));
+        let mut lists: Vec<&SurveyedColumn> = vec![];
+        for (_, list) in scored {
+            let keys = list.keys();
+            if lists.iter().all(|known| known.count_of(&keys) == 0) {
+                lists.push(list);
+            }
+        }
+        lists
     }
 
-    /// The names that are headed as nations, or that most other sheets repeat. Typed ones come before copies.
-    fn likeliest_nations(&self) -> Option<Tab<'a>> {
-        let scored = self
-            .name_columns(TableId::Nations)
-            .into_iter()
-            .filter_map(|(tab, fit)| {
-                let names: Names = survey::texts(&tab.grid, tab.names).map(name::key).collect();
-                let repeats = |sheet: &&Sheet| {
-                    names.contains(&name::key(&sheet.name))
-                        || sheet.name != tab.grid.sheet.name
-                            && survey::column_of(sheet, &names)
-                                .is_some_and(|found| found.different * 2 >= names.len())
-                };
-                let others = self.book.sheets.iter().filter(repeats).count();
-                let has_money = tab
-                    .grid
-                    .headers
-                    .iter()
-                    .any(|header| self.rank(TableId::Nations, 1, &header.title).is_some());
-                let is_typed = !survey::holds_formulas(&tab.grid, tab.names);
-                let mut copies = self
-                    .book
-                    .sheets
-                    .iter()
-                    .filter_map(|sheet| survey::column_of(sheet, &names));
-                let is_copied = copies.any(|found| {
-                    survey::cells(&found.grid, found.column)
-                        .any(|cell| refers_to(cell, tab.grid.sheet))
-                });
-                let signs = [
-                    (is_typed, 2),
-                    (is_typed && is_copied, 4),
-                    (fit.is_some(), 2),
-                    (has_money, 1),
-                    (!words::is_military(&tab.grid.sheet.name), 2),
-                ];
-                let score = others
-                    + signs
-                        .iter()
-                        .filter(|sign| sign.0)
-                        .map(|sign| sign.1)
-                        .sum::<usize>();
-                (fit.is_some() || others > 0 || has_money).then_some(((score, names.len()), tab))
-            });
-        scored
-            .rev()
-            .max_by_key(|&(score, _)| score)
-            .map(|(_, tab)| tab)
-    }
-
-    fn likeliest_places(&self, game: &Game, nations: &Names) -> Option<Tab<'a>> {
-        let is_places = |(tab, fit): &(Tab, Option<Fit>)| {
-            let titles = || tab.grid.headers.iter().map(|header| header.title.as_str());
-            let has_troops = titles().any(|title| {
-                game.find::<crate::game::TypeId>(title).is_some() || words::is_troops(title)
-            });
-            let is_map = ["map", "world", "cities", "towns", "lands"]
-                .contains(&header_key(&tab.grid.sheet.name).as_str());
-            let is_owned = survey::column_of(tab.grid.sheet, nations)
-                .is_some_and(|found| found.column != tab.names);
-            let has_types = titles()
-                .any(|title| ["type", "unittype", "unit"].contains(&header_key(title).as_str()));
-            let is_nations =
-                survey::texts(&tab.grid, tab.names).all(|name| nations.contains(&name::key(name)));
-            !is_nations
-                && !words::is_military(&tab.grid.sheet.name)
-                && (is_map && is_owned || fit.is_some() && !has_troops && !has_types)
+    /// How likely a list is to be that of the nations. `headed` are all the columns headed as nations.
+    fn score_as_nations(&self, list: &SurveyedColumn, headed: &[&SurveyedColumn]) -> Option<usize> {
+        let tab = self.survey.tab_of(list);
+        let keys = list.keys();
+        let is_headed = self.is_headed_as_nations(list);
+        let is_named_tab = is_called(tab, TableId::Nations);
+        // Corps and provinces are lists too, but the columns that say Nation hold other names.
+        let agrees = |column: &&SurveyedColumn| column.count_of(&keys) * 2 >= column.texts.len();
+        let is_something_else = !headed.is_empty() && !headed.iter().any(agrees)
+            || self.names_rows_of(TableId::Places, list)
+            || self.plan.lists(TableId::Types, tab.name());
+        if is_something_else && !is_named_tab {
+            return None;
+        }
+        let repeats = |other: &&Tab| {
+            let column = other.column_of(&keys).filter(|_| other.index != tab.index);
+            keys.contains(&name::key(other.name()))
+                || column.is_some_and(|column| column.names.len() * 2 >= keys.len())
         };
-        let found = self
-            .name_columns(TableId::Places)
-            .into_iter()
-            .filter(is_places);
-        found
-            .rev()
-            .max_by_key(|(tab, fit)| (fit.is_some(), tab.grid.rows.len()))
-            .map(|(tab, _)| tab)
+        let repeated_on = self.survey.tabs.iter().filter(repeats).count();
+        let has_money = tab.columns.iter().any(|it| it.words.has_any(words::MONEY));
+        let is_copied = (self.survey.columns())
+            .any(|column| column.id != list.id && self.survey.original(column).id == list.id);
+        let signs = [
+            (is_named_tab, 100),
+            (!list.is_worked_out, 2),
+            (!list.is_worked_out && is_copied, 4),
+            (is_headed, 2),
+            (has_money, 1),
+            (!tab.is_military(), 2),
+            (!tab.is_record(), 2),
+        ];
+        let points: usize = signs.iter().filter(|it| it.0).map(|it| it.1).sum();
+        let is_side = list.words.has_any(words::SIDE);
+        let is_likely = is_headed || is_side || is_named_tab || repeated_on > 0 || has_money;
+        is_likely.then_some(points + repeated_on)
+    }
+
+    fn skip_dummies(&mut self, list: &SurveyedColumn) {
+        let aliases = &self.evidence.book.aliases;
+        let names = list.names.iter().map(|it| it.0);
+        for dummy in names.filter(|name| words::is_dummy(name) && !aliases.ignores(name)) {
+            let guess = Guess::yes_or_no(format!("Is \"{dummy}\" a real nation?"), false)
+                .sure_if(true)
+                .why("Its name marks it as a row to copy, so its rows are skipped.")
+                .told(
+                    &format!("\"{dummy}\""),
+                    "",
+                    "Skipped, as no real nation: {}.",
+                );
+            self.plan
+                .offer(guess, vec![vec![SetupRow::ignore(dummy)], vec![]]);
+        }
+    }
+
+    /// Adds a sheet of the nations that the troops belong to.
+    fn add_nations(&mut self) -> Result<FoundNations, Problem> {
+        let tabs = self.survey.tabs.iter();
+        let rosters: Vec<&Tab> = tabs.filter(|tab| self.may_hold_troops(tab)).collect();
+        let sides = rosters.iter().filter_map(|tab| self.side_column(tab));
+        let mut columns: Vec<&SurveyedColumn> = sides.collect();
+        let headed = self.survey.columns().filter(|column| {
+            column.holds_words() && self.is_headed_as_nations(column) && !column.is_worked_out
+        });
+        columns.extend(headed);
+
+        let mut unnamed = None;
+        let (names, why): (Vec<&str>, String) = if let Some(first) = columns.first() {
+            let names = columns.iter().flat_map(|it| &it.names).map(|it| it.0);
+            let why = format!("They are the names under {}.", first.describe());
+            (names.collect(), why)
+        } else if rosters.is_empty() {
+            return Err(Problem::error("no sheet seems to list the nations")
+                .help("head their column Nation, with one nation on each row under it"));
+        } else if rosters.len() > 1 && rosters.iter().all(|tab| !tab.is_military()) {
+            let names = rosters.iter().map(|tab| tab.name());
+            (names.collect(), "Each has a tab of troops.".into())
+        } else {
+            unnamed = Some(ONLY_NATION);
+            let why = "No column names a nation, so all the troops are taken for one nation's.";
+            (vec![ONLY_NATION], why.into())
+        };
+
+        let sheet = self.evidence.sheet_for(TableId::Nations);
+        let mut keys = NameKeys::default();
+        let mut added = vec![];
+        for name in names {
+            if keys.insert(name::key(name)) {
+                self.plan
+                    .add_state(&sheet, &["Nation", "Treasury", "Income"], &[name]);
+                added.push(name);
+            }
+        }
+        let listed = name::join_some(&added, 4);
+        let guess = Guess::new("Who are the nations?".into(), [format!("those on {sheet}")])
+            .why(format!(
+                "{why} Add others, and their money, on {sheet}. To rename one, make its old name an alias."
+            ))
+            .told(
+                &listed,
+                &format!("Are the nations {{}}? The new {sheet} sheet lists them, with no money."),
+                "",
+            );
+        self.plan.ask(guess);
+        Ok(FoundNations { keys, unnamed })
+    }
+
+    /// The column of a tab whose header says that it names nations or sides.
+    pub(super) fn side_column(&self, tab: &'a Tab<'a>) -> Option<&'a SurveyedColumn<'a>> {
+        let columns = || tab.columns.iter().filter(|column| column.holds_words());
+        let headed = columns().find(|column| self.is_headed_as_nations(column));
+        headed
+            .or_else(|| columns().find(|it| it.words.has_any(words::SIDE) && it.words.count() == 1))
     }
 }
 
-fn refers_to(cell: &Cell, sheet: &Sheet) -> bool {
-    cell.formula.as_deref().is_some_and(|formula| {
-        formula
-            .replace('\'', "")
-            .contains(&format!("{}!", sheet.name.replace('\'', "")))
-    })
+/// The name of the nation whose forces a workbook lists without naming it.
+const ONLY_NATION: &str = "Our side";
+
+impl FoundNations {
+    fn named<'n>(names: impl Iterator<Item = &'n str>) -> Self {
+        Self {
+            keys: names.map(name::key).collect(),
+            unnamed: None,
+        }
+    }
+}
+
+/// Whether the loader would take a tab for a table by its name alone.
+pub fn is_called(tab: &Tab, table: TableId) -> bool {
+    let bare = tab.name().trim_matches(|c: char| !c.is_alphabetic());
+    let mut names = other_names(table).iter().copied().chain([table.name()]);
+    names.any(|name| name::same(name, bare))
 }

@@ -1,333 +1,342 @@
-//! The sheets and rows that adopting adds to a workbook.
+//! The sheets and rows that adopting adds to a workbook, and the guesses that led to them.
 
-use super::survey::Names;
-use crate::game::load::{ALIAS_COLUMNS, Grid, LAYOUT_COLUMNS, SETTING_COLUMNS, header_key};
+use foldhash::HashMap;
+
+use super::guess::Guess;
+use super::survey::{SurveyedColumn, Tab};
+use crate::game::guesses::{self, CellsByHeader, Correction};
 use crate::game::{TableId, own_table};
-use crate::schema::{Column, Text, column_letters, name};
+use crate::schema::{Text, name};
 use crate::workbook::{Content, NewColumn, NewRows, Sheet, SheetEdit};
 
-#[derive(Default)]
+pub const LAYOUT: &str = "Layout";
+pub const ALIASES: &str = "Aliases";
+pub const HOUSE_RULES: &str = "House Rules";
+
+/// Answers by their questions.
+pub type Answers = HashMap<String, String>;
+
+#[derive(Clone, Default)]
 pub struct Plan {
-    additions: Vec<Addition>,
-    layout: Vec<LayoutRow>,
-    /// The keys of the unknown words that have been looked at.
-    seen: Names,
-    pub guesses: Vec<String>,
-    pub questions: Vec<String>,
+    sheets: Vec<PlannedSheet>,
+    pub guesses: Vec<Guess>,
+    /// The answers to take in place of those that would be guessed.
+    answers: Answers,
 }
 
 /// Rows for one sheet, which the workbook may have already.
 #[derive(Clone)]
-struct Addition {
-    sheet: Text,
-    titles: Vec<&'static str>,
-    rows: Vec<Vec<Text>>,
+struct PlannedSheet {
+    name: Text,
+    headers: Vec<&'static str>,
+    rows: Vec<CellsByHeader>,
+    /// The place of each row, by its key.
+    places: HashMap<Text, usize>,
+    /// It holds nations or units. Turns write to those, so no answer can change them.
+    is_state: bool,
 }
 
-/// A row of the Layout sheet.
+/// A row for one of the sheets that say how to read the others.
 #[derive(Clone)]
-pub struct LayoutRow {
-    pub table: TableId,
-    pub sheet: Text,
-    pub header_row: u32,
-    pub field: Text,
-    pub column: Text,
-    pub is_read_only: bool,
-    pub next_from: Text,
-    pub cells_are: &'static str,
+pub struct SetupRow {
+    sheet: Text,
+    cells: CellsByHeader,
 }
 
-impl LayoutRow {
-    /// Says only that a table is on this sheet.
-    pub fn new(table: TableId, grid: &Grid) -> Self {
-        Self {
-            table,
-            sheet: grid.sheet.name.clone(),
-            header_row: grid.header_row,
-            field: Text::default(),
-            column: Text::default(),
-            is_read_only: false,
-            next_from: Text::default(),
-            cells_are: "",
-        }
+impl SetupRow {
+    pub fn new(sheet: &str, header: &str, text: &str) -> Self {
+        let empty = Self {
+            sheet: sheet.into(),
+            cells: CellsByHeader::new(),
+        };
+        empty.with(header, text)
     }
 
-    pub fn field(table: TableId, grid: &Grid, field: &str, column: u32) -> Self {
-        Self {
-            field: field.into(),
-            column: pointer(grid, column),
-            ..Self::new(table, grid)
+    /// Fills one more cell.
+    pub fn with(mut self, header: &str, text: &str) -> Self {
+        if !text.is_empty() {
+            self.cells.insert(header.into(), text.into());
         }
+        self
     }
 
-    fn cells(&self) -> Vec<Text> {
-        let header_row = (self.header_row + 1).to_string();
-        let read_only = if self.is_read_only { "yes" } else { "" };
-        let cells = [
-            self.table.name(),
-            &self.sheet,
-            &self.field,
-            &self.column,
-            &header_row,
-            read_only,
-            &self.next_from,
-            self.cells_are,
-        ];
-        cells.map(Text::from).into()
+    /// The row of Layout that says that a table is on a tab.
+    pub fn tab(table: TableId, tab: &Tab) -> Self {
+        Self::listing(table, tab.name(), tab.header_row)
+    }
+
+    pub fn listing(table: TableId, sheet: &str, header_row: u32) -> Self {
+        Self::new(LAYOUT, "Table", table.name())
+            .with("Sheet", sheet)
+            .with("Header row", &(header_row + 1).to_string())
+    }
+
+    /// The row of Layout that says where a field is.
+    pub fn field(table: TableId, tab: &Tab, field: &str, column: &SurveyedColumn) -> Self {
+        Self::tab(table, tab)
+            .with("Field", field)
+            .with("Column", &column.pointer())
+    }
+
+    pub fn alias(alias: &str, means: &str) -> Self {
+        Self::new(ALIASES, "Alias", alias).with("Means", means)
+    }
+
+    pub fn ignore(name: &str) -> Self {
+        Self::alias(name, "ignore")
     }
 }
 
-/// What Layout should call a column: its header, which stays right when columns are inserted, or else
-/// its letters.
-pub fn pointer(grid: &Grid, column: u32) -> Text {
-    let key = header_key(grid.title(column));
-    let is_unique = grid
-        .headers
-        .iter()
-        .filter(|header| header_key(&header.title) == key)
-        .count()
-        == 1;
-    if is_unique && !key.is_empty() {
-        grid.title(column).into()
-    } else {
-        column_letters(column).into()
-    }
+/// What tells a row from the others of its sheet.
+fn key(cells: &CellsByHeader) -> Text {
+    let headers = guesses::key_headers(cells).iter();
+    let keys: Vec<Text> = headers
+        .map(|&header| {
+            cells
+                .get(header)
+                .map_or(Text::default(), |it| name::key(it))
+        })
+        .collect();
+    keys.join("\n").into()
 }
 
 impl Plan {
-    /// Adds a row to Layout, or puts it in the place of the one for the same field.
-    pub fn list(&mut self, row: LayoutRow) {
-        let is_same = |known: &&mut LayoutRow| {
-            (known.table, &known.sheet) == (row.table, &row.sheet)
-                && (known.field == row.field || known.field.is_empty())
+    /// The same plan, from here on with these answers to its questions.
+    pub fn with_answers(&self, answers: Answers) -> Self {
+        Self {
+            answers,
+            ..self.clone()
+        }
+    }
+
+    /// Notes a guess, and gives the place of the answer to go on with. What its other answers change is
+    /// found later, by planning again with each.
+    pub fn ask(&mut self, guess: Guess) -> usize {
+        let given = self.answers.get(&guess.question);
+        let mut choices = guess.choices.iter();
+        let picked = choices.position(|choice| Some(&choice.answer) == given);
+        self.guesses.push(guess);
+        picked.unwrap_or(0)
+    }
+
+    /// As [`Plan::ask`], for a question that is answered yes or no.
+    pub fn ask_whether(&mut self, guess: Guess) -> bool {
+        let is_first_yes = guess.choices[0].answer == "yes";
+        (self.ask(guess) == 0) == is_first_yes
+    }
+
+    /// Notes a guess on which nothing else depends, with the rows that each answer needs.
+    pub fn offer(&mut self, mut guess: Guess, rows: Vec<Vec<SetupRow>>) {
+        for (choice, wanted) in guess.choices.iter_mut().zip(&rows).skip(1) {
+            choice.corrections = Some(corrections(&rows[0], wanted));
+        }
+        for row in rows.into_iter().take(1).flatten() {
+            self.put(row);
+        }
+        self.guesses.push(guess);
+    }
+
+    /// Adds a sheet with these headers, unless it is planned already.
+    pub fn add_sheet(&mut self, name: &str, headers: impl IntoIterator<Item = &'static str>) {
+        if self.sheet_mut(name).is_none() {
+            self.sheets.push(PlannedSheet {
+                name: name.into(),
+                headers: headers.into_iter().collect(),
+                rows: vec![],
+                places: HashMap::default(),
+                is_state: false,
+            });
+        }
+    }
+
+    /// Adds a nation, a place or a unit. Its cells stand under `headers`.
+    pub fn add_state(&mut self, sheet: &str, headers: &[&'static str], texts: &[&str]) {
+        self.add_sheet(sheet, headers.iter().copied());
+        let cells = headers.iter().zip(texts).filter(|it| !it.1.is_empty());
+        let cells = cells.map(|(&header, &text)| (header.into(), text.into()));
+        if let Some(sheet) = self.sheet_mut(sheet) {
+            sheet.is_state = true;
+            sheet.rows.push(cells.collect());
+        }
+    }
+
+    /// Adds a row to a planned sheet, or adds its cells to the row that has the same key.
+    pub fn put(&mut self, row: SetupRow) {
+        let Some(sheet) = self.sheet_mut(&row.sheet) else {
+            return;
         };
-        match self.layout.iter_mut().find(is_same) {
-            Some(known) => {
-                *known = LayoutRow {
-                    cells_are: known.cells_are.max(row.cells_are),
-                    ..row
-                }
-            }
-            None => self.layout.push(row),
+        let end = sheet.rows.len();
+        let place = *sheet.places.entry(key(&row.cells)).or_insert(end);
+        match sheet.rows.get_mut(place) {
+            Some(known) => known.extend(row.cells),
+            None => sheet.rows.push(row.cells),
         }
     }
 
-    pub fn lists(&self, sheet: &Sheet) -> bool {
-        self.layout.iter().any(|row| row.sheet == sheet.name)
+    /// Whether the plan has a row with the same key as this one.
+    pub fn has(&self, row: &SetupRow) -> bool {
+        let sheet = self.sheets.iter().find(|sheet| sheet.name == row.sheet);
+        sheet.is_some_and(|sheet| sheet.places.contains_key(&key(&row.cells)))
     }
 
-    pub fn lists_as(&self, sheet: &Sheet, table: TableId) -> bool {
-        self.layout
-            .iter()
-            .any(|row| row.sheet == sheet.name && row.table == table)
-    }
-
-    /// Says what the cells of a listed roster count.
-    pub fn count_in(&mut self, sheet: &Sheet, cells_are: &'static str) {
-        if let Some(row) = self
-            .layout
-            .iter_mut()
-            .find(|row| row.sheet == sheet.name && row.table == TableId::Units)
-        {
-            row.cells_are = cells_are;
-        }
-    }
-
-    /// Adds a setting, if the plan adds the sheet of settings.
-    pub fn set(&mut self, setting: &str, value: &str) -> bool {
-        let settings = self
-            .additions
-            .iter_mut()
-            .find(|addition| addition.titles.first() == Some(&SETTING_COLUMNS[0].name));
-        settings
-            .map(|settings| settings.rows.push(vec![setting.into(), value.into()]))
-            .is_some()
-    }
-
-    /// Whether this is the first time that an unknown word is asked about.
-    pub fn is_new_word(&mut self, word: &str) -> bool {
-        self.seen.insert(name::key(word))
-    }
-
-    /// Takes back the row for a field, so that its column is the GM's own again.
-    pub fn unlist(&mut self, table: TableId, sheet: &str, field: &str) {
-        self.layout.retain(|row| {
-            (row.table, row.sheet.as_str(), row.field.as_str()) != (table, sheet, field)
+    /// Takes back the rows of Layout for a table on a sheet: those of one field, or else all.
+    pub fn unlist(&mut self, table: TableId, sheet: &str, field: Option<&str>) {
+        let Some(layout) = self.sheet_mut(LAYOUT) else {
+            return;
+        };
+        layout.rows.retain(|cells| {
+            let text = |header| cells.get(header).map(Text::as_str);
+            let is_of_tab = text("Table") == Some(table.name()) && text("Sheet") == Some(sheet);
+            !is_of_tab || field.is_some() && text("Field") != field
         });
+        layout.places = layout.rows.iter().map(key).zip(0..).collect();
     }
 
-    pub fn alias(&mut self, alias: &str, means: &str, why: String) {
-        let aliases = self
-            .additions
-            .iter()
-            .filter(|addition| addition.sheet == "Aliases");
-        if !aliases
-            .flat_map(|addition| &addition.rows)
-            .any(|row| name::same(&row[0], alias))
-        {
-            self.add_row("Aliases", ALIAS_COLUMNS, &[alias, means]);
-            self.guesses.push(why);
-        }
+    /// Whether Layout lists a sheet for a table.
+    pub fn lists(&self, table: TableId, sheet: &str) -> bool {
+        let layout = self.sheets.iter().filter(|sheet| sheet.name == LAYOUT);
+        let mut rows = layout.flat_map(|layout| &layout.rows);
+        rows.any(|cells| cells["Table"] == table.name() && cells["Sheet"] == sheet)
     }
 
-    pub fn ignore(&mut self, name: &str, why: String) {
-        self.alias(name, "ignore", why);
+    fn sheet_mut(&mut self, name: &str) -> Option<&mut PlannedSheet> {
+        self.sheets.iter_mut().find(|sheet| sheet.name == name)
     }
 
-    /// Adds a row whose cells stand under the first of `columns`.
-    pub fn add_row(&mut self, sheet: &str, columns: &[Column], cells: &[&str]) {
-        let index = self.add_sheet(sheet, columns.iter().map(|column| column.name));
-        self.additions[index]
-            .rows
-            .push(cells.iter().copied().map(Text::from).collect());
-    }
-
-    pub fn add_sheet(&mut self, sheet: &str, titles: impl Iterator<Item = &'static str>) -> usize {
-        self.additions
-            .iter()
-            .position(|addition| addition.sheet == sheet)
-            .unwrap_or_else(|| {
-                self.additions.push(Addition {
-                    sheet: sheet.into(),
-                    titles: titles.collect(),
-                    rows: vec![],
-                });
-                self.additions.len() - 1
-            })
-    }
-
-    pub fn edits(&self, sheets: &[Sheet]) -> Vec<SheetEdit> {
-        let titles = LAYOUT_COLUMNS.iter().map(|column| column.name).collect();
-        let mut rows = self.layout.clone();
-        rows.sort_by_key(|row| row.table);
-        let layout = Addition {
-            sheet: "Layout".into(),
-            titles,
-            rows: rows.iter().map(LayoutRow::cells).collect(),
+    /// What would turn this plan into another. `None` if the other needs nations or units that this
+    /// one does not add.
+    pub fn corrections_to(&self, other: &Self) -> Option<Vec<Correction>> {
+        let is_added = |wanted: &PlannedSheet| {
+            let mut sheets = self.sheets.iter();
+            sheets.any(|sheet| sheet.name == wanted.name && sheet.rows == wanted.rows)
         };
-        self.additions
-            .iter()
-            .chain(
-                [&layout]
-                    .into_iter()
-                    .filter(|layout| !layout.rows.is_empty()),
-            )
-            .map(|addition| addition.edit(sheets))
-            .collect()
+        let mut state = other.sheets.iter().filter(|sheet| sheet.is_state);
+        state
+            .all(is_added)
+            .then(|| corrections(&self.setup_rows(), &other.setup_rows()))
     }
 
-    /// The sheets as the edits would leave them.
+    pub fn setup_rows(&self) -> Vec<SetupRow> {
+        let sheets = self.sheets.iter().filter(|sheet| !sheet.is_state);
+        let rows = sheets.flat_map(|sheet| {
+            sheet.rows.iter().map(|cells| SetupRow {
+                sheet: sheet.name.clone(),
+                cells: cells.clone(),
+            })
+        });
+        rows.collect()
+    }
+
+    /// What the plan does to a workbook that has these sheets.
+    pub fn edits(&self, sheets: &[Sheet]) -> Vec<SheetEdit> {
+        let edits = self.sheets.iter().map(|planned| planned.edit(sheets));
+        let adds = |edit: &SheetEdit| !edit.columns.is_empty() || !edit.rows[0].rows.is_empty();
+        edits.filter(adds).collect()
+    }
+
+    /// The sheets as the plan would leave them.
     pub fn applied(&self, sheets: &[Sheet]) -> Vec<Sheet> {
         let mut applied = sheets.to_vec();
         for edit in self.edits(sheets) {
-            let index = applied
-                .iter()
-                .position(|sheet| sheet.name == edit.sheet)
-                .unwrap_or_else(|| {
-                    applied.push(Sheet {
-                        name: edit.sheet.clone(),
-                        ..Sheet::default()
-                    });
-                    applied.len() - 1
+            if !applied.iter().any(|sheet| sheet.name == edit.sheet) {
+                applied.push(Sheet {
+                    name: edit.sheet.clone(),
+                    ..Sheet::default()
                 });
-            for new in edit.columns {
-                applied[index].cell_mut(new.header_row, new.column).content =
-                    Content::Text(new.title);
             }
-            for (row, cells) in edit
-                .rows
-                .into_iter()
-                .flat_map(|new| (new.after + 1..).zip(new.rows))
-            {
-                for (column, content) in cells {
-                    applied[index].cell_mut(row, column).content = content;
-                }
+            if let Some(sheet) = applied.iter_mut().find(|sheet| sheet.name == edit.sheet) {
+                apply(edit, sheet);
             }
         }
         applied
     }
 }
 
-impl Addition {
-    fn edit(&self, sheets: &[Sheet]) -> SheetEdit {
-        let table = own_table(sheets, &self.sheet).filter(|table| !table.headers.is_empty());
-        let header_row = table.as_ref().map_or(0, |table| table.header_row);
-        let after = table
-            .as_ref()
-            .and_then(|table| table.rows.last())
-            .map_or(header_row, |row| row.number);
-        let sheet = sheets
-            .iter()
-            .find(|sheet| name::same(&sheet.name, &self.sheet));
-        let mut edit = SheetEdit {
-            sheet: sheet.map_or(&self.sheet, |sheet| &sheet.name).clone(),
-            ..SheetEdit::default()
-        };
-        let last_columns = sheet
-            .into_iter()
-            .flat_map(|sheet| &sheet.rows)
-            .filter_map(|row| row.cells.last());
-        let mut free = last_columns
-            .map(|cell| cell.column + 1)
-            .max()
-            .unwrap_or_default();
-        let mut rows = vec![vec![]; self.rows.len()];
-        for (index, &title) in self.titles.iter().enumerate() {
-            let cells = || {
-                self.rows
-                    .iter()
-                    .map(|row| row.get(index).filter(|text| !text.is_empty()))
-            };
-            let known = table.as_ref().and_then(|table| {
-                Some(
-                    table.columns[table
-                        .headers
-                        .iter()
-                        .position(|header| name::same(header, title))?],
-                )
+/// What turns one list of rows into another.
+pub fn corrections(old: &[SetupRow], new: &[SetupRow]) -> Vec<Correction> {
+    let full_key = |row: &SetupRow| (row.sheet.clone(), key(&row.cells));
+    let mut unmatched: HashMap<_, &SetupRow> = old.iter().map(|it| (full_key(it), it)).collect();
+    let mut corrections = vec![];
+    for row in new {
+        let was = unmatched.remove(&full_key(row));
+        if was.is_none_or(|was| was.cells != row.cells) {
+            corrections.push(Correction {
+                sheet: row.sheet.clone(),
+                was: was.map_or_else(CellsByHeader::new, |was| was.cells.clone()),
+                now: row.cells.clone(),
             });
-            if known.is_none() && table.is_some() && cells().all(|cell| cell.is_none()) {
-                continue;
-            }
-            let column = known.unwrap_or_else(|| {
-                edit.columns.push(NewColumn {
-                    header_row,
-                    column: free,
-                    title: title.into(),
-                });
-                free += 1;
-                free - 1
-            });
-            for (row, text) in rows.iter_mut().zip(cells()) {
-                row.extend(text.map(|text| (column, content(text))));
+        }
+    }
+    let gone = old
+        .iter()
+        .filter(|it| unmatched.contains_key(&full_key(it)));
+    corrections.extend(gone.map(|row| Correction {
+        sheet: row.sheet.clone(),
+        was: row.cells.clone(),
+        now: CellsByHeader::new(),
+    }));
+    corrections
+}
+
+fn apply(edit: SheetEdit, sheet: &mut Sheet) {
+    for new in edit.columns {
+        sheet.cell_mut(new.header_row, new.column).content = Content::Text(new.title);
+    }
+    for new in edit.rows {
+        for (row, cells) in (new.after + 1..).zip(new.rows) {
+            for (column, content) in cells {
+                sheet.cell_mut(row, column).content = content;
             }
         }
-        edit.rows.push(NewRows {
-            header_row,
-            after,
-            left: 0,
-            right: free.saturating_sub(1),
-            rows,
-        });
-        edit
     }
 }
 
-fn content(text: &Text) -> Content {
-    let number = text
-        .parse::<u32>()
-        .ok()
-        .filter(|number| number.to_string() == *text);
-    number.map_or_else(
-        || Content::Text(text.clone()),
-        |number| Content::Number(number.into()),
-    )
-}
+impl PlannedSheet {
+    /// Adds its rows under those that the workbook's sheet of its name has, with any column that they need.
+    fn edit(&self, sheets: &[Sheet]) -> SheetEdit {
+        let sheet = sheets.iter().find(|it| name::same(&it.name, &self.name));
+        let table = own_table(sheets, &self.name).filter(|table| !table.headers.is_empty());
+        let header_row = table.as_ref().map_or(0, |table| table.header_row);
+        let last_row = table.as_ref().and_then(|table| table.rows.last());
+        let old_rows = sheet.iter().flat_map(|sheet| &sheet.rows);
+        let last_cells = old_rows.filter_map(|row| row.cells.last());
+        let mut free = last_cells.map(|cell| cell.column + 1).max().unwrap_or(0);
 
-/// `"Budget" on Economy`
-pub fn describe(grid: &Grid, column: u32) -> String {
-    match grid.title(column) {
-        "" => format!("column {} of {}", column_letters(column), grid.sheet.name),
-        title => format!("\"{}\" on {}", title.replace('\n', " "), grid.sheet.name),
+        let mut new_columns = vec![];
+        let mut rows = vec![vec![]; self.rows.len()];
+        for &header in &self.headers {
+            let is_used = self.rows.iter().any(|cells| cells.contains_key(header));
+            let known = table.as_ref().and_then(|table| {
+                let index = table.headers.iter().position(|it| name::same(it, header))?;
+                Some(table.columns[index])
+            });
+            if table.is_some() && !is_used {
+                continue;
+            }
+            let column = known.unwrap_or(free);
+            if known.is_none() {
+                free += 1;
+                new_columns.push(NewColumn {
+                    header_row,
+                    column,
+                    title: header.into(),
+                });
+            }
+            for (row, cells) in rows.iter_mut().zip(&self.rows) {
+                row.extend(cells.get(header).map(|it| (column, guesses::content(it))));
+            }
+        }
+        SheetEdit {
+            sheet: sheet.map_or(&self.name, |sheet| &sheet.name).clone(),
+            columns: new_columns,
+            rows: vec![NewRows {
+                header_row,
+                after: last_row.map_or(header_row, |row| row.number),
+                left: 0,
+                right: free.saturating_sub(1),
+                rows,
+            }],
+            ..SheetEdit::default()
+        }
     }
 }

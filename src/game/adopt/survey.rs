@@ -1,149 +1,372 @@
-//! What the columns of an unknown sheet hold.
+//! Looks once at every tab of a workbook: where its table is, and how each column's values are spread.
 
-use std::collections::BTreeMap;
+use foldhash::{HashMap, HashSet};
 
-use foldhash::HashSet;
-
+use super::formulas::{self, Input, Usage};
+use super::words::{self, Branch, Words};
 use crate::game::Value;
-use crate::game::load::{Grid, cell, header_key};
-use crate::schema::{Address, Decimal, Text, name};
-use crate::workbook::{Cell, Row, Sheet};
+use crate::game::load::{Grid, Header, Vocabulary, cell, header_key};
+use crate::schema::number::to_float;
+use crate::schema::{Text, column_letters, name};
+use crate::workbook::{Cell, Content, Row, Sheet};
 
 /// The keys of some names.
-pub type Names = HashSet<Text>;
+pub type NameKeys = HashSet<Text>;
 
-/// How many rows of a sheet are enough to tell what it is.
-const SAMPLE: usize = 2000;
+/// How many formulas deep one column is traced to another.
+const DEEPEST_TRACE: usize = 5;
 
-/// A column in which some known names stand.
-pub struct Found<'a> {
-    /// The table, under the headers that stand above the first of those names.
-    pub grid: Grid<'a>,
-    pub column: u32,
-    /// How many cells hold one of the names, and how many different ones there are.
-    pub cells: usize,
-    pub different: usize,
+/// The tables of a workbook's own sheets.
+pub struct Survey<'a> {
+    pub tabs: Vec<Tab<'a>>,
 }
 
-/// The column of a sheet that holds most of these names, if they are most of what it holds.
-pub fn column_of<'a>(sheet: &'a Sheet, names: &Names) -> Option<Found<'a>> {
-    let mut columns: BTreeMap<u32, Vec<(u32, Text)>> = BTreeMap::new();
-    for row in sheet.rows.iter().take(SAMPLE) {
-        for (column, text) in row
-            .cells
-            .iter()
-            .filter_map(|cell| Some((cell.column, cell::text(cell)?)))
+/// The table on one sheet.
+pub struct Tab<'a> {
+    /// Its place among the survey's tabs.
+    pub index: usize,
+    pub sheet: &'a Sheet,
+    /// The words of the sheet's name.
+    pub words: Words,
+    pub header_row: u32,
+    pub columns: Vec<SurveyedColumn<'a>>,
+}
+
+/// A tab's place in the survey, and a column's place in that tab.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct ColumnId {
+    pub tab: usize,
+    pub index: usize,
+}
+
+/// What one column holds, in the rows that are no totals or notes.
+pub struct SurveyedColumn<'a> {
+    pub id: ColumnId,
+    pub sheet: &'a str,
+    /// Its column of the sheet, counting from 0.
+    pub at: u32,
+    pub title: Text,
+    pub words: Words,
+    /// Whether no other column of the tab has its header.
+    has_own_title: bool,
+    /// Its cells of words, each with its row.
+    pub texts: Vec<(u32, &'a str)>,
+    /// Each different text as it is first spelt, with its key and how often it stands there.
+    pub names: Vec<(&'a str, Text, usize)>,
+    /// Its numbers, each with its row.
+    pub numbers: Vec<(u32, f64)>,
+    pub spread: Spread,
+    /// Whether most of its cells are formulas.
+    pub is_worked_out: bool,
+    /// One of those formulas, with its row.
+    formula: Option<(u32, &'a str)>,
+    /// The columns which that formula reads.
+    pub inputs: Vec<Input>,
+}
+
+/// How a column's numbers are spread.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Spread {
+    /// How many are not 0.
+    pub filled: usize,
+    /// The middle one of those.
+    pub median: f64,
+    pub largest: f64,
+    /// Whether all are whole and not below 0, and so could be numbers of things.
+    pub is_whole: bool,
+}
+
+impl<'a> Survey<'a> {
+    /// `vocabularies` are the headers of the game's tables, by which a header row may be known.
+    pub fn of(sheets: impl Iterator<Item = &'a Sheet>, vocabularies: &[Vocabulary]) -> Self {
+        let grids = sheets.filter_map(|sheet| table_on(sheet, vocabularies));
+        let mut tabs: Vec<Tab> = grids.enumerate().map(Tab::of).collect();
+        let columns = tabs.iter().flat_map(|tab| &tab.columns);
+        let read: Vec<(ColumnId, Vec<Input>)> = columns
+            .filter_map(|column| {
+                let (row, formula) = column.formula?;
+                let inputs = formulas::inputs(formula, column.id.tab, row, &tabs);
+                Some((column.id, inputs))
+            })
+            .collect();
+        for (id, inputs) in read {
+            tabs[id.tab].columns[id.index].inputs = inputs;
+        }
+        Self { tabs }
+    }
+
+    pub fn column(&self, id: ColumnId) -> &SurveyedColumn<'a> {
+        &self.tabs[id.tab].columns[id.index]
+    }
+
+    pub fn columns(&self) -> impl Iterator<Item = &SurveyedColumn<'a>> {
+        self.tabs.iter().flat_map(|tab| &tab.columns)
+    }
+
+    pub fn tab_of(&self, column: &SurveyedColumn) -> &Tab<'a> {
+        &self.tabs[column.id.tab]
+    }
+
+    /// The column that a column only repeats, through any number of tabs, or else itself.
+    pub fn original(&self, column: &SurveyedColumn) -> &SurveyedColumn<'a> {
+        let mut original = self.column(column.id);
+        for _ in 0..DEEPEST_TRACE {
+            match original.inputs.as_slice() {
+                [only] if only.usage == Usage::Repeated => original = self.column(only.column),
+                _ => break,
+            }
+        }
+        original
+    }
+
+    /// Every column from which a column is worked out, up to so many formulas deep.
+    pub fn sources(&self, column: &SurveyedColumn, depth: Option<usize>) -> HashSet<ColumnId> {
+        let mut found = HashSet::default();
+        let mut newest = vec![column.id];
+        for _ in 0..depth.unwrap_or(DEEPEST_TRACE) {
+            let inputs = newest.iter().flat_map(|&id| &self.column(id).inputs);
+            let columns = inputs.map(|input| input.column);
+            newest = columns.filter(|&id| found.insert(id)).collect();
+        }
+        found
+    }
+}
+
+/// The table under the row that has most of the game's headers, or else under the first row of words.
+fn table_on<'a>(sheet: &'a Sheet, vocabularies: &[Vocabulary]) -> Option<Grid<'a>> {
+    /// What one header scores. One is too few to go by.
+    const ONE_HEADER: usize = 3;
+    let score = |headers: &[Header]| {
+        let scores = vocabularies.iter().map(|it| it.score(headers));
+        scores.max().unwrap_or(0).saturating_sub(ONE_HEADER)
+    };
+    Grid::find(sheet, score).or_else(|| Grid::guess(sheet))
+}
+
+impl<'a> Tab<'a> {
+    fn of((index, grid): (usize, Grid<'a>)) -> Self {
+        let rows: Vec<&Row> = grid.rows.iter().filter(|it| is_data(&grid, it)).collect();
+        let mut places: Vec<u32> = grid.headers.iter().map(|header| header.column).collect();
+        // The column of names often has no header.
+        if let Some(&first) = places.first()
+            && first > 0
         {
-            columns
-                .entry(column)
-                .or_default()
-                .push((row.number, name::key(text)));
+            places.insert(0, first - 1);
+        }
+        let mut uses: HashMap<Text, usize> = HashMap::default();
+        for header in &grid.headers {
+            *uses.entry(header_key(&header.title)).or_default() += 1;
+        }
+        let columns = places.into_iter().enumerate().map(|(place, at)| {
+            let id = ColumnId {
+                tab: index,
+                index: place,
+            };
+            let has_own_title = uses.get(&header_key(grid.title(at))) == Some(&1);
+            SurveyedColumn::of(id, &grid, &rows, at, has_own_title)
+        });
+        Self {
+            index,
+            sheet: grid.sheet,
+            words: Words::of(&grid.sheet.name),
+            header_row: grid.header_row,
+            columns: columns.collect(),
         }
     }
-    let tallies = columns.iter().filter_map(|(&column, texts)| {
-        let first = texts.iter().position(|(_, text)| names.contains(text))?;
-        let known: Vec<&Text> = texts
-            .iter()
-            .map(|(_, text)| text)
-            .filter(|text| names.contains(*text))
-            .collect();
-        let different = known.iter().collect::<HashSet<_>>().len();
-        (known.len() * 2 >= texts.len() - first).then_some((
-            known.len(),
-            different,
-            column,
-            texts[first].0,
-        ))
-    });
-    let (cells, different, column, first_row) = tallies.rev().max_by_key(|&(cells, ..)| cells)?;
-    Some(Found {
-        grid: grid_above(sheet, first_row)?,
-        column,
-        cells,
-        different,
-    })
-}
 
-/// The table whose headers are the row of most words, among the few above its first row of data.
-fn grid_above(sheet: &Sheet, first_row: u32) -> Option<Grid<'_>> {
-    let above = &sheet.rows[..sheet.rows.partition_point(|row| row.number < first_row)];
-    let words = |row: &&Row| {
-        row.cells
-            .iter()
-            .filter(|cell| cell::text(cell).is_some() && number(cell).is_none())
-            .count()
-    };
-    let header = above[above.len().saturating_sub(6)..]
-        .iter()
-        .max_by_key(words)?;
-    Some(Grid::under(sheet, header.number))
-}
+    pub fn name(&self) -> &'a str {
+        &self.sheet.name
+    }
 
-/// The number beside a cell that says `Turn` or `Current turn`, and where it is.
-pub fn turn_number(sheets: &[Sheet]) -> Option<(Decimal, Address)> {
-    let in_row = |sheet: &Sheet, row: &Row| {
-        let is_label = |text: &str| ["turn", "currentturn"].contains(&header_key(text).as_str());
-        let pair = row
-            .cells
-            .windows(2)
-            .find(|pair| cell::text(&pair[0]).is_some_and(is_label))?;
-        let turn = number(&pair[1]).filter(|turn| {
-            turn.is_integer() && (Decimal::ONE..Decimal::ONE_THOUSAND).contains(turn)
-        })?;
-        // A row of turns heads a history.
-        (row.cells.iter().filter_map(number).count() == 1)
-            .then(|| (turn, sheet.address(row.number, pair[1].column)))
-    };
-    sheets.iter().find_map(|sheet| {
-        sheet
-            .rows
-            .iter()
-            .take(SAMPLE)
-            .find_map(|row| in_row(sheet, row))
-    })
-}
+    pub fn is_military(&self) -> bool {
+        self.words.has_any(words::MILITARY) || self.words.branch().is_some()
+    }
 
-/// The filled cells of a column.
-pub fn cells<'a>(grid: &Grid<'a>, column: u32) -> impl Iterator<Item = &'a Cell> + use<'a> {
-    grid.rows
-        .iter()
-        .take(SAMPLE)
-        .filter_map(move |row| row.cell(column))
-        .filter(|cell| !cell::is_void(cell))
-}
+    /// Whether it probably records, plans or sums up what other tabs hold.
+    pub fn is_record(&self) -> bool {
+        self.words.has_any(words::RECORD)
+    }
 
-/// The words in a column.
-pub fn texts<'a>(grid: &Grid<'a>, column: u32) -> impl Iterator<Item = &'a str> + use<'a> {
-    cells(grid, column)
-        .filter(|cell| number(cell).is_none())
-        .filter_map(cell::text)
-}
+    /// The branch of all its troops, if its name gives one.
+    pub fn branch(&self) -> Option<Branch> {
+        self.words.branch().filter(|&it| it != Branch::Foot)
+    }
 
-pub fn number(cell: &Cell) -> Option<Decimal> {
-    if let Value::Number(number) = cell::own(cell, || Some(false)) {
-        Some(number)
-    } else {
-        None
+    /// The column that holds most of these names, if they are most of what it holds.
+    pub fn column_of(&self, names: &NameKeys) -> Option<&SurveyedColumn<'a>> {
+        let found = self.columns.iter().rev().filter_map(|column| {
+            let known = column.count_of(names);
+            (known > 0 && known * 2 >= column.texts.len()).then_some((known, column))
+        });
+        found.max_by_key(|&(known, _)| known).map(|it| it.1)
     }
 }
 
-/// Whether `test` holds for more than half of a column's filled cells.
-pub fn mostly(grid: &Grid, column: u32, test: impl Fn(&Cell) -> bool) -> bool {
-    cells(grid, column).filter(|cell| test(cell)).count() * 2 > cells(grid, column).count()
+/// Whether a row is neither a total, a note nor the header over again.
+fn is_data(grid: &Grid, row: &Row) -> bool {
+    let first_text = row.cells.iter().find_map(|it| Some((it, cell::text(it)?)));
+    let is_label = first_text.is_some_and(|(first, text)| {
+        let words = Words::of(text);
+        let is_note = row.cells.len() == 1 && (words.count() >= 5 || text.contains(':'));
+        let is_total = words.has_any("total subtotal") || name::same(text, "sum");
+        is_note || is_total || text == grid.title(first.column)
+    });
+    !is_label && !row.cells.iter().any(cell::sums_its_column)
 }
 
-pub fn holds_numbers(grid: &Grid, column: u32) -> bool {
-    mostly(grid, column, |cell| number(cell).is_some())
+impl<'a> SurveyedColumn<'a> {
+    fn of(id: ColumnId, grid: &Grid<'a>, rows: &[&'a Row], at: u32, has_own_title: bool) -> Self {
+        let cells: Vec<(u32, &Cell)> = rows
+            .iter()
+            .filter_map(|row| Some((row.number, grid.cell(row, at)?)))
+            .collect();
+        let mut texts = vec![];
+        let mut numbers = vec![];
+        let mut formulas = vec![];
+        for &(row, cell) in &cells {
+            if let Some(formula) = cell.formula.as_deref().filter(|_| cell::is_formula(cell)) {
+                formulas.push((row, formula));
+            }
+            match (number(cell), cell::text(cell)) {
+                _ if cell::is_void(cell) => {}
+                (Some(number), _) => numbers.push((row, number)),
+                (None, Some(text)) if !cell::shows_nothing(cell) => texts.push((row, text)),
+                _ => {}
+            }
+        }
+        let is_worked_out = formulas.len() * 2 > cells.len();
+        let is_percent = |(_, cell): &(u32, &Cell)| matches!(cell.content, Content::Percent(_));
+        let mut spread = Spread::of(numbers.iter().map(|&(_, number)| number));
+        spread.is_whole &= !cells.iter().any(is_percent);
+        Self {
+            id,
+            sheet: &grid.sheet.name,
+            at,
+            title: grid.title(at).into(),
+            words: Words::of(grid.title(at)),
+            has_own_title,
+            names: different(&texts),
+            texts,
+            numbers,
+            spread,
+            is_worked_out,
+            // The first row is often a template, and the last ones spare.
+            formula: formulas
+                .get(formulas.len() / 3)
+                .copied()
+                .filter(|_| is_worked_out),
+            inputs: vec![],
+        }
+    }
+
+    /// What Layout should call it: its header, which stays right when columns are inserted, or else
+    /// its letters.
+    pub fn pointer(&self) -> Text {
+        if self.has_own_title && !header_key(&self.title).is_empty() {
+            self.title.clone()
+        } else {
+            column_letters(self.at).into()
+        }
+    }
+
+    /// `"Budget"`, or `column H` where the header does not tell it from others.
+    pub fn label(&self) -> String {
+        if self.has_own_title {
+            format!("\"{}\"", self.title.replace('\n', " "))
+        } else {
+            format!("column {}", column_letters(self.at))
+        }
+    }
+
+    /// `"Budget" on Economy`
+    pub fn describe(&self) -> String {
+        format!("{} on {}", self.label(), self.sheet)
+    }
+
+    pub fn holds_numbers(&self) -> bool {
+        self.numbers.len() > self.texts.len()
+    }
+
+    pub fn holds_words(&self) -> bool {
+        self.texts.len() > self.numbers.len()
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.texts.is_empty() && self.numbers.is_empty()
+    }
+
+    /// Whether it holds words, nearly all of them different.
+    pub fn is_list(&self) -> bool {
+        self.holds_words() && self.names.len() * 10 >= self.texts.len() * 9
+    }
+
+    /// Whether it holds typed numbers that could count things, or nothing yet.
+    pub fn could_count(&self) -> bool {
+        !self.is_worked_out && !self.holds_words() && self.spread.is_whole
+    }
+
+    pub fn keys(&self) -> NameKeys {
+        self.names.iter().map(|(_, key, _)| key.clone()).collect()
+    }
+
+    /// How many of its cells hold one of these names.
+    pub fn count_of(&self, names: &NameKeys) -> usize {
+        let known = self.names.iter().filter(|(_, key, _)| names.contains(key));
+        known.map(|&(.., count)| count).sum()
+    }
+
+    pub fn text_in(&self, row: u32) -> Option<&'a str> {
+        let found = self.texts.binary_search_by_key(&row, |it| it.0);
+        found.ok().map(|index| self.texts[index].1)
+    }
+
+    pub fn number_in(&self, row: u32) -> Option<f64> {
+        let found = self.numbers.binary_search_by_key(&row, |it| it.0);
+        found.ok().map(|index| self.numbers[index].1)
+    }
+
+    /// The columns that its formula uses in one way.
+    pub fn inputs_that_are(&self, usage: Usage) -> impl Iterator<Item = ColumnId> {
+        let inputs = self.inputs.iter().filter(move |input| input.usage == usage);
+        inputs.map(|input| input.column)
+    }
 }
 
-pub fn holds_formulas(grid: &Grid, column: u32) -> bool {
-    let all = || grid.rows.iter().filter_map(|row| row.cell(column));
-    all().filter(|cell| cell::is_formula(cell)).count() * 2 > all().count()
+impl Spread {
+    pub fn of(numbers: impl Iterator<Item = f64>) -> Self {
+        let mut filled: Vec<f64> = numbers.filter(|&number| number != 0.0).collect();
+        filled.sort_by(f64::total_cmp);
+        Self {
+            filled: filled.len(),
+            median: filled.get(filled.len() / 2).copied().unwrap_or(0.0),
+            largest: filled.last().copied().unwrap_or(0.0),
+            is_whole: filled.iter().all(|it| *it > 0.0 && it.fract() == 0.0),
+        }
+    }
+
+    /// Nobody has hundreds of units in most cells.
+    pub fn is_like_men(&self) -> bool {
+        self.median >= 100.0
+    }
 }
 
-/// Whether a column holds words, nearly all of them different.
-pub fn holds_names(grid: &Grid, column: u32) -> bool {
-    let all = texts(grid, column).count();
-    let different = texts(grid, column).map(name::key).collect::<Names>().len();
-    all > 0 && different * 10 >= all * 9 && !holds_numbers(grid, column)
+fn different<'a>(texts: &[(u32, &'a str)]) -> Vec<(&'a str, Text, usize)> {
+    let mut names: Vec<(&str, Text, usize)> = vec![];
+    let mut places: HashMap<Text, usize> = HashMap::default();
+    for &(_, text) in texts {
+        let key = name::key(text);
+        let place = *places.entry(key.clone()).or_insert(names.len());
+        if place == names.len() {
+            names.push((text, key, 0));
+        }
+        names[place].2 += 1;
+    }
+    names
+}
+
+pub fn number(cell: &Cell) -> Option<f64> {
+    match cell::own(cell, || Some(false)) {
+        Value::Number(number) => Some(to_float(number)),
+        _ => None,
+    }
 }

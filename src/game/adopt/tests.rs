@@ -3,8 +3,12 @@ use crate::game::TableId::{Nations, Places, Settings, Types, Units};
 use crate::game::testing::{RULES, clean, columns, places, sheets, shown, workbook};
 use crate::workbook::Book;
 
+fn problems_in(sheets: &[Sheet]) -> Problems {
+    guesses::load(sheets, &[&RULES]).map_or_else(|problems| problems, |loaded| loaded.problems)
+}
+
 fn adopted(old: &[Sheet]) -> (Vec<Sheet>, Adoption) {
-    let adoption = adopt(old, &RULES, "Europe").unwrap();
+    let adoption = adopt(old, &RULES, "Europe", &problems_in).unwrap();
     let bytes = Book::from_sheets(old.to_vec())
         .write(&adoption.edits)
         .unwrap();
@@ -58,9 +62,9 @@ fn topic_tabs_and_a_roster_of_men_become_a_game() {
     );
     assert!(["Archers", "Losses"].iter().all(|word| {
         adoption
-            .questions
+            .guesses
             .iter()
-            .any(|question| question.contains(word))
+            .any(|it| it.doubt == Doubt::Question && it.sentence().contains(word))
     }));
 }
 
@@ -95,12 +99,15 @@ fn adopting_twice_changes_nothing_more() {
         "[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGaul|France",
     ));
     assert_eq!(columns(&clean(&once), Nations, "Treasury"), "5");
-    assert_eq!(adopt(&once, &RULES, "Europe").unwrap().edits, []);
+    assert_eq!(
+        adopt(&once, &RULES, "Europe", &problems_in).unwrap().edits,
+        []
+    );
 }
 
 #[test]
 fn a_workbook_with_no_nations_or_other_rules_is_refused() {
-    let refusal = |text: &str| places(&adopt(&sheets(text), &RULES, "").unwrap_err());
+    let refusal = |text: &str| places(&adopt(&sheets(text), &RULES, "", &problems_in).unwrap_err());
     assert_eq!(refusal("[Shopping]\nItem|Price\nTea|2"), ["error -"]);
     assert_eq!(
         refusal("[Game]\nRules|chess\n[Nations]\nNation\nFrance"),

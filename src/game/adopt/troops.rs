@@ -1,253 +1,229 @@
-//! Finds the units, in rows, in wide rosters or on a tab for each nation.
+//! Finds the tabs that hold troops, whatever their shape, and says whose troops they are.
 
-use super::plan::{LayoutRow, describe};
-use super::survey::{self, Names};
-use super::types::type_names;
-use super::{Adopter, words};
-use crate::game::load::{Grid, Header, cell, header_key, likely_words, without_note};
-use crate::game::{Game, NationId, PlaceId, TableId, TypeId, unit};
-use crate::schema::{Decimal, name};
-use crate::workbook::Sheet;
+use super::Planner;
+use super::guess::Guess;
+use super::nations::FoundNations;
+use super::plan::SetupRow;
+use super::survey::{NameKeys, SurveyedColumn, Tab};
+use crate::game::{TableId, unit};
+use crate::schema::name;
 
-impl<'a> Adopter<'a> {
-    pub(super) fn plan_units(&mut self, nations: &Names) {
-        if self.book.listings(TableId::Units).next().is_some() {
+/// How likely a tab is to hold troops that are in play.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Likelihood {
+    /// It speaks of troops, but is plainly something else, such as a list of inventions.
+    Unlikely,
+    /// It might, and is taken to only if no other tab does.
+    Possible,
+    Likely,
+    Sure,
+}
+
+/// How a tab says whose troops it holds.
+#[derive(Clone, Copy)]
+pub enum Owners<'a> {
+    Column(&'a SurveyedColumn<'a>),
+    /// The tab is named for their nation.
+    TabName,
+    /// They are all this nation's.
+    Fixed(&'a str),
+    /// Each row names a formation, whose own row names the nation.
+    Parent,
+}
+
+/// A tab that may hold troops.
+pub struct TroopTab<'a> {
+    pub tab: &'a Tab<'a>,
+    pub owners: Option<Owners<'a>>,
+    /// Whether a row is a unit. If not, there is a column for each type.
+    has_unit_rows: bool,
+    likelihood: Likelihood,
+    why: &'static str,
+}
+
+impl<'a> Planner<'a> {
+    pub(super) fn plan_troops(&mut self, nations: &FoundNations, places: &NameKeys) {
+        if self.evidence.is_listed(TableId::Units) {
             return;
         }
-        let (_, game) = self.trial();
-        let is_types = |sheet: &Sheet| {
-            game.origins
-                .parts_of(TableId::Types)
-                .any(|(_, part)| part.sheet == sheet.name)
-        };
-        for sheet in self.book.sheets.iter().filter(|sheet| !is_types(sheet)) {
-            let is_free = !self.is_bookkeeping(sheet) && !self.book.is_listed(sheet);
-            if let Some((grid, nation_column)) = self
-                .table_of_nations(sheet, nations, &game)
-                .filter(|_| is_free)
-            {
-                self.plan_sheet(&grid, nation_column, &game);
+        let tabs = self.survey.tabs.iter();
+        let mut found: Vec<TroopTab> = tabs.filter_map(|tab| self.judge(tab, nations)).collect();
+        if found.iter().all(|it| it.likelihood < Likelihood::Likely) {
+            let mut possible = found.iter_mut().filter(|it| it.owners.is_some());
+            let first = possible.find(|it| it.likelihood == Likelihood::Possible);
+            if let Some(first) = first.filter(|it| self.has_troop_words(it.tab)) {
+                first.likelihood = Likelihood::Likely;
             }
         }
-        let is_found = self
-            .book
-            .sheets
-            .iter()
-            .any(|sheet| self.plan.lists_as(sheet, TableId::Units));
-        if !is_found && game.table(TableId::Units).is_empty() {
-            self.plan.questions.push(
-                "Where are the units? If the game has any, list their sheet in Layout.".into(),
-            );
+        let mut rosters = vec![];
+        for candidate in found {
+            if self.ask_whether_troops(&candidate) {
+                rosters.push(candidate);
+            } else if !self.is_listed_for_other_table(candidate.tab) {
+                self.keep_tab_out(TableId::Units, candidate.tab);
+            }
+        }
+        if rosters.is_empty() {
+            let line = "Where are the units? If the game has any, list their sheet in Layout.";
+            let guess = Guess::new("Where are the units?".into(), ["there are none"]);
+            self.plan.ask(guess.why(line).told("", line, ""));
+        }
+        let is_naval = |roster: &TroopTab| roster.tab.branch() == Some(super::words::Branch::Ships);
+        self.types.has_land_forces = !rosters.iter().all(is_naval);
+        let mut counts_men = false;
+        for roster in &rosters {
+            if roster.has_unit_rows {
+                self.plan_unit_rows(roster, nations, places);
+            } else {
+                self.list_roster(roster, places);
+                counts_men |= self.plan_wide_roster(roster.tab);
+            }
+        }
+        if counts_men {
+            let guess = Guess::yes_or_no("Do orders and upkeep count men?".into(), true)
+                .why("Your roster does. A Count of 500 is then 500 men, and not 500 regiments.")
+                .told(
+                    "",
+                    "Do orders and upkeep count men, as your roster does? Taken as yes.",
+                    "",
+                );
+            self.offer_setting(guess, &["Orders count men", "Upkeep follows men"]);
         }
     }
 
-    /// Lists a table of the nations' things, if they are troops.
-    fn plan_sheet(&mut self, grid: &Grid, nation_column: Option<u32>, game: &Game) {
-        let name = &grid.sheet.name;
-        let type_column = self
-            .type_column(grid, game)
-            .filter(|_| !self.plan.lists(grid.sheet));
-        let troops = self.troop_headers(grid, game);
-        let has_count =
-            self.column_named(grid, unit::COUNT.slot).is_some() && words::is_military(name);
-        if type_column.is_none() && troops.is_empty() && !has_count {
-            return;
-        }
-        if words::is_record(name) {
-            return self.plan.questions.push(format!(
-                "Does {name} hold troops that are in play? If so, list it in Layout for Units."
-            ));
-        }
-        let is_wide = type_column.is_none() && !troops.is_empty();
-        let is_shared = self.plan.lists(grid.sheet);
-        self.plan.list(LayoutRow::new(TableId::Units, grid));
-        self.list_unless_named(grid, unit::NATION.slot, nation_column);
-        self.list_unless_named(grid, unit::PLACE.slot, self.place_column(grid, game));
-        if is_wide {
-            return self.plan_roster(grid, &troops, is_shared, game);
-        }
-        self.plan.guesses.push(format!(
-            "Each row of {name} is a unit, or several like ones."
-        ));
-        self.list_unless_named(grid, unit::TYPE.slot, type_column);
-        self.list_unless_named(grid, unit::COUNT.slot, headed(grid, "Count"));
-        self.list_unless_named(
-            grid,
-            unit::MEN.slot,
-            headed(grid, "Men").filter(|&column| are_men(grid, &[column])),
-        );
+    fn is_listed_for_other_table(&self, tab: &Tab) -> bool {
+        let tables = [TableId::Nations, TableId::Places, TableId::Types];
+        tables.iter().any(|&it| self.plan.lists(it, tab.name()))
     }
 
-    /// The table of a sheet that is named for a nation, or else that has a column of nations.
-    fn table_of_nations(
-        &self,
-        sheet: &'a Sheet,
-        nations: &Names,
-        game: &Game,
-    ) -> Option<(Grid<'a>, Option<u32>)> {
-        if !nations.contains(&name::key(&sheet.name)) {
-            return survey::column_of(sheet, nations).map(|found| (found.grid, Some(found.column)));
+    fn has_troop_words(&self, tab: &Tab) -> bool {
+        !tab.is_record()
+            && (tab.is_military() || tab.columns.iter().any(|it| it.words.names_troops()))
+    }
+
+    /// Whether a tab looks like a roster, before anything is known of the nations.
+    pub(super) fn may_hold_troops(&self, tab: &'a Tab<'a>) -> bool {
+        let is_wide = self
+            .judge_as_wide(tab)
+            .is_some_and(|it| it.0 >= Likelihood::Likely);
+        !self.plan.lists(TableId::Types, tab.name())
+            && !tab.is_record()
+            && (self.has_unit_rows(tab) || is_wide)
+    }
+
+    fn judge(&self, tab: &'a Tab<'a>, nations: &FoundNations) -> Option<TroopTab<'a>> {
+        if self.plan.lists(TableId::Types, tab.name()) || super::words::is_dummy(tab.name()) {
+            return None;
         }
-        let vocabulary = self.vocabulary(TableId::Units);
-        let score = |headers: &[Header]| {
-            let types = headers
-                .iter()
-                .filter(|header| game.find::<TypeId>(&header.title).is_some());
-            vocabulary.score(headers) + 2 * types.count().saturating_sub(1)
+        let has_unit_rows = !self.is_listed_for_other_table(tab) && self.has_unit_rows(tab);
+        let (mut likelihood, mut why) = if has_unit_rows {
+            (
+                Likelihood::Sure,
+                "Each row has a unit type, or a number of troops.",
+            )
+        } else {
+            self.judge_as_wide(tab)?
         };
-        let grid = Grid::find(sheet, score).or_else(|| Grid::guess(sheet));
-        grid.filter(|_| !words::is_dummy(&sheet.name))
-            .map(|grid| (grid, None))
-    }
-
-    fn column_named(&self, grid: &Grid, slot: usize) -> Option<u32> {
-        let vocabulary = self.vocabulary(TableId::Units);
-        grid.headers
-            .iter()
-            .find(|header| {
-                vocabulary
-                    .field(&header.title)
-                    .is_some_and(|field| field.0 == slot)
-            })
-            .map(|header| header.column)
-    }
-
-    fn list_unless_named(&mut self, grid: &Grid, slot: usize, column: Option<u32>) {
-        let field = unit::COLUMNS[slot].name;
-        if let Some(column) = column.filter(|_| self.column_named(grid, slot).is_none()) {
-            self.plan
-                .guesses
-                .push(format!("A unit's {field} is {}.", describe(grid, column)));
-            self.plan
-                .list(LayoutRow::field(TableId::Units, grid, field, column));
+        let owners = self.owners_on(tab, nations);
+        if tab.is_record() && likelihood > Likelihood::Possible {
+            likelihood = Likelihood::Possible;
+            why = "Its name suggests a record or a plan, and not the troops themselves.";
         }
-    }
-
-    /// The column whose cells most look like unit types.
-    fn type_column(&self, grid: &Grid, game: &Game) -> Option<u32> {
-        let names = type_names(game);
-        let known = |column: u32| {
-            let is_known = |text: &&str| {
-                game.find::<TypeId>(text).is_some() || words::meant_by(text, &names).is_some()
-            };
-            survey::texts(grid, column)
-                .take(50)
-                .filter(is_known)
-                .count()
-        };
-        let is_troops = |column: &u32| {
-            known(*column) * 2 > survey::texts(grid, *column).take(50).count()
-                || survey::mostly(grid, *column, |cell| {
-                    cell::text(cell).is_some_and(words::is_troops)
-                })
-        };
-        let named = self
-            .column_named(grid, unit::TYPE.slot)
-            .filter(|column| words::is_military(&grid.sheet.name) || is_troops(column));
-        let columns = grid.headers.iter().map(|header| header.column);
-        named.or_else(|| {
-            columns
-                .filter(is_troops)
-                .rev()
-                .max_by_key(|&column| (known(column), !survey::holds_names(grid, column)))
+        if owners.is_none() {
+            if likelihood < Likelihood::Likely {
+                return None;
+            }
+            likelihood = Likelihood::Possible;
+            why = "It names no nation. To play it, list it on Layout with a Nation.";
+        }
+        Some(TroopTab {
+            tab,
+            owners,
+            has_unit_rows,
+            likelihood,
+            why,
         })
     }
 
-    fn place_column(&self, grid: &Grid, game: &Game) -> Option<u32> {
-        let is_place = |cell: &_| {
-            cell::text(cell).is_some_and(|text| {
-                game.find::<PlaceId>(text).is_some() && game.find::<NationId>(text).is_none()
-            })
-        };
-        let mut columns = grid.headers.iter().map(|header| header.column);
-        columns
-            .find(|&column| survey::mostly(grid, column, is_place))
-            .filter(|_| !self.plan.lists_as(grid.sheet, TableId::Nations))
-    }
-
-    /// The headers of a wide roster's columns of troops. One such column alone makes no roster.
-    fn troop_headers(&self, grid: &Grid, game: &Game) -> Vec<Header> {
-        let names = type_names(game);
-        let of_nations = self.vocabulary(TableId::Nations);
-        let is_troops = |header: &&Header| {
-            let title = without_note(&header.title).unwrap_or(&header.title);
-            let is_type = game.find::<TypeId>(title).is_some();
-            let is_empty = survey::cells(grid, header.column).next().is_none();
-            (is_type
-                || words::meant_by(title, &names).is_some() && title.contains(' ')
-                || words::is_troops(title) && of_nations.field(title).is_none())
-                && (survey::holds_numbers(grid, header.column) || is_empty)
-                && !survey::holds_formulas(grid, header.column)
-        };
-        let headers: Vec<Header> = grid.headers.iter().filter(is_troops).cloned().collect();
-        if headers.len() > 1 || words::is_military(&grid.sheet.name) {
-            headers
-        } else {
-            vec![]
+    fn owners_on(&self, tab: &'a Tab<'a>, nations: &FoundNations) -> Option<Owners<'a>> {
+        if nations.keys.contains(&name::key(tab.name())) {
+            return Some(Owners::TabName);
         }
-    }
-
-    fn plan_roster(&mut self, grid: &Grid, troops: &[Header], is_shared: bool, game: &Game) {
-        let columns: Vec<u32> = troops.iter().map(|header| header.column).collect();
-        let cells_are = if are_men(grid, &columns) {
-            "men"
-        } else {
-            "units"
-        };
-        self.plan.guesses.push(format!(
-            "{} has a column for each unit type, and its cells count {cells_are}.",
-            grid.sheet.name
-        ));
-        self.plan.count_in(grid.sheet, cells_are);
-        for header in troops {
-            let title = without_note(&header.title).unwrap_or(&header.title);
-            self.teach_type(title, game);
-            let is_few = survey::cells(grid, header.column).next().is_some()
-                && !are_men(grid, &[header.column]);
-            if cells_are == "men" && is_few {
-                self.counted_singly.insert(name::key(title));
-            }
+        if let Some(column) = tab.column_of(&nations.keys).or(self.side_column(tab)) {
+            return Some(Owners::Column(column));
         }
-        let vocabulary = self.vocabulary(TableId::Units);
-        let others = grid.headers.iter().filter(|header| {
-            !is_shared && !troops.contains(header) && vocabulary.field(&header.title).is_none()
+        if self.parent_column(tab, None, nations).is_some() {
+            return Some(Owners::Parent);
+        }
+        // A tab such as "Army of France".
+        let words = &tab.words;
+        let texts = self
+            .survey
+            .columns()
+            .filter(|it| self.used.contains(&it.id));
+        let mut names = texts.flat_map(|column| &column.names);
+        let named = names.find(|(name, key, _)| {
+            let own = super::words::Words::of(name);
+            nations.keys.contains(key) && own.count() > 0 && own.shared_with(words) == own.count()
         });
-        for header in others.filter(|header| {
-            survey::holds_numbers(grid, header.column)
-                && !survey::holds_formulas(grid, header.column)
-        }) {
-            self.plan.ignore(
-                &header.title,
-                format!("{} holds no troops.", describe(grid, header.column)),
-            );
+        named.map(|it| it.0).or(nations.unnamed).map(Owners::Fixed)
+    }
+
+    fn ask_whether_troops(&mut self, candidate: &TroopTab) -> bool {
+        let name = candidate.tab.name();
+        let is_yes = candidate.likelihood >= Likelihood::Likely;
+        let is_sure = matches!(
+            candidate.likelihood,
+            Likelihood::Sure | Likelihood::Unlikely
+        );
+        let question = format!("Does {name} hold troops that are in play?");
+        let mut guess = Guess::yes_or_no(question, is_yes)
+            .sure_if(is_sure)
+            .why(candidate.why);
+        if candidate.owners.is_none() {
+            guess.choices.truncate(1);
+        }
+        let guess = if is_yes {
+            guess.told(
+                name,
+                "Are there troops on {}? Taken as yes.",
+                "The troops are on {}.",
+            )
+        } else {
+            guess.told(
+                name,
+                "Are there troops on {}? Taken as no.",
+                "No troops are on {}.",
+            )
+        };
+        self.plan.ask_whether(guess)
+    }
+
+    /// Lists a tab for Units, with the columns that say whose its troops are and where.
+    pub(super) fn list_roster(&mut self, roster: &TroopTab<'a>, places: &NameKeys) {
+        let table = TableId::Units;
+        let tab = roster.tab;
+        self.plan.put(SetupRow::tab(table, tab));
+        match roster.owners {
+            Some(Owners::Column(column)) => self.list_unit_field(unit::NATION.slot, column),
+            Some(Owners::Fixed(nation)) => {
+                self.plan
+                    .put(SetupRow::tab(table, tab).with("Nation", nation));
+            }
+            _ => {}
+        }
+        let is_of_nations = self.plan.lists(TableId::Nations, tab.name());
+        let named = self.headed(table, tab, unit::PLACE.slot);
+        let found = tab.column_of(places).filter(|_| !is_of_nations);
+        let is_owner = |it: &SurveyedColumn| matches!(roster.owners, Some(Owners::Column(owners)) if owners.id == it.id);
+        if let (None, Some(column)) = (named, found.filter(|it| !is_owner(it))) {
+            self.list_unit_field(unit::PLACE.slot, column);
         }
     }
-}
 
-/// The first column of numbers whose header probably means a field.
-fn headed(grid: &Grid, field: &str) -> Option<u32> {
-    let is_it = |header: &&Header| {
-        likely_words(field)
-            .iter()
-            .any(|word| header_key(word) == header_key(&header.title))
-            && survey::holds_numbers(grid, header.column)
-    };
-    grid.headers.iter().find(is_it).map(|header| header.column)
-}
-
-/// Nobody has hundreds of units in most cells.
-fn are_men(grid: &Grid, columns: &[u32]) -> bool {
-    let cells = columns
-        .iter()
-        .flat_map(|&column| survey::cells(grid, column));
-    let numbers: Vec<Decimal> = cells
-        .filter_map(survey::number)
-        .filter(|number| !number.is_zero())
-        .collect();
-    numbers
-        .iter()
-        .filter(|&&number| number >= Decimal::ONE_HUNDRED)
-        .count()
-        * 2
-        > numbers.len()
+    pub(super) fn list_unit_field(&mut self, slot: usize, column: &SurveyedColumn) {
+        let row = self.field_row(TableId::Units, &unit::COLUMNS[slot], column);
+        self.plan.put(row);
+        self.used.push(column.id);
+    }
 }

@@ -1,198 +1,208 @@
-//! The words by which GMs' own sheets and headers give themselves away.
+//! The everyday words by which GMs' sheets and headers give themselves away. Words are only one kind of
+//! evidence: see `survey` and `formulas` for the others.
 
-use crate::game::load::{header_key, without_note};
-use crate::schema::name;
+use crate::game::load::without_note;
+use crate::schema::{Text, name};
 
-/// Whether a text has any of these words, in the singular or the plural.
-fn has_any(text: &str, words: &[&str]) -> bool {
-    let is_one = |word: &str| {
-        words
-            .iter()
-            .any(|known| name::same(known, word) || name::same(&format!("{known}s"), word))
-    };
-    text.split(|c: char| !c.is_alphabetic()).any(is_one)
+/// The words of a header or a name, in lower case.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Words(Vec<Text>);
+
+/// Some words, parted by spaces. Each stands for its plural too.
+pub type WordList = &'static str;
+
+/// A row that is there to be copied.
+pub const DUMMY: WordList = "template example dummy sample placeholder default blank";
+/// A tab of troops.
+pub const MILITARY: WordList = "army armies military militaries navy navies fleet force troop unit \
+    roster oob orbat host airforce garrison regiment legion muster battle";
+/// A tab that records, plans or sums up, and so is not the thing itself.
+pub const RECORD: WordList = "losses casualties old copy backup last previous max limit modifier \
+    archive history summary cost price upkeep queue recruitment log";
+/// A column about troops that is not a number of them.
+pub const NOT_TROOPS: WordList = "total overall all sum cost price upkeep maintenance wage pay max \
+    cap limit bonus mod modifier quality tech technology level morale loyalty tactics discipline \
+    drill training experience xp rating skill power speed lost losses casualties spending budget \
+    income tax turn year id rank improvement tradition doctrine per future next";
+/// A column that may name each unit's nation.
+pub const SIDE: WordList = "side team player owner allegiance nationality house clan tribe";
+/// A column that may name each unit's type.
+pub const KIND: WordList = "type kind class unit troop arm branch equipment utype category";
+pub const MEN: WordList = "men man strength size troop soldier manpower personnel headcount";
+pub const COUNT: WordList = "count qty quantity number amount num unit";
+/// A column of numbers that are labels or prices, however large.
+pub const NOT_AN_AMOUNT: WordList = "id year turn cost price upkeep pay wage point pts value x y \
+    raised date code parent max lost losses casualties killed wounded";
+pub const MONEY: WordList = "treasury money gold silver fund cash coffer balance bank saving budget \
+    wealth credit ducat coin purse florin crown denarii chest";
+/// Money that moves each turn, and so is no treasury.
+pub const MONEY_FLOW: WordList = "income revenue tax taxes profit earning upkeep maintenance expense \
+    spending cost wage net daily weekly monthly yearly per incoming outgoing";
+pub const INCOME: WordList = "income revenue profit earning";
+pub const UPKEEP: WordList = "upkeep maintenance";
+pub const NET: WordList = "net profit";
+/// What gold and silver stand beside where they are goods.
+pub const GOODS: WordList = "iron tin coal copper salt wood timber stone oil wool silk cotton spice \
+    fur lead ore mine resource sulphur sulfur steel rubber good";
+pub const PRECIOUS_METAL: WordList = "gold silver";
+/// A column that works out what another will be.
+pub const FUTURE: WordList = "future next new projected forecast upcoming closing ending end after";
+/// What is left out when a header is matched with that of its future.
+const FILLER: WordList = "current opening starting start now this the of in at turn year s";
+
+/// What kind of force a unit type is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Branch {
+    Militia,
+    Horse,
+    Foot,
+    Guns,
+    Forts,
+    Ships,
+    /// Tanks and aircraft.
+    Machines,
 }
 
-pub fn is_dummy(name: &str) -> bool {
-    has_any(
-        name,
-        &[
-            "template",
-            "example",
-            "dummy",
-            "sample",
-            "placeholder",
-            "default",
-            "blank",
-        ],
-    ) || ["test", "testnation", "newnation", "nationname", "world"]
-        .contains(&header_key(name).as_str())
+/// The first list that has a word of a type's name gives its branch.
+const BRANCHES: [(Branch, WordList); 8] = [
+    (
+        Branch::Guns,
+        "artillery arty cannon gun battery batteries mortar howitzer bombard catapult trebuchet \
+         ballista siege ram",
+    ),
+    (
+        Branch::Horse,
+        "cavalry cav horse horsemen knight dragoon hussar lancer cuirassier rider chariot elephant \
+         sabre saber cataphract",
+    ),
+    (Branch::Militia, "militia levy levies conscript"),
+    (
+        Branch::Ships,
+        "ship warship boat gunboat frigate galley galleon sloop corvette cruiser destroyer submarine \
+         carrier battleship dreadnought ironclad trireme transport navy navies fleet",
+    ),
+    (
+        Branch::Machines,
+        "tank fighter bomber aircraft plane jet helicopter airforce",
+    ),
+    (
+        Branch::Forts,
+        "fort fortress fortresses fortification castle",
+    ),
+    (
+        Branch::Foot,
+        "infantry inf foot footmen archer bowmen longbowmen crossbowmen pike pikemen spearmen \
+         swordsmen musketeer riflemen fusilier grenadier skirmisher slinger guard marine engineer \
+         mercenary mercenaries regular warrior legionaries hoplite bayonet",
+    ),
+    (
+        Branch::Foot,
+        "brigade regiment division battalion legion soldier troop army armies",
+    ),
+];
+
+impl Words {
+    pub fn of(text: &str) -> Self {
+        let words = text.split(|c: char| !c.is_alphanumeric());
+        Self(words.filter(|it| !it.is_empty()).map(name::key).collect())
+    }
+
+    pub fn has_any(&self, list: WordList) -> bool {
+        self.0.iter().any(|word| is_in(word, list))
+    }
+
+    /// How many words it shares with another.
+    pub fn shared_with(&self, other: &Self) -> usize {
+        self.0.iter().filter(|word| other.0.contains(word)).count()
+    }
+
+    pub fn count(&self) -> usize {
+        self.0.len()
+    }
+
+    /// The branch that its words name, if they name troops at all.
+    pub fn branch(&self) -> Option<Branch> {
+        let found = BRANCHES.iter().find(|(_, list)| self.has_any(list));
+        found.map(|&(branch, _)| branch)
+    }
+
+    /// Whether it is the header of a number of troops.
+    pub fn names_troops(&self) -> bool {
+        self.branch().is_some() && !self.has_any(NOT_TROOPS)
+    }
+
+    /// Whether it ends as the names of people do: `Halberdiers`, `Axemen`.
+    pub fn names_people(&self) -> bool {
+        let last = self.0.last();
+        last.is_some_and(|word| ["men", "ers", "ists"].iter().any(|it| word.ends_with(it)))
+    }
+
+    /// What a header is about: `pop`, from `Future pop.` or `Pop next turn`.
+    pub fn subject(&self) -> Self {
+        let without = |lists: &[WordList]| {
+            let is_kept = |word: &&Text| !lists.iter().any(|list| is_in(word, list));
+            Self(self.0.iter().filter(is_kept).cloned().collect())
+        };
+        let subject = without(&[FUTURE, FILLER]);
+        // "Future year" is about the year.
+        if subject.0.is_empty() {
+            without(&[FUTURE])
+        } else {
+            subject
+        }
+    }
+
+    /// Whether each of its words is in another, whole or cut short.
+    pub fn is_within(&self, other: &Self) -> bool {
+        let is_cut_from = |short: &str, long: &str| short.len() >= 3 && long.starts_with(short);
+        let is_found = |word: &Text| {
+            let mut known = other.0.iter();
+            known.any(|it| it == word || is_cut_from(word, it) || is_cut_from(it, word))
+        };
+        !self.0.is_empty() && self.0.iter().all(is_found)
+    }
+
+    /// Whether each of its words is made of the letters of another's: `Inf Bde`.
+    fn is_short_for(&self, other: &Self) -> bool {
+        let mut pairs = self.0.iter().zip(&other.0);
+        self.count() == other.count()
+            && self.0.concat().len() >= 3
+            && pairs.all(|(short, long)| shortens(short, long))
+    }
 }
 
-pub fn is_military(sheet: &str) -> bool {
-    has_any(
-        sheet,
-        &[
-            "army",
-            "armies",
-            "military",
-            "militaries",
-            "navy",
-            "navies",
-            "fleet",
-            "force",
-            "troop",
-            "unit",
-            "roster",
-            "oob",
-            "orbat",
-        ],
-    )
+fn is_in(word: &str, list: WordList) -> bool {
+    let singular = word.strip_suffix('s');
+    list.split(' ')
+        .any(|known| known == word || Some(known) == singular)
 }
 
-/// Whether a sheet is probably a record, a plan or a view of troops, and not the troops themselves.
-pub fn is_record(sheet: &str) -> bool {
-    has_any(
-        sheet,
-        &[
-            "losses",
-            "casualties",
-            "old",
-            "copy",
-            "backup",
-            "last",
-            "previous",
-            "max",
-            "limit",
-            "modifier",
-            "archive",
-            "history",
-            "summary",
-            "cost",
-            "upkeep",
-            "queue",
-            "recruitment",
-        ],
-    )
+fn shortens(short: &str, long: &str) -> bool {
+    let singular = short.strip_suffix('s').filter(|short| short.len() > 1);
+    let short = singular.unwrap_or(short);
+    let mut letters = long.chars();
+    short.chars().next() == long.chars().next()
+        && short.chars().all(|letter| letters.any(|it| it == letter))
 }
 
-pub fn is_troops(header: &str) -> bool {
-    const TROOPS: &[&str] = &[
-        "infantry",
-        "cavalry",
-        "artillery",
-        "militia",
-        "levy",
-        "levies",
-        "archer",
-        "pikemen",
-        "spearmen",
-        "musketeer",
-        "knight",
-        "dragoon",
-        "hussar",
-        "lancer",
-        "grenadier",
-        "guard",
-        "marine",
-        "engineer",
-        "brigade",
-        "regiment",
-        "division",
-        "battalion",
-        "cannon",
-        "gun",
-        "tank",
-        "fighter",
-        "bomber",
-        "ship",
-        "frigate",
-        "galley",
-        "cruiser",
-        "destroyer",
-        "submarine",
-        "carrier",
-        "battleship",
-        "mercenaries",
-        "conscript",
-        "regular",
-    ];
-    has_any(header, TROOPS)
-        && !has_any(
-            header,
-            &[
-                "total", "cost", "upkeep", "max", "limit", "bonus", "quality", "tech", "level",
-            ],
-        )
-}
-
-pub fn is_upkeep(header: &str) -> bool {
-    has_any(header, &["upkeep", "maintenance"])
-}
-
-pub fn is_net(header: &str) -> bool {
-    has_any(header, &["net", "profit"])
-}
-
-/// The key of `Population`, from `Future population` or `Population next turn`.
-pub fn present_of(header: &str) -> Option<String> {
-    let key = header_key(&header.replace(['(', ')'], ""));
-    let starts = [
-        "future",
-        "nextturn's",
-        "nextturn",
-        "nextyear's",
-        "next",
-        "new",
-    ]
-    .iter()
-    .find_map(|word| key.strip_prefix(word));
-    let ends = || {
-        ["nextturn", "nextyear", "next", "future"]
-            .iter()
-            .find_map(|word| key.strip_suffix(word))
-    };
-    starts
-        .or_else(ends)
-        .map(str::to_owned)
-        .filter(|key| !key.is_empty())
+/// Whether a nation's name shows that it is only there to be copied.
+pub fn is_dummy(nation: &str) -> bool {
+    let whole_names = ["test", "testnation", "newnation", "nationname", "world"];
+    Words::of(nation).has_any(DUMMY) || whole_names.contains(&name::key(nation).as_str())
 }
 
 /// The only one of `names` for which `typed` is a slip, or an abbreviation such as `Inf Bde`.
 pub fn meant_by<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed = without_note(typed).unwrap_or(typed);
-    let words = |text: &str| -> Vec<_> {
-        text.split(|c: char| !c.is_alphanumeric())
-            .filter(|word| !word.is_empty())
-            .map(name::key)
-            .collect()
+    let key = name::key(typed);
+    let words = Words::of(typed);
+    let is_slip = |name: &str| {
+        key.chars().count() >= 5 && strsim::damerau_levenshtein(&key, &name::key(name)) <= 1
     };
-    let shortens = |short: &str, long: &str| {
-        let mut letters = long.chars();
-        let short = short
-            .strip_suffix('s')
-            .filter(|short| short.len() > 1)
-            .unwrap_or(short);
-        short.chars().next() == long.chars().next()
-            && short
-                .chars()
-                .all(|letter| letters.any(|other| other == letter))
-    };
-    let is_short_for = |name: &&&str| {
-        let typed = words(typed);
-        let name = words(name);
-        typed.len() == name.len()
-            && typed.concat().len() >= 3
-            && typed
-                .iter()
-                .zip(&name)
-                .all(|(short, long)| shortens(short, long))
-    };
-    let is_slip = |name: &&&str| {
-        typed.chars().count() >= 5
-            && strsim::damerau_levenshtein(&name::key(typed), &name::key(name)) <= 1
-    };
-    let only = |found: Vec<&&'a str>| (found.len() == 1).then(|| *found[0]);
-    only(names.iter().filter(is_slip).collect())
-        .or_else(|| only(names.iter().filter(is_short_for).collect()))
+    only(names, is_slip).or_else(|| only(names, |name| words.is_short_for(&Words::of(name))))
+}
+
+fn only<'a>(names: &[&'a str], test: impl Fn(&str) -> bool) -> Option<&'a str> {
+    let mut found = names.iter().copied().filter(|name| test(name));
+    found.next().filter(|_| found.next().is_none())
 }

@@ -25,10 +25,10 @@ use std::sync::Arc;
 
 pub use aliases::COLUMNS as ALIAS_COLUMNS;
 pub(super) use grid::{Grid, Header};
-pub(super) use headers::{Fit, Vocabulary, is_slip, key as header_key, likely_words, without_note};
+pub(super) use headers::{Vocabulary, is_slip, key as header_key, likely_words, without_note};
 pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
 pub use layout::COLUMNS as LAYOUT_COLUMNS;
-pub(super) use locate::{Workbook, spare_sheet_name};
+pub(super) use locate::{Workbook, other_names, spare_sheet_name};
 pub use own::{OwnRow, OwnTable, own_table};
 pub use settings::COLUMNS as SETTING_COLUMNS;
 pub(super) use settings::SettingsSheet;
