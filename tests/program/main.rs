@@ -1,5 +1,6 @@
 //! Tests of the real program, each in a scratch folder.
 
+mod adopt;
 mod cases;
 mod dice;
 mod folder;
