@@ -11,10 +11,10 @@ use crate::game::{self, Doubt, Game, Guess, NationId, RowId, nation};
 use crate::loaded_game::LoadedGame;
 use crate::rules::BuiltIn;
 use crate::schema::number::{show, to_float};
-use crate::schema::{Decimal, Problem, Problems, Text};
+use crate::schema::{Decimal, Problem, Problems, Text, fold_like};
 use crate::script::Library;
 use crate::turn::{Account, Detail, Dice, Outcome};
-use crate::workbook::{Book, Sheet};
+use crate::workbook::{Book, Sheet, SheetEdit};
 
 /// The lines and the characters of one screen.
 const SCREEN_HEIGHT: usize = 30;
@@ -127,7 +127,7 @@ fn worst_of(problems: &[Problem]) -> Problems {
             .cloned()
             .collect();
     }
-    let mut warnings = problems.to_vec();
+    let mut warnings = fold_like(problems);
     if warnings.len() > MOST_WARNINGS {
         let more = warnings.split_off(MOST_WARNINGS - 1).len();
         warnings.push(Problem::warning(format!(
@@ -141,22 +141,26 @@ fn worst_of(problems: &[Problem]) -> Problems {
 fn problems_in(sheets: &[Sheet]) -> Problems {
     let book = Book::from_sheets(sheets.to_vec());
     let loaded = LoadedGame::read(book, |_| Library::of_files(vec![]));
-    match loaded.and_then(try_turn) {
-        Ok((_, warnings)) => warnings,
+    match loaded.and_then(|loaded| Ok((try_turn(&loaded)?, loaded))) {
+        Ok((_, loaded)) => loaded.warnings,
         Err(problems) => problems,
     }
 }
 
+/// Gives each nation's money in a trial turn of the new game, with any warnings.
 fn try_copy(path: &Path) -> Result<(Vec<TrialMoney>, Problems), Problems> {
-    try_turn(LoadedGame::open(path)?)
+    let loaded = LoadedGame::open(path)?;
+    let (outcome, edits) = try_turn(&loaded)?;
+    let saved = loaded.book.save(&edits)?;
+    let warnings = [loaded.next_turn_warnings(&saved), loaded.warnings.clone()];
+    Ok((trial_money(&loaded.game, &outcome), warnings.concat()))
 }
 
-/// Plays a turn that is not kept, and gives each nation's money with any warnings.
-fn try_turn(loaded: LoadedGame) -> Result<(Vec<TrialMoney>, Problems), Problems> {
-    let before = &loaded.game;
-    let outcome = loaded.play(before.clone(), Dice::trial(0), Detail::Reports)?;
-    game::edits(&loaded.book.sheets, before, &outcome.game)?;
-    Ok((trial_money(before, &outcome), loaded.warnings))
+/// Plays a turn that is not kept, and gives what it would do to the workbook.
+fn try_turn(loaded: &LoadedGame) -> Result<(Outcome, Vec<SheetEdit>), Problems> {
+    let outcome = loaded.play(loaded.game.clone(), Dice::trial(0), Detail::Reports)?;
+    let saved = game::edits(&loaded.book.sheets, &loaded.game, &outcome.game)?;
+    Ok((outcome, saved.edits))
 }
 
 fn trial_money(before: &Game, outcome: &Outcome) -> Vec<TrialMoney> {
@@ -191,7 +195,7 @@ impl fmt::Display for Adopted {
             self.game, self.guesses_sheet
         )];
         // A warning takes two lines, and the trial turn three besides its nations.
-        let warnings = 2 * self.problems.len().min(MOST_WARNINGS);
+        let warnings = 2 * worst_of(&self.problems).len().min(MOST_WARNINGS);
         let height = SCREEN_HEIGHT - 1 - warnings;
         let trial_height = 3 + self.nations.len().min(FEWEST_NATIONS);
         lines.extend(self.guess_lines(height - trial_height - lines.len()));

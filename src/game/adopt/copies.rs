@@ -1,5 +1,5 @@
-//! Copies the units of a roster that no turn could write back to: one with several units on a row, or
-//! one that keeps a starting number and its losses. Each gets a row of its own on a new sheet.
+//! Copies the units of a roster that cannot be played where it is: one with several units on a row, with
+//! a starting number and its losses, or with no types. Each unit gets a row of its own on a new sheet.
 
 use super::Planner;
 use super::guess::Guess;
@@ -7,6 +7,7 @@ use super::plan::SetupRow;
 use super::rows::UnitColumns;
 use super::survey::{SurveyedColumn, Tab};
 use super::troops::{Owners, TroopTab};
+use super::types::{NewType, TypeSize};
 use crate::game::{TableId, unit};
 
 const HEADERS: [&str; 8] = [
@@ -23,108 +24,112 @@ const HEADERS: [&str; 8] = [
 /// The most characters that a sheet's name may have.
 const LONGEST_SHEET_NAME: usize = 31;
 const SHEET_ENDING: &str = " units";
+/// The type of the units whose rows give none.
+const PLAIN_TYPE: &str = "Troops";
+
+/// One unit of the GM's roster.
+struct FoundUnit<'a, 'b> {
+    row: u32,
+    columns: &'b UnitColumns<'a>,
+    /// The column of the cell that shows it to be there.
+    source: u32,
+    kind: &'a str,
+}
 
 impl<'a> Planner<'a> {
     /// Copies a roster's units if it cannot be played where it is, and says whether it did.
     pub(super) fn plan_copy(&mut self, roster: &TroopTab<'a>, first: &UnitColumns<'a>) -> bool {
         let tab = roster.tab;
         let blocks = blocks_like(first, tab);
-        let mut amounts = first.count.iter().chain(&first.men);
-        let losses = amounts.find_map(|amount| self.losses_from(amount));
-        let is_by_parent = matches!(roster.owners, Some(Owners::Parent));
-        let reason = match losses {
-            _ if first.kind.is_none() || is_by_parent => return false,
-            _ if blocks.len() > 1 => "it has several units on a row".to_owned(),
-            Some(losses) => format!("it keeps its losses apart, in {}", losses.label()),
-            None => return false,
+        let Some(reason) = self.reason_to_copy(roster, &blocks) else {
+            return false;
         };
-        let start = tab
-            .name()
-            .chars()
-            .take(LONGEST_SHEET_NAME - SHEET_ENDING.len());
-        let sheet = start.collect::<String>() + SHEET_ENDING;
+        let room = LONGEST_SHEET_NAME - SHEET_ENDING.len();
+        let sheet = tab.name().chars().take(room).collect::<String>() + SHEET_ENDING;
+        let question = format!("How are the units on {} played?", tab.name());
         let answers = [
             format!("copied to {sheet}"),
-            "in place: one unit a row, losses not taken off".into(),
+            "in place, as far as can be".into(),
         ];
-        let guess = Guess::new(
-            format!("How are the units on {} played?", tab.name()),
-            answers,
-        )
-        .why(format!(
-            "No turn can write to {}, since {reason}.",
-            tab.name()
-        ))
-        .told(
-            tab.name(),
-            "May turns leave {} alone? Their units, less losses, are copied to new sheets.",
-            "",
-        );
+        let guess = Guess::new(question, answers)
+            .why(format!(
+                "No turn can play {} as it is, since {reason}.",
+                tab.name()
+            ))
+            .told(
+                tab.name(),
+                "May turns leave {} alone? Their units are copied to new sheets, to be played.",
+                "",
+            );
         if self.plan.ask(guess) != 0 {
             return false;
         }
+
         self.plan.add_sheet(&sheet, HEADERS);
         self.plan.put(SetupRow::listing(TableId::Units, &sheet, 0));
-        self.copy_units(roster, &blocks, &sheet);
+        let mut units: Vec<FoundUnit> = blocks.iter().flat_map(units_in).collect();
+        units.sort_by_key(|unit| unit.row);
+        self.copy_units(roster, &units, &sheet);
         for block in &blocks {
             self.plan_types_in(tab, block);
+        }
+        if units.iter().any(|unit| unit.kind == PLAIN_TYPE) {
+            self.offer_type(&NewType {
+                name: PLAIN_TYPE,
+                branch: None,
+                size: TypeSize::Men(None),
+            });
         }
         self.keep_tab_out(TableId::Units, tab);
         true
     }
 
-    fn copy_units(&mut self, roster: &TroopTab<'a>, blocks: &[UnitColumns<'a>], sheet: &str) {
-        let tab = roster.tab;
-        let place = self.headed(TableId::Units, tab, unit::PLACE.slot);
-        let labels = self.label_columns(roster, blocks);
-        let mut units: Vec<(u32, &UnitColumns, &SurveyedColumn, &str)> = vec![];
-        for block in blocks {
-            for kinds in block.kind.iter() {
-                let named = kinds
-                    .texts
-                    .iter()
-                    .filter(|it| it.1.contains(char::is_alphanumeric));
-                units.extend(named.map(|&(row, kind)| (row, block, *kinds, kind)));
-            }
+    fn reason_to_copy(&self, roster: &TroopTab, blocks: &[UnitColumns]) -> Option<String> {
+        // Only the loader can follow a row to its formation.
+        if matches!(roster.owners, Some(Owners::Parent)) {
+            return None;
         }
-        units.sort_by_key(|unit| unit.0);
-        for (row, block, kinds, kind) in units {
-            let label = |column: Option<&&'a SurveyedColumn<'a>>| {
-                column.and_then(|it| it.text_in(row)).unwrap_or("")
-            };
-            let count = self.left_of(block.count.as_slice(), row);
-            let men = self.left_of(&block.men, row);
-            let army = label(labels.first().filter(|_| labels.len() > 1));
-            let source = tab.sheet.address(row, kinds.at).to_string();
+        let first = &blocks[0];
+        let needs_types = !self.evidence.declared.unit_types.is_empty();
+        let untyped = first.untyped_cells().next().filter(|_| needs_types);
+        if blocks.len() > 1 {
+            Some("it has several units on a row".into())
+        } else if let Some(losses) = first.amounts().find_map(|it| self.losses_from(it)) {
+            Some(format!("it keeps its losses apart, in {}", losses.label()))
+        } else {
+            untyped.map(|(row, _)| format!("row {} has no unit type", row + 1))
+        }
+    }
+
+    fn copy_units(&mut self, roster: &TroopTab<'a>, units: &[FoundUnit<'a, '_>], sheet: &str) {
+        let tab = roster.tab;
+        let places = self.headed(TableId::Units, tab, unit::PLACE.slot);
+        let first_column = units.iter().map(|unit| unit.source).min().unwrap_or(0);
+        let labels = self.label_columns(roster, first_column);
+        let names = labels.last().copied();
+        let armies = labels.first().copied().filter(|_| labels.len() > 1);
+        for unit in units {
             let texts = [
-                nation_in(roster, row),
-                army,
-                label(labels.last()),
-                kind,
-                &count,
-                &men,
-                label(place.as_ref()),
-                &source,
+                nation_in(roster, unit.row),
+                text_in(armies, unit.row),
+                text_in(names, unit.row),
+                unit.kind,
+                &self.left_of(unit.columns.count.as_slice(), unit.row),
+                &self.left_of(&unit.columns.men, unit.row),
+                text_in(places.filter(|_| !self.places.is_empty()), unit.row),
+                &tab.sheet.address(unit.row, unit.source).to_string(),
             ];
             self.plan.add_state(sheet, &HEADERS, &texts);
         }
     }
 
     /// The columns of words that stand before the units, from the largest formation to the smallest.
-    fn label_columns(
-        &self,
-        roster: &TroopTab<'a>,
-        blocks: &[UnitColumns],
-    ) -> Vec<&'a SurveyedColumn<'a>> {
-        let first_kind = blocks[0].kind.map_or(0, |kinds| kinds.id.index);
-        let before = roster.tab.columns[..first_kind].iter();
-        let is_place =
-            |it: &SurveyedColumn| self.slot_named_by(TableId::Units, it) == Some(unit::PLACE.slot);
-        let is_owner = |it: &SurveyedColumn| matches!(roster.owners, Some(Owners::Column(owners)) if owners.id == it.id);
-        let labels = before.take_while(|it| !is_place(it));
-        labels
-            .filter(|it| it.holds_words() && !is_owner(it))
-            .collect()
+    fn label_columns(&self, roster: &TroopTab<'a>, end: u32) -> Vec<&'a SurveyedColumn<'a>> {
+        let before = roster.tab.columns.iter().take_while(|column| {
+            column.at < end && self.slot_named_by(TableId::Units, column) != Some(unit::PLACE.slot)
+        });
+        let labels = before.filter(|it| it.holds_words() && !roster.names_owners_in(it));
+        labels.collect()
     }
 
     /// The sum of some amounts in a row, less their losses. It is blank if they all are.
@@ -141,25 +146,55 @@ impl<'a> Planner<'a> {
 /// The columns of each unit of a row. The others repeat the headers of the first.
 fn blocks_like<'a>(first: &UnitColumns<'a>, tab: &'a Tab<'a>) -> Vec<UnitColumns<'a>> {
     let Some(kind) = first.kind else {
-        return vec![];
+        return vec![first.clone()];
     };
-    let starts = tab.columns[kind.id.index..]
-        .iter()
-        .filter(|it| it.title == kind.title);
-    let blocks = starts.map(|start| {
+    let mut blocks = vec![];
+    for start in tab.twins_of(kind).filter(|it| it.at >= kind.at) {
         let shift = start.id.index - kind.id.index;
-        let twin = |column: &'a SurveyedColumn<'a>| {
-            tab.columns
-                .get(column.id.index + shift)
-                .filter(|it| it.title == column.title)
-        };
-        UnitColumns {
+        let men = first.men.iter().filter_map(|it| shifted(tab, it, shift));
+        blocks.push(UnitColumns {
             kind: Some(start),
-            count: first.count.and_then(twin),
-            men: first.men.iter().copied().filter_map(twin).collect(),
-        }
+            count: first.count.and_then(|it| shifted(tab, it, shift)),
+            men: men.collect(),
+        });
+    }
+    blocks
+}
+
+/// The column so many places to the right of another, if it has the same header.
+fn shifted<'a>(
+    tab: &'a Tab<'a>,
+    column: &SurveyedColumn,
+    shift: usize,
+) -> Option<&'a SurveyedColumn<'a>> {
+    let other = tab.columns.get(column.id.index + shift);
+    other.filter(|other| other.title == column.title)
+}
+
+fn units_in<'a, 'b>(columns: &'b UnitColumns<'a>) -> Vec<FoundUnit<'a, 'b>> {
+    let mut cells = vec![];
+    if let Some(kinds) = columns.kind {
+        let named = kinds.texts.iter().filter(|it| is_type_name(it.1));
+        cells.extend(named.map(|&(row, kind)| (row, kinds.at, kind)));
+    }
+    let untyped = columns.untyped_cells();
+    cells.extend(untyped.map(|(row, source)| (row, source, PLAIN_TYPE)));
+    let units = cells.into_iter().map(|(row, source, kind)| FoundUnit {
+        row,
+        columns,
+        source,
+        kind,
     });
-    blocks.collect()
+    units.collect()
+}
+
+/// Whether a cell names a type, and is not just a mark such as `?`.
+pub fn is_type_name(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
+}
+
+fn text_in<'a>(column: Option<&SurveyedColumn<'a>>, row: u32) -> &'a str {
+    column.and_then(|column| column.text_in(row)).unwrap_or("")
 }
 
 /// The nation of a row, or else of the nearest row above that names one.

@@ -339,6 +339,10 @@ impl<'a> Mender<'a> {
             guess.doubt = Doubt::Question;
             guess = guess.told(&label, "Should the rules read {}? Taken as no.", "");
         }
+        // The guess that gave the column its field no longer holds.
+        self.plan
+            .guesses
+            .retain(|it| it.doubt != Doubt::Guess || it.choices[0].answer != label);
         let own = self.listing(culprit, &format!("My {}", culprit.title.to_lowercase()));
         let is_troops = culprit.field.is_none() && culprit.part.roster().is_some();
         let ignored = SetupRow::ignore(&culprit.title);
@@ -354,10 +358,12 @@ impl<'a> Mender<'a> {
 
     /// Skips the rows of a name that cannot be played, such as one that two rows have.
     fn leave_out_row(&mut self, culprit: &Culprit) -> bool {
-        let Some(text) = culprit
-            .text
-            .filter(|_| culprit.at.row != culprit.part.header_row)
-        else {
+        // A mistake in one unit is no reason to skip its whole nation.
+        let names_its_row = culprit.at.row != culprit.part.header_row
+            && culprit
+                .field
+                .is_some_and(|field| field.kind != Kind::Nation);
+        let Some(text) = culprit.text.filter(|_| names_its_row) else {
             return false;
         };
         if self.mended.contains(&(text.into(), None)) {

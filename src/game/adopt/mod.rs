@@ -32,7 +32,7 @@ use super::{Game, TableId, declared_columns, guesses};
 use crate::schema::{Address, Column, Declared, Problem, Problems, Rulebook, name};
 use crate::workbook::{Row, Sheet, SheetEdit};
 use plan::{Answers, Plan, SetupRow};
-use survey::{ColumnId, Survey};
+use survey::{ColumnId, NameKeys, Survey};
 use types::KnownTypes;
 
 /// How many other answers are planned out, at most. Those past it are not offered.
@@ -96,6 +96,8 @@ struct Planner<'a> {
     /// The columns that have been given a use.
     used: Vec<ColumnId>,
     types: KnownTypes,
+    /// The places' names. A game with no map has none.
+    places: NameKeys,
 }
 
 /// Plans a game called `title` under the rules `declared`. It only ever adds sheets and rows, and leaves
@@ -154,11 +156,12 @@ impl<'a> Evidence<'a> {
             plan: start,
             used: vec![],
             types: KnownTypes::of(self),
+            places: NameKeys::default(),
         };
         planner.plan_price_list();
         let nations = planner.plan_nations()?;
-        let places = planner.plan_places(&nations);
-        planner.plan_troops(&nations, &places);
+        planner.places = planner.plan_places(&nations);
+        planner.plan_troops(&nations);
         Ok(planner.plan)
     }
 

@@ -23,13 +23,17 @@ impl<'a> Planner<'a> {
             let names = game.all::<NationId>().map(|nation| game.name(nation));
             return Ok(FoundNations::named(names));
         }
-        let lists = self.lists_of_nations();
+        let mut lists = self.lists_of_nations();
         if lists.is_empty() {
-            return self.add_nations();
+            match (self.add_nations(), self.any_list()) {
+                (Err(_), Some(list)) => lists.push(list),
+                (added, _) => return added,
+            }
         }
+        let is_alone_in_evidence = lists.len() == 1 && self.survey.tabs.len() > 1;
         let answers = lists.iter().map(|list| list.describe());
         let guess = Guess::new("Which column lists the nations?".into(), answers)
-            .sure_if(self.is_headed_as_nations(lists[0]) || lists.len() == 1)
+            .sure_if(self.is_headed_as_nations(lists[0]) || is_alone_in_evidence)
             .why(format!("It has {} different names.", lists[0].names.len()))
             .told(
                 &lists[0].describe(),
@@ -40,6 +44,16 @@ impl<'a> Planner<'a> {
         self.skip_dummies(list);
         self.plan_figures(TableId::Nations, list);
         Ok(FoundNations::named(list.names.iter().map(|it| it.0)))
+    }
+
+    /// The first list of names that has several figures beside it, whatever the language of its headers.
+    fn any_list(&self) -> Option<&'a SurveyedColumn<'a>> {
+        let mut lists = self.survey.columns();
+        lists.find(|list| {
+            let columns = self.survey.tab_of(list).columns.iter();
+            let figures = columns.filter(|column| column.holds_numbers()).count();
+            list.is_list() && list.names.len() > 1 && figures > 1
+        })
     }
 
     fn is_headed_as_nations(&self, column: &SurveyedColumn) -> bool {

@@ -5,7 +5,8 @@ use super::guess::Guess;
 use super::nations::{FoundNations, is_called};
 use super::plan::SetupRow;
 use super::survey::{NameKeys, SurveyedColumn};
-use crate::game::{PlaceId, TableId, place};
+use super::troops::TroopTab;
+use crate::game::{PlaceId, TableId, place, unit};
 use crate::schema::name;
 
 impl<'a> Planner<'a> {
@@ -55,6 +56,55 @@ impl<'a> Planner<'a> {
         list.keys()
     }
 
+    /// Adds a sheet of the places that the rosters name, in a workbook that has no list of them.
+    pub(super) fn add_places(&mut self, rosters: &[TroopTab<'a>]) {
+        let headed = rosters
+            .iter()
+            .map(|it| self.headed(TableId::Units, it.tab, unit::PLACE.slot));
+        let columns: Vec<_> = headed.flatten().filter(|it| it.holds_words()).collect();
+        let Some(first) = columns.first() else {
+            return;
+        };
+        let names: Vec<_> = columns.iter().flat_map(|column| &column.names).collect();
+        let notes = names.iter().filter(|it| !is_place_name(it.0)).count();
+        let are_places = notes * 5 <= names.len() && columns.len() == rosters.len();
+        let question = format!("Does {} name places on a map?", first.describe());
+        let sheet = self.evidence.sheet_for(TableId::Places);
+        let guess = Guess::yes_or_no(question, are_places);
+        let guess = if are_places {
+            guess
+                .why(format!(
+                    "Its names are listed on {sheet}, where you can add owners and neighbours."
+                ))
+                .told(
+                    &first.describe(),
+                    &format!("Does {{}} name places? The new {sheet} sheet lists them."),
+                    "",
+                )
+        } else {
+            guess
+                .why("Many of its cells are notes, or another roster has no places. So there is no map.")
+                .told(&first.describe(), "Does {} name places? Taken as no, so there is no map.", "")
+        };
+        if !self.plan.ask_whether(guess) {
+            if are_places {
+                self.plan.put(SetupRow::ignore(&sheet));
+            }
+            return;
+        }
+        for (name, key, _) in names {
+            if self.places.insert(key.clone()) {
+                self.plan
+                    .add_state(&sheet, &["Place", "Owner", "Neighbours"], &[name]);
+            }
+        }
+        // Places with no borders and no positions make a picture of nothing.
+        if let Some(settings) = self.evidence.new_settings {
+            self.plan
+                .put(SetupRow::new(settings, "Setting", "Maps").with("Value", "none"));
+        }
+    }
+
     fn lists_places(&self, list: &'a SurveyedColumn<'a>, nations: &FoundNations) -> bool {
         let tab = self.survey.tab_of(list);
         let is_taken = [TableId::Nations, TableId::Types]
@@ -72,4 +122,9 @@ impl<'a> Planner<'a> {
         let is_headed = self.names_rows_of(TableId::Places, list);
         !tab.is_military() && (is_map && is_owned || is_headed && !self.may_hold_troops(tab))
     }
+}
+
+/// Whether a cell is a short name, and not a note or a doubt.
+fn is_place_name(text: &str) -> bool {
+    text.split_whitespace().count() <= 4 && !text.contains(['?', ',', ';'])
 }

@@ -1,6 +1,7 @@
 //! Reads a roster that has a row for each unit: its type, its numbers and its nation.
 
 use super::Planner;
+use super::copies::is_type_name;
 use super::formulas::Usage;
 use super::guess::Guess;
 use super::nations::FoundNations;
@@ -16,11 +17,32 @@ use crate::schema::{Text, name};
 const SAMPLED_NAMES: usize = 40;
 
 /// The columns that give one unit of a row.
+#[derive(Clone)]
 pub struct UnitColumns<'a> {
     pub kind: Option<&'a SurveyedColumn<'a>>,
     pub count: Option<&'a SurveyedColumn<'a>>,
     /// The columns whose sum is its men.
     pub men: Vec<&'a SurveyedColumn<'a>>,
+}
+
+impl<'a> UnitColumns<'a> {
+    pub fn amounts(&self) -> impl Iterator<Item = &'a SurveyedColumn<'a>> {
+        self.count.iter().chain(&self.men).copied()
+    }
+
+    /// The row and the column of each number of troops that has no type beside it.
+    pub fn untyped_cells(&self) -> impl Iterator<Item = (u32, u32)> {
+        let mut cells = std::collections::BTreeMap::new();
+        for amount in self.amounts() {
+            for &(row, number) in &amount.numbers {
+                let kind = self.kind.and_then(|kinds| kinds.text_in(row));
+                if number > 0.0 && !kind.is_some_and(is_type_name) {
+                    cells.entry(row).or_insert(amount.at);
+                }
+            }
+        }
+        cells.into_iter()
+    }
 }
 
 /// A column that names each row's formation, and the one that lists the formations.
@@ -50,7 +72,10 @@ impl<'a> Planner<'a> {
         let cached = self.evidence.type_columns[tab.index].get_or_init(|| {
             let columns = tab.columns.iter().rev().filter(|it| it.holds_words());
             let scored = columns.filter_map(|it| Some((self.score_as_types(tab, it)?, it.id)));
-            scored.max_by_key(|&(score, _)| score).map(|it| it.1)
+            let (_, best) = scored.max_by_key(|&(score, _)| score)?;
+            // Where a row has several units, the first stands for them all.
+            let first = tab.twins_of(self.survey.column(best)).next();
+            first.map(|column| column.id)
         });
         cached.map(|id| self.survey.column(id))
     }
@@ -94,12 +119,7 @@ impl<'a> Planner<'a> {
         fits.then(|| signs.iter().filter(|it| it.0).map(|it| it.1).sum())
     }
 
-    pub(super) fn plan_unit_rows(
-        &mut self,
-        roster: &TroopTab<'a>,
-        nations: &FoundNations,
-        places: &NameKeys,
-    ) {
+    pub(super) fn plan_unit_rows(&mut self, roster: &TroopTab<'a>, nations: &FoundNations) {
         let tab = roster.tab;
         let kind = self.ask_for_type_column(tab);
         let men = self.ask_for_men(tab, kind);
@@ -108,7 +128,7 @@ impl<'a> Planner<'a> {
         if self.plan_copy(roster, &columns) {
             return;
         }
-        self.list_roster(roster, places);
+        self.list_roster(roster);
         let table = TableId::Units;
         for (slot, column) in [(unit::TYPE.slot, kind), (unit::COUNT.slot, count)] {
             if let Some(column) = column {
@@ -157,7 +177,7 @@ impl<'a> Planner<'a> {
             let slot = self.slot_named_by(TableId::Units, column);
             let is_size = slot == Some(unit::COUNT.slot) || slot == Some(unit::MEN.slot);
             let is_free = slot.is_none() && !column.words.has_any(words::NOT_AN_AMOUNT);
-            is_size || is_free && column.holds_numbers() && column.spread.median >= 1.0
+            is_size || is_free && column.holds_numbers() && column.spread.is_whole
         };
         tab.columns.iter().filter(is_amount).collect()
     }
@@ -416,6 +436,23 @@ impl<'a> Planner<'a> {
         None
     }
 
+    /// Asks whether a type whose rows all have 0 men only heads a formation, and says whether it does.
+    fn skip_heading_rows(&mut self, tab: &Tab, kind: &str) -> bool {
+        let question = format!("Are the \"{kind}\" rows of {} units?", tab.name());
+        let guess = Guess::yes_or_no(question, false)
+            .why("None of them has any men, so they are taken to head formations, and are skipped.")
+            .told(
+                &format!("\"{kind}\""),
+                "Are the {} rows units? They have no men, so are skipped.",
+                "",
+            );
+        let is_skipped = !self.plan.ask_whether(guess);
+        if is_skipped {
+            self.plan.put(SetupRow::ignore(kind));
+        }
+        is_skipped
+    }
+
     /// Asks about each type that a roster names.
     pub(super) fn plan_types_in(&mut self, tab: &Tab, columns: &UnitColumns) {
         let Some(kinds) = columns.kind else {
@@ -424,11 +461,21 @@ impl<'a> Planner<'a> {
         // The largest unit of a type is taken to be at full strength.
         let mut largest: foldhash::HashMap<Text, f64> = foldhash::HashMap::default();
         for &(row, text) in kinds.texts.iter().filter(|_| !columns.men.is_empty()) {
-            let men: f64 = columns.men.iter().filter_map(|it| it.number_in(row)).sum();
+            let numbers = columns.men.iter().filter_map(|it| it.number_in(row));
+            // A blank is a unit at full strength.
+            let Some(men) = numbers.reduce(|sum, more| sum + more) else {
+                continue;
+            };
             let known = largest.entry(name::key(text)).or_default();
             *known = known.max(men);
         }
-        for (text, key, _) in &kinds.names {
+        for (text, key, _) in kinds.names.iter().filter(|it| is_type_name(it.0)) {
+            if largest.get(key) == Some(&0.0)
+                && columns.count.is_none()
+                && self.skip_heading_rows(tab, text)
+            {
+                continue;
+            }
             let branch = Words::of(text).branch().or(tab.branch());
             // Models such as T-72 are counted one by one.
             let is_model =
@@ -476,8 +523,7 @@ fn is_in_block_of(kind: Option<&SurveyedColumn>, column: &SurveyedColumn, tab: &
     let Some(kind) = kind else {
         return true;
     };
-    let mut later = tab.columns[kind.id.index + 1..].iter();
-    let next_block = later.find(|other| other.title == kind.title);
+    let next_block = tab.twins_of(kind).find(|twin| twin.at > kind.at);
     next_block.is_none_or(|next| (kind.id.index..next.id.index).contains(&column.id.index))
 }
 

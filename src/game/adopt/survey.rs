@@ -192,6 +192,18 @@ impl<'a> Tab<'a> {
         self.words.branch().filter(|&it| it != Branch::Foot)
     }
 
+    /// The columns that start as this one does: with its header, and the same header after that.
+    pub fn twins_of(&self, column: &SurveyedColumn) -> impl Iterator<Item = &SurveyedColumn<'a>> {
+        let headers = self.headers_from(column);
+        self.columns
+            .iter()
+            .filter(move |it| self.headers_from(it) == headers)
+    }
+
+    fn headers_from(&self, column: &SurveyedColumn) -> [Option<&Text>; 2] {
+        [0, 1].map(|step| Some(&self.columns.get(column.id.index + step)?.title))
+    }
+
     /// The column that holds most of these names, if they are most of what it holds.
     pub fn column_of(&self, names: &NameKeys) -> Option<&SurveyedColumn<'a>> {
         let found = self.columns.iter().rev().filter_map(|column| {

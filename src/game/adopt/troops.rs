@@ -4,7 +4,8 @@ use super::Planner;
 use super::guess::Guess;
 use super::nations::FoundNations;
 use super::plan::SetupRow;
-use super::survey::{NameKeys, SurveyedColumn, Tab};
+use super::survey::{SurveyedColumn, Tab};
+use super::words::{self, Branch, Words};
 use crate::game::{TableId, unit};
 use crate::schema::name;
 
@@ -41,8 +42,14 @@ pub struct TroopTab<'a> {
     why: &'static str,
 }
 
+impl TroopTab<'_> {
+    pub fn names_owners_in(&self, column: &SurveyedColumn) -> bool {
+        matches!(self.owners, Some(Owners::Column(owners)) if owners.id == column.id)
+    }
+}
+
 impl<'a> Planner<'a> {
-    pub(super) fn plan_troops(&mut self, nations: &FoundNations, places: &NameKeys) {
+    pub(super) fn plan_troops(&mut self, nations: &FoundNations) {
         if self.evidence.is_listed(TableId::Units) {
             return;
         }
@@ -68,14 +75,17 @@ impl<'a> Planner<'a> {
             let guess = Guess::new("Where are the units?".into(), ["there are none"]);
             self.plan.ask(guess.why(line).told("", line, ""));
         }
-        let is_naval = |roster: &TroopTab| roster.tab.branch() == Some(super::words::Branch::Ships);
+        let is_naval = |roster: &TroopTab| roster.tab.branch() == Some(Branch::Ships);
         self.types.has_land_forces = !rosters.iter().all(is_naval);
+        if self.places.is_empty() {
+            self.add_places(&rosters);
+        }
         let mut counts_men = false;
         for roster in &rosters {
             if roster.has_unit_rows {
-                self.plan_unit_rows(roster, nations, places);
+                self.plan_unit_rows(roster, nations);
             } else {
-                self.list_roster(roster, places);
+                self.list_roster(roster);
                 counts_men |= self.plan_wide_roster(roster.tab);
             }
         }
@@ -112,7 +122,7 @@ impl<'a> Planner<'a> {
     }
 
     fn judge(&self, tab: &'a Tab<'a>, nations: &FoundNations) -> Option<TroopTab<'a>> {
-        if self.plan.lists(TableId::Types, tab.name()) || super::words::is_dummy(tab.name()) {
+        if self.plan.lists(TableId::Types, tab.name()) || words::is_dummy(tab.name()) {
             return None;
         }
         let has_unit_rows = !self.is_listed_for_other_table(tab) && self.has_unit_rows(tab);
@@ -163,7 +173,7 @@ impl<'a> Planner<'a> {
             .filter(|it| self.used.contains(&it.id));
         let mut names = texts.flat_map(|column| &column.names);
         let named = names.find(|(name, key, _)| {
-            let own = super::words::Words::of(name);
+            let own = Words::of(name);
             nations.keys.contains(key) && own.count() > 0 && own.shared_with(words) == own.count()
         });
         named.map(|it| it.0).or(nations.unnamed).map(Owners::Fixed)
@@ -200,7 +210,7 @@ impl<'a> Planner<'a> {
     }
 
     /// Lists a tab for Units, with the columns that say whose its troops are and where.
-    pub(super) fn list_roster(&mut self, roster: &TroopTab<'a>, places: &NameKeys) {
+    pub(super) fn list_roster(&mut self, roster: &TroopTab<'a>) {
         let table = TableId::Units;
         let tab = roster.tab;
         self.plan.put(SetupRow::tab(table, tab));
@@ -213,11 +223,14 @@ impl<'a> Planner<'a> {
             _ => {}
         }
         let is_of_nations = self.plan.lists(TableId::Nations, tab.name());
-        let named = self.headed(table, tab, unit::PLACE.slot);
-        let found = tab.column_of(places).filter(|_| !is_of_nations);
-        let is_owner = |it: &SurveyedColumn| matches!(roster.owners, Some(Owners::Column(owners)) if owners.id == it.id);
-        if let (None, Some(column)) = (named, found.filter(|it| !is_owner(it))) {
-            self.list_unit_field(unit::PLACE.slot, column);
+        let found = tab.column_of(&self.places);
+        let found = found.filter(|column| !is_of_nations && !roster.names_owners_in(column));
+        match (self.headed(table, tab, unit::PLACE.slot), found) {
+            (Some(named), _) if self.places.is_empty() => {
+                self.keep_own_if_named(table, "Place", named)
+            }
+            (None, Some(found)) => self.list_unit_field(unit::PLACE.slot, found),
+            _ => {}
         }
     }
 

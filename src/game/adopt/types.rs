@@ -112,7 +112,11 @@ impl KnownTypes {
         }
         models.sort_by_key(|model| {
             let shared = model.words.shared_with(&words);
-            (std::cmp::Reverse(shared), model.words.count())
+            (
+                std::cmp::Reverse(shared),
+                model.words.count(),
+                model.name.len(),
+            )
         });
         models
     }
@@ -375,7 +379,9 @@ impl<'a> Planner<'a> {
         cells.retain(|header, _| header != "Type" && !given.contains_key(header));
 
         let note = match model {
-            Some(model) if model.name != new.name => format!("yes, from {}", model.name),
+            Some(model) if model.name != new.name && model.words.branch() == new.branch => {
+                format!("yes, from {}", model.name)
+            }
             _ => "yes".into(),
         };
         let row = SetupRow::new(&self.types.sheet, "Type", new.name).with(GUESSED, &note);

@@ -46,6 +46,7 @@ impl<'a> Planner<'a> {
         let has_values = named.iter().any(|column| column.spread.filled > 0);
         let has_men = named.iter().any(|column| column.spread.is_like_men());
         let is_mostly_troops = (named.len() + added.len()) * 2 > counts().count();
+        let is_mostly_numbers = tab.columns.iter().filter(|it| it.holds_words()).count() <= 3;
         let why_named = "It has columns of numbers that are headed as troops.";
         Some(match named.len() {
             1.. if tab.is_military() => (Likelihood::Sure, why_named),
@@ -56,7 +57,7 @@ impl<'a> Planner<'a> {
                 Likelihood::Possible,
                 "Few of its columns are headed as troops.",
             ),
-            0 if tab.is_military() && counts().next().is_some() => (
+            0 if tab.is_military() && counts().next().is_some() && is_mostly_numbers => (
                 Likelihood::Likely,
                 "Its name says so, but its headers do not.",
             ),
@@ -87,8 +88,8 @@ impl<'a> Planner<'a> {
     fn may_count_troops(&self, column: &SurveyedColumn) -> bool {
         let is_of_one_unit = self.slot_named_by(TableId::Units, column).is_some();
         column.could_count()
-            && !column.title.is_empty()
-            && !column.words.has_any(words::NOT_TROOPS)
+            // Columns headed by turns or years are a history.
+&& column.title.contains(char::is_alphabetic) && !column.words.has_any(words::NOT_TROOPS)
             && !self.used.contains(&column.id)
             && !self.evidence.book.aliases.ignores(&column.title)
             && (!is_of_one_unit || column.words.names_troops() && !column.is_empty())
@@ -182,7 +183,10 @@ impl<'a> Planner<'a> {
                 ColumnVerdict::AddedIn
             } else if !is_free || is_field || self.evidence.book.aliases.ignores(&column.title) {
                 continue;
-            } else if column.words.names_troops() && (column.inputs.len() < 2 || named.is_empty()) {
+            } else if column.words.names_troops()
+                && column.holds_numbers()
+                && (column.inputs.len() < 2 || named.is_empty())
+            {
                 ColumnVerdict::Unfit
             } else if column.is_worked_out || column.is_empty() {
                 continue;
