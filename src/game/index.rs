@@ -123,9 +123,9 @@ impl Game {
     pub fn units_called(&self, nation: NationId, typed: &str) -> Vec<UnitId> {
         let typed = self.unalias(typed);
         let with_id = self
-            .with_word(nation, unit::ID.slot, typed)
-            .iter()
-            .flat_map(|&unit| self.parts(unit));
+            .units_with_id(nation, typed)
+            .into_iter()
+            .flat_map(|unit| self.parts(unit));
         let mut found: Vec<UnitId> = with_id
             .filter(|&part| self.nation_of(part) == nation)
             .collect();
@@ -156,7 +156,7 @@ impl Game {
             .unwrap_or_default()
     }
 
-    fn with_word(&self, nation: NationId, slot: usize, word: &str) -> &[UnitId] {
+    pub(super) fn with_word(&self, nation: NationId, slot: usize, word: &str) -> &[UnitId] {
         self.listed(&Key::Word(nation, slot, name::key(word)))
     }
 

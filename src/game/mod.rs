@@ -7,17 +7,21 @@ mod id;
 mod index;
 mod journal;
 mod load;
+mod men;
 mod names;
+mod next;
 mod origin;
 pub mod read;
 mod roads;
 mod roster;
 mod save;
 mod shared;
+mod sum;
 mod switches;
 mod table;
 #[cfg(test)]
 mod testing;
+mod unit_ids;
 mod units;
 mod value;
 

@@ -2,7 +2,9 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{AnyRow, Game, NationId, RowId, TableId, TypeId, UnitId, Value, unit};
+use super::next::NextValues;
+use super::sum::ColumnSum;
+use super::{AnyRow, Game, NationId, RowId, TableId, TypeId, UnitId, Value};
 use crate::schema::{Address, Text};
 use crate::workbook::{Area, Sheet};
 
@@ -19,18 +21,21 @@ pub struct Origins {
     /// The cells, by row and slot, that are formulas which a turn may neither overwrite nor pass over.
     pub formulas: HashSet<(AnyRow, usize)>,
     /// What each `Next from` column gives at the turn's end.
-    pub next: Vec<Next>,
+    pub next: NextValues,
+    /// The fields that are added up from several columns, by part and slot.
+    pub sums: HashMap<(usize, usize), ColumnSum>,
+    /// The rows that took their nation from other rows.
+    pub heirs: HashMap<AnyRow, Heir>,
     /// Whether the workbook's numbers show a comma to be its decimal mark.
     pub decimal_comma: bool,
 }
 
-/// The value that a cell takes at the turn's end. Columns on several sheets may share one slot.
+/// A row whose blank nation is that of the row above it, or of its parent formation.
 #[derive(Debug)]
-pub struct Next {
-    pub row: AnyRow,
-    pub slot: usize,
-    pub spot: Spot,
-    pub value: Value,
+pub struct Heir {
+    pub nation_slot: usize,
+    /// The cells, by row and slot, that decide it. If one changes, the row's nation must be written out.
+    pub rests_on: Vec<(AnyRow, usize)>,
 }
 
 /// One sheet's share of a table.
@@ -56,7 +61,7 @@ pub enum Shape {
     Rows,
     /// More columns for the nations or places that another sheet lists.
     Topic,
-    /// The rows of one nation, whose name the sheet has.
+    /// The rows of one nation, which Layout or the name of the sheet gives.
     Tab(NationId),
     Wide(Roster),
     /// A setting on each row, with its name in the part's left column and its value in its right.
@@ -192,6 +197,8 @@ pub struct Router<'a> {
     open: [Option<usize>; TableId::ALL.len()],
     /// The part where each nation keeps its units.
     homes: HashMap<NationId, usize>,
+    /// The first of a nation's tabs that has units of a type.
+    homes_of_types: HashMap<(NationId, Option<TypeId>), usize>,
 }
 
 impl<'a> Router<'a> {
@@ -210,23 +217,49 @@ impl<'a> Router<'a> {
                 homes.entry(nation).or_insert(index);
             }
         }
-        Self { game, open, homes }
+        let mut homes_of_types = HashMap::default();
+        let rows_on_tabs = if homes.is_empty() {
+            0
+        } else {
+            game.unit_rows()
+        };
+        for unit in (0..rows_on_tabs).map(UnitId::at) {
+            if let Some(spot) = origins.spots(unit.any()).first()
+                && let Shape::Tab(nation) = origins.parts[spot.part].shape
+            {
+                homes_of_types
+                    .entry((nation, game.type_of(unit)))
+                    .or_insert(spot.part);
+            }
+        }
+        Self {
+            game,
+            open,
+            homes,
+            homes_of_types,
+        }
     }
 
     /// The part that takes a new row, or `None` where a sheet must be added for it.
     pub fn part_for(&self, row: AnyRow) -> Option<usize> {
-        let of_unit = |unit: UnitId| {
-            let source = self
-                .game
-                .origins
-                .spots(self.game.marks(unit).row.any())
-                .first();
-            let beside_source =
-                source.filter(|spot| self.game.origins.parts[spot.part].shape == Shape::Rows);
-            let home = self.homes.get(&self.game.get(unit, unit::NATION)).copied();
-            home.or(beside_source.map(|spot| spot.part))
+        let of_unit = row.to().and_then(|unit| self.part_for_unit(unit));
+        of_unit.or(self.open[row.table as usize])
+    }
+
+    /// One of its nation's tabs, or else the list that holds the row from which it was split.
+    fn part_for_unit(&self, unit: UnitId) -> Option<usize> {
+        let origins = &self.game.origins;
+        let nation = self.game.nation_of(unit);
+        let source = origins.spots(self.game.marks(unit).row.any()).first();
+        let source_if = |shape: Shape| {
+            source
+                .map(|spot| spot.part)
+                .filter(|&part| origins.parts[part].shape == shape)
         };
-        row.to().and_then(of_unit).or(self.open[row.table as usize])
+        let with_its_type = self.homes_of_types.get(&(nation, self.game.type_of(unit)));
+        source_if(Shape::Tab(nation))
+            .or(with_its_type.or(self.homes.get(&nation)).copied())
+            .or(source_if(Shape::Rows))
     }
 }
 

@@ -4,12 +4,16 @@ use foldhash::{HashMap, HashSet};
 
 use super::origin::{Origins, Part, Roster, Spot};
 use super::{
-    Game, Holder, NationId, RowId, Stored, TableId, TypeId, UnitId, Value, unit, unit_type,
+    Game, Holder, NationId, RowId, Settings, Stored, TableId, TypeId, UnitId, Value, setting, unit,
+    unit_type,
 };
 use crate::schema::{Text, name};
 
 /// The column that marks a unit which waits in a sheet of rows until a cell of this roster can hold it.
 const AWAY_FROM: &str = "Away from";
+
+/// What follows the ID of a cell to mean its unit that is under strength.
+const WEAK: &str = "(weak)";
 
 /// A wide roster, with the rows that it has or is to get.
 struct Board<'a> {
@@ -95,6 +99,7 @@ impl Game {
             .all::<UnitId>()
             .filter_map(|unit| Some((unit, self.marks(unit).rostered?)));
         for (unit, id) in self.cell_ids(spots.collect(), &origins) {
+            self.retire_id(unit);
             self.set(unit, unit::ID, id);
         }
     }
@@ -146,10 +151,31 @@ impl Game {
             let id = if named.insert(spot(unit)) {
                 id
             } else {
-                format!("{id} (weak)").into()
+                format!("{id} {WEAK}").into()
             };
             self.replace(unit.any(), unit::ID.slot, Value::Text(id));
         }
+    }
+
+    /// The rows that a nation means by an ID. In a roster of men, `Pikes (weak)` also means a weak unit that
+    /// is alone in its cell, and where orders count men, `Pikes` means the whole cell.
+    pub(super) fn units_with_id(&self, nation: NationId, id: &str) -> Vec<UnitId> {
+        let mut units = self.with_word(nation, unit::ID.slot, id).to_vec();
+        if units.is_empty() {
+            let key = name::key(id);
+            let cell = key.strip_suffix(name::key(WEAK).as_str());
+            let alone = cell.and_then(|cell| self.unit_with_id(nation, cell));
+            units.extend(alone.filter(|&unit| self.is_weak_in_cell(unit)));
+        } else if self.get(Settings, setting::ORDERS_COUNT_MEN) {
+            let weak = self.unit_with_id(nation, &format!("{id} {WEAK}"));
+            units.extend(weak.filter(|&unit| self.is_weak_in_cell(unit)));
+        }
+        units
+    }
+
+    fn is_weak_in_cell(&self, unit: UnitId) -> bool {
+        let spots = self.origins.spots(unit.any());
+        spots.iter().any(|spot| spot.cell.is_some()) && !self.is_blank(unit, unit::MEN)
     }
 
     /// Whether a roster of men counts this type's men. It counts units of a type that has none, such as a depot.

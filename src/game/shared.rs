@@ -56,6 +56,10 @@ pub mod setting {
         FORMAT: i64 = Column::new("Format", Kind::Whole(1, 1_000_000), "The version of the workbook's layout. Leave it as it is.").blank_is("1");
         DUE: Text = Column::new("Due", Kind::Date, "When the next turn's orders are due, for runs with --when-due.").written_rarely();
         DAYS_PER_TURN: Decimal = Column::new("Days per turn", Kind::Number(0, 3660), "How far a run with --when-due moves Due on.").blank_is("1");
+        ORDERS_COUNT_MEN: bool = Column::new("Orders count men", Kind::Flag, "Yes if an order's Count is a number of men, and not of units.");
+        UPKEEP_FOLLOWS_MEN: bool = Column::new("Upkeep follows men", Kind::Flag, "Yes if a unit at half strength pays half of its maintenance.");
+        LAST_IDS: Text = Column::new("Last IDs", Kind::Text, "The run notes here the newest IDs of units that are gone, so as never to give them again. Leave it as it is.")
+            .written_rarely();
     }
 }
 

@@ -19,6 +19,8 @@ pub struct Table {
 pub struct Slot {
     pub name: Text,
     key: Text,
+    /// The keys of the GM's own headers for it.
+    headers: Vec<Text>,
     /// `None` for a column of the GM's own, or of a script's.
     pub declared: Option<&'static Column>,
     /// What a blank cell means.
@@ -36,6 +38,7 @@ impl Table {
         let slots = columns.map(|column| Slot {
             name: Text::new_static(column.name),
             key: name::key(column.name),
+            headers: vec![],
             declared: Some(column),
             default: Value::Blank,
         });
@@ -73,17 +76,18 @@ impl Table {
         &self.slots
     }
 
-    /// The column of this name, or else the declared one that also goes by it.
+    /// The column under this header of the GM's, or of this name, or else the declared one that also goes by it.
     pub fn find_slot(&self, name: &str) -> Option<usize> {
         let key = name::key(name);
         let goes_by = |slot: &Slot| {
             slot.declared
                 .is_some_and(|c| c.also.iter().any(|n| name::key(n) == key))
         };
-        self.slots
-            .iter()
-            .position(|slot| slot.key == key)
-            .or_else(|| self.slots.iter().position(goes_by))
+        let slots = || self.slots.iter();
+        slots()
+            .position(|slot| slot.headers.contains(&key))
+            .or_else(|| slots().position(|slot| slot.key == key))
+            .or_else(|| slots().position(goes_by))
     }
 
     #[inline]
@@ -130,11 +134,19 @@ impl Table {
         let slot = Slot {
             name: name.into(),
             key: name::key(name),
+            headers: vec![],
             declared: None,
             default: Value::Blank,
         };
         Arc::make_mut(&mut self.slots).push(slot);
         width
+    }
+
+    /// Lets a column be called by the header that it has in the GM's workbook.
+    pub(super) fn add_header(&mut self, title: &str, slot: usize) {
+        Arc::make_mut(&mut self.slots)[slot]
+            .headers
+            .push(name::key(title));
     }
 
     pub(super) fn set_default(&mut self, slot: usize, default: Value) {

@@ -2,13 +2,12 @@
 
 use foldhash::HashSet;
 
-use super::index::ID_MARK;
 use super::origin::Spot;
 use super::{
     Game, Holder, NationId, OrderId, PlaceId, RowId, TableId, TypeId, UnitId, Value, nation, unit,
     unit_type,
 };
-use crate::schema::{Decimal, Text, name};
+use crate::schema::{Decimal, Text};
 
 /// What is remembered of a row for one turn. A part that is split off starts with the same.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -258,21 +257,13 @@ impl Game {
             .is_some_and(|other| other != unit);
         // An assigned ID would tell its new nation how many rows the old one has.
         let new_id = (id_is_taken || self.has_assigned_id(unit)).then(|| self.next_id(to));
+        self.retire_id(unit);
         self.set(unit, unit::NATION, to);
         self.set(unit, unit::ARMY, Text::default());
         self.end_effects(Holder::Unit(unit), |_| true);
         if let Some(id) = new_id {
             self.set(unit, unit::ID, id);
         }
-    }
-
-    /// Whether the run assigned the row's ID, in which case its number tells how many rows its nation has.
-    pub fn has_assigned_id(&self, unit: UnitId) -> bool {
-        self.name(unit)
-            .split_once(ID_MARK)
-            .is_some_and(|(prefix, number)| {
-                prefix.starts_with(char::is_alphabetic) && number.parse::<u32>().is_ok()
-            })
     }
 
     /// Readies the rows for a turn: each living one gets an ID, if it has none.
@@ -336,34 +327,5 @@ impl Game {
             && self.is_living(a)
             && seen(a) == seen(b)
             && self.have_like_effects(a, b)
-    }
-
-    pub(super) fn next_id(&self, nation: NationId) -> Text {
-        let prefix = &self.names.id_prefixes.get_or_init(|| self.id_prefixes())[nation.index()];
-        smol_str::format_smolstr!("{prefix}{ID_MARK}{}", self.last_id_number(prefix) + 1)
-    }
-
-    /// The first three letters of each nation's name, and a number if an earlier nation has the same.
-    fn id_prefixes(&self) -> Vec<String> {
-        let mut taken: HashSet<String> = HashSet::default();
-        let mut prefix = |nation: NationId| {
-            let key = name::key(self.name(nation));
-            let letters: String = key.chars().filter(|c| c.is_alphabetic()).take(3).collect();
-            let letters = if letters.is_empty() {
-                "U".to_owned()
-            } else {
-                letters.to_uppercase()
-            };
-            let numbered = (2..).map(|number| format!("{letters}{number}"));
-            let mut choices = std::iter::once(letters.clone()).chain(numbered);
-            choices
-                .find(|choice| taken.insert(choice.clone()))
-                .unwrap_or_default()
-        };
-        let mut prefixes = vec![String::new(); self.all::<NationId>().len()];
-        self.known_first()
-            .into_iter()
-            .for_each(|nation| prefixes[nation.index()] = prefix(nation));
-        prefixes
     }
 }

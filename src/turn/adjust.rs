@@ -66,12 +66,15 @@ impl Turn {
 
     pub(super) fn adjust(&mut self) {
         for row in self.adjustments() {
+            let is_lost = self.is_lost(row);
             let told = if is_ruling(&self.game, row) {
                 Ok(self.report_ruling(row))
             } else {
                 self.apply(row).map(Some)
             };
             match (told, audience(&self.game, row)) {
+                // The GM is warned of a change that Next from wipes out, and no player hears of it.
+                (Ok(Some(_)), Ok(_)) if is_lost => {}
                 (Ok(Some(what)), Ok(to)) => {
                     let reason = self.game.get(row, adjustment::REASON);
                     let because = if reason.is_empty() {
@@ -127,14 +130,26 @@ impl Turn {
         })
     }
 
-    /// Changes the cells of one row of the sheet, and says what it did.
-    fn apply(&mut self, row: AdjustmentId) -> Result<String, Problem> {
+    /// Whether Layout's `Next from` will overwrite a cell that a row of the sheet changes.
+    fn is_lost(&self, row: AdjustmentId) -> bool {
+        let cells = self.cells_of(row).into_iter();
+        cells
+            .flatten()
+            .any(|(target, slot)| self.game.is_overwritten(target, slot))
+    }
+
+    fn cells_of(&self, row: AdjustmentId) -> Result<Vec<(AnyRow, usize)>, Problem> {
         let meant = self
             .adjusted
             .iter()
             .find(|(known, _)| *known == row)
             .map_or(&[][..], |(_, rows)| rows);
-        let cells = cells(&self.game, row, meant)?;
+        cells(&self.game, row, meant)
+    }
+
+    /// Changes the cells of one row of the sheet, and says what it did.
+    fn apply(&mut self, row: AdjustmentId) -> Result<String, Problem> {
+        let cells = self.cells_of(row)?;
         let reason = self.game.get(row, adjustment::REASON);
         let moment = self.game.moment();
         let why = if reason.is_empty() {

@@ -9,6 +9,7 @@ pub mod dice;
 mod figure;
 mod hooks;
 mod money;
+mod next_from;
 mod order;
 pub mod pick;
 mod read_order;
@@ -61,6 +62,8 @@ pub fn play(
         hooks.turn_end(&mut turn);
         turn.adjust();
         turn.game.join_parts();
+        turn.take_next_values();
+        turn.game.retire_ids_of_the_fallen();
         turn.game
             .settle_rosters(|game, unit, slot| rules.can_forget(game, unit, slot));
         rules.finish(&mut turn);

@@ -140,13 +140,7 @@ impl Turn {
     pub(super) fn settle_accounts(&mut self) {
         let bills = self.charge_maintenance();
         for (nation, bill) in self.game.all::<NationId>().zip(bills) {
-            let cell = self.game.address(nation.any(), nation::INCOME.slot);
-            let base =
-                Amount::new(self.game.get(nation, nation::INCOME), "income").with_source(cell);
-            let mut income = Figure::of("income", base);
-            if self.game.get(Settings, setting::INCOME_IS_NET) {
-                income.add(Amount::new(bill, "maintenance added back"));
-            }
+            let income = income_of(&self.game, nation, bill);
             let income = self.work(income, &About::nation(nation));
             self.book(nation, Account::Income, income, "income");
             self.book(nation, Account::Maintenance, -bill, "maintenance");
@@ -172,6 +166,7 @@ impl Turn {
                 .map_or_else(|| Amount::from(0), |kind| bases[kind.index()].clone());
             let mut maintenance = Figure::of("maintenance", base);
             self.rules.maintenance(&self.game, unit, &mut maintenance);
+            follow_the_men(&self.game, unit, &mut maintenance);
             let each = self.work(maintenance, &about);
             let count = self.game.count(unit);
             let total = &mut totals[about.nation.index()];
@@ -201,6 +196,39 @@ impl Turn {
                 self.tell(nation, format!("Your treasury is {debt} in debt."));
             }
         }
+    }
+}
+
+/// A nation's income before abilities. One that is net of maintenance has the `bill` added back, since the
+/// turn charges that itself.
+fn income_of(game: &Game, nation: NationId, bill: Decimal) -> Figure {
+    let mut income = Figure::new("income");
+    let future = game.future_treasury(nation);
+    if let Some((opening, future, cell)) = future {
+        let treasury = game.address(nation.any(), nation::TREASURY.slot);
+        income.add(Amount::new(future, "next treasury").with_source(Some(cell.clone())));
+        income.subtract(Amount::new(opening, "treasury").with_source(treasury));
+    } else {
+        let cell = game.address(nation.any(), nation::INCOME.slot);
+        income.add(Amount::new(game.get(nation, nation::INCOME), "income").with_source(cell));
+    }
+    if future.is_some() || game.get(Settings, setting::INCOME_IS_NET) {
+        income.add(Amount::new(bill, "maintenance added back"));
+    }
+    income
+}
+
+/// With `Upkeep follows men`, a unit pays for its share of its full strength.
+fn follow_the_men(game: &Game, unit: UnitId, maintenance: &mut Figure) {
+    if !game.get(Settings, setting::UPKEEP_FOLLOWS_MEN) {
+        return;
+    }
+    let men = game.men(unit);
+    let full = game.full_strength(unit);
+    if full > 0 && men != full {
+        let cell = game.address(Settings.any(), setting::UPKEEP_FOLLOWS_MEN.slot);
+        maintenance.times(Amount::new(men, "men").with_source(cell));
+        maintenance.divide(Amount::new(full, "men at full strength"));
     }
 }
 

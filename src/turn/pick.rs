@@ -27,6 +27,15 @@ impl Turn {
         UnitPool::of(self, order, units)?.take_units(&mut self.game)
     }
 
+    /// As [`Turn::pick_units`], for an order whose `Count` is of whole units even where orders count men.
+    pub fn pick_whole_units(
+        &mut self,
+        order: &Order,
+        units: &[UnitId],
+    ) -> Result<Vec<UnitId>, Ending> {
+        UnitPool::of(self, order, units)?.take_whole_units(&mut self.game)
+    }
+
     /// For rules in which `Units` overrides `From`: tells the GM where the two disagree.
     pub fn warn_of_units_not_at_from(&mut self, order: &Order) {
         let game = &self.game;
@@ -111,8 +120,27 @@ impl<'a> UnitPool<'a> {
         Ok(wanted)
     }
 
-    /// Takes the order's units, where its `Count` is a number of units.
+    /// Rejects an order for more men than there are.
+    pub fn require_men(&self, game: &Game, wanted: i64) -> Result<(), Ending> {
+        let there = game.men_in_all(&self.units);
+        if wanted <= there {
+            return Ok(());
+        }
+        let asked = counted(wanted, "man");
+        let there = show(there);
+        Err(self.too_few(format!("it asks for {asked}, and there are only {there}")))
+    }
+
+    /// Takes the order's units. Its `Count` is a number of units, unless the game's orders count men.
     pub fn take_units(self, game: &mut Game) -> Result<Vec<UnitId>, Ending> {
+        if game.counts_in_men(&self.units) {
+            self.take_men(game)
+        } else {
+            self.take_whole_units(game)
+        }
+    }
+
+    fn take_whole_units(self, game: &mut Game) -> Result<Vec<UnitId>, Ending> {
         if self.order.count.is_none() {
             return Ok(self.units);
         }
@@ -123,17 +151,19 @@ impl<'a> UnitPool<'a> {
     }
 
     /// Takes the order's units, where its `Count` is a number of men: the first whole units that hold no more.
+    /// Where all orders count men, it takes exactly so many.
     pub fn take_men(self, game: &mut Game) -> Result<Vec<UnitId>, Ending> {
         let Some(wanted) = self.order.whole_count() else {
             return Ok(self.units);
         };
-        let there = game.men_in_all(&self.units);
-        let asked = counted(wanted, "man");
         // After this turn's losses, all that are left go.
-        let has_fought = self.units.iter().any(|&unit| game.marks(unit).fought);
-        if wanted > there && !has_fought {
-            let there = show(there);
-            return Err(self.too_few(format!("it asks for {asked}, and there are only {there}")));
+        if !self.units.iter().any(|&unit| game.marks(unit).fought) {
+            self.require_men(game, wanted)?;
+        }
+        if game.counts_in_men(&self.units) {
+            let taken = game.take_men(&untouched_first(game, &self.units), wanted);
+            self.count_off(game, &taken);
+            return Ok(taken);
         }
 
         let mut room = wanted;
@@ -146,6 +176,7 @@ impl<'a> UnitPool<'a> {
             taken.extend(take(game, &[unit], fitting, RowKeeper::Taken));
         }
         if taken.is_empty() {
+            let asked = counted(wanted, "man");
             let why = format!("units go whole, and each has more than {asked}");
             return Err(Ending::rejected("Count", why));
         }

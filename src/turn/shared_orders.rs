@@ -1,9 +1,14 @@
 //! The orders that every rule set has.
 
 use super::{About, Account, Ending, Order, Turn, UnitPool, Verdict, pick};
-use crate::game::{Game, NationId, TypeId, UnitId, order, place, unit};
-use crate::schema::number::{counted, show};
+use crate::game::{
+    Game, NationId, RowId, Settings, TypeId, UnitId, nation, order, place, setting, unit, unit_type,
+};
+use crate::schema::number::{self, counted, show};
 use crate::schema::{Aim, Column, Decimal, Kind, Need, Phase, Problem, Text, Verb};
+
+/// The decimals that the cost of a share of a unit keeps.
+const COST_PLACES: u32 = 6;
 
 /// Where each unit rolls its own dice, a battle of more units than this would not end in a night's run.
 pub const MOST_UNITS_THAT_ROLL: i64 = 100_000;
@@ -88,13 +93,18 @@ pub fn carry_out(turn: &mut Turn, order: &Order) -> Verdict {
 /// What a `Recruit` order asks for.
 pub struct Recruits {
     pub unit_type: TypeId,
+    /// How many units, a weak one included.
     pub count: i64,
+    /// The men of one unit at full strength, or 0 if the type has none.
+    full_strength: i64,
+    /// The men of the last unit, where an order that counts men leaves it under strength.
+    odd_men: Option<i64>,
     /// For their figures, before they have a row.
     pub about: About,
 }
 
 impl Recruits {
-    pub fn of(order: &Order) -> Self {
+    pub fn of(game: &Game, order: &Order) -> Self {
         let unit_type: TypeId = order.target().unwrap_or_default();
         let army = order.option(ARMY.name).unwrap_or_default();
         let about = About {
@@ -102,9 +112,17 @@ impl Recruits {
             army,
             ..About::nation(order.nation).at(order.place)
         };
+        let full_strength = game.get(unit_type, unit_type::MEN).unwrap_or(0);
+        let counts_men = game.get(Settings, setting::ORDERS_COUNT_MEN) && full_strength > 0;
+        let (full_units, odd_men) = match order.whole_count() {
+            Some(men) if counts_men => (men / full_strength, men % full_strength),
+            count => (count.unwrap_or(1), 0),
+        };
         Self {
             unit_type,
-            count: order.whole_count().unwrap_or(1),
+            count: full_units + i64::from(odd_men > 0),
+            full_strength,
+            odd_men: Some(odd_men).filter(|&men| men > 0),
             about,
         }
     }
@@ -120,6 +138,29 @@ impl Recruits {
         Err(Ending::rejected("Count", why))
     }
 
+    /// Their men, all together.
+    pub fn men(&self) -> i64 {
+        let missing = self.odd_men.map_or(0, |men| self.full_strength - men);
+        self.full_strength * self.count - missing
+    }
+
+    /// What so many of them cost at `each` for a full unit. A weak one costs its share.
+    pub fn cost(&self, count: i64, each: Decimal) -> Decimal {
+        let Some(men) = self.odd_men else {
+            return each.saturating_mul(count.into());
+        };
+        let weak = number::share(each.saturating_mul(men.into()), self.full_strength);
+        let full = each.saturating_mul((count - 1).into());
+        full.saturating_add(number::round(weak, COST_PLACES))
+    }
+
+    /// Parts a weak last unit from the new row. This comes last, so that it has all that the row was given.
+    pub fn part_weak_unit(&self, game: &mut Game, row: UnitId) {
+        if let Some(men) = self.odd_men {
+            game.weaken_last(row, men);
+        }
+    }
+
     /// Pays `cost` for them all, and adds their row. Gives it, and what to tell the player.
     pub fn raise(
         &self,
@@ -127,7 +168,12 @@ impl Recruits {
         order: &Order,
         cost: Decimal,
     ) -> Result<(UnitId, String), Ending> {
-        let what = format!("{} × {}", show(self.count), turn.game.name(self.unit_type));
+        let kind = turn.game.name(self.unit_type);
+        let what = if turn.game.get(Settings, setting::ORDERS_COUNT_MEN) && self.men() > 0 {
+            format!("{} of {kind}", counted(self.men(), "man"))
+        } else {
+            format!("{} × {kind}", show(self.count))
+        };
         turn.spend(order, cost, &what)?;
         let unit = turn
             .game
@@ -145,18 +191,33 @@ impl Recruits {
 }
 
 fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
-    let recruits = Recruits::of(order);
+    let recruits = Recruits::of(&turn.game, order);
     let price = turn.price(recruits.unit_type)?;
-    let cost = turn
-        .cost(price, &recruits.about)
-        .saturating_mul(recruits.count.into());
-    recruits
-        .raise(turn, order, cost)
-        .map(|(_, told)| Ending::done(told))
+    let each = turn.cost(price, &recruits.about);
+    let cost = recruits.cost(recruits.count, each);
+    let (unit, told) = recruits.raise(turn, order, cost)?;
+    recruits.part_weak_unit(&mut turn.game, unit);
+    Ok(Ending::done(told))
+}
+
+/// `3 units`, or `2,500 men` if the game counts those.
+fn how_many(game: &Game, units: &[UnitId]) -> String {
+    if game.counts_in_men(units) {
+        counted(game.men_in_all(units), "man")
+    } else {
+        counted(game.count_all(units), "unit")
+    }
 }
 
 fn disband(turn: &mut Turn, order: &Order) -> Verdict {
     let pool = UnitPool::of(turn, order, &order.units)?;
+    if turn.game.counts_in_men(&pool.units)
+        && let Some(men) = order.whole_count()
+    {
+        pool.require_men(&turn.game, men)?;
+        turn.game.end_men(&pool.units, men, "disbanded");
+        return Ok(Ending::done(format!("{} disbanded", counted(men, "man"))));
+    }
     let count = pool.wanted(&turn.game)?;
     // No row is split, so that the units that are left keep their row and its ID.
     for (unit, ended) in pick::portions(&turn.game, &pool.units, count) {
@@ -179,7 +240,7 @@ pub fn put_in_army(game: &mut Game, units: &[UnitId], army: &Text) -> Ending {
     for &unit in units {
         game.set(unit, unit::ARMY, army.clone());
     }
-    let count = counted(game.count_all(units), "unit");
+    let count = how_many(game, units);
     Ending::done(format!("{count} now in {army}"))
 }
 
@@ -201,8 +262,19 @@ fn pay(turn: &mut Turn, order: &Order) -> Verdict {
         format!("paid to {payee}"),
     );
     turn.book(target, Account::Other, amount, format!("paid by {payer}"));
-    turn.tell(target, format!("{payer} has paid you {}.", show(amount)));
-    Ok(Ending::done(format!("{} paid to {payee}", show(amount))))
+    let amount = show(amount);
+    if is_set_by_the_gm(&turn.game, target) {
+        return Ok(Ending::done(format!(
+            "{amount} sent, but the GM's own figures set the treasury of {payee}"
+        )));
+    }
+    turn.tell(target, format!("{payer} has paid you {amount}."));
+    Ok(Ending::done(format!("{amount} paid to {payee}")))
+}
+
+/// Whether Layout's `Next from` will wipe out whatever is paid to a nation.
+fn is_set_by_the_gm(game: &Game, nation: NationId) -> bool {
+    game.is_overwritten(nation.any(), nation::TREASURY.slot)
 }
 
 fn cede(turn: &mut Turn, order: &Order) -> Verdict {
@@ -212,7 +284,7 @@ fn cede(turn: &mut Turn, order: &Order) -> Verdict {
     if !order.units.is_empty() {
         let units = turn.pick_units(order, &order.units)?;
         units.iter().for_each(|&unit| turn.cede(unit, target));
-        let given = counted(turn.game.count_all(&units), "unit");
+        let given = how_many(&turn.game, &units);
         turn.tell(target, format!("{giver} has given you {given}."));
         return Ok(Ending::done(format!("{given} given to {taker}")));
     }

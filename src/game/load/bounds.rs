@@ -75,8 +75,17 @@ impl<'a> Loader<'a> {
     ) -> usize {
         let fields = listing.into_iter().flat_map(|listing| &listing.fields);
         let pointers = fields.flat_map(|field| field.column.iter().chain(&field.next_from));
-        let pointed =
-            pointers.filter(|pointer| headers.iter().any(|header| pointer.names(&header.title)));
+        let pieces = pointers.flat_map(|pointer| {
+            let is_header = headers.iter().any(|header| pointer.names(&header.title));
+            if is_header {
+                vec![(pointer.clone(), false)]
+            } else {
+                pointer.pieces()
+            }
+        });
+        let pointed = pieces
+            .map(|(piece, _)| piece)
+            .filter(|pointer| headers.iter().any(|header| pointer.names(&header.title)));
         let types = headers
             .iter()
             .filter(|header| table == TableId::Units && self.type_in(&header.title).is_some());

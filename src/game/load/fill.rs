@@ -2,9 +2,10 @@
 
 use super::grid::Marks;
 use super::reader::{MOST_LISTED, Reader};
-use super::source::Source;
+use super::source::{NextFrom, Source};
 use super::{Loader, cell};
-use crate::game::origin::{Next, Shape, Spot};
+use crate::game::next::NextValue;
+use crate::game::origin::Spot;
 use crate::game::{AnyRow, TableId, Value, order};
 use crate::schema::number::show;
 use crate::schema::{Address, Blank, Column, Problem, Problems, Written, name};
@@ -26,20 +27,10 @@ impl<'a> Loader<'a> {
             .iter()
             .enumerate()
             .filter_map(|(slot, column)| Some((slot, (*column)?)));
-        let columns: Vec<(usize, u32)> =
-            columns.filter(|&(slot, _)| slot > 0 || !is_named).collect();
-        if let (Shape::Tab(nation), Some(slot)) =
-            (&source.shape, self.game.table(table).find_slot("Nation"))
-        {
-            let value = if table == TableId::Orders {
-                Value::text(self.game.name(*nation))
-            } else {
-                Value::Nation(*nation)
-            };
-            for &(_, index) in &source.rows {
-                self.game.table_mut(table).row_mut(index)[slot] = value.clone();
-            }
-        }
+        let columns: Vec<(usize, u32)> = columns
+            .filter(|&(slot, _)| (slot > 0 || !is_named) && source.sum(slot).is_none())
+            .collect();
+        self.fill_missing_nations(source);
         let slots = self.game.table(table).slots();
         let reader = |&(slot, column): &(usize, u32)| {
             (
@@ -65,29 +56,72 @@ impl<'a> Loader<'a> {
                 self.note_formulas(source, slot, column);
             }
         }
-        for &(slot, column) in &source.next_from {
-            let mut reader =
-                Reader::new(table, self.game.table(table).slots()[slot].declared, marks);
-            for &(row, index) in &source.rows {
-                let value = self.read_cell(&mut reader, &source.grid, row, column);
-                if let (Value::Unusable(what), true) = (&value, reader.is_lenient) {
-                    reader
-                        .problems
-                        .push(cell::unusable(what).at(source.grid.address(row.number, column)));
+        for (slot, terms) in &source.sums {
+            self.fill_sum(source, part, *slot, terms, marks);
+        }
+        for next_from in &source.next_from {
+            self.read_next_values(source, part, next_from, marks);
+        }
+    }
+
+    /// Gives each row the nation of its tab or its lineage. A row's own Nation cell is read over it.
+    fn fill_missing_nations(&mut self, source: &Source<'a>) {
+        let Some(slot) = source.nation_slot else {
+            return;
+        };
+        for &(row, index) in &source.rows {
+            let value = match source.nation_for(row) {
+                None => continue,
+                // An order's cells are kept as typed.
+                Some(nation) if source.table == TableId::Orders => {
+                    Value::text(self.game.name(nation))
                 }
-                let spot = Spot {
+                Some(nation) => Value::Nation(nation),
+            };
+            self.game.table_mut(source.table).row_mut(index)[slot] = value;
+        }
+    }
+
+    /// Notes what a `Next from` column gives each row.
+    fn read_next_values(
+        &mut self,
+        source: &Source<'a>,
+        part: usize,
+        next_from: &NextFrom,
+        marks: Marks,
+    ) {
+        let table = source.table;
+        let slot = next_from.slot;
+        let mut reader = Reader::new(table, self.game.table(table).slots()[slot].declared, marks);
+        for &(row, index) in &source.rows {
+            let value = self.read_cell(&mut reader, &source.grid, row, next_from.column);
+            let from = source.grid.address(row.number, next_from.column);
+            if let (Value::Unusable(what), true) = (&value, reader.is_lenient) {
+                reader.problems.push(cell::unusable(what).at(&from));
+            }
+            let next = NextValue {
+                spot: Spot {
                     part,
                     row: row.number,
                     cell: None,
-                };
-                self.origins.next.push(Next {
-                    row: AnyRow { table, index },
-                    slot,
-                    spot,
-                    value,
-                });
+                },
+                value,
+                from,
+                opening: Value::Blank,
+                keeps_changes: next_from.keeps_changes,
+            };
+            let cell = (AnyRow { table, index }, slot);
+            self.origins.next.entry(cell).or_default().push(next);
+        }
+        reader.finish(&mut self.problems);
+    }
+
+    /// Notes what each cell with a `Next from` holds at the turn's start, once every sheet is read.
+    pub(super) fn note_opening_values(&mut self) {
+        for (&(row, slot), values) in &mut self.origins.next {
+            for next in values {
+                next.opening = self.game.table(row.table).row(row.index)[slot].clone();
             }
-            reader.finish(&mut self.problems);
         }
     }
 
@@ -148,12 +182,12 @@ impl<'a> Loader<'a> {
     }
 
     /// A formula is never overwritten, so it is a mistake in a column that the turn may write.
-    fn check_formulas(&mut self, source: &Source<'a>, slot: usize, column: u32) {
+    pub(super) fn check_formulas(&mut self, source: &Source<'a>, slot: usize, column: u32) {
         let known = &self.game.table(source.table).slots()[slot];
         let is_written = known
             .declared
             .is_some_and(|field| matches!(field.written, Written::Yes | Written::IfPresent));
-        let takes_next = source.next_from.iter().any(|&(next, _)| next == slot);
+        let takes_next = source.next_from.iter().any(|next| next.slot == slot);
         if (is_written && source.table != TableId::Orders || takes_next)
             && !source.read_only.contains(&slot)
         {

@@ -2,7 +2,7 @@
 
 use super::Loader;
 use super::headers::{self, Vocabulary};
-use super::layout::Listing;
+use super::layout::{Listing, MissingNation};
 use super::locate::{no_headers, other_names, spare_sheet_name, unread_sheet};
 use super::source::Source;
 use crate::game::origin::Shape;
@@ -40,6 +40,7 @@ impl<'a> Loader<'a> {
         }
         prefer_typed_columns(&mut sources);
         self.add_own_columns(table, &mut sources, &vocabulary);
+        self.trace_nations(&mut sources);
         sources
     }
 
@@ -150,7 +151,9 @@ impl<'a> Loader<'a> {
         source: Option<&Source>,
         vocabulary: &Vocabulary,
     ) -> Vec<&'static str> {
-        let has_nation = source.is_some_and(|source| self.nation_of_tab(source).is_some());
+        let has_nation = source.is_some_and(|source| {
+            source.nation.is_some() || source.inherits(&MissingNation::Parent)
+        });
         let fields = vocabulary.fields.iter().enumerate();
         let needed = fields.filter(|(_, field)| match field.name {
             "Nation" if has_nation => false,

@@ -3,6 +3,7 @@
 use super::grid::Grid;
 use super::headers;
 use super::locate::{Record, Workbook, other_names};
+use crate::game::sum::SumTerm;
 use crate::game::{TableId, read};
 use crate::schema::{Address, Column, Kind, Problem, Problems, Text, column_letters, name, number};
 use crate::workbook::Sheet;
@@ -32,7 +33,7 @@ pub const COLUMNS: &[Column] = &[
     Column::new(
         "Column",
         Kind::Text,
-        "Where that field is on the tab: its header's text, or a column letter.",
+        "Where that field is on the tab: its header's text, or a column letter. A number may be a sum: Foot + Horse.",
     ),
     Column::new(
         "Header row",
@@ -54,6 +55,21 @@ pub const COLUMNS: &[Column] = &[
         Kind::Choice(&["units", "men"]),
         "What the cells count, in a roster with a column for each unit type.",
     ),
+    Column::new(
+        "Keep changes",
+        Kind::Flag,
+        "Yes to add what the turn did to the field on top of its Next from.",
+    ),
+    Column::new(
+        "Nation",
+        Kind::Nation,
+        "The nation of every row on this tab that names none.",
+    ),
+    Column::new(
+        "Blank nation",
+        Kind::Choice(&["row above", "parent"]),
+        "Where a row with a blank nation gets one: from the row above, or from the row that its Parent field names.",
+    ),
 ];
 const TABLE: usize = 0;
 const TAB: usize = 1;
@@ -63,6 +79,9 @@ const HEADER_ROW: usize = 4;
 const READ_ONLY: usize = 5;
 const NEXT_FROM: usize = 6;
 const CELLS_ARE: usize = 7;
+const KEEP_CHANGES: usize = 8;
+const NATION: usize = 9;
+const BLANK_NATION: usize = 10;
 
 /// All that Layout says of one table on one sheet.
 pub struct Listing<'a> {
@@ -73,7 +92,18 @@ pub struct Listing<'a> {
     pub counts_men: Option<bool>,
     /// A row with no field said `Read only`.
     pub is_read_only: bool,
+    /// Where a row that names no nation gets one, and the cell of Layout that says so.
+    pub missing_nation: Option<(MissingNation, Address)>,
     pub fields: Vec<Listed>,
+}
+
+/// Where a row that names no nation gets one.
+#[derive(Clone, PartialEq)]
+pub enum MissingNation {
+    /// The whole tab is this nation's.
+    Fixed(Text),
+    RowAbove,
+    Parent,
 }
 
 /// Where one field is.
@@ -82,6 +112,7 @@ pub struct Listed {
     pub column: Option<Pointer>,
     pub is_read_only: bool,
     pub next_from: Option<Pointer>,
+    pub keeps_changes: bool,
     pub at: Address,
 }
 
@@ -118,6 +149,7 @@ fn add<'a>(
             header_row: None,
             counts_men: None,
             is_read_only: false,
+            missing_nation: None,
             fields: vec![],
         });
         listings.len() - 1
@@ -129,8 +161,9 @@ fn add<'a>(
     listing.counts_men = counts_men(&record.text(CELLS_ARE))
         .map_err(at(CELLS_ARE))?
         .or(listing.counts_men);
-    let is_read_only = !record.value(READ_ONLY).is_blank()
-        && read::flag(&record.text(READ_ONLY)).map_err(at(READ_ONLY))?;
+    read_missing_nation(listing, record)?;
+    let is_read_only = is_yes(record, READ_ONLY)?;
+    let keeps_changes = is_yes(record, KEEP_CHANGES)?;
     let pointer = |field: usize| {
         Some(Pointer {
             text: record.text(field),
@@ -141,12 +174,19 @@ fn add<'a>(
     let field = record.text(FIELD);
     let column = pointer(COLUMN);
     let next_from = pointer(NEXT_FROM);
+    if keeps_changes && next_from.is_none() {
+        let problem = Problem::error("this row keeps changes, but has no Next from");
+        return Err(at(KEEP_CHANGES)(
+            problem.help("name the column of next values, or clear this cell"),
+        ));
+    }
     if !field.is_empty() {
         listing.fields.push(Listed {
             field,
             column,
             is_read_only,
             next_from,
+            keeps_changes,
             at: record.address(FIELD),
         });
     } else if column.is_some() || next_from.is_some() {
@@ -158,6 +198,61 @@ fn add<'a>(
         listing.is_read_only |= is_read_only;
     }
     Ok(())
+}
+
+fn is_yes(record: &Record, field: usize) -> Result<bool, Problem> {
+    if record.value(field).is_blank() {
+        return Ok(false);
+    }
+    read::flag(&record.text(field)).map_err(|problem| problem.at(record.address(field)))
+}
+
+/// Reads a row's `Nation` and `Blank nation`, of which a tab may have one.
+fn read_missing_nation(listing: &mut Listing, record: &Record) -> Result<(), Problem> {
+    for field in [NATION, BLANK_NATION] {
+        let typed = record.text(field);
+        if typed.is_empty() {
+            continue;
+        }
+        let at = record.address(field);
+        let way = if field == NATION {
+            MissingNation::Fixed(typed)
+        } else {
+            blank_nation(&typed).map_err(|problem| problem.at(&at))?
+        };
+        let tables: &[TableId] = match way {
+            MissingNation::Fixed(_) => &[TableId::Units, TableId::Leaders, TableId::Orders],
+            MissingNation::RowAbove => &[TableId::Units, TableId::Leaders],
+            MissingNation::Parent => &[TableId::Units],
+        };
+        if !tables.contains(&listing.table) {
+            let tables = name::join(tables.iter().map(|table| table.name()), "or");
+            let problem = Problem::error(format!("this can be said only of a tab of {tables}"));
+            return Err(problem.at(at).help("clear this cell"));
+        }
+        if let Some((known, first)) = &listing.missing_nation
+            && *known != way
+        {
+            let problem = Problem::error(format!(
+                "{first} already says whose the rows of this tab are"
+            ));
+            return Err(problem.at(at).help("keep one of the two cells"));
+        }
+        listing.missing_nation = Some((way, at));
+    }
+    Ok(())
+}
+
+fn blank_nation(typed: &str) -> Result<MissingNation, Problem> {
+    let is_one_of = |words: [&str; 3]| words.iter().any(|word| name::same(word, typed));
+    if is_one_of(["row above", "above", "the row above"]) {
+        Ok(MissingNation::RowAbove)
+    } else if is_one_of(["parent", "parent formation", "formation"]) {
+        Ok(MissingNation::Parent)
+    } else {
+        let problem = Problem::error(format!("a blank nation cannot come from \"{typed}\""));
+        Err(problem.help("write row above or parent"))
+    }
 }
 
 fn table_called(typed: &str) -> Result<TableId, Problem> {
@@ -227,6 +322,46 @@ impl Pointer {
     /// Whether it names this header.
     pub fn names(&self, title: &str) -> bool {
         headers::key(title) == headers::key(&self.text)
+    }
+
+    /// The columns that it adds up, as in `Foot + Horse` or `Issued - Lost`. Mostly there is only one.
+    pub fn terms(&self, grid: &Grid) -> Result<Vec<SumTerm>, Problem> {
+        let whole = self.column(grid);
+        let pieces = self.pieces();
+        if whole.is_ok() || pieces.len() < 2 {
+            return Ok(vec![SumTerm {
+                column: whole?,
+                is_taken_off: false,
+            }]);
+        }
+        let mut terms: Vec<SumTerm> = vec![];
+        for (piece, is_taken_off) in pieces {
+            let column = piece.column(grid)?;
+            if terms.iter().any(|term| term.column == column) {
+                let problem = Problem::error(format!("\"{}\" is in this sum twice", piece.text));
+                return Err(problem.at(&self.at).help("name each column once"));
+            }
+            terms.push(SumTerm {
+                column,
+                is_taken_off,
+            });
+        }
+        Ok(terms)
+    }
+
+    /// What stands between the signs of a sum, and whether each is taken off. A minus needs spaces around it.
+    pub fn pieces(&self) -> Vec<(Self, bool)> {
+        let mut pieces = vec![];
+        for added in self.text.split('+') {
+            for (nth, text) in added.split(" - ").enumerate() {
+                let piece = Self {
+                    text: text.trim().into(),
+                    at: self.at.clone(),
+                };
+                pieces.push((piece, nth > 0));
+            }
+        }
+        pieces
     }
 
     /// The column with this header, or else with these letters.

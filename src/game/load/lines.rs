@@ -1,18 +1,25 @@
 //! Which rows under a header are data, and which are totals, headings, notes or blanks.
 
 use super::grid::Grid;
-use super::source::Source;
+use super::layout::MissingNation;
+use super::source::{Lineage, Source};
 use super::{Loader, cell, headers};
 use crate::game::origin::Shape;
 use crate::game::{TableId, Value, order, unit};
-use crate::schema::{Blank, Kind, Problem, name};
+use crate::schema::number::show;
+use crate::schema::{Address, Blank, Kind, Problem, name};
 use crate::workbook::{Cell, Row};
+
+/// The alias that ends the warning about rows with no name, on every sheet.
+const SPARE_ROWS: &str = "Spare rows";
 
 /// What a row of a table is.
 enum Line {
     Data,
     /// It stands among the data, but the game leaves it out.
-    Skipped(Option<Problem>),
+    Ignored,
+    /// It has figures, but not the name that a row cannot do without, whose cell this is.
+    Nameless(Address),
     /// A blank row, a heading, a total or a note.
     Other(Option<Problem>),
 }
@@ -37,17 +44,19 @@ impl<'a> Loader<'a> {
         let judge = Judge::new(self, source);
         let mut rows = vec![];
         let mut warnings = vec![];
+        let mut nameless = vec![];
         let mut last_row = source.grid.header_row;
         let mut above = source.grid.header_row;
         for row in source.grid.rows {
             match judge.line(row, row.number > above + 1) {
                 Line::Data => rows.push(row),
                 // New rows go above a template row at the foot, where the GM's ranges end.
-                Line::Skipped(None) if !rows.is_empty() => {
+                Line::Ignored if !rows.is_empty() => {
                     above = row.number;
                     continue;
                 }
-                Line::Skipped(warning) => warnings.extend(warning),
+                Line::Ignored => {}
+                Line::Nameless(at) => nameless.push(at),
                 Line::Other(warning) => {
                     warnings.extend(warning);
                     above = if row.cells.iter().all(cell::is_void) {
@@ -60,6 +69,7 @@ impl<'a> Loader<'a> {
             }
             (last_row, above) = (row.number, row.number);
         }
+        warnings.extend(judge.nameless_warning(&nameless));
         let merged_down = judge
             .read
             .iter()
@@ -76,11 +86,14 @@ impl<'s, 'a> Judge<'s, 'a> {
         let fields: Vec<_> = slots
             .filter_map(|(slot, known)| Some((slot, known.declared?, source.column(slot)?)))
             .collect();
-        let mut read: Vec<u32> = fields.iter().map(|&(.., column)| column).collect();
+        let mut read: Vec<u32> = fields
+            .iter()
+            .flat_map(|&(slot, ..)| source.columns_of(slot))
+            .collect();
         if let Shape::Wide(roster) = &source.shape {
             read.extend(roster.types.iter().map(|&(_, column)| column));
         }
-        let is_tab = loader.nation_of_tab(source).is_some();
+        let is_tab = source.nation.is_some();
         let is_key = |field: &crate::schema::Column| {
             field.blank == Blank::Required && !(is_tab && field.kind == Kind::Nation)
         };
@@ -127,6 +140,11 @@ impl<'s, 'a> Judge<'s, 'a> {
         {
             return Line::Other(None);
         }
+        match self.source.lineages.get(&row.number) {
+            Some(Lineage::NoUnit) => return Line::Other(None),
+            Some(Lineage::LeftOut) => return Line::Ignored,
+            Some(Lineage::Inherits { .. }) | None => {}
+        }
         if let Some(line) = self
             .as_total(row)
             .or_else(|| self.as_note(row, is_after_gap))
@@ -138,23 +156,64 @@ impl<'s, 'a> Judge<'s, 'a> {
                 .is_some_and(|text| self.loader.book.aliases.ignores(text))
         };
         if self.names.iter().any(is_ignored) {
-            return Line::Skipped(None);
+            return Line::Ignored;
         }
         let is_void = |column: u32| grid.cell(row, column).is_none_or(cell::is_void);
-        match self.key {
-            Some((column, field)) if is_void(column) => {
-                let message = format!("this row has no {field}, so it is passed over");
-                let warning = Problem::warning(message).at(grid.address(row.number, column));
-                let warning = warning.help(format!("fill in its {field}, or clear the row"));
-                if own_cells().any(cell::is_entered) {
-                    Line::Skipped(Some(warning))
-                } else {
-                    Line::Other(None)
-                }
+        let missing = match self.key {
+            Some((column, "Nation")) if is_void(column) && self.inherits(row) => None,
+            Some((column, _)) => Some(column).filter(|&column| is_void(column)),
+            None if self.is_unused_order(row) => return Line::Other(None),
+            // A tab whose rows take their nation from their parents may have no Nation column.
+            None if self.source.inherits(&MissingNation::Parent)
+                && self.source.nation_for(row).is_none() =>
+            {
+                self.read.first().copied()
             }
-            None if self.is_unused_order(row) => Line::Other(None),
-            _ => Line::Data,
+            None => None,
+        };
+        match missing {
+            None => Line::Data,
+            Some(column) if own_cells().any(cell::is_entered) => {
+                Line::Nameless(grid.address(row.number, column))
+            }
+            Some(_) => Line::Other(None),
         }
+    }
+
+    /// Whether a row takes its nation from another row.
+    fn inherits(&self, row: &Row) -> bool {
+        matches!(
+            self.source.lineages.get(&row.number),
+            Some(Lineage::Inherits { .. })
+        )
+    }
+
+    /// One warning for all the rows that are passed over for want of a name, unless Aliases say that they are spare.
+    fn nameless_warning(&self, cells: &[Address]) -> Option<Problem> {
+        let first = cells.first()?;
+        let alias = format!("{SPARE_ROWS} of {}", first.sheet);
+        let aliases = &self.loader.book.aliases;
+        if aliases.ignores(&alias) || aliases.ignores(SPARE_ROWS) {
+            return None;
+        }
+        let field = self.key.map_or("Nation", |(_, field)| field);
+        let (message, remedy) = match cells {
+            [_, .., last] => (
+                format!(
+                    "{} rows from here down to row {} have no {field}, so they are passed over",
+                    show(cells.len()),
+                    last.row + 1
+                ),
+                format!("fill in each {field}, or clear the rows"),
+            ),
+            _ => (
+                format!("this row has no {field}, so it is passed over"),
+                format!("fill in its {field}, or clear the row"),
+            ),
+        };
+        Some(Problem::warning(message).at(first).help(format!(
+            "{remedy}. To keep spare rows, say in Aliases that \"{alias}\" means ignore"
+        )))
     }
 
     /// A place may be called 0.
@@ -222,7 +281,9 @@ impl<'s, 'a> Judge<'s, 'a> {
         if !sums && labels().next().is_none() {
             return None;
         }
+        let is_heir = self.inherits(row) && !is_typeless && !sums;
         let lacks_key = key.is_none()
+            && !is_heir
             && (self.key.is_some()
                 || self.source.table != TableId::Orders
                 || self.is_unused_order(row)

@@ -3,18 +3,21 @@
 mod aliases;
 mod bounds;
 pub(super) mod cell;
+mod field_headers;
 mod fill;
 mod find;
 mod grid;
 mod headers;
 mod house_rules;
 mod layout;
+mod lineage;
 mod lines;
 mod locate;
 mod own;
 mod reader;
 mod settings;
 mod source;
+mod sums;
 mod tables;
 #[cfg(test)]
 mod tests;

@@ -4,11 +4,12 @@ use foldhash::{HashMap, HashSet};
 
 use super::grid::{Grid, Header};
 use super::headers::{Vocabulary, scale_warning};
-use super::layout::{Listed, Listing, Pointer};
+use super::layout::{Listed, Listing, MissingNation, Pointer};
 use super::{Loader, cell};
 use crate::game::origin::{Part, Shape};
+use crate::game::sum::SumTerm;
 use crate::game::{NationId, TableId, unit};
-use crate::schema::{Kind, Problem, Problems, Text, name};
+use crate::schema::{Address, Kind, Problem, Problems, Text, name};
 use crate::workbook::{Row, Sheet};
 
 /// One sheet's share of a table, while it is read.
@@ -22,15 +23,80 @@ pub struct Source<'a> {
     /// The headers that name no field, and that Layout does not list.
     pub own_headers: Vec<Header>,
     pub read_only: Vec<usize>,
-    /// Each slot that has a `Next from`, and that column.
-    pub next_from: Vec<(usize, u32)>,
+    pub next_from: Vec<NextFrom>,
+    /// The fields that are added up from several columns, by slot. `columns` has the first of each.
+    pub sums: Vec<(usize, Vec<SumTerm>)>,
     pub shape: Shape,
+    /// The slot of the table's Nation field, if it has one.
+    pub nation_slot: Option<usize>,
+    /// The nation whose tab it is.
+    pub nation: Option<NationId>,
+    /// What Layout says of rows that name no nation, and where.
+    pub missing_nation: Option<(MissingNation, Address)>,
+    /// By row number, for the rows that take or give a nation.
+    pub lineages: HashMap<u32, Lineage>,
     /// Its rows of data, each with its index in the table.
     pub rows: Vec<(&'a Row, usize)>,
     pub last_row: u32,
 }
 
+/// A field that takes the value of another column at the turn's end.
+pub struct NextFrom {
+    pub slot: usize,
+    pub column: u32,
+    pub keeps_changes: bool,
+}
+
+/// What Layout's `Blank nation` makes of a row.
+#[derive(Clone)]
+pub enum Lineage {
+    /// It takes its nation from these rows, each given by its sheet and its number.
+    Inherits {
+        nation: NationId,
+        givers: Vec<(Text, u32)>,
+    },
+    /// It is only a heading or a formation, from which other rows take their nation.
+    NoUnit,
+    /// Aliases ignore its nation, or a mistake in its parents has been reported.
+    LeftOut,
+}
+
 impl Source<'_> {
+    /// The column of a slot, or all of them if it is a sum.
+    pub fn columns_of(&self, slot: usize) -> Vec<u32> {
+        match self.sum(slot) {
+            Some(terms) => terms.iter().map(|term| term.column).collect(),
+            None => self.column(slot).into_iter().collect(),
+        }
+    }
+
+    pub fn sum(&self, slot: usize) -> Option<&[SumTerm]> {
+        let (_, terms) = self.sums.iter().find(|&&(summed, _)| summed == slot)?;
+        Some(terms)
+    }
+
+    /// Whether its rows with a blank nation get one in this way.
+    pub fn inherits(&self, way: &MissingNation) -> bool {
+        self.missing_nation
+            .as_ref()
+            .is_some_and(|(own, _)| own == way)
+    }
+
+    /// The nation of a row that names none.
+    pub fn nation_for(&self, row: &Row) -> Option<NationId> {
+        match self.lineages.get(&row.number) {
+            Some(Lineage::Inherits { nation, .. }) => Some(*nation),
+            _ => self.nation,
+        }
+    }
+
+    /// Whether a sheet of units has any column that says what troops a row holds.
+    pub fn can_hold_troops(&self) -> bool {
+        let slots = [unit::TYPE.slot, unit::COUNT.slot, unit::MEN.slot];
+        matches!(self.shape, Shape::Wide(_))
+            || slots.into_iter().any(|slot| self.column(slot).is_some())
+    }
+
     pub fn column(&self, slot: usize) -> Option<u32> {
         self.columns.get(slot).copied().flatten()
     }
@@ -42,7 +108,9 @@ impl Source<'_> {
 
     /// The headers that name no field yet.
     pub fn free_headers(&self) -> Vec<Header> {
-        let taken: HashSet<u32> = self.columns.iter().flatten().copied().collect();
+        let taken: HashSet<u32> = (0..self.columns.len())
+            .flat_map(|slot| self.columns_of(slot))
+            .collect();
         self.grid
             .headers
             .iter()
@@ -86,17 +154,6 @@ impl Source<'_> {
 }
 
 impl<'a> Loader<'a> {
-    /// The nation that a tab is named for.
-    pub(super) fn nation_of_tab(&self, source: &Source) -> Option<NationId> {
-        let can_be_tab = matches!(
-            source.table,
-            TableId::Units | TableId::Orders | TableId::Leaders
-        );
-        can_be_tab
-            .then(|| self.game.find(&source.grid.sheet.name))
-            .flatten()
-    }
-
     /// Reads a sheet's headers as those of a table. `None` if it has no header row.
     pub(super) fn open(
         &mut self,
@@ -107,18 +164,26 @@ impl<'a> Loader<'a> {
         problems: &mut Problems,
     ) -> Option<Source<'a>> {
         let grid = self.grid(table, sheet, listing, vocabulary)?;
-        let mut source = Source {
-            table,
-            last_row: grid.header_row,
-            grid,
-            columns: vec![None; vocabulary.fields.len()],
-            twins: vec![],
-            own_headers: vec![],
-            read_only: vec![],
-            next_from: vec![],
-            shape: Shape::Rows,
-            rows: vec![],
-        };
+        let mut source =
+            Source {
+                table,
+                last_row: grid.header_row,
+                grid,
+                columns: vec![None; vocabulary.fields.len()],
+                twins: vec![],
+                own_headers: vec![],
+                read_only: vec![],
+                next_from: vec![],
+                sums: vec![],
+                shape: Shape::Rows,
+                nation_slot: self.game.table(table).find_slot("Nation").filter(|_| {
+                    matches!(table, TableId::Units | TableId::Leaders | TableId::Orders)
+                }),
+                nation: None,
+                missing_nation: listing.and_then(|listing| listing.missing_nation.clone()),
+                lineages: HashMap::default(),
+                rows: vec![],
+            };
         let listed = listing.map_or(&[][..], |listing| &listing.fields);
         for field in listed {
             problems.extend(self.place_field(&mut source, field, vocabulary).err());
@@ -135,14 +200,23 @@ impl<'a> Loader<'a> {
             .collect();
         let is_joined = matches!(table, TableId::Nations | TableId::Places);
         let is_elsewhere = |slot: usize| is_joined && slot > 0 && elsewhere.contains(&slot);
+        // The further terms of a sum stand in spare slots for a moment, so that no field claims them.
+        let slots = source.columns.len();
+        let terms = source.sums.iter().flat_map(|(_, terms)| terms);
+        source.columns.extend(terms.map(|term| Some(term.column)));
         vocabulary.claim(&source.grid, &mut source.columns, is_elsewhere, problems);
+        source.columns.truncate(slots);
         for field in listed {
             problems.extend(self.apply_listing(&mut source, field, vocabulary).err());
         }
         if listing.is_some_and(|listing| listing.is_read_only) {
             source.read_only = (0..source.columns.len()).collect();
         }
-        source.shape = self.nation_of_tab(&source).map_or(Shape::Rows, Shape::Tab);
+        match self.nation_of_tab(table, &sheet.name, listing) {
+            Ok(nation) => source.nation = nation,
+            Err(problem) => problems.push(problem),
+        }
+        source.shape = source.nation.map_or(Shape::Rows, Shape::Tab);
         if table == TableId::Units {
             self.widen(&mut source, listing, problems);
         }
@@ -152,7 +226,7 @@ impl<'a> Loader<'a> {
         };
         let numeric: Vec<u32> = (0..vocabulary.fields.len())
             .filter(is_numeric)
-            .filter_map(|slot| source.column(slot))
+            .flat_map(|slot| source.columns_of(slot))
             .collect();
         source.grid.numeric.extend(numeric);
         let placed = vocabulary.fields.iter().zip(&source.columns);
@@ -175,15 +249,26 @@ impl<'a> Loader<'a> {
         let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else {
             return Ok(());
         };
-        let column = pointer.column(&source.grid)?;
-        if source.column(slot).is_some_and(|known| known != column) {
+        let terms = pointer.terms(&source.grid)?;
+        let columns: Vec<u32> = terms.iter().map(|term| term.column).collect();
+        if source.column(slot).is_some() && source.columns_of(slot) != columns {
             let problem = Problem::error(format!(
                 "a row above gives {} another column on this sheet",
                 listed.field
             ));
-            return Err(problem.at(&listed.at).help("keep one of the two rows"));
+            return Err(problem.at(&listed.at).help("keep one of the two rows. To add two columns up, write both in one Column cell, as in Foot + Horse"));
         }
-        source.set_column(slot, column);
+        if terms.len() > 1 && source.sum(slot).is_none() {
+            let field = &self.game.table(source.table).slots()[slot];
+            if field.declared.is_some()
+                && !matches!(field.kind(), Kind::Number(..) | Kind::Whole(..))
+            {
+                let problem = Problem::error(format!("{} cannot be a sum of columns", field.name));
+                return Err(problem.at(&pointer.at).help("name one column"));
+            }
+            source.sums.push((slot, terms));
+        }
+        source.set_column(slot, columns[0]);
         Ok(())
     }
 
@@ -225,7 +310,11 @@ impl<'a> Loader<'a> {
             source.read_only.push(slot);
         }
         if let Some(pointer) = &listed.next_from {
-            source.next_from.push((slot, pointer.column(&source.grid)?));
+            source.next_from.push(NextFrom {
+                slot,
+                column: pointer.column(&source.grid)?,
+                keeps_changes: listed.keeps_changes,
+            });
         }
         Ok(())
     }

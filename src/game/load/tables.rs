@@ -7,6 +7,7 @@ use super::source::Source;
 use super::{Loader, cell};
 use crate::game::origin::{Origins, Shape, Spot};
 use crate::game::{AnyRow, NationId, RowId, TableId, TypeId, UnitId, Value, read, unit};
+use crate::schema::number::show;
 use crate::schema::{Address, Problem, Text, name};
 use crate::workbook::Row;
 
@@ -62,9 +63,13 @@ impl<'a> Loader<'a> {
                 _ => self.fill(source, part, marks),
             }
         }
+        self.note_heirs(&sources);
+        self.name_fields_by_headers(&sources);
         self.origins.parts = sources.into_iter().map(Source::into_part).collect();
         self.game.name_rostered_units(&self.origins);
         self.check_units();
+        self.warn_of_units_with_no_men();
+        self.note_opening_values();
         Ok(())
     }
 
@@ -227,6 +232,32 @@ impl<'a> Loader<'a> {
                     value.unwrap_or_default();
             }
         }
+    }
+
+    /// A unit whose Men is 0 still plays, and its men are often in a column that is not read.
+    fn warn_of_units_with_no_men(&mut self) {
+        let game = &self.game;
+        let mut empty = game.all::<UnitId>().filter(|&unit| {
+            let needs_men = game.type_of(unit).is_none_or(|kind| game.has_men(kind));
+            needs_men && game.is_living(unit) && game.get(unit, unit::MEN) == Some(0)
+        });
+        let Some(at) = empty
+            .next()
+            .and_then(|first| self.origins.address(first.any(), unit::MEN.slot))
+        else {
+            return;
+        };
+        let message = match empty.count() {
+            0 => "this unit has no men, but still plays".to_owned(),
+            more => format!(
+                "this unit and {} more have no men, but still play",
+                show(more)
+            ),
+        };
+        self.problems.push(Problem::warning(message).at(at).help(
+            "type its men, or set its Count to 0. If its men are in another column, give Men both in Layout's \
+             Column, as in Foot + Horse",
+        ));
     }
 
     /// Finds IDs that are used twice, and reads the rows whose status says that they are gone.

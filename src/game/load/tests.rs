@@ -445,3 +445,63 @@ fn an_own_table_is_found_under_its_title() {
     );
     assert_eq!(table.address(&table.rows[0], 1).to_string(), "Prices!C4");
 }
+
+#[test]
+fn spare_rows_get_one_warning_that_an_alias_ends() {
+    let nations = "[Nations]\nNation|Treasury\nFrance|9\n|50\n|50\n|50\n";
+    assert_eq!(problems(nations), ["warning Nations!A3"]);
+    for alias in ["Spare rows", "spare rows of Nations"] {
+        let text = format!("{nations}[Aliases]\nAlias|Means\n{alias}|ignore");
+        assert!(problems(&text).is_empty());
+    }
+}
+
+#[test]
+fn a_parent_that_is_unknown_or_in_doubt_is_a_mistake_in_its_cell() {
+    let units = "[Units]\nName|Nation|Parent|Type\nGuard|France\nGuard|Austria\nOther|France||Fort
+        A||Guard|Fort\nB||Gaurd|Fort\nC||C|Fort
+        [Layout]\nTable|Sheet|Blank nation\nUnits|Units|parent";
+    assert_eq!(
+        problems(&format!("{MAP}{units}")),
+        ["error Units!C5", "error Units!C6", "error Units!C7"]
+    );
+}
+
+#[test]
+fn a_nation_comes_down_a_long_line_of_parents() {
+    let links: String = (0..3000)
+        .map(|n| format!("U{n}||U{}|Fort\n", n + 1))
+        .collect();
+    let text = format!(
+        "{MAP}[Units]\nID|Nation|Parent|Type\n{links}U3000|Austria||Fort
+        [Layout]\nTable|Sheet|Blank nation\nUnits|Units|parent"
+    );
+    let game = clean(&workbook(&text));
+    assert_eq!(game.rows_of(game.find("Austria").unwrap()).len(), 3001);
+}
+
+#[test]
+fn layouts_new_choices_point_at_their_own_cells_when_wrong() {
+    let mistakes = |columns: &str, row: &str| {
+        let units = "[Units]\nNation|Type|Foot|Horse\nFrance|Infantry|5|9";
+        problems(&format!(
+            "{MAP}{units}\n[Layout]\nTable|Sheet|{columns}\nUnits|Units|{row}"
+        ))
+    };
+    assert_eq!(mistakes("Nation", "Frace"), ["error Layout!C2"]);
+    assert_eq!(mistakes("Blank nation", "below"), ["error Layout!C2"]);
+    assert_eq!(mistakes("Blank nation", "parent"), ["error Layout!C2"]);
+    assert_eq!(mistakes("Keep changes", "yes"), ["error Layout!C2"]);
+    assert_eq!(
+        mistakes("Field|Column", "Men|Foot + Hose"),
+        ["error Layout!D2"]
+    );
+    assert_eq!(
+        mistakes("Field|Column", "Army|Foot + Horse"),
+        ["error Layout!D2"]
+    );
+    assert_eq!(
+        mistakes("Field|Column", "Men|Foot - Horse"),
+        ["error Units!C2"]
+    );
+}

@@ -3,7 +3,7 @@
 use super::fill::formula_mistake;
 use super::grid::{Header, Marks};
 use super::headers::{self, without_note};
-use super::layout::Listing;
+use super::layout::{Listed, Listing};
 use super::reader::Reader;
 use super::source::Source;
 use super::{Loader, cell};
@@ -105,7 +105,15 @@ impl<'a> Loader<'a> {
             .filter(|&&(kind, _)| is_kept(kind))
             .map(|&(_, column)| column)
             .collect();
-        let nation = self.nation_of_tab(source);
+        let nation = source.nation;
+        for listed in listed
+            .iter()
+            .filter(|listed| self.is_summed(source, listed))
+        {
+            let problem =
+                Problem::error("a roster with a column for each type cannot take a sum of columns");
+            problems.push(problem.at(&listed.at).help("name one column"));
+        }
         source.shape = Shape::Wide(Roster {
             types,
             read_only,
@@ -114,6 +122,11 @@ impl<'a> Loader<'a> {
             nation,
             is_fixed,
         });
+    }
+
+    fn is_summed(&self, source: &Source, listed: &Listed) -> bool {
+        let slot = self.game.table(TableId::Units).find_slot(&listed.field);
+        slot.is_some_and(|slot| source.sum(slot).is_some())
     }
 
     fn type_columns(
@@ -207,7 +220,7 @@ impl<'a> Loader<'a> {
         let Shape::Wide(mut roster) = source.shape.clone() else {
             return;
         };
-        roster.rows = self.shared_values(source, &roster, marks);
+        roster.rows = self.shared_values(source, marks);
         let mut reader = Reader::new(
             TableId::Units,
             Some(if roster.counts_men { &MEN } else { &UNITS }),
@@ -243,19 +256,14 @@ impl<'a> Loader<'a> {
     }
 
     /// Each row's number, and the values that all its units have.
-    fn shared_values(
-        &mut self,
-        source: &Source<'a>,
-        roster: &Roster,
-        marks: Marks,
-    ) -> Vec<(u32, Vec<Value>)> {
-        let mut blank = vec![Value::Blank; self.game.table(TableId::Units).slots().len()];
-        blank[unit::NATION.slot] = roster.nation.into_value();
-        let mut rows: Vec<_> = source
-            .rows
-            .iter()
-            .map(|(row, _)| (row.number, blank.clone()))
-            .collect();
+    fn shared_values(&mut self, source: &Source<'a>, marks: Marks) -> Vec<(u32, Vec<Value>)> {
+        let width = self.game.table(TableId::Units).slots().len();
+        let mut rows = vec![];
+        for (row, _) in &source.rows {
+            let mut values = vec![Value::Blank; width];
+            values[unit::NATION.slot] = source.nation_for(row).into_value();
+            rows.push((row.number, values));
+        }
         for (slot, column) in source
             .columns
             .iter()

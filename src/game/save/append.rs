@@ -28,6 +28,7 @@ impl Saver<'_> {
         let cells = slots
             .filter_map(|slot| self.new_cell(part, above, row, slot))
             .collect();
+        let cells = self.spread_sums(part, row, cells);
         let page = self.page_index(part);
         if self.pages[page].add_row(part, &self.parts[part], cells) == 0 {
             self.note_subtotals(part, row);

@@ -3,6 +3,7 @@
 mod append;
 mod content;
 mod page;
+mod sums;
 #[cfg(test)]
 mod tests;
 mod wide;
@@ -10,7 +11,8 @@ mod wide;
 use foldhash::HashMap;
 
 use super::load::cell::{is_formula, typed};
-use super::origin::{Next, Part, Router, Shape, Spot};
+use super::next::NextValue;
+use super::origin::{Heir, Part, Router, Shape, Spot};
 use super::{AnyRow, Game, RowId, Settings, TableId, UnitId, Value, unit};
 use crate::schema::{Address, Problem, Problems, Written};
 use crate::workbook::{Content, Sheet, SheetEdit};
@@ -38,12 +40,6 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         spellings: Spellings::of(sheets, before),
         problems: vec![],
     };
-    let mut next: HashMap<(AnyRow, usize), Vec<&Next>> = HashMap::default();
-    before
-        .origins
-        .next
-        .iter()
-        .for_each(|cell| next.entry((cell.row, cell.slot)).or_default().push(cell));
     saver.save_settings();
     let router = Router::new(after);
     for table in TableId::ALL
@@ -54,7 +50,7 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
             if after.is_appended(row) {
                 saver.append(row, router.part_for(row));
             } else if row.index < before.table(table).len() {
-                saver.update(row, &next);
+                saver.update(row);
             }
         }
     }
@@ -113,8 +109,9 @@ impl<'a> Saver<'a> {
     }
 
     /// Writes the cells of a row that have changed.
-    fn update(&mut self, row: AnyRow, next: &HashMap<(AnyRow, usize), Vec<&Next>>) {
+    fn update(&mut self, row: AnyRow) {
         let after = self.after;
+        let next = &after.origins.next;
         let spots = after.origins.spots(row);
         if spots.first().is_some_and(|spot| spot.cell.is_some()) {
             return;
@@ -128,38 +125,43 @@ impl<'a> Saver<'a> {
             return self.write(row, unit::STATUS.slot, &status);
         }
         let values = after.table(row.table).row(row.index);
+        if let Some(heir) = after.origins.heirs.get(&row) {
+            self.keep_nation(row, heir);
+        }
         if next.is_empty() && values == self.before.table(row.table).row(row.index) {
             return;
         }
         for (slot, value) in values.iter().enumerate() {
             match next.get(&(row, slot)) {
-                Some(cells) => cells.iter().for_each(|next| self.write_next(next)),
+                Some(cells) => cells
+                    .iter()
+                    .for_each(|next| self.write_next(row, slot, next)),
                 None if has_changed(self.before, after, row, slot) => self.write(row, slot, value),
                 None => {}
             }
         }
     }
 
-    fn write_next(
-        &mut self,
-        &Next {
-            row,
-            slot,
-            spot,
-            value: ref next,
-        }: &Next,
-    ) {
+    /// Writes out a row's blank nation, if the rows that it came from would now give it another.
+    fn keep_nation(&mut self, row: AnyRow, heir: &Heir) {
         let (before, after) = (self.before, self.after);
-        if has_changed(self.before, after, row, slot) && after.value(row, slot) != next {
-            let made = after.show(after.value(row, slot));
-            let taken = after.show(next);
-            let note = format!(
-                "the turn made {} {made}, but it takes {taken} from its Next from column",
-                self.describe(row, slot)
-            );
-            self.problems
-                .push(before.point_at(Problem::warning(note), row, slot));
+        let mut givers = heir.rests_on.iter();
+        if givers.any(|&(giver, slot)| has_changed(before, after, giver, slot))
+            && !has_changed(before, after, row, heir.nation_slot)
+        {
+            self.write(row, heir.nation_slot, after.value(row, heir.nation_slot));
         }
+    }
+
+    /// Writes the value with which a cell that has a `Next from` ends the turn.
+    fn write_next(&mut self, row: AnyRow, slot: usize, next: &NextValue) {
+        let after = self.after;
+        let spot = next.spot;
+        let next = if after.is_overwritten(row, slot) {
+            &next.value
+        } else {
+            &after.table(row.table).row(row.index)[slot]
+        };
         let Some(column) = self.parts[spot.part].column(slot) else {
             return;
         };
@@ -168,7 +170,11 @@ impl<'a> Saver<'a> {
             .page(spot.part)
             .sheet
             .and_then(|sheet| sheet.cell(at.row, at.column));
-        if old.map_or(&Content::Blank, |old| &old.content) == &self.content(row, slot, next, old) {
+        let is_sum = after.origins.sums.contains_key(&(spot.part, slot));
+        if !is_sum
+            && old.map_or(&Content::Blank, |old| &old.content)
+                == &self.content(row, slot, next, old)
+        {
             return;
         }
         if let Some(old) = old.filter(|_| next.is_blank()) {
@@ -190,8 +196,10 @@ impl<'a> Saver<'a> {
         let spots = self.after.origins.spots(row);
         let with_column = spots
             .iter()
-            .find_map(|spot| Some((spot, self.parts[spot.part].column(slot)?)));
-        if let Some((spot, column)) = with_column {
+            .filter_map(|spot| Some((spot, self.parts[spot.part].column(slot)?)));
+        // Another sheet may repeat the column by formula.
+        let typed = with_column.min_by_key(|&(spot, column)| self.holds_formula(spot, column));
+        if let Some((spot, column)) = typed {
             return self.write_cell(spot.part, spot.row, column, row, slot, value);
         }
         if !self.deserves_column(row, slot, value) {
@@ -216,6 +224,14 @@ impl<'a> Saver<'a> {
                 self.write_in_new_row(part, row, slot, value);
             }
         }
+    }
+
+    fn holds_formula(&self, spot: &Spot, column: u32) -> bool {
+        let at = self.parts[spot.part].address(spot.row, column);
+        let sheet = self.sheets.iter().find(|sheet| sheet.name == at.sheet);
+        sheet
+            .and_then(|sheet| sheet.cell(at.row, at.column))
+            .is_some_and(is_formula)
     }
 
     /// A nation may lack a row on a topic tab, and a built-in type has none at all.
@@ -248,6 +264,26 @@ impl<'a> Saver<'a> {
         if self.parts[part].read_only.contains(&slot) {
             return self.note_read_only(at, row, slot, value);
         }
+        let cells = match self.before.origins.sums.get(&(part, slot)) {
+            Some(sum) => self.changed_terms(sum, number, row, slot, value),
+            None => vec![(column, value.clone())],
+        };
+        for (column, value) in cells {
+            self.set_cell(part, number, column, row, slot, &value);
+        }
+    }
+
+    /// Sets one cell of a sheet, unless it is a formula.
+    fn set_cell(
+        &mut self,
+        part: usize,
+        number: u32,
+        column: u32,
+        row: AnyRow,
+        slot: usize,
+        value: &Value,
+    ) {
+        let at = self.parts[part].address(number, column);
         let old = self
             .page(part)
             .sheet

@@ -345,7 +345,7 @@ pub fn recruit(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
             "it is blank, and the new units must stand somewhere",
         ));
     }
-    shared_orders::Recruits::of(order).check_number(game)?;
+    shared_orders::Recruits::of(game, order).check_number(game)?;
     shared_orders::carry_out(turn, order)
 }
 

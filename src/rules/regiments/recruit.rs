@@ -12,10 +12,10 @@ use crate::turn::{Amount, Die, Ending, Figure, Order, Turn, Verdict};
 
 impl Regiments {
     pub(super) fn recruit(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let recruits = Recruits::of(order);
+        let recruits = Recruits::of(&turn.game, order);
         let troop = &self.troops[recruits.unit_type.index()];
         let source: Text = order.option(SOURCE.name).unwrap_or_default();
-        let men = troop.men * recruits.count;
+        let men = recruits.men();
         let price = turn.price(recruits.unit_type)?;
         self.check_recruits(turn, order, &recruits, &source, men)?;
         let cost = self.cost_of(turn, order, &recruits, price);
@@ -43,10 +43,9 @@ impl Regiments {
         }
         turn.game.set(unit, unit::HOME, order.place);
         turn.game.set(unit, unit::SOURCE, source);
-        Ok(Ending::done(format!(
-            "{told}; {}",
-            make_ready(&mut turn.game, unit, seasons)
-        )))
+        let ready = make_ready(&mut turn.game, unit, seasons);
+        recruits.part_weak_unit(&mut turn.game, unit);
+        Ok(Ending::done(format!("{told}; {ready}")))
     }
 
     fn check_recruits(
@@ -113,7 +112,7 @@ impl Regiments {
         troop: &Troop,
         men: i64,
     ) -> Result<(), Ending> {
-        let hired = self.mercenaries_hired(turn, order.nation);
+        let hired = mercenaries_hired(turn, order.nation);
         let game = &turn.game;
         order.require("source", troop.class == Class::Professional, || {
             "only professionals are for hire".into()
@@ -142,19 +141,6 @@ let men = show(men);
         })
     }
 
-    /// The men that a nation has hired this turn.
-    fn mercenaries_hired(&self, turn: &Turn, nation: NationId) -> i64 {
-        let mut men = 0;
-        for order in turn
-            .remembered("Recruit")
-            .filter(|order| order.nation == nation)
-        {
-            let recruits = Recruits::of(order);
-            men += self.troops[recruits.unit_type.index()].men * recruits.count;
-        }
-        men
-    }
-
     /// What all the recruits cost.
     fn cost_of(
         &self,
@@ -176,9 +162,7 @@ let men = show(men);
             (cost, count) = (turn.cost(rebuilt, &recruits.about), count - 1);
         }
         if count > 0 {
-            cost += turn
-                .cost(price, &recruits.about)
-                .saturating_mul(count.into());
+            cost += recruits.cost(count, turn.cost(price, &recruits.about));
         }
         cost
     }
@@ -200,6 +184,18 @@ let men = show(men);
         depots().all(|&depot| !game.is_living(depot))
             && depots().any(|&depot| name::same(&game.get(depot, unit::STATUS), "destroyed"))
     }
+}
+
+/// The men that a nation has hired this turn.
+fn mercenaries_hired(turn: &Turn, nation: NationId) -> i64 {
+    let mut men = 0;
+    for order in turn
+        .remembered("Recruit")
+        .filter(|order| order.nation == nation)
+    {
+        men += Recruits::of(&turn.game, order).men();
+    }
+    men
 }
 
 /// Sets the turn in which a row is ready, and says it.

@@ -18,7 +18,7 @@ impl Regiments {
     /// The first unit's row becomes the new unit, so that it keeps its ID, its name and the GM's own columns.
     pub(super) fn upgrade(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let kind: TypeId = order.target().unwrap_or_default();
-        let units = turn.pick_units(order, &order.units)?;
+        let units = turn.pick_whole_units(order, &order.units)?;
         let &first = units
             .first()
             .ok_or_else(|| Ending::lapsed("no unit is left"))?;
@@ -122,7 +122,7 @@ impl Regiments {
     }
 
     pub(super) fn reinforce(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let mut units = turn.pick_units(order, &order.units)?;
+        let mut units = turn.pick_whole_units(order, &order.units)?;
         let game = &turn.game;
         units
             .iter()
@@ -155,7 +155,7 @@ impl Regiments {
     }
 
     pub(super) fn abandon(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let units = turn.pick_units(order, &order.units)?;
+        let units = turn.pick_whole_units(order, &order.units)?;
         let game = &mut turn.game;
         let mut told = vec![];
         for unit in units {

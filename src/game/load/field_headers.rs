@@ -1,0 +1,68 @@
+//! Lets Adjustments and scripts call a field by the GM's own header, such as Purse for Treasury.
+
+use super::Loader;
+use super::source::Source;
+use crate::game::TableId;
+use crate::schema::{Text, name};
+
+impl<'a> Loader<'a> {
+    /// Makes the header of each field's column another name for that field.
+    pub(super) fn name_fields_by_headers(&mut self, sources: &[Source<'a>]) {
+        for table in [
+            TableId::Nations,
+            TableId::Units,
+            TableId::Places,
+            TableId::Leaders,
+        ] {
+            let tabs: Vec<&Source> = sources
+                .iter()
+                .filter(|source| source.table == table)
+                .collect();
+            let headers = self.headers_of_fields(table, &tabs);
+            for (title, slot) in &headers {
+                let mut rivals = headers.iter().filter(|(_, other)| other != slot);
+                if rivals.any(|(other, _)| name::same(other, title)) {
+                    continue;
+                }
+                let namesake = self.game.table(table).find_slot(title);
+                if namesake.is_none_or(|own| self.mirrors(table, &tabs, own, *slot)) {
+                    self.game.table_mut(table).add_header(title, *slot);
+                }
+            }
+        }
+    }
+
+    /// Each header that is not the name of the field under it, with that field's slot.
+    fn headers_of_fields(&self, table: TableId, tabs: &[&Source]) -> Vec<(Text, usize)> {
+        let mut headers = vec![];
+        for source in tabs {
+            for (slot, field) in self.game.table(table).slots().iter().enumerate() {
+                let &[column] = source.columns_of(slot).as_slice() else {
+                    continue;
+                };
+                let title = source.grid.title(column);
+                if !title.is_empty() && !name::same(title, &field.name) {
+                    headers.push((title.into(), slot));
+                }
+            }
+        }
+        headers
+    }
+
+    /// Whether a column of the GM's own only repeats a field by formula.
+    fn mirrors(&self, table: TableId, tabs: &[&Source], own: usize, field: usize) -> bool {
+        let rows = self.game.table(table);
+        let is_typed = |source: &&Source| {
+            source
+                .column(own)
+                .is_some_and(|column| !source.is_worked_out(column))
+        };
+        let repeats = |index: usize| {
+            let row = rows.row(index);
+            row[own].is_blank() || row[field].is_blank() || row[own] == row[field]
+        };
+        rows.slots()[own].declared.is_none()
+            && !tabs.iter().any(is_typed)
+            && (0..rows.len()).all(repeats)
+    }
+}
