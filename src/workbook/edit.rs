@@ -51,13 +51,16 @@ pub struct NewColumn {
     pub title: Text,
 }
 
-/// Rows added to the end of a table. They always come to stand directly under `after`: they take the
+/// Rows added to the end of a table, or of a block of its rows. They always come to stand directly under `after`: they take the
 /// blank rows there first, and are inserted where something is in the way.
 #[derive(Debug, Clone, PartialEq)]
 pub struct NewRows {
     pub header_row: u32,
-    /// The table's last row of data, or its header row if it has none.
+    /// The last row of data in the table or the block, or the header row if there is none.
     pub after: u32,
+    /// In a table with subtotals, the first row of the block that they join. The ranges that end at `after`
+    /// grow if they start here or above. With `None`, those over most of the table's rows grow.
+    pub block_top: Option<u32>,
     /// The table's first and last columns.
     pub left: u32,
     pub right: u32,

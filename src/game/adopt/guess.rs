@@ -174,6 +174,7 @@ pub fn sheet(name: &str, guesses: &[Guess]) -> SheetEdit {
         rows: vec![NewRows {
             header_row: 0,
             after: 0,
+            block_top: None,
             left: 0,
             right: FIRST_CHANGES + MOST_CHOICES as u32,
             rows,

@@ -332,6 +332,7 @@ impl PlannedSheet {
             rows: vec![NewRows {
                 header_row,
                 after: last_row.map_or(header_row, |row| row.number),
+                block_top: None,
                 left: 0,
                 right: free.saturating_sub(1),
                 rows,

@@ -1,84 +1,60 @@
 //! Adds rows to the ends of tables, and sheets for the tables that have none.
 
 use super::Saver;
-use crate::game::load::cell::{is_formula, sums_its_column};
+use super::totals::Totals;
+use crate::game::load::cell::is_formula;
 use crate::game::load::spare_sheet_name;
 use crate::game::origin::{Merges, Part, Shape};
 use crate::game::{AnyRow, TableId, Value, unit};
-use crate::schema::{Address, Problem, Text, Written, name};
+use crate::schema::{Address, Text, Written, name};
 use crate::workbook::{Content, Row};
 
 impl Saver<'_> {
-    /// Adds a row to the end of a part, or with `None` to a new sheet.
+    /// Adds a row to a part, or with `None` to a new sheet. A unit joins its own nation's block, if the part
+    /// has a subtotal for it.
     pub(super) fn append(&mut self, row: AnyRow, part: Option<usize>) {
         let mut added = self.after.origins.parts.len()..self.parts.len();
         let part = part.or_else(|| added.find(|&part| self.parts[part].table == row.table));
         let part = part.unwrap_or_else(|| self.new_part(row.table));
-        let Part {
-            last_row,
-            header_row,
-            ..
-        } = self.parts[part];
-        let above = self
-            .page(part)
-            .sheet
-            .and_then(|sheet| sheet.row(last_row))
-            .filter(|_| last_row > header_row);
+        let nation = row.to().map(|unit| self.after.nation_of(unit));
+        let block = self.totals(part).block_for(nation);
+        let sheet = self.page(part).sheet;
+        let above = sheet
+            .and_then(|sheet| sheet.row(block.last_row))
+            .filter(|above| above.number > self.parts[part].header_row);
+        let page = self.page_index(part);
+        let number = self.pages[page].next_row(part, block);
         let slots = 0..self.after.table(row.table).slots().len();
         let cells = slots
-            .filter_map(|slot| self.new_cell(part, above, row, slot))
+            .filter_map(|slot| self.new_cell(part, above, number, row, slot))
             .collect();
         let cells = self.spread_sums(part, row, cells);
-        let page = self.page_index(part);
-        if self.pages[page].add_row(part, &self.parts[part], cells) == 0 {
-            self.note_subtotals(part, row);
+        let place = self.pages[page].add_row_to_block(part, &self.parts[part], block, cells);
+        self.totals(part).note_new_row(nation, place);
+    }
+
+    /// The formulas that add up a part's rows, which are looked for when it first gains one.
+    pub(super) fn totals(&mut self, part: usize) -> &mut Totals {
+        self.totals
+            .entry(part)
+            .or_insert_with(|| Totals::find(self.sheets, self.before, part, &self.parts[part]))
+    }
+
+    /// Warns of the totals that leave new rows out.
+    pub(super) fn note_totals(&mut self) {
+        for (part, totals) in std::mem::take(&mut self.totals) {
+            let page = self.page_index(part);
+            let warnings = totals.warnings(self.after, &self.parts[part], &self.pages[page]);
+            self.problems.extend(warnings);
         }
     }
 
-    /// New rows go under a table's last, which is not where a GM who keeps subtotals would put them.
-    fn note_subtotals(&mut self, part: usize, first_new: AnyRow) {
-        let Part {
-            last_row,
-            header_row,
-            left,
-            right,
-            ..
-        } = self.parts[part];
-        let rows = self
-            .page(part)
-            .sheet
-            .into_iter()
-            .flat_map(|sheet| &sheet.rows);
-        let mut cells = rows
-            .filter(|row| (header_row + 1..last_row).contains(&row.number))
-            .flat_map(|row| &row.cells);
-        if cells.any(|cell| (left..=right).contains(&cell.column) && sums_its_column(cell)) {
-            let note = Problem::warning(
-                "the new rows start here, and may stand under the wrong subtotal or none",
-            );
-            let note = note.at(self.new_address(part, first_new, left));
-            self.problems
-                .push(note.help("move each up among its own rows, or use SUMIF for the subtotals"));
-        }
-    }
-
-    fn new_address(&self, part: usize, row: AnyRow, column: u32) -> Address {
-        let number = self
-            .after
-            .sheet_row(row)
-            .map_or(self.parts[part].last_row + 1, |number| number - 1);
-        Address {
-            sheet: self.parts[part].sheet.clone(),
-            row: number,
-            column,
-        }
-    }
-
-    /// A cell of a new row. `None` leaves it blank, or to the formula of the row above.
+    /// A cell of a new row, which will have this `number`. `None` leaves it blank, or to the formula of the row above.
     fn new_cell(
         &mut self,
         part: usize,
         above: Option<&Row>,
+        number: u32,
         row: AnyRow,
         slot: usize,
     ) -> Option<(u32, Content)> {
@@ -100,7 +76,12 @@ impl Saver<'_> {
             (true, None) => true,
             (true, Some(_)) if self.parts[part].read_only.contains(&slot) => {
                 if !value.is_blank() {
-                    self.note_read_only(self.new_address(part, row, column), row, slot, value);
+                    let at = Address {
+                        sheet: self.parts[part].sheet.clone(),
+                        row: number,
+                        column,
+                    };
+                    self.note_read_only(at, row, slot, value);
                 }
                 true
             }

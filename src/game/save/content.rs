@@ -1,11 +1,11 @@
 //! A value as the GM would have typed it.
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::Saver;
-use crate::game::{AnyRow, Game, TableId, Value, read, unit};
+use crate::game::{AnyRow, Game, RowId, TableId, UnitId, Value, read, unit};
 use crate::schema::number::to_float;
-use crate::schema::{Decimal, Kind, Text};
+use crate::schema::{Decimal, Kind, Text, name};
 use crate::workbook::{Cell, Content, Sheet};
 
 /// What each column calls the nations, places and unit types in it, since the GM's formulas look them up by
@@ -13,7 +13,7 @@ use crate::workbook::{Cell, Content, Sheet};
 pub struct Spellings(HashMap<(TableId, usize, Value), Text>);
 
 impl Spellings {
-    pub fn of(sheets: &[Sheet], game: &Game) -> Self {
+    pub fn of(sheets: &[Sheet], game: &Game, after: &Game) -> Self {
         let mut last: HashMap<(TableId, usize, Value), AnyRow> = HashMap::default();
         for table in [TableId::Places, TableId::Units, TableId::Leaders] {
             for row in (0..game.table(table).len()).map(|index| AnyRow { table, index }) {
@@ -40,12 +40,75 @@ impl Spellings {
                 _ => None,
             }
         };
-        Self(
-            last.into_iter()
-                .filter_map(|(key, row)| spelling(row, key.1).map(|text| (key, text)))
-                .collect(),
-        )
+        let mut spellings: HashMap<_, _> = last
+            .into_iter()
+            .filter_map(|(key, row)| spelling(row, key.1).map(|text| (key, text)))
+            .collect();
+        let mut sought = HashSet::default();
+        for row in after.all::<UnitId>().map(RowId::any) {
+            let unit_type = after.value(row, unit::TYPE.slot);
+            let is_written = after.is_appended(row)
+                || (row.index < game.table(row.table).len()
+                    && game.value(row, unit::TYPE.slot) != unit_type);
+            let key = (row.table, unit::TYPE.slot, unit_type.clone());
+            if is_written && !spellings.contains_key(&key) && sought.insert(unit_type) {
+                let word = gms_word(sheets, game, &after.show(unit_type));
+                spellings.extend(word.map(|word| (key, word)));
+            }
+        }
+        Self(spellings)
     }
+}
+
+/// How much it shows that the GM's formulas go by a word, from least to most.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum WordUse {
+    InAliases,
+    InCell,
+    InFormula,
+}
+
+/// The alias for a type that no row has yet, unless the rest of the workbook goes by its proper name.
+fn gms_word(sheets: &[Sheet], game: &Game, proper: &str) -> Option<Text> {
+    let mut aliases = game.names.aliases.values();
+    aliases.find(|means| name::same(means, proper))?;
+    let mut best = None;
+    for sheet in sheets {
+        // Players' words are not the GM's.
+        let mut orders = game.origins.parts_of(TableId::Orders);
+        if orders.any(|(_, part)| part.sheet == sheet.name) {
+            continue;
+        }
+        for (word, usage) in words_in(sheet) {
+            if name::same(game.unalias(word), proper) {
+                let is_alias = !name::same(word, proper);
+                let rank = (usage, is_alias);
+                if best.is_none_or(|(known, _)| rank > known) {
+                    best = Some((rank, word));
+                }
+            }
+        }
+    }
+    let ((_, is_alias), word) = best?;
+    is_alias.then(|| Text::new(word.trim()))
+}
+
+/// The text of each cell of a sheet, and each text that its formulas quote.
+fn words_in(sheet: &Sheet) -> Vec<(&str, WordUse)> {
+    let is_aliases = name::same(&sheet.name, "Aliases") || name::same(&sheet.name, "Alias");
+    let mut words = Vec::new();
+    for cell in sheet.rows.iter().flat_map(|row| &row.cells) {
+        match (&cell.formula, &cell.content) {
+            (Some(formula), _) => {
+                let quoted = formula.split('"').skip(1).step_by(2);
+                words.extend(quoted.map(|word| (word, WordUse::InFormula)));
+            }
+            (None, Content::Text(word)) if is_aliases => words.push((word, WordUse::InAliases)),
+            (None, Content::Text(word)) => words.push((word, WordUse::InCell)),
+            _ => {}
+        }
+    }
+    words
 }
 
 impl Saver<'_> {

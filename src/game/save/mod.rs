@@ -6,7 +6,10 @@ mod page;
 mod sums;
 #[cfg(test)]
 mod tests;
+mod totals;
 mod wide;
+
+use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
@@ -18,6 +21,7 @@ use crate::schema::{Address, Problem, Problems, Written};
 use crate::workbook::{Content, Sheet, SheetEdit};
 use content::Spellings;
 use page::Page;
+use totals::Totals;
 
 /// What a turn does to a workbook.
 #[derive(Debug, Default)]
@@ -37,7 +41,8 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         parts: before.origins.parts.clone(),
         pages: vec![],
         added: HashMap::default(),
-        spellings: Spellings::of(sheets, before),
+        spellings: Spellings::of(sheets, before, after),
+        totals: BTreeMap::new(),
         problems: vec![],
     };
     saver.save_settings();
@@ -55,6 +60,7 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         }
     }
     saver.save_rosters();
+    saver.note_totals();
     let Saver {
         pages,
         mut problems,
@@ -81,6 +87,8 @@ struct Saver<'a> {
     /// Where a row that a part lacked stands among its new rows.
     added: HashMap<(usize, AnyRow), usize>,
     spellings: Spellings,
+    /// The totals over each part that gains rows.
+    totals: BTreeMap<usize, Totals>,
     problems: Problems,
 }
 

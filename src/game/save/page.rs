@@ -2,9 +2,10 @@
 
 use foldhash::HashSet;
 
+use super::totals::Block;
 use crate::game::origin::Part;
 use crate::schema::Text;
-use crate::workbook::{CellEdit, Content, NewColumn, NewRows, Sheet, SheetEdit};
+use crate::workbook::{CellEdit, Content, NewColumn, NewRows, Row, Sheet, SheetEdit};
 
 pub struct Page<'a> {
     /// `None` for a sheet that is to be added.
@@ -74,15 +75,26 @@ impl<'a> Page<'a> {
 
     /// Adds a row to the part with this index, and returns its place among that part's new rows.
     pub fn add_row(&mut self, index: usize, part: &Part, cells: Vec<(u32, Content)>) -> usize {
-        let group = self
-            .row_parts
-            .iter()
-            .position(|&known| known == index)
+        self.add_row_to_block(index, part, Block::whole(part), cells)
+    }
+
+    /// Adds a row to one block of a part's rows, and returns its place among that block's new rows.
+    pub fn add_row_to_block(
+        &mut self,
+        index: usize,
+        part: &Part,
+        block: Block,
+        cells: Vec<(u32, Content)>,
+    ) -> usize {
+        let mut groups = self.row_parts.iter().zip(&self.edit.rows);
+        let group = groups
+            .position(|(&known, group)| known == index && group.after == block.last_row)
             .unwrap_or_else(|| {
                 let (left, right) = (part.left.min(part.right), part.left.max(part.right));
                 self.edit.rows.push(NewRows {
                     header_row: part.header_row,
-                    after: part.last_row,
+                    after: block.last_row,
+                    block_top: block.top,
                     left,
                     right,
                     rows: vec![],
@@ -90,8 +102,35 @@ impl<'a> Page<'a> {
                 self.row_parts.push(index);
                 self.row_parts.len() - 1
             });
-        self.edit.rows[group].rows.push(cells);
-        self.edit.rows[group].rows.len() - 1
+        let group = &mut self.edit.rows[group];
+        // A subtotal does not grow over the rows of a nation that has none.
+        group.block_top = group.block_top.min(block.top);
+        group.rows.push(cells);
+        group.rows.len() - 1
+    }
+
+    /// The number of the next row that is added to a block.
+    pub fn next_row(&self, index: usize, block: Block) -> u32 {
+        let mut groups = self.row_parts.iter().zip(&self.edit.rows);
+        let group = groups.find(|&(&known, group)| known == index && group.after == block.last_row);
+        let added = group.map_or(0, |(_, group)| group.rows.len() as u32);
+        self.row_afterwards(block.last_row) + added + 1
+    }
+
+    /// Where a row of the sheet will be, once the new rows above it have pushed it down.
+    pub fn row_afterwards(&self, row: u32) -> u32 {
+        let old_rows = self.sheet.map_or(&[][..], |sheet| &sheet.rows);
+        let mut pushed = 0;
+        for group in self.edit.rows.iter().filter(|group| group.after < row) {
+            let below = &old_rows[old_rows.partition_point(|old| old.number <= group.after)..];
+            let is_typed = |old: &&Row| old.cells.iter().any(|cell| cell.formula.is_none());
+            let in_the_way = below
+                .iter()
+                .find(is_typed)
+                .map_or(row, |old| old.number.min(row));
+            pushed += (group.rows.len() as u32).saturating_sub(in_the_way - group.after - 1);
+        }
+        row + pushed
     }
 
     /// Adds a cell to a row that [`Page::add_row`] has added.

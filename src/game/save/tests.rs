@@ -304,7 +304,7 @@ fn new_rows_go_above_a_template_row_and_the_gm_hears_of_subtotals_and_kept_formu
         shown(&sheets, "Units")
             .ends_with("France|2|Infantry|Vienna|FRA#1; Model|0; Total|=SUM(B2:B3)")
     );
-    let (_, notes) = add("France|1|Fort\nTotal|=SUM(B2:B2)→1\nAustria|1|Fort");
+    let (_, notes) = add("Austria|1|Fort\nTotal|=SUM(B2:B2)→1\nAustria|1|Fort");
     assert_eq!(places(&notes), ["warning Units!A5"]);
     let (_, notes) = add(
         "France|1|Fort|=Places!A2→Paris\n[Layout]\nTable|Sheet|Field|Read only\nUnits|Units|Place|yes",
@@ -330,6 +330,81 @@ fn one_column_of_a_roster_can_be_read_only_or_all_of_them() {
         assert!(
             shown(&sheets, "Armies").ends_with(row)
                 && places(&notes).contains(&"warning Armies!C2".into())
+        );
+    }
+}
+
+#[test]
+fn a_recruit_joins_its_nations_block_and_totals_that_miss_it_are_named() {
+    let add = |rest: &str| {
+        let text = format!("{MAP}[Units]\nNation|Count|Type|Place|ID\n{rest}");
+        let (sheets, notes) = after(&workbook(&text), |game| {
+            raise(game, 0, 0, 2);
+        });
+        (shown(&sheets, "Units"), places(&notes))
+    };
+    let recruit = "France|2|Infantry|Vienna|FRA#";
+    for (rows, wanted, warned) in [
+        // The last block, however short it is.
+        (
+            "Austria|1|Fort\nAustria|1|Fort\nTotal|=SUM(B2:B3)→2\nFrance|1|Fort\nTotal|=SUM(B5:B5)→1",
+            "Total|=SUM(B5:B6)",
+            None,
+        ),
+        // A subtotal that stands above its block.
+        (
+            "Total|=SUM(B3:B3)→1\nFrance|1|Fort\nTotal|=SUM(B5:B5)→1\nAustria|1|Fort",
+            "Total|=SUM(B3:B4)",
+            None,
+        ),
+        // A block with a row that has changed hands.
+        (
+            "France|1|Fort\nFrance|1|Fort\nAustria|1|Fort\nTotal|=SUM(B2:B4)→3\nAustria|1|Fort",
+            "Total|=SUM(B2:B5)",
+            None,
+        ),
+        (
+            "France|1|Fort\nFrance|1|Fort\nTotal|=B2+B3→2\nAustria|1|Fort",
+            "Total|=B2+B3",
+            Some("Units!B5"),
+        ),
+        (
+            "Austria|1|Fort\nTotal|=SUM(B2:B2)→1\nAustria|1|Fort\nAustria|1|Fort\nAustria|1|Fort\nTotal|=SUM(B4:B6)→3",
+            "Total|=SUM(B4:B6)",
+            Some("Units!A7"),
+        ),
+        (
+            "France|1|Fort\nAustria|1|Fort\n[Sums]\nMen\n=Units!B2+Units!B3→2",
+            recruit,
+            Some("Sums!A2"),
+        ),
+    ] {
+        let (units, notes) = add(rows);
+        assert!(units.contains(wanted) && units.contains(recruit), "{units}");
+        let warned = warned.map(|at| format!("warning {at}"));
+        assert_eq!(notes, Vec::from_iter(warned), "{rows}");
+    }
+}
+
+#[test]
+fn a_type_that_no_row_has_is_written_in_the_word_that_the_workbook_goes_by() {
+    for (rest, word) in [
+        ("", "Foot"),
+        ("[Pay]\nKind|Rate\nGrunts|2", "Grunts"),
+        ("[Pay]\nKind|Rate\nInfantry|2", "Infantry"),
+        (
+            "[Pay]\nInfantry\n=COUNTIF(Units!C:C,\"Grunts\")→0",
+            "Grunts",
+        ),
+    ] {
+        let aliases = "[Aliases]\nAlias|Means\nFoot|Infantry\nGrunts|Infantry";
+        let text = format!("{MAP}[Units]\nNation|Count|Type\nFrance|1|Fort\n{aliases}\n{rest}");
+        let (sheets, _) = after(&workbook(&text), |game| {
+            raise(game, 0, 0, 2);
+        });
+        assert!(
+            shown(&sheets, "Units").contains(&format!("France|2|{word}")),
+            "{rest}"
         );
     }
 }

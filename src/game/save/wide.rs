@@ -90,7 +90,8 @@ impl Saver<'_> {
             .iter()
             .filter_map(|(spot, tally)| Some((spot.cell?, Content::Number(tally.now as f64))));
         let cells = shared.chain(counts).collect();
-        self.page(index).add_row(index, part, cells);
+        let place = self.page(index).add_row(index, part, cells);
+        self.totals(index).note_new_row(None, place);
     }
 }
 

@@ -248,6 +248,7 @@ fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<Wishes<
                 wishes.additions.push(Addition {
                     header_row,
                     after,
+                    block_top: new.block_top,
                     left,
                     right,
                     rows: rows.collect(),

@@ -35,6 +35,8 @@ pub struct Growth {
     pub header_row: u32,
     /// The row above the new ones.
     pub above: u32,
+    /// The first row of the block that they join, in a table with subtotals.
+    pub block_top: Option<u32>,
     pub rows: Area,
 }
 
@@ -43,7 +45,8 @@ pub struct Growth {
 pub enum Stretch {
     /// None: a merge, a link or a comment.
     Never,
-    /// New rows under most of a table's rows, so that a total grows and the last nation's subtotal does not.
+    /// New rows under most of a table's rows or all of their own block, so that a total grows and another
+    /// nation's subtotal does not.
     Data,
     /// New rows under any row of data: a dropdown or a conditional format.
     Look,
@@ -209,9 +212,12 @@ impl Growth {
         ends_at_the_table
             && match stretch {
                 Stretch::Never => false,
-                Stretch::Data => {
-                    has_data && (skipped == 0 || skipped * 2 < self.above - self.header_row)
-                }
+                Stretch::Data => match self.block_top {
+                    Some(top) => has_data && area.top <= top,
+                    None => {
+                        has_data && (skipped == 0 || skipped * 2 < self.above - self.header_row)
+                    }
+                },
                 Stretch::Look => has_data,
                 Stretch::Table => area.top <= self.above,
             }

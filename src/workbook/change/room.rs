@@ -12,6 +12,7 @@ use crate::workbook::{Area, Cell, Content, NewColumn, Row, Sheet, google};
 pub struct Addition<'a> {
     pub header_row: u32,
     pub after: u32,
+    pub block_top: Option<u32>,
     pub left: u32,
     pub right: u32,
     pub rows: Vec<&'a [(u32, Content)]>,
@@ -86,6 +87,7 @@ pub fn find(
         moves.growths.push(Growth {
             header_row: moves.row(addition.header_row).min(above),
             above,
+            block_top: addition.block_top.map(|top| moves.row(top)),
             rows,
         });
     }

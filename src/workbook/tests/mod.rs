@@ -192,6 +192,7 @@ fn append(range: &str, lines: &str) -> SheetEdit {
     let rows = vec![NewRows {
         header_row,
         after,
+        block_top: None,
         left,
         right,
         rows: lines.lines().map(row).collect(),

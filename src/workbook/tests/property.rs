@@ -158,7 +158,7 @@ proptest! {
         prop_assert_eq!(&old, &cells_of(&made, "S"));
 
         let new = rows.iter().map(|values| values.clone().into_iter().collect()).collect();
-        let new = vec![NewRows { header_row: 0, after, left: 0, right: WIDTH - 1, rows: new }];
+        let new = vec![NewRows { header_row: 0, after, block_top: None, left: 0, right: WIDTH - 1, rows: new }];
         let edits = [SheetEdit { rows: new, ..setting("S", &sets) }, setting("New", &sets)];
         let written = edited(&before, &edits);
         prop_assert_eq!(plain(cells_of(&written, "S")), plain(expected(&old, &sets, after, &rows)));
