@@ -343,6 +343,7 @@ impl Judge<'_> {
             row,
             mut orders,
             faults,
+            struck,
             ..
         } = response;
         if turn.is_none() && orders.iter().any(|(_, given)| !given.is_standing) {
@@ -354,6 +355,12 @@ impl Judge<'_> {
                 Some(row),
                 Problem::warning(undated).help("have the Turn column filled in"),
             );
+        }
+        for row in struck {
+            let message =
+                format!("an order of {name} is struck through, and still counts as it is written");
+            let help = "to cancel it, delete what is struck through in the file, and undo the turn if it was run";
+            self.warn(file, Some(row), Problem::warning(message).help(help));
         }
         for (row, why) in faults.into_iter().take(MOST_WARNINGS) {
             self.warn(

@@ -43,6 +43,8 @@ pub struct Response {
     pub orders: Vec<(u32, Given)>,
     /// The orders that could not be read, each with its row and the reason.
     pub faults: Vec<(u32, String)>,
+    /// The rows of the orders that are struck through.
+    pub struck: Vec<u32>,
 }
 
 /// What the rows of one response share, as it was typed.
@@ -356,6 +358,13 @@ impl Reader<'_> {
             ..Response::default()
         };
         let response = turns.entry(turn).or_insert_with(new);
+        if let Some(why) = &row.fault {
+            return response.faults.push((number, why.clone()));
+        }
+        let mut struck_roles = row.struck.iter().map(|&header| self.columns.roles[header]);
+        if struck_roles.any(|role| role != Role::Unknown) {
+            response.struck.push(number);
+        }
         let Ok(when) = when else {
             let why =
                 format!("its Turn is \"{typed}\", and should be a turn's number or \"every\"");
@@ -436,6 +445,7 @@ impl Reader<'_> {
             response.orders.extend(undated.orders);
             response.orders.sort_by_key(|(row, _)| *row);
             response.faults.extend(undated.faults);
+            response.struck.extend(undated.struck);
         }
         turns.into_values().collect()
     }

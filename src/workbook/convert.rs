@@ -105,6 +105,13 @@ fn write_sheet(
             };
             written
                 .map_err(|error| unwritable(error).at(sheet.address(row.number, cell.column)))?;
+            if sheet.struck.contains(&(row.number, cell.column)) {
+                let struck = format(&cell.content)
+                    .unwrap_or_default()
+                    .set_font_strikethrough();
+                tab.set_cell_format(row.number, cell.column as u16, &struck)
+                    .map_err(unwritable)?;
+            }
             // A row of one cell is a title or a note, which may run on over its neighbours.
             if row.cells.len() > 1 {
                 let width = widths.entry(cell.column).or_default();

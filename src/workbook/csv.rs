@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::guard::{self, Limits};
 use super::sheet::{LAST_COLUMN, LAST_ROW};
-use super::{Cell, Content, Row, Sheet, text};
+use super::{Cell, Content, CsvLines, Row, Sheet, text};
 use crate::schema::Problem;
 
 /// The most likely first, which settles a tie: where both split every row, the commas are in the cells.
@@ -40,6 +40,7 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<File, Problem> 
     let mut record = csv::StringRecord::new();
     let mut number = 0;
     let mut start = 0;
+    let mut widths = Vec::new();
     check_line_lengths(text, separator)?;
     while records.read_record(&mut record).map_err(guard::damaged)? {
         let end = records.position().byte() as usize;
@@ -56,8 +57,14 @@ pub fn read(name: &str, bytes: &[u8], limits: &Limits) -> Result<File, Problem> 
                 ));
         }
         add_row(&mut sheet, number as u32, &record, limits)?;
+        widths.resize(number, 0);
+        widths.push(record.len() as u32);
         (number, start) = (number + 1, end);
     }
+    sheet.csv_lines = Some(CsvLines {
+        separator: separator.into(),
+        widths,
+    });
     Ok(File { sheet, separator })
 }
 

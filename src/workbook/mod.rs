@@ -26,5 +26,5 @@ mod xml;
 pub use advice::STALE_FORMULA;
 pub use book::{Book, SavedWorkbook};
 pub use edit::{CellEdit, Dropdown, NewColumn, NewRows, SheetDesign, SheetEdit};
-pub use sheet::{Area, Cell, Content, Row, Sheet};
+pub use sheet::{Area, Cell, Content, CsvLines, Row, Sheet};
 pub use xml::escape_text;

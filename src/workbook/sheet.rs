@@ -1,5 +1,7 @@
 //! A sheet as it was read. Rows and columns count from 0.
 
+use std::collections::BTreeSet;
+
 use crate::schema::{Address, Text};
 
 /// The last row that a sheet can have.
@@ -16,6 +18,25 @@ pub struct Sheet {
     pub merged: Vec<Area>,
     /// Whether a CSV file seems to write a half as `0,5`. `None` where nothing shows it, and in a workbook.
     pub decimal_comma: Option<bool>,
+    /// How the lines of a CSV file were cut into cells. `None` in a workbook.
+    pub csv_lines: Option<CsvLines>,
+    /// The row and column of each cell whose text is struck through, in whole or in part.
+    pub struck: BTreeSet<(u32, u32)>,
+}
+
+/// What a CSV file shows besides its cells.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CsvLines {
+    pub separator: char,
+    /// By row, how many cells the line has, blank ones too.
+    pub widths: Vec<u32>,
+}
+
+impl CsvLines {
+    /// How many cells the line of one of the file's rows has.
+    pub fn width(&self, row: &Row) -> u32 {
+        self.widths.get(row.number as usize).copied().unwrap_or(0)
+    }
 }
 
 /// The filled cells of one row, from left to right.
@@ -97,7 +118,7 @@ impl Sheet {
 
     /// Adds those of these rows that are missing, all at once, before cells are put in them.
     pub(super) fn make_rows(&mut self, numbers: impl Iterator<Item = u32>) {
-        let missing: std::collections::BTreeSet<u32> = numbers
+        let missing: BTreeSet<u32> = numbers
             .filter(|&number| self.row(number).is_none())
             .collect();
         self.rows.extend(missing.into_iter().map(|number| Row {

@@ -1,5 +1,5 @@
 //! Reads an Excel 97-2003 workbook through calamine, after a look at what calamine does not tell: which
-//! numbers are percentages, and how far apart the cells are.
+//! numbers are percentages, which cells are struck through, and how far apart the cells are.
 
 use std::io::{Cursor, Read};
 
@@ -29,6 +29,8 @@ pub fn read(bytes: &[u8], limits: &Limits) -> Result<Loaded, Problem> {
                 let mut sheet = sheet(&mut file, &about.name, epoch, |row, column| {
                     records.shown(tab, row, column)
                 })?;
+                let struck = records.struck.iter().filter(|cell| cell.0 == tab);
+                sheet.struck = struck.map(|&(_, row, column)| (row, column)).collect();
                 add_formulas(&mut file, &mut sheet, &mut loaded)?;
                 sheet.drop_blanks();
                 loaded.sheets.push(sheet);
@@ -187,16 +189,19 @@ fn stream(bytes: &[u8]) -> Result<Vec<u8>, Problem> {
     Ok(stream)
 }
 
-/// The formats of a file's numbers.
+/// The formats of a file's cells.
 #[derive(Default)]
 struct Records {
     /// By tab, row and column. Plain numbers are left out.
     shown: HashMap<(usize, u32, u32), Shown>,
+    /// The tab, row and column of each cell whose font strikes it through.
+    struck: Vec<(usize, u32, u32)>,
 }
 
 const FORMULA: u16 = 0x06;
 const END: u16 = 0x0a;
 const PASSWORD: u16 = 0x2f;
+const FONT: u16 = 0x31;
 const TAB: u16 = 0x85;
 const NUMBERS: u16 = 0xbd;
 const STYLE: u16 = 0xe0;
@@ -207,11 +212,14 @@ const BOOL: u16 = 0x205;
 const SHORT_NUMBER: u16 = 0x27e;
 const FORMAT: u16 = 0x41e;
 const START: u16 = 0x809;
+const STRIKE_FLAG: u32 = 8;
 
 impl Records {
     fn scan(stream: &[u8], limits: &Limits) -> Result<Self, Problem> {
         let mut custom = HashMap::default();
         let mut styles = Vec::new();
+        let mut struck_fonts = Vec::new();
+        let mut struck_styles = Vec::new();
         let mut tabs = Vec::new();
         let is_old = word(stream, 4) < 0x600;
         for (kind, data) in records(stream) {
@@ -220,7 +228,14 @@ impl Records {
                 FORMAT => {
                     custom.insert(word(data, 0), Shown::by_code(&format_code(data, is_old)));
                 }
-                STYLE => styles.push(word(data, 2)),
+                FONT => struck_fonts.push(word(data, 2) & STRIKE_FLAG != 0),
+                STYLE => {
+                    styles.push(word(data, 2));
+                    // The format has no font number 4.
+                    let font = word(data, 0) as usize;
+                    let place = if font > 4 { font - 1 } else { font };
+                    struck_styles.push(struck_fonts.get(place) == Some(&true));
+                }
                 TAB => tabs.push((word(data, 0) | word(data, 2) << 16) as usize),
                 _ => {}
             }
@@ -244,9 +259,11 @@ impl Records {
                     extent = Some(
                         Area::cell(row, column).with(extent.unwrap_or(Area::cell(row, column))),
                     );
-                    let shown = styles
-                        .get(word(data, 4 + 6 * step) as usize)
-                        .filter(|&&shown| shown != Shown::Number);
+                    let style = word(data, 4 + 6 * step) as usize;
+                    if struck_styles.get(style) == Some(&true) {
+                        found.struck.push((tab, row, column));
+                    }
+                    let shown = styles.get(style).filter(|&&shown| shown != Shown::Number);
                     found
                         .shown
                         .extend(shown.map(|&shown| ((tab, row, column), shown)));

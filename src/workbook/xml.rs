@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
-use quick_xml::events::Event;
+use quick_xml::events::{BytesStart, Event};
 
 use super::guard;
 use crate::schema::Problem;
@@ -108,6 +108,11 @@ fn first_element(xml: &str) -> Option<Element<'_>> {
             });
         }
     }
+}
+
+/// The text of a start tag that was read from a stream, for [`Element::empty`].
+pub fn tag_text(start: &BytesStart) -> String {
+    format!("<{}{}>", start.name().into_inner(), start.attributes_raw())
 }
 
 /// The start tag that `xml` begins with.

@@ -12,6 +12,7 @@ mod next_turn;
 mod orders;
 mod run;
 mod scripts;
+mod slips_in_files;
 mod small_game;
 mod undo;
 mod verify;

@@ -3,6 +3,7 @@
 mod aliases;
 mod bounds;
 pub(super) mod cell;
+mod cut_rows;
 mod field_headers;
 mod fill;
 mod find;
@@ -13,6 +14,7 @@ mod layout;
 mod lineage;
 mod lines;
 mod locate;
+mod looks;
 mod own;
 mod reader;
 mod settings;
@@ -37,8 +39,8 @@ pub use settings::COLUMNS as SETTING_COLUMNS;
 pub(super) use settings::SettingsSheet;
 
 use super::origin::Origins;
-use super::{Game, TableId};
-use crate::schema::{Declared, Problem, Problems};
+use super::{AnyRow, Game, TableId, Value, adjustment, order, read};
+use crate::schema::{Declared, Kind, Problem, Problems};
 use crate::workbook::Sheet;
 
 /// The newest layout of a workbook that this program knows: the Game setting `Format`.
@@ -90,8 +92,30 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     game.origins = Arc::new(origins);
     if broken.is_empty() {
         problems.extend(game.read_effects());
+        problems.extend(looks::unticked_covert_boxes(sheets, &game));
     }
+    problems.extend(looks::struck_rows(sheets, &game));
+    problems.extend(cut_rows::check(sheets, &book.aliases, &mut game));
     Ok(Loaded { game, problems })
+}
+
+/// Whether a row of Orders or Adjustments is for this turn, a later one or every one, and has not ended.
+fn is_still_to_run(game: &Game, row: AnyRow) -> bool {
+    let (turn_slot, has_result) = if row.table == TableId::Orders {
+        (
+            order::TURN.slot,
+            !game.value(row, order::RESULT.slot).is_blank(),
+        )
+    } else {
+        (adjustment::TURN.slot, false)
+    };
+    let turn = game.value(row, turn_slot);
+    match read::value(game, turn, Kind::TURN) {
+        Ok(Value::Number(turn)) => turn >= game.turn().into() && !has_result,
+        Ok(_) => !has_result,
+        // A standing order keeps its last result.
+        Err(_) => !matches!(turn, Value::Number(_)),
+    }
 }
 
 /// A game while it is being read.

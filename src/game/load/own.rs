@@ -2,6 +2,7 @@
 
 use super::aliases::Aliases;
 use super::cell;
+use super::cut_rows::Cut;
 use super::grid::Grid;
 use super::headers::Vocabulary;
 use crate::game::{Value, order};
@@ -28,6 +29,10 @@ pub struct OwnRow {
     pub number: u32,
     /// One for each header. Text that is plainly a number is a number, and a date is ISO text.
     pub values: Vec<Value>,
+    /// Why its values cannot be trusted, if it is a line of a CSV file with too many cells.
+    pub fault: Option<String>,
+    /// The places, among the headers, of its cells that are struck through.
+    pub struck: Vec<usize>,
 }
 
 /// The table on the sheet of this name, under whatever title rows it has.
@@ -68,6 +73,10 @@ pub fn own_table(sheets: &[Sheet], name: &str) -> Option<OwnTable> {
         .map(|row| OwnRow {
             number: row.number,
             values: columns.iter().map(|&column| value(row, column)).collect(),
+            fault: Cut::find(sheet, grid.header_row, row).map(|cut| cut.reason()),
+            struck: (0..columns.len())
+                .filter(|&header| sheet.struck.contains(&(row.number, columns[header])))
+                .collect(),
         })
         .collect();
     let headers = grid

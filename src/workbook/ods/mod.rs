@@ -2,10 +2,11 @@
 //! gives neither merges nor percentages.
 
 mod formula;
+mod strikes;
 
 use std::io::{BufRead, BufReader};
 
-use quick_xml::events::{BytesStart, Event};
+use quick_xml::events::Event;
 
 use super::dates::{self, Epoch, Shown};
 use super::formula::truth_value;
@@ -17,6 +18,7 @@ use super::xml::{self, Element};
 use super::{Area, Cell, Content, Row, Sheet};
 use crate::schema::Problem;
 use formula::{reference, translate};
+use strikes::StruckStyles;
 
 pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
     let manifest = "META-INF/manifest.xml";
@@ -33,6 +35,8 @@ pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
             cells: Vec::new(),
             row: 0,
             column: 0,
+            styles: StruckStyles::default(),
+            struck_columns: Vec::new(),
         };
         reader.document().map(|()| reader.loaded)
     })
@@ -46,6 +50,9 @@ struct Reader<'a, R> {
     cells: Vec<Cell>,
     row: u32,
     column: u32,
+    styles: StruckStyles,
+    /// The columns of the row's cells that are struck through.
+    struck_columns: Vec<u32>,
 }
 
 impl<R: BufRead> Reader<'_, R> {
@@ -61,8 +68,9 @@ impl<R: BufRead> Reader<'_, R> {
                 .map_err(guard::damaged)?
             {
                 Event::Start(start) => {
-                    let tag = tag(&start);
+                    let tag = xml::tag_text(&start);
                     let element = Element::empty(&tag);
+                    self.styles.note(&element);
                     match element.name {
                         "table" => in_sheet = self.start_sheet(&element).map(|()| true)?,
                         "table-row" => {
@@ -102,6 +110,7 @@ impl<R: BufRead> Reader<'_, R> {
 
     fn end_row(&mut self, repeats: u32) -> Result<(), Problem> {
         let cells = std::mem::take(&mut self.cells);
+        let struck_columns = std::mem::take(&mut self.struck_columns);
         let first = self.row;
         self.row = first.saturating_add(repeats);
         let Some(sheet) = self.loaded.sheets.last_mut().filter(|_| !cells.is_empty()) else {
@@ -115,6 +124,11 @@ impl<R: BufRead> Reader<'_, R> {
         let mut formulas = cells.iter().filter_map(|cell| cell.formula.as_deref());
         formulas
             .try_for_each(|formula| self.limits.spend_formulas(u64::from(repeats) - 1, formula))?;
+        for column in struck_columns {
+            sheet
+                .struck
+                .extend((first..self.row).map(|row| (row, column)));
+        }
         sheet.rows.extend((first..self.row).map(|number| Row {
             number,
             cells: cells.clone(),
@@ -123,7 +137,7 @@ impl<R: BufRead> Reader<'_, R> {
     }
 
     fn cell(&mut self, cell: &Element) -> Result<(), Problem> {
-        let text = self.text()?;
+        let (text, has_struck_words) = self.text()?;
         let first = self.column;
         self.column = first.saturating_add(count(cell, "table:number-columns-repeated"));
         let formula = cell
@@ -187,6 +201,11 @@ impl<R: BufRead> Reader<'_, R> {
             self.limits
                 .spend_formulas((self.column - first).into(), formula)
         })?;
+        for column in first..self.column {
+            if has_struck_words || self.styles.strikes_cell(cell, column) {
+                self.struck_columns.push(column);
+            }
+        }
         self.cells.extend((first..self.column).map(|column| Cell {
             column,
             content: content.clone(),
@@ -195,8 +214,10 @@ impl<R: BufRead> Reader<'_, R> {
         Ok(())
     }
 
-    /// The paragraphs of the cell that has just started, without those of its comment or its pictures.
-    fn text(&mut self) -> Result<String, Problem> {
+    /// The paragraphs of the cell that has just started, without those of its comment or its pictures, and
+    /// whether any of their words are struck through.
+    fn text(&mut self) -> Result<(String, bool), Problem> {
+        let mut has_struck_words = false;
         let mut text = String::new();
         let mut buffer = Vec::new();
         let mut depth = 0;
@@ -217,8 +238,13 @@ impl<R: BufRead> Reader<'_, R> {
                         }
                         _ if !in_paragraph => {}
                         "s" => {
-                            let spaces = count(&Element::empty(&tag(&start)), "text:c") as usize;
+                            let spaces =
+                                count(&Element::empty(&xml::tag_text(&start)), "text:c") as usize;
                             text.push_str(&" ".repeat(spaces.min(LONGEST_TEXT)));
+                        }
+                        "span" => {
+                            let tag = xml::tag_text(&start);
+                            has_struck_words |= self.styles.strikes_words(&Element::empty(&tag));
                         }
                         "tab" => text.push('\t'),
                         "line-break" => text.push('\n'),
@@ -226,7 +252,7 @@ impl<R: BufRead> Reader<'_, R> {
                     }
                     depth += 1;
                 }
-                Event::End(_) if depth == 0 => return Ok(text),
+                Event::End(_) if depth == 0 => return Ok((text, has_struck_words)),
                 Event::End(_) => (depth, in_paragraph) = (depth - 1, in_paragraph && depth > 1),
                 Event::Text(piece) if in_paragraph => text.push_str(&piece.xml10_content()),
                 Event::CData(piece) if in_paragraph => text.push_str(&piece.xml10_content()),
@@ -276,10 +302,6 @@ impl<R: BufRead> Reader<'_, R> {
         }
         Ok(())
     }
-}
-
-fn tag(start: &BytesStart) -> String {
-    format!("<{}{}>", start.name().into_inner(), start.attributes_raw())
 }
 
 fn count(element: &Element, name: &str) -> u32 {

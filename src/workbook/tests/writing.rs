@@ -388,7 +388,7 @@ fn plain_sums_are_told_from_other_formulas() {
         assert!(formula::is_plain_sum(sum), "{sum}");
     }
     for other in [
-        "", "1+", "2*3", "A1+2", "1 2", "1E5", "(1+2)", "1.2.3", "5%",
+        "", "1+", "2*3", "A1+2", "1 2", "1E5", "(1+2)*3", "1.2.3", "5%",
     ] {
         assert!(!formula::is_plain_sum(other), "{other}");
     }

@@ -178,7 +178,12 @@ impl<'a> Writer<'a> {
     }
 
     fn cell(&mut self, (row, column): (u32, u32), slot: &Slot, style: u32) {
-        let style = slot.put.map_or(style, |put| self.suited(style, put));
+        let style = if slot.style.is_some() && self.job.styles.is_struck(style) {
+            // A new row takes the look of the row above, but that one's being struck out is its own affair.
+            self.variant(style, Variant::Unstruck)
+        } else {
+            slot.put.map_or(style, |put| self.suited(style, put))
+        };
         let prefix = self.job.prefix;
         let old = slot.old.unwrap_or_default();
         self.out.extend(["<", prefix, "c r=\""]);
@@ -327,6 +332,11 @@ impl<'a> Writer<'a> {
             (Content::Number(_), Shown::Date) => Variant::Format("General"),
             _ => return style,
         };
+        self.variant(style, variant)
+    }
+
+    /// A style's variant. One that the workbook lacks is noted, for a second pass.
+    fn variant(&mut self, style: u32, variant: Variant) -> u32 {
         self.job
             .variants
             .get(&(style, variant))

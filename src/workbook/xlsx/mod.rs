@@ -7,6 +7,7 @@ mod new_sheet;
 mod parts;
 mod read;
 mod rows;
+mod strikes;
 mod styles;
 mod survey;
 mod write;

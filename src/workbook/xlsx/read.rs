@@ -7,8 +7,9 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Parts;
+use super::strikes::Strikes;
 use super::styles::Styles;
-use super::survey::{Found, survey};
+use super::survey::{Found, Survey, survey};
 use crate::schema::{Problem, Text};
 use crate::workbook::dates::{self, Epoch, Shown};
 use crate::workbook::guard::{self, Limits, SHORT_TEXT};
@@ -20,17 +21,11 @@ use crate::workbook::{Area, Cell, Content, Row, Sheet};
 pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded, Parts), Problem> {
     let (mut parts, outline) = Parts::find(package)?;
     limits.check_sheets(parts.tabs.len())?;
-    let (sheets, surveys): (_, Vec<_>) = rayon::join(
+    let (sheets, surveys) = rayon::join(
         || guard::reading(|| values(bytes, &parts, outline.epoch, limits)),
-        || {
-            parts
-                .sheets
-                .par_iter()
-                .map(|sheet| package.stream(&sheet.path, |part| survey(part, limits)))
-                .collect()
-        },
+        || surveys(package, &parts, limits),
     );
-    let surveys = surveys.into_iter().collect::<Result<Vec<_>, _>>()?;
+    let surveys = surveys?;
     let mut loaded = Loaded {
         sheets: sheets?,
         outline,
@@ -38,10 +33,22 @@ pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded,
     };
     for (index, survey) in surveys.into_iter().enumerate() {
         loaded.sheets[index].merged = survey.merged;
+        loaded.sheets[index].struck = survey.struck;
         add_formulas(&mut loaded, index, survey.formulas, &parts);
         parts.sheets[index].frame = survey.frame;
     }
     Ok((loaded, parts))
+}
+
+fn surveys(package: &Package, parts: &Parts, limits: &Limits) -> Result<Vec<Survey>, Problem> {
+    let strikes = Strikes::read(package, parts)?;
+    let surveys: Vec<_> = parts
+        .sheets
+        .par_iter()
+        .map(|sheet| package.stream(&sheet.path, |part| survey(part, &strikes, limits)))
+        .collect();
+    // The first sheet's mistake is told, whichever thread met one first.
+    surveys.into_iter().collect()
 }
 
 fn values(

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use foldhash::HashMap;
 
+use super::strikes::is_strike;
 use crate::schema::Problem;
 use crate::workbook::dates::Shown;
 use crate::workbook::xml::{self, Element, Splices};
@@ -13,12 +14,16 @@ use crate::workbook::xml::{self, Element, Splices};
 pub struct Styles {
     xml: String,
     shown: Vec<Shown>,
+    /// The styles whose font strikes text through.
+    struck: BTreeSet<u32>,
 }
 
 /// How a new format differs from the one that it is made from.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Variant {
     Bold,
+    /// With its text not struck through.
+    Unstruck,
     /// Another number format, by its code.
     Format(&'static str),
 }
@@ -41,7 +46,24 @@ impl Styles {
         let shown = ids
             .map(|id| custom.get(&id).copied().unwrap_or(Shown::built_in(id)))
             .collect();
-        Ok(Self { xml, shown })
+        let struck_fonts: Vec<bool> = within(&elements, "fonts")
+            .map(|font| xml::children(font.inner).flatten().any(|it| is_strike(&it)))
+            .collect();
+        let fonts = within(&elements, "cellXfs").map(|style| style.number("fontId").unwrap_or(0));
+        let struck = (0..)
+            .zip(fonts)
+            .filter(|&(_, font)| struck_fonts.get(font as usize) == Some(&true))
+            .map(|(style, _)| style)
+            .collect();
+        Ok(Self { xml, shown, struck })
+    }
+
+    pub fn has_strikes(&self) -> bool {
+        !self.struck.is_empty()
+    }
+
+    pub fn is_struck(&self, style: u32) -> bool {
+        self.struck.contains(&style)
     }
 
     /// What a cell of this style makes of a number.
@@ -75,12 +97,12 @@ impl Styles {
             let old = *styles.old.get(base as usize).unwrap_or(&styles.old[0]);
             let mut style = Splices::new(old.outer);
             match variant {
-                Variant::Bold => {
+                Variant::Bold | Variant::Unstruck => {
                     let Some(font) = fonts.old.get(old.number("fontId").unwrap_or(0) as usize)
                     else {
                         continue;
                     };
-                    style.set(&old, "fontId", fonts.place(bold(font)));
+                    style.set(&old, "fontId", fonts.place(changed_font(font, variant)));
                     style.set(&old, "applyFont", 1);
                 }
                 Variant::Format(code) => {
@@ -124,14 +146,19 @@ fn within<'a, 'b>(
         .filter(move |element| element.parent == list)
 }
 
-fn bold(font: &Element) -> String {
+fn changed_font(font: &Element, variant: Variant) -> String {
     let prefix = font.prefix();
+    let (added, dropped) = if variant == Variant::Bold {
+        (format!("<{prefix}b/>"), "b")
+    } else {
+        (String::new(), "strike")
+    };
     let rest: String = xml::children(font.inner)
         .flatten()
-        .filter(|child| child.name != "b")
+        .filter(|child| child.name != dropped)
         .map(|child| child.outer)
         .collect();
-    format!("<{prefix}font><{prefix}b/>{rest}</{prefix}font>")
+    format!("<{prefix}font>{added}{rest}</{prefix}font>")
 }
 
 /// A list of formats or fonts, whose items are known by their place in it.

@@ -1,10 +1,12 @@
 //! What a worksheet holds besides its values: formulas, merges, and the XML around its rows.
 
+use std::collections::BTreeSet;
 use std::io::Read;
 
 use foldhash::HashMap;
 
 use super::rows::{self, Around};
+use super::strikes::Strikes;
 use crate::schema::Problem;
 use crate::workbook::Area;
 use crate::workbook::formula::{self, Reference};
@@ -17,6 +19,7 @@ use crate::workbook::xml::{self, Element};
 pub struct Survey {
     pub formulas: Vec<Found>,
     pub merged: Vec<Area>,
+    pub struck: BTreeSet<(u32, u32)>,
     pub frame: Frame,
 }
 
@@ -42,16 +45,19 @@ pub struct Found {
     pub is_left: bool,
 }
 
-pub fn survey(part: &mut dyn Read, limits: &Limits) -> Result<Survey, Problem> {
+pub fn survey(part: &mut dyn Read, strikes: &Strikes, limits: &Limits) -> Result<Survey, Problem> {
     let mut survey = Survey::default();
     let mut firsts = HashMap::<u32, usize>::default();
     survey.frame.around = rows::each_row(part, |number, row| {
-        for cell in rows::has_formula(&row)
-            .then(|| rows::cells(&row))
-            .into_iter()
-            .flatten()
-        {
+        let may_be_struck = strikes.may_be_in(&row);
+        if !may_be_struck && !rows::has_formula(&row) {
+            return Ok(());
+        }
+        for cell in rows::cells(&row) {
             let (column, cell) = cell?;
+            if may_be_struck && strikes.is_struck(&cell) {
+                survey.struck.insert((number, column));
+            }
             if let Some(formula) = rows::child(&cell, "f") {
                 survey.add((number, column), &cell, &formula, &mut firsts, limits)?;
             }
