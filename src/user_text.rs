@@ -4,18 +4,21 @@ use std::borrow::Cow;
 
 /// The text on one line, with nothing in it that a terminal or a page would act on.
 pub fn one_line(text: &str) -> Cow<'_, str> {
-    let breaks = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if !text.contains(breaks) {
+    let is_break = |c: char| is_unsafe(c) || matches!(c, '\u{2028}' | '\u{2029}');
+    if !text.contains(is_break) {
         return text.into();
     }
-    text.split(breaks)
+    let parts: Vec<&str> = text
+        .split(is_break)
         .filter(|part| !part.is_empty())
-        .collect::<Vec<_>>()
-        .join(" ")
-        .into()
+        .collect();
+    parts.join(" ").into()
+}
+
+/// Whether a character is a control, reorders the text after it, or is one that XML forbids.
+pub fn is_unsafe(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
 }
 
 /// The text, cut short with `…` if it is longer than `most` UTF-16 units, as Excel and Discord count.

@@ -1,13 +1,13 @@
 //! Lays out a game's map once, and draws it for each reader.
 
-use super::map::{Layout, Picture, Route, Site};
+use super::map::{MapLayout, Picture, Route, Site};
 use super::view::View;
 use crate::game::{Game, PlaceId, RowId, Settings, place, setting};
 use crate::schema::{Text, number};
 
 /// What everybody knows of the map, and which pictures of it the game asks for.
 pub struct Atlas {
-    layout: Layout,
+    layout: MapLayout,
     nations: Vec<Text>,
     pub wants_png: bool,
     pub wants_svg: bool,
@@ -37,7 +37,7 @@ impl Atlas {
             })
         });
         Some(Self {
-            layout: Layout::new(
+            layout: MapLayout::new(
                 &game.all().map(site).collect::<Vec<_>>(),
                 &routes.collect::<Vec<_>>(),
             ),
@@ -52,6 +52,6 @@ impl Atlas {
     }
 
     pub fn draw(&self, view: &View) -> Picture<'_> {
-        self.layout.draw(&view.scene(&self.nations))
+        self.layout.draw(&view.map_content(&self.nations))
     }
 }

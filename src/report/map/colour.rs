@@ -20,11 +20,13 @@ const NATIONS: [u32; 24] = [
     0x4fdca4, 0xc716c7, 0xc9a26b, 0x8d99a6, 0xe6e635, 0x2b7391,
 ];
 
+/// Red, green and blue, as `0xRRGGBB`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Colour(u32);
 
 impl Colour {
-    /// A nation keeps its colour when others join the game.
+    /// A nation's colour, which it keeps when others join the game. Once the list runs out, its colours
+    /// are used again, each mixed with another.
     pub fn of(nation: usize) -> Self {
         let round = nation / NATIONS.len();
         let index = nation % NATIONS.len();
@@ -52,12 +54,14 @@ impl Colour {
         }
     }
 
+    /// This colour with so many percent of another.
     fn mixed(self, other: Self, percent: u32) -> Self {
-        let part = |shift: u32| {
-            (((self.0 >> shift & 255) * (100 - percent) + (other.0 >> shift & 255) * percent) / 100)
-                << shift
-        };
-        Self(part(16) | part(8) | part(0))
+        let mut mixed = 0;
+        for shift in [16, 8, 0] {
+            let [own, others] = [self, other].map(|colour| colour.0 >> shift & 255);
+            mixed |= ((own * (100 - percent) + others * percent) / 100) << shift;
+        }
+        Self(mixed)
     }
 }
 

@@ -1,224 +1,164 @@
-//! Drawing the map for one reader.
+//! Drawing the map for one reader, layer by layer.
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
+use kurbo::{Point, Rect, Size};
+
 use super::arrows::{Arrow, river_svg, route_svg};
 use super::cards::{Card, Counter, battle_svg};
 use super::colour::{BLOOD, COAST, Colour, INK, NO_MANS_LAND, PAPER, ROAD, SEA, SHALLOWS, WHITE};
-use super::geometry::{Grid, Point, Rect, mean, point};
+use super::geometry::{PointGrid, mean};
 use super::legend::{self, MARGIN, Symbol};
-use super::{Layout, Move, Picture, Route, Scene, land, springs, text};
+use super::{MapContent, MapLayout, MapMove, Picture, Route, land, springs, svg, text};
 
 const TITLE_HEIGHT: f64 = 54.0;
 const TITLE_SIZE: f64 = 24.0;
-/// Past this many pixels (about 300 places), a player is shown only a window on the map.
-const LARGE: f64 = 1e7;
-const WINDOW: Point = point(1400.0, 1000.0);
-const LONGEST_LINE: f64 = 900.0;
-const STUB: f64 = 85.0;
 
-/// A scene, cut down to the window and put in a fixed order.
+/// What one reader sees, cut down to the window and put in a fixed order.
 struct Drawing<'a> {
-    layout: &'a Layout,
-    scene: &'a Scene<'a>,
+    layout: &'a MapLayout,
+    content: &'a MapContent<'a>,
     window: Rect,
+    /// Each nation's letters on its counters.
     initials: Vec<String>,
+    /// For each place in the window.
     cards: BTreeMap<usize, Card<'a>>,
     /// The counts by place and nation.
     forces: BTreeMap<(usize, usize), u64>,
-    moves: BTreeSet<Move>,
+    moves: BTreeSet<MapMove>,
     battles: BTreeSet<usize>,
 }
 
-impl Layout {
+impl MapLayout {
     /// Draws what one reader sees. Anything that names an unknown place or nation is left out.
-    pub fn draw(&self, scene: &Scene) -> Picture<'_> {
-        let drawing = Drawing::new(self, scene);
+    pub fn draw(&self, content: &MapContent) -> Picture<'_> {
+        let drawing = Drawing::new(self, content);
         let window = drawing.window;
-        let (legend, legend_height) = legend::svg(
-            &drawing.key(),
-            point(window.min.x, window.max.y),
-            window.size().x,
-        );
-        let page = Rect {
-            min: window.min - point(0.0, TITLE_HEIGHT),
-            max: window.max + point(0.0, legend_height),
+        let key = [drawing.key_to_nations(), drawing.key_to_symbols()];
+        let (legend, legend_height) =
+            legend::svg(&key, Point::new(window.x0, window.y1), window.width());
+
+        // The title's band and the legend's cover whatever reaches out of the window.
+        let above = Rect {
+            y0: window.y0 - TITLE_HEIGHT,
+            y1: window.y0,
+            ..window
         };
-        let bands = [
-            Rect {
-                max: point(page.max.x, window.min.y),
-                ..page
-            },
-            Rect {
-                min: point(page.min.x, window.max.y),
-                ..page
-            },
+        let below = Rect {
+            y0: window.y1,
+            y1: window.y1 + legend_height,
+            ..window
+        };
+        let bands = [above, below].map(|band| svg::rect(band, &format!("fill='{PAPER}'")));
+        let page = above.union(below);
+
+        let ground = [
+            drawing.provinces(),
+            drawing.borders(),
+            drawing.sea(),
+            drawing.routes(),
+            drawing.names(),
         ];
         let marks = [
             drawing.arrows(),
             drawing.counters_and_battles(),
-            bands
-                .map(|band| band.svg(&format!("fill='{PAPER}'")))
-                .concat(),
+            bands.concat(),
             drawing.title(page),
             legend,
-        ];
-        let ground = [
-            drawing.provinces(),
-            drawing.sea(),
-            drawing.routes(),
-            drawing.names(),
         ];
         Picture {
             page,
             window,
             ground: ground.concat(),
             marks: marks.concat(),
-            backdrop: &self.backdrop,
-        }
-    }
-
-    fn is_large(&self) -> bool {
-        self.bounds.area() > LARGE
-    }
-
-    /// Lines right across a large map would bury it, so only their ends are drawn. This is the first end.
-    fn stub(&self, from: Point, to: Point) -> Option<Point> {
-        (self.is_large() && (to - from).length() > LONGEST_LINE).then(|| (to - from).unit() * STUB)
-    }
-
-    /// The whole map, or the part of a very large one where the reader has most.
-    fn window(&self, scene: &Scene) -> Rect {
-        let Some(reader) = scene.reader.filter(|_| self.is_large()) else {
-            return self.bounds;
-        };
-        let held = scene
-            .owners
-            .iter()
-            .zip(0..)
-            .filter(|(owner, _)| **owner == Some(reader))
-            .map(|(_, place)| place);
-        let manned = scene
-            .forces
-            .iter()
-            .filter(|force| force.nation == reader)
-            .map(|force| force.place);
-        let places: BTreeSet<usize> = held.chain(manned).collect();
-        let points: Vec<Point> = places
-            .iter()
-            .filter_map(|&place| self.points.get(place).copied())
-            .collect();
-        let grid = Grid::new(&points, WINDOW * 0.5);
-        let around = |&at: &Point| {
-            let view = Rect::centred(at, WINDOW).grown(-80.0);
-            Vec::from_iter(
-                grid.near(at)
-                    .map(|i| points[i])
-                    .filter(|&other| view.holds(other)),
-            )
-        };
-        let best = points.iter().map(around).max_by_key(Vec::len);
-        let centre = best.map_or(self.bounds, Rect::around).centre();
-        let size = point(
-            WINDOW.x.min(self.bounds.max.x),
-            WINDOW.y.min(self.bounds.max.y),
-        );
-        let corner = centre - size * 0.5;
-        let last = self.bounds.max - size;
-        let min = point(corner.x.clamp(0.0, last.x), corner.y.clamp(0.0, last.y)).rounded();
-        Rect {
-            min,
-            max: min + size,
+            ground_cache: &self.ground_cache,
         }
     }
 }
 
 impl<'a> Drawing<'a> {
-    fn new(layout: &'a Layout, scene: &'a Scene) -> Self {
-        let window = layout.window(scene);
-        let shows = |place: usize| {
-            layout
-                .points
-                .get(place)
-                .is_some_and(|&at| window.grown(60.0).holds(at))
-        };
-        let places = layout.points.len();
-        let nations = scene.nations.len();
-        let mut forces = BTreeMap::new();
-        for force in scene
-            .forces
-            .iter()
-            .filter(|force| force.count > 0 && force.nation < nations && shows(force.place))
-        {
-            let count: &mut u64 = forces.entry((force.place, force.nation)).or_default();
-            *count = count.saturating_add(force.count);
-        }
-        let is_sound =
-            |go: &Move| go.from != go.to && go.from.max(go.to) < places && go.nation < nations;
-        let moves = scene
-            .moves
-            .iter()
-            .copied()
-            .filter(|go| is_sound(go) && (shows(go.from) || shows(go.to)))
-            .collect();
-        let battles = scene
-            .battles
-            .iter()
-            .copied()
-            .filter(|&place| shows(place))
-            .collect();
-        let initials = text::initials(scene.nations);
+    fn new(layout: &'a MapLayout, content: &'a MapContent) -> Self {
         let mut drawing = Self {
             layout,
-            scene,
-            window,
-            initials,
+            content,
+            window: layout.window(content),
+            initials: text::initials(content.nations),
             cards: BTreeMap::new(),
-            forces,
-            moves,
-            battles,
+            forces: BTreeMap::new(),
+            moves: BTreeSet::new(),
+            battles: BTreeSet::new(),
         };
-        drawing.cards = (0..places)
-            .filter(|&place| shows(place))
-            .map(|place| (place, drawing.card(place)))
-            .collect();
+        drawing.keep_what_shows();
+        for place in 0..layout.points.len() {
+            if drawing.shows(place) {
+                drawing.cards.insert(place, drawing.card(place));
+            }
+        }
         drawing.name_owners();
         drawing
     }
 
-    /// Names each stretch of land's owner once, near its middle.
-    fn name_owners(&mut self) {
-        let nations = self.scene.nations;
-        let Layout { land, points, .. } = self.layout;
-        let inland = land
-            .borders
+    /// Takes in the forces, moves and battles that are in the window.
+    fn keep_what_shows(&mut self) {
+        let content = self.content;
+        let places = self.layout.points.len();
+        let nations = content.nations.len();
+        for force in &content.forces {
+            if force.count > 0 && force.nation < nations && self.shows(force.place) {
+                let count = self.forces.entry((force.place, force.nation)).or_default();
+                *count = count.saturating_add(force.count);
+            }
+        }
+        for &step in &content.moves {
+            let is_sound =
+                step.from != step.to && step.from.max(step.to) < places && step.nation < nations;
+            if is_sound && (self.shows(step.from) || self.shows(step.to)) {
+                self.moves.insert(step);
+            }
+        }
+        self.battles = content
+            .battles
             .iter()
-            .filter(|border| border.dry)
-            .map(|border| border.between);
-        for mut stretch in springs::groups(
-            points.len(),
-            inland.filter(|&(a, b)| self.owner(a) == self.owner(b)),
-        ) {
-            stretch.retain(|&place| self.window.grown(-40.0).holds(points[place]));
+            .copied()
+            .filter(|&place| self.shows(place))
+            .collect();
+    }
+
+    /// Whether any of a place's card may be in the window.
+    fn shows(&self, place: usize) -> bool {
+        let at = self.layout.points.get(place);
+        at.is_some_and(|&at| self.window.inset(60.0).contains(at))
+    }
+
+    /// Names the owner of each stretch of land once, near its middle.
+    fn name_owners(&mut self) {
+        let MapLayout { land, points, .. } = self.layout;
+        let dry_borders = land.borders.iter().filter(|border| border.is_dry);
+        let neighbours = dry_borders.map(|border| border.between);
+        let of_one_owner = neighbours.filter(|&(a, b)| self.owner(a) == self.owner(b));
+        for mut stretch in springs::groups(points.len(), of_one_owner) {
+            stretch.retain(|&place| self.window.inset(-40.0).contains(points[place]));
             let middle = mean(&Vec::from_iter(stretch.iter().map(|&place| points[place])));
-            let heart = stretch
+            let central = stretch
                 .into_iter()
-                .min_by_key(|&place| (points[place] - middle).length() as u64);
-            if let Some((owner, card)) =
-                heart.and_then(|place| self.owner(place).zip(self.cards.get_mut(&place)))
+                .min_by_key(|&place| points[place].distance(middle) as u64);
+            if let Some(place) = central
+                && let Some(owner) = self.owner(place)
+                && let Some(card) = self.cards.get_mut(&place)
             {
-                card.head(&nations[owner]);
+                card.set_heading(&self.content.nations[owner]);
             }
         }
     }
 
-    /// The reader's own force comes first, then the largest.
+    /// A place's card. The reader's own force comes first on it, then the largest.
     fn card(&self, place: usize) -> Card<'a> {
         let here = self.forces.range((place, 0)..(place + 1, 0));
         let mut forces: Vec<(usize, u64)> =
             here.map(|(&(_, nation), &count)| (nation, count)).collect();
-        forces.sort_by_key(|&(nation, count)| (Some(nation) != self.scene.reader, Reverse(count)));
+        forces
+            .sort_by_key(|&(nation, count)| (Some(nation) != self.content.reader, Reverse(count)));
         let counters: Vec<Counter> = forces
             .into_iter()
             .map(|(nation, count)| self.counter(nation, count))
@@ -232,6 +172,7 @@ impl<'a> Drawing<'a> {
 
     fn counter(&self, nation: usize, count: u64) -> Counter {
         let initials = &self.initials[nation];
+        // A nation that goes by a number needs more than a space before its count.
         let gap = if initials.starts_with('#') { ": " } else { " " };
         Counter {
             text: format!("{initials}{gap}{}", text::count(count)),
@@ -240,109 +181,109 @@ impl<'a> Drawing<'a> {
     }
 
     fn owner(&self, place: usize) -> Option<usize> {
-        self.scene
-            .owners
-            .get(place)
-            .copied()
-            .flatten()
-            .filter(|&nation| nation < self.scene.nations.len())
+        let owner = *self.content.owners.get(place)?;
+        owner.filter(|&nation| nation < self.content.nations.len())
+    }
+
+    /// Whether any of a place's province may be in the window.
+    fn shows_province(&self, place: usize) -> bool {
+        self.window
+            .inset(land::REACH)
+            .contains(self.layout.points[place])
     }
 
     fn provinces(&self) -> String {
-        let Layout { land, points, .. } = self.layout;
-        let is_near = |place: usize| self.window.grown(land::REACH).holds(points[place]);
-        let mut svg = self.window.svg(&format!("fill='{NO_MANS_LAND}'"));
+        let mut out = svg::rect(self.window, &format!("fill='{NO_MANS_LAND}'"));
         // Smoothing the edges would let the ground show through the seams, which the borders cover anyway.
-        svg += "<g shape-rendering='crispEdges'>\n";
-        for (place, outline) in land
-            .provinces
-            .iter()
-            .enumerate()
-            .filter(|&(place, _)| is_near(place))
-        {
-            if let Some(owner) = self.owner(place) {
-                svg += &format!(
-                    "<path d='{outline}' fill='{}'/>\n",
-                    Colour::of(owner).tint()
-                );
+        out += "<g shape-rendering='crispEdges'>\n";
+        for (place, outline) in self.layout.land.provinces.iter().enumerate() {
+            if let Some(owner) = self.owner(place)
+                && self.shows_province(place)
+            {
+                let tint = Colour::of(owner).tint();
+                out += &format!("<path d='{outline}' fill='{tint}'/>\n");
             }
         }
-        svg += &format!("</g>\n<g fill='none' stroke='{WHITE}' stroke-linecap='round'>\n");
-        for border in land
-            .borders
-            .iter()
-            .filter(|border| is_near(border.between.0) && is_near(border.between.1))
-        {
-            let is_frontier = self.owner(border.between.0) != self.owner(border.between.1);
-            svg += &format!(
-                "<path d='{}'{}/>\n",
-                border.path,
-                if is_frontier { " stroke-width='3'" } else { "" }
-            );
-        }
-        svg + "</g>\n"
+        out + "</g>\n"
     }
 
+    /// A border between two nations is wider than one inside a nation.
+    fn borders(&self) -> String {
+        let mut out = format!("<g fill='none' stroke='{WHITE}' stroke-linecap='round'>\n");
+        for border in &self.layout.land.borders {
+            let (one, other) = border.between;
+            if self.shows_province(one) && self.shows_province(other) {
+                let width = if self.owner(one) == self.owner(other) {
+                    ""
+                } else {
+                    " stroke-width='3'"
+                };
+                out += &format!("<path d='{}'{width}/>\n", border.path);
+            }
+        }
+        out + "</g>\n"
+    }
+
+    /// The sea lies over the provinces, with a hole in it for each land.
     fn sea(&self) -> String {
-        let coasts = self
-            .layout
-            .land
-            .coasts
-            .iter()
-            .filter(|(extent, _)| extent.meets(self.window));
-        let coasts: String = coasts.map(|(_, path)| path.as_str()).collect();
-        let Rect { min, max } = self.window.grown(10.0);
+        let mut coasts = String::new();
+        for (extent, path) in &self.layout.land.coasts {
+            if extent.overlaps(self.window) {
+                coasts += path;
+            }
+        }
+        let Rect { x0, y0, x1, y1 } = self.window.inset(10.0);
         format!(
-            "<path d='M{min}H{}V{}H{}Z{coasts}' fill='{SEA}' fill-rule='evenodd'/>\n\
+            "<path d='M{x0} {y0}H{x1}V{y1}H{x0}Z{coasts}' fill='{SEA}' fill-rule='evenodd'/>\n\
              <g fill='none' stroke-linejoin='round'><path d='{coasts}' stroke='{SHALLOWS}' stroke-width='5'/>\
-             <path d='{coasts}' stroke='{COAST}'/></g>\n",
-            max.x, max.y, min.x
+             <path d='{coasts}' stroke='{COAST}'/></g>\n"
         )
     }
 
     fn shown_routes(&self) -> impl Iterator<Item = &Route> {
-        self.layout.routes.iter().filter(|route| {
+        let routes = self.layout.routes.iter();
+        routes.filter(|route| {
             self.cards.contains_key(&route.from) || self.cards.contains_key(&route.to)
         })
     }
 
+    /// The roads, and over them the rivers.
     fn routes(&self) -> String {
-        let ends = |route: &Route| (self.layout.points[route.from], self.layout.points[route.to]);
-        let roads =
-            self.shown_routes()
-                .map(ends)
-                .map(|(from, to)| match self.layout.stub(from, to) {
-                    Some(stub) => route_svg(from, from + stub) + &*route_svg(to - stub, to),
-                    None => route_svg(from, to),
-                });
-        let rivers = self
-            .shown_routes()
-            .filter(|route| route.river)
-            .map(ends)
-            .map(|(from, to)| {
-                river_svg(
-                    from,
-                    self.layout
-                        .stub(from, to)
-                        .map_or(to, |stub| from + stub * 2.0),
-                )
-            });
-        roads.chain(rivers).collect()
+        let mut roads = String::new();
+        let mut rivers = String::new();
+        for route in self.shown_routes() {
+            let from = self.layout.points[route.from];
+            let to = self.layout.points[route.to];
+            let stub = self.layout.stub(from, to);
+            if let Some(stub) = stub {
+                roads += &route_svg(from, from + stub);
+                roads += &route_svg(to - stub, to);
+            } else {
+                roads += &route_svg(from, to);
+            }
+            if route.river {
+                rivers += &river_svg(from, stub.map_or(to, |stub| from + stub * 2.0));
+            }
+        }
+        roads + &*rivers
     }
 
     fn names(&self) -> String {
-        let name = |(&place, card): (&usize, &Card)| {
-            self.plate(place, card) + &*card.heading_svg(self.shade(place))
-        };
-        self.cards.iter().map(name).collect()
+        let mut out = String::new();
+        for (&place, card) in &self.cards {
+            out += &self.plate(place, card);
+            out += &card.heading_svg(self.shade(place));
+        }
+        out
     }
 
     fn plate(&self, place: usize, card: &Card) -> String {
-        card.plate_svg(if self.battles.contains(&place) {
+        let edge = if self.battles.contains(&place) {
             BLOOD
         } else {
             self.shade(place)
-        })
+        };
+        card.plate_svg(edge)
     }
 
     fn shade(&self, place: usize) -> Colour {
@@ -352,54 +293,68 @@ impl<'a> Drawing<'a> {
 
     /// The arrows, then once more the names that they cross.
     fn arrows(&self) -> String {
-        let frames = |place: usize| {
-            let card = self.cards.get(&place);
-            let battle = card
-                .filter(|_| self.battles.contains(&place))
-                .map(Card::battle_frame);
-            Vec::from_iter(card.into_iter().flat_map(Card::frames).chain(battle))
-        };
+        let grid = PointGrid::new(&self.layout.points, Size::new(80.0, 30.0));
         let moves = Vec::from_iter(&self.moves);
-        let grid = Grid::new(&self.layout.points, point(80.0, 30.0));
-        let mut svg = String::new();
-        let mut crossed = BTreeMap::new();
-        for (lane, go) in moves
-            .chunk_by(|a, b| (a.from, a.to) == (b.from, b.to))
-            .flat_map(|same| same.iter().enumerate())
-        {
-            let (from, to) = (self.layout.points[go.from], self.layout.points[go.to]);
-            let from = self
-                .layout
-                .stub(from, to)
-                .map_or(from, |stub| to - stub * 1.5);
-            let arrow = Arrow::between(from, to, lane, [&frames(go.from), &frames(go.to)]);
-            svg += &arrow.svg(Colour::of(go.nation), go.attack);
-            for at in arrow.trail() {
-                let near = grid
-                    .near(at)
-                    .filter_map(|place| Some((place, self.cards.get(&place)?)));
-                crossed.extend(near.filter(|(_, card)| card.frame().holds(at)));
+        let mut out = String::new();
+        let mut crossed = BTreeSet::new();
+        for same_way in moves.chunk_by(|a, b| (a.from, a.to) == (b.from, b.to)) {
+            for (lane, step) in same_way.iter().enumerate() {
+                let arrow = self.arrow(step, lane);
+                out += &arrow.svg(Colour::of(step.nation), step.attack);
+                for at in arrow.trail() {
+                    crossed.extend(grid.near(at).filter(|&place| self.is_on_plate(at, place)));
+                }
             }
         }
-        svg.extend(
-            crossed
-                .into_iter()
-                .map(|(place, card)| self.plate(place, card)),
-        );
-        svg
+        for place in crossed {
+            out += &self.plate(place, &self.cards[&place]);
+        }
+        out
+    }
+
+    fn arrow(&self, step: &MapMove, lane: usize) -> Arrow {
+        let from = self.layout.points[step.from];
+        let to = self.layout.points[step.to];
+        let tail = self
+            .layout
+            .stub(from, to)
+            .map_or(from, |stub| to - stub * 1.5);
+        Arrow::between(
+            tail,
+            to,
+            lane,
+            [&self.frames(step.from), &self.frames(step.to)],
+        )
+    }
+
+    /// All that an arrow must keep off at a place.
+    fn frames(&self, place: usize) -> Vec<Rect> {
+        let Some(card) = self.cards.get(&place) else {
+            return vec![];
+        };
+        let mut frames = card.frames();
+        if self.battles.contains(&place) {
+            frames.push(card.battle_frame());
+        }
+        frames
+    }
+
+    fn is_on_plate(&self, at: Point, place: usize) -> bool {
+        self.cards
+            .get(&place)
+            .is_some_and(|card| card.frame().contains(at))
     }
 
     fn counters_and_battles(&self) -> String {
-        let fought = self
+        let mut out: String = self.cards.values().map(Card::counters_svg).collect();
+        for card in self
             .battles
             .iter()
-            .filter_map(|place| self.cards.get(place));
-        let battles = fought.map(|card| battle_svg(card.battle_frame().centre()));
-        self.cards
-            .values()
-            .map(Card::counters_svg)
-            .chain(battles)
-            .collect()
+            .filter_map(|place| self.cards.get(place))
+        {
+            out += &battle_svg(card.battle_frame().center());
+        }
+        out
     }
 
     fn title(&self, page: Rect) -> String {
@@ -408,63 +363,66 @@ impl<'a> Drawing<'a> {
         } else {
             " (your part of the map)"
         };
-        let widest = page.size().x - 2.0 * MARGIN - text::width(part, TITLE_SIZE);
-        let title = text::fit(&self.scene.title, TITLE_SIZE, widest) + part;
-        text::starting(
-            &title,
-            page.min + point(MARGIN, TITLE_HEIGHT / 2.0),
-            TITLE_SIZE,
-            INK,
-        )
+        let widest = page.width() - 2.0 * MARGIN - text::width(part, TITLE_SIZE);
+        let title = text::fit(&self.content.title, TITLE_SIZE, widest) + part;
+        let start = page.origin() + (MARGIN, TITLE_HEIGHT / 2.0);
+        text::starting(&title, start, TITLE_SIZE, INK)
     }
 
-    /// The nations that are on the map, then its other symbols.
-    fn key(&self) -> [Vec<(Symbol, String)>; 2] {
-        let owners = || self.cards.keys().map(|&place| self.owner(place));
-        let present = self
-            .forces
-            .keys()
-            .map(|&(_, nation)| nation)
-            .chain(self.moves.iter().map(|go| go.nation));
-        let nations = BTreeSet::from_iter(owners().flatten().chain(present))
-            .into_iter()
-            .map(|nation| {
-                let mark = Counter {
-                    text: self.initials[nation].clone(),
-                    colour: Colour::of(nation),
-                };
-                (Symbol::Nation(mark), self.scene.nations[nation].to_string())
-            });
-        let unheld = owners()
-            .any(|owner| owner.is_none())
-            .then(|| (Symbol::NoMansLand, "Not held".to_owned()));
-        let example = self
-            .forces
-            .keys()
-            .next()
-            .map(|&(_, nation)| self.counter(nation, 3));
-        let moving = |attack| {
-            self.moves
-                .iter()
-                .any(|go| go.attack == attack)
-                .then_some(Symbol::Move { attack })
-        };
+    /// The nations that hold, stand or move in the window.
+    fn key_to_nations(&self) -> Vec<(Symbol, String)> {
+        let owners: Vec<Option<usize>> =
+            self.cards.keys().map(|&place| self.owner(place)).collect();
+        let mut nations: BTreeSet<usize> = owners.iter().flatten().copied().collect();
+        nations.extend(self.forces.keys().map(|&(_, nation)| nation));
+        nations.extend(self.moves.iter().map(|step| step.nation));
+        let mut key = vec![];
+        for nation in nations {
+            let counter = Counter {
+                text: self.initials[nation].clone(),
+                colour: Colour::of(nation),
+            };
+            key.push((
+                Symbol::Nation(counter),
+                self.content.nations[nation].to_string(),
+            ));
+        }
+        if owners.contains(&None) {
+            key.push((Symbol::NoMansLand, "Not held".to_owned()));
+        }
+        key
+    }
+
+    /// The other symbols that the window has.
+    fn key_to_symbols(&self) -> Vec<(Symbol, String)> {
+        let mut key = vec![];
+        if let Some(&(_, nation)) = self.forces.keys().next() {
+            key.push((Symbol::Force(self.counter(nation, 3)), "3 units".to_owned()));
+        }
         let symbols = [
-            (example.map(Symbol::Force), "3 units"),
-            (self.shown_routes().next().map(|_| Symbol::Route), "Route"),
+            (self.shown_routes().next().is_some(), Symbol::Route, "Route"),
             (
-                self.shown_routes()
-                    .any(|route| route.river)
-                    .then_some(Symbol::River),
+                self.shown_routes().any(|route| route.river),
+                Symbol::River,
                 "River",
             ),
-            (moving(false), "Move"),
-            (moving(true), "Attack"),
-            (self.battles.first().map(|_| Symbol::Battle), "Battle"),
+            (
+                self.moves.iter().any(|step| !step.attack),
+                Symbol::Move,
+                "Move",
+            ),
+            (
+                self.moves.iter().any(|step| step.attack),
+                Symbol::Attack,
+                "Attack",
+            ),
+            (!self.battles.is_empty(), Symbol::Battle, "Battle"),
         ];
-        let symbols = symbols
-            .into_iter()
-            .filter_map(|(symbol, label)| Some((symbol?, label.to_owned())));
-        [nations.chain(unheld).collect(), symbols.collect()]
+        for (is_shown, symbol, label) in symbols {
+            if is_shown {
+                key.push((symbol, label.to_owned()));
+            }
+        }
+        key
     }
 }

@@ -1,230 +1,157 @@
 //! Land for the places to stand on. A game has no outlines, so each place gets the ground nearest to it.
 
-use std::collections::BTreeMap;
+use kurbo::{Point, Rect, Size, Vec2};
 
-use foldhash::HashMap;
-
-use super::Route;
-use super::geometry::{Grid, Point, Rect, line, point, scatter};
+use super::geometry::{PointGrid, extent};
+use super::heights::{Heights, STEP, wobbled};
 use super::layout::SPACING;
+use super::{Route, svg};
 
 /// No land is further than this from its place.
 pub const REACH: f64 = 2.0 * SPACING;
-/// Each place raises a hill this wide, and the sea comes up to a share of its height.
-const HILL: f64 = 0.95 * SPACING;
-const SEA_LEVEL: f64 = 0.2;
-/// The length of the straight pieces that coasts and borders are made of.
-const STEP: f64 = 14.0;
 
-/// Outlines, as SVG paths.
+/// The outlines of the land, as SVG paths.
 pub struct Land {
     /// Each place's ground, which runs on under the sea.
     pub provinces: Vec<String>,
     pub borders: Vec<Border>,
+    /// Each shore, after the rectangle that holds it.
     pub coasts: Vec<(Rect, String)>,
 }
 
+/// The line between two places' provinces.
 pub struct Border {
     pub between: (usize, usize),
     pub path: String,
     /// Whether any of it is above the sea.
-    pub dry: bool,
+    pub is_dry: bool,
 }
 
-/// A province's corner, and the place across the side that starts there.
-type Corner = (Point, Option<usize>);
-/// A point of the grid on which heights are taken.
-type Node = (i32, i32);
+/// A corner of a province.
+#[derive(Clone, Copy)]
+struct Corner {
+    at: Point,
+    /// The place across the side that starts here, if there is one.
+    neighbour: Option<usize>,
+}
 
 impl Land {
     pub fn new(points: &[Point], routes: &[Route]) -> Self {
         let heights = Heights::new(points, routes);
-        let grid = Grid::new(points, point(REACH, REACH) * 2.0);
-        let mut provinces = Vec::new();
-        let mut borders = Vec::new();
+        let grid = PointGrid::new(points, Size::new(REACH, REACH) * 2.0);
+        let mut land = Self {
+            provinces: vec![],
+            borders: vec![],
+            coasts: vec![],
+        };
         for place in 0..points.len() {
-            let mut outline = Vec::new();
-            for ((from, across), (to, _)) in sides(&province(place, points, &grid)) {
-                let side = if across.is_some() {
-                    winding(from, to)
-                } else {
-                    vec![bend(from), bend(to)]
-                };
-                outline.extend_from_slice(&side[1..]);
-                if let Some(other) = across.filter(|&other| other > place) {
-                    let dry = side.iter().any(|&at| heights.above_sea(node_at(at)) > 0.0);
-                    borders.push(Border {
-                        between: (place, other),
-                        path: line(side),
-                        dry,
-                    });
-                }
+            land.add_province(place, &corners(place, points, &grid), &heights);
+        }
+        for coast in heights.coasts() {
+            if !is_chance_lake(&coast, points, &grid) {
+                land.coasts
+                    .push((extent(coast.iter().copied()), svg::line(coast) + "Z"));
             }
-            provinces.push(line(outline) + "Z");
         }
-        let coasts = heights.coasts().into_iter().filter_map(|coast| {
-            // A small shore with no place inside it is a chance lake, which players would take for an obstacle.
-            let extent = Rect::around(coast.iter().copied());
-            let is_small = extent.size().x.max(extent.size().y) < 1.5 * REACH;
-            let is_lake = sides(&coast)
-                .map(|(from, to)| from.across().dot(to))
-                .sum::<f64>()
-                < 0.0;
-            let is_empty = || {
-                !grid
-                    .near(extent.centre())
-                    .any(|place| extent.grown(-STEP).holds(points[place]))
+        land
+    }
+
+    /// Adds a place's province, and its borders with the places that come after it.
+    fn add_province(&mut self, place: usize, corners: &[Corner], heights: &Heights) {
+        let mut outline = vec![];
+        for (from, to) in sides(corners) {
+            let side = match from.neighbour {
+                Some(_) => winding(from.at, to.at),
+                None => vec![wobbled(from.at), wobbled(to.at)],
             };
-            (!(is_small && is_lake && is_empty())).then(|| (extent, line(coast) + "Z"))
-        });
-        let coasts = coasts.collect();
-        Self {
-            provinces,
-            borders,
-            coasts,
+            outline.extend_from_slice(&side[1..]);
+            if let Some(other) = from.neighbour.filter(|&other| other > place) {
+                self.borders.push(Border {
+                    between: (place, other),
+                    is_dry: side.iter().any(|&at| heights.is_dry_at(at)),
+                    path: svg::line(side),
+                });
+            }
         }
+        self.provinces.push(svg::line(outline) + "Z");
     }
 }
 
-/// The Voronoi cell: a square, less all that is nearer to another place.
-fn province(place: usize, points: &[Point], grid: &Grid) -> Vec<Corner> {
-    let at = points[place];
-    let square = [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)];
-    let mut corners = square
-        .map(|(x, y)| (at + point(x, y) * REACH, None))
-        .to_vec();
-    for other in grid.near(at).filter(|&other| other != place) {
-        let beyond =
-            |corner: Point| (corner - at.towards(points[other], 0.5)).dot(points[other] - at);
-        if corners.iter().all(|corner| beyond(corner.0) <= 0.0) {
-            continue;
+/// Whether a shore is that of a small lake with no place in it. Players would take one for an obstacle.
+fn is_chance_lake(coast: &[Point], points: &[Point], grid: &PointGrid) -> bool {
+    let extent = extent(coast.iter().copied());
+    let is_small = extent.size().max_side() < 1.5 * REACH;
+    // A lake's shore runs the other way round from an island's, so its signed area is below 0.
+    let area: f64 = sides(coast)
+        .map(|(from, to)| from.to_vec2().cross(to.to_vec2()))
+        .sum();
+    let inside = extent.inset(-STEP);
+    is_small
+        && area < 0.0
+        && !grid
+            .near(extent.center())
+            .any(|place| inside.contains(points[place]))
+}
+
+/// The corners of a place's Voronoi cell: a square, less all that is nearer to another place.
+fn corners(place: usize, points: &[Point], grid: &PointGrid) -> Vec<Corner> {
+    let centre = points[place];
+    let mut corners = vec![];
+    for (x, y) in [(-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0)] {
+        corners.push(Corner {
+            at: centre + Vec2::new(x, y) * REACH,
+            neighbour: None,
+        });
+    }
+    for other in grid.near(centre).filter(|&other| other != place) {
+        let is_cut = corners
+            .iter()
+            .any(|corner| beyond_halfway(corner.at, centre, points[other]) > 0.0);
+        if is_cut {
+            corners = cut(&corners, centre, other, points[other]);
         }
-        let mut kept = Vec::new();
-        for ((from, across), (to, _)) in sides(&corners) {
-            let (a, b) = (beyond(from), beyond(to));
-            kept.extend((a <= 0.0).then_some((from, across)));
-            if (a <= 0.0) != (b <= 0.0) {
-                kept.push((
-                    from.towards(to, a / (a - b)),
-                    if a <= 0.0 { Some(other) } else { across },
-                ));
-            }
-        }
-        corners = kept;
     }
     corners
 }
 
+/// The outline around `centre`, less the part that is nearer to another place.
+fn cut(corners: &[Corner], centre: Point, other: usize, other_at: Point) -> Vec<Corner> {
+    let mut kept = vec![];
+    for (from, to) in sides(corners) {
+        let [start, end] = [from, to].map(|corner| beyond_halfway(corner.at, centre, other_at));
+        let starts_inside = start <= 0.0;
+        if starts_inside {
+            kept.push(from);
+        }
+        // A side that crosses the halfway line gets a new corner there.
+        if starts_inside != (end <= 0.0) {
+            kept.push(Corner {
+                at: from.at.lerp(to.at, start / (start - end)),
+                neighbour: if starts_inside {
+                    Some(other)
+                } else {
+                    from.neighbour
+                },
+            });
+        }
+    }
+    kept
+}
+
+/// A measure of how far a point is past the line halfway between two places. It is below 0 on `centre`'s side.
+fn beyond_halfway(at: Point, centre: Point, other: Point) -> f64 {
+    (at - centre.midpoint(other)).dot(other - centre)
+}
+
+/// Each item of a ring, with the next.
 fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> {
-    ring.iter()
-        .copied()
-        .zip(ring.iter().copied().cycle().skip(1))
+    let items = ring.iter().copied();
+    items.clone().zip(items.cycle().skip(1))
 }
 
+/// A line from one point to another that does not look ruled.
 fn winding(from: Point, to: Point) -> Vec<Point> {
-    let pieces = ((to - from).length() / STEP) as u32 + 1;
-    (0..=pieces)
-        .map(|i| bend(from.towards(to, f64::from(i) / f64::from(pieces))))
-        .collect()
-}
-
-/// Shifts a point a little, and the same way for every line through it, so that no line looks ruled.
-fn bend(at: Point) -> Point {
-    let wave = |length: f64| {
-        point(
-            noise(at * (1.0 / length), 0),
-            noise(at * (1.0 / length), 1 << 20),
-        )
-    };
-    at + wave(75.0) * 13.0 + wave(24.0) * 4.5
-}
-
-/// Smooth noise from -1 to 1.
-fn noise(at: Point, kind: i64) -> f64 {
-    let (x, y) = (at.x.floor(), at.y.floor());
-    let blend = |a: f64, b: f64, t: f64| a + (b - a) * t * t * (3.0 - 2.0 * t);
-    let row = |y: i64| {
-        blend(
-            scatter(x as i64, y + kind),
-            scatter(x as i64 + 1, y + kind),
-            at.x - x,
-        )
-    };
-    blend(row(y as i64), row(y as i64 + 1), at.y - y)
-}
-
-/// The height of the ground, where it has any.
-struct Heights(HashMap<Node, f64>);
-
-impl Heights {
-    fn new(points: &[Point], routes: &[Route]) -> Self {
-        let mut heights = Self(HashMap::default());
-        points.iter().for_each(|&at| heights.raise(at));
-        // Neighbours that stand well apart still share a land. Only the longest routes go by sea.
-        for route in routes.iter().take(4 * points.len()) {
-            let (from, to) = (points[route.from], points[route.to]);
-            if (1.4 * SPACING..3.2 * SPACING).contains(&(to - from).length()) {
-                heights.raise(from.towards(to, 0.5));
-            }
-        }
-        heights
-    }
-
-    fn raise(&mut self, top: Point) {
-        let middle = node_at(top);
-        let reach = (HILL / STEP) as i32 + 1;
-        for node in (-reach..=reach)
-            .flat_map(|x| (-reach..=reach).map(move |y| (middle.0 + x, middle.1 + y)))
-        {
-            let away = position(node) - top;
-            let slope = 1.0 - away.dot(away) / (HILL * HILL);
-            if slope > 0.0 {
-                *self.0.entry(node).or_default() += slope * slope;
-            }
-        }
-    }
-
-    fn above_sea(&self, node: Node) -> f64 {
-        self.0.get(&node).unwrap_or(&0.0) - SEA_LEVEL
-    }
-
-    /// Walks along each shore, from one pair of a dry node and a wet one to the next.
-    fn coasts(&self) -> Vec<Vec<Point>> {
-        let is_dry = |node| self.above_sea(node) > 0.0;
-        let mut shores: BTreeMap<(Node, Node), Point> = BTreeMap::new();
-        for &dry in self.0.keys().filter(|&&node| is_dry(node)) {
-            let around = [(1, 0), (0, 1), (-1, 0), (0, -1)].map(|(x, y)| (dry.0 + x, dry.1 + y));
-            for wet in around.into_iter().filter(|&node| !is_dry(node)) {
-                let share = self.above_sea(dry) / (self.above_sea(dry) - self.above_sea(wet));
-                shores.insert(
-                    (dry, wet),
-                    bend(position(dry).towards(position(wet), share)),
-                );
-            }
-        }
-        let mut coasts = Vec::new();
-        while let Some(mut pair) = shores.keys().next().copied() {
-            let mut coast = Vec::new();
-            while let Some(at) = shores.remove(&pair) {
-                coast.push(at);
-                let (dry, wet) = pair;
-                let ahead = |node: Node| (node.0 - (wet.1 - dry.1), node.1 + (wet.0 - dry.0));
-                pair = match (is_dry(ahead(dry)), is_dry(ahead(wet))) {
-                    (false, _) => (dry, ahead(dry)),
-                    (true, false) => (ahead(dry), ahead(wet)),
-                    (true, true) => (ahead(wet), wet),
-                };
-            }
-            coasts.push(coast);
-        }
-        coasts
-    }
-}
-
-fn node_at(at: Point) -> Node {
-    ((at.x / STEP).round() as i32, (at.y / STEP).round() as i32)
-}
-
-fn position(node: Node) -> Point {
-    point(f64::from(node.0), f64::from(node.1)) * STEP
+    let pieces = (from.distance(to) / STEP) as u32 + 1;
+    let shares = (0..=pieces).map(|piece| f64::from(piece) / f64::from(pieces));
+    shares.map(|share| wobbled(from.lerp(to, share))).collect()
 }

@@ -1,11 +1,11 @@
 //! A drawn map, as an SVG or a PNG file.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use kurbo::{Rect, Size};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
 
-use super::geometry::{Point, Rect};
 use super::text;
 use crate::schema::Problem;
 
@@ -22,16 +22,27 @@ pub struct Picture<'a> {
     pub(super) ground: String,
     /// SVG for all that lies over the ground.
     pub(super) marks: String,
-    pub(super) backdrop: &'a Backdrop,
+    pub(super) ground_cache: &'a GroundCache,
 }
 
-/// The ground that was painted last, with its SVG, to spare painting it again for the next reader.
+/// The ground that was painted last, kept to spare painting it again for the next reader.
 #[derive(Default)]
-pub struct Backdrop(Mutex<Option<Arc<(String, Pixmap)>>>);
+pub struct GroundCache(Mutex<Option<Arc<PaintedGround>>>);
+
+struct PaintedGround {
+    svg: String,
+    pixmap: Pixmap,
+}
+
+impl GroundCache {
+    fn lock(&self) -> MutexGuard<'_, Option<Arc<PaintedGround>>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
 
 impl Picture<'_> {
     pub fn svg(&self) -> String {
-        document(self.page, &[&self.ground, &self.marks])
+        svg_file(self.page, &[&self.ground, &self.marks])
     }
 
     /// The picture, lettered in the built-in font.
@@ -46,15 +57,14 @@ impl Picture<'_> {
 
     /// The PNG's width and height in pixels.
     pub fn png_size(&self) -> (u32, u32) {
-        pixels(self.page.size(), self.scale())
+        pixels(self.page.size() * self.scale())
     }
 
+    /// How far the page is shrunk. A scale of 1 leaves it as it is.
     fn scale(&self) -> f64 {
-        let size = self.page.size();
-        (MOST_PIXELS / self.page.area())
-            .sqrt()
-            .min(LONGEST_SIDE / size.x.max(size.y))
-            .min(1.0)
+        let by_area = (MOST_PIXELS / self.page.area()).sqrt();
+        let by_side = LONGEST_SIDE / self.page.size().max_side();
+        by_area.min(by_side).min(1.0)
     }
 
     fn paint(&self) -> Option<Pixmap> {
@@ -64,50 +74,44 @@ impl Picture<'_> {
             render(&self.svg(), self.scale(), &mut pixmap)?;
             return Some(pixmap);
         }
+        // The window is as wide as the page, so its pixels are one stretch of the page's.
         let ground = self.painted_ground()?;
-        let above = (self.window.min.y - self.page.min.y) as usize * width as usize;
-        let ground = ground.1.pixels();
-        pixmap
-            .pixels_mut()
-            .get_mut(above..above + ground.len())?
-            .copy_from_slice(ground);
-        render(&document(self.page, &[&self.marks]), 1.0, &mut pixmap)?;
+        let start = (self.window.y0 - self.page.y0) as usize * width as usize;
+        let end = start + ground.pixmap.pixels().len();
+        let window = pixmap.pixels_mut().get_mut(start..end)?;
+        window.copy_from_slice(ground.pixmap.pixels());
+        render(&svg_file(self.page, &[&self.marks]), 1.0, &mut pixmap)?;
         Some(pixmap)
     }
 
-    fn painted_ground(&self) -> Option<Arc<(String, Pixmap)>> {
-        let svg = document(self.window, &[&self.ground]);
-        let last = || {
-            self.backdrop
-                .0
-                .lock()
-                .unwrap_or_else(PoisonError::into_inner)
-        };
-        if let Some(same) = last().clone().filter(|painted| painted.0 == svg) {
+    fn painted_ground(&self) -> Option<Arc<PaintedGround>> {
+        let svg = svg_file(self.window, &[&self.ground]);
+        let last = self.ground_cache.lock().clone();
+        if let Some(same) = last.filter(|painted| painted.svg == svg) {
             return Some(same);
         }
-        let (width, height) = pixels(self.window.size(), 1.0);
+        let (width, height) = pixels(self.window.size());
         let mut pixmap = Pixmap::new(width, height)?;
         render(&svg, 1.0, &mut pixmap)?;
-        Some(last().insert(Arc::new((svg, pixmap))).clone())
+        let painted = Arc::new(PaintedGround { svg, pixmap });
+        *self.ground_cache.lock() = Some(Arc::clone(&painted));
+        Some(painted)
     }
 }
 
-fn pixels(size: Point, scale: f64) -> (u32, u32) {
-    (
-        ((size.x * scale) as u32).max(1),
-        ((size.y * scale) as u32).max(1),
-    )
+/// A width and a height of at least one whole pixel.
+fn pixels(size: Size) -> (u32, u32) {
+    ((size.width as u32).max(1), (size.height as u32).max(1))
 }
 
-fn document(view: Rect, layers: &[&str]) -> String {
-    let corner = view.min;
-    let size = view.size();
+/// An SVG file that shows this part of the layers.
+fn svg_file(view: Rect, layers: &[&str]) -> String {
+    let Size { width, height } = view.size();
     format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{}' height='{}' viewBox='{corner} {size}' \
-         font-family='{}' font-weight='bold'>\n{}</svg>\n",
-        size.x,
-        size.y,
+        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
+         viewBox='{} {} {width} {height}' font-family='{}' font-weight='bold'>\n{}</svg>\n",
+        view.x0,
+        view.y0,
         text::FAMILIES,
         layers.concat()
     )
@@ -145,6 +149,7 @@ fn encode(pixmap: &Pixmap, is_shrunk: bool) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
+/// Letters every text in the one font that the program carries, so that all computers draw it alike.
 struct BuiltInFont;
 
 impl FontResolver for BuiltInFont {

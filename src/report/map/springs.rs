@@ -6,11 +6,12 @@
 use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
+use kurbo::{Point, Vec2};
 use petgraph::graph::UnGraph;
 use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Walker};
 
-use super::geometry::{Point, Rect, mean, point, scatter};
+use super::geometry::{direction, extent, mean, scatter};
 use super::layout::SPACING;
 use super::{Route, spread};
 
@@ -49,96 +50,111 @@ impl Network {
         parts
     }
 
-    /// How long one route is in the unit of the pins, as each pin and the nearest other one have it.
+    /// Estimates of how long one route is, in the unit of the pins. Each is the distance from a pin to the
+    /// nearest other one, divided by the steps between them.
     pub fn route_lengths(&self, pins: &[Option<Point>]) -> Vec<f64> {
         let pinned = pins
             .iter()
             .enumerate()
             .filter_map(|(place, pin)| Some((place, (*pin)?)));
-        let length = |(place, at): (usize, Point)| {
+        let mut lengths = vec![];
+        for (place, at) in pinned.take(LANDMARKS) {
             let mut others = self.nearest(place, usize::MAX).into_iter().skip(1);
-            others.find_map(|(other, steps)| Some((pins[other]? - at).length() / steps))
-        };
-        pinned.take(LANDMARKS).filter_map(length).collect()
+            lengths
+                .extend(others.find_map(|(other, steps)| Some(pins[other]?.distance(at) / steps)));
+        }
+        lengths
     }
 
     /// The positions of one of the [`Network::parts`]. Pinned places stay at their pins.
     pub fn settle(&self, part: &[usize], pins: &[Option<Point>]) -> Vec<Point> {
         let pins: Vec<Option<Point>> = part.iter().map(|&place| pins[place]).collect();
         if part.len() == 1 || pins.iter().all(Option::is_some) {
-            return pins.into_iter().map(Option::unwrap_or_default).collect();
+            return pins.iter().map(|pin| pin.unwrap_or(Point::ZERO)).collect();
         }
         let network = self.within(part);
-        let mut springs = network.springs();
-        springs.retain(|spring| pins[spring.place].is_none());
-        let routes: Vec<_> = network.routes().collect();
-        let attempts = (0..ATTEMPTS).map(|attempt| relax(&springs, &pins, attempt));
-        let best = match routes.len() {
-            ..=FEW_ROUTES => attempts.min_by_key(|points| crossings(&routes, points)),
-            _ => attempts.take(1).next(),
-        };
-        let points = best.unwrap_or_default();
+        let points = network.least_tangled(&pins);
         if pins.iter().any(Option::is_some) {
             return points;
         }
+
+        // With no pin to hold it, the part may be turned or folded to suit the page.
         let mut points = laid_flat(&points);
-        if Rect::around(points.iter().copied()).size().x
-            > 3.0 * (part.len() as f64).sqrt() * SPACING
-        {
+        let widest = 3.0 * (part.len() as f64).sqrt() * SPACING;
+        if extent(points.iter().copied()).width() > widest {
             return network.folded();
         }
         spread::shrink_if_sparse(&mut points);
         points
     }
 
-    /// A long chain or ring, folded to fit a page.
-    fn folded(&self) -> Vec<Point> {
-        let end = self
-            .nearest(0, usize::MAX)
-            .last()
-            .map_or(0, |&(place, _)| place);
-        let abreast = self
-            .nearest(end, usize::MAX)
-            .into_iter()
-            .map(|(place, _)| place)
-            .collect();
-        let graph = UnGraph::<(), (), usize>::from_edges(self.routes());
-        let in_file = Dfs::new(&graph, end.into())
-            .iter(&graph)
-            .map(|place| place.index())
-            .collect();
-        let in_rows = |order: Vec<usize>| {
-            let mut points = vec![Point::default(); self.0.len()];
-            order
-                .into_iter()
-                .zip(spread::rows(self.0.len()))
-                .for_each(|(place, at)| points[place] = at);
-            points
-        };
-        let length = |points: &Vec<Point>| {
-            self.routes()
-                .map(|(a, b)| (points[a] - points[b]).length() as u64)
-                .sum::<u64>()
-        };
-        std::cmp::min_by_key(in_rows(abreast), in_rows(in_file), length)
+    /// Of a few layouts, the one in which the fewest routes cross.
+    fn least_tangled(&self, pins: &[Option<Point>]) -> Vec<Point> {
+        let mut springs = self.springs();
+        springs.retain(|spring| pins[spring.place].is_none());
+        let routes: Vec<_> = self.routes().collect();
+        let mut best = relax(&springs, pins, 0);
+        if routes.len() <= FEW_ROUTES {
+            for attempt in 1..ATTEMPTS {
+                let points = relax(&springs, pins, attempt);
+                best = std::cmp::min_by_key(best, points, |points| crossings(&routes, points));
+            }
+        }
+        best
     }
 
+    /// A long chain or ring, folded to fit a page.
+    fn folded(&self) -> Vec<Point> {
+        let from_first = self.nearest(0, usize::MAX);
+        let end = from_first.last().map_or(0, |&(place, _)| place);
+
+        // A chain with branches is best taken breadth first, and a ring depth first.
+        let breadth_first = self
+            .nearest(end, usize::MAX)
+            .into_iter()
+            .map(|(place, _)| place);
+        let graph = UnGraph::<(), (), usize>::from_edges(self.routes());
+        let depth_first = Dfs::new(&graph, end.into())
+            .iter(&graph)
+            .map(|place| place.index());
+        std::cmp::min_by_key(
+            self.in_rows(breadth_first),
+            self.in_rows(depth_first),
+            |points| self.total_length(points),
+        )
+    }
+
+    /// The places in rows, in this order.
+    fn in_rows(&self, order: impl Iterator<Item = usize>) -> Vec<Point> {
+        let mut points = vec![Point::ZERO; self.0.len()];
+        for (place, at) in order.zip(spread::rows(self.0.len())) {
+            points[place] = at;
+        }
+        points
+    }
+
+    fn total_length(&self, points: &[Point]) -> u64 {
+        self.routes()
+            .map(|(from, to)| points[from].distance(points[to]) as u64)
+            .sum()
+    }
+
+    /// Each route once.
     fn routes(&self) -> impl Iterator<Item = (usize, usize)> {
-        let both_ways = self
-            .0
-            .iter()
-            .enumerate()
-            .flat_map(|(from, all)| all.iter().map(move |&to| (from, to)));
+        let places = self.0.iter().enumerate();
+        let both_ways =
+            places.flat_map(|(from, neighbours)| neighbours.iter().map(move |&to| (from, to)));
         both_ways.filter(|(from, to)| from < to)
     }
 
+    /// The network of one part, whose places are numbered anew in the part's order.
     fn within(&self, part: &[usize]) -> Self {
-        let index: HashMap<usize, usize> = part.iter().copied().zip(0..).collect();
-        Self(
-            part.iter()
-                .map(|&place| self.0[place].iter().map(|other| index[other]).collect())
-                .collect(),
-        )
+        let numbers: HashMap<usize, usize> = part.iter().copied().zip(0..).collect();
+        let mut neighbours = vec![];
+        for &place in part {
+            neighbours.push(self.0[place].iter().map(|other| numbers[other]).collect());
+        }
+        Self(neighbours)
     }
 
     /// The `most` places nearest to `start`, itself first, each with its distance in steps.
@@ -146,10 +162,12 @@ impl Network {
         let mut seen = HashSet::from_iter([start]);
         let mut found = vec![(start, 0.0)];
         let mut next = 0;
-        while let Some(&(place, steps)) = found.get(next).filter(|_| found.len() < most) {
-            let new = self.0[place].iter().filter(|&&other| seen.insert(other));
+        while next < found.len() && found.len() < most {
+            let (place, steps) = found[next];
+            let unseen = self.0[place].iter().filter(|&&other| seen.insert(other));
             found.extend(
-                new.take(most - found.len())
+                unseen
+                    .take(most - found.len())
                     .map(|&other| (other, steps + 1.0)),
             );
             next += 1;
@@ -158,39 +176,52 @@ impl Network {
     }
 
     fn springs(&self) -> Vec<Spring> {
-        let places = self.0.len();
-        let spring = |place, other, steps: f64, weight: f64| Spring {
-            place,
-            other,
-            steps,
-            stiffness: weight / (steps * steps),
-        };
-        let near = |place| {
-            self.nearest(place, NEAREST)
-                .into_iter()
-                .skip(1)
-                .map(move |(other, steps)| spring(place, other, steps, 1.0))
-        };
-        let mut springs: Vec<Spring> = (0..places).flat_map(near).collect();
-        // Each landmark is as far as can be from the others, and stands for its share of the places.
-        let share = (places as f64 / LANDMARKS as f64).max(1.0);
-        let mut to_landmark = vec![f64::MAX; places];
-        for _ in 0..if places > NEAREST { LANDMARKS } else { 0 } {
-            let landmark = (0..places)
-                .max_by(|&a, &b| to_landmark[a].total_cmp(&to_landmark[b]))
-                .unwrap_or(0);
-            for (rank, (place, steps)) in self.nearest(landmark, usize::MAX).into_iter().enumerate()
-            {
-                to_landmark[place] = to_landmark[place].min(steps);
-                springs.extend(
-                    (rank >= NEAREST).then(|| spring(place, landmark, steps, share.min(steps))),
-                );
+        let mut springs = vec![];
+        for place in 0..self.0.len() {
+            for (other, steps) in self.nearest(place, NEAREST).into_iter().skip(1) {
+                springs.push(Spring::new(place, other, steps, 1.0));
             }
         }
+        if self.0.len() > NEAREST {
+            springs.extend(self.springs_to_landmarks());
+        }
+        // The descent needs them shuffled.
         springs.sort_by_cached_key(|spring| {
             scatter(spring.place as i64, spring.other as i64).to_bits()
         });
         springs
+    }
+
+    /// Each landmark is as far as can be from the others, and stands for its share of the places.
+    fn springs_to_landmarks(&self) -> Vec<Spring> {
+        let places = self.0.len();
+        let share = (places as f64 / LANDMARKS as f64).max(1.0);
+        let mut to_landmark = vec![f64::MAX; places];
+        let mut springs = vec![];
+        for _ in 0..LANDMARKS {
+            let furthest = (0..places).max_by(|&a, &b| to_landmark[a].total_cmp(&to_landmark[b]));
+            let Some(landmark) = furthest else { break };
+            for (rank, (place, steps)) in self.nearest(landmark, usize::MAX).into_iter().enumerate()
+            {
+                to_landmark[place] = to_landmark[place].min(steps);
+                if rank >= NEAREST {
+                    springs.push(Spring::new(place, landmark, steps, share.min(steps)));
+                }
+            }
+        }
+        springs
+    }
+}
+
+impl Spring {
+    /// A longer spring is weaker, so that near neighbours count for most.
+    fn new(place: usize, other: usize, steps: f64, weight: f64) -> Self {
+        Self {
+            place,
+            other,
+            steps,
+            stiffness: weight / (steps * steps),
+        }
     }
 }
 
@@ -201,21 +232,24 @@ pub fn groups(places: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec
         sets.union(a, b);
     }
     let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    (0..places).for_each(|place| groups.entry(sets.find_mut(place)).or_default().push(place));
+    for place in 0..places {
+        groups.entry(sets.find_mut(place)).or_default().push(place);
+    }
     let mut groups: Vec<_> = groups.into_values().collect();
     groups.sort_unstable();
     groups
 }
 
+/// Scatters the places that have no pin, differently for each `attempt`, and lets the springs move them.
 fn relax(springs: &[Spring], pins: &[Option<Point>], attempt: i64) -> Vec<Point> {
     let middle = mean(&Vec::from_iter(pins.iter().flatten().copied()));
-    let anywhere =
-        |place: i64| middle + point(scatter(place, attempt), scatter(place, !attempt)) * SPACING;
-    let mut points: Vec<Point> = pins
-        .iter()
-        .zip(0..)
-        .map(|(pin, place)| pin.unwrap_or(anywhere(place)))
-        .collect();
+    let mut points = vec![];
+    for (pin, place) in pins.iter().zip(0..) {
+        let offset = Vec2::new(scatter(place, attempt), scatter(place, !attempt));
+        points.push(pin.unwrap_or(middle + offset * SPACING));
+    }
+
+    // At first even the weakest spring moves its place all the way.
     let mut pace = springs
         .iter()
         .map(|spring| 1.0 / spring.stiffness)
@@ -224,44 +258,54 @@ fn relax(springs: &[Spring], pins: &[Option<Point>], attempt: i64) -> Vec<Point>
     let cooling = (0..5).fold(0.1 / pace, |ratio, _| ratio.sqrt());
     for _ in 0..ROUNDS {
         for spring in springs {
+            let here = points[spring.place];
             let other = points[spring.other];
-            let at_rest = other + (points[spring.place] - other).unit() * (spring.steps * SPACING);
-            points[spring.place] =
-                points[spring.place].towards(at_rest, (spring.stiffness * pace).min(1.0));
+            let at_rest = other + direction(here - other) * (spring.steps * SPACING);
+            points[spring.place] = here.lerp(at_rest, (spring.stiffness * pace).min(1.0));
         }
         pace *= cooling;
     }
     points
 }
 
+/// How many pairs of routes cross.
 fn crossings(routes: &[(usize, usize)], points: &[Point]) -> usize {
-    let side = |(a, b): (usize, usize), c: usize| {
-        (points[b] - points[a]).across().dot(points[c] - points[a])
-    };
-    let parts = |line, (c, d)| side(line, c) * side(line, d) < -1.0;
-    let pairs = routes
+    let lines: Vec<[Point; 2]> = routes
         .iter()
-        .enumerate()
-        .flat_map(|(i, &one)| routes[..i].iter().map(move |&other| (one, other)));
-    pairs
-        .filter(|&(one, other)| parts(one, other) && parts(other, one))
-        .count()
+        .map(|&(from, to)| [points[from], points[to]])
+        .collect();
+    let mut crossings = 0;
+    for (index, &line) in lines.iter().enumerate() {
+        let earlier = lines[..index].iter();
+        crossings += earlier
+            .filter(|&&other| separates(line, other) && separates(other, line))
+            .count();
+    }
+    crossings
 }
 
-/// Turned to fit the smallest page, with the long way across it.
+/// Whether two points lie clearly on opposite sides of a line. Routes that share a place do not.
+fn separates([from, to]: [Point; 2], points: [Point; 2]) -> bool {
+    let [one, other] = points.map(|at| (to - from).cross(at - from));
+    one * other < -1.0
+}
+
+/// The points turned to fit the smallest page, with the long way across it.
 fn laid_flat(points: &[Point]) -> Vec<Point> {
-    let turned = |axis: Point| {
-        points
-            .iter()
-            .map(move |&at| point(at.dot(axis), at.dot(axis.across())))
-    };
-    let waste = |&axis: &Point| {
-        let page = Rect::around(turned(axis)).grown(SPACING);
-        (page.size().y > page.size().x, page.area() as u64)
-    };
-    let axes = (-12..12).map(|i: i32| point(f64::from(12 - i.abs()), f64::from(i)).unit());
-    axes.min_by_key(waste)
-        .into_iter()
-        .flat_map(turned)
+    // These directions go round a half circle, and need no sine or cosine.
+    let axes = (-12..12)
+        .map(|step: i32| direction(Vec2::new(f64::from(12 - step.abs()), f64::from(step))));
+    let best = axes.map(|axis| turned(points, axis)).min_by_key(|points| {
+        let page = extent(points.iter().copied()).inset(SPACING);
+        (page.height() > page.width(), page.area() as u64)
+    });
+    best.unwrap_or_else(|| points.to_vec())
+}
+
+/// The points turned so that `axis` runs to the right.
+fn turned(points: &[Point], axis: Vec2) -> Vec<Point> {
+    let offsets = points.iter().map(|at| at.to_vec2());
+    offsets
+        .map(|at| Point::new(at.dot(axis), at.dot(axis.turn_90())))
         .collect()
 }

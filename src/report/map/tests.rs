@@ -1,4 +1,8 @@
-use super::geometry::{Rect, scatter};
+//! That any places and routes make a readable map, and that it shows only what it is given.
+
+use kurbo::Rect;
+
+use super::geometry::scatter;
 use super::*;
 
 fn site(name: &str, at: Option<(f64, f64)>) -> Site {
@@ -54,26 +58,26 @@ fn patchwork(
 }
 
 /// A busy turn, in which each nation holds a run of places.
-fn busy<'a>(nations: &'a [Text], layout: &Layout) -> Scene<'a> {
+fn busy<'a>(nations: &'a [Text], layout: &MapLayout) -> MapContent<'a> {
     let places = layout.points.len();
     let owner = |place: usize| place * nations.len() / places;
     let moves = layout
         .routes
         .iter()
         .step_by(7)
-        .map(|&Route { from, to, .. }| Move {
+        .map(|&Route { from, to, .. }| MapMove {
             from,
             to,
             nation: owner(from),
             attack: owner(from) != owner(to),
         });
-    let moves: Vec<Move> = moves.collect();
-    let garrisons = (0..places).step_by(2).map(|place| Force {
+    let moves: Vec<MapMove> = moves.collect();
+    let garrisons = (0..places).step_by(2).map(|place| MapForce {
         place,
         nation: owner(place),
         count: 1 + place as u64 % 13,
     });
-    Scene {
+    MapContent {
         title: "The Long War, turn 7".into(),
         nations,
         reader: None,
@@ -81,7 +85,7 @@ fn busy<'a>(nations: &'a [Text], layout: &Layout) -> Scene<'a> {
             .map(|place| (place % 11 != 10).then(|| owner(place)))
             .collect(),
         forces: garrisons
-            .chain(moves.iter().map(|go| Force {
+            .chain(moves.iter().map(|go| MapForce {
                 place: go.to,
                 nation: go.nation,
                 count: 4,
@@ -121,17 +125,17 @@ fn texts(svg: &str) -> Vec<String> {
         .collect()
 }
 
-fn assert_roomy(layout: &Layout) {
+fn assert_roomy(layout: &MapLayout) {
     let rooms = layout
         .points
         .iter()
         .zip(&layout.plates)
-        .map(|(&at, plate)| Rect::centred(at, plate.room()).grown(-1.0));
+        .map(|(&at, plate)| Rect::from_center_size(at, plate.room()).inset(-1.0));
     let rooms: Vec<Rect> = rooms.collect();
     for (i, room) in rooms.iter().enumerate() {
-        assert_eq!(layout.bounds.join(*room), layout.bounds);
+        assert!(layout.bounds.contains_rect(*room));
         assert!(
-            !rooms[..i].iter().any(|other| other.meets(*room)),
+            !rooms[..i].iter().any(|other| other.overlaps(*room)),
             "place {i} is crowded"
         );
     }
@@ -149,7 +153,7 @@ fn x_grows_rightwards_and_y_upwards() {
         site("Oslo", Some((10.7, 59.9))),
         site("Athens", Some((23.7, 38.0))),
     ];
-    let [lisbon, oslo, athens] = Layout::new(&sites, &[]).points[..] else {
+    let [lisbon, oslo, athens] = MapLayout::new(&sites, &[]).points[..] else {
         panic!()
     };
     assert!(lisbon.x < oslo.x && oslo.x < athens.x);
@@ -167,7 +171,7 @@ fn names_never_overlap_whichever_places_have_coordinates() {
     ] as [fn(usize) -> bool; 5]
     {
         let (sites, routes) = patchwork(100, 12, given);
-        let layout = Layout::new(&sites, &routes);
+        let layout = MapLayout::new(&sites, &routes);
         assert_roomy(&layout);
         let length = |route: &Route| (layout.points[route.from] - layout.points[route.to]).length();
         assert!(
@@ -176,7 +180,7 @@ fn names_never_overlap_whichever_places_have_coordinates() {
                 .iter()
                 .all(|route| length(route) < 4.0 * layout::SPACING)
         );
-        assert_roomy(&Layout::new(&sites, &routes[..40]));
+        assert_roomy(&MapLayout::new(&sites, &routes[..40]));
     }
 }
 
@@ -204,7 +208,7 @@ fn odd_coordinates_and_networks_still_make_a_map() {
     let nations = nations(3);
     for sites in [&scattered, &loose, &heaped, &loose[..1], &[]] {
         for routes in [&star, &chain, &tangle, &[][..]] {
-            let layout = Layout::new(sites, routes);
+            let layout = MapLayout::new(sites, routes);
             assert_roomy(&layout);
             assert!(!layout.draw(&busy(&nations, &layout)).svg().contains("NaN"));
         }
@@ -214,8 +218,8 @@ fn odd_coordinates_and_networks_still_make_a_map() {
 #[test]
 fn a_long_ring_is_folded_to_fit_a_page() {
     let ring: Vec<Route> = (0..120).map(|i| route(i, (i + 1) % 120)).collect();
-    let layout = Layout::new(&vec![site("Halt", None); 120], &ring);
-    assert!(layout.bounds.max.x.max(layout.bounds.max.y) < 2000.0);
+    let layout = MapLayout::new(&vec![site("Halt", None); 120], &ring);
+    assert!(layout.bounds.size().max_side() < 2000.0);
     let is_long =
         |route: &&Route| (layout.points[route.from] - layout.points[route.to]).length() > 150.0;
     assert_eq!(ring.iter().filter(is_long).count(), 1);
@@ -234,9 +238,9 @@ fn names_stay_text() {
         "",
         &long,
     ];
-    let layout = Layout::new(&names.map(|name| site(name, None)), &[route(0, 1)]);
+    let layout = MapLayout::new(&names.map(|name| site(name, None)), &[route(0, 1)]);
     let nations = names.map(Text::from);
-    let picture = layout.draw(&Scene {
+    let picture = layout.draw(&MapContent {
         title: "</text>]]>".into(),
         ..busy(&nations, &layout)
     });
@@ -263,26 +267,26 @@ fn names_stay_text() {
 fn a_picture_depends_only_on_what_its_reader_sees() {
     let (sites, routes) = patchwork(9, 3, |_| false);
     let nations = nations(3);
-    let layout = Layout::new(&sites, &routes);
-    let mut scene = busy(&nations, &layout);
-    let first = layout.draw(&scene).png().unwrap();
+    let layout = MapLayout::new(&sites, &routes);
+    let mut content = busy(&nations, &layout);
+    let first = layout.draw(&content).png().unwrap();
     let changed = layout
-        .draw(&Scene {
+        .draw(&MapContent {
             owners: vec![Some(2); 9],
-            ..scene.clone()
+            ..content.clone()
         })
         .png()
         .unwrap();
     assert!(changed != first);
-    scene.forces.reverse();
-    scene.moves.reverse();
-    scene.forces.extend([
-        Force {
+    content.forces.reverse();
+    content.moves.reverse();
+    content.forces.extend([
+        MapForce {
             place: 1,
             nation: 2,
             count: 0,
         },
-        Force {
+        MapForce {
             place: 99,
             nation: 99,
             count: 1,
@@ -291,17 +295,17 @@ fn a_picture_depends_only_on_what_its_reader_sees() {
     for layout in [
         &layout,
         &layout,
-        &Layout::new(&sites, &Vec::from_iter(routes.into_iter().rev())),
+        &MapLayout::new(&sites, &Vec::from_iter(routes.into_iter().rev())),
     ] {
-        assert!(layout.draw(&scene).png().unwrap() == first);
+        assert!(layout.draw(&content).png().unwrap() == first);
     }
 }
 
 #[test]
 fn a_png_has_its_lettering() {
     let png = |name| {
-        Layout::new(&[site(name, None)], &[])
-            .draw(&Scene::default())
+        MapLayout::new(&[site(name, None)], &[])
+            .draw(&MapContent::default())
             .png()
             .unwrap()
     };
@@ -311,22 +315,22 @@ fn a_png_has_its_lettering() {
 #[test]
 fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
     let nations = nations(9);
-    let layout = Layout::new(&[site("Ash", None)], &[]);
+    let layout = MapLayout::new(&[site("Ash", None)], &[]);
     let forces = (0..18)
-        .map(|i| Force {
+        .map(|i| MapForce {
             place: 0,
             nation: i % 9,
             count: 10 + i as u64 % 9,
         })
         .collect();
-    let scene = Scene {
+    let content = MapContent {
         nations: &nations,
         reader: Some(0),
         forces,
-        ..Scene::default()
+        ..MapContent::default()
     };
     assert_eq!(
-        texts(&layout.draw(&scene).svg())[..5],
+        texts(&layout.draw(&content).svg())[..5],
         ["Ash", "AL 20", "BR 36", "AB 34", "+6"]
     );
 }
@@ -335,13 +339,13 @@ fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
 fn a_large_map_is_capped_and_a_player_sees_their_part() {
     let (sites, routes) = patchwork(900, 36, |_| true);
     let nations = nations(200);
-    let layout = Layout::new(&sites, &routes);
-    let scene = busy(&nations, &layout);
-    let (width, height) = layout.draw(&scene).png_size();
+    let layout = MapLayout::new(&sites, &routes);
+    let content = busy(&nations, &layout);
+    let (width, height) = layout.draw(&content).png_size();
     assert!((15_000_000..=16_000_000).contains(&(width * height)));
-    let own = layout.draw(&Scene {
+    let own = layout.draw(&MapContent {
         reader: Some(199),
-        ..scene
+        ..content
     });
     assert_eq!(own.png_size().0, 1400);
     assert!(texts(&own.svg()).iter().any(|text| text.ends_with("899")));

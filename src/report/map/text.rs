@@ -3,6 +3,7 @@
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
+use kurbo::Point;
 use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
@@ -10,8 +11,8 @@ use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::UnicodeNormalization;
 
 use super::colour::Colour;
-use super::geometry::Point;
 use crate::schema::Text;
+use crate::user_text::is_unsafe;
 
 /// For an SVG's viewer, best first. None is much wider than the first, by which text is measured.
 pub const FAMILIES: &str = "DejaVu Sans Condensed,Tahoma,Arial,Helvetica,sans-serif";
@@ -38,13 +39,20 @@ fn advance(character: char) -> Option<f64> {
     Some(f64::from(metrics.advance_width(characters.map(character)?)?) / UNITS_PER_EM)
 }
 
+/// How many pixels wide a text is. A character that the font lacks counts as a square.
 pub fn width(text: &str, size: f64) -> f64 {
-    (text
+    let advances = text
         .chars()
-        .map(|character| advance(character).unwrap_or(1.0))
-        .sum::<f64>()
-        * size)
-        .ceil()
+        .map(|character| advance(character).unwrap_or(1.0));
+    (advances.sum::<f64>() * size).ceil()
+}
+
+/// The width of the widest of some lines.
+pub fn widest(lines: &[String], size: f64) -> f64 {
+    lines
+        .iter()
+        .map(|line| width(line, size))
+        .fold(0.0, f64::max)
 }
 
 /// Whether the font has most of the letters. It has no Chinese, Japanese, Korean, Thai or Indian scripts.
@@ -56,15 +64,9 @@ pub fn is_legible(text: &str) -> bool {
 
 /// On one line, without the characters that XML forbids or that reorder what follows.
 pub fn clean(name: &str) -> String {
-    let is_unfit = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let spaced: String = name
-        .trim()
-        .nfc()
-        .take(MOST_CHARACTERS)
-        .map(|c| if is_unfit(c) { ' ' } else { c })
+    let letters = name.trim().nfc().take(MOST_CHARACTERS);
+    let spaced: String = letters
+        .map(|c| if is_unsafe(c) { ' ' } else { c })
         .collect();
     Vec::from_iter(spaced.split_whitespace()).join(" ")
 }
@@ -82,17 +84,16 @@ pub fn fit(text: &str, size: f64, widest: f64) -> String {
 /// Clean text on one line, or on two as near in width as can be.
 pub fn wrap(text: &str, size: f64, widest: f64) -> Vec<String> {
     let text = clean(text);
-    let breaks = text
+    let halves = text
         .match_indices([' ', '-'])
         .map(|(at, _)| text.split_at(at + 1));
-    let wider = |&(first, second): &(&str, &str)| {
-        width(first, size).max(width(second, size).min(widest)) as u32
-    };
-    match breaks
-        .filter(|(_, second)| !second.is_empty())
-        .rev()
-        .min_by_key(wider)
-    {
+    let halves = halves.filter(|(_, second)| !second.is_empty());
+    // A second line that is too wide will be cut anyway, so it counts as no wider than that.
+    let best = halves.rev().min_by_key(|(first, second)| {
+        let second_width = width(second, size).min(widest);
+        width(first, size).max(second_width) as u32
+    });
+    match best {
         Some((first, second)) if width(&text, size) > 0.8 * widest => {
             vec![fit(first, size, widest), fit(second, size, widest)]
         }
@@ -122,35 +123,44 @@ fn element(text: &str, at: Point, size: f64, colour: Colour, anchor: &str) -> St
 /// A short mark for each nation, all different, so that nobody has to tell forces apart by colour alone.
 pub fn initials(nations: &[Text]) -> Vec<String> {
     let mut taken = HashSet::default();
-    let mark = |(nation, number): (&Text, usize)| {
-        let name = clean(nation);
-        let is_letter = |c: &char| c.is_alphabetic() && advance(*c).is_some();
-        let capitals = name.chars().filter(|c| is_letter(c) && c.is_uppercase());
-        let mut letters = name.chars().filter(is_letter).flat_map(char::to_uppercase);
-        let first = letters.next();
-        let mut pairs = capitals
-            .skip(1)
-            .chain(letters)
-            .filter_map(|second| Some(format!("{}{second}", first?)));
-        pairs
-            .find(|pair| taken.insert(pair.clone()))
-            .unwrap_or_else(|| format!("#{number}"))
+    let mut marks = vec![];
+    for (nation, number) in nations.iter().zip(1..) {
+        let free = letter_pairs(nation)
+            .into_iter()
+            .find(|pair| taken.insert(pair.clone()));
+        marks.push(free.unwrap_or_else(|| format!("#{number}")));
+    }
+    marks
+}
+
+/// The pairs of letters that could stand for a name, best first: its first letter with each later capital,
+/// then with each other letter.
+fn letter_pairs(name: &str) -> Vec<String> {
+    let mut letters: Vec<char> = clean(name).chars().collect();
+    letters.retain(|&c| c.is_alphabetic() && advance(c).is_some());
+    let capitals = letters.iter().copied().filter(|c| c.is_uppercase());
+    let mut in_capitals = letters.iter().flat_map(|c| c.to_uppercase());
+    let Some(first) = in_capitals.next() else {
+        return vec![];
     };
-    nations.iter().zip(1..).map(mark).collect()
+    let seconds = capitals.skip(1).chain(in_capitals);
+    seconds.map(|second| format!("{first}{second}")).collect()
 }
 
 /// A count in at most five characters: `9999`, `12.5k`, `125k`, `3.2M`.
 pub fn count(count: u64) -> String {
     let units = [(1_000_000_000, 'G'), (1_000_000, 'M'), (1_000, 'k')];
-    match units
+    let fitting = units
         .into_iter()
-        .find(|&(unit, _)| count >= unit.max(10_000))
-    {
-        None => count.to_string(),
-        Some((unit, letter)) => match (count / unit, count % unit * 10 / unit) {
-            (1000.., _) => format!(">999{letter}"),
-            (whole @ ..100, tenths @ 1..) => format!("{whole}.{tenths}{letter}"),
-            (whole, _) => format!("{whole}{letter}"),
-        },
+        .find(|&(unit, _)| count >= unit.max(10_000));
+    let Some((unit, letter)) = fitting else {
+        return count.to_string();
+    };
+    let whole = count / unit;
+    let tenths = count % unit * 10 / unit;
+    match whole {
+        1000.. => format!(">999{letter}"),
+        ..100 if tenths > 0 => format!("{whole}.{tenths}{letter}"),
+        _ => format!("{whole}{letter}"),
     }
 }

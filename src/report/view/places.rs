@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{Reader, View};
 use crate::game::{NationId, PlaceId, RowId, place};
-use crate::report::map::{Force, Move, Scene};
+use crate::report::map::{MapContent, MapForce, MapMove};
 use crate::schema::Text;
 use crate::turn::Role;
 
@@ -94,7 +94,7 @@ impl<'a> View<'a> {
     }
 
     /// What the reader's picture of the map shows. `nations` are the names of all of them, the known ones first.
-    pub fn scene<'n>(&self, nations: &'n [Text]) -> Scene<'n> {
+    pub fn map_content<'n>(&self, nations: &'n [Text]) -> MapContent<'n> {
         let mut ranks = vec![0; nations.len()];
         (0..)
             .zip(self.game.known_first())
@@ -116,19 +116,19 @@ impl<'a> View<'a> {
             .filter(|&(&(nation, ..), &is_open)| is_open || self.knows_all_of(nation));
         let moves = steps.map(|(&(nation, from, to), _)| {
             let attack = attacks.contains(&(nation, Some(to)));
-            Move {
+            MapMove {
                 from: from.index(),
                 to: to.index(),
                 nation: rank(nation),
                 attack,
             }
         });
-        let forces = self.seen_stacks().map(|(place, nation, count)| Force {
+        let forces = self.seen_stacks().map(|(place, nation, count)| MapForce {
             place: place.index(),
             nation: rank(nation),
             count: count.unsigned_abs(),
         });
-        Scene {
+        MapContent {
             title: match self.reader {
                 Reader::Gm => format!("{} (for the GM only)", self.title()),
                 Reader::Public => self.title(),
