@@ -1,7 +1,7 @@
 //! The turn's last step for a cell with a `Next from` in Layout, so that the reports show what the
 //! workbook will hold.
 
-use super::{Account, Turn};
+use super::{Account, Booking, Turn};
 use crate::game::{AnyRow, NationId, RowId, Value, nation};
 use crate::schema::Problem;
 use crate::schema::number::show;
@@ -32,9 +32,14 @@ impl Turn {
         let (Some(held), Value::Number(closing)) = (held, &closing) else {
             return self.game.put(nation.any(), nation::TREASURY.slot, closing);
         };
-        let difference = closing.saturating_sub(held);
-        self.book(nation, Account::Other, difference, "set by Next from");
-        // Sums of many decimals may be a last digit out.
+        // Payments and adjustments are wiped out, so no report may list them.
+        let mut difference = closing.saturating_sub(held);
+        let is_lost =
+            |booking: &mut Booking| booking.nation == nation && booking.account == Account::Other;
+        for lost in self.record.ledger.extract_if(.., is_lost) {
+            difference = difference.saturating_add(lost.amount);
+        }
+        self.book(nation, Account::Other, difference, "the GM's own figures");
         self.game.set(nation, nation::TREASURY, Some(*closing));
         let mut ledger = self.record.ledger.iter();
         if ledger.any(|booking| booking.nation == nation && booking.account == Account::Spent) {

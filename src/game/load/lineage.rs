@@ -6,7 +6,7 @@ use super::layout::{Listing, MissingNation};
 use super::source::{Lineage, Source};
 use super::{Loader, cell};
 use crate::game::origin::{Heir, Shape};
-use crate::game::{AnyRow, NationId, TableId, unit};
+use crate::game::{AnyRow, NationId, TableId, read, unit};
 use crate::schema::{Address, Problem, Text, name};
 use crate::workbook::Row;
 
@@ -185,10 +185,9 @@ impl<'a> Loader<'a> {
         slot: Option<usize>,
     ) -> Option<(Text, Address)> {
         let column = source.column(slot?)?;
-        let found = source
-            .grid
-            .cell(row, column)
-            .filter(|found| !cell::is_void(found))?;
+        let found = source.grid.cell(row, column).filter(|found| {
+            !cell::is_void(found) && !cell::text(found).is_some_and(read::is_dash)
+        })?;
         Some((
             self.game.show(&cell::typed(found)),
             source.grid.address(row.number, column),

@@ -505,3 +505,9 @@ fn layouts_new_choices_point_at_their_own_cells_when_wrong() {
         ["error Units!C2"]
     );
 }
+
+#[test]
+fn troops_under_a_dash_are_given_to_no_nation() {
+    let roster = "[Units]\nNation|Infantry|Cavalry\nAustria|1|1\n-|3|3";
+    assert_eq!(problems(&format!("{MAP}{roster}")), ["error Units!A3"]);
+}

@@ -231,6 +231,14 @@ impl<'a> Loader<'a> {
                 let amount =
                     i64::from_value(&self.read_cell(&mut reader, &source.grid, row, column))
                         .unwrap_or_default();
+                if amount > 0 && shared[unit::NATION.slot].is_blank() {
+                    let nation = source.column(unit::NATION.slot).unwrap_or(column);
+                    let problem = Problem::error("this row has no Nation")
+                        .help("write whose troops these are");
+                    self.problems
+                        .push(problem.at(source.grid.address(row.number, nation)));
+                    break;
+                }
                 let spot = Spot {
                     part,
                     row: row.number,
