@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::journal::Step;
-use super::{EffectId, Game, LeaderId, NationId, PlaceId, RowId, UnitId, effect, leader};
+use super::{EffectId, Game, LeaderId, NationId, PlaceId, RowId, UnitId, effect};
 use crate::schema::{Decimal, Problem, Problems, Text, name};
 
 /// Who has an effect or an ability, from the widest to the narrowest.
@@ -274,7 +274,7 @@ impl Game {
             Holder::Place(place) => self.set(row, effect::PLACE, Some(place)),
             Holder::Nation(nation) => self.set(row, effect::NATION, Some(nation)),
             Holder::Leader(leader) => {
-                self.set(row, effect::NATION, Some(self.get(leader, leader::NATION)));
+                self.set(row, effect::NATION, Some(self.nation_of_leader(leader)));
                 self.set(row, effect::LEADER, self.name(leader).into());
             }
             Holder::Unit(unit) => {

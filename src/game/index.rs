@@ -2,6 +2,7 @@
 
 use foldhash::HashMap;
 
+use super::units::stand_in_nation;
 use super::{Game, NationId, PlaceId, RowId, Stored, TableId, UnitId, Value, unit};
 use crate::schema::{Text, name};
 
@@ -35,7 +36,7 @@ impl UnitIndex {
     pub fn update(&mut self, unit: UnitId, row: &[Value], slot: Option<usize>, listing: Listing) {
         let whole_row = slot.is_none_or(|slot| slot == unit::NATION.slot);
         let touches = |wanted: usize| whole_row || slot == Some(wanted);
-        let nation = NationId::from_value(&row[unit::NATION.slot]).unwrap_or_default();
+        let nation = NationId::from_value(&row[unit::NATION.slot]).unwrap_or_else(stand_in_nation);
         if whole_row {
             self.enter(Key::Nation(nation), unit, listing);
         }

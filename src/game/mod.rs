@@ -114,9 +114,9 @@ impl Game {
         self.get(Settings, setting::TURN)
     }
 
-    /// A cell, or what a blank means there.
+    /// A cell, or what a blank means there. A cell that names a row reads as an `Option`, since no row is a default.
     #[inline]
-    pub fn get<Id: RowId, T: Stored>(&self, row: Id, field: Field<Id, T>) -> T {
+    pub fn get<Id: RowId, T: Stored + Default>(&self, row: Id, field: Field<Id, T>) -> T {
         T::from_value(self.value(row.any(), field.slot)).unwrap_or_default()
     }
 
@@ -261,7 +261,7 @@ impl Game {
         let by_nation = self.leaders.get_or_init(|| {
             let mut by_nation = vec![vec![]; self.table(TableId::Nations).len()];
             for leader in self.all::<LeaderId>() {
-                if let Some(own) = by_nation.get_mut(self.get(leader, leader::NATION).index()) {
+                if let Some(own) = by_nation.get_mut(self.nation_of_leader(leader).index()) {
                     own.push(leader);
                 }
             }

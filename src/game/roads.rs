@@ -45,7 +45,10 @@ impl Game {
                 }
             };
         for row in self.all::<RouteId>().filter(|_| self.has_map()) {
-            let (from, to) = (self.get(row, route::FROM), self.get(row, route::TO));
+            let (Some(from), Some(to)) = (self.get(row, route::FROM), self.get(row, route::TO))
+            else {
+                continue;
+            };
             join(
                 &mut roads,
                 from,

@@ -86,7 +86,7 @@ pub mod unit {
     columns! { UnitId;
         ID: Text = Column::new("ID", Kind::Text, "What orders call the row. Left blank, the run assigns one.").also(&["Unit ID"]).written_rarely();
         NAME: Text = Column::new("Name", Kind::Text, "The unit's name, which orders may use too.").also(&["Unit name"]);
-        NATION: NationId = Column::new("Nation", Kind::Nation, "Whose unit it is.").also(NATION_WORDS).required().written_rarely();
+        NATION: Option<NationId> = Column::new("Nation", Kind::Nation, "Whose unit it is.").also(NATION_WORDS).required().written_rarely();
         TYPE: Option<TypeId> = Column::new("Type", Kind::Type, "A built-in unit type, or a row of Unit Types.").also(&["Unit type"]).written_rarely();
         COUNT: i64 = Column::new("Count", Kind::COUNT, "How many like units the row holds.").also(COUNT_WORDS).blank_is("1").written();
         MEN: Option<i64> = Column::new("Men", Kind::MEN, "The men in each unit. Blank: full strength.").also(&["Soldiers"]).written();
@@ -117,7 +117,7 @@ pub mod leader {
 
     columns! { LeaderId;
         NAME: Text = Column::new("Leader", Kind::Text, "The leader's name.").required();
-        NATION: NationId = Column::new("Nation", Kind::Nation, "Whom he serves.").also(NATION_WORDS).required();
+        NATION: Option<NationId> = Column::new("Nation", Kind::Nation, "Whom he serves.").also(NATION_WORDS).required();
         ARMY: Text = Column::new("Army", Kind::Text, "The army that he leads. Blank: his abilities reach the whole nation.");
         ABILITIES: Vec<Text> = abilities("His abilities, such as Warrior King.");
         STATUS: Text = Column::new("Status", Kind::Text, "Blank while he is active. Any other word, such as dead, turns his abilities off.");
@@ -157,8 +157,8 @@ pub mod route {
     use super::*;
 
     columns! { RouteId;
-        FROM: PlaceId = Column::new("From", Kind::Place, "One end. A route runs both ways, and makes its ends neighbours.").required();
-        TO: PlaceId = Column::new("To", Kind::Place, "The other end.").required();
+        FROM: Option<PlaceId> = Column::new("From", Kind::Place, "One end. A route runs both ways, and makes its ends neighbours.").required();
+        TO: Option<PlaceId> = Column::new("To", Kind::Place, "The other end.").required();
         MILES: Option<Decimal> = Column::new("Miles", Kind::Number(0, 1_000_000), "Its length, where the rule set counts miles.").also(&["Distance"]);
         RIVER: bool = Column::new("River", Kind::Flag, "Yes if it crosses a river.");
     }

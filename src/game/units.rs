@@ -4,13 +4,13 @@ use foldhash::HashSet;
 
 use super::origin::Spot;
 use super::{
-    Game, Holder, NationId, OrderId, PlaceId, RowId, TableId, TypeId, UnitId, Value, nation, unit,
-    unit_type,
+    Game, Holder, LeaderId, NationId, OrderId, PlaceId, RowId, TableId, TypeId, UnitId, Value,
+    leader, nation, unit, unit_type,
 };
 use crate::schema::{Decimal, Text};
 
 /// What is remembered of a row for one turn. A part that is split off starts with the same.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Marks {
     /// The row that it was split from this turn, or else itself.
     pub row: UnitId,
@@ -47,9 +47,29 @@ impl Marks {
     pub(super) fn new(row: UnitId) -> Self {
         Self {
             row,
-            ..Self::default()
+            offset: 0,
+            parts: vec![],
+            joined: None,
+            rostered: None,
+            lived: false,
+            counted_off_by: vec![],
+            moved: false,
+            came_from: None,
+            crossed_river: false,
+            attacked: false,
+            fought: false,
+            fell_back: false,
+            was_driven_off: false,
+            revealed: false,
+            maintenance: Decimal::ZERO,
         }
     }
+}
+
+/// The nation of a unit or leader whose own could not be read. The loader has reported that as a mistake, so
+/// the game is never played. The first nation stands in only while the other mistakes are looked for.
+pub(super) fn stand_in_nation() -> NationId {
+    NationId::at(0)
 }
 
 impl Game {
@@ -60,7 +80,13 @@ impl Game {
 
     #[inline]
     pub fn nation_of(&self, unit: UnitId) -> NationId {
-        self.get(unit, unit::NATION)
+        self.get(unit, unit::NATION).unwrap_or_else(stand_in_nation)
+    }
+
+    /// The nation that a leader serves.
+    pub fn nation_of_leader(&self, leader: LeaderId) -> NationId {
+        self.get(leader, leader::NATION)
+            .unwrap_or_else(stand_in_nation)
     }
 
     #[inline]
@@ -258,7 +284,7 @@ impl Game {
         // An assigned ID would tell its new nation how many rows the old one has.
         let new_id = (id_is_taken || self.has_assigned_id(unit)).then(|| self.next_id(to));
         self.retire_id(unit);
-        self.set(unit, unit::NATION, to);
+        self.set(unit, unit::NATION, Some(to));
         self.set(unit, unit::ARMY, Text::default());
         self.end_effects(Holder::Unit(unit), |_| true);
         if let Some(id) = new_id {

@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
 use super::View;
-use crate::game::{Holder, NationId, RowId, TypeId, leader, nation, place};
+use crate::game::{Holder, NationId, RowId, TypeId, nation, place};
 use crate::schema::{Decimal, Text, name, number};
 use crate::turn::{Account, Audience, Booking, Cause};
 
@@ -131,7 +131,7 @@ impl<'a> View<'a> {
             Holder::Game => None,
             Holder::Place(id) => self.game.get(id, place::OWNER),
             Holder::Nation(id) => Some(id),
-            Holder::Leader(id) => self.game.get(id, leader::NATION).into(),
+            Holder::Leader(id) => self.game.nation_of_leader(id).into(),
             Holder::Unit(id) => Some(self.game.nation_of(id)),
         }
     }

@@ -326,7 +326,7 @@ pub fn side_of(turn: &Turn, battle: BattleId, holder: Holder) -> Option<Role> {
     let nation = match holder {
         Holder::Game | Holder::Place(_) => return None,
         Holder::Nation(nation) => nation,
-        Holder::Leader(leader) => turn.game.get(leader, leader::NATION),
+        Holder::Leader(leader) => turn.game.nation_of_leader(leader),
         Holder::Unit(unit) => turn.game.nation_of(unit),
     };
     turn.battle(battle).role_of(nation)

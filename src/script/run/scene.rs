@@ -180,7 +180,7 @@ impl Scene {
                 Holder::Game => None,
                 Holder::Place(place) => game.get(place, place::OWNER),
                 Holder::Nation(nation) => Some(nation),
-                Holder::Leader(leader) => Some(game.get(leader, leader::NATION)),
+                Holder::Leader(leader) => Some(game.nation_of_leader(leader)),
                 Holder::Unit(unit) => Some(game.nation_of(unit)),
             },
             What::Recruit | What::Figure => Some(self.occasion.about.nation),
@@ -210,7 +210,7 @@ impl Scene {
             Holder::Nation(nation) => game.units_of(nation),
             Holder::Leader(leader) => {
                 match (
-                    game.get(leader, leader::NATION),
+                    game.nation_of_leader(leader),
                     game.get(leader, leader::ARMY),
                 ) {
                     (nation, army) if army.is_empty() => game.units_of(nation),
