@@ -187,7 +187,7 @@ pub mod adjustment {
     columns! { AdjustmentId;
         TURN: Value = Column::new("Turn", Kind::Any, "The turn at whose end it applies. Blank: the next one. \"every\": each turn.").written_rarely();
         WHO: Text = Column::new("Who", Kind::Text, "A nation, unit, leader or place.").required();
-        COLUMN: Text = Column::new("Column", Kind::Text, "The column of that row to change, or Winner to decide the battle at that place.").required();
+        COLUMN: Text = Column::new("Column", Kind::Text, "The column of that row to change, Winner to decide the battle at that place, or Allow to let that nation's player claim options.").required();
         CHANGE: Value = Column::new("Change", Kind::Any, "For a number: +5, -5, x2 or set 5. For anything else, the new value.");
         REASON: Text = Column::new("Reason", Kind::Text, "Why, as the reports will say.");
         TELL: Text = Column::new("Tell", Kind::Text, "A nation to tell, or all. Blank: only the GM's results show it.");

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 use jiff::Timestamp;
 use rayon::prelude::*;
 
+use super::claims::{self, Allowances};
 use super::response::{self, Contents, Response};
 use super::{Given, Inbox, Intake, stamp};
 use crate::archive::Submission;
@@ -38,6 +39,7 @@ struct Candidate {
 
 struct Judge<'a> {
     game: &'a Game,
+    allowances: Allowances<'a>,
     /// What the last turn saw, if its record is at hand.
     seen_before: Option<HashSet<&'a str>>,
     candidates: BTreeMap<NationId, Vec<Candidate>>,
@@ -70,8 +72,10 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         ((hash, first_turn), response::read(game, file, first_turn))
     };
     let read: Vec<_> = inbox.files.par_iter().map(|(file, _)| read(file)).collect();
+    let mut warnings = inbox.warnings;
     let mut judge = Judge {
         game,
+        allowances: Allowances::read(game, &mut warnings),
         seen_before: last_turn.map(|last| last.seen.iter().map(String::as_str).collect()),
         candidates: BTreeMap::new(),
         refused: BTreeMap::new(),
@@ -110,11 +114,7 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         Submission { stays, ..file }
     };
     let files = files.into_iter().map(keep).collect();
-    let warnings = inbox
-        .warnings
-        .into_iter()
-        .chain(judge.files.into_iter().flat_map(fewer))
-        .collect();
+    warnings.extend(judge.files.into_iter().flat_map(fewer));
     Received {
         intake: judge.intake,
         files,
@@ -320,7 +320,7 @@ impl Judge<'_> {
             // Row order decides who moves first, and no player may win that by the name of a file.
             let first = *firsts.entry(file).or_insert(nation);
             orders.extend(
-                self.accept(name, file, response)
+                self.accept(nation, file, response)
                     .map(|(row, given)| ((first, row), given)),
             );
         }
@@ -334,7 +334,7 @@ impl Judge<'_> {
 
     fn accept(
         &mut self,
-        name: &str,
+        nation: NationId,
         file: usize,
         response: Response,
     ) -> impl Iterator<Item = (u32, Given)> + use<> {
@@ -346,6 +346,8 @@ impl Judge<'_> {
             struck,
             ..
         } = response;
+        let name = self.game.name(nation);
+        self.withhold_claims(nation, file, &mut orders);
         if turn.is_none() && orders.iter().any(|(_, given)| !given.is_standing) {
             let undated = format!(
                 "{name}'s orders do not say which turn they are for, and count for this one"
@@ -381,6 +383,24 @@ impl Judge<'_> {
             orders.push((orders.last().map_or(row, |(row, _)| *row), pass));
         }
         orders.into_iter()
+    }
+
+    /// Takes out the options that the GM has not allowed, and tells both the GM and the player.
+    fn withhold_claims(&mut self, nation: NationId, file: usize, orders: &mut [(u32, Given)]) {
+        let name = self.game.name(nation);
+        let mut told = 0;
+        for (row, order) in orders {
+            let withheld = self.allowances.withhold(nation, order).join("; ");
+            if withheld.is_empty() {
+                continue;
+            }
+            self.warn(file, Some(*row), claims::warning(name, order, &withheld));
+            if told < MOST_WARNINGS {
+                let notice = claims::notice(*row, &withheld);
+                self.intake.notices.push((name.into(), notice));
+                told += 1;
+            }
+        }
     }
 
     fn warn(&mut self, file: usize, row: Option<u32>, warning: Problem) {

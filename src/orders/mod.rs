@@ -1,5 +1,6 @@
 //! Orders from players: their submissions in, and next turn's forms out.
 
+mod claims;
 mod columns;
 mod form;
 mod inbox;

@@ -14,6 +14,19 @@ pub struct Column {
     pub help: &'static str,
     pub blank: Blank,
     pub written: Written,
+    /// For an option: whether a player may give it.
+    pub judged: Judged,
+}
+
+/// Who decides whether an option of an order holds.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Judged {
+    /// It is the player's own choice, or the rules can check it.
+    ByPlayer,
+    /// In a player's submission it counts only once the GM has allowed it.
+    ByGm,
+    /// As `ByGm`, but only in an order that names a place of the map, whose facts it would overrule.
+    ByGmAtAPlace,
 }
 
 /// What a cell may hold.
@@ -94,6 +107,7 @@ impl Column {
             help,
             blank: Blank::Nothing,
             written: Written::Never,
+            judged: Judged::ByPlayer,
         }
     }
 
@@ -141,6 +155,22 @@ impl Column {
             written: Written::IfPresent,
             ..self
         }
+    }
+
+    pub const fn judged(self, judged: Judged) -> Self {
+        Self { judged, ..self }
+    }
+
+    /// Its help, which for an option goes on to say whether the GM must allow it.
+    pub fn explained(&self) -> String {
+        let condition = match self.judged {
+            Judged::ByPlayer => "",
+            Judged::ByGm => " From a player, it counts only if the GM allows it.",
+            Judged::ByGmAtAPlace => {
+                " From a player who names a Place on the map, it counts only if the GM allows it."
+            }
+        };
+        format!("{}{condition}", self.help)
     }
 
     /// Its name, then its other names.

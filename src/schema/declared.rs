@@ -1,6 +1,6 @@
 //! All that a rule set declares, as data.
 
-use super::{Column, Switch, TableText, Verb};
+use super::{Column, Judged, Switch, TableText, Verb};
 
 /// A rule set's names, columns, orders and numbers.
 #[derive(Debug)]
@@ -33,6 +33,14 @@ pub struct Declared {
     pub losses_in: &'static str,
     /// Whether everybody may see a battle's sums, by the game's custom.
     pub public_workings: bool,
+}
+
+impl Declared {
+    /// The options of its orders that are the GM's to judge, once for each order that has them.
+    pub fn gms_options(&self) -> impl Iterator<Item = &'static Column> + use<> {
+        let options = self.verbs.iter().flat_map(|verb| verb.options);
+        options.filter(|option| option.judged != Judged::ByPlayer)
+    }
 }
 
 /// The columns that a rule set adds to the shared ones.

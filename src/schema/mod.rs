@@ -11,13 +11,13 @@ mod rulebook;
 mod switch;
 mod verb;
 
-pub use column::{Blank, Column, Kind, Written};
+pub use column::{Blank, Column, Judged, Kind, Written};
 pub use declared::{Columns, Declared, Term};
 pub use fold::fold_like;
 pub use problem::{Address, Problem, Problems, Severity, column_letters};
 pub use rule::{Allowed, Basis, Rule, RuleValue, Source};
 pub(crate) use rulebook::numbers;
-pub use rulebook::{Entry, RuleTable, Rulebook, TableText, records};
+pub use rulebook::{Entry, RuleTable, Rulebook, TRUST_PLAYERS, TableText, records};
 pub use rust_decimal::Decimal;
 pub use switch::{BORDERS, Sign, Switch};
 pub use verb::{Aim, Need, Phase, Verb};

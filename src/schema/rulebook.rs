@@ -39,6 +39,11 @@ pub struct Entry {
     pub cells: Vec<(Text, Rule)>,
 }
 
+/// The rule that every rule set has if any of its options is the GM's to judge.
+pub const TRUST_PLAYERS: &str = "trust players";
+const TRUST_PLAYERS_RECORD: &str = "trust players,no,ruling,,Whether the options that are the GM's to judge \
+    count in a player's submission without an Allow row in Adjustments.";
+
 static NO_RULE: Rule = Rule {
     name: Text::new_static(""),
     label: Text::new_static(""),
@@ -52,7 +57,12 @@ static NO_RULE: Rule = Rule {
 impl Rulebook {
     /// The rule set's numbers before any house rule.
     pub fn built_in(declared: &Declared) -> Self {
-        let rules = records(declared.rules).skip(1).map(|record| {
+        let shared = match declared.gms_options().next() {
+            Some(_) => TRUST_PLAYERS_RECORD,
+            None => "",
+        };
+        let own = records(declared.rules).skip(1);
+        let rules = own.chain(records(shared)).map(|record| {
             let cell = |index: usize| record.get(index).unwrap_or_default();
             let value = RuleValue::built_in(cell(1));
             let basis = match cell(2) {

@@ -72,7 +72,7 @@ pub fn takes(kind: Kind, rulebook: &Rulebook) -> String {
 /// A column's help, and what a blank cell means where the help does not say.
 pub fn meaning(column: &Column, rulebook: &Rulebook) -> String {
     match column.blank {
-        Blank::Nothing => column.help.into(),
+        Blank::Nothing => column.explained(),
         Blank::Required => format!("{} Required.", column.help),
         Blank::Is(text) => format!("{} Blank: {text}.", column.help),
         Blank::Rule(rule) => format!("{} Blank: {}.", column.help, rulebook.rule(rule).value),

@@ -21,6 +21,33 @@ enum Winner {
     Draw,
 }
 
+/// The `Column` of an Adjustment that lets a player claim options that are the GM's to judge.
+pub const ALLOW: &str = "Allow";
+
+/// Whether a row of Adjustments allows options. It does its work as the submissions are read, before the turn.
+pub fn is_allowance(game: &Game, row: AdjustmentId) -> bool {
+    let column = game.get(row, adjustment::COLUMN);
+    // In a game that has a column of this name, the row changes that column like any other.
+    let is_own_column = [
+        TableId::Nations,
+        TableId::Units,
+        TableId::Places,
+        TableId::Leaders,
+    ]
+    .into_iter()
+    .any(|table| game.table(table).find_slot(ALLOW).is_some());
+    name::same(&column, ALLOW) && !is_own_column
+}
+
+/// What an allowance allows, in words.
+fn describe_allowance(game: &Game, row: AdjustmentId) -> Result<String, Problem> {
+    let nation: NationId = game
+        .named(&game.get(row, adjustment::WHO))
+        .map_err(|problem| game.point(problem, row, adjustment::WHO))?;
+    let options = game.show(&game.get(row, adjustment::CHANGE));
+    Ok(format!("{} may claim {options}", game.name(nation)))
+}
+
 impl Turn {
     /// Sets a battle's winner, or with `None` a draw, unless the GM has ruled otherwise. Gives what stands.
     /// A rule set calls this before it works out anything that depends on who won.
@@ -69,6 +96,8 @@ impl Turn {
             let is_lost = self.is_lost(row);
             let told = if is_ruling(&self.game, row) {
                 Ok(self.report_ruling(row))
+            } else if is_allowance(&self.game, row) {
+                describe_allowance(&self.game, row).map(Some)
             } else {
                 self.apply(row).map(Some)
             };

@@ -26,6 +26,7 @@ use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
+pub use adjust::{ALLOW, is_allowance};
 pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Party, Role};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
@@ -33,7 +34,7 @@ pub use hooks::{Hooks, NoHooks};
 pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
 pub use pick::UnitPool;
-pub use read_order::option_columns;
+pub use read_order::{listed_options, option_columns};
 pub use record::{Audience, Change, Closed, Move, News, Record, Working};
 pub use rule_set::{RuleSet, figures, limits, verbs};
 pub use schedule::{When, when};

@@ -67,6 +67,14 @@ pub fn option_columns(game: &Game) -> Vec<(usize, &'static str)> {
         .collect()
 }
 
+/// The items of an `Options` cell: each as it was typed, then its name and its value.
+pub fn listed_options(cell: &str) -> impl Iterator<Item = (&str, &str, Value)> {
+    name::split_list(cell).map(|item| match item.split_once([':', '=']) {
+        Some((option, value)) => (item, option.trim(), Value::text(value.trim())),
+        None => (item, item, Value::Flag(true)),
+    })
+}
+
 fn is_called(option: &Column, typed: &str) -> bool {
     option.names().any(|known| name::same(known, typed))
 }
@@ -166,10 +174,7 @@ impl Reader<'_> {
         let listed: Text = self
             .cell(order, order::OPTIONS, Kind::Text, Need::Optional)?
             .unwrap_or_default();
-        let listed = name::split_list(&listed).map(|item| match item.split_once([':', '=']) {
-            Some((option, value)) => (option.trim(), Value::text(value.trim())),
-            None => (item, Value::Flag(true)),
-        });
+        let listed = listed_options(&listed).map(|(_, option, value)| (option, value));
         let in_columns = self
             .option_columns
             .iter()

@@ -1,7 +1,7 @@
 //! What a rule set adds to the shared turn.
 
 use super::{BattleId, Clash, Figure, Order, Role, Turn, Verdict, shared_orders};
-use crate::game::{Game, UnitId};
+use crate::game::{Game, NationId, UnitId};
 use crate::schema::{Declared, Phase, Problems, Term, Verb};
 
 /// A rule set, built for one game with its house rules. The methods are in the order of the turn.
@@ -9,6 +9,11 @@ pub trait RuleSet: Send + Sync {
     /// Mistakes in the game that no column's own kind can catch. The game may have others already.
     fn check(&self, _game: &Game) -> Problems {
         vec![]
+    }
+
+    /// Whether a nation has anything left to fight with.
+    fn has_forces(&self, game: &Game, nation: NationId) -> bool {
+        !game.units_of(nation).is_empty()
     }
 
     /// The start-of-turn rules.

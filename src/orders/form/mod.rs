@@ -13,7 +13,9 @@ use super::{FIELDS, rows_for};
 use crate::game::{Game, NationId, OrderId, RowId, Settings, nation, order, setting};
 use crate::new_book::{ColumnLook, NewBook, NewCell, cells, style};
 use crate::report::folder_names;
-use crate::schema::{Need, Problem, Text, Verb, column_letters};
+use crate::schema::{
+    Column, Judged, Need, Problem, TRUST_PLAYERS, Text, Verb, column_letters, name,
+};
 use crate::turn::{When, option_columns, verbs};
 
 /// The rows that are ready to be filled in.
@@ -86,7 +88,7 @@ pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, V
 }
 
 /// An order's cells, with the options that have columns of their own among the others.
-fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> [Text; 7] {
+pub(super) fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> [Text; 7] {
     let typed = |slot: usize| game.show(game.value(row.any(), slot));
     let mut cells = FIELDS.map(|field| typed(field.slot));
     let [.., listed] = &mut cells;
@@ -203,6 +205,7 @@ impl Form<'_> {
             .map(|due| ("Due", NewCell::from(format!("{due}, by the GM's clock"))));
         let items = COVER_ITEMS.into_iter().zip(values).chain(due);
         let rows = items.chain(STEPS.map(|(item, text)| (item, text.into())));
+        let rows = rows.chain(self.gms_options());
         book.table(
             COVER,
             &[("Item", ColumnLook::Text), ("Value", ColumnLook::Prose)],
@@ -222,7 +225,7 @@ impl Form<'_> {
             let options = verb
                 .options
                 .iter()
-                .map(|option| format!("{}: {}", option.name, option.help));
+                .map(|option| format!("{}: {}", option.name, self.help_on(option)));
             let [needs, may_have] =
                 [Need::Required, Need::Optional].map(|need| self.columns_with(verb, need));
             cells![
@@ -242,6 +245,30 @@ impl Form<'_> {
             &columns,
             verbs(self.game.declared).map(row).chain(special),
         )
+    }
+
+    fn help_on(&self, option: &Column) -> String {
+        let is_gms = option.judged != Judged::ByPlayer;
+        if is_gms && !self.game.rulebook.rule(TRUST_PLAYERS).is_on() {
+            option.explained()
+        } else {
+            option.help.into()
+        }
+    }
+
+    /// The line of the cover that names the options that the GM must allow, if there are any.
+    fn gms_options(&self) -> Option<(&'static str, NewCell<'static>)> {
+        let mut names: Vec<&str> = self.game.declared.gms_options().map(|it| it.name).collect();
+        if names.is_empty() || self.game.rulebook.rule(TRUST_PLAYERS).is_on() {
+            return None;
+        }
+        names.sort_unstable();
+        names.dedup();
+        let text = format!(
+            "Ask the GM before you claim {}. Unless the GM allows the option, your order goes ahead without it.",
+            name::join(names, "or")
+        );
+        Some(("The GM's options", text.into()))
     }
 
     fn columns_with(&self, verb: &Verb, need: Need) -> String {

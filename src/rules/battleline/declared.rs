@@ -2,8 +2,8 @@
 
 use crate::game::{PlaceId, TypeId, UnitId, columns};
 use crate::schema::{
-    Aim, BORDERS, Basis, Column, Columns, Decimal, Declared, Kind, Need, Phase, Switch, TableText,
-    Term, Text, Verb, numbers,
+    Aim, BORDERS, Basis, Column, Columns, Decimal, Declared, Judged, Kind, Need, Phase, Switch,
+    TableText, Term, Text, Verb, numbers,
 };
 
 pub static DECLARED: Declared = Declared {
@@ -99,12 +99,14 @@ pub const FLANKS_TURNED: Column = Column::new(
     Kind::Whole(0, 2),
     "How many of the side's own flanks are turned.",
 )
-.also(&["flank turned"]);
+.also(&["flank turned"])
+.judged(Judged::ByGm);
 pub const LINE_LENGTH: Column = Column::new(
     "line length",
     Kind::Number(-100, 100),
     "The GM's percentage on the whole side's strength for the length of its line, such as -10.",
-);
+)
+.judged(Judged::ByGm);
 const OPTIONS: &[Column] = &[ATTITUDE, CLIMBING, FLANKS_TURNED, LINE_LENGTH];
 
 const fn fight(name: &'static str, help: &'static str) -> Verb {

@@ -23,7 +23,7 @@ use self::declared::{DECLARED, Mapgame};
 use self::facts::Facts;
 
 use super::BuiltIn;
-use crate::game::Settings;
+use crate::game::{Game, NationId, Settings};
 use crate::schema::{Decimal, Phase};
 use crate::turn::{BattleId, Clash, Order, Role, RuleSet, Turn, Verdict};
 
@@ -45,6 +45,12 @@ struct Memory {
 }
 
 impl RuleSet for Mapgame {
+    /// A nation whose Troops are not kept fights all the same.
+    fn has_forces(&self, game: &Game, nation: NationId) -> bool {
+        let troops = columns::country::TROOPS;
+        game.is_blank(nation, troops) || !game.get(nation, troops).is_zero()
+    }
+
     fn start(&self, turn: &mut Turn) {
         Facts::take(turn);
     }

@@ -1,6 +1,6 @@
 //! The orders of `mapgame`, their options and their limits.
 
-use crate::schema::{Aim, Column, Kind, Need, Phase, Term, Verb};
+use crate::schema::{Aim, Column, Judged, Kind, Need, Phase, Term, Verb};
 
 pub const VERBS: &[Verb] = &[ATTACK, DEFEND, SUPPORT, PEACE, MOVE];
 
@@ -66,23 +66,29 @@ pub const NUKES: Column = Column::new(
     "nukes",
     Kind::COUNT,
     "How many nuclear weapons you use. They need a nuke class.",
-);
+)
+.judged(Judged::ByGm);
 pub const NUKE_CLASS: Column = Column::new(
     "nuke class",
     Kind::Entry("nuke class"),
     "The class of those weapons.",
-);
-pub const CAPITAL_HIT: Column = flag("capital hit", "They hit the enemy's capital.");
-pub const CHEMICAL: Column = flag("chemical", "You use chemical weapons.");
+)
+.judged(Judged::ByGm);
+pub const CAPITAL_HIT: Column =
+    flag("capital hit", "They hit the enemy's capital.").judged(Judged::ByGm);
+pub const CHEMICAL: Column = flag("chemical", "You use chemical weapons.").judged(Judged::ByGm);
 pub const BIOLOGICAL: Column = flag("biological", "Banned: an order that has it is rejected.");
 pub const STAKES: Column = Column::new(
     "stakes",
     Kind::Entry("stakes"),
     "What you stand to lose: survival, or over a tenth of your territory.",
-);
-pub const FRESH: Column = flag("fresh", "Your army is new.");
-pub const SURROUNDS: Column = flag("surrounds", "You have the enemy wholly surrounded.");
-pub const LEADER: Column = flag("leader", "A proven commander leads your army.");
+)
+.judged(Judged::ByGm);
+pub const FRESH: Column = flag("fresh", "Your army is new.").judged(Judged::ByGm);
+pub const SURROUNDS: Column =
+    flag("surrounds", "You have the enemy wholly surrounded.").judged(Judged::ByGm);
+pub const LEADER: Column =
+    flag("leader", "A proven commander leads your army.").judged(Judged::ByGm);
 pub const GUERRILLA: Column = flag(
     "guerrilla",
     "You fight as guerrillas, which needs you to have no aircraft, tanks or armour.",
@@ -91,7 +97,8 @@ pub const KNOWLEDGE: Column = Column::new(
     "knowledge",
     Kind::Entry("knowledge"),
     "How well you know the land, in place of what the map says.",
-);
+)
+.judged(Judged::ByGm);
 pub const MOTIVE: Column = Column::new(
     "motive",
     Kind::Entry("motive"),
@@ -102,12 +109,14 @@ pub const BLITZ: Column = flag(
     "blitz",
     "You strike fast, which needs the first turn of a war, or \"all tanks\" and aircraft.",
 );
-pub const ALL_TANKS: Column = flag("all tanks", "Your army is all light and medium tanks.");
+pub const ALL_TANKS: Column =
+    flag("all tanks", "Your army is all light and medium tanks.").judged(Judged::ByGm);
 pub const BOMBED: Column = Column::new(
     "bombed",
     Kind::AMOUNT,
     "For how many months you have bombed the defenders.",
-);
+)
+.judged(Judged::ByGm);
 pub const SCOUTS: Column = flag(
     "scouts",
     "Part of your army scouts ahead, and does not fight.",

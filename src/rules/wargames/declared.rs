@@ -2,8 +2,8 @@
 
 use crate::game::{NationId, PlaceId, columns};
 use crate::schema::{
-    Aim, Basis, Column, Columns, Declared, Kind, Need, Phase, Sign, Switch, TableText, Term, Text,
-    Verb, numbers,
+    Aim, Basis, Column, Columns, Declared, Judged, Kind, Need, Phase, Sign, Switch, TableText,
+    Term, Text, Verb, numbers,
 };
 
 pub static DECLARED: Declared = Declared {
@@ -71,7 +71,8 @@ pub const TERRAIN: Column = Column::new(
     "terrain",
     Kind::Entry("terrain"),
     "The ground to fight on, in place of a Place or of its terrain.",
-);
+)
+.judged(Judged::ByGmAtAPlace);
 pub const TIMING: Column = Column::new(
     "timing",
     Kind::Choice(&[OUT_OF_BATTLE, DURING_BATTLE]),

@@ -35,6 +35,12 @@ impl RuleSet for Wargames {
         problems
     }
 
+    /// A blank cell means as many men as the nation may have.
+    fn has_forces(&self, game: &Game, nation: NationId) -> bool {
+        let men = [army::FIELDED, army::RESERVE].map(|field| game.get(nation, field));
+        men != [Some(0), Some(0)]
+    }
+
     fn start(&self, turn: &mut Turn) {
         manpower::muster(&self.0, turn);
     }
