@@ -81,7 +81,7 @@ impl Change {
         disk.write_folder(&turns.join(DRAFT), entries)?;
         disk.sync_written(&turns.join(DRAFT), entries)?;
         disk::sync_parent(&turns);
-        disk.write_like(&staged(archive)?, workbook, &archive.workbook()?)?;
+        disk.write_like(&staged(archive), workbook, &archive.game)?;
         self.write_down(archive, disk)?;
         self.moves_before
             .iter()
@@ -135,22 +135,21 @@ impl Change {
 
 /// Puts the staged workbook in the game's place.
 pub fn commit(archive: &Archive, disk: &Disk) -> Result<()> {
-    let workbook = archive.workbook()?;
-    disk.rename(&staged(archive)?, &workbook)?;
-    disk::sync_parent(&workbook);
+    disk.rename(&staged(archive), &archive.game)?;
+    disk::sync_parent(&archive.game);
     Ok(())
 }
 
 /// Whether the change that is written down has been committed.
 pub fn is_committed(archive: &Archive) -> Result<bool> {
-    let staged = staged(archive)?;
+    let staged = staged(archive);
     Ok(!staged.try_exists().map_err(cannot("read", &staged))?)
 }
 
 /// Removes temporary files. No change may be written down, or it would then pass for committed.
 pub fn sweep(archive: &Archive, disk: &Disk) -> Result<()> {
     let turns = archive.turns_folder();
-    disk.remove(&staged(archive)?)?;
+    disk.remove(&staged(archive))?;
     disk.remove(&disk::draft_of(&journal(archive)))?;
     disk.remove(&turns.join(DRAFT))?;
     disk.remove_if_empty(&turns.join(super::turns::SET_ASIDE));
@@ -199,9 +198,9 @@ fn journal(archive: &Archive) -> PathBuf {
 }
 
 /// Beside the workbook, since a rename cannot cross from one drive to another.
-fn staged(archive: &Archive) -> Result<PathBuf> {
+fn staged(archive: &Archive) -> PathBuf {
     let mut name = OsString::from(".");
-    name.push(archive.name());
+    name.push(super::name_of(&archive.game));
     name.push(".turnsheet-new");
-    Ok(archive.workbook()?.with_file_name(name))
+    archive.game.with_file_name(name)
 }

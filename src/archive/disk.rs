@@ -9,13 +9,14 @@ use std::time::{Duration, SystemTime};
 
 use rayon::prelude::*;
 
-use super::{Error, Result, cannot};
+use super::{Error, Privacy, Result, cannot};
 
 /// Syncing only waits for the disk, which serves many requests in about the time of one.
 const SYNC_THREADS: usize = 16;
 
 #[derive(Debug, Default)]
 pub struct Disk {
+    pub privacy: Privacy,
     #[cfg(test)]
     pub fault: super::tests::Fault,
 }
@@ -35,6 +36,15 @@ pub enum Room {
 }
 
 impl Disk {
+    /// A disk on which new files are as private as this game.
+    pub fn for_game(game: &Path) -> Self {
+        Self {
+            privacy: Privacy::of(game),
+            #[cfg(test)]
+            fault: Default::default(),
+        }
+    }
+
     /// Writes files into `folder`, where none of them may be yet.
     pub fn write_folder(&self, folder: &Path, entries: &[Entry]) -> Result<()> {
         if let Some(entry) = entries.iter().find(|entry| !stays_inside(&entry.path)) {
@@ -118,7 +128,7 @@ impl Disk {
             return Ok(());
         }
         self.step(Room::Needed)
-            .and_then(|()| fs::create_dir_all(folder))
+            .and_then(|()| self.privacy.make_folder(folder))
             .map_err(cannot("make", folder))
     }
 
@@ -160,7 +170,7 @@ impl Disk {
 
     fn create(&self, path: &Path) -> Result<File> {
         self.step(Room::Needed)
-            .and_then(|()| File::create_new(path))
+            .and_then(|()| self.privacy.create(path))
             .map_err(cannot("write", path))
     }
 

@@ -32,14 +32,13 @@ pub struct Undone {
 impl Archive {
     /// Takes the game, and mends whatever an earlier run left half done. Read the game only after this.
     pub fn lock(&self) -> Result<Lock> {
-        self.lock_with(Disk::default())
+        self.lock_with(Disk::for_game(&self.game))
     }
 
     pub(super) fn lock_with(&self, disk: Disk) -> Result<Lock> {
-        let workbook = self.workbook()?;
-        fs::metadata(&workbook).map_err(cannot("read", &self.game))?;
+        fs::metadata(&self.game).map_err(cannot("read", &self.game))?;
         // The file is never removed: a run that had just opened it would hold a lock that no other sees.
-        let path = workbook.with_extension("lock");
+        let path = self.game.with_extension("lock");
         let file = File::options()
             .write(true)
             .create(true)
@@ -74,7 +73,7 @@ impl Archive {
 
     /// Refuses a game that a spreadsheet program has open.
     pub fn check_closed(&self) -> Result<()> {
-        for workbook in [&self.game, &self.workbook()?] {
+        for workbook in self.link.iter().chain([&self.game]) {
             for (program, start, end) in [("Excel", "~$", ""), ("LibreOffice", ".~lock.", "#")] {
                 let mut name = OsString::from(start);
                 name.extend([workbook.file_name().unwrap_or_default(), end.as_ref()]);

@@ -13,15 +13,19 @@ mod change;
 mod disk;
 mod lock;
 mod out;
+mod privacy;
 mod submissions;
 #[cfg(test)]
 mod tests;
 mod turns;
 
 use std::ffi::OsString;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
+pub use disk::stays_inside;
+use privacy::Privacy;
 pub use submissions::Submission;
 pub use turns::{ArchivedTurn, NewTurn};
 
@@ -30,7 +34,10 @@ use crate::schema::Problem;
 /// Where one game's files are. Reading needs no lock; changing the game goes through [`Archive::lock`].
 #[derive(Debug, Clone)]
 pub struct Archive {
+    /// The game itself, also where it was named by a link.
     game: PathBuf,
+    /// The link that it was named by, if any.
+    link: Option<PathBuf>,
 }
 
 /// Why nothing was changed.
@@ -46,17 +53,32 @@ pub enum Error {
 type Result<T> = std::result::Result<T, Error>;
 
 impl Archive {
-    /// The archive of the game at this path. It touches no file.
-    pub fn of(game: &Path) -> Self {
+    /// The archive of the game at this path, or of the game that it is a link to. It changes no file.
+    pub fn of(path: &Path) -> Self {
         // A folder of CSV files may be given as `.`, which has no name to build on.
-        let named = game
-            .file_name()
-            .is_none()
-            .then(|| fs::canonicalize(game).ok())
-            .flatten();
+        let needs_finding = path.is_symlink() || path.file_name().is_none();
+        let found = needs_finding.then(|| fs::canonicalize(path).ok()).flatten();
         Self {
-            game: named.unwrap_or_else(|| game.to_owned()),
+            link: (path.is_symlink() && found.is_some()).then(|| path.to_owned()),
+            game: found.unwrap_or_else(|| path.to_owned()),
         }
+    }
+
+    /// The game itself, and not a link to it.
+    pub fn game(&self) -> &Path {
+        &self.game
+    }
+
+    /// The file or folder of this name beside the game.
+    pub fn neighbour(&self, name: &str) -> PathBuf {
+        self.locate(|game| game.parent().unwrap_or(Path::new("")).join(name))
+    }
+
+    /// A folder of orders beside the link that is not read, since the game has one of its own.
+    pub fn orders_folder_passed_over(&self) -> Option<PathBuf> {
+        let folder = with_suffix(self.link.as_ref()?, "-orders");
+        let found = fs::canonicalize(&folder).ok()?;
+        (found != fs::canonicalize(self.orders_folder()).ok()?).then_some(folder)
     }
 
     /// `NAME-turns/0007`.
@@ -78,7 +100,10 @@ impl Archive {
     pub fn write_last_run(&self, note: &str) -> Result<()> {
         // Written in place: on a full disk, the old note's space is all there is.
         let path = self.beside("-last-run.txt");
-        fs::write(&path, note).map_err(cannot("write", &path))
+        let written = Privacy::of(&self.game)
+            .overwrite(&path)
+            .and_then(|mut file| file.write_all(note.as_bytes()));
+        written.map_err(cannot("write", &path))
     }
 
     fn turns_folder(&self) -> PathBuf {
@@ -86,27 +111,33 @@ impl Archive {
     }
 
     fn beside(&self, suffix: &str) -> PathBuf {
-        let mut name = self.name();
-        name.push(suffix);
-        self.game.with_file_name(name)
+        self.locate(|game| with_suffix(game, suffix))
     }
 
-    fn name(&self) -> OsString {
-        let name = if self.game.is_dir() {
-            self.game.file_name()
-        } else {
-            self.game.file_stem()
-        };
-        name.unwrap_or_default().to_owned()
-    }
-
-    /// The workbook itself, where the game's path is a link to it.
-    fn workbook(&self) -> Result<PathBuf> {
-        if self.game.is_symlink() {
-            return fs::canonicalize(&self.game).map_err(cannot("find", &self.game));
+    /// A game's files lie beside the game itself. A folder that is found only beside the link is used there.
+    fn locate(&self, path_for: impl Fn(&Path) -> PathBuf) -> PathBuf {
+        let own = path_for(&self.game);
+        match self.link.as_deref().map(path_for) {
+            Some(by_link) if by_link.exists() && !own.exists() => by_link,
+            _ => own,
         }
-        Ok(self.game.clone())
     }
+}
+
+/// `europe-turns`, beside `europe.xlsx`.
+fn with_suffix(game: &Path, suffix: &str) -> PathBuf {
+    let mut name = name_of(game);
+    name.push(suffix);
+    game.with_file_name(name)
+}
+
+fn name_of(game: &Path) -> OsString {
+    let name = if game.is_dir() {
+        game.file_name()
+    } else {
+        game.file_stem()
+    };
+    name.unwrap_or_default().to_owned()
 }
 
 impl Error {

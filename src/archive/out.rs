@@ -25,7 +25,7 @@ impl Archive {
     /// Writes a turn's files and the next turn's workbook to `folder`, and gives that workbook's path.
     /// The game and its submissions are not touched.
     pub fn write_out(&self, folder: &Path, turn: &NewTurn) -> Result<PathBuf> {
-        self.write_out_with(&Disk::default(), folder, turn)
+        self.write_out_with(&Disk::for_game(&self.game), folder, turn)
     }
 
     pub(super) fn write_out_with(

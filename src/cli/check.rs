@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{Exit, Output};
-use crate::archive::Archive;
 use crate::inspect::{self, Trials};
 use crate::loaded_game::LoadedGame;
 use crate::run::{self, Failure};
@@ -66,17 +65,11 @@ impl Check {
 
 /// What is no fault of the game, and would still keep `run` from updating it.
 fn hindrances(path: &Path, loaded: &LoadedGame) -> Problems {
-    let is_open = Archive::of(path).check_closed().is_err().then(|| {
-        Problem::warning(
-            "it is open in a spreadsheet program, so this check saw only what has been saved",
-        )
-        .help("save and close it before you run the turn")
-    });
     let is_foreign = (!loaded.book.is_patchable()).then(|| {
         Problem::warning("only an xlsx or xlsm workbook can be updated in place")
             .help("save it as xlsx, or run the turn with \"--out FOLDER\"")
     });
-    is_open
+    run::still_open(path)
         .into_iter()
         .chain(is_foreign)
         .map(|warning| warning.at(path.display()))

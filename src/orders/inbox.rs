@@ -29,7 +29,8 @@ impl Inbox {
     /// Reads the file or folder that is `named`, or else the game's own folder of orders if it has one. A turn
     /// that `is_rerun` reads both, since `undo` put its files in the game's own.
     pub fn read(game: &Path, named: Option<&Path>, is_rerun: bool) -> Result<Self, Problem> {
-        let own = Archive::of(game).orders_folder();
+        let archive = Archive::of(game);
+        let own = archive.orders_folder();
         let place = named.unwrap_or(&own);
         let mut inbox = Self {
             is_own: place == own || is_same(place, &own),
@@ -47,6 +48,15 @@ impl Inbox {
             inbox
                 .warnings
                 .push(unread.help("leave --orders off to read them"));
+        }
+        if let Some(folder) = archive.orders_folder_passed_over()
+            && !is_same(place, &folder)
+            && !list(&folder, "", true)?.is_empty()
+        {
+            let unread =
+                Problem::warning("this folder beside the link was not read, and has files in it");
+            let help = format!("move them to {}", own.display());
+            inbox.warnings.push(unread.at(folder.display()).help(help));
         }
         if place.is_dir() {
             check_apart(game, place)?;

@@ -2,6 +2,7 @@
 
 mod claims;
 mod columns;
+pub mod doubts;
 mod form;
 mod inbox;
 mod judge;
@@ -99,7 +100,7 @@ impl Intake {
 }
 
 /// The players who have neither ordered nor passed for the coming turn. Standing orders do not count.
-pub fn awaited(game: &Game) -> Vec<NationId> {
+pub fn silent(game: &Game) -> Vec<NationId> {
     let heard = ordered(game);
     game.all()
         .filter(|&nation| game.is_player(nation) && !heard.contains(&nation))

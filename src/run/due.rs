@@ -1,14 +1,16 @@
 //! Whether a turn is due, and when the next one will be.
 
+use foldhash::HashSet;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::Failure;
 use super::coming::Coming;
-use crate::game::{Game, Settings, setting};
+use crate::game::{Game, NationId, PlaceId, Settings, nation, place, setting};
+use crate::loaded_game::LoadedGame;
 use crate::orders;
 use crate::schema::number::{self, counted};
-use crate::schema::{Decimal, Problem, name};
+use crate::schema::{Decimal, Problem, Problems, name};
 
 /// How many of the players who are awaited a message names.
 const MOST_NAMED: usize = 12;
@@ -23,7 +25,9 @@ pub struct NextDue {
 /// Refuses a turn that is not due. Otherwise it gives the next `Due`, unless the game has none.
 pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure> {
     let game = &coming.loaded.game;
-    let awaited = orders::awaited(&coming.start());
+    let wiped_out = wiped_out(&coming.loaded);
+    let mut awaited = orders::silent(&coming.start());
+    awaited.retain(|nation| !wiped_out.contains(nation));
     let typed = game.get(Settings, setting::DUE);
     let due: Option<DateTime> = typed.parse().ok();
     // After a long break, the turns that were missed must not be run one after another with no orders.
@@ -75,6 +79,56 @@ pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure>
 pub fn has_passed(game: &Game) -> bool {
     let due: Option<DateTime> = game.get(Settings, setting::DUE).parse().ok();
     due.is_some_and(|due| due <= jiff::ZonedDateTime::now().datetime())
+}
+
+/// Tells the GM of each player who sent nothing, and whom the turn did not wait for.
+pub fn not_waited_for(coming: &Coming) -> Problems {
+    let game = &coming.loaded.game;
+    let silent = orders::silent(&coming.start());
+    let mut warnings = vec![];
+    for nation in wiped_out(&coming.loaded) {
+        if silent.contains(&nation) {
+            let warning = Problem::warning(format!(
+                "{} has no forces, places or money, so no turn waits for its orders",
+                game.name(nation)
+            ))
+            .help("if it has left the game, set its Status to gone");
+            warnings.push(game.point(warning, nation, nation::STATUS));
+        }
+    }
+    warnings
+}
+
+/// The players who have nothing left to give orders with.
+fn wiped_out(loaded: &LoadedGame) -> Vec<NationId> {
+    let game = &loaded.game;
+    let owners: HashSet<NationId> = game
+        .all::<PlaceId>()
+        .filter_map(|place| game.get(place, place::OWNER))
+        .collect();
+    let (playing, wiped_out): (Vec<NationId>, Vec<NationId>) = game
+        .all()
+        .filter(|&nation| game.is_player(nation))
+        .partition(|&nation| {
+            owners.contains(&nation)
+                || has_money(game, nation)
+                || loaded.rules.has_forces(game, nation)
+        });
+    // If nobody has anything, the game keeps no such things, or has not begun.
+    if playing.is_empty() {
+        vec![]
+    } else {
+        wiped_out
+    }
+}
+
+fn has_money(game: &Game, nation: NationId) -> bool {
+    let has_treasury = match game.get(nation, nation::TREASURY) {
+        Some(treasury) => treasury > Decimal::ZERO,
+        // Its money is not limited, and with no map it needs no place to recruit at.
+        None => !game.has_map(),
+    };
+    has_treasury || game.get(nation, nation::INCOME) > Decimal::ZERO
 }
 
 fn next(game: &Game, due: DateTime, now: DateTime) -> Result<NextDue, Problem> {

@@ -8,6 +8,7 @@ mod edits;
 mod night;
 mod record;
 mod replay;
+mod scripts;
 mod seed;
 mod undo;
 mod verify;
@@ -75,7 +76,8 @@ pub struct Ran {
 fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
     let archive = Archive::of(&request.game);
     if let Some(folder) = &request.out {
-        let worked = work(request, LoadedGame::open(&request.game)?)?;
+        let mut worked = work(request, LoadedGame::open(&request.game)?)?;
+        worked.late_warnings.extend(still_open(&request.game));
         let next = archive.write_out(folder, &worked.new_turn())?;
         return Ok(worked.ran(folder.clone(), next));
     }
@@ -125,7 +127,20 @@ fn work(request: &Request, loaded: LoadedGame) -> Result<Worked, Failure> {
     } else {
         None
     };
-    Worked::out(&request.game, coming, due)
+    Worked::out(request, coming, due)
+}
+
+/// Warns that the game is open in a spreadsheet program, if it is.
+pub fn still_open(game: &Path) -> Option<Problem> {
+    Archive::of(game).check_closed().err()?;
+    let warning = Problem::warning(
+        "it is open in a spreadsheet program, so only what has been saved was read",
+    );
+    Some(
+        warning
+            .at(game.display())
+            .help("save and close it before you run the turn"),
+    )
 }
 
 fn cannot_update(game: &Path) -> Problem {

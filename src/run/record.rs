@@ -40,6 +40,9 @@ pub struct TurnRecord {
     pub due: Option<Text>,
     /// `Due`, as the run left it, had passed already.
     pub is_overdue: bool,
+    /// What the run changed the `Scripts` setting to, having copied the scripts there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scripts: Option<Text>,
     pub intake: Intake,
     /// The hash of each file that was sent.
     pub submissions: Vec<String>,

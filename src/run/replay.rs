@@ -69,6 +69,8 @@ pub(super) fn played_turns(path: &Path) -> Result<Vec<ArchivedTurn>, Failure> {
 
 /// The turn whose run with `--out` wrote this workbook.
 pub(super) fn that_wrote(workbook: &Path) -> Option<ArchivedTurn> {
+    let archive = Archive::of(workbook);
+    let workbook = archive.game();
     workbook.file_stem().filter(|&stem| stem == "game")?;
     in_folder(workbook.parent()?)
 }
@@ -120,6 +122,9 @@ impl Replayed {
         outcome.record.news.splice(..0, notices);
         if let Some(due) = &record.due {
             outcome.game.set(Settings, setting::DUE, due.clone());
+        }
+        if let Some(folder) = &record.scripts {
+            outcome.game.set(Settings, setting::SCRIPTS, folder.clone());
         }
         Ok(Self {
             loaded,

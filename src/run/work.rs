@@ -1,15 +1,17 @@
 //! Working a turn out, with all its files, in memory.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use super::coming::Coming;
 use super::due::{self, NextDue};
 use super::record::{self, TurnRecord};
-use super::{Failure, Ran, Replayed, edits, seed};
+use super::scripts::ScriptCopies;
+use super::{Failure, Ran, Replayed, Request, due, edits, seed};
 use crate::archive::{NewTurn, Submission};
 use crate::digest;
 use crate::game::{self, NationId, RowId, Settings, setting};
+use crate::orders::doubts;
 use crate::report::{self, Played, Summary};
 use crate::schema::{Problem, Problems, name};
 use crate::turn::Detail;
@@ -26,14 +28,24 @@ pub struct Worked {
 }
 
 impl Worked {
-    pub fn out(path: &Path, coming: Coming, due: Option<NextDue>) -> Result<Self, Failure> {
+    pub fn out(request: &Request, coming: Coming, due: Option<NextDue>) -> Result<Self, Failure> {
+        let path = &request.game;
         let mut record = begin_record(&coming)?;
-        let late_warnings = Vec::from_iter(
+        let scripts = match &request.out {
+            Some(out) => ScriptCopies::for_folder(out, path, &coming.loaded.game)?,
+            None => ScriptCopies::default(),
+        };
+        record.scripts = scripts.new_setting;
+        let mut late_warnings = Vec::from_iter(
             due.as_ref()
                 .and_then(|due| due.warning(&coming.loaded.game)),
         );
         record.is_overdue = !late_warnings.is_empty();
         record.due = due.map(|due| due.time.to_string().into());
+        if request.when_due {
+            late_warnings.extend(due::not_waited_for(&coming));
+        }
+        let start = coming.start();
 
         let Coming {
             loaded,
@@ -46,6 +58,8 @@ impl Worked {
         turn.record.is_overdue |= due::has_passed(&turn.outcome.game);
         let saved = turn.saved()?;
         turn.record.warnings.extend(saved.notes);
+        let doubts = turn.played(|played| doubts::warnings(&start, played));
+        turn.record.warnings.extend(doubts);
         if let Some(earlier) = undone.and_then(|undone| TurnRecord::of(&undone).ok()) {
             let changed = changed_reports(&turn, &earlier)?;
             turn.record.warnings.insert(0, changed);
@@ -73,7 +87,10 @@ impl Worked {
             .into_iter()
             .map(|(path, bytes)| (path.into(), bytes))
             .chain(kept);
-        let files = files.chain(record::csv_files(path)).collect();
+        let files = files
+            .chain(record::csv_files(path))
+            .chain(scripts.files)
+            .collect();
         let number = turn.record.turn;
         // Nothing need wait while a large game's memory is given back.
         rayon::spawn(move || drop((turn, saved.edits)));

@@ -9,6 +9,7 @@ mod inspect;
 mod manners;
 mod new;
 mod next_turn;
+mod nights;
 mod orders;
 mod run;
 mod scripts;

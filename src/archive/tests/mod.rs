@@ -44,6 +44,7 @@ impl Fault {
 
     fn disk(&self) -> Disk {
         Disk {
+            privacy: Default::default(),
             fault: self.clone(),
         }
     }

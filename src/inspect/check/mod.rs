@@ -97,7 +97,7 @@ impl Check {
         let facts = Facts::of(&played);
         let view = facts.view(Reader::Gm);
         let (rejected, doubtful) = orders::findings(trials, &view, &samples, &battles);
-        warnings.extend(fixed_dice(trials));
+        warnings.extend(crate::orders::doubts::fixed_dice(start));
         let warnings = warnings.into_iter().map(|problem| Warning {
             problem,
             luck: Luck::NONE,
@@ -137,13 +137,4 @@ fn turns_warnings(samples: &[Sample]) -> impl Iterator<Item = Warning> {
         problem: problem.clone(),
         luck,
     })
-}
-
-fn fixed_dice(trials: &Trials) -> Option<Problem> {
-    let warning = Problem::warning(format!("every die is set to its {}", trials.fixed_dice()?));
-    Some(trials.start.point(
-        warning.help("clear this cell before a real turn"),
-        Settings,
-        setting::DICE,
-    ))
 }

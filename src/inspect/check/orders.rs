@@ -1,15 +1,15 @@
 //! The orders that would be rejected, and those that are allowed but doubtful.
 
-use foldhash::HashMap;
 use serde::Serialize;
 
 use super::samples::{Luck, Sample, recurring};
-use crate::game::{Game, OrderId, RowId, TableId, nation, order};
+use crate::game::OrderId;
 use crate::inspect::Trials;
 use crate::inspect::odds::BattleOdds;
+use crate::orders::doubts;
 use crate::report::view::{OrderRow, View};
-use crate::schema::{Text, name};
-use crate::turn::{Closed, Ending, Status, When, when};
+use crate::schema::Text;
+use crate::turn::{Closed, Ending, Status};
 
 /// An attack is hopeless if it is lost this often, and costs the defenders less than the attackers.
 const HOPELESS: f64 = 0.95;
@@ -55,13 +55,13 @@ pub fn findings(
             .iter()
             .filter_map(|(row, odds)| hopeless(closed, (*row)?, odds)),
     );
-    doubts.extend(repeats(&typed));
-    doubts.extend(
-        closed
-            .iter()
-            .enumerate()
-            .filter_map(|(order, closed)| stray(game, order, closed)),
-    );
+    let shared = doubts::of_orders(game, closed, &typed).into_iter();
+    doubts.extend(shared.map(|doubt| Doubt {
+        order: doubt.order,
+        kind: doubt.kind,
+        reason: doubt.reason,
+        luck: Luck::NONE,
+    }));
     doubts.sort_by_key(|doubt| doubt.order);
     let finding = |Doubt {
                        order,
@@ -70,7 +70,7 @@ pub fn findings(
                        luck,
                    }: Doubt| {
         let typed = typed.get(order)?;
-        let at = cell(game, closed.get(order)?.row, &reason);
+        let at = doubts::cell_for(game, closed.get(order)?.row, &reason);
         Some(Finding {
             at,
             row: typed.row,
@@ -124,66 +124,4 @@ fn hopeless(closed: &[Closed], row: OrderId, odds: &BattleOdds) -> Option<Doubt>
             chance: expected.happens * expected.defender_wins,
         },
     })
-}
-
-/// Orders that were probably entered twice, and would both take effect.
-fn repeats(typed: &[OrderRow]) -> impl Iterator<Item = Doubt> {
-    let mut firsts: HashMap<(Text, Text), usize> = HashMap::default();
-    let done = typed
-        .iter()
-        .enumerate()
-        .filter(|(_, order)| order.status == Status::Done);
-    done.filter_map(move |(order, row)| {
-        let first = *firsts
-            .entry((row.nation.clone(), name::key(&row.describe())))
-            .or_insert(order);
-        let earlier = typed[first]
-            .row
-            .map_or("an earlier one".into(), |row| format!("row {row}"));
-        let reason = format!("it is the same as {earlier}, and both would be carried out");
-        (first != order).then_some(Doubt {
-            order,
-            kind: "repeated",
-            reason,
-            luck: Luck::NONE,
-        })
-    })
-}
-
-/// An order that may have been left in this turn by accident.
-fn stray(game: &Game, order: usize, closed: &Closed) -> Option<Doubt> {
-    let is_standing = when(game, &game.get(closed.row, order::TURN)) == Ok(When::Every);
-    let (kind, reason) = match closed.nation {
-        _ if closed.ending.status == Status::Rejected => return None,
-        Some(nation) if game.get(nation, nation::STATUS) == "gone" => (
-            "gone",
-            format!(
-                "{} has left the game, and its order would still count",
-                game.name(nation)
-            ),
-        ),
-        _ if !is_standing && !game.is_blank(closed.row, order::RESULT) => (
-            "answered",
-            "Result: it has one already, and would be run again".into(),
-        ),
-        _ => return None,
-    };
-    Some(Doubt {
-        order,
-        kind,
-        reason,
-        luck: Luck::NONE,
-    })
-}
-
-/// The cell of the column that a reason starts with, or else the order's own.
-fn cell(game: &Game, row: OrderId, reason: &str) -> Option<String> {
-    let column = reason
-        .split_once(':')
-        .and_then(|(column, _)| game.table(TableId::Orders).find_slot(column));
-    let cell = column
-        .into_iter()
-        .chain([order::ORDER.slot])
-        .find_map(|slot| game.address(row.any(), slot));
-    cell.map(|cell| cell.to_string())
 }

@@ -1,9 +1,14 @@
 //! A game with all that it takes to play it: its workbook, its rule set and its abilities.
 
+mod moving_turns;
+
+use std::ffi::OsString;
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::game::{self, Game, Loaded, Settings, setting};
+use crate::archive::Archive;
+use crate::game::{self, AnyRow, Game, Loaded, Settings, setting};
 use crate::rules;
 use crate::schema::{Declared, Problem, Problems, Severity};
 use crate::script::{Abilities, Library};
@@ -18,6 +23,8 @@ pub struct LoadedGame {
     pub rules: Arc<dyn RuleSet>,
     pub abilities: Abilities,
     pub warnings: Problems,
+    /// The rows that count in the coming turn, and would in each later one unless they were marked.
+    rows_to_mark: Vec<AnyRow>,
 }
 
 impl LoadedGame {
@@ -31,8 +38,12 @@ impl LoadedGame {
     /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
     /// mistake and warning is returned.
     pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
-        let Loaded { game, mut problems } = load(&book)?;
+        let Loaded {
+            mut game,
+            mut problems,
+        } = load(&book)?;
         problems.extend(book.warnings.iter().cloned());
+        let rows_to_mark = moving_turns::set_aside_spent(&book, &mut game, &mut problems);
         let built_in = rules::named(game.declared.name)
             .ok_or_else(|| Problem::error("the game has no rule set"))?;
         let rules = (built_in.build)(&game);
@@ -49,6 +60,7 @@ impl LoadedGame {
             rules,
             abilities,
             warnings: problems,
+            rows_to_mark,
         })
     }
 
@@ -62,7 +74,8 @@ impl LoadedGame {
     }
 
     /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
-    pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
+    pub fn play(&self, mut start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
+        moving_turns::mark_applied(&mut start, &self.rows_to_mark);
         turn::play(
             start,
             Arc::clone(&self.rules),
@@ -107,9 +120,31 @@ pub fn load(book: &Book) -> Result<Loaded, Problems> {
 
 /// Where the game at `path` keeps its scripts, given its `Scripts` setting.
 pub fn scripts_folder(path: &Path, setting: &str) -> PathBuf {
-    let beside = path.parent().unwrap_or(Path::new("")).join(setting);
     // A folder of CSV files may hold its scripts itself.
-    Some(path.join(setting))
-        .filter(|inside| inside.is_dir())
-        .unwrap_or(beside)
+    let inside = path.join(setting);
+    if inside.is_dir() {
+        return inside;
+    }
+    Archive::of(path).neighbour(setting)
+}
+
+/// The name and bytes of each script in a folder, which need not exist.
+pub fn script_files(folder: &Path) -> Result<Vec<(OsString, Vec<u8>)>, Problem> {
+    let mut files = vec![];
+    for entry in fs::read_dir(folder).into_iter().flatten().flatten() {
+        let path = entry.path();
+        let name = entry.file_name();
+        let is_hidden = name.to_string_lossy().starts_with(['.', '~']);
+        let is_script = path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("rhai"));
+        if is_script && !is_hidden && path.is_file() {
+            let bytes = fs::read(&path).map_err(|error| {
+                Problem::error(format!("cannot be read: {error}")).at(path.display())
+            })?;
+            files.push((name, bytes));
+        }
+    }
+    files.sort();
+    Ok(files)
 }
