@@ -1,8 +1,8 @@
 //! What each column of a submission holds.
 
-use super::FIELDS;
-use crate::game::{Game, order};
-use crate::schema::{Column, Text, name};
+use super::{FIELDS, stamp};
+use crate::game::{Game, OwnTable, Value, order};
+use crate::schema::{Column, name};
 use crate::turn::verbs;
 
 /// The meaning of a header.
@@ -11,7 +11,7 @@ pub enum Role {
     Turn,
     Nation,
     Key,
-    /// When Google Forms took the response.
+    /// When a form service took the response.
     Stamp,
     /// Yes for a standing order, where `Turn` must hold a number.
     Standing,
@@ -34,10 +34,10 @@ pub struct Columns {
 
 impl Columns {
     /// `None` if no column names an order.
-    pub fn of(game: &Game, headers: &[Text]) -> Option<Self> {
+    pub fn of(game: &Game, table: &OwnTable) -> Option<Self> {
         let mut columns = Self::default();
         let mut numbers = vec![];
-        for (index, header) in headers.iter().enumerate() {
+        for (index, header) in table.headers.iter().enumerate() {
             let (role, number) = read_header(game, header);
             columns.roles.push(role);
             if matches!(role, Role::Field(_) | Role::Option(_) | Role::Standing) {
@@ -45,7 +45,36 @@ impl Columns {
                 columns.orders[order].push(index);
             }
         }
+        columns.find_services_columns(table);
         columns.roles.contains(&Role::Field(0)).then_some(columns)
+    }
+
+    /// Finds the columns that a form service puts before the questions. Their headers are in the GM's language,
+    /// so they are known by what they hold.
+    fn find_services_columns(&mut self, table: &OwnTable) {
+        let is_question =
+            |role: &Role| !matches!(role, Role::Unknown | Role::Ignored | Role::Stamp);
+        let first_question = self.roles.iter().position(is_question).unwrap_or(0);
+        let times: Vec<usize> = (0..first_question)
+            .filter(|&index| self.roles[index] != Role::Ignored)
+            .filter(|&index| self.roles[index] == Role::Stamp || holds_times(table, index))
+            .collect();
+        let (stamp, fixed_count) = match *times {
+            [] => return,
+            // Microsoft Forms: ID, start time, completion time, email, name, and perhaps the time of an edit.
+            [start, completion, ..] if completion == start + 1 => (completion, completion + 3),
+            [stamp, ..] => (stamp, 0),
+        };
+        if !self.is_export() {
+            self.roles[stamp] = Role::Stamp;
+        }
+        for index in 0..first_question {
+            let is_fixed =
+                index < fixed_count || times.contains(&index) || holds_emails(table, index);
+            if is_fixed && self.roles[index] == Role::Unknown {
+                self.roles[index] = Role::Ignored;
+            }
+        }
     }
 
     /// The first header that has a role.
@@ -80,6 +109,27 @@ impl Columns {
     }
 }
 
+/// A time that falls on midnight shows as a bare date, so most of a column's cells are enough.
+fn holds_times(table: &OwnTable, index: usize) -> bool {
+    mostly_holds(table, index, stamp::looks_like_one)
+}
+
+fn holds_emails(table: &OwnTable, index: usize) -> bool {
+    mostly_holds(table, index, |text| {
+        text.contains('@') && !text.contains(' ')
+    })
+}
+
+/// Whether a column has anything in it, and at least half of that passes a test.
+fn mostly_holds(table: &OwnTable, index: usize, test: impl Fn(&str) -> bool) -> bool {
+    let cells = table.rows.iter().map(|row| &row.values[index]);
+    let filled = cells.clone().filter(|cell| !cell.is_blank()).count();
+    let passing = cells
+        .filter(|cell| matches!(cell, Value::Text(text) if test(text)))
+        .count();
+    passing > 0 && 2 * passing >= filled
+}
+
 /// The role of `Place 2 (where to?)`, and the number of its order.
 fn read_header(game: &Game, header: &str) -> (Role, Option<u32>) {
     let whole = role(game, header);
@@ -110,8 +160,7 @@ fn role(game: &Game, words: &str) -> Role {
     let is_field = |slot: usize| is_called(&order::COLUMNS[slot]);
     match key.as_str() {
         "orderkey" | "key" | "password" => Role::Key,
-        "timestamp" | "completiontime" | "zeitstempel" | "horodateur" | "marcatemporal"
-        | "carimbodedata/hora" => Role::Stamp,
+        "timestamp" | "completiontime" => Role::Stamp,
         "standing" | "standingorder" | "everyturn" => Role::Standing,
         "turnnumber" => Role::Turn,
         "orders" => Role::Field(0),

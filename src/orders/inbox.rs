@@ -1,7 +1,8 @@
 //! The files that players have sent, as they lie on the disk.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
-use std::io::Read;
+use std::io::{Cursor, Read};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
@@ -18,11 +19,44 @@ pub const JOINT: &str = " - ";
 /// The submissions that are waiting for a game.
 #[derive(Debug, Default)]
 pub struct Inbox {
-    /// By name, each with the time at which it was last saved.
-    pub(super) files: Vec<(Submission, SystemTime)>,
+    /// In the order of their names.
+    pub(super) files: Vec<SentFile>,
+    /// The files that were not even opened. They stay where they are.
+    pub(super) unread: Vec<UnreadFile>,
     /// Whether this is the game's own folder of orders, which holds nothing else.
     pub(super) is_own: bool,
     pub(super) warnings: Problems,
+}
+
+/// A file that a player has sent.
+#[derive(Debug)]
+pub(super) struct SentFile {
+    pub submission: Submission,
+    /// When it was last saved.
+    pub saved: SystemTime,
+    /// For a zip file, the name and bytes of the file in it.
+    unzipped: Option<(String, Vec<u8>)>,
+}
+
+/// A file that is too large, or of a kind that holds no orders.
+#[derive(Debug)]
+pub(super) struct UnreadFile {
+    pub name: String,
+    pub path: PathBuf,
+    pub why: String,
+}
+
+impl SentFile {
+    /// The name and bytes of the workbook or CSV file that it is, or holds.
+    pub fn contents(&self) -> (Cow<'_, str>, &[u8]) {
+        match &self.unzipped {
+            Some((name, bytes)) => (name.into(), bytes),
+            None => (
+                self.submission.name.to_string_lossy(),
+                &self.submission.bytes,
+            ),
+        }
+    }
 }
 
 impl Inbox {
@@ -81,18 +115,15 @@ impl Inbox {
             let read = if is_link {
                 Err("it is a link to another file".into())
             } else {
-                read(&path, room)
+                read(&name, &path, room)
             };
             match read {
-                Ok((bytes, saved)) => {
-                    room = room.saturating_sub(bytes.len() as u64);
-                    self.files.push((Submission { path, name: name.into(), bytes, stays: false }, saved));
+                Ok(file) => {
+                    let size = file.submission.bytes.len().max(file.contents().1.len());
+                    room = room.saturating_sub(size as u64);
+                    self.files.push(file);
                 }
-                Err(why) => self.warnings.push(
-                    Problem::warning(format!("no orders were read from this file: {why}"))
-                        .at(name)
-                        .help("ask for the order form or a CSV file, and take this one out of the folder"),
-                ),
+                Err(why) => self.unread.push(UnreadFile { name, path, why }),
             }
         }
     }
@@ -125,9 +156,7 @@ fn list(
     for entry in fs::read_dir(folder).map_err(cannot)? {
         let path = entry.map_err(cannot)?.path();
         let name = file_name(&path);
-        if name.starts_with(['.', '~'])
-            || ["desktop.ini", "thumbs.db"].contains(&&*name.to_lowercase())
-        {
+        if is_litter(&name) {
             continue;
         }
         // A link that a player leaves in a shared folder could point at anybody's files.
@@ -142,33 +171,86 @@ fn list(
     Ok(found)
 }
 
-fn read(path: &Path, room: u64) -> Result<(Vec<u8>, SystemTime), String> {
+/// Reads a file, or says why not. `room` is what is left of [`MOST_BYTES`].
+fn read(name: &str, path: &Path, room: u64) -> Result<SentFile, String> {
     let about = fs::metadata(path).map_err(|error| error.to_string())?;
-    let extension = path.extension().unwrap_or_default();
-    if !about.is_file()
-        || !EXTENSIONS
-            .iter()
-            .any(|known| extension.eq_ignore_ascii_case(known))
-    {
+    let is_zip = has_extension(path, &["zip"]);
+    if !about.is_file() || !(is_zip || has_extension(path, &EXTENSIONS)) {
         return Err("it is not a workbook or a CSV file".into());
     }
-    if about.len() > LARGEST_FILE {
+    let file = File::open(path).map_err(|error| error.to_string())?;
+    let bytes = read_within_limits(file, about.len(), room)?;
+    let unzipped = is_zip.then(|| unzip(&bytes, room)).transpose()?;
+    Ok(SentFile {
+        submission: Submission {
+            path: path.to_owned(),
+            name: name.into(),
+            bytes,
+            stays: false,
+        },
+        saved: about.modified().unwrap_or(SystemTime::UNIX_EPOCH),
+        unzipped,
+    })
+}
+
+/// The name and bytes of the one workbook or CSV file in a zip file, which is how Google Forms gives its responses.
+fn unzip(bytes: &[u8], room: u64) -> Result<(String, Vec<u8>), String> {
+    let cannot = |error| format!("it cannot be unzipped: {error}");
+    let mut zip = zip::ZipArchive::new(Cursor::new(bytes)).map_err(cannot)?;
+    let mut members = vec![];
+    for index in 0..zip.len() {
+        let Some(Ok(path)) = zip.name_for_index(index) else {
+            continue;
+        };
+        let name = file_name(Path::new(&*path));
+        if !is_litter(&name) && has_extension(Path::new(&name), &EXTENSIONS) {
+            members.push((index, name));
+        }
+    }
+    let [(index, name)] = members.as_slice() else {
+        let count = members.len();
+        return Err(format!(
+            "a zip file must hold one workbook or CSV file, and it holds {count}"
+        ));
+    };
+    let member = zip.by_index(*index).map_err(cannot)?;
+    let size = member.size();
+    Ok((name.clone(), read_within_limits(member, size, room)?))
+}
+
+/// Reads a file that says that it has `size` bytes, and no further if it has more.
+fn read_within_limits(file: impl Read, size: u64, room: u64) -> Result<Vec<u8>, String> {
+    if size > LARGEST_FILE {
         return Err(format!(
             "it is too large, at over {} MB",
             LARGEST_FILE >> 20
         ));
     }
-    if about.len() > room {
+    if size > room {
         return Err(format!(
             "the turn's submissions come to over {} MB",
             MOST_BYTES >> 20
         ));
     }
     let mut bytes = vec![];
-    let read =
-        File::open(path).and_then(|file| file.take(LARGEST_FILE + 1).read_to_end(&mut bytes));
-    read.map_err(|error| error.to_string())?;
-    Ok((bytes, about.modified().unwrap_or(SystemTime::UNIX_EPOCH)))
+    let read = file.take(size + 1).read_to_end(&mut bytes);
+    if read.map_err(|error| error.to_string())? as u64 != size {
+        return Err("it is damaged, or is still being written".into());
+    }
+    Ok(bytes)
+}
+
+fn has_extension(path: &Path, extensions: &[&str]) -> bool {
+    path.extension().is_some_and(|found| {
+        extensions
+            .iter()
+            .any(|known| found.eq_ignore_ascii_case(known))
+    })
+}
+
+/// Whether a file is one that a system or an editor leaves beside people's own.
+fn is_litter(name: &str) -> bool {
+    name.starts_with(['.', '~']) || ["desktop.ini", "thumbs.db"].contains(&&*name.to_lowercase())
 }
 
 /// A name that leaves room, on any system, for the number that the archive may add to it.

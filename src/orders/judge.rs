@@ -7,6 +7,7 @@ use jiff::Timestamp;
 use rayon::prelude::*;
 
 use super::claims::{self, Allowances};
+use super::inbox::{SentFile, UnreadFile};
 use super::response::{self, Contents, Response};
 use super::{Given, Inbox, Intake, stamp};
 use crate::archive::Submission;
@@ -45,6 +46,8 @@ struct Judge<'a> {
     candidates: BTreeMap<NationId, Vec<Candidate>>,
     /// Why each nation's orders were refused, which it is told unless others of its orders count.
     refused: BTreeMap<NationId, String>,
+    /// Some orders could not be read, and nothing shows whose they were.
+    has_nameless_failure: bool,
     files: Vec<Heard>,
     intake: Intake,
 }
@@ -64,14 +67,14 @@ struct Heard {
 
 /// Reads what players have sent for the game's coming turn. Nothing that they send can stop it.
 pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Received {
-    let read = |file: &Submission| {
-        let hash = digest::hash(&file.bytes);
-        let first_turn = last_turn
-            .and_then(|last| last.held.get(&hash))
-            .map_or(game.turn(), |&turn| turn);
-        ((hash, first_turn), response::read(game, file, first_turn))
-    };
-    let read: Vec<_> = inbox.files.par_iter().map(|(file, _)| read(file)).collect();
+    let read: Vec<_> = (inbox.files.par_iter())
+        .map(|file| {
+            let hash = digest::hash(&file.submission.bytes);
+            let held_since = last_turn.and_then(|last| last.held.get(&hash));
+            let first_turn = held_since.copied().unwrap_or(game.turn());
+            ((hash, first_turn), response::read(game, file, first_turn))
+        })
+        .collect();
     let mut warnings = inbox.warnings;
     let mut judge = Judge {
         game,
@@ -79,11 +82,23 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         seen_before: last_turn.map(|last| last.seen.iter().map(String::as_str).collect()),
         candidates: BTreeMap::new(),
         refused: BTreeMap::new(),
+        has_nameless_failure: false,
         files: vec![],
         intake: Intake::default(),
     };
     let mut files = vec![];
-    for ((file, saved), (held, contents)) in inbox.files.into_iter().zip(read) {
+    for UnreadFile { name, path, why } in inbox.unread {
+        judge.note_unread(response::named_in(game, name.as_ref(), &path), &name, &why);
+        let warning = Problem::warning(format!("no orders were read from this file: {why}"));
+        let help = "ask for the order form or a CSV file, and take this one out of the folder";
+        warnings.push(warning.at(name).help(help));
+    }
+    for (sent, (held, contents)) in inbox.files.into_iter().zip(read) {
+        let SentFile {
+            submission: file,
+            saved,
+            ..
+        } = sent;
         judge.files.push(Heard {
             name: file.name.to_string_lossy().into_owned(),
             ..Heard::default()
@@ -91,6 +106,8 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         match contents {
             Ok(contents) => judge.hear(contents, saved.try_into().unwrap_or_default()),
             Err(Problem { message, help, .. }) => {
+                let owner = response::named_in(game, &file.name, &file.path);
+                judge.note_unread(owner, &file.name.to_string_lossy(), &message);
                 let message = format!("no orders were read from this file: {message}");
                 judge.warn(
                     judge.files.len() - 1,
@@ -107,6 +124,7 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         }
         files.push((judge.files.len() - 1, file, held));
     }
+    judge.tell_of_nameless_files();
     judge.choose();
     let keep = |(index, file, held): (usize, Submission, (String, i64))| {
         let stays = judge.waits(index);
@@ -139,12 +157,14 @@ impl Judge<'_> {
             .for_each(|warning| self.warn(file, None, warning));
         if responses.is_empty() && !is_export {
             self.warn(file, None, Problem::warning("this file holds no orders"));
+            let name = self.files[file].name.clone();
+            self.note_unread(owner, &name, "it holds no orders");
         }
         let stamps: Vec<&str> = responses
             .iter()
             .map(|response| response.sender.stamp.as_str())
             .collect();
-        let mut sent = stamp::read_all(&stamps).into_iter().flatten();
+        let mut sent = stamp::read_all(&stamps, saved).into_iter().flatten();
         let latest = responses
             .iter()
             .map(|response| response.turn.unwrap_or(now))
@@ -164,7 +184,10 @@ impl Judge<'_> {
                 continue;
             }
             match self.sender(&response, owner, is_export) {
-                Err(problem) => self.warn(file, Some(row), problem),
+                Err(problem) => {
+                    self.note_misaddressed(&response, owner);
+                    self.warn(file, Some(row), problem);
+                }
                 Ok(nation) if turn == now => {
                     self.candidates
                         .entry(nation)
@@ -176,6 +199,53 @@ impl Judge<'_> {
                     let warning = self.too_late(nation, turn);
                     self.warn(file, Some(row), warning);
                 }
+            }
+        }
+    }
+
+    /// Tells the player whose file could not be read, if it shows whose it is.
+    fn note_unread(&mut self, owner: Option<NationId>, file_name: &str, why: &str) {
+        let Some(owner) = owner else {
+            self.has_nameless_failure = true;
+            return;
+        };
+        let nation = Text::from(self.game.name(owner));
+        let told = self.intake.notices.iter().filter(|(to, _)| *to == nation);
+        if told.count() < MOST_WARNINGS {
+            let notice = format!("No orders were read from your file \"{file_name}\": {why}.");
+            self.intake.notices.push((nation, notice));
+        }
+    }
+
+    /// Tells the owner of a file whose rows name another nation, or none that is known.
+    fn note_misaddressed(&mut self, response: &Response, owner: Option<NationId>) {
+        let named: Option<NationId> = self.game.find(&response.sender.nation);
+        match owner {
+            Some(owner) if named != Some(owner) => {
+                // Whether there is such a nation may be a secret.
+                let text = "Orders in your file were refused: their Nation is not yours.";
+                let notice = (self.game.name(owner).into(), text.into());
+                if !self.intake.notices.contains(&notice) {
+                    self.intake.notices.push(notice);
+                }
+            }
+            None if named.is_none() => self.has_nameless_failure = true,
+            _ => {}
+        }
+    }
+
+    /// Orders that could not be read, and have no name on them, may be those of any player who was not heard from.
+    fn tell_of_nameless_files(&mut self) {
+        if !self.has_nameless_failure {
+            return;
+        }
+        for nation in super::silent(self.game) {
+            if !self.candidates.contains_key(&nation) {
+                let text = "No orders of yours were found. If you sent some, ask the GM: something that was \
+                    sent could not be read.";
+                self.intake
+                    .notices
+                    .push((self.game.name(nation).into(), text.into()));
             }
         }
     }

@@ -7,8 +7,7 @@ use foldhash::HashMap;
 
 use super::Given;
 use super::columns::{Columns, Role};
-use super::inbox::JOINT;
-use crate::archive::Submission;
+use super::inbox::{JOINT, SentFile};
 use crate::game::{self, Game, NationId, OwnRow, OwnTable, RowId, Settings, Value, read, setting};
 use crate::report::folder_names;
 use crate::schema::{Kind, Problem, Problems, Text, name};
@@ -64,13 +63,14 @@ struct Cover {
 }
 
 /// Reads a file, or says why it holds no orders. `first_turn` is the one that was coming when it was first read.
-pub fn read(game: &Game, file: &Submission, first_turn: i64) -> Result<Contents, Problem> {
-    let name = file.name.to_string_lossy();
-    let book = Book::submitted(&name, file.bytes.clone())?;
+pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<Contents, Problem> {
+    let (name, bytes) = file.contents();
+    let book = Book::submitted(&name, bytes.to_vec())?;
     book.sheets.iter().try_for_each(check_size)?;
     let (table, columns) = find_orders(game, &book)?;
     let cover = Cover::of(game, &book);
-    let owner = named_in(game, file).or_else(|| game.find(&cover.sender.nation));
+    let owner = named_in(game, &file.submission.name, &file.submission.path)
+        .or_else(|| game.find(&cover.sender.nation));
     let mut warnings = unread_columns(&table, &columns);
     warnings.extend(unread_tabs(game, &book, &table.sheet));
     if !cover.game.is_empty() && !name::same(&cover.game, &game.get(Settings, setting::NAME)) {
@@ -128,7 +128,7 @@ fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem>
         .map_or(&book.sheets[..], std::slice::from_ref);
     let as_orders = |name: &str| {
         let table = game::own_table(sheets, name)?;
-        Columns::of(game, &table.headers).map(|columns| (table, columns))
+        Columns::of(game, &table).map(|columns| (table, columns))
     };
     let found = sheets.iter().find_map(|sheet| as_orders(&sheet.name));
     found.ok_or_else(|| {
@@ -138,10 +138,11 @@ fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem>
 }
 
 /// The nation of `France/orders.xlsx`, `France.csv`, `France (2).csv` or `France - orders.xlsx`.
-fn named_in(game: &Game, file: &Submission) -> Option<NationId> {
-    let stem = Path::new(&file.name).file_stem()?.to_str()?;
-    let folder = file
-        .path
+/// `name` is what the inbox calls the file at `path`.
+pub fn named_in(game: &Game, name: &Path, path: &Path) -> Option<NationId> {
+    let stem = name.file_stem()?.to_str()?;
+    let stem = stem.strip_suffix(".csv").unwrap_or(stem);
+    let folder = path
         .parent()
         .and_then(|folder| folder.file_name()?.to_str());
     let folder = folder.filter(|folder| stem.starts_with(&format!("{folder}{JOINT}")));
@@ -196,7 +197,7 @@ fn unread_tabs(game: &Game, book: &Book, read: &str) -> Problems {
         let Some(table) = game::own_table(&book.sheets, &sheet.name) else {
             continue;
         };
-        let Some(columns) = Columns::of(game, &table.headers) else {
+        let Some(columns) = Columns::of(game, &table) else {
             continue;
         };
         // A form's help lists the orders too, but not with their cells or their nation.

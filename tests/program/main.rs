@@ -2,7 +2,9 @@
 
 mod adopt;
 mod cases;
+mod claims;
 mod dice;
+mod exports;
 mod folder;
 mod format_1;
 mod inspect;
