@@ -2,7 +2,7 @@
 
 use std::io::{Cursor, Write};
 
-use crate::folder::Folder;
+use crate::folder::{Folder, project};
 use crate::small_game::{RUN, assert_has, with_orders};
 
 const QUESTIONS: &str = "Nation,Turn,Order 1,Target 1,Count 1";
@@ -22,7 +22,7 @@ fn sums_paid(game: &Folder) -> Vec<String> {
 }
 
 fn post(game: &Folder, nation: &str) -> String {
-    game.text(&format!("game-turns/0001/players/{nation}/post.wiki"))
+    game.text(&format!("game-turns/0001/players/{nation}/post.md"))
 }
 
 #[test]
@@ -149,4 +149,14 @@ fn a_nameless_file_that_cannot_be_read_is_told_to_those_who_were_not_heard_from(
         ["Albion", "Borussia", "Castile"].map(|it| post(&game, it).contains("could not be read"));
     assert_eq!(is_told, [false, false, true]);
     assert!(!post(&game, "Castile").contains("secret plans"));
+}
+
+#[test]
+fn the_times_of_a_workbook_from_microsoft_forms_are_date_cells() {
+    let game = Folder::with_copy("tests/faults/microsoft-forms.xlsx");
+    let export = project("tests/faults/microsoft-forms-orders/Orders(1-2).xlsx");
+    game.send("Orders(1-2).xlsx", 0, std::fs::read(export).unwrap());
+    game.ok(RUN);
+    assert_eq!(sums_paid(&game), ["7"]);
+    assert!(!game.attention(1).contains("was not read"));
 }
