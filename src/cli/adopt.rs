@@ -99,7 +99,9 @@ impl Adopt {
         let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
         let bytes = book.write(&adoption.edits)?;
         let path = args::create_workbook(self.out.clone(), ending, &bytes)?;
-        let (nations, problems) = try_copy(&path).unwrap_or_else(|problems| (vec![], problems));
+        let left_behind = args::copy_scripts(&self.file, &path)?;
+        let (nations, mut problems) = try_copy(&path).unwrap_or_else(|problems| (vec![], problems));
+        problems.splice(..0, left_behind);
         Ok(Adopted {
             game: path.display().to_string(),
             errors: sentences(&adoption.guesses, Doubt::Error),

@@ -2,12 +2,15 @@
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::game::{Settings, setting};
+use crate::loaded_game::{self, script_files, scripts_folder};
 use crate::rules::{self, BuiltIn};
-use crate::schema::Problem;
+use crate::schema::{Problem, Problems};
+use crate::workbook::Book;
 
 /// Reads the name of a rule set.
 pub fn rule_set() -> impl TypedValueParser<Value = &'static BuiltIn> {
@@ -34,6 +37,33 @@ pub fn create_workbook(path: PathBuf, ending: &str, bytes: &[u8]) -> Result<Path
     let path = with_ending(path, ending);
     create_file(&path, bytes)?;
     Ok(path)
+}
+
+/// Puts the scripts that lie beside a workbook beside the game that has been made from it. Warns of each that
+/// the game will not play.
+pub fn copy_scripts(workbook: &Path, new_game: &Path) -> Result<Problems, Problem> {
+    // A game that cannot be loaded is reported by whoever made it.
+    let Ok(loaded) = loaded_game::load(&Book::open(new_game)?) else {
+        return Ok(vec![]);
+    };
+    let setting = loaded.game.get(Settings, setting::SCRIPTS);
+    let source = scripts_folder(workbook, &setting);
+    let is_beside = Path::new(&*setting)
+        .components()
+        .all(|part| matches!(part, Component::Normal(_) | Component::CurDir));
+    let mut warnings = vec![];
+    for (name, bytes) in script_files(&source)? {
+        let copy = scripts_folder(new_game, &setting).join(&name);
+        if is_beside && !copy.exists() {
+            create_file(&copy, &bytes)?;
+        } else if fs::read(&copy).ok() != Some(bytes) {
+            let warning =
+                Problem::warning("this script was not copied, so the new game does not play it");
+            let help = format!("if it should, copy it to {}", copy.display());
+            warnings.push(warning.at(source.join(name).display()).help(help));
+        }
+    }
+    Ok(warnings)
 }
 
 /// Writes a new file whole, and never over another.

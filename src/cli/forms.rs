@@ -52,7 +52,7 @@ impl Forms {
             args::create_workbook(self.out.join(path), "xlsx", &bytes)
                 .map(|path| path.display().to_string())
         };
-        let forms = orders::forms(&game, &special)?
+        let forms = orders::forms(&game, &special, crate::run::has_passed(&game))?
             .into_iter()
             .map(create)
             .collect::<Result<_, _>>()?;

@@ -19,6 +19,7 @@ use std::path::{Path, PathBuf};
 use coming::Coming;
 pub use coming::coming;
 pub use dice_check::{DiceCheck, Promise, check_dice};
+pub use due::has_passed;
 pub use night::run_all;
 pub use replay::{Replayed, replay};
 use serde::Serialize;

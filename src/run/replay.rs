@@ -167,7 +167,13 @@ impl Replayed {
     pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(SavedWorkbook, Files), Problems> {
         let book = &self.loaded.book;
         let outcome = &self.outcome;
-        let forms = || orders::forms(&outcome.game, &outcome.record.special_orders);
+        let forms = || {
+            orders::forms(
+                &outcome.game,
+                &outcome.record.special_orders,
+                self.record.is_overdue,
+            )
+        };
         let (after, (reports, forms)) = self.played(|played| {
             rayon::join(
                 || book.save(edits),

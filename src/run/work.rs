@@ -7,7 +7,7 @@ use super::coming::Coming;
 use super::due::{self, NextDue};
 use super::record::{self, TurnRecord};
 use super::scripts::ScriptCopies;
-use super::{Failure, Ran, Replayed, Request, due, edits, seed};
+use super::{Failure, Ran, Replayed, Request, edits, seed};
 use crate::archive::{NewTurn, Submission};
 use crate::digest;
 use crate::game::{self, NationId, RowId, Settings, setting};

@@ -128,3 +128,25 @@ fn turns_that_lie_only_beside_a_link_go_on_there() {
     game.ok(&["run", "now.xlsx"]);
     assert!(game.path("now-turns/0002").exists() && !game.path("game-turns").exists());
 }
+
+#[test]
+fn adopting_into_another_folder_takes_the_scripts_along_and_replaces_none() {
+    let game = Folder::with_game(GAME);
+    game.write("scripts/rich.rhai", A_HUNDRED_A_TURN);
+    game.write("scripts/poor.rhai", A_HUNDRED_A_TURN);
+    game.write("new/scripts/poor.rhai", "// Another game's.");
+    let ran = game.run(&[
+        "adopt",
+        "game.xlsx",
+        "--rules",
+        "regiments",
+        "--out",
+        "new/game.xlsx",
+    ]);
+    assert_eq!(game.text("new/scripts/rich.rhai"), A_HUNDRED_A_TURN);
+    assert_eq!(game.text("new/scripts/poor.rhai"), "// Another game's.");
+    assert_has(
+        &(ran.stdout + &ran.stderr),
+        "poor.rhai: this script was not copied",
+    );
+}

@@ -50,10 +50,16 @@ struct Form<'a> {
     special_orders: &'a [Text],
     standing: &'a [[Text; 7]],
     places: &'a [Text],
+    is_overdue: bool,
 }
 
-/// Every player's form under its path in a turn's folder. `special_orders` has each nation's.
-pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+/// Every player's form under its path in a turn's folder. `special_orders` has each nation's. `is_overdue` if the
+/// game's `Due` has passed, and so is no deadline to give.
+pub fn forms(
+    game: &Game,
+    special_orders: &[Vec<Text>],
+    is_overdue: bool,
+) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let folders = folder_names(game);
     let options = option_columns(game);
     let places = lists::places(game);
@@ -75,6 +81,7 @@ pub fn forms(game: &Game, special_orders: &[Vec<Text>]) -> Result<Vec<(String, V
             special_orders,
             standing: &standing[nation.index()],
             places: &places,
+            is_overdue,
         };
         let bytes = form
             .write()
@@ -202,6 +209,7 @@ impl Form<'_> {
         let due = game.get(Settings, setting::DUE).replace('T', " ");
         let due = due
             .strip_suffix(":00")
+            .filter(|_| !self.is_overdue)
             .map(|due| ("Due", NewCell::from(format!("{due}, by the GM's clock"))));
         let items = COVER_ITEMS.into_iter().zip(values).chain(due);
         let rows = items.chain(STEPS.map(|(item, text)| (item, text.into())));
