@@ -34,7 +34,7 @@ pub fn blank(rules: &Declared) -> Vec<String> {
 
 /// What to do with a sample campaign.
 pub const EXAMPLE: &[&str] = &[
-    "ColumnLook through the sheets, and hover over any header to see what its column is for. Orders has three turns \
+    "Look through the sheets, and hover over any header to see what its column is for. Orders has three turns \
      ready, and a few of them are wrong on purpose, to show how a player's mistake is answered.",
     "To play it with real players, first clear the Seed in the Game sheet. This one is no secret.",
     PLAY,
