@@ -82,6 +82,7 @@ impl<'a> NewCell<'a> {
     }
 }
 
+/// A number as a cell holds it, with no minus sign on a zero.
 pub(super) fn float(number: Decimal) -> f64 {
     if number.is_zero() {
         0.0
@@ -90,7 +91,7 @@ pub(super) fn float(number: Decimal) -> f64 {
     }
 }
 
-/// XML has no way to hold these two characters.
+/// The text cut to fit a cell, and without the two characters that XML cannot hold.
 fn storable(text: &str) -> String {
     let text = clipped(text, LONGEST_TEXT);
     if text.is_ascii() {

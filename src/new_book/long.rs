@@ -11,7 +11,7 @@ use zip::write::{PreparedZipFile, ZipFileBuilder};
 use super::NewCell;
 use super::cell::{LONGEST_TEXT, float};
 use super::table::{HEADER_HEIGHT, Style, TableLayout};
-use crate::schema::{Problem, column_letters};
+use crate::schema::{Decimal, Problem, column_letters};
 use crate::user_text::clipped;
 use crate::workbook::escape_text;
 use crate::workbook::package::{Package, new_part, unwritable};
@@ -29,7 +29,7 @@ const START: &str = concat!(
 pub struct LongSheet {
     path: String,
     part: ZipFileBuilder,
-    /// Under the header.
+    /// How many rows it has under the header.
     pub rows: u32,
 }
 
@@ -109,7 +109,7 @@ struct Xml {
 }
 
 impl Xml {
-    /// All that comes before the rows.
+    /// Starts with all that comes before the rows.
     fn new(layout: &TableLayout) -> io::Result<Self> {
         let mut out = format!("{START}<cols>").into_bytes();
         for ((&(_, look), &width), column) in layout.columns.iter().zip(&layout.widths).zip(1..) {
@@ -129,7 +129,7 @@ impl Xml {
         })
     }
 
-    /// `number` counts from 1.
+    /// Adds a row, whose `number` counts from 1.
     fn row(
         &mut self,
         number: u32,
@@ -154,33 +154,15 @@ impl Xml {
         }
         out.push(b'>');
         for (column, (cell, start)) in cells.iter().zip(&self.starts).enumerate() {
-            let mut begin = || {
-                put(
-                    out,
-                    [
-                        start,
-                        row,
-                        "\" s=\"",
-                        digits.format(number_of(style(column, cell))),
-                    ],
-                )
-            };
+            if matches!(cell, NewCell::Blank) {
+                continue;
+            }
+            let style = digits.format(number_of(style(column, cell)));
+            put(out, [start, row, "\" s=\"", style]);
             match cell {
                 NewCell::Blank => {}
-                NewCell::Text(text) => {
-                    begin();
-                    write_text(out, &clipped(text, LONGEST_TEXT));
-                }
-                NewCell::Number(number) => {
-                    begin();
-                    match i32::try_from(number.mantissa())
-                        .ok()
-                        .filter(|_| number.scale() == 0)
-                    {
-                        Some(whole) => put(out, ["\"><v>", digits.format(whole), "</v></c>"]),
-                        None => write!(out, "\"><v>{}</v></c>", float(*number))?,
-                    }
-                }
+                NewCell::Text(text) => write_text(out, &clipped(text, LONGEST_TEXT)),
+                NewCell::Number(number) => write_number(out, *number)?,
             }
         }
         out.extend(b"</row>");
@@ -188,6 +170,22 @@ impl Xml {
     }
 }
 
+/// Ends a cell that has been begun, with a number in it.
+fn write_number(out: &mut Vec<u8>, number: Decimal) -> io::Result<()> {
+    // Most numbers are small and whole, and those are much quicker to write.
+    match i32::try_from(number.mantissa()) {
+        Ok(whole) if number.scale() == 0 => {
+            put(
+                out,
+                ["\"><v>", itoa::Buffer::new().format(whole), "</v></c>"],
+            );
+            Ok(())
+        }
+        _ => write!(out, "\"><v>{}</v></c>", float(number)),
+    }
+}
+
+/// Ends a cell that has been begun, with a text in it.
 fn write_text(out: &mut Vec<u8>, text: &str) {
     let is_padded = text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
     let space = if is_padded {
@@ -195,15 +193,14 @@ fn write_text(out: &mut Vec<u8>, text: &str) {
     } else {
         ""
     };
-    // 0xEF starts the two characters beyond ASCII that XML cannot hold.
-    let is_special = |byte: u8| byte < b' ' || matches!(byte, b'<' | b'>' | b'&' | b'_' | 0xef);
-    let is_plain = !text
+    // Unlike `any`, a fold lets the compiler test many bytes at once.
+    let needs_escapes = text
         .bytes()
         .fold(false, |found, byte| found | is_special(byte));
-    let text = if is_plain {
-        text.into()
-    } else {
+    let text = if needs_escapes {
         escape_text(text, false)
+    } else {
+        text.into()
     };
     put(
         out,
@@ -217,6 +214,11 @@ fn write_text(out: &mut Vec<u8>, text: &str) {
     );
 }
 
+/// Whether a byte may need an escape. 0xEF starts the two characters beyond ASCII that XML cannot hold.
+fn is_special(byte: u8) -> bool {
+    byte < b' ' || matches!(byte, b'<' | b'>' | b'&' | b'_' | 0xef)
+}
+
 #[inline(always)]
 fn put<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) {
     for piece in pieces {
@@ -224,7 +226,7 @@ fn put<const N: usize>(out: &mut Vec<u8>, pieces: [&str; N]) {
     }
 }
 
-/// A workbook's own default format is its first.
+/// The number by which the workbook knows a style. Number 0 is its own default format.
 fn number_of(style: Style) -> u8 {
     style as u8 + 1
 }

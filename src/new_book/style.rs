@@ -1,6 +1,6 @@
 //! The colours and formats that all of the program's workbooks share.
 
-use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Worksheet};
+use rust_xlsxwriter::{ChartFont, Color, Format, FormatAlign, FormatBorder, Worksheet};
 
 use crate::user_text::{clipped, length, one_line};
 
@@ -36,6 +36,13 @@ pub fn heading() -> Format {
     format
         .set_border_bottom(FormatBorder::Medium)
         .set_border_bottom_color(NAVY)
+}
+
+/// The title of a chart.
+pub fn chart_title() -> ChartFont {
+    let mut font = ChartFont::new();
+    font.set_size(12).set_bold().set_color(NAVY);
+    font
 }
 
 /// A cell of a table's body.

@@ -1,4 +1,4 @@
-//! Tables that look the work of a careful GM.
+//! How a table is laid out: the widths of its columns, and the format of each cell.
 
 use std::sync::LazyLock;
 
@@ -52,8 +52,6 @@ pub(super) enum Style {
 
 /// One for each [`Style`], in its order. No two are the same.
 pub(super) static FORMATS: LazyLock<[Format; 15]> = LazyLock::new(|| {
-    // This keeps numbers and their header clear of the next column and of the filter's button.
-    let inset = |format: Format| format.set_align(FormatAlign::Right).set_indent(2);
     [
         style::header(),
         inset(style::header()),
@@ -73,6 +71,11 @@ pub(super) static FORMATS: LazyLock<[Format; 15]> = LazyLock::new(|| {
     ]
 });
 
+/// Keeps numbers and their header clear of the next column and of the filter's button.
+fn inset(format: Format) -> Format {
+    format.set_align(FormatAlign::Right).set_indent(2)
+}
+
 /// The widths and formats of one table.
 pub(super) struct TableLayout<'c> {
     pub columns: &'c [(&'c str, ColumnLook)],
@@ -87,37 +90,23 @@ impl<'c> TableLayout<'c> {
         sample: &[Row],
         has_more: bool,
     ) -> Self {
-        let column = |index: usize| sample.iter().filter_map(move |row| row.as_ref().get(index));
-        let money = (0..columns.len())
-            .filter(|&index| columns[index].1 == ColumnLook::Money)
-            .flat_map(column);
-        let places =
-            money_places(money.filter_map(NewCell::number)).max(if has_more { 2 } else { 0 });
-        let width = |(index, &(header, look)): (usize, &(&str, ColumnLook))| {
-            let places = if look == ColumnLook::Money {
-                Some(places)
-            } else {
-                None
-            };
-            let widest = column(index)
-                .map(|cell| cell.width(places))
-                .max()
-                .unwrap_or_default();
-            let most = if look == ColumnLook::Prose {
-                WIDEST_PROSE
-            } else {
-                WIDEST_TEXT
-            };
-            let spare = match (has_more, look) {
-                (false, _) => 2,
-                (true, ColumnLook::Prose) => 24,
-                (true, _) => 4,
-            };
+        // All the money in a table has the same decimal places. The rows still to come may need two.
+        let mut sums = vec![];
+        for row in sample {
+            let cells = row.as_ref().iter().zip(columns);
+            let money = cells.filter(|(_, (_, look))| *look == ColumnLook::Money);
+            sums.extend(money.filter_map(|(cell, _)| cell.number()));
+        }
+        let places = money_places(sums).max(if has_more { 2 } else { 0 });
+
+        let mut widths = vec![];
+        for (index, &(header, look)) in columns.iter().enumerate() {
+            let places = (look == ColumnLook::Money).then_some(places);
+            let cells = sample.iter().filter_map(|row| row.as_ref().get(index));
+            let widest = cells.map(|cell| cell.width(places)).max().unwrap_or(0);
             // The filter's button covers the end of a header.
-            (widest + widest / 10 + spare)
-                .min(most)
-                .max(length(header) + 5)
-        };
+            widths.push(look.width_for(widest, has_more).max(length(header) + 5));
+        }
         let money = match places {
             0 => Style::Whole,
             1 | 2 => Style::TwoPlaces,
@@ -126,7 +115,7 @@ impl<'c> TableLayout<'c> {
         };
         Self {
             columns,
-            widths: columns.iter().enumerate().map(width).collect(),
+            widths,
             money,
         }
     }
@@ -182,23 +171,32 @@ impl<'c> TableLayout<'c> {
 
     /// The height of a row whose text wraps. Not every spreadsheet works it out when it opens a file.
     pub fn height_of(&self, cells: &[NewCell]) -> Option<f64> {
-        let lines = |((cell, (_, look)), &width): ((&NewCell, &(&str, ColumnLook)), &usize)| match (
-            cell, look,
-        ) {
-            (NewCell::Text(text), ColumnLook::Prose) => style::lines_of(text, width),
-            _ => 1,
-        };
-        let most = cells
-            .iter()
-            .zip(self.columns)
-            .zip(&self.widths)
-            .map(lines)
-            .max();
-        most.filter(|&lines| lines > 1).map(style::height_of)
+        let mut lines = 1;
+        for ((cell, (_, look)), &width) in cells.iter().zip(self.columns).zip(&self.widths) {
+            if let (NewCell::Text(text), ColumnLook::Prose) = (cell, look) {
+                lines = style::lines_of(text, width).max(lines);
+            }
+        }
+        (lines > 1).then(|| style::height_of(lines))
     }
 }
 
 impl ColumnLook {
+    /// The width of a column whose `widest` cell so far is known, with more to spare if others follow.
+    fn width_for(self, widest: usize, has_more: bool) -> usize {
+        let most = if self == Self::Prose {
+            WIDEST_PROSE
+        } else {
+            WIDEST_TEXT
+        };
+        let spare = match (has_more, self) {
+            (false, _) => 2,
+            (true, Self::Prose) => 24,
+            (true, _) => 4,
+        };
+        (widest + widest / 10 + spare).min(most)
+    }
+
     pub(super) fn header_style(self) -> Style {
         if matches!(self, Self::Number | Self::Money | Self::Share) {
             Style::NumbersHeader

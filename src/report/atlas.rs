@@ -20,32 +20,11 @@ impl Atlas {
         if maps == "none" || !game.has_map() {
             return None;
         }
-        let site = |place: PlaceId| {
-            let [x, y] =
-                [place::X, place::Y].map(|axis| game.get(place, axis).map(number::to_float));
-            Site {
-                name: game.name(place).into(),
-                at: x.zip(y),
-            }
-        };
-        let routes = game.all::<PlaceId>().flat_map(|from| {
-            let onward = game.roads(from).iter().filter(move |road| from < road.to);
-            onward.map(move |road| Route {
-                from: from.index(),
-                to: road.to.index(),
-                river: road.river,
-            })
-        });
+        let sites: Vec<Site> = game.all().map(|place| site(game, place)).collect();
+        let nations = game.known_first().into_iter();
         Some(Self {
-            layout: MapLayout::new(
-                &game.all().map(site).collect::<Vec<_>>(),
-                &routes.collect::<Vec<_>>(),
-            ),
-            nations: game
-                .known_first()
-                .into_iter()
-                .map(|nation| game.name(nation).into())
-                .collect(),
+            layout: MapLayout::new(&sites, &routes(game)),
+            nations: nations.map(|nation| game.name(nation).into()).collect(),
             wants_png: maps != "svg",
             wants_svg: maps != "png",
         })
@@ -54,4 +33,27 @@ impl Atlas {
     pub fn draw(&self, view: &View) -> Picture<'_> {
         self.layout.draw(&view.map_content(&self.nations))
     }
+}
+
+fn site(game: &Game, place: PlaceId) -> Site {
+    let [x, y] = [place::X, place::Y].map(|axis| game.get(place, axis).map(number::to_float));
+    Site {
+        name: game.name(place).into(),
+        at: x.zip(y),
+    }
+}
+
+/// Each road of the game, in one of its two directions.
+fn routes(game: &Game) -> Vec<Route> {
+    let mut routes = vec![];
+    for from in game.all::<PlaceId>() {
+        for road in game.roads(from).iter().filter(|road| from < road.to) {
+            routes.push(Route {
+                from: from.index(),
+                to: road.to.index(),
+                river: road.river,
+            });
+        }
+    }
+    routes
 }

@@ -5,18 +5,18 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::game::{Game, NationId};
 use crate::schema::name;
+use crate::user_text::is_unsafe;
 
 /// Leaves room in Windows' short paths, and stays within 255 bytes in any script.
 const MOST_LETTERS: usize = 48;
 
 /// Each nation's folder, by its index: safe on every system, and unique whatever the case.
 pub fn folder_names(game: &Game) -> Vec<String> {
-    unique(
-        &game
-            .all::<NationId>()
-            .map(|nation| game.name(nation))
-            .collect::<Vec<_>>(),
-    )
+    let names: Vec<&str> = game
+        .all::<NationId>()
+        .map(|nation| game.name(nation))
+        .collect();
+    unique(&names)
 }
 
 /// A name that needs no change keeps its folder, even if an earlier one is changed into the same.
@@ -36,16 +36,11 @@ fn unique(names: &[&str]) -> Vec<String> {
     folders
 }
 
+/// The name, with `_` for each character that some system forbids in a folder's.
 fn safe(name: &str) -> String {
-    let is_unsafe = |c: char| {
-        c.is_control()
-            || r#"/\:*?"<>|"#.contains(c)
-            || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    let letters: String = name
-        .nfc()
-        .map(|c| if is_unsafe(c) { '_' } else { c })
-        .take(MOST_LETTERS)
+    let letters = name.nfc().take(MOST_LETTERS);
+    let letters: String = letters
+        .map(|c| if is_forbidden(c) { '_' } else { c })
         .collect();
     match letters.trim_matches(|c: char| c == '.' || c.is_whitespace()) {
         "" => "nation".into(),
@@ -54,21 +49,20 @@ fn safe(name: &str) -> String {
     }
 }
 
+fn is_forbidden(c: char) -> bool {
+    is_unsafe(c) || r#"/\:*?"<>|"#.contains(c)
+}
+
 /// Whether Windows keeps the name for a device, with or without an extension.
 fn is_device(name: &str) -> bool {
-    let stem = name
-        .split('.')
-        .next()
-        .unwrap_or_default()
-        .trim_end()
-        .to_uppercase();
+    let stem = name.split_once('.').map_or(name, |(stem, _)| stem);
+    let stem = stem.trim_end().to_uppercase();
     let port = stem
         .strip_prefix("COM")
         .or_else(|| stem.strip_prefix("LPT"));
-    ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
-        || port.is_some_and(|number| {
-            number.chars().count() == 1 && number.starts_with(char::is_numeric)
-        })
+    let is_port =
+        port.is_some_and(|digit| digit.chars().count() == 1 && digit.starts_with(char::is_numeric));
+    is_port || ["CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"].contains(&stem.as_str())
 }
 
 #[cfg(test)]

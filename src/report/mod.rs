@@ -19,7 +19,7 @@ pub use standing::{Standing, standings};
 pub use summary::Summary;
 use view::{Facts, Reader, View};
 
-use crate::game::{Game, NationId, OrderId, RowId};
+use crate::game::{Game, NationId, OrderId};
 use crate::schema::Problem;
 use crate::turn::Outcome;
 
@@ -28,7 +28,7 @@ pub struct Played<'a> {
     /// The game as it was loaded.
     pub before: &'a Game,
     pub outcome: &'a Outcome,
-    /// For the GM, besides the record's own.
+    /// Warnings for the GM that arose outside the turn, such as in reading the game.
     pub warnings: &'a [Problem],
     pub edits: &'a [Edit],
     /// The earlier turns, for the charts.
@@ -76,36 +76,36 @@ pub struct Edit {
 pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let game = &played.outcome.game;
     let facts = Facts::of(played);
-    let folders = folder_names(game);
     let atlas = Atlas::of(game);
-    let players = game
-        .all::<NationId>()
-        .filter(|&nation| game.is_player(nation));
-    let players = players.map(|nation| {
-        (
-            Reader::Nation(nation),
-            format!("players/{}/", folders[nation.index()]),
-        )
-    });
-    // The GM's results take the longest, so they are begun first.
-    let readers: Vec<(Reader, String)> = [
-        (Reader::Gm, String::new()),
-        (Reader::Public, "public/".into()),
-    ]
-    .into_iter()
-    .chain(players)
-    .collect();
-    let written = readers.par_iter().with_max_len(1).map(|(reader, folder)| {
-        let files = files_of(&facts.view(*reader), atlas.as_ref())?;
-        Ok(files
-            .into_iter()
-            .map(|(name, bytes)| (format!("{folder}{name}"), bytes))
-            .collect())
-    });
-    let written: Vec<Vec<_>> = written.collect::<Result<_, Problem>>()?;
-    Ok(written.into_iter().flatten().collect())
+    let written: Result<Vec<Vec<_>>, Problem> = readers(game)
+        .par_iter()
+        .with_max_len(1)
+        .map(|(reader, folder)| {
+            let files = files_of(&facts.view(*reader), atlas.as_ref())?;
+            let in_folder = files
+                .into_iter()
+                .map(|(name, bytes)| (format!("{folder}{name}"), bytes));
+            Ok(in_folder.collect())
+        })
+        .collect();
+    Ok(written?.into_iter().flatten().collect())
 }
 
+/// Everybody who gets a report, each with its folder. The GM's takes the longest, so it is begun first.
+fn readers(game: &Game) -> Vec<(Reader, String)> {
+    let mut readers = vec![
+        (Reader::Gm, String::new()),
+        (Reader::Public, "public/".into()),
+    ];
+    for (nation, folder) in game.all::<NationId>().zip(folder_names(game)) {
+        if game.is_player(nation) {
+            readers.push((Reader::Nation(nation), format!("players/{folder}/")));
+        }
+    }
+    readers
+}
+
+/// One reader's files, each under its name.
 fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
     let picture = atlas.map(|atlas| atlas.draw(view));
     if view.reader() == Reader::Gm {

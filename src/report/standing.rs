@@ -20,23 +20,26 @@ pub struct Standing {
 
 /// Every nation after this turn, in row order.
 pub fn standings(Outcome { game, record }: &Outcome) -> Vec<Standing> {
-    let mut totals = vec![(0_i64, 0_i64, Decimal::ZERO); game.all::<NationId>().len()];
-    for unit in game.all::<UnitId>() {
-        let (units, men, _) = &mut totals[game.nation_of(unit).index()];
-        *units += game.count(unit);
-        *men = men.saturating_add(game.men_in_all(&[unit]));
-    }
+    let mut paid = vec![Decimal::ZERO; game.all::<NationId>().len()];
     for bill in &record.bills {
-        let (_, _, paid) = &mut totals[bill.nation.index()];
+        let paid = &mut paid[bill.nation.index()];
         *paid = paid.saturating_add(bill.each.saturating_mul(bill.count.into()));
     }
-    let standing = |(nation, (units, men, paid)): (NationId, (i64, i64, Decimal))| Standing {
-        turn: record.turn,
-        nation: game.name(nation).into(),
-        treasury: game.get(nation, nation::TREASURY).map(number::to_float),
-        units,
-        men,
-        maintenance: number::to_float(paid),
-    };
-    game.all().zip(totals).map(standing).collect()
+    let mut standings = vec![];
+    for (nation, paid) in game.all::<NationId>().zip(paid) {
+        standings.push(Standing {
+            turn: record.turn,
+            nation: game.name(nation).into(),
+            treasury: game.get(nation, nation::TREASURY).map(number::to_float),
+            units: 0,
+            men: 0,
+            maintenance: number::to_float(paid),
+        });
+    }
+    for unit in game.all::<UnitId>() {
+        let standing = &mut standings[game.nation_of(unit).index()];
+        standing.units += game.count(unit);
+        standing.men = standing.men.saturating_add(game.men_in_all(&[unit]));
+    }
+    standings
 }

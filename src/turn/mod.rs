@@ -27,7 +27,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 pub use adjust::{ALLOW, is_allowance};
-pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Party, Role};
+pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Role};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks};

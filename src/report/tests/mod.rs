@@ -11,6 +11,7 @@ use std::io::Cursor;
 use calamine::{Reader as _, Xlsx};
 
 use super::*;
+use crate::game::RowId;
 use crate::testing;
 use crate::turn::Detail;
 

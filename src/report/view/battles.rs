@@ -10,7 +10,7 @@ use super::{Reader, View};
 use crate::game::{NationId, RowId, UnitId};
 use crate::schema::number::counted;
 use crate::schema::{Text, name};
-use crate::turn::{Battle, BattleId, Party, Role};
+use crate::turn::{Battle, BattleId, Role};
 
 /// What a party is called when all of its units are hidden.
 pub(super) const UNKNOWN: &str = "unknown forces";
@@ -41,14 +41,15 @@ pub struct PartyReport {
 
 /// How much of a battle the reader can see.
 pub(super) struct Sight<'a> {
+    /// The reader's own number for it.
     pub number: usize,
     pub battle: &'a Battle,
     pub sums: &'a Sums<'a>,
     /// The rows that the reader cannot see, in order.
     pub hidden: Vec<UnitId>,
-    /// Whether each side has any of them.
+    /// Whether each side has any hidden rows.
     pub side_hides: [bool; 2],
-    /// The parties that have no others.
+    /// The nations all of whose units in it are hidden.
     pub unknown: Vec<NationId>,
     pub aliases: OnceCell<Aliases>,
 }
@@ -70,54 +71,49 @@ impl<'a> View<'a> {
 
     /// The numbers of the battles in which the reader saw any row that `is_wanted` picks.
     pub fn battles_of(&self, is_wanted: impl Fn(UnitId) -> bool) -> Vec<usize> {
-        let has_one = |sight: &&Sight| {
-            let mut rows = Role::BOTH
-                .into_iter()
-                .flat_map(|role| &sight.battle.side(role).units);
-            rows.any(|&unit| is_wanted(unit) && !sight.hides(unit))
-        };
-        self.sights
-            .iter()
-            .filter(has_one)
-            .map(|sight| sight.number)
-            .collect()
+        let mut numbers = vec![];
+        for sight in &self.sights {
+            if sight
+                .units()
+                .any(|unit| is_wanted(unit) && !sight.hides(unit))
+            {
+                numbers.push(sight.number);
+            }
+        }
+        numbers
     }
 
+    /// The nations of a side. Those whose units are all hidden come last, as one.
     fn parties(&self, sight: &Sight, role: Role) -> Vec<PartyReport> {
-        let side = role.name();
-        let result = sight.battle.result(role);
-        let report = |nation: &str, losses: i64| PartyReport {
+        let mut losses: Vec<(&str, i64)> = vec![];
+        let mut unknown_losses = vec![];
+        for party in &sight.battle.side(role).parties {
+            if sight.unknown.contains(&party.nation) {
+                unknown_losses.push(party.losses);
+            } else {
+                losses.push((self.game.name(party.nation), party.losses));
+            }
+        }
+        if let Some(sum) = unknown_losses.into_iter().reduce(i64::saturating_add) {
+            losses.push((UNKNOWN, sum));
+        }
+        let reports = losses.into_iter().map(|(nation, losses)| PartyReport {
             nation: nation.into(),
-            side,
+            side: role.name(),
             losses,
-            result,
-        };
-        let (unknown, known): (Vec<&Party>, Vec<&Party>) = sight
-            .battle
-            .side(role)
-            .parties
-            .iter()
-            .partition(|party| sight.unknown.contains(&party.nation));
-        let unknown = unknown
-            .iter()
-            .map(|party| party.losses)
-            .reduce(i64::saturating_add);
-        let known = known
-            .iter()
-            .map(|party| report(self.game.name(party.nation), party.losses));
-        known
-            .chain(unknown.map(|losses| report(UNKNOWN, losses)))
-            .collect()
+            result: sight.battle.result(role),
+        });
+        reports.collect()
     }
 
+    /// How much the reader sees of each battle that it is told of.
     pub(super) fn survey_battles(&self) -> Vec<Sight<'a>> {
         let battles = match self.reader {
             Reader::Nation(nation) => self.facts.nations[nation.index()].battles.clone(),
             _ => (0..self.record.battles.len()).map(BattleId).collect(),
         };
-        battles
-            .into_iter()
-            .zip(1..)
+        let numbered = battles.into_iter().zip(1..);
+        numbered
             .map(|(battle, number)| self.sight(battle, number))
             .collect()
     }
@@ -164,6 +160,12 @@ impl<'a> View<'a> {
 }
 
 impl Sight<'_> {
+    /// The rows of both sides, hidden or not.
+    pub fn units(&self) -> impl Iterator<Item = UnitId> {
+        let sides = Role::BOTH.map(|role| self.battle.side(role));
+        sides.into_iter().flat_map(|side| &side.units).copied()
+    }
+
     pub fn hides(&self, unit: UnitId) -> bool {
         self.hidden.binary_search(&unit).is_ok()
     }
@@ -181,32 +183,43 @@ impl BattleReport {
 
     /// `Sweden attacked Russia and won`.
     pub fn outcome(&self) -> String {
-        let side = |role: Role| {
-            let parties = self
-                .parties
-                .iter()
-                .filter(|party| party.side == role.name());
-            name::join(parties.map(|party| &party.nation), "and")
-        };
+        let [attackers, defenders] = Role::BOTH.map(|role| self.nations_of(role));
         let ending = match self.parties.first().map(|party| party.result) {
             Some("won") => "and won",
             Some("lost") => "and lost",
             _ => "and neither side won",
         };
-        format!(
-            "{} attacked {}, {ending}",
-            side(Role::Attacker),
-            side(Role::Defender)
-        )
+        format!("{attackers} attacked {defenders}, {ending}")
     }
 
-    /// `Sweden 600 men, Russia 9,000 men`, unless nobody lost anything.
+    /// The outcome and any losses, in sentences.
+    pub fn in_brief(&self) -> String {
+        match self.losses() {
+            Some(losses) => format!("{}. Losses: {losses}.", self.outcome()),
+            None => format!("{}.", self.outcome()),
+        }
+    }
+
+    fn nations_of(&self, role: Role) -> String {
+        let parties = self
+            .parties
+            .iter()
+            .filter(|party| party.side == role.name());
+        name::join(parties.map(|party| &party.nation), "and")
+    }
+
+    /// `Sweden 600 men; Russia 9,000 men`, unless nobody lost anything.
     pub fn losses(&self) -> Option<String> {
-        let toll = |party: &PartyReport| match party.losses {
-            0 => format!("{} none", party.nation),
-            losses => format!("{} {}", party.nation, counted(losses, self.losses_in)),
-        };
-        let is_bloody = self.parties.iter().any(|party| party.losses != 0);
-        is_bloody.then(|| self.parties.iter().map(toll).collect::<Vec<_>>().join("; "))
+        if self.parties.iter().all(|party| party.losses == 0) {
+            return None;
+        }
+        let mut told = vec![];
+        for party in &self.parties {
+            told.push(match party.losses {
+                0 => format!("{} none", party.nation),
+                losses => format!("{} {}", party.nation, counted(losses, self.losses_in)),
+            });
+        }
+        Some(told.join("; "))
     }
 }

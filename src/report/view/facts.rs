@@ -21,11 +21,12 @@ pub struct Facts<'a> {
     pub(super) steps: BTreeMap<(NationId, PlaceId, PlaceId), bool>,
 }
 
+/// The part of the record that concerns one nation.
 #[derive(Default)]
 pub(super) struct NationFacts<'a> {
     pub orders: Vec<&'a Closed>,
     pub battles: Vec<BattleId>,
-    /// Those outside battles.
+    /// Its figures and rolls outside battles.
     pub sums: Sums<'a>,
     pub ledger: Vec<&'a Booking>,
     pub bills: Vec<&'a Bill>,
@@ -33,6 +34,7 @@ pub(super) struct NationFacts<'a> {
     pub units: Vec<UnitId>,
 }
 
+/// The figures and rolls of one battle, or of one nation outside battles.
 #[derive(Default)]
 pub(super) struct Sums<'a> {
     pub workings: Vec<&'a Working>,
@@ -63,8 +65,8 @@ impl<'a> Facts<'a> {
             stacks: stacks(game),
             steps: BTreeMap::new(),
         };
-        facts.file_by_nation();
-        facts.file_sums();
+        facts.sort_by_nation();
+        facts.sort_sums();
         for step in &record.moves {
             // An attack shows where covert units stand, and not the way that they came.
             let is_open = !was_covert(game, step.unit, step.nation);
@@ -91,7 +93,8 @@ impl<'a> Facts<'a> {
         view
     }
 
-    fn file_by_nation(&mut self) {
+    /// Sorts the orders, battles, money and units by nation.
+    fn sort_by_nation(&mut self) {
         let game = &self.played.outcome.game;
         let record = &self.played.outcome.record;
         let nations = &mut self.nations;
@@ -101,39 +104,36 @@ impl<'a> Facts<'a> {
             }
         }
         for (index, battle) in record.battles.iter().enumerate() {
-            for party in Role::BOTH
-                .into_iter()
-                .flat_map(|role| &battle.side(role).parties)
-            {
-                nations[party.nation.index()].battles.push(BattleId(index));
+            for role in Role::BOTH {
+                for party in &battle.side(role).parties {
+                    nations[party.nation.index()].battles.push(BattleId(index));
+                }
             }
         }
-        record
-            .ledger
-            .iter()
-            .for_each(|booking| nations[booking.nation.index()].ledger.push(booking));
-        record
-            .bills
-            .iter()
-            .for_each(|bill| nations[bill.nation.index()].bills.push(bill));
-        game.all()
-            .for_each(|unit| nations[game.nation_of(unit).index()].units.push(unit));
+        for booking in &record.ledger {
+            nations[booking.nation.index()].ledger.push(booking);
+        }
+        for bill in &record.bills {
+            nations[bill.nation.index()].bills.push(bill);
+        }
+        for unit in game.all() {
+            nations[game.nation_of(unit).index()].units.push(unit);
+        }
         for nation in nations {
             nation.battles.dedup();
             game.sort_units(&mut nation.units);
         }
     }
 
-    fn file_sums(&mut self) {
+    /// Sorts the figures and rolls by battle, and those outside battles by nation.
+    fn sort_sums(&mut self) {
         let record = &self.played.outcome.record;
         for working in &record.workings {
-            match working.about.battle {
-                Some((battle, _)) => self.battles[battle.0].workings.push(working),
-                None => self.nations[working.about.nation.index()]
-                    .sums
-                    .workings
-                    .push(working),
-            }
+            let sums = match working.about.battle {
+                Some((battle, _)) => &mut self.battles[battle.0],
+                None => &mut self.nations[working.about.nation.index()].sums,
+            };
+            sums.workings.push(working);
         }
         for roll in &record.rolls {
             match record.streams[roll.stream.0].owner {
@@ -151,19 +151,25 @@ pub(super) fn was_covert(game: &Game, unit: UnitId, owner: NationId) -> bool {
         .unwrap_or_else(|| game.get(owner, nation::COVERT))
 }
 
+/// Each nation's units in each place, by place and then nation.
 fn stacks(game: &Game) -> Vec<Stack> {
-    let stack = |unit: UnitId| {
-        let place = game.place_of(unit)?;
+    let mut stacks = vec![];
+    for unit in game.all::<UnitId>() {
         let all = game.count(unit);
-        let seen = if game.is_hidden(unit) { 0 } else { all };
-        (all > 0).then(|| Stack {
-            place,
-            nation: game.nation_of(unit),
-            all,
-            seen,
-        })
-    };
-    let mut stacks: Vec<Stack> = game.all().filter_map(stack).collect();
+        if let Some(place) = game.place_of(unit)
+            && all > 0
+        {
+            let seen = if game.is_hidden(unit) { 0 } else { all };
+            let nation = game.nation_of(unit);
+            stacks.push(Stack {
+                place,
+                nation,
+                all,
+                seen,
+            });
+        }
+    }
+    // So far each row has a stack of its own. Those of one nation in one place are added up.
     stacks.sort_unstable_by_key(|stack| (stack.place, stack.nation));
     stacks.dedup_by(|next, kept| {
         let is_same = (next.place, next.nation) == (kept.place, kept.nation);

@@ -9,7 +9,7 @@ use super::{Reader, View};
 use crate::game::{ID_MARK, RowId, UnitId, unit};
 use crate::schema::{Basis, Decimal, Source, Text};
 use crate::turn::dice::{Owner, Roll, Stream};
-use crate::turn::{Amount, Die, Figure, Line, Op, Role, Working};
+use crate::turn::{Amount, Die, Figure, Line, Op, Working};
 
 /// A figure, with as much of its working as the reader may see.
 pub struct FigureRow<'a> {
@@ -67,39 +67,27 @@ impl View<'_> {
 
     /// The figures of the battle that the reader knows by this number.
     pub fn figures_of_battle(&self, number: usize) -> impl Iterator<Item = FigureRow<'_>> {
-        let sight = self
-            .sights
-            .get(number.wrapping_sub(1))
-            .filter(|_| self.sees_sums());
-        sight.into_iter().flat_map(move |sight| {
-            let workings = sight.sums.workings.iter();
-            let is_veiled = workings
-                .clone()
-                .any(|w| w.about.unit.is_some_and(|unit| sight.hides(unit)));
-            let shown = workings.filter(|working| self.may_show(working, sight));
-            shown.map(move |working| self.figure_row(working, Some(sight), is_veiled))
-        })
+        let sight = self.sights.get(number.wrapping_sub(1));
+        let sight = sight.filter(|_| self.sees_sums());
+        sight
+            .into_iter()
+            .flat_map(move |sight| self.figures_in(sight))
+    }
+
+    fn figures_in<'v>(&'v self, sight: &'v Sight) -> impl Iterator<Item = FigureRow<'v>> {
+        let workings = &sight.sums.workings;
+        let mut units = workings.iter().filter_map(|working| working.about.unit);
+        let has_hidden_figures = units.any(|unit| sight.hides(unit));
+        let shown = workings
+            .iter()
+            .filter(|working| self.may_show(working, sight));
+        shown.map(move |working| self.figure_row(working, Some(sight), has_hidden_figures))
     }
 
     /// The rolls of the reader's battles, then those of its own nation outside them.
     pub fn rolls(&self) -> impl Iterator<Item = RollRow<'_>> {
-        let in_battles = self
-            .sights
-            .iter()
-            .filter(|_| self.sees_sums())
-            .flat_map(move |sight| {
-                // A roll that is no unit's may name a hidden nation or its leader.
-                let is_seen = |roll: &&&Roll| {
-                    roll.unit
-                        .map_or(sight.unknown.is_empty(), |(u, _)| !sight.hides(u))
-                };
-                sight
-                    .sums
-                    .rolls
-                    .iter()
-                    .filter(is_seen)
-                    .map(move |roll| self.roll_row(roll, Some(sight)))
-            });
+        let sights = self.sights.iter().filter(|_| self.sees_sums());
+        let in_battles = sights.flat_map(move |sight| self.rolls_in(sight));
         let own = self
             .open_books()
             .flat_map(|nation| &self.facts.nations[nation.index()].sums.rolls);
@@ -109,6 +97,15 @@ impl View<'_> {
             .iter()
             .filter(|_| self.reader == Reader::Gm);
         in_battles.chain(own.chain(gm).map(|roll| self.roll_row(roll, None)))
+    }
+
+    fn rolls_in<'v>(&'v self, sight: &'v Sight) -> impl Iterator<Item = RollRow<'v>> {
+        let shown = sight.sums.rolls.iter().filter(move |roll| match roll.unit {
+            Some((unit, _)) => !sight.hides(unit),
+            // A roll that is no unit's may name a hidden nation or its leader.
+            None => sight.unknown.is_empty(),
+        });
+        shown.map(move |roll| self.roll_row(roll, Some(sight)))
     }
 
     /// Whether the reader gets Workings and Dice at all.
@@ -130,40 +127,37 @@ impl View<'_> {
         }
     }
 
-    /// `is_veiled` says that hidden units had figures of their own, which this one may draw on.
+    /// `has_hidden_figures` says that hidden units had figures of their own, which this one may draw on.
     fn figure_row<'v>(
         &'v self,
         working: &'v Working,
         sight: Option<&'v Sight>,
-        is_veiled: bool,
+        has_hidden_figures: bool,
     ) -> FigureRow<'v> {
         let Working { about, figure } = working;
         let figure = match self.reader {
             Reader::Gm => Cow::Borrowed(figure),
-            _ if is_veiled && draws_on_the_field(figure) => {
-                let value = Amount::new(
-                    figure.value(),
-                    "in all (hidden forces took part, so the sum is not shown)",
-                );
-                Cow::Owned(Figure::of(figure.name, value))
+            _ if has_hidden_figures && draws_on_the_field(figure) => {
+                let label = "in all (hidden forces took part, so the sum is not shown)";
+                Cow::Owned(Figure::of(figure.name, Amount::new(figure.value(), label)))
             }
             _ => Cow::Owned(for_others(figure, sight.map(|sight| self.aliases(sight)))),
         };
-        let name = about
-            .unit
-            .map(|unit| self.game.get(unit, unit::NAME))
-            .filter(|name| !name.is_empty());
-        let place = || about.place.map_or("", |place| self.game.name(place));
+        let unit_type = about.unit_type.map_or("", |kind| self.game.name(kind));
+        let own_name = about.unit.map(|unit| self.game.get(unit, unit::NAME));
+        let own_name = own_name.filter(|name| !name.is_empty());
+        let place = match sight {
+            Some(sight) => sight.battle.site.as_str(),
+            None => about.place.map_or("", |place| self.game.name(place)),
+        };
         FigureRow {
             battle: sight.map(|sight| sight.number),
-            place: sight.map_or_else(place, |sight| &sight.battle.site),
+            place,
             nation: self.game.name(about.nation),
             subject: about.unit.map_or("", |unit| self.subject(unit, sight)),
             row: about.unit,
-            unit_type: about.unit_type.map_or("", |kind| self.game.name(kind)),
-            unit: name
-                .or_else(|| about.unit_type.map(|kind| self.game.name(kind).into()))
-                .unwrap_or_default(),
+            unit_type,
+            unit: own_name.unwrap_or_else(|| unit_type.into()),
             phase: &about.phase,
             figure,
         }
@@ -216,6 +210,7 @@ impl View<'_> {
         }
     }
 
+    /// What the reader knows a unit as: its ID, or a stand-in for one that it may not know.
     fn subject<'v>(&'v self, unit: UnitId, sight: Option<&'v Sight>) -> &'v str {
         let id = self.game.name(unit);
         let before = self.facts.played.before;
@@ -232,39 +227,36 @@ impl View<'_> {
             .map_or("a unit", Text::as_str)
     }
 
+    /// Whether the reader may know a unit's ID. One that the run assigned counts hidden rows too.
     fn knows_id(&self, unit: UnitId) -> bool {
         self.knows_all_of(self.game.nation_of(unit)) || !self.game.has_assigned_id(unit)
     }
 
     /// Numbers the rows that the reader sees in a battle, and whose IDs it may not know.
     fn aliases<'v>(&self, sight: &'v Sight) -> &'v Aliases {
-        sight.aliases.get_or_init(|| {
-            let fighting = Role::BOTH
-                .into_iter()
-                .flat_map(|role| &sight.battle.side(role).units)
-                .copied();
-            let worked = sight
-                .sums
-                .workings
-                .iter()
-                .filter_map(|working| working.about.unit);
-            let rolling = sight
-                .sums
-                .rolls
-                .iter()
-                .filter_map(|roll| Some(roll.unit?.0));
-            let mut aliases = HashMap::default();
-            for unit in fighting.chain(worked).chain(rolling) {
-                let id = self.game.name(unit);
-                if !self.knows_id(unit) && !sight.hides(unit) && !aliases.contains_key(id) {
-                    aliases.insert(
-                        id.into(),
-                        smol_str::format_smolstr!("unit {}", aliases.len() + 1),
-                    );
-                }
+        sight.aliases.get_or_init(|| self.make_aliases(sight))
+    }
+
+    fn make_aliases(&self, sight: &Sight) -> Aliases {
+        let with_figures = sight
+            .sums
+            .workings
+            .iter()
+            .filter_map(|working| working.about.unit);
+        let with_rolls = sight
+            .sums
+            .rolls
+            .iter()
+            .filter_map(|roll| Some(roll.unit?.0));
+        let mut aliases = HashMap::default();
+        for unit in sight.units().chain(with_figures).chain(with_rolls) {
+            let id = self.game.name(unit);
+            if !self.knows_id(unit) && !sight.hides(unit) && !aliases.contains_key(id) {
+                let alias = smol_str::format_smolstr!("unit {}", aliases.len() + 1);
+                aliases.insert(id.into(), alias);
             }
-            Aliases(aliases)
-        })
+        }
+        Aliases(aliases)
     }
 }
 
@@ -274,41 +266,43 @@ impl Aliases {
         if self.0.is_empty() || !text.contains(ID_MARK) {
             return text.into();
         }
-        let ends_word = |c: char| !c.is_alphanumeric() && c != ID_MARK;
-        let pieces = text.split_inclusive(ends_word).flat_map(|piece| {
+        let mut renamed = String::with_capacity(text.len());
+        for piece in text.split_inclusive(ends_word) {
             let word = piece.strip_suffix(ends_word).unwrap_or(piece);
-            [
-                self.0.get(word).map_or(word, Text::as_str),
-                &piece[word.len()..],
-            ]
-        });
-        pieces.collect::<String>().into()
+            renamed += self.0.get(word).map_or(word, Text::as_str);
+            renamed += &piece[word.len()..];
+        }
+        renamed.into()
     }
 }
 
-/// The same figure without the lines that change nothing, which may still tell something, and without
-/// the cells and scripts that its lines came from.
+/// A figure as anybody but the GM sees it. The lines that change nothing are left out, since they may
+/// still tell something, and so are the cells and scripts that its lines came from.
 fn for_others(figure: &Figure, aliases: Option<&Aliases>) -> Figure {
     let mut shown = Figure::new(figure.name);
     for (line, _) in figure.steps() {
-        let label = aliases.map_or(Cow::from(line.label.as_str()), |aliases| {
-            aliases.rename(&line.label)
-        });
-        let amount = match &line.part {
+        let label = match aliases {
+            Some(aliases) => aliases.rename(&line.label),
+            None => Cow::from(line.label.as_str()),
+        };
+        let mut amount = match &line.part {
             Some(part) => Amount::from(for_others(part, aliases)).labelled(label),
             None => Amount::new(line.number, label),
         };
-        let is_private = matches!(line.source, Source::Cell(_) | Source::Script { .. });
-        shown.apply(
-            line.op,
-            if is_private {
-                amount
-            } else {
-                amount.with_source(line.source.clone())
-            },
-        );
+        if !is_written_by_gm(&line.source) {
+            amount = amount.with_source(line.source.clone());
+        }
+        shown.apply(line.op, amount);
     }
     shown
+}
+
+fn is_written_by_gm(source: &Source) -> bool {
+    matches!(source, Source::Cell(_) | Source::Script { .. })
+}
+
+fn ends_word(c: char) -> bool {
+    !c.is_alphanumeric() && c != ID_MARK
 }
 
 /// Whether any of a figure's numbers was counted on the field, and is not a rule's or an ability's.
@@ -327,22 +321,19 @@ impl FigureRow<'_> {
     pub fn sources(&self) -> String {
         let mut lines = vec![];
         gather_lines(&self.figure, &mut lines);
-        let is_written =
-            |line: &&&Line| matches!(line.source, Source::Cell(_) | Source::Script { .. });
-        let mut sources: Vec<String> = lines
-            .iter()
-            .filter(is_written)
-            .map(|line| format!("{}: {}", line.label, line.source))
-            .collect();
+        let mut sources = vec![];
+        for line in lines.iter().filter(|line| is_written_by_gm(&line.source)) {
+            sources.push(format!("{}: {}", line.label, line.source));
+        }
         for wanted in [Basis::Text, Basis::Ruling, Basis::HouseProcedure] {
-            let names = lines.iter().filter_map(|line| match &line.source {
+            let rules = lines.iter().filter_map(|line| match &line.source {
                 Source::Rule(name, basis) if *basis == wanted => Some(name.as_str()),
                 _ => None,
             });
-            let names: Vec<&str> = names.collect();
-            sources.extend(
-                (!names.is_empty()).then(|| format!("{wanted}: \"{}\"", names.join("\", \""))),
-            );
+            let rules: Vec<&str> = rules.collect();
+            if !rules.is_empty() {
+                sources.push(format!("{wanted}: \"{}\"", rules.join("\", \"")));
+            }
         }
         sources.join("; ")
     }

@@ -42,6 +42,7 @@ pub struct View<'a> {
     game: &'a Game,
     record: &'a Record,
     reader: Reader,
+    /// The reader's battles.
     sights: Vec<battles::Sight<'a>>,
 }
 
@@ -74,17 +75,10 @@ impl<'a> View<'a> {
 
     /// What every report says of the rules: where they come from, and what part of them is ours.
     pub fn small_print(&self) -> Vec<String> {
-        let Declared {
-            credit,
-            house_procedure,
-            ..
-        } = self.rules();
-        let credit = format!("Rules: {}.", credit.trim_end_matches('.'));
-        house_procedure
-            .map(str::to_owned)
-            .into_iter()
-            .chain([credit])
-            .collect()
+        let rules = self.rules();
+        let mut remarks = Vec::from_iter(rules.house_procedure.map(str::to_owned));
+        remarks.push(format!("Rules: {}.", rules.credit.trim_end_matches('.')));
+        remarks
     }
 
     pub fn rules(&self) -> &'static Declared {
@@ -103,38 +97,41 @@ impl<'a> View<'a> {
 
     /// `The Great Northern War: Turn 7, spring 1701`, with as much of that as the game has.
     pub fn title(&self) -> String {
+        let mut title = format!("Turn {}", self.turn());
+        let date = ["Season", "Year"].map(|name| self.declared_setting(name));
+        let date: Vec<Text> = date.into_iter().flatten().collect();
+        if !date.is_empty() {
+            title += &format!(", {}", date.join(" "));
+        }
+        match self.game_name().as_str() {
+            "" => title,
+            name => format!("{name}: {title}"),
+        }
+    }
+
+    /// A setting as it was before the turn, if the rule set has one of that name and it is not blank.
+    fn declared_setting(&self, name: &str) -> Option<Text> {
         let before = self.facts.played.before;
         let settings = before.table(TableId::Settings);
-        let setting = |name: &str| {
-            let slot = settings
-                .find_slot(name)
-                .filter(|&slot| settings.slots()[slot].declared.is_some())?;
-            Some(before.show(before.value(Settings.any(), slot))).filter(|value| !value.is_empty())
-        };
-        let date: Vec<Text> = ["Season", "Year"].into_iter().filter_map(setting).collect();
-        let date = if date.is_empty() {
-            String::new()
-        } else {
-            format!(", {}", date.join(" "))
-        };
-        match self.game_name().as_str() {
-            "" => format!("Turn {}{date}", self.turn()),
-            name => format!("{name}: Turn {}{date}", self.turn()),
-        }
+        let slot = settings.find_slot(name)?;
+        let is_declared = settings.slots()[slot].declared.is_some();
+        let value = before.show(before.value(Settings.any(), slot));
+        (is_declared && !value.is_empty()).then_some(value)
     }
 
     /// What the reader must be told before trusting the rest: that the turn was run again, or its dice fixed.
     pub fn cautions(&self) -> Vec<String> {
-        let rerun =
-            "The GM undid this turn and ran it again. This report replaces any earlier one.";
-        let fixed = self
-            .fixed_dice()
-            .map(|how| format!("The GM has set every die to its {how} this turn."));
-        self.is_rerun()
-            .then(|| rerun.to_owned())
-            .into_iter()
-            .chain(fixed)
-            .collect()
+        let mut cautions = vec![];
+        if self.is_rerun() {
+            cautions.push(
+                "The GM undid this turn and ran it again. This report replaces any earlier one."
+                    .into(),
+            );
+        }
+        if let Some(end) = self.fixed_dice() {
+            cautions.push(format!("The GM has set every die to its {end} this turn."));
+        }
+        cautions
     }
 
     /// When the next turn's orders are due, if the game has a `Due`.
@@ -153,11 +150,12 @@ impl<'a> View<'a> {
         self.facts.played.is_rerun
     }
 
+    /// The dice key of this turn, and the hash of the next one.
     pub fn keys(&self) -> &'a Published {
         &self.record.keys
     }
 
-    /// In the order in which it was told.
+    /// The news that the reader may read, in the order in which it was told.
     pub fn news(&self) -> impl Iterator<Item = NewsRow<'a>> {
         self.record.news.iter().filter_map(|news| {
             let to = match news.to {
@@ -174,6 +172,7 @@ impl<'a> View<'a> {
         })
     }
 
+    /// `highest` or `lowest`, if the game sets every die to that.
     fn fixed_dice(&self) -> Option<Text> {
         Some(self.facts.played.before.get(Settings, setting::DICE)).filter(|dice| dice != "random")
     }
@@ -186,6 +185,7 @@ impl<'a> View<'a> {
         }
     }
 
+    /// Whether the reader is that nation's player, or the GM.
     fn knows_all_of(&self, nation: NationId) -> bool {
         self.reader == Reader::Gm || self.reader == Reader::Nation(nation)
     }

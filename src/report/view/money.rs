@@ -57,25 +57,29 @@ impl<'a> View<'a> {
         })
     }
 
-    /// By nation, then in the order of the unit types.
+    /// What was paid for each unit type, by nation and then in the order of the types.
     pub fn maintenance(&self) -> impl Iterator<Item = MaintenanceRow<'a>> {
-        self.open_books().flat_map(move |nation| {
-            let mut totals: BTreeMap<Option<TypeId>, (i64, Decimal)> = BTreeMap::new();
-            for bill in &self.facts.nations[nation.index()].bills {
-                let (count, cost) = totals.entry(bill.unit_type).or_default();
-                *count += bill.count;
-                *cost = cost.saturating_add(bill.each.saturating_mul(bill.count.into()));
-            }
-            totals
-                .into_iter()
-                .map(move |(kind, (count, cost))| MaintenanceRow {
-                    nation: self.game.name(nation),
-                    unit_type: kind.map_or("", |kind| self.game.name(kind)),
-                    count,
-                    each: number::share(cost, count),
-                    cost,
-                })
-        })
+        self.open_books()
+            .flat_map(move |nation| self.maintenance_of(nation))
+    }
+
+    fn maintenance_of(&self, nation: NationId) -> Vec<MaintenanceRow<'a>> {
+        let mut totals: BTreeMap<Option<TypeId>, (i64, Decimal)> = BTreeMap::new();
+        for bill in &self.facts.nations[nation.index()].bills {
+            let (count, cost) = totals.entry(bill.unit_type).or_default();
+            *count += bill.count;
+            *cost = cost.saturating_add(bill.each.saturating_mul(bill.count.into()));
+        }
+        let rows = totals
+            .into_iter()
+            .map(|(kind, (count, cost))| MaintenanceRow {
+                nation: self.game.name(nation),
+                unit_type: kind.map_or("", |kind| self.game.name(kind)),
+                count,
+                each: number::share(cost, count),
+                cost,
+            });
+        rows.collect()
     }
 
     /// What makes up the reader's `Other`. Sums with the same reason are added together. Those whose
@@ -112,16 +116,17 @@ impl<'a> View<'a> {
 
     /// Whether a nation may read why a sum was booked to it.
     fn knows_reason(&self, booking: &Booking) -> bool {
-        let is_own = |holder| holder == Holder::Game || self.owner(holder) == Some(booking.nation);
+        let nation = booking.nation;
         match booking.cause {
             Cause::Rules => true,
-            Cause::Ability(holder) => is_own(holder),
-            Cause::AbilityWithReason(holder) => {
-                is_own(holder) || !self.gives_away(&booking.why, holder)
+            Cause::Ability(holder) | Cause::AbilityWithReason(holder)
+                if holder == Holder::Game || self.owner(holder) == Some(nation) =>
+            {
+                true
             }
-            Cause::Adjustment(told) => {
-                told == Audience::All || told == Audience::Nation(booking.nation)
-            }
+            Cause::Ability(_) => false,
+            Cause::AbilityWithReason(holder) => !self.gives_away(&booking.why, holder),
+            Cause::Adjustment(told) => told == Audience::All || told == Audience::Nation(nation),
         }
     }
 
@@ -182,7 +187,7 @@ impl Treasury {
         ]
     }
 
-    /// Whether the nation has anything to do with money.
+    /// Whether the nation keeps a treasury, or got or paid anything.
     pub fn is_used(&self) -> bool {
         self.closing.is_some() || self.sums().iter().flatten().any(|sum| !sum.is_zero())
     }

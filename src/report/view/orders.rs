@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Reader, View};
-use crate::game::{Field, OrderId, RowId, Value, order};
+use crate::game::{OrderId, RowId, order};
 use crate::schema::Text;
 use crate::turn::{Closed, Status, option_columns};
 
@@ -25,7 +25,7 @@ pub struct OrderRow {
 }
 
 impl View<'_> {
-    /// In row order.
+    /// The orders that the reader may see, in row order.
     pub fn orders(&self) -> impl Iterator<Item = OrderRow> {
         let orders: Vec<&Closed> = match self.reader {
             Reader::Gm => self.record.orders.iter().collect(),
@@ -33,86 +33,104 @@ impl View<'_> {
             Reader::Nation(nation) => self.facts.nations[nation.index()].orders.clone(),
         };
         let option_columns = option_columns(self.game);
-        orders.into_iter().zip(1..).map(move |(closed, number)| {
-            let typed = |field: Field<OrderId, Value>| {
-                self.game
-                    .show(self.game.value(closed.row.any(), field.slot))
-            };
-            let is_gm = self.reader == Reader::Gm;
-            OrderRow {
-                row: if is_gm {
-                    (self.facts.played.order_rows)(closed.row)
-                } else {
-                    Some(number)
-                },
-                nation: closed.nation.map_or_else(
-                    || typed(order::NATION),
-                    |nation| self.game.name(nation).into(),
-                ),
-                order: closed.name.clone(),
-                units: typed(order::UNITS),
-                from: typed(order::FROM),
-                place: typed(order::PLACE),
-                target: typed(order::TARGET),
-                count: typed(order::COUNT),
-                options: self.options(closed.row, typed(order::OPTIONS), &option_columns),
-                status: closed.ending.status,
-                reason: closed.ending.reason.clone(),
-            }
-        })
+        let numbered = orders.into_iter().zip(1..);
+        numbered.map(move |(closed, number)| self.order_row(closed, number, &option_columns))
+    }
+
+    fn order_row(
+        &self,
+        closed: &Closed,
+        number: u32,
+        option_columns: &[(usize, &str)],
+    ) -> OrderRow {
+        let row = closed.row;
+        // Its row in the sheet would tell a player how many orders the others gave.
+        let shown_row = match self.reader {
+            Reader::Gm => (self.facts.played.order_rows)(row),
+            _ => Some(number),
+        };
+        let nation = match closed.nation {
+            Some(nation) => self.game.name(nation).into(),
+            None => self.typed(row, order::NATION.slot),
+        };
+        OrderRow {
+            row: shown_row,
+            nation,
+            order: closed.name.clone(),
+            units: self.typed(row, order::UNITS.slot),
+            from: self.typed(row, order::FROM.slot),
+            place: self.typed(row, order::PLACE.slot),
+            target: self.typed(row, order::TARGET.slot),
+            count: self.typed(row, order::COUNT.slot),
+            options: self.options(row, option_columns),
+            status: closed.ending.status,
+            reason: closed.ending.reason.clone(),
+        }
+    }
+
+    /// A cell of an order, as it was typed.
+    fn typed(&self, row: OrderId, slot: usize) -> Text {
+        self.game.show(self.game.value(row.any(), slot))
     }
 
     /// The listed options, then those that have a column of their own.
-    fn options(&self, row: OrderId, listed: Text, columns: &[(usize, &str)]) -> Text {
-        let in_columns = columns.iter().filter_map(|&(slot, option)| {
-            let value = self.game.show(self.game.value(row.any(), slot));
-            (!value.is_empty()).then(|| smol_str::format_smolstr!("{option}: {value}"))
-        });
-        let listed = Some(listed).filter(|listed| !listed.is_empty());
-        listed
-            .into_iter()
-            .chain(in_columns)
-            .collect::<Vec<_>>()
-            .join("; ")
-            .into()
+    fn options(&self, row: OrderId, columns: &[(usize, &str)]) -> Text {
+        let mut options = vec![self.typed(row, order::OPTIONS.slot)];
+        options.retain(|listed| !listed.is_empty());
+        for &(slot, option) in columns {
+            let value = self.typed(row, slot);
+            if !value.is_empty() {
+                options.push(smol_str::format_smolstr!("{option}: {value}"));
+            }
+        }
+        options.join("; ").into()
     }
 }
 
 impl OrderRow {
-    /// `Attack Russia at Narva with Main Army (entrenched)`.
+    /// The order in words: `Attack Russia at Narva with Main Army (entrenched)`.
     pub fn describe(&self) -> String {
-        let is_move = self.order == "Move" || !self.from.is_empty();
-        let has_target = !self.target.is_empty();
-        let (target, count, units) = match self.order.as_str() {
-            "Pay" | "Cede" | "Assign" => (" to ", " ", " "),
-            "Recruit" => (" ", " ", " with "),
-            _ if has_target || !is_move && !self.place.is_empty() => (" ", " with ", " with "),
-            _ => (" ", " ", " "),
+        let mut text = match self.order.as_str() {
+            "" => "(no order)".to_owned(),
+            order => order.to_owned(),
         };
-        let units = if self.count.is_empty() { units } else { " of " };
-        let target = [(target, &self.target)];
-        let forces = [(count, &self.count), (units, &self.units)];
-        let places = [
-            (" from ", &self.from),
-            (if is_move { " to " } else { " at " }, &self.place),
-        ];
-        let words: Vec<(&str, &Text)> = if count == " with " {
-            [&target[..], &places, &forces].concat()
-        } else {
-            [&forces[..], &target, &places].concat()
-        };
-        let mut text = if self.order.is_empty() {
-            "(no order)".to_owned()
-        } else {
-            self.order.to_string()
-        };
-        for (joint, word) in words.into_iter().filter(|(_, word)| !word.is_empty()) {
-            text.extend([joint, word]);
+        for (joint, cell) in self.phrases() {
+            if !cell.is_empty() {
+                text.extend([joint, cell]);
+            }
         }
-        if self.options.is_empty() {
-            text
+        if !self.options.is_empty() {
+            text += &format!(" ({})", self.options);
+        }
+        text
+    }
+
+    /// The order's cells as they stand in a sentence, each after the word that leads up to it.
+    fn phrases(&self) -> [(&'static str, &str); 5] {
+        let is_move = self.order == "Move" || !self.from.is_empty();
+        let is_transfer = matches!(self.order.as_str(), "Pay" | "Cede" | "Assign");
+        let is_recruit = self.order == "Recruit";
+        // "Attack Russia with 3" has its forces last, and "Move 3 to Riga" has them first.
+        let is_aimed = !self.target.is_empty() || !is_move && !self.place.is_empty();
+        let has_forces_last = is_aimed && !is_transfer && !is_recruit;
+
+        let before_units = match self.count.as_str() {
+            "" if has_forces_last || is_recruit => " with ",
+            "" => " ",
+            _ => " of ",
+        };
+        let target = (if is_transfer { " to " } else { " " }, self.target.as_str());
+        let count = (
+            if has_forces_last { " with " } else { " " },
+            self.count.as_str(),
+        );
+        let units = (before_units, self.units.as_str());
+        let from = (" from ", self.from.as_str());
+        let place = (if is_move { " to " } else { " at " }, self.place.as_str());
+        if has_forces_last {
+            [target, from, place, count, units]
         } else {
-            format!("{text} ({})", self.options)
+            [count, units, target, from, place]
         }
     }
 }

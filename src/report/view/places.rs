@@ -27,7 +27,7 @@ pub struct Presence<'a> {
 }
 
 impl<'a> View<'a> {
-    /// By place, then nation.
+    /// The forces that the reader sees, by place and then nation.
     pub fn forces(&self) -> impl Iterator<Item = ForceRow<'a>> {
         self.seen_stacks().map(|(place, nation, count)| ForceRow {
             place: self.game.name(place),
@@ -46,113 +46,108 @@ impl<'a> View<'a> {
     /// Each nation that is seen at all, or with `only_near` in the places that the reader holds or stands in.
     /// The reader comes first.
     pub fn presences(&self, only_near: bool) -> Vec<Presence<'a>> {
-        let owners: Vec<Option<NationId>> = self
-            .game
-            .all()
-            .map(|place| self.shown_owner(place))
-            .collect();
-        let mut is_told: Vec<bool> = owners
-            .iter()
-            .map(|&owner| !only_near || owner == self.player())
-            .collect();
-        for (place, ..) in self
-            .seen_stacks()
-            .filter(|&(_, nation, _)| self.knows_all_of(nation))
-        {
-            is_told[place.index()] = true;
-        }
-        let absent = |nation: NationId| {
-            let is_reader = Some(nation) == self.player();
-            Presence {
+        let mut presences = vec![];
+        for nation in self.game.all::<NationId>() {
+            presences.push(Presence {
                 nation: self.game.name(nation),
-                is_reader,
+                is_reader: Some(nation) == self.player(),
                 holds: vec![],
                 forces: vec![],
-            }
+            });
+        }
+        let is_told = if only_near {
+            self.near_places()
+        } else {
+            vec![true; self.place_count()]
         };
-        let mut presences: Vec<Presence> = self.game.all().map(absent).collect();
-        for place in self
-            .game
-            .all::<PlaceId>()
-            .filter(|place| is_told[place.index()])
-        {
-            if let Some(owner) = owners[place.index()] {
+        for place in self.game.all::<PlaceId>() {
+            if is_told[place.index()]
+                && let Some(owner) = self.shown_owner(place)
+            {
                 presences[owner.index()].holds.push(self.game.name(place));
             }
         }
-        for (place, nation, count) in self
-            .seen_stacks()
-            .filter(|(place, ..)| is_told[place.index()])
-        {
-            presences[nation.index()]
-                .forces
-                .push((self.game.name(place), count));
+        for (place, nation, count) in self.seen_stacks() {
+            if is_told[place.index()] {
+                presences[nation.index()]
+                    .forces
+                    .push((self.game.name(place), count));
+            }
         }
         presences.retain(|presence| !presence.holds.is_empty() || !presence.forces.is_empty());
         presences.sort_by_key(|presence| !presence.is_reader);
         presences
     }
 
+    /// For each place, whether the reader holds it or stands in it.
+    fn near_places(&self) -> Vec<bool> {
+        let owners = self.game.all().map(|place| self.shown_owner(place));
+        let mut is_near: Vec<bool> = owners.map(|owner| owner == self.player()).collect();
+        for (place, nation, _) in self.seen_stacks() {
+            is_near[place.index()] |= self.knows_all_of(nation);
+        }
+        is_near
+    }
+
     /// What the reader's picture of the map shows. `nations` are the names of all of them, the known ones first.
     pub fn map_content<'n>(&self, nations: &'n [Text]) -> MapContent<'n> {
-        let mut ranks = vec![0; nations.len()];
-        (0..)
-            .zip(self.game.known_first())
-            .for_each(|(rank, nation)| ranks[nation.index()] = rank);
-        let rank = |nation: NationId| ranks[nation.index()];
-        let battles = &self.record.battles;
-        let attacks = battles.iter().flat_map(|battle| {
-            battle
-                .side(Role::Attacker)
-                .parties
-                .iter()
-                .map(|party| (party.nation, battle.place))
-        });
-        let attacks: HashSet<(NationId, Option<PlaceId>)> = attacks.collect();
-        let steps = self
-            .facts
-            .steps
-            .iter()
-            .filter(|&(&(nation, ..), &is_open)| is_open || self.knows_all_of(nation));
-        let moves = steps.map(|(&(nation, from, to), _)| {
-            let attack = attacks.contains(&(nation, Some(to)));
-            MapMove {
-                from: from.index(),
-                to: to.index(),
-                nation: rank(nation),
-                attack,
-            }
-        });
+        // The picture knows a nation by its position in `nations`.
+        let mut positions = vec![0; nations.len()];
+        for (position, nation) in self.game.known_first().into_iter().enumerate() {
+            positions[nation.index()] = position;
+        }
+        let owners = self.game.all().map(|place| self.shown_owner(place));
         let forces = self.seen_stacks().map(|(place, nation, count)| MapForce {
             place: place.index(),
-            nation: rank(nation),
+            nation: positions[nation.index()],
             count: count.unsigned_abs(),
         });
+        let battlefields = self.record.battles.iter().filter_map(|battle| battle.place);
         MapContent {
-            title: match self.reader {
-                Reader::Gm => format!("{} (for the GM only)", self.title()),
-                Reader::Public => self.title(),
-                Reader::Nation(nation) => {
-                    format!("{} (as {} sees it)", self.title(), self.game.name(nation))
-                }
-            },
+            title: self.map_title(),
             nations,
-            reader: self.player().map(rank),
-            owners: self
-                .game
-                .all()
-                .map(|place| self.shown_owner(place).map(rank))
+            reader: self.player().map(|nation| positions[nation.index()]),
+            owners: owners
+                .map(|owner| Some(positions[owner?.index()]))
                 .collect(),
             forces: forces.collect(),
-            moves: moves.collect(),
-            battles: battles
-                .iter()
-                .filter_map(|battle| battle.place)
-                .map(RowId::index)
-                .collect(),
+            moves: self.seen_moves(&positions),
+            battles: battlefields.map(RowId::index).collect(),
         }
     }
 
+    fn map_title(&self) -> String {
+        let title = self.title();
+        match self.reader {
+            Reader::Gm => format!("{title} (for the GM only)"),
+            Reader::Public => title,
+            Reader::Nation(nation) => format!("{title} (as {} sees it)", self.game.name(nation)),
+        }
+    }
+
+    /// The marches that the reader saw. One that ended in its nation's attack is marked as that.
+    fn seen_moves(&self, positions: &[usize]) -> Vec<MapMove> {
+        let mut attacks = HashSet::default();
+        for battle in &self.record.battles {
+            for party in &battle.side(Role::Attacker).parties {
+                attacks.insert((party.nation, battle.place));
+            }
+        }
+        let mut moves = vec![];
+        for (&(nation, from, to), &is_open) in &self.facts.steps {
+            if is_open || self.knows_all_of(nation) {
+                moves.push(MapMove {
+                    from: from.index(),
+                    to: to.index(),
+                    nation: positions[nation.index()],
+                    attack: attacks.contains(&(nation, Some(to))),
+                });
+            }
+        }
+        moves
+    }
+
+    /// Each place and nation where the reader sees any units, and how many.
     fn seen_stacks(&self) -> impl Iterator<Item = (PlaceId, NationId, i64)> {
         self.facts.stacks.iter().filter_map(|stack| {
             let count = if self.knows_all_of(stack.nation) {

@@ -31,7 +31,7 @@ pub struct UnitRow<'a> {
 }
 
 impl<'a> View<'a> {
-    /// By nation, then in row order.
+    /// The living rows, by nation and then in row order.
     pub fn roster(&self) -> impl Iterator<Item = UnitRow<'a>> {
         self.own_rows()
             .filter(|&unit| self.game.is_living(unit))
@@ -40,13 +40,8 @@ impl<'a> View<'a> {
 
     /// The rows that came to an end this turn, each with the word for how.
     pub fn fallen(&self) -> impl Iterator<Item = (UnitRow<'a>, Text)> {
-        let has_fallen = |&unit: &UnitId| {
-            let marks = self.game.marks(unit);
-            marks.lived && marks.joined.is_none() && !self.game.is_living(unit)
-        };
-        self.own_rows()
-            .filter(has_fallen)
-            .map(|unit| (self.unit_row(unit), self.game.get(unit, unit::STATUS)))
+        let fallen = self.own_rows().filter(|&unit| has_fallen(self.game, unit));
+        fallen.map(|unit| (self.unit_row(unit), self.game.get(unit, unit::STATUS)))
     }
 
     /// The reader's own rows, living or not, that have this ID, name or army.
@@ -102,6 +97,12 @@ fn ready_turn(game: &Game, own_columns: &[Value]) -> Option<i64> {
     let columns = game.declared.columns.units;
     let position = columns.iter().position(|column| column.name == "Ready")?;
     i64::from_value(&own_columns[position])
+}
+
+/// Whether a row came to an end this turn. One that was joined to another did not.
+fn has_fallen(game: &Game, unit: UnitId) -> bool {
+    let marks = game.marks(unit);
+    marks.lived && marks.joined.is_none() && !game.is_living(unit)
 }
 
 /// How a row differs from the one that it was, or was part of, when the turn began.

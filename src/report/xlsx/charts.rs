@@ -33,37 +33,36 @@ struct Measure {
     name: &'static str,
     /// Whether smaller nations are left out.
     is_cut: bool,
-    lines: Vec<Line>,
+    lines: Vec<NationLine>,
 }
 
-struct Line {
+/// One nation's part of a chart.
+struct NationLine {
     nation: Text,
     colour: Color,
     /// One for each turn.
     values: Vec<Option<f64>>,
 }
 
+/// Takes the number that one chart shows from a standing.
 type Reading = fn(&Standing) -> Option<f64>;
 
 impl History {
     pub fn of(secrets: Secrets) -> Self {
         let now = secrets.standings();
-        let Some(turn) = now.first().map(|standing| standing.turn) else {
+        let Some(this_turn) = now.first().map(|standing| standing.turn) else {
             return Self::default();
         };
-        let all = || {
-            secrets
-                .history()
-                .iter()
-                .filter(|standing| standing.turn < turn)
-                .chain(&now)
-        };
-        let turns: BTreeSet<i64> = all().map(|standing| standing.turn).collect();
-        let turns: Vec<i64> = turns
+        let earlier = secrets
+            .history()
             .iter()
-            .copied()
-            .skip(turns.len().saturating_sub(MOST_TURNS))
-            .collect();
+            .filter(|standing| standing.turn < this_turn);
+        let all: Vec<&Standing> = earlier.chain(&now).collect();
+        let turns: BTreeSet<i64> = all.iter().map(|standing| standing.turn).collect();
+        let too_old = turns.len().saturating_sub(MOST_TURNS);
+        let turns: Vec<i64> = turns.into_iter().skip(too_old).collect();
+
+        // Not every rule set counts men.
         let armies: (&str, Reading) = if now.iter().any(|standing| standing.men > 0) {
             ("Men under arms", |standing| Some(standing.men as f64))
         } else {
@@ -74,8 +73,8 @@ impl History {
             armies,
             ("Maintenance", |standing| Some(standing.maintenance)),
         ];
-        let mut measures =
-            Vec::from(readings.map(|(name, read)| Measure::of(name, read, &now, all(), &turns)));
+        let measures = readings.map(|(name, read)| Measure::of(name, read, &now, &all, &turns));
+        let mut measures = Vec::from(measures);
         measures.retain(|measure| measure.largest() > 0.0);
         Self { turns, measures }
     }
@@ -86,34 +85,28 @@ impl History {
 
     /// Lines over the turns, or in a game's first turn a bar for each nation.
     pub fn charts(&self) -> Vec<Chart> {
+        let mut charts = vec![];
+        // The row of the History sheet at which the next measure starts.
         let mut first_row = 1;
-        let chart = |measure: &Measure| {
+        for measure in &self.measures {
             let mut chart = if self.turns.len() > 1 {
                 self.lines(measure, first_row)
             } else {
                 bars(measure, first_row)
             };
-            first_row += measure.lines.len() as u32;
-            let cut = if measure.is_cut {
-                format!(" (the {MOST_NATIONS} largest)")
-            } else {
-                String::new()
-            };
-            let title = format!("{}{cut}", measure.name);
-            chart.title().set_name(&title).set_font(
-                ChartFont::new()
-                    .set_size(12)
-                    .set_bold()
-                    .set_color(style::NAVY),
-            );
-
+            let title = measure.title();
+            chart
+                .title()
+                .set_name(&title)
+                .set_font(&style::chart_title());
             chart
                 .chart_area()
                 .set_format(ChartLine::new().set_color(style::RULE));
             chart.set_alt_text(title);
-            chart
-        };
-        self.measures.iter().map(chart).collect()
+            charts.push(chart);
+            first_row += measure.lines.len() as u32;
+        }
+        charts
     }
 
     fn lines(&self, measure: &Measure, first_row: u32) -> Chart {
@@ -147,6 +140,7 @@ impl History {
         chart
     }
 
+    /// Adds the sheet that the charts draw on: a row for each line, and a column for each turn.
     pub fn write(&self, book: &mut NewBook) -> Result<(), XlsxError> {
         let turns: Vec<String> = self
             .turns
@@ -155,18 +149,16 @@ impl History {
             .collect();
         let mut columns = vec![("Measure", ColumnLook::Text), ("Nation", ColumnLook::Text)];
         columns.extend(turns.iter().map(|turn| (turn.as_str(), ColumnLook::Number)));
-        let rows = self.measures.iter().flat_map(|measure| {
-            measure.lines.iter().map(|line| {
-                let values = line
-                    .values
-                    .iter()
-                    .map(|value| value.and_then(|n| Decimal::try_from(n).ok()).into());
-                [measure.name.into(), line.nation.as_str().into()]
-                    .into_iter()
-                    .chain(values)
-                    .collect::<Vec<NewCell>>()
-            })
-        });
+        let mut rows = vec![];
+        for measure in &self.measures {
+            for line in &measure.lines {
+                let mut row: Vec<NewCell> = vec![measure.name.into(), line.nation.as_str().into()];
+                for value in &line.values {
+                    row.push(value.and_then(|value| Decimal::try_from(value).ok()).into());
+                }
+                rows.push(row);
+            }
+        }
         book.table(SHEET, &columns, rows)
     }
 }
@@ -191,12 +183,7 @@ fn bars(measure: &Measure, first_row: u32) -> Chart {
         .set_gap(60);
     chart.legend().set_hidden();
     // Bars that start elsewhere make a small difference look large.
-    if measure
-        .lines
-        .iter()
-        .flat_map(|line| line.values.iter().flatten())
-        .all(|&value| value >= 0.0)
-    {
+    if measure.values().all(|value| value >= 0.0) {
         chart.x_axis().set_min(0);
     }
     chart
@@ -213,36 +200,34 @@ fn bars(measure: &Measure, first_row: u32) -> Chart {
 }
 
 impl Measure {
-    /// The nations that are largest `now`, largest first and in their colours on the map.
-    fn of<'s>(
+    /// A line for each of the nations that are largest `now`, largest first and in their colours on the map.
+    fn of(
         name: &'static str,
         read: Reading,
         now: &[Standing],
-        all: impl Iterator<Item = &'s Standing>,
+        all: &[&Standing],
         turns: &[i64],
     ) -> Self {
-        let mut ranked: Vec<(usize, f64)> = now
-            .iter()
-            .enumerate()
+        let numbered = now.iter().enumerate();
+        let mut ranked: Vec<(usize, f64)> = numbered
             .filter_map(|(index, standing)| Some((index, read(standing)?)))
             .collect();
         ranked.sort_by(|(_, a), (_, b)| b.total_cmp(a));
-        let line = |&(index, _): &(usize, f64)| Line {
-            nation: now[index].nation.clone(),
-            colour: Colour::of(index).to_string().as_str().into(),
-            values: vec![None; turns.len()],
-        };
-        let mut lines: Vec<Line> = ranked.iter().take(MOST_NATIONS).map(line).collect();
-        let by_nation: HashMap<Text, usize> = lines
-            .iter()
-            .map(|line| line.nation.clone())
-            .zip(0..)
-            .collect();
-        for standing in all {
-            if let (Some(&line), Ok(turn)) = (
-                by_nation.get(&standing.nation),
-                turns.binary_search(&standing.turn),
-            ) {
+
+        let mut lines = vec![];
+        let mut line_of: HashMap<&Text, usize> = HashMap::default();
+        for &(index, _) in ranked.iter().take(MOST_NATIONS) {
+            line_of.insert(&now[index].nation, lines.len());
+            lines.push(NationLine {
+                nation: now[index].nation.clone(),
+                colour: Colour::of(index).to_string().as_str().into(),
+                values: vec![None; turns.len()],
+            });
+        }
+        for &standing in all {
+            if let Some(&line) = line_of.get(&standing.nation)
+                && let Ok(turn) = turns.binary_search(&standing.turn)
+            {
                 lines[line].values[turn] = read(standing);
             }
         }
@@ -253,12 +238,23 @@ impl Measure {
         }
     }
 
-    /// How far from 0 any of its values is.
-    fn largest(&self) -> f64 {
+    fn title(&self) -> String {
+        if self.is_cut {
+            format!("{} (the {MOST_NATIONS} largest)", self.name)
+        } else {
+            self.name.to_owned()
+        }
+    }
+
+    fn values(&self) -> impl Iterator<Item = f64> {
         self.lines
             .iter()
-            .flat_map(|line| line.values.iter().flatten())
-            .fold(0.0, |most, n| n.abs().max(most))
+            .flat_map(|line| line.values.iter().flatten().copied())
+    }
+
+    /// How far from 0 any of its values is.
+    fn largest(&self) -> f64 {
+        self.values().map(f64::abs).fold(0.0, f64::max)
     }
 
     fn mark_scale(&self, axis: &mut ChartAxis) {

@@ -10,6 +10,9 @@ use super::view::{Reader, View};
 use crate::new_book::NewBook;
 use crate::schema::Problem;
 
+/// Whether a sheet could be written.
+type XlsxResult = Result<(), XlsxError>;
+
 /// The reader's `results.xlsx` or `report.xlsx`, with a sheet for the PNG of its map if one is given.
 pub fn report(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, Problem> {
     write(view, map)
@@ -18,6 +21,7 @@ pub fn report(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, Problem> {
 
 fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
     let mut book = NewBook::new(&view.title())?;
+    // Only the GM gets charts.
     let history = view.secrets().map(charts::History::of).unwrap_or_default();
     summary::write(
         book.sheet("Summary", !history.is_empty())?,
@@ -56,12 +60,13 @@ fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
     book.finish()
 }
 
-fn picture(book: &mut NewBook, png: &[u8]) -> Result<(), XlsxError> {
+/// Adds the sheet with the GM's map.
+fn picture(book: &mut NewBook, png: &[u8]) -> XlsxResult {
     let image = Image::new_from_buffer(png)?.set_alt_text("The map, with every unit");
     let sheet = book.sheet("Full map", image.width() > image.height())?;
     sheet
         .set_screen_gridlines(false)
-        .set_print_fit_to_pages(1, 1)
-        .insert_image(0, 0, &image)
-        .map(drop)
+        .set_print_fit_to_pages(1, 1);
+    sheet.insert_image(0, 0, &image)?;
+    Ok(())
 }

@@ -1,7 +1,8 @@
 //! The Summary sheet: the turn at a glance, with any charts beside it.
 
-use rust_xlsxwriter::{Chart, Format, FormatAlign, FormatBorder, Worksheet, XlsxError};
+use rust_xlsxwriter::{Chart, Format, FormatAlign, FormatBorder, Worksheet};
 
+use super::XlsxResult;
 use super::tables::treasury_row;
 use crate::new_book::money_places;
 use crate::new_book::style::lines_of;
@@ -11,7 +12,7 @@ use crate::report::view::{Reader, Treasury, View};
 use crate::schema::number::{counted, show};
 use crate::user_text::{clipped, one_line};
 
-/// In characters: the first column, and each of the others up to the last.
+/// The widths in characters of the first column, and of each of the others.
 const LEAD_WIDTH: usize = 24;
 const WIDTH: usize = 13;
 const LAST_COLUMN: u16 = 6;
@@ -20,15 +21,13 @@ const CHART_SIZE: (u32, u32) = (520, 270);
 /// The lines of each part. The other sheets have the rest.
 const MOST_LINES: usize = 25;
 
-type Written = Result<(), XlsxError>;
-
 /// A sheet that is filled from the top down.
-struct Page<'s> {
+struct SummarySheet<'s> {
     sheet: &'s mut Worksheet,
     row: u32,
 }
 
-pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written {
+pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> XlsxResult {
     sheet
         .set_screen_gridlines(false)
         .set_tab_color(style::NAVY)
@@ -36,7 +35,7 @@ pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written 
     sheet
         .set_column_range_width(1, LAST_COLUMN, WIDTH as f64)?
         .set_column_width(LAST_COLUMN + 1, 3)?;
-    let mut page = Page { sheet, row: 0 };
+    let mut page = SummarySheet { sheet, row: 0 };
     let summary = Summary::of_view(view);
     page.head(view, &summary)?;
     let concerns = summary.concerns().into_iter();
@@ -61,8 +60,9 @@ pub fn write(sheet: &mut Worksheet, view: &View, charts: Vec<Chart>) -> Written 
     Ok(())
 }
 
-impl Page<'_> {
-    fn head(&mut self, view: &View, summary: &Summary) -> Written {
+impl SummarySheet<'_> {
+    /// The title, whom the report is for, the turn in a line, and any cautions.
+    fn head(&mut self, view: &View, summary: &Summary) -> XlsxResult {
         self.across(
             0,
             &clipped(&summary.title, 200),
@@ -93,13 +93,12 @@ impl Page<'_> {
             .try_for_each(|text| self.across(0, text, &caution))
     }
 
-    fn events(&mut self, view: &View, summary: &Summary) -> Written {
-        let battles = summary.battles.iter().map(|battle| {
-            let losses = battle
-                .losses()
-                .map_or(String::new(), |losses| format!(" Losses: {losses}."));
-            (battle.name(), format!("{}.{losses}", battle.outcome()))
-        });
+    /// The battles, conquests, rejected orders and news.
+    fn events(&mut self, view: &View, summary: &Summary) -> XlsxResult {
+        let battles = summary
+            .battles
+            .iter()
+            .map(|battle| (battle.name(), battle.in_brief()));
         self.part("Battles", "Battles", battles)?;
         let conquests = summary.conquests.iter().map(|conquest| {
             (
@@ -130,7 +129,7 @@ impl Page<'_> {
         heading: &str,
         sheet: &str,
         lines: impl Iterator<Item = (String, String)>,
-    ) -> Written {
+    ) -> XlsxResult {
         let mut lines = lines.peekable();
         if lines.peek().is_none() {
             return Ok(());
@@ -151,7 +150,7 @@ impl Page<'_> {
         self.rest(lines.count(), sheet)
     }
 
-    fn treasuries(&mut self, treasuries: &[Treasury]) -> Written {
+    fn treasuries(&mut self, treasuries: &[Treasury]) -> XlsxResult {
         if treasuries.is_empty() {
             return Ok(());
         }
@@ -177,13 +176,14 @@ impl Page<'_> {
         self.rest(treasuries.len() - shown.len(), "Treasury")
     }
 
-    fn heading(&mut self, heading: &str) -> Written {
+    fn heading(&mut self, heading: &str) -> XlsxResult {
         self.row += 1;
         self.across(0, heading, &style::heading())?;
         self.sheet.set_row_height(self.row - 1, 20).map(drop)
     }
 
-    fn rest(&mut self, left_out: usize, sheet: &str) -> Written {
+    /// Says which sheet has the lines that were left out, if any were.
+    fn rest(&mut self, left_out: usize, sheet: &str) -> XlsxResult {
         if left_out == 0 {
             return Ok(());
         }
@@ -194,7 +194,8 @@ impl Page<'_> {
         )
     }
 
-    fn cells(&mut self, cells: &[NewCell], first: &Format, others: &Format) -> Written {
+    /// Writes a row of a table, whose first cell has a format of its own.
+    fn cells(&mut self, cells: &[NewCell], first: &Format, others: &Format) -> XlsxResult {
         for (cell, column) in cells.iter().zip(0..) {
             cell.write(
                 self.sheet,
@@ -208,7 +209,7 @@ impl Page<'_> {
     }
 
     /// Fills the rest of a row with one text, and goes on to the next.
-    fn across(&mut self, column: u16, text: &str, format: &Format) -> Written {
+    fn across(&mut self, column: u16, text: &str, format: &Format) -> XlsxResult {
         let text = one_line(text);
         self.sheet
             .merge_range(self.row, column, self.row, LAST_COLUMN, "", format)?;
@@ -217,20 +218,22 @@ impl Page<'_> {
         self.fit(self.row - 1, lines_of(&text, width_from(column)))
     }
 
-    /// Spreadsheets do not fit the height of merged cells themselves.
-    fn fit(&mut self, row: u32, lines: usize) -> Written {
+    /// Makes a row high enough for so many lines. Spreadsheets do not do that for merged cells themselves.
+    fn fit(&mut self, row: u32, lines: usize) -> XlsxResult {
         self.sheet
             .set_row_height(row, style::height_of(lines))
             .map(drop)
     }
 }
 
+/// The format with a thin line under it.
 fn ruled(format: Format) -> Format {
     format
         .set_border_bottom(FormatBorder::Thin)
         .set_border_bottom_color(style::RULE)
 }
 
+/// How many characters fit from the first or the second column to the last.
 fn width_from(column: u16) -> usize {
     usize::from(LAST_COLUMN) * WIDTH + if column == 0 { LEAD_WIDTH } else { 0 }
 }

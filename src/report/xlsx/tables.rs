@@ -1,15 +1,12 @@
 //! The tables of a report, a function for each.
 
-use rust_xlsxwriter::XlsxError;
-
+use super::XlsxResult;
 use crate::game::Value;
 use crate::new_book::ColumnLook::{self, Label, Money, Number, Prose, Text, Verdict};
 use crate::new_book::{NewBook, NewCell, cells};
 use crate::report::view::{Secrets, Treasury, UnitRow, View};
 
-type Written = Result<(), XlsxError>;
-
-pub fn orders(book: &mut NewBook, view: &View) -> Written {
+pub fn orders(book: &mut NewBook, view: &View) -> XlsxResult {
     let columns = [
         ("Row", Label),
         ("Nation", Text),
@@ -23,18 +20,25 @@ pub fn orders(book: &mut NewBook, view: &View) -> Written {
         ("Count", Number),
         ("Options", Text),
     ];
-    let rows = view.orders().map(|o| {
-        let status = o.status.name();
-        let count = NewCell::typed(o.count);
+    let rows = view.orders().map(|order| {
         cells![
-            o.row, o.nation, o.order, status, o.reason, o.units, o.from, o.place, o.target, count,
-            o.options
+            order.row,
+            order.nation,
+            order.order,
+            order.status.name(),
+            order.reason,
+            order.units,
+            order.from,
+            order.place,
+            order.target,
+            NewCell::typed(order.count),
+            order.options
         ]
     });
     book.table("Orders", &columns, rows)
 }
 
-pub fn battles(book: &mut NewBook, view: &View) -> Written {
+pub fn battles(book: &mut NewBook, view: &View) -> XlsxResult {
     let columns = [
         ("Battle", Label),
         ("Place", Text),
@@ -45,6 +49,7 @@ pub fn battles(book: &mut NewBook, view: &View) -> Written {
         ("Story", Prose),
     ];
     let rows = view.battles().flat_map(|battle| {
+        // Only a battle's first row has its story.
         let mut story = Some(battle.story.join(" "));
         battle.parties.into_iter().map(move |party| {
             let place = battle.place.clone();
@@ -62,7 +67,7 @@ pub fn battles(book: &mut NewBook, view: &View) -> Written {
     book.table("Battles", &columns, rows)
 }
 
-pub fn workings(book: &mut NewBook, view: &View) -> Written {
+pub fn workings(book: &mut NewBook, view: &View) -> XlsxResult {
     let mut columns = vec![
         ("Battle", Label),
         ("Place", Text),
@@ -97,7 +102,7 @@ pub fn workings(book: &mut NewBook, view: &View) -> Written {
     book.table("Workings", &columns, rows)
 }
 
-pub fn roster(book: &mut NewBook, view: &View) -> Written {
+pub fn roster(book: &mut NewBook, view: &View) -> XlsxResult {
     let mut columns: Vec<(&str, ColumnLook)> = vec![
         ("Nation", Text),
         ("ID", Text),
@@ -118,45 +123,34 @@ pub fn roster(book: &mut NewBook, view: &View) -> Written {
             .iter()
             .map(|column| (column.name, Label)),
     );
-    let own_cell = |value: &Value| match value {
-        Value::Number(number) => NewCell::Number(*number),
-        value => view.show(value).into(),
-    };
-    let rows = view.roster().map(|row| {
-        let UnitRow {
-            nation,
-            id,
-            name,
-            unit_type,
-            count,
-            men,
-            place,
-            army,
-            maintenance,
-            ..
-        } = row;
-        let shared = cells![
-            nation,
-            id,
-            name,
-            unit_type,
-            count,
-            men,
-            place,
-            army,
-            maintenance,
-            row.change,
-            row.covert
-        ];
-        shared
-            .into_iter()
-            .chain(row.own_columns.iter().map(own_cell))
-            .collect::<Vec<NewCell>>()
-    });
+    let rows = view.roster().map(|row| roster_row(view, row));
     book.table("Roster", &columns, rows)
 }
 
-pub fn maintenance(book: &mut NewBook, view: &View) -> Written {
+fn roster_row<'a>(view: &View, row: UnitRow<'a>) -> Vec<NewCell<'a>> {
+    let mut cells = Vec::from(cells![
+        row.nation,
+        row.id,
+        row.name,
+        row.unit_type,
+        row.count,
+        row.men,
+        row.place,
+        row.army,
+        row.maintenance,
+        row.change,
+        row.covert
+    ]);
+    for value in row.own_columns {
+        cells.push(match value {
+            Value::Number(number) => NewCell::Number(*number),
+            value => view.show(value).into(),
+        });
+    }
+    cells
+}
+
+pub fn maintenance(book: &mut NewBook, view: &View) -> XlsxResult {
     let columns = [
         ("Nation", Text),
         ("Type", Text),
@@ -170,7 +164,7 @@ pub fn maintenance(book: &mut NewBook, view: &View) -> Written {
     book.table("Maintenance", &columns, rows)
 }
 
-pub fn treasury(book: &mut NewBook, view: &View) -> Written {
+pub fn treasury(book: &mut NewBook, view: &View) -> XlsxResult {
     let sums = Treasury::SUMS.map(|sum| (sum, Money));
     let rows = view.treasuries().map(|treasury| treasury_row(&treasury));
     book.table("Treasury", &[&[("Nation", Text)], &sums[..]].concat(), rows)
@@ -182,7 +176,7 @@ pub fn treasury_row(treasury: &Treasury) -> Vec<NewCell<'static>> {
         .collect()
 }
 
-pub fn map(book: &mut NewBook, view: &View) -> Written {
+pub fn map(book: &mut NewBook, view: &View) -> XlsxResult {
     let columns = [
         ("Place", Text),
         ("Nation", Text),
@@ -197,7 +191,7 @@ pub fn map(book: &mut NewBook, view: &View) -> Written {
     )
 }
 
-pub fn dice(book: &mut NewBook, view: &View) -> Written {
+pub fn dice(book: &mut NewBook, view: &View) -> XlsxResult {
     let columns = [
         ("Roll", Prose),
         ("Die", Text),
@@ -222,7 +216,7 @@ pub fn dice(book: &mut NewBook, view: &View) -> Written {
     book.table("Dice", &columns, rows)
 }
 
-pub fn news(book: &mut NewBook, view: &View) -> Written {
+pub fn news(book: &mut NewBook, view: &View) -> XlsxResult {
     book.table(
         "News",
         &[("To", Text), ("Text", Prose)],
@@ -230,7 +224,7 @@ pub fn news(book: &mut NewBook, view: &View) -> Written {
     )
 }
 
-pub fn edits(book: &mut NewBook, secrets: Secrets) -> Written {
+pub fn edits(book: &mut NewBook, secrets: Secrets) -> XlsxResult {
     let columns = [
         ("Sheet", Text),
         ("Row", Label),
@@ -250,7 +244,7 @@ pub fn edits(book: &mut NewBook, secrets: Secrets) -> Written {
     book.table("Edits", &columns, rows)
 }
 
-pub fn changes(book: &mut NewBook, secrets: Secrets) -> Written {
+pub fn changes(book: &mut NewBook, secrets: Secrets) -> XlsxResult {
     let columns = [
         ("Sheet", Text),
         ("Who", Text),
@@ -276,7 +270,7 @@ pub fn changes(book: &mut NewBook, secrets: Secrets) -> Written {
     book.table("Changes", &columns, rows)
 }
 
-pub fn ledger(book: &mut NewBook, secrets: Secrets) -> Written {
+pub fn ledger(book: &mut NewBook, secrets: Secrets) -> XlsxResult {
     let columns = [
         ("Nation", Text),
         ("Column", Text),
@@ -292,7 +286,7 @@ pub fn ledger(book: &mut NewBook, secrets: Secrets) -> Written {
     )
 }
 
-pub fn attention(book: &mut NewBook, secrets: Secrets) -> Written {
+pub fn attention(book: &mut NewBook, secrets: Secrets) -> XlsxResult {
     let rows = secrets
         .attention()
         .map(|item| cells![item.at.as_deref(), &*item.message, item.help.as_deref()]);
@@ -304,7 +298,7 @@ pub fn attention(book: &mut NewBook, secrets: Secrets) -> Written {
 }
 
 /// The facts that a program needs to check a report, each under a fixed name.
-pub fn about(book: &mut NewBook, view: &View) -> Written {
+pub fn about(book: &mut NewBook, view: &View) -> XlsxResult {
     let rules = view.rules();
     let keys = view.keys();
     let rows = [
