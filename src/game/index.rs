@@ -20,6 +20,8 @@ enum Key {
     Place(Option<PlaceId>),
     /// A nation's units with this text in this slot.
     Word(NationId, usize, Text),
+    /// The same, for text with punctuation, by its bare key.
+    BareWord(NationId, usize, Text),
 }
 
 /// Whether a row enters an index or leaves it.
@@ -63,6 +65,9 @@ impl UnitIndex {
                     Listing::Remove if *last == number => *last = number.saturating_sub(1),
                     Listing::Remove => {}
                 }
+            }
+            for form in name::bare_forms(&word) {
+                self.enter(Key::BareWord(nation, slot, form), unit, listing);
             }
             self.enter(Key::Word(nation, slot, word), unit, listing);
         }
@@ -116,27 +121,63 @@ impl Game {
 
     /// The living rows of one of a nation's armies, in row order.
     pub fn army(&self, nation: NationId, army: &str) -> Vec<UnitId> {
-        self.living_in_order(self.with_word(nation, unit::ARMY.slot, army))
+        self.living_in_order(&self.with_word(nation, unit::ARMY.slot, army))
     }
 
     /// The rows, living or not, that a nation means by an ID, else a unit's name, else an army's. An ID
-    /// also means the parts that were split from its row this turn.
+    /// also means the parts that were split from its row this turn. Punctuation does not matter if only one
+    /// name can be meant.
     pub fn units_called(&self, nation: NationId, typed: &str) -> Vec<UnitId> {
+        let found = self.units_punctuated(nation, typed);
+        if !found.is_empty() {
+            return found;
+        }
         let typed = self.unalias(typed);
-        let with_id = self
-            .units_with_id(nation, typed)
-            .into_iter()
-            .flat_map(|unit| self.parts(unit));
+        self.first_units_found(nation, |slot| self.with_bare_word(nation, slot, typed))
+    }
+
+    /// As [`Game::units_called`], but `Kings Own` is not `King's Own`.
+    pub(super) fn units_punctuated(&self, nation: NationId, typed: &str) -> Vec<UnitId> {
+        let typed = self.unalias(typed);
+        self.first_units_found(nation, |slot| {
+            if slot == unit::ID.slot {
+                self.units_with_id(nation, typed)
+            } else {
+                self.with_word(nation, slot, typed)
+            }
+        })
+    }
+
+    /// The rows that a search finds by their ID, else by their name, else by their army.
+    fn first_units_found(
+        &self,
+        nation: NationId,
+        search: impl Fn(usize) -> Vec<UnitId>,
+    ) -> Vec<UnitId> {
+        let with_id = search(unit::ID.slot).into_iter();
         let mut found: Vec<UnitId> = with_id
+            .flat_map(|unit| self.parts(unit))
             .filter(|&part| self.nation_of(part) == nation)
             .collect();
         for slot in [unit::NAME.slot, unit::ARMY.slot] {
             if found.is_empty() {
-                found = self.with_word(nation, slot, typed).to_vec();
+                found = search(slot);
             }
         }
         self.sort_units(&mut found);
         found
+    }
+
+    /// What to write in `Army` for the army that somebody means. A slip in its accents makes no second army.
+    pub fn army_name(&self, nation: NationId, typed: &str) -> Text {
+        let members = self.with_word(nation, unit::ARMY.slot, typed);
+        let known = members
+            .first()
+            .map(|&unit| self.word(unit, unit::ARMY.slot));
+        match known {
+            Some(known) if name::spelling(known) != name::spelling(typed) => known.into(),
+            _ => typed.into(),
+        }
     }
 
     /// The nation's row with this ID.
@@ -157,8 +198,26 @@ impl Game {
             .unwrap_or_default()
     }
 
-    pub(super) fn with_word(&self, nation: NationId, slot: usize, word: &str) -> &[UnitId] {
-        self.listed(&Key::Word(nation, slot, name::key(word)))
+    /// A nation's rows with this text in a slot. Accents count only if they tell two of its texts apart.
+    pub(super) fn with_word(&self, nation: NationId, slot: usize, typed: &str) -> Vec<UnitId> {
+        let units = self.listed(&Key::Word(nation, slot, name::key(typed)));
+        name::meant(typed, units.to_vec(), |&unit| self.word(unit, slot))
+    }
+
+    /// A nation's rows with this text in a slot, punctuation aside, if they all have the same text there.
+    fn with_bare_word(&self, nation: NationId, slot: usize, typed: &str) -> Vec<UnitId> {
+        let bare = name::bare(&name::key(typed));
+        let unpunctuated = self.listed(&Key::Word(nation, slot, bare.clone()));
+        let punctuated = self.listed(&Key::BareWord(nation, slot, bare));
+        let units = [unpunctuated, punctuated].concat();
+        name::meant(typed, units, |&unit| self.word(unit, slot))
+    }
+
+    fn word(&self, unit: UnitId, slot: usize) -> &str {
+        match self.value(unit.any(), slot) {
+            Value::Text(word) => word,
+            _ => "",
+        }
     }
 
     fn listed(&self, key: &Key) -> &[UnitId] {

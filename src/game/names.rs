@@ -1,120 +1,167 @@
 //! Finds the nation, place, leader or unit type that somebody means by a name.
 
-use std::sync::OnceLock;
-
-use foldhash::HashMap;
+use std::sync::{Arc, OnceLock};
 
 use super::index::Listing;
-use super::{AnyRow, Game, LeaderId, NationId, PlaceId, RowId, TableId, UnitId};
-use crate::schema::{Problem, Text, name};
+use super::load::Meanings;
+use super::{AnyRow, Game, LeaderId, NationId, PlaceId, RowId, TableId, UnitId, Value, unit};
+use crate::schema::name::{self, NameIndex, Twins};
+use crate::schema::{Problem, Text};
 
-/// Rows by the key of their name.
+/// The tables whose rows have names.
+const NAMED: [TableId; 4] = [
+    TableId::Nations,
+    TableId::Places,
+    TableId::Leaders,
+    TableId::Types,
+];
+
+/// All that finds a row by its name.
 #[derive(Debug, Clone, Default)]
 pub struct Names {
-    rows: HashMap<(TableId, Text), usize>,
-    /// The Aliases sheet: the key of each alias, and what it means.
-    pub(super) aliases: HashMap<Text, Text>,
+    /// For each table, the index of the row of each name.
+    rows: [NameIndex<usize>; TableId::ALL.len()],
+    twins: Twins,
+    /// The Aliases sheet.
+    pub(super) aliases: Meanings,
     /// What each nation's assigned IDs start with.
     pub(super) id_prefixes: OnceLock<Vec<String>>,
 }
 
 impl Names {
-    /// The row of exactly this name, whatever its case, accents and spacing.
+    /// The row of this name, whatever its case and spacing. Accents count only if they tell two rows apart.
     pub fn row(&self, table: TableId, name: &str) -> Option<usize> {
-        self.rows.get(&(table, name::key(name))).copied()
+        self.rows[table as usize].get(name).copied()
     }
 
+    /// Enters a row under its name, or takes it out.
     pub fn update(&mut self, row: AnyRow, name: &str, listing: Listing) {
-        let key = (row.table, name::key(name));
         if row.table == TableId::Nations {
             self.id_prefixes.take();
         }
+        let rows = &mut self.rows[row.table as usize];
         if listing == Listing::Add && !name.is_empty() {
-            self.rows.entry(key).or_insert(row.index);
-        } else if self.rows.get(&key) == Some(&row.index) {
-            self.rows.remove(&key);
+            rows.insert(name, row.index);
+        } else {
+            rows.remove(name, &row.index);
         }
     }
 }
 
 impl Game {
-    /// The nation, place, leader or unit type of this name or alias. A type may be named in the plural.
+    /// The nation, place, leader or unit type of this name or alias. A type may be named in the plural, and
+    /// punctuation does not matter if only one row can be meant.
     pub fn find<Id: RowId>(&self, typed: &str) -> Option<Id> {
-        let by_key = |key: Text| {
-            self.names
-                .rows
-                .get(&(Id::TABLE, key))
-                .map(|&index| Id::at(index))
-        };
-        let by_name =
-            |name: &str| by_key(name::key(name)).or_else(|| by_key(name::key(self.unalias(name))));
-        by_name(typed).or_else(|| {
-            let key = name::key(typed);
-            let endings = [
-                ("s", ""),
-                ("es", ""),
-                ("ies", "y"),
-                ("men", "man"),
-                ("", "s"),
-            ];
-            let mut singulars = endings
-                .iter()
-                .filter_map(|(many, one)| Some(format!("{}{one}", key.strip_suffix(many)?)));
-            (Id::TABLE == TableId::Types)
-                .then(|| singulars.find_map(|singular| by_name(&singular)))?
-        })
+        self.find_punctuated(typed)
+            .or_else(|| self.look_up(typed, NameIndex::only_alike))
+    }
+
+    /// As [`Game::find`], but `St Ives` is not `St. Ives`. For where an unknown name makes a new row.
+    pub fn find_punctuated<Id: RowId>(&self, typed: &str) -> Option<Id> {
+        self.look_up(typed, NameIndex::get)
+    }
+
+    /// Searches a table for a name, then for what it is an alias of, then for a type's singular.
+    fn look_up<Id: RowId>(
+        &self,
+        typed: &str,
+        search: for<'a> fn(&'a NameIndex<usize>, &str) -> Option<&'a usize>,
+    ) -> Option<Id> {
+        let rows = &self.names.rows[Id::TABLE as usize];
+        let by_name = |name: &str| search(rows, name).or_else(|| search(rows, self.unalias(name)));
+        let mut found = by_name(typed);
+        if found.is_none() && Id::TABLE == TableId::Types {
+            found = other_numbers(typed).iter().find_map(|name| by_name(name));
+        }
+        found.map(|&index| Id::at(index))
     }
 
     /// As [`Game::find`], but says what is wrong and hints at the nearest name.
     pub fn named<Id: RowId>(&self, typed: &str) -> Result<Id, Problem> {
-        self.find(typed).ok_or_else(|| {
-            let thing = match Id::TABLE {
-                TableId::Nations => "nation",
-                TableId::Places => "place",
-                TableId::Leaders => "leader",
-                _ => "unit type",
-            };
-            let problem = Problem::error(format!("no {thing} is called \"{typed}\""));
-            match name::did_you_mean(typed, self.all::<Id>().map(|row| self.name(row))) {
-                Some(hint) => problem.help(hint),
-                None => problem,
-            }
+        if let Some(row) = self.find(typed) {
+            return Ok(row);
+        }
+        let thing = match Id::TABLE {
+            TableId::Nations => "nation",
+            TableId::Places => "place",
+            TableId::Leaders => "leader",
+            _ => "unit type",
+        };
+        let alike = self.names.rows[Id::TABLE as usize].alike(typed);
+        if !alike.is_empty() {
+            let names = alike.iter().map(|&&index| self.name(Id::at(index)));
+            let problem = Problem::error(format!("\"{typed}\" could be more than one {thing}"));
+            return Err(problem.help(format!("write {}", name::join(names, "or"))));
+        }
+        Err(Problem {
+            help: name::did_you_mean(typed, self.all::<Id>().map(|row| self.name(row))),
+            ..Problem::error(format!("no {thing} is called \"{typed}\""))
         })
+    }
+
+    /// The names that differ from another of the game's only by their accents.
+    pub fn twins(&self) -> &Twins {
+        &self.names.twins
+    }
+
+    /// Whether two ways of typing are one name. Accents count only if the game has names that differ by them.
+    pub fn same_name(&self, a: &str, b: &str) -> bool {
+        self.twins().same(a, b)
+    }
+
+    /// Finds the twins, once every row has been read.
+    pub(super) fn find_twins(&mut self) {
+        let mut twins = Twins::default();
+        for table in NAMED {
+            let rows = (0..self.table(table).len()).map(|index| AnyRow { table, index });
+            twins.add(rows.map(|row| (table, self.name_of(row))));
+        }
+        let units = self.table(TableId::Units);
+        for field in [unit::ID, unit::NAME, unit::ARMY] {
+            let rows = (0..units.len()).map(|index| units.row(index));
+            twins.add(rows.filter_map(|row| match &row[field.slot] {
+                Value::Text(word) => Some((&row[unit::NATION.slot], word.as_str())),
+                _ => None,
+            }));
+        }
+        Arc::make_mut(&mut self.names).twins = twins;
     }
 
     /// What the Aliases sheet says that a word means, or else the word.
     pub fn unalias<'a>(&'a self, typed: &'a str) -> &'a str {
-        if self.names.aliases.is_empty() {
-            return typed;
-        }
-        self.names
-            .aliases
-            .get(&name::key(typed))
-            .map_or(typed, Text::as_str)
+        self.names.aliases.of(typed).map_or(typed, Text::as_str)
     }
 
     /// Every row that the GM may mean by `Who`: a nation, a place, a leader, or units by their ID, name or
     /// army. `France: 1st` means only France's units.
     pub fn rows_called(&self, typed: &str) -> Vec<AnyRow> {
-        let of_one = typed
+        let with_owner = typed
             .split_once(':')
             .and_then(|(owner, unit)| Some((self.find(owner)?, unit)));
-        let units: Vec<UnitId> = match of_one {
-            Some((nation, unit)) => self.units_called(nation, unit),
-            None => self
-                .all::<NationId>()
-                .flat_map(|nation| self.units_called(nation, typed))
-                .collect(),
+        let (owners, word): (Vec<NationId>, &str) = match with_owner {
+            Some((owner, unit)) => (vec![owner], unit),
+            None => (self.all().collect(), typed),
         };
-        let nation = self.find::<NationId>(typed).map(RowId::any);
-        let place = self.find::<PlaceId>(typed).map(RowId::any);
-        let leader = self.find::<LeaderId>(typed).map(RowId::any);
-        nation
-            .into_iter()
-            .chain(place)
-            .chain(leader)
-            .chain(units.into_iter().map(RowId::any))
-            .collect()
+        let mut rows = vec![];
+        rows.extend(self.find_punctuated(typed).map(NationId::any));
+        rows.extend(self.find_punctuated(typed).map(PlaceId::any));
+        rows.extend(self.find_punctuated(typed).map(LeaderId::any));
+        for &owner in &owners {
+            let units = self.units_punctuated(owner, word);
+            rows.extend(units.into_iter().map(UnitId::any));
+        }
+        if !rows.is_empty() {
+            return rows;
+        }
+
+        // Nothing has just this punctuation, so anything with other punctuation will do.
+        rows.extend(self.find(typed).map(NationId::any));
+        rows.extend(self.find(typed).map(PlaceId::any));
+        rows.extend(self.find(typed).map(LeaderId::any));
+        for &owner in &owners {
+            rows.extend(self.units_called(owner, word).into_iter().map(UnitId::any));
+        }
+        rows
     }
 
     /// Says that [`Game::rows_called`] found nothing, and hints at the nearest name.
@@ -136,4 +183,18 @@ impl Game {
             hint.unwrap_or_else(|| "write the name as its own sheet has it, or a unit's ID".into()),
         )
     }
+}
+
+/// The singulars that a word may be the plural of, and its own plural.
+fn other_numbers(typed: &str) -> Vec<String> {
+    const ENDINGS: [(&str, &str); 5] = [
+        ("s", ""),
+        ("es", ""),
+        ("ies", "y"),
+        ("men", "man"),
+        ("", "s"),
+    ];
+    let word = name::spelling(typed);
+    let changed = |(from, to): &(&str, &str)| Some(format!("{}{to}", word.strip_suffix(from)?));
+    ENDINGS.iter().filter_map(changed).collect()
 }

@@ -255,7 +255,7 @@ impl Game {
             );
             let id = id.replace([',', ';', '\n'], "");
             let (last, number) = cells
-                .entry((self.nation_of(unit), name::key(&id)))
+                .entry((self.nation_of(unit), name::spelling(&id)))
                 .or_insert((spot, 1));
             *number += usize::from(std::mem::replace(last, spot) != spot);
             Text::from(if *number == 1 {
@@ -276,7 +276,8 @@ fn key(part: &Part, values: &[Value]) -> Vec<Value> {
     let is_said =
         |&(slot, _): &(usize, &Value)| slot == unit::NATION.slot || part.column(slot).is_some();
     let loosely = |(_, value): (usize, &Value)| {
-        Text::from_value(value).map_or_else(|| value.clone(), |text| Value::Text(name::key(&text)))
+        Text::from_value(value)
+            .map_or_else(|| value.clone(), |text| Value::Text(name::spelling(&text)))
     };
     values
         .iter()

@@ -60,7 +60,7 @@ impl<'a> Allowances<'a> {
             return;
         };
         let listed = game.show(&game.get(row, adjustment::CHANGE));
-        for (item, option, value) in listed_options(&listed) {
+        for (item, option, value) in listed_options(game, &listed) {
             match read_allowed(game, option, &value) {
                 Ok((option, value)) => self.allowances.push(Allowance {
                     nation,
@@ -90,7 +90,7 @@ impl<'a> Allowances<'a> {
             let [.., listed] = &order.cells;
             let mut kept = vec![];
             let count_before = withheld.len();
-            for (item, option, value) in listed_options(listed) {
+            for (item, option, value) in listed_options(self.game, listed) {
                 if self.counts(nation, order, option, &value) {
                     kept.push(item);
                 } else {

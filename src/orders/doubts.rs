@@ -6,7 +6,7 @@ use foldhash::HashMap;
 use crate::game::{Game, OrderId, RowId, Settings, TableId, nation, order, setting};
 use crate::report::Played;
 use crate::report::view::{Facts, OrderRow, Reader, Treasury};
-use crate::schema::{Decimal, Problem, Problems, Text, name};
+use crate::schema::{Decimal, Problem, Problems, Text};
 use crate::turn::{Closed, Status, When, when};
 
 /// A doubt about one order.
@@ -21,7 +21,7 @@ pub struct OrderDoubt {
 /// The doubts about a turn's orders. `start` is the game before the turn, with the submissions in it. `closed` and
 /// `typed` each have every order of the turn.
 pub fn of_orders(start: &Game, closed: &[Closed], typed: &[OrderRow]) -> Vec<OrderDoubt> {
-    let mut doubts = repeats(typed);
+    let mut doubts = repeats(game, typed);
     for (position, order) in closed.iter().enumerate() {
         doubts.extend(left_over(start, position, order));
     }
@@ -75,14 +75,17 @@ pub fn cell_for(game: &Game, row: OrderId, reason: &str) -> Option<String> {
 }
 
 /// Orders that were probably entered twice, and both take effect.
-fn repeats(typed: &[OrderRow]) -> Vec<OrderDoubt> {
+fn repeats(game: &Game, typed: &[OrderRow]) -> Vec<OrderDoubt> {
     let mut firsts: HashMap<(Text, Text), usize> = HashMap::default();
     let mut doubts = vec![];
     for (position, order) in typed.iter().enumerate() {
         if order.status != Status::Done {
             continue;
         }
-        let likeness = (order.nation.clone(), name::key(&order.describe()));
+        let likeness = (
+            order.nation.clone(),
+            game.twins().sentence_key(&order.describe()),
+        );
         let first = *firsts.entry(likeness).or_insert(position);
         if first != position {
             let earlier = typed[first]

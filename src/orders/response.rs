@@ -152,10 +152,9 @@ pub fn named_in(game: &Game, name: &Path, path: &Path) -> Option<NationId> {
         .map(|(end, _)| &stem[..end]);
     let folders = folder_names(game);
     let with_folder = |name: &str| {
-        folders
-            .iter()
-            .position(|folder| name::same(folder, name))
-            .map(NationId::at)
+        let alike = (0..folders.len()).filter(|&index| name::same(&folders[index], name));
+        let meant = name::meant(name, alike.collect(), |&index| &folders[index]);
+        meant.first().copied().map(NationId::at)
     };
     folder
         .into_iter()

@@ -30,7 +30,7 @@ fn unique(names: &[&str]) -> Vec<String> {
         let mut choices =
             std::iter::once(plain.clone()).chain((2..).map(|number| format!("{plain} ({number})")));
         folders[index] = choices
-            .find(|choice| taken.insert(name::key(choice)))
+            .find(|choice| taken.insert(name::spelling(&choice.to_uppercase())))
             .unwrap_or_default();
     }
     folders

@@ -10,6 +10,7 @@ use crate::game::{
     AnyRow, Game, Holder, OwnTable, RowId, Settings, TableId, Value, leader, nation, place,
     setting, unit,
 };
+use crate::schema::name::{NameIndex, Twins};
 use crate::schema::{Problem, Problems, Source, Text, name};
 
 /// A game's abilities and their scripts.
@@ -17,8 +18,12 @@ use crate::schema::{Problem, Problems, Source, Text, name};
 pub struct Catalogue {
     pub abilities: Vec<Ability>,
     pub scripts: Vec<Script>,
-    /// Abilities by their key, and by each spelling that the workbook has.
-    pub by_name: HashMap<Text, usize>,
+    /// Abilities by their names with no punctuation.
+    pub by_name: NameIndex<usize>,
+    /// Abilities by just what the workbook's cells say, since those are looked up for every figure.
+    pub by_cell_text: HashMap<Text, usize>,
+    /// The game's names for which accents count.
+    pub twins: Twins,
     /// The scripts of the rows of the Abilities sheet whose `Who` is each holder.
     pub grants: HashMap<Holder, Vec<usize>>,
     pub special_orders: Vec<Text>,
@@ -110,8 +115,8 @@ pub enum Hook {
 impl Catalogue {
     /// The ability that a cell means by this name.
     pub fn find(&self, game: &Game, typed: &str) -> Option<usize> {
-        let by_key = |name: &str| self.by_name.get(&library::key(name));
-        self.by_name
+        let by_key = |name: &str| self.by_name.get(&library::unpunctuated(name));
+        self.by_cell_text
             .get(typed)
             .or_else(|| by_key(typed))
             .or_else(|| by_key(game.unalias(typed)))

@@ -112,7 +112,11 @@ impl Library {
         let mut files = Vec::<File>::new();
         let mut problems = self.problems.clone();
         for file in &self.own {
-            match files.iter().find(|earlier| earlier.key() == file.key()) {
+            let spelling = unpunctuated(file.stem());
+            match files
+                .iter()
+                .find(|earlier| unpunctuated(earlier.stem()) == spelling)
+            {
                 None => files.push(file.clone()),
                 Some(earlier) => problems.push(
                     Problem::error(format!(
@@ -195,9 +199,14 @@ impl File {
     }
 }
 
-/// What an ability's name and its file's name share. Punctuation is left out, as people leave it out of files' names.
+/// What an ability's name and its file's name share.
 pub fn key(ability: &str) -> Text {
-    name::key(ability)
+    name::key(&unpunctuated(ability))
+}
+
+/// The spelling of an ability's name without its punctuation, which people leave out of files' names.
+pub fn unpunctuated(ability: &str) -> Text {
+    name::spelling(ability)
         .chars()
         .filter(|&c| !c.is_ascii_punctuation() || c == '+')
         .collect()

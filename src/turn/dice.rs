@@ -141,7 +141,7 @@ impl Dice {
             .all::<RollId>()
             .filter(|&row| game.get(row, roll::TURN) == game.turn());
         self.thrown = this_turns
-            .map(|row| (name::key(&game.get(row, roll::LABEL)), row))
+            .map(|row| (label_key(game, &game.get(row, roll::LABEL)), row))
             .collect();
     }
 
@@ -293,7 +293,7 @@ impl Turn {
             return None;
         }
         let label = self.record.label(roll, |unit| self.game.name(unit));
-        let row = *self.dice.thrown.get(&name::key(&label))?;
+        let row = *self.dice.thrown.get(&label_key(&self.game, &label))?;
         self.dice.used.push((self.record.rolls.len(), row));
         let die = roll.die;
         let result = self.game.get(row, roll::RESULT);
@@ -381,6 +381,11 @@ impl fmt::Display for Die {
             write!(f, "{} to {}", self.low, self.high)
         }
     }
+}
+
+/// What a roll's label and a row of Rolls must share.
+fn label_key(game: &Game, label: &str) -> Text {
+    game.twins().sentence_key(label)
 }
 
 fn generator(turn_key: &Key, stream: &str) -> ChaCha8Rng {

@@ -6,7 +6,7 @@ use super::{Ending, Order, verbs};
 use crate::game::{
     Field, Game, NationId, OrderId, RowId, Stored, TableId, UnitId, Value, order, read, unit,
 };
-use crate::schema::{Aim, Column, Kind, Need, Phase, Problem, Text, Verb, name};
+use crate::schema::{Aim, Kind, Need, Phase, Problem, Text, Verb, name};
 
 /// How a special order's row is read. Its script makes what it will of the target and the options.
 pub const SPECIAL: Verb = Verb::new("", Phase::Fight, "")
@@ -16,6 +16,9 @@ pub const SPECIAL: Verb = Verb::new("", Phase::Fight, "")
     .target(Need::Optional, Aim::Text)
     .count(Need::Optional)
     .count_is(Kind::AMOUNT);
+
+/// What may stand between an option and its value.
+const VALUE_MARKS: [char; 3] = [':', '=', '：'];
 
 /// Reads the rows of one game.
 pub struct Reader<'a> {
@@ -60,7 +63,7 @@ pub fn option_columns(game: &Game) -> Vec<(usize, &'static str)> {
         .skip(order::COLUMNS.len());
     let option_called = |header: &str| {
         let mut options = verbs(game.declared).flat_map(|verb| verb.options);
-        options.find(|option| is_called(option, game.unalias(header)))
+        options.find(|option| option.is_called(game.unalias(header)))
     };
     slots
         .filter_map(|(index, slot)| Some((index, option_called(&slot.name)?.name)))
@@ -68,15 +71,30 @@ pub fn option_columns(game: &Game) -> Vec<(usize, &'static str)> {
 }
 
 /// The items of an `Options` cell: each as it was typed, then its name and its value.
-pub fn listed_options(cell: &str) -> impl Iterator<Item = (&str, &str, Value)> {
-    name::split_list(cell).map(|item| match item.split_once([':', '=']) {
-        Some((option, value)) => (item, option.trim(), Value::text(value.trim())),
-        None => (item, item, Value::Flag(true)),
-    })
+pub fn listed_options<'a>(
+    game: &Game,
+    cell: &'a str,
+) -> impl Iterator<Item = (&'a str, &'a str, Value)> + use<'a> {
+    let items = name::split_names(cell, &|item| is_one_option(game, item));
+    items
+        .into_iter()
+        .map(|item| match item.split_once(VALUE_MARKS) {
+            Some((option, value)) => (item, option.trim(), Value::text(value.trim())),
+            None => (item, item, Value::Flag(true)),
+        })
 }
 
-fn is_called(option: &Column, typed: &str) -> bool {
-    option.names().any(|known| name::same(known, typed))
+/// Whether some text is a single option. An "and" within its value does not start another.
+fn is_one_option(game: &Game, text: &str) -> bool {
+    let is_option = |typed: &str| {
+        let mut options = verbs(game.declared).flat_map(|verb| verb.options);
+        options.any(|option| option.is_called(game.unalias(typed)))
+    };
+    name::split_list(text).count() == 1
+        && match text.split_once(VALUE_MARKS) {
+            Some((option, _)) => name::split_names(option, &is_option).len() <= 1,
+            None => is_option(text),
+        }
 }
 
 impl Reader<'_> {
@@ -174,7 +192,7 @@ impl Reader<'_> {
         let listed: Text = self
             .cell(order, order::OPTIONS, Kind::Text, Need::Optional)?
             .unwrap_or_default();
-        let listed = listed_options(&listed).map(|(_, option, value)| (option, value));
+        let listed = listed_options(self.game, &listed).map(|(_, option, value)| (option, value));
         let in_columns = self
             .option_columns
             .iter()
@@ -221,7 +239,7 @@ impl Reader<'_> {
         let Some(option) = verb
             .options
             .iter()
-            .find(|option| is_called(option, self.game.unalias(typed)))
+            .find(|option| option.is_called(self.game.unalias(typed)))
         else {
             // A column of "no" serves every order, also those that have no such option.
             if read::value(self.game, &value, Kind::Flag) == Ok(Value::Flag(false))
@@ -243,7 +261,7 @@ impl Reader<'_> {
             return Err(problem.help(format!("write \"{}: \" and then the value", option.name)));
         }
         match read::value(self.game, &value, option.kind) {
-            Ok(Value::Flag(false)) => Ok(None),
+            Ok(Value::Flag(false) | Value::Blank) => Ok(None),
             Ok(value) => Ok(Some((Text::new_static(option.name), value))),
             Err(problem) => Err(Problem {
                 message: format!("for {}, {}", option.name, problem.message),
@@ -258,14 +276,11 @@ impl Reader<'_> {
 
     fn units(&self, nation: NationId, typed: &str) -> Result<Vec<UnitId>, Ending> {
         let game = self.game;
-        // A unit's own name may have a comma in it.
-        let is_one_name =
-            typed.contains([',', ';']) && !game.units_called(nation, typed).is_empty();
-        let words: Vec<&str> = if is_one_name {
-            vec![typed]
-        } else {
-            name::split_list(typed).collect()
+        let is_known = |word: &str| {
+            !game.units_called(nation, word).is_empty()
+                || self.lost.contains(&(nation, name::key(word)))
         };
+        let words = name::split_names(typed, &is_known);
         let mut units = vec![];
         let mut seen = HashSet::default();
         for word in &words {

@@ -2,12 +2,13 @@
 
 use std::rc::Rc;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashSet;
 
 use super::read_order::{self, Departure, Reader, SPECIAL};
 use super::{Closed, Ending, Order, Turn, verbs};
 use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order, read};
-use crate::schema::{Kind, Phase, Problem, Text, Verb, name, number};
+use crate::schema::name::NameIndex;
+use crate::schema::{Phase, Problem, Text, Verb, name, number};
 
 /// A result may repeat what a player typed, and must still fit a cell.
 const LONGEST_RESULT: usize = 16_000;
@@ -33,7 +34,7 @@ pub fn when(game: &Game, typed: &Value) -> Result<When, Problem> {
         }
         // A standing order that was replaced in turn 0.
         Value::Number(turn) if *turn == (-1).into() => Ok(When::Turn(-1)),
-        _ => match read::value(game, typed, Kind::TURN) {
+        _ => match read::turn(game, typed) {
             Ok(Value::Number(turn)) => Ok(When::Turn(number::whole(turn))),
             Ok(_) => Ok(When::Blank),
             Err(problem) => Err(problem.help("write a turn's number, \"every\", or nothing")),
@@ -271,16 +272,15 @@ impl Turn {
     pub(super) fn list_orders(&mut self) {
         self.orders.option_columns = read_order::option_columns(&self.game);
         self.orders.limits_off = self.game.limits_turned_off();
-        let built_in = verbs(self.game.declared).flat_map(|verb| {
-            let words = std::iter::once(&verb.name).chain(verb.also);
-            words.map(move |word| (name::key(word), (Text::new_static(verb.name), Some(verb))))
-        });
-        let special = self
-            .hooks
-            .special_orders()
-            .iter()
-            .map(|name| (name::key(name), (name.clone(), None)));
-        let known: HashMap<Text, (Text, Option<&'static Verb>)> = special.chain(built_in).collect();
+        let mut known: NameIndex<(Text, Option<&'static Verb>)> = NameIndex::default();
+        for verb in verbs(self.game.declared) {
+            for word in std::iter::once(&verb.name).chain(verb.also) {
+                known.insert(word, (Text::new_static(verb.name), Some(verb)));
+            }
+        }
+        for name in self.hooks.special_orders() {
+            known.insert(name, (name.clone(), None));
+        }
         for row in self.game.all::<OrderId>() {
             let Some(timing) = self.timing(row) else {
                 continue;
@@ -288,7 +288,11 @@ impl Turn {
             let typed = self
                 .game
                 .show(self.game.value(row.any(), order::ORDER.slot));
-            let found = known.get(&name::key(self.game.unalias(&typed))).cloned();
+            let meant = self.game.unalias(&typed);
+            let found = known
+                .get(meant)
+                .or_else(|| known.only_alike(meant))
+                .cloned();
             let is_standing = timing == Ok(When::Every);
             let ending = match (timing, &found) {
                 (Err(problem), _) => Some(Ending::misread("Turn", problem)),

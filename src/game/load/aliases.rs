@@ -1,9 +1,8 @@
 //! The Aliases sheet: the game's own words, and the names whose rows are skipped.
 
-use foldhash::{HashMap, HashSet};
-
 use super::locate::Workbook;
 use crate::game::TableId;
+use crate::schema::name::NameIndex;
 use crate::schema::{Column, Kind, Problem, Problems, Text, name};
 
 const SHEET: &str = "Aliases";
@@ -29,67 +28,76 @@ pub const COLUMNS: &[Column] = &[
 
 #[derive(Debug, Default)]
 pub struct Aliases {
-    /// The key of each alias, and what it means.
-    pub means: HashMap<Text, Text>,
-    ignored: HashSet<Text>,
+    pub means: Meanings,
+    ignored: NameIndex<()>,
     /// Kept apart, so that ignoring an own sheet called Units leaves the Units column of Orders alone.
-    ignored_tables: HashSet<Text>,
+    ignored_tables: NameIndex<()>,
+}
+
+/// What each alias stands for.
+#[derive(Debug, Clone, Default)]
+pub struct Meanings(NameIndex<Text>);
+
+impl Meanings {
+    pub fn of(&self, word: &str) -> Option<&Text> {
+        self.0.get(word)
+    }
+
+    /// A nation that is renamed twice has an alias of an alias. `None` if the aliases go round in a circle.
+    fn end_of_chain<'a>(&'a self, means: &'a Text) -> Option<&'a Text> {
+        const LONGEST: usize = 16;
+        let chain = std::iter::successors(Some(means), |word| self.of(word));
+        let (steps, end) = chain.take(LONGEST).enumerate().last()?;
+        (steps + 1 < LONGEST).then_some(end)
+    }
 }
 
 impl Aliases {
     pub fn read(book: &Workbook, problems: &mut Problems) -> Self {
-        let mut aliases = Self::default();
-        for record in book.records(&[SHEET, "Alias"], COLUMNS, problems) {
+        let records = book.records(&[SHEET, "Alias"], COLUMNS, problems);
+        let mut direct = Meanings::default();
+        for record in &records {
             let alias = record.text(0);
             let means = record.text(1);
-            match aliases.means.insert(name::key(&alias), means.clone()) {
-                Some(other) if !name::same(&other, &means) => problems.push(
+            match direct.0.spelt(&alias) {
+                Some(other) if !name::same(other, &means) => problems.push(
                     Problem::error(format!(
                         "\"{alias}\" means \"{means}\" here, and \"{other}\" in a row above"
                     ))
                     .at(record.address(0))
                     .help("keep one of the two rows"),
                 ),
-                _ => {}
+                _ => direct.0.insert(&alias, means),
             }
         }
-        aliases.follow_chains();
-        let ignored = aliases
-            .means
-            .extract_if(|_, means| name::same(means, IGNORE));
-        let is_table = |alias: &Text| {
-            TableId::ALL
-                .iter()
-                .any(|table| name::key(table.name()) == *alias)
-                && !book.called(alias).is_empty()
-        };
-        (aliases.ignored_tables, aliases.ignored) =
-            ignored.map(|(alias, _)| alias).partition(is_table);
+
+        let mut aliases = Self::default();
+        for record in &records {
+            let alias = record.text(0);
+            let means = record.text(1);
+            let means = direct.end_of_chain(&means).unwrap_or(&means);
+            let mut tables = TableId::ALL.iter();
+            let is_table = tables.any(|table| name::same(table.name(), &alias));
+            if !name::same(means, IGNORE) {
+                aliases.means.0.insert(&alias, means.clone());
+            } else if is_table && !book.called(&alias).is_empty() {
+                aliases.ignored_tables.insert(&alias, ());
+            } else {
+                aliases.ignored.insert(&alias, ());
+            }
+        }
         aliases
     }
 
-    /// A nation that is renamed twice has an alias of an alias.
-    fn follow_chains(&mut self) {
-        const LONGEST: usize = 16;
-        let direct = self.means.clone();
-        for means in self.means.values_mut() {
-            let chain = std::iter::successors(Some(&*means), |word| direct.get(&name::key(word)));
-            let chain: Vec<&Text> = chain.take(LONGEST).collect();
-            if let Some(end) = chain.last().filter(|_| chain.len() < LONGEST) {
-                *means = Text::clone(end);
-            }
-        }
-    }
-
     pub fn meaning(&self, word: &str) -> Option<&str> {
-        self.means.get(&name::key(word)).map(Text::as_str)
+        self.means.of(word).map(Text::as_str)
     }
 
     pub fn ignores_sheet(&self, sheet: &str) -> bool {
-        self.ignores(sheet) || self.ignored_tables.contains(&name::key(sheet))
+        self.ignores(sheet) || self.ignored_tables.get(sheet).is_some()
     }
 
     pub fn ignores(&self, word: &str) -> bool {
-        !self.ignored.is_empty() && self.ignored.contains(&name::key(word))
+        self.ignored.get(word).is_some()
     }
 }

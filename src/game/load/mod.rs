@@ -23,12 +23,14 @@ mod sums;
 mod tables;
 #[cfg(test)]
 mod tests;
+mod twins;
 mod unread;
 mod wide;
 
 use std::sync::Arc;
 
 pub use aliases::COLUMNS as ALIAS_COLUMNS;
+pub(super) use aliases::Meanings;
 pub(super) use grid::{Grid, Header};
 pub(super) use headers::{Vocabulary, is_slip, key as header_key, likely_words, without_note};
 pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
@@ -90,6 +92,8 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
         ..
     } = loader;
     game.origins = Arc::new(origins);
+    game.find_twins();
+    problems.extend(twins::armies_that_may_be_one(&game));
     if broken.is_empty() {
         problems.extend(game.read_effects());
         problems.extend(looks::unticked_covert_boxes(sheets, &game));

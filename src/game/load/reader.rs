@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::grid::{Grid, Marks};
 use super::{Loader, cell};
 use crate::game::read::{self, Numeral};
-use crate::game::{RowId, TableId, TypeId, Value, nation, order};
+use crate::game::{RowId, TableId, TypeId, Value, order};
 use crate::schema::{Address, Blank, Column, Kind, Problem, Problems, Text, Written, name};
 use crate::workbook::{Cell, Content, Row};
 
@@ -127,6 +127,13 @@ impl<'a> Loader<'a> {
         match &typed {
             Value::Blank => return Ok(typed),
             Value::Unusable(what) => return Err(Some(cell::unusable(what))),
+            // A blank Turn is filled in, so that its row runs only once.
+            Value::Text(text) if field.name == "Turn" && read::is_dash(text) => {
+                return Ok(Value::Blank);
+            }
+            _ if field.kind == Kind::TURN && ["Turn", "From", "Until"].contains(&field.name) => {
+                return read::turn(&self.game, &typed).map_err(Some);
+            }
             Value::Text(text) if field.kind == Kind::Text && !read::is_dash(text) => {
                 return Ok(typed);
             }
@@ -158,14 +165,15 @@ impl<'a> Loader<'a> {
 
     fn read_name(&mut self, text: &str, field: &Column) -> Result<Value, Problem> {
         let is_ignored = |name: &str| self.book.aliases.ignores(name);
-        let kept: Vec<&str> = name::split_list(text)
-            .filter(|name| !is_ignored(name))
-            .collect();
-        let text = if kept.len() < name::split_list(text).count() {
-            &kept.join(";")
-        } else {
-            text
+        let is_known = |name: &str| {
+            is_ignored(name) || read::value(&self.game, &Value::text(name), field.kind).is_ok()
         };
+        let without_ignored = name::split_list(text).any(is_ignored).then(|| {
+            let mut names = name::split_names(text, &is_known);
+            names.retain(|name| !is_ignored(name));
+            names.join(";")
+        });
+        let text = without_ignored.as_deref().unwrap_or(text);
         read::value(&self.game, &Value::text(text), field.kind).or_else(|problem| {
             let is_nobody = ["none", "nobody", "n/a"]
                 .iter()
@@ -202,11 +210,9 @@ fn settle_number(
     let (Value::Text(text), true) = (&typed, is_number) else {
         return Ok(typed);
     };
-    // A dash is 0 or nothing, which are often not the same.
-    let is_either = is_count
-        || field.blank == Blank::Is("0")
-        || field.name == nation::COLUMNS[nation::INCOME.slot].name;
-    if is_either && read::is_dash(text) {
+    if read::is_dash(text) {
+        let warning = dash_warning(field).map(|warning| warning.at(at()));
+        reader.problems.extend(warning);
         return Ok(Value::Blank);
     }
     let Some(numeral) =
@@ -239,6 +245,17 @@ fn settle_number(
         reader.problems.push(warning.at(at()).help(help));
     }
     Ok(Value::Number(number))
+}
+
+/// Accountants write a dash for 0. In two columns a blank is far from that.
+fn dash_warning(field: &Column) -> Option<Problem> {
+    let meaning = match (field.name, field.blank) {
+        ("Treasury", _) => "this nation's money has no limit",
+        ("Count", Blank::Is("1")) => "this row holds 1 unit",
+        _ => return None,
+    };
+    let warning = Problem::warning(format!("a dash is read as a blank, so {meaning}"));
+    Some(warning.help("write 0 if you mean that, or else clear the cell"))
 }
 
 /// Adds what the GM can do about a name that is not known.

@@ -135,7 +135,7 @@ impl<'a> Loader<'a> {
 
     fn row_called(&self, table: TableId, name: &str) -> Option<usize> {
         match table {
-            TableId::Types => self.game.find::<TypeId>(name).map(RowId::index),
+            TableId::Types => self.game.find_punctuated(name).map(TypeId::index),
             _ => self
                 .game
                 .names
@@ -160,7 +160,16 @@ impl<'a> Loader<'a> {
                 return None;
             }
         };
-        let index = match self.row_called(table, &name) {
+        // On one sheet, two names that differ by an accent are two names. On a later tab, it is the same row.
+        let is_twin = |&index: &usize| {
+            let known = self.game.name_of(AnyRow { table, index });
+            source.shape != Shape::Topic
+                && (seen.contains_key(&index) || table == TableId::Leaders)
+                && name::same(known, &name)
+                && name::spelling(known) != name::spelling(&name)
+        };
+        let known = self.row_called(table, &name);
+        let index = match known.filter(|index| !is_twin(index)) {
             Some(index) => index,
             None if source.shape == Shape::Topic => {
                 self.report_stranger(table, &name, at);
@@ -277,7 +286,7 @@ impl<'a> Loader<'a> {
                 id.is_empty(),
                 self.game.value(unit.any(), unit::NATION.slot),
             ) {
-                let first = *ids.entry((*nation, name::key(&id))).or_insert(unit);
+                let first = *ids.entry((*nation, name::spelling(&id))).or_insert(unit);
                 if let Some(first) = (first != unit)
                     .then(|| self.origins.address(first.any(), unit::ID.slot))
                     .flatten()

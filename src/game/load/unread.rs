@@ -140,7 +140,7 @@ impl<'a> Loader<'a> {
             let found = grid.cell(row, columns[slot]?)?;
             (!cell::shows_nothing(found)).then(|| cell::typed(found))
         };
-        let turn = filled(order::TURN.slot).map(|turn| read::value(&self.game, &turn, Kind::TURN));
+        let turn = filled(order::TURN.slot).map(|turn| read::turn(&self.game, &turn));
         let is_past =
             matches!(turn, Some(Ok(Value::Number(turn))) if turn < self.game.turn().into());
         filled(order::ORDER.slot).is_some() && filled(order::RESULT.slot).is_none() && !is_past

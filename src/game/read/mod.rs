@@ -19,29 +19,12 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
         return Ok(Value::Blank);
     }
     let text = || game.show(typed);
-    let list = |item: Kind| -> Result<Value, Problem> {
-        let text = text();
-        // A name may hold a comma: "Washington, D.C."
-        let may_be_one = match item {
-            Kind::Text => false,
-            Kind::Nation => game.find::<NationId>(&text).is_some(),
-            Kind::Place => game.find::<PlaceId>(&text).is_some(),
-            _ => true,
-        };
-        if let Some(Ok(one)) = may_be_one.then(|| value(game, typed, item)) {
-            return Ok(one.items().to_vec().into_value());
-        }
-        let items = name::split_list(&text).map(|one| value(game, &Value::text(one), item));
-        let items = items.collect::<Result<Vec<_>, _>>()?;
-        Ok(items
-            .into_iter()
-            .filter(|item| !item.is_blank())
-            .collect::<Vec<_>>()
-            .into_value())
-    };
+    let list = |item: Kind| list(game, typed, item);
     match kind {
         Kind::Any => Ok(typed.clone()),
-        Kind::Text if is_dash(&text()) => Ok(Value::Blank),
+        Kind::Text | Kind::Date | Kind::Number(..) | Kind::Whole(..) | Kind::Level(_) if matches!(typed, Value::Text(text) if is_dash(text)) => {
+            Ok(Value::Blank)
+        }
         Kind::Text => Ok(Value::text(text())),
         Kind::Date => date::read(&text()).map(Value::Text),
         Kind::List => list(Kind::Text),
@@ -80,6 +63,41 @@ pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
         Kind::Places => list(Kind::Place),
         Kind::Type => reference(game, &text(), Value::Type),
     }
+}
+
+/// Reads a list of items of one kind.
+fn list(game: &Game, typed: &Value, item: Kind) -> Result<Value, Problem> {
+    let text = game.show(typed);
+    let is_known = |name: &str| match item {
+        Kind::Nation => game.find::<NationId>(name).is_some(),
+        Kind::Place => game.find::<PlaceId>(name).is_some(),
+        _ => value(game, &Value::text(name), item).is_ok(),
+    };
+    let names = match item {
+        // Any text would do, so nothing shows that a comma is within a name.
+        Kind::Text => name::split_list(&text).collect(),
+        _ if is_known(&text) => vec![text.as_str()],
+        _ => name::split_names(&text, &is_known),
+    };
+    let mut items = vec![];
+    for name in names {
+        items.push(value(game, &Value::text(name), item)?);
+    }
+    items.retain(|item| !item.is_blank());
+    Ok(items.into_value())
+}
+
+/// Reads a turn's number, which may be typed as `Turn 4` or `T4`.
+pub fn turn(game: &Game, typed: &Value) -> Result<Value, Problem> {
+    if let Value::Text(text) = typed {
+        let key = name::key(text);
+        let after_word = key.strip_prefix("turn").or(key.strip_prefix('t'));
+        let digits = after_word.map(|rest| rest.trim_start_matches(['#', ':']));
+        if let Some(Ok(turn)) = digits.map(str::parse::<u32>) {
+            return value(game, &Value::Number(turn.into()), Kind::TURN);
+        }
+    }
+    value(game, typed, Kind::TURN)
 }
 
 /// Reads a number as it was typed: `2,500`, `2 500`, `.25`, `0,25`, `25%`, `£5`. Where the text alone
@@ -191,11 +209,11 @@ fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
 }
 
 /// Reads yes or no, in any of the ways that people tick a box.
-/// Reads yes or no as it was typed.
 pub fn flag(text: &str) -> Result<bool, Problem> {
     match name::key(text).trim_end_matches('\u{fe0f}') {
         "yes" | "y" | "x" | "true" | "on" | "1" | "✓" | "✔" | "☑" | "✅" => Ok(true),
-        "no" | "n" | "false" | "off" | "0" | "-" | "☐" => Ok(false),
+        "no" | "n" | "false" | "off" | "0" | "☐" => Ok(false),
+        word if is_dash(word) => Ok(false),
         _ => {
             Err(Problem::error(format!("\"{text}\" is neither yes nor no")).help("write yes or no"))
         }
@@ -214,7 +232,11 @@ fn choice<'a>(
             .iter()
             .find(|word| name::key(word).replace('-', "") == key)
     };
-    match find(text).or_else(|| find(game.unalias(text))) {
+    let american = || find("autumn").filter(|_| name::same(text, "fall"));
+    match find(text)
+        .or_else(|| find(game.unalias(text)))
+        .or_else(american)
+    {
         Some(word) => Ok(Value::Text(Text::new(word))),
         None if is_dash(text) => Ok(Value::Blank),
         None => {

@@ -16,11 +16,13 @@ pub fn topics(view: &View, public: Option<&View>, what: &str) -> Result<Vec<Topi
         .map(|found| battle::topic(view, &found, true))
         .collect();
     if let Some(public) = public.filter(|_| topics.is_empty()) {
-        let found = public.battles().filter(|battle| is_at(battle, what));
+        let found = public.battles().filter(|battle| is_at(view, battle, what));
         topics.extend(found.map(|found| battle::topic(public, &found, false)));
     }
     let nations = nations(view, public);
-    let named = nations.iter().find(|nation| name::same(nation, what));
+    let named = nations
+        .iter()
+        .find(|nation| view.twins().same(nation, what));
     topics.extend(named.map(|nation| nation::topic(view, public, nation)));
     topics.extend(unit::topics(view, what));
     if topics.is_empty() {
@@ -34,7 +36,7 @@ fn battles<'v>(view: &'v View, what: &'v str) -> impl Iterator<Item = BattleRepo
     // A bare number may be a unit's ID, and then it is both.
     let number = battle_number(what);
     view.battles()
-        .filter(move |battle| Some(battle.number) == number || is_at(battle, what))
+        .filter(move |battle| Some(battle.number) == number || is_at(view, battle, what))
 }
 
 /// `2`, `#2` or `battle 2`.
@@ -47,9 +49,9 @@ fn battle_number(what: &str) -> Option<usize> {
         .ok()
 }
 
-fn is_at(battle: &BattleReport, what: &str) -> bool {
-    let place = name::key(&battle.place);
-    let key = name::key(what);
+fn is_at(view: &View, battle: &BattleReport, what: &str) -> bool {
+    let place = view.twins().sentence_key(&battle.place);
+    let key = view.twins().sentence_key(what);
     let lead = key
         .strip_suffix(place.as_str())
         .filter(|_| !place.is_empty());

@@ -7,15 +7,15 @@ use foldhash::HashSet;
 use super::{Section, Topic, battle, sums};
 use crate::game::{AnyRow, UnitId};
 use crate::report::view::{FigureRow, RollRow, UnitRow, View};
+use crate::schema::Text;
 use crate::schema::number::{counted, show};
-use crate::schema::{Text, name};
 
 /// One topic for each nation that has units of this ID, name or army. `France: 1st` means only France's.
 pub fn topics(view: &View, what: &str) -> Vec<Topic> {
     let mut found = called(view, what);
     if let Some((owner, what)) = what.split_once(':').filter(|_| found.is_empty()) {
         found = called(view, what);
-        found.retain(|nation, _| name::same(nation, owner));
+        found.retain(|nation, _| view.twins().same(nation, owner));
     }
     found
         .into_iter()
@@ -37,8 +37,8 @@ pub fn names(view: &View) -> Vec<Text> {
 /// The reader's own rows of this name, and the others' that it met in battle, by nation.
 fn called<'v>(view: &'v View, what: &str) -> BTreeMap<&'v str, HashSet<UnitId>> {
     let mut found: BTreeMap<&str, HashSet<UnitId>> = BTreeMap::new();
-    let key = name::key(what);
-    let is_it = |name: &str| !name.is_empty() && name::key(name) == key;
+    let key = view.twins().key(what);
+    let is_it = |name: &str| !name.is_empty() && view.twins().key(name) == key;
     for unit in view.units_called(what) {
         found.entry(unit.nation).or_default().insert(unit.row);
     }

@@ -2,6 +2,7 @@
 
 use super::View;
 use crate::game::{Game, RowId, Stored, TableId, UnitId, Value, unit};
+use crate::schema::name::Twins;
 use crate::schema::number::counted;
 use crate::schema::{Decimal, Text};
 
@@ -50,6 +51,11 @@ impl<'a> View<'a> {
             .open_books()
             .flat_map(move |nation| self.game.units_called(nation, typed));
         rows.map(|unit| self.unit_row(unit))
+    }
+
+    /// The game's names for which accents count.
+    pub fn twins(&self) -> &'a Twins {
+        self.game.twins()
     }
 
     /// A cell of [`UnitRow::own_columns`] as it would be typed.

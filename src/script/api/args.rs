@@ -5,6 +5,7 @@ use rhai::Dynamic;
 use super::value::{self, blame};
 use super::{Answer, Asked, Shape, Signature, Stop, Thing, What};
 use crate::game::{NationId, PlaceId, RowId, TableId, UnitId, Value, read};
+use crate::schema::name::Twins;
 use crate::schema::{Decimal, Problem, Text, number};
 use crate::script::run::Scene;
 
@@ -12,6 +13,8 @@ use crate::script::run::Scene;
 pub struct Args<'a, 'b> {
     pub values: &'a mut [&'b mut Dynamic],
     pub signature: &'static Signature,
+    /// The game's names for which accents count.
+    pub twins: &'a Twins,
 }
 
 impl Args<'_, '_> {

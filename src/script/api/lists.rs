@@ -123,7 +123,7 @@ fn contains(args: &mut Args) -> Answer {
             .map(number::whole)
     };
     let found = if let Some(list) = value::list_in(list) {
-        list.iter().any(|listed| matches(listed, item))
+        list.iter().any(|listed| matches(args.twins, listed, item))
     } else if let Some(map) = list.read_lock::<Map>() {
         map.contains_key(value::show(item).as_str())
     } else if let Some(range) = list.read_lock::<Range<i64>>() {
@@ -140,7 +140,7 @@ fn contains(args: &mut Args) -> Answer {
 fn index_of(args: &mut Args) -> Answer {
     let index = value::items(args.at(0))
         .iter()
-        .position(|item| matches(item, args.at(1)));
+        .position(|item| matches(args.twins, item, args.at(1)));
     Ok(index.map_or(-1, |index| index as i64).into())
 }
 
@@ -225,8 +225,8 @@ fn column(scene: &Scene, args: &Args) -> Answer<Array> {
 fn having(scene: &mut Scene, args: &Args) -> Answer {
     let wanted = args.at(2);
     let fits = |cell: &Dynamic| match value::list_in(cell) {
-        Some(list) => list.iter().any(|item| matches(item, wanted)),
-        None => matches(cell, wanted),
+        Some(list) => list.iter().any(|item| matches(args.twins, item, wanted)),
+        None => matches(args.twins, cell, wanted),
     };
     let rows = value::items(args.at(0))
         .into_iter()

@@ -8,6 +8,7 @@ use rust_decimal::MathematicalOps;
 use super::Run::{Edit, Plain};
 use super::value::{self, describe, kind, show};
 use super::{Answer, Args, Asked, Function, Stop, What};
+use crate::schema::name::Twins;
 use crate::schema::{Decimal, Problem, name, number};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -71,7 +72,7 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::new(
         "a == b",
-        "Whether they are the same. Case, accents and spacing do not matter, and a row equals its name.",
+        "Whether they are the same. Case and spacing do not matter, nor do accents unless two of the game's names differ by them. A row equals its name.",
         Plain(|args| Ok(equals(args)?.into())),
     ),
     Function::new(
@@ -166,7 +167,7 @@ fn minus(args: &mut Args) -> Answer {
                 .help("look for a loop that adds to one without end")
                 .into());
         }
-        list.retain(|item| !out.iter().any(|other| matches(item, other)));
+        list.retain(|item| !out.iter().any(|other| matches(args.twins, item, other)));
         return Ok(list.into());
     }
     sum(args, Decimal::checked_sub)
@@ -252,7 +253,7 @@ fn span(args: &Args) -> Answer<(i64, i64)> {
 }
 
 fn equals(args: &Args) -> Answer<bool> {
-    same(args.at(0), args.at(1)).ok_or_else(|| mismatch(args))
+    same(args.twins, args.at(0), args.at(1)).ok_or_else(|| mismatch(args))
 }
 
 fn compare(args: &Args) -> Answer<Ordering> {
@@ -291,12 +292,12 @@ fn mismatch(args: &Args) -> Stop {
 }
 
 /// Whether an item of a list is the one that is looked for. A list may mix texts and numbers.
-pub fn matches(a: &Dynamic, b: &Dynamic) -> bool {
-    same(a, b).unwrap_or_else(|| name::same(&show(a), &show(b)))
+pub fn matches(twins: &Twins, a: &Dynamic, b: &Dynamic) -> bool {
+    same(twins, a, b).unwrap_or_else(|| twins.same(&show(a), &show(b)))
 }
 
 /// `None` if it is a mistake to ask.
-fn same(a: &Dynamic, b: &Dynamic) -> Option<bool> {
+fn same(twins: &Twins, a: &Dynamic, b: &Dynamic) -> Option<bool> {
     match (kind(a), kind(b)) {
         ("blank", "blank") => Some(true),
         ("blank", _) => Some(a.tag() != 0 && value::truth(b) == Some(false)),
@@ -304,28 +305,32 @@ fn same(a: &Dynamic, b: &Dynamic) -> Option<bool> {
         ("yes or no", _) if !b.is_unit() => Some(value::truth(a) == value::truth(b)),
         ("list", "list") => {
             let (a, b) = (value::list_in(a)?, value::list_in(b)?);
-            Some(a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| matches(a, b)))
+            Some(a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| matches(twins, a, b)))
         }
-        (_, "blank" | "yes or no") | ("text", "list") => same(b, a),
-        ("list", "text") => same(a, &name::split_list(&show(b)).map(value::of_text).collect()),
+        (_, "blank" | "yes or no") | ("text", "list") => same(twins, b, a),
+        ("list", "text") => same(
+            twins,
+            a,
+            &name::split_list(&show(b)).map(value::of_text).collect(),
+        ),
         ("number", _) | (_, "number") => None,
-        _ => same_things(a, b),
+        _ => same_things(twins, a, b),
     }
 }
 
-fn same_things(a: &Dynamic, b: &Dynamic) -> Option<bool> {
+fn same_things(twins: &Twins, a: &Dynamic, b: &Dynamic) -> Option<bool> {
     match (value::thing_in(a), value::thing_in(b)) {
         (Some(a), Some(b)) => match (a.kind(), b.kind()) {
             ("side", "nation") => Some(a.also == b.name),
             ("nation", "side") => Some(a.name == b.also),
             ("side", "unit" | "leader") | ("unit" | "leader", "side") => None,
-            _ if a.what == What::Word => Some(b.is_called(&a.name)),
-            _ if b.what == What::Word => Some(a.is_called(&b.name)),
+            _ if a.what == What::Word => Some(b.is_called(twins, &a.name)),
+            _ if b.what == What::Word => Some(a.is_called(twins, &b.name)),
             _ => Some(a.what == b.what),
         },
-        (Some(thing), None) => Some(thing.is_called(&show(b))),
-        (None, Some(thing)) => Some(thing.is_called(&show(a))),
-        (None, None) => Some(name::same(&show(a), &show(b))),
+        (Some(thing), None) => Some(thing.is_called(twins, &show(b))),
+        (None, Some(thing)) => Some(thing.is_called(twins, &show(a))),
+        (None, None) => Some(twins.same(&show(a), &show(b))),
     }
 }
 

@@ -4,7 +4,8 @@ use rhai::Dynamic;
 
 use super::value;
 use crate::game::{AnyRow, Game, RowId, Settings, TableId, setting, unit};
-use crate::schema::{Text, name};
+use crate::schema::Text;
+use crate::schema::name::Twins;
 use crate::turn::{BattleId, Role, Turn};
 
 /// A handle. It carries its names, so that it can be shown and compared without the game.
@@ -130,8 +131,8 @@ impl Thing {
         }
     }
 
-    pub fn is_called(&self, text: &str) -> bool {
-        name::same(&self.name, text) || !self.also.is_empty() && name::same(&self.also, text)
+    pub fn is_called(&self, twins: &Twins, text: &str) -> bool {
+        twins.same(&self.name, text) || !self.also.is_empty() && twins.same(&self.also, text)
     }
 }
 

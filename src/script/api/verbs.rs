@@ -198,7 +198,7 @@ fn one_by_one(scene: &mut Scene, args: &Args) -> Answer {
 fn add_leader(scene: &mut Scene, args: &Args) -> Answer {
     let name = args.name(0)?;
     let nation = args.nation(scene, 1)?;
-    if scene.turn.game.find::<LeaderId>(&name).is_some() {
+    if scene.turn.game.find_punctuated::<LeaderId>(&name).is_some() {
         let problem = Problem::error(format!("a leader is called \"{name}\" already"));
         let help = Asked::of(args.at(0))
             .is_none()

@@ -29,11 +29,13 @@ pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Catalogue, Pro
         findings: vec![],
     };
     loader.catalogue.sheet_names = sheets.iter().map(|sheet| sheet.name.clone()).collect();
+    loader.catalogue.twins = game.twins().clone();
     let compiler = Compiler::new(game);
     loader.read_sheet(&compiler);
-    files
-        .into_iter()
-        .for_each(|file| loader.read_file(&compiler, file));
+    for file in &files {
+        let ability = loader.ability_of_file(file, &files);
+        loader.read_file(&compiler, file.clone(), ability);
+    }
     loader.find_holders();
     loader.find_adjusted_holders();
     loader.check_mentions();
@@ -57,16 +59,27 @@ struct Loader<'a> {
 impl Loader<'_> {
     /// The ability of this name, which is added if it is new.
     fn ability(&mut self, name: &str) -> usize {
-        let Catalogue {
-            abilities, by_name, ..
-        } = &mut self.catalogue;
-        *by_name.entry(library::key(name)).or_insert_with(|| {
-            abilities.push(Ability {
-                name: name.into(),
-                ..Ability::default()
-            });
-            abilities.len() - 1
-        })
+        let spelling = library::unpunctuated(name);
+        if let Some(&known) = self.catalogue.by_name.spelt(&spelling) {
+            return known;
+        }
+        let index = self.catalogue.abilities.len();
+        self.catalogue.by_name.insert(&spelling, index);
+        self.catalogue.abilities.push(Ability {
+            name: name.into(),
+            ..Ability::default()
+        });
+        index
+    }
+
+    /// The ability of a file. Its name may lack the accents of the ability's rows, unless it has a twin.
+    fn ability_of_file(&mut self, file: &File, files: &[File]) -> usize {
+        let name = file.ability();
+        let namesakes = files.iter().filter(|other| other.key() == file.key());
+        match self.catalogue.by_name.get(&library::unpunctuated(&name)) {
+            Some(&known) if namesakes.count() == 1 => known,
+            _ => self.ability(&name),
+        }
     }
 
     fn add_script(&mut self, script: Script, mentions: Mentions) -> usize {
@@ -77,9 +90,8 @@ impl Loader<'_> {
         index
     }
 
-    fn read_file(&mut self, compiler: &Compiler, file: File) {
+    fn read_file(&mut self, compiler: &Compiler, file: File, ability: usize) {
         let name = file.ability();
-        let ability = self.ability(&file.ability());
         let (script, mentions, mut problems) =
             compiler.compile(ability, Origin::File(file.clone()), &file.source);
         let mut built_in =
@@ -149,10 +161,10 @@ impl Loader<'_> {
         let Catalogue {
             abilities,
             scripts,
-            by_name,
+            by_cell_text,
             ..
         } = &mut self.catalogue;
-        by_name.entry(name.clone()).or_insert(ability);
+        by_cell_text.entry(name.clone()).or_insert(ability);
         abilities[ability].is_held = true;
         let mut hooks = abilities[ability]
             .scripts

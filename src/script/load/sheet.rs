@@ -207,7 +207,9 @@ fn holders(game: &Game, typed: &Text) -> Result<Vec<Holder>, Problem> {
         return Ok(vec![]);
     }
     holders_called(game, typed).or_else(|_| {
-        let each: Result<Vec<_>, _> = name::split_list(typed)
+        let is_known = |name: &str| holders_called(game, name).is_ok();
+        let each: Result<Vec<_>, _> = name::split_names(typed, &is_known)
+            .into_iter()
             .map(|name| holders_called(game, name))
             .collect();
         Ok(each?.concat())

@@ -12,6 +12,7 @@ use rhai::{
 };
 
 use super::scene::{Scene, Shared};
+use crate::schema::name::Twins;
 use crate::schema::{Problem, Text};
 use crate::script::api::{
     self, Answer, Args, Asked, Run, SIGNATURES, Shape, Signature, Stop, value,
@@ -151,7 +152,8 @@ fn function(wings: Rc<Wings>, signatures: Vec<&'static Signature>) -> RhaiFunc {
                 return Err(wings.halt(Stop::Failed, None));
             }
             let mut scene = wings.scene.take();
-            let answer = dispatch(scene.as_deref_mut(), &signatures, values, line);
+            let twins = &wings.shared.catalogue.twins;
+            let answer = dispatch(scene.as_deref_mut(), &signatures, values, twins, line);
             wings.scene.set(scene);
             wings.line.set(line);
             answer.map_err(|stop| wings.halt(stop, Some(line)))
@@ -185,6 +187,7 @@ fn dispatch(
     mut scene: Option<&mut Scene>,
     signatures: &[&'static Signature],
     values: &mut [&mut Dynamic],
+    twins: &Twins,
     line: u32,
 ) -> Answer {
     let Some(&first) = signatures.first() else {
@@ -194,6 +197,7 @@ fn dispatch(
     let serves = signatures.iter().find(|signature| signature.serves(kind));
     let mut args = Args {
         values,
+        twins,
         signature: serves.copied().unwrap_or(first),
     };
     if let Some(scene) = scene.as_deref_mut() {

@@ -1,7 +1,7 @@
 //! Whose abilities reach a figure, an order or a battle.
 
 use crate::game::{Game, Holder, NationId, PlaceId, UnitId, leader, unit};
-use crate::schema::{Need, Phase, Text, name};
+use crate::schema::{Need, Phase, Text};
 use crate::script::catalogue::{Catalogue, Hook, abilities_cell, all_holders, names_in};
 use crate::turn::{About, BattleId, Order, Role, Turn, shared_orders, verbs};
 
@@ -80,7 +80,7 @@ impl<'a> Reach<'a> {
                 self.add_commands(turn, battle, role);
                 self.add_bearer(turn, battle, role);
             }
-            None => self.add_nation(about.nation, |army| name::same(army, &about.army)),
+            None => self.add_nation(about.nation, |army| turn.game.same_name(army, &about.army)),
         }
         self.add_units(about.unit.as_slice());
         self.found
@@ -102,7 +102,7 @@ impl<'a> Reach<'a> {
             .for_each(|place| self.add(Holder::Place(place)));
         let joins: Text = order.option(shared_orders::ARMY.name).unwrap_or_default();
         self.add_nation(order.nation, |army| {
-            name::same(army, &joins) || has_army(game, &units, army)
+            game.same_name(army, &joins) || has_army(game, &units, army)
         });
         self.add_units(&units);
         self.sorted()
@@ -280,7 +280,7 @@ fn width(game: &Game, holder: Holder) -> Width {
 fn has_army(game: &Game, units: &[UnitId], army: &str) -> bool {
     units
         .iter()
-        .any(|&unit| name::same(&game.get(unit, unit::ARMY), army))
+        .any(|&unit| game.same_name(&game.get(unit, unit::ARMY), army))
 }
 
 /// The narrowest holder through whom a special order is open to its nation, with its script for a hook.
