@@ -68,10 +68,20 @@ impl Columns {
 pub struct Term {
     pub name: &'static str,
     pub help: &'static str,
+    /// For a figure, what `figure.phase` may be. "round 1" stands for every round.
+    pub phases: &'static [&'static str],
 }
 
 impl Term {
     pub const fn new(name: &'static str, help: &'static str) -> Self {
-        Self { name, help }
+        Self {
+            name,
+            help,
+            phases: &[],
+        }
+    }
+
+    pub const fn in_phases(self, phases: &'static [&'static str]) -> Self {
+        Self { phases, ..self }
     }
 }

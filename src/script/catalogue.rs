@@ -58,7 +58,7 @@ pub struct Script {
     pub origin: Origin,
     /// What Rhai is given. Its lines are the origin's.
     pub code: String,
-    pub hooks: Vec<(Hook, Function)>,
+    pub hooks: Vec<(Hook, HookFunction)>,
     /// The lines of each `loop`, `while` and `for`, outermost first.
     pub loops: Vec<RangeInclusive<u32>>,
     /// It reads its holder's `Count`, and so is called once for a row, not once for each of the row's units.
@@ -73,7 +73,7 @@ pub struct Script {
 
 /// A function of a script, and the line on which it starts.
 #[derive(Debug)]
-pub struct Function {
+pub struct HookFunction {
     pub name: Text,
     pub line: u32,
 }

@@ -154,7 +154,8 @@ const FIGURES: &[Term] = &[
     Term::new(
         "strength",
         "A unit's strength in the firing, the melee or a bombardment.",
-    ),
+    )
+    .in_phases(&["firing", "melee", "bombardment"]),
     Term::new(
         "flanks turned",
         "How many of a side's own flanks are turned in the melee, from 0 to 2.",
@@ -166,29 +167,35 @@ const FIGURES: &[Term] = &[
     Term::new(
         "side strength",
         "The sum of a side's strength in a phase, with the modifiers of the whole side.",
-    ),
+    )
+    .in_phases(&["firing", "melee", "bombardment"]),
     Term::new(
         "effect",
         "A side's strength times its luck. The greater effect wins the melee.",
-    ),
+    )
+    .in_phases(&["firing", "melee", "bombardment"]),
     Term::new(
         "toll",
         "The men that a side stands to lose in a phase, before attitudes.",
-    ),
+    )
+    .in_phases(&["firing", "melee", "bombardment"]),
     Term::new(
         "retreat chance",
         "The percentage chance that a unit retreats when it checks morale.",
-    ),
+    )
+    .in_phases(&["morale check"]),
     Term::new(
         "rout chance",
         "The percentage chance that a unit routs when it checks morale.",
-    ),
-    Term::new("experience", "A unit's Experience after a battle."),
-    Term::new("morale", "A unit's Morale after a battle."),
+    )
+    .in_phases(&["morale check"]),
+    Term::new("experience", "A unit's Experience after a battle.").in_phases(&["afterwards"]),
+    Term::new("morale", "A unit's Morale after a battle.").in_phases(&["afterwards"]),
     Term::new(
         "fatigue",
         "A unit's Fatigue after a battle, a march or a rest.",
-    ),
+    )
+    .in_phases(&["afterwards", "march", "rest"]),
 ];
 
 const LIMITS: &[Term] = &[

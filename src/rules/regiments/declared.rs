@@ -32,14 +32,19 @@ pub static DECLARED: Declared = Declared {
         Term::new(
             "manpower limit",
             "The men that may serve. Its phase is regulars or reserves.",
-        ),
+        )
+        .in_phases(&["regulars", "reserves"]),
         Term::new("speed", "The miles that a unit marches in a day."),
         Term::new("combat", "A unit's own part of its roll to hit."),
         Term::new(
             "roll bonus",
             "What walls, rivers, supply and abilities add to a unit's rolls.",
         ),
-        Term::new("hits", "The hits that a side lands in a phase."),
+        Term::new("hits", "The hits that a side lands in a phase.").in_phases(&[
+            "artillery",
+            "free fire",
+            "round 1",
+        ]),
         Term::new(
             "break point",
             "The share of its men in shattered units at which a side breaks. Above 1, it never does.",

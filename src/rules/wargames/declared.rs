@@ -95,13 +95,15 @@ const VERBS: &[Verb] = &[
 ];
 
 const FIGURES: &[Term] = &[
-    Term::new("morale", "A side's morale by day or by night."),
+    Term::new("morale", "A side's morale by day or by night.").in_phases(&["day", "night"]),
     Term::new(
         "cap",
         "The most that a side can roll, as a percentage of its men.",
-    ),
-    Term::new("dealt", "The points that a side adds to its own roll."),
-    Term::new("taken", "The points that a side adds to the enemy's roll."),
+    )
+    .in_phases(&["day", "night"]),
+    Term::new("dealt", "The points that a side adds to its own roll.").in_phases(&["day", "night"]),
+    Term::new("taken", "The points that a side adds to the enemy's roll.")
+        .in_phases(&["day", "night"]),
     Term::new(
         "manpower limit",
         "The most men that a nation may have in the field.",

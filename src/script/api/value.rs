@@ -155,6 +155,13 @@ pub fn joined(value: &Dynamic, joint: &str) -> String {
     text
 }
 
+/// Every word that [`kind`] gives.
+#[rustfmt::skip]
+pub const KINDS: &[&str] = &[
+    "unit", "leader", "nation", "place", "game", "type", "row", "name", "figure", "order", "battle", "side",
+    "blank", "list", "map", "yes or no", "text", "number", "range",
+];
+
 /// The word for a value's kind, as the reference has it.
 pub fn kind(value: &Dynamic) -> &'static str {
     match thing_in(value) {

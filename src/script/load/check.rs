@@ -4,13 +4,13 @@ use std::ptr;
 
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Stmt};
 
-use super::compile::{Findings, line, walk};
+use super::compile::{Findings, function_alone, line, walk};
 use crate::schema::{Problem, Text, name};
 use crate::script::api::{SIGNATURES, Shape, Signature, lacks};
-use crate::script::catalogue::{Function, Hook};
+use crate::script::catalogue::{Hook, HookFunction};
 
 /// What a script has wrong within its functions, and outside them.
-pub fn check(ast: &AST, hooks: &[(Hook, Function)]) -> Findings {
+pub fn check(ast: &AST, hooks: &[(Hook, HookFunction)]) -> Findings {
     let mut checker = Checker {
         ast,
         constants: vec![],
@@ -22,9 +22,7 @@ pub fn check(ast: &AST, hooks: &[(Hook, Function)]) -> Findings {
     checker.check_top();
     checker.check_part(&ast.clone_statements_only());
     for function in ast.iter_functions() {
-        let part = ast.clone_functions_only_filtered(|_, _, _, name, count| {
-            name == function.name && count == function.params.len()
-        });
+        let part = function_alone(ast, &function);
         let declared = declared_in(&part);
         let hook = hooks
             .iter()
@@ -332,7 +330,8 @@ fn declared_in(part: &AST) -> Vec<Text> {
     names
 }
 
-fn map_keys(ast: &AST) -> Vec<Text> {
+/// The names in the script's own maps.
+pub fn map_keys(ast: &AST) -> Vec<Text> {
     let mut keys = vec![];
     let mut assigned = vec![];
     let mut has_empty_map = false;

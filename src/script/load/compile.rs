@@ -2,9 +2,12 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt};
+use rhai::{
+    AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, ScriptFnMetadata, Stmt,
+};
 
 use super::literals::Mentions;
+use super::slips::Slips;
 use super::{check, hooks};
 use crate::game::Game;
 use crate::schema::{Problem, Problems};
@@ -69,7 +72,11 @@ impl<'a> Compiler<'a> {
             .into_iter()
             .map(|(line, problem)| script.origin.point(problem, line))
             .collect();
-        let mentions = Mentions::of(&ast);
+        let mut mentions = Mentions::of(&ast);
+        // A shipped script is right, and may name the orders and words of any rule set.
+        if !is_shipped {
+            mentions.slips = Slips::of(self.engine(), &ast, &text, &hooks);
+        }
         script.code = eased(&ast, &text);
         script.loops = loops_in(&ast);
         script.takes_whole_rows = mentions.reads_own_count;
@@ -127,11 +134,18 @@ pub fn walk(ast: &AST, mut visit: impl FnMut(&[ASTNode])) {
     });
 }
 
+/// One function of a script, as a script of its own.
+pub fn function_alone(ast: &AST, function: &ScriptFnMetadata) -> AST {
+    ast.clone_functions_only_filtered(|_, _, _, name, count| {
+        name == function.name && count == function.params.len()
+    })
+}
+
 pub fn line(position: Position) -> u32 {
     position.line().unwrap_or(1) as u32
 }
 
-fn offset(text: &str, position: Position) -> Option<usize> {
+pub fn offset(text: &str, position: Position) -> Option<usize> {
     let line_start: usize = text
         .split_inclusive('\n')
         .take(position.line()? - 1)

@@ -4,7 +4,7 @@ use rhai::{AST, ASTNode, Expr, Stmt};
 
 use super::compile::{Findings, walk};
 use crate::schema::{Declared, Problem, Text, name};
-use crate::script::catalogue::{Function, Hook};
+use crate::script::catalogue::{Hook, HookFunction};
 use crate::turn::figures;
 
 /// A script's hooks, and what is wrong with its functions' first lines.
@@ -13,7 +13,7 @@ pub fn find(
     ast: &AST,
     text: &str,
     is_shipped: bool,
-) -> (Vec<(Hook, Function)>, Findings) {
+) -> (Vec<(Hook, HookFunction)>, Findings) {
     let of_figures = figures(rules)
         .flat_map(|figure| [Hook::Figure(figure.name), Hook::EnemyFigure(figure.name)]);
     let known: Vec<(Hook, String)> = Hook::FIXED
@@ -30,7 +30,7 @@ pub fn find(
             Some(&(hook, _)) if function.params.len() == 1 + hook.subject().iter().count() => {
                 hooks.push((
                     hook,
-                    Function {
+                    HookFunction {
                         name: function.name.into(),
                         line,
                     },

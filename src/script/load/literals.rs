@@ -4,8 +4,9 @@ use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Stmt};
 
 use super::check::{first_link, last_link};
 use super::compile::{line, walk};
-use crate::game::{Game, NationId, PlaceId, TableId, TypeId, Value, read};
-use crate::schema::{Kind, Problem, Problems, Text, name};
+use super::slips::Slips;
+use crate::game::{Game, NationId, PlaceId, TableId, TypeId};
+use crate::schema::{Problem, Problems, Text, name};
 use crate::script::api::{Asked, no_such_sheet, table_called};
 use crate::script::catalogue::{Catalogue, Origin};
 
@@ -21,6 +22,7 @@ pub struct Mentions {
     pub reads_any_option: bool,
     pub reads_any_sheet: bool,
     pub reads_own_count: bool,
+    pub slips: Slips,
     constants: Vec<(Text, Text)>,
 }
 
@@ -33,8 +35,6 @@ enum Mention {
     Limit,
     Ability,
     Column,
-    /// What a cell of this column is compared with.
-    ValueOf(Text),
 }
 
 impl Mentions {
@@ -114,13 +114,13 @@ impl Mentions {
             }
             _ if is_shipped || has_own_rows => None,
             Mention::Column => misspelt_column(game, typed, written),
-            Mention::ValueOf(column) => impossible_value(game, column, typed),
         };
         self.names
             .iter()
             .filter_map(|(line, mention, typed)| {
                 Some(origin.point(problem(mention, typed)?, *line))
             })
+            .chain(self.slips.check(game, catalogue, origin, has_own_rows))
             .collect()
     }
 
@@ -177,10 +177,6 @@ impl Mentions {
             "waive" => (Mention::Limit, 1),
             "grant" | "revoke" | "has_ability" => (Mention::Ability, 1),
             "add_leader" => (Mention::Ability, 3),
-            "==" | "!=" => match argument(0).and_then(|chain| self.column_of(chain)) {
-                Some(column) => (Mention::ValueOf(column), 1),
-                None => return,
-            },
             "option" => {
                 let option = argument(1).and_then(|option| self.text(option));
                 self.reads_any_option |= option.is_none();
@@ -244,37 +240,4 @@ fn misspelt_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Proble
         Problem::warning(format!("no sheet has a column \"{typed}\", so {fate}"))
             .help(format!("did you mean \"{near}\"?")),
     )
-}
-
-/// A word that no column of this name can hold, in any sheet.
-fn impossible_value(game: &Game, column: &str, typed: &Text) -> Option<Problem> {
-    let kind_in = |&table: &TableId| {
-        Some(game.table(table).slots()[game.table(table).find_slot(column)?].kind())
-    };
-    let mut help = None;
-    for kind in TABLES
-        .iter()
-        .filter(|&&table| table != TableId::Orders)
-        .filter_map(kind_in)
-    {
-        if !matches!(
-            kind,
-            Kind::Choice(_) | Kind::Entry(_) | Kind::Nation | Kind::Place | Kind::Type
-        ) {
-            return None;
-        }
-        help = Some(
-            match read::value(game, &Value::Text(typed.clone()), kind)
-                .map(|value| game.show(&value))
-            {
-                Ok(held) if name::same(&held, typed) => return None,
-                Ok(held) => Some(format!("write it as the run does: \"{held}\"")),
-                Err(problem) => problem.help,
-            },
-        );
-    }
-    Some(Problem {
-        help: help?,
-        ..Problem::warning(format!("no {column} is ever \"{typed}\""))
-    })
 }

@@ -5,6 +5,7 @@ mod compile;
 mod hooks;
 mod literals;
 mod sheet;
+mod slips;
 
 use compile::Compiler;
 use literals::Mentions;

@@ -14,7 +14,7 @@ use super::scene::{self, Call, Occasion, Scene, Shared, Single};
 use crate::game::Moment;
 use crate::schema::Problem;
 use crate::script::api::{Asked, Stop, Thing, What};
-use crate::script::catalogue::{Function, Script, abilities_cell};
+use crate::script::catalogue::{HookFunction, Script, abilities_cell};
 use crate::turn::{Amount, Ending, Line, Op, Turn};
 
 /// An engine, and the scripts that it has compiled so far.
@@ -182,7 +182,7 @@ impl Stage {
         scene: Box<Scene>,
         script: &Script,
         compiled: &Compiled,
-        function: &Function,
+        function: &HookFunction,
     ) -> (Box<Scene>, Option<Halt>) {
         let me: Dynamic = Thing {
             is_me: true,

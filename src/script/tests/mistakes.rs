@@ -3,7 +3,7 @@
 use super::*;
 
 /// The mistakes and warnings that come before any turn is played.
-fn at_load(case: &str) -> String {
+pub(super) fn at_load(case: &str) -> String {
     testing::told(&testing::load(case).map_or_else(|problems| problems, |loaded| loaded.warnings))
 }
 

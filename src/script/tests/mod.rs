@@ -5,6 +5,7 @@ mod mistakes;
 mod orders;
 mod reach;
 mod sandbox;
+mod slips;
 mod verbs;
 
 use crate::testing;
