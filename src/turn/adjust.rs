@@ -57,7 +57,7 @@ impl Turn {
             .rulings
             .iter()
             .enumerate()
-            .filter(|(_, ruling)| name::same(&ruling.site, &fight.site));
+            .filter(|(_, ruling)| self.game.same_name(&ruling.site, &fight.site));
         let ruled = here.find_map(|(index, ruling)| match ruling.winner {
             Winner::Side(role) => Some((index, Some(role))),
             Winner::Nation(nation) => Some((index, Some(fight.role_of(nation)?))),

@@ -108,8 +108,8 @@ impl Order {
     }
 
     /// Whether it is an order for this site. One that names none is for any.
-    pub fn holds_at(&self, site: &str) -> bool {
-        self.site.is_empty() || name::same(&self.site, site)
+    pub fn holds_at(&self, game: &Game, site: &str) -> bool {
+        self.site.is_empty() || game.same_name(&self.site, site)
     }
 
     /// `Recruit Cavalry Regiment at Madras`.

@@ -3,7 +3,7 @@
 use super::{Ending, Order, Turn};
 use crate::game::{Game, OrderId, RowId, UnitId, order};
 use crate::schema::number::{counted, show};
-use crate::schema::{Phase, Problem, name};
+use crate::schema::{Phase, Problem};
 
 /// The rows of units that an order may draw on.
 pub struct UnitPool<'a> {
@@ -251,6 +251,6 @@ fn name_the_same_units(game: &Game, a: OrderId, b: OrderId) -> bool {
         .into_iter()
         .all(|slot| {
             let [a, b] = [a, b].map(|row| game.show(game.value(row.any(), slot)));
-            name::same(&a, &b)
+            game.twins().sentence_key(&a) == game.twins().sentence_key(&b)
         })
 }

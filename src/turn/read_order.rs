@@ -45,9 +45,9 @@ impl Departure {
         Self {
             unit,
             nation: game.nation_of(unit),
-            id: name::key(&game.get(unit, unit::ID)),
-            name: name::key(&game.get(unit, unit::NAME)),
-            army: name::key(&game.get(unit, unit::ARMY)),
+            id: game.twins().key(&game.get(unit, unit::ID)),
+            name: game.twins().key(&game.get(unit, unit::NAME)),
+            army: game.twins().key(&game.get(unit, unit::ARMY)),
             is_captured,
         }
     }
@@ -277,8 +277,7 @@ impl Reader<'_> {
     fn units(&self, nation: NationId, typed: &str) -> Result<Vec<UnitId>, Ending> {
         let game = self.game;
         let is_known = |word: &str| {
-            !game.units_called(nation, word).is_empty()
-                || self.lost.contains(&(nation, name::key(word)))
+            !self.units_called(nation, word).is_empty() || self.was_captured(nation, word)
         };
         let words = name::split_names(typed, &is_known);
         let mut units = vec![];
@@ -308,7 +307,7 @@ impl Reader<'_> {
     fn units_called(&self, nation: NationId, word: &str) -> Vec<UnitId> {
         let mut rows = self.game.units_called(nation, word);
         if rows.is_empty() {
-            let id = name::key(self.game.unalias(word));
+            let id = self.game.twins().key(self.game.unalias(word));
             let mut departures = self.departures.iter();
             if let Some(gone) = departures.find(|gone| gone.nation == nation && gone.id == id) {
                 rows = self.game.parts(gone.unit);
@@ -320,7 +319,7 @@ impl Reader<'_> {
 
     /// Whether a nation has lost units that it called by this word to a captor this turn.
     fn was_captured(&self, nation: NationId, word: &str) -> bool {
-        let key = name::key(word);
+        let key = self.game.twins().key(word);
         self.departures.iter().any(|gone| {
             gone.is_captured
                 && gone.nation == nation

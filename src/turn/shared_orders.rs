@@ -178,7 +178,8 @@ impl Recruits {
         let unit = turn
             .game
             .raise(order.nation, Some(self.unit_type), self.count, order.place);
-        turn.game.set(unit, unit::ARMY, self.about.army.clone());
+        let army = turn.game.army_name(order.nation, &self.about.army);
+        turn.game.set(unit, unit::ARMY, army);
         Ok((
             unit,
             format!(
@@ -237,6 +238,10 @@ fn assign(turn: &mut Turn, order: &Order) -> Verdict {
 
 /// Carries out an `Assign` whose units have been picked.
 pub fn put_in_army(game: &mut Game, units: &[UnitId], army: &Text) -> Ending {
+    let army = match units.first() {
+        Some(&unit) => game.army_name(game.nation_of(unit), army),
+        None => army.clone(),
+    };
     for &unit in units {
         game.set(unit, unit::ARMY, army.clone());
     }

@@ -136,14 +136,12 @@ impl<'a> Loader<'a> {
 
     /// Whether a row holds an order that has no result, and is not for a turn that is past.
     fn is_waiting_order(&self, grid: &Grid<'a>, columns: &[Option<u32>], row: &'a Row) -> bool {
-        let filled = |slot: usize| {
-            let found = grid.cell(row, columns[slot]?)?;
-            (!cell::shows_nothing(found)).then(|| cell::typed(found))
-        };
-        let turn = filled(order::TURN.slot).map(|turn| read::turn(&self.game, &turn));
-        let is_past =
-            matches!(turn, Some(Ok(Value::Number(turn))) if turn < self.game.turn().into());
-        filled(order::ORDER.slot).is_some() && filled(order::RESULT.slot).is_none() && !is_past
+        let cell_of = |slot: usize| grid.cell(row, columns[slot]?);
+        let is_filled = |slot: usize| cell_of(slot).is_some_and(|it| !cell::shows_nothing(it));
+        let typed = cell_of(order::TURN.slot).map_or(Value::Blank, cell::typed);
+        let turn = read::turn(&self.game, &typed);
+        let is_past = matches!(turn, Ok(Value::Number(turn)) if turn < self.game.turn().into());
+        is_filled(order::ORDER.slot) && !is_filled(order::RESULT.slot) && !is_past
     }
 }
 

@@ -37,7 +37,13 @@ pub fn play_fights(rules: &Numbers, turn: &mut Turn) {
     let mut groups: BTreeMap<OrderId, Vec<OrderId>> = BTreeMap::new();
     for row in turn.open_orders(Phase::Fight) {
         let order = turn.peek(row).ok().filter(|order| !order.is_special);
-        let key = order.map(|order| (order.name.clone(), name::key(&order.site), order.target()));
+        let key = order.map(|order| {
+            (
+                order.name.clone(),
+                turn.game.twins().key(&order.site),
+                order.target(),
+            )
+        });
         groups
             .entry(key.map_or(row, |key| *firsts.entry(key).or_insert(row)))
             .or_default()
@@ -221,7 +227,7 @@ fn engage(
     }
     let orders = turn
         .remembered("Defend")
-        .filter(|order| order.nation == clash.target && order.holds_at(&clash.site));
+        .filter(|order| order.nation == clash.target && order.holds_at(&turn.game, &clash.site));
     let rows = orders.map(|order| {
         (
             order,

@@ -22,7 +22,7 @@ pub fn defence<'t>(turn: &'t Turn, nation: NationId, site: &str) -> Option<&'t O
 
 fn defence_at<'t>(turn: &'t Turn, nation: NationId, site: &str) -> Option<&'t Order> {
     turn.remembered(DEFEND.name)
-        .find(|order| order.nation == nation && name::same(&order.site, site))
+        .find(|order| order.nation == nation && turn.game.same_name(&order.site, site))
 }
 
 /// The `Support` orders that count for a nation against an enemy.
@@ -56,7 +56,7 @@ impl Mapgame {
         // Where no place is named, each enemy is a place of its own.
         let is_first = !turn.remembered(ATTACK.name).any(|earlier| {
             earlier.nation == order.nation
-                && name::same(&earlier.site, &order.site)
+                && turn.game.same_name(&earlier.site, &order.site)
                 && (!order.site.is_empty() || earlier.target == order.target)
         });
         turn.remember(order);

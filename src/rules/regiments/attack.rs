@@ -8,7 +8,7 @@ use super::declared::{ENTRENCHED, place};
 use super::march::{Marched, report_old_march};
 use super::{Regiments, diplomacy};
 use crate::game::{Effect, Game, Holder, NationId, OrderId, PlaceId, UnitId};
-use crate::schema::{Phase, Text, name};
+use crate::schema::{Phase, Text};
 use crate::turn::{Clash, Ending, Order, Role, Status, Turn, Verdict};
 
 /// A nation's siege of a place, from the turn in which it began.
@@ -58,11 +58,10 @@ impl Regiments {
             if let Some((target, order)) =
                 order.ok().and_then(|order| Some((order.target()?, order)))
             {
-                by_site.entry(name::key(&order.site)).or_default().push((
-                    index,
-                    order.nation,
-                    target,
-                ));
+                by_site
+                    .entry(turn.game.twins().key(&order.site))
+                    .or_default()
+                    .push((index, order.nation, target));
             }
         }
         for index in 0..waiting.len() {
@@ -74,7 +73,7 @@ impl Regiments {
             };
             let mut arrivals = vec![first];
             for &(other, nation, target) in by_site
-                .get(&name::key(&arrivals[0].order.site))
+                .get(&turn.game.twins().key(&arrivals[0].order.site))
                 .into_iter()
                 .flatten()
             {

@@ -272,7 +272,7 @@ impl Regiments {
         let has_marched = |&unit: &UnitId| game.marks(unit).came_from.is_some();
         let is_entrenched = side.parties.iter().any(|party| {
             turn.remembered("Defend")
-                .any(|order| order.nation == party.nation && order.holds_at(&fight.site))
+                .any(|order| order.nation == party.nation && order.holds_at(game, &fight.site))
                 && !party.units.iter().any(has_marched)
         });
         let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;

@@ -7,7 +7,7 @@ use super::recruit::make_ready;
 use super::troops::{Arm, Class, Troop, is_ready};
 use crate::game::{Game, RowId, TypeId, UnitId, Value};
 use crate::schema::number::{self, counted, show};
-use crate::schema::{Decimal, Text, name};
+use crate::schema::{Decimal, Text};
 use crate::turn::shared_orders;
 use crate::turn::{About, Ending, Order, Turn, Verdict};
 
@@ -210,6 +210,6 @@ fn in_army(game: &Game, units: &[UnitId], army: &str) -> Vec<UnitId> {
     units
         .iter()
         .copied()
-        .filter(|&unit| name::same(&game.get(unit, unit::ARMY), army))
+        .filter(|&unit| game.same_name(&game.get(unit, unit::ARMY), army))
         .collect()
 }
