@@ -58,6 +58,13 @@ fn cut_up<'a>(text: &'a str, breaks: &[&[&str]], is_known: &dyn Fn(&str) -> bool
         }
         rest = &rest[known.unwrap_or(1)..];
     }
+    // In "(3, 4) and (3, 5)" only the weaker mark is a break.
+    if !names.iter().all(|name| is_known(name)) {
+        let otherwise = cut_up(text, weaker, is_known);
+        if otherwise.iter().all(|name| is_known(name)) {
+            return otherwise;
+        }
+    }
     // "Bosnia and Herzegovna" is one misspelt name, and not two unknown ones.
     if weaker.is_empty() && !names.iter().any(|name| is_known(name)) {
         return vec![text];
