@@ -160,9 +160,9 @@ impl Game {
     /// The rows that a nation means by an ID. In a roster of men, `Pikes (weak)` also means a weak unit that
     /// is alone in its cell, and where orders count men, `Pikes` means the whole cell.
     pub(super) fn units_with_id(&self, nation: NationId, id: &str) -> Vec<UnitId> {
-        let mut units = self.with_word(nation, unit::ID.slot, id).to_vec();
+        let mut units = self.with_word(nation, unit::ID.slot, id);
         if units.is_empty() {
-            let key = name::key(id);
+            let key = name::spelling(id);
             let cell = key.strip_suffix(name::key(WEAK).as_str());
             let alone = cell.and_then(|cell| self.unit_with_id(nation, cell));
             units.extend(alone.filter(|&unit| self.is_weak_in_cell(unit)));

@@ -43,6 +43,11 @@ impl Meanings {
         self.0.get(word)
     }
 
+    /// Every word that has an alias, in no set order.
+    pub fn values(&self) -> impl Iterator<Item = &Text> {
+        self.0.values()
+    }
+
     /// A nation that is renamed twice has an alias of an alias. `None` if the aliases go round in a circle.
     fn end_of_chain<'a>(&'a self, means: &'a Text) -> Option<&'a Text> {
         const LONGEST: usize = 16;

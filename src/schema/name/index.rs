@@ -88,6 +88,11 @@ impl<T: Clone + PartialEq> NameIndex<T> {
         }
     }
 
+    /// Every thing, in no set order.
+    pub fn values(&self) -> impl Iterator<Item = &T> {
+        self.by_key.values().flatten().map(|(_, thing)| thing)
+    }
+
     fn with_key(&self, key: &str) -> &[(Text, T)] {
         self.by_key.get(key).map_or(&[], Vec::as_slice)
     }
