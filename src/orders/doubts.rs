@@ -21,7 +21,7 @@ pub struct OrderDoubt {
 /// The doubts about a turn's orders. `start` is the game before the turn, with the submissions in it. `closed` and
 /// `typed` each have every order of the turn.
 pub fn of_orders(start: &Game, closed: &[Closed], typed: &[OrderRow]) -> Vec<OrderDoubt> {
-    let mut doubts = repeats(game, typed);
+    let mut doubts = repeats(start, typed);
     for (position, order) in closed.iter().enumerate() {
         doubts.extend(left_over(start, position, order));
     }
