@@ -120,9 +120,16 @@ impl fmt::Display for Address {
 
 /// The letters of a column that counts from 0: `A`, `B`, ..., `AA`.
 pub fn column_letters(column: u32) -> String {
-    let letter = char::from(b'A' + (column % 26) as u8);
-    match column / 26 {
-        0 => letter.to_string(),
-        rest => format!("{}{letter}", column_letters(rest - 1)),
+    let mut letters = String::new();
+    // Writing to a string cannot fail.
+    let _ = write_column_letters(&mut letters, column);
+    letters
+}
+
+/// Writes [`column_letters`] with no string of their own, as each cell of a large sheet needs.
+pub fn write_column_letters(out: &mut impl fmt::Write, column: u32) -> fmt::Result {
+    if column >= 26 {
+        write_column_letters(out, column / 26 - 1)?;
     }
+    out.write_char(char::from(b'A' + (column % 26) as u8))
 }

@@ -1,16 +1,15 @@
 //! A workbook that was read, in any format, and the way back to a file.
 
-use std::fs;
-use std::io::Read;
 use std::path::Path;
 
 use super::change::{self, Change};
+use super::files::{located, read_file, read_folder, stem};
 use super::format::{self, Format};
 use super::guard::{self, LONGEST_TEXT, Limits};
-use super::outline::{Gap, Loaded, Outline, Spot};
+use super::outline::{FileContents, Gap, Outline, Spot};
 use super::package::Package;
 use super::{Content, Sheet, SheetEdit, advice, convert, csv, ods, recalc, xls, xlsx};
-use crate::schema::{Problem, Problems, name};
+use crate::schema::{Problem, Problems};
 
 /// The sheets of a file. Every formula holds a value that can be trusted, or [`Content::Stale`].
 #[derive(Debug)]
@@ -22,7 +21,7 @@ pub struct Book {
     /// The formulas whose values are not the ones in the file.
     unsaved: Vec<Spot>,
     bytes: Option<Vec<u8>>,
-    source: Source,
+    kind: FileKind,
 }
 
 /// A workbook with a turn's edits made, as the bytes of an Excel file.
@@ -33,10 +32,14 @@ pub struct SavedWorkbook {
     pub has_unusable_formulas: bool,
 }
 
+/// What a book was read from, as far as writing it back depends on that.
 #[derive(Debug)]
-enum Source {
+enum FileKind {
+    /// It is patched, which takes the list of its parts.
     Xlsx(Box<xlsx::Parts>),
+    /// It is converted, and its numbers are still text.
     Csv,
+    /// It is converted.
     Other,
 }
 
@@ -48,7 +51,7 @@ impl Book {
             let sheets =
                 read_folder(path, &limits).map_err(|problem| located(problem, path.display()))?;
             return Ok(Self {
-                source: Source::Csv,
+                kind: FileKind::Csv,
                 ..Self::from_sheets(sheets)
             });
         }
@@ -68,19 +71,11 @@ impl Book {
     /// Reads a player's file, under tight limits. Its formulas are never worked out.
     pub fn submitted(file_name: &str, bytes: Vec<u8>) -> Result<Self, Problem> {
         let (mut book, gaps) = Self::read(file_name, bytes, &Limits::submission())?;
-        for (spot, _) in gaps.iter().filter(|gap| gap.1 == Gap::Missing) {
-            book.sheets[spot.sheet]
-                .cell_mut(spot.row, spot.column)
-                .content = Content::Stale;
+        for (spot, _) in gaps.iter().filter(|(_, gap)| *gap == Gap::Missing) {
+            let cell = book.sheets[spot.sheet].cell_mut(spot.row, spot.column);
+            cell.content = Content::Stale;
         }
-        let is_long =
-            |content: &Content| matches!(content, Content::Text(text) if text.len() > LONGEST_TEXT);
-        let mut cells = book
-            .sheets
-            .iter()
-            .flat_map(|sheet| &sheet.rows)
-            .flat_map(|row| &row.cells);
-        if cells.any(|cell| is_long(&cell.content)) {
+        if book.sheets.iter().any(has_overlong_text) {
             return Err(guard::too_large("it holds a text longer than a cell can").at(file_name));
         }
         Ok(book)
@@ -88,14 +83,13 @@ impl Book {
 
     /// A book that has no file.
     pub fn from_sheets(sheets: Vec<Sheet>) -> Self {
-        let (warnings, outline, unsaved) = Default::default();
         Self {
             sheets,
-            warnings,
-            outline,
-            unsaved,
+            warnings: Problems::new(),
+            outline: Outline::default(),
+            unsaved: Vec::new(),
             bytes: None,
-            source: Source::Other,
+            kind: FileKind::Other,
         }
     }
 
@@ -112,12 +106,12 @@ impl Book {
 
     /// Whether [`Book::write`] gives the same file back, and not a conversion of it.
     pub fn is_patchable(&self) -> bool {
-        matches!(self.source, Source::Xlsx(_))
+        matches!(self.kind, FileKind::Xlsx(_))
     }
 
     /// Whether what [`Book::write`] gives must be named `.xlsm`.
     pub fn has_macros(&self) -> bool {
-        matches!(&self.source, Source::Xlsx(parts) if parts.has_macros)
+        matches!(&self.kind, FileKind::Xlsx(parts) if parts.has_macros)
     }
 
     /// The workbook as an Excel file, with the edits made and its formulas worked out again.
@@ -127,7 +121,7 @@ impl Book {
 
     /// As [`Book::write`], and tells whether the new file may lack a value that the game needs.
     pub fn save(&self, edits: &[SheetEdit]) -> Result<SavedWorkbook, Problems> {
-        let (Source::Xlsx(parts), Some(bytes)) = (&self.source, &self.bytes) else {
+        let (FileKind::Xlsx(parts), Some(bytes)) = (&self.kind, &self.bytes) else {
             return self.converted()?.save(edits);
         };
         let mut change = Change::new(&self.sheets, &self.outline, edits)?;
@@ -149,55 +143,23 @@ impl Book {
         advice::with_causes(&self.sheets, &self.outline, problems)
     }
 
+    /// The book as the file has it, and its formulas that have no stored value to rely on.
     fn read(
         file_name: &str,
         bytes: Vec<u8>,
         limits: &Limits,
     ) -> Result<(Self, Vec<(Spot, Gap)>), Problem> {
-        let load = || {
-            limits.check_file(bytes.len() as u64)?;
-            let package = || {
-                Package::open(&bytes).and_then(|package| package.check(limits).map(|()| package))
-            };
-            Ok(match format::of(file_name, &bytes)? {
-                Format::Xlsx => {
-                    let (loaded, parts) = xlsx::read(&bytes, &package()?, limits)?;
-                    (loaded, Source::Xlsx(Box::new(parts)))
-                }
-                Format::Ods => (ods::read(&package()?, limits)?, Source::Other),
-                Format::Xls => (xls::read(&bytes, limits)?, Source::Other),
-                Format::Csv => {
-                    let file = csv::read(&stem(Path::new(file_name)), &bytes, limits)?;
-                    (
-                        Loaded {
-                            sheets: csv::sheets(vec![file]),
-                            ..Loaded::default()
-                        },
-                        Source::Csv,
-                    )
-                }
-            })
+        let (contents, kind) = read_contents(file_name, &bytes, limits)
+            .map_err(|problem| located(problem, file_name))?;
+        let book = Self {
+            sheets: contents.sheets,
+            warnings: contents.warnings,
+            outline: contents.outline,
+            unsaved: Vec::new(),
+            bytes: Some(bytes),
+            kind,
         };
-        let (
-            Loaded {
-                sheets,
-                outline,
-                gaps,
-                warnings,
-            },
-            source,
-        ) = load().map_err(|problem| located(problem, file_name))?;
-        Ok((
-            Self {
-                sheets,
-                warnings,
-                outline,
-                unsaved: Vec::new(),
-                bytes: Some(bytes),
-                source,
-            },
-            gaps,
-        ))
+        Ok((book, contents.gaps))
     }
 
     /// The same book as an xlsx file, whose formulas' values are still to be stored.
@@ -205,10 +167,10 @@ impl Book {
         let bytes = convert::to_xlsx(
             &self.sheets,
             &self.outline,
-            matches!(self.source, Source::Csv),
+            matches!(self.kind, FileKind::Csv),
         )?;
         let (mut book, _) = Self::read("game.xlsx", bytes, &Limits::game())?;
-        if let Source::Xlsx(parts) = &mut book.source {
+        if let FileKind::Xlsx(parts) = &mut book.kind {
             parts.is_converted = true;
         }
         for (index, (old, new)) in self.sheets.iter().zip(&mut book.sheets).enumerate() {
@@ -226,75 +188,41 @@ impl Book {
     }
 }
 
-fn located(problem: Problem, file: impl std::fmt::Display) -> Problem {
-    if problem.at.is_some() {
-        problem
-    } else {
-        problem.at(file)
-    }
-}
-
-fn stem(path: &Path) -> std::borrow::Cow<'_, str> {
-    path.file_stem().unwrap_or_default().to_string_lossy()
-}
-
-fn unreadable(error: std::io::Error) -> Problem {
-    match error.kind() {
-        std::io::ErrorKind::NotFound => Problem::error("there is no such file or folder"),
-        _ => Problem::error(format!("it cannot be read: {error}")),
-    }
-}
-
-fn read_file(path: &Path, limits: &Limits) -> Result<Vec<u8>, Problem> {
-    let about = fs::metadata(path).map_err(unreadable)?;
-    if !about.is_file() {
-        return Err(Problem::error("it is not an ordinary file"));
-    }
-    limits.check_file(about.len())?;
-    let mut bytes = Vec::with_capacity(about.len() as usize);
-    fs::File::open(path)
-        .and_then(|file| file.take(limits.file_bytes + 1).read_to_end(&mut bytes))
-        .map_err(unreadable)?;
-    Ok(bytes)
-}
-
-fn read_folder(folder: &Path, limits: &Limits) -> Result<Vec<Sheet>, Problem> {
-    let entries =
-        fs::read_dir(folder).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
-    let mut paths: Vec<std::path::PathBuf> = entries.map_err(unreadable)?;
-    paths.retain(|path| {
-        format::named(path) == Some(Format::Csv)
-            && !stem(path).starts_with(['.', '~'])
-            && !path.is_dir()
-    });
-    paths.sort();
-    limits.check_sheets(paths.len())?;
-    let mut files = Vec::new();
-    let mut size = 0;
-    let mut taken = std::collections::BTreeMap::new();
-    for path in &paths {
-        let mut read = || {
-            let bytes = read_file(path, limits)?;
-            size += bytes.len() as u64;
-            limits.check_file(size)?;
-            format::of(&path.to_string_lossy(), &bytes)?;
-            csv::read(&stem(path), &bytes, limits)
-        };
-        files.push(read().map_err(|problem| located(problem, path.display()))?);
-        if let Some(twin) = taken.insert(name::key(&stem(path)), path) {
-            return Err(Problem::error(format!(
-                "this file and {} both claim to be the sheet {}",
-                twin.display(),
-                stem(path)
-            ))
-            .at(path.display())
-            .help("move one of them out of the folder"));
+fn read_contents(
+    file_name: &str,
+    bytes: &[u8],
+    limits: &Limits,
+) -> Result<(FileContents, FileKind), Problem> {
+    limits.check_file(bytes.len() as u64)?;
+    match format::of(file_name, bytes)? {
+        Format::Xlsx => {
+            let (contents, parts) = xlsx::read(bytes, &checked_package(bytes, limits)?, limits)?;
+            Ok((contents, FileKind::Xlsx(Box::new(parts))))
+        }
+        Format::Ods => Ok((
+            ods::read(&checked_package(bytes, limits)?, limits)?,
+            FileKind::Other,
+        )),
+        Format::Xls => Ok((xls::read(bytes, limits)?, FileKind::Other)),
+        Format::Csv => {
+            let mut sheets = vec![csv::read(&stem(Path::new(file_name)), bytes, limits)?];
+            csv::settle_decimal_marks(&mut sheets);
+            let contents = FileContents {
+                sheets,
+                ..FileContents::default()
+            };
+            Ok((contents, FileKind::Csv))
         }
     }
-    if files.is_empty() {
-        return Err(Problem::error("the folder holds no CSV files").help(
-            "name the workbook itself, or a folder with a file for each sheet, such as Nations.csv",
-        ));
-    }
-    Ok(csv::sheets(files))
+}
+
+fn checked_package<'a>(bytes: &'a [u8], limits: &Limits) -> Result<Package<'a>, Problem> {
+    let package = Package::open(bytes)?;
+    package.check(limits)?;
+    Ok(package)
+}
+
+fn has_overlong_text(sheet: &Sheet) -> bool {
+    let mut cells = sheet.rows.iter().flat_map(|row| &row.cells);
+    cells.any(|cell| matches!(&cell.content, Content::Text(text) if text.len() > LONGEST_TEXT))
 }

@@ -1,6 +1,6 @@
 //! Makes an xlsx file of sheets that came from another format, so that it can be patched like any other.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use rust_xlsxwriter::{
     DocProperties, ExcelDateTime, Format, Formula, Workbook, Worksheet, XlsxError,
@@ -50,18 +50,19 @@ pub fn to_xlsx(sheets: &[Sheet], outline: &Outline, from_text: bool) -> Result<V
 
 /// The sheets' names, made fit for Excel and told apart.
 fn sheet_names(sheets: &[Sheet]) -> Vec<String> {
-    let mut taken = std::collections::BTreeSet::new();
-    let name = |sheet: &Sheet| {
+    let mut taken = BTreeSet::new();
+    let mut names = Vec::new();
+    for sheet in sheets {
         let short: String = sheet.name.chars().take(12).collect();
-        let others = (2..).map(|number| format!("{short} {number}"));
-        let mut names = std::iter::once(sheet.name.to_string())
-            .chain(others)
-            .map(|name| xlsx::sheet_name(&name));
-        names
-            .find(|name| taken.insert(name.to_lowercase()))
-            .unwrap_or_default()
-    };
-    sheets.iter().map(name).collect()
+        let mut name = xlsx::sheet_name(&sheet.name);
+        let mut number = 2;
+        while !taken.insert(name.to_lowercase()) {
+            name = xlsx::sheet_name(&format!("{short} {number}"));
+            number += 1;
+        }
+        names.push(name);
+    }
+    names
 }
 
 fn write_sheet(
@@ -119,10 +120,11 @@ fn write_sheet(
             }
         }
     }
-    widths
-        .into_iter()
-        .try_for_each(|(column, width)| tab.set_column_width(column as u16, width).map(drop))
-        .map_err(unwritable)
+    for (column, width) in widths {
+        tab.set_column_width(column as u16, width)
+            .map_err(unwritable)?;
+    }
+    Ok(())
 }
 
 fn write_formula(
@@ -151,7 +153,8 @@ fn write_formula(
 }
 
 fn write_value(tab: &mut Worksheet, spot: Spot, content: &Content) -> Result<(), XlsxError> {
-    let (row, column) = (spot.row, spot.column as u16);
+    let row = spot.row;
+    let column = spot.column as u16;
     match (content, Epoch::From1900.number(content), format(content)) {
         (&Content::Date(date), Some(..0.0), _) => tab.write_string(row, column, dates::spell(date)),
         (_, Some(number), Some(format)) => {
@@ -168,6 +171,7 @@ fn write_value(tab: &mut Worksheet, spot: Spot, content: &Content) -> Result<(),
     .map(drop)
 }
 
+/// The number format that a value needs, to be read back as what it is.
 fn format(content: &Content) -> Option<Format> {
     match *content {
         Content::Percent(share) => Some(Format::new().set_num_format(xlsx::percent_format(share))),
@@ -187,6 +191,7 @@ fn plain_number(content: &Content, decimal_comma: Option<bool>) -> Option<Conten
     } else {
         ('.', ',')
     };
+    // Read from the new workbook, `1.250 €` would have a decimal point.
     let is_foreign = decimal_comma == Some(true) && text.contains([mark, group]);
     let text =
         text.trim_matches(|c: char| is_foreign && (c.is_whitespace() || "€£$¥₽".contains(c)));
@@ -195,18 +200,18 @@ fn plain_number(content: &Content, decimal_comma: Option<bool>) -> Option<Conten
         .map_or((text, false), |signed| (signed, true));
     let digits = signed.strip_prefix('-').unwrap_or(signed);
     let (whole, decimals) = digits.split_once(mark).unwrap_or((digits, "0"));
-    let are_digits =
-        |part: &str| !part.is_empty() && part.bytes().all(|byte| byte.is_ascii_digit());
     let mut groups = whole.split(group);
     let first = groups
         .next()
         .filter(|first| whole == "0" || !first.starts_with('0'))?;
-    let is_grouped = |part: &str| {
-        decimal_comma.is_some() && first.len() <= 3 && part.len() == 3 && are_digits(part)
-    };
+    let may_have_groups = decimal_comma.is_some() && first.len() <= 3;
+    let is_grouped_well =
+        groups.all(|group| may_have_groups && group.len() == 3 && are_digits(group));
+    // A spreadsheet keeps 15 digits.
     let is_plain =
-        are_digits(first) && groups.all(is_grouped) && are_digits(decimals) && digits.len() <= 15;
-    if !is_plain || (decimal_comma.is_none() && decimals.len() == 3) {
+        are_digits(first) && is_grouped_well && are_digits(decimals) && digits.len() <= 15;
+    let has_two_readings = decimal_comma.is_none() && decimals.len() == 3;
+    if !is_plain || has_two_readings {
         return None;
     }
     let plain = signed.replace(group, "").replace(mark, ".");
@@ -218,4 +223,8 @@ fn plain_number(content: &Content, decimal_comma: Option<bool>) -> Option<Conten
     } else {
         Content::Number(number)
     })
+}
+
+fn are_digits(text: &str) -> bool {
+    !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

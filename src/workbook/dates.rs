@@ -90,6 +90,7 @@ impl Shown {
         Self::Number
     }
 
+    /// The kind of format that a cell with this content must have.
     pub fn of(content: &Content) -> Self {
         match content {
             Content::Percent(_) => Self::Percent,
@@ -98,6 +99,7 @@ impl Shown {
         }
     }
 
+    /// What a cell of this format shows for a number.
     pub fn content(self, number: f64, epoch: Epoch) -> Content {
         match self {
             _ if !number.is_finite() => Content::Error("#NUM!".into()),
@@ -113,25 +115,24 @@ impl Shown {
 /// A date that is written out, as in `1701-05-01T12:00:00`. It stays text if it is none.
 pub fn parse(text: &str) -> Content {
     let plain = text.trim_end_matches('Z');
-    let time = || {
-        plain
-            .parse::<Time>()
-            .map(|time| Epoch::From1900.start().date().to_datetime(time))
-    };
-    plain
-        .parse()
-        .or_else(|_| time())
-        .map_or_else(|_| Content::Text(text.into()), Content::Date)
+    if let Ok(date) = plain.parse() {
+        Content::Date(date)
+    } else if let Ok(time) = plain.parse::<Time>() {
+        // A time of day alone is on the day from which the count starts.
+        Content::Date(Epoch::From1900.start().date().to_datetime(time))
+    } else {
+        Content::Text(text.into())
+    }
 }
 
 /// A date as text, for one that is too early for Excel.
 pub fn spell(date: DateTime) -> String {
-    date.strftime(if has_time(date) {
+    let pattern = if has_time(date) {
         "%Y-%m-%d %H:%M"
     } else {
         "%Y-%m-%d"
-    })
-    .to_string()
+    };
+    date.strftime(pattern).to_string()
 }
 
 /// The number format for a date in a cell that has none.

@@ -29,74 +29,90 @@ pub fn named(path: &Path) -> Option<Format> {
     }
 }
 
+/// What a file's first bytes and its list of parts show it to be.
+enum Sniffed {
+    /// Anything unknown counts as CSV.
+    Readable(Format),
+    /// Something that is not read, in words for the GM.
+    Foreign(&'static str),
+}
+
 /// The format of a file whose name and contents agree.
 pub fn of(file_name: &str, bytes: &[u8]) -> Result<Format, Problem> {
     let Some(claimed) = named(Path::new(file_name)) else {
         return Err(Problem::error("this kind of file cannot be read")
             .help("a game is an .xlsx, .xlsm, .xls or .ods file, or a folder of .csv files"));
     };
-    let misnamed =
-        |what: &str| Problem::error(format!("the file is misnamed: it is really {what}"));
-    match found(bytes)? {
-        Ok(format) if format == claimed => Ok(format),
-        Ok(Format::Csv) if bytes.is_empty() => {
-            Err(Problem::error("the file is empty").help("go back to an earlier copy"))
+    let found = match sniff(bytes)? {
+        Sniffed::Readable(format) if format == claimed => return Ok(format),
+        Sniffed::Readable(format) => format,
+        Sniffed::Foreign(what) => return Err(misnamed(what).help(SAVE_AS)),
+    };
+    Err(match found {
+        Format::Csv if bytes.is_empty() => {
+            Problem::error("the file is empty").help("go back to an earlier copy")
         }
-        Ok(Format::Csv) if is_text(bytes) => Err(misnamed("plain text")
-            .help(format!("if it is CSV, end its name in .csv; or {SAVE_AS}"))),
-        Ok(Format::Csv) => Err(guard::damaged("it does not start as a workbook does")),
-        Ok(Format::Xlsx) => Err(misnamed("an Excel workbook").help("end its name in .xlsx")),
-        Ok(Format::Xls) => Err(misnamed("an Excel 97-2003 workbook").help("end its name in .xls")),
-        Ok(Format::Ods) => {
-            Err(misnamed("an OpenDocument spreadsheet").help("end its name in .ods"))
+        Format::Csv if is_text(bytes) => {
+            misnamed("plain text").help(format!("if it is CSV, end its name in .csv; or {SAVE_AS}"))
         }
-        Err(what) => Err(misnamed(what).help(SAVE_AS)),
-    }
-}
-
-/// The format that the contents show, or what else they are. Anything unknown counts as CSV.
-fn found(bytes: &[u8]) -> Result<Result<Format, &'static str>, Problem> {
-    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).to_ascii_lowercase();
-    let start = start.trim_start_matches('\u{feff}').trim_start();
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
-        return zipped(&Package::open(bytes)?);
-    }
-    if bytes.starts_with(COMPOUND_FILE) {
-        let file = guard::reading(|| {
-            cfb::CompoundFile::open(std::io::Cursor::new(bytes)).map_err(guard::damaged)
-        });
-        return match file {
-            Ok(file) if file.exists("EncryptedPackage") => Err(guard::encrypted()),
-            Ok(file) if !file.exists("Workbook") && !file.exists("Book") => {
-                Ok(Err("some other Office document"))
-            }
-            _ => Ok(Ok(Format::Xls)),
-        };
-    }
-    Ok(match start {
-        _ if start.starts_with("%pdf") => Err("a PDF document"),
-        _ if start.starts_with("<!doctype html") || start.starts_with("<html") => Err("a web page"),
-        _ if start.starts_with("<?xml") => Err("an XML document"),
-        _ => Ok(Format::Csv),
+        Format::Csv => guard::damaged("it does not start as a workbook does"),
+        Format::Xlsx => misnamed("an Excel workbook").help("end its name in .xlsx"),
+        Format::Xls => misnamed("an Excel 97-2003 workbook").help("end its name in .xls"),
+        Format::Ods => misnamed("an OpenDocument spreadsheet").help("end its name in .ods"),
     })
 }
 
-fn zipped(package: &Package) -> Result<Result<Format, &'static str>, Problem> {
-    let is_spreadsheet = || {
-        package
-            .bytes("mimetype")
-            .map(|kind| String::from_utf8_lossy(&kind).contains("spreadsheet"))
-    };
-    Ok(match () {
-        () if package.has("xl/workbook.bin") => Err("an Excel binary workbook (.xlsb)"),
-        () if package.has("word/document.xml") || package.has("ppt/presentation.xml") => {
-            Err("some other Office document")
+fn misnamed(what: &str) -> Problem {
+    Problem::error(format!("the file is misnamed: it is really {what}"))
+}
+
+fn sniff(bytes: &[u8]) -> Result<Sniffed, Problem> {
+    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"PK\x05\x06") {
+        return sniff_zip(&Package::open(bytes)?);
+    }
+    if bytes.starts_with(COMPOUND_FILE) {
+        return sniff_compound_file(bytes);
+    }
+    let start = String::from_utf8_lossy(&bytes[..bytes.len().min(64)]).to_ascii_lowercase();
+    let start = start.trim_start_matches('\u{feff}').trim_start();
+    Ok(if start.starts_with("%pdf") {
+        Sniffed::Foreign("a PDF document")
+    } else if start.starts_with("<!doctype html") || start.starts_with("<html") {
+        Sniffed::Foreign("a web page")
+    } else if start.starts_with("<?xml") {
+        Sniffed::Foreign("an XML document")
+    } else {
+        Sniffed::Readable(Format::Csv)
+    })
+}
+
+/// Office's old container, which also holds a newer workbook that has a password.
+fn sniff_compound_file(bytes: &[u8]) -> Result<Sniffed, Problem> {
+    let file = guard::reading(|| {
+        cfb::CompoundFile::open(std::io::Cursor::new(bytes)).map_err(guard::damaged)
+    });
+    match file {
+        Ok(file) if file.exists("EncryptedPackage") => Err(guard::encrypted()),
+        Ok(file) if !file.exists("Workbook") && !file.exists("Book") => {
+            Ok(Sniffed::Foreign("some other Office document"))
         }
-        () if package.has("[Content_Types].xml") || package.has("xl/workbook.xml") => {
-            Ok(Format::Xlsx)
-        }
-        () if package.has("mimetype") && is_spreadsheet()? => Ok(Format::Ods),
-        () => Err("a zip file with no workbook in it"),
+        _ => Ok(Sniffed::Readable(Format::Xls)),
+    }
+}
+
+fn sniff_zip(package: &Package) -> Result<Sniffed, Problem> {
+    Ok(if package.has("xl/workbook.bin") {
+        Sniffed::Foreign("an Excel binary workbook (.xlsb)")
+    } else if package.has("word/document.xml") || package.has("ppt/presentation.xml") {
+        Sniffed::Foreign("some other Office document")
+    } else if package.has("[Content_Types].xml") || package.has("xl/workbook.xml") {
+        Sniffed::Readable(Format::Xlsx)
+    } else if package.has("mimetype")
+        && String::from_utf8_lossy(&package.bytes("mimetype")?).contains("spreadsheet")
+    {
+        Sniffed::Readable(Format::Ods)
+    } else {
+        Sniffed::Foreign("a zip file with no workbook in it")
     })
 }
 

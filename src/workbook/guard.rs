@@ -48,16 +48,15 @@ impl Limits {
         sheets: usize,
         text_bytes: u64,
     ) -> Self {
-        let (cells_used, text_used, formulas_used) = Default::default();
         Self {
             file_bytes,
             unpacked_bytes,
             cells,
             sheets,
             text_bytes,
-            cells_used,
-            text_used,
-            formulas_used,
+            cells_used: AtomicU64::new(0),
+            text_used: AtomicU64::new(0),
+            formulas_used: AtomicU64::new(0),
         }
     }
 
@@ -81,18 +80,16 @@ impl Limits {
 
     /// Counts filled cells, and the bytes of their long texts, before they are kept.
     pub fn spend(&self, cells: u64, text_bytes: u64) -> Result<(), Problem> {
-        let used = |count: &AtomicU64, more| {
-            count
-                .fetch_add(more, Ordering::Relaxed)
-                .saturating_add(more)
-        };
-        if used(&self.cells_used, cells) > self.cells {
+        if add_to(&self.cells_used, cells) > self.cells {
             return Err(self.too_many_cells());
         }
-        at_most(used(&self.formulas_used, 0), self.cells / 10, || {
-            format!("it has over {} formulas", spell(self.cells / 10))
-        })?;
-        at_most(used(&self.text_used, text_bytes), self.text_bytes, || {
+        let most_formulas = self.cells / 10;
+        at_most(
+            self.formulas_used.load(Ordering::Relaxed),
+            most_formulas,
+            || format!("it has over {} formulas", spell(most_formulas)),
+        )?;
+        at_most(add_to(&self.text_used, text_bytes), self.text_bytes, || {
             format!(
                 "it has over {} MB of text and formulas",
                 self.text_bytes / MB
@@ -111,6 +108,14 @@ impl Limits {
     }
 }
 
+/// Adds to a count that the threads share, and gives its new value.
+fn add_to(count: &AtomicU64, more: u64) -> u64 {
+    count
+        .fetch_add(more, Ordering::Relaxed)
+        .saturating_add(more)
+}
+
+/// A round number of thousands or millions, as a message gives it.
 fn spell(round: u64) -> String {
     if round < 1_000_000 {
         format!("{},000", round / 1_000)

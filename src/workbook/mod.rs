@@ -7,6 +7,7 @@ mod convert;
 mod csv;
 mod dates;
 mod edit;
+mod files;
 mod format;
 pub mod formula;
 mod google;

@@ -6,10 +6,11 @@ use crate::schema::{Problems, Text};
 
 /// The sheets of a file, and what was found around them.
 #[derive(Debug, Default)]
-pub struct Loaded {
+pub struct FileContents {
     pub sheets: Vec<Sheet>,
     pub outline: Outline,
-    /// The formulas with no stored value to rely on. One with none holds a zero of the kind that its format shows.
+    /// The formulas with no stored value to rely on. One that has none at all holds a zero for now, as a
+    /// number, a percentage or a date, which is how its format is remembered.
     pub gaps: Vec<(Spot, Gap)>,
     pub warnings: Problems,
 }
@@ -104,18 +105,19 @@ impl Outline {
 
     /// The cells that an array fills, other than its first, each with that first cell.
     pub fn array_members(&self) -> foldhash::HashMap<Spot, Spot> {
-        let members = self.arrays.iter().flat_map(|(&first, array)| {
-            array.area.cells().skip(1).map(move |(row, column)| {
-                (
+        let mut members = foldhash::HashMap::default();
+        for (&first, array) in &self.arrays {
+            for (row, column) in array.area.cells().skip(1) {
+                members.insert(
                     Spot {
                         row,
                         column,
                         ..first
                     },
                     first,
-                )
-            })
-        });
-        members.collect()
+                );
+            }
+        }
+        members
     }
 }

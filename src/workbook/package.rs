@@ -57,6 +57,7 @@ impl<'a> Package<'a> {
         }
     }
 
+    /// Unpacks one part, refuses it if it is not what the zip file says, and counts its XML tags.
     fn count_tags(&self, name: &str, index: usize, limits: &Limits) -> Result<u64, Problem> {
         let mut zip = self.zip.clone();
         let part = zip.by_index(index).map_err(refusal)?;
@@ -67,15 +68,8 @@ impl<'a> Package<'a> {
         let mut tags = 0;
         let mut since_tag = 0;
         while let piece @ [_, ..] = part.fill_buf().map_err(guard::damaged)? {
-            let count = |piece: &[u8]| {
-                u64::from(piece.iter().map(|&byte| u8::from(byte == b'<')).sum::<u8>())
-            };
             let length = piece.len();
-            let found = if is_xml {
-                piece.chunks(128).map(count).sum()
-            } else {
-                0
-            };
+            let found = if is_xml { count_brackets(piece) } else { 0 };
             since_tag = if is_xml && found == 0 {
                 since_tag + length
             } else {
@@ -86,7 +80,8 @@ impl<'a> Package<'a> {
                     "it holds a text far longer than a cell can",
                 ));
             }
-            (size, tags) = (size + length as u64, tags + found);
+            size += length as u64;
+            tags += found;
             part.consume(length);
         }
         if size != stated {
@@ -149,32 +144,27 @@ impl<'a> Package<'a> {
         &self,
         changed: Vec<(String, Option<PreparedZipFile>)>,
     ) -> Result<Vec<u8>, Problem> {
-        let place = |(new, (name, part)): (usize, (String, _))| {
-            (
-                self.parts
-                    .get(&key(&name))
-                    .copied()
-                    .unwrap_or(self.zip.len() + new),
-                part,
-            )
-        };
-        let mut changed: BTreeMap<_, _> = changed.into_iter().enumerate().map(place).collect();
-        let (mut old, mut new) = (self.zip.clone(), ZipWriter::new(Cursor::new(Vec::new())));
-        for index in 0..old.len() {
-            match changed.remove(&index) {
+        // Each part keeps its place in the file, and new ones come last.
+        let mut by_place = BTreeMap::new();
+        for (index, (name, part)) in changed.into_iter().enumerate() {
+            let old_place = self.parts.get(&key(&name)).copied();
+            by_place.insert(old_place.unwrap_or(self.zip.len() + index), part);
+        }
+        let mut old = self.zip.clone();
+        let mut new = ZipWriter::new(Cursor::new(Vec::new()));
+        for place in 0..old.len() {
+            let written = match by_place.remove(&place) {
                 Some(Some(part)) => new.add_prepared_file(part),
                 Some(None) => Ok(()),
                 None => old
-                    .by_index_raw(index)
+                    .by_index_raw(place)
                     .and_then(|part| new.raw_copy_file(part)),
-            }
-            .map_err(unwritable)?;
+            };
+            written.map_err(unwritable)?;
         }
-        changed
-            .into_values()
-            .flatten()
-            .try_for_each(|part| new.add_prepared_file(part))
-            .map_err(unwritable)?;
+        for part in by_place.into_values().flatten() {
+            new.add_prepared_file(part).map_err(unwritable)?;
+        }
         Ok(new.finish().map_err(unwritable)?.into_inner())
     }
 }
@@ -190,6 +180,17 @@ pub fn new_part(name: &str) -> Result<ZipFileBuilder, ZipError> {
     )
 }
 
+/// Counts in runs that are short enough for a byte, which the compiler does many at a time.
+fn count_brackets(xml: &[u8]) -> u64 {
+    let mut count = 0;
+    for run in xml.chunks(128) {
+        let in_run: u8 = run.iter().map(|&byte| u8::from(byte == b'<')).sum();
+        count += u64::from(in_run);
+    }
+    count
+}
+
+/// A part's name in the one form under which it is looked up.
 fn key(name: &str) -> String {
     name.replace('\\', "/")
         .trim_start_matches('/')

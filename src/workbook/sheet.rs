@@ -142,34 +142,24 @@ impl Sheet {
 
     /// The cell at a place, which is added as a blank one if there is none.
     pub fn cell_mut(&mut self, row: u32, column: u32) -> &mut Cell {
-        let at = self
-            .rows
-            .binary_search_by_key(&row, |row| row.number)
-            .unwrap_or_else(|at| {
-                self.rows.insert(
-                    at,
-                    Row {
-                        number: row,
-                        cells: Vec::new(),
-                    },
-                );
-                at
-            });
-        let cells = &mut self.rows[at].cells;
-        let at = cells
-            .binary_search_by_key(&column, |cell| cell.column)
-            .unwrap_or_else(|at| {
-                cells.insert(
-                    at,
-                    Cell {
-                        column,
-                        content: Content::Blank,
-                        formula: None,
-                    },
-                );
-                at
-            });
-        &mut cells[at]
+        let found = self.rows.binary_search_by_key(&row, |row| row.number);
+        let (Ok(place) | Err(place)) = found;
+        if found.is_err() {
+            let cells = Vec::new();
+            self.rows.insert(place, Row { number: row, cells });
+        }
+        let cells = &mut self.rows[place].cells;
+        let found = cells.binary_search_by_key(&column, |cell| cell.column);
+        let (Ok(place) | Err(place)) = found;
+        if found.is_err() {
+            let blank = Cell {
+                column,
+                content: Content::Blank,
+                formula: None,
+            };
+            cells.insert(place, blank);
+        }
+        &mut cells[place]
     }
 }
 

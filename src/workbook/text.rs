@@ -2,28 +2,19 @@
 
 use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
 
-/// The text of a file in UTF-8 or UTF-16, with or without a mark, or else in Windows-1252.
+/// The text of a file in UTF-8 or UTF-16, with or without a byte order mark, or else in Windows-1252.
 pub fn decode(bytes: &[u8]) -> String {
-    let (encoding, mark) = Encoding::for_bom(bytes).unwrap_or_else(|| (guess(bytes), 0));
-    encoding
-        .decode_without_bom_handling(&bytes[mark..])
-        .0
-        .into_owned()
+    let (text, ..) = encoding_without_mark(bytes).decode(bytes);
+    text.into_owned()
 }
 
-fn guess(bytes: &[u8]) -> &'static Encoding {
+// The detector chardetng cannot stand in for this: it never finds UTF-16, and in files as short as a player's it
+// reads Windows-1252 wrongly (£20 as Ł20, Liège as Ličge).
+fn encoding_without_mark(bytes: &[u8]) -> &'static Encoding {
     // In UTF-16 every digit, comma and line end has a zero byte, and always on the same side.
     let start = &bytes[..bytes.len().min(4096)];
-    let zeros = |side: usize| {
-        start
-            .iter()
-            .skip(side)
-            .step_by(2)
-            .filter(|&&byte| byte == 0)
-            .count()
-    };
-    let even = zeros(0);
-    let odd = zeros(1);
+    let even = start.iter().step_by(2).filter(|&&byte| byte == 0).count();
+    let odd = start.iter().filter(|&&byte| byte == 0).count() - even;
     if even.max(odd) * 20 > start.len() && even.min(odd) * 4 < even.max(odd) {
         if odd > even { UTF_16LE } else { UTF_16BE }
     } else if std::str::from_utf8(bytes).is_ok() {

@@ -30,12 +30,11 @@ pub fn elements(xml: &str) -> Result<Vec<Element<'_>>, Problem> {
     let xml = xml.trim_start_matches('\u{feff}');
     let mut reader = quick_xml::Reader::from_str(xml);
     let config = reader.config_mut();
-    (
-        config.check_end_names,
-        config.allow_unmatched_ends,
-        config.allow_dangling_amp,
-    ) = (false, true, true);
+    config.check_end_names = false;
+    config.allow_unmatched_ends = true;
+    config.allow_dangling_amp = true;
     let mut found = Vec::<Element>::new();
+    // For each element that has not ended, its place in `found` and where it starts in the text.
     let mut open = Vec::<(usize, usize)>::new();
     while found.len() <= MOST_ELEMENTS {
         let start = reader.buffer_position() as usize;
@@ -58,8 +57,8 @@ pub fn elements(xml: &str) -> Result<Vec<Element<'_>>, Problem> {
                     open.pop_if(|(index, _)| found[*index].name == local_name(tag))
                 {
                     let element = &mut found[index];
-                    (element.inner, element.outer) =
-                        (&xml[from + element.tag.len()..start], &xml[from..end]);
+                    element.inner = &xml[from + element.tag.len()..start];
+                    element.outer = &xml[from..end];
                 }
             }
             Event::Eof => return Ok(found),
@@ -83,6 +82,7 @@ pub fn children(mut xml: &str) -> impl Iterator<Item = Result<Element<'_>, Probl
     })
 }
 
+/// The element that `xml` begins with. `None` if it has no end.
 fn first_element(xml: &str) -> Option<Element<'_>> {
     let tag = start_tag(xml)?;
     if tag.ends_with("/>") {
@@ -146,6 +146,7 @@ fn next_tag(xml: &str, mut at: usize) -> Option<usize> {
     }
 }
 
+/// A tag's name with its prefix.
 fn full_name(tag: &str) -> &str {
     let name = tag.trim_start_matches(['<', '/']);
     &name[..name
@@ -159,13 +160,12 @@ fn local_name(tag: &str) -> &str {
 }
 
 fn without_prefix(name: &str) -> &str {
-    &name[name
-        .bytes()
-        .position(|byte| byte == b':')
-        .map_or(0, |colon| colon + 1)..]
+    let colon = name.bytes().position(|byte| byte == b':');
+    colon.map_or(name, |colon| &name[colon + 1..])
 }
 
 impl<'a> Element<'a> {
+    /// An element of which only the start tag is known.
     pub fn empty(tag: &'a str) -> Self {
         Self {
             name: local_name(tag),
@@ -215,6 +215,7 @@ impl<'a> Element<'a> {
         self.raw(name)?.trim_ascii().parse().ok()
     }
 
+    /// Whether an attribute is there, and says yes.
     pub fn is_set(&self, name: &str) -> bool {
         matches!(self.raw(name), Some("1" | "true"))
     }
@@ -251,11 +252,7 @@ pub fn unescape(raw: &str) -> Cow<'_, str> {
 /// A cell's text or a table's heading as it is written. What XML cannot hold becomes `_x0007_`, and so
 /// text that looks like that has its first character written in the same way.
 pub fn escape_text(text: &str, in_attribute: bool) -> Cow<'_, str> {
-    let is_coded = |c: char| match c {
-        '\t' | '\n' => in_attribute,
-        c => c < ' ' || matches!(c, '\u{fffe}' | '\u{ffff}'),
-    };
-    if !text.contains(|c| c == '_' || is_coded(c)) {
+    if !text.contains(|c| c == '_' || needs_code(c, in_attribute)) {
         return if in_attribute {
             quick_xml::escape::escape(text)
         } else {
@@ -264,13 +261,20 @@ pub fn escape_text(text: &str, in_attribute: bool) -> Cow<'_, str> {
     }
     let mut coded = String::new();
     for (at, c) in text.char_indices() {
-        if is_coded(c) || code_at(&text[at..]).is_some() {
+        if needs_code(c, in_attribute) || code_at(&text[at..]).is_some() {
             let _ = write!(coded, "_x{:04X}_", u32::from(c));
         } else {
             coded.push(c);
         }
     }
     quick_xml::escape::escape(coded)
+}
+
+fn needs_code(character: char, in_attribute: bool) -> bool {
+    match character {
+        '\t' | '\n' => in_attribute,
+        _ => character < ' ' || matches!(character, '\u{fffe}' | '\u{ffff}'),
+    }
 }
 
 /// The reverse of [`escape_text`], for text that is already free of XML's own escapes.
@@ -286,6 +290,7 @@ pub fn decode_text(mut text: &str) -> String {
     plain
 }
 
+/// The number in a code such as `_x0007_` that the text starts with.
 fn code_at(text: &str) -> Option<u32> {
     u32::from_str_radix(text.strip_prefix("_x")?.get(..4)?, 16).ok()
 }

@@ -1,9 +1,8 @@
 //! What somebody typed, read as the kind of value that its column holds.
 
 mod date;
-mod numeral;
 
-pub(super) use numeral::Numeral;
+pub(super) use crate::schema::Numeral;
 
 use super::{Game, NationId, PlaceId, RowId, Stored, Value};
 use crate::schema::number::{LARGEST, show};
@@ -125,7 +124,7 @@ fn amount(game: &Game, typed: &Value, kind: Kind) -> Result<Decimal, Problem> {
     }
     let is_level = matches!(kind, Kind::Number(_, ..=20) | Kind::Whole(_, ..=20));
     if let Some(level) = is_level
-        .then(|| numeral::roman(&game.show(typed)))
+        .then(|| crate::schema::roman(&game.show(typed)))
         .flatten()
     {
         return Ok(level);
@@ -189,12 +188,12 @@ fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
     };
     let least = levels().min().unwrap_or_default();
     let most = levels().max().unwrap_or_default();
-    let message = match numeral::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok)
-    {
-        Ok(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),
-        Ok(number) => format!("{} is out of range", show(number)),
-        Err(_) => format!("\"{text}\" is not on the list"),
-    };
+    let message =
+        match crate::schema::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok) {
+            Ok(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),
+            Ok(number) => format!("{} is out of range", show(number)),
+            Err(_) => format!("\"{text}\" is not on the list"),
+        };
     let names = || table.into_iter().flat_map(|table| table.names());
     Err(
         Problem::error(message).help(name::did_you_mean(&text, names()).unwrap_or_else(|| {

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::fmt::{self, Write};
 
+use crate::schema::write_column_letters;
 use crate::workbook::Area;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
 
@@ -190,7 +191,7 @@ impl fmt::Display for Reference<'_> {
             f.write_str(if end == 1 { ":" } else { "" })?;
             if let Some(columns) = self.columns {
                 f.write_str(if columns[end].fixed { "$" } else { "" })?;
-                write_letters(f, columns[end].at)?;
+                write_column_letters(f, columns[end].at)?;
             }
             if let Some(rows) = self.rows {
                 write!(
@@ -205,16 +206,9 @@ impl fmt::Display for Reference<'_> {
     }
 }
 
-fn write_letters(out: &mut impl Write, column: u32) -> fmt::Result {
-    if column >= 26 {
-        write_letters(out, column / 26 - 1)?;
-    }
-    out.write_char(char::from(b'A' + (column % 26) as u8))
-}
-
 /// Writes a cell's address, such as `C14`.
 pub fn write_cell(out: &mut String, row: u32, column: u32) {
-    let _ = write_letters(out, column).and_then(|()| write!(out, "{}", row + 1));
+    let _ = write_column_letters(out, column).and_then(|()| write!(out, "{}", row + 1));
 }
 
 /// The prefix that names a sheet in a formula.

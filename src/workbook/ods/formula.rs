@@ -129,11 +129,10 @@ fn look_up(table: &[(&str, &'static str)], function: &str) -> Option<&'static st
 }
 
 fn with_excels_punctuation(formula: &str) -> String {
-    let is_dialect = |dialect: &str| dialect.is_empty() || dialect.ends_with(':');
-    let mut rest = formula
-        .split_once('=')
-        .filter(|(dialect, _)| is_dialect(dialect))
-        .map_or(formula, |(_, rest)| rest);
+    let mut rest = match formula.split_once('=') {
+        Some((dialect, rest)) if dialect.is_empty() || dialect.ends_with(':') => rest,
+        _ => formula,
+    };
     let mut excel = String::new();
     while let Some(first) = rest.chars().next() {
         let mut length = first.len_utf8();
@@ -149,6 +148,7 @@ fn with_excels_punctuation(formula: &str) -> String {
             }
             ';' | '~' => excel.push(','),
             '|' => excel.push(';'),
+            // Unless it ends an error such as `#REF!`, this mark takes the cells that two ranges share.
             '!' if !excel.ends_with(|c: char| c.is_ascii_uppercase() || c == '0') => {
                 excel.push(' ')
             }
@@ -161,29 +161,32 @@ fn with_excels_punctuation(formula: &str) -> String {
 
 /// `$Units.$A$1:.$B$2` as `'Units'!$A$1:$B$2`.
 pub fn reference(address: &str) -> String {
-    let corner = |corner: &str| {
-        let (sheet, cell) = split_unquoted(corner.trim_start_matches('$'), '.');
-        let plain = sheet
-            .strip_prefix('\'')
-            .and_then(|sheet| sheet.strip_suffix('\''));
-        (
-            plain.map_or_else(|| sheet.to_owned(), |sheet| sheet.replace("''", "'")),
-            cell.unwrap_or("#REF!").to_owned(),
-        )
-    };
+    if address.contains("#REF!") {
+        return "#REF!".to_owned();
+    }
     let (first, last) = split_unquoted(address, ':');
-    let ((mut sheets, mut cells), last) = (corner(first), last.map(corner));
-    if let Some((sheet, cell)) = last {
+    let (mut sheets, mut cells) = corner(first);
+    if let Some((sheet, cell)) = last.map(corner) {
         if !sheet.is_empty() && sheet != sheets {
             sheets = format!("{sheets}:{sheet}");
         }
         cells = format!("{cells}:{cell}");
     }
-    match sheets.as_str() {
-        _ if address.contains("#REF!") => "#REF!".to_owned(),
-        "" => cells,
-        sheets => quoted_sheet(sheets) + &*cells,
+    if sheets.is_empty() {
+        cells
+    } else {
+        quoted_sheet(&sheets) + &*cells
     }
+}
+
+/// The sheet, which may be empty, and the cell of `$'My tab'.$A$1`.
+fn corner(corner: &str) -> (String, String) {
+    let (sheet, cell) = split_unquoted(corner.trim_start_matches('$'), '.');
+    let quoted = sheet
+        .strip_prefix('\'')
+        .and_then(|sheet| sheet.strip_suffix('\''));
+    let sheet = quoted.map_or_else(|| sheet.to_owned(), |sheet| sheet.replace("''", "'"));
+    (sheet, cell.unwrap_or("#REF!").to_owned())
 }
 
 /// The text before and after the first `mark` that is not in a sheet's quoted name.

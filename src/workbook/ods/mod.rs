@@ -1,5 +1,7 @@
-//! Reads an OpenDocument spreadsheet. calamine would fill in every blank cell up to the furthest one, and
-//! gives neither merges nor percentages.
+//! Reads an OpenDocument spreadsheet.
+//!
+//! calamine cannot stand in for this: it fills in every blank cell up to the furthest one, and tells nothing of
+//! merges, percentages, array formulas or struck text.
 
 mod formula;
 mod strikes;
@@ -11,7 +13,7 @@ use quick_xml::events::Event;
 use super::dates::{self, Epoch, Shown};
 use super::formula::truth_value;
 use super::guard::{self, LONGEST_TEXT, Limits, SHORT_TEXT};
-use super::outline::{Array, DefinedName, Gap, Loaded, Spot};
+use super::outline::{Array, DefinedName, FileContents, Gap, Spot};
 use super::package::Package;
 use super::sheet::{LAST_COLUMN, LAST_ROW};
 use super::xml::{self, Element};
@@ -20,7 +22,7 @@ use crate::schema::Problem;
 use formula::{reference, translate};
 use strikes::StruckStyles;
 
-pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
+pub fn read(package: &Package, limits: &Limits) -> Result<FileContents, Problem> {
     let manifest = "META-INF/manifest.xml";
     if package.has(manifest) && package.text(manifest)?.contains("encryption-data") {
         return Err(guard::encrypted());
@@ -28,10 +30,10 @@ pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
     package.stream("content.xml", |part| {
         let mut xml = quick_xml::Reader::from_reader(BufReader::new(part));
         xml.config_mut().expand_empty_elements = true;
-        let mut reader = Reader {
+        let mut reader = OdsReader {
             xml,
             limits,
-            loaded: Loaded::default(),
+            loaded: FileContents::default(),
             cells: Vec::new(),
             row: 0,
             column: 0,
@@ -42,10 +44,11 @@ pub fn read(package: &Package, limits: &Limits) -> Result<Loaded, Problem> {
     })
 }
 
-struct Reader<'a, R> {
+/// Takes in the document's XML from start to end.
+struct OdsReader<'a, R> {
     xml: quick_xml::Reader<R>,
     limits: &'a Limits,
-    loaded: Loaded,
+    loaded: FileContents,
     /// The cells of the row that is being read.
     cells: Vec<Cell>,
     row: u32,
@@ -55,7 +58,7 @@ struct Reader<'a, R> {
     struck_columns: Vec<u32>,
 }
 
-impl<R: BufRead> Reader<'_, R> {
+impl<R: BufRead> OdsReader<'_, R> {
     fn document(&mut self) -> Result<(), Problem> {
         let mut buffer = Vec::new();
         let mut repeats = 1;
@@ -72,10 +75,13 @@ impl<R: BufRead> Reader<'_, R> {
                     let element = Element::empty(&tag);
                     self.styles.note(&element);
                     match element.name {
-                        "table" => in_sheet = self.start_sheet(&element).map(|()| true)?,
+                        "table" => {
+                            self.start_sheet(&element)?;
+                            in_sheet = true;
+                        }
                         "table-row" => {
-                            (repeats, self.column) =
-                                (count(&element, "table:number-rows-repeated"), 0)
+                            repeats = count(&element, "table:number-rows-repeated");
+                            self.column = 0;
                         }
                         "table-cell" | "covered-table-cell" => self.cell(&element)?,
                         "named-range" | "named-expression" => self.name(&element, in_sheet),
@@ -108,6 +114,7 @@ impl<R: BufRead> Reader<'_, R> {
         self.limits.check_sheets(self.loaded.sheets.len())
     }
 
+    /// Adds the row that has been read, which stands for `repeats` like rows.
     fn end_row(&mut self, repeats: u32) -> Result<(), Problem> {
         let cells = std::mem::take(&mut self.cells);
         let struck_columns = std::mem::take(&mut self.struck_columns);
@@ -136,6 +143,7 @@ impl<R: BufRead> Reader<'_, R> {
         Ok(())
     }
 
+    /// Reads a cell, which may stand for many like ones to its right.
     fn cell(&mut self, cell: &Element) -> Result<(), Problem> {
         let (text, has_struck_words) = self.text()?;
         let first = self.column;
@@ -156,18 +164,17 @@ impl<R: BufRead> Reader<'_, R> {
             row: self.row,
             column: first,
         };
-        let span = |rows, columns| Area {
-            bottom: spot.row.saturating_add(count(cell, rows) - 1).min(LAST_ROW),
-            right: first
-                .saturating_add(count(cell, columns) - 1)
-                .min(LAST_COLUMN),
-            ..Area::cell(spot.row, first)
-        };
-        let merged =
-            is_inside.then(|| span("table:number-rows-spanned", "table:number-columns-spanned"));
-        self.loaded.sheets[index]
-            .merged
-            .extend(merged.filter(|area| area.size() > 1));
+        if is_inside {
+            let merged = span(
+                cell,
+                spot,
+                "table:number-rows-spanned",
+                "table:number-columns-spanned",
+            );
+            if merged.size() > 1 {
+                self.loaded.sheets[index].merged.push(merged);
+            }
+        }
         if content == Content::Blank && formula.is_none() {
             return Ok(());
         }
@@ -178,6 +185,8 @@ impl<R: BufRead> Reader<'_, R> {
         }
         if formula.is_some() && cell.raw("table:number-matrix-rows-spanned").is_some() {
             let area = span(
+                cell,
+                spot,
                 "table:number-matrix-rows-spanned",
                 "table:number-matrix-columns-spanned",
             );
@@ -234,7 +243,8 @@ impl<R: BufRead> Reader<'_, R> {
                     match start.local_name().as_ref() {
                         "p" | "h" if depth == 0 => {
                             text.push_str(if paragraphs > 0 { "\n" } else { "" });
-                            (paragraphs, in_paragraph) = (paragraphs + 1, true);
+                            paragraphs += 1;
+                            in_paragraph = true;
                         }
                         _ if !in_paragraph => {}
                         "s" => {
@@ -253,7 +263,10 @@ impl<R: BufRead> Reader<'_, R> {
                     depth += 1;
                 }
                 Event::End(_) if depth == 0 => return Ok((text, has_struck_words)),
-                Event::End(_) => (depth, in_paragraph) = (depth - 1, in_paragraph && depth > 1),
+                Event::End(_) => {
+                    depth -= 1;
+                    in_paragraph &= depth > 0;
+                }
                 Event::Text(piece) if in_paragraph => text.push_str(&piece.xml10_content()),
                 Event::CData(piece) if in_paragraph => text.push_str(&piece.xml10_content()),
                 Event::GeneralRef(name) if in_paragraph => {
@@ -268,6 +281,7 @@ impl<R: BufRead> Reader<'_, R> {
         ))
     }
 
+    /// Adds a defined name, which is the sheet's own if it is inside one.
     fn name(&mut self, element: &Element, in_sheet: bool) {
         let range = element
             .get("table:cell-range-address")
@@ -304,48 +318,63 @@ impl<R: BufRead> Reader<'_, R> {
     }
 }
 
+/// An attribute that counts repeats, rows or spaces. It is 1 if it is left out.
 fn count(element: &Element, name: &str) -> u32 {
     element
         .raw(name)
         .map_or(1, |count| count.parse().unwrap_or(u32::MAX).max(1))
 }
 
+/// The area that starts at a cell, with the height and width that two of its attributes give.
+fn span(cell: &Element, first: Spot, rows: &str, columns: &str) -> Area {
+    let bottom = first.row.saturating_add(count(cell, rows) - 1);
+    let right = first.column.saturating_add(count(cell, columns) - 1);
+    Area {
+        top: first.row,
+        left: first.column,
+        bottom: bottom.min(LAST_ROW),
+        right: right.min(LAST_COLUMN),
+    }
+}
+
+/// What a cell holds: the value of its stated type, or else the text that it shows.
 fn value(cell: &Element, text: &str, has_formula: bool) -> Content {
-    let number = |shown: Shown| {
-        Some(shown.content(
-            cell.raw("office:value")?.trim().parse().ok()?,
-            Epoch::From1900,
-        ))
-    };
-    let typed = match cell.raw("office:value-type") {
-        _ if cell.raw("calcext:value-type") == Some("error") => Some(Content::Error(
-            if text.starts_with('#') {
-                text
-            } else {
-                "#VALUE!"
-            }
-            .into(),
-        )),
-        Some("float" | "currency") => number(Shown::Number),
-        Some("percentage") => number(Shown::Percent),
-        Some("boolean") => Some(Content::Bool(cell.is_set("office:boolean-value"))),
-        Some("date") => cell.raw("office:date-value").map(dates::parse),
-        Some("time") => cell
-            .raw("office:time-value")
-            .and_then(|time| time.parse::<jiff::SignedDuration>().ok())
-            .map(|time| Shown::Date.content(time.as_secs_f64() / 86_400.0, Epoch::From1900)),
-        Some("string") if has_formula => Some(Content::Text(text.into())),
-        _ => None,
-    };
-    let text = cell
-        .get("office:string-value")
-        .filter(|_| text.is_empty())
-        .unwrap_or(text.into());
-    typed.unwrap_or_else(|| {
-        if text.is_empty() {
-            Content::Blank
+    if let Some(typed) = typed_value(cell, text, has_formula) {
+        return typed;
+    }
+    let stated = cell.get("office:string-value").filter(|_| text.is_empty());
+    match stated.as_deref().unwrap_or(text) {
+        "" => Content::Blank,
+        text => Content::Text(text.into()),
+    }
+}
+
+fn typed_value(cell: &Element, text: &str, has_formula: bool) -> Option<Content> {
+    if cell.raw("calcext:value-type") == Some("error") {
+        // LibreOffice has errors of its own, such as Err:502.
+        let error = if text.starts_with('#') {
+            text
         } else {
-            Content::Text(text.into())
+            "#VALUE!"
+        };
+        return Some(Content::Error(error.into()));
+    }
+    match cell.raw("office:value-type")? {
+        "float" | "currency" => number(cell, Shown::Number),
+        "percentage" => number(cell, Shown::Percent),
+        "boolean" => Some(Content::Bool(cell.is_set("office:boolean-value"))),
+        "date" => cell.raw("office:date-value").map(dates::parse),
+        "time" => {
+            let time: jiff::SignedDuration = cell.raw("office:time-value")?.parse().ok()?;
+            let days = time.as_secs_f64() / 86_400.0;
+            Some(Shown::Date.content(days, Epoch::From1900))
         }
-    })
+        "string" if has_formula => Some(Content::Text(text.into())),
+        _ => None,
+    }
+}
+
+fn number(cell: &Element, shown: Shown) -> Option<Content> {
+    let number = cell.raw("office:value")?.trim().parse().ok()?;
+    Some(shown.content(number, Epoch::From1900))
 }

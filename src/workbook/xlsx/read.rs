@@ -13,12 +13,16 @@ use super::survey::{Found, Survey, survey};
 use crate::schema::{Problem, Text};
 use crate::workbook::dates::{self, Epoch, Shown};
 use crate::workbook::guard::{self, Limits, SHORT_TEXT};
-use crate::workbook::outline::{Gap, Loaded, Spot};
+use crate::workbook::outline::{FileContents, Gap, Spot};
 use crate::workbook::package::Package;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
 use crate::workbook::{Area, Cell, Content, Row, Sheet};
 
-pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded, Parts), Problem> {
+pub fn read(
+    bytes: &[u8],
+    package: &Package,
+    limits: &Limits,
+) -> Result<(FileContents, Parts), Problem> {
     let (mut parts, outline) = Parts::find(package)?;
     limits.check_sheets(parts.tabs.len())?;
     let (sheets, surveys) = rayon::join(
@@ -26,10 +30,10 @@ pub fn read(bytes: &[u8], package: &Package, limits: &Limits) -> Result<(Loaded,
         || surveys(package, &parts, limits),
     );
     let surveys = surveys?;
-    let mut loaded = Loaded {
+    let mut loaded = FileContents {
         sheets: sheets?,
         outline,
-        ..Loaded::default()
+        ..FileContents::default()
     };
     for (index, survey) in surveys.into_iter().enumerate() {
         loaded.sheets[index].merged = survey.merged;
@@ -151,7 +155,7 @@ pub fn stored_value(value: &DataRef, shown: Shown, epoch: Epoch) -> Content {
 }
 
 /// Gives each formula to its cells, and notes those that have no true value.
-fn add_formulas(loaded: &mut Loaded, index: usize, formulas: Vec<Found>, parts: &Parts) {
+fn add_formulas(loaded: &mut FileContents, index: usize, formulas: Vec<Found>, parts: &Parts) {
     let sheet = &mut loaded.sheets[index];
     let epoch = loaded.outline.epoch;
     let area = |found: &Found| {

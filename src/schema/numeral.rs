@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::schema::{Decimal, name};
+use super::{Decimal, name};
 
 /// A number that was typed as text, with each reading that it allows.
 #[derive(Debug, Clone, Copy, PartialEq)]
