@@ -107,9 +107,7 @@ fn write_sheet(
             written
                 .map_err(|error| unwritable(error).at(sheet.address(row.number, cell.column)))?;
             if sheet.struck.contains(&(row.number, cell.column)) {
-                let struck = format(&cell.content)
-                    .unwrap_or_default()
-                    .set_font_strikethrough();
+                let struck = format(&cell.content).set_font_strikethrough();
                 tab.set_cell_format(row.number, cell.column as u16, &struck)
                     .map_err(unwritable)?;
             }
@@ -137,7 +135,7 @@ fn write_formula(
     let row = spot.row;
     let column = spot.column as u16;
     let formula = Formula::new(text);
-    let format = format(&cell.content).unwrap_or_default();
+    let format = format(&cell.content);
     match outline.arrays.get(&spot).map(|array| array.area) {
         Some(area) => tab.write_array_formula_with_format(
             row,
@@ -155,15 +153,14 @@ fn write_formula(
 fn write_value(tab: &mut Worksheet, spot: Spot, content: &Content) -> Result<(), XlsxError> {
     let row = spot.row;
     let column = spot.column as u16;
-    match (content, Epoch::From1900.number(content), format(content)) {
-        (&Content::Date(date), Some(..0.0), _) => tab.write_string(row, column, dates::spell(date)),
-        (_, Some(number), Some(format)) => {
-            tab.write_number_with_format(row, column, number, &format)
-        }
-        (_, Some(number), None) => tab.write_number(row, column, number),
-        (Content::Text(text), ..) => tab.write_string(row, column, text.as_str()),
-        (Content::Bool(value), ..) => tab.write_boolean(row, column, *value),
-        (Content::Error(error), ..) => {
+    match (content, Epoch::From1900.number(content)) {
+        // Excel has no dates before 1900.
+        (&Content::Date(date), Some(..0.0)) => tab.write_string(row, column, dates::spell(date)),
+        (Content::Number(number), _) => tab.write_number(row, column, *number),
+        (_, Some(number)) => tab.write_number_with_format(row, column, number, &format(content)),
+        (Content::Text(text), _) => tab.write_string(row, column, text.as_str()),
+        (Content::Bool(value), _) => tab.write_boolean(row, column, *value),
+        (Content::Error(error), _) => {
             tab.write_formula(row, column, Formula::new(error).set_result(error.as_str()))
         }
         _ => return Ok(()),
@@ -172,11 +169,11 @@ fn write_value(tab: &mut Worksheet, spot: Spot, content: &Content) -> Result<(),
 }
 
 /// The number format that a value needs, to be read back as what it is.
-fn format(content: &Content) -> Option<Format> {
+fn format(content: &Content) -> Format {
     match *content {
-        Content::Percent(share) => Some(Format::new().set_num_format(xlsx::percent_format(share))),
-        Content::Date(date) => Some(Format::new().set_num_format(dates::format(date))),
-        _ => None,
+        Content::Percent(share) => Format::new().set_num_format(xlsx::percent_format(share)),
+        Content::Date(date) => Format::new().set_num_format(dates::format(date)),
+        _ => Format::new(),
     }
 }
 

@@ -1,4 +1,8 @@
 //! Files to sheets of located cells, and cell edits back to a file. Knows nothing of nations.
+//!
+//! A [`Book`] is read by `xlsx`, `ods`, `xls` or `csv`. To write one, `change` works out what the edits mean cell
+//! by cell, `recalc` gives the formulas their new values, and `xlsx` patches the file. A book in another format
+//! goes through `convert` first.
 
 mod advice;
 mod book;

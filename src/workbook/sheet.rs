@@ -163,6 +163,14 @@ impl Sheet {
     }
 }
 
+impl Cell {
+    /// Whether it looks empty, and holds no formula that makes it so.
+    pub(super) fn is_only_spaces(&self) -> bool {
+        self.formula.is_none()
+            && matches!(&self.content, Content::Text(text) if text.trim().is_empty())
+    }
+}
+
 impl Row {
     pub fn cell(&self, column: u32) -> Option<&Cell> {
         self.cells

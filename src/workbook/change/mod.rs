@@ -7,12 +7,14 @@ mod room;
 use rayon::prelude::*;
 
 pub use moves::{Growth, Moves, SheetMoves, Stretch};
-pub use puts::{Look, Put, Writes};
-use room::Addition;
+pub use puts::{Put, StyleSource, Writes};
+use room::RowsToAdd;
 
 use super::google::GoogleFormula;
 use super::outline::{Array, Outline, Spot, TableColumn};
-use super::{Area, Cell, CellEdit, Content, NewColumn, Row, Sheet, SheetDesign, SheetEdit};
+use super::{
+    Area, Cell, CellEdit, Content, NewColumn, NewRows, Row, Sheet, SheetDesign, SheetEdit,
+};
 use crate::schema::{Problem, Problems, name};
 
 /// All that changes in a workbook. Sheets are counted with the added ones at the end.
@@ -40,18 +42,19 @@ pub struct SheetChange {
 
 /// All the edits to one sheet.
 #[derive(Default)]
-struct Wishes<'a> {
+struct WantedEdits<'a> {
     cells: Vec<&'a CellEdit>,
     columns: Vec<&'a NewColumn>,
-    additions: Vec<Addition<'a>>,
+    additions: Vec<RowsToAdd<'a>>,
 }
 
 impl Change {
+    /// Finds room for the new rows, and then plans each sheet's cells. It gives every edit that cannot be made.
     pub fn new(old: &[Sheet], outline: &Outline, edits: &[SheetEdit]) -> Result<Self, Problems> {
-        let (added, wishes) = gather(old, edits);
+        let (added, wanted) = gather(old, edits);
         let sheets: Vec<&Sheet> = old.iter().chain(&added).collect();
-        let rooms = sheets.iter().zip(&wishes).enumerate();
-        let rooms = rooms.map(|(index, (sheet, wishes))| room::find(sheet, index, outline, wishes));
+        let rooms = sheets.iter().zip(&wanted).enumerate();
+        let rooms = rooms.map(|(index, (sheet, wanted))| room::find(sheet, index, outline, wanted));
         let moves = Moves::new(
             rooms.collect::<Result<_, Problem>>()?,
             sheets.iter().map(|sheet| sheet.name.as_str()),
@@ -59,11 +62,11 @@ impl Change {
         let members = outline.array_members();
         let planned = sheets
             .par_iter()
-            .zip(&wishes)
+            .zip(&wanted)
             .enumerate()
-            .map(|(index, (sheet, wishes))| {
+            .map(|(index, (sheet, wanted))| {
                 let is_new = index >= old.len();
-                puts::Planner {
+                puts::SheetPlanner {
                     sheet,
                     index,
                     is_new,
@@ -71,7 +74,7 @@ impl Change {
                     members: &members,
                     moves: &moves,
                 }
-                .plan(wishes)
+                .plan(wanted)
             });
         let (changes, problems): (Vec<SheetChange>, Vec<Problems>) = planned.unzip();
         let problems = problems.concat();
@@ -106,9 +109,10 @@ impl Change {
             ..Sheet::default()
         };
         for put in &self.sheets[index].puts {
-            sheet.rows.extend(std::iter::from_fn(|| {
-                moved.next_if(|row| row.number <= put.row)
-            }));
+            // The rows are taken in order, so that a new one is always added at the end.
+            while let Some(row) = moved.next_if(|row| row.number <= put.row) {
+                sheet.rows.push(row);
+            }
             let cell = Cell {
                 column: put.column,
                 content: put.content.clone(),
@@ -131,10 +135,9 @@ impl Change {
                 }
             }
         }
-        self.sheets
-            .iter_mut()
-            .zip(more)
-            .for_each(|(sheet, more)| sheet.add(more));
+        for (sheet, more) in self.sheets.iter_mut().zip(more) {
+            sheet.add(more);
+        }
     }
 
     /// Takes the fallback from each formula of Google's that has lost its value. Excel or LibreOffice would
@@ -161,6 +164,7 @@ impl Change {
 }
 
 impl SheetChange {
+    /// What is written at a row and column of the new sheet, if anything.
     pub fn put(&self, row: u32, column: u32) -> Option<&Put> {
         self.place(row, column).map(|at| &self.puts[at])
     }
@@ -211,54 +215,58 @@ fn design_of(sheet: &Sheet, edits: &[SheetEdit]) -> SheetDesign {
 }
 
 /// The sheets to add, and the edits sorted by sheet.
-fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<Wishes<'a>>) {
+fn gather<'a>(old: &[Sheet], edits: &'a [SheetEdit]) -> (Vec<Sheet>, Vec<WantedEdits<'a>>) {
     let mut added = Vec::new();
-    let mut all: Vec<Wishes> = old.iter().map(|_| Wishes::default()).collect();
+    let mut all: Vec<WantedEdits> = old.iter().map(|_| WantedEdits::default()).collect();
     for edit in edits {
-        let index = find_sheet(old.iter().chain(&added), &edit.sheet).unwrap_or_else(|| {
+        let index = find_sheet(old.iter().chain(&added), &edit.sheet).unwrap_or(all.len());
+        if index == all.len() {
             added.push(Sheet {
                 name: edit.sheet.clone(),
                 ..Sheet::default()
             });
-            all.push(Wishes::default());
-            all.len() - 1
-        });
-        let wishes = &mut all[index];
-        wishes.cells.extend(&edit.cells);
-        wishes.columns.extend(&edit.columns);
+            all.push(WantedEdits::default());
+        }
+        let wanted = &mut all[index];
+        wanted.cells.extend(&edit.cells);
+        wanted.columns.extend(&edit.columns);
         for new in edit.rows.iter().filter(|new| !new.rows.is_empty()) {
-            let columns = new
-                .rows
-                .iter()
-                .flatten()
-                .map(|&(column, _)| column)
-                .chain([new.left, new.right]);
-            let (left, right) = columns.fold((u32::MAX, 0), |(left, right), at| {
-                (left.min(at), right.max(at))
-            });
-            let rows = new.rows.iter().map(Vec::as_slice);
-            let is_same =
-                |it: &&mut Addition| it.after == new.after && it.left <= right && left <= it.right;
-            if let Some(same) = wishes.additions.iter_mut().find(is_same) {
-                (same.left, same.right) = (same.left.min(left), same.right.max(right));
-                same.rows.extend(rows);
-            } else {
-                let header_row = new.header_row;
-                let after = new.after;
-                wishes.additions.push(Addition {
-                    header_row,
-                    after,
-                    block_top: new.block_top,
-                    left,
-                    right,
-                    rows: rows.collect(),
-                });
-            }
+            wanted.add_rows(new);
         }
     }
     (added, all)
 }
 
+impl<'a> WantedEdits<'a> {
+    /// Takes in new rows, which follow any others that go under the same row of the same table.
+    fn add_rows(&mut self, new: &'a NewRows) {
+        let mut left = new.left.min(new.right);
+        let mut right = new.left.max(new.right);
+        for &(column, _) in new.rows.iter().flatten() {
+            left = left.min(column);
+            right = right.max(column);
+        }
+        let rows = new.rows.iter().map(Vec::as_slice);
+        let mut additions = self.additions.iter_mut();
+        match additions.find(|it| it.after == new.after && it.left <= right && left <= it.right) {
+            Some(same) => {
+                same.left = same.left.min(left);
+                same.right = same.right.max(right);
+                same.rows.extend(rows);
+            }
+            None => self.additions.push(RowsToAdd {
+                header_row: new.header_row,
+                after: new.after,
+                block_top: new.block_top,
+                left,
+                right,
+                rows: rows.collect(),
+            }),
+        }
+    }
+}
+
+/// The names, tables and arrays as they are afterwards.
 fn moved_outline(old: &Outline, moves: &Moves, changes: &[SheetChange]) -> Outline {
     let mut outline = old.clone();
     for name in &mut outline.names {
@@ -266,40 +274,31 @@ fn moved_outline(old: &Outline, moves: &Moves, changes: &[SheetChange]) -> Outli
     }
     for table in &mut outline.tables {
         let moves = &moves.sheets[table.sheet];
-        let right = table.area.right;
+        let old_right = table.area.right;
         table.area = moves.area(table.area, Stretch::Table);
-        let joins = |new: &&NewColumn| {
-            new.header_row == table.area.top && (right + 1..=table.area.right).contains(&new.column)
-        };
-        table
-            .columns
-            .extend(moves.columns.iter().filter(joins).map(|new| TableColumn {
-                name: new.title.clone(),
-                formula: None,
-            }));
+        let joined = old_right + 1..=table.area.right;
+        for new in &moves.columns {
+            if new.header_row == table.area.top && joined.contains(&new.column) {
+                table.columns.push(TableColumn {
+                    name: new.title.clone(),
+                    formula: None,
+                });
+            }
+        }
     }
-    let moved = old.arrays.iter().map(|(&first, &array)| {
-        (
-            moves.spot(first),
-            Array {
-                area: moves.sheets[first.sheet].array(array.area),
-                ..array
-            },
-        )
-    });
-    let copied = changes
-        .iter()
-        .flat_map(|change| &change.copies)
-        .filter_map(|&(spot, row)| {
-            let array = *old.arrays.get(&Spot { row, ..spot })?;
-            Some((
-                spot,
-                Array {
-                    area: Area::cell(spot.row, spot.column),
-                    ..array
-                },
-            ))
-        });
-    outline.arrays = moved.chain(copied).collect();
+    outline.arrays.clear();
+    for (&first, &array) in &old.arrays {
+        let area = moves.sheets[first.sheet].array(array.area);
+        outline
+            .arrays
+            .insert(moves.spot(first), Array { area, ..array });
+    }
+    // A new row's copy of an array formula of one cell is one too.
+    for &(spot, row) in changes.iter().flat_map(|change| &change.copies) {
+        if let Some(&array) = old.arrays.get(&Spot { row, ..spot }) {
+            let area = Area::cell(spot.row, spot.column);
+            outline.arrays.insert(spot, Array { area, ..array });
+        }
+    }
     outline
 }

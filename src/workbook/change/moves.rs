@@ -56,16 +56,13 @@ pub enum Stretch {
 
 impl Moves {
     pub fn new<'a>(sheets: Vec<SheetMoves>, names: impl Iterator<Item = &'a str>) -> Self {
-        let growing = names
-            .zip(&sheets)
-            .enumerate()
-            .filter(|(_, (_, moves))| !(moves.growths.is_empty() && moves.columns.is_empty()));
-        Self {
-            growing: growing
-                .map(|(index, (name, _))| (name.to_lowercase(), index))
-                .collect(),
-            sheets,
+        let mut growing = HashMap::default();
+        for (index, (name, moves)) in names.zip(&sheets).enumerate() {
+            if !moves.growths.is_empty() || !moves.columns.is_empty() {
+                growing.insert(name.to_lowercase(), index);
+            }
         }
+        Self { sheets, growing }
     }
 
     /// Whether any sheet gains rows or columns.
@@ -161,15 +158,20 @@ impl SheetMoves {
 
     /// A list of ranges such as `A2:A7 C2` as it must read afterwards, each changed by `change`.
     pub fn ranges(list: &str, mut change: impl FnMut(Area) -> Area) -> String {
-        let range = |text: &str| match Reference::parse(text)
-            .map(|old| (old, old.with_area(change(old.area()))))
-        {
-            Some((old, new)) if new != old => new.to_string(),
-            _ => text.to_owned(),
-        };
-        list.split(' ').map(range).collect::<Vec<_>>().join(" ")
+        let mut ranges = Vec::new();
+        for text in list.split(' ') {
+            let old = Reference::parse(text);
+            let new = old.map(|old| old.with_area(change(old.area())));
+            // A range that stays keeps its spelling.
+            ranges.push(match new {
+                Some(new) if Some(new) != old => new.to_string(),
+                _ => text.to_owned(),
+            });
+        }
+        ranges.join(" ")
     }
 
+    /// Whether a reference takes in new rows. `cell` is the old row and column of its formula, if it is in one.
     fn stretch(
         &self,
         reference: &Reference,
@@ -181,45 +183,54 @@ impl SheetMoves {
         };
         let is_across = top.at == bottom.at && reference.area().width() > 1;
         // A running total or a moving average keeps to its own row, wherever the table ends.
-        let is_in_table = |row: u32, column| {
-            let mut tables = self
-                .growths
-                .iter()
-                .filter(|it| (it.rows.left..=it.rows.right).contains(&column));
-            on_this_sheet
-                && tables.any(|it| row == bottom.at || it.rows.contains(self.row(row), column))
+        let is_running = match cell {
+            _ if bottom.fixed => false,
+            None => top.fixed,
+            Some((row, column)) => {
+                (row == bottom.at && top.fixed)
+                    || (on_this_sheet && self.is_row_formula(row, column, bottom.at))
+            }
         };
-        let is_running = !bottom.fixed
-            && cell.map_or(top.fixed, |(row, column)| {
-                (row == bottom.at && top.fixed) || is_in_table(row, column)
-            });
         if is_across || is_running {
             Stretch::Never
         } else {
             Stretch::Data
         }
     }
+
+    /// Whether a cell is in a growing table's columns, and in the last row of its range or in one of the new rows.
+    fn is_row_formula(&self, row: u32, column: u32, range_bottom: u32) -> bool {
+        let mut tables = self
+            .growths
+            .iter()
+            .filter(|it| (it.rows.left..=it.rows.right).contains(&column));
+        tables.any(|it| row == range_bottom || it.rows.contains(self.row(row), column))
+    }
 }
 
 impl Growth {
+    /// Whether a range that has been moved takes in these new rows.
     fn extends(&self, area: Area, stretch: Stretch) -> bool {
         let ends_at_the_table = (self.above..self.rows.bottom).contains(&area.bottom)
             && area.left <= self.rows.right
             && self.rows.left <= area.right;
         let has_data =
             area.bottom > self.header_row && area.top <= self.above.max(self.header_row + 1);
-        let skipped = area.top.saturating_sub(self.header_row + 1);
-        ends_at_the_table
-            && match stretch {
-                Stretch::Never => false,
-                Stretch::Data => match self.block_top {
-                    Some(top) => has_data && area.top <= top,
-                    None => {
-                        has_data && (skipped == 0 || skipped * 2 < self.above - self.header_row)
-                    }
-                },
-                Stretch::Look => has_data,
-                Stretch::Table => area.top <= self.above,
-            }
+        match stretch {
+            _ if !ends_at_the_table => false,
+            Stretch::Never => false,
+            Stretch::Data => has_data && self.is_totalled_from(area.top),
+            Stretch::Look => has_data,
+            Stretch::Table => area.top <= self.above,
+        }
+    }
+
+    /// Whether a range that starts in this row covers the new rows' block, or else most of the table.
+    fn is_totalled_from(&self, top: u32) -> bool {
+        if let Some(block_top) = self.block_top {
+            return top <= block_top;
+        }
+        let skipped = top.saturating_sub(self.header_row + 1);
+        skipped == 0 || skipped * 2 < self.above - self.header_row
     }
 }

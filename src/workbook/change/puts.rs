@@ -2,14 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::{Addition, Growth, Moves, SheetChange, SheetMoves, Wishes};
+use super::{Growth, Moves, RowsToAdd, SheetChange, SheetMoves, WantedEdits};
 use crate::schema::{Problem, Problems, name};
 use crate::workbook::guard::LONGEST_TEXT;
 use crate::workbook::outline::{Outline, Spot};
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-use crate::workbook::{Area, CellEdit, Content, NewColumn, Sheet, dates, formula, google};
+use crate::workbook::{Area, CellEdit, Content, NewColumn, Row, Sheet, dates, formula, google};
 
-/// A cell as it is afterwards, at its new place.
+/// A cell to write: what it holds after the change, at its new place.
 #[derive(Debug, Clone)]
 pub struct Put {
     pub row: u32,
@@ -17,7 +17,7 @@ pub struct Put {
     pub content: Content,
     pub formula: Option<Box<str>>,
     pub writes: Writes,
-    pub look: Look,
+    pub look: StyleSource,
 }
 
 /// How much of a cell is written.
@@ -31,7 +31,7 @@ pub enum Writes {
 
 /// Where a cell's format comes from, unless it is in a new row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Look {
+pub enum StyleSource {
     Own,
     /// The cell to its left.
     Left,
@@ -47,7 +47,7 @@ impl Put {
             content,
             formula: None,
             writes: Writes::Value,
-            look: Look::Own,
+            look: StyleSource::Own,
         }
     }
 
@@ -67,47 +67,49 @@ impl Put {
 }
 
 /// Plans the change to one sheet.
-pub struct Planner<'a> {
+pub struct SheetPlanner<'a> {
     pub sheet: &'a Sheet,
     pub index: usize,
     pub is_new: bool,
     pub outline: &'a Outline,
+    /// The first cell of the array that each of its other cells belongs to.
     pub members: &'a HashMap<Spot, Spot>,
     pub moves: &'a Moves,
 }
 
-impl Planner<'_> {
-    pub(super) fn plan(&self, wishes: &Wishes) -> (SheetChange, Problems) {
+impl SheetPlanner<'_> {
+    pub(super) fn plan(&self, wanted: &WantedEdits) -> (SheetChange, Problems) {
         let mut change = SheetChange::default();
         let mut puts = self.moved_formulas();
         let mut problems = Problems::new();
-        change.unmerged = self.unmerge(&wishes.cells, &mut puts);
-        let cells = wishes.cells.iter().map(|edit| self.set(edit));
-        for planned in cells.chain(wishes.columns.iter().map(|new| self.header(new, wishes))) {
+        change.unmerged = self.unmerge(&wanted.cells, &mut puts);
+        let cells = wanted.cells.iter().map(|edit| self.set(edit));
+        for planned in cells.chain(wanted.columns.iter().map(|new| self.header(new, wanted))) {
             match planned {
                 Ok(put) => puts.push(put),
                 Err(problem) => problems.push(problem),
             }
         }
-        for (addition, growth) in wishes.additions.iter().zip(&self.own().growths) {
+        for (addition, growth) in wanted.additions.iter().zip(&self.own().growths) {
             self.add_rows(addition, growth, &mut puts, &mut change.copies);
         }
         self.fill_arrays(&mut puts);
         if self.is_new {
-            let header = wishes
+            let header = wanted
                 .columns
                 .first()
                 .map(|new| new.header_row)
                 .or(puts.iter().map(|put| put.row).min());
-            puts.iter_mut()
-                .filter(|put| Some(put.row) == header)
-                .for_each(|put| put.look = Look::Bold);
+            for put in puts.iter_mut().filter(|put| Some(put.row) == header) {
+                put.look = StyleSource::Bold;
+            }
         }
         problems.extend(puts.iter_mut().filter_map(|put| self.fit(put).err()));
         change.add(puts);
         (change, problems)
     }
 
+    /// This sheet's moves.
     fn own(&self) -> &SheetMoves {
         &self.moves.sheets[self.index]
     }
@@ -122,32 +124,29 @@ impl Planner<'_> {
 
     /// The formulas whose references follow the new rows.
     fn moved_formulas(&self) -> Vec<Put> {
-        let formulas = self
-            .moves
-            .grows()
-            .then(|| self.sheet.formulas())
-            .into_iter()
-            .flatten();
-        let moved = formulas.filter_map(|(row, cell, old)| {
-            let first = self.members.get(&self.spot(row, cell.column));
-            let at = first.map_or((row, cell.column), |first| (first.row, first.column));
-            let new = self.moves.formula(old, Some(self.index), Some(at));
-            let writes = if first.is_some() {
-                Writes::Value
-            } else {
-                Writes::Formula
+        let mut puts = Vec::new();
+        if !self.moves.grows() {
+            return puts;
+        }
+        for (row, cell, old) in self.sheet.formulas() {
+            // Only the first cell of an array has the text in the file.
+            let (at, writes) = match self.members.get(&self.spot(row, cell.column)) {
+                Some(first) => ((first.row, first.column), Writes::Value),
+                None => ((row, cell.column), Writes::Formula),
             };
-            (new != old).then(|| {
-                Put::formula(
-                    self.own().row(row),
+            let new = self.moves.formula(old, Some(self.index), Some(at));
+            if new != old {
+                let row = self.own().row(row);
+                puts.push(Put::formula(
+                    row,
                     cell.column,
                     cell.content.clone(),
                     new.into(),
                     writes,
-                )
-            })
-        });
-        moved.collect()
+                ));
+            }
+        }
+        puts
     }
 
     /// A merged cell speaks for all its rows, so one row can only differ once each has a cell of its own.
@@ -157,13 +156,8 @@ impl Planner<'_> {
         }
         let mut edited: Vec<_> = edits.iter().map(|edit| (edit.column, edit.row)).collect();
         edited.sort_unstable();
-        let is_split = |area: &&Area| {
-            let from = (area.left + u32::from(area.height() == 1), area.top);
-            let rest = edited[edited.partition_point(|&at| at < from)..].iter();
-            let mut near = rest.take_while(|&&at| at <= (area.right, area.bottom));
-            near.any(|&(column, row)| area.contains(row, column))
-        };
-        let split: Vec<Area> = self.sheet.merged.iter().filter(is_split).copied().collect();
+        let merged = self.sheet.merged.iter().copied();
+        let split: Vec<Area> = merged.filter(|&area| is_split(area, &edited)).collect();
         for area in &split {
             let Some(first) = self.sheet.cell(area.top, area.left) else {
                 continue;
@@ -174,56 +168,49 @@ impl Planner<'_> {
         split
     }
 
+    /// A new value for a cell, which a plain sum takes as one more term and any other formula refuses.
     fn set(&self, edit: &CellEdit) -> Result<Put, Problem> {
         let CellEdit {
             row,
             column,
             ref content,
         } = *edit;
-        let refuse = |message: String| Problem::error(message).at(self.sheet.address(row, column));
         if row > LAST_ROW || column > LAST_COLUMN {
-            return Err(refuse("this cell is beyond the edge of the sheet".into()));
+            return Err(self.refusal(edit, "this cell is beyond the edge of the sheet"));
         }
         let mut tables = self.outline.tables_on(self.index);
         if let Some(table) =
             tables.find(|it| it.has_header && it.area.top == row && it.area.contains(row, column))
         {
-            return Err(refuse(format!(
+            let message = format!(
                 "this cell must change, but it is a header of the table {}",
                 table.name
-            )));
+            );
+            return Err(self.refusal(edit, &message));
         }
-        let put = Put::value(self.own().row(row), column, content.clone());
-        let Some(old) = self
-            .sheet
-            .cell(row, column)
-            .and_then(|cell| cell.formula.as_deref())
-        else {
-            return Ok(put);
+        let new_row = self.own().row(row);
+        let Some(old) = self.formula_at(row, column) else {
+            return Ok(Put::value(new_row, column, content.clone()));
         };
-        let total = if *content == Content::Blank {
-            Some(0.0)
-        } else {
-            self.outline.epoch.number(content)
+        // A sum cannot be blank, so it comes to 0.
+        let content = match content {
+            Content::Blank => Content::Number(0.0),
+            content => content.clone(),
         };
         let spot = self.spot(row, column);
         let is_array = self.members.contains_key(&spot) || self.outline.arrays.contains_key(&spot);
-        let total = total.filter(|total| total.is_finite() && !is_array);
-        let Some((total, sum)) =
-            total.and_then(|total| Some((total, formula::sum_reaching(old, total)?)))
-        else {
-            return Err(refuse(format!(
-                "this cell must change, but it holds the formula ={old}"
-            ))
-            .help("type its value in its place: a formula is never overwritten"));
-        };
-        let content = if *content == Content::Blank {
-            Content::Number(total)
-        } else {
-            put.content
+        let total = self
+            .outline
+            .epoch
+            .number(&content)
+            .filter(|total| total.is_finite() && !is_array);
+        let Some(sum) = total.and_then(|total| formula::sum_reaching(old, total)) else {
+            let message = format!("this cell must change, but it holds the formula ={old}");
+            let help = "type its value in its place: a formula is never overwritten";
+            return Err(self.refusal(edit, &message).help(help));
         };
         Ok(Put::formula(
-            put.row,
+            new_row,
             column,
             content,
             sum.into(),
@@ -231,99 +218,87 @@ impl Planner<'_> {
         ))
     }
 
-    fn header(&self, new: &NewColumn, wishes: &Wishes) -> Result<Put, Problem> {
-        let (row, column) = (new.header_row, new.column);
-        let refuse = |why: &str| {
-            Problem::error(format!(
-                "the column \"{}\" must be added here, but {why}",
-                new.title
-            ))
-            .at(self.sheet.address(row, column))
-            .help("add the column yourself, wherever it suits you")
+    fn refusal(&self, edit: &CellEdit, message: &str) -> Problem {
+        Problem::error(message).at(self.sheet.address(edit.row, edit.column))
+    }
+
+    fn formula_at(&self, row: u32, column: u32) -> Option<&str> {
+        self.sheet.cell(row, column)?.formula.as_deref()
+    }
+
+    /// The header of a new column.
+    fn header(&self, new: &NewColumn, wanted: &WantedEdits) -> Result<Put, Problem> {
+        let edit = CellEdit {
+            row: new.header_row,
+            column: new.column,
+            content: Content::Text(new.title.clone()),
         };
-        let is_text =
-            |content: &Content| !matches!(content, Content::Text(text) if text.trim().is_empty());
-        let is_taken = self
-            .sheet
-            .cell(row, column)
-            .is_some_and(|cell| cell.formula.is_some() || is_text(&cell.content));
-        if is_taken
-            || wishes
-                .columns
-                .iter()
-                .filter(|it| (it.header_row, it.column) == (row, column))
-                .count()
-                > 1
-        {
-            return Err(refuse("the cell is in use"));
-        }
-        for table in self
-            .outline
-            .tables_on(self.index)
-            .filter(|table| table.area.top == row)
-        {
-            let grown = self.own().area(table.area, super::Stretch::Table);
-            if grown.contains(grown.top, column)
-                && table
-                    .columns
-                    .iter()
-                    .any(|it| name::same(&it.name, &new.title))
-            {
-                return Err(refuse(&format!(
-                    "the table {} has one of that name",
-                    table.name
-                )));
-            }
+        if let Some(why) = self.header_obstacle(new, wanted) {
+            let message = format!("the column \"{}\" must be added here, but {why}", new.title);
+            let help = "add the column yourself, wherever it suits you";
+            return Err(self.refusal(&edit, &message).help(help));
         }
         Ok(Put {
-            look: Look::Left,
-            ..self.set(&CellEdit {
-                row,
-                column,
-                content: Content::Text(new.title.clone()),
-            })?
+            look: StyleSource::Left,
+            ..self.set(&edit)?
         })
     }
 
+    /// Why a new column cannot have its header, if it cannot.
+    fn header_obstacle(&self, new: &NewColumn, wanted: &WantedEdits) -> Option<String> {
+        let is_filled = self
+            .sheet
+            .cell(new.header_row, new.column)
+            .is_some_and(|cell| !cell.is_only_spaces());
+        let claims = wanted
+            .columns
+            .iter()
+            .filter(|it| it.header_row == new.header_row && it.column == new.column);
+        if is_filled || claims.count() > 1 {
+            return Some("the cell is in use".to_owned());
+        }
+        let tables = self.outline.tables_on(self.index);
+        for table in tables.filter(|table| table.area.top == new.header_row) {
+            let grown = self.own().area(table.area, super::Stretch::Table);
+            let has_the_name = table
+                .columns
+                .iter()
+                .any(|it| name::same(&it.name, &new.title));
+            if has_the_name && grown.contains(grown.top, new.column) {
+                return Some(format!("the table {} has one of that name", table.name));
+            }
+        }
+        None
+    }
+
+    /// Writes a table's new rows: their values, and the formulas that they copy from above.
     fn add_rows(
         &self,
-        addition: &Addition,
+        addition: &RowsToAdd,
         growth: &Growth,
         puts: &mut Vec<Put>,
         copies: &mut Vec<(Spot, u32)>,
     ) {
-        let fills = self.fills(addition, growth);
+        let columns = growth.rows.left..=growth.rows.right;
+        let fills: Vec<CopiedFormula> = columns
+            .filter_map(|column| self.fill(addition, column))
+            .collect();
         let old_rows = self.sheet.rows_in(addition.after + 1, growth.rows.bottom);
-        let mut old_rows = old_rows
-            .iter()
-            .map(|row| (self.own().row(row.number), row))
-            .peekable();
+        let mut old_rows = old_rows.iter().peekable();
         for (row, values) in (growth.rows.top..).zip(&addition.rows) {
-            let old = old_rows
-                .next_if(|&(number, _)| number == row)
-                .map(|(_, old)| old);
-            let waits = |column| {
-                old.and_then(|old| old.cell(column))
-                    .is_some_and(|cell| cell.formula.is_some())
-            };
-            let given = values.iter().filter(|(column, _)| !waits(*column));
-            puts.extend(given.map(|(column, content)| Put::value(row, *column, content.clone())));
-            for fill in fills
-                .iter()
-                .filter(|it| !waits(it.column) && values.iter().all(|value| value.0 != it.column))
-            {
-                let rows_down = i64::from(row) - i64::from(fill.row);
-                let text = google::change_formula(&fill.formula, |text| {
-                    formula::copied(text, rows_down, 0)
-                });
-                puts.push(Put::formula(
-                    row,
-                    fill.column,
-                    fill.content.clone(),
-                    text.into(),
-                    Writes::Formula,
-                ));
-                copies.push((self.spot(row, fill.column), addition.after));
+            // A row that was there already keeps the formulas that were filled down to wait in it.
+            let old = old_rows.next_if(|old| self.own().row(old.number) == row);
+            for (column, content) in *values {
+                if !has_formula(old, *column) {
+                    puts.push(Put::value(row, *column, content.clone()));
+                }
+            }
+            for fill in &fills {
+                let is_given = values.iter().any(|(column, _)| *column == fill.column);
+                if !is_given && !has_formula(old, fill.column) {
+                    puts.push(fill.copied_to(row));
+                    copies.push((self.spot(row, fill.column), addition.after));
+                }
             }
         }
     }
@@ -366,57 +341,44 @@ impl Planner<'_> {
         }
     }
 
-    /// The formulas that new rows take: those of the row above, or else the table's calculated columns.
-    fn fills(&self, addition: &Addition, growth: &Growth) -> Vec<Fill> {
-        let above = self
-            .sheet
-            .row(addition.after)
-            .filter(|_| addition.after > addition.header_row);
-        let fill = |column| {
-            let cell = above.and_then(|row| row.cell(column));
-            let spot = self.spot(addition.after, column);
-            if self.members.contains_key(&spot)
-                || self
-                    .outline
-                    .arrays
-                    .get(&spot)
-                    .is_some_and(|it| it.area.size() > 1)
-                || cell
-                    .and_then(|cell| cell.formula.as_deref())
-                    .is_some_and(google::fills_its_column)
-            {
-                return None;
-            }
-            let own = cell
-                .and_then(|cell| cell.formula.as_deref())
-                .filter(|text| !formula::is_plain_sum(text));
-            let (row, text) = own.map(|text| (addition.after, text)).or_else(|| {
-                let table = self
-                    .outline
-                    .tables_on(self.index)
-                    .find(|it| it.area.contains(addition.after, column))?;
-                let text = table
-                    .columns
-                    .get((column - table.area.left) as usize)?
-                    .formula
-                    .as_deref()?;
-                Some((table.data().top, text))
-            })?;
-            let formula = self
-                .moves
-                .formula(text, Some(self.index), Some((row, column)))
-                .into_owned();
-            let content = cell.map_or(Content::Blank, |cell| cell.content.clone());
-            Some(Fill {
-                row: self.own().row(row),
-                column,
-                formula,
-                content,
-            })
+    /// The formula that new rows take in a column: that of the row above, or else the table's calculated one.
+    fn fill(&self, addition: &RowsToAdd, column: u32) -> Option<CopiedFormula> {
+        let has_data = addition.after > addition.header_row;
+        let above = self.sheet.cell(addition.after, column).filter(|_| has_data);
+        let own = above.and_then(|cell| cell.formula.as_deref());
+        let spot = self.spot(addition.after, column);
+        let starts_array = self
+            .outline
+            .arrays
+            .get(&spot)
+            .is_some_and(|it| it.area.size() > 1);
+        if starts_array
+            || self.members.contains_key(&spot)
+            || own.is_some_and(google::fills_its_column)
+        {
+            return None;
+        }
+        let (row, text) = match own {
+            Some(text) if !formula::is_plain_sum(text) => (addition.after, text),
+            _ => self.calculated_column(addition.after, column)?,
         };
-        (growth.rows.left..=growth.rows.right)
-            .filter_map(fill)
-            .collect()
+        let formula = self
+            .moves
+            .formula(text, Some(self.index), Some((row, column)));
+        Some(CopiedFormula {
+            row: self.own().row(row),
+            column,
+            formula: formula.into_owned(),
+            content: above.map_or(Content::Blank, |cell| cell.content.clone()),
+        })
+    }
+
+    /// The formula that the table around a cell gives its column, and the row that it is written for.
+    fn calculated_column(&self, row: u32, column: u32) -> Option<(u32, &str)> {
+        let mut tables = self.outline.tables_on(self.index);
+        let table = tables.find(|table| table.area.contains(row, column))?;
+        let column = table.columns.get((column - table.area.left) as usize)?;
+        Some((table.data().top, column.formula.as_deref()?))
     }
 
     /// Makes a value one that a cell can hold.
@@ -445,10 +407,39 @@ impl Planner<'_> {
 }
 
 /// A formula that new rows take, as it reads in `row`.
-struct Fill {
+struct CopiedFormula {
     row: u32,
     column: u32,
     formula: String,
     /// Shows what kind of number the column holds.
     content: Content,
+}
+
+impl CopiedFormula {
+    fn copied_to(&self, row: u32) -> Put {
+        let rows_down = i64::from(row) - i64::from(self.row);
+        let text =
+            google::change_formula(&self.formula, |text| formula::copied(text, rows_down, 0));
+        Put::formula(
+            row,
+            self.column,
+            self.content.clone(),
+            text.into(),
+            Writes::Formula,
+        )
+    }
+}
+
+fn has_formula(row: Option<&Row>, column: u32) -> bool {
+    let cell = row.and_then(|row| row.cell(column));
+    cell.is_some_and(|cell| cell.formula.is_some())
+}
+
+/// Whether an edit parts a merged area. `edited` has the column and row of each edit, in order. An area of one row
+/// stays whole when its first cell changes.
+fn is_split(area: Area, edited: &[(u32, u32)]) -> bool {
+    let from = (area.left + u32::from(area.height() == 1), area.top);
+    let rest = edited[edited.partition_point(|&at| at < from)..].iter();
+    let mut near = rest.take_while(|&&at| at <= (area.right, area.bottom));
+    near.any(|&(column, row)| area.contains(row, column))
 }

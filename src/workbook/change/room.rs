@@ -1,15 +1,15 @@
 //! Finds room for new rows: the blank rows under a table, and inserted ones where something is in the way.
 
-use super::Wishes;
+use super::WantedEdits;
 use super::moves::{Growth, SheetMoves};
 use crate::schema::Problem;
 use crate::workbook::formula::{self, Token};
 use crate::workbook::outline::Outline;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-use crate::workbook::{Area, Cell, Content, NewColumn, Row, Sheet, google};
+use crate::workbook::{Area, Content, NewColumn, Row, Sheet, google};
 
 /// The rows that are added under one table.
-pub struct Addition<'a> {
+pub struct RowsToAdd<'a> {
     pub header_row: u32,
     pub after: u32,
     pub block_top: Option<u32>,
@@ -23,61 +23,32 @@ pub fn find(
     sheet: &Sheet,
     index: usize,
     outline: &Outline,
-    wishes: &Wishes,
+    wanted: &WantedEdits,
 ) -> Result<SheetMoves, Problem> {
-    let full = || Problem::error("the sheet has no room for the new rows").at(&sheet.name);
-    let mut wanted = Vec::new();
     let mut moves = SheetMoves::default();
-    for addition in &wishes.additions {
-        let count = u32::try_from(addition.rows.len()).map_err(|_| full())?;
-        let bottom = addition
-            .after
-            .checked_add(count)
-            .filter(|&bottom| bottom <= LAST_ROW)
-            .ok_or_else(full)?;
-        let mut area = Area {
-            top: addition.after + 1,
-            bottom,
-            left: addition.left,
-            right: addition.right,
-        };
-        if area.right > LAST_COLUMN {
-            return Err(full());
-        }
-        let end = Area {
-            top: addition.after,
-            bottom: addition.after,
-            ..area
-        };
-        for table in outline
-            .tables_on(index)
-            .filter(|table| table.area.overlaps(&end))
-        {
-            area = area.with(Area {
-                top: area.top,
-                bottom,
-                ..table.area
-            });
-        }
+    let mut areas = Vec::new();
+    let mut blocked = Vec::new();
+    for addition in &wanted.additions {
+        let area = wanted_area(index, outline, addition).ok_or_else(|| no_room(sheet))?;
         let arrays = array_columns(sheet, index, outline, addition, area);
-        let obstacle = obstacle(sheet, index, outline, wishes, addition, area, &arrays);
-        wanted.push((addition, area, obstacle));
+        let obstacle = obstacle(sheet, index, outline, wanted, addition, area, &arrays);
+        blocked.extend(obstacle.map(|obstacle| (obstacle, area)));
         moves.array_columns.extend(arrays);
+        areas.push(area);
     }
-    let mut blocked: Vec<_> = wanted
-        .iter()
-        .filter_map(|&(_, area, obstacle)| Some((obstacle?, area)))
-        .collect();
+
+    // From the top down, since rows that are inserted for one table may make room for the next.
     blocked.sort_by_key(|&(obstacle, _)| obstacle);
     for (obstacle, area) in blocked {
         let free = moves
             .row(obstacle)
             .saturating_sub(moves.row(area.top - 1) + 1);
-        moves
-            .inserts
-            .extend((free < area.height()).then(|| (obstacle, area.height() - free)));
+        if free < area.height() {
+            moves.inserts.push((obstacle, area.height() - free));
+        }
     }
-    for (addition, area, _) in wanted {
+
+    for (addition, area) in wanted.additions.iter().zip(areas) {
         let above = moves.row(addition.after);
         let rows = Area {
             top: above + 1,
@@ -91,6 +62,48 @@ pub fn find(
             rows,
         });
     }
+    check_fit(sheet, &moves)?;
+
+    let columns = wanted.columns.iter().map(|&new| NewColumn {
+        header_row: moves.row(new.header_row),
+        ..new.clone()
+    });
+    moves.columns = columns.collect();
+    moves.columns.sort_by_key(|new| new.column);
+    Ok(moves)
+}
+
+/// The cells directly under a table that its new rows would take, as wide as any Excel table that ends there.
+/// `None` if they are off the sheet.
+fn wanted_area(index: usize, outline: &Outline, addition: &RowsToAdd) -> Option<Area> {
+    let count = u32::try_from(addition.rows.len()).ok()?;
+    let bottom = addition.after.checked_add(count)?;
+    if bottom > LAST_ROW || addition.right > LAST_COLUMN {
+        return None;
+    }
+    let last_row = Area {
+        top: addition.after,
+        bottom: addition.after,
+        left: addition.left,
+        right: addition.right,
+    };
+    let mut area = Area {
+        top: addition.after + 1,
+        bottom,
+        ..last_row
+    };
+    for table in outline
+        .tables_on(index)
+        .filter(|table| table.area.overlaps(&last_row))
+    {
+        area.left = area.left.min(table.area.left);
+        area.right = area.right.max(table.area.right);
+    }
+    Some(area)
+}
+
+/// Refuses moves that push anything off the foot of the sheet.
+fn check_fit(sheet: &Sheet, moves: &SheetMoves) -> Result<(), Problem> {
     let inserted: u64 = moves
         .inserts
         .iter()
@@ -100,18 +113,17 @@ pub fn find(
     if u64::from(last) + inserted > LAST_ROW.into()
         || moves.growths.iter().any(|it| it.rows.bottom > LAST_ROW)
     {
-        return Err(full().help(format!(
+        let help = format!(
             "delete what is in row {}, if it is there by mistake",
             last + 1
-        )));
+        );
+        return Err(no_room(sheet).help(help));
     }
-    let columns = wishes.columns.iter().map(|&new| NewColumn {
-        header_row: moves.row(new.header_row),
-        ..new.clone()
-    });
-    moves.columns = columns.collect();
-    moves.columns.sort_by_key(|new| new.column);
-    Ok(moves)
+    Ok(())
+}
+
+fn no_room(sheet: &Sheet) -> Problem {
+    Problem::error("the sheet has no room for the new rows").at(&sheet.name)
 }
 
 /// The array formulas that give a value for each row of a table, in columns that its new rows leave blank.
@@ -119,7 +131,7 @@ fn array_columns(
     sheet: &Sheet,
     index: usize,
     outline: &Outline,
-    new: &Addition,
+    new: &RowsToAdd,
     rows: Area,
 ) -> Vec<Area> {
     let on_sheet = outline.arrays.iter().filter(|it| it.0.sheet == index);
@@ -157,68 +169,59 @@ fn obstacle(
     sheet: &Sheet,
     index: usize,
     outline: &Outline,
-    wishes: &Wishes,
-    new: &Addition,
+    wanted: &WantedEdits,
+    new: &RowsToAdd,
     area: Area,
     array_columns: &[Area],
 ) -> Option<u32> {
-    let filled = sheet
-        .rows_in(area.top, area.bottom)
-        .iter()
-        .find(|row| !is_free(sheet, row, new, area, array_columns));
-    let tables = outline
-        .tables_on(index)
-        .filter_map(|table| match table.area.top > new.after {
-            true => Some(table.area),
-            false => table.has_totals.then_some(Area {
+    let mut taken = sheet.merged.clone();
+    // Another table, or this one's row of totals.
+    for table in outline.tables_on(index) {
+        if table.area.top > new.after {
+            taken.push(table.area);
+        } else if table.has_totals {
+            taken.push(Area {
                 top: table.area.bottom,
                 ..table.area
-            }),
-        });
-    let edited = wishes
+            });
+        }
+    }
+    let arrays = outline
+        .arrays
+        .iter()
+        .filter(|(first, _)| first.sheet == index);
+    let arrays = arrays.map(|(_, array)| array.area);
+    taken.extend(arrays.filter(|array| array.size() > 1 && !array_columns.contains(array)));
+
+    // What the other edits write.
+    let edited = wanted
         .cells
         .iter()
         .map(|edit| Area::cell(edit.row, edit.column));
-    let headers = wishes
-        .columns
-        .iter()
-        .map(|new| Area::cell(new.header_row, new.column));
-    let others = wishes.additions.iter().map(|it| Area {
+    taken.extend(edited.filter(|cell| cell.overlaps(&area)));
+    taken.extend(
+        wanted
+            .columns
+            .iter()
+            .map(|it| Area::cell(it.header_row, it.column)),
+    );
+    taken.extend(wanted.additions.iter().map(|it| Area {
         top: it.header_row,
         bottom: it.header_row,
         left: it.left,
         right: it.right,
-    });
-    let arrays = outline
-        .arrays
-        .iter()
-        .filter(|(first, array)| first.sheet == index && array.area.size() > 1)
-        .filter(|(_, array)| !array_columns.contains(&array.area));
-    let taken = sheet
-        .merged
-        .iter()
-        .copied()
-        .chain(tables)
-        .chain(edited)
-        .chain(headers)
-        .chain(others);
-    let taken = taken
-        .chain(arrays.map(|(_, array)| array.area))
-        .filter(|taken| taken.overlaps(&area));
-    taken
-        .map(|taken| taken.top.max(area.top))
-        .chain(filled.map(|row| row.number))
-        .min()
+    }));
+
+    let mut rows = sheet.rows_in(area.top, area.bottom).iter();
+    let first_filled = rows.find(|row| !is_free(sheet, row, new, area, array_columns));
+    let in_the_way = taken.iter().filter(|taken| taken.overlaps(&area));
+    let tops = in_the_way.map(|taken| taken.top.max(area.top));
+    tops.chain(first_filled.map(|row| row.number)).min()
 }
 
 /// Whether a row holds nothing under the table but formulas that were filled down to wait for data.
-fn is_free(sheet: &Sheet, row: &Row, new: &Addition, area: Area, array_columns: &[Area]) -> bool {
+fn is_free(sheet: &Sheet, row: &Row, new: &RowsToAdd, area: Area, array_columns: &[Area]) -> bool {
     let values = new.rows[(row.number - area.top) as usize];
-    let is_wanted = |cell: &Cell| {
-        values
-            .iter()
-            .any(|value| value.0 == cell.column && value.1 != Content::Blank)
-    };
     let mut cells = row
         .cells
         .iter()
@@ -229,12 +232,16 @@ fn is_free(sheet: &Sheet, row: &Row, new: &Addition, area: Area, array_columns: 
             let waits = arrays.any(|array| array.contains(row.number, cell.column))
                 || google::is_placeholder(formula)
                 || is_filled_down(sheet, row.number, cell.column, formula, new.after);
-            waits && !is_wanted(cell)
+            let mut given = values
+                .iter()
+                .filter(|(_, content)| *content != Content::Blank);
+            waits && given.all(|(column, _)| *column != cell.column)
         }
-        None => matches!(&cell.content, Content::Text(text) if text.trim().is_empty()),
+        None => cell.is_only_spaces(),
     })
 }
 
+/// Whether a formula is a copy of that in the table's `last` row or, where that has none, reads its own row.
 fn is_filled_down(sheet: &Sheet, row: u32, column: u32, text: &str, last: u32) -> bool {
     let text = &google::as_written(text);
     match sheet

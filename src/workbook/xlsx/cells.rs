@@ -9,13 +9,13 @@ use super::rows;
 use super::styles::{Styles, Variant, Variants};
 use crate::schema::Problem;
 use crate::workbook::Content;
-use crate::workbook::change::{Growth, Look, Put, SheetMoves, Stretch, Writes};
+use crate::workbook::change::{Growth, Put, SheetMoves, Stretch, StyleSource, Writes};
 use crate::workbook::dates::{self, Epoch, Shown};
 use crate::workbook::formula::write_cell;
 use crate::workbook::xml::{self, Element};
 
-/// What the rows of one sheet are written from.
-pub struct Job<'a> {
+/// What writing any row of one sheet needs to know.
+pub struct SheetContext<'a> {
     pub prefix: &'a str,
     pub moves: &'a SheetMoves,
     pub epoch: Epoch,
@@ -26,43 +26,50 @@ pub struct Job<'a> {
 }
 
 /// Takes a sheet's old rows from the top down, and gives the new ones.
-pub struct Writer<'a> {
-    job: &'a Job<'a>,
+pub struct RowWriter<'a> {
+    context: &'a SheetContext<'a>,
     /// The cells that are still to write.
     puts: &'a [Put],
     /// For each table that grows, the row above its new rows, once that has gone by.
-    models: Vec<Option<Model>>,
+    models: Vec<Option<RowLook>>,
     /// The first row that has not been written.
     next: u32,
     pub out: String,
-    /// The formats that were needed and are not among the job's variants.
+    /// The formats that were needed and are not among the sheet's variants.
     pub missing: BTreeSet<(u32, Variant)>,
 }
 
-/// How a row looks.
+/// How the row above a table's new rows looks. Its styles and arrays are by column.
 #[derive(Default)]
-struct Model {
+struct RowLook {
     attributes: String,
     styles: BTreeMap<u32, u32>,
-    /// The cells that hold array formulas, with what marks each as one that spills.
-    arrays: BTreeMap<u32, Option<String>>,
+    arrays: BTreeMap<u32, ArrayAbove>,
 }
 
 /// What is known about one cell of a row.
 #[derive(Default)]
-struct Slot<'a> {
+struct CellParts<'a> {
     old: Option<Element<'a>>,
     put: Option<&'a Put>,
     /// The style that it takes from the row above.
     style: Option<u32>,
-    array: Option<Option<String>>,
+    /// The array formula in the row above, if that has one.
+    array: Option<ArrayAbove>,
 }
 
-impl<'a> Writer<'a> {
-    pub fn new(job: &'a Job<'a>, puts: &'a [Put]) -> Self {
-        let models = job.moves.growths.iter().map(|_| None).collect();
+/// An array formula of one cell, which a new row copies.
+#[derive(Clone)]
+struct ArrayAbove {
+    /// What marks it as one that spills.
+    spill_mark: Option<String>,
+}
+
+impl<'a> RowWriter<'a> {
+    pub fn new(context: &'a SheetContext<'a>, puts: &'a [Put]) -> Self {
+        let models = context.moves.growths.iter().map(|_| None).collect();
         Self {
-            job,
+            context,
             puts,
             models,
             next: 0,
@@ -73,31 +80,26 @@ impl<'a> Writer<'a> {
 
     /// Writes an old row, after any new ones that come before it.
     pub fn row(&mut self, old_number: u32, row: &Element) -> Result<(), Problem> {
-        let number = self.job.moves.row(old_number);
+        let number = self.context.moves.row(old_number);
         while self.new_row_before(number)? {}
         if number < self.next {
             // Only blank rows are pushed off the end of the sheet.
             return Ok(());
         }
-        let is_plain = number == old_number && self.first_due().is_none_or(|due| due > number);
+        let is_untouched = number == old_number && self.first_due().is_none_or(|due| due > number);
+        // An array's range must follow the rows that are inserted, and a row must state its number.
+        let has_moving_range =
+            !self.context.moves.inserts.is_empty() && row.inner.contains(" ref=");
         let start = self.out.len();
-        if is_plain
-            && row.raw("r").is_some()
-            && !(self
-                .job
-                .moves
-                .inserts
-                .iter()
-                .any(|_| row.inner.contains(" ref=")))
-        {
+        if is_untouched && !has_moving_range && row.raw("r").is_some() {
             self.out.push_str(row.outer);
             self.next = number + 1;
         } else {
             self.rebuild(number, Some(row))?;
         }
-        for (growth, model) in self.job.moves.growths.iter().zip(&mut self.models) {
+        for (growth, model) in self.context.moves.growths.iter().zip(&mut self.models) {
             if growth.above == number && growth.above > growth.header_row {
-                *model = Some(Model::of(&self.out[start..], growth)?);
+                *model = Some(RowLook::of(&self.out[start..], growth)?);
             }
         }
         Ok(())
@@ -114,7 +116,7 @@ impl<'a> Writer<'a> {
     /// The first row still to come that has a cell to write or a look to take.
     fn first_due(&self) -> Option<u32> {
         let growths = self
-            .job
+            .context
             .moves
             .growths
             .iter()
@@ -125,29 +127,31 @@ impl<'a> Writer<'a> {
             .min()
     }
 
+    /// Writes a row cell by cell, from its old cells, its new values and the look that it takes.
     fn rebuild(&mut self, number: u32, old: Option<&Element>) -> Result<(), Problem> {
-        let (puts, rest) = self
-            .puts
-            .split_at(self.puts.iter().take_while(|put| put.row == number).count());
-        (self.puts, self.next) = (rest, number + 1);
-        let mut slots = Vec::<(u32, Slot)>::with_capacity(16);
+        let count = self.puts.iter().take_while(|put| put.row == number).count();
+        let (puts, rest) = self.puts.split_at(count);
+        self.puts = rest;
+        self.next = number + 1;
+        let mut slots = Vec::<(u32, CellParts)>::with_capacity(16);
         for cell in old.into_iter().flat_map(rows::cells) {
             let (column, cell) = cell?;
             slot(&mut slots, column).old = Some(cell);
         }
-        puts.iter()
-            .for_each(|put| slot(&mut slots, put.column).put = Some(put));
+        for put in puts {
+            slot(&mut slots, put.column).put = Some(put);
+        }
         let mut attributes = None;
-        for (growth, model) in self.job.moves.growths.iter().zip(&self.models) {
+        for (growth, model) in self.context.moves.growths.iter().zip(&self.models) {
             if let Some(model) = model
                 .as_ref()
                 .filter(|_| (growth.rows.top..=growth.rows.bottom).contains(&number))
             {
-                model.dress(&mut slots, growth);
+                model.apply_to(&mut slots, growth);
                 attributes = Some(&model.attributes);
             }
         }
-        let prefix = self.job.prefix;
+        let prefix = self.context.prefix;
         let _ = write!(self.out, "<{prefix}row r=\"{}\"", number + 1);
         match (attributes, old) {
             (Some(attributes), _) => self.out.push_str(attributes),
@@ -164,12 +168,12 @@ impl<'a> Writer<'a> {
                 .style
                 .or_else(|| slot.old.map(|cell| cell.number("s").unwrap_or(0)));
             let style = match slot.put {
-                Some(put) if put.look == Look::Left => left.or(own),
+                Some(put) if put.look == StyleSource::Left => left.or(own),
                 _ => own,
             };
             let style = style
                 .or(row_style)
-                .unwrap_or_else(|| self.job.column_style(*column));
+                .unwrap_or_else(|| self.context.column_style(*column));
             self.cell((number, *column), slot, style);
             left = Some(style);
         }
@@ -177,14 +181,15 @@ impl<'a> Writer<'a> {
         Ok(())
     }
 
-    fn cell(&mut self, (row, column): (u32, u32), slot: &Slot, style: u32) {
-        let style = if slot.style.is_some() && self.job.styles.is_struck(style) {
-            // A new row takes the look of the row above, but that one's being struck out is its own affair.
+    /// Writes one cell of a row that is rebuilt.
+    fn cell(&mut self, (row, column): (u32, u32), slot: &CellParts, style: u32) {
+        let style = if slot.style.is_some() && self.context.styles.is_struck(style) {
+            // A new row takes the look of the row above, but not a line through it.
             self.variant(style, Variant::Unstruck)
         } else {
             slot.put.map_or(style, |put| self.suited(style, put))
         };
-        let prefix = self.job.prefix;
+        let prefix = self.context.prefix;
         let old = slot.old.unwrap_or_default();
         self.out.extend(["<", prefix, "c r=\""]);
         write_cell(&mut self.out, row, column);
@@ -196,20 +201,20 @@ impl<'a> Writer<'a> {
             old.copy_attributes(&["r", "s"], &mut self.out);
             return self.kept_contents(&old);
         };
-        old.copy_attributes(
-            if put.formula.is_some() {
-                &["r", "s", "t", "vm"]
-            } else {
-                &["r", "s", "t", "vm", "cm"]
-            },
-            &mut self.out,
-        );
+        // `vm` and `cm` point at notes on the old value and on the old formula.
+        let left_out: &[&str] = match put.formula {
+            Some(_) => &["r", "s", "t", "vm"],
+            None => &["r", "s", "t", "vm", "cm"],
+        };
+        old.copy_attributes(left_out, &mut self.out);
         let old_formula = put.formula.as_ref().and_then(|_| rows::child(&old, "f"));
         let array = slot
             .array
             .as_ref()
             .filter(|_| put.writes == Writes::Formula && old_formula.is_none());
-        if let Some(Some(mark)) = array.filter(|_| old.raw("cm").is_none()) {
+        if let Some(mark) = array.and_then(|array| array.spill_mark.as_ref())
+            && old.raw("cm").is_none()
+        {
             let _ = write!(self.out, " cm=\"{mark}\"");
         }
         self.out.push_str(match put.content {
@@ -232,7 +237,7 @@ impl<'a> Writer<'a> {
             return self.out.push_str("/>");
         }
         self.out.push('>');
-        let has_range = !self.job.moves.inserts.is_empty() && old.inner.contains(" ref=");
+        let has_range = !self.context.moves.inserts.is_empty() && old.inner.contains(" ref=");
         match has_range.then(|| rows::child(old, "f")).flatten() {
             Some(formula) => {
                 self.formula(Some(formula), None, false);
@@ -245,29 +250,32 @@ impl<'a> Writer<'a> {
             }
             None => self.out.push_str(old.inner),
         }
-        self.out.extend(["</", self.job.prefix, "c>"]);
+        self.out.extend(["</", self.context.prefix, "c>"]);
     }
 
+    /// Writes a cell's formula: the put's if it has a new one, or else the old one with its ranges moved.
     fn formula(&mut self, old: Option<Element>, put: Option<&Put>, is_new_array: bool) {
-        let prefix = self.job.prefix;
+        let prefix = self.context.prefix;
         let old = old.unwrap_or_default();
         let kind = old.raw("t");
         let written = put.filter(|put| put.writes == Writes::Formula && kind != Some("dataTable"));
         let text = written.and_then(|put| put.formula.as_deref());
         // A formula with this mark and no value is left to Excel: later runs know not to work it out.
-        let is_left = put.is_some_and(|put| put.content == Content::Stale);
+        let is_left_to_excel = put.is_some_and(|put| put.content == Content::Stale);
         self.out.extend(["<", prefix, "f"]);
         for (name, value, whole) in old.attributes() {
             match name {
+                // With a text of its own, it no longer shares that of a group.
                 "t" | "si" | "ref" if text.is_some() && kind == Some("shared") => {}
-                "ca" if is_left => {}
+                "ca" if is_left_to_excel => {}
                 "ref" if kind == Some("array") => {
-                    let moved = SheetMoves::ranges(value, |area| self.job.moves.array(area));
+                    let moved = SheetMoves::ranges(value, |area| self.context.moves.array(area));
                     self.out.extend([" ref=\"", &moved, "\""]);
                 }
                 "ref" | "r1" | "r2" => {
-                    let moved =
-                        SheetMoves::ranges(value, |area| self.job.moves.area(area, Stretch::Never));
+                    let moved = SheetMoves::ranges(value, |area| {
+                        self.context.moves.area(area, Stretch::Never)
+                    });
                     self.out.extend([" ", name, "=\"", &moved, "\""]);
                 }
                 _ => self.out.push_str(whole),
@@ -278,7 +286,8 @@ impl<'a> Writer<'a> {
             write_cell(&mut self.out, put.row, put.column);
             self.out.push('"');
         }
-        self.out.push_str(if is_left { " ca=\"1\">" } else { ">" });
+        self.out
+            .push_str(if is_left_to_excel { " ca=\"1\">" } else { ">" });
         self.out.extend([
             &text.map_or(old.inner.into(), partial_escape),
             "</",
@@ -288,7 +297,7 @@ impl<'a> Writer<'a> {
     }
 
     fn value(&mut self, put: &Put) {
-        let p = self.job.prefix;
+        let prefix = self.context.prefix;
         let _ = match &put.content {
             Content::Text(text) if put.formula.is_none() => {
                 let is_padded =
@@ -300,19 +309,24 @@ impl<'a> Writer<'a> {
                 };
                 write!(
                     self.out,
-                    "<{p}is><{p}t{space}>{}</{p}t></{p}is>",
+                    "<{prefix}is><{prefix}t{space}>{}</{prefix}t></{prefix}is>",
                     xml::escape_text(text, false)
                 )
             }
             Content::Text(text) | Content::Error(text) => {
-                write!(self.out, "<{p}v>{}</{p}v>", xml::escape_text(text, false))
+                write!(
+                    self.out,
+                    "<{prefix}v>{}</{prefix}v>",
+                    xml::escape_text(text, false)
+                )
             }
-            Content::Bool(value) => write!(self.out, "<{p}v>{}</{p}v>", u8::from(*value)),
-            content => match self.job.epoch.number(content) {
+            Content::Bool(value) => write!(self.out, "<{prefix}v>{}</{prefix}v>", u8::from(*value)),
+            content => match self.context.epoch.number(content) {
                 Some(number) if number == 0.0 || (1e-9..1e15).contains(&number.abs()) => {
-                    write!(self.out, "<{p}v>{}</{p}v>", number + 0.0)
+                    // Adding 0 turns -0 into 0.
+                    write!(self.out, "<{prefix}v>{}</{prefix}v>", number + 0.0)
                 }
-                Some(number) => write!(self.out, "<{p}v>{number:E}</{p}v>"),
+                Some(number) => write!(self.out, "<{prefix}v>{number:E}</{prefix}v>"),
                 None => Ok(()),
             },
         };
@@ -320,8 +334,8 @@ impl<'a> Writer<'a> {
 
     /// The style in which a value reads back as what it is.
     fn suited(&mut self, style: u32, put: &Put) -> u32 {
-        let variant = match (&put.content, self.job.styles.shown(style)) {
-            _ if put.look == Look::Bold => Variant::Bold,
+        let variant = match (&put.content, self.context.styles.shown(style)) {
+            _ if put.look == StyleSource::Bold => Variant::Bold,
             _ if put.formula.is_some() => return style,
             (&Content::Date(date), Shown::Number | Shown::Percent) => {
                 Variant::Format(dates::format(date))
@@ -337,7 +351,7 @@ impl<'a> Writer<'a> {
 
     /// A style's variant. One that the workbook lacks is noted, for a second pass.
     fn variant(&mut self, style: u32, variant: Variant) -> u32 {
-        self.job
+        self.context
             .variants
             .get(&(style, variant))
             .copied()
@@ -357,17 +371,18 @@ pub fn percent_format(share: f64) -> &'static str {
     }
 }
 
-fn slot<'a, 'b>(slots: &'b mut Vec<(u32, Slot<'a>)>, column: u32) -> &'b mut Slot<'a> {
+/// The slot of a column, which is added in its place if there is none.
+fn slot<'a, 'b>(slots: &'b mut Vec<(u32, CellParts<'a>)>, column: u32) -> &'b mut CellParts<'a> {
     let at = slots
         .binary_search_by_key(&column, |slot| slot.0)
         .unwrap_or_else(|at| {
-            slots.insert(at, (column, Slot::default()));
+            slots.insert(at, (column, CellParts::default()));
             at
         });
     &mut slots[at].1
 }
 
-impl Job<'_> {
+impl SheetContext<'_> {
     fn column_style(&self, column: u32) -> u32 {
         self.column_styles
             .iter()
@@ -376,7 +391,7 @@ impl Job<'_> {
     }
 }
 
-impl Model {
+impl RowLook {
     fn of(row: &str, growth: &Growth) -> Result<Self, Problem> {
         let mut model = Self::default();
         let Some(row) = xml::children(row).next().transpose()? else {
@@ -392,9 +407,8 @@ impl Model {
                 model.styles.insert(column, cell.number("s").unwrap_or(0));
                 if rows::child(&cell, "f").is_some_and(|formula| formula.raw("t") == Some("array"))
                 {
-                    model
-                        .arrays
-                        .insert(column, cell.raw("cm").map(str::to_owned));
+                    let spill_mark = cell.raw("cm").map(str::to_owned);
+                    model.arrays.insert(column, ArrayAbove { spill_mark });
                 }
             }
         }
@@ -402,7 +416,7 @@ impl Model {
     }
 
     /// Makes the cells under a table look like this row's.
-    fn dress(&self, slots: &mut Vec<(u32, Slot)>, growth: &Growth) {
+    fn apply_to(&self, slots: &mut Vec<(u32, CellParts)>, growth: &Growth) {
         for (&column, _) in self.styles.iter().filter(|&(_, &style)| style != 0) {
             slot(slots, column);
         }

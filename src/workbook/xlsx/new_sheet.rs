@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::rows::Around;
-use crate::workbook::change::{Look, Put};
+use super::rows::XmlAroundRows;
+use crate::workbook::change::{Put, StyleSource};
 use crate::workbook::formula::Reference;
 use crate::workbook::{Area, Content, Dropdown, SheetDesign};
 
@@ -11,29 +11,26 @@ const LONGEST_NAME: usize = 31;
 
 /// The nearest name that a sheet may have.
 pub fn sheet_name(wanted: &str) -> String {
+    let mut name = String::new();
     let mut length = 0;
-    let fitting = wanted.chars().take_while(|c| {
-        length += c.len_utf16();
-        length <= LONGEST_NAME
-    });
-    let name: String = fitting
-        .map(|c| {
-            if c.is_control() || "[]:*?/\\".contains(c) {
-                '_'
-            } else {
-                c
-            }
-        })
-        .collect();
-    Some(name.trim_matches('\''))
-        .filter(|name| !name.is_empty())
-        .unwrap_or("Sheet")
-        .to_owned()
+    for character in wanted.chars() {
+        length += character.len_utf16();
+        if length > LONGEST_NAME {
+            break;
+        }
+        let is_forbidden = character.is_control() || "[]:*?/\\".contains(character);
+        name.push(if is_forbidden { '_' } else { character });
+    }
+    match name.trim_matches('\'') {
+        "" => "Sheet".to_owned(),
+        name => name.to_owned(),
+    }
 }
 
 /// The width of a column that shows this value, in characters.
 pub fn width_of(content: &Content) -> u32 {
     let characters = match content {
+        // Chinese, Japanese and Korean characters are twice as wide.
         Content::Text(text) => text
             .chars()
             .take(60)
@@ -47,7 +44,7 @@ pub fn width_of(content: &Content) -> u32 {
 }
 
 /// A sheet with no rows, a frozen header, and columns wide enough for what will be put in them.
-pub fn blank(namespace: &str, puts: &[Put], design: &SheetDesign) -> Around {
+pub fn blank(namespace: &str, puts: &[Put], design: &SheetDesign) -> XmlAroundRows {
     let mut widths = BTreeMap::<u32, u32>::new();
     for put in puts {
         let width = widths.entry(put.column + 1).or_default();
@@ -58,7 +55,7 @@ pub fn blank(namespace: &str, puts: &[Put], design: &SheetDesign) -> Around {
         "<?xml version=\"1.0\" encoding=\"UTF-8\" standalone=\"yes\"?>\n<worksheet xmlns=\"{namespace}\">\
          <dimension ref=\"A1\"/>"
     );
-    if let Some(header) = puts.iter().find(|put| put.look == Look::Bold) {
+    if let Some(header) = puts.iter().find(|put| put.look == StyleSource::Bold) {
         let frozen = header.row + 1;
         let first = header.row + 2;
         head += &format!(
@@ -76,7 +73,7 @@ pub fn blank(namespace: &str, puts: &[Put], design: &SheetDesign) -> Around {
             .collect();
         head += &format!("<cols>{columns}</cols>");
     }
-    Around {
+    XmlAroundRows {
         head,
         tail: dropdowns(&design.dropdowns) + "</worksheet>",
         prefix: String::new(),

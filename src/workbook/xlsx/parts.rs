@@ -1,7 +1,7 @@
 //! Finds a workbook's parts through its relationship files.
 
 use super::styles::Styles;
-use super::survey::Frame;
+use super::survey::SheetXml;
 use crate::schema::{Problem, Text};
 use crate::workbook::dates::Epoch;
 use crate::workbook::formula::Reference;
@@ -35,7 +35,7 @@ pub struct SheetPart {
     pub name: Text,
     pub path: String,
     pub links: Vec<Link>,
-    pub frame: Frame,
+    pub xml: SheetXml,
 }
 
 /// A relationship to another part.
@@ -70,21 +70,12 @@ impl Parts {
                 }
                 (_, "calcPr") => {
                     outline.iterates = element.is_set("iterate");
+                    // This number is the mark of XlsxWriter, in Python and in Rust.
                     parts.has_placeholders =
                         element.is_set("fullCalcOnLoad") && element.raw("calcId") == Some("124519");
                 }
                 ("definedNames", "definedName") => {
-                    let sheet = element
-                        .number("localSheetId")
-                        .map(|tab| sheet_of_tab.get(tab as usize).copied().flatten());
-                    if let (Some(name), None | Some(Some(_))) = (element.get("name"), sheet) {
-                        let formula = element.text().into_owned();
-                        outline.names.push(DefinedName {
-                            name: name.into(),
-                            sheet: sheet.flatten(),
-                            formula,
-                        });
-                    }
+                    outline.names.extend(defined_name(&element, &sheet_of_tab))
                 }
                 _ => {}
             }
@@ -129,12 +120,12 @@ impl Parts {
             return Err(guard::damaged(format!("the sheet {name} is listed twice")));
         }
         let path = link.path.clone();
-        let frame = Frame::default();
+        let xml = SheetXml::default();
         self.sheets.push(SheetPart {
             name,
             links: links(package, &path)?,
             path,
-            frame,
+            xml,
         });
         Ok(Some(self.sheets.len() - 1))
     }
@@ -151,26 +142,40 @@ pub fn split(part: &str) -> (&str, &str) {
     part.split_at(part.rfind('/').map_or(0, |slash| slash + 1))
 }
 
+/// `None` for a name that belongs to a chart's tab, or to none that there is.
+fn defined_name(element: &Element, sheet_of_tab: &[Option<usize>]) -> Option<DefinedName> {
+    let sheet = match element.number("localSheetId") {
+        Some(tab) => Some((*sheet_of_tab.get(tab as usize)?)?),
+        None => None,
+    };
+    Some(DefinedName {
+        name: element.get("name")?.into(),
+        sheet,
+        formula: element.text().into_owned(),
+    })
+}
+
 /// A part's relationships to the parts that are there.
 fn links(package: &Package, part: &str) -> Result<Vec<Link>, Problem> {
     let path = links_path(part);
-    let text = if package.has(&path) {
-        package.text(&path)?
-    } else {
-        String::new()
-    };
-    let link = |element: &Element| {
-        let path = resolve(split(part).0, &element.get("Target")?);
-        let kind = element.raw("Type")?.rsplit('/').next()?.to_owned();
-        package.has(&path).then_some(Link {
-            id: element.raw("Id")?.to_owned(),
-            kind,
-            path,
-        })
-    };
-    Ok(xml::elements(&text)?.iter().filter_map(link).collect())
+    if !package.has(&path) {
+        return Ok(Vec::new());
+    }
+    let text = package.text(&path)?;
+    let elements = xml::elements(&text)?;
+    let links = elements.iter().filter_map(|element| link(element, part));
+    Ok(links.filter(|link| package.has(&link.path)).collect())
 }
 
+fn link(element: &Element, from_part: &str) -> Option<Link> {
+    Some(Link {
+        id: element.raw("Id")?.to_owned(),
+        kind: element.raw("Type")?.rsplit('/').next()?.to_owned(),
+        path: resolve(split(from_part).0, &element.get("Target")?),
+    })
+}
+
+/// The part that a relationship's target names, from a part in this folder.
 fn resolve(folder: &str, target: &str) -> String {
     let start = if target.starts_with('/') { "" } else { folder };
     let mut steps = Vec::new();
@@ -184,6 +189,7 @@ fn resolve(folder: &str, target: &str) -> String {
     steps.join("/")
 }
 
+/// The table that a part describes.
 fn table(elements: &[Element], sheet: usize) -> Option<Table> {
     let root = elements.first()?;
     let mut columns = Vec::<TableColumn>::new();

@@ -9,14 +9,14 @@ use rayon::prelude::*;
 use super::Parts;
 use super::strikes::Strikes;
 use super::styles::Styles;
-use super::survey::{Found, Survey, survey};
+use super::survey::{SheetSurvey, SurveyedFormula, survey};
 use crate::schema::{Problem, Text};
 use crate::workbook::dates::{self, Epoch, Shown};
 use crate::workbook::guard::{self, Limits, SHORT_TEXT};
 use crate::workbook::outline::{FileContents, Gap, Spot};
 use crate::workbook::package::Package;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
-use crate::workbook::{Area, Cell, Content, Row, Sheet};
+use crate::workbook::{Cell, Content, Row, Sheet};
 
 pub fn read(
     bytes: &[u8],
@@ -39,12 +39,12 @@ pub fn read(
         loaded.sheets[index].merged = survey.merged;
         loaded.sheets[index].struck = survey.struck;
         add_formulas(&mut loaded, index, survey.formulas, &parts);
-        parts.sheets[index].frame = survey.frame;
+        parts.sheets[index].xml = survey.xml;
     }
     Ok((loaded, parts))
 }
 
-fn surveys(package: &Package, parts: &Parts, limits: &Limits) -> Result<Vec<Survey>, Problem> {
+fn surveys(package: &Package, parts: &Parts, limits: &Limits) -> Result<Vec<SheetSurvey>, Problem> {
     let strikes = Strikes::read(package, parts)?;
     let surveys: Vec<_> = parts
         .sheets
@@ -73,6 +73,7 @@ fn values(
     sheets.collect()
 }
 
+/// The values of one sheet.
 fn rows(
     file: &mut Xlsx<Cursor<&[u8]>>,
     name: &str,
@@ -85,9 +86,11 @@ fn rows(
     let mut cells = Vec::<Cell>::new();
     let mut number = 0;
     let mut text_bytes = 0;
+    // The cells that share a long text in the file share it in memory.
     let mut long_texts = HashMap::<usize, Text>::default();
     loop {
         let next = reader.next_cell_with_style_id().map_err(guard::damaged)?;
+        // The end of the sheet counts as a new row, so that the last one is finished.
         let (row, column) = next
             .as_ref()
             .map_or((u32::MAX, 0), |(cell, _)| cell.get_position());
@@ -155,41 +158,34 @@ pub fn stored_value(value: &DataRef, shown: Shown, epoch: Epoch) -> Content {
 }
 
 /// Gives each formula to its cells, and notes those that have no true value.
-fn add_formulas(loaded: &mut FileContents, index: usize, formulas: Vec<Found>, parts: &Parts) {
+fn add_formulas(
+    loaded: &mut FileContents,
+    index: usize,
+    formulas: Vec<SurveyedFormula>,
+    parts: &Parts,
+) {
     let sheet = &mut loaded.sheets[index];
     let epoch = loaded.outline.epoch;
-    let area = |found: &Found| {
-        found
-            .array
-            .map_or(Area::cell(found.row, found.column), |array| array.area)
-    };
-    sheet.make_rows(
-        formulas
-            .iter()
-            .flat_map(|found| area(found).top..=area(found).bottom),
-    );
+    let areas = formulas.iter().map(SurveyedFormula::area);
+    sheet.make_rows(areas.flat_map(|area| area.top..=area.bottom));
     for found in formulas {
         let first = Spot {
             sheet: index,
             row: found.row,
             column: found.column,
         };
-        loaded
-            .outline
-            .arrays
-            .extend(found.array.map(|array| (first, array)));
-        let gap = match &sheet.cell_mut(found.row, found.column).content {
-            Content::Blank => Some(Gap::Missing),
-            Content::Text(text) => {
-                (parts.has_placeholders && text.is_empty()).then_some(Gap::Placeholder)
-            }
-            stored => (parts.has_placeholders && epoch.number(stored) == Some(0.0))
-                .then_some(Gap::Placeholder),
-        };
-        for (row, column) in area(&found).cells() {
+        if let Some(array) = found.array {
+            loaded.outline.arrays.insert(first, array);
+        }
+        let gap = gap_in(
+            &sheet.cell_mut(found.row, found.column).content,
+            parts,
+            epoch,
+        );
+        for (row, column) in found.area().cells() {
             let cell = sheet.cell_mut(row, column);
             cell.formula = Some(found.text.clone());
-            if found.is_left {
+            if found.is_left_to_excel {
                 cell.content = Content::Stale;
             } else if let Some(gap) = gap {
                 if gap == Gap::Missing {
@@ -207,4 +203,14 @@ fn add_formulas(loaded: &mut FileContents, index: usize, formulas: Vec<Found>, p
         }
     }
     sheet.drop_blanks();
+}
+
+/// What is wrong with a formula's stored value, if anything.
+fn gap_in(stored: &Content, parts: &Parts, epoch: Epoch) -> Option<Gap> {
+    let is_nothing = match stored {
+        Content::Blank => return Some(Gap::Missing),
+        Content::Text(text) => text.is_empty(),
+        _ => epoch.number(stored) == Some(0.0),
+    };
+    (is_nothing && parts.has_placeholders).then_some(Gap::Placeholder)
 }

@@ -1,6 +1,7 @@
 //! Streams a worksheet's rows, so that a large sheet is never in memory as XML.
 
 use std::io::Read;
+use std::ops::Range;
 
 use crate::schema::Problem;
 use crate::workbook::formula::Reference;
@@ -9,11 +10,12 @@ use crate::workbook::package::LARGEST_PIECE;
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
 use crate::workbook::xml::{self, Element};
 
+/// How many bytes are read at a time.
 const STEP: u64 = 1 << 18;
 
 /// A worksheet's XML around its rows.
 #[derive(Debug, Default)]
-pub struct Around {
+pub struct XmlAroundRows {
     /// All that comes before `<sheetData>`.
     pub head: String,
     /// All that comes after `</sheetData>`.
@@ -26,68 +28,74 @@ pub struct Around {
 pub fn each_row(
     part: &mut dyn Read,
     mut visit: impl FnMut(u32, Element) -> Result<(), Problem>,
-) -> Result<Around, Problem> {
-    let mut source = Source {
+) -> Result<XmlAroundRows, Problem> {
+    let mut source = PartBuffer {
         part,
         bytes: Vec::new(),
     };
-    let (head, prefix, is_empty) = loop {
-        if let Some((start, tag)) = rows_tag(source.text()?) {
-            let found = (
-                start + tag.len(),
-                Element::empty(tag).prefix().to_owned(),
-                tag.ends_with("/>"),
-            );
-            let head = source.text()?[..start].to_owned();
-            source.bytes.drain(..found.0);
-            break (head, found.1, found.2);
-        }
-        source.demand()?;
-    };
-    let row_end = format!("</{prefix}row>");
-    let rows_end = format!("</{prefix}sheetData");
+    let (head, tag) = source.take_head()?;
+    let prefix = Element::empty(&tag).prefix().to_owned();
     let mut next = 0;
-    let mut is_done = is_empty;
+    let mut is_done = tag.ends_with("/>");
     while !is_done {
         let text = source.text()?;
-        let end = text
-            .contains(&rows_end)
-            .then(|| text.find(&rows_end))
-            .flatten();
-        let end = end.and_then(|end| Some((end, end + text[end..].find('>')? + 1)));
-        let (whole, used) = end.unwrap_or_else(|| {
-            let last = text.rfind(&row_end).map(|at| at + row_end.len());
-            let whole = last
-                .or_else(|| text.rfind(&format!("<{prefix}row ")))
-                .unwrap_or(0);
-            (whole, whole)
-        });
+        let end = end_of_rows(text, &prefix);
+        let whole = end
+            .as_ref()
+            .map_or_else(|| whole_rows(text, &prefix), |end| end.start);
         for row in xml::children(&text[..whole]) {
             let row = row?;
-            let number = row
-                .number("r")
-                .map_or(Some(next), |number| number.checked_sub(1));
-            let number = number
-                .filter(|&number| number >= next)
-                .ok_or_else(|| guard::damaged("its rows are out of order"))?;
-            if number > LAST_ROW {
-                return Err(guard::too_large("it has more rows than a sheet can hold"));
-            }
+            let number = row_number(&row, next)?;
             visit(number, row)?;
             next = number + 1;
         }
-        source.bytes.drain(..used);
         is_done = end.is_some();
+        source.bytes.drain(..end.map_or(whole, |end| end.end));
         if !is_done {
             source.demand()?;
         }
     }
     while source.read_more()? {}
-    Ok(Around {
+    Ok(XmlAroundRows {
         head,
         tail: source.text()?.to_owned(),
         prefix,
     })
+}
+
+/// Where `</sheetData>` is, if all of it has been read.
+fn end_of_rows(text: &str, prefix: &str) -> Option<Range<usize>> {
+    let tag = format!("</{prefix}sheetData");
+    // Most pieces of a sheet lack it, and `contains` is much quicker than `find` at saying so.
+    if !text.contains(&tag) {
+        return None;
+    }
+    let start = text.find(&tag)?;
+    Some(start..start + text[start..].find('>')? + 1)
+}
+
+/// How much of the text is rows that have been read to their ends.
+fn whole_rows(text: &str, prefix: &str) -> usize {
+    let end_tag = format!("</{prefix}row>");
+    match text.rfind(&end_tag) {
+        Some(start) => start + end_tag.len(),
+        // Blank rows have no end tag.
+        None => text.rfind(&format!("<{prefix}row ")).unwrap_or(0),
+    }
+}
+
+/// A row's number from 0. One that states none is the `next`.
+fn row_number(row: &Element, next: u32) -> Result<u32, Problem> {
+    let number = row
+        .number("r")
+        .map_or(Some(next), |number| number.checked_sub(1));
+    let Some(number) = number.filter(|&number| number >= next) else {
+        return Err(guard::damaged("its rows are out of order"));
+    };
+    if number > LAST_ROW {
+        return Err(guard::too_large("it has more rows than a sheet can hold"));
+    }
+    Ok(number)
 }
 
 /// The cells of a row, each with its column.
@@ -134,12 +142,27 @@ fn rows_tag(text: &str) -> Option<(usize, &str)> {
     })
 }
 
-struct Source<'a> {
+/// A part that is read a piece at a time, and the bytes of it that are not yet used.
+struct PartBuffer<'a> {
     part: &'a mut dyn Read,
     bytes: Vec<u8>,
 }
 
-impl Source<'_> {
+impl PartBuffer<'_> {
+    /// Uses up all that comes before `<sheetData>`, and that tag, and gives the two.
+    fn take_head(&mut self) -> Result<(String, String), Problem> {
+        loop {
+            let text = self.text()?;
+            if let Some((start, tag)) = rows_tag(text) {
+                let head = text[..start].to_owned();
+                let tag = tag.to_owned();
+                self.bytes.drain(..start + tag.len());
+                return Ok((head, tag));
+            }
+            self.demand()?;
+        }
+    }
+
     /// What has been read and not used, but for a character that is cut in two.
     fn text(&self) -> Result<&str, Problem> {
         let whole = std::str::from_utf8(&self.bytes).or_else(|error| match error.error_len() {
@@ -149,6 +172,7 @@ impl Source<'_> {
         whole.map_err(|_| guard::damaged("a sheet is not UTF-8"))
     }
 
+    /// Reads the next piece, and tells whether there was one.
     fn read_more(&mut self) -> Result<bool, Problem> {
         if self.bytes.len() > LARGEST_PIECE {
             return Err(guard::too_large(
@@ -164,6 +188,7 @@ impl Source<'_> {
             > 0)
     }
 
+    /// Reads the next piece, which must be there.
     fn demand(&mut self) -> Result<(), Problem> {
         if self.read_more()? {
             Ok(())

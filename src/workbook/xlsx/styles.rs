@@ -77,10 +77,13 @@ impl Styles {
         wanted: &BTreeSet<(u32, Variant)>,
     ) -> Result<(Variants, Option<String>), Problem> {
         let elements = xml::elements(&self.xml)?;
-        let [mut formats, mut fonts, mut styles] =
-            ["numFmts", "fonts", "cellXfs"].map(|name| List::new(&elements, name));
+        let mut formats = StyleList::new(&elements, "numFmts");
+        let mut fonts = StyleList::new(&elements, "fonts");
+        let mut styles = StyleList::new(&elements, "cellXfs");
+        // A variant that cannot be made is its own base.
+        let mut variants: Variants = wanted.iter().map(|&key| (key, key.0)).collect();
         let Some(root) = elements.first().filter(|_| !styles.old.is_empty()) else {
-            return Ok((wanted.iter().map(|&key| (key, key.0)).collect(), None));
+            return Ok((variants, None));
         };
         let prefix = root.prefix();
         let mut ids: BTreeMap<_, _> = formats
@@ -91,8 +94,8 @@ impl Styles {
         let used = elements
             .iter()
             .filter_map(|element| element.number("numFmtId"));
+        // The numbers up to 163 are those of built-in formats.
         let mut last_id = used.fold(163, u32::max);
-        let mut variants = Variants::new();
         for &(base, variant) in wanted {
             let old = *styles.old.get(base as usize).unwrap_or(&styles.old[0]);
             let mut style = Splices::new(old.outer);
@@ -122,21 +125,15 @@ impl Styles {
                 styles.place(style.finish().unwrap_or_else(|| old.outer.to_owned())),
             );
         }
-        variants.extend(
-            wanted
-                .iter()
-                .filter(|key| !variants.contains_key(key))
-                .map(|&key| (key, key.0))
-                .collect::<Vec<_>>(),
-        );
         let mut splices = Splices::new(&self.xml);
-        [formats, fonts, styles]
-            .iter()
-            .for_each(|list| list.write(root, &mut splices));
+        for list in [formats, fonts, styles] {
+            list.write(root, &mut splices);
+        }
         Ok((variants, splices.finish()))
     }
 }
 
+/// The items of a list.
 fn within<'a, 'b>(
     elements: &'b [Element<'a>],
     list: &'b str,
@@ -146,6 +143,7 @@ fn within<'a, 'b>(
         .filter(move |element| element.parent == list)
 }
 
+/// A copy of a font that is bold, or is not struck through.
 fn changed_font(font: &Element, variant: Variant) -> String {
     let prefix = font.prefix();
     let (added, dropped) = if variant == Variant::Bold {
@@ -162,14 +160,14 @@ fn changed_font(font: &Element, variant: Variant) -> String {
 }
 
 /// A list of formats or fonts, whose items are known by their place in it.
-struct List<'a> {
+struct StyleList<'a> {
     name: &'static str,
     element: Option<Element<'a>>,
     old: Vec<Element<'a>>,
     new: Vec<String>,
 }
 
-impl<'a> List<'a> {
+impl<'a> StyleList<'a> {
     fn new(elements: &[Element<'a>], name: &'static str) -> Self {
         let element = within(elements, "styleSheet")
             .find(|element| element.name == name)
@@ -196,6 +194,7 @@ impl<'a> List<'a> {
         }) as u32
     }
 
+    /// Adds the new items to the document, and the list itself if it had none.
     fn write(&self, root: &Element<'a>, splices: &mut Splices<'a>) {
         let count = self.old.len() + self.new.len();
         let items = self.new.concat();
