@@ -20,33 +20,32 @@ pub struct Bill {
     pub turns_left: Option<i64>,
 }
 
-/// Of the nations that have to do with money.
+/// A bill for each nation that keeps a treasury, or that gets or pays something.
 pub fn of(view: &View, samples: &[Sample]) -> Vec<Bill> {
-    let bill = |(nation, treasury): (usize, Treasury)| {
-        let closings = || {
-            samples
-                .iter()
-                .filter_map(|sample| *sample.closings.get(nation)?)
-        };
-        let least_closing = closings().min();
-        let most_closing = closings().max();
-        let deficit = treasury.maintenance.saturating_sub(treasury.income);
-        let lasts =
-            |closing: Decimal| number::whole(number::share(closing, deficit).floor()).max(0);
-        Bill {
+    let mut bills = vec![];
+    // The GM's view has every nation's treasury, in the same order as a sample.
+    for (nation, treasury) in view.treasuries().enumerate() {
+        if !treasury.is_used() {
+            continue;
+        }
+        let closings = samples
+            .iter()
+            .filter_map(|sample| *sample.closings.get(nation)?);
+        let least_closing = closings.clone().min();
+        let most_closing = closings.max();
+        bills.push(Bill {
             depends_on_dice: least_closing != most_closing,
             least_closing,
             most_closing,
-            turns_left: treasury
-                .closing
-                .filter(|_| deficit > Decimal::ZERO)
-                .map(lasts),
+            turns_left: turns_left(&treasury),
             treasury,
-        }
-    };
-    view.treasuries()
-        .enumerate()
-        .filter(|(_, treasury)| treasury.is_used())
-        .map(bill)
-        .collect()
+        });
+    }
+    bills
+}
+
+fn turns_left(treasury: &Treasury) -> Option<i64> {
+    let closing = treasury.closing?;
+    let deficit = treasury.maintenance.saturating_sub(treasury.income);
+    (deficit > Decimal::ZERO).then(|| number::whole(number::share(closing, deficit).floor()).max(0))
 }

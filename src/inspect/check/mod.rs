@@ -18,9 +18,9 @@ use crate::game::{self, OrderId, RowId, Settings, setting};
 use crate::report::Played;
 use crate::report::view::{Facts, Reader};
 use crate::schema::{Problem, Problems, Text};
-use crate::turn::{Detail, Outcome};
+use crate::turn::Detail;
 
-/// How often the turn is tried: the most of these whose rows and rolls come to `WORK`.
+/// How often the turn may be tried. A larger game gets fewer trials, to stay within `WORK`.
 const TRIALS: [u64; 4] = [200, 50, 10, 4];
 const WORK: u64 = 300_000;
 
@@ -44,7 +44,7 @@ pub struct Check {
     pub warnings: Vec<Warning>,
 }
 
-/// Something to see that stops nothing.
+/// Something that the GM should know, and that does not stop the turn.
 #[derive(Debug, Serialize)]
 pub struct Warning {
     #[serde(flatten)]
@@ -65,9 +65,9 @@ impl Check {
             start,
             first,
         } = trials;
-        let edits =
-            |outcome: &Outcome| game::edits(&loaded.book.sheets, &loaded.game, &outcome.game);
-        let saved = loaded.book.save(&edits(first)?.edits)?;
+        let saved = loaded
+            .book
+            .save(&game::edits(&loaded.book.sheets, &loaded.game, &first.game)?.edits)?;
         warnings.extend(loaded.next_turn_warnings(&saved));
 
         let count = if trials.use_dice() {
@@ -75,22 +75,8 @@ impl Check {
         } else {
             1
         };
-        let gather = |(tally, samples): &mut (Tally, Vec<Sample>), trial: u64, outcome: Outcome| {
-            let notes = edits(&outcome)?.notes;
-            tally.add(&outcome);
-            samples.push(Sample::of(trial, outcome, notes));
-            Ok(())
-        };
-        let (tallies, samples): (Vec<Tally>, Vec<Vec<Sample>>) = trials
-            .play(count, Detail::Reports, progress, gather)?
-            .into_iter()
-            .unzip();
-        let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
-        samples.sort_by_key(|sample| sample.trial);
-        let battles = tallies
-            .into_iter()
-            .collect::<Tally>()
-            .battles(trials.use_dice());
+        let (tally, samples) = try_turn(trials, count, progress)?;
+        let battles = tally.battles(trials.use_dice());
 
         let order_rows = |order: OrderId| first.game.sheet_row(order.any());
         let played = Played::bare(&loaded.game, first, &order_rows);
@@ -122,19 +108,44 @@ impl Check {
     }
 }
 
-/// The warnings that the turn itself gives. Those that differ only in their numbers count as one.
+/// Plays so many trials. Gives how their battles went, and a sample of each in order.
+fn try_turn(
+    trials: &Trials,
+    count: u64,
+    progress: Progress,
+) -> Result<(Tally, Vec<Sample>), Problems> {
+    let loaded = trials.loaded;
+    let by_thread: Vec<(Tally, Vec<Sample>)> = trials.play(
+        count,
+        Detail::Reports,
+        progress,
+        |(tally, samples): &mut (Tally, Vec<Sample>), trial, outcome| {
+            // Writing a turn back can meet mistakes and give warnings of its own.
+            let notes = game::edits(&loaded.book.sheets, &loaded.game, &outcome.game)?.notes;
+            tally.add(&outcome);
+            samples.push(Sample::of(trial, outcome, notes));
+            Ok(())
+        },
+    )?;
+    let (tallies, samples): (Vec<Tally>, Vec<Vec<Sample>>) = by_thread.into_iter().unzip();
+    let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
+    samples.sort_by_key(|sample| sample.trial);
+    Ok((tallies.into_iter().collect(), samples))
+}
+
+/// The warnings that the turn itself gives.
 fn turns_warnings(samples: &[Sample]) -> impl Iterator<Item = Warning> {
-    let gist = |problem: &Problem| {
-        (
-            problem.at.clone(),
-            problem
-                .message
-                .replace(|c: char| c.is_ascii_digit() || ".,".contains(c), ""),
-        )
-    };
-    let found = recurring(samples, |sample| &sample.warnings, gist);
+    let found = recurring(samples, |sample| &sample.warnings, without_numbers);
     found.into_iter().map(|(problem, luck)| Warning {
         problem: problem.clone(),
         luck,
     })
+}
+
+/// A warning's cell and words, so that those which differ only in their numbers count as one.
+fn without_numbers(problem: &Problem) -> (Option<String>, String) {
+    let words = problem
+        .message
+        .replace(|c: char| c.is_ascii_digit() || ".,".contains(c), "");
+    (problem.at.clone(), words)
 }

@@ -9,7 +9,7 @@ use crate::inspect::odds::BattleOdds;
 use crate::orders::doubts;
 use crate::report::view::{OrderRow, View};
 use crate::schema::Text;
-use crate::turn::{Closed, Ending, Status};
+use crate::turn::{Closed, Status};
 
 /// An attack is hopeless if it is lost this often, and costs the defenders less than the attackers.
 const HOPELESS: f64 = 0.95;
@@ -62,43 +62,40 @@ pub fn findings(
         reason: doubt.reason,
         luck: Luck::NONE,
     }));
+    doubts.retain(|doubt| doubt.order < closed.len());
     doubts.sort_by_key(|doubt| doubt.order);
-    let finding = |Doubt {
-                       order,
-                       kind,
-                       reason,
-                       luck,
-                   }: Doubt| {
-        let typed = typed.get(order)?;
-        let at = doubts::cell_for(game, closed.get(order)?.row, &reason);
-        Some(Finding {
-            at,
-            row: typed.row,
-            nation: typed.nation.clone(),
-            order: typed.describe(),
-            kind,
-            reason,
-            luck,
-        })
-    };
-    doubts
+    let mut findings = vec![];
+    for doubt in doubts {
+        let order = &typed[doubt.order];
+        findings.push(Finding {
+            at: doubts::cell_for(game, closed[doubt.order].row, &doubt.reason),
+            row: order.row,
+            nation: order.nation.clone(),
+            order: order.describe(),
+            kind: doubt.kind,
+            reason: doubt.reason,
+            luck: doubt.luck,
+        });
+    }
+    findings
         .into_iter()
-        .filter_map(finding)
         .partition(|finding| finding.kind == Status::Rejected.name())
 }
 
+/// The orders that in any trial were not done in full.
 fn shortfalls(samples: &[Sample]) -> Vec<Doubt> {
-    let gist = |(order, ending): &(usize, Ending)| (*order, ending.status.name());
-    let doubt = |((order, ending), luck): (&(usize, Ending), Luck)| Doubt {
+    let found = recurring(
+        samples,
+        |sample| &sample.shortfalls,
+        |(order, ending)| (*order, ending.status.name()),
+    );
+    let doubts = found.into_iter().map(|((order, ending), luck)| Doubt {
         order: *order,
         kind: ending.status.name(),
         reason: ending.reason.clone(),
         luck,
-    };
-    recurring(samples, |sample| &sample.shortfalls, gist)
-        .into_iter()
-        .map(doubt)
-        .collect()
+    });
+    doubts.collect()
 }
 
 fn hopeless(closed: &[Closed], row: OrderId, odds: &BattleOdds) -> Option<Doubt> {

@@ -19,7 +19,7 @@ pub struct Sample {
     pub closings: Vec<Option<Decimal>>,
 }
 
-/// How far something hangs on the dice.
+/// Whether something depends on the dice, and how likely it is.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
 pub struct Luck {
     /// It did not come up in every trial, or not in the same words.
@@ -56,38 +56,54 @@ impl Luck {
     };
 }
 
-/// The items that any sample lists, each as it first came up. Those with one `gist` are the same thing
-/// in other words, unless one sample lists both.
+/// Merges the `items` of all samples into one list, and says of each how often it came up. Items that
+/// have the same `gist` count as one, in the words in which it first came up.
 pub fn recurring<'s, T: PartialEq, K: Hash + Eq + Clone>(
     samples: &'s [Sample],
     items: impl Fn(&'s Sample) -> &'s Vec<T>,
     gist: impl Fn(&T) -> K,
 ) -> Vec<(&'s T, Luck)> {
-    let mut found: Vec<(&T, usize, bool)> = vec![];
-    let mut places: HashMap<(K, usize), usize> = HashMap::default();
+    let mut found: Vec<Recurrence<T>> = vec![];
+    let mut positions: HashMap<(K, usize), usize> = HashMap::default();
     for sample in samples {
-        let mut repeats: HashMap<K, usize> = HashMap::default();
+        // Two items of one sample are two things, even if they have the same gist.
+        let mut counts: HashMap<K, usize> = HashMap::default();
         for item in items(sample) {
             let gist = gist(item);
-            let repeat = *repeats
-                .entry(gist.clone())
-                .and_modify(|repeat| *repeat += 1)
-                .or_default();
-            let place = *places.entry((gist, repeat)).or_insert_with(|| {
-                found.push((item, 0, false));
-                found.len() - 1
-            });
-            let (first, times, varies) = &mut found[place];
-            *times += 1;
-            *varies |= *first != item;
+            let nth = counts.entry(gist.clone()).or_default();
+            *nth += 1;
+            let position = *positions.entry((gist, *nth)).or_insert(found.len());
+            if position == found.len() {
+                found.push(Recurrence {
+                    first: item,
+                    times: 0,
+                    varies: false,
+                });
+            }
+            let known = &mut found[position];
+            known.times += 1;
+            known.varies |= known.first != item;
         }
     }
-    let luck = |times: usize, varies: bool| Luck {
-        depends_on_dice: varies || times < samples.len(),
-        chance: times as f64 / samples.len() as f64,
-    };
     found
-        .into_iter()
-        .map(|(item, times, varies)| (item, luck(times, varies)))
+        .iter()
+        .map(|known| (known.first, known.luck(samples.len())))
         .collect()
+}
+
+/// Something that came up in one sample or more.
+struct Recurrence<'s, T> {
+    first: &'s T,
+    times: usize,
+    /// Whether it ever came up in other words.
+    varies: bool,
+}
+
+impl<T> Recurrence<'_, T> {
+    fn luck(&self, samples: usize) -> Luck {
+        Luck {
+            depends_on_dice: self.varies || self.times < samples,
+            chance: self.times as f64 / samples as f64,
+        }
+    }
 }

@@ -6,7 +6,7 @@ use crate::user_text::capitalised;
 
 pub const KIND: &str = "battle";
 
-/// A battle is not numbered if it is from another report than the reader's own.
+/// Explains a battle. One from the public's report is not numbered, since a player's numbers differ.
 pub fn topic(view: &View, battle: &BattleReport, is_numbered: bool) -> Topic {
     let figures: Vec<FigureRow> = view.figures_of_battle(battle.number).collect();
     let rolls: Vec<RollRow> = view
@@ -40,38 +40,54 @@ pub fn heading(battle: &BattleReport) -> String {
 
 /// The phases in the order in which they began, each with its dice. Any other dice come last.
 fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
-    let mut phases: Vec<(&str, Vec<&FigureRow>)> = vec![];
+    let mut phases = by_phase(figures);
+    let count = phases.len();
+    phases.push(BattlePhase::default());
+    for roll in rolls {
+        let named = phases
+            .iter()
+            .position(|phase| is_of_phase(&roll.what, phase.name));
+        phases[named.unwrap_or(count)].rolls.push(roll);
+    }
+    let names = sums::unit_names(figures);
+    let mut sections = vec![];
+    for (index, phase) in phases.into_iter().enumerate() {
+        sections.push(Section {
+            heading: phase_heading(phase.name, index, count),
+            facts: vec![],
+            dice: sums::rolls(&phase.rolls, phase.name, &names),
+            figures: sums::figures(phase.figures, phase.name),
+        });
+    }
+    sections
+}
+
+/// The figures and rolls of one phase of a battle.
+#[derive(Default)]
+struct BattlePhase<'r> {
+    name: &'r str,
+    figures: Vec<&'r FigureRow<'r>>,
+    rolls: Vec<&'r RollRow<'r>>,
+}
+
+/// Gathers the figures of each named phase. Each stretch of figures with no phase stays by itself.
+fn by_phase<'r>(figures: &'r [FigureRow<'r>]) -> Vec<BattlePhase<'r>> {
+    let mut phases: Vec<BattlePhase> = vec![];
     for stretch in figures.chunk_by(|a, b| a.phase == b.phase) {
         let name = stretch[0].phase;
         match phases
             .iter_mut()
-            .find(|(known, _)| *known == name && !name.is_empty())
+            .find(|known| known.name == name && !name.is_empty())
         {
-            Some((_, figures)) => figures.extend(stretch),
-            None => phases.push((name, stretch.iter().collect())),
+            Some(known) => known.figures.extend(stretch),
+            None => phases.push(BattlePhase {
+                name,
+                figures: stretch.iter().collect(),
+                rolls: vec![],
+            }),
         }
     }
-    let mut dice: Vec<Vec<&RollRow>> = vec![vec![]; phases.len() + 1];
-    for roll in rolls {
-        let phase = phases
-            .iter()
-            .position(|(phase, _)| is_of_phase(&roll.what, phase));
-        dice[phase.unwrap_or(phases.len())].push(roll);
-    }
-    let names = sums::unit_names(figures);
-    let count = phases.len();
-    let phases = phases
-        .into_iter()
-        .chain([("", vec![])])
-        .zip(dice)
-        .enumerate();
-    let sections = phases.map(|(index, ((phase, figures), rolls))| Section {
-        heading: phase_heading(phase, index, count),
-        facts: vec![],
-        dice: sums::rolls(&rolls, phase, &names),
-        figures: sums::figures(figures, phase),
-    });
-    sections.collect()
+    phases
 }
 
 /// Whether a roll's label names a phase: `attacker's luck, melee`, or `morale` for the `morale check`.

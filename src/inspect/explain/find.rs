@@ -62,39 +62,32 @@ fn is_at(view: &View, battle: &BattleReport, what: &str) -> bool {
 
 /// The nations that the reader has heard of this turn.
 fn nations(view: &View, public: Option<&View>) -> BTreeSet<Text> {
-    let battles = [view].into_iter().chain(public).flat_map(View::battles);
-    let fighting = battles
-        .flat_map(|battle| battle.parties)
-        .map(|party| party.nation);
-    let on_the_map = view
-        .presences(false)
-        .into_iter()
-        .map(|presence| presence.nation.into());
-    view.treasuries()
-        .map(|treasury| treasury.nation)
-        .chain(fighting)
-        .chain(on_the_map)
-        .collect()
+    let mut nations: BTreeSet<Text> = view.treasuries().map(|treasury| treasury.nation).collect();
+    for battle in known_battles(view, public) {
+        nations.extend(battle.parties.into_iter().map(|party| party.nation));
+    }
+    for presence in view.presences(false) {
+        nations.insert(presence.nation.into());
+    }
+    nations
 }
 
+/// The reader's own battles, and those of the public's report.
+fn known_battles(view: &View, public: Option<&View>) -> Vec<BattleReport> {
+    let mut battles: Vec<BattleReport> = view.battles().collect();
+    battles.extend(public.into_iter().flat_map(View::battles));
+    battles
+}
+
+/// Says that nothing goes by a name, and what may have been meant.
 fn not_found(view: &View, public: Option<&View>, nations: &BTreeSet<Text>, what: &str) -> Problem {
-    let turn = view.turn();
-    let is_a_place = || {
-        let places = |holds: Vec<&str>| holds.into_iter().any(|place| name::same(place, what));
-        view.presences(false)
-            .into_iter()
-            .any(|presence| places(presence.holds))
-            || view.forces().any(|force| name::same(force.place, what))
-    };
-    if battle_number(what).is_some() || is_a_place() {
-        let which =
-            battle_number(what).map_or_else(|| format!("at {what}"), |number| number.to_string());
-        let whose = view
-            .nation()
-            .map_or(String::new(), |nation| format!(" for {nation}"));
-        return Problem::error(format!("turn {turn} had no battle {which}{whose}"))
-            .help(list_battles(view));
+    if let Some(number) = battle_number(what) {
+        return no_such_battle(view, &number.to_string());
     }
+    if is_a_place(view, what) {
+        return no_such_battle(view, &format!("at {what}"));
+    }
+    let turn = view.turn();
     let message = match view.reader() {
         Reader::Gm => format!("no battle, unit or nation of turn {turn} is called \"{what}\""),
         _ => format!(
@@ -102,50 +95,55 @@ fn not_found(view: &View, public: Option<&View>, nations: &BTreeSet<Text>, what:
             view.nation().unwrap_or("the public")
         ),
     };
-    let places = [view]
-        .into_iter()
-        .chain(public)
-        .flat_map(View::battles)
-        .map(|battle| battle.place);
-    let names: Vec<Text> = places
-        .chain(nations.iter().cloned())
-        .chain(unit::names(view))
-        .collect();
-    let typed = what
-        .split_at_checked(10)
-        .filter(|(lead, _)| name::same(lead, "battle of"))
-        .map_or(what, |(_, rest)| rest);
-    let hint = name::did_you_mean(
-        typed,
-        names
-            .iter()
-            .map(Text::as_str)
-            .filter(|name| !name.is_empty()),
-    );
+    let battles = known_battles(view, public).into_iter();
+    let mut names: Vec<Text> = battles.map(|battle| battle.place).collect();
+    names.extend(nations.iter().cloned());
+    names.extend(unit::names(view));
+    names.retain(|name| !name.is_empty());
+    let typed = match what.split_at_checked("battle of ".len()) {
+        Some((lead, place)) if name::same(lead, "battle of") => place,
+        _ => what,
+    };
+    let hint = name::did_you_mean(typed, names.iter().map(Text::as_str));
     Problem::error(message).help(hint.unwrap_or_else(|| {
-        format!(
-            "name a nation, a unit, an army, or a battle by its place or number; {}",
-            list_battles(view)
-        )
+        let battles = list_battles(view);
+        format!("name a nation, a unit, an army, or a battle by its place or number; {battles}")
     }))
 }
 
+/// Whether the reader sees anybody hold a place of this name, or stand in it.
+fn is_a_place(view: &View, what: &str) -> bool {
+    let held = view
+        .presences(false)
+        .into_iter()
+        .flat_map(|presence| presence.holds);
+    let mut places = held.chain(view.forces().map(|force| force.place));
+    places.any(|place| name::same(place, what))
+}
+
+fn no_such_battle(view: &View, which: &str) -> Problem {
+    let mut message = format!("turn {} had no battle {which}", view.turn());
+    if let Some(nation) = view.nation() {
+        message += &format!(" for {nation}");
+    }
+    Problem::error(message).help(list_battles(view))
+}
+
+/// The reader's battles, for a hint.
 fn list_battles(view: &View) -> String {
-    let label = |battle: BattleReport| match battle.place.as_str() {
+    let labels = view.battles().map(|battle| match battle.place.as_str() {
         "" => battle.number.to_string(),
         place => format!("{} ({place})", battle.number),
-    };
-    let listed = name::join_some(view.battles().map(label), MOST_LISTED);
-    let whose = view
-        .nation()
-        .map_or("the".into(), |nation| format!("{nation}'s"));
-    match view.battles().count() {
-        0 => format!(
-            "{} no battle, and --turn asks about another turn",
-            view.nation()
-                .map_or("there was".into(), |nation| format!("{nation} fought"))
-        ),
-        1 => format!("{whose} only battle was {listed}"),
-        _ => format!("{whose} battles were {listed}"),
+    });
+    let listed = name::join_some(labels, MOST_LISTED);
+    match (view.battles().count(), view.nation()) {
+        (0, None) => "there was no battle, and --turn asks about another turn".into(),
+        (0, Some(nation)) => {
+            format!("{nation} fought no battle, and --turn asks about another turn")
+        }
+        (1, None) => format!("the only battle was {listed}"),
+        (1, Some(nation)) => format!("{nation}'s only battle was {listed}"),
+        (_, None) => format!("the battles were {listed}"),
+        (_, Some(nation)) => format!("{nation}'s battles were {listed}"),
     }
 }

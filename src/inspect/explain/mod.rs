@@ -43,7 +43,7 @@ pub struct Topic {
     pub sections: Vec<Section>,
 }
 
-/// A phase of a battle, or one side of a unit's or a nation's turn.
+/// One part of a topic, such as a phase of a battle or a nation's money.
 #[derive(Debug, Default, Serialize)]
 pub struct Section {
     pub heading: String,
@@ -66,9 +66,9 @@ impl Explanation {
 
     fn of_view(view: &View, public: Option<&View>, what: &str) -> Result<Self, Problem> {
         let mut topics = find::topics(view, public, what)?;
-        topics
-            .iter_mut()
-            .for_each(|topic| topic.sections.retain(Section::has_content));
+        for topic in &mut topics {
+            topic.sections.retain(Section::has_content);
+        }
         let is_for_gm = view.reader() == Reader::Gm;
         let has_battle = topics.iter().any(|topic| topic.kind == battle::KIND);
         Ok(Self {
@@ -100,6 +100,7 @@ impl Section {
     }
 }
 
+/// Whom `--as` names.
 fn reader(game: &Game, typed: &str) -> Result<Reader, Problem> {
     let is_public = ["public", "all", "everyone"]
         .iter()

@@ -9,53 +9,43 @@ use crate::schema::{Decimal, name};
 use crate::turn::Op;
 use crate::user_text::capitalised;
 
-/// All of it for the GM and the nation's own player, and for others what they saw of it.
+/// Explains a nation's turn. Only the GM and its own player get all of it.
 pub fn topic(view: &View, public: Option<&View>, nation: &str) -> Topic {
-    let fought = |battle: &BattleReport| battle.parties.iter().any(|party| party.nation == nation);
-    let Some(treasury) = view.treasuries().find(|treasury| treasury.nation == nation) else {
-        let battles = public.unwrap_or(view).battles().filter(fought);
-        let battles = Section::of_facts(
-            "Battles",
-            battles.map(|battle| told(battle.name(), &battle)),
-        );
-        let facts =
-            vec!["Its orders and its money are its own secret. This is what could be seen.".into()];
-        return Topic {
-            kind: "nation",
-            heading: nation.into(),
-            facts,
-            sections: vec![battles, presence(view, nation)],
-        };
+    let mut topic = Topic {
+        kind: "nation",
+        heading: nation.into(),
+        facts: vec![],
+        sections: vec![],
     };
-    let orders = view
-        .orders()
-        .filter(|order| order.nation == nation)
-        .map(|order| order_line(view, order));
-    let battles = view
-        .battles()
-        .filter(fought)
-        .map(|battle| told(battle::heading(&battle), &battle));
-    let news = view
+    // A view has a nation's treasury only if it may know all of that nation.
+    if let Some(treasury) = view.treasuries().find(|treasury| treasury.nation == nation) {
+        topic.sections = all_sections(view, &treasury);
+    } else {
+        let secret = "Its orders and its money are its own secret. This is what could be seen.";
+        topic.facts.push(secret.into());
+        let battles = battles(public.unwrap_or(view), nation, BattleReport::name);
+        topic.sections = vec![battles, presence(view, nation)];
+    }
+    topic
+}
+
+fn all_sections(view: &View, treasury: &Treasury) -> Vec<Section> {
+    let nation = treasury.nation.as_str();
+    let orders = view.orders().filter(|order| order.nation == nation);
+    let notices = view
         .news()
-        .filter(|news| !news.is_public && news.to == nation)
-        .map(|news| news.text.to_owned());
-    let sections = vec![
-        Section::of_facts("Orders", orders),
-        Section::of_facts("Battles", battles),
-        money(view, &treasury),
+        .filter(|news| !news.is_public && news.to == nation);
+    vec![
+        Section::of_facts("Orders", orders.map(|order| order_line(view, order))),
+        battles(view, nation, battle::heading),
+        money(view, treasury),
         workings(view, nation),
         unit::changes(view, |row, name| {
             row.table == TableId::Nations && name == nation
         }),
         presence(view, nation),
-        Section::of_facts("Notices", news),
-    ];
-    Topic {
-        kind: "nation",
-        heading: nation.into(),
-        facts: vec![],
-        sections,
-    }
+        Section::of_facts("Notices", notices.map(|news| news.text.to_owned())),
+    ]
 }
 
 fn order_line(view: &View, order: OrderRow) -> String {
@@ -76,67 +66,47 @@ fn order_line(view: &View, order: OrderRow) -> String {
     )
 }
 
-fn told(name: String, battle: &BattleReport) -> String {
-    let losses = battle
-        .losses()
-        .map_or(String::new(), |losses| format!(" Losses: {losses}."));
-    format!("{name}: {}.{losses}", battle.outcome())
+/// A line for each battle that a nation fought, which starts with what `name` calls the battle.
+fn battles(view: &View, nation: &str, name: fn(&BattleReport) -> String) -> Section {
+    let mut lines = vec![];
+    for battle in view.battles() {
+        if battle.parties.iter().any(|party| party.nation == nation) {
+            lines.push(format!("{}: {}", name(&battle), battle.in_brief()));
+        }
+    }
+    Section::of_facts("Battles", lines)
 }
 
 /// The treasury as a sum, with what lies behind each of its lines.
 fn money(view: &View, treasury: &Treasury) -> Section {
     let nation = treasury.nation.as_str();
-    let bills = view
-        .maintenance()
-        .filter(|bill| bill.nation == nation && !bill.cost.is_zero());
-    let bills = bills.map(|bill| {
-        (
-            -bill.cost,
-            format!(
-                "({} × {} at {})",
-                show(bill.count),
-                bill.unit_type,
-                show(bill.each)
-            ),
-            vec![],
-        )
-    });
-    let booked = |column: &str, sign: Decimal| {
-        let ledger = view
-            .secrets()
-            .into_iter()
-            .flat_map(|secrets| secrets.ledger());
-        let ledger = ledger.filter(|row| row.nation == nation && row.column == column);
-        added(ledger.map(|row| (row.amount * sign, format!("({})", row.why), vec![])))
-    };
-    let opening = treasury
-        .opening
-        .map(|opening| (opening, "at the turn's start".to_owned(), vec![]));
+    let mut lines = vec![];
+    if let Some(opening) = treasury.opening {
+        add_line(&mut lines, opening, "at the turn's start", vec![]);
+    }
+    let spending = booked(view, nation, "Spent", Decimal::NEGATIVE_ONE);
+    let others = booked(view, nation, "Other", Decimal::ONE);
     let flows = [
         (treasury.income, "income", vec![]),
+        (-treasury.spent, "spent on units", spending),
         (
-            -treasury.spent,
-            "spent on units",
-            booked("Spent", Decimal::NEGATIVE_ONE),
+            -treasury.maintenance,
+            "maintenance",
+            maintenance(view, nation),
         ),
-        (-treasury.maintenance, "maintenance", added(bills)),
-        (
-            treasury.other,
-            "payments and other changes",
-            booked("Other", Decimal::ONE),
-        ),
+        (treasury.other, "payments and other changes", others),
     ];
-    let flows = flows
-        .into_iter()
-        .filter(|(sum, ..)| !sum.is_zero())
-        .map(|(sum, label, parts)| (sum, label.to_owned(), parts));
-    let lines = added(opening.into_iter().chain(flows));
-    let figure = if treasury.opening.is_some() {
-        "treasury"
-    } else {
-        "balance (no treasury is kept)"
+    for (amount, label, parts) in flows {
+        if !amount.is_zero() {
+            add_line(&mut lines, amount, label, parts);
+        }
+    }
+    let figure = match treasury.opening {
+        Some(_) => "treasury",
+        None => "balance (no treasury is kept)",
     };
-    let sum = lines.last().map(|last| last.total).map(|value| Sum {
+    let total = lines.last().map(|last| last.total);
+    let sum = total.map(|value| Sum {
         nation: nation.into(),
         units: vec![],
         figure,
@@ -151,20 +121,52 @@ fn money(view: &View, treasury: &Treasury) -> Section {
     }
 }
 
-fn added(terms: impl Iterator<Item = (Decimal, String, Vec<Step>)>) -> Vec<Step> {
-    let mut total = Decimal::ZERO;
-    let step = |(number, label, lines): (Decimal, String, Vec<Step>)| {
-        total = total.saturating_add(number);
-        Step {
-            op: Op::Add,
-            number,
-            label: label.into(),
-            total,
-            source: None,
-            lines,
+/// A line for each unit type that cost anything.
+fn maintenance(view: &View, nation: &str) -> Vec<Step> {
+    let mut lines = vec![];
+    for bill in view.maintenance() {
+        if bill.nation == nation && !bill.cost.is_zero() {
+            let label = format!(
+                "({} × {} at {})",
+                show(bill.count),
+                bill.unit_type,
+                show(bill.each)
+            );
+            add_line(&mut lines, -bill.cost, &label, vec![]);
         }
-    };
-    terms.map(step).collect()
+    }
+    lines
+}
+
+/// For the GM, a line for each sum behind a column of Treasury. `sign` is -1 for money that went out.
+fn booked(view: &View, nation: &str, column: &str, sign: Decimal) -> Vec<Step> {
+    let ledger = view
+        .secrets()
+        .into_iter()
+        .flat_map(|secrets| secrets.ledger());
+    let mut lines = vec![];
+    for row in ledger.filter(|row| row.nation == nation && row.column == column) {
+        add_line(
+            &mut lines,
+            row.amount * sign,
+            &format!("({})", row.why),
+            vec![],
+        );
+    }
+    lines
+}
+
+/// Adds an amount to a running sum. `parts` are the lines behind it.
+fn add_line(lines: &mut Vec<Step>, amount: Decimal, label: &str, parts: Vec<Step>) {
+    let so_far = lines.last().map_or(Decimal::ZERO, |last| last.total);
+    lines.push(Step {
+        op: Op::Add,
+        number: amount,
+        label: label.into(),
+        total: so_far.saturating_add(amount),
+        source: None,
+        lines: parts,
+    });
 }
 
 fn workings(view: &View, nation: &str) -> Section {
@@ -188,24 +190,20 @@ fn workings(view: &View, nation: &str) -> Section {
     }
 }
 
+/// Where the reader sees a nation on the map.
 fn presence(view: &View, nation: &str) -> Section {
-    let lines = view
-        .presences(false)
-        .into_iter()
-        .filter(|presence| presence.nation == nation)
-        .flat_map(|presence| {
-            let forces = presence
-                .forces
-                .iter()
-                .map(|&(place, count)| format!("{} at {place}", counted(count, "unit")));
-            let lists = [
-                ("It holds", name::join(&presence.holds, "and")),
-                ("It has", name::join(forces, "and")),
-            ];
-            lists
-                .into_iter()
-                .filter(|(_, list)| !list.is_empty())
-                .map(|(lead, list)| format!("{lead} {list}."))
-        });
+    let mut lines = vec![];
+    let presences = view.presences(false);
+    if let Some(presence) = presences.iter().find(|presence| presence.nation == nation) {
+        if !presence.holds.is_empty() {
+            lines.push(format!("It holds {}.", name::join(&presence.holds, "and")));
+        }
+        if !presence.forces.is_empty() {
+            let forces = presence.forces.iter();
+            let forces =
+                forces.map(|&(place, count)| format!("{} at {place}", counted(count, "unit")));
+            lines.push(format!("It has {}.", name::join(forces, "and")));
+        }
+    }
     Section::of_facts("On the map", lines)
 }

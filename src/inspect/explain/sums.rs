@@ -12,7 +12,7 @@ use crate::turn::{Figure, Op};
 #[derive(Debug, Serialize)]
 pub struct Sum {
     pub nation: Text,
-    /// None for a figure of a whole side or nation.
+    /// Empty for a figure of a whole side or nation.
     pub units: Vec<String>,
     pub figure: &'static str,
     /// Blank if it has none, or if its section's heading says it.
@@ -34,7 +34,7 @@ pub struct Step {
     #[serde(serialize_with = "as_number")]
     pub total: Decimal,
     pub source: Option<Origin>,
-    /// The sum that `number` came from.
+    /// The working behind `number`, if it has one.
     pub lines: Vec<Step>,
 }
 
@@ -56,59 +56,60 @@ pub struct Rolls {
     pub set_by: Option<&'static str>,
 }
 
-/// The figures that have any working, in the order in which each working first came up, for a section
-/// whose heading names `phase`.
+/// The figures for a section whose heading names `phase`. Units with the very same working share one, and
+/// a figure with no working is left out.
 pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &str) -> Vec<Sum> {
-    let (mut sums, mut places): (Vec<Sum>, HashMap<_, usize>) = Default::default();
+    let mut sums: Vec<Sum> = vec![];
+    let mut positions = HashMap::default();
     for row in rows {
         let lines = steps(&row.figure, row.unit_type);
-        let unit = unit_name(row);
         if lines.is_empty() {
             continue;
         }
-        // A side's figure that comes out the same twice was still worked out twice.
+        // A side's figure that comes out the same twice was still worked out twice, so it is never shared.
+        let unit = unit_name(row);
         let alone = unit.is_none().then_some(sums.len());
-        let place = *places
-            .entry((row.nation, row.figure.name, row.phase, lines.clone(), alone))
-            .or_insert_with(|| {
-                let figure = row.figure.name;
-                let value = row.figure.value();
-                let phase = if row.phase == phase { "" } else { row.phase }.into();
-                sums.push(Sum {
-                    nation: row.nation.into(),
-                    units: vec![],
-                    figure,
-                    phase,
-                    value,
-                    lines,
-                });
-                sums.len() - 1
+        let working = (row.nation, row.figure.name, row.phase, lines.clone(), alone);
+        let position = *positions.entry(working).or_insert(sums.len());
+        if position == sums.len() {
+            sums.push(Sum {
+                nation: row.nation.into(),
+                units: vec![],
+                figure: row.figure.name,
+                phase: if row.phase == phase { "" } else { row.phase }.into(),
+                value: row.figure.value(),
+                lines,
             });
-        sums[place].units.extend(unit);
+        }
+        sums[position].units.extend(unit);
     }
     sums
 }
 
 fn steps(figure: &Figure, unit_type: &str) -> Vec<Step> {
-    let steps = figure.steps().into_iter().map(|(line, total)| Step {
-        op: line.op,
-        number: line.number,
-        label: line.label.clone(),
-        total,
-        source: origin(&line.source).or_else(|| {
-            let is_the_types = !unit_type.is_empty() && line.label == unit_type;
-            is_the_types.then(|| Origin {
+    let mut lines = vec![];
+    for (line, total) in figure.steps() {
+        let mut source = origin(&line.source);
+        // A built-in type's number has no cell, but its line bears the type's name.
+        if source.is_none() && !unit_type.is_empty() && line.label == unit_type {
+            source = Some(Origin {
                 kind: "unit type",
                 at: String::new(),
-            })
-        }),
-        lines: line
-            .part
-            .as_deref()
-            .map(|part| steps(part, unit_type))
-            .unwrap_or_default(),
-    });
-    steps.collect()
+            });
+        }
+        lines.push(Step {
+            op: line.op,
+            number: line.number,
+            label: line.label.clone(),
+            total,
+            source,
+            lines: line
+                .part
+                .as_deref()
+                .map_or(vec![], |part| steps(part, unit_type)),
+        });
+    }
+    lines
 }
 
 pub fn origin(source: &Source) -> Option<Origin> {
@@ -141,40 +142,48 @@ fn unit_name(row: &FigureRow) -> Option<String> {
 
 /// What these figures call each of their rows, with its nation.
 pub fn unit_names(figures: &[FigureRow]) -> HashMap<UnitId, String> {
-    let name = |row: &FigureRow| Some((row.row?, format!("{}, {}", row.nation, unit_name(row)?)));
-    // A row that changed hands is named for the nation that had it first.
-    figures.iter().rev().filter_map(name).collect()
+    let mut names = HashMap::default();
+    for figure in figures {
+        // A row that changed hands is named for the nation that had it first.
+        if let Some((row, name)) = figure.row.zip(unit_name(figure)) {
+            names
+                .entry(row)
+                .or_insert_with(|| format!("{}, {name}", figure.nation));
+        }
+    }
+    names
 }
 
 /// Rolls under a heading that names their `phase`, with those that differ only in their result put together.
 pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -> Vec<Rolls> {
-    let is_like = |a: &&RollRow, b: &&RollRow| {
-        a.row.is_some() && (a.row, &a.what, a.die, a.set_by) == (b.row, &b.what, b.die, b.set_by)
-    };
-    let gathered = rolls.chunk_by(is_like).map(|like| {
-        let roll = like[0];
-        let who = roll
-            .row
-            .and_then(|row| names.get(&row))
-            .map_or(roll.subject, String::as_str);
-        let what = roll.what.split(", ").filter(|part| *part != phase);
-        let words: Vec<&str> = [who]
-            .into_iter()
-            .chain(what)
-            .filter(|word| !word.is_empty())
-            .collect();
-        Rolls {
-            label: if roll.battle.is_some() {
-                words.join(", ")
-            } else {
-                roll.label.clone()
-            },
-            die: roll.die.to_string(),
-            results: like.iter().map(|roll| roll.result).collect(),
-            set_by: roll.set_by,
-        }
-    });
-    gathered.collect()
+    let mut gathered = vec![];
+    for alike in rolls.chunk_by(|a, b| are_alike(a, b)) {
+        let first = alike[0];
+        gathered.push(Rolls {
+            label: roll_label(first, phase, names),
+            die: first.die.to_string(),
+            results: alike.iter().map(|roll| roll.result).collect(),
+            set_by: first.set_by,
+        });
+    }
+    gathered
+}
+
+/// Whether one row of units made both rolls, for the same purpose.
+fn are_alike(a: &RollRow, b: &RollRow) -> bool {
+    a.row.is_some() && (a.row, &a.what, a.die, a.set_by) == (b.row, &b.what, b.die, b.set_by)
+}
+
+/// Who rolled and for what, without the battle and the phase, which the headings give.
+fn roll_label(roll: &RollRow, phase: &str, names: &HashMap<UnitId, String>) -> String {
+    if roll.battle.is_none() {
+        return roll.label.clone();
+    }
+    let name = roll.row.and_then(|row| names.get(&row));
+    let mut words = vec![name.map_or(roll.subject, String::as_str)];
+    words.extend(roll.what.split(", ").filter(|part| *part != phase));
+    words.retain(|word| !word.is_empty());
+    words.join(", ")
 }
 
 fn as_word<S: Serializer>(op: &Op, to: S) -> Result<S::Ok, S::Error> {

@@ -16,7 +16,7 @@ use crate::game::{Settings, setting};
 use crate::schema::{Problems, Text};
 use crate::turn::Detail;
 
-/// The runs for a GM who does not say how many: the most of these whose rows and rolls come to `WORK`.
+/// How often the turn may be run, if the GM does not say. A larger game gets fewer runs, to stay within `WORK`.
 const USUAL_RUNS: [u64; 4] = [10_000, 2_000, 500, 100];
 const WORK: u64 = 20_000_000;
 
@@ -26,7 +26,7 @@ pub struct Odds {
     pub game: Text,
     pub turn: i64,
     pub runs: u64,
-    /// If not, every run would be the same, so one stands for them all.
+    /// Whether any die is rolled. If none is, the turn is played only once.
     pub uses_dice: bool,
     /// `highest` or `lowest`, if the game sets every die to that.
     pub fixed_dice: Option<Text>,
@@ -36,7 +36,7 @@ pub struct Odds {
     pub battles: Vec<BattleOdds>,
 }
 
-/// One battle. All but `happens` is of the runs in which it was fought.
+/// The odds of one battle. Except for `happens`, they count only the runs in which it was fought.
 #[derive(Debug, PartialEq, Serialize)]
 pub struct BattleOdds {
     pub place: Text,

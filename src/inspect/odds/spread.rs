@@ -24,21 +24,12 @@ pub struct Spread {
 
 impl Spread {
     pub(super) fn of(runs: BTreeMap<i64, u64>) -> Self {
-        let all: u64 = runs.values().sum();
-        let at = |percent: u64| {
-            let mut passed = 0;
-            let reached = runs.iter().find(|&(_, &count)| {
-                passed += count;
-                passed * 100 >= all * percent
-            });
-            reached.map_or(0, |(&losses, _)| losses)
-        };
         Self {
-            least: at(0),
-            low: at(5),
-            median: at(50),
-            high: at(95),
-            most: at(100),
+            least: percentile(&runs, 0),
+            low: percentile(&runs, 5),
+            median: percentile(&runs, 50),
+            high: percentile(&runs, 95),
+            most: percentile(&runs, 100),
             runs,
         }
     }
@@ -50,37 +41,48 @@ impl Spread {
     /// The margin of error of the mean.
     pub(super) fn margin(&self) -> f64 {
         let mean = self.mean();
-        Z * (self.mean_of(|losses| (losses - mean) * (losses - mean))
-            / (self.count() - 1.0).max(1.0))
-        .sqrt()
+        let variance = self.mean_of(|losses| (losses - mean) * (losses - mean));
+        Z * (variance / (self.count() - 1.0).max(1.0)).sqrt()
     }
 
     /// The share of runs whose losses were from `from` to `to`.
     pub(super) fn share_within(&self, from: i64, to: i64) -> f64 {
-        self.runs
-            .range(from..=to)
-            .map(|(_, &runs)| runs)
-            .sum::<u64>() as f64
-            / self.count()
+        let within: u64 = self.runs.range(from..=to).map(|(_, &runs)| runs).sum();
+        within as f64 / self.count()
     }
 
     fn count(&self) -> f64 {
         self.runs.values().sum::<u64>() as f64
     }
 
+    /// The mean over all runs of some `value` of their losses.
     fn mean_of(&self, value: impl Fn(f64) -> f64) -> f64 {
-        self.runs
+        let weighted = self
+            .runs
             .iter()
-            .map(|(&losses, &runs)| value(losses as f64) * runs as f64)
-            .sum::<f64>()
-            / self.count()
+            .map(|(&losses, &runs)| value(losses as f64) * runs as f64);
+        weighted.sum::<f64>() / self.count()
     }
+}
+
+/// The least losses that so many percent of the runs stayed within.
+fn percentile(runs: &BTreeMap<i64, u64>, percent: u64) -> i64 {
+    let all: u64 = runs.values().sum();
+    let mut passed = 0;
+    for (&losses, &count) in runs {
+        passed += count;
+        if passed * 100 >= all * percent {
+            return losses;
+        }
+    }
+    0
 }
 
 /// The margin of error of a share of so many runs: the longer arm of Wilson's interval, which unlike the
 /// usual formula does not claim certainty for what merely never came up.
 pub(super) fn margin(share: f64, runs: u64) -> f64 {
-    let (runs, pull) = (runs as f64, Z * Z / runs as f64);
+    let runs = runs as f64;
+    let pull = Z * Z / runs;
     let centre = (share + pull / 2.0) / (1.0 + pull);
     let half = Z * (share * (1.0 - share) / runs + pull / (4.0 * runs)).sqrt() / (1.0 + pull);
     half + (centre - share).abs()

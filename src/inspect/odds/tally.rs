@@ -16,10 +16,11 @@ use crate::turn::{Battle, Outcome, Role};
 pub struct Tally {
     runs: u64,
     /// By the name of the battle's dice, which says who attacks whom, where, and for which time.
-    battles: HashMap<Text, Count>,
+    battles: HashMap<Text, BattleCount>,
 }
 
-struct Count {
+/// How one battle went, over the runs in which it was fought.
+struct BattleCount {
     site: Text,
     /// Its earliest place among a run's battles.
     position: usize,
@@ -29,11 +30,13 @@ struct Count {
     sides: [SideCount; 2],
 }
 
+/// How one side of that battle fared.
 #[derive(Default)]
 struct SideCount {
     leader: Text,
     allies: BTreeMap<NationId, Text>,
     wins: u64,
+    /// How many runs gave each number of losses.
     losses: BTreeMap<i64, u64>,
 }
 
@@ -44,14 +47,14 @@ impl Tally {
             let name = record.streams[battle.stream.0].name.clone();
             self.battles
                 .entry(name)
-                .or_insert_with(|| Count::new(game, battle))
+                .or_insert_with(|| BattleCount::new(game, battle))
                 .add(game, battle, position);
         }
     }
 
     /// Each battle's odds, with the order that brings it about. Without dice they have no margin of error.
     pub fn battles(self, uses_dice: bool) -> Vec<(Option<OrderId>, BattleOdds)> {
-        let mut counts: Vec<(Text, Count)> = self.battles.into_iter().collect();
+        let mut counts: Vec<(Text, BattleCount)> = self.battles.into_iter().collect();
         counts.sort_by_key(|(name, count)| (count.position, count.order, name.clone()));
         counts
             .into_iter()
@@ -76,11 +79,10 @@ impl FromIterator<Self> for Tally {
     }
 }
 
-impl Count {
+impl BattleCount {
     fn new(game: &Game, battle: &Battle) -> Self {
-        let leader = |role: Role| game.name(battle.side(role).nation()).into();
         let sides = Role::BOTH.map(|role| SideCount {
-            leader: leader(role),
+            leader: game.name(battle.side(role).nation()).into(),
             ..SideCount::default()
         });
         Self {
@@ -108,6 +110,7 @@ impl Count {
         }
     }
 
+    /// Adds what another thread counted of the same battle.
     fn absorb(&mut self, other: Self) {
         self.note_start(other.position, other.order);
         self.draws += other.draws;
@@ -120,6 +123,7 @@ impl Count {
         }
     }
 
+    /// Keeps the earliest position and order, by which the battles are sorted.
     fn note_start(&mut self, position: usize, order: Option<OrderId>) {
         self.position = self.position.min(position);
         self.order = self.order.into_iter().chain(order).min();

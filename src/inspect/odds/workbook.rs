@@ -1,8 +1,7 @@
 //! The odds as a workbook with charts.
 
 use rust_xlsxwriter::{
-    Chart, ChartFont, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType, Color, Worksheet,
-    XlsxError,
+    Chart, ChartLegendPosition, ChartLine, ChartSolidFill, ChartType, Color, Worksheet, XlsxError,
 };
 
 use super::spread::{rounded, rounded_mean};
@@ -79,6 +78,7 @@ impl Odds {
         book.finish()
     }
 
+    /// Fills the Charts sheet.
     fn draw(&self, sheet: &mut Worksheet) -> Result<(), XlsxError> {
         let charted = &self.battles[..self.battles.len().min(MOST_CHARTED)];
         let remark = match self.battles.len() {
@@ -108,7 +108,17 @@ impl Odds {
             0,
             chances_chart(charted.len() as u32).set_height(rows * ROW_HEIGHT),
         )?;
-        let mut top = 5 + rows;
+        self.draw_losses(sheet, charted, 5 + rows)
+    }
+
+    /// From the row `top` down, a chart for each battle whose losses vary.
+    fn draw_losses(
+        &self,
+        sheet: &mut Worksheet,
+        charted: &[BattleOdds],
+        mut top: u32,
+    ) -> Result<(), XlsxError> {
+        // Each battle's bands are the rows from `first` to `last` of the Losses sheet.
         let mut first = 1;
         let mut breaks = vec![];
         for battle in charted {
@@ -160,12 +170,10 @@ fn chart(kind: ChartType, title: &str) -> Chart {
     let mut chart = Chart::new(kind);
     // A title that looks like `Sheet!A1` would be taken for a reference.
     let title = clipped(&one_line(title), 120).replace('!', "ǃ");
-    chart.title().set_name(&title).set_font(
-        ChartFont::new()
-            .set_size(12)
-            .set_bold()
-            .set_color(style::NAVY),
-    );
+    chart
+        .title()
+        .set_name(&title)
+        .set_font(&style::chart_title());
     chart.legend().set_position(ChartLegendPosition::Bottom);
     let shares = if kind == ChartType::Column {
         chart.y_axis()
@@ -242,7 +250,8 @@ fn losses_rows(battle: &BattleOdds) -> impl Iterator<Item = [NewCell<'_>; 4]> {
 
 /// Ranges of one round width that together hold both sides' losses.
 fn bands(battle: &BattleOdds) -> impl Iterator<Item = (i64, i64)> + use<> {
-    let (attacker, defender) = (&battle.attacker_spread, &battle.defender_spread);
+    let attacker = &battle.attacker_spread;
+    let defender = &battle.defender_spread;
     let least = attacker.least.min(defender.least);
     let most = attacker.most.max(defender.most);
     let mut widths = (0..=18).flat_map(|power| [1, 2, 5].map(|digit| digit * 10_i64.pow(power)));
