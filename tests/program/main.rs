@@ -7,6 +7,7 @@ mod dice;
 mod exports;
 mod folder;
 mod format_1;
+mod formulas;
 mod inspect;
 mod manners;
 mod new;

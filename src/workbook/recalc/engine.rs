@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use ironcalc_base::Model;
-use ironcalc_base::expressions::parser::static_analysis::add_implicit_intersection;
-use ironcalc_base::expressions::parser::stringify::to_rc_format;
-use ironcalc_base::expressions::parser::{Node, Parser, new_parser_english};
+use ironcalc_base::expressions::parser::{Parser, new_parser_english};
 use ironcalc_base::expressions::token::{Error, get_error_by_english_name};
 use ironcalc_base::expressions::types::CellReferenceRC;
 use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue, Workbook};
@@ -14,7 +12,7 @@ use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue, Workbook};
 use super::Grid;
 use super::resolve::Formula;
 use super::tally::Tallies;
-use crate::workbook::formula::{Token, tokens};
+use super::translate::{OddTexts, Translation, hide_line_breaks, restore_line_breaks, translate};
 use crate::workbook::outline::Spot;
 use crate::workbook::sheet::LAST_ROW;
 use crate::workbook::{Content, guard};
@@ -79,11 +77,19 @@ fn evaluate(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -
         .collect::<Vec<_>>();
     let mut feed = Feed::new(grid)?;
     feed.values(formulas, decoys);
-    let dearest = dearest_allowed(formulas);
-    let fed: Vec<bool> = formulas
+    let translations: Vec<Option<Translation>> = formulas
         .iter()
-        .map(|formula| formula.cost <= dearest && feed.formula(formula).is_some())
+        .map(|formula| feed.translate(formula))
         .collect();
+    let dearest = dearest_allowed(&translations);
+    let mut fed = Vec::new();
+    for (formula, translation) in formulas.iter().zip(translations) {
+        let translation = translation.filter(|it| it.cost <= dearest);
+        fed.push(translation.is_some());
+        if let Some(translation) = translation {
+            feed.formula(formula, translation.text);
+        }
+    }
     let mut model = Model::from_workbook(feed.book, "en").ok()?;
     model.evaluate();
     Some(
@@ -96,10 +102,11 @@ fn evaluate(grid: Grid, formulas: &[&Formula], decoys: Option<&HashSet<Spot>>) -
 }
 
 /// The highest cost at which the formulas that cost no more stay within the budget.
-fn dearest_allowed(formulas: &[&Formula]) -> u64 {
-    let mut costs: Vec<u64> = formulas
+fn dearest_allowed(translations: &[Option<Translation>]) -> u64 {
+    let mut costs: Vec<u64> = translations
         .iter()
-        .map(|formula| formula.cost)
+        .flatten()
+        .map(|translation| translation.cost)
         .filter(|&cost| cost <= LARGEST_READ)
         .collect();
     costs.sort_unstable();
@@ -119,7 +126,7 @@ struct Feed<'a> {
     texts: HashMap<&'a str, i32>,
     /// The place of each formula in its sheet's list. Copies of one formula read alike there.
     places: HashMap<(usize, String), i32>,
-    known_functions: HashMap<String, bool>,
+    odd_texts: OddTexts,
 }
 
 impl<'a> Feed<'a> {
@@ -134,14 +141,13 @@ impl<'a> Feed<'a> {
             });
         }
         let parser = new_parser_english(book.get_worksheet_names(), Vec::new(), Default::default());
-        let (texts, places, known_functions) = Default::default();
         Some(Self {
             grid,
             book,
             parser,
-            texts,
-            places,
-            known_functions,
+            texts: HashMap::default(),
+            places: HashMap::default(),
+            odd_texts: OddTexts::default(),
         })
     }
 
@@ -194,6 +200,9 @@ impl<'a> Feed<'a> {
                         self.subtotal(spot, cell)
                             .unwrap_or_else(|| self.value(&cell.content))
                     };
+                    if let Content::Text(text) = &cell.content {
+                        self.odd_texts.note(spot, text);
+                    }
                     self.set(spot, value);
                 }
             }
@@ -233,7 +242,7 @@ impl<'a> Feed<'a> {
             Content::Text(text) => {
                 let strings = &mut self.book.shared_strings;
                 let place = self.texts.entry(text).or_insert_with(|| {
-                    strings.push(text.to_string());
+                    strings.push(hide_line_breaks(text));
                     strings.len() as i32 - 1
                 });
                 Cell::new_string(*place, 0)
@@ -252,30 +261,23 @@ impl<'a> Feed<'a> {
         }
     }
 
-    /// Puts in a formula, unless the engine does not understand it.
-    fn formula(&mut self, formula: &Formula) -> Option<()> {
-        let text = formula.text.as_deref()?;
-        let spot = formula.spot;
-        let (row, column) = position(spot);
+    /// A formula as the engine must be given it. `None` if it is left to the spreadsheet.
+    fn translate(&mut self, formula: &Formula) -> Option<Translation> {
+        let (row, column) = position(formula.spot);
         let context = CellReferenceRC {
-            sheet: self.book.worksheets[spot.sheet].name.clone(),
+            sheet: self.book.worksheets[formula.spot.sheet].name.clone(),
             row,
             column,
         };
-        // `IFERROR` would hide that a function is unknown, and give a wrong value with no sign of it.
-        if !tokens(text).all(|(name, token)| token != Token::Function || self.knows(name, &context))
-        {
-            return None;
-        }
-        let mut node = self.parser.parse(text, &context);
-        if matches!(node, Node::ParseErrorKind { .. }) {
-            return None;
-        }
-        let is_ordinary = formula.array.is_none() && !formula.takes_arrays;
-        if is_ordinary {
-            add_implicit_intersection(&mut node, true);
-        }
-        let f = self.place(spot.sheet, to_rc_format(&node));
+        let parsed = self.parser.parse(formula.text.as_deref()?, &context);
+        translate(formula, &parsed, &self.odd_texts)
+    }
+
+    /// Puts in a formula, with its translated text.
+    fn formula(&mut self, formula: &Formula, text: String) {
+        let spot = formula.spot;
+        let (row, column) = position(spot);
+        let f = self.place(spot.sheet, text);
         let v = FormulaValue::Unevaluated;
         let spills = formula.array.is_some_and(|array| array.spills);
         for member in formula.cells().skip(1) {
@@ -287,7 +289,7 @@ impl<'a> Feed<'a> {
             self.set(member, if spills { Cell::default() } else { filled });
         }
         let cell = match () {
-            () if is_ordinary => Cell::CellFormula { f, s: 0, v },
+            () if formula.array.is_none() => Cell::CellFormula { f, s: 0, v },
             () if spills => Cell::ArrayFormula {
                 f,
                 s: 0,
@@ -304,21 +306,6 @@ impl<'a> Feed<'a> {
             },
         };
         self.set(spot, cell);
-        Some(())
-    }
-
-    fn knows(&mut self, function: &str, context: &CellReferenceRC) -> bool {
-        if let Some(&is_known) = self.known_functions.get(function) {
-            return is_known;
-        }
-        let is_known = !matches!(
-            self.parser.parse(&format!("{function}(1)"), context),
-            Node::NamedFunctionKind { .. }
-        );
-        *self
-            .known_functions
-            .entry(function.to_owned())
-            .or_insert(is_known)
     }
 
     fn set(&mut self, spot: Spot, cell: Cell) {
@@ -340,28 +327,21 @@ fn size(formula: &Formula) -> (i32, i32) {
 }
 
 fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
-    let joins_text = formula.text.as_ref().is_some_and(|text| {
-        text.contains('&') || text.contains("CONCAT") || text.contains("TEXTJOIN")
-    });
     let result = |spot: Spot| {
         let (row, column) = position(spot);
         match book.worksheets[spot.sheet].cell(row, column)?.into_owned() {
             // A result that no longer fits its cells is for Excel to spread out.
             Cell::ArrayFormula { r, .. } if r != size(formula) => None,
             Cell::CellFormula { v, .. } | Cell::ArrayFormula { v, .. } => match v {
-                FormulaValue::Number(number) => Some(Value::Number(number)),
-                FormulaValue::Text(text) => Some(Value::Text(if joins_text {
-                    tidy_numbers(&text)
-                } else {
-                    text
-                })),
+                FormulaValue::Number(number) => Some(Value::Number(number + 0.0)),
+                FormulaValue::Text(text) => stored_text(&text),
                 FormulaValue::Boolean(value) => Some(Value::Bool(value)),
                 FormulaValue::Error { ei, .. } => error(&ei),
                 FormulaValue::Unevaluated => None,
             },
             Cell::SpillCell { v, .. } => match v {
-                SpillValue::Number(number) => Some(Value::Number(number)),
-                SpillValue::Text(text) => Some(Value::Text(text)),
+                SpillValue::Number(number) => Some(Value::Number(number + 0.0)),
+                SpillValue::Text(text) => stored_text(&text),
                 SpillValue::Boolean(value) => Some(Value::Bool(value)),
                 SpillValue::Error(kind) => error(&kind),
             },
@@ -371,24 +351,10 @@ fn results(book: &Workbook, formula: &Formula) -> Option<Vec<Value>> {
     formula.cells().map(result).collect()
 }
 
-/// Excel puts a number into text with 15 digits, and the engine with 17: `367.40000000000003`.
-fn tidy_numbers(text: &str) -> String {
-    let is_numeric = |c: char| c.is_ascii_digit() || c == '.';
-    let tidy = |piece: &str| {
-        let number = piece
-            .trim_end_matches(|c| !is_numeric(c))
-            .trim_end_matches('.');
-        let value = number
-            .parse::<f64>()
-            .ok()
-            .filter(|_| number.len() > 16 && number.contains('.'));
-        let short = value.and_then(|value| format!("{value:.14e}").parse::<f64>().ok());
-        short.map_or_else(
-            || piece.to_owned(),
-            |short| format!("{short}{}", &piece[number.len()..]),
-        )
-    };
-    text.split_inclusive(|c| !is_numeric(c)).map(tidy).collect()
+/// A text result, unless it is longer than a cell can hold.
+fn stored_text(text: &str) -> Option<Value> {
+    let text = restore_line_breaks(text);
+    (text.chars().count() <= 32_767).then_some(Value::Text(text))
 }
 
 /// An error that Excel would give too. The others mean that the engine gave up.

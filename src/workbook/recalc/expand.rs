@@ -60,7 +60,14 @@ impl<'a> Expander<'a> {
 
     fn write(&self, formula: &str, spot: Spot, depth: u32, out: &mut String) {
         let mut in_spill = false;
+        let mut reference_start = None;
         for (text, token) in tokens(formula) {
+            // The engine reads `Units!B2:INDEX(...)` only with brackets around the first cell.
+            if let (":", Some(start)) = (text, reference_start) {
+                out.insert(start, '(');
+                out.push(')');
+            }
+            reference_start = matches!(token, Token::Reference(_)).then_some(out.len());
             let plain = match token {
                 Token::Function if text == "_xlfn.ANCHORARRAY" => {
                     in_spill = true;

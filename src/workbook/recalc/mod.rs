@@ -7,6 +7,7 @@ mod expand;
 mod graph;
 mod resolve;
 mod tally;
+mod translate;
 
 use std::borrow::Cow;
 
@@ -53,15 +54,7 @@ pub fn mend(sheets: &mut [Sheet], outline: &Outline, mut gaps: Vec<(Spot, Gap)>)
     }
     let formulas = Resolver::new(grid).formulas(&gaps.iter().map(|gap| gap.0).collect::<Vec<_>>());
     let formulas: Vec<&Formula> = formulas.iter().collect();
-    let mut values = engine::work_out(grid, &formulas, None);
-    // With no stored value to hold it against, an error from work on arrays is more likely the engine's.
-    for (_, values) in formulas
-        .iter()
-        .zip(&mut values)
-        .filter(|(formula, _)| formula.takes_arrays)
-    {
-        values.take_if(|values| matches!(values[..], [Value::Error(_)]));
-    }
+    let values = engine::work_out(grid, &formulas, None);
     let contents = settle(grid, &formulas, values);
     let gaps: HashMap<Spot, Gap> = gaps.into_iter().collect();
     let mut unsaved = Vec::new();

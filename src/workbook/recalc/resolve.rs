@@ -4,12 +4,13 @@ use foldhash::HashMap;
 use rayon::prelude::*;
 
 use super::Grid;
-use super::calls::{Call, ON_ARRAYS, Piece, bare, misleads_the_engine, walk};
+use super::calls::{Call, Piece, bare, walk};
 use super::expand::Expander;
+use super::translate::is_vouched_for;
 use crate::workbook::Area;
 use crate::workbook::change::Moves;
 use crate::workbook::dates::Epoch;
-use crate::workbook::formula::{self, Reference, Token, tokens};
+use crate::workbook::formula::{Token, tokens};
 use crate::workbook::google::{self, GoogleFormula};
 use crate::workbook::guard::LONGEST_FORMULA;
 use crate::workbook::outline::{Array, Spot};
@@ -19,29 +20,16 @@ use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
 const VOLATILE: &[&str] = &["NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO"];
 /// They tell where cells are.
 const POSITIONAL: &[&str] = &["ROW", "CELL", "INDIRECT", "OFFSET", "FORMULATEXT"];
-/// They tell how large a range is, so it must keep its size.
-const MEASURING: &[&str] = &["ROWS", "COLUMNS", "COUNTBLANK", "OFFSET"];
+/// Excel works out their arguments as arrays, even in an ordinary formula.
+const ON_ARRAYS: &[&str] = &["SUMPRODUCT", "LOOKUP", "FILTER", "SORT", "UNIQUE", "LET"];
 /// The engine counts their days from 1900, whatever the workbook does.
 const CALENDAR: &[&str] = &[
-    "DATE",
-    "DATEDIF",
-    "DATEVALUE",
-    "DAY",
-    "DAYS360",
-    "EDATE",
-    "EOMONTH",
-    "ISOWEEKNUM",
-    "MONTH",
-    "NETWORKDAYS",
-    "TEXT",
-    "WEEKDAY",
-    "WEEKNUM",
-    "WORKDAY",
-    "YEAR",
-    "YEARFRAC",
+    "DATE", "DAY", "EDATE", "EOMONTH", "MONTH", "TEXT", "WEEKDAY", "YEAR",
 ];
-/// A range that ends this far down means "to the end".
-const OPEN_END: u32 = 65_535;
+/// A range of this many rows means "to the end of the sheet".
+pub const OPEN_HEIGHT: u32 = 65_000;
+/// A range of this many columns means the same.
+pub const OPEN_WIDTH: u32 = 16_380;
 const EVERY_CELL: Area = Area {
     top: 0,
     left: 0,
@@ -60,10 +48,11 @@ pub struct Formula {
     pub inputs: Vec<(usize, Area)>,
     /// About how many cells it reads.
     pub cost: u64,
+    /// A row and a column from which on its whole columns and rows hold nothing.
+    pub end: (u32, u32),
     /// Whether it also reads cells that its text does not name.
     pub roams: bool,
     pub is_volatile: bool,
-    pub takes_arrays: bool,
     pub is_positional: bool,
 }
 
@@ -171,28 +160,21 @@ impl<'a> Resolver<'a> {
         let is_volatile =
             calls(VOLATILE) || (calls(&["CELL"]) && text.to_lowercase().contains("\"filename\""));
         let array = self.grid.outline.arrays.get(&spot).copied();
-        let is_beyond_the_engine = misleads_the_engine(&pieces, array.is_some())
+        let is_beyond_the_engine = !functions.iter().all(|name| is_vouched_for(name))
             || text.len() > 4 * LONGEST_FORMULA
             || (self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR));
-        let is_workable = !is_volatile
-            && !is_beyond_the_engine
-            && self.is_plain(&pieces, spot, calls(&["LET", "LAMBDA"]));
-        let end = self.end(&inputs, spot);
+        let is_workable =
+            !is_volatile && !is_beyond_the_engine && self.is_plain(&pieces, spot, calls(&["LET"]));
+        let end = self.end(&inputs, roams);
         Some(Formula {
             spot,
             array,
-            text: is_workable.then(|| {
-                if calls(MEASURING) {
-                    text.clone()
-                } else {
-                    clamped(&text, end)
-                }
-            }),
+            text: is_workable.then(|| text.clone()),
             cost: cost(&inputs, end, array.is_some() || calls(ON_ARRAYS)),
             inputs,
             roams,
             is_volatile,
-            takes_arrays: calls(ON_ARRAYS),
+            end,
             is_positional: calls(POSITIONAL),
         })
     }
@@ -220,22 +202,8 @@ impl<'a> Resolver<'a> {
                     .filter(|&found| found < area.width())
                 {
                     Some(found) => inputs.extend([column(area.left), column(area.left + found)]),
-                    // `SUMIF(B2:B9,x,C2)` adds up as much of column C as it tests of column B.
-                    None if call.argument == 2
-                        && call.is(&["SUMIF", "AVERAGEIF"])
-                        && !cells.is_range =>
-                    {
-                        let tallest = inputs
-                            .iter()
-                            .map(|input| input.1.height())
-                            .fold(1, u32::max);
-                        inputs.push((
-                            sheet,
-                            Area {
-                                bottom: (area.top + tallest - 1).min(LAST_ROW),
-                                ..area
-                            },
-                        ));
+                    None if is_summed_range(calls) => {
+                        inputs.push((sheet, stretched(area, &pieces[..at])));
                     }
                     None => inputs.push((sheet, area)),
                 }
@@ -273,7 +241,7 @@ impl<'a> Resolver<'a> {
             cost: 0,
             roams: calls(&["INDIRECT", "OFFSET"]),
             is_volatile: false,
-            takes_arrays: false,
+            end: (1, 1),
             is_positional: calls(POSITIONAL),
         }
     }
@@ -296,24 +264,52 @@ impl<'a> Resolver<'a> {
                 .any(|pair| matches!(pair, [(_, Token::Reference(_)), (_, Token::Reference(_))]))
     }
 
-    /// A row and a column past which a formula's ranges hold nothing.
-    fn end(&self, inputs: &[(usize, Area)], spot: Spot) -> (u32, u32) {
-        let open = inputs
-            .iter()
-            .filter(|(_, area)| area.bottom >= OPEN_END || area.right == LAST_COLUMN);
-        open.fold((spot.row, spot.column), |(row, column), (sheet, area)| {
-            let last_rows = &self.last_rows[*sheet];
-            let last = last_rows
-                .iter()
-                .take(area.right as usize + 1)
-                .skip(area.left as usize)
-                .max();
-            (
-                row.max(area.top).max(last.map_or(0, |last| last + 1)),
-                column.max(area.left).max(last_rows.len() as u32),
-            )
-        })
+    /// A row and a column from which on a formula's whole columns and rows hold nothing.
+    fn end(&self, inputs: &[(usize, Area)], roams: bool) -> (u32, u32) {
+        let mut open: Vec<(usize, Area)> = inputs.to_vec();
+        open.retain(|(_, area)| area.height() >= OPEN_HEIGHT || area.width() >= OPEN_WIDTH);
+        // `OFFSET` or `INDIRECT` may pair a whole column with any other.
+        if roams && !open.is_empty() {
+            open.extend((0..self.last_rows.len()).map(|sheet| (sheet, EVERY_CELL)));
+        }
+        let mut end = (1, 1);
+        for (sheet, area) in open {
+            let last_rows = &self.last_rows[sheet];
+            let columns = last_rows.iter().take(area.right as usize + 1);
+            if let Some(last_row) = columns.skip(area.left as usize).max() {
+                end.0 = end.0.max(last_row + 1);
+            }
+            end.1 = end.1.max(last_rows.len() as u32);
+        }
+        end
     }
+}
+
+/// Whether a reference inside these brackets is what a `SUMIF` or an `AVERAGEIF` adds up.
+fn is_summed_range(calls: &[Call]) -> bool {
+    let innermost = calls.iter().rfind(|call| !call.function.is_empty());
+    innermost.is_some_and(|call| call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"]))
+}
+
+/// `SUMIF(B2:B9,x,C2)` adds up as much of column C as it tests of column B. `before` is the formula up to `C2`.
+fn stretched(summed: Area, before: &[Piece]) -> Area {
+    let mut area = summed;
+    // Going backwards, the call starts at the first function whose bracket is still open.
+    let mut depth = 0;
+    for &(piece, token) in before.iter().rev() {
+        match (piece, token) {
+            (")", _) => depth += 1,
+            ("(", _) => depth -= 1,
+            (_, Token::Function) if depth < 0 => break,
+            (_, Token::Reference(tested)) => {
+                let bottom = summed.top + tested.area().height() - 1;
+                let right = summed.left + tested.area().width() - 1;
+                area = area.with(Area::cell(bottom.min(LAST_ROW), right.min(LAST_COLUMN)));
+            }
+            _ => {}
+        }
+    }
+    area
 }
 
 /// The column that a `VLOOKUP` takes from the range in `pieces[1]`, counted from 0, if it is written out.
@@ -354,38 +350,13 @@ fn cost(inputs: &[(usize, Area)], end: (u32, u32), takes_arrays: bool) -> u64 {
     areas().map(|area| area.size()).sum::<u64>().max(pairs)
 }
 
-fn clamp(area: Area, (row, column): (u32, u32)) -> Area {
-    let bottom = if area.bottom >= OPEN_END {
-        area.bottom.min(row.max(area.top))
-    } else {
-        area.bottom
-    };
-    Area {
-        bottom,
-        right: if area.right == LAST_COLUMN {
-            column.clamp(area.left, LAST_COLUMN)
-        } else {
-            area.right
-        },
-        ..area
+/// A range without the blank end of its whole columns or rows.
+pub fn clamp(mut area: Area, (row, column): (u32, u32)) -> Area {
+    if area.height() >= OPEN_HEIGHT {
+        area.bottom = area.bottom.min(area.top + row);
     }
-}
-
-/// Cuts whole columns and rows down to their filled part, for the engine visits every cell of a range.
-fn clamped(text: &str, end: (u32, u32)) -> String {
-    let cut = formula::rewrite(text, |cells, before| {
-        let area = clamp(cells.area(), end);
-        // `INDEX` visits one cell, which may be a blank one further down.
-        let is_kept = area == cells.area() || before.ends_with("INDEX(");
-        Some(if is_kept {
-            cells
-        } else {
-            Reference {
-                prefix: cells.prefix,
-                is_range: true,
-                ..Reference::to(area)
-            }
-        })
-    });
-    cut.into_owned()
+    if area.width() >= OPEN_WIDTH {
+        area.right = area.right.min(area.left + column);
+    }
+    area
 }

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use super::Grid;
 use super::calls::Piece;
 use super::expand::Expander;
-use super::resolve::Formula;
+use super::resolve::{Formula, clamp};
 use crate::workbook::formula::{Token, tokens};
 use crate::workbook::outline::Spot;
 use crate::workbook::{Area, Content};
@@ -46,9 +46,10 @@ impl<'a> Tallies<'a> {
 
     /// The formula with the answers in the place of its calls, if it has any that can be answered.
     pub fn shorten(&mut self, formula: &Formula) -> Option<Formula> {
-        let text = formula.text.as_deref().filter(|_| {
-            formula.cost >= LONG.into() && !formula.takes_arrays && formula.array.is_none()
-        })?;
+        let text = formula
+            .text
+            .as_deref()
+            .filter(|_| formula.cost >= LONG.into() && formula.array.is_none())?;
         let pieces: Vec<_> = tokens(text)
             .filter(|(piece, _)| !piece.trim().is_empty())
             .collect();
@@ -75,7 +76,7 @@ impl<'a> Tallies<'a> {
                 if let Some((at, _)) = found.min_by_key(|(_, it)| it.1.bottom) {
                     short.inputs.remove(at);
                 }
-                short.cost = short.cost.saturating_sub(area.size());
+                short.cost = short.cost.saturating_sub(clamp(area, formula.end).size());
             }
             text += &format!("({total})");
             rest = after;

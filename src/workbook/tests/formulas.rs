@@ -288,13 +288,19 @@ fn a_result_keeps_the_kind_of_its_format() {
 }
 
 #[test]
-fn what_the_engine_would_get_wrong_in_silence_is_left_to_excel() {
-    let row = "x | =SUMPRODUCT(--ISNUMBER(A1:A2)) | =SUM(COUNTIF(A1:A2,{1,2})) | =LOOKUP(2,1/(A1:A2=1),A1:A2) | \
-               =IF(ISNA(MATCH(1,A1:A2,0)),SUMPRODUCT(LEN(A1:A2)),0)";
+fn a_formula_that_is_given_up_takes_those_that_read_it_along() {
+    let row = "3 May | =IFERROR(A1+1,0) | =IFERROR(B1,5) | =LEN(A1)";
     assert_eq!(
-        values(&book(&[("S", row)]), ["B1", "C1", "D1", "E1"]),
-        [STALE, STALE, STALE, number(1)]
+        values(&book(&[("S", row)]), ["B1", "C1", "D1"]),
+        [STALE, STALE, number(5)]
     );
+}
+
+#[test]
+fn a_short_sum_range_follows_the_cells_that_it_is_stretched_over() {
+    let old = book(&[("S", "a | 1 | =SUMIF(A1:A3,\"a\",B1:B2)\nb | 2\na | 4")]);
+    let new = edited(&old, &[set("S!B3", number(8))]);
+    assert_eq!(values(&new, ["C1"]), [number(9)]);
 }
 
 #[test]
