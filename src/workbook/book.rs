@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::change::{self, Change};
+use super::change::{self, BookChange};
 use super::files::{located, read_file, read_folder, stem};
 use super::format::{self, Format};
 use super::guard::{self, LONGEST_TEXT, Limits};
@@ -124,7 +124,7 @@ impl Book {
         let (FileKind::Xlsx(parts), Some(bytes)) = (&self.kind, &self.bytes) else {
             return self.converted()?.save(edits);
         };
-        let mut change = Change::new(&self.sheets, &self.outline, edits)?;
+        let mut change = BookChange::new(&self.sheets, &self.outline, edits)?;
         recalc::refresh(&self.sheets, &self.outline, &self.unsaved, &mut change);
         change.drop_googles_fallbacks();
         let mut puts = change.sheets.iter().flat_map(|sheet| &sheet.puts);

@@ -29,7 +29,7 @@ pub enum Gap {
 #[derive(Debug, Clone, Default)]
 pub struct Outline {
     pub names: Vec<DefinedName>,
-    pub tables: Vec<Table>,
+    pub tables: Vec<ExcelTable>,
     /// The array formulas, by their first cell.
     pub arrays: std::collections::BTreeMap<Spot, Array>,
     pub epoch: Epoch,
@@ -56,7 +56,7 @@ pub struct DefinedName {
 
 /// A range that was formatted as a table.
 #[derive(Debug, Clone)]
-pub struct Table {
+pub struct ExcelTable {
     pub name: Text,
     pub sheet: usize,
     /// With the header and the totals.
@@ -82,7 +82,7 @@ pub struct Array {
     pub spills: bool,
 }
 
-impl Table {
+impl ExcelTable {
     /// The rows between the header and the totals.
     pub fn data(&self) -> Area {
         let top = self.area.top + u32::from(self.has_header);
@@ -99,7 +99,7 @@ impl Table {
 }
 
 impl Outline {
-    pub fn tables_on(&self, sheet: usize) -> impl Iterator<Item = &Table> {
+    pub fn tables_on(&self, sheet: usize) -> impl Iterator<Item = &ExcelTable> {
         self.tables.iter().filter(move |table| table.sheet == sheet)
     }
 

@@ -18,7 +18,7 @@ use super::{
 use crate::schema::{Problem, Problems, name};
 
 /// All that changes in a workbook. Sheets are counted with the added ones at the end.
-pub struct Change {
+pub struct BookChange {
     /// The sheets to add, still empty.
     pub added: Vec<Sheet>,
     /// How each of those looks.
@@ -48,7 +48,7 @@ struct WantedEdits<'a> {
     additions: Vec<RowsToAdd<'a>>,
 }
 
-impl Change {
+impl BookChange {
     /// Finds room for the new rows, and then plans each sheet's cells. It gives every edit that cannot be made.
     pub fn new(old: &[Sheet], outline: &Outline, edits: &[SheetEdit]) -> Result<Self, Problems> {
         let (added, wanted) = gather(old, edits);

@@ -23,7 +23,7 @@ const MOST_NAMED: usize = 12;
 
 /// Why a cell has no usable value.
 #[derive(Debug, Clone)]
-pub struct Cause {
+pub struct Diagnosis {
     /// The formula that the GM must see to.
     pub spot: Spot,
     /// Follows "the cell holds a formula whose value is out of date".
@@ -45,7 +45,7 @@ pub struct Tracer<'a> {
 type Readings = DiGraph<Formula, ()>;
 
 /// A branch of an `IF` through which a formula reads another in its circle.
-struct Branch {
+struct IfBranch {
     reader: NodeIndex,
     read: NodeIndex,
     /// The whole call of `IF`.
@@ -55,26 +55,26 @@ struct Branch {
 impl<'a> Tracer<'a> {
     pub fn new(sheets: &'a [&'a Sheet], outline: &'a Outline) -> Self {
         let grid = Grid { sheets, outline };
-        let is_unusable = |spot: &Spot| {
-            let content = grid.cell(*spot).map(|cell| &cell.content);
+        let unusable = grid.formulas().filter(|&spot| {
+            let content = grid.cell(spot).map(|cell| &cell.content);
             matches!(content, Some(Content::Stale | Content::Error(_)))
-        };
+        });
         Self {
             grid,
             resolver: Resolver::new(grid),
             array_members: outline.array_members(),
-            unusable: grid.formulas().filter(is_unusable).collect(),
+            unusable: unusable.collect(),
         }
     }
 
     /// `None` for a cell that has a usable value, or whose own formula gives its error.
-    pub fn cause(&self, cell: Spot) -> Option<Cause> {
+    pub fn cause(&self, cell: Spot) -> Option<Diagnosis> {
         let is_stale = self.grid.cell(cell)?.content == Content::Stale;
         let readings = self.trace(cell)?;
         // Groups of formulas that read each other come with those that read no other group first.
         let group = kosaraju_scc(&readings).into_iter().next()?;
-        let spots = || group.iter().map(|&node| readings[node].spot);
-        if let Some(google) = spots().find(|&spot| self.is_googles(spot)) {
+        let mut spots = group.iter().map(|&node| readings[node].spot);
+        if let Some(google) = spots.find(|&spot| self.is_googles(spot)) {
             return Some(self.only_in_google(google, cell));
         }
         // A circle that is only on paper loses its values too, when one of its formulas does.
@@ -142,7 +142,7 @@ impl<'a> Tracer<'a> {
         inputs
     }
 
-    fn only_in_google(&self, spot: Spot, cell: Spot) -> Cause {
+    fn only_in_google(&self, spot: Spot, cell: Spot) -> Diagnosis {
         let at = self.address(spot);
         let reason = if spot == cell {
             "only Google Sheets can work it out".to_owned()
@@ -154,10 +154,10 @@ impl<'a> Tracer<'a> {
              themselves, rewrite {at} with functions that Excel has, or type its value. It is ={}",
             quote(&google::as_written(self.text(spot)))
         );
-        Cause { spot, reason, help }
+        Diagnosis { spot, reason, help }
     }
 
-    fn left_to_the_spreadsheet(&self, spot: Spot, cell: Spot) -> Cause {
+    fn left_to_the_spreadsheet(&self, spot: Spot, cell: Spot) -> Diagnosis {
         let at = self.address(spot);
         let reason = if spot == cell {
             "turnsheet cannot work it out".to_owned()
@@ -169,20 +169,20 @@ impl<'a> Tracer<'a> {
              turns run by themselves, rewrite {at} more simply, or type its value. It is ={}",
             quote(self.text(spot))
         );
-        Cause { spot, reason, help }
+        Diagnosis { spot, reason, help }
     }
 
-    fn first_error(&self, spot: Spot) -> Cause {
+    fn first_error(&self, spot: Spot) -> Diagnosis {
         let at = self.address(spot);
         let formula = quote(self.text(spot));
-        Cause {
+        Diagnosis {
             spot,
             reason: format!("it comes from {at}"),
             help: format!("mend {at}, or type its value. It is ={formula}"),
         }
     }
 
-    fn circle(&self, readings: &Readings, group: &[NodeIndex]) -> Cause {
+    fn circle(&self, readings: &Readings, group: &[NodeIndex]) -> Diagnosis {
         let whole = readings.filter_map(
             |node, formula| group.contains(&node).then(|| formula.clone()),
             |_, ()| Some(()),
@@ -209,7 +209,7 @@ impl<'a> Tracer<'a> {
         if self.grid.outline.iterates {
             help += ". If the circle is meant, open and save the workbook before each turn";
         }
-        Cause {
+        Diagnosis {
             spot: whole[reader].spot,
             reason: format!(
                 "it rests on a circular reference, where {}",
@@ -236,7 +236,7 @@ impl<'a> Tracer<'a> {
         format!("{first} reads {}", names.join(", which reads "))
     }
 
-    fn edit(&self, circle: &Readings, branch: &Branch) -> String {
+    fn edit(&self, circle: &Readings, branch: &IfBranch) -> String {
         format!(
             "in {}, change {} so that it does not read {}: put a number or a typed cell in its place",
             self.address(circle[branch.reader].spot),
@@ -247,7 +247,7 @@ impl<'a> Tracer<'a> {
 
     /// The fewest branches that are found to break a circle. A circle that has lain unnoticed closes through
     /// an `IF` whose condition has only now come true. None, if a circle is left without them all.
-    fn branches_to_change(&self, circle: &Readings) -> Vec<Branch> {
+    fn branches_to_change(&self, circle: &Readings) -> Vec<IfBranch> {
         let mut branches = Vec::new();
         for reader in circle.node_indices() {
             branches.extend(self.branches(circle, reader));
@@ -273,13 +273,14 @@ impl<'a> Tracer<'a> {
     }
 
     /// The formulas of the circle that `reader` reads only in a branch of an `IF`.
-    fn branches(&self, circle: &Readings, reader: NodeIndex) -> Vec<Branch> {
-        let spot = circle[reader].spot;
-        let branch_to = |read: NodeIndex| {
-            let text = self.condition_for(spot, circle[read].spot)?;
-            Some(Branch { reader, read, text })
-        };
-        circle.neighbors(reader).filter_map(branch_to).collect()
+    fn branches(&self, circle: &Readings, reader: NodeIndex) -> Vec<IfBranch> {
+        let mut branches = Vec::new();
+        for read in circle.neighbors(reader) {
+            if let Some(text) = self.condition_for(circle[reader].spot, circle[read].spot) {
+                branches.push(IfBranch { reader, read, text });
+            }
+        }
+        branches
     }
 
     /// The innermost `IF` around `reader`'s first reference to `read`, if every such reference is in a branch.
@@ -339,7 +340,7 @@ impl<'a> Tracer<'a> {
 }
 
 /// Whether no circle is left once these branches are gone.
-fn breaks(circle: &Readings, branches: &[Branch]) -> bool {
+fn breaks(circle: &Readings, branches: &[IfBranch]) -> bool {
     let rest = EdgeFiltered::from_fn(circle, |edge| {
         let step = (edge.source(), edge.target());
         !branches.iter().any(|it| (it.reader, it.read) == step)

@@ -6,7 +6,7 @@ use super::Grid;
 use crate::workbook::Area;
 use crate::workbook::formula::{Reference, Token, quoted_sheet, tokens};
 use crate::workbook::guard::LONGEST_FORMULA;
-use crate::workbook::outline::{Spot, Table};
+use crate::workbook::outline::{ExcelTable, Spot};
 
 /// How many names deep a name may be defined.
 const DEEPEST: u32 = 12;
@@ -16,7 +16,7 @@ pub struct Expander<'a> {
     grid: Grid<'a>,
     sheets: HashMap<String, usize>,
     names: HashMap<(Option<usize>, String), &'a str>,
-    tables: HashMap<String, &'a Table>,
+    tables: HashMap<String, &'a ExcelTable>,
 }
 
 impl<'a> Expander<'a> {

@@ -18,7 +18,7 @@ pub use cause::Tracer;
 use engine::{Value, Values};
 use resolve::{Formula, Resolver};
 
-use super::change::{Change, Writes};
+use super::change::{BookChange, Writes};
 use super::dates::{Epoch, Shown};
 use super::google::GoogleFormula;
 use super::outline::{Gap, Outline, Spot};
@@ -113,7 +113,7 @@ pub fn drop_fallbacks(sheets: &mut [Sheet], outline: &Outline) -> Vec<Spot> {
 }
 
 /// Adds to a change the new value of every formula that it bears on, and those of the `unsaved` ones.
-pub fn refresh(old: &[Sheet], outline: &Outline, unsaved: &[Spot], change: &mut Change) {
+pub fn refresh(old: &[Sheet], outline: &Outline, unsaved: &[Spot], change: &mut BookChange) {
     let fills = change.sheets.iter().any(|sheet| !sheet.copies.is_empty());
     if !fills && old.iter().all(|sheet| sheet.formulas().next().is_none()) {
         return;
@@ -149,7 +149,7 @@ pub fn refresh(old: &[Sheet], outline: &Outline, unsaved: &[Spot], change: &mut 
 }
 
 /// The formulas whose values differ after a change.
-fn new_values(before: Grid, after: Grid, change: &Change) -> Vec<(Spot, Content)> {
+fn new_values(before: Grid, after: Grid, change: &BookChange) -> Vec<(Spot, Content)> {
     let origins = origins(before, change);
     let copies: HashSet<Spot> = change
         .sheets
@@ -275,7 +275,7 @@ fn drop_swayed(grid: Grid, formulas: &[&Formula], values: &mut Values) {
 }
 
 /// The cells whose values the edits set.
-fn edited(change: &Change) -> impl Iterator<Item = Spot> {
+fn edited(change: &BookChange) -> impl Iterator<Item = Spot> {
     change
         .sheets
         .iter()
@@ -298,7 +298,7 @@ fn edited(change: &Change) -> impl Iterator<Item = Spot> {
 }
 
 /// For each formula of the changed workbook, the old cell that it was or was copied from.
-fn origins(before: Grid, change: &Change) -> HashMap<Spot, Spot> {
+fn origins(before: Grid, change: &BookChange) -> HashMap<Spot, Spot> {
     let copies = change
         .sheets
         .iter()

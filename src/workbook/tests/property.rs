@@ -7,7 +7,7 @@ use proptest::test_runner::{Config, RngSeed};
 use super::*;
 
 type Cells = BTreeMap<(u32, u32), Content>;
-type Values = BTreeMap<u32, Content>;
+type ValuesByCell = BTreeMap<u32, Content>;
 
 const WIDTH: u32 = 4;
 
@@ -101,7 +101,7 @@ fn plain(cells: Cells) -> Cells {
         .collect()
 }
 
-fn expected(old: &Cells, sets: &Cells, after: u32, rows: &[Values]) -> Cells {
+fn expected(old: &Cells, sets: &Cells, after: u32, rows: &[ValuesByCell]) -> Cells {
     let is_in_the_way = |(&(row, column), content): (&(u32, u32), &Content)| {
         let is_space = matches!(content, Content::Text(text) if text.trim().is_empty());
         (row > after && column < WIDTH && (!is_space || sets.contains_key(&(row, column))))

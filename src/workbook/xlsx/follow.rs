@@ -4,7 +4,7 @@ use quick_xml::escape::{escape, partial_escape};
 
 use crate::schema::Problem;
 use crate::workbook::Area;
-use crate::workbook::change::{Change, SheetMoves, Stretch};
+use crate::workbook::change::{BookChange, SheetMoves, Stretch};
 use crate::workbook::formula::{self, Reference};
 use crate::workbook::sheet::LAST_ROW;
 use crate::workbook::xml::{self, Element, Splices};
@@ -13,14 +13,18 @@ use crate::workbook::xml::{self, Element, Splices};
 pub struct ReferenceMover<'a> {
     pub splices: Splices<'a>,
     pub elements: Vec<Element<'a>>,
-    change: &'a Change,
+    change: &'a BookChange,
     /// The sheet that the document belongs to, if any.
     home: Option<usize>,
 }
 
 impl<'a> ReferenceMover<'a> {
     /// Starts to edit a document, with all its references already following.
-    pub fn new(text: &'a str, change: &'a Change, home: Option<usize>) -> Result<Self, Problem> {
+    pub fn new(
+        text: &'a str,
+        change: &'a BookChange,
+        home: Option<usize>,
+    ) -> Result<Self, Problem> {
         let elements = xml::elements(text)?;
         let mut mover = Self {
             splices: Splices::new(text),

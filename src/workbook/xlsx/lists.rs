@@ -9,7 +9,7 @@ use super::new_sheet;
 use super::parts::{self, CONTENT_TYPES, Parts};
 use super::write::{Patch, Texts};
 use crate::schema::Problem;
-use crate::workbook::change::Change;
+use crate::workbook::change::BookChange;
 use crate::workbook::package::{Package, unwritable};
 use crate::workbook::xml::{self, Element, Splices};
 use crate::workbook::{Content, Sheet};
@@ -138,7 +138,7 @@ impl Patch<'_> {
 pub fn new_paths(
     package: &Package,
     parts: &Parts,
-    change: &Change,
+    change: &BookChange,
 ) -> Result<Vec<String>, Problem> {
     for Sheet { name, .. } in &change.added {
         if new_sheet::sheet_name(name) != *name {

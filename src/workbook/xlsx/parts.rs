@@ -6,7 +6,7 @@ use crate::schema::{Problem, Text};
 use crate::workbook::dates::Epoch;
 use crate::workbook::formula::Reference;
 use crate::workbook::guard;
-use crate::workbook::outline::{DefinedName, Outline, Table, TableColumn};
+use crate::workbook::outline::{DefinedName, ExcelTable, Outline, TableColumn};
 use crate::workbook::package::Package;
 use crate::workbook::xml::{self, Element};
 
@@ -190,7 +190,7 @@ fn resolve(folder: &str, target: &str) -> String {
 }
 
 /// The table that a part describes.
-fn table(elements: &[Element], sheet: usize) -> Option<Table> {
+fn table(elements: &[Element], sheet: usize) -> Option<ExcelTable> {
     let root = elements.first()?;
     let mut columns = Vec::<TableColumn>::new();
     for element in elements {
@@ -205,7 +205,7 @@ fn table(elements: &[Element], sheet: usize) -> Option<Table> {
             _ => {}
         }
     }
-    Some(Table {
+    Some(ExcelTable {
         name: root.get("displayName").or_else(|| root.get("name"))?.into(),
         sheet,
         area: Reference::parse(root.raw("ref")?)?.area(),

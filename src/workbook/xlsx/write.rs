@@ -13,7 +13,7 @@ use super::rows::{self, XmlAroundRows};
 use super::styles::{Variant, Variants};
 use super::{lists, new_sheet};
 use crate::schema::Problem;
-use crate::workbook::change::{Change, Put, SheetChange, SheetMoves, Stretch, Writes};
+use crate::workbook::change::{BookChange, Put, SheetChange, SheetMoves, Stretch, Writes};
 use crate::workbook::formula::Reference;
 use crate::workbook::package::{Package, unwritable};
 use crate::workbook::xml::{self, Element};
@@ -41,7 +41,7 @@ pub fn write(
     bytes: &[u8],
     parts: &Parts,
     old: &[Sheet],
-    mut change: Change,
+    mut change: BookChange,
 ) -> Result<Vec<u8>, Problem> {
     for (index, (part, sheet)) in parts.sheets.iter().zip(old).enumerate() {
         unshare(
@@ -112,7 +112,7 @@ fn unshare(part: &SheetPart, old: &Sheet, moves: &SheetMoves, change: &mut Sheet
 }
 
 /// Whether Excel's list of the cells that hold formulas is no longer true. It makes a new one if there is none.
-fn moves_formulas(parts: &Parts, old: &[Sheet], change: &Change) -> bool {
+fn moves_formulas(parts: &Parts, old: &[Sheet], change: &BookChange) -> bool {
     let mut sheets = parts.sheets.iter().zip(old).enumerate();
     sheets.any(|(index, (part, sheet))| {
         let moves = &change.moves.sheets[index];
@@ -129,7 +129,7 @@ fn moves_formulas(parts: &Parts, old: &[Sheet], change: &Change) -> bool {
 pub struct Patch<'a> {
     pub package: Package<'a>,
     pub parts: &'a Parts,
-    pub change: &'a Change,
+    pub change: &'a BookChange,
     /// The text of the workbook's own part.
     pub workbook: String,
     /// The part for each sheet that is added.
