@@ -16,6 +16,11 @@ use crate::workbook::{Book, Cell, Content, Row, Sheet};
 
 /// The game of a case, or its mistakes.
 pub fn load(case: &str) -> Result<LoadedGame, Problems> {
+    LoadedGame::read(book(case)?, |_| library(case))
+}
+
+/// The workbook of a case.
+pub fn book(case: &str) -> Result<Book, Problems> {
     let sections = source::sections(case);
     let sheets = sections
         .iter()
@@ -33,7 +38,7 @@ pub fn load(case: &str) -> Result<LoadedGame, Problems> {
     } else {
         Book::from_sheets(sheets.iter().map(sheet).collect())
     };
-    LoadedGame::read(book, |_| library(case))
+    Ok(book)
 }
 
 /// Plays the coming turn with the game's own seed.

@@ -46,9 +46,9 @@ pub use shared::{
     setting, unit, unit_type,
 };
 pub use table::Table;
-pub use units::Marks;
+pub use units::{Marks, OwnMark};
 pub(crate) use value::columns;
-pub use value::{Field, Stored, Value};
+pub use value::{AnyField, BattleField, Field, Stored, Value};
 
 use crate::schema::{Address, Blank, Declared, Problem, Rulebook, Text, name};
 
@@ -116,17 +116,21 @@ impl Game {
 
     /// A cell, or what a blank means there. A cell that names a row reads as an `Option`, since no row is a default.
     #[inline]
-    pub fn get<Id: RowId, T: Stored + Default>(&self, row: Id, field: Field<Id, T>) -> T {
-        T::from_value(self.value(row.any(), field.slot)).unwrap_or_default()
+    pub fn get<Id: RowId, T: Stored + Default>(&self, row: Id, field: impl AnyField<Id, T>) -> T {
+        T::from_value(self.value(row.any(), field.under(self.declared).slot)).unwrap_or_default()
     }
 
-    pub fn set<Id: RowId, T: Stored>(&mut self, row: Id, field: Field<Id, T>, value: T) {
-        self.put(row.any(), field.slot, value.into_value());
+    pub fn set<Id: RowId, T: Stored>(&mut self, row: Id, field: impl AnyField<Id, T>, value: T) {
+        self.put(
+            row.any(),
+            field.under(self.declared).slot,
+            value.into_value(),
+        );
     }
 
     /// Whether nothing is typed in a cell.
-    pub fn is_blank<Id: RowId, T>(&self, row: Id, field: Field<Id, T>) -> bool {
-        self.table(Id::TABLE).row(row.index())[field.slot].is_blank()
+    pub fn is_blank<Id: RowId, T>(&self, row: Id, field: impl AnyField<Id, T>) -> bool {
+        self.table(Id::TABLE).row(row.index())[field.under(self.declared).slot].is_blank()
     }
 
     /// A cell of any column, or what a blank means there.
@@ -197,8 +201,13 @@ impl Game {
     }
 
     /// Points a problem at a cell, or as near to it as the workbook allows.
-    pub fn point<Id: RowId, T>(&self, problem: Problem, row: Id, field: Field<Id, T>) -> Problem {
-        self.point_at(problem, row.any(), field.slot)
+    pub fn point<Id: RowId, T>(
+        &self,
+        problem: Problem,
+        row: Id,
+        field: impl AnyField<Id, T>,
+    ) -> Problem {
+        self.point_at(problem, row.any(), field.under(self.declared).slot)
     }
 
     /// As [`Game::point`], for any column.

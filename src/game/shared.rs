@@ -5,28 +5,41 @@ use super::{
     AbilityId, AdjustmentId, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId,
     Settings, TableId, TypeId, UnitId, Value, columns,
 };
-use crate::schema::{Column, Decimal, Declared, Kind, Text};
+use crate::schema::{Column, Columns, Decimal, Declared, Kind, Text};
 
 /// The declared columns of a table: the shared ones, then the rule set's.
 pub fn declared_columns(
     table: TableId,
     rules: &Declared,
 ) -> impl Iterator<Item = &'static Column> + use<> {
-    let (shared, own): (&[Column], &[Column]) = match table {
-        TableId::Settings => (setting::COLUMNS, rules.columns.settings),
-        TableId::Nations => (nation::COLUMNS, rules.columns.nations),
-        TableId::Units => (unit::COLUMNS, rules.columns.units),
-        TableId::Places => (place::COLUMNS, rules.columns.places),
-        TableId::Types => (unit_type::COLUMNS, rules.columns.types),
-        TableId::Leaders => (leader::COLUMNS, &[]),
-        TableId::Orders => (order::COLUMNS, &[]),
-        TableId::Routes => (route::COLUMNS, &[]),
-        TableId::Effects => (effect::COLUMNS, &[]),
-        TableId::Adjustments => (adjustment::COLUMNS, &[]),
-        TableId::Abilities => (ability::COLUMNS, &[]),
-        TableId::Rolls => (roll::COLUMNS, &[]),
+    let shared = match table {
+        TableId::Settings => setting::COLUMNS,
+        TableId::Nations => nation::COLUMNS,
+        TableId::Units => unit::COLUMNS,
+        TableId::Places => place::COLUMNS,
+        TableId::Types => unit_type::COLUMNS,
+        TableId::Leaders => leader::COLUMNS,
+        TableId::Orders => order::COLUMNS,
+        TableId::Routes => route::COLUMNS,
+        TableId::Effects => effect::COLUMNS,
+        TableId::Adjustments => adjustment::COLUMNS,
+        TableId::Abilities => ability::COLUMNS,
+        TableId::Rolls => roll::COLUMNS,
     };
-    shared.iter().chain(own)
+    shared.iter().chain(columns_of(table, &rules.columns))
+}
+
+/// Those of a rule set's columns that belong to one table.
+#[inline]
+pub(super) fn columns_of<T>(table: TableId, columns: &Columns<T>) -> &'static [T] {
+    match table {
+        TableId::Settings => columns.settings,
+        TableId::Nations => columns.nations,
+        TableId::Units => columns.units,
+        TableId::Places => columns.places,
+        TableId::Types => columns.types,
+        _ => &[],
+    }
 }
 
 const NATION_WORDS: &[&str] = &["Faction", "Country"];

@@ -56,7 +56,7 @@ mod tests {
 
     #[test]
     fn every_switch_names_a_rule_a_limit_and_signs_that_exist() {
-        for rules in rules::ALL {
+        for rules in rules::ALL.iter() {
             let declared = rules.declared;
             let game = Game::new(declared, Rulebook::built_in(declared));
             for switch in declared.switches {

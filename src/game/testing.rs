@@ -1,7 +1,7 @@
 //! A small rule set, and workbooks written as text, for the tests of loading, saving and adopting.
 
 use super::{AnyRow, Game, Loaded, TableId, edits, load};
-use crate::schema::{Basis, Column, Columns, Declared, Kind, Problems, TableText};
+use crate::schema::{Basis, Column, Columns, Declared, Kind, LossUnit, Problems, TableText};
 use crate::workbook::{Book, Cell, Content, Row, Sheet};
 
 pub static RULES: Declared = Declared {
@@ -41,7 +41,8 @@ pub static RULES: Declared = Declared {
         csv: "Terrain,attacker cap [whole 0..]\nplains,10\nforest,5",
     }],
     unit_types: "Type,Men,Cost,Maintenance\nInfantry,1000,2,0.5\nCavalry,500,3,0.25\nFort,0,5,0.1",
-    losses_in: "man",
+    battle_columns: Columns::NONE,
+    losses_in: LossUnit::Man,
     public_workings: true,
 };
 

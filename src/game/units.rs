@@ -28,22 +28,37 @@ pub struct Marks {
     pub counted_off_by: Vec<OrderId>,
     /// It has taken its order to move.
     pub moved: bool,
-    /// The place that it last left, and whether that step crossed a river.
+    /// The place that it last left.
     pub came_from: Option<PlaceId>,
-    pub crossed_river: bool,
+
     /// It has taken its order to attack.
     pub attacked: bool,
     pub fought: bool,
     pub fell_back: bool,
-    /// It fell back, and had somewhere to go.
-    pub was_driven_off: bool,
+
     /// It is covert, but shows in this turn's reports.
     pub revealed: bool,
     /// What each of its units paid.
     pub maintenance: Decimal,
+    own: Vec<OwnMark>,
 }
 
+/// Something that one rule set notes of a row for one turn, under a name of its own choosing.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct OwnMark(pub &'static str);
+
 impl Marks {
+    pub fn has(&self, mark: OwnMark) -> bool {
+        self.own.contains(&mark)
+    }
+
+    pub fn set(&mut self, mark: OwnMark, is_on: bool) {
+        self.own.retain(|&other| other != mark);
+        if is_on {
+            self.own.push(mark);
+        }
+    }
+
     pub(super) fn new(row: UnitId) -> Self {
         Self {
             row,
@@ -55,11 +70,10 @@ impl Marks {
             counted_off_by: vec![],
             moved: false,
             came_from: None,
-            crossed_river: false,
             attacked: false,
             fought: false,
             fell_back: false,
-            was_driven_off: false,
+            own: vec![],
             revealed: false,
             maintenance: Decimal::ZERO,
         }

@@ -3,8 +3,9 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
-use super::{NationId, PlaceId, TypeId};
-use crate::schema::{Decimal, Text, number};
+use super::shared::columns_of;
+use super::{NationId, PlaceId, RowId, TypeId};
+use crate::schema::{Decimal, Declared, Text, number};
 
 /// The value of a cell. A choice is held as the text of its proper name.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Hash)]
@@ -65,9 +66,66 @@ impl<Id, T> Clone for Field<Id, T> {
 
 impl<Id, T> Copy for Field<Id, T> {}
 
+/// As a [`Field`], for a column that a battle declares. Its slot depends on the campaign that the battle is
+/// paired with, since the campaign's columns come first.
+pub struct BattleField<Id, T> {
+    /// How many shared columns its table has.
+    shared_columns: usize,
+    /// Its position among the battle's columns of that table.
+    index: usize,
+    types: PhantomData<fn(Id) -> T>,
+}
+
+impl<Id: RowId, T> BattleField<Id, T> {
+    pub const fn new(shared_columns: usize, index: usize) -> Self {
+        Self {
+            index,
+            shared_columns,
+            types: PhantomData,
+        }
+    }
+}
+
+impl<Id, T> Clone for BattleField<Id, T> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<Id, T> Copy for BattleField<Id, T> {}
+
+/// A [`Field`] or a [`BattleField`].
+pub trait AnyField<Id, T>: Copy {
+    /// Where the column is in a game under these rules.
+    fn under(self, rules: &Declared) -> Field<Id, T>;
+}
+
+impl<Id, T> AnyField<Id, T> for Field<Id, T> {
+    #[inline]
+    fn under(self, _: &Declared) -> Self {
+        self
+    }
+}
+
+impl<Id: RowId, T> AnyField<Id, T> for BattleField<Id, T> {
+    #[inline]
+    fn under(self, rules: &Declared) -> Field<Id, T> {
+        let positions = columns_of(Id::TABLE, &rules.battle_columns);
+        Field::new(self.shared_columns + positions[self.index])
+    }
+}
+
 /// Declares `COLUMNS` and a [`Field`] for each of them. `after` is the list of columns that stand before
-/// these in the table: none for the shared ones, and the shared ones for a rule set's.
+/// these in the table: none for the shared ones, and the shared ones for a campaign's. A battle's
+/// start with `battle`, and get a [`BattleField`] each.
 macro_rules! columns {
+    (battle $id:ty, after $before:expr; $($field:ident: $type:ty = $column:expr;)*) => {
+        pub const COLUMNS: &[$crate::schema::Column] = &[$($column),*];
+        #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
+        enum Slot { $($field),* }
+        $(pub const $field: $crate::game::BattleField<$id, $type> =
+            $crate::game::BattleField::new($before.len(), Slot::$field as usize);)*
+    };
     ($id:ty $(, after $before:expr)?; $($field:ident: $type:ty = $column:expr;)*) => {
         pub const COLUMNS: &[$crate::schema::Column] = &[$($column),*];
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]

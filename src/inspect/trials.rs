@@ -1,7 +1,6 @@
 //! Plays the coming turn many times, on every core, with dice that are not the game's.
 
 use std::rc::Rc;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 use crate::game::{Game, Settings, TableId, setting};
@@ -85,7 +84,7 @@ impl<'a> Trials<'a> {
                     return Ok(gathered);
                 }
                 for trial in from..to {
-                    let rules = Arc::clone(&rules);
+                    let rules = &rules;
                     let dice = Dice::trial(trial);
                     let outcome = turn::play(start.clone(), rules, Rc::clone(&hooks), dice, detail);
                     if let Err(mistakes) =

@@ -5,11 +5,10 @@ mod moving_turns;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 use crate::archive::Archive;
 use crate::game::{self, AnyRow, Game, Loaded, Settings, setting};
-use crate::rules;
+use crate::rules::{self, BuiltIn};
 use crate::schema::{Declared, Problem, Problems, Severity};
 use crate::script::{Abilities, Library};
 use crate::turn::{self, Detail, Dice, Outcome, RuleSet};
@@ -20,7 +19,8 @@ pub struct LoadedGame {
     pub book: Book,
     /// As it was loaded.
     pub game: Game,
-    pub rules: Arc<dyn RuleSet>,
+    pub rules: RuleSet,
+    built_in: BuiltIn,
     pub abilities: Abilities,
     pub warnings: Problems,
     /// The rows that count in the coming turn, and would in each later one unless they were marked.
@@ -38,15 +38,26 @@ impl LoadedGame {
     /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
     /// mistake and warning is returned.
     pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
+        Self::read_under(&rules::ALL, book, library)
+    }
+
+    /// As [`Self::read`], where the game may name any of these rule sets.
+    pub fn read_under(
+        rule_sets: &[BuiltIn],
+        book: Book,
+        library: impl FnOnce(&str) -> Library,
+    ) -> Result<Self, Problems> {
         let Loaded {
             mut game,
             mut problems,
-        } = load(&book)?;
+        } = load_under(rule_sets, &book)?;
         problems.extend(book.warnings.iter().cloned());
         let rows_to_mark = moving_turns::set_aside_spent(&book, &mut game, &mut problems);
-        let built_in = rules::named(game.declared.name)
+        let built_in = *rule_sets
+            .iter()
+            .find(|rules| rules.declared.name == game.declared.name)
             .ok_or_else(|| Problem::error("the game has no rule set"))?;
-        let rules = (built_in.build)(&game);
+        let rules = built_in.build(&game);
         problems.extend(rules.check(&game));
         let library = library(&game.get(Settings, setting::SCRIPTS));
         let (abilities, faults) = Abilities::load(&game, &book.sheets, &library);
@@ -58,6 +69,7 @@ impl LoadedGame {
             book,
             game,
             rules,
+            built_in,
             abilities,
             warnings: problems,
             rows_to_mark,
@@ -65,25 +77,15 @@ impl LoadedGame {
     }
 
     /// The rule set built afresh, for a thread that will play many turns.
-    pub fn own_rules(&self) -> Arc<dyn RuleSet> {
-        let built_in = rules::named(self.game.declared.name);
-        built_in.map_or_else(
-            || Arc::clone(&self.rules),
-            |built_in| (built_in.build)(&self.game),
-        )
+    pub fn own_rules(&self) -> RuleSet {
+        self.built_in.build(&self.game)
     }
 
     /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
     pub fn play(&self, mut start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
         moving_turns::mark_applied(&mut start, &self.rows_to_mark);
-        turn::play(
-            start,
-            Arc::clone(&self.rules),
-            self.abilities.hooks(),
-            dice,
-            detail,
-        )
-        .map_err(|problems| self.book.with_causes(problems))
+        turn::play(start, &self.rules, self.abilities.hooks(), dice, detail)
+            .map_err(|problems| self.book.with_causes(problems))
     }
 
     /// Warns of the cells that the next turn will need and cannot have, in the workbook that this turn leaves.
@@ -114,7 +116,11 @@ impl LoadedGame {
 
 /// The game in a workbook, under whichever rule set it names, and what is wrong with it.
 pub fn load(book: &Book) -> Result<Loaded, Problems> {
-    let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
+    load_under(&rules::ALL, book)
+}
+
+fn load_under(rule_sets: &[BuiltIn], book: &Book) -> Result<Loaded, Problems> {
+    let declared: Vec<&'static Declared> = rule_sets.iter().map(|rules| rules.declared).collect();
     game::load(&book.sheets, &declared)
 }
 

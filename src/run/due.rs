@@ -112,7 +112,7 @@ fn wiped_out(loaded: &LoadedGame) -> Vec<NationId> {
         .partition(|&nation| {
             owners.contains(&nation)
                 || has_money(game, nation)
-                || loaded.rules.has_forces(game, nation)
+                || loaded.rules.battle.has_forces(game, nation)
         });
     // If nobody has anything, the game keeps no such things, or has not begun.
     if playing.is_empty() {

@@ -1,8 +1,10 @@
 //! All that a rule set declares, as data.
 
+use serde::Serialize;
+
 use super::{Column, Judged, Switch, TableText, Verb};
 
-/// A rule set's names, columns, orders and numbers.
+/// A rule set's names, columns, orders and numbers: those of its campaign and of its battle, together.
 #[derive(Debug)]
 pub struct Declared {
     /// The value of the `Rules` setting.
@@ -16,6 +18,8 @@ pub struct Declared {
     /// What every report says of the part that the game's text does not give, if there is one.
     pub house_procedure: Option<&'static str>,
     pub columns: Columns,
+    /// For each column that the battle declares, its position among `columns`.
+    pub battle_columns: Columns<usize>,
     /// Its own orders. One with the name of a shared order takes that order's place.
     pub verbs: &'static [Verb],
     /// Its figures, besides the shared ones.
@@ -29,8 +33,7 @@ pub struct Declared {
     pub tables: &'static [TableText],
     /// Its built-in unit types: CSV with the headers of the Unit Types sheet.
     pub unit_types: &'static str,
-    /// What a battle's losses count: `man` or `unit`.
-    pub losses_in: &'static str,
+    pub losses_in: LossUnit,
     /// Whether everybody may see a battle's sums, by the game's custom.
     pub public_workings: bool,
 }
@@ -43,17 +46,35 @@ impl Declared {
     }
 }
 
-/// The columns that a rule set adds to the shared ones.
-#[derive(Debug, Clone, Copy)]
-pub struct Columns {
-    pub settings: &'static [Column],
-    pub nations: &'static [Column],
-    pub units: &'static [Column],
-    pub places: &'static [Column],
-    pub types: &'static [Column],
+/// What a battle's losses count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum LossUnit {
+    Man,
+    Unit,
 }
 
-impl Columns {
+impl LossUnit {
+    /// The word for one of them.
+    pub fn word(self) -> &'static str {
+        match self {
+            Self::Man => "man",
+            Self::Unit => "unit",
+        }
+    }
+}
+
+/// The columns that a rule set adds to the shared ones, or something about each of them.
+#[derive(Debug, Clone, Copy)]
+pub struct Columns<T: 'static = Column> {
+    pub settings: &'static [T],
+    pub nations: &'static [T],
+    pub units: &'static [T],
+    pub places: &'static [T],
+    pub types: &'static [T],
+}
+
+impl<T> Columns<T> {
     pub const NONE: Self = Self {
         settings: &[],
         nations: &[],

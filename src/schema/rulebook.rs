@@ -1,6 +1,6 @@
 //! All the numbers, rulings and tables of a rule set.
 
-use super::{Allowed, Basis, Declared, Rule, RuleValue, Source, Text, name};
+use super::{Allowed, Basis, Declared, Rule, RuleColumn, RuleValue, Source, Text, name};
 
 /// A rule set's numbers, as built in or as the GM's House Rules have changed them.
 #[derive(Debug, Clone, Default)]
@@ -44,16 +44,6 @@ pub const TRUST_PLAYERS: &str = "trust players";
 const TRUST_PLAYERS_RECORD: &str = "trust players,no,ruling,,Whether the options that are the GM's to judge \
     count in a player's submission without an Allow row in Adjustments.";
 
-static NO_RULE: Rule = Rule {
-    name: Text::new_static(""),
-    label: Text::new_static(""),
-    value: RuleValue::Blank,
-    allowed: Allowed::Text,
-    basis: Basis::Text,
-    meaning: Text::new_static(""),
-    source: Source::Game,
-};
-
 impl Rulebook {
     /// The rule set's numbers before any house rule.
     pub fn built_in(declared: &Declared) -> Self {
@@ -89,8 +79,7 @@ impl Rulebook {
     /// The rule that the rule set's own code calls `name`.
     pub fn rule(&self, name: &str) -> &Rule {
         let found = self.rules.iter().find(|rule| name::same(&rule.name, name));
-        debug_assert!(found.is_some(), "no rule is called {name}");
-        found.unwrap_or(&NO_RULE)
+        found.unwrap_or_else(|| panic!("no rule is called {name}"))
     }
 
     pub fn table(&self, name: &str) -> Option<&RuleTable> {
@@ -211,15 +200,13 @@ impl RuleTable {
 }
 
 impl Entry {
-    /// The cell in the column that the rule set's own code calls `column`.
-    pub fn cell(&self, column: &str) -> &Rule {
-        let found = self.cells.iter().find(|(name, _)| name == column);
-        debug_assert!(
-            found.is_some(),
-            "the row {} has no column {column}",
-            self.name
-        );
-        found.map_or(&NO_RULE, |(_, rule)| rule)
+    /// The row's cell in a column of its table.
+    pub fn cell(&self, column: RuleColumn) -> &Rule {
+        let title = column.title();
+        match self.cells.iter().find(|(name, _)| name == title) {
+            Some((_, rule)) => rule,
+            None => panic!("the row {} has no column {title}", self.name),
+        }
     }
 }
 
@@ -248,7 +235,7 @@ macro_rules! numbers {
             pub fn read(book: &$crate::schema::Rulebook) -> Self {
                 Self {
                     $($rule: book.rule(stringify!($rule)).clone(),)*
-                    $($table: book.table(stringify!($table)).cloned().unwrap_or_default(),)*
+                    $($table: book.table(stringify!($table)).expect("a declared table").clone(),)*
                 }
             }
         }

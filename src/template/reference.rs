@@ -29,7 +29,7 @@ fn the_reference_tables_are_current() {
 
 #[test]
 fn the_sample_workbooks_are_current() {
-    for rules in rules::ALL {
+    for rules in rules::ALL.iter() {
         let path = project(&format!("sheets/{}.xlsx", rules.declared.name));
         let made = super::example(rules).unwrap();
         let sheets = Book::from_bytes("made.xlsx", made.clone()).unwrap().sheets;

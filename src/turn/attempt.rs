@@ -14,6 +14,7 @@ struct Checkpoint {
     record: record::Lengths,
     orders: schedule::ScheduleMark,
     used_rulings: usize,
+    memories: usize,
 }
 
 impl Turn {
@@ -58,6 +59,7 @@ impl Turn {
             record: self.record.lengths(),
             orders: self.orders.mark(),
             used_rulings: self.used_rulings.len(),
+            memories: self.memories.len(),
         }
     }
 
@@ -67,6 +69,9 @@ impl Turn {
         self.record.truncate(checkpoint.record);
         self.orders.roll_back(checkpoint.orders);
         self.used_rulings.truncate(checkpoint.used_rulings);
+        for forget in self.memories.drain(checkpoint.memories..).rev() {
+            forget();
+        }
     }
 }
 

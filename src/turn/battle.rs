@@ -1,14 +1,15 @@
 //! What every battle has, whatever its rule set: two sides, their losses and a winner.
 //!
-//! A rule set opens a battle, fights it unless a script does, has the winner decided, applies what follows,
-//! and closes it.
+//! The battle rules open a battle, fight it unless a script does, have the winner decided, let the sides
+//! leave the field, and close it.
 
 use std::rc::Rc;
 
 use super::dice::Owner;
+use super::retreat::{Nerve, Nerves};
 use super::{About, Order, StreamId, Turn};
 use crate::game::{Changed, Game, Moment, NationId, PlaceId, UnitId, unit};
-use crate::schema::{Text, number};
+use crate::schema::{LossUnit, Text, UsualOrder, number};
 
 /// A handle on a [`Battle`] of the record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -37,6 +38,8 @@ pub struct Clash {
     pub units: Vec<UnitId>,
     /// The order that brought it about, if one did.
     pub order: Option<Order>,
+    /// Each order that sends units, with its rows, where several may attack together.
+    pub contingents: Vec<(Order, Vec<UnitId>)>,
 }
 
 /// A battle, while it is fought and afterwards.
@@ -109,11 +112,25 @@ impl Clash {
             site,
             units,
             order: Some(order.clone()),
+            contingents: vec![],
         }
+    }
+
+    pub fn is_bombardment(&self) -> bool {
+        is_bombardment(self.order.as_ref())
     }
 }
 
+fn is_bombardment(order: Option<&Order>) -> bool {
+    order.is_some_and(|order| order.is(UsualOrder::Bombard) && !order.is_special)
+}
+
 impl Battle {
+    /// Whether the attackers only fired from afar.
+    pub fn is_bombardment(&self) -> bool {
+        is_bombardment(self.order.as_ref())
+    }
+
     pub fn side(&self, role: Role) -> &Side {
         &self.sides[role as usize]
     }
@@ -245,6 +262,7 @@ impl Turn {
             site,
             units,
             order,
+            ..
         } = clash;
         let battle = BattleId(self.record.battles.len());
         let at = if site.is_empty() {
@@ -319,11 +337,30 @@ impl Turn {
         }
     }
 
-    /// Lets a script fight the battle in place of the rule set. If one does, its losses are taken and
-    /// this gives the winner that stands, or `None` within for a draw.
-    pub fn resolve_by_script(&mut self, battle: BattleId) -> Option<Option<Role>> {
+    /// Lets a script fight the battle in place of the rule set, and says whether one did. If so, its losses
+    /// have been taken and the winner is decided.
+    pub fn resolve_by_script(&mut self, battle: BattleId) -> bool {
         let is_resolved = Rc::clone(&self.hooks).resolve_battle(self, battle);
-        is_resolved.then(|| self.decide(battle, self.battle(battle).winner))
+        if is_resolved {
+            self.decide(battle, self.battle(battle).winner);
+        }
+        is_resolved
+    }
+
+    /// Hands a battle that has been decided back to the campaign, for its retreats and its conquest.
+    pub fn leave_field(&mut self, battle: BattleId, survivors: &Nerves) {
+        self.campaign().after_battle(self, battle, survivors);
+    }
+
+    /// The living rows of both sides, for a battle that shakes nobody's nerve.
+    pub fn steady_survivors(&self, battle: BattleId) -> Nerves {
+        Role::BOTH.map(|role| {
+            let units = self.survivors_of(battle, role);
+            units
+                .into_iter()
+                .map(|unit| (unit, Nerve::Stands))
+                .collect()
+        })
     }
 
     /// Ends a battle, once all that follows from it is done.
@@ -366,7 +403,7 @@ impl Turn {
     /// Takes losses from a side: whole units in row order, or men in proportion to each row's strength.
     pub fn spread_losses(&mut self, battle: BattleId, role: Role, losses: i64) {
         let units = self.survivors_of(battle, role);
-        let in_units = self.game.declared.losses_in == "unit";
+        let in_units = self.game.declared.losses_in == LossUnit::Unit;
         let mut left = losses.max(0);
         let mut men_left = self.game.men_in_all(&units);
         for unit in units {

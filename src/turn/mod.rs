@@ -2,18 +2,23 @@
 //! knows no rule set but through [`RuleSet`] and no script but through [`Hooks`].
 
 mod adjust;
+pub mod attacks;
 mod attempt;
 mod battle;
 mod cells;
+pub mod conquest;
 pub mod dice;
+pub mod diplomacy;
 mod figure;
 mod hooks;
+mod memory;
 mod money;
 mod next_from;
 mod order;
 pub mod pick;
 mod read_order;
 mod record;
+pub mod retreat;
 mod rule_set;
 mod schedule;
 pub mod shared_orders;
@@ -22,7 +27,6 @@ mod tests;
 mod unread_cells;
 mod working;
 
-use std::any::Any;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -31,43 +35,53 @@ pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Role};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks};
+pub use memory::TurnMemory;
 pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
 pub use pick::UnitPool;
 pub use read_order::{listed_options, option_columns};
-pub use record::{Audience, Change, Closed, Move, News, Record, Working};
-pub use rule_set::{RuleSet, figures, limits, verbs};
+pub use record::{Appearance, Audience, Change, Closed, Move, News, Record, Working};
+pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, verbs};
 pub use schedule::{When, when};
 
 use crate::game::{
-    AdjustmentId, AnyRow, Game, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
+    AdjustmentId, AnyRow, Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
 };
 use crate::schema::{Decimal, Problem, Problems, number};
 
 /// Plays the turn that `game` is at. Any mistake that comes to light on the way is returned instead.
 pub fn play(
     game: Game,
-    rules: Arc<dyn RuleSet>,
+    rules: &RuleSet,
     hooks: Rc<dyn Hooks>,
     dice: Dice,
     detail: Detail,
 ) -> Result<Outcome, Problems> {
-    let mut turn = Turn::new(game, Arc::clone(&rules), Rc::clone(&hooks), dice, detail);
+    let rules = rules.for_new_turn();
+    let mut turn = Turn::new(game, rules.clone(), Rc::clone(&hooks), dice, detail);
+    let RuleSet { campaign, battle } = rules;
     turn.begin();
-    rules.start(&mut turn);
+    campaign.start(&mut turn);
+    battle.start(&mut turn);
     hooks.turn_start(&mut turn);
-    rules.play_orders(&mut turn);
+
+    battle.before_orders(&mut turn);
+    campaign.play_orders(&mut turn);
+    turn.are_orders_over = true;
+    battle.after_orders(&mut turn);
+
     if detail != Detail::Battles {
         turn.settle_accounts();
-        rules.end(&mut turn);
+        campaign.end(&mut turn);
+        battle.end(&mut turn);
         hooks.turn_end(&mut turn);
         turn.adjust();
         turn.game.join_parts();
         turn.take_next_values();
         turn.game.retire_ids_of_the_fallen();
         turn.game
-            .settle_rosters(|game, unit, slot| rules.can_forget(game, unit, slot));
-        rules.finish(&mut turn);
+            .settle_rosters(|game, unit, slot| campaign.can_forget(game, unit, slot));
+        campaign.finish(&mut turn);
         turn.finish();
     }
     for obstacle in std::mem::take(&mut turn.obstacles) {
@@ -108,7 +122,7 @@ pub struct Turn {
     pub record: Record,
     detail: Detail,
     dice: Dice,
-    rules: Arc<dyn RuleSet>,
+    rules: RuleSet,
     hooks: Rc<dyn Hooks>,
     orders: schedule::Schedule,
     rulings: Vec<adjust::Ruling>,
@@ -116,23 +130,22 @@ pub struct Turn {
     used_rulings: Vec<AdjustmentId>,
     /// The rows that each other Adjustment meant at the turn's start.
     adjusted: Vec<(AdjustmentId, Vec<AnyRow>)>,
-    scratch: Option<Box<dyn Any>>,
+    /// The game as the turn found it.
+    began: Moment,
+    are_orders_over: bool,
+    /// How to take back each change to a [`TurnMemory`], oldest first.
+    memories: Vec<memory::Forget>,
     faults: Problems,
     /// What stands in the way of the work in hand: see [`Turn::obstruct`].
     obstacles: Problems,
 }
 
 impl Turn {
-    fn new(
-        game: Game,
-        rules: Arc<dyn RuleSet>,
-        hooks: Rc<dyn Hooks>,
-        dice: Dice,
-        detail: Detail,
-    ) -> Self {
+    fn new(game: Game, rules: RuleSet, hooks: Rc<dyn Hooks>, dice: Dice, detail: Detail) -> Self {
         let record = Record::default();
         let orders = schedule::Schedule::default();
         Self {
+            began: game.moment(),
             game,
             record,
             detail,
@@ -142,7 +155,8 @@ impl Turn {
             orders,
             rulings: vec![],
             adjusted: vec![],
-            scratch: None,
+            are_orders_over: false,
+            memories: vec![],
             faults: vec![],
             obstacles: vec![],
             used_rulings: vec![],
@@ -154,7 +168,7 @@ impl Turn {
         let game = Game::new(self.game.declared, Arc::clone(&self.game.rulebook));
         Self::new(
             game,
-            self.rules(),
+            self.rules.clone(),
             Rc::new(NoHooks),
             Dice::trial(0),
             self.detail,
@@ -190,23 +204,17 @@ impl Turn {
         self.game.turn()
     }
 
-    pub fn rules(&self) -> Arc<dyn RuleSet> {
-        Arc::clone(&self.rules)
+    pub fn campaign(&self) -> Arc<dyn CampaignRules> {
+        Arc::clone(&self.rules.campaign)
     }
 
-    /// Whatever the rule set remembers for the length of this turn.
-    pub fn scratch<T: Default + 'static>(&mut self) -> &mut T {
-        if !self
-            .scratch
-            .as_ref()
-            .is_some_and(|scratch| scratch.is::<T>())
-        {
-            self.scratch = Some(Box::new(T::default()));
-        }
-        self.scratch
-            .as_mut()
-            .and_then(|scratch| scratch.downcast_mut())
-            .expect("the scratch was just made a T")
+    pub fn battle_rules(&self) -> Arc<dyn BattleRules> {
+        Arc::clone(&self.rules.battle)
+    }
+
+    /// Whether the turn's orders have all been played, so that a battle now is a script's.
+    pub fn are_orders_over(&self) -> bool {
+        self.are_orders_over
     }
 
     /// Notes a mistake in the game. The turn runs on without its scripts, and its outcome is thrown away.

@@ -165,7 +165,9 @@ impl Turn {
                 .unit_type
                 .map_or_else(|| Amount::from(0), |kind| bases[kind.index()].clone());
             let mut maintenance = Figure::of("maintenance", base);
-            self.rules.maintenance(&self.game, unit, &mut maintenance);
+            self.rules
+                .campaign
+                .maintenance(&self.game, unit, &mut maintenance);
             follow_the_men(&self.game, unit, &mut maintenance);
             let each = self.work(maintenance, &about);
             let count = self.game.count(unit);

@@ -5,7 +5,7 @@ use std::fmt;
 use serde::Serialize;
 
 use crate::game::{Game, NationId, OrderId, PlaceId, Stored, UnitId, Value};
-use crate::schema::{Decimal, Problem, Text, name, number};
+use crate::schema::{Decimal, OrderKind, Problem, Text, name, number};
 
 /// A row of Orders whose every name and option has been understood.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -16,6 +16,8 @@ pub struct Order {
     pub name: Text,
     pub is_special: bool,
     pub is_standing: bool,
+    /// It carries on from an earlier turn, as a long march does, and so has no row of its own.
+    pub is_under_way: bool,
     /// The living rows that `Units` names, in the order named. Empty only if `Units` is blank.
     pub units: Vec<UnitId>,
     /// How many rows of units the game had when those were looked up.
@@ -56,6 +58,15 @@ pub enum Status {
 pub type Verdict = Result<Ending, Ending>;
 
 impl Order {
+    /// Which of some built-in orders it is, if any.
+    pub fn kind<K: OrderKind>(&self) -> Option<K> {
+        K::named(&self.name)
+    }
+
+    pub fn is(&self, kind: impl OrderKind) -> bool {
+        self.name == kind.name()
+    }
+
     /// The target, if it is a `T`: a nation, a type or text.
     pub fn target<T: Stored>(&self) -> Option<T> {
         T::from_value(&self.target)

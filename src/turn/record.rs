@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::dice::{Published, Roll, Stream};
 use super::{About, Battle, Bill, Booking, Ending, Figure};
-use crate::game::{AnyRow, NationId, OrderId, PlaceId, UnitId};
+use crate::game::{AnyRow, NationId, OrderId, PlaceId, UnitId, Value};
 use crate::schema::{Decimal, Problems, Source, Text};
 
 /// Everything that happened, secret or not, in the order in which it did.
@@ -33,11 +33,33 @@ pub struct Record {
     pub attention: Problems,
     /// The players who gave no order for this turn, standing ones aside.
     pub silent: Vec<NationId>,
-    /// Who a reader sees in control of a place, where hidden units may decide its true `Owner`. The key's
-    /// reader is `None` for the public, whose entry also serves any nation that has none of its own.
-    pub shown_owners: BTreeMap<(PlaceId, Option<NationId>), Option<NationId>>,
+    /// The cells that players are shown in place of the true ones, because those would give a secret away.
+    pub appearances: BTreeMap<Appearance, Value>,
     /// For each nation, the special orders that it may give next turn.
     pub special_orders: Vec<Vec<Text>>,
+}
+
+/// A cell, and a reader to whom it may look other than it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Appearance {
+    pub row: AnyRow,
+    pub slot: usize,
+    /// `None` is the public, whose entry also serves any nation that has none of its own.
+    pub reader: Option<NationId>,
+}
+
+impl Record {
+    /// What a nation, or with `None` the public, is shown in place of a cell, if anything is.
+    pub fn shown_instead(
+        &self,
+        row: AnyRow,
+        slot: usize,
+        reader: Option<NationId>,
+    ) -> Option<&Value> {
+        [reader, None]
+            .into_iter()
+            .find_map(|reader| self.appearances.get(&Appearance { row, slot, reader }))
+    }
 }
 
 /// An order of this turn, and how it ended.

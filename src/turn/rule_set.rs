@@ -1,19 +1,36 @@
-//! What a rule set adds to the shared turn.
+//! The two parts of a rule set: a campaign, which raises, pays and moves, and a battle.
+//!
+//! A campaign decides who meets whom, and hands the [`Clash`] to [`BattleRules::fight`]. The battle decides
+//! who wins and what it costs, and then hands the survivors back through [`Turn::leave_field`].
 
-use super::{BattleId, Clash, Figure, Order, Role, Turn, Verdict, shared_orders};
-use crate::game::{Game, NationId, UnitId};
-use crate::schema::{Declared, Phase, Problems, Term, Verb};
+use std::sync::Arc;
 
-/// A rule set, built for one game with its house rules. The methods are in the order of the turn.
-pub trait RuleSet: Send + Sync {
+use foldhash::HashSet;
+
+use super::diplomacy::Relations;
+use super::retreat::Nerves;
+use super::{BattleId, Clash, Ending, Figure, Order, Role, Turn, Verdict, shared_orders};
+use crate::game::{Game, NationId, PlaceId, UnitId};
+use crate::schema::{Decimal, Declared, Phase, Problems, Term, Verb};
+
+/// A campaign and a battle, built for one game with its house rules.
+#[derive(Clone)]
+pub struct RuleSet {
+    pub campaign: Arc<dyn CampaignRules>,
+    pub battle: Arc<dyn BattleRules>,
+}
+
+/// How units are raised, paid and moved, and what a battle does to the map. The methods that play the turn
+/// are in its order.
+pub trait CampaignRules: Send + Sync {
     /// Mistakes in the game that no column's own kind can catch. The game may have others already.
     fn check(&self, _game: &Game) -> Problems {
         vec![]
     }
 
-    /// Whether a nation has anything left to fight with.
-    fn has_forces(&self, game: &Game, nation: NationId) -> bool {
-        !game.units_of(nation).is_empty()
+    /// A campaign that has any [`TurnMemory`](super::TurnMemory) gives each turn a copy of itself with a new one.
+    fn with_new_memory(&self) -> Option<Arc<dyn CampaignRules>> {
+        None
     }
 
     /// The start-of-turn rules.
@@ -27,21 +44,19 @@ pub trait RuleSet: Send + Sync {
         }
     }
 
-    /// Carries out any order but a special one. The shared ones go to [`shared_orders::carry_out`].
+    /// Carries out any order that is neither special nor the battle's. The shared ones go to
+    /// [`shared_orders::carry_out`].
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
         shared_orders::carry_out(turn, order)
     }
 
-    /// Fights a battle that a script starts, with all that follows from it. `None` if there is nobody to
-    /// fight.
-    fn battle(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId>;
+    /// Brings about a battle that a script starts. `None` if there is nobody to fight.
+    fn attack_by_script(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId>;
 
-    /// Takes the losses that a script has set from a side of a battle.
-    fn inflict(&self, turn: &mut Turn, battle: BattleId, role: Role, losses: i64) {
-        turn.spread_losses(battle, role, losses);
-    }
+    /// What follows a battle on the map: who falls back, and who has the place.
+    fn after_battle(&self, _turn: &mut Turn, _battle: BattleId, _survivors: &Nerves) {}
 
-    /// Adds the rule set's own lines to a row's `maintenance`.
+    /// Adds the campaign's own lines to a row's `maintenance`.
     fn maintenance(&self, _game: &Game, _unit: UnitId, _figure: &mut Figure) {}
 
     /// The end-of-turn rules, after income and maintenance.
@@ -55,6 +70,148 @@ pub trait RuleSet: Send + Sync {
 
     /// After scripts and Adjustments have had their say: the calendar, and what the reports need.
     fn finish(&self, _turn: &mut Turn) {}
+
+    /// Where the workbook keeps wars and alliances.
+    fn relations(&self) -> Relations {
+        Relations::InEffects
+    }
+
+    /// For a battle to ask: whether a row's last step this turn was over a river.
+    fn has_crossed_river(&self, _game: &Game, _unit: UnitId) -> bool {
+        false
+    }
+
+    /// For a battle to ask: whether a nation's units at a place lack supply.
+    fn is_unsupplied(&self, _game: &Game, _nation: NationId, _place: PlaceId) -> bool {
+        false
+    }
+
+    /// For a battle to ask: whether a nation has besieged a place for long enough to open its works.
+    fn is_siege_ripe(&self, _game: &Game, _nation: NationId, _place: PlaceId) -> bool {
+        false
+    }
+}
+
+/// Who wins a battle, and what it costs. The methods that play the turn are in its order.
+pub trait BattleRules: Send + Sync {
+    /// Mistakes in the game that no column's own kind can catch. The game may have others already.
+    fn check(&self, _game: &Game) -> Problems {
+        vec![]
+    }
+
+    /// A battle that has any [`TurnMemory`](super::TurnMemory) gives each turn a copy of itself with a new one.
+    fn with_new_memory(&self) -> Option<Arc<dyn BattleRules>> {
+        None
+    }
+
+    /// The start-of-turn rules, after the campaign's.
+    fn start(&self, _turn: &mut Turn) {}
+
+    /// Comes after the scripts of the turn's start.
+    fn before_orders(&self, _turn: &mut Turn) {}
+
+    /// Carries out one of the battle's own orders, such as a plan of defence. `None` for any other order.
+    fn carry_out(&self, _turn: &mut Turn, _order: &Order) -> Option<Verdict> {
+        None
+    }
+
+    /// Rejects a `Recruit` whose units this battle could not use.
+    fn check_recruits(&self, _turn: &Turn, _order: &Order) -> Result<(), Ending> {
+        Ok(())
+    }
+
+    /// Comes after the moves.
+    fn before_attacks(&self, _turn: &mut Turn) {}
+
+    /// Rejects an attack for what it asks of the battle. A campaign calls this as it judges the order.
+    fn check_attack(
+        &self,
+        _turn: &mut Turn,
+        _order: &Order,
+        _target: NationId,
+    ) -> Result<(), Ending> {
+        Ok(())
+    }
+
+    /// Whether a nation would fight for a place though it has no unit there.
+    fn is_defended_without_units(
+        &self,
+        _game: &Game,
+        _place: Option<PlaceId>,
+        _target: NationId,
+    ) -> bool {
+        false
+    }
+
+    /// Whether a row can take part in a bombardment.
+    fn can_bombard(&self, _game: &Game, _unit: UnitId) -> bool {
+        false
+    }
+
+    /// Fights a battle from [`Turn::open_battle`] to [`Turn::close_battle`], with [`Turn::leave_field`] once
+    /// it is decided. `Err` says why none could be fought.
+    fn fight(
+        &self,
+        turn: &mut Turn,
+        clash: Clash,
+        defenders: Vec<UnitId>,
+    ) -> Result<BattleId, Ending>;
+
+    /// Takes the losses that a script has set from a side of a battle.
+    fn inflict(&self, turn: &mut Turn, battle: BattleId, role: Role, losses: i64) {
+        turn.spread_losses(battle, role, losses);
+    }
+
+    /// By how much the attacker won, if points decided the battle.
+    fn margin(&self, _battle: BattleId) -> Option<Decimal> {
+        None
+    }
+
+    /// What to tell the attacker of a battle that is over.
+    fn outcome(&self, turn: &Turn, battle: BattleId) -> Ending {
+        Ending::done(match turn.battle(battle).winner {
+            Some(Role::Attacker) => "the battle was won",
+            Some(Role::Defender) => "the battle was lost",
+            None => "the battle was a draw",
+        })
+    }
+
+    /// Closes the battle's own orders that have waited to see whether they were needed.
+    fn after_orders(&self, _turn: &mut Turn) {}
+
+    /// The end-of-turn rules, after the campaign's.
+    fn end(&self, _turn: &mut Turn) {}
+
+    /// Whether a nation has anything left to fight with.
+    fn has_forces(&self, game: &Game, nation: NationId) -> bool {
+        !game.units_of(nation).is_empty()
+    }
+}
+
+impl RuleSet {
+    /// The mistakes that either part finds in a game. One that both find is given once.
+    pub fn check(&self, game: &Game) -> Problems {
+        let mut problems = self.campaign.check(game);
+        let found: HashSet<String> = problems.iter().map(ToString::to_string).collect();
+        let mut more = self.battle.check(game);
+        more.retain(|problem| !found.contains(&problem.to_string()));
+        problems.extend(more);
+        problems
+    }
+
+    /// The same rules, with nothing remembered.
+    pub(super) fn for_new_turn(&self) -> Self {
+        Self {
+            campaign: self
+                .campaign
+                .with_new_memory()
+                .unwrap_or_else(|| Arc::clone(&self.campaign)),
+            battle: self
+                .battle
+                .with_new_memory()
+                .unwrap_or_else(|| Arc::clone(&self.battle)),
+        }
+    }
 }
 
 /// Every order of a rule set: its own, then the shared ones.

@@ -5,10 +5,11 @@ use std::rc::Rc;
 use foldhash::HashSet;
 
 use super::read_order::{self, Departure, Reader, SPECIAL};
-use super::{Closed, Ending, Order, Turn, verbs};
+use super::shared_orders::SharedOrder;
+use super::{Closed, Ending, Order, Turn, Verdict, verbs};
 use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order, read};
 use crate::schema::name::NameIndex;
-use crate::schema::{Phase, Problem, Text, Verb, name, number};
+use crate::schema::{OrderKind, Phase, Problem, Text, Verb, name, number};
 
 /// A result may repeat what a player typed, and must still fit a cell.
 const LONGEST_RESULT: usize = 16_000;
@@ -128,6 +129,9 @@ impl Schedule {
 impl Turn {
     /// Takes each open order of a phase to its end, in row order.
     pub fn play_phase(&mut self, phase: Phase) {
+        if phase == Phase::Fight {
+            self.battle_rules().before_attacks(self);
+        }
         for row in self.open_orders(phase) {
             self.play_order(row);
         }
@@ -214,16 +218,22 @@ impl Turn {
 
     /// Has the rule set, or for a special order its script, carry out an admitted order.
     pub fn carry_out(&mut self, order: &Order) -> Ending {
-        let rules = self.rules();
-        let hooks = Rc::clone(&self.hooks);
-        let work = |turn: &mut Self| {
-            if order.is_special {
-                hooks.carry_out(turn, order)
-            } else {
-                rules.carry_out(turn, order)
-            }
-        };
-        self.attempt_order(work).unwrap_or_else(|ending| ending)
+        let (Ok(ending) | Err(ending)) = self.attempt_order(|turn| turn.obey(order));
+        ending
+    }
+
+    fn obey(&mut self, order: &Order) -> Verdict {
+        if order.is_special {
+            return Rc::clone(&self.hooks).carry_out(self, order);
+        }
+        let battle_rules = self.battle_rules();
+        if order.is(SharedOrder::Recruit) {
+            battle_rules.check_recruits(self, order)?;
+        }
+        match battle_rules.carry_out(self, order) {
+            Some(verdict) => verdict,
+            None => self.campaign().carry_out(self, order),
+        }
     }
 
     /// Says how an order ended. A later call for the same row has the last word.
@@ -249,12 +259,12 @@ impl Turn {
         self.orders.remembered.push(order.clone());
     }
 
-    /// The orders of this name that have been [remembered](Turn::remember), oldest first.
-    pub fn remembered(&self, name: &str) -> impl Iterator<Item = &Order> {
+    /// The orders of this kind that have been [remembered](Turn::remember), oldest first.
+    pub fn remembered(&self, kind: impl OrderKind) -> impl Iterator<Item = &Order> {
         self.orders
             .remembered
             .iter()
-            .filter(move |order| order.name == name)
+            .filter(move |order| order.is(kind))
     }
 
     /// Whether a row of Orders gives the same kind of order as `order`.

@@ -5,7 +5,7 @@ use crate::game::{
     Game, NationId, RowId, Settings, TypeId, UnitId, nation, order, place, setting, unit, unit_type,
 };
 use crate::schema::number::{self, counted, show};
-use crate::schema::{Aim, Column, Decimal, Kind, Need, Phase, Problem, Text, Verb};
+use crate::schema::{Aim, Column, Decimal, Kind, Need, Phase, Problem, Text, Verb, order_kinds};
 
 /// The decimals that the cost of a share of a unit keeps.
 const COST_PLACES: u32 = 6;
@@ -73,20 +73,27 @@ pub const VERBS: &[Verb] = &[
     .target(Need::Required, Aim::Text),
 ];
 
+order_kinds! {
+    /// The orders that every rule set has.
+    SharedOrder of VERBS: Recruit, Disband, Assign, Pay, Cede, Pass, Note
+}
+
 /// Carries out one of [`VERBS`].
 pub fn carry_out(turn: &mut Turn, order: &Order) -> Verdict {
-    match order.name.as_str() {
-        "Recruit" => recruit(turn, order),
-        "Disband" => disband(turn, order),
-        "Assign" => assign(turn, order),
-        "Pay" => pay(turn, order),
-        "Cede" => cede(turn, order),
-        "Pass" => Ok(Ending::done("")),
-        "Note" => note(turn, order),
-        other => Err(Ending::rejected(
+    let Some(kind) = order.kind() else {
+        return Err(Ending::rejected(
             "Order",
-            format!("{other} cannot be given here"),
-        )),
+            format!("{} cannot be given here", order.name),
+        ));
+    };
+    match kind {
+        SharedOrder::Recruit => recruit(turn, order),
+        SharedOrder::Disband => disband(turn, order),
+        SharedOrder::Assign => assign(turn, order),
+        SharedOrder::Pay => pay(turn, order),
+        SharedOrder::Cede => cede(turn, order),
+        SharedOrder::Pass => Ok(Ending::done("")),
+        SharedOrder::Note => note(turn, order),
     }
 }
 

@@ -1,5 +1,6 @@
 //! Warns the GM of a cell that is filled in, though its order does not read it.
 
+use super::shared_orders::SharedOrder;
 use super::{Order, Turn};
 use crate::game::{Field, Game, OrderId, RowId, Value, order, read};
 use crate::schema::{Kind, Need, Problem, Verb};
@@ -44,7 +45,7 @@ fn unread_fields(
         unread.push((order::FROM, " in a game with no map"));
     }
     // Cede gives either some units or a whole place.
-    if verb.name == "Cede" {
+    if order.is(SharedOrder::Cede) {
         unread.push(if order.units.is_empty() {
             (order::COUNT, " when it gives a place")
         } else {

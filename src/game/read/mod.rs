@@ -6,7 +6,7 @@ pub(super) use crate::schema::Numeral;
 
 use super::{Game, NationId, PlaceId, RowId, Stored, Value};
 use crate::schema::number::{LARGEST, show};
-use crate::schema::{Decimal, Kind, Problem, Text, name};
+use crate::schema::{Decimal, Kind, Problem, RuleColumn, Text, name};
 
 /// Reads a value as it was typed (text, a number or a flag). The caller points the problem at its cell.
 /// Players see these problems too, so they name no sheet or cell.
@@ -178,13 +178,13 @@ fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
             .find(&text)
             .or_else(|| table.find(game.unalias(&text)))
     }) {
-        return Ok(Value::Number(entry.cell("level").number()));
+        return Ok(Value::Number(entry.cell(RuleColumn::LEVEL).number()));
     }
     let levels = || {
         table
             .into_iter()
             .flat_map(|table| &table.entries)
-            .map(|row| row.cell("level").number())
+            .map(|row| row.cell(RuleColumn::LEVEL).number())
     };
     let least = levels().min().unwrap_or_default();
     let most = levels().max().unwrap_or_default();

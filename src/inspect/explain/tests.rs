@@ -198,7 +198,7 @@ fn assert_adds_up(lines: &[sums::Step], value: Decimal) {
 
 #[test]
 fn everything_in_every_sample_is_explained_and_adds_up() {
-    for rules in rules::ALL {
+    for rules in rules::ALL.iter() {
         with_turn(rules.sample, |played| {
             let game = played.before;
             let nations = game

@@ -9,6 +9,8 @@ mod workbook;
 
 use serde::Serialize;
 use spread::Spread;
+
+use crate::schema::LossUnit;
 pub(super) use tally::Tally;
 
 use super::{Progress, Trials};
@@ -30,8 +32,7 @@ pub struct Odds {
     pub uses_dice: bool,
     /// `highest` or `lowest`, if the game sets every die to that.
     pub fixed_dice: Option<Text>,
-    /// What losses count: `man` or `unit`.
-    pub losses_in: &'static str,
+    pub losses_in: LossUnit,
     /// In the order in which they are fought.
     pub battles: Vec<BattleOdds>,
 }

@@ -7,7 +7,7 @@ use super::{BattleOdds, Odds};
 use crate::document::Align::{Left, Right};
 use crate::document::{Document, TextTable};
 use crate::schema::number::{counted, show};
-use crate::schema::{Text, name};
+use crate::schema::{LossUnit, Text, name};
 
 /// The length of the bar that is drawn for a chance of 100%.
 const FULL_BAR: f64 = 20.0;
@@ -85,7 +85,7 @@ impl Odds {
         if spread.least == spread.most {
             return match spread.most {
                 0 => "nothing".into(),
-                losses => counted(losses, self.losses_in),
+                losses => counted(losses, self.losses_in.word()),
             };
         }
         format!(
@@ -99,7 +99,7 @@ impl Odds {
 
     /// What losses count, in the plural.
     pub(super) fn men_or_units(&self) -> &'static str {
-        if self.losses_in == "man" {
+        if self.losses_in == LossUnit::Man {
             "men"
         } else {
             "units"

@@ -3,7 +3,7 @@
 use foldhash::HashSet;
 
 use super::{Reader, View};
-use crate::game::{NationId, PlaceId, RowId, place};
+use crate::game::{NationId, PlaceId, RowId, Stored, place};
 use crate::report::map::{MapContent, MapForce, MapMove};
 use crate::schema::Text;
 use crate::turn::Role;
@@ -160,13 +160,15 @@ impl<'a> View<'a> {
     }
 
     fn shown_owner(&self, place: PlaceId) -> Option<NationId> {
-        let shown_to =
-            |reader: Option<NationId>| self.record.shown_owners.get(&(place, reader)).copied();
+        let shown_to = |reader| {
+            self.record
+                .shown_instead(place.any(), place::OWNER.slot, reader)
+        };
         let shown = match self.reader {
             Reader::Gm => None,
             Reader::Public => shown_to(None),
-            Reader::Nation(nation) => shown_to(Some(nation)).or_else(|| shown_to(None)),
+            Reader::Nation(nation) => shown_to(Some(nation)),
         };
-        shown.unwrap_or_else(|| self.game.get(place, place::OWNER))
+        shown.map_or_else(|| self.game.get(place, place::OWNER), NationId::from_value)
     }
 }

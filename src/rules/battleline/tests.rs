@@ -1,4 +1,4 @@
-use super::BUILT_IN;
+use super::DEFINITION;
 use crate::game::{PlaceId, UnitId, unit};
 use crate::testing;
 use crate::turn::{Audience, Outcome, Status};
@@ -134,7 +134,7 @@ fn only_its_own_nation_hears_where_a_covert_unit_fell_back() {
 
 #[test]
 fn the_sample_runs_twenty_turns() {
-    let outcomes = testing::play(BUILT_IN.sample, 20);
+    let outcomes = testing::play(DEFINITION.sample, 20);
     assert!(
         outcomes[..3]
             .iter()

@@ -1,7 +1,7 @@
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use crate::game::{PlaceId, place};
+use crate::game::{NationId, PlaceId, RowId, Stored, place};
 use crate::testing::play;
 use crate::turn::Outcome;
 
@@ -21,11 +21,11 @@ Aegis,9,Anbar,5\nBlackwater,9\nGovernment,9\nCult,9
 /// Who a faction, or with "" the public, sees in control of each place.
 fn shown<'a>(outcome: &'a Outcome, reader: &str) -> Vec<&'a str> {
     let game = &outcome.game;
-    let shown = &outcome.record.shown_owners;
-    let owner = |place| {
-        *shown
-            .get(&(place, game.find(reader)))
-            .unwrap_or(&shown[&(place, None)])
+    let owner = |place: PlaceId| {
+        let shown = outcome
+            .record
+            .shown_instead(place.any(), place::OWNER.slot, game.find(reader));
+        NationId::from_value(shown.unwrap())
     };
     game.all()
         .map(|place| owner(place).map_or("", |nation| game.name(nation)))

@@ -1,27 +1,36 @@
 //! What each type of unit is, and what a unit can do before and after it is ready.
 
-use super::Regiments;
-use super::declared::{Numbers, unit, unit_type};
-use crate::game::{Field, Game, NationId, PlaceId, RowId, TypeId, UnitId};
-use crate::schema::{Decimal, Problem, Problems, Source, name};
+use crate::game::{Field, Game, RowId, TypeId, UnitId, unit, unit_type};
+use crate::schema::{Decimal, Problem, Problems, Text, name};
 use crate::turn::Amount;
+
+/// All the game's unit types. `Own` is what only the campaign, or only the battle, knows of each.
+pub struct Troops<Own> {
+    types: Vec<Troop<Own>>,
+    ready: Field<UnitId, Option<i64>>,
+}
 
 /// A unit type, with its blanks filled in.
 #[derive(Debug, Clone)]
-pub struct Troop {
+pub struct Troop<Own> {
     pub class: Class,
     pub arm: Arm,
-    pub manpower: Option<Manpower>,
     pub men: i64,
-    pub combat: Amount,
-    pub speed: Amount,
-    pub build: Amount,
-    pub walls: Amount,
     pub capacity: i64,
-    pub supplies: bool,
+    pub own: Own,
     trains_as: Option<TypeId>,
 }
 
+/// Where a game has the columns that both parts read.
+pub struct TroopColumns {
+    pub class: Field<TypeId, Text>,
+    pub arm: Field<TypeId, Text>,
+    pub capacity: Field<TypeId, i64>,
+    pub trains_as: Field<TypeId, Option<TypeId>>,
+    pub ready: Field<UnitId, Option<i64>>,
+}
+
+/// Which rules a type follows.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Class {
     Professional,
@@ -31,6 +40,7 @@ pub enum Class {
     Logistics,
 }
 
+/// What a type fights as.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Arm {
     Infantry,
@@ -41,87 +51,139 @@ pub enum Arm {
     Other,
 }
 
-/// The two limits on a nation's men.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Manpower {
-    Regulars,
-    Reserves,
-}
-
-impl Troop {
-    pub fn is_depot(&self) -> bool {
-        self.class == Class::Logistics && self.capacity > 0
+impl<Own> Troops<Own> {
+    pub fn read(
+        game: &Game,
+        columns: &TroopColumns,
+        read_own: impl Fn(TypeId, Class) -> Own,
+    ) -> Self {
+        let mut types = vec![];
+        for kind in game.all::<TypeId>() {
+            let class = class(&game.get(kind, columns.class));
+            types.push(Troop {
+                class,
+                arm: arm(game, kind, &game.get(kind, columns.arm)),
+                men: game.get(kind, unit_type::MEN).unwrap_or(0),
+                capacity: game.get(kind, columns.capacity),
+                own: read_own(kind, class),
+                trains_as: game.get(kind, columns.trains_as),
+            });
+        }
+        for index in 0..types.len() {
+            types[index].trains_as = types[index]
+                .trains_as
+                .or(militia_like(&types[index], &types));
+        }
+        Self {
+            types,
+            ready: columns.ready,
+        }
     }
 
-    pub fn is_base(&self) -> bool {
-        self.class == Class::Logistics && self.supplies
+    pub fn of_type(&self, kind: TypeId) -> &Troop<Own> {
+        &self.types[kind.index()]
+    }
+
+    pub fn of(&self, game: &Game, unit: UnitId) -> &Troop<Own> {
+        self.of_type(game.type_of(unit).unwrap_or_default())
+    }
+
+    /// The type whose move and combat a unit has now: its own, or until it is ready a militia type.
+    pub fn acts_as(&self, game: &Game, unit: UnitId) -> &Troop<Own> {
+        let troop = self.of(game, unit);
+        match troop.trains_as {
+            Some(kind) if !self.is_ready(game, unit) => self.of_type(kind),
+            _ => troop,
+        }
+    }
+
+    pub fn is_ready(&self, game: &Game, unit: UnitId) -> bool {
+        game.get(unit, self.ready)
+            .is_none_or(|ready| ready <= game.turn())
+    }
+
+    pub fn fights(&self, game: &Game, unit: UnitId) -> bool {
+        match self.of(game, unit).class {
+            Class::Logistics => false,
+            Class::Professional => true,
+            _ => self.is_ready(game, unit),
+        }
+    }
+
+    pub fn can_move(&self, game: &Game, unit: UnitId) -> bool {
+        self.fights(game, unit) && self.of(game, unit).class != Class::Fortification
+    }
+
+    /// Whether a unit is of an arm, and ready to serve as one.
+    pub fn is_ready_as(&self, game: &Game, unit: UnitId, arm: Arm) -> bool {
+        self.of(game, unit).arm == arm && self.is_ready(game, unit)
+    }
+
+    pub fn has_engineers(&self, game: &Game, units: &[UnitId]) -> bool {
+        units
+            .iter()
+            .any(|&unit| self.is_ready_as(game, unit, Arm::Engineers))
+    }
+
+    /// Every living unit needs a type, and every type that fights needs men.
+    pub fn check(&self, game: &Game) -> Problems {
+        let mut problems = vec![];
+        for unit in game
+            .all::<UnitId>()
+            .filter(|&unit| game.is_blank(unit, unit::TYPE) && game.is_living(unit))
+        {
+            let problem =
+                Problem::error("this unit has no Type").help("write one, such as Infantry Brigade");
+            problems.push(game.point(problem, unit, unit::TYPE));
+        }
+        for (kind, troop) in game.all::<TypeId>().zip(&self.types) {
+            if game.is_blank(kind, unit_type::MEN) && troop.class != Class::Logistics {
+                let problem = Problem::error(format!("the new type \"{}\" has no Men", game.name(kind)))
+                    .help(
+                        "write its men at full strength; or, to change a built-in type, check its spelling",
+                    );
+                problems.push(game.point(problem, kind, unit_type::MEN));
+            }
+        }
+        problems
     }
 }
 
-/// One for each of the game's types.
-pub fn read(game: &Game, rules: &Numbers) -> Vec<Troop> {
-    let mut troops: Vec<Troop> = game.all().map(|kind| troop(game, rules, kind)).collect();
-    for index in 0..troops.len() {
-        let men = troops[index].men;
-        let is_mounted = troops[index].arm == Arm::Cavalry;
-        let militia = game
-            .all::<TypeId>()
-            .map(|kind| (kind, &troops[kind.index()]));
-        let of_its_arm = militia
-            .filter(|(_, t)| t.class == Class::Militia && (t.arm == Arm::Cavalry) == is_mounted);
-        let of_its_size = of_its_arm
-            .min_by_key(|(_, troop)| troop.men.abs_diff(men))
-            .map(|(kind, _)| kind);
-        troops[index].trains_as = troops[index].trains_as.or(of_its_size);
-    }
-    troops
+/// A type's number as a line of a figure, with the cell that it is from.
+pub fn amount(game: &Game, kind: TypeId, field: Field<TypeId, Decimal>) -> Amount {
+    let cell = game.address(kind.any(), field.slot);
+    Amount::new(game.get(kind, field), game.name(kind)).with_source(cell)
 }
 
-fn troop(game: &Game, rules: &Numbers, kind: TypeId) -> Troop {
-    let class = match game.get(kind, unit_type::CLASS).as_str() {
+/// The militia type that is nearest in size, of those that are mounted if this one is.
+fn militia_like<Own>(troop: &Troop<Own>, types: &[Troop<Own>]) -> Option<TypeId> {
+    let is_mounted = troop.arm == Arm::Cavalry;
+    let (index, _) = types
+        .iter()
+        .enumerate()
+        .filter(|(_, other)| {
+            other.class == Class::Militia && (other.arm == Arm::Cavalry) == is_mounted
+        })
+        .min_by_key(|(_, other)| other.men.abs_diff(troop.men))?;
+    Some(TypeId::at(index))
+}
+
+fn class(stated: &str) -> Class {
+    match stated {
         "militia" => Class::Militia,
         "garrison" => Class::Garrison,
         "fortification" => Class::Fortification,
         "logistics" => Class::Logistics,
         _ => Class::Professional,
-    };
-    let manpower = match (game.get(kind, unit_type::MANPOWER).as_str(), class) {
-        ("none", _) | ("", Class::Logistics) => None,
-        ("reserve", _) | ("", Class::Militia | Class::Garrison) => Some(Manpower::Reserves),
-        _ => Some(Manpower::Regulars),
-    };
-    let source = |slot: usize| Source::from(game.address(kind.any(), slot));
-    let amount = |field: Field<TypeId, Decimal>| {
-        Amount::new(game.get(kind, field), game.name(kind)).with_source(source(field.slot))
-    };
-    let build = match game.get(kind, unit_type::BUILD) {
-        Some(seasons) => {
-            Amount::new(seasons, game.name(kind)).with_source(source(unit_type::BUILD.slot))
-        }
-        None if class == Class::Militia => Amount::new(0, "militia"),
-        None => Amount::from(&rules.usual_build_time),
-    };
-    Troop {
-        class,
-        arm: arm(game, kind),
-        manpower,
-        men: game.get(kind, unit_type::MEN).unwrap_or_default(),
-        combat: amount(unit_type::COMBAT),
-        speed: amount(unit_type::MOVE),
-        build,
-        walls: amount(unit_type::WALLS),
-        capacity: game.get(kind, unit_type::CAPACITY),
-        supplies: game.get(kind, unit_type::SUPPLIES),
-        trains_as: game.get(kind, unit_type::TRAINS_AS),
     }
 }
 
-fn arm(game: &Game, kind: TypeId) -> Arm {
-    let stated = game.get(kind, unit_type::ARM);
+/// The arm that is stated, or else the one in the type's name.
+fn arm(game: &Game, kind: TypeId, stated: &str) -> Arm {
     let words = name::key(if stated.is_empty() {
         game.name(kind)
     } else {
-        &stated
+        stated
     });
     let arms = [
         ("lightinfantry", Arm::LightInfantry),
@@ -133,82 +195,4 @@ fn arm(game: &Game, kind: TypeId) -> Arm {
     arms.into_iter()
         .find(|(word, _)| words.contains(word))
         .map_or(Arm::Other, |(_, arm)| arm)
-}
-
-pub fn is_ready(game: &Game, unit: UnitId) -> bool {
-    game.get(unit, unit::READY)
-        .is_none_or(|ready| ready <= game.turn())
-}
-
-/// A nation's living rows at a place. One that has no place is wherever it is needed.
-pub fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<UnitId> {
-    let mut units = game.units_of_at(nation, None);
-    if place.is_some() {
-        units.extend(game.units_of_at(nation, place));
-        game.sort_units(&mut units);
-    }
-    units
-}
-
-impl Regiments {
-    pub(super) fn troop(&self, game: &Game, unit: UnitId) -> &Troop {
-        &self.troops[game.type_of(unit).unwrap_or_default().index()]
-    }
-
-    /// The type whose move and combat a unit has now: its own, or until it is ready a militia type.
-    pub(super) fn acts_as(&self, game: &Game, unit: UnitId) -> &Troop {
-        let troop = self.troop(game, unit);
-        troop
-            .trains_as
-            .filter(|_| !is_ready(game, unit))
-            .map_or(troop, |kind| &self.troops[kind.index()])
-    }
-
-    pub(super) fn fights(&self, game: &Game, unit: UnitId) -> bool {
-        match self.troop(game, unit).class {
-            Class::Logistics => false,
-            Class::Professional => true,
-            _ => is_ready(game, unit),
-        }
-    }
-
-    pub(super) fn can_move(&self, game: &Game, unit: UnitId) -> bool {
-        self.fights(game, unit) && self.troop(game, unit).class != Class::Fortification
-    }
-
-    /// Whether a unit is of an arm, and ready to serve as one.
-    pub(super) fn is_ready_as(&self, game: &Game, unit: UnitId, arm: Arm) -> bool {
-        self.troop(game, unit).arm == arm && is_ready(game, unit)
-    }
-
-    pub(super) fn has_engineers(&self, game: &Game, units: &[UnitId]) -> bool {
-        units
-            .iter()
-            .any(|&unit| self.is_ready_as(game, unit, Arm::Engineers))
-    }
-
-    pub(super) fn check_troops(&self, game: &Game) -> Problems {
-        let mut problems = vec![];
-        for unit in game
-            .all::<UnitId>()
-            .filter(|&unit| game.is_blank(unit, unit::TYPE) && game.is_living(unit))
-        {
-            let problem =
-                Problem::error("this unit has no Type").help("write one, such as Infantry Brigade");
-            problems.push(game.point(problem, unit, unit::TYPE));
-        }
-        for (kind, troop) in game.all::<TypeId>().zip(&self.troops) {
-            if game.is_blank(kind, unit_type::MEN) && troop.class != Class::Logistics {
-                let problem = Problem::error(format!("the new type \"{}\" has no Men", game.name(kind)))
-                    .help(
-                        "write its men at full strength; or, to change a built-in type, check its spelling",
-                    );
-                problems.push(game.point(problem, kind, unit_type::MEN));
-            }
-        }
-        if let Err(problem) = game.named::<TypeId>(self.rules.free_militia.text()) {
-            problems.push(problem.at(&self.rules.free_militia.source));
-        }
-        problems
-    }
 }

@@ -10,19 +10,12 @@ use crate::rules;
 use crate::schema::{Allowed, Decimal, Rule, Rulebook, TRUST_PLAYERS};
 use crate::testing;
 
-macro_rules! every_rule_is_read_in {
-    ($($rules:ident),*) => {$(
-        #[test]
-        fn $rules() {
-            every_rule_is_read(stringify!($rules));
-        }
-    )*};
+#[test]
+fn every_rule_of_every_rule_set_is_read() {
+    rules::ALL.par_iter().for_each(every_rule_is_read);
 }
 
-every_rule_is_read_in!(regiments, firepower, battleline, mapgame, wargames);
-
-fn every_rule_is_read(name: &str) {
-    let rules = rules::named(name).unwrap();
+fn every_rule_is_read(rules: &rules::BuiltIn) {
     let mut games: Vec<(String, String)> = games(rules)
         .into_par_iter()
         .map(|game| (result(&game).unwrap(), game))
@@ -97,7 +90,7 @@ fn result(case: &str) -> Option<String> {
             .rolls
             .iter()
             .for_each(|roll| write!(text, "{} ", roll.result).unwrap());
-        write!(text, "{:?}{:?}", record.shown_owners, record.news.len()).unwrap();
+        write!(text, "{:?}{:?}", record.appearances, record.news.len()).unwrap();
         for table in [
             TableId::Settings,
             TableId::Nations,

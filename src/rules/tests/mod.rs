@@ -1,6 +1,7 @@
 //! What must hold of every rule set.
 
 mod house_rules;
+mod pairs;
 mod random_orders;
 mod sharing;
 mod workings;
@@ -52,7 +53,7 @@ fn the_shared_turn_names_no_rule_set() {
 
 #[test]
 fn each_sample_brings_battles_and_a_few_rejections() {
-    for rules in ALL {
+    for rules in ALL.iter() {
         let name = rules.declared.name;
         assert_eq!(testing::load(rules.sample).unwrap().warnings, [], "{name}");
         let turns = testing::play(rules.sample, 3);
@@ -73,16 +74,14 @@ fn each_sample_brings_battles_and_a_few_rejections() {
 
 #[test]
 fn every_rule_set_recruits_and_keeps_treasuries_once_a_type_has_a_cost() {
-    for rules in ALL {
+    for rules in ALL.iter() {
         let name = rules.declared.name;
-        let (column, value) = match name {
-            "regiments" => ("Class", "militia"),
-            "battleline" => ("Arm", "infantry"),
-            _ => ("Notes", ""),
-        };
+        // Whichever of these columns a rule set reads, they make a type that can be raised anywhere.
+        let columns = "Class,Arm";
+        let values = "militia,infantry";
         let case = format!(
             "[Game]\nSetting,Value\nRules,{name}\n[Nations]\nNation,Treasury,Income\nAlbion,10,1\n\
-             [Places]\nPlace,Owner\nYork,Albion\n[Unit Types]\nType,Men,Cost,Maintenance,{column}\nGuards,100,3,0.1,{value}\n\
+             [Places]\nPlace,Owner\nYork,Albion\n[Unit Types]\nType,Men,Cost,Maintenance,{columns}\nGuards,100,3,0.1,{values}\n\
              [Orders]\nNation,Order,Place,Target,Count\nAlbion,Recruit,York,Guards,3\nAlbion,Recruit,York,Guards,1"
         );
         let turns = testing::play(&case, 2);

@@ -100,7 +100,7 @@ fn orders_that_share_a_row_each_get_their_own_units() {
             &["1 Albion @York", "2 Albion @Hull", "2 Castile @York"],
         ),
     ];
-    for rules in ALL {
+    for rules in ALL.iter() {
         let can_move = verbs(rules.declared).any(|verb| verb.name == "Move");
         for &(orders, expected) in cases {
             if can_move || !orders.iter().any(|order| order.starts_with("Move")) {
@@ -118,7 +118,7 @@ fn orders_that_share_a_row_each_get_their_own_units() {
 
 #[test]
 fn an_order_that_the_workbook_cannot_take_is_rejected_and_the_gm_is_shown_the_cell() {
-    for rules in ALL {
+    for rules in ALL.iter() {
         let orders = ["Cede,A1,,Castile", "Pay,,,Castile,1000000000000000000"];
         let record = play(rules, r#""=""Albion""""#, &orders).record;
         for closed in &record.orders {

@@ -9,7 +9,7 @@ use crate::testing;
 
 #[test]
 fn every_working_adds_up_to_its_value() {
-    for rules in ALL {
+    for rules in ALL.iter() {
         let games = games(rules);
         testing::check(40, (0..games.len(), any::<u64>()), |(index, seed)| {
             let kept = games[index]

@@ -1,166 +1,22 @@
 //! The TWC war games: two nations fight a match by day and by night, and every modifier is points that add.
 
-mod boosters;
-mod bout;
-mod declared;
-mod figures;
-mod manpower;
+mod battle;
+mod campaign;
 #[cfg(test)]
 mod tests;
 
-use std::sync::Arc;
+use super::part::Definition;
 
-use self::declared::{DECLARED, Numbers, army};
-use super::BuiltIn;
-use crate::game::{Field, Game, NationId};
-use crate::schema::number::{counted, show};
-use crate::schema::{Phase, Problem, Problems, RuleTable, name};
-use crate::turn::{BattleId, Clash, Ending, Order, Role, RuleSet, Turn, Verdict, shared_orders};
-
-pub const BUILT_IN: BuiltIn = BuiltIn {
-    declared: &DECLARED,
-    build: |game| Arc::new(Wargames(Numbers::read(&game.rulebook))),
+pub const DEFINITION: Definition = Definition {
+    name: "wargames",
+    about: "Two nations fight a match by day and by night, with technology, doctrines and morale boosters.",
+    first_steps: [
+        "Give each place a Terrain. A nation fights with its Fielded men and its other columns in Nations, so Units can stay empty.",
+        "Attack, with the Place of the match, and the opponent in Target",
+    ],
+    credit: "the TWC war games, a competition of friendly military exercises",
+    rules: include_str!("rules.csv"),
     sample: include_str!("../../../sheets/sources/wargames.txt"),
+    campaign: campaign::PART,
+    battle: battle::PART,
 };
-
-struct Wargames(Numbers);
-
-impl RuleSet for Wargames {
-    fn check(&self, game: &Game) -> Problems {
-        let mut problems = manpower::check(&self.0, game);
-        problems.extend(
-            game.all()
-                .flat_map(|nation| check_technology(&self.0, game, nation)),
-        );
-        problems
-    }
-
-    /// A blank cell means as many men as the nation may have.
-    fn has_forces(&self, game: &Game, nation: NationId) -> bool {
-        let men = [army::FIELDED, army::RESERVE].map(|field| game.get(nation, field));
-        men != [Some(0), Some(0)]
-    }
-
-    fn start(&self, turn: &mut Turn) {
-        manpower::muster(&self.0, turn);
-    }
-
-    fn play_orders(&self, turn: &mut Turn) {
-        turn.play_phase(Phase::Prepare);
-        turn.play_phase(Phase::Fight);
-        boosters::stand_down(turn);
-    }
-
-    fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        match order.name.as_str() {
-            "Attack" => attack(&self.0, turn, order),
-            "Boost" => boosters::order(&self.0, turn, order),
-            _ => shared_orders::carry_out(turn, order),
-        }
-    }
-
-    fn battle(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
-        bout::fight(&self.0, turn, clash, None)
-    }
-
-    fn inflict(&self, turn: &mut Turn, battle: BattleId, role: Role, losses: i64) {
-        manpower::lose(&self.0, turn, battle, role, losses);
-    }
-
-    fn end(&self, turn: &mut Turn) {
-        if !self.0.refill_after_a_match.is_on() {
-            turn.game
-                .all()
-                .for_each(|nation| manpower::refill(&self.0, turn, nation));
-        }
-    }
-}
-
-fn attack(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
-    let game = &turn.game;
-    let target = order.target::<NationId>().unwrap_or_default();
-    let clash = Clash::of(order, target, vec![]);
-    if bout::terrain(rules, game, &clash).is_none() {
-        let lack = if order.site.is_empty() {
-            "no Place is given".into()
-        } else {
-            format!("{} has none", order.site)
-        };
-        let why = format!(
-            "{lack}; name a Place that has a terrain, or add an option such as \"terrain: hills\""
-        );
-        return Err(Ending::rejected("terrain", why));
-    }
-    let enemy = game.name(target).to_owned();
-    let fielded = manpower::fielded(game, order.nation);
-    if let Some(count) = order
-        .whole_count()
-        .filter(|&count| count > fielded && fielded > 0)
-    {
-        let why = format!(
-            "it asks for {}, and there are only {} in the field",
-            counted(count, "man"),
-            show(fielded)
-        );
-        return Err(Ending::rejected("Count", why));
-    }
-    let is_first = !turn
-        .remembered("Attack")
-        .any(|earlier| earlier.nation == order.nation && earlier.target == order.target);
-    turn.remember(order);
-    order.require(
-        "one attack",
-        is_first || !rules.one_attack_on_a_target.is_on(),
-        || format!("{enemy} may be attacked by each nation only once in a turn"),
-    )?;
-    let Some(battle) = bout::fight(rules, turn, clash, order.whole_count()) else {
-        let who = if fielded == 0 {
-            turn.game.name(order.nation)
-        } else {
-            &enemy
-        };
-        return Err(Ending::lapsed(format!("{who} has no men in the field")));
-    };
-    let battle = turn.battle(battle);
-    let result = if battle.winner.is_some() {
-        battle.result(Role::Attacker)
-    } else {
-        "a draw"
-    };
-    let [own, theirs] = Role::BOTH.map(|role| battle.side(role).losses());
-    Ok(Ending::done(format!(
-        "the match was {result}, with {} lost to the enemy's {}",
-        counted(own, "man"),
-        show(theirs)
-    )))
-}
-
-fn check_technology(rules: &Numbers, game: &Game, nation: NationId) -> Problems {
-    let levels: [(Field<NationId, i64>, &RuleTable); 3] = [
-        (army::WEAPONS, &rules.weapons),
-        (army::ARMOUR, &rules.armour),
-        (army::NIGHT_VISION, &rules.night_vision),
-    ];
-    let mut problems = vec![];
-    for (field, table) in levels {
-        let level = game.get(nation, field);
-        // A cell that could not be read is 0, and has been reported.
-        if level > 0 && figures::level(table, level).is_none() {
-            let problem = Problem::error(format!("{} has no level {level}", table.name))
-                .help(format!("write {}", name::join(table.names(), "or")));
-            problems.push(game.point(problem, nation, field));
-        }
-    }
-    let vision = game.get(nation, army::NIGHT_VISION);
-    let weapons = game.get(nation, army::WEAPONS);
-    let needed = figures::level(&rules.night_vision, vision)
-        .map_or(0, |row| row.cell("needs weapons").whole());
-    if (1..needed).contains(&weapons) {
-        let problem = Problem::error(format!(
-            "night vision {vision} needs weapons {needed}, not {weapons}"
-        ))
-        .help("lower the Night vision, or raise the Weapons");
-        problems.push(game.point(problem, nation, army::NIGHT_VISION));
-    }
-    problems
-}

@@ -1,4 +1,4 @@
-use super::BUILT_IN;
+use super::DEFINITION;
 use crate::game::{EffectId, Holder};
 use crate::testing;
 
@@ -43,7 +43,7 @@ fn a_booster_and_its_wait_are_legible_effects_whose_rows_are_used_again() {
 
 #[test]
 fn the_sample_runs_twenty_turns() {
-    let outcomes = testing::play(BUILT_IN.sample, 20);
+    let outcomes = testing::play(DEFINITION.sample, 20);
     assert!(
         outcomes[..3]
             .iter()

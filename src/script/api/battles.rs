@@ -242,7 +242,10 @@ fn attack(scene: &mut Scene, args: &Args) -> Answer {
     let nation = clash.nation;
     let target = Text::from(scene.turn.game.name(clash.target));
     scene.shared.watch.charge(200 + 5 * clash.units.len())?;
-    let battle = scene.turn.rules().battle(&mut scene.turn, clash);
+    let battle = scene
+        .turn
+        .campaign()
+        .attack_by_script(&mut scene.turn, clash);
     // What follows is the work of the rules, and of other hooks that have listed theirs.
     scene.call.noted = Some(scene.turn.game.moment());
     if scene.turn.has_failed() {
@@ -294,6 +297,7 @@ fn clash(scene: &Scene, args: &Args) -> Answer<Option<Clash>> {
         site,
         units,
         order,
+        contingents: vec![],
     }))
 }
 

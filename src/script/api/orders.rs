@@ -8,7 +8,7 @@ use rhai::Dynamic;
 use super::Run::Look;
 use super::{Answer, Args, Function, Stop, Thing, What, cells, value};
 use crate::game::{Game, NationId, PlaceId, Value, place, read};
-use crate::schema::{Declared, Problem, Text, name};
+use crate::schema::{Declared, Problem, Text, UsualOrder, name};
 use crate::script::catalogue::Hook;
 use crate::script::run::{Scene, ordered_units};
 use crate::turn::{Ending, Order, limits};
@@ -181,7 +181,7 @@ fn target(game: &Game, order: &Order) -> Dynamic {
         Value::Nation(nation) => Thing::row(game, *nation),
         Value::Type(unit_type) => Thing::row(game, *unit_type),
         // Where an attack needs no Target, it is on the place's owner.
-        Value::Blank if order.name == "Attack" => {
+        Value::Blank if order.is(UsualOrder::Attack) => {
             let owner = order.place.and_then(|at| game.get(at, place::OWNER));
             Thing::row::<NationId>(game, owner.filter(|&owner| owner != order.nation))
         }

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::Run::Change;
 use super::{Answer, Args, Asked, Function, Stop, Thing, cells, value};
 use crate::game::{Holder, LeaderId, NationId, RowId, TableId, TypeId, UnitId, Value, leader};
-use crate::schema::{Decimal, Problem, number};
+use crate::schema::{Decimal, LossUnit, Problem, number};
 use crate::script::catalogue::Hook;
 use crate::script::run::{Scene, side_of};
 use crate::turn::{BattleId, Cause, Role};
@@ -136,8 +136,8 @@ fn harm(
     mut harm: impl FnMut(&mut Scene, UnitId) -> i64,
 ) -> i64 {
     let size = |scene: &Scene, unit: UnitId| match scene.turn.game.declared.losses_in {
-        "unit" => scene.turn.game.count(unit),
-        _ => scene.turn.game.men_in_all(&[unit]),
+        LossUnit::Unit => scene.turn.game.count(unit),
+        LossUnit::Man => scene.turn.game.men_in_all(&[unit]),
     };
     let mut total: i64 = 0;
     for &unit in units {

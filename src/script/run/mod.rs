@@ -248,7 +248,7 @@ impl Runner {
         {
             if let Some(battle) = occasion.battle.filter(|_| losses > 0 && !turn.has_failed()) {
                 let moment = turn.game.moment();
-                turn.rules().inflict(turn, battle, role, losses);
+                turn.battle_rules().inflict(turn, battle, role, losses);
                 self.stage
                     .note_losses(turn, calling, moment, occasion.losses_line);
             }

@@ -1,7 +1,5 @@
 //! Whose abilities reach what, in which order, and with which dice.
 
-use std::sync::Arc;
-
 use super::*;
 use crate::turn::{self, Detail, Dice};
 
@@ -187,7 +185,7 @@ fn hooks_keep_nothing_from_one_turn_to_the_next() {
         let play = |hooks| {
             turn::play(
                 loaded.game.clone(),
-                Arc::clone(&loaded.rules),
+                &loaded.rules,
                 hooks,
                 Dice::trial(trial),
                 Detail::Reports,

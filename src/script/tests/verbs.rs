@@ -134,7 +134,7 @@ fn a_hook_that_decides_nothing_leaves_the_battle_to_the_rules() {
 
 #[test]
 fn a_script_starts_and_resolves_battles_in_every_rule_set() {
-    for rules in crate::rules::ALL {
+    for rules in crate::rules::ALL.iter() {
         let name = rules.declared.name;
         let (terrain, unit_type) = match name {
             "regiments" => ("", "Infantry Brigade"),

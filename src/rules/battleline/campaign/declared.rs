@@ -1,0 +1,75 @@
+//! The campaign's orders, limits and numbers.
+
+use std::sync::Arc;
+
+use super::Battleline;
+use crate::rules::part::{CampaignForces, CampaignPart, Declarations};
+use crate::schema::{Aim, BORDERS, Need, Phase, Switch, Term, Verb, numbers, order_kinds};
+
+pub const PART: CampaignPart = CampaignPart {
+    declares: Declarations {
+        verbs: VERBS,
+        limits: LIMITS,
+        switches: &[Switch::new("adjacency limit", BORDERS)
+            .waiving("adjacency")
+            .on_a_map()],
+        ..Declarations::NONE
+    },
+    forces: CampaignForces::Units,
+    build: |game| Arc::new(Battleline(Numbers::read(&game.rulebook))),
+};
+
+const fn fight(name: &'static str, help: &'static str) -> Verb {
+    Verb::new(name, Phase::Fight, help)
+        .units(Need::Optional)
+        .from(Need::Optional)
+        .place(Need::Required)
+        .target(Need::Required, Aim::Nation)
+        .count(Need::Optional)
+}
+
+const VERBS: &[Verb] = &[
+    Verb::new(
+        "Move",
+        Phase::Move,
+        "Takes Units (or all at From, or Count of them) to a neighbouring Place.",
+    )
+    .also(&["March"])
+    .units(Need::Optional)
+    .from(Need::Optional)
+    .place(Need::Required)
+    .count(Need::Optional),
+    fight(
+        "Attack",
+        "Sends Units (blank: all at From, or else at Place) against Target's at Place. Those next to it move \
+         in. Count sends only so many men.",
+    ),
+    fight(
+        "Bombard",
+        "Has those of Units that have gunners fire on Target at Place, from there or next to it. They do not \
+         move, and nobody fires back.",
+    ),
+];
+
+order_kinds! {
+    /// The campaign's own orders.
+    CampaignOrder of VERBS: Move, Attack, Bombard
+}
+
+const LIMITS: &[Term] = &[
+    Term::new(
+        "adjacency",
+        "A unit moves to, attacks or bombards no place beyond its neighbours.",
+    ),
+    Term::new("one move", "A unit moves once a turn."),
+    Term::new("one attack", "A unit attacks or bombards once a turn."),
+];
+
+numbers! {
+    /// The numbers of this part, with the game's house rules.
+    Numbers {
+        rules: one_move_a_turn, one_attack_a_turn, loser_falls_back, trapped_units_surrender,
+            winner_takes_the_place;
+        tables: ;
+    }
+}

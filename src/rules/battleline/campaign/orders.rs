@@ -1,0 +1,325 @@
+//! Moves, attacks and bombardments.
+
+use foldhash::HashSet;
+
+use super::Battleline;
+use super::declared::{CampaignOrder, Numbers};
+use crate::game::{Game, NationId, PlaceId, UnitId};
+use crate::rules::battleline::reach::require_reach;
+use crate::schema::number::counted;
+use crate::turn::attacks::Muster;
+use crate::turn::{BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict, shared_orders};
+
+/// An accepted order, and the rows that it brings to a battle.
+type Contingent = (Order, Vec<UnitId>);
+
+impl Muster for Battleline {
+    type Force = Contingent;
+
+    fn set_out(
+        &self,
+        turn: &mut Turn,
+        order: Order,
+        gathered: &[Contingent],
+    ) -> Option<Contingent> {
+        let taken: HashSet<UnitId> = gathered
+            .iter()
+            .flat_map(|(_, units)| units)
+            .copied()
+            .collect();
+        match turn.attempt(|turn| judge(&self.0, turn, &order, &taken)) {
+            Ok(mut units) => {
+                units.retain(|unit| !taken.contains(unit));
+                Some((order, units))
+            }
+            Err(ending) => {
+                turn.close(order.row, ending);
+                None
+            }
+        }
+    }
+
+    /// Rows with the same order, place and target are one battle, whoever gives them.
+    fn joins(&self, _turn: &Turn, gathered: &[Contingent], order: &Order) -> bool {
+        let (first, _) = &gathered[0];
+        order.kind::<CampaignOrder>() == first.kind() && order.target == first.target
+    }
+
+    fn give_battle(&self, turn: &mut Turn, forces: Vec<Contingent>) {
+        give_battle(turn, &forces);
+    }
+}
+
+/// The rows that an `Attack` or a `Bombard` sends, if it may. `taken` are in this battle already.
+fn judge(
+    rules: &Numbers,
+    turn: &mut Turn,
+    order: &Order,
+    taken: &HashSet<UnitId>,
+) -> Result<Vec<UnitId>, Ending> {
+    let is_bombardment = order.is(CampaignOrder::Bombard);
+    let battle_rules = turn.battle_rules();
+    if let Some(target) = order.target() {
+        battle_rules.check_attack(turn, order, target)?;
+    }
+    let mut units = ordered_units(&turn.game, order);
+    if order.units.is_empty() && order.from.is_none() {
+        units = present(&turn.game, order.nation, order.place);
+        if is_bombardment
+            && units
+                .iter()
+                .all(|&unit| !battle_rules.can_bombard(&turn.game, unit))
+        {
+            units.extend(next_door(&turn.game, order));
+        }
+    }
+    if units.is_empty() {
+        return Err(nobody_there(turn, order));
+    }
+    let game = &turn.game;
+    let mut pool = UnitPool::of_unspent(turn, order, &units, |unit| {
+        game.marks(unit).attacked || taken.contains(&unit)
+    });
+    for &unit in &pool.units {
+        require_reach(game, order, unit)?;
+    }
+    pool.units
+        .retain(|&unit| !is_bombardment || battle_rules.can_bombard(game, unit));
+    if pool.units.is_empty() {
+        return Err(Ending::rejected(
+            "gunners",
+            "only gunners bombard, and none of these units has any",
+        ));
+    }
+    let game = &mut turn.game;
+    let units = pool.take_men(game)?;
+    for &unit in &units {
+        let is_free = !game.marks(unit).attacked && !taken.contains(&unit);
+        order.require(
+            "one attack",
+            is_free || !rules.one_attack_a_turn.is_on(),
+            || {
+                format!(
+                    "{} has already attacked or bombarded this turn",
+                    game.name(unit)
+                )
+            },
+        )?;
+        if !is_bombardment && is_away(game, unit, order.place) {
+            require_unmoved(rules, game, order, unit)?;
+        }
+    }
+    Ok(units)
+}
+
+/// Fights the battle of these rows, and closes them.
+fn give_battle(turn: &mut Turn, contingents: &[Contingent]) {
+    let Some((first, _)) = contingents.first() else {
+        return;
+    };
+    let target: NationId = first.target().unwrap_or_default();
+    let units = contingents
+        .iter()
+        .flat_map(|(_, units)| units)
+        .copied()
+        .collect();
+    let clash = Clash {
+        contingents: contingents.to_vec(),
+        ..Clash::of(first, target, units)
+    };
+    let fought = engage(turn, clash);
+    let at = if first.site.is_empty() {
+        String::new()
+    } else {
+        format!(" at {}", first.site)
+    };
+    for (order, _) in contingents {
+        let ending = match fought.map(|battle| turn.battle(battle)) {
+            None => Ending::lapsed(format!(
+                "no unit of {} was found{at}",
+                turn.game.name(target)
+            )),
+            Some(battle) if order.is(CampaignOrder::Bombard) => {
+                let lost = counted(battle.side(Role::Defender).losses(), "man");
+                Ending::done(format!("the bombardment{at} cost the enemy {lost}"))
+            }
+            Some(battle) if battle.winner.is_none() => {
+                Ending::done(format!("the battle{at} was a draw"))
+            }
+            Some(battle) => Ending::done(format!(
+                "the battle{at} was {}",
+                battle.result(Role::Attacker)
+            )),
+        };
+        turn.close(order.row, ending);
+    }
+}
+
+/// An attack that a script starts. No limit holds.
+pub fn attack_by_script(turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
+    if clash.units.is_empty() {
+        clash.units = present(&turn.game, clash.nation, clash.place);
+    }
+    clash
+        .units
+        .retain(|&unit| turn.game.is_living(unit) && turn.game.nation_of(unit) != clash.target);
+    engage(turn, clash)
+}
+
+/// Moves the attackers in and has the battle fought, unless there is nobody to fight.
+fn engage(turn: &mut Turn, clash: Clash) -> Option<BattleId> {
+    let battle_rules = turn.battle_rules();
+    let defenders = present(&turn.game, clash.target, clash.place);
+    let is_defended = !defenders.is_empty()
+        || battle_rules.is_defended_without_units(&turn.game, clash.place, clash.target);
+    if !is_defended || clash.units.is_empty() {
+        return None;
+    }
+    let is_bombardment = clash.is_bombardment();
+    for &unit in &clash.units {
+        turn.game.mark(unit, |marks| marks.attacked = true);
+        if let Some(to) = clash
+            .place
+            .filter(|_| !is_bombardment && is_away(&turn.game, unit, clash.place))
+        {
+            step(turn, unit, to);
+        }
+    }
+    battle_rules.fight(turn, clash, defenders).ok()
+}
+
+pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
+    let Some(to) = order.place else {
+        return Err(Ending::lapsed("with no map, nobody needs to move"));
+    };
+    if order.units.is_empty() && order.from.is_none() {
+        return Err(Ending::rejected(
+            "Units",
+            "Move needs Units, or a From to take them all from",
+        ));
+    }
+    let units = ordered_units(&turn.game, order);
+    if units.is_empty() {
+        return Err(nobody_there(turn, order));
+    }
+    let pool = UnitPool::of_unspent(turn, order, &units, |unit| turn.game.marks(unit).moved);
+    let units = pool.take_units(&mut turn.game)?;
+    for &unit in &units {
+        require_unmoved(rules, &turn.game, order, unit)?;
+        if turn.game.place_of(unit) == Some(to) {
+            return Err(Ending::rejected(
+                "Place",
+                format!("{} is at {} already", turn.game.name(unit), order.site),
+            ));
+        }
+        require_reach(&turn.game, order, unit)?;
+        step(turn, unit, to);
+    }
+    Ok(Ending::done(format!(
+        "{} moved to {}",
+        counted(turn.game.count_all(&units), "unit"),
+        order.site
+    )))
+}
+
+/// The shared order, for units that will stand somewhere.
+pub fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
+    let game = &turn.game;
+    let is_placed = |&unit: &UnitId| game.place_of(unit).is_some();
+    let own = game.rows_of(order.nation);
+    if order.place.is_none() && !own.is_empty() && own.iter().all(is_placed) {
+        return Err(Ending::rejected(
+            "Place",
+            "it is blank, and the new units must stand somewhere",
+        ));
+    }
+    shared_orders::Recruits::of(game, order).check_number(game)?;
+    shared_orders::carry_out(turn, order)
+}
+
+/// The rows that `Units` names, or all at `From`. With both, those of them that are there.
+fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
+    match order.from {
+        Some(from) if order.units.is_empty() => game.units_of_at(order.nation, from),
+        Some(from) => order
+            .units
+            .iter()
+            .copied()
+            .filter(|&unit| game.place_of(unit) == Some(from))
+            .collect(),
+        None => order.units.clone(),
+    }
+}
+
+/// A nation's rows at a place, with those that have no place and so fight anywhere.
+fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<UnitId> {
+    let Some(place) = place else {
+        return game.units_of(nation);
+    };
+    let mut units = [
+        game.units_of_at(nation, place),
+        game.units_of_at(nation, None),
+    ]
+    .concat();
+    game.sort_units(&mut units);
+    units
+}
+
+fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
+    let roads = order.place.map_or(&[][..], |place| game.roads(place));
+    let mut units: Vec<UnitId> = roads
+        .iter()
+        .flat_map(|road| game.units_of_at(order.nation, road.to))
+        .collect();
+    game.sort_units(&mut units);
+    units.dedup();
+    units
+}
+
+fn nobody_there(turn: &Turn, order: &Order) -> Ending {
+    let place = order.from.or(order.place);
+    let has_fought = turn.record.battles.iter().any(|battle| {
+        battle.place == place
+            && Role::BOTH
+                .iter()
+                .any(|&role| battle.side(role).nation() == order.nation)
+    });
+    let at = place.map_or(String::new(), |place| {
+        format!(" at {}", turn.game.name(place))
+    });
+    let nation = turn.game.name(order.nation);
+    match (has_fought, order.units.is_empty()) {
+        (true, _) => Ending::lapsed(format!("an earlier battle left nobody{at} to carry it out")),
+        (false, true) => Ending::rejected(
+            "Units",
+            format!("{nation} has none{at}; name the units to send"),
+        ),
+        (false, false) => Ending::rejected("From", format!("none of these units is{at}")),
+    }
+}
+
+fn is_away(game: &Game, unit: UnitId, place: Option<PlaceId>) -> bool {
+    game.place_of(unit)
+        .zip(place)
+        .is_some_and(|(here, there)| here != there)
+}
+
+fn require_unmoved(
+    rules: &Numbers,
+    game: &Game,
+    order: &Order,
+    unit: UnitId,
+) -> Result<(), Ending> {
+    order.require(
+        "one move",
+        !game.marks(unit).moved || !rules.one_move_a_turn.is_on(),
+        || format!("{} has already moved this turn", game.name(unit)),
+    )
+}
+
+fn step(turn: &mut Turn, unit: UnitId, to: PlaceId) {
+    let from = turn.game.place_of(unit);
+    turn.relocate(unit, to);
+    turn.game
+        .mark(unit, |marks| (marks.moved, marks.came_from) = (true, from));
+}

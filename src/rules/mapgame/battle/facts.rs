@@ -1,0 +1,65 @@
+//! The nations and places as they stood at the turn's start, from which all its battles are scored.
+
+use foldhash::HashSet;
+
+use crate::game::{AnyField, Game, NationId, PlaceId, RowId, Stored, Table, TableId, place};
+use crate::schema::Declared;
+
+/// A copy of the Nations and Places tables.
+pub struct Facts {
+    declared: &'static Declared,
+    nations: Table,
+    places: Table,
+    /// Each pair of nations that own neighbouring places, both ways round.
+    borders: HashSet<(NationId, NationId)>,
+}
+
+impl Facts {
+    /// The game as it stands.
+    pub fn of(game: &Game) -> Self {
+        let owner = |place: PlaceId| game.get(place, place::OWNER);
+        let borders = game.all().flat_map(|place| {
+            game.roads(place)
+                .iter()
+                .filter_map(move |road| owner(place).zip(owner(road.to)))
+        });
+        Self {
+            declared: game.declared,
+            nations: game.table(TableId::Nations).clone(),
+            places: game.table(TableId::Places).clone(),
+            borders: borders.collect(),
+        }
+    }
+
+    pub fn nation<T: Stored>(&self, nation: NationId, field: impl AnyField<NationId, T>) -> T {
+        T::from_value(
+            self.nations
+                .value(nation.index(), field.under(self.declared).slot),
+        )
+        .unwrap_or_default()
+    }
+
+    /// In a game with no map, every fact of the place is blank.
+    pub fn place<T: Stored>(&self, place: Option<PlaceId>, field: impl AnyField<PlaceId, T>) -> T {
+        place
+            .and_then(|place| {
+                T::from_value(
+                    self.places
+                        .value(place.index(), field.under(self.declared).slot),
+                )
+            })
+            .unwrap_or_default()
+    }
+
+    /// Whether a nation owns a neighbour of a place, or of any place of that place's owner.
+    pub fn is_adjacent(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
+        let owner = |place: PlaceId| self.place(Some(place), place::OWNER);
+        match owner(place) {
+            Some(owner) => self.borders.contains(&(nation, owner)),
+            None => game
+                .roads(place)
+                .iter()
+                .any(|road| owner(road.to) == Some(nation)),
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! What a battle costs: the men of shattered units, and the loser's guns.
+
+use super::RegimentsBattle;
+use super::fire::{Host, Rank};
+use crate::game::UnitId;
+use crate::rules::regiments::troops::Arm;
+use crate::schema::Decimal;
+use crate::schema::number::{self, counted};
+use crate::turn::retreat::Nerves;
+use crate::turn::{Account, Amount, BattleId, Figure, Role, Turn};
+
+impl RegimentsBattle {
+    /// Shattered units regroup, less their losses.
+    pub(super) fn regroup(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        host: &Host,
+        is_routed: bool,
+    ) {
+        for rank in host.ranks.iter().filter(|rank| rank.shattered() > 0) {
+            let Some(unit) = rank.unit else { continue };
+            let men = self.losses(turn, battle, role, unit, rank, is_routed);
+            let nation = turn.game.nation_of(unit);
+            let shattered = rank.shattered();
+            if men > 0 {
+                turn.game.split(unit, shattered);
+                turn.wound(unit, men);
+            }
+            turn.battle_mut(battle)
+                .add_losses(role, nation, men * shattered);
+        }
+    }
+
+    /// What each shattered unit of a row loses.
+    fn losses(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        unit: UnitId,
+        rank: &Rank,
+        is_routed: bool,
+    ) -> i64 {
+        let mut losses = Figure::of("losses", Amount::new(rank.men, "men"));
+        if is_routed && rank.is_fortification {
+            losses.set(Amount::new(rank.men, "men of a fallen fortification"));
+        } else {
+            losses.percent(if is_routed {
+                &self.rules.shattered_in_a_rout
+            } else {
+                &self.rules.shattered
+            });
+        }
+        let fewest = number::percent_of(self.rules.remnant.number(), turn.game.full_strength(unit));
+        let mut each = 0;
+        turn.work_then(losses, &turn.about_unit(battle, role, unit), |losses| {
+            losses
+                .round()
+                .at_least(0)
+                .at_most(Amount::new(rank.men, "men"));
+            let left = Decimal::from(rank.men) - losses.value();
+            let is_spared = losses.is_changed_by_ability && losses.value().is_zero();
+            if left < fewest && !is_spared {
+                losses.add(Amount::of(&self.rules.remnant, "too few to regroup").map(|_| left));
+            }
+            each = number::whole(losses.value());
+            losses.times(Amount::new(rank.shattered(), "units"));
+        });
+        each
+    }
+
+    /// Gives the loser's ready artillery to the winner, and takes it out of the survivors.
+    pub(super) fn take_guns(&self, turn: &mut Turn, battle: BattleId, survivors: &mut Nerves) {
+        let Some(winner) = turn.battle(battle).winner else {
+            return;
+        };
+        let guns: Vec<UnitId> = survivors[winner.enemy() as usize]
+            .extract_if(.., |&mut (unit, _)| {
+                self.troops.is_ready_as(&turn.game, unit, Arm::Artillery)
+            })
+            .map(|(unit, _)| unit)
+            .collect();
+        self.capture_guns(turn, battle, winner, &guns);
+    }
+
+    fn capture_guns(&self, turn: &mut Turn, battle: BattleId, winner: Role, guns: &[UnitId]) {
+        let captor = turn.battle(battle).side(winner).nation();
+        let count = turn.game.count_all(guns);
+        if count == 0 {
+            return;
+        }
+        for &unit in guns {
+            turn.capture(unit, captor);
+            // Their march was their old owner's.
+            turn.game.mark(unit, |marks| marks.came_from = None);
+        }
+        let cost = self.rules.new_gun_crews.number() * Decimal::from(count);
+        turn.book(
+            captor,
+            Account::Spent,
+            -cost,
+            format!("new crews for {} of guns", counted(count, "captured unit")),
+        );
+        let told = format!(
+            "The {}s captured {} of artillery.",
+            winner.name(),
+            counted(count, "unit")
+        );
+        turn.battle_mut(battle).story.push(told);
+    }
+}
