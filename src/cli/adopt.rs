@@ -7,7 +7,8 @@ use serde::Serialize;
 
 use super::args::{self, rule_set};
 use super::output::{Exit, Output};
-use crate::game::{self, Doubt, Game, Guess, NationId, RowId, nation};
+use crate::document::{Align, Document, TextTable};
+use crate::game::{self, Game, Guess, GuessKind, NationId, RowId, nation};
 use crate::loaded_game::LoadedGame;
 use crate::rules::BuiltIn;
 use crate::schema::number::{show, to_float};
@@ -19,6 +20,8 @@ use crate::workbook::{Book, Sheet, SheetEdit};
 /// The lines and the characters of one screen.
 const SCREEN_HEIGHT: usize = 30;
 const SCREEN_WIDTH: usize = 100;
+/// A heading, and the blank line above it.
+const HEADING_LINES: usize = 2;
 /// The nations that the trial turn always has room for.
 const FEWEST_NATIONS: usize = 3;
 /// How many of the new game's warnings are shown.
@@ -104,9 +107,9 @@ impl Adopt {
         problems.splice(..0, left_behind);
         Ok(Adopted {
             game: path.display().to_string(),
-            errors: sentences(&adoption.guesses, Doubt::Error),
-            questions: sentences(&adoption.guesses, Doubt::Question),
-            guesses: sentences(&adoption.guesses, Doubt::Guess),
+            errors: sentences(&adoption.guesses, GuessKind::Error),
+            questions: sentences(&adoption.guesses, GuessKind::Question),
+            guesses: sentences(&adoption.guesses, GuessKind::Guess),
             nations,
             problems,
             all_guesses: adoption.guesses,
@@ -115,8 +118,8 @@ impl Adopt {
     }
 }
 
-fn sentences(guesses: &[Guess], doubt: Doubt) -> Vec<String> {
-    let wanted = guesses.iter().filter(|guess| guess.doubt == doubt);
+fn sentences(guesses: &[Guess], kind: GuessKind) -> Vec<String> {
+    let wanted = guesses.iter().filter(|guess| guess.kind == kind);
     wanted.map(Guess::sentence).collect()
 }
 
@@ -192,98 +195,80 @@ fn trial_money(before: &Game, outcome: &Outcome) -> Vec<TrialMoney> {
 
 impl fmt::Display for Adopted {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let mut lines = vec![format!(
+        let mut document = Document::titled(format!(
             "Wrote {}. Its sheet {} lists all that follows, with dropdowns to correct it.",
             self.game, self.guesses_sheet
-        )];
-        // A warning takes two lines, and the trial turn three besides its nations.
-        let warnings = 2 * worst_of(&self.problems).len().min(MOST_WARNINGS);
-        let height = SCREEN_HEIGHT - 1 - warnings;
-        let trial_height = 3 + self.nations.len().min(FEWEST_NATIONS);
-        lines.extend(self.guess_lines(height - trial_height - lines.len()));
-        lines.push(String::new());
+        ));
+        // The title and the next prompt take a line each, and a warning two.
+        let warnings = worst_of(&self.problems).len().min(MOST_WARNINGS);
+        let mut lines_left = SCREEN_HEIGHT - 2 - 2 * warnings;
+        let least_trial = HEADING_LINES + 1 + self.nations.len().min(FEWEST_NATIONS);
+        for (heading, lines) in self.sections(lines_left - least_trial) {
+            lines_left -= HEADING_LINES + lines.len();
+            document.section(heading, Document::of_list(lines));
+        }
         if self.nations.is_empty() {
-            lines.push(format!(
-                "No trial turn could be played. Mend the mistakes in {}, then run turnsheet check on it.",
+            document.gap();
+            document.paragraph(format!(
+                "No trial turn could be played. Mend {}, then run turnsheet check on it.",
                 self.game
             ));
         } else {
-            lines.extend(self.trial_lines(height - lines.len()));
+            self.add_trial(&mut document, lines_left - HEADING_LINES - 1);
         }
-        writeln!(f, "{}", lines.join("\n"))
+        document.fmt(f)
     }
 }
 
 impl Adopted {
-    /// The errors, the questions and the guesses, in at most so many lines.
-    fn guess_lines(&self, height: usize) -> Vec<String> {
-        let headings = [
-            (Doubt::Error, "Errors in your workbook:"),
-            (Doubt::Question, "Questions:"),
-            (Doubt::Guess, "Guesses:"),
-        ];
+    /// The errors, the questions and the guesses under their headings, in at most so many lines.
+    fn sections(&self, mut lines_left: usize) -> Vec<(&'static str, Vec<String>)> {
         let mut sections = vec![];
-        for (doubt, heading) in headings {
-            let guesses = self.all_guesses.iter().filter(|it| it.doubt == doubt);
-            let folded = game::folded(guesses, SCREEN_WIDTH - 2);
-            if !folded.is_empty() {
-                sections.push((heading, folded));
+        for (kind, heading) in [
+            (GuessKind::Error, "Errors in your workbook:"),
+            (GuessKind::Question, "Questions:"),
+            (GuessKind::Guess, "Guesses:"),
+        ] {
+            let guesses = self.all_guesses.iter().filter(|it| it.kind == kind);
+            let lines = game::folded(guesses, SCREEN_WIDTH - 2);
+            if !lines.is_empty() {
+                sections.push((heading, lines));
             }
         }
-        let mut lines = vec![];
         let mut later_sections = sections.len();
-        for (heading, mut folded) in sections {
+        for (_, lines) in &mut sections {
             // Each later section keeps room for its heading and one line.
             later_sections -= 1;
-            let room = height - lines.len() - 1 - 2 * later_sections;
-            if folded.len() > room {
-                let more = folded.split_off(room - 1).len();
-                folded.push(format!("... and {more} more on {}.", self.guesses_sheet));
+            let room = lines_left - HEADING_LINES - (HEADING_LINES + 1) * later_sections;
+            if lines.len() > room {
+                let more = lines.split_off(room - 1).len();
+                lines.push(format!("... and {more} more on {}.", self.guesses_sheet));
             }
-            lines.push(heading.to_owned());
-            lines.extend(folded.iter().map(|line| format!("  {line}")));
+            lines_left -= HEADING_LINES + lines.len();
         }
-        lines
+        sections
     }
 
-    /// The trial turn, for as many nations as fit in so many lines.
-    fn trial_lines(&self, height: usize) -> Vec<String> {
-        let shown = &self.nations[..self.nations.len().min(height - 2)];
-        let heading = if shown.len() == self.nations.len() {
-            "A trial turn, to hold against your own figures:".to_owned()
-        } else {
-            format!(
-                "A trial turn, to hold against your own figures ({} of {} nations; --json has all):",
-                shown.len(),
-                self.nations.len()
-            )
-        };
-        let titles = [
-            "Nation",
-            "Units",
-            "Treasury",
-            "Income",
-            "Maintenance",
-            "Other",
-            "Closing",
-        ];
-        let mut rows = vec![titles.map(String::from)];
-        rows.extend(shown.iter().map(TrialMoney::cells));
-        let mut widths = [0; 7];
-        for row in &rows {
-            for (width, cell) in widths.iter_mut().zip(row) {
-                *width = cell.chars().count().max(*width);
-            }
+    /// Adds the trial turn, for at most so many nations.
+    fn add_trial(&self, document: &mut Document, most: usize) {
+        let all = self.nations.len();
+        let mut heading = "A trial turn, to hold against your own figures".to_owned();
+        if all > most {
+            heading += &format!(" ({most} of {all} nations; --json has all)");
         }
-        let mut lines = vec![heading];
-        for row in &rows {
-            let mut line = format!("  {:1$}", row[0], widths[0]);
-            for (cell, width) in row.iter().zip(widths).skip(1) {
-                line += &format!("  {cell:>width$}");
-            }
-            lines.push(line);
+        let mut table = TextTable::with_header(&[
+            ("Nation", Align::Left),
+            ("Units", Align::Right),
+            ("Treasury", Align::Right),
+            ("Income", Align::Right),
+            ("Maintenance", Align::Right),
+            ("Other", Align::Right),
+            ("Closing", Align::Right),
+        ]);
+        for money in self.nations.iter().take(most) {
+            table.row(money.cells());
         }
-        lines
+        document.section(heading + ":", Document::of_table(table));
     }
 }
 

@@ -11,6 +11,7 @@ use serde::{Deserialize, Serialize};
 use super::Value;
 use super::load::{self, Loaded, OwnRow, OwnTable, cell, own_table};
 use crate::schema::{Address, Declared, Problem, Problems, Text, name};
+use crate::workbook::formula::Reference;
 use crate::workbook::{Content, Row, Sheet};
 
 /// The sheet's name, and the one that it takes where the GM has a sheet of that name.
@@ -61,12 +62,13 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     };
     // The GM cannot see a corrected row, so a problem with it points at the answer.
     for problem in problems {
-        let at = cell_of(problem, &corrected);
-        let is_there = |row: &Address| {
-            at.as_ref()
-                .is_some_and(|at| at.sheet == row.sheet && at.row == row.row)
+        let Some(at) = cell_of(problem, &corrected) else {
+            continue;
         };
-        if let Some((_, answer)) = changed_rows.iter().find(|(row, _)| is_there(row)) {
+        let mut changed = changed_rows.iter();
+        if let Some((_, answer)) =
+            changed.find(|(row, _)| row.sheet == at.sheet && row.row == at.row)
+        {
             problem.at = Some(answer.to_string());
         }
     }
@@ -77,7 +79,7 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
 pub fn cell_of(problem: &Problem, sheets: &[Sheet]) -> Option<Address> {
     let (sheet, cell) = problem.at.as_deref()?.rsplit_once('!')?;
     let sheet = sheets.iter().find(|known| known.name == sheet)?;
-    let area = crate::workbook::formula::Reference::parse(cell)?.area();
+    let area = Reference::parse(cell)?.area();
     Some(sheet.address(area.top, area.left))
 }
 
@@ -103,15 +105,21 @@ pub fn sheet(sheets: &[Sheet]) -> Option<&Sheet> {
 /// their headers, so that the sheet may be renamed, or have rows and columns put in.
 fn columns(sheet: &Sheet) -> Option<(u32, [u32; 3])> {
     sheet.rows.iter().take(5).find_map(|row| {
-        let column = |title| {
-            let header = row.cells.iter().find(|it| cell::text(it) == Some(title));
-            header.map(|header| header.column)
-        };
-        Some((
-            row.number,
-            [column(ANSWER)?, column(CHOICES)?, column(CHANGES)?],
-        ))
+        let [answer, choices, changes] = [ANSWER, CHOICES, CHANGES].map(|it| column_of(row, it));
+        Some((row.number, [answer?, choices?, changes?]))
     })
+}
+
+fn column_of(headers: &Row, title: &str) -> Option<u32> {
+    let header = headers
+        .cells
+        .iter()
+        .find(|it| cell::text(it) == Some(title));
+    header.map(|header| header.column)
+}
+
+fn text_at(row: &Row, column: u32) -> Option<&str> {
+    row.cell(column).and_then(cell::text)
 }
 
 fn changed_answers(sheets: &[Sheet]) -> Result<Vec<ChangedAnswer>, Problems> {
@@ -141,14 +149,18 @@ fn corrections_in(
     row: &Row,
     [answer, first_choice, first_changes]: [u32; 3],
 ) -> Result<Vec<Correction>, Problem> {
-    let text = |column| row.cell(column).and_then(cell::text);
-    let choices: Vec<&str> = (first_choice..first_changes).map_while(text).collect();
+    let columns = first_choice..first_changes;
+    let choices: Vec<&str> = columns.map_while(|column| text_at(row, column)).collect();
     if choices.is_empty() {
         return Ok(vec![]);
     }
-    let typed = row.cell(answer).map(|it| shown(&cell::typed(it)));
-    let is_picked = |choice: &&str| typed.as_ref().is_some_and(|it| name::same(it, choice));
-    let Some(picked) = choices.iter().position(is_picked) else {
+    let typed = row
+        .cell(answer)
+        .map_or(String::new(), |it| shown(&cell::typed(it)));
+    let Some(picked) = choices
+        .iter()
+        .position(|choice| is_same_answer(&typed, choice))
+    else {
         let quoted = choices.iter().map(|choice| format!("\"{choice}\""));
         let problem = Problem::error("this is not one of the answers to this question");
         return Err(problem.help(format!(
@@ -159,12 +171,17 @@ fn corrections_in(
     if picked == 0 {
         return Ok(vec![]);
     }
-    let changes = text(first_changes + picked as u32);
+    let changes = text_at(row, first_changes + picked as u32);
     let corrections = changes.and_then(|json| serde_json::from_str(json).ok());
     corrections.ok_or_else(|| {
         Problem::error("the hidden cells of this row have been changed")
             .help("delete the row, and make your correction on Layout or Aliases")
     })
+}
+
+/// An answer that is typed, and not picked, may lack its quotation marks.
+fn is_same_answer(typed: &str, choice: &str) -> bool {
+    name::key(typed).replace('"', "") == name::key(choice).replace('"', "")
 }
 
 /// Makes one correction, and gives the row that it changed or added.
@@ -179,11 +196,10 @@ fn correct(sheets: &mut [Sheet], correction: &Correction) -> Result<Option<Addre
         return Err(Problem::error(message).help("put that sheet back, or pick the first answer"));
     };
     let wanted = if now.is_empty() { was } else { now };
-    let is_wanted = |row: &&OwnRow| {
-        let is_same = |key: &&str| name::same(&text_in(&table, row, key), text_of(wanted, key));
-        key_headers(wanted).iter().all(is_same)
-    };
-    let found = table.rows.iter().find(is_wanted);
+    let found = table.rows.iter().find(|row| {
+        let mut keys = key_headers(wanted).iter();
+        keys.all(|key| name::same(&text_in(&table, row, key), text_of(wanted, key)))
+    });
     if now.is_empty() {
         sheet
             .rows

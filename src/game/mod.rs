@@ -27,7 +27,7 @@ mod value;
 
 use std::sync::{Arc, OnceLock};
 
-pub use adopt::{Doubt, Guess, adopt, folded};
+pub use adopt::{Guess, GuessKind, adopt, folded};
 pub use effects::{Effect, Holder};
 pub use guesses::load;
 pub use id::{

@@ -248,7 +248,7 @@ fn what_cannot_be_read_is_left_out_and_told_first() {
     );
     adopted.assert_tells("errors", "Realms!B3");
     adopted.assert_tells("questions", "\"Status\" on Realms");
-    adopted.assert_tells("questions", "\"Brunn\" for Brun");
+    adopted.assert_tells("questions", "\"Brunn\" mean Brun");
     assert_eq!(adopted.nations(), ["Avel", "Brun", "Corm", "Dray"]);
     adopted.type_in(&[("Realms", 2, 1, "9")]);
     adopted.answer("\"Treasury\" on Realms is left out", "yes, read it");

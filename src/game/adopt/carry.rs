@@ -4,7 +4,8 @@ use super::fields::TopicTabs;
 use super::guess::Guess;
 use super::plan::SetupRow;
 use super::survey::SurveyedColumn;
-use super::{Planner, words};
+use super::{Adopter, points, words};
+use crate::schema::name;
 
 /// A column that takes the value of another at each turn's end.
 pub struct CarriedPair<'a> {
@@ -31,7 +32,7 @@ struct PairSigns {
 }
 
 impl PairSigns {
-    fn score(&self) -> usize {
+    fn score(&self) -> i32 {
         let signs = [
             (self.has_same_subject, 1),
             (self.has_like_subject, 3),
@@ -39,7 +40,7 @@ impl PairSigns {
             (self.is_beside_it, 1),
             (self.has_like_values, 1),
         ];
-        signs.iter().filter(|it| it.0).map(|it| it.1).sum()
+        points(&signs)
     }
 
     fn is_likely(&self) -> bool {
@@ -53,23 +54,20 @@ impl PairSigns {
     fn in_words(&self) -> String {
         let signs = [
             (self.has_like_subject, "the headers are alike"),
-            (
-                self.is_worked_out_from_it,
-                "one is worked out from the other",
-            ),
-            (self.is_beside_it, "they stand side by side"),
+            (self.is_worked_out_from_it, "one reads the other"),
+            (self.is_beside_it, "they are side by side"),
             (self.has_like_values, "their values are close"),
         ];
         let shown = signs.iter().filter(|it| it.0).map(|it| it.1);
-        crate::schema::name::join(shown, "and")
+        name::join(shown, "and")
     }
 }
 
-impl<'a> Planner<'a> {
-    /// Asks, of each formula whose header speaks of the future, which typed column takes its value.
+impl<'a> Adopter<'a> {
+    /// Asks, of each formula that may work out a future, which typed column takes its value.
     pub(super) fn plan_carried(&mut self, topics: &TopicTabs<'a>) -> Vec<CarriedPair<'a>> {
         let futures = topics.columns.iter().copied();
-        let futures = futures.filter(|it| it.is_worked_out && it.words.has_any(words::FUTURE));
+        let futures = futures.filter(|it| it.is_worked_out && self.may_be_future(it));
         let mut candidates: Vec<_> = futures
             .map(|future| (future, self.presents_of(future)))
             .collect();
@@ -91,10 +89,26 @@ impl<'a> Planner<'a> {
         pairs
     }
 
+    /// Whether a formula's header speaks of the future, or it stands as a future does: beside a column
+    /// whose header it extends, adding to that column, and read by no other formula.
+    fn may_be_future(&self, formula: &SurveyedColumn) -> bool {
+        if formula.words.has_any(words::FUTURE) {
+            return true;
+        }
+        let before = &self.survey.tab_of(formula).columns[..formula.id.index];
+        let continues = before.last().is_some_and(|it| {
+            !it.is_worked_out && formula.adds(it) && it.words.subject().is_within(&formula.words)
+        });
+        let mut inputs = self.survey.columns().flat_map(|column| &column.inputs);
+        continues && !inputs.any(|input| input.column == formula.id)
+    }
+
     /// The typed columns of a future column's tab, those most likely to be its present first.
     fn presents_of(&self, future: &SurveyedColumn) -> Vec<(PairSigns, &'a SurveyedColumn<'a>)> {
         let sources = self.survey.sources(future, None);
         let subject = future.words.subject();
+        // With no word for the future, only money is carried unasked: "Gold total" may be just a total.
+        let is_worded = future.words.has_any(words::FUTURE) || future.words.has_any(words::MONEY);
         let mut presents = vec![];
         for column in &self.survey.tab_of(future).columns {
             if column.is_worked_out || column.holds_words() != future.holds_words() {
@@ -106,7 +120,7 @@ impl<'a> Planner<'a> {
                 has_like_subject: subject.is_within(&other) || subject.is_within(&column.words),
                 is_worked_out_from_it: sources.contains(&column.id),
                 is_beside_it: column.id.index + 1 == future.id.index,
-                has_like_values: are_close(column.spread.median, future.spread.median),
+                has_like_values: is_worded && are_close(column.spread.median, future.spread.median),
             };
             if signs.score() >= 2 {
                 presents.push((signs, column));
@@ -140,7 +154,7 @@ impl<'a> Planner<'a> {
         let guess = match best {
             Some((signs, present)) => guess
                 .sure_if(signs.is_sure())
-                .why(format!("At each turn's end, since {}.", signs.in_words()))
+                .why(format!("Each turn, since {}.", signs.in_words()))
                 .told(
                     &present.label(),
                     &format!(
@@ -151,10 +165,9 @@ impl<'a> Planner<'a> {
                 ),
             None => guess
                 .why("No typed column on its tab is like it. Only one on the same tab can take it.")
-                .told(
+                .asked(
                     &future.describe(),
                     "Is {} pasted anywhere each turn? Taken as no.",
-                    "",
                 ),
         };
         columns[self.plan.ask(guess)]

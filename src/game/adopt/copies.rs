@@ -1,13 +1,14 @@
-//! Copies the units of a roster that cannot be played where it is: one with several units on a row, with
-//! a starting number and its losses, or with no types. Each unit gets a row of its own on a new sheet.
+//! Copies the units of a roster that cannot be played where it is, such as one with several units on a
+//! row, or with no types. Each unit gets a row of its own on a new sheet.
 
-use super::Planner;
+use super::Adopter;
+use super::amounts::UnitColumns;
 use super::guess::Guess;
 use super::plan::SetupRow;
-use super::rows::UnitColumns;
 use super::survey::{SurveyedColumn, Tab};
 use super::troops::{Owners, TroopTab};
 use super::types::{NewType, TypeSize};
+use super::words::is_type_name;
 use crate::game::{TableId, unit};
 
 const HEADERS: [&str; 8] = [
@@ -36,7 +37,7 @@ struct FoundUnit<'a, 'b> {
     kind: &'a str,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Adopter<'a> {
     /// Copies a roster's units if it cannot be played where it is, and says whether it did.
     pub(super) fn plan_copy(&mut self, roster: &TroopTab<'a>, first: &UnitColumns<'a>) -> bool {
         let tab = roster.tab;
@@ -56,10 +57,9 @@ impl<'a> Planner<'a> {
                 "No turn can play {} as it is, since {reason}.",
                 tab.name()
             ))
-            .told(
+            .asked(
                 tab.name(),
                 "May turns leave {} alone? Their units are copied to new sheets, to be played.",
-                "",
             );
         if self.plan.ask(guess) != 0 {
             return false;
@@ -94,8 +94,14 @@ impl<'a> Planner<'a> {
         let untyped = first.untyped_cells().next().filter(|_| needs_types);
         if blocks.len() > 1 {
             Some("it has several units on a row".into())
-        } else if let Some(losses) = first.amounts().find_map(|it| self.losses_from(it)) {
-            Some(format!("it keeps its losses apart, in {}", losses.label()))
+        } else if let Some(amount) = first
+            .amounts()
+            .find(|it| it.has_formulas && it.inputs.is_empty())
+        {
+            Some(format!(
+                "some of its numbers under {} are formulas",
+                amount.label()
+            ))
         } else {
             untyped.map(|(row, _)| format!("row {} has no unit type", row + 1))
         }
@@ -186,11 +192,6 @@ fn units_in<'a, 'b>(columns: &'b UnitColumns<'a>) -> Vec<FoundUnit<'a, 'b>> {
         kind,
     });
     units.collect()
-}
-
-/// Whether a cell names a type, and is not just a mark such as `?`.
-pub fn is_type_name(text: &str) -> bool {
-    text.contains(char::is_alphanumeric)
 }
 
 fn text_in<'a>(column: Option<&SurveyedColumn<'a>>, row: u32) -> &'a str {

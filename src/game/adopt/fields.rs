@@ -1,13 +1,13 @@
 //! Finds the figures of the nations or the places, on whichever tabs they are.
 
-use super::Planner;
+use super::Adopter;
 use super::guess::Guess;
 use super::nations::is_called;
 use super::plan::SetupRow;
-use super::survey::{SurveyedColumn, Tab};
-use crate::game::load::{header_key, is_slip, likely_words, without_note};
+use super::survey::{NameKeys, SurveyedColumn, Tab};
+use crate::game::load::{header_key, is_slip, likely_words};
 use crate::game::{TableId, declared_columns};
-use crate::schema::{Column, Kind, Written};
+use crate::schema::{Column, Kind, Text, Written};
 
 /// The answer that gives a field no column.
 pub const NO_COLUMN: &str = "none";
@@ -27,7 +27,7 @@ impl TopicTabs<'_> {
     }
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Adopter<'a> {
     /// Lists a table's first tab, and the other tabs of the same names that give it a field.
     pub(super) fn plan_figures(&mut self, table: TableId, list: &'a SurveyedColumn<'a>) {
         let topics = self.topic_tabs(table, list);
@@ -80,13 +80,9 @@ impl<'a> Planner<'a> {
                 && !self.plan.lists(TableId::Nations, tab.name())
                 && self.type_column(tab).is_none()
         });
-        let has_row_for_each = |column: &&SurveyedColumn| {
-            let known = column.names.iter().filter(|it| keys.contains(&it.1));
-            let different = known.count();
-            different == column.count_of(&keys) && different * 2 >= keys.len()
-        };
+        let found = others.filter_map(|tab| tab.column_of(&keys));
         let mut names = vec![list];
-        names.extend(others.filter_map(|tab| tab.column_of(&keys).filter(has_row_for_each)));
+        names.extend(found.filter(|column| has_row_for_each(column, &keys)));
         let columns = names.iter().flat_map(|names| {
             let all = self.survey.tab_of(names).columns.iter();
             all.filter(|column| column.id != names.id)
@@ -119,8 +115,7 @@ impl<'a> Planner<'a> {
     ) -> SetupRow {
         let row = SetupRow::field(table, self.survey.tab_of(column), field.name, column);
         let is_written = matches!(field.written, Written::Yes | Written::IfPresent);
-        let is_read_only = is_written && column.is_worked_out;
-        row.with("Read only", if is_read_only { "yes" } else { "" })
+        row.read_only_if(is_written && column.is_worked_out)
     }
 
     /// The row of Layout that makes a column the GM's own, under a name that no rule reads.
@@ -252,14 +247,23 @@ impl<'a> Planner<'a> {
                 &format!("Is {field} {{}}?"),
                 &format!("{field} is {{}}."),
             ),
-            None => guess.told(
+            None => guess.asked(
                 field,
                 &format!("Which column is each {whose}'s {{}}? None was found."),
-                "",
             ),
         };
         columns[self.plan.ask(guess)]
     }
+}
+
+/// Whether a column has at least half of some names, and none of them twice.
+fn has_row_for_each(column: &SurveyedColumn, names: &NameKeys) -> bool {
+    let known = column
+        .names
+        .iter()
+        .filter(|(_, key, _)| names.contains(key));
+    let different = known.count();
+    different == column.count_of(names) && different * 2 >= names.len()
 }
 
 /// How many columns one question offers.
@@ -269,7 +273,7 @@ const MOST_COLUMNS: usize = 16;
 struct FieldNames<'f> {
     field: &'f Column,
     /// The key of each, with its rank.
-    keys: Vec<(crate::schema::Text, usize)>,
+    keys: Vec<(Text, usize)>,
 }
 
 impl<'f> FieldNames<'f> {
@@ -285,7 +289,7 @@ impl<'f> FieldNames<'f> {
     /// How well a column's header names the field: 0 for its own name, 1 for a slip, and more for a
     /// word that only may mean it.
     fn rank(&self, column: &SurveyedColumn) -> Option<usize> {
-        let key = header_key(without_note(&column.title).unwrap_or(&column.title));
+        let key = header_key(column.bare_title());
         let key = key.strip_prefix("current").unwrap_or(&key);
         let known = self.keys.iter().find(|(known, _)| known == key);
         let name = self.field.name;

@@ -29,7 +29,7 @@ pub fn inputs(formula: &str, home: usize, row: u32, tabs: &[Tab]) -> Vec<Input> 
     let pieces: Vec<(&str, Token)> = tokens(formula)
         .filter(|(text, _)| !text.trim().is_empty())
         .collect();
-    let formula = Formula {
+    let formula = SplitFormula {
         pieces,
         home,
         row,
@@ -47,14 +47,14 @@ pub fn inputs(formula: &str, home: usize, row: u32, tabs: &[Tab]) -> Vec<Input> 
 }
 
 /// A formula in pieces, with where it stands.
-struct Formula<'a> {
+struct SplitFormula<'a> {
     pieces: Vec<(&'a str, Token<'a>)>,
     home: usize,
     row: u32,
     tabs: &'a [Tab<'a>],
 }
 
-impl Formula<'_> {
+impl SplitFormula<'_> {
     /// The text of the piece so many places from another. It is empty past either end.
     fn beside(&self, index: usize, offset: isize) -> &str {
         let piece = index.checked_add_signed(offset);
@@ -114,8 +114,11 @@ impl Formula<'_> {
         }
         let other = index.checked_add_signed(2 * side);
         let columns = other.map_or(vec![], |other| self.columns_at(other));
-        let is_typed = |id: &ColumnId| !self.tabs[id.tab].columns[id.index].is_worked_out;
-        matches!(self.beside(index, 2 * side), "(" | ")") || columns.iter().any(is_typed)
+        let mut columns = columns
+            .iter()
+            .map(|id| &self.tabs[id.tab].columns[id.index]);
+        matches!(self.beside(index, 2 * side), "(" | ")")
+            || columns.any(|column| !column.is_worked_out)
     }
 
     fn is_compared(&self, index: usize) -> bool {

@@ -22,7 +22,7 @@ const FIRST_CHANGES: u32 = FIRST_CHOICE + MOST_CHOICES as u32;
 
 /// How much a guess needs the GM's eye, from the most to the least.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Doubt {
+pub enum GuessKind {
     /// The workbook has a mistake, and something was left out so that the game can be played.
     Error,
     Question,
@@ -31,14 +31,15 @@ pub enum Doubt {
 
 #[derive(Debug, Clone)]
 pub struct Guess {
-    pub doubt: Doubt,
+    pub kind: GuessKind,
     /// No two guesses have the same one.
     pub question: String,
     /// The answers that may be picked. The first is the one that was guessed.
     pub choices: Vec<GuessChoice>,
     pub why: String,
-    /// The line that tells of it, in three parts. Lines that differ only in the middle fold into one.
-    line: [String; 3],
+    /// The line that tells of it, in which `{}` stands for the items. Like lines fold into one.
+    line: String,
+    items: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -59,11 +60,12 @@ impl Guess {
             });
         }
         Self {
-            doubt: Doubt::Question,
+            kind: GuessKind::Question,
             question,
             choices,
             why: String::new(),
-            line: Default::default(),
+            line: String::new(),
+            items: vec![],
         }
     }
 
@@ -75,7 +77,7 @@ impl Guess {
     /// Makes it a statement, if the evidence leaves no real doubt.
     pub fn sure_if(mut self, is_sure: bool) -> Self {
         if is_sure {
-            self.doubt = Doubt::Guess;
+            self.kind = GuessKind::Guess;
         }
         self
     }
@@ -85,24 +87,36 @@ impl Guess {
         self
     }
 
-    /// How it is told if it is in doubt, and else how it is stated. `{}` stands for `item` in both.
-    pub fn told(mut self, item: &str, asked: &str, stated: &str) -> Self {
-        let line = if self.doubt == Doubt::Guess {
-            stated
-        } else {
-            asked
-        };
-        let (before, after) = line.split_once("{}").unwrap_or((line, ""));
-        self.line = [before.into(), item.into(), after.into()];
-        self
+    /// Makes it a question, which is put in this line.
+    pub fn asked(self, item: &str, line: &str) -> Self {
+        self.asked_of_all(vec![item.into()], line)
     }
 
-    /// It in one sentence.
-    pub fn sentence(&self) -> String {
-        if self.line[0].is_empty() && self.line[2].is_empty() {
-            return format!("{} Taken as {}.", self.question, self.choices[0].answer);
+    pub fn asked_of_all(self, items: Vec<String>, line: &str) -> Self {
+        Self {
+            kind: GuessKind::Question,
+            line: line.into(),
+            items,
+            ..self
         }
-        self.line.concat()
+    }
+
+    /// Makes it a statement, which is told in this line.
+    pub fn stated(self, item: &str, line: &str) -> Self {
+        self.asked(item, line).sure_if(true)
+    }
+
+    /// Gives it one line if it is in doubt, and the other if it is sure.
+    pub fn told(self, item: &str, asked: &str, stated: &str) -> Self {
+        match self.kind {
+            GuessKind::Guess => self.stated(item, stated),
+            _ => self.asked(item, asked),
+        }
+    }
+
+    /// It in one sentence, however long.
+    pub fn sentence(&self) -> String {
+        self.line.replacen("{}", &name::join(&self.items, "and"), 1)
     }
 
     /// The answers that can be offered, each with its changes as the sheet stores them.
@@ -118,33 +132,33 @@ impl Guess {
 
 /// The guesses in order, with like ones folded into a line that is no wider than `width` if it can be.
 pub fn folded<'a>(guesses: impl Iterator<Item = &'a Guess>, width: usize) -> Vec<String> {
-    let mut groups: Vec<Vec<&Guess>> = vec![];
+    let mut lines: Vec<(&str, Vec<&String>)> = vec![];
     for guess in guesses {
-        let [before, item, after] = &guess.line;
-        let is_like = |group: &&mut Vec<&Guess>| {
-            !item.is_empty() && group[0].line[0] == *before && group[0].line[2] == *after
-        };
-        match groups.iter_mut().find(is_like) {
-            Some(group) => group.push(guess),
-            None => groups.push(vec![guess]),
+        // A line that is nothing but its item is a sentence of its own.
+        let like = lines
+            .iter_mut()
+            .find(|(line, _)| *line == guess.line && *line != "{}");
+        match like {
+            Some((_, items)) => items.extend(&guess.items),
+            None => lines.push((&guess.line, guess.items.iter().collect())),
         }
     }
-    groups.iter().map(|it| one_line(it, width)).collect()
+    lines
+        .iter()
+        .map(|(line, items)| fitted(line, items, width))
+        .collect()
 }
 
-/// Names as many of a group's items as fit.
-fn one_line(group: &[&Guess], width: usize) -> String {
-    let [before, _, after] = &group[0].line;
-    if let [only] = group {
-        return only.sentence();
+/// A line with as many of its items as fit, and at least one.
+fn fitted(line: &str, items: &[&String], width: usize) -> String {
+    let mut filled = String::new();
+    for most in (1..=items.len().min(width)).rev() {
+        filled = line.replacen("{}", &name::join_some(items, most), 1);
+        if filled.chars().count() <= width {
+            break;
+        }
     }
-    let naming = |most: usize| {
-        let items = name::join_some(group.iter().map(|guess| &guess.line[1]), most);
-        format!("{before}{items}{after}")
-    };
-    let mut lines = (1..=group.len().min(width)).rev().map(naming);
-    let fitting = lines.find(|line| line.chars().count() <= width);
-    fitting.unwrap_or_else(|| naming(1))
+    filled
 }
 
 /// The Guesses sheet.
@@ -202,10 +216,10 @@ fn dropdown(row: u32, choices: usize) -> Dropdown {
 }
 
 fn cells(guess: &Guess, offered: &[(&str, String)]) -> Vec<(u32, Content)> {
-    let kind = match guess.doubt {
-        Doubt::Error => "error",
-        Doubt::Question => "question",
-        Doubt::Guess => "guess",
+    let kind = match guess.kind {
+        GuessKind::Error => "error",
+        GuessKind::Question => "question",
+        GuessKind::Guess => "guess",
     };
     let shown = (0..).zip([kind, &guess.question, offered[0].0, &guess.why]);
     let answers = (FIRST_CHOICE..).zip(offered.iter().map(|(answer, _)| *answer));

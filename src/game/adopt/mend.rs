@@ -1,59 +1,63 @@
 //! Tries the planned game, and works round whatever is wrong with it, so that the copy can be played.
-//! The GM's cells are never changed: what cannot be read is left out, and told as an error.
+//! The GM's cells are never changed: what cannot be read is left out, and the GM is told.
 
-use super::guess::{Doubt, Guess};
-use super::plan::{self, HOUSE_RULES, Plan, SetupRow};
-use super::survey::Tab;
+use super::guess::{Guess, GuessKind};
+use super::plan::{self, AdoptionPlan, HOUSE_RULES, SetupRow};
 use super::{Evidence, GameCheck, game_on, words};
-use crate::game::load::{cell, spare_sheet_name};
+use crate::game::load::{cell, spare_sheet_name, without_note};
 use crate::game::origin::Part;
 use crate::game::{AnyRow, Game, TableId, declared_columns, guesses};
-use crate::schema::{Address, Blank, Column, Kind, Problem, Written, column_letters, name};
+use crate::schema::{Address, Blank, Column, Kind, Problem, Text, Written, column_letters, name};
 use crate::workbook::Sheet;
 
 /// One mistake may hide another, so the game is tried up to so many times.
-const MOST_TRIALS: usize = 12;
+const MOST_TRIALS: usize = 30;
+/// The fields that no GM means anything else by, so that a cell which cannot be read is a mistake.
+const VITAL_FIELDS: [&str; 4] = ["Treasury", "Income", "Count", "Men"];
+const NOT_READ: &str = "Should the rules read {}? Taken as no.";
 
 /// Adds what a planned game still needs, and mends it until it passes its check.
-pub(super) fn finish(evidence: &Evidence, plan: &mut Plan, check: GameCheck) {
+pub(super) fn finish(evidence: &Evidence, plan: &mut AdoptionPlan, check: GameCheck) {
     add_missing_sheets(evidence, plan);
     let mut sheets = plan.applied(evidence.book.sheets);
+    let mut game = game_on(&sheets, evidence.declared);
     for _ in 0..MOST_TRIALS {
         let mut mender = Mender {
             evidence,
-            game: game_on(&sheets, evidence.declared),
-            sheets: &sheets,
+            game: &game,
             plan,
             mended: vec![],
         };
         for problem in check(&sheets) {
-            mender.mend(&problem);
+            if let Some(culprit) = Culprit::of(&problem, &sheets, &game) {
+                mender.mend(&culprit);
+            }
         }
         if mender.mended.is_empty() {
             break;
         }
         sheets = plan.applied(evidence.book.sheets);
+        game = game_on(&sheets, evidence.declared);
     }
-    turn_off_limits(&game_on(&sheets, evidence.declared), plan);
+    turn_off_limits(&game, plan);
 }
 
 /// Adds the sheets that a GM fills in, and keeps the run away from own sheets of the same names.
-fn add_missing_sheets(evidence: &Evidence, plan: &mut Plan) {
+fn add_missing_sheets(evidence: &Evidence, plan: &mut AdoptionPlan) {
     let game = game_on(&plan.applied(evidence.book.sheets), evidence.declared);
-    let is_read = |sheet: &Sheet| game.origins.parts.iter().any(|it| it.sheet == sheet.name);
-    for table in TableId::ALL
-        .into_iter()
-        .filter(|&it| it != TableId::Settings)
-    {
-        let mut called = evidence.book.called(table.name()).into_iter();
-        let own = called.find(|sheet| !is_read(sheet) && !sheet.rows.is_empty());
-        if let Some(sheet) = own.filter(|sheet| !plan.has(&SetupRow::ignore(&sheet.name))) {
+    let tables = TableId::ALL.into_iter();
+    for table in tables.filter(|&table| table != TableId::Settings) {
+        for sheet in evidence.book.called(table.name()) {
+            let is_read = game.origins.parts.iter().any(|it| it.sheet == sheet.name);
+            let ignored = SetupRow::ignore(&sheet.name);
+            if is_read || sheet.rows.is_empty() || plan.has(&ignored) {
+                continue;
+            }
             let question = format!("Is the sheet {} the game's table of that name?", sheet.name);
             let guess = Guess::yes_or_no(question, false)
-                .sure_if(true)
                 .why("It lacks that table's headers.")
-                .told(&sheet.name, "", "Your own sheets, which no turn reads: {}.");
-            plan.offer(guess, vec![vec![SetupRow::ignore(&sheet.name)], vec![]]);
+                .stated(&sheet.name, "Your own sheets, which no turn reads: {}.");
+            plan.offer(guess, vec![vec![ignored], vec![]]);
         }
         let is_wanted = matches!(table, TableId::Orders | TableId::Adjustments);
         if is_wanted && game.origins.parts_of(table).next().is_none() {
@@ -64,39 +68,25 @@ fn add_missing_sheets(evidence: &Evidence, plan: &mut Plan) {
 }
 
 /// A limit that the workbook knows nothing of would reject the GM's first orders.
-fn turn_off_limits(game: &Game, plan: &mut Plan) {
+fn turn_off_limits(game: &Game, plan: &mut AdoptionPlan) {
     for switch in game.limits_unknown_to_workbook() {
-        let rule = SetupRow::new(HOUSE_RULES, "Rule", switch.rule);
+        let subject = switch.rule.trim_end_matches(" limit");
         let guess = Guess::yes_or_no(format!("Does the game have the {}?", switch.rule), false)
-            .sure_if(true)
             .why(format!(
                 "Your workbook shows no sign of it, so {HOUSE_RULES} turns it off."
             ))
-            .told(
-                switch.rule.trim_end_matches(" limit"),
-                "",
-                "Limits turned off: {}.",
-            );
+            .stated(subject, "Limits turned off: {}.");
+        let rule = SetupRow::new(HOUSE_RULES, "Rule", switch.rule);
         let rows = ["no", "yes"].map(|value| vec![rule.clone().with("Value", value)]);
         plan.offer(guess, rows.into());
     }
-}
-
-/// One trial of the planned game.
-struct Mender<'a> {
-    evidence: &'a Evidence<'a>,
-    sheets: &'a [Sheet],
-    game: Game,
-    plan: &'a mut Plan,
-    /// The sheet and the column of each thing that has been left out in this trial.
-    mended: Vec<(crate::schema::Text, Option<u32>)>,
 }
 
 /// A cell that a problem points at, and what the game reads there.
 struct Culprit<'a> {
     at: Address,
     problem: &'a Problem,
-    part: Part,
+    part: &'a Part,
     /// The field of its column, if a rule reads that.
     field: Option<&'static Column>,
     title: String,
@@ -104,55 +94,19 @@ struct Culprit<'a> {
     is_formula: bool,
 }
 
-impl<'a> Mender<'a> {
-    fn mend(&mut self, problem: &Problem) {
-        let Some(culprit) = self.culprit(problem) else {
-            return;
-        };
-        let column = (culprit.at.sheet.clone(), Some(culprit.at.column));
-        let whole_sheet = (culprit.at.sheet.clone(), None);
-        if self.mended.contains(&column) || self.mended.contains(&whole_sheet) {
-            return;
-        }
-        let is_header = culprit.at.row == culprit.part.header_row;
-        if !problem.is_error() {
-            if is_header && culprit.field.is_none() {
-                self.end_warning(&culprit);
-            }
-            return;
-        }
-        let is_mended = !is_header && (self.keep_formula(&culprit) || self.teach_name(&culprit));
-        if !is_mended && !self.leave_out_column(&culprit) && !self.leave_out_row(&culprit) {
-            self.leave_out_sheet(&culprit);
-        }
-    }
-
-    fn culprit<'p>(&self, problem: &'p Problem) -> Option<Culprit<'p>>
-    where
-        'a: 'p,
-    {
-        let at = guesses::cell_of(problem, self.sheets)?;
-        let sheet = self.sheets.iter().find(|sheet| sheet.name == at.sheet)?;
-        let parts = || {
-            self.game
-                .origins
-                .parts
-                .iter()
-                .filter(|it| it.sheet == at.sheet)
-        };
-        let field_in = |part: &Part| {
-            let slot = part.columns.iter().position(|&it| it == Some(at.column))?;
-            self.game.table(part.table).slots().get(slot)?.declared
-        };
-        let part = parts()
-            .find(|part| field_in(part).is_some())
-            .or(parts().next_back())?;
+impl<'a> Culprit<'a> {
+    fn of(problem: &'a Problem, sheets: &'a [Sheet], game: &'a Game) -> Option<Self> {
+        let at = guesses::cell_of(problem, sheets)?;
+        let sheet = sheets.iter().find(|sheet| sheet.name == at.sheet)?;
+        let parts = game.origins.parts.iter().filter(|it| it.sheet == at.sheet);
+        // A sheet may hold nations and a roster. The table that has a field in the column is the one.
+        let part = parts.max_by_key(|part| field_in(game, part, at.column).is_some())?;
         let title = sheet.cell(part.header_row, at.column).and_then(cell::text);
         let cell = sheet.cell(at.row, at.column);
-        Some(Culprit {
+        Some(Self {
             problem,
-            field: field_in(part),
-            part: part.clone(),
+            part,
+            field: field_in(game, part, at.column),
             title: title.map_or_else(|| column_letters(at.column), str::to_owned),
             text: cell.and_then(cell::text),
             is_formula: cell.is_some_and(cell::is_formula),
@@ -160,37 +114,91 @@ impl<'a> Mender<'a> {
         })
     }
 
-    fn tab(&self, culprit: &Culprit) -> Option<&'a Tab<'a>> {
-        let mut tabs = self.evidence.survey.tabs.iter();
-        tabs.find(|tab| tab.name() == culprit.at.sheet)
+    fn is_header(&self) -> bool {
+        self.at.row == self.part.header_row
+    }
+
+    /// `"Budget" on Economy`
+    fn column_name(&self) -> String {
+        format!("\"{}\" on {}", self.title, self.at.sheet)
+    }
+
+    fn column(&self) -> Mended {
+        Mended::Column(self.at.sheet.clone(), self.at.column)
+    }
+
+    /// The error that tells of something left out for this cell. Its other answer takes it in again.
+    fn left_out(&self, what: &str) -> Guess {
+        let mistake = format!("{}: {}.", self.at, self.problem.message);
+        let question = format!("{what} is left out. Is it mended?");
+        let line = format!("{what} is left out. {mistake}");
+        let guess = Guess::new(question, ["not yet", "yes, read it"]);
+        let mut guess = guess.why(mistake).asked(&line, "{}");
+        guess.kind = GuessKind::Error;
+        guess
+    }
+}
+
+fn field_in(game: &Game, part: &Part, column: u32) -> Option<&'static Column> {
+    let slot = part.columns.iter().position(|&it| it == Some(column))?;
+    game.table(part.table).slots().get(slot)?.declared
+}
+
+/// Something that a trial has dealt with, so that its other problems need nothing more.
+#[derive(PartialEq)]
+enum Mended {
+    Sheet(Text),
+    Column(Text, u32),
+    Name(Text),
+}
+
+/// One trial of the planned game.
+struct Mender<'a> {
+    evidence: &'a Evidence<'a>,
+    game: &'a Game,
+    plan: &'a mut AdoptionPlan,
+    mended: Vec<Mended>,
+}
+
+impl Mender<'_> {
+    /// Does the least that ends a problem.
+    fn mend(&mut self, culprit: &Culprit) {
+        let mut causes = vec![Mended::Sheet(culprit.at.sheet.clone()), culprit.column()];
+        causes.extend(culprit.text.map(|text| Mended::Name(text.into())));
+        if causes.iter().any(|cause| self.mended.contains(cause)) {
+            return;
+        }
+        if !culprit.problem.is_error() {
+            return self.end_warning(culprit);
+        }
+        let is_mended = self.keep_formula(culprit)
+            || self.teach_name(culprit)
+            || self.leave_out_column(culprit)
+            || self.leave_out_rows(culprit);
+        if !is_mended {
+            self.leave_out_sheet(culprit);
+        }
     }
 
     /// The row of Layout that gives a field the culprit's column.
     fn listing(&self, culprit: &Culprit, field: &str) -> SetupRow {
-        let Part {
-            table,
-            sheet,
-            header_row,
-            ..
-        } = &culprit.part;
-        let columns = self.tab(culprit).map_or(&[][..], |tab| &tab.columns);
-        let surveyed = columns.iter().find(|it| it.at == culprit.at.column);
-        let pointer = surveyed.map_or_else(
-            || column_letters(culprit.at.column).into(),
-            |it| it.pointer(),
-        );
-        SetupRow::listing(*table, sheet, *header_row)
+        let Address { sheet, column, .. } = &culprit.at;
+        let mut columns = self.evidence.survey.columns();
+        let pointer = match columns.find(|it| it.sheet == sheet && it.at == *column) {
+            Some(surveyed) => surveyed.pointer(),
+            None => column_letters(*column).into(),
+        };
+        SetupRow::listing(culprit.part.table, sheet, culprit.part.header_row)
             .with("Field", field)
             .with("Column", &pointer)
     }
 
-    /// Makes a change to the plan, and notes a guess whose other answer takes it back.
+    /// Changes the plan, and notes a guess whose other answer takes that back. It fails if nothing changed.
     fn change(
         &mut self,
         mut guess: Guess,
-        mended: Option<u32>,
-        sheet: &str,
-        change: impl FnOnce(&mut Plan),
+        mended: Mended,
+        change: impl FnOnce(&mut AdoptionPlan),
     ) -> bool {
         let before = self.plan.setup_rows();
         change(self.plan);
@@ -200,55 +208,48 @@ impl<'a> Mender<'a> {
         }
         guess.choices[1].corrections = Some(undoing);
         self.plan.guesses.push(guess);
-        self.mended.push((sheet.into(), mended));
+        self.mended.push(mended);
         true
     }
 
     /// A header that is only like a field's name would be warned of every night.
     fn end_warning(&mut self, culprit: &Culprit) {
-        if !culprit
-            .problem
-            .help
-            .as_ref()
-            .is_some_and(|help| help.contains("ignore"))
-        {
+        let help = culprit.problem.help.as_deref();
+        let can_be_ignored = help.is_some_and(|help| help.contains("ignore"));
+        if !can_be_ignored || !culprit.is_header() || culprit.field.is_some() {
             return;
         }
-        let label = format!("\"{}\" on {}", culprit.title, culprit.at.sheet);
-        let guess = Guess::yes_or_no(format!("Is {label} a column of your own?"), true)
-            .why("Its header is like one that the rules read. Aliases can say which it means.")
-            .told(&label, "Should the rules read {}? Taken as no.", "");
+        let column = culprit.column_name();
+        let guess = Guess::yes_or_no(format!("Is {column} a column of your own?"), true)
+            .why("The rules could read it. If they should, say on Aliases what it means.")
+            .asked(&column, NOT_READ);
         let row = SetupRow::ignore(&culprit.title);
-        self.change(guess, Some(culprit.at.column), &culprit.at.sheet, |plan| {
-            plan.put(row)
-        });
+        self.change(guess, culprit.column(), |plan| plan.put(row));
     }
 
     /// Marks a column that the turn writes as read only, since it has a formula.
     fn keep_formula(&mut self, culprit: &Culprit) -> bool {
         let field = match culprit.field {
-            Some(field) if field.written != Written::Never => field.name,
-            None => crate::game::load::without_note(&culprit.title).unwrap_or(&culprit.title),
-            _ => return false,
+            Some(field) if field.written == Written::Never => return false,
+            Some(field) => field.name,
+            None => without_note(&culprit.title).unwrap_or(&culprit.title),
         };
         if !culprit.is_formula || !culprit.problem.message.contains("is a formula") {
             return false;
         }
-        let label = format!("\"{}\" on {}", culprit.title, culprit.at.sheet);
-        let guess = Guess::yes_or_no(format!("Is {label} Read only?"), true)
-            .why(format!(
-                "{} is a formula. Type its value, then answer no, and turns will write it.",
-                culprit.at
-            ))
-            .told(
-                &label,
+        let column = culprit.column_name();
+        let why = format!(
+            "{} is a formula. Type its value, then answer no.",
+            culprit.at
+        );
+        let guess = Guess::yes_or_no(format!("Is {column} Read only?"), true)
+            .why(why)
+            .asked(
+                &column,
                 "Must no turn change {}? Taken as yes, for the formulas there.",
-                "",
             );
-        let row = self.listing(culprit, field).with("Read only", "yes");
-        self.change(guess, Some(culprit.at.column), &culprit.at.sheet, |plan| {
-            plan.put(row)
-        })
+        let row = self.listing(culprit, field).read_only_if(true);
+        self.change(guess, culprit.column(), |plan| plan.put(row))
     }
 
     /// Makes an unknown nation or place an alias of a known one, or else adds it.
@@ -258,143 +259,105 @@ impl<'a> Mender<'a> {
             Some((Kind::Place, _) | (Kind::Text, "Place")) => (TableId::Places, "Place"),
             _ => return false,
         };
-        let Some(typed) = culprit.text.filter(|it| {
-            self.game
-                .rows_called(it)
-                .iter()
-                .all(|row| row.table != table)
-        }) else {
+        let Some(typed) = culprit.text.filter(|_| !culprit.is_header()) else {
             return false;
         };
         let rows = (0..self.game.table(table).len()).map(|index| AnyRow { table, index });
         let names: Vec<&str> = rows.map(|row| self.game.name_of(row)).collect();
-        let meant = words::meant_by(typed, &names)
-            .or(name::nearest(typed, names).filter(|_| culprit.part.table == table));
         let question = format!("What is the {} \"{typed}\"?", header.to_lowercase());
-        if self
-            .plan
-            .guesses
-            .iter()
-            .any(|guess| guess.question == question)
-        {
-            return self.mended.contains(&(typed.into(), None));
+        let is_known = names.iter().any(|known| name::same(known, typed));
+        if is_known || self.plan.guesses.iter().any(|it| it.question == question) {
+            return false;
         }
-        let why = format!(
-            "{} names it, and the list of {} does not.",
-            culprit.at,
-            table.name()
-        );
-        let ignored = vec![SetupRow::ignore(typed)];
-        match meant {
+
+        // On a second tab of the same table, the loader stops for any name that is near a known one.
+        let near = name::nearest(typed, names.iter().copied());
+        let near = near.filter(|_| culprit.part.table == table);
+        let (answer, rows, line) = match words::meant_by(typed, &names).or(near) {
             Some(known) => {
-                let guess = Guess::new(question, [known, "its rows are skipped"])
-                    .why(why)
-                    .told(
-                        &format!("\"{typed}\" for {known}"),
-                        "Is {} a slip? Taken as yes.",
-                        "",
-                    );
-                self.plan
-                    .offer(guess, vec![vec![SetupRow::alias(typed, known)], ignored]);
+                let line = format!("Does {{}} mean {known}? Taken as yes.");
+                (known.to_owned(), vec![SetupRow::alias(typed, known)], line)
             }
             None => {
                 let sheet = spare_sheet_name(table);
                 self.plan.add_state(&sheet, &[header], &[typed]);
-                let line = format!(
-                    "Should {{}} be among the {}? Added on {sheet}.",
-                    table.name().to_lowercase()
-                );
-                let guess = Guess::new(
-                    question,
-                    [
-                        format!("one more, on {sheet}"),
-                        "its rows are skipped".into(),
-                    ],
-                )
-                .why(why)
-                .told(&format!("\"{typed}\""), &line, "");
-                self.plan.offer(guess, vec![vec![], ignored]);
+                let line = format!("Should {{}} be in the game? Added on {sheet}.");
+                (format!("one more, on {sheet}"), vec![], line)
             }
-        }
-        self.mended.push((typed.into(), None));
+        };
+        let guess = Guess::new(question, [answer.as_str(), "its rows are skipped"])
+            .why(format!(
+                "{} names it, and the list of {} does not.",
+                culprit.at,
+                table.name()
+            ))
+            .asked(&format!("\"{typed}\""), &line);
+        self.plan
+            .offer(guess, vec![rows, vec![SetupRow::ignore(typed)]]);
+        self.mended.push(Mended::Name(typed.into()));
         true
     }
 
     /// Makes a column the GM's own, unless its table cannot do without it.
     fn leave_out_column(&mut self, culprit: &Culprit) -> bool {
-        if culprit
-            .field
-            .is_some_and(|field| field.blank == Blank::Required || field.kind == Kind::Type)
-        {
+        let field = culprit.field;
+        if field.is_some_and(|it| it.blank == Blank::Required || it.kind == Kind::Type) {
             return false;
         }
-        let label = format!("\"{}\" on {}", culprit.title, culprit.at.sheet);
-        let mut guess = left_out(culprit, &label);
+        let column = culprit.column_name();
+        let is_troops = field.is_none() && culprit.part.roster().is_some();
+        let is_vital = field.is_none_or(|field| VITAL_FIELDS.contains(&field.name));
+        let mut guess = culprit.left_out(&column);
         // Any GM may have a Status or a Quality that means something else.
-        let is_vital = culprit
-            .field
-            .is_none_or(|field| matches!(field.name, "Treasury" | "Income" | "Count" | "Men"));
-        let is_header = culprit.at.row == culprit.part.header_row;
-        if !is_vital || is_header && culprit.part.roster().is_none() {
-            guess.doubt = Doubt::Question;
-            guess = guess.told(&label, "Should the rules read {}? Taken as no.", "");
+        if !is_troops && (!is_vital || culprit.is_header()) {
+            guess = guess.asked(&column, NOT_READ);
         }
+        let row = if is_troops {
+            SetupRow::ignore(&culprit.title)
+        } else {
+            self.listing(culprit, &format!("My {}", culprit.title.to_lowercase()))
+        };
         // The guess that gave the column its field no longer holds.
         self.plan
             .guesses
-            .retain(|it| it.doubt != Doubt::Guess || it.choices[0].answer != label);
-        let own = self.listing(culprit, &format!("My {}", culprit.title.to_lowercase()));
-        let is_troops = culprit.field.is_none() && culprit.part.roster().is_some();
-        let ignored = SetupRow::ignore(&culprit.title);
-        let Part { table, sheet, .. } = &culprit.part;
-        self.change(guess, Some(culprit.at.column), sheet, |plan| {
-            let field = culprit
-                .field
-                .map_or(culprit.title.as_str(), |field| field.name);
-            plan.unlist(*table, sheet, Some(field));
-            plan.put(if is_troops { ignored } else { own });
+            .retain(|it| it.choices[0].answer != column);
+        self.change(guess, culprit.column(), |plan| {
+            let listed = field.map_or(culprit.title.as_str(), |field| field.name);
+            plan.unlist(culprit.part.table, &culprit.at.sheet, Some(listed));
+            plan.put(row);
         })
     }
 
     /// Skips the rows of a name that cannot be played, such as one that two rows have.
-    fn leave_out_row(&mut self, culprit: &Culprit) -> bool {
+    fn leave_out_rows(&mut self, culprit: &Culprit) -> bool {
         // A mistake in one unit is no reason to skip its whole nation.
-        let names_its_row = culprit.at.row != culprit.part.header_row
-            && culprit
-                .field
-                .is_some_and(|field| field.kind != Kind::Nation);
-        let Some(text) = culprit.text.filter(|_| names_its_row) else {
+        let names_its_row = culprit.field.is_some_and(|it| it.kind != Kind::Nation);
+        let Some(text) = culprit
+            .text
+            .filter(|_| names_its_row && !culprit.is_header())
+        else {
             return false;
         };
-        if self.mended.contains(&(text.into(), None)) {
-            return true;
-        }
-        let guess = left_out(culprit, &format!("Each row of \"{text}\""));
-        self.change(guess, None, text, |plan| plan.put(SetupRow::ignore(text)))
+        let guess = culprit.left_out(&format!("Each row of \"{text}\""));
+        let row = SetupRow::ignore(text);
+        self.change(guess, Mended::Name(text.into()), |plan| plan.put(row))
     }
 
     fn leave_out_sheet(&mut self, culprit: &Culprit) {
-        let Part { table, sheet, .. } = &culprit.part;
-        let is_only_list =
-            *table == TableId::Nations && self.game.origins.parts_of(*table).count() == 1;
-        if !is_only_list {
-            self.change(left_out(culprit, sheet), None, sheet, |plan| {
+        let Part { table, sheet, .. } = culprit.part;
+        let mut lists_of_nations = self.game.origins.parts_of(TableId::Nations);
+        let first = lists_of_nations.next().map(|(_, part)| &part.sheet);
+        // With no nations there is no game.
+        if *table == TableId::Nations && first == Some(sheet) {
+            return;
+        }
+        self.change(
+            culprit.left_out(sheet),
+            Mended::Sheet(sheet.clone()),
+            |plan| {
                 plan.unlist(*table, sheet, None);
                 plan.put(SetupRow::ignore(sheet));
-            });
-        }
+            },
+        );
     }
-}
-
-/// The error that tells of something left out. Its other answer takes it in again.
-fn left_out(culprit: &Culprit, what: &str) -> Guess {
-    let mistake = format!("{}: {}.", culprit.at, culprit.problem.message);
-    let mut guess = Guess::new(
-        format!("{what} is left out. Is it mended?"),
-        ["not yet", "yes, read it"],
-    );
-    guess.doubt = Doubt::Error;
-    guess
-        .why(&mistake)
-        .told("", &format!("{what} is left out. {mistake}"), "")
 }

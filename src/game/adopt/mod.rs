@@ -1,9 +1,10 @@
 //! Works out the sheets that make a game of a GM's existing workbook.
 //!
-//! The workbook is surveyed once. The [`Planner`] then goes through its nations, places and troops, and
+//! The workbook is surveyed once. The [`Adopter`] then goes through its nations, places and troops, and
 //! notes each thing that it guesses with the answers that might be right instead. Planning again with one
 //! of those shows what picking it must change. Last, `mend` tries the game and works round its mistakes.
 
+mod amounts;
 mod carry;
 mod copies;
 mod fields;
@@ -12,27 +13,30 @@ mod guess;
 mod mend;
 mod money;
 mod nations;
+mod parents;
 mod places;
 mod plan;
 mod rows;
+mod starting_numbers;
 mod survey;
 #[cfg(test)]
 mod tests;
 mod troops;
 mod types;
 mod wide;
+mod wide_types;
 mod words;
 
 use std::cell::OnceCell;
 
-pub use guess::{Doubt, Guess, folded};
+pub use guess::{Guess, GuessKind, folded};
 
 use super::load::{self, Vocabulary, Workbook, cell, header_key};
 use super::{Game, TableId, declared_columns, guesses};
 use crate::schema::{Address, Column, Declared, Problem, Problems, Rulebook, name};
 use crate::workbook::{Row, Sheet, SheetEdit};
-use plan::{Answers, Plan, SetupRow};
-use survey::{ColumnId, NameKeys, Survey};
+use plan::{AdoptionPlan, Answers, SetupRow};
+use survey::{BookSurvey, ColumnId, NameKeys};
 use types::KnownTypes;
 
 /// How many other answers are planned out, at most. Those past it are not offered.
@@ -77,7 +81,7 @@ pub type GameCheck<'a> = &'a dyn Fn(&[Sheet]) -> Problems;
 struct Evidence<'a> {
     book: &'a Workbook<'a>,
     declared: &'static Declared,
-    survey: Survey<'a>,
+    survey: BookSurvey<'a>,
     /// One for each of [`SURVEYED_TABLES`].
     vocabularies: [Vocabulary<'a>; 4],
     /// Each tab's column of unit types, once it has been looked for.
@@ -89,10 +93,10 @@ struct Evidence<'a> {
 }
 
 /// One pass through a workbook, and what it has settled so far.
-struct Planner<'a> {
+struct Adopter<'a> {
     evidence: &'a Evidence<'a>,
-    survey: &'a Survey<'a>,
-    plan: Plan,
+    survey: &'a BookSurvey<'a>,
+    plan: AdoptionPlan,
     /// The columns that have been given a use.
     used: Vec<ColumnId>,
     types: KnownTypes,
@@ -113,7 +117,7 @@ pub fn adopt(
     let start = starting_plan(sheets, declared, title, new_settings);
     let vocabularies = SURVEYED_TABLES.map(|table| vocabulary(&book, declared, table));
     let own_sheets = sheets.iter().filter(|sheet| is_own(&book, sheet));
-    let survey = Survey::of(own_sheets, &vocabularies);
+    let survey = BookSurvey::of(own_sheets, &vocabularies);
     let evidence = Evidence {
         book: &book,
         declared,
@@ -128,7 +132,7 @@ pub fn adopt(
     evidence.plan_other_answers(&start, &mut plan);
     mend::finish(&evidence, &mut plan, check);
 
-    plan.guesses.sort_by_key(|guess| guess.doubt);
+    plan.guesses.sort_by_key(|guess| guess.kind);
     let mut edits = plan.edits(sheets);
     let [usual, spare] = guesses::SHEET_NAMES;
     let is_taken = sheets.iter().any(|sheet| name::same(&sheet.name, usual));
@@ -149,8 +153,8 @@ pub fn adopt(
 
 impl<'a> Evidence<'a> {
     /// Adds the game's tables to a plan.
-    fn plan(&'a self, start: Plan) -> Result<Plan, Problem> {
-        let mut planner = Planner {
+    fn plan(&'a self, start: AdoptionPlan) -> Result<AdoptionPlan, Problem> {
+        let mut adopter = Adopter {
             evidence: self,
             survey: &self.survey,
             plan: start,
@@ -158,19 +162,21 @@ impl<'a> Evidence<'a> {
             types: KnownTypes::of(self),
             places: NameKeys::default(),
         };
-        planner.plan_price_list();
-        let nations = planner.plan_nations()?;
-        planner.places = planner.plan_places(&nations);
-        planner.plan_troops(&nations);
-        Ok(planner.plan)
+        adopter.plan_price_list();
+        let nations = adopter.plan_nations()?;
+        adopter.places = adopter.plan_places(&nations);
+        adopter.plan_troops(&nations);
+        adopter.ask_for_numbers();
+        Ok(adopter.plan)
     }
 
     /// Finds what each answer that was not guessed would change, with every other answer as it is.
-    fn plan_other_answers(&'a self, start: &Plan, plan: &mut Plan) {
-        let guessed: Answers = (plan.guesses.iter())
+    fn plan_other_answers(&'a self, start: &AdoptionPlan, plan: &mut AdoptionPlan) {
+        let mut guesses = std::mem::take(&mut plan.guesses);
+        let guessed: Answers = guesses
+            .iter()
             .map(|guess| (guess.question.clone(), guess.choices[0].answer.clone()))
             .collect();
-        let mut guesses = std::mem::take(&mut plan.guesses);
         let mut replans_left = MOST_REPLANS;
         for guess in &mut guesses {
             let unplanned = guess.choices[1..].iter_mut();
@@ -255,8 +261,8 @@ fn starting_plan(
     declared: &Declared,
     title: &str,
     new_settings: Option<&str>,
-) -> Plan {
-    let mut plan = Plan::default();
+) -> AdoptionPlan {
+    let mut plan = AdoptionPlan::default();
     if let Some(sheet) = new_settings {
         plan.add_sheet(sheet, headers(load::SETTING_COLUMNS));
         let found = turn_number(sheets);
@@ -276,13 +282,19 @@ fn starting_plan(
             .why(format!(
                 "It starts at {turn}{source}. Change it on {sheet}."
             ))
-            .told("", &line, "");
+            .asked(&line, "{}");
         plan.guesses.push(guess);
     }
     plan.add_sheet(plan::LAYOUT, headers(load::LAYOUT_COLUMNS));
     plan.add_sheet(plan::ALIASES, headers(load::ALIAS_COLUMNS));
     plan.add_sheet(plan::HOUSE_RULES, headers(load::HOUSE_RULE_COLUMNS));
     plan
+}
+
+/// The points of those signs that show.
+fn points(signs: &[(bool, i32)]) -> i32 {
+    let shown = signs.iter().filter(|(shows, _)| *shows);
+    shown.map(|(_, points)| points).sum()
 }
 
 fn headers(columns: &'static [Column]) -> impl Iterator<Item = &'static str> {
@@ -298,12 +310,15 @@ fn turn_number(sheets: &[Sheet]) -> Option<(f64, Address)> {
 }
 
 fn turn_in(sheet: &Sheet, row: &Row) -> Option<(f64, Address)> {
-    let is_label = |text| ["turn", "currentturn"].contains(&header_key(text).as_str());
     let mut pairs = row.cells.windows(2);
-    let pair = pairs.find(|pair| cell::text(&pair[0]).is_some_and(is_label))?;
+    let pair = pairs.find(|pair| cell::text(&pair[0]).is_some_and(is_turn_label))?;
     let turn = survey::number(&pair[1])?;
     // A row of several turns heads a history.
     let is_alone = row.cells.iter().filter_map(survey::number).count() == 1;
     let is_turn = turn.fract() == 0.0 && (1.0..1000.0).contains(&turn);
     (is_alone && is_turn).then(|| (turn, sheet.address(row.number, pair[1].column)))
+}
+
+fn is_turn_label(text: &str) -> bool {
+    ["turn", "currentturn"].contains(&header_key(text).as_str())
 }

@@ -6,9 +6,9 @@ use super::formulas::Usage;
 use super::guess::Guess;
 use super::plan::SetupRow;
 use super::survey::SurveyedColumn;
-use super::{Planner, words};
+use super::{Adopter, points, words};
 use crate::game::nation;
-use crate::schema::Column;
+use crate::schema::{Column, name};
 
 /// The least score of a column that is taken for the treasury, and of one that is so beyond doubt.
 const LIKELY_TREASURY: i32 = 5;
@@ -18,7 +18,7 @@ const CLEAR_LEAD: i32 = 3;
 
 type MaybeColumn<'a> = Option<&'a SurveyedColumn<'a>>;
 
-impl<'a> Planner<'a> {
+impl<'a> Adopter<'a> {
     /// Asks for the treasury and the income, and gives the column of each.
     pub(super) fn plan_money(
         &mut self,
@@ -53,10 +53,13 @@ impl<'a> Planner<'a> {
             }
         }
         scored.sort_by_key(|&(score, _)| std::cmp::Reverse(score));
-        let score = |place: usize| scored.get(place).map_or(i32::MIN / 2, |it| it.0);
-        let is_clear = score(0) >= SURE_TREASURY && score(0) - score(1) >= CLEAR_LEAD;
+        let best = scored.first().map_or(0, |it| it.0);
+        let leads = scored
+            .get(1)
+            .is_none_or(|second| best - second.0 >= CLEAR_LEAD);
+        let is_clear = best >= SURE_TREASURY && leads;
         let mut columns: Vec<MaybeColumn> = scored.iter().map(|it| Some(it.1)).collect();
-        if score(0) < LIKELY_TREASURY {
+        if best < LIKELY_TREASURY {
             columns.insert(0, None);
         }
         let is_worked_out = columns[0].is_some_and(|column| column.is_worked_out);
@@ -108,9 +111,9 @@ impl<'a> Planner<'a> {
             (pair.is_some(), 3),
             (is_fed_by_money, 3),
             (is_sparse, -3),
-            (has_goods && words.has_any(words::PRECIOUS_METAL), -2),
+            (has_goods && words.has_any(words::PRECIOUS_METAL), -3),
         ];
-        by_header + signs.iter().filter(|it| it.0).map(|it| it.1).sum::<i32>()
+        by_header + points(&signs)
     }
 
     /// A treasury that takes its own future needs no income. One that is headed so is still read.
@@ -121,19 +124,17 @@ impl<'a> Planner<'a> {
     ) -> MaybeColumn<'a> {
         let difference = format!("{} less {}", pair.future.label(), pair.present.label());
         let guess = Guess::new("What is each nation's income?".into(), [&difference])
-            .sure_if(true)
             .why(
                 "It follows from the treasury's future. Orders are paid on top, and upkeep is not.",
             )
-            .told(
-                &difference,
-                "",
-                "Income is {}, with upkeep already taken off.",
-            );
+            .stated(&difference, "Income is {}, with upkeep already taken off.");
         self.plan.ask(guess);
         let named = self.columns_named_like(topics, &nation::COLUMNS[nation::INCOME.slot]);
-        let is_plain = |it: &&(usize, &SurveyedColumn)| it.0 == 0 && topics.is_on_first(it.1);
-        named.iter().find(is_plain).map(|it| it.1)
+        let mut plain = named
+            .into_iter()
+            .filter(|&(rank, _)| rank == 0)
+            .map(|(_, column)| column);
+        plain.find(|column| topics.is_on_first(column))
     }
 
     fn ask_for_income(
@@ -143,14 +144,14 @@ impl<'a> Planner<'a> {
     ) -> MaybeColumn<'a> {
         let named = self.columns_named_like(topics, &nation::COLUMNS[nation::INCOME.slot]);
         let added = treasury.and_then(|treasury| self.added_to(treasury, topics));
-        let figures = || {
-            topics
-                .columns
-                .iter()
-                .copied()
-                .filter(|it| it.holds_numbers())
-        };
-        let worded = figures().filter(|column| column.words.has_any(words::INCOME));
+        let figures = topics
+            .columns
+            .iter()
+            .copied()
+            .filter(|it| it.holds_numbers());
+        let worded = figures
+            .clone()
+            .filter(|column| column.words.has_any(words::INCOME));
         let mut columns: Vec<MaybeColumn> = vec![];
         let likely = added.into_iter().chain(named.iter().map(|it| it.1));
         add_new(&mut columns, likely.chain(worded));
@@ -158,8 +159,8 @@ impl<'a> Planner<'a> {
         if columns.is_empty() {
             columns.push(None);
         }
-        add_new(&mut columns, figures().filter(|it| it.is_worked_out));
-        add_new(&mut columns, figures());
+        add_new(&mut columns, figures.clone().filter(|it| it.is_worked_out));
+        add_new(&mut columns, figures);
         columns.retain(|it| it.is_none() || it.map(|it| it.id) != treasury.map(|it| it.id));
         let why = match columns.first()? {
             None => "No column looks like it. With none, no money comes in.",
@@ -188,7 +189,6 @@ impl<'a> Planner<'a> {
 
     /// An income from which the GM has taken upkeep would otherwise be charged it twice.
     fn ask_whether_net(&mut self, income: &SurveyedColumn, topics: &TopicTabs, is_whole: bool) {
-        let is_upkeep = |column: &SurveyedColumn| column.words.has_any(words::UPKEEP);
         let sources = self.survey.sources(income, Some(3));
         let reads_upkeep = sources.iter().any(|&id| is_upkeep(self.survey.column(id)));
         let is_net = reads_upkeep || is_whole || income.words.has_any(words::NET);
@@ -218,11 +218,11 @@ impl<'a> Planner<'a> {
     /// Notes a yes-or-no question whose answer is the value of some settings.
     pub(super) fn offer_setting(&mut self, mut guess: Guess, settings: &[&str]) {
         let Some(sheet) = self.evidence.new_settings else {
-            let listed = crate::schema::name::join(settings, "and");
+            let listed = name::join(settings, "and");
             let question = std::mem::take(&mut guess.question);
             let line = format!("{question} If so, set {listed} to yes.");
             let unset = Guess::new(question, ["as your settings say"]);
-            self.plan.ask(unset.why(&line).told("", &line, ""));
+            self.plan.ask(unset.why(&line).asked(&line, "{}"));
             return;
         };
         let rows = guess.choices.iter().map(|choice| {
@@ -234,6 +234,10 @@ impl<'a> Planner<'a> {
         let rows = rows.collect();
         self.plan.offer(guess, rows);
     }
+}
+
+fn is_upkeep(column: &SurveyedColumn) -> bool {
+    column.words.has_any(words::UPKEEP)
 }
 
 /// Adds those of some columns that are not among the choices yet.

@@ -3,7 +3,7 @@
 use super::guess::Guess;
 use super::plan::SetupRow;
 use super::survey::{NameKeys, SurveyedColumn, Tab};
-use super::{Planner, words};
+use super::{Adopter, points, words};
 use crate::game::load::{header_key, other_names};
 use crate::game::{NationId, TableId};
 use crate::schema::{Problem, name};
@@ -15,7 +15,7 @@ pub struct FoundNations {
     pub unnamed: Option<&'static str>,
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Adopter<'a> {
     /// Lists the nations' tabs, or adds a sheet of nations.
     pub(super) fn plan_nations(&mut self) -> Result<FoundNations, Problem> {
         if self.evidence.is_listed(TableId::Nations) {
@@ -30,10 +30,10 @@ impl<'a> Planner<'a> {
                 (added, _) => return added,
             }
         }
-        let is_alone_in_evidence = lists.len() == 1 && self.survey.tabs.len() > 1;
+        let has_no_rival = lists.len() == 1 && self.survey.tabs.len() > 1;
         let answers = lists.iter().map(|list| list.describe());
         let guess = Guess::new("Which column lists the nations?".into(), answers)
-            .sure_if(self.is_headed_as_nations(lists[0]) || is_alone_in_evidence)
+            .sure_if(self.is_headed_as_nations(lists[0]) || has_no_rival)
             .why(format!("It has {} different names.", lists[0].names.len()))
             .told(
                 &lists[0].describe(),
@@ -92,25 +92,23 @@ impl<'a> Planner<'a> {
     }
 
     /// How likely a list is to be that of the nations. `headed` are all the columns headed as nations.
-    fn score_as_nations(&self, list: &SurveyedColumn, headed: &[&SurveyedColumn]) -> Option<usize> {
+    fn score_as_nations(&self, list: &SurveyedColumn, headed: &[&SurveyedColumn]) -> Option<i32> {
         let tab = self.survey.tab_of(list);
         let keys = list.keys();
         let is_headed = self.is_headed_as_nations(list);
         let is_named_tab = is_called(tab, TableId::Nations);
         // Corps and provinces are lists too, but the columns that say Nation hold other names.
-        let agrees = |column: &&SurveyedColumn| column.count_of(&keys) * 2 >= column.texts.len();
-        let is_something_else = !headed.is_empty() && !headed.iter().any(agrees)
+        let agrees = headed
+            .iter()
+            .any(|it| it.count_of(&keys) * 2 >= it.texts.len());
+        let is_something_else = !headed.is_empty() && !agrees
             || self.names_rows_of(TableId::Places, list)
             || self.plan.lists(TableId::Types, tab.name());
         if is_something_else && !is_named_tab {
             return None;
         }
-        let repeats = |other: &&Tab| {
-            let column = other.column_of(&keys).filter(|_| other.index != tab.index);
-            keys.contains(&name::key(other.name()))
-                || column.is_some_and(|column| column.names.len() * 2 >= keys.len())
-        };
-        let repeated_on = self.survey.tabs.iter().filter(repeats).count();
+        let others = self.survey.tabs.iter().filter(|it| it.index != tab.index);
+        let repeated_on = others.filter(|other| repeats(other, &keys)).count() as i32;
         let has_money = tab.columns.iter().any(|it| it.words.has_any(words::MONEY));
         let is_copied = (self.survey.columns())
             .any(|column| column.id != list.id && self.survey.original(column).id == list.id);
@@ -123,10 +121,10 @@ impl<'a> Planner<'a> {
             (!tab.is_military(), 2),
             (!tab.is_record(), 2),
         ];
-        let points: usize = signs.iter().filter(|it| it.0).map(|it| it.1).sum();
+
         let is_side = list.words.has_any(words::SIDE);
         let is_likely = is_headed || is_side || is_named_tab || repeated_on > 0 || has_money;
-        is_likely.then_some(points + repeated_on)
+        is_likely.then_some(points(&signs) + repeated_on)
     }
 
     fn skip_dummies(&mut self, list: &SurveyedColumn) {
@@ -134,13 +132,8 @@ impl<'a> Planner<'a> {
         let names = list.names.iter().map(|it| it.0);
         for dummy in names.filter(|name| words::is_dummy(name) && !aliases.ignores(name)) {
             let guess = Guess::yes_or_no(format!("Is \"{dummy}\" a real nation?"), false)
-                .sure_if(true)
                 .why("Its name marks it as a row to copy, so its rows are skipped.")
-                .told(
-                    &format!("\"{dummy}\""),
-                    "",
-                    "Skipped, as no real nation: {}.",
-                );
+                .stated(&format!("\"{dummy}\""), "Skipped, as no real nation: {}.");
             self.plan
                 .offer(guess, vec![vec![SetupRow::ignore(dummy)], vec![]]);
         }
@@ -181,29 +174,26 @@ impl<'a> Planner<'a> {
             if keys.insert(name::key(name)) {
                 self.plan
                     .add_state(&sheet, &["Nation", "Treasury", "Income"], &[name]);
-                added.push(name);
+                added.push(name.to_owned());
             }
         }
-        let listed = name::join_some(&added, 4);
+
         let guess = Guess::new("Who are the nations?".into(), [format!("those on {sheet}")])
             .why(format!(
                 "{why} Add others, and their money, on {sheet}. To rename one, make its old name an alias."
             ))
-            .told(
-                &listed,
-                &format!("Are the nations {{}}? The new {sheet} sheet lists them, with no money."),
-                "",
-            );
+            .asked_of_all(added, &format!("Are the nations {{}}? They are on the new sheet {sheet}."));
         self.plan.ask(guess);
         Ok(FoundNations { keys, unnamed })
     }
 
     /// The column of a tab whose header says that it names nations or sides.
     pub(super) fn side_column(&self, tab: &'a Tab<'a>) -> Option<&'a SurveyedColumn<'a>> {
-        let columns = || tab.columns.iter().filter(|column| column.holds_words());
-        let headed = columns().find(|column| self.is_headed_as_nations(column));
-        headed
-            .or_else(|| columns().find(|it| it.words.has_any(words::SIDE) && it.words.count() == 1))
+        let mut columns = tab.columns.iter().filter(|column| column.holds_words());
+        let headed = columns
+            .clone()
+            .find(|column| self.is_headed_as_nations(column));
+        headed.or_else(|| columns.find(|it| it.words.has_any(words::SIDE) && it.words.count() == 1))
     }
 }
 
@@ -224,4 +214,11 @@ pub fn is_called(tab: &Tab, table: TableId) -> bool {
     let bare = tab.name().trim_matches(|c: char| !c.is_alphabetic());
     let mut names = other_names(table).iter().copied().chain([table.name()]);
     names.any(|name| name::same(name, bare))
+}
+
+/// Whether a tab has one of some names, or lists most of them.
+fn repeats(tab: &Tab, names: &NameKeys) -> bool {
+    let column = tab.column_of(names);
+    names.contains(&name::key(tab.name()))
+        || column.is_some_and(|it| it.names.len() * 2 >= names.len())
 }

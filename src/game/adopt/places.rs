@@ -1,6 +1,6 @@
 //! Finds the tab that lists the places.
 
-use super::Planner;
+use super::Adopter;
 use super::guess::Guess;
 use super::nations::{FoundNations, is_called};
 use super::plan::SetupRow;
@@ -9,7 +9,7 @@ use super::troops::TroopTab;
 use crate::game::{PlaceId, TableId, place, unit};
 use crate::schema::name;
 
-impl<'a> Planner<'a> {
+impl<'a> Adopter<'a> {
     /// Lists the places' tabs, if the game has a map, and gives the places' names.
     pub(super) fn plan_places(&mut self, nations: &FoundNations) -> NameKeys {
         let table = TableId::Places;
@@ -47,9 +47,8 @@ impl<'a> Planner<'a> {
         {
             let question = format!("Does {} name each place's owner?", owners.describe());
             let guess = Guess::yes_or_no(question, true)
-                .sure_if(true)
                 .why("It holds the nations' names.")
-                .told(&owners.describe(), "", "Owner is {}.");
+                .stated(&owners.describe(), "Owner is {}.");
             let row = SetupRow::field(table, tab, "Owner", owners);
             self.plan.offer(guess, vec![vec![row], vec![]]);
         }
@@ -76,15 +75,14 @@ impl<'a> Planner<'a> {
                 .why(format!(
                     "Its names are listed on {sheet}, where you can add owners and neighbours."
                 ))
-                .told(
+                .asked(
                     &first.describe(),
                     &format!("Does {{}} name places? The new {sheet} sheet lists them."),
-                    "",
                 )
         } else {
             guess
                 .why("Many of its cells are notes, or another roster has no places. So there is no map.")
-                .told(&first.describe(), "Does {} name places? Taken as no, so there is no map.", "")
+                .asked(&first.describe(), "Does {} name places? Taken as no, so there is no map.")
         };
         if !self.plan.ask_whether(guess) {
             if are_places {

@@ -17,7 +17,7 @@ pub const HOUSE_RULES: &str = "House Rules";
 pub type Answers = HashMap<String, String>;
 
 #[derive(Clone, Default)]
-pub struct Plan {
+pub struct AdoptionPlan {
     sheets: Vec<PlannedSheet>,
     pub guesses: Vec<Guess>,
     /// The answers to take in place of those that would be guessed.
@@ -44,6 +44,11 @@ pub struct SetupRow {
 }
 
 impl SetupRow {
+    /// What tells it from every other row of the plan.
+    fn full_key(&self) -> (Text, Text) {
+        (self.sheet.clone(), key(&self.cells))
+    }
+
     pub fn new(sheet: &str, header: &str, text: &str) -> Self {
         let empty = Self {
             sheet: sheet.into(),
@@ -78,6 +83,10 @@ impl SetupRow {
             .with("Column", &column.pointer())
     }
 
+    pub fn read_only_if(self, is_read_only: bool) -> Self {
+        self.with("Read only", if is_read_only { "yes" } else { "" })
+    }
+
     pub fn alias(alias: &str, means: &str) -> Self {
         Self::new(ALIASES, "Alias", alias).with("Means", means)
     }
@@ -100,7 +109,7 @@ fn key(cells: &CellsByHeader) -> Text {
     keys.join("\n").into()
 }
 
-impl Plan {
+impl AdoptionPlan {
     /// The same plan, from here on with these answers to its questions.
     pub fn with_answers(&self, answers: Answers) -> Self {
         Self {
@@ -119,7 +128,7 @@ impl Plan {
         picked.unwrap_or(0)
     }
 
-    /// As [`Plan::ask`], for a question that is answered yes or no.
+    /// As [`AdoptionPlan::ask`], for a question that is answered yes or no.
     pub fn ask_whether(&mut self, guess: Guess) -> bool {
         let is_first_yes = guess.choices[0].answer == "yes";
         (self.ask(guess) == 0) == is_first_yes
@@ -185,9 +194,9 @@ impl Plan {
             return;
         };
         layout.rows.retain(|cells| {
-            let text = |header| cells.get(header).map(Text::as_str);
-            let is_of_tab = text("Table") == Some(table.name()) && text("Sheet") == Some(sheet);
-            !is_of_tab || field.is_some() && text("Field") != field
+            let is_of_tab = cells["Table"] == table.name() && cells["Sheet"] == sheet;
+            let listed = cells.get("Field").map(Text::as_str);
+            !is_of_tab || field.is_some() && listed != field
         });
         layout.places = layout.rows.iter().map(key).zip(0..).collect();
     }
@@ -206,14 +215,11 @@ impl Plan {
     /// What would turn this plan into another. `None` if the other needs nations or units that this
     /// one does not add.
     pub fn corrections_to(&self, other: &Self) -> Option<Vec<Correction>> {
-        let is_added = |wanted: &PlannedSheet| {
+        for wanted in other.sheets.iter().filter(|sheet| sheet.is_state) {
             let mut sheets = self.sheets.iter();
-            sheets.any(|sheet| sheet.name == wanted.name && sheet.rows == wanted.rows)
-        };
-        let mut state = other.sheets.iter().filter(|sheet| sheet.is_state);
-        state
-            .all(is_added)
-            .then(|| corrections(&self.setup_rows(), &other.setup_rows()))
+            sheets.find(|sheet| sheet.name == wanted.name && sheet.rows == wanted.rows)?;
+        }
+        Some(corrections(&self.setup_rows(), &other.setup_rows()))
     }
 
     pub fn setup_rows(&self) -> Vec<SetupRow> {
@@ -230,8 +236,9 @@ impl Plan {
     /// What the plan does to a workbook that has these sheets.
     pub fn edits(&self, sheets: &[Sheet]) -> Vec<SheetEdit> {
         let edits = self.sheets.iter().map(|planned| planned.edit(sheets));
-        let adds = |edit: &SheetEdit| !edit.columns.is_empty() || !edit.rows[0].rows.is_empty();
-        edits.filter(adds).collect()
+        edits
+            .filter(|edit| !edit.columns.is_empty() || !edit.rows[0].rows.is_empty())
+            .collect()
     }
 
     /// The sheets as the plan would leave them.
@@ -254,11 +261,10 @@ impl Plan {
 
 /// What turns one list of rows into another.
 pub fn corrections(old: &[SetupRow], new: &[SetupRow]) -> Vec<Correction> {
-    let full_key = |row: &SetupRow| (row.sheet.clone(), key(&row.cells));
-    let mut unmatched: HashMap<_, &SetupRow> = old.iter().map(|it| (full_key(it), it)).collect();
+    let mut unmatched: HashMap<_, &SetupRow> = old.iter().map(|it| (it.full_key(), it)).collect();
     let mut corrections = vec![];
     for row in new {
-        let was = unmatched.remove(&full_key(row));
+        let was = unmatched.remove(&row.full_key());
         if was.is_none_or(|was| was.cells != row.cells) {
             corrections.push(Correction {
                 sheet: row.sheet.clone(),
@@ -269,7 +275,7 @@ pub fn corrections(old: &[SetupRow], new: &[SetupRow]) -> Vec<Correction> {
     }
     let gone = old
         .iter()
-        .filter(|it| unmatched.contains_key(&full_key(it)));
+        .filter(|it| unmatched.contains_key(&it.full_key()));
     corrections.extend(gone.map(|row| Correction {
         sheet: row.sheet.clone(),
         was: row.cells.clone(),

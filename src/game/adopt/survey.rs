@@ -3,9 +3,9 @@
 use foldhash::{HashMap, HashSet};
 
 use super::formulas::{self, Input, Usage};
-use super::words::{self, Branch, Words};
+use super::words::{self, TroopKind, Words};
 use crate::game::Value;
-use crate::game::load::{Grid, Header, Vocabulary, cell, header_key};
+use crate::game::load::{Grid, Vocabulary, cell, header_key, without_note};
 use crate::schema::number::to_float;
 use crate::schema::{Text, column_letters, name};
 use crate::workbook::{Cell, Content, Row, Sheet};
@@ -17,7 +17,7 @@ pub type NameKeys = HashSet<Text>;
 const DEEPEST_TRACE: usize = 5;
 
 /// The tables of a workbook's own sheets.
-pub struct Survey<'a> {
+pub struct BookSurvey<'a> {
     pub tabs: Vec<Tab<'a>>,
 }
 
@@ -55,9 +55,10 @@ pub struct SurveyedColumn<'a> {
     pub names: Vec<(&'a str, Text, usize)>,
     /// Its numbers, each with its row.
     pub numbers: Vec<(u32, f64)>,
-    pub spread: Spread,
+    pub spread: ValueSpread,
     /// Whether most of its cells are formulas.
     pub is_worked_out: bool,
+    pub has_formulas: bool,
     /// One of those formulas, with its row.
     formula: Option<(u32, &'a str)>,
     /// The columns which that formula reads.
@@ -66,7 +67,7 @@ pub struct SurveyedColumn<'a> {
 
 /// How a column's numbers are spread.
 #[derive(Debug, Clone, Copy, Default)]
-pub struct Spread {
+pub struct ValueSpread {
     /// How many are not 0.
     pub filled: usize,
     /// The middle one of those.
@@ -76,7 +77,7 @@ pub struct Spread {
     pub is_whole: bool,
 }
 
-impl<'a> Survey<'a> {
+impl<'a> BookSurvey<'a> {
     /// `vocabularies` are the headers of the game's tables, by which a header row may be known.
     pub fn of(sheets: impl Iterator<Item = &'a Sheet>, vocabularies: &[Vocabulary]) -> Self {
         let grids = sheets.filter_map(|sheet| table_on(sheet, vocabularies));
@@ -136,11 +137,11 @@ impl<'a> Survey<'a> {
 fn table_on<'a>(sheet: &'a Sheet, vocabularies: &[Vocabulary]) -> Option<Grid<'a>> {
     /// What one header scores. One is too few to go by.
     const ONE_HEADER: usize = 3;
-    let score = |headers: &[Header]| {
+    let by_headers = Grid::find(sheet, |headers| {
         let scores = vocabularies.iter().map(|it| it.score(headers));
         scores.max().unwrap_or(0).saturating_sub(ONE_HEADER)
-    };
-    Grid::find(sheet, score).or_else(|| Grid::guess(sheet))
+    });
+    by_headers.or_else(|| Grid::guess(sheet))
 }
 
 impl<'a> Tab<'a> {
@@ -188,8 +189,8 @@ impl<'a> Tab<'a> {
     }
 
     /// The branch of all its troops, if its name gives one.
-    pub fn branch(&self) -> Option<Branch> {
-        self.words.branch().filter(|&it| it != Branch::Foot)
+    pub fn branch(&self) -> Option<TroopKind> {
+        self.words.branch().filter(|&it| it != TroopKind::Foot)
     }
 
     /// The columns that start as this one does: with its header, and the same header after that.
@@ -247,9 +248,9 @@ impl<'a> SurveyedColumn<'a> {
             }
         }
         let is_worked_out = formulas.len() * 2 > cells.len();
-        let is_percent = |(_, cell): &(u32, &Cell)| matches!(cell.content, Content::Percent(_));
-        let mut spread = Spread::of(numbers.iter().map(|&(_, number)| number));
-        spread.is_whole &= !cells.iter().any(is_percent);
+        let mut contents = cells.iter().map(|(_, cell)| &cell.content);
+        let mut spread = ValueSpread::of(numbers.iter().map(|&(_, number)| number));
+        spread.is_whole &= !contents.any(|content| matches!(content, Content::Percent(_)));
         Self {
             id,
             sheet: &grid.sheet.name,
@@ -262,6 +263,7 @@ impl<'a> SurveyedColumn<'a> {
             numbers,
             spread,
             is_worked_out,
+            has_formulas: !formulas.is_empty(),
             // The first row is often a template, and the last ones spare.
             formula: formulas
                 .get(formulas.len() / 3)
@@ -288,6 +290,11 @@ impl<'a> SurveyedColumn<'a> {
         } else {
             format!("column {}", column_letters(self.at))
         }
+    }
+
+    /// Its header without a note: `Infantry`, from `Infantry (men)`.
+    pub fn bare_title(&self) -> &str {
+        without_note(&self.title).unwrap_or(&self.title)
     }
 
     /// `"Budget" on Economy`
@@ -337,6 +344,11 @@ impl<'a> SurveyedColumn<'a> {
         found.ok().map(|index| self.numbers[index].1)
     }
 
+    /// Whether its formula has another column as a term of a sum.
+    pub fn adds(&self, other: &SurveyedColumn) -> bool {
+        self.inputs_that_are(Usage::Added).any(|id| id == other.id)
+    }
+
     /// The columns that its formula uses in one way.
     pub fn inputs_that_are(&self, usage: Usage) -> impl Iterator<Item = ColumnId> {
         let inputs = self.inputs.iter().filter(move |input| input.usage == usage);
@@ -344,7 +356,13 @@ impl<'a> SurveyedColumn<'a> {
     }
 }
 
-impl Spread {
+impl PartialEq for SurveyedColumn<'_> {
+    fn eq(&self, other: &Self) -> bool {
+        self.id == other.id
+    }
+}
+
+impl ValueSpread {
     pub fn of(numbers: impl Iterator<Item = f64>) -> Self {
         let mut filled: Vec<f64> = numbers.filter(|&number| number != 0.0).collect();
         filled.sort_by(f64::total_cmp);
@@ -376,9 +394,11 @@ fn different<'a>(texts: &[(u32, &'a str)]) -> Vec<(&'a str, Text, usize)> {
     names
 }
 
+/// A cell's number. A ticked box is 1.
 pub fn number(cell: &Cell) -> Option<f64> {
     match cell::own(cell, || Some(false)) {
         Value::Number(number) => Some(to_float(number)),
+        Value::Flag(is_ticked) if !cell::is_formula(cell) => Some(f64::from(u8::from(is_ticked))),
         _ => None,
     }
 }

@@ -64,7 +64,7 @@ fn topic_tabs_and_a_roster_of_men_become_a_game() {
         adoption
             .guesses
             .iter()
-            .any(|it| it.doubt == Doubt::Question && it.sentence().contains(word))
+            .any(|it| it.kind == GuessKind::Question && it.sentence().contains(word))
     }));
 }
 

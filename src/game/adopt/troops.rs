@@ -1,11 +1,11 @@
 //! Finds the tabs that hold troops, whatever their shape, and says whose troops they are.
 
-use super::Planner;
+use super::Adopter;
 use super::guess::Guess;
 use super::nations::FoundNations;
 use super::plan::SetupRow;
 use super::survey::{SurveyedColumn, Tab};
-use super::words::{self, Branch, Words};
+use super::words::{self, TroopKind, Words};
 use crate::game::{TableId, unit};
 use crate::schema::name;
 
@@ -48,7 +48,7 @@ impl TroopTab<'_> {
     }
 }
 
-impl<'a> Planner<'a> {
+impl<'a> Adopter<'a> {
     pub(super) fn plan_troops(&mut self, nations: &FoundNations) {
         if self.evidence.is_listed(TableId::Units) {
             return;
@@ -73,10 +73,10 @@ impl<'a> Planner<'a> {
         if rosters.is_empty() {
             let line = "Where are the units? If the game has any, list their sheet in Layout.";
             let guess = Guess::new("Where are the units?".into(), ["there are none"]);
-            self.plan.ask(guess.why(line).told("", line, ""));
+            self.plan.ask(guess.why(line).asked(line, "{}"));
         }
-        let is_naval = |roster: &TroopTab| roster.tab.branch() == Some(Branch::Ships);
-        self.types.has_land_forces = !rosters.iter().all(is_naval);
+        let mut branches = rosters.iter().map(|roster| roster.tab.branch());
+        self.types.has_land_forces = branches.any(|branch| branch != Some(TroopKind::Ships));
         if self.places.is_empty() {
             self.add_places(&rosters);
         }
@@ -92,16 +92,15 @@ impl<'a> Planner<'a> {
         if counts_men {
             let guess = Guess::yes_or_no("Do orders and upkeep count men?".into(), true)
                 .why("Your roster does. A Count of 500 is then 500 men, and not 500 regiments.")
-                .told(
-                    "",
+                .asked(
                     "Do orders and upkeep count men, as your roster does? Taken as yes.",
-                    "",
+                    "{}",
                 );
             self.offer_setting(guess, &["Orders count men", "Upkeep follows men"]);
         }
     }
 
-    fn is_listed_for_other_table(&self, tab: &Tab) -> bool {
+    pub(super) fn is_listed_for_other_table(&self, tab: &Tab) -> bool {
         let tables = [TableId::Nations, TableId::Places, TableId::Types];
         tables.iter().any(|&it| self.plan.lists(it, tab.name()))
     }
@@ -162,7 +161,7 @@ impl<'a> Planner<'a> {
         if let Some(column) = tab.column_of(&nations.keys).or(self.side_column(tab)) {
             return Some(Owners::Column(column));
         }
-        if self.parent_column(tab, None, nations).is_some() {
+        if self.parent_link(tab, None, nations).is_some() {
             return Some(Owners::Parent);
         }
         // A tab such as "Army of France".

@@ -24,6 +24,10 @@ pub const NOT_TROOPS: WordList = "total overall all sum cost price upkeep mainte
     cap limit bonus mod modifier quality tech technology level morale loyalty tactics discipline \
     drill training experience xp rating skill power speed lost losses casualties spending budget \
     income tax turn year id rank improvement tradition doctrine per future next";
+/// A tab whose columns may be named for troops, and hold levels or rates.
+pub const NOT_A_ROSTER: WordList = "tech technology technologies research science discoveries \
+    invention quality level doctrine drill training morale experience bonus  bonuses";
+pub const LOSSES: WordList = "lost loss losses casualties killed dead destroyed attrition";
 /// A column that may name each unit's nation.
 pub const SIDE: WordList = "side team player owner allegiance nationality house clan tribe";
 /// A column that may name each unit's type.
@@ -52,7 +56,7 @@ const FILLER: WordList = "current opening starting start now this the of in at t
 
 /// What kind of force a unit type is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Branch {
+pub enum TroopKind {
     Militia,
     Horse,
     Foot,
@@ -64,39 +68,39 @@ pub enum Branch {
 }
 
 /// The first list that has a word of a type's name gives its branch.
-const BRANCHES: [(Branch, WordList); 8] = [
+const BRANCHES: [(TroopKind, WordList); 8] = [
     (
-        Branch::Guns,
+        TroopKind::Guns,
         "artillery arty cannon gun battery batteries mortar howitzer bombard catapult trebuchet \
          ballista siege ram",
     ),
     (
-        Branch::Horse,
+        TroopKind::Horse,
         "cavalry cav horse horsemen knight dragoon hussar lancer cuirassier rider chariot elephant \
          sabre saber cataphract",
     ),
-    (Branch::Militia, "militia levy levies conscript"),
+    (TroopKind::Militia, "militia levy levies conscript"),
     (
-        Branch::Ships,
+        TroopKind::Ships,
         "ship warship boat gunboat frigate galley galleon sloop corvette cruiser destroyer submarine \
          carrier battleship dreadnought ironclad trireme transport navy navies fleet",
     ),
     (
-        Branch::Machines,
+        TroopKind::Machines,
         "tank fighter bomber aircraft plane jet helicopter airforce",
     ),
     (
-        Branch::Forts,
+        TroopKind::Forts,
         "fort fortress fortresses fortification castle",
     ),
     (
-        Branch::Foot,
+        TroopKind::Foot,
         "infantry inf foot footmen archer bowmen longbowmen crossbowmen pike pikemen spearmen \
          swordsmen musketeer riflemen fusilier grenadier skirmisher slinger guard marine engineer \
          mercenary mercenaries regular warrior legionaries hoplite bayonet",
     ),
     (
-        Branch::Foot,
+        TroopKind::Foot,
         "brigade regiment division battalion legion soldier troop army armies",
     ),
 ];
@@ -121,7 +125,7 @@ impl Words {
     }
 
     /// The branch that its words name, if they name troops at all.
-    pub fn branch(&self) -> Option<Branch> {
+    pub fn branch(&self) -> Option<TroopKind> {
         let found = BRANCHES.iter().find(|(_, list)| self.has_any(list));
         found.map(|&(branch, _)| branch)
     }
@@ -129,6 +133,12 @@ impl Words {
     /// Whether it is the header of a number of troops.
     pub fn names_troops(&self) -> bool {
         self.branch().is_some() && !self.has_any(NOT_TROOPS)
+    }
+
+    /// Whether it is the header of a total of troops, or of their bill.
+    pub fn names_sum_of_troops(&self) -> bool {
+        let is_total = self.has_any("total overall all sum upkeep");
+        self.has_any("men soldier troop army armies") && (is_total || !self.has_any(NOT_TROOPS))
     }
 
     /// Whether it ends as the names of people do: `Halberdiers`, `Axemen`.
@@ -139,27 +149,25 @@ impl Words {
 
     /// What a header is about: `pop`, from `Future pop.` or `Pop next turn`.
     pub fn subject(&self) -> Self {
-        let without = |lists: &[WordList]| {
-            let is_kept = |word: &&Text| !lists.iter().any(|list| is_in(word, list));
-            Self(self.0.iter().filter(is_kept).cloned().collect())
-        };
-        let subject = without(&[FUTURE, FILLER]);
+        let timeless = self.without(FUTURE);
+        let subject = timeless.without(FILLER);
         // "Future year" is about the year.
         if subject.0.is_empty() {
-            without(&[FUTURE])
+            timeless
         } else {
             subject
         }
     }
 
+    fn without(&self, list: WordList) -> Self {
+        let kept = self.0.iter().filter(|word| !is_in(word, list));
+        Self(kept.cloned().collect())
+    }
+
     /// Whether each of its words is in another, whole or cut short.
     pub fn is_within(&self, other: &Self) -> bool {
-        let is_cut_from = |short: &str, long: &str| short.len() >= 3 && long.starts_with(short);
-        let is_found = |word: &Text| {
-            let mut known = other.0.iter();
-            known.any(|it| it == word || is_cut_from(word, it) || is_cut_from(it, word))
-        };
-        !self.0.is_empty() && self.0.iter().all(is_found)
+        let mut words = self.0.iter();
+        !self.0.is_empty() && words.all(|word| other.0.iter().any(|it| are_alike(word, it)))
     }
 
     /// Whether each of its words is made of the letters of another's: `Inf Bde`.
@@ -191,15 +199,30 @@ pub fn is_dummy(nation: &str) -> bool {
     Words::of(nation).has_any(DUMMY) || whole_names.contains(&name::key(nation).as_str())
 }
 
+/// Whether a cell names a type, and is not just a mark such as `?`.
+pub fn is_type_name(text: &str) -> bool {
+    text.contains(char::is_alphanumeric)
+}
+
 /// The only one of `names` for which `typed` is a slip, or an abbreviation such as `Inf Bde`.
 pub fn meant_by<'a>(typed: &str, names: &[&'a str]) -> Option<&'a str> {
     let typed = without_note(typed).unwrap_or(typed);
     let key = name::key(typed);
     let words = Words::of(typed);
-    let is_slip = |name: &str| {
-        key.chars().count() >= 5 && strsim::damerau_levenshtein(&key, &name::key(name)) <= 1
-    };
-    only(names, is_slip).or_else(|| only(names, |name| words.is_short_for(&Words::of(name))))
+    only(names, |name| is_slip(&key, &name::key(name)))
+        .or_else(|| only(names, |name| words.is_short_for(&Words::of(name))))
+}
+
+/// Whether two keys differ by one keystroke. Short words, and numbered ones, often do and mean to.
+fn is_slip(typed: &str, known: &str) -> bool {
+    let may_slip = typed.chars().count() >= 5 && !typed.contains(char::is_numeric);
+    may_slip && strsim::damerau_levenshtein(typed, known) <= 1
+}
+
+/// Whether two words are the same, or one is the start of the other.
+fn are_alike(first: &str, second: &str) -> bool {
+    let is_long_enough = first.len().min(second.len()) >= 3;
+    first == second || is_long_enough && (first.starts_with(second) || second.starts_with(first))
 }
 
 fn only<'a>(names: &[&'a str], test: impl Fn(&str) -> bool) -> Option<&'a str> {

@@ -31,7 +31,7 @@ use std::sync::Arc;
 
 pub use aliases::COLUMNS as ALIAS_COLUMNS;
 pub(super) use aliases::Meanings;
-pub(super) use grid::{Grid, Header};
+pub(super) use grid::Grid;
 pub(super) use headers::{Vocabulary, is_slip, key as header_key, likely_words, without_note};
 pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
 pub use layout::COLUMNS as LAYOUT_COLUMNS;
