@@ -261,7 +261,7 @@ fn foot_and_horse_add_up_and_a_blank_nation_is_that_of_the_corps() {
     let adopted = Adopted::workbook(
         "[Roll]\nNation,Corps,Name,Unit type,Foot,Horse
 Avel,North,1st,Line,800,0\n,South,2nd,Line,900,0\n,North,3rd,Hussars,0,500\n,North,Staff,Command,0,0
-[Corps]\nNation,Name\nAvel,North\nBrun,South",
+[Corps]\nNation,Name\nAvel,North\nBrun,South\nBrun,East",
     );
     assert_eq!(adopted.nations(), ["Avel", "Brun"]);
     assert_eq!(adopted.first("units"), 2.0);

@@ -76,7 +76,7 @@ impl<'a> Adopter<'a> {
     fn ask_for_men(&mut self, tab: &Tab, amounts: &[&'a SurveyedColumn<'a>]) -> ColumnSum<'a> {
         let sum = self.likeliest_men(amounts);
         let is_sure = match sum.as_slice() {
-            [] => true,
+            [] => !amounts.iter().any(|column| column.spread.is_like_men()),
             [only] => self.is_headed_as(unit::MEN.slot, only) || only.words.has_any(words::MEN),
             _ => false,
         };
@@ -85,7 +85,7 @@ impl<'a> Adopter<'a> {
 
     fn likeliest_men(&self, amounts: &[&'a SurveyedColumn<'a>]) -> ColumnSum<'a> {
         let mut likely = amounts.to_vec();
-        likely.retain(|it| self.is_headed_as(unit::MEN.slot, it) || it.spread.is_like_men());
+        likely.retain(|it| self.is_headed_as(unit::MEN.slot, it) || seems_to_be_men(it));
         likely.sort_by_key(|column| {
             Reverse((
                 self.is_headed_as(unit::MEN.slot, column),
@@ -212,12 +212,20 @@ impl<'a> Adopter<'a> {
         taken_off.map(|id| self.survey.column(id)).find(|column| {
             let is_typed = column.inputs.is_empty();
             // What is taken off a full strength may be the present one.
-            let is_strength = column.words.has_any(words::MEN)
-                || column.spread.filled == amount.spread.filled
-                    && !column.words.has_any(words::LOSSES);
+            let is_always_filled = column.spread.filled == amount.spread.filled;
+            let is_strength = (is_always_filled || column.words.has_any(words::MEN))
+                && !column.words.has_any(words::LOSSES);
             is_typed && !is_strength && column.id.tab == amount.id.tab && *column != amount
         })
     }
+}
+
+/// Large numbers alone are not enough: they may be ranges or weights.
+fn seems_to_be_men(column: &SurveyedColumn) -> bool {
+    let words = &column.words;
+    let is_worded =
+        words.has_any(words::MEN) || words.has_any(words::COUNT) || words.names_troops();
+    is_worded && column.spread.is_like_men()
 }
 
 /// Whether a column belongs to the first unit of a row, where a row may have several.

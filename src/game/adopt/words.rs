@@ -32,7 +32,8 @@ pub const LOSSES: WordList = "lost loss losses casualties killed dead destroyed 
 pub const SIDE: WordList = "side team player owner allegiance nationality house clan tribe";
 /// A column that may name each unit's type.
 pub const KIND: WordList = "type kind class unit troop arm branch equipment utype category";
-pub const MEN: WordList = "men man strength size troop soldier manpower personnel headcount";
+pub const MEN: WordList =
+    "men man strength size troop soldier manpower personnel headcount effective musket rifle";
 pub const COUNT: WordList = "count qty quantity number amount num unit";
 /// A column of numbers that are labels or prices, however large.
 pub const NOT_AN_AMOUNT: WordList = "id year turn cost price upkeep pay wage point pts value x y \
