@@ -26,6 +26,8 @@ const HEADING_LINES: usize = 2;
 const FEWEST_NATIONS: usize = 3;
 /// How many of the new game's warnings are shown.
 const MOST_WARNINGS: usize = 2;
+/// The room that is kept for them, at most.
+const MOST_WARNING_LINES: usize = 8;
 
 /// Make a game of a copy of your own workbook, and say what was guessed
 #[derive(clap::Args)]
@@ -142,6 +144,13 @@ fn worst_of(problems: &[Problem]) -> Problems {
     warnings
 }
 
+/// The lines that a problem takes on the screen.
+fn height_of(problem: &Problem) -> usize {
+    let text = problem.to_string();
+    let widths = text.lines().map(|line| line.chars().count());
+    widths.map(|width| width.div_ceil(SCREEN_WIDTH)).sum()
+}
+
 /// All that is wrong with the game on some sheets, up to the end of a trial turn.
 fn problems_in(sheets: &[Sheet]) -> Problems {
     let book = Book::from_sheets(sheets.to_vec());
@@ -199,9 +208,9 @@ impl fmt::Display for Adopted {
             "Wrote {}. Its sheet {} lists all that follows, with dropdowns to correct it.",
             self.game, self.guesses_sheet
         ));
-        // The title and the next prompt take a line each, and a warning two.
-        let warnings = worst_of(&self.problems).len().min(MOST_WARNINGS);
-        let mut lines_left = SCREEN_HEIGHT - 2 - 2 * warnings;
+        let warnings: usize = worst_of(&self.problems).iter().map(height_of).sum();
+        // The title and the next prompt take a line each.
+        let mut lines_left = SCREEN_HEIGHT - 2 - warnings.min(MOST_WARNING_LINES);
         let least_trial = HEADING_LINES + 1 + self.nations.len().min(FEWEST_NATIONS);
         for (heading, lines) in self.sections(lines_left - least_trial) {
             lines_left -= HEADING_LINES + lines.len();

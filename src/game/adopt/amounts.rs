@@ -64,7 +64,7 @@ impl<'a> Adopter<'a> {
     fn could_be_amount(&self, column: &SurveyedColumn) -> bool {
         match self.slot_named_by(TableId::Units, column) {
             Some(slot) => slot == unit::COUNT.slot || slot == unit::MEN.slot,
-            None if column.words.has_any(words::NOT_AN_AMOUNT) => false,
+            None if column.words.has_any(&words::NOT_AN_AMOUNT) => false,
             None => column.holds_numbers() && column.spread.is_whole,
         }
     }
@@ -77,7 +77,7 @@ impl<'a> Adopter<'a> {
         let sum = self.likeliest_men(amounts);
         let is_sure = match sum.as_slice() {
             [] => !amounts.iter().any(|column| column.spread.is_like_men()),
-            [only] => self.is_headed_as(unit::MEN.slot, only) || only.words.has_any(words::MEN),
+            [only] => self.is_headed_as(unit::MEN.slot, only) || only.words.has_any(&words::MEN),
             _ => false,
         };
         self.ask_for_sum(tab, "Men", sum, amounts, is_sure)
@@ -90,7 +90,7 @@ impl<'a> Adopter<'a> {
             Reverse((
                 self.is_headed_as(unit::MEN.slot, column),
                 !column.is_worked_out,
-                column.words.has_any(words::MEN),
+                column.words.has_any(&words::MEN),
                 column.spread.filled,
             ))
         });
@@ -120,12 +120,12 @@ impl<'a> Adopter<'a> {
         let headed = amounts
             .iter()
             .find(|it| self.is_headed_as(unit::COUNT.slot, it));
-        let worded = amounts.iter().find(|it| it.words.has_any(words::COUNT));
+        let worded = amounts.iter().find(|it| it.words.has_any(&words::COUNT));
         // With no men, the size of a unit is the typed number that follows its type.
         let placed = amounts.iter().find(|column| {
             let is_beside = kind.is_some_and(|kind| kind.id.index + 1 == column.id.index);
-            let is_size = is_beside && !column.words.has_any(words::NOT_TROOPS);
-            !has_men && !column.is_worked_out && (is_size || column.words.has_any(words::MEN))
+            let is_size = is_beside && !column.words.has_any(&words::NOT_TROOPS);
+            !has_men && !column.is_worked_out && (is_size || column.words.has_any(&words::MEN))
         });
         let named = headed.or(worded);
         let best = named.or(placed).copied();
@@ -213,8 +213,8 @@ impl<'a> Adopter<'a> {
             let is_typed = column.inputs.is_empty();
             // What is taken off a full strength may be the present one.
             let is_always_filled = column.spread.filled == amount.spread.filled;
-            let is_strength = (is_always_filled || column.words.has_any(words::MEN))
-                && !column.words.has_any(words::LOSSES);
+            let is_strength = (is_always_filled || column.words.has_any(&words::MEN))
+                && !column.words.has_any(&words::LOSSES);
             is_typed && !is_strength && column.id.tab == amount.id.tab && *column != amount
         })
     }
@@ -224,7 +224,7 @@ impl<'a> Adopter<'a> {
 fn seems_to_be_men(column: &SurveyedColumn) -> bool {
     let words = &column.words;
     let is_worded =
-        words.has_any(words::MEN) || words.has_any(words::COUNT) || words.names_troops();
+        words.has_any(&words::MEN) || words.has_any(&words::COUNT) || words.names_troops();
     is_worded && column.spread.is_like_men()
 }
 

@@ -92,7 +92,7 @@ impl<'a> Adopter<'a> {
     /// Whether a formula's header speaks of the future, or it stands as a future does: beside a column
     /// whose header it extends, adding to that column, and read by no other formula.
     fn may_be_future(&self, formula: &SurveyedColumn) -> bool {
-        if formula.words.has_any(words::FUTURE) {
+        if formula.words.has_any(&words::FUTURE) {
             return true;
         }
         let before = &self.survey.tab_of(formula).columns[..formula.id.index];
@@ -108,7 +108,7 @@ impl<'a> Adopter<'a> {
         let sources = self.survey.sources(future, None);
         let subject = future.words.subject();
         // With no word for the future, only money is carried unasked: "Gold total" may be just a total.
-        let is_worded = future.words.has_any(words::FUTURE) || future.words.has_any(words::MONEY);
+        let is_worded = future.words.has_any(&words::FUTURE) || future.words.has_any(&words::MONEY);
         let mut presents = vec![];
         for column in &self.survey.tab_of(future).columns {
             if column.is_worked_out || column.holds_words() != future.holds_words() {

@@ -88,20 +88,20 @@ impl<'a> Adopter<'a> {
         pair: Option<&CarriedPair>,
     ) -> i32 {
         let words = &column.words;
-        let is_flow = words.has_any(words::MONEY_FLOW) || words.has_any(words::FUTURE);
+        let is_flow = words.has_any(&words::MONEY_FLOW) || words.has_any(&words::FUTURE);
         let by_header = match rank {
             Some(0 | 1) => 12,
             Some(_) => 5,
-            None if words.has_any(words::MONEY) && !is_flow => 3,
+            None if words.has_any(&words::MONEY) && !is_flow => 3,
             None => -3,
         };
         let tab = self.survey.tab_of(column);
-        let has_goods = tab.words.has_any(words::GOODS)
-            || tab.columns.iter().any(|it| it.words.has_any(words::GOODS));
+        let has_goods = tab.words.has_any(&words::GOODS)
+            || tab.columns.iter().any(|it| it.words.has_any(&words::GOODS));
         let is_fed_by_money = pair.is_some_and(|pair| {
             let inputs = pair.future.inputs.iter();
             let mut inputs = inputs.map(|input| self.survey.column(input.column));
-            inputs.any(|input| input.words.has_any(words::MONEY_FLOW))
+            inputs.any(|input| input.words.has_any(&words::MONEY_FLOW))
         });
         // Nearly every nation has some money, and only a few have any one ore.
         let is_sparse = column.spread.filled * 2 < column.numbers.len();
@@ -111,7 +111,7 @@ impl<'a> Adopter<'a> {
             (pair.is_some(), 3),
             (is_fed_by_money, 3),
             (is_sparse, -3),
-            (has_goods && words.has_any(words::PRECIOUS_METAL), -3),
+            (has_goods && words.has_any(&words::PRECIOUS_METAL), -3),
         ];
         by_header + points(&signs)
     }
@@ -151,7 +151,7 @@ impl<'a> Adopter<'a> {
             .filter(|it| it.holds_numbers());
         let worded = figures
             .clone()
-            .filter(|column| column.words.has_any(words::INCOME));
+            .filter(|column| column.words.has_any(&words::INCOME));
         let mut columns: Vec<MaybeColumn> = vec![];
         let likely = added.into_iter().chain(named.iter().map(|it| it.1));
         add_new(&mut columns, likely.chain(worded));
@@ -176,7 +176,7 @@ impl<'a> Adopter<'a> {
     /// The one column that a formula for the treasury's future adds to it, on whichever tab.
     fn added_to(&self, treasury: &SurveyedColumn, topics: &TopicTabs<'a>) -> MaybeColumn<'a> {
         let futures = topics.columns.iter();
-        let mut futures = futures.filter(|column| column.words.has_any(words::FUTURE));
+        let mut futures = futures.filter(|column| column.words.has_any(&words::FUTURE));
         futures.find_map(|future| {
             let terms = future.inputs_that_are(Usage::Added);
             let terms = terms.map(|id| self.survey.original(self.survey.column(id)));
@@ -191,7 +191,7 @@ impl<'a> Adopter<'a> {
     fn ask_whether_net(&mut self, income: &SurveyedColumn, topics: &TopicTabs, is_whole: bool) {
         let sources = self.survey.sources(income, Some(3));
         let reads_upkeep = sources.iter().any(|&id| is_upkeep(self.survey.column(id)));
-        let is_net = reads_upkeep || is_whole || income.words.has_any(words::NET);
+        let is_net = reads_upkeep || is_whole || income.words.has_any(&words::NET);
         let subtracts = income.inputs_that_are(Usage::Subtracted).next().is_some();
         let has_upkeep = topics.columns.iter().any(|column| is_upkeep(column));
         let question = format!("Is upkeep already taken off {}?", income.describe());
@@ -237,7 +237,7 @@ impl<'a> Adopter<'a> {
 }
 
 fn is_upkeep(column: &SurveyedColumn) -> bool {
-    column.words.has_any(words::UPKEEP)
+    column.words.has_any(&words::UPKEEP)
 }
 
 /// Adds those of some columns that are not among the choices yet.

@@ -109,7 +109,7 @@ impl<'a> Adopter<'a> {
         }
         let others = self.survey.tabs.iter().filter(|it| it.index != tab.index);
         let repeated_on = others.filter(|other| repeats(other, &keys)).count() as i32;
-        let has_money = tab.columns.iter().any(|it| it.words.has_any(words::MONEY));
+        let has_money = tab.columns.iter().any(|it| it.words.has_any(&words::MONEY));
         let is_copied = (self.survey.columns())
             .any(|column| column.id != list.id && self.survey.original(column).id == list.id);
         let signs = [
@@ -122,7 +122,7 @@ impl<'a> Adopter<'a> {
             (!tab.is_record(), 2),
         ];
 
-        let is_side = list.words.has_any(words::SIDE);
+        let is_side = list.words.has_any(&words::SIDE);
         let is_likely = is_headed || is_side || is_named_tab || repeated_on > 0 || has_money;
         is_likely.then_some(points(&signs) + repeated_on)
     }
@@ -193,7 +193,8 @@ impl<'a> Adopter<'a> {
         let headed = columns
             .clone()
             .find(|column| self.is_headed_as_nations(column));
-        headed.or_else(|| columns.find(|it| it.words.has_any(words::SIDE) && it.words.count() == 1))
+        headed
+            .or_else(|| columns.find(|it| it.words.has_any(&words::SIDE) && it.words.count() == 1))
     }
 }
 

@@ -1,11 +1,11 @@
 //! Finds the nation of the units whose rows name none: that of their formation, or of the row above.
 
-use super::Adopter;
 use super::guess::Guess;
 use super::nations::FoundNations;
 use super::plan::SetupRow;
 use super::survey::{NameKeys, SurveyedColumn, Tab};
 use super::troops::{Owners, TroopTab};
+use super::{Adopter, words};
 use crate::game::{TableId, unit};
 use crate::schema::{Text, name};
 
@@ -129,13 +129,13 @@ impl<'a> Adopter<'a> {
 }
 
 fn is_ids(column: &SurveyedColumn) -> bool {
-    column.words.has_any("id")
+    column.words.has_any(&words::ID)
 }
 
 /// Whether a column holds one of `keys` in each of `rows`.
 fn names_one_in_each(column: &SurveyedColumn, rows: &[u32], keys: &NameKeys) -> bool {
     // Any column of small numbers would match some IDs.
-    let may_be_link = column.holds_words() || column.words.has_any("parent id superior");
+    let may_be_link = column.holds_words() || column.words.has_any(&words::LINK);
     let mut named = rows.iter().map(|&row| key_in(column, row));
     may_be_link && named.all(|key| key.is_some_and(|key| keys.contains(&key)))
 }

@@ -1,11 +1,11 @@
 //! Finds the tab that lists the places.
 
-use super::Adopter;
 use super::guess::Guess;
 use super::nations::{FoundNations, is_called};
 use super::plan::SetupRow;
 use super::survey::{NameKeys, SurveyedColumn};
 use super::troops::TroopTab;
+use super::{Adopter, words};
 use crate::game::{PlaceId, TableId, place, unit};
 use crate::schema::name;
 
@@ -115,7 +115,7 @@ impl<'a> Adopter<'a> {
             let headed = self.headed(TableId::Places, tab, 0);
             return headed.is_none_or(|headed| headed.id == list.id);
         }
-        let is_map = tab.words.has_any("map world cities town land settlement");
+        let is_map = tab.words.has_any(&words::MAP);
         let is_owned = (tab.column_of(&nations.keys)).is_some_and(|it| it.id != list.id);
         let is_headed = self.names_rows_of(TableId::Places, list);
         !tab.is_military() && (is_map && is_owned || is_headed && !self.may_hold_troops(tab))

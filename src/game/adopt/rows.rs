@@ -59,12 +59,12 @@ impl<'a> Adopter<'a> {
         let are_troops = are_known || is_mostly(column, |text| Words::of(text).names_troops());
         let slot = self.slot_named_by(TableId::Units, column);
         let is_headed = slot == Some(unit::TYPE.slot);
-        let is_worded = column.words.has_any(words::KIND) && slot.is_none();
+        let is_worded = column.words.has_any(&words::KIND) && slot.is_none();
         let has_header = is_headed || is_worded;
-        let is_of_units = tab.is_military() || column.words.has_any("unit troop");
+        let is_of_units = tab.is_military() || column.words.has_any(&words::UNIT);
         // Armies and garrisons have the names of troops too.
         let is_formation = slot == Some(unit::ARMY.slot)
-            || column.words.has_any("force corps")
+            || column.words.has_any(&words::FORMATION)
             || looks_wide(tab) && !has_header;
         if !(are_troops && !is_formation || has_header && is_of_units) {
             return None;

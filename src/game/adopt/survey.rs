@@ -180,12 +180,12 @@ impl<'a> Tab<'a> {
     }
 
     pub fn is_military(&self) -> bool {
-        self.words.has_any(words::MILITARY) || self.words.branch().is_some()
+        self.words.has_any(&words::MILITARY) || self.words.branch().is_some()
     }
 
     /// Whether it probably records, plans or sums up what other tabs hold.
     pub fn is_record(&self) -> bool {
-        self.words.has_any(words::RECORD)
+        self.words.has_any(&words::RECORD)
     }
 
     /// The branch of all its troops, if its name gives one.
@@ -221,7 +221,7 @@ fn is_data(grid: &Grid, row: &Row) -> bool {
     let is_label = first_text.is_some_and(|(first, text)| {
         let words = Words::of(text);
         let is_note = row.cells.len() == 1 && (words.count() >= 5 || text.contains(':'));
-        let is_total = words.has_any("total subtotal") || name::same(text, "sum");
+        let is_total = words.has_any(&words::TOTAL) || name::same(text, "sum");
         is_note || is_total || text == grid.title(first.column)
     });
     !is_label && !row.cells.iter().any(cell::sums_its_column)

@@ -64,7 +64,7 @@ impl<'a> Adopter<'a> {
         if troops == 0 {
             return self.judge_without_names(tab, &counts);
         }
-        if tab.words.has_any(words::NOT_A_ROSTER) {
+        if tab.words.has_any(&words::NOT_A_ROSTER) {
             let why = "It names troops, but its name suggests levels and not numbers of them.";
             return Some((Likelihood::Possible, why));
         }
@@ -143,7 +143,7 @@ impl<'a> Adopter<'a> {
         let has_word = column.title.contains(char::is_alphabetic);
         column.could_count()
             && has_word
-            && !column.words.has_any(words::NOT_TROOPS)
+            && !column.words.has_any(&words::NOT_TROOPS)
             && self.is_free(column)
     }
 

@@ -1,6 +1,10 @@
 //! The everyday words by which GMs' sheets and headers give themselves away. Words are only one kind of
 //! evidence: see `survey` and `formulas` for the others.
 
+use std::sync::OnceLock;
+
+use foldhash::HashSet;
+
 use crate::game::load::without_note;
 use crate::schema::{Text, name};
 
@@ -9,51 +13,105 @@ use crate::schema::{Text, name};
 pub struct Words(Vec<Text>);
 
 /// Some words, parted by spaces. Each stands for its plural too.
-pub type WordList = &'static str;
+pub struct WordList {
+    text: &'static str,
+    /// Every header is looked up many times over.
+    words: OnceLock<HashSet<&'static str>>,
+}
+
+impl WordList {
+    const fn new(text: &'static str) -> Self {
+        Self {
+            text,
+            words: OnceLock::new(),
+        }
+    }
+
+    fn has(&self, word: &str) -> bool {
+        let words = self.words.get_or_init(|| self.text.split(' ').collect());
+        words.contains(word) || word.strip_suffix('s').is_some_and(|it| words.contains(it))
+    }
+}
 
 /// A row that is there to be copied.
-pub const DUMMY: WordList = "template example dummy sample placeholder default blank";
+pub static DUMMY: WordList =
+    WordList::new("template example dummy sample placeholder default blank");
 /// A tab of troops.
-pub const MILITARY: WordList = "army armies military militaries navy navies fleet force troop unit \
-    roster oob orbat host airforce garrison regiment legion muster battle";
+pub static MILITARY: WordList = WordList::new(
+    "army armies military militaries navy navies fleet force troop unit \
+    roster oob orbat host airforce garrison regiment legion muster battle",
+);
 /// A tab that records, plans or sums up, and so is not the thing itself.
-pub const RECORD: WordList = "losses casualties old copy backup last previous max limit modifier \
-    archive history summary cost price upkeep queue recruitment log";
+pub static RECORD: WordList = WordList::new(
+    "losses casualties old copy backup last previous max limit modifier \
+    archive history summary cost price upkeep queue recruitment log",
+);
 /// A column about troops that is not a number of them.
-pub const NOT_TROOPS: WordList = "total overall all sum cost price upkeep maintenance wage pay max \
+pub static NOT_TROOPS: WordList = WordList::new(
+    "total overall all sum cost price upkeep maintenance wage pay max \
     cap limit bonus mod modifier quality tech technology level morale loyalty tactics discipline \
     drill training experience xp rating skill power speed lost losses casualties spending budget \
-    income tax turn year id rank improvement tradition doctrine per future next";
+    income tax turn year id rank improvement tradition doctrine per future next",
+);
 /// A tab whose columns may be named for troops, and hold levels or rates.
-pub const NOT_A_ROSTER: WordList = "tech technology technologies research science discoveries \
-    invention quality level doctrine drill training morale experience bonus  bonuses";
-pub const LOSSES: WordList = "lost loss losses casualties killed dead destroyed attrition";
+pub static NOT_A_ROSTER: WordList = WordList::new(
+    "tech technology technologies research science discoveries \
+    invention quality level doctrine drill training morale experience bonus  bonuses",
+);
+pub static LOSSES: WordList =
+    WordList::new("lost loss losses casualties killed dead destroyed attrition");
 /// A column that may name each unit's nation.
-pub const SIDE: WordList = "side team player owner allegiance nationality house clan tribe";
+pub static SIDE: WordList =
+    WordList::new("side team player owner allegiance nationality house clan tribe");
 /// A column that may name each unit's type.
-pub const KIND: WordList = "type kind class unit troop arm branch equipment utype category";
-pub const MEN: WordList =
-    "men man strength size troop soldier manpower personnel headcount effective musket rifle";
-pub const COUNT: WordList = "count qty quantity number amount num unit";
+pub static KIND: WordList =
+    WordList::new("type kind class unit troop arm branch equipment utype category");
+pub static MEN: WordList = WordList::new(
+    "men man strength size troop soldier manpower personnel headcount effective musket rifle",
+);
+pub static COUNT: WordList = WordList::new("count qty quantity number amount num unit");
 /// A column of numbers that are labels or prices, however large.
-pub const NOT_AN_AMOUNT: WordList = "id year turn cost price upkeep pay wage point pts value x y \
-    raised date code parent max lost losses casualties killed wounded";
-pub const MONEY: WordList = "treasury money gold silver fund cash coffer balance bank saving budget \
-    wealth credit ducat coin purse florin crown denarii chest";
+pub static NOT_AN_AMOUNT: WordList = WordList::new(
+    "id year turn cost price upkeep pay wage point pts value x y \
+    raised date code parent max lost losses casualties killed wounded",
+);
+pub static MONEY: WordList = WordList::new(
+    "treasury money gold silver fund cash coffer balance bank saving budget \
+    wealth credit ducat coin purse florin crown denarii chest",
+);
 /// Money that moves each turn, and so is no treasury.
-pub const MONEY_FLOW: WordList = "income revenue tax taxes profit earning upkeep maintenance expense \
-    spending cost wage net daily weekly monthly yearly per incoming outgoing";
-pub const INCOME: WordList = "income revenue profit earning";
-pub const UPKEEP: WordList = "upkeep maintenance";
-pub const NET: WordList = "net profit";
+pub static MONEY_FLOW: WordList = WordList::new(
+    "income revenue tax taxes profit earning upkeep maintenance expense \
+    spending cost wage net daily weekly monthly yearly per incoming outgoing",
+);
+pub static INCOME: WordList = WordList::new("income revenue profit earning");
+pub static UPKEEP: WordList = WordList::new("upkeep maintenance");
+pub static NET: WordList = WordList::new("net profit");
 /// What gold and silver stand beside where they are goods.
-pub const GOODS: WordList = "iron tin coal copper salt wood timber stone oil wool silk cotton spice \
-    fur lead ore mine resource sulphur sulfur steel rubber good";
-pub const PRECIOUS_METAL: WordList = "gold silver";
+pub static GOODS: WordList = WordList::new(
+    "iron tin coal copper salt wood timber stone oil wool silk cotton spice \
+    fur lead ore mine resource sulphur sulfur steel rubber good",
+);
+pub static PRECIOUS_METAL: WordList = WordList::new("gold silver");
 /// A column that works out what another will be.
-pub const FUTURE: WordList = "future next new projected forecast upcoming closing ending end after";
+pub static FUTURE: WordList =
+    WordList::new("future next new projected forecast upcoming closing ending end after");
+/// A row that adds up others.
+pub static TOTAL: WordList = WordList::new("total subtotal");
+/// A column that adds up others, and what it calls the troops that it adds up.
+static SUM: WordList = WordList::new("total overall all sum upkeep");
+static ALL_TROOPS: WordList = WordList::new("men soldier troop army armies");
+/// A column that is about units, on whatever tab.
+pub static UNIT: WordList = WordList::new("unit troop");
+pub static FORMATION: WordList = WordList::new("force corps");
+pub static ID: WordList = WordList::new("id");
+/// A column of numbers that may name another row.
+pub static LINK: WordList = WordList::new("parent id superior");
+/// A tab of places.
+pub static MAP: WordList = WordList::new("map world cities town land settlement");
 /// What is left out when a header is matched with that of its future.
-const FILLER: WordList = "current opening starting start now this the of in at turn year s";
+static FILLER: WordList =
+    WordList::new("current opening starting start now this the of in at turn year s");
 
 /// What kind of force a unit type is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -69,40 +127,51 @@ pub enum TroopKind {
 }
 
 /// The first list that has a word of a type's name gives its branch.
-const BRANCHES: [(TroopKind, WordList); 8] = [
+static BRANCHES: [(TroopKind, WordList); 8] = [
     (
         TroopKind::Guns,
-        "artillery arty cannon gun battery batteries mortar howitzer bombard catapult trebuchet \
+        WordList::new(
+            "artillery arty cannon gun battery batteries mortar howitzer bombard catapult trebuchet \
          ballista siege ram",
+        ),
     ),
     (
         TroopKind::Horse,
-        "cavalry cav horse horsemen knight dragoon hussar lancer cuirassier rider chariot elephant \
+        WordList::new(
+            "cavalry cav horse horsemen knight dragoon hussar lancer cuirassier rider chariot elephant \
          sabre saber cataphract",
+        ),
     ),
-    (TroopKind::Militia, "militia levy levies conscript"),
+    (
+        TroopKind::Militia,
+        WordList::new("militia levy levies conscript"),
+    ),
     (
         TroopKind::Ships,
-        "ship warship boat gunboat frigate galley galleon sloop corvette cruiser destroyer submarine \
+        WordList::new(
+            "ship warship boat gunboat frigate galley galleon sloop corvette cruiser destroyer submarine \
          carrier battleship dreadnought ironclad trireme transport navy navies fleet",
+        ),
     ),
     (
         TroopKind::Machines,
-        "tank fighter bomber aircraft plane jet helicopter airforce",
+        WordList::new("tank fighter bomber aircraft plane jet helicopter airforce"),
     ),
     (
         TroopKind::Forts,
-        "fort fortress fortresses fortification castle",
+        WordList::new("fort fortress fortresses fortification castle"),
     ),
     (
         TroopKind::Foot,
-        "infantry inf foot footmen archer bowmen longbowmen crossbowmen pike pikemen spearmen \
+        WordList::new(
+            "infantry inf foot footmen archer bowmen longbowmen crossbowmen pike pikemen spearmen \
          swordsmen musketeer riflemen fusilier grenadier skirmisher slinger guard marine engineer \
          mercenary mercenaries regular warrior legionaries hoplite bayonet",
+        ),
     ),
     (
         TroopKind::Foot,
-        "brigade regiment division battalion legion soldier troop army armies",
+        WordList::new("brigade regiment division battalion legion soldier troop army armies"),
     ),
 ];
 
@@ -112,8 +181,8 @@ impl Words {
         Self(words.filter(|it| !it.is_empty()).map(name::key).collect())
     }
 
-    pub fn has_any(&self, list: WordList) -> bool {
-        self.0.iter().any(|word| is_in(word, list))
+    pub fn has_any(&self, list: &WordList) -> bool {
+        self.0.iter().any(|word| list.has(word))
     }
 
     /// How many words it shares with another.
@@ -133,13 +202,13 @@ impl Words {
 
     /// Whether it is the header of a number of troops.
     pub fn names_troops(&self) -> bool {
-        self.branch().is_some() && !self.has_any(NOT_TROOPS)
+        self.branch().is_some() && !self.has_any(&NOT_TROOPS)
     }
 
     /// Whether it is the header of a total of troops, or of their bill.
     pub fn names_sum_of_troops(&self) -> bool {
-        let is_total = self.has_any("total overall all sum upkeep");
-        self.has_any("men soldier troop army armies") && (is_total || !self.has_any(NOT_TROOPS))
+        let is_total = self.has_any(&SUM);
+        self.has_any(&ALL_TROOPS) && (is_total || !self.has_any(&NOT_TROOPS))
     }
 
     /// Whether it ends as the names of people do: `Halberdiers`, `Axemen`.
@@ -150,8 +219,8 @@ impl Words {
 
     /// What a header is about: `pop`, from `Future pop.` or `Pop next turn`.
     pub fn subject(&self) -> Self {
-        let timeless = self.without(FUTURE);
-        let subject = timeless.without(FILLER);
+        let timeless = self.without(&FUTURE);
+        let subject = timeless.without(&FILLER);
         // "Future year" is about the year.
         if subject.0.is_empty() {
             timeless
@@ -160,8 +229,8 @@ impl Words {
         }
     }
 
-    fn without(&self, list: WordList) -> Self {
-        let kept = self.0.iter().filter(|word| !is_in(word, list));
+    fn without(&self, list: &WordList) -> Self {
+        let kept = self.0.iter().filter(|word| !list.has(word));
         Self(kept.cloned().collect())
     }
 
@@ -180,12 +249,6 @@ impl Words {
     }
 }
 
-fn is_in(word: &str, list: WordList) -> bool {
-    let singular = word.strip_suffix('s');
-    list.split(' ')
-        .any(|known| known == word || Some(known) == singular)
-}
-
 fn shortens(short: &str, long: &str) -> bool {
     let singular = short.strip_suffix('s').filter(|short| short.len() > 1);
     let short = singular.unwrap_or(short);
@@ -197,7 +260,7 @@ fn shortens(short: &str, long: &str) -> bool {
 /// Whether a nation's name shows that it is only there to be copied.
 pub fn is_dummy(nation: &str) -> bool {
     let whole_names = ["test", "testnation", "newnation", "nationname", "world"];
-    Words::of(nation).has_any(DUMMY) || whole_names.contains(&name::key(nation).as_str())
+    Words::of(nation).has_any(&DUMMY) || whole_names.contains(&name::key(nation).as_str())
 }
 
 /// Whether a cell names a type, and is not just a mark such as `?`.
