@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::journal::Step;
+use super::journal::JournalEntry;
 use super::{EffectId, Game, LeaderId, NationId, PlaceId, RowId, UnitId, effect};
 use crate::schema::{Decimal, Problem, Problems, Text, name};
 
@@ -109,7 +109,7 @@ impl Game {
     /// Adds an effect, beside any others of its name.
     pub fn add_effect(&mut self, effect: Effect) {
         let index = self.effects.push(effect);
-        self.journal.push(Step::Effect(index, None));
+        self.journal.push(JournalEntry::Effect(index, None));
     }
 
     /// Adds an effect in place of the holder's others of its name.
@@ -124,7 +124,7 @@ impl Game {
             let effect = &self.effects.list[index];
             if !effect.is_over(self.turn()) && which(effect) {
                 self.journal
-                    .push(Step::Effect(index, Some(Box::new(effect.clone()))));
+                    .push(JournalEntry::Effect(index, Some(Box::new(effect.clone()))));
                 self.effects.list[index].ended = true;
             }
         }
@@ -154,14 +154,17 @@ impl Game {
     }
 
     pub(super) fn have_like_effects(&self, a: UnitId, b: UnitId) -> bool {
-        let of = |unit: UnitId| {
-            self.unended_effects(Holder::Unit(unit))
-                .map(|effect| Effect {
-                    holder: Holder::Game,
-                    ..effect.clone()
-                })
-        };
-        of(a).eq(of(b))
+        self.effects_without_holder(a)
+            .eq(self.effects_without_holder(b))
+    }
+
+    /// A unit's effects in a form that can be compared with another's.
+    fn effects_without_holder(&self, unit: UnitId) -> impl Iterator<Item = Effect> {
+        let effects = self.unended_effects(Holder::Unit(unit));
+        effects.map(|effect| Effect {
+            holder: Holder::Game,
+            ..effect.clone()
+        })
     }
 
     /// Takes the effects from the rows of their sheet, once every other table is loaded.
@@ -192,38 +195,34 @@ impl Game {
         problems
     }
 
+    /// Who has the effect in a row of the sheet: its unit, or else its leader, nation or place, or else the game.
     fn holder_in(&self, row: EffectId) -> Result<Holder, Problem> {
-        let id = self.get(row, effect::UNIT);
+        if !self.get(row, effect::UNIT).is_empty() {
+            return self.unit_in(row).map(Holder::Unit);
+        }
         let leader = self.get(row, effect::LEADER);
-        let nation = self.get(row, effect::NATION);
-        if !id.is_empty() {
-            let mut owners = self
-                .all::<NationId>()
-                .filter(|&owner| nation.is_none_or(|nation| nation == owner));
-            return owners
-                .find_map(|owner| self.unit_with_id(owner, &id))
-                .map(Holder::Unit)
-                .ok_or_else(|| {
-                    let whose =
-                        nation.map_or(String::new(), |nation| format!(" of {}", self.name(nation)));
-                    let problem = Problem::error(format!("no unit{whose} has the ID \"{id}\""));
-                    self.point(
-                        problem.help("correct the ID, or clear this row if the unit is gone"),
-                        row,
-                        effect::UNIT,
-                    )
-                });
-        }
         if !leader.is_empty() {
-            return self
-                .named(&leader)
-                .map(Holder::Leader)
-                .map_err(|p| self.point(p, row, effect::LEADER));
+            let found = self.named(&leader).map(Holder::Leader);
+            return found.map_err(|problem| self.point(problem, row, effect::LEADER));
         }
-        Ok(nation
-            .map(Holder::Nation)
-            .or(self.get(row, effect::PLACE).map(Holder::Place))
-            .unwrap_or_default())
+        let nation = self.get(row, effect::NATION).map(Holder::Nation);
+        let place = self.get(row, effect::PLACE).map(Holder::Place);
+        Ok(nation.or(place).unwrap_or(Holder::Game))
+    }
+
+    fn unit_in(&self, row: EffectId) -> Result<UnitId, Problem> {
+        let id = self.get(row, effect::UNIT);
+        let nation = self.get(row, effect::NATION);
+        let mut owners = self
+            .all::<NationId>()
+            .filter(|&owner| nation.is_none_or(|nation| nation == owner));
+        if let Some(unit) = owners.find_map(|owner| self.unit_with_id(owner, &id)) {
+            return Ok(unit);
+        }
+        let whose = nation.map_or(String::new(), |nation| format!(" of {}", self.name(nation)));
+        let problem = Problem::error(format!("no unit{whose} has the ID \"{id}\""));
+        let help = "correct the ID, or clear this row if the unit is gone";
+        Err(self.point(problem.help(help), row, effect::UNIT))
     }
 
     /// Puts the effects back in the rows of their sheet, at the turn's end. A new one takes the row of one
@@ -240,18 +239,19 @@ impl Game {
             if index < rows && effect.ended {
                 self.set(EffectId::at(index), effect::UNTIL, Some(turn));
             } else if index < rows && !is_free[index] {
+                // Its unit may have a new ID.
                 self.write_holder(EffectId::at(index), effect.holder);
             } else if !effect.is_over(turn + 1) {
-                let fits =
-                    |&old: &usize| is_free.get(old) == Some(&true) && list[old].is(&effect.name);
-                let free = self
-                    .effects
-                    .indices(effect.holder)
-                    .iter()
-                    .copied()
-                    .find(fits);
-                let row = free.map_or_else(|| self.add_row([]), EffectId::at);
-                free.into_iter().for_each(|old| is_free[old] = false);
+                let mut holders_own = self.effects.indices(effect.holder).iter().copied();
+                let free = holders_own
+                    .find(|&old| is_free.get(old) == Some(&true) && list[old].is(&effect.name));
+                let row = match free {
+                    Some(old) => {
+                        is_free[old] = false;
+                        EffectId::at(old)
+                    }
+                    None => self.add_row([]),
+                };
                 self.write_effect(row, effect);
             }
         }

@@ -34,6 +34,24 @@ impl TableId {
         Self::Rolls,
     ];
 
+    /// Whether its first column names the row, so that other cells can refer to it.
+    pub const fn has_named_rows(self) -> bool {
+        matches!(
+            self,
+            Self::Nations | Self::Places | Self::Types | Self::Leaders
+        )
+    }
+
+    /// Whether its columns may be spread over several sheets, which are joined by name.
+    pub const fn is_joined_by_name(self) -> bool {
+        matches!(self, Self::Nations | Self::Places)
+    }
+
+    /// Whether each row is some nation's, so that a nation may have a tab of its own.
+    pub const fn has_nation_tabs(self) -> bool {
+        matches!(self, Self::Units | Self::Leaders | Self::Orders)
+    }
+
     /// The name of its sheet.
     pub const fn name(self) -> &'static str {
         match self {

@@ -6,16 +6,17 @@ use super::units::stand_in_nation;
 use super::{Game, NationId, PlaceId, RowId, Stored, TableId, UnitId, Value, unit};
 use crate::schema::{Text, name};
 
-/// Built when it is first needed, and kept up to date from then on.
+/// Lists of units by nation, place and name. It is built when first needed, and kept up to date from then on.
 #[derive(Debug, Clone, Default)]
 pub struct UnitIndex {
-    lists: HashMap<Key, Vec<UnitId>>,
+    lists: HashMap<UnitListKey, Vec<UnitId>>,
     /// The highest number that follows each prefix of assigned IDs.
     last_numbers: HashMap<Text, u64>,
 }
 
+/// What the units of one list have in common.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
-enum Key {
+enum UnitListKey {
     Nation(NationId),
     Place(Option<PlaceId>),
     /// A nation's units with this text in this slot.
@@ -26,7 +27,7 @@ enum Key {
 
 /// Whether a row enters an index or leaves it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Listing {
+pub enum IndexChange {
     Add,
     Remove,
 }
@@ -35,22 +36,30 @@ pub enum Listing {
 pub const ID_MARK: char = '#';
 
 impl UnitIndex {
-    pub fn update(&mut self, unit: UnitId, row: &[Value], slot: Option<usize>, listing: Listing) {
+    /// Enters a row in the lists that one of its slots decides, or with `None` in all, or takes it out of them.
+    pub fn update(
+        &mut self,
+        unit: UnitId,
+        row: &[Value],
+        slot: Option<usize>,
+        listing: IndexChange,
+    ) {
+        // Every list but that of places is kept by nation.
         let whole_row = slot.is_none_or(|slot| slot == unit::NATION.slot);
-        let touches = |wanted: usize| whole_row || slot == Some(wanted);
         let nation = NationId::from_value(&row[unit::NATION.slot]).unwrap_or_else(stand_in_nation);
         if whole_row {
-            self.enter(Key::Nation(nation), unit, listing);
+            self.enter(UnitListKey::Nation(nation), unit, listing);
         }
-        if touches(unit::PLACE.slot) {
+        if whole_row || slot == Some(unit::PLACE.slot) {
             self.enter(
-                Key::Place(PlaceId::from_value(&row[unit::PLACE.slot])),
+                UnitListKey::Place(PlaceId::from_value(&row[unit::PLACE.slot])),
                 unit,
                 listing,
             );
         }
-        for slot in [unit::ID.slot, unit::NAME.slot, unit::ARMY.slot] {
-            let (true, Value::Text(word)) = (touches(slot), &row[slot]) else {
+        let word_slots = [unit::ID.slot, unit::NAME.slot, unit::ARMY.slot].into_iter();
+        for slot in word_slots.filter(|&word_slot| whole_row || slot == Some(word_slot)) {
+            let Value::Text(word) = &row[slot] else {
                 continue;
             };
             let word = name::key(word);
@@ -60,24 +69,24 @@ impl UnitIndex {
                 let number = number.parse::<u32>().map_or(0, u64::from);
                 let last = self.last_numbers.entry(prefix.into()).or_default();
                 match listing {
-                    Listing::Add => *last = number.max(*last),
+                    IndexChange::Add => *last = number.max(*last),
                     // A row that is taken back gives its number back.
-                    Listing::Remove if *last == number => *last = number.saturating_sub(1),
-                    Listing::Remove => {}
+                    IndexChange::Remove if *last == number => *last = number.saturating_sub(1),
+                    IndexChange::Remove => {}
                 }
             }
             for form in name::bare_forms(&word) {
-                self.enter(Key::BareWord(nation, slot, form), unit, listing);
+                self.enter(UnitListKey::BareWord(nation, slot, form), unit, listing);
             }
-            self.enter(Key::Word(nation, slot, word), unit, listing);
+            self.enter(UnitListKey::Word(nation, slot, word), unit, listing);
         }
     }
 
-    fn enter(&mut self, key: Key, unit: UnitId, listing: Listing) {
+    fn enter(&mut self, key: UnitListKey, unit: UnitId, listing: IndexChange) {
         let list = self.lists.entry(key).or_default();
         match (list.binary_search(&unit), listing) {
-            (Err(place), Listing::Add) => list.insert(place, unit),
-            (Ok(place), Listing::Remove) => drop(list.remove(place)),
+            (Err(place), IndexChange::Add) => list.insert(place, unit),
+            (Ok(place), IndexChange::Remove) => drop(list.remove(place)),
             _ => {}
         }
     }
@@ -91,7 +100,7 @@ impl Game {
 
     /// Every row of a nation, living or not, in no set order.
     pub fn rows_of(&self, nation: NationId) -> &[UnitId] {
-        self.listed(&Key::Nation(nation))
+        self.listed(&UnitListKey::Nation(nation))
     }
 
     /// The living rows at a place, or with no place, in row order.
@@ -101,22 +110,27 @@ impl Game {
 
     /// Every row at a place, living or not, in no set order.
     pub fn rows_at(&self, place: impl Into<Option<PlaceId>>) -> &[UnitId] {
-        self.listed(&Key::Place(place.into()))
+        self.listed(&UnitListKey::Place(place.into()))
     }
 
     /// A nation's living rows at a place, or with no place, in row order.
     pub fn units_of_at(&self, nation: NationId, place: impl Into<Option<PlaceId>>) -> Vec<UnitId> {
         let place = place.into();
+        let rows = self.shorter_list(nation, place).iter();
+        self.living_in_order(
+            rows.filter(|&&unit| self.nation_of(unit) == nation && self.place_of(unit) == place),
+        )
+    }
+
+    /// The rows of a nation or those at a place, whichever are fewer. Either has all the nation's rows there.
+    pub(super) fn shorter_list(&self, nation: NationId, place: Option<PlaceId>) -> &[UnitId] {
         let owned = self.rows_of(nation);
         let here = self.rows_at(place);
-        let fewer = if owned.len() < here.len() {
+        if owned.len() < here.len() {
             owned
         } else {
             here
-        };
-        let both =
-            |&&unit: &&UnitId| self.nation_of(unit) == nation && self.place_of(unit) == place;
-        self.living_in_order(fewer.iter().filter(both))
+        }
     }
 
     /// The living rows of one of a nation's armies, in row order.
@@ -200,15 +214,15 @@ impl Game {
 
     /// A nation's rows with this text in a slot. Accents count only if they tell two of its texts apart.
     pub(super) fn with_word(&self, nation: NationId, slot: usize, typed: &str) -> Vec<UnitId> {
-        let units = self.listed(&Key::Word(nation, slot, name::key(typed)));
+        let units = self.listed(&UnitListKey::Word(nation, slot, name::key(typed)));
         name::meant(typed, units.to_vec(), |&unit| self.word(unit, slot))
     }
 
     /// A nation's rows with this text in a slot, punctuation aside, if they all have the same text there.
     fn with_bare_word(&self, nation: NationId, slot: usize, typed: &str) -> Vec<UnitId> {
         let bare = name::bare(&name::key(typed));
-        let unpunctuated = self.listed(&Key::Word(nation, slot, bare.clone()));
-        let punctuated = self.listed(&Key::BareWord(nation, slot, bare));
+        let unpunctuated = self.listed(&UnitListKey::Word(nation, slot, bare.clone()));
+        let punctuated = self.listed(&UnitListKey::BareWord(nation, slot, bare));
         let units = [unpunctuated, punctuated].concat();
         name::meant(typed, units, |&unit| self.word(unit, slot))
     }
@@ -220,7 +234,7 @@ impl Game {
         }
     }
 
-    fn listed(&self, key: &Key) -> &[UnitId] {
+    fn listed(&self, key: &UnitListKey) -> &[UnitId] {
         self.index().lists.get(key).map_or(&[], Vec::as_slice)
     }
 
@@ -242,7 +256,7 @@ impl Game {
                     unit,
                     self.table(TableId::Units).row(unit.index()),
                     None,
-                    Listing::Add,
+                    IndexChange::Add,
                 );
             }
             index

@@ -10,7 +10,7 @@ pub struct Moment(usize);
 
 /// One change, with what it replaced.
 #[derive(Debug, Clone)]
-pub(super) enum Step {
+pub(super) enum JournalEntry {
     Cell {
         row: AnyRow,
         slot: usize,
@@ -37,14 +37,14 @@ impl Game {
     pub fn put(&mut self, row: AnyRow, slot: usize, value: Value) {
         if self.table(row.table).row(row.index)[slot] != value {
             let was = self.replace(row, slot, value);
-            self.journal.push(Step::Cell { row, slot, was });
+            self.journal.push(JournalEntry::Cell { row, slot, was });
         }
     }
 
     /// Adds a row from the values of its first slots.
     pub fn add_row<Id: RowId>(&mut self, values: impl IntoIterator<Item = Value>) -> Id {
         let row = self.push_row(Id::TABLE, values);
-        self.journal.push(Step::Row(row));
+        self.journal.push(JournalEntry::Row(row));
         Id::at(row.index)
     }
 
@@ -53,10 +53,11 @@ impl Game {
         let was = self.marks[unit.index()].clone();
         change(&mut self.marks[unit.index()]);
         if self.marks[unit.index()] != was {
-            self.journal.push(Step::Marks(unit, Box::new(was)));
+            self.journal.push(JournalEntry::Marks(unit, Box::new(was)));
         }
     }
 
+    /// The point that the game has reached, for [`Game::roll_back`] and [`Game::changes_since`].
     pub fn moment(&self) -> Moment {
         Moment(self.journal.len())
     }
@@ -67,29 +68,27 @@ impl Game {
             .iter()
             .skip(moment.0)
             .filter_map(|step| match step {
-                Step::Cell { row, slot, was } => Some(Changed::Cell {
+                JournalEntry::Cell { row, slot, was } => Some(Changed::Cell {
                     row: *row,
                     slot: *slot,
                     was: was.clone(),
                 }),
-                Step::Row(row) => Some(Changed::Row(*row)),
-                Step::Marks(..) | Step::Effect(..) => None,
+                JournalEntry::Row(row) => Some(Changed::Row(*row)),
+                JournalEntry::Marks(..) | JournalEntry::Effect(..) => None,
             })
     }
 
     /// Takes back every change since `moment`.
     pub fn roll_back(&mut self, moment: Moment) {
-        for step in self
-            .journal
-            .split_off(moment.0.min(self.journal.len()))
-            .into_iter()
-            .rev()
-        {
+        let undone = self.journal.split_off(moment.0.min(self.journal.len()));
+        for step in undone.into_iter().rev() {
             match step {
-                Step::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
-                Step::Row(row) => self.pop_row(row),
-                Step::Marks(unit, was) => self.marks[unit.index()] = *was,
-                Step::Effect(index, was) => self.effects.restore(index, was.map(|effect| *effect)),
+                JournalEntry::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
+                JournalEntry::Row(row) => self.pop_row(row),
+                JournalEntry::Marks(unit, was) => self.marks[unit.index()] = *was,
+                JournalEntry::Effect(index, was) => {
+                    self.effects.restore(index, was.map(|effect| *effect))
+                }
             }
         }
     }
@@ -119,6 +118,7 @@ impl Game {
         }
     }
 
+    /// Writes a cell without noting it in the journal, and gives what it held.
     pub(super) fn replace(&mut self, row: AnyRow, slot: usize, value: Value) -> Value {
         self.unlist(row, Some(slot));
         let was = std::mem::replace(
@@ -131,15 +131,14 @@ impl Game {
 
     /// Enters one slot of a row, or all of them, in whatever finds rows by it.
     fn list(&mut self, row: AnyRow, slot: Option<usize>) {
-        self.relist(row, slot, index::Listing::Add);
+        self.relist(row, slot, index::IndexChange::Add);
     }
 
     fn unlist(&mut self, row: AnyRow, slot: Option<usize>) {
-        self.relist(row, slot, index::Listing::Remove);
+        self.relist(row, slot, index::IndexChange::Remove);
     }
 
-    fn relist(&mut self, row: AnyRow, slot: Option<usize>, listing: index::Listing) {
-        let touches = |wanted: usize| slot.is_none_or(|slot| slot == wanted);
+    fn relist(&mut self, row: AnyRow, slot: Option<usize>, listing: index::IndexChange) {
         match row.table {
             TableId::Units => {
                 if let Some(index) = self.index.get_mut() {
@@ -148,7 +147,7 @@ impl Game {
                 }
             }
             TableId::Nations | TableId::Places | TableId::Leaders | TableId::Types
-                if touches(0) =>
+                if touches(slot, 0) =>
             {
                 let name = self.name_of(row).to_owned();
                 Arc::make_mut(&mut self.names).update(row, &name, listing);
@@ -156,12 +155,17 @@ impl Game {
             _ => {}
         }
         if row.table == TableId::Routes
-            || row.table == TableId::Places && touches(place::NEIGHBOURS.slot)
+            || row.table == TableId::Places && touches(slot, place::NEIGHBOURS.slot)
         {
             self.roads.take();
         }
-        if row.table == TableId::Leaders && touches(leader::NATION.slot) {
+        if row.table == TableId::Leaders && touches(slot, leader::NATION.slot) {
             self.leaders.take();
         }
     }
+}
+
+/// Whether a change to one slot, or with `None` to a whole row, changes the slot `wanted`.
+fn touches(changed: Option<usize>, wanted: usize) -> bool {
+    changed.is_none_or(|slot| slot == wanted)
 }

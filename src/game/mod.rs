@@ -65,10 +65,10 @@ pub struct Game {
     names: Arc<names::Names>,
     origins: Arc<origin::Origins>,
     index: OnceLock<index::UnitIndex>,
-    roads: OnceLock<Arc<roads::Roads>>,
+    roads: OnceLock<Arc<roads::RoadsByPlace>>,
     /// For each nation.
     leaders: OnceLock<Arc<Vec<Vec<LeaderId>>>>,
-    journal: Vec<journal::Step>,
+    journal: Vec<journal::JournalEntry>,
 }
 
 impl Game {
@@ -95,7 +95,7 @@ impl Game {
                     Blank::Rule(rule) => Value::text(game.rulebook.rule(rule).value.to_string()),
                     Blank::Nothing | Blank::Required => continue,
                 };
-                let default = read::value(&game, &typed, column.kind).unwrap_or_default();
+                let default = read::value(&game, &typed, column.kind).unwrap_or(Value::Blank);
                 game.table_mut(table).set_default(slot, default);
             }
         }
@@ -219,8 +219,8 @@ impl Game {
         }
     }
 
-    /// A copy for one thread to make many more from. It has worked out already what finds units and roads,
-    /// and shares next to nothing, since threads that count references to one thing slow each other down.
+    /// A copy from which one thread can make many more. Its indexes of units and roads are built already. It
+    /// shares almost nothing with the original, since threads that share a reference count slow each other down.
     pub fn for_own_thread(&self) -> Self {
         let game = Self {
             rulebook: Arc::new(Rulebook::clone(&self.rulebook)),
@@ -246,20 +246,21 @@ impl Game {
         self.get(nation, nation::STATUS) == "player"
     }
 
-    /// Whether every player has heard of the nation. Nobody need have heard of a covert one that no player has.
+    /// Whether every player has heard of the nation. A covert one that nobody plays is a secret.
     pub fn is_known(&self, nation: NationId) -> bool {
         self.is_player(nation)
             || self.get(nation, nation::STATUS) == "npc" && !self.get(nation, nation::COVERT)
     }
 
-    /// The nations in the order in which they pick colours and initials, so that a secret one changes no other's.
+    /// The nations, with the secret ones last. Colours and initials are handed out in this order, so that they
+    /// give no secret nation away.
     pub fn known_first(&self) -> Vec<NationId> {
         let mut nations: Vec<NationId> = self.all().collect();
         nations.sort_by_key(|&nation| self.get(nation, nation::COVERT) && !self.is_player(nation));
         nations
     }
 
-    /// The types that players have heard of. One that cannot be bought may be one that only a hidden unit has.
+    /// The types that can be recruited. Only these are named to players, since another may belong to a hidden unit.
     pub fn types_for_sale(&self) -> impl Iterator<Item = TypeId> {
         self.all()
             .filter(|&kind| self.get(kind, unit_type::COST).is_some())

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
-use super::index::Listing;
+use super::index::IndexChange;
 use super::load::Meanings;
 use super::{AnyRow, Game, LeaderId, NationId, PlaceId, RowId, TableId, UnitId, Value, unit};
 use crate::schema::name::{self, NameIndex, Twins};
@@ -35,12 +35,12 @@ impl Names {
     }
 
     /// Enters a row under its name, or takes it out.
-    pub fn update(&mut self, row: AnyRow, name: &str, listing: Listing) {
+    pub fn update(&mut self, row: AnyRow, name: &str, listing: IndexChange) {
         if row.table == TableId::Nations {
             self.id_prefixes.take();
         }
         let rows = &mut self.rows[row.table as usize];
-        if listing == Listing::Add && !name.is_empty() {
+        if listing == IndexChange::Add && !name.is_empty() {
             rows.insert(name, row.index);
         } else {
             rows.remove(name, &row.index);

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::origin::Spot;
+use super::origin::SheetSpot;
 use super::{AnyRow, Game, NationId, RowId, TableId, UnitId, Value, nation, unit};
 use crate::schema::{Address, Blank, Decimal, Kind, number};
 
 /// What a `Next from` column gives one cell.
 #[derive(Debug)]
 pub struct NextValue {
-    pub(super) spot: Spot,
+    pub(super) spot: SheetSpot,
     /// The value of the `Next from` cell at the turn's start.
     pub value: Value,
     /// Where that cell is.

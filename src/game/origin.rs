@@ -8,14 +8,14 @@ use super::{AnyRow, Game, NationId, RowId, TableId, TypeId, UnitId, Value};
 use crate::schema::{Address, Text};
 use crate::workbook::{Area, Sheet};
 
-/// Filled by the loader.
+/// Where everything in a game was read. The loader fills it, and the saver writes back by it.
 #[derive(Debug, Default)]
 pub struct Origins {
-    pub parts: Vec<Part>,
+    pub parts: Vec<TablePart>,
     /// The tables that the Layout sheet lists.
     pub listed: Vec<TableId>,
     /// For each table, where each of its rows was read.
-    spots: [Vec<Vec<Spot>>; TableId::ALL.len()],
+    spots: [Vec<Vec<SheetSpot>>; TableId::ALL.len()],
     /// For each setting, its row of the Game sheet.
     pub setting_rows: Vec<Option<u32>>,
     /// The cells, by row and slot, that are formulas which a turn may neither overwrite nor pass over.
@@ -40,29 +40,33 @@ pub struct Heir {
 
 /// One sheet's share of a table.
 #[derive(Debug, Clone)]
-pub struct Part {
+pub struct TablePart {
     pub table: TableId,
     pub sheet: Text,
     pub header_row: u32,
     /// Its last row of data, or its header row if it has none.
     pub last_row: u32,
+    /// Its first and last columns.
     pub left: u32,
     pub right: u32,
     /// The column of each slot that it has.
     pub columns: Vec<Option<u32>>,
+    /// The slots that the GM keeps, and that the turn does not write.
     pub read_only: Vec<usize>,
     pub merges: Merges,
-    pub shape: Shape,
+    pub shape: PartShape,
 }
 
 /// How a part holds its rows.
 #[derive(Debug, Clone, PartialEq)]
-pub enum Shape {
+pub enum PartShape {
+    /// A row of the sheet for each row of the table.
     Rows,
     /// More columns for the nations or places that another sheet lists.
     Topic,
     /// The rows of one nation, which Layout or the name of the sheet gives.
     Tab(NationId),
+    /// A column for each unit type.
     Wide(Roster),
     /// A setting on each row, with its name in the part's left column and its value in its right.
     Settings,
@@ -71,6 +75,7 @@ pub enum Shape {
 /// A sheet of units with a column for each type.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Roster {
+    /// Each type, with its column.
     pub types: Vec<(TypeId, u32)>,
     /// The columns whose counts the GM keeps.
     pub read_only: Vec<u32>,
@@ -85,7 +90,7 @@ pub struct Roster {
 
 /// A row of a part, and in a wide roster one cell of that row.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Spot {
+pub struct SheetSpot {
     pub part: usize,
     pub row: u32,
     pub cell: Option<u32>,
@@ -111,19 +116,25 @@ impl Origins {
     }
 
     /// Where a row was read. A row that the workbook does not have has no spots.
-    pub fn spots(&self, row: AnyRow) -> &[Spot] {
+    pub fn spots(&self, row: AnyRow) -> &[SheetSpot] {
         self.spots[row.table as usize]
             .get(row.index)
             .map_or(&[], Vec::as_slice)
     }
 
-    pub fn add_spot(&mut self, row: AnyRow, spot: Spot) {
+    /// The cell of a wide roster from which a unit was read.
+    pub fn roster_cell(&self, unit: UnitId) -> Option<SheetSpot> {
+        let first = self.spots(unit.any()).first().copied();
+        first.filter(|spot| spot.cell.is_some())
+    }
+
+    pub fn add_spot(&mut self, row: AnyRow, spot: SheetSpot) {
         let rows = &mut self.spots[row.table as usize];
         rows.resize_with(rows.len().max(row.index + 1), Vec::new);
         rows[row.index].push(spot);
     }
 
-    pub fn parts_of(&self, table: TableId) -> impl Iterator<Item = (usize, &Part)> {
+    pub fn parts_of(&self, table: TableId) -> impl Iterator<Item = (usize, &TablePart)> {
         self.parts
             .iter()
             .enumerate()
@@ -131,13 +142,13 @@ impl Origins {
     }
 }
 
-impl Part {
+impl TablePart {
     pub fn column(&self, slot: usize) -> Option<u32> {
         self.columns.get(slot).copied().flatten()
     }
 
     pub fn roster(&self) -> Option<&Roster> {
-        if let Shape::Wide(roster) = &self.shape {
+        if let PartShape::Wide(roster) = &self.shape {
             Some(roster)
         } else {
             None
@@ -163,7 +174,7 @@ impl Part {
 pub struct Merges(HashMap<u32, Vec<Area>>);
 
 impl Merges {
-    /// A heading that is merged right across a sheet is of no account this far from its start.
+    /// Only so many columns of a merged area are noted, since a heading may be merged right across a sheet.
     const WIDEST: u32 = 256;
 
     pub fn of(sheet: &Sheet) -> Self {
@@ -204,16 +215,15 @@ pub struct Router<'a> {
 impl<'a> Router<'a> {
     pub fn new(game: &'a Game) -> Self {
         let origins = &game.origins;
-        let is_open = |(_, part): &(usize, &Part)| part.shape == Shape::Rows;
         let open = TableId::ALL.map(|table| {
-            origins
+            let (index, _) = origins
                 .parts_of(table)
-                .find(is_open)
-                .map(|(index, _)| index)
+                .find(|(_, part)| part.shape == PartShape::Rows)?;
+            Some(index)
         });
         let mut homes = HashMap::default();
         for (index, part) in origins.parts_of(TableId::Units) {
-            if let Shape::Tab(nation) = part.shape {
+            if let PartShape::Tab(nation) = part.shape {
                 homes.entry(nation).or_insert(index);
             }
         }
@@ -225,7 +235,7 @@ impl<'a> Router<'a> {
         };
         for unit in (0..rows_on_tabs).map(UnitId::at) {
             if let Some(spot) = origins.spots(unit.any()).first()
-                && let Shape::Tab(nation) = origins.parts[spot.part].shape
+                && let PartShape::Tab(nation) = origins.parts[spot.part].shape
             {
                 homes_of_types
                     .entry((nation, game.type_of(unit)))
@@ -250,16 +260,15 @@ impl<'a> Router<'a> {
     fn part_for_unit(&self, unit: UnitId) -> Option<usize> {
         let origins = &self.game.origins;
         let nation = self.game.nation_of(unit);
-        let source = origins.spots(self.game.marks(unit).row.any()).first();
-        let source_if = |shape: Shape| {
-            source
-                .map(|spot| spot.part)
-                .filter(|&part| origins.parts[part].shape == shape)
-        };
+        let source = origins
+            .spots(self.game.marks(unit).row.any())
+            .first()
+            .map(|spot| spot.part);
+        let own_tab = source.filter(|&part| origins.parts[part].shape == PartShape::Tab(nation));
+        let own_list = source.filter(|&part| origins.parts[part].shape == PartShape::Rows);
         let with_its_type = self.homes_of_types.get(&(nation, self.game.type_of(unit)));
-        source_if(Shape::Tab(nation))
-            .or(with_its_type.or(self.homes.get(&nation)).copied())
-            .or(source_if(Shape::Rows))
+        let home = with_its_type.or(self.homes.get(&nation)).copied();
+        own_tab.or(home).or(own_list)
     }
 }
 
@@ -307,23 +316,16 @@ impl Game {
 
     /// Whether a row will be added to the end of a sheet.
     pub(super) fn is_appended(&self, row: AnyRow) -> bool {
-        let spot = self.origins.spots(row).first();
-        match row.to::<UnitId>() {
-            Some(unit) => {
-                let marks = self.marks(unit);
-                let is_rosters = self
-                    .origins
-                    .spots(marks.row.any())
-                    .iter()
-                    .any(|spot| spot.cell.is_some());
-                let needs_row = if is_rosters {
-                    self.is_living(unit)
-                } else {
-                    spot.is_none()
-                };
-                needs_row && marks.joined.is_none() && marks.rostered.is_none()
-            }
-            None => spot.is_none() && !matches!(row.table, TableId::Settings | TableId::Types),
-        }
+        let is_new = self.origins.spots(row).is_empty();
+        let Some(unit) = row.to::<UnitId>() else {
+            return is_new && !matches!(row.table, TableId::Settings | TableId::Types);
+        };
+        let marks = self.marks(unit);
+        // A unit from a cell has no row of its own, and needs none once it is gone.
+        let needs_row = match self.origins.roster_cell(marks.row) {
+            Some(_) => self.is_living(unit),
+            None => is_new,
+        };
+        needs_row && marks.joined.is_none() && marks.rostered.is_none()
     }
 }

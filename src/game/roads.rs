@@ -15,58 +15,55 @@ pub struct Road {
 }
 
 /// The roads out of each place.
-pub type Roads = Vec<Vec<Road>>;
+pub type RoadsByPlace = Vec<Vec<Road>>;
 
 impl Game {
     /// The roads out of a place, in the row order of their other ends. Two places may have several.
     pub fn roads(&self, from: PlaceId) -> &[Road] {
-        &self.roads.get_or_init(|| Arc::new(self.survey()))[from.index()]
+        &self.roads.get_or_init(|| Arc::new(self.list_roads()))[from.index()]
     }
 
     pub fn are_neighbours(&self, a: PlaceId, b: PlaceId) -> bool {
         self.roads(a).iter().any(|road| road.to == b)
     }
 
-    fn survey(&self) -> Roads {
-        let mut roads: Roads = self.all::<PlaceId>().map(|_| vec![]).collect();
-        let join =
-            |roads: &mut Roads, a: PlaceId, b: PlaceId, miles: Option<Decimal>, river: bool| {
-                if a != b {
-                    roads[a.index()].push(Road {
-                        to: b,
-                        miles,
-                        river,
-                    });
-                    roads[b.index()].push(Road {
-                        to: a,
-                        miles,
-                        river,
-                    });
-                }
-            };
+    fn list_roads(&self) -> RoadsByPlace {
+        let mut roads: RoadsByPlace = vec![vec![]; self.all::<PlaceId>().len()];
         for row in self.all::<RouteId>().filter(|_| self.has_map()) {
             let (Some(from), Some(to)) = (self.get(row, route::FROM), self.get(row, route::TO))
             else {
                 continue;
             };
-            join(
-                &mut roads,
-                from,
-                to,
-                self.get(row, route::MILES),
-                self.get(row, route::RIVER),
-            );
+            let miles = self.get(row, route::MILES);
+            let river = self.get(row, route::RIVER);
+            add_both_ways(&mut roads, from, Road { to, miles, river });
         }
+        // Neighbours that no route joins get a road of no given length.
         for place in self.all::<PlaceId>() {
-            for neighbour in self.get(place, place::NEIGHBOURS) {
-                if roads[place.index()].iter().all(|road| road.to != neighbour) {
-                    join(&mut roads, place, neighbour, None, false);
+            for to in self.get(place, place::NEIGHBOURS) {
+                if roads[place.index()].iter().all(|road| road.to != to) {
+                    add_both_ways(
+                        &mut roads,
+                        place,
+                        Road {
+                            to,
+                            miles: None,
+                            river: false,
+                        },
+                    );
                 }
             }
         }
+        for out in &mut roads {
+            out.sort_by_key(|road| road.to);
+        }
         roads
-            .iter_mut()
-            .for_each(|out| out.sort_by_key(|road| road.to));
-        roads
+    }
+}
+
+fn add_both_ways(roads: &mut RoadsByPlace, from: PlaceId, road: Road) {
+    if from != road.to {
+        roads[from.index()].push(road);
+        roads[road.to.index()].push(Road { to: from, ..road });
     }
 }

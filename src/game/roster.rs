@@ -1,10 +1,11 @@
-//! Units that a wide roster counts. A cell has no room for an ID, so each is called after its cell.
+//! Puts units back in the cells of wide rosters, which have a column for each type. A cell has no room for an
+//! ID, so each unit is called after its cell.
 
 use foldhash::{HashMap, HashSet};
 
-use super::origin::{Origins, Part, Roster, Spot};
+use super::origin::{Origins, Roster, SheetSpot, TablePart};
 use super::{
-    Game, Holder, NationId, RowId, Settings, Stored, TableId, TypeId, UnitId, Value, setting, unit,
+    Game, Holder, NationId, RowId, Settings, TableId, TypeId, UnitId, Value, setting, unit,
     unit_type,
 };
 use crate::schema::{Text, name};
@@ -16,17 +17,18 @@ const AWAY_FROM: &str = "Away from";
 const WEAK: &str = "(weak)";
 
 /// A wide roster, with the rows that it has or is to get.
-struct Board<'a> {
+struct RosterRows<'a> {
+    /// Its place among the parts.
     index: usize,
-    part: &'a Part,
+    part: &'a TablePart,
     roster: &'a Roster,
     /// Its rows, by the values that their units share.
     rows: HashMap<Vec<Value>, Vec<u32>>,
     last_row: u32,
 }
 
-impl<'a> Board<'a> {
-    fn new((index, part): (usize, &'a Part)) -> Option<Self> {
+impl<'a> RosterRows<'a> {
+    fn new((index, part): (usize, &'a TablePart)) -> Option<Self> {
         let roster = part.roster()?;
         let mut rows: HashMap<_, Vec<u32>> = HashMap::default();
         for (row, values) in &roster.rows {
@@ -46,7 +48,7 @@ impl<'a> Board<'a> {
     }
 
     /// The row for a unit with these values: the one that it came from if that still fits, or a new one.
-    fn row_for(&mut self, values: &[Value], source: Option<Spot>) -> Option<u32> {
+    fn row_for(&mut self, values: &[Value], source: Option<SheetSpot>) -> Option<u32> {
         let own = source
             .filter(|spot| spot.part == self.index)
             .map(|spot| spot.row);
@@ -66,28 +68,33 @@ impl Game {
     /// have there. `can_forget` says whether the rules can do without what a unit has in a slot.
     pub fn settle_rosters(&mut self, can_forget: impl Fn(&Self, UnitId, usize) -> bool) {
         let origins = self.origins.clone();
-        let mut boards: Vec<Board> = origins
+        let mut boards: Vec<RosterRows> = origins
             .parts_of(TableId::Units)
-            .filter_map(Board::new)
+            .filter_map(RosterRows::new)
             .collect();
         if boards.is_empty() {
             return;
         }
         let away = self.slot_or_new(TableId::Units, AWAY_FROM);
-        let is_gms_list =
-            |(_, part): (usize, &Part)| part.roster().is_none() && part.column(away).is_none();
-        let has_gms_list = origins.parts_of(TableId::Units).any(is_gms_list);
+        // A list of units that has no `Away from` is the GM's own, and not one that the run added.
+        let mut parts = origins.parts_of(TableId::Units);
+        let has_gms_list =
+            parts.any(|(_, part)| part.roster().is_none() && part.column(away).is_none());
         for unit in self.all::<UnitId>() {
             let source = origins.spots(self.marks(unit).row.any()).first().copied();
             let is_away = !self.value(unit.any(), away).is_blank() && self.has_assigned_id(unit);
-            if !self.is_living(unit) || source.is_some_and(|spot| spot.cell.is_none()) && !is_away {
+            let is_in_gms_list = source.is_some_and(|spot| spot.cell.is_none()) && !is_away;
+            if !self.is_living(unit) || is_in_gms_list {
                 continue;
             }
-            let fits = |board: &Board| self.fits(unit, board, away, &can_forget);
-            if let Some(spot) = self.cell_for(unit, source, &mut boards, fits) {
+            let cell = self.cell_for(unit, source, &mut boards, |board| {
+                self.fits(unit, board, away, &can_forget)
+            });
+            if let Some(spot) = cell {
                 self.mark(unit, |marks| marks.rostered = Some(spot));
                 continue;
             }
+            // No cell can hold it. Only a recruit of a type that no roster has stays in the GM's list for good.
             let home = boards
                 .iter()
                 .find(|board| self.column_in(board.roster, unit).is_some());
@@ -108,10 +115,10 @@ impl Game {
     fn cell_for(
         &self,
         unit: UnitId,
-        source: Option<Spot>,
-        boards: &mut [Board],
-        fits: impl Fn(&Board) -> bool,
-    ) -> Option<Spot> {
+        source: Option<SheetSpot>,
+        boards: &mut [RosterRows],
+        fits: impl Fn(&RosterRows) -> bool,
+    ) -> Option<SheetSpot> {
         let own = boards
             .iter()
             .position(|board| source.is_some_and(|spot| spot.part == board.index));
@@ -126,7 +133,7 @@ impl Game {
             let board = &mut boards[nth];
             let column = self.column_in(board.roster, unit).filter(|_| fits(board))?;
             let row = board.row_for(self.table(TableId::Units).row(unit.index()), source)?;
-            Some(Spot {
+            Some(SheetSpot {
                 part: board.index,
                 row,
                 cell: Some(column),
@@ -136,23 +143,15 @@ impl Game {
 
     /// Gives the units that were read from wide rosters their IDs.
     pub(super) fn name_rostered_units(&mut self, origins: &Origins) {
-        let spot = |unit: UnitId| {
-            origins
-                .spots(unit.any())
-                .first()
-                .filter(|spot| spot.cell.is_some())
-        };
         let spots = self
             .all::<UnitId>()
-            .filter_map(|unit| Some((unit, *spot(unit)?)))
-            .collect();
+            .filter_map(|unit| Some((unit, origins.roster_cell(unit)?)));
         let mut named = HashSet::default();
-        for (unit, id) in self.cell_ids(spots, origins) {
-            let id = if named.insert(spot(unit)) {
-                id
-            } else {
-                format!("{id} {WEAK}").into()
-            };
+        for (unit, mut id) in self.cell_ids(spots.collect(), origins) {
+            // The second row of a cell is its unit under strength.
+            if !named.insert(origins.roster_cell(unit)) {
+                id = format!("{id} {WEAK}").into();
+            }
             self.replace(unit.any(), unit::ID.slot, Value::Text(id));
         }
     }
@@ -174,8 +173,7 @@ impl Game {
     }
 
     fn is_weak_in_cell(&self, unit: UnitId) -> bool {
-        let spots = self.origins.spots(unit.any());
-        spots.iter().any(|spot| spot.cell.is_some()) && !self.is_blank(unit, unit::MEN)
+        self.origins.roster_cell(unit).is_some() && !self.is_blank(unit, unit::MEN)
     }
 
     /// Whether a roster of men counts this type's men. It counts units of a type that has none, such as a depot.
@@ -183,6 +181,7 @@ impl Game {
         self.get(kind, unit_type::MEN) != Some(0)
     }
 
+    /// The column of a roster that counts a unit's type, if the roster takes its nation's units.
     fn column_in(&self, roster: &Roster, unit: UnitId) -> Option<u32> {
         let is_theirs = roster
             .nation
@@ -199,11 +198,10 @@ impl Game {
     fn fits(
         &self,
         unit: UnitId,
-        board: &Board,
+        board: &RosterRows,
         away: usize,
         can_forget: impl Fn(&Self, UnitId, usize) -> bool,
     ) -> bool {
-        let (table, Board { part, roster, .. }) = (self.table(TableId::Units), board);
         let counted = [
             unit::ID.slot,
             unit::NATION.slot,
@@ -212,19 +210,23 @@ impl Game {
             unit::PLACE.slot,
             away,
         ];
-        let is_kept = |slot: usize| {
-            counted.contains(&slot)
-                || part.column(slot).is_some()
-                || *self.value(unit.any(), slot) == table.slots()[slot].default
-                || slot == unit::MEN.slot
-                    && (roster.counts_men || self.men(unit) == self.full_strength(unit))
-                || can_forget(self, unit, slot)
-        };
-        let lasts = |effect: &super::Effect| effect.until.is_none_or(|until| until > self.turn());
-        (0..table.slots().len()).all(is_kept)
-            && !self.unended_effects(Holder::Unit(unit)).any(lasts)
+        let keeps_men = board.roster.counts_men || self.men(unit) == self.full_strength(unit);
+        for (slot, column) in self.table(TableId::Units).slots().iter().enumerate() {
+            let is_kept = counted.contains(&slot)
+                || board.part.column(slot).is_some()
+                || *self.value(unit.any(), slot) == column.default
+                || slot == unit::MEN.slot && keeps_men
+                || can_forget(self, unit, slot);
+            if !is_kept {
+                return false;
+            }
+        }
+        // An effect that outlasts the turn needs an ID to hang on.
+        let mut effects = self.unended_effects(Holder::Unit(unit));
+        effects.all(|effect| effect.until.is_some_and(|until| until <= self.turn()))
     }
 
+    /// Readies a unit for a row of its own, and notes the roster to which it should go back.
     fn send_away(&mut self, unit: UnitId, away: usize, sheet: &Text) {
         if !self.has_assigned_id(unit) {
             self.set(unit, unit::ID, self.next_id(self.nation_of(unit)));
@@ -236,53 +238,57 @@ impl Game {
 
     /// The ID of each unit in a cell: `Infantry Brigade of Main Army at Paris`. Where two cells would
     /// give the same, the later is numbered.
-    fn cell_ids(&self, mut units: Vec<(UnitId, Spot)>, origins: &Origins) -> Vec<(UnitId, Text)> {
+    fn cell_ids(
+        &self,
+        mut units: Vec<(UnitId, SheetSpot)>,
+        origins: &Origins,
+    ) -> Vec<(UnitId, Text)> {
         units.sort_by_key(|&(unit, spot)| (spot, unit));
-        let mut cells: HashMap<(NationId, Text), (Spot, usize)> = HashMap::default();
-        let mut id = |unit: UnitId, spot: Spot| {
-            let word = |before: &str, slot: usize| match origins.parts[spot.part]
-                .column(slot)
-                .map(|_| self.value(unit.any(), slot))
-            {
-                None | Some(Value::Blank) => String::new(),
-                Some(value) => format!(" {before} {}", self.show(value)),
-            };
-            let id = format!(
-                "{}{}{}",
-                self.type_name(unit),
-                word("of", unit::ARMY.slot),
-                word("at", unit::PLACE.slot)
-            );
-            let id = id.replace([',', ';', '\n'], "");
-            let (last, number) = cells
-                .entry((self.nation_of(unit), name::spelling(&id)))
-                .or_insert((spot, 1));
-            *number += usize::from(std::mem::replace(last, spot) != spot);
-            Text::from(if *number == 1 {
+        // For each ID, the last cell that gave it and how many have.
+        let mut cells: HashMap<(NationId, Text), (SheetSpot, usize)> = HashMap::default();
+        let mut ids = vec![];
+        for (unit, spot) in units {
+            let id = self.cell_name(unit, &origins.parts[spot.part]);
+            let key = (self.nation_of(unit), name::spelling(&id));
+            let (last, number) = cells.entry(key).or_insert((spot, 1));
+            if *last != spot {
+                *last = spot;
+                *number += 1;
+            }
+            let id = if *number == 1 {
                 id
             } else {
                 format!("{id} ({number})")
-            })
-        };
-        units
-            .into_iter()
-            .map(|(unit, spot)| (unit, id(unit, spot)))
-            .collect()
+            };
+            ids.push((unit, id.into()));
+        }
+        ids
+    }
+
+    /// A unit's type, with its army and its place where the roster has columns for them.
+    fn cell_name(&self, unit: UnitId, part: &TablePart) -> String {
+        let mut name = self.type_name(unit).to_owned();
+        for (joint, slot) in [("of", unit::ARMY.slot), ("at", unit::PLACE.slot)] {
+            let value = self.value(unit.any(), slot);
+            if part.column(slot).is_some() && !value.is_blank() {
+                name += &format!(" {joint} {}", self.show(value));
+            }
+        }
+        // An order's Units is a list, which these would cut.
+        name.replace([',', ';', '\n'], "")
     }
 }
 
-/// What a row of a roster says of its units.
-fn key(part: &Part, values: &[Value]) -> Vec<Value> {
-    let is_said =
-        |&(slot, _): &(usize, &Value)| slot == unit::NATION.slot || part.column(slot).is_some();
-    let loosely = |(_, value): (usize, &Value)| {
-        Text::from_value(value)
-            .map_or_else(|| value.clone(), |text| Value::Text(name::spelling(&text)))
-    };
-    values
-        .iter()
-        .enumerate()
-        .filter(is_said)
-        .map(loosely)
-        .collect()
+/// What a row of a roster says of its units, in a form by which like rows are found.
+fn key(part: &TablePart, values: &[Value]) -> Vec<Value> {
+    let mut key = vec![];
+    for (slot, value) in values.iter().enumerate() {
+        if slot == unit::NATION.slot || part.column(slot).is_some() {
+            key.push(match value {
+                Value::Text(text) => Value::Text(name::spelling(text)),
+                other => other.clone(),
+            });
+        }
+    }
+    key
 }

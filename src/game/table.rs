@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Value;
 use crate::schema::{Column, Kind, Text, name};
 
-/// The shared columns come first, then the rule set's, then the GM's own.
+/// The rows of one table. Of its columns the shared ones come first, then the rule set's, then the GM's own.
 #[derive(Debug, Clone, Default)]
 pub struct Table {
     slots: Arc<Vec<Slot>>,
@@ -28,6 +28,11 @@ pub struct Slot {
 }
 
 impl Slot {
+    fn also_goes_by(&self, key: &Text) -> bool {
+        let mut other_names = self.declared.iter().flat_map(|column| column.also);
+        other_names.any(|other| name::key(other) == *key)
+    }
+
     pub fn kind(&self) -> Kind {
         self.declared.map_or(Kind::Any, |column| column.kind)
     }
@@ -79,15 +84,11 @@ impl Table {
     /// The column under this header of the GM's, or of this name, or else the declared one that also goes by it.
     pub fn find_slot(&self, name: &str) -> Option<usize> {
         let key = name::key(name);
-        let goes_by = |slot: &Slot| {
-            slot.declared
-                .is_some_and(|c| c.also.iter().any(|n| name::key(n) == key))
-        };
-        let slots = || self.slots.iter();
-        slots()
-            .position(|slot| slot.headers.contains(&key))
-            .or_else(|| slots().position(|slot| slot.key == key))
-            .or_else(|| slots().position(goes_by))
+        let slots = &self.slots;
+        let by_header = slots.iter().position(|slot| slot.headers.contains(&key));
+        by_header
+            .or_else(|| slots.iter().position(|slot| slot.key == key))
+            .or_else(|| slots.iter().position(|slot| slot.also_goes_by(&key)))
     }
 
     #[inline]

@@ -2,26 +2,29 @@
 
 use foldhash::HashSet;
 
-use super::origin::Spot;
+use super::origin::SheetSpot;
 use super::{
     Game, Holder, LeaderId, NationId, OrderId, PlaceId, RowId, TableId, TypeId, UnitId, Value,
     leader, nation, unit, unit_type,
 };
 use crate::schema::{Decimal, Text};
 
+/// The largest `Count` that a row can be read with.
+const MOST_IN_A_ROW: i64 = 1_000_000;
+
 /// What is remembered of a row for one turn. A part that is split off starts with the same.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Marks {
     /// The row that it was split from this turn, or else itself.
     pub row: UnitId,
-    /// How many of that row's units stand before its own.
+    /// In the row that it was split from, this many units came before its own.
     pub offset: i64,
     /// The parts that were split from it directly.
     parts: Vec<UnitId>,
     /// It is a part that joined another row at the turn's end, so it is not written.
     pub joined: Option<UnitId>,
     /// The cell of a wide roster that counts it at the turn's end.
-    pub(super) rostered: Option<Spot>,
+    pub(super) rostered: Option<SheetSpot>,
     /// It was living when the turn began, or was raised in it.
     pub lived: bool,
     /// The orders that have taken these units by their `Count`.
@@ -140,7 +143,7 @@ impl Game {
     pub fn full_strength(&self, unit: UnitId) -> i64 {
         self.type_of(unit)
             .and_then(|unit_type| self.get(unit_type, unit_type::MEN))
-            .unwrap_or_default()
+            .unwrap_or(0)
     }
 
     /// How many units some rows hold.
@@ -177,6 +180,7 @@ impl Game {
         self.parts_since(unit, 0)
     }
 
+    /// A row and the parts split from it, leaving out those among the first so many `rows` of the table.
     fn parts_since(&self, unit: UnitId, rows: usize) -> Vec<UnitId> {
         let mut parts = vec![unit];
         let mut next = 0;
@@ -193,15 +197,14 @@ impl Game {
         parts
     }
 
-    /// The living rows among these and their parts, each once. They were picked when the game had so many
-    /// [`Game::unit_rows`]: a part that had been split off by then was not picked with its row.
+    /// What is left of some rows that were picked earlier: the living ones among them and their parts, each once.
+    /// `rows` is [`Game::unit_rows`] as it was then, since a part that was split off before was not picked.
     pub fn survivors_since(&self, units: &[UnitId], rows: usize) -> Vec<UnitId> {
-        if units.iter().all(|&unit| {
-            self.marks(unit)
-                .parts
-                .last()
-                .is_none_or(|part| part.index() < rows)
-        }) {
+        let none_was_split = units.iter().all(|&unit| {
+            let newest_part = self.marks(unit).parts.last();
+            newest_part.is_none_or(|part| part.index() < rows)
+        });
+        if none_was_split {
             return units
                 .iter()
                 .copied()
@@ -319,7 +322,7 @@ impl Game {
         }
     }
 
-    /// Notes what each unit of a row paid. Nothing takes that back, so the journal is spared it.
+    /// Notes what each unit of a row paid. That is never rolled back, so the journal does not record it.
     pub fn note_maintenance(&mut self, unit: UnitId, each: Decimal) {
         self.marks[unit.index()].maintenance = each;
     }
@@ -327,26 +330,12 @@ impl Game {
     /// Lets each part that was split off this turn join a row just like it whose ID the run assigned, or
     /// the row that it came from, so that the sheet does not grow without need.
     pub fn join_parts(&mut self) {
-        let is_part =
-            |game: &Self, unit: UnitId| game.marks(unit).row != unit && game.is_living(unit);
         for part in self.all::<UnitId>() {
-            if !is_part(self, part) {
+            if self.marks(part).row == part || !self.is_living(part) {
                 continue;
             }
-            let can_take = |&&row: &&UnitId| {
-                row < part
-                    && self.are_alike(row, part)
-                    && (self.has_assigned_id(row) || row == self.marks(part).row)
-                    && self.count(row) + self.count(part) <= 1_000_000
-            };
-            let owned = self.rows_of(self.nation_of(part));
-            let here = self.rows_at(self.place_of(part));
-            let fewer = if owned.len() < here.len() {
-                owned
-            } else {
-                here
-            };
-            if let Some(&row) = fewer.iter().find(can_take) {
+            let nearby = self.shorter_list(self.nation_of(part), self.place_of(part));
+            if let Some(&row) = nearby.iter().find(|&&row| self.can_join(part, row)) {
                 self.set(row, unit::COUNT, self.count(row) + self.count(part));
                 self.end_row(part, "");
                 self.mark(part, |marks| marks.joined = Some(row));
@@ -354,6 +343,14 @@ impl Game {
         }
     }
 
+    fn can_join(&self, part: UnitId, row: UnitId) -> bool {
+        row < part
+            && self.are_alike(row, part)
+            && (self.has_assigned_id(row) || row == self.marks(part).row)
+            && self.count(row) + self.count(part) <= MOST_IN_A_ROW
+    }
+
+    /// Whether two rows differ in nothing but their IDs and counts, and the first is living.
     fn are_alike(&self, a: UnitId, b: UnitId) -> bool {
         let table = self.table(TableId::Units);
         let cells = table
@@ -362,10 +359,10 @@ impl Game {
             .zip(table.row(b.index()))
             .enumerate();
         let mut differing = cells.filter(|(_, (a, b))| a != b).map(|(slot, _)| slot);
-        let seen = |unit: UnitId| (self.marks(unit).revealed, self.marks(unit).maintenance);
         differing.all(|slot| slot == unit::ID.slot || slot == unit::COUNT.slot)
             && self.is_living(a)
-            && seen(a) == seen(b)
+            && self.marks(a).revealed == self.marks(b).revealed
+            && self.marks(a).maintenance == self.marks(b).maintenance
             && self.have_like_effects(a, b)
     }
 }

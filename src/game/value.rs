@@ -129,12 +129,12 @@ macro_rules! columns {
     ($id:ty $(, after $before:expr)?; $($field:ident: $type:ty = $column:expr;)*) => {
         pub const COLUMNS: &[$crate::schema::Column] = &[$($column),*];
         #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
-        enum Slot { $($field),* }
+        enum ColumnPosition { $($field),* }
         const FIRST_SLOT: usize = 0 $(+ $before.len())?;
         // Some columns are only ever reached by name: by scripts, or by the reader.
         $(#[allow(dead_code)]
         pub const $field: $crate::game::Field<$id, $type> =
-            $crate::game::Field::new(FIRST_SLOT + Slot::$field as usize);)*
+            $crate::game::Field::new(FIRST_SLOT + ColumnPosition::$field as usize);)*
     };
 }
 pub(crate) use columns;

@@ -5,7 +5,7 @@ use super::guess::{Guess, GuessKind};
 use super::plan::{self, AdoptionPlan, HOUSE_RULES, SetupRow};
 use super::{Evidence, GameCheck, game_on, words};
 use crate::game::load::{cell, spare_sheet_name, without_note};
-use crate::game::origin::Part;
+use crate::game::origin::TablePart;
 use crate::game::{AnyRow, Game, TableId, declared_columns, guesses};
 use crate::schema::{Address, Blank, Column, Kind, Problem, Text, Written, column_letters, name};
 use crate::workbook::Sheet;
@@ -86,7 +86,7 @@ fn turn_off_limits(game: &Game, plan: &mut AdoptionPlan) {
 struct Culprit<'a> {
     at: Address,
     problem: &'a Problem,
-    part: &'a Part,
+    part: &'a TablePart,
     /// The field of its column, if a rule reads that.
     field: Option<&'static Column>,
     title: String,
@@ -139,7 +139,7 @@ impl<'a> Culprit<'a> {
     }
 }
 
-fn field_in(game: &Game, part: &Part, column: u32) -> Option<&'static Column> {
+fn field_in(game: &Game, part: &TablePart, column: u32) -> Option<&'static Column> {
     let slot = part.columns.iter().position(|&it| it == Some(column))?;
     game.table(part.table).slots().get(slot)?.declared
 }
@@ -344,7 +344,7 @@ impl Mender<'_> {
     }
 
     fn leave_out_sheet(&mut self, culprit: &Culprit) {
-        let Part { table, sheet, .. } = culprit.part;
+        let TablePart { table, sheet, .. } = culprit.part;
         let mut lists_of_nations = self.game.origins.parts_of(TableId::Nations);
         let first = lists_of_nations.next().map(|(_, part)| &part.sheet);
         // With no nations there is no game.

@@ -112,7 +112,7 @@ pub fn adopt(
     title: &str,
     check: GameCheck,
 ) -> Result<Adoption, Problems> {
-    let book = Workbook::new(sheets, &mut vec![]);
+    let book = load::open_workbook(sheets, &mut vec![]);
     let new_settings = new_settings_sheet(&book, declared)?;
     let start = starting_plan(sheets, declared, title, new_settings);
     let vocabularies = SURVEYED_TABLES.map(|table| vocabulary(&book, declared, table));

@@ -1,31 +1,11 @@
-//! The Aliases sheet: the game's own words, and the names whose rows are skipped.
+//! The game's own words, and the names whose rows are skipped.
 
-use super::locate::Workbook;
-use crate::game::TableId;
 use crate::schema::name::NameIndex;
-use crate::schema::{Column, Kind, Problem, Problems, Text, name};
+use crate::schema::{Text, name};
 
-const SHEET: &str = "Aliases";
 const IGNORE: &str = "ignore";
 
-/// The columns of the Aliases sheet.
-pub const COLUMNS: &[Column] = &[
-    Column::new(
-        "Alias",
-        Kind::Text,
-        "A word of your own for a name, a unit type, an order, a header or a sheet.",
-    )
-    .required(),
-    Column::new(
-        "Means",
-        Kind::Text,
-        "What it stands for. \"ignore\" skips the rows or the sheet of that name, and makes such a \
-         column your own.",
-    )
-    .also(&["Meaning"])
-    .required(),
-];
-
+/// The GM's own words, as the Aliases sheet gives them.
 #[derive(Debug, Default)]
 pub struct Aliases {
     pub means: Meanings,
@@ -39,6 +19,19 @@ pub struct Aliases {
 pub struct Meanings(NameIndex<Text>);
 
 impl Meanings {
+    /// Adds an alias. If one that is spelt the same means something else, that meaning is the error.
+    pub fn add(&mut self, alias: &str, means: &Text) -> Result<(), Text> {
+        if let Some(other) = self
+            .0
+            .spelt(alias)
+            .filter(|other| !name::same(other, means))
+        {
+            return Err(other.clone());
+        }
+        self.0.insert(alias, means.clone());
+        Ok(())
+    }
+
     pub fn of(&self, word: &str) -> Option<&Text> {
         self.0.get(word)
     }
@@ -58,40 +51,17 @@ impl Meanings {
 }
 
 impl Aliases {
-    pub fn read(book: &Workbook, problems: &mut Problems) -> Self {
-        let records = book.records(&[SHEET, "Alias"], COLUMNS, problems);
-        let mut direct = Meanings::default();
-        for record in &records {
-            let alias = record.text(0);
-            let means = record.text(1);
-            match direct.0.spelt(&alias) {
-                Some(other) if !name::same(other, &means) => problems.push(
-                    Problem::error(format!(
-                        "\"{alias}\" means \"{means}\" here, and \"{other}\" in a row above"
-                    ))
-                    .at(record.address(0))
-                    .help("keep one of the two rows"),
-                ),
-                _ => direct.0.insert(&alias, means),
-            }
+    /// Adds an alias, with what it means in the end if its meaning is one of the `direct` aliases too.
+    /// `is_table` says that it is the name of a table which has a sheet.
+    pub fn add(&mut self, alias: &str, means: &Text, direct: &Meanings, is_table: bool) {
+        let means = direct.end_of_chain(means).unwrap_or(means);
+        if !name::same(means, IGNORE) {
+            self.means.0.insert(alias, means.clone());
+        } else if is_table {
+            self.ignored_tables.insert(alias, ());
+        } else {
+            self.ignored.insert(alias, ());
         }
-
-        let mut aliases = Self::default();
-        for record in &records {
-            let alias = record.text(0);
-            let means = record.text(1);
-            let means = direct.end_of_chain(&means).unwrap_or(&means);
-            let mut tables = TableId::ALL.iter();
-            let is_table = tables.any(|table| name::same(table.name(), &alias));
-            if !name::same(means, IGNORE) {
-                aliases.means.0.insert(&alias, means.clone());
-            } else if is_table && !book.called(&alias).is_empty() {
-                aliases.ignored_tables.insert(&alias, ());
-            } else {
-                aliases.ignored.insert(&alias, ());
-            }
-        }
-        aliases
     }
 
     pub fn meaning(&self, word: &str) -> Option<&str> {

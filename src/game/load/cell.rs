@@ -45,6 +45,7 @@ pub fn own(cell: &Cell, decimal_comma: impl FnOnce() -> Option<bool>) -> Value {
     let Value::Text(text) = &typed else {
         return typed;
     };
+    // `007`, a long serial number and `1e5` are names, not amounts.
     let is_code =
         matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]) || text.len() > 20 || text.contains('e');
     let numeral = (!is_code && text.chars().any(char::is_numeric))
@@ -167,16 +168,19 @@ pub fn sums_its_column(cell: &Cell) -> bool {
         return false;
     }
     let letters = column_letters(cell.column);
-    let is_here = |end: &str| {
-        end.replace('$', "")
-            .trim_end_matches(|c: char| c.is_ascii_digit())
-            == letters
-    };
     let ends = range
         .trim_end_matches(')')
         .rsplit(',')
         .next()
         .and_then(|range| range.split_once(':'));
     function.eq_ignore_ascii_case("SUBTOTAL") && !range.contains('!')
-        || ends.is_some_and(|(top, bottom)| is_here(top) && is_here(bottom))
+        || ends.is_some_and(|(top, bottom)| {
+            letters_of(top) == letters && letters_of(bottom) == letters
+        })
+}
+
+/// `C`, of `$C$9`.
+fn letters_of(reference: &str) -> String {
+    let without_row = reference.trim_end_matches(|c: char| c.is_ascii_digit());
+    without_row.replace('$', "")
 }

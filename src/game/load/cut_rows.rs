@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::aliases::Aliases;
 use super::cell;
-use crate::game::origin::Part;
+use crate::game::origin::TablePart;
 use crate::game::{AnyRow, Game, TableId, Value, order};
 use crate::schema::{Problem, Problems, name};
 use crate::workbook::{Row, Sheet};
@@ -114,7 +114,7 @@ pub fn check(sheets: &[Sheet], aliases: &Aliases, game: &mut Game) -> Problems {
     problems
 }
 
-fn in_part(sheet: &Sheet, index: usize, part: &Part, game: &mut Game) -> Problems {
+fn in_part(sheet: &Sheet, index: usize, part: &TablePart, game: &mut Game) -> Problems {
     let rows = part.header_row + 1..=part.last_row;
     let mut cuts = BTreeMap::new();
     for row in sheet.rows.iter().filter(|row| rows.contains(&row.number)) {
@@ -135,7 +135,7 @@ fn in_part(sheet: &Sheet, index: usize, part: &Part, game: &mut Game) -> Problem
             .iter()
             .find(|spot| spot.part == index);
         let found = spot.and_then(|spot| cuts.get_key_value(&spot.row));
-        if let Some((&number, cut)) = found.filter(|_| super::is_still_to_run(game, row)) {
+        if let Some((&number, cut)) = found.filter(|_| super::pending::is_still_to_run(game, row)) {
             warnings.push(problem(sheet, number, cut, false));
             let what = format!("part of a row in which {}", cut.reason());
             game.table_mut(table).row_mut(row.index)[order::ORDER.slot] =

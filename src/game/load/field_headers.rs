@@ -1,20 +1,20 @@
 //! Lets Adjustments and scripts call a field by the GM's own header, such as Purse for Treasury.
 
-use super::Loader;
-use super::source::Source;
+use super::loader::GameLoader;
+use super::source::TableSheet;
 use crate::game::TableId;
 use crate::schema::{Text, name};
 
-impl<'a> Loader<'a> {
+impl<'a> GameLoader<'a> {
     /// Makes the header of each field's column another name for that field.
-    pub(super) fn name_fields_by_headers(&mut self, sources: &[Source<'a>]) {
+    pub(super) fn name_fields_by_headers(&mut self, sources: &[TableSheet<'a>]) {
         for table in [
             TableId::Nations,
             TableId::Units,
             TableId::Places,
             TableId::Leaders,
         ] {
-            let tabs: Vec<&Source> = sources
+            let tabs: Vec<&TableSheet> = sources
                 .iter()
                 .filter(|source| source.table == table)
                 .collect();
@@ -33,7 +33,7 @@ impl<'a> Loader<'a> {
     }
 
     /// Each header that is not the name of the field under it, with that field's slot.
-    fn headers_of_fields(&self, table: TableId, tabs: &[&Source]) -> Vec<(Text, usize)> {
+    fn headers_of_fields(&self, table: TableId, tabs: &[&TableSheet]) -> Vec<(Text, usize)> {
         let mut headers = vec![];
         for source in tabs {
             for (slot, field) in self.game.table(table).slots().iter().enumerate() {
@@ -50,19 +50,15 @@ impl<'a> Loader<'a> {
     }
 
     /// Whether a column of the GM's own only repeats a field by formula.
-    fn mirrors(&self, table: TableId, tabs: &[&Source], own: usize, field: usize) -> bool {
+    fn mirrors(&self, table: TableId, tabs: &[&TableSheet], own: usize, field: usize) -> bool {
         let rows = self.game.table(table);
-        let is_typed = |source: &&Source| {
-            source
-                .column(own)
-                .is_some_and(|column| !source.is_worked_out(column))
-        };
-        let repeats = |index: usize| {
+        if rows.slots()[own].declared.is_some() || tabs.iter().any(|tab| tab.has_typed_column(own))
+        {
+            return false;
+        }
+        (0..rows.len()).all(|index| {
             let row = rows.row(index);
             row[own].is_blank() || row[field].is_blank() || row[own] == row[field]
-        };
-        rows.slots()[own].declared.is_none()
-            && !tabs.iter().any(is_typed)
-            && (0..rows.len()).all(repeats)
+        })
     }
 }

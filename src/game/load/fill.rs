@@ -1,55 +1,47 @@
 //! Fills a table's rows from its sheets, column by column.
 
-use super::grid::Marks;
-use super::reader::{MOST_LISTED, Reader};
-use super::source::{NextFrom, Source};
-use super::{Loader, cell};
+use super::cell;
+use super::grid::DecimalMarks;
+use super::loader::GameLoader;
+use super::reader::ColumnReader;
+use super::source::{NextFrom, TableSheet};
 use crate::game::next::NextValue;
-use crate::game::origin::Spot;
+use crate::game::origin::SheetSpot;
 use crate::game::{AnyRow, TableId, Value, order};
-use crate::schema::number::show;
-use crate::schema::{Address, Blank, Column, Problem, Problems, Written, name};
+use crate::schema::{Address, Blank, Column, Problem, Written};
 use crate::workbook::Row;
 
 /// So many rows stay in the processor's cache from one column to the next.
 const ROWS_AT_ONCE: usize = 128;
 
-impl<'a> Loader<'a> {
+/// A column of a sheet that is being read into a slot.
+struct OpenColumn {
+    slot: usize,
+    column: u32,
+    reader: ColumnReader,
+}
+
+impl<'a> GameLoader<'a> {
     /// Fills the rows that a source made, or found.
-    pub(super) fn fill(&mut self, source: &Source<'a>, part: usize, marks: Marks) {
-        let table = source.table;
-        let is_named = matches!(
-            table,
-            TableId::Nations | TableId::Places | TableId::Types | TableId::Leaders
-        );
-        let columns = source
-            .columns
-            .iter()
-            .enumerate()
-            .filter_map(|(slot, column)| Some((slot, (*column)?)));
-        let columns: Vec<(usize, u32)> = columns
-            .filter(|&(slot, _)| (slot > 0 || !is_named) && source.sum(slot).is_none())
-            .collect();
+    pub(super) fn fill(&mut self, source: &TableSheet<'a>, part: usize, marks: DecimalMarks) {
         self.fill_missing_nations(source);
-        let slots = self.game.table(table).slots();
-        let reader = |&(slot, column): &(usize, u32)| {
-            (
-                slot,
-                column,
-                Reader::new(table, slots[slot].declared, marks),
-            )
-        };
-        let mut readers: Vec<_> = columns.iter().chain(&source.twins).map(reader).collect();
+        let mut columns = self.open_columns(source, marks);
+        // A merged cell may bring a formula from another row.
         let mut has_formulas = !source.grid.sheet.merged.is_empty();
         for rows in source.rows.chunks(ROWS_AT_ONCE) {
-            readers
-                .iter_mut()
-                .for_each(|column| self.fill_column(source, part, rows, column));
+            for column in &mut columns {
+                self.fill_column(source, part, rows, column);
+            }
             has_formulas |= rows
                 .iter()
                 .any(|(row, _)| row.cells.iter().any(cell::is_formula));
         }
-        for (slot, column, reader) in readers {
+        for OpenColumn {
+            slot,
+            column,
+            reader,
+        } in columns
+        {
             reader.finish(&mut self.problems);
             if has_formulas {
                 self.check_formulas(source, slot, column);
@@ -64,8 +56,28 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// The columns that are read one to a slot. A row's name has been read already, and sums are read apart.
+    fn open_columns(&self, source: &TableSheet, marks: DecimalMarks) -> Vec<OpenColumn> {
+        let table = source.table;
+        let plain = source.placed_slots().filter(|&(slot, _)| {
+            let is_name = slot == 0 && table.has_named_rows();
+            !is_name && source.sum(slot).is_none()
+        });
+        let mut columns = vec![];
+        for (slot, column) in plain.chain(source.twins.iter().copied()) {
+            let reader =
+                ColumnReader::new(table, self.game.table(table).slots()[slot].declared, marks);
+            columns.push(OpenColumn {
+                slot,
+                column,
+                reader,
+            });
+        }
+        columns
+    }
+
     /// Gives each row the nation of its tab or its lineage. A row's own Nation cell is read over it.
-    fn fill_missing_nations(&mut self, source: &Source<'a>) {
+    fn fill_missing_nations(&mut self, source: &TableSheet<'a>) {
         let Some(slot) = source.nation_slot else {
             return;
         };
@@ -85,14 +97,15 @@ impl<'a> Loader<'a> {
     /// Notes what a `Next from` column gives each row.
     fn read_next_values(
         &mut self,
-        source: &Source<'a>,
+        source: &TableSheet<'a>,
         part: usize,
         next_from: &NextFrom,
-        marks: Marks,
+        marks: DecimalMarks,
     ) {
         let table = source.table;
         let slot = next_from.slot;
-        let mut reader = Reader::new(table, self.game.table(table).slots()[slot].declared, marks);
+        let mut reader =
+            ColumnReader::new(table, self.game.table(table).slots()[slot].declared, marks);
         for &(row, index) in &source.rows {
             let value = self.read_cell(&mut reader, &source.grid, row, next_from.column);
             let from = source.grid.address(row.number, next_from.column);
@@ -100,7 +113,7 @@ impl<'a> Loader<'a> {
                 reader.problems.push(cell::unusable(what).at(&from));
             }
             let next = NextValue {
-                spot: Spot {
+                spot: SheetSpot {
                     part,
                     row: row.number,
                     cell: None,
@@ -125,145 +138,63 @@ impl<'a> Loader<'a> {
         }
     }
 
+    /// Reads one column of some rows.
     fn fill_column(
         &mut self,
-        source: &Source<'a>,
+        source: &TableSheet<'a>,
         part: usize,
         rows: &[(&'a Row, usize)],
-        (slot, column, reader): &mut (usize, u32, Reader),
+        open: &mut OpenColumn,
     ) {
         let table = source.table;
-        let grid = &source.grid;
-        let slot = *slot;
-        let column = *column;
+        let slot = open.slot;
+        let column = open.column;
+        let reader = &mut open.reader;
         let field = self.game.table(table).slots()[slot].declared;
         let is_twin = source.column(slot) != Some(column);
         for &(row, index) in rows {
-            let told = reader.problems.len();
-            let mut value = self.read_cell(reader, grid, row, column);
+            let problems_before = reader.problems.len();
+            let mut value = self.read_cell(reader, &source.grid, row, column);
             // A doubt about an order that has been played is of no more use.
-            if table == TableId::Orders
-                && source
-                    .column(order::RESULT.slot)
-                    .is_some_and(|result| row.cell(result).is_some())
-            {
-                reader.problems.truncate(told);
+            if is_played_order(source, row) {
+                reader.problems.truncate(problems_before);
             }
+
+            let game_row = AnyRow { table, index };
             let known = &self.game.table(table).row(index)[slot];
-            let was_read = is_twin
-                || self
-                    .origins
-                    .spots(AnyRow { table, index })
-                    .first()
-                    .is_some_and(|spot| spot.part != part);
-            let at = || grid.address(row.number, column);
+            let first_spot = self.origins.spots(game_row).first();
+            let is_second_column = is_twin || first_spot.is_some_and(|spot| spot.part != part);
             match field {
                 Some(field)
                     if value.is_blank() && known.is_blank() && field.blank == Blank::Required =>
                 {
                     let problem = Problem::error(format!("this row has no {}", field.name));
-                    reader.problems.push(problem.at(at()).help(field.help));
+                    let at = source.grid.address(row.number, column);
+                    reader.problems.push(problem.at(at).help(field.help));
                     value = Value::Unusable("nothing".into());
                 }
                 _ if value.is_blank() => continue,
-                _ if !was_read || known.is_blank() => {}
+                _ if !is_second_column || known.is_blank() => {}
+                // Two sheets may give one field only if they agree, and the turn never writes it.
                 Some(field) if *known != value || field.written != Written::Never => {
-                    reader.tell_once(|| {
-                        two_sheets(field, self.game.name_of(AnyRow { table, index }), at())
-                    });
+                    let at = source.grid.address(row.number, column);
+                    reader.tell_once(|| two_sheets(field, self.game.name_of(game_row), at));
                 }
                 None if *known != value => {
-                    value = Value::Unusable("one of two values, in columns of one name".into())
+                    value = Value::Unusable("one of two values, in columns of one name".into());
                 }
                 _ => {}
             }
             self.game.table_mut(table).row_mut(index)[slot] = value;
         }
     }
-
-    /// A formula is never overwritten, so it is a mistake in a column that the turn may write.
-    pub(super) fn check_formulas(&mut self, source: &Source<'a>, slot: usize, column: u32) {
-        let known = &self.game.table(source.table).slots()[slot];
-        let is_written = known
-            .declared
-            .is_some_and(|field| matches!(field.written, Written::Yes | Written::IfPresent));
-        let takes_next = source.next_from.iter().any(|next| next.slot == slot);
-        if (is_written && source.table != TableId::Orders || takes_next)
-            && !source.read_only.contains(&slot)
-        {
-            let cells = source.rows.iter().map(|&(row, _)| (row, column));
-            self.problems
-                .extend(formula_mistake(source, &known.name, cells));
-        }
-    }
-
-    /// Notes a column's formulas, so that an order which would have to change one can be rejected.
-    fn note_formulas(&mut self, source: &Source<'a>, slot: usize, column: u32) {
-        if source.read_only.contains(&slot) {
-            return;
-        }
-        let table = source.table;
-        for &(row, index) in &source.rows {
-            if source.grid.cell(row, column).is_some_and(cell::is_formula) {
-                self.origins
-                    .formulas
-                    .insert((AnyRow { table, index }, slot));
-            }
-        }
-    }
-
-    /// Adds problems to the list, up to the number that anybody would read.
-    pub(super) fn report(&mut self, mut problems: Problems) {
-        if problems.len() > MOST_LISTED + 1 {
-            let rest = problems.split_off(MOST_LISTED);
-            let worst = rest
-                .iter()
-                .find(|problem| problem.is_error())
-                .unwrap_or(&rest[0]);
-            let message = format!(
-                "{}; and {} more problems follow",
-                worst.message,
-                show(rest.len() - 1)
-            );
-            problems.push(Problem {
-                message,
-                ..worst.clone()
-            });
-        }
-        self.problems.extend(problems);
-    }
 }
 
-/// One mistake for all the formulas among some cells that the turn may write.
-pub fn formula_mistake<'a>(
-    source: &Source<'a>,
-    field: &str,
-    cells: impl Iterator<Item = (&'a Row, u32)>,
-) -> Option<Problem> {
-    let grid = &source.grid;
-    let formulas =
-        cells.filter(|&(row, column)| grid.cell(row, column).is_some_and(cell::is_formula));
-    let mut addresses = formulas.map(|(row, column)| grid.address(row.number, column));
-    let first = addresses.next()?;
-    let others: Vec<String> = addresses
-        .by_ref()
-        .take(5)
-        .map(|address| address.to_string())
-        .collect();
-    let also = match (others.is_empty(), addresses.count()) {
-        (true, _) => String::new(),
-        (false, 0) => format!(", like {}", name::join(others, "and")),
-        (false, more) => format!(", like {} and {} more", others.join(", "), show(more)),
-    };
-    let table = source.table.name();
-    let sheet = &grid.sheet.name;
-    let problem = Problem::error(format!(
-        "the turn may have to change {field}, but this cell is a formula{also}"
-    ));
-    Some(problem.at(first).help(format!(
-        "type the value in its place. To keep the formula, add a Layout row with Table {table}, \
-         Sheet {sheet}, Field {field} and Read only yes"
-    )))
+fn is_played_order(source: &TableSheet, row: &Row) -> bool {
+    source.table == TableId::Orders
+        && source
+            .column(order::RESULT.slot)
+            .is_some_and(|result| row.cell(result).is_some())
 }
 
 fn two_sheets(field: &Column, name: &str, at: Address) -> Problem {

@@ -1,18 +1,17 @@
 //! Finds the sheets that hold a table.
 
-use super::Loader;
 use super::headers::{self, Vocabulary};
-use super::layout::{Listing, MissingNation};
+use super::listing::{MissingNation, TabListing};
+use super::loader::GameLoader;
 use super::locate::{no_headers, other_names, spare_sheet_name, unread_sheet};
-use super::source::Source;
-use crate::game::origin::Shape;
-use crate::game::{TableId, declared_columns};
+use super::source::TableSheet;
+use crate::game::{TableId, declared_columns, unit};
 use crate::schema::{Blank, Problem};
 use crate::workbook::Sheet;
 
-impl<'a> Loader<'a> {
+impl<'a> GameLoader<'a> {
     /// The sheets of a table: those that Layout lists, and those that have its name.
-    pub(super) fn sources(&mut self, table: TableId) -> Vec<Source<'a>> {
+    pub(super) fn sources(&mut self, table: TableId) -> Vec<TableSheet<'a>> {
         let book = self.book;
         let vocabulary = Vocabulary::of_table(
             table,
@@ -44,36 +43,33 @@ impl<'a> Loader<'a> {
         sources
     }
 
-    fn by_other_name(&mut self, table: TableId, vocabulary: &Vocabulary) -> Option<Source<'a>> {
-        let sheets = other_names(table)
+    /// The sheet that holds a table under another of its usual names, such as Factions for Nations.
+    fn by_other_name(&mut self, table: TableId, vocabulary: &Vocabulary) -> Option<TableSheet<'a>> {
+        let book = self.book;
+        let mut found = vec![];
+        for sheet in other_names(table)
             .iter()
-            .flat_map(|name| self.book.unlisted(name))
-            .collect::<Vec<_>>();
-        let mut found = sheets
-            .into_iter()
-            .filter_map(|sheet| self.likely(table, sheet, vocabulary))
-            .collect::<Vec<_>>()
-            .into_iter();
-        let Some(first) = found.next() else {
-            self.problems.extend(
-                self.book
-                    .misspelt(table.name())
-                    .map(|sheet| unread_sheet(sheet, table.name())),
-            );
+            .flat_map(|name| book.unlisted(name))
+        {
+            found.extend(self.likely(table, sheet, vocabulary));
+        }
+        let table = table.name();
+        let Some((first, others)) = found.split_first() else {
+            self.problems
+                .extend(book.misspelt(table).map(|sheet| unread_sheet(sheet, table)));
             return None;
         };
-        for other in found {
+        for other in others {
             let first = &first.grid.sheet.name;
             let other = &other.grid.sheet.name;
-            let table = table.name();
             let problem = Problem::error(format!(
                 "the sheets {first} and {other} could both be the {table} table"
             ));
-            self.problems.push(problem.at(other).help(format!(
-                "rename the right one to {table}, or list one or both in a Layout sheet"
-            )));
+            let help =
+                format!("rename the right one to {table}, or list one or both in a Layout sheet");
+            self.problems.push(problem.at(other).help(help));
         }
-        Some(first)
+        found.into_iter().next()
     }
 
     /// A sheet that must hold the table.
@@ -81,33 +77,16 @@ impl<'a> Loader<'a> {
         &mut self,
         table: TableId,
         sheet: &'a Sheet,
-        listing: Option<&Listing>,
+        listing: Option<&TabListing>,
         vocabulary: &Vocabulary,
-    ) -> Option<Source<'a>> {
+    ) -> Option<TableSheet<'a>> {
         let mut problems = vec![];
         let source = self.open(table, sheet, listing, vocabulary, &mut problems);
         let missing = self.missing_fields(table, source.as_ref(), vocabulary);
         if !missing.is_empty() && !problems.iter().any(Problem::is_error) {
-            let near = source.iter().flat_map(|source| {
-                source
-                    .free_headers()
-                    .into_iter()
-                    .map(move |header| (source, header))
-            });
-            let slip = near.into_iter().find_map(|(source, header)| {
-                let field = missing
-                    .iter()
-                    .find(|field| headers::is_slip(&header.title, field))?;
-                let problem = Problem::error(format!(
-                    "the sheet {} has no column \"{field}\"",
-                    sheet.name
-                ));
-                Some(
-                    problem
-                        .at(source.grid.header_address(header.column))
-                        .help(format!("is \"{}\" meant to be it?", header.title)),
-                )
-            });
+            let slip = source
+                .as_ref()
+                .and_then(|source| misspelt_header(source, &missing));
             problems.extend(slip.or_else(|| no_headers(sheet, missing.iter().copied())));
         }
         if !missing.is_empty() && !problems.is_empty() {
@@ -123,32 +102,24 @@ impl<'a> Loader<'a> {
         table: TableId,
         sheet: &'a Sheet,
         vocabulary: &Vocabulary,
-    ) -> Option<Source<'a>> {
+    ) -> Option<TableSheet<'a>> {
         let mut problems = vec![];
         let source = self.open(table, sheet, None, vocabulary, &mut problems)?;
-        let has = |name: &str| {
-            self.game
-                .table(table)
-                .find_slot(name)
-                .and_then(|slot| source.column(slot))
-                .is_some()
-        };
-        let holds_troops =
-            matches!(source.shape, Shape::Wide(_)) || ["Type", "Count", "ID"].into_iter().any(has);
-        let fits = self
+        let is_complete = self
             .missing_fields(table, Some(&source), vocabulary)
-            .is_empty()
-            && (table != TableId::Units || holds_troops);
-        fits.then(|| {
-            self.problems.extend(problems);
-            source
-        })
+            .is_empty();
+        if !is_complete || table == TableId::Units && !lists_units(&source) {
+            return None;
+        }
+        self.problems.extend(problems);
+        Some(source)
     }
 
+    /// The fields that a table cannot do without, and that a sheet has no column for.
     fn missing_fields(
         &self,
         table: TableId,
-        source: Option<&Source>,
+        source: Option<&TableSheet>,
         vocabulary: &Vocabulary,
     ) -> Vec<&'static str> {
         let has_nation = source.is_some_and(|source| {
@@ -168,27 +139,47 @@ impl<'a> Loader<'a> {
 }
 
 /// Topic tabs often repeat a figure by formula. The column that the GM types is then the field.
-fn prefer_typed_columns(sources: &mut [Source]) {
-    if sources.len() < 2 || !matches!(sources[0].table, TableId::Nations | TableId::Places) {
+fn prefer_typed_columns(sources: &mut [TableSheet]) {
+    if sources.len() < 2 || !sources[0].table.is_joined_by_name() {
         return;
     }
-    for slot in 1..sources
+    let slots = sources
         .iter()
         .map(|source| source.columns.len())
         .max()
-        .unwrap_or_default()
-    {
-        let is_copy = |source: &Source| {
-            source
-                .column(slot)
-                .map(|column| source.is_worked_out(column))
-        };
-        if sources.iter().any(|source| is_copy(source) == Some(false)) {
-            for source in sources.iter_mut() {
-                if is_copy(source) == Some(true) && !source.read_only.contains(&slot) {
-                    source.columns[slot] = None;
-                }
+        .unwrap_or(0);
+    for slot in 1..slots {
+        if !sources.iter().any(|source| source.has_typed_column(slot)) {
+            continue;
+        }
+        for source in sources.iter_mut() {
+            let is_copy = source.column(slot).is_some() && !source.has_typed_column(slot);
+            if is_copy && !source.read_only.contains(&slot) {
+                source.columns[slot] = None;
             }
         }
     }
+}
+
+/// Whether a sheet's headers show that its rows are units, and not a summary of them.
+fn lists_units(source: &TableSheet) -> bool {
+    let slots = [unit::TYPE.slot, unit::COUNT.slot, unit::ID.slot];
+    source.is_wide() || slots.into_iter().any(|slot| source.column(slot).is_some())
+}
+
+/// Points at a header that is a slip for one of the `missing` fields.
+fn misspelt_header(source: &TableSheet, missing: &[&str]) -> Option<Problem> {
+    source.free_headers().into_iter().find_map(|header| {
+        let field = missing
+            .iter()
+            .find(|field| headers::is_slip(&header.title, field))?;
+        let sheet = &source.grid.sheet.name;
+        let problem = Problem::error(format!("the sheet {sheet} has no column \"{field}\""));
+        let help = format!("is \"{}\" meant to be it?", header.title);
+        Some(
+            problem
+                .at(source.grid.header_address(header.column))
+                .help(help),
+        )
+    })
 }

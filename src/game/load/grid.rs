@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::cell;
+use crate::game::Value;
 use crate::game::origin::Merges;
 use crate::game::read::Numeral;
 use crate::schema::{Address, Text};
@@ -22,9 +23,10 @@ pub struct Grid<'a> {
     pub rows: &'a [Row],
     /// The columns whose numbers may show the sheet's decimal mark.
     pub numeric: Vec<u32>,
-    marks: OnceCell<Marks>,
+    marks: OnceCell<DecimalMarks>,
 }
 
+/// A filled cell of a header row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Header {
     pub column: u32,
@@ -33,7 +35,7 @@ pub struct Header {
 
 /// Which decimal marks the numbers that were typed as text show.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Marks {
+pub struct DecimalMarks {
     pub point: bool,
     pub comma: bool,
 }
@@ -42,38 +44,36 @@ impl<'a> Grid<'a> {
     /// The table under the row whose headers score highest. `None` if no row scores at all.
     pub fn find(sheet: &'a Sheet, score: impl Fn(&[Header]) -> usize) -> Option<Self> {
         let merges = Merges::of(sheet);
-        let scored = sheet.rows.iter().take(TITLE_ROWS).map(|row| {
+        // Of rows that score the same, the one with more headers wins, and then the first.
+        let mut best: Option<((usize, usize), u32)> = None;
+        for row in sheet.rows.iter().take(TITLE_ROWS) {
             let headers = headers_in(sheet, &merges, row);
-            ((score(&headers), headers.len()), row.number)
-        });
-        let ((score, _), row) = scored.rev().max_by_key(|&(score, _)| score)?;
+            let rank = (score(&headers), headers.len());
+            if best.is_none_or(|(best_rank, _)| rank > best_rank) {
+                best = Some((rank, row.number));
+            }
+        }
+        let ((score, _), row) = best?;
         (score > 0).then(|| Self::under(sheet, row))
     }
 
     /// The table of a sheet whose headers are not known: under the first row of words that spans it.
     pub fn guess(sheet: &'a Sheet) -> Option<Self> {
-        let top = || sheet.rows.iter().take(TITLE_ROWS);
-        let filled = |row: &Row| row.cells.iter().filter(|cell| !cell::is_void(cell)).count();
-        let is_word = |text: &&str| Numeral::parse(text).is_none();
-        let words = |row: &Row| {
-            row.cells
-                .iter()
-                .filter_map(cell::text)
-                .filter(is_word)
-                .count()
-        };
-        let widest = top().map(filled).max()?;
-        let spans = |row: &&Row| filled(row) * 2 > widest;
-        let row = top()
-            .filter(spans)
+        let top = &sheet.rows[..sheet.rows.len().min(TITLE_ROWS)];
+        let widest = top.iter().map(filled_count).max()?;
+        let spanning: Vec<&Row> = top
+            .iter()
+            .filter(|row| filled_count(row) * 2 > widest)
             .take(2)
-            .find(|row| words(row) * 3 > filled(row) * 2);
-        Some(Self::under(
-            sheet,
-            row.or_else(|| top().find(spans))?.number,
-        ))
+            .collect();
+        let of_words = spanning
+            .iter()
+            .find(|row| word_count(row) * 3 > filled_count(row) * 2);
+        let header = of_words.or(spanning.first())?;
+        Some(Self::under(sheet, header.number))
     }
 
+    /// The table whose headers are in this row, counting from 0.
     pub fn under(sheet: &'a Sheet, header_row: u32) -> Self {
         let merges = Merges::of(sheet);
         let headers = sheet
@@ -108,6 +108,17 @@ impl<'a> Grid<'a> {
         shown(self.sheet, &self.merges, row, column)
     }
 
+    /// The same cell as it was typed.
+    pub fn typed(&self, row: &'a Row, column: u32) -> Value {
+        self.cell(row, column).map_or(Value::Blank, cell::typed)
+    }
+
+    /// The columns whose headers pass a test.
+    pub fn columns_titled(&self, test: impl Fn(&str) -> bool) -> Vec<u32> {
+        let headers = self.headers.iter().filter(|header| test(&header.title));
+        headers.map(|header| header.column).collect()
+    }
+
     pub fn text(&self, row: &'a Row, column: u32) -> Option<&'a str> {
         cell::text(self.cell(row, column)?)
     }
@@ -132,7 +143,7 @@ impl<'a> Grid<'a> {
     }
 
     /// The decimal marks that the sheet shows.
-    pub fn marks(&self) -> Marks {
+    pub fn marks(&self) -> DecimalMarks {
         *self.marks.get_or_init(|| {
             let cells = self
                 .rows
@@ -141,10 +152,11 @@ impl<'a> Grid<'a> {
             let marked = cells
                 .filter_map(cell::text)
                 .filter(|text| text.contains([',', '.']));
-            let shown =
-                Marks::of(marked.filter_map(|text| Numeral::parse(text)?.shows_decimal_comma()));
-            if shown == Marks::default() {
-                Marks::of(self.sheet.decimal_comma)
+            let shown = DecimalMarks::of(
+                marked.filter_map(|text| Numeral::parse(text)?.shows_decimal_comma()),
+            );
+            if shown == DecimalMarks::default() {
+                DecimalMarks::of(self.sheet.decimal_comma)
             } else {
                 shown
             }
@@ -152,7 +164,7 @@ impl<'a> Grid<'a> {
     }
 }
 
-impl Marks {
+impl DecimalMarks {
     /// From whether each of some numbers has a decimal comma.
     pub fn of(commas: impl IntoIterator<Item = bool>) -> Self {
         commas.into_iter().fold(Self::default(), |marks, comma| {
@@ -176,6 +188,17 @@ impl Marks {
     }
 }
 
+fn filled_count(row: &Row) -> usize {
+    row.cells.iter().filter(|cell| !cell::is_void(cell)).count()
+}
+
+/// How many cells of a row hold text that is no number.
+fn word_count(row: &Row) -> usize {
+    let texts = row.cells.iter().filter_map(cell::text);
+    texts.filter(|text| Numeral::parse(text).is_none()).count()
+}
+
+/// The cell that shows in a column. A merged cell shows in each of its rows, but only in its first column.
 fn shown<'a>(sheet: &'a Sheet, merges: &Merges, row: &'a Row, column: u32) -> Option<&'a Cell> {
     match merges.around(row.number, column) {
         None => row.cell(column),
@@ -197,14 +220,19 @@ pub fn headers_in(sheet: &Sheet, merges: &Merges, row: &Row) -> Vec<Header> {
         .collect();
     columns.sort_unstable();
     columns.dedup();
-    let header = |column: u32| {
-        let cell = shown(sheet, merges, row, column).filter(|cell| !cell::is_void(cell))?;
-        let title = match &cell.content {
-            Content::Number(number) => number.to_string().into(),
-            Content::Date(date) => date.date().to_string().into(),
-            _ => cell::text(cell)?.into(),
-        };
-        Some(Header { column, title })
-    };
-    columns.into_iter().filter_map(header).collect()
+    let mut headers = vec![];
+    for column in columns {
+        let title = shown(sheet, merges, row, column).and_then(title_in);
+        headers.extend(title.map(|title| Header { column, title }));
+    }
+    headers
+}
+
+fn title_in(cell: &Cell) -> Option<Text> {
+    match &cell.content {
+        _ if cell::is_void(cell) => None,
+        Content::Number(number) => Some(number.to_string().into()),
+        Content::Date(date) => Some(date.date().to_string().into()),
+        _ => cell::text(cell).map(Text::from),
+    }
 }

@@ -68,6 +68,7 @@ impl<'a> Vocabulary<'a> {
         vocabulary
     }
 
+    /// Makes a word mean a field, unless it fits another better.
     fn learn(&mut self, word: &str, field: usize, fit: Fit) {
         let known = self.words.entry(key(word)).or_insert((field, fit));
         if fit < known.1 {
@@ -77,17 +78,18 @@ impl<'a> Vocabulary<'a> {
 
     /// The field that a header names.
     pub fn field(&self, title: &str) -> Option<(usize, Fit)> {
-        let look_up = |title: &str| self.words.get(&key(title)).copied();
         if self.aliases.ignores(title) {
             return None;
         }
-        let aliased = || {
-            look_up(self.aliases.meaning(title)?)
-                .map(|(field, fit)| (field, fit.max(Fit::OtherName)))
-        };
-        let noted =
-            || look_up(without_note(title)?).map(|(field, fit)| (field, fit.max(Fit::Noted)));
-        look_up(title).or_else(aliased).or_else(noted)
+        self.look_up(title, Fit::Name)
+            .or_else(|| self.look_up(self.aliases.meaning(title)?, Fit::OtherName))
+            .or_else(|| self.look_up(without_note(title)?, Fit::Noted))
+    }
+
+    /// The field that a word names, with a fit that is no better than `at_best`.
+    fn look_up(&self, word: &str, at_best: Fit) -> Option<(usize, Fit)> {
+        let &(field, fit) = self.words.get(&key(word))?;
+        Some((field, fit.max(at_best)))
     }
 
     /// How much a row looks like the header row.
@@ -123,6 +125,7 @@ impl<'a> Vocabulary<'a> {
             })
             .filter(|&(field, ..)| columns[field].is_none() && !is_elsewhere(field))
             .collect();
+        // Each field takes the column that fits best, and the leftmost of those.
         claims.sort_unstable();
         for rivals in claims.chunk_by(|a, b| a.0 == b.0) {
             let (field, best, column) = rivals[0];
@@ -225,6 +228,7 @@ pub fn without_note(title: &str) -> Option<&str> {
         .filter(|bare| !bare.is_empty())
 }
 
+/// Says that two columns mean one field. That is a mistake if neither header fits better.
 fn two_columns(grid: &Grid, field: &str, used: u32, rival: u32, are_equals: bool) -> Problem {
     let both = format!(
         "\"{}\" in column {} and \"{}\" here both mean {field}",
@@ -306,6 +310,7 @@ pub fn likely_words(field: &str) -> &'static [&'static str] {
     }
 }
 
+/// Headers that mean a field of this table, where no header fits better.
 fn loose_words(table: TableId, field: &str) -> &'static [&'static str] {
     match (table, field) {
         (TableId::Nations, "Nation") => &["Name", "State", "Realm", "Empire", "Kingdom", "Power"],

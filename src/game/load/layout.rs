@@ -1,11 +1,10 @@
-//! The Layout sheet, which says where a table really is.
+//! Reads the Layout sheet, which says where a table really is.
 
-use super::grid::Grid;
-use super::headers;
-use super::locate::{Record, Workbook, other_names};
-use crate::game::sum::SumTerm;
+use super::listing::{ListedField, MissingNation, Pointer, TabListing};
+use super::locate::{Workbook, other_names};
+use super::records::{self, SheetRecord};
 use crate::game::{TableId, read};
-use crate::schema::{Address, Column, Kind, Problem, Problems, Text, column_letters, name, number};
+use crate::schema::{Column, Kind, Problem, Problems, name, number};
 use crate::workbook::Sheet;
 
 const SHEET: &str = "Layout";
@@ -83,124 +82,77 @@ const KEEP_CHANGES: usize = 8;
 const NATION: usize = 9;
 const BLANK_NATION: usize = 10;
 
-/// All that Layout says of one table on one sheet.
-pub struct Listing<'a> {
-    pub table: TableId,
-    pub sheet: &'a Sheet,
-    pub header_row: Option<u32>,
-    /// Whether the cells of a wide roster count men, if that is said.
-    pub counts_men: Option<bool>,
-    /// A row with no field said `Read only`.
-    pub is_read_only: bool,
-    /// Where a row that names no nation gets one, and the cell of Layout that says so.
-    pub missing_nation: Option<(MissingNation, Address)>,
-    pub fields: Vec<Listed>,
-}
-
-/// Where a row that names no nation gets one.
-#[derive(Clone, PartialEq)]
-pub enum MissingNation {
-    /// The whole tab is this nation's.
-    Fixed(Text),
-    RowAbove,
-    Parent,
-}
-
-/// Where one field is.
-pub struct Listed {
-    pub field: Text,
-    pub column: Option<Pointer>,
-    pub is_read_only: bool,
-    pub next_from: Option<Pointer>,
-    pub keeps_changes: bool,
-    pub at: Address,
-}
-
-/// A header's text or a column's letters, and the cell of Layout that gives it.
-#[derive(Clone)]
-pub struct Pointer {
-    pub text: Text,
-    pub at: Address,
-}
-
-pub fn read<'a>(book: &Workbook<'a>, problems: &mut Problems) -> Vec<Listing<'a>> {
+pub fn read<'a>(book: &Workbook<'a>, problems: &mut Problems) -> Vec<TabListing<'a>> {
     let mut listings = vec![];
-    for record in book.records(&[SHEET], COLUMNS, problems) {
+    for record in records::read(book, &[SHEET], COLUMNS, problems) {
         problems.extend(add(&mut listings, book, &record).err());
     }
     listings
 }
 
+/// Adds what one row of Layout says to the listing of its table and sheet.
 fn add<'a>(
-    listings: &mut Vec<Listing<'a>>,
+    listings: &mut Vec<TabListing<'a>>,
     book: &Workbook<'a>,
-    record: &Record,
+    record: &SheetRecord,
 ) -> Result<(), Problem> {
-    let at = |field: usize| move |problem: Problem| problem.at(record.address(field));
-    let table = table_called(&record.text(TABLE)).map_err(at(TABLE))?;
-    let sheet = sheet_called(book, &record.text(TAB)).map_err(at(TAB))?;
+    let table =
+        table_called(&record.text(TABLE)).map_err(|problem| problem.at(record.address(TABLE)))?;
+    let sheet =
+        sheet_called(book, &record.text(TAB)).map_err(|problem| problem.at(record.address(TAB)))?;
     let known = listings
         .iter()
         .position(|listing| listing.table == table && listing.sheet.name == sheet.name);
-    let index = known.unwrap_or_else(|| {
-        listings.push(Listing {
-            table,
-            sheet,
-            header_row: None,
-            counts_men: None,
-            is_read_only: false,
-            missing_nation: None,
-            fields: vec![],
-        });
-        listings.len() - 1
-    });
+    let index = known.unwrap_or(listings.len());
+    if known.is_none() {
+        listings.push(TabListing::new(table, sheet));
+    }
     let listing = &mut listings[index];
-    if let Some(row) = header_row(record, listing.header_row).map_err(at(HEADER_ROW))? {
-        listing.header_row = Some(row);
-    }
-    listing.counts_men = counts_men(&record.text(CELLS_ARE))
-        .map_err(at(CELLS_ARE))?
-        .or(listing.counts_men);
+
+    let row = header_row(record, listing.header_row)
+        .map_err(|problem| problem.at(record.address(HEADER_ROW)))?;
+    listing.header_row = row.or(listing.header_row);
+    let men = counts_men(&record.text(CELLS_ARE))
+        .map_err(|problem| problem.at(record.address(CELLS_ARE)))?;
+    listing.counts_men = men.or(listing.counts_men);
     read_missing_nation(listing, record)?;
-    let is_read_only = is_yes(record, READ_ONLY)?;
-    let keeps_changes = is_yes(record, KEEP_CHANGES)?;
-    let pointer = |field: usize| {
-        Some(Pointer {
-            text: record.text(field),
-            at: record.address(field),
-        })
-        .filter(|pointer| !pointer.text.is_empty())
+    read_field(listing, record)
+}
+
+/// Reads the cells of a row that are about one field.
+fn read_field(listing: &mut TabListing, record: &SheetRecord) -> Result<(), Problem> {
+    let listed = ListedField {
+        field: record.text(FIELD),
+        column: pointer(record, COLUMN),
+        is_read_only: is_yes(record, READ_ONLY)?,
+        next_from: pointer(record, NEXT_FROM),
+        keeps_changes: is_yes(record, KEEP_CHANGES)?,
+        at: record.address(FIELD),
     };
-    let field = record.text(FIELD);
-    let column = pointer(COLUMN);
-    let next_from = pointer(NEXT_FROM);
-    if keeps_changes && next_from.is_none() {
+    if listed.keeps_changes && listed.next_from.is_none() {
         let problem = Problem::error("this row keeps changes, but has no Next from");
-        return Err(at(KEEP_CHANGES)(
-            problem.help("name the column of next values, or clear this cell"),
-        ));
+        let help = "name the column of next values, or clear this cell";
+        return Err(problem.at(record.address(KEEP_CHANGES)).help(help));
     }
-    if !field.is_empty() {
-        listing.fields.push(Listed {
-            field,
-            column,
-            is_read_only,
-            next_from,
-            keeps_changes,
-            at: record.address(FIELD),
-        });
-    } else if column.is_some() || next_from.is_some() {
+    if !listed.field.is_empty() {
+        listing.fields.push(listed);
+    } else if listed.column.is_some() || listed.next_from.is_some() {
         let problem = Problem::error("this row names a column, but no field");
-        return Err(at(FIELD)(
-            problem.help("write which field that column holds, such as Treasury"),
-        ));
+        let help = "write which field that column holds, such as Treasury";
+        return Err(problem.at(listed.at).help(help));
     } else {
-        listing.is_read_only |= is_read_only;
+        listing.is_read_only |= listed.is_read_only;
     }
     Ok(())
 }
 
-fn is_yes(record: &Record, field: usize) -> Result<bool, Problem> {
+fn pointer(record: &SheetRecord, field: usize) -> Option<Pointer> {
+    let text = record.text(field);
+    let at = record.address(field);
+    (!text.is_empty()).then_some(Pointer { text, at })
+}
+
+fn is_yes(record: &SheetRecord, field: usize) -> Result<bool, Problem> {
     if record.value(field).is_blank() {
         return Ok(false);
     }
@@ -208,7 +160,7 @@ fn is_yes(record: &Record, field: usize) -> Result<bool, Problem> {
 }
 
 /// Reads a row's `Nation` and `Blank nation`, of which a tab may have one.
-fn read_missing_nation(listing: &mut Listing, record: &Record) -> Result<(), Problem> {
+fn read_missing_nation(listing: &mut TabListing, record: &SheetRecord) -> Result<(), Problem> {
     for field in [NATION, BLANK_NATION] {
         let typed = record.text(field);
         if typed.is_empty() {
@@ -244,10 +196,9 @@ fn read_missing_nation(listing: &mut Listing, record: &Record) -> Result<(), Pro
 }
 
 fn blank_nation(typed: &str) -> Result<MissingNation, Problem> {
-    let is_one_of = |words: [&str; 3]| words.iter().any(|word| name::same(word, typed));
-    if is_one_of(["row above", "above", "the row above"]) {
+    if is_one_of(&["row above", "above", "the row above"], typed) {
         Ok(MissingNation::RowAbove)
-    } else if is_one_of(["parent", "parent formation", "formation"]) {
+    } else if is_one_of(&["parent", "parent formation", "formation"], typed) {
         Ok(MissingNation::Parent)
     } else {
         let problem = Problem::error(format!("a blank nation cannot come from \"{typed}\""));
@@ -256,39 +207,40 @@ fn blank_nation(typed: &str) -> Result<MissingNation, Problem> {
 }
 
 fn table_called(typed: &str) -> Result<TableId, Problem> {
-    let is_it = |table: &TableId| {
-        other_names(*table)
-            .iter()
-            .chain([&table.name()])
-            .any(|name| name::same(name, typed))
-    };
-    TableId::ALL.into_iter().find(is_it).ok_or_else(|| {
-        let names = TableId::ALL.map(TableId::name);
-        let hint = name::did_you_mean(typed, names)
-            .unwrap_or_else(|| format!("write {}", name::join(names, "or")));
-        Problem::error(format!("no table is called \"{typed}\"")).help(hint)
-    })
+    for table in TableId::ALL {
+        if name::same(table.name(), typed) || is_one_of(other_names(table), typed) {
+            return Ok(table);
+        }
+    }
+    let names = TableId::ALL.map(TableId::name);
+    let hint = name::did_you_mean(typed, names);
+    let help = hint.unwrap_or_else(|| format!("write {}", name::join(names, "or")));
+    Err(Problem::error(format!("no table is called \"{typed}\"")).help(help))
+}
+
+fn is_one_of(words: &[&str], typed: &str) -> bool {
+    words.iter().any(|word| name::same(word, typed))
 }
 
 fn sheet_called<'a>(book: &Workbook<'a>, typed: &str) -> Result<&'a Sheet, Problem> {
     let exact = book.sheets.iter().find(|sheet| sheet.name == typed);
-    let alike = || {
-        book.sheets
-            .iter()
-            .find(|sheet| name::same(&sheet.name, typed))
-    };
-    exact
-        .or_else(alike)
+    let alike = book
+        .sheets
+        .iter()
+        .find(|sheet| name::same(&sheet.name, typed));
+    if let Some(sheet) = exact
+        .or(alike)
         .or_else(|| book.called(typed).first().copied())
-        .ok_or_else(|| {
-            let hint =
-                name::did_you_mean(typed, book.sheets.iter().map(|sheet| sheet.name.as_str()));
-            Problem::error(format!("no sheet is called \"{typed}\""))
-                .help(hint.unwrap_or("write the name on its tab".into()))
-        })
+    {
+        return Ok(sheet);
+    }
+    let names = book.sheets.iter().map(|sheet| sheet.name.as_str());
+    let help = name::did_you_mean(typed, names).unwrap_or("write the name on its tab".into());
+    Err(Problem::error(format!("no sheet is called \"{typed}\"")).help(help))
 }
 
-fn header_row(record: &Record, known: Option<u32>) -> Result<Option<u32>, Problem> {
+/// A row's `Header row`, counting from 0. It must agree with the one that is `known` from an earlier row.
+fn header_row(record: &SheetRecord, known: Option<u32>) -> Result<Option<u32>, Problem> {
     if record.value(HEADER_ROW).is_blank() {
         return Ok(None);
     }
@@ -315,123 +267,5 @@ fn counts_men(typed: &str) -> Result<Option<bool>, Problem> {
         "men" | "soldiers" => Ok(Some(true)),
         "units" => Ok(Some(false)),
         _ => Err(Problem::error(format!("cells cannot be \"{typed}\"")).help("write units or men")),
-    }
-}
-
-impl Pointer {
-    /// Whether it names this header.
-    pub fn names(&self, title: &str) -> bool {
-        headers::key(title) == headers::key(&self.text)
-    }
-
-    /// The columns that it adds up, as in `Foot + Horse` or `Issued - Lost`. Mostly there is only one.
-    pub fn terms(&self, grid: &Grid) -> Result<Vec<SumTerm>, Problem> {
-        let whole = self.column(grid);
-        let pieces = self.pieces();
-        if whole.is_ok() || pieces.len() < 2 {
-            return Ok(vec![SumTerm {
-                column: whole?,
-                is_taken_off: false,
-            }]);
-        }
-        let mut terms: Vec<SumTerm> = vec![];
-        for (piece, is_taken_off) in pieces {
-            let column = piece.column(grid)?;
-            if terms.iter().any(|term| term.column == column) {
-                let problem = Problem::error(format!("\"{}\" is in this sum twice", piece.text));
-                return Err(problem.at(&self.at).help("name each column once"));
-            }
-            terms.push(SumTerm {
-                column,
-                is_taken_off,
-            });
-        }
-        Ok(terms)
-    }
-
-    /// What stands between the signs of a sum, and whether each is taken off. A minus needs spaces around it.
-    pub fn pieces(&self) -> Vec<(Self, bool)> {
-        let mut pieces = vec![];
-        for added in self.text.split('+') {
-            for (nth, text) in added.split(" - ").enumerate() {
-                let piece = Self {
-                    text: text.trim().into(),
-                    at: self.at.clone(),
-                };
-                pieces.push((piece, nth > 0));
-            }
-        }
-        pieces
-    }
-
-    /// The column with this header, or else with these letters.
-    pub fn column(&self, grid: &Grid) -> Result<u32, Problem> {
-        let with = |test: &dyn Fn(&str) -> bool| -> Vec<u32> {
-            grid.headers
-                .iter()
-                .filter(|header| test(&header.title))
-                .map(|header| header.column)
-                .collect()
-        };
-        let mut found = with(&|title| self.names(title));
-        if found.is_empty() {
-            found =
-                with(&|title| headers::without_note(title).is_some_and(|bare| self.names(bare)));
-        }
-        let problem = match (found.as_slice(), self.by_letters(grid)) {
-            (&[column], _) | (&[], Some(column)) => return Ok(column),
-            ([], None) => {
-                let hint = name::did_you_mean(
-                    &self.text,
-                    grid.headers.iter().map(|header| header.title.as_str()),
-                );
-                let sheet = &grid.sheet.name;
-                let row = grid.header_row + 1;
-                Problem::error(format!(
-                    "row {row} of {sheet} has no header \"{}\"",
-                    self.text
-                ))
-                .help(hint.unwrap_or(
-                    "write a header's text or a column letter, and check Header row".into(),
-                ))
-            }
-            (several, _) => {
-                let letters: Vec<String> = several
-                    .iter()
-                    .map(|&column| column_letters(column))
-                    .collect();
-                Problem::error(format!(
-                    "{} has more than one column called \"{}\"",
-                    grid.sheet.name, self.text
-                ))
-                .help(format!(
-                    "write the letter of the right one: {}",
-                    name::join(letters, "or")
-                ))
-            }
-        };
-        Err(problem.at(&self.at))
-    }
-
-    /// A short word that is no header would make a column far to the right, so it must be in use.
-    fn by_letters(&self, grid: &Grid) -> Option<u32> {
-        let letters = self.text.to_ascii_uppercase();
-        if letters.len() > 3 || !letters.bytes().all(|letter| letter.is_ascii_uppercase()) {
-            return None;
-        }
-        let column = letters
-            .bytes()
-            .fold(0, |column, letter| {
-                column * 26 + u32::from(letter - b'A') + 1
-            })
-            .checked_sub(1)?;
-        let last = grid
-            .sheet
-            .rows
-            .iter()
-            .filter_map(|row| row.cells.last())
-            .map(|cell| cell.column)
-            .max()?;
-        (column <= last.max(25)).then_some(column)
     }
 }

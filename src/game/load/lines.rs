@@ -1,10 +1,11 @@
 //! Which rows under a header are data, and which are totals, headings, notes or blanks.
 
 use super::grid::Grid;
-use super::layout::MissingNation;
-use super::source::{Lineage, Source};
-use super::{Loader, cell, headers};
-use crate::game::origin::Shape;
+use super::listing::MissingNation;
+use super::loader::GameLoader;
+use super::source::{Lineage, TableSheet};
+use super::{cell, headers};
+use crate::game::origin::PartShape;
 use crate::game::{TableId, Value, order, unit};
 use crate::schema::number::show;
 use crate::schema::{Address, Blank, Kind, Problem, name};
@@ -14,7 +15,7 @@ use crate::workbook::{Cell, Row};
 const SPARE_ROWS: &str = "Spare rows";
 
 /// What a row of a table is.
-enum Line {
+enum RowKind {
     Data,
     /// It stands among the data, but the game leaves it out.
     Ignored,
@@ -24,10 +25,10 @@ enum Line {
     Other(Option<Problem>),
 }
 
-/// The columns by which a table's rows are judged.
-struct Judge<'s, 'a> {
-    loader: &'s Loader<'a>,
-    source: &'s Source<'a>,
+/// Sorts the rows of one sheet into their kinds.
+struct RowSorter<'s, 'a> {
+    loader: &'s GameLoader<'a>,
+    source: &'s TableSheet<'a>,
     /// The columns that the rules read.
     read: Vec<u32>,
     /// The column that a row cannot do without, and its field's name.
@@ -38,36 +39,36 @@ struct Judge<'s, 'a> {
     is_dense: bool,
 }
 
-impl<'a> Loader<'a> {
+impl<'a> GameLoader<'a> {
     /// The rows of data, with a warning for each doubtful row that is left out.
-    pub(super) fn data_rows(&mut self, source: &mut Source<'a>) -> Vec<&'a Row> {
-        let judge = Judge::new(self, source);
+    pub(super) fn data_rows(&mut self, source: &mut TableSheet<'a>) -> Vec<&'a Row> {
+        let judge = RowSorter::new(self, source);
         let mut rows = vec![];
         let mut warnings = vec![];
         let mut nameless = vec![];
         let mut last_row = source.grid.header_row;
+        // The last row that was not blank.
         let mut above = source.grid.header_row;
         for row in source.grid.rows {
             match judge.line(row, row.number > above + 1) {
-                Line::Data => rows.push(row),
+                RowKind::Data => rows.push(row),
                 // New rows go above a template row at the foot, where the GM's ranges end.
-                Line::Ignored if !rows.is_empty() => {
+                RowKind::Ignored if !rows.is_empty() => {
                     above = row.number;
                     continue;
                 }
-                Line::Ignored => {}
-                Line::Nameless(at) => nameless.push(at),
-                Line::Other(warning) => {
+                RowKind::Ignored => {}
+                RowKind::Nameless(at) => nameless.push(at),
+                RowKind::Other(warning) => {
                     warnings.extend(warning);
-                    above = if row.cells.iter().all(cell::is_void) {
-                        above
-                    } else {
-                        row.number
-                    };
+                    if !row.cells.iter().all(cell::is_void) {
+                        above = row.number;
+                    }
                     continue;
                 }
             }
-            (last_row, above) = (row.number, row.number);
+            last_row = row.number;
+            above = row.number;
         }
         warnings.extend(judge.nameless_warning(&nameless));
         let merged_down = judge
@@ -80,69 +81,65 @@ impl<'a> Loader<'a> {
     }
 }
 
-impl<'s, 'a> Judge<'s, 'a> {
-    fn new(loader: &'s Loader<'a>, source: &'s Source<'a>) -> Self {
-        let slots = loader.game.table(source.table).slots().iter().enumerate();
-        let fields: Vec<_> = slots
-            .filter_map(|(slot, known)| Some((slot, known.declared?, source.column(slot)?)))
-            .collect();
-        let mut read: Vec<u32> = fields
-            .iter()
-            .flat_map(|&(slot, ..)| source.columns_of(slot))
-            .collect();
-        if let Shape::Wide(roster) = &source.shape {
+impl<'s, 'a> RowSorter<'s, 'a> {
+    fn new(loader: &'s GameLoader<'a>, source: &'s TableSheet<'a>) -> Self {
+        let mut read = vec![];
+        let mut key = None;
+        let mut names = vec![];
+        let slots = loader.game.table(source.table).slots();
+        for (slot, column) in source.placed_slots() {
+            let Some(field) = slots[slot].declared else {
+                continue;
+            };
+            read.extend(source.columns_of(slot));
+            let is_required = field.blank == Blank::Required;
+            let is_given_by_tab = source.nation.is_some() && field.kind == Kind::Nation;
+            if key.is_none() && is_required && !is_given_by_tab {
+                key = Some((column, field.name));
+            }
+            if is_required || holds_a_name(source.table, slot) {
+                names.push(column);
+            }
+        }
+        if let PartShape::Wide(roster) = &source.shape {
             read.extend(roster.types.iter().map(|&(_, column)| column));
         }
-        let is_tab = source.nation.is_some();
-        let is_key = |field: &crate::schema::Column| {
-            field.blank == Blank::Required && !(is_tab && field.kind == Kind::Nation)
-        };
-        let key = fields
-            .iter()
-            .find(|(_, field, _)| is_key(field))
-            .map(|&(_, field, column)| (column, field.name));
-        let is_name = |slot: usize| match source.table {
-            TableId::Units => [
-                unit::ID.slot,
-                unit::NAME.slot,
-                unit::TYPE.slot,
-                unit::PLACE.slot,
-            ]
-            .contains(&slot),
-            TableId::Orders => slot == order::NATION.slot,
-            _ => false,
-        };
-        let names = fields
-            .iter()
-            .filter(|&&(slot, field, _)| field.blank == Blank::Required || is_name(slot));
-        let sample = || source.grid.rows.iter().take(200);
-        let is_dense =
-            sample().filter(|row| filled(row).count() > 1).count() * 2 > sample().count();
+        let sample = source.grid.rows.iter().take(200);
+        let with_several = sample.clone().filter(|row| filled(row).count() > 1);
+        let is_dense = with_several.count() * 2 > sample.count();
         Self {
             loader,
             source,
             read,
             key,
-            names: names.map(|&(.., column)| column).collect(),
+            names,
             is_dense,
         }
+    }
+
+    /// The cells of a row that the rules read.
+    fn cells_read(&self, row: &'a Row) -> impl Iterator<Item = &'a Cell> {
+        self.read.iter().filter_map(move |&column| row.cell(column))
+    }
+
+    fn is_blank(&self, row: &'a Row, column: u32) -> bool {
+        self.grid().cell(row, column).is_none_or(cell::is_void)
     }
 
     fn grid(&self) -> &Grid<'a> {
         &self.source.grid
     }
 
-    fn line(&self, row: &'a Row, is_after_gap: bool) -> Line {
+    fn line(&self, row: &'a Row, is_after_gap: bool) -> RowKind {
         let grid = self.grid();
-        let own_cells = || self.read.iter().filter_map(|&column| row.cell(column));
-        if own_cells().all(cell::shows_nothing) && !self.is_named_zero(row)
+        if self.cells_read(row).all(cell::shows_nothing) && !self.is_named_zero(row)
             || self.repeats_header(row)
         {
-            return Line::Other(None);
+            return RowKind::Other(None);
         }
         match self.source.lineages.get(&row.number) {
-            Some(Lineage::NoUnit) => return Line::Other(None),
-            Some(Lineage::LeftOut) => return Line::Ignored,
+            Some(Lineage::NoUnit) => return RowKind::Other(None),
+            Some(Lineage::LeftOut) => return RowKind::Ignored,
             Some(Lineage::Inherits { .. }) | None => {}
         }
         if let Some(line) = self
@@ -151,18 +148,17 @@ impl<'s, 'a> Judge<'s, 'a> {
         {
             return line;
         }
-        let is_ignored = |column: &u32| {
-            grid.text(row, *column)
-                .is_some_and(|text| self.loader.book.aliases.ignores(text))
-        };
-        if self.names.iter().any(is_ignored) {
-            return Line::Ignored;
+        let mut names = self
+            .names
+            .iter()
+            .filter_map(|&column| grid.text(row, column));
+        if names.any(|name| self.loader.book.aliases.ignores(name)) {
+            return RowKind::Ignored;
         }
-        let is_void = |column: u32| grid.cell(row, column).is_none_or(cell::is_void);
         let missing = match self.key {
-            Some((column, "Nation")) if is_void(column) && self.inherits(row) => None,
-            Some((column, _)) => Some(column).filter(|&column| is_void(column)),
-            None if self.is_unused_order(row) => return Line::Other(None),
+            Some((column, "Nation")) if self.is_blank(row, column) && self.inherits(row) => None,
+            Some((column, _)) => Some(column).filter(|&column| self.is_blank(row, column)),
+            None if self.is_unused_order(row) => return RowKind::Other(None),
             // A tab whose rows take their nation from their parents may have no Nation column.
             None if self.source.inherits(&MissingNation::Parent)
                 && self.source.nation_for(row).is_none() =>
@@ -172,11 +168,11 @@ impl<'s, 'a> Judge<'s, 'a> {
             None => None,
         };
         match missing {
-            None => Line::Data,
-            Some(column) if own_cells().any(cell::is_entered) => {
-                Line::Nameless(grid.address(row.number, column))
+            None => RowKind::Data,
+            Some(column) if self.cells_read(row).any(cell::is_entered) => {
+                RowKind::Nameless(grid.address(row.number, column))
             }
-            Some(_) => Line::Other(None),
+            Some(_) => RowKind::Other(None),
         }
     }
 
@@ -216,14 +212,14 @@ impl<'s, 'a> Judge<'s, 'a> {
         )))
     }
 
-    /// A place may be called 0.
+    /// Whether a row that shows nothing but zeros is a place called 0.
     fn is_named_zero(&self, row: &Row) -> bool {
         let name = self.key.and_then(|(column, _)| row.cell(column));
         self.source.table == TableId::Places
             && name.is_some_and(|cell| !cell::is_void(cell) && !cell::is_formula(cell))
     }
 
-    /// A row that is ready for an order, with only its turn and nation filled in.
+    /// Whether a row is ready for an order, with only its turn and nation filled in.
     fn is_unused_order(&self, row: &'a Row) -> bool {
         let columns =
             (order::ORDER.slot..order::RESULT.slot).filter_map(|slot| self.source.column(slot));
@@ -239,76 +235,85 @@ impl<'s, 'a> Judge<'s, 'a> {
             .read
             .iter()
             .filter_map(|&column| Some((column, grid.cell(row, column)?)));
-        let is_title = |(column, cell): (u32, &Cell)| {
-            cell::is_void(cell)
-                || cell::text(cell)
-                    .is_some_and(|text| text.eq_ignore_ascii_case(grid.title(column)))
-        };
-        shown.all(is_title)
+        shown.all(|(column, cell)| {
+            let is_title =
+                cell::text(cell).is_some_and(|text| text.eq_ignore_ascii_case(grid.title(column)));
+            is_title || cell::is_void(cell)
+        })
     }
 
-    fn as_total(&self, row: &'a Row) -> Option<Line> {
+    /// The kind of a row that is a total, by its label or by its formulas. `None` if it is no total.
+    fn as_total(&self, row: &'a Row) -> Option<RowKind> {
         let grid = self.grid();
         let key = self
             .key
             .and_then(|(column, _)| grid.cell(row, column))
             .filter(|cell| !cell::is_void(cell));
         let key_text = key.and_then(cell::text);
-        let sums = self
-            .read
-            .iter()
-            .filter_map(|&column| row.cell(column))
-            .any(cell::sums_its_column);
-        let type_column = self
-            .source
-            .column(unit::TYPE.slot)
-            .filter(|_| self.source.table == TableId::Units);
-        let is_typeless = type_column.is_some_and(|column| {
-            grid.text(row, column)
-                .is_none_or(|text| mentions_total(text) && is_total(text))
-        });
-        if !sums && !is_typeless && key_text.is_some_and(|text| !mentions_total(text)) {
+        let has_sum = self.cells_read(row).any(cell::sums_its_column);
+        let is_typeless = self.is_typeless_unit(row);
+        // Most rows have an ordinary name and no sum, and need no closer look.
+        if !has_sum && !is_typeless && key_text.is_some_and(|text| !mentions_total(text)) {
             return None;
         }
-        let first = row.cells.iter().find_map(cell::text);
-        let named = || {
-            self.names
-                .iter()
-                .filter_map(|&column| cell::text(row.cell(column)?))
-                .chain(first)
-        };
-        let labels = || named().filter(|text| mentions_total(text));
-        if !sums && labels().next().is_none() {
+        let labels = self.total_labels(row);
+        if !has_sum && labels.is_empty() {
             return None;
         }
-        let is_heir = self.inherits(row) && !is_typeless && !sums;
-        let lacks_key = key.is_none()
-            && !is_heir
-            && (self.key.is_some()
-                || self.source.table != TableId::Orders
-                || self.is_unused_order(row)
-                || sums);
-        let is_labelled = key_text
-            .is_some_and(|text| is_total(text) || self.is_dense && starts_as_total(text))
-            || labels().any(is_total) && (key.is_none() || is_typeless)
-            || labels().any(starts_as_total) && is_typeless
-            || labels().next().is_some() && (sums || lacks_key && self.key.is_some());
-        if is_labelled || sums && lacks_key {
-            return Some(Line::Other(None));
+
+        let is_heir = self.inherits(row) && !is_typeless && !has_sum;
+        // An order has no key, and its text may well mention a total.
+        let is_order = self.key.is_none()
+            && self.source.table == TableId::Orders
+            && !self.is_unused_order(row)
+            && !has_sum;
+        let lacks_key = key.is_none() && !is_heir && !is_order;
+        let is_called_total = key_text
+            .is_some_and(|text| is_total(text) || self.is_dense && is_phrase_for_total(text));
+        let is_labelled = labels.iter().any(|label| is_total(label))
+            && (key.is_none() || is_typeless)
+            || labels.iter().any(|label| is_phrase_for_total(label)) && is_typeless
+            || !labels.is_empty() && (has_sum || lacks_key && self.key.is_some());
+        if is_called_total || is_labelled || has_sum && lacks_key {
+            return Some(RowKind::Other(None));
         }
-        let (column, _) = self.key.filter(|_| sums)?;
+
+        // It has a name like any other row's, so the GM is told.
+        let (column, _) = self.key.filter(|_| has_sum)?;
         let warning = Problem::warning(
             "this row adds up its own column, so it is taken for a total and passed over",
         );
-        Some(Line::Other(Some(
-            warning
-                .at(grid.address(row.number, column))
-                .help("call it Total to end this warning"),
+        let warning = warning.at(grid.address(row.number, column));
+        Some(RowKind::Other(Some(
+            warning.help("call it Total to end this warning"),
         )))
     }
 
-    /// A row with one cell of text, in a table whose rows have several.
-    fn as_note(&self, row: &'a Row, is_after_gap: bool) -> Option<Line> {
+    /// Whether a row of a list of units has nothing, or the word Total, for its type.
+    fn is_typeless_unit(&self, row: &'a Row) -> bool {
+        let column = self.source.column(unit::TYPE.slot);
+        let Some(column) = column.filter(|_| self.source.table == TableId::Units) else {
+            return false;
+        };
+        let kind = self.grid().text(row, column);
+        kind.is_none_or(|text| mentions_total(text) && is_total(text))
+    }
+
+    /// Those of a row's names, and its first text, that mention a total.
+    fn total_labels(&self, row: &'a Row) -> Vec<&'a str> {
+        let names = self
+            .names
+            .iter()
+            .filter_map(|&column| cell::text(row.cell(column)?));
+        let first_text = row.cells.iter().find_map(cell::text);
+        names
+            .chain(first_text)
+            .filter(|text| mentions_total(text))
+            .collect()
+    }
+
+    /// The kind of a row whose one cell of text is a heading or a note. `None` if it is neither.
+    fn as_note(&self, row: &'a Row, is_after_gap: bool) -> Option<RowKind> {
         let grid = self.grid();
         let mut cells = filled(row);
         let (Some(only), None) = (cells.next(), cells.next()) else {
@@ -317,55 +322,76 @@ impl<'s, 'a> Judge<'s, 'a> {
         let Value::Text(text) = &cell::typed(only) else {
             return None;
         };
-        if grid
-            .merges
-            .around(row.number, only.column)
-            .is_some_and(|area| {
-                self.read
-                    .iter()
-                    .any(|&column| column != area.left && area.contains(row.number, column))
-            })
-        {
-            return Some(Line::Other(None));
+        if self.is_merged_across(row, only.column) {
+            return Some(RowKind::Other(None));
         }
-        let inherits = self.read.iter().any(|&column| {
-            column != only.column
-                && grid
-                    .cell(row, column)
-                    .is_some_and(|cell| !cell::is_void(cell))
-        });
+        // Cells that are merged down from the rows above make it a row of data.
+        let mut others = self.read.iter().filter(|&&column| column != only.column);
+        if others.any(|&column| !self.is_blank(row, column))
+            || !self.reads_as_note(text, only.column, is_after_gap)
+        {
+            return None;
+        }
+        if self.loader.book.aliases.ignores(text) {
+            return Some(RowKind::Other(None));
+        }
+        let warning = Problem::warning(format!(
+            "\"{text}\" stands alone in its row, so it is taken for a note and passed over"
+        ));
+        Some(RowKind::Other(Some(warning.at(grid.address(row.number, only.column)).help(
+        "if it is no note, fill in another cell of its row. An Aliases row that says it means \
+         ignore ends this warning",
+    ))))
+    }
+
+    /// Whether a cell is merged across other columns of the table, as a heading is.
+    fn is_merged_across(&self, row: &Row, column: u32) -> bool {
+        let Some(area) = self.grid().merges.around(row.number, column) else {
+            return false;
+        };
+        self.read
+            .iter()
+            .any(|&other| other != area.left && area.contains(row.number, other))
+    }
+
+    /// Whether text that stands alone in a column is more likely a note than a row with only one cell filled.
+    fn reads_as_note(&self, text: &str, column: u32, is_after_gap: bool) -> bool {
         let is_remark = text.starts_with(['*', '('])
             || text.starts_with("# ")
             || text.starts_with("//")
             || text.contains(": ")
             || text.ends_with(':');
-        let is_sentence = text.split_whitespace().count() >= if is_after_gap { 4 } else { 7 };
-        let names_a_row = matches!(
-            self.source.table,
-            TableId::Nations | TableId::Places | TableId::Types
-        );
-        let is_name = self.key.is_some_and(|(column, _)| column == only.column);
-        let is_note = match self.source.table {
-            _ if inherits => false,
-            _ if names_a_row => is_name && (is_remark || is_sentence && self.is_dense),
-            TableId::Orders => is_remark || is_sentence,
+        let fewest_words = if is_after_gap { 4 } else { 7 };
+        let is_sentence = text.split_whitespace().count() >= fewest_words;
+        match self.source.table {
+            TableId::Nations | TableId::Places | TableId::Types => {
+                let is_name = self.key.is_some_and(|(key, _)| key == column);
+                is_name && (is_remark || is_sentence && self.is_dense)
+            }
             TableId::Units => {
-                let is_type = self.source.column(unit::TYPE.slot) == Some(only.column);
-                is_remark
-                    || is_sentence
-                    || !is_type && self.source.column(unit::TYPE.slot).is_some() && self.is_dense
+                let lacks_type = self
+                    .source
+                    .column(unit::TYPE.slot)
+                    .is_some_and(|types| types != column);
+                is_remark || is_sentence || lacks_type && self.is_dense
             }
             _ => is_remark || is_sentence,
-        };
-        let warning = Problem::warning(format!(
-            "\"{text}\" stands alone in its row, so it is taken for a note and passed over"
-        ));
-        let warning = warning.at(grid.address(row.number, only.column)).help(
-            "if it is no note, fill in another cell of its row. An Aliases row that says it means \
-             ignore ends this warning",
-        );
-        is_note
-            .then(|| Line::Other(Some(warning).filter(|_| !self.loader.book.aliases.ignores(text))))
+        }
+    }
+}
+
+/// Whether a slot that may be blank holds a name, which Aliases may ignore.
+fn holds_a_name(table: TableId, slot: usize) -> bool {
+    match table {
+        TableId::Units => [
+            unit::ID.slot,
+            unit::NAME.slot,
+            unit::TYPE.slot,
+            unit::PLACE.slot,
+        ]
+        .contains(&slot),
+        TableId::Orders => slot == order::NATION.slot,
+        _ => false,
     }
 }
 
@@ -389,18 +415,26 @@ fn is_total(text: &str) -> bool {
     TOTALS.iter().any(|word| name::key(word) == key)
 }
 
-/// `Total for Europe`, `World total`.
-fn starts_as_total(text: &str) -> bool {
-    let is_word = |word: &str| word.to_ascii_lowercase().contains("total") && is_total(word);
+/// Whether a name is one like `Total for Europe` or `World total`.
+fn is_phrase_for_total(text: &str) -> bool {
     let words: Vec<&str> = text.split_whitespace().collect();
     match words.as_slice() {
-        [first, second, ..] if is_word(first) && second.starts_with(char::is_lowercase) => true,
-        [.., last] => is_word(last),
+        [first, second, ..]
+            if is_the_word_total(first) && second.starts_with(char::is_lowercase) =>
+        {
+            true
+        }
+        [.., last] => is_the_word_total(last),
         [] => false,
     }
 }
 
 fn mentions_total(text: &str) -> bool {
-    let is_word = |word: &str| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total));
-    text.split(|c: char| !c.is_alphabetic()).any(is_word) || text == "Σ"
+    let mut words = text.split(|c: char| !c.is_alphabetic());
+    words.any(|word| TOTALS.iter().any(|total| word.eq_ignore_ascii_case(total))) || text == "Σ"
+}
+
+/// `Total` and `Subtotal`, but not `Sum` or `Average`, which may be part of a name.
+fn is_the_word_total(word: &str) -> bool {
+    word.to_ascii_lowercase().contains("total") && is_total(word)
 }

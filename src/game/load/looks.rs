@@ -17,7 +17,7 @@ pub fn struck_rows(sheets: &[Sheet], game: &Game) -> Problems {
         (TableId::Adjustments, "adjustment"),
     ] {
         for row in (0..game.table(table).len()).map(|index| AnyRow { table, index }) {
-            if super::is_still_to_run(game, row)
+            if super::pending::is_still_to_run(game, row)
                 && let Some(at) = first_struck_cell(sheets, game, row)
             {
                 let message =

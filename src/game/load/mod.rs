@@ -1,22 +1,41 @@
 //! From a workbook's sheets to a [`Game`], with every mistake that they hold.
+//!
+//! The modules form layers, and each imports only from its own layer's earlier modules and the layers before:
+//!
+//! 1. One sheet: `cell`, `grid`, `aliases`, `headers`, `pending`, `cut_rows` and `own`.
+//! 2. Where things are: `listing`, `locate` and `records`.
+//! 3. The sheets that say how to read the rest: `alias_sheet`, `layout` and `house_rules`.
+//! 4. What is shared while a game is read: `loader`, `source`, `reader` and `formulas`.
+//! 5. The steps for a table: `bounds`, `wide`, `family_tree`, `lineage`, `columns`, `find`, `lines`, `rows`,
+//!    `sums`, `fill`, `field_headers`, `unread` and `unit_checks`.
+//! 6. The whole: `tables`, `settings`, and the checks `looks` and `twins`.
 
+mod alias_sheet;
 mod aliases;
 mod bounds;
 pub(super) mod cell;
+mod columns;
 mod cut_rows;
+mod family_tree;
 mod field_headers;
 mod fill;
 mod find;
+mod formulas;
 mod grid;
 mod headers;
 mod house_rules;
 mod layout;
 mod lineage;
 mod lines;
+mod listing;
+mod loader;
 mod locate;
 mod looks;
 mod own;
+mod pending;
 mod reader;
+mod records;
+mod rows;
 mod settings;
 mod source;
 mod sums;
@@ -24,12 +43,13 @@ mod tables;
 #[cfg(test)]
 mod tests;
 mod twins;
+mod unit_checks;
 mod unread;
 mod wide;
 
 use std::sync::Arc;
 
-pub use aliases::COLUMNS as ALIAS_COLUMNS;
+pub use alias_sheet::COLUMNS as ALIAS_COLUMNS;
 pub(super) use aliases::Meanings;
 pub(super) use grid::Grid;
 pub(super) use headers::{Vocabulary, is_slip, key as header_key, likely_words, without_note};
@@ -37,16 +57,13 @@ pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
 pub use layout::COLUMNS as LAYOUT_COLUMNS;
 pub(super) use locate::{Workbook, other_names, spare_sheet_name};
 pub use own::{OwnRow, OwnTable, own_table};
-pub use settings::COLUMNS as SETTING_COLUMNS;
 pub(super) use settings::SettingsSheet;
+pub use settings::{COLUMNS as SETTING_COLUMNS, FORMAT};
 
-use super::origin::Origins;
-use super::{AnyRow, Game, TableId, Value, adjustment, order, read};
-use crate::schema::{Declared, Kind, Problem, Problems};
+use self::loader::GameLoader;
+use super::Game;
+use crate::schema::{Declared, Problem, Problems};
 use crate::workbook::Sheet;
-
-/// The newest layout of a workbook that this program knows: the Game setting `Format`.
-pub const FORMAT: i64 = 1;
 
 /// A game, and what is wrong with it. It is safe to read whatever the problems are.
 #[derive(Debug)]
@@ -58,25 +75,19 @@ pub struct Loaded {
 /// Reads a game under whichever of `rule_sets` it names. It fails only where no game can be made at all.
 pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded, Problems> {
     let mut problems = vec![];
-    let book = Workbook::new(sheets, &mut problems);
-    let stop = |problems: &[Problem], last: Problem| [problems, &[last]].concat();
-    let settings = SettingsSheet::find(&book).map_err(|problem| stop(&problems, problem))?;
+    let book = open_workbook(sheets, &mut problems);
+    let settings = SettingsSheet::find(&book).map_err(|last| ending_with(&problems, last))?;
     let declared = settings
         .rule_set(rule_sets)
-        .map_err(|problem| stop(&problems, problem))?;
+        .map_err(|last| ending_with(&problems, last))?;
     let mut game = Game::new(declared, house_rules::read(&book, declared, &mut problems));
     Arc::make_mut(&mut game.names).aliases = book.aliases.means.clone();
-    let mut loader = Loader {
-        book: &book,
-        game,
-        origins: Origins::default(),
-        problems,
-        broken: vec![],
-        takes_any_type: false,
-    };
-    if let Err(problem) = loader.read_tables() {
+
+    let mut loader = GameLoader::new(&book, game, problems);
+    if let Err(no_nations) = loader.read_tables() {
+        // Where a table could not be read, its own mistake says more.
         return Err(if loader.broken.is_empty() {
-            stop(&loader.problems, problem)
+            ending_with(&loader.problems, no_nations)
         } else {
             loader.problems
         });
@@ -84,17 +95,13 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     loader.read_settings(&settings);
     loader.warn_of_unread_orders();
     loader.origins.listed = book.layout.iter().map(|listing| listing.table).collect();
-    let Loader {
-        mut game,
-        origins,
-        mut problems,
-        broken,
-        ..
-    } = loader;
-    game.origins = Arc::new(origins);
+
+    let mut game = loader.game;
+    let mut problems = loader.problems;
+    game.origins = Arc::new(loader.origins);
     game.find_twins();
     problems.extend(twins::armies_that_may_be_one(&game));
-    if broken.is_empty() {
+    if loader.broken.is_empty() {
         problems.extend(game.read_effects());
         problems.extend(looks::unticked_covert_boxes(sheets, &game));
     }
@@ -103,34 +110,14 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     Ok(Loaded { game, problems })
 }
 
-/// Whether a row of Orders or Adjustments is for this turn, a later one or every one, and has not ended.
-fn is_still_to_run(game: &Game, row: AnyRow) -> bool {
-    let (turn_slot, has_result) = if row.table == TableId::Orders {
-        (
-            order::TURN.slot,
-            !game.value(row, order::RESULT.slot).is_blank(),
-        )
-    } else {
-        (adjustment::TURN.slot, false)
-    };
-    let turn = game.value(row, turn_slot);
-    match read::value(game, turn, Kind::TURN) {
-        Ok(Value::Number(turn)) => turn >= game.turn().into() && !has_result,
-        Ok(_) => !has_result,
-        // A standing order keeps its last result.
-        Err(_) => !matches!(turn, Value::Number(_)),
-    }
+/// Reads the two sheets that say how to read the others: Aliases, and then Layout.
+pub(super) fn open_workbook<'a>(sheets: &'a [Sheet], problems: &mut Problems) -> Workbook<'a> {
+    let mut book = Workbook::of(sheets);
+    book.aliases = alias_sheet::read(&book, problems);
+    book.layout = layout::read(&book, problems);
+    book
 }
 
-/// A game while it is being read.
-struct Loader<'a> {
-    book: &'a Workbook<'a>,
-    game: Game,
-    origins: Origins,
-    problems: Problems,
-    /// The tables of which some names could not be read. A name that is not found in one of these is
-    /// no further mistake.
-    broken: Vec<TableId>,
-    /// Neither the rules nor the GM list any unit types, so whatever a unit is called is its type.
-    takes_any_type: bool,
+fn ending_with(problems: &[Problem], last: Problem) -> Problems {
+    [problems, &[last]].concat()
 }

@@ -41,56 +41,53 @@ pub fn own_table(sheets: &[Sheet], name: &str) -> Option<OwnTable> {
     let sheet = exact.or_else(|| sheets.iter().find(|sheet| name::same(&sheet.name, name)))?;
     let aliases = Aliases::default();
     let orders = Vocabulary::new(order::COLUMNS, &aliases);
+    // A row with more than two of the headers of Orders is the header row, wherever it stands.
     let as_orders = Grid::find(sheet, |headers| orders.score(headers).saturating_sub(6));
     let mut grid = as_orders
         .or_else(|| Grid::guess(sheet))
         .unwrap_or_else(|| Grid::under(sheet, 0));
-    let is_list = |title: &str| {
+    // Under Units, `1,2` is a list and no number.
+    grid.numeric = grid.columns_titled(|title| {
         orders
             .field(title)
-            .is_some_and(|(slot, _)| slot == order::UNITS.slot)
-    };
-    grid.numeric = grid
-        .headers
-        .iter()
-        .filter(|header| !is_list(&header.title))
-        .map(|header| header.column)
-        .collect();
+            .is_none_or(|(slot, _)| slot != order::UNITS.slot)
+    });
+
     let columns: Vec<u32> = grid.headers.iter().map(|header| header.column).collect();
-    let value = |row: &Row, column: u32| match grid.cell(row, column) {
-        Some(cell) if grid.numeric.binary_search(&column).is_ok() => {
-            cell::own(cell, || grid.marks().decimal_comma())
-        }
-        cell => cell.map(cell::typed).unwrap_or_default(),
-    };
-    let is_filled = |row: &&Row| {
-        row.cells
-            .iter()
-            .any(|cell| !cell::is_void(cell) && columns.binary_search(&cell.column).is_ok())
-    };
-    let rows = grid.rows.iter().filter(is_filled);
-    let rows = rows
-        .map(|row| OwnRow {
+    let mut rows = vec![];
+    for row in grid.rows.iter().filter(|row| has_value_in(row, &columns)) {
+        let values = columns.iter().map(|&column| value_in(&grid, row, column));
+        let struck = (0..columns.len())
+            .filter(|&header| sheet.struck.contains(&(row.number, columns[header])));
+        rows.push(OwnRow {
             number: row.number,
-            values: columns.iter().map(|&column| value(row, column)).collect(),
+            values: values.collect(),
             fault: Cut::find(sheet, grid.header_row, row).map(|cut| cut.reason()),
-            struck: (0..columns.len())
-                .filter(|&header| sheet.struck.contains(&(row.number, columns[header])))
-                .collect(),
-        })
-        .collect();
-    let headers = grid
-        .headers
-        .iter()
-        .map(|header| header.title.clone())
-        .collect();
+            struck: struck.collect(),
+        });
+    }
+    let headers = grid.headers.iter().map(|header| header.title.clone());
     Some(OwnTable {
         sheet: sheet.name.clone(),
         header_row: grid.header_row,
-        headers,
+        headers: headers.collect(),
         columns,
         rows,
     })
+}
+
+fn has_value_in(row: &Row, columns: &[u32]) -> bool {
+    let mut filled = row.cells.iter().filter(|cell| !cell::is_void(cell));
+    filled.any(|cell| columns.binary_search(&cell.column).is_ok())
+}
+
+fn value_in<'a>(grid: &Grid<'a>, row: &'a Row, column: u32) -> Value {
+    match grid.cell(row, column) {
+        Some(cell) if grid.numeric.binary_search(&column).is_ok() => {
+            cell::own(cell, || grid.marks().decimal_comma())
+        }
+        _ => grid.typed(row, column),
+    }
 }
 
 impl OwnTable {
@@ -99,7 +96,7 @@ impl OwnTable {
         Address {
             sheet: self.sheet.clone(),
             row: row.number,
-            column: self.columns.get(header).copied().unwrap_or_default(),
+            column: self.columns.get(header).copied().unwrap_or(0),
         }
     }
 }

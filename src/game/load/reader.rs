@@ -2,33 +2,54 @@
 
 use foldhash::HashMap;
 
-use super::grid::{Grid, Marks};
-use super::{Loader, cell};
+use super::cell;
+use super::grid::{DecimalMarks, Grid};
+use super::loader::{GameLoader, MOST_LISTED};
 use crate::game::read::{self, Numeral};
 use crate::game::{RowId, TableId, TypeId, Value, order};
 use crate::schema::{Address, Blank, Column, Kind, Problem, Problems, Text, Written, name};
 use crate::workbook::{Cell, Content, Row};
 
-/// How many problems of one column or sheet are listed one by one.
-pub const MOST_LISTED: usize = 100;
-
 /// Reads the cells of one column.
-pub struct Reader {
+pub struct ColumnReader {
     /// `None` for a column of the GM's own.
     field: Option<&'static Column>,
     /// Its bad cells are kept as they are, and are no mistake in the game.
     pub is_lenient: bool,
     /// The decimal marks that the workbook shows.
-    marks: Marks,
+    marks: DecimalMarks,
     /// What each text that names something has been read as.
-    known: HashMap<Text, Result<Value, Option<Problem>>>,
+    known: HashMap<Text, Result<Value, Misread>>,
     pub problems: Problems,
     mistakes: usize,
+    /// [`ColumnReader::tell_once`] has noted its problem.
     has_told: bool,
 }
 
-impl Reader {
-    pub fn new(table: TableId, field: Option<&'static Column>, marks: Marks) -> Self {
+/// Where a cell is. Its address is worked out only if there is a problem.
+#[derive(Clone, Copy)]
+struct CellPlace<'g, 'a> {
+    grid: &'g Grid<'a>,
+    row: u32,
+    column: u32,
+}
+
+impl CellPlace<'_, '_> {
+    fn address(self) -> Address {
+        self.grid.address(self.row, self.column)
+    }
+}
+
+/// Why a cell has no value.
+#[derive(Clone)]
+enum Misread {
+    Mistake(Problem),
+    /// It names a row of a table that could not be read, which has been reported already.
+    AfterEarlierMistake,
+}
+
+impl ColumnReader {
+    pub fn new(table: TableId, field: Option<&'static Column>, marks: DecimalMarks) -> Self {
         let is_lenient = field
             .is_none_or(|field| table == TableId::Orders || field.written == Written::IfPresent);
         Self {
@@ -42,6 +63,7 @@ impl Reader {
         }
     }
 
+    /// Hands over the column's problems.
     pub fn finish(mut self, problems: &mut Problems) {
         if let Some(last) = self.problems.last().filter(|_| self.mistakes > MOST_LISTED) {
             let more = Problem::error(
@@ -55,6 +77,15 @@ impl Reader {
         problems.extend(self.problems);
     }
 
+    /// The decimal marks that a sheet shows, or else those of the workbook.
+    fn marks_for(&self, grid: &Grid) -> DecimalMarks {
+        if grid.marks() == DecimalMarks::default() {
+            self.marks
+        } else {
+            grid.marks()
+        }
+    }
+
     /// Notes a problem that would be the same all down the column.
     pub fn tell_once(&mut self, problem: impl FnOnce() -> Problem) {
         if !std::mem::replace(&mut self.has_told, true) {
@@ -63,11 +94,11 @@ impl Reader {
     }
 }
 
-impl<'a> Loader<'a> {
+impl<'a> GameLoader<'a> {
     /// A cell's value. A mistake is noted in the reader, and gives [`Value::Unusable`].
     pub(super) fn read_cell(
         &mut self,
-        reader: &mut Reader,
+        reader: &mut ColumnReader,
         grid: &Grid<'a>,
         row: &'a Row,
         column: u32,
@@ -75,49 +106,44 @@ impl<'a> Loader<'a> {
         let Some(cell) = grid.cell(row, column) else {
             return Value::Blank;
         };
-        let marks = reader.marks;
-        let marks = || {
-            if grid.marks() == Marks::default() {
-                marks
-            } else {
-                grid.marks()
-            }
-        };
         let Some(field) = reader.field else {
-            return cell::own(cell, || marks().decimal_comma());
+            return cell::own(cell, || reader.marks_for(grid).decimal_comma());
         };
-        let at = || grid.address(row.number, column);
         if reader.mistakes > MOST_LISTED {
             return Value::Unusable("a value that was not read".into());
         }
-        let read = settle_number(reader, field, cell, marks, at)
-            .map_err(Some)
-            .and_then(|typed| self.read_typed(reader, field, typed, at));
-        read.unwrap_or_else(|problem| {
-            let value = match cell::typed(cell) {
-                Value::Unusable(what) => Value::Unusable(what),
-                typed => Value::Unusable(
-                    format!("\"{}\", which cannot be read", self.game.show(&typed)).into(),
-                ),
-            };
-            if !reader.is_lenient {
-                reader.mistakes += 1;
-                reader
-                    .problems
-                    .extend(problem.map(|problem| problem.at(at())));
+        let place = CellPlace {
+            grid,
+            row: row.number,
+            column,
+        };
+        let typed = settle_number(reader, field, cell, place).map_err(Misread::Mistake);
+        let misread = match typed.and_then(|typed| self.read_typed(reader, field, typed, place)) {
+            Ok(value) => return value,
+            Err(misread) => misread,
+        };
+        if !reader.is_lenient {
+            reader.mistakes += 1;
+            if let Misread::Mistake(problem) = misread {
+                reader.problems.push(problem.at(place.address()));
             }
-            value
-        })
+        }
+        match cell::typed(cell) {
+            Value::Unusable(what) => Value::Unusable(what),
+            typed => Value::Unusable(
+                format!("\"{}\", which cannot be read", self.game.show(&typed)).into(),
+            ),
+        }
     }
 
-    /// An error with no problem is one that an earlier mistake has caused.
+    /// What was typed, as the kind of value that its field holds.
     fn read_typed(
         &mut self,
-        reader: &mut Reader,
+        reader: &mut ColumnReader,
         field: &'static Column,
         typed: Value,
-        at: impl Fn() -> Address,
-    ) -> Result<Value, Option<Problem>> {
+        place: CellPlace,
+    ) -> Result<Value, Misread> {
         let named_table = match field.kind {
             Kind::Nation | Kind::Nations => Some(TableId::Nations),
             Kind::Place | Kind::Places => Some(TableId::Places),
@@ -126,53 +152,61 @@ impl<'a> Loader<'a> {
         };
         match &typed {
             Value::Blank => return Ok(typed),
-            Value::Unusable(what) => return Err(Some(cell::unusable(what))),
+            Value::Unusable(what) => return Err(Misread::Mistake(cell::unusable(what))),
             // A blank Turn is filled in, so that its row runs only once.
             Value::Text(text) if field.name == "Turn" && read::is_dash(text) => {
                 return Ok(Value::Blank);
             }
             _ if field.kind == Kind::TURN && ["Turn", "From", "Until"].contains(&field.name) => {
-                return read::turn(&self.game, &typed).map_err(Some);
+                return read::turn(&self.game, &typed).map_err(Misread::Mistake);
             }
             Value::Text(text) if field.kind == Kind::Text && !read::is_dash(text) => {
                 return Ok(typed);
             }
             _ if named_table == Some(TableId::Places) && !self.game.has_map() => {
                 if !self.broken.contains(&TableId::Places) {
-                    reader.tell_once(|| no_map(field).at(at()));
+                    reader.tell_once(|| no_map(field).at(place.address()));
                 }
                 return Ok(Value::Blank);
             }
             _ if named_table.is_none()
                 && !matches!(field.kind, Kind::Choice(_) | Kind::Entry(_)) =>
             {
-                return read::value(&self.game, &typed, field.kind).map_err(Some);
+                return read::value(&self.game, &typed, field.kind).map_err(Misread::Mistake);
             }
             _ => {}
         }
+        // Names repeat all down a column, so each is looked up once.
         let text = self.game.show(&typed);
-        let read = || {
-            let is_broken = named_table.is_some_and(|table| self.broken.contains(&table));
-            self.read_name(&text, field)
-                .map_err(|problem| Some(problem).filter(|_| !is_broken))
+        if let Some(known) = reader.known.get(&text) {
+            return known.clone();
+        }
+        let is_broken = named_table.is_some_and(|table| self.broken.contains(&table));
+        let read = match self.read_name(&text, field) {
+            Ok(value) => Ok(value),
+            Err(_) if is_broken => Err(Misread::AfterEarlierMistake),
+            Err(problem) => Err(Misread::Mistake(problem)),
         };
-        reader
-            .known
-            .entry(text.clone())
-            .or_insert_with(read)
-            .clone()
+        reader.known.insert(text, read.clone());
+        read
     }
 
-    fn read_name(&mut self, text: &str, field: &Column) -> Result<Value, Problem> {
-        let is_ignored = |name: &str| self.book.aliases.ignores(name);
-        let is_known = |name: &str| {
-            is_ignored(name) || read::value(&self.game, &Value::text(name), field.kind).is_ok()
-        };
-        let without_ignored = name::split_list(text).any(is_ignored).then(|| {
-            let mut names = name::split_names(text, &is_known);
-            names.retain(|name| !is_ignored(name));
-            names.join(";")
+    /// A list of names less those that Aliases ignore, if it has any such.
+    fn without_ignored(&self, text: &str, kind: Kind) -> Option<String> {
+        let aliases = &self.book.aliases;
+        if !name::split_list(text).any(|name| aliases.ignores(name)) {
+            return None;
+        }
+        let mut names = name::split_names(text, &|name: &str| {
+            aliases.ignores(name) || read::value(&self.game, &Value::text(name), kind).is_ok()
         });
+        names.retain(|name| !aliases.ignores(name));
+        Some(names.join(";"))
+    }
+
+    /// Reads a name or a list of names.
+    fn read_name(&mut self, text: &str, field: &Column) -> Result<Value, Problem> {
+        let without_ignored = self.without_ignored(text, field.kind);
         let text = without_ignored.as_deref().unwrap_or(text);
         read::value(&self.game, &Value::text(text), field.kind).or_else(|problem| {
             let is_nobody = ["none", "nobody", "n/a"]
@@ -194,11 +228,10 @@ impl<'a> Loader<'a> {
 
 /// The cell as typed, with a number that has two readings settled by what its sheet shows.
 fn settle_number(
-    reader: &mut Reader,
+    reader: &mut ColumnReader,
     field: &Column,
     cell: &Cell,
-    marks: impl Fn() -> Marks,
-    at: impl Fn() -> Address,
+    place: CellPlace,
 ) -> Result<Value, Problem> {
     let is_count = field.kind == Kind::Any && field.name == order::COLUMNS[order::COUNT.slot].name;
     let is_number = is_count || matches!(field.kind, Kind::Number(..) | Kind::Whole(..));
@@ -211,7 +244,7 @@ fn settle_number(
         return Ok(typed);
     };
     if read::is_dash(text) {
-        let warning = dash_warning(field).map(|warning| warning.at(at()));
+        let warning = dash_warning(field).map(|warning| warning.at(place.address()));
         reader.problems.extend(warning);
         return Ok(Value::Blank);
     }
@@ -222,7 +255,7 @@ fn settle_number(
     };
     let point = numeral.read(false);
     let comma = numeral.read(true);
-    let marks = marks();
+    let marks = reader.marks_for(place.grid);
     let is_whole = matches!(field.kind, Kind::Whole(..));
     let has_comma = text.contains(',');
     let help = "write it with no separator between the thousands, or with a fourth decimal";
@@ -242,7 +275,7 @@ fn settle_number(
         let warning = Problem::warning(format!(
             "\"{text}\" is read as {number}, and not as {other}"
         ));
-        reader.problems.push(warning.at(at()).help(help));
+        reader.problems.push(warning.at(place.address()).help(help));
     }
     Ok(Value::Number(number))
 }

@@ -1,15 +1,19 @@
 //! The Game sheet: a setting on each row.
 
-use super::grid::{Grid, Marks};
+use super::cell;
+use super::grid::{DecimalMarks, Grid};
 use super::headers::{self, Vocabulary};
+use super::loader::GameLoader;
 use super::locate::{Workbook, other_names};
-use super::reader::Reader;
+use super::reader::ColumnReader;
 use super::unread;
-use super::{FORMAT, Loader, cell};
-use crate::game::origin::{Part, Shape};
+use crate::game::origin::{PartShape, TablePart};
 use crate::game::{RowId, Settings, TableId, Value, declared_columns, read, setting};
-use crate::schema::{Column, Declared, Kind, Problem, Written, name};
+use crate::schema::{Address, Column, Declared, Kind, Problem, Written, name};
 use crate::workbook::{Row, Sheet};
+
+/// The newest layout of a workbook that this program knows: the Game setting `Format`.
+pub const FORMAT: i64 = 1;
 
 /// The columns of the Game sheet.
 pub const COLUMNS: &[Column] = &[
@@ -17,8 +21,12 @@ pub const COLUMNS: &[Column] = &[
     Column::new("Value", Kind::Any, "What it is set to.").also(&["Values"]),
 ];
 
+const NO_RULES: &str = "the game does not say which rules it is played by";
+
+/// The Game sheet, found but not yet read.
 pub struct SettingsSheet<'a> {
     grid: Grid<'a>,
+    /// The columns of the settings' names, and of their values.
     names: u32,
     values: u32,
 }
@@ -33,8 +41,11 @@ impl<'a> SettingsSheet<'a> {
         let sheets: Vec<&Sheet> = listed
             .chain(names.flat_map(|name| book.unlisted(name)))
             .collect();
-        sheets.iter().find_map(|sheet| Self::on(book, sheet)).ok_or_else(|| match sheets.first() {
-            Some(sheet) => Problem::error("the game does not say which rules it is played by")
+        if let Some(found) = sheets.iter().find_map(|sheet| Self::on(book, sheet)) {
+            return Ok(found);
+        }
+        Err(match sheets.first() {
+            Some(sheet) => Problem::error(NO_RULES)
                 .at(&sheet.name)
                 .help("add a row with Rules in its Setting column, and the rule set's name as its Value"),
             None => Problem::error("the workbook has no Game sheet, so it is not yet a game").help(
@@ -43,104 +54,109 @@ impl<'a> SettingsSheet<'a> {
         })
     }
 
-    /// The sheet is known by its row for `Rules`, so it can do without headers.
+    /// The settings on a sheet, if it has a row for `Rules`.
     fn on(book: &Workbook, sheet: &'a Sheet) -> Option<Self> {
         let vocabulary = Vocabulary::new(COLUMNS, &book.aliases);
-        let is_rules = |text: &str| {
-            setting::COLUMNS[setting::RULES.slot]
-                .names()
-                .any(|name| headers::key(name) == headers::key(text))
+        // One header alone scores 3, and the header row has both.
+        let Some(grid) = Grid::find(sheet, |headers| vocabulary.score(headers).saturating_sub(3))
+        else {
+            return Self::without_headers(sheet);
         };
-        let mut cells = sheet
-            .rows
-            .iter()
-            .flat_map(|row| row.cells.iter().map(move |cell| (row, cell)));
-        let headed = Grid::find(sheet, |headers| vocabulary.score(headers).saturating_sub(3));
         let mut columns = [None; 2];
-        if let Some(grid) = headed {
-            vocabulary.claim(&grid, &mut columns, |_| false, &mut vec![]);
-            let found = Self {
-                grid,
-                names: columns[0]?,
-                values: columns[1]?,
-            };
-            return found.row_of(setting::RULES.slot).is_some().then_some(found);
-        }
-        let (row, name) = cells.find(|(_, cell)| cell::text(cell).is_some_and(is_rules))?;
-        let values = row
-            .cells
-            .iter()
-            .find(|cell| cell.column > name.column)
-            .map_or(name.column + 1, |cell| cell.column);
+        vocabulary.claim(&grid, &mut columns, |_| false, &mut vec![]);
+        let found = Self {
+            grid,
+            names: columns[0]?,
+            values: columns[1]?,
+        };
+        found.row_of(setting::RULES.slot).is_some().then_some(found)
+    }
+
+    /// On a sheet with no headers, the names are in the column of `Rules`, and the values in the next filled one.
+    fn without_headers(sheet: &'a Sheet) -> Option<Self> {
+        let (row, names) = sheet.rows.iter().find_map(|row| {
+            let mut cells = row.cells.iter();
+            let rules = cells.find(|cell| {
+                cell::text(cell).is_some_and(|text| names_setting(text, setting::RULES.slot))
+            })?;
+            Some((row, rules.column))
+        })?;
+        let next_filled = row.cells.iter().find(|cell| cell.column > names);
+        let values = next_filled.map_or(names + 1, |cell| cell.column);
         let mut grid = Grid::under(sheet, sheet.rows.first()?.number);
         grid.rows = &sheet.rows;
         Some(Self {
             grid,
-            names: name.column,
+            names,
             values,
         })
     }
 
     /// The row of a shared setting.
     fn row_of(&self, slot: usize) -> Option<&'a Row> {
-        let is_it = |text: &str| {
-            setting::COLUMNS[slot].names().any(|name| {
-                headers::key(name) == headers::key(headers::without_note(text).unwrap_or(text))
+        self.grid.rows.iter().find(|row| {
+            let title = self.grid.text(row, self.names);
+            title.is_some_and(|title| {
+                names_setting(headers::without_note(title).unwrap_or(title), slot)
             })
-        };
-        self.grid
-            .rows
-            .iter()
-            .find(|row| self.grid.text(row, self.names).is_some_and(is_it))
+        })
     }
 
-    /// The rule set that the game names, if this program can read a game of its format.
-    pub fn rule_set(&self, rule_sets: &[&'static Declared]) -> Result<&'static Declared, Problem> {
-        let typed = |slot: usize| {
-            let row = self.row_of(slot)?;
-            let value = self
-                .grid
-                .cell(row, self.values)
-                .map(cell::typed)
-                .unwrap_or_default();
-            Some((value, self.grid.address(row.number, self.values)))
-        };
-        if let Some((value, at)) = typed(setting::FORMAT.slot)
-            && let Some(format) = read::number(&value)
-                .ok()
-                .filter(|format| *format > FORMAT.into())
+    /// The value of a shared setting as it was typed, and its cell.
+    fn typed(&self, slot: usize) -> Option<(Value, Address)> {
+        let row = self.row_of(slot)?;
+        Some((
+            self.grid.typed(row, self.values),
+            self.grid.address(row.number, self.values),
+        ))
+    }
+
+    fn check_format(&self) -> Result<(), Problem> {
+        if let Some((value, at)) = self.typed(setting::FORMAT.slot)
+            && let Ok(format) = read::number(&value)
+            && format > FORMAT.into()
         {
             let problem = Problem::error(format!(
                 "the game is in format {format}, and this program knows only up to {FORMAT}"
             ));
             return Err(problem.at(at).help("install a newer turnsheet"));
         }
-        let names = || rule_sets.iter().map(|declared| declared.name);
-        let choices = format!("write {}", name::join(names(), "or"));
-        let problem = match typed(setting::RULES.slot) {
-            Some((Value::Text(text), at)) => {
-                match rule_sets
-                    .iter()
-                    .find(|declared| headers::key(declared.name) == headers::key(&text))
-                {
-                    Some(declared) => return Ok(declared),
-                    None => Problem::error(format!("no rule set is called \"{text}\""))
-                        .at(at)
-                        .help(name::did_you_mean(&text, names()).unwrap_or(choices)),
-                }
-            }
-            Some((Value::Unusable(what), at)) => cell::unusable(&what).at(at),
-            other => {
-                let problem = Problem::error("the game does not say which rules it is played by")
-                    .help(choices);
-                problem.at(other.map_or(self.grid.header_address(self.values), |(_, at)| at))
-            }
+        Ok(())
+    }
+
+    /// The rule set that the game names, if this program can read a game of its format.
+    pub fn rule_set(&self, rule_sets: &[&'static Declared]) -> Result<&'static Declared, Problem> {
+        self.check_format()?;
+        let names = rule_sets.iter().map(|declared| declared.name);
+        let choices = format!("write {}", name::join(names.clone(), "or"));
+        let no_row = (Value::Blank, self.grid.header_address(self.values));
+        let (value, at) = self.typed(setting::RULES.slot).unwrap_or(no_row);
+        let typed = match value {
+            Value::Text(typed) => typed,
+            Value::Unusable(what) => return Err(cell::unusable(&what).at(at)),
+            _ => return Err(Problem::error(NO_RULES).help(choices).at(at)),
         };
-        Err(problem)
+        let key = headers::key(&typed);
+        let found = rule_sets
+            .iter()
+            .find(|declared| headers::key(declared.name) == key);
+        found.copied().ok_or_else(|| {
+            let help = name::did_you_mean(&typed, names).unwrap_or(choices);
+            Problem::error(format!("no rule set is called \"{typed}\""))
+                .at(at)
+                .help(help)
+        })
     }
 }
 
-impl<'a> Loader<'a> {
+/// Whether some text is a name of the shared setting in this slot.
+fn names_setting(text: &str, slot: usize) -> bool {
+    let mut names = setting::COLUMNS[slot].names();
+    names.any(|name| headers::key(name) == headers::key(text))
+}
+
+impl<'a> GameLoader<'a> {
+    /// Reads every row of the Game sheet. One that names no setting is the GM's own.
     pub(super) fn read_settings(&mut self, sheet: &SettingsSheet<'a>) {
         let grid = &sheet.grid;
         let table = TableId::Settings;
@@ -184,40 +200,14 @@ impl<'a> Loader<'a> {
                 }
             }
         }
-        let unset = || {
-            vocabulary
-                .fields
-                .iter()
-                .enumerate()
-                .filter(|&(slot, _)| rows.get(slot).is_none_or(Option::is_none))
-        };
-        for &(row, title) in named
-            .iter()
-            .filter(|(_, title)| vocabulary.field(title).is_none())
-        {
-            let likely = unset()
-                .find(|(_, field)| unread::may_mean(title, table, field))
-                .filter(|_| !self.book.aliases.ignores(title));
-            let near = vocabulary.near(title, unset().map(|(_, field)| *field));
-            if let Some(near) = near.or(likely.map(|(_, field)| field.name)) {
-                let warning = Problem::warning(format!(
-                    "the setting \"{title}\" is taken for one of your own, and no rule reads it"
-                ));
-                self.problems.push(
-                    warning
-                        .at(grid.address(row.number, sheet.names))
-                        .help(format!(
-                            "did you mean \"{near}\"? If it is your own, say in Aliases that it means ignore"
-                        )),
-                );
-            }
-        }
-        let has_value = |row: &Row| row.cell(sheet.values).is_some();
-        let last = named
-            .iter()
-            .rfind(|(row, title)| has_value(row) || vocabulary.field(title).is_some());
+        self.warn_of_unread_settings(sheet, &named, &rows, &vocabulary);
+
+        // A new setting goes under the last one, and above any notes.
+        let last = named.iter().rfind(|(row, title)| {
+            row.cell(sheet.values).is_some() || vocabulary.field(title).is_some()
+        });
         self.origins.setting_rows = rows;
-        self.origins.parts.push(Part {
+        self.origins.parts.push(TablePart {
             table,
             sheet: grid.sheet.name.clone(),
             header_row: grid.header_row,
@@ -227,8 +217,44 @@ impl<'a> Loader<'a> {
             columns: vec![],
             read_only,
             merges: grid.merges.clone(),
-            shape: Shape::Settings,
+            shape: PartShape::Settings,
         });
+    }
+
+    /// Warns of each row of the GM's own that looks like a setting which has no row. `rows` has the row of each slot.
+    fn warn_of_unread_settings(
+        &mut self,
+        sheet: &SettingsSheet,
+        named: &[(&Row, &str)],
+        rows: &[Option<u32>],
+        vocabulary: &Vocabulary,
+    ) {
+        let mut unset: Vec<&'static Column> = vec![];
+        for (slot, &field) in vocabulary.fields.iter().enumerate() {
+            if rows.get(slot).is_none_or(Option::is_none) {
+                unset.push(field);
+            }
+        }
+        for &(row, title) in named {
+            if vocabulary.field(title).is_some() || self.book.aliases.ignores(title) {
+                continue;
+            }
+            let misspelt = vocabulary.near(title, unset.iter().copied());
+            let likely = unset
+                .iter()
+                .find(|field| unread::may_mean(title, TableId::Settings, field));
+            let Some(meant) = misspelt.or(likely.map(|field| field.name)) else {
+                continue;
+            };
+            let warning = Problem::warning(format!(
+                "the setting \"{title}\" is taken for one of your own, and no rule reads it"
+            ));
+            let help = format!(
+                "did you mean \"{meant}\"? If it is your own, say in Aliases that it means ignore"
+            );
+            let at = sheet.grid.address(row.number, sheet.names);
+            self.problems.push(warning.at(at).help(help));
+        }
     }
 
     fn read_setting(
@@ -241,10 +267,10 @@ impl<'a> Loader<'a> {
         let grid = &sheet.grid;
         let table = TableId::Settings;
         let field = self.game.table(table).slots()[slot].declared;
-        let mut reader = Reader::new(
+        let mut reader = ColumnReader::new(
             table,
             field,
-            Marks {
+            DecimalMarks {
                 point: false,
                 comma: self.origins.decimal_comma,
             },

@@ -1,19 +1,18 @@
-//! Finds the column of each field on one sheet of a table.
+//! One sheet's share of a table, while it is read: its columns, its shape and its rows.
 
 use foldhash::{HashMap, HashSet};
 
+use super::cell;
 use super::grid::{Grid, Header};
-use super::headers::{Vocabulary, scale_warning};
-use super::layout::{Listed, Listing, MissingNation, Pointer};
-use super::{Loader, cell};
-use crate::game::origin::{Part, Shape};
+use super::listing::{MissingNation, TabListing};
+use crate::game::origin::{PartShape, TablePart};
 use crate::game::sum::SumTerm;
-use crate::game::{NationId, TableId, unit};
-use crate::schema::{Address, Kind, Problem, Problems, Text, name};
-use crate::workbook::{Row, Sheet};
+use crate::game::{Game, NationId, TableId, unit};
+use crate::schema::{Address, Text};
+use crate::workbook::Row;
 
 /// One sheet's share of a table, while it is read.
-pub struct Source<'a> {
+pub struct TableSheet<'a> {
     pub table: TableId,
     pub grid: Grid<'a>,
     /// The column of each slot.
@@ -26,7 +25,7 @@ pub struct Source<'a> {
     pub next_from: Vec<NextFrom>,
     /// The fields that are added up from several columns, by slot. `columns` has the first of each.
     pub sums: Vec<(usize, Vec<SumTerm>)>,
-    pub shape: Shape,
+    pub shape: PartShape,
     /// The slot of the table's Nation field, if it has one.
     pub nation_slot: Option<usize>,
     /// The nation whose tab it is.
@@ -61,7 +60,45 @@ pub enum Lineage {
     LeftOut,
 }
 
-impl Source<'_> {
+impl<'a> TableSheet<'a> {
+    /// A sheet of which no column is known yet, for a table with so many declared `fields`.
+    pub fn new(
+        game: &Game,
+        table: TableId,
+        grid: Grid<'a>,
+        fields: usize,
+        listing: Option<&TabListing>,
+    ) -> Self {
+        let nation_slot = game.table(table).find_slot("Nation");
+        Self {
+            table,
+            last_row: grid.header_row,
+            grid,
+            columns: vec![None; fields],
+            twins: vec![],
+            own_headers: vec![],
+            read_only: vec![],
+            next_from: vec![],
+            sums: vec![],
+            shape: PartShape::Rows,
+            nation_slot: nation_slot.filter(|_| table.has_nation_tabs()),
+            nation: None,
+            missing_nation: listing.and_then(|listing| listing.missing_nation.clone()),
+            lineages: HashMap::default(),
+            rows: vec![],
+        }
+    }
+
+    pub fn is_wide(&self) -> bool {
+        matches!(self.shape, PartShape::Wide(_))
+    }
+
+    /// Each slot that has a column, with that column.
+    pub fn placed_slots(&self) -> impl Iterator<Item = (usize, u32)> {
+        let columns = self.columns.iter().enumerate();
+        columns.filter_map(|(slot, column)| Some((slot, (*column)?)))
+    }
+
     /// The column of a slot, or all of them if it is a sum.
     pub fn columns_of(&self, slot: usize) -> Vec<u32> {
         match self.sum(slot) {
@@ -93,15 +130,14 @@ impl Source<'_> {
     /// Whether a sheet of units has any column that says what troops a row holds.
     pub fn can_hold_troops(&self) -> bool {
         let slots = [unit::TYPE.slot, unit::COUNT.slot, unit::MEN.slot];
-        matches!(self.shape, Shape::Wide(_))
-            || slots.into_iter().any(|slot| self.column(slot).is_some())
+        self.is_wide() || slots.into_iter().any(|slot| self.column(slot).is_some())
     }
 
     pub fn column(&self, slot: usize) -> Option<u32> {
         self.columns.get(slot).copied().flatten()
     }
 
-    fn set_column(&mut self, slot: usize, column: u32) {
+    pub fn set_column(&mut self, slot: usize, column: u32) {
         self.columns.resize(self.columns.len().max(slot + 1), None);
         self.columns[slot] = Some(column);
     }
@@ -119,7 +155,13 @@ impl Source<'_> {
             .collect()
     }
 
-    /// Whether a column is filled by formulas.
+    /// Whether a slot has a column here that the GM types in.
+    pub fn has_typed_column(&self, slot: usize) -> bool {
+        self.column(slot)
+            .is_some_and(|column| !self.is_worked_out(column))
+    }
+
+    /// Whether a column is filled by formulas, judging by its first cells.
     pub fn is_worked_out(&self, column: u32) -> bool {
         let mut cells = self
             .grid
@@ -131,239 +173,25 @@ impl Source<'_> {
         cells.peek().is_some() && cells.all(cell::is_formula)
     }
 
-    pub fn into_part(self) -> Part {
+    /// What the saver needs to know of the sheet.
+    pub fn into_part(self) -> TablePart {
         let columns = self
             .grid
             .headers
             .iter()
             .map(|header| header.column)
             .chain(self.columns.iter().flatten().copied());
-        Part {
+        TablePart {
             table: self.table,
             sheet: self.grid.sheet.name.clone(),
             header_row: self.grid.header_row,
             last_row: self.last_row,
-            left: columns.clone().min().unwrap_or_default(),
-            right: columns.max().unwrap_or_default(),
+            left: columns.clone().min().unwrap_or(0),
+            right: columns.max().unwrap_or(0),
             columns: self.columns,
             read_only: self.read_only,
             merges: self.grid.merges,
             shape: self.shape,
-        }
-    }
-}
-
-impl<'a> Loader<'a> {
-    /// Reads a sheet's headers as those of a table. `None` if it has no header row.
-    pub(super) fn open(
-        &mut self,
-        table: TableId,
-        sheet: &'a Sheet,
-        listing: Option<&Listing>,
-        vocabulary: &Vocabulary,
-        problems: &mut Problems,
-    ) -> Option<Source<'a>> {
-        let grid = self.grid(table, sheet, listing, vocabulary)?;
-        let mut source =
-            Source {
-                table,
-                last_row: grid.header_row,
-                grid,
-                columns: vec![None; vocabulary.fields.len()],
-                twins: vec![],
-                own_headers: vec![],
-                read_only: vec![],
-                next_from: vec![],
-                sums: vec![],
-                shape: Shape::Rows,
-                nation_slot: self.game.table(table).find_slot("Nation").filter(|_| {
-                    matches!(table, TableId::Units | TableId::Leaders | TableId::Orders)
-                }),
-                nation: None,
-                missing_nation: listing.and_then(|listing| listing.missing_nation.clone()),
-                lineages: HashMap::default(),
-                rows: vec![],
-            };
-        let listed = listing.map_or(&[][..], |listing| &listing.fields);
-        for field in listed {
-            problems.extend(self.place_field(&mut source, field, vocabulary).err());
-        }
-        let others = self
-            .book
-            .listings(table)
-            .filter(|other| other.sheet.name != sheet.name);
-        let placed = others
-            .flat_map(|other| &other.fields)
-            .filter(|field| field.column.is_some());
-        let elsewhere: HashSet<usize> = placed
-            .filter_map(|field| Some(vocabulary.field(&field.field)?.0))
-            .collect();
-        let is_joined = matches!(table, TableId::Nations | TableId::Places);
-        let is_elsewhere = |slot: usize| is_joined && slot > 0 && elsewhere.contains(&slot);
-        // The further terms of a sum stand in spare slots for a moment, so that no field claims them.
-        let slots = source.columns.len();
-        let terms = source.sums.iter().flat_map(|(_, terms)| terms);
-        source.columns.extend(terms.map(|term| Some(term.column)));
-        vocabulary.claim(&source.grid, &mut source.columns, is_elsewhere, problems);
-        source.columns.truncate(slots);
-        for field in listed {
-            problems.extend(self.apply_listing(&mut source, field, vocabulary).err());
-        }
-        if listing.is_some_and(|listing| listing.is_read_only) {
-            source.read_only = (0..source.columns.len()).collect();
-        }
-        match self.nation_of_tab(table, &sheet.name, listing) {
-            Ok(nation) => source.nation = nation,
-            Err(problem) => problems.push(problem),
-        }
-        source.shape = source.nation.map_or(Shape::Rows, Shape::Tab);
-        if table == TableId::Units {
-            self.widen(&mut source, listing, problems);
-        }
-        let is_numeric = |slot: &usize| {
-            let field = vocabulary.fields[*slot];
-            matches!(field.kind, Kind::Number(..) | Kind::Whole(..)) || field.name == "Count"
-        };
-        let numeric: Vec<u32> = (0..vocabulary.fields.len())
-            .filter(is_numeric)
-            .flat_map(|slot| source.columns_of(slot))
-            .collect();
-        source.grid.numeric.extend(numeric);
-        let placed = vocabulary.fields.iter().zip(&source.columns);
-        problems.extend(
-            placed.filter_map(|(field, column)| scale_warning(&source.grid, field, (*column)?)),
-        );
-        Some(source)
-    }
-
-    /// Takes the column that Layout gives for a field, before any header can claim it.
-    fn place_field(
-        &mut self,
-        source: &mut Source,
-        listed: &Listed,
-        vocabulary: &Vocabulary,
-    ) -> Result<(), Problem> {
-        let Some(pointer) = &listed.column else {
-            return Ok(());
-        };
-        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else {
-            return Ok(());
-        };
-        let terms = pointer.terms(&source.grid)?;
-        let columns: Vec<u32> = terms.iter().map(|term| term.column).collect();
-        if source.column(slot).is_some() && source.columns_of(slot) != columns {
-            let problem = Problem::error(format!(
-                "a row above gives {} another column on this sheet",
-                listed.field
-            ));
-            return Err(problem.at(&listed.at).help("keep one of the two rows. To add two columns up, write both in one Column cell, as in Foot + Horse"));
-        }
-        if terms.len() > 1 && source.sum(slot).is_none() {
-            let field = &self.game.table(source.table).slots()[slot];
-            if field.declared.is_some()
-                && !matches!(field.kind(), Kind::Number(..) | Kind::Whole(..))
-            {
-                let problem = Problem::error(format!("{} cannot be a sum of columns", field.name));
-                return Err(problem.at(&pointer.at).help("name one column"));
-            }
-            source.sums.push((slot, terms));
-        }
-        source.set_column(slot, columns[0]);
-        Ok(())
-    }
-
-    /// Takes the rest of a row of Layout, once the headers have been matched.
-    fn apply_listing(
-        &mut self,
-        source: &mut Source,
-        listed: &Listed,
-        vocabulary: &Vocabulary,
-    ) -> Result<(), Problem> {
-        let Some(slot) = self.listed_slot(source.table, listed, vocabulary) else {
-            return Ok(());
-        };
-        let near = vocabulary.near(&listed.field, vocabulary.fields.iter().copied());
-        if let Some(near) =
-            near.filter(|_| slot >= vocabulary.fields.len() && !listed.field.starts_with("My "))
-        {
-            let problem = Problem::warning(format!(
-                "the field \"{}\" is taken for one of your own",
-                listed.field
-            ));
-            self.problems.push(
-                problem
-                    .at(&listed.at)
-                    .help(format!("did you mean \"{near}\"?")),
-            );
-        }
-        // A wide roster's Count is all of its cells.
-        let is_roster_count = (source.table, slot) == (TableId::Units, unit::COUNT.slot)
-            && source.column(unit::TYPE.slot).is_none();
-        if source.column(slot).is_none() && listed.column.is_none() && !is_roster_count {
-            let by_header = Pointer {
-                text: listed.field.clone(),
-                at: listed.at.clone(),
-            };
-            source.set_column(slot, by_header.column(&source.grid)?);
-        }
-        if listed.is_read_only {
-            source.read_only.push(slot);
-        }
-        if let Some(pointer) = &listed.next_from {
-            source.next_from.push(NextFrom {
-                slot,
-                column: pointer.column(&source.grid)?,
-                keeps_changes: listed.keeps_changes,
-            });
-        }
-        Ok(())
-    }
-
-    /// The slot of a listed field. The columns of a wide roster's types have none.
-    fn listed_slot(
-        &mut self,
-        table: TableId,
-        listed: &Listed,
-        vocabulary: &Vocabulary,
-    ) -> Option<usize> {
-        match vocabulary.field(&listed.field) {
-            Some((slot, _)) => Some(slot),
-            None if table == TableId::Units && self.type_in(&listed.field).is_some() => None,
-            None => Some(self.game.slot_or_new(table, &listed.field)),
-        }
-    }
-
-    /// Gives each header that names no field a slot of its own.
-    pub(super) fn add_own_columns(
-        &mut self,
-        table: TableId,
-        sources: &mut [Source],
-        vocabulary: &Vocabulary,
-    ) {
-        let slots = self
-            .game
-            .table(table)
-            .slots()
-            .iter()
-            .enumerate()
-            .skip(vocabulary.fields.len());
-        let mut own: HashMap<Text, usize> = slots
-            .map(|(slot, known)| (name::key(&known.name), slot))
-            .collect();
-        for source in sources
-            .iter_mut()
-            .filter(|source| !matches!(source.shape, Shape::Wide(_)))
-        {
-            let headers = source.free_headers();
-            for header in &headers {
-                let add = || self.game.table_mut(table).add_slot(&header.title);
-                let slot = *own.entry(name::key(&header.title)).or_insert_with(add);
-                match source.column(slot) {
-                    Some(_) => source.twins.push((slot, header.column)),
-                    None => source.set_column(slot, header.column),
-                }
-            }
-            source.own_headers = headers;
         }
     }
 }

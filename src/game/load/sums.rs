@@ -1,27 +1,27 @@
 //! Reads a field that Layout adds up from several columns.
 
-use super::Loader;
-use super::grid::Marks;
-use super::reader::Reader;
-use super::source::Source;
+use super::grid::DecimalMarks;
+use super::loader::GameLoader;
+use super::reader::ColumnReader;
+use super::source::TableSheet;
 use crate::game::sum::{ColumnSum, SumTerm};
 use crate::game::{Value, read};
 use crate::schema::{Decimal, Problem};
 
-impl<'a> Loader<'a> {
+impl<'a> GameLoader<'a> {
     /// Fills a field of a source's rows from its terms. A row whose terms are all blank stays blank.
     pub(super) fn fill_sum(
         &mut self,
-        source: &Source<'a>,
+        source: &TableSheet<'a>,
         part: usize,
         slot: usize,
         terms: &[SumTerm],
-        marks: Marks,
+        marks: DecimalMarks,
     ) {
         let table = source.table;
         let field = &self.game.table(table).slots()[slot];
         let kind = field.kind();
-        let mut reader = Reader::new(table, field.declared, marks);
+        let mut reader = ColumnReader::new(table, field.declared, marks);
         let mut sum = ColumnSum {
             terms: terms.to_vec(),
             ..ColumnSum::default()

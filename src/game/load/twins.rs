@@ -10,9 +10,9 @@ pub fn armies_that_may_be_one(game: &Game) -> Problems {
     if game.twins().is_empty() {
         return vec![];
     }
-    let living = || game.all::<UnitId>().filter(|&unit| game.is_living(unit));
+    let living: Vec<UnitId> = game.all().filter(|&unit| game.is_living(unit)).collect();
     let mut accented: HashMap<(NationId, Text), Text> = HashMap::default();
-    for unit in living() {
+    for &unit in &living {
         let army = game.get(unit, unit::ARMY);
         if name::spelling(&army) != name::key(&army) {
             accented.insert((game.nation_of(unit), name::key(&army)), army);
@@ -20,7 +20,7 @@ pub fn armies_that_may_be_one(game: &Game) -> Problems {
     }
 
     let mut warnings = vec![];
-    for unit in living() {
+    for &unit in &living {
         let army = game.get(unit, unit::ARMY);
         if army.is_ascii()
             && let Some(other) = accented.remove(&(game.nation_of(unit), name::key(&army)))

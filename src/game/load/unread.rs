@@ -1,9 +1,10 @@
 //! Warns of columns and tabs that no rule reads, though they look as if they were meant to be read.
 
+use super::cell;
 use super::grid::{Grid, Header};
 use super::headers::{self, Fit, Vocabulary};
-use super::source::Source;
-use super::{Loader, cell};
+use super::loader::GameLoader;
+use super::source::TableSheet;
 use crate::game::{TableId, Value, declared_columns, order, read};
 use crate::schema::{Column, Decimal, Kind, Problem, Written, name};
 use crate::workbook::{Row, Sheet};
@@ -19,9 +20,9 @@ const QUALIFIERS: &[&str] = &[
     "gross", "base", "starting", "unit", "units", "no", "nr", "num", "number", "level", "amount", "size", "name",
 ];
 
-impl<'a> Loader<'a> {
+impl<'a> GameLoader<'a> {
     /// Warns of each column that is taken for the GM's own, but may be a field that its table lacks.
-    pub(super) fn warn_of_unread_columns(&mut self, sources: &[Source<'a>]) {
+    pub(super) fn warn_of_unread_columns(&mut self, sources: &[TableSheet<'a>]) {
         for source in sources {
             let missing = self.missing_columns(source, sources);
             for header in &source.own_headers {
@@ -34,7 +35,7 @@ impl<'a> Loader<'a> {
     }
 
     /// The fields that a sheet has no column for. Nations and Places may have theirs on another sheet.
-    fn missing_columns(&self, source: &Source, sources: &[Source]) -> Vec<&'static Column> {
+    fn missing_columns(&self, source: &TableSheet, sources: &[TableSheet]) -> Vec<&'static Column> {
         let is_joined = matches!(source.table, TableId::Nations | TableId::Places);
         let mut missing = vec![];
         for (slot, field) in declared_columns(source.table, self.game.declared).enumerate() {
@@ -50,7 +51,7 @@ impl<'a> Loader<'a> {
     /// The name of the missing field that one of the GM's own headers may have been meant for.
     fn field_meant(
         &self,
-        source: &Source<'a>,
+        source: &TableSheet<'a>,
         header: &Header,
         missing: &[&'static Column],
     ) -> Option<&'static str> {
@@ -117,8 +118,10 @@ impl<'a> Loader<'a> {
             };
             let mut columns = vec![None; order::COLUMNS.len()];
             vocabulary.claim(&grid, &mut columns, |_| false, &mut vec![]);
-            let is_waiting = |row: &'a Row| self.is_waiting_order(&grid, &columns, row);
-            if has_order_columns(&grid, &columns, &vocabulary) && grid.rows.iter().any(is_waiting) {
+            let mut rows = grid.rows.iter();
+            if has_order_columns(&grid, &columns, &vocabulary)
+                && rows.any(|row| self.is_waiting_order(&grid, &columns, row))
+            {
                 self.problems.push(unread_orders(sheet));
             }
         }
@@ -136,13 +139,19 @@ impl<'a> Loader<'a> {
 
     /// Whether a row holds an order that has no result, and is not for a turn that is past.
     fn is_waiting_order(&self, grid: &Grid<'a>, columns: &[Option<u32>], row: &'a Row) -> bool {
-        let cell_of = |slot: usize| grid.cell(row, columns[slot]?);
-        let is_filled = |slot: usize| cell_of(slot).is_some_and(|it| !cell::shows_nothing(it));
-        let typed = cell_of(order::TURN.slot).map_or(Value::Blank, cell::typed);
+        let typed =
+            columns[order::TURN.slot].map_or(Value::Blank, |column| grid.typed(row, column));
         let turn = read::turn(&self.game, &typed);
         let is_past = matches!(turn, Ok(Value::Number(turn)) if turn < self.game.turn().into());
-        is_filled(order::ORDER.slot) && !is_filled(order::RESULT.slot) && !is_past
+        let has_order = is_filled(grid, row, columns[order::ORDER.slot]);
+        let has_result = is_filled(grid, row, columns[order::RESULT.slot]);
+        has_order && !has_result && !is_past
     }
+}
+
+fn is_filled<'a>(grid: &Grid<'a>, row: &'a Row, column: Option<u32>) -> bool {
+    let found = column.and_then(|column| grid.cell(row, column));
+    found.is_some_and(|found| !cell::shows_nothing(found))
 }
 
 /// Whether a table has a column of orders, and two more of the columns of Orders.
@@ -177,7 +186,7 @@ fn is_read(table: TableId, field: &Column) -> bool {
 }
 
 /// What a column holds in the rows of data, blanks and dashes aside.
-fn filled_values(source: &Source, column: u32) -> Vec<Value> {
+fn filled_values(source: &TableSheet, column: u32) -> Vec<Value> {
     let rows = source.rows.iter();
     rows.filter_map(|&(row, _)| source.grid.cell(row, column))
         .filter(|found| !cell::is_void(found) && !cell::text(found).is_some_and(read::is_dash))
@@ -186,7 +195,7 @@ fn filled_values(source: &Source, column: u32) -> Vec<Value> {
 }
 
 /// Whether a column such as `#` only numbers the rows: 1, 2, 3.
-fn numbers_the_rows(source: &Source, header: &Header, values: &[Value]) -> bool {
+fn numbers_the_rows(source: &TableSheet, header: &Header, values: &[Value]) -> bool {
     let title = headers::key(&header.title);
     let is_number_word = NUMBER_WORDS.iter().any(|word| headers::key(word) == title);
     let counts_up = (1..)
@@ -201,13 +210,15 @@ fn numbers_the_rows(source: &Source, header: &Header, values: &[Value]) -> bool 
 pub fn may_mean(title: &str, table: TableId, field: &Column) -> bool {
     let title = headers::without_note(title).unwrap_or(title);
     let other_words = other_words(table, field.name);
-    let is_same = |word: &&str| headers::key(word) == headers::key(title);
-    if other_words.iter().any(is_same) {
+    let key = headers::key(title);
+    if other_words.iter().any(|word| headers::key(word) == key) {
         return true;
     }
     // A short word is in too many other headers: "Turn no" is no Count, and "Net X" no X.
-    let is_telling = |word: &&str| word.len() > 2 && !NUMBER_WORDS.contains(word);
-    let mut names = field.names().chain(other_words).filter(is_telling);
+    let mut names = field
+        .names()
+        .chain(other_words)
+        .filter(|word| word.len() > 2 && !NUMBER_WORDS.contains(word));
     names.any(|known| is_qualified(title, known))
 }
 

@@ -4,7 +4,7 @@ use super::Saver;
 use super::totals::Totals;
 use crate::game::load::cell::is_formula;
 use crate::game::load::spare_sheet_name;
-use crate::game::origin::{Merges, Part, Shape};
+use crate::game::origin::{Merges, PartShape, TablePart};
 use crate::game::{AnyRow, TableId, Value, unit};
 use crate::schema::{Address, Text, Written, name};
 use crate::workbook::{Content, Row};
@@ -60,8 +60,7 @@ impl Saver<'_> {
     ) -> Option<(u32, Content)> {
         let table = self.after.table(row.table);
         let value = &table.row(row.index)[slot];
-        let is_tabs_nation =
-            matches!(value, Value::Nation(nation) if self.parts[part].shape == Shape::Tab(*nation));
+        let is_tabs_nation = matches!(value, Value::Nation(nation) if self.parts[part].shape == PartShape::Tab(*nation));
         if self.parts[part].column(slot).is_none()
             && (is_tabs_nation || !self.deserves_column(row, slot, value))
         {
@@ -117,7 +116,7 @@ impl Saver<'_> {
         let columns = vec![];
         let read_only = vec![];
         let merges = Merges::default();
-        self.parts.push(Part {
+        self.parts.push(TablePart {
             table,
             sheet,
             header_row: 0,
@@ -127,7 +126,7 @@ impl Saver<'_> {
             columns,
             read_only,
             merges,
-            shape: Shape::Rows,
+            shape: PartShape::Rows,
         });
         let part = self.parts.len() - 1;
         let first_columns = match table {

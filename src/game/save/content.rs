@@ -24,25 +24,9 @@ impl Spellings {
                 last.extend(names.map(|(slot, name)| ((table, slot, name.clone()), row)));
             }
         }
-        let spelling = |row: AnyRow, slot: usize| {
-            let at = game.address(row, slot)?;
-            game.origins
-                .spots(row)
-                .iter()
-                .find_map(|spot| game.origins.parts[spot.part].column(slot))?;
-            match &sheets
-                .iter()
-                .find(|sheet| sheet.name == at.sheet)?
-                .cell(at.row, at.column)?
-                .content
-            {
-                Content::Text(text) => Some(Text::new(text.trim())),
-                _ => None,
-            }
-        };
         let mut spellings: HashMap<_, _> = last
             .into_iter()
-            .filter_map(|(key, row)| spelling(row, key.1).map(|text| (key, text)))
+            .filter_map(|(key, row)| typed_name(sheets, game, row, key.1).map(|text| (key, text)))
             .collect();
         let mut sought = HashSet::default();
         for row in after.all::<UnitId>().map(RowId::any) {
@@ -57,6 +41,19 @@ impl Spellings {
             }
         }
         Self(spellings)
+    }
+}
+
+/// The text in a row's own cell for a slot. A name that comes from a header or a tab has none.
+fn typed_name(sheets: &[Sheet], game: &Game, row: AnyRow, slot: usize) -> Option<Text> {
+    let origins = &game.origins;
+    let mut spots = origins.spots(row).iter();
+    spots.find_map(|spot| origins.parts[spot.part].column(slot))?;
+    let at = game.address(row, slot)?;
+    let sheet = sheets.iter().find(|sheet| sheet.name == at.sheet)?;
+    match &sheet.cell(at.row, at.column)?.content {
+        Content::Text(text) => Some(Text::new(text.trim())),
+        _ => None,
     }
 }
 
@@ -158,7 +155,7 @@ impl Saver<'_> {
         }
     }
 
-    /// Provinces are often numbered, and a lookup tells 12 from "12".
+    /// A name as content. One that is a number is written as a number, since a lookup tells 12 from "12".
     fn name(&self, value: &Value) -> Content {
         let name = self.after.show(value);
         let number = name

@@ -15,12 +15,12 @@ use foldhash::HashMap;
 
 use super::load::cell::{is_formula, typed};
 use super::next::NextValue;
-use super::origin::{Heir, Part, Router, Shape, Spot};
+use super::origin::{Heir, PartShape, Router, SheetSpot, TablePart};
 use super::{AnyRow, Game, RowId, Settings, TableId, UnitId, Value, unit};
 use crate::schema::{Address, Problem, Problems, Written};
 use crate::workbook::{Content, Sheet, SheetEdit};
 use content::Spellings;
-use page::Page;
+use page::EditedSheet;
 use totals::Totals;
 
 /// What a turn does to a workbook.
@@ -66,7 +66,7 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
         mut problems,
         ..
     } = saver;
-    let edits = pages.into_iter().filter_map(Page::finish).collect();
+    let edits = pages.into_iter().filter_map(EditedSheet::finish).collect();
     if problems.iter().any(Problem::is_error) {
         problems.retain(Problem::is_error);
         return Err(problems);
@@ -77,13 +77,14 @@ pub fn edits(sheets: &[Sheet], before: &Game, after: &Game) -> Result<Saved, Pro
     })
 }
 
+/// Gathers the edits between the game `before` a turn and the game `after` it.
 struct Saver<'a> {
     sheets: &'a [Sheet],
     before: &'a Game,
     after: &'a Game,
     /// The parts as they were read, with the columns and the parts that have been added since.
-    parts: Vec<Part>,
-    pages: Vec<Page<'a>>,
+    parts: Vec<TablePart>,
+    pages: Vec<EditedSheet<'a>>,
     /// Where a row that a part lacked stands among its new rows.
     added: HashMap<(usize, AnyRow), usize>,
     spellings: Spellings,
@@ -122,6 +123,7 @@ impl<'a> Saver<'a> {
         let next = &after.origins.next;
         let spots = after.origins.spots(row);
         if spots.first().is_some_and(|spot| spot.cell.is_some()) {
+            // A wide roster is written as a whole, afterwards.
             return;
         }
         if let Some(spot) = row
@@ -152,7 +154,8 @@ impl<'a> Saver<'a> {
 
     /// Writes out a row's blank nation, if the rows that it came from would now give it another.
     fn keep_nation(&mut self, row: AnyRow, heir: &Heir) {
-        let (before, after) = (self.before, self.after);
+        let before = self.before;
+        let after = self.after;
         let mut givers = heir.rests_on.iter();
         if givers.any(|&(giver, slot)| has_changed(before, after, giver, slot))
             && !has_changed(before, after, row, heir.nation_slot)
@@ -213,13 +216,13 @@ impl<'a> Saver<'a> {
         if !self.deserves_column(row, slot, value) {
             return;
         }
-        let has_it = |part: &Part| {
-            part.table == row.table && part.shape == Shape::Topic && part.column(slot).is_some()
-        };
-        match (self.parts.iter().position(has_it), spots.first()) {
+        let topic_with_column = self.parts.iter().position(|part| {
+            part.table == row.table && part.shape == PartShape::Topic && part.column(slot).is_some()
+        });
+        match (topic_with_column, spots.first()) {
             (
                 None,
-                Some(&Spot {
+                Some(&SheetSpot {
                     part, row: number, ..
                 }),
             ) => {
@@ -234,7 +237,7 @@ impl<'a> Saver<'a> {
         }
     }
 
-    fn holds_formula(&self, spot: &Spot, column: u32) -> bool {
+    fn holds_formula(&self, spot: &SheetSpot, column: u32) -> bool {
         let at = self.parts[spot.part].address(spot.row, column);
         let sheet = self.sheets.iter().find(|sheet| sheet.name == at.sheet);
         sheet
@@ -242,7 +245,8 @@ impl<'a> Saver<'a> {
             .is_some_and(is_formula)
     }
 
-    /// A nation may lack a row on a topic tab, and a built-in type has none at all.
+    /// Writes a value in a row that is added for it. A nation may lack a row on a topic tab, and a built-in type
+    /// has none at all.
     fn write_in_new_row(&mut self, part: usize, row: AnyRow, slot: usize, value: &Value) {
         let name = (
             self.column(part, 0),
@@ -259,6 +263,7 @@ impl<'a> Saver<'a> {
         self.page(part).add_to_row(part, index, cell);
     }
 
+    /// Writes a field in row `number` of a part, or notes what it would have been if it is read only.
     fn write_cell(
         &mut self,
         part: usize,
@@ -330,6 +335,7 @@ impl<'a> Saver<'a> {
         self.problems.push(Problem::warning(note).at(at));
     }
 
+    /// Whether a value is worth a new column, where the sheet has none for its field.
     fn deserves_column(&self, row: AnyRow, slot: usize, value: &Value) -> bool {
         let known = &self.after.table(row.table).slots()[slot];
         let is_optional = known
@@ -354,7 +360,7 @@ impl<'a> Saver<'a> {
         column
     }
 
-    fn page(&mut self, part: usize) -> &mut Page<'a> {
+    fn page(&mut self, part: usize) -> &mut EditedSheet<'a> {
         let index = self.page_index(part);
         &mut self.pages[index]
     }
@@ -365,7 +371,7 @@ impl<'a> Saver<'a> {
             .iter()
             .rposition(|page| page.name() == name)
             .unwrap_or_else(|| {
-                self.pages.push(Page::new(
+                self.pages.push(EditedSheet::new(
                     name.clone(),
                     self.sheets.iter().find(|sheet| sheet.name == *name),
                 ));
@@ -373,7 +379,7 @@ impl<'a> Saver<'a> {
             })
     }
 
-    /// `the Treasury of France`
+    /// A cell in words, such as `the Treasury of France`.
     fn describe(&self, row: AnyRow, slot: usize) -> String {
         let field = &self.after.table(row.table).slots()[slot].name;
         match (row.table, self.after.name_of(row)) {

@@ -2,12 +2,13 @@
 
 use foldhash::HashSet;
 
-use super::totals::Block;
-use crate::game::origin::Part;
+use super::totals::RowBlock;
+use crate::game::origin::TablePart;
 use crate::schema::Text;
-use crate::workbook::{CellEdit, Content, NewColumn, NewRows, Row, Sheet, SheetEdit};
+use crate::workbook::{CellEdit, Content, NewColumn, NewRows, Sheet, SheetEdit};
 
-pub struct Page<'a> {
+/// A sheet, and the edits that it is to get.
+pub struct EditedSheet<'a> {
     /// `None` for a sheet that is to be added.
     pub sheet: Option<&'a Sheet>,
     edit: SheetEdit,
@@ -17,7 +18,7 @@ pub struct Page<'a> {
     used: Option<HashSet<u32>>,
 }
 
-impl<'a> Page<'a> {
+impl<'a> EditedSheet<'a> {
     pub fn new(name: Text, sheet: Option<&'a Sheet>) -> Self {
         let edit = SheetEdit {
             sheet: name,
@@ -44,7 +45,7 @@ impl<'a> Page<'a> {
     }
 
     /// Puts a header in the first empty column to the right of a part.
-    pub fn add_column(&mut self, part: &Part, title: Text) -> u32 {
+    pub fn add_column(&mut self, part: &TablePart, title: Text) -> u32 {
         let sheet = self.sheet;
         let used = self.used.get_or_insert_with(|| {
             let rows = sheet
@@ -60,10 +61,9 @@ impl<'a> Page<'a> {
         } else {
             part.right + 1
         };
-        let is_free = |column: &u32| {
-            !used.contains(column) && part.merges.around(part.header_row, *column).is_none()
-        };
-        let column = (start..).find(is_free).unwrap_or(start);
+        let mut unused = (start..).filter(|column| !used.contains(column));
+        let free = unused.find(|&column| part.merges.around(part.header_row, column).is_none());
+        let column = free.unwrap_or(start);
         used.insert(column);
         self.edit.columns.push(NewColumn {
             header_row: part.header_row,
@@ -74,23 +74,24 @@ impl<'a> Page<'a> {
     }
 
     /// Adds a row to the part with this index, and returns its place among that part's new rows.
-    pub fn add_row(&mut self, index: usize, part: &Part, cells: Vec<(u32, Content)>) -> usize {
-        self.add_row_to_block(index, part, Block::whole(part), cells)
+    pub fn add_row(&mut self, index: usize, part: &TablePart, cells: Vec<(u32, Content)>) -> usize {
+        self.add_row_to_block(index, part, RowBlock::whole(part), cells)
     }
 
     /// Adds a row to one block of a part's rows, and returns its place among that block's new rows.
     pub fn add_row_to_block(
         &mut self,
         index: usize,
-        part: &Part,
-        block: Block,
+        part: &TablePart,
+        block: RowBlock,
         cells: Vec<(u32, Content)>,
     ) -> usize {
         let mut groups = self.row_parts.iter().zip(&self.edit.rows);
         let group = groups
             .position(|(&known, group)| known == index && group.after == block.last_row)
             .unwrap_or_else(|| {
-                let (left, right) = (part.left.min(part.right), part.left.max(part.right));
+                let left = part.left.min(part.right);
+                let right = part.left.max(part.right);
                 self.edit.rows.push(NewRows {
                     header_row: part.header_row,
                     after: block.last_row,
@@ -110,7 +111,7 @@ impl<'a> Page<'a> {
     }
 
     /// The number of the next row that is added to a block.
-    pub fn next_row(&self, index: usize, block: Block) -> u32 {
+    pub fn next_row(&self, index: usize, block: RowBlock) -> u32 {
         let mut groups = self.row_parts.iter().zip(&self.edit.rows);
         let group = groups.find(|&(&known, group)| known == index && group.after == block.last_row);
         let added = group.map_or(0, |(_, group)| group.rows.len() as u32);
@@ -123,17 +124,16 @@ impl<'a> Page<'a> {
         let mut pushed = 0;
         for group in self.edit.rows.iter().filter(|group| group.after < row) {
             let below = &old_rows[old_rows.partition_point(|old| old.number <= group.after)..];
-            let is_typed = |old: &&Row| old.cells.iter().any(|cell| cell.formula.is_none());
             let in_the_way = below
                 .iter()
-                .find(is_typed)
+                .find(|old| old.cells.iter().any(|cell| cell.formula.is_none()))
                 .map_or(row, |old| old.number.min(row));
             pushed += (group.rows.len() as u32).saturating_sub(in_the_way - group.after - 1);
         }
         row + pushed
     }
 
-    /// Adds a cell to a row that [`Page::add_row`] has added.
+    /// Adds a cell to a row that [`EditedSheet::add_row`] has added.
     pub fn add_to_row(&mut self, part: usize, row: usize, cell: (u32, Content)) {
         if let Some(group) = self.row_parts.iter().position(|&known| known == part) {
             self.edit.rows[group].rows[row].push(cell);

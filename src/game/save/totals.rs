@@ -2,8 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::page::Page;
-use crate::game::origin::Part;
+use super::page::EditedSheet;
+use crate::game::origin::TablePart;
 use crate::game::{AnyRow, Game, NationId};
 use crate::schema::{Address, Problem, Problems, name};
 use crate::workbook::formula::{Token, tokens};
@@ -14,7 +14,7 @@ const FOOT_ROWS: u32 = 3;
 
 /// The rows under which a new one goes.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub struct Block {
+pub struct RowBlock {
     /// Its first row. `None` in a table that has no subtotals.
     pub top: Option<u32>,
     pub last_row: u32,
@@ -22,7 +22,7 @@ pub struct Block {
 
 /// The formulas that read runs of one part's rows, and the rows that the turn adds to it.
 pub struct Totals {
-    whole: Block,
+    whole: RowBlock,
     /// The rows of data, each with its nation if it is a unit's.
     rows: BTreeMap<u32, Option<NationId>>,
     totals: Vec<Total>,
@@ -44,8 +44,8 @@ struct Total {
     is_in_table: bool,
 }
 
-impl Block {
-    pub fn whole(part: &Part) -> Self {
+impl RowBlock {
+    pub fn whole(part: &TablePart) -> Self {
         Self {
             top: None,
             last_row: part.last_row,
@@ -54,9 +54,9 @@ impl Block {
 }
 
 impl Totals {
-    pub fn find(sheets: &[Sheet], game: &Game, index: usize, part: &Part) -> Self {
+    pub fn find(sheets: &[Sheet], game: &Game, index: usize, part: &TablePart) -> Self {
         let mut found = Self {
-            whole: Block::whole(part),
+            whole: RowBlock::whole(part),
             rows: data_rows(game, index, part),
             totals: Vec::new(),
             subtotals: BTreeMap::new(),
@@ -85,9 +85,9 @@ impl Totals {
     }
 
     /// The block that a nation's new row joins.
-    pub fn block_for(&self, nation: Option<NationId>) -> Block {
+    pub fn block_for(&self, nation: Option<NationId>) -> RowBlock {
         match self.subtotal_of(nation) {
-            Some(subtotal) => Block {
+            Some(subtotal) => RowBlock {
                 top: Some(subtotal.top),
                 last_row: subtotal.bottom,
             },
@@ -101,7 +101,7 @@ impl Totals {
     }
 
     /// The warnings about the new rows, which point at cells of the updated workbook.
-    pub fn warnings(&self, game: &Game, part: &Part, page: &Page) -> Problems {
+    pub fn warnings(&self, game: &Game, part: &TablePart, page: &EditedSheet) -> Problems {
         let mut warnings = Problems::new();
         let mut told = BTreeSet::new();
         for total in &self.totals {
@@ -124,7 +124,12 @@ impl Totals {
     }
 
     /// Rows that have no subtotal of their own go under the table's last, where the GM would not put them.
-    fn homeless_warning(&self, game: &Game, part: &Part, page: &Page) -> Option<Problem> {
+    fn homeless_warning(
+        &self,
+        game: &Game,
+        part: &TablePart,
+        page: &EditedSheet,
+    ) -> Option<Problem> {
         let homeless: Vec<_> = self
             .added
             .iter()
@@ -189,7 +194,7 @@ impl Totals {
     }
 
     /// Notes each range of the table's rows that a formula reads, and each run of single cells in a column.
-    fn add_formula(&mut self, part: &Part, at: Address, formula: &str) {
+    fn add_formula(&mut self, part: &TablePart, at: Address, formula: &str) {
         let mut single_cells = BTreeMap::<u32, BTreeSet<u32>>::new();
         for (_, token) in tokens(formula) {
             let Token::Reference(cells) = token else {
@@ -228,7 +233,7 @@ impl Totals {
         }
     }
 
-    fn add_total(&mut self, part: &Part, at: &Address, area: Area, is_range: bool) {
+    fn add_total(&mut self, part: &TablePart, at: &Address, area: Area, is_range: bool) {
         let mut rows = self.rows.range(area.top..=area.bottom).map(|(&row, _)| row);
         let Some(top) = rows.next() else {
             return;
@@ -278,7 +283,7 @@ impl Totals {
     }
 }
 
-fn stands_in_table(part: &Part, at: &Address, read: Area) -> bool {
+fn stands_in_table(part: &TablePart, at: &Address, read: Area) -> bool {
     at.sheet == part.sheet
         && (read.left..=read.right).contains(&at.column)
         && (part.header_row..=part.last_row + FOOT_ROWS).contains(&at.row)
@@ -295,7 +300,7 @@ fn count_by_nation<'a>(
 }
 
 /// The rows of the part with this index that hold data, each with its nation if it is a unit's.
-fn data_rows(game: &Game, index: usize, part: &Part) -> BTreeMap<u32, Option<NationId>> {
+fn data_rows(game: &Game, index: usize, part: &TablePart) -> BTreeMap<u32, Option<NationId>> {
     if let Some(roster) = part.roster() {
         return roster.rows.iter().map(|row| (row.0, None)).collect();
     }

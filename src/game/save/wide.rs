@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Saver;
-use crate::game::origin::Spot;
+use crate::game::origin::SheetSpot;
 use crate::game::{Game, RowId, TableId, UnitId};
 use crate::schema::Problem;
 use crate::schema::number::show;
@@ -11,7 +11,7 @@ use crate::workbook::Content;
 
 /// What a cell counts before and after the turn, and one of the units that it counts after.
 #[derive(Default)]
-struct Tally {
+struct CellCount {
     was: i64,
     now: i64,
     unit: Option<UnitId>,
@@ -19,15 +19,11 @@ struct Tally {
 
 impl Saver<'_> {
     pub(super) fn save_rosters(&mut self) {
-        let (before, after) = (self.before, self.after);
-        let mut cells: BTreeMap<Spot, Tally> = BTreeMap::new();
+        let before = self.before;
+        let after = self.after;
+        let mut cells: BTreeMap<SheetSpot, CellCount> = BTreeMap::new();
         for unit in before.all::<UnitId>() {
-            if let Some(&spot) = before
-                .origins
-                .spots(unit.any())
-                .first()
-                .filter(|spot| spot.cell.is_some())
-            {
+            if let Some(spot) = before.origins.roster_cell(unit) {
                 cells.entry(spot).or_default().was += amount(before, unit, spot);
             }
         }
@@ -39,7 +35,7 @@ impl Saver<'_> {
             tally.now = tally.now.saturating_add(amount(after, unit, spot));
             tally.unit = Some(unit);
         }
-        let cells: Vec<(Spot, Tally)> = cells.into_iter().collect();
+        let cells: Vec<(SheetSpot, CellCount)> = cells.into_iter().collect();
         for row in cells.chunk_by(|(a, _), (b, _)| (a.part, a.row) == (b.part, b.row)) {
             let (first, _) = row[0];
             if first.row > self.parts[first.part].last_row {
@@ -52,9 +48,11 @@ impl Saver<'_> {
         }
     }
 
-    fn set_tally(&mut self, spot: Spot, now: i64) {
+    fn set_tally(&mut self, spot: SheetSpot, now: i64) {
         let part = &self.parts[spot.part];
-        let column = spot.cell.unwrap_or_default();
+        let Some(column) = spot.cell else {
+            return;
+        };
         if part
             .roster()
             .is_some_and(|roster| roster.read_only.contains(&column))
@@ -69,7 +67,7 @@ impl Saver<'_> {
             .set(spot.row, column, Content::Number(now as f64));
     }
 
-    fn add_roster_row(&mut self, index: usize, tallies: &[(Spot, Tally)]) {
+    fn add_roster_row(&mut self, index: usize, tallies: &[(SheetSpot, CellCount)]) {
         let part = &self.before.origins.parts[index];
         let Some(unit) = tallies.iter().find_map(|(_, tally)| tally.unit) else {
             return;
@@ -95,7 +93,8 @@ impl Saver<'_> {
     }
 }
 
-fn amount(game: &Game, unit: UnitId, spot: Spot) -> i64 {
+/// What a row of units adds to a cell: its men or its units, as that roster counts.
+fn amount(game: &Game, unit: UnitId, spot: SheetSpot) -> i64 {
     let counts_men = game.origins.parts[spot.part]
         .roster()
         .is_some_and(|roster| roster.counts_men);

@@ -1,0 +1,71 @@
+//! Finds the formulas that a turn would have to overwrite, which it never does.
+
+use super::cell;
+use super::loader::GameLoader;
+use super::source::TableSheet;
+use crate::game::{AnyRow, TableId};
+use crate::schema::number::show;
+use crate::schema::{Problem, Written, name};
+
+/// How many further formulas a mistake names.
+const MOST_NAMED: usize = 5;
+
+impl<'a> GameLoader<'a> {
+    /// A formula is never overwritten, so it is a mistake in a column that the turn may write.
+    pub(super) fn check_formulas(&mut self, source: &TableSheet<'a>, slot: usize, column: u32) {
+        let known = &self.game.table(source.table).slots()[slot];
+        let is_written = known
+            .declared
+            .is_some_and(|field| matches!(field.written, Written::Yes | Written::IfPresent));
+        let takes_next = source.next_from.iter().any(|next| next.slot == slot);
+        if (is_written && source.table != TableId::Orders || takes_next)
+            && !source.read_only.contains(&slot)
+        {
+            self.problems
+                .extend(formula_mistake(source, &known.name, column));
+        }
+    }
+
+    /// Notes a column's formulas, so that an order which would have to change one can be rejected.
+    pub(super) fn note_formulas(&mut self, source: &TableSheet<'a>, slot: usize, column: u32) {
+        if source.read_only.contains(&slot) {
+            return;
+        }
+        let table = source.table;
+        for &(row, index) in &source.rows {
+            if source.grid.cell(row, column).is_some_and(cell::is_formula) {
+                self.origins
+                    .formulas
+                    .insert((AnyRow { table, index }, slot));
+            }
+        }
+    }
+}
+
+/// One mistake for all the formulas in a column that the turn may write.
+pub fn formula_mistake(source: &TableSheet, field: &str, column: u32) -> Option<Problem> {
+    let grid = &source.grid;
+    let rows = source.rows.iter().map(|&(row, _)| row);
+    let with_formula = rows.filter(|row| grid.cell(row, column).is_some_and(cell::is_formula));
+    let mut addresses = with_formula.map(|row| grid.address(row.number, column));
+    let first = addresses.next()?;
+    let named: Vec<String> = addresses
+        .by_ref()
+        .take(MOST_NAMED)
+        .map(|address| address.to_string())
+        .collect();
+    let also = match addresses.count() {
+        _ if named.is_empty() => String::new(),
+        0 => format!(", like {}", name::join(named, "and")),
+        more => format!(", like {} and {} more", named.join(", "), show(more)),
+    };
+    let table = source.table.name();
+    let sheet = &grid.sheet.name;
+    let problem = Problem::error(format!(
+        "the turn may have to change {field}, but this cell is a formula{also}"
+    ));
+    Some(problem.at(first).help(format!(
+        "type the value in its place. To keep the formula, add a Layout row with Table {table}, \
+         Sheet {sheet}, Field {field} and Read only yes"
+    )))
+}
