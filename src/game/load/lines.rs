@@ -42,15 +42,17 @@ struct RowSorter<'s, 'a> {
 impl<'a> GameLoader<'a> {
     /// The rows of data, with a warning for each doubtful row that is left out.
     pub(super) fn data_rows(&mut self, source: &mut TableSheet<'a>) -> Vec<&'a Row> {
-        let judge = RowSorter::new(self, source);
+        let sorter = RowSorter::new(self, source);
         let mut rows = vec![];
         let mut warnings = vec![];
         let mut nameless = vec![];
+        // The one warning for the nameless rows stands where the first of them does.
+        let mut before_nameless = None;
         let mut last_row = source.grid.header_row;
         // The last row that was not blank.
         let mut above = source.grid.header_row;
         for row in source.grid.rows {
-            match judge.line(row, row.number > above + 1) {
+            match sorter.line(row, row.number > above + 1) {
                 RowKind::Data => rows.push(row),
                 // New rows go above a template row at the foot, where the GM's ranges end.
                 RowKind::Ignored if !rows.is_empty() => {
@@ -58,7 +60,10 @@ impl<'a> GameLoader<'a> {
                     continue;
                 }
                 RowKind::Ignored => {}
-                RowKind::Nameless(at) => nameless.push(at),
+                RowKind::Nameless(at) => {
+                    before_nameless.get_or_insert(warnings.len());
+                    nameless.push(at);
+                }
                 RowKind::Other(warning) => {
                     warnings.extend(warning);
                     if !row.cells.iter().all(cell::is_void) {
@@ -70,8 +75,10 @@ impl<'a> GameLoader<'a> {
             last_row = row.number;
             above = row.number;
         }
-        warnings.extend(judge.nameless_warning(&nameless));
-        let merged_down = judge
+        if let Some((position, warning)) = before_nameless.zip(sorter.nameless_warning(&nameless)) {
+            warnings.insert(position, warning);
+        }
+        let merged_down = sorter
             .read
             .iter()
             .filter_map(|&column| source.grid.merges.around(last_row, column));
