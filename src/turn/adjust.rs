@@ -1,25 +1,11 @@
 //! The Adjustments sheet: the GM's last word.
 
-use super::{Audience, BattleId, Cause, News, Op, Role, Turn, When, when};
+use super::rulings::{Ruling, is_ruling};
+use super::{Audience, Cause, News, Op, Turn, When, when};
 use crate::game::{
-    AdjustmentId, AnyRow, Game, NationId, PlaceId, RowId, TableId, Value, adjustment, read, unit,
+    AdjustmentId, AnyRow, Game, NationId, RowId, TableId, Value, adjustment, read, unit,
 };
 use crate::schema::{Decimal, Kind, Problem, Text, name};
-
-/// An Adjustment that decides the battles at a place.
-#[derive(Debug)]
-pub(super) struct Ruling {
-    row: AdjustmentId,
-    site: Text,
-    winner: Winner,
-}
-
-#[derive(Debug, Clone, Copy)]
-enum Winner {
-    Side(Role),
-    Nation(NationId),
-    Draw,
-}
 
 /// The `Column` of an Adjustment that lets a player claim options that are the GM's to judge.
 pub const ALLOW: &str = "Allow";
@@ -49,48 +35,22 @@ fn describe_allowance(game: &Game, row: AdjustmentId) -> Result<String, Problem>
 }
 
 impl Turn {
-    /// Sets a battle's winner, or with `None` a draw, unless the GM has ruled otherwise. Gives what stands.
-    /// A rule set calls this before it works out anything that depends on who won.
-    pub fn decide(&mut self, battle: BattleId, winner: Option<Role>) -> Option<Role> {
-        let fight = self.battle(battle);
-        let mut here = self
-            .rulings
-            .iter()
-            .enumerate()
-            .filter(|(_, ruling)| self.game.same_name(&ruling.site, &fight.site));
-        let ruled = here.find_map(|(index, ruling)| match ruling.winner {
-            Winner::Side(role) => Some((index, Some(role))),
-            Winner::Nation(nation) => Some((index, Some(fight.role_of(nation)?))),
-            Winner::Draw => Some((index, None)),
-        });
-        let winner = ruled.map_or(winner, |(_, winner)| winner);
-        self.battle_mut(battle).winner = winner;
-        if let Some((index, _)) = ruled {
-            self.used_rulings.push(self.rulings[index].row);
-            self.battle_mut(battle)
-                .story
-                .push("The GM decided the result.".into());
-        }
-        winner
-    }
-
     /// Reads the rulings, and notes whom the other rows mean, since the turn may rename a unit or an army.
     pub(super) fn read_adjustments(&mut self) {
         for row in self.adjustments() {
             if is_ruling(&self.game, row) {
-                match ruling(&self.game, row) {
+                match Ruling::read(&self.game, row) {
                     Ok(ruling) => self.rulings.push(ruling),
                     Err(problem) => self.fail(problem),
                 }
             } else {
-                self.adjusted.push((
-                    row,
-                    self.game.rows_called(&self.game.get(row, adjustment::WHO)),
-                ));
+                let who = self.game.get(row, adjustment::WHO);
+                self.adjusted.push((row, self.game.rows_called(&who)));
             }
         }
     }
 
+    /// Applies this turn's rows, and tells of each whoever its `Tell` names.
     pub(super) fn adjust(&mut self) {
         for row in self.adjustments() {
             let is_lost = self.is_lost(row);
@@ -104,24 +64,14 @@ impl Turn {
             match (told, audience(&self.game, row)) {
                 // The GM is warned of a change that Next from wipes out, and no player hears of it.
                 (Ok(Some(_)), Ok(_)) if is_lost => {}
-                (Ok(Some(what)), Ok(to)) => {
-                    let reason = self.game.get(row, adjustment::REASON);
-                    let because = if reason.is_empty() {
-                        String::new()
-                    } else {
-                        format!(" ({reason})")
-                    };
-                    self.record.news.push(News {
-                        to,
-                        text: format!("By the GM's decision, {what}{because}."),
-                    });
+                (Ok(Some(what)), Ok(to)) => self.announce(row, to, &what),
+                (told, audience) => {
+                    for problem in [told.err(), audience.err()].into_iter().flatten() {
+                        self.fail(problem);
+                    }
                 }
-                (told, audience) => told
-                    .err()
-                    .into_iter()
-                    .chain(audience.err())
-                    .for_each(|problem| self.fail(problem)),
             }
+            // A blank Turn means the next one, so it is filled in to keep the row from running again.
             if self.game.is_blank(row, adjustment::TURN) {
                 self.game
                     .set(row, adjustment::TURN, Value::Number(self.number().into()));
@@ -129,7 +79,17 @@ impl Turn {
         }
     }
 
-    /// This turn's rows.
+    fn announce(&mut self, row: AdjustmentId, to: Audience, what: &str) {
+        let reason = self.game.get(row, adjustment::REASON);
+        let text = if reason.is_empty() {
+            format!("By the GM's decision, {what}.")
+        } else {
+            format!("By the GM's decision, {what} ({reason}).")
+        };
+        self.record.news.push(News { to, text });
+    }
+
+    /// The rows of Adjustments that are for this turn.
     fn adjustments(&mut self) -> Vec<AdjustmentId> {
         let mut rows = vec![];
         for row in self.game.all::<AdjustmentId>() {
@@ -140,23 +100,6 @@ impl Turn {
             }
         }
         rows
-    }
-
-    fn report_ruling(&mut self, row: AdjustmentId) -> Option<String> {
-        let ruling = self.rulings.iter().find(|ruling| ruling.row == row)?;
-        let site = &ruling.site;
-        if !self.used_rulings.contains(&row) {
-            let warning = Problem::warning(format!(
-                "no battle at {site} was there for this row to decide"
-            ));
-            self.warn(self.game.point(warning, row, adjustment::WHO));
-            return None;
-        }
-        Some(match ruling.winner {
-            Winner::Side(role) => format!("the {} won at {site}", role.name()),
-            Winner::Nation(nation) => format!("{} won at {site}", self.game.name(nation)),
-            Winner::Draw => format!("the battle at {site} was a draw"),
-        })
     }
 
     /// Whether Layout's `Next from` will overwrite a cell that a row of the sheet changes.
@@ -199,11 +142,8 @@ impl Turn {
                 });
             written.map_err(|problem| self.game.point(problem, row, adjustment::CHANGE))?;
         }
-        self.note_changes(
-            moment,
-            &why,
-            &self.game.address(row.any(), adjustment::CHANGE.slot).into(),
-        );
+        let source = self.game.address(row.any(), adjustment::CHANGE.slot);
+        self.note_changes(moment, &why, &source.into());
         let column = self.game.get(row, adjustment::COLUMN);
         let who = self.game.get(row, adjustment::WHO);
         Ok(format!("the {column} of {who} {what}"))
@@ -221,11 +161,14 @@ impl Turn {
         let number = read::number(&Value::text(rest));
         let kind = self.game.table(row.table).slots()[slot].kind();
         let was = self.read_cell(row, slot);
-        let is_sum = matches!(kind, Kind::Number(..) | Kind::Whole(..))
-            || matches!(kind, Kind::Level(_)) && number.is_ok()
-            || kind == Kind::Any
-                && number.is_ok()
-                && (was.is_blank() || read::number(&was).is_ok());
+        let is_sum = match kind {
+            Kind::Number(..) | Kind::Whole(..) => true,
+            // A level may be given by its name.
+            Kind::Level(_) => number.is_ok(),
+            // One of the GM's own columns holds numbers if this cell does.
+            Kind::Any => number.is_ok() && (was.is_blank() || read::number(&was).is_ok()),
+            _ => false,
+        };
         if typed.is_empty() {
             return Err(Problem::error("Change is blank")
                 .help("write the change, or \"set\" to clear the cell"));
@@ -238,7 +181,9 @@ impl Turn {
             return Ok((Value::text(text), format!("is now {text}")));
         }
         let number = number.map_err(|problem| problem.help("write +5, -5, x2 or set 5"))?;
-        let mut value = op.apply(read::number(&was).unwrap_or_default(), number);
+        // A blank cell counts as 0.
+        let old = read::number(&was).unwrap_or(Decimal::ZERO);
+        let mut value = op.apply(old, number);
         if matches!(kind, Kind::Whole(..)) && op == Op::Times {
             value = Op::Round.apply(value, Decimal::ZERO);
         }
@@ -255,39 +200,6 @@ impl Turn {
     }
 }
 
-fn is_ruling(game: &Game, row: AdjustmentId) -> bool {
-    name::same(&game.get(row, adjustment::COLUMN), "Winner")
-}
-
-fn ruling(game: &Game, row: AdjustmentId) -> Result<Ruling, Problem> {
-    let mut site = game.get(row, adjustment::WHO);
-    if game.has_map() {
-        let place: PlaceId = game
-            .named(&site)
-            .map_err(|problem| game.point(problem, row, adjustment::WHO))?;
-        site = game.name(place).into();
-    }
-    let typed = game.show(&game.get(row, adjustment::CHANGE));
-    let typed = if let (Op::Set, rest) = Op::split(&typed) {
-        rest
-    } else {
-        &typed
-    };
-    let winner = match (game.named(typed), name::key(typed).as_str()) {
-        (Ok(nation), _) => Winner::Nation(nation),
-        (_, "attacker" | "attackers") => Winner::Side(Role::Attacker),
-        (_, "defender" | "defenders") => Winner::Side(Role::Defender),
-        (_, "draw" | "nobody" | "none") => Winner::Draw,
-        (Err(mut problem), _) => {
-            problem
-                .help
-                .get_or_insert_with(|| "write a nation, attacker, defender or draw".into());
-            return Err(game.point(problem, row, adjustment::CHANGE));
-        }
-    };
-    Ok(Ruling { row, site, winner })
-}
-
 /// The cells that a row of the sheet changes: one, or that column of every unit that `Who` means. If it
 /// now means nobody, those that it `meant` at the turn's start stand in.
 fn cells(
@@ -297,36 +209,28 @@ fn cells(
 ) -> Result<Vec<(AnyRow, usize)>, Problem> {
     let who = game.get(row, adjustment::WHO);
     let column = game.get(row, adjustment::COLUMN);
-    let rows = Some(game.rows_called(&who))
-        .filter(|rows| !rows.is_empty())
-        .unwrap_or_else(|| meant.to_vec());
-    let with_column =
-        |&row: &AnyRow| Some((row, game.table(row.table).find_slot(game.unalias(&column))?));
-    let mut cells: Vec<(AnyRow, usize)> = rows.iter().filter_map(with_column).collect();
-    let owner = |(row, _): &(AnyRow, usize)| (row.table, row.to().map(|unit| game.nation_of(unit)));
-    let (Some(first_row), first) = (rows.first(), cells.first().copied()) else {
+    let mut rows = game.rows_called(&who);
+    if rows.is_empty() {
+        rows = meant.to_vec();
+    }
+    let Some(&first_row) = rows.first() else {
         return Err(game.point(game.nobody_is_called(&who), row, adjustment::WHO));
     };
-    let Some(first) = first else {
-        let names = game
-            .table(first_row.table)
-            .slots()
-            .iter()
-            .map(|slot| slot.name.as_str());
-        let problem = Problem::error(format!(
-            "{} has no column called \"{column}\"",
-            first_row.table.name()
-        ));
-        return Err(game.point(
-            Problem {
-                help: name::did_you_mean(&column, names),
-                ..problem
-            },
-            row,
-            adjustment::COLUMN,
-        ));
+
+    // One name may mean rows of several tables. Only those that have the column count.
+    let mut cells = vec![];
+    for target in rows {
+        let slot = game.table(target.table).find_slot(game.unalias(&column));
+        cells.extend(slot.map(|slot| (target, slot)));
+    }
+    let Some(&(first, slot)) = cells.first() else {
+        let problem = no_such_column(game, first_row.table, &column);
+        return Err(game.point(problem, row, adjustment::COLUMN));
     };
-    if cells.iter().any(|cell| owner(cell) != owner(&first)) {
+    if cells
+        .iter()
+        .any(|&(other, _)| !are_of_one_kind(game, first, other))
+    {
         let problem = Problem::error(format!(
             "\"{who}\" could mean more than one row with a {column}"
         ))
@@ -335,19 +239,49 @@ fn cells(
         ));
         return Err(game.point(problem, row, adjustment::WHO));
     }
-    if let Some(unit) = first.0.to() {
-        // An army means its living units, and a Count that is added is added to one row, not to each part.
-        let is_living =
-            |(row, _): &(AnyRow, usize)| row.to().is_some_and(|unit| game.is_living(unit));
-        if first.1 == unit::COUNT.slot && game.unit_with_id(game.nation_of(unit), &who).is_some() {
+
+    if let Some(unit) = first.to() {
+        let is_an_id = game.unit_with_id(game.nation_of(unit), &who).is_some();
+        if slot == unit::COUNT.slot && is_an_id {
+            // A Count that is added is added to one row, not to each of its parts.
             cells.truncate(1);
-        } else if cells.iter().any(is_living) {
-            cells.retain(is_living);
+        } else if cells
+            .iter()
+            .any(|&(target, _)| is_living_unit(game, target))
+        {
+            // An army means its living units.
+            cells.retain(|&(target, _)| is_living_unit(game, target));
         }
     }
     Ok(cells)
 }
 
+fn no_such_column(game: &Game, table: TableId, column: &str) -> Problem {
+    let names = game
+        .table(table)
+        .slots()
+        .iter()
+        .map(|slot| slot.name.as_str());
+    Problem {
+        help: name::did_you_mean(column, names),
+        ..Problem::error(format!(
+            "{} has no column called \"{column}\"",
+            table.name()
+        ))
+    }
+}
+
+/// Whether two rows are in one table and, if they are units, of one nation.
+fn are_of_one_kind(game: &Game, a: AnyRow, b: AnyRow) -> bool {
+    let [a_nation, b_nation] = [a, b].map(|row| row.to().map(|unit| game.nation_of(unit)));
+    a.table == b.table && a_nation == b_nation
+}
+
+fn is_living_unit(game: &Game, row: AnyRow) -> bool {
+    row.to().is_some_and(|unit| game.is_living(unit))
+}
+
+/// Whom a row's `Tell` names.
 fn audience(game: &Game, row: AdjustmentId) -> Result<Audience, Problem> {
     let typed = game.get(row, adjustment::TELL);
     match name::key(&typed).as_str() {

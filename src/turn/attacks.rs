@@ -9,7 +9,7 @@ use crate::schema::{Phase, Text};
 /// What a campaign says of attacks, so that they can be grouped.
 pub trait Muster {
     /// An attack that has reached the field, with its units.
-    type Force;
+    type Attack;
 
     /// Judges an attack and brings its units to the field, where `gathered` are already. If none get there,
     /// it closes the order.
@@ -17,14 +17,14 @@ pub trait Muster {
         &self,
         turn: &mut Turn,
         order: Order,
-        gathered: &[Self::Force],
-    ) -> Option<Self::Force>;
+        gathered: &[Self::Attack],
+    ) -> Option<Self::Attack>;
 
     /// Whether a later attack at the same place belongs in the battle of those that have gathered.
-    fn joins(&self, turn: &Turn, gathered: &[Self::Force], order: &Order) -> bool;
+    fn joins(&self, turn: &Turn, gathered: &[Self::Attack], order: &Order) -> bool;
 
     /// Fights the one battle of these forces, and closes their orders.
-    fn give_battle(&self, turn: &mut Turn, forces: Vec<Self::Force>);
+    fn give_battle(&self, turn: &mut Turn, forces: Vec<Self::Attack>);
 }
 
 /// An attack or a special order that is still to be played.

@@ -9,7 +9,7 @@ use super::dice::Owner;
 use super::retreat::{Nerve, Nerves};
 use super::{About, Order, StreamId, Turn};
 use crate::game::{Changed, Game, Moment, NationId, PlaceId, UnitId, unit};
-use crate::schema::{LossUnit, Text, UsualOrder, number};
+use crate::schema::{Text, UsualOrder, number};
 
 /// A handle on a [`Battle`] of the record.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -168,24 +168,28 @@ impl Battle {
     }
 }
 
-impl Side {
-    fn new(game: &Game, nation: NationId, units: Vec<UnitId>) -> Self {
-        let party = |nation: NationId| Party {
+impl Party {
+    fn new(nation: NationId) -> Self {
+        Self {
             nation,
             losses: 0,
             units: vec![],
-        };
-        let mut parties = vec![party(nation)];
+        }
+    }
+}
+
+impl Side {
+    fn new(game: &Game, nation: NationId, units: Vec<UnitId>) -> Self {
+        let mut parties = vec![Party::new(nation)];
         for &unit in &units {
             let nation = game.nation_of(unit);
-            let index = parties
-                .iter()
-                .position(|party| party.nation == nation)
-                .unwrap_or_else(|| {
-                    parties.push(party(nation));
-                    parties.len() - 1
-                });
-            parties[index].units.push(unit);
+            match parties.iter_mut().find(|party| party.nation == nation) {
+                Some(party) => party.units.push(unit),
+                None => parties.push(Party {
+                    units: vec![unit],
+                    ..Party::new(nation)
+                }),
+            }
         }
         Self {
             parties,
@@ -203,6 +207,17 @@ impl Side {
         self.parties
             .iter()
             .fold(0, |losses, party| losses.saturating_add(party.losses))
+    }
+}
+
+fn unit_moved_or_given_away(change: Changed) -> Option<UnitId> {
+    match change {
+        Changed::Cell { row, slot, .. }
+            if slot == unit::PLACE.slot || slot == unit::NATION.slot =>
+        {
+            row.to()
+        }
+        _ => None,
     }
 }
 
@@ -276,7 +291,9 @@ impl Turn {
             self.game.name(target)
         );
         let stream = self.fresh_stream(&name, Owner::Battle(battle));
-        units.iter().for_each(|&unit| self.game.reveal(unit));
+        for &unit in &units {
+            self.game.reveal(unit);
+        }
         let sides = [
             Side::new(&self.game, nation, units),
             Side::new(&self.game, target, defenders),
@@ -296,32 +313,28 @@ impl Turn {
         if self.game.moment() != moment {
             self.reform_sides(battle, moment);
         }
-        for unit in Role::BOTH
-            .map(|role| self.battle(battle).side(role).units.clone())
-            .concat()
-        {
-            self.game.mark(unit, |marks| marks.fought = true);
+        for side in &self.record.battles[battle.0].sides {
+            for &unit in &side.units {
+                self.game.mark(unit, |marks| marks.fought = true);
+            }
         }
         battle
     }
 
     /// Leaves out the rows that a script has since ended, moved or given away.
     fn reform_sides(&mut self, battle: BattleId, since: Moment) {
-        let left = |change: Changed| match change {
-            Changed::Cell { row, slot, .. }
-                if slot == unit::PLACE.slot || slot == unit::NATION.slot =>
-            {
-                row.to()
-            }
-            _ => None,
-        };
-        let gone: Vec<UnitId> = self.game.changes_since(since).filter_map(left).collect();
+        let gone: Vec<UnitId> = self
+            .game
+            .changes_since(since)
+            .filter_map(unit_moved_or_given_away)
+            .collect();
         for role in Role::BOTH {
             let old = self.battle(battle).side(role);
             let mut units = self.survivors_of(battle, role);
             let departed: Vec<UnitId> = units.extract_if(.., |unit| gone.contains(unit)).collect();
             let told = tell_departure(&self.game, role, old, &departed, units.is_empty());
             let mut side = Side::new(&self.game, old.nation(), units);
+            // What a script has taken from the side so far still counts as its losses.
             for old in old.parties.iter().filter(|party| party.losses > 0) {
                 match side
                     .parties
@@ -383,47 +396,6 @@ impl Turn {
         About {
             battle: Some((battle, role)),
             ..About::unit(&self.game, unit).at(self.battle(battle).place)
-        }
-    }
-
-    /// Takes men from each unit of a row, and ends the row if it has none left. Gives the men lost in all.
-    pub fn wound(&mut self, unit: UnitId, men_each: i64) -> i64 {
-        let men = self.game.men(unit);
-        let count = self.game.count(unit);
-        let lost = men_each.clamp(0, men);
-        if lost > 0 {
-            self.game.set(unit, unit::MEN, Some(men - lost));
-            if lost == men {
-                self.game.end_row(unit, "destroyed");
-            }
-        }
-        lost * count
-    }
-
-    /// Takes losses from a side: whole units in row order, or men in proportion to each row's strength.
-    pub fn spread_losses(&mut self, battle: BattleId, role: Role, losses: i64) {
-        let units = self.survivors_of(battle, role);
-        let in_units = self.game.declared.losses_in == LossUnit::Unit;
-        let mut left = losses.max(0);
-        let mut men_left = self.game.men_in_all(&units);
-        for unit in units {
-            let nation = self.game.nation_of(unit);
-            let count = self.game.count(unit);
-            let lost = if in_units {
-                self.game.end_units(unit, left.min(count), "destroyed");
-                left.min(count)
-            } else {
-                let men = self.game.men_in_all(&[unit]);
-                let share = number::whole(number::share(men, men_left).saturating_mul(left.into()))
-                    .min(men);
-                men_left -= men;
-                // The first units of the row take the men that do not divide evenly.
-                let rest = self.game.split(unit, share % count);
-                let first = self.wound(unit, share / count + i64::from(rest.is_some()));
-                first + rest.map_or(0, |rest| self.wound(rest, share / count))
-            };
-            left -= lost;
-            self.battle_mut(battle).add_losses(role, nation, lost);
         }
     }
 }

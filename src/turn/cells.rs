@@ -30,7 +30,7 @@ impl Turn {
         why: &str,
         cause: Cause,
     ) -> Result<(), Problem> {
-        let value = fit(&self.game, row, slot, typed)?;
+        let value = writable_value(&self.game, row, slot, typed)?;
         match (row.to::<NationId>(), row.to::<UnitId>()) {
             (Some(nation), _) if slot == nation::TREASURY.slot => {
                 self.write_treasury(nation, &value, why, cause)?
@@ -41,6 +41,7 @@ impl Turn {
         Ok(())
     }
 
+    /// Books the difference, so that the treasury still adds up.
     fn write_treasury(
         &mut self,
         nation: NationId,
@@ -53,22 +54,17 @@ impl Turn {
                 Problem::error("a treasury cannot be made blank during a turn").help("set it to 0"),
             );
         };
-        let was = self.game.get(nation, nation::TREASURY);
-        if was.is_none() {
+        let Some(was) = self.game.get(nation, nation::TREASURY) else {
             let problem = Problem::error(format!("{} keeps no treasury", self.game.name(nation)));
             return Err(problem.help("type a number in its Treasury cell to start one"));
-        }
-        self.book_other(
-            nation,
-            money.saturating_sub(was.unwrap_or_default()),
-            why,
-            cause,
-        );
+        };
+        self.book_other(nation, money.saturating_sub(was), why, cause);
         Ok(())
     }
 
+    /// Writes a unit's cell by the same steps as the rules take to capture, move or end a row.
     fn write_unit(&mut self, unit: UnitId, slot: usize, value: Value) {
-        let is_none = value == Value::Number(Decimal::ZERO);
+        let is_zero = value == Value::Number(Decimal::ZERO);
         let was_living = self.game.is_living(unit);
         match value {
             Value::Nation(to) if slot == unit::NATION.slot && to != self.game.nation_of(unit) => {
@@ -78,15 +74,16 @@ impl Turn {
             Value::Text(status) if slot == unit::STATUS.slot && is_an_end(&status) => {
                 self.game.end_row(unit, &status)
             }
-            _ if slot == unit::COUNT.slot && is_none && was_living => {
+            _ if slot == unit::COUNT.slot && is_zero && was_living => {
                 self.game.end_row(unit, "destroyed")
             }
-            _ if slot == unit::MEN.slot && is_none && was_living => {
+            _ if slot == unit::MEN.slot && is_zero && was_living => {
                 self.game.set(unit, unit::MEN, Some(0));
                 self.game.end_row(unit, "destroyed");
             }
             value => self.game.put(unit.any(), slot, value),
         }
+        // A row that is brought back forgets how it ended.
         if !was_living && self.game.is_living(unit) {
             self.game.set(unit, unit::STATUS, Text::default());
             if self.game.get(unit, unit::MEN) == Some(0) {
@@ -98,39 +95,28 @@ impl Turn {
     /// Lists for the GM all that has changed since `moment`, as the work of one script's line or Adjustment.
     pub fn note_changes(&mut self, moment: Moment, why: &Text, source: &Source) {
         let game = &self.game;
-        let changes = game.changes_since(moment).map(|changed| {
-            let (row, column, was, now) = match changed {
-                Changed::Row(row) => (
-                    row,
-                    Text::default(),
-                    Text::default(),
-                    Text::new_static("a new row"),
-                ),
-                Changed::Cell { row, slot, was } => {
-                    let column = game.table(row.table).slots()[slot].name.clone();
-                    (
-                        row,
-                        column,
-                        game.show(&was),
-                        game.show(game.value(row, slot)),
-                    )
-                }
-            };
-            Change {
+        for changed in game.changes_since(moment) {
+            let (Changed::Row(row) | Changed::Cell { row, .. }) = changed;
+            let mut change = Change {
                 row,
-                column,
-                was,
-                now,
+                column: Text::default(),
+                was: Text::default(),
+                now: Text::new_static("a new row"),
                 why: why.clone(),
                 source: source.clone(),
+            };
+            if let Changed::Cell { slot, was, .. } = changed {
+                change.column = game.table(row.table).slots()[slot].name.clone();
+                change.was = game.show(&was);
+                change.now = game.show(game.value(row, slot));
             }
-        });
-        self.record.changes.extend(changes);
+            self.record.changes.push(change);
+        }
     }
 }
 
 /// The value that a cell would hold, if it may be written.
-fn fit(game: &Game, row: AnyRow, slot: usize, typed: &Value) -> Result<Value, Problem> {
+fn writable_value(game: &Game, row: AnyRow, slot: usize, typed: &Value) -> Result<Value, Problem> {
     let column = &game.table(row.table).slots()[slot];
     let is_fixed = match row.table {
         TableId::Settings => [
@@ -159,6 +145,7 @@ fn fit(game: &Game, row: AnyRow, slot: usize, typed: &Value) -> Result<Value, Pr
     Ok(value)
 }
 
+/// Whether a `Status` says that a row is gone.
 fn is_an_end(status: &str) -> bool {
     ["destroyed", "disbanded", "dead", "surrendered"]
         .iter()

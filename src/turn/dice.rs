@@ -22,13 +22,16 @@ use crate::schema::{Decimal, Problem, Text, name};
 pub struct Dice {
     /// For battles. It is published after the turn.
     battle_key: Key,
+    /// For all other rolls. It is never published.
     secret_key: Key,
     next_battle_key: Key,
     trial: u64,
+    /// Set by the game's `Dice` setting, for trying things out.
     fixed: Option<Fixed>,
     /// One for each of the record's streams.
     generators: Vec<ChaCha8Rng>,
     streams_by_name: HashMap<Text, StreamId>,
+    /// How often each stream has rolled for the same thing.
     repeats: HashMap<(StreamId, Text), u32>,
     /// Each entry of `repeats` that a roll raised, after that roll's index in the record.
     repeated: Vec<(usize, (StreamId, Text))>,
@@ -99,17 +102,10 @@ pub struct Roll {
 impl Dice {
     /// The real dice of a turn.
     pub fn seeded(seed: &str, turn: i64) -> Self {
-        let key_of = |kind: &str, turn: i64| {
-            key(&[
-                kind.as_bytes(),
-                seed.as_bytes(),
-                turn.to_string().as_bytes(),
-            ])
-        };
         Self {
-            battle_key: key_of("battle", turn),
-            secret_key: key_of("secret", turn),
-            next_battle_key: key_of("battle", turn + 1),
+            battle_key: turn_key("battle", seed, turn),
+            secret_key: turn_key("secret", seed, turn),
+            next_battle_key: turn_key("battle", seed, turn + 1),
             ..Self::trial(0)
         }
     }
@@ -193,11 +189,12 @@ impl Turn {
 
     /// A stream that nothing has drawn from: a second one of a name is called `name (2)`.
     pub fn fresh_stream(&mut self, name: &str, owner: Owner) -> StreamId {
-        let numbered = (2..).map(|number| smol_str::format_smolstr!("{name} ({number})"));
-        let mut names = std::iter::once(Text::new(name)).chain(numbered);
-        let free = names
-            .find(|name| !self.dice.streams_by_name.contains_key(name))
-            .unwrap_or_default();
+        let mut free = Text::new(name);
+        let mut number = 1;
+        while self.dice.streams_by_name.contains_key(&free) {
+            number += 1;
+            free = smol_str::format_smolstr!("{name} ({number})");
+        }
         self.stream(free, owner)
     }
 
@@ -245,6 +242,7 @@ impl Turn {
         Decimal::from(self.roll(stream, Die::sides(100), what)) <= percent
     }
 
+    /// Trials skip the labels, unless a row of Rolls must be matched against them.
     fn labels_rolls(&self) -> bool {
         self.detail != Detail::Battles || !self.dice.thrown.is_empty()
     }
@@ -288,6 +286,7 @@ impl Turn {
         result
     }
 
+    /// The GM's own result for a roll, from the Rolls sheet.
     fn thrown_for(&mut self, roll: &Roll) -> Option<i64> {
         if self.dice.thrown.is_empty() {
             return None;
@@ -307,6 +306,7 @@ impl Turn {
         None
     }
 
+    /// Warns of each of this turn's rows of Rolls that replaced no roll.
     pub(super) fn note_unused_rolls(&mut self) {
         let this_turns = self
             .game
@@ -365,10 +365,14 @@ impl Die {
 
     fn draw(self, generator: &mut ChaCha8Rng) -> i64 {
         let faces = self.high.abs_diff(self.low).saturating_add(1);
+        // Words from here up would make the low faces a little likelier, so they are drawn again.
         let fair_below = u64::MAX - u64::MAX % faces;
-        let word = std::iter::repeat_with(|| generator.next_u64()).find(|&word| word < fair_below);
-        self.low
-            .saturating_add_unsigned(word.unwrap_or_default() % faces)
+        loop {
+            let word = generator.next_u64();
+            if word < fair_below {
+                return self.low.saturating_add_unsigned(word % faces);
+            }
+        }
     }
 }
 
@@ -386,6 +390,15 @@ impl fmt::Display for Die {
 /// What a roll's label and a row of Rolls must share.
 fn label_key(game: &Game, label: &str) -> Text {
     game.twins().sentence_key(label)
+}
+
+/// The key of one kind of dice in one turn.
+fn turn_key(kind: &str, seed: &str, turn: i64) -> Key {
+    key(&[
+        kind.as_bytes(),
+        seed.as_bytes(),
+        turn.to_string().as_bytes(),
+    ])
 }
 
 fn generator(turn_key: &Key, stream: &str) -> ChaCha8Rng {

@@ -98,11 +98,10 @@ impl Figure {
 
     /// Takes a modifier as rule books print it: -33 is × 0.67.
     pub fn modify(&mut self, percent: impl Into<Amount>) -> &mut Self {
-        self.times(
-            percent
-                .into()
-                .map(|percent| Decimal::ONE.saturating_add(percent / Decimal::ONE_HUNDRED)),
-        )
+        let factor = percent
+            .into()
+            .map(|percent| Decimal::ONE.saturating_add(percent / Decimal::ONE_HUNDRED));
+        self.times(factor)
     }
 
     /// Keeps a percentage of the value: 25 is × 0.25.
@@ -156,7 +155,7 @@ impl Figure {
         self
     }
 
-    /// Gives back its spare room, before it is kept among a great many.
+    /// Frees its spare memory, since a large turn keeps a great many figures.
     pub(super) fn shrink(&mut self) {
         self.lines.shrink_to_fit();
         self.lines
@@ -203,21 +202,23 @@ impl Op {
     /// number. One with no sign adds, since a spreadsheet turns `+2` into `2`.
     pub fn split(change: &str) -> (Self, &str) {
         let change = change.trim();
-        let after_word = |word: &str| {
-            let (start, rest) = change.split_at_checked(word.len())?;
-            let stands_alone = !rest.starts_with(|c: char| c.is_alphabetic() || c == '_');
-            (start.eq_ignore_ascii_case(word) && stands_alone).then_some(rest)
-        };
-        let set = after_word("set to")
-            .or_else(|| after_word("set"))
+        let set = after_word(change, "set to")
+            .or_else(|| after_word(change, "set"))
             .or_else(|| change.strip_prefix('='));
-        let times = after_word("x").or_else(|| change.strip_prefix(['×', '*']));
+        let times = after_word(change, "x").or_else(|| change.strip_prefix(['×', '*']));
         match (set, times) {
             (Some(rest), _) => (Self::Set, rest.trim()),
             (_, Some(rest)) => (Self::Times, rest.trim()),
             _ => (Self::Add, change.strip_prefix('+').unwrap_or(change).trim()),
         }
     }
+}
+
+/// The rest of a text that starts with this word, in any case, and not with a longer one.
+fn after_word<'t>(text: &'t str, word: &str) -> Option<&'t str> {
+    let (start, rest) = text.split_at_checked(word.len())?;
+    let stands_alone = !rest.starts_with(|c: char| c.is_alphabetic() || c == '_');
+    (start.eq_ignore_ascii_case(word) && stands_alone).then_some(rest)
 }
 
 impl Amount {

@@ -11,6 +11,7 @@ pub mod dice;
 pub mod diplomacy;
 mod figure;
 mod hooks;
+mod losses;
 mod memory;
 mod money;
 mod next_from;
@@ -20,11 +21,13 @@ mod read_order;
 mod record;
 pub mod retreat;
 mod rule_set;
+mod rulings;
 mod schedule;
 pub mod shared_orders;
 #[cfg(test)]
 mod tests;
 mod unread_cells;
+mod when;
 mod working;
 
 use std::rc::Rc;
@@ -42,7 +45,7 @@ pub use pick::UnitPool;
 pub use read_order::{listed_options, option_columns};
 pub use record::{Appearance, Audience, Change, Closed, Move, News, Record, Working};
 pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, verbs};
-pub use schedule::{When, when};
+pub use when::{When, when};
 
 use crate::game::{
     AdjustmentId, AnyRow, Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
@@ -71,19 +74,10 @@ pub fn play(
     battle.after_orders(&mut turn);
 
     if detail != Detail::Battles {
-        turn.settle_accounts();
-        campaign.end(&mut turn);
-        battle.end(&mut turn);
-        hooks.turn_end(&mut turn);
-        turn.adjust();
-        turn.game.join_parts();
-        turn.take_next_values();
-        turn.game.retire_ids_of_the_fallen();
-        turn.game
-            .settle_rosters(|game, unit, slot| campaign.can_forget(game, unit, slot));
-        campaign.finish(&mut turn);
-        turn.finish();
+        turn.play_end();
     }
+
+    // An obstacle that no order has taken the blame for is a mistake in the game.
     for obstacle in std::mem::take(&mut turn.obstacles) {
         turn.fail(obstacle);
     }
@@ -125,10 +119,10 @@ pub struct Turn {
     rules: RuleSet,
     hooks: Rc<dyn Hooks>,
     orders: schedule::Schedule,
-    rulings: Vec<adjust::Ruling>,
+    rulings: Vec<rulings::Ruling>,
     /// The rulings that have decided a battle.
     used_rulings: Vec<AdjustmentId>,
-    /// The rows that each other Adjustment meant at the turn's start.
+    /// For each Adjustment that changes cells, the rows that its `Who` meant at the turn's start.
     adjusted: Vec<(AdjustmentId, Vec<AnyRow>)>,
     /// The game as the turn found it.
     began: Moment,
@@ -142,17 +136,15 @@ pub struct Turn {
 
 impl Turn {
     fn new(game: Game, rules: RuleSet, hooks: Rc<dyn Hooks>, dice: Dice, detail: Detail) -> Self {
-        let record = Record::default();
-        let orders = schedule::Schedule::default();
         Self {
             began: game.moment(),
             game,
-            record,
+            record: Record::default(),
             detail,
             dice,
             rules,
             hooks,
-            orders,
+            orders: schedule::Schedule::default(),
             rulings: vec![],
             adjusted: vec![],
             are_orders_over: false,
@@ -175,6 +167,7 @@ impl Turn {
         )
     }
 
+    /// Notes the opening treasuries, and reads what the sheets hold for this turn.
     fn begin(&mut self) {
         self.record.turn = self.number();
         self.record.opening = self
@@ -188,6 +181,26 @@ impl Turn {
         self.list_orders();
     }
 
+    /// Everything that comes after the orders.
+    fn play_end(&mut self) {
+        let campaign = self.campaign();
+        self.settle_accounts();
+        campaign.end(self);
+        self.battle_rules().end(self);
+        Rc::clone(&self.hooks).turn_end(self);
+        self.adjust();
+
+        // Nobody has any more say, so the game is put in the shape in which it will be saved.
+        self.game.join_parts();
+        self.take_next_values();
+        self.game.retire_ids_of_the_fallen();
+        self.game
+            .settle_rosters(|game, unit, slot| campaign.can_forget(game, unit, slot));
+        campaign.finish(self);
+        self.finish();
+    }
+
+    /// Writes the results of the orders, completes the record and moves the game on to its next turn.
     fn finish(&mut self) {
         self.write_results();
         self.report_debts();
@@ -195,8 +208,10 @@ impl Turn {
         self.game.write_effects();
         self.record.keys = self.dice.published();
         self.game.set(Settings, setting::TURN, self.number() + 1);
-        let special = |nation: NationId| self.hooks.special_orders_of(&self.game, nation);
-        self.record.special_orders = self.game.all().map(special).collect();
+        for nation in self.game.all() {
+            let open_to_it = self.hooks.special_orders_of(&self.game, nation);
+            self.record.special_orders.push(open_to_it);
+        }
     }
 
     /// The turn's number.

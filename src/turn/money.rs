@@ -187,11 +187,10 @@ impl Turn {
     /// Tells the GM and the player of each treasury that ends below 0.
     pub(super) fn report_debts(&mut self) {
         for nation in self.game.all::<NationId>() {
-            let treasury = self.game.get(nation, nation::TREASURY);
-            if let Some(debt) = treasury
-                .filter(|&money| money < Decimal::ZERO)
-                .map(|money| show(-money))
+            if let Some(treasury) = self.game.get(nation, nation::TREASURY)
+                && treasury < Decimal::ZERO
             {
+                let debt = show(-treasury);
                 let warning =
                     Problem::warning(format!("{} is {debt} in debt", self.game.name(nation)));
                 self.warn(self.game.point(warning, nation, nation::TREASURY));

@@ -20,8 +20,8 @@ pub const SPECIAL: Verb = Verb::new("", Phase::Fight, "")
 /// What may stand between an option and its value.
 const VALUE_MARKS: [char; 3] = [':', '=', '：'];
 
-/// Reads the rows of one game.
-pub struct Reader<'a> {
+/// Reads rows of Orders against the game as it stands.
+pub struct OrderReader<'a> {
     pub game: &'a Game,
     /// The GM's own columns of Orders that are named for an option.
     pub option_columns: &'a [(usize, &'static str)],
@@ -53,21 +53,22 @@ impl Departure {
     }
 }
 
-/// The columns of Orders that are named for an option of any order.
+/// The columns of Orders that are named for an option of any order, each as its slot and that option's name.
 pub fn option_columns(game: &Game) -> Vec<(usize, &'static str)> {
-    let slots = game
-        .table(TableId::Orders)
-        .slots()
-        .iter()
-        .enumerate()
-        .skip(order::COLUMNS.len());
-    let option_called = |header: &str| {
-        let mut options = verbs(game.declared).flat_map(|verb| verb.options);
-        options.find(|option| option.is_called(game.unalias(header)))
-    };
-    slots
-        .filter_map(|(index, slot)| Some((index, option_called(&slot.name)?.name)))
-        .collect()
+    let slots = game.table(TableId::Orders).slots();
+    let mut columns = vec![];
+    for (index, slot) in slots.iter().enumerate().skip(order::COLUMNS.len()) {
+        columns.extend(option_called(game, &slot.name).map(|option| (index, option)));
+    }
+    columns
+}
+
+/// The proper name of the option, of any order, that somebody means by `typed`.
+fn option_called(game: &Game, typed: &str) -> Option<&'static str> {
+    let mut options = verbs(game.declared).flat_map(|verb| verb.options);
+    options
+        .find(|option| option.is_called(game.unalias(typed)))
+        .map(|option| option.name)
 }
 
 /// The items of an `Options` cell: each as it was typed, then its name and its value.
@@ -86,18 +87,18 @@ pub fn listed_options<'a>(
 
 /// Whether some text is a single option. An "and" within its value does not start another.
 fn is_one_option(game: &Game, text: &str) -> bool {
-    let is_option = |typed: &str| {
-        let mut options = verbs(game.declared).flat_map(|verb| verb.options);
-        options.any(|option| option.is_called(game.unalias(typed)))
-    };
-    name::split_list(text).count() == 1
-        && match text.split_once(VALUE_MARKS) {
-            Some((option, _)) => name::split_names(option, &is_option).len() <= 1,
-            None => is_option(text),
+    if name::split_list(text).count() != 1 {
+        return false;
+    }
+    match text.split_once(VALUE_MARKS) {
+        Some((option, _)) => {
+            name::split_names(option, &|word| option_called(game, word).is_some()).len() <= 1
         }
+        None => option_called(game, text).is_some(),
+    }
 }
 
-impl Reader<'_> {
+impl OrderReader<'_> {
     /// Fills in `order`, which has its row and name, from the row's other cells.
     pub fn read(&self, mut order: Order, verb: &Verb) -> Result<Order, Ending> {
         order.nation = self
@@ -123,6 +124,7 @@ impl Reader<'_> {
         Ok(order)
     }
 
+    /// One cell of the order's row, read as `kind`. `None` if it is blank and may be.
     fn cell<T: Stored>(
         &self,
         order: &Order,
@@ -131,14 +133,11 @@ impl Reader<'_> {
         need: Need,
     ) -> Result<Option<T>, Ending> {
         let column = order::COLUMNS[field.slot].name;
-        match read::value(
-            self.game,
-            self.game.value(order.row.any(), field.slot),
-            kind,
-        ) {
+        let typed = self.game.value(order.row.any(), field.slot);
+        match read::value(self.game, typed, kind) {
             Err(problem) => Err(Ending::misread(
                 column,
-                self.with_open_hint(problem, order, field, kind),
+                self.with_public_hint(problem, order, field, kind),
             )),
             Ok(Value::Blank) if need == Need::Required => Err(Ending::rejected(
                 column,
@@ -148,8 +147,8 @@ impl Reader<'_> {
         }
     }
 
-    /// A player is hinted only at names that they know.
-    fn with_open_hint(
+    /// Replaces a problem's "did you mean" by one that suggests only names that every player knows.
+    fn with_public_hint(
         &self,
         problem: Problem,
         order: &Order,
@@ -188,6 +187,7 @@ impl Reader<'_> {
         }
     }
 
+    /// The options in the `Options` cell, then those in columns of their own.
     fn options(&self, order: &Order, verb: &Verb) -> Result<Vec<(Text, Value)>, Ending> {
         let listed: Text = self
             .cell(order, order::OPTIONS, Kind::Text, Need::Optional)?
@@ -247,10 +247,10 @@ impl Reader<'_> {
             {
                 return Ok(None);
             }
-            let names = || verb.options.iter().map(|option| option.name);
-            let known = (!verb.options.is_empty())
-                .then(|| format!("it has {}", name::join(names(), "and")));
-            let help = name::did_you_mean(typed, names()).or(known);
+            let names: Vec<&str> = verb.options.iter().map(|option| option.name).collect();
+            let known =
+                (!verb.options.is_empty()).then(|| format!("it has {}", name::join(&names, "and")));
+            let help = name::did_you_mean(typed, names).or(known);
             return Err(Problem {
                 help,
                 ..Problem::error(format!("{} has no option \"{typed}\"", order.name))
@@ -274,6 +274,7 @@ impl Reader<'_> {
         self.option_columns.iter().any(|&(_, name)| name == option)
     }
 
+    /// The living rows that a `Units` cell names. If this turn has left none of them, the order lapses.
     fn units(&self, nation: NationId, typed: &str) -> Result<Vec<UnitId>, Ending> {
         let game = self.game;
         let is_known = |word: &str| {
@@ -336,9 +337,10 @@ impl Reader<'_> {
                 if status.is_empty() { "gone" } else { &status }
             ));
         }
-        let words =
-            |unit: UnitId| [unit::ARMY, unit::NAME, unit::ID].map(|field| game.get(unit, field));
-        let mut known: Vec<Text> = game.units_of(nation).into_iter().flat_map(words).collect();
+        let mut known: Vec<Text> = vec![];
+        for unit in game.units_of(nation) {
+            known.extend([unit::ARMY, unit::NAME, unit::ID].map(|field| game.get(unit, field)));
+        }
         known.retain(|word| !word.is_empty());
         let help = name::did_you_mean(word, known.iter().map(Text::as_str));
         Problem {

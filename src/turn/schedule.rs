@@ -4,50 +4,21 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::read_order::{self, Departure, Reader, SPECIAL};
+use super::read_order::{self, Departure, OrderReader, SPECIAL};
 use super::shared_orders::SharedOrder;
-use super::{Closed, Ending, Order, Turn, Verdict, verbs};
-use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order, read};
+use super::{Closed, Ending, Order, Turn, Verdict, When, verbs, when};
+use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order};
 use crate::schema::name::NameIndex;
-use crate::schema::{OrderKind, Phase, Problem, Text, Verb, name, number};
+use crate::schema::{OrderKind, Phase, Problem, Text, Verb, name};
 
 /// A result may repeat what a player typed, and must still fit a cell.
 const LONGEST_RESULT: usize = 16_000;
-
-/// The turn that a row of Orders, Adjustments or Abilities is for.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum When {
-    Blank,
-    Every,
-    Turn(i64),
-}
-
-/// Reads a `Turn` cell.
-pub fn when(game: &Game, typed: &Value) -> Result<When, Problem> {
-    match typed {
-        Value::Blank => Ok(When::Blank),
-        Value::Text(text)
-            if ["every", "every turn"]
-                .iter()
-                .any(|word| name::same(game.unalias(text), word)) =>
-        {
-            Ok(When::Every)
-        }
-        // A standing order that was replaced in turn 0.
-        Value::Number(turn) if *turn == (-1).into() => Ok(When::Turn(-1)),
-        _ => match read::turn(game, typed) {
-            Ok(Value::Number(turn)) => Ok(When::Turn(number::whole(turn))),
-            Ok(_) => Ok(When::Blank),
-            Err(problem) => Err(problem.help("write a turn's number, \"every\", or nothing")),
-        },
-    }
-}
 
 /// This turn's orders.
 #[derive(Debug, Default)]
 pub(super) struct Schedule {
     /// In row order.
-    entries: Vec<Entry>,
+    entries: Vec<ScheduledOrder>,
     option_columns: Vec<(usize, &'static str)>,
     /// The limits that House Rules turn off, which every order waives.
     limits_off: Vec<Text>,
@@ -55,7 +26,7 @@ pub(super) struct Schedule {
     /// The orders that the rules have asked to remember, oldest first.
     remembered: Vec<Order>,
     /// Each change to an entry's progress, as its position and what it replaced.
-    journal: Vec<(usize, Progress)>,
+    journal: Vec<(usize, OrderProgress)>,
 }
 
 /// A point to which the schedule can be rolled back.
@@ -68,22 +39,24 @@ pub(super) struct ScheduleMark {
 
 /// How far an order has got.
 #[derive(Debug)]
-enum Progress {
+enum OrderProgress {
     Waiting,
     /// It is known that the rules will reject it, but scripts have yet to see it.
-    Doomed(Ending),
+    RejectedInAdvance(Ending),
+    /// Scripts have seen it, and the rules have it in hand.
     Admitted,
     Closed(Ending),
 }
 
+/// A row of Orders that this turn must answer.
 #[derive(Debug)]
-struct Entry {
+struct ScheduledOrder {
     row: OrderId,
     name: Text,
     /// `None` for a special order, or one that nobody knows.
     verb: Option<&'static Verb>,
     is_standing: bool,
-    progress: Progress,
+    progress: OrderProgress,
 }
 
 impl Schedule {
@@ -108,14 +81,14 @@ impl Schedule {
         }
     }
 
-    fn advance(&mut self, row: OrderId, progress: Progress) {
+    fn advance(&mut self, row: OrderId, progress: OrderProgress) {
         if let Some(position) = self.position(row) {
             let was = std::mem::replace(&mut self.entries[position].progress, progress);
             self.journal.push((position, was));
         }
     }
 
-    fn entry(&self, row: OrderId) -> Option<&Entry> {
+    fn entry(&self, row: OrderId) -> Option<&ScheduledOrder> {
         self.position(row).map(|position| &self.entries[position])
     }
 
@@ -147,32 +120,28 @@ impl Turn {
 
     /// The rows of a phase that are neither admitted nor closed, in row order.
     pub fn open_orders(&self, phase: Phase) -> Vec<OrderId> {
-        let is_open = |entry: &&Entry| {
-            matches!(entry.progress, Progress::Waiting | Progress::Doomed(_))
-                && entry.verb.unwrap_or(&SPECIAL).phase == phase
-        };
-        self.orders
-            .entries
-            .iter()
-            .filter(is_open)
-            .map(|entry| entry.row)
-            .collect()
+        let mut rows = vec![];
+        for entry in &self.orders.entries {
+            let is_open = matches!(
+                entry.progress,
+                OrderProgress::Waiting | OrderProgress::RejectedInAdvance(_)
+            );
+            if is_open && entry.verb.unwrap_or(&SPECIAL).phase == phase {
+                rows.push(entry.row);
+            }
+        }
+        rows
     }
 
     /// Reads an order against the game as it stands, and neither shows it to scripts nor closes it.
     pub fn peek(&self, row: OrderId) -> Result<Order, Ending> {
         match self.orders.entry(row).map(|entry| &entry.progress) {
-            Some(Progress::Doomed(rejection)) => Err(rejection.clone()),
+            Some(OrderProgress::RejectedInAdvance(rejection)) => Err(rejection.clone()),
             _ => self.read_order(row),
         }
     }
 
     fn read_order(&self, row: OrderId) -> Result<Order, Ending> {
-        let Schedule {
-            option_columns,
-            departures,
-            ..
-        } = &self.orders;
         let entry = self.orders.entry(row);
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
         let is_special = entry.verb.is_none();
@@ -185,12 +154,12 @@ impl Turn {
             waived: self.orders.limits_off.clone(),
             ..Order::default()
         };
-        let order = Reader {
+        let reader = OrderReader {
             game: &self.game,
-            option_columns,
-            departures,
-        }
-        .read(order, entry.verb.unwrap_or(&SPECIAL))?;
+            option_columns: &self.orders.option_columns,
+            departures: &self.orders.departures,
+        };
+        let order = reader.read(order, entry.verb.unwrap_or(&SPECIAL))?;
         if is_special {
             self.hooks.may_order(&self.game, &order)?;
         }
@@ -200,18 +169,18 @@ impl Turn {
     /// Reads an order and shows it to scripts, once. One that is malformed, or that a script rejects, is
     /// closed. The caller must close any other.
     pub fn admit(&mut self, row: OrderId) -> Option<Order> {
-        let doom = match &self.orders.entry(row)?.progress {
-            Progress::Waiting => None,
-            Progress::Doomed(rejection) => Some(rejection.clone()),
-            Progress::Admitted | Progress::Closed(_) => return None,
+        let rejection = match &self.orders.entry(row)?.progress {
+            OrderProgress::Waiting => None,
+            OrderProgress::RejectedInAdvance(rejection) => Some(rejection.clone()),
+            OrderProgress::Admitted | OrderProgress::Closed(_) => return None,
         };
-        self.orders.advance(row, Progress::Admitted);
+        self.orders.advance(row, OrderProgress::Admitted);
         let admitted = self.read_order(row).and_then(|mut order| {
             if let Some(verb) = self.orders.entry(row).and_then(|entry| entry.verb) {
                 self.warn_of_unread_cells(&order, verb);
             }
             Rc::clone(&self.hooks).on_order(self, &mut order)?;
-            doom.map_or(Ok(order), Err)
+            rejection.map_or(Ok(order), Err)
         });
         admitted.map_err(|ending| self.close(row, ending)).ok()
     }
@@ -222,6 +191,7 @@ impl Turn {
         ending
     }
 
+    /// Hands an order to whoever carries it out: a script, the battle or the campaign.
     fn obey(&mut self, order: &Order) -> Verdict {
         if order.is_special {
             return Rc::clone(&self.hooks).carry_out(self, order);
@@ -238,18 +208,19 @@ impl Turn {
 
     /// Says how an order ended. A later call for the same row has the last word.
     pub fn close(&mut self, row: OrderId, ending: Ending) {
-        self.orders.advance(row, Progress::Closed(ending));
+        self.orders.advance(row, OrderProgress::Closed(ending));
     }
 
     /// Settles that an order will be rejected when its time comes, so that nothing makes way for it.
     pub fn reject_in_advance(&mut self, row: OrderId, rejection: Ending) {
-        self.orders.advance(row, Progress::Doomed(rejection));
+        self.orders
+            .advance(row, OrderProgress::RejectedInAdvance(rejection));
     }
 
     /// How an order has ended, if it has.
     pub fn ending_of(&self, row: OrderId) -> Option<&Ending> {
         match &self.orders.entry(row)?.progress {
-            Progress::Closed(ending) => Some(ending),
+            OrderProgress::Closed(ending) => Some(ending),
             _ => None,
         }
     }
@@ -279,6 +250,7 @@ impl Turn {
         Some(self.orders.entry(row)?.verb?.phase)
     }
 
+    /// Finds this turn's rows of Orders. One whose `Turn` or `Order` cannot be read is closed at once.
     pub(super) fn list_orders(&mut self) {
         self.orders.option_columns = read_order::option_columns(&self.game);
         self.orders.limits_off = self.game.limits_turned_off();
@@ -310,12 +282,12 @@ impl Turn {
                 _ => None,
             };
             let (name, verb) = found.unwrap_or((typed, None));
-            self.orders.entries.push(Entry {
+            self.orders.entries.push(ScheduledOrder {
                 row,
                 name,
                 verb,
                 is_standing,
-                progress: ending.map_or(Progress::Waiting, Progress::Closed),
+                progress: ending.map_or(OrderProgress::Waiting, OrderProgress::Closed),
             });
         }
     }
@@ -353,33 +325,31 @@ impl Turn {
         if typed.is_empty() {
             return Ending::rejected("Order", "it is blank");
         }
-        let own = self
-            .nation_in(row)
-            .map(|nation| self.hooks.special_orders_of(&self.game, nation));
-        let names = || {
-            verbs(self.game.declared)
-                .map(|verb| verb.name)
-                .chain(own.iter().flatten().map(Text::as_str))
+        // A player is told only of the special orders that are open to it.
+        let special = match self.nation_in(row) {
+            Some(nation) => self.hooks.special_orders_of(&self.game, nation),
+            None => vec![],
         };
-        let help = name::did_you_mean(typed, names());
-        let help = help.unwrap_or_else(|| format!("the orders are {}", name::join(names(), "and")));
+        let mut names: Vec<&str> = verbs(self.game.declared).map(|verb| verb.name).collect();
+        names.extend(special.iter().map(Text::as_str));
+        let help = name::did_you_mean(typed, names.iter().copied())
+            .unwrap_or_else(|| format!("the orders are {}", name::join(&names, "and")));
         Ending::misread(
             "Order",
             Problem::error(format!("no order is called \"{typed}\"")).help(help),
         )
     }
 
+    /// The nation that a row of Orders names, if there is one of that name.
     fn nation_in(&self, row: OrderId) -> Option<NationId> {
-        self.game.find(
-            &self
-                .game
-                .show(self.game.value(row.any(), order::NATION.slot)),
-        )
+        let typed = self.game.value(row.any(), order::NATION.slot);
+        self.game.find(&self.game.show(typed))
     }
 
+    /// Writes each order's `Result`, and lists the players who gave none for this turn.
     pub(super) fn write_results(&mut self) {
         let mut heard_from: HashSet<NationId> = HashSet::default();
-        for Entry {
+        for ScheduledOrder {
             row,
             name,
             is_standing,
@@ -387,7 +357,7 @@ impl Turn {
             ..
         } in std::mem::take(&mut self.orders.entries)
         {
-            let ending = if let Progress::Closed(ending) = progress {
+            let ending = if let OrderProgress::Closed(ending) = progress {
                 ending
             } else {
                 debug_assert!(self.has_failed(), "the rule set left {name} open");
@@ -408,8 +378,10 @@ impl Turn {
                 ending,
             });
         }
-        let is_silent =
-            |&nation: &NationId| self.game.is_player(nation) && !heard_from.contains(&nation);
-        self.record.silent = self.game.all().filter(is_silent).collect();
+        self.record.silent = self
+            .game
+            .all()
+            .filter(|&nation| self.game.is_player(nation) && !heard_from.contains(&nation))
+            .collect();
     }
 }

@@ -295,7 +295,9 @@ fn cede(turn: &mut Turn, order: &Order) -> Verdict {
     let taker = turn.game.name(target).to_owned();
     if !order.units.is_empty() {
         let units = turn.pick_units(order, &order.units)?;
-        units.iter().for_each(|&unit| turn.cede(unit, target));
+        for &unit in &units {
+            turn.cede(unit, target);
+        }
         let given = how_many(&turn.game, &units);
         turn.tell(target, format!("{giver} has given you {given}."));
         return Ok(Ending::done(format!("{given} given to {taker}")));

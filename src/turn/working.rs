@@ -5,7 +5,7 @@ use crate::schema::{Decimal, number};
 
 /// How tightly a written sum holds together, which decides whether the next line needs brackets.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Shape {
+enum Tightness {
     /// It ends in a bound or a rounding.
     Clause,
     Sum,
@@ -28,28 +28,28 @@ impl Figure {
             }
             value = next;
         }
-        if steps.is_empty() {
-            steps.extend(
-                self.lines()
-                    .first()
-                    .filter(|line| line.op == Op::Add)
-                    .map(|line| (line, value)),
-            );
+        // A figure that stays at 0 still shows what it started from.
+        if steps.is_empty()
+            && let Some(first) = self.lines().first()
+            && first.op == Op::Add
+        {
+            steps.push((first, value));
         }
         steps
     }
 
     /// The sum in words: `600 men × 2.5 dragoons × 0.67 hills`.
     pub fn working(&self) -> String {
-        self.written().0
+        self.write_out().0
     }
 
-    fn written(&self) -> (String, Shape) {
+    /// The sum in words, and how tightly it holds together.
+    fn write_out(&self) -> (String, Tightness) {
         let mut text = String::new();
-        let mut shape = Shape::Product;
+        let mut tightness = Tightness::Product;
         for (line, _) in self.steps() {
             if text.is_empty() && matches!(line.op, Op::Add | Op::Set) {
-                (text, shape) = line.term(line.number, Shape::Product);
+                (text, tightness) = line.term(line.number, Tightness::Product);
                 continue;
             }
             if text.is_empty() {
@@ -57,29 +57,29 @@ impl Figure {
             }
             let (sign, needs, number) = match line.op {
                 Op::Add if line.number < Decimal::ZERO && line.part.is_none() => {
-                    (" - ", Shape::Sum, -line.number)
+                    (" - ", Tightness::Sum, -line.number)
                 }
-                Op::Add | Op::Set => (" + ", Shape::Sum, line.number),
-                Op::Times => (" × ", Shape::Product, line.number),
-                Op::Divide => (" ÷ ", Shape::Product, line.number),
-                Op::AtLeast => (", at least ", Shape::Clause, line.number),
-                Op::AtMost => (", at most ", Shape::Clause, line.number),
-                Op::Round => (", rounded", Shape::Clause, line.number),
-                Op::RoundDown => (", rounded down", Shape::Clause, line.number),
+                Op::Add | Op::Set => (" + ", Tightness::Sum, line.number),
+                Op::Times => (" × ", Tightness::Product, line.number),
+                Op::Divide => (" ÷ ", Tightness::Product, line.number),
+                Op::AtLeast => (", at least ", Tightness::Clause, line.number),
+                Op::AtMost => (", at most ", Tightness::Clause, line.number),
+                Op::Round => (", rounded", Tightness::Clause, line.number),
+                Op::RoundDown => (", rounded down", Tightness::Clause, line.number),
             };
-            if shape < needs {
+            if tightness < needs {
                 text = format!("({text})");
             }
             text.push_str(sign);
             if !matches!(line.op, Op::Round | Op::RoundDown) {
                 text.push_str(&line.term(number, needs).0);
             }
-            shape = needs;
+            tightness = needs;
         }
         if text.is_empty() {
             text.push('0');
         }
-        (text, shape)
+        (text, tightness)
     }
 }
 
@@ -101,7 +101,7 @@ impl Op {
 
 impl Line {
     /// The line's number and name, or its own sum in brackets.
-    fn term(&self, number: Decimal, beside: Shape) -> (String, Shape) {
+    fn term(&self, number: Decimal, beside: Tightness) -> (String, Tightness) {
         let Some(part) = &self.part else {
             let number = number::round(number, 10).normalize();
             let text = if self.label.is_empty() {
@@ -109,17 +109,17 @@ impl Line {
             } else {
                 format!("{number} {}", self.label)
             };
-            return (text, Shape::Product);
+            return (text, Tightness::Product);
         };
-        let (text, shape) = part.written();
+        let (text, tightness) = part.write_out();
         let is_one_term =
-            part.steps().len() <= 1 && shape == Shape::Product && !text.starts_with('-');
+            part.steps().len() <= 1 && tightness == Tightness::Product && !text.starts_with('-');
         let reads_clearly =
-            is_one_term || self.op == Op::Add && beside <= shape && !text.starts_with('-');
+            is_one_term || self.op == Op::Add && beside <= tightness && !text.starts_with('-');
         if reads_clearly {
-            (text, shape)
+            (text, tightness)
         } else {
-            (format!("({text})"), Shape::Product)
+            (format!("({text})"), Tightness::Product)
         }
     }
 }

@@ -14,7 +14,7 @@ use crate::turn::{BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict,
 type Contingent = (Order, Vec<UnitId>);
 
 impl Muster for Battleline {
-    type Force = Contingent;
+    type Attack = Contingent;
 
     fn set_out(
         &self,

@@ -22,7 +22,7 @@ pub struct Arrival {
 }
 
 impl Muster for Regiments {
-    type Force = Arrival;
+    type Attack = Arrival;
 
     /// Marches an attack, and closes it unless some of its units arrive.
     fn set_out(&self, turn: &mut Turn, order: Order, _gathered: &[Arrival]) -> Option<Arrival> {
