@@ -19,19 +19,20 @@ pub fn folder_names(game: &Game) -> Vec<String> {
     unique(&names)
 }
 
-/// A name that needs no change keeps its folder, even if an earlier one is changed into the same.
+/// A safe folder for each name. Where two would be the same, the later gets a number.
 fn unique(names: &[&str]) -> Vec<String> {
     let mut folders: Vec<String> = names.iter().map(|name| safe(name)).collect();
+    // A name that needs no change keeps its folder, even if an earlier one is changed into the same.
     let mut order: Vec<usize> = (0..names.len()).collect();
     order.sort_by_key(|&index| folders[index] != names[index]);
     let mut taken = HashSet::default();
     for index in order {
-        let plain = &folders[index];
-        let mut choices =
-            std::iter::once(plain.clone()).chain((2..).map(|number| format!("{plain} ({number})")));
-        folders[index] = choices
-            .find(|choice| taken.insert(name::spelling(&choice.to_uppercase())))
-            .unwrap_or_default();
+        let plain = folders[index].clone();
+        let mut number = 1;
+        while !taken.insert(name::spelling(&folders[index].to_uppercase())) {
+            number += 1;
+            folders[index] = format!("{plain} ({number})");
+        }
     }
     folders
 }

@@ -49,15 +49,15 @@ fn battle_number(what: &str) -> Option<usize> {
         .ok()
 }
 
+/// Whether `what` names a battle by its place: `Narva`, or `the battle of Narva`.
 fn is_at(view: &View, battle: &BattleReport, what: &str) -> bool {
     let place = view.twins().sentence_key(&battle.place);
     let key = view.twins().sentence_key(what);
-    let lead = key
-        .strip_suffix(place.as_str())
-        .filter(|_| !place.is_empty());
-    lead.is_some_and(|lead| {
-        ["", "battle", "battleof", "battleat"].contains(&lead.strip_prefix("the").unwrap_or(lead))
-    })
+    let Some(lead) = key.strip_suffix(place.as_str()) else {
+        return false;
+    };
+    let lead = lead.strip_prefix("the").unwrap_or(lead);
+    !place.is_empty() && ["", "battle", "battleof", "battleat"].contains(&lead)
 }
 
 /// The nations that the reader has heard of this turn.

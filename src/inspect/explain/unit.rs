@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::{Section, Topic, battle, sums};
 use crate::game::{AnyRow, UnitId};
 use crate::report::view::{FigureRow, RollRow, UnitRow, View};
 use crate::schema::Text;
 use crate::schema::number::{counted, show};
+use crate::turn::Change;
 
 /// One topic for each nation that has units of this ID, name or army. `France: 1st` means only France's.
 pub fn topics(view: &View, what: &str) -> Vec<Topic> {
@@ -37,17 +38,19 @@ pub fn names(view: &View) -> Vec<Text> {
 /// The reader's own rows of this name, and the others' that it met in battle, by nation.
 fn called<'v>(view: &'v View, what: &str) -> BTreeMap<&'v str, HashSet<UnitId>> {
     let mut found: BTreeMap<&str, HashSet<UnitId>> = BTreeMap::new();
-    let key = view.twins().key(what);
-    let is_it = |name: &str| !name.is_empty() && view.twins().key(name) == key;
     for unit in view.units_called(what) {
         found.entry(unit.nation).or_default().insert(unit.row);
     }
     let own: HashSet<UnitId> = found.values().flatten().copied().collect();
     for figure in view.figures().filter(is_seen_in_battle) {
-        let row = figure
-            .row
-            .filter(|row| !own.contains(row) && (is_it(figure.subject) || is_it(&figure.unit)));
-        if let Some(row) = row {
+        let names = [figure.subject, &figure.unit];
+        let is_meant = names
+            .iter()
+            .any(|name| !name.is_empty() && view.twins().same(name, what));
+        if let Some(row) = figure.row
+            && is_meant
+            && !own.contains(&row)
+        {
             found.entry(figure.nation).or_default().insert(row);
         }
     }
@@ -58,58 +61,42 @@ fn is_seen_in_battle(figure: &FigureRow) -> bool {
     figure.battle.is_some() && figure.row.is_some()
 }
 
+/// Explains some rows of one nation: their state, each battle that they were in, and all else.
 fn topic(view: &View, what: &str, nation: &str, rows: &HashSet<UnitId>) -> Topic {
-    let is_its = |row: Option<UnitId>| row.is_some_and(|row| rows.contains(&row));
-    let figures: Vec<FigureRow> = view.figures().filter(|figure| is_its(figure.row)).collect();
-    let rolls: Vec<RollRow> = view.rolls().filter(|roll| is_its(roll.row)).collect();
-    let names = sums::unit_names(&figures);
-    let section = |heading: String, facts: Vec<String>, battle: Option<usize>| {
-        let rolls: Vec<&RollRow> = rolls.iter().filter(|roll| roll.battle == battle).collect();
-        let figures = figures.iter().filter(|figure| figure.battle == battle);
-        Section {
-            heading,
-            facts,
-            dice: sums::rolls(&rolls, "", &names),
-            figures: sums::figures(figures, ""),
-        }
-    };
+    let figures: Vec<FigureRow> = view
+        .figures()
+        .filter(|figure| is_among(figure.row, rows))
+        .collect();
+    let rolls: Vec<RollRow> = view
+        .rolls()
+        .filter(|roll| is_among(roll.row, rows))
+        .collect();
     let mut numbers = view.battles_of(|row| rows.contains(&row));
     numbers.extend(figures.iter().filter_map(|figure| figure.battle));
-    let fought = view
-        .battles()
-        .filter(|battle| numbers.contains(&battle.number));
-    let mut sections: Vec<Section> = fought
-        .map(|fought| {
-            section(
-                battle::heading(&fought),
-                vec![format!("{}.", fought.outcome())],
-                Some(fought.number),
-            )
-        })
-        .collect();
-    sections.push(section("Outside battles".into(), vec![], None));
-    sections.push(changes(view, |row, _| is_its(row.to())));
 
-    let living = view
-        .roster()
-        .filter(|unit| rows.contains(&unit.row))
-        .map(|unit| state(&unit));
-    let fallen = view.fallen().filter(|(unit, _)| rows.contains(&unit.row));
-    let mut facts: Vec<String> = living
-        .chain(
-            fallen
-                .map(|(unit, how)| format!("{} came to an end this turn: {how}.", name_of(&unit))),
-        )
-        .collect();
-    if facts.is_empty() {
-        facts.push(
-            if figures.is_empty() {
-                "It had no part in this turn."
-            } else {
-                "This is what was seen of it in battle."
-            }
-            .into(),
-        );
+    let names = sums::unit_names(&figures);
+    let mut sections = vec![];
+    for fought in view
+        .battles()
+        .filter(|battle| numbers.contains(&battle.number))
+    {
+        sections.push(Section {
+            heading: battle::heading(&fought),
+            facts: vec![format!("{}.", fought.outcome())],
+            ..workings(&figures, &rolls, &names, Some(fought.number))
+        });
+    }
+    sections.push(Section {
+        heading: "Outside battles".into(),
+        ..workings(&figures, &rolls, &names, None)
+    });
+    sections.push(changes(view, |row, _| is_among(row.to(), rows)));
+
+    let mut facts = states(view, rows);
+    match (facts.is_empty(), figures.is_empty()) {
+        (true, true) => facts.push("It had no part in this turn.".into()),
+        (true, false) => facts.push("This is what was seen of it in battle.".into()),
+        (false, _) => {}
     }
     Topic {
         kind: "unit",
@@ -119,37 +106,71 @@ fn topic(view: &View, what: &str, nation: &str, rows: &HashSet<UnitId>) -> Topic
     }
 }
 
+fn is_among(row: Option<UnitId>, rows: &HashSet<UnitId>) -> bool {
+    row.is_some_and(|row| rows.contains(&row))
+}
+
+/// A section, as yet with no heading, of the figures and rolls in one battle or outside any.
+fn workings(
+    figures: &[FigureRow],
+    rolls: &[RollRow],
+    names: &HashMap<UnitId, String>,
+    battle: Option<usize>,
+) -> Section {
+    let rolls: Vec<&RollRow> = rolls.iter().filter(|roll| roll.battle == battle).collect();
+    let figures = figures.iter().filter(|figure| figure.battle == battle);
+    Section {
+        dice: sums::rolls(&rolls, "", names),
+        figures: sums::figures(figures, ""),
+        ..Section::default()
+    }
+}
+
+/// A sentence for each of the rows that is the reader's own.
+fn states(view: &View, rows: &HashSet<UnitId>) -> Vec<String> {
+    let living = view.roster().filter(|unit| rows.contains(&unit.row));
+    let mut states: Vec<String> = living.map(|unit| state(&unit)).collect();
+    for (unit, how) in view.fallen().filter(|(unit, _)| rows.contains(&unit.row)) {
+        states.push(format!(
+            "{} came to an end this turn: {how}.",
+            name_of(&unit)
+        ));
+    }
+    states
+}
+
 /// What scripts and Adjustments did to the rows that `is_its` picks, by handle or name. Only the GM is told.
 pub fn changes(view: &View, is_its: impl Fn(AnyRow, &str) -> bool) -> Section {
     let changes = view
         .secrets()
         .into_iter()
         .flat_map(|secrets| secrets.changes());
-    let lines = changes
-        .filter(|(name, change)| is_its(change.row, name))
-        .map(|(name, change)| {
-            let blank = |text: &Text| {
-                if text.is_empty() {
-                    "blank".into()
-                } else {
-                    text.clone()
-                }
-            };
-            let what = match change.column.as_str() {
-                "" => "was added".to_owned(),
-                column => {
-                    format!(
-                        "had its {column} changed from {} to {}",
-                        blank(&change.was),
-                        blank(&change.now)
-                    )
-                }
-            };
-            let source =
-                sums::origin(&change.source).map_or(String::new(), |origin| format!(" ({origin})"));
-            format!("{name} {what}: {}{source}", change.why)
-        });
-    Section::of_facts("Scripts and Adjustments", lines)
+    let changes = changes.filter(|(name, change)| is_its(change.row, name));
+    Section::of_facts(
+        "Scripts and Adjustments",
+        changes.map(|(name, change)| change_line(name, change)),
+    )
+}
+
+fn change_line(name: &str, change: &Change) -> String {
+    let [was, now] = [&change.was, &change.now].map(|text| {
+        if text.is_empty() {
+            "blank"
+        } else {
+            text.as_str()
+        }
+    });
+    let mut line = match change.column.as_str() {
+        "" => format!("{name} was added: {}", change.why),
+        column => format!(
+            "{name} had its {column} changed from {was} to {now}: {}",
+            change.why
+        ),
+    };
+    if let Some(origin) = sums::origin(&change.source) {
+        line += &format!(" ({origin})");
+    }
+    line
 }
 
 fn name_of(unit: &UnitRow) -> String {
@@ -160,7 +181,7 @@ fn name_of(unit: &UnitRow) -> String {
     }
 }
 
-/// `S1 (Life Guards): 2 × Infantry Brigade, 2,500 men each, at Narva. This turn: lost 600 men each.`
+/// `S1 (Life Guards) is now 2 × Infantry Brigade, 2,500 men each, at Narva. This turn: lost 600 men each.`
 fn state(unit: &UnitRow) -> String {
     let each = if unit.count > 1 { " each" } else { "" };
     let what = match unit.unit_type {
