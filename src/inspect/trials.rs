@@ -1,5 +1,6 @@
 //! Plays the coming turn many times, on every core, with dice that are not the game's.
 
+use std::ops::Range;
 use std::rc::Rc;
 use std::sync::atomic::{AtomicU64, Ordering};
 
@@ -11,7 +12,7 @@ use crate::turn::{self, Detail, Dice, Outcome};
 /// A thread takes at most so many trials at a time, so that the threads seldom meet.
 const MOST_IN_A_BATCH: u64 = 256;
 
-/// Is told how many more trials are done, and how many there are in all.
+/// A function to call with how many more trials are done, and how many there are in all.
 pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 /// A coming turn that has been tried once.
@@ -45,8 +46,8 @@ impl<'a> Trials<'a> {
         Some(self.start.get(Settings, setting::DICE)).filter(|dice| dice != "random")
     }
 
-    /// The most trials of `choices` that a GM would care to wait for, or else the last. It goes by the
-    /// game's size and not by a clock, so that the same game always gives the same answer.
+    /// How many trials to play: the first of `choices` that stays within `work`, or else the last. Work is
+    /// counted in the game's rows and rolls, not by a clock, so the same game always gives the same answer.
     pub(super) fn affordable<const N: usize>(&self, work: u64, choices: [u64; N]) -> u64 {
         let rows: usize = TableId::ALL
             .iter()
@@ -69,43 +70,73 @@ impl<'a> Trials<'a> {
         progress: Progress,
         gather: impl Fn(&mut T, u64, Outcome) -> Result<(), Problems> + Sync,
     ) -> Result<Vec<T>, Problems> {
-        let batch = (trials / 100).clamp(1, MOST_IN_A_BATCH);
-        let next = AtomicU64::new(0);
-        let end = AtomicU64::new(trials);
-        let threads = rayon::broadcast(|_| {
-            let hooks = self.loaded.abilities.hooks();
-            let mut gathered = T::default();
-            let start = self.start.for_own_thread();
-            let rules = self.loaded.own_rules();
-            loop {
-                let from = next.fetch_add(batch, Ordering::Relaxed);
-                let to = end.load(Ordering::Relaxed).min(from + batch);
-                if from >= to {
-                    return Ok(gathered);
-                }
-                for trial in from..to {
-                    let rules = &rules;
-                    let dice = Dice::trial(trial);
-                    let outcome = turn::play(start.clone(), rules, Rc::clone(&hooks), dice, detail);
-                    if let Err(mistakes) =
-                        outcome.and_then(|outcome| gather(&mut gathered, trial, outcome))
-                    {
-                        end.fetch_min(trial, Ordering::Relaxed);
-                        return Err((trial, mistakes));
-                    }
-                }
-                progress(to - from, trials);
-            }
-        });
-        let failed = threads
-            .iter()
-            .filter_map(|thread| thread.as_ref().err())
-            .min_by_key(|(trial, _)| trial);
-        match failed {
+        let queue = TrialQueue::of(trials);
+        let threads =
+            rayon::broadcast(|_| self.play_on_this_thread(&queue, detail, progress, &gather));
+        let failures = threads.iter().filter_map(|thread| thread.as_ref().err());
+        match failures.min_by_key(|(trial, _)| trial) {
             Some((0, mistakes)) => Err(mistakes.clone()),
             Some((_, mistakes)) => Err(mistakes.iter().cloned().map(only_with_some_dice).collect()),
             None => Ok(threads.into_iter().flatten().collect()),
         }
+    }
+
+    /// Plays trials until the queue is empty, or until one meets mistakes, which come with its number.
+    fn play_on_this_thread<T: Default>(
+        &self,
+        queue: &TrialQueue,
+        detail: Detail,
+        progress: Progress,
+        gather: &impl Fn(&mut T, u64, Outcome) -> Result<(), Problems>,
+    ) -> Result<T, (u64, Problems)> {
+        // Each thread has copies of its own, so that none waits on another's reference counts.
+        let hooks = self.loaded.abilities.hooks();
+        let start = self.start.for_own_thread();
+        let rules = self.loaded.own_rules();
+        let mut gathered = T::default();
+        while let Some(batch) = queue.take_batch() {
+            for trial in batch.clone() {
+                let dice = Dice::trial(trial);
+                let outcome = turn::play(start.clone(), &rules, Rc::clone(&hooks), dice, detail);
+                if let Err(mistakes) =
+                    outcome.and_then(|outcome| gather(&mut gathered, trial, outcome))
+                {
+                    queue.end_at(trial);
+                    return Err((trial, mistakes));
+                }
+            }
+            progress(batch.end - batch.start, queue.all);
+        }
+        Ok(gathered)
+    }
+}
+
+/// The trials that are still to be played, from which all threads take.
+struct TrialQueue {
+    all: u64,
+    next: AtomicU64,
+    end: AtomicU64,
+}
+
+impl TrialQueue {
+    fn of(trials: u64) -> Self {
+        Self {
+            all: trials,
+            next: AtomicU64::new(0),
+            end: AtomicU64::new(trials),
+        }
+    }
+
+    fn take_batch(&self) -> Option<Range<u64>> {
+        let size = (self.all / 100).clamp(1, MOST_IN_A_BATCH);
+        let from = self.next.fetch_add(size, Ordering::Relaxed);
+        let to = self.end.load(Ordering::Relaxed).min(from + size);
+        (from < to).then_some(from..to)
+    }
+
+    /// Hands out no later trial. The earlier ones are still played, since one of them may fail too.
+    fn end_at(&self, trial: u64) {
+        self.end.fetch_min(trial, Ordering::Relaxed);
     }
 }
 
