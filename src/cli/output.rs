@@ -9,7 +9,7 @@ use anstyle::{AnsiColor, Style};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
-use crate::inspect::Progress;
+use crate::inspect::TrialProgress;
 use crate::run::Failure;
 use crate::schema::number::counted;
 use crate::schema::{Problem, fold_like};
@@ -85,7 +85,7 @@ impl Output {
     }
 
     /// Does long work, with a progress bar if a person is watching.
-    pub fn with_progress<T>(self, work: impl FnOnce(Progress) -> T) -> T {
+    pub fn with_progress<T>(self, work: impl FnOnce(TrialProgress) -> T) -> T {
         // On standard error, which draws it only where that is a terminal.
         let bar = if self.json || self.quiet {
             ProgressBar::hidden()

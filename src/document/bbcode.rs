@@ -1,6 +1,6 @@
 //! A document in BBCode, for a forum. It uses only tags that phpBB has as it is installed.
 
-use super::{Block, Document, Prose, TextTable, ZERO_WIDTH, broken_after, columns};
+use super::{Document, DocumentBlock, Prose, TextTable, ZERO_WIDTH, broken_after, columns};
 use crate::user_text::one_line;
 
 impl Document {
@@ -13,16 +13,18 @@ fn marked_up(document: &Document, is_in_section: bool) -> String {
     let mut out = String::new();
     for block in &document.blocks {
         out += &match block {
-            Block::Title(title) => main_heading(title),
-            Block::Section(heading, body) if is_in_section => {
+            DocumentBlock::Title(title) => main_heading(title),
+            DocumentBlock::Section(heading, body) if is_in_section => {
                 format!("[b]{}[/b]\n{}", escape(heading), marked_up(body, true))
             }
-            Block::Section(heading, body) => main_heading(heading) + &*marked_up(body, true),
-            Block::Paragraph(text) => format!("{}\n\n", prose(text)),
-            Block::List(items) => list(items),
-            Block::Table(table) => code_block(table),
+            DocumentBlock::Section(heading, body) => {
+                main_heading(heading) + &*marked_up(body, true)
+            }
+            DocumentBlock::Paragraph(text) => format!("{}\n\n", prose(text)),
+            DocumentBlock::List(items) => list(items),
+            DocumentBlock::Table(table) => code_block(table),
             // phpBB cannot hide text, so the detail is only set in.
-            Block::Folded(summary, detail) => {
+            DocumentBlock::Folded(summary, detail) => {
                 let detail = marked_up(detail, true);
                 format!(
                     "{}\n[quote]{}[/quote]\n\n",
@@ -30,8 +32,8 @@ fn marked_up(document: &Document, is_in_section: bool) -> String {
                     detail.trim_end()
                 )
             }
-            Block::SmallPrint(text) => format!("[i]{}[/i]\n", escape(text)),
-            Block::Gap => "\n".to_owned(),
+            DocumentBlock::SmallPrint(text) => format!("[i]{}[/i]\n", escape(text)),
+            DocumentBlock::Gap => "\n".to_owned(),
         };
     }
     out

@@ -1,6 +1,6 @@
 //! A document in Discord's Markdown, cut into messages that it will take.
 
-use super::{Block, Document, Prose, TextTable, ZERO_WIDTH, broken_after, columns};
+use super::{Document, DocumentBlock, Prose, TextTable, ZERO_WIDTH, broken_after, columns};
 use crate::user_text::{clipped, length, one_line};
 
 /// Discord takes 2,000 characters. The rest is room for the line that marks a cut, if it is pasted too.
@@ -78,7 +78,7 @@ fn room_needed(chunks: &[Chunk]) -> usize {
 fn chunks_with_footer(document: &Document) -> Vec<Chunk> {
     let blocks = document.blocks.iter().rev();
     let footer_blocks = blocks
-        .take_while(|block| matches!(block, Block::SmallPrint(_)))
+        .take_while(|block| matches!(block, DocumentBlock::SmallPrint(_)))
         .count();
     let (content, footer) = document
         .blocks
@@ -113,14 +113,14 @@ struct Chunker {
 }
 
 impl Chunker {
-    fn of(blocks: &[Block], reserved: usize) -> Self {
+    fn of(blocks: &[DocumentBlock], reserved: usize) -> Self {
         let mut chunker = Self::default();
         chunker.blocks(blocks, 2, reserved);
         chunker
     }
 
     /// `level` is that of the sections among these blocks. The title's is 1.
-    fn blocks(&mut self, blocks: &[Block], level: usize, reserved: usize) {
+    fn blocks(&mut self, blocks: &[DocumentBlock], level: usize, reserved: usize) {
         for (block, position) in blocks.iter().zip(1..) {
             let reserved = if position == blocks.len() {
                 reserved
@@ -128,29 +128,29 @@ impl Chunker {
                 0
             };
             match block {
-                Block::Title(title) => self.heading(title, 1),
-                Block::Section(heading, body) => {
+                DocumentBlock::Title(title) => self.heading(title, 1),
+                DocumentBlock::Section(heading, body) => {
                     self.heading(heading, level);
                     self.blocks(&body.blocks, level + 1, reserved);
                 }
-                Block::Paragraph(prose) => {
+                DocumentBlock::Paragraph(prose) => {
                     self.add(lines(prose, "", "", reserved), false);
                     self.space();
                 }
-                Block::List(items) => self.list(items, reserved),
-                Block::Table(table) => {
+                DocumentBlock::List(items) => self.list(items, reserved),
+                DocumentBlock::Table(table) => {
                     self.add(code_blocks(table, reserved), false);
                     self.space();
                 }
                 // Discord can only black text out, which is no way to fold it.
-                Block::Folded(summary, detail) => {
+                DocumentBlock::Folded(summary, detail) => {
                     self.add(lines(summary, "", "", 0), false);
                     self.blocks(&detail.blocks, level, reserved);
                 }
-                Block::SmallPrint(text) => {
+                DocumentBlock::SmallPrint(text) => {
                     self.add(lines(&text.into(), "-# ", "-# ", reserved), true)
                 }
-                Block::Gap => self.space(),
+                DocumentBlock::Gap => self.space(),
             }
         }
     }

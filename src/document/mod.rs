@@ -3,7 +3,7 @@
 //! A post, a command's summary or an explanation is built as a [`Document`]. A renderer then marks it up:
 //! `Display` for a terminal, and [`Document::discord`], [`Document::bbcode`] and [`Document::wiki`] for
 //! posts. All text in a document is plain, so each renderer escapes what its markup would act on. Another
-//! kind of page is one more file here, with a match on [`Block`].
+//! kind of page is one more file here, with a match on [`DocumentBlock`].
 
 mod bbcode;
 mod columns;
@@ -19,12 +19,12 @@ const ZERO_WIDTH: char = '\u{200b}';
 /// A whole document, or what lies under one heading of it.
 #[derive(Debug, Default)]
 pub struct Document {
-    blocks: Vec<Block>,
+    blocks: Vec<DocumentBlock>,
 }
 
 /// One part of a document.
 #[derive(Debug)]
-enum Block {
+enum DocumentBlock {
     Title(String),
     /// A heading and what lies under it.
     Section(String, Document),
@@ -65,7 +65,7 @@ pub enum Align {
 
 impl Document {
     pub fn titled(title: impl Into<String>) -> Self {
-        let blocks = vec![Block::Title(title.into())];
+        let blocks = vec![DocumentBlock::Title(title.into())];
         Self { blocks }
     }
 
@@ -89,7 +89,8 @@ impl Document {
 
     /// Adds a heading over `body`, even if that is empty.
     pub fn section(&mut self, heading: impl Into<String>, body: Self) {
-        self.blocks.push(Block::Section(heading.into(), body));
+        self.blocks
+            .push(DocumentBlock::Section(heading.into(), body));
     }
 
     /// Adds a heading over `body`, or nothing if that is empty.
@@ -100,21 +101,21 @@ impl Document {
     }
 
     pub fn paragraph(&mut self, prose: impl Into<Prose>) {
-        self.blocks.push(Block::Paragraph(prose.into()));
+        self.blocks.push(DocumentBlock::Paragraph(prose.into()));
     }
 
     /// Adds a list, or nothing if there are no items.
     pub fn list(&mut self, items: impl IntoIterator<Item: Into<Prose>>) {
         let items: Vec<Prose> = items.into_iter().map(Into::into).collect();
         if !items.is_empty() {
-            self.blocks.push(Block::List(items));
+            self.blocks.push(DocumentBlock::List(items));
         }
     }
 
     /// Adds a table, or nothing if it has not even a header.
     pub fn table(&mut self, table: TextTable) {
         if table.all_rows().next().is_some() {
-            self.blocks.push(Block::Table(table));
+            self.blocks.push(DocumentBlock::Table(table));
         }
     }
 
@@ -123,17 +124,18 @@ impl Document {
         if detail.is_empty() {
             self.paragraph(summary);
         } else {
-            self.blocks.push(Block::Folded(summary.into(), detail));
+            self.blocks
+                .push(DocumentBlock::Folded(summary.into(), detail));
         }
     }
 
     pub fn small_print(&mut self, text: impl Into<String>) {
-        self.blocks.push(Block::SmallPrint(text.into()));
+        self.blocks.push(DocumentBlock::SmallPrint(text.into()));
     }
 
     /// Sets what follows apart from what came before.
     pub fn gap(&mut self) {
-        self.blocks.push(Block::Gap);
+        self.blocks.push(DocumentBlock::Gap);
     }
 }
 

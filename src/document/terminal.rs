@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Block, Document, Prose, columns};
+use super::{Document, DocumentBlock, Prose, columns};
 use crate::user_text::one_line;
 
 const INDENT: &str = "  ";
@@ -27,29 +27,31 @@ impl Screen {
     fn write(&mut self, document: &Document, depth: usize) {
         for block in &document.blocks {
             match block {
-                Block::Title(text) | Block::SmallPrint(text) => self.line(depth, text),
-                Block::Section(heading, body) => {
+                DocumentBlock::Title(text) | DocumentBlock::SmallPrint(text) => {
+                    self.line(depth, text)
+                }
+                DocumentBlock::Section(heading, body) => {
                     self.blank_line();
                     self.line(0, heading);
                     self.write(body, 1);
                 }
-                Block::Paragraph(prose) => self.prose(depth, prose),
+                DocumentBlock::Paragraph(prose) => self.prose(depth, prose),
                 // Lists and tables have no marks here, so they are indented even under no heading.
-                Block::List(items) => {
+                DocumentBlock::List(items) => {
                     for item in items {
                         self.prose(depth.max(1), item);
                     }
                 }
-                Block::Table(table) => {
+                DocumentBlock::Table(table) => {
                     for line in columns::plain(table) {
                         self.line(depth.max(1), &line);
                     }
                 }
-                Block::Folded(summary, detail) => {
+                DocumentBlock::Folded(summary, detail) => {
                     self.prose(depth, summary);
                     self.write(detail, depth + 2);
                 }
-                Block::Gap => self.blank_line(),
+                DocumentBlock::Gap => self.blank_line(),
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A document as a MediaWiki page.
 
-use super::{Align, Block, Document, Prose, TextTable};
+use super::{Align, Document, DocumentBlock, Prose, TextTable};
 use crate::user_text::one_line;
 
 /// One equals sign is for the name of the wiki's own page.
@@ -17,21 +17,23 @@ fn marked_up(document: &Document, level: usize) -> String {
     let mut out = String::new();
     for block in &document.blocks {
         out += &match block {
-            Block::Title(title) => heading(title, TITLE_LEVEL),
-            Block::Section(text, body) => heading(text, level) + &*marked_up(body, level + 1),
-            Block::Paragraph(text) => format!("{}\n\n", prose(text)),
-            Block::List(items) => {
+            DocumentBlock::Title(title) => heading(title, TITLE_LEVEL),
+            DocumentBlock::Section(text, body) => {
+                heading(text, level) + &*marked_up(body, level + 1)
+            }
+            DocumentBlock::Paragraph(text) => format!("{}\n\n", prose(text)),
+            DocumentBlock::List(items) => {
                 let items: Vec<String> = items.iter().map(prose).collect();
                 format!("* {}\n\n", items.join("\n* "))
             }
-            Block::Table(table) => wikitable(table),
-            Block::Folded(summary, detail) => format!(
+            DocumentBlock::Table(table) => wikitable(table),
+            DocumentBlock::Folded(summary, detail) => format!(
                 "{}\n<div class=\"mw-collapsible mw-collapsed\">\n{}</div>\n\n",
                 prose(summary),
                 marked_up(detail, level)
             ),
-            Block::SmallPrint(text) => format!("<small>{}</small>\n\n", escape(text)),
-            Block::Gap => "\n".to_owned(),
+            DocumentBlock::SmallPrint(text) => format!("<small>{}</small>\n\n", escape(text)),
+            DocumentBlock::Gap => "\n".to_owned(),
         };
     }
     out

@@ -6,4 +6,4 @@ pub mod explain;
 pub mod odds;
 mod trials;
 
-pub use trials::{Progress, Trials};
+pub use trials::{TrialProgress, Trials};

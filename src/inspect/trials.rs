@@ -13,7 +13,7 @@ use crate::turn::{self, Detail, Dice, Outcome};
 const MOST_IN_A_BATCH: u64 = 256;
 
 /// A function to call with how many more trials are done, and how many there are in all.
-pub type Progress<'a> = &'a (dyn Fn(u64, u64) + Sync);
+pub type TrialProgress<'a> = &'a (dyn Fn(u64, u64) + Sync);
 
 /// A coming turn that has been tried once.
 pub struct Trials<'a> {
@@ -67,7 +67,7 @@ impl<'a> Trials<'a> {
         &self,
         trials: u64,
         detail: Detail,
-        progress: Progress,
+        progress: TrialProgress,
         gather: impl Fn(&mut T, u64, Outcome) -> Result<(), Problems> + Sync,
     ) -> Result<Vec<T>, Problems> {
         let queue = TrialQueue::of(trials);
@@ -86,7 +86,7 @@ impl<'a> Trials<'a> {
         &self,
         queue: &TrialQueue,
         detail: Detail,
-        progress: Progress,
+        progress: TrialProgress,
         gather: &impl Fn(&mut T, u64, Outcome) -> Result<(), Problems>,
     ) -> Result<T, (u64, Problems)> {
         // Each thread has copies of its own, so that none waits on another's reference counts.

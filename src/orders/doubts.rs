@@ -5,7 +5,7 @@ use foldhash::HashMap;
 
 use crate::game::{Game, OrderId, RowId, Settings, TableId, nation, order, setting};
 use crate::report::Played;
-use crate::report::view::{Facts, OrderRow, Reader, Treasury};
+use crate::report::view::{OrderRow, ReportReader, Treasury, TurnFacts};
 use crate::schema::{Decimal, Problem, Problems, Text};
 use crate::turn::{Closed, Status, When, when};
 
@@ -30,8 +30,8 @@ pub fn of_orders(start: &Game, closed: &[Closed], typed: &[OrderRow]) -> Vec<Ord
 
 /// Every doubt about a turn that has been played from `start`, as a warning for the GM.
 pub fn warnings(start: &Game, played: &Played) -> Problems {
-    let facts = Facts::of(played);
-    let view = facts.view(Reader::Gm);
+    let facts = TurnFacts::of(played);
+    let view = facts.view(ReportReader::Gm);
     let closed = &played.outcome.record.orders;
     let typed: Vec<OrderRow> = view.orders().collect();
     let mut warnings = vec![];

@@ -17,7 +17,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 pub use standing::{Standing, standings};
 pub use summary::Summary;
-use view::{Facts, Reader, View};
+use view::{ReportReader, TurnFacts, View};
 
 use crate::game::{Game, NationId, OrderId};
 use crate::schema::Problem;
@@ -75,7 +75,7 @@ pub struct Edit {
 /// Every report of a turn, each under its path in the turn's folder, with `/` between the names.
 pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let game = &played.outcome.game;
-    let facts = Facts::of(played);
+    let facts = TurnFacts::of(played);
     let atlas = Atlas::of(game);
     let written: Result<Vec<Vec<_>>, Problem> = readers(game)
         .par_iter()
@@ -92,14 +92,14 @@ pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
 }
 
 /// Everybody who gets a report, each with its folder. The GM's takes the longest, so it is begun first.
-fn readers(game: &Game) -> Vec<(Reader, String)> {
+fn readers(game: &Game) -> Vec<(ReportReader, String)> {
     let mut readers = vec![
-        (Reader::Gm, String::new()),
-        (Reader::Public, "public/".into()),
+        (ReportReader::Gm, String::new()),
+        (ReportReader::Public, "public/".into()),
     ];
     for (nation, folder) in game.all::<NationId>().zip(folder_names(game)) {
         if game.is_player(nation) {
-            readers.push((Reader::Nation(nation), format!("players/{folder}/")));
+            readers.push((ReportReader::Nation(nation), format!("players/{folder}/")));
         }
     }
     readers
@@ -108,12 +108,12 @@ fn readers(game: &Game) -> Vec<(Reader, String)> {
 /// One reader's files, each under its name.
 fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
     let picture = atlas.map(|atlas| atlas.draw(view));
-    if view.reader() == Reader::Gm {
+    if view.reader() == ReportReader::Gm {
         let png = picture.map(|picture| picture.png()).transpose()?;
         return Ok(vec![("results.xlsx", xlsx::report(view, png.as_deref())?)]);
     }
     let post = post::of(view);
-    let is_public = view.reader() == Reader::Public;
+    let is_public = view.reader() == ReportReader::Public;
     let mut files = vec![
         ("report.xlsx", xlsx::report(view, None)?),
         ("post.md", post.discord().into()),

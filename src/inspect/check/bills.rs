@@ -8,7 +8,7 @@ use crate::schema::{Decimal, number};
 
 /// A nation's money over the first trial, and over all of them.
 #[derive(Debug, Serialize)]
-pub struct Bill {
+pub struct NationBill {
     #[serde(flatten)]
     pub treasury: Treasury,
     pub depends_on_dice: bool,
@@ -21,7 +21,7 @@ pub struct Bill {
 }
 
 /// A bill for each nation that keeps a treasury, or that gets or pays something.
-pub fn of(view: &View, samples: &[Sample]) -> Vec<Bill> {
+pub fn of(view: &View, samples: &[Sample]) -> Vec<NationBill> {
     let mut bills = vec![];
     // The GM's view has every nation's treasury, in the same order as a sample.
     for (nation, treasury) in view.treasuries().enumerate() {
@@ -33,7 +33,7 @@ pub fn of(view: &View, samples: &[Sample]) -> Vec<Bill> {
             .filter_map(|sample| *sample.closings.get(nation)?);
         let least_closing = closings.clone().min();
         let most_closing = closings.max();
-        bills.push(Bill {
+        bills.push(NationBill {
             depends_on_dice: least_closing != most_closing,
             least_closing,
             most_closing,

@@ -7,16 +7,16 @@ mod samples;
 mod tests;
 mod text;
 
-use bills::Bill;
+use bills::NationBill;
 use orders::Finding;
-use samples::{Luck, Sample, recurring};
+use samples::{DiceDependence, Sample, recurring};
 use serde::Serialize;
 
-use super::odds::Tally;
-use super::{Progress, Trials};
+use super::odds::BattleTally;
+use super::{TrialProgress, Trials};
 use crate::game::{self, OrderId, RowId, Settings, setting};
 use crate::report::Played;
-use crate::report::view::{Facts, Reader};
+use crate::report::view::{ReportReader, TurnFacts};
 use crate::schema::{Problem, Problems, Text};
 use crate::turn::Detail;
 
@@ -39,7 +39,7 @@ pub struct Check {
     pub doubtful: Vec<Finding>,
     /// The players who gave no order, standing ones aside.
     pub silent: Vec<Text>,
-    pub bills: Vec<Bill>,
+    pub bills: Vec<NationBill>,
     #[serde(rename = "problems")]
     pub warnings: Vec<Warning>,
 }
@@ -50,7 +50,7 @@ pub struct Warning {
     #[serde(flatten)]
     pub problem: Problem,
     #[serde(flatten)]
-    pub luck: Luck,
+    pub luck: DiceDependence,
 }
 
 impl Check {
@@ -58,7 +58,7 @@ impl Check {
     pub fn of(
         trials: &Trials,
         mut warnings: Problems,
-        progress: Progress,
+        progress: TrialProgress,
     ) -> Result<Self, Problems> {
         let Trials {
             loaded,
@@ -80,13 +80,13 @@ impl Check {
 
         let order_rows = |order: OrderId| first.game.sheet_row(order.any());
         let played = Played::bare(&loaded.game, first, &order_rows);
-        let facts = Facts::of(&played);
-        let view = facts.view(Reader::Gm);
+        let facts = TurnFacts::of(&played);
+        let view = facts.view(ReportReader::Gm);
         let (rejected, doubtful) = orders::findings(trials, &view, &samples, &battles);
         warnings.extend(crate::orders::doubts::fixed_dice(start));
         let warnings = warnings.into_iter().map(|problem| Warning {
             problem,
-            luck: Luck::NONE,
+            luck: DiceDependence::NONE,
         });
         Ok(Self {
             game: start.get(Settings, setting::NAME),
@@ -112,14 +112,14 @@ impl Check {
 fn try_turn(
     trials: &Trials,
     count: u64,
-    progress: Progress,
-) -> Result<(Tally, Vec<Sample>), Problems> {
+    progress: TrialProgress,
+) -> Result<(BattleTally, Vec<Sample>), Problems> {
     let loaded = trials.loaded;
-    let by_thread: Vec<(Tally, Vec<Sample>)> = trials.play(
+    let by_thread: Vec<(BattleTally, Vec<Sample>)> = trials.play(
         count,
         Detail::Reports,
         progress,
-        |(tally, samples): &mut (Tally, Vec<Sample>), trial, outcome| {
+        |(tally, samples): &mut (BattleTally, Vec<Sample>), trial, outcome| {
             // Writing a turn back can meet mistakes and give warnings of its own.
             let notes = game::edits(&loaded.book.sheets, &loaded.game, &outcome.game)?.notes;
             tally.add(&outcome);
@@ -127,7 +127,7 @@ fn try_turn(
             Ok(())
         },
     )?;
-    let (tallies, samples): (Vec<Tally>, Vec<Vec<Sample>>) = by_thread.into_iter().unzip();
+    let (tallies, samples): (Vec<BattleTally>, Vec<Vec<Sample>>) = by_thread.into_iter().unzip();
     let mut samples: Vec<Sample> = samples.into_iter().flatten().collect();
     samples.sort_by_key(|sample| sample.trial);
     Ok((tallies.into_iter().collect(), samples))

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::samples::{Luck, Sample, recurring};
+use super::samples::{DiceDependence, Sample, recurring};
 use crate::game::OrderId;
 use crate::inspect::Trials;
 use crate::inspect::odds::BattleOdds;
@@ -28,15 +28,15 @@ pub struct Finding {
     pub kind: &'static str,
     pub reason: String,
     #[serde(flatten)]
-    pub luck: Luck,
+    pub luck: DiceDependence,
 }
 
 /// A finding, and its order's place among the turn's orders.
-struct Doubt {
+struct BareFinding {
     order: usize,
     kind: &'static str,
     reason: String,
-    luck: Luck,
+    luck: DiceDependence,
 }
 
 /// The rejected orders and the doubtful ones, each in row order.
@@ -56,11 +56,11 @@ pub fn findings(
             .filter_map(|(row, odds)| hopeless(closed, (*row)?, odds)),
     );
     let shared = doubts::of_orders(game, closed, &typed).into_iter();
-    doubts.extend(shared.map(|doubt| Doubt {
+    doubts.extend(shared.map(|doubt| BareFinding {
         order: doubt.order,
         kind: doubt.kind,
         reason: doubt.reason,
-        luck: Luck::NONE,
+        luck: DiceDependence::NONE,
     }));
     doubts.retain(|doubt| doubt.order < closed.len());
     doubts.sort_by_key(|doubt| doubt.order);
@@ -83,22 +83,24 @@ pub fn findings(
 }
 
 /// The orders that in any trial were not done in full.
-fn shortfalls(samples: &[Sample]) -> Vec<Doubt> {
+fn shortfalls(samples: &[Sample]) -> Vec<BareFinding> {
     let found = recurring(
         samples,
         |sample| &sample.shortfalls,
         |(order, ending)| (*order, ending.status.name()),
     );
-    let doubts = found.into_iter().map(|((order, ending), luck)| Doubt {
-        order: *order,
-        kind: ending.status.name(),
-        reason: ending.reason.clone(),
-        luck,
-    });
+    let doubts = found
+        .into_iter()
+        .map(|((order, ending), luck)| BareFinding {
+            order: *order,
+            kind: ending.status.name(),
+            reason: ending.reason.clone(),
+            luck,
+        });
     doubts.collect()
 }
 
-fn hopeless(closed: &[Closed], row: OrderId, odds: &BattleOdds) -> Option<Doubt> {
+fn hopeless(closed: &[Closed], row: OrderId, odds: &BattleOdds) -> Option<BareFinding> {
     let expected = &odds.expected;
     // In some games a weaker side attacks to trade losses, and does not expect to win.
     let is_a_trade =
@@ -112,11 +114,11 @@ fn hopeless(closed: &[Closed], row: OrderId, odds: &BattleOdds) -> Option<Doubt>
     } else {
         "certainly"
     };
-    Some(Doubt {
+    Some(BareFinding {
         order: closed.binary_search_by_key(&row, |order| order.row).ok()?,
         kind: "hopeless",
         reason: format!("the attack would {how} be beaten by {}", odds.defender),
-        luck: Luck {
+        luck: DiceDependence {
             depends_on_dice,
             chance: expected.happens * expected.defender_wins,
         },

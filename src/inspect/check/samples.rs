@@ -21,7 +21,7 @@ pub struct Sample {
 
 /// Whether something depends on the dice, and how likely it is.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize)]
-pub struct Luck {
+pub struct DiceDependence {
     /// It did not come up in every trial, or not in the same words.
     pub depends_on_dice: bool,
     /// The share of the trials in which it came up.
@@ -49,7 +49,7 @@ impl Sample {
     }
 }
 
-impl Luck {
+impl DiceDependence {
     pub const NONE: Self = Self {
         depends_on_dice: false,
         chance: 1.0,
@@ -62,7 +62,7 @@ pub fn recurring<'s, T: PartialEq, K: Hash + Eq + Clone>(
     samples: &'s [Sample],
     items: impl Fn(&'s Sample) -> &'s Vec<T>,
     gist: impl Fn(&T) -> K,
-) -> Vec<(&'s T, Luck)> {
+) -> Vec<(&'s T, DiceDependence)> {
     let mut found: Vec<Recurrence<T>> = vec![];
     let mut positions: HashMap<(K, usize), usize> = HashMap::default();
     for sample in samples {
@@ -100,8 +100,8 @@ struct Recurrence<'s, T> {
 }
 
 impl<T> Recurrence<'_, T> {
-    fn luck(&self, samples: usize) -> Luck {
-        Luck {
+    fn luck(&self, samples: usize) -> DiceDependence {
+        DiceDependence {
             depends_on_dice: self.varies || self.times < samples,
             chance: self.times as f64 / samples as f64,
         }

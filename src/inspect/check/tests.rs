@@ -41,7 +41,7 @@ fn a_rejection_points_at_the_cell_that_is_wrong() {
         check
             .rejected
             .iter()
-            .all(|finding| finding.luck == Luck::NONE)
+            .all(|finding| finding.luck == DiceDependence::NONE)
     );
     assert_eq!(
         (check.trials, check.silent),
@@ -82,7 +82,7 @@ fn what_depends_on_the_dice_is_marked() {
 #[test]
 fn the_bill_is_set_against_each_treasury() {
     let check = check("");
-    let left = |bill: &Bill| {
+    let left = |bill: &NationBill| {
         (
             bill.treasury.closing.map(crate::schema::number::show),
             bill.turns_left,

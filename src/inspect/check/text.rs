@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Bill, Check, Finding, Luck, Warning};
+use super::{Check, DiceDependence, Finding, NationBill, Warning};
 use crate::document::Align::{Left, Right};
 use crate::document::{Document, TextTable};
 use crate::new_book::money_places;
@@ -103,7 +103,7 @@ fn warnings(warnings: &[Warning]) -> Document {
     document
 }
 
-fn bills(bills: &[Bill]) -> TextTable {
+fn bills(bills: &[NationBill]) -> TextTable {
     let mut table = TextTable::with_header(&[
         ("Nation", Left),
         ("Treasury", Right),
@@ -127,7 +127,7 @@ fn bills(bills: &[Bill]) -> TextTable {
     table
 }
 
-impl Bill {
+impl NationBill {
     /// Says so if the treasury is running out, or if the dice decide what is left in it.
     fn remark(&self) -> String {
         let (Some(least), Some(most)) = (self.least_closing, self.most_closing) else {
@@ -162,7 +162,7 @@ fn in_places(sum: Decimal, places: u32) -> String {
 }
 
 /// A remark to put after something that depends on the dice, and nothing after anything else.
-impl fmt::Display for Luck {
+impl fmt::Display for DiceDependence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         if self.chance < 1.0 {
             let percent = (self.chance * 100.0).round().clamp(1.0, 99.0);

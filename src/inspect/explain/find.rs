@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::{Topic, battle, nation, unit};
-use crate::report::view::{BattleReport, Reader, View};
+use crate::report::view::{BattleReport, ReportReader, View};
 use crate::schema::{Problem, Text, name};
 
 /// The battles that a hint lists.
@@ -89,7 +89,9 @@ fn not_found(view: &View, public: Option<&View>, nations: &BTreeSet<Text>, what:
     }
     let turn = view.turn();
     let message = match view.reader() {
-        Reader::Gm => format!("no battle, unit or nation of turn {turn} is called \"{what}\""),
+        ReportReader::Gm => {
+            format!("no battle, unit or nation of turn {turn} is called \"{what}\"")
+        }
         _ => format!(
             "the reports of turn {turn} tell {} of no battle, unit or nation called \"{what}\"",
             view.nation().unwrap_or("the public")

@@ -11,11 +11,11 @@ mod text;
 mod unit;
 
 use serde::Serialize;
-use sums::{Rolls, Sum};
+use sums::{ExplainedFigure, Rolls};
 
 use crate::game::Game;
 use crate::report::Played;
-use crate::report::view::{Facts, Reader, View};
+use crate::report::view::{ReportReader, TurnFacts, View};
 use crate::schema::{Problem, Text, name};
 
 /// The answer to one question about a turn.
@@ -49,18 +49,19 @@ pub struct Section {
     pub heading: String,
     pub facts: Vec<String>,
     pub dice: Vec<Rolls>,
-    pub figures: Vec<Sum>,
+    pub figures: Vec<ExplainedFigure>,
 }
 
 impl Explanation {
     /// Explains whatever is called `what`, to the GM or to the nation that `player` names.
     pub fn of(played: &Played, what: &str, player: Option<&str>) -> Result<Self, Problem> {
-        let reader = player.map_or(Ok(Reader::Gm), |player| {
+        let reader = player.map_or(Ok(ReportReader::Gm), |player| {
             reader(&played.outcome.game, player)
         })?;
-        let facts = Facts::of(played);
+        let facts = TurnFacts::of(played);
         // A player gets the public report too, which tells of other nations' battles.
-        let public = matches!(reader, Reader::Nation(_)).then(|| facts.view(Reader::Public));
+        let public =
+            matches!(reader, ReportReader::Nation(_)).then(|| facts.view(ReportReader::Public));
         Self::of_view(&facts.view(reader), public.as_ref(), what)
     }
 
@@ -69,7 +70,7 @@ impl Explanation {
         for topic in &mut topics {
             topic.sections.retain(Section::has_content);
         }
-        let is_for_gm = view.reader() == Reader::Gm;
+        let is_for_gm = view.reader() == ReportReader::Gm;
         let has_battle = topics.iter().any(|topic| topic.kind == battle::KIND);
         Ok(Self {
             title: view.title(),
@@ -101,13 +102,13 @@ impl Section {
 }
 
 /// Whom `--as` names.
-fn reader(game: &Game, typed: &str) -> Result<Reader, Problem> {
+fn reader(game: &Game, typed: &str) -> Result<ReportReader, Problem> {
     let is_public = ["public", "all", "everyone"]
         .iter()
         .any(|word| name::same(word, typed));
     match game.named(typed) {
-        Ok(nation) => Ok(Reader::Nation(nation)),
-        Err(_) if is_public => Ok(Reader::Public),
+        Ok(nation) => Ok(ReportReader::Nation(nation)),
+        Err(_) if is_public => Ok(ReportReader::Public),
         Err(mut problem) => {
             problem
                 .help

@@ -1,6 +1,6 @@
 //! A nation's turn: its money, its orders, its battles and its news.
 
-use super::sums::{self, Step, Sum};
+use super::sums::{self, ExplainedFigure, ExplainedLine};
 use super::{Section, Topic, battle, unit};
 use crate::game::TableId;
 use crate::report::view::{BattleReport, FigureRow, OrderRow, RollRow, Treasury, View};
@@ -106,7 +106,7 @@ fn money(view: &View, treasury: &Treasury) -> Section {
         None => "balance (no treasury is kept)",
     };
     let total = lines.last().map(|last| last.total);
-    let sum = total.map(|value| Sum {
+    let sum = total.map(|value| ExplainedFigure {
         nation: nation.into(),
         units: vec![],
         figure,
@@ -122,7 +122,7 @@ fn money(view: &View, treasury: &Treasury) -> Section {
 }
 
 /// A line for each unit type that cost anything.
-fn maintenance(view: &View, nation: &str) -> Vec<Step> {
+fn maintenance(view: &View, nation: &str) -> Vec<ExplainedLine> {
     let mut lines = vec![];
     for bill in view.maintenance() {
         if bill.nation == nation && !bill.cost.is_zero() {
@@ -139,7 +139,7 @@ fn maintenance(view: &View, nation: &str) -> Vec<Step> {
 }
 
 /// For the GM, a line for each sum behind a column of Treasury. `sign` is -1 for money that went out.
-fn booked(view: &View, nation: &str, column: &str, sign: Decimal) -> Vec<Step> {
+fn booked(view: &View, nation: &str, column: &str, sign: Decimal) -> Vec<ExplainedLine> {
     let ledger = view
         .secrets()
         .into_iter()
@@ -157,9 +157,14 @@ fn booked(view: &View, nation: &str, column: &str, sign: Decimal) -> Vec<Step> {
 }
 
 /// Adds an amount to a running sum. `parts` are the lines behind it.
-fn add_line(lines: &mut Vec<Step>, amount: Decimal, label: &str, parts: Vec<Step>) {
+fn add_line(
+    lines: &mut Vec<ExplainedLine>,
+    amount: Decimal,
+    label: &str,
+    parts: Vec<ExplainedLine>,
+) {
     let so_far = lines.last().map_or(Decimal::ZERO, |last| last.total);
-    lines.push(Step {
+    lines.push(ExplainedLine {
         op: Op::Add,
         number: amount,
         label: label.into(),

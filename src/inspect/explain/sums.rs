@@ -10,7 +10,7 @@ use crate::turn::{Figure, Op};
 
 /// A figure, for all the units that have the very same working.
 #[derive(Debug, Serialize)]
-pub struct Sum {
+pub struct ExplainedFigure {
     pub nation: Text,
     /// Empty for a figure of a whole side or nation.
     pub units: Vec<String>,
@@ -19,12 +19,12 @@ pub struct Sum {
     pub phase: Text,
     #[serde(serialize_with = "as_number")]
     pub value: Decimal,
-    pub lines: Vec<Step>,
+    pub lines: Vec<ExplainedLine>,
 }
 
 /// One line of a figure.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Step {
+pub struct ExplainedLine {
     #[serde(serialize_with = "as_word")]
     pub op: Op,
     #[serde(serialize_with = "as_number")]
@@ -33,14 +33,14 @@ pub struct Step {
     /// The figure so far.
     #[serde(serialize_with = "as_number")]
     pub total: Decimal,
-    pub source: Option<Origin>,
+    pub source: Option<NumberSource>,
     /// The working behind `number`, if it has one.
-    pub lines: Vec<Step>,
+    pub lines: Vec<ExplainedLine>,
 }
 
 /// Where a number came from.
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize)]
-pub struct Origin {
+pub struct NumberSource {
     /// `rule`, `cell`, `script`, `unit type` or `dice`.
     pub kind: &'static str,
     pub at: String,
@@ -58,8 +58,11 @@ pub struct Rolls {
 
 /// The figures for a section whose heading names `phase`. Units with the very same working share one, and
 /// a figure with no working is left out.
-pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &str) -> Vec<Sum> {
-    let mut sums: Vec<Sum> = vec![];
+pub fn figures<'r>(
+    rows: impl IntoIterator<Item = &'r FigureRow<'r>>,
+    phase: &str,
+) -> Vec<ExplainedFigure> {
+    let mut sums: Vec<ExplainedFigure> = vec![];
     let mut positions = HashMap::default();
     for row in rows {
         let lines = steps(&row.figure, row.unit_type);
@@ -72,7 +75,7 @@ pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &st
         let working = (row.nation, row.figure.name, row.phase, lines.clone(), alone);
         let position = *positions.entry(working).or_insert(sums.len());
         if position == sums.len() {
-            sums.push(Sum {
+            sums.push(ExplainedFigure {
                 nation: row.nation.into(),
                 units: vec![],
                 figure: row.figure.name,
@@ -86,18 +89,18 @@ pub fn figures<'r>(rows: impl IntoIterator<Item = &'r FigureRow<'r>>, phase: &st
     sums
 }
 
-fn steps(figure: &Figure, unit_type: &str) -> Vec<Step> {
+fn steps(figure: &Figure, unit_type: &str) -> Vec<ExplainedLine> {
     let mut lines = vec![];
     for (line, total) in figure.steps() {
         let mut source = origin(&line.source);
         // A built-in type's number has no cell, but its line bears the type's name.
         if source.is_none() && !unit_type.is_empty() && line.label == unit_type {
-            source = Some(Origin {
+            source = Some(NumberSource {
                 kind: "unit type",
                 at: String::new(),
             });
         }
-        lines.push(Step {
+        lines.push(ExplainedLine {
             op: line.op,
             number: line.number,
             label: line.label.clone(),
@@ -112,20 +115,20 @@ fn steps(figure: &Figure, unit_type: &str) -> Vec<Step> {
     lines
 }
 
-pub fn origin(source: &Source) -> Option<Origin> {
+pub fn origin(source: &Source) -> Option<NumberSource> {
     let kind = match source {
         Source::Game => return None,
         Source::Rule(..) => "rule",
         Source::Cell(_) => "cell",
         Source::Script { .. } => "script",
         Source::Dice => {
-            return Some(Origin {
+            return Some(NumberSource {
                 kind: "dice",
                 at: String::new(),
             });
         }
     };
-    Some(Origin {
+    Some(NumberSource {
         kind,
         at: source.to_string(),
     })

@@ -182,7 +182,7 @@ fn changing_a_secret_changes_no_answer_error_or_hint() {
     );
 }
 
-fn assert_adds_up(lines: &[sums::Step], value: Decimal) {
+fn assert_adds_up(lines: &[sums::ExplainedLine], value: Decimal) {
     assert_eq!(
         lines.iter().fold(Decimal::ZERO, |value, line| line
             .op

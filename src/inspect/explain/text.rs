@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::sums::{Origin, Rolls, Step, Sum};
+use super::sums::{ExplainedFigure, ExplainedLine, NumberSource, Rolls};
 use super::{Explanation, Section};
 use crate::document::{Align, Document, TextTable};
 use crate::schema::number::{self, counted, show};
@@ -92,7 +92,7 @@ fn dice_table(dice: &[Rolls]) -> TextTable {
     table
 }
 
-impl Sum {
+impl ExplainedFigure {
     /// Adds the figure's result, with its working under it.
     fn add_to(&self, document: &mut Document) {
         let mut result = self.result();
@@ -130,7 +130,7 @@ impl Sum {
 }
 
 /// For each line what it does, the figure so far, and its source. The lines of a part stand under it.
-fn add_rows(table: &mut TextTable, lines: &[Step], depth: usize) {
+fn add_rows(table: &mut TextTable, lines: &[ExplainedLine], depth: usize) {
     for (index, line) in lines.iter().enumerate() {
         let number = exact(line.number);
         let is_base = index == 0 && line.op == Op::Add;
@@ -163,7 +163,7 @@ fn exact(number: Decimal) -> String {
     }
 }
 
-impl fmt::Display for Origin {
+impl fmt::Display for NumberSource {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(format!("{} {}", self.kind, self.at).trim_end())
     }

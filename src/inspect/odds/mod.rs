@@ -8,12 +8,12 @@ mod text;
 mod workbook;
 
 use serde::Serialize;
-use spread::Spread;
+use spread::LossSpread;
 
 use crate::schema::LossUnit;
-pub(super) use tally::Tally;
+pub(super) use tally::BattleTally;
 
-use super::{Progress, Trials};
+use super::{TrialProgress, Trials};
 use crate::game::{Settings, setting};
 use crate::schema::{Problems, Text};
 use crate::turn::Detail;
@@ -51,8 +51,8 @@ pub struct BattleOdds {
     pub expected: Estimates,
     /// How far each estimate may be from the truth, 19 times in 20.
     pub margins: Estimates,
-    pub attacker_spread: Spread,
-    pub defender_spread: Spread,
+    pub attacker_spread: LossSpread,
+    pub defender_spread: LossSpread,
 }
 
 /// Shares from 0 to 1, and mean losses.
@@ -68,7 +68,11 @@ pub struct Estimates {
 
 impl Odds {
     /// Plays the turn so many times, or as often as suits the game's size.
-    pub fn of(trials: &Trials, runs: Option<u64>, progress: Progress) -> Result<Self, Problems> {
+    pub fn of(
+        trials: &Trials,
+        runs: Option<u64>,
+        progress: TrialProgress,
+    ) -> Result<Self, Problems> {
         let runs = runs.unwrap_or_else(|| trials.affordable(WORK, USUAL_RUNS));
         let uses_dice = trials.use_dice();
         let played = if uses_dice { runs } else { 1 };
@@ -76,12 +80,15 @@ impl Odds {
             played,
             Detail::Battles,
             progress,
-            |tally: &mut Tally, _, outcome| {
+            |tally: &mut BattleTally, _, outcome| {
                 tally.add(&outcome);
                 Ok(())
             },
         )?;
-        let battles = tallies.into_iter().collect::<Tally>().battles(uses_dice);
+        let battles = tallies
+            .into_iter()
+            .collect::<BattleTally>()
+            .battles(uses_dice);
         let game = &trials.start;
         Ok(Self {
             game: game.get(Settings, setting::NAME),

@@ -11,7 +11,7 @@ const Z: f64 = 1.96;
 
 /// How a side's losses vary. Nine runs in ten fall from `low` to `high`.
 #[derive(Debug, PartialEq, Serialize)]
-pub struct Spread {
+pub struct LossSpread {
     pub least: i64,
     pub low: i64,
     pub median: i64,
@@ -22,7 +22,7 @@ pub struct Spread {
     runs: BTreeMap<i64, u64>,
 }
 
-impl Spread {
+impl LossSpread {
     pub(super) fn of(runs: BTreeMap<i64, u64>) -> Self {
         Self {
             least: percentile(&runs, 0),

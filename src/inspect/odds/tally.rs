@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::spread::{Spread, margin};
+use super::spread::{LossSpread, margin};
 use super::{BattleOdds, Estimates};
 use crate::game::{Game, NationId, OrderId};
 use crate::schema::Text;
@@ -13,7 +13,7 @@ use crate::turn::{Battle, Outcome, Role};
 
 /// The battles of some runs.
 #[derive(Default)]
-pub struct Tally {
+pub struct BattleTally {
     runs: u64,
     /// By the name of the battle's dice, which says who attacks whom, where, and for which time.
     battles: HashMap<Text, BattleCount>,
@@ -40,7 +40,7 @@ struct SideCount {
     losses: BTreeMap<i64, u64>,
 }
 
-impl Tally {
+impl BattleTally {
     pub fn add(&mut self, Outcome { game, record }: &Outcome) {
         self.runs += 1;
         for (position, battle) in record.battles.iter().enumerate() {
@@ -63,7 +63,7 @@ impl Tally {
     }
 }
 
-impl FromIterator<Self> for Tally {
+impl FromIterator<Self> for BattleTally {
     fn from_iter<I: IntoIterator<Item = Self>>(tallies: I) -> Self {
         let mut all = Self::default();
         for Self { runs, battles } in tallies {
@@ -137,8 +137,8 @@ impl BattleCount {
             ..
         } = self;
         let fought = attackers.wins + draws + defenders.wins;
-        let attacker_spread = Spread::of(attackers.losses);
-        let defender_spread = Spread::of(defenders.losses);
+        let attacker_spread = LossSpread::of(attackers.losses);
+        let defender_spread = LossSpread::of(defenders.losses);
         let expected = Estimates {
             happens: fought as f64 / runs as f64,
             attacker_wins: attackers.wins as f64 / fought as f64,

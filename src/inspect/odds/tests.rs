@@ -188,7 +188,7 @@ fn a_script_brings_dice_into_rules_that_have_none() {
 
 #[test]
 fn a_spread_gives_the_losses_that_nine_runs_in_ten_fall_between() {
-    let spread = Spread::of(BTreeMap::from([(0, 4), (10, 42), (20, 50), (90, 4)]));
+    let spread = LossSpread::of(BTreeMap::from([(0, 4), (10, 42), (20, 50), (90, 4)]));
     assert_eq!(
         [
             spread.least,

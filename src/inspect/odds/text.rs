@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::spread::{Spread, rounded_mean};
+use super::spread::{LossSpread, rounded_mean};
 use super::{BattleOdds, Odds};
 use crate::document::Align::{Left, Right};
 use crate::document::{Document, TextTable};
@@ -81,7 +81,7 @@ impl Odds {
         ]
     }
 
-    fn losses_of(&self, spread: &Spread) -> String {
+    fn losses_of(&self, spread: &LossSpread) -> String {
         if spread.least == spread.most {
             return match spread.most {
                 0 => "nothing".into(),

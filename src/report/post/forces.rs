@@ -21,7 +21,7 @@ struct Station<'a> {
 
 /// What the rows that are listed together have in common.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Likeness<'a> {
+struct UnitGroupKey<'a> {
     unit_type: &'a str,
     ready_in: Option<i64>,
     covert: &'static str,
@@ -92,10 +92,10 @@ impl Station<'_> {
 
 /// The units of each type, then their men in all.
 fn make_up(rows: &[UnitRow], has_ids: bool) -> String {
-    let mut groups: BTreeMap<Likeness, Vec<&UnitRow>> = BTreeMap::new();
+    let mut groups: BTreeMap<UnitGroupKey, Vec<&UnitRow>> = BTreeMap::new();
     let mut men: i64 = 0;
     for row in rows {
-        let likeness = Likeness {
+        let likeness = UnitGroupKey {
             unit_type: row.unit_type,
             ready_in: row.ready_in,
             covert: row.covert,
@@ -114,7 +114,7 @@ fn make_up(rows: &[UnitRow], has_ids: bool) -> String {
 }
 
 /// `4 × Infantry Brigade (S1 ×3, S2; in training, ready in turn 5)`.
-fn group(likeness: &Likeness, rows: &[&UnitRow], has_ids: bool) -> String {
+fn group(likeness: &UnitGroupKey, rows: &[&UnitRow], has_ids: bool) -> String {
     let count: i64 = rows.iter().map(|row| row.count).sum();
     let units = match likeness.unit_type {
         "" => counted(count, "unit"),

@@ -3,7 +3,7 @@
 mod forces;
 mod tables;
 
-use super::summary::Tally;
+use super::summary::OrderCounts;
 use super::view::{BattleReport, FigureRow, OrderRow, Presence, Treasury, View};
 use crate::document::{Document, Prose};
 use crate::schema::name;
@@ -90,7 +90,7 @@ fn orders(view: &View) -> Document {
     let mut section = Document::default();
     // A single order needs no count.
     if orders.len() != 1 {
-        let counts = Tally::of(orders.iter().map(|order| order.status));
+        let counts = OrderCounts::of(orders.iter().map(|order| order.status));
         section.paragraph(format!("{counts}."));
     }
     section.list(orders.iter().map(order_item));

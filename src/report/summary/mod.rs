@@ -7,7 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Played;
-use super::view::{BattleReport, Facts, OrderRow, Reader, Secrets, Treasury, View};
+use super::view::{BattleReport, OrderRow, ReportReader, Secrets, Treasury, TurnFacts, View};
 use crate::schema::number::{counted, show};
 use crate::schema::{Problem, Text, fold_like, name};
 use crate::turn::Status;
@@ -26,7 +26,7 @@ pub struct Summary {
     pub house_procedure: Option<&'static str>,
     pub battles: Vec<BattleReport>,
     pub conquests: Vec<Conquest>,
-    pub orders: Tally,
+    pub orders: OrderCounts,
     pub rejected: Vec<OrderRow>,
     /// Only of the nations that keep a treasury, or that got or paid something.
     pub treasuries: Vec<Treasury>,
@@ -47,7 +47,7 @@ pub struct Conquest {
 
 /// How many orders ended in each way.
 #[derive(Debug, Clone, Copy, Default, Serialize)]
-pub struct Tally {
+pub struct OrderCounts {
     pub done: i64,
     pub partial: i64,
     pub lapsed: i64,
@@ -57,11 +57,11 @@ pub struct Tally {
 impl Summary {
     /// The GM's summary.
     pub fn of(played: &Played) -> Self {
-        Self::of_view(&Facts::of(played).view(Reader::Gm))
+        Self::of_view(&TurnFacts::of(played).view(ReportReader::Gm))
     }
 
     pub(super) fn of_view(view: &View) -> Self {
-        let mut orders = Tally::default();
+        let mut orders = OrderCounts::default();
         let mut rejected = vec![];
         for order in view.orders() {
             orders.add(order.status);
@@ -124,7 +124,7 @@ impl Summary {
     }
 }
 
-impl Tally {
+impl OrderCounts {
     pub(super) fn of(statuses: impl Iterator<Item = Status>) -> Self {
         let mut counts = Self::default();
         for status in statuses {
@@ -144,7 +144,7 @@ impl Tally {
 }
 
 /// `12 orders: 10 done, 2 rejected`.
-impl fmt::Display for Tally {
+impl fmt::Display for OrderCounts {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let counts = [
             (self.done, Status::Done),

@@ -19,7 +19,7 @@ use crate::turn::Detail;
 struct Reports(BTreeMap<String, Vec<u8>>);
 
 /// A row of a table, by its headers.
-type Row = BTreeMap<String, String>;
+type TableRow = BTreeMap<String, String>;
 
 /// Plays the first turn of a game, and lends it to `read`.
 fn with_played<T>(game: &str, read: impl FnOnce(Played) -> T) -> T {
@@ -51,7 +51,7 @@ impl Reports {
         Xlsx::new(Cursor::new(self.0[path].as_slice())).unwrap()
     }
 
-    fn table(&self, path: &str, sheet: &str) -> Vec<Row> {
+    fn table(&self, path: &str, sheet: &str) -> Vec<TableRow> {
         let range = self.book(path).worksheet_range(sheet).unwrap();
         let mut rows = range
             .rows()
@@ -63,7 +63,7 @@ impl Reports {
 
     /// Some columns of a table, as a line for each row.
     fn columns(&self, path: &str, sheet: &str, columns: &[&str]) -> Vec<String> {
-        let line = |row: Row| {
+        let line = |row: TableRow| {
             columns
                 .iter()
                 .map(|&column| row[column].clone())

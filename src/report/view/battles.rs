@@ -4,9 +4,9 @@ use std::cell::OnceCell;
 
 use serde::Serialize;
 
-use super::facts::{Sums, was_covert};
-use super::figures::Aliases;
-use super::{Reader, View};
+use super::facts::{FiguresAndRolls, was_covert};
+use super::figures::IdAliases;
+use super::{ReportReader, View};
 use crate::game::{NationId, RowId, UnitId};
 use crate::schema::number::counted;
 use crate::schema::{Text, name};
@@ -40,18 +40,18 @@ pub struct PartyReport {
 }
 
 /// How much of a battle the reader can see.
-pub(super) struct Sight<'a> {
+pub(super) struct SeenBattle<'a> {
     /// The reader's own number for it.
     pub number: usize,
     pub battle: &'a Battle,
-    pub sums: &'a Sums<'a>,
+    pub sums: &'a FiguresAndRolls<'a>,
     /// The rows that the reader cannot see, in order.
     pub hidden: Vec<UnitId>,
     /// Whether each side has any hidden rows.
     pub side_hides: [bool; 2],
     /// The nations all of whose units in it are hidden.
     pub unknown: Vec<NationId>,
-    pub aliases: OnceCell<Aliases>,
+    pub aliases: OnceCell<IdAliases>,
 }
 
 impl<'a> View<'a> {
@@ -84,7 +84,7 @@ impl<'a> View<'a> {
     }
 
     /// The nations of a side. Those whose units are all hidden come last, as one.
-    fn parties(&self, sight: &Sight, role: Role) -> Vec<PartyReport> {
+    fn parties(&self, sight: &SeenBattle, role: Role) -> Vec<PartyReport> {
         let mut losses: Vec<(&str, i64)> = vec![];
         let mut unknown_losses = vec![];
         for party in &sight.battle.side(role).parties {
@@ -107,9 +107,9 @@ impl<'a> View<'a> {
     }
 
     /// How much the reader sees of each battle that it is told of.
-    pub(super) fn survey_battles(&self) -> Vec<Sight<'a>> {
+    pub(super) fn survey_battles(&self) -> Vec<SeenBattle<'a>> {
         let battles = match self.reader {
-            Reader::Nation(nation) => self.facts.nations[nation.index()].battles.clone(),
+            ReportReader::Nation(nation) => self.facts.nations[nation.index()].battles.clone(),
             _ => (0..self.record.battles.len()).map(BattleId).collect(),
         };
         let numbered = battles.into_iter().zip(1..);
@@ -118,7 +118,7 @@ impl<'a> View<'a> {
             .collect()
     }
 
-    fn sight(&self, id: BattleId, number: usize) -> Sight<'a> {
+    fn sight(&self, id: BattleId, number: usize) -> SeenBattle<'a> {
         let battle = &self.record.battles[id.0];
         let mut hidden = vec![];
         let mut side_hides = [false; 2];
@@ -140,7 +140,7 @@ impl<'a> View<'a> {
         }
         hidden.sort_unstable();
         let sums = &self.facts.battles[id.0];
-        Sight {
+        SeenBattle {
             number,
             battle,
             sums,
@@ -159,7 +159,7 @@ impl<'a> View<'a> {
     }
 }
 
-impl Sight<'_> {
+impl SeenBattle<'_> {
     /// The rows of both sides, hidden or not.
     pub fn units(&self) -> impl Iterator<Item = UnitId> {
         let sides = Role::BOTH.map(|role| self.battle.side(role));

@@ -2,17 +2,17 @@
 
 use std::collections::BTreeMap;
 
-use super::{Reader, View};
+use super::{ReportReader, View};
 use crate::game::{Game, NationId, PlaceId, RowId, UnitId, nation, unit};
 use crate::report::Played;
 use crate::turn::dice::{Owner, Roll};
 use crate::turn::{BattleId, Bill, Booking, Closed, Role, Working};
 
 /// All that happened in a turn, ready to be cut down for each reader.
-pub struct Facts<'a> {
+pub struct TurnFacts<'a> {
     pub(super) played: &'a Played<'a>,
     pub(super) nations: Vec<NationFacts<'a>>,
-    pub(super) battles: Vec<Sums<'a>>,
+    pub(super) battles: Vec<FiguresAndRolls<'a>>,
     /// The rolls that belong to no battle or nation.
     pub(super) gm_rolls: Vec<&'a Roll>,
     /// By place, then nation.
@@ -27,7 +27,7 @@ pub(super) struct NationFacts<'a> {
     pub orders: Vec<&'a Closed>,
     pub battles: Vec<BattleId>,
     /// Its figures and rolls outside battles.
-    pub sums: Sums<'a>,
+    pub sums: FiguresAndRolls<'a>,
     pub ledger: Vec<&'a Booking>,
     pub bills: Vec<&'a Bill>,
     /// Its rows after the turn, living or not, with the parts of a split row side by side.
@@ -36,7 +36,7 @@ pub(super) struct NationFacts<'a> {
 
 /// The figures and rolls of one battle, or of one nation outside battles.
 #[derive(Default)]
-pub(super) struct Sums<'a> {
+pub(super) struct FiguresAndRolls<'a> {
     pub workings: Vec<&'a Working>,
     pub rolls: Vec<&'a Roll>,
 }
@@ -50,7 +50,7 @@ pub(super) struct Stack {
     pub seen: i64,
 }
 
-impl<'a> Facts<'a> {
+impl<'a> TurnFacts<'a> {
     pub fn of(played: &'a Played<'a>) -> Self {
         let game = &played.outcome.game;
         let record = &played.outcome.record;
@@ -60,7 +60,11 @@ impl<'a> Facts<'a> {
                 .all::<NationId>()
                 .map(|_| NationFacts::default())
                 .collect(),
-            battles: record.battles.iter().map(|_| Sums::default()).collect(),
+            battles: record
+                .battles
+                .iter()
+                .map(|_| FiguresAndRolls::default())
+                .collect(),
             gm_rolls: vec![],
             stacks: stacks(game),
             steps: BTreeMap::new(),
@@ -79,7 +83,7 @@ impl<'a> Facts<'a> {
     }
 
     /// What `reader` may know.
-    pub fn view(&'a self, reader: Reader) -> View<'a> {
+    pub fn view(&'a self, reader: ReportReader) -> View<'a> {
         let game = &self.played.outcome.game;
         let record = &self.played.outcome.record;
         let mut view = View {

@@ -4,8 +4,8 @@ use std::borrow::Cow;
 
 use foldhash::HashMap;
 
-use super::battles::{Sight, UNKNOWN};
-use super::{Reader, View};
+use super::battles::{SeenBattle, UNKNOWN};
+use super::{ReportReader, View};
 use crate::game::{ID_MARK, RowId, UnitId, unit};
 use crate::schema::{Basis, Decimal, Source, Text};
 use crate::turn::dice::{Owner, Roll, Stream};
@@ -50,7 +50,7 @@ pub struct RollRow<'a> {
 
 /// Stand-ins for other nations' assigned IDs, whose numbers count hidden rows too.
 #[derive(Default)]
-pub(super) struct Aliases(HashMap<Text, Text>);
+pub(super) struct IdAliases(HashMap<Text, Text>);
 
 impl View<'_> {
     /// The figures of the reader's battles, then those of its own nation outside them.
@@ -60,7 +60,7 @@ impl View<'_> {
             .iter()
             .flat_map(|sight| self.figures_of_battle(sight.number));
         let others = self
-            .open_books()
+            .known_nations()
             .flat_map(|nation| &self.facts.nations[nation.index()].sums.workings);
         in_battles.chain(others.map(|working| self.figure_row(working, None, false)))
     }
@@ -74,7 +74,7 @@ impl View<'_> {
             .flat_map(move |sight| self.figures_in(sight))
     }
 
-    fn figures_in<'v>(&'v self, sight: &'v Sight) -> impl Iterator<Item = FigureRow<'v>> {
+    fn figures_in<'v>(&'v self, sight: &'v SeenBattle) -> impl Iterator<Item = FigureRow<'v>> {
         let workings = &sight.sums.workings;
         let mut units = workings.iter().filter_map(|working| working.about.unit);
         let has_hidden_figures = units.any(|unit| sight.hides(unit));
@@ -89,17 +89,17 @@ impl View<'_> {
         let sights = self.sights.iter().filter(|_| self.sees_sums());
         let in_battles = sights.flat_map(move |sight| self.rolls_in(sight));
         let own = self
-            .open_books()
+            .known_nations()
             .flat_map(|nation| &self.facts.nations[nation.index()].sums.rolls);
         let gm = self
             .facts
             .gm_rolls
             .iter()
-            .filter(|_| self.reader == Reader::Gm);
+            .filter(|_| self.reader == ReportReader::Gm);
         in_battles.chain(own.chain(gm).map(|roll| self.roll_row(roll, None)))
     }
 
-    fn rolls_in<'v>(&'v self, sight: &'v Sight) -> impl Iterator<Item = RollRow<'v>> {
+    fn rolls_in<'v>(&'v self, sight: &'v SeenBattle) -> impl Iterator<Item = RollRow<'v>> {
         let shown = sight.sums.rolls.iter().filter(move |roll| match roll.unit {
             Some((unit, _)) => !sight.hides(unit),
             // A roll that is no unit's may name a hidden nation or its leader.
@@ -110,10 +110,10 @@ impl View<'_> {
 
     /// Whether the reader gets Workings and Dice at all.
     pub fn sees_sums(&self) -> bool {
-        self.reader != Reader::Public || self.rules().public_workings
+        self.reader != ReportReader::Public || self.rules().public_workings
     }
 
-    fn may_show(&self, Working { about, figure }: &Working, sight: &Sight) -> bool {
+    fn may_show(&self, Working { about, figure }: &Working, sight: &SeenBattle) -> bool {
         if sight.unknown.contains(&about.nation) {
             return false;
         }
@@ -131,12 +131,12 @@ impl View<'_> {
     fn figure_row<'v>(
         &'v self,
         working: &'v Working,
-        sight: Option<&'v Sight>,
+        sight: Option<&'v SeenBattle>,
         has_hidden_figures: bool,
     ) -> FigureRow<'v> {
         let Working { about, figure } = working;
         let figure = match self.reader {
-            Reader::Gm => Cow::Borrowed(figure),
+            ReportReader::Gm => Cow::Borrowed(figure),
             _ if has_hidden_figures && draws_on_the_field(figure) => {
                 let label = "in all (hidden forces took part, so the sum is not shown)";
                 Cow::Owned(Figure::of(figure.name, Amount::new(figure.value(), label)))
@@ -163,7 +163,7 @@ impl View<'_> {
         }
     }
 
-    fn roll_row<'v>(&'v self, roll: &'v Roll, sight: Option<&'v Sight>) -> RollRow<'v> {
+    fn roll_row<'v>(&'v self, roll: &'v Roll, sight: Option<&'v SeenBattle>) -> RollRow<'v> {
         let Stream {
             name: stream,
             owner,
@@ -172,7 +172,7 @@ impl View<'_> {
         let row = roll.unit.map(|(unit, _)| unit);
         let mut what = roll.what.as_str().into();
         let mut label = self.record.label(roll, |unit| self.subject(unit, sight));
-        if let Some(sight) = sight.filter(|_| self.reader != Reader::Gm) {
+        if let Some(sight) = sight.filter(|_| self.reader != ReportReader::Gm) {
             if !sight.unknown.is_empty() {
                 // The stream's name gives the target away.
                 label.replace_range(
@@ -211,7 +211,7 @@ impl View<'_> {
     }
 
     /// What the reader knows a unit as: its ID, or a stand-in for one that it may not know.
-    fn subject<'v>(&'v self, unit: UnitId, sight: Option<&'v Sight>) -> &'v str {
+    fn subject<'v>(&'v self, unit: UnitId, sight: Option<&'v SeenBattle>) -> &'v str {
         let id = self.game.name(unit);
         let before = self.facts.played.before;
         // A row that has changed hands may have a new ID, and it fought under the old.
@@ -233,11 +233,11 @@ impl View<'_> {
     }
 
     /// Numbers the rows that the reader sees in a battle, and whose IDs it may not know.
-    fn aliases<'v>(&self, sight: &'v Sight) -> &'v Aliases {
+    fn aliases<'v>(&self, sight: &'v SeenBattle) -> &'v IdAliases {
         sight.aliases.get_or_init(|| self.make_aliases(sight))
     }
 
-    fn make_aliases(&self, sight: &Sight) -> Aliases {
+    fn make_aliases(&self, sight: &SeenBattle) -> IdAliases {
         let with_figures = sight
             .sums
             .workings
@@ -256,11 +256,11 @@ impl View<'_> {
                 aliases.insert(id.into(), alias);
             }
         }
-        Aliases(aliases)
+        IdAliases(aliases)
     }
 }
 
-impl Aliases {
+impl IdAliases {
     /// The text with each ID that has a stand-in replaced by it.
     fn rename<'t>(&self, text: &'t str) -> Cow<'t, str> {
         if self.0.is_empty() || !text.contains(ID_MARK) {
@@ -278,7 +278,7 @@ impl Aliases {
 
 /// A figure as anybody but the GM sees it. The lines that change nothing are left out, since they may
 /// still tell something, and so are the cells and scripts that its lines came from.
-fn for_others(figure: &Figure, aliases: Option<&Aliases>) -> Figure {
+fn for_others(figure: &Figure, aliases: Option<&IdAliases>) -> Figure {
     let mut shown = Figure::new(figure.name);
     for (line, _) in figure.steps() {
         let label = match aliases {

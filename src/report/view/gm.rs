@@ -1,6 +1,6 @@
 //! What only the GM is told.
 
-use super::{Reader, View};
+use super::{ReportReader, View};
 use crate::game::{PlaceId, RowId, place};
 use crate::report::{Edit, Standing, standings};
 use crate::schema::{Decimal, Problem};
@@ -24,7 +24,7 @@ pub struct LedgerRow<'a> {
 impl View<'_> {
     /// `None` for anybody but the GM.
     pub fn secrets(&self) -> Option<Secrets<'_>> {
-        (self.reader == Reader::Gm).then_some(Secrets { view: self })
+        (self.reader == ReportReader::Gm).then_some(Secrets { view: self })
     }
 }
 

@@ -13,7 +13,7 @@ mod places;
 mod roster;
 
 pub use battles::BattleReport;
-pub use facts::Facts;
+pub use facts::TurnFacts;
 pub use figures::{FigureRow, RollRow};
 pub use gm::Secrets;
 pub use money::{OtherSum, Treasury, as_number};
@@ -30,20 +30,20 @@ use crate::turn::{Audience, Record};
 
 /// Whom a report is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Reader {
+pub enum ReportReader {
     Gm,
     Public,
     Nation(NationId),
 }
 
-/// A turn as one reader may know it. [`Facts::view`] makes one.
+/// A turn as one reader may know it. [`TurnFacts::view`] makes one.
 pub struct View<'a> {
-    facts: &'a Facts<'a>,
+    facts: &'a TurnFacts<'a>,
     game: &'a Game,
     record: &'a Record,
-    reader: Reader,
+    reader: ReportReader,
     /// The reader's battles.
-    sights: Vec<battles::Sight<'a>>,
+    sights: Vec<battles::SeenBattle<'a>>,
 }
 
 /// An announcement or a private notice.
@@ -55,7 +55,7 @@ pub struct NewsRow<'a> {
 }
 
 impl<'a> View<'a> {
-    pub fn reader(&self) -> Reader {
+    pub fn reader(&self) -> ReportReader {
         self.reader
     }
 
@@ -67,9 +67,11 @@ impl<'a> View<'a> {
     /// Says whom the report is for.
     pub fn addressee(&self) -> String {
         match self.reader {
-            Reader::Gm => "Results, for the GM only".into(),
-            Reader::Public => "Public report".into(),
-            Reader::Nation(nation) => format!("Private report for {}", self.game.name(nation)),
+            ReportReader::Gm => "Results, for the GM only".into(),
+            ReportReader::Public => "Public report".into(),
+            ReportReader::Nation(nation) => {
+                format!("Private report for {}", self.game.name(nation))
+            }
         }
     }
 
@@ -161,7 +163,7 @@ impl<'a> View<'a> {
             let to = match news.to {
                 Audience::All => "all",
                 Audience::Nation(nation) if self.knows_all_of(nation) => self.game.name(nation),
-                Audience::Gm if self.reader == Reader::Gm => "GM",
+                Audience::Gm if self.reader == ReportReader::Gm => "GM",
                 _ => return None,
             };
             Some(NewsRow {
@@ -178,7 +180,7 @@ impl<'a> View<'a> {
     }
 
     fn player(&self) -> Option<NationId> {
-        if let Reader::Nation(nation) = self.reader {
+        if let ReportReader::Nation(nation) = self.reader {
             Some(nation)
         } else {
             None
@@ -187,15 +189,15 @@ impl<'a> View<'a> {
 
     /// Whether the reader is that nation's player, or the GM.
     fn knows_all_of(&self, nation: NationId) -> bool {
-        self.reader == Reader::Gm || self.reader == Reader::Nation(nation)
+        self.reader == ReportReader::Gm || self.reader == ReportReader::Nation(nation)
     }
 
     /// The nations whose orders, units and money the reader may see.
-    fn open_books(&self) -> impl Iterator<Item = NationId> + use<> {
+    fn known_nations(&self) -> impl Iterator<Item = NationId> + use<> {
         let indices = match self.reader {
-            Reader::Gm => 0..self.game.table(TableId::Nations).len(),
-            Reader::Public => 0..0,
-            Reader::Nation(nation) => nation.index()..nation.index() + 1,
+            ReportReader::Gm => 0..self.game.table(TableId::Nations).len(),
+            ReportReader::Public => 0..0,
+            ReportReader::Nation(nation) => nation.index()..nation.index() + 1,
         };
         indices.map(NationId::at)
     }

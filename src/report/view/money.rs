@@ -46,7 +46,7 @@ pub struct OtherSum<'a> {
 
 impl<'a> View<'a> {
     pub fn treasuries(&self) -> impl Iterator<Item = Treasury> {
-        self.open_books().map(|nation| Treasury {
+        self.known_nations().map(|nation| Treasury {
             nation: self.game.name(nation).into(),
             opening: self.record.opening.get(nation.index()).copied().flatten(),
             income: self.booked(nation, Account::Income),
@@ -59,7 +59,7 @@ impl<'a> View<'a> {
 
     /// What was paid for each unit type, by nation and then in the order of the types.
     pub fn maintenance(&self) -> impl Iterator<Item = MaintenanceRow<'a>> {
-        self.open_books()
+        self.known_nations()
             .flat_map(move |nation| self.maintenance_of(nation))
     }
 
@@ -89,7 +89,7 @@ impl<'a> View<'a> {
         let mut positions: HashMap<&str, usize> = HashMap::default();
         let mut unexplained = Decimal::ZERO;
         let ledger = self
-            .open_books()
+            .known_nations()
             .flat_map(|nation| &self.facts.nations[nation.index()].ledger);
         for booking in ledger.filter(|booking| booking.account == Account::Other) {
             if !self.knows_reason(booking) {

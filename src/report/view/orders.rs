@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::{Reader, View};
+use super::{ReportReader, View};
 use crate::game::{OrderId, RowId, order};
 use crate::schema::Text;
 use crate::turn::{Closed, Status, option_columns};
@@ -28,9 +28,9 @@ impl View<'_> {
     /// The orders that the reader may see, in row order.
     pub fn orders(&self) -> impl Iterator<Item = OrderRow> {
         let orders: Vec<&Closed> = match self.reader {
-            Reader::Gm => self.record.orders.iter().collect(),
-            Reader::Public => vec![],
-            Reader::Nation(nation) => self.facts.nations[nation.index()].orders.clone(),
+            ReportReader::Gm => self.record.orders.iter().collect(),
+            ReportReader::Public => vec![],
+            ReportReader::Nation(nation) => self.facts.nations[nation.index()].orders.clone(),
         };
         let option_columns = option_columns(self.game);
         let numbered = orders.into_iter().zip(1..);
@@ -46,7 +46,7 @@ impl View<'_> {
         let row = closed.row;
         // Its row in the sheet would tell a player how many orders the others gave.
         let shown_row = match self.reader {
-            Reader::Gm => (self.facts.played.order_rows)(row),
+            ReportReader::Gm => (self.facts.played.order_rows)(row),
             _ => Some(number),
         };
         let nation = match closed.nation {

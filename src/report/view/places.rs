@@ -2,7 +2,7 @@
 
 use foldhash::HashSet;
 
-use super::{Reader, View};
+use super::{ReportReader, View};
 use crate::game::{NationId, PlaceId, RowId, Stored, place};
 use crate::report::map::{MapContent, MapForce, MapMove};
 use crate::schema::Text;
@@ -119,9 +119,11 @@ impl<'a> View<'a> {
     fn map_title(&self) -> String {
         let title = self.title();
         match self.reader {
-            Reader::Gm => format!("{title} (for the GM only)"),
-            Reader::Public => title,
-            Reader::Nation(nation) => format!("{title} (as {} sees it)", self.game.name(nation)),
+            ReportReader::Gm => format!("{title} (for the GM only)"),
+            ReportReader::Public => title,
+            ReportReader::Nation(nation) => {
+                format!("{title} (as {} sees it)", self.game.name(nation))
+            }
         }
     }
 
@@ -165,9 +167,9 @@ impl<'a> View<'a> {
                 .shown_instead(place.any(), place::OWNER.slot, reader)
         };
         let shown = match self.reader {
-            Reader::Gm => None,
-            Reader::Public => shown_to(None),
-            Reader::Nation(nation) => shown_to(Some(nation)),
+            ReportReader::Gm => None,
+            ReportReader::Public => shown_to(None),
+            ReportReader::Nation(nation) => shown_to(Some(nation)),
         };
         shown.map_or_else(|| self.game.get(place, place::OWNER), NationId::from_value)
     }

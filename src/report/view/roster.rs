@@ -48,7 +48,7 @@ impl<'a> View<'a> {
     /// The reader's own rows, living or not, that have this ID, name or army.
     pub fn units_called(&self, typed: &str) -> impl Iterator<Item = UnitRow<'a>> {
         let rows = self
-            .open_books()
+            .known_nations()
             .flat_map(move |nation| self.game.units_called(nation, typed));
         rows.map(|unit| self.unit_row(unit))
     }
@@ -64,7 +64,7 @@ impl<'a> View<'a> {
     }
 
     fn own_rows(&self) -> impl Iterator<Item = UnitId> {
-        self.open_books()
+        self.known_nations()
             .flat_map(|nation| self.facts.nations[nation.index()].units.iter().copied())
     }
 

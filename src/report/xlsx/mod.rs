@@ -6,7 +6,7 @@ mod tables;
 
 use rust_xlsxwriter::{Image, XlsxError};
 
-use super::view::{Reader, View};
+use super::view::{ReportReader, View};
 use crate::new_book::NewBook;
 use crate::schema::Problem;
 
@@ -28,7 +28,7 @@ fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
         view,
         history.charts(),
     )?;
-    let has_nation = view.reader() != Reader::Public;
+    let has_nation = view.reader() != ReportReader::Public;
     if has_nation {
         tables::orders(&mut book, view)?;
     }

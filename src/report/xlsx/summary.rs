@@ -8,7 +8,7 @@ use crate::new_book::money_places;
 use crate::new_book::style::lines_of;
 use crate::new_book::{NewCell, style};
 use crate::report::Summary;
-use crate::report::view::{Reader, Treasury, View};
+use crate::report::view::{ReportReader, Treasury, View};
 use crate::schema::number::{counted, show};
 use crate::user_text::{clipped, one_line};
 
@@ -75,7 +75,7 @@ impl SummarySheet<'_> {
             0 => "No battles".into(),
             battles => counted(battles as i64, "battle"),
         }];
-        glance.extend((view.reader() != Reader::Public).then(|| summary.orders.to_string()));
+        glance.extend((view.reader() != ReportReader::Public).then(|| summary.orders.to_string()));
         if summary.edits > 0 {
             glance.push(format!(
                 "{} edited since the last run",
