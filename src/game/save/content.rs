@@ -60,9 +60,12 @@ fn typed_name(sheets: &[Sheet], game: &Game, row: AnyRow, slot: usize) -> Option
 /// How much it shows that the GM's formulas go by a word, from least to most.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum WordUse {
-    InAliases,
-    InCell,
-    InFormula,
+    /// In Aliases.
+    Listed,
+    /// In a cell of another sheet.
+    Typed,
+    /// In a formula.
+    Quoted,
 }
 
 /// The alias for a type that no row has yet, unless the rest of the workbook goes by its proper name.
@@ -98,10 +101,10 @@ fn words_in(sheet: &Sheet) -> Vec<(&str, WordUse)> {
         match (&cell.formula, &cell.content) {
             (Some(formula), _) => {
                 let quoted = formula.split('"').skip(1).step_by(2);
-                words.extend(quoted.map(|word| (word, WordUse::InFormula)));
+                words.extend(quoted.map(|word| (word, WordUse::Quoted)));
             }
-            (None, Content::Text(word)) if is_aliases => words.push((word, WordUse::InAliases)),
-            (None, Content::Text(word)) => words.push((word, WordUse::InCell)),
+            (None, Content::Text(word)) if is_aliases => words.push((word, WordUse::Listed)),
+            (None, Content::Text(word)) => words.push((word, WordUse::Typed)),
             _ => {}
         }
     }
