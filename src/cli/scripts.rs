@@ -12,7 +12,7 @@ use crate::game::{Game, Settings, setting};
 use crate::loaded_game::{self, scripts_folder};
 use crate::run::Failure;
 use crate::schema::{Problems, name};
-use crate::script::listing::{self, Listed};
+use crate::script::listing::{self, ListedAbility};
 use crate::script::{Abilities, Library};
 use crate::workbook::Book;
 
@@ -39,7 +39,7 @@ pub struct Scripts {
 struct Listing {
     /// Where the game's own scripts go.
     folder: Option<String>,
-    abilities: Vec<Listed>,
+    abilities: Vec<ListedAbility>,
     problems: Problems,
 }
 
@@ -119,7 +119,7 @@ impl Listing {
 }
 
 /// The script and the rows of the Abilities sheet that make up an ability.
-fn sources(ability: &Listed) -> String {
+fn sources(ability: &ListedAbility) -> String {
     let shipped = if ability.is_shipped { ", shipped" } else { "" };
     let file = ability.file.iter().map(|file| format!("{file}{shipped}"));
     let sources: Vec<String> = file.chain(ability.rows.iter().cloned()).collect();
@@ -130,7 +130,7 @@ fn sources(ability: &Listed) -> String {
     }
 }
 
-fn holders(ability: &Listed) -> String {
+fn holders(ability: &ListedAbility) -> String {
     let lead = if ability.is_special_order {
         "An order that is open to"
     } else {

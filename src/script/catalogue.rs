@@ -5,11 +5,9 @@ use std::sync::Arc;
 
 use foldhash::HashMap;
 
-use super::library::{self, File};
-use crate::game::{
-    AnyRow, Game, Holder, OwnTable, RowId, Settings, TableId, Value, leader, nation, place,
-    setting, unit,
-};
+use super::hook::Hook;
+use super::library::{self, ScriptFile};
+use crate::game::{Game, Holder, OwnTable, TableId};
 use crate::schema::name::{NameIndex, Twins};
 use crate::schema::{Problem, Problems, Source, Text, name};
 
@@ -24,8 +22,9 @@ pub struct Catalogue {
     pub by_cell_text: HashMap<Text, usize>,
     /// The game's names for which accents count.
     pub twins: Twins,
-    /// The scripts of the rows of the Abilities sheet whose `Who` is each holder.
+    /// For each holder, the scripts of those rows of the Abilities sheet that name it under `Who`.
     pub grants: HashMap<Holder, Vec<usize>>,
+    /// The names of the abilities that players can give as orders.
     pub special_orders: Vec<Text>,
     /// The options that scripts ask any order for.
     pub options: Vec<Text>,
@@ -38,8 +37,8 @@ pub struct Catalogue {
 #[derive(Debug, Default)]
 pub struct Ability {
     pub name: Text,
-    pub file: Option<File>,
-    /// Its rows of the sheet, then its file.
+    pub file: Option<ScriptFile>,
+    /// The indices of its scripts: its rows of the sheet, then its file.
     pub scripts: Vec<usize>,
     /// The workbook gives it to somebody.
     pub is_held: bool,
@@ -54,8 +53,9 @@ pub struct Ability {
 /// A file, or a row of the Abilities sheet, that Rhai can run.
 #[derive(Debug)]
 pub struct Script {
+    /// The index of its ability.
     pub ability: usize,
-    pub origin: Origin,
+    pub origin: ScriptOrigin,
     /// What Rhai is given. Its lines are the origin's.
     pub code: String,
     pub hooks: Vec<(Hook, HookFunction)>,
@@ -63,15 +63,15 @@ pub struct Script {
     pub loops: Vec<RangeInclusive<u32>>,
     /// It reads its holder's `Count`, and so is called once for a row, not once for each of the row's units.
     pub takes_whole_rows: bool,
-    /// The options that it asks its order for, if all are spelt out.
+    /// The options that it asks its order for. `None` if it works out the name of any.
     pub options: Option<Vec<Text>>,
-    /// The row has a `Who`.
-    pub is_for_some: bool,
+    /// It is a row of the Abilities sheet, and its `Who` is filled in.
+    pub has_who: bool,
     /// The only turn in which the row counts.
     pub turn: Option<i64>,
 }
 
-/// A function of a script, and the line on which it starts.
+/// The function that a script has for a hook, and the line on which it starts.
 #[derive(Debug)]
 pub struct HookFunction {
     pub name: Text,
@@ -80,40 +80,25 @@ pub struct HookFunction {
 
 /// Where the lines of a script were written.
 #[derive(Debug, Clone)]
-pub enum Origin {
-    File(File),
+pub enum ScriptOrigin {
+    File(ScriptFile),
     /// The `When` cell gives the lines up to `last_line_of_when`, and `Change` the rest.
     Row {
-        when: Cell,
-        change: Cell,
+        when: AbilityCell,
+        change: AbilityCell,
         last_line_of_when: u32,
     },
 }
 
 /// A cell of the Abilities sheet.
 #[derive(Debug, Clone)]
-pub struct Cell {
+pub struct AbilityCell {
     pub source: Source,
     pub text: Arc<str>,
 }
 
-/// A moment at which a script is called.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub enum Hook {
-    #[default]
-    TurnStart,
-    TurnEnd,
-    OnOrder,
-    CarryOut,
-    BeforeBattle,
-    ResolveBattle,
-    AfterBattle,
-    Figure(&'static str),
-    EnemyFigure(&'static str),
-}
-
 impl Catalogue {
-    /// The ability that a cell means by this name.
+    /// The index of the ability that a cell means by this name.
     pub fn find(&self, game: &Game, typed: &str) -> Option<usize> {
         let by_key = |name: &str| self.by_name.get(&library::unpunctuated(name));
         self.by_cell_text
@@ -126,30 +111,61 @@ impl Catalogue {
     /// As [`Catalogue::find`], but says what is wrong and how to mend it.
     pub fn named(&self, game: &Game, typed: &str) -> Result<usize, Problem> {
         self.find(game, typed).ok_or_else(|| {
-            let near = name::nearest(typed, self.abilities.iter().map(|ability| ability.name.as_str()));
-            let near = near.and_then(|near| self.abilities.iter().find(|ability| ability.name == near));
-            Problem::error(format!("no ability is called \"{typed}\"")).help(match near {
-                Some(Ability { name, file: Some(file), .. }) => {
-                    format!("did you mean \"{name}\" ({})?", file.name)
-                }
-                Some(Ability { name, .. }) => format!("did you mean \"{name}\"?"),
-                None => format!(
-                    "give it a row of the Abilities sheet, or a script called {} in the game's scripts folder",
-                    library::file_name(typed)
-                ),
-            })
+            Problem::error(format!("no ability is called \"{typed}\"")).help(self.hint(typed))
         })
+    }
+
+    /// The nearest ability to an unknown name, or else how to make one of that name.
+    fn hint(&self, typed: &str) -> String {
+        let names = self.abilities.iter().map(|ability| ability.name.as_str());
+        let near = name::nearest(typed, names);
+        let mut abilities = self.abilities.iter();
+        let Some(ability) = abilities.find(|ability| Some(ability.name.as_str()) == near) else {
+            return format!(
+                "give it a row of the Abilities sheet, or a script called {} in the game's scripts folder",
+                library::file_name(typed)
+            );
+        };
+        match &ability.file {
+            Some(file) => format!("did you mean \"{}\" ({})?", ability.name, file.name),
+            None => format!("did you mean \"{}\"?", ability.name),
+        }
+    }
+
+    /// The ability that a script belongs to.
+    pub fn ability_of(&self, script: usize) -> &Ability {
+        &self.abilities[self.scripts[script].ability]
     }
 }
 
 impl Script {
+    /// A script that does nothing yet.
+    pub fn empty(ability: usize, origin: ScriptOrigin) -> Self {
+        Self {
+            ability,
+            origin,
+            code: String::new(),
+            hooks: vec![],
+            loops: vec![],
+            takes_whole_rows: false,
+            options: None,
+            has_who: false,
+            turn: None,
+        }
+    }
+
     /// The place of a hook in [`Script::hooks`].
     pub fn position(&self, hook: Hook) -> Option<usize> {
         self.hooks.iter().position(|(own, _)| *own == hook)
     }
+
+    /// Whether it counts in the turn that the game is at.
+    pub fn is_due(&self, game: &Game) -> bool {
+        self.turn.is_none_or(|turn| turn == game.turn())
+    }
 }
 
-impl Origin {
+impl ScriptOrigin {
     /// A line, as workings and the list of changes cite it.
     pub fn source(&self, line: u32) -> Source {
         match self {
@@ -167,139 +183,36 @@ impl Origin {
     }
 
     /// Points a problem at a line, and quotes it.
-    pub fn point(&self, problem: Problem, line: u32) -> Problem {
-        let quote = match self {
-            Self::File(file) => file
-                .source
-                .lines()
-                .nth(line.saturating_sub(1) as usize)
-                .unwrap_or_default(),
+    pub fn point(&self, mut problem: Problem, line: u32) -> Problem {
+        const LONGEST_QUOTE: usize = 200;
+        let letters = self.text_at(line).trim().chars().take(LONGEST_QUOTE);
+        let quote: String = letters
+            .map(|c| if c.is_control() { ' ' } else { c })
+            .collect();
+        problem.source_line = (!quote.is_empty()).then_some(quote);
+        if problem.help.is_none() {
+            problem = problem.help("look at each name and value in this line");
+        }
+        match self.source(line) {
+            // The row has no cell in the workbook.
+            Source::Game => problem.at(TableId::Abilities.name()),
+            source => problem.at(source),
+        }
+    }
+
+    /// What the GM wrote for a line: that line of the file, or the whole cell.
+    fn text_at(&self, line: u32) -> &str {
+        match self {
+            Self::File(file) => {
+                let index = line.saturating_sub(1) as usize;
+                file.source.lines().nth(index).unwrap_or("")
+            }
             Self::Row {
                 when,
                 last_line_of_when,
                 ..
             } if line <= *last_line_of_when => &when.text,
             Self::Row { change, .. } => &change.text,
-        };
-        let quote = quote
-            .trim()
-            .chars()
-            .take(200)
-            .map(|c| if c.is_control() { ' ' } else { c });
-        let source_line = Some(quote.collect::<String>()).filter(|quote| !quote.is_empty());
-        let help = problem
-            .help
-            .or_else(|| Some("look at each name and value in this line".into()));
-        let problem = Problem { help, ..problem };
-        match self.source(line) {
-            Source::Game => Problem {
-                source_line,
-                ..problem.at(TableId::Abilities.name())
-            },
-            source => Problem {
-                source_line,
-                ..problem.at(source)
-            },
         }
     }
-}
-
-impl Hook {
-    /// The hooks that every rule set has.
-    pub const FIXED: [Self; 7] = [
-        Self::TurnStart,
-        Self::TurnEnd,
-        Self::OnOrder,
-        Self::CarryOut,
-        Self::BeforeBattle,
-        Self::ResolveBattle,
-        Self::AfterBattle,
-    ];
-
-    /// The name that its function has in a script.
-    pub fn name(self) -> String {
-        let word = |figure: &str| {
-            figure
-                .replace(|c: char| !c.is_alphanumeric(), "_")
-                .to_lowercase()
-        };
-        match self {
-            Self::TurnStart => "turn_start".into(),
-            Self::TurnEnd => "turn_end".into(),
-            Self::OnOrder => "on_order".into(),
-            Self::CarryOut => "carry_out".into(),
-            Self::BeforeBattle => "before_battle".into(),
-            Self::ResolveBattle => "resolve_battle".into(),
-            Self::AfterBattle => "after_battle".into(),
-            Self::Figure(figure) => format!("on_{}", word(figure)),
-            Self::EnemyFigure(figure) => format!("on_enemy_{}", word(figure)),
-        }
-    }
-
-    /// What its function is given after `me`.
-    pub fn subject(self) -> Option<&'static str> {
-        match self {
-            Self::TurnStart | Self::TurnEnd => None,
-            Self::OnOrder | Self::CarryOut => Some("order"),
-            Self::BeforeBattle | Self::ResolveBattle | Self::AfterBattle => Some("battle"),
-            Self::Figure(_) | Self::EnemyFigure(_) => Some("figure"),
-        }
-    }
-
-    pub fn is_for_a_figure(self) -> bool {
-        matches!(self, Self::Figure(_) | Self::EnemyFigure(_))
-    }
-}
-
-/// The tables whose rows can hold abilities, from the widest to the narrowest, each with its Abilities column.
-pub const HOLDERS: [(TableId, usize); 5] = [
-    (TableId::Settings, setting::ABILITIES.slot),
-    (TableId::Places, place::ABILITIES.slot),
-    (TableId::Nations, nation::ABILITIES.slot),
-    (TableId::Leaders, leader::ABILITIES.slot),
-    (TableId::Units, unit::ABILITIES.slot),
-];
-
-/// A holder's row, and the column of its abilities.
-pub fn abilities_cell(holder: Holder) -> (AnyRow, usize) {
-    match holder {
-        Holder::Game => (Settings.any(), setting::ABILITIES.slot),
-        Holder::Place(place) => (place.any(), place::ABILITIES.slot),
-        Holder::Nation(nation) => (nation.any(), nation::ABILITIES.slot),
-        Holder::Leader(leader) => (leader.any(), leader::ABILITIES.slot),
-        Holder::Unit(unit) => (unit.any(), unit::ABILITIES.slot),
-    }
-}
-
-/// Every row that can hold an ability.
-pub fn all_holders(game: &Game) -> impl Iterator<Item = Holder> {
-    let rows =
-        |table: TableId| (0..game.table(table).len()).map(move |index| AnyRow { table, index });
-    HOLDERS
-        .into_iter()
-        .flat_map(move |(table, _)| rows(table))
-        .filter_map(holder_at)
-}
-
-/// A row as a holder, if it can be one.
-pub fn holder_at(row: AnyRow) -> Option<Holder> {
-    match row.table {
-        TableId::Settings => Some(Holder::Game),
-        TableId::Places => row.to().map(Holder::Place),
-        TableId::Nations => row.to().map(Holder::Nation),
-        TableId::Leaders => row.to().map(Holder::Leader),
-        TableId::Units => row.to().map(Holder::Unit),
-        _ => None,
-    }
-}
-
-/// The names in a cell that is a list.
-pub fn names_in(list: &Value) -> impl Iterator<Item = &Text> {
-    list.items().iter().filter_map(|item| {
-        if let Value::Text(name) = item {
-            Some(name)
-        } else {
-            None
-        }
-    })
 }

@@ -1,5 +1,6 @@
 //! Where scripts come from: the game's folder, and then those that ship inside the program.
 
+use std::ffi::OsStr;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,7 +30,8 @@ const LARGEST_FILE: u64 = 256 * 1024;
 
 /// The scripts that a game can draw on.
 pub struct Library {
-    own: Vec<File>,
+    /// The scripts of the game's own folder.
+    own: Vec<ScriptFile>,
     problems: Problems,
     /// Files that were meant as scripts, but whose names do not end in `.rhai`.
     misnamed: Vec<String>,
@@ -37,7 +39,7 @@ pub struct Library {
 
 /// A script file.
 #[derive(Debug, Clone)]
-pub struct File {
+pub struct ScriptFile {
     pub name: Text,
     pub source: Arc<str>,
 }
@@ -62,10 +64,9 @@ impl Library {
         };
         let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
         paths.sort();
-        paths
-            .iter()
-            .filter(|path| path.is_file())
-            .for_each(|path| library.read(path));
+        for path in paths.iter().filter(|path| path.is_file()) {
+            library.read(path);
+        }
         library
     }
 
@@ -74,7 +75,7 @@ impl Library {
         files.sort();
         let own = files
             .iter()
-            .map(|(name, source)| File::new(name, source))
+            .map(|(name, source)| ScriptFile::new(name, source))
             .collect();
         Self {
             own,
@@ -83,33 +84,28 @@ impl Library {
         }
     }
 
+    /// Takes in one file of the scripts folder.
     fn read(&mut self, path: &Path) {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        let Some(name) = path.file_name().map(OsStr::to_string_lossy) else {
+            return;
+        };
         // Editors and file systems leave hidden copies of a file beside it.
         if name.starts_with(['.', '~']) {
             return;
         }
         if !name.to_lowercase().ends_with(".rhai") {
-            return self.misnamed.push(name.into());
+            self.misnamed.push(name.into());
+            return;
         }
-        let problem = match path.metadata().map(|about| about.len()) {
-            Ok(size) if size > LARGEST_FILE => {
-                Problem::error("this file is too large to be a script").help(format!(
-                    "a script is plain text, of at most {} KB",
-                    LARGEST_FILE / 1024
-                ))
-            }
-            _ => match std::fs::read(path) {
-                Ok(bytes) => return self.own.push(File::new(&name, &text::decode(&bytes))),
-                Err(error) => Problem::error(format!("cannot be read: {error}")),
-            },
-        };
-        self.problems.push(problem.at(name));
+        match read_source(path) {
+            Ok(source) => self.own.push(ScriptFile::new(&name, &source)),
+            Err(problem) => self.problems.push(problem.at(name)),
+        }
     }
 
-    /// The script of each ability, in the order of their names, and what is wrong with the files as files.
-    pub(super) fn files(&self) -> (Vec<File>, Problems) {
-        let mut files = Vec::<File>::new();
+    /// The script of each ability, in the order of their names, with any file that is unreadable or there twice.
+    pub(super) fn files(&self) -> (Vec<ScriptFile>, Problems) {
+        let mut files = Vec::<ScriptFile>::new();
         let mut problems = self.problems.clone();
         for file in &self.own {
             let spelling = unpunctuated(file.stem());
@@ -129,24 +125,41 @@ impl Library {
                 ),
             }
         }
-        let is_replaced = |shipped: &File| self.own.iter().any(|own| own.key() == shipped.key());
-        files.extend(File::shipped().filter(|shipped| !is_replaced(shipped)));
-        files.sort_by_cached_key(File::key);
+        let is_replaced =
+            |shipped: &ScriptFile| self.own.iter().any(|own| own.key() == shipped.key());
+        files.extend(ScriptFile::shipped().filter(|shipped| !is_replaced(shipped)));
+        files.sort_by_cached_key(ScriptFile::key);
         (files, problems)
     }
 
-    /// A file that would be an ability's script, but for how its name ends.
+    /// A file that would be an ability's script, but for how its name ends: `old_guard.rhai.txt`.
     pub(super) fn misnamed(&self, ability: &str) -> Option<&str> {
-        let is_meant = |file: &&String| {
-            file.split('.')
-                .next()
-                .is_some_and(|stem| key(stem) == key(ability))
-        };
-        self.misnamed.iter().find(is_meant).map(String::as_str)
+        let mut files = self.misnamed.iter().map(String::as_str);
+        files.find(|file| {
+            let stem = file.split_once('.').map_or(*file, |(stem, _)| stem);
+            key(stem) == key(ability)
+        })
     }
 }
 
-impl File {
+fn read_source(path: &Path) -> Result<String, Problem> {
+    if path
+        .metadata()
+        .is_ok_and(|about| about.len() > LARGEST_FILE)
+    {
+        let help = format!(
+            "a script is plain text, of at most {} KB",
+            LARGEST_FILE / 1024
+        );
+        return Err(Problem::error("this file is too large to be a script").help(help));
+    }
+    match std::fs::read(path) {
+        Ok(bytes) => Ok(text::decode(&bytes).to_string()),
+        Err(error) => Err(Problem::error(format!("cannot be read: {error}"))),
+    }
+}
+
+impl ScriptFile {
     fn new(name: &str, source: &str) -> Self {
         let source = source
             .trim_start_matches('\u{feff}')
@@ -172,22 +185,15 @@ impl File {
 
     /// `Warrior King`, for `warrior_king.rhai`.
     pub fn ability(&self) -> Text {
-        let capitalise = |word: &str| {
-            let mut letters = word.chars();
-            letters
-                .next()
-                .into_iter()
-                .flat_map(char::to_uppercase)
-                .chain(letters)
-                .collect::<String>()
-        };
-        let words = self
-            .stem()
-            .split(['_', ' '])
-            .filter(|word| !word.is_empty());
-        words.map(capitalise).collect::<Vec<_>>().join(" ").into()
+        let words = self.stem().split(['_', ' ']);
+        let words: Vec<String> = words
+            .filter(|word| !word.is_empty())
+            .map(capitalised)
+            .collect();
+        words.join(" ").into()
     }
 
+    /// What it shares with the name of its ability.
     pub fn key(&self) -> Text {
         key(self.stem())
     }
@@ -197,6 +203,12 @@ impl File {
             .rsplit_once('.')
             .map_or(&self.name, |(stem, _)| stem)
     }
+}
+
+fn capitalised(word: &str) -> String {
+    let mut letters = word.chars();
+    let first = letters.next().into_iter().flat_map(char::to_uppercase);
+    first.chain(letters).collect()
 }
 
 /// What an ability's name and its file's name share.

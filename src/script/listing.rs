@@ -2,15 +2,17 @@
 
 use serde::Serialize;
 
-use super::catalogue::{Ability, Catalogue, Hook, Origin, all_holders};
-use super::library::{self, File};
-use super::run::{holder_name, holds};
+use super::catalogue::{Catalogue, ScriptOrigin};
+use super::holders::{all_holders, holder_name};
+use super::hook::Hook;
+use super::library::{self, ScriptFile};
+use super::reach::holds;
 use crate::game::Game;
 use crate::schema::{Problem, Text, name};
 
 /// One ability.
 #[derive(Debug, Default, Serialize)]
-pub struct Listed {
+pub struct ListedAbility {
     pub name: Text,
     /// The comment that its script starts with.
     pub about: String,
@@ -24,24 +26,25 @@ pub struct Listed {
 }
 
 /// The abilities that ship inside the program.
-pub fn shipped() -> Vec<Listed> {
-    File::shipped().map(|file| Listed::of_file(&file)).collect()
+pub fn shipped() -> Vec<ListedAbility> {
+    ScriptFile::shipped()
+        .map(|file| ListedAbility::of_file(&file))
+        .collect()
 }
 
 /// The file name and source of a copy of a shipped script, for an ability of the same name or of another.
 pub fn copy(typed: &str, new_name: Option<&str>) -> Result<(String, String), Problem> {
     let key = library::key(typed.strip_suffix(".rhai").unwrap_or(typed));
-    let file = File::shipped()
-        .find(|file| file.key() == key)
-        .ok_or_else(|| {
-            let names: Vec<Text> = File::shipped().map(|file| file.ability()).collect();
-            let help = name::did_you_mean(typed, names.iter().map(Text::as_str));
-            Problem::error(format!("no shipped script is called \"{typed}\""))
-                .help(help.unwrap_or_else(|| format!("they are {}", name::join(&names, "and"))))
-        })?;
+    let Some(file) = ScriptFile::shipped().find(|file| file.key() == key) else {
+        let names: Vec<Text> = ScriptFile::shipped().map(|file| file.ability()).collect();
+        let help = name::did_you_mean(typed, names.iter().map(Text::as_str))
+            .unwrap_or_else(|| format!("they are {}", name::join(&names, "and")));
+        return Err(Problem::error(format!("no shipped script is called \"{typed}\"")).help(help));
+    };
     let Some(new_name) = new_name else {
         return Ok((file.name.into(), file.source.to_string()));
     };
+    // The name goes into the script's own text, and into cells that are lists.
     if library::key(new_name).is_empty()
         || new_name.contains(|c: char| c.is_control() || "\"`\\$,;".contains(c))
     {
@@ -58,19 +61,19 @@ pub fn copy(typed: &str, new_name: Option<&str>) -> Result<(String, String), Pro
 }
 
 /// A game's own abilities and the shipped ones that work in it, in the order of their names.
-pub(super) fn of_game(catalogue: &Catalogue, game: &Game) -> Vec<Listed> {
-    let is_usable =
-        |(_, ability): &(usize, &Ability)| ability.is_held || !ability.is_for_other_rules;
-    let abilities = catalogue.abilities.iter().enumerate().filter(is_usable);
-    let mut listed: Vec<Listed> = abilities
-        .map(|(index, _)| Listed::of_ability(catalogue, game, index))
-        .collect();
+pub(super) fn of_game(catalogue: &Catalogue, game: &Game) -> Vec<ListedAbility> {
+    let mut listed = vec![];
+    for (index, ability) in catalogue.abilities.iter().enumerate() {
+        if ability.is_held || !ability.is_for_other_rules {
+            listed.push(ListedAbility::of_ability(catalogue, game, index));
+        }
+    }
     listed.sort_by_cached_key(|listed| name::key(&listed.name));
     listed
 }
 
-impl Listed {
-    fn of_file(file: &File) -> Self {
+impl ListedAbility {
+    fn of_file(file: &ScriptFile) -> Self {
         let comment = file
             .source
             .lines()
@@ -93,23 +96,25 @@ impl Listed {
 
     fn of_ability(catalogue: &Catalogue, game: &Game, index: usize) -> Self {
         let ability = &catalogue.abilities[index];
-        let scripts = || {
-            ability
-                .scripts
-                .iter()
-                .map(|&script| &catalogue.scripts[script])
-        };
-        let rows = scripts().filter_map(|script| match &script.origin {
-            Origin::Row { change, .. } => Some(change.source.to_string()),
-            Origin::File(_) => None,
-        });
-        let holders = all_holders(game).filter(|&holder| holds(catalogue, game, holder, index));
-        Self {
-            name: ability.name.clone(),
-            rows: rows.collect(),
-            is_special_order: scripts().any(|script| script.position(Hook::CarryOut).is_some()),
-            holders: holders.map(|holder| holder_name(game, holder)).collect(),
-            ..ability.file.as_ref().map(Self::of_file).unwrap_or_default()
+        let mut listed = ability
+            .file
+            .as_ref()
+            .map_or_else(Self::default, Self::of_file);
+        listed.name = ability.name.clone();
+        // Here the hooks are known, so the file's text need not be trusted.
+        listed.is_special_order = false;
+        for script in ability
+            .scripts
+            .iter()
+            .map(|&script| &catalogue.scripts[script])
+        {
+            listed.is_special_order |= script.position(Hook::CarryOut).is_some();
+            if let ScriptOrigin::Row { change, .. } = &script.origin {
+                listed.rows.push(change.source.to_string());
+            }
         }
+        let holders = all_holders(game).filter(|&holder| holds(catalogue, game, holder, index));
+        listed.holders = holders.map(|holder| holder_name(game, holder)).collect();
+        listed
     }
 }

@@ -1,16 +1,31 @@
 //! Special abilities: the Abilities sheet and Rhai scripts, behind the turn's hooks.
 //!
-//! `load` reads and checks them into a catalogue, `run` calls them at the right moments of a turn, and `api`
-//! is all that they can do there. A row of the Abilities sheet becomes a small script, so both take one path.
+//! A row of the Abilities sheet becomes a small script, so both take one path. Each part uses only those above it:
+//!
+//! - `library`, `hook`, `holders`, `catalogue`: the scripts, the moments at which they run, and who can hold them;
+//! - `reach`, `special`: whose scripts apply to a figure, an order or a battle;
+//! - `value`, `stop`: the values that a script handles, and why it may stop short;
+//! - `context`: all that a running hook has in hand;
+//! - `api`: the functions that scripts call;
+//! - `interpreter`: Rhai, set up with those functions;
+//! - `load`, which checks the scripts when the game is read, and `runner`, which calls them during a turn.
 
 mod api;
 mod catalogue;
+mod context;
+mod holders;
+mod hook;
+mod interpreter;
 mod library;
 pub mod listing;
 mod load;
-mod run;
+mod reach;
+mod runner;
+mod special;
+mod stop;
 #[cfg(test)]
 mod tests;
+mod value;
 
 use std::rc::Rc;
 use std::sync::Arc;
@@ -30,37 +45,33 @@ pub struct Abilities {
 }
 
 impl Abilities {
-    /// Reads and checks every ability, and lists every mistake and warning. The game may have others.
+    /// Reads and checks every ability, and lists every mistake and warning. The game itself may have mistakes.
     pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Self, Problems) {
         let (catalogue, problems) = load::load(game, sheets, library);
-        (
-            Self {
-                catalogue: Arc::new(catalogue),
-            },
-            problems,
-        )
+        let catalogue = Arc::new(catalogue);
+        (Self { catalogue }, problems)
     }
 
     /// Hooks for any number of turns of the game, on this thread.
     pub fn hooks(&self) -> Rc<dyn Hooks> {
-        Rc::new(run::Runner::new(Arc::clone(&self.catalogue)))
+        Rc::new(runner::Runner::new(Arc::clone(&self.catalogue)))
     }
 
     /// The file name and source of every script that the game could use: its own, and the shipped ones in play.
     pub fn sources(&self) -> Vec<(String, String)> {
-        let files = self.catalogue.abilities.iter().filter_map(|ability| {
-            ability
-                .file
-                .as_ref()
-                .filter(|file| ability.is_used || !file.is_shipped())
-        });
-        files
-            .map(|file| (file.name.to_string(), file.source.to_string()))
-            .collect()
+        let mut sources = vec![];
+        for ability in &self.catalogue.abilities {
+            if let Some(file) = &ability.file
+                && (ability.is_used || !file.is_shipped())
+            {
+                sources.push((file.name.to_string(), file.source.to_string()));
+            }
+        }
+        sources
     }
 
     /// What `turnsheet scripts` says of each.
-    pub fn list(&self, game: &Game) -> Vec<listing::Listed> {
+    pub fn list(&self, game: &Game) -> Vec<listing::ListedAbility> {
         listing::of_game(&self.catalogue, game)
     }
 }

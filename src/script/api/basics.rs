@@ -3,88 +3,91 @@
 use rhai::Dynamic;
 use rust_decimal::MathematicalOps;
 
-use super::Run::Plain;
+use super::args::Args;
+use super::function::Action::Pure;
+use super::function::Function;
 use super::operators::result;
-use super::{Answer, Args, Function, value};
 use crate::game::{Value, read};
 use crate::schema::{Decimal, name, number};
+use crate::script::stop::Answer;
+use crate::script::value;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "round(number, places?)",
         "Rounds as a spreadsheet does: round(2.5) is 3.",
-        Plain(round),
+        Pure(round),
     ),
     Function::new(
         "floor(number)",
         "Rounds down.",
-        Plain(|args| Ok(result(args, args.number(0)?.floor()))),
+        Pure(|args| Ok(result(args, args.number(0)?.floor()))),
     ),
     Function::new(
         "ceiling(number)",
         "Rounds up.",
-        Plain(|args| Ok(result(args, args.number(0)?.ceil()))),
+        Pure(|args| Ok(result(args, args.number(0)?.ceil()))),
     ),
     Function::new(
         "to_int(number)",
         "Cuts off the fraction.",
-        Plain(|args| Ok(result(args, args.number(0)?.trunc()))),
+        Pure(|args| Ok(result(args, args.number(0)?.trunc()))),
     ),
     Function::new(
         "abs(number)",
         "The number without its sign.",
-        Plain(|args| Ok(result(args, args.number(0)?.abs()))),
+        Pure(|args| Ok(result(args, args.number(0)?.abs()))),
     ),
-    Function::new("sqrt(number)", "The square root.", Plain(square_root)),
+    Function::new("sqrt(number)", "The square root.", Pure(square_root)),
     Function::new(
         "min(a, b?, c?)",
         "The least of some numbers, or of a list.",
-        Plain(|args| pick(args, Decimal::min)),
+        Pure(|args| pick(args, Decimal::min)),
     ),
     Function::new(
         "max(a, b?, c?)",
         "The greatest of some numbers, or of a list.",
-        Plain(|args| pick(args, Decimal::max)),
+        Pure(|args| pick(args, Decimal::max)),
     ),
     Function::new(
         "to_number(text)",
         "The number that a text spells.",
-        Plain(to_number),
+        Pure(to_number),
     ),
     Function::new(
         "to_string(value)",
         "Any value as text.",
-        Plain(|args| text(args, str::to_owned)),
+        Pure(|args| text(args, str::to_owned)),
     ),
     Function::new(
         "with_commas(number)",
         "A number as text for a sentence: 2,500.",
-        Plain(|args| Ok(number::show(args.number(0)?).into())),
+        Pure(|args| Ok(number::show(args.number(0)?).into())),
     ),
     Function::new(
         "is_blank(value)",
         "Whether it is a blank.",
-        Plain(|args| Ok(args.at(0).is_unit().into())),
+        Pure(|args| Ok(args.at(0).is_unit().into())),
     ),
     Function::new(
         "to_upper(text)",
         "The text in capitals.",
-        Plain(|args| text(args, str::to_uppercase)),
+        Pure(|args| text(args, str::to_uppercase)),
     ),
     Function::new(
         "to_lower(text)",
         "The text in small letters.",
-        Plain(|args| text(args, str::to_lowercase)),
+        Pure(|args| text(args, str::to_lowercase)),
     ),
     Function::new(
         "trim(text)",
         "The text without spaces at its ends.",
-        Plain(|args| text(args, |text| text.trim().into())),
+        Pure(|args| text(args, |text| text.trim().into())),
     ),
     Function::new(
         "starts_with(text, start)",
         "Whether it starts so.",
-        Plain(|args| {
+        Pure(|args| {
             Ok(name::key(&args.text(0)?)
                 .starts_with(name::key(&args.text(1)?).as_str())
                 .into())
@@ -93,7 +96,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "ends_with(text, end)",
         "Whether it ends so.",
-        Plain(|args| {
+        Pure(|args| {
             Ok(name::key(&args.text(0)?)
                 .ends_with(name::key(&args.text(1)?).as_str())
                 .into())
@@ -102,7 +105,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "split(text, separator?)",
         "A text cut into a list, at commas and semicolons unless you say otherwise.",
-        Plain(split),
+        Pure(split),
     ),
 ];
 

@@ -2,81 +2,86 @@
 
 use rhai::Dynamic;
 
-use super::Run::{Change, Look};
-use super::{Answer, Args, Asked, Function, What, value};
-use crate::game::{AnyRow, NationId, RowId, TableId, Value, nation, unit};
+use super::args::Args;
+use super::function::Action::{Changes, Reads};
+use super::function::Function;
+use crate::game::{self, AnyRow, NationId, RowId, TableId, Value, nation, unit};
 use crate::schema::{Decimal, Kind, Problem, Text, name, number};
-use crate::script::catalogue::{abilities_cell, holder_at, names_in};
-use crate::script::run::Scene;
+use crate::script::context::HookContext;
+use crate::script::holders::{abilities_cell, holder_at, names_in};
+use crate::script::stop::Answer;
+use crate::script::value::{self, Referent};
 use crate::turn::Cause;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "row[column]",
         "A cell of a unit, leader, nation, place, order or any other row. A unit also has the columns of its type.",
-        Look(get),
+        Reads(get),
     ),
     Function::new(
         "row[column] = value",
         "Writes a cell of a unit, leader, nation or place, or a setting of the game. A new name makes a new column.",
-        Change(set),
+        Changes(set),
     ),
 ];
 
-/// A number is held to its column's bounds if they are this near, as those of a scale like `Morale` are.
+/// A column's bound this near to 0 is the end of a scale, as `Morale` has. A number past it is held to it, and is
+/// no mistake.
 const SCALE: i64 = 10_000;
 
-fn get(scene: &mut Scene, args: &Args) -> Answer {
-    if let Some(ordered) = ground_as_ordered(scene, args) {
+fn get(context: &mut HookContext, args: &Args) -> Answer {
+    if let Some(ordered) = ground_as_ordered(context, args) {
         return Ok(ordered);
     }
-    match row_in(scene, args)? {
-        Some(what) => read(scene, what, &column_in(args)?),
+    match row_in(context, args)? {
+        Some(referent) => read(context, referent, &column_in(args)?),
         None => Ok(value::blank()),
     }
 }
 
 /// An option of an attack, such as `terrain: hills`, stands in for that column of the place of its battle.
-fn ground_as_ordered(scene: &Scene, args: &Args) -> Option<Dynamic> {
-    let battle = scene
-        .occasion
-        .battle
-        .or(scene.occasion.about.battle.map(|(battle, _)| battle))?;
-    let game = &scene.turn.game;
-    let battle = scene.turn.battle(battle);
-    let options = &battle
-        .order
-        .as_ref()
-        .filter(|order| !order.options.is_empty())?
-        .options;
-    let is_the_field = match args.what(scene, 0)? {
-        What::Row(row) => battle.place.is_some_and(|place| place.any() == row),
-        What::Word => battle.place.is_none(),
+fn ground_as_ordered(context: &HookContext, args: &Args) -> Option<Dynamic> {
+    let figures_battle = context.event.about.battle.map(|(battle, _)| battle);
+    let battle = context
+        .turn
+        .battle(context.event.battle.or(figures_battle)?);
+    let options = &battle.order.as_ref()?.options;
+    if options.is_empty() {
+        return None;
+    }
+    let is_battlefield = match args.referent(context, 0)? {
+        Referent::Row(row) => battle.place.is_some_and(|place| place.any() == row),
+        Referent::BareName => battle.place.is_none(),
         _ => false,
     };
-    let column = column_in(args).ok().filter(|_| is_the_field)?;
-    game.declared
-        .columns
-        .places
+    let column = column_in(args).ok().filter(|_| is_battlefield)?;
+    let game = &context.turn.game;
+    let mut columns = game.declared.columns.places.iter();
+    if !columns.any(|known| name::same(known.name, &column)) {
+        return None;
+    }
+    let (_, cell) = options
         .iter()
-        .find(|known| name::same(known.name, &column))?;
-    options
-        .iter()
-        .find(|(option, _)| name::same(option, &column))
-        .map(|(_, cell)| value::of_cell(game, cell))
+        .find(|(option, _)| name::same(option, &column))?;
+    Some(value::of_cell(game, cell))
 }
 
 /// The row before the brackets, or none for a blank or a name that has no row.
-fn row_in(scene: &Scene, args: &Args) -> Answer<Option<What>> {
-    match args.what(scene, 0) {
-        None | Some(What::Word) if Asked::of(args.at(0)).is_some() => {
-            args.nation(scene, 0).map(|_| None)
+fn row_in(context: &HookContext, args: &Args) -> Answer<Option<Referent>> {
+    match args.referent(context, 0) {
+        // A player who named no nation here gets the order rejected.
+        None | Some(Referent::BareName) if args.is_from_player(0) => {
+            args.nation(context, 0).map(|_| None)
         }
         None if args.at(0).is_unit() => Ok(None),
-        Some(What::Word) => Ok(None),
-        Some(what @ (What::Row(_) | What::OwnRow { .. } | What::Recruit | What::Order(_))) => {
-            Ok(Some(what))
-        }
+        Some(Referent::BareName) => Ok(None),
+        Some(
+            referent @ (Referent::Row(_)
+            | Referent::OwnRow { .. }
+            | Referent::RowlessUnit
+            | Referent::Order(_)),
+        ) => Ok(Some(referent)),
         _ => {
             let problem = Problem::error(format!("{} has no columns", value::describe(args.at(0))));
             Err(problem
@@ -94,20 +99,21 @@ fn column_in(args: &Args) -> Answer<Text> {
 }
 
 /// A cell, or a blank if the row has no such column.
-pub fn read(scene: &Scene, what: What, column: &str) -> Answer {
-    match what {
-        What::Row(row) => read_row(scene, row, column),
-        What::OwnRow { table, row } => read_own(scene, table, row, column),
-        What::Recruit => read_recruit(scene, column),
-        What::Order(of) => scene.order(of).map_or(Ok(value::blank()), |order| {
-            read_row(scene, order.row.any(), column)
+pub fn read(context: &HookContext, referent: Referent, column: &str) -> Answer {
+    match referent {
+        Referent::Row(row) => read_row(context, row, column),
+        Referent::OwnRow { table, row } => read_own(context, table, row, column),
+        Referent::RowlessUnit => read_recruit(context, column),
+        Referent::Order(of) => context.order(of).map_or(Ok(value::blank()), |order| {
+            read_row(context, order.row.any(), column)
         }),
         _ => Ok(value::blank()),
     }
 }
 
-fn slot(scene: &Scene, table: TableId, column: &str) -> Option<usize> {
-    let game = &scene.turn.game;
+/// The slot of the column that a script names.
+fn slot(context: &HookContext, table: TableId, column: &str) -> Option<usize> {
+    let game = &context.turn.game;
     let exact = game
         .table(table)
         .slots()
@@ -118,15 +124,16 @@ fn slot(scene: &Scene, table: TableId, column: &str) -> Option<usize> {
         .or_else(|| game.table(table).find_slot(game.unalias(column)))
 }
 
-fn read_row(scene: &Scene, row: AnyRow, column: &str) -> Answer {
-    let game = &scene.turn.game;
-    let Some(slot) = slot(scene, row.table, column) else {
+/// A cell of a row of the game. A unit also has the columns of its type.
+fn read_row(context: &HookContext, row: AnyRow, column: &str) -> Answer {
+    let game = &context.turn.game;
+    let Some(slot) = slot(context, row.table, column) else {
         let unit_type = row.to().and_then(|unit| game.type_of(unit));
         return unit_type.map_or(Ok(value::blank()), |unit_type| {
-            read_row(scene, unit_type.any(), column)
+            read_row(context, unit_type.any(), column)
         });
     };
-    match scene.turn.read_cell(row, slot) {
+    match context.turn.read_cell(row, slot) {
         Value::Unusable(what) => {
             let cell = game.address(row, slot).map(|cell| cell.to_string());
             Err(unusable(
@@ -143,118 +150,113 @@ fn unusable(cell: String, what: &str) -> Problem {
     Problem::error(format!("{cell} holds {what}")).help("mend that cell, since this line reads it")
 }
 
-fn read_own(scene: &Scene, table: usize, row: usize, column: &str) -> Answer {
-    let table = &scene.shared.catalogue.tables[table];
-    let Some(header) = table
-        .headers
-        .iter()
-        .position(|header| name::same(header, column))
-    else {
-        let headers = || table.headers.iter().map(Text::as_str);
+/// A cell of one of the GM's own tables.
+fn read_own(context: &HookContext, table: usize, row: usize, column: &str) -> Answer {
+    let table = &context.shared.catalogue.tables[table];
+    let headers = || table.headers.iter().map(Text::as_str);
+    let Some(header) = headers().position(|header| name::same(header, column)) else {
         let help = name::did_you_mean(column, headers())
             .unwrap_or_else(|| format!("it has {}", name::join(headers(), "and")));
-        return Err(Problem::error(format!(
+        let problem = Problem::error(format!(
             "the sheet {} has no column \"{column}\"",
             table.sheet
-        ))
-        .help(help)
-        .into());
+        ));
+        return Err(problem.help(help).into());
     };
     let row = &table.rows[row];
     match &row.values[header] {
         Value::Unusable(what) => Err(unusable(table.address(row, header).to_string(), what).into()),
-        cell => Ok(value::of_cell(&scene.turn.game, cell)),
+        cell => Ok(value::of_cell(&context.turn.game, cell)),
     }
 }
 
-fn read_recruit(scene: &Scene, column: &str) -> Answer {
-    let game = &scene.turn.game;
-    let about = &scene.occasion.about;
+/// A cell of a unit that has no row: what the figure says of it, or else what its type has.
+fn read_recruit(context: &HookContext, column: &str) -> Answer {
+    let game = &context.turn.game;
+    let about = &context.event.about;
     let Some(unit_type) = about.unit_type else {
         return Ok(value::blank());
     };
-    let cell = match slot(scene, TableId::Units, column) {
+    let cell = match slot(context, TableId::Units, column) {
         Some(slot) if slot == unit::NATION.slot => Value::Nation(about.nation),
         Some(slot) if slot == unit::ARMY.slot => Value::text(about.army.clone()),
         Some(slot) if slot == unit::PLACE.slot => about.place.map_or(Value::Blank, Value::Place),
         Some(slot) if slot != unit::TYPE.slot && slot != unit::MEN.slot => {
             game.table(TableId::Units).slots()[slot].default.clone()
         }
-        _ => return read_row(scene, unit_type.any(), column),
+        _ => return read_row(context, unit_type.any(), column),
     };
     Ok(value::of_cell(game, &cell))
 }
 
-fn set(scene: &mut Scene, args: &Args) -> Answer {
+fn set(context: &mut HookContext, args: &Args) -> Answer {
     let column = column_in(args)?;
-    let row = match row_in(scene, args)? {
-        Some(What::Row(row)) if holder_at(row).is_some() => row,
-        None => {
-            let problem = Problem::error(format!(
-                "there is no row here whose \"{column}\" could be written"
-            ));
-            return Err(problem
-                .help("ask first whether there is one, as in: if battle.winner { ... }")
-                .into());
-        }
-        Some(_) => {
-            let problem = Problem::error(format!(
-                "{} can be read, but not changed",
-                value::describe(args.at(0))
-            ));
-            return Err(problem
-                .help("scripts write the cells of units, leaders, nations and places")
-                .into());
-        }
-    };
+    let row = writable_row(context, args, &column)?;
     let typed = value::to_cell(args.at(2)).map_err(|problem| args.blame(2, problem))?;
-    if args.at(2).is_unit() && Asked::of(args.at(2)).is_some() {
+    if args.at(2).is_unit() && args.is_from_player(2) {
         return Err(args.wrong(2, "a value"));
     }
-    let slot = match slot(scene, row.table, &column) {
+    let slot = match slot(context, row.table, &column) {
         Some(slot) => slot,
         None if typed.is_blank() => return Ok(Dynamic::UNIT),
-        None => new_column(scene, row.table, &column)?,
+        None => new_column(context, row.table, &column)?,
     };
-    write(scene, row, slot, typed).map_err(|problem| {
-        args.blame(
-            2,
-            Problem {
-                message: format!("for {column}, {}", problem.message),
-                ..problem
-            },
-        )
+    write(context, row, slot, typed).map_err(|mut problem| {
+        problem.message = format!("for {column}, {}", problem.message);
+        args.blame(2, problem)
     })?;
     Ok(Dynamic::UNIT)
 }
 
-fn new_column(scene: &mut Scene, table: TableId, column: &str) -> Result<usize, Problem> {
+/// The row before the brackets, if scripts may write its cells.
+fn writable_row(context: &HookContext, args: &Args, column: &str) -> Answer<AnyRow> {
+    let problem = match row_in(context, args)? {
+        Some(Referent::Row(row)) if holder_at(row).is_some() => return Ok(row),
+        None => Problem::error(format!(
+            "there is no row here whose \"{column}\" could be written"
+        ))
+        .help("ask first whether there is one, as in: if battle.winner { ... }"),
+        Some(_) => Problem::error(format!(
+            "{} can be read, but not changed",
+            value::describe(args.at(0))
+        ))
+        .help("scripts write the cells of units, leaders, nations and places"),
+    };
+    Err(problem.into())
+}
+
+fn new_column(context: &mut HookContext, table: TableId, column: &str) -> Result<usize, Problem> {
     if column.chars().count() > 100 {
         return Err(Problem::error(
             "a column's name may have at most 100 letters",
         ));
     }
-    scene
+    context
         .shared
-        .watch
-        .charge(2000 + scene.turn.game.table(table).len() / 5)?;
-    Ok(scene.turn.game.slot_or_new(table, column))
+        .limits
+        .charge(2000 + context.turn.game.table(table).len() / 5)?;
+    Ok(context.turn.game.slot_or_new(table, column))
 }
 
 /// Writes a cell as if the value had been typed in it.
-pub fn write(scene: &mut Scene, row: AnyRow, slot: usize, mut typed: Value) -> Result<(), Problem> {
-    let game = &scene.turn.game;
-    let why = scene.ability().name.clone();
-    let cause = Cause::Ability(scene.call.holder);
+pub fn write(
+    context: &mut HookContext,
+    row: AnyRow,
+    slot: usize,
+    mut typed: Value,
+) -> Result<(), Problem> {
+    let game = &context.turn.game;
+    let why = context.ability().name.clone();
+    let cause = Cause::Ability(context.call.holder);
     if let Value::Text(text) = &typed {
-        scene.shared.watch.charge(text.len() / 100)?;
+        context.shared.limits.charge(text.len() / 100)?;
     }
     if let Value::Number(number) = &mut typed {
         *number = fit(*number, game.table(row.table).slots()[slot].kind());
     }
     if holder_at(row).is_some_and(|holder| abilities_cell(holder).1 == slot) {
-        for ability in names_in(&crate::game::read::value(game, &typed, Kind::List)?) {
-            scene.shared.wake(game, ability)?;
+        for ability in names_in(&game::read::value(game, &typed, Kind::List)?) {
+            context.shared.put_in_use(game, ability)?;
         }
     }
     match (row.to::<NationId>(), &typed) {
@@ -262,10 +264,10 @@ pub fn write(scene: &mut Scene, row: AnyRow, slot: usize, mut typed: Value) -> R
         (Some(nation), Value::Number(change))
             if slot == nation::TREASURY.slot && game.is_blank(nation, nation::TREASURY) =>
         {
-            scene.turn.book_other(nation, *change, &why, cause);
+            context.turn.book_other(nation, *change, &why, cause);
             Ok(())
         }
-        _ => scene.turn.write_cell(row, slot, &typed, &why, cause),
+        _ => context.turn.write_cell(row, slot, &typed, &why, cause),
     }
 }
 

@@ -2,80 +2,86 @@
 
 use rhai::Dynamic;
 
-use super::Run::{Change, Look};
-use super::{Answer, Args, Asked, Function, What, cells, value};
+use super::args::Args;
+use super::cells;
+use super::function::Action::{Changes, Reads};
+use super::function::Function;
 use crate::game::{Effect, Holder, Stored};
 use crate::schema::Text;
-use crate::script::catalogue::{abilities_cell, holder_at, names_in};
-use crate::script::run::{Scene, holds};
+use crate::script::context::HookContext;
+use crate::script::holders::{abilities_cell, holder_at, names_in};
+use crate::script::reach::holds;
+use crate::script::stop::Answer;
+use crate::script::value::{self, Referent};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "set_effect(who, name, turns?, value?)",
         "Gives a unit, leader, nation or place an effect, for the rest of this turn and so many more. With no turns it lasts until it is ended.",
-        Change(set_effect),
+        Changes(set_effect),
     ),
     Function::new(
         "has_effect(who, name)",
         "Whether it has that effect now.",
-        Look(|scene, args| Ok(effect(scene, args)?.is_some().into())),
+        Reads(|context, args| Ok(effect(context, args)?.is_some().into())),
     ),
     Function::new(
         "effect(who, name)",
         "The effect's value: yes if it was given none, and blank if there is no such effect.",
-        Look(effect_value),
+        Reads(effect_value),
     ),
     Function::new(
         "end_effect(who, name)",
         "Ends an effect.",
-        Change(end_effect),
+        Changes(end_effect),
     ),
     Function::new(
         "has_ability(who, ability)",
         "Whether it holds that ability itself.",
-        Look(has_ability),
+        Reads(has_ability),
     ),
     Function::new(
         "grant(who, ability)",
         "Adds to its Abilities cell. The ability counts from then on.",
-        Change(|scene, args| regrant(scene, args, true)),
+        Changes(|context, args| grant_or_revoke(context, args, true)),
     ),
     Function::new(
         "revoke(who, ability)",
         "Takes an ability out of its Abilities cell.",
-        Change(|scene, args| regrant(scene, args, false)),
+        Changes(|context, args| grant_or_revoke(context, args, false)),
     ),
 ];
 
-fn holder(scene: &Scene, args: &Args) -> Answer<Holder> {
-    match args.what(scene, 0) {
-        Some(What::Row(row)) => {
+/// Whoever the first argument is, as a holder of effects and abilities.
+fn holder(context: &HookContext, args: &Args) -> Answer<Holder> {
+    match args.referent(context, 0) {
+        Some(Referent::Row(row)) => {
             holder_at(row).ok_or_else(|| args.wrong(0, "a unit, leader, nation or place"))
         }
-        _ => args.nation(scene, 0).map(Holder::Nation),
+        _ => args.nation(context, 0).map(Holder::Nation),
     }
 }
 
 /// As [`holder`], but a blank, or a unit or place that has no row, simply has nothing.
-fn holder_if_any(scene: &Scene, args: &Args) -> Answer<Option<Holder>> {
-    let has_no_row =
-        args.at(0).is_unit() || matches!(args.what(scene, 0), Some(What::Recruit | What::Word));
-    if has_no_row && Asked::of(args.at(0)).is_none() {
+fn holder_if_any(context: &HookContext, args: &Args) -> Answer<Option<Holder>> {
+    let has_no_row = args.at(0).is_unit()
+        || matches!(
+            args.referent(context, 0),
+            Some(Referent::RowlessUnit | Referent::BareName)
+        );
+    if has_no_row && !args.is_from_player(0) {
         Ok(None)
     } else {
-        holder(scene, args).map(Some)
+        holder(context, args).map(Some)
     }
 }
 
-fn set_effect(scene: &mut Scene, args: &Args) -> Answer {
-    let holder = holder(scene, args)?;
+fn set_effect(context: &mut HookContext, args: &Args) -> Answer {
+    let holder = holder(context, args)?;
     let name = args.name(1)?;
-    let turn = scene.turn.number();
-    let until = args
-        .given(2)
-        .map(|_| args.whole(2, 0, 100_000))
-        .transpose()?
-        .map(|turns| turn + turns);
+    let turn = context.turn.number();
+    let turns = args.given(2).map(|_| args.whole(2, 0, 100_000));
+    let until = turns.transpose()?.map(|turns| turn + turns);
     let mut effect = Effect {
         until,
         ..Effect::new(name.clone(), holder, turn)
@@ -86,26 +92,26 @@ fn set_effect(scene: &mut Scene, args: &Args) -> Answer {
         effect.detail = if effect.value.is_some() {
             Text::default()
         } else {
-            scene.turn.game.show(&cell)
+            context.turn.game.show(&cell)
         };
     }
-    scene
+    context
         .shared
-        .watch
+        .limits
         .charge(2 + (name.len() + effect.detail.len()) / 100)?;
-    scene.turn.game.set_effect(effect);
+    context.turn.game.set_effect(effect);
     let now = until.map_or_else(|| "in force".into(), |until| format!("until turn {until}"));
-    scene.note(abilities_cell(holder).0, &name, Text::default(), now.into());
+    context.note(abilities_cell(holder).0, &name, Text::default(), now.into());
     Ok(Dynamic::UNIT)
 }
 
-fn effect<'a>(scene: &'a Scene, args: &Args) -> Answer<Option<&'a Effect>> {
+fn effect<'a>(context: &'a HookContext, args: &Args) -> Answer<Option<&'a Effect>> {
     let name = args.name(1)?;
-    Ok(holder_if_any(scene, args)?.and_then(|holder| scene.turn.game.effect(holder, &name)))
+    Ok(holder_if_any(context, args)?.and_then(|holder| context.turn.game.effect(holder, &name)))
 }
 
-fn effect_value(scene: &mut Scene, args: &Args) -> Answer {
-    Ok(match effect(scene, args)? {
+fn effect_value(context: &mut HookContext, args: &Args) -> Answer {
+    Ok(match effect(context, args)? {
         None => value::blank(),
         Some(Effect {
             value: Some(number),
@@ -116,16 +122,16 @@ fn effect_value(scene: &mut Scene, args: &Args) -> Answer {
     })
 }
 
-fn end_effect(scene: &mut Scene, args: &Args) -> Answer {
+fn end_effect(context: &mut HookContext, args: &Args) -> Answer {
     let name = args.name(1)?;
-    let moment = scene.turn.game.moment();
-    if let Some(holder) = holder_if_any(scene, args)? {
-        scene
+    let moment = context.turn.game.moment();
+    if let Some(holder) = holder_if_any(context, args)? {
+        context
             .turn
             .game
             .end_effects(holder, |effect| effect.is(&name));
-        if scene.turn.game.moment() != moment {
-            scene.note(
+        if context.turn.game.moment() != moment {
+            context.note(
                 abilities_cell(holder).0,
                 &name,
                 "in force".into(),
@@ -136,33 +142,41 @@ fn end_effect(scene: &mut Scene, args: &Args) -> Answer {
     Ok(Dynamic::UNIT)
 }
 
-fn ability(scene: &Scene, args: &Args) -> Answer<usize> {
-    scene
+/// The index of the ability that the second argument names.
+fn ability(context: &HookContext, args: &Args) -> Answer<usize> {
+    let found = context
         .shared
         .catalogue
-        .named(&scene.turn.game, &args.name(1)?)
-        .map_err(|problem| {
-            // A player must not learn of the GM's other abilities from a hint.
-            let help = problem
-                .help
-                .clone()
-                .filter(|_| Asked::of(args.at(1)).is_none());
-            args.blame(1, crate::schema::Problem { help, ..problem })
-        })
+        .named(&context.turn.game, &args.name(1)?);
+    found.map_err(|mut problem| {
+        // A player must not learn of the GM's other abilities from a hint.
+        if args.is_from_player(1) {
+            problem.help = None;
+        }
+        args.blame(1, problem)
+    })
 }
 
-fn has_ability(scene: &mut Scene, args: &Args) -> Answer {
-    let ability = ability(scene, args)?;
-    let holder = holder_if_any(scene, args)?;
+fn has_ability(context: &mut HookContext, args: &Args) -> Answer {
+    let ability = ability(context, args)?;
+    let holder = holder_if_any(context, args)?;
     Ok(holder
-        .is_some_and(|holder| holds(&scene.shared.catalogue, &scene.turn.game, holder, ability))
+        .is_some_and(|holder| {
+            holds(
+                &context.shared.catalogue,
+                &context.turn.game,
+                holder,
+                ability,
+            )
+        })
         .into())
 }
 
-fn regrant(scene: &mut Scene, args: &Args, is_granted: bool) -> Answer {
-    let (ability, (row, slot)) = (ability(scene, args)?, abilities_cell(holder(scene, args)?));
-    let game = &scene.turn.game;
-    let catalogue = &scene.shared.catalogue;
+fn grant_or_revoke(context: &mut HookContext, args: &Args, is_granted: bool) -> Answer {
+    let ability = ability(context, args)?;
+    let (row, slot) = abilities_cell(holder(context, args)?);
+    let game = &context.turn.game;
+    let catalogue = &context.shared.catalogue;
     let mut names: Vec<Text> = names_in(game.value(row, slot)).cloned().collect();
     let is_it = |name: &Text| catalogue.find(game, name) == Some(ability);
     match (is_granted, names.iter().any(is_it)) {
@@ -170,6 +184,6 @@ fn regrant(scene: &mut Scene, args: &Args, is_granted: bool) -> Answer {
         (false, true) => names.retain(|name| !is_it(name)),
         _ => return Ok(Dynamic::UNIT),
     }
-    cells::write(scene, row, slot, names.into_value())?;
+    cells::write(context, row, slot, names.into_value())?;
     Ok(Dynamic::UNIT)
 }

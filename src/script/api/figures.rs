@@ -2,155 +2,148 @@
 
 use rhai::Dynamic;
 
-use super::Run::{Line, Look};
-use super::{Answer, Args, Function, Thing, What, battles, value};
+use super::args::Args;
+use super::battles;
+use super::function::Action::{AddsLine, Reads};
+use super::function::Function;
 use crate::game::{PlaceId, UnitId};
 use crate::schema::{Source, name};
-use crate::script::run::Scene;
-use crate::turn::{Amount, Op};
+use crate::script::context::HookContext;
+use crate::script::stop::Answer;
+use crate::script::value::{self, Handle, Referent};
+use crate::turn::{Amount, Line, Op};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "figure.add(number, why?)",
         "Adds to it. The working shows why, or else the ability's name.",
-        Line(|scene, args| line(scene, args, Op::Add)),
+        AddsLine(|context, args| line(context, args, Op::Add)),
     ),
     Function::new(
         "figure.times(number, why?)",
         "Multiplies it.",
-        Line(|scene, args| line(scene, args, Op::Times)),
+        AddsLine(|context, args| line(context, args, Op::Times)),
     ),
     Function::new(
         "figure.set(number, why?)",
         "Replaces it.",
-        Line(|scene, args| line(scene, args, Op::Set)),
+        AddsLine(|context, args| line(context, args, Op::Set)),
     ),
     Function::new(
         "figure.at_least(number, why?)",
         "Raises it to a number, if it is below.",
-        Line(|scene, args| line(scene, args, Op::AtLeast)),
+        AddsLine(|context, args| line(context, args, Op::AtLeast)),
     ),
     Function::new(
         "figure.at_most(number, why?)",
         "Lowers it to a number, if it is above.",
-        Line(|scene, args| line(scene, args, Op::AtMost)),
+        AddsLine(|context, args| line(context, args, Op::AtMost)),
     ),
     Function::new(
         "figure.drop(line)",
         "Takes out each line that its working calls by this name, and says whether there was one.",
-        Look(drop_line),
+        Reads(drop_line),
     ),
     Function::new(
         "figure.has(line)",
         "Whether its working has a line of this name.",
-        Look(has_line),
+        Reads(has_line),
     ),
     Function::new(
         "figure.value",
         "What it comes to so far.",
-        Look(|scene, _| Ok(value::of_number(scene.occasion.figure.value()))),
+        Reads(|context, _| Ok(value::of_number(context.event.figure.value()))),
     ),
     Function::new(
         "figure.unit",
         "The unit that it is for. Blank for a figure of a nation or a whole side.",
-        Look(unit),
+        Reads(unit),
     ),
-    Function::new("figure.place", "Where it is worked out.", Look(place)),
+    Function::new("figure.place", "Where it is worked out.", Reads(place)),
     Function::new(
         "figure.side",
         "Its side of a battle, which equals \"attacker\" or \"defender\".",
-        Look(|scene, _| Ok(side(scene, false))),
+        Reads(|context, _| Ok(side(context, false))),
     ),
     Function::new(
         "figure.enemy",
         "The other side.",
-        Look(|scene, _| Ok(side(scene, true))),
+        Reads(|context, _| Ok(side(context, true))),
     ),
     Function::new(
         "figure.phase",
         "The phase of the battle, such as \"melee\" or \"night\".",
-        Look(|scene, _| Ok(value::of_text(&scene.occasion.about.phase))),
+        Reads(|context, _| Ok(value::of_text(&context.event.about.phase))),
     ),
     Function::new(
         "figure.battle",
         "Its battle. Blank outside one.",
-        Look(battle),
+        Reads(battle),
     ),
 ];
 
-fn line(scene: &mut Scene, args: &Args, op: Op) -> Answer {
-    let amount = Amount::new(args.number(1)?, args.why(scene, 2)?).with_source(scene.source());
-    scene.occasion.add_line(op, amount)?;
+fn line(context: &mut HookContext, args: &Args, op: Op) -> Answer {
+    let amount = Amount::new(args.number(1)?, args.why(context, 2)?).with_source(context.source());
+    context.event.add_line(op, amount)?;
     Ok(Dynamic::UNIT)
 }
 
-fn is_called(line: &crate::turn::Line, wanted: &str) -> bool {
-    // "terrain" means the line "terrain: hills" too.
-    let is_it = |known: &str| {
-        name::same(known, wanted)
-            || known
-                .split_once(':')
-                .is_some_and(|(kind, _)| name::same(kind, wanted))
-    };
-    is_it(&line.label) || matches!(&line.source, Source::Rule(rule, _) if is_it(rule))
+/// Whether a line of a working goes by a name: its label, or the name of its rule.
+fn is_called(line: &Line, wanted: &str) -> bool {
+    label_matches(&line.label, wanted)
+        || matches!(&line.source, Source::Rule(rule, _) if label_matches(rule, wanted))
 }
 
-fn drop_line(scene: &mut Scene, args: &Args) -> Answer {
+/// "terrain" means the line "terrain: hills" too.
+fn label_matches(label: &str, wanted: &str) -> bool {
+    let before_colon = label.split_once(':').map(|(kind, _)| kind);
+    name::same(label, wanted) || before_colon.is_some_and(|kind| name::same(kind, wanted))
+}
+
+fn drop_line(context: &mut HookContext, args: &Args) -> Answer {
     let wanted = args.name(1)?;
-    let figure = &mut scene.occasion.figure;
+    let figure = &mut context.event.figure;
     let dropped = figure.drop_lines(&|line| is_called(line, &wanted));
     figure.is_changed_by_ability |= dropped;
     Ok(dropped.into())
 }
 
-fn has_line(scene: &mut Scene, args: &Args) -> Answer {
+fn has_line(context: &mut HookContext, args: &Args) -> Answer {
     let wanted = args.name(1)?;
-    Ok(scene
-        .occasion
-        .figure
-        .clone()
-        .drop_lines(&|line| is_called(line, &wanted))
-        .into())
+    // Dropping it from a copy finds just the lines that `drop` would.
+    let mut copy = context.event.figure.clone();
+    Ok(copy.drop_lines(&|line| is_called(line, &wanted)).into())
 }
 
-fn unit(scene: &mut Scene, _: &Args) -> Answer {
-    let game = &scene.turn.game;
-    let about = &scene.occasion.about;
+fn unit(context: &mut HookContext, _: &Args) -> Answer {
+    let game = &context.turn.game;
+    let about = &context.event.about;
     Ok(match (about.unit, about.unit_type) {
-        (None, Some(unit_type)) => Thing::new(What::Recruit, game.name(unit_type)).into(),
-        (unit, _) => Thing::row::<UnitId>(game, unit),
+        (None, Some(unit_type)) => Handle::new(Referent::RowlessUnit, game.name(unit_type)).into(),
+        (unit, _) => Handle::row::<UnitId>(game, unit),
     })
 }
 
-fn place(scene: &mut Scene, _: &Args) -> Answer {
+fn place(context: &mut HookContext, _: &Args) -> Answer {
     Ok(
-        match (scene.occasion.about.place, scene.occasion.about.battle) {
-            (None, Some((battle, _))) => battles::place(&scene.turn, battle),
-            (place, _) => Thing::row::<PlaceId>(&scene.turn.game, place),
+        match (context.event.about.place, context.event.about.battle) {
+            (None, Some((battle, _))) => battles::place(&context.turn, battle),
+            (place, _) => Handle::row::<PlaceId>(&context.turn.game, place),
         },
     )
 }
 
-fn side(scene: &Scene, is_enemy: bool) -> Dynamic {
-    scene
-        .occasion
-        .about
-        .battle
-        .map_or_else(value::blank, |(battle, role)| {
-            Thing::side(
-                &scene.turn,
-                battle,
-                if is_enemy { role.enemy() } else { role },
-            )
-        })
+fn side(context: &HookContext, is_enemy: bool) -> Dynamic {
+    let Some((battle, role)) = context.event.about.battle else {
+        return value::blank();
+    };
+    let role = if is_enemy { role.enemy() } else { role };
+    Handle::side(&context.turn, battle, role)
 }
 
-fn battle(scene: &mut Scene, _: &Args) -> Answer {
-    Ok(scene
-        .occasion
-        .about
-        .battle
-        .map_or_else(value::blank, |(battle, _)| {
-            Thing::battle(&scene.turn, battle)
-        }))
+fn battle(context: &mut HookContext, _: &Args) -> Answer {
+    Ok(match context.event.about.battle {
+        Some((battle, _)) => Handle::battle(&context.turn, battle),
+        None => value::blank(),
+    })
 }

@@ -4,59 +4,63 @@ use std::ops::{Range, RangeInclusive};
 
 use rhai::{Array, Dynamic, Map};
 
-use super::Run::{Edit, Look, Plain};
-use super::operators::matches;
-use super::{Answer, Args, Function, cells, value};
+use super::args::Args;
+use super::cells;
+use super::function::Action::{Edits, Pure, Reads};
+use super::function::Function;
+use super::operators::{matches, number_or_blank};
 use crate::schema::{Decimal, Text, name, number};
-use crate::script::run::Scene;
+use crate::script::context::HookContext;
+use crate::script::stop::Answer;
+use crate::script::value;
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "len(list)",
         "How many items a list has, or letters a text.",
-        Plain(|args| Ok(length(args.at(0)).into())),
+        Pure(|args| Ok(length(args.at(0)).into())),
     ),
     Function::new(
         "list/text.len",
         "The same.",
-        Plain(|args| Ok(length(args.at(0)).into())),
+        Pure(|args| Ok(length(args.at(0)).into())),
     ),
     Function::new(
         "is_empty(list)",
         "Whether it has none.",
-        Plain(|args| Ok((length(args.at(0)) == 0).into())),
+        Pure(|args| Ok((length(args.at(0)) == 0).into())),
     ),
     Function::new(
         "contains(list, item)",
         "Whether a list has an item, or a text has another within it. The same as: item in list.",
-        Plain(contains),
+        Pure(contains),
     ),
     Function::new(
         "index_of(list, item)",
         "Where a list has an item, counting from 0, or else -1.",
-        Plain(index_of),
+        Pure(index_of),
     ),
     Function::new(
         "first(list)",
         "The first item, or a blank.",
-        Plain(|args| Ok(or_blank(value::items(args.at(0)).into_iter().next()))),
+        Pure(|args| Ok(or_blank(value::items(args.at(0)).into_iter().next()))),
     ),
     Function::new(
         "last(list)",
         "The last item, or a blank.",
-        Plain(|args| Ok(or_blank(value::items(args.at(0)).pop()))),
+        Pure(|args| Ok(or_blank(value::items(args.at(0)).pop()))),
     ),
-    Function::new("push(list, item)", "Adds an item at the end.", Edit(push)),
+    Function::new("push(list, item)", "Adds an item at the end.", Edits(push)),
     Function::new(
         "pop(list)",
         "Takes off the last item, and gives it.",
-        Edit(|args| edit(args, |list| or_blank(list.pop()))),
+        Edits(|args| edit(args, |list| or_blank(list.pop()))),
     ),
-    Function::new("sort(list)", "Puts it in order, least first.", Edit(sort)),
+    Function::new("sort(list)", "Puts it in order, least first.", Edits(sort)),
     Function::new(
         "reverse(list)",
         "Turns it round.",
-        Edit(|args| {
+        Edits(|args| {
             edit(args, |list| {
                 list.reverse();
                 Dynamic::UNIT
@@ -66,41 +70,41 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "sum(list)",
         "The total of a list of numbers.",
-        Plain(|args| Ok(total(numbers(args, 0)?))),
+        Pure(|args| Ok(total(numbers(args, 0)?))),
     ),
     Function::new(
         "join(list, separator)",
         "The items as one text.",
-        Plain(join),
+        Pure(join),
     ),
     Function::new(
         "map.keys()",
         "The names in a map, such as #{ hills: 2, forest: 1 }.",
-        Plain(keys),
+        Pure(keys),
     ),
     Function::new(
         "having(rows, column, value)",
         "The rows whose cell in a column is, or lists, a value.",
-        Look(having),
+        Reads(having),
     ),
     Function::new(
         "lookup(rows, column, value)",
         "The first such row, or a blank.",
-        Look(|scene, args| {
+        Reads(|context, args| {
             Ok(or_blank(
-                value::items(&having(scene, args)?).into_iter().next(),
+                value::items(&having(context, args)?).into_iter().next(),
             ))
         }),
     ),
     Function::new(
         "column(rows, column)",
         "The list of the rows' cells in a column.",
-        Look(|scene, args| Ok(column(scene, args)?.into())),
+        Reads(|context, args| Ok(column(context, args)?.into())),
     ),
     Function::new(
         "sorted_by(rows, column)",
         "The rows in the order of a column, least first.",
-        Look(sorted_by),
+        Reads(sorted_by),
     ),
 ];
 
@@ -108,28 +112,30 @@ fn or_blank(item: Option<Dynamic>) -> Dynamic {
     item.unwrap_or_else(value::blank)
 }
 
-fn length(list: &Dynamic) -> i64 {
-    let of_map = || list.read_lock::<Map>().map(|map| map.len());
-    let length = value::list_in(list).map(|list| list.len()).or_else(of_map);
-    length.unwrap_or_else(|| value::show(list).chars().count()) as i64
+fn length(value: &Dynamic) -> i64 {
+    let length = if let Some(list) = value::list_in(value) {
+        list.len()
+    } else if let Some(map) = value.read_lock::<Map>() {
+        map.len()
+    } else {
+        value::show(value).chars().count()
+    };
+    length as i64
 }
 
 fn contains(args: &mut Args) -> Answer {
     let list = args.at(0);
     let item = args.at(1);
-    let whole = || {
-        value::number_in(item)
-            .filter(Decimal::is_integer)
-            .map(number::whole)
-    };
+    let whole = value::number_in(item).filter(Decimal::is_integer);
+    let whole = whole.map(number::whole);
     let found = if let Some(list) = value::list_in(list) {
         list.iter().any(|listed| matches(args.twins, listed, item))
     } else if let Some(map) = list.read_lock::<Map>() {
         map.contains_key(value::show(item).as_str())
     } else if let Some(range) = list.read_lock::<Range<i64>>() {
-        whole().is_some_and(|whole| range.contains(&whole))
+        whole.is_some_and(|whole| range.contains(&whole))
     } else if let Some(range) = list.read_lock::<RangeInclusive<i64>>() {
-        whole().is_some_and(|whole| range.contains(&whole))
+        whole.is_some_and(|whole| range.contains(&whole))
     } else {
         !item.is_unit()
             && name::key(&value::show(list)).contains(name::key(&value::show(item)).as_str())
@@ -165,7 +171,7 @@ fn push(args: &mut Args) -> Answer {
 
 /// Numbers come before texts.
 fn sort_key(item: &Dynamic) -> (bool, Decimal, Text) {
-    match value::number_in(item).or(item.is_unit().then_some(Decimal::ZERO)) {
+    match number_or_blank(item) {
         Some(number) => (false, number, Text::default()),
         None => (true, Decimal::ZERO, name::key(&value::show(item))),
     }
@@ -213,34 +219,37 @@ fn keys(args: &mut Args) -> Answer {
         .collect())
 }
 
-fn column(scene: &Scene, args: &Args) -> Answer<Array> {
+/// The cells that the rows of the first argument have in the column that the second names.
+fn column(context: &HookContext, args: &Args) -> Answer<Array> {
     let column = args.name(1)?;
-    let cell = |row: &Dynamic| match value::thing_in(row) {
-        Some(thing) => cells::read(scene, scene.resolve(&thing), &column),
-        None => Err(args.wrong(0, "a list of rows")),
-    };
-    value::items(args.at(0)).iter().map(cell).collect()
+    let mut cells = Array::new();
+    for row in value::items(args.at(0)) {
+        let handle = value::handle_in(&row).ok_or_else(|| args.wrong(0, "a list of rows"))?;
+        cells.push(cells::read(context, context.resolve(&handle), &column)?);
+    }
+    Ok(cells)
 }
 
-fn having(scene: &mut Scene, args: &Args) -> Answer {
+fn having(context: &mut HookContext, args: &Args) -> Answer {
     let wanted = args.at(2);
-    let fits = |cell: &Dynamic| match value::list_in(cell) {
-        Some(list) => list.iter().any(|item| matches(args.twins, item, wanted)),
-        None => matches(args.twins, cell, wanted),
-    };
-    let rows = value::items(args.at(0))
-        .into_iter()
-        .zip(column(scene, args)?);
-    Ok(rows
-        .filter(|(_, cell)| fits(cell))
-        .map(|(row, _)| row)
-        .collect())
+    let rows = value::items(args.at(0));
+    let mut found = Array::new();
+    for (row, cell) in rows.into_iter().zip(column(context, args)?) {
+        let fits = match value::list_in(&cell) {
+            Some(list) => list.iter().any(|item| matches(args.twins, item, wanted)),
+            None => matches(args.twins, &cell, wanted),
+        };
+        if fits {
+            found.push(row);
+        }
+    }
+    Ok(found.into())
 }
 
-fn sorted_by(scene: &mut Scene, args: &Args) -> Answer {
+fn sorted_by(context: &mut HookContext, args: &Args) -> Answer {
     let mut rows: Vec<_> = value::items(args.at(0))
         .into_iter()
-        .zip(column(scene, args)?)
+        .zip(column(context, args)?)
         .collect();
     rows.sort_by_cached_key(|(_, cell)| sort_key(cell));
     Ok(rows.into_iter().map(|(row, _)| row).collect())

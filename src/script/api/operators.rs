@@ -5,111 +5,109 @@ use std::cmp::Ordering;
 use rhai::{Array, Dynamic};
 use rust_decimal::MathematicalOps;
 
-use super::Run::{Edit, Plain};
-use super::value::{self, describe, kind, show};
-use super::{Answer, Args, Asked, Function, Stop, What};
+use super::args::Args;
+use super::function::Action::{Edits, Pure};
+use super::function::Function;
 use crate::schema::name::Twins;
 use crate::schema::{Decimal, Problem, name, number};
+use crate::script::stop::{Answer, Stop};
+use crate::script::value::{self, OrderPart, Referent, describe, kind, show};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "a + b",
         "Adds numbers, joins texts, or adds to a list.",
-        Plain(plus),
+        Pure(plus),
     ),
     Function::new(
         "a - b",
         "Subtracts, or takes an item out of a list.",
-        Plain(minus),
+        Pure(minus),
     ),
-    Function::new("a * b", "Multiplies.", Plain(times)),
-    Function::new("a / b", "Divides exactly: 7 / 2 is 3.5.", Plain(divide)),
+    Function::new("a * b", "Multiplies.", Pure(times)),
+    Function::new("a / b", "Divides exactly: 7 / 2 is 3.5.", Pure(divide)),
     Function::new(
         "a % b",
         "What is left after dividing: 7 % 2 is 1.",
-        Plain(remainder),
+        Pure(remainder),
     ),
-    Function::new("a ** b", "A power: 2 ** 3 is 8.", Plain(power)),
+    Function::new("a ** b", "A power: 2 ** 3 is 8.", Pure(power)),
     Function::new(
         "-a",
         "The number with its sign turned.",
-        Plain(|args| Ok(result(args, -args.number(0)?))),
+        Pure(|args| Ok(result(args, -args.number(0)?))),
     ),
-    Function::new(
-        "+a",
-        "The value itself, or for a row its name.",
-        Plain(bare),
-    ),
+    Function::new("+a", "The value itself, or for a row its name.", Pure(bare)),
     Function::new(
         "a += b",
         "Short for a = a + b.",
-        Edit(|args| assign(args, plus)),
+        Edits(|args| assign(args, plus)),
     ),
     Function::new(
         "a -= b",
         "Short for a = a - b.",
-        Edit(|args| assign(args, minus)),
+        Edits(|args| assign(args, minus)),
     ),
     Function::new(
         "a *= b",
         "Short for a = a * b.",
-        Edit(|args| assign(args, times)),
+        Edits(|args| assign(args, times)),
     ),
     Function::new(
         "a /= b",
         "Short for a = a / b.",
-        Edit(|args| assign(args, divide)),
+        Edits(|args| assign(args, divide)),
     ),
     Function::new(
         "a %= b",
         "Short for a = a % b.",
-        Edit(|args| assign(args, remainder)),
+        Edits(|args| assign(args, remainder)),
     ),
     Function::new(
         "a **= b",
         "Short for a = a ** b.",
-        Edit(|args| assign(args, power)),
+        Edits(|args| assign(args, power)),
     ),
     Function::new(
         "a == b",
         "Whether they are the same. Case and spacing do not matter, nor do accents unless two of the game's names differ by them. A row equals its name.",
-        Plain(|args| Ok(equals(args)?.into())),
+        Pure(|args| Ok(equals(args)?.into())),
     ),
     Function::new(
         "a != b",
         "Whether they differ.",
-        Plain(|args| Ok((!equals(args)?).into())),
+        Pure(|args| Ok((!equals(args)?).into())),
     ),
     Function::new(
         "a < b",
         "Less than.",
-        Plain(|args| Ok(compare(args)?.is_lt().into())),
+        Pure(|args| Ok(compare(args)?.is_lt().into())),
     ),
     Function::new(
         "a <= b",
         "At most.",
-        Plain(|args| Ok(compare(args)?.is_le().into())),
+        Pure(|args| Ok(compare(args)?.is_le().into())),
     ),
     Function::new(
         "a > b",
         "More than.",
-        Plain(|args| Ok(compare(args)?.is_gt().into())),
+        Pure(|args| Ok(compare(args)?.is_gt().into())),
     ),
     Function::new(
         "a >= b",
         "At least.",
-        Plain(|args| Ok(compare(args)?.is_ge().into())),
+        Pure(|args| Ok(compare(args)?.is_ge().into())),
     ),
-    Function::new("!a", "Not: yes where a is no, 0 or blank.", Plain(not)),
+    Function::new("!a", "Not: yes where a is no, 0 or blank.", Pure(not)),
     Function::new(
         "a .. b",
         "The whole numbers from a, stopping before b.",
-        Plain(|args| span(args).map(|(a, b)| (a..b).into())),
+        Pure(|args| span(args).map(|(a, b)| (a..b).into())),
     ),
     Function::new(
         "a ..= b",
         "The whole numbers from a to b.",
-        Plain(|args| span(args).map(|(a, b)| (a..=b).into())),
+        Pure(|args| span(args).map(|(a, b)| (a..=b).into())),
     ),
 ];
 
@@ -119,40 +117,50 @@ const MOST_REPEATS: i64 = 1000;
 /// A number that was worked out from the arguments. If one was a player's, so is this.
 pub fn result(args: &Args, number: Decimal) -> Dynamic {
     let number = value::of_number(number);
-    match args.values.iter().find_map(|value| Asked::of(value)) {
+    match args.values.iter().find_map(|value| OrderPart::of(value)) {
         Some(part) => part.mark(number),
         None => number,
     }
 }
 
+/// Works out a sum of two numbers, and stops if it overflows.
 fn sum(args: &Args, work: fn(Decimal, Decimal) -> Option<Decimal>) -> Answer {
     let number = work(args.number(0)?, args.number(1)?).ok_or_else(|| {
         let problem = Problem::error("the answer is too large to work with, or is no number");
-        args.blame(usize::from(Asked::of(args.at(0)).is_none()), problem)
+        // It is the player's mistake if either number is theirs.
+        let index = if args.is_from_player(0) { 0 } else { 1 };
+        args.blame(index, problem)
     })?;
     Ok(result(args, number))
 }
 
 fn plus(args: &mut Args) -> Answer {
-    let is_words = |index: usize| !matches!(kind(args.at(index)), "number" | "blank" | "yes or no");
     if args.at(0).is_array() || args.at(0).is_unit() && args.at(1).is_array() {
-        let mut list: Array = args.values[0].take().try_cast().unwrap_or_default();
+        let mut list: Array = args.values[0].take().try_cast().unwrap_or_else(Array::new);
         list.extend(value::items(args.at(1)));
         return Ok(list.into());
     }
-    // "Turn " + 5 is a sentence. A cell's text + 5 is a sum that has gone wrong.
-    let is_sum = |words: usize| {
-        kind(args.at(1 - words)) == "number"
-            && (args.at(words).tag() != 0 || !value::is_text(args.at(words)))
-    };
-    if !is_words(0) && !is_words(1) || is_sum(0) || is_sum(1) {
+    if is_meant_as_sum(args.at(0), args.at(1)) {
         return sum(args, Decimal::checked_add);
     }
-    Ok(value::of_new_text(format!(
-        "{}{}",
-        args.text(0)?,
-        args.text(1)?
-    ))?)
+    let joined = format!("{}{}", args.text(0)?, args.text(1)?);
+    Ok(value::of_new_text(joined)?)
+}
+
+/// Whether a `+` adds numbers, and does not join texts. `"Turn " + 5` is a sentence, but a cell's text + 5 is a
+/// sum that has gone wrong.
+fn is_meant_as_sum(a: &Dynamic, b: &Dynamic) -> bool {
+    match (kind(a), kind(b)) {
+        ("number" | "blank" | "yes or no", "number" | "blank" | "yes or no") => true,
+        ("number", _) => !is_own_text(b),
+        (_, "number") => !is_own_text(a),
+        _ => false,
+    }
+}
+
+/// Whether a value is text that the script itself wrote or put together.
+fn is_own_text(value: &Dynamic) -> bool {
+    value::is_text(value) && !value::is_from_game(value)
 }
 
 fn minus(args: &mut Args) -> Answer {
@@ -191,7 +199,7 @@ fn remainder(args: &mut Args) -> Answer {
 }
 
 fn refuse_zero(args: &Args) -> Answer<()> {
-    match (args.number(1)?.is_zero(), Asked::of(args.at(1))) {
+    match (args.number(1)?.is_zero(), OrderPart::of(args.at(1))) {
         (false, _) => Ok(()),
         (true, Some(_)) => {
             Err(args.blame(1, Problem::error("that number leads to a division by 0")))
@@ -219,8 +227,9 @@ fn power(args: &mut Args) -> Answer {
     })
 }
 
+/// A handle as its name, and any other value as it is. It lets a `switch` match a row.
 fn bare(args: &mut Args) -> Answer {
-    let name = value::thing_in(args.at(0)).map(|thing| thing.name.as_str().into());
+    let name = value::handle_in(args.at(0)).map(|handle| handle.name.as_str().into());
     Ok(name.unwrap_or_else(|| args.values[0].take()))
 }
 
@@ -235,21 +244,23 @@ fn not(args: &mut Args) -> Answer {
         let problem = Problem::error(format!("{} is neither yes nor no", describe(value)));
         let help =
             "compare it with something, as in == \"hills\", or write != () to ask whether it is filled in";
-        args.blame(0, if Asked::of(value).is_some() { problem } else { problem.help(help) })
+        args.blame(0, if OrderPart::of(value).is_some() { problem } else { problem.help(help) })
     })?;
     Ok((!truth).into())
 }
 
+/// The two ends of a range.
 fn span(args: &Args) -> Answer<(i64, i64)> {
-    let end = |index: usize| {
-        let most = if Asked::of(args.at(index)).is_some() {
-            MOST_REPEATS
-        } else {
-            number::LARGEST
-        };
-        args.whole(index, -most, most)
+    Ok((end_of_range(args, 0)?, end_of_range(args, 1)?))
+}
+
+fn end_of_range(args: &Args, index: usize) -> Answer<i64> {
+    let most = if args.is_from_player(index) {
+        MOST_REPEATS
+    } else {
+        number::LARGEST
     };
-    Ok((end(0)?, end(1)?))
+    args.whole(index, -most, most)
 }
 
 fn equals(args: &Args) -> Answer<bool> {
@@ -260,21 +271,14 @@ fn compare(args: &Args) -> Answer<Ordering> {
     order(args.at(0), args.at(1)).ok_or_else(|| mismatch(args))
 }
 
+/// Says that the two arguments cannot be compared.
 fn mismatch(args: &Args) -> Stop {
-    let (a, b) = (args.at(0), args.at(1));
-    if let Some(index) = [0, 1]
-        .into_iter()
-        .find(|&i| Asked::of(args.at(i)).is_some())
-    {
-        return args.wrong(
-            index,
-            if kind(args.at(index)) == "number" {
-                "a word"
-            } else {
-                "a number"
-            },
-        );
+    if let Some(index) = (0..2).find(|&index| args.is_from_player(index)) {
+        let is_number = kind(args.at(index)) == "number";
+        return args.wrong(index, if is_number { "a word" } else { "a number" });
     }
+    let a = args.at(0);
+    let b = args.at(1);
     let help = match (kind(a), kind(b)) {
         ("text", "number") | ("number", "text") => {
             "write a number with no quotes, as in == 5, and text within them; to_number(text) reads a number from text"
@@ -296,15 +300,16 @@ pub fn matches(twins: &Twins, a: &Dynamic, b: &Dynamic) -> bool {
     same(twins, a, b).unwrap_or_else(|| twins.same(&show(a), &show(b)))
 }
 
-/// `None` if it is a mistake to ask.
+/// Whether two values are equal. `None` if they cannot be compared, as text and a number cannot.
 fn same(twins: &Twins, a: &Dynamic, b: &Dynamic) -> Option<bool> {
     match (kind(a), kind(b)) {
         ("blank", "blank") => Some(true),
-        ("blank", _) => Some(a.tag() != 0 && value::truth(b) == Some(false)),
+        ("blank", _) => Some(value::is_from_game(a) && value::truth(b) == Some(false)),
         ("number", "number") => Some(value::number_in(a) == value::number_in(b)),
         ("yes or no", _) if !b.is_unit() => Some(value::truth(a) == value::truth(b)),
         ("list", "list") => {
-            let (a, b) = (value::list_in(a)?, value::list_in(b)?);
+            let a = value::list_in(a)?;
+            let b = value::list_in(b)?;
             Some(a.len() == b.len() && a.iter().zip(b.iter()).all(|(a, b)| matches(twins, a, b)))
         }
         (_, "blank" | "yes or no") | ("text", "list") => same(twins, b, a),
@@ -314,35 +319,39 @@ fn same(twins: &Twins, a: &Dynamic, b: &Dynamic) -> Option<bool> {
             &name::split_list(&show(b)).map(value::of_text).collect(),
         ),
         ("number", _) | (_, "number") => None,
-        _ => same_things(twins, a, b),
+        _ => same_names(twins, a, b),
     }
 }
 
-fn same_things(twins: &Twins, a: &Dynamic, b: &Dynamic) -> Option<bool> {
-    match (value::thing_in(a), value::thing_in(b)) {
+/// Whether two handles or texts stand for one thing.
+fn same_names(twins: &Twins, a: &Dynamic, b: &Dynamic) -> Option<bool> {
+    match (value::handle_in(a), value::handle_in(b)) {
         (Some(a), Some(b)) => match (a.kind(), b.kind()) {
             ("side", "nation") => Some(a.also == b.name),
             ("nation", "side") => Some(a.name == b.also),
             ("side", "unit" | "leader") | ("unit" | "leader", "side") => None,
-            _ if a.what == What::Word => Some(b.is_called(twins, &a.name)),
-            _ if b.what == What::Word => Some(a.is_called(twins, &b.name)),
-            _ => Some(a.what == b.what),
+            _ if a.referent == Referent::BareName => Some(b.is_called(twins, &a.name)),
+            _ if b.referent == Referent::BareName => Some(a.is_called(twins, &b.name)),
+            _ => Some(a.referent == b.referent),
         },
-        (Some(thing), None) => Some(thing.is_called(twins, &show(b))),
-        (None, Some(thing)) => Some(thing.is_called(twins, &show(a))),
+        (Some(handle), None) => Some(handle.is_called(twins, &show(b))),
+        (None, Some(handle)) => Some(handle.is_called(twins, &show(a))),
         (None, None) => Some(twins.same(&show(a), &show(b))),
     }
 }
 
 /// Numbers by size and texts by the alphabet, or `None` for anything else.
 pub fn order(a: &Dynamic, b: &Dynamic) -> Option<Ordering> {
-    let number =
-        |value: &Dynamic| value::number_in(value).or(value.is_unit().then_some(Decimal::ZERO));
-    match (number(a), number(b)) {
+    match (number_or_blank(a), number_or_blank(b)) {
         (Some(a), Some(b)) => Some(a.cmp(&b)),
         _ if value::is_text(a) && value::is_text(b) => {
             Some(name::key(&show(a)).cmp(&name::key(&show(b))))
         }
         _ => None,
     }
+}
+
+/// A number, or 0 for a blank.
+pub fn number_or_blank(value: &Dynamic) -> Option<Decimal> {
+    value::number_in(value).or(value.is_unit().then_some(Decimal::ZERO))
 }

@@ -1,130 +1,134 @@
 //! What every hook can reach: the game's rows and sheets, its dice, and its news.
 
-use rhai::Dynamic;
+use rhai::{Array, Dynamic};
 
-use super::Run::Look;
-use super::{Answer, Args, Function, Thing, What, value};
-use crate::game::{AnyRow, LeaderId, NationId, PlaceId, RowId, Settings, TableId, UnitId};
+use super::args::Args;
+use super::function::Action::Reads;
+use super::function::Function;
+use crate::game::{AnyRow, LeaderId, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value};
 use crate::schema::{Decimal, Problem, RuleValue, Text, name};
-use crate::script::run::Scene;
+use crate::script::context::HookContext;
+use crate::script::stop::Answer;
+use crate::script::value::{self, Handle, OrderPart, Referent};
 use crate::turn::{Audience, BattleId, Die, News};
 
 pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "roll(sides, why?)",
         "Rolls a die. The Dice sheet lists it under why.",
-        Look(roll),
+        Reads(roll),
     ),
     Function::new(
         "chance(percent, why?)",
         "Whether a chance comes up: a d100 of percent or less.",
-        Look(chance),
+        Reads(chance),
     ),
     Function::new(
         "pick(list, why?)",
         "One of a list's items, by a roll. Blank if it has none.",
-        Look(pick),
+        Reads(pick),
     ),
     Function::new(
         "news(text)",
         "Tells everybody.",
-        Look(|scene, args| announce(scene, Audience::All, args.text(0)?)),
+        Reads(|context, args| announce(context, Audience::All, args.text(0)?)),
     ),
     Function::new(
         "tell(nation, text)",
         "Tells one nation, or the nation of a unit or leader.",
-        Look(tell),
+        Reads(tell),
     ),
     Function::new(
         "print(value)",
         "Shows a value to you alone, in the News sheet of the results.",
-        Look(print),
+        Reads(print),
     ),
     Function::new(
         "turn()",
         "The number of this turn.",
-        Look(|scene, _| Ok(scene.turn.number().into())),
+        Reads(|context, _| Ok(context.turn.number().into())),
     ),
     Function::new(
         "game()",
         "The Game sheet as a row, as in game()[\"Season\"].",
-        Look(|scene, _| Ok(Thing::at(&scene.turn.game, Settings.any()).into())),
+        Reads(|context, _| Ok(Handle::at(&context.turn.game, Settings.any()).into())),
     ),
     Function::new(
         "nation(name)",
         "The nation of this name.",
-        Look(|scene, args| one::<NationId>(scene, args, "a nation's name")),
+        Reads(|context, args| one::<NationId>(context, args, "a nation's name")),
     ),
     Function::new(
         "place(name)",
         "The place of this name.",
-        Look(|scene, args| one::<PlaceId>(scene, args, "a place's name")),
+        Reads(|context, args| one::<PlaceId>(context, args, "a place's name")),
     ),
     Function::new(
         "leader(name)",
         "The leader of this name.",
-        Look(|scene, args| one::<LeaderId>(scene, args, "a leader's name")),
+        Reads(|context, args| one::<LeaderId>(context, args, "a leader's name")),
     ),
     Function::new(
         "units_called(nation, name)",
         "A nation's living units of this ID, name or army.",
-        Look(units_called),
+        Reads(units_called),
     ),
     Function::new(
         "nations()",
         "Every nation.",
-        Look(|scene, _| Ok(all::<NationId>(scene))),
+        Reads(|context, _| Ok(all::<NationId>(context))),
     ),
     Function::new(
         "places()",
         "Every place.",
-        Look(|scene, _| Ok(all::<PlaceId>(scene))),
+        Reads(|context, _| Ok(all::<PlaceId>(context))),
     ),
     Function::new(
         "leaders()",
         "Every leader, active or not.",
-        Look(|scene, _| Ok(all::<LeaderId>(scene))),
+        Reads(|context, _| Ok(all::<LeaderId>(context))),
     ),
-    Function::new("units()", "Every row of living units.", Look(units)),
-    Function::new("battles()", "This turn's battles so far.", Look(battles)),
+    Function::new("units()", "Every row of living units.", Reads(units)),
+    Function::new("battles()", "This turn's battles so far.", Reads(battles)),
     Function::new(
         "sheet(name)",
         "The rows of any sheet that has a header row, your own included.",
-        Look(sheet),
+        Reads(sheet),
     ),
-    Function::new("rule(name)", "The value of a house rule.", Look(rule)),
+    Function::new("rule(name)", "The value of a house rule.", Reads(rule)),
 ];
 
-fn throw(scene: &mut Scene, args: &Args, sides: i64) -> Answer<i64> {
-    let why = args.why(scene, 1)?;
-    scene.shared.watch.charge(1 + why.len() / 50)?;
-    let stream = scene.stream();
-    Ok(scene.turn.roll(stream, Die::sides(sides), why))
+/// Rolls a die, and lists it under the second argument.
+fn throw(context: &mut HookContext, args: &Args, sides: i64) -> Answer<i64> {
+    let why = args.why(context, 1)?;
+    context.shared.limits.charge(1 + why.len() / 50)?;
+    let stream = context.stream();
+    Ok(context.turn.roll(stream, Die::sides(sides), why))
 }
 
-fn roll(scene: &mut Scene, args: &Args) -> Answer {
-    Ok(throw(scene, args, args.whole(0, 1, 1_000_000_000)?)?.into())
+fn roll(context: &mut HookContext, args: &Args) -> Answer {
+    Ok(throw(context, args, args.whole(0, 1, 1_000_000_000)?)?.into())
 }
 
-fn chance(scene: &mut Scene, args: &Args) -> Answer {
+fn chance(context: &mut HookContext, args: &Args) -> Answer {
     let percent = args.number(0)?;
-    Ok((Decimal::from(throw(scene, args, 100)?) <= percent).into())
+    Ok((Decimal::from(throw(context, args, 100)?) <= percent).into())
 }
 
-fn pick(scene: &mut Scene, args: &Args) -> Answer {
+fn pick(context: &mut HookContext, args: &Args) -> Answer {
     let items = value::items(args.at(0));
     if items.is_empty() {
         return Ok(value::blank());
     }
-    let index = throw(scene, args, items.len() as i64)? - 1;
+    let index = throw(context, args, items.len() as i64)? - 1;
     Ok(items.into_iter().nth(index as usize).unwrap_or_default())
 }
 
-fn announce(scene: &mut Scene, to: Audience, text: Text) -> Answer {
+fn announce(context: &mut HookContext, to: Audience, text: Text) -> Answer {
     // Each piece of news is written in many reports.
-    scene.shared.watch.charge(5 + text.len() / 10)?;
+    context.shared.limits.charge(5 + text.len() / 10)?;
     if !text.trim().is_empty() {
-        scene.turn.record.news.push(News {
+        context.turn.record.news.push(News {
             to,
             text: text.into(),
         });
@@ -132,68 +136,68 @@ fn announce(scene: &mut Scene, to: Audience, text: Text) -> Answer {
     Ok(Dynamic::UNIT)
 }
 
-fn tell(scene: &mut Scene, args: &Args) -> Answer {
+fn tell(context: &mut HookContext, args: &Args) -> Answer {
     // A place with no owner, or a draw's winner, has nobody to tell.
     if args.given(0).is_none() {
         return Ok(Dynamic::UNIT);
     }
     announce(
-        scene,
-        Audience::Nation(args.nation(scene, 0)?),
+        context,
+        Audience::Nation(args.nation(context, 0)?),
         args.text(1)?,
     )
 }
 
-fn print(scene: &mut Scene, args: &Args) -> Answer {
+fn print(context: &mut HookContext, args: &Args) -> Answer {
     let shown = if args.at(0).is_unit() {
         "(blank)".into()
     } else {
         args.text(0)?
     };
     announce(
-        scene,
+        context,
         Audience::Gm,
-        format!("{}: {shown}", scene.source()).into(),
+        format!("{}: {shown}", context.source()).into(),
     )
 }
 
-fn one<Id: RowId>(scene: &Scene, args: &Args, needed: &str) -> Answer {
+/// The row that the argument names. If a player named it, it is still marked as theirs.
+fn one<Id: RowId>(context: &HookContext, args: &Args, needed: &str) -> Answer {
     let row = args
         .given(0)
-        .map(|_| args.row::<Id>(scene, 0, needed))
+        .map(|_| args.row::<Id>(context, 0, needed))
         .transpose()?;
-    let thing = Thing::row::<Id>(&scene.turn.game, row);
-    Ok(match super::Asked::of(args.at(0)) {
-        Some(part) => part.mark(thing),
-        None => thing,
+    let handle = Handle::row::<Id>(&context.turn.game, row);
+    Ok(match OrderPart::of(args.at(0)) {
+        Some(part) => part.mark(handle),
+        None => handle,
     })
 }
 
-fn all<Id: RowId>(scene: &Scene) -> Dynamic {
-    Thing::rows(&scene.turn.game, scene.turn.game.all::<Id>())
+fn all<Id: RowId>(context: &HookContext) -> Dynamic {
+    Handle::rows(&context.turn.game, context.turn.game.all::<Id>())
 }
 
-fn units(scene: &mut Scene, _: &Args) -> Answer {
-    Ok(Thing::rows::<UnitId>(
-        &scene.turn.game,
-        scene
-            .units_of(What::Row(Settings.any()))
-            .unwrap_or_default(),
+fn units(context: &mut HookContext, _: &Args) -> Answer {
+    let units = context.units_of(Referent::Row(Settings.any()));
+    Ok(Handle::rows::<UnitId>(
+        &context.turn.game,
+        units.into_iter().flatten(),
     ))
 }
 
-fn units_called(scene: &mut Scene, args: &Args) -> Answer {
-    let game = &scene.turn.game;
-    let rows = game.units_called(args.nation(scene, 0)?, &args.name(1)?);
-    Ok(Thing::rows(
+fn units_called(context: &mut HookContext, args: &Args) -> Answer {
+    let game = &context.turn.game;
+    let rows = game.units_called(args.nation(context, 0)?, &args.name(1)?);
+    Ok(Handle::rows(
         game,
         rows.into_iter().filter(|&unit| game.is_living(unit)),
     ))
 }
 
-fn battles(scene: &mut Scene, _: &Args) -> Answer {
-    Ok((0..scene.turn.record.battles.len())
-        .map(|index| Thing::battle(&scene.turn, BattleId(index)))
+fn battles(context: &mut HookContext, _: &Args) -> Answer {
+    Ok((0..context.turn.record.battles.len())
+        .map(|index| Handle::battle(&context.turn, BattleId(index)))
         .collect())
 }
 
@@ -204,6 +208,7 @@ pub fn table_called(sheet: &str) -> Option<TableId> {
         .find(|table| name::same(table.name(), sheet))
 }
 
+/// Says that the workbook has no such sheet, and hints at the nearest.
 pub fn no_such_sheet(typed: &str, sheets: &[Text]) -> Problem {
     let names = || sheets.iter().map(Text::as_str);
     let help = name::did_you_mean(typed, names())
@@ -211,13 +216,13 @@ pub fn no_such_sheet(typed: &str, sheets: &[Text]) -> Problem {
     Problem::error(format!("the workbook has no sheet called \"{typed}\"")).help(help)
 }
 
-fn sheet(scene: &mut Scene, args: &Args) -> Answer {
-    let game = &scene.turn.game;
-    let catalogue = &scene.shared.catalogue;
+fn sheet(context: &mut HookContext, args: &Args) -> Answer {
+    let game = &context.turn.game;
+    let catalogue = &context.shared.catalogue;
     let typed = args.name(0)?;
     if let Some(table) = table_called(&typed) {
         return Ok((0..game.table(table).len())
-            .map(|index| Thing::at(game, AnyRow { table, index }))
+            .map(|index| Handle::at(game, AnyRow { table, index }))
             .collect());
     }
     let Some(table) = catalogue
@@ -226,27 +231,24 @@ fn sheet(scene: &mut Scene, args: &Args) -> Answer {
         .position(|table| name::same(&table.sheet, &typed))
     else {
         // The names of the GM's sheets are not for a player's eyes.
-        let problem = match super::Asked::of(args.at(0)) {
+        let problem = match OrderPart::of(args.at(0)) {
             Some(_) => Problem::error(format!("nothing is called \"{typed}\"")),
             None => no_such_sheet(&typed, &catalogue.sheet_names),
         };
         return Err(args.blame(0, problem));
     };
-    let rows = catalogue.tables[table].rows.iter().enumerate();
-    let name = |values: &[crate::game::Value]| {
-        values
-            .first()
-            .map(|first| game.show(first))
-            .unwrap_or_default()
-    };
-    Ok(rows
-        .map(|(row, own)| Thing::new(What::OwnRow { table, row }, name(&own.values)))
-        .collect())
+    let mut handles = Array::new();
+    for (row, own) in catalogue.tables[table].rows.iter().enumerate() {
+        // A row goes by its first cell.
+        let name = game.show(own.values.first().unwrap_or(&Value::Blank));
+        handles.push(Handle::new(Referent::OwnRow { table, row }, name).into());
+    }
+    Ok(handles.into())
 }
 
-fn rule(scene: &mut Scene, args: &Args) -> Answer {
+fn rule(context: &mut HookContext, args: &Args) -> Answer {
     let typed = args.name(0)?;
-    let book = &scene.turn.game.rulebook;
+    let book = &context.turn.game.rulebook;
     let Some(rule) = book.all().find(|rule| name::same(&rule.name, &typed)) else {
         let help = name::did_you_mean(&typed, book.all().map(|rule| rule.name.as_str()));
         let problem = Problem::error(format!("no house rule is called \"{typed}\""));

@@ -4,10 +4,11 @@ use std::ptr;
 
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Stmt};
 
-use super::compile::{Findings, function_alone, line, walk};
+use super::syntax::{Findings, first_link, function_alone, last_link, line, map_keys, walk};
 use crate::schema::{Problem, Text, name};
-use crate::script::api::{SIGNATURES, Shape, Signature, lacks};
-use crate::script::catalogue::{Hook, HookFunction};
+use crate::script::api::{Notation, Signature, lacks, signatures};
+use crate::script::catalogue::HookFunction;
+use crate::script::hook::Hook;
 
 /// What a script has wrong within its functions, and outside them.
 pub fn check(ast: &AST, hooks: &[(Hook, HookFunction)]) -> Findings {
@@ -24,39 +25,34 @@ pub fn check(ast: &AST, hooks: &[(Hook, HookFunction)]) -> Findings {
     for function in ast.iter_functions() {
         let part = function_alone(ast, &function);
         let declared = declared_in(&part);
-        let hook = hooks
-            .iter()
-            .find(|(_, hook)| hook.name == function.name)
-            .and_then(|(hook, _)| hook.subject());
-        let parameter = function
-            .params
-            .get(1)
-            .filter(|&name| declared.iter().all(|other| other != name));
-        checker.subject = parameter.map(|&name| Text::from(name)).zip(hook);
-        checker.variables = function
-            .params
-            .iter()
-            .map(|&name| name.into())
-            .chain(declared)
-            .collect();
+        let hook = hooks.iter().find(|(_, hook)| hook.name == function.name);
+        let kind = hook.and_then(|(hook, _)| hook.subject());
+        // Once a `let` takes the parameter's name, that name may be anything.
+        let parameter = function.params.get(1).map(|&name| Text::from(name));
+        let parameter = parameter.filter(|name| !declared.contains(name));
+        checker.subject = parameter.zip(kind);
+        checker.variables = function.params.iter().map(|&name| name.into()).collect();
+        checker.variables.extend(declared);
         checker.check_part(&part);
     }
     checker.findings
 }
 
+/// Checks the names in one script.
 struct Checker<'a> {
     ast: &'a AST,
     constants: Vec<Text>,
     /// The names in the script's own maps, which may follow a dot.
     keys: Vec<Text>,
-    /// Those of the function in hand.
+    /// The variables of the function that is being checked.
     variables: Vec<Text>,
-    /// What the hook in hand calls its figure, order or battle, and which of these it is.
+    /// That function's name for its figure, order or battle, and which of these it is.
     subject: Option<(Text, &'static str)>,
     findings: Findings,
 }
 
 impl Checker<'_> {
+    /// Only constants may stand outside a function.
     fn check_top(&mut self) {
         for statement in self.ast.statements() {
             let problem = match statement {
@@ -76,6 +72,7 @@ impl Checker<'_> {
         }
     }
 
+    /// Checks one function, or the constants at the top.
     fn check_part(&mut self, part: &AST) {
         walk(part, |path| {
             let Some(node) = path.last() else { return };
@@ -119,20 +116,19 @@ impl Checker<'_> {
         let ASTNode::Expr(member) = path.last()? else {
             return None;
         };
-        let follows_subject = |node: &ASTNode| match node {
-            ASTNode::Expr(Expr::Dot(chain, ..)) => {
-                matches!(&chain.lhs, Expr::Variable(variable, ..) if variable.1 == name.as_str())
-                    && ptr::eq(first_link(&chain.rhs), *member)
+        // The dot is the member's parent, or is one link further up where the chain goes on.
+        for node in path.iter().rev().take(3) {
+            if let ASTNode::Expr(Expr::Dot(chain, ..)) = node
+                && matches!(&chain.lhs, Expr::Variable(variable, ..) if variable.1 == name.as_str())
+                && ptr::eq(first_link(&chain.rhs), *member)
+            {
+                return Some(kind);
             }
-            _ => false,
-        };
-        path.iter()
-            .rev()
-            .take(3)
-            .any(follows_subject)
-            .then_some(kind)
+        }
+        None
     }
 
+    /// The mistake in a name that Rhai found no `let` for, unless it is a constant.
     fn variable(&self, typed: &str) -> Option<Problem> {
         if self.constants.iter().any(|constant| constant == typed) {
             return None;
@@ -147,7 +143,7 @@ impl Checker<'_> {
                 "a let counts only after its own line, and within its own { }".into()
             }
             Some(near) => format!("did you mean {near}?"),
-            None if named(Shape::Call, typed).any(|known| known.takes(0)) => {
+            None if named(Notation::Call, typed).any(|known| known.takes(0)) => {
                 format!("write {typed}()")
             }
             None => format!(
@@ -157,6 +153,7 @@ impl Checker<'_> {
         Some(Problem::error(format!("nothing here is called {typed}")).help(help))
     }
 
+    /// The mistake in a call of a function or an operator, if it has one.
     fn call(&self, call: &FnCallExpr, receiver: Option<&str>, is_method: bool) -> Option<Problem> {
         let typed = call.name.as_str();
         let given = call.args.len() + usize::from(is_method);
@@ -174,25 +171,24 @@ impl Checker<'_> {
             .iter_functions()
             .filter(|function| function.name == typed)
             .collect();
-        let built_in = || {
-            named(Shape::Call, typed).filter(|known| receiver.is_none_or(|kind| known.serves(kind)))
-        };
-        if !is_method && own.iter().any(|own| own.params.len() == given)
-            || built_in().any(|known| known.takes(given))
-        {
+        let built_in: Vec<&Signature> = named(Notation::Call, typed)
+            .filter(|known| receiver.is_none_or(|kind| known.serves(kind)))
+            .collect();
+        let fits_own = !is_method && own.iter().any(|own| own.params.len() == given);
+        if fits_own || built_in.iter().any(|known| known.takes(given)) {
             return None;
         }
         let wrong_number = Problem::error(format!("{typed} is given the wrong number of values"));
-        Some(match (own.iter().min(), built_in().next(), receiver) {
+        Some(match (own.iter().min(), built_in.first(), receiver) {
             (Some(own), ..) => {
                 wrong_number.help(format!("write {typed}({})", own.params.join(", ")))
             }
-            (_, Some(known), _) => wrong_number.help(known.function.usage()),
-            _ if is_method && named(Shape::Get, typed).next().is_some() => {
+            (_, Some(known), _) => wrong_number.help(known.usage()),
+            _ if is_method && named(Notation::Get, typed).next().is_some() => {
                 Problem::error(format!(".{typed} takes no brackets"))
                     .help(format!("write just .{typed}"))
             }
-            (.., Some(kind)) => lacks(kind, Shape::Call, typed),
+            (.., Some(kind)) => lacks(kind, Notation::Call, typed),
             _ => self.no_such_function(typed),
         })
     }
@@ -204,36 +200,28 @@ impl Checker<'_> {
             .map(|function| function.name)
             .collect();
         names.sort_unstable();
-        names.extend(
-            SIGNATURES
-                .iter()
-                .filter(|known| known.shape == Shape::Call)
-                .map(|known| known.name),
-        );
+        names.extend(signatures(Notation::Call).map(|known| known.name));
         let help = name::nearest(typed, names).map(|near| format!("did you mean {near}?"));
         Problem::error(format!("no function is called {typed}"))
             .help(help.unwrap_or("the scripting guide lists every function".into()))
     }
 
+    /// The mistake in a name after a dot, if it has one.
     fn property(&self, typed: &str, receiver: Option<&str>) -> Option<Problem> {
         let is_key = receiver.is_none() && self.keys.iter().any(|key| key == typed);
         if is_key
-            || named(Shape::Get, typed).any(|known| receiver.is_none_or(|kind| known.serves(kind)))
+            || named(Notation::Get, typed)
+                .any(|known| receiver.is_none_or(|kind| known.serves(kind)))
         {
             return None;
         }
         if let Some(kind) = receiver {
-            return Some(lacks(kind, Shape::Get, typed));
+            return Some(lacks(kind, Notation::Get, typed));
         }
         let mut names: Vec<&str> = self.keys.iter().map(Text::as_str).collect();
-        names.extend(
-            SIGNATURES
-                .iter()
-                .filter(|known| known.shape == Shape::Get)
-                .map(|known| known.name),
-        );
+        names.extend(signatures(Notation::Get).map(|known| known.name));
         let help = match name::nearest(typed, names) {
-            _ if named(Shape::Call, typed).next().is_some() => {
+            _ if named(Notation::Call, typed).next().is_some() => {
                 format!("it is a function: write .{typed}(...)")
             }
             Some(near) => format!("did you mean .{near}? A column goes in brackets: [\"{typed}\"]"),
@@ -242,11 +230,12 @@ impl Checker<'_> {
         Some(Problem::error(format!("nothing has a .{typed}")).help(help))
     }
 
+    /// The mistake in what stands before a `=`, if it has one.
     fn assignment(&self, target: &Expr) -> Option<Problem> {
         match last_link(target) {
-            Expr::Property(property, _) if named(Shape::Set, &property.2).next().is_none() => {
+            Expr::Property(property, _) if named(Notation::Set, &property.2).next().is_none() => {
                 let typed = property.2.as_str();
-                let is_fixed = named(Shape::Get, typed).next().is_some()
+                let is_fixed = named(Notation::Get, typed).next().is_some()
                     && self.keys.iter().all(|key| key != typed);
                 let help = match typed {
                     "value" => "write figure.set(number, why)".into(),
@@ -277,15 +266,14 @@ impl Checker<'_> {
     }
 }
 
-fn named(shape: Shape, name: &str) -> impl Iterator<Item = &'static Signature> {
-    SIGNATURES
-        .iter()
-        .filter(move |known| known.shape == shape && known.name == name)
+/// The built-in functions of this name that are called in this way.
+fn named(notation: Notation, name: &str) -> impl Iterator<Item = &'static Signature> {
+    signatures(notation).filter(move |known| known.name == name)
 }
 
 fn unknown_operator(sign: &str) -> Option<Problem> {
     let (message, help) = match sign {
-        _ if named(Shape::Operator, sign).next().is_some() => return None,
+        _ if named(Notation::Operator, sign).next().is_some() => return None,
         "^" => ("^ is not a power here".into(), "write **, as in 2 ** 3"),
         "&" => (
             "& does not join anything here".into(),
@@ -295,28 +283,6 @@ fn unknown_operator(sign: &str) -> Option<Problem> {
         _ => (format!("{sign} cannot be used"), "to compare, write < or >"),
     };
     Some(Problem::error(message).help(help))
-}
-
-/// `a` of `a.b[c]`.
-pub fn first_link(chain: &Expr) -> &Expr {
-    match chain {
-        Expr::Dot(chain, ..) | Expr::Index(chain, ..) => &chain.lhs,
-        link => link,
-    }
-}
-
-/// `c` of `a.b.c`. A chain that ends in brackets gives itself, from the link before them.
-pub fn last_link(chain: &Expr) -> &Expr {
-    match chain {
-        Expr::Dot(links, ..) => last_link(&links.rhs),
-        Expr::Index(links, flags, _)
-            if !flags.contains(ASTFlags::BREAK)
-                && matches!(links.rhs, Expr::Dot(..) | Expr::Index(..)) =>
-        {
-            last_link(&links.rhs)
-        }
-        link => link,
-    }
 }
 
 /// The names that `let` and `for` bring in.
@@ -330,29 +296,7 @@ fn declared_in(part: &AST) -> Vec<Text> {
     names
 }
 
-/// The names in the script's own maps.
-pub fn map_keys(ast: &AST) -> Vec<Text> {
-    let mut keys = vec![];
-    let mut assigned = vec![];
-    let mut has_empty_map = false;
-    walk(ast, |path| match path.last() {
-        Some(ASTNode::Expr(Expr::Map(map, _))) => {
-            has_empty_map |= map.0.is_empty();
-            keys.extend(map.0.iter().map(|(key, _)| Text::from(key.name.as_str())));
-        }
-        Some(ASTNode::Stmt(Stmt::Assignment(assignment))) => {
-            if let Expr::Property(property, _) = last_link(&assignment.1.lhs) {
-                assigned.push(Text::from(property.2.as_str()));
-            }
-        }
-        _ => {}
-    });
-    keys.extend(assigned.into_iter().filter(|_| has_empty_map));
-    keys.sort();
-    keys
-}
-
-/// Variables are weighed between steps, so no one step may make very many copies of one.
+/// Memory is measured between steps, so no one step may make very many copies of a variable.
 fn copies_too_often(list: &Expr) -> Option<Problem> {
     const MOST_COPIES: usize = 16;
     let mut open = vec![list];

@@ -2,9 +2,10 @@
 
 use rhai::{AST, ASTNode, Expr, Stmt};
 
-use super::compile::{Findings, walk};
+use super::syntax::{Findings, walk};
 use crate::schema::{Declared, Problem, Text, name};
-use crate::script::catalogue::{Hook, HookFunction};
+use crate::script::catalogue::HookFunction;
+use crate::script::hook::Hook;
 use crate::turn::figures;
 
 /// A script's hooks, and what is wrong with its functions' first lines.
@@ -45,15 +46,7 @@ pub fn find(
             }
             None if called.iter().any(|called| called == function.name) => {}
             None if is_shipped => {
-                let figure = function.name.trim_start_matches("on_").replace('_', " ");
-                let warning = Problem::warning(format!(
-                    "{} has no figure \"{figure}\", so this part does nothing",
-                    rules.name
-                ));
-                findings.push((
-                    line,
-                    warning.help("copy the script with turnsheet scripts, and name another figure"),
-                ));
+                findings.push((line, figure_of_other_rules(rules, function.name)));
             }
             None => findings.push((
                 line,
@@ -65,16 +58,25 @@ pub fn find(
     (hooks, findings)
 }
 
-fn first_line(hook: Hook) -> String {
-    format!(
-        "fn {}(me{})",
-        hook.name(),
-        hook.subject()
-            .map(|subject| format!(", {subject}"))
-            .unwrap_or_default()
-    )
+/// A shipped script may be held in a rule set that lacks one of its figures. That is no mistake.
+fn figure_of_other_rules(rules: &Declared, function: &str) -> Problem {
+    let figure = function.trim_start_matches("on_").replace('_', " ");
+    Problem::warning(format!(
+        "{} has no figure \"{figure}\", so this part does nothing",
+        rules.name
+    ))
+    .help("copy the script with turnsheet scripts, and name another figure")
 }
 
+/// How a hook's function starts: `fn on_order(me, order)`.
+fn first_line(hook: Hook) -> String {
+    match hook.subject() {
+        Some(subject) => format!("fn {}(me, {subject})", hook.name()),
+        None => format!("fn {}(me)", hook.name()),
+    }
+}
+
+/// A function that nothing calls is a mistake if it looks like a hook, and otherwise gets a warning.
 fn never_called(
     rules: &Declared,
     known: &[(Hook, String)],
@@ -127,17 +129,17 @@ fn called(ast: &AST) -> Vec<Text> {
     called
 }
 
-/// Rhai keeps no position for a function's name.
+/// The line on which a function starts. Rhai keeps no position for that, so the text is searched.
 fn line_of(function: &str, text: &str) -> u32 {
-    let defines = |line: &str| {
-        let code = line.split("//").next().unwrap_or_default();
-        let words: Vec<&str> = code
-            .split(|c: char| !c.is_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty())
-            .collect();
-        words.windows(2).any(|pair| pair == ["fn", function])
-    };
-    text.lines()
-        .position(defines)
-        .map_or(1, |index| index as u32 + 1)
+    let index = text.lines().position(|line| defines(line, function));
+    index.map_or(1, |index| index as u32 + 1)
+}
+
+fn defines(line: &str, function: &str) -> bool {
+    let code = line.split_once("//").map_or(line, |(code, _)| code);
+    let words: Vec<&str> = code
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .filter(|word| !word.is_empty())
+        .collect();
+    words.windows(2).any(|pair| pair == ["fn", function])
 }

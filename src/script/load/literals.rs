@@ -2,30 +2,36 @@
 
 use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Stmt};
 
-use super::check::{first_link, last_link};
-use super::compile::{line, walk};
 use super::slips::Slips;
+use super::syntax::{first_link, last_link, line, walk};
 use crate::game::{Game, NationId, PlaceId, TableId, TypeId};
 use crate::schema::{Problem, Problems, Text, name};
-use crate::script::api::{Asked, no_such_sheet, table_called};
-use crate::script::catalogue::{Catalogue, Origin};
+use crate::script::api::{limit_called, no_such_sheet, table_called};
+use crate::script::catalogue::{Catalogue, ScriptOrigin};
 
-/// What a script spells out.
+/// The names that a script spells out in quotes.
 #[derive(Debug, Default)]
 pub struct Mentions {
+    /// Each name with its line, and what it must be the name of.
     names: Vec<(u32, Mention, Text)>,
-    /// The columns that it writes, and the abilities that it gives.
+    /// The columns that it writes.
     pub written: Vec<Text>,
+    /// The abilities that it gives.
     pub granted: Vec<Text>,
+    /// The options that it asks an order for.
     pub options: Vec<Text>,
-    /// It asks for one whose name it works out.
+    /// It asks for an option whose name it works out.
     pub reads_any_option: bool,
+    /// It asks for a sheet whose name it works out.
     pub reads_any_sheet: bool,
+    /// It reads `me.count` or `me["Count"]`.
     pub reads_own_count: bool,
     pub slips: Slips,
+    /// Its constants that hold text, with that text.
     constants: Vec<(Text, Text)>,
 }
 
+/// What a name in quotes must be the name of.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 enum Mention {
     Nation,
@@ -69,11 +75,17 @@ impl Mentions {
         mentions
     }
 
-    pub fn sheets(&self) -> impl Iterator<Item = &Text> {
+    /// The sheets that it names.
+    fn sheets(&self) -> impl Iterator<Item = &Text> {
         self.names
             .iter()
             .filter(|(_, mention, _)| *mention == Mention::Sheet)
             .map(|(.., name)| name)
+    }
+
+    /// Whether the script may read a sheet.
+    pub fn may_read(&self, sheet: &str) -> bool {
+        self.reads_any_sheet || self.sheets().any(|named| name::same(named, sheet))
     }
 
     /// What the script names and the game does not have. `written` are the columns that any script writes.
@@ -81,47 +93,23 @@ impl Mentions {
         &self,
         game: &Game,
         catalogue: &Catalogue,
-        origin: &Origin,
+        origin: &ScriptOrigin,
         written: &[&Text],
     ) -> Problems {
-        let is_shipped = matches!(origin, Origin::File(file) if file.is_shipped());
+        let is_shipped = matches!(origin, ScriptOrigin::File(file) if file.is_shipped());
         // Its brackets may then be those of the GM's own table, whose columns the rules do not know.
         let has_own_rows = self.reads_any_sheet || self.sheets().next().is_some();
-        let problem = |mention: &Mention, typed: &Text| match mention {
-            Mention::Nation => game
-                .named::<NationId>(typed)
-                .err()
-                .map(|problem| match name::same(typed, "all") {
-                    true => problem.help("to tell everybody, write news(text)"),
-                    false => problem,
-                }),
-            Mention::Place => game
-                .named::<PlaceId>(typed)
-                .err()
-                .filter(|_| game.has_map()),
-            Mention::Type => game.named::<TypeId>(typed).err(),
-            Mention::Limit => Asked::limit(game.declared, typed).err(),
-            Mention::Ability => {
-                name::split_list(typed).find_map(|name| catalogue.named(game, name).err())
-            }
-            Mention::Sheet => {
-                let is_there = table_called(typed).is_some()
-                    || catalogue
-                        .sheet_names
-                        .iter()
-                        .any(|sheet| name::same(sheet, typed));
-                (!is_there).then(|| no_such_sheet(typed, &catalogue.sheet_names))
-            }
-            _ if is_shipped || has_own_rows => None,
-            Mention::Column => misspelt_column(game, typed, written),
-        };
-        self.names
-            .iter()
-            .filter_map(|(line, mention, typed)| {
-                Some(origin.point(problem(mention, typed)?, *line))
-            })
-            .chain(self.slips.check(game, catalogue, origin, has_own_rows))
-            .collect()
+        let mut problems = vec![];
+        for (line, mention, typed) in &self.names {
+            let problem = match mention {
+                Mention::Column if is_shipped || has_own_rows => None,
+                Mention::Column => misspelt_column(game, typed, written),
+                _ => unknown_name(game, catalogue, mention, typed),
+            };
+            problems.extend(problem.map(|problem| origin.point(problem, *line)));
+        }
+        problems.extend(self.slips.check(game, catalogue, origin, has_own_rows));
+        problems
     }
 
     /// The text in quotes, or in a constant, that an expression is.
@@ -145,6 +133,7 @@ impl Mentions {
         self.text(&links.rhs)
     }
 
+    /// Notes the column that one link of a chain reads, if it reads one.
     fn link(&mut self, chain: &Expr) {
         let (Expr::Index(links, flags, _) | Expr::Dot(links, flags, _)) = chain else {
             return;
@@ -165,7 +154,8 @@ impl Mentions {
             .extend(column.map(|column| (line(next.position()), Mention::Column, column)));
     }
 
-    /// `before` is how many of the call's arguments stand before its dot.
+    /// Notes the name that a call is given, if it takes one. `before` is how many of its arguments stand before its
+    /// dot.
     fn call(&mut self, call: &FnCallExpr, before: usize, line: u32) {
         let argument = |index: usize| call.args.get(index.checked_sub(before)?);
         let (mention, index) = match call.name.as_str() {
@@ -196,6 +186,37 @@ impl Mentions {
     }
 }
 
+/// The mistake of naming something that the game does not have.
+fn unknown_name(
+    game: &Game,
+    catalogue: &Catalogue,
+    mention: &Mention,
+    typed: &str,
+) -> Option<Problem> {
+    match mention {
+        Mention::Nation if name::same(typed, "all") => {
+            let problem = game.named::<NationId>(typed).err()?;
+            Some(problem.help("to tell everybody, write news(text)"))
+        }
+        Mention::Nation => game.named::<NationId>(typed).err(),
+        Mention::Place if game.has_map() => game.named::<PlaceId>(typed).err(),
+        Mention::Type => game.named::<TypeId>(typed).err(),
+        Mention::Limit => limit_called(game.declared, typed).err(),
+        Mention::Ability => {
+            name::split_list(typed).find_map(|name| catalogue.named(game, name).err())
+        }
+        Mention::Sheet => {
+            let mut sheets = catalogue.sheet_names.iter();
+            let is_there =
+                table_called(typed).is_some() || sheets.any(|sheet| name::same(sheet, typed));
+            (!is_there).then(|| no_such_sheet(typed, &catalogue.sheet_names))
+        }
+        // With no map any name is a place, and any name makes a new column.
+        Mention::Place | Mention::Column => None,
+    }
+}
+
+/// The tables whose cells a script reads by the names of their columns.
 const TABLES: [TableId; 7] = [
     TableId::Units,
     TableId::Nations,
@@ -215,22 +236,15 @@ fn misspelt_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Proble
         return None;
     }
     let is_written = written.iter().any(|column| name::same(column, typed));
-    let in_sheets = TABLES
-        .iter()
-        .flat_map(|&table| game.table(table).slots())
-        .map(|slot| slot.name.as_str());
-    let known = in_sheets.chain(
-        written
-            .iter()
-            .filter(|_| !is_written)
-            .map(|column| column.as_str()),
-    );
-    let is_slip = |known: &&str| {
-        let known = name::key(known);
-        let typed = name::key(typed);
-        strsim::damerau_levenshtein(&known, &typed) <= typed.len().saturating_sub(1) / 4
-    };
-    let near = name::nearest(typed, known.filter(is_slip))?;
+    let slots = TABLES.iter().flat_map(|&table| game.table(table).slots());
+    let mut known: Vec<&str> = slots.map(|slot| slot.name.as_str()).collect();
+    if !is_written {
+        known.extend(written.iter().map(|column| column.as_str()));
+    }
+    let key = name::key(typed);
+    let most_slips = key.len().saturating_sub(1) / 4;
+    known.retain(|column| strsim::damerau_levenshtein(&name::key(column), &key) <= most_slips);
+    let near = name::nearest(typed, known)?;
     let fate = if is_written {
         "it would make a new one"
     } else {

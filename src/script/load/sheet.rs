@@ -1,13 +1,15 @@
 //! The Abilities sheet. Each row is written out as a small script.
 
-use super::Loader;
 use super::compile::Compiler;
+use super::loader::CatalogueLoader;
 use crate::game::{
     AbilityId, AnyRow, Field, Game, Holder, PlaceId, RowId, TableId, Value, ability, read,
 };
 use crate::schema::{Kind, Problem, Problems, Text, name};
-use crate::script::catalogue::{Cell, Hook, Origin, Script, holder_at};
-use crate::script::run::syntax_problem;
+use crate::script::catalogue::{AbilityCell, Script, ScriptOrigin};
+use crate::script::holders::holder_at;
+use crate::script::hook::Hook;
+use crate::script::interpreter::syntax_problem;
 use crate::turn::{Op, When, figures, when};
 
 /// The names that a row's expressions may use, besides `me` and `figure`.
@@ -15,7 +17,8 @@ const NAMES: [&str; 8] = [
     "unit", "nation", "place", "side", "enemy", "phase", "battle", "value",
 ];
 
-impl Loader<'_> {
+impl CatalogueLoader<'_> {
+    /// Makes a script of each row that is not over.
     pub(super) fn read_sheet(&mut self, compiler: &Compiler) {
         let game = self.game;
         for row in game
@@ -37,33 +40,35 @@ impl Loader<'_> {
         let game = self.game;
         let (code, last_line_of_when) = code(compiler, game, row).unwrap_or_else(|problems| {
             self.problems.extend(problems);
-            Default::default()
+            (String::new(), 0)
         });
-        let origin = Origin::Row {
+        let origin = ScriptOrigin::Row {
             when: cell(game, row, ability::WHEN),
             change: cell(game, row, ability::CHANGE),
             last_line_of_when,
         };
         let (script, mentions, problems) = compiler.compile(ability, origin, &code);
         self.problems.extend(problems);
-        let is_for_some = !game.is_blank(row, ability::WHO);
+        let has_who = !game.is_blank(row, ability::WHO);
         let script = self.add_script(
             Script {
-                is_for_some,
+                has_who,
                 turn,
                 ..script
             },
             mentions,
         );
-        self.catalogue.abilities[ability].is_held |= is_for_some;
+        self.catalogue.abilities[ability].is_held |= has_who;
         match holders(game, &game.get(row, ability::WHO)) {
-            Ok(who) => who.into_iter().for_each(|holder| {
-                self.catalogue
-                    .grants
-                    .entry(holder)
-                    .or_default()
-                    .push(script)
-            }),
+            Ok(holders) => {
+                for holder in holders {
+                    self.catalogue
+                        .grants
+                        .entry(holder)
+                        .or_default()
+                        .push(script);
+                }
+            }
             Err(problem) => self.problems.push(game.point(problem, row, ability::WHO)),
         }
     }
@@ -91,30 +96,35 @@ impl Loader<'_> {
     }
 }
 
-fn cell(game: &Game, row: AbilityId, field: Field<AbilityId, Value>) -> Cell {
+/// A cell of a row, for messages to point at. If the sheet lacks its column, the row's name stands in.
+fn cell(game: &Game, row: AbilityId, field: Field<AbilityId, Value>) -> AbilityCell {
     let near = || game.address(row.any(), ability::NAME.slot);
     let source = game.address(row.any(), field.slot).or_else(near).into();
-    Cell {
+    AbilityCell {
         source,
         text: game.show(&game.get(row, field)).as_str().into(),
     }
 }
 
+fn text_of(game: &Game, row: AbilityId, field: Field<AbilityId, Value>) -> Result<Text, Problem> {
+    let text = read::value(game, &game.get(row, field), Kind::Text)?;
+    Ok(game.show(&text))
+}
+
 /// A row as a script, and the last of its lines that come from `When`.
 fn code(compiler: &Compiler, game: &Game, row: AbilityId) -> Result<(String, u32), Problems> {
-    let typed =
-        |field| read::value(game, &game.get(row, field), Kind::Text).map(|text| game.show(&text));
+    // A row with only a name and a Who gives an ability that is made elsewhere.
     if game.is_blank(row, ability::FIGURE)
         && game.is_blank(row, ability::CHANGE)
         && game.is_blank(row, ability::WHEN)
     {
-        return Ok(Default::default());
+        return Ok((String::new(), 0));
     }
     let hook = hook(game, &game.get(row, ability::FIGURE))
         .map_err(|problem| game.point(problem, row, ability::FIGURE));
-    let condition = typed(ability::WHEN).and_then(|typed| condition(compiler, &typed));
+    let condition = text_of(game, row, ability::WHEN).and_then(|typed| condition(compiler, &typed));
     let condition = condition.map_err(|problem| game.point(problem, row, ability::WHEN));
-    let change = typed(ability::CHANGE).and_then(|typed| change(compiler, &typed));
+    let change = text_of(game, row, ability::CHANGE).and_then(|typed| change(compiler, &typed));
     let change = change.map_err(|problem| game.point(problem, row, ability::CHANGE));
     let (hook, condition, (verb, amount)) = match (hook, condition, change) {
         (Ok(hook), Ok(condition), Ok(change)) => (hook, condition, change),
@@ -125,12 +135,14 @@ fn code(compiler: &Compiler, game: &Game, row: AbilityId) -> Result<(String, u32
                 .collect());
         }
     };
-    let is_used = |name: &&&str| condition.contains(**name) || amount.contains(**name);
-    let names: String = NAMES
-        .iter()
-        .filter(is_used)
-        .map(|name| format!("let {name} = figure.{name}; "))
-        .collect();
+    let mut names = String::new();
+    for name in NAMES {
+        // A name that is not used is not read, so that a plain row stays a fixed line.
+        if condition.contains(name) || amount.contains(name) {
+            names += &format!("let {name} = figure.{name}; ");
+        }
+    }
+    // A new line after each cell's text ends any comment in it.
     let start = format!(
         "fn {}(me, figure) {{ {names}if ! ! ({condition}\n) {{",
         hook.name()
@@ -141,22 +153,26 @@ fn code(compiler: &Compiler, game: &Game, row: AbilityId) -> Result<(String, u32
     ))
 }
 
+/// The hook for what a row has under `Figure`.
 fn hook(game: &Game, typed: &str) -> Result<Hook, Problem> {
-    let names = || figures(game.declared).map(|figure| figure.name);
-    let is_it = |hook: &Hook| name::same(&hook.name(), &format!("on {}", game.unalias(typed)));
-    names()
-        .flat_map(|name| [Hook::Figure(name), Hook::EnemyFigure(name)])
-        .find(is_it)
-        .ok_or_else(|| {
-            let listed = || format!("write {}", name::join(names(), "or"));
-            let message = match typed {
-                "" => "Figure is blank".into(),
-                _ => format!("{} has no figure called \"{typed}\"", game.declared.name),
-            };
-            Problem::error(message).help(name::did_you_mean(typed, names()).unwrap_or_else(listed))
-        })
+    let names: Vec<&'static str> = figures(game.declared).map(|figure| figure.name).collect();
+    let function = format!("on {}", game.unalias(typed));
+    let mut hooks = names
+        .iter()
+        .flat_map(|name| [Hook::Figure(name), Hook::EnemyFigure(name)]);
+    if let Some(hook) = hooks.find(|hook| name::same(&hook.name(), &function)) {
+        return Ok(hook);
+    }
+    let message = match typed {
+        "" => "Figure is blank".into(),
+        _ => format!("{} has no figure called \"{typed}\"", game.declared.name),
+    };
+    let help = name::did_you_mean(typed, names.iter().copied())
+        .unwrap_or_else(|| format!("write {}", name::join(&names, "or")));
+    Err(Problem::error(message).help(help))
 }
 
+/// The code for a `When`.
 fn condition(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
     match (typed, read::flag(typed)) {
         ("", _) => Ok("true".into()),
@@ -216,6 +232,7 @@ fn holders(game: &Game, typed: &Text) -> Result<Vec<Holder>, Problem> {
     })
 }
 
+/// Those whom one name means. It is a mistake if they are of two kinds, or of two nations.
 fn holders_called(game: &Game, typed: &str) -> Result<Vec<Holder>, Problem> {
     if let Some((_, place)) = typed
         .split_once(':')

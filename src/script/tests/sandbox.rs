@@ -1,8 +1,8 @@
 //! A script cannot hurt the game: one test for each thing that Rhai's own limits miss.
 
 use super::*;
-use crate::script::api::{SIGNATURES, Shape};
-use crate::script::run::Stage;
+use crate::script::api::{BUILTINS, Notation};
+use crate::script::interpreter::Interpreter;
 
 #[test]
 fn nothing_runs_text_as_code_reaches_a_file_or_hides_a_fault() {
@@ -142,20 +142,22 @@ fn a_die_is_rolled_anew_each_time() {
 /// The reference is made from the same declarations, so it has all that a script can call.
 #[test]
 fn the_engine_has_no_function_but_the_declared_ones() {
-    let registered = Stage::empty().engine().collect_fn_metadata(
+    let registered = Interpreter::without_game().engine().collect_fn_metadata(
         None,
         |info| Some(info.metadata.name.to_string()),
         true,
     );
     let is_declared = |name: &str| {
         let name = name.trim_start_matches("get$").trim_start_matches("set$");
-        SIGNATURES.iter().any(|known| {
-            known.name == name || known.shape == Shape::GetCell && name.starts_with("index$")
-        })
+        BUILTINS
+            .iter()
+            .map(|builtin| &builtin.signature)
+            .any(|known| {
+                known.name == name
+                    || known.notation == Notation::GetCell && name.starts_with("index$")
+            })
     };
-    assert!(
-        registered.len() >= SIGNATURES.len() && registered.iter().all(|name| is_declared(name))
-    );
+    assert!(registered.len() >= BUILTINS.len() && registered.iter().all(|name| is_declared(name)));
     let guide = include_str!("../../../docs/scripting.md");
     assert!(
         crate::script::api::GROUPS
@@ -163,7 +165,7 @@ fn the_engine_has_no_function_but_the_declared_ones() {
             .all(|(group, _)| guide.contains(&format!("generated: functions {group} ")))
     );
     assert!(
-        crate::script::catalogue::Hook::FIXED
+        crate::script::hook::Hook::FIXED
             .iter()
             .all(|hook| guide.contains(&format!("| `{}(me", hook.name())))
     );

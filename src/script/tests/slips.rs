@@ -2,7 +2,7 @@
 
 use super::mistakes::at_load;
 use super::*;
-use crate::script::library::File;
+use crate::script::library::ScriptFile;
 
 /// The warnings for a line in `on_order`, which is the script's third.
 fn warnings(line: &str) -> String {
@@ -104,7 +104,7 @@ fn a_chance_from_a_column_of_fractions_gets_a_warning() {
 
 #[test]
 fn an_edited_copy_of_a_shipped_script_gets_no_warning_in_its_own_rules() {
-    for file in File::shipped() {
+    for file in ScriptFile::shipped() {
         let mut samples = crate::rules::ALL.iter().map(|rules| rules.sample);
         let sample = samples.find(|sample| sample.contains(file.ability().as_str()));
         let copy = format!("[file scripts/{}]\n{}\n// mine", file.name, file.source);

@@ -5,8 +5,7 @@ use rhai::{AST, ASTNode, Expr, FnCallExpr, Stmt};
 
 use super::words::WordSet;
 use crate::schema::{Decimal, Text};
-use crate::script::load::check::{last_link, map_keys};
-use crate::script::load::compile::walk;
+use crate::script::load::syntax::{last_link, map_keys, walk};
 
 /// What a value is sure to be.
 #[derive(Debug, Clone, PartialEq)]

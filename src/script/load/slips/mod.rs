@@ -10,10 +10,11 @@ use guess::{Guess, Variables};
 use rhai::{AST, ASTNode, Engine, Expr, FnCallExpr, Position, Stmt};
 use words::{Comparison, WordSet};
 
-use super::compile::{function_alone, line, offset, walk};
+use super::syntax::{first_link, function_alone, line, offset, walk};
 use crate::game::{Game, Value};
 use crate::schema::{Decimal, Problem, Problems, Text, number};
-use crate::script::catalogue::{Catalogue, Hook, HookFunction, Origin};
+use crate::script::catalogue::{Catalogue, HookFunction, ScriptOrigin};
+use crate::script::hook::Hook;
 
 /// The places in a script that may be slips, each with its line.
 #[derive(Debug, Default)]
@@ -32,7 +33,7 @@ enum Suspect {
 }
 
 /// Searches one function of a script, or the constants at its top.
-struct Search<'a> {
+struct SlipSearch<'a> {
     engine: &'a Engine,
     text: &'a str,
     variables: &'a Variables,
@@ -55,7 +56,7 @@ impl Slips {
 
         let mut suspects = vec![];
         for (part, variables) in &parts {
-            let mut search = Search {
+            let mut search = SlipSearch {
                 engine,
                 text,
                 variables,
@@ -74,7 +75,7 @@ impl Slips {
         &self,
         game: &Game,
         catalogue: &Catalogue,
-        origin: &Origin,
+        origin: &ScriptOrigin,
         has_own_rows: bool,
     ) -> Problems {
         let mut warnings: Vec<(u32, Problem)> = vec![];
@@ -103,7 +104,7 @@ impl Slips {
     }
 }
 
-impl Search<'_> {
+impl SlipSearch<'_> {
     fn visit(&mut self, node: &ASTNode) {
         match node {
             ASTNode::Stmt(Stmt::FnCall(call, at)) | ASTNode::Expr(Expr::FnCall(call, at)) => {
@@ -111,7 +112,7 @@ impl Search<'_> {
             }
             // Any function may follow its first value after a dot.
             ASTNode::Expr(Expr::Dot(chain, ..)) => {
-                if let Expr::MethodCall(call, at) = super::check::first_link(&chain.rhs) {
+                if let Expr::MethodCall(call, at) = first_link(&chain.rhs) {
                     self.call(Some(&chain.lhs), call, *at);
                 }
             }

@@ -3,7 +3,7 @@
 use rhai::{Engine, Position, Stmt, SwitchCasesCollection};
 
 use crate::schema::Text;
-use crate::script::load::compile::line;
+use crate::script::load::syntax::line;
 
 /// Each quoted case of the switch that starts `at`, with its line.
 pub fn labels(

@@ -2,8 +2,8 @@
 
 use crate::game::{Game, NationId, PlaceId, RowId, TableId, TypeId, Value, read};
 use crate::schema::{Kind, Problem, Text, name};
-use crate::script::api::value::KINDS;
 use crate::script::catalogue::Catalogue;
+use crate::script::value::KINDS;
 use crate::turn::{Role, figures, verbs};
 
 /// The tables whose cells a script reads by the names of their columns.

@@ -1,27 +1,17 @@
 //! A script's values, and how they are read as a spreadsheet would read them.
-//!
-//! Rhai gives each value a tag. Ours says that it came from a cell, or from a part of a player's special order.
 
+mod handle;
+mod tag;
+
+pub use handle::{Handle, Referent};
 use rhai::{Array, Dynamic, DynamicReadLock, Map};
+pub use tag::{OrderPart, blank, is_from_game};
 
-use super::{Asked, Stop, Thing};
-use crate::game::{Game, Value};
+use crate::game::{Game, Value, read};
 use crate::schema::{Decimal, Problem, Text, name, number};
 
 /// The most that a cell of a spreadsheet holds.
 const LONGEST_TEXT: usize = 32_767;
-
-pub(super) const FROM_CELL: i16 = 1;
-
-/// An empty cell. Unlike the `()` that a script writes, it also equals 0, "" and no.
-pub fn blank() -> Dynamic {
-    tagged(Dynamic::UNIT, FROM_CELL)
-}
-
-pub(super) fn tagged(mut value: Dynamic, tag: i16) -> Dynamic {
-    value.set_tag(tag.into());
-    value
-}
 
 /// A number, held as a whole number if it is one, so that it can count and index.
 pub fn of_number(number: Decimal) -> Dynamic {
@@ -47,7 +37,7 @@ pub fn of_text(text: &str) -> Dynamic {
     }
 }
 
-/// Text that a script has put together.
+/// Text that a script has put together, unless it is too long for a cell.
 pub fn of_new_text(text: String) -> Result<Dynamic, Problem> {
     if text.len() > LONGEST_TEXT && text.chars().count() > LONGEST_TEXT {
         let problem = Problem::error(format!(
@@ -66,7 +56,7 @@ pub fn of_cell(game: &Game, cell: &Value) -> Dynamic {
         Value::Number(number) => of_number(*number),
         Value::Flag(on) => (*on).into(),
         Value::List(items) => items.iter().map(|item| of_cell(game, item)).collect(),
-        text => tagged(game.show(text).as_str().into(), FROM_CELL),
+        text => tag::from_cell(game.show(text).as_str().into()),
     }
 }
 
@@ -86,14 +76,17 @@ pub fn to_cell(value: &Dynamic) -> Result<Value, Problem> {
     }
 }
 
-pub fn thing_in(value: &Dynamic) -> Option<DynamicReadLock<'_, Thing>> {
+/// The handle that a value is, if it is one.
+pub fn handle_in(value: &Dynamic) -> Option<DynamicReadLock<'_, Handle>> {
     value.read_lock()
 }
 
+/// The list that a value is, if it is one.
 pub fn list_in(value: &Dynamic) -> Option<DynamicReadLock<'_, Array>> {
     value.read_lock()
 }
 
+/// The number that a value is, if it is one.
 pub fn number_in(value: &Dynamic) -> Option<Decimal> {
     value
         .as_int()
@@ -118,28 +111,24 @@ pub fn items(value: &Dynamic) -> Array {
 /// A value as a sentence shows it.
 pub fn show(value: &Dynamic) -> Text {
     if let Ok(text) = value.as_immutable_string_ref() {
-        return text.as_str().into();
-    }
-    if let Some(map) = value.read_lock::<Map>() {
-        return map
+        text.as_str().into()
+    } else if let Some(map) = value.read_lock::<Map>() {
+        let entries = map
             .iter()
-            .map(|(key, item)| format!("{key}: {}", show(item)))
-            .collect::<Vec<_>>()
-            .join(", ")
-            .into();
-    }
-    match (
-        thing_in(value),
-        list_in(value),
-        number_in(value),
-        value.as_bool(),
-    ) {
-        (Some(thing), ..) => thing.name.clone(),
-        (_, Some(list), ..) => name::join(list.iter().map(show), "and").into(),
-        (.., Some(number), _) => number::plain(number).into(),
-        (.., Ok(on)) => Text::new_static(if on { "yes" } else { "no" }),
-        _ if value.is_unit() => Text::default(),
-        _ => value.to_string().into(),
+            .map(|(key, item)| format!("{key}: {}", show(item)));
+        entries.collect::<Vec<_>>().join(", ").into()
+    } else if let Some(handle) = handle_in(value) {
+        handle.name.clone()
+    } else if let Some(list) = list_in(value) {
+        name::join(list.iter().map(show), "and").into()
+    } else if let Some(number) = number_in(value) {
+        number::plain(number).into()
+    } else if let Ok(on) = value.as_bool() {
+        Text::new_static(if on { "yes" } else { "no" })
+    } else if value.is_unit() {
+        Text::default()
+    } else {
+        value.to_string().into()
     }
 }
 
@@ -148,6 +137,7 @@ pub fn joined(value: &Dynamic, joint: &str) -> String {
     let mut text = String::new();
     for (index, item) in items(value).iter().enumerate() {
         text.extend([if index > 0 { joint } else { "" }, &show(item)]);
+        // Past this it is too long for a cell in any script, and will be refused.
         if text.len() > 4 * LONGEST_TEXT {
             break;
         }
@@ -164,8 +154,8 @@ pub const KINDS: &[&str] = &[
 
 /// The word for a value's kind, as the reference has it.
 pub fn kind(value: &Dynamic) -> &'static str {
-    match thing_in(value) {
-        Some(thing) => thing.kind(),
+    match handle_in(value) {
+        Some(handle) => handle.kind(),
         None if value.is_unit() => "blank",
         None if value.is_array() => "list",
         None if value.is_map() => "map",
@@ -176,6 +166,7 @@ pub fn kind(value: &Dynamic) -> &'static str {
     }
 }
 
+/// `a unit`, `an order`, `the game`.
 pub fn with_article(kind: &str) -> String {
     match kind {
         "text" => kind.into(),
@@ -205,17 +196,8 @@ pub fn truth(value: &Dynamic) -> Option<bool> {
         "list" => list_in(value).map(|list| !list.is_empty()),
         "text" => match show(value).trim() {
             "" => Some(false),
-            text => crate::game::read::flag(text).ok(),
+            text => read::flag(text).ok(),
         },
         _ => Some(true),
-    }
-}
-
-/// Lays a problem with a value at the door of whoever gave the value: a player, or else the GM.
-pub fn blame(value: &Dynamic, problem: Problem) -> Stop {
-    match Asked::of(value) {
-        Some(part) if value.is_unit() => Stop::Misread(part, Box::new(Problem::error(""))),
-        Some(part) => Stop::Misread(part, Box::new(problem)),
-        None => problem.into(),
     }
 }

@@ -1,24 +1,26 @@
 //! Whose abilities reach a figure, an order or a battle.
 
+use super::catalogue::Catalogue;
+use super::holders::{abilities_cell, all_holders, names_in};
+use super::hook::Hook;
 use crate::game::{Game, Holder, NationId, PlaceId, UnitId, leader, unit};
 use crate::schema::{Need, Phase, Text};
-use crate::script::catalogue::{Catalogue, Hook, abilities_cell, all_holders, names_in};
 use crate::turn::{About, BattleId, Order, Role, Turn, shared_orders, verbs};
 
-/// A script that is to be called for one of its holders.
+/// One hook of one script, to be called for one of its holders.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub struct Calling {
+pub struct HookCall {
     pub holder: Holder,
-    pub width: Width,
+    pub breadth: Breadth,
     pub script: usize,
     pub hook: Hook,
-    /// The GM gave it for this turn only, so it has its say on a figure after all the others.
+    /// The GM gave it for this turn only, so it changes a figure after all the others.
     pub is_one_off: bool,
 }
 
 /// How much a holder reaches. Abilities apply in this order, so the narrowest has the last word.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Width {
+pub enum Breadth {
     Game,
     Place,
     /// A nation, or a leader with no army.
@@ -27,9 +29,9 @@ pub enum Width {
     Unit,
 }
 
-impl Calling {
+impl HookCall {
     /// Whether the holder is still there, and still has the ability: an earlier script may have seen to that.
-    pub fn stands(&self, catalogue: &Catalogue, game: &Game) -> bool {
+    pub fn is_still_held(&self, catalogue: &Catalogue, game: &Game) -> bool {
         is_present(game, self.holder)
             && holds(
                 catalogue,
@@ -40,15 +42,15 @@ impl Calling {
     }
 }
 
-/// A search for those who have one hook.
-pub struct Reach<'a> {
+/// A search for those who have a script for one hook.
+pub struct HolderSearch<'a> {
     catalogue: &'a Catalogue,
     game: &'a Game,
     hook: Hook,
-    found: Vec<Calling>,
+    found: Vec<HookCall>,
 }
 
-impl<'a> Reach<'a> {
+impl<'a> HolderSearch<'a> {
     pub fn new(catalogue: &'a Catalogue, game: &'a Game, hook: Hook) -> Self {
         Self {
             catalogue,
@@ -58,27 +60,29 @@ impl<'a> Reach<'a> {
         }
     }
 
-    pub fn everyone(mut self) -> Vec<Calling> {
-        all_holders(self.game).for_each(|holder| self.add(holder));
+    /// Every holder in the game.
+    pub fn everyone(mut self) -> Vec<HookCall> {
+        for holder in all_holders(self.game) {
+            self.add(holder);
+        }
         self.sorted()
     }
 
     /// A nation, its leaders and its units.
-    pub fn of_nation(mut self, nation: NationId) -> Vec<Calling> {
+    pub fn of_nation(mut self, nation: NationId) -> Vec<HookCall> {
         self.add_nation(nation, |_| true);
         self.add_units(self.game.rows_of(nation));
         self.found
     }
 
-    pub fn of_figure(mut self, turn: &Turn, about: &About) -> Vec<Calling> {
-        self.add_setting(about.place);
-        match about
-            .battle
-            .filter(|_| about.unit.is_none() && about.unit_type.is_none())
-        {
+    /// Those whose abilities reach a figure. They are not yet in order.
+    pub fn of_figure(mut self, turn: &Turn, about: &About) -> Vec<HookCall> {
+        self.add_game_and_place(about.place);
+        let is_for_whole_side = about.unit.is_none() && about.unit_type.is_none();
+        match about.battle.filter(|_| is_for_whole_side) {
             Some((battle, role)) => {
-                self.add_commands(turn, battle, role);
-                self.add_bearer(turn, battle, role);
+                self.add_nations_of_side(turn, battle, role);
+                self.add_order_holder(turn, battle, role);
             }
             None => self.add_nation(about.nation, |army| turn.game.same_name(army, &about.army)),
         }
@@ -86,20 +90,17 @@ impl<'a> Reach<'a> {
         self.found
     }
 
-    pub fn of_order(mut self, order: &Order) -> Vec<Calling> {
+    /// Those whose abilities reach an order: the game, its two places, its nation, and its leaders and units.
+    pub fn of_order(mut self, order: &Order) -> Vec<HookCall> {
         let game = self.game;
         let units = ordered_units(self.game, order);
         let stands_at = units.first().and_then(|&unit| game.place_of(unit));
-        self.add_setting(
-            order
-                .from
-                .or(stands_at)
-                .filter(|&from| Some(from) != order.place),
-        );
-        order
-            .place
-            .into_iter()
-            .for_each(|place| self.add(Holder::Place(place)));
+        let from = order.from.or(stands_at);
+        self.add_game_and_place(from.filter(|&from| Some(from) != order.place));
+        if let Some(place) = order.place {
+            self.add(Holder::Place(place));
+        }
+        // A recruit's leader is that of the army which it joins.
         let joins: Text = order.option(shared_orders::ARMY.name).unwrap_or_default();
         self.add_nation(order.nation, |army| {
             game.same_name(army, &joins) || has_army(game, &units, army)
@@ -109,29 +110,29 @@ impl<'a> Reach<'a> {
     }
 
     /// Those who are present at a battle, on these sides or on neither.
-    pub fn at_battle(mut self, turn: &Turn, battle: BattleId, roles: &[Role]) -> Vec<Calling> {
-        self.add_setting(turn.battle(battle).place);
+    pub fn at_battle(mut self, turn: &Turn, battle: BattleId, roles: &[Role]) -> Vec<HookCall> {
+        self.add_game_and_place(turn.battle(battle).place);
         for &role in roles {
-            self.add_commands(turn, battle, role);
+            self.add_nations_of_side(turn, battle, role);
             self.add_units(&turn.survivors_of(battle, role));
         }
         self.sorted()
     }
 
-    fn sorted(mut self) -> Vec<Calling> {
-        self.found.sort_by_key(|calling| calling.width);
+    fn sorted(mut self) -> Vec<HookCall> {
+        self.found.sort_by_key(|call| call.breadth);
         self.found
     }
 
-    fn add_setting(&mut self, place: Option<PlaceId>) {
+    fn add_game_and_place(&mut self, place: Option<PlaceId>) {
         self.add(Holder::Game);
-        place
-            .into_iter()
-            .for_each(|place| self.add(Holder::Place(place)));
+        if let Some(place) = place {
+            self.add(Holder::Place(place));
+        }
     }
 
     /// The nations of a side, and their leaders who are with it.
-    fn add_commands(&mut self, turn: &Turn, battle: BattleId, role: Role) {
+    fn add_nations_of_side(&mut self, turn: &Turn, battle: BattleId, role: Role) {
         for party in &turn.battle(battle).side(role).parties {
             self.add_nation(party.nation, |army| {
                 has_army(&turn.game, &party.units, army)
@@ -140,16 +141,15 @@ impl<'a> Reach<'a> {
     }
 
     /// The ability of a special order reaches the side that the order sends into battle, whoever holds it.
-    fn add_bearer(&mut self, turn: &Turn, battle: BattleId, role: Role) {
-        let order = turn
-            .battle(battle)
-            .order
-            .as_ref()
-            .filter(|order| order.is_special && role == Role::Attacker);
-        let bearer = order.and_then(|order| bearer(self.catalogue, self.game, order, self.hook));
-        self.found.extend(
-            bearer.filter(|bearer| self.found.iter().all(|found| found.script != bearer.script)),
-        );
+    fn add_order_holder(&mut self, turn: &Turn, battle: BattleId, role: Role) {
+        if let Some(order) = &turn.battle(battle).order
+            && order.is_special
+            && role == Role::Attacker
+            && let Some(call) = order_holder(self.catalogue, self.game, order, self.hook)
+            && self.found.iter().all(|found| found.script != call.script)
+        {
+            self.found.push(call);
+        }
     }
 
     /// A nation, and those of its leaders who have no army or one that `is_there`.
@@ -161,7 +161,7 @@ impl<'a> Reach<'a> {
             let leads_army = self
                 .found
                 .get(before)
-                .is_some_and(|new| new.width == Width::Army);
+                .is_some_and(|new| new.breadth == Breadth::Army);
             if leads_army && !is_there(&self.game.get(leader, leader::ARMY)) {
                 self.found.truncate(before);
             }
@@ -169,56 +169,47 @@ impl<'a> Reach<'a> {
     }
 
     fn add_units(&mut self, units: &[UnitId]) {
-        units.iter().for_each(|&unit| self.add(Holder::Unit(unit)));
+        for &unit in units {
+            self.add(Holder::Unit(unit));
+        }
     }
 
+    /// Adds a call for each of a holder's scripts that has the hook.
     fn add(&mut self, holder: Holder) {
-        let Self {
-            catalogue,
-            game,
-            hook,
-            ..
-        } = *self;
-        let before = self.found.len();
-        let mut add = |script: usize, is_lent: bool| {
-            let is_due = || {
-                catalogue.scripts[script]
-                    .turn
-                    .is_none_or(|turn| turn == game.turn())
-            };
-            let is_new = self.found[before..]
-                .iter()
-                .all(|found| found.script != script);
-            if catalogue.scripts[script].position(hook).is_some()
-                && is_new
-                && is_due()
-                && is_present(game, holder)
-            {
-                let is_one_off = is_lent || catalogue.scripts[script].turn.is_some();
-                self.found.push(Calling {
-                    holder,
-                    width: width(game, holder),
-                    script,
-                    hook,
-                    is_one_off,
-                });
+        let catalogue = self.catalogue;
+        let first_call = self.found.len();
+        for ability in listed(catalogue, self.game, holder) {
+            for &script in &catalogue.abilities[ability].scripts {
+                self.add_script(holder, script, false, first_call);
             }
-        };
-        for ability in listed(catalogue, game, holder) {
-            catalogue.abilities[ability]
-                .scripts
-                .iter()
-                .for_each(|&script| add(script, false));
         }
         // A row's Who gives that row, and whatever of its ability is not meant for somebody else.
-        for row in granted(catalogue, game, holder) {
-            let scripts = catalogue.abilities[catalogue.scripts[row].ability]
-                .scripts
-                .iter()
-                .copied();
-            scripts
-                .filter(|&script| script == row || !catalogue.scripts[script].is_for_some)
-                .for_each(|script| add(script, catalogue.scripts[row].turn.is_some()));
+        for row in granted(catalogue, self.game, holder) {
+            let is_one_off = catalogue.scripts[row].turn.is_some();
+            for &script in &catalogue.ability_of(row).scripts {
+                if script == row || !catalogue.scripts[script].has_who {
+                    self.add_script(holder, script, is_one_off, first_call);
+                }
+            }
+        }
+    }
+
+    /// Adds a call of one script, unless the holder has one already. The holder's calls start at `first_call`.
+    fn add_script(&mut self, holder: Holder, index: usize, is_one_off: bool, first_call: usize) {
+        let script = &self.catalogue.scripts[index];
+        let mut earlier = self.found[first_call..].iter();
+        if script.position(self.hook).is_some()
+            && earlier.all(|call| call.script != index)
+            && script.is_due(self.game)
+            && is_present(self.game, holder)
+        {
+            self.found.push(HookCall {
+                holder,
+                breadth: breadth(self.game, holder),
+                script: index,
+                hook: self.hook,
+                is_one_off: is_one_off || script.turn.is_some(),
+            });
         }
     }
 }
@@ -231,6 +222,7 @@ pub fn holds(catalogue: &Catalogue, game: &Game, holder: Holder, ability: usize)
         .any(|held| held == ability)
 }
 
+/// The abilities in a holder's own `Abilities` cell.
 fn listed<'a>(
     catalogue: &'a Catalogue,
     game: &'a Game,
@@ -251,12 +243,8 @@ fn granted<'a>(
         Holder::Unit(part) => catalogue.grants.get(&Holder::Unit(game.marks(part).row)),
         _ => catalogue.grants.get(&holder),
     };
-    let is_due = |&row: &usize| {
-        catalogue.scripts[row]
-            .turn
-            .is_none_or(|turn| turn == game.turn())
-    };
-    grants.into_iter().flatten().copied().filter(is_due)
+    let rows = grants.into_iter().flatten().copied();
+    rows.filter(|&row| catalogue.scripts[row].is_due(game))
 }
 
 fn is_present(game: &Game, holder: Holder) -> bool {
@@ -267,13 +255,13 @@ fn is_present(game: &Game, holder: Holder) -> bool {
     }
 }
 
-fn width(game: &Game, holder: Holder) -> Width {
+fn breadth(game: &Game, holder: Holder) -> Breadth {
     match holder {
-        Holder::Game => Width::Game,
-        Holder::Place(_) => Width::Place,
-        Holder::Leader(leader) if !game.is_blank(leader, leader::ARMY) => Width::Army,
-        Holder::Nation(_) | Holder::Leader(_) => Width::Nation,
-        Holder::Unit(_) => Width::Unit,
+        Holder::Game => Breadth::Game,
+        Holder::Place(_) => Breadth::Place,
+        Holder::Leader(leader) if !game.is_blank(leader, leader::ARMY) => Breadth::Army,
+        Holder::Nation(_) | Holder::Leader(_) => Breadth::Nation,
+        Holder::Unit(_) => Breadth::Unit,
     }
 }
 
@@ -284,27 +272,38 @@ fn has_army(game: &Game, units: &[UnitId], army: &str) -> bool {
 }
 
 /// The narrowest holder through whom a special order is open to its nation, with its script for a hook.
-pub fn bearer(catalogue: &Catalogue, game: &Game, order: &Order, hook: Hook) -> Option<Calling> {
+pub fn order_holder(
+    catalogue: &Catalogue,
+    game: &Game,
+    order: &Order,
+    hook: Hook,
+) -> Option<HookCall> {
     let ability = catalogue.find(game, &order.name)?;
-    let mut reach = Reach::new(catalogue, game, hook);
+    let mut search = HolderSearch::new(catalogue, game, hook);
     let units = ordered_units(game, order);
-    reach.add_nation(order.nation, |_| true);
-    reach.add_units(&units);
-    let nearness = |calling: &Calling| match (calling.holder, calling.width) {
+    search.add_nation(order.nation, |_| true);
+    search.add_units(&units);
+    let mut calls = search.found;
+    calls.retain(|call| catalogue.scripts[call.script].ability == ability);
+    // Of equals, `max_by_key` gives the last, and the first is wanted.
+    calls
+        .into_iter()
+        .rev()
+        .max_by_key(|call| nearness(game, call, &units))
+}
+
+/// How near a holder is to the units of an order: one of them, their leader, another leader, or their nation.
+fn nearness(game: &Game, call: &HookCall, units: &[UnitId]) -> u8 {
+    match (call.holder, call.breadth) {
         (Holder::Unit(_), _) => 3,
-        (Holder::Leader(leader), Width::Army)
-            if has_army(game, &units, &game.get(leader, leader::ARMY)) =>
+        (Holder::Leader(leader), Breadth::Army)
+            if has_army(game, units, &game.get(leader, leader::ARMY)) =>
         {
             2
         }
         (Holder::Leader(_), _) => 1,
         _ => 0,
-    };
-    let own = reach
-        .found
-        .into_iter()
-        .filter(|calling| catalogue.scripts[calling.script].ability == ability);
-    own.rev().max_by_key(nearness)
+    }
 }
 
 /// The units that an order names, or else those that it would draw on.

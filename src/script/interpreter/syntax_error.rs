@@ -1,88 +1,8 @@
-//! Rhai's own errors, retold for somebody who has never programmed.
+//! Rhai's errors in reading a script, retold for somebody who has never programmed.
 
-use rhai::{EvalAltResult, LexError, ParseError, ParseErrorType};
+use rhai::{LexError, ParseError, ParseErrorType};
 
 use crate::schema::Problem;
-use crate::script::api::{Asked, Stop, value};
-use crate::script::catalogue::Script;
-
-/// What went wrong while a script ran, and at which line. `last_line` is that of the latest function call.
-pub fn of_rhai(error: &EvalAltResult, script: &Script, last_line: u32) -> (Stop, u32) {
-    let told = |message: &str, help: &str| Problem::error(message).help(help);
-    let mut line = line_of(error).unwrap_or(last_line);
-    let problem = match error.unwrap_inner() {
-        EvalAltResult::ErrorTerminated(..) => {
-            // Rhai gives no line for this, so it is that of the loop which the script was last seen in or before.
-            let around = script.loops.iter().find(|lines| lines.contains(&last_line));
-            let found = around.or_else(|| {
-                script
-                    .loops
-                    .iter()
-                    .find(|lines| *lines.start() >= last_line)
-            });
-            line = found.map_or(last_line, |lines| *lines.start());
-            told(
-                "this ran for too long, and was stopped",
-                "look for a loop that never ends, or one loop over all units() within another",
-            )
-        }
-        EvalAltResult::ErrorStackOverflow(_) => {
-            line = last_line;
-            told(
-                "a function here keeps calling itself",
-                "give it a case in which it returns without doing so",
-            )
-        }
-        EvalAltResult::ErrorArrayBounds(length, index, _) => {
-            let problem =
-                Problem::error(format!("this asks for item {index} of a list of {length}"))
-                    .help("the first item is 0; first(list) gives a blank where there is none");
-            // The list may be that of the units which a player did not name.
-            return (
-                if *length == 0 {
-                    Stop::Misread(Asked::Units, problem.into())
-                } else {
-                    problem.into()
-                },
-                line,
-            );
-        }
-        EvalAltResult::ErrorRuntime(thrown, _) => told(
-            &value::show(thrown),
-            "the script itself stops the turn here",
-        ),
-        EvalAltResult::ErrorFor(_) => told(
-            "for needs a list to go through",
-            "write, for instance: for unit in me.units { ... }",
-        ),
-        EvalAltResult::ErrorMismatchDataType(wanted, ..) if wanted == "bool" => told(
-            "a condition must come to yes or no",
-            "compare it with something, as in: if roll(6) >= 5 { ... }",
-        ),
-        EvalAltResult::ErrorMismatchDataType(..)
-        | EvalAltResult::ErrorIndexingType(..)
-        | EvalAltResult::ErrorStringBounds(..)
-        | EvalAltResult::ErrorBitFieldBounds(..) => told(
-            "what stands before the [ ] has no such part",
-            "a row takes a column's name, and a list a whole number; a cell gives only a name, so use nation(...) or place(...) on it first",
-        ),
-        EvalAltResult::ErrorAssignmentToConstant(..)
-        | EvalAltResult::ErrorNonPureMethodCallOnConstant(..) => told(
-            "a constant cannot be changed",
-            "copy it first with let, or keep what changes in a column",
-        ),
-        other => Problem::error(other.to_string()),
-    };
-    (problem.into(), line)
-}
-
-pub fn line_of(error: &EvalAltResult) -> Option<u32> {
-    error
-        .unwrap_inner()
-        .position()
-        .line()
-        .map(|line| line as u32)
-}
 
 /// Why some code could not be read, and at which line.
 pub fn syntax_problem(error: &ParseError, code: &str) -> (Problem, u32) {
@@ -92,28 +12,27 @@ pub fn syntax_problem(error: &ParseError, code: &str) -> (Problem, u32) {
         .line()
         .unwrap_or(lines.len())
         .clamp(1, lines.len().max(1));
-    let text = lines.get(line - 1).copied().unwrap_or_default();
+    let text = lines.get(line - 1).copied().unwrap_or("");
     let column = error.position().position().unwrap_or(1).saturating_sub(1);
-    let (before, from) = text.split_at(
-        text.char_indices()
-            .nth(column)
-            .map_or(text.len(), |(at, _)| at),
-    );
+    let start = text.char_indices().nth(column);
+    let (before, from) = text.split_at(start.map_or(text.len(), |(at, _)| at));
     if let Some(habit) = habit(text, before, from) {
         return (habit, line as u32);
     }
     if matches!(error.err_type(), ParseErrorType::MissingToken(..)) && before.trim().is_empty() {
         // What is missing belongs at the end of the last line that has any code.
-        let has_code = |line: &&str| !line.trim().is_empty() && !line.trim().starts_with("//");
-        line = lines[..line - 1]
-            .iter()
-            .rposition(has_code)
-            .map_or(line, |index| index + 1);
+        let above = lines[..line - 1].iter().rposition(|line| has_code(line));
+        line = above.map_or(line, |index| index + 1);
     }
     (retold(error.err_type()), line as u32)
 }
 
-/// A way of writing that comes from spreadsheets or word processors. The error is at the start of `from`.
+fn has_code(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim().starts_with("//")
+}
+
+/// Names the habit from spreadsheets or word processors that caused an error, if one did. The error is at the start
+/// of `from`.
 fn habit(line: &str, before: &str, from: &str) -> Option<Problem> {
     let word = from
         .split(|c: char| !c.is_alphanumeric())
@@ -164,6 +83,7 @@ fn habit(line: &str, before: &str, from: &str) -> Option<Problem> {
     Some(Problem::error(message).help(help))
 }
 
+/// Any other error, in plain words.
 fn retold(error: &ParseErrorType) -> Problem {
     let (message, help): (String, &str) = match error {
         ParseErrorType::MissingToken(token, _) => (

@@ -1,17 +1,18 @@
-//! A script's handle on something in the game.
+//! A script's handle on something in the game: a row, a figure, an order, a battle or a side.
 
 use rhai::Dynamic;
 
-use super::value;
+use super::tag::blank;
 use crate::game::{AnyRow, Game, RowId, Settings, TableId, setting, unit};
 use crate::schema::Text;
 use crate::schema::name::Twins;
 use crate::turn::{BattleId, Role, Turn};
 
-/// A handle. It carries its names, so that it can be shown and compared without the game.
+/// What a script holds in place of a row, a battle and so on. It carries its names, so that it can be shown and
+/// compared without the game.
 #[derive(Debug, Clone)]
-pub struct Thing {
-    pub what: What,
+pub struct Handle {
+    pub referent: Referent,
     pub name: Text,
     /// Another text that equals it: a unit's ID, or a side's nation.
     pub also: Text,
@@ -19,9 +20,9 @@ pub struct Thing {
     pub is_me: bool,
 }
 
-/// What a [`Thing`] stands for.
+/// What a [`Handle`] stands for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum What {
+pub enum Referent {
     Row(AnyRow),
     /// A row of one of the GM's own tables.
     OwnRow {
@@ -29,9 +30,10 @@ pub enum What {
         row: usize,
     },
     /// The figure's unit, where that has no row: a recruit, or a city's militia.
-    Recruit,
+    RowlessUnit,
     /// A name that has no row: a battlefield in a game with no map, or a `Target` that is no nation.
-    Word,
+    BareName,
+    /// The figure that the hook is given.
     Figure,
     /// The hook's order, or the one that brought a battle about.
     Order(Option<BattleId>),
@@ -39,38 +41,39 @@ pub enum What {
     Side(BattleId, Role),
 }
 
-impl Thing {
-    pub fn new(what: What, name: impl Into<Text>) -> Self {
+impl Handle {
+    pub fn new(referent: Referent, name: impl Into<Text>) -> Self {
         Self {
-            what,
+            referent,
             name: name.into(),
             also: Text::default(),
             is_me: false,
         }
     }
 
+    /// The handle of a row.
     pub fn at(game: &Game, row: AnyRow) -> Self {
-        let thing = Self::new(What::Row(row), game.show(game.value(row, 0)));
-        match row.to().map(|unit| game.get(unit, unit::NAME)) {
-            Some(name) if !name.is_empty() => Self {
-                also: thing.name.clone(),
-                name,
-                ..thing
-            },
-            _ if row.table == TableId::Settings => Self {
-                name: game.get(Settings, setting::NAME),
-                ..thing
-            },
-            _ => thing,
+        let mut handle = Self::new(Referent::Row(row), game.show(game.value(row, 0)));
+        if row.table == TableId::Settings {
+            handle.name = game.get(Settings, setting::NAME);
         }
+        // A unit goes by its name if it has one, and still equals its ID.
+        if let Some(unit) = row.to() {
+            let name = game.get(unit, unit::NAME);
+            if !name.is_empty() {
+                handle.also = std::mem::replace(&mut handle.name, name);
+            }
+        }
+        handle
     }
 
     /// A row as a script's value, or a blank for none.
     pub fn row<Id: RowId>(game: &Game, row: impl Into<Option<Id>>) -> Dynamic {
         row.into()
-            .map_or_else(value::blank, |row| Self::at(game, row.any()).into())
+            .map_or_else(blank, |row| Self::at(game, row.any()).into())
     }
 
+    /// Some rows as a script's list.
     pub fn rows<Id: RowId>(game: &Game, rows: impl IntoIterator<Item = Id>) -> Dynamic {
         rows.into_iter()
             .map(|row| Self::row::<Id>(game, row))
@@ -78,41 +81,36 @@ impl Thing {
     }
 
     /// A name that has no row, or a blank for no name.
-    pub fn word(name: &Text) -> Dynamic {
+    pub fn bare_name(name: &Text) -> Dynamic {
         if name.is_empty() {
-            value::blank()
+            blank()
         } else {
-            Self::new(What::Word, name.clone()).into()
+            Self::new(Referent::BareName, name.clone()).into()
         }
     }
 
+    /// A battle, under the name that its dice have.
     pub fn battle(turn: &Turn, battle: BattleId) -> Dynamic {
         let stream = turn.record.streams.get(turn.battle(battle).stream.0);
-        Self::new(
-            What::Battle(battle),
-            stream.map(|stream| stream.name.clone()).unwrap_or_default(),
-        )
-        .into()
+        let name = stream.map_or("", |stream| &stream.name);
+        Self::new(Referent::Battle(battle), name).into()
     }
 
+    /// A side of a battle, or a blank for none.
     pub fn side(turn: &Turn, battle: BattleId, role: impl Into<Option<Role>>) -> Dynamic {
-        role.into().map_or_else(value::blank, |role| {
-            let also = turn
-                .game
-                .name(turn.battle(battle).side(role).nation())
-                .into();
-            Self {
-                also,
-                ..Self::new(What::Side(battle, role), role.name())
-            }
-            .into()
-        })
+        let Some(role) = role.into() else {
+            return blank();
+        };
+        let nation = turn.battle(battle).side(role).nation();
+        let mut handle = Self::new(Referent::Side(battle, role), role.name());
+        handle.also = turn.game.name(nation).into();
+        handle.into()
     }
 
     /// The word for it, in the reference and in messages.
     pub fn kind(&self) -> &'static str {
-        match self.what {
-            What::Row(row) => match row.table {
+        match self.referent {
+            Referent::Row(row) => match row.table {
                 TableId::Settings => "game",
                 TableId::Nations => "nation",
                 TableId::Units => "unit",
@@ -121,23 +119,24 @@ impl Thing {
                 TableId::Types => "type",
                 _ => "row",
             },
-            What::OwnRow { .. } => "row",
-            What::Recruit => "unit",
-            What::Word => "name",
-            What::Figure => "figure",
-            What::Order(_) => "order",
-            What::Battle(_) => "battle",
-            What::Side(..) => "side",
+            Referent::OwnRow { .. } => "row",
+            Referent::RowlessUnit => "unit",
+            Referent::BareName => "name",
+            Referent::Figure => "figure",
+            Referent::Order(_) => "order",
+            Referent::Battle(_) => "battle",
+            Referent::Side(..) => "side",
         }
     }
 
+    /// Whether it equals a text.
     pub fn is_called(&self, twins: &Twins, text: &str) -> bool {
         twins.same(&self.name, text) || !self.also.is_empty() && twins.same(&self.also, text)
     }
 }
 
-impl From<Thing> for Dynamic {
-    fn from(thing: Thing) -> Self {
-        Self::from::<Thing>(thing)
+impl From<Handle> for Dynamic {
+    fn from(handle: Handle) -> Self {
+        Self::from::<Handle>(handle)
     }
 }

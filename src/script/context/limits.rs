@@ -1,7 +1,7 @@
 //! Stops a script that runs or grows without end.
 //!
 //! Rhai's own limits on sizes miss some growth, and walk a whole list each time that it is touched. So they are
-//! off, and the variables are weighed instead, now and then. The clock only ever stops the whole turn, so it
+//! off, and the variables are measured instead, now and then. The clock only ever stops the whole turn, so it
 //! cannot change a result.
 
 use std::cell::{Cell, RefCell};
@@ -11,51 +11,54 @@ use rhai::{Array, Dynamic, Map, Scope};
 
 use crate::schema::Problem;
 
-/// Of one hook, with the hooks of any battle that it starts.
+/// The steps of one hook, with those of the hooks of any battle that it starts.
 const MOST_STEPS: u64 = 20_000_000;
 const LONGEST_CALL: Duration = Duration::from_secs(5);
-/// Of all the hooks of a turn.
+/// The time of all the hooks of a turn.
 const LONGEST_TURN: Duration = Duration::from_secs(60);
-/// What scripts may leave behind in a turn, in changed cells. A roll is worth one, and a row or a notice more.
-const MOST_TRACES: usize = 1_000_000;
+/// How much scripts may change in a turn. A cell or a roll counts as one, and a row or a notice as more.
+const MOST_CHANGES: usize = 1_000_000;
 const MOST_BYTES: usize = 40 << 20;
 const DEEPEST_LIST: usize = 32;
-/// Hooks within battles that hooks have started.
+/// How deep hooks may nest, where a hook starts a battle that calls more hooks.
 const DEEPEST_HOOKS: usize = 6;
-/// A hook that is this short needs no watching.
+/// For this many steps of a hook, the clock is not even read.
 const FREE_STEPS: u64 = 32;
+/// The least time between two checks of memory.
 const LEAST_PAUSE: Duration = Duration::from_millis(1);
 
-/// What the scripts have used up.
+/// What the scripts have used up of their time, steps, changes and memory.
 #[derive(Default)]
-pub struct Watch {
+pub struct Limits {
+    /// How many hooks are running, one within another.
     depth: Cell<usize>,
     steps: Cell<u64>,
     started: Cell<Option<Instant>>,
+    /// The time of this turn's hooks that have ended.
     spent: Cell<Duration>,
-    traces: Cell<usize>,
-    /// How far into the call the variables are next weighed, and whether that has come.
-    next_weighing: Cell<Duration>,
-    is_weighing_due: Cell<bool>,
-    /// The bytes that each level of function calls held when it was last weighed.
-    held: RefCell<Vec<usize>>,
+    changes: Cell<usize>,
+    /// How far into the hook the variables are next measured.
+    next_memory_check: Cell<Duration>,
+    is_memory_check_due: Cell<bool>,
+    /// The bytes that each level of function calls held when it was last measured.
+    bytes_held: RefCell<Vec<usize>>,
 }
 
-impl Watch {
+impl Limits {
     pub fn begin_turn(&self) {
         self.spent.take();
-        self.traces.take();
+        self.changes.take();
     }
 
-    /// Notes that a hook starts. [`Watch::leave`] must follow, even after an `Err`.
+    /// Notes that a hook starts. [`Limits::leave`] must follow, even after an `Err`.
     pub fn enter(&self) -> Result<(), Problem> {
         let depth = self.depth.replace(self.depth.get() + 1);
         if depth == 0 {
             self.steps.take();
             self.started.set(Some(Instant::now()));
-            self.next_weighing.set(LEAST_PAUSE);
-            self.is_weighing_due.take();
-            self.held.borrow_mut().clear();
+            self.next_memory_check.set(LEAST_PAUSE);
+            self.is_memory_check_due.take();
+            self.bytes_held.borrow_mut().clear();
         }
         if depth >= DEEPEST_HOOKS {
             return Err(Problem::error("scripts keep starting battles within each other's battles")
@@ -78,11 +81,11 @@ impl Watch {
         }
     }
 
+    /// How long the outermost hook has been running.
     fn elapsed(&self) -> Duration {
         self.started
             .get()
-            .map(|started| started.elapsed())
-            .unwrap_or_default()
+            .map_or(Duration::ZERO, |started| started.elapsed())
     }
 
     /// Counts one step of a script, and says whether it may go on.
@@ -92,15 +95,15 @@ impl Watch {
             return true;
         }
         let elapsed = self.elapsed();
-        self.is_weighing_due
-            .set(elapsed >= self.next_weighing.get());
+        self.is_memory_check_due
+            .set(elapsed >= self.next_memory_check.get());
         steps < MOST_STEPS && elapsed < LONGEST_CALL
     }
 
-    /// Counts what a script leaves behind in the game or its reports.
-    pub fn charge(&self, traces: usize) -> Result<(), Problem> {
-        self.traces.set(self.traces.get().saturating_add(traces));
-        if self.traces.get() <= MOST_TRACES {
+    /// Counts changes that a script makes to the game or its reports against the turn's limit.
+    pub fn charge(&self, changes: usize) -> Result<(), Problem> {
+        self.changes.set(self.changes.get().saturating_add(changes));
+        if self.changes.get() <= MOST_CHANGES {
             return Ok(());
         }
         Err(
@@ -109,13 +112,13 @@ impl Watch {
         )
     }
 
-    /// Weighs the variables of the running function, if that is due. It takes at most a third of the time.
-    pub fn weigh(&self, scope: &Scope, level: usize) -> Result<(), Problem> {
-        if !self.is_weighing_due.take() {
+    /// Measures the variables of the running function, if that is due. It takes at most a third of the time.
+    pub fn check_memory(&self, scope: &Scope, level: usize) -> Result<(), Problem> {
+        if !self.is_memory_check_due.take() {
             return Ok(());
         }
         let before = self.elapsed();
-        let mut held = self.held.borrow_mut();
+        let mut held = self.bytes_held.borrow_mut();
         held.resize(level, 0);
         let mut bytes: usize = held.iter().sum();
         let outer = bytes;
@@ -130,7 +133,7 @@ impl Watch {
         }
         held.push(bytes - outer);
         let after = self.elapsed();
-        self.next_weighing
+        self.next_memory_check
             .set(after + LEAST_PAUSE.max(2 * after.saturating_sub(before)));
         Ok(())
     }
