@@ -62,7 +62,7 @@ pub struct Game {
     /// One for each row of Units.
     marks: Vec<Marks>,
     effects: effects::Effects,
-    names: Arc<names::Names>,
+    names: Arc<names::RowNames>,
     origins: Arc<origin::Origins>,
     index: OnceLock<index::UnitIndex>,
     roads: OnceLock<Arc<roads::RoadsByPlace>>,
@@ -225,7 +225,7 @@ impl Game {
         let game = Self {
             rulebook: Arc::new(Rulebook::clone(&self.rulebook)),
             tables: self.tables.each_ref().map(Table::unshared),
-            names: Arc::new(names::Names::clone(&self.names)),
+            names: Arc::new(names::RowNames::clone(&self.names)),
             roads: OnceLock::new(),
             ..self.clone()
         };

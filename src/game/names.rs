@@ -18,7 +18,7 @@ const NAMED: [TableId; 4] = [
 
 /// All that finds a row by its name.
 #[derive(Debug, Clone, Default)]
-pub struct Names {
+pub struct RowNames {
     /// For each table, the index of the row of each name.
     rows: [NameIndex<usize>; TableId::ALL.len()],
     twins: Twins,
@@ -28,7 +28,7 @@ pub struct Names {
     pub(super) id_prefixes: OnceLock<Vec<String>>,
 }
 
-impl Names {
+impl RowNames {
     /// The row of this name, whatever its case and spacing. Accents count only if they tell two rows apart.
     pub fn row(&self, table: TableId, name: &str) -> Option<usize> {
         self.rows[table as usize].get(name).copied()
@@ -71,7 +71,9 @@ impl Game {
         let by_name = |name: &str| search(rows, name).or_else(|| search(rows, self.unalias(name)));
         let mut found = by_name(typed);
         if found.is_none() && Id::TABLE == TableId::Types {
-            found = other_numbers(typed).iter().find_map(|name| by_name(name));
+            found = singulars_and_plural(typed)
+                .iter()
+                .find_map(|name| by_name(name));
         }
         found.map(|&index| Id::at(index))
     }
@@ -186,7 +188,7 @@ impl Game {
 }
 
 /// The singulars that a word may be the plural of, and its own plural.
-fn other_numbers(typed: &str) -> Vec<String> {
+fn singulars_and_plural(typed: &str) -> Vec<String> {
     const ENDINGS: [(&str, &str); 5] = [
         ("s", ""),
         ("es", ""),

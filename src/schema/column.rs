@@ -85,16 +85,16 @@ pub enum Blank {
     Rule(&'static str),
 }
 
-/// Whether the rules may write a column, in which case it may hold no formula but a plain sum.
+/// Whether the turn writes a column. One that it writes may hold no formula, except a plain sum of numbers.
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Written {
     Never,
-    /// Only a blank cell is filled in, or the column changes so rarely that a formula is a mistake only
-    /// in the turn that must change it.
+    /// The turn only fills in a blank, or hardly ever changes it. So a formula is allowed, until a turn must change
+    /// that cell.
     Rarely,
-    /// The column is added to the sheet when it is first needed.
+    /// The turn writes it, and adds the column to the sheet when it first needs it.
     Yes,
-    /// Only if the GM has made the column.
+    /// The turn writes it only if the GM has made the column.
     IfPresent,
 }
 
@@ -111,6 +111,7 @@ impl Column {
         }
     }
 
+    /// Gives it other headers that mean the same.
     pub const fn also(self, also: &'static [&'static str]) -> Self {
         Self { also, ..self }
     }
@@ -122,6 +123,7 @@ impl Column {
         }
     }
 
+    /// Makes an empty cell mean the same as this text.
     pub const fn blank_is(self, text: &'static str) -> Self {
         Self {
             blank: Blank::Is(text),
@@ -129,6 +131,7 @@ impl Column {
         }
     }
 
+    /// Makes an empty cell mean the value of this house rule.
     pub const fn blank_is_rule(self, rule: &'static str) -> Self {
         Self {
             blank: Blank::Rule(rule),

@@ -12,7 +12,7 @@ const MOST_PLACES: usize = 20;
 
 /// What like warnings share.
 #[derive(PartialEq, Eq, Hash)]
-struct Likeness<'a> {
+struct WarningLikeness<'a> {
     /// Their place without its row: the column of a sheet, or a file.
     column: &'a str,
     message: Vec<&'a str>,
@@ -24,7 +24,7 @@ struct Likeness<'a> {
 /// Errors are never folded.
 pub fn fold_like<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<Problem> {
     let mut sets: Vec<Vec<&Problem>> = vec![];
-    let mut positions: HashMap<Likeness, usize> = HashMap::default();
+    let mut positions: HashMap<WarningLikeness, usize> = HashMap::default();
     for problem in problems {
         let position = if problem.is_error() {
             sets.len()
@@ -46,8 +46,8 @@ pub fn fold_like<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<Pro
     folded
 }
 
-fn likeness(problem: &Problem) -> Likeness<'_> {
-    Likeness {
+fn likeness(problem: &Problem) -> WarningLikeness<'_> {
+    WarningLikeness {
         column: problem.at.as_deref().map_or("", |at| split_row(at).0),
         message: Wording::of(&problem.message).pattern,
         help: Wording::of(problem.help.as_deref().unwrap_or("")).pattern,

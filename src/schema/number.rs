@@ -40,7 +40,7 @@ pub fn to_float(number: Decimal) -> f64 {
     number.to_string().parse().unwrap_or_default()
 }
 
-/// The number that a text is, if it is written exactly as one, so that `007` keeps its noughts.
+/// The number that a text is, if showing that number gives the same text again. So `007` stays text.
 pub fn written_exactly(text: &str) -> Option<Decimal> {
     text.parse()
         .ok()

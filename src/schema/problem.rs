@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Text;
 
-/// Something wrong or doubtful, told as a colleague would tell it.
+/// A mistake or a warning: where it is, what is wrong, and how to mend it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Problem {
     pub severity: Severity,
@@ -19,7 +19,7 @@ pub struct Problem {
     pub help: Option<String>,
 }
 
-/// All that stopped a piece of work, so that the GM can mend it in one sitting.
+/// Every problem that was found, so that the GM can mend them all at once.
 pub type Problems = Vec<Problem>;
 
 /// Whether a problem stops the turn.

@@ -47,7 +47,7 @@ pub enum Allowed {
     Text,
 }
 
-/// On whose authority a rule stands.
+/// Where a rule comes from: the game's own text, or us.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
 pub enum Basis {
     /// The game's own rule text gives it.
@@ -127,19 +127,28 @@ impl Allowed {
     /// No rule's number is larger, unless it says so itself.
     const BOUND: i64 = 1_000_000_000;
 
+    /// ` from 0 to 100`, without any end that is only [`Allowed::BOUND`].
+    fn range(least: Decimal, most: Decimal) -> String {
+        let has_least = least > (-Self::BOUND).into();
+        let has_most = most < Self::BOUND.into();
+        match (has_least, has_most) {
+            (true, true) => format!(" from {} to {}", show(least), show(most)),
+            (true, false) => format!(" from {}", show(least)),
+            (false, true) => format!(" up to {}", show(most)),
+            (false, false) => String::new(),
+        }
+    }
+
     /// Reads `0..100`, `whole 1..`, `a|b`, `one of TABLE`, `list of TABLE` or `text`. With none of
     /// these, a rule allows any value of the kind of `example`.
     pub(super) fn built_in(text: &str, example: &RuleValue) -> Self {
         if let Some((least, most)) = text.trim_start_matches("whole ").split_once("..") {
             let least = least.parse().unwrap_or(Decimal::from(-Self::BOUND));
             let most = most.parse().unwrap_or(Decimal::from(Self::BOUND));
-            let is_whole = text.starts_with("whole ");
-            let whole = Self::Whole(number::whole(least), number::whole(most));
-            return if is_whole {
-                whole
-            } else {
-                Self::Number(least, most)
-            };
+            if text.starts_with("whole ") {
+                return Self::Whole(number::whole(least), number::whole(most));
+            }
+            return Self::Number(least, most);
         }
         match (text.split_once(" of "), example) {
             (Some(("one", table)), _) => Self::Entry(table.into()),
@@ -166,21 +175,12 @@ impl fmt::Display for RuleValue {
 
 impl fmt::Display for Allowed {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let range = |least: Decimal, most: Decimal| match (
-            least > (-Self::BOUND).into(),
-            most < Self::BOUND.into(),
-        ) {
-            (true, true) => format!(" from {} to {}", show(least), show(most)),
-            (true, false) => format!(" from {}", show(least)),
-            (false, true) => format!(" up to {}", show(most)),
-            (false, false) => String::new(),
-        };
         match self {
-            Self::Number(least, most) => write!(f, "a number{}", range(*least, *most)),
+            Self::Number(least, most) => write!(f, "a number{}", Self::range(*least, *most)),
             Self::Whole(least, most) => write!(
                 f,
                 "a whole number{}",
-                range((*least).into(), (*most).into())
+                Self::range((*least).into(), (*most).into())
             ),
             Self::Flag => f.write_str("yes or no"),
             Self::Choice(words) => f.write_str(&name::join(words, "or")),

@@ -26,6 +26,7 @@ pub struct TableText {
 pub struct RuleTable {
     pub name: Text,
     pub meaning: Text,
+    /// The title of each column, and what a house rule may put in it.
     pub columns: Vec<(Text, Allowed)>,
     pub entries: Vec<Entry>,
 }
@@ -34,6 +35,7 @@ pub struct RuleTable {
 #[derive(Debug, Clone, Default)]
 pub struct Entry {
     pub name: Text,
+    /// Its other names.
     pub also: Vec<Text>,
     /// One rule for each column, with that column's name.
     pub cells: Vec<(Text, Rule)>,
@@ -52,24 +54,7 @@ impl Rulebook {
             None => "",
         };
         let own = records(declared.rules).skip(1);
-        let rules = own.chain(records(shared)).map(|record| {
-            let cell = |index: usize| record.get(index).unwrap_or_default();
-            let value = RuleValue::built_in(cell(1));
-            let basis = match cell(2) {
-                "ruling" => Basis::Ruling,
-                "house" => Basis::HouseProcedure,
-                _ => Basis::Text,
-            };
-            Rule {
-                name: cell(0).into(),
-                label: cell(0).into(),
-                allowed: Allowed::built_in(cell(3), &value),
-                value,
-                basis,
-                meaning: cell(4).into(),
-                source: Source::Rule(cell(0).into(), basis),
-            }
-        });
+        let rules = own.chain(records(shared)).map(|record| rule_in(&record));
         Self {
             rules: rules.collect(),
             tables: declared.tables.iter().map(RuleTable::built_in).collect(),
@@ -109,31 +94,63 @@ impl Rulebook {
     }
 }
 
+/// The rule in one row of a rule set's `Rule,Value,Basis,Allowed,Meaning`.
+fn rule_in(record: &csv::StringRecord) -> Rule {
+    let [name, value, basis, allowed, meaning] =
+        [0, 1, 2, 3, 4].map(|index| cell_at(record, index));
+    let value = RuleValue::built_in(value);
+    let basis = match basis {
+        "ruling" => Basis::Ruling,
+        "house" => Basis::HouseProcedure,
+        _ => Basis::Text,
+    };
+    Rule {
+        name: name.into(),
+        label: name.into(),
+        allowed: Allowed::built_in(allowed, &value),
+        value,
+        basis,
+        meaning: meaning.into(),
+        source: Source::Rule(name.into(), basis),
+    }
+}
+
+/// A row may leave out the empty cells at its end.
+fn cell_at(row: &csv::StringRecord, index: usize) -> &str {
+    row.get(index).unwrap_or("")
+}
+
+/// The value of a cell of a rule table, without the `*` that marks a ruling.
+fn value_at(row: &csv::StringRecord, index: usize) -> RuleValue {
+    RuleValue::built_in(cell_at(row, index).trim_end_matches('*'))
+}
+
+/// A rule table's column: its title, and what it allows. If its header does not say, its first value shows that.
+fn column_at(header: &str, rows: &[csv::StringRecord], index: usize) -> (Text, Allowed) {
+    let (title, allowed) = header.split_once(" [").unwrap_or((header, ""));
+    let mut values = rows.iter().map(|row| value_at(row, index));
+    let example = values
+        .find(|value| *value != RuleValue::Blank)
+        .unwrap_or(RuleValue::Blank);
+    (
+        title.into(),
+        Allowed::built_in(allowed.trim_end_matches(']'), &example),
+    )
+}
+
 impl RuleTable {
     fn built_in(text: &TableText) -> Self {
         let mut records = records(text.csv);
         let header = records.next().unwrap_or_default();
         let rows: Vec<csv::StringRecord> = records.collect();
         let also = header.iter().position(|title| title == "Also");
+        // Every column holds rules, but for the first and Also.
         let indices: Vec<usize> = (1..header.len())
             .filter(|&index| Some(index) != also)
             .collect();
-        let value = |row: &csv::StringRecord, index: usize| {
-            RuleValue::built_in(row.get(index).unwrap_or_default().trim_end_matches('*'))
-        };
-        let columns = indices.iter().map(|&index| {
-            let (title, allowed) = header[index]
-                .split_once(" [")
-                .unwrap_or((&header[index], ""));
-            let example = rows
-                .iter()
-                .map(|row| value(row, index))
-                .find(|value| *value != RuleValue::Blank);
-            (
-                title.into(),
-                Allowed::built_in(allowed.trim_end_matches(']'), &example.unwrap_or_default()),
-            )
-        });
+        let columns = indices
+            .iter()
+            .map(|&index| column_at(&header[index], &rows, index));
         let mut table = Self {
             name: text.name.into(),
             meaning: text.meaning.into(),
@@ -142,11 +159,11 @@ impl RuleTable {
         };
         for row in &rows {
             let mut entry = table.blank_entry(&row[0]);
-            let other_names = also.and_then(|index| row.get(index)).unwrap_or_default();
+            let other_names = also.map_or("", |index| cell_at(row, index));
             entry.also = name::split_list(other_names).map(Text::from).collect();
             for ((_, rule), &index) in entry.cells.iter_mut().zip(&indices) {
-                let is_ruling = row.get(index).is_some_and(|cell| cell.ends_with('*'));
-                rule.value = value(row, index);
+                let is_ruling = cell_at(row, index).ends_with('*');
+                rule.value = value_at(row, index);
                 rule.basis = if is_ruling { Basis::Ruling } else { text.basis };
                 rule.source = Source::Rule(rule.name.clone(), rule.basis);
             }
@@ -183,17 +200,14 @@ impl RuleTable {
     pub fn find(&self, typed: &str) -> Option<&Entry> {
         let key = name::key(typed);
         self.get(typed).or_else(|| {
-            let is_called = |entry: &&Entry| {
-                entry
-                    .also
-                    .iter()
-                    .chain([&entry.name])
-                    .any(|n| name::key(n) == key)
-            };
-            self.entries.iter().find(is_called)
+            self.entries.iter().find(|entry| {
+                let mut names = entry.also.iter().chain([&entry.name]);
+                names.any(|known| name::key(known) == key)
+            })
         })
     }
 
+    /// The names of its rows.
     pub fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.iter().map(|entry| entry.name.as_str())
     }

@@ -6,61 +6,41 @@ pub(super) use crate::schema::Numeral;
 
 use super::{Game, NationId, PlaceId, RowId, Stored, Value};
 use crate::schema::number::{LARGEST, show};
-use crate::schema::{Decimal, Kind, Problem, RuleColumn, Text, name};
+use crate::schema::{Decimal, Entry, Kind, Problem, RuleColumn, RuleTable, Text, name};
 
 /// Reads a value as it was typed (text, a number or a flag). The caller points the problem at its cell.
 /// Players see these problems too, so they name no sheet or cell.
 pub fn value(game: &Game, typed: &Value, kind: Kind) -> Result<Value, Problem> {
-    if let Value::Unusable(what) = typed {
-        return Err(Problem::error(format!("the cell holds {what}")));
-    }
-    if typed.is_blank() {
-        return Ok(Value::Blank);
-    }
+    let holds_dash = match typed {
+        Value::Unusable(what) => return Err(Problem::error(format!("the cell holds {what}"))),
+        _ if typed.is_blank() => return Ok(Value::Blank),
+        Value::Text(text) => is_dash(text),
+        _ => false,
+    };
     let text = || game.show(typed);
-    let list = |item: Kind| list(game, typed, item);
     match kind {
         Kind::Any => Ok(typed.clone()),
-        Kind::Text | Kind::Date | Kind::Number(..) | Kind::Whole(..) | Kind::Level(_) if matches!(typed, Value::Text(text) if is_dash(text)) => {
+        // Elsewhere a dash may be a name, and is a blank only if it is none.
+        Kind::Text | Kind::Date | Kind::Number(..) | Kind::Whole(..) | Kind::Level(_)
+            if holds_dash =>
+        {
             Ok(Value::Blank)
         }
         Kind::Text => Ok(Value::text(text())),
         Kind::Date => date::read(&text()).map(Value::Text),
-        Kind::List => list(Kind::Text),
         Kind::Number(least, most) => within(amount(game, typed, kind)?, least, most),
-        Kind::Whole(least, most) => match amount(game, typed, kind)? {
-            number if number.is_integer() => within(number.normalize(), least, most),
-            number => Err(
-                Problem::error(format!("{} is not a whole number", number.normalize())).help(
-                    format!("write {} or {}", show(number.floor()), show(number.ceil())),
-                ),
-            ),
-        },
+        Kind::Whole(least, most) => within(whole(amount(game, typed, kind)?)?, least, most),
         Kind::Flag => flag(game.unalias(&text())).map(Value::Flag),
         Kind::Choice(words) => choice(game, &text(), words.iter().copied()),
-        Kind::Entry(table) => {
-            let table = game.rulebook.table(table);
-            let text = text();
-            match table.and_then(|table| {
-                table
-                    .find(&text)
-                    .or_else(|| table.find(game.unalias(&text)))
-            }) {
-                Some(entry) => Ok(Value::Text(entry.name.clone())),
-                None => choice(
-                    game,
-                    &text,
-                    table.into_iter().flat_map(|table| table.names()),
-                ),
-            }
-        }
-        Kind::Entries(table) => list(Kind::Entry(table)),
+        Kind::Entry(table) => entry(game, &text(), table),
         Kind::Level(table) => level(game, typed, table),
         Kind::Nation => reference(game, &text(), Value::Nation),
-        Kind::Nations => list(Kind::Nation),
         Kind::Place => reference(game, &text(), Value::Place),
-        Kind::Places => list(Kind::Place),
         Kind::Type => reference(game, &text(), Value::Type),
+        Kind::List => list(game, typed, Kind::Text),
+        Kind::Entries(table) => list(game, typed, Kind::Entry(table)),
+        Kind::Nations => list(game, typed, Kind::Nation),
+        Kind::Places => list(game, typed, Kind::Place),
     }
 }
 
@@ -118,6 +98,7 @@ pub(super) fn is_dash(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| matches!(c, '-' | '‐'..='―' | '−'))
 }
 
+/// A number for a column. A short scale also takes Roman numerals, and one from 0 to 100 takes a percentage.
 fn amount(game: &Game, typed: &Value, kind: Kind) -> Result<Decimal, Problem> {
     if let Value::Number(number) = typed {
         return Ok(*number);
@@ -157,6 +138,30 @@ fn numeral(typed: &Value) -> Result<Numeral, Problem> {
     }
 }
 
+fn whole(number: Decimal) -> Result<Decimal, Problem> {
+    if number.is_integer() {
+        return Ok(number.normalize());
+    }
+    let help = format!("write {} or {}", show(number.floor()), show(number.ceil()));
+    Err(Problem::error(format!("{} is not a whole number", number.normalize())).help(help))
+}
+
+/// The name of a row of a rule table.
+fn entry(game: &Game, text: &str, table: &str) -> Result<Value, Problem> {
+    let table = game.rulebook.table(table);
+    match row_called(game, table, text) {
+        Some(entry) => Ok(Value::Text(entry.name.clone())),
+        None => choice(game, text, table.into_iter().flat_map(RuleTable::names)),
+    }
+}
+
+/// The row of a rule table that has this name or alias.
+fn row_called<'a>(game: &Game, table: Option<&'a RuleTable>, text: &str) -> Option<&'a Entry> {
+    table?
+        .find(text)
+        .or_else(|| table?.find(game.unalias(text)))
+}
+
 fn within(number: Decimal, least: i64, most: i64) -> Result<Value, Problem> {
     if (Decimal::from(least)..=Decimal::from(most)).contains(&number) {
         return Ok(Value::Number(number));
@@ -170,41 +175,36 @@ fn within(number: Decimal, least: i64, most: i64) -> Result<Value, Problem> {
         .help(format!("write {} {range}", show(least))))
 }
 
+/// A level, typed as a number or as the name of a row of a rule table.
 fn level(game: &Game, typed: &Value, table: &str) -> Result<Value, Problem> {
     let table = game.rulebook.table(table);
     let text = game.show(typed);
-    if let Some(entry) = table.and_then(|table| {
-        table
-            .find(&text)
-            .or_else(|| table.find(game.unalias(&text)))
-    }) {
-        return Ok(Value::Number(entry.cell(RuleColumn::LEVEL).number()));
+    if let Some(entry) = row_called(game, table, &text) {
+        return Ok(Value::Number(level_of(entry)));
     }
-    let levels = || {
-        table
-            .into_iter()
-            .flat_map(|table| &table.entries)
-            .map(|row| row.cell(RuleColumn::LEVEL).number())
+    let entries = table.map_or(&[][..], |table| &table.entries);
+    let least = entries.iter().map(level_of).min().unwrap_or(Decimal::ZERO);
+    let most = entries.iter().map(level_of).max().unwrap_or(Decimal::ZERO);
+    let number = crate::schema::roman(&text).or_else(|| amount(game, typed, Kind::NUMBER).ok());
+    let message = match number {
+        Some(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),
+        Some(number) => format!("{} is out of range", show(number)),
+        None => format!("\"{text}\" is not on the list"),
     };
-    let least = levels().min().unwrap_or_default();
-    let most = levels().max().unwrap_or_default();
-    let message =
-        match crate::schema::roman(&text).map_or_else(|| amount(game, typed, Kind::NUMBER), Ok) {
-            Ok(number) if (least..=most).contains(&number) => return Ok(Value::Number(number)),
-            Ok(number) => format!("{} is out of range", show(number)),
-            Err(_) => format!("\"{text}\" is not on the list"),
-        };
-    let names = || table.into_iter().flat_map(|table| table.names());
-    Err(
-        Problem::error(message).help(name::did_you_mean(&text, names()).unwrap_or_else(|| {
-            format!(
-                "write a number from {} to {}, or {}",
-                show(least),
-                show(most),
-                name::join(names(), "or")
-            )
-        })),
-    )
+    let names: Vec<&str> = entries.iter().map(|entry| entry.name.as_str()).collect();
+    let help = name::did_you_mean(&text, names.iter().copied()).unwrap_or_else(|| {
+        let names = name::join(&names, "or");
+        format!(
+            "write a number from {} to {}, or {names}",
+            show(least),
+            show(most)
+        )
+    });
+    Err(Problem::error(message).help(help))
+}
+
+fn level_of(entry: &Entry) -> Decimal {
+    entry.cell(RuleColumn::LEVEL).number()
 }
 
 /// Reads yes or no, in any of the ways that people tick a box.
@@ -219,33 +219,34 @@ pub fn flag(text: &str) -> Result<bool, Problem> {
     }
 }
 
+/// One of a few words.
 fn choice<'a>(
     game: &Game,
     text: &str,
     words: impl Iterator<Item = &'a str>,
 ) -> Result<Value, Problem> {
     let words: Vec<&str> = words.collect();
-    let find = |text: &str| {
-        let key = name::key(text).replace('-', "");
-        words
-            .iter()
-            .find(|word| name::key(word).replace('-', "") == key)
-    };
-    let american = || find("autumn").filter(|_| name::same(text, "fall"));
-    match find(text)
-        .or_else(|| find(game.unalias(text)))
-        .or_else(american)
-    {
+    let american = name::same(text, "fall").then_some("autumn");
+    let mut meanings = [text, game.unalias(text)].into_iter().chain(american);
+    match meanings.find_map(|meaning| word_among(&words, meaning)) {
         Some(word) => Ok(Value::Text(Text::new(word))),
         None if is_dash(text) => Ok(Value::Blank),
         None => {
-            let hint = name::did_you_mean(text, words.iter().copied());
-            Err(Problem::error(format!("\"{text}\" is not on the list"))
-                .help(hint.unwrap_or_else(|| format!("write {}", name::join(&words, "or")))))
+            let help = name::did_you_mean(text, words.iter().copied())
+                .unwrap_or_else(|| format!("write {}", name::join(&words, "or")));
+            Err(Problem::error(format!("\"{text}\" is not on the list")).help(help))
         }
     }
 }
 
+/// The word that some text is, with or without its hyphens.
+fn word_among<'a>(words: &[&'a str], text: &str) -> Option<&'a str> {
+    let key = name::key(text).replace('-', "");
+    let mut words = words.iter().copied();
+    words.find(|word| name::key(word).replace('-', "") == key)
+}
+
+/// A nation, a place or a unit type, by its name.
 fn reference<Id: RowId>(game: &Game, text: &str, wrap: fn(Id) -> Value) -> Result<Value, Problem> {
     match game.find(text) {
         Some(row) => Ok(wrap(row)),

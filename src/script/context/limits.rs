@@ -29,7 +29,7 @@ const LEAST_PAUSE: Duration = Duration::from_millis(1);
 
 /// What the scripts have used up of their time, steps, changes and memory.
 #[derive(Default)]
-pub struct Limits {
+pub struct ScriptLimits {
     /// How many hooks are running, one within another.
     depth: Cell<usize>,
     steps: Cell<u64>,
@@ -44,13 +44,13 @@ pub struct Limits {
     bytes_held: RefCell<Vec<usize>>,
 }
 
-impl Limits {
+impl ScriptLimits {
     pub fn begin_turn(&self) {
         self.spent.take();
         self.changes.take();
     }
 
-    /// Notes that a hook starts. [`Limits::leave`] must follow, even after an `Err`.
+    /// Notes that a hook starts. [`ScriptLimits::leave`] must follow, even after an `Err`.
     pub fn enter(&self) -> Result<(), Problem> {
         let depth = self.depth.replace(self.depth.get() + 1);
         if depth == 0 {

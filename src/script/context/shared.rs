@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::limits::Limits;
+use super::limits::ScriptLimits;
 use crate::game::Game;
 use crate::schema::Problem;
 use crate::script::catalogue::{Ability, Catalogue};
@@ -12,7 +12,7 @@ use crate::script::hook::Hook;
 /// The scripts of a game, and what they have used up on this thread.
 pub struct SharedState {
     pub catalogue: Arc<Catalogue>,
-    pub limits: Limits,
+    pub limits: ScriptLimits,
     /// The hooks of every ability that anybody has held. For any other, nobody need search for holders.
     hooks_in_use: RefCell<Vec<Hook>>,
 }
@@ -21,7 +21,7 @@ impl SharedState {
     pub fn new(catalogue: Arc<Catalogue>) -> Self {
         let shared = Self {
             catalogue,
-            limits: Limits::default(),
+            limits: ScriptLimits::default(),
             hooks_in_use: RefCell::default(),
         };
         for ability in &shared.catalogue.abilities {

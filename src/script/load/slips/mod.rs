@@ -6,7 +6,7 @@ mod guess;
 mod switch;
 mod words;
 
-use guess::{Guess, Variables};
+use guess::{ValueGuess, Variables};
 use rhai::{AST, ASTNode, Engine, Expr, FnCallExpr, Position, Stmt};
 use words::{Comparison, WordSet};
 
@@ -117,7 +117,7 @@ impl SlipSearch<'_> {
                 }
             }
             ASTNode::Stmt(Stmt::Switch(switch, at)) => {
-                if let Guess::OneOf(set) = self.variables.guess(&switch.0) {
+                if let ValueGuess::OneOf(set) = self.variables.guess(&switch.0) {
                     for (line, word) in switch::labels(self.engine, &switch.1, self.text, *at) {
                         self.suspect(line, &set, word, true);
                     }
@@ -130,20 +130,20 @@ impl SlipSearch<'_> {
 
     fn call(&mut self, receiver: Option<&Expr>, call: &FnCallExpr, at: Position) {
         let arguments = receiver.into_iter().chain(&call.args);
-        let guesses: Vec<Guess> = arguments.map(|it| self.variables.guess(it)).collect();
+        let guesses: Vec<ValueGuess> = arguments.map(|it| self.variables.guess(it)).collect();
         let line = line(at);
         match (call.name.as_str(), guesses.as_slice()) {
-            ("chance", [Guess::Numbers(numbers), ..]) => {
+            ("chance", [ValueGuess::Numbers(numbers), ..]) => {
                 let fractions = numbers.iter().copied().filter(is_fraction);
                 for fraction in fractions {
                     self.warn(line, fraction_as_chance(fraction));
                 }
             }
-            ("chance", [Guess::OneOf(WordSet::Column(column)), ..]) => {
+            ("chance", [ValueGuess::OneOf(WordSet::Column(column)), ..]) => {
                 self.found.push((line, Suspect::ChanceFrom(column.clone())));
             }
-            ("<" | "<=" | ">" | ">=", [Guess::Roll, Guess::Numbers(numbers)])
-            | ("<" | "<=" | ">" | ">=", [Guess::Numbers(numbers), Guess::Roll]) => {
+            ("<" | "<=" | ">" | ">=", [ValueGuess::Roll, ValueGuess::Numbers(numbers)])
+            | ("<" | "<=" | ">" | ">=", [ValueGuess::Numbers(numbers), ValueGuess::Roll]) => {
                 if numbers.iter().any(is_fraction) {
                     let warning = Problem::warning(
                         "a roll is a whole number from 1, so this comparison always gives the same answer",
@@ -151,20 +151,20 @@ impl SlipSearch<'_> {
                     self.warn(line, warning.help("write chance(25) for a chance of 25%"));
                 }
             }
-            ("==" | "!=", [Guess::OneOf(set), Guess::Word(word)])
-            | ("==" | "!=", [Guess::Word(word), Guess::OneOf(set)])
-            | ("contains" | "index_of", [Guess::ListOf(set), Guess::Word(word)]) => {
+            ("==" | "!=", [ValueGuess::OneOf(set), ValueGuess::Word(word)])
+            | ("==" | "!=", [ValueGuess::Word(word), ValueGuess::OneOf(set)])
+            | ("contains" | "index_of", [ValueGuess::ListOf(set), ValueGuess::Word(word)]) => {
                 self.suspect(line, set, word.clone(), false);
             }
-            ("contains" | "index_of", [Guess::Words(words), Guess::OneOf(set)]) => {
+            ("contains" | "index_of", [ValueGuess::Words(words), ValueGuess::OneOf(set)]) => {
                 for word in words {
                     self.suspect(line, set, word.clone(), false);
                 }
             }
-            ("having" | "lookup", [_, Guess::Word(column), Guess::Word(word)]) => {
+            ("having" | "lookup", [_, ValueGuess::Word(column), ValueGuess::Word(word)]) => {
                 self.suspect(line, &WordSet::Column(column.clone()), word.clone(), false);
             }
-            ("rule", [Guess::Word(word)]) => {
+            ("rule", [ValueGuess::Word(word)]) => {
                 self.suspect(line, &WordSet::Rule, word.clone(), false)
             }
             _ => {}
