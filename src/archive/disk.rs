@@ -22,7 +22,7 @@ pub struct Disk {
 }
 
 /// A file to write, with its path inside a folder.
-pub struct Entry<'a> {
+pub struct NewFile<'a> {
     pub path: PathBuf,
     pub bytes: &'a [u8],
     pub modified: Option<SystemTime>,
@@ -46,7 +46,7 @@ impl Disk {
     }
 
     /// Writes files into `folder`, where none of them may be yet.
-    pub fn write_folder(&self, folder: &Path, entries: &[Entry]) -> Result<()> {
+    pub fn write_folder(&self, folder: &Path, entries: &[NewFile]) -> Result<()> {
         if let Some(entry) = entries.iter().find(|entry| !stays_inside(&entry.path)) {
             let help = "this is a fault in turnsheet: please report it";
             return Err(Error::failed(
@@ -67,7 +67,7 @@ impl Disk {
     }
 
     /// Makes what [`Disk::write_folder`] wrote outlast a power cut.
-    pub fn sync_written(&self, folder: &Path, entries: &[Entry]) -> Result<()> {
+    pub fn sync_written(&self, folder: &Path, entries: &[NewFile]) -> Result<()> {
         let sync = || {
             entries.par_iter().try_for_each(|entry| {
                 let path = folder.join(&entry.path);
@@ -140,7 +140,7 @@ impl Disk {
             ("replace", to)
         };
         self.step(Room::NotNeeded)
-            .and_then(|()| patiently(|| fs::rename(from, to)))
+            .and_then(|()| retry_while_in_use(|| fs::rename(from, to)))
             .map_err(cannot(verb, blamed))
     }
 
@@ -157,7 +157,7 @@ impl Disk {
             }
         };
         self.step(Room::NotNeeded)
-            .and_then(|()| patiently(remove))
+            .and_then(|()| retry_while_in_use(remove))
             .map_err(cannot("remove", path))
     }
 
@@ -254,7 +254,7 @@ pub fn is_in_use(error: &io::Error) -> bool {
 }
 
 /// On Windows, virus scanners and sync clients hold a new file for a moment.
-fn patiently(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
+fn retry_while_in_use(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
     for pause in [10, 50, 200, 500, 1000, 2000] {
         match act() {
             Err(error)
@@ -270,7 +270,7 @@ fn patiently(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
 }
 
 /// `folder` and each folder in it that the entries need, outermost first.
-fn folders_of(folder: &Path, entries: &[Entry]) -> BTreeSet<PathBuf> {
+fn folders_of(folder: &Path, entries: &[NewFile]) -> BTreeSet<PathBuf> {
     entries
         .iter()
         .flat_map(|entry| entry.path.ancestors().skip(1))

@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
 use std::path::{Path, PathBuf};
 
-use super::change::{self, Change, DRAFT};
-use super::disk::{self, Disk, Entry};
+use super::disk::{self, Disk, NewFile};
+use super::transaction::{self, DRAFT, Transaction};
 use super::turns::{SET_ASIDE, UNDONE, folder_name};
 use super::{Archive, Error, NewTurn, Result, cannot, submissions};
 use crate::schema::{Problem, Problems};
@@ -22,7 +22,7 @@ pub struct Lock {
 
 /// What [`Lock::undo`] did.
 #[derive(Debug)]
-pub struct Undone {
+pub struct UndoneFiles {
     pub turn: u32,
     /// The workbook that was replaced. The turn's files are beside it.
     pub replaced: PathBuf,
@@ -110,19 +110,19 @@ impl Lock {
         .filter(|(sent, _)| !sent.stays)
         .map(|(sent, kept)| {
             Ok((
-                change::from_home(&self.archive, &sent.path)?,
+                transaction::relative_to_game(&self.archive, &sent.path)?,
                 folder.join(kept.path).into(),
             ))
         })
         .collect::<Result<_>>()?;
-        let change = Change {
+        let transaction = Transaction {
             plays: Some(turn.number),
             moves_before,
             clears,
-            ..Change::default()
+            ..Transaction::default()
         };
         warnings.extend(self.apply(
-            &change,
+            &transaction,
             turn.before,
             turn.after,
             &turn.entries(&self.archive),
@@ -132,7 +132,7 @@ impl Lock {
 
     /// Takes back the last of [`Archive::turns`]. The game becomes `workbook` if that is given, and
     /// otherwise that turn's `before.xlsx`. An error means that the game is as it was.
-    pub fn undo(self, workbook: Option<&[u8]>) -> Result<Undone> {
+    pub fn undo(self, workbook: Option<&[u8]>) -> Result<UndoneFiles> {
         let turns = self.archive.turns_folder();
         let Some(last) = self.archive.turns()?.pop() else {
             let help = format!(
@@ -151,22 +151,22 @@ impl Lock {
         let name = Path::new("replaced").with_extension(self.archive.extension_after());
         let place = self.archive.free_place(UNDONE, last.number)?;
         let replaced = place.join(&name);
-        let change = Change {
+        let transaction = Transaction {
             undoes: Some(last.number),
             moves_after: vec![
                 (folder_name(last.number).into(), place.clone()),
                 (Path::new(DRAFT).join(&name), replaced.clone()),
             ],
             puts_back: vec![place],
-            ..Change::default()
+            ..Transaction::default()
         };
-        let kept = [Entry {
+        let kept = [NewFile {
             path: name,
             bytes: &current,
             modified: None,
         }];
-        let warnings = Vec::from_iter(self.apply(&change, &current, &workbook, &kept)?);
-        Ok(Undone {
+        let warnings = Vec::from_iter(self.apply(&transaction, &current, &workbook, &kept)?);
+        Ok(UndoneFiles {
             turn: last.number,
             replaced: turns.join(replaced),
             warnings,
@@ -176,23 +176,23 @@ impl Lock {
     /// Changes the workbook from `old` to `new`. A failure after the commit is only a warning.
     fn apply(
         &self,
-        change: &Change,
+        transaction: &Transaction,
         old: &[u8],
         new: &[u8],
-        entries: &[Entry],
+        entries: &[NewFile],
     ) -> Result<Option<Problem>> {
         let Self { archive, disk, .. } = self;
-        let committed = (change.prepare(archive, disk, new, entries))
+        let committed = (transaction.prepare(archive, disk, new, entries))
             .and_then(|()| self.check_unchanged(old))
-            .and_then(|()| change::commit(archive, disk));
+            .and_then(|()| transaction::commit(archive, disk));
         if let Err(error) = committed {
             // Whatever cannot be cleared away now, the next run clears.
             let _ = self.abandon();
             return Err(error);
         }
-        let finished = change
+        let finished = transaction
             .finish(archive, disk)
-            .and_then(|()| change::sweep(archive, disk));
+            .and_then(|()| transaction::remove_temporary_files(archive, disk));
         Ok(finished.err().map(|error| {
             let Problem {
                 at, message, help, ..
@@ -223,34 +223,36 @@ impl Lock {
     }
 
     fn abandon(&self) -> Result<()> {
-        if let Some(change) = Change::unfinished(&self.archive)? {
+        if let Some(transaction) = Transaction::unfinished(&self.archive)? {
             // A network drive can report a failure for a rename that it made.
-            if change::is_committed(&self.archive)? {
+            if transaction::is_committed(&self.archive)? {
                 return Ok(());
             }
-            change.take_back(&self.archive, &self.disk)?;
+            transaction.take_back(&self.archive, &self.disk)?;
         }
-        change::sweep(&self.archive, &self.disk)
+        transaction::remove_temporary_files(&self.archive, &self.disk)
     }
 
     fn settle_unfinished(&mut self) -> Result<()> {
         let Self { archive, disk, .. } = &*self;
         let mut warning = None;
-        match Change::unfinished(archive)? {
-            Some(change) if change::is_committed(archive)? => change.finish(archive, disk)?,
-            Some(change) => {
-                change.take_back(archive, disk)?;
-                if let Some(turn) = change.plays {
+        match Transaction::unfinished(archive)? {
+            Some(transaction) if transaction::is_committed(archive)? => {
+                transaction.finish(archive, disk)?
+            }
+            Some(transaction) => {
+                transaction.take_back(archive, disk)?;
+                if let Some(turn) = transaction.plays {
                     let turns = archive.turns_folder();
                     let place = archive.free_place(SET_ASIDE, turn)?;
-                    change::shift(disk, &turns.join(DRAFT), &turns.join(&place))?;
+                    transaction::move_once(disk, &turns.join(DRAFT), &turns.join(&place))?;
                     let why = "an earlier run was cut short before it changed the game";
                     warning = self.set_aside_warning(why, &[(folder_name(turn).into(), place)]);
                 }
             }
             None => {}
         }
-        change::sweep(archive, disk)?;
+        transaction::remove_temporary_files(archive, disk)?;
         self.warnings.extend(warning);
         Ok(())
     }
@@ -274,13 +276,13 @@ impl Lock {
         self.warnings
             .extend(self.set_aside_warning(&why, &moves_after));
         let puts_back = moves_after.iter().map(|(_, to)| to.clone()).collect();
-        let change = Change {
+        let transaction = Transaction {
             moves_after,
             puts_back,
-            ..Change::default()
+            ..Transaction::default()
         };
-        change.write_down(&self.archive, &self.disk)?;
-        change.finish(&self.archive, &self.disk)
+        transaction.write_journal(&self.archive, &self.disk)?;
+        transaction.finish(&self.archive, &self.disk)
     }
 
     /// The moves that set aside the folders of this turn and all later ones.

@@ -9,7 +9,6 @@
 //! NAME.lock
 //! ```
 
-mod change;
 mod disk;
 mod lock;
 mod out;
@@ -17,6 +16,7 @@ mod privacy;
 mod submissions;
 #[cfg(test)]
 mod tests;
+mod transaction;
 mod turns;
 
 use std::ffi::OsString;

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::disk::{self, Disk, Entry};
+use super::disk::{self, Disk, NewFile};
 use super::{Archive, Error, NewTurn, Result, cannot};
 use crate::digest::hash;
 
@@ -16,7 +16,7 @@ const LIST: &str = "record/files.json";
 
 /// A file that a run wrote. Only while it has this hash may a later run replace or remove it.
 #[derive(Clone, Serialize, Deserialize)]
-struct Written {
+struct ListedFile {
     path: String,
     sha256: String,
 }
@@ -36,15 +36,15 @@ impl Archive {
     ) -> Result<PathBuf> {
         let game = Path::new("game").with_extension(self.extension_after());
         let mut entries = turn.entries(self);
-        entries.push(Entry {
+        entries.push(NewFile {
             path: game.clone(),
             bytes: turn.after,
             modified: None,
         });
-        let new: Vec<Written> = entries.par_iter().map(Written::from).collect();
+        let new: Vec<ListedFile> = entries.par_iter().map(ListedFile::from).collect();
         let old = earlier_run(folder);
-        self.check_spared(folder, old.iter().chain(&new))?;
-        check_ours(folder, &entries, &old)?;
+        self.check_game_is_spared(folder, old.iter().chain(&new))?;
+        check_only_ours_are_replaced(folder, &entries, &old)?;
 
         let is_new = !folder.exists();
         let written = replace(disk, folder, &entries, &old, &new);
@@ -55,10 +55,10 @@ impl Archive {
         written.and(swept).map(|()| folder.join(game))
     }
 
-    fn check_spared<'a>(
+    fn check_game_is_spared<'a>(
         &self,
         folder: &Path,
-        files: impl Iterator<Item = &'a Written>,
+        files: impl Iterator<Item = &'a ListedFile>,
     ) -> Result<()> {
         let Ok(game) = fs::canonicalize(&self.game) else {
             return Ok(());
@@ -79,20 +79,24 @@ impl Archive {
 }
 
 /// The files of the earlier run in `folder` that are still as it wrote them.
-fn earlier_run(folder: &Path) -> Vec<Written> {
+fn earlier_run(folder: &Path) -> Vec<ListedFile> {
     let listed = fs::read(folder.join(LIST))
         .ok()
         .and_then(|list| serde_json::from_slice(&list).ok());
-    let is_intact = |file: &Written| {
+    let is_intact = |file: &ListedFile| {
         disk::stays_inside(file.path.as_ref())
             && fs::read(folder.join(&file.path)).is_ok_and(|bytes| hash(&bytes) == file.sha256)
     };
-    listed.map_or_else(Vec::new, |listed: Vec<Written>| {
+    listed.map_or_else(Vec::new, |listed: Vec<ListedFile>| {
         listed.into_par_iter().filter(is_intact).collect()
     })
 }
 
-fn check_ours(folder: &Path, entries: &[Entry], old: &[Written]) -> Result<()> {
+fn check_only_ours_are_replaced(
+    folder: &Path,
+    entries: &[NewFile],
+    old: &[ListedFile],
+) -> Result<()> {
     // Windows takes `FRANCE` and `France` for one folder, so a file is known by its bytes.
     let ours: HashSet<&str> = old.iter().map(|file| file.sha256.as_str()).collect();
     for entry in entries {
@@ -114,13 +118,13 @@ fn check_ours(folder: &Path, entries: &[Entry], old: &[Written]) -> Result<()> {
 fn replace(
     disk: &Disk,
     folder: &Path,
-    entries: &[Entry],
-    old: &[Written],
-    new: &[Written],
+    entries: &[NewFile],
+    old: &[ListedFile],
+    new: &[ListedFile],
 ) -> Result<()> {
     let draft = folder.join(DRAFT);
     let list = folder.join(LIST);
-    let json = |files: &[Written]| {
+    let json = |files: &[ListedFile]| {
         serde_json::to_vec_pretty(files)
             .map_err(std::io::Error::other)
             .map_err(cannot("write", &list))
@@ -129,7 +133,7 @@ fn replace(
     let both = json(&[old, new].concat())?;
     let only_new = json(new)?;
     let lists = [("both", &both), ("new", &only_new)];
-    let lists = lists.map(|(name, bytes)| Entry {
+    let lists = lists.map(|(name, bytes)| NewFile {
         path: name.into(),
         bytes,
         modified: None,
@@ -161,8 +165,8 @@ fn replace(
     put(draft.join("new"), &list)
 }
 
-impl From<&Entry<'_>> for Written {
-    fn from(entry: &Entry) -> Self {
+impl From<&NewFile<'_>> for ListedFile {
+    fn from(entry: &NewFile) -> Self {
         let parts: Vec<_> = entry
             .path
             .iter()

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
 use super::Result;
-use super::disk::{self, Disk, Entry};
+use super::disk::{self, Disk, NewFile};
 
 const FOLDER: &str = "record/submissions";
 
@@ -53,12 +53,12 @@ impl Submission {
 }
 
 /// Each submission's place in the turn's folder. The names differ even where case is ignored.
-pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = Entry<'_>> {
+pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = NewFile<'_>> {
     let mut taken = HashSet::new();
     submissions.iter().map(move |submission| {
         let name =
             submission.first_name(|name| taken.insert(name.to_string_lossy().to_lowercase()));
-        Entry {
+        NewFile {
             path: Path::new(FOLDER).join(name),
             bytes: &submission.bytes,
             modified: submission.modified(),

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use super::change::Change;
-use super::disk::{self, Entry};
+use super::disk::{self, NewFile};
+use super::transaction::Transaction;
 use super::{Archive, Result, Submission, submissions};
 
 /// The folders in `NAME-turns` for turns that are no longer part of the game.
@@ -37,7 +37,7 @@ pub struct ArchivedTurn {
 impl Archive {
     /// The turns that the game has played, oldest first.
     pub fn turns(&self) -> Result<Vec<ArchivedTurn>> {
-        let unplayed = Change::unplayed_turn(self)?;
+        let unplayed = Transaction::unplayed_turn(self)?;
         let folders = self
             .turn_folders()?
             .into_iter()
@@ -49,10 +49,10 @@ impl Archive {
 
     /// The latest playing of this turn that `undo` took back, if there is one.
     pub fn undone(&self, turn: u32) -> Result<Option<ArchivedTurn>> {
-        let latest = self.last_shelved(UNDONE, turn)?;
+        let latest = self.last_copy_number(UNDONE, turn)?;
         Ok(ArchivedTurn::at(
             turn,
-            self.turns_folder().join(shelf_place(UNDONE, turn, latest)),
+            self.turns_folder().join(copy_folder(UNDONE, turn, latest)),
         ))
     }
 
@@ -73,15 +73,15 @@ impl Archive {
     }
 
     /// A free place for a turn's folder on a shelf, inside `NAME-turns`.
-    pub(super) fn free_place(&self, shelf: &str, turn: u32) -> Result<PathBuf> {
-        Ok(shelf_place(
-            shelf,
+    pub(super) fn free_place(&self, holder: &str, turn: u32) -> Result<PathBuf> {
+        Ok(copy_folder(
+            holder,
             turn,
-            self.last_shelved(shelf, turn)? + 1,
+            self.last_copy_number(holder, turn)? + 1,
         ))
     }
 
-    fn last_shelved(&self, shelf: &str, turn: u32) -> Result<u64> {
+    fn last_copy_number(&self, holder: &str, turn: u32) -> Result<u64> {
         let start = format!("{}-", folder_name(turn));
         let copy = |path: &PathBuf| {
             path.file_name()?
@@ -90,7 +90,7 @@ impl Archive {
                 .parse::<u32>()
                 .ok()
         };
-        Ok(disk::list(&self.turns_folder().join(shelf))?
+        Ok(disk::list(&self.turns_folder().join(holder))?
             .iter()
             .filter_map(copy)
             .max()
@@ -122,7 +122,7 @@ impl Archive {
 
 impl<'a> NewTurn<'a> {
     /// Every file of the turn's folder.
-    pub(super) fn entries(&self, archive: &Archive) -> Vec<Entry<'a>> {
+    pub(super) fn entries(&self, archive: &Archive) -> Vec<NewFile<'a>> {
         let workbooks = [
             (before_file(archive.extension_before()), self.before),
             (after_file(archive.extension_after()), self.after),
@@ -132,7 +132,7 @@ impl<'a> NewTurn<'a> {
             .iter()
             .map(|(path, bytes)| (path.clone(), bytes.as_slice()));
         (workbooks.into_iter().chain(files))
-            .map(|(path, bytes)| Entry {
+            .map(|(path, bytes)| NewFile {
                 path,
                 bytes,
                 modified: None,
@@ -185,8 +185,8 @@ pub fn folder_name(turn: u32) -> String {
     format!("{turn:04}")
 }
 
-fn shelf_place(shelf: &str, turn: u32, copy: u64) -> PathBuf {
-    Path::new(shelf).join(format!("{}-{copy}", folder_name(turn)))
+fn copy_folder(holder: &str, turn: u32, copy: u64) -> PathBuf {
+    Path::new(holder).join(format!("{}-{copy}", folder_name(turn)))
 }
 
 fn before_file(extension: &str) -> PathBuf {

@@ -19,7 +19,7 @@ Examples:
   turnsheet check europe.xlsx
   turnsheet check europe.xlsx --quiet   say nothing unless a mistake would stop the turn"
 )]
-pub struct Check {
+pub struct CheckArgs {
     /// The game's workbook
     game: PathBuf,
     /// A file or folder of players' orders [default: the folder NAME-orders, if it is there]
@@ -28,18 +28,18 @@ pub struct Check {
 }
 
 #[derive(Serialize)]
-struct Passed<'a> {
+struct CheckDocument<'a> {
     status: Exit,
     #[serde(flatten)]
     check: &'a inspect::check::Check,
 }
 
-impl Check {
+impl CheckArgs {
     pub fn run(self, output: Output) -> Exit {
         match self.work(output) {
             Ok(check) => {
                 output.text(&check);
-                output.document(&Passed {
+                output.document(&CheckDocument {
                     status: Exit::Done,
                     check: &check,
                 });
@@ -50,9 +50,9 @@ impl Check {
     }
 
     fn work(self, output: Output) -> Result<inspect::check::Check, Failure> {
-        let (loaded, start, received) = run::coming(&self.game, self.orders.as_deref())?;
+        let (loaded, start, received) = run::preview(&self.game, self.orders.as_deref())?;
         let warnings = [
-            hindrances(&self.game, &loaded),
+            obstacles_to_updating(&self.game, &loaded),
             received,
             loaded.warnings.clone(),
         ]
@@ -64,7 +64,7 @@ impl Check {
 }
 
 /// What is no fault of the game, and would still keep `run` from updating it.
-fn hindrances(path: &Path, loaded: &LoadedGame) -> Problems {
+fn obstacles_to_updating(path: &Path, loaded: &LoadedGame) -> Problems {
     let is_foreign = (!loaded.book.is_patchable()).then(|| {
         Problem::warning("only an xlsx or xlsm workbook can be updated in place")
             .help("save it as xlsx, or run the turn with \"--out FOLDER\"")

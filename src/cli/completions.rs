@@ -15,13 +15,13 @@ use super::output::{Exit, Output};
   turnsheet completions bash >> ~/.bashrc
   turnsheet completions fish > ~/.config/fish/completions/turnsheet.fish
   turnsheet completions powershell >> $PROFILE")]
-pub struct Completions {
+pub struct CompletionsArgs {
     /// Your shell
     #[arg(ignore_case = true)]
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn run(self, output: Output) -> Exit {
         let mut script = vec![];
         clap_complete::generate(self.shell, &mut Cli::command(), "turnsheet", &mut script);

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::{Exit, Output};
 use crate::document::Document;
-use crate::run::{self, DiceCheck, Promise};
+use crate::run::{self, DiceCheck, PromisedHash};
 use crate::schema::Problem;
 use crate::schema::number::counted;
 
@@ -18,7 +18,7 @@ Examples:
 /// For players: check a report's rolls against its published dice key, without the game
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Dice {
+pub struct DiceArgs {
     /// A turn's report.xlsx
     report: PathBuf,
     /// The report of the turn before, which promised this turn's key
@@ -29,17 +29,17 @@ pub struct Dice {
     hash: Option<String>,
 }
 
-impl Dice {
+impl DiceArgs {
     pub fn run(self, output: Output) -> Exit {
         let promise = self
             .previous
-            .map(Promise::Report)
-            .or(self.hash.map(Promise::Hash));
+            .map(PromisedHash::Report)
+            .or(self.hash.map(PromisedHash::Hash));
         let check = match run::check_dice(&self.report, promise.as_ref()) {
             Ok(check) => check,
             Err(problem) => return output.fail(problem.into()),
         };
-        output.text(told(&check));
+        output.text(describe(&check));
         output.problems(&check.problems);
         let exit = if check.problems.iter().any(Problem::is_error) {
             Exit::Failed
@@ -51,7 +51,7 @@ impl Dice {
     }
 }
 
-fn told(check: &DiceCheck) -> Document {
+fn describe(check: &DiceCheck) -> Document {
     let counts = [
         (check.confirmed, "confirmed by the key"),
         (check.wrong, "NOT what the key gives"),

@@ -7,7 +7,7 @@ use std::path::Path;
 use clap::CommandFactory;
 
 use super::output::Exit;
-use super::{Cli, obey};
+use super::{Cli, run_command};
 
 /// The game's path, if that is all that the program was given.
 pub fn game(args: &[OsString]) -> Option<&OsStr> {
@@ -19,7 +19,7 @@ pub fn game(args: &[OsString]) -> Option<&OsStr> {
 }
 
 pub fn run(game: &OsStr) -> Exit {
-    let call = |command: &str| obey(&["turnsheet".into(), command.into(), game.to_owned()]);
+    let call = |command: &str| run_command(&["turnsheet".into(), command.into(), game.to_owned()]);
     let exit = match call("check") {
         Exit::Done if is_yes(&ask("Run this turn now? Type yes or no, then press Enter:")) => {
             run_when_free(call)

@@ -15,7 +15,7 @@ use crate::turn::Detail;
   turnsheet explain europe.xlsx battle 2 --turn 3    the second battle of turn 3
   turnsheet explain europe.xlsx Life Guards          a unit or an army, by its name or ID
   turnsheet explain europe.xlsx Narva --as Sweden    safe to send to Sweden's player")]
-pub struct Explain {
+pub struct ExplainArgs {
     /// The game's workbook, or a folder that run --out wrote
     game: PathBuf,
     /// A battle's place or number, a unit's ID or name, an army, or a nation
@@ -29,14 +29,14 @@ pub struct Explain {
     player: Option<String>,
 }
 
-impl Explain {
+impl ExplainArgs {
     pub fn run(self, output: Output) -> Exit {
         output.finish(self.work())
     }
 
     fn work(self) -> Result<Explanation, Failure> {
         let replayed = run::replay(&self.game, self.turn, Detail::Everything)
-            .map_err(|failure| self.discreetly(failure))?;
+            .map_err(|failure| self.without_secrets(failure))?;
         let what = self.what.join(" ");
         let player = self.player.as_deref();
         let mut explanation = replayed.played(|played| Explanation::of(played, &what, player))?;
@@ -51,7 +51,7 @@ impl Explain {
     }
 
     /// A mistake in an archived game may quote any of its cells, so with `--as` it is not passed on.
-    fn discreetly(&self, failure: Failure) -> Failure {
+    fn without_secrets(&self, failure: Failure) -> Failure {
         let is_of_the_call =
             |problem: &Problem| problem.at == Some(self.game.display().to_string());
         match failure {

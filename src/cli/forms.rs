@@ -16,7 +16,7 @@ use crate::schema::number::counted;
 /// Write each player's order form for the coming turn. A run writes the next turn's by itself
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  turnsheet forms europe.xlsx --out first-turn")]
-pub struct Forms {
+pub struct FormsArgs {
     /// The game's workbook
     game: PathBuf,
     /// The folder to write them to. No file in it is replaced
@@ -25,17 +25,17 @@ pub struct Forms {
 }
 
 #[derive(Serialize)]
-struct Written {
+struct WrittenForms {
     turn: i64,
     forms: Vec<String>,
 }
 
-impl Forms {
+impl FormsArgs {
     pub fn run(self, output: Output) -> Exit {
         output.finish(self.write())
     }
 
-    fn write(self) -> Result<Written, Failure> {
+    fn write(self) -> Result<WrittenForms, Failure> {
         let LoadedGame {
             mut game,
             abilities,
@@ -56,14 +56,14 @@ impl Forms {
             .into_iter()
             .map(create)
             .collect::<Result<_, _>>()?;
-        Ok(Written {
+        Ok(WrittenForms {
             turn: game.turn(),
             forms,
         })
     }
 }
 
-impl fmt::Display for Written {
+impl fmt::Display for WrittenForms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let forms = counted(self.forms.len() as i64, "order form");
         let mut document = Document::titled(format!("Wrote {forms} for turn {}", self.turn));

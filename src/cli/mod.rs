@@ -45,26 +45,26 @@ Put a name that has spaces in \"quotes\". For more on a command: turnsheet check
 )]
 struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
     #[command(flatten)]
     output: Output,
 }
 
 #[derive(Subcommand)]
-enum Command {
-    New(new::New),
-    Forms(forms::Forms),
-    Check(check::Check),
-    Odds(odds::Odds),
-    Run(run::Run),
-    Explain(explain::Explain),
-    Undo(undo::Undo),
-    Verify(verify::Verify),
-    Dice(dice::Dice),
+enum CliCommand {
+    New(new::NewArgs),
+    Forms(forms::FormsArgs),
+    Check(check::CheckArgs),
+    Odds(odds::OddsArgs),
+    Run(run::RunArgs),
+    Explain(explain::ExplainArgs),
+    Undo(undo::UndoArgs),
+    Verify(verify::VerifyArgs),
+    Dice(dice::DiceArgs),
     Adopt(adopt::Adopt),
-    Rules(rules::Rules),
-    Scripts(scripts::Scripts),
-    Completions(completions::Completions),
+    Rules(rules::RulesArgs),
+    Scripts(scripts::ScriptsArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 /// Runs the `turnsheet` program with this process's arguments.
@@ -74,11 +74,11 @@ pub fn main() -> ExitCode {
         .stack_size(STACK_BYTES)
         .build_global();
     let args: Vec<OsString> = std::env::args_os().collect();
-    ExitCode::from(dropped::game(&args).map_or_else(|| obey(&args), dropped::run) as u8)
+    ExitCode::from(dropped::game(&args).map_or_else(|| run_command(&args), dropped::run) as u8)
 }
 
 /// Carries out one call of the program.
-fn obey(args: &[OsString]) -> Exit {
+fn run_command(args: &[OsString]) -> Exit {
     let Cli { command, output } = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => return output::usage(&error, args.iter().any(|arg| arg == "--json")),
@@ -86,19 +86,19 @@ fn obey(args: &[OsString]) -> Exit {
     let work = std::thread::Builder::new()
         .stack_size(STACK_BYTES)
         .spawn(move || match command {
-            Command::New(command) => command.run(output),
-            Command::Forms(command) => command.run(output),
-            Command::Check(command) => command.run(output),
-            Command::Odds(command) => command.run(output),
-            Command::Run(command) => command.run(output),
-            Command::Explain(command) => command.run(output),
-            Command::Undo(command) => command.run(output),
-            Command::Verify(command) => command.run(output),
-            Command::Dice(command) => command.run(output),
-            Command::Adopt(command) => command.run(output),
-            Command::Rules(command) => command.run(output),
-            Command::Scripts(command) => command.run(output),
-            Command::Completions(command) => command.run(output),
+            CliCommand::New(command) => command.run(output),
+            CliCommand::Forms(command) => command.run(output),
+            CliCommand::Check(command) => command.run(output),
+            CliCommand::Odds(command) => command.run(output),
+            CliCommand::Run(command) => command.run(output),
+            CliCommand::Explain(command) => command.run(output),
+            CliCommand::Undo(command) => command.run(output),
+            CliCommand::Verify(command) => command.run(output),
+            CliCommand::Dice(command) => command.run(output),
+            CliCommand::Adopt(command) => command.run(output),
+            CliCommand::Rules(command) => command.run(output),
+            CliCommand::Scripts(command) => command.run(output),
+            CliCommand::Completions(command) => command.run(output),
         });
     let exit: Option<Exit> = work.ok().and_then(|thread| thread.join().ok());
     exit.unwrap_or_else(|| output.fail(Failure::own_fault()))

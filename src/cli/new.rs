@@ -17,7 +17,7 @@ use crate::template;
 #[command(after_help = "Examples:
   turnsheet new regiments europe.xlsx --example   a campaign that is ready to play
   turnsheet new mapgame mine.xlsx                 a blank game of your own")]
-pub struct New {
+pub struct NewArgs {
     /// The rule set
     #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
     rules: &'static BuiltIn,
@@ -29,25 +29,25 @@ pub struct New {
 }
 
 #[derive(Serialize)]
-struct Made {
+struct NewGame {
     file: String,
     rules: &'static str,
     example: bool,
 }
 
-impl New {
+impl NewArgs {
     pub fn run(self, output: Output) -> Exit {
         output.finish(self.make())
     }
 
-    fn make(self) -> Result<Made, Failure> {
+    fn make(self) -> Result<NewGame, Failure> {
         let bytes = if self.example {
             template::example(self.rules)
         } else {
             template::blank(self.rules)
         }?;
         let file = args::create_workbook(self.file, "xlsx", &bytes)?;
-        Ok(Made {
+        Ok(NewGame {
             file: file.display().to_string(),
             rules: self.rules.declared.name,
             example: self.example,
@@ -55,7 +55,7 @@ impl New {
     }
 }
 
-impl fmt::Display for Made {
+impl fmt::Display for NewGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let file = &self.file;
         let rules = self.rules;

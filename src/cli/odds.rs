@@ -22,7 +22,7 @@ Examples:
   turnsheet odds europe.xlsx --runs 100000     for a narrower margin of error
   turnsheet odds europe.xlsx --out odds.xlsx   as a workbook with charts"
 )]
-pub struct Odds {
+pub struct OddsArgs {
     /// The game's workbook
     game: PathBuf,
     /// How often to play the turn [default: 10000, or fewer for a large game]
@@ -36,7 +36,7 @@ pub struct Odds {
     orders: Option<PathBuf>,
 }
 
-impl Odds {
+impl OddsArgs {
     pub fn run(self, output: Output) -> Exit {
         match self.work(output) {
             Ok((odds, file)) => {
@@ -53,7 +53,7 @@ impl Odds {
 
     fn work(self, output: Output) -> Result<(inspect::odds::Odds, Option<PathBuf>), Failure> {
         let file = self.out.map(file_for_odds).transpose()?;
-        let (loaded, start, _) = run::coming(&self.game, self.orders.as_deref())?;
+        let (loaded, start, _) = run::preview(&self.game, self.orders.as_deref())?;
         let trials = Trials::of(&loaded, start)?;
         let odds = output
             .with_progress(|progress| inspect::odds::Odds::of(&trials, self.runs, progress))?;

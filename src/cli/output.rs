@@ -41,7 +41,7 @@ pub enum Exit {
 
 /// A failure, as `--json` gives it.
 #[derive(Debug, Serialize)]
-pub struct Stopped {
+pub struct FailureDocument {
     pub status: Exit,
     pub problems: Vec<Problem>,
 }
@@ -61,7 +61,7 @@ impl Output {
 
     /// Prints why a command stopped.
     pub fn fail(self, failure: Failure) -> Exit {
-        let stopped = Stopped::from(failure);
+        let stopped = FailureDocument::from(failure);
         self.problems(&stopped.problems);
         self.document(&stopped);
         stopped.status
@@ -149,14 +149,14 @@ pub fn usage(error: &clap::Error, json: bool) -> Exit {
         .unwrap_or_default();
     let problem = Problem::error(gist.split_whitespace().collect::<Vec<_>>().join(" "));
     let problems = vec![problem.help("\"turnsheet --help\" lists the commands")];
-    Output { json, quiet: false }.document(&Stopped {
+    Output { json, quiet: false }.document(&FailureDocument {
         status: Exit::WrongCall,
         problems,
     });
     Exit::WrongCall
 }
 
-impl From<Failure> for Stopped {
+impl From<Failure> for FailureDocument {
     fn from(failure: Failure) -> Self {
         match failure {
             Failure::Mistakes(problems) => Self {

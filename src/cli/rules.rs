@@ -19,7 +19,7 @@ use crate::template::{self, source};
 #[command(after_help = "Examples:
   turnsheet rules battleline
   turnsheet rules battleline --out numbers.xlsx   as a sheet, to paste rows from")]
-pub struct Rules {
+pub struct RulesArgs {
     /// The rule set
     #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
     rules: &'static BuiltIn,
@@ -29,10 +29,10 @@ pub struct Rules {
 }
 
 #[derive(Serialize)]
-struct Listing {
+struct RuleListing {
     name: &'static str,
     credit: &'static str,
-    rules: Vec<Listed>,
+    rules: Vec<ListedRule>,
     unit_types: Vec<Map<String, Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     file: Option<String>,
@@ -43,7 +43,7 @@ struct Listing {
 }
 
 #[derive(Serialize)]
-struct Listed {
+struct ListedRule {
     rule: String,
     value: Value,
     basis: String,
@@ -51,12 +51,12 @@ struct Listed {
     meaning: String,
 }
 
-impl Rules {
+impl RulesArgs {
     pub fn run(self, output: Output) -> Exit {
         output.finish(self.list())
     }
 
-    fn list(self) -> Result<Listing, Failure> {
+    fn list(self) -> Result<RuleListing, Failure> {
         let declared = self.rules.declared;
         let rulebook = Rulebook::built_in(self.rules.declared);
         let file = match self.out {
@@ -67,7 +67,7 @@ impl Rules {
             ),
             None => None,
         };
-        let listed = |rule: &Rule| Listed {
+        let listed = |rule: &Rule| ListedRule {
             rule: rule.name.to_string(),
             value: typed(&rule.value.to_string()),
             basis: rule.basis.to_string(),
@@ -84,7 +84,7 @@ impl Rules {
         };
         let rules = rulebook.all().map(listed).collect();
         let unit_types = type_rows.iter().skip(1).map(unit_type).collect();
-        Ok(Listing {
+        Ok(RuleListing {
             name: declared.name,
             credit: declared.credit,
             rules,
@@ -104,7 +104,7 @@ fn typed(text: &str) -> Value {
     }
 }
 
-impl Listing {
+impl RuleListing {
     fn document(&self) -> Document {
         let mut document = Document::default();
         if let Some(file) = &self.file {
@@ -170,7 +170,7 @@ fn unit_type_line(header: &[String], row: &[String]) -> String {
     format!("{}: {}", row[0], cells.join(", "))
 }
 
-impl fmt::Display for Listing {
+impl fmt::Display for RuleListing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.document().fmt(f)
     }

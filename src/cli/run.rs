@@ -7,8 +7,8 @@ use std::time::Duration;
 use clap::error::ErrorKind;
 use serde_json::json;
 
-use super::output::{Exit, Output, Stopped, usage};
-use crate::run::{self, Failure, Request};
+use super::output::{Exit, FailureDocument, Output, usage};
+use crate::run::{self, Failure, RunRequest};
 use crate::schema::Problem;
 
 const EXAMPLES: &str = "\
@@ -20,7 +20,7 @@ Examples:
 /// Play the coming turn of each game, and write its results and reports
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Run {
+pub struct RunArgs {
     /// The game's workbook
     #[arg(value_name = "GAME", required = true)]
     games: Vec<PathBuf>,
@@ -42,7 +42,7 @@ pub struct Run {
     wait: Option<Duration>,
 }
 
-impl Run {
+impl RunArgs {
     pub fn run(self, output: Output) -> Exit {
         let requests = self.requests();
         if requests.len() > 1 && self.orders.is_some() {
@@ -69,13 +69,13 @@ impl Run {
             };
             // A schedule that asks every hour whether a turn is due should not send a mail for each no.
             let is_no_news = output.quiet && matches!(result, Err(Failure::NotDue(_)));
-            games[index] = match result.map_err(Stopped::from) {
-                Ok(ran) => {
-                    output.text(&ran);
-                    output.problems(&named(&ran.late_warnings));
-                    json!({ "game": game, "status": Exit::Done, "turn": ran })
+            games[index] = match result.map_err(FailureDocument::from) {
+                Ok(completed) => {
+                    output.text(&completed);
+                    output.problems(&named(&completed.late_warnings));
+                    json!({ "game": game, "status": Exit::Done, "turn": completed })
                 }
-                Err(Stopped { status, problems }) => {
+                Err(FailureDocument { status, problems }) => {
                     if !is_no_news {
                         output.problems(&named(&problems));
                     }
@@ -92,14 +92,14 @@ impl Run {
     }
 
     /// One for each game, however often it is named.
-    fn requests(&self) -> Vec<Request> {
+    fn requests(&self) -> Vec<RunRequest> {
         let mut seen = HashSet::new();
         let mut folders = HashSet::new();
         let is_new = |game: &&PathBuf| {
             seen.insert(game.canonicalize().unwrap_or_else(|_| game.to_path_buf()))
         };
         let games: Vec<&PathBuf> = self.games.iter().filter(is_new).collect();
-        let request = |game: &&PathBuf| Request {
+        let request = |game: &&PathBuf| RunRequest {
             game: game.to_path_buf(),
             out: self.out.as_ref().map(|out| {
                 if games.len() > 1 {

@@ -23,7 +23,7 @@ use crate::workbook::Book;
   turnsheet scripts europe.xlsx                        this game's, and who holds them
   turnsheet scripts europe.xlsx --copy \"Warrior King\"  put warrior_king.rhai in its scripts folder
   turnsheet scripts europe.xlsx --copy \"Warrior King\" --as \"Boy King\"")]
-pub struct Scripts {
+pub struct ScriptsArgs {
     /// The game's workbook
     #[arg(value_name = "GAME")]
     game: Option<PathBuf>,
@@ -36,7 +36,7 @@ pub struct Scripts {
 }
 
 #[derive(Serialize)]
-struct Listing {
+struct AbilityListing {
     /// Where the game's own scripts go.
     folder: Option<String>,
     abilities: Vec<ListedAbility>,
@@ -44,14 +44,14 @@ struct Listing {
 }
 
 #[derive(Serialize)]
-struct Copied {
+struct CopiedScript {
     file: String,
 }
 
 /// The most holders that a line names.
 const HOLDERS_SHOWN: usize = 6;
 
-impl Scripts {
+impl ScriptsArgs {
     pub fn run(self, output: Output) -> Exit {
         match (&self.game, &self.copy) {
             (Some(path), Some(ability)) => {
@@ -60,7 +60,7 @@ impl Scripts {
             (Some(path), None) => {
                 output.finish(list(path).inspect(|listing| output.problems(&listing.problems)))
             }
-            (None, _) => output.finish(Ok(Listing {
+            (None, _) => output.finish(Ok(AbilityListing {
                 folder: None,
                 abilities: listing::shipped(),
                 problems: vec![],
@@ -77,27 +77,27 @@ fn open(path: &Path) -> Result<(Book, Game, PathBuf), Problems> {
     Ok((book, game, folder))
 }
 
-fn list(path: &Path) -> Result<Listing, Failure> {
+fn list(path: &Path) -> Result<AbilityListing, Failure> {
     let (book, game, folder) = open(path)?;
     let (abilities, problems) =
         Abilities::load(&game, &book.sheets, &Library::in_folder(folder.clone()));
-    Ok(Listing {
+    Ok(AbilityListing {
         folder: Some(folder.display().to_string()),
         abilities: abilities.list(&game),
         problems,
     })
 }
 
-fn copy(path: &Path, ability: &str, new_name: Option<&str>) -> Result<Copied, Failure> {
+fn copy(path: &Path, ability: &str, new_name: Option<&str>) -> Result<CopiedScript, Failure> {
     let (name, source) = listing::copy(ability, new_name)?;
     let file = open(path)?.2.join(name);
     args::create_file(&file, source.as_bytes())?;
-    Ok(Copied {
+    Ok(CopiedScript {
         file: file.display().to_string(),
     })
 }
 
-impl Listing {
+impl AbilityListing {
     fn document(&self) -> Document {
         let mut document = Document::default();
         for ability in &self.abilities {
@@ -146,13 +146,13 @@ fn holders(ability: &ListedAbility) -> String {
     }
 }
 
-impl fmt::Display for Listing {
+impl fmt::Display for AbilityListing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.document().fmt(f)
     }
 }
 
-impl fmt::Display for Copied {
+impl fmt::Display for CopiedScript {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(
             f,

@@ -4,24 +4,24 @@ use std::fmt;
 use std::path::PathBuf;
 
 use super::output::{Exit, Output};
-use crate::run::{self, Undone};
+use crate::run::{self, UndoneTurn};
 use crate::schema::number::counted;
 
 /// Take back the last turn. Nothing is lost: what it replaces is kept in the archive
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  turnsheet undo europe.xlsx")]
-pub struct Undo {
+pub struct UndoArgs {
     /// The game's workbook
     game: PathBuf,
 }
 
-impl Undo {
+impl UndoArgs {
     pub fn run(self, output: Output) -> Exit {
         output.finish(run::undo(&self.game).inspect(|undone| output.problems(&undone.warnings)))
     }
 }
 
-impl fmt::Display for Undone {
+impl fmt::Display for UndoneTurn {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(
             f,

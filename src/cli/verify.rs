@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::output::{Exit, Output};
 use crate::document::Document;
-use crate::run::{self, Verdict, Verified};
+use crate::run::{self, ReplayVerdict, VerifiedTurn};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -16,25 +16,27 @@ Examples:
 /// Play every archived turn again, and confirm its results
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
-pub struct Verify {
+pub struct VerifyArgs {
     /// The game's workbook, or the folder of one turn
     game: PathBuf,
 }
 
-impl Verify {
+impl VerifyArgs {
     pub fn run(self, output: Output) -> Exit {
         let turns = match run::verify(&self.game) {
             Ok(turns) => turns,
             Err(failure) => return output.fail(failure),
         };
-        output.text(told(&turns));
+        output.text(describe(&turns));
         output.problems(
             &turns
                 .iter()
                 .flat_map(|turn| turn.problems.clone())
                 .collect::<Vec<_>>(),
         );
-        let is_changed = turns.iter().any(|turn| turn.verdict == Verdict::Changed);
+        let is_changed = turns
+            .iter()
+            .any(|turn| turn.verdict == ReplayVerdict::Changed);
         let exit = if is_changed { Exit::Failed } else { Exit::Done };
         output.document(&json!({ "status": exit, "turns": turns }));
         exit
@@ -42,8 +44,8 @@ impl Verify {
 }
 
 /// A line for each run of turns that stood up alike.
-fn told(turns: &[Verified]) -> Document {
-    let are_alike = |a: &Verified, b: &Verified| {
+fn describe(turns: &[VerifiedTurn]) -> Document {
+    let are_alike = |a: &VerifiedTurn, b: &VerifiedTurn| {
         a.turn + 1 == b.turn && a.verdict == b.verdict && a.other_version == b.other_version
     };
     let mut document = Document::default();
@@ -57,9 +59,9 @@ fn told(turns: &[Verified]) -> Document {
             ));
         }
         let verdict = match first.verdict {
-            Verdict::Confirmed => "confirmed",
-            Verdict::OtherVersion => "not confirmed",
-            Verdict::Changed => "DOES NOT MATCH",
+            ReplayVerdict::Confirmed => "confirmed",
+            ReplayVerdict::OtherVersion => "not confirmed",
+            ReplayVerdict::Changed => "DOES NOT MATCH",
         };
         let version = first
             .other_version

@@ -4,7 +4,7 @@
 //! A claim that is not allowed is taken out of its order as the submission is read. So the Orders sheet and the
 //! turn's record hold only what counted, and the turn need not know who typed a row.
 
-use super::{Given, form, rows_for};
+use super::{SubmittedOrder, form, rows_for};
 use crate::game::{AdjustmentId, Game, NationId, Value, adjustment, read};
 use crate::schema::{Column, Decimal, Judged, Kind, Problem, Problems, TRUST_PLAYERS, Text, name};
 use crate::turn::{self, When, listed_options};
@@ -80,7 +80,7 @@ impl<'a> Allowances<'a> {
     }
 
     /// Takes out of an order the claims that are not allowed, and gives them as they were typed.
-    pub fn withhold(&self, nation: NationId, order: &mut Given) -> Vec<String> {
+    pub fn withhold(&self, nation: NationId, order: &mut SubmittedOrder) -> Vec<String> {
         let mut withheld = vec![];
         if self.allows_all || self.is_sent_back(nation, order) {
             return withheld;
@@ -107,14 +107,20 @@ impl<'a> Allowances<'a> {
     }
 
     /// Whether an order is one of the nation's standing orders in the sheet, unchanged.
-    fn is_sent_back(&self, nation: NationId, order: &Given) -> bool {
+    fn is_sent_back(&self, nation: NationId, order: &SubmittedOrder) -> bool {
         self.standing
             .iter()
             .any(|(owner, cells)| *owner == nation && *cells == order.cells)
     }
 
     /// An option is known by its name alone, since a special order may pass it on to a battle.
-    fn counts(&self, nation: NationId, order: &Given, option: &str, typed: &Value) -> bool {
+    fn counts(
+        &self,
+        nation: NationId,
+        order: &SubmittedOrder,
+        option: &str,
+        typed: &Value,
+    ) -> bool {
         let Some(option) = gms_option(self.game, option) else {
             return true;
         };
@@ -183,7 +189,7 @@ fn gms_option(game: &Game, typed: &str) -> Option<&'static Column> {
 }
 
 /// Tells the GM of the claims that were taken out of an order, and how to allow them.
-pub fn warning(nation: &str, order: &Given, withheld: &str) -> Problem {
+pub fn warning(nation: &str, order: &SubmittedOrder, withheld: &str) -> Problem {
     let [verb, ..] = &order.cells;
     let turn = if order.is_standing {
         "Turn every, "

@@ -7,7 +7,7 @@ use crate::turn::verbs;
 
 /// The meaning of a header.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum ColumnRole {
     Turn,
     Nation,
     Key,
@@ -25,14 +25,14 @@ pub enum Role {
 
 /// The columns of a table of orders. A response to a Google Form may hold several orders side by side.
 #[derive(Debug, Default)]
-pub struct Columns {
+pub struct SubmissionColumns {
     /// The role of each header.
-    pub roles: Vec<Role>,
+    pub roles: Vec<ColumnRole>,
     /// For each order of a row, the indices of its headers.
     pub orders: Vec<Vec<usize>>,
 }
 
-impl Columns {
+impl SubmissionColumns {
     /// `None` if no column names an order.
     pub fn of(game: &Game, table: &OwnTable) -> Option<Self> {
         let mut columns = Self::default();
@@ -40,24 +40,34 @@ impl Columns {
         for (index, header) in table.headers.iter().enumerate() {
             let (role, number) = read_header(game, header);
             columns.roles.push(role);
-            if matches!(role, Role::Field(_) | Role::Option(_) | Role::Standing) {
+            if matches!(
+                role,
+                ColumnRole::Field(_) | ColumnRole::Option(_) | ColumnRole::Standing
+            ) {
                 let order = columns.order_for(role, number, &mut numbers);
                 columns.orders[order].push(index);
             }
         }
         columns.find_services_columns(table);
-        columns.roles.contains(&Role::Field(0)).then_some(columns)
+        columns
+            .roles
+            .contains(&ColumnRole::Field(0))
+            .then_some(columns)
     }
 
     /// Finds the columns that a form service puts before the questions. Their headers are in the GM's language,
     /// so they are known by what they hold.
     fn find_services_columns(&mut self, table: &OwnTable) {
-        let is_question =
-            |role: &Role| !matches!(role, Role::Unknown | Role::Ignored | Role::Stamp);
+        let is_question = |role: &ColumnRole| {
+            !matches!(
+                role,
+                ColumnRole::Unknown | ColumnRole::Ignored | ColumnRole::Stamp
+            )
+        };
         let first_question = self.roles.iter().position(is_question).unwrap_or(0);
         let times: Vec<usize> = (0..first_question)
-            .filter(|&index| self.roles[index] != Role::Ignored)
-            .filter(|&index| self.roles[index] == Role::Stamp || holds_times(table, index))
+            .filter(|&index| self.roles[index] != ColumnRole::Ignored)
+            .filter(|&index| self.roles[index] == ColumnRole::Stamp || holds_times(table, index))
             .collect();
         let (stamp, fixed_count) = match *times {
             [] => return,
@@ -66,31 +76,31 @@ impl Columns {
             [stamp, ..] => (stamp, 0),
         };
         if !self.is_export() {
-            self.roles[stamp] = Role::Stamp;
+            self.roles[stamp] = ColumnRole::Stamp;
         }
         for index in 0..first_question {
             let is_fixed =
                 index < fixed_count || times.contains(&index) || holds_emails(table, index);
-            if is_fixed && self.roles[index] == Role::Unknown {
-                self.roles[index] = Role::Ignored;
+            if is_fixed && self.roles[index] == ColumnRole::Unknown {
+                self.roles[index] = ColumnRole::Ignored;
             }
         }
     }
 
     /// The first header that has a role.
-    pub fn find(&self, role: Role) -> Option<usize> {
+    pub fn find(&self, role: ColumnRole) -> Option<usize> {
         self.roles.iter().position(|&known| known == role)
     }
 
     /// Whether they are those of an export, which gains a row with each response.
     pub fn is_export(&self) -> bool {
-        self.roles.contains(&Role::Stamp)
+        self.roles.contains(&ColumnRole::Stamp)
     }
 
     /// The order that a column belongs to: the last with its number, unless that has such a column already.
     fn order_for(
         &mut self,
-        role: Role,
+        role: ColumnRole,
         number: Option<u32>,
         numbers: &mut Vec<Option<u32>>,
     ) -> usize {
@@ -131,9 +141,9 @@ fn mostly_holds(table: &OwnTable, index: usize, test: impl Fn(&str) -> bool) -> 
 }
 
 /// The role of `Place 2 (where to?)`, and the number of its order.
-fn read_header(game: &Game, header: &str) -> (Role, Option<u32>) {
+fn read_header(game: &Game, header: &str) -> (ColumnRole, Option<u32>) {
     let whole = role(game, header);
-    if whole != Role::Unknown {
+    if whole != ColumnRole::Unknown {
         return (whole, None);
     }
     let (bare, note) = header.split_once(['(', '[']).unwrap_or((header, ""));
@@ -154,26 +164,26 @@ fn read_header(game: &Game, header: &str) -> (Role, Option<u32>) {
     (role(game, words), number)
 }
 
-fn role(game: &Game, words: &str) -> Role {
+fn role(game: &Game, words: &str) -> ColumnRole {
     let key = name::key(game.unalias(words));
     let is_called = |column: &Column| column.names().any(|known| name::key(known) == key);
     let is_field = |slot: usize| is_called(&order::COLUMNS[slot]);
     match key.as_str() {
-        "orderkey" | "key" | "password" => Role::Key,
-        "timestamp" | "completiontime" => Role::Stamp,
-        "standing" | "standingorder" | "everyturn" => Role::Standing,
-        "turnnumber" => Role::Turn,
-        "orders" => Role::Field(0),
-        "ignore" | "result" | "email" | "emailaddress" | "username" => Role::Ignored,
-        _ if is_field(order::TURN.slot) => Role::Turn,
-        _ if is_field(order::NATION.slot) => Role::Nation,
+        "orderkey" | "key" | "password" => ColumnRole::Key,
+        "timestamp" | "completiontime" => ColumnRole::Stamp,
+        "standing" | "standingorder" | "everyturn" => ColumnRole::Standing,
+        "turnnumber" => ColumnRole::Turn,
+        "orders" => ColumnRole::Field(0),
+        "ignore" | "result" | "email" | "emailaddress" | "username" => ColumnRole::Ignored,
+        _ if is_field(order::TURN.slot) => ColumnRole::Turn,
+        _ if is_field(order::NATION.slot) => ColumnRole::Nation,
         _ => match FIELDS.iter().position(|field| is_field(field.slot)) {
-            Some(index) => Role::Field(index),
+            Some(index) => ColumnRole::Field(index),
             None => {
                 let mut options = verbs(game.declared).flat_map(|verb| verb.options);
                 options
                     .find(|option| is_called(option))
-                    .map_or(Role::Unknown, Role::Option)
+                    .map_or(ColumnRole::Unknown, ColumnRole::Option)
             }
         },
     }

@@ -8,8 +8,8 @@ use rayon::prelude::*;
 
 use super::claims::{self, Allowances};
 use super::inbox::{SentFile, UnreadFile};
-use super::response::{self, Contents, Response};
-use super::{Given, Inbox, Intake, stamp};
+use super::response::{self, FileContents, Response};
+use super::{Inbox, Intake, SubmittedOrder, stamp};
 use crate::archive::Submission;
 use crate::digest;
 use crate::game::{Game, NationId, Value, nation, read};
@@ -38,7 +38,7 @@ struct Candidate {
     response: Response,
 }
 
-struct Judge<'a> {
+struct ResponseJudge<'a> {
     game: &'a Game,
     allowances: Allowances<'a>,
     /// What the last turn saw, if its record is at hand.
@@ -48,13 +48,13 @@ struct Judge<'a> {
     refused: BTreeMap<NationId, String>,
     /// Some orders could not be read, and nothing shows whose they were.
     has_nameless_failure: bool,
-    files: Vec<Heard>,
+    files: Vec<FileStatus>,
     intake: Intake,
 }
 
 /// What is known of one file.
 #[derive(Default)]
-struct Heard {
+struct FileStatus {
     name: String,
     is_export: bool,
     /// The nation, turn and row of each response that is for a later turn.
@@ -76,7 +76,7 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         })
         .collect();
     let mut warnings = inbox.warnings;
-    let mut judge = Judge {
+    let mut judge = ResponseJudge {
         game,
         allowances: Allowances::read(game, &mut warnings),
         seen_before: last_turn.map(|last| last.seen.iter().map(String::as_str).collect()),
@@ -99,12 +99,12 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
             saved,
             ..
         } = sent;
-        judge.files.push(Heard {
+        judge.files.push(FileStatus {
             name: file.name.to_string_lossy().into_owned(),
-            ..Heard::default()
+            ..FileStatus::default()
         });
         match contents {
-            Ok(contents) => judge.hear(contents, saved.try_into().unwrap_or_default()),
+            Ok(contents) => judge.judge_responses(contents, saved.try_into().unwrap_or_default()),
             Err(Problem { message, help, .. }) => {
                 let owner = response::named_in(game, &file.name, &file.path);
                 judge.note_unread(owner, &file.name.to_string_lossy(), &message);
@@ -132,7 +132,7 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         Submission { stays, ..file }
     };
     let files = files.into_iter().map(keep).collect();
-    warnings.extend(judge.files.into_iter().flat_map(fewer));
+    warnings.extend(judge.files.into_iter().flat_map(capped_warnings));
     Received {
         intake: judge.intake,
         files,
@@ -140,10 +140,10 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
     }
 }
 
-impl Judge<'_> {
+impl ResponseJudge<'_> {
     /// Judges the responses of the latest file.
-    fn hear(&mut self, contents: Contents, saved: Timestamp) {
-        let Contents {
+    fn judge_responses(&mut self, contents: FileContents, saved: Timestamp) {
+        let FileContents {
             responses,
             owner,
             is_export,
@@ -252,7 +252,7 @@ impl Judge<'_> {
 
     /// Whether a file has orders for a later turn, which no newer file has replaced.
     fn waits(&mut self, file: usize) -> bool {
-        let Heard {
+        let FileStatus {
             early,
             replaced,
             is_export,
@@ -407,7 +407,7 @@ impl Judge<'_> {
         nation: NationId,
         file: usize,
         response: Response,
-    ) -> impl Iterator<Item = (u32, Given)> + use<> {
+    ) -> impl Iterator<Item = (u32, SubmittedOrder)> + use<> {
         let Response {
             turn,
             row,
@@ -445,9 +445,9 @@ impl Judge<'_> {
         }
         // The sheet must show that the nation was heard from.
         if orders.iter().all(|(_, given)| given.is_standing) {
-            let mut pass = Given {
+            let mut pass = SubmittedOrder {
                 nation: name.into(),
-                ..Given::default()
+                ..SubmittedOrder::default()
             };
             pass.cells[0] = Text::new_static("Pass");
             orders.push((orders.last().map_or(row, |(row, _)| *row), pass));
@@ -456,7 +456,12 @@ impl Judge<'_> {
     }
 
     /// Takes out the options that the GM has not allowed, and tells both the GM and the player.
-    fn withhold_claims(&mut self, nation: NationId, file: usize, orders: &mut [(u32, Given)]) {
+    fn withhold_claims(
+        &mut self,
+        nation: NationId,
+        file: usize,
+        orders: &mut [(u32, SubmittedOrder)],
+    ) {
         let name = self.game.name(nation);
         let mut told = 0;
         for (row, order) in orders {
@@ -502,10 +507,10 @@ fn fingerprint(response: &Response) -> String {
     digest::hash(words.join("\n")).chars().take(16).collect()
 }
 
-fn fewer(
-    Heard {
+fn capped_warnings(
+    FileStatus {
         name, mut warnings, ..
-    }: Heard,
+    }: FileStatus,
 ) -> Problems {
     let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
     if left_out > 1 {

@@ -37,7 +37,7 @@ const FIELDS: [Field<OrderId, Value>; 7] = [
 #[serde(default)]
 pub struct Intake {
     /// The files in the order of their nations, and each file in the order of its rows.
-    orders: Vec<Given>,
+    orders: Vec<SubmittedOrder>,
     /// Each with the nation that is told.
     notices: Vec<(Text, String)>,
     /// The fingerprints of this turn's responses, by which the next turn tells a late one from an old one.
@@ -48,7 +48,7 @@ pub struct Intake {
 
 /// One order, as a player typed it.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Given {
+struct SubmittedOrder {
     nation: Text,
     is_standing: bool,
     /// One for each of [`FIELDS`].

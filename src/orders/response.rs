@@ -5,8 +5,8 @@ use std::path::Path;
 
 use foldhash::HashMap;
 
-use super::Given;
-use super::columns::{Columns, Role};
+use super::SubmittedOrder;
+use super::columns::{ColumnRole, SubmissionColumns};
 use super::inbox::{JOINT, SentFile};
 use crate::game::{self, Game, NationId, OwnRow, OwnTable, RowId, Settings, Value, read, setting};
 use crate::report::folder_names;
@@ -22,7 +22,7 @@ const LONGEST_CELL: usize = 10_000;
 
 /// A file that could be read.
 #[derive(Debug, Default)]
-pub struct Contents {
+pub struct FileContents {
     pub responses: Vec<Response>,
     /// The only nation that it may order for: the one whose form it is, or whose name it has.
     pub owner: Option<NationId>,
@@ -39,7 +39,7 @@ pub struct Response {
     /// Its first row, from 1.
     pub row: u32,
     /// Each with its row.
-    pub orders: Vec<(u32, Given)>,
+    pub orders: Vec<(u32, SubmittedOrder)>,
     /// The orders that could not be read, each with its row and the reason.
     pub faults: Vec<(u32, String)>,
     /// The rows of the orders that are struck through.
@@ -56,19 +56,19 @@ pub struct Sender {
 
 /// What a form says of itself. All is blank for any other file.
 #[derive(Default)]
-struct Cover {
+struct FormCover {
     game: Text,
     sender: Sender,
     turn: Option<i64>,
 }
 
 /// Reads a file, or says why it holds no orders. `first_turn` is the one that was coming when it was first read.
-pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<Contents, Problem> {
+pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<FileContents, Problem> {
     let (name, bytes) = file.contents();
     let book = Book::submitted(&name, bytes.to_vec())?;
     book.sheets.iter().try_for_each(check_size)?;
     let (table, columns) = find_orders(game, &book)?;
-    let cover = Cover::of(game, &book);
+    let cover = FormCover::of(game, &book);
     let owner = named_in(game, &file.submission.name, &file.submission.path)
         .or_else(|| game.find(&cover.sender.nation));
     let mut warnings = unread_columns(&table, &columns);
@@ -79,14 +79,14 @@ pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<Contents, P
             cover.game
         )));
     }
-    let sheet = Reader {
+    let sheet = ResponseReader {
         game,
         table: &table,
         columns: &columns,
         cover: &cover,
         first_turn,
     };
-    Ok(Contents {
+    Ok(FileContents {
         responses: sheet.responses(owner),
         owner,
         is_export: columns.is_export(),
@@ -117,7 +117,7 @@ fn check_size(sheet: &Sheet) -> Result<(), Problem> {
     Ok(())
 }
 
-fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem> {
+fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, SubmissionColumns), Problem> {
     if book.sheet("Nations").is_some() || book.sheet("Battles").is_some() {
         return Err(Problem::error(
             "it is a game or a report, and not an order form",
@@ -128,7 +128,7 @@ fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, Columns), Problem>
         .map_or(&book.sheets[..], std::slice::from_ref);
     let as_orders = |name: &str| {
         let table = game::own_table(sheets, name)?;
-        Columns::of(game, &table).map(|columns| (table, columns))
+        SubmissionColumns::of(game, &table).map(|columns| (table, columns))
     };
     let found = sheets.iter().find_map(|sheet| as_orders(&sheet.name));
     found.ok_or_else(|| {
@@ -163,9 +163,9 @@ pub fn named_in(game: &Game, name: &Path, path: &Path) -> Option<NationId> {
         .find_map(|name| game.find(name).or_else(|| with_folder(name)))
 }
 
-fn unread_columns(table: &OwnTable, columns: &Columns) -> Problems {
+fn unread_columns(table: &OwnTable, columns: &SubmissionColumns) -> Problems {
     let is_unread = |&(index, _): &(usize, &Text)| {
-        columns.roles[index] == Role::Unknown
+        columns.roles[index] == ColumnRole::Unknown
             && table.rows.iter().any(|row| !row.values[index].is_blank())
     };
     let warn = |(_, header): (usize, &Text)| {
@@ -196,13 +196,14 @@ fn unread_tabs(game: &Game, book: &Book, read: &str) -> Problems {
         let Some(table) = game::own_table(&book.sheets, &sheet.name) else {
             continue;
         };
-        let Some(columns) = Columns::of(game, &table) else {
+        let Some(columns) = SubmissionColumns::of(game, &table) else {
             continue;
         };
         // A form's help lists the orders too, but not with their cells or their nation.
-        let is_detail = |role: &Role| matches!(role, Role::Nation | Role::Field(1..=5));
+        let is_detail =
+            |role: &ColumnRole| matches!(role, ColumnRole::Nation | ColumnRole::Field(1..=5));
         let has_details = columns.roles.iter().any(is_detail);
-        let order = columns.find(Role::Field(0));
+        let order = columns.find(ColumnRole::Field(0));
         let has_order = |row: &OwnRow| order.is_some_and(|index| !row.values[index].is_blank());
         if has_details && table.rows.iter().any(has_order) {
             let warning = Problem::warning(format!(
@@ -222,7 +223,7 @@ impl Response {
     }
 }
 
-impl Cover {
+impl FormCover {
     fn of(game: &Game, book: &Book) -> Self {
         let Some(table) = game::own_table(&book.sheets, COVER) else {
             return Self::default();
@@ -253,15 +254,15 @@ impl Cover {
     }
 }
 
-struct Reader<'a> {
+struct ResponseReader<'a> {
     game: &'a Game,
     table: &'a OwnTable,
-    columns: &'a Columns,
-    cover: &'a Cover,
+    columns: &'a SubmissionColumns,
+    cover: &'a FormCover,
     first_turn: i64,
 }
 
-impl Reader<'_> {
+impl ResponseReader<'_> {
     fn responses(&self, owner: Option<NationId>) -> Vec<Response> {
         let mut turns: Vec<BTreeMap<Option<i64>, Response>> = vec![];
         let mut places: HashMap<Sender, usize> = HashMap::default();
@@ -303,8 +304,8 @@ impl Reader<'_> {
     /// A form has its turn and nation on many rows that the player leaves empty. An empty response to a Google
     /// Form is a pass.
     fn has_orders(&self, row: &OwnRow) -> bool {
-        let is_typed = |(role, value): (&Role, &Value)| {
-            matches!(role, Role::Field(_) | Role::Stamp) && !value.is_blank()
+        let is_typed = |(role, value): (&ColumnRole, &Value)| {
+            matches!(role, ColumnRole::Field(_) | ColumnRole::Stamp) && !value.is_blank()
         };
         self.columns.roles.iter().zip(&row.values).any(is_typed)
     }
@@ -312,7 +313,7 @@ impl Reader<'_> {
     /// A blank nation is the one `above`. A blank key is the one that the nation has given, except in an
     /// export, where anybody may add a row.
     fn sender(&self, row: &OwnRow, above: &Sender, keys: &mut HashMap<Text, Value>) -> Sender {
-        let typed = self.game.show(self.cell(row, Role::Nation));
+        let typed = self.game.show(self.cell(row, ColumnRole::Nation));
         let known = self
             .game
             .find::<NationId>(&typed)
@@ -322,9 +323,9 @@ impl Reader<'_> {
         } else {
             known.unwrap_or(typed)
         };
-        let stamp = self.game.show(self.cell(row, Role::Stamp));
+        let stamp = self.game.show(self.cell(row, ColumnRole::Stamp));
         let given = keys.entry(nation.clone()).or_default();
-        let key = self.cell(row, Role::Key);
+        let key = self.cell(row, ColumnRole::Key);
         if given.is_blank() && !self.columns.is_export() {
             *given = key.clone();
         }
@@ -340,7 +341,10 @@ impl Reader<'_> {
     }
 
     fn read_row(&self, row: &OwnRow, sender: &Sender, turns: &mut BTreeMap<Option<i64>, Response>) {
-        let typed = self.game.show(self.cell(row, Role::Turn)).to_lowercase();
+        let typed = self
+            .game
+            .show(self.cell(row, ColumnRole::Turn))
+            .to_lowercase();
         let when = turn::when(
             self.game,
             &Value::text(typed.strip_prefix("turn").unwrap_or(&typed).trim()),
@@ -362,7 +366,7 @@ impl Reader<'_> {
             return response.faults.push((number, why.clone()));
         }
         let mut struck_roles = row.struck.iter().map(|&header| self.columns.roles[header]);
-        if struck_roles.any(|role| role != Role::Unknown) {
+        if struck_roles.any(|role| role != ColumnRole::Unknown) {
             response.struck.push(number);
         }
         let Ok(when) = when else {
@@ -371,10 +375,10 @@ impl Reader<'_> {
             return response.faults.push((number, why));
         };
         for headers in &self.columns.orders {
-            let given = Given {
+            let given = SubmittedOrder {
                 nation: sender.nation.clone(),
                 is_standing: when == When::Every,
-                ..Given::default()
+                ..SubmittedOrder::default()
             };
             match self.read_order(row, headers, given) {
                 Ok(given) if given.cells.iter().all(Text::is_empty) => {}
@@ -388,8 +392,8 @@ impl Reader<'_> {
         &self,
         row: &OwnRow,
         headers: &[usize],
-        mut given: Given,
-    ) -> Result<Given, String> {
+        mut given: SubmittedOrder,
+    ) -> Result<SubmittedOrder, String> {
         let mut options = vec![];
         for &index in headers {
             let header = &self.table.headers[index];
@@ -400,14 +404,14 @@ impl Reader<'_> {
             let text = self.game.show(value);
             let flag = read::value(self.game, value, Kind::Flag);
             match self.columns.roles[index] {
-                Role::Field(field) => given.cells[field] = text,
-                Role::Standing => given.is_standing |= flag == Ok(Value::Flag(true)),
-                Role::Option(_)
+                ColumnRole::Field(field) => given.cells[field] = text,
+                ColumnRole::Standing => given.is_standing |= flag == Ok(Value::Flag(true)),
+                ColumnRole::Option(_)
                     if text.is_empty() || flag == Ok(Value::Flag(false)) && text != "0" => {}
-                Role::Option(option) if option.kind == Kind::Flag && flag.is_ok() => {
+                ColumnRole::Option(option) if option.kind == Kind::Flag && flag.is_ok() => {
                     options.extend((text != "0").then(|| option.name.to_owned()));
                 }
-                Role::Option(option) => options.push(format!("{}: {text}", option.name)),
+                ColumnRole::Option(option) => options.push(format!("{}: {text}", option.name)),
                 _ => {}
             }
         }
@@ -450,7 +454,7 @@ impl Reader<'_> {
         turns.into_values().collect()
     }
 
-    fn cell<'r>(&self, row: &'r OwnRow, role: Role) -> &'r Value {
+    fn cell<'r>(&self, row: &'r OwnRow, role: ColumnRole) -> &'r Value {
         self.columns
             .find(role)
             .map_or(&Value::Blank, |index| &row.values[index])

@@ -16,7 +16,7 @@ use crate::workbook::Book;
 
 /// Where the hash of a turn's key was given out beforehand.
 #[derive(Debug)]
-pub enum Promise {
+pub enum PromisedHash {
     /// The report of the turn before.
     Report(PathBuf),
     Hash(String),
@@ -39,7 +39,7 @@ pub struct DiceCheck {
 }
 
 /// What a report's About sheet says.
-struct About {
+struct AboutSheet {
     turn: i64,
     is_rerun: bool,
     key: String,
@@ -47,10 +47,10 @@ struct About {
 }
 
 /// Works out each roll of a report again from its published key.
-pub fn check_dice(report: &Path, promise: Option<&Promise>) -> Result<DiceCheck, Problem> {
+pub fn check_dice(report: &Path, promise: Option<&PromisedHash>) -> Result<DiceCheck, Problem> {
     let book = Book::open(report)?;
-    let about = About::of(&book).ok_or_else(|| not_a_report(report))?;
-    let key = unhex(&about.key).ok_or_else(|| not_a_report(report))?;
+    let about = AboutSheet::of(&book).ok_or_else(|| not_a_report(report))?;
+    let key = key_from_hex(&about.key).ok_or_else(|| not_a_report(report))?;
     let mut check = DiceCheck {
         turn: about.turn,
         ..DiceCheck::default()
@@ -136,12 +136,12 @@ fn unfair_draw(stream: &str, mut positions: Vec<u64>) -> Option<Problem> {
     })
 }
 
-impl Promise {
+impl PromisedHash {
     /// The hash that was promised for a turn.
     fn hash(&self, turn: i64) -> Result<String, Problem> {
         match self {
             Self::Hash(hash) => Ok(hash.trim().to_lowercase()),
-            Self::Report(path) => match About::of(&Book::open(path)?)
+            Self::Report(path) => match AboutSheet::of(&Book::open(path)?)
                 .ok_or_else(|| not_a_report(path))?
             {
                 about if about.turn.checked_add(1) == Some(turn) => Ok(about.next_hash),
@@ -155,7 +155,7 @@ impl Promise {
     }
 }
 
-impl About {
+impl AboutSheet {
     fn of(book: &Book) -> Option<Self> {
         let rows = cells::table(book, "About", &["Item", "Value"])?;
         let item = |name: &str| {
@@ -187,7 +187,7 @@ fn read_die(text: &str) -> Option<Die> {
     Some(Die::between(low.parse().ok()?, high.parse().ok()?))
 }
 
-fn unhex(text: &str) -> Option<Key> {
+fn key_from_hex(text: &str) -> Option<Key> {
     let byte = |at: usize| u8::from_str_radix(text.get(at..at + 2)?, 16).ok();
     (0..text.len())
         .step_by(2)

@@ -5,7 +5,7 @@ use jiff::SignedDuration;
 use jiff::civil::DateTime;
 
 use super::Failure;
-use super::coming::Coming;
+use super::next_turn::NextTurn;
 use crate::game::{Game, NationId, PlaceId, Settings, nation, place, setting};
 use crate::loaded_game::LoadedGame;
 use crate::orders;
@@ -23,10 +23,10 @@ pub struct NextDue {
 }
 
 /// Refuses a turn that is not due. Otherwise it gives the next `Due`, unless the game has none.
-pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure> {
-    let game = &coming.loaded.game;
-    let wiped_out = wiped_out(&coming.loaded);
-    let mut awaited = orders::silent(&coming.start());
+pub fn check(next_turn: &NextTurn, now: DateTime) -> Result<Option<NextDue>, Failure> {
+    let game = &next_turn.loaded.game;
+    let wiped_out = wiped_out(&next_turn.loaded);
+    let mut awaited = orders::silent(&next_turn.start());
     awaited.retain(|nation| !wiped_out.contains(nation));
     let typed = game.get(Settings, setting::DUE);
     let due: Option<DateTime> = typed.parse().ok();
@@ -65,7 +65,7 @@ pub fn check(coming: &Coming, now: DateTime) -> Result<Option<NextDue>, Failure>
     let mut problem = Problem::error(format!("turn {} is not due: {why}{silent}", game.turn()));
     if is_stale || due.is_none() {
         problem = problem.help("set Due to the time by which this turn's orders must be in");
-    } else if !coming.received.warnings.is_empty() {
+    } else if !next_turn.received.warnings.is_empty() {
         problem = problem.help("not all that was sent is in order: `turnsheet check` lists it");
     }
     Err(Failure::NotDue(Box::new(game.point(
@@ -82,11 +82,11 @@ pub fn has_passed(game: &Game) -> bool {
 }
 
 /// Tells the GM of each player who sent nothing, and whom the turn did not wait for.
-pub fn not_waited_for(coming: &Coming) -> Problems {
-    let game = &coming.loaded.game;
-    let silent = orders::silent(&coming.start());
+pub fn not_waited_for(next_turn: &NextTurn) -> Problems {
+    let game = &next_turn.loaded.game;
+    let silent = orders::silent(&next_turn.start());
     let mut warnings = vec![];
-    for nation in wiped_out(&coming.loaded) {
+    for nation in wiped_out(&next_turn.loaded) {
         if silent.contains(&nation) {
             let warning = Problem::warning(format!(
                 "{} has no forces, places or money, so no turn waits for its orders",

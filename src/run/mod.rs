@@ -1,31 +1,31 @@
 //! A night's turn of one game, from its file to its files, and the ways back over the turns that are kept.
 
 mod cells;
-mod coming;
 mod dice_check;
 mod due;
 mod edits;
+mod next_turn;
 mod night;
+mod played_turn;
 mod record;
 mod replay;
 mod scripts;
 mod seed;
 mod undo;
 mod verify;
-mod work;
 
 use std::path::{Path, PathBuf};
 
-use coming::Coming;
-pub use coming::coming;
-pub use dice_check::{DiceCheck, Promise, check_dice};
+pub use dice_check::{DiceCheck, PromisedHash, check_dice};
 pub use due::has_passed;
+use next_turn::NextTurn;
+pub use next_turn::preview;
 pub use night::run_all;
+use played_turn::PlayedTurn;
 pub use replay::{Replayed, replay};
 use serde::Serialize;
-pub use undo::{Undone, undo};
-pub use verify::{Verdict, Verified, verify};
-use work::Worked;
+pub use undo::{UndoneTurn, undo};
+pub use verify::{ReplayVerdict, VerifiedTurn, verify};
 
 use crate::archive::{self, Archive};
 use crate::game::{Settings, setting};
@@ -48,7 +48,7 @@ pub enum Failure {
 
 /// Which turn to run, and where its files go.
 #[derive(Debug, Clone, Default)]
-pub struct Request {
+pub struct RunRequest {
     pub game: PathBuf,
     /// The folder to write to, leaving the game untouched.
     pub out: Option<PathBuf>,
@@ -62,7 +62,7 @@ pub struct Request {
 
 /// A turn that has been run.
 #[derive(Debug, Serialize)]
-pub struct Ran {
+pub struct CompletedRun {
     /// Where its results and reports are.
     pub folder: PathBuf,
     /// The workbook for the next turn.
@@ -74,13 +74,13 @@ pub struct Ran {
 }
 
 /// Tries once to run the coming turn of a game. `last_kept` is its last turn when the run was asked for.
-fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
+fn run(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun, Failure> {
     let archive = Archive::of(&request.game);
     if let Some(folder) = &request.out {
-        let mut worked = work(request, LoadedGame::open(&request.game)?)?;
-        worked.late_warnings.extend(still_open(&request.game));
-        let next = archive.write_out(folder, &worked.new_turn())?;
-        return Ok(worked.ran(folder.clone(), next));
+        let mut played = work(request, LoadedGame::open(&request.game)?)?;
+        played.late_warnings.extend(still_open(&request.game));
+        let next = archive.write_out(folder, &played.new_turn())?;
+        return Ok(played.completed(folder.clone(), next));
     }
     let mut lock = archive.lock()?;
     if let Some(played) =
@@ -97,19 +97,19 @@ fn run(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
     if !loaded.book.is_patchable() {
         return Err(cannot_update(&request.game).into());
     }
-    let mut worked = work(request, loaded)?;
-    worked.late_warnings.append(&mut lock.warnings);
-    let warnings = lock.commit(&worked.new_turn())?;
-    worked.late_warnings.extend(warnings);
-    let folder = archive.turn_folder(worked.number);
-    Ok(worked.ran(folder, request.game.clone()))
+    let mut played = work(request, loaded)?;
+    played.late_warnings.append(&mut lock.warnings);
+    let warnings = lock.commit(&played.new_turn())?;
+    played.late_warnings.extend(warnings);
+    let folder = archive.turn_folder(played.number);
+    Ok(played.completed(folder, request.game.clone()))
 }
 
-fn last_turn_kept(request: &Request) -> Option<u32> {
+fn last_turn_kept(request: &RunRequest) -> Option<u32> {
     Some(Archive::of(&request.game).turns().ok()?.pop()?.number)
 }
 
-fn work(request: &Request, loaded: LoadedGame) -> Result<Worked, Failure> {
+fn work(request: &RunRequest, loaded: LoadedGame) -> Result<PlayedTurn, Failure> {
     let game = &loaded.game;
     let now = loaded.game.turn();
     if let Some(wanted) = request.turn.filter(|&wanted| i64::from(wanted) != now) {
@@ -122,13 +122,13 @@ fn work(request: &Request, loaded: LoadedGame) -> Result<Worked, Failure> {
             setting::TURN,
         ))));
     }
-    let coming = Coming::gather(&request.game, loaded, request.orders.as_deref())?;
+    let next_turn = NextTurn::gather(&request.game, loaded, request.orders.as_deref())?;
     let due = if request.when_due {
-        due::check(&coming, jiff::ZonedDateTime::now().datetime())?
+        due::check(&next_turn, jiff::ZonedDateTime::now().datetime())?
     } else {
         None
     };
-    Worked::out(request, coming, due)
+    PlayedTurn::play(request, next_turn, due)
 }
 
 /// Warns that the game is open in a spreadsheet program, if it is.

@@ -6,7 +6,7 @@ use std::{fmt, thread};
 
 use rayon::prelude::*;
 
-use super::{Failure, Ran, Request};
+use super::{CompletedRun, Failure, RunRequest};
 use crate::archive::Archive;
 use crate::schema::{Problem, fold_like};
 
@@ -16,9 +16,9 @@ const LONGEST_PAUSE: Duration = Duration::from_secs(60);
 /// Runs the games side by side, and tells `ended` how each one ended, with its index. A game that cannot be
 /// run now is tried again until `wait` has gone by. Nothing that befalls one game stops another.
 pub fn run_all(
-    requests: &[Request],
+    requests: &[RunRequest],
     wait: Duration,
-    mut ended: impl FnMut(usize, Result<Ran, Failure>),
+    mut ended: impl FnMut(usize, Result<CompletedRun, Failure>),
 ) {
     let start = Instant::now();
     let mut pause = FIRST_PAUSE;
@@ -45,21 +45,21 @@ pub fn run_all(
     }
 }
 
-fn attempt(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
+fn attempt(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun, Failure> {
     let result = panic::catch_unwind(AssertUnwindSafe(|| super::run(request, last_kept)));
     let mut result = result.unwrap_or_else(|_| Err(Failure::own_fault()));
     let archive = Archive::of(&request.game);
     if request.out.is_some() || !archive.is_there() {
         return result;
     }
-    if let (Err(error), Ok(ran)) = (
+    if let (Err(error), Ok(completed)) = (
         archive.write_last_run(&note(&archive, &result)),
         &mut result,
     ) {
         let Problem {
             at, message, help, ..
         } = error.into_problem();
-        ran.late_warnings.push(Problem {
+        completed.late_warnings.push(Problem {
             at,
             help,
             ..Problem::warning(message)
@@ -68,12 +68,12 @@ fn attempt(request: &Request, last_kept: Option<u32>) -> Result<Ran, Failure> {
     result
 }
 
-fn note(archive: &Archive, result: &Result<Ran, Failure>) -> String {
+fn note(archive: &Archive, result: &Result<CompletedRun, Failure>) -> String {
     let (ending, rest, problems) = match result {
-        Ok(ran) => (
-            format!("Turn {} was run.", ran.summary.turn),
-            ran.to_string(),
-            &ran.late_warnings[..],
+        Ok(completed) => (
+            format!("Turn {} was run.", completed.summary.turn),
+            completed.to_string(),
+            &completed.late_warnings[..],
         ),
         Err(failure) => {
             let ending = match failure {
@@ -101,7 +101,7 @@ fn note(archive: &Archive, result: &Result<Ran, Failure>) -> String {
     )
 }
 
-impl fmt::Display for Ran {
+impl fmt::Display for CompletedRun {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let summary = self.summary.to_string();
         let results = self.folder.join("results.xlsx");

@@ -15,7 +15,7 @@ use crate::turn::{Detail, Dice, Outcome};
 use crate::workbook::{Book, SavedWorkbook, SheetEdit};
 
 /// Each file under its path in a turn's folder, with `/` between the names.
-pub(super) type Files = Vec<(String, Vec<u8>)>;
+pub(super) type TurnFiles = Vec<(String, Vec<u8>)>;
 
 /// A turn that has been played from its record.
 pub struct Replayed {
@@ -53,7 +53,7 @@ pub fn replay(path: &Path, turn: Option<u32>, detail: Detail) -> Result<Replayed
 pub(super) fn played_turns(path: &Path) -> Result<Vec<ArchivedTurn>, Failure> {
     let mut turns = Archive::of(path).turns()?;
     if turns.is_empty() {
-        turns.extend(in_folder(path).or_else(|| that_wrote(path)));
+        turns.extend(in_folder(path).or_else(|| turn_that_wrote(path)));
     }
     if !turns.is_empty() {
         return Ok(turns);
@@ -68,7 +68,7 @@ pub(super) fn played_turns(path: &Path) -> Result<Vec<ArchivedTurn>, Failure> {
 }
 
 /// The turn whose run with `--out` wrote this workbook.
-pub(super) fn that_wrote(workbook: &Path) -> Option<ArchivedTurn> {
+pub(super) fn turn_that_wrote(workbook: &Path) -> Option<ArchivedTurn> {
     let archive = Archive::of(workbook);
     let workbook = archive.game();
     workbook.file_stem().filter(|&stem| stem == "game")?;
@@ -164,7 +164,10 @@ impl Replayed {
     }
 
     /// The workbook with these edits, and every result, report and order form.
-    pub(super) fn write(&self, edits: &[SheetEdit]) -> Result<(SavedWorkbook, Files), Problems> {
+    pub(super) fn write(
+        &self,
+        edits: &[SheetEdit],
+    ) -> Result<(SavedWorkbook, TurnFiles), Problems> {
         let book = &self.loaded.book;
         let outcome = &self.outcome;
         let forms = || {

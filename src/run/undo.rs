@@ -13,7 +13,7 @@ use crate::schema::{Problem, Problems};
 
 /// A turn that has been taken back.
 #[derive(Debug, Serialize)]
-pub struct Undone {
+pub struct UndoneTurn {
     /// The turn that the game is at again.
     pub turn: u32,
     /// The workbook that was replaced. The turn's files are beside it.
@@ -27,7 +27,7 @@ pub struct Undone {
 }
 
 /// Brings back the workbook as it was before the last turn, and that turn's submissions.
-pub fn undo(path: &Path) -> Result<Undone, Failure> {
+pub fn undo(path: &Path) -> Result<UndoneTurn, Failure> {
     let archive = Archive::of(path);
     let mut lock = archive.lock()?;
     let mut warnings = std::mem::take(&mut lock.warnings);
@@ -36,7 +36,7 @@ pub fn undo(path: &Path) -> Result<Undone, Failure> {
         .map_or(Ok(()), |last| check_follows(path, last))?;
     let seeded = last
         .as_ref()
-        .map_or(Ok(None), with_its_seed)
+        .map_or(Ok(None), before_with_seed)
         .unwrap_or_else(|_| {
             let warning = Problem::warning(
                 "the turn's record could not be read, so its seed was not looked for",
@@ -53,7 +53,7 @@ pub fn undo(path: &Path) -> Result<Undone, Failure> {
     let undone = lock.undo(seeded.as_deref())?;
     warnings.extend(undone.warnings);
     let orders = archive.orders_folder();
-    Ok(Undone {
+    Ok(UndoneTurn {
         turn: undone.turn,
         replaced: undone.replaced,
         was_edited,
@@ -85,7 +85,7 @@ fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
 }
 
 /// The workbook before a turn that made the game's seed, with that seed in it, so that the dice stay the same.
-fn with_its_seed(turn: &ArchivedTurn) -> Result<Option<Vec<u8>>, Failure> {
+fn before_with_seed(turn: &ArchivedTurn) -> Result<Option<Vec<u8>>, Failure> {
     let record = TurnRecord::of(turn)?;
     if !record.is_seed_new {
         return Ok(None);

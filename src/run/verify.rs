@@ -38,9 +38,9 @@ const ESSENTIALS: [(&str, &[&str]); 5] = [
 
 /// How one turn stood up.
 #[derive(Debug, Serialize)]
-pub struct Verified {
+pub struct VerifiedTurn {
     pub turn: u32,
-    pub verdict: Verdict,
+    pub verdict: ReplayVerdict,
     /// The version that played it, if that is not this one.
     pub other_version: Option<String>,
     pub problems: Problems,
@@ -48,7 +48,7 @@ pub struct Verified {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Verdict {
+pub enum ReplayVerdict {
     Confirmed,
     /// Its files are as another version wrote them, and this one plays the turn differently.
     OtherVersion,
@@ -57,16 +57,16 @@ pub enum Verdict {
 }
 
 /// Replays every turn that is kept for a game, or the one in a folder.
-pub fn verify(path: &Path) -> Result<Vec<Verified>, Failure> {
+pub fn verify(path: &Path) -> Result<Vec<VerifiedTurn>, Failure> {
     let turns = replay::played_turns(path)?;
     // A few at a time, since a large game fills memory.
     let batches = turns.chunks(rayon::current_num_threads());
     Ok(batches
-        .flat_map(|batch| batch.par_iter().map(Verified::of).collect::<Vec<_>>())
+        .flat_map(|batch| batch.par_iter().map(VerifiedTurn::of).collect::<Vec<_>>())
         .collect())
 }
 
-impl Verified {
+impl VerifiedTurn {
     fn of(turn: &ArchivedTurn) -> Self {
         let record = TurnRecord::of(turn);
         let other_version = record
@@ -82,9 +82,9 @@ impl Verified {
             problem.message = format!("turn {}: {}", turn.number, problem.message);
         }
         let verdict = match (problems.is_empty(), problems.iter().any(Problem::is_error)) {
-            (true, _) => Verdict::Confirmed,
-            (_, true) => Verdict::Changed,
-            _ => Verdict::OtherVersion,
+            (true, _) => ReplayVerdict::Confirmed,
+            (_, true) => ReplayVerdict::Changed,
+            _ => ReplayVerdict::OtherVersion,
         };
         Self {
             turn: turn.number,

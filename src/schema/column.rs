@@ -18,11 +18,11 @@ pub struct Column {
     pub judged: Judged,
 }
 
-/// Who decides whether an option of an order holds.
+/// Whether somebody must judge that an option of an order holds.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Judged {
     /// It is the player's own choice, or the rules can check it.
-    ByPlayer,
+    Never,
     /// In a player's submission it counts only once the GM has allowed it.
     ByGm,
     /// As `ByGm`, but only in an order that names a place of the map, whose facts it would overrule.
@@ -107,7 +107,7 @@ impl Column {
             help,
             blank: Blank::Nothing,
             written: Written::Never,
-            judged: Judged::ByPlayer,
+            judged: Judged::Never,
         }
     }
 
@@ -167,7 +167,7 @@ impl Column {
     /// Its help, which for an option goes on to say whether the GM must allow it.
     pub fn explained(&self) -> String {
         let condition = match self.judged {
-            Judged::ByPlayer => "",
+            Judged::Never => "",
             Judged::ByGm => " From a player, it counts only if the GM allows it.",
             Judged::ByGmAtAPlace => {
                 " From a player who names a Place on the map, it counts only if the GM allows it."

@@ -42,7 +42,7 @@ impl Declared {
     /// The options of its orders that are the GM's to judge, once for each order that has them.
     pub fn gms_options(&self) -> impl Iterator<Item = &'static Column> + use<> {
         let options = self.verbs.iter().flat_map(|verb| verb.options);
-        options.filter(|option| option.judged != Judged::ByPlayer)
+        options.filter(|option| option.judged != Judged::Never)
     }
 }
 

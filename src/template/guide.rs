@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 
 use super::describe;
-use super::page::{HOUSE_RULES, Page};
+use super::sheet::{HOUSE_RULES, TemplateSheet};
 use crate::new_book::{ColumnLook, NewBook, cells, style};
 use crate::schema::{Declared, Rulebook};
 use crate::turn::verbs;
@@ -47,7 +47,7 @@ const TEXT_WIDTH: usize = 100;
 pub fn start_here(
     book: &mut NewBook,
     rules: &Declared,
-    pages: &[Page],
+    pages: &[TemplateSheet],
     steps: &[impl AsRef<str>],
 ) -> Result<(), XlsxError> {
     let sheet = book
@@ -59,7 +59,7 @@ pub fn start_here(
         .set_column_width(1, TEXT_WIDTH as f64)?
         .set_row_height(0, 32)?;
     sheet.write_string_with_format(0, 0, format!("A game of {}", rules.name), &style::title())?;
-    let mut guide = Guide { sheet, row: 1 };
+    let mut guide = GuideWriter { sheet, row: 1 };
     guide.line("The game", rules.about)?;
     guide.line(
         "Its rules",
@@ -111,12 +111,12 @@ pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Resu
 }
 
 /// A sheet of headings and labelled paragraphs.
-struct Guide<'a> {
+struct GuideWriter<'a> {
     sheet: &'a mut Worksheet,
     row: u32,
 }
 
-impl Guide<'_> {
+impl GuideWriter<'_> {
     fn heading(&mut self, text: &str) -> Result<(), XlsxError> {
         self.row += 1;
         self.write(text, "", &style::heading(), &style::heading(), 22.0)

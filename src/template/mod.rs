@@ -1,18 +1,18 @@
 //! New game workbooks: the blank templates and the sample campaigns.
 
 pub mod describe;
+mod dropdowns;
 mod guide;
-mod lists;
-mod page;
 mod plan;
 #[cfg(test)]
 mod reference;
+mod sheet;
 pub mod source;
 
 use rust_xlsxwriter::XlsxError;
 
-use self::lists::Lists;
-use self::page::Page;
+use self::dropdowns::Dropdowns;
+use self::sheet::TemplateSheet;
 use crate::new_book::NewBook;
 use crate::rules::BuiltIn;
 use crate::schema::{Problem, Problems, Rulebook};
@@ -43,9 +43,13 @@ pub fn house_rules(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
     write().map_err(unwritable)
 }
 
-fn write(rules: &BuiltIn, pages: &[Page], steps: &[impl AsRef<str>]) -> Result<Vec<u8>, XlsxError> {
+fn write(
+    rules: &BuiltIn,
+    pages: &[TemplateSheet],
+    steps: &[impl AsRef<str>],
+) -> Result<Vec<u8>, XlsxError> {
     let rulebook = Rulebook::built_in(rules.declared);
-    let lists = Lists::new(rules.declared, &rulebook, pages);
+    let lists = Dropdowns::new(rules.declared, &rulebook, pages);
     let mut book = NewBook::new(&format!("A game of {}", rules.declared.name))?;
     guide::start_here(&mut book, rules.declared, pages, steps)?;
     for page in pages {

@@ -1,6 +1,6 @@
 //! Which sheets, columns and rows a new workbook has.
 
-use super::page::{HOUSE_RULES, Page};
+use super::sheet::{HOUSE_RULES, TemplateSheet};
 use super::{describe, source};
 use crate::game::{self, TableId, declared_columns};
 use crate::rules::BuiltIn;
@@ -22,13 +22,13 @@ const TABLES: [TableId; 11] = [
 ];
 
 /// Every declared column and no rows, but for the settings and the built-in unit types.
-pub fn blank(rules: &BuiltIn) -> Vec<Page> {
+pub fn blank(rules: &BuiltIn) -> Vec<TemplateSheet> {
     let sample = sample_pages(rules);
     let in_sample = |table: TableId| sample.iter().find(|page| page.table == Some(table));
     let tables = TABLES
         .into_iter()
         .filter(|&table| table != TableId::Routes || in_sample(table).is_some());
-    let mut pages: Vec<Page> = tables
+    let mut pages: Vec<TemplateSheet> = tables
         .map(|table| empty_page(rules, table, in_sample(table)))
         .collect();
     pages.push(house_rules_page(vec![]));
@@ -44,9 +44,9 @@ pub fn blank(rules: &BuiltIn) -> Vec<Page> {
 }
 
 /// The sample's sheets as they are, since its formulas name their columns, and empty ones for the rest.
-pub fn example(rules: &BuiltIn) -> Vec<Page> {
+pub fn example(rules: &BuiltIn) -> Vec<TemplateSheet> {
     let mut sample = sample_pages(rules);
-    let mut pages: Vec<Page> = vec![];
+    let mut pages: Vec<TemplateSheet> = vec![];
     for empty in blank(rules) {
         let filled = sample.iter().position(|page| page.name == empty.name);
         pages.push(filled.map_or(empty, |index| sample.remove(index)));
@@ -56,7 +56,7 @@ pub fn example(rules: &BuiltIn) -> Vec<Page> {
 }
 
 /// Every rule with its value, and the built-in unit types.
-pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<Page> {
+pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<TemplateSheet> {
     let row = |rule: &Rule| {
         [
             rule.name.to_string(),
@@ -75,7 +75,7 @@ pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<Page> {
 }
 
 /// Adds the settings and the built-in unit types that the pages do not have yet.
-fn complete(rules: &BuiltIn, mut pages: Vec<Page>) -> Vec<Page> {
+fn complete(rules: &BuiltIn, mut pages: Vec<TemplateSheet>) -> Vec<TemplateSheet> {
     for page in &mut pages {
         match page.table {
             Some(TableId::Settings) => add_settings(rules, page),
@@ -86,7 +86,7 @@ fn complete(rules: &BuiltIn, mut pages: Vec<Page>) -> Vec<Page> {
     pages
 }
 
-fn add_settings(rules: &BuiltIn, page: &mut Page) {
+fn add_settings(rules: &BuiltIn, page: &mut TemplateSheet) {
     let rulebook = Rulebook::built_in(rules.declared);
     page.columns = ["Setting", "Value", "What it means"]
         .map(|title| (title.into(), None))
@@ -110,7 +110,7 @@ fn add_settings(rules: &BuiltIn, page: &mut Page) {
     }
 }
 
-fn add_unit_types(rules: &BuiltIn, page: &mut Page) {
+fn add_unit_types(rules: &BuiltIn, page: &mut TemplateSheet) {
     let mut built_in =
         source::records(&rules.declared.unit_types.lines().collect::<Vec<_>>()).into_iter();
     let header = built_in.next().unwrap_or_default();
@@ -137,7 +137,7 @@ fn add_unit_types(rules: &BuiltIn, page: &mut Page) {
 }
 
 /// The columns that the sample uses come first, since a new game will want those first too.
-fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&Page>) -> Page {
+fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&TemplateSheet>) -> TemplateSheet {
     let mut columns: Vec<&'static Column> = declared_columns(table, rules.declared).collect();
     let rank = |column: &Column| {
         sample?
@@ -152,7 +152,7 @@ fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&Page>) -> Page {
         .into_iter()
         .map(|column| (column.name.into(), Some(column)))
         .collect();
-    Page {
+    TemplateSheet {
         name: table.name().into(),
         table: Some(table),
         columns,
@@ -160,12 +160,12 @@ fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&Page>) -> Page {
     }
 }
 
-fn house_rules_page(rows: Vec<Vec<String>>) -> Page {
+fn house_rules_page(rows: Vec<Vec<String>>) -> TemplateSheet {
     let columns = game::HOUSE_RULE_COLUMNS
         .iter()
         .map(|column| (column.name.into(), Some(column)))
         .collect();
-    Page {
+    TemplateSheet {
         name: HOUSE_RULES.into(),
         table: None,
         columns,
@@ -173,7 +173,7 @@ fn house_rules_page(rows: Vec<Vec<String>>) -> Page {
     }
 }
 
-fn sample_pages(rules: &BuiltIn) -> Vec<Page> {
+fn sample_pages(rules: &BuiltIn) -> Vec<TemplateSheet> {
     let page = |(name, lines): (&str, Vec<&str>)| {
         let mut rows = source::records(&lines).into_iter();
         let header = rows.next().unwrap_or_default();
@@ -188,7 +188,7 @@ fn sample_pages(rules: &BuiltIn) -> Vec<Page> {
             .iter()
             .map(|title| (title.clone(), declared(title)))
             .collect();
-        Page {
+        TemplateSheet {
             name: name.into(),
             table,
             columns,

@@ -9,7 +9,7 @@ use crate::turn::verbs;
 /// More than anybody scrolls through. The rest can be typed.
 const LONGEST: usize = 2_000;
 
-pub struct Lists<'a> {
+pub struct FormLists<'a> {
     turns: Vec<Text>,
     orders: Vec<Text>,
     units: Vec<Text>,
@@ -20,7 +20,7 @@ pub struct Lists<'a> {
     options: Vec<Text>,
 }
 
-impl<'a> Lists<'a> {
+impl<'a> FormLists<'a> {
     pub fn of(game: &Game, player: NationId, special_orders: &[Text], places: &'a [Text]) -> Self {
         let own = game.units_of(player);
         let of_units = |field| own.iter().map(move |&unit| game.get(unit, field));
@@ -39,12 +39,12 @@ impl<'a> Lists<'a> {
             });
         Self {
             turns: vec![game.turn().to_string().into(), "every".into()],
-            orders: tidy(
+            orders: without_repeats(
                 verbs(game.declared)
                     .map(|verb| verb.name.into())
                     .chain(special_orders.iter().cloned()),
             ),
-            units: tidy(
+            units: without_repeats(
                 of_units(unit::ARMY)
                     .chain(of_units(unit::NAME))
                     .chain(of_units(unit::ID)),
@@ -54,8 +54,8 @@ impl<'a> Lists<'a> {
                     .filter_map(|&unit| Some(game.name(game.place_of(unit)?).into())),
             ),
             places,
-            targets: tidy(targets(game, player).chain(of_units(unit::ARMY))),
-            options: tidy(options),
+            targets: without_repeats(targets(game, player).chain(of_units(unit::ARMY))),
+            options: without_repeats(options),
         }
     }
 
@@ -114,13 +114,13 @@ fn entries<'a>(game: &'a Game, table: &str) -> impl Iterator<Item = &'a str> + u
 }
 
 fn sorted(words: impl Iterator<Item = Text>) -> Vec<Text> {
-    let mut words = tidy(words);
+    let mut words = without_repeats(words);
     words.sort_by_cached_key(|word| crate::schema::name::key(word));
     words
 }
 
 /// Each word once.
-fn tidy(words: impl Iterator<Item = Text>) -> Vec<Text> {
+fn without_repeats(words: impl Iterator<Item = Text>) -> Vec<Text> {
     let mut seen = HashSet::default();
     words
         .filter(|word| !word.is_empty() && seen.insert(word.clone()))

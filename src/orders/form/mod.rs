@@ -2,7 +2,7 @@
 
 mod lists;
 
-use lists::Lists;
+use lists::FormLists;
 use rayon::prelude::*;
 use rust_xlsxwriter::{
     DataValidation, Format, FormatAlign, FormatBorder, Formula, Worksheet, XlsxError,
@@ -117,7 +117,7 @@ impl Form<'_> {
         let name = self.game.name(self.nation);
         let turn = self.game.turn();
         let mut book = NewBook::new(&format!("Orders of {name} for turn {turn}"))?;
-        let lists = Lists::of(self.game, self.nation, self.special_orders, self.places);
+        let lists = FormLists::of(self.game, self.nation, self.special_orders, self.places);
         self.write_orders(book.sheet("Orders", true)?, &lists)?;
         self.write_cover(&mut book)?;
         self.write_help(&mut book)?;
@@ -138,7 +138,7 @@ impl Form<'_> {
         book.finish()
     }
 
-    fn write_orders(&self, sheet: &mut Worksheet, lists: &Lists) -> Result<(), XlsxError> {
+    fn write_orders(&self, sheet: &mut Worksheet, lists: &FormLists) -> Result<(), XlsxError> {
         let last = self.standing.len() as u32 + EMPTY_ROWS;
         let ruled = Format::new()
             .set_border(FormatBorder::Thin)
@@ -256,7 +256,7 @@ impl Form<'_> {
     }
 
     fn help_on(&self, option: &Column) -> String {
-        let is_gms = option.judged != Judged::ByPlayer;
+        let is_gms = option.judged != Judged::Never;
         if is_gms && !self.game.rulebook.rule(TRUST_PLAYERS).is_on() {
             option.explained()
         } else {

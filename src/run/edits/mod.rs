@@ -6,7 +6,7 @@ mod tests;
 
 use std::borrow::Cow;
 
-use pairs::Pairs;
+use pairs::SheetPairs;
 use rayon::prelude::*;
 
 use super::cells::shown;
@@ -74,11 +74,11 @@ fn between(old: &[Sheet], new: &[Sheet]) -> Vec<Edit> {
 }
 
 fn in_sheet(old: &Sheet, new: &Sheet, none_moved: bool) -> Vec<Edit> {
-    let pairs = Pairs::of(old, new);
+    let pairs = SheetPairs::of(old, new);
     let in_row = |&(was, now): &(Option<&Row>, Option<&Row>)| {
         let stayed = none_moved && was.map(|row| row.number) == now.map(|row| row.number);
         let edit = |(column, cells): (usize, [Option<&Cell>; 2])| {
-            let has_changed = essence(cells[0]) != essence(cells[1])
+            let has_changed = comparable(cells[0]) != comparable(cells[1])
                 || stayed
                     && typed(cells[0]) != typed(cells[1])
                     && shown(cells[0]) != shown(cells[1]);
@@ -116,7 +116,7 @@ fn typed(cell: Option<&Cell>) -> Cow<'_, str> {
 }
 
 /// What stays the same when a cell moves, or when the cells that it draws on change.
-fn essence(cell: Option<&Cell>) -> Cow<'_, str> {
+fn comparable(cell: Option<&Cell>) -> Cow<'_, str> {
     match cell.and_then(|cell| cell.formula.as_ref()) {
         Some(formula) => format!("={}", formula::without_references(formula)).into(),
         None => shown(cell),

@@ -6,7 +6,7 @@ use std::hash::BuildHasher;
 use foldhash::HashMap;
 use foldhash::quality::FixedState;
 
-use super::essence;
+use super::comparable;
 use crate::run::cells::shown;
 use crate::schema::column_letters;
 use crate::workbook::{Cell, Content, Row, Sheet};
@@ -16,15 +16,15 @@ const TITLE_ROWS: usize = 20;
 /// How many columns from the left may hold what names a row.
 const NAMING_COLUMNS: usize = 8;
 
-pub struct Pairs<'a> {
-    pub columns: Columns,
+pub struct SheetPairs<'a> {
+    pub columns: ColumnPairs,
     /// Each row as it was and as it is, in the new order. The rows that are gone come last.
     pub rows: Vec<(Option<&'a Row>, Option<&'a Row>)>,
 }
 
 /// The columns of both copies, each with an index that they share.
 #[derive(Default)]
-pub struct Columns {
+pub struct ColumnPairs {
     /// In the old copy and in the new, the index of each column.
     indices: [HashMap<u32, usize>; 2],
     titles: Vec<String>,
@@ -34,24 +34,25 @@ pub struct Columns {
 }
 
 /// The rows while they are being paired.
-struct Pairing<'a> {
+struct RowPairing<'a> {
     rows: [&'a [Row]; 2],
     /// For each row of each copy, the other copy's.
     partners: [Vec<Option<usize>>; 2],
 }
 
-impl<'a> Pairs<'a> {
+impl<'a> SheetPairs<'a> {
     pub fn of(old: &'a Sheet, new: &'a Sheet) -> Self {
-        let columns = Columns::of([old, new]);
+        let columns = ColumnPairs::of([old, new]);
         let rows = [&old.rows[..], &new.rows[..]];
-        let mut pairing = Pairing {
+        let mut pairing = RowPairing {
             rows,
             partners: rows.map(|rows| vec![None; rows.len()]),
         };
-        let prints = [0, 1]
-            .map(|copy| Vec::from_iter(rows[copy].iter().map(|row| columns.print(copy, row))));
-        pairing.pair_all(|copy, index| (prints[copy][index], rows[copy][index].number));
-        pairing.pair_all(|copy, index| (prints[copy][index], 0));
+        let fingerprints = [0, 1].map(|copy| {
+            Vec::from_iter(rows[copy].iter().map(|row| columns.fingerprint(copy, row)))
+        });
+        pairing.pair_all(|copy, index| (fingerprints[copy][index], rows[copy][index].number));
+        pairing.pair_all(|copy, index| (fingerprints[copy][index], 0));
         for column in 0..columns.titles.len().min(NAMING_COLUMNS) {
             pairing.pair_by_name(&columns, column);
         }
@@ -75,7 +76,7 @@ impl<'a> Pairs<'a> {
     }
 }
 
-impl Pairing<'_> {
+impl RowPairing<'_> {
     /// Pairs the rows that have the same key, in their order.
     fn pair_all(&mut self, key: impl Fn(usize, usize) -> (u64, u32)) {
         let mut free: HashMap<(u64, u32), Vec<usize>> = HashMap::default();
@@ -90,7 +91,7 @@ impl Pairing<'_> {
     }
 
     /// Pairs the rows that alone have one text in a column, such as a unit's ID.
-    fn pair_by_name(&mut self, columns: &Columns, column: usize) {
+    fn pair_by_name(&mut self, columns: &ColumnPairs, column: usize) {
         let mut named: HashMap<&str, [Vec<usize>; 2]> = HashMap::default();
         for copy in [0, 1] {
             for index in self.free(copy) {
@@ -138,7 +139,7 @@ impl Pairing<'_> {
     }
 }
 
-impl Columns {
+impl ColumnPairs {
     /// A column is known by its header, and failing that by its distance from the last one that is known.
     fn of(sheets: [&Sheet; 2]) -> Self {
         let [old, new] = sheets.map(headers);
@@ -201,15 +202,15 @@ impl Columns {
     }
 
     /// A number that two rows share only if they hold the same, in the columns that both copies have.
-    fn print(&self, copy: usize, row: &Row) -> u64 {
+    fn fingerprint(&self, copy: usize, row: &Row) -> u64 {
         let indexed = row
             .cells
             .iter()
             .map(|cell| (self.indices[copy][&cell.column], cell));
         let shared = indexed.filter(|&(index, _)| self.are_shared[index]);
-        let prints = shared
-            .map(|(index, cell)| FixedState::default().hash_one((index, essence(Some(cell)))));
-        prints.fold(0, u64::wrapping_add)
+        let fingerprints = shared
+            .map(|(index, cell)| FixedState::default().hash_one((index, comparable(Some(cell)))));
+        fingerprints.fold(0, u64::wrapping_add)
     }
 
     /// Whether at least half of the cells are the same.
@@ -217,7 +218,7 @@ impl Columns {
         let cells = self.cells(Some(was), Some(now));
         cells
             .values()
-            .filter(|[was, now]| essence(*was) == essence(*now))
+            .filter(|[was, now]| comparable(*was) == comparable(*now))
             .count()
             * 2
             >= cells.len()

@@ -11,7 +11,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Serialize};
 
-use super::disk::{self, Disk, Entry};
+use super::disk::{self, Disk, NewFile};
 use super::{Archive, Error, Result, cannot, submissions};
 
 /// Where new files are written, inside `NAME-turns`, until they are whole.
@@ -20,7 +20,7 @@ const JOURNAL: &str = "unfinished.json";
 
 /// The steps around a commit. Each can be repeated safely. Paths are inside `NAME-turns`.
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Change {
+pub struct Transaction {
     /// The turn that the workbook gains.
     pub plays: Option<u32>,
     /// The turn that the workbook loses.
@@ -34,7 +34,7 @@ pub struct Change {
     pub puts_back: Vec<PathBuf>,
 }
 
-impl Change {
+impl Transaction {
     /// The change that a run left unfinished, if any.
     pub fn unfinished(archive: &Archive) -> Result<Option<Self>> {
         let path = journal(archive);
@@ -59,13 +59,13 @@ impl Change {
 
     /// The turn whose folder an unfinished change has left in place, though the workbook does not have it.
     pub fn unplayed_turn(archive: &Archive) -> Result<Option<u32>> {
-        let Some(change) = Self::unfinished(archive)? else {
+        let Some(transaction) = Self::unfinished(archive)? else {
             return Ok(None);
         };
         Ok(if is_committed(archive)? {
-            change.undoes
+            transaction.undoes
         } else {
-            change.plays
+            transaction.plays
         })
     }
 
@@ -75,21 +75,21 @@ impl Change {
         archive: &Archive,
         disk: &Disk,
         workbook: &[u8],
-        entries: &[Entry],
+        entries: &[NewFile],
     ) -> Result<()> {
         let turns = archive.turns_folder();
         disk.write_folder(&turns.join(DRAFT), entries)?;
         disk.sync_written(&turns.join(DRAFT), entries)?;
         disk::sync_parent(&turns);
         disk.write_like(&staged(archive), workbook, &archive.game)?;
-        self.write_down(archive, disk)?;
+        self.write_journal(archive, disk)?;
         self.moves_before
             .iter()
-            .try_for_each(|(from, to)| shift(disk, &turns.join(from), &turns.join(to)))
+            .try_for_each(|(from, to)| move_once(disk, &turns.join(from), &turns.join(to)))
     }
 
     /// With no workbook staged, this commits the change.
-    pub fn write_down(&self, archive: &Archive, disk: &Disk) -> Result<()> {
+    pub fn write_journal(&self, archive: &Archive, disk: &Disk) -> Result<()> {
         let path = journal(archive);
         let bytes = serde_json::to_vec(self)
             .map_err(io::Error::other)
@@ -101,24 +101,28 @@ impl Change {
     pub fn finish(&self, archive: &Archive, disk: &Disk) -> Result<()> {
         let turns = archive.turns_folder();
         for (from, to) in &self.moves_after {
-            shift(disk, &turns.join(from), &turns.join(to))?;
+            move_once(disk, &turns.join(from), &turns.join(to))?;
         }
         for (submitted, archived) in &self.clears {
-            submissions::clear(disk, &home(archive).join(submitted), &turns.join(archived))?;
+            submissions::clear(
+                disk,
+                &game_folder(archive).join(submitted),
+                &turns.join(archived),
+            )?;
         }
         for folder in &self.puts_back {
             submissions::put_back(disk, &turns.join(folder), &archive.orders_folder())?;
         }
-        forget(archive, disk)
+        remove_journal(archive, disk)
     }
 
     /// Takes back what came before a commit that never came. The new files are left in [`DRAFT`].
     pub fn take_back(&self, archive: &Archive, disk: &Disk) -> Result<()> {
         let turns = archive.turns_folder();
         for (from, to) in self.moves_before.iter().rev() {
-            shift(disk, &turns.join(to), &turns.join(from))?;
+            move_once(disk, &turns.join(to), &turns.join(from))?;
         }
-        forget(archive, disk)
+        remove_journal(archive, disk)
     }
 
     fn stays_inside(&self) -> bool {
@@ -147,7 +151,7 @@ pub fn is_committed(archive: &Archive) -> Result<bool> {
 }
 
 /// Removes temporary files. No change may be written down, or it would then pass for committed.
-pub fn sweep(archive: &Archive, disk: &Disk) -> Result<()> {
+pub fn remove_temporary_files(archive: &Archive, disk: &Disk) -> Result<()> {
     let turns = archive.turns_folder();
     disk.remove(&staged(archive))?;
     disk.remove(&disk::draft_of(&journal(archive)))?;
@@ -158,7 +162,7 @@ pub fn sweep(archive: &Archive, disk: &Disk) -> Result<()> {
 }
 
 /// A submission's path as it is written down, which holds from any working folder, and if the game moves.
-pub fn from_home(archive: &Archive, path: &Path) -> Result<OsString> {
+pub fn relative_to_game(archive: &Archive, path: &Path) -> Result<OsString> {
     let whole = |path: &Path| std::path::absolute(path).map_err(cannot("find", path));
     let game = whole(&archive.game)?;
     let path = whole(path)?;
@@ -170,7 +174,7 @@ pub fn from_home(archive: &Archive, path: &Path) -> Result<OsString> {
 }
 
 /// Moves `from` to `to`, unless that has been done.
-pub fn shift(disk: &Disk, from: &Path, to: &Path) -> Result<()> {
+pub fn move_once(disk: &Disk, from: &Path, to: &Path) -> Result<()> {
     let exists = |path: &Path| path.try_exists().map_err(cannot("read", path));
     if exists(from)? && !exists(to)? {
         to.parent()
@@ -182,14 +186,14 @@ pub fn shift(disk: &Disk, from: &Path, to: &Path) -> Result<()> {
     Ok(())
 }
 
-fn forget(archive: &Archive, disk: &Disk) -> Result<()> {
+fn remove_journal(archive: &Archive, disk: &Disk) -> Result<()> {
     let journal = journal(archive);
     disk.remove(&journal)?;
     disk::sync_parent(&journal);
     Ok(())
 }
 
-fn home(archive: &Archive) -> &Path {
+fn game_folder(archive: &Archive) -> &Path {
     archive.game.parent().unwrap_or(Path::new(""))
 }
 

@@ -11,7 +11,7 @@ use crate::orders::{self, Inbox, Received};
 use crate::schema::Problems;
 
 /// A game that has been read, and what has come in for it.
-pub(super) struct Coming {
+pub(super) struct NextTurn {
     pub loaded: LoadedGame,
     pub received: Received,
     /// The turn before, if it is kept.
@@ -22,20 +22,26 @@ pub(super) struct Coming {
 
 /// The game, a copy of it with a seed and the waiting submissions, and the warnings about those.
 /// It writes and locks nothing.
-pub fn coming(path: &Path, orders: Option<&Path>) -> Result<(LoadedGame, Game, Problems), Failure> {
-    let coming = Coming::gather(path, LoadedGame::open(path)?, orders)?;
-    let mut start = coming.start();
-    let mut warnings = coming.received.warnings;
-    let last_seed = coming.last.as_ref().map(|(_, record)| record.seed.as_str());
+pub fn preview(
+    path: &Path,
+    orders: Option<&Path>,
+) -> Result<(LoadedGame, Game, Problems), Failure> {
+    let next_turn = NextTurn::gather(path, LoadedGame::open(path)?, orders)?;
+    let mut start = next_turn.start();
+    let mut warnings = next_turn.received.warnings;
+    let last_seed = next_turn
+        .last
+        .as_ref()
+        .map(|(_, record)| record.seed.as_str());
     start.set(
         Settings,
         setting::SEED,
         seed::of(&start, last_seed, &mut warnings)?,
     );
-    Ok((coming.loaded, start, warnings))
+    Ok((next_turn.loaded, start, warnings))
 }
 
-impl Coming {
+impl NextTurn {
     pub fn gather(path: &Path, loaded: LoadedGame, orders: Option<&Path>) -> Result<Self, Failure> {
         let last = last_turn(path, loaded.game.turn());
         let last_intake = last.as_ref().map(|(_, record)| &record.intake);
@@ -61,11 +67,11 @@ impl Coming {
     }
 }
 
-fn last_turn(path: &Path, coming: i64) -> Option<(ArchivedTurn, TurnRecord)> {
-    let number = u32::try_from(coming - 1).ok()?;
+fn last_turn(path: &Path, next_turn: i64) -> Option<(ArchivedTurn, TurnRecord)> {
+    let number = u32::try_from(next_turn - 1).ok()?;
     let in_place = ArchivedTurn::at(number, Archive::of(path).turn_folder(number));
     let turn =
-        in_place.or_else(|| replay::that_wrote(path).filter(|turn| turn.number == number))?;
+        in_place.or_else(|| replay::turn_that_wrote(path).filter(|turn| turn.number == number))?;
     let record = TurnRecord::of(&turn).ok()?;
     Some((turn, record))
 }

@@ -3,7 +3,7 @@
 use rust_xlsxwriter::{DataValidation, DataValidationErrorStyle, Formula, Worksheet, XlsxError};
 
 use super::describe;
-use super::page::{HOUSE_RULES, Page};
+use super::sheet::{HOUSE_RULES, TemplateSheet};
 use crate::game::{TableId, declared_columns};
 use crate::new_book::NewBook;
 use crate::schema::{Column, Declared, Kind, Rulebook, column_letters};
@@ -15,7 +15,7 @@ const ROWS: u32 = 2000;
 const NAMES: u32 = 500;
 
 /// Where the words of each dropdown are.
-pub struct Lists {
+pub struct Dropdowns {
     /// The columns of the hidden sheet.
     lists: Vec<Vec<String>>,
     dropdowns: Vec<Dropdown>,
@@ -29,14 +29,14 @@ struct Dropdown {
 }
 
 /// What a dropdown offers.
-enum Offer {
+enum DropdownWords {
     Words(Vec<String>),
     /// The names that the GM has typed in a table.
     Names(TableId),
 }
 
-impl Lists {
-    pub fn new(rules: &Declared, rulebook: &Rulebook, pages: &[Page]) -> Self {
+impl Dropdowns {
+    pub fn new(rules: &Declared, rulebook: &Rulebook, pages: &[TemplateSheet]) -> Self {
         let mut lists = Self {
             lists: vec![],
             dropdowns: vec![],
@@ -71,7 +71,11 @@ impl Lists {
     }
 
     /// A dropdown only warns, since the program takes more than it lists: aliases, special orders, new rows.
-    pub fn add_dropdowns(&self, sheet: &mut Worksheet, page: &Page) -> Result<(), XlsxError> {
+    pub fn add_dropdowns(
+        &self,
+        sheet: &mut Worksheet,
+        page: &TemplateSheet,
+    ) -> Result<(), XlsxError> {
         for Dropdown {
             rows,
             column,
@@ -99,16 +103,16 @@ impl Lists {
         Ok(())
     }
 
-    fn range(&mut self, offer: Offer, pages: &[Page]) -> Option<String> {
+    fn range(&mut self, offer: DropdownWords, pages: &[TemplateSheet]) -> Option<String> {
         let (sheet, column, first, last) = match offer {
-            Offer::Words(words) => {
+            DropdownWords::Words(words) => {
                 let length = words.len() as u32;
                 let known = self.lists.iter().position(|known| *known == words);
                 let column = known.unwrap_or(self.lists.len());
                 self.lists.extend(known.is_none().then_some(words));
                 (SHEET, column, 1, length)
             }
-            Offer::Names(table) => {
+            DropdownWords::Names(table) => {
                 let page = pages.iter().find(|page| page.table == Some(table))?;
                 let names_a_row = |(title, _): &(String, _)| {
                     ["Nation", "Place", "Type"].contains(&title.as_str())
@@ -126,9 +130,14 @@ impl Lists {
     }
 }
 
-fn offer(rules: &Declared, rulebook: &Rulebook, page: &Page, column: &Column) -> Option<Offer> {
+fn offer(
+    rules: &Declared,
+    rulebook: &Rulebook,
+    page: &TemplateSheet,
+    column: &Column,
+) -> Option<DropdownWords> {
     let words = |words: &mut dyn Iterator<Item = &str>| {
-        Some(Offer::Words(words.map(String::from).collect()))
+        Some(DropdownWords::Words(words.map(String::from).collect()))
     };
     match (page.table, column.name, column.kind) {
         (Some(TableId::Orders), "Order", _) => words(&mut verbs(rules).map(|verb| verb.name)),
@@ -139,13 +148,13 @@ fn offer(rules: &Declared, rulebook: &Rulebook, page: &Page, column: &Column) ->
             words(&mut rulebook.all().map(|rule| rule.name.as_str()))
         }
         (Some(TableId::Orders), "Nation", _) | (_, _, Kind::Nation) => {
-            Some(Offer::Names(TableId::Nations))
+            Some(DropdownWords::Names(TableId::Nations))
         }
         (Some(TableId::Orders), "From" | "Place", _) | (_, _, Kind::Place) => {
-            Some(Offer::Names(TableId::Places))
+            Some(DropdownWords::Names(TableId::Places))
         }
-        (_, _, Kind::Type) => Some(Offer::Names(TableId::Types)),
+        (_, _, Kind::Type) => Some(DropdownWords::Names(TableId::Types)),
         (_, _, Kind::Entries(_)) => None,
-        (_, _, kind) => describe::choices(kind, rulebook).map(Offer::Words),
+        (_, _, kind) => describe::choices(kind, rulebook).map(DropdownWords::Words),
     }
 }

@@ -2,7 +2,7 @@
 
 use rust_xlsxwriter::{Color, Format, FormatAlign, Note, Worksheet, XlsxError};
 
-use super::lists::Lists;
+use super::dropdowns::Dropdowns;
 use super::{describe, source};
 use crate::game::TableId;
 use crate::new_book::{NewBook, style};
@@ -17,7 +17,7 @@ const FORMULA_WIDTH: usize = 17;
 const PROSE_WIDTH: usize = 80;
 
 /// A table with its header in the first row.
-pub struct Page {
+pub struct TemplateSheet {
     pub name: String,
     pub table: Option<TableId>,
     /// Each title, with its declaration unless it is the GM's own.
@@ -26,12 +26,12 @@ pub struct Page {
     pub rows: Vec<Vec<String>>,
 }
 
-impl Page {
+impl TemplateSheet {
     pub fn write(
         &self,
         book: &mut NewBook,
         rulebook: &Rulebook,
-        lists: Option<&Lists>,
+        lists: Option<&Dropdowns>,
     ) -> Result<(), XlsxError> {
         let sheet = book.sheet(&self.name, true)?;
         let formats: Vec<Format> = (0..self.columns.len())

@@ -3,11 +3,11 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
-use super::coming::Coming;
 use super::due::{self, NextDue};
+use super::next_turn::NextTurn;
 use super::record::{self, TurnRecord};
 use super::scripts::ScriptCopies;
-use super::{Failure, Ran, Replayed, Request, edits, seed};
+use super::{CompletedRun, Failure, Replayed, RunRequest, edits, seed};
 use crate::archive::{NewTurn, Submission};
 use crate::digest;
 use crate::game::{self, NationId, RowId, Settings, setting};
@@ -17,7 +17,7 @@ use crate::schema::{Problem, Problems, name};
 use crate::turn::Detail;
 
 /// A turn that has been worked out, and not yet written.
-pub struct Worked {
+pub struct PlayedTurn {
     pub number: u32,
     pub late_warnings: Problems,
     before: Vec<u8>,
@@ -27,32 +27,36 @@ pub struct Worked {
     summary: Summary,
 }
 
-impl Worked {
-    pub fn out(request: &Request, coming: Coming, due: Option<NextDue>) -> Result<Self, Failure> {
+impl PlayedTurn {
+    pub fn play(
+        request: &RunRequest,
+        next_turn: NextTurn,
+        due: Option<NextDue>,
+    ) -> Result<Self, Failure> {
         let path = &request.game;
-        let mut record = begin_record(&coming)?;
+        let mut record = begin_record(&next_turn)?;
         let scripts = match &request.out {
-            Some(out) => ScriptCopies::for_folder(out, path, &coming.loaded.game)?,
+            Some(out) => ScriptCopies::for_folder(out, path, &next_turn.loaded.game)?,
             None => ScriptCopies::default(),
         };
         record.scripts = scripts.new_setting;
         let mut late_warnings = Vec::from_iter(
             due.as_ref()
-                .and_then(|due| due.warning(&coming.loaded.game)),
+                .and_then(|due| due.warning(&next_turn.loaded.game)),
         );
         record.is_overdue = !late_warnings.is_empty();
         record.due = due.map(|due| due.time.to_string().into());
         if request.when_due {
-            late_warnings.extend(due::not_waited_for(&coming));
+            late_warnings.extend(due::not_waited_for(&next_turn));
         }
-        let start = coming.start();
+        let start = next_turn.start();
 
-        let Coming {
+        let NextTurn {
             loaded,
             received,
             last,
             undone,
-        } = coming;
+        } = next_turn;
         let history = last.map_or(vec![], |(turn, _)| record::standings(&turn));
         let mut turn = Replayed::play(loaded, record, history, Detail::Reports)?;
         turn.record.is_overdue |= due::has_passed(&turn.outcome.game);
@@ -124,8 +128,8 @@ impl Worked {
     }
 
     /// The turn once it is in `folder`, with the `next` turn's workbook.
-    pub fn ran(self, folder: PathBuf, next: PathBuf) -> Ran {
-        Ran {
+    pub fn completed(self, folder: PathBuf, next: PathBuf) -> CompletedRun {
+        CompletedRun {
             folder,
             next,
             summary: self.summary,
@@ -136,12 +140,12 @@ impl Worked {
 
 /// All that is known before the turn is played.
 fn begin_record(
-    Coming {
+    NextTurn {
         loaded,
         received,
         last,
         undone,
-    }: &Coming,
+    }: &NextTurn,
 ) -> Result<TurnRecord, Problem> {
     let mut warnings = [received.warnings.as_slice(), &loaded.warnings].concat();
     let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
