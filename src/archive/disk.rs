@@ -14,6 +14,7 @@ use super::{Error, Privacy, Result, cannot};
 /// Syncing only waits for the disk, which serves many requests in about the time of one.
 const SYNC_THREADS: usize = 16;
 
+/// The file system, as the archive changes it.
 #[derive(Debug, Default)]
 pub struct Disk {
     pub privacy: Privacy,
@@ -253,7 +254,7 @@ pub fn is_in_use(error: &io::Error) -> bool {
         )
 }
 
-/// On Windows, virus scanners and sync clients hold a new file for a moment.
+/// Tries again for a few seconds. On Windows, virus scanners and sync clients hold a new file for a moment.
 fn retry_while_in_use(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
     for pause in [10, 50, 200, 500, 1000, 2000] {
         match act() {

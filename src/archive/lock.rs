@@ -1,4 +1,5 @@
-//! Holding a game, and what only its holder may do: recover, commit a turn, and undo one.
+//! The lock on a game, and what only its holder may do: recover from a run that was cut short, commit a turn,
+//! and undo one.
 
 use std::ffi::OsString;
 use std::fs::{self, File, TryLockError};
@@ -103,18 +104,17 @@ impl Lock {
         let why = format!("the game had gone back to turn {}", turn.number);
         let mut warnings = Vec::from_iter(self.set_aside_warning(&why, &moves_before));
         moves_before.push((DRAFT.into(), folder.clone()));
-        let clears = (turn
+        let mut clears = vec![];
+        for (sent, kept) in turn
             .submissions
             .iter()
-            .zip(submissions::entries(turn.submissions)))
-        .filter(|(sent, _)| !sent.stays)
-        .map(|(sent, kept)| {
-            Ok((
-                transaction::relative_to_game(&self.archive, &sent.path)?,
-                folder.join(kept.path).into(),
-            ))
-        })
-        .collect::<Result<_>>()?;
+            .zip(submissions::entries(turn.submissions))
+        {
+            if !sent.stays {
+                let submitted = transaction::relative_to_game(&self.archive, &sent.path)?;
+                clears.push((submitted, folder.join(kept.path).into()));
+            }
+        }
         let transaction = Transaction {
             plays: Some(turn.number),
             moves_before,
@@ -207,6 +207,7 @@ impl Lock {
         }))
     }
 
+    /// Refuses a game that has been opened or saved since it was read.
     fn check_unchanged(&self, old: &[u8]) -> Result<()> {
         let game = &self.archive.game;
         self.archive.check_closed()?;
@@ -222,6 +223,7 @@ impl Lock {
         Ok(())
     }
 
+    /// Takes back a transaction whose commit has failed.
     fn abandon(&self) -> Result<()> {
         if let Some(transaction) = Transaction::unfinished(&self.archive)? {
             // A network drive can report a failure for a rename that it made.
@@ -233,6 +235,7 @@ impl Lock {
         transaction::remove_temporary_files(&self.archive, &self.disk)
     }
 
+    /// Finishes the transaction of a run that was cut short if it was committed, and otherwise takes it back.
     fn settle_unfinished(&mut self) -> Result<()> {
         let Self { archive, disk, .. } = &*self;
         let mut warning = None;
@@ -257,8 +260,9 @@ impl Lock {
         Ok(())
     }
 
-    /// A GM who copies a `before.xlsx` over the game has none of that turn's submitted orders in it.
-    /// One who only sets `Turn` back still has them, so that case waits for the commit.
+    /// If the GM has copied a turn's `before.xlsx` over the game, sets that turn and the later ones aside, and puts
+    /// their submissions back, since that workbook has none of them. A GM who only sets `Turn` back still has those
+    /// orders in the sheet, so that case waits for the commit.
     fn follow_restored_workbook(&mut self) -> Result<()> {
         let current = disk::read(&self.archive.game)?;
         let turns = self.archive.turns()?;

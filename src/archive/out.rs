@@ -55,6 +55,7 @@ impl Archive {
         written.and(swept).map(|()| folder.join(game))
     }
 
+    /// Refuses to replace or remove the game that is being read.
     fn check_game_is_spared<'a>(
         &self,
         folder: &Path,
@@ -92,6 +93,7 @@ fn earlier_run(folder: &Path) -> Vec<ListedFile> {
     })
 }
 
+/// Refuses to overwrite any file that is not as an earlier run left it.
 fn check_only_ours_are_replaced(
     folder: &Path,
     entries: &[NewFile],
@@ -115,6 +117,7 @@ fn check_only_ours_are_replaced(
     Ok(())
 }
 
+/// Writes the new files to a draft folder, removes the `old` ones, and moves the new into place.
 fn replace(
     disk: &Disk,
     folder: &Path,

@@ -23,7 +23,7 @@ pub struct Submission {
 }
 
 impl Submission {
-    /// The time goes with the file, since it tells which of a nation's submissions is the newest.
+    /// When it was last saved. Its copies keep that time, which tells which of a nation's submissions is the newest.
     fn modified(&self) -> Option<SystemTime> {
         fs::metadata(&self.path)
             .and_then(|found| found.modified())
@@ -44,6 +44,7 @@ impl Submission {
         name
     }
 
+    /// The first of its copy names that passes a test.
     fn first_name(&self, mut will_do: impl FnMut(&OsString) -> bool) -> OsString {
         (1..u64::MAX)
             .map(|copy| self.copy_name(copy))
@@ -66,6 +67,7 @@ pub fn entries(submissions: &[Submission]) -> impl Iterator<Item = NewFile<'_>> 
     })
 }
 
+/// The submissions in a turn's record.
 pub fn archived(turn_folder: &Path) -> Result<Vec<Submission>> {
     let files = disk::list(&turn_folder.join(FOLDER))?
         .into_iter()

@@ -18,7 +18,8 @@ use super::{Archive, Error, Result, cannot, submissions};
 pub const DRAFT: &str = ".new";
 const JOURNAL: &str = "unfinished.json";
 
-/// The steps around a commit. Each can be repeated safely. Paths are inside `NAME-turns`.
+/// The steps around a commit, as the journal keeps them. Each can be repeated safely. Paths are inside
+/// `NAME-turns`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Transaction {
     /// The turn that the workbook gains.
@@ -88,7 +89,7 @@ impl Transaction {
             .try_for_each(|(from, to)| move_once(disk, &turns.join(from), &turns.join(to)))
     }
 
-    /// With no workbook staged, this commits the change.
+    /// Writes the steps to the journal. With no workbook staged, that alone commits them.
     pub fn write_journal(&self, archive: &Archive, disk: &Disk) -> Result<()> {
         let path = journal(archive);
         let bytes = serde_json::to_vec(self)
@@ -125,6 +126,7 @@ impl Transaction {
         remove_journal(archive, disk)
     }
 
+    /// Whether every path is inside `NAME-turns`, as those of a damaged journal might not be.
     fn stays_inside(&self) -> bool {
         let moved = self
             .moves_before
@@ -150,7 +152,7 @@ pub fn is_committed(archive: &Archive) -> Result<bool> {
     Ok(!staged.try_exists().map_err(cannot("read", &staged))?)
 }
 
-/// Removes temporary files. No change may be written down, or it would then pass for committed.
+/// Call it only when there is no journal: without its staged workbook, a journal would pass for committed.
 pub fn remove_temporary_files(archive: &Archive, disk: &Disk) -> Result<()> {
     let turns = archive.turns_folder();
     disk.remove(&staged(archive))?;
@@ -161,7 +163,8 @@ pub fn remove_temporary_files(archive: &Archive, disk: &Disk) -> Result<()> {
     Ok(())
 }
 
-/// A submission's path as it is written down, which holds from any working folder, and if the game moves.
+/// A submission's path for the journal: from the game's folder where it can be, so that it holds from any working
+/// folder, and if the game moves.
 pub fn relative_to_game(archive: &Archive, path: &Path) -> Result<OsString> {
     let whole = |path: &Path| std::path::absolute(path).map_err(cannot("find", path));
     let game = whole(&archive.game)?;
@@ -201,7 +204,7 @@ fn journal(archive: &Archive) -> PathBuf {
     archive.turns_folder().join(JOURNAL)
 }
 
-/// Beside the workbook, since a rename cannot cross from one drive to another.
+/// Where the new workbook waits. That is beside the old one, since a rename cannot cross from one drive to another.
 fn staged(archive: &Archive) -> PathBuf {
     let mut name = OsString::from(".");
     name.push(super::name_of(&archive.game));

@@ -72,16 +72,17 @@ impl Archive {
         Ok(numbers)
     }
 
-    /// A free place for a turn's folder on a shelf, inside `NAME-turns`.
-    pub(super) fn free_place(&self, holder: &str, turn: u32) -> Result<PathBuf> {
+    /// A free place for a turn's folder in [`UNDONE`] or [`SET_ASIDE`].
+    pub(super) fn free_place(&self, subfolder: &str, turn: u32) -> Result<PathBuf> {
         Ok(copy_folder(
-            holder,
+            subfolder,
             turn,
-            self.last_copy_number(holder, turn)? + 1,
+            self.last_copy_number(subfolder, turn)? + 1,
         ))
     }
 
-    fn last_copy_number(&self, holder: &str, turn: u32) -> Result<u64> {
+    /// The highest N of the folders `0007-N` that a subfolder has for a turn, or 0.
+    fn last_copy_number(&self, subfolder: &str, turn: u32) -> Result<u64> {
         let start = format!("{}-", folder_name(turn));
         let copy = |path: &PathBuf| {
             path.file_name()?
@@ -90,7 +91,7 @@ impl Archive {
                 .parse::<u32>()
                 .ok()
         };
-        Ok(disk::list(&self.turns_folder().join(holder))?
+        Ok(disk::list(&self.turns_folder().join(subfolder))?
             .iter()
             .filter_map(copy)
             .max()
@@ -185,8 +186,9 @@ pub fn folder_name(turn: u32) -> String {
     format!("{turn:04}")
 }
 
-fn copy_folder(holder: &str, turn: u32, copy: u64) -> PathBuf {
-    Path::new(holder).join(format!("{}-{copy}", folder_name(turn)))
+/// `undone/0007-2`.
+fn copy_folder(subfolder: &str, turn: u32, copy: u64) -> PathBuf {
+    Path::new(subfolder).join(format!("{}-{copy}", folder_name(turn)))
 }
 
 fn before_file(extension: &str) -> PathBuf {

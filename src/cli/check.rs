@@ -1,4 +1,4 @@
-//! `turnsheet check`.
+//! `turnsheet check`: looks for mistakes, and changes nothing.
 
 use std::path::{Path, PathBuf};
 
@@ -27,6 +27,7 @@ pub struct CheckArgs {
     orders: Option<PathBuf>,
 }
 
+/// A check that found no mistake, as `--json` gives it.
 #[derive(Serialize)]
 struct CheckDocument<'a> {
     status: Exit,
@@ -36,7 +37,7 @@ struct CheckDocument<'a> {
 
 impl CheckArgs {
     pub fn run(self, output: Output) -> Exit {
-        match self.work(output) {
+        match self.carry_out(output) {
             Ok(check) => {
                 output.text(&check);
                 output.document(&CheckDocument {
@@ -49,7 +50,7 @@ impl CheckArgs {
         }
     }
 
-    fn work(self, output: Output) -> Result<inspect::check::Check, Failure> {
+    fn carry_out(self, output: Output) -> Result<inspect::check::Check, Failure> {
         let (loaded, start, received) = run::preview(&self.game, self.orders.as_deref())?;
         let warnings = [
             obstacles_to_updating(&self.game, &loaded),
@@ -63,7 +64,7 @@ impl CheckArgs {
     }
 }
 
-/// What is no fault of the game, and would still keep `run` from updating it.
+/// Warns of what is no fault of the game, and would still keep `run` from updating it.
 fn obstacles_to_updating(path: &Path, loaded: &LoadedGame) -> Problems {
     let is_foreign = (!loaded.book.is_patchable()).then(|| {
         Problem::warning("only an xlsx or xlsm workbook can be updated in place")

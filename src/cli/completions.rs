@@ -1,4 +1,4 @@
-//! `turnsheet completions`.
+//! `turnsheet completions`: a script for the shell's Tab key.
 
 use std::io::Write;
 

@@ -1,4 +1,4 @@
-//! `turnsheet dice`.
+//! `turnsheet dice`: a player's check of the rolls in a report.
 
 use std::path::PathBuf;
 

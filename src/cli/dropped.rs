@@ -42,7 +42,7 @@ pub fn run(game: &OsStr) -> Exit {
     exit
 }
 
-/// The workbook is often still open, and the GM should not have to start again for that.
+/// Runs the turn, and offers to try again while the workbook is still open.
 fn run_when_free(call: impl Fn(&str) -> Exit) -> Exit {
     loop {
         say("");
@@ -56,6 +56,7 @@ fn run_when_free(call: impl Fn(&str) -> Exit) -> Exit {
     }
 }
 
+/// Whether a person is at the terminal.
 fn is_watched() -> bool {
     io::stdin().is_terminal() && io::stdout().is_terminal()
 }

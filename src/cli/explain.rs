@@ -1,4 +1,4 @@
-//! `turnsheet explain`.
+//! `turnsheet explain`: how a part of an archived turn was worked out.
 
 use std::path::PathBuf;
 
@@ -31,10 +31,10 @@ pub struct ExplainArgs {
 
 impl ExplainArgs {
     pub fn run(self, output: Output) -> Exit {
-        output.finish(self.work())
+        output.finish(self.carry_out())
     }
 
-    fn work(self) -> Result<Explanation, Failure> {
+    fn carry_out(self) -> Result<Explanation, Failure> {
         let replayed = run::replay(&self.game, self.turn, Detail::Everything)
             .map_err(|failure| self.without_secrets(failure))?;
         let what = self.what.join(" ");
@@ -50,7 +50,7 @@ impl ExplainArgs {
         Ok(explanation)
     }
 
-    /// A mistake in an archived game may quote any of its cells, so with `--as` it is not passed on.
+    /// With `--as`, hides the mistakes of an archived game, since they may quote any of its cells.
     fn without_secrets(&self, failure: Failure) -> Failure {
         let is_of_the_call =
             |problem: &Problem| problem.at == Some(self.game.display().to_string());

@@ -1,4 +1,4 @@
-//! `turnsheet forms`.
+//! `turnsheet forms`: the players' order forms for the coming turn.
 
 use std::fmt;
 use std::path::PathBuf;

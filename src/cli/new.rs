@@ -1,4 +1,4 @@
-//! `turnsheet new`.
+//! `turnsheet new`: a blank game, or a sample campaign.
 
 use std::fmt;
 use std::path::PathBuf;

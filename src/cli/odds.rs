@@ -1,4 +1,4 @@
-//! `turnsheet odds`.
+//! `turnsheet odds`: the chances in the coming turn's battles.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -38,7 +38,7 @@ pub struct OddsArgs {
 
 impl OddsArgs {
     pub fn run(self, output: Output) -> Exit {
-        match self.work(output) {
+        match self.carry_out(output) {
             Ok((odds, file)) => {
                 let saved = file.map_or(String::new(), |file| {
                     format!("\nCharts: {}", file.display())
@@ -51,7 +51,7 @@ impl OddsArgs {
         }
     }
 
-    fn work(self, output: Output) -> Result<(inspect::odds::Odds, Option<PathBuf>), Failure> {
+    fn carry_out(self, output: Output) -> Result<(inspect::odds::Odds, Option<PathBuf>), Failure> {
         let file = self.out.map(file_for_odds).transpose()?;
         let (loaded, start, _) = run::preview(&self.game, self.orders.as_deref())?;
         let trials = Trials::of(&loaded, start)?;

@@ -191,7 +191,7 @@ fn with_headings(text: &str) -> String {
     styled
 }
 
-/// A player's text must not steer the GM's terminal.
+/// The text without its control characters, so that a player's words cannot steer the GM's terminal.
 fn printable(text: &str) -> String {
     text.replace(|c: char| c.is_control() && c != '\n', " ")
 }

@@ -1,4 +1,4 @@
-//! `turnsheet rules`.
+//! `turnsheet rules`: a rule set's numbers, with their names for House Rules.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -96,6 +96,7 @@ impl RulesArgs {
     }
 }
 
+/// A cell as JSON: a number, text or null.
 fn typed(text: &str) -> Value {
     match source::number(text) {
         Some(number) => text.parse::<i64>().map_or(number.into(), Value::from),

@@ -1,14 +1,14 @@
-//! `turnsheet run`.
+//! `turnsheet run`: plays the coming turn of one game or several.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::error::ErrorKind;
-use serde_json::json;
+use serde_json::{Value, json};
 
 use super::output::{Exit, FailureDocument, Output, usage};
-use crate::run::{self, Failure, RunRequest};
+use crate::run::{self, CompletedRun, Failure, RunRequest};
 use crate::schema::Problem;
 
 const EXAMPLES: &str = "\
@@ -55,38 +55,20 @@ impl RunArgs {
         }
         let mut exit = Exit::Done;
         let mut games = vec![json!(null); requests.len()];
-        run::run_all(&requests, self.wait.unwrap_or_default(), |index, result| {
-            let game = requests[index].game.to_string_lossy();
-            let named = |problems: &[Problem]| {
-                let name = |problem: &Problem| {
-                    if requests.len() > 1 {
-                        in_game(problem, &game)
-                    } else {
-                        problem.clone()
-                    }
-                };
-                problems.iter().map(name).collect::<Vec<_>>()
-            };
-            // A schedule that asks every hour whether a turn is due should not send a mail for each no.
-            let is_no_news = output.quiet && matches!(result, Err(Failure::NotDue(_)));
-            games[index] = match result.map_err(FailureDocument::from) {
-                Ok(completed) => {
-                    output.text(&completed);
-                    output.problems(&named(&completed.late_warnings));
-                    json!({ "game": game, "status": Exit::Done, "turn": completed })
+        run::run_all(
+            &requests,
+            self.wait.unwrap_or(Duration::ZERO),
+            |index, result| {
+                let is_one_of_several = requests.len() > 1;
+                let (status, document) =
+                    report(output, &requests[index].game, is_one_of_several, result);
+                games[index] = document;
+                // A failure outranks a game that was put off, and either outranks one that was run.
+                if exit != Exit::Failed && status != Exit::Done {
+                    exit = status;
                 }
-                Err(FailureDocument { status, problems }) => {
-                    if !is_no_news {
-                        output.problems(&named(&problems));
-                    }
-                    exit = if exit == Exit::Failed { exit } else { status };
-                    json!({ "game": game, "status": status, "problems": problems })
-                }
-            };
-            if requests.len() > 1 {
-                output.text("");
-            }
-        });
+            },
+        );
         output.document(&json!({ "games": games }));
         exit
     }
@@ -94,26 +76,59 @@ impl RunArgs {
     /// One for each game, however often it is named.
     fn requests(&self) -> Vec<RunRequest> {
         let mut seen = HashSet::new();
+        let mut games = self.games.clone();
+        games.retain(|game| seen.insert(game.canonicalize().unwrap_or_else(|_| game.clone())));
+
         let mut folders = HashSet::new();
-        let is_new = |game: &&PathBuf| {
-            seen.insert(game.canonicalize().unwrap_or_else(|_| game.to_path_buf()))
-        };
-        let games: Vec<&PathBuf> = self.games.iter().filter(is_new).collect();
-        let request = |game: &&PathBuf| RunRequest {
-            game: game.to_path_buf(),
-            out: self.out.as_ref().map(|out| {
-                if games.len() > 1 {
-                    out.join(folder_for(game, &mut folders))
-                } else {
-                    out.clone()
-                }
-            }),
-            orders: self.orders.clone(),
-            turn: self.turn,
-            when_due: self.when_due,
-        };
-        games.iter().map(request).collect()
+        let mut requests = vec![];
+        for game in &games {
+            let out = match &self.out {
+                Some(out) if games.len() > 1 => Some(out.join(folder_for(game, &mut folders))),
+                out => out.clone(),
+            };
+            requests.push(RunRequest {
+                game: game.clone(),
+                out,
+                orders: self.orders.clone(),
+                turn: self.turn,
+                when_due: self.when_due,
+            });
+        }
+        requests
     }
+}
+
+/// Prints how one game's run ended, and gives its status and its part of the JSON document.
+fn report(
+    output: Output,
+    game: &Path,
+    is_one_of_several: bool,
+    result: Result<CompletedRun, Failure>,
+) -> (Exit, Value) {
+    let game = game.to_string_lossy();
+    // A schedule that asks every hour whether a turn is due should not send a mail for each no.
+    let is_no_news = output.quiet && matches!(result, Err(Failure::NotDue(_)));
+    let (status, document, mut problems) = match result.map_err(FailureDocument::from) {
+        Ok(completed) => {
+            output.text(&completed);
+            let document = json!({ "game": game, "status": Exit::Done, "turn": completed });
+            (Exit::Done, document, completed.late_warnings)
+        }
+        Err(FailureDocument { status, problems }) => {
+            let document = json!({ "game": game, "status": status, "problems": problems });
+            (status, document, problems)
+        }
+    };
+    if is_one_of_several {
+        problems = problems.iter().map(|it| in_game(it, &game)).collect();
+    }
+    if !is_no_news {
+        output.problems(&problems);
+    }
+    if is_one_of_several {
+        output.text("");
+    }
+    (status, document)
 }
 
 /// The game's name, with a number after it if another game has taken it.
@@ -121,11 +136,13 @@ fn folder_for(game: &Path, taken: &mut HashSet<String>) -> String {
     let name = game
         .file_stem()
         .map_or("game".into(), |stem| stem.to_string_lossy());
-    let mut names =
-        std::iter::once(name.to_string()).chain((2..).map(|number| format!("{name} ({number})")));
-    names
-        .find(|name| taken.insert(name.to_lowercase()))
-        .unwrap_or_default()
+    let mut folder = name.to_string();
+    let mut number = 1;
+    while !taken.insert(folder.to_lowercase()) {
+        number += 1;
+        folder = format!("{name} ({number})");
+    }
+    folder
 }
 
 /// Says which of several games a cell is in.

@@ -1,4 +1,4 @@
-//! `turnsheet scripts`.
+//! `turnsheet scripts`: lists abilities, and copies shipped scripts.
 
 use std::fmt;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,4 @@
-//! `turnsheet undo`.
+//! `turnsheet undo`: takes back the last turn.
 
 use std::fmt;
 use std::path::PathBuf;

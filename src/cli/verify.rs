@@ -1,4 +1,4 @@
-//! `turnsheet verify`.
+//! `turnsheet verify`: plays the archived turns again, and compares their files.
 
 use std::path::PathBuf;
 
@@ -43,7 +43,7 @@ impl VerifyArgs {
     }
 }
 
-/// A line for each run of turns that stood up alike.
+/// A line for each series of turns that have the same verdict.
 fn describe(turns: &[VerifiedTurn]) -> Document {
     let are_alike = |a: &VerifiedTurn, b: &VerifiedTurn| {
         a.turn + 1 == b.turn && a.verdict == b.verdict && a.other_version == b.other_version

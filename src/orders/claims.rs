@@ -14,13 +14,13 @@ pub struct Allowances<'a> {
     game: &'a Game,
     /// The rule set has no option that is the GM's to judge, or the house rule trusts the players.
     allows_all: bool,
-    allowances: Vec<Allowance>,
+    allowances: Vec<AllowedOption>,
     /// The standing orders in the sheet, which a player's form sends back with the options that they have.
     standing: Vec<(NationId, [Text; 7])>,
 }
 
 /// One option that one nation may claim.
-struct Allowance {
+struct AllowedOption {
     nation: NationId,
     option: &'static Column,
     /// `None` allows any value. A number allows those between 0 and it too.
@@ -62,7 +62,7 @@ impl<'a> Allowances<'a> {
         let listed = game.show(&game.get(row, adjustment::CHANGE));
         for (item, option, value) in listed_options(game, &listed) {
             match read_allowed(game, option, &value) {
-                Ok((option, value)) => self.allowances.push(Allowance {
+                Ok((option, value)) => self.allowances.push(AllowedOption {
                     nation,
                     option,
                     value,
@@ -144,7 +144,7 @@ impl<'a> Allowances<'a> {
     }
 }
 
-impl Allowance {
+impl AllowedOption {
     /// `claimed` is `None` for a value that cannot be read.
     fn covers(&self, option: &Column, claimed: Option<&Value>) -> bool {
         let covers_value = match (&self.value, claimed) {

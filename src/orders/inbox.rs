@@ -13,7 +13,7 @@ const EXTENSIONS: [&str; 6] = ["xlsx", "xlsm", "xls", "ods", "csv", "tsv"];
 const LARGEST_FILE: u64 = 5 << 20;
 /// For all of a turn's files together.
 const MOST_BYTES: u64 = 250 << 20;
-/// Stands between a folder's name and its file's, once they are one name.
+/// Joins the name of a player's folder to that of a file in it: `France - orders.xlsx`.
 pub const JOINT: &str = " - ";
 
 /// The submissions that are waiting for a game.
@@ -46,6 +46,14 @@ pub(super) struct UnreadFile {
     pub why: String,
 }
 
+/// A file in a folder of orders, before it is opened.
+struct FoundFile {
+    /// Its name, after that of the player's folder if it is in one.
+    name: String,
+    path: PathBuf,
+    is_link: bool,
+}
+
 impl SentFile {
     /// The name and bytes of the workbook or CSV file that it is, or holds.
     pub fn contents(&self) -> (Cow<'_, str>, &[u8]) {
@@ -75,7 +83,8 @@ impl Inbox {
         } else {
             list(&own, "", true)?
         };
-        if !is_rerun && !std::mem::take(&mut found).is_empty() {
+        if !is_rerun && !found.is_empty() {
+            found.clear();
             let unread = Problem::warning(
                 "the game's own folder of orders was not read, and has files in it",
             );
@@ -97,8 +106,12 @@ impl Inbox {
             found.extend(list(place, "", true)?);
         } else if place.is_file() && named.is_some() {
             check_apart(game, place)?;
-            found.push((file_name(place), place.to_owned(), false));
-        } else if named.is_some() && found.iter().all(|(name, ..)| *name != file_name(place)) {
+            found.push(FoundFile {
+                name: file_name(place),
+                path: place.to_owned(),
+                is_link: false,
+            });
+        } else if named.is_some() && found.iter().all(|file| file.name != file_name(place)) {
             let problem =
                 Problem::error("there is no such file or folder of orders").at(place.display());
             return Err(problem.help("check the name, or leave --orders off"));
@@ -107,11 +120,18 @@ impl Inbox {
         Ok(inbox)
     }
 
-    fn read_all(&mut self, mut found: Vec<(String, PathBuf, bool)>) {
+    fn read_all(&mut self, mut found: Vec<FoundFile>) {
         // Without its extension, `France` comes before `France (2)`.
-        found.sort_by_cached_key(|(name, ..)| (Path::new(name).with_extension(""), name.clone()));
+        found.sort_by_cached_key(|file| {
+            (Path::new(&file.name).with_extension(""), file.name.clone())
+        });
         let mut room = MOST_BYTES;
-        for (name, path, is_link) in found {
+        for FoundFile {
+            name,
+            path,
+            is_link,
+        } in found
+        {
             let read = if is_link {
                 Err("it is a link to another file".into())
             } else {
@@ -129,7 +149,8 @@ impl Inbox {
     }
 }
 
-/// Used files are cleared away, and that must never be the game or the GM's other workbooks.
+/// Refuses a place of orders that holds the game. Used files are cleared away, and that must never be the game or
+/// the GM's other workbooks.
 fn check_apart(game: &Path, orders: &Path) -> Result<(), Problem> {
     let (Ok(game), Ok(place)) = (fs::canonicalize(game), fs::canonicalize(orders)) else {
         return Ok(());
@@ -144,12 +165,8 @@ fn check_apart(game: &Path, orders: &Path) -> Result<(), Problem> {
         .help("keep the players' files in a folder of their own"))
 }
 
-/// The name and path of each file, and whether it is a link. Each player may have a folder inside.
-fn list(
-    folder: &Path,
-    prefix: &str,
-    is_top: bool,
-) -> Result<Vec<(String, PathBuf, bool)>, Problem> {
+/// The files in a folder. The top one may hold a folder for each player.
+fn list(folder: &Path, prefix: &str, is_top: bool) -> Result<Vec<FoundFile>, Problem> {
     let cannot =
         |error| Problem::error(format!("cannot list the orders: {error}")).at(folder.display());
     let mut found = vec![];
@@ -165,7 +182,11 @@ fn list(
             (is_top && path.is_dir()).then(|| list(&path, &format!("{name}{JOINT}"), false));
         match inside {
             Some(Ok(inside)) => found.extend(inside),
-            _ => found.push((shortened(format!("{prefix}{name}")), path, is_link)),
+            _ => found.push(FoundFile {
+                name: shortened(format!("{prefix}{name}")),
+                path,
+                is_link,
+            }),
         }
     }
     Ok(found)

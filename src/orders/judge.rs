@@ -1,4 +1,4 @@
-//! Which responses count: not a forged, a late or a replaced one.
+//! Decides which of the players' responses count: each nation's newest, unless it is forged, late or early.
 
 use std::collections::BTreeMap;
 
@@ -38,6 +38,7 @@ struct Candidate {
     response: Response,
 }
 
+/// Goes through the responses of a turn's files, and gathers what counts and what to tell.
 struct ResponseJudge<'a> {
     game: &'a Game,
     allowances: Allowances<'a>,
@@ -52,7 +53,7 @@ struct ResponseJudge<'a> {
     intake: Intake,
 }
 
-/// What is known of one file.
+/// What has been found out about one file.
 #[derive(Default)]
 struct FileStatus {
     name: String,
@@ -67,13 +68,8 @@ struct FileStatus {
 
 /// Reads what players have sent for the game's coming turn. Nothing that they send can stop it.
 pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Received {
-    let read: Vec<_> = (inbox.files.par_iter())
-        .map(|file| {
-            let hash = digest::hash(&file.submission.bytes);
-            let held_since = last_turn.and_then(|last| last.held.get(&hash));
-            let first_turn = held_since.copied().unwrap_or(game.turn());
-            ((hash, first_turn), response::read(game, file, first_turn))
-        })
+    let opened: Vec<OpenedFile> = (inbox.files.into_par_iter())
+        .map(|file| OpenedFile::read(game, file, last_turn))
         .collect();
     let mut warnings = inbox.warnings;
     let mut judge = ResponseJudge {
@@ -86,52 +82,37 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         files: vec![],
         intake: Intake::default(),
     };
-    let mut files = vec![];
+
     for UnreadFile { name, path, why } in inbox.unread {
         judge.note_unread(response::named_in(game, name.as_ref(), &path), &name, &why);
         let warning = Problem::warning(format!("no orders were read from this file: {why}"));
         let help = "ask for the order form or a CSV file, and take this one out of the folder";
         warnings.push(warning.at(name).help(help));
     }
-    for (sent, (held, contents)) in inbox.files.into_iter().zip(read) {
-        let SentFile {
-            submission: file,
-            saved,
-            ..
-        } = sent;
-        judge.files.push(FileStatus {
-            name: file.name.to_string_lossy().into_owned(),
-            ..FileStatus::default()
-        });
-        match contents {
-            Ok(contents) => judge.judge_responses(contents, saved.try_into().unwrap_or_default()),
-            Err(Problem { message, help, .. }) => {
-                let owner = response::named_in(game, &file.name, &file.path);
-                judge.note_unread(owner, &file.name.to_string_lossy(), &message);
-                let message = format!("no orders were read from this file: {message}");
-                judge.warn(
-                    judge.files.len() - 1,
-                    None,
-                    Problem {
-                        help,
-                        ..Problem::warning(message)
-                    },
-                );
-                if !inbox.is_own {
-                    continue;
-                }
-            }
+
+    let mut to_archive = vec![];
+    for (index, file) in opened.into_iter().enumerate() {
+        // Outside the game's own folder, a file that holds no orders may be anything of the GM's, and is left.
+        let is_archived = file.contents.is_ok() || inbox.is_own;
+        judge.judge_file(&file.submission, file.saved, file.contents);
+        if is_archived {
+            to_archive.push((index, file.submission, file.hash, file.first_turn));
         }
-        files.push((judge.files.len() - 1, file, held));
     }
     judge.tell_of_nameless_files();
     judge.choose();
-    let keep = |(index, file, held): (usize, Submission, (String, i64))| {
+
+    let mut files = vec![];
+    for (index, submission, hash, first_turn) in to_archive {
         let stays = judge.waits(index);
-        judge.intake.held.extend(stays.then_some(held));
-        Submission { stays, ..file }
-    };
-    let files = files.into_iter().map(keep).collect();
+        if stays {
+            judge.intake.held.insert(hash, first_turn);
+        }
+        files.push(Submission {
+            stays,
+            ..submission
+        });
+    }
     warnings.extend(judge.files.into_iter().flat_map(capped_warnings));
     Received {
         intake: judge.intake,
@@ -140,8 +121,57 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
     }
 }
 
+/// A file whose responses have been read, and not yet judged.
+struct OpenedFile {
+    submission: Submission,
+    saved: Timestamp,
+    hash: String,
+    /// The turn that was coming when the file was first read. It is an earlier one if the file has waited.
+    first_turn: i64,
+    contents: Result<FileContents, Problem>,
+}
+
+impl OpenedFile {
+    fn read(game: &Game, file: SentFile, last_turn: Option<&Intake>) -> Self {
+        let hash = digest::hash(&file.submission.bytes);
+        let held_since = last_turn.and_then(|last| last.held.get(&hash));
+        let first_turn = held_since.copied().unwrap_or(game.turn());
+        Self {
+            contents: response::read(game, &file, first_turn),
+            saved: file.saved.try_into().unwrap_or(Timestamp::UNIX_EPOCH),
+            submission: file.submission,
+            hash,
+            first_turn,
+        }
+    }
+}
+
 impl ResponseJudge<'_> {
-    /// Judges the responses of the latest file.
+    /// Adds a file to those that are known, and judges what it holds.
+    fn judge_file(
+        &mut self,
+        file: &Submission,
+        saved: Timestamp,
+        contents: Result<FileContents, Problem>,
+    ) {
+        let name = file.name.to_string_lossy();
+        self.files.push(FileStatus {
+            name: name.to_string(),
+            ..FileStatus::default()
+        });
+        match contents {
+            Ok(contents) => self.judge_responses(contents, saved),
+            Err(Problem { message, help, .. }) => {
+                let owner = response::named_in(self.game, &file.name, &file.path);
+                self.note_unread(owner, &name, &message);
+                let warning =
+                    Problem::warning(format!("no orders were read from this file: {message}"));
+                self.warn(self.files.len() - 1, None, Problem { help, ..warning });
+            }
+        }
+    }
+
+    /// Judges the responses of the file that was added last.
     fn judge_responses(&mut self, contents: FileContents, saved: Timestamp) {
         let FileContents {
             responses,
@@ -152,9 +182,9 @@ impl ResponseJudge<'_> {
         let file = self.files.len() - 1;
         let now = self.game.turn();
         self.files[file].is_export = is_export;
-        warnings
-            .into_iter()
-            .for_each(|warning| self.warn(file, None, warning));
+        for warning in warnings {
+            self.warn(file, None, warning);
+        }
         if responses.is_empty() && !is_export {
             self.warn(file, None, Problem::warning("this file holds no orders"));
             let name = self.files[file].name.clone();
@@ -164,6 +194,7 @@ impl ResponseJudge<'_> {
             .iter()
             .map(|response| response.sender.stamp.as_str())
             .collect();
+        // Where the times cannot be read, each response is as old as its file.
         let mut sent = stamp::read_all(&stamps, saved).into_iter().flatten();
         let latest = responses
             .iter()
@@ -180,6 +211,7 @@ impl ResponseJudge<'_> {
             if turn == now {
                 self.intake.seen.push(fingerprint(&response));
             }
+            // It was refused last turn for naming no turn, and once is enough to say so.
             if is_export && response.turn.is_none() && self.was_seen(&response) {
                 continue;
             }
@@ -271,19 +303,22 @@ impl ResponseJudge<'_> {
         waits
     }
 
+    /// Whether the last turn read this same response.
     fn was_seen(&self, response: &Response) -> bool {
         self.seen_before
             .as_ref()
             .is_some_and(|seen| seen.contains(fingerprint(response).as_str()))
     }
 
-    /// Whether a response for a past turn is news, and not an old row of a file that grows.
+    /// Whether a response for a past turn came late, and is not an old row of a file that grows. `is_last_word` if
+    /// it is for the latest turn that a file of orders names.
     fn is_late(&self, response: &Response, is_last_word: bool) -> bool {
         let is_last_turns =
             self.seen_before.is_some() && response.turn == Some(self.game.turn() - 1);
         is_last_word || is_last_turns && !self.was_seen(response)
     }
 
+    /// Tells the player, and gives the warning for the GM.
     fn too_late(&mut self, nation: NationId, turn: i64) -> Problem {
         let name = self.game.name(nation);
         let notice = (
@@ -402,6 +437,7 @@ impl ResponseJudge<'_> {
             .extend(refused.map(|(nation, why)| (self.game.name(nation).into(), why)));
     }
 
+    /// The orders of a response that counts, each with its row. Whatever is amiss in it is told.
     fn accept(
         &mut self,
         nation: NationId,
@@ -489,7 +525,7 @@ impl ResponseJudge<'_> {
     }
 }
 
-/// A spreadsheet turns a key of digits into a number.
+/// Whether the key that was given is the right one. A spreadsheet turns a key of digits into a number.
 fn is_key(game: &Game, given: &Value, key: &Text) -> bool {
     match given {
         Value::Number(number) => read::number(&Value::text(key.clone())).as_ref() == Ok(number),
@@ -497,7 +533,7 @@ fn is_key(game: &Game, given: &Value, key: &Text) -> bool {
     }
 }
 
-/// The same for a response whichever way its export writes the time.
+/// A short hash of a response's nation and orders. It leaves out the time, which exports write in several ways.
 fn fingerprint(response: &Response) -> String {
     const CELLS: usize = 1_000;
     let cells = response.cells().take(CELLS).map(Text::as_str);
@@ -507,17 +543,14 @@ fn fingerprint(response: &Response) -> String {
     digest::hash(words.join("\n")).chars().take(16).collect()
 }
 
-fn capped_warnings(
-    FileStatus {
-        name, mut warnings, ..
-    }: FileStatus,
-) -> Problems {
+/// A file's first warnings, and a count of the rest.
+fn capped_warnings(file: FileStatus) -> Problems {
+    let mut warnings = file.warnings;
     let left_out = warnings.len().saturating_sub(MOST_WARNINGS);
     if left_out > 1 {
         warnings.truncate(MOST_WARNINGS);
-        warnings.push(
-            Problem::warning(format!("and {}", counted(left_out as i64, "more warning"))).at(name),
-        );
+        let rest = Problem::warning(format!("and {}", counted(left_out as i64, "more warning")));
+        warnings.push(rest.at(file.name));
     }
     warnings
 }

@@ -36,9 +36,9 @@ const FIELDS: [Field<OrderId, Value>; 7] = [
 #[derive(Debug, Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Intake {
-    /// The files in the order of their nations, and each file in the order of its rows.
+    /// The orders that count. Files follow the order of their nations, and each keeps the order of its rows.
     orders: Vec<SubmittedOrder>,
-    /// Each with the nation that is told.
+    /// What players are told about their submissions, each with the name of the nation that is told.
     notices: Vec<(Text, String)>,
     /// The fingerprints of this turn's responses, by which the next turn tells a late one from an old one.
     pub seen: Vec<String>,
@@ -87,15 +87,14 @@ impl Intake {
         }
     }
 
-    /// What players are told of submissions of theirs that were not run.
+    /// What players are told about their submissions.
     pub fn notices(&self, game: &Game) -> impl Iterator<Item = News> {
-        let news = |(nation, text): &(Text, String)| {
+        self.notices.iter().filter_map(|(nation, text)| {
             Some(News {
                 to: Audience::Nation(game.find(nation)?),
                 text: text.clone(),
             })
-        };
-        self.notices.iter().filter_map(news)
+        })
     }
 }
 
@@ -124,6 +123,7 @@ fn rows_for(game: &Game, test: impl Fn(When) -> bool) -> impl Iterator<Item = (O
     })
 }
 
+/// A cell as the spreadsheet would hold it, had the text been typed there.
 fn typed(text: &Text) -> Value {
     number::written_exactly(text).map_or_else(|| Value::text(text.clone()), Value::Number)
 }

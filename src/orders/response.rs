@@ -31,6 +31,7 @@ pub struct FileContents {
     pub warnings: Problems,
 }
 
+/// What one sender ordered for one turn at one time.
 #[derive(Debug, Clone, Default)]
 pub struct Response {
     pub sender: Sender,
@@ -94,7 +95,8 @@ pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<FileContent
     })
 }
 
-/// A small file can make a vast table: by being both wide and long, or by merging a cell over many rows.
+/// Refuses a sheet that would make a vast table. A small file can do so by being both wide and long, or by
+/// merging a cell over many rows.
 fn check_size(sheet: &Sheet) -> Result<(), Problem> {
     const MOST_CELLS: usize = 2_000_000;
     const WIDEST: usize = 1_000;
@@ -117,6 +119,7 @@ fn check_size(sheet: &Sheet) -> Result<(), Problem> {
     Ok(())
 }
 
+/// The file's Orders tab, or else its first tab that has a column of orders.
 fn find_orders(game: &Game, book: &Book) -> Result<(OwnTable, SubmissionColumns), Problem> {
     if book.sheet("Nations").is_some() || book.sheet("Battles").is_some() {
         return Err(Problem::error(
@@ -163,6 +166,7 @@ pub fn named_in(game: &Game, name: &Path, path: &Path) -> Option<NationId> {
         .find_map(|name| game.find(name).or_else(|| with_folder(name)))
 }
 
+/// Warns of each column that has something in it, and no known meaning.
 fn unread_columns(table: &OwnTable, columns: &SubmissionColumns) -> Problems {
     let is_unread = |&(index, _): &(usize, &Text)| {
         columns.roles[index] == ColumnRole::Unknown
@@ -254,6 +258,7 @@ impl FormCover {
     }
 }
 
+/// Sorts the rows of a file's table of orders into responses.
 struct ResponseReader<'a> {
     game: &'a Game,
     table: &'a OwnTable,
@@ -301,8 +306,8 @@ impl ResponseReader<'_> {
             .collect()
     }
 
-    /// A form has its turn and nation on many rows that the player leaves empty. An empty response to a Google
-    /// Form is a pass.
+    /// Whether a row holds an order or a pass. A form has its turn and nation on many rows that the player leaves
+    /// empty, but a row of an export that has only a time is a pass.
     fn has_orders(&self, row: &OwnRow) -> bool {
         let is_typed = |(role, value): (&ColumnRole, &Value)| {
             matches!(role, ColumnRole::Field(_) | ColumnRole::Stamp) && !value.is_blank()
@@ -310,8 +315,8 @@ impl ResponseReader<'_> {
         self.columns.roles.iter().zip(&row.values).any(is_typed)
     }
 
-    /// A blank nation is the one `above`. A blank key is the one that the nation has given, except in an
-    /// export, where anybody may add a row.
+    /// Who sent a row. A blank nation is the one `above`. A blank key is the one that the nation has given, as
+    /// `keys` remembers, except in an export, where anybody may add a row.
     fn sender(&self, row: &OwnRow, above: &Sender, keys: &mut HashMap<Text, Value>) -> Sender {
         let typed = self.game.show(self.cell(row, ColumnRole::Nation));
         let known = self
@@ -340,6 +345,7 @@ impl ResponseReader<'_> {
         }
     }
 
+    /// Adds a row's orders to the sender's response for the turn that it names.
     fn read_row(&self, row: &OwnRow, sender: &Sender, turns: &mut BTreeMap<Option<i64>, Response>) {
         let typed = self
             .game
@@ -388,6 +394,7 @@ impl ResponseReader<'_> {
         }
     }
 
+    /// Fills in an order from the cells under `headers`. Options that have columns of their own join the others.
     fn read_order(
         &self,
         row: &OwnRow,
@@ -426,32 +433,37 @@ impl ResponseReader<'_> {
         Ok(given)
     }
 
-    /// A sender's rows that name no turn go with the turn that the other rows, or the form, are for.
+    /// A sender's responses, with the rows that name no turn added to the one that they belong with.
     fn dated(&self, mut turns: BTreeMap<Option<i64>, Response>) -> Vec<Response> {
         if let Some(undated) = turns.remove(&None) {
-            let first = Some(self.first_turn);
-            let coming = turns.range(first..).next().map(|(turn, _)| *turn);
-            let now = coming.filter(|&turn| turn == first).flatten();
-            let turn = now
-                .or(self.cover.turn)
-                .or(coming.or(turns.keys().last().copied()).flatten());
-            // In a file that has waited, they have had their turn.
-            let has_waited = self.first_turn < self.game.turn() && !self.columns.is_export();
-            let turn = turn.or(first.filter(|_| has_waited));
-            let sender = undated.sender;
-            let new = Response {
-                sender,
+            let named: Vec<i64> = turns.keys().flatten().copied().collect();
+            let turn = self.turn_of_undated_rows(&named);
+            let response = turns.entry(turn).or_insert(Response {
+                sender: undated.sender,
                 turn,
                 row: undated.row,
                 ..Response::default()
-            };
-            let response = turns.entry(turn).or_insert(new);
+            });
             response.orders.extend(undated.orders);
             response.orders.sort_by_key(|(row, _)| *row);
             response.faults.extend(undated.faults);
             response.struck.extend(undated.struck);
         }
         turns.into_values().collect()
+    }
+
+    /// `named` are the turns that the sender's other rows are for, lowest first.
+    fn turn_of_undated_rows(&self, named: &[i64]) -> Option<i64> {
+        if named.contains(&self.first_turn) {
+            return Some(self.first_turn);
+        }
+        let next_named = named.iter().find(|&&turn| turn > self.first_turn);
+        let nearest_named = next_named.or(named.last()).copied();
+        // In a file that has waited, they have had their turn.
+        let has_waited = self.first_turn < self.game.turn() && !self.columns.is_export();
+        (self.cover.turn)
+            .or(nearest_named)
+            .or(has_waited.then_some(self.first_turn))
     }
 
     fn cell<'r>(&self, row: &'r OwnRow, role: ColumnRole) -> &'r Value {

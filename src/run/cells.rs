@@ -1,4 +1,4 @@
-//! Cells as a person sees them, for holding one workbook against another.
+//! Cells as a person sees them, for comparing one workbook with another.
 
 use std::borrow::Cow;
 

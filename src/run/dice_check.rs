@@ -22,7 +22,7 @@ pub enum PromisedHash {
     Hash(String),
 }
 
-/// How a report's dice stood up.
+/// What checking a report's dice found.
 #[derive(Debug, Default, Serialize)]
 pub struct DiceCheck {
     pub turn: i64,
@@ -118,7 +118,8 @@ impl DiceCheck {
     }
 }
 
-/// Whoever may pick the positions can pick the dice, so each must be used once, from the first on.
+/// Reports a stream whose positions are not each used once, from the first on. Whoever could pick the positions
+/// could pick the dice.
 fn unfair_draw(stream: &str, mut positions: Vec<u64>) -> Option<Problem> {
     positions.sort_unstable();
     if positions.windows(2).any(|pair| pair[0] == pair[1]) {
@@ -137,7 +138,7 @@ fn unfair_draw(stream: &str, mut positions: Vec<u64>) -> Option<Problem> {
 }
 
 impl PromisedHash {
-    /// The hash that was promised for a turn.
+    /// The hash that was promised for the key of a turn.
     fn hash(&self, turn: i64) -> Result<String, Problem> {
         match self {
             Self::Hash(hash) => Ok(hash.trim().to_lowercase()),

@@ -28,51 +28,49 @@ pub fn check(next_turn: &NextTurn, now: DateTime) -> Result<Option<NextDue>, Fai
     let wiped_out = wiped_out(&next_turn.loaded);
     let mut awaited = orders::silent(&next_turn.start());
     awaited.retain(|nation| !wiped_out.contains(nation));
+    let have_all_ordered = awaited.is_empty() && game.all().any(|nation| game.is_player(nation));
+
     let typed = game.get(Settings, setting::DUE);
     let due: Option<DateTime> = typed.parse().ok();
     // After a long break, the turns that were missed must not be run one after another with no orders.
-    let is_stale = coming
+    let is_stale = next_turn
         .last
         .as_ref()
         .is_some_and(|(_, last)| last.is_overdue && last.due.as_ref() == Some(&typed));
-    let have_all_ordered = awaited.is_empty() && game.all().any(|nation| game.is_player(nation));
-    let why = match due {
+    let mut why = match due {
         None if have_all_ordered => return Ok(None),
         Some(due) if have_all_ordered || due <= now && !is_stale => {
-            return Ok(Some(next(game, due, now)?));
+            return Ok(Some(moved_on(game, due, now)?));
         }
         None => "the game has no Due".into(),
         Some(due) if is_stale => format!("{} had passed before the last turn was run", shown(due)),
         Some(due) => format!("it is due at {}", shown(due)),
     };
-    let named = awaited
-        .iter()
-        .take(MOST_NAMED)
-        .map(|&nation| game.name(nation).to_owned());
-    let others = awaited
-        .len()
-        .checked_sub(MOST_NAMED)
-        .filter(|&others| others > 0);
-    let whom = name::join(
-        named.chain(others.map(|others| counted(others as i64, "other"))),
-        "or",
-    );
-    let silent = if awaited.is_empty() {
-        whom
-    } else {
-        format!(", and no orders have come from {whom}")
-    };
-    let mut problem = Problem::error(format!("turn {} is not due: {why}{silent}", game.turn()));
+    if !awaited.is_empty() {
+        why += &format!(
+            ", and no orders have come from {}",
+            some_names(game, &awaited)
+        );
+    }
+
+    let mut problem = Problem::error(format!("turn {} is not due: {why}", game.turn()));
     if is_stale || due.is_none() {
         problem = problem.help("set Due to the time by which this turn's orders must be in");
     } else if !next_turn.received.warnings.is_empty() {
         problem = problem.help("not all that was sent is in order: `turnsheet check` lists it");
     }
-    Err(Failure::NotDue(Box::new(game.point(
-        problem,
-        Settings,
-        setting::DUE,
-    ))))
+    let problem = game.point(problem, Settings, setting::DUE);
+    Err(Failure::NotDue(Box::new(problem)))
+}
+
+/// `France, Prussia or 3 others`.
+fn some_names(game: &Game, nations: &[NationId]) -> String {
+    let (named, others) = nations.split_at(nations.len().min(MOST_NAMED));
+    let mut names: Vec<String> = named.iter().map(|&it| game.name(it).into()).collect();
+    if !others.is_empty() {
+        names.push(counted(others.len() as i64, "other"));
+    }
+    name::join(names, "or")
 }
 
 /// Whether the game has a `Due` that is past, by this computer's clock.
@@ -131,7 +129,8 @@ fn has_money(game: &Game, nation: NationId) -> bool {
     has_treasury || game.get(nation, nation::INCOME) > Decimal::ZERO
 }
 
-fn next(game: &Game, due: DateTime, now: DateTime) -> Result<NextDue, Problem> {
+/// `Due`, moved on by `Days per turn`.
+fn moved_on(game: &Game, due: DateTime, now: DateTime) -> Result<NextDue, Problem> {
     let minutes =
         number::whole(game.get(Settings, setting::DAYS_PER_TURN) * Decimal::from(MINUTES_A_DAY));
     let time = due

@@ -1,4 +1,5 @@
-//! A night's turn of one game, from its file to its files, and the ways back over the turns that are kept.
+//! Runs a game's turn, from reading its workbook to writing its files, and replays, verifies and undoes the
+//! turns that are archived.
 
 mod cells;
 mod dice_check;
@@ -60,7 +61,7 @@ pub struct RunRequest {
     pub when_due: bool,
 }
 
-/// A turn that has been run.
+/// A turn that has been played and written, as `run` reports it.
 #[derive(Debug, Serialize)]
 pub struct CompletedRun {
     /// Where its results and reports are.
@@ -73,31 +74,45 @@ pub struct CompletedRun {
     pub late_warnings: Problems,
 }
 
-/// Tries once to run the coming turn of a game. `last_kept` is its last turn when the run was asked for.
+/// Tries once to run the coming turn of a game. `last_kept` is its last archived turn when the run was asked for.
 fn run(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun, Failure> {
-    let archive = Archive::of(&request.game);
-    if let Some(folder) = &request.out {
-        let mut played = work(request, LoadedGame::open(&request.game)?)?;
-        played.late_warnings.extend(still_open(&request.game));
-        let next = archive.write_out(folder, &played.new_turn())?;
-        return Ok(played.completed(folder.clone(), next));
+    match &request.out {
+        Some(folder) => run_to_folder(request, folder),
+        None => run_in_place(request, last_kept),
     }
+}
+
+/// Leaves the game as it is, and so needs no lock.
+fn run_to_folder(request: &RunRequest, folder: &Path) -> Result<CompletedRun, Failure> {
+    let mut played = play_if_wanted(request, LoadedGame::open(&request.game)?)?;
+    played.late_warnings.extend(still_open(&request.game));
+    let next = Archive::of(&request.game).write_out(folder, &played.new_turn())?;
+    Ok(played.completed(folder.to_owned(), next))
+}
+
+fn run_in_place(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun, Failure> {
+    let archive = Archive::of(&request.game);
     let mut lock = archive.lock()?;
-    if let Some(played) =
-        last_turn_kept(request).filter(|&now| Some(now) > last_kept && !request.when_due)
+
+    // Two runs that overlap must play one turn between them. With --when-due, Due sees to that.
+    if let Some(turn) = last_turn_kept(request)
+        && Some(turn) > last_kept
+        && !request.when_due
     {
         let problem = Problem::error(format!(
-            "another run played turn {played} while this one waited"
+            "another run played turn {turn} while this one waited"
         ));
         return Err(Failure::OtherTurn(Box::new(
             problem.at(request.game.display()),
         )));
     }
+
     let loaded = LoadedGame::open(&request.game)?;
     if !loaded.book.is_patchable() {
         return Err(cannot_update(&request.game).into());
     }
-    let mut played = work(request, loaded)?;
+    let mut played = play_if_wanted(request, loaded)?;
+
     played.late_warnings.append(&mut lock.warnings);
     let warnings = lock.commit(&played.new_turn())?;
     played.late_warnings.extend(warnings);
@@ -105,11 +120,13 @@ fn run(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun, Fai
     Ok(played.completed(folder, request.game.clone()))
 }
 
+/// The number of the game's last archived turn.
 fn last_turn_kept(request: &RunRequest) -> Option<u32> {
     Some(Archive::of(&request.game).turns().ok()?.pop()?.number)
 }
 
-fn work(request: &RunRequest, loaded: LoadedGame) -> Result<PlayedTurn, Failure> {
+/// Plays the turn in memory, unless `--turn` or `--when-due` says not to.
+fn play_if_wanted(request: &RunRequest, loaded: LoadedGame) -> Result<PlayedTurn, Failure> {
     let game = &loaded.game;
     let now = loaded.game.turn();
     if let Some(wanted) = request.turn.filter(|&wanted| i64::from(wanted) != now) {
@@ -161,7 +178,7 @@ impl Failure {
         }
     }
 
-    /// A panic, whose own message is printed already.
+    /// The failure to report after a panic, whose own message has been printed already.
     pub fn own_fault() -> Self {
         let problem = Problem::error("turnsheet met a fault of its own, and stopped");
         problem

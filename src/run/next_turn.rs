@@ -10,7 +10,7 @@ use crate::loaded_game::LoadedGame;
 use crate::orders::{self, Inbox, Received};
 use crate::schema::Problems;
 
-/// A game that has been read, and what has come in for it.
+/// A game that is ready to play its coming turn, with the submissions that have come in for it.
 pub(super) struct NextTurn {
     pub loaded: LoadedGame,
     pub received: Received,
@@ -20,8 +20,8 @@ pub(super) struct NextTurn {
     pub undone: Option<ArchivedTurn>,
 }
 
-/// The game, a copy of it with a seed and the waiting submissions, and the warnings about those.
-/// It writes and locks nothing.
+/// For trying the coming turn out. Gives the game as it was loaded, a copy of it with a seed and the waiting
+/// submissions, and the warnings about those. It writes and locks nothing.
 pub fn preview(
     path: &Path,
     orders: Option<&Path>,
@@ -42,6 +42,7 @@ pub fn preview(
 }
 
 impl NextTurn {
+    /// Reads the submissions, from `orders` or else the game's own folder, and looks up the archive.
     pub fn gather(path: &Path, loaded: LoadedGame, orders: Option<&Path>) -> Result<Self, Failure> {
         let last = last_turn(path, loaded.game.turn());
         let last_intake = last.as_ref().map(|(_, record)| &record.intake);
@@ -67,8 +68,9 @@ impl NextTurn {
     }
 }
 
-fn last_turn(path: &Path, next_turn: i64) -> Option<(ArchivedTurn, TurnRecord)> {
-    let number = u32::try_from(next_turn - 1).ok()?;
+/// The turn before the coming one, from the game's archive or from the `--out` folder that the game lies in.
+fn last_turn(path: &Path, coming_number: i64) -> Option<(ArchivedTurn, TurnRecord)> {
+    let number = u32::try_from(coming_number - 1).ok()?;
     let in_place = ArchivedTurn::at(number, Archive::of(path).turn_folder(number));
     let turn =
         in_place.or_else(|| replay::turn_that_wrote(path).filter(|turn| turn.number == number))?;

@@ -1,4 +1,4 @@
-//! A night's work: every game, tried until it is done, and the note that says how it ended.
+//! Runs several games, tries again those that must wait, and leaves each a note of how its run ended.
 
 use std::panic::{self, AssertUnwindSafe};
 use std::time::{Duration, Instant};
@@ -45,6 +45,7 @@ pub fn run_all(
     }
 }
 
+/// Tries one game once, and writes its `NAME-last-run.txt`.
 fn attempt(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun, Failure> {
     let result = panic::catch_unwind(AssertUnwindSafe(|| super::run(request, last_kept)));
     let mut result = result.unwrap_or_else(|_| Err(Failure::own_fault()));
@@ -68,37 +69,37 @@ fn attempt(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun,
     result
 }
 
+/// The text of `NAME-last-run.txt`: when and how the run ended, its problems, and where to look.
 fn note(archive: &Archive, result: &Result<CompletedRun, Failure>) -> String {
-    let (ending, rest, problems) = match result {
-        Ok(completed) => (
-            format!("Turn {} was run.", completed.summary.turn),
-            completed.to_string(),
-            &completed.late_warnings[..],
-        ),
-        Err(failure) => {
-            let ending = match failure {
-                Failure::Mistakes(_) => "The run FAILED, and nothing was changed.",
-                _ => "The turn was not run, and nothing was changed.",
-            };
-            let last = archive.turns().ok().and_then(|mut turns| turns.pop());
-            let last = last
-                .map(|turn| format!("The last turn that was run is in {}", turn.folder.display()));
-            (ending.into(), last.unwrap_or_default(), failure.problems())
-        }
+    let ending = match result {
+        Ok(completed) => format!("Turn {} was run.", completed.summary.turn),
+        Err(Failure::Mistakes(_)) => "The run FAILED, and nothing was changed.".into(),
+        Err(_) => "The turn was not run, and nothing was changed.".into(),
     };
-    let first = format!(
-        "{}  {ending}",
-        jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M")
-    );
-    let parts = std::iter::once(first)
-        .chain(fold_like(problems).into_iter().map(|it| it.to_string()))
-        .chain([rest]);
-    let note = parts.collect::<Vec<_>>().join("\n\n");
-    format!(
-        "{}\n",
-        note.trim_end()
-            .replace(|c: char| c.is_control() && c != '\n', " ")
-    )
+    let now = jiff::ZonedDateTime::now().strftime("%Y-%m-%d %H:%M");
+    let mut paragraphs = vec![format!("{now}  {ending}")];
+
+    let problems = match result {
+        Ok(completed) => &completed.late_warnings,
+        Err(failure) => failure.problems(),
+    };
+    paragraphs.extend(fold_like(problems).iter().map(Problem::to_string));
+
+    if let Ok(completed) = result {
+        paragraphs.push(completed.to_string());
+    } else if let Some(last) = archive.turns().ok().and_then(|mut turns| turns.pop()) {
+        paragraphs.push(format!(
+            "The last turn that was run is in {}",
+            last.folder.display()
+        ));
+    }
+
+    // A player's text must not steer the terminal that shows the note.
+    let note = paragraphs.join("\n\n");
+    let note = note
+        .trim_end()
+        .replace(|c: char| c.is_control() && c != '\n', " ");
+    note + "\n"
 }
 
 impl fmt::Display for CompletedRun {

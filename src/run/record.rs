@@ -20,7 +20,8 @@ use crate::schema::{Problem, Problems, Text};
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 const TURN: &str = "record/turn.json";
 const SCRIPTS: &str = "record/scripts.json";
-/// A game that is a folder of CSV files, since the workbook made from them has lost how numbers were typed.
+/// The copy of a game that is a folder of CSV files. The workbook made from them would not do for a replay,
+/// since it has lost how the numbers were typed.
 pub const CSV_GAME: &str = "record/game";
 const STANDINGS: &str = "record/standings.csv";
 
@@ -74,7 +75,7 @@ impl TurnRecord {
     }
 
     /// Notes the hashes of a turn's files.
-    pub fn seal(&mut self, before: &[u8], after: &[u8], files: &[(String, Vec<u8>)]) {
+    pub fn note_hashes(&mut self, before: &[u8], after: &[u8], files: &[(String, Vec<u8>)]) {
         self.files = files
             .par_iter()
             .map(|(path, bytes)| (path.clone(), hash(bytes)))
@@ -89,49 +90,33 @@ impl TurnRecord {
         scripts: Vec<(String, String)>,
         standings: &[Standing],
     ) -> Result<[(PathBuf, Vec<u8>); 3], Problem> {
-        let cannot = |error: &dyn std::error::Error| {
-            Problem::error(format!("cannot write the record: {error}"))
-        };
         let mut table = csv::Writer::from_writer(vec![]);
-        standings
-            .iter()
-            .try_for_each(|standing| table.serialize(standing))
-            .map_err(|error| cannot(&error))?;
+        for standing in standings {
+            table.serialize(standing).map_err(unwritable)?;
+        }
+        let turn = serde_json::to_vec_pretty(self).map_err(unwritable)?;
+        let scripts = serde_json::to_vec_pretty(&scripts).map_err(unwritable)?;
+        let standings = table.into_inner().map_err(unwritable)?;
         Ok([
-            (
-                TURN.into(),
-                serde_json::to_vec_pretty(self).map_err(|error| cannot(&error))?,
-            ),
-            (
-                SCRIPTS.into(),
-                serde_json::to_vec_pretty(&scripts).map_err(|error| cannot(&error))?,
-            ),
-            (
-                STANDINGS.into(),
-                table.into_inner().map_err(|error| cannot(&error))?,
-            ),
+            (TURN.into(), turn),
+            (SCRIPTS.into(), scripts),
+            (STANDINGS.into(), standings),
         ])
     }
 }
 
 /// The record's copies of the sheets of a game that is a folder. A workbook has none.
 pub fn csv_files(game: &Path) -> Vec<(PathBuf, Vec<u8>)> {
-    let paths = fs::read_dir(game)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path());
-    let is_sheet = |path: &PathBuf| {
-        path.extension()
-            .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"))
-    };
-    let copy = |path: PathBuf| {
-        Some((
-            Path::new(CSV_GAME).join(path.file_name()?),
-            fs::read(path).ok()?,
-        ))
-    };
-    let mut files: Vec<_> = paths.filter(is_sheet).filter_map(copy).collect();
+    let mut files = vec![];
+    for entry in fs::read_dir(game).into_iter().flatten().flatten() {
+        let path = entry.path();
+        let is_sheet = path
+            .extension()
+            .is_some_and(|it| it.eq_ignore_ascii_case("csv") || it.eq_ignore_ascii_case("tsv"));
+        if is_sheet && let Ok(bytes) = fs::read(&path) {
+            files.push((Path::new(CSV_GAME).join(entry.file_name()), bytes));
+        }
+    }
     files.sort();
     files
 }
@@ -148,6 +133,10 @@ pub fn standings(turn: &ArchivedTurn) -> Vec<Standing> {
         .into_deserialize()
         .map_while(Result::ok)
         .collect()
+}
+
+fn unwritable(error: impl std::error::Error) -> Problem {
+    Problem::error(format!("cannot write the record: {error}"))
 }
 
 fn read_json<T: DeserializeOwned>(turn: &ArchivedTurn, file: &str) -> Result<T, Failure> {

@@ -31,19 +31,16 @@ pub struct Replayed {
 /// submissions. `path` is the game, or a folder that holds one turn, or the `game.xlsx` in such a folder.
 pub fn replay(path: &Path, turn: Option<u32>, detail: Detail) -> Result<Replayed, Failure> {
     let turns = played_turns(path)?;
-    let Some(found) = turns
-        .iter()
-        .rfind(|found| turn.is_none_or(|turn| turn == found.number))
-    else {
-        let numbers = [turns.first(), turns.last()].map(|turn| turn.map_or(0, |turn| turn.number));
-        let help = match numbers {
-            [first, last] if first == last => format!("it has only turn {first}"),
-            [first, last] => format!("it has turns {first} to {last}"),
+    let first = turns[0].number;
+    let last = turns[turns.len() - 1].number;
+    let wanted = turn.unwrap_or(last);
+    let Some(found) = turns.iter().find(|found| found.number == wanted) else {
+        let help = if first == last {
+            format!("it has only turn {first}")
+        } else {
+            format!("it has turns {first} to {last}")
         };
-        let problem = Problem::error(format!(
-            "the archive has no turn {}",
-            turn.unwrap_or_default()
-        ));
+        let problem = Problem::error(format!("the archive has no turn {wanted}"));
         return Err(problem.at(path.display()).help(help).into());
     };
     Replayed::of(found, TurnRecord::of(found)?, detail)
@@ -75,6 +72,7 @@ pub(super) fn turn_that_wrote(workbook: &Path) -> Option<ArchivedTurn> {
     in_folder(workbook.parent()?)
 }
 
+/// The turn that a folder holds, if it holds one.
 fn in_folder(folder: &Path) -> Option<ArchivedTurn> {
     let mut turn = ArchivedTurn::at(0, folder.to_owned())?;
     // A damaged record is reported by whatever needs it.
@@ -94,6 +92,7 @@ pub(super) fn reopen(turn: &ArchivedTurn) -> Result<LoadedGame, Failure> {
 }
 
 impl Replayed {
+    /// Plays an archived turn again.
     pub(super) fn of(
         turn: &ArchivedTurn,
         record: TurnRecord,
@@ -104,6 +103,7 @@ impl Replayed {
         Ok(Self::play(reopen(turn)?, record, history, detail)?)
     }
 
+    /// Plays a game's coming turn with the seed and the submissions that a record gives.
     pub(super) fn play(
         loaded: LoadedGame,
         record: TurnRecord,
@@ -134,7 +134,7 @@ impl Replayed {
         })
     }
 
-    /// Lends the turn as the reports take it.
+    /// Calls `work` with the turn in the form that the reports take.
     pub fn played<T>(&self, work: impl FnOnce(&Played) -> T) -> T {
         let Self {
             loaded,

@@ -31,39 +31,40 @@ pub fn undo(path: &Path) -> Result<UndoneTurn, Failure> {
     let archive = Archive::of(path);
     let mut lock = archive.lock()?;
     let mut warnings = std::mem::take(&mut lock.warnings);
-    let last = archive.turns()?.pop();
-    last.as_ref()
-        .map_or(Ok(()), |last| check_follows(path, last))?;
-    let seeded = last
-        .as_ref()
-        .map_or(Ok(None), before_with_seed)
-        .unwrap_or_else(|_| {
-            let warning = Problem::warning(
-                "the turn's record could not be read, so its seed was not looked for",
-            );
-            warnings.push(
-                warning.help("if Seed is now blank, copy it from the workbook that was replaced"),
-            );
-            None
-        });
-    let was_edited = last
-        .as_ref()
-        .is_some_and(|last| std::fs::read(last.after()).ok() != std::fs::read(path).ok());
-    let submissions = last.map_or(Ok(vec![]), |last| last.submissions())?.len();
+
+    // If there is no last turn, the lock's own `undo` says so.
+    let mut seeded = None;
+    let mut was_edited = false;
+    let mut submissions = 0;
+    if let Some(last) = archive.turns()?.pop() {
+        check_follows(path, &last)?;
+        match before_with_seed(&last) {
+            Ok(workbook) => seeded = workbook,
+            Err(_) => warnings.push(
+                Problem::warning(
+                    "the turn's record could not be read, so its seed was not looked for",
+                )
+                .help("if Seed is now blank, copy it from the workbook that was replaced"),
+            ),
+        }
+        was_edited = std::fs::read(last.after()).ok() != std::fs::read(path).ok();
+        submissions = last.submissions()?.len();
+    }
+
     let undone = lock.undo(seeded.as_deref())?;
     warnings.extend(undone.warnings);
-    let orders = archive.orders_folder();
     Ok(UndoneTurn {
         turn: undone.turn,
         replaced: undone.replaced,
         was_edited,
         submissions,
-        orders,
+        orders: archive.orders_folder(),
         warnings,
     })
 }
 
-/// Undoing a turn that the workbook does not follow, such as one of an older copy, would not take it back one turn.
+/// Refuses a workbook that is not at the turn after `last`, such as an older copy. Undoing `last` would not take
+/// it back by one turn.
 fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
     let next = i64::from(last.number) + 1;
     let Some(LoadedGame { game, .. }) = LoadedGame::open(path)
@@ -84,7 +85,8 @@ fn check_follows(path: &Path, last: &ArchivedTurn) -> Result<(), Problem> {
     Err(game.point(problem.help(help), Settings, setting::TURN))
 }
 
-/// The workbook before a turn that made the game's seed, with that seed in it, so that the dice stay the same.
+/// If the turn made the game's seed: the workbook before it, with that seed filled in, so that a rerun has the
+/// same dice.
 fn before_with_seed(turn: &ArchivedTurn) -> Result<Option<Vec<u8>>, Failure> {
     let record = TurnRecord::of(turn)?;
     if !record.is_seed_new {

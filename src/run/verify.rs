@@ -1,7 +1,7 @@
-//! Playing every archived turn again, and holding its files against the replay's.
+//! Plays every archived turn again, and compares its files with the replay's.
 
 use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use rayon::prelude::*;
 use serde::Serialize;
@@ -36,7 +36,7 @@ const ESSENTIALS: [(&str, &[&str]); 5] = [
     ("Dice", &["Die", "Result"]),
 ];
 
-/// How one turn stood up.
+/// What verifying one turn found.
 #[derive(Debug, Serialize)]
 pub struct VerifiedTurn {
     pub turn: u32,
@@ -46,6 +46,7 @@ pub struct VerifiedTurn {
     pub problems: Problems,
 }
 
+/// Whether a turn's files agree with its replay.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub enum ReplayVerdict {
@@ -95,6 +96,7 @@ impl VerifiedTurn {
     }
 }
 
+/// All that is wrong with an archived turn.
 fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
     if record.turn != turn.number {
         return Problem::error(format!("its folder holds turn {}", record.turn))
@@ -128,6 +130,7 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
             }),
         );
     }
+    // If the workbook that the replay began from was changed, that is the cause of all the rest.
     let is_intact =
         std::fs::read(turn.before()).is_ok_and(|bytes| digest::hash(&bytes) == record.before);
     if !is_intact && !problems.is_empty() {
@@ -138,7 +141,7 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
     problems
 }
 
-/// Holds each archived file against the replay's. A replay by another version need not be the same.
+/// Compares each archived file with the replay's. `after` is the replay's workbook, and `files` are its reports.
 fn compare(
     turn: &ArchivedTurn,
     record: &TurnRecord,
@@ -150,49 +153,68 @@ fn compare(
         .iter()
         .map(|(path, bytes)| (path.as_str(), &bytes[..]))
         .collect();
-    let names: BTreeSet<&str> = record
-        .files
-        .keys()
-        .map(String::as_str)
-        .chain(fresh.keys().copied().filter(|_| is_ours))
-        .collect();
-    let reports = names.iter().map(|&name| {
-        (
-            turn.folder.join(name),
-            record.files.get(name),
-            fresh.get(name).copied(),
-        )
-    });
-    let all: Vec<_> = std::iter::once((turn.after(), Some(&record.after), after))
-        .chain(reports)
-        .collect();
-    let changes = all.par_iter().filter_map(|(path, hash, fresh)| {
-        let problem = |message: String| Some(Problem::error(message).at(path.display()));
-        let Ok(kept) = std::fs::read(path) else {
-            return problem("this file is missing".into());
+    let mut names: BTreeSet<&str> = record.files.keys().map(String::as_str).collect();
+    // Another version need not have written every file that this one does.
+    if is_ours {
+        names.extend(fresh.keys());
+    }
+
+    let mut all = vec![FileToCompare {
+        path: turn.after(),
+        hash: Some(&record.after),
+        fresh: after,
+    }];
+    all.extend(names.into_iter().map(|name| FileToCompare {
+        path: turn.folder.join(name),
+        hash: record.files.get(name),
+        fresh: fresh.get(name).copied(),
+    }));
+    all.par_iter()
+        .filter_map(|file| Some(Problem::error(file.fault(is_ours)?).at(file.path.display())))
+        .collect()
+}
+
+/// One file of an archived turn.
+struct FileToCompare<'a> {
+    path: PathBuf,
+    /// The hash that the record gives for it.
+    hash: Option<&'a String>,
+    /// The same file, from the replay.
+    fresh: Option<&'a [u8]>,
+}
+
+impl FileToCompare<'_> {
+    /// What is wrong with it, if anything. `is_ours` if this version played the turn.
+    fn fault(&self, is_ours: bool) -> Option<String> {
+        let Ok(kept) = std::fs::read(&self.path) else {
+            return Some("this file is missing".into());
         };
-        if *fresh == Some(&kept) {
+        if self.fresh == Some(&kept) {
             return None;
         }
-        let is_intact = *hash == Some(&digest::hash(&kept));
+        let is_intact = self.hash == Some(&digest::hash(&kept));
         // Computers may draw the same picture a little differently.
-        if is_intact && (!is_ours || path.extension().is_some_and(|it| it == "png")) {
+        let is_picture = self.path.extension().is_some_and(|it| it == "png");
+        if is_intact && (!is_ours || is_picture) {
             return None;
         }
-        let how = fresh.map_or(Some(String::new()), |fresh| difference(path, kept, fresh))?;
-        match (is_intact, is_ours) {
-            (true, _) => problem(format!("the turn's record does not give this file{how}")),
-            (_, true) => problem(format!("this file was changed{how}")),
-            _ => problem("this file was changed".into()),
-        }
-    });
-    changes.collect()
+        let how = match self.fresh {
+            Some(fresh) => difference(&self.path, kept, fresh)?,
+            None => String::new(),
+        };
+        Some(match (is_intact, is_ours) {
+            (true, _) => format!("the turn's record does not give this file{how}"),
+            (_, true) => format!("this file was changed{how}"),
+            _ => "this file was changed".into(),
+        })
+    }
 }
 
 /// Where a file differs from the replay's. `None` if it was only saved again.
 fn difference(path: &Path, kept: Vec<u8>, fresh: &[u8]) -> Option<String> {
     let name = path.to_string_lossy();
     let Ok(fresh) = Book::from_bytes(&name, fresh.to_vec()) else {
+        // It is not a workbook. An editor may have changed its line ends, and nothing else.
         let is_kept = |byte: &&u8| **byte != b'\r';
         return kept
             .iter()
@@ -210,6 +232,7 @@ fn difference(path: &Path, kept: Vec<u8>, fresh: &[u8]) -> Option<String> {
     fresh.sheets.iter().find_map(in_sheet)
 }
 
+/// The first cell in which two sheets differ, in words to end a message with.
 fn first_difference(kept: &Sheet, fresh: &Sheet) -> Option<String> {
     let rows = fresh.rows.iter().chain(&kept.rows);
     rows.flat_map(|row| row.cells.iter().map(|cell| (row.number, cell.column)))
@@ -237,6 +260,7 @@ fn disagreement(turn: &ArchivedTurn, results: Option<Vec<u8>>) -> Option<String>
         .map(|(sheet, _)| format!("gives a different {sheet} sheet"))
 }
 
+/// Reports it if a file that the turn read is no longer in its record as it was.
 fn lost_submissions(turn: &ArchivedTurn, record: &TurnRecord) -> Option<Problem> {
     let kept: BTreeSet<String> = turn
         .submissions()

@@ -37,28 +37,16 @@ enum DropdownWords {
 
 impl Dropdowns {
     pub fn new(rules: &Declared, rulebook: &Rulebook, pages: &[TemplateSheet]) -> Self {
-        let mut lists = Self {
+        let mut all = Self {
             lists: vec![],
             dropdowns: vec![],
         };
         for page in pages {
-            let setting = |row: &Vec<String>| {
-                declared_columns(TableId::Settings, rules).find(|known| known.name == row[0])
-            };
-            let cells: Vec<((u32, u32), u16, Option<&Column>)> = match page.table {
-                Some(TableId::Settings) => (1..)
-                    .zip(&page.rows)
-                    .map(|(index, row)| ((index, index), 1, setting(row)))
-                    .collect(),
-                _ => (0..)
-                    .zip(&page.columns)
-                    .map(|(index, (_, declared))| ((1, ROWS), index, *declared))
-                    .collect(),
-            };
-            for (rows, column, declared) in cells {
-                let offer = declared.and_then(|declared| offer(rules, rulebook, page, declared));
-                if let Some(range) = offer.and_then(|offer| lists.range(offer, pages)) {
-                    lists.dropdowns.push(Dropdown {
+            for (rows, column, declared) in declared_cells(rules, page) {
+                if let Some(words) = offer(rules, rulebook, page, declared)
+                    && let Some(range) = all.range(words, pages)
+                {
+                    all.dropdowns.push(Dropdown {
                         page: page.name.clone(),
                         rows,
                         column,
@@ -67,10 +55,11 @@ impl Dropdowns {
                 }
             }
         }
-        lists
+        all
     }
 
-    /// A dropdown only warns, since the program takes more than it lists: aliases, special orders, new rows.
+    /// Gives a sheet its dropdowns. They only warn of other words, since the program takes more than they list:
+    /// aliases, special orders and new rows.
     pub fn add_dropdowns(
         &self,
         sheet: &mut Worksheet,
@@ -103,6 +92,7 @@ impl Dropdowns {
         Ok(())
     }
 
+    /// The cells that hold a dropdown's words, as a formula. Words of its own are added to the hidden sheet.
     fn range(&mut self, offer: DropdownWords, pages: &[TemplateSheet]) -> Option<String> {
         let (sheet, column, first, last) = match offer {
             DropdownWords::Words(words) => {
@@ -130,6 +120,27 @@ impl Dropdowns {
     }
 }
 
+/// The cells of a sheet that have a declaration: their first and last rows, their column, and the declaration.
+fn declared_cells(
+    rules: &Declared,
+    page: &TemplateSheet,
+) -> Vec<((u32, u32), u16, &'static Column)> {
+    let mut cells = vec![];
+    if page.table == Some(TableId::Settings) {
+        // Each setting has a row, with its value in the second column.
+        for (index, row) in (1..).zip(&page.rows) {
+            let setting = declared_columns(TableId::Settings, rules).find(|it| it.name == row[0]);
+            cells.extend(setting.map(|setting| ((index, index), 1, setting)));
+        }
+    } else {
+        for (index, (_, declared)) in (0..).zip(&page.columns) {
+            cells.extend(declared.map(|declared| ((1, ROWS), index, declared)));
+        }
+    }
+    cells
+}
+
+/// What the dropdown of a column offers, if it has one.
 fn offer(
     rules: &Declared,
     rulebook: &Rulebook,

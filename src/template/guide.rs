@@ -1,4 +1,4 @@
-//! The two sheets with which a new workbook teaches itself.
+//! The two sheets of a new workbook that tell the GM how to use it.
 
 use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 
@@ -44,6 +44,7 @@ pub const EXAMPLE: &[&str] = &[
 
 const TEXT_WIDTH: usize = 100;
 
+/// Writes the first sheet, which says what to do and what each other sheet is for.
 pub fn start_here(
     book: &mut NewBook,
     rules: &Declared,
@@ -87,6 +88,7 @@ pub fn start_here(
     guide.line("Your own", "Add any sheets, columns and formulas that you like: they are kept. Delete the columns and sheets that you do not use, this one too.")
 }
 
+/// Writes the sheet that lists every order, with the columns that it reads.
 pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Result<(), XlsxError> {
     let rows = verbs(rules).map(|verb| {
         let options: Vec<String> = verb
@@ -110,7 +112,7 @@ pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Resu
     book.table("Order guide", &columns, rows)
 }
 
-/// A sheet of headings and labelled paragraphs.
+/// Writes headings and labelled paragraphs down a sheet.
 struct GuideWriter<'a> {
     sheet: &'a mut Worksheet,
     row: u32,

@@ -86,6 +86,7 @@ fn complete(rules: &BuiltIn, mut pages: Vec<TemplateSheet>) -> Vec<TemplateSheet
     pages
 }
 
+/// Gives the Game sheet a row for every setting, each with what it means.
 fn add_settings(rules: &BuiltIn, page: &mut TemplateSheet) {
     let rulebook = Rulebook::built_in(rules.declared);
     page.columns = ["Setting", "Value", "What it means"]
@@ -110,33 +111,34 @@ fn add_settings(rules: &BuiltIn, page: &mut TemplateSheet) {
     }
 }
 
+/// Adds a row for each built-in unit type that the sheet does not list.
 fn add_unit_types(rules: &BuiltIn, page: &mut TemplateSheet) {
-    let mut built_in =
-        source::records(&rules.declared.unit_types.lines().collect::<Vec<_>>()).into_iter();
-    let header = built_in.next().unwrap_or_default();
-    for row in built_in {
+    let lines: Vec<&str> = rules.declared.unit_types.lines().collect();
+    let records = source::records(&lines);
+    let Some((header, built_in)) = records.split_first() else {
+        return;
+    };
+    for unit_type in built_in {
         if page
             .rows
             .iter()
-            .all(|listed| !name::same(&listed[0], &row[0]))
+            .any(|listed| name::same(&listed[0], &unit_type[0]))
         {
-            let cell = |(title, _): &(String, _)| {
-                header
-                    .iter()
-                    .position(|known| known == title)
-                    .and_then(|index| row.get(index))
-            };
-            page.rows.push(
-                page.columns
-                    .iter()
-                    .map(|column| cell(column).cloned().unwrap_or_default())
-                    .collect(),
-            );
+            continue;
         }
+        let cells = page.columns.iter().map(|(title, _)| {
+            let found = header
+                .iter()
+                .zip(unit_type)
+                .find(|(known, _)| *known == title);
+            found.map_or(String::new(), |(_, cell)| cell.clone())
+        });
+        page.rows.push(cells.collect());
     }
 }
 
-/// The columns that the sample uses come first, since a new game will want those first too.
+/// A sheet with every declared column and no rows. The columns that the sample uses come first, since a new game
+/// will want those first too.
 fn empty_page(rules: &BuiltIn, table: TableId, sample: Option<&TemplateSheet>) -> TemplateSheet {
     let mut columns: Vec<&'static Column> = declared_columns(table, rules.declared).collect();
     let rank = |column: &Column| {
@@ -173,30 +175,32 @@ fn house_rules_page(rows: Vec<Vec<String>>) -> TemplateSheet {
     }
 }
 
+/// The sheets of the rule set's sample campaign.
 fn sample_pages(rules: &BuiltIn) -> Vec<TemplateSheet> {
-    let page = |(name, lines): (&str, Vec<&str>)| {
-        let mut rows = source::records(&lines).into_iter();
-        let header = rows.next().unwrap_or_default();
-        if name == HOUSE_RULES {
-            return house_rules_page(rows.collect());
-        }
-        let table = TableId::ALL.into_iter().find(|table| table.name() == name);
-        let declared = |title: &str| {
-            declared_columns(table?, rules.declared).find(|column| column.name == title)
-        };
-        let columns = header
-            .iter()
-            .map(|title| (title.clone(), declared(title)))
-            .collect();
-        TemplateSheet {
-            name: name.into(),
-            table,
-            columns,
-            rows: rows.collect(),
-        }
-    };
-    source::sections(rules.sample)
-        .into_iter()
-        .map(page)
+    let sections = source::sections(rules.sample).into_iter();
+    sections
+        .map(|(name, lines)| sample_page(rules, name, &lines))
         .collect()
+}
+
+fn sample_page(rules: &BuiltIn, name: &str, lines: &[&str]) -> TemplateSheet {
+    let mut rows = source::records(lines).into_iter();
+    let header = rows.next().unwrap_or_default();
+    if name == HOUSE_RULES {
+        return house_rules_page(rows.collect());
+    }
+    let table = TableId::ALL.into_iter().find(|table| table.name() == name);
+    let mut columns = vec![];
+    for title in header {
+        let declared = table.and_then(|table| {
+            declared_columns(table, rules.declared).find(|column| column.name == title)
+        });
+        columns.push((title, declared));
+    }
+    TemplateSheet {
+        name: name.into(),
+        table,
+        columns,
+        rows: rows.collect(),
+    }
 }

@@ -10,13 +10,13 @@ use crate::schema::{Column, Kind, Rulebook, Written};
 
 pub const HOUSE_RULES: &str = "House Rules";
 
-/// The header of a column that the rules do not read.
+/// The colour of the header of a column that the rules do not read.
 const OWN: Color = Color::RGB(0x5b_6b4e);
 const WIDEST_TEXT: usize = 44;
 const FORMULA_WIDTH: usize = 17;
 const PROSE_WIDTH: usize = 80;
 
-/// A table with its header in the first row.
+/// A sheet of a new workbook: a table with its header in the first row.
 pub struct TemplateSheet {
     pub name: String,
     pub table: Option<TableId>,
@@ -137,6 +137,7 @@ impl TemplateSheet {
         }
     }
 
+    /// Whether a column holds whole sentences.
     fn is_prose(&self, index: usize) -> bool {
         ["What it means", "Meaning", "Result"].contains(&self.columns[index].0.as_str())
             && self.table != Some(TableId::Rolls)

@@ -1,4 +1,4 @@
-//! A workbook written as text that diffs: sheets of CSV, each under its `[Name]`.
+//! The text form of a workbook, which samples and test cases use: sheets of CSV, each under its `[Name]`.
 
 use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 

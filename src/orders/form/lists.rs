@@ -9,6 +9,7 @@ use crate::turn::verbs;
 /// More than anybody scrolls through. The rest can be typed.
 const LONGEST: usize = 2_000;
 
+/// The words of each dropdown in one player's form.
 pub struct FormLists<'a> {
     turns: Vec<Text>,
     orders: Vec<Text>,
@@ -89,6 +90,7 @@ pub fn places(game: &Game) -> Vec<Text> {
     sorted(game.all::<PlaceId>().map(|place| game.name(place).into()))
 }
 
+/// The nations, unit types and rows of rule tables that an order may aim at.
 fn targets(game: &Game, player: NationId) -> impl Iterator<Item = Text> {
     let is_known = move |&other: &NationId| other != player && game.is_known(other);
     let types = game.types_for_sale();

@@ -43,7 +43,7 @@ const STEPS: [(&str, &str); 4] = [
     ),
 ];
 
-/// What one player may know, and the form shows.
+/// One player's form. It holds only what that player may know.
 struct Form<'a> {
     game: &'a Game,
     nation: NationId,

@@ -14,7 +14,7 @@ use crate::archive::ArchivedTurn;
 use crate::report::Edit;
 use crate::schema::Problem;
 use crate::schema::number::show;
-use crate::workbook::{Book, Cell, Row, Sheet, formula};
+use crate::workbook::{Book, Cell, Sheet, formula};
 
 /// More than anybody reads.
 const MOST_EDITS: usize = 10_000;
@@ -42,71 +42,73 @@ pub fn since(last: &ArchivedTurn, book: &Book, warnings: &mut Vec<Problem>) -> V
     edits
 }
 
+/// The edits that made the `new` sheets out of the `old`.
 fn between(old: &[Sheet], new: &[Sheet]) -> Vec<Edit> {
-    let namesake =
-        |sheets: &[Sheet], of: &Sheet| sheets.iter().position(|sheet| sheet.name == of.name);
-    let last_row = |sheet: &Sheet| sheet.rows.last().map(|row| row.number);
     // An inserted row changes the references to all that is below it, on any sheet.
     let none_moved = new
         .iter()
-        .all(|new| namesake(old, new).is_none_or(|it| last_row(&old[it]) == last_row(new)));
-    let whole = |sheet: &Sheet, was: &str, now: &str| Edit {
-        sheet: sheet.name.to_string(),
-        row: 1,
-        column: "(the whole sheet)".into(),
-        was: was.into(),
-        now: now.into(),
-    };
-    let changed = new
+        .all(|sheet| namesake(old, sheet).is_none_or(|was| last_row(was) == last_row(sheet)));
+    let mut edits: Vec<Edit> = new
         .par_iter()
         .flat_map_iter(|sheet| match namesake(old, sheet) {
-            None => vec![whole(sheet, "", "added")],
-            Some(index) if old[index].rows == sheet.rows => vec![],
-            Some(index) => in_sheet(&old[index], sheet, none_moved),
-        });
-    let mut edits: Vec<Edit> = changed.collect();
-    edits.extend(
-        old.iter()
-            .filter(|old| namesake(new, old).is_none())
-            .map(|old| whole(old, "", "removed")),
-    );
+            None => vec![whole_sheet(sheet, "added")],
+            Some(was) if was.rows == sheet.rows => vec![],
+            Some(was) => in_sheet(was, sheet, none_moved),
+        })
+        .collect();
+    let removed = old.iter().filter(|sheet| namesake(new, sheet).is_none());
+    edits.extend(removed.map(|sheet| whole_sheet(sheet, "removed")));
     edits
 }
 
+fn namesake<'a>(sheets: &'a [Sheet], of: &Sheet) -> Option<&'a Sheet> {
+    sheets.iter().find(|sheet| sheet.name == of.name)
+}
+
+fn last_row(sheet: &Sheet) -> Option<u32> {
+    sheet.rows.last().map(|row| row.number)
+}
+
+fn whole_sheet(sheet: &Sheet, what_happened: &str) -> Edit {
+    Edit {
+        sheet: sheet.name.to_string(),
+        row: 1,
+        column: "(the whole sheet)".into(),
+        was: String::new(),
+        now: what_happened.into(),
+    }
+}
+
+/// The edits to one sheet, and at most one more than are listed.
 fn in_sheet(old: &Sheet, new: &Sheet, none_moved: bool) -> Vec<Edit> {
-    let pairs = SheetPairs::of(old, new);
-    let in_row = |&(was, now): &(Option<&Row>, Option<&Row>)| {
-        let stayed = none_moved && was.map(|row| row.number) == now.map(|row| row.number);
-        let edit = |(column, cells): (usize, [Option<&Cell>; 2])| {
-            let has_changed = comparable(cells[0]) != comparable(cells[1])
-                || stayed
-                    && typed(cells[0]) != typed(cells[1])
-                    && shown(cells[0]) != shown(cells[1]);
-            has_changed.then(|| Edit {
+    let SheetPairs { columns, rows } = SheetPairs::of(old, new);
+    let mut edits = vec![];
+    for (old_row, new_row) in rows {
+        if !columns.have_moved && old_row.map(|row| &row.cells) == new_row.map(|row| &row.cells) {
+            continue;
+        }
+        let has_stayed =
+            none_moved && old_row.map(|row| row.number) == new_row.map(|row| row.number);
+        for (column, [was, now]) in columns.cells(old_row, new_row) {
+            // Where nothing has moved, a formula's new references are the GM's doing.
+            let points_elsewhere =
+                has_stayed && typed(was) != typed(now) && shown(was) != shown(now);
+            if comparable(was) == comparable(now) && !points_elsewhere {
+                continue;
+            }
+            edits.push(Edit {
                 sheet: new.name.to_string(),
-                row: now.or(was).map_or(0, |row| row.number + 1),
-                column: pairs.columns.title(column),
-                was: typed(cells[0]).into(),
-                now: typed(cells[1]).into(),
-            })
-        };
-        pairs
-            .columns
-            .cells(was, now)
-            .into_iter()
-            .filter_map(edit)
-            .collect::<Vec<_>>()
-    };
-    let is_same = |(was, now): &&(Option<&Row>, Option<&Row>)| {
-        !pairs.columns.have_moved && was.map(|row| &row.cells) == now.map(|row| &row.cells)
-    };
-    pairs
-        .rows
-        .iter()
-        .filter(|pair| !is_same(pair))
-        .flat_map(in_row)
-        .take(MOST_EDITS + 1)
-        .collect()
+                row: new_row.or(old_row).map_or(0, |row| row.number + 1),
+                column: columns.title(column),
+                was: typed(was).into(),
+                now: typed(now).into(),
+            });
+            if edits.len() > MOST_EDITS {
+                return edits;
+            }
+        }
+    }
+    edits
 }
 
 /// What was typed in a cell.
@@ -115,7 +117,8 @@ fn typed(cell: Option<&Cell>) -> Cow<'_, str> {
         .map_or_else(|| shown(cell), |formula| format!("={formula}").into())
 }
 
-/// What stays the same when a cell moves, or when the cells that it draws on change.
+/// A cell's value, or its formula without the references. That stays the same when the cell moves, or when the
+/// cells that it draws on change.
 fn comparable(cell: Option<&Cell>) -> Cow<'_, str> {
     match cell.and_then(|cell| cell.formula.as_ref()) {
         Some(formula) => format!("={}", formula::without_references(formula)).into(),

@@ -1,4 +1,4 @@
-//! Which rows and columns of a sheet are which in an earlier copy of it.
+//! Pairs the rows and columns of a sheet with those of an earlier copy of it. Copy 0 is the old, and 1 the new.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::hash::BuildHasher;
@@ -16,6 +16,7 @@ const TITLE_ROWS: usize = 20;
 /// How many columns from the left may hold what names a row.
 const NAMING_COLUMNS: usize = 8;
 
+/// The rows and columns of two copies of a sheet, paired.
 pub struct SheetPairs<'a> {
     pub columns: ColumnPairs,
     /// Each row as it was and as it is, in the new order. The rows that are gone come last.
@@ -51,6 +52,8 @@ impl<'a> SheetPairs<'a> {
         let fingerprints = [0, 1].map(|copy| {
             Vec::from_iter(rows[copy].iter().map(|row| columns.fingerprint(copy, row)))
         });
+        // From the surest sign to the weakest: the same cells in the same row, the same cells, the same name, and
+        // the same place.
         pairing.pair_all(|copy, index| (fingerprints[copy][index], rows[copy][index].number));
         pairing.pair_all(|copy, index| (fingerprints[copy][index], 0));
         for column in 0..columns.titles.len().min(NAMING_COLUMNS) {
@@ -128,6 +131,7 @@ impl RowPairing<'_> {
         }
     }
 
+    /// The rows of a copy that have no partner yet.
     fn free(&self, copy: usize) -> Vec<usize> {
         (0..self.rows[copy].len())
             .filter(|&index| self.partners[copy][index].is_none())
@@ -168,6 +172,7 @@ impl ColumnPairs {
         columns
     }
 
+    /// Adds a column, from where it stands in each copy.
     fn add(&mut self, places: [Option<u32>; 2], title: &str) {
         for (indices, column) in self.indices.iter_mut().zip(places) {
             indices.extend(column.map(|column| (column, self.titles.len())));
