@@ -69,25 +69,26 @@ impl Disk {
 
     /// Makes what [`Disk::write_folder`] wrote outlast a power cut.
     pub fn sync_written(&self, folder: &Path, entries: &[NewFile]) -> Result<()> {
-        let sync = || {
-            entries.par_iter().try_for_each(|entry| {
-                let path = folder.join(&entry.path);
-                self.step(Room::Needed)
-                    .and_then(|()| File::options().write(true).open(&path)?.sync_all())
-                    .map_err(cannot("write", &path))
-            })?;
-            folders_of(folder, entries)
-                .par_iter()
-                .for_each(|folder| sync_folder(folder));
-            Ok(())
-        };
         match rayon::ThreadPoolBuilder::new()
             .num_threads(SYNC_THREADS)
             .build()
         {
-            Ok(pool) => pool.install(sync),
-            Err(_) => sync(),
+            Ok(pool) => pool.install(|| self.sync_each(folder, entries)),
+            Err(_) => self.sync_each(folder, entries),
         }
+    }
+
+    fn sync_each(&self, folder: &Path, entries: &[NewFile]) -> Result<()> {
+        entries.par_iter().try_for_each(|entry| {
+            let path = folder.join(&entry.path);
+            self.step(Room::Needed)
+                .and_then(|()| File::options().write(true).open(&path)?.sync_all())
+                .map_err(cannot("write", &path))
+        })?;
+        folders_of(folder, entries)
+            .par_iter()
+            .for_each(|folder| sync_folder(folder));
+        Ok(())
     }
 
     /// Durably writes a new file that has the permissions of the file `like`.

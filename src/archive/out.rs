@@ -127,14 +127,9 @@ fn replace(
 ) -> Result<()> {
     let draft = folder.join(DRAFT);
     let list = folder.join(LIST);
-    let json = |files: &[ListedFile]| {
-        serde_json::to_vec_pretty(files)
-            .map_err(std::io::Error::other)
-            .map_err(cannot("write", &list))
-    };
     // Until the last step the list has both runs' files, so a run that is cut short disowns none.
-    let both = json(&[old, new].concat())?;
-    let only_new = json(new)?;
+    let both = list_as_json(&[old, new].concat(), &list)?;
+    let only_new = list_as_json(new, &list)?;
     let lists = [("both", &both), ("new", &only_new)];
     let lists = lists.map(|(name, bytes)| NewFile {
         path: name.into(),
@@ -145,12 +140,7 @@ fn replace(
     disk.write_folder(&draft.join("files"), entries)?;
     disk.write_folder(&draft, &lists)?;
 
-    let put = |from: PathBuf, to: &Path| {
-        to.parent()
-            .map_or(Ok(()), |folder| disk.make_folder(folder))?;
-        disk.rename(&from, to)
-    };
-    put(draft.join("both"), &list)?;
+    move_into_place(disk, draft.join("both"), &list)?;
     for file in old {
         let path = folder.join(&file.path);
         disk.remove(&path)?;
@@ -160,12 +150,13 @@ fn replace(
             .for_each(|inner| disk.remove_if_empty(inner));
     }
     entries.iter().try_for_each(|entry| {
-        put(
+        move_into_place(
+            disk,
             draft.join("files").join(&entry.path),
             &folder.join(&entry.path),
         )
     })?;
-    put(draft.join("new"), &list)
+    move_into_place(disk, draft.join("new"), &list)
 }
 
 impl From<&NewFile<'_>> for ListedFile {
@@ -180,4 +171,18 @@ impl From<&NewFile<'_>> for ListedFile {
             sha256: hash(entry.bytes),
         }
     }
+}
+
+/// The text of the list of files that is to be written at `path`.
+fn list_as_json(files: &[ListedFile], path: &Path) -> Result<Vec<u8>> {
+    serde_json::to_vec_pretty(files)
+        .map_err(std::io::Error::other)
+        .map_err(cannot("write", path))
+}
+
+fn move_into_place(disk: &Disk, from: PathBuf, to: &Path) -> Result<()> {
+    if let Some(folder) = to.parent() {
+        disk.make_folder(folder)?;
+    }
+    disk.rename(&from, to)
 }

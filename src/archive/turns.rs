@@ -58,15 +58,9 @@ impl Archive {
 
     /// The number of everything in `NAME-turns` that is named like a turn, lowest first.
     pub(super) fn turn_folders(&self) -> Result<Vec<u32>> {
-        let number = |path: &PathBuf| {
-            let name = path.file_name()?.to_str()?;
-            name.parse()
-                .ok()
-                .filter(|&number| folder_name(number) == name)
-        };
         let mut numbers: Vec<u32> = disk::list(&self.turns_folder())?
             .iter()
-            .filter_map(number)
+            .filter_map(|path| number_of_folder(path))
             .collect();
         numbers.sort_unstable();
         Ok(numbers)
@@ -166,12 +160,8 @@ impl ArchivedTurn {
 
     /// The turn that a folder holds, if it holds one.
     pub fn at(number: u32, folder: PathBuf) -> Option<Self> {
-        let kept = |file: fn(&str) -> PathBuf| {
-            EXTENSIONS
-                .into_iter()
-                .find(|it| folder.join(file(it)).is_file())
-        };
-        let (before, after) = (kept(before_file), kept(after_file));
+        let before = kept_extension(&folder, before_file);
+        let after = kept_extension(&folder, after_file);
         // A folder that has lost one workbook is still listed, so that `verify` and `undo` can say so.
         let either = after.or(before)?;
         Some(Self {
@@ -197,4 +187,19 @@ fn before_file(extension: &str) -> PathBuf {
 
 fn after_file(extension: &str) -> PathBuf {
     Path::new("record").join("after").with_extension(extension)
+}
+
+/// The turn that a folder is named for, if it is named just as [`folder_name`] would have it.
+fn number_of_folder(path: &Path) -> Option<u32> {
+    let name = path.file_name()?.to_str()?;
+    name.parse()
+        .ok()
+        .filter(|&number| folder_name(number) == name)
+}
+
+/// The extension with which a folder has the workbook that `file` names.
+fn kept_extension(folder: &Path, file: fn(&str) -> PathBuf) -> Option<&'static str> {
+    EXTENSIONS
+        .into_iter()
+        .find(|it| folder.join(file(it)).is_file())
 }

@@ -67,23 +67,13 @@ impl RulesArgs {
             ),
             None => None,
         };
-        let listed = |rule: &Rule| ListedRule {
-            rule: rule.name.to_string(),
-            value: typed(&rule.value.to_string()),
-            basis: rule.basis.to_string(),
-            allowed: rule.allowed.to_string(),
-            meaning: rule.meaning.to_string(),
-        };
         let type_rows = source::records(&declared.unit_types.lines().collect::<Vec<_>>());
-        let unit_type = |row: &Vec<String>| {
-            type_rows[0]
-                .iter()
-                .cloned()
-                .zip(row.iter().map(|cell| typed(cell)))
-                .collect()
-        };
         let rules = rulebook.all().map(listed).collect();
-        let unit_types = type_rows.iter().skip(1).map(unit_type).collect();
+        let unit_types = type_rows
+            .iter()
+            .skip(1)
+            .map(|row| as_object(&type_rows[0], row))
+            .collect();
         Ok(RuleListing {
             name: declared.name,
             credit: declared.credit,
@@ -175,4 +165,20 @@ impl fmt::Display for RuleListing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.document().fmt(f)
     }
+}
+
+fn listed(rule: &Rule) -> ListedRule {
+    ListedRule {
+        rule: rule.name.to_string(),
+        value: typed(&rule.value.to_string()),
+        basis: rule.basis.to_string(),
+        allowed: rule.allowed.to_string(),
+        meaning: rule.meaning.to_string(),
+    }
+}
+
+/// A row as a JSON object, with its cells under their headers.
+fn as_object(headers: &[String], row: &[String]) -> Map<String, Value> {
+    let cells = row.iter().map(|cell| typed(cell));
+    headers.iter().cloned().zip(cells).collect()
 }

@@ -51,7 +51,8 @@ fn describe(turns: &[VerifiedTurn]) -> Document {
     let mut document = Document::default();
     let mut next = None;
     for alike in turns.chunk_by(are_alike) {
-        let (first, last) = (&alike[0], alike[alike.len() - 1].turn);
+        let first = &alike[0];
+        let last = alike[alike.len() - 1].turn;
         if let Some(next) = next.filter(|&next| next < first.turn) {
             document.paragraph(format!(
                 "{}: not in the archive",

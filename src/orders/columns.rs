@@ -58,12 +58,6 @@ impl SubmissionColumns {
     /// Finds the columns that a form service puts before the questions. Their headers are in the GM's language,
     /// so they are known by what they hold.
     fn find_services_columns(&mut self, table: &OwnTable) {
-        let is_question = |role: &ColumnRole| {
-            !matches!(
-                role,
-                ColumnRole::Unknown | ColumnRole::Ignored | ColumnRole::Stamp
-            )
-        };
         let first_question = self.roles.iter().position(is_question).unwrap_or(0);
         let times: Vec<usize> = (0..first_question)
             .filter(|&index| self.roles[index] != ColumnRole::Ignored)
@@ -187,4 +181,12 @@ fn role(game: &Game, words: &str) -> ColumnRole {
             }
         },
     }
+}
+
+/// Whether a column answers one of the GM's questions.
+fn is_question(role: &ColumnRole) -> bool {
+    !matches!(
+        role,
+        ColumnRole::Unknown | ColumnRole::Ignored | ColumnRole::Stamp
+    )
 }

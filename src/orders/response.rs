@@ -168,26 +168,21 @@ pub fn named_in(game: &Game, name: &Path, path: &Path) -> Option<NationId> {
 
 /// Warns of each column that has something in it, and no known meaning.
 fn unread_columns(table: &OwnTable, columns: &SubmissionColumns) -> Problems {
-    let is_unread = |&(index, _): &(usize, &Text)| {
-        columns.roles[index] == ColumnRole::Unknown
-            && table.rows.iter().any(|row| !row.values[index].is_blank())
-    };
-    let warn = |(_, header): (usize, &Text)| {
+    let mut warnings = vec![];
+    for (index, header) in table.headers.iter().enumerate() {
+        let is_unknown = columns.roles[index] == ColumnRole::Unknown;
+        if !is_unknown || table.rows.iter().all(|row| row.values[index].is_blank()) {
+            continue;
+        }
         let known = game::order::COLUMNS.iter().map(|column| column.name);
         let remedy = "a row of Aliases can say what it means, or that it means ignore";
         let help = match name::did_you_mean(header, known) {
             Some(hint) => format!("{hint} If not, {remedy}"),
             None => remedy.into(),
         };
-        Problem::warning(format!("the column \"{header}\" was not read")).help(help)
-    };
-    table
-        .headers
-        .iter()
-        .enumerate()
-        .filter(is_unread)
-        .map(warn)
-        .collect()
+        warnings.push(Problem::warning(format!("the column \"{header}\" was not read")).help(help));
+    }
+    warnings
 }
 
 /// Warns of each tab that holds orders, besides the one that is read.

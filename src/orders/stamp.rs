@@ -199,15 +199,9 @@ fn shift_in_minutes(shift: &str) -> Option<i32> {
 
 /// What a stamp says in words, run together: `pm` for `9:00 p. m.`.
 fn words(clock: &str) -> String {
-    let is_gap = |c: char| {
-        digit(c).is_some()
-            || c.is_whitespace()
-            || c.is_ascii_punctuation()
-            || UNIT_SIGNS.contains(c)
-    };
     let clock = clock.to_lowercase();
     clock
-        .split(is_gap)
+        .split(is_between_words)
         .filter(|word| !FILLERS.contains(word))
         .collect()
 }
@@ -231,6 +225,10 @@ fn digit(c: char) -> Option<i32> {
         .into_iter()
         .map(|zero| c as i32 - zero as i32)
         .find(|value| (0..10).contains(value))
+}
+
+fn is_between_words(c: char) -> bool {
+    digit(c).is_some() || c.is_whitespace() || c.is_ascii_punctuation() || UNIT_SIGNS.contains(c)
 }
 
 #[cfg(test)]

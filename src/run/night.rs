@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::{CompletedRun, Failure, RunRequest};
 use crate::archive::Archive;
-use crate::schema::{Problem, fold_like};
+use crate::schema::{Problem, Severity, fold_like};
 
 const FIRST_PAUSE: Duration = Duration::from_millis(250);
 const LONGEST_PAUSE: Duration = Duration::from_secs(60);
@@ -53,17 +53,13 @@ fn attempt(request: &RunRequest, last_kept: Option<u32>) -> Result<CompletedRun,
     if request.out.is_some() || !archive.is_there() {
         return result;
     }
-    if let (Err(error), Ok(completed)) = (
-        archive.write_last_run(&note(&archive, &result)),
-        &mut result,
-    ) {
-        let Problem {
-            at, message, help, ..
-        } = error.into_problem();
+    // A turn that has been run stands, even if its note cannot be written.
+    if let Err(error) = archive.write_last_run(&note(&archive, &result))
+        && let Ok(completed) = &mut result
+    {
         completed.late_warnings.push(Problem {
-            at,
-            help,
-            ..Problem::warning(message)
+            severity: Severity::Warning,
+            ..error.into_problem()
         });
     }
     result

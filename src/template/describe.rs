@@ -45,11 +45,6 @@ pub fn choices(kind: Kind, rulebook: &Rulebook) -> Option<Vec<String>> {
 
 /// What a cell of this kind may hold.
 pub fn takes(kind: Kind, rulebook: &Rulebook) -> String {
-    let range = |least: i64, most: i64| match (least > -NO_REAL_BOUND, most < NO_REAL_BOUND) {
-        (true, true) => format!(" from {} to {}", show(least), show(most)),
-        (true, false) if least != 0 => format!(" from {}", show(least)),
-        _ => String::new(),
-    };
     let words = |last: &str| name::join(choices(kind, rulebook).unwrap_or_default(), last);
     match kind {
         Kind::Text => "text".into(),
@@ -119,5 +114,14 @@ pub fn option(option: &Column, rulebook: &Rulebook) -> String {
         Kind::Flag => option.name.into(),
         Kind::Text => format!("{}: a name", option.name),
         kind => format!("{}: {}", option.name, takes(kind, rulebook)),
+    }
+}
+
+/// ` from 0 to 2`. A bound that nobody would meet is left out.
+fn range(least: i64, most: i64) -> String {
+    match (least > -NO_REAL_BOUND, most < NO_REAL_BOUND) {
+        (true, true) => format!(" from {} to {}", show(least), show(most)),
+        (true, false) if least != 0 => format!(" from {}", show(least)),
+        _ => String::new(),
     }
 }

@@ -33,14 +33,7 @@ pub fn example(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
 /// A House Rules sheet with every rule as it is built in, and the built-in unit types.
 pub fn house_rules(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
     let rulebook = Rulebook::built_in(rules.declared);
-    let write = || {
-        let mut book = NewBook::new(&format!("The numbers of {}", rules.declared.name))?;
-        for page in plan::rules(rules, &rulebook) {
-            page.write(&mut book, &rulebook, None)?;
-        }
-        book.finish()
-    };
-    write().map_err(unwritable)
+    write_house_rules(rules, &rulebook).map_err(unwritable)
 }
 
 fn write(
@@ -62,4 +55,12 @@ fn write(
 
 fn unwritable(error: XlsxError) -> Problems {
     Problem::error(format!("the workbook could not be made: {error}")).into()
+}
+
+fn write_house_rules(rules: &BuiltIn, rulebook: &Rulebook) -> Result<Vec<u8>, XlsxError> {
+    let mut book = NewBook::new(&format!("The numbers of {}", rules.declared.name))?;
+    for page in plan::rules(rules, rulebook) {
+        page.write(&mut book, rulebook, None)?;
+    }
+    book.finish()
 }

@@ -57,17 +57,7 @@ pub fn example(rules: &BuiltIn) -> Vec<TemplateSheet> {
 
 /// Every rule with its value, and the built-in unit types.
 pub fn rules(rules: &BuiltIn, rulebook: &Rulebook) -> Vec<TemplateSheet> {
-    let row = |rule: &Rule| {
-        [
-            rule.name.to_string(),
-            rule.value.to_string(),
-            rule.basis.to_string(),
-            rule.allowed.to_string(),
-            rule.meaning.to_string(),
-        ]
-        .into()
-    };
-    let mut listed = house_rules_page(rulebook.all().map(row).collect());
+    let mut listed = house_rules_page(rulebook.all().map(rule_row).collect());
     listed
         .columns
         .extend(["Basis", "May be", "Meaning"].map(|title| (title.into(), None)));
@@ -203,4 +193,14 @@ fn sample_page(rules: &BuiltIn, name: &str, lines: &[&str]) -> TemplateSheet {
         columns,
         rows: rows.collect(),
     }
+}
+
+fn rule_row(rule: &Rule) -> Vec<String> {
+    vec![
+        rule.name.to_string(),
+        rule.value.to_string(),
+        rule.basis.to_string(),
+        rule.allowed.to_string(),
+        rule.meaning.to_string(),
+    ]
 }

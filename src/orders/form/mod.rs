@@ -229,21 +229,6 @@ impl Form<'_> {
             ("May have", ColumnLook::Text),
             ("Options", ColumnLook::Prose),
         ];
-        let row = |verb: &Verb| {
-            let options = verb
-                .options
-                .iter()
-                .map(|option| format!("{}: {}", option.name, self.help_on(option)));
-            let [needs, may_have] =
-                [Need::Required, Need::Optional].map(|need| self.columns_with(verb, need));
-            cells![
-                verb.name,
-                verb.help,
-                needs,
-                may_have,
-                options.collect::<Vec<_>>().join("\n")
-            ]
-        };
         let special = self
             .special_orders
             .iter()
@@ -251,8 +236,20 @@ impl Form<'_> {
         book.table(
             "Help",
             &columns,
-            verbs(self.game.declared).map(row).chain(special),
+            verbs(self.game.declared)
+                .map(|verb| self.help_row(verb))
+                .chain(special),
         )
+    }
+
+    /// An order's row of the Help sheet.
+    fn help_row(&self, verb: &Verb) -> [NewCell<'_>; 5] {
+        let options: Vec<String> = (verb.options.iter())
+            .map(|option| format!("{}: {}", option.name, self.help_on(option)))
+            .collect();
+        let needs = self.columns_with(verb, Need::Required);
+        let may_have = self.columns_with(verb, Need::Optional);
+        cells![verb.name, verb.help, needs, may_have, options.join("\n")]
     }
 
     fn help_on(&self, option: &Column) -> String {
@@ -279,6 +276,7 @@ impl Form<'_> {
         Some(("The GM's options", text.into()))
     }
 
+    /// The names of the columns that an order needs, or of those that it may have.
     fn columns_with(&self, verb: &Verb, need: Need) -> String {
         let on_map = |need| {
             if self.game.has_map() {
