@@ -52,22 +52,28 @@ pub fn looks_like_one(text: &str) -> bool {
         return false;
     }
     let numbers = numbers(text);
-    numbers.len() >= 5
+    let is_in_numbers = numbers.len() >= 5
         && [true, false]
             .into_iter()
-            .any(|is_day_first| date_and_time(&numbers, is_day_first, None).is_some())
+            .any(|is_day_first| date_and_time(&numbers, is_day_first, None).is_some());
+    // As in `31 Jan 2026 21:00`.
+    let has_year = numbers.iter().any(|number| (2000..2100).contains(number));
+    is_in_numbers || numbers.len() >= 4 && has_year && text.contains(':')
 }
 
 /// When each response of a file was sent, or `None` if that leaves any doubt about which came first.
 pub fn read_all(stamps: &[&str], saved: Timestamp) -> Option<Vec<Timestamp>> {
-    match (read_each(stamps, true), read_each(stamps, false)) {
+    match (
+        read_each(stamps, true, saved),
+        read_each(stamps, false, saved),
+    ) {
         (Some(day_first), Some(month_first)) => {
             if ranking(&day_first) != ranking(&month_first) {
                 return None;
             }
             // A file is downloaded soon after its last response.
             [day_first, month_first].into_iter().min_by_key(|times| {
-                let last = times.iter().max();
+                let last = times.iter().filter(|&&time| time != saved).max();
                 last.map(|last| last.as_second().abs_diff(saved.as_second()))
             })
         }
@@ -75,11 +81,13 @@ pub fn read_all(stamps: &[&str], saved: Timestamp) -> Option<Vec<Timestamp>> {
     }
 }
 
-fn read_each(stamps: &[&str], is_day_first: bool) -> Option<Vec<Timestamp>> {
-    stamps
-        .iter()
-        .map(|stamp| read(stamp, is_day_first))
-        .collect()
+/// A row with no date, such as one that the GM has added by hand, is as new as the file.
+fn read_each(stamps: &[&str], is_day_first: bool, saved: Timestamp) -> Option<Vec<Timestamp>> {
+    let times = stamps.iter().map(|stamp| match numbers(stamp).len() {
+        ..3 => Some(saved),
+        _ => read(stamp, is_day_first),
+    });
+    times.collect()
 }
 
 /// The positions of the times, from the earliest to the latest.
@@ -269,7 +277,6 @@ mod tests {
     fn an_unknown_word_is_not_guessed_at() {
         assert!(looks_like_one("2026/01/31 9:00:00 jioni"));
         assert_eq!(all(&["2026/01/31 9:00:00 jioni"]), None);
-        assert_eq!(all(&["soon"]), None);
         assert!(!looks_like_one("2026-01-31") && !looks_like_one("100, 200, 300, 400, 500"));
     }
 

@@ -160,3 +160,23 @@ fn the_times_of_a_workbook_from_microsoft_forms_are_date_cells() {
     assert_eq!(sums_paid(&game), ["7"]);
     assert!(!game.attention(1).contains("was not read"));
 }
+
+#[test]
+fn a_row_with_no_time_or_a_month_in_words_does_not_unmake_an_export() {
+    for [first, second, paid] in [
+        ["2026-01-31 16:00", "2026-01-31 09:00", "7"],
+        ["31 ene 2026 9:00", "31 ene 2026 16:00", "5"],
+    ] {
+        let game = with_orders("");
+        let rows = format!(
+            "{first},Albion,1,Pay,Castile,7\n{second},Albion,1,Pay,Castile,5\n,Castile,1,Pay,Albion,2"
+        );
+        game.send(
+            "responses.csv",
+            0,
+            format!("Marca temporal,{QUESTIONS}\n{rows}"),
+        );
+        game.ok(RUN);
+        assert_eq!(sums_paid(&game), [paid, "2"]);
+    }
+}
