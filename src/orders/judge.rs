@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use super::claims::{self, Allowances};
 use super::inbox::{SentFile, UnreadFile};
-use super::response::{self, FileContents, Response};
+use super::response::{self, FileResponses, Response};
 use super::{Inbox, Intake, SubmittedOrder, stamp};
 use crate::archive::Submission;
 use crate::digest;
@@ -128,7 +128,7 @@ struct OpenedFile {
     hash: String,
     /// The turn that was coming when the file was first read. It is an earlier one if the file has waited.
     first_turn: i64,
-    contents: Result<FileContents, Problem>,
+    contents: Result<FileResponses, Problem>,
 }
 
 impl OpenedFile {
@@ -152,7 +152,7 @@ impl ResponseJudge<'_> {
         &mut self,
         file: &Submission,
         saved: Timestamp,
-        contents: Result<FileContents, Problem>,
+        contents: Result<FileResponses, Problem>,
     ) {
         let name = file.name.to_string_lossy();
         self.files.push(FileStatus {
@@ -172,8 +172,8 @@ impl ResponseJudge<'_> {
     }
 
     /// Judges the responses of the file that was added last.
-    fn judge_responses(&mut self, contents: FileContents, saved: Timestamp) {
-        let FileContents {
+    fn judge_responses(&mut self, contents: FileResponses, saved: Timestamp) {
+        let FileResponses {
             responses,
             owner,
             is_export,

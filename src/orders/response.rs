@@ -22,7 +22,7 @@ const LONGEST_CELL: usize = 10_000;
 
 /// A file that could be read.
 #[derive(Debug, Default)]
-pub struct FileContents {
+pub struct FileResponses {
     pub responses: Vec<Response>,
     /// The only nation that it may order for: the one whose form it is, or whose name it has.
     pub owner: Option<NationId>,
@@ -64,7 +64,7 @@ struct FormCover {
 }
 
 /// Reads a file, or says why it holds no orders. `first_turn` is the one that was coming when it was first read.
-pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<FileContents, Problem> {
+pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<FileResponses, Problem> {
     let (name, bytes) = file.contents();
     let book = Book::submitted(&name, bytes.to_vec())?;
     book.sheets.iter().try_for_each(check_size)?;
@@ -87,7 +87,7 @@ pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<FileContent
         cover: &cover,
         first_turn,
     };
-    Ok(FileContents {
+    Ok(FileResponses {
         responses: sheet.responses(owner),
         owner,
         is_export: columns.is_export(),

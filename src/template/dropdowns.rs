@@ -18,10 +18,10 @@ const NAMES: u32 = 500;
 pub struct Dropdowns {
     /// The columns of the hidden sheet.
     lists: Vec<Vec<String>>,
-    dropdowns: Vec<Dropdown>,
+    dropdowns: Vec<DropdownCells>,
 }
 
-struct Dropdown {
+struct DropdownCells {
     page: String,
     rows: (u32, u32),
     column: u16,
@@ -46,7 +46,7 @@ impl Dropdowns {
                 if let Some(words) = offer(rules, rulebook, page, declared)
                     && let Some(range) = all.range(words, pages)
                 {
-                    all.dropdowns.push(Dropdown {
+                    all.dropdowns.push(DropdownCells {
                         page: page.name.clone(),
                         rows,
                         column,
@@ -65,7 +65,7 @@ impl Dropdowns {
         sheet: &mut Worksheet,
         page: &TemplateSheet,
     ) -> Result<(), XlsxError> {
-        for Dropdown {
+        for DropdownCells {
             rows,
             column,
             range,
