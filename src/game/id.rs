@@ -121,7 +121,7 @@ impl RowId for Settings {
 macro_rules! row_ids {
     ($($id:ident in $table:ident),*) => {$(
         #[doc = concat!("A row of the ", stringify!($table), " table.")]
-        #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash, PartialOrd, Ord)]
+        #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
         pub struct $id(u32);
 
         impl RowId for $id {
@@ -136,6 +136,12 @@ macro_rules! row_ids {
             }
         }
     )*};
+}
+
+impl OrderId {
+    /// Stands for the row of an order that has none, such as a march that goes on from an earlier turn. It is
+    /// equal to no real row, so closing it closes nobody else's order.
+    pub const NO_ROW: Self = Self(u32::MAX);
 }
 
 row_ids! {

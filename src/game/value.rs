@@ -139,8 +139,8 @@ macro_rules! columns {
 }
 pub(crate) use columns;
 
-/// A type that a cell can be read as. A blank cell reads as its default.
-pub trait Stored: Sized + Default {
+/// A type that a cell can be read as.
+pub trait Stored: Sized {
     fn from_value(value: &Value) -> Option<Self>;
 
     fn into_value(self) -> Value;

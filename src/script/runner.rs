@@ -42,7 +42,7 @@ impl Hooks for Runner {
         calls.sort_by_key(|call| (call.is_one_off, call.breadth));
         let mut event = HookEvent {
             figure: std::mem::take(figure),
-            about: about.clone(),
+            about: Some(about.clone()),
             ..HookEvent::default()
         };
         for call in calls {

@@ -26,7 +26,7 @@ pub enum Role {
 }
 
 /// Who attacks whom, where, and with what.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Clash {
     /// The first attacker.
     pub nation: NationId,

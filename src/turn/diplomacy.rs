@@ -136,7 +136,7 @@ impl Turn {
 /// ordered the same or goes on to.
 pub fn offer(turn: &mut Turn, order: &Order, kind: impl OrderKind, treaty: Treaty) -> Verdict {
     let nation = order.nation;
-    let target: NationId = order.target().unwrap_or_default();
+    let target: NationId = order.needed_target()?;
     turn.remember(order);
     let answered: Vec<OrderId> = turn
         .remembered(kind)

@@ -49,7 +49,7 @@ pub struct Amount {
 }
 
 /// Whose figure it is, which decides the abilities that reach it and who may see it.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct About {
     pub nation: NationId,
     pub unit: Option<UnitId>,
@@ -299,7 +299,12 @@ impl About {
     pub fn nation(nation: NationId) -> Self {
         Self {
             nation,
-            ..Self::default()
+            unit: None,
+            unit_type: None,
+            army: Text::default(),
+            place: None,
+            battle: None,
+            phase: Text::default(),
         }
     }
 

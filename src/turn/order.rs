@@ -8,7 +8,7 @@ use crate::game::{Game, NationId, OrderId, PlaceId, Stored, UnitId, Value};
 use crate::schema::{Decimal, OrderKind, Problem, Text, name, number};
 
 /// A row of Orders whose every name and option has been understood.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Order {
     pub row: OrderId,
     pub nation: NationId,
@@ -58,6 +58,34 @@ pub enum Status {
 pub type Verdict = Result<Ending, Ending>;
 
 impl Order {
+    /// A nation's order that has no row, and as yet says nothing.
+    pub fn blank(nation: NationId) -> Self {
+        Self {
+            row: OrderId::NO_ROW,
+            nation,
+            name: Text::default(),
+            is_special: false,
+            is_standing: false,
+            is_under_way: false,
+            units: vec![],
+            rows_then: 0,
+            from: None,
+            place: None,
+            site: Text::default(),
+            target: Value::Blank,
+            count: None,
+            options: vec![],
+            waived: vec![],
+        }
+    }
+
+    /// The target of an order that cannot do without one.
+    pub fn needed_target<T: Stored>(&self) -> Result<T, Ending> {
+        self.target().ok_or_else(|| {
+            Ending::rejected("Target", format!("it is blank, and {} needs it", self.name))
+        })
+    }
+
     /// Which of some built-in orders it is, if any.
     pub fn kind<K: OrderKind>(&self) -> Option<K> {
         K::named(&self.name)

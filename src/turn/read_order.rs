@@ -99,11 +99,21 @@ fn is_one_option(game: &Game, text: &str) -> bool {
 }
 
 impl OrderReader<'_> {
-    /// Fills in `order`, which has its row and name, from the row's other cells.
+    /// The nation that gives the order in a row. `name` is the order's.
+    pub fn nation(&self, row: OrderId, name: &str) -> Result<NationId, Ending> {
+        let typed = self.game.value(row.any(), order::NATION.slot);
+        let value = read::value(self.game, typed, Kind::Nation).map_err(|problem| {
+            Ending::misread(
+                "Nation",
+                self.with_public_hint(problem, row, order::NATION, Kind::Nation),
+            )
+        })?;
+        NationId::from_value(&value)
+            .ok_or_else(|| Ending::rejected("Nation", format!("it is blank, and {name} needs it")))
+    }
+
+    /// Fills in `order`, which has its row, nation and name, from the row's other cells.
     pub fn read(&self, mut order: Order, verb: &Verb) -> Result<Order, Ending> {
-        order.nation = self
-            .cell(&order, order::NATION, Kind::Nation, Need::Required)?
-            .unwrap_or_default();
         if self.game.has_map() {
             order.from = self.cell(&order, order::FROM, Kind::Place, verb.from)?;
             order.place = self.cell(&order, order::PLACE, Kind::Place, verb.place)?;
@@ -137,7 +147,7 @@ impl OrderReader<'_> {
         match read::value(self.game, typed, kind) {
             Err(problem) => Err(Ending::misread(
                 column,
-                self.with_public_hint(problem, order, field, kind),
+                self.with_public_hint(problem, order.row, field, kind),
             )),
             Ok(Value::Blank) if need == Need::Required => Err(Ending::rejected(
                 column,
@@ -151,7 +161,7 @@ impl OrderReader<'_> {
     fn with_public_hint(
         &self,
         problem: Problem,
-        order: &Order,
+        row: OrderId,
         field: Field<OrderId, Value>,
         kind: Kind,
     ) -> Problem {
@@ -166,7 +176,7 @@ impl OrderReader<'_> {
             _ => return problem,
         };
         Problem {
-            help: name::did_you_mean(&game.show(game.value(order.row.any(), field.slot)), names),
+            help: name::did_you_mean(&game.show(game.value(row.any(), field.slot)), names),
             ..problem
         }
     }

@@ -146,18 +146,18 @@ impl Turn {
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
         let is_special = entry.verb.is_none();
         let is_standing = entry.is_standing;
+        let reader = OrderReader {
+            game: &self.game,
+            option_columns: &self.orders.option_columns,
+            departures: &self.orders.departures,
+        };
         let order = Order {
             row,
             name: entry.name.clone(),
             is_special,
             is_standing,
             waived: self.orders.limits_off.clone(),
-            ..Order::default()
-        };
-        let reader = OrderReader {
-            game: &self.game,
-            option_columns: &self.orders.option_columns,
-            departures: &self.orders.departures,
+            ..Order::blank(reader.nation(row, &entry.name)?)
         };
         let order = reader.read(order, entry.verb.unwrap_or(&SPECIAL))?;
         if is_special {

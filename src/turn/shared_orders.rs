@@ -111,8 +111,8 @@ pub struct Recruits {
 }
 
 impl Recruits {
-    pub fn of(game: &Game, order: &Order) -> Self {
-        let unit_type: TypeId = order.target().unwrap_or_default();
+    pub fn of(game: &Game, order: &Order) -> Result<Self, Ending> {
+        let unit_type: TypeId = order.needed_target()?;
         let army = order.option(ARMY.name).unwrap_or_default();
         let about = About {
             unit_type: Some(unit_type),
@@ -125,13 +125,13 @@ impl Recruits {
             Some(men) if counts_men => (men / full_strength, men % full_strength),
             count => (count.unwrap_or(1), 0),
         };
-        Self {
+        Ok(Self {
             unit_type,
             count: full_units + i64::from(odd_men > 0),
             full_strength,
             odd_men: Some(odd_men).filter(|&men| men > 0),
             about,
-        }
+        })
     }
 
     /// Rejects recruits that would give their nation more units than can each roll their own dice.
@@ -199,7 +199,7 @@ impl Recruits {
 }
 
 fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
-    let recruits = Recruits::of(&turn.game, order);
+    let recruits = Recruits::of(&turn.game, order)?;
     let price = turn.price(recruits.unit_type)?;
     let each = turn.cost(price, &recruits.about);
     let cost = recruits.cost(recruits.count, each);
@@ -257,10 +257,8 @@ pub fn put_in_army(game: &mut Game, units: &[UnitId], army: &Text) -> Ending {
 }
 
 fn pay(turn: &mut Turn, order: &Order) -> Verdict {
-    let (target, amount): (NationId, Decimal) = (
-        order.target().unwrap_or_default(),
-        order.count.unwrap_or_default(),
-    );
+    let target: NationId = order.needed_target()?;
+    let amount = order.count.unwrap_or(Decimal::ZERO);
     if amount.is_zero() {
         return Err(Ending::rejected("Count", "a payment must be more than 0"));
     }
@@ -290,7 +288,7 @@ fn is_set_by_the_gm(game: &Game, nation: NationId) -> bool {
 }
 
 fn cede(turn: &mut Turn, order: &Order) -> Verdict {
-    let target: NationId = order.target().unwrap_or_default();
+    let target: NationId = order.needed_target()?;
     let giver = turn.game.name(order.nation).to_owned();
     let taker = turn.game.name(target).to_owned();
     if !order.units.is_empty() {

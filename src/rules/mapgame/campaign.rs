@@ -242,7 +242,10 @@ fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
 
 fn make_peace(turn: &mut Turn, order: &Order) {
     let relations = turn.campaign().relations();
-    let nations = [order.nation, order.target().unwrap_or_default()];
+    let nations = match order.needed_target() {
+        Ok(enemy) => [order.nation, enemy],
+        Err(ending) => return turn.close(order.row, ending),
+    };
     let [maker, enemy] = nations.map(|nation| turn.game.name(nation).to_owned());
     if relations.are_at_war(&turn.game, nations[0], nations[1]) {
         relations.end(&mut turn.game, Bond::War, nations[0], nations[1]);

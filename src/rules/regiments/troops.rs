@@ -85,7 +85,12 @@ impl<Own> Troops<Own> {
     }
 
     pub fn of(&self, game: &Game, unit: UnitId) -> &Troop<Own> {
-        self.of_type(game.type_of(unit).unwrap_or_default())
+        match game.type_of(unit) {
+            Some(kind) => self.of_type(kind),
+            // A living row with no type is a mistake that stops the game. One that is gone has no units or
+            // men to count, so any type may stand in for it.
+            None => &self.types[0],
+        }
     }
 
     /// The type whose move and combat a unit has now: its own, or until it is ready a militia type.

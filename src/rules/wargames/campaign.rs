@@ -46,7 +46,7 @@ impl CampaignRules for Wargames {
 }
 
 fn attack(turn: &mut Turn, order: &Order) -> Verdict {
-    let target: NationId = order.target().unwrap_or_default();
+    let target: NationId = order.needed_target()?;
     let battle_rules = turn.battle_rules();
     battle_rules.check_attack(turn, order, target)?;
     let battle = battle_rules.fight(turn, Clash::of(order, target, vec![]), vec![])?;

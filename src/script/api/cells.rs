@@ -42,7 +42,10 @@ fn get(context: &mut HookContext, args: &Args) -> Answer {
 
 /// An option of an attack, such as `terrain: hills`, stands in for that column of the place of its battle.
 fn ground_as_ordered(context: &HookContext, args: &Args) -> Option<Dynamic> {
-    let figures_battle = context.event.about.battle.map(|(battle, _)| battle);
+    let figures_battle = context
+        .event
+        .of_figure(|about| about.battle)
+        .map(|(battle, _)| battle);
     let battle = context
         .turn
         .battle(context.event.battle.or(figures_battle)?);
@@ -173,7 +176,9 @@ fn read_own(context: &HookContext, table: usize, row: usize, column: &str) -> An
 /// A cell of a unit that has no row: what the figure says of it, or else what its type has.
 fn read_recruit(context: &HookContext, column: &str) -> Answer {
     let game = &context.turn.game;
-    let about = &context.event.about;
+    let Some(about) = &context.event.about else {
+        return Ok(value::blank());
+    };
     let Some(unit_type) = about.unit_type else {
         return Ok(value::blank());
     };

@@ -73,7 +73,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "figure.phase",
         "The phase of the battle, such as \"melee\" or \"night\".",
-        Reads(|context, _| Ok(value::of_text(&context.event.about.phase))),
+        Reads(phase),
     ),
     Function::new(
         "figure.battle",
@@ -117,16 +117,26 @@ fn has_line(context: &mut HookContext, args: &Args) -> Answer {
 
 fn unit(context: &mut HookContext, _: &Args) -> Answer {
     let game = &context.turn.game;
-    let about = &context.event.about;
+    let Some(about) = &context.event.about else {
+        return Ok(value::blank());
+    };
     Ok(match (about.unit, about.unit_type) {
         (None, Some(unit_type)) => Handle::new(Referent::RowlessUnit, game.name(unit_type)).into(),
         (unit, _) => Handle::row::<UnitId>(game, unit),
     })
 }
 
+fn phase(context: &mut HookContext, _: &Args) -> Answer {
+    let phase = context.event.of_figure(|about| Some(about.phase.clone()));
+    Ok(value::of_text(&phase.unwrap_or_default()))
+}
+
 fn place(context: &mut HookContext, _: &Args) -> Answer {
     Ok(
-        match (context.event.about.place, context.event.about.battle) {
+        match (
+            context.event.of_figure(|about| about.place),
+            context.event.of_figure(|about| about.battle),
+        ) {
             (None, Some((battle, _))) => battles::place(&context.turn, battle),
             (place, _) => Handle::row::<PlaceId>(&context.turn.game, place),
         },
@@ -134,7 +144,7 @@ fn place(context: &mut HookContext, _: &Args) -> Answer {
 }
 
 fn side(context: &HookContext, is_enemy: bool) -> Dynamic {
-    let Some((battle, role)) = context.event.about.battle else {
+    let Some((battle, role)) = context.event.of_figure(|about| about.battle) else {
         return value::blank();
     };
     let role = if is_enemy { role.enemy() } else { role };
@@ -142,7 +152,7 @@ fn side(context: &HookContext, is_enemy: bool) -> Dynamic {
 }
 
 fn battle(context: &mut HookContext, _: &Args) -> Answer {
-    Ok(match context.event.about.battle {
+    Ok(match context.event.of_figure(|about| about.battle) {
         Some((battle, _)) => Handle::battle(&context.turn, battle),
         None => value::blank(),
     })

@@ -131,7 +131,7 @@ fn place(context: &mut HookContext, args: &Args) -> Answer {
     let place = match (args.referent(context, 0), value::kind(args.at(0))) {
         (Some(Referent::Row(row)), "unit") => row.to().and_then(|unit| game.place_of(unit)),
         (Some(Referent::Row(row)), "place") => row.to(),
-        (Some(Referent::RowlessUnit), _) => context.event.about.place,
+        (Some(Referent::RowlessUnit), _) => context.event.of_figure(|about| about.place),
         _ => args
             .units(context, 0)?
             .first()
@@ -143,7 +143,7 @@ fn place(context: &mut HookContext, args: &Args) -> Answer {
 fn unit_type(context: &mut HookContext, args: &Args) -> Answer {
     let unit_type = match args.referent(context, 0) {
         Some(Referent::Row(row)) => row.to().and_then(|unit| context.turn.game.type_of(unit)),
-        _ => context.event.about.unit_type,
+        _ => context.event.of_figure(|about| about.unit_type),
     };
     Ok(Handle::row::<TypeId>(&context.turn.game, unit_type))
 }

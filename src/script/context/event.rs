@@ -12,8 +12,8 @@ const MOST_LINES: usize = 5000;
 #[derive(Default)]
 pub struct HookEvent {
     pub figure: Figure,
-    /// Whose figure it is, and where.
-    pub about: About,
+    /// Whose figure it is, and where. `None` in a hook that is not about a figure.
+    pub about: Option<About>,
     pub order: Option<Order>,
     pub battle: Option<BattleId>,
     /// The losses that each side of the battle takes when the hook ends.
@@ -85,5 +85,12 @@ impl HookEvent {
         }
         self.figure.apply(op, amount).is_changed_by_ability = true;
         Ok(())
+    }
+}
+
+impl HookEvent {
+    /// Something of the figure that the hook is about, if it is about one.
+    pub fn of_figure<T>(&self, read: impl FnOnce(&About) -> Option<T>) -> Option<T> {
+        self.about.as_ref().and_then(read)
     }
 }

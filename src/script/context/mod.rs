@@ -66,7 +66,9 @@ impl HookContext {
                 Holder::Leader(leader) => Some(game.nation_of_leader(leader)),
                 Holder::Unit(unit) => Some(game.nation_of(unit)),
             },
-            Referent::RowlessUnit | Referent::Figure => Some(self.event.about.nation),
+            Referent::RowlessUnit | Referent::Figure => {
+                self.event.of_figure(|about| Some(about.nation))
+            }
             Referent::Order(of) => self.order(of).map(|order| order.nation),
             Referent::Side(battle, role) => Some(self.turn.battle(battle).side(role).nation()),
             Referent::OwnRow { .. } | Referent::BareName | Referent::Battle(_) => None,
@@ -207,7 +209,9 @@ impl HookContext {
     }
 
     fn figure_in_words(&self) -> String {
-        let about = &self.event.about;
+        let Some(about) = &self.event.about else {
+            return "a figure".into();
+        };
         let holder = about
             .unit
             .map_or(Holder::Nation(about.nation), Holder::Unit);

@@ -42,7 +42,7 @@ impl BattleRules for BattlelineBattle {
     /// The next turn could not be played with a unit that has no men or no arm.
     fn check_recruits(&self, turn: &Turn, order: &Order) -> Result<(), Ending> {
         let game = &turn.game;
-        let kind = order.target::<TypeId>().unwrap_or_default();
+        let kind = order.needed_target::<TypeId>()?;
         turn.price(kind)?;
         if game.get(kind, unit_type::MEN).unwrap_or_default() == 0
             || self.0.arm_of(game, kind).is_none()

@@ -81,7 +81,7 @@ impl Plan {
 }
 
 /// An option's value, also from a special order, whose options are as they were typed.
-fn option<T: Stored>(game: &Game, order: &Order, option: &Column) -> T {
+fn option<T: Stored + Default>(game: &Game, order: &Order, option: &Column) -> T {
     let typed = order
         .options
         .iter()

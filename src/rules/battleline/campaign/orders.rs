@@ -117,7 +117,15 @@ fn give_battle(turn: &mut Turn, contingents: &[Contingent]) {
     let Some((first, _)) = contingents.first() else {
         return;
     };
-    let target: NationId = first.target().unwrap_or_default();
+    let target: NationId = match first.needed_target() {
+        Ok(target) => target,
+        Err(ending) => {
+            for (order, _) in contingents {
+                turn.close(order.row, ending.clone());
+            }
+            return;
+        }
+    };
     let units = contingents
         .iter()
         .flat_map(|(_, units)| units)
@@ -233,7 +241,7 @@ pub fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
             "it is blank, and the new units must stand somewhere",
         ));
     }
-    shared_orders::Recruits::of(game, order).check_number(game)?;
+    shared_orders::Recruits::of(game, order)?.check_number(game)?;
     shared_orders::carry_out(turn, order)
 }
 

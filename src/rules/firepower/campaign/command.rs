@@ -160,10 +160,10 @@ impl Firepower {
             units.extend(sent);
         }
         let first = shares[0].order;
-        let battle = self.fight(
-            turn,
-            Clash::of(first, first.target().unwrap_or_default(), units.clone()),
-        );
+        let clash = first
+            .target()
+            .map(|target| Clash::of(first, target, units.clone()));
+        let battle = clash.and_then(|clash| self.fight(turn, clash));
         for unit in units {
             reserved.remove(&unit);
             forget_if_destroyed(&mut turn.game, unit);

@@ -51,7 +51,7 @@ impl Firepower {
 
     /// Judged by what the giver can see, or else a free order would find out hidden units.
     fn cede(&self, turn: &mut Turn, order: &Order, place: PlaceId) -> Verdict {
-        let target: NationId = order.target().unwrap_or_default();
+        let target: NationId = order.needed_target()?;
         let giver = turn.game.name(order.nation).to_owned();
         let taker = turn.game.name(target).to_owned();
         if self.seen_owners.owner(place, Some(order.nation)) != Some(order.nation) {

@@ -31,7 +31,11 @@ impl Facts {
         }
     }
 
-    pub fn nation<T: Stored>(&self, nation: NationId, field: impl AnyField<NationId, T>) -> T {
+    pub fn nation<T: Stored + Default>(
+        &self,
+        nation: NationId,
+        field: impl AnyField<NationId, T>,
+    ) -> T {
         T::from_value(
             self.nations
                 .value(nation.index(), field.under(self.declared).slot),
@@ -40,7 +44,11 @@ impl Facts {
     }
 
     /// In a game with no map, every fact of the place is blank.
-    pub fn place<T: Stored>(&self, place: Option<PlaceId>, field: impl AnyField<PlaceId, T>) -> T {
+    pub fn place<T: Stored + Default>(
+        &self,
+        place: Option<PlaceId>,
+        field: impl AnyField<PlaceId, T>,
+    ) -> T {
         place
             .and_then(|place| {
                 T::from_value(

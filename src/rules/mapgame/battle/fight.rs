@@ -15,10 +15,7 @@ impl MapgameBattle {
     pub(super) fn score_both(&self, turn: &mut Turn, battle: BattleId, attack: &Order) {
         let fight = turn.battle(battle);
         let [attacker, defender] = Role::BOTH.map(|role| fight.side(role).nation());
-        let no_plan = Order {
-            nation: defender,
-            ..Order::default()
-        };
+        let no_plan = Order::blank(defender);
         let defence = orders::defence(turn, defender, &fight.site).unwrap_or(&no_plan);
         let helpers: [Vec<Order>; 2] = [(attacker, defender), (defender, attacker)]
             .map(|(us, them)| orders::helpers(turn, us, them).cloned().collect());

@@ -122,10 +122,7 @@ pub fn as_attack(game: &Game, clash: &Clash) -> Order {
                 ..order.clone()
             }
         }
-        None => Order {
-            nation: clash.nation,
-            ..Order::default()
-        },
+        None => Order::blank(clash.nation),
     }
 }
 

@@ -344,11 +344,11 @@ impl Sum<'_> {
         self.field.nation(self.role)
     }
 
-    fn ours<T: Stored>(&self, fact: impl AnyField<NationId, T>) -> T {
+    fn ours<T: Stored + Default>(&self, fact: impl AnyField<NationId, T>) -> T {
         self.field.facts.nation(self.nation(), fact)
     }
 
-    fn theirs<T: Stored>(&self, fact: impl AnyField<NationId, T>) -> T {
+    fn theirs<T: Stored + Default>(&self, fact: impl AnyField<NationId, T>) -> T {
         self.field
             .facts
             .nation(self.field.nation(self.role.enemy()), fact)
@@ -358,7 +358,7 @@ impl Sum<'_> {
         self.ours(fact) > self.theirs(fact)
     }
 
-    fn here<T: Stored>(&self, fact: impl AnyField<PlaceId, T>) -> T {
+    fn here<T: Stored + Default>(&self, fact: impl AnyField<PlaceId, T>) -> T {
         self.field.facts.place(self.field.place, fact)
     }
 

@@ -57,7 +57,9 @@ impl Muster for Regiments {
             return false;
         };
         let first = &arrivals[0].order;
-        let first_target = first.target().unwrap_or_default();
+        let Some(first_target) = first.target() else {
+            return false;
+        };
         let nations = |target: NationId| -> BTreeSet<NationId> {
             let defenders = self.defenders(game, first.place, target, &[first.nation, nation]);
             let owner = first
@@ -87,7 +89,11 @@ impl Muster for Regiments {
 
     fn give_battle(&self, turn: &mut Turn, arrivals: Vec<Arrival>) {
         let first = &arrivals[0];
-        let target = first.order.target().unwrap_or_default();
+        let target = match first.order.needed_target() {
+            Ok(target) => target,
+            // Nobody joins an attack that has no target.
+            Err(ending) => return close(turn, &first.order, ending),
+        };
         let place = first.order.place;
         let survivors = |arrival: &Arrival| {
             turn.game

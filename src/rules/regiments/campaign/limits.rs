@@ -26,16 +26,14 @@ enum People {
 }
 
 impl Draft {
-    /// Men of the same type, source and home as a row's.
-    pub fn like(game: &Game, unit: UnitId, men: i64) -> Self {
-        let source = game.get(unit, unit::SOURCE);
-        let home = game.get(unit, unit::HOME);
-        Self {
-            kind: game.type_of(unit).unwrap_or_default(),
+    /// Men of the same type, source and home as a row's. A row with no type counts against no limit.
+    pub fn like(game: &Game, unit: UnitId, men: i64) -> Option<Self> {
+        Some(Self {
+            kind: game.type_of(unit)?,
             men,
-            source,
-            home,
-        }
+            source: game.get(unit, unit::SOURCE),
+            home: game.get(unit, unit::HOME),
+        })
     }
 }
 

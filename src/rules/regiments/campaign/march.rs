@@ -372,7 +372,9 @@ fn columns(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> V
         .unwrap_or_default();
     let mut columns: Vec<Column> = vec![];
     for (unit, own) in marchers {
-        let from = game.place_of(unit).unwrap_or_default();
+        let Some(from) = game.place_of(unit) else {
+            continue;
+        };
         let speed = if separately { own } else { slowest };
         match columns
             .iter_mut()
@@ -440,7 +442,6 @@ fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
         let site = game.name(goal).into();
         let target = target.map_or(Value::Blank, Value::Nation);
         Order {
-            nation,
             name,
             is_standing: true,
             is_under_way: true,
@@ -448,7 +449,7 @@ fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
             place: Some(goal),
             site,
             target,
-            ..Order::default()
+            ..Order::blank(nation)
         }
     };
     let mut orders: Vec<Order> = marches.into_iter().map(order).collect();

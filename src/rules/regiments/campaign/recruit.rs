@@ -13,7 +13,7 @@ use crate::turn::{Amount, Die, Ending, Figure, Order, Turn, Verdict};
 
 impl Regiments {
     pub(super) fn recruit(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let recruits = Recruits::of(&turn.game, order);
+        let recruits = Recruits::of(&turn.game, order)?;
         let troop = self.troops.of_type(recruits.unit_type);
         let source: Text = order.option(SOURCE.name).unwrap_or_default();
         let men = recruits.men();
@@ -196,7 +196,7 @@ fn mercenaries_hired(turn: &Turn, nation: NationId) -> i64 {
         .remembered(CampaignOrder::Recruit)
         .filter(|order| order.nation == nation)
     {
-        men += Recruits::of(&turn.game, order).men();
+        men += Recruits::of(&turn.game, order).map_or(0, |recruits| recruits.men());
     }
     men
 }

@@ -16,7 +16,7 @@ const COST_PLACES: u32 = 6;
 impl Regiments {
     /// The first unit's row becomes the new unit, so that it keeps its ID, its name and the GM's own columns.
     pub(super) fn upgrade(&self, turn: &mut Turn, order: &Order) -> Verdict {
-        let kind: TypeId = order.target().unwrap_or_default();
+        let kind: TypeId = order.needed_target()?;
         let units = turn.pick_whole_units(order, &order.units)?;
         let &first = units
             .first()
@@ -110,13 +110,9 @@ impl Regiments {
         }
         let old = units
             .iter()
-            .map(|&unit| Draft::like(game, unit, -game.men_in_all(&[unit])));
-        let drafts: Vec<Draft> = old
-            .chain([Draft {
-                kind,
-                ..Draft::like(game, first, troop.men)
-            }])
-            .collect();
+            .filter_map(|&unit| Draft::like(game, unit, -game.men_in_all(&[unit])));
+        let new = Draft::like(game, first, troop.men).map(|draft| Draft { kind, ..draft });
+        let drafts: Vec<Draft> = old.chain(new).collect();
         self.check_manpower(turn, order, &drafts)
     }
 
@@ -129,7 +125,7 @@ impl Regiments {
         units.retain(|&unit| missing(game, unit) > 0);
         let draft =
             |&unit: &UnitId| Draft::like(game, unit, missing(game, unit) * game.count(unit));
-        let drafts: Vec<Draft> = units.iter().map(draft).collect();
+        let drafts: Vec<Draft> = units.iter().filter_map(draft).collect();
         if drafts.is_empty() {
             return Err(Ending::done(
                 "they are at full strength already, so it cost nothing",
