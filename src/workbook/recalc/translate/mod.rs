@@ -147,7 +147,11 @@ impl Translator<'_> {
             })?,
             _ => self.operation(node, context)?,
         };
-        self.met_cut_array |= term.is_cut && term.shape == Shape::Array;
+        if term.shape == Shape::Array {
+            self.met_cut_array |= term.is_cut;
+            // An array is held in memory whole, and a column times a row makes a large one.
+            self.cost = self.cost.max(4 * self.cells_in(&term));
+        }
         (term.text.len() <= LONGEST_TRANSLATION).then_some(term)
     }
 

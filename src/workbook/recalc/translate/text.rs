@@ -112,10 +112,12 @@ impl Translator<'_> {
 
     /// `TEXT(value, format)`. The format must be written out, and be an everyday one.
     pub(super) fn formatted(&mut self, call: &Invocation) -> Option<Term> {
-        let [value, format @ Node::StringKind(code)] = call.arguments else {
+        let [value, Node::StringKind(code)] = call.arguments else {
             return None;
         };
-        let shown = if is_date_format(code) {
+        let mut format = Node::StringKind(code.clone());
+        let shown = if is_date_format(&code.to_lowercase()) {
+            format = Node::StringKind(code.to_lowercase());
             "IF(OR($1<61,$1>2958465),GIVE_UP,TEXT(INT($1),$2))".to_owned()
         } else {
             // IronCalc would round a half the wrong way. Whether a number that rounds to 0 keeps its sign, or its
@@ -127,7 +129,7 @@ impl Translator<'_> {
                     TEXT(ROUND($1,{places})+0,$2))"
             )
         };
-        let format = self.term(format, call.context)?;
+        let format = self.term(&format, call.context)?;
         let value = self.value(value, call.context)?;
         self.for_each(vec![value], |this, value| {
             let mut bindings = Bindings::default();
@@ -144,7 +146,9 @@ impl Translator<'_> {
 }
 
 fn is_date_format(code: &str) -> bool {
-    let mut parts = code.split(['-', '/', ' ', ',']).filter(|it| !it.is_empty());
+    let mut parts = code
+        .split(['-', '/', '.', ' ', ','])
+        .filter(|it| !it.is_empty());
     code.starts_with(['d', 'm', 'y']) && parts.all(|part| DATE_PARTS.contains(&part))
 }
 
