@@ -62,7 +62,7 @@ impl Book {
     /// Reads a file of the GM's that is already in memory.
     pub fn from_bytes(file_name: &str, bytes: Vec<u8>) -> Result<Self, Problem> {
         let (mut book, gaps) = Self::read(file_name, bytes, &Limits::game())?;
-        book.unsaved = recalc::mend(&mut book.sheets, &book.outline, gaps);
+        book.unsaved = recalc::fill_gaps(&mut book.sheets, &book.outline, gaps);
         let dropped = recalc::drop_fallbacks(&mut book.sheets, &book.outline);
         book.unsaved.extend(dropped);
         Ok(book)

@@ -18,14 +18,14 @@ pub fn is_plain_sum(formula: &str) -> bool {
 
 /// A formula as it reads wherever its cells have moved to, and whichever program saved it.
 pub fn without_references(formula: &str) -> String {
-    let piece = |(text, token): (&str, Token)| match token {
-        Token::Reference(_) => "@".into(),
-        Token::Text => text.to_owned(),
-        _ => text.trim().to_uppercase(),
-    };
-    let plain: String = tokens(&super::google::as_written(formula))
-        .map(piece)
-        .collect();
+    let mut plain = String::new();
+    for (text, token) in tokens(&super::google::as_written(formula)) {
+        match token {
+            Token::Reference(_) => plain.push('@'),
+            Token::Text => plain += text,
+            _ => plain += &text.trim().to_uppercase(),
+        }
+    }
     plain
         .replace("_XLFN.", "")
         .replace("TRUE()", "TRUE")
@@ -83,9 +83,8 @@ pub(super) fn sum_reaching(formula: &str, total: f64) -> Option<String> {
     });
     // The digits past these are the noise of binary fractions.
     let decimals = (13 - largest.log10().floor() as i32).max(0) as usize;
-    let tidy = |number: f64| format!("{number:.decimals$}").parse().unwrap_or(number);
     let old: f64 = terms.iter().sum();
-    let change: f64 = tidy(total - old);
+    let change = rounded(total - old, decimals);
     if change == 0.0 {
         return Some(formula.to_owned());
     }
@@ -93,8 +92,12 @@ pub(super) fn sum_reaching(formula: &str, total: f64) -> Option<String> {
     Some(if longer.len() < LONGEST_FORMULA {
         longer
     } else {
-        format!("{}{change:+}", tidy(old))
+        format!("{}{change:+}", rounded(old, decimals))
     })
+}
+
+fn rounded(number: f64, decimals: usize) -> f64 {
+    format!("{number:.decimals$}").parse().unwrap_or(number)
 }
 
 /// A formula with each reference as `change` leaves it, or `#REF!` where it gives `None`. It is also

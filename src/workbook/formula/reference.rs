@@ -40,15 +40,15 @@ impl<'a> Reference<'a> {
     pub(super) fn between(first: &str, second: Option<&str>) -> Option<Self> {
         let start = corner(first)?;
         let end = second.map_or(Some(start), corner)?;
-        let span = |ends| match ends {
-            (Some(a @ Edge { .. }), Some(b @ Edge { .. })) => {
-                Some(Some(if a.at <= b.at { [a, b] } else { [b, a] }))
-            }
-            (None, None) if second.is_some() => Some(None),
-            _ => None,
-        };
-        let rows = span((start.0, end.0))?;
-        let columns = span((start.1, end.1))?;
+        // Only a range may leave out its rows or its columns, and then at both its corners.
+        let is_whole = start.0.is_none() || start.1.is_none();
+        let are_alike =
+            start.0.is_some() == end.0.is_some() && start.1.is_some() == end.1.is_some();
+        if !are_alike || (is_whole && second.is_none()) {
+            return None;
+        }
+        let rows = start.0.zip(end.0).map(in_order);
+        let columns = start.1.zip(end.1).map(in_order);
         Some(Self {
             prefix: "",
             rows,
@@ -59,9 +59,8 @@ impl<'a> Reference<'a> {
 
     /// A reference to an area, with no `$`.
     pub fn to(area: Area) -> Self {
-        let edges = |ends: [u32; 2]| Some(ends.map(|at| Edge { at, fixed: false }));
-        let rows = edges([area.top, area.bottom]);
-        let columns = edges([area.left, area.right]);
+        let rows = Some([area.top, area.bottom].map(Edge::relative));
+        let columns = Some([area.left, area.right].map(Edge::relative));
         Self {
             prefix: "",
             rows,
@@ -71,11 +70,8 @@ impl<'a> Reference<'a> {
     }
 
     pub fn area(&self) -> Area {
-        let ends = |edges: Option<[Edge; 2]>, last| {
-            edges.map_or([0, last], |edges| edges.map(|edge| edge.at))
-        };
-        let ([top, bottom], [left, right]) =
-            (ends(self.rows, LAST_ROW), ends(self.columns, LAST_COLUMN));
+        let [top, bottom] = places(self.rows, LAST_ROW);
+        let [left, right] = places(self.columns, LAST_COLUMN);
         Area {
             top,
             left,
@@ -86,11 +82,12 @@ impl<'a> Reference<'a> {
 
     /// The same way of writing, for other cells.
     pub fn with_area(self, area: Area) -> Self {
-        let place = |edges: Option<[Edge; 2]>, first, last| {
-            edges.map(|[a, b]| [Edge { at: first, ..a }, Edge { at: last, ..b }])
-        };
-        let rows = place(self.rows, area.top, area.bottom);
-        let columns = place(self.columns, area.left, area.right);
+        let rows = self
+            .rows
+            .map(|edges| placed_at(edges, area.top, area.bottom));
+        let columns = self
+            .columns
+            .map(|edges| placed_at(edges, area.left, area.right));
         Self {
             rows,
             columns,
@@ -101,25 +98,14 @@ impl<'a> Reference<'a> {
 
     /// What it becomes in a copy of its formula. `None` if that is off the sheet.
     pub fn copied(self, rows: i64, columns: i64) -> Option<Self> {
-        let shift = |edges: Option<[Edge; 2]>, by: i64, last: u32| {
-            let Some(edges) = edges else {
-                return Some(None);
-            };
-            let [a, b] = edges.map(|edge| {
-                let at = u32::try_from(i64::from(edge.at) + if edge.fixed { 0 } else { by }).ok();
-                Some(Edge {
-                    at: at.filter(|&at| at <= last)?,
-                    ..edge
-                })
-            });
-            let (a, b) = (a?, b?);
-            Some(Some(if a.at <= b.at { [a, b] } else { [b, a] }))
-        };
-        Some(Self {
-            rows: shift(self.rows, rows, LAST_ROW)?,
-            columns: shift(self.columns, columns, LAST_COLUMN)?,
-            ..self
-        })
+        let mut copy = self;
+        if let Some(edges) = &mut copy.rows {
+            *edges = shifted(*edges, rows, LAST_ROW)?;
+        }
+        if let Some(edges) = &mut copy.columns {
+            *edges = shifted(*edges, columns, LAST_COLUMN)?;
+        }
+        Some(copy)
     }
 
     /// The sheet that it names, if any. A run of sheets is `First:Last`.
@@ -140,6 +126,36 @@ impl<'a> Reference<'a> {
             },
         )
     }
+}
+
+impl Edge {
+    /// A row or a column with no `$`.
+    fn relative(at: u32) -> Self {
+        Self { at, fixed: false }
+    }
+}
+
+fn in_order((a, b): (Edge, Edge)) -> [Edge; 2] {
+    if a.at <= b.at { [a, b] } else { [b, a] }
+}
+
+/// Where two edges are. With none, a reference runs from 0 to `last`.
+fn places(edges: Option<[Edge; 2]>, last: u32) -> [u32; 2] {
+    edges.map_or([0, last], |edges| edges.map(|edge| edge.at))
+}
+
+/// Two edges at other places, each keeping its `$`.
+fn placed_at([a, b]: [Edge; 2], first: u32, last: u32) -> [Edge; 2] {
+    [Edge { at: first, ..a }, Edge { at: last, ..b }]
+}
+
+/// Two edges, with those that have no `$` moved. `None` if one would be before 0 or past `last`.
+fn shifted(mut edges: [Edge; 2], by: i64, last: u32) -> Option<[Edge; 2]> {
+    for edge in edges.iter_mut().filter(|edge| !edge.fixed) {
+        let at = u32::try_from(i64::from(edge.at) + by).ok()?;
+        edge.at = (at <= last).then_some(at)?;
+    }
+    Some(in_order(edges.into()))
 }
 
 /// The row and the column of `$B2`, `B` or `2`.

@@ -51,6 +51,7 @@ fn named(formula: &str) -> (usize, Token<'_>) {
         return (length + part.len(), Token::Table { name, part });
     }
     if let Some(second) = after.strip_prefix(':') {
+        // The second corner may repeat the sheet's name. Before a bracket or a `!`, its word is no corner at all.
         let second = second.strip_prefix(prefix).unwrap_or(second);
         let (last, after) = second.split_at(word(second));
         if let Some(range) =
@@ -103,11 +104,12 @@ fn is_in_word(c: char) -> bool {
         || !(c.is_ascii() || c.is_whitespace())
 }
 
+/// The length of the word that a text starts with.
 fn word(text: &str) -> usize {
     text.find(|c| !is_in_word(c)).unwrap_or(text.len())
 }
 
-/// The length of what the first character opens, in which that character is doubled.
+/// The length of a quotation, up to its closing mark. A mark that is doubled does not close it.
 fn quoted(text: &str) -> usize {
     let bytes = text.as_bytes();
     let mut at = 1;

@@ -5,8 +5,8 @@ use petgraph::algo::{astar, kosaraju_scc, toposort};
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{EdgeFiltered, EdgeRef};
 
-use super::Grid;
-use super::resolve::{Formula, Resolver};
+use super::BookCells;
+use super::resolve::{ResolvedFormula, Resolver};
 use crate::workbook::formula::{Token, tokens};
 use crate::workbook::google::{self, GoogleFormula};
 use crate::workbook::outline::{Outline, Spot};
@@ -33,7 +33,7 @@ pub struct Diagnosis {
 
 /// Follows formulas back through the cells that are out of date or hold errors.
 pub struct Tracer<'a> {
-    grid: Grid<'a>,
+    grid: BookCells<'a>,
     resolver: Resolver<'a>,
     /// The first cell of the array that each of its other cells belongs to.
     array_members: HashMap<Spot, Spot>,
@@ -42,7 +42,7 @@ pub struct Tracer<'a> {
 }
 
 /// Formulas, each with an edge to those that it reads.
-type Readings = DiGraph<Formula, ()>;
+type Readings = DiGraph<ResolvedFormula, ()>;
 
 /// A branch of an `IF` through which a formula reads another in its circle.
 struct IfBranch {
@@ -54,7 +54,7 @@ struct IfBranch {
 
 impl<'a> Tracer<'a> {
     pub fn new(sheets: &'a [&'a Sheet], outline: &'a Outline) -> Self {
-        let grid = Grid { sheets, outline };
+        let grid = BookCells { sheets, outline };
         let unusable = grid.formulas().filter(|&spot| {
             let content = grid.cell(spot).map(|cell| &cell.content);
             matches!(content, Some(Content::Stale | Content::Error(_)))
@@ -124,7 +124,7 @@ impl<'a> Tracer<'a> {
         self.array_members.get(&cell).copied().unwrap_or(cell)
     }
 
-    fn unusable_inputs(&self, formula: &Formula) -> Vec<Spot> {
+    fn unusable_inputs(&self, formula: &ResolvedFormula) -> Vec<Spot> {
         let mut inputs = Vec::new();
         for &(sheet, area) in &formula.inputs {
             let start = self

@@ -2,25 +2,26 @@
 
 use foldhash::HashMap;
 
-use super::Grid;
+use super::BookCells;
 use crate::workbook::Area;
 use crate::workbook::formula::{Reference, Token, quoted_sheet, tokens};
 use crate::workbook::guard::LONGEST_FORMULA;
 use crate::workbook::outline::{ExcelTable, Spot};
+use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
 
 /// How many names deep a name may be defined.
 const DEEPEST: u32 = 12;
 
 /// Finds sheets, names and tables as formulas do, in any case.
 pub struct Expander<'a> {
-    grid: Grid<'a>,
+    grid: BookCells<'a>,
     sheets: HashMap<String, usize>,
     names: HashMap<(Option<usize>, String), &'a str>,
     tables: HashMap<String, &'a ExcelTable>,
 }
 
 impl<'a> Expander<'a> {
-    pub fn new(grid: Grid<'a>) -> Self {
+    pub fn new(grid: BookCells<'a>) -> Self {
         let names = grid
             .outline
             .names
@@ -58,6 +59,7 @@ impl<'a> Expander<'a> {
         out
     }
 
+    /// Adds a formula to `out`, spelt out. It is the meaning of a name if `depth` is over 0.
     fn write(&self, formula: &str, spot: Spot, depth: u32, out: &mut String) {
         let mut in_spill = false;
         let mut reference_start = None;
@@ -111,6 +113,7 @@ impl<'a> Expander<'a> {
             .filter(|text| !text.is_empty())
     }
 
+    /// The cells that the array starting at `first` fills, which Excel writes as `B2#`.
     fn spill(&self, first: Reference, spot: Spot) -> Option<String> {
         let Area {
             top: row,
@@ -159,29 +162,12 @@ impl<'a> Expander<'a> {
         };
         let mut rows = None::<Area>;
         let mut columns = None::<Area>;
-        let row = |row| Area {
-            top: row,
-            bottom: row,
-            ..table.area
-        };
         for (is_special, item) in items(part) {
-            let (found, area) = match item.to_lowercase().as_str() {
-                "#all" if is_special => (&mut rows, table.area),
-                "#data" if is_special => (&mut rows, table.data()),
-                "#headers" if is_special && table.has_header => (&mut rows, row(table.area.top)),
-                "#totals" if is_special && table.has_totals => (&mut rows, row(table.area.bottom)),
-                "#this row" if is_special => (
-                    &mut rows,
-                    Some(row(spot.row)).filter(|row| row.overlaps(&table.data()))?,
-                ),
-                title => {
-                    let is_it = |name: &str| name.to_lowercase().trim() == title.trim();
-                    let at = table
-                        .columns
-                        .iter()
-                        .position(|column| is_it(&column.name))?;
-                    (&mut columns, Area::cell(0, table.area.left + at as u32))
-                }
+            let item = item.to_lowercase();
+            // Several items make the smallest area that holds them all.
+            let (found, area) = match is_special {
+                true => (&mut rows, table_rows(table, &item, spot)?),
+                false => (&mut columns, table_column(table, &item)?),
             };
             *found = Some(found.map_or(area, |found| found.with(area)));
         }
@@ -206,6 +192,30 @@ impl<'a> Expander<'a> {
     }
 }
 
+/// The rows of a table that an item such as `#totals` means, in a formula at `spot`.
+fn table_rows(table: &ExcelTable, item: &str, spot: Spot) -> Option<Area> {
+    let row = match item {
+        "#all" => return Some(table.area),
+        "#data" => return Some(table.data()),
+        "#headers" if table.has_header => table.area.top,
+        "#totals" if table.has_totals => table.area.bottom,
+        "#this row" if (table.data().top..=table.data().bottom).contains(&spot.row) => spot.row,
+        _ => return None,
+    };
+    Some(Area {
+        top: row,
+        bottom: row,
+        ..table.area
+    })
+}
+
+/// A cell in the table's column of this title, which is in lower case.
+fn table_column(table: &ExcelTable, title: &str) -> Option<Area> {
+    let mut columns = table.columns.iter();
+    let at = columns.position(|column| column.name.to_lowercase().trim() == title.trim())?;
+    Some(Area::cell(0, table.area.left + at as u32))
+}
+
 /// The innermost items of a table reference's brackets, each with whether it is one like `#All`.
 fn items(part: &str) -> Vec<(bool, String)> {
     let mut items = Vec::new();
@@ -225,6 +235,7 @@ fn items(part: &str) -> Vec<(bool, String)> {
     items
 }
 
+/// Whether every row and column of a reference has a `$`.
 fn is_fixed(cells: &Reference) -> bool {
     cells
         .rows
@@ -236,16 +247,13 @@ fn is_fixed(cells: &Reference) -> bool {
 
 /// A name's reference with no `$` is written as if used in A1, and wraps round the edges of the sheet.
 fn relative(mut cells: Reference, spot: Spot) -> Reference {
-    use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
     for (edges, by, last) in [
         (&mut cells.rows, spot.row, LAST_ROW),
         (&mut cells.columns, spot.column, LAST_COLUMN),
     ] {
-        edges
-            .iter_mut()
-            .flatten()
-            .filter(|edge| !edge.fixed)
-            .for_each(|edge| edge.at = (edge.at + by) % (last + 1));
+        for edge in edges.iter_mut().flatten().filter(|edge| !edge.fixed) {
+            edge.at = (edge.at + by) % (last + 1);
+        }
     }
     cells
 }

@@ -4,25 +4,29 @@ use std::collections::BTreeMap;
 
 use foldhash::HashMap;
 
-use super::resolve::Formula;
+use super::resolve::ResolvedFormula;
 use crate::workbook::outline::Spot;
 
-/// The formulas that are among `seeds` or depend, however indirectly, on those or on `cells`, by their
-/// places in the list. Volatile ones keep their values, and so depend on nothing.
+/// Tells for each formula whether it is reached: whether its place in the list is among `seeds`, or it depends,
+/// however indirectly, on those formulas or on `cells`. Volatile ones keep their values, and so depend on nothing.
 pub fn dependents(
-    formulas: &[&Formula],
+    formulas: &[&ResolvedFormula],
     seeds: Vec<usize>,
     cells: impl Iterator<Item = Spot>,
 ) -> Vec<bool> {
     let mut readers = Readers::new(formulas);
     let mut reached = vec![false; formulas.len()];
     let mut pending = seeds;
-    cells.for_each(|cell| readers.take(cell, &mut pending));
+    for cell in cells {
+        readers.take(cell, &mut pending);
+    }
     while let Some(index) = pending.pop() {
-        if !std::mem::replace(&mut reached[index], true) {
-            formulas[index]
-                .cells()
-                .for_each(|cell| readers.take(cell, &mut pending));
+        if reached[index] {
+            continue;
+        }
+        reached[index] = true;
+        for cell in formulas[index].cells() {
+            readers.take(cell, &mut pending);
         }
     }
     reached
@@ -38,18 +42,19 @@ struct Readers {
 }
 
 impl Readers {
-    fn new(formulas: &[&Formula]) -> Self {
+    fn new(formulas: &[&ResolvedFormula]) -> Self {
         let mut grouped = BTreeMap::<_, Vec<_>>::new();
-        for (index, formula) in formulas
-            .iter()
-            .enumerate()
-            .filter(|(_, formula)| !formula.is_volatile)
-        {
+        for (reader, formula) in formulas.iter().enumerate() {
+            if formula.is_volatile {
+                continue;
+            }
             for &(sheet, area) in &formula.inputs {
-                grouped
-                    .entry((sheet, area.left, area.right))
-                    .or_default()
-                    .push((area.top, area.bottom, index));
+                let group = grouped.entry((sheet, area.left, area.right)).or_default();
+                group.push(RowSpan {
+                    top: area.top,
+                    bottom: area.bottom,
+                    reader,
+                });
             }
         }
         let mut readers = Self {
@@ -76,34 +81,44 @@ impl Readers {
             .or_insert_with(|| {
                 let groups = self.columns.get(&cell.sheet).into_iter().flatten();
                 groups
-                    .filter(|group| (group.0..=group.1).contains(&cell.column))
-                    .map(|group| group.2)
+                    .filter(|&&(left, right, _)| (left..=right).contains(&cell.column))
+                    .map(|&(_, _, group)| group)
                     .collect()
             });
+        // A group with no spans left is not asked again.
         over.retain(|&group| self.groups[group].take(cell.row, found));
     }
 }
 
-/// Spans of rows, each with its reader, in a tree that finds those over a row without looking at the rest.
+/// The rows of a range that a formula reads.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct RowSpan {
+    top: u32,
+    bottom: u32,
+    /// The formula's place in the list.
+    reader: usize,
+}
+
+/// Spans of rows, in a binary tree that finds those over a row without looking at the rest.
+/// Node 1 is the root, the children of node `n` are `2n` and `2n + 1`, and each leaf is one span.
 struct Spans {
-    /// Top, bottom and reader, by their tops.
-    spans: Vec<(u32, u32, usize)>,
+    /// Sorted by their tops.
+    spans: Vec<RowSpan>,
     /// For each node, the row after the lowest bottom under it, or 0 once all those are taken.
     ends: Vec<u32>,
 }
 
 impl Spans {
-    fn new(mut spans: Vec<(u32, u32, usize)>) -> Self {
+    fn new(mut spans: Vec<RowSpan>) -> Self {
         spans.sort_unstable();
         let leaves = spans.len().next_power_of_two();
         let mut ends = vec![0; 2 * leaves];
-        ends[leaves..]
-            .iter_mut()
-            .zip(&spans)
-            .for_each(|(end, span)| *end = span.1 + 1);
-        (1..leaves)
-            .rev()
-            .for_each(|node| ends[node] = ends[2 * node].max(ends[2 * node + 1]));
+        for (end, span) in ends[leaves..].iter_mut().zip(&spans) {
+            *end = span.bottom + 1;
+        }
+        for node in (1..leaves).rev() {
+            ends[node] = ends[2 * node].max(ends[2 * node + 1]);
+        }
         Self { spans, ends }
     }
 
@@ -113,6 +128,7 @@ impl Spans {
         self.ends[1] > 0
     }
 
+    /// Takes them from under one node, which covers `count` spans from `first` on.
     fn take_under(
         &mut self,
         node: usize,
@@ -121,11 +137,11 @@ impl Spans {
         row: u32,
         found: &mut Vec<usize>,
     ) {
-        if self.ends[node] <= row || self.spans[first].0 > row {
+        if self.ends[node] <= row || self.spans[first].top > row {
             return;
         }
         if count == 1 {
-            found.push(self.spans[first].2);
+            found.push(self.spans[first].reader);
             self.ends[node] = 0;
         } else {
             self.take_under(2 * node, first, count / 2, row, found);

@@ -1,13 +1,12 @@
-//! What a formula reads, and the form in which the engine can work it out.
+//! Finds what each formula reads, and whether it can be worked out here.
 
 use foldhash::HashMap;
 use rayon::prelude::*;
 
-use super::Grid;
-use super::calls::{Call, Piece, bare, walk};
+use super::BookCells;
+use super::calls::{OpenCall, Piece, calls_any, function_names, pieces_of, walk};
 use super::expand::Expander;
 use super::translate::is_vouched_for;
-use crate::workbook::Area;
 use crate::workbook::change::Moves;
 use crate::workbook::dates::Epoch;
 use crate::workbook::formula::{Token, tokens};
@@ -15,14 +14,15 @@ use crate::workbook::google::{self, GoogleFormula};
 use crate::workbook::guard::LONGEST_FORMULA;
 use crate::workbook::outline::{Array, Spot};
 use crate::workbook::sheet::{LAST_COLUMN, LAST_ROW};
+use crate::workbook::{Area, Sheet};
 
-/// Their values come from the clock, the dice or the machine, so the stored ones stay.
+/// Functions whose values come from the clock, the dice or the machine. Their stored values stay.
 const VOLATILE: &[&str] = &["NOW", "TODAY", "RAND", "RANDBETWEEN", "RANDARRAY", "INFO"];
-/// They tell where cells are.
+/// Functions whose values depend on where cells are.
 const POSITIONAL: &[&str] = &["ROW", "CELL", "INDIRECT", "OFFSET", "FORMULATEXT"];
-/// Excel works out their arguments as arrays, even in an ordinary formula.
+/// Functions whose arguments Excel works out as arrays, even in an ordinary formula.
 const ON_ARRAYS: &[&str] = &["SUMPRODUCT", "LOOKUP", "FILTER", "SORT", "UNIQUE", "LET"];
-/// The engine counts their days from 1900, whatever the workbook does.
+/// Functions whose days the engine counts from 1900, whatever the workbook does.
 const CALENDAR: &[&str] = &[
     "DATE", "DAY", "EDATE", "EOMONTH", "MONTH", "TEXT", "WEEKDAY", "YEAR",
 ];
@@ -39,7 +39,7 @@ const EVERY_CELL: Area = Area {
 
 /// A formula, ready to be worked out.
 #[derive(Debug, Clone)]
-pub struct Formula {
+pub struct ResolvedFormula {
     pub spot: Spot,
     pub array: Option<Array>,
     /// In plain references. `None` if it cannot be worked out here.
@@ -50,13 +50,15 @@ pub struct Formula {
     pub cost: u64,
     /// A row and a column from which on its whole columns and rows hold nothing.
     pub end: (u32, u32),
-    /// Whether it also reads cells that its text does not name.
-    pub roams: bool,
+    /// Whether it also reads cells that its text does not name, as `INDIRECT` and `OFFSET` do.
+    pub has_hidden_inputs: bool,
+    /// Whether it calls one of the [`VOLATILE`] functions.
     pub is_volatile: bool,
+    /// Whether it calls one of the [`POSITIONAL`] functions.
     pub is_positional: bool,
 }
 
-impl Formula {
+impl ResolvedFormula {
     /// The cells that it fills.
     pub fn cells(&self) -> impl Iterator<Item = Spot> + use<> {
         let spot = self.spot;
@@ -72,25 +74,26 @@ impl Formula {
 
     /// Whether added rows can have changed its value by themselves, now that it reads as `new`.
     pub fn is_reshaped_as(&self, new: &Self, moves: &Moves) -> bool {
-        let is_split = |sheet: usize, area: Area| {
-            moves.sheets[sheet]
-                .inserts
-                .iter()
-                .any(|it| area.top < it.0 && it.0 <= area.bottom)
-        };
+        if self.is_volatile {
+            return false;
+        }
         let mut inputs = self.inputs.iter().zip(&new.inputs);
-        !self.is_volatile
-            && (inputs.any(|(old, new)| old.1.size() != new.1.size() || is_split(old.0, old.1))
-                || self.cells().count() != new.cells().count()
-                || (self.is_positional && (self.spot != new.spot || self.inputs != new.inputs)))
+        let has_other_range = inputs.any(|(&(sheet, old), (_, new))| {
+            old.size() != new.size() || gains_rows_inside(sheet, old, moves)
+        });
+        let has_moved = self.spot != new.spot || self.inputs != new.inputs;
+        has_other_range
+            || self.cells().count() != new.cells().count()
+            || (self.is_positional && has_moved)
     }
 }
 
-/// Makes the formulas of a workbook ready.
+/// Turns the formulas in a workbook's cells into [`ResolvedFormula`]s.
 pub struct Resolver<'a> {
-    grid: Grid<'a>,
+    grid: BookCells<'a>,
     expander: Expander<'a>,
-    members: HashMap<Spot, Spot>,
+    /// The first cell of the array that each of its other cells belongs to.
+    array_members: HashMap<Spot, Spot>,
     /// For each of Google's placeholders, the formulas that may fill it.
     fillers: HashMap<Spot, Vec<Spot>>,
     /// For each sheet, the last filled row of each column.
@@ -98,29 +101,22 @@ pub struct Resolver<'a> {
 }
 
 impl<'a> Resolver<'a> {
-    pub fn new(grid: Grid<'a>) -> Self {
-        let last_rows = grid.sheets.iter().map(|sheet| {
-            let mut last = Vec::new();
-            for (row, cell) in sheet
-                .rows
-                .iter()
-                .flat_map(|row| row.cells.iter().map(move |cell| (row, cell)))
-            {
-                last.resize(last.len().max(cell.column as usize + 1), 0);
-                last[cell.column as usize] = row.number;
-            }
-            last
-        });
+    pub fn new(grid: BookCells<'a>) -> Self {
         Self {
             grid,
             expander: Expander::new(grid),
-            members: grid.outline.array_members(),
+            array_members: grid.outline.array_members(),
             fillers: google::fillers(grid.sheets),
-            last_rows: last_rows.collect(),
+            last_rows: grid.sheets.iter().map(|sheet| last_rows(sheet)).collect(),
         }
     }
 
-    pub fn formulas(&self, spots: &[Spot]) -> Vec<Formula> {
+    pub fn all_formulas(&self) -> Vec<ResolvedFormula> {
+        let spots: Vec<Spot> = self.grid.formulas().collect();
+        self.formulas(&spots)
+    }
+
+    pub fn formulas(&self, spots: &[Spot]) -> Vec<ResolvedFormula> {
         spots
             .par_iter()
             .filter_map(|&spot| self.formula(spot))
@@ -128,127 +124,98 @@ impl<'a> Resolver<'a> {
     }
 
     /// The formula in a cell. An array's is in its first cell only.
-    pub fn formula(&self, spot: Spot) -> Option<Formula> {
-        let written = self
-            .grid
-            .cell(spot)?
-            .formula
-            .as_deref()
-            .filter(|_| !self.members.contains_key(&spot))?;
+    pub fn formula(&self, spot: Spot) -> Option<ResolvedFormula> {
+        let written = self.grid.cell(spot)?.formula.as_deref()?;
+        if self.array_members.contains_key(&spot) {
+            return None;
+        }
         if let Some(google) = GoogleFormula::parse(written) {
             return Some(self.googles_formula(&google, spot));
         }
         let text = self.expander.expand(written, spot);
-        let pieces: Vec<_> = tokens(&text)
-            .filter(|(piece, _)| !piece.trim().is_empty())
-            .collect();
-        let functions: Vec<&str> = pieces
-            .iter()
-            .filter(|it| it.1 == Token::Function)
-            .map(|it| bare(it.0))
-            .collect();
-        let calls = |names: &[&str]| {
-            functions
-                .iter()
-                .any(|function| names.iter().any(|it| it.eq_ignore_ascii_case(function)))
-        };
+        let pieces = pieces_of(&text);
+        let functions = function_names(&pieces);
         let inputs = self.inputs(&pieces, spot);
-        let is_defined = |function: &&str| self.expander.name("", function, spot).is_some();
-        let roams = calls(&["INDIRECT", "OFFSET", "TABLE"])
-            || pieces.iter().any(|it| it.0 == ":")
-            || functions.iter().any(is_defined);
-        let is_volatile =
-            calls(VOLATILE) || (calls(&["CELL"]) && text.to_lowercase().contains("\"filename\""));
         let array = self.grid.outline.arrays.get(&spot).copied();
+
+        // A range such as `A1:INDEX(...)` hides its cells too, and so does a function that the workbook defines.
+        let has_hidden_inputs = calls_any(&functions, &["INDIRECT", "OFFSET", "TABLE"])
+            || pieces.iter().any(|&(piece, _)| piece == ":")
+            || functions
+                .iter()
+                .any(|name| self.expander.name("", name, spot).is_some());
+        let names_its_file =
+            calls_any(&functions, &["CELL"]) && text.to_lowercase().contains("\"filename\"");
+        let is_volatile = calls_any(&functions, VOLATILE) || names_its_file;
+
+        let counts_from_1904 = self.grid.outline.epoch == Epoch::From1904;
         let is_beyond_the_engine = !functions.iter().all(|name| is_vouched_for(name))
             || text.len() > 4 * LONGEST_FORMULA
-            || (self.grid.outline.epoch == Epoch::From1904 && calls(CALENDAR));
+            || (counts_from_1904 && calls_any(&functions, CALENDAR));
+        let has_variables = calls_any(&functions, &["LET"]);
         let is_workable =
-            !is_volatile && !is_beyond_the_engine && self.is_plain(&pieces, spot, calls(&["LET"]));
-        let end = self.end(&inputs, roams);
-        Some(Formula {
+            !is_volatile && !is_beyond_the_engine && self.is_plain(&pieces, spot, has_variables);
+
+        let end = self.end(&inputs, has_hidden_inputs);
+        let takes_arrays = array.is_some() || calls_any(&functions, ON_ARRAYS);
+        Some(ResolvedFormula {
             spot,
             array,
             text: is_workable.then(|| text.clone()),
-            cost: cost(&inputs, end, array.is_some() || calls(ON_ARRAYS)),
+            cost: cost(&inputs, end, takes_arrays),
             inputs,
-            roams,
-            is_volatile,
             end,
-            is_positional: calls(POSITIONAL),
+            has_hidden_inputs,
+            is_volatile,
+            is_positional: calls_any(&functions, POSITIONAL),
         })
     }
 
+    /// The sheets and areas that a formula names.
     fn inputs(&self, pieces: &[Piece], spot: Spot) -> Vec<(usize, Area)> {
-        let mut inputs = Vec::<(usize, Area)>::new();
+        let mut inputs = Vec::new();
         walk(pieces, |at, calls| match pieces[at].1 {
             Token::Reference(cells) => {
-                let Some(sheet) = self.expander.sheet(cells.prefix, spot) else {
-                    return;
-                };
-                let area = cells.area();
-                let call = calls.last().copied().unwrap_or_default();
-                let column = |left| {
-                    (
-                        sheet,
-                        Area {
-                            left,
-                            right: left,
-                            ..area
-                        },
-                    )
-                };
-                match looked_up_column(call, &pieces[at.saturating_sub(1)..])
-                    .filter(|&found| found < area.width())
-                {
-                    Some(found) => inputs.extend([column(area.left), column(area.left + found)]),
-                    None if is_summed_range(calls) => {
-                        inputs.push((sheet, stretched(area, &pieces[..at])));
-                    }
-                    None => inputs.push((sheet, area)),
+                if let Some(sheet) = self.expander.sheet(cells.prefix, spot) {
+                    let areas = areas_read(cells.area(), pieces, at, calls);
+                    inputs.extend(areas.into_iter().map(|area| (sheet, area)));
                 }
             }
             // A table that could not be spelt out may mean any of its sheet.
-            Token::Table { .. } => inputs.extend(
-                self.grid
-                    .outline
-                    .tables
-                    .iter()
-                    .map(|table| (table.sheet, EVERY_CELL)),
-            ),
+            Token::Table { .. } => {
+                let tables = &self.grid.outline.tables;
+                inputs.extend(tables.iter().map(|table| (table.sheet, EVERY_CELL)));
+            }
             _ => {}
         });
         inputs
     }
 
     /// A formula that only Google Sheets can work out. A placeholder reads the formulas that may fill it.
-    fn googles_formula(&self, google: &GoogleFormula, spot: Spot) -> Formula {
+    fn googles_formula(&self, google: &GoogleFormula, spot: Spot) -> ResolvedFormula {
         let text = self.expander.expand(&open_ended(&google.quoted), spot);
         let pieces: Vec<_> = tokens(&text).collect();
-        let calls = |names: &[&str]| {
-            let mut functions = pieces.iter().filter(|piece| piece.1 == Token::Function);
-            functions.any(|piece| names.iter().any(|name| name.eq_ignore_ascii_case(piece.0)))
-        };
+        let functions = function_names(&pieces);
         let mut inputs = self.inputs(&pieces, spot);
         for filler in self.fillers.get(&spot).into_iter().flatten() {
             inputs.push((filler.sheet, Area::cell(filler.row, filler.column)));
         }
-        Formula {
+        ResolvedFormula {
             spot,
             array: self.grid.outline.arrays.get(&spot).copied(),
             text: None,
             inputs,
             cost: 0,
-            roams: calls(&["INDIRECT", "OFFSET"]),
+            has_hidden_inputs: calls_any(&functions, &["INDIRECT", "OFFSET"]),
             is_volatile: false,
             end: (1, 1),
-            is_positional: calls(POSITIONAL),
+            is_positional: calls_any(&functions, POSITIONAL),
         }
     }
 
     /// Whether every name and sheet in a formula is known, and no two references stand side by side.
     fn is_plain(&self, pieces: &[Piece], spot: Spot, has_variables: bool) -> bool {
-        let is_known = |&(piece, token): &Piece| match token {
+        let is_all_known = pieces.iter().all(|&(piece, token)| match token {
             Token::Reference(cells) => self.expander.sheet(cells.prefix, spot).is_some(),
             Token::Name { .. } => {
                 has_variables
@@ -257,19 +224,20 @@ impl<'a> Resolver<'a> {
             }
             Token::Table { .. } => false,
             _ => piece != "#NAME?",
-        };
-        pieces.iter().all(is_known)
-            && !pieces
-                .windows(2)
-                .any(|pair| matches!(pair, [(_, Token::Reference(_)), (_, Token::Reference(_))]))
+        });
+        // A space between two references means the cells that are in both, which the engine does not know.
+        let has_intersection = pieces
+            .windows(2)
+            .any(|pair| matches!(pair, [(_, Token::Reference(_)), (_, Token::Reference(_))]));
+        is_all_known && !has_intersection
     }
 
     /// A row and a column from which on a formula's whole columns and rows hold nothing.
-    fn end(&self, inputs: &[(usize, Area)], roams: bool) -> (u32, u32) {
+    fn end(&self, inputs: &[(usize, Area)], has_hidden_inputs: bool) -> (u32, u32) {
         let mut open: Vec<(usize, Area)> = inputs.to_vec();
         open.retain(|(_, area)| area.height() >= OPEN_HEIGHT || area.width() >= OPEN_WIDTH);
         // `OFFSET` or `INDIRECT` may pair a whole column with any other.
-        if roams && !open.is_empty() {
+        if has_hidden_inputs && !open.is_empty() {
             open.extend((0..self.last_rows.len()).map(|sheet| (sheet, EVERY_CELL)));
         }
         let mut end = (1, 1);
@@ -285,8 +253,47 @@ impl<'a> Resolver<'a> {
     }
 }
 
+/// The last filled row of each of a sheet's columns.
+fn last_rows(sheet: &Sheet) -> Vec<u32> {
+    let mut last_rows = Vec::new();
+    for row in &sheet.rows {
+        for cell in &row.cells {
+            let column = cell.column as usize;
+            last_rows.resize(last_rows.len().max(column + 1), 0);
+            last_rows[column] = row.number;
+        }
+    }
+    last_rows
+}
+
+/// Whether rows are inserted between an area's top and bottom.
+fn gains_rows_inside(sheet: usize, area: Area, moves: &Moves) -> bool {
+    let mut inserts = moves.sheets[sheet].inserts.iter();
+    inserts.any(|&(row, _)| area.top < row && row <= area.bottom)
+}
+
+/// What is really read for the reference to `area` that is `pieces[at]`, inside the brackets of `calls`.
+fn areas_read(area: Area, pieces: &[Piece], at: usize, calls: &[OpenCall]) -> Vec<Area> {
+    // A `VLOOKUP` reads only the column that it searches and the one that it takes from.
+    if let Some(&call) = calls.last()
+        && let Some(taken) = looked_up_column(call, &pieces[at.saturating_sub(1)..])
+        && taken < area.width()
+    {
+        let columns = [area.left, area.left + taken].map(|column| Area {
+            left: column,
+            right: column,
+            ..area
+        });
+        return columns.to_vec();
+    }
+    if is_summed_range(calls) {
+        return vec![stretched(area, &pieces[..at])];
+    }
+    vec![area]
+}
+
 /// Whether a reference inside these brackets is what a `SUMIF` or an `AVERAGEIF` adds up.
-fn is_summed_range(calls: &[Call]) -> bool {
+fn is_summed_range(calls: &[OpenCall]) -> bool {
     let innermost = calls.iter().rfind(|call| !call.function.is_empty());
     innermost.is_some_and(|call| call.argument == 2 && call.is(&["SUMIF", "AVERAGEIF"]))
 }
@@ -313,7 +320,7 @@ fn stretched(summed: Area, before: &[Piece]) -> Area {
 }
 
 /// The column that a `VLOOKUP` takes from the range in `pieces[1]`, counted from 0, if it is written out.
-fn looked_up_column(call: Call, pieces: &[Piece]) -> Option<u32> {
+fn looked_up_column(call: OpenCall, pieces: &[Piece]) -> Option<u32> {
     match pieces {
         [(",", _), _, (",", _), (number, _), ("," | ")", _), ..]
             if call.argument == 1 && call.is(&["VLOOKUP"]) =>
@@ -327,27 +334,32 @@ fn looked_up_column(call: Call, pieces: &[Piece]) -> Option<u32> {
 /// Gives Google's ranges such as `A2:C` a last row.
 fn open_ended(formula: &str) -> String {
     let pieces: Vec<_> = tokens(formula).collect();
-    let piece = |(at, &(text, token)): (usize, &Piece)| match token {
-        Token::Name { .. } if at > 0 && pieces[at - 1].0 == ":" => {
-            format!("{text}{}", LAST_ROW + 1)
+    let mut closed = String::new();
+    for (at, &(text, token)) in pieces.iter().enumerate() {
+        closed += text;
+        if matches!(token, Token::Name { .. }) && at > 0 && pieces[at - 1].0 == ":" {
+            closed += &(LAST_ROW + 1).to_string();
         }
-        _ => text.to_owned(),
-    };
-    pieces.iter().enumerate().map(piece).collect()
+    }
+    closed
 }
 
-/// Work on arrays may pair every row of one range with every column of another, and keeps all that in memory.
+/// About how many cells a formula reads.
 fn cost(inputs: &[(usize, Area)], end: (u32, u32), takes_arrays: bool) -> u64 {
-    let areas = || inputs.iter().map(|input| clamp(input.1, end));
-    let most = |measure: fn(&Area) -> u32| {
-        u64::from(areas().map(|area| measure(&area)).max().unwrap_or(0))
-    };
-    let pairs = if takes_arrays {
-        4 * most(Area::height) * most(Area::width)
-    } else {
-        0
-    };
-    areas().map(|area| area.size()).sum::<u64>().max(pairs)
+    let mut cells = 0;
+    let mut tallest = 0;
+    let mut widest = 0;
+    for &(_, area) in inputs {
+        let area = clamp(area, end);
+        cells += area.size();
+        tallest = area.height().max(tallest);
+        widest = area.width().max(widest);
+    }
+    if !takes_arrays {
+        return cells;
+    }
+    // Work on arrays may pair every row of one range with every column of another, and keeps all that in memory.
+    cells.max(4 * u64::from(tallest) * u64::from(widest))
 }
 
 /// A range without the blank end of its whole columns or rows.

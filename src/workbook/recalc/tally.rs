@@ -3,88 +3,81 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::Grid;
-use super::calls::Piece;
+use super::BookCells;
+use super::calls::{Piece, pieces_of};
 use super::expand::Expander;
-use super::resolve::{Formula, clamp};
-use crate::workbook::formula::{Token, tokens};
+use super::resolve::{ResolvedFormula, clamp};
+use crate::workbook::formula::Token;
 use crate::workbook::outline::Spot;
-use crate::workbook::{Area, Content};
+use crate::workbook::{Area, Content, Row};
 
 /// Over fewer rows than this, the engine is quick enough.
 const LONG: u32 = 200;
 
 /// One column of a sheet, between two rows.
-type Column = (usize, Area);
+type TalliedColumn = (usize, Area);
 
 /// What a call asks, apart from the names that it looks for.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct Question {
-    tested: Vec<Column>,
+struct TallyQuestion {
+    tested: Vec<TalliedColumn>,
     /// `None` to count the rows.
-    summed: Option<Column>,
+    summed: Option<TalliedColumn>,
+}
+
+impl TallyQuestion {
+    fn columns(&self) -> impl Iterator<Item = &TalliedColumn> {
+        self.tested.iter().chain(&self.summed)
+    }
 }
 
 /// The totals for every question that has been asked, by the names in lower case.
 pub struct Tallies<'a> {
-    grid: Grid<'a>,
+    grid: BookCells<'a>,
     expander: Expander<'a>,
     /// The cells whose values are not known yet.
-    open: HashSet<Spot>,
-    totals: HashMap<Question, Option<HashMap<Vec<String>, f64>>>,
+    pending: HashSet<Spot>,
+    totals: HashMap<TallyQuestion, Option<HashMap<Vec<String>, f64>>>,
 }
 
 impl<'a> Tallies<'a> {
-    pub fn new(grid: Grid<'a>, open: HashSet<Spot>) -> Self {
+    pub fn new(grid: BookCells<'a>, pending: HashSet<Spot>) -> Self {
         Self {
             grid,
             expander: Expander::new(grid),
-            open,
+            pending,
             totals: HashMap::default(),
         }
     }
 
     /// The formula with the answers in the place of its calls, if it has any that can be answered.
-    pub fn shorten(&mut self, formula: &Formula) -> Option<Formula> {
-        let text = formula
-            .text
-            .as_deref()
-            .filter(|_| formula.cost >= LONG.into() && formula.array.is_none())?;
-        let pieces: Vec<_> = tokens(text)
-            .filter(|(piece, _)| !piece.trim().is_empty())
-            .collect();
+    pub fn shorten(&mut self, formula: &ResolvedFormula) -> Option<ResolvedFormula> {
+        if formula.cost < LONG.into() || formula.array.is_some() {
+            return None;
+        }
+        let pieces = pieces_of(formula.text.as_deref()?);
         let mut rest = pieces.as_slice();
         let mut text = String::new();
-        let mut short = None::<Formula>;
-        while let [(piece, _), after @ ..] = rest {
-            let Some((question, total, after)) = self.answer(rest, formula.spot) else {
-                text.push_str(piece);
-                rest = after;
-                continue;
-            };
-            let short = short.get_or_insert_with(|| formula.clone());
-            for &(sheet, area) in question.tested.iter().chain(&question.summed) {
-                let is_it = |it: &Column| {
-                    (it.0, it.1.top, it.1.left, it.1.right)
-                        == (sheet, area.top, area.left, area.right)
-                };
-                let found = short
-                    .inputs
-                    .iter()
-                    .enumerate()
-                    .filter(|(_, it)| is_it(it) && it.1.bottom >= area.bottom);
-                if let Some((at, _)) = found.min_by_key(|(_, it)| it.1.bottom) {
-                    short.inputs.remove(at);
-                }
-                short.cost = short.cost.saturating_sub(clamp(area, formula.end).size());
+        let mut answered = Vec::new();
+        while let [(piece, _), after_piece @ ..] = rest {
+            if let Some((question, total, after_call)) = self.answer(rest, formula.spot) {
+                text += &format!("({total})");
+                answered.push(question);
+                rest = after_call;
+            } else {
+                text += piece;
+                rest = after_piece;
             }
-            text += &format!("({total})");
-            rest = after;
         }
-        short.map(|short| Formula {
-            text: Some(text),
-            ..short
-        })
+        if answered.is_empty() {
+            return None;
+        }
+        let mut short = formula.clone();
+        short.text = Some(text);
+        for &column in answered.iter().flat_map(TallyQuestion::columns) {
+            forget_input(&mut short, column);
+        }
+        Some(short)
     }
 
     /// The question and the answer of the call that `pieces` start with, and the pieces after it.
@@ -92,16 +85,18 @@ impl<'a> Tallies<'a> {
         &mut self,
         pieces: &'p [Piece<'t>],
         spot: Spot,
-    ) -> Option<(Question, f64, &'p [Piece<'t>])> {
+    ) -> Option<(TallyQuestion, f64, &'p [Piece<'t>])> {
         let [(function, Token::Function), _, rest @ ..] = pieces else {
             return None;
         };
         let (inside, after) = rest.split_at(rest.iter().position(|piece| piece.0 == ")")?);
-        let alone = |argument: &'p [Piece<'t>]| argument.first().filter(|_| argument.len() == 1);
-        let arguments: Vec<_> = inside
-            .split(|piece| piece.0 == ",")
-            .map(alone)
-            .collect::<Option<_>>()?;
+        let mut arguments = Vec::new();
+        for argument in inside.split(|piece| piece.0 == ",") {
+            let [only_piece] = argument else {
+                return None;
+            };
+            arguments.push(only_piece);
+        }
         let (summed, tests) = match (function.to_ascii_uppercase().as_str(), arguments.as_slice()) {
             ("SUMIF", [tests @ .., summed]) if tests.len() == 2 => {
                 (Some(self.column(summed.1, spot)?), tests)
@@ -110,29 +105,26 @@ impl<'a> Tallies<'a> {
             ("COUNTIF", tests @ [_, _]) | ("COUNTIFS", tests) => (None, tests),
             _ => return None,
         };
-        let test = |pair: &[&Piece]| {
-            Some((
-                self.column(pair[0].1, spot)?,
-                self.name(**pair.get(1)?, spot)?,
-            ))
-        };
-        let (tested, names): (Vec<Column>, Vec<String>) =
-            tests.chunks(2).map(test).collect::<Option<_>>()?;
-        let question = Question { tested, summed };
+        let mut tested = Vec::new();
+        let mut names = Vec::new();
+        for pair in tests.chunks(2) {
+            let &[&(_, range), &criterion] = pair else {
+                return None;
+            };
+            tested.push(self.column(range, spot)?);
+            names.push(self.name(criterion, spot)?);
+        }
+        let question = TallyQuestion { tested, summed };
         if !self.totals.contains_key(&question) {
             self.totals.insert(question.clone(), self.count(&question));
         }
-        let total = self
-            .totals
-            .get(&question)?
-            .as_ref()?
-            .get(&names)
-            .copied()
-            .unwrap_or(0.0);
+        let totals = self.totals.get(&question)?.as_ref()?;
+        // A name that no row has totals 0.
+        let total = totals.get(&names).copied().unwrap_or(0.0);
         total.is_finite().then(|| (question, total, &after[1..]))
     }
 
-    fn column(&self, token: Token, spot: Spot) -> Option<Column> {
+    fn column(&self, token: Token, spot: Spot) -> Option<TalliedColumn> {
         let Token::Reference(cells) = token else {
             return None;
         };
@@ -161,7 +153,7 @@ impl<'a> Tallies<'a> {
                 let Content::Text(text) = &self
                     .grid
                     .cell(at)
-                    .filter(|_| !self.open.contains(&at))?
+                    .filter(|_| !self.pending.contains(&at))?
                     .content
                 else {
                     return None;
@@ -176,50 +168,80 @@ impl<'a> Tallies<'a> {
     }
 
     /// The totals by names. `None` if a cell that bears on them has no plain value.
-    fn count(&self, question: &Question) -> Option<HashMap<Vec<String>, f64>> {
+    fn count(&self, question: &TallyQuestion) -> Option<HashMap<Vec<String>, f64>> {
         let &(sheet, first) = question.tested.first()?;
-        let columns = || question.tested.iter().chain(&question.summed);
-        if columns().any(|column| {
-            (column.0, column.1.top, column.1.bottom) != (sheet, first.top, first.bottom)
-        }) {
+        let is_aligned = question.columns().all(|&(other_sheet, other)| {
+            other_sheet == sheet && other.top == first.top && other.bottom == first.bottom
+        });
+        if !is_aligned {
             return None;
         }
         let mut totals = HashMap::<Vec<String>, f64>::default();
         for row in self.grid.sheets[sheet].rows_in(first.top, first.bottom) {
-            let content = |column: &Column| {
-                row.cell(column.1.left)
-                    .map_or(&Content::Blank, |cell| &cell.content)
-            };
-            let is_open = |column: &Column| {
-                self.open.contains(&Spot {
-                    sheet,
-                    row: row.number,
-                    column: column.1.left,
-                })
-            };
-            if columns().any(|column| {
-                is_open(column)
-                    || matches!(
-                        content(column),
-                        Content::Error(_) | Content::Stale | Content::Date(_)
-                    )
-            }) {
+            if !question
+                .columns()
+                .all(|&column| self.has_plain_value(row, column))
+            {
                 return None;
             }
-            let name = |column| {
-                if let Content::Text(text) = content(column) {
-                    Some(text.to_lowercase())
-                } else {
-                    None
-                }
+            let names = question.tested.iter().map(|&column| name_in(row, column));
+            let Some(names) = names.collect() else {
+                continue;
             };
-            if let Some(names) = question.tested.iter().map(name).collect() {
-                let amount = question.summed.map_or(Some(1.0), |column| {
-                    self.grid.outline.epoch.number(content(&column))
-                });
-                *totals.entry(names).or_default() += amount.unwrap_or(0.0);
-            }
+            // Text and blanks add nothing to a sum.
+            let amount = match question.summed {
+                Some(column) => self.grid.outline.epoch.number(content_in(row, column)),
+                None => Some(1.0),
+            };
+            *totals.entry(names).or_default() += amount.unwrap_or(0.0);
         }
         Some(totals)
     }
+
+    /// Whether a row's cell in a column is known, and is neither an error nor a date.
+    fn has_plain_value(&self, row: &Row, column: TalliedColumn) -> bool {
+        let (sheet, area) = column;
+        let spot = Spot {
+            sheet,
+            row: row.number,
+            column: area.left,
+        };
+        let is_unusual = matches!(
+            content_in(row, column),
+            Content::Error(_) | Content::Stale | Content::Date(_)
+        );
+        !is_unusual && !self.pending.contains(&spot)
+    }
+}
+
+fn content_in(row: &Row, (_, area): TalliedColumn) -> &Content {
+    row.cell(area.left)
+        .map_or(&Content::Blank, |cell| &cell.content)
+}
+
+/// A row's text in a column, in lower case.
+fn name_in(row: &Row, column: TalliedColumn) -> Option<String> {
+    match content_in(row, column) {
+        Content::Text(text) => Some(text.to_lowercase()),
+        _ => None,
+    }
+}
+
+/// Takes an answered column out of a formula's inputs, so that the engine is not given its cells.
+fn forget_input(formula: &mut ResolvedFormula, (sheet, area): TalliedColumn) {
+    let covering = formula
+        .inputs
+        .iter()
+        .enumerate()
+        .filter(|&(_, &(other_sheet, other))| {
+            let same_corner = other.top == area.top && other.left == area.left;
+            other_sheet == sheet
+                && same_corner
+                && other.right == area.right
+                && other.bottom >= area.bottom
+        });
+    if let Some((at, _)) = covering.min_by_key(|(_, (_, other))| other.bottom) {
+        formula.inputs.remove(at);
+    }
+    formula.cost = formula.cost.saturating_sub(clamp(area, formula.end).size());
 }

@@ -3,7 +3,7 @@
 use ironcalc_base::expressions::parser::Node;
 
 use super::template::Bindings;
-use super::term::{Kind, Shape, Size, Term, are_alike_in_size};
+use super::term::{FormulaTerm, Size, TermShape, ValueKind, are_alike_in_size};
 use super::{Context, Invocation, Translator};
 use crate::workbook::outline::Array;
 
@@ -13,7 +13,7 @@ const COST_OF_A_STEP: u64 = 40;
 impl Translator<'_> {
     pub(super) fn array_formula(&mut self, node: &Node, array: Array) -> Option<String> {
         let result = self.term(node, Context::Arrays)?;
-        if result.shape == Shape::One {
+        if result.shape == TermShape::One {
             return Some(result.text);
         }
         let mut text = result.text;
@@ -35,10 +35,13 @@ impl Translator<'_> {
     /// Translates work on single values. Where some of `terms` are many, it is done for each of their values.
     pub(super) fn for_each(
         &mut self,
-        terms: Vec<Term>,
-        work: impl FnOnce(&mut Self, &[Term]) -> Option<Term>,
-    ) -> Option<Term> {
-        let arrays: Vec<&Term> = terms.iter().filter(|it| it.shape != Shape::One).collect();
+        terms: Vec<FormulaTerm>,
+        work: impl FnOnce(&mut Self, &[FormulaTerm]) -> Option<FormulaTerm>,
+    ) -> Option<FormulaTerm> {
+        let arrays: Vec<&FormulaTerm> = terms
+            .iter()
+            .filter(|it| it.shape != TermShape::One)
+            .collect();
         let Some(&first) = arrays.first() else {
             return work(self, &terms);
         };
@@ -53,7 +56,7 @@ impl Translator<'_> {
         let mut names = Vec::new();
         for term in &terms {
             let bound = self.bind(&mut bindings, &term.text);
-            if term.shape == Shape::One {
+            if term.shape == TermShape::One {
                 values.push(term.picked(bound));
             } else {
                 let name = self.new_name();
@@ -64,7 +67,7 @@ impl Translator<'_> {
         }
 
         let cost_before = std::mem::take(&mut self.cost);
-        let step = work(self, &values).filter(|step| step.shape == Shape::One)?;
+        let step = work(self, &values).filter(|step| step.shape == TermShape::One)?;
         let cost = (self.cost.saturating_add(COST_OF_A_STEP)).saturating_mul(self.cells_in(first));
         self.cost = cost_before.saturating_add(cost);
 
@@ -78,8 +81,8 @@ impl Translator<'_> {
             text = self.if_alike_in_size(&lists, text);
             text = self.if_short(&lists[0], &text);
         }
-        Some(Term {
-            shape: Shape::Array,
+        Some(FormulaTerm {
+            shape: TermShape::Array,
             size: first.size,
             is_cut: arrays.iter().any(|array| array.is_cut),
             ..step.with_values(bindings.around(text))
@@ -101,7 +104,7 @@ impl Translator<'_> {
     }
 
     /// `FILTER(values, tests, if_none)`
-    pub(super) fn filter(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn filter(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
         let values = self.term(&call.arguments[0], Context::Arrays)?;
         let tests = self.term(&call.arguments[1], Context::Arrays)?;
@@ -113,31 +116,31 @@ impl Translator<'_> {
         let mut arguments = format!("{},{}", values.range_or_values(), tests.text);
         if let Some(if_none) = call.arguments.get(2) {
             let if_none = self.value(if_none, Context::Arrays)?;
-            (if_none.shape == Shape::One).then_some(())?;
+            (if_none.shape == TermShape::One).then_some(())?;
             arguments += &format!(",{}", if_none.text);
         }
-        Some(Term {
-            shape: Shape::Array,
+        Some(FormulaTerm {
+            shape: TermShape::Array,
             size: None,
             is_cut: values.is_cut || tests.is_cut,
             may_be_odd_text: values.may_be_odd_text,
-            ..Term::one(format!("FILTER({arguments})"), Kind::Any)
+            ..FormulaTerm::one(format!("FILTER({arguments})"), ValueKind::Any)
         })
     }
 
     /// `UNIQUE(values)`
-    pub(super) fn unique(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn unique(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 1)?;
         let values = self.many(&call.arguments[0])?;
         let text = format!("UNIQUE({})", values.text);
-        Some(Term {
+        Some(FormulaTerm {
             size: None,
             ..values.with_values(text)
         })
     }
 
     /// `SORT(values, column, order)`
-    pub(super) fn sort(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn sort(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 3)?;
         let values = self.many(&call.arguments[0])?;
         let column = call.setting(1, 1.0)?.max(1.0);
@@ -150,7 +153,7 @@ impl Translator<'_> {
     }
 
     /// `TRANSPOSE(values)`
-    pub(super) fn transpose(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn transpose(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 1)?;
         let values = self.many(&call.arguments[0])?;
         (call.context == Context::Arrays && !values.is_cut).then_some(())?;
@@ -159,29 +162,33 @@ impl Translator<'_> {
             height: size.width,
             width: size.height,
         });
-        Some(Term {
+        Some(FormulaTerm {
             size,
             ..values.with_values(text)
         })
     }
 
     /// Translates an argument that must be a range or an array.
-    fn many(&mut self, node: &Node) -> Option<Term> {
+    fn many(&mut self, node: &Node) -> Option<FormulaTerm> {
         let term = self.term(node, Context::Arrays)?;
-        (term.shape != Shape::One).then_some(term)
+        (term.shape != TermShape::One).then_some(term)
     }
 }
 
 /// A term for work that IronCalc itself does on each value of `operands`, repeating a single row or column.
-pub fn value_by_value(text: String, kind: Kind, operands: &[&Term]) -> Option<Term> {
+pub fn value_by_value(
+    text: String,
+    kind: ValueKind,
+    operands: &[&FormulaTerm],
+) -> Option<FormulaTerm> {
     // A whole column from `INDIRECT` or `OFFSET` is not cut, so it would not fit one that is.
-    let may_be_whole = |term: &&Term| term.size.is_none() && !term.is_cut;
+    let may_be_whole = |term: &&FormulaTerm| term.size.is_none() && !term.is_cut;
     if operands.iter().any(|term| term.is_cut) && operands.iter().any(may_be_whole) {
         return None;
     }
-    let mut result = Term::one(text, kind);
-    for operand in operands.iter().filter(|it| it.shape != Shape::One) {
-        result.shape = Shape::Array;
+    let mut result = FormulaTerm::one(text, kind);
+    for operand in operands.iter().filter(|it| it.shape != TermShape::One) {
+        result.shape = TermShape::Array;
         result.is_cut |= operand.is_cut;
         result.size = match (result.size, operand.size) {
             (Some(first), Some(second)) => Some(Size {

@@ -1,7 +1,7 @@
 //! How Excel turns text into a number, and a number into text.
 
 use super::Translator;
-use super::term::{Kind, Term};
+use super::term::{FormulaTerm, ValueKind};
 use crate::workbook::Area;
 use crate::workbook::outline::Spot;
 
@@ -40,20 +40,20 @@ impl OddTexts {
 
 impl Translator<'_> {
     /// A term as arithmetic may take it. IronCalc itself converts blanks, truth values and plain numbers in text.
-    pub(super) fn for_arithmetic(&mut self, term: Term) -> Option<Term> {
+    pub(super) fn for_arithmetic(&mut self, term: FormulaTerm) -> Option<FormulaTerm> {
         if !term.may_be_odd_text {
             return Some(term);
         }
         self.for_each(vec![term], |this, value| {
             let number = this.number_in_text(&value[0].text);
-            Some(Term::one(number, Kind::Number))
+            Some(FormulaTerm::one(number, ValueKind::Number))
         })
     }
 
     /// One value as a number.
-    pub(super) fn number(&mut self, value: &Term) -> String {
+    pub(super) fn number(&mut self, value: &FormulaTerm) -> String {
         match value.kind {
-            Kind::Number => value.text.clone(),
+            ValueKind::Number => value.text.clone(),
             _ if value.may_be_odd_text => self.number_in_text(&value.text),
             _ => format!("({}+0)", value.text),
         }
@@ -76,13 +76,13 @@ impl Translator<'_> {
     }
 
     /// A term as text functions may take it. IronCalc would write 17 digits: `367.40000000000003`.
-    pub(super) fn for_text(&mut self, term: Term) -> Option<Term> {
-        if matches!(term.kind, Kind::Text | Kind::Truth) {
+    pub(super) fn for_text(&mut self, term: FormulaTerm) -> Option<FormulaTerm> {
+        if matches!(term.kind, ValueKind::Text | ValueKind::Truth) {
             return Some(term);
         }
         self.for_each(vec![term], |this, value| {
             let text = this.fill(IN_FIFTEEN_DIGITS, &[&value[0].text]);
-            Some(Term::one(text, Kind::Any))
+            Some(FormulaTerm::one(text, ValueKind::Any))
         })
     }
 

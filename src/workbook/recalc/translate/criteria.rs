@@ -7,7 +7,7 @@
 use ironcalc_base::expressions::parser::Node;
 
 use super::template::Bindings;
-use super::term::{Kind, Shape, Term, are_alike_in_size};
+use super::term::{FormulaTerm, TermShape, ValueKind, are_alike_in_size};
 use super::{Invocation, Translator};
 
 /// Gives the one or two criteria that IronCalc needs for the criterion `$1`. Most have no sign or digit, and pass.
@@ -45,7 +45,7 @@ struct RangeTest {
 
 impl Translator<'_> {
     /// `COUNTIF`, `COUNTIFS` and `COUNTBLANK`
-    pub(super) fn count_if(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn count_if(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut arguments = call.arguments.to_vec();
         if call.name == "COUNTBLANK" {
             arguments.push(Node::StringKind(String::new()));
@@ -71,12 +71,12 @@ impl Translator<'_> {
                 count = format!("({count}+{cut_off}*{last})");
             }
             let count = this.if_ranges_fit(&ranges, bindings.around(count))?;
-            Some(Term::one(count, Kind::Number))
+            Some(FormulaTerm::one(count, ValueKind::Number))
         })
     }
 
     /// `SUMIF(tested, criterion, summed)` and `AVERAGEIF`
-    pub(super) fn total_if(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn total_if(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
         let (ranges, criteria) = self.ranges_and_criteria(&call.arguments[..2], call)?;
         let tested = &ranges[0];
@@ -88,12 +88,12 @@ impl Translator<'_> {
         // them read, only where the range is written out.
         let is_written = matches!(node, Node::ReferenceKind { .. } | Node::RangeKind { .. });
         if (summed.size != tested.size || tested.size.is_none())
-            && (is_written || self.formula.roams)
+            && (is_written || self.formula.has_hidden_inputs)
         {
             let template = "OFFSET($1,0,0,ROWS($2),COLUMNS($2))";
-            summed = Term {
+            summed = FormulaTerm {
                 text: self.fill(template, &[summed.range()?, tested.range()?]),
-                shape: Shape::Range,
+                shape: TermShape::Range,
                 ..tested.clone()
             };
         }
@@ -101,7 +101,7 @@ impl Translator<'_> {
     }
 
     /// `SUMIFS(summed, tested, criterion, ...)`, `AVERAGEIFS`, `MAXIFS` and `MINIFS`
-    pub(super) fn total_ifs(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn total_ifs(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(3, 255)?;
         let summed = self.term(&call.arguments[0], call.context)?;
         let (ranges, criteria) = self.ranges_and_criteria(&call.arguments[1..], call)?;
@@ -111,10 +111,10 @@ impl Translator<'_> {
     fn total_where(
         &mut self,
         name: &str,
-        summed: Term,
-        mut ranges: Vec<Term>,
-        criteria: Vec<Term>,
-    ) -> Option<Term> {
+        summed: FormulaTerm,
+        mut ranges: Vec<FormulaTerm>,
+        criteria: Vec<FormulaTerm>,
+    ) -> Option<FormulaTerm> {
         let values = summed.range()?.to_owned();
         ranges.push(summed);
         are_alike_in_size(&ranges).then_some(())?;
@@ -124,7 +124,7 @@ impl Translator<'_> {
             let tests = this.tests(&ranges, criteria, &mut bindings)?;
             let total = this.total_of_parts(function, &values, &tests);
             let total = this.if_ranges_fit(&ranges, bindings.around(total))?;
-            Some(Term::one(total, Kind::Number))
+            Some(FormulaTerm::one(total, ValueKind::Number))
         })
     }
 
@@ -182,7 +182,7 @@ impl Translator<'_> {
         &mut self,
         arguments: &[Node],
         call: &Invocation,
-    ) -> Option<(Vec<Term>, Vec<Term>)> {
+    ) -> Option<(Vec<FormulaTerm>, Vec<FormulaTerm>)> {
         let mut ranges = Vec::new();
         let mut criteria = Vec::new();
         for pair in arguments.chunks(2) {
@@ -193,18 +193,21 @@ impl Translator<'_> {
     }
 
     /// Gives up unless the ranges are of one size. IronCalc does not check that.
-    fn if_ranges_fit(&mut self, ranges: &[Term], then: String) -> Option<String> {
+    fn if_ranges_fit(&mut self, ranges: &[FormulaTerm], then: String) -> Option<String> {
         if ranges.iter().all(|range| range.size.is_some()) {
             return Some(then);
         }
-        let texts: Vec<&str> = ranges.iter().map(Term::range).collect::<Option<_>>()?;
+        let texts: Vec<&str> = ranges
+            .iter()
+            .map(FormulaTerm::range)
+            .collect::<Option<_>>()?;
         Some(self.if_alike_in_size(&texts, then))
     }
 
     fn tests(
         &mut self,
-        ranges: &[Term],
-        criteria: &[Term],
+        ranges: &[FormulaTerm],
+        criteria: &[FormulaTerm],
         bindings: &mut Bindings,
     ) -> Option<Vec<RangeTest>> {
         let mut tests = Vec::new();
@@ -253,14 +256,14 @@ impl Translator<'_> {
 }
 
 /// The text of a criterion that is written out in quotation marks.
-fn written_text(criterion: &Term) -> Option<&str> {
+fn written_text(criterion: &FormulaTerm) -> Option<&str> {
     criterion.text.strip_prefix('"')?.strip_suffix('"')
 }
 
 /// Whether IronCalc surely reads a criterion as Excel does: a number, a plain word, or a comparison with a number.
-fn is_plain(criterion: &Term) -> bool {
+fn is_plain(criterion: &FormulaTerm) -> bool {
     let Some(text) = written_text(criterion) else {
-        return matches!(criterion.kind, Kind::Number | Kind::Truth);
+        return matches!(criterion.kind, ValueKind::Number | ValueKind::Truth);
     };
     let is_special = |sign: char| sign.is_ascii_digit() || "<>=~".contains(sign);
     let rest = ["<=", ">=", "<", ">", "="]
@@ -270,9 +273,9 @@ fn is_plain(criterion: &Term) -> bool {
 }
 
 /// Whether a blank cell may meet a criterion.
-fn may_take_blanks(criterion: &Term) -> bool {
+fn may_take_blanks(criterion: &FormulaTerm) -> bool {
     match written_text(criterion) {
         Some(text) => matches!(text, "" | "=") || text.starts_with("<>"),
-        None => matches!(criterion.kind, Kind::Text | Kind::Any),
+        None => matches!(criterion.kind, ValueKind::Text | ValueKind::Any),
     }
 }

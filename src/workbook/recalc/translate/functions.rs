@@ -2,7 +2,7 @@
 
 use ironcalc_base::expressions::parser::Node;
 
-use super::term::{Kind, Shape, Term};
+use super::term::{FormulaTerm, TermShape, ValueKind};
 use super::{Invocation, Translator};
 use Parameter::{Anything, Day, Number, StrictNumber, Text, Truth};
 
@@ -196,8 +196,8 @@ pub struct VouchedFunction {
 
 enum TranslatedBy {
     /// It takes single values and gives one of this kind.
-    Signature(&'static [Parameter], Kind),
-    Code(fn(&mut Translator, &Invocation) -> Option<Term>),
+    Signature(&'static [Parameter], ValueKind),
+    Code(fn(&mut Translator, &Invocation) -> Option<FormulaTerm>),
 }
 
 /// What a function wants for an argument.
@@ -218,20 +218,20 @@ pub fn find(name: &str) -> Option<&'static VouchedFunction> {
 }
 
 const fn number(name: &'static str, parameters: &'static [Parameter]) -> VouchedFunction {
-    VouchedFunction::new(name, TranslatedBy::Signature(parameters, Kind::Number))
+    VouchedFunction::new(name, TranslatedBy::Signature(parameters, ValueKind::Number))
 }
 
 const fn text(name: &'static str, parameters: &'static [Parameter]) -> VouchedFunction {
-    VouchedFunction::new(name, TranslatedBy::Signature(parameters, Kind::Text))
+    VouchedFunction::new(name, TranslatedBy::Signature(parameters, ValueKind::Text))
 }
 
 const fn truth(name: &'static str, parameters: &'static [Parameter]) -> VouchedFunction {
-    VouchedFunction::new(name, TranslatedBy::Signature(parameters, Kind::Truth))
+    VouchedFunction::new(name, TranslatedBy::Signature(parameters, ValueKind::Truth))
 }
 
 const fn special(
     name: &'static str,
-    code: fn(&mut Translator, &Invocation) -> Option<Term>,
+    code: fn(&mut Translator, &Invocation) -> Option<FormulaTerm>,
 ) -> VouchedFunction {
     VouchedFunction::new(name, TranslatedBy::Code(code))
 }
@@ -258,7 +258,11 @@ impl VouchedFunction {
         self
     }
 
-    pub(super) fn translate(&self, translator: &mut Translator, call: &Invocation) -> Option<Term> {
+    pub(super) fn translate(
+        &self,
+        translator: &mut Translator,
+        call: &Invocation,
+    ) -> Option<FormulaTerm> {
         let (parameters, kind) = match self.way {
             TranslatedBy::Code(code) => return code(translator, call),
             TranslatedBy::Signature(parameters, kind) => (parameters, kind),
@@ -269,14 +273,14 @@ impl VouchedFunction {
         for (node, parameter) in call.arguments.iter().zip(parameters) {
             values.push(match (node, parameter) {
                 (Node::EmptyArgKind, Number) if self.defaults == ["0"] => {
-                    Term::one("0", Kind::Number)
+                    FormulaTerm::one("0", ValueKind::Number)
                 }
-                (Node::EmptyArgKind, Text) => Term::one(r#""""#, Kind::Text),
+                (Node::EmptyArgKind, Text) => FormulaTerm::one(r#""""#, ValueKind::Text),
                 _ => translator.value(node, call.context)?,
             });
         }
         // Excel's `N` looks only at the first cell of a range.
-        if self.name == "N" && values[0].shape != Shape::One {
+        if self.name == "N" && values[0].shape != TermShape::One {
             return None;
         }
         translator.for_each(values, |translator, values| {
@@ -291,15 +295,15 @@ impl VouchedFunction {
                 Some(template) => translator.fill(template, &arguments),
                 None => format!("{}({})", self.name, arguments.join(",")),
             };
-            Some(Term::one(text, kind))
+            Some(FormulaTerm::one(text, kind))
         })
     }
 }
 
 impl Parameter {
-    fn convert(self, translator: &mut Translator, value: &Term) -> Option<String> {
+    fn convert(self, translator: &mut Translator, value: &FormulaTerm) -> Option<String> {
         Some(match self {
-            StrictNumber if value.kind != Kind::Number => {
+            StrictNumber if value.kind != ValueKind::Number => {
                 let checked = translator.fill("IF(ISLOGICAL($1),#VALUE!,$1)", &[&value.text]);
                 translator.number(&value.picked(checked))
             }

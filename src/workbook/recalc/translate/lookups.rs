@@ -6,7 +6,7 @@
 use ironcalc_base::expressions::parser::Node;
 
 use super::template::Bindings;
-use super::term::{Kind, Shape, Size, Term};
+use super::term::{FormulaTerm, Size, TermShape, ValueKind};
 use super::{Context, Invocation, Translator};
 
 /// Searching a list by array arithmetic costs as much as reading each of its cells this many times.
@@ -41,7 +41,7 @@ enum ListOrder {
 
 impl Translator<'_> {
     /// `MATCH(sought, list, order)`
-    pub(super) fn position_of(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn position_of(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
         let order = match call.setting(2, 1.0)? {
             0.0 => ListOrder::Unsorted,
@@ -54,12 +54,12 @@ impl Translator<'_> {
         list.size.is_none_or(Size::is_line).then_some(())?;
         self.for_each(vec![sought], |this, sought| {
             let position = this.position(&sought[0], &list, order);
-            Some(Term::one(position, Kind::Number))
+            Some(FormulaTerm::one(position, ValueKind::Number))
         })
     }
 
     /// `VLOOKUP(sought, table, column, is_sorted)` and `HLOOKUP`
-    pub(super) fn table_lookup(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn table_lookup(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(3, 4)?;
         let order = match call.setting(3, 1.0)? {
             0.0 => ListOrder::Unsorted,
@@ -69,7 +69,7 @@ impl Translator<'_> {
         let table = self.table(&call.arguments[1], call.context)?;
         let line = self.value(&call.arguments[2], call.context)?;
         // Outside an array formula, Excel's versions differ on a list of sought values.
-        if sought.shape != Shape::One && self.formula.array.is_none() {
+        if sought.shape != TermShape::One && self.formula.array.is_none() {
             return None;
         }
         let is_vertical = call.name == "VLOOKUP";
@@ -87,7 +87,7 @@ impl Translator<'_> {
     }
 
     /// `LOOKUP(sought, keys, results)`, or `LOOKUP(sought, table)`
-    pub(super) fn lookup(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn lookup(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
         let sought = self.value(&call.arguments[0], call.context)?;
         let table = self.table(&call.arguments[1], Context::Arrays)?;
@@ -115,28 +115,28 @@ impl Translator<'_> {
     }
 
     /// `XMATCH(sought, list, match_mode, search_mode)`
-    pub(super) fn modern_position_of(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn modern_position_of(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 4)?;
         let sought = self.value(&call.arguments[0], call.context)?;
         let list = self.table(&call.arguments[1], Context::Arrays)?;
         list.size.is_none_or(Size::is_line).then_some(())?;
         self.for_each(vec![sought], |this, sought| {
             let position = this.modern_position(&sought[0], &list, call, 2)?;
-            Some(Term::one(position, Kind::Number))
+            Some(FormulaTerm::one(position, ValueKind::Number))
         })
     }
 
     /// `XLOOKUP(sought, keys, results, if_none, match_mode, search_mode)`
-    pub(super) fn modern_lookup(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn modern_lookup(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(3, 6)?;
         let sought = self.value(&call.arguments[0], call.context)?;
         let keys = self.table(&call.arguments[1], Context::Arrays)?;
         let results = self.table(&call.arguments[2], Context::Arrays)?;
         let if_none = match call.given(3) {
             Some(node) => self.value(node, call.context)?,
-            None => Term::one("NA()", Kind::Number),
+            None => FormulaTerm::one("NA()", ValueKind::Number),
         };
-        (if_none.shape == Shape::One).then_some(())?;
+        (if_none.shape == TermShape::One).then_some(())?;
         let key_size = keys.size.filter(|size| size.is_line())?;
         let result_size = results.size?;
         let is_vertical = key_size.width == 1 && key_size.height == result_size.height;
@@ -153,34 +153,32 @@ impl Translator<'_> {
                 false => this.part_of(&results, None, Some(&position))?,
             };
             let is_missing = format!("AND(ISNA({position}),NOT(ISERROR({})))", sought.text);
-            let or_else = |found: &str| {
-                let choice = format!("IF({is_missing},{},{found})", if_none.text);
-                bindings.clone().around(choice)
-            };
-            found.text = or_else(&found.text);
-            found.reference = found.reference.as_deref().map(or_else);
-            found.kind = Kind::Any;
+            for text in [&mut found.text].into_iter().chain(&mut found.reference) {
+                let choice = format!("IF({is_missing},{},{text})", if_none.text);
+                *text = bindings.clone().around(choice);
+            }
+            found.kind = ValueKind::Any;
             found.may_be_odd_text |= if_none.may_be_odd_text;
             Some(found)
         })
     }
 
     /// Translates the range or array that a lookup searches.
-    fn table(&mut self, node: &Node, context: Context) -> Option<Term> {
+    fn table(&mut self, node: &Node, context: Context) -> Option<FormulaTerm> {
         let context = match context {
             Context::Single => Context::Disputed,
             other => other,
         };
         let mut table = self.term(node, context)?;
-        if table.shape == Shape::Array && table.size.is_none() {
+        if table.shape == TermShape::Array && table.size.is_none() {
             // It may turn out to be a single value, which IronCalc does not search.
             table.text = format!("HSTACK({})", table.text);
         }
-        (table.shape != Shape::One || table.reference.is_some()).then_some(table)
+        (table.shape != TermShape::One || table.reference.is_some()).then_some(table)
     }
 
     /// A table's first column, or its first row.
-    fn first_line(&mut self, table: &Term, is_vertical: bool) -> Term {
+    fn first_line(&mut self, table: &FormulaTerm, is_vertical: bool) -> FormulaTerm {
         let template = match (table.range(), is_vertical) {
             (Some(_), true) => "OFFSET($1,0,0,ROWS($1),1)",
             (Some(_), false) => "OFFSET($1,0,0,1,COLUMNS($1))",
@@ -192,20 +190,20 @@ impl Translator<'_> {
             false => Size { height: 1, ..size },
         });
         let text = self.fill(template, &[table.range_or_values()]);
-        Term {
+        FormulaTerm {
             size,
-            shape: Shape::Array,
+            shape: TermShape::Array,
             ..table.picked(text)
         }
     }
 
     /// The position that `MATCH` gives.
-    fn position(&mut self, sought: &Term, list: &Term, order: ListOrder) -> String {
+    fn position(&mut self, sought: &FormulaTerm, list: &FormulaTerm, order: ListOrder) -> String {
         let cells = self.cells_in(list);
         if order == ListOrder::Unsorted {
             self.cost += cells;
             let template = match sought.kind {
-                Kind::Any => EXACT,
+                ValueKind::Any => EXACT,
                 _ => "MATCH($1,$2,0)",
             };
             return self.fill(template, &[&sought.text, list.range_or_values()]);
@@ -222,7 +220,7 @@ impl Translator<'_> {
         };
         let search = self.fill(&SORTED.replace("NOT_PAST", sign), &[&value, &values]);
         let mut position = self.if_short(&values, &search);
-        if sought.kind != Kind::Number {
+        if sought.kind != ValueKind::Number {
             let check = self.if_all_sortable(&values, "TRUE");
             let check = self.if_sortable(&value, &check);
             let template = "IF(IF(ISTEXT($1),$2,NOT(ISLOGICAL($1))),$3,GIVE_UP)";
@@ -236,8 +234,8 @@ impl Translator<'_> {
     /// The position that `XMATCH` gives. The call's match mode is its argument `modes_at`, and the search mode next.
     fn modern_position(
         &mut self,
-        sought: &Term,
-        list: &Term,
+        sought: &FormulaTerm,
+        list: &FormulaTerm,
         call: &Invocation,
         modes_at: usize,
     ) -> Option<String> {

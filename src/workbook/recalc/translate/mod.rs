@@ -24,8 +24,8 @@ pub use conversions::OddTexts;
 pub use text::{hide_line_breaks, restore_line_breaks};
 
 use super::calls::bare;
-use super::resolve::Formula;
-use term::{Kind, Shape, Term};
+use super::resolve::ResolvedFormula;
+use term::{FormulaTerm, TermShape, ValueKind};
 
 /// How long a translation may grow, in bytes.
 const LONGEST_TRANSLATION: usize = 400_000;
@@ -45,7 +45,11 @@ pub struct Translation {
 }
 
 /// Translates a parsed formula. `None` if it has a function or a form that no test vouches for.
-pub fn translate(formula: &Formula, parsed: &Node, odd_texts: &OddTexts) -> Option<Translation> {
+pub fn translate(
+    formula: &ResolvedFormula,
+    parsed: &Node,
+    odd_texts: &OddTexts,
+) -> Option<Translation> {
     let mut translator = Translator {
         formula,
         odd_texts,
@@ -65,10 +69,10 @@ pub fn translate(formula: &Formula, parsed: &Node, odd_texts: &OddTexts) -> Opti
 
 /// The state of one formula's translation.
 struct Translator<'a> {
-    formula: &'a Formula,
+    formula: &'a ResolvedFormula,
     odd_texts: &'a OddTexts,
     /// What the names of the enclosing `LET` calls stand for, the innermost last.
-    variables: Vec<(String, Term)>,
+    variables: Vec<(String, FormulaTerm)>,
     /// How many names the translation has made up for itself.
     names_given: u32,
     cost: u64,
@@ -123,18 +127,20 @@ impl Translator<'_> {
             _ => self.value(node, Context::Single)?,
         };
         Some(match result.shape {
-            Shape::One => result.text,
+            TermShape::One => result.text,
             _ => self.fill("IF(ROWS($1)*COLUMNS($1)=1,@($1),GIVE_UP)", &[&result.text]),
         })
     }
 
     /// Translates any part of a formula. A range stays a range.
-    fn term(&mut self, node: &Node, context: Context) -> Option<Term> {
+    fn term(&mut self, node: &Node, context: Context) -> Option<FormulaTerm> {
         let term = match node {
-            Node::NumberKind(number) => Term::one(number.to_string(), Kind::Number),
-            Node::BooleanKind(_) => Term::one(to_rc_format(node), Kind::Truth),
-            Node::StringKind(_) => Term::one(hide_line_breaks(&to_rc_format(node)), Kind::Text),
-            Node::ErrorKind(_) => Term::one(to_rc_format(node), Kind::Number),
+            Node::NumberKind(number) => FormulaTerm::one(number.to_string(), ValueKind::Number),
+            Node::BooleanKind(_) => FormulaTerm::one(to_rc_format(node), ValueKind::Truth),
+            Node::StringKind(_) => {
+                FormulaTerm::one(hide_line_breaks(&to_rc_format(node)), ValueKind::Text)
+            }
+            Node::ErrorKind(_) => FormulaTerm::one(to_rc_format(node), ValueKind::Number),
             Node::ArrayKind(rows) => written_array(node, rows)?,
             Node::ReferenceKind { .. } | Node::RangeKind { .. } => self.reference(node)?,
             Node::OpRangeKind { left, right } => self.range_between(left, right, context)?,
@@ -147,7 +153,7 @@ impl Translator<'_> {
             })?,
             _ => self.operation(node, context)?,
         };
-        if term.shape == Shape::Array {
+        if term.shape == TermShape::Array {
             self.met_cut_array |= term.is_cut;
             // An array is held in memory whole, and a column times a row makes a large one.
             self.cost = self.cost.max(4 * self.cells_in(&term));
@@ -156,26 +162,26 @@ impl Translator<'_> {
     }
 
     /// Translates a part that stands where one value is wanted. It gives many only in work on arrays.
-    fn value(&mut self, node: &Node, context: Context) -> Option<Term> {
+    fn value(&mut self, node: &Node, context: Context) -> Option<FormulaTerm> {
         let term = self.term(node, context)?;
         match (term.shape, context) {
-            (Shape::Range, Context::Single) => term.in_own_row(),
-            (Shape::Range, Context::Disputed) => None,
+            (TermShape::Range, Context::Single) => term.in_own_row(),
+            (TermShape::Range, Context::Disputed) => None,
             _ => Some(term),
         }
     }
 
     /// Translates Excel's `@` operator.
-    fn single(&mut self, node: &Node) -> Option<Term> {
+    fn single(&mut self, node: &Node) -> Option<FormulaTerm> {
         let term = self.term(node, Context::Arrays)?;
         match term.shape {
-            Shape::One => Some(term),
-            Shape::Range => term.in_own_row(),
-            Shape::Array => None,
+            TermShape::One => Some(term),
+            TermShape::Range => term.in_own_row(),
+            TermShape::Array => None,
         }
     }
 
-    fn call(&mut self, call: &Invocation) -> Option<Term> {
+    fn call(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let function = functions::find(call.name)?;
         let outer = std::mem::take(&mut self.met_cut_array);
         let mut result = function.translate(self, call)?;
@@ -188,7 +194,10 @@ impl Translator<'_> {
         Some(result)
     }
 
-    fn with_second_cut(&mut self, work: impl FnOnce(&mut Self) -> Option<Term>) -> Option<Term> {
+    fn with_second_cut(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Option<FormulaTerm>,
+    ) -> Option<FormulaTerm> {
         self.is_second_cut = true;
         let result = work(self);
         self.is_second_cut = false;
@@ -196,7 +205,7 @@ impl Translator<'_> {
     }
 
     /// A term's value, provided that another reading of the formula gives the same.
-    fn agreed(&mut self, term: Term, other: &str) -> Term {
+    fn agreed(&mut self, term: FormulaTerm, other: &str) -> FormulaTerm {
         let template = r##"IF(AND(IFERROR($1,"#")=IFERROR($2,"#")),$1,GIVE_UP)"##;
         let text = self.fill(template, &[&term.text, other]);
         term.with_values(text)
@@ -231,19 +240,23 @@ fn written_number(node: &Node) -> Option<f64> {
 }
 
 /// Translates an array such as `{1,2;3,4}`.
-fn written_array(node: &Node, rows: &[Vec<ArrayNode>]) -> Option<Term> {
+fn written_array(node: &Node, rows: &[Vec<ArrayNode>]) -> Option<FormulaTerm> {
     let is_numbers = rows
         .iter()
         .flatten()
         .all(|item| matches!(item, ArrayNode::Number(_)));
-    let kind = if is_numbers { Kind::Number } else { Kind::Any };
-    Some(Term {
-        shape: Shape::Array,
+    let kind = if is_numbers {
+        ValueKind::Number
+    } else {
+        ValueKind::Any
+    };
+    Some(FormulaTerm {
+        shape: TermShape::Array,
         size: Some(term::Size {
             height: rows.len() as u32,
             width: rows.first()?.len() as u32,
         }),
         may_be_odd_text: !is_numbers,
-        ..Term::one(hide_line_breaks(&to_rc_format(node)), kind)
+        ..FormulaTerm::one(hide_line_breaks(&to_rc_format(node)), kind)
     })
 }

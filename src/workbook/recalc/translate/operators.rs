@@ -5,7 +5,7 @@ use ironcalc_base::expressions::token::{OpCompare, OpSum, OpUnary};
 
 use super::arrays::value_by_value;
 use super::template::Bindings;
-use super::term::{Kind, Shape, Term};
+use super::term::{FormulaTerm, TermShape, ValueKind};
 use super::{Context, Translator};
 
 /// A sum that is smaller than this share of one of its terms is only the noise of binary fractions.
@@ -13,7 +13,7 @@ pub const NOISE: &str = "1.8E-15";
 
 impl Translator<'_> {
     /// Translates an operator with its operands. `None` for any other node.
-    pub(super) fn operation(&mut self, node: &Node, context: Context) -> Option<Term> {
+    pub(super) fn operation(&mut self, node: &Node, context: Context) -> Option<FormulaTerm> {
         match node {
             Node::OpSumKind { kind, left, right } => {
                 self.arithmetic(left, &kind.to_string(), right, context)
@@ -28,14 +28,14 @@ impl Translator<'_> {
                     OpUnary::Minus => format!("(-{})", operand.text),
                     OpUnary::Percentage => format!("({}/100)", operand.text),
                 };
-                value_by_value(text, Kind::Number, &[&operand])
+                value_by_value(text, ValueKind::Number, &[&operand])
             }
             Node::OpConcatenateKind { left, right } => {
                 let left = self.value(left, context)?;
                 let left = self.for_text(left)?;
                 let right = self.value(right, context)?;
                 let right = self.for_text(right)?;
-                between(&left, "&", &right, Kind::Text)
+                between(&left, "&", &right, ValueKind::Text)
             }
             Node::CompareKind { kind, left, right } => {
                 let left = self.value(left, context)?;
@@ -47,18 +47,23 @@ impl Translator<'_> {
     }
 
     /// A formula's last step, if it adds or takes away. There, Excel makes `0.3-0.1-0.2` exactly 0.
-    pub(super) fn last_sum(&mut self, sign: &OpSum, left: &Node, right: &Node) -> Option<Term> {
+    pub(super) fn last_sum(
+        &mut self,
+        sign: &OpSum,
+        left: &Node,
+        right: &Node,
+    ) -> Option<FormulaTerm> {
         let left = self.operand(left, Context::Single)?;
         let right = self.operand(right, Context::Single)?;
-        let mut sum = between(&left, &sign.to_string(), &right, Kind::Number)?;
-        if sum.shape == Shape::One {
+        let mut sum = between(&left, &sign.to_string(), &right, ValueKind::Number)?;
+        if sum.shape == TermShape::One {
             let template = format!("IF(ABS($1{sign}$2)<ABS($1)*{NOISE},0,$1{sign}$2)");
             sum.text = self.fill(&template, &[&left.text, &right.text]);
         }
         Some(sum)
     }
 
-    fn operand(&mut self, node: &Node, context: Context) -> Option<Term> {
+    fn operand(&mut self, node: &Node, context: Context) -> Option<FormulaTerm> {
         let value = self.value(node, context)?;
         self.for_arithmetic(value)
     }
@@ -69,18 +74,24 @@ impl Translator<'_> {
         sign: &str,
         right: &Node,
         context: Context,
-    ) -> Option<Term> {
+    ) -> Option<FormulaTerm> {
         let left = self.operand(left, context)?;
         let right = self.operand(right, context)?;
-        between(&left, sign, &right, Kind::Number)
+        between(&left, sign, &right, ValueKind::Number)
     }
 
-    fn comparison(&mut self, left: Term, operator: &OpCompare, right: Term) -> Option<Term> {
+    fn comparison(
+        &mut self,
+        left: FormulaTerm,
+        operator: &OpCompare,
+        right: FormulaTerm,
+    ) -> Option<FormulaTerm> {
         let sign = operator.to_string();
         let is_by_order = !matches!(operator, OpCompare::Equal | OpCompare::NonEqual);
-        let may_be_text = |term: &Term| matches!(term.kind, Kind::Text | Kind::Any);
+        let may_be_text =
+            |term: &FormulaTerm| matches!(term.kind, ValueKind::Text | ValueKind::Any);
         if !(is_by_order && may_be_text(&left) && may_be_text(&right)) {
-            return between(&left, &sign, &right, Kind::Truth);
+            return between(&left, &sign, &right, ValueKind::Truth);
         }
 
         // Both sides may be text, whose order is sure only for plain letters and digits.
@@ -90,15 +101,15 @@ impl Translator<'_> {
             side.text = self.bind(&mut bindings, &side.text);
         }
         let [left, right] = &sides;
-        let mut result = between(left, &sign, right, Kind::Truth)?;
+        let mut result = between(left, &sign, right, ValueKind::Truth)?;
         let mut checked = result.text.clone();
         for side in &sides {
             checked = match side.shape {
-                Shape::One => self.if_sortable(&side.text, &checked),
+                TermShape::One => self.if_sortable(&side.text, &checked),
                 _ => self.if_all_sortable(&side.text, &checked),
             };
         }
-        for side in sides.iter().filter(|side| side.shape == Shape::One) {
+        for side in sides.iter().filter(|side| side.shape == TermShape::One) {
             checked = format!("IF(ISTEXT({}),{checked},{})", side.text, result.text);
         }
         result.text = bindings.around(checked);
@@ -106,7 +117,12 @@ impl Translator<'_> {
     }
 }
 
-fn between(left: &Term, sign: &str, right: &Term, kind: Kind) -> Option<Term> {
+fn between(
+    left: &FormulaTerm,
+    sign: &str,
+    right: &FormulaTerm,
+    kind: ValueKind,
+) -> Option<FormulaTerm> {
     let text = format!("({}{sign}{})", left.text, right.text);
     value_by_value(text, kind, &[left, right])
 }

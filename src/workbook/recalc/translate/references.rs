@@ -3,7 +3,7 @@
 use ironcalc_base::expressions::parser::Node;
 use ironcalc_base::expressions::parser::stringify::to_rc_format;
 
-use super::term::{Kind, Shape, Size, Term};
+use super::term::{FormulaTerm, Size, TermShape, ValueKind};
 use super::{Context, Invocation, Translator, written_number};
 use crate::workbook::Area;
 use crate::workbook::recalc::resolve::{OPEN_HEIGHT, OPEN_WIDTH};
@@ -13,20 +13,22 @@ const USUAL_CELLS: u64 = 1000;
 
 /// `INDEX` with a row or column of 0 gives many cells, where the translation counts on one.
 const IF_ONE_CELL: &str = "IF(OR(AND($2<1,ROWS(@1)>1),AND($3<1,COLUMNS(@1)>1)),GIVE_UP,";
+/// `OFFSET` would go on past the edge of the table.
+const IF_INSIDE: &str = "IF(OR($2>=ROWS(@1)+1,$3>=COLUMNS(@1)+1),#REF!,";
 
 impl Translator<'_> {
     /// Translates a written reference. IronCalc visits every cell of a range, so whole columns and rows are cut.
-    pub(super) fn reference(&mut self, node: &Node) -> Option<Term> {
+    pub(super) fn reference(&mut self, node: &Node) -> Option<FormulaTerm> {
         let (sheet, area) = self.cells_named(node)?;
         let size = Size {
             height: area.height(),
             width: area.width(),
         };
         let whole = as_range(node)?;
-        let mut term = Term {
+        let mut term = FormulaTerm {
             reference: Some(to_rc_format(&whole)),
             size: Some(size),
-            ..Term::one(to_rc_format(node), Kind::Any)
+            ..FormulaTerm::one(to_rc_format(node), ValueKind::Any)
         };
         let cut = self.cut(size);
         let kept = Area {
@@ -42,7 +44,7 @@ impl Translator<'_> {
             }
             return Some(term);
         }
-        term.shape = Shape::Range;
+        term.shape = TermShape::Range;
         if cut != size {
             term.is_cut = true;
             term.text = to_rc_format(&fixed_range(&whole, kept)?);
@@ -52,28 +54,28 @@ impl Translator<'_> {
 
     /// The size that IronCalc is given for a range. A cut one ends in a blank row or column.
     pub(super) fn cut(&self, size: Size) -> Size {
-        let cut_length = |length: u32, open: u32, first_blank: u32| {
-            let kept = first_blank + 1;
-            let more = if self.is_second_cut {
-                kept.min(2000) + 16
-            } else {
-                0
-            };
-            if length >= open {
-                length.min(kept + more)
-            } else {
-                length
-            }
-        };
         let (blank_row, blank_column) = self.formula.end;
         Size {
-            height: cut_length(size.height, OPEN_HEIGHT, blank_row),
-            width: cut_length(size.width, OPEN_WIDTH, blank_column),
+            height: self.cut_length(size.height, OPEN_HEIGHT, blank_row),
+            width: self.cut_length(size.width, OPEN_WIDTH, blank_column),
         }
     }
 
+    /// A height or a width, which is cut only if it is `open` or more.
+    fn cut_length(&self, length: u32, open: u32, first_blank: u32) -> u32 {
+        if length < open {
+            return length;
+        }
+        let mut kept = first_blank + 1;
+        // Enough more blanks to move even a median.
+        if self.is_second_cut {
+            kept += kept.min(2000) + 16;
+        }
+        length.min(kept)
+    }
+
     /// About how many cells IronCalc reads for a term.
-    pub(super) fn cells_in(&self, term: &Term) -> u64 {
+    pub(super) fn cells_in(&self, term: &FormulaTerm) -> u64 {
         term.size.map_or(USUAL_CELLS, |size| self.cut(size).cells())
     }
 
@@ -94,18 +96,14 @@ impl Translator<'_> {
         else {
             return None;
         };
-        let place = |at: i32, is_fixed: bool, own: u32| match is_fixed {
-            true => u32::try_from(at - 1).ok(),
-            false => own.checked_add_signed(at),
-        };
         let own = self.formula.spot;
         let first = Area::cell(
-            place(row1, absolute_row1, own.row)?,
-            place(column1, absolute_column1, own.column)?,
+            edge_place(row1, absolute_row1, own.row)?,
+            edge_place(column1, absolute_column1, own.column)?,
         );
         let last = Area::cell(
-            place(row2, absolute_row2, own.row)?,
-            place(column2, absolute_column2, own.column)?,
+            edge_place(row2, absolute_row2, own.row)?,
+            edge_place(column2, absolute_column2, own.column)?,
         );
         Some((sheet_index as usize, first.with(last)))
     }
@@ -116,10 +114,10 @@ impl Translator<'_> {
         first: &Node,
         last: &Node,
         context: Context,
-    ) -> Option<Term> {
+    ) -> Option<FormulaTerm> {
         let first = self.term(first, context)?;
         let last = self.term(last, context)?;
-        (first.shape == Shape::One && last.shape == Shape::One).then_some(())?;
+        (first.shape == TermShape::One && last.shape == TermShape::One).then_some(())?;
         let template = "LET(my_down,ROW($2)-ROW($1),my_across,COLUMN($2)-COLUMN($1),
             OFFSET($1,MIN(my_down,0),MIN(my_across,0),ABS(my_down)+1,ABS(my_across)+1))";
         let text = self.fill(template, &[first.range()?, last.range()?]);
@@ -127,7 +125,7 @@ impl Translator<'_> {
     }
 
     /// `OFFSET(from, down, across, height, width)`
-    pub(super) fn offset(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn offset(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(3, 5)?;
         let from = self.term(&call.arguments[0], call.context)?;
         let down = self.place_number(&call.arguments[1], call.context)?;
@@ -145,12 +143,8 @@ impl Translator<'_> {
         let parts = [from.reference.as_ref()?, &down, &across, &height, &width];
         let text = self.fill(template, &parts.map(String::as_str));
 
-        let length = |at, own: Option<u32>| match call.given(at) {
-            Some(node) => written_number(node).map(|length| (length as u32).max(1)),
-            None => own,
-        };
-        let height = length(3, from.size.map(|size| size.height));
-        let width = length(4, from.size.map(|size| size.width));
+        let height = written_length(call.given(3), from.size.map(|size| size.height));
+        let width = written_length(call.given(4), from.size.map(|size| size.width));
         let size = height
             .zip(width)
             .map(|(height, width)| Size { height, width });
@@ -161,11 +155,11 @@ impl Translator<'_> {
     }
 
     /// `INDIRECT(address)`
-    pub(super) fn indirect(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn indirect(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 2)?;
         (call.setting(1, 1.0)? != 0.0).then_some(())?;
         let address = self.value(&call.arguments[0], call.context)?;
-        (address.shape == Shape::One).then_some(())?;
+        (address.shape == TermShape::One).then_some(())?;
         // IronCalc knows no names or tables, so only a plain address on a missing sheet is surely an error.
         let template = r#"IF(ISERROR(ROWS(INDIRECT($1))),
             IF(IFERROR(REGEXTEST($1,"^$|^[^\[]*![$]?[A-Za-z]{1,3}[$]?[0-9]+(:[$A-Za-z0-9]+)?$"),TRUE),
@@ -175,7 +169,7 @@ impl Translator<'_> {
     }
 
     /// `INDEX(table, row, column)`
-    pub(super) fn index(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn index(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
         let table = self.term(&call.arguments[0], Context::Arrays)?;
         let mut places = Vec::new();
@@ -206,10 +200,10 @@ impl Translator<'_> {
     /// One cell, row or column of a table. `None` for the row means all rows, and likewise for the column.
     pub(super) fn part_of(
         &mut self,
-        table: &Term,
+        table: &FormulaTerm,
         row: Option<&str>,
         column: Option<&str>,
-    ) -> Option<Term> {
+    ) -> Option<FormulaTerm> {
         let row = row.or(table.size.filter(|size| size.height == 1).map(|_| "1"));
         let column = column.or(table.size.filter(|size| size.width == 1).map(|_| "1"));
         let whole = table.reference.as_deref().unwrap_or(&table.text);
@@ -219,13 +213,12 @@ impl Translator<'_> {
             column.unwrap_or("0"),
             &table.text,
         ];
-        let if_inside = "IF(OR($2>=ROWS(@1)+1,$3>=COLUMNS(@1)+1),#REF!,";
 
         if row.is_some() && column.is_some() {
             // IronCalc's `INDEX` gives the value of one cell, and never the cell.
             let value = self.fill(&format!("{IF_ONE_CELL}INDEX(@1,$2,$3))"), &parts);
-            let cell = format!("{IF_ONE_CELL}{if_inside}OFFSET(@1,MAX($2-1,0),MAX($3-1,0),1,1)))");
-            return Some(Term {
+            let cell = format!("{IF_ONE_CELL}{IF_INSIDE}OFFSET(@1,MAX($2-1,0),MAX($3-1,0),1,1)))");
+            return Some(FormulaTerm {
                 reference: table.reference.as_ref().map(|_| self.fill(&cell, &parts)),
                 ..table.picked(value)
             });
@@ -235,18 +228,12 @@ impl Translator<'_> {
             Some(_) => Size { height: 1, ..size },
             None => Size { width: 1, ..size },
         });
-        let line = |source: &str| match row {
-            Some(_) => format!("{if_inside}OFFSET(@1,$2-1,0,1,COLUMNS({source})))"),
-            None => format!("{if_inside}OFFSET(@1,0,$3-1,ROWS({source}),1))"),
-        };
-        let mut line_with =
-            |body: String| self.fill(&format!("IF($2+$3<1,GIVE_UP,{body})"), &parts);
         let mut part = table.clone();
         if table.reference.is_some() {
-            part.text = line_with(line("$4"));
-            part.reference = Some(line_with(line("@1")));
+            part.text = self.fill(&line_template(row.is_some(), "$4"), &parts);
+            part.reference = Some(self.fill(&line_template(row.is_some(), "@1"), &parts));
         } else {
-            part.text = line_with("INDEX($1,$2,$3)".to_owned());
+            part.text = self.fill("IF($2+$3<1,GIVE_UP,INDEX($1,$2,$3))", &parts);
         }
         part.size = size;
         part.is_cut = table.is_cut && size.is_none_or(|size| self.cut(size) != size);
@@ -254,37 +241,40 @@ impl Translator<'_> {
     }
 
     /// `ROW(cells)` and `COLUMN`
-    pub(super) fn row_or_column(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn row_or_column(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(0, 1)?;
         let name = call.name;
         let Some(node) = call.arguments.first() else {
             let fills_many = self.formula.cells().nth(1).is_some();
-            return (!fills_many).then(|| Term::one(format!("{name}()"), Kind::Number));
+            return (!fills_many).then(|| FormulaTerm::one(format!("{name}()"), ValueKind::Number));
         };
         let cells = self.term(node, call.context)?;
         let range = cells.range()?;
-        if cells.shape == Shape::One || call.context == Context::Single {
+        if cells.shape == TermShape::One || call.context == Context::Single {
             let first = format!("{name}(OFFSET({range},0,0,1,1))");
-            return Some(Term::one(first, Kind::Number));
+            return Some(FormulaTerm::one(first, ValueKind::Number));
         }
         let size = cells.size.map(|size| match name {
             "ROW" => Size { width: 1, ..size },
             _ => Size { height: 1, ..size },
         });
-        (call.context == Context::Arrays).then(|| Term {
-            shape: Shape::Array,
+        (call.context == Context::Arrays).then(|| FormulaTerm {
+            shape: TermShape::Array,
             size,
             is_cut: cells.is_cut,
-            ..Term::one(format!("{name}({range})"), Kind::Number)
+            ..FormulaTerm::one(format!("{name}({range})"), ValueKind::Number)
         })
     }
 
     /// `ROWS(cells)` and `COLUMNS`
-    pub(super) fn height_or_width(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn height_or_width(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 1)?;
         let cells = self.term(&call.arguments[0], Context::Arrays)?;
         let whole = cells.reference.as_ref().unwrap_or(&cells.text);
-        Some(Term::one(format!("{}({whole})", call.name), Kind::Number))
+        Some(FormulaTerm::one(
+            format!("{}({whole})", call.name),
+            ValueKind::Number,
+        ))
     }
 
     /// Translates a row's or a column's number. Excel's versions differ on an array of them.
@@ -293,21 +283,46 @@ impl Translator<'_> {
             return Some("0".to_owned());
         }
         let number = self.value(node, context)?;
-        (number.shape == Shape::One).then(|| self.number(&number))
+        (number.shape == TermShape::One).then(|| self.number(&number))
+    }
+}
+
+/// The template for one row of a table, or one column. It is as long as that of the range `source`.
+fn line_template(is_row: bool, source: &str) -> String {
+    let line = match is_row {
+        true => format!("OFFSET(@1,$2-1,0,1,COLUMNS({source}))"),
+        false => format!("OFFSET(@1,0,$3-1,ROWS({source}),1)"),
+    };
+    format!("IF($2+$3<1,GIVE_UP,{IF_INSIDE}{line}))")
+}
+
+/// The row or column, from 0, of an edge that IronCalc has parsed in a formula whose own is `own`.
+fn edge_place(at: i32, is_fixed: bool, own: u32) -> Option<u32> {
+    match is_fixed {
+        true => u32::try_from(at - 1).ok(),
+        false => own.checked_add_signed(at),
+    }
+}
+
+/// The height or width that `OFFSET` gives, if the formula's text shows it.
+fn written_length(argument: Option<&Node>, default: Option<u32>) -> Option<u32> {
+    match argument {
+        Some(node) => written_number(node).map(|length| (length as u32).max(1)),
+        None => default,
     }
 }
 
 /// The cells that `text` finds only when it is worked out.
-fn found_cells(text: String, size: Option<Size>) -> Term {
-    let mut cells = Term {
+fn found_cells(text: String, size: Option<Size>) -> FormulaTerm {
+    let mut cells = FormulaTerm {
         reference: Some(text.clone()),
-        shape: Shape::Range,
+        shape: TermShape::Range,
         size,
         may_be_odd_text: true,
-        ..Term::one(text, Kind::Any)
+        ..FormulaTerm::one(text, ValueKind::Any)
     };
     if size == Some(Size::ONE) {
-        cells.shape = Shape::One;
+        cells.shape = TermShape::One;
         cells.text = format!("@({})", cells.text);
     }
     cells

@@ -2,13 +2,13 @@
 
 /// A translated part of a formula.
 #[derive(Clone)]
-pub struct Term {
+pub struct FormulaTerm {
     /// Gives its value, range or array. Whole columns and rows are cut down to their filled part.
     pub text: String,
     /// Gives the cells that it refers to, uncut, if it refers to any.
     pub reference: Option<String>,
-    pub shape: Shape,
-    pub kind: Kind,
+    pub shape: TermShape,
+    pub kind: ValueKind,
     /// Its size in Excel, if the formula's text shows that.
     pub size: Option<Size>,
     /// Whether it comes from a range that was cut.
@@ -19,7 +19,7 @@ pub struct Term {
 
 /// Whether a term is one value or many.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Shape {
+pub enum TermShape {
     One,
     /// Cells of a sheet.
     Range,
@@ -29,7 +29,7 @@ pub enum Shape {
 
 /// What a term's values are, when they are not errors.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Kind {
+pub enum ValueKind {
     Number,
     Text,
     Truth,
@@ -60,17 +60,17 @@ impl Size {
     }
 }
 
-impl Term {
+impl FormulaTerm {
     /// One value that refers to no cell.
-    pub fn one(text: impl Into<String>, kind: Kind) -> Self {
+    pub fn one(text: impl Into<String>, kind: ValueKind) -> Self {
         Self {
             text: text.into(),
             reference: None,
-            shape: Shape::One,
+            shape: TermShape::One,
             kind,
             size: Some(Size::ONE),
             is_cut: false,
-            may_be_odd_text: kind == Kind::Text,
+            may_be_odd_text: kind == ValueKind::Text,
         }
     }
 
@@ -85,8 +85,8 @@ impl Term {
     /// A term of the same size and kind, whose values `text` works out.
     pub fn with_values(self, text: String) -> Self {
         let shape = match self.shape {
-            Shape::One => Shape::One,
-            Shape::Range | Shape::Array => Shape::Array,
+            TermShape::One => TermShape::One,
+            TermShape::Range | TermShape::Array => TermShape::Array,
         };
         Self {
             text,
@@ -99,9 +99,9 @@ impl Term {
     /// The text that gives it as a range, cut, even if it is one cell.
     pub fn range(&self) -> Option<&str> {
         match self.shape {
-            Shape::One => self.reference.as_deref(),
-            Shape::Range => Some(&self.text),
-            Shape::Array => None,
+            TermShape::One => self.reference.as_deref(),
+            TermShape::Range => Some(&self.text),
+            TermShape::Array => None,
         }
     }
 
@@ -120,16 +120,16 @@ impl Term {
 }
 
 /// Whether no two of the terms are known to differ in size.
-pub fn are_alike_in_size<'a>(terms: impl IntoIterator<Item = &'a Term>) -> bool {
+pub fn are_alike_in_size<'a>(terms: impl IntoIterator<Item = &'a FormulaTerm>) -> bool {
     let mut sizes = terms.into_iter().filter_map(|term| term.size);
     let first = sizes.next();
     sizes.all(|size| Some(size) == first)
 }
 
-/// The kind that all the terms have, or else [`Kind::Any`].
-pub fn common_kind(terms: &[Term]) -> Kind {
+/// The kind that all the terms have, or else [`ValueKind::Any`].
+pub fn common_kind(terms: &[FormulaTerm]) -> ValueKind {
     match terms {
         [first, rest @ ..] if rest.iter().all(|term| term.kind == first.kind) => first.kind,
-        _ => Kind::Any,
+        _ => ValueKind::Any,
     }
 }

@@ -3,7 +3,7 @@
 use ironcalc_base::expressions::parser::Node;
 
 use super::template::Bindings;
-use super::term::{Kind, Shape, Term};
+use super::term::{FormulaTerm, TermShape, ValueKind};
 use super::{Invocation, Translator};
 
 /// Stands for a line break inside IronCalc, whose wildcards match no real one. It is private to Unicode's users.
@@ -28,19 +28,19 @@ pub fn restore_line_breaks(text: &str) -> String {
 
 impl Translator<'_> {
     /// `CHAR(code)`. The codes past 126 depend on the computer.
-    pub(super) fn character(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn character(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 1)?;
         let code = self.value(&call.arguments[0], call.context)?;
         self.for_each(vec![code], |this, code| {
             let code = this.number(&code[0]);
             let template = r#"IF($1=10,"$2",IF(OR($1<32,$1>=127),GIVE_UP,CHAR(INT($1))))"#;
             let text = this.fill(template, &[&code, LINE_BREAK]);
-            Some(Term::one(text, Kind::Text))
+            Some(FormulaTerm::one(text, ValueKind::Text))
         })
     }
 
     /// `CONCATENATE`
-    pub(super) fn concatenate(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn concatenate(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut joined = Node::StringKind(String::new());
         for at in 0..call.arguments.len() {
             if let Some(next) = call.given(at) {
@@ -54,19 +54,19 @@ impl Translator<'_> {
     }
 
     /// `CONCAT(text, ...)`
-    pub(super) fn concat(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn concat(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 255)?;
         self.join(r#""""#, "TRUE", call.arguments, call)
     }
 
     /// `TEXTJOIN(separator, skips_empty, text, ...)`
-    pub(super) fn text_join(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn text_join(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(3, 255)?;
         let separator = match call.given(0) {
             Some(node) => self.value(node, call.context)?,
-            None => Term::one(r#""""#, Kind::Text),
+            None => FormulaTerm::one(r#""""#, ValueKind::Text),
         };
-        (separator.shape == Shape::One).then_some(())?;
+        (separator.shape == TermShape::One).then_some(())?;
         let separator = self.for_text(separator)?;
         call.given(1)?;
         let skips_empty = if call.setting(1, 1.0)? == 0.0 {
@@ -84,14 +84,14 @@ impl Translator<'_> {
         skips_empty: &str,
         lists: &[Node],
         call: &Invocation,
-    ) -> Option<Term> {
+    ) -> Option<FormulaTerm> {
         let mut bindings = Bindings::default();
         let separator = self.bind(&mut bindings, separator);
         let mut joined = r#""""#.to_owned();
         for node in lists {
             let list = self.term(node, call.context)?;
             self.met_cut_array |= list.is_cut && skips_empty == "FALSE";
-            let is_worked_out = list.shape == Shape::Array;
+            let is_worked_out = list.shape == TermShape::Array;
             let texts = self.for_each(vec![list], |this, value| {
                 let text = this.for_text(value[0].clone())?.text;
                 // A blank that has come through `IF` may be joined as a 0.
@@ -100,18 +100,18 @@ impl Translator<'_> {
                     false => r#"($2&"")"#,
                 };
                 let text = this.fill(template, &[&value[0].text, &text]);
-                Some(Term::one(text, Kind::Text))
+                Some(FormulaTerm::one(text, ValueKind::Text))
             })?;
             let template = r#"REDUCE($1,$2,LAMBDA(my_all,my_next,
                 IF(IF(my_next="",$4,FALSE),my_all,my_all&$3&my_next)))"#;
             joined = self.fill(template, &[&joined, &texts.text, &separator, skips_empty]);
         }
         let text = format!("MID({joined},LEN({separator})+1,99999)");
-        Some(Term::one(bindings.around(text), Kind::Text))
+        Some(FormulaTerm::one(bindings.around(text), ValueKind::Text))
     }
 
     /// `TEXT(value, format)`. The format must be written out, and be an everyday one.
-    pub(super) fn formatted(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn formatted(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let [value, Node::StringKind(code)] = call.arguments else {
             return None;
         };
@@ -140,7 +140,7 @@ impl Translator<'_> {
             // A truth value, or text that is no number, comes back as it is.
             let template = r#"IF(OR(ISLOGICAL($1),ISERROR($2)),$1&"",$3)"#;
             let text = this.fill(template, &[&value.text, &number, &shown]);
-            Some(Term::one(bindings.around(text), Kind::Text))
+            Some(FormulaTerm::one(bindings.around(text), ValueKind::Text))
         })
     }
 }

@@ -4,7 +4,7 @@ use ironcalc_base::expressions::parser::Node;
 
 use super::operators::NOISE;
 use super::template::Bindings;
-use super::term::{Kind, Shape, Term, are_alike_in_size};
+use super::term::{FormulaTerm, TermShape, ValueKind, are_alike_in_size};
 use super::{Context, Invocation, Translator};
 
 /// An array with empty texts for its truth values, which some of IronCalc's functions would count as numbers.
@@ -20,9 +20,20 @@ struct NumberList {
     is_array: bool,
 }
 
+impl NumberList {
+    /// A list in which blanks raise no doubt.
+    fn sure(text: String, is_array: bool) -> Self {
+        Self {
+            skipping_blanks: text.clone(),
+            counting_blanks: text,
+            is_array,
+        }
+    }
+}
+
 impl Translator<'_> {
     /// `SUM`
-    pub(super) fn sum(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn sum(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut bindings = Bindings::default();
         let lists = self.number_lists(call, &mut bindings)?;
         let lists: Vec<&str> = lists.iter().map(|it| it.skipping_blanks.as_str()).collect();
@@ -32,11 +43,11 @@ impl Translator<'_> {
             "LET(my_sum,SUM({lists}),IF(IF(my_sum,ABS(my_sum)<1E-6,FALSE),
                 IF(ABS(my_sum)/MAX(MAX({lists}),-MIN({lists}))/{NOISE}<1,0,my_sum),my_sum))"
         );
-        Some(Term::one(bindings.around(sum), Kind::Number))
+        Some(FormulaTerm::one(bindings.around(sum), ValueKind::Number))
     }
 
     /// `MAX`, `AVERAGE` and the like
-    pub(super) fn statistic(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn statistic(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut bindings = Bindings::default();
         let lists = self.number_lists(call, &mut bindings)?;
         if call.name == "PRODUCT" && lists.iter().any(|list| list.is_array) {
@@ -45,11 +56,11 @@ impl Translator<'_> {
         let result = self.both_ways(&lists, |texts| {
             format!("{}({})", call.name, texts.join(","))
         });
-        Some(Term::one(bindings.around(result), Kind::Number))
+        Some(FormulaTerm::one(bindings.around(result), ValueKind::Number))
     }
 
     /// `COUNT` and `COUNTA`
-    pub(super) fn count(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn count(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut bindings = Bindings::default();
         let lists = self.number_lists(call, &mut bindings)?;
         let result = self.both_ways(&lists, |texts| {
@@ -62,15 +73,15 @@ impl Translator<'_> {
             });
             format!("({})", counts.collect::<Vec<_>>().join("+"))
         });
-        Some(Term::one(bindings.around(result), Kind::Number))
+        Some(FormulaTerm::one(bindings.around(result), ValueKind::Number))
     }
 
     /// `LARGE(list, place)`, `SMALL` and `PERCENTILE`
-    pub(super) fn nth(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn nth(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 2)?;
         let mut bindings = Bindings::default();
         let values = self.term(&call.arguments[0], call.context)?;
-        (values.shape != Shape::One || values.reference.is_some()).then_some(())?;
+        (values.shape != TermShape::One || values.reference.is_some()).then_some(())?;
         let list = [self.number_list(&values, call.name, &mut bindings)];
         let place = self.value(&call.arguments[1], call.context)?;
         let mut result = self.for_each(vec![place], |this, place| {
@@ -86,14 +97,14 @@ impl Translator<'_> {
                     texts[0], call.name
                 )
             });
-            Some(Term::one(nth, Kind::Number))
+            Some(FormulaTerm::one(nth, ValueKind::Number))
         })?;
         result.text = bindings.around(result.text);
         Some(result)
     }
 
     /// `RANK(number, list, is_rising)`
-    pub(super) fn rank(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn rank(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
         let number = self.value(&call.arguments[0], call.context)?;
         let list = self.term(&call.arguments[1], call.context)?;
@@ -103,12 +114,12 @@ impl Translator<'_> {
             let template = "IF(OR(ISLOGICAL($1),ISERROR(MAX(@2))),GIVE_UP,RANK.EQ($4,@2,$3))";
             let sought = this.number(&number[0]);
             let rank = this.fill(template, &[&number[0].text, list.range()?, &order, &sought]);
-            Some(Term::one(rank, Kind::Number))
+            Some(FormulaTerm::one(rank, ValueKind::Number))
         })
     }
 
     /// `SUMPRODUCT`
-    pub(super) fn sum_of_products(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn sum_of_products(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 255)?;
         let mut factors = Vec::new();
         for node in call.arguments {
@@ -124,11 +135,11 @@ impl Translator<'_> {
         if factors.iter().any(|factor| factor.size.is_none()) {
             sum = self.if_alike_in_size(&texts, sum);
         }
-        Some(Term::one(bindings.around(sum), Kind::Number))
+        Some(FormulaTerm::one(bindings.around(sum), ValueKind::Number))
     }
 
     /// `SUBTOTAL(function, range, ...)`. It stays a bare call, for IronCalc's grand totals pass over only those.
-    pub(super) fn subtotal(&mut self, call: &Invocation) -> Option<Term> {
+    pub(super) fn subtotal(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 255)?;
         let function = call.setting(0, 0.0)?;
         matches!(function % 100.0, 1.0 | 2.0 | 3.0 | 4.0 | 5.0 | 9.0).then_some(())?;
@@ -137,7 +148,7 @@ impl Translator<'_> {
             ranges.push(self.term(node, call.context)?.range()?.to_owned());
         }
         let text = format!("SUBTOTAL({function},{})", ranges.join(","));
-        Some(Term::one(text, Kind::Number))
+        Some(FormulaTerm::one(text, ValueKind::Number))
     }
 
     fn number_lists(
@@ -149,7 +160,7 @@ impl Translator<'_> {
         let mut lists = Vec::new();
         for node in call.arguments {
             let term = match node {
-                Node::EmptyArgKind => Term::one("0", Kind::Number),
+                Node::EmptyArgKind => FormulaTerm::one("0", ValueKind::Number),
                 _ => self.term(node, call.context)?,
             };
             lists.push(self.number_list(&term, call.name, bindings));
@@ -157,31 +168,31 @@ impl Translator<'_> {
         Some(lists)
     }
 
-    fn number_list(&mut self, term: &Term, function: &str, bindings: &mut Bindings) -> NumberList {
-        let is_array = term.shape == Shape::Array;
-        let sure = |text: String| NumberList {
-            skipping_blanks: text.clone(),
-            counting_blanks: text,
-            is_array,
-        };
+    fn number_list(
+        &mut self,
+        term: &FormulaTerm,
+        function: &str,
+        bindings: &mut Bindings,
+    ) -> NumberList {
+        let is_array = term.shape == TermShape::Array;
         if let Some(range) = term.range() {
-            return sure(range.to_owned());
+            return NumberList::sure(range.to_owned(), is_array);
         }
         let is_counted = function.starts_with("COUNT");
         let text = match term.kind {
-            Kind::Text | Kind::Truth if !is_array && !is_counted => self.number(term),
+            ValueKind::Text | ValueKind::Truth if !is_array && !is_counted => self.number(term),
             // Whether text from a lookup is converted, passed over or an error is in doubt.
-            Kind::Any if !is_array && function != "COUNTA" => {
+            ValueKind::Any if !is_array && function != "COUNTA" => {
                 self.fill("IF(OR(ISTEXT($1),ISLOGICAL($1)),GIVE_UP,$1)", &[&term.text])
             }
-            Kind::Any | Kind::Truth if is_array && function != "SUM" => {
+            ValueKind::Any | ValueKind::Truth if is_array && function != "SUM" => {
                 self.fill(WITHOUT_TRUTHS, &[&term.text])
             }
             _ => term.text.clone(),
         };
         let name = self.bind(bindings, &text);
-        if term.kind != Kind::Any {
-            return sure(name);
+        if term.kind != ValueKind::Any {
+            return NumberList::sure(name, is_array);
         }
         NumberList {
             counting_blanks: self.fill(WITHOUT_BLANKS, &[&name]),
@@ -197,7 +208,7 @@ impl Translator<'_> {
     fn both_ways(&mut self, lists: &[NumberList], call: impl Fn(&[&str]) -> String) -> String {
         let skipping: Vec<&str> = lists.iter().map(|it| it.skipping_blanks.as_str()).collect();
         let counting: Vec<&str> = lists.iter().map(|it| it.counting_blanks.as_str()).collect();
-        let result = Term::one(call(&skipping), Kind::Number);
+        let result = FormulaTerm::one(call(&skipping), ValueKind::Number);
         if skipping == counting {
             return result.text;
         }
