@@ -312,3 +312,11 @@ fn a_large_game_is_told_on_one_screen_and_listed_in_full() {
         .filter(|it| *it == "a new type, counted in men");
     assert_eq!(new_types.count(), types.len());
 }
+
+#[test]
+fn a_nation_that_has_two_rows_is_an_error_and_no_other_column_is_taken() {
+    let adopted =
+        Adopted::workbook("[Realms]\nCountry,Gold,Ruler\nAvel,3,Ana\nBrun,2,Bo\nAvel,1,Cy");
+    adopted.assert_tells("errors", "Realms!A4");
+    assert_eq!(adopted.nations(), ["Brun"]);
+}

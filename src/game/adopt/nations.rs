@@ -76,7 +76,12 @@ impl<'a> Adopter<'a> {
             if self.type_column(tab).is_some() && !is_called(tab, TableId::Nations) {
                 continue;
             }
-            for list in tab.columns.iter().filter(|it| it.is_list()).take(3) {
+            let lists = tab.columns.iter().filter(|it| it.is_list()).take(3);
+            // On a tab that is called Nations, the header decides, even if a name is there twice.
+            let named = self
+                .headed(TableId::Nations, tab, 0)
+                .filter(|it| it.holds_words() && is_called(tab, TableId::Nations));
+            for list in named.map_or_else(|| lists.collect(), |named| vec![named]) {
                 scored.extend(self.score_as_nations(list, &headed).map(|it| (it, list)));
             }
         }
