@@ -14,14 +14,14 @@ use crate::game::{TableId, unit};
 const MOST_OTHERS: usize = 6;
 
 /// The columns whose sum is one amount. There are none if the roster does not give it.
-type ColumnSum<'a> = Vec<&'a SurveyedColumn<'a>>;
+type AddedColumns<'a> = Vec<&'a SurveyedColumn<'a>>;
 
 /// The columns that give one unit of a row.
 #[derive(Clone)]
 pub struct UnitColumns<'a> {
     pub kind: Option<&'a SurveyedColumn<'a>>,
     pub count: Option<&'a SurveyedColumn<'a>>,
-    pub men: ColumnSum<'a>,
+    pub men: AddedColumns<'a>,
 }
 
 impl<'a> UnitColumns<'a> {
@@ -73,7 +73,7 @@ impl<'a> Adopter<'a> {
         self.slot_named_by(TableId::Units, column) == Some(slot)
     }
 
-    fn ask_for_men(&mut self, tab: &Tab, amounts: &[&'a SurveyedColumn<'a>]) -> ColumnSum<'a> {
+    fn ask_for_men(&mut self, tab: &Tab, amounts: &[&'a SurveyedColumn<'a>]) -> AddedColumns<'a> {
         let sum = self.likeliest_men(amounts);
         let is_sure = match sum.as_slice() {
             [] => !amounts.iter().any(|column| column.spread.is_like_men()),
@@ -83,7 +83,7 @@ impl<'a> Adopter<'a> {
         self.ask_for_sum(tab, "Men", sum, amounts, is_sure)
     }
 
-    fn likeliest_men(&self, amounts: &[&'a SurveyedColumn<'a>]) -> ColumnSum<'a> {
+    fn likeliest_men(&self, amounts: &[&'a SurveyedColumn<'a>]) -> AddedColumns<'a> {
         let mut likely = amounts.to_vec();
         likely.retain(|it| self.is_headed_as(unit::MEN.slot, it) || seems_to_be_men(it));
         likely.sort_by_key(|column| {
@@ -139,15 +139,15 @@ impl<'a> Adopter<'a> {
         &mut self,
         tab: &Tab,
         field: &str,
-        guessed: ColumnSum<'a>,
+        guessed: AddedColumns<'a>,
         amounts: &[&'a SurveyedColumn<'a>],
         is_sure: bool,
-    ) -> ColumnSum<'a> {
+    ) -> AddedColumns<'a> {
         if amounts.is_empty() {
             return guessed;
         }
         let lengths = (0..=guessed.len()).rev();
-        let mut choices: Vec<ColumnSum> = lengths.map(|it| guessed[..it].to_vec()).collect();
+        let mut choices: Vec<AddedColumns> = lengths.map(|it| guessed[..it].to_vec()).collect();
         let others = amounts.iter().filter(|&it| guessed.first() != Some(it));
         choices.extend(others.take(MOST_OTHERS).map(|&column| vec![column]));
 

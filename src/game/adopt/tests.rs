@@ -7,6 +7,11 @@ fn problems_in(sheets: &[Sheet]) -> Problems {
     guesses::load(sheets, &[&RULES]).map_or_else(|problems| problems, |loaded| loaded.problems)
 }
 
+/// Where the mistakes are for which a workbook is refused.
+fn refusal(text: &str) -> Vec<String> {
+    places(&adopt(&sheets(text), &RULES, "", &problems_in).unwrap_err())
+}
+
 fn adopted(old: &[Sheet]) -> (Vec<Sheet>, Adoption) {
     let adoption = adopt(old, &RULES, "Europe", &problems_in).unwrap();
     let bytes = Book::from_sheets(old.to_vec())
@@ -107,7 +112,6 @@ fn adopting_twice_changes_nothing_more() {
 
 #[test]
 fn a_workbook_with_no_nations_or_other_rules_is_refused() {
-    let refusal = |text: &str| places(&adopt(&sheets(text), &RULES, "", &problems_in).unwrap_err());
     assert_eq!(refusal("[Shopping]\nItem|Price\nTea|2"), ["error -"]);
     assert_eq!(
         refusal("[Game]\nRules|chess\n[Nations]\nNation\nFrance"),
