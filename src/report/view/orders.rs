@@ -4,7 +4,8 @@ use serde::Serialize;
 
 use super::{ReportReader, View};
 use crate::game::{OrderId, RowId, order};
-use crate::schema::Text;
+use crate::schema::{OrderKind, Text, UsualOrder};
+use crate::turn::shared_orders::SharedOrder;
 use crate::turn::{Closed, Status, option_columns};
 
 /// An order as it was typed, and how it ended.
@@ -107,9 +108,14 @@ impl OrderRow {
 
     /// The order's cells as they stand in a sentence, each after the word that leads up to it.
     fn phrases(&self) -> [(&'static str, &str); 5] {
-        let is_move = self.order == "Move" || !self.from.is_empty();
-        let is_transfer = matches!(self.order.as_str(), "Pay" | "Cede" | "Assign");
-        let is_recruit = self.order == "Recruit";
+        let is_move =
+            UsualOrder::named(&self.order) == Some(UsualOrder::Move) || !self.from.is_empty();
+        let shared = SharedOrder::named(&self.order);
+        let is_transfer = matches!(
+            shared,
+            Some(SharedOrder::Pay | SharedOrder::Cede | SharedOrder::Assign)
+        );
+        let is_recruit = shared == Some(SharedOrder::Recruit);
         // "Attack Russia with 3" has its forces last, and "Move 3 to Riga" has them first.
         let is_aimed = !self.target.is_empty() || !is_move && !self.place.is_empty();
         let has_forces_last = is_aimed && !is_transfer && !is_recruit;

@@ -10,6 +10,7 @@ use std::fs;
 use std::path::Path;
 
 use super::{ALL, BuiltIn};
+use crate::game::setting;
 use crate::testing;
 use crate::turn::Status;
 
@@ -48,6 +49,14 @@ fn the_shared_turn_names_no_rule_set() {
                 path.display()
             );
         }
+    }
+}
+
+#[test]
+fn the_help_of_the_rules_setting_names_every_rule_set() {
+    let help = setting::COLUMNS[setting::RULES.slot].help;
+    for rules in ALL.iter() {
+        assert!(help.contains(rules.declared.name), "{help}");
     }
 }
 
