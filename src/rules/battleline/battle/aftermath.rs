@@ -1,7 +1,7 @@
 //! What a battle and a turn leave behind: units lose heart, learn, tire and rest.
 
 use super::declared::{MOST_POINTS, Numbers, troops};
-use super::field::Field;
+use super::field::Battlefield;
 use super::morale;
 use crate::game::{BattleField, UnitId};
 use crate::schema::Decimal;
@@ -9,7 +9,7 @@ use crate::turn::retreat::Nerve;
 use crate::turn::{About, Amount, Figure, Role, Turn};
 
 /// Checks the morale of a side after the fighting, and gives each of its rows with its nerve.
-pub fn take_stock(field: &Field, turn: &mut Turn, role: Role) -> Vec<(UnitId, Nerve)> {
+pub fn take_stock(field: &Battlefield, turn: &mut Turn, role: Role) -> Vec<(UnitId, Nerve)> {
     let mut rows = vec![];
     for fighter in &field.army(role).fighters {
         if !turn.game.is_living(fighter.unit) {
@@ -25,7 +25,7 @@ pub fn take_stock(field: &Field, turn: &mut Turn, role: Role) -> Vec<(UnitId, Ne
 }
 
 /// The experience, fatigue and morale that a unit carries away.
-fn leave_marks(field: &Field, turn: &mut Turn, role: Role, unit: UnitId, nerve: Nerve) {
+fn leave_marks(field: &Battlefield, turn: &mut Turn, role: Role, unit: UnitId, nerve: Nerve) {
     let rules = field.rules;
     let about = turn.about_unit(field.id, role, unit).in_phase("afterwards");
     gain(

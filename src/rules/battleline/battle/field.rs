@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::declared::{Numbers, ground, troops};
-use super::plan::Plan;
+use super::plan::BattlePlan;
 use super::{aftermath, cells};
 use crate::game::{Game, PlaceId, UnitId};
 use crate::schema::{Decimal, Entry, Rule, Source, number};
@@ -11,14 +11,14 @@ use crate::turn::{About, Amount, BattleId, Clash, Die, Figure, NO_FIGHTING, Role
 
 /// A phase of a battle.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Stage {
+pub enum FightingPhase {
     Firing,
     Melee,
     Bombardment,
 }
 
 /// A battle while it is fought.
-pub struct Field<'r> {
+pub struct Battlefield<'r> {
     pub rules: &'r Numbers,
     pub id: BattleId,
     pub place: Option<PlaceId>,
@@ -32,7 +32,7 @@ pub struct Army<'r> {
     pub fighters: Vec<Fighter<'r>>,
     /// How many of its flanks counted as turned in the melee.
     pub flanks_turned: i64,
-    pub plan: Plan,
+    pub plan: BattlePlan,
     pub has_guns_firing: bool,
 }
 
@@ -47,7 +47,7 @@ pub struct Fighter<'r> {
     pub count_before: i64,
 }
 
-impl Stage {
+impl FightingPhase {
     pub fn name(self) -> &'static str {
         match self {
             Self::Firing => "firing",
@@ -59,8 +59,8 @@ impl Stage {
 
 /// Fights an attack or a bombardment, with all that follows from it.
 pub fn fight(rules: &Numbers, turn: &mut Turn, clash: Clash, defenders: Vec<UnitId>) -> BattleId {
-    let attack = Plan::of_attack(&turn.game, &clash);
-    let defence = Plan::of_defence(turn, &clash, &defenders);
+    let attack = BattlePlan::of_attack(&turn.game, &clash);
+    let defence = BattlePlan::of_defence(turn, &clash, &defenders);
     let is_bombardment = clash.is_bombardment();
     let place = clash.place;
     let id = turn.open_battle(clash, defenders);
@@ -74,7 +74,7 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, clash: Clash, defenders: Vec<Unit
         )
     });
     let is_fort_battle = place.is_some_and(|place| turn.game.get(place, ground::FORT) > 0);
-    let mut field = Field {
+    let mut field = Battlefield {
         rules,
         id,
         place,
@@ -91,9 +91,9 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, clash: Clash, defenders: Vec<Unit
             .iter_mut()
             .for_each(|army| army.follow_splits(&turn.game));
     } else if is_bombardment {
-        field.exchange_fire(turn, Stage::Bombardment, &rules.bombardment_toll);
+        field.exchange_fire(turn, FightingPhase::Bombardment, &rules.bombardment_toll);
     } else {
-        field.exchange_fire(turn, Stage::Firing, &rules.firing_toll);
+        field.exchange_fire(turn, FightingPhase::Firing, &rules.firing_toll);
         field.melee(turn);
     }
     let survivors = Role::BOTH.map(|role| aftermath::take_stock(&field, turn, role));
@@ -103,38 +103,36 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, clash: Clash, defenders: Vec<Unit
 }
 
 impl<'r> Army<'r> {
-    fn form(rules: &'r Numbers, game: &Game, units: &[UnitId], role: Role, plan: Plan) -> Self {
+    fn form(rules: &'r Numbers, game: &Game, units: &[UnitId], role: Role, plan: BattlePlan) -> Self {
         let usual = if role == Role::Attacker {
             &rules.attacker_attitude
         } else {
             &rules.defender_attitude
         };
         let mut stances = HashMap::default();
-        for (unit, stance) in plan
-            .stances
-            .iter()
-            .flat_map(|s| s.units.iter().map(move |&unit| (unit, s)))
-        {
-            stances.entry(unit).or_insert(stance);
+        for stance in &plan.stances {
+            for &unit in &stance.units {
+                stances.entry(unit).or_insert(stance);
+            }
         }
-        let fighter = |&unit: &UnitId| {
+        let mut fighters = vec![];
+        for &unit in units {
             // A script may have split the row since it was ordered.
             let stance = stances
                 .get(&unit)
                 .or_else(|| stances.get(&game.marks(unit).row));
+            // The unit's own cell counts first, then its order, then what is usual for its side.
             let attitude = (rules.attitudes.get(&game.get(unit, troops::ATTITUDE)))
                 .or_else(|| rules.attitudes.get(&stance?.attitude))
                 .or_else(|| rules.attitudes.find(usual.text()));
-            let is_climbing = stance.is_some_and(|stance| stance.is_climbing);
-            Fighter {
+            fighters.push(Fighter {
                 unit,
                 attitude,
-                is_climbing,
+                is_climbing: stance.is_some_and(|stance| stance.is_climbing),
                 men_before: game.men(unit),
                 count_before: game.count(unit),
-            }
-        };
-        let fighters = units.iter().map(fighter).collect();
+            });
+        }
         Self {
             fighters,
             flanks_turned: 0,
@@ -167,7 +165,7 @@ impl<'r> Army<'r> {
     }
 }
 
-impl<'r> Field<'r> {
+impl<'r> Battlefield<'r> {
     pub fn army(&self, role: Role) -> &Army<'r> {
         &self.armies[role as usize]
     }
@@ -179,28 +177,28 @@ impl<'r> Field<'r> {
         }
     }
 
-    fn exchange_fire(&mut self, turn: &mut Turn, stage: Stage, rate: &Rule) {
-        if stage == Stage::Firing {
+    fn exchange_fire(&mut self, turn: &mut Turn, phase: FightingPhase, rate: &Rule) {
+        if phase == FightingPhase::Firing {
             for role in Role::BOTH {
                 self.armies[role as usize].has_guns_firing = self.guns_fire(turn, role);
             }
         }
-        let effects = Role::BOTH.map(|role| self.effect(turn, stage, role));
-        let line = match (stage, greater(effects)) {
-            (Stage::Bombardment, Some(Role::Attacker)) => {
+        let effects = Role::BOTH.map(|role| self.effect(turn, phase, role));
+        let line = match (phase, greater(effects)) {
+            (FightingPhase::Bombardment, Some(Role::Attacker)) => {
                 "The attackers' guns bombarded the defenders."
             }
-            (Stage::Bombardment, Some(Role::Defender)) => {
+            (FightingPhase::Bombardment, Some(Role::Defender)) => {
                 "The bombardment drew a heavier fire in reply."
             }
-            (Stage::Bombardment, None) => "The bombardment gave neither side the advantage.",
+            (FightingPhase::Bombardment, None) => "The bombardment gave neither side the advantage.",
             (_, Some(Role::Attacker)) => "The attackers had the better of the firing.",
             (_, Some(Role::Defender)) => "The defenders had the better of the firing.",
             (_, None) => "Neither side had the better of the firing.",
         };
         self.tell(turn, line);
         for role in Role::BOTH {
-            self.take_toll(turn, stage, role, effects[role.enemy() as usize], rate);
+            self.take_toll(turn, phase, role, effects[role.enemy() as usize], rate);
         }
     }
 
@@ -211,7 +209,7 @@ impl<'r> Field<'r> {
                 self.armies[role as usize].flanks_turned = self.flanks_turned(turn, role);
             }
         }
-        let effects = Role::BOTH.map(|role| self.effect(turn, Stage::Melee, role));
+        let effects = Role::BOTH.map(|role| self.effect(turn, FightingPhase::Melee, role));
         let on_a_tie = Role::BOTH
             .into_iter()
             .find(|role| role.name() == rules.tie_goes_to.text());
@@ -230,7 +228,7 @@ impl<'r> Field<'r> {
             };
             self.take_toll(
                 turn,
-                Stage::Melee,
+                FightingPhase::Melee,
                 role,
                 effects[role.enemy() as usize],
                 rate,
@@ -238,13 +236,13 @@ impl<'r> Field<'r> {
         }
     }
 
-    pub fn about(&self, turn: &Turn, stage: Stage, role: Role) -> About {
-        turn.about_side(self.id, role).in_phase(stage.name())
+    pub fn about(&self, turn: &Turn, phase: FightingPhase, role: Role) -> About {
+        turn.about_side(self.id, role).in_phase(phase.name())
     }
 
     fn flanks_turned(&self, turn: &mut Turn, role: Role) -> i64 {
         let ordered = Amount::new(self.army(role).plan.flanks_turned, "as ordered");
-        let about = self.about(turn, Stage::Melee, role);
+        let about = self.about(turn, FightingPhase::Melee, role);
         let flanks =
             number::whole(
                 turn.work_then(Figure::of("flanks turned", ordered), &about, |flanks| {
@@ -266,28 +264,29 @@ impl<'r> Field<'r> {
         flanks
     }
 
-    fn effect(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
-        let strength = self.side_strength(turn, stage, role);
+    /// A side's strength times the luck that it rolls.
+    fn effect(&self, turn: &mut Turn, phase: FightingPhase, role: Role) -> Decimal {
+        let strength = self.side_strength(turn, phase, role);
         let die = Die::between(self.rules.least_luck.whole(), self.rules.most_luck.whole());
-        let what = format!("{}'s luck, {}", role.name(), stage.name());
+        let what = format!("{}'s luck, {}", role.name(), phase.name());
         let luck = turn.roll(turn.battle(self.id).stream, die, what);
         let mut effect = Figure::of("effect", Amount::new(strength, "side strength"));
         effect.percent(Amount::new(luck, "luck").with_source(Source::Dice));
-        self.work(turn, effect, stage, role)
+        self.work(turn, effect, phase, role)
     }
 
     /// Shares a side's toll among its units, by their men and their attitudes.
     fn take_toll(
         &self,
         turn: &mut Turn,
-        stage: Stage,
+        phase: FightingPhase,
         role: Role,
         enemy_effect: Decimal,
         rate: &Rule,
     ) {
         let mut toll = Figure::of("toll", Amount::new(enemy_effect, "enemy effect"));
         toll.percent(rate);
-        let toll = self.work(turn, toll, stage, role);
+        let toll = self.work(turn, toll, phase, role);
         let army = self.army(role);
         let all = army.men(&turn.game, |_| true);
         for &Fighter { unit, attitude, .. } in &army.fighters {
@@ -302,7 +301,7 @@ impl<'r> Field<'r> {
             if let Some(attitude) = attitude {
                 losses.modify(attitude.cell(cells::CASUALTIES));
             }
-            let about = turn.about_unit(self.id, role, unit).in_phase(stage.name());
+            let about = turn.about_unit(self.id, role, unit).in_phase(phase.name());
             let lost = turn.work_then(losses, &about, |losses| {
                 losses
                     .round()
@@ -317,8 +316,8 @@ impl<'r> Field<'r> {
     }
 
     /// Works out a figure of a side, which is never below 0.
-    pub fn work(&self, turn: &mut Turn, figure: Figure, stage: Stage, role: Role) -> Decimal {
-        let about = self.about(turn, stage, role);
+    pub fn work(&self, turn: &mut Turn, figure: Figure, phase: FightingPhase, role: Role) -> Decimal {
+        let about = self.about(turn, phase, role);
         turn.work_then(figure, &about, |figure| {
             figure.at_least(0);
         })
@@ -329,10 +328,10 @@ impl<'r> Field<'r> {
 fn greater(effects: [Decimal; 2]) -> Option<Role> {
     Role::BOTH
         .into_iter()
-        .find(|&role| settled(effects[role as usize]) > settled(effects[role.enemy() as usize]))
+        .find(|&role| for_comparing(effects[role as usize]) > for_comparing(effects[role.enemy() as usize]))
 }
 
-/// A number without the last digits that thirds leave behind, so that what is equal on paper compares so.
-pub fn settled(number: Decimal) -> Decimal {
+/// Rounds off the last digits that a division leaves, so that numbers which are equal on paper compare equal.
+pub fn for_comparing(number: Decimal) -> Decimal {
     number::round(number, 12)
 }

@@ -4,7 +4,7 @@ use smol_str::format_smolstr;
 
 use super::cells;
 use super::declared::troops;
-use super::field::{Field, Fighter};
+use super::field::{Battlefield, Fighter};
 use crate::game::{Game, UnitId};
 use crate::schema::{Decimal, Entry, Rule, RuleColumn, RuleTable, Text, number};
 use crate::turn::retreat::Nerve;
@@ -21,7 +21,7 @@ struct Chance<'r> {
 
 /// Checks each unit of a row, and splits the row where they differ.
 pub fn check(
-    field: &Field,
+    field: &Battlefield,
     turn: &mut Turn,
     role: Role,
     fighter: &Fighter,
@@ -75,7 +75,7 @@ pub fn check(
 impl Chance<'_> {
     fn work(
         &self,
-        field: &Field,
+        field: &Battlefield,
         turn: &mut Turn,
         role: Role,
         unit: UnitId,
@@ -135,10 +135,11 @@ fn band(table: &RuleTable, value: Decimal) -> Option<&Entry> {
 /// Gives each outcome a row. That of the first unit keeps the row that they had.
 fn split(game: &mut Game, unit: UnitId, tally: &[(Nerve, i64)]) -> Vec<(UnitId, Nerve)> {
     let mut rest = Some(unit);
-    let row_for = |&(nerve, count): &(Nerve, i64)| {
-        let row = rest?;
+    let mut rows = vec![];
+    for &(nerve, count) in &tally {
+        let Some(row) = rest else { break };
         rest = game.split(row, count);
-        Some((row, nerve))
-    };
-    tally.iter().map_while(row_for).collect()
+        rows.push((row, nerve));
+    }
+    rows
 }

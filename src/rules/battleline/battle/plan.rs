@@ -8,7 +8,7 @@ use crate::turn::{Clash, Ending, Order, Turn, Verdict};
 
 /// What a side's orders say of how it fights.
 #[derive(Debug, Default)]
-pub struct Plan {
+pub struct BattlePlan {
     pub flanks_turned: i64,
     pub line_length: Decimal,
     /// Where two name one unit, the first counts.
@@ -23,7 +23,7 @@ pub struct Stance {
     pub is_climbing: bool,
 }
 
-impl Plan {
+impl BattlePlan {
     /// The attackers' plan. A script's attack has that of its special order, which may give the usual options.
     pub fn of_attack(game: &Game, clash: &Clash) -> Self {
         if clash.contingents.is_empty() {

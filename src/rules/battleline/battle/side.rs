@@ -2,17 +2,17 @@
 
 use super::arms::Branch;
 use super::declared::{ground, troops};
-use super::field::{Field, Fighter, Stage, settled};
+use super::field::{Battlefield, Fighter, FightingPhase, for_comparing};
 use super::strength::{Situation, Strength};
 use crate::schema::{Decimal, Entry, number};
 use crate::turn::{Amount, Figure, Role, Turn};
 
-impl<'r> Field<'r> {
+impl<'r> Battlefield<'r> {
     /// The sum of a side's strength, with the modifiers of the whole side.
-    pub fn side_strength(&self, turn: &mut Turn, stage: Stage, role: Role) -> Decimal {
+    pub fn side_strength(&self, turn: &mut Turn, phase: FightingPhase, role: Role) -> Decimal {
         let rules = self.rules;
         let army = self.army(role);
-        let situation = self.situation(turn, stage, role);
+        let situation = self.situation(turn, phase, role);
         let mut all = Decimal::ZERO;
         let mut cavalry = Decimal::ZERO;
         for fighter in &army.fighters {
@@ -23,28 +23,28 @@ impl<'r> Field<'r> {
             );
         }
         let mut side = Figure::of("side strength", Amount::new(all, "from its units"));
-        if stage != Stage::Bombardment {
+        if phase != FightingPhase::Bombardment {
             side.modify(Amount::new(army.plan.line_length, "line length"));
         }
-        if stage == Stage::Melee && army.flanks_turned > 0 {
+        if phase == FightingPhase::Melee && army.flanks_turned > 0 {
             side.modify(if army.flanks_turned == 1 {
                 &rules.one_flank_turned
             } else {
                 &rules.both_flanks_turned
             });
         }
-        let share = settled(number::share(cavalry, all).saturating_mul(Decimal::ONE_HUNDRED));
+        let share = for_comparing(number::share(cavalry, all).saturating_mul(Decimal::ONE_HUNDRED));
         let is_mixed =
             (rules.mixed_order_from.number()..=rules.mixed_order_to.number()).contains(&share);
-        if stage != Stage::Bombardment && is_mixed && !self.is_fort_battle {
+        if phase != FightingPhase::Bombardment && is_mixed && !self.is_fort_battle {
             side.modify(&rules.mixed_order);
         }
-        self.work(turn, side, stage, role)
+        self.work(turn, side, phase, role)
     }
 
     /// Whether any gunners of a side have a firing strength above 0, once abilities have had their say.
     pub fn guns_fire(&self, turn: &mut Turn, role: Role) -> bool {
-        let situation = self.situation(turn, Stage::Firing, role);
+        let situation = self.situation(turn, FightingPhase::Firing, role);
         self.army(role).fighters.iter().any(|fighter| {
             // The unit's own infantry depends on the answer, so this is a trial that leaves no working.
             let trial =
@@ -56,8 +56,8 @@ impl<'r> Field<'r> {
         })
     }
 
-    fn situation(&self, turn: &mut Turn, stage: Stage, role: Role) -> Situation<'r> {
-        let fort = (stage == Stage::Melee && role == Role::Defender)
+    fn situation(&self, turn: &mut Turn, phase: FightingPhase, role: Role) -> Situation<'r> {
+        let fort = (phase == FightingPhase::Melee && role == Role::Defender)
             .then(|| self.manned_fort(turn))
             .flatten();
         let rules = self.rules;
@@ -69,7 +69,7 @@ impl<'r> Field<'r> {
         });
         Situation {
             rules,
-            stage,
+            phase,
             role,
             place: self.place,
             is_fort_battle: self.is_fort_battle,
@@ -89,19 +89,14 @@ impl<'r> Field<'r> {
         let rules = self.rules;
         let game = &turn.game;
         let place = self.place.filter(|_| self.is_fort_battle)?;
-        let units = || {
-            self.army(Role::Defender)
-                .fighters
-                .iter()
-                .map(|fighter| fighter.unit)
-        };
+        let fighters = &self.army(Role::Defender).fighters;
         let mut walls = Figure::new("men on the walls");
         for (branch, worth, label) in [
             (Branch::Infantry, &rules.infantry_on_walls, "infantry"),
             (Branch::Cavalry, &rules.cavalry_on_walls, "cavalry"),
             (Branch::Artillery, &rules.gunners_on_walls, "gunners"),
         ] {
-            let men = units()
+            let men = fighters.iter().map(|fighter| fighter.unit)
                 .filter(|&unit| game.get(unit, troops::ON_WALLS))
                 .flat_map(|unit| {
                     let parts = rules
@@ -113,7 +108,7 @@ impl<'r> Field<'r> {
             part.times(Amount::of(worth, "each"));
             walls.add(part);
         }
-        let about = self.about(turn, Stage::Melee, Role::Defender);
+        let about = self.about(turn, FightingPhase::Melee, Role::Defender);
         let held = turn
             .work(walls, &about)
             .saturating_mul(rules.capacity_per_man.number());
@@ -134,7 +129,7 @@ impl<'r> Field<'r> {
     fn strength(&self, turn: &mut Turn, situation: &Situation, fighter: &Fighter) -> Strength {
         let about = turn
             .about_unit(self.id, situation.role, fighter.unit)
-            .in_phase(situation.stage.name());
+            .in_phase(situation.phase.name());
         let figure = situation.strength(&turn.game, fighter);
         let count = turn.game.count(fighter.unit);
         let mut strength = Strength::default();

@@ -6,7 +6,7 @@ use smol_str::format_smolstr;
 use super::arms::{Branch, Part};
 use super::cells;
 use super::declared::{Numbers, ground, troops};
-use super::field::{Fighter, Stage};
+use super::field::{Fighter, FightingPhase};
 use crate::game::{Game, PlaceId, UnitId};
 use crate::schema::{Decimal, Entry, Rule, RuleColumn, number};
 use crate::turn::{Amount, Figure, Role};
@@ -14,7 +14,7 @@ use crate::turn::{Amount, Figure, Role};
 /// What the strength of every unit of a side depends on, in one phase.
 pub struct Situation<'r> {
     pub rules: &'r Numbers,
-    pub stage: Stage,
+    pub phase: FightingPhase,
     pub role: Role,
     pub place: Option<PlaceId>,
     pub is_fort_battle: bool,
@@ -40,26 +40,30 @@ impl Strength {
     /// Reads a figure of [`Situation::strength`] as abilities have left it. What they did to the whole is
     /// shared among its parts.
     pub fn read(figure: &Figure) -> Self {
-        let parts = || {
-            figure
-                .lines()
-                .iter()
-                .filter_map(|line| line.part.as_deref())
-        };
-        let sum = parts().fold(Decimal::ZERO, |sum, part| sum.saturating_add(part.value()));
-        let from = |branch: Branch| match parts().find(|part| part.name == part_name(branch)) {
-            Some(_) if parts().count() == 1 => figure.value(),
-            Some(part) => figure
-                .value()
-                .saturating_mul(number::share(part.value(), sum)),
-            None => Decimal::ZERO,
-        };
         Self {
             all: figure.value(),
-            cavalry: from(Branch::Cavalry),
-            gunners: from(Branch::Artillery),
+            cavalry: strength_from(Branch::Cavalry, figure),
+            gunners: strength_from(Branch::Artillery, figure),
         }
     }
+}
+
+/// How much of a unit's strength one branch gives.
+fn strength_from(branch: Branch, strength: &Figure) -> Decimal {
+    let parts: Vec<&Figure> = strength.lines().iter().filter_map(|line| line.part.as_deref()).collect();
+    let Some(part) = parts.iter().find(|part| part.name == part_name(branch)) else {
+        return Decimal::ZERO;
+    };
+    if parts.len() == 1 {
+        return strength.value();
+    }
+    let sum = parts.iter().fold(Decimal::ZERO, |sum, part| sum.saturating_add(part.value()));
+    strength.value().saturating_mul(number::share(part.value(), sum))
+}
+
+/// An arm's factor for a special case, if that case holds and the arm has such a factor.
+fn special_factor(arm: &Entry, column: RuleColumn, holds: bool) -> Option<&Rule> {
+    Some(arm.cell(column)).filter(|cell| holds && !cell.is_blank())
 }
 
 fn part_name(branch: Branch) -> &'static str {
@@ -115,17 +119,14 @@ impl<'r> Situation<'r> {
         let Some(arm) = part.arm else {
             return Amount::from(&self.rules.poorly_armed);
         };
-        let special = |column: RuleColumn, holds: bool| {
-            Some(arm.cell(column)).filter(|cell| holds && !cell.is_blank())
-        };
         let is_city = terrain.is_some_and(|terrain| terrain.cell(cells::IS_A_CITY).is_on());
-        let usual = special(cells::BOMBARDING, self.stage == Stage::Bombardment)
-            .or_else(|| special(cells::IN_A_CITY, is_city))
+        let usual = special_factor(arm, cells::BOMBARDING, self.phase == FightingPhase::Bombardment)
+            .or_else(|| special_factor(arm, cells::IN_A_CITY, is_city))
             .unwrap_or(arm.cell(cells::FACTOR));
-        if let Some(in_fort) = special(cells::IN_A_FORT, self.is_fort_battle) {
+        if let Some(in_fort) = special_factor(arm, cells::IN_A_FORT, self.is_fort_battle) {
             return Amount::of(in_fort, format_smolstr!("{} at a fort", arm.name));
         }
-        match special(cells::AGAINST_SQUARES, !self.enemy_squares.is_zero()) {
+        match special_factor(arm, cells::AGAINST_SQUARES, !self.enemy_squares.is_zero()) {
             Some(against) => Amount::of(against, format_smolstr!("{} against squares", arm.name))
                 .map(|against| usual.number() + self.enemy_squares * (against - usual.number())),
             None => usual.into(),
@@ -144,8 +145,9 @@ impl<'r> Situation<'r> {
         );
         figure.times(Amount::of(&rules.experience_base, "experience").map(|base| base + learned));
         let spirit = game.get(unit, troops::MORALE) - rules.steady_morale.number();
-        let bonus = |divisor| number::share(spirit, divisor).max(-Decimal::ONE_HUNDRED);
-        figure.modify(Amount::of(&rules.morale_divisor, "morale").map(bonus));
+        let bonus = Amount::of(&rules.morale_divisor, "morale")
+            .map(|divisor| number::share(spirit, divisor).max(-Decimal::ONE_HUNDRED));
+        figure.modify(bonus);
         let fatigue = game.get(unit, troops::FATIGUE);
         if fatigue > rules.fatigue_limit.number() {
             figure.times(
@@ -181,12 +183,12 @@ impl<'r> Situation<'r> {
         }
         let line = rules.lines.get(&game.get(fighter.unit, troops::LINE));
         if let Some(cell) = line
-            .zip(line_column(part.branch, self.stage))
+            .zip(line_column(part.branch, self.phase))
             .map(|(line, at)| line.cell(at))
         {
             figure.modify(Amount::of(cell, format_smolstr!("{} line", cell.label)));
         }
-        if self.stage == Stage::Melee
+        if self.phase == FightingPhase::Melee
             && part.branch == Branch::Infantry
             && rules.is_in_square(game, fighter.unit)
         {
@@ -218,7 +220,7 @@ impl<'r> Situation<'r> {
                 ));
             }
         }
-        if self.role == Role::Defender && self.stage != Stage::Bombardment {
+        if self.role == Role::Defender && self.phase != FightingPhase::Bombardment {
             let rating = self.place.map_or(rules.usual_defence.whole(), |at| {
                 game.get(at, ground::DEFENCE)
             });
@@ -244,10 +246,10 @@ impl<'r> Situation<'r> {
         if !is_gunners && self.has_guns_firing {
             figure.modify(&rules.friendly_artillery);
         }
-        if is_gunners && self.stage != Stage::Melee {
+        if is_gunners && self.phase != FightingPhase::Melee {
             figure.modify(Amount::from(&rules.firing_on_squares).each(self.enemy_squares));
         }
-        if self.stage == Stage::Bombardment {
+        if self.phase == FightingPhase::Bombardment {
             match (is_gunners, self.role) {
                 (false, _) => figure.times(Amount::new(0, "not gunners")),
                 (true, Role::Attacker) => figure.modify(&rules.bombardment),
@@ -259,29 +261,29 @@ impl<'r> Situation<'r> {
     }
 
     fn lack_of_ammunition(&self, part: &Part) -> Option<&'r Rule> {
-        match (self.stage, part.branch) {
-            (Stage::Melee, Branch::Infantry) => Some(&self.rules.infantry_without_ammunition),
-            (Stage::Melee, Branch::Artillery) => Some(&self.rules.gunners_without_ammunition),
-            (Stage::Melee, Branch::Cavalry) => None,
+        match (self.phase, part.branch) {
+            (FightingPhase::Melee, Branch::Infantry) => Some(&self.rules.infantry_without_ammunition),
+            (FightingPhase::Melee, Branch::Artillery) => Some(&self.rules.gunners_without_ammunition),
+            (FightingPhase::Melee, Branch::Cavalry) => None,
             _ => Some(&self.rules.firing_without_ammunition),
         }
     }
 }
 
-fn line_column(branch: Branch, stage: Stage) -> Option<RuleColumn> {
-    match (branch, stage) {
-        (_, Stage::Bombardment) => None,
-        (Branch::Infantry, Stage::Firing) => Some(cells::INFANTRY_FIRING),
-        (Branch::Cavalry, Stage::Firing) => Some(cells::CAVALRY_FIRING),
-        (Branch::Artillery, Stage::Firing) => Some(cells::ARTILLERY_FIRING),
-        (Branch::Infantry, Stage::Melee) => Some(cells::INFANTRY_MELEE),
-        (Branch::Cavalry, Stage::Melee) => Some(cells::CAVALRY_MELEE),
-        (Branch::Artillery, Stage::Melee) => Some(cells::ARTILLERY_MELEE),
+fn line_column(branch: Branch, phase: FightingPhase) -> Option<RuleColumn> {
+    match (branch, phase) {
+        (_, FightingPhase::Bombardment) => None,
+        (Branch::Infantry, FightingPhase::Firing) => Some(cells::INFANTRY_FIRING),
+        (Branch::Cavalry, FightingPhase::Firing) => Some(cells::CAVALRY_FIRING),
+        (Branch::Artillery, FightingPhase::Firing) => Some(cells::ARTILLERY_FIRING),
+        (Branch::Infantry, FightingPhase::Melee) => Some(cells::INFANTRY_MELEE),
+        (Branch::Cavalry, FightingPhase::Melee) => Some(cells::CAVALRY_MELEE),
+        (Branch::Artillery, FightingPhase::Melee) => Some(cells::ARTILLERY_MELEE),
     }
 }
 
-/// The other reading of the text: the factors after the first `base_lines` add up, as percentages. One
-/// that stops a part from firing still does.
+/// A part's strength with the house rule `modifiers multiply` off: the factors after the first `base_lines`
+/// are added up as percentages. A factor of 0 still stops the part from firing.
 fn with_modifiers_added(part: &Figure, base_lines: usize) -> Figure {
     let mut modifiers = Figure::of("modifiers", 1);
     let mut figure = Figure::new(part.name);

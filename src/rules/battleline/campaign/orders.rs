@@ -230,12 +230,12 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     )))
 }
 
-/// The shared order, for units that will stand somewhere.
+/// The shared `Recruit`, which needs a `Place` if all the nation's units have one.
 pub fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
     let game = &turn.game;
-    let is_placed = |&unit: &UnitId| game.place_of(unit).is_some();
     let own = game.rows_of(order.nation);
-    if order.place.is_none() && !own.is_empty() && own.iter().all(is_placed) {
+    let are_all_placed = own.iter().all(|&unit| game.place_of(unit).is_some());
+    if order.place.is_none() && !own.is_empty() && are_all_placed {
         return Err(Ending::rejected(
             "Place",
             "it is blank, and the new units must stand somewhere",
@@ -273,6 +273,7 @@ fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<UnitId>
     units
 }
 
+/// The ordering nation's rows in the neighbours of the order's place.
 fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
     let roads = order.place.map_or(&[][..], |place| game.roads(place));
     let mut units: Vec<UnitId> = roads
@@ -284,6 +285,7 @@ fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
     units
 }
 
+/// How an order that finds no units ends: it lapses after a battle there, and is otherwise a mistake.
 fn nobody_there(turn: &Turn, order: &Order) -> Ending {
     let place = order.from.or(order.place);
     let has_fought = turn.record.battles.iter().any(|battle| {
@@ -329,5 +331,8 @@ fn step(turn: &mut Turn, unit: UnitId, to: PlaceId) {
     let from = turn.game.place_of(unit);
     turn.relocate(unit, to);
     turn.game
-        .mark(unit, |marks| (marks.moved, marks.came_from) = (true, from));
+        .mark(unit, |marks| {
+ marks.moved = true;
+ marks.came_from = from;
+ });
 }

@@ -1,4 +1,4 @@
-//! One order, which may be several rows, and how its rows are served with units.
+//! One order, which may be several rows, and how its rows share the units.
 
 use foldhash::HashSet;
 
@@ -14,7 +14,7 @@ use crate::turn::{Clash, Ending, Order, Role, Status, Turn};
 pub type Province = Option<PlaceId>;
 
 /// The accepted rows of one faction with the same verb and province.
-pub struct Command {
+pub struct JoinedOrder {
     pub nation: NationId,
     pub name: Text,
     pub is_move: bool,
@@ -31,7 +31,7 @@ struct Share<'a> {
     named: Vec<UnitId>,
 }
 
-impl Command {
+impl JoinedOrder {
     pub fn new(order: Order, province: Province) -> Self {
         Self {
             nation: order.nation,
@@ -69,7 +69,7 @@ impl Share<'_> {
 
 impl Firepower {
     /// Carries out an order and closes its rows. Says whether anything came of it.
-    pub(super) fn execute(&self, turn: &mut Turn, command: &Command) -> bool {
+    pub(super) fn execute(&self, turn: &mut Turn, command: &JoinedOrder) -> bool {
         self.as_one_order(turn, |turn| match command.rows.as_slice() {
             [order] if order.is_special => special(turn, order),
             _ if command.is_move => self.march(turn, command),
@@ -91,15 +91,15 @@ impl Firepower {
         }
     }
 
-    fn march(&self, turn: &mut Turn, command: &Command) -> bool {
-        let (shares, reserved) = serve(
+    fn march(&self, turn: &mut Turn, command: &JoinedOrder) -> bool {
+        let (shares, reserved) = share_out(
             turn,
             command,
             command.rows.iter().collect(),
             RowKeeper::Taken,
         );
         for share in &shares {
-            let units = self.muster(&mut turn.game, command, share, &reserved, RowKeeper::Taken);
+            let units = self.units_of_share(&mut turn.game, command, share, &reserved, RowKeeper::Taken);
             if let Some(to) = share.order.place {
                 units.iter().for_each(|&unit| turn.relocate(unit, to));
             }
@@ -113,20 +113,16 @@ impl Firepower {
         !shares.is_empty()
     }
 
-    fn attack(&self, turn: &mut Turn, command: &Command) -> bool {
-        let has_enemy = |order: &&Order| {
-            order.target().is_some_and(|target| {
-                !self
-                    .defenders(&turn.game, target, command.province)
-                    .is_empty()
-            })
-        };
-        let (rows, idle): (Vec<&Order>, Vec<&Order>) = command.rows.iter().partition(has_enemy);
+    fn attack(&self, turn: &mut Turn, command: &JoinedOrder) -> bool {
+        let (rows, idle): (Vec<&Order>, Vec<&Order>) = command.rows.iter().partition(|order| {
+            let defenders = order.target().map(|target| self.defenders(&turn.game, target, command.province));
+            defenders.is_some_and(|defenders| !defenders.is_empty())
+        });
         for order in idle {
             turn.close(order.row, nobody_to_attack(&turn.game, command.province));
         }
         // Attackers mostly die, so the units that stay behind keep the row and its ID.
-        let (mut shares, mut reserved) = serve(turn, command, rows, RowKeeper::LeftBehind);
+        let (mut shares, mut reserved) = share_out(turn, command, rows, RowKeeper::LeftBehind);
         let mut has_fought = false;
         while let Some(target) = shares.first().map(|share| share.order.target.clone()) {
             let against: Vec<Share> = shares
@@ -141,14 +137,14 @@ impl Firepower {
     fn assault(
         &self,
         turn: &mut Turn,
-        command: &Command,
+        command: &JoinedOrder,
         shares: &[Share],
         reserved: &mut HashSet<UnitId>,
     ) -> bool {
         let mut units = vec![];
         let mut counts = vec![];
         for share in shares {
-            let sent = self.muster(
+            let sent = self.units_of_share(
                 &mut turn.game,
                 command,
                 share,
@@ -190,10 +186,10 @@ impl Firepower {
 
     /// The rows that make up a share. Unnamed ones are picked only now, so that in each of an order's
     /// battles the open units still die first.
-    fn muster(
+    fn units_of_share(
         &self,
         game: &mut Game,
-        command: &Command,
+        command: &JoinedOrder,
         share: &Share,
         reserved: &HashSet<UnitId>,
         keeper: RowKeeper,
@@ -214,9 +210,9 @@ impl Firepower {
 
 /// Shares out the units that are there, from the top row down, and closes the rows that get none. Also
 /// gives all the rows of units that are taken by name.
-fn serve<'a>(
+fn share_out<'a>(
     turn: &mut Turn,
-    command: &Command,
+    command: &JoinedOrder,
     rows: Vec<&'a Order>,
     keeper: RowKeeper,
 ) -> (Vec<Share<'a>>, HashSet<UnitId>) {
@@ -271,7 +267,7 @@ fn forget_if_destroyed(game: &mut Game, part: UnitId) {
     }
 }
 
-fn is_there(game: &Game, command: &Command, unit: UnitId) -> bool {
+fn is_there(game: &Game, command: &JoinedOrder, unit: UnitId) -> bool {
     game.is_living(unit)
         && game.nation_of(unit) == command.nation
         && game.place_of(unit) == command.province

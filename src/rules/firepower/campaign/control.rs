@@ -10,18 +10,18 @@ use crate::schema::number::{percent_of, show};
 use crate::turn::{Role, Turn};
 
 /// The units of each faction in one province.
-pub struct Forces(BTreeMap<NationId, Force>);
+pub struct Forces(BTreeMap<NationId, UnitsThere>);
 
 /// The units of one faction in one province.
 #[derive(Clone, Copy, Default)]
-pub struct Force {
+pub struct UnitsThere {
     pub seen: i64,
     pub hidden: i64,
 }
 
-/// What an order did in one province.
+/// A province in which an order changed something: who held it before, and who attacked there.
 #[derive(Clone, Copy)]
-struct Stir {
+struct ChangedProvince {
     held_by: Option<NationId>,
     attacker: Option<NationId>,
 }
@@ -37,23 +37,23 @@ struct Forfeit {
 
 impl Forces {
     pub fn at(game: &Game, place: PlaceId) -> Self {
-        let mut forces: BTreeMap<NationId, Force> = BTreeMap::new();
+        let mut forces: BTreeMap<NationId, UnitsThere> = BTreeMap::new();
         for &unit in game
             .rows_at(place)
             .iter()
             .filter(|&&unit| game.is_living(unit))
         {
             let force = forces.entry(game.nation_of(unit)).or_default();
-            *(if game.is_hidden(unit) {
-                &mut force.hidden
+            if game.is_hidden(unit) {
+                force.hidden += game.count(unit);
             } else {
-                &mut force.seen
-            }) += game.count(unit);
+                force.seen += game.count(unit);
+            }
         }
         Self(forces)
     }
 
-    pub fn iter(&self) -> impl Iterator<Item = (NationId, Force)> {
+    pub fn iter(&self) -> impl Iterator<Item = (NationId, UnitsThere)> {
         self.0.iter().map(|(&nation, &force)| (nation, force))
     }
 }
@@ -70,25 +70,25 @@ impl Firepower {
         let done = work(turn);
         self.is_in_order.set(turn, false);
         let mut forfeits = vec![];
-        for (place, stir) in stirs(turn, moment, battles) {
-            if stir.attacker.is_some() {
+        for (place, changed) in changed_provinces(turn, moment, battles) {
+            if changed.attacker.is_some() {
                 // Only who held it before the order settles a tie, not who led between its battles.
-                turn.game.set(place, place::OWNER, stir.held_by);
+                turn.game.set(place, place::OWNER, changed.held_by);
             }
             self.update(turn, place);
-            forfeits.extend(self.forfeits(&turn.game, place, stir));
+            forfeits.extend(self.forfeits(&turn.game, place, changed));
         }
         forfeits.iter().for_each(|forfeit| forfeit.pay(turn));
         done
     }
 
-    /// Works out control of every province. That is no order, so nobody forfeits anything.
-    pub(super) fn survey(&self, turn: &mut Turn) {
+    /// Works out control of every province. Nobody forfeits anything, since no order caused it.
+    pub(super) fn update_control(&self, turn: &mut Turn) {
         turn.game.all().for_each(|place| self.update(turn, place));
     }
 
-    /// As [`Self::survey`], but an `Owner` that the GM or a script has written since the orders stands.
-    pub(super) fn last_survey(&self, turn: &mut Turn) {
+    /// As [`Self::update_control`], but an `Owner` that the GM or a script has written since the orders stands.
+    pub(super) fn update_control_at_end(&self, turn: &mut Turn) {
         let since = self.rules_ended.get().unwrap_or(turn.game.moment());
         let decreed = owners_replaced(&turn.game, since);
         for place in turn.game.all::<PlaceId>() {
@@ -125,71 +125,52 @@ impl Firepower {
         held_by: Option<NationId>,
         knows: impl Fn(NationId) -> bool,
     ) -> Option<NationId> {
-        let strength = |nation: NationId, force: Force| {
-            force.seen
-                + if self.rules.hidden_units_control.is_on() && knows(nation) {
-                    force.hidden
-                } else {
-                    0
-                }
-        };
-        let most = forces
-            .iter()
-            .map(|(nation, force)| strength(nation, force))
-            .max()
-            .filter(|&most| most > 0)?;
-        let leaders = forces
-            .iter()
-            .filter(|&(nation, force)| strength(nation, force) == most);
-        match leaders
-            .map(|(nation, _)| nation)
-            .collect::<Vec<_>>()
-            .as_slice()
-        {
+        let mut strengths = vec![];
+        for (nation, force) in forces.iter() {
+            let do_hidden_count = self.rules.hidden_units_control.is_on() && knows(nation);
+            let hidden = if do_hidden_count { force.hidden } else { 0 };
+            strengths.push((nation, force.seen + hidden));
+        }
+        let most = strengths.iter().map(|&(_, units)| units).max().filter(|&most| most > 0)?;
+        strengths.retain(|&(_, units)| units == most);
+        let leaders: Vec<NationId> = strengths.iter().map(|&(nation, _)| nation).collect();
+        match leaders.as_slice() {
             &[leader] => Some(leader),
             tied => held_by
                 .filter(|holder| self.rules.holder_keeps_a_tie.is_on() && tied.contains(holder)),
         }
     }
 
-    fn forfeits(
-        &self,
-        game: &Game,
-        place: PlaceId,
-        Stir { held_by, attacker }: Stir,
-    ) -> Vec<Forfeit> {
-        let controller = game.get(place, place::OWNER);
-        if controller == held_by {
+    /// What the factions whose headquarters are in a province forfeit, if an order has changed its control.
+    fn forfeits(&self, game: &Game, place: PlaceId, changed: ChangedProvince) -> Vec<Forfeit> {
+        if game.get(place, place::OWNER) == changed.held_by {
             return vec![];
         }
-        let forfeit = |loser: NationId| {
-            let had_it = held_by == Some(loser);
-            let by_attack = attacker.filter(|&attacker| had_it && attacker != loser);
-            let otherwise = controller.filter(|&controller| {
-                self.rules.forfeit_without_attack.is_on()
-                    && controller != loser
-                    && (had_it || held_by.is_none())
-            });
-            let amount = percent_of(
-                self.rules.forfeit_percent.number(),
-                game.get(loser, faction::POLITICAL_CAPITAL),
-            );
-            let winner = by_attack.or(otherwise)?;
-            let is_by_attack = by_attack.is_some();
-            (amount > Decimal::ZERO).then_some(Forfeit {
-                loser,
-                winner,
-                place,
-                amount,
-                is_by_attack,
-            })
-        };
-        let is_based_here =
-            |&nation: &NationId| game.get(nation, faction::HEADQUARTERS) == Some(place);
-        game.all()
-            .filter(is_based_here)
-            .filter_map(forfeit)
+        game.all::<NationId>()
+            .filter(|&nation| game.get(nation, faction::HEADQUARTERS) == Some(place))
+            .filter_map(|loser| self.forfeit(game, place, changed, loser))
             .collect()
+    }
+
+    fn forfeit(&self, game: &Game, place: PlaceId, changed: ChangedProvince, loser: NationId) -> Option<Forfeit> {
+        let had_it = changed.held_by == Some(loser);
+        let attacker = changed.attacker.filter(|&attacker| had_it && attacker != loser);
+        // With no attack, the new controller gains, unless it took the province from a third faction.
+        let controller = game.get(place, place::OWNER).filter(|&controller| {
+            self.rules.forfeit_without_attack.is_on()
+                && controller != loser
+                && (had_it || changed.held_by.is_none())
+        });
+        let winner = attacker.or(controller)?;
+        let capital = game.get(loser, faction::POLITICAL_CAPITAL);
+        let amount = percent_of(self.rules.forfeit_percent.number(), capital);
+        (amount > Decimal::ZERO).then_some(Forfeit {
+            loser,
+            winner,
+            place,
+            amount,
+            is_by_attack: attacker.is_some(),
+        })
     }
 }
 
@@ -238,38 +219,40 @@ pub fn name_if(game: &Game, nation: NationId, is_known: bool) -> &str {
 }
 
 /// The provinces whose units or `Owner` have changed since a moment, or that have seen a later battle.
-fn stirs(turn: &Turn, since: Moment, battles: usize) -> BTreeMap<PlaceId, Stir> {
+fn changed_provinces(turn: &Turn, since: Moment, battles: usize) -> BTreeMap<PlaceId, ChangedProvince> {
     let game = &turn.game;
     let replaced = owners_replaced(game, since);
-    let quiet = |place: PlaceId| {
-        let held_by = replaced
-            .get(&place)
-            .copied()
-            .unwrap_or_else(|| game.get(place, place::OWNER));
-        Stir {
-            held_by,
-            attacker: None,
-        }
-    };
-    let of_units = game.changes_since(since).filter_map(|change| {
-        let (row, left) = match change {
+    let mut places: Vec<PlaceId> = replaced.keys().copied().collect();
+    for change in game.changes_since(since) {
+        let (row, place_left) = match change {
             Changed::Cell { row, slot, was } if slot == unit::PLACE.slot => {
                 (row, PlaceId::from_value(&was))
             }
             Changed::Cell { row, .. } | Changed::Row(row) => (row, None),
         };
-        Some([game.place_of(row.to::<UnitId>()?), left])
-    });
-    let places = of_units.flatten().flatten().chain(replaced.keys().copied());
-    let mut stirs: BTreeMap<PlaceId, Stir> = places.map(|place| (place, quiet(place))).collect();
-    for battle in turn.record.battles.iter().skip(battles) {
-        if let Some(place) = battle.place {
-            let stir = stirs.entry(place).or_insert_with(|| quiet(place));
-            stir.attacker
-                .get_or_insert(battle.side(Role::Attacker).nation());
+        if let Some(unit) = row.to::<UnitId>() {
+            places.extend(game.place_of(unit));
+            places.extend(place_left);
         }
     }
-    stirs
+    let mut first_attackers = BTreeMap::new();
+    for battle in turn.record.battles.iter().skip(battles) {
+        if let Some(place) = battle.place {
+            places.push(place);
+            first_attackers.entry(place).or_insert(battle.side(Role::Attacker).nation());
+        }
+    }
+
+    let mut provinces = BTreeMap::new();
+    for place in places {
+        let held_by = match replaced.get(&place) {
+            Some(&owner_before) => owner_before,
+            None => game.get(place, place::OWNER),
+        };
+        let attacker = first_attackers.get(&place).copied();
+        provinces.insert(place, ChangedProvince { held_by, attacker });
+    }
+    provinces
 }
 
 /// Each province whose `Owner` has been written since a moment, and who had it then.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Firepower;
-use super::command::{Command, Province, in_province};
+use super::command::{JoinedOrder, Province, in_province};
 use super::control::{is_seen, name_if};
 use crate::game::{Effect, Game, Holder, NationId, PlaceId, place};
 use crate::schema::number::counted;
@@ -16,7 +16,7 @@ const MAY_INTERVENE: &str = "may intervene";
 pub struct Interventions<'a> {
     campaign: &'a Firepower,
     /// `None` once it has been carried out.
-    filed: BTreeMap<(NationId, Province), Option<Command>>,
+    filed: BTreeMap<(NationId, Province), Option<JoinedOrder>>,
 }
 
 /// A faction's right to answer now what was done in an earlier turn.
@@ -31,7 +31,7 @@ fn is_right(effect: &Effect, province: Province) -> bool {
 
 impl<'a> Interventions<'a> {
     /// Carries out those that answer an earlier turn, and keeps the rest until they are provoked.
-    pub fn open(campaign: &'a Firepower, turn: &mut Turn, commands: Vec<Command>) -> Self {
+    pub fn open(campaign: &'a Firepower, turn: &mut Turn, commands: Vec<JoinedOrder>) -> Self {
         let mut filed = BTreeMap::new();
         for mut command in commands {
             let nation = command.nation;
@@ -51,7 +51,7 @@ impl<'a> Interventions<'a> {
     }
 
     /// Carries out an order, and then whatever it provokes.
-    pub fn watch(&mut self, turn: &mut Turn, command: &Command) {
+    pub fn watch(&mut self, turn: &mut Turn, command: &JoinedOrder) {
         let controller = command
             .province
             .and_then(|place| turn.game.get(place, place::OWNER));

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::command::{Command, Province, in_province};
+use super::command::{JoinedOrder, Province, in_province};
 use super::declared::{ADJACENCY, CampaignOrder, INTERVENTION, ORDER_LIMIT, faction};
 use super::{Firepower, intervention};
 use crate::game::{Game, NationId, RowId, UnitId, Value, read};
@@ -12,19 +12,22 @@ use crate::turn::{About, Amount, Ending, Figure, Order, Status, Turn};
 
 /// What the rows accepted so far have used up.
 #[derive(Default)]
-struct Judge {
-    commands: Vec<Command>,
+struct AcceptedRows {
+    commands: Vec<JoinedOrder>,
+    /// Where in `commands` each faction's order with a verb and a province is.
     positions: HashMap<(NationId, Text, Province), usize>,
-    interventions: Vec<Command>,
+    interventions: Vec<JoinedOrder>,
+    /// Where in `interventions` each faction's intervention for a province is.
     filed: HashMap<(NationId, Province), usize>,
-    allowances: HashMap<NationId, Allowance>,
+    allowances: HashMap<NationId, OrderAllowance>,
+    /// How many of a faction's units in a province earlier rows have asked for.
     assigned: HashMap<(NationId, Province), i64>,
     /// How many units of each row of Units have been asked for by name.
     named: HashMap<UnitId, i64>,
 }
 
 /// A faction's orders for the turn.
-struct Allowance {
+struct OrderAllowance {
     limit: i64,
     given: i64,
     /// The positions of its special orders, which their scripts may yet reject.
@@ -33,12 +36,12 @@ struct Allowance {
 
 impl Firepower {
     /// Closes every row that is rejected. Gives the orders and the interventions, each in row order.
-    pub(super) fn judge(&self, turn: &mut Turn) -> (Vec<Command>, Vec<Command>) {
+    pub(super) fn judge(&self, turn: &mut Turn) -> (Vec<JoinedOrder>, Vec<JoinedOrder>) {
         let mut rows = [Phase::Move, Phase::Fight]
             .map(|phase| turn.open_orders(phase))
             .concat();
         rows.sort_unstable();
-        let mut judge = Judge::default();
+        let mut judge = AcceptedRows::default();
         for row in rows {
             let Some(order) = turn.admit(row) else {
                 continue;
@@ -52,7 +55,7 @@ impl Firepower {
     }
 }
 
-impl Judge {
+impl AcceptedRows {
     fn accept(
         &mut self,
         campaign: &Firepower,
@@ -105,7 +108,7 @@ impl Judge {
             Some(position) => self.commands[position].rows.push(order),
             None => {
                 self.positions.insert(key, self.commands.len());
-                self.commands.push(Command::new(order, province));
+                self.commands.push(JoinedOrder::new(order, province));
             }
         }
         Ok(())
@@ -123,7 +126,7 @@ impl Judge {
         let allowance = self
             .allowances
             .entry(order.nation)
-            .or_insert_with(|| Allowance {
+            .or_insert_with(|| OrderAllowance {
                 limit: order_limit(turn, order.nation),
                 given: 0,
                 doubtful: vec![],
@@ -134,7 +137,7 @@ impl Judge {
             && let Some(position) = allowance.doubtful.pop()
         {
             let rows = &mut self.commands[position].rows;
-            let ending = campaign.as_one_order(turn, |turn| rehearse(turn, &rows[0]));
+            let ending = campaign.as_one_order(turn, |turn| dry_run(turn, &rows[0]));
             if ending.status == Status::Rejected {
                 turn.close(rows.remove(0).row, ending);
                 allowance.given -= 1;
@@ -197,24 +200,23 @@ impl Judge {
         order: Order,
         province: Province,
     ) -> Result<(), Ending> {
-        let rejected = |why: String| Err(Ending::rejected(INTERVENTION.name, why));
         let there = in_province(game, province);
         if !campaign.rules.intervention_in_advance.is_on()
             && intervention::right(game, order.nation, province).is_none()
         {
-            return rejected(format!(
+            return reject_intervention(format!(
                 "this game allows none in advance, and you were not provoked{there}"
             ));
         }
         let Some(&position) = self.filed.get(&(order.nation, province)) else {
             self.filed
                 .insert((order.nation, province), self.interventions.len());
-            self.interventions.push(Command::new(order, province));
+            self.interventions.push(JoinedOrder::new(order, province));
             return Ok(());
         };
         let command = &mut self.interventions[position];
         if command.name != order.name || order.is_special {
-            return rejected(format!(
+            return reject_intervention(format!(
                 "it is one order, and yours{there} is already {}",
                 command.name
             ));
@@ -222,6 +224,10 @@ impl Judge {
         command.rows.push(order);
         Ok(())
     }
+}
+
+fn reject_intervention(why: String) -> Result<(), Ending> {
+    Err(Ending::rejected(INTERVENTION.name, why))
 }
 
 /// The province whose units a row orders.
@@ -277,7 +283,7 @@ fn province(game: &Game, order: &Order) -> Result<Province, Ending> {
     Ok(Some(from))
 }
 
-/// A special order's options are as they were typed.
+/// Whether a row has the option `intervention`. It is read here, since a special order's options stay as typed.
 fn is_intervention(game: &Game, order: &Order) -> bool {
     order.options.iter().any(|(option, value)| {
         INTERVENTION.names().any(|known| name::same(known, option))
@@ -305,7 +311,7 @@ fn order_limit(turn: &mut Turn, nation: NationId) -> i64 {
 }
 
 /// How a special order would end if it were carried out now.
-fn rehearse(turn: &mut Turn, order: &Order) -> Ending {
+fn dry_run(turn: &mut Turn, order: &Order) -> Ending {
     let (Ok(ending) | Err(ending)) = turn.attempt(|turn| Err::<Ending, _>(turn.carry_out(order)));
     ending
 }

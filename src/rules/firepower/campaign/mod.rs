@@ -49,12 +49,12 @@ impl CampaignRules for Firepower {
     fn start(&self, turn: &mut Turn) {
         combat::keep_revealed(&mut turn.game);
         self.seen_owners.recall(turn);
-        self.survey(turn);
+        self.update_control(turn);
     }
 
     fn play_orders(&self, turn: &mut Turn) {
         // Scripts may have raised or moved units since the start.
-        self.survey(turn);
+        self.update_control(turn);
         let (mut commands, filed) = self.judge(turn);
         let mut interventions = Interventions::open(self, turn, filed);
         for row in turn.open_orders(Phase::Prepare) {
@@ -97,7 +97,7 @@ impl CampaignRules for Firepower {
     }
 
     fn finish(&self, turn: &mut Turn) {
-        self.last_survey(turn);
+        self.update_control_at_end(turn);
         self.seen_owners.remember(turn);
         self.seen_owners.publish(turn);
     }

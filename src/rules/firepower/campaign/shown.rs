@@ -1,8 +1,8 @@
 //! Who each reader sees in control of a province.
 //!
-//! A tie goes to whoever held the province, and the true holder may owe that to hidden units, even ones long
-//! gone. So each reader has a history of control of its own, worked out from the units that it can see and
-//! never from `Owner`. Effects carry it to the next turn wherever `Owner` would not give it back.
+//! A tie goes to whoever held the province before, so the true `Owner` can betray hidden units, even ones
+//! that have long gone. Control is therefore worked out for each reader, from the units that it can see.
+//! Where the next turn could not tell that from `Owner`, an effect keeps it.
 
 use std::collections::BTreeMap;
 
@@ -15,14 +15,14 @@ use crate::turn::{Appearance, Turn, TurnMemory};
 const SEEN_IN_CONTROL: &str = "seen in control";
 
 /// A faction, or with `None` the public.
-type Reader = Option<NationId>;
+type Onlooker = Option<NationId>;
 
 /// Who each reader sees in control of one province. A faction that is left out sees what the public does.
-type Views = BTreeMap<Reader, Option<NationId>>;
+type Views = BTreeMap<Onlooker, Option<NationId>>;
 
 /// Who each reader sees in control of each province.
 #[derive(Default)]
-pub struct SeenOwners(TurnMemory<BTreeMap<(PlaceId, Reader), Option<NationId>>>);
+pub struct SeenOwners(TurnMemory<BTreeMap<(PlaceId, Onlooker), Option<NationId>>>);
 
 impl Firepower {
     /// Works out again who each reader sees in control of a province.
@@ -53,7 +53,7 @@ impl Firepower {
 
 impl SeenOwners {
     /// Who a reader now sees in control of a province.
-    pub fn owner(&self, place: PlaceId, reader: Reader) -> Option<NationId> {
+    pub fn owner(&self, place: PlaceId, reader: Onlooker) -> Option<NationId> {
         self.0
             .entry((place, reader))
             .or_else(|| self.0.entry((place, None)))
@@ -61,7 +61,7 @@ impl SeenOwners {
     }
 
     /// Lets a reader see a faction, or nobody, in control of a province.
-    pub fn show(&self, turn: &mut Turn, place: PlaceId, reader: Reader, seen: Option<NationId>) {
+    pub fn show(&self, turn: &mut Turn, place: PlaceId, reader: Onlooker, seen: Option<NationId>) {
         self.0.set_entry(turn, (place, reader), Some(seen));
     }
 
@@ -143,14 +143,13 @@ impl SeenOwners {
     }
 }
 
-/// What readers see where no effect says otherwise: the `Owner` knows that it is, and so does the public
-/// if it has open units there.
+/// What readers see where no effect says otherwise. The `Owner` sees itself in control. The public sees it
+/// too, if it has open units there.
 fn assumed(game: &Game, place: PlaceId) -> Views {
     let owner = game.get(place, place::OWNER);
-    let is_open = |&owner: &NationId| {
-        game.units_of_at(owner, place)
-            .iter()
-            .any(|&unit| !game.is_covert(unit))
-    };
-    Views::from([(owner, owner), (None, owner.filter(is_open))])
+    let owner_seen = owner.filter(|&owner| {
+        let units = game.units_of_at(owner, place);
+        units.iter().any(|&unit| !game.is_covert(unit))
+    });
+    Views::from([(owner, owner), (None, owner_seen)])
 }

@@ -5,8 +5,8 @@ use foldhash::HashSet;
 use crate::game::{AnyField, Game, NationId, PlaceId, RowId, Stored, Table, TableId, place};
 use crate::schema::Declared;
 
-/// A copy of the Nations and Places tables.
-pub struct Facts {
+/// A copy of the Nations and Places tables, so that no battle is scored from what an earlier one changed.
+pub struct ScoringFacts {
     declared: &'static Declared,
     nations: Table,
     places: Table,
@@ -14,14 +14,14 @@ pub struct Facts {
     borders: HashSet<(NationId, NationId)>,
 }
 
-impl Facts {
+impl ScoringFacts {
     /// The game as it stands.
     pub fn of(game: &Game) -> Self {
-        let owner = |place: PlaceId| game.get(place, place::OWNER);
-        let borders = game.all().flat_map(|place| {
+        let borders = game.all::<PlaceId>().flat_map(|place| {
+            let owner = game.get(place, place::OWNER);
             game.roads(place)
                 .iter()
-                .filter_map(move |road| owner(place).zip(owner(road.to)))
+                .filter_map(move |road| owner.zip(game.get(road.to, place::OWNER)))
         });
         Self {
             declared: game.declared,
@@ -59,15 +59,18 @@ impl Facts {
             .unwrap_or_default()
     }
 
+    fn owner(&self, place: PlaceId) -> Option<NationId> {
+        self.place(Some(place), place::OWNER)
+    }
+
     /// Whether a nation owns a neighbour of a place, or of any place of that place's owner.
     pub fn is_adjacent(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
-        let owner = |place: PlaceId| self.place(Some(place), place::OWNER);
-        match owner(place) {
+        match self.owner(place) {
             Some(owner) => self.borders.contains(&(nation, owner)),
             None => game
                 .roads(place)
                 .iter()
-                .any(|road| owner(road.to) == Some(nation)),
+                .any(|road| self.owner(road.to) == Some(nation)),
         }
     }
 }

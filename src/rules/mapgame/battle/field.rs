@@ -2,7 +2,7 @@
 
 use super::columns::{country, land};
 use super::declared::Numbers;
-use super::facts::Facts;
+use super::facts::ScoringFacts;
 use super::verbs::{ALL_TANKS, BLITZ, BOMBED, GUERRILLA, KNOWLEDGE, LANDING, SCOUTS};
 use super::{cells, last_turn};
 use crate::game::{Game, NationId, PlaceId, place};
@@ -12,10 +12,10 @@ use crate::turn::{Order, Role};
 
 /// Where a battle is fought, and by whom.
 #[derive(Clone, Copy)]
-pub struct Field<'a> {
+pub struct ScoredField<'a> {
     pub rules: &'a Numbers,
     pub game: &'a Game,
-    pub facts: &'a Facts,
+    pub facts: &'a ScoringFacts,
     pub place: Option<PlaceId>,
     pub site: &'a str,
     /// The two were not at war before this turn.
@@ -24,7 +24,7 @@ pub struct Field<'a> {
     pub plans: [&'a Order; 2],
 }
 
-impl Field<'_> {
+impl ScoredField<'_> {
     pub fn plan(&self, role: Role) -> &Order {
         self.plans[role as usize]
     }
@@ -127,7 +127,7 @@ impl Field<'_> {
 }
 
 /// Why a side's claim to fight as guerrillas fails, if it makes one that does.
-pub fn failed_guerrilla(facts: &Facts, plan: &Order) -> Option<String> {
+pub fn failed_guerrilla(facts: &ScoringFacts, plan: &Order) -> Option<String> {
     let is_unarmoured = [country::AIR, country::TANKS]
         .into_iter()
         .all(|arm| facts.nation(plan.nation, arm).is_zero())

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::columns::country;
-use super::field::Field;
+use super::field::ScoredField;
 use super::score::score;
 use super::{MapgameBattle, Scored, orders};
 use crate::schema::Decimal;
@@ -19,7 +19,7 @@ impl MapgameBattle {
         let defence = orders::defence(turn, defender, &fight.site).unwrap_or(&no_plan);
         let helpers: [Vec<Order>; 2] = [(attacker, defender), (defender, attacker)]
             .map(|(us, them)| orders::helpers(turn, us, them).cloned().collect());
-        let field = Field {
+        let field = ScoredField {
             rules: &self.rules,
             game: &turn.game,
             facts: &self.facts(),

@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 use self::declared::Numbers;
 pub use self::declared::PART;
-use self::facts::Facts;
+use self::facts::ScoringFacts;
 use self::verbs::BattleOrder;
 use crate::game::{Game, NationId, PlaceId, UnitId};
 use crate::schema::Decimal;
@@ -28,7 +28,7 @@ use crate::turn::{BattleId, BattleRules, Clash, Ending, Order, Role, Turn, TurnM
 struct MapgameBattle {
     rules: Arc<Numbers>,
     /// What battles are scored from. `None` until the turn starts.
-    facts: TurnMemory<Option<Arc<Facts>>>,
+    facts: TurnMemory<Option<Arc<ScoringFacts>>>,
     /// Each battle that no script fought.
     scored: TurnMemory<BTreeMap<BattleId, Scored>>,
 }
@@ -51,13 +51,13 @@ impl MapgameBattle {
         }
     }
 
-    fn facts(&self) -> Arc<Facts> {
+    fn facts(&self) -> Arc<ScoringFacts> {
         self.facts.get().expect("the turn has started")
     }
 
     /// Makes the game as it stands the one from which battles are scored.
     fn take_facts(&self, turn: &mut Turn) {
-        let facts = Arc::new(Facts::of(&turn.game));
+        let facts = Arc::new(ScoringFacts::of(&turn.game));
         self.facts.set(turn, Some(facts));
     }
 

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::columns::country;
-use super::facts::Facts;
+use super::facts::ScoringFacts;
 use super::field::failed_guerrilla;
 use super::verbs::{BIOLOGICAL, BattleOrder, NUKE_CLASS, NUKES, ONE_ATTACK, TROOPS};
 use crate::game::{Game, NationId, OrderId};
@@ -28,7 +28,7 @@ pub fn helpers(turn: &Turn, nation: NationId, enemy: NationId) -> impl Iterator<
 }
 
 /// Rejects an attack that its nation has no means for, or has made already.
-pub fn check_attack(turn: &mut Turn, facts: &Facts, order: &Order) -> Result<(), Ending> {
+pub fn check_attack(turn: &mut Turn, facts: &ScoringFacts, order: &Order) -> Result<(), Ending> {
     check_means(turn, facts, order)?;
     // Where no place is named, each enemy is a place of its own.
     let is_first = !turn.remembered(UsualOrder::Attack).any(|earlier| {
@@ -43,7 +43,7 @@ pub fn check_attack(turn: &mut Turn, facts: &Facts, order: &Order) -> Result<(),
 }
 
 /// It lapses for now, and [`close_plans`] has the last word.
-pub fn defend(turn: &mut Turn, facts: &Facts, order: &Order) -> Verdict {
+pub fn defend(turn: &mut Turn, facts: &ScoringFacts, order: &Order) -> Verdict {
     check_means(turn, facts, order)?;
     if defence_at(turn, order.nation, &order.site).is_some() {
         return Err(Ending::rejected(
@@ -77,7 +77,7 @@ pub fn support(turn: &mut Turn, order: &Order) -> Verdict {
 }
 
 /// Rejects an attack or defence with weapons or troops that its nation may not use.
-fn check_means(turn: &Turn, facts: &Facts, order: &Order) -> Result<(), Ending> {
+fn check_means(turn: &Turn, facts: &ScoringFacts, order: &Order) -> Result<(), Ending> {
     order.require(BIOLOGICAL.name, !order.has(BIOLOGICAL.name), || {
         "such weapons are banned".into()
     })?;
@@ -127,7 +127,7 @@ pub fn as_attack(game: &Game, clash: &Clash) -> Order {
 }
 
 /// Ends each `Defend` and `Support` that came to something, now that the battles are over.
-pub fn close_plans(turn: &mut Turn, facts: &Facts) {
+pub fn close_plans(turn: &mut Turn, facts: &ScoringFacts) {
     let mut used: BTreeMap<OrderId, (Order, i64)> = BTreeMap::new();
     for battle in &turn.record.battles {
         let [attacker, defender] = Role::BOTH.map(|role| battle.side(role).nation());

@@ -2,7 +2,7 @@
 
 use super::columns::{calendar, country, land};
 use super::declared::{Numbers, SCORE};
-use super::field::{Field, failed_guerrilla};
+use super::field::{ScoredField, failed_guerrilla};
 use super::verbs::{
     CAPITAL_HIT, CHEMICAL, FRESH, GUERRILLA, KIND, LEADER, MOTIVE, NUKE_CLASS, NUKES, SCOUTS,
     STAKES, SURROUNDS,
@@ -13,8 +13,8 @@ use crate::schema::{Decimal, Rule, RuleColumn, RuleTable, Text, name, number};
 use crate::turn::{Amount, Figure, Order, Role};
 
 /// One side's score before abilities. `helpers` are the `Support` orders that count for it.
-pub fn score(field: Field, role: Role, helpers: &[Order]) -> Figure {
-    let mut sum = Sum {
+pub fn score(field: ScoredField, role: Role, helpers: &[Order]) -> Figure {
+    let mut sum = ScoreSum {
         field,
         rules: field.rules,
         role,
@@ -35,14 +35,14 @@ pub fn score(field: Field, role: Role, helpers: &[Order]) -> Figure {
 }
 
 /// A score that is being added up.
-struct Sum<'a> {
-    field: Field<'a>,
+struct ScoreSum<'a> {
+    field: ScoredField<'a>,
     rules: &'a Numbers,
     role: Role,
     score: Figure,
 }
 
-impl Sum<'_> {
+impl ScoreSum<'_> {
     fn forts_aircraft_and_tanks(&mut self) {
         let rules = self.rules;
         let defends = self.role == Role::Defender;
@@ -118,13 +118,12 @@ impl Sum<'_> {
             self.is_greater(country::TROOPS),
             &rules.greater_armed_forces,
         );
-        let steps = |all: Decimal, step: &Rule| number::share(all, step.number()).floor();
         self.add_each(
-            steps(self.ours(country::TROOPS), &rules.armed_strength_step),
+            full_steps(self.ours(country::TROOPS), &rules.armed_strength_step),
             &rules.armed_strength,
         );
         self.add_each(
-            steps(self.ours(country::POPULATION), &rules.labour_force_step),
+            full_steps(self.ours(country::POPULATION), &rules.labour_force_step),
             &rules.labour_force,
         );
         let sanctions = rules.sanctions.get(&self.ours(country::SANCTIONS));
@@ -391,4 +390,9 @@ fn nuclear(rules: &Numbers, plan: &Order, line: &str) -> Vec<Amount> {
         ));
     }
     lines
+}
+
+/// How many times a rule's step goes into a number, such as 10,000 into the troops.
+fn full_steps(all: Decimal, step: &Rule) -> Decimal {
+    number::share(all, step.number()).floor()
 }

@@ -1,7 +1,7 @@
 //! The d10 battle, which is house procedure: forming the two sides, and the order of the phases.
 
 use super::declared::{BattleOrder, nation, unit};
-use super::fire::{Host, Rank, Volley};
+use super::fire::{FightingSide, FightingRow, BattlePhase};
 use super::walls::{Shelter, Walls};
 use super::{Prowess, RegimentsBattle};
 use crate::game::{self, AnyField, NationId, RowId, TypeId, UnitId};
@@ -19,31 +19,32 @@ impl RegimentsBattle {
         }
         let fight = turn.battle(battle).clone();
         let walls = self.walls(turn, &fight);
-        let mut hosts = [
+        let mut sides = [
             self.form_attackers(turn, battle, &walls),
             self.form_defenders(turn, battle, &walls),
         ];
         let free_fire = Role::BOTH.map(|role| self.free_fire(turn, battle, role, &walls));
         let first_fire = free_fire.map(|why| why.is_some());
 
-        let rounds = (1..=self.rules.rounds.whole()).map(Volley::Round);
+        let rounds = (1..=self.rules.rounds.whole()).map(BattlePhase::Round);
         let mut ending = None;
-        for volley in [Volley::Artillery, Volley::FreeFire(first_fire)]
+        for phase in [BattlePhase::Artillery, BattlePhase::FreeFire(first_fire)]
             .into_iter()
             .chain(rounds)
         {
-            self.exchange(turn, battle, &mut hosts, volley);
+            self.exchange(turn, battle, &mut sides, phase);
             let guns_are_lost =
-                matches!(volley, Volley::Round(round) if round >= self.rules.guns_alone.whole());
+                matches!(phase, BattlePhase::Round(round) if round >= self.rules.guns_alone.whole());
             let shares = [
-                hosts[0].broken_share(guns_are_lost),
-                hosts[1].broken_share(guns_are_lost),
+                sides[0].broken_share(guns_are_lost),
+                sides[1].broken_share(guns_are_lost),
             ];
             if shares != [None, None] {
-                ending = Some((volley.name(), shares));
+                ending = Some((phase.name(), shares));
                 break;
             }
         }
+        // A side that did not break has `None`, which is less than any share.
         let winner = ending.as_ref().and_then(|(_, [attackers, defenders])| {
             match attackers.cmp(defenders) {
                 std::cmp::Ordering::Less => Some(Role::Attacker),
@@ -51,28 +52,25 @@ impl RegimentsBattle {
                 std::cmp::Ordering::Greater => Some(Role::Defender),
             }
         });
-        let hides = |role: Role| {
-            turn.battle(battle)
-                .side(role)
-                .units
-                .iter()
-                .any(|&unit| turn.game.is_hidden(unit))
-        };
-        let told = if hosts.iter().any(|host| host.ranks.is_empty()) {
+        let has_hidden_units = Role::BOTH.map(|role| {
+            let units = &turn.battle(battle).side(role).units;
+            units.iter().any(|&unit| turn.game.is_hidden(unit))
+        });
+        let told = if sides.iter().any(|fighters| fighters.rows.is_empty()) {
             vec![NO_FIGHTING.to_owned()]
         } else {
             let mut told = tell_opening(free_fire, &walls);
-            told.push(tell_ending(ending, &hosts, hides));
+            told.push(tell_ending(ending, &sides, has_hidden_units));
             told
         };
         turn.battle_mut(battle).story.extend(told);
         let winner = turn.decide(battle, winner);
-        for (role, host) in Role::BOTH.into_iter().zip(&hosts) {
-            self.regroup(turn, battle, role, host, winner == Some(role.enemy()));
+        for (role, fighters) in Role::BOTH.into_iter().zip(&sides) {
+            self.regroup(turn, battle, role, fighters, winner == Some(role.enemy()));
         }
     }
 
-    fn form_attackers(&self, turn: &mut Turn, battle: BattleId, walls: &Walls) -> Host {
+    fn form_attackers(&self, turn: &mut Turn, battle: BattleId, walls: &Walls) -> FightingSide {
         let units = turn.battle(battle).side(Role::Attacker).units.clone();
         let river = if self.troops.has_engineers(&turn.game, &units) {
             &self.rules.river_with_engineers
@@ -80,48 +78,36 @@ impl RegimentsBattle {
             &self.rules.river
         };
         let unsupplied = self.unsupplied_parties(turn, battle, Role::Attacker);
-        let rank = |unit: UnitId| {
+        let mut rows = vec![];
+        for unit in units {
             let mut bonus = Figure::new("roll bonus");
             if turn.campaign().has_crossed_river(&turn.game, unit) {
                 bonus.add(river);
             }
-            let mut rank = self.form(turn, battle, Role::Attacker, unit, bonus, &unsupplied);
+            let mut row = self.form(turn, battle, Role::Attacker, unit, bonus, &unsupplied);
             let is_infantry = matches!(
                 self.troops.of(&turn.game, unit).arm,
                 Arm::Infantry | Arm::LightInfantry
             );
-            rank.reaches_forts |= walls.are_breached && is_infantry;
-            rank
-        };
-        let ranks = units.into_iter().map(rank).collect();
-        self.host(turn, battle, Role::Attacker, ranks)
+            row.reaches_forts |= walls.are_breached && is_infantry;
+            rows.push(row);
+        }
+        self.fighting_side(turn, battle, Role::Attacker, rows)
     }
 
-    fn form_defenders(&self, turn: &mut Turn, battle: BattleId, walls: &Walls) -> Host {
+    fn form_defenders(&self, turn: &mut Turn, battle: BattleId, walls: &Walls) -> FightingSide {
         let unsupplied = self.unsupplied_parties(turn, battle, Role::Defender);
-        let bonus = |shelter: &Shelter| {
-            let mut bonus = Figure::new("roll bonus");
-            let walls = walls.bonus(shelter);
-            if !walls.lines().is_empty() {
-                bonus.add(walls);
-            }
-            bonus
-        };
-        let form = |(unit, shelter): &(UnitId, Shelter)| {
-            self.form(
-                turn,
-                battle,
-                Role::Defender,
-                *unit,
-                bonus(shelter),
-                &unsupplied,
-            )
-        };
-        let mut ranks: Vec<Rank> = walls.rows.iter().map(form).collect();
-        ranks.extend(self.form_militia(turn, battle, bonus(&Shelter::CITY)));
-        self.host(turn, battle, Role::Defender, ranks)
+        let mut rows = vec![];
+        for (unit, shelter) in &walls.rows {
+            let bonus = roll_bonus_within(walls, shelter);
+            rows.push(self.form(turn, battle, Role::Defender, *unit, bonus, &unsupplied));
+        }
+        let militias_bonus = roll_bonus_within(walls, &Shelter::CITY);
+        rows.extend(self.form_militia(turn, battle, militias_bonus));
+        self.fighting_side(turn, battle, Role::Defender, rows)
     }
 
+    /// Works out the combat and roll bonus with which a row fights.
     fn form(
         &self,
         turn: &mut Turn,
@@ -130,7 +116,7 @@ impl RegimentsBattle {
         unit: UnitId,
         mut bonus: Figure,
         unsupplied: &[NationId],
-    ) -> Rank {
+    ) -> FightingRow {
         let game = &turn.game;
         let about = turn.about_unit(battle, role, unit);
         if unsupplied.contains(&about.nation) {
@@ -142,20 +128,21 @@ impl RegimentsBattle {
             combat.add(Amount::new(game.get(unit, unit::QUALITY), "quality").with_source(cell));
         }
         let is_guns = self.troops.is_ready_as(game, unit, Arm::Artillery);
-        let rank = self.rank(self.troops.of(game, unit), game.count(unit), game.men(unit));
+        let row = self.fighting_row(self.troops.of(game, unit), game.count(unit), game.men(unit));
         let combat = turn.work(combat, &about);
         let bonus = turn.work(bonus, &about);
-        Rank {
+        FightingRow {
             unit: Some(unit),
             combat,
             needs: self.roll_needed(combat, bonus),
             is_guns,
             reaches_forts: is_guns,
-            ..rank
+            ..row
         }
     }
 
-    fn form_militia(&self, turn: &mut Turn, battle: BattleId, bonus: Figure) -> Option<Rank> {
+    /// The brigades that a city adds to its defenders, if it has any.
+    fn form_militia(&self, turn: &mut Turn, battle: BattleId, bonus: Figure) -> Option<FightingRow> {
         let side = turn.about_side(battle, Role::Defender);
         let count = Some(self.free_militia(&turn.game, side.place, side.nation))
             .filter(|&count| count > 0)?;
@@ -179,22 +166,22 @@ impl RegimentsBattle {
             number::counted(count, "brigade")
         );
         turn.battle_mut(battle).story.push(told);
-        Some(Rank {
+        Some(FightingRow {
             combat,
             needs: self.roll_needed(combat, bonus),
-            ..self.rank(troop, count, troop.men)
+            ..self.fighting_row(troop, count, troop.men)
         })
     }
 
-    fn rank(&self, troop: &Troop<Prowess>, count: i64, men: i64) -> Rank {
+    fn fighting_row(&self, troop: &Troop<Prowess>, count: i64, men: i64) -> FightingRow {
         let men_per_hit = self.rules.men_per_hit.whole().max(1);
-        Rank {
+        FightingRow {
             count,
             men,
             hits_to_shatter: ((men + men_per_hit - 1) / men_per_hit).max(1),
             is_engineers: troop.arm == Arm::Engineers,
             is_fortification: troop.class == Class::Fortification,
-            ..Rank::default()
+            ..FightingRow::default()
         }
     }
 
@@ -204,13 +191,13 @@ impl RegimentsBattle {
         (combat > Decimal::ZERO).then(|| needed.max(self.rules.always_misses.whole() + 1))
     }
 
-    fn host(&self, turn: &mut Turn, battle: BattleId, role: Role, ranks: Vec<Rank>) -> Host {
+    fn fighting_side(&self, turn: &mut Turn, battle: BattleId, role: Role, rows: Vec<FightingRow>) -> FightingSide {
         let break_point = Figure::of(
             "break point",
             Amount::of(&self.rules.break_point, "of its men shattered"),
         );
-        Host::new(
-            ranks,
+        FightingSide::new(
+            rows,
             turn.work(break_point, &turn.about_side(battle, role)),
         )
     }
@@ -224,14 +211,12 @@ impl RegimentsBattle {
                 .iter()
                 .any(|&unit| game.place_of(unit).is_some())
         });
-        let is_cut_off = |&nation: &NationId| {
-            battle
-                .place
-                .is_some_and(|place| turn.campaign().is_unsupplied(game, nation, place))
+        let Some(place) = battle.place else {
+            return vec![];
         };
         on_the_map
             .map(|party| party.nation)
-            .filter(is_cut_off)
+            .filter(|&nation| turn.campaign().is_unsupplied(game, nation, place))
             .collect()
     }
 
@@ -247,14 +232,15 @@ impl RegimentsBattle {
         let fight = turn.battle(battle);
         let side = fight.side(role);
         let enemy = fight.side(role.enemy());
-        let has_marched = |&unit: &UnitId| game.marks(unit).came_from.is_some();
         let is_entrenched = side.parties.iter().any(|party| {
-            turn.remembered(BattleOrder::Defend)
-                .any(|order| order.nation == party.nation && order.holds_at(game, &fight.site))
-                && !party.units.iter().any(has_marched)
+            let mut defences = turn.remembered(BattleOrder::Defend);
+            let has_dug_in = defences
+                .any(|order| order.nation == party.nation && order.holds_at(game, &fight.site));
+            let has_marched = party.units.iter().any(|&unit| game.marks(unit).came_from.is_some());
+            has_dug_in && !has_marched
         });
         let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;
-        let why = match role {
+        match role {
             _ if game.get(side.nation(), nation::TL) > game.get(enemy.nation(), nation::TL) => {
                 Some("with their better arms")
             }
@@ -265,25 +251,27 @@ impl RegimentsBattle {
                 Some("from their engineers' trenches")
             }
             _ => None,
-        };
-
-        why
+        }
     }
 }
 
+/// A defender's roll bonus, as far as it comes from walls.
+fn roll_bonus_within(walls: &Walls, shelter: &Shelter) -> Figure {
+    let mut bonus = Figure::new("roll bonus");
+    let from_walls = walls.bonus(shelter);
+    if !from_walls.lines().is_empty() {
+        bonus.add(from_walls);
+    }
+    bonus
+}
+
+/// Refuses a battle with too many units to roll for, and points at its largest row.
 fn check_size(turn: &Turn, battle: BattleId) -> Result<(), Problem> {
     let game = &turn.game;
-    let units = || {
-        Role::BOTH
-            .into_iter()
-            .flat_map(|role| &turn.battle(battle).side(role).units)
-            .copied()
-    };
-    let count: i64 = units().map(|unit| game.count(unit)).sum();
-    let Some(largest) = units()
-        .max_by_key(|&unit| game.count(unit))
-        .filter(|_| count > MOST_UNITS_THAT_ROLL)
-    else {
+    let units = Role::BOTH.map(|role| turn.battle(battle).side(role).units.as_slice()).concat();
+    let count: i64 = units.iter().map(|&unit| game.count(unit)).sum();
+    let largest = units.into_iter().max_by_key(|&unit| game.count(unit));
+    let Some(largest) = largest.filter(|_| count > MOST_UNITS_THAT_ROLL) else {
         return Ok(());
     };
     let problem = Problem::error(format!(
@@ -307,12 +295,12 @@ fn tell_opening(free_fire: [Option<&str>; 2], walls: &Walls) -> Vec<String> {
     told
 }
 
-/// The phase in which a side broke, and each side's share shattered if it did, in a sentence. The share of a side
-/// that `hides` units would give their number away.
+/// Tells in a sentence which side broke, and when. Its share of men shattered is left out if it has hidden
+/// units, since that would give their number away.
 fn tell_ending(
     ending: Option<(Text, [Option<Decimal>; 2])>,
-    hosts: &[Host; 2],
-    hides: impl Fn(Role) -> bool,
+    sides: &[FightingSide; 2],
+    has_hidden_units: [bool; 2],
 ) -> String {
     let Some((phase, shares)) = ending else {
         return "Neither side broke.".into();
@@ -322,9 +310,9 @@ fn tell_ending(
         .zip(shares)
         .filter_map(|(role, share)| {
             let percent = number::round(share? * Decimal::ONE_HUNDRED, 1).normalize();
-            let share = if hides(role) {
+            let share = if has_hidden_units[role as usize] {
                 String::new()
-            } else if hosts[role as usize].ranks.iter().all(|rank| rank.is_guns) {
+            } else if sides[role as usize].rows.iter().all(|row| row.is_guns) {
                 ", with no troops to guard their guns".to_owned()
             } else {
                 format!(", with {percent}% of their men shattered")

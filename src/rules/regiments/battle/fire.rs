@@ -6,17 +6,17 @@ use crate::schema::{Decimal, Source, Text, number};
 use crate::turn::{Amount, BattleId, Die, Figure, Role, Turn};
 
 /// One side as it fights.
-pub struct Host {
+pub struct FightingSide {
     /// In row order, which is the order in which they roll.
-    pub ranks: Vec<Rank>,
-    /// The ranks that can still take hits, the next to be hit last.
+    pub rows: Vec<FightingRow>,
+    /// The rows that can still take hits, the next to be hit last.
     targets: Vec<usize>,
     break_point: Decimal,
 }
 
 /// A row of like units, which are shattered from the first to the last.
 #[derive(Debug, Default)]
-pub struct Rank {
+pub struct FightingRow {
     /// `None` for a city's free militia.
     pub unit: Option<UnitId>,
     pub count: i64,
@@ -36,7 +36,7 @@ pub struct Rank {
 
 /// A phase of the battle.
 #[derive(Debug, Clone, Copy)]
-pub enum Volley {
+pub enum BattlePhase {
     Artillery,
     /// Whether each side has it.
     FreeFire([bool; 2]),
@@ -55,13 +55,13 @@ impl RegimentsBattle {
         &self,
         turn: &mut Turn,
         battle: BattleId,
-        hosts: &mut [Host; 2],
-        volley: Volley,
+        sides: &mut [FightingSide; 2],
+        battle_phase: BattlePhase,
     ) {
         let hits =
-            Role::BOTH.map(|role| self.fire(turn, battle, role, &hosts[role as usize], volley));
+            Role::BOTH.map(|role| self.fire(turn, battle, role, &sides[role as usize], battle_phase));
         for role in Role::BOTH {
-            hosts[role.enemy() as usize].take(hits[role as usize]);
+            sides[role.enemy() as usize].take(hits[role as usize]);
         }
     }
 
@@ -70,18 +70,18 @@ impl RegimentsBattle {
         turn: &mut Turn,
         battle: BattleId,
         role: Role,
-        host: &Host,
-        volley: Volley,
+        fighters: &FightingSide,
+        battle_phase: BattlePhase,
     ) -> Hits {
         let stream = turn.battle(battle).stream;
         let die = Die::sides(self.rules.battle_die.whole());
-        let phase = volley.name();
+        let phase = battle_phase.name();
         let mut hits = Hits::default();
         let mut rolls = 0;
-        for rank in host.ranks.iter().filter(|rank| volley.has(role, rank)) {
-            let Some(needs) = rank.needs else { continue };
-            for nth in rank.shattered() + 1..=rank.count {
-                let roll = match rank.unit {
+        for row in fighters.rows.iter().filter(|row| battle_phase.has(role, row)) {
+            let Some(needs) = row.needs else { continue };
+            for nth in row.shattered() + 1..=row.count {
+                let roll = match row.unit {
                     Some(unit) => turn.roll_for(stream, die, &phase, unit, nth),
                     None => turn.roll(
                         stream,
@@ -91,12 +91,13 @@ impl RegimentsBattle {
                 };
                 rolls += 1;
                 hits.all += i64::from(roll >= needs);
-                hits.reaching_forts += i64::from(roll >= needs && rank.reaches_forts);
+                hits.reaching_forts += i64::from(roll >= needs && row.reaches_forts);
             }
         }
         if rolls == 0 {
             return hits;
         }
+        // Abilities may change the number of hits.
         let mut figure = Figure::of("hits", Amount::new(rolls, "rolls"));
         figure.subtract(Amount::new(rolls - hits.all, "that missed").with_source(Source::Dice));
         let all = number::whole(turn.work_then(
@@ -113,21 +114,21 @@ impl RegimentsBattle {
     }
 }
 
-impl Host {
-    pub fn new(ranks: Vec<Rank>, break_point: Decimal) -> Self {
-        let mut targets: Vec<usize> = (0..ranks.len())
-            .filter(|&index| !ranks[index].is_guns)
+impl FightingSide {
+    pub fn new(rows: Vec<FightingRow>, break_point: Decimal) -> Self {
+        let mut targets: Vec<usize> = (0..rows.len())
+            .filter(|&index| !rows[index].is_guns)
             .collect();
         targets.sort_by_key(|&index| {
             (
-                ranks[index].is_fortification,
-                ranks[index].is_engineers,
-                ranks[index].combat,
+                rows[index].is_fortification,
+                rows[index].is_engineers,
+                rows[index].combat,
             )
         });
         targets.reverse();
         Self {
-            ranks,
+            rows,
             targets,
             break_point,
         }
@@ -135,13 +136,15 @@ impl Host {
 
     /// The share of its men that is shattered, if that breaks it.
     pub fn broken_share(&self, guns_are_lost: bool) -> Option<Decimal> {
-        let others = || self.ranks.iter().filter(|rank| !rank.is_guns);
-        let men: i64 = others().map(|rank| rank.men * rank.count).sum();
-        let share = match others()
-            .map(|rank| rank.men * rank.shattered())
-            .sum::<i64>()
-        {
-            _ if men == 0 && (guns_are_lost || self.ranks.is_empty()) => Decimal::ONE,
+        let mut men = 0;
+        let mut shattered_men = 0;
+        for row in self.rows.iter().filter(|row| !row.is_guns) {
+            men += row.men * row.count;
+            shattered_men += row.men * row.shattered();
+        }
+        let share = match shattered_men {
+            // Guns with nobody to guard them break wholly, once their time is up.
+            _ if men == 0 && (guns_are_lost || self.rows.is_empty()) => Decimal::ONE,
             0 => return None,
             shattered => number::share(shattered, men),
         };
@@ -154,29 +157,30 @@ impl Host {
         self.place(hits.reaching_forts, true);
     }
 
+    /// Lets hits fall on one row until all its units are shattered, and then on the next.
     fn place(&mut self, mut hits: i64, reach_forts: bool) {
-        while let Some(rank) = self.targets.last().map(|&index| &mut self.ranks[index]) {
-            if hits == 0 || rank.is_fortification && !reach_forts {
+        while let Some(row) = self.targets.last().map(|&index| &mut self.rows[index]) {
+            if hits == 0 || row.is_fortification && !reach_forts {
                 return;
             }
-            let taken = hits.min(rank.hits_to_shatter * rank.count - rank.hits_taken);
-            rank.hits_taken += taken;
+            let taken = hits.min(row.hits_to_shatter * row.count - row.hits_taken);
+            row.hits_taken += taken;
             hits -= taken;
-            if rank.shattered() == rank.count {
+            if row.shattered() == row.count {
                 self.targets.pop();
             }
         }
     }
 }
 
-impl Rank {
+impl FightingRow {
     /// How many of its units are shattered.
     pub fn shattered(&self) -> i64 {
         self.hits_taken / self.hits_to_shatter
     }
 }
 
-impl Volley {
+impl BattlePhase {
     pub fn name(self) -> Text {
         match self {
             Self::Artillery => Text::new_static("artillery"),
@@ -185,9 +189,9 @@ impl Volley {
         }
     }
 
-    fn has(self, role: Role, rank: &Rank) -> bool {
+    fn has(self, role: Role, row: &FightingRow) -> bool {
         match self {
-            Self::Artillery => rank.is_guns,
+            Self::Artillery => row.is_guns,
             Self::FreeFire(sides) => sides[role as usize],
             Self::Round(_) => true,
         }

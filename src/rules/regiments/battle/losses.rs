@@ -1,7 +1,7 @@
 //! What a battle costs: the men of shattered units, and the loser's guns.
 
 use super::RegimentsBattle;
-use super::fire::{Host, Rank};
+use super::fire::{FightingSide, FightingRow};
 use crate::game::UnitId;
 use crate::rules::regiments::troops::Arm;
 use crate::schema::Decimal;
@@ -16,14 +16,14 @@ impl RegimentsBattle {
         turn: &mut Turn,
         battle: BattleId,
         role: Role,
-        host: &Host,
+        fighters: &FightingSide,
         is_routed: bool,
     ) {
-        for rank in host.ranks.iter().filter(|rank| rank.shattered() > 0) {
-            let Some(unit) = rank.unit else { continue };
-            let men = self.losses(turn, battle, role, unit, rank, is_routed);
+        for row in fighters.rows.iter().filter(|row| row.shattered() > 0) {
+            let Some(unit) = row.unit else { continue };
+            let men = self.losses(turn, battle, role, unit, row, is_routed);
             let nation = turn.game.nation_of(unit);
-            let shattered = rank.shattered();
+            let shattered = row.shattered();
             if men > 0 {
                 turn.game.split(unit, shattered);
                 turn.wound(unit, men);
@@ -40,12 +40,12 @@ impl RegimentsBattle {
         battle: BattleId,
         role: Role,
         unit: UnitId,
-        rank: &Rank,
+        row: &FightingRow,
         is_routed: bool,
     ) -> i64 {
-        let mut losses = Figure::of("losses", Amount::new(rank.men, "men"));
-        if is_routed && rank.is_fortification {
-            losses.set(Amount::new(rank.men, "men of a fallen fortification"));
+        let mut losses = Figure::of("losses", Amount::new(row.men, "men"));
+        if is_routed && row.is_fortification {
+            losses.set(Amount::new(row.men, "men of a fallen fortification"));
         } else {
             losses.percent(if is_routed {
                 &self.rules.shattered_in_a_rout
@@ -59,14 +59,15 @@ impl RegimentsBattle {
             losses
                 .round()
                 .at_least(0)
-                .at_most(Amount::new(rank.men, "men"));
-            let left = Decimal::from(rank.men) - losses.value();
+                .at_most(Amount::new(row.men, "men"));
+            let left = Decimal::from(row.men) - losses.value();
             let is_spared = losses.is_changed_by_ability && losses.value().is_zero();
+            // A unit left with too few men is destroyed, unless an ability has spared it all losses.
             if left < fewest && !is_spared {
                 losses.add(Amount::of(&self.rules.remnant, "too few to regroup").map(|_| left));
             }
             each = number::whole(losses.value());
-            losses.times(Amount::new(rank.shattered(), "units"));
+            losses.times(Amount::new(row.shattered(), "units"));
         });
         each
     }

@@ -32,78 +32,85 @@ impl RegimentsBattle {
         let campaign = turn.campaign();
         let game = &mut turn.game;
         let attackers = battle.side(Role::Attacker);
-        let defenders = battle.side(Role::Defender);
-        let is_militia = |&unit: &UnitId| self.troops.of(game, unit).class == Class::Militia;
-        let is_weaker = game.get(attackers.nation(), nation::TL)
-            < game.get(defenders.nation(), nation::TL)
-            || attackers.units.iter().all(is_militia);
-        let city = self.city(game, battle.place, defenders.nation());
-        let city = city.filter(|city| is_weaker || !city.cell(ONLY_AGAINST_WEAKER).is_on());
+        let city = self.walled_city(game, battle);
+        let rows = self.shelter_defenders(game, &battle.side(Role::Defender).units, city);
 
-        let is_fortification =
-            |&unit: &UnitId| self.troops.of(game, unit).class == Class::Fortification;
-        let (mut forts, field): (Vec<UnitId>, Vec<UnitId>) =
-            defenders.units.iter().copied().partition(is_fortification);
+        let mut guns = 0;
+        for &unit in &attackers.units {
+            if self.troops.is_ready_as(game, unit, Arm::Artillery) {
+                guns += game.count(unit);
+            }
+        }
+        let is_besieged = battle.place.is_some_and(|place| {
+            let mut parties = attackers.parties.iter();
+            parties.any(|party| campaign.is_siege_ripe(game, party.nation, place))
+        });
+        Walls {
+            rows,
+            city: city.map(|city| Amount::of(city.cell(CITY_WALLS), "city walls")),
+            guns: Amount::from(&self.rules.guns_against_walls).each(guns),
+            are_breached: is_besieged && self.troops.has_engineers(game, &attackers.units),
+        }
+    }
+
+    /// The class of the defender's city, if its walls count against these attackers.
+    fn walled_city(&self, game: &Game, battle: &Battle) -> Option<&Entry> {
+        let attackers = battle.side(Role::Attacker);
+        let defender = battle.side(Role::Defender).nation();
+        let city = self.city(game, battle.place, defender)?;
+        let has_lower_tl = game.get(attackers.nation(), nation::TL) < game.get(defender, nation::TL);
+        let is_all_militia = attackers.units.iter().all(|&unit| self.troops.of(game, unit).class == Class::Militia);
+        let is_weaker = has_lower_tl || is_all_militia;
+        (is_weaker || !city.cell(ONLY_AGAINST_WEAKER).is_on()).then_some(city)
+    }
+
+    /// Gives each defending row its walls, and splits a row of which only some units fit.
+    fn shelter_defenders(
+        &self,
+        game: &mut Game,
+        units: &[UnitId],
+        city: Option<&Entry>,
+    ) -> Vec<(UnitId, Shelter)> {
+        let mut forts = vec![];
+        let mut troops = vec![];
+        for &unit in units {
+            if self.troops.of(game, unit).class == Class::Fortification {
+                forts.push(unit);
+            } else {
+                troops.push((unit, Shelter::default()));
+            }
+        }
+
+        if let Some(city) = city {
+            let within = admit(game, &mut troops, 0, city.cell(CITY_CAPACITY).whole());
+            for (_, shelter) in &mut troops[..within] {
+                shelter.in_city = true;
+            }
+        }
+
+        // The strongest fortification fills first. A row may be within both it and the city.
         forts.sort_by_key(|&fort| {
-            std::cmp::Reverse(
-                game.type_of(fort)
-                    .map(|kind| game.get(kind, unit_type::WALLS)),
-            )
+            std::cmp::Reverse(game.type_of(fort).map(|kind| game.get(kind, unit_type::WALLS)))
         });
-        let mut field: Vec<(UnitId, Shelter)> = field
-            .into_iter()
-            .map(|unit| (unit, Shelter::default()))
-            .collect();
-        let within = city.map_or(0, |city| {
-            admit(game, &mut field, 0, city.cell(CITY_CAPACITY).whole())
-        });
-        field[..within]
-            .iter_mut()
-            .for_each(|(_, shelter)| shelter.in_city = true);
-
         let mut rows = vec![];
         let mut next = 0;
         for fort in forts {
             let troop = self.troops.of(game, fort);
+            let walls = Some(troop.own.walls.clone());
             for _ in 0..game.count(fort) {
-                let end = admit(game, &mut field, next, troop.capacity);
-                field[next..end]
-                    .iter_mut()
-                    .for_each(|(_, shelter)| shelter.fortification = Some(troop.own.walls.clone()));
+                let end = admit(game, &mut troops, next, troop.capacity);
+                for (_, shelter) in &mut troops[next..end] {
+                    shelter.fortification = walls.clone();
+                }
                 next = end;
             }
-            rows.push((
-                fort,
-                Shelter {
-                    in_city: true,
-                    fortification: Some(troop.own.walls.clone()),
-                },
-            ));
+            let shelter = Shelter { in_city: true, fortification: walls };
+            rows.push((fort, shelter));
         }
-        rows.extend(field);
-        rows.sort_by_key(|&(unit, _)| (game.marks(unit).row, game.marks(unit).offset));
 
-        let guns = attackers
-            .units
-            .iter()
-            .filter(|&&unit| self.troops.is_ready_as(game, unit, Arm::Artillery));
-        let guns = Amount::from(&self.rules.guns_against_walls)
-            .each(guns.map(|&unit| game.count(unit)).sum::<i64>());
-        let is_besieged = |place: PlaceId| {
-            attackers
-                .parties
-                .iter()
-                .any(|party| campaign.is_siege_ripe(game, party.nation, place))
-        };
-        let are_breached = battle.place.is_some_and(is_besieged)
-            && self.troops.has_engineers(game, &attackers.units);
-        let city = city.map(|city| Amount::of(city.cell(CITY_WALLS), "city walls"));
-        Walls {
-            rows,
-            city,
-            guns,
-            are_breached,
-        }
+        rows.extend(troops);
+        rows.sort_by_key(|&(unit, _)| (game.marks(unit).row, game.marks(unit).offset));
+        rows
     }
 
     /// The brigades that a city adds to its owner's defence.
@@ -157,7 +164,7 @@ impl Walls {
 }
 
 impl Shelter {
-    /// That of free militia.
+    /// The shelter of a city's free militia.
     pub const CITY: Self = Self {
         in_city: true,
         fortification: None,

@@ -4,9 +4,9 @@ use foldhash::HashMap;
 
 use super::Regiments;
 use super::declared::place;
-use super::march::end_march;
+use super::under_way::end_march;
 use super::troops::Class;
-use crate::game::{NationId, OwnMark, PlaceId, UnitId};
+use crate::game::{Game, NationId, OwnMark, PlaceId, UnitId};
 use crate::schema::name;
 use crate::turn::retreat::{self, Nerve, Nerves};
 use crate::turn::{BattleId, Role, Turn, conquest};
@@ -60,19 +60,20 @@ impl Regiments {
         for &unit in units {
             let game = &turn.game;
             let nation = turn.game.nation_of(unit);
-            let nearest = |here: PlaceId| {
-                self.roads.nearest(here, |place| {
-                    place != here && game.get(place, place::OWNER) == Some(nation)
-                })
-            };
-            let refuge = retreat::way_back(game, unit, turn.battle(battle)).or_else(|| {
-                game.place_of(unit)
-                    .and_then(|here| *refuges.entry(nation).or_insert_with(|| nearest(here)))
-            });
-            if let Some(refuge) = refuge {
-                seen_going.extend(
-                    (!game.is_hidden(unit) && !seen_going.contains(&refuge)).then_some(refuge),
-                );
+            let mut refuge = retreat::way_back(game, unit, turn.battle(battle));
+            if refuge.is_none()
+                && let Some(here) = game.place_of(unit)
+            {
+                refuge = *refuges
+                    .entry(nation)
+                    .or_insert_with(|| self.nearest_own_place(game, nation, here));
+            }
+            // The story is public, so it names only where open units went.
+            if let Some(refuge) = refuge
+                && !game.is_hidden(unit)
+                && !seen_going.contains(&refuge)
+            {
+                seen_going.push(refuge);
             }
             retreat::fall_back(turn, unit, refuge);
             end_march(&mut turn.game, unit);
@@ -94,6 +95,12 @@ impl Regiments {
         }
     }
 
+    fn nearest_own_place(&self, game: &Game, nation: NationId, here: PlaceId) -> Option<PlaceId> {
+        self.roads.nearest(here, |place| {
+            place != here && game.get(place, place::OWNER) == Some(nation)
+        })
+    }
+
     /// Gives a place that the target owns to the attacker, and says whether it did.
     pub(super) fn take_place(
         &self,
@@ -108,6 +115,7 @@ impl Regiments {
         };
         game.set(place, place::OWNER, Some(attacker));
         game.set(place, place::CONQUERED, true);
+        // What cannot fight, such as a depot, is lost with the place.
         let mut lost = game.units_of_at(target, place);
         lost.retain(|&unit| !self.troops.fights(game, unit));
         let names = name::join(

@@ -5,7 +5,8 @@ use std::collections::BTreeSet;
 use super::Regiments;
 use super::aftermath::DRIVEN_OFF;
 use super::declared::{RELATIONS, place};
-use super::march::{Marched, report_old_march};
+use super::march::Marched;
+use super::under_way::report_old_march;
 use crate::game::{Effect, Game, Holder, NationId, PlaceId, UnitId};
 use crate::turn::attacks::Muster;
 use crate::turn::{BattleId, Clash, Ending, Order, Status, Turn, diplomacy};
@@ -60,31 +61,21 @@ impl Muster for Regiments {
         let Some(first_target) = first.target() else {
             return false;
         };
-        let nations = |target: NationId| -> BTreeSet<NationId> {
-            let defenders = self.defenders(game, first.place, target, &[first.nation, nation]);
-            let owner = first
-                .place
-                .and_then(|place| game.get(place, place::OWNER))
-                .filter(|&owner| owner == target);
-            let militia = owner.filter(|_| {
-                turn.battle_rules()
-                    .is_defended_without_units(game, first.place, target)
-            });
-            defenders
-                .into_iter()
-                .map(|unit| game.nation_of(unit))
-                .chain(militia)
-                .collect()
-        };
-        let is_a_foe = |arrival: &Arrival| {
-            RELATIONS.are_at_war(game, nation, arrival.order.nation)
-                || arrival.order.nation == target
-        };
-        let has_same_defenders = || {
-            target == first_target
-                || !nations(target).is_empty() && nations(target) == nations(first_target)
-        };
-        nation != first_target && !arrivals.iter().any(is_a_foe) && has_same_defenders()
+        let has_an_enemy = arrivals.iter().any(|arrival| {
+            let other = arrival.order.nation;
+            other == target || RELATIONS.are_at_war(game, nation, other)
+        });
+        if nation == first_target || has_an_enemy {
+            return false;
+        }
+        if target == first_target {
+            return true;
+        }
+        // Attacks on two allies are one battle, if each would meet just the same nations.
+        let attackers = [first.nation, nation];
+        let defenders = self.defending_nations(turn, first.place, target, &attackers);
+        !defenders.is_empty()
+            && defenders == self.defending_nations(turn, first.place, first_target, &attackers)
     }
 
     fn give_battle(&self, turn: &mut Turn, arrivals: Vec<Arrival>) {
@@ -95,22 +86,18 @@ impl Muster for Regiments {
             Err(ending) => return close(turn, &first.order, ending),
         };
         let place = first.order.place;
-        let survivors = |arrival: &Arrival| {
-            turn.game
-                .survivors_since(&arrival.marched.arrived, arrival.rows)
-        };
-        let mut units: Vec<UnitId> = arrivals.iter().flat_map(survivors).collect();
+        let mut units: Vec<UnitId> = arrivals.iter().flat_map(|arrival| arrival.survivors(&turn.game)).collect();
         turn.game.sort_units(&mut units);
         units.dedup();
         let mut clash = Clash::of(&first.order, target, units);
         for arrival in &arrivals {
             clash
                 .contingents
-                .push((arrival.order.clone(), survivors(arrival)));
+                .push((arrival.order.clone(), arrival.survivors(&turn.game)));
         }
+        // A march from an earlier turn has no row in Orders.
         clash.order.take_if(|_| first.order.is_under_way);
-        let owner = |turn: &Turn| place.and_then(|place| turn.game.get(place, place::OWNER));
-        let old_owner = owner(turn);
+        let old_owner = owner_of(&turn.game, place);
         let battle = turn.attempt_order(|turn| Ok(self.assault(turn, clash)));
         let outcome = match battle {
             Ok(Some(battle)) => turn.battle_rules().outcome(turn, battle),
@@ -119,7 +106,7 @@ impl Muster for Regiments {
                 Ending::partial("the battle could not be fought, and the GM has been told why")
             }
         };
-        let new_owner = owner(turn);
+        let new_owner = owner_of(&turn.game, place);
         for Arrival {
             order,
             marched: Marched { mut ending, .. },
@@ -136,7 +123,33 @@ impl Muster for Regiments {
     }
 }
 
+impl Arrival {
+    /// Those of its rows that the turn's earlier battles have left.
+    fn survivors(&self, game: &Game) -> Vec<UnitId> {
+        game.survivors_since(&self.marched.arrived, self.rows)
+    }
+}
+
 impl Regiments {
+    /// The nations that would fight for `target` at a place, with units or with a city's militia.
+    fn defending_nations(
+        &self,
+        turn: &Turn,
+        place: Option<PlaceId>,
+        target: NationId,
+        attackers: &[NationId],
+    ) -> BTreeSet<NationId> {
+        let game = &turn.game;
+        let units = self.defenders(game, place, target, attackers);
+        let mut nations: BTreeSet<NationId> = units.iter().map(|&unit| game.nation_of(unit)).collect();
+        let has_militia = owner_of(game, place) == Some(target)
+            && turn.battle_rules().is_defended_without_units(game, place, target);
+        if has_militia {
+            nations.insert(target);
+        }
+        nations
+    }
+
     /// Fights for a place, or takes it if nobody defends it.
     pub(super) fn assault(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
         let game = &turn.game;
@@ -157,7 +170,7 @@ impl Regiments {
         battle_rules.fight(turn, clash, defenders).ok()
     }
 
-    /// The fighting rows of the target and its allies at a place, but for those of `attackers`.
+    /// The fighting rows of the target and its allies at a place. An ally that is among the `attackers` does not defend.
     pub(super) fn defenders(
         &self,
         game: &Game,
@@ -167,21 +180,20 @@ impl Regiments {
     ) -> Vec<UnitId> {
         let mut units = game.units_of_at(target, None);
         if place.is_some() {
-            let defends = |nation: NationId| {
-                nation == target
-                    || RELATIONS.are_allies(game, nation, target) && !attackers.contains(&nation)
-            };
-            units.extend(
-                game.units_at(place)
-                    .into_iter()
-                    .filter(|&unit| defends(game.nation_of(unit))),
-            );
+            for unit in game.units_at(place) {
+                let nation = game.nation_of(unit);
+                let helps = RELATIONS.are_allies(game, nation, target) && !attackers.contains(&nation);
+                if nation == target || helps {
+                    units.push(unit);
+                }
+            }
             game.sort_units(&mut units);
         }
         units.retain(|&unit| self.troops.fights(game, unit));
         units
     }
 
+    /// Begins a siege, or keeps the one that the nation has held since an earlier turn.
     pub(super) fn lay_siege(&self, turn: &mut Turn, nation: NationId, place: PlaceId) {
         let game = &mut turn.game;
         if !self.has_stayed(game, nation, place) {
@@ -229,13 +241,15 @@ impl Regiments {
 
     /// Whether any of a nation's troops at a place have been there since the turn began.
     fn has_stayed(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
-        let has_stayed = |unit: UnitId| {
-            game.marks(unit).came_from.is_none() && !game.marks(unit).has(DRIVEN_OFF)
-        };
-        game.units_of_at(nation, place)
-            .into_iter()
-            .any(|unit| self.troops.fights(game, unit) && has_stayed(unit))
+        game.units_of_at(nation, place).into_iter().any(|unit| {
+            let marks = game.marks(unit);
+            self.troops.fights(game, unit) && marks.came_from.is_none() && !marks.has(DRIVEN_OFF)
+        })
     }
+}
+
+fn owner_of(game: &Game, place: Option<PlaceId>) -> Option<NationId> {
+    game.get(place?, place::OWNER)
 }
 
 /// Tells an attacker who has the place after its attack, unless that is still its target.
@@ -261,6 +275,7 @@ fn siege(game: &Game, nation: NationId, place: PlaceId) -> Option<&Effect> {
         .find(|effect| effect.place == Some(place) && effect.is(SIEGE))
 }
 
+/// Ends an attack in its row of Orders, or with a notice if it is a march from an earlier turn.
 fn close(turn: &mut Turn, order: &Order, ending: Ending) {
     if order.is_under_way {
         report_old_march(turn, order, ending)

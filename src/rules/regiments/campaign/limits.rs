@@ -1,4 +1,4 @@
-//! The limits on what a nation may raise. Each binds only an order that adds to it.
+//! The limits on what a nation may raise. A limit is checked only for an order that counts against it.
 
 use super::Regiments;
 use super::declared::{nation, place, unit, unit_type};
@@ -23,6 +23,13 @@ enum People {
     Nation,
     Settlers(PlaceId),
     Natives(PlaceId),
+}
+
+/// The men that an order adds to one limit.
+struct AddedMen {
+    manpower: Manpower,
+    people: People,
+    men: Decimal,
 }
 
 impl Draft {
@@ -58,39 +65,46 @@ impl Regiments {
         order: &Order,
         drafts: &[Draft],
     ) -> Result<(), Ending> {
-        let mut added: Vec<(Manpower, People, Decimal)> = vec![];
-        for draft in drafts {
-            let Some(manpower) = self.troops.of_type(draft.kind).own.manpower else {
-                continue;
-            };
-            for (people, share) in
-                self.drawn_from(&turn.game, order.nation, &draft.source, draft.home)
-            {
-                let men = share * Decimal::from(draft.men);
-                match added
-                    .iter_mut()
-                    .find(|pool| (pool.0, pool.1) == (manpower, people))
-                {
-                    Some(pool) => pool.2 += men,
-                    None => added.push((manpower, people, men)),
-                }
-            }
-        }
-        for (manpower, people, men) in added.into_iter().filter(|pool| pool.2 > Decimal::ZERO) {
+        for added in self.added_men(&turn.game, order.nation, drafts) {
+            let AddedMen { manpower, people, men } = added;
             let Some(limit) = self.manpower_limit(turn, order.nation, manpower, people) else {
                 continue;
             };
             let serving = self.serving(&turn.game, order.nation, manpower, people);
             order.require("manpower", serving + men <= limit, || {
-                let who = people.describe(&turn.game, order.nation);
-let kind = manpower.name();
-                let limit = show(limit);
-let serving = show(serving);
-let men = show(men);
-                format!("{who} can give {limit} {kind}; {serving} serve already, and this needs {men} more")
+                format!(
+                    "{} can give {} {}; {} serve already, and this needs {} more",
+                    people.describe(&turn.game, order.nation),
+                    show(limit),
+                    manpower.name(),
+                    show(serving),
+                    show(men),
+                )
             })?;
         }
         Ok(())
+    }
+
+    /// Adds the drafts up for each limit, and leaves out the limits that they do not add to.
+    fn added_men(&self, game: &Game, nation: NationId, drafts: &[Draft]) -> Vec<AddedMen> {
+        let mut totals: Vec<AddedMen> = vec![];
+        for draft in drafts {
+            let Some(manpower) = self.troops.of_type(draft.kind).own.manpower else {
+                continue;
+            };
+            for (people, share) in self.drawn_from(game, nation, &draft.source, draft.home) {
+                let men = share * Decimal::from(draft.men);
+                let known = totals
+                    .iter_mut()
+                    .find(|total| total.manpower == manpower && total.people == people);
+                match known {
+                    Some(total) => total.men += men,
+                    None => totals.push(AddedMen { manpower, people, men }),
+                }
+            }
+        }
+        totals.retain(|total| total.men > Decimal::ZERO);
+        totals
     }
 
     /// The people that a unit's men count against, each with its share of them.
@@ -117,6 +131,7 @@ let men = show(men);
         shares.into_iter().flatten()
     }
 
+    /// The most men that these people can give, or `None` if their number is blank.
     fn manpower_limit(
         &self,
         turn: &mut Turn,
@@ -156,6 +171,7 @@ let men = show(men);
         ))
     }
 
+    /// The men of these people who are in the nation's forces now.
     fn serving(
         &self,
         game: &Game,
@@ -168,6 +184,7 @@ let men = show(men);
             .iter()
             .filter(|&&unit| self.troops.of(game, unit).own.manpower == Some(manpower));
         let is_company = game.get(nation, nation::TRADING_COMPANY);
+        // Most rows are plain national troops, and adding those up at once is much quicker.
         let (plain, others): (Vec<UnitId>, Vec<UnitId>) =
             rows.partition(|&&unit| !is_company && game.is_blank(unit, unit::SOURCE));
         let plain = if people == People::Nation {
@@ -212,11 +229,11 @@ let men = show(men);
             format!("{} has no ready depot{at}", game.name(order.nation))
         })?;
         order.require("depot", training.saturating_add(men) <= room, || {
-            let room = counted(room, "man");
-let training = show(training);
-let men = show(men);
             format!(
-                "the depots{at} train {room} at a time; {training} are in training, and this needs {men} more"
+                "the depots{at} train {} at a time; {} are in training, and this needs {} more",
+                counted(room, "man"),
+                show(training),
+                show(men),
             )
         })
     }
@@ -236,12 +253,14 @@ let men = show(men);
         units.retain(|&unit| self.troops.of(game, unit).own.manpower == Some(Manpower::Regulars));
         let regulars = game.men_in_all(&units);
         let each = self.rules.men_per_engineer.whole().max(1);
-        order.require("engineers", engineers + added <= regulars / each, || {
-            let nation = game.name(order.nation);
-let allowed = regulars / each;
-            let each = show(each);
-let regulars = show(regulars);
-            format!("a brigade needs {each} regulars, so the {regulars} of {nation} allow {allowed}, and it has {engineers}")
+        let allowed = regulars / each;
+        order.require("engineers", engineers + added <= allowed, || {
+            format!(
+                "a brigade needs {} regulars, so the {} of {} allow {allowed}, and it has {engineers}",
+                show(each),
+                show(regulars),
+                game.name(order.nation),
+            )
         })
     }
 

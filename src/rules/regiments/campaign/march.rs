@@ -1,24 +1,19 @@
 //! Marching: by the quickest route, at the speed of the slowest, over as many turns as it takes.
 
-use std::collections::{BTreeMap, BTreeSet};
-
-use foldhash::HashSet;
+use std::collections::BTreeSet;
 
 use super::Regiments;
 use super::declared::{CampaignOrder, RELATIONS, SEPARATELY};
-use super::roads::{Length, Step};
-use crate::game::{Effect, Game, Holder, NationId, OrderId, OwnMark, PlaceId, UnitId, Value};
+use super::roads::{Length, RouteStep};
+use super::troops::ordered_units;
+use super::under_way::{days_in_hand, end_march, ready_to_go_on, remember_march, report_old_march};
+use crate::game::{Game, NationId, OrderId, OwnMark, PlaceId, UnitId};
 use crate::schema::number::{self, show};
-use crate::schema::{Decimal, OrderKind, Phase, Text, name};
+use crate::schema::{Decimal, Phase};
 use crate::turn::attacks::play_attacks;
-use crate::turn::{About, Battle, Ending, Figure, Order, Status, Turn, UnitPool, Verdict};
+use crate::turn::{About, Ending, Figure, Order, Status, Turn, UnitPool, Verdict};
 
-/// A unit's march that has not arrived. Its value is the days in hand, and its detail the order and the
-/// unit that leads those who march together: `Attack, with A1`.
-const MARCHING: &str = "marching";
-const WITH: &str = ", with ";
-
-/// The step from the row's `came_from` was over a river.
+/// Marks a row whose last step this turn crossed a river.
 pub const CROSSED_RIVER: OwnMark = OwnMark("crossed a river");
 
 /// What came of a march.
@@ -29,14 +24,14 @@ pub struct Marched {
 }
 
 /// Units that start from one place at one speed.
-struct Column {
+struct MarchingGroup {
     from: PlaceId,
     speed: Decimal,
     units: Vec<UnitId>,
 }
 
-/// Where a column's march ended this turn.
-enum Halt {
+/// Where a group's march ended this turn.
+enum MarchEnd {
     Arrived,
     Enemy(PlaceId),
     OutOfDays { at: PlaceId, in_hand: Decimal },
@@ -121,15 +116,15 @@ impl Regiments {
         if let Some(goal) = order.place.filter(|_| !order.is(CampaignOrder::Attack)) {
             arrived.iter().for_each(|&unit| turn.relocate(unit, goal));
         }
-        let mut halts = vec![];
-        for column in columns(&turn.game, placed, order.has(SEPARATELY.name)) {
+        let mut short_marches = vec![];
+        for group in marching_groups(&turn.game, placed, order.has(SEPARATELY.name)) {
             let goal = order
                 .place
                 .ok_or_else(|| Ending::rejected("Place", "it is blank, and these units need it"))?;
-            self.check_militia(&turn.game, order, &column.units, goal)?;
-            match self.advance(turn, order, &column, goal, units[0])? {
-                Halt::Arrived => arrived.extend(column.units),
-                halt => halts.push(halt.describe(&turn.game, column.speed)),
+            self.check_militia(&turn.game, order, &group.units, goal)?;
+            match self.advance(turn, order, &group, goal, units[0])? {
+                MarchEnd::Arrived => arrived.extend(group.units),
+                end => short_marches.push(end.describe(&turn.game, group.speed)),
             }
         }
         units
@@ -147,13 +142,13 @@ impl Regiments {
                 number::counted(turn.game.count_all(&arrived), "unit")
             ));
         }
-        halts.dedup();
-        let ending = if halts.is_empty() {
+        short_marches.dedup();
+        let ending = if short_marches.is_empty() {
             Ending::done
         } else {
             Ending::partial
         };
-        told.extend(halts);
+        told.extend(short_marches);
         Ok(Marched {
             arrived,
             ending: ending(told.join("; ")),
@@ -164,13 +159,8 @@ impl Regiments {
     fn marchers(&self, turn: &mut Turn, order: &Order) -> Result<Vec<(UnitId, Decimal)>, Ending> {
         let game = &turn.game;
         let mut units = ordered_units(game, order);
-        let has_fought_there = |battle: &Battle| {
-            battle.place == order.from.or(order.place) && battle.role_of(order.nation).is_some()
-        };
-        if units.is_empty()
-            && order.units.is_empty()
-            && !turn.record.battles.iter().any(has_fought_there)
-        {
+        // An army that an earlier battle has driven off is no mistake in the order.
+        if units.is_empty() && order.units.is_empty() && !has_fought_at_start(turn, order) {
             let remedy = if order.from.is_some() {
                 "no units stand ready at From"
             } else {
@@ -181,6 +171,7 @@ impl Regiments {
                 format!("it is blank, and {remedy}"),
             ));
         }
+        // Those that have fallen back this turn attack no more.
         if order.is(CampaignOrder::Attack) && units.iter().any(|&unit| game.marks(unit).fell_back) {
             units.retain(|&unit| !game.marks(unit).fell_back && self.troops.can_move(game, unit));
         }
@@ -197,6 +188,7 @@ impl Regiments {
                 )
             })?;
         }
+        // An Attack's Count is of men, and any other order's is of units.
         let units = if order.is(CampaignOrder::Attack) {
             pool.take_men(&mut turn.game)
         } else {
@@ -217,51 +209,41 @@ impl Regiments {
         Ok(marchers)
     }
 
-    /// Takes a column as far as it gets this turn.
+    /// Takes a group as far as it gets this turn.
     fn advance(
         &self,
         turn: &mut Turn,
         order: &Order,
-        column: &Column,
+        group: &MarchingGroup,
         goal: PlaceId,
         leader: UnitId,
-    ) -> Result<Halt, Ending> {
+    ) -> Result<MarchEnd, Ending> {
         let game = &turn.game;
         // An order that repeats the march under way does not cost the days in hand.
-        let in_hand = |&unit: &UnitId| {
-            game.effect(Holder::Unit(unit), MARCHING)
-                .filter(|m| m.place == Some(goal))?
-                .value
-        };
-        let in_hand = column
-            .units
-            .iter()
-            .map(in_hand)
-            .min()
-            .flatten()
-            .unwrap_or_default();
-        let in_miles = |days: Decimal| Length::of(days.saturating_mul(column.speed));
-        let mut left = in_miles(self.rules.days_per_turn.number() + in_hand);
-        let route = self.route(game, order, column, goal)?;
+        let days = self.rules.days_per_turn.number() + days_in_hand(game, &group.units, goal);
+        let mut left = group.distance_in(days);
+        let route = self.route(game, order, group, goal)?;
 
-        let mut at = column.from;
+        let mut at = group.from;
         let mut last_step = None;
-        let mut halt = Halt::Arrived;
+        let mut end = MarchEnd::Arrived;
         for step in route {
             let Some(rest) = left.less(step.length) else {
-                halt = Halt::OutOfDays {
+                end = MarchEnd::OutOfDays {
                     at,
-                    in_hand: number::round(number::share(left.miles(), column.speed), 10),
+                    in_hand: number::round(number::share(left.miles(), group.speed), 10),
                 };
                 break;
             };
-            (left, last_step, at) = (rest, Some((at, step.river)), step.to);
+            left = rest;
+            last_step = Some((at, step.river));
+            at = step.to;
             if at != goal && self.holds_enemy(game, at, order.nation) {
-                halt = Halt::Enemy(at);
+                end = MarchEnd::Enemy(at);
                 break;
             }
         }
-        for &unit in &column.units {
+        for &unit in &group.units {
             end_march(&mut turn.game, unit);
             if let Some((from, river)) = last_step {
                 turn.relocate(unit, at);
@@ -270,48 +252,39 @@ impl Regiments {
                     marks.set(CROSSED_RIVER, river);
                 });
             }
-            if let Halt::OutOfDays { in_hand, .. } = halt {
+            if let MarchEnd::OutOfDays { in_hand, .. } = end {
                 remember_march(&mut turn.game, order, unit, in_hand, leader);
             }
         }
-        Ok(halt)
+        Ok(end)
     }
 
     fn route(
         &self,
         game: &Game,
         order: &Order,
-        column: &Column,
+        group: &MarchingGroup,
         goal: PlaceId,
-    ) -> Result<Vec<Step>, Ending> {
-        if order.waives("distance") && column.from != goal {
-            return Ok(vec![Step {
+    ) -> Result<Vec<RouteStep>, Ending> {
+        if order.waives("distance") && group.from != goal {
+            return Ok(vec![RouteStep {
                 to: goal,
                 length: Length::default(),
                 river: false,
             }]);
         }
-        let days = if self.troops.has_engineers(game, &column.units) {
+        let days = if self.troops.has_engineers(game, &group.units) {
             Decimal::ZERO
         } else {
             self.rules.river_days.number()
         };
-        self.roads
-            .route(
-                column.from,
-                goal,
-                Length::of(days.saturating_mul(column.speed)),
-            )
-            .ok_or_else(|| {
-                Ending::rejected(
-                    "distance",
-                    format!(
-                        "no route leads from {} to {}",
-                        game.name(column.from),
-                        order.site
-                    ),
-                )
-            })
+        // The time lost at a river counts as so much more road.
+        let river = group.distance_in(days);
+        self.roads.route(group.from, goal, river).ok_or_else(|| {
+            let from = game.name(group.from);
+            let why = format!("no route leads from {from} to {}", order.site);
+            Ending::rejected("distance", why)
+        })
     }
 
     fn holds_enemy(&self, game: &Game, place: PlaceId, nation: NationId) -> bool {
@@ -323,7 +296,13 @@ impl Regiments {
     }
 }
 
-impl Halt {
+impl MarchingGroup {
+    fn distance_in(&self, days: Decimal) -> Length {
+        Length::of(days.saturating_mul(self.speed))
+    }
+}
+
+impl MarchEnd {
     fn describe(&self, game: &Game, speed: Decimal) -> String {
         match *self {
             Self::Arrived => String::new(),
@@ -343,177 +322,37 @@ impl Halt {
     }
 }
 
-/// `Units`, or else those at `From` that have not marched, or else those at the order's own place.
-fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
-    if !order.units.is_empty() {
-        return order.units_now(game);
-    }
-    let mut units = match order.from {
-        None if order.is(CampaignOrder::Move) => vec![],
-        None => super::troops::present(game, order.nation, order.place),
-        from => game.units_of_at(order.nation, from),
-    };
-    prefer_unmoved(game, &mut units);
-    units
+/// Whether the nation has fought this turn at the place from which an order sets out.
+fn has_fought_at_start(turn: &Turn, order: &Order) -> bool {
+    let start = order.from.or(order.place);
+    let mut battles = turn.record.battles.iter();
+    battles.any(|battle| battle.place == start && battle.role_of(order.nation).is_some())
 }
 
-/// Leaves out those that have marched, unless all have.
-fn prefer_unmoved(game: &Game, units: &mut Vec<UnitId>) {
-    if units.iter().any(|&unit| !game.marks(unit).moved) {
-        units.retain(|&unit| !game.marks(unit).moved);
-    }
-}
-
-fn columns(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> Vec<Column> {
+/// One group for each starting place, at the speed of the slowest of all. Or else one for each row.
+fn marching_groups(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> Vec<MarchingGroup> {
     let slowest = marchers
         .iter()
         .map(|&(_, speed)| speed)
         .min()
-        .unwrap_or_default();
-    let mut columns: Vec<Column> = vec![];
+        .unwrap_or(Decimal::ZERO);
+    let mut groups: Vec<MarchingGroup> = vec![];
     for (unit, own) in marchers {
         let Some(from) = game.place_of(unit) else {
             continue;
         };
         let speed = if separately { own } else { slowest };
-        match columns
+        match groups
             .iter_mut()
-            .find(|column| column.from == from && !separately)
+            .find(|group| group.from == from && !separately)
         {
-            Some(column) => column.units.push(unit),
-            None => columns.push(Column {
+            Some(group) => group.units.push(unit),
+            None => groups.push(MarchingGroup {
                 from,
                 speed,
                 units: vec![unit],
             }),
         }
     }
-    columns
-}
-
-fn remember_march(game: &mut Game, order: &Order, unit: UnitId, in_hand: Decimal, leader: UnitId) {
-    let leader = if order.has(SEPARATELY.name) {
-        unit
-    } else {
-        leader
-    };
-    game.add_effect(Effect {
-        place: order.place,
-        with: order.target(),
-        value: Some(in_hand),
-        detail: format!("{}{WITH}{}", order.name, game.name(leader)).into(),
-        ..Effect::new(MARCHING, Holder::Unit(unit), game.turn() + 1)
-    });
-}
-
-pub fn end_march(game: &mut Game, unit: UnitId) {
-    game.end_effects(Holder::Unit(unit), |effect| effect.is(MARCHING));
-}
-
-/// The marches that go on from last turn, as orders that have no row, but for the units in `held`.
-fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
-    let mut marches: BTreeMap<(NationId, PlaceId, Option<NationId>, &Text), Vec<UnitId>> =
-        BTreeMap::new();
-    for march in game.effects().filter(|effect| effect.is(MARCHING)) {
-        let (Holder::Unit(unit), Some(goal)) = (march.holder, march.place) else {
-            continue;
-        };
-        if game.is_living(unit) && !game.marks(unit).moved && !held.contains(&unit) {
-            marches
-                .entry((game.nation_of(unit), goal, march.with, &march.detail))
-                .or_default()
-                .push(unit);
-        }
-    }
-    let order = |((nation, goal, target, detail), mut units): (
-        (NationId, PlaceId, Option<NationId>, &Text),
-        Vec<UnitId>,
-    )| {
-        game.sort_units(&mut units);
-        let verb = detail.split(',').next().unwrap_or_default();
-        let kind = if name::same(verb, CampaignOrder::Attack.name()) && target.is_some() {
-            CampaignOrder::Attack
-        } else if name::same(verb, CampaignOrder::Siege.name()) {
-            CampaignOrder::Siege
-        } else {
-            CampaignOrder::Move
-        };
-        let name = Text::new_static(kind.name());
-        let site = game.name(goal).into();
-        let target = target.map_or(Value::Blank, Value::Nation);
-        Order {
-            name,
-            is_standing: true,
-            is_under_way: true,
-            units,
-            place: Some(goal),
-            site,
-            target,
-            ..Order::blank(nation)
-        }
-    };
-    let mut orders: Vec<Order> = marches.into_iter().map(order).collect();
-    orders.sort_by_key(|order| {
-        order
-            .units
-            .first()
-            .map(|&unit| (game.marks(unit).row, game.marks(unit).offset))
-    });
-    orders
-}
-
-/// The units under way that this turn's open marching orders name, each with such an order.
-fn units_with_orders(turn: &Turn) -> Vec<(UnitId, OrderId)> {
-    let game = &turn.game;
-    if !game.effects().any(|effect| effect.is(MARCHING)) {
-        return vec![];
-    }
-    let mut named = vec![];
-    for row in [Phase::Move, Phase::Fight]
-        .map(|phase| turn.open_orders(phase))
-        .concat()
-    {
-        let Some(order) = turn.peek(row).ok().filter(|order| !order.is_special) else {
-            continue;
-        };
-        for unit in ordered_units(game, &order) {
-            if game.effect(Holder::Unit(unit), MARCHING).is_some() {
-                named.push((unit, row));
-            }
-        }
-    }
-    named
-}
-
-/// The attacks and the other marches that go on now. A march waits if its units are about to get a new
-/// order, whose row is then added to `awaited`.
-fn ready_to_go_on(turn: &Turn, awaited: &mut BTreeSet<OrderId>) -> (Vec<Order>, Vec<Order>) {
-    let named = units_with_orders(turn);
-    awaited.extend(named.iter().map(|&(_, row)| row));
-    let held = named.iter().map(|&(unit, _)| unit).collect();
-    under_way(&turn.game, &held)
-        .into_iter()
-        .partition(|march| march.is(CampaignOrder::Attack))
-}
-
-/// Tells a player how a march from an earlier turn went, and ends it if it could not go on.
-pub fn report_old_march(turn: &mut Turn, order: &Order, ending: Ending) {
-    for unit in order.units_now(&turn.game) {
-        if !turn.game.marks(unit).moved {
-            end_march(&mut turn.game, unit);
-        }
-    }
-    let first = order.units.first().map_or("", |&unit| turn.game.name(unit));
-    let others = if order.units.len() > 1 {
-        " and those with it"
-    } else {
-        ""
-    };
-    turn.tell(
-        order.nation,
-        format!(
-            "The march of {first}{others} to {}: {}.",
-            order.site, ending.reason
-        ),
-    );
+    groups
 }

@@ -3,16 +3,17 @@
 use foldhash::HashMap;
 
 use super::declared::{SEASONS, place, unit};
-use super::march::end_march;
+use super::under_way::end_march;
 use super::troops::Class;
 use super::{Regiments, season};
 use crate::game::{Effect, Game, Holder, PlaceId, UnitId};
 use crate::schema::number::{self, counted, show};
-use crate::schema::{Decimal, Text};
+use crate::schema::Text;
 use crate::turn::dice::Owner;
 use crate::turn::{Die, Ending, Order, Turn};
 
-/// Its value is the mobile seasons served in a row.
+// The effects that a row of militia may have.
+/// Its value is how many turns in a row the unit has ended far from home.
 const MOBILE: &str = "mobile seasons";
 const KEPT_HOME: &str = "stays near home";
 const MAY_DESERT: &str = "rolls to desert";
@@ -21,21 +22,14 @@ const HAS_ROLLED: &str = "has rolled to desert";
 impl Regiments {
     /// At a turn's start, militia that has served its seasons goes home, and militia far afield rolls.
     pub(super) fn send_militia_home(&self, turn: &mut Turn) {
-        let is_due = |effect: &&Effect| effect.is(MOBILE) || effect.is(MAY_DESERT);
-        let holders = turn
-            .game
-            .effects()
-            .filter(is_due)
-            .map(|effect| effect.holder);
-        let mut units: Vec<UnitId> = holders
-            .filter_map(|holder| {
-                if let Holder::Unit(unit) = holder {
-                    Some(unit)
-                } else {
-                    None
-                }
-            })
-            .collect();
+        let mut units = vec![];
+        for effect in turn.game.effects() {
+            if let Holder::Unit(unit) = effect.holder
+                && (effect.is(MOBILE) || effect.is(MAY_DESERT))
+            {
+                units.push(unit);
+            }
+        }
         units.sort();
         units.dedup();
         for unit in units {
@@ -81,6 +75,7 @@ impl Regiments {
     pub(super) fn count_militia_service(&self, turn: &mut Turn) {
         let game = &mut turn.game;
         let next = turn.record.turn + 1;
+        // Searching the roads is slow, so each pair of places is measured once.
         let mut ranges: HashMap<(PlaceId, PlaceId), (bool, bool)> = HashMap::default();
         for unit in game.all::<UnitId>() {
             let holder = Holder::Unit(unit);
@@ -88,36 +83,30 @@ impl Regiments {
                 game.end_effects(holder, |effect| effect.is(HAS_ROLLED));
                 continue;
             };
-            let is_beyond = |miles: Decimal| !self.roads.is_within(home, place, miles);
             let (is_mobile, is_far) = *ranges.entry((place, home)).or_insert_with(|| {
-                (
-                    is_beyond(self.rules.militia_range.number()),
-                    is_beyond(self.rules.militia_region.number()),
-                )
+                let range = self.rules.militia_range.number();
+                let region = self.rules.militia_region.number();
+                (!self.roads.is_within(home, place, range), !self.roads.is_within(home, place, region))
             });
-            let for_next_turn = |name: &'static str| Effect {
-                until: Some(next),
-                ..Effect::new(name, holder, next)
-            };
             let seasons = mobile_seasons(game, unit) + 1;
             if is_mobile {
                 game.add_effect(Effect {
                     value: Some(seasons.into()),
-                    ..for_next_turn(MOBILE)
+                    ..for_one_turn(MOBILE, holder, next)
                 });
             }
             if is_mobile && seasons >= self.rules.militia_seasons.whole() {
                 let last_turn_of_year = game.turn() + (SEASONS.len() - 1 - season(game)) as i64;
                 game.add_effect(Effect {
                     until: Some(last_turn_of_year),
-                    ..for_next_turn(KEPT_HOME)
+                    ..for_one_turn(KEPT_HOME, holder, next)
                 });
             }
             let is_abroad = game
                 .get(place, place::OWNER)
                 .is_some_and(|owner| owner != game.nation_of(unit));
             if (is_far || is_abroad) && game.effect(holder, HAS_ROLLED).is_none() {
-                game.add_effect(for_next_turn(MAY_DESERT));
+                game.add_effect(for_one_turn(MAY_DESERT, holder, next));
             }
         }
     }
@@ -142,11 +131,11 @@ impl Regiments {
                 continue;
             };
             order.require("militia", false, || {
-                let id = game.name(unit);
-let range = show(range);
-let home = game.name(home);
                 format!(
-                    "{id} has served its seasons, and stays within {range} miles of {home} until the new year"
+                    "{} has served its seasons, and stays within {} miles of {} until the new year",
+                    game.name(unit),
+                    show(range),
+                    game.name(home),
                 )
             })?;
         }
@@ -164,6 +153,13 @@ let home = game.name(home);
             && game.is_living(unit)
             && self.troops.of(game, unit).class == Class::Militia)
             .then_some((place, home))
+    }
+}
+
+fn for_one_turn(name: &'static str, holder: Holder, turn: i64) -> Effect {
+    Effect {
+        until: Some(turn),
+        ..Effect::new(name, holder, turn)
     }
 }
 

@@ -11,6 +11,7 @@ mod refit;
 mod roads;
 mod supply;
 mod troops;
+mod under_way;
 
 pub use self::declared::PART;
 use self::declared::{CampaignOrder, Numbers, RELATIONS, SEASONS, place, setting, unit};

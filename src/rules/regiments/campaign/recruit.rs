@@ -3,7 +3,7 @@
 use super::Regiments;
 use super::declared::{CampaignOrder, RELATIONS, SOURCE, nation, place, unit};
 use super::limits::{Draft, check_owner};
-use super::troops::{Arm, Class, Troop, present};
+use super::troops::{Arm, Class, CampaignTroop, present};
 use crate::game::{Game, NationId, UnitId};
 use crate::rules::regiments::columns::TAKES_A_BASE;
 use crate::schema::number::{self, counted, show};
@@ -110,7 +110,7 @@ impl Regiments {
         &self,
         turn: &mut Turn,
         order: &Order,
-        troop: &Troop,
+        troop: &CampaignTroop,
         men: i64,
     ) -> Result<(), Ending> {
         let hired = mercenaries_hired(turn, order.nation);
@@ -135,10 +135,12 @@ impl Regiments {
         }
         let most = self.rules.mercenaries_per_turn.whole();
         order.require("mercenaries", hired.saturating_add(men) <= most, || {
-            let most = counted(most, "man");
-let hired = show(hired);
-let men = show(men);
-            format!("a nation may hire {most} a turn; {hired} are hired already, and this needs {men} more")
+            format!(
+                "a nation may hire {} a turn; {} are hired already, and this needs {} more",
+                counted(most, "man"),
+                show(hired),
+                show(men),
+            )
         })
     }
 
@@ -160,7 +162,8 @@ let men = show(men);
         if troop.is_depot() && self.has_only_ruins(&turn.game, order) {
             let mut rebuilt = price.clone();
             rebuilt.set(&self.rules.rebuilt_depot);
-            (cost, count) = (turn.cost(rebuilt, &recruits.about), count - 1);
+            cost = turn.cost(rebuilt, &recruits.about);
+            count -= 1;
         }
         if count > 0 {
             cost += recruits.cost(count, turn.cost(price, &recruits.about));
@@ -179,13 +182,14 @@ let men = show(men);
             })
     }
 
+    /// Whether the nation's depot at the order's place was destroyed, and it has no other there.
     fn has_only_ruins(&self, game: &Game, order: &Order) -> bool {
-        let is_own_depot = |&&unit: &&UnitId| {
+        let mut depots = game.rows_at(order.place).to_vec();
+        depots.retain(|&unit| {
             game.nation_of(unit) == order.nation && self.troops.of(game, unit).is_depot()
-        };
-        let depots = || game.rows_at(order.place).iter().filter(is_own_depot);
-        depots().all(|&depot| !game.is_living(depot))
-            && depots().any(|&depot| name::same(&game.get(depot, unit::STATUS), "destroyed"))
+        });
+        depots.iter().all(|&depot| !game.is_living(depot))
+            && depots.iter().any(|&depot| name::same(&game.get(depot, unit::STATUS), "destroyed"))
     }
 }
 
@@ -212,7 +216,7 @@ pub fn make_ready(game: &mut Game, unit: UnitId, seasons: i64) -> String {
     }
 }
 
-fn check_levy(game: &Game, order: &Order, troop: &Troop) -> Result<(), Ending> {
+fn check_levy(game: &Game, order: &Order, troop: &CampaignTroop) -> Result<(), Ending> {
     check_owner(game, order, order.place)?;
     let is_light = troop.class == Class::Professional
         && matches!(troop.arm, Arm::LightInfantry | Arm::Cavalry);

@@ -4,13 +4,13 @@ use super::Regiments;
 use super::declared::{unit, unit_type};
 use super::limits::{Draft, check_owner};
 use super::recruit::make_ready;
-use super::troops::{Arm, Class, Troop};
+use super::troops::{Arm, Class, CampaignTroop};
 use crate::game::{Game, RowId, TypeId, UnitId, Value};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text};
 use crate::turn::{About, Ending, Order, Turn, Verdict, shared_orders};
 
-/// The places to which a share of a cost is worked out, since a third of one has no end.
+/// The decimal places to which a share of a cost is rounded, since a third has no last one.
 const COST_PLACES: u32 = 6;
 
 impl Regiments {
@@ -73,24 +73,22 @@ impl Regiments {
         let game = &turn.game;
         let troop = self.troops.of_type(kind);
         let first = units[0];
-        let is_field = |troop: &Troop| matches!(troop.class, Class::Professional | Class::Militia);
-        let refuse = |why: String| Err(Ending::rejected("upgrade", why));
-        if !is_field(troop) {
-            return refuse(format!(
+        if !can_be_upgraded(troop) {
+            return refuse_upgrade(format!(
                 "units become professionals or militia, and {} is neither",
                 game.name(kind)
             ));
         }
         for &unit in units {
-            if !is_field(self.troops.of(game, unit)) {
-                return refuse(format!(
+            if !can_be_upgraded(self.troops.of(game, unit)) {
+                return refuse_upgrade(format!(
                     "{} is neither professional nor militia",
                     game.name(unit)
                 ));
             } else if !self.troops.is_ready(game, unit) {
-                return refuse(format!("{} is not ready yet", game.name(unit)));
+                return refuse_upgrade(format!("{} is not ready yet", game.name(unit)));
             } else if game.place_of(unit) != game.place_of(first) {
-                return refuse(format!(
+                return refuse_upgrade(format!(
                     "{} and {} are not in one place",
                     game.name(first),
                     game.name(unit)
@@ -108,6 +106,7 @@ impl Regiments {
                 1 - self.engineers_in(game, &in_army(game, units, &army)),
             )?;
         }
+        // The old units' men leave the limits as the new unit's join them.
         let old = units
             .iter()
             .filter_map(|&unit| Draft::like(game, unit, -game.men_in_all(&[unit])));
@@ -123,9 +122,10 @@ impl Regiments {
             .iter()
             .try_for_each(|&unit| check_owner(game, order, game.place_of(unit)))?;
         units.retain(|&unit| missing(game, unit) > 0);
-        let draft =
-            |&unit: &UnitId| Draft::like(game, unit, missing(game, unit) * game.count(unit));
-        let drafts: Vec<Draft> = units.iter().filter_map(draft).collect();
+        let drafts: Vec<Draft> = units
+            .iter()
+            .filter_map(|&unit| Draft::like(game, unit, missing(game, unit) * game.count(unit)))
+            .collect();
         if drafts.is_empty() {
             return Err(Ending::done(
                 "they are at full strength already, so it cost nothing",
@@ -183,6 +183,14 @@ impl Regiments {
     }
 }
 
+fn can_be_upgraded(troop: &CampaignTroop) -> bool {
+    matches!(troop.class, Class::Professional | Class::Militia)
+}
+
+fn refuse_upgrade(why: String) -> Result<(), Ending> {
+    Err(Ending::rejected("upgrade", why))
+}
+
 /// The share of a row's cost that `men` in each of its units stand for.
 fn worth(turn: &mut Turn, unit: UnitId, men: i64) -> Decimal {
     let Some(Ok(price)) = turn.game.type_of(unit).map(|kind| turn.price(kind)) else {
@@ -197,6 +205,7 @@ fn worth(turn: &mut Turn, unit: UnitId, men: i64) -> Decimal {
     .min(number::LARGEST.into())
 }
 
+/// The men that each unit of a row is short of its full strength.
 fn missing(game: &Game, unit: UnitId) -> i64 {
     game.full_strength(unit) - game.men(unit)
 }

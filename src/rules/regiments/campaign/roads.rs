@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use foldhash::HashMap;
 
 use super::declared::Numbers;
-use crate::game::{Game, PlaceId, Road, RowId};
+use crate::game::{Game, PlaceId, RowId};
 use crate::schema::{Decimal, number};
 
 /// A length in millionths of a mile, which adds exactly and quickly.
@@ -14,18 +14,18 @@ use crate::schema::{Decimal, number};
 pub struct Length(i64);
 
 /// The roads out of each place.
-pub struct Roads(Vec<Vec<Step>>);
+pub struct Roads(Vec<Vec<RouteStep>>);
 
 /// One road of a route.
 #[derive(Debug, Clone, Copy)]
-pub struct Step {
+pub struct RouteStep {
     pub to: PlaceId,
     pub length: Length,
     pub river: bool,
 }
 
 /// The places that a search has reached: how far each is, and from where and how it was entered.
-type Reached = HashMap<PlaceId, (Length, Option<(PlaceId, Step)>)>;
+type Reached = HashMap<PlaceId, (Length, Option<(PlaceId, RouteStep)>)>;
 
 impl Length {
     const PLACES: u32 = 6;
@@ -52,26 +52,24 @@ impl Length {
 
 impl Roads {
     pub fn new(game: &Game, rules: &Numbers) -> Self {
-        let out_of = |place: PlaceId| {
-            let step = |road: &Road| {
-                let length = Length::of(road.miles.unwrap_or(rules.usual_miles.number()));
-                Step {
-                    to: road.to,
-                    length,
-                    river: road.river,
-                }
-            };
-            game.roads(place).iter().map(step).collect()
-        };
-        Self(game.all().map(out_of).collect())
+        let usual_miles = rules.usual_miles.number();
+        let mut steps_out_of = vec![];
+        for place in game.all::<PlaceId>() {
+            let steps = game.roads(place).iter().map(|road| RouteStep {
+                to: road.to,
+                length: Length::of(road.miles.unwrap_or(usual_miles)),
+                river: road.river,
+            });
+            steps_out_of.push(steps.collect());
+        }
+        Self(steps_out_of)
     }
 
-    /// The quickest route, where a river takes as long as `river` more of road. Each step's length has that
-    /// in it.
-    pub fn route(&self, from: PlaceId, to: PlaceId, river: Length) -> Option<Vec<Step>> {
+    /// The quickest route. A step that crosses a river counts as `river` longer, and is returned so.
+    pub fn route(&self, from: PlaceId, to: PlaceId, river: Length) -> Option<Vec<RouteStep>> {
         let (found, reached) = self.search([from], Length::ENDLESS, river, |place| place == to);
         let way_back = std::iter::successors(reached[&found?].1, |(from, _)| reached[from].1);
-        let mut route: Vec<Step> = way_back.map(|(_, step)| step).collect();
+        let mut route: Vec<RouteStep> = way_back.map(|(_, step)| step).collect();
         route.reverse();
         Some(route)
     }
@@ -120,7 +118,7 @@ impl Roads {
                 return (Some(place), reached);
             }
             for &road in &self.0[place.index()] {
-                let step = Step {
+                let step = RouteStep {
                     length: if road.river {
                         road.length.plus(river)
                     } else {

@@ -3,7 +3,7 @@
 use super::Regiments;
 use super::declared::{RELATIONS, place};
 use super::troops::Class;
-use crate::game::{Game, NationId, PlaceId, UnitId};
+use crate::game::{Game, NationId, PlaceId};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Problem, name};
 use crate::turn::Turn;
@@ -19,28 +19,30 @@ impl Regiments {
         if !self.rules.supply_limit.is_on() {
             return vec![];
         }
-        let is_friend =
-            |owner: NationId| owner == nation || RELATIONS.are_allies(game, nation, owner);
-        places.retain(|&place| !game.get(place, place::OWNER).is_some_and(is_friend));
+        // A nation's own places and its allies' need no base.
+        places.retain(|&place| match game.get(place, place::OWNER) {
+            Some(owner) => owner != nation && !RELATIONS.are_allies(game, nation, owner),
+            None => true,
+        });
         if !places.is_empty() {
-            let supplies = |&&unit: &&UnitId| {
-                self.troops.of(game, unit).own.supplies
-                    && game.is_living(unit)
-                    && self.troops.is_ready(game, unit)
-            };
-            let bases = game
-                .rows_of(nation)
-                .iter()
-                .filter(supplies)
-                .filter_map(|&unit| game.place_of(unit));
-            let is_in_range = self
-                .roads
-                .reach(bases.collect(), self.rules.supply_range.number());
+            let range = self.rules.supply_range.number();
+            let is_in_range = self.roads.reach(self.bases(game, nation), range);
             places.retain(|&place| !is_in_range(place));
         }
         places
     }
 
+    /// The places of a nation's ready bases and fortresses.
+    fn bases(&self, game: &Game, nation: NationId) -> Vec<PlaceId> {
+        let supplying = game.rows_of(nation).iter().filter(|&&unit| {
+            self.troops.of(game, unit).own.supplies
+                && game.is_living(unit)
+                && self.troops.is_ready(game, unit)
+        });
+        supplying.filter_map(|&unit| game.place_of(unit)).collect()
+    }
+
+    /// Tells each nation where its units are unsupplied.
     pub(super) fn report_supply(&self, turn: &mut Turn) {
         for nation in turn.game.all::<NationId>() {
             let game = &turn.game;
@@ -60,6 +62,7 @@ impl Regiments {
         }
     }
 
+    /// Sets each place's `Unrest` to the garrison brigades that it lacks.
     pub(super) fn count_garrisons(&self, turn: &mut Turn) {
         for place in turn.game.all::<PlaceId>() {
             let game = &turn.game;

@@ -1,13 +1,13 @@
 //! What the campaign knows of each type of unit: how it is raised, and how it marches.
 
-use super::declared::{Numbers, unit, unit_type};
+use super::declared::{CampaignOrder, Numbers, unit, unit_type};
 use crate::game::{Game, NationId, PlaceId, RowId, TypeId, UnitId};
 use crate::rules::regiments::troops::{self, TroopColumns, Troops};
 pub use crate::rules::regiments::troops::{Arm, Class};
-use crate::turn::Amount;
+use crate::turn::{Amount, Order};
 
 /// A unit type as the campaign sees it.
-pub type Troop = troops::Troop<Service>;
+pub type CampaignTroop = troops::Troop<Service>;
 
 /// How a type is raised and how it marches.
 pub struct Service {
@@ -24,7 +24,7 @@ pub enum Manpower {
     Reserves,
 }
 
-impl Troop {
+impl CampaignTroop {
     pub fn is_depot(&self) -> bool {
         self.class == Class::Logistics && self.capacity > 0
     }
@@ -78,3 +78,26 @@ pub fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<Uni
     }
     units
 }
+
+/// The rows that a marching order means: those in `Units`, or else those at `From`, or else those at its
+/// own `Place`.
+pub fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
+    if !order.units.is_empty() {
+        return order.units_now(game);
+    }
+    let mut units = match order.from {
+        None if order.is(CampaignOrder::Move) => vec![],
+        None => present(game, order.nation, order.place),
+        from => game.units_of_at(order.nation, from),
+    };
+    prefer_unmoved(game, &mut units);
+    units
+}
+
+/// Leaves out those that have marched, unless all have.
+fn prefer_unmoved(game: &Game, units: &mut Vec<UnitId>) {
+    if units.iter().any(|&unit| !game.marks(unit).moved) {
+        units.retain(|&unit| !game.marks(unit).moved);
+    }
+}
+

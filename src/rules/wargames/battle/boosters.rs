@@ -19,14 +19,14 @@ const READY: &str = "booster ready";
 
 /// How a booster came off.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Luck {
+enum BoosterResult {
     Success,
     Failure,
     Wound,
 }
 
 /// A booster that a nation is taking.
-struct Taking<'r> {
+struct TakenBooster<'r> {
     rules: &'r Numbers,
     booster: &'r Entry,
     about: About,
@@ -91,7 +91,7 @@ pub fn order(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
         });
         return Ok(Ending::lapsed("there was no match to take it in"));
     }
-    Ok(Taking {
+    Ok(TakenBooster {
         rules,
         booster,
         about: About::nation(order.nation),
@@ -121,7 +121,7 @@ pub fn take_during_battle(rules: &Numbers, turn: &mut Turn, battle: BattleId) {
             let Some(booster) = rules.boosters.get(&turn.game.show(&boost.target)) else {
                 continue;
             };
-            let (luck, ending) = Taking {
+            let (luck, ending) = TakenBooster {
                 rules,
                 booster,
                 about: about.clone(),
@@ -181,23 +181,23 @@ pub fn add_those_in_force(figure: &mut Figure, game: &Game, nation: NationId, na
     }
 }
 
-impl Taking<'_> {
-    fn take(&self, turn: &mut Turn) -> (Luck, Ending) {
+impl TakenBooster<'_> {
+    fn take(&self, turn: &mut Turn) -> (BoosterResult, Ending) {
         let rules = self.rules;
         let booster = self.booster;
         let nation = self.about.nation;
         let now = turn.number();
         let luck = self.roll(turn);
         let (morale, label) = match luck {
-            Luck::Success => (
+            BoosterResult::Success => (
                 self.timed(cells::MORALE, cells::BATTLE_MORALE),
                 booster.name.to_string(),
             ),
-            Luck::Failure => (
+            BoosterResult::Failure => (
                 self.timed(cells::FAILURE, cells::BATTLE_FAILURE),
                 format!("failed {}", booster.name),
             ),
-            Luck::Wound => (booster.cell(cells::WOUND), "wounded general".to_owned()),
+            BoosterResult::Wound => (booster.cell(cells::WOUND), "wounded general".to_owned()),
         };
         let game = &mut turn.game;
         let lasting = (now, rules.booster_turns.whole());
@@ -209,7 +209,7 @@ impl Taking<'_> {
             Some(morale.number()),
             lasting,
         );
-        if let Some(enemy) = self.enemy.filter(|_| luck == Luck::Failure) {
+        if let Some(enemy) = self.enemy.filter(|_| luck == BoosterResult::Failure) {
             let gain = Some(booster.cell(cells::ENEMY_GAINS).number());
             grant(
                 game,
@@ -232,7 +232,7 @@ impl Taking<'_> {
             );
         }
         let after_wound = Some(booster.cell(cells::WOUND_WAIT))
-            .filter(|wait| luck == Luck::Wound && !wait.is_blank());
+            .filter(|wait| luck == BoosterResult::Wound && !wait.is_blank());
         let wait = after_wound.unwrap_or(booster.cell(cells::WAIT)).whole();
         grant(game, nation, WAIT, &booster.name, None, (now + 1, wait));
 
@@ -254,7 +254,7 @@ impl Taking<'_> {
         (luck, Ending::done(told))
     }
 
-    fn roll(&self, turn: &mut Turn) -> Luck {
+    fn roll(&self, turn: &mut Turn) -> BoosterResult {
         let failure = self.chance(
             turn,
             "failure chance",
@@ -265,7 +265,7 @@ impl Taking<'_> {
             None => Decimal::ZERO,
         };
         if failure.is_zero() && wound.is_zero() {
-            return Luck::Success;
+            return BoosterResult::Success;
         }
         let nation = self.about.nation;
         let timing = if self.enemy.is_some() {
@@ -284,9 +284,9 @@ impl Taking<'_> {
             ),
         };
         match (is_wounded, has_failed) {
-            (true, _) => Luck::Wound,
-            (_, true) => Luck::Failure,
-            _ => Luck::Success,
+            (true, _) => BoosterResult::Wound,
+            (_, true) => BoosterResult::Failure,
+            _ => BoosterResult::Success,
         }
     }
 
@@ -309,7 +309,7 @@ impl Taking<'_> {
     }
 }
 
-impl Luck {
+impl BoosterResult {
     fn told(self) -> &'static str {
         match self {
             Self::Success => "raised spirits",

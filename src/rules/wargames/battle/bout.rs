@@ -11,7 +11,7 @@ use crate::schema::{Decimal, Entry, Source, name};
 use crate::turn::{About, Amount, BattleId, Clash, Die, Ending, Figure, Order, Role, Turn};
 
 /// A match while it is fought.
-struct Bout<'r> {
+struct Match<'r> {
     rules: &'r Numbers,
     id: BattleId,
     nations: [NationId; 2],
@@ -34,13 +34,13 @@ pub fn terrain<'r>(rules: &'r Numbers, game: &Game, clash: &Clash) -> Option<&'r
     let ordered = options
         .find(|(option, _)| name::same(option, TERRAIN.name))
         .map(|(_, value)| game.show(value));
-    let own = || {
-        clash.place.map_or_else(
-            || clash.site.clone(),
-            |place| game.get(place, ground::TERRAIN),
-        )
+    let terrain = match (ordered, clash.place) {
+        (Some(ordered), _) => ordered,
+        (None, Some(place)) => game.get(place, ground::TERRAIN),
+        // With no place, the match goes by the name of its terrain.
+        (None, None) => clash.site.clone(),
     };
-    rules.terrain.find(&ordered.unwrap_or_else(own))
+    rules.terrain.find(&terrain)
 }
 
 /// Fights a match, unless a side has no men in the field. The attacker may send fewer than it has.
@@ -72,7 +72,7 @@ pub fn fight(
         manpower::fielded(&turn.game, side.nation()).saturating_add(side.losses())
     });
     fielded[0] = fielded[0].min(sent.unwrap_or(i64::MAX));
-    let bout = Bout {
+    let bout = Match {
         rules,
         id,
         nations,
@@ -100,7 +100,7 @@ pub fn fight(
     Ok(id)
 }
 
-impl Bout<'_> {
+impl Match<'_> {
     /// The day or the night. Both sides' losses fall at once.
     fn part(&self, turn: &mut Turn, is_night: bool) {
         let phase = if is_night { "night" } else { "day" };

@@ -78,9 +78,8 @@ impl<'r> Pool<'r> {
 
 /// Finds nations with too many men. One whose limits an ability may lift is left to [`muster`].
 pub fn check(rules: &Numbers, game: &Game) -> Problems {
-    let has_rows = |table: TableId| !game.table(table).is_empty();
-    if has_rows(TableId::Abilities)
-        || has_rows(TableId::Leaders)
+    if !game.table(TableId::Abilities).is_empty()
+        || !game.table(TableId::Leaders).is_empty()
         || !game.is_blank(Settings, setting::ABILITIES)
     {
         return vec![];
