@@ -39,7 +39,6 @@ pub use journal::{Changed, Moment};
 #[cfg(test)]
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
 pub use load::{FORMAT, HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
-pub use roads::Road;
 pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,

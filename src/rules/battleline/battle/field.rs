@@ -103,7 +103,13 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, clash: Clash, defenders: Vec<Unit
 }
 
 impl<'r> Army<'r> {
-    fn form(rules: &'r Numbers, game: &Game, units: &[UnitId], role: Role, plan: BattlePlan) -> Self {
+    fn form(
+        rules: &'r Numbers,
+        game: &Game,
+        units: &[UnitId],
+        role: Role,
+        plan: BattlePlan,
+    ) -> Self {
         let usual = if role == Role::Attacker {
             &rules.attacker_attitude
         } else {
@@ -191,7 +197,9 @@ impl<'r> Battlefield<'r> {
             (FightingPhase::Bombardment, Some(Role::Defender)) => {
                 "The bombardment drew a heavier fire in reply."
             }
-            (FightingPhase::Bombardment, None) => "The bombardment gave neither side the advantage.",
+            (FightingPhase::Bombardment, None) => {
+                "The bombardment gave neither side the advantage."
+            }
             (_, Some(Role::Attacker)) => "The attackers had the better of the firing.",
             (_, Some(Role::Defender)) => "The defenders had the better of the firing.",
             (_, None) => "Neither side had the better of the firing.",
@@ -316,7 +324,13 @@ impl<'r> Battlefield<'r> {
     }
 
     /// Works out a figure of a side, which is never below 0.
-    pub fn work(&self, turn: &mut Turn, figure: Figure, phase: FightingPhase, role: Role) -> Decimal {
+    pub fn work(
+        &self,
+        turn: &mut Turn,
+        figure: Figure,
+        phase: FightingPhase,
+        role: Role,
+    ) -> Decimal {
         let about = self.about(turn, phase, role);
         turn.work_then(figure, &about, |figure| {
             figure.at_least(0);
@@ -326,9 +340,9 @@ impl<'r> Battlefield<'r> {
 
 /// The side with the greater effect.
 fn greater(effects: [Decimal; 2]) -> Option<Role> {
-    Role::BOTH
-        .into_iter()
-        .find(|&role| for_comparing(effects[role as usize]) > for_comparing(effects[role.enemy() as usize]))
+    Role::BOTH.into_iter().find(|&role| {
+        for_comparing(effects[role as usize]) > for_comparing(effects[role.enemy() as usize])
+    })
 }
 
 /// Rounds off the last digits that a division leaves, so that numbers which are equal on paper compare equal.

@@ -136,7 +136,7 @@ fn band(table: &RuleTable, value: Decimal) -> Option<&Entry> {
 fn split(game: &mut Game, unit: UnitId, tally: &[(Nerve, i64)]) -> Vec<(UnitId, Nerve)> {
     let mut rest = Some(unit);
     let mut rows = vec![];
-    for &(nerve, count) in &tally {
+    for &(nerve, count) in tally {
         let Some(row) = rest else { break };
         rest = game.split(row, count);
         rows.push((row, nerve));

@@ -96,7 +96,9 @@ impl<'r> Battlefield<'r> {
             (Branch::Cavalry, &rules.cavalry_on_walls, "cavalry"),
             (Branch::Artillery, &rules.gunners_on_walls, "gunners"),
         ] {
-            let men = fighters.iter().map(|fighter| fighter.unit)
+            let men = fighters
+                .iter()
+                .map(|fighter| fighter.unit)
                 .filter(|&unit| game.get(unit, troops::ON_WALLS))
                 .flat_map(|unit| {
                     let parts = rules

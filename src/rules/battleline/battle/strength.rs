@@ -50,15 +50,23 @@ impl Strength {
 
 /// How much of a unit's strength one branch gives.
 fn strength_from(branch: Branch, strength: &Figure) -> Decimal {
-    let parts: Vec<&Figure> = strength.lines().iter().filter_map(|line| line.part.as_deref()).collect();
+    let parts: Vec<&Figure> = strength
+        .lines()
+        .iter()
+        .filter_map(|line| line.part.as_deref())
+        .collect();
     let Some(part) = parts.iter().find(|part| part.name == part_name(branch)) else {
         return Decimal::ZERO;
     };
     if parts.len() == 1 {
         return strength.value();
     }
-    let sum = parts.iter().fold(Decimal::ZERO, |sum, part| sum.saturating_add(part.value()));
-    strength.value().saturating_mul(number::share(part.value(), sum))
+    let sum = parts
+        .iter()
+        .fold(Decimal::ZERO, |sum, part| sum.saturating_add(part.value()));
+    strength
+        .value()
+        .saturating_mul(number::share(part.value(), sum))
 }
 
 /// An arm's factor for a special case, if that case holds and the arm has such a factor.
@@ -120,9 +128,13 @@ impl<'r> Situation<'r> {
             return Amount::from(&self.rules.poorly_armed);
         };
         let is_city = terrain.is_some_and(|terrain| terrain.cell(cells::IS_A_CITY).is_on());
-        let usual = special_factor(arm, cells::BOMBARDING, self.phase == FightingPhase::Bombardment)
-            .or_else(|| special_factor(arm, cells::IN_A_CITY, is_city))
-            .unwrap_or(arm.cell(cells::FACTOR));
+        let usual = special_factor(
+            arm,
+            cells::BOMBARDING,
+            self.phase == FightingPhase::Bombardment,
+        )
+        .or_else(|| special_factor(arm, cells::IN_A_CITY, is_city))
+        .unwrap_or(arm.cell(cells::FACTOR));
         if let Some(in_fort) = special_factor(arm, cells::IN_A_FORT, self.is_fort_battle) {
             return Amount::of(in_fort, format_smolstr!("{} at a fort", arm.name));
         }
@@ -262,8 +274,12 @@ impl<'r> Situation<'r> {
 
     fn lack_of_ammunition(&self, part: &Part) -> Option<&'r Rule> {
         match (self.phase, part.branch) {
-            (FightingPhase::Melee, Branch::Infantry) => Some(&self.rules.infantry_without_ammunition),
-            (FightingPhase::Melee, Branch::Artillery) => Some(&self.rules.gunners_without_ammunition),
+            (FightingPhase::Melee, Branch::Infantry) => {
+                Some(&self.rules.infantry_without_ammunition)
+            }
+            (FightingPhase::Melee, Branch::Artillery) => {
+                Some(&self.rules.gunners_without_ammunition)
+            }
             (FightingPhase::Melee, Branch::Cavalry) => None,
             _ => Some(&self.rules.firing_without_ammunition),
         }

@@ -330,9 +330,8 @@ fn require_unmoved(
 fn step(turn: &mut Turn, unit: UnitId, to: PlaceId) {
     let from = turn.game.place_of(unit);
     turn.relocate(unit, to);
-    turn.game
-        .mark(unit, |marks| {
- marks.moved = true;
- marks.came_from = from;
- });
+    turn.game.mark(unit, |marks| {
+        marks.moved = true;
+        marks.came_from = from;
+    });
 }

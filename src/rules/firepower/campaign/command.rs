@@ -99,7 +99,8 @@ impl Firepower {
             RowKeeper::Taken,
         );
         for share in &shares {
-            let units = self.units_of_share(&mut turn.game, command, share, &reserved, RowKeeper::Taken);
+            let units =
+                self.units_of_share(&mut turn.game, command, share, &reserved, RowKeeper::Taken);
             if let Some(to) = share.order.place {
                 units.iter().for_each(|&unit| turn.relocate(unit, to));
             }
@@ -115,7 +116,9 @@ impl Firepower {
 
     fn attack(&self, turn: &mut Turn, command: &JoinedOrder) -> bool {
         let (rows, idle): (Vec<&Order>, Vec<&Order>) = command.rows.iter().partition(|order| {
-            let defenders = order.target().map(|target| self.defenders(&turn.game, target, command.province));
+            let defenders = order
+                .target()
+                .map(|target| self.defenders(&turn.game, target, command.province));
             defenders.is_some_and(|defenders| !defenders.is_empty())
         });
         for order in idle {

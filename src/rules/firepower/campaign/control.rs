@@ -131,7 +131,11 @@ impl Firepower {
             let hidden = if do_hidden_count { force.hidden } else { 0 };
             strengths.push((nation, force.seen + hidden));
         }
-        let most = strengths.iter().map(|&(_, units)| units).max().filter(|&most| most > 0)?;
+        let most = strengths
+            .iter()
+            .map(|&(_, units)| units)
+            .max()
+            .filter(|&most| most > 0)?;
         strengths.retain(|&(_, units)| units == most);
         let leaders: Vec<NationId> = strengths.iter().map(|&(nation, _)| nation).collect();
         match leaders.as_slice() {
@@ -152,9 +156,17 @@ impl Firepower {
             .collect()
     }
 
-    fn forfeit(&self, game: &Game, place: PlaceId, changed: ChangedProvince, loser: NationId) -> Option<Forfeit> {
+    fn forfeit(
+        &self,
+        game: &Game,
+        place: PlaceId,
+        changed: ChangedProvince,
+        loser: NationId,
+    ) -> Option<Forfeit> {
         let had_it = changed.held_by == Some(loser);
-        let attacker = changed.attacker.filter(|&attacker| had_it && attacker != loser);
+        let attacker = changed
+            .attacker
+            .filter(|&attacker| had_it && attacker != loser);
         // With no attack, the new controller gains, unless it took the province from a third faction.
         let controller = game.get(place, place::OWNER).filter(|&controller| {
             self.rules.forfeit_without_attack.is_on()
@@ -219,7 +231,11 @@ pub fn name_if(game: &Game, nation: NationId, is_known: bool) -> &str {
 }
 
 /// The provinces whose units or `Owner` have changed since a moment, or that have seen a later battle.
-fn changed_provinces(turn: &Turn, since: Moment, battles: usize) -> BTreeMap<PlaceId, ChangedProvince> {
+fn changed_provinces(
+    turn: &Turn,
+    since: Moment,
+    battles: usize,
+) -> BTreeMap<PlaceId, ChangedProvince> {
     let game = &turn.game;
     let replaced = owners_replaced(game, since);
     let mut places: Vec<PlaceId> = replaced.keys().copied().collect();
@@ -239,7 +255,9 @@ fn changed_provinces(turn: &Turn, since: Moment, battles: usize) -> BTreeMap<Pla
     for battle in turn.record.battles.iter().skip(battles) {
         if let Some(place) = battle.place {
             places.push(place);
-            first_attackers.entry(place).or_insert(battle.side(Role::Attacker).nation());
+            first_attackers
+                .entry(place)
+                .or_insert(battle.side(Role::Attacker).nation());
         }
     }
 

@@ -1,7 +1,7 @@
 //! The d10 battle, which is house procedure: forming the two sides, and the order of the phases.
 
 use super::declared::{BattleOrder, nation, unit};
-use super::fire::{FightingSide, FightingRow, BattlePhase};
+use super::fire::{BattlePhase, FightingRow, FightingSide};
 use super::walls::{Shelter, Walls};
 use super::{Prowess, RegimentsBattle};
 use crate::game::{self, AnyField, NationId, RowId, TypeId, UnitId};
@@ -33,8 +33,7 @@ impl RegimentsBattle {
             .chain(rounds)
         {
             self.exchange(turn, battle, &mut sides, phase);
-            let guns_are_lost =
-                matches!(phase, BattlePhase::Round(round) if round >= self.rules.guns_alone.whole());
+            let guns_are_lost = matches!(phase, BattlePhase::Round(round) if round >= self.rules.guns_alone.whole());
             let shares = [
                 sides[0].broken_share(guns_are_lost),
                 sides[1].broken_share(guns_are_lost),
@@ -142,7 +141,12 @@ impl RegimentsBattle {
     }
 
     /// The brigades that a city adds to its defenders, if it has any.
-    fn form_militia(&self, turn: &mut Turn, battle: BattleId, bonus: Figure) -> Option<FightingRow> {
+    fn form_militia(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        bonus: Figure,
+    ) -> Option<FightingRow> {
         let side = turn.about_side(battle, Role::Defender);
         let count = Some(self.free_militia(&turn.game, side.place, side.nation))
             .filter(|&count| count > 0)?;
@@ -191,15 +195,18 @@ impl RegimentsBattle {
         (combat > Decimal::ZERO).then(|| needed.max(self.rules.always_misses.whole() + 1))
     }
 
-    fn fighting_side(&self, turn: &mut Turn, battle: BattleId, role: Role, rows: Vec<FightingRow>) -> FightingSide {
+    fn fighting_side(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        rows: Vec<FightingRow>,
+    ) -> FightingSide {
         let break_point = Figure::of(
             "break point",
             Amount::of(&self.rules.break_point, "of its men shattered"),
         );
-        FightingSide::new(
-            rows,
-            turn.work(break_point, &turn.about_side(battle, role)),
-        )
+        FightingSide::new(rows, turn.work(break_point, &turn.about_side(battle, role)))
     }
 
     fn unsupplied_parties(&self, turn: &Turn, battle: BattleId, role: Role) -> Vec<NationId> {
@@ -236,7 +243,10 @@ impl RegimentsBattle {
             let mut defences = turn.remembered(BattleOrder::Defend);
             let has_dug_in = defences
                 .any(|order| order.nation == party.nation && order.holds_at(game, &fight.site));
-            let has_marched = party.units.iter().any(|&unit| game.marks(unit).came_from.is_some());
+            let has_marched = party
+                .units
+                .iter()
+                .any(|&unit| game.marks(unit).came_from.is_some());
             has_dug_in && !has_marched
         });
         let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;
@@ -268,7 +278,9 @@ fn roll_bonus_within(walls: &Walls, shelter: &Shelter) -> Figure {
 /// Refuses a battle with too many units to roll for, and points at its largest row.
 fn check_size(turn: &Turn, battle: BattleId) -> Result<(), Problem> {
     let game = &turn.game;
-    let units = Role::BOTH.map(|role| turn.battle(battle).side(role).units.as_slice()).concat();
+    let units = Role::BOTH
+        .map(|role| turn.battle(battle).side(role).units.as_slice())
+        .concat();
     let count: i64 = units.iter().map(|&unit| game.count(unit)).sum();
     let largest = units.into_iter().max_by_key(|&unit| game.count(unit));
     let Some(largest) = largest.filter(|_| count > MOST_UNITS_THAT_ROLL) else {

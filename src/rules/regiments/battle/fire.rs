@@ -58,8 +58,8 @@ impl RegimentsBattle {
         sides: &mut [FightingSide; 2],
         battle_phase: BattlePhase,
     ) {
-        let hits =
-            Role::BOTH.map(|role| self.fire(turn, battle, role, &sides[role as usize], battle_phase));
+        let hits = Role::BOTH
+            .map(|role| self.fire(turn, battle, role, &sides[role as usize], battle_phase));
         for role in Role::BOTH {
             sides[role.enemy() as usize].take(hits[role as usize]);
         }
@@ -78,7 +78,11 @@ impl RegimentsBattle {
         let phase = battle_phase.name();
         let mut hits = Hits::default();
         let mut rolls = 0;
-        for row in fighters.rows.iter().filter(|row| battle_phase.has(role, row)) {
+        for row in fighters
+            .rows
+            .iter()
+            .filter(|row| battle_phase.has(role, row))
+        {
             let Some(needs) = row.needs else { continue };
             for nth in row.shattered() + 1..=row.count {
                 let roll = match row.unit {

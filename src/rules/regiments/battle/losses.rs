@@ -1,7 +1,7 @@
 //! What a battle costs: the men of shattered units, and the loser's guns.
 
 use super::RegimentsBattle;
-use super::fire::{FightingSide, FightingRow};
+use super::fire::{FightingRow, FightingSide};
 use crate::game::UnitId;
 use crate::rules::regiments::troops::Arm;
 use crate::schema::Decimal;

@@ -58,8 +58,12 @@ impl RegimentsBattle {
         let attackers = battle.side(Role::Attacker);
         let defender = battle.side(Role::Defender).nation();
         let city = self.city(game, battle.place, defender)?;
-        let has_lower_tl = game.get(attackers.nation(), nation::TL) < game.get(defender, nation::TL);
-        let is_all_militia = attackers.units.iter().all(|&unit| self.troops.of(game, unit).class == Class::Militia);
+        let has_lower_tl =
+            game.get(attackers.nation(), nation::TL) < game.get(defender, nation::TL);
+        let is_all_militia = attackers
+            .units
+            .iter()
+            .all(|&unit| self.troops.of(game, unit).class == Class::Militia);
         let is_weaker = has_lower_tl || is_all_militia;
         (is_weaker || !city.cell(ONLY_AGAINST_WEAKER).is_on()).then_some(city)
     }
@@ -90,7 +94,10 @@ impl RegimentsBattle {
 
         // The strongest fortification fills first. A row may be within both it and the city.
         forts.sort_by_key(|&fort| {
-            std::cmp::Reverse(game.type_of(fort).map(|kind| game.get(kind, unit_type::WALLS)))
+            std::cmp::Reverse(
+                game.type_of(fort)
+                    .map(|kind| game.get(kind, unit_type::WALLS)),
+            )
         });
         let mut rows = vec![];
         let mut next = 0;
@@ -104,7 +111,10 @@ impl RegimentsBattle {
                 }
                 next = end;
             }
-            let shelter = Shelter { in_city: true, fortification: walls };
+            let shelter = Shelter {
+                in_city: true,
+                fortification: walls,
+            };
             rows.push((fort, shelter));
         }
 

@@ -4,8 +4,8 @@ use foldhash::HashMap;
 
 use super::Regiments;
 use super::declared::place;
-use super::under_way::end_march;
 use super::troops::Class;
+use super::under_way::end_march;
 use crate::game::{Game, NationId, OwnMark, PlaceId, UnitId};
 use crate::schema::name;
 use crate::turn::retreat::{self, Nerve, Nerves};

@@ -86,7 +86,10 @@ impl Muster for Regiments {
             Err(ending) => return close(turn, &first.order, ending),
         };
         let place = first.order.place;
-        let mut units: Vec<UnitId> = arrivals.iter().flat_map(|arrival| arrival.survivors(&turn.game)).collect();
+        let mut units: Vec<UnitId> = arrivals
+            .iter()
+            .flat_map(|arrival| arrival.survivors(&turn.game))
+            .collect();
         turn.game.sort_units(&mut units);
         units.dedup();
         let mut clash = Clash::of(&first.order, target, units);
@@ -141,9 +144,12 @@ impl Regiments {
     ) -> BTreeSet<NationId> {
         let game = &turn.game;
         let units = self.defenders(game, place, target, attackers);
-        let mut nations: BTreeSet<NationId> = units.iter().map(|&unit| game.nation_of(unit)).collect();
+        let mut nations: BTreeSet<NationId> =
+            units.iter().map(|&unit| game.nation_of(unit)).collect();
         let has_militia = owner_of(game, place) == Some(target)
-            && turn.battle_rules().is_defended_without_units(game, place, target);
+            && turn
+                .battle_rules()
+                .is_defended_without_units(game, place, target);
         if has_militia {
             nations.insert(target);
         }
@@ -182,7 +188,8 @@ impl Regiments {
         if place.is_some() {
             for unit in game.units_at(place) {
                 let nation = game.nation_of(unit);
-                let helps = RELATIONS.are_allies(game, nation, target) && !attackers.contains(&nation);
+                let helps =
+                    RELATIONS.are_allies(game, nation, target) && !attackers.contains(&nation);
                 if nation == target || helps {
                     units.push(unit);
                 }

@@ -66,7 +66,11 @@ impl Regiments {
         drafts: &[Draft],
     ) -> Result<(), Ending> {
         for added in self.added_men(&turn.game, order.nation, drafts) {
-            let AddedMen { manpower, people, men } = added;
+            let AddedMen {
+                manpower,
+                people,
+                men,
+            } = added;
             let Some(limit) = self.manpower_limit(turn, order.nation, manpower, people) else {
                 continue;
             };
@@ -99,7 +103,11 @@ impl Regiments {
                     .find(|total| total.manpower == manpower && total.people == people);
                 match known {
                     Some(total) => total.men += men,
-                    None => totals.push(AddedMen { manpower, people, men }),
+                    None => totals.push(AddedMen {
+                        manpower,
+                        people,
+                        men,
+                    }),
                 }
             }
         }

@@ -330,7 +330,11 @@ fn has_fought_at_start(turn: &Turn, order: &Order) -> bool {
 }
 
 /// One group for each starting place, at the speed of the slowest of all. Or else one for each row.
-fn marching_groups(game: &Game, marchers: Vec<(UnitId, Decimal)>, separately: bool) -> Vec<MarchingGroup> {
+fn marching_groups(
+    game: &Game,
+    marchers: Vec<(UnitId, Decimal)>,
+    separately: bool,
+) -> Vec<MarchingGroup> {
     let slowest = marchers
         .iter()
         .map(|&(_, speed)| speed)

@@ -3,12 +3,12 @@
 use foldhash::HashMap;
 
 use super::declared::{SEASONS, place, unit};
-use super::under_way::end_march;
 use super::troops::Class;
+use super::under_way::end_march;
 use super::{Regiments, season};
 use crate::game::{Effect, Game, Holder, PlaceId, UnitId};
-use crate::schema::number::{self, counted, show};
 use crate::schema::Text;
+use crate::schema::number::{self, counted, show};
 use crate::turn::dice::Owner;
 use crate::turn::{Die, Ending, Order, Turn};
 
@@ -86,7 +86,10 @@ impl Regiments {
             let (is_mobile, is_far) = *ranges.entry((place, home)).or_insert_with(|| {
                 let range = self.rules.militia_range.number();
                 let region = self.rules.militia_region.number();
-                (!self.roads.is_within(home, place, range), !self.roads.is_within(home, place, region))
+                (
+                    !self.roads.is_within(home, place, range),
+                    !self.roads.is_within(home, place, region),
+                )
             });
             let seasons = mobile_seasons(game, unit) + 1;
             if is_mobile {

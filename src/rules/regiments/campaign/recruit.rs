@@ -3,7 +3,7 @@
 use super::Regiments;
 use super::declared::{CampaignOrder, RELATIONS, SOURCE, nation, place, unit};
 use super::limits::{Draft, check_owner};
-use super::troops::{Arm, Class, CampaignTroop, present};
+use super::troops::{Arm, CampaignTroop, Class, present};
 use crate::game::{Game, NationId, UnitId};
 use crate::rules::regiments::columns::TAKES_A_BASE;
 use crate::schema::number::{self, counted, show};
@@ -189,7 +189,9 @@ impl Regiments {
             game.nation_of(unit) == order.nation && self.troops.of(game, unit).is_depot()
         });
         depots.iter().all(|&depot| !game.is_living(depot))
-            && depots.iter().any(|&depot| name::same(&game.get(depot, unit::STATUS), "destroyed"))
+            && depots
+                .iter()
+                .any(|&depot| name::same(&game.get(depot, unit::STATUS), "destroyed"))
     }
 }
 

@@ -4,7 +4,7 @@ use super::Regiments;
 use super::declared::{unit, unit_type};
 use super::limits::{Draft, check_owner};
 use super::recruit::make_ready;
-use super::troops::{Arm, Class, CampaignTroop};
+use super::troops::{Arm, CampaignTroop, Class};
 use crate::game::{Game, RowId, TypeId, UnitId, Value};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text};

@@ -100,4 +100,3 @@ fn prefer_unmoved(game: &Game, units: &mut Vec<UnitId>) {
         units.retain(|&unit| !game.marks(unit).moved);
     }
 }
-

@@ -25,7 +25,13 @@ struct SharedMarch<'a> {
 }
 
 /// Notes that a unit marches on next turn, with the days that it has not used.
-pub fn remember_march(game: &mut Game, order: &Order, unit: UnitId, in_hand: Decimal, leader: UnitId) {
+pub fn remember_march(
+    game: &mut Game,
+    order: &Order,
+    unit: UnitId,
+    in_hand: Decimal,
+    leader: UnitId,
+) {
     let leader = if order.has(SEPARATELY.name) {
         unit
     } else {
