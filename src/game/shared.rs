@@ -66,6 +66,8 @@ pub mod setting {
         ABILITIES: Vec<Text> = abilities("Abilities that reach everyone.");
         INCOME_IS_NET: bool = Column::new("Income is net", Kind::Flag, "Yes if your Income already has maintenance taken off, so that it is charged only once.");
         MAPS: Text = Column::new("Maps", Kind::Choice(&["both", "png", "svg", "none"]), "Which pictures of the map to draw.").blank_is("both");
+        // It takes any value, since a game at format 1 may have a setting of its own by this name.
+        PAGES: Value = Column::new("Pages", Kind::Any, "none turns off report.html and results.html. Blank: each turn writes them.");
         FORMAT: i64 = Column::new("Format", Kind::Whole(1, 1_000_000), "The version of the workbook's layout. Leave it as it is.").blank_is("1");
         DUE: Text = Column::new("Due", Kind::Date, "When the next turn's orders are due, for runs with --when-due.").written_rarely();
         DAYS_PER_TURN: Decimal = Column::new("Days per turn", Kind::Number(0, 3660), "How far a run with --when-due moves Due on.").blank_is("1");

@@ -106,13 +106,16 @@ fn turn_of(expectation: &[String]) -> u32 {
     expectation[0].parse().unwrap()
 }
 
-/// No case can look at a picture, so none is drawn. The setting goes last, so that no cell moves.
+/// No case can look at a picture or a page, so none is made. The settings go last, so that no cell moves.
 fn without_maps(case: &str) -> String {
     let mut text = String::new();
     for (name, lines) in sections(case) {
         text += &format!("[{name}]\n{}\n", lines.join("\n"));
         if name == "Game" && !case.contains("\nMaps,") {
             text += "Maps,none\n";
+        }
+        if name == "Game" && !case.contains("\nPages,") {
+            text += "Pages,none\n";
         }
     }
     text

@@ -231,7 +231,8 @@ impl<'a> GameLoader<'a> {
     ) {
         let mut unset: Vec<&'static Column> = vec![];
         for (slot, &field) in vocabulary.fields.iter().enumerate() {
-            if rows.get(slot).is_none_or(Option::is_none) {
+            // Pages changes no result, and a GM's own "Wages" is no slip for it.
+            if rows.get(slot).is_none_or(Option::is_none) && slot != setting::PAGES.slot {
                 unset.push(field);
             }
         }
