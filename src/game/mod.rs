@@ -38,7 +38,7 @@ pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
 #[cfg(test)]
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
-pub use load::{FORMAT, HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
+pub use load::{HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
 pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,
@@ -106,6 +106,11 @@ impl Game {
     pub fn carried_over(mut self) -> Self {
         assert_eq!(self.read_effects(), []);
         self
+    }
+
+    /// The format that it is played in. Rulings go by house rules, and never by this.
+    pub fn format(&self) -> i64 {
+        self.declared.format
     }
 
     /// The turn that is being played, or is to be played next.

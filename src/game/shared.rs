@@ -7,7 +7,8 @@ use super::{
 };
 use crate::schema::{Column, Columns, Decimal, Declared, Kind, Text};
 
-/// The declared columns of a table: the shared ones, then the rule set's.
+/// The declared columns of a table: the shared ones, then the rule set's. One that the game's format does not
+/// have is [`Column::ABSENT`].
 pub fn declared_columns(
     table: TableId,
     rules: &Declared,
@@ -26,7 +27,15 @@ pub fn declared_columns(
         TableId::Abilities => ability::COLUMNS,
         TableId::Rolls => roll::COLUMNS,
     };
-    shared.iter().chain(columns_of(table, &rules.columns))
+    let format = rules.format;
+    let columns = shared.iter().chain(columns_of(table, &rules.columns));
+    columns.map(move |column| {
+        if column.since <= format {
+            column
+        } else {
+            &Column::ABSENT
+        }
+    })
 }
 
 /// Those of a rule set's columns that belong to one table.
@@ -68,7 +77,7 @@ pub mod setting {
         MAPS: Text = Column::new("Maps", Kind::Choice(&["both", "png", "svg", "none"]), "Which pictures of the map to draw.").blank_is("both");
         // It takes any value, since a game at format 1 may have a setting of its own by this name.
         PAGES: Value = Column::new("Pages", Kind::Any, "none turns off report.html and results.html. Blank: each turn writes them.");
-        FORMAT: i64 = Column::new("Format", Kind::Whole(1, 1_000_000), "The version of the workbook's layout. Leave it as it is.").blank_is("1");
+        FORMAT: i64 = Column::new("Format", Kind::Whole(1, 1_000_000), "The edition of the rulings and names that the game is played by. New games have 2. To move an older game on, type 2, and check says what will play differently.").blank_is("1");
         DUE: Text = Column::new("Due", Kind::Date, "When the next turn's orders are due, for runs with --when-due.").written_rarely();
         DAYS_PER_TURN: Decimal = Column::new("Days per turn", Kind::Number(0, 3660), "How far a run with --when-due moves Due on.").blank_is("1");
         ORDERS_COUNT_MEN: bool = Column::new("Orders count men", Kind::Flag, "Yes if an order's Count is a number of men, and not of units.");

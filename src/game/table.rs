@@ -84,6 +84,10 @@ impl Table {
     /// The column under this header of the GM's, or of this name, or else the declared one that also goes by it.
     pub fn find_slot(&self, name: &str) -> Option<usize> {
         let key = name::key(name);
+        // A column that the game's format does not have has no name.
+        if key.is_empty() {
+            return None;
+        }
         let slots = &self.slots;
         let by_header = slots.iter().position(|slot| slot.headers.contains(&key));
         by_header

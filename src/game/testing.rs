@@ -5,6 +5,8 @@ use crate::schema::{Basis, Column, Columns, Declared, Kind, LossUnit, Problems, 
 use crate::workbook::{Book, Cell, Content, Row, Sheet};
 
 pub static RULES: Declared = Declared {
+    format: 1,
+    older: None,
     name: "drill",
     about: "",
     first_steps: ["", ""],

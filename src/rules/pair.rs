@@ -2,6 +2,7 @@
 
 use super::BuiltIn;
 use super::part::{CampaignForces, Definition};
+use crate::schema::format::FORMAT;
 use crate::schema::{
     Column, Columns, Declared, Kind, OrderKind, Phase, Problem, UsualOrder, Verb, name, records,
 };
@@ -16,7 +17,7 @@ pub fn pair(home: &'static Definition, lender: &'static Definition) -> Result<Bu
         ))
     })?;
     Ok(BuiltIn {
-        declared: Box::leak(Box::new(declared)),
+        declared: Box::leak(Box::new(declared.with_format_1())),
         sample: home.sample,
         campaign: &home.campaign,
         battle: &lender.battle,
@@ -39,6 +40,8 @@ fn declare(home: &'static Definition, lender: &'static Definition) -> Result<Dec
     };
     Ok(Declared {
         name: home.name,
+        format: FORMAT,
+        older: None,
         about: home.about,
         first_steps: home.first_steps,
         credit,

@@ -11,7 +11,7 @@ use super::scripts::ScriptCopies;
 use super::{CompletedRun, Failure, Replayed, RunRequest, edits, seed};
 use crate::archive::{NewTurn, Submission};
 use crate::digest;
-use crate::game::{self, NationId, RowId, Settings, setting};
+use crate::game::{NationId, RowId, Settings, setting};
 use crate::orders::doubts;
 use crate::report::{self, Played, Summary};
 use crate::schema::{Problem, Problems, name};
@@ -176,7 +176,7 @@ fn begin_record(next_turn: &NextTurn) -> Result<TurnRecord, Problem> {
     };
     let submissions = received.files.iter().map(|file| digest::hash(&file.bytes));
     Ok(TurnRecord {
-        format: game::FORMAT,
+        format: loaded.game.format(),
         version: record::VERSION.into(),
         turn: loaded.game.turn() as u32,
         seed,

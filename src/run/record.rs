@@ -11,9 +11,9 @@ use serde::{Deserialize, Serialize};
 use super::Failure;
 use crate::archive::ArchivedTurn;
 use crate::digest::hash;
-use crate::game::FORMAT;
 use crate::orders::Intake;
 use crate::report::{Edit, Standing};
+use crate::schema::format::FORMAT;
 use crate::schema::{Problem, Problems, Text};
 
 /// The version of the program.

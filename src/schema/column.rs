@@ -16,6 +16,8 @@ pub struct Column {
     pub written: Written,
     /// For an option: whether a player may give it.
     pub judged: Judged,
+    /// The first format that has it.
+    pub since: i64,
 }
 
 /// Whether somebody must judge that an option of an order holds.
@@ -99,6 +101,10 @@ pub enum Written {
 }
 
 impl Column {
+    /// Stands in for a column that a game's format does not have, so that the others keep their slots. Nothing
+    /// names it, and it is always blank.
+    pub const ABSENT: Self = Self::new("", Kind::Any, "");
+
     pub const fn new(name: &'static str, kind: Kind, help: &'static str) -> Self {
         Self {
             name,
@@ -108,7 +114,17 @@ impl Column {
             blank: Blank::Nothing,
             written: Written::Never,
             judged: Judged::Never,
+            since: 1,
         }
+    }
+
+    /// Leaves its names to the GM in games of an older format.
+    pub const fn since(self, since: i64) -> Self {
+        Self { since, ..self }
+    }
+
+    pub fn is_absent(&self) -> bool {
+        self.name.is_empty()
     }
 
     /// Gives it other headers that mean the same.

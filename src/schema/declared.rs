@@ -9,6 +9,10 @@ use super::{Column, Judged, Switch, TableText, Verb};
 pub struct Declared {
     /// The value of the `Rules` setting.
     pub name: &'static str,
+    /// The format of the games that it is declared to.
+    pub format: i64,
+    /// What it declares to games of the format before, unless it came with this one.
+    pub older: Option<&'static Declared>,
     /// One sentence on what kind of game it is.
     pub about: &'static str,
     /// For a blank game's first sheet: how to type in the forces, and a first order.

@@ -3,6 +3,7 @@
 mod column;
 mod declared;
 mod fold;
+pub mod format;
 pub mod name;
 pub mod number;
 mod numeral;

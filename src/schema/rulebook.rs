@@ -7,6 +7,8 @@ use super::{Allowed, Basis, Declared, Rule, RuleColumn, RuleValue, Source, Text,
 pub struct Rulebook {
     pub rules: Vec<Rule>,
     pub tables: Vec<RuleTable>,
+    /// The rules of a later format. The rule set's code reads them, but the GM cannot name them.
+    later: Vec<Rule>,
 }
 
 /// A table of a rule set as it is built in.
@@ -54,16 +56,25 @@ impl Rulebook {
             None => "",
         };
         let own = records(declared.rules).skip(1);
-        let rules = own.chain(records(shared)).map(|record| rule_in(&record));
-        Self {
-            rules: rules.collect(),
+        let mut rulebook = Self {
             tables: declared.tables.iter().map(RuleTable::built_in).collect(),
+            ..Self::default()
+        };
+        for record in own.chain(records(shared)) {
+            let rule = rule_in(&record, declared.format);
+            if declared.format == 1 && cell_at(&record, 1).starts_with("- >") {
+                rulebook.later.push(rule);
+            } else {
+                rulebook.rules.push(rule);
+            }
         }
+        rulebook
     }
 
     /// The rule that the rule set's own code calls `name`.
     pub fn rule(&self, name: &str) -> &Rule {
-        let found = self.rules.iter().find(|rule| name::same(&rule.name, name));
+        let mut rules = self.rules.iter().chain(&self.later);
+        let found = rules.find(|rule| name::same(&rule.name, name));
         found.unwrap_or_else(|| panic!("no rule is called {name}"))
     }
 
@@ -94,11 +105,15 @@ impl Rulebook {
     }
 }
 
-/// The rule in one row of a rule set's `Rule,Value,Basis,Allowed,Meaning`.
-fn rule_in(record: &csv::StringRecord) -> Rule {
+/// The rule in one row of a rule set's `Rule,Value,Basis,Allowed,Meaning`, with its default in a format.
+fn rule_in(record: &csv::StringRecord, format: i64) -> Rule {
     let [name, value, basis, allowed, meaning] =
         [0, 1, 2, 3, 4].map(|index| cell_at(record, index));
-    let value = RuleValue::built_in(value);
+    let value = RuleValue::built_in(match value.split_once(" > ") {
+        Some((older, _)) if format == 1 && older != "-" => older,
+        Some((_, newer)) => newer,
+        None => value,
+    });
     let basis = match basis {
         "ruling" => Basis::Ruling,
         "house" => Basis::HouseProcedure,

@@ -18,6 +18,8 @@ pub struct Verb {
     pub count: Need,
     pub count_kind: Kind,
     pub options: &'static [Column],
+    /// The first format that has it.
+    pub since: i64,
 }
 
 /// When in the turn an order is carried out.
@@ -65,7 +67,13 @@ impl Verb {
             count: Need::Unused,
             count_kind: Kind::Whole(1, 1_000_000_000_000),
             options: &[],
+            since: 1,
         }
+    }
+
+    /// Leaves its names to the GM in games of an older format.
+    pub const fn since(self, since: i64) -> Self {
+        Self { since, ..self }
     }
 
     pub const fn also(self, also: &'static [&'static str]) -> Self {

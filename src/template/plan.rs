@@ -84,7 +84,7 @@ fn add_settings(rules: &BuiltIn, page: &mut TemplateSheet) {
         .into();
     for setting in declared_columns(TableId::Settings, rules.declared) {
         let value = if setting.name == "Format" {
-            game::FORMAT.to_string()
+            rules.declared.format.to_string()
         } else {
             String::new()
         };

@@ -159,8 +159,16 @@ fn column_row(column: &Column, rulebook: &Rulebook) -> Vec<String> {
     vec![
         names(column.name, column.also),
         describe::takes(column.kind, rulebook),
-        describe::meaning(column, rulebook),
+        describe::meaning(column, rulebook) + since(column.since).as_str(),
     ]
+}
+
+/// Marks what older games do not have.
+fn since(format: i64) -> String {
+    match format {
+        1 => String::new(),
+        _ => format!(" Needs `Format` {format}."),
+    }
 }
 
 fn orders(verbs: &[Verb], rulebook: &Rulebook) -> String {
@@ -174,7 +182,7 @@ fn orders(verbs: &[Verb], rulebook: &Rulebook) -> String {
             names(verb.name, verb.also),
             describe::columns_read(verb),
             options.join(", "),
-            verb.help.into(),
+            verb.help.to_owned() + since(verb.since).as_str(),
         ]
     };
     let mut options: Vec<Vec<String>> = vec![];

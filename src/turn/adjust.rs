@@ -261,7 +261,8 @@ fn no_such_column(game: &Game, table: TableId, column: &str) -> Problem {
         .table(table)
         .slots()
         .iter()
-        .map(|slot| slot.name.as_str());
+        .map(|slot| slot.name.as_str())
+        .filter(|name| !name.is_empty());
     Problem {
         help: name::did_you_mean(column, names),
         ..Problem::error(format!(

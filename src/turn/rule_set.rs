@@ -3,7 +3,7 @@
 //! A campaign decides who meets whom, and hands the [`Clash`] to [`BattleRules::fight`]. The battle decides
 //! who wins and what it costs, and then hands the survivors back through [`Turn::leave_field`].
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 
@@ -11,7 +11,7 @@ use super::diplomacy::Relations;
 use super::retreat::Nerves;
 use super::{BattleId, Clash, Ending, Figure, Order, Role, Turn, Verdict, shared_orders};
 use crate::game::{Game, NationId, PlaceId, UnitId};
-use crate::schema::{Decimal, Declared, Phase, Problems, Term, Verb};
+use crate::schema::{Decimal, Declared, Phase, Problems, Term, Verb, format};
 
 /// A campaign and a battle, built for one game with its house rules.
 #[derive(Clone)]
@@ -216,9 +216,15 @@ impl RuleSet {
 
 /// Every order of a rule set: its own, then the shared ones.
 pub fn verbs(rules: &Declared) -> impl Iterator<Item = &'static Verb> + use<> {
+    static IN_FORMAT_1: LazyLock<&[Verb]> =
+        LazyLock::new(|| format::verbs_in(1, shared_orders::VERBS));
+    let shared = match rules.format {
+        1 => *IN_FORMAT_1,
+        _ => shared_orders::VERBS,
+    };
     let own = rules.verbs;
     own.iter().chain(
-        shared_orders::VERBS
+        shared
             .iter()
             .filter(move |shared| own.iter().all(|v| v.name != shared.name)),
     )

@@ -112,8 +112,13 @@ pub fn adopt(
     title: &str,
     check: GameCheck,
 ) -> Result<Adoption, Problems> {
-    let book = load::open_workbook(sheets, &mut vec![]);
+    let mut book = load::open_workbook(sheets, &mut vec![]);
     let new_settings = new_settings_sheet(&book, declared)?;
+    // A workbook that is a game already keeps its format.
+    let settings = load::SettingsSheet::find(&book);
+    let own_rules = settings.and_then(|settings| settings.rule_set(&[declared]));
+    let declared = own_rules.unwrap_or(declared);
+    book.format = declared.format;
     let start = starting_plan(sheets, declared, title, new_settings);
     let vocabularies = SURVEYED_TABLES.map(|table| vocabulary(&book, declared, table));
     let own_sheets = sheets.iter().filter(|sheet| is_own(&book, sheet));
@@ -272,6 +277,7 @@ fn starting_plan(
             ("Rules", declared.name),
             ("Turn", &turn),
             ("Seed", ""),
+            ("Format", &declared.format.to_string()),
         ] {
             plan.put(SetupRow::new(sheet, "Setting", setting).with("Value", value));
         }

@@ -70,6 +70,9 @@ impl<'a> Vocabulary<'a> {
 
     /// Makes a word mean a field, unless it fits another better.
     fn learn(&mut self, word: &str, field: usize, fit: Fit) {
+        if self.fields[field].is_absent() {
+            return;
+        }
         let known = self.words.entry(key(word)).or_insert((field, fit));
         if fit < known.1 {
             *known = (field, fit);

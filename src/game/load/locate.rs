@@ -4,7 +4,7 @@ use super::aliases::Aliases;
 use super::listing::TabListing;
 use super::{cell, headers};
 use crate::game::TableId;
-use crate::schema::{Problem, Text, name};
+use crate::schema::{Problem, Text, format, name};
 use crate::workbook::Sheet;
 
 pub const HOUSE_RULES: &str = "House Rules";
@@ -17,6 +17,8 @@ pub struct Workbook<'a> {
     pub sheets: &'a [Sheet],
     pub aliases: Aliases,
     pub layout: Vec<TabListing<'a>>,
+    /// The game's format. It is the newest until the Game sheet has been found.
+    pub format: i64,
 }
 
 impl<'a> Workbook<'a> {
@@ -26,11 +28,15 @@ impl<'a> Workbook<'a> {
             sheets,
             aliases: Aliases::default(),
             layout: vec![],
+            format: format::FORMAT,
         }
     }
 
     /// The sheets that go by this name, whatever their case and spacing, or by an alias of it.
     pub fn called(&self, name: &str) -> Vec<&'a Sheet> {
+        if !format::has_sheet(self.format, name) {
+            return vec![];
+        }
         let key = sheet_key(name);
         self.sheets
             .iter()
@@ -67,6 +73,9 @@ impl<'a> Workbook<'a> {
 
     /// A sheet whose name is a slip for this one.
     pub fn misspelt(&self, name: &str) -> Option<&'a Sheet> {
+        if !format::has_sheet(self.format, name) {
+            return None;
+        }
         let mut sheets = self.sheets.iter();
         sheets.find(|sheet| !self.has_known_use(sheet) && headers::is_slip(&sheet.name, name))
     }

@@ -57,8 +57,8 @@ pub use house_rules::COLUMNS as HOUSE_RULE_COLUMNS;
 pub use layout::COLUMNS as LAYOUT_COLUMNS;
 pub(super) use locate::{Workbook, other_names, spare_sheet_name};
 pub use own::{OwnRow, OwnTable, own_table};
+pub use settings::COLUMNS as SETTING_COLUMNS;
 pub(super) use settings::SettingsSheet;
-pub use settings::{COLUMNS as SETTING_COLUMNS, FORMAT};
 
 use self::loader::GameLoader;
 use super::Game;
@@ -75,11 +75,12 @@ pub struct Loaded {
 /// Reads a game under whichever of `rule_sets` it names. It fails only where no game can be made at all.
 pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded, Problems> {
     let mut problems = vec![];
-    let book = open_workbook(sheets, &mut problems);
+    let mut book = open_workbook(sheets, &mut problems);
     let settings = SettingsSheet::find(&book).map_err(|last| ending_with(&problems, last))?;
     let declared = settings
         .rule_set(rule_sets)
         .map_err(|last| ending_with(&problems, last))?;
+    book.format = declared.format;
     let mut game = Game::new(declared, house_rules::read(&book, declared, &mut problems));
     Arc::make_mut(&mut game.names).aliases = book.aliases.means.clone();
 

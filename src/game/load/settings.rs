@@ -9,11 +9,9 @@ use super::reader::ColumnReader;
 use super::unread;
 use crate::game::origin::{PartShape, TablePart};
 use crate::game::{RowId, Settings, TableId, Value, declared_columns, read, setting};
-use crate::schema::{Address, Column, Declared, Kind, Problem, Written, name};
+use crate::schema::format::FORMAT;
+use crate::schema::{Address, Column, Declared, Kind, Problem, Written, name, number};
 use crate::workbook::{Row, Sheet};
-
-/// The newest layout of a workbook that this program knows: the Game setting `Format`.
-pub const FORMAT: i64 = 1;
 
 /// The columns of the Game sheet.
 pub const COLUMNS: &[Column] = &[
@@ -111,22 +109,24 @@ impl<'a> SettingsSheet<'a> {
         ))
     }
 
-    fn check_format(&self) -> Result<(), Problem> {
-        if let Some((value, at)) = self.typed(setting::FORMAT.slot)
-            && let Ok(format) = read::number(&value)
-            && format > FORMAT.into()
-        {
+    /// The game's format. A cell that holds no number counts as 1 here, and is reported when it is read.
+    fn format(&self) -> Result<i64, Problem> {
+        let Some((value, at)) = self.typed(setting::FORMAT.slot) else {
+            return Ok(1);
+        };
+        let format = read::number(&value).map_or(1, number::whole);
+        if format > FORMAT {
             let problem = Problem::error(format!(
                 "the game is in format {format}, and this program knows only up to {FORMAT}"
             ));
             return Err(problem.at(at).help("install a newer turnsheet"));
         }
-        Ok(())
+        Ok(format)
     }
 
-    /// The rule set that the game names, if this program can read a game of its format.
+    /// The rule set that the game names, as it is in the game's format.
     pub fn rule_set(&self, rule_sets: &[&'static Declared]) -> Result<&'static Declared, Problem> {
-        self.check_format()?;
+        let format = self.format()?;
         let names = rule_sets.iter().map(|declared| declared.name);
         let choices = format!("write {}", name::join(names.clone(), "or"));
         let no_row = (Value::Blank, self.grid.header_address(self.values));
@@ -140,12 +140,14 @@ impl<'a> SettingsSheet<'a> {
         let found = rule_sets
             .iter()
             .find(|declared| headers::key(declared.name) == key);
-        found.copied().ok_or_else(|| {
-            let help = name::did_you_mean(&typed, names).unwrap_or(choices);
-            Problem::error(format!("no rule set is called \"{typed}\""))
-                .at(at)
-                .help(help)
-        })
+        found
+            .map(|declared| declared.in_format(format))
+            .ok_or_else(|| {
+                let help = name::did_you_mean(&typed, names).unwrap_or(choices);
+                Problem::error(format!("no rule set is called \"{typed}\""))
+                    .at(at)
+                    .help(help)
+            })
     }
 }
 

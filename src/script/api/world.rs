@@ -5,8 +5,10 @@ use rhai::{Array, Dynamic};
 use super::args::Args;
 use super::function::Action::Reads;
 use super::function::Function;
-use crate::game::{AnyRow, LeaderId, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value};
-use crate::schema::{Decimal, Problem, RuleValue, Text, name};
+use crate::game::{
+    AnyRow, Game, LeaderId, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value,
+};
+use crate::schema::{Decimal, Problem, RuleValue, Text, format, name};
 use crate::script::context::HookContext;
 use crate::script::stop::Answer;
 use crate::script::value::{self, Handle, OrderPart, Referent};
@@ -202,9 +204,10 @@ fn battles(context: &mut HookContext, _: &Args) -> Answer {
 }
 
 /// The table that the rules read from the sheet of this name.
-pub fn table_called(sheet: &str) -> Option<TableId> {
+pub fn table_called(game: &Game, sheet: &str) -> Option<TableId> {
     TableId::ALL
         .into_iter()
+        .filter(|table| format::has_sheet(game.format(), table.name()))
         .find(|table| name::same(table.name(), sheet))
 }
 
@@ -220,7 +223,7 @@ fn sheet(context: &mut HookContext, args: &Args) -> Answer {
     let game = &context.turn.game;
     let catalogue = &context.shared.catalogue;
     let typed = args.name(0)?;
-    if let Some(table) = table_called(&typed) {
+    if let Some(table) = table_called(&context.turn.game, &typed) {
         return Ok((0..game.table(table).len())
             .map(|index| Handle::at(game, AnyRow { table, index }))
             .collect());

@@ -208,7 +208,7 @@ fn unknown_name(
         Mention::Sheet => {
             let mut sheets = catalogue.sheet_names.iter();
             let is_there =
-                table_called(typed).is_some() || sheets.any(|sheet| name::same(sheet, typed));
+                table_called(game, typed).is_some() || sheets.any(|sheet| name::same(sheet, typed));
             (!is_there).then(|| no_such_sheet(typed, &catalogue.sheet_names))
         }
         // With no map any name is a place, and any name makes a new column.

@@ -235,7 +235,9 @@ impl<'a> CatalogueLoader<'a> {
         }
         for sheet in sheets {
             let mut mentions = self.mentions.iter();
-            if table_called(&sheet.name).is_none() && mentions.any(|it| it.may_read(&sheet.name)) {
+            if table_called(self.game, &sheet.name).is_none()
+                && mentions.any(|it| it.may_read(&sheet.name))
+            {
                 catalogue.tables.extend(own_table(sheets, &sheet.name));
             }
         }
