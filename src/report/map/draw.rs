@@ -73,6 +73,11 @@ impl MapLayout {
             ground: ground.concat(),
             marks: marks.concat(),
             ground_cache: &self.ground_cache,
+            spots: drawing
+                .cards
+                .keys()
+                .map(|&place| (place, self.points[place]))
+                .collect(),
         }
     }
 }

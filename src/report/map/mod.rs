@@ -23,7 +23,7 @@ mod window;
 
 pub use colour::Colour;
 pub use layout::MapLayout;
-pub use picture::Picture;
+pub use picture::{PageMap, Picture};
 
 use crate::schema::Text;
 

@@ -23,6 +23,21 @@ pub struct Picture<'a> {
     /// SVG for all that lies over the ground.
     pub(super) marks: String,
     pub(super) ground_cache: &'a GroundCache,
+    pub(super) spots: Vec<(usize, kurbo::Point)>,
+}
+
+/// A reader's map for a web page.
+pub struct PageMap {
+    /// What goes inside an `svg` element. A place's land, name and counters have its index as `data-place`.
+    pub svg: String,
+    /// That element's `viewBox`.
+    pub view: Rect,
+    /// The part of it that holds the reader's own lands.
+    pub home: Rect,
+    /// The index and the middle of each place that is shown.
+    pub spots: Vec<(usize, kurbo::Point)>,
+    /// Each symbol as a small `svg` element, and what it means as plain text.
+    pub key: Vec<(String, String)>,
 }
 
 /// The ground that was painted last, kept to spare painting it again for the next reader.
@@ -41,6 +56,17 @@ impl GroundCache {
 }
 
 impl Picture<'_> {
+    pub fn for_page(&self) -> PageMap {
+        let font = format!("font-family='{}' font-weight='bold'", text::FAMILIES);
+        PageMap {
+            svg: format!("<g {font}>{}{}</g>", self.ground, self.marks),
+            view: self.window,
+            home: self.window,
+            spots: self.spots.clone(),
+            key: vec![],
+        }
+    }
+
     pub fn svg(&self) -> String {
         svg_file(self.page, &[&self.ground, &self.marks])
     }

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::{ReportReader, View};
 use crate::game::{NationId, PlaceId, RowId, Stored, place};
-use crate::report::map::{MapContent, MapForce, MapMove};
+use crate::report::map::{Colour, MapContent, MapForce, MapMove};
 use crate::schema::Text;
 use crate::turn::Role;
 
@@ -37,6 +37,16 @@ impl<'a> View<'a> {
                 .shown_owner(place)
                 .map_or("", |owner| self.game.name(owner)),
         })
+    }
+
+    /// The colour that the nation of this name has on the map.
+    pub fn colour(&self, nation: &str) -> Colour {
+        let mut nations = self.game.known_first().into_iter();
+        Colour::of(
+            nations
+                .position(|known| self.game.name(known) == nation)
+                .unwrap_or(0),
+        )
     }
 
     pub fn place_count(&self) -> usize {
