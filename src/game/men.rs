@@ -1,8 +1,33 @@
 //! Counting in men, for games whose orders name a number of men and not of units.
 
-use super::{Game, Settings, UnitId, setting, unit};
+use super::{Game, Settings, UnitId, setting, unit, unit_type};
+use crate::schema::LossUnit;
 
 impl Game {
+    /// What a battle's losses count.
+    pub fn losses_in(&self) -> LossUnit {
+        if let Some(fixed) = self.declared.losses_in {
+            return fixed;
+        }
+        let has_men = self
+            .all()
+            .any(|kind| self.get(kind, unit_type::MEN) > Some(0))
+            || self.all().any(|unit| !self.is_blank(unit, unit::MEN));
+        if has_men {
+            LossUnit::Man
+        } else {
+            LossUnit::Unit
+        }
+    }
+
+    /// The men of some rows, where a unit that has none counts as one.
+    pub fn heads(&self, units: &[UnitId]) -> i64 {
+        let heads = units
+            .iter()
+            .map(|&unit| self.men(unit).max(1) * self.count(unit));
+        heads.fold(0, i64::saturating_add)
+    }
+
     /// Whether an order's `Count` of these units is a number of men. Units with no men, such as depots,
     /// are always counted whole.
     pub fn counts_in_men(&self, units: &[UnitId]) -> bool {

@@ -64,8 +64,10 @@ pub mod setting {
 
     columns! { Settings;
         NAME: Text = Column::new("Name", Kind::Text, "The game's title, as the reports show it.");
-        RULES: Text = Column::new("Rules", Kind::Text, "The rule set: regiments, firepower, battleline, mapgame or wargames.")
+        RULES: Text = Column::new("Rules", Kind::Text, "The rule set: regiments, firepower, battleline, mapgame, wargames, or custom for your own.")
             .also(&["Rule set"]).required();
+        BATTLES: Text = Column::new("Battles", Kind::Choice(&["regiments", "firepower", "battleline", "mapgame", "wargames", "custom", "calculator"]), "Whose battle is fought: another rule set's, or calculator for your own tab of formulas. Blank: that of the Rules.")
+            .since(2);
         TURN: i64 = Column::new("Turn", Kind::TURN, "The turn to be run next.").blank_is("1").written();
         SEED: Text = Column::new("Seed", Kind::Text, "The secret from which all dice come. Left blank, the first run makes one.")
             .written_rarely();

@@ -8,6 +8,8 @@ pub static RULES: Declared = Declared {
     format: 1,
     older: None,
     name: "drill",
+    battles: "drill",
+    with_battles: |_, _| Ok(&RULES),
     about: "",
     first_steps: ["", ""],
     credit: "",
@@ -44,7 +46,7 @@ pub static RULES: Declared = Declared {
     }],
     unit_types: "Type,Men,Cost,Maintenance\nInfantry,1000,2,0.5\nCavalry,500,3,0.25\nFort,0,5,0.1",
     battle_columns: Columns::NONE,
-    losses_in: LossUnit::Man,
+    losses_in: Some(LossUnit::Man),
     public_workings: true,
 };
 

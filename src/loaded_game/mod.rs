@@ -38,26 +38,14 @@ impl LoadedGame {
     /// Reads a game from its workbook. `library` is given the `Scripts` setting. If there is a mistake, every
     /// mistake and warning is returned.
     pub fn read(book: Book, library: impl FnOnce(&str) -> Library) -> Result<Self, Problems> {
-        Self::read_under(&rules::ALL, book, library)
-    }
-
-    /// As [`Self::read`], where the game may name any of these rule sets.
-    pub fn read_under(
-        rule_sets: &[BuiltIn],
-        book: Book,
-        library: impl FnOnce(&str) -> Library,
-    ) -> Result<Self, Problems> {
         let Loaded {
             mut game,
             mut problems,
-        } = load_under(rule_sets, &book)?;
+        } = load(&book)?;
         problems.extend(book.warnings.iter().cloned());
         let rows_to_mark = moving_turns::set_aside_spent(&book, &mut game, &mut problems);
-        let built_in = *rule_sets
-            .iter()
-            .find(|rules| rules.declared.name == game.declared.name)
-            .ok_or_else(|| Problem::error("the game has no rule set"))?;
-        let rules = built_in.build(&game);
+        let built_in = *rules::paired(game.declared.name, game.declared.battles)?;
+        let rules = built_in.build(&game, &book);
         problems.extend(rules.check(&game));
         let library = library(&game.get(Settings, setting::SCRIPTS));
         let (abilities, faults) = Abilities::load(&game, &book.sheets, &library);
@@ -78,7 +66,7 @@ impl LoadedGame {
 
     /// The rule set built afresh, for a thread that will play many turns.
     pub fn own_rules(&self) -> RuleSet {
-        self.built_in.build(&self.game)
+        self.built_in.build(&self.game, &self.book)
     }
 
     /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
@@ -116,11 +104,7 @@ impl LoadedGame {
 
 /// The game in a workbook, under whichever rule set it names, and what is wrong with it.
 pub fn load(book: &Book) -> Result<Loaded, Problems> {
-    load_under(&rules::ALL, book)
-}
-
-fn load_under(rule_sets: &[BuiltIn], book: &Book) -> Result<Loaded, Problems> {
-    let declared: Vec<&'static Declared> = rule_sets.iter().map(|rules| rules.declared).collect();
+    let declared: Vec<&'static Declared> = rules::ALL.iter().map(|rules| rules.declared).collect();
     game::load(&book.sheets, &declared)
 }
 

@@ -1,6 +1,7 @@
 //! The built-in rule sets. Another is one folder here, and one line in [`DEFINITIONS`].
 
 mod battleline;
+mod custom;
 mod firepower;
 mod mapgame;
 mod pair;
@@ -12,10 +13,11 @@ mod wargames;
 
 use std::sync::LazyLock;
 
-use self::part::{BattlePart, CampaignPart, Definition};
+use self::part::{BattlePart, CampaignPart, Definition, Lender};
 use crate::game::Game;
-use crate::schema::{Declared, name};
+use crate::schema::{Declared, Problem, name};
 use crate::turn::RuleSet;
+use crate::workbook::Book;
 
 /// What each rule set's folder defines, in the order in which they are listed to the GM.
 const DEFINITIONS: &[Definition] = &[
@@ -24,14 +26,21 @@ const DEFINITIONS: &[Definition] = &[
     battleline::DEFINITION,
     mapgame::DEFINITION,
     wargames::DEFINITION,
+    custom::DEFINITION,
 ];
 
 /// Every rule set: each campaign, paired with its own battle.
 pub static ALL: LazyLock<Vec<BuiltIn>> = LazyLock::new(|| {
     DEFINITIONS
         .iter()
-        .map(|own| pair::pair(own, own).expect("a campaign suits its own battle"))
+        .map(|own| pair::pair(own, own.as_lender()).expect("a campaign suits its own battle"))
         .collect()
+});
+
+/// For each campaign, and each of [`lenders`], their pair or why there is none.
+static PAIRS: LazyLock<Vec<Vec<Result<BuiltIn, Problem>>>> = LazyLock::new(|| {
+    let pairs_of = |home| lenders().map(|lender| pair::pair(home, lender)).collect();
+    DEFINITIONS.iter().map(pairs_of).collect()
 });
 
 /// A campaign and a battle that have been paired, and so can play a game.
@@ -46,10 +55,10 @@ pub struct BuiltIn {
 
 impl BuiltIn {
     /// Makes the rules for a game, from its rulebook and unit types. The game may have mistakes.
-    pub fn build(&self, game: &Game) -> RuleSet {
+    pub fn build(&self, game: &Game, book: &Book) -> RuleSet {
         RuleSet {
             campaign: (self.campaign.build)(game),
-            battle: (self.battle.build)(game),
+            battle: (self.battle.build)(game, book),
         }
     }
 }
@@ -58,4 +67,32 @@ impl BuiltIn {
 pub fn named(typed: &str) -> Option<&'static BuiltIn> {
     ALL.iter()
         .find(|rules| name::same(rules.declared.name, typed))
+}
+
+/// The names that the `Battles` setting takes.
+pub fn battle_names() -> impl Iterator<Item = &'static str> + Clone {
+    lenders().map(|lender| lender.name)
+}
+
+/// The campaign of one rule set with the battle of this name, or why there is no such pair.
+pub fn paired(campaign: &str, battles: &str) -> Result<&'static BuiltIn, Problem> {
+    let home = DEFINITIONS.iter().position(|home| home.name == campaign);
+    let home = home.ok_or_else(|| Problem::error("the game has no rule set"))?;
+    if name::same(campaign, battles) {
+        return Ok(&ALL[home]);
+    }
+    let pairs = &PAIRS[home];
+    let possible = battle_names().zip(pairs).filter(|(_, pair)| pair.is_ok());
+    let choices = format!("write {}", name::join(possible.map(|(name, _)| name), "or"));
+    let Some(lender) = battle_names().position(|known| name::same(known, battles)) else {
+        let help = name::did_you_mean(battles, battle_names()).unwrap_or(choices);
+        return Err(Problem::error(format!("no battle is called \"{battles}\"")).help(help));
+    };
+    let pair = pairs[lender].as_ref();
+    pair.map_err(|refusal| refusal.clone().help(choices))
+}
+
+/// Every battle that a campaign may be paired with.
+fn lenders() -> impl Iterator<Item = Lender> + Clone {
+    DEFINITIONS.iter().map(Definition::as_lender)
 }

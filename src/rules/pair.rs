@@ -1,7 +1,7 @@
 //! Puts one rule set's campaign together with another's battle, or with its own.
 
 use super::BuiltIn;
-use super::part::{CampaignForces, Definition};
+use super::part::{CampaignForces, Definition, Lender};
 use crate::schema::format::FORMAT;
 use crate::schema::{
     Column, Columns, Declared, Kind, OrderKind, Phase, Problem, UsualOrder, Verb, name, records,
@@ -9,22 +9,29 @@ use crate::schema::{
 
 /// The campaign of the first rule set with the battle of the second, or why the two cannot work together.
 /// What it declares is kept for as long as the program runs.
-pub fn pair(home: &'static Definition, lender: &'static Definition) -> Result<BuiltIn, Problem> {
+pub fn pair(home: &'static Definition, lender: Lender) -> Result<BuiltIn, Problem> {
     let declared = declare(home, lender).map_err(|why| {
         Problem::error(format!(
             "the campaign of {} cannot use the battle of {}, because {why}",
             home.name, lender.name
         ))
     })?;
+    // Format 1 has no `Battles` setting.
+    let has_format_1 = home.oldest_format == 1 && home.name == lender.name;
+    let declared = if has_format_1 {
+        declared.with_format_1()
+    } else {
+        declared
+    };
     Ok(BuiltIn {
-        declared: Box::leak(Box::new(declared.with_format_1())),
+        declared: Box::leak(Box::new(declared)),
         sample: home.sample,
         campaign: &home.campaign,
-        battle: &lender.battle,
+        battle: lender.battle,
     })
 }
 
-fn declare(home: &'static Definition, lender: &'static Definition) -> Result<Declared, String> {
+fn declare(home: &'static Definition, lender: Lender) -> Result<Declared, String> {
     check_forces(home, lender)?;
     let campaign = &home.campaign.declares;
     let battle = &lender.battle.declares;
@@ -40,6 +47,8 @@ fn declare(home: &'static Definition, lender: &'static Definition) -> Result<Dec
     };
     Ok(Declared {
         name: home.name,
+        battles: lender.name,
+        with_battles: |own, battles| Ok(super::paired(own.name, battles)?.declared),
         format: FORMAT,
         older: None,
         about: home.about,
@@ -60,7 +69,7 @@ fn declare(home: &'static Definition, lender: &'static Definition) -> Result<Dec
     })
 }
 
-fn check_forces(home: &Definition, lender: &Definition) -> Result<(), &'static str> {
+fn check_forces(home: &Definition, lender: Lender) -> Result<(), &'static str> {
     match (home.campaign.forces, lender.battle.is_fought_by_units) {
         (CampaignForces::Nations, true) => {
             Err("that battle is fought by units, and this campaign's attacks send none")
@@ -136,8 +145,8 @@ fn hold_the_same(a: &Column, b: &Column) -> bool {
 }
 
 /// The campaign's orders, with the battle's options on its attacks, and the battle's own orders.
-fn merge_verbs(home: &Definition, lender: &Definition) -> &'static [Verb] {
-    let battle = &lender.battle;
+fn merge_verbs(home: &Definition, lender: Lender) -> &'static [Verb] {
+    let battle = lender.battle;
     let mut verbs = vec![];
     for &verb in home.campaign.declares.verbs {
         match UsualOrder::named(verb.name) {
@@ -156,7 +165,7 @@ fn merge_verbs(home: &Definition, lender: &Definition) -> &'static [Verb] {
 }
 
 /// The CSV of the rules that either part reads.
-fn merge_rules(home: &Definition, lender: &Definition) -> Result<&'static str, String> {
+fn merge_rules(home: &Definition, lender: Lender) -> Result<&'static str, String> {
     if home.name == lender.name {
         return Ok(home.rules);
     }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use crate::game::Game;
 use crate::schema::{Column, Columns, LossUnit, Switch, TableText, Term, Verb};
 use crate::turn::{BattleRules, CampaignRules};
+use crate::workbook::Book;
 
 /// One rule set, as its folder defines it.
 pub struct Definition {
@@ -16,6 +17,8 @@ pub struct Definition {
     pub first_steps: [&'static str; 2],
     /// The game that it comes from.
     pub credit: &'static str,
+    /// The first format that has it. A game that names an older one is played in this.
+    pub oldest_format: i64,
     /// Its numbers and rulings: CSV of `Rule,Value,Basis,Allowed,Meaning,Part`, one to a line. `Part` says who
     /// reads the rule: `campaign`, `battle` or `both`.
     pub rules: &'static str,
@@ -23,6 +26,27 @@ pub struct Definition {
     pub sample: &'static str,
     pub campaign: CampaignPart,
     pub battle: BattlePart,
+}
+
+/// A battle that the `Battles` setting may name, with what it needs of its rule set.
+#[derive(Clone, Copy)]
+pub struct Lender {
+    pub name: &'static str,
+    pub credit: &'static str,
+    /// As [`Definition::rules`].
+    pub rules: &'static str,
+    pub battle: &'static BattlePart,
+}
+
+impl Definition {
+    pub fn as_lender(&'static self) -> Lender {
+        Lender {
+            name: self.name,
+            credit: self.credit,
+            rules: self.rules,
+            battle: &self.battle,
+        }
+    }
 }
 
 /// The part of a rule set that raises, pays and moves.
@@ -52,12 +76,13 @@ pub struct BattlePart {
     pub has_bombardments: bool,
     /// Whether units do the fighting. If not, whole nations do, with their columns in Nations.
     pub is_fought_by_units: bool,
-    pub losses_in: LossUnit,
+    /// `None` is men, or units in a game whose units have no men.
+    pub losses_in: Option<LossUnit>,
     /// Whether everybody may see a battle's sums, by the game's custom.
     pub public_workings: bool,
     /// What every report says of the part that the game's text does not give, if there is one.
     pub house_procedure: Option<&'static str>,
-    pub build: fn(&Game) -> Arc<dyn BattleRules>,
+    pub build: fn(&Game, &Book) -> Arc<dyn BattleRules>,
 }
 
 /// What either part adds to a game. Both may declare the same column, figure, limit or table.

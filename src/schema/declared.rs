@@ -2,13 +2,17 @@
 
 use serde::Serialize;
 
-use super::{Column, Judged, Switch, TableText, Verb};
+use super::{Column, Judged, Problem, Switch, TableText, Verb};
 
 /// A rule set's names, columns, orders and numbers: those of its campaign and of its battle, together.
 #[derive(Debug)]
 pub struct Declared {
     /// The value of the `Rules` setting.
     pub name: &'static str,
+    /// Whose battle it has: its own name, unless the `Battles` setting gives another.
+    pub battles: &'static str,
+    /// The same campaign with the battle of a name, or why there is no such pair.
+    pub with_battles: fn(&Declared, &str) -> Result<&'static Declared, Problem>,
     /// The format of the games that it is declared to.
     pub format: i64,
     /// What it declares to games of the format before, unless it came with this one.
@@ -37,7 +41,8 @@ pub struct Declared {
     pub tables: &'static [TableText],
     /// Its built-in unit types: CSV with the headers of the Unit Types sheet.
     pub unit_types: &'static str,
-    pub losses_in: LossUnit,
+    /// `None` is men, or units in a game whose units have no men.
+    pub losses_in: Option<LossUnit>,
     /// Whether everybody may see a battle's sums, by the game's custom.
     pub public_workings: bool,
 }

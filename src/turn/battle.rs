@@ -360,6 +360,30 @@ impl Turn {
         is_resolved
     }
 
+    /// Fights a battle from start to end, for rules that shake nobody's nerve. `decide` names the winner and takes
+    /// the losses, unless a script has done so or a side has nobody on the field.
+    pub fn fight_plainly(
+        &mut self,
+        clash: Clash,
+        defenders: Vec<UnitId>,
+        decide: impl FnOnce(&mut Self, BattleId),
+    ) -> BattleId {
+        let battle = self.open_battle(clash, defenders);
+        if !self.resolve_by_script(battle) {
+            if self.battle(battle).has_empty_side() {
+                let mut roles = Role::BOTH.into_iter();
+                let left = roles.find(|&role| !self.battle(battle).side(role).units.is_empty());
+                self.battle_mut(battle).story.push(NO_FIGHTING.into());
+                self.decide(battle, left);
+            } else {
+                decide(self, battle);
+            }
+        }
+        self.leave_field(battle, &self.steady_survivors(battle));
+        self.close_battle(battle);
+        battle
+    }
+
     /// Hands a battle that has been decided back to the campaign, for its retreats and its conquest.
     pub fn leave_field(&mut self, battle: BattleId, survivors: &Nerves) {
         self.campaign().after_battle(self, battle, survivors);

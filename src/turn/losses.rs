@@ -1,6 +1,6 @@
 //! Takes a battle's losses from rows of units.
 
-use super::{BattleId, Role, Turn};
+use super::{Amount, BattleId, Figure, Role, Turn};
 use crate::game::{UnitId, unit};
 use crate::schema::{LossUnit, number};
 
@@ -10,8 +10,9 @@ impl Turn {
         let units = self.survivors_of(battle, role);
         let mut losses_left = losses.max(0);
         let mut men_left = self.game.men_in_all(&units);
+        let losses_in = self.game.losses_in();
         for unit in units {
-            let lost = match self.game.declared.losses_in {
+            let lost = match losses_in {
                 LossUnit::Unit => {
                     let ended = losses_left.min(self.game.count(unit));
                     self.game.end_units(unit, ended, "destroyed");
@@ -26,6 +27,49 @@ impl Turn {
                 }
             };
             losses_left -= lost;
+            let nation = self.game.nation_of(unit);
+            self.battle_mut(battle).add_losses(role, nation, lost);
+        }
+    }
+
+    /// All that a side has to lose, as the first line of its `losses`.
+    pub fn heads_of_side(&self, battle: BattleId, role: Role) -> Amount {
+        let heads = self.game.heads(&self.survivors_of(battle, role));
+        let label = match self.game.losses_in() {
+            LossUnit::Man => "men",
+            LossUnit::Unit => "units",
+        };
+        Amount::new(heads, label)
+    }
+
+    /// Works out the `losses` of a whole side: a whole number, and no more than it has.
+    pub fn work_losses(&mut self, battle: BattleId, role: Role, losses: Figure) -> i64 {
+        let all = self.heads_of_side(battle, role);
+        let losses = self.work_then(losses, &self.about_side(battle, role), |losses| {
+            losses.at_least(0).at_most(all).round();
+        });
+        number::whole(losses)
+    }
+
+    /// Takes losses from some rows of a side, in proportion to their [heads](crate::game::Game::heads).
+    pub fn share_losses(&mut self, battle: BattleId, role: Role, units: &[UnitId], losses: i64) {
+        let mut losses_left = losses.max(0);
+        let mut heads_left = self.game.heads(units);
+        for &unit in units {
+            // Each row takes its share of what is left, so that rounding loses nobody.
+            let heads = self.game.heads(&[unit]);
+            let share = number::share(heads, heads_left).saturating_mul(losses_left.into());
+            let lost = number::whole(share).min(heads);
+            heads_left -= heads;
+            losses_left -= lost;
+            if lost == 0 {
+                continue;
+            }
+            if self.game.men(unit) == 0 {
+                self.game.end_units(unit, lost, "destroyed");
+            } else {
+                self.wound_evenly(unit, lost);
+            }
             let nation = self.game.nation_of(unit);
             self.battle_mut(battle).add_losses(role, nation, lost);
         }

@@ -126,6 +126,19 @@ impl<'a> SettingsSheet<'a> {
 
     /// The rule set that the game names, as it is in the game's format.
     pub fn rule_set(&self, rule_sets: &[&'static Declared]) -> Result<&'static Declared, Problem> {
+        let own = self.campaign(rule_sets)?;
+        let battles = self.typed(setting::BATTLES.slot);
+        match battles.filter(|_| own.format >= setting::COLUMNS[setting::BATTLES.slot].since) {
+            Some((Value::Text(typed), at)) => {
+                (own.with_battles)(own, &typed).map_err(|problem| problem.at(at))
+            }
+            // Any other value is reported when the setting is read.
+            _ => Ok(own),
+        }
+    }
+
+    /// The rule set under `Rules`, whatever battle the game takes.
+    fn campaign(&self, rule_sets: &[&'static Declared]) -> Result<&'static Declared, Problem> {
         let format = self.format()?;
         let names = rule_sets.iter().map(|declared| declared.name);
         let choices = format!("write {}", name::join(names.clone(), "or"));

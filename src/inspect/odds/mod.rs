@@ -96,7 +96,7 @@ impl Odds {
             runs,
             uses_dice,
             fixed_dice: trials.fixed_dice(),
-            losses_in: game.declared.losses_in,
+            losses_in: game.losses_in(),
             battles: battles.into_iter().map(|(_, battle)| battle).collect(),
         })
     }

@@ -64,7 +64,7 @@ impl<'a> View<'a> {
                 .into_iter()
                 .flat_map(|role| self.parties(sight, role))
                 .collect(),
-            losses_in: self.rules().losses_in.word(),
+            losses_in: self.facts.played.before.losses_in().word(),
             story: sight.battle.story.clone(),
         })
     }

@@ -16,6 +16,7 @@ pub const DEFINITION: Definition = Definition {
         "Attack, with the place that the units stand in as From, its neighbour as Place, and the enemy in Target",
     ],
     credit: "Gathered In Their Masses (GITM), as played in the American-Mexican War OnLine",
+    oldest_format: 1,
     rules: include_str!("rules.csv"),
     sample: include_str!("../../../sheets/sources/battleline.txt"),
     campaign: campaign::PART,

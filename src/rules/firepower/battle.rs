@@ -20,10 +20,10 @@ pub const PART: BattlePart = BattlePart {
     attack_options: &[],
     has_bombardments: false,
     is_fought_by_units: true,
-    losses_in: LossUnit::Unit,
+    losses_in: Some(LossUnit::Unit),
     public_workings: false,
     house_procedure: None,
-    build: |game| Arc::new(FirepowerBattle::read(&game.rulebook)),
+    build: |game, _| Arc::new(FirepowerBattle::read(&game.rulebook)),
 };
 
 mod faction {

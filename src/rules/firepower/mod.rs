@@ -17,6 +17,7 @@ pub const DEFINITION: Definition = Definition {
         "Move, with From, the neighbouring Place and a Count. Attack works only where a faction has units already",
     ],
     credit: "the military rules of Shadow Over Babylon",
+    oldest_format: 1,
     rules: include_str!("rules.csv"),
     sample: include_str!("../../../sheets/sources/firepower.txt"),
     campaign: campaign::PART,

@@ -16,6 +16,7 @@ pub const DEFINITION: Definition = Definition {
         "Attack, with a Place that another nation owns, and \"motive: political\" in Options",
     ],
     credit: "Wipsenade's war algorithm for The 1848 Game Map Game",
+    oldest_format: 1,
     rules: include_str!("rules.csv"),
     sample: include_str!("../../../sheets/sources/mapgame.txt"),
     campaign: campaign::PART,

@@ -17,6 +17,7 @@ pub const DEFINITION: Definition = Definition {
         "Attack, with an army in Units, the Place to march on, and the enemy in Target",
     ],
     credit: "the \"Ground Units\" rules of an eighteenth-century nation game",
+    oldest_format: 1,
     rules: include_str!("rules.csv"),
     sample: include_str!("../../../sheets/sources/regiments.txt"),
     campaign: campaign::PART,

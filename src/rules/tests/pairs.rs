@@ -1,45 +1,23 @@
 //! Any campaign fights with any battle that suits it, and a pair that cannot work says why.
 
-use crate::loaded_game::LoadedGame;
-use crate::rules::pair::pair;
-use crate::rules::{BuiltIn, DEFINITIONS};
-use crate::schema::{Problem, records};
-use crate::script::Library;
+use crate::game::setting;
+use crate::rules::{BuiltIn, DEFINITIONS, battle_names, paired};
+use crate::schema::{Kind, records};
 use crate::testing::{self, cell};
-use crate::turn::{Detail, Outcome, Role, Status};
-
-fn paired(campaign: &str, battle: &str) -> Result<BuiltIn, Problem> {
-    let [home, lender] =
-        [campaign, battle].map(|name| DEFINITIONS.iter().find(|rules| rules.name == name).unwrap());
-    pair(home, lender)
-}
+use crate::turn::{Outcome, Role, Status};
 
 /// Has Albion's nine units attack Borussia's two at Hull from `start`, and reads the game that the turn saves.
-fn attack_hull(rules: BuiltIn, start: &str) -> Outcome {
+fn attack_hull(rules: &BuiltIn, start: &str) -> Outcome {
     let case = format!(
-        "[Game]\nSetting,Value\nRules,{}\nSeed,pairs\nDice,highest\n\
+        "[Game]\nSetting,Value\nRules,{}\nBattles,{}\nFormat,2\nSeed,pairs\nDice,highest\n\
          [Nations]\nNation,Troops,Tech,Weapons\nAlbion,90000,12,6\nBorussia,20000,0,1\n\
          [Places]\nPlace,Owner,Neighbours,Terrain\nYork,Albion,Hull,forest\nHull,Borussia,Leeds,forest\nLeeds,Borussia,,forest\n\
          [Unit Types]\nType,Men,Move,Combat,Arm\nGuards,1000,10,3,infantry\n\
          [Units]\nID,Nation,Type,Count,Place\nA1,Albion,Guards,9,{start}\nB1,Borussia,Guards,2,Hull\n\
          [Orders]\nNation,Order,Units,Place,Target\nAlbion,Attack,A1,Hull,Borussia\n",
-        rules.declared.name
+        rules.declared.name, rules.declared.battles
     );
-    let loaded = read(rules, testing::book(&case).unwrap());
-    let outcome = testing::play_turn(&loaded, Detail::Reports).unwrap();
-    let saved = crate::game::edits(&loaded.book.sheets, &loaded.game, &outcome.game).unwrap();
-    let bytes = loaded.book.write(&saved.edits).unwrap();
-    let next = read(
-        rules,
-        crate::workbook::Book::from_bytes("game.xlsx", bytes).unwrap(),
-    );
-    assert_eq!(next.game.turn(), 2);
-    outcome
-}
-
-fn read(rules: BuiltIn, book: crate::workbook::Book) -> LoadedGame {
-    LoadedGame::read_under(&[rules], book, |_| Library::of_files(Default::default()))
-        .unwrap_or_else(|problems| panic!("{}", testing::told(&problems)))
+    testing::play(&case, 2).remove(0)
 }
 
 /// The names of the figures that were worked out in the battle.
@@ -51,10 +29,10 @@ fn figures(outcome: &Outcome) -> Vec<&'static str> {
 #[test]
 fn a_battle_is_fought_the_same_under_every_campaign_that_suits_it() {
     for lender in DEFINITIONS {
-        let at_home = attack_hull(pair(lender, lender).unwrap(), "Hull");
+        let at_home = attack_hull(paired(lender.name, lender.name).unwrap(), "Hull");
         let expected = &at_home.record.battles[0];
         for home in DEFINITIONS {
-            let Ok(rules) = pair(home, lender) else {
+            let Ok(rules) = paired(home.name, lender.name) else {
                 continue;
             };
             let which = format!("{} with the battle of {}", home.name, lender.name);
@@ -126,4 +104,12 @@ fn every_rule_says_which_part_reads_it() {
             );
         }
     }
+}
+
+#[test]
+fn the_battles_setting_offers_every_battle() {
+    let Kind::Choice(offered) = setting::COLUMNS[setting::BATTLES.slot].kind else {
+        panic!("Battles has no dropdown");
+    };
+    assert_eq!(offered, Vec::from_iter(battle_names()));
 }

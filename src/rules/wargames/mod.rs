@@ -15,6 +15,7 @@ pub const DEFINITION: Definition = Definition {
         "Attack, with the Place of the match, and the opponent in Target",
     ],
     credit: "the TWC war games, a competition of friendly military exercises",
+    oldest_format: 1,
     rules: include_str!("rules.csv"),
     sample: include_str!("../../../sheets/sources/wargames.txt"),
     campaign: campaign::PART,

@@ -163,7 +163,7 @@ fn harm(
 
 /// What a row has to lose, in whatever the rule set counts losses in.
 fn strength(game: &Game, unit: UnitId) -> i64 {
-    match game.declared.losses_in {
+    match game.losses_in() {
         LossUnit::Unit => game.count(unit),
         LossUnit::Man => game.men_in_all(&[unit]),
     }

@@ -27,13 +27,13 @@ pub const PART: BattlePart = BattlePart {
     attack_options: OPTIONS,
     has_bombardments: true,
     is_fought_by_units: true,
-    losses_in: LossUnit::Man,
+    losses_in: Some(LossUnit::Man),
     public_workings: false,
     house_procedure: Some(
         "Strength and morale checks follow the game's rules. Casualties, the winner and what follows a \
          battle are house procedure.",
     ),
-    build: |game| Arc::new(BattlelineBattle(Numbers::read(&game.rulebook))),
+    build: |game, _| Arc::new(BattlelineBattle(Numbers::read(&game.rulebook))),
 };
 
 /// The most that a cell of Experience or Fatigue holds.

@@ -28,10 +28,10 @@ pub const PART: BattlePart = BattlePart {
     attack_options: OPTIONS,
     has_bombardments: false,
     is_fought_by_units: false,
-    losses_in: LossUnit::Man,
+    losses_in: Some(LossUnit::Man),
     public_workings: true,
     house_procedure: None,
-    build: |game| Arc::new(MapgameBattle::new(Arc::new(Numbers::read(&game.rulebook)))),
+    build: |game, _| Arc::new(MapgameBattle::new(Arc::new(Numbers::read(&game.rulebook)))),
 };
 
 pub const SCORE: &str = "score";

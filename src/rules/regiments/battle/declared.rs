@@ -28,12 +28,12 @@ pub const PART: BattlePart = BattlePart {
     attack_options: &[],
     has_bombardments: false,
     is_fought_by_units: true,
-    losses_in: LossUnit::Man,
+    losses_in: Some(LossUnit::Man),
     public_workings: false,
     house_procedure: Some(
         "The game's rules only hint at the d10 battle, so battles are fought by house procedure.",
     ),
-    build: |game| Arc::new(RegimentsBattle::new(game)),
+    build: |game, _| Arc::new(RegimentsBattle::new(game)),
 };
 
 const FIGURES: &[Term] = &[

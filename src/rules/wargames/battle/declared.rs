@@ -30,10 +30,10 @@ pub const PART: BattlePart = BattlePart {
     attack_options: &[TERRAIN],
     has_bombardments: false,
     is_fought_by_units: false,
-    losses_in: LossUnit::Man,
+    losses_in: Some(LossUnit::Man),
     public_workings: true,
     house_procedure: None,
-    build: |game| Arc::new(WargamesBattle(Numbers::read(&game.rulebook))),
+    build: |game, _| Arc::new(WargamesBattle(Numbers::read(&game.rulebook))),
 };
 
 /// The most that a cell of Fielded or Reserve holds.
