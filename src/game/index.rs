@@ -199,9 +199,10 @@ impl Game {
         self.with_word(nation, unit::ID.slot, id).first().copied()
     }
 
-    /// Puts rows in row order, in which the parts of a row that was split this turn stand side by side.
+    /// Puts rows in row order, in which the parts of a row that was split this turn stand side by side. Where
+    /// nations go by lot, so do their rows.
     pub fn sort_units(&self, units: &mut [UnitId]) {
-        units.sort_by_key(|&unit| (self.marks(unit).row, self.marks(unit).offset));
+        units.sort_by_key(|&unit| self.marks(unit).position());
     }
 
     pub(super) fn last_id_number(&self, prefix: &str) -> u64 {

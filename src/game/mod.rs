@@ -60,6 +60,8 @@ pub struct Game {
     tables: [Table; TableId::ALL.len()],
     /// One for each row of Units.
     marks: Vec<Marks>,
+    /// For each nation, how many go before it in this turn. Empty where the game goes by rows.
+    precedence: Vec<u32>,
     effects: effects::Effects,
     names: Arc<names::RowNames>,
     origins: Arc<origin::Origins>,
@@ -78,6 +80,7 @@ impl Game {
             rulebook: rulebook.into(),
             tables: TableId::ALL.map(|table| Table::new(declared_columns(table, declared))),
             marks: vec![],
+            precedence: vec![],
             effects: effects::Effects::default(),
             names: Arc::default(),
             origins: Arc::default(),
@@ -116,6 +119,27 @@ impl Game {
     /// The turn that is being played, or is to be played next.
     pub fn turn(&self) -> i64 {
         self.get(Settings, setting::TURN)
+    }
+
+    /// Whether a yes-or-no house rule is on.
+    pub fn follows(&self, rule: &str) -> bool {
+        self.rulebook.rule(rule).is_on()
+    }
+
+    /// How many nations go before this one in this turn. Where the game goes by rows, it is 0 for all.
+    pub fn precedence(&self, nation: NationId) -> u32 {
+        self.precedence.get(nation.index()).copied().unwrap_or(0)
+    }
+
+    /// Sets the order in which all the nations go in this turn, and with them their rows of units.
+    pub fn set_precedence(&mut self, nations: &[NationId]) {
+        self.precedence = vec![0; nations.len()];
+        for (before, nation) in (0..).zip(nations) {
+            self.precedence[nation.index()] = before;
+        }
+        for unit in self.all::<UnitId>() {
+            self.marks[unit.index()].precedence = self.precedence(self.nation_of(unit));
+        }
     }
 
     /// A cell, or what a blank means there. A cell that names a row reads as an `Option`, since no row is a default.
@@ -260,8 +284,12 @@ impl Game {
     /// give no secret nation away.
     pub fn known_first(&self) -> Vec<NationId> {
         let mut nations: Vec<NationId> = self.all().collect();
-        nations.sort_by_key(|&nation| self.get(nation, nation::COVERT) && !self.is_player(nation));
+        nations.sort_by_key(|&nation| self.is_secret(nation));
         nations
+    }
+
+    fn is_secret(&self, nation: NationId) -> bool {
+        self.get(nation, nation::COVERT) && !self.is_player(nation)
     }
 
     /// The types that can be recruited. Only these are named to players, since another may belong to a hidden unit.

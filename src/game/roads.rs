@@ -12,6 +12,8 @@ pub struct Road {
     /// `None` where no route gives the length.
     pub miles: Option<Decimal>,
     pub river: bool,
+    /// It is a sea crossing, or has a sea at either end.
+    pub sea: bool,
 }
 
 /// The roads out of each place.
@@ -27,6 +29,10 @@ impl Game {
         self.roads(a).iter().any(|road| road.to == b)
     }
 
+    pub fn is_sea(&self, place: PlaceId) -> bool {
+        self.get(place, place::SEA)
+    }
+
     fn list_roads(&self) -> RoadsByPlace {
         let mut roads: RoadsByPlace = vec![vec![]; self.all::<PlaceId>().len()];
         for row in self.all::<RouteId>().filter(|_| self.has_map()) {
@@ -36,7 +42,17 @@ impl Game {
             };
             let miles = self.get(row, route::MILES);
             let river = self.get(row, route::RIVER);
-            add_both_ways(&mut roads, from, Road { to, miles, river });
+            let sea = self.get(row, route::SEA) || self.is_sea(from) || self.is_sea(to);
+            add_both_ways(
+                &mut roads,
+                from,
+                Road {
+                    to,
+                    miles,
+                    river,
+                    sea,
+                },
+            );
         }
         // Neighbours that no route joins get a road of no given length.
         for place in self.all::<PlaceId>() {
@@ -49,6 +65,7 @@ impl Game {
                             to,
                             miles: None,
                             river: false,
+                            sea: self.is_sea(place) || self.is_sea(to),
                         },
                     );
                 }

@@ -135,6 +135,7 @@ pub mod place {
         ABILITIES: Vec<Text> = abilities("Abilities that reach everyone there.");
         X: Option<Decimal> = Column::new("X", Kind::NUMBER, "Where the map draws it, from left to right. Longitude works.").also(&["Longitude"]);
         Y: Option<Decimal> = Column::new("Y", Kind::NUMBER, "Where the map draws it, from the bottom up. Latitude works.").also(&["Latitude"]);
+        SEA: bool = Column::new("Sea", Kind::Flag, "Yes if it is open water, which nobody can take and only ships cross.").since(2);
     }
 }
 
@@ -187,6 +188,7 @@ pub mod route {
         TO: Option<PlaceId> = Column::new("To", Kind::Place, "The other end.").required();
         MILES: Option<Decimal> = Column::new("Miles", Kind::Number(0, 1_000_000), "Its length, where the rule set counts miles.").also(&["Distance"]);
         RIVER: bool = Column::new("River", Kind::Flag, "Yes if it crosses a river.");
+        SEA: bool = Column::new("Sea", Kind::Flag, "Yes if it is a sea crossing. A route to or from a sea is one anyway.").since(2);
     }
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use super::index::ID_MARK;
 use super::{Game, NationId, RowId, Settings, UnitId, setting};
-use crate::schema::{Text, name};
+use crate::schema::{LOTS, Text, name};
 
 /// The setting `Last IDs` must fit in a cell.
 const LONGEST_LIST: usize = 32_000;
@@ -60,10 +60,20 @@ impl Game {
     }
 
     /// The first three letters of each nation's name, and a number if an earlier nation has the same.
+    /// Where nations go by lot, that is one earlier in the alphabet.
     fn id_prefixes(&self) -> Vec<String> {
         let mut taken: HashSet<String> = HashSet::default();
         let mut prefixes = vec![String::new(); self.all::<NationId>().len()];
-        for nation in self.known_first() {
+        let mut nations = self.known_first();
+        if self.follows(LOTS) {
+            nations.sort_by_cached_key(|&nation| {
+                (
+                    self.is_secret(nation),
+                    name::alphabetical(self.name(nation)),
+                )
+            });
+        }
+        for nation in nations {
             let letters = first_letters(self.name(nation));
             let mut prefix = letters.clone();
             let mut number = 1;

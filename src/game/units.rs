@@ -19,6 +19,8 @@ pub struct Marks {
     pub row: UnitId,
     /// In the row that it was split from, this many units came before its own.
     pub offset: i64,
+    /// That of the nation which had it when the turn began, or which raised it.
+    pub(super) precedence: u32,
     /// The parts that were split from it directly.
     parts: Vec<UnitId>,
     /// It is a part that joined another row at the turn's end, so it is not written.
@@ -33,11 +35,17 @@ pub struct Marks {
     pub moved: bool,
     /// The place that it last left.
     pub came_from: Option<PlaceId>,
+    /// It has left its place for this one, and is not there yet.
+    pub on_road_to: Option<PlaceId>,
+    /// It is being carried by ships.
+    pub aboard: bool,
 
     /// It has taken its order to attack.
     pub attacked: bool,
     pub fought: bool,
     pub fell_back: bool,
+    /// It has been beaten, and fights no more this turn.
+    pub routed: bool,
 
     /// It is covert, but shows in this turn's reports.
     pub revealed: bool,
@@ -51,6 +59,11 @@ pub struct Marks {
 pub struct OwnMark(pub &'static str);
 
 impl Marks {
+    /// Where the row stands among others: by its nation's precedence, and then in row order.
+    pub fn position(&self) -> (u32, UnitId, i64) {
+        (self.precedence, self.row, self.offset)
+    }
+
     pub fn has(&self, mark: OwnMark) -> bool {
         self.own.contains(&mark)
     }
@@ -66,6 +79,7 @@ impl Marks {
         Self {
             row,
             offset: 0,
+            precedence: 0,
             parts: vec![],
             joined: None,
             rostered: None,
@@ -73,6 +87,9 @@ impl Marks {
             counted_off_by: vec![],
             moved: false,
             came_from: None,
+            on_road_to: None,
+            aboard: false,
+            routed: false,
             attacked: false,
             fought: false,
             fell_back: false,
@@ -109,6 +126,14 @@ impl Game {
     #[inline]
     pub fn place_of(&self, unit: UnitId) -> Option<PlaceId> {
         self.get(unit, unit::PLACE)
+    }
+
+    /// The two ends of the road that a row is on, if it has left its place and not reached the next.
+    pub fn road_of(&self, unit: UnitId) -> Option<[PlaceId; 2]> {
+        let marks = self.marks(unit);
+        let road = [marks.came_from?, marks.on_road_to?];
+        // A script may have put it somewhere else since.
+        (self.place_of(unit) == Some(road[0])).then_some(road)
     }
 
     #[inline]
@@ -239,6 +264,7 @@ impl Game {
         values[unit::PLACE.slot] = place.map_or(Value::Blank, Value::Place);
         let unit: UnitId = self.add_row(values);
         self.marks[unit.index()].lived = true;
+        self.marks[unit.index()].precedence = self.precedence(nation);
         unit
     }
 

@@ -26,7 +26,7 @@ pub use rule::{Allowed, Basis, Rule, RuleValue, Source};
 pub use rule_column::RuleColumn;
 pub(crate) use rule_column::rule_columns;
 pub(crate) use rulebook::numbers;
-pub use rulebook::{Entry, RuleTable, Rulebook, TRUST_PLAYERS, TableText, records};
+pub use rulebook::{Entry, LOTS, RuleTable, Rulebook, TRUST_PLAYERS, TableText, records};
 pub use rust_decimal::Decimal;
 pub use switch::{BORDERS, Sign, Switch};
 pub use verb::{Aim, Need, Phase, Verb};

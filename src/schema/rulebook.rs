@@ -48,6 +48,12 @@ pub const TRUST_PLAYERS: &str = "trust players";
 const TRUST_PLAYERS_RECORD: &str = "trust players,no,ruling,,Whether the options that are the GM's to judge \
     count in a player's submission without an Allow row in Adjustments.";
 
+/// The rule that every rule set has, for the order in which nations act.
+pub const LOTS: &str = "nations go by lot";
+const LOTS_RECORD: &str = "nations go by lot,no > yes,ruling,,\"Whether a die decides each turn which nation goes \
+    first, so that the order of their rows changes nothing. Money from another nation can then be spent only from \
+    the next turn. If not, orders go by row.\"";
+
 impl Rulebook {
     /// The rule set's numbers before any house rule.
     pub fn built_in(declared: &Declared) -> Self {
@@ -60,7 +66,7 @@ impl Rulebook {
             tables: declared.tables.iter().map(RuleTable::built_in).collect(),
             ..Self::default()
         };
-        for record in own.chain(records(shared)) {
+        for record in own.chain(records(LOTS_RECORD)).chain(records(shared)) {
             let rule = rule_in(&record, declared.format);
             if declared.format == 1 && cell_at(&record, 1).starts_with("- >") {
                 rulebook.later.push(rule);

@@ -66,3 +66,13 @@ pub fn holder_name(game: &Game, holder: Holder) -> Text {
         _ => game.name_of(abilities_cell(holder).0).into(),
     }
 }
+
+/// The precedence in this turn of the nation that a holder is or belongs to.
+pub fn precedence_of(game: &Game, holder: Holder) -> u32 {
+    match holder {
+        Holder::Game | Holder::Place(_) => 0,
+        Holder::Nation(nation) => game.precedence(nation),
+        Holder::Leader(leader) => game.precedence(game.nation_of_leader(leader)),
+        Holder::Unit(unit) => game.precedence(game.nation_of(unit)),
+    }
+}

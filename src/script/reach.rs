@@ -1,7 +1,7 @@
 //! Whose abilities reach a figure, an order or a battle.
 
 use super::catalogue::Catalogue;
-use super::holders::{abilities_cell, all_holders, names_in};
+use super::holders::{abilities_cell, all_holders, names_in, precedence_of};
 use super::hook::Hook;
 use crate::game::{Game, Holder, NationId, PlaceId, UnitId, leader, unit};
 use crate::schema::{Need, Phase, Text};
@@ -65,6 +65,9 @@ impl<'a> HolderSearch<'a> {
         for holder in all_holders(self.game) {
             self.add(holder);
         }
+        let game = self.game;
+        self.found
+            .sort_by_key(|call| precedence_of(game, call.holder));
         self.sorted()
     }
 

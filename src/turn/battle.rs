@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::dice::Owner;
 use super::retreat::{Nerve, Nerves};
-use super::{About, Order, StreamId, Turn};
+use super::{About, Order, StreamId, Turn, seas};
 use crate::game::{Changed, Game, Moment, NationId, PlaceId, UnitId, unit};
 use crate::schema::{Text, UsualOrder, number};
 
@@ -47,6 +47,10 @@ pub struct Clash {
 pub struct Battle {
     pub place: Option<PlaceId>,
     pub site: Text,
+    /// The attackers' road, from the place that they left, if they met the enemy on it. `place` is its nearer end.
+    pub road: Option<[PlaceId; 2]>,
+    /// It is fought by ships.
+    pub is_naval: bool,
     pub order: Option<Order>,
     sides: [Side; 2],
     /// `None` is a draw.
@@ -129,6 +133,11 @@ impl Battle {
     /// Whether the attackers only fired from afar.
     pub fn is_bombardment(&self) -> bool {
         is_bombardment(self.order.as_ref())
+    }
+
+    /// The place whose walls and owner the battle is about. There is none on a road, or between ships.
+    pub fn place_at_stake(&self) -> Option<PlaceId> {
+        self.place.filter(|_| self.road.is_none() && !self.is_naval)
     }
 
     pub fn side(&self, role: Role) -> &Side {
@@ -294,6 +303,10 @@ impl Turn {
         for &unit in &units {
             self.game.reveal(unit);
         }
+        let road = units.first().and_then(|&unit| self.game.road_of(unit));
+        let is_naval = units
+            .first()
+            .is_some_and(|&unit| seas::is_ship(&self.game, unit));
         let sides = [
             Side::new(&self.game, nation, units),
             Side::new(&self.game, target, defenders),
@@ -301,6 +314,8 @@ impl Turn {
         self.record.battles.push(Battle {
             place,
             site,
+            road,
+            is_naval,
             order,
             sides,
             winner: None,

@@ -7,7 +7,7 @@ use super::Turn;
 
 /// A value that a part of the rules keeps for one turn. Every change goes through the turn, so that
 /// [`Turn::attempt`] can take it back.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct TurnMemory<T>(Arc<Mutex<T>>);
 
 /// Puts back what one change to a [`TurnMemory`] replaced.

@@ -12,6 +12,7 @@ pub mod diplomacy;
 mod figure;
 mod hooks;
 mod losses;
+mod lots;
 mod memory;
 mod money;
 mod next_from;
@@ -23,6 +24,7 @@ pub mod retreat;
 mod rule_set;
 mod rulings;
 mod schedule;
+pub mod seas;
 pub mod shared_orders;
 #[cfg(test)]
 mod tests;
@@ -30,6 +32,7 @@ mod unread_cells;
 mod when;
 mod working;
 
+use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
 
@@ -129,6 +132,8 @@ pub struct Turn {
     are_orders_over: bool,
     /// How to take back each change to a [`TurnMemory`], oldest first.
     memories: Vec<memory::Forget>,
+    /// What other nations have paid to each in this turn, where that cannot be spent yet.
+    gifts: TurnMemory<BTreeMap<NationId, Decimal>>,
     faults: Problems,
     /// What stands in the way of the work in hand: see [`Turn::obstruct`].
     obstacles: Problems,
@@ -149,6 +154,7 @@ impl Turn {
             adjusted: vec![],
             are_orders_over: false,
             memories: vec![],
+            gifts: TurnMemory::default(),
             faults: vec![],
             obstacles: vec![],
             used_rulings: vec![],
@@ -177,6 +183,7 @@ impl Turn {
             .collect();
         self.game.muster();
         self.dice.prepare(&self.game);
+        self.draw_lots();
         self.read_adjustments();
         self.list_orders();
     }
@@ -310,6 +317,10 @@ impl Turn {
 
     /// Puts a row in another place, and notes the step for the map.
     pub fn relocate(&mut self, unit: UnitId, to: PlaceId) {
+        self.shift(unit, to, false);
+    }
+
+    fn shift(&mut self, unit: UnitId, to: PlaceId, is_retreat: bool) {
         let from = self.game.place_of(unit);
         self.game.set(unit, unit::PLACE, Some(to));
         if let Some(from) = from.filter(|&from| from != to) {
@@ -318,6 +329,7 @@ impl Turn {
                 nation: self.game.nation_of(unit),
                 from,
                 to,
+                is_retreat,
             });
         }
     }

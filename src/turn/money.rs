@@ -5,7 +5,7 @@ use crate::game::{
     Game, Holder, NationId, RowId, Settings, TypeId, UnitId, nation, setting, unit_type,
 };
 use crate::schema::number::show;
-use crate::schema::{Decimal, Problem, Text};
+use crate::schema::{Decimal, LOTS, Problem, Text};
 
 /// A column of the Treasury sheet.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -97,6 +97,9 @@ impl Turn {
         let Some(treasury) = self.game.get(order.nation, nation::TREASURY) else {
             return Ok(());
         };
+        // What has been paid to it is not mentioned, since that may or may not have come yet.
+        let gifts = self.gifts.entry(order.nation).unwrap_or(Decimal::ZERO);
+        let treasury = treasury.saturating_sub(gifts);
         order.require("money", cost <= treasury || cost <= Decimal::ZERO, || {
             format!(
                 "{what} would cost {}, and the treasury holds {}",
@@ -104,6 +107,15 @@ impl Turn {
                 show(treasury)
             )
         })
+    }
+
+    /// Where nations go by lot, keeps a payment from being spent in this turn, so that it is all one who goes first.
+    pub(super) fn hold_gift(&mut self, payee: NationId, amount: Decimal) {
+        if self.game.follows(LOTS) {
+            let gifts = self.gifts.clone();
+            let earlier = gifts.entry(payee).unwrap_or(Decimal::ZERO);
+            gifts.set_entry(self, payee, Some(earlier.saturating_add(amount)));
+        }
     }
 
     /// Pays for units, or rejects the order.

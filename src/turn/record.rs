@@ -23,6 +23,8 @@ pub struct Record {
     pub keys: Published,
     pub news: Vec<News>,
     pub moves: Vec<Move>,
+    /// The places that are under siege at the turn's end, each with a nation that besieges it.
+    pub sieges: Vec<(PlaceId, NationId)>,
     /// Each nation's treasury at the turn's start.
     pub opening: Vec<Option<Decimal>>,
     pub ledger: Vec<Booking>,
@@ -102,6 +104,8 @@ pub struct Move {
     pub nation: NationId,
     pub from: PlaceId,
     pub to: PlaceId,
+    /// It fell back from an enemy.
+    pub is_retreat: bool,
 }
 
 /// Something that a script or an Adjustment did to a row.

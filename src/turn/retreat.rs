@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use super::{Battle, BattleId, Role, Turn};
 use crate::game::{Game, NationId, PlaceId, UnitId};
+use crate::schema::name;
 use crate::schema::number::counted;
-use crate::schema::{Text, name};
 
 /// How a row comes out of a battle, whoever has won it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -51,7 +51,7 @@ pub fn way_back(game: &Game, unit: UnitId, battle: &Battle) -> Option<PlaceId> {
 /// Takes a row out of a battle, to `refuge` if it has one.
 pub fn fall_back(turn: &mut Turn, unit: UnitId, refuge: Option<PlaceId>) {
     if let Some(refuge) = refuge {
-        turn.relocate(unit, refuge);
+        turn.shift(unit, refuge, true);
     }
     turn.game.mark(unit, |marks| marks.fell_back = true);
 }
@@ -123,12 +123,7 @@ fn free_neighbour(game: &Game, battle: &Battle, role: Role) -> Option<PlaceId> {
                 .iter()
                 .all(|enemy| game.units_of_at(enemy.nation, to).is_empty())
         })
-        .min_by_key(|&to| alphabetical(game.name(to)))
-}
-
-/// Word by word, whatever the case and accents, so that San Luis comes before Sanabria.
-fn alphabetical(place: &str) -> Vec<Text> {
-    place.split_whitespace().map(name::key).collect()
+        .min_by_key(|&to| name::alphabetical(game.name(to)))
 }
 
 /// Tells the public what became of the units that it could see.

@@ -56,6 +56,8 @@ struct ScheduledOrder {
     /// `None` for a special order, or one that nobody knows.
     verb: Option<&'static Verb>,
     is_standing: bool,
+    /// That of its nation.
+    precedence: u32,
     progress: OrderProgress,
 }
 
@@ -100,7 +102,7 @@ impl Schedule {
 }
 
 impl Turn {
-    /// Takes each open order of a phase to its end, in row order.
+    /// Takes each open order of a phase to its end, in the order of play.
     pub fn play_phase(&mut self, phase: Phase) {
         if phase == Phase::Fight {
             self.battle_rules().before_attacks(self);
@@ -118,7 +120,7 @@ impl Turn {
         }
     }
 
-    /// The rows of a phase that are neither admitted nor closed, in row order.
+    /// The rows of a phase that are neither admitted nor closed, in the order of play.
     pub fn open_orders(&self, phase: Phase) -> Vec<OrderId> {
         let mut rows = vec![];
         for entry in &self.orders.entries {
@@ -130,7 +132,13 @@ impl Turn {
                 rows.push(entry.row);
             }
         }
+        self.sort_orders(&mut rows);
         rows
+    }
+
+    /// Puts rows of Orders in the order of play: by their nations' precedence, and then by row.
+    pub fn sort_orders(&self, rows: &mut [OrderId]) {
+        rows.sort_by_cached_key(|&row| (self.orders.entry(row).map(|entry| entry.precedence), row));
     }
 
     /// Reads an order against the game as it stands, and neither shows it to scripts nor closes it.
@@ -287,6 +295,9 @@ impl Turn {
                 name,
                 verb,
                 is_standing,
+                precedence: self
+                    .nation_in(row)
+                    .map_or(0, |nation| self.game.precedence(nation)),
                 progress: ending.map_or(OrderProgress::Waiting, OrderProgress::Closed),
             });
         }

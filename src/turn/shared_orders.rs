@@ -272,6 +272,7 @@ fn pay(turn: &mut Turn, order: &Order) -> Verdict {
         format!("paid to {payee}"),
     );
     turn.book(target, Account::Other, amount, format!("paid by {payer}"));
+    turn.hold_gift(target, amount);
     let amount = show(amount);
     if is_set_by_the_gm(&turn.game, target) {
         return Ok(Ending::done(format!(

@@ -114,6 +114,12 @@ fn is_punctuation(c: char) -> bool {
     )
 }
 
+/// What names are sorted by: word by word, whatever the case and accents, so that San Luis comes before Sanabria.
+/// The name itself comes last, for those that differ in nothing else.
+pub fn alphabetical(name: &str) -> (Vec<Text>, Text) {
+    (name.split_whitespace().map(key).collect(), name.into())
+}
+
 /// Whether two ways of typing are one name, where no other name could be meant.
 pub fn same(a: &str, b: &str) -> bool {
     a == b || key(a) == key(b)

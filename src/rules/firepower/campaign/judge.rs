@@ -35,12 +35,12 @@ struct OrderAllowance {
 }
 
 impl Firepower {
-    /// Closes every row that is rejected. Gives the orders and the interventions, each in row order.
+    /// Closes every row that is rejected. Gives the orders and the interventions, each in the order of play.
     pub(super) fn judge(&self, turn: &mut Turn) -> (Vec<JoinedOrder>, Vec<JoinedOrder>) {
         let mut rows = [Phase::Move, Phase::Fight]
             .map(|phase| turn.open_orders(phase))
             .concat();
-        rows.sort_unstable();
+        turn.sort_orders(&mut rows);
         let mut judge = AcceptedRows::default();
         for row in rows {
             let Some(order) = turn.admit(row) else {

@@ -119,7 +119,7 @@ impl RegimentsBattle {
         }
 
         rows.extend(troops);
-        rows.sort_by_key(|&(unit, _)| (game.marks(unit).row, game.marks(unit).offset));
+        rows.sort_by_key(|&(unit, _)| game.marks(unit).position());
         rows
     }
 

@@ -71,12 +71,7 @@ fn under_way(game: &Game, held: &HashSet<UnitId>) -> Vec<Order> {
         .into_iter()
         .map(|(march, units)| as_order(game, &march, units))
         .collect();
-    orders.sort_by_key(|order| {
-        order
-            .units
-            .first()
-            .map(|&unit| (game.marks(unit).row, game.marks(unit).offset))
-    });
+    orders.sort_by_key(|order| order.units.first().map(|&unit| game.marks(unit).position()));
     orders
 }
 
