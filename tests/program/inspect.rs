@@ -53,7 +53,7 @@ fn a_mistake_is_status_1_with_its_cell() {
 }
 
 #[test]
-fn check_finds_what_only_writing_back_would_refuse_even_if_only_with_some_dice() {
+fn check_warns_of_what_could_not_be_written_back_even_if_only_with_some_dice() {
     // Guns change hands when their side is routed.
     let case = GAME.replace(
         "[Orders]",
@@ -62,17 +62,30 @@ fn check_finds_what_only_writing_back_would_refuse_even_if_only_with_some_dice()
     for (attackers, is_by_dice) in [("40", false), ("2", true)] {
         let folder =
             Folder::with_game(&case.replace("Regiment,4", &format!("Regiment,{attackers}")));
-        let ran = folder.run(&["check", "game.xlsx"]);
-        assert!(
-            ran.status == 1 && ran.stderr.contains("Units!B4"),
-            "{ran:?}"
-        );
-        assert_eq!(
-            ran.stderr.contains("only with some dice"),
-            is_by_dice,
-            "{ran:?}"
-        );
+        let check = document(&folder, &["check", "game.xlsx"]);
+        let warnings = check["problems"].as_array().unwrap();
+        let warning = warnings
+            .iter()
+            .find(|warning| warning.to_string().contains("B4"));
+        assert_eq!(warning.unwrap()["depends_on_dice"], is_by_dice, "{check}");
     }
+}
+
+#[test]
+fn check_finds_a_mistake_that_comes_up_only_with_some_dice() {
+    let case = GAME.replace(
+        "Treasury\nAlbion,10\nGaul,777",
+        "Treasury,Abilities\nAlbion,10,Risky\nGaul,777,",
+    );
+    let folder = Folder::with_game(&case);
+    folder.write(
+        "scripts/risky.rhai",
+        "fn turn_end(me) { if chance(3, \"luck\") { print(1 / 0); } }",
+    );
+    let ran = folder.run(&["check", "game.xlsx"]);
+    assert_eq!(ran.status, 1, "{ran:?}");
+    assert!(ran.stderr.contains("risky.rhai:1"), "{ran:?}");
+    assert!(ran.stderr.contains("only with some dice"), "{ran:?}");
 }
 
 #[test]

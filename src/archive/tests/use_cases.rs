@@ -180,12 +180,13 @@ fn a_workbook_with_macros_keeps_its_extension() {
 #[test]
 fn a_link_stays_a_link_and_permissions_are_kept() {
     use std::os::unix::fs::{PermissionsExt, symlink};
-    let game = Scratch::new();
+    let mut game = Scratch::new();
     let real = game.path("shared/real.xlsx");
     game.write("shared/real.xlsx", "1");
     fs::set_permissions(&real, fs::Permissions::from_mode(0o640)).unwrap();
     fs::remove_file(game.path("war.xlsx")).unwrap();
     symlink("shared/real.xlsx", game.path("war.xlsx")).unwrap();
+    game.archive = Archive::of(&game.path("war.xlsx"));
     let held = Archive::of(&real).lock().unwrap();
     not_now(game.run());
     drop(held);

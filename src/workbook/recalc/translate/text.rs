@@ -123,11 +123,14 @@ impl Translator<'_> {
             // IronCalc would round a half the wrong way. Whether a number that rounds to 0 keeps its sign, or its
             // section of the format, is in doubt.
             let places = decimal_places(code)?;
-            let is_doubtful = if code.contains(';') { "$1<>0" } else { "$1<0" };
-            format!(
-                "IF(OR(ABS($1)>=1E+12,AND({is_doubtful},ROUND($1,{places})=0)),GIVE_UP,
-                    TEXT(ROUND($1,{places})+0,$2))"
-            )
+            let rounded = format!("ROUND($1,{places})");
+            let (is_doubtful, text) = if code.contains(';') {
+                ("$1<>0", format!("TEXT({rounded}+0,$2)"))
+            } else {
+                // IronCalc would drop the sign of the least number that a format can show, such as -0.01.
+                ("$1<0", format!(r#"IF($1<0,"-","")&TEXT(ABS({rounded}),$2)"#))
+            };
+            format!("IF(OR(ABS($1)>=1E+12,AND({is_doubtful},{rounded}=0)),GIVE_UP,{text})")
         };
         let format = self.term(&format, call.context)?;
         let value = self.value(value, call.context)?;
