@@ -128,7 +128,10 @@ impl Translator<'_> {
                 ("$1<>0", format!("TEXT({rounded}+0,$2)"))
             } else {
                 // IronCalc would drop the sign of the least number that a format can show, such as -0.01.
-                ("$1<0", format!(r#"IF($1<0,"-","")&TEXT(ABS({rounded}),$2)"#))
+                (
+                    "$1<0",
+                    format!(r#"IF($1<0,"-","")&TEXT(ABS({rounded}),$2)"#),
+                )
             };
             format!("IF(OR(ABS($1)>=1E+12,AND({is_doubtful},{rounded}=0)),GIVE_UP,{text})")
         };
