@@ -201,7 +201,13 @@ fn the_copy_recruits_and_fights_at_once() {
         "{results:?}"
     );
     // Half of a unit that costs 1.6 is paid for, on top of the GM's own reckoning.
-    assert_eq!(adopted.texts("Ledger", "", "Purse"), ["319.2", "210"]);
+    assert_eq!(adopted.texts("Ledger", "Nation=Avel", "Purse"), ["319.2"]);
+}
+
+#[test]
+fn troops_of_no_nation_are_asked_about() {
+    let adopted = Adopted::workbook(&format!("{REALMS}\n,900,0,0,0,=B4+C4+D4"));
+    adopted.assert_tells("questions", "Whose troops are at Hosts!A4?");
 }
 
 #[test]

@@ -169,6 +169,7 @@ impl Mender<'_> {
             return;
         }
         if !culprit.problem.is_error() {
+            self.ask_whose_troops(culprit);
             return self.end_warning(culprit);
         }
         let is_mended = self.keep_formula(culprit)
@@ -210,6 +211,26 @@ impl Mender<'_> {
         self.plan.guesses.push(guess);
         self.mended.push(mended);
         true
+    }
+
+    /// Troops whose rows name no nation are passed over, which must not go unseen among the warnings.
+    fn ask_whose_troops(&mut self, culprit: &Culprit) {
+        let is_nameless = culprit.problem.message.contains("no Nation, so");
+        let question = format!("Whose troops are at {}?", culprit.at);
+        let is_asked = self.plan.guesses.iter().any(|it| it.question == question);
+        if !is_nameless || culprit.part.table != TableId::Units || is_asked {
+            return;
+        }
+        let guess = Guess::new(question, ["nobody's, so they are left out"])
+            .why(format!(
+                "To play them, fill in the Nation: {}.",
+                culprit.problem.message
+            ))
+            .asked(
+                &culprit.at.to_string(),
+                "Whose troops are at {}? No nation is named, so they are left out.",
+            );
+        self.plan.guesses.push(guess);
     }
 
     /// A header that is only like a field's name would be warned of every night.

@@ -142,7 +142,11 @@ pub fn adopt(
     let [usual, spare] = guesses::SHEET_NAMES;
     let is_taken = sheets.iter().any(|sheet| name::same(&sheet.name, usual));
     let guesses_sheet = match guesses::sheet(sheets) {
-        Some(sheet) => sheet.name.as_str(),
+        Some(sheet) => {
+            // A workbook that has been adopted before has its empty sheets already.
+            edits.retain(|edit| edit.rows.iter().any(|new| !new.rows.is_empty()));
+            sheet.name.as_str()
+        }
         None => {
             let name = if is_taken { spare } else { usual };
             edits.insert(0, guess::sheet(name, &plan.guesses));

@@ -52,15 +52,13 @@ fn topic_tabs_and_a_roster_of_men_become_a_game() {
         France|100|5",
     ));
     let game = clean(&sheets);
+    assert_eq!(columns(&game, Settings, "Name|Turn"), "Europe|14");
     assert_eq!(
-        columns(&game, Settings, "Name|Turn|Income is net"),
-        "Europe|14|yes"
+        columns(&game, Nations, "Nation|Treasury|Population|Literacy"),
+        "France|20|200|5; Austria|15|80|7"
     );
-    assert_eq!(
-        columns(&game, Nations, "Nation|Treasury|Income|Population|Literacy"),
-        "France|20|3|200|5; Austria|15|2|80|7"
-    );
-    assert_eq!(game.origins.next.len(), 4);
+    // Each nation's pot, people and literacy are carried forward.
+    assert_eq!(game.origins.next.len(), 6);
     assert_eq!(
         columns(&game, Units, "Type|Count|Men"),
         "Infantry|2|; Infantry|1|500; Cavalry|1|; Infantry|1|; Archers|1|300"

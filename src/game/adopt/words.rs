@@ -51,7 +51,7 @@ pub static NOT_TROOPS: WordList = WordList::new(
     "total overall all sum cost price upkeep maintenance wage pay max \
     cap limit bonus mod modifier quality tech technology level morale loyalty tactics discipline \
     drill training experience xp rating skill power speed lost losses casualties spending budget \
-    income tax turn year id rank improvement tradition doctrine per future next",
+    income tax turn year id rank improvement tradition doctrine per future next type condition status",
 );
 /// A tab whose columns may be named for troops, and hold levels or rates.
 pub static NOT_A_ROSTER: WordList = WordList::new(

@@ -62,10 +62,12 @@ pub fn fallen(view: &View) -> Vec<Prose> {
             &row.name
         };
         if !what.is_empty() {
-            by_end
-                .entry(end)
-                .or_default()
-                .push(format!("{what} ({})", row.id));
+            let called = if has_own_id(&row) {
+                format!("{what} ({})", row.id)
+            } else {
+                what.to_owned()
+            };
+            by_end.entry(end).or_default().push(called);
         }
     }
     let mut lines = vec![];
@@ -141,7 +143,7 @@ fn group(likeness: &UnitGroupKey, rows: &[&UnitRow], has_ids: bool) -> String {
 /// Each row's ID. Where there are several rows, one of several units also says how many.
 fn ids(rows: &[&UnitRow]) -> String {
     let mut ids = vec![];
-    for row in rows.iter().filter(|row| !row.id.is_empty()) {
+    for row in rows.iter().filter(|row| has_own_id(row)) {
         ids.push(if rows.len() > 1 && row.count > 1 {
             format!("{} ×{}", row.id, show(row.count))
         } else {
@@ -149,4 +151,9 @@ fn ids(rows: &[&UnitRow]) -> String {
         });
     }
     ids.join(", ")
+}
+
+/// A cell of a wide roster may be called by its type alone, which need not be said twice.
+fn has_own_id(row: &UnitRow) -> bool {
+    !row.id.is_empty() && row.id != row.unit_type
 }

@@ -12,7 +12,8 @@ use crate::user_text::{clipped, one_line};
 
 /// The lines that are shown under one heading. The results have the rest.
 const MOST_LINES: usize = 12;
-const LONGEST_LINE: usize = 400;
+/// It leaves room for a warning that names several cells, and for its advice.
+const LONGEST_LINE: usize = 700;
 
 impl Summary {
     pub fn document(&self) -> Document {
