@@ -12,6 +12,7 @@ mod names;
 mod next;
 mod origin;
 pub mod read;
+mod relations;
 mod roads;
 mod roster;
 mod save;
@@ -39,6 +40,7 @@ pub use journal::{Changed, Moment};
 #[cfg(test)]
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
 pub use load::{HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
+pub use relations::Bond;
 pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,

@@ -28,9 +28,10 @@ pub fn declared_columns(
         TableId::Rolls => roll::COLUMNS,
     };
     let format = rules.format;
+    let always_read = rules.always_reads;
     let columns = shared.iter().chain(columns_of(table, &rules.columns));
     columns.map(move |column| {
-        if column.since <= format {
+        if column.since <= format || always_read.contains(&column.name) {
             column
         } else {
             &Column::ABSENT
@@ -102,6 +103,8 @@ pub mod nation {
         STATUS: Text = Column::new("Status", Kind::Choice(&["player", "npc", "gone"]), "An npc or gone nation is never waited for, and gets no report.")
             .blank_is("player");
         COVERT: bool = Column::new("Covert", Kind::Flag, "Yes if its units are hidden from other players, unless a unit's own row says no.");
+        ALLIES: Vec<NationId> = Column::new("Allies", Kind::Nations, "Its allies. Either nation's entry counts for both.").written().since(2);
+        AT_WAR_WITH: Vec<NationId> = Column::new("At war with", Kind::Nations, "Its enemies. Either nation's entry counts for both.").written().since(2);
         ORDER_KEY: Text = Column::new("Order key", Kind::Text, "A password for its orders. A submission without it is refused.");
     }
 }
@@ -145,7 +148,7 @@ pub mod leader {
     columns! { LeaderId;
         NAME: Text = Column::new("Leader", Kind::Text, "The leader's name.").required();
         NATION: Option<NationId> = Column::new("Nation", Kind::Nation, "Whom he serves.").also(NATION_WORDS).required();
-        ARMY: Text = Column::new("Army", Kind::Text, "The army that he leads. Blank: his abilities reach the whole nation.");
+        ARMY: Text = Column::new("Army", Kind::Text, "The army that he leads. Blank: his abilities reach the whole nation.").written_rarely();
         ABILITIES: Vec<Text> = abilities("His abilities, such as Warrior King.");
         STATUS: Text = Column::new("Status", Kind::Text, "Blank while he is active. Any other word, such as dead, turns his abilities off.");
     }

@@ -7,6 +7,7 @@ use crate::workbook::{Book, Cell, Content, Row, Sheet};
 pub static RULES: Declared = Declared {
     format: 1,
     older: None,
+    always_reads: &["Allies"],
     name: "drill",
     battles: "drill",
     with_battles: |_, _| Ok(&RULES),
@@ -18,7 +19,6 @@ pub static RULES: Declared = Declared {
         nations: &[
             Column::new("Population", Kind::PEOPLE, ""),
             Column::new("Armour", Kind::Whole(1, 6), ""),
-            Column::new("Allies", Kind::Nations, "").written(),
         ],
         units: &[
             Column::new("Home", Kind::Place, "").written(),

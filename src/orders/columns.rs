@@ -3,7 +3,7 @@
 use super::{FIELDS, stamp};
 use crate::game::{Game, OwnTable, Value, order};
 use crate::schema::{Column, name};
-use crate::turn::verbs;
+use crate::turn::options;
 
 /// The meaning of a header.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -173,12 +173,9 @@ fn role(game: &Game, words: &str) -> ColumnRole {
         _ if is_field(order::NATION.slot) => ColumnRole::Nation,
         _ => match FIELDS.iter().position(|field| is_field(field.slot)) {
             Some(index) => ColumnRole::Field(index),
-            None => {
-                let mut options = verbs(game.declared).flat_map(|verb| verb.options);
-                options
-                    .find(|option| is_called(option))
-                    .map_or(ColumnRole::Unknown, ColumnRole::Option)
-            }
+            None => options(game.declared)
+                .find(|option| is_called(option))
+                .map_or(ColumnRole::Unknown, ColumnRole::Option),
         },
     }
 }

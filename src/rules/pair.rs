@@ -51,6 +51,7 @@ fn declare(home: &'static Definition, lender: Lender) -> Result<Declared, String
         with_battles: |own, battles| Ok(super::paired(own.name, battles)?.declared),
         format: FORMAT,
         older: None,
+        always_reads: home.campaign.declares.always_reads,
         about: home.about,
         first_steps: home.first_steps,
         credit,
@@ -61,7 +62,7 @@ fn declare(home: &'static Definition, lender: Lender) -> Result<Declared, String
         figures: merge(campaign.figures, battle.figures, |figure| figure.name),
         limits: merge(campaign.limits, battle.limits, |limit| limit.name),
         switches: merge(campaign.switches, battle.switches, |switch| switch.rule),
-        rules: merge_rules(home, lender)?,
+        rules: with_shared_rules(merge_rules(home, lender)?),
         tables: merge(campaign.tables, battle.tables, |table| table.name),
         unit_types,
         losses_in: lender.battle.losses_in,
@@ -189,4 +190,16 @@ fn rules_of_part(csv: &str, part: &str) -> String {
                 .is_some_and(|(_, reader)| reader == part || reader == "both")
         })
         .collect()
+}
+
+/// A rule set's CSV, and after it each of the shared house rules that it has no line of its own for.
+fn with_shared_rules(own: &str) -> &'static str {
+    let mut all = own.to_owned();
+    for line in crate::turn::diplomacy::RULES.lines() {
+        let rule = line.split(',').next();
+        if own.lines().all(|own| own.split(',').next() != rule) {
+            all.extend([line, "\n"]);
+        }
+    }
+    all.leak()
 }

@@ -88,6 +88,8 @@ pub struct BattlePart {
 /// What either part adds to a game. Both may declare the same column, figure, limit or table.
 pub struct Declarations {
     pub columns: Columns,
+    /// The shared columns of wars and alliances, if a campaign has them in format 1 too.
+    pub always_reads: &'static [&'static str],
     /// One with the name of a shared order takes that order's place.
     pub verbs: &'static [Verb],
     pub figures: &'static [Term],
@@ -103,6 +105,7 @@ pub struct Declarations {
 impl Declarations {
     pub const NONE: Self = Self {
         columns: Columns::NONE,
+        always_reads: &[],
         verbs: &[],
         figures: &[],
         limits: &[],

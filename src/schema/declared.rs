@@ -26,6 +26,8 @@ pub struct Declared {
     /// What every report says of the part that the game's text does not give, if there is one.
     pub house_procedure: Option<&'static str>,
     pub columns: Columns,
+    /// The shared columns of wars and alliances, if the rule set has them in format 1 too.
+    pub always_reads: &'static [&'static str],
     /// For each column that the battle declares, its position among `columns`.
     pub battle_columns: Columns<usize>,
     /// Its own orders. One with the name of a shared order takes that order's place.

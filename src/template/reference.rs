@@ -8,7 +8,7 @@ use super::describe;
 use crate::game::{ALIAS_COLUMNS, HOUSE_RULE_COLUMNS, LAYOUT_COLUMNS, TableId, declared_columns};
 use crate::rules;
 use crate::schema::{Column, Columns, Declared, Rulebook, Term, Verb};
-use crate::turn::{figures, limits, shared_orders};
+use crate::turn::{diplomacy, figures, limits, shared_orders};
 use crate::workbook::Book;
 
 const START: &str = "<!-- generated: ";
@@ -75,7 +75,10 @@ fn generated(what: &str) -> String {
     let no_rules = Rulebook::default();
     let Some(rules) = rules::named(name).map(|rules| rules.declared) else {
         return if kind == "orders" {
-            orders(shared_orders::VERBS, &no_rules)
+            orders(
+                &[shared_orders::VERBS, diplomacy::VERBS].concat(),
+                &no_rules,
+            )
         } else {
             shared_sheet(name)
         };

@@ -6,6 +6,7 @@ pub mod attacks;
 mod attempt;
 mod battle;
 mod cells;
+pub mod conditions;
 pub mod conquest;
 pub mod dice;
 pub mod diplomacy;
@@ -47,11 +48,11 @@ pub use order::{Ending, Order, Status, Verdict};
 pub use pick::UnitPool;
 pub use read_order::{listed_options, option_columns};
 pub use record::{Appearance, Audience, Change, Closed, Move, News, Record, Working};
-pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, verbs};
+pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, options, verbs};
 pub use when::{When, when};
 
 use crate::game::{
-    AdjustmentId, AnyRow, Game, Moment, NationId, PlaceId, Settings, UnitId, nation, setting, unit,
+    AdjustmentId, AnyRow, Game, NationId, PlaceId, Settings, UnitId, Value, nation, setting, unit,
 };
 use crate::schema::{Decimal, Problem, Problems, number};
 
@@ -72,8 +73,10 @@ pub fn play(
     hooks.turn_start(&mut turn);
 
     battle.before_orders(&mut turn);
+    turn.judge_conditions();
     campaign.play_orders(&mut turn);
     turn.are_orders_over = true;
+    diplomacy::deliver_offers(&mut turn);
     battle.after_orders(&mut turn);
 
     if detail != Detail::Battles {
@@ -127,8 +130,8 @@ pub struct Turn {
     used_rulings: Vec<AdjustmentId>,
     /// For each Adjustment that changes cells, the rows that its `Who` meant at the turn's start.
     adjusted: Vec<(AdjustmentId, Vec<AnyRow>)>,
-    /// The game as the turn found it.
-    began: Moment,
+    /// Each nation's `At war with` as the turn found it.
+    opening_enemies: Vec<Value>,
     are_orders_over: bool,
     /// How to take back each change to a [`TurnMemory`], oldest first.
     memories: Vec<memory::Forget>,
@@ -142,7 +145,7 @@ pub struct Turn {
 impl Turn {
     fn new(game: Game, rules: RuleSet, hooks: Rc<dyn Hooks>, dice: Dice, detail: Detail) -> Self {
         Self {
-            began: game.moment(),
+            opening_enemies: diplomacy::enemies_by_nation(&game),
             game,
             record: Record::default(),
             detail,

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use crate::game::{Game, NationId, OrderId, PlaceId, Stored, UnitId, Value};
+use crate::game::{Game, LeaderId, NationId, OrderId, PlaceId, Stored, UnitId, Value};
 use crate::schema::{Decimal, OrderKind, Problem, Text, name, number};
 
 /// A row of Orders whose every name and option has been understood.
@@ -20,6 +20,10 @@ pub struct Order {
     pub is_under_way: bool,
     /// The living rows that `Units` names, in the order named. Empty only if `Units` is blank.
     pub units: Vec<UnitId>,
+    /// `Units` says `all`.
+    pub has_all_units: bool,
+    /// The leaders that the `Units` of an `Assign` names. Its `units` may then be empty.
+    pub leaders: Vec<LeaderId>,
     /// How many rows of units the game had when those were looked up.
     pub rows_then: usize,
     pub from: Option<PlaceId>,
@@ -68,6 +72,8 @@ impl Order {
             is_standing: false,
             is_under_way: false,
             units: vec![],
+            has_all_units: false,
+            leaders: vec![],
             rows_then: 0,
             from: None,
             place: None,

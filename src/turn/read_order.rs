@@ -2,11 +2,14 @@
 
 use foldhash::HashSet;
 
-use super::{Ending, Order, verbs};
+use super::conditions::{self, Condition};
+use super::shared_orders::SharedOrder;
+use super::{Ending, Order, options};
 use crate::game::{
-    Field, Game, NationId, OrderId, RowId, Stored, TableId, UnitId, Value, order, read, unit,
+    Field, Game, LeaderId, NationId, OrderId, RowId, Stored, TableId, UnitId, Value, order, read,
+    unit,
 };
-use crate::schema::{Aim, Kind, Need, Phase, Problem, Text, Verb, name};
+use crate::schema::{Aim, Kind, Need, Phase, Problem, Text, UsualOrder, Verb, name};
 
 /// How a special order's row is read. Its script makes what it will of the target and the options.
 pub const SPECIAL: Verb = Verb::new("", Phase::Fight, "")
@@ -19,6 +22,9 @@ pub const SPECIAL: Verb = Verb::new("", Phase::Fight, "")
 
 /// What may stand between an option and its value.
 const VALUE_MARKS: [char; 3] = [':', '=', '：'];
+
+/// What `Units` may say for all of a nation's units.
+const ALL_UNITS: [&str; 3] = ["all", "all units", "everything"];
 
 /// Reads rows of Orders against the game as it stands.
 pub struct OrderReader<'a> {
@@ -65,8 +71,7 @@ pub fn option_columns(game: &Game) -> Vec<(usize, &'static str)> {
 
 /// The proper name of the option, of any order, that somebody means by `typed`.
 fn option_called(game: &Game, typed: &str) -> Option<&'static str> {
-    let mut options = verbs(game.declared).flat_map(|verb| verb.options);
-    options
+    options(game.declared)
         .find(|option| option.is_called(game.unalias(typed)))
         .map(|option| option.name)
 }
@@ -77,12 +82,20 @@ pub fn listed_options<'a>(
     cell: &'a str,
 ) -> impl Iterator<Item = (&'a str, &'a str, Value)> + use<'a> {
     let items = name::split_names(cell, &|item| is_one_option(game, item));
+    let has_conditions = !conditions::options(game.declared).is_empty();
     items
         .into_iter()
-        .map(|item| match item.split_once(VALUE_MARKS) {
+        .map(move |item| match split_option(item, has_conditions) {
             Some((option, value)) => (item, option.trim(), Value::text(value.trim())),
             None => (item, item, Value::Flag(true)),
         })
+}
+
+/// An option's name and its value. A condition needs no colon.
+fn split_option(item: &str, has_conditions: bool) -> Option<(&str, &str)> {
+    let in_words = item.split_once(' ');
+    let condition = in_words.filter(|&(word, _)| has_conditions && conditions::is_option(word));
+    item.split_once(VALUE_MARKS).or(condition)
 }
 
 /// Whether some text is a single option. An "and" within its value does not start another.
@@ -90,7 +103,7 @@ fn is_one_option(game: &Game, text: &str) -> bool {
     if name::split_list(text).count() != 1 {
         return false;
     }
-    match text.split_once(VALUE_MARKS) {
+    match split_option(text, !conditions::options(game.declared).is_empty()) {
         Some((option, _)) => {
             name::split_names(option, &|word| option_called(game, word).is_some()).len() <= 1
         }
@@ -128,10 +141,50 @@ impl OrderReader<'_> {
         order.options = self.options(&order, verb)?;
         let units = self.cell::<Text>(&order, order::UNITS, Kind::Text, verb.units)?;
         if let Some(typed) = units.filter(|_| verb.units != Need::Unused) {
-            order.units = self.units(order.nation, &typed)?;
+            order.has_all_units = self.means_all(order.nation, &typed);
+            order.units = if order.has_all_units {
+                self.all_units(&order, verb)?
+            } else {
+                self.units(&mut order, &typed)?
+            };
             order.rows_then = self.game.unit_rows();
         }
         Ok(order)
+    }
+
+    /// The conditions of the order in a row.
+    pub fn conditions(&self, row: OrderId) -> Result<Vec<Condition>, Ending> {
+        let listed = self
+            .game
+            .show(self.game.value(row.any(), order::OPTIONS.slot));
+        let mut all = vec![];
+        for (typed, value) in self.given_options(row, &listed) {
+            if let Some(option) = self.condition_option(typed) {
+                let read = conditions::of_option(self.game, option, &value);
+                all.extend(read.map_err(|problem| Ending::misread("Options", problem))?);
+            }
+        }
+        Ok(all)
+    }
+
+    /// The proper name of the option that somebody means by `typed`, if it is a condition.
+    fn condition_option(&self, typed: &str) -> Option<&'static str> {
+        let mut options = conditions::options(self.game.declared).iter();
+        let found = options.find(|option| option.is_called(self.game.unalias(typed)));
+        found.map(|option| option.name)
+    }
+
+    /// The options that are `listed` in a row's `Options` cell, then those in columns of their own.
+    fn given_options<'t>(&self, row: OrderId, listed: &'t str) -> Vec<(&'t str, Value)> {
+        let listed = listed_options(self.game, listed).map(|(_, option, value)| (option, value));
+        let mut given: Vec<(&str, Value)> = listed.collect();
+        for &(slot, option) in self.option_columns {
+            let value = self.game.value(row.any(), slot);
+            if !value.is_blank() {
+                given.push((option, value.clone()));
+            }
+        }
+        given
     }
 
     /// One cell of the order's row, read as `kind`. `None` if it is blank and may be.
@@ -197,21 +250,16 @@ impl OrderReader<'_> {
         }
     }
 
-    /// The options in the `Options` cell, then those in columns of their own.
+    /// An order's options, but for its conditions.
     fn options(&self, order: &Order, verb: &Verb) -> Result<Vec<(Text, Value)>, Ending> {
         let listed: Text = self
             .cell(order, order::OPTIONS, Kind::Text, Need::Optional)?
             .unwrap_or_default();
-        let listed = listed_options(self.game, &listed).map(|(_, option, value)| (option, value));
-        let in_columns = self
-            .option_columns
-            .iter()
-            .map(|&(slot, option)| (option, self.game.value(order.row.any(), slot)));
-        let in_columns = in_columns
-            .filter(|(_, value)| !value.is_blank())
-            .map(|(name, value)| (name, value.clone()));
         let mut options: Vec<(Text, Value)> = vec![];
-        for (typed, value) in listed.chain(in_columns) {
+        for (typed, value) in self.given_options(order.row, &listed) {
+            if self.condition_option(typed).is_some() {
+                continue;
+            }
             let option = self.option(order, verb, typed, value);
             let Some((option, value)) =
                 option.map_err(|problem| Ending::misread("Options", problem))?
@@ -284,17 +332,66 @@ impl OrderReader<'_> {
         self.option_columns.iter().any(|&(_, name)| name == option)
     }
 
-    /// The living rows that a `Units` cell names. If this turn has left none of them, the order lapses.
-    fn units(&self, nation: NationId, typed: &str) -> Result<Vec<UnitId>, Ending> {
+    /// Whether a `Units` cell says `all`, in a format that has that word. A unit or army of the name comes first.
+    fn means_all(&self, nation: NationId, typed: &str) -> bool {
+        let meant = self.game.unalias(typed);
+        self.game.format() >= 2
+            && ALL_UNITS.iter().any(|word| name::same(word, meant))
+            && self.units_called(nation, typed).is_empty()
+    }
+
+    /// All of a nation's rows, or those of them at the place that the order is for.
+    fn all_units(&self, order: &Order, verb: &Verb) -> Result<Vec<UnitId>, Ending> {
         let game = self.game;
+        let at = order
+            .from
+            .or(order.place.filter(|_| verb.phase == Phase::Prepare));
+        let mut units = match at {
+            Some(at) => game.units_of_at(order.nation, at),
+            None => game.units_of(order.nation),
+        };
+        if units.is_empty() {
+            let there = at.map_or(String::new(), |at| format!(" at {}", game.name(at)));
+            return Err(Ending::rejected("Units", format!("you have none{there}")));
+        }
+        if order.is(UsualOrder::Move) && order.place.is_some() {
+            units.retain(|&unit| game.place_of(unit) != order.place);
+        }
+        if units.is_empty() {
+            return Err(Ending::lapsed(format!("all are at {} already", order.site)));
+        }
+        Ok(units)
+    }
+
+    /// The nation's leader whom a word of an `Assign` names, in a format where that order takes leaders.
+    fn leader_called(&self, order: &Order, word: &str) -> Option<LeaderId> {
+        let game = self.game;
+        if game.format() < 2 || !order.is(SharedOrder::Assign) {
+            return None;
+        }
+        let mut own = game.leaders_of(order.nation).iter().copied();
+        own.find(|&leader| game.same_name(game.name(leader), game.unalias(word)))
+    }
+
+    /// The living rows that a `Units` cell names. If this turn has left none of them, the order lapses. Any
+    /// leaders that it names are noted in the order.
+    fn units(&self, order: &mut Order, typed: &str) -> Result<Vec<UnitId>, Ending> {
+        let game = self.game;
+        let nation = order.nation;
         let is_known = |word: &str| {
-            !self.units_called(nation, word).is_empty() || self.was_captured(nation, word)
+            !self.units_called(nation, word).is_empty()
+                || self.was_captured(nation, word)
+                || self.leader_called(order, word).is_some()
         };
         let words = name::split_names(typed, &is_known);
         let mut units = vec![];
         let mut seen = HashSet::default();
         for word in &words {
             let rows = self.units_called(nation, word);
+            if let Some(leader) = self.leader_called(order, word).filter(|_| rows.is_empty()) {
+                order.leaders.push(leader);
+                continue;
+            }
             if !rows.iter().any(|&row| game.marks(row).lived) && !self.was_captured(nation, word) {
                 return Err(Ending::misread(
                     "Units",
@@ -306,7 +403,10 @@ impl OrderReader<'_> {
                     .filter(|&row| game.is_living(row) && seen.insert(row)),
             );
         }
-        match (words.is_empty(), units.is_empty()) {
+        match (
+            words.is_empty(),
+            units.is_empty() && order.leaders.is_empty(),
+        ) {
             (true, _) => Err(Ending::rejected("Units", "it names no unit")),
             (_, true) => Err(Ending::lapsed(format!("nothing is left of {typed}"))),
             _ => Ok(units),

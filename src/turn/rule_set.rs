@@ -7,11 +7,13 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 
-use super::diplomacy::Relations;
+use super::diplomacy::{self, Relations};
 use super::retreat::Nerves;
-use super::{BattleId, Clash, Ending, Figure, Order, Role, Turn, Verdict, shared_orders};
-use crate::game::{Game, NationId, PlaceId, UnitId};
-use crate::schema::{Decimal, Declared, Phase, Problems, Term, Verb, format};
+use super::{
+    BattleId, Clash, Ending, Figure, Order, Role, Turn, Verdict, conditions, shared_orders,
+};
+use crate::game::{Game, NationId, PlaceId, UnitId, place};
+use crate::schema::{Column, Decimal, Declared, Phase, Problems, Term, Verb, format};
 
 /// A campaign and a battle, built for one game with its house rules.
 #[derive(Clone)]
@@ -71,9 +73,13 @@ pub trait CampaignRules: Send + Sync {
     /// After scripts and Adjustments have had their say: the calendar, and what the reports need.
     fn finish(&self, _turn: &mut Turn) {}
 
-    /// Where the workbook keeps wars and alliances.
     fn relations(&self) -> Relations {
-        Relations::InEffects
+        Relations
+    }
+
+    /// Who holds a place, as far as a nation can tell.
+    fn owner_seen_by(&self, game: &Game, place: PlaceId, _nation: NationId) -> Option<NationId> {
+        game.get(place, place::OWNER)
     }
 
     /// For a battle to ask: whether a row's last step this turn was over a river.
@@ -216,18 +222,23 @@ impl RuleSet {
 
 /// Every order of a rule set: its own, then the shared ones.
 pub fn verbs(rules: &Declared) -> impl Iterator<Item = &'static Verb> + use<> {
-    static IN_FORMAT_1: LazyLock<&[Verb]> =
-        LazyLock::new(|| format::verbs_in(1, shared_orders::VERBS));
-    let shared = match rules.format {
-        1 => *IN_FORMAT_1,
-        _ => shared_orders::VERBS,
-    };
+    static SHARED_BY_FORMAT: LazyLock<[&[Verb]; 2]> = LazyLock::new(|| {
+        let shared = [shared_orders::VERBS, diplomacy::VERBS].concat();
+        [1, 2].map(|format| format::verbs_in(format, &shared))
+    });
+    let shared = SHARED_BY_FORMAT[usize::from(rules.format > 1)];
     let own = rules.verbs;
     own.iter().chain(
         shared
             .iter()
             .filter(move |shared| own.iter().all(|v| v.name != shared.name)),
     )
+}
+
+/// The options of every order of a rule set, once for each order that has them, and then the conditions.
+pub fn options(rules: &Declared) -> impl Iterator<Item = &'static Column> + use<> {
+    let own = verbs(rules).flat_map(|verb| verb.options);
+    own.chain(conditions::options(rules))
 }
 
 /// Every figure of a rule set.

@@ -4,8 +4,9 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
+use super::conditions::{self, Condition};
 use super::read_order::{self, Departure, OrderReader, SPECIAL};
-use super::shared_orders::SharedOrder;
+use super::shared_orders::{self, SharedOrder};
 use super::{Closed, Ending, Order, Turn, Verdict, When, verbs, when};
 use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order};
 use crate::schema::name::NameIndex;
@@ -58,6 +59,10 @@ struct ScheduledOrder {
     is_standing: bool,
     /// That of its nation.
     precedence: u32,
+    /// Or why they cannot be read.
+    conditions: Result<Vec<Condition>, Ending>,
+    /// Why the order lapses, if a condition failed when they were last judged.
+    unmet: Option<Ending>,
     progress: OrderProgress,
 }
 
@@ -110,6 +115,28 @@ impl Turn {
         for row in self.open_orders(phase) {
             self.play_order(row);
         }
+        self.judge_conditions();
+    }
+
+    /// Judges the conditions of all the orders that are still waiting at once, so that no row's place in the
+    /// sheet decides what it sees.
+    pub(super) fn judge_conditions(&mut self) {
+        for position in 0..self.orders.entries.len() {
+            let entry = &self.orders.entries[position];
+            if let (OrderProgress::Waiting, Ok(conditions)) = (&entry.progress, &entry.conditions)
+                && !conditions.is_empty()
+                && let Some(nation) = self.nation_in(entry.row)
+            {
+                let target = self.game.value(entry.row.any(), order::TARGET.slot);
+                let is_attack = entry.verb.is_some_and(|verb| verb.phase == Phase::Fight);
+                let target = self
+                    .game
+                    .find(&self.game.show(target))
+                    .filter(|_| is_attack);
+                let unmet = conditions::judge(self, conditions, nation, target).err();
+                self.orders.entries[position].unmet = unmet;
+            }
+        }
     }
 
     /// Takes one order to its end, unless it is admitted already.
@@ -154,11 +181,7 @@ impl Turn {
         let entry = entry.ok_or_else(|| Ending::rejected("Turn", "it is not this turn"))?;
         let is_special = entry.verb.is_none();
         let is_standing = entry.is_standing;
-        let reader = OrderReader {
-            game: &self.game,
-            option_columns: &self.orders.option_columns,
-            departures: &self.orders.departures,
-        };
+        let reader = self.order_reader();
         let order = Order {
             row,
             name: entry.name.clone(),
@@ -171,7 +194,16 @@ impl Turn {
         if is_special {
             self.hooks.may_order(&self.game, &order)?;
         }
-        Ok(order)
+        entry.conditions.as_ref().map_err(Ending::clone)?;
+        entry.unmet.clone().map_or(Ok(order), Err)
+    }
+
+    fn order_reader(&self) -> OrderReader<'_> {
+        OrderReader {
+            game: &self.game,
+            option_columns: &self.orders.option_columns,
+            departures: &self.orders.departures,
+        }
     }
 
     /// Reads an order and shows it to scripts, once. One that is malformed, or that a script rejects, is
@@ -203,6 +235,9 @@ impl Turn {
     fn obey(&mut self, order: &Order) -> Verdict {
         if order.is_special {
             return Rc::clone(&self.hooks).carry_out(self, order);
+        }
+        if !order.leaders.is_empty() {
+            return shared_orders::appoint(self, order);
         }
         let battle_rules = self.battle_rules();
         if order.is(SharedOrder::Recruit) {
@@ -290,7 +325,10 @@ impl Turn {
                 _ => None,
             };
             let (name, verb) = found.unwrap_or((typed, None));
+            let conditions = self.order_reader().conditions(row);
             self.orders.entries.push(ScheduledOrder {
+                conditions,
+                unmet: None,
                 row,
                 name,
                 verb,

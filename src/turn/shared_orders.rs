@@ -1,11 +1,14 @@
 //! The orders that every rule set has.
 
-use super::{About, Account, Ending, Order, Turn, UnitPool, Verdict, pick};
+use super::{About, Account, Ending, Order, Turn, UnitPool, Verdict, diplomacy, pick};
 use crate::game::{
-    Game, NationId, RowId, Settings, TypeId, UnitId, nation, order, place, setting, unit, unit_type,
+    Game, NationId, RowId, Settings, TypeId, UnitId, leader, nation, order, place, setting, unit,
+    unit_type,
 };
 use crate::schema::number::{self, counted, show};
-use crate::schema::{Aim, Column, Decimal, Kind, Need, Phase, Problem, Text, Verb, order_kinds};
+use crate::schema::{
+    Aim, Column, Decimal, Kind, Need, Phase, Problem, Text, Verb, name, order_kinds,
+};
 
 /// The decimals that the cost of a share of a unit keeps.
 const COST_PLACES: u32 = 6;
@@ -38,7 +41,7 @@ pub const VERBS: &[Verb] = &[
     Verb::new(
         "Assign",
         Phase::Prepare,
-        "Puts Units, or Count of them, in the army Target.",
+        "Puts Units, or Count of them, in the army Target. From format 2, a leader among them takes command of it.",
     )
     .units(Need::Required)
     .target(Need::Required, Aim::Text)
@@ -78,8 +81,11 @@ order_kinds! {
     SharedOrder of VERBS: Recruit, Disband, Assign, Pay, Cede, Pass, Note
 }
 
-/// Carries out one of [`VERBS`].
+/// Carries out one of [`VERBS`], or an order of diplomacy.
 pub fn carry_out(turn: &mut Turn, order: &Order) -> Verdict {
+    if let Some(kind) = order.kind() {
+        return diplomacy::carry_out(turn, order, kind);
+    }
     let Some(kind) = order.kind() else {
         return Err(Ending::rejected(
             "Order",
@@ -241,6 +247,44 @@ fn assign(turn: &mut Turn, order: &Order) -> Verdict {
     let army: Text = order.target().unwrap_or_default();
     let units = turn.pick_units(order, &order.units)?;
     Ok(put_in_army(&mut turn.game, &units, &army))
+}
+
+/// Carries out an `Assign` that names leaders: its units join the army first, and then they take command.
+pub(super) fn appoint(turn: &mut Turn, order: &Order) -> Verdict {
+    let mut told = vec![];
+    if !order.units.is_empty() {
+        told.push(turn.campaign().carry_out(turn, order)?.reason);
+    }
+    let game = &mut turn.game;
+    let army = game.army_name(order.nation, &order.target::<Text>().unwrap_or_default());
+    if !game
+        .army(order.nation, &army)
+        .iter()
+        .any(|&unit| game.is_living(unit))
+    {
+        let own = game.units_of(order.nation).into_iter();
+        let armies: Vec<Text> = own.map(|unit| game.get(unit, unit::ARMY)).collect();
+        let problem = Problem {
+            help: name::did_you_mean(&army, armies.iter().map(Text::as_str)),
+            ..Problem::error(format!("you have no army called \"{army}\""))
+        };
+        return Err(Ending::misread("Target", problem));
+    }
+    for &appointed in &order.leaders {
+        if !game.is_active(appointed) {
+            let status = game.get(appointed, leader::STATUS);
+            let why = format!("{} is {status}", game.name(appointed));
+            return Err(Ending::rejected("Units", why));
+        }
+        game.set(appointed, leader::ARMY, army.clone());
+    }
+    let mut heads = game.leaders_of(order.nation).to_vec();
+    heads.retain(|&head| {
+        game.is_active(head) && game.same_name(&game.get(head, leader::ARMY), &army)
+    });
+    let heads = name::join(heads.iter().map(|&head| game.name(head)), "and");
+    told.push(format!("{army} is led by {heads}"));
+    Ok(Ending::done(told.join("; ")))
 }
 
 /// Carries out an `Assign` whose units have been picked.

@@ -52,5 +52,9 @@ fn unread_fields(
             (order::PLACE, " when it has Units")
         });
     }
+    // Either place says where `all` the units are.
+    if order.has_all_units && game.has_map() {
+        unread.retain(|(field, _)| ![order::FROM.slot, order::PLACE.slot].contains(&field.slot));
+    }
     unread
 }

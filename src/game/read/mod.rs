@@ -94,7 +94,7 @@ pub(super) fn counts_percent(kind: Kind) -> bool {
 }
 
 /// Whether text is only the dash that people type for nothing.
-pub(super) fn is_dash(text: &str) -> bool {
+pub fn is_dash(text: &str) -> bool {
     !text.is_empty() && text.chars().all(|c| matches!(c, '-' | '‐'..='―' | '−'))
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::game::{Game, NationId, PlaceId, unit};
 use crate::schema::{Aim, Kind, Need, Text};
-use crate::turn::verbs;
+use crate::turn::{options, verbs};
 
 /// More than anybody scrolls through. The rest can be typed.
 const LONGEST: usize = 2_000;
@@ -25,19 +25,17 @@ impl<'a> FormLists<'a> {
     pub fn of(game: &Game, player: NationId, special_orders: &[Text], places: &'a [Text]) -> Self {
         let own = game.units_of(player);
         let of_units = |field| own.iter().map(move |&unit| game.get(unit, field));
-        let options = verbs(game.declared)
-            .flat_map(|verb| verb.options)
-            .flat_map(|option| match option.kind {
-                Kind::Flag => vec![option.name.into()],
-                Kind::Choice(words) => words
-                    .iter()
-                    .map(|word| format!("{}: {word}", option.name).into())
-                    .collect(),
-                Kind::Entry(table) => entries(game, table)
-                    .map(|word| format!("{}: {word}", option.name).into())
-                    .collect(),
-                _ => vec![format!("{}: ", option.name).into()],
-            });
+        let options = options(game.declared).flat_map(|option| match option.kind {
+            Kind::Flag => vec![option.name.into()],
+            Kind::Choice(words) => words
+                .iter()
+                .map(|word| format!("{}: {word}", option.name).into())
+                .collect(),
+            Kind::Entry(table) => entries(game, table)
+                .map(|word| format!("{}: {word}", option.name).into())
+                .collect(),
+            _ => vec![format!("{}: ", option.name).into()],
+        });
         Self {
             turns: vec![game.turn().to_string().into(), "every".into()],
             orders: without_repeats(

@@ -4,11 +4,12 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::game::{self, Game, NationId, PlaceId, Settings, UnitId, columns, nation, place};
+use crate::game::{self, Bond, Game, NationId, PlaceId, Settings, UnitId, columns, nation, place};
+use crate::rules::mapgame::NO_BATTLE_YET;
 use crate::rules::part::{CampaignForces, CampaignPart, Declarations};
 use crate::schema::number::{counted, show};
 use crate::schema::{Aim, Column, Columns, Decimal, Kind, Need, Phase, Verb, numbers, order_kinds};
-use crate::turn::diplomacy::Bond;
+use crate::turn::diplomacy::{self, DiplomaticOrder};
 use crate::turn::retreat::Nerves;
 use crate::turn::{
     BattleId, CampaignRules, Clash, Ending, Order, Role, Turn, Verdict, conquest, shared_orders,
@@ -56,7 +57,7 @@ const ATTACK: Verb = Verb::new(
 const PEACE: Verb = Verb::new(
     "Peace",
     Phase::Prepare,
-    "Ends your war with Target, after this turn's battles.",
+    "Ends your war with Target. From format 2 it is an offer, and Target must order it too.",
 )
 .target(Need::Required, Aim::Nation);
 
@@ -73,26 +74,33 @@ const MOVE: Verb = Verb::new(
 numbers! {
     /// The campaign, with one game's rulings.
     Mapgame {
-        rules: scored_from_the_start, winner_takes_the_place, least_margin;
+        rules: scored_from_the_start, winner_takes_the_place, least_margin, peace_takes_two,
+            attacks_share_troops;
         tables: ;
     }
 }
 
 impl CampaignRules for Mapgame {
     fn play_orders(&self, turn: &mut Turn) {
-        for phase in [Phase::Prepare, Phase::Move, Phase::Fight] {
-            turn.play_phase(phase);
+        turn.play_phase(Phase::Prepare);
+        turn.play_phase(Phase::Move);
+        if self.attacks_share_troops.is_on() {
+            judge_then_fight(turn);
+        } else {
+            turn.play_phase(Phase::Fight);
         }
         if self.scored_from_the_start.is_on() {
             self.take_places(turn, 0..turn.record.battles.len());
         }
+        if self.peace_takes_two.is_on() {
+            return;
+        }
         // All are judged before any takes effect, so that two nations may both order it.
         let mut peaces: Vec<Order> = turn.remembered(CampaignOrder::Peace).cloned().collect();
         peaces.retain(|order| {
-            order.target().is_some_and(|target| {
-                self.relations()
-                    .are_at_war(&turn.game, order.nation, target)
-            })
+            order
+                .target()
+                .is_some_and(|target| turn.game.are_at_war(order.nation, target))
         });
         for order in &peaces {
             make_peace(turn, order);
@@ -101,15 +109,19 @@ impl CampaignRules for Mapgame {
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
         match order.kind() {
-            Some(CampaignOrder::Attack) => attack(turn, order),
+            Some(CampaignOrder::Attack) => {
+                judge_attack(turn, order)?;
+                attack(turn, order)
+            }
             Some(CampaignOrder::Move) => relocate(turn, order),
             // It lapses for now, and is judged when the battles are over.
-            Some(CampaignOrder::Peace) => {
+            Some(CampaignOrder::Peace) if !self.peace_takes_two.is_on() => {
                 turn.remember(order);
                 let enemy = turn.game.show(&order.target);
                 Ok(Ending::lapsed(format!("you are not at war with {enemy}")))
             }
-            None => shared_orders::carry_out(turn, order),
+            None if order.is(DiplomaticOrder::DeclareWar) => declare_war(turn, order),
+            Some(CampaignOrder::Peace) | None => shared_orders::carry_out(turn, order),
         }
     }
 
@@ -124,8 +136,7 @@ impl CampaignRules for Mapgame {
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId, _survivors: &Nerves) {
         let [attacker, defender] = Role::BOTH.map(|role| turn.battle(battle).side(role).nation());
-        self.relations()
-            .begin(&mut turn.game, Bond::War, attacker, defender);
+        go_to_war(turn, attacker, defender);
         // Where all battles are scored at once, a place waits to see who else wins there.
         if turn.are_orders_over() || !self.scored_from_the_start.is_on() {
             self.take_places(turn, battle.0..battle.0 + 1);
@@ -186,10 +197,71 @@ impl Mapgame {
     }
 }
 
+/// Plays the attacks and special orders. Every attack is judged before any is fought, so that the battle knows
+/// how many share a nation's troops.
+fn judge_then_fight(turn: &mut Turn) {
+    turn.battle_rules().before_attacks(turn);
+    let rows = turn.open_orders(Phase::Fight);
+    let mut accepted = BTreeMap::new();
+    for &row in &rows {
+        let is_attack = turn.peek(row).is_ok_and(|order| !order.is_special);
+        if is_attack && let Some(order) = turn.admit(row) {
+            match turn.attempt(|turn| judge_attack(turn, &order)) {
+                Ok(()) => accepted.extend([(row, order)]),
+                Err(ending) => turn.close(row, ending),
+            }
+        }
+    }
+    for row in rows {
+        match accepted.remove(&row) {
+            Some(order) => {
+                let (Ok(ending) | Err(ending)) = turn.attempt_order(|turn| attack(turn, &order));
+                turn.close(row, ending);
+            }
+            None => turn.play_order(row),
+        }
+    }
+}
+
+/// The shared order. The war's first battle is still to come, and may be a blitz.
+fn declare_war(turn: &mut Turn, order: &Order) -> Verdict {
+    let target = order.needed_target()?;
+    if !turn.game.are_at_war(order.nation, target) {
+        turn.game
+            .end_effects_between(NO_BATTLE_YET, order.nation, target);
+        turn.game
+            .add_effect_between(NO_BATTLE_YET, order.nation, target, None);
+    }
+    shared_orders::carry_out(turn, order)
+}
+
+/// Puts two nations that have fought at war.
+fn go_to_war(turn: &mut Turn, attacker: NationId, defender: NationId) {
+    let game = &mut turn.game;
+    if game
+        .effect_between(NO_BATTLE_YET, attacker, defender)
+        .is_some()
+    {
+        // This turn's other battles open the war too.
+        game.end_effects_between(NO_BATTLE_YET, attacker, defender);
+        game.add_effect_between(NO_BATTLE_YET, attacker, defender, Some(game.turn()));
+    }
+    if diplomacy::are_wars_news(game) {
+        diplomacy::declare_war(turn, attacker, defender);
+    } else {
+        diplomacy::start_war(game, attacker, defender);
+    }
+}
+
+fn judge_attack(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
+    let target = enemy(&turn.game, order)?;
+    diplomacy::keep_peace(turn, order, target)?;
+    turn.battle_rules().check_attack(turn, order, target)
+}
+
 fn attack(turn: &mut Turn, order: &Order) -> Verdict {
     let target = enemy(&turn.game, order)?;
     let battle_rules = turn.battle_rules();
-    battle_rules.check_attack(turn, order, target)?;
     let clash = Clash::of(order, target, order.units.clone());
     let garrison = garrison(&turn.game, &clash);
     let battle = battle_rules.fight(turn, clash, garrison)?;
@@ -241,14 +313,13 @@ fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
 }
 
 fn make_peace(turn: &mut Turn, order: &Order) {
-    let relations = turn.campaign().relations();
     let nations = match order.needed_target() {
         Ok(enemy) => [order.nation, enemy],
         Err(ending) => return turn.close(order.row, ending),
     };
     let [maker, enemy] = nations.map(|nation| turn.game.name(nation).to_owned());
-    if relations.are_at_war(&turn.game, nations[0], nations[1]) {
-        relations.end(&mut turn.game, Bond::War, nations[0], nations[1]);
+    if turn.game.are_at_war(nations[0], nations[1]) {
+        turn.game.end_bond(Bond::War, nations[0], nations[1]);
         let news = format!("The war between {maker} and {enemy} is over.");
         if nations
             .iter()

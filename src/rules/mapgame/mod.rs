@@ -30,3 +30,6 @@ const YEAR: Column = Column::new(
     "The year of the turn to be run. Blank: the lines that need it give nothing.",
 )
 .written();
+
+/// The effect of two nations between whom war has been declared, until the end of the turn of its first battle.
+const NO_BATTLE_YET: &str = "no battle yet";

@@ -44,20 +44,27 @@ impl BattlePlan {
         )
     }
 
-    /// The defenders' plan, from the target's `Defend` orders for the place.
+    /// The defenders' plan, from their `Defend` orders for the place. Each nation's are for its own units, and
+    /// the target's come first.
     pub fn of_defence(turn: &Turn, clash: &Clash, defenders: &[UnitId]) -> Self {
+        let game = &turn.game;
         let mut rows = vec![];
         for order in turn.remembered(BattleOrder::Defend) {
-            if order.nation == clash.target && order.holds_at(&turn.game, &clash.site) {
-                let units = if order.units.is_empty() {
-                    defenders
-                } else {
-                    &order.units
-                };
-                rows.push((order, units));
+            if !order.holds_at(game, &clash.site) {
+                continue;
+            }
+            let mut own = defenders.to_vec();
+            own.retain(|&unit| game.nation_of(unit) == order.nation);
+            if order.nation == clash.target || !own.is_empty() {
+                let named = Some(order.units.clone()).filter(|named| !named.is_empty());
+                rows.push((order, named.unwrap_or(own)));
             }
         }
-        Self::of(&turn.game, rows.into_iter())
+        rows.sort_by_key(|(order, _)| order.nation != clash.target);
+        Self::of(
+            game,
+            rows.iter().map(|(order, units)| (*order, units.as_slice())),
+        )
     }
 
     /// The first row gives the options of the whole side.

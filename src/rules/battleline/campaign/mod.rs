@@ -32,7 +32,7 @@ impl CampaignRules for Battleline {
     }
 
     fn attack_by_script(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
-        orders::attack_by_script(turn, clash)
+        orders::attack_by_script(&self.0, turn, clash)
     }
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId, survivors: &Nerves) {

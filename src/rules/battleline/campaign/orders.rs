@@ -8,7 +8,9 @@ use crate::game::{Game, NationId, PlaceId, UnitId};
 use crate::rules::battleline::reach::require_reach;
 use crate::schema::number::counted;
 use crate::turn::attacks::Muster;
-use crate::turn::{BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict, shared_orders};
+use crate::turn::{
+    BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict, diplomacy, shared_orders,
+};
 
 /// An accepted order, and the rows that it brings to a battle.
 type Contingent = (Order, Vec<UnitId>);
@@ -46,7 +48,7 @@ impl Muster for Battleline {
     }
 
     fn give_battle(&self, turn: &mut Turn, forces: Vec<Contingent>) {
-        give_battle(turn, &forces);
+        give_battle(&self.0, turn, &forces);
     }
 }
 
@@ -60,7 +62,9 @@ fn judge(
     let is_bombardment = order.is(CampaignOrder::Bombard);
     let battle_rules = turn.battle_rules();
     if let Some(target) = order.target() {
+        diplomacy::keep_peace(turn, order, target)?;
         battle_rules.check_attack(turn, order, target)?;
+        go_to_war(rules, turn, order.nation, target);
     }
     let mut units = ordered_units(&turn.game, order);
     if order.units.is_empty() && order.from.is_none() {
@@ -113,7 +117,7 @@ fn judge(
 }
 
 /// Fights the battle of these rows, and closes them.
-fn give_battle(turn: &mut Turn, contingents: &[Contingent]) {
+fn give_battle(rules: &Numbers, turn: &mut Turn, contingents: &[Contingent]) {
     let Some((first, _)) = contingents.first() else {
         return;
     };
@@ -135,7 +139,7 @@ fn give_battle(turn: &mut Turn, contingents: &[Contingent]) {
         contingents: contingents.to_vec(),
         ..Clash::of(first, target, units)
     };
-    let fought = engage(turn, clash);
+    let fought = engage(rules, turn, clash);
     let at = if first.site.is_empty() {
         String::new()
     } else {
@@ -164,20 +168,23 @@ fn give_battle(turn: &mut Turn, contingents: &[Contingent]) {
 }
 
 /// An attack that a script starts. No limit holds.
-pub fn attack_by_script(turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
+pub fn attack_by_script(rules: &Numbers, turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
     if clash.units.is_empty() {
         clash.units = present(&turn.game, clash.nation, clash.place);
     }
     clash
         .units
         .retain(|&unit| turn.game.is_living(unit) && turn.game.nation_of(unit) != clash.target);
-    engage(turn, clash)
+    if !clash.units.is_empty() {
+        go_to_war(rules, turn, clash.nation, clash.target);
+    }
+    engage(rules, turn, clash)
 }
 
 /// Moves the attackers in and has the battle fought, unless there is nobody to fight.
-fn engage(turn: &mut Turn, clash: Clash) -> Option<BattleId> {
+fn engage(rules: &Numbers, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
     let battle_rules = turn.battle_rules();
-    let defenders = present(&turn.game, clash.target, clash.place);
+    let defenders = defenders(rules, &turn.game, &clash);
     let is_defended = !defenders.is_empty()
         || battle_rules.is_defended_without_units(&turn.game, clash.place, clash.target);
     if !is_defended || clash.units.is_empty() {
@@ -194,6 +201,32 @@ fn engage(turn: &mut Turn, clash: Clash) -> Option<BattleId> {
         }
     }
     battle_rules.fight(turn, clash, defenders).ok()
+}
+
+fn go_to_war(rules: &Numbers, turn: &mut Turn, nation: NationId, target: NationId) {
+    if rules.attacks_start_wars.is_on() && nation != target {
+        diplomacy::declare_war(turn, nation, target);
+    }
+}
+
+/// The target's rows on the field, with those of its allies that are not among the attackers.
+fn defenders(rules: &Numbers, game: &Game, clash: &Clash) -> Vec<UnitId> {
+    let mut units = present(game, clash.target, clash.place);
+    if rules.allies_defend.is_on() && clash.place.is_some() {
+        let attackers: HashSet<NationId> = clash
+            .units
+            .iter()
+            .map(|&unit| game.nation_of(unit))
+            .collect();
+        for unit in game.units_at(clash.place) {
+            let nation = game.nation_of(unit);
+            if game.are_allies(nation, clash.target) && !attackers.contains(&nation) {
+                units.push(unit);
+            }
+        }
+        game.sort_units(&mut units);
+    }
+    units
 }
 
 pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {

@@ -3,7 +3,7 @@
 use super::Firepower;
 use super::command::Province;
 use crate::game::{Effect, Game, Holder, NationId, UnitId};
-use crate::turn::{BattleId, Clash, Turn};
+use crate::turn::{BattleId, Clash, Turn, diplomacy};
 
 /// The effect of a covert row that stays in view after the turn of its attack.
 const REVEALED: &str = "revealed";
@@ -15,6 +15,10 @@ impl Firepower {
         let defenders = self.defenders(&turn.game, clash.target, clash.place);
         if clash.units.is_empty() || defenders.is_empty() || clash.nation == clash.target {
             return None;
+        }
+        // Factions fight without declaring a war, but no alliance outlasts a battle.
+        if turn.game.are_allies(clash.nation, clash.target) {
+            diplomacy::declare_war(turn, clash.nation, clash.target);
         }
         self.reveal(&mut turn.game, &clash);
         turn.battle_rules().fight(turn, clash, defenders).ok()

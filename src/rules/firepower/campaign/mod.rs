@@ -15,7 +15,7 @@ use self::declared::Numbers;
 pub use self::declared::PART;
 use self::intervention::Interventions;
 use self::shown::SeenOwners;
-use crate::game::Moment;
+use crate::game::{Game, Moment, NationId, PlaceId};
 use crate::schema::Phase;
 use crate::turn::retreat::Nerves;
 use crate::turn::{BattleId, CampaignRules, Clash, Order, Turn, TurnMemory, Verdict};
@@ -90,6 +90,10 @@ impl CampaignRules for Firepower {
         if let Some(place) = turn.battle(battle).place {
             self.hand_to_strongest(&mut turn.game, place);
         }
+    }
+
+    fn owner_seen_by(&self, _game: &Game, place: PlaceId, nation: NationId) -> Option<NationId> {
+        self.seen_owners.owner(place, Some(nation))
     }
 
     fn end(&self, turn: &mut Turn) {

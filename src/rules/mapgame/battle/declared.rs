@@ -16,6 +16,7 @@ pub const PART: BattlePart = BattlePart {
             places: land::COLUMNS,
             ..Columns::NONE
         },
+        always_reads: &[],
         verbs: VERBS,
         figures: &[Term::new(SCORE, "A side's total of points in a battle.")],
         limits: LIMITS,
@@ -64,7 +65,8 @@ const fn table(name: &'static str, csv: &'static str, meaning: &'static str) -> 
 numbers! {
     /// The battle's numbers, with the game's house rules.
     Numbers {
-        rules: fortified, defending_the_homeland, cavalry, cavalry_needed, tanks, tanks_needed,
+        rules: allies_help, attacks_share_troops,
+            fortified, defending_the_homeland, cavalry, cavalry_needed, tanks, tanks_needed,
             air_support, technology, better_technology, each_nuke, capital_hit, chemical,
             enemy_chemical, economy, greater_industry, greater_agriculture, military_category,
             usual_support, greater_population, greater_armed_forces, armed_strength,

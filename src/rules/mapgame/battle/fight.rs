@@ -6,6 +6,7 @@ use super::columns::country;
 use super::field::ScoredField;
 use super::score::score;
 use super::{MapgameBattle, Scored, orders};
+use crate::rules::mapgame::NO_BATTLE_YET;
 use crate::schema::Decimal;
 use crate::schema::number::{self, show};
 use crate::turn::{Amount, BattleId, Figure, Order, Role, Turn};
@@ -17,15 +18,23 @@ impl MapgameBattle {
         let [attacker, defender] = Role::BOTH.map(|role| fight.side(role).nation());
         let no_plan = Order::blank(defender);
         let defence = orders::defence(turn, defender, &fight.site).unwrap_or(&no_plan);
-        let helpers: [Vec<Order>; 2] = [(attacker, defender), (defender, attacker)]
+        let mut helpers: [Vec<Order>; 2] = [(attacker, defender), (defender, attacker)]
             .map(|(us, them)| orders::helpers(turn, us, them).cloned().collect());
+        if self.rules.allies_help.is_on() {
+            let allies = orders::allies_in_defence(turn, defender, attacker);
+            helpers[Role::Defender as usize].extend(allies);
+        }
         let field = ScoredField {
             rules: &self.rules,
             game: &turn.game,
             facts: &self.facts(),
             place: fight.place,
             site: &fight.site,
-            opens_the_war: !turn.is_old_war(attacker, defender),
+            opens_the_war: !turn.is_old_war(attacker, defender)
+                || turn
+                    .game
+                    .effect_between(NO_BATTLE_YET, attacker, defender)
+                    .is_some(),
             plans: [attack, defence],
         };
         let failed_claims = field.failed_claims();

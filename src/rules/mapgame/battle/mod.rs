@@ -9,17 +9,19 @@ mod fight;
 mod last_turn;
 mod orders;
 mod score;
+mod troops;
 mod verbs;
 mod weariness;
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use self::columns::country;
 use self::declared::Numbers;
 pub use self::declared::PART;
 use self::facts::ScoringFacts;
 use self::verbs::BattleOrder;
-use crate::game::{Game, NationId, PlaceId, UnitId};
+use crate::game::{Game, NationId, OrderId, PlaceId, UnitId};
 use crate::schema::Decimal;
 use crate::schema::number::show;
 use crate::turn::{BattleId, BattleRules, Clash, Ending, Order, Role, Turn, TurnMemory, Verdict};
@@ -31,6 +33,8 @@ struct MapgameBattle {
     facts: TurnMemory<Option<Arc<ScoringFacts>>>,
     /// Each battle that no script fought.
     scored: TurnMemory<BTreeMap<BattleId, Scored>>,
+    /// The troops that each attack with no `Count` was given.
+    shares: TurnMemory<BTreeMap<OrderId, Decimal>>,
 }
 
 /// How a battle was scored.
@@ -48,6 +52,7 @@ impl MapgameBattle {
             rules,
             facts: TurnMemory::default(),
             scored: TurnMemory::default(),
+            shares: TurnMemory::default(),
         }
     }
 
@@ -100,7 +105,8 @@ impl BattleRules for MapgameBattle {
         order: &Order,
         _target: NationId,
     ) -> Result<(), Ending> {
-        orders::check_attack(turn, &self.facts(), order)
+        orders::check_attack(turn, &self.facts(), order)?;
+        self.check_troops_left(turn, order)
     }
 
     fn is_defended_without_units(&self, _: &Game, _: Option<PlaceId>, _: NationId) -> bool {
@@ -113,7 +119,8 @@ impl BattleRules for MapgameBattle {
         clash: Clash,
         defenders: Vec<UnitId>,
     ) -> Result<BattleId, Ending> {
-        let attack = orders::as_attack(&turn.game, &clash);
+        let mut attack = orders::as_attack(&turn.game, &clash);
+        self.give_share(turn, &mut attack)?;
         let battle = turn.open_battle(clash, defenders);
         if !turn.resolve_by_script(battle) {
             self.score_both(turn, battle, &attack);
@@ -142,10 +149,16 @@ impl BattleRules for MapgameBattle {
         };
         // A battle that a script fought has no scores, and no claim failed in it.
         let scored = self.scored.entry(battle).unwrap_or_default();
-        let told = match scored.scores {
+        let mut told = match scored.scores {
             Some([ours, theirs]) => format!("{result}, {} to {}", show(ours), show(theirs)),
             None => result.to_owned(),
         };
+        if let Some(order) = &fight.order
+            && let Some(share) = self.shares.entry(order.row)
+            && share < self.facts().nation(order.nation, country::TROOPS)
+        {
+            told += &format!(", with its share of your troops: {}", show(share));
+        }
         orders::ending(told, &scored.failed_claims)
     }
 
@@ -159,7 +172,7 @@ impl BattleRules for MapgameBattle {
 
     /// A nation whose Troops are not kept fights all the same.
     fn has_forces(&self, game: &Game, nation: NationId) -> bool {
-        let troops = columns::country::TROOPS;
+        let troops = country::TROOPS;
         game.is_blank(nation, troops) || !game.get(nation, troops).is_zero()
     }
 }

@@ -6,7 +6,7 @@ use super::columns::country;
 use super::facts::ScoringFacts;
 use super::field::failed_guerrilla;
 use super::verbs::{BIOLOGICAL, BattleOrder, NUKE_CLASS, NUKES, ONE_ATTACK, TROOPS};
-use crate::game::{Game, NationId, OrderId};
+use crate::game::{Game, NationId, OrderId, nation};
 use crate::schema::number::{counted, show};
 use crate::schema::{UsualOrder, name};
 use crate::turn::{Clash, Ending, Order, Role, Turn, Verdict};
@@ -25,6 +25,24 @@ fn defence_at<'t>(turn: &'t Turn, nation: NationId, site: &str) -> Option<&'t Or
 pub fn helpers(turn: &Turn, nation: NationId, enemy: NationId) -> impl Iterator<Item = &Order> {
     turn.remembered(BattleOrder::Support)
         .filter(move |support| support.target() == Some(nation) && support.nation != enemy)
+}
+
+/// As good as a `Support` from each ally of the defender that has given none to either side, and is not the
+/// attacker's ally too.
+pub fn allies_in_defence(turn: &Turn, defender: NationId, attacker: NationId) -> Vec<Order> {
+    let game = &turn.game;
+    let mut allies: Vec<NationId> = game.all().collect();
+    allies.retain(|&ally| {
+        ally != attacker
+            && game.are_allies(ally, defender)
+            && !game.are_allies(ally, attacker)
+            && game.get(ally, nation::STATUS) != "gone"
+    });
+    for support in helpers(turn, defender, attacker).chain(helpers(turn, attacker, defender)) {
+        allies.retain(|&ally| ally != support.nation);
+    }
+    allies.sort_by_key(|&ally| name::key(game.name(ally)));
+    allies.into_iter().map(Order::blank).collect()
 }
 
 /// Rejects an attack that its nation has no means for, or has made already.

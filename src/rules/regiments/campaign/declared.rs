@@ -11,7 +11,7 @@ use crate::schema::{
     Aim, BORDERS, Column, Columns, Decimal, Kind, Phase, Sign, Switch, Term, Text, Verb, numbers,
     order_kinds,
 };
-use crate::turn::diplomacy::Relations;
+use crate::turn::diplomacy::{OFFER_ALLIANCE, OFFER_PEACE, Relations};
 use crate::turn::shared_orders::{ARMY, RECRUIT};
 
 pub const PART: CampaignPart = CampaignPart {
@@ -23,6 +23,7 @@ pub const PART: CampaignPart = CampaignPart {
             places: place::COLUMNS,
             types: unit_type::COLUMNS,
         },
+        always_reads: &["Allies", "At war with"],
         verbs: VERBS,
         figures: FIGURES,
         limits: LIMITS,
@@ -153,10 +154,8 @@ const VERBS: &[Verb] = &[
     Verb::new("Abandon", Phase::Prepare, "Turns the fortresses and forts in Units into light infantry.")
         .units(Required)
         .count(Optional),
-    Verb::new("Peace", Phase::Prepare, "Ends the war with Target, if it orders Peace in the same turn.")
-        .target(Required, Aim::Nation),
-    Verb::new("Ally", Phase::Prepare, "Makes an alliance with Target, if it orders Ally in the same turn.")
-        .target(Required, Aim::Nation),
+    OFFER_PEACE.since(1),
+    OFFER_ALLIANCE.since(1),
 ];
 
 order_kinds! {
@@ -164,10 +163,7 @@ order_kinds! {
     CampaignOrder of VERBS: Move, Attack, Siege, Recruit, Upgrade, Reinforce, Abandon, Peace, Ally
 }
 
-pub const RELATIONS: Relations = Relations::InColumns {
-    allies: nation::ALLIES,
-    at_war_with: nation::AT_WAR_WITH,
-};
+pub const RELATIONS: Relations = Relations;
 
 pub mod setting {
     use super::*;
@@ -185,8 +181,6 @@ pub mod nation {
         POPULATION: Option<Decimal> = Column::new("Population", Kind::PEOPLE, "Its people, of whom a share may serve. Blank: no manpower limit.");
         TL: Decimal = columns::TL;
         TRADING_COMPANY: bool = Column::new("Trading company", Kind::Flag, "Yes if its colonial troops come half from home and half from the colony.");
-        ALLIES: Vec<NationId> = Column::new("Allies", Kind::Nations, "Its allies. Either nation's entry counts for both.").written();
-        AT_WAR_WITH: Vec<NationId> = Column::new("At war with", Kind::Nations, "Its enemies. Either nation's entry counts for both.").written();
     }
 }
 

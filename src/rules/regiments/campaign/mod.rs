@@ -14,11 +14,11 @@ mod troops;
 mod under_way;
 
 pub use self::declared::PART;
-use self::declared::{CampaignOrder, Numbers, RELATIONS, SEASONS, place, setting, unit};
+use self::declared::{CampaignOrder, Numbers, SEASONS, place, setting, unit};
 use super::troops::Troops;
 use crate::game::{Game, NationId, PlaceId, Settings, UnitId};
 use crate::schema::{Phase, Problems};
-use crate::turn::diplomacy::{self, Relations, Treaty};
+use crate::turn::diplomacy;
 use crate::turn::retreat::Nerves;
 use crate::turn::shared_orders::{self, SharedOrder};
 use crate::turn::{BattleId, CampaignRules, Clash, Figure, Order, Turn, Verdict};
@@ -66,9 +66,8 @@ impl CampaignRules for Regiments {
             Some(CampaignOrder::Upgrade) => self.upgrade(turn, order),
             Some(CampaignOrder::Reinforce) => self.reinforce(turn, order),
             Some(CampaignOrder::Abandon) => self.abandon(turn, order),
-            Some(kind @ CampaignOrder::Peace) => diplomacy::offer(turn, order, kind, Treaty::Peace),
-            Some(kind @ CampaignOrder::Ally) => {
-                diplomacy::offer(turn, order, kind, Treaty::Alliance)
+            Some(CampaignOrder::Peace | CampaignOrder::Ally) => {
+                shared_orders::carry_out(turn, order)
             }
             Some(CampaignOrder::Move | CampaignOrder::Siege) => self.move_or_besiege(turn, order),
             None if order.is(SharedOrder::Assign) => self.assign(turn, order),
@@ -93,10 +92,6 @@ impl CampaignRules for Regiments {
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId, survivors: &Nerves) {
         self.leave_the_field(turn, battle, survivors);
-    }
-
-    fn relations(&self) -> Relations {
-        RELATIONS
     }
 
     fn has_crossed_river(&self, game: &Game, unit: UnitId) -> bool {

@@ -17,6 +17,7 @@ pub const PART: BattlePart = BattlePart {
             places: ground::COLUMNS,
             ..Columns::NONE
         },
+        always_reads: &[],
         verbs: VERBS,
         figures: FIGURES,
         limits: LIMITS,
