@@ -1,13 +1,14 @@
 //! Text for people, kept apart from how it is shown.
 //!
 //! A post, a command's summary or an explanation is built as a [`Document`]. A renderer then marks it up:
-//! `Display` for a terminal, and [`Document::discord`], [`Document::bbcode`] and [`Document::wiki`] for
-//! posts. All text in a document is plain, so each renderer escapes what its markup would act on. Another
-//! kind of page is one more file here, with a match on [`DocumentBlock`].
+//! `Display` for a terminal, [`Document::discord`], [`Document::bbcode`] and [`Document::wiki`] for posts,
+//! and [`Document::html`] for a web page. All text in a document is plain, so each renderer escapes what its
+//! markup would act on. Another markup is one more file here, with a match on [`DocumentBlock`].
 
 mod bbcode;
 mod columns;
 mod discord;
+pub mod html;
 mod terminal;
 #[cfg(test)]
 mod tests;
@@ -43,6 +44,15 @@ enum DocumentBlock {
 pub struct Prose {
     lead: String,
     text: String,
+    tone: Option<Tone>,
+}
+
+/// How some prose bears on its reader. Only a web page shows it, so the words must say it too.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Good,
+    Mixed,
+    Bad,
 }
 
 /// Rows of text in columns.
@@ -144,7 +154,19 @@ impl Prose {
         Self {
             lead: lead.into(),
             text: text.into(),
+            tone: None,
         }
+    }
+
+    /// Puts more words before the lead.
+    pub fn led_by(self, words: &str) -> Self {
+        let lead = format!("{words} {}", self.lead);
+        Self { lead, ..self }
+    }
+
+    pub fn in_tone(self, tone: impl Into<Option<Tone>>) -> Self {
+        let tone = tone.into();
+        Self { tone, ..self }
     }
 
     /// The lead between a markup's marks for bold, then the text, both escaped.

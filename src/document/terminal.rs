@@ -56,7 +56,7 @@ impl Screen {
         }
     }
 
-    fn prose(&mut self, depth: usize, Prose { lead, text }: &Prose) {
+    fn prose(&mut self, depth: usize, Prose { lead, text, .. }: &Prose) {
         let space = if lead.is_empty() { "" } else { " " };
         self.line(depth, &format!("{lead}{space}{text}"));
     }

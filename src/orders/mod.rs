@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::game::{Field, Game, NationId, OrderId, RowId, Value, order};
 use crate::schema::{Text, number};
-use crate::turn::{self, Audience, News, When};
+use crate::turn::{Audience, News, When, rows_for};
 
 /// The columns of Orders that a player fills in, in the order of the sheet.
 const FIELDS: [Field<OrderId, Value>; 7] = [
@@ -110,17 +110,6 @@ pub fn silent(game: &Game) -> Vec<NationId> {
 fn ordered(game: &Game) -> HashSet<NationId> {
     let is_now = |when| when == When::Blank || when == When::Turn(game.turn());
     rows_for(game, is_now).map(|(_, nation)| nation).collect()
-}
-
-/// The rows of Orders whose `Turn` passes a test, each with its nation.
-fn rows_for(game: &Game, test: impl Fn(When) -> bool) -> impl Iterator<Item = (OrderId, NationId)> {
-    game.all::<OrderId>().filter_map(move |row| {
-        let cell = |field: Field<OrderId, Value>| game.value(row.any(), field.slot);
-        turn::when(game, cell(order::TURN))
-            .ok()
-            .filter(|&when| test(when) && !cell(order::ORDER).is_blank())?;
-        Some((row, game.find(&game.show(cell(order::NATION)))?))
-    })
 }
 
 /// A cell as the spreadsheet would hold it, had the text been typed there.

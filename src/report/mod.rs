@@ -2,7 +2,9 @@
 
 mod atlas;
 mod folder;
+mod history;
 pub mod map;
+mod page;
 mod post;
 mod standing;
 mod summary;
@@ -108,9 +110,14 @@ fn readers(game: &Game) -> Vec<(ReportReader, String)> {
 /// One reader's files, each under its name.
 fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
     let picture = atlas.map(|atlas| atlas.draw(view));
+    let page = view
+        .wants_page()
+        .then(|| page::of(view, picture.as_ref()).into_bytes());
     if view.reader() == ReportReader::Gm {
         let png = picture.map(|picture| picture.png()).transpose()?;
-        return Ok(vec![("results.xlsx", xlsx::report(view, png.as_deref())?)]);
+        let mut files = vec![("results.xlsx", xlsx::report(view, png.as_deref())?)];
+        files.extend(page.map(|page| ("results.html", page)));
+        return Ok(files);
     }
     let post = post::of(view);
     let is_public = view.reader() == ReportReader::Public;
@@ -118,6 +125,7 @@ fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec
         ("report.xlsx", xlsx::report(view, None)?),
         ("post.md", post.discord().into()),
     ];
+    files.extend(page.map(|page| ("report.html", page)));
     if is_public {
         files.extend([
             ("post.bbcode", post.bbcode().into()),

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::game::{NationId, RowId, UnitId, nation};
+use crate::game::{Game, NationId, RowId, UnitId, nation};
 use crate::schema::{Decimal, Text, number};
 use crate::turn::Outcome;
 
@@ -25,10 +25,19 @@ pub fn standings(Outcome { game, record }: &Outcome) -> Vec<Standing> {
         let paid = &mut paid[bill.nation.index()];
         *paid = paid.saturating_add(bill.each.saturating_mul(bill.count.into()));
     }
+    standings_in(game, record.turn, paid)
+}
+
+/// Every nation as a game has it after a turn, in row order. `paid` has each one's maintenance.
+pub(super) fn standings_in(
+    game: &Game,
+    turn: i64,
+    paid: impl IntoIterator<Item = Decimal>,
+) -> Vec<Standing> {
     let mut standings = vec![];
     for (nation, paid) in game.all::<NationId>().zip(paid) {
         standings.push(Standing {
-            turn: record.turn,
+            turn,
             nation: game.name(nation).into(),
             treasury: game.get(nation, nation::TREASURY).map(number::to_float),
             units: 0,

@@ -46,10 +46,10 @@ pub use memory::TurnMemory;
 pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
 pub use pick::UnitPool;
-pub use read_order::{listed_options, option_columns};
+pub use read_order::{SPECIAL, listed_options, option_columns};
 pub use record::{Appearance, Audience, Change, Closed, Move, News, Record, Working};
 pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, options, verbs};
-pub use when::{When, when};
+pub use when::{When, rows_for, when};
 
 use crate::game::{
     AdjustmentId, AnyRow, Game, NationId, PlaceId, Settings, UnitId, Value, nation, setting, unit,

@@ -37,6 +37,8 @@ pub struct Record {
     pub silent: Vec<NationId>,
     /// The cells that players are shown in place of the true ones, because those would give a secret away.
     pub appearances: BTreeMap<Appearance, Value>,
+    /// Whether players may ever be shown another owner of a place than the true one.
+    pub are_owners_secret: bool,
     /// For each nation, the special orders that it may give next turn.
     pub special_orders: Vec<Vec<Text>>,
 }

@@ -1,6 +1,6 @@
 //! Reads the `Turn` cell of a row of Orders, Adjustments or Abilities.
 
-use crate::game::{Game, Value, read};
+use crate::game::{Field, Game, NationId, OrderId, RowId, Value, order, read};
 use crate::schema::{Problem, name, number};
 
 /// The turn that a row of Orders, Adjustments or Abilities is for.
@@ -30,4 +30,18 @@ pub fn when(game: &Game, typed: &Value) -> Result<When, Problem> {
             Err(problem) => Err(problem.help("write a turn's number, \"every\", or nothing")),
         },
     }
+}
+
+/// The rows of Orders whose `Turn` passes a test, each with its nation.
+pub fn rows_for(
+    game: &Game,
+    test: impl Fn(When) -> bool,
+) -> impl Iterator<Item = (OrderId, NationId)> {
+    game.all::<OrderId>().filter_map(move |row| {
+        let cell = |field: Field<OrderId, Value>| game.value(row.any(), field.slot);
+        when(game, cell(order::TURN))
+            .ok()
+            .filter(|&when| test(when) && !cell(order::ORDER).is_blank())?;
+        Some((row, game.find(&game.show(cell(order::NATION)))?))
+    })
 }

@@ -13,7 +13,7 @@ const MOST_IDS: usize = 300;
 
 /// Where a line's units serve. Armies come before the units that are in none.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Station<'a> {
+pub struct Station<'a> {
     has_no_army: bool,
     army: Text,
     place: &'a str,
@@ -30,17 +30,8 @@ struct UnitGroupKey<'a> {
 /// A line for each army in each place: `Main Army at Narva: 4 × Infantry Brigade (S1 ×3, S2). 10,000 men.`
 pub fn armies(view: &View) -> Vec<Prose> {
     let has_ids = view.roster().count() <= MOST_IDS;
-    let mut stations: BTreeMap<Station, Vec<UnitRow>> = BTreeMap::new();
-    for row in view.roster() {
-        let station = Station {
-            has_no_army: row.army.is_empty(),
-            army: row.army.clone(),
-            place: row.place,
-        };
-        stations.entry(station).or_default().push(row);
-    }
     let mut lines = vec![];
-    for (station, rows) in stations {
+    for (station, rows) in by_station(view.roster()) {
         lines.push(Prose::with_lead(station.lead(), make_up(&rows, has_ids)));
     }
     if !has_ids {
@@ -50,6 +41,22 @@ pub fn armies(view: &View) -> Vec<Prose> {
         ));
     }
     lines
+}
+
+/// Rows of units, grouped by their army and place.
+pub fn by_station<'a>(
+    rows: impl Iterator<Item = UnitRow<'a>>,
+) -> BTreeMap<Station<'a>, Vec<UnitRow<'a>>> {
+    let mut stations: BTreeMap<Station, Vec<UnitRow>> = BTreeMap::new();
+    for row in rows {
+        let station = Station {
+            has_no_army: row.army.is_empty(),
+            army: row.army.clone(),
+            place: row.place,
+        };
+        stations.entry(station).or_default().push(row);
+    }
+    stations
 }
 
 /// A line for each way in which rows were lost. Rows of no type or name are only numbers, which the battles give.
@@ -82,7 +89,7 @@ pub fn fallen(view: &View) -> Vec<Prose> {
 }
 
 impl Station<'_> {
-    fn lead(&self) -> String {
+    pub fn lead(&self) -> String {
         match (self.army.as_str(), self.place) {
             ("", "") => "In no army:".into(),
             ("", place) => format!("At {place}:"),

@@ -1,13 +1,14 @@
 //! What a post says: the turn in prose, for the public or for one player.
 
-mod forces;
-mod tables;
+pub mod forces;
+pub mod tables;
 
 use super::summary::OrderCounts;
 use super::view::{BattleReport, FigureRow, OrderRow, Presence, Treasury, View};
-use crate::document::{Document, Prose};
+use crate::document::{Document, Prose, Tone};
 use crate::schema::name;
 use crate::schema::number::{counted, show};
+use crate::turn::Status;
 use crate::user_text::capitalised;
 
 /// On a larger map, a player's post tells only of the places that it holds or stands in.
@@ -32,12 +33,13 @@ pub fn of(view: &View) -> Document {
         add_own_affairs(&mut post, view);
     }
     post.section_if_any("News", news(view, true));
-    add_map(&mut post, view);
+    let (heading, map) = map_in_words(view);
+    post.section_if_any(heading, map);
     add_small_print(&mut post, view);
     post
 }
 
-fn news(view: &View, is_public: bool) -> Document {
+pub fn news(view: &View, is_public: bool) -> Document {
     let wanted = view.news().filter(|news| news.is_public == is_public);
     Document::of_list(wanted.map(|news| news.text))
 }
@@ -98,7 +100,7 @@ fn orders(view: &View) -> Document {
 }
 
 /// `Done: Move Guards to Narva. 2 units reached Narva.`
-fn order_item(order: &OrderRow) -> Prose {
+pub fn order_item(order: &OrderRow) -> Prose {
     let mut text = order.describe() + ".";
     if !order.reason.is_empty() {
         text.push(' ');
@@ -107,10 +109,17 @@ fn order_item(order: &OrderRow) -> Prose {
             text.push('.');
         }
     }
-    Prose::with_lead(capitalised(order.status.name()) + ":", text)
+    let tone = match order.status {
+        Status::Done => Tone::Good,
+        Status::Partial | Status::Lapsed => Tone::Mixed,
+        Status::Rejected => Tone::Bad,
+    };
+    let status = capitalised(order.status.name());
+    Prose::with_lead(status + ":", text).in_tone(tone)
 }
 
-fn add_map(post: &mut Document, view: &View) {
+/// Who holds and stands in which places, and a heading for that.
+pub fn map_in_words(view: &View) -> (&'static str, Document) {
     let only_near = view.nation().is_some() && view.place_count() > MOST_PLACES;
     let heading = match (only_near, view.nation()) {
         (true, _) => "Where you stand",
@@ -119,7 +128,7 @@ fn add_map(post: &mut Document, view: &View) {
     };
     let presences = view.presences(only_near);
     let items = presences.iter().filter_map(presence_item);
-    post.section_if_any(heading, Document::of_list(items));
+    (heading, Document::of_list(items))
 }
 
 /// `Sweden holds Riga and Reval, and has 12 units at Narva and 2 at Riga.`
@@ -146,7 +155,7 @@ fn presence_item(presence: &Presence) -> Option<Prose> {
     Some(Prose::with_lead(presence.nation, text))
 }
 
-fn add_small_print(post: &mut Document, view: &View) {
+pub fn add_small_print(post: &mut Document, view: &View) {
     for remark in view.small_print() {
         post.small_print(remark);
     }

@@ -8,7 +8,7 @@ use crate::schema::number::show;
 use crate::turn::Op;
 
 /// A battle with more figures than this gets a line for each, and not a table for each.
-const MOST_ITEMISED: usize = 4;
+pub const MOST_ITEMISED: usize = 4;
 
 /// Both sides' lines and totals.
 pub fn sums(figures: &[FigureRow]) -> Vec<TextTable> {
@@ -90,7 +90,8 @@ fn figure_name(row: &FigureRow) -> String {
     words.join(" ")
 }
 
-fn signed(number: Decimal) -> String {
+/// `+5`, `-5`.
+pub fn signed(number: Decimal) -> String {
     let plus = if number > Decimal::ZERO { "+" } else { "" };
     format!("{plus}{}", show(number))
 }

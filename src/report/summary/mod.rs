@@ -85,6 +85,7 @@ impl Summary {
             edits: 0,
         };
         if let Some(secrets) = view.secrets() {
+            summary.conquests = Conquest::all(view);
             summary.add_secrets(secrets);
         }
         summary
@@ -92,13 +93,6 @@ impl Summary {
 
     /// Adds what only the GM is told.
     fn add_secrets(&mut self, secrets: Secrets) {
-        for (place, from, to) in secrets.conquests() {
-            self.conquests.push(Conquest {
-                place: place.into(),
-                from: from.map(Text::from),
-                to: to.map(Text::from),
-            });
-        }
         self.silent = secrets.silent().map(Text::from).collect();
         self.attention = secrets.attention().cloned().collect();
         self.edits = secrets.edits().len();
@@ -164,6 +158,16 @@ impl fmt::Display for OrderCounts {
 }
 
 impl Conquest {
+    /// Those that the reader may know of.
+    pub(super) fn all(view: &View) -> Vec<Self> {
+        let conquests = view.conquests().into_iter().map(|(place, from, to)| Self {
+            place: place.into(),
+            from: from.map(Text::from),
+            to: to.map(Text::from),
+        });
+        conquests.collect()
+    }
+
     /// `passed from Sweden to Russia`.
     pub(super) fn passing(&self) -> String {
         match (&self.from, &self.to) {

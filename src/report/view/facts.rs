@@ -1,12 +1,15 @@
 //! The record of a turn, sorted once by nation and by battle so that no reader has to search all of it.
 
 use std::collections::BTreeMap;
+use std::iter::repeat;
 
 use super::{ReportReader, View};
-use crate::game::{Game, NationId, PlaceId, RowId, UnitId, nation, unit};
-use crate::report::Played;
+use crate::game::{Game, NationId, OrderId, PlaceId, RowId, UnitId, nation, unit};
+use crate::report::standing::standings_in;
+use crate::report::{Played, Standing, standings};
+use crate::schema::Decimal;
 use crate::turn::dice::{Owner, Roll};
-use crate::turn::{BattleId, Bill, Booking, Closed, Role, Working};
+use crate::turn::{BattleId, Bill, Booking, Closed, Role, When, Working, rows_for};
 
 /// All that happened in a turn, ready to be cut down for each reader.
 pub struct TurnFacts<'a> {
@@ -19,6 +22,9 @@ pub struct TurnFacts<'a> {
     pub(super) stacks: Vec<Stack>,
     /// Each nation's steps from one place to another, and whether any open unit took them.
     pub(super) steps: BTreeMap<(NationId, PlaceId, PlaceId), bool>,
+    /// How each nation stands after the turn, and how it stood at its start but for maintenance.
+    pub(super) standings: Vec<Standing>,
+    pub(super) first_standings: Vec<Standing>,
 }
 
 /// The part of the record that concerns one nation.
@@ -32,6 +38,8 @@ pub(super) struct NationFacts<'a> {
     pub bills: Vec<&'a Bill>,
     /// Its rows after the turn, living or not, with the parts of a split row side by side.
     pub units: Vec<UnitId>,
+    /// The rows of Orders that it gives in every turn to come.
+    pub standing_orders: Vec<OrderId>,
 }
 
 /// The figures and rolls of one battle, or of one nation outside battles.
@@ -68,6 +76,8 @@ impl<'a> TurnFacts<'a> {
             gm_rolls: vec![],
             stacks: stacks(game),
             steps: BTreeMap::new(),
+            standings: standings(played.outcome),
+            first_standings: standings_in(played.before, record.turn - 1, repeat(Decimal::ZERO)),
         };
         facts.sort_by_nation();
         facts.sort_sums();
@@ -122,6 +132,9 @@ impl<'a> TurnFacts<'a> {
         }
         for unit in game.all() {
             nations[game.nation_of(unit).index()].units.push(unit);
+        }
+        for (row, nation) in rows_for(game, |when| when == When::Every) {
+            nations[nation.index()].standing_orders.push(row);
         }
         for nation in nations {
             nation.battles.dedup();

@@ -1,8 +1,7 @@
 //! What only the GM is told.
 
 use super::{ReportReader, View};
-use crate::game::{PlaceId, RowId, place};
-use crate::report::{Edit, Standing, standings};
+use crate::report::Edit;
 use crate::schema::{Decimal, Problem};
 use crate::turn::{Account, Change};
 
@@ -74,32 +73,5 @@ impl<'v> Secrets<'v> {
                 why: &booking.why,
             })
         })
-    }
-
-    /// The places that changed hands, each with its old and its new owner.
-    pub fn conquests(self) -> impl Iterator<Item = (&'v str, Option<&'v str>, Option<&'v str>)> {
-        let before = self.view.facts.played.before;
-        let game = self.view.game;
-        before.all::<PlaceId>().filter_map(move |place| {
-            let owners = [before, game].map(|game| game.get(place, place::OWNER));
-            let [was, now] = owners.map(|owner| owner.map(|nation| game.name(nation)));
-            (owners[0] != owners[1]).then(|| (game.name(place), was, now))
-        })
-    }
-
-    /// How the nations stood after each earlier turn.
-    pub fn history(self) -> &'v [Standing] {
-        self.view.facts.played.history
-    }
-
-    /// How they stand now, in the order in which they have their colours.
-    pub fn standings(self) -> Vec<Standing> {
-        let now = standings(self.view.facts.played.outcome);
-        self.view
-            .game
-            .known_first()
-            .into_iter()
-            .map(|nation| now[nation.index()].clone())
-            .collect()
     }
 }

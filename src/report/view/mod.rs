@@ -4,6 +4,7 @@
 //! whether something is left out.
 
 mod battles;
+mod choices;
 mod facts;
 mod figures;
 mod gm;
@@ -11,8 +12,10 @@ mod money;
 mod orders;
 mod places;
 mod roster;
+mod standings;
 
 pub use battles::BattleReport;
+pub use choices::OrderChoices;
 pub use facts::TurnFacts;
 pub use figures::{FigureRow, RollRow};
 pub use gm::Secrets;
@@ -23,8 +26,8 @@ pub use roster::UnitRow;
 
 use jiff::civil::DateTime;
 
-use crate::game::{Game, NationId, RowId, Settings, TableId, setting};
-use crate::schema::{Declared, Text};
+use crate::game::{Game, NationId, RowId, Settings, TableId, read, setting};
+use crate::schema::{Declared, Text, name};
 use crate::turn::dice::Published;
 use crate::turn::{Audience, Record};
 
@@ -146,6 +149,12 @@ impl<'a> View<'a> {
         } else {
             format!("{orders} are due by {time}, by the GM's clock.")
         })
+    }
+
+    /// Whether the setting `Pages` leaves the web pages on. A plain no turns them off too.
+    pub fn wants_page(&self) -> bool {
+        let pages = self.game.show(&self.game.get(Settings, setting::PAGES));
+        !name::same(&pages, "none") && (pages.is_empty() || read::flag(&pages) != Ok(false))
     }
 
     pub fn is_rerun(&self) -> bool {

@@ -70,12 +70,12 @@ impl View<'_> {
     }
 
     /// A cell of an order, as it was typed.
-    fn typed(&self, row: OrderId, slot: usize) -> Text {
+    pub(super) fn typed(&self, row: OrderId, slot: usize) -> Text {
         self.game.show(self.game.value(row.any(), slot))
     }
 
     /// The listed options, then those that have a column of their own.
-    fn options(&self, row: OrderId, columns: &[(usize, &str)]) -> Text {
+    pub(super) fn options(&self, row: OrderId, columns: &[(usize, &str)]) -> Text {
         let mut options = vec![self.typed(row, order::OPTIONS.slot)];
         options.retain(|listed| !listed.is_empty());
         for &(slot, option) in columns {

@@ -49,6 +49,31 @@ impl<'a> View<'a> {
         )
     }
 
+    /// Every place, in row order.
+    pub fn place_names(&self) -> impl Iterator<Item = &'a str> + use<'a> {
+        let game = self.game;
+        game.all::<PlaceId>().map(|place| game.name(place))
+    }
+
+    /// The places that changed hands, each with its old and its new owner. Where hidden units can hold a
+    /// place, only the GM is told of any.
+    pub fn conquests(&self) -> Vec<(&'a str, Option<&'a str>, Option<&'a str>)> {
+        if self.record.are_owners_secret && self.reader != ReportReader::Gm {
+            return vec![];
+        }
+        let before = self.facts.played.before;
+        let game = self.game;
+        let mut conquests = vec![];
+        for place in before.all::<PlaceId>() {
+            let owners = [before, game].map(|game| game.get(place, place::OWNER));
+            if owners[0] != owners[1] {
+                let [was, now] = owners.map(|owner| owner.map(|nation| game.name(nation)));
+                conquests.push((game.name(place), was, now));
+            }
+        }
+        conquests
+    }
+
     pub fn place_count(&self) -> usize {
         self.game.all::<PlaceId>().len()
     }

@@ -6,6 +6,7 @@ mod tables;
 
 use rust_xlsxwriter::{Image, XlsxError};
 
+use super::history::History;
 use super::view::{ReportReader, View};
 use crate::new_book::NewBook;
 use crate::schema::Problem;
@@ -22,7 +23,10 @@ pub fn report(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, Problem> {
 fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
     let mut book = NewBook::new(&view.title())?;
     // Only the GM gets charts.
-    let history = view.secrets().map(charts::History::of).unwrap_or_default();
+    let history = match view.reader() {
+        ReportReader::Gm => History::of(view),
+        _ => History::default(),
+    };
     summary::write(
         book.sheet("Summary", !history.is_empty())?,
         view,

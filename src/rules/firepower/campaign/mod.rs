@@ -104,5 +104,6 @@ impl CampaignRules for Firepower {
         self.update_control_at_end(turn);
         self.seen_owners.remember(turn);
         self.seen_owners.publish(turn);
+        turn.record.are_owners_secret = true;
     }
 }
