@@ -17,7 +17,7 @@ pub use inbox::Inbox;
 pub use judge::{Received, receive};
 use serde::{Deserialize, Serialize};
 
-use crate::game::{Field, Game, NationId, OrderId, RowId, Value, order};
+use crate::game::{Field, Game, NationId, OrderId, Value, order};
 use crate::schema::{Text, number};
 use crate::turn::{Audience, News, When, rows_for};
 

@@ -21,7 +21,7 @@ use crate::document::html::escape;
 const STYLES: &str = concat!(include_str!("web/page.css"), include_str!("web/map.css"));
 const MAP_SCRIPT: &str = concat!(
     include_str!("web/turn.js"),
-    include_str!("web/viewport.js"),
+    include_str!("web/pan_and_zoom.js"),
     include_str!("web/map.js")
 );
 /// Only a player's page has these.

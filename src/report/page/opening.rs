@@ -49,7 +49,7 @@ pub fn html(view: &View) -> String {
         opening.section(heading, orders(view, &summary));
     }
     opening.section_if_any("News", post::news(view, true));
-    tiles(view) + &opening.html()
+    tiles(view) + &*opening.html()
 }
 
 /// A player's treasury, units and men, each with its change over the turn.
@@ -74,7 +74,7 @@ fn tiles(view: &View) -> String {
 
 fn tile(name: &str, was: Decimal, now: Decimal) -> String {
     let change = match now.saturating_sub(was) {
-        Decimal::ZERO => "<dd>no change</dd>".into(),
+        none if none.is_zero() => "<dd>no change</dd>".into(),
         gain if gain > Decimal::ZERO => format!("<dd class=up>{}</dd>", signed(gain)),
         loss => format!("<dd class=down>{}</dd>", signed(loss)),
     };

@@ -27,5 +27,5 @@ pub fn html(choices: &OrderChoices) -> String {
     help.folded("What each order does", Document::of_list(items));
     let mut part = Document::default();
     part.section("How to order", help);
-    CONTROLS.to_owned() + &part.html()
+    CONTROLS.to_owned() + &*part.html()
 }

@@ -1,7 +1,7 @@
 
 // The dialog in which one order is made.
 
-/* global byId, make, shown, makeControl, labelled, valueOf, describe, costOf */
+/* global byId, make, shown, makeControl, labelled, cellOf, describe, costOf */
 /* exported OrderEditor */
 
 /**
@@ -81,8 +81,8 @@ class OrderEditor {
 
   /** @returns {Order} */
   order() {
-    const cells = Object.fromEntries(this.cells.map((control) => [control.name, valueOf(control)]));
-    const options = this.options.filter(valueOf).map(optionText).join("; ");
+    const cells = Object.fromEntries(this.cells.map((control) => [control.name, cellOf(control)]));
+    const options = this.options.filter(cellOf).map(optionText).join("; ");
     const every = byId("every", HTMLInputElement).checked ? "every" : "";
     return { Order: this.verbName, Options: options, ...cells, Turn: every };
   }
@@ -111,5 +111,5 @@ function optionControl(input) {
 
 /** @param {Control} control */
 function optionText(control) {
-  return control.type === "checkbox" ? control.name : `${control.name}: ${valueOf(control)}`;
+  return control.type === "checkbox" ? control.name : `${control.name}: ${cellOf(control)}`;
 }

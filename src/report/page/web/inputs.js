@@ -2,7 +2,7 @@
 // The fields in which the cells and options of an order are picked or typed.
 
 /* global DATA, CHOICES, make, shown */
-/* exported makeControl, labelled, valueOf */
+/* exported makeControl, labelled, cellOf */
 
 /** @typedef {HTMLInputElement | HTMLSelectElement} Control */
 
@@ -48,7 +48,7 @@ function labelled(input, control) {
  * What a control holds, as it goes in a cell.
  * @param {Control} control
  */
-function valueOf(control) {
+function cellOf(control) {
   if (control instanceof HTMLSelectElement || control.value === "") {
     return control.value;
   }

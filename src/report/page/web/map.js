@@ -1,7 +1,7 @@
 
 // The live map, which tells what stands in the place that is tapped.
 
-/* global DATA, byId, make, counted, Viewport, distance */
+/* global DATA, byId, make, counted, PanAndZoom, distance */
 /* exported liveMap */
 
 /** Below this scale the names on the map cannot be read. */
@@ -26,7 +26,7 @@ class LiveMap {
     const frame = byId("frame", HTMLElement);
     frame.classList.add("live");
     frame.ariaLabel = "The map. The arrow keys move it, and plus and minus zoom it.";
-    this.viewport = new Viewport(frame, byId("picture", SVGSVGElement), (event) => this.tap(event));
+    this.viewport = new PanAndZoom(frame, byId("picture", SVGSVGElement), (event) => this.tap(event));
     this.openOnHome();
     this.addControls();
   }

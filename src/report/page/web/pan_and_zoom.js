@@ -1,7 +1,7 @@
 
 // Pans and zooms an SVG picture: by finger, mouse, wheel and keys.
 
-/* exported Viewport, distance */
+/* exported PanAndZoom, distance */
 
 /** @typedef {{x: number, y: number}} Point */
 
@@ -13,7 +13,7 @@ const ARROW_KEYS = { ArrowLeft: [60, 0], ArrowRight: [-60, 0], ArrowUp: [0, 60],
 /** @type {Partial<Record<string, number>>} */
 const ZOOM_KEYS = { "+": 1.4, "=": 1.4, "-": 1 / 1.4 };
 
-class Viewport {
+class PanAndZoom {
   /** @type {Map<number, Point>} Where each finger that is down was last seen. */
   pointers = new Map();
   /** How far the pointers have moved since the first went down. */
