@@ -32,6 +32,13 @@ fn a_terminal_gets_headings_at_the_margin_and_detail_set_in() {
 }
 
 #[test]
+fn a_page_gets_users_text_as_text_wherever_it_stands() {
+    let html = post_of("<i>\"&").html();
+    assert_eq!(html.matches("&lt;i&gt;&quot;&amp;").count(), 11, "{html}");
+    assert!(!html.contains("<i>") && html.contains("<details><summary>"));
+}
+
+#[test]
 fn no_renderer_leaves_out_folded_detail() {
     let mut post = Document::default();
     post.folded("sum", Document::of_list(["line"]));

@@ -56,7 +56,7 @@ fn armies<'a>(rows: impl Iterator<Item = UnitRow<'a>>) -> Document {
             );
         }
         armies.folded(
-            Prose::with_lead(station.lead(), size),
+            Prose::with_lead(station.lead().trim_end_matches(':'), size),
             Document::of_table(table),
         );
     }
@@ -132,8 +132,10 @@ fn add_folded_accounts(money: &mut Document, treasury: &Treasury) {
         amount: treasury.other,
     };
     let others = Vec::from_iter((!other.amount.is_zero()).then_some(other));
-    let in_hand = treasury.closing.map_or("keeps no treasury".into(), show);
-    let summary = Prose::with_lead(format!("{}:", treasury.nation), in_hand);
+    let in_hand = treasury
+        .closing
+        .map_or("keeps no treasury".into(), |money| show(money) + " in hand");
+    let summary = Prose::with_lead(treasury.nation.as_str(), in_hand);
     money.folded(
         summary,
         Document::of_table(tables::accounts(treasury, &others)),

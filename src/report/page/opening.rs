@@ -18,7 +18,8 @@ pub fn banner(view: &View) -> String {
         None => String::new(),
     };
     let addressee = escape(&view.addressee());
-    let mut words = Document::titled(view.title());
+    let game = escape(&view.game_name());
+    let mut words = Document::titled(view.turn_and_date());
     match view.deadline() {
         Some(deadline) => words.paragraph(deadline),
         None => words.paragraph(format!(
@@ -27,7 +28,7 @@ pub fn banner(view: &View) -> String {
         )),
     }
     format!(
-        "<header{flag}><p class=addressee>{addressee}</p>\n{}</header>\n",
+        "<header{flag}><p class=addressee>{addressee}</p><p class=game>{game}</p>\n{}</header>\n",
         words.html()
     )
 }
@@ -127,11 +128,12 @@ fn events(view: &View, summary: &Summary) -> Document {
     short_list(view, "Battles or the News", events)
 }
 
-/// `None` if it is no concern of the player who reads it.
+/// `None` if it is no concern of the reader.
 fn conquest(view: &View, conquest: &Conquest) -> Option<Prose> {
     let told = Prose::with_lead(conquest.place.as_str(), conquest.passing() + ".");
     match view.nation() {
-        None => Some(told),
+        // The public has it from the news.
+        None => (view.reader() == ReportReader::Gm).then_some(told),
         own if own == conquest.to.as_deref() => Some(told.in_tone(Tone::Good)),
         own if own == conquest.from.as_deref() => Some(told.in_tone(Tone::Bad)),
         Some(_) => None,

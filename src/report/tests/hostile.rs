@@ -94,7 +94,9 @@ fn names_are_text_in_every_post_and_picture() {
         );
         assert!(!text.contains("<svg>"), "{path}");
         assert!(
-            path.ends_with(".svg") || !text.contains("@everyone") && !text.contains("[b]@"),
+            path.ends_with(".svg")
+                || path.ends_with(".html")
+                || !text.contains("@everyone") && !text.contains("[b]@"),
             "{path}"
         );
     }

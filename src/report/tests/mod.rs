@@ -1,6 +1,7 @@
 //! Plays small games in memory, and reads their reports back as another program would.
 
 mod hostile;
+mod pages;
 mod posts;
 mod secrecy;
 mod sheets;

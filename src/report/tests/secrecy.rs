@@ -76,8 +76,9 @@ fn game(rules: &str, war: u64, secrets: u64) -> String {
 
 fn assert_same_but_for_cult(one: &Reports, other: &Reports, which: &str) {
     assert_eq!(one.paths(), other.paths());
+    assert!(one.paths().contains(&"players/Aegis/report.html"));
     for (path, bytes) in &one.0 {
-        let may_know = path == "results.xlsx" || path.starts_with("players/Cult/");
+        let may_know = path.starts_with("results.") || path.starts_with("players/Cult/");
         assert!(
             may_know || *bytes == other.0[path],
             "{path} gives a secret away in {which}"
@@ -122,7 +123,11 @@ fn what_the_gm_alone_is_told_changes_no_other_file() {
         }];
         let history: Vec<Standing> = standings(played.outcome)
             .into_iter()
-            .map(|s| Standing { turn: 0, ..s })
+            .filter(|standing| standing.nation == "Cult")
+            .map(|standing| Standing {
+                turn: 0,
+                ..standing
+            })
             .collect();
         let warnings = [Problem::warning("a doubt").at("Units!A2")];
         let plain = Reports::written(&played);
@@ -139,7 +144,11 @@ fn what_the_gm_alone_is_told_changes_no_other_file() {
             .into_iter()
             .filter(|&path| plain.0[path] != told.0[path])
             .collect();
-        assert_eq!(changed, ["results.xlsx"]);
+        // A nation's own past is in its charts.
+        assert_eq!(
+            changed,
+            ["players/Cult/report.html", "results.html", "results.xlsx"]
+        );
     });
 }
 

@@ -1,7 +1,7 @@
 use super::*;
 use crate::turn::Die;
 
-const GAME: &str = "\
+pub const GAME: &str = "\
 [Game]
 Setting,Value
 Name,Narva
@@ -44,10 +44,12 @@ fn each_reader_gets_its_files_and_the_maps_that_the_game_asks_for() {
         "public/post.bbcode",
         "public/post.md",
         "public/post.wiki",
+        "public/report.html",
         "public/report.xlsx",
+        "results.html",
         "results.xlsx",
     ];
-    assert_eq!(plain.paths()[6..], public);
+    assert_eq!(plain.paths()[9..], public);
     assert!(plain.paths().iter().all(|path| !path.contains("Poland")));
     let pictures = |maps: &str| {
         let reports = Reports::of(&GAME.replace("Maps,none", maps));

@@ -102,16 +102,21 @@ impl<'a> View<'a> {
 
     /// `The Great Northern War: Turn 7, spring 1701`, with as much of that as the game has.
     pub fn title(&self) -> String {
+        match self.game_name().as_str() {
+            "" => self.turn_and_date(),
+            name => format!("{name}: {}", self.turn_and_date()),
+        }
+    }
+
+    /// `Turn 7, spring 1701`.
+    pub fn turn_and_date(&self) -> String {
         let mut title = format!("Turn {}", self.turn());
         let date = ["Season", "Year"].map(|name| self.declared_setting(name));
         let date: Vec<Text> = date.into_iter().flatten().collect();
         if !date.is_empty() {
             title += &format!(", {}", date.join(" "));
         }
-        match self.game_name().as_str() {
-            "" => title,
-            name => format!("{name}: {title}"),
-        }
+        title
     }
 
     /// A setting as it was before the turn, if the rule set has one of that name and it is not blank.

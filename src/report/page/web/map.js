@@ -5,7 +5,7 @@
 /* exported liveMap */
 
 /** Below this scale the names on the map cannot be read. */
-const READABLE_SCALE = 0.7;
+const READABLE_SCALE = 0.8;
 /** In pixels. A tap beside every shape picks a place whose middle is as near as this. */
 const TAP_REACH = 60;
 
