@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::disk::{self, Disk, NewFile};
-use super::{Archive, Error, NewTurn, Result, cannot};
+use super::{Archive, ArchivedTurn, Error, NewTurn, Result, cannot};
 use crate::digest::hash;
 
 const DRAFT: &str = ".turnsheet-new";
@@ -41,18 +41,41 @@ impl Archive {
             bytes: turn.after,
             modified: None,
         });
+        self.write_entries(disk, folder, &entries)?;
+        Ok(folder.join(game))
+    }
+
+    /// Writes a trial's reports to `folder`, in place of an earlier trial's, and never of a real turn's.
+    pub fn write_trial(&self, folder: &Path, reports: &[(String, Vec<u8>)]) -> Result<()> {
+        if ArchivedTurn::at(0, folder.to_owned()).is_some() {
+            let message = "it holds a turn that was run, which a trial must not replace";
+            return Err(Error::failed(folder, message, "give --out another folder"));
+        }
+        let entries = reports.iter().map(|(path, bytes)| NewFile {
+            path: path.into(),
+            bytes,
+            modified: None,
+        });
+        self.write_entries(
+            &Disk::for_game(&self.game),
+            folder,
+            &Vec::from_iter(entries),
+        )
+    }
+
+    fn write_entries(&self, disk: &Disk, folder: &Path, entries: &[NewFile]) -> Result<()> {
         let new: Vec<ListedFile> = entries.par_iter().map(ListedFile::from).collect();
         let old = earlier_run(folder);
         self.check_game_is_spared(folder, old.iter().chain(&new))?;
-        check_only_ours_are_replaced(folder, &entries, &old)?;
+        check_only_ours_are_replaced(folder, entries, &old)?;
 
         let is_new = !folder.exists();
-        let written = replace(disk, folder, &entries, &old, &new);
+        let written = replace(disk, folder, entries, &old, &new);
         let swept = disk.remove(&folder.join(DRAFT));
         if is_new {
             disk.remove_if_empty(folder);
         }
-        written.and(swept).map(|()| folder.join(game))
+        written.and(swept)
     }
 
     /// Refuses to replace or remove the game that is being read.

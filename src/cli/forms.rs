@@ -12,6 +12,7 @@ use crate::loaded_game::LoadedGame;
 use crate::orders;
 use crate::run::Failure;
 use crate::schema::number::counted;
+use crate::turn::SpecialOrder;
 
 /// Write each player's order form for the coming turn. A run writes the next turn's by itself
 #[derive(clap::Args)]
@@ -43,11 +44,7 @@ impl FormsArgs {
         } = LoadedGame::open(&self.game)?;
         // The forms must offer the IDs that the run will assign.
         game.muster();
-        let hooks = abilities.hooks();
-        let special: Vec<_> = game
-            .all()
-            .map(|nation| hooks.special_orders_of(&game, nation))
-            .collect();
+        let special = SpecialOrder::by_nation(&*abilities.hooks(), &game);
         let create = |(path, bytes): (String, Vec<u8>)| {
             args::create_workbook(self.out.join(path), "xlsx", &bytes)
                 .map(|path| path.display().to_string())

@@ -14,6 +14,7 @@ mod output;
 mod rules;
 mod run;
 mod scripts;
+mod try_turn;
 mod undo;
 mod verify;
 
@@ -56,6 +57,7 @@ enum CliCommand {
     Forms(forms::FormsArgs),
     Check(check::CheckArgs),
     Odds(odds::OddsArgs),
+    Try(try_turn::TryArgs),
     Run(run::RunArgs),
     Explain(explain::ExplainArgs),
     Undo(undo::UndoArgs),
@@ -90,6 +92,7 @@ fn run_command(args: &[OsString]) -> Exit {
             CliCommand::Forms(command) => command.run(output),
             CliCommand::Check(command) => command.run(output),
             CliCommand::Odds(command) => command.run(output),
+            CliCommand::Try(command) => command.run(output),
             CliCommand::Run(command) => command.run(output),
             CliCommand::Explain(command) => command.run(output),
             CliCommand::Undo(command) => command.run(output),

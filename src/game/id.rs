@@ -15,11 +15,12 @@ pub enum TableId {
     Effects,
     Adjustments,
     Abilities,
+    SpecialOrders,
     Rolls,
 }
 
 impl TableId {
-    pub const ALL: [Self; 12] = [
+    pub const ALL: [Self; 13] = [
         Self::Settings,
         Self::Nations,
         Self::Units,
@@ -31,6 +32,7 @@ impl TableId {
         Self::Effects,
         Self::Adjustments,
         Self::Abilities,
+        Self::SpecialOrders,
         Self::Rolls,
     ];
 
@@ -66,6 +68,7 @@ impl TableId {
             Self::Effects => "Effects",
             Self::Adjustments => "Adjustments",
             Self::Abilities => "Abilities",
+            Self::SpecialOrders => "Special Orders",
             Self::Rolls => "Rolls",
         }
     }
@@ -147,5 +150,5 @@ impl OrderId {
 row_ids! {
     NationId in Nations, UnitId in Units, PlaceId in Places, LeaderId in Leaders, OrderId in Orders,
     TypeId in Types, RouteId in Routes, EffectId in Effects, AdjustmentId in Adjustments,
-    AbilityId in Abilities, RollId in Rolls
+    AbilityId in Abilities, SpecialOrderId in SpecialOrders, RollId in Rolls
 }

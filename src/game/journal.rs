@@ -78,9 +78,15 @@ impl Game {
             })
     }
 
+    /// How often changes have been taken back. A [`Moment`] from before that may stand for another point since.
+    pub fn roll_backs(&self) -> usize {
+        self.roll_backs
+    }
+
     /// Takes back every change since `moment`.
     pub fn roll_back(&mut self, moment: Moment) {
         let undone = self.journal.split_off(moment.0.min(self.journal.len()));
+        self.roll_backs += usize::from(!undone.is_empty());
         for step in undone.into_iter().rev() {
             match step {
                 JournalEntry::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
@@ -141,6 +147,7 @@ impl Game {
     fn relist(&mut self, row: AnyRow, slot: Option<usize>, listing: index::IndexChange) {
         match row.table {
             TableId::Units => {
+                self.recount(UnitId::at(row.index), listing);
                 if let Some(index) = self.index.get_mut() {
                     let units = &self.tables[TableId::Units as usize];
                     index.update(UnitId::at(row.index), units.row(row.index), slot, listing);
@@ -158,6 +165,9 @@ impl Game {
             || row.table == TableId::Places && touches(slot, place::NEIGHBOURS.slot)
         {
             self.roads.take();
+        }
+        if row.table == TableId::Types {
+            self.headcounts.take();
         }
         if row.table == TableId::Leaders && touches(slot, leader::NATION.slot) {
             self.leaders.take();

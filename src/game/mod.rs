@@ -3,6 +3,7 @@
 mod adopt;
 mod effects;
 mod guesses;
+mod headcount;
 mod id;
 mod index;
 mod journal;
@@ -31,9 +32,10 @@ use std::sync::{Arc, OnceLock};
 pub use adopt::{Guess, GuessKind, adopt, folded};
 pub use effects::{Effect, Holder};
 pub use guesses::load;
+pub use headcount::Headcount;
 pub use id::{
     AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId,
-    RouteId, RowId, Settings, TableId, TypeId, UnitId,
+    RouteId, RowId, Settings, SpecialOrderId, TableId, TypeId, UnitId,
 };
 pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
@@ -44,7 +46,7 @@ pub use relations::Bond;
 pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,
-    setting, unit, unit_type,
+    setting, special_order, unit, unit_type,
 };
 pub use table::Table;
 pub use units::{Marks, OwnMark};
@@ -68,10 +70,12 @@ pub struct Game {
     names: Arc<names::RowNames>,
     origins: Arc<origin::Origins>,
     index: OnceLock<index::UnitIndex>,
+    headcounts: OnceLock<headcount::Headcounts>,
     roads: OnceLock<Arc<roads::RoadsByPlace>>,
     /// For each nation.
     leaders: OnceLock<Arc<Vec<Vec<LeaderId>>>>,
     journal: Vec<journal::JournalEntry>,
+    roll_backs: usize,
 }
 
 impl Game {
@@ -87,9 +91,11 @@ impl Game {
             names: Arc::default(),
             origins: Arc::default(),
             index: OnceLock::new(),
+            headcounts: OnceLock::new(),
             roads: OnceLock::new(),
             leaders: OnceLock::new(),
             journal: vec![],
+            roll_backs: 0,
         };
         game.table_mut(TableId::Settings).push([]);
         for table in TableId::ALL {

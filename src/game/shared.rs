@@ -3,7 +3,7 @@
 
 use super::{
     AbilityId, AdjustmentId, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId,
-    Settings, TableId, TypeId, UnitId, Value, columns,
+    Settings, SpecialOrderId, TableId, TypeId, UnitId, Value, columns,
 };
 use crate::schema::{Column, Columns, Decimal, Declared, Kind, Text};
 
@@ -25,6 +25,7 @@ pub fn declared_columns(
         TableId::Effects => effect::COLUMNS,
         TableId::Adjustments => adjustment::COLUMNS,
         TableId::Abilities => ability::COLUMNS,
+        TableId::SpecialOrders => special_order::COLUMNS,
         TableId::Rolls => roll::COLUMNS,
     };
     let format = rules.format;
@@ -180,6 +181,7 @@ pub mod unit_type {
         MEN: Option<i64> = Column::new("Men", Kind::MEN, "The men of one unit at full strength.");
         COST: Option<Decimal> = Column::new("Cost", Kind::AMOUNT, "What one unit costs. A type with no cost cannot be recruited.").also(&["Price"]);
         MAINTENANCE: Decimal = Column::new("Maintenance", Kind::NUMBER, "What one unit costs each turn.").also(&["Upkeep"]);
+        ABILITIES: Vec<Text> = abilities("Abilities that every unit of the type has.").since(2);
     }
 }
 
@@ -235,6 +237,27 @@ pub mod ability {
         WHEN: Value = Column::new("When", Kind::Any, "A condition, such as side == \"attacker\". Blank: always.");
         WHO: Text = Column::new("Who", Kind::Text, "Grants the ability to this nation, unit, leader or place.");
         TURN: Value = Column::new("Turn", Kind::Any, "The only turn in which the row counts. Blank: every turn.");
+        ONCE: bool = Column::new("Once", Kind::Flag, "Yes if it changes a figure only once, however many on a side hold it.").also(&["Once per side"]).since(2);
+    }
+}
+
+pub mod special_order {
+    use super::*;
+
+    columns! { SpecialOrderId;
+        NAME: Text = Column::new("Order", Kind::Text, "What players write in an order. Several rows may share it.").required();
+        COST: Value = Column::new("Cost", Kind::Any, "What is paid at once: a number, or a sum such as 2 * count.").also(&["Price"]);
+        TURNS: i64 = Column::new("Turns", Kind::Whole(0, 1000), "It takes effect at the end of the last of so many turns, or with 0 at once.").blank_is("1");
+        WHEN: Value = Column::new("When", Kind::Any, "A condition, such as place.owner == nation. In an order's first row it says when the order may be given.");
+        WHO: Text = Column::new("Who", Kind::Choice(&["nation", "place", "target", "units"]), "Whose cell changes: that of the nation that orders, or of the order's Place, Target or Units.")
+            .blank_is("nation");
+        COLUMN: Text = Column::new("Column", Kind::Text, "The column that changes.");
+        CHANGE: Value = Column::new("Change", Kind::Any, "For a number: +1, -1, x0.5 or set 3. For anything else, the new value.");
+        CHANCE: Value = Column::new("Chance", Kind::Any, "The percent chance that the row takes effect. Blank: as the order's first row, or else certain.");
+        NEWS: Text = Column::new("News", Kind::Text, "A sentence for when the row takes effect. It may have {nation}, {place}, {target} and {count}.");
+        TELL: Text = Column::new("Tell", Kind::Choice(&["all", "nation", "target", "GM"]), "Who reads the News.").blank_is("all");
+        OPEN_TO: Text = Column::new("Open to", Kind::Text, "The nations that may give the order, or for a script its holders. Blank: all.");
+        HELP: Text = Column::new("Help", Kind::Text, "What players are told of the order, in their forms and when its When rejects it.");
     }
 }
 

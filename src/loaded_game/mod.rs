@@ -5,13 +5,14 @@ mod moving_turns;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 use crate::archive::Archive;
 use crate::game::{self, AnyRow, Game, Loaded, Settings, setting};
 use crate::rules::{self, BuiltIn};
 use crate::schema::{Declared, Problem, Problems, Severity};
 use crate::script::{Abilities, Library};
-use crate::turn::{self, Detail, Dice, Outcome, RuleSet};
+use crate::turn::{self, Detail, Dice, Hooks, Outcome, RuleSet};
 use crate::workbook::{Book, SavedWorkbook};
 
 /// A game that has been read and has no mistake that shows before its turn is played.
@@ -70,9 +71,20 @@ impl LoadedGame {
     }
 
     /// Plays the coming turn from `start`: a copy of the game, with any orders that have come in since.
-    pub fn play(&self, mut start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
+    pub fn play(&self, start: Game, dice: Dice, detail: Detail) -> Result<Outcome, Problems> {
+        self.play_with(self.abilities.hooks(), start, dice, detail)
+    }
+
+    /// As [`LoadedGame::play`], with hooks that the caller has made of the game's abilities.
+    pub fn play_with(
+        &self,
+        hooks: Rc<dyn Hooks>,
+        mut start: Game,
+        dice: Dice,
+        detail: Detail,
+    ) -> Result<Outcome, Problems> {
         moving_turns::mark_applied(&mut start, &self.rows_to_mark);
-        turn::play(start, &self.rules, self.abilities.hooks(), dice, detail)
+        turn::play(start, &self.rules, hooks, dice, detail)
             .map_err(|problems| self.book.with_causes(problems))
     }
 

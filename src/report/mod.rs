@@ -37,6 +37,8 @@ pub struct Played<'a> {
     pub history: &'a [Standing],
     /// The turn is being run again after an undo.
     pub is_rerun: bool,
+    /// It was played with trial dice, and counts for nothing.
+    pub is_trial: bool,
     /// The game's `Due` had passed when the turn was run, so it is no deadline for the next.
     pub is_overdue: bool,
     /// An order's row in the updated game's Orders sheet, from 1.
@@ -57,6 +59,7 @@ impl<'a> Played<'a> {
             edits: &[],
             history: &[],
             is_rerun: false,
+            is_trial: false,
             is_overdue: false,
             order_rows,
         }

@@ -11,7 +11,7 @@ use crate::digest;
 use crate::schema::number::counted;
 use crate::schema::{Problem, Problems};
 use crate::turn::Die;
-use crate::turn::dice::Key;
+use crate::turn::dice::{Key, NO_KEY};
 use crate::workbook::Book;
 
 /// Where the hash of a turn's key was given out beforehand.
@@ -50,6 +50,13 @@ struct AboutSheet {
 pub fn check_dice(report: &Path, promise: Option<&PromisedHash>) -> Result<DiceCheck, Problem> {
     let book = Book::open(report)?;
     let about = AboutSheet::of(&book).ok_or_else(|| not_a_report(report))?;
+    if about.key == NO_KEY {
+        let problem =
+            Problem::error("this is the report of a trial, whose dice are not the game's");
+        return Err(problem
+            .at(report.display())
+            .help("ask the GM for the report of the real turn"));
+    }
     let key = key_from_hex(&about.key).ok_or_else(|| not_a_report(report))?;
     let mut check = DiceCheck {
         turn: about.turn,

@@ -149,6 +149,7 @@ impl Replayed {
             edits: &record.edits,
             history,
             is_rerun: record.is_rerun,
+            is_trial: false,
             is_overdue: record.is_overdue,
             order_rows: &|order: OrderId| outcome.game.sheet_row(order.any()),
         })

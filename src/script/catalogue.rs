@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::hook::Hook;
 use super::library::{self, ScriptFile};
+use super::sheet_order::SheetOrder;
 use crate::game::{Game, Holder, OwnTable, TableId};
 use crate::schema::name::{NameIndex, Twins};
 use crate::schema::{Problem, Problems, Source, Text, name};
@@ -26,6 +27,10 @@ pub struct Catalogue {
     pub grants: HashMap<Holder, Vec<usize>>,
     /// The names of the abilities that players can give as orders.
     pub special_orders: Vec<Text>,
+    pub sheet_orders: Vec<SheetOrder>,
+    pub sheet_orders_by_name: NameIndex<usize>,
+    /// The hooks that are called for whoever has some effect, each after the index of its script.
+    pub effect_hooks: Vec<(usize, EffectHook)>,
     /// The options that scripts ask any order for.
     pub options: Vec<Text>,
     /// The GM's own sheets that scripts may read.
@@ -59,6 +64,7 @@ pub struct Script {
     /// What Rhai is given. Its lines are the origin's.
     pub code: String,
     pub hooks: Vec<(Hook, HookFunction)>,
+    pub effect_hooks: Vec<EffectHook>,
     /// The lines of each `loop`, `while` and `for`, outermost first.
     pub loops: Vec<RangeInclusive<u32>>,
     /// It reads its holder's `Count`, and so is called once for a row, not once for each of the row's units.
@@ -78,6 +84,16 @@ pub struct HookFunction {
     pub line: u32,
 }
 
+/// A hook of a special order's script that asks for an effect which the script gives. Whoever has that effect need
+/// not hold the ability.
+#[derive(Debug, Clone)]
+pub struct EffectHook {
+    pub hook: Hook,
+    pub effect: Text,
+    /// It asks about the nation of its figure or order, and not about `me`.
+    pub is_about_nation: bool,
+}
+
 /// Where the lines of a script were written.
 #[derive(Debug, Clone)]
 pub enum ScriptOrigin {
@@ -90,7 +106,7 @@ pub enum ScriptOrigin {
     },
 }
 
-/// A cell of the Abilities sheet.
+/// A cell of the Abilities or Special Orders sheet.
 #[derive(Debug, Clone)]
 pub struct AbilityCell {
     pub source: Source,
@@ -132,6 +148,12 @@ impl Catalogue {
         }
     }
 
+    /// The rows that the Special Orders sheet has for an order.
+    pub fn sheet_order(&self, name: &str) -> Option<&SheetOrder> {
+        let index = self.sheet_orders_by_name.get(name)?;
+        Some(&self.sheet_orders[*index])
+    }
+
     /// The ability that a script belongs to.
     pub fn ability_of(&self, script: usize) -> &Ability {
         &self.abilities[self.scripts[script].ability]
@@ -146,6 +168,7 @@ impl Script {
             origin,
             code: String::new(),
             hooks: vec![],
+            effect_hooks: vec![],
             loops: vec![],
             takes_whole_rows: false,
             options: None,
@@ -166,6 +189,15 @@ impl Script {
 }
 
 impl ScriptOrigin {
+    /// The origin of a script that is made of one cell.
+    pub fn of_cell(cell: AbilityCell) -> Self {
+        Self::Row {
+            when: cell.clone(),
+            change: cell,
+            last_line_of_when: 0,
+        }
+    }
+
     /// A line, as workings and the list of changes cite it.
     pub fn source(&self, line: u32) -> Source {
         match self {

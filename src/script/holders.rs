@@ -1,16 +1,18 @@
-//! The rows that can hold abilities: the game, places, nations, leaders and units.
+//! The rows that can hold abilities: the game, places, nations, leaders and units. A unit type holds them for its units.
 
 use crate::game::{
     AnyRow, Game, Holder, RowId, Settings, TableId, Value, leader, nation, place, setting, unit,
+    unit_type,
 };
 use crate::schema::Text;
 
 /// The tables whose rows can hold abilities, from the widest to the narrowest, each with its Abilities column.
-pub const HOLDERS: [(TableId, usize); 5] = [
+pub const HOLDERS: [(TableId, usize); 6] = [
     (TableId::Settings, setting::ABILITIES.slot),
     (TableId::Places, place::ABILITIES.slot),
     (TableId::Nations, nation::ABILITIES.slot),
     (TableId::Leaders, leader::ABILITIES.slot),
+    (TableId::Types, unit_type::ABILITIES.slot),
     (TableId::Units, unit::ABILITIES.slot),
 ];
 

@@ -1,7 +1,7 @@
 //! The moments of a turn at which scripts are called.
 
 /// A moment at which a script is called.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub enum Hook {
     #[default]
     TurnStart,

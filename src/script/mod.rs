@@ -1,30 +1,35 @@
-//! Special abilities: the Abilities sheet and Rhai scripts, behind the turn's hooks.
+//! Special abilities: the Abilities and Special Orders sheets and Rhai scripts, behind the turn's hooks.
 //!
-//! A row of the Abilities sheet becomes a small script, so both take one path. Each part uses only those above it:
+//! A row of either sheet becomes a small script, so all take one path. Each part uses only those above it:
 //!
-//! - `library`, `hook`, `holders`, `catalogue`: the scripts, the moments at which they run, and who can hold them;
-//! - `reach`, `special`: whose scripts apply to a figure, an order or a battle;
+//! - `library`, `hook`, `holders`, `sheet_order`, `catalogue`: the scripts, the moments at which they run, and who can hold them;
+//! - `reach`, `special`, `under_way`: whose scripts apply to a figure, an order or a battle;
 //! - `value`, `stop`: the values that a script handles, and why it may stop short;
 //! - `context`: all that a running hook has in hand;
 //! - `api`: the functions that scripts call;
 //! - `interpreter`: Rhai, set up with those functions;
-//! - `load`, which checks the scripts when the game is read, and `runner`, which calls them during a turn.
+//! - `load`, which checks the scripts when the game is read, and `runner`, which calls them during a turn;
+//! - `sheet_order_runner` does that for the Special Orders sheet, and `hook_log` tells what ran.
 
 mod api;
 mod catalogue;
 mod context;
 mod holders;
 mod hook;
+pub mod hook_log;
 mod interpreter;
 mod library;
 pub mod listing;
 mod load;
 mod reach;
 mod runner;
+mod sheet_order;
+mod sheet_order_runner;
 mod special;
 mod stop;
 #[cfg(test)]
 mod tests;
+mod under_way;
 mod value;
 
 use std::rc::Rc;
@@ -54,7 +59,16 @@ impl Abilities {
 
     /// Hooks for any number of turns of the game, on this thread.
     pub fn hooks(&self) -> Rc<dyn Hooks> {
-        Rc::new(runner::Runner::new(Arc::clone(&self.catalogue)))
+        Rc::new(runner::Runner::new(self.new_state()))
+    }
+
+    /// Hooks for one turn, that note all that they do.
+    pub fn traced_hooks(&self) -> hook_log::TracedHooks {
+        hook_log::TracedHooks::new(self.new_state())
+    }
+
+    fn new_state(&self) -> Rc<context::SharedState> {
+        Rc::new(context::SharedState::new(Arc::clone(&self.catalogue)))
     }
 
     /// The file name and source of every script that the game could use: its own, and the shipped ones in play.

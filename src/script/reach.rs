@@ -3,7 +3,9 @@
 use super::catalogue::Catalogue;
 use super::holders::{abilities_cell, all_holders, names_in, precedence_of};
 use super::hook::Hook;
-use crate::game::{Game, Holder, NationId, PlaceId, UnitId, leader, unit};
+use crate::game::{
+    Game, Holder, NationId, PlaceId, RowId, TypeId, UnitId, leader, unit, unit_type,
+};
 use crate::schema::{Need, Phase, Text};
 use crate::turn::{About, BattleId, Order, Role, Turn, shared_orders, verbs};
 
@@ -32,13 +34,19 @@ pub enum Breadth {
 impl HookCall {
     /// Whether the holder is still there, and still has the ability: an earlier script may have seen to that.
     pub fn is_still_held(&self, catalogue: &Catalogue, game: &Game) -> bool {
+        let script = &catalogue.scripts[self.script];
+        let mut effect_hooks = script.effect_hooks.iter();
         is_present(game, self.holder)
-            && holds(
-                catalogue,
-                game,
-                self.holder,
-                catalogue.scripts[self.script].ability,
-            )
+            && (holds(catalogue, game, self.holder, script.ability)
+                || effect_hooks.any(|asks| game.effect(self.holder, &asks.effect).is_some()))
+    }
+
+    /// Whether it is a type's ability, called for a recruit. That has no row, so its nation stands in as the holder.
+    pub fn is_for_rowless_unit(&self) -> bool {
+        matches!(
+            (self.holder, self.breadth),
+            (Holder::Nation(_), Breadth::Unit)
+        )
     }
 }
 
@@ -73,6 +81,7 @@ impl<'a> HolderSearch<'a> {
 
     /// A nation, its leaders and its units.
     pub fn of_nation(mut self, nation: NationId) -> Vec<HookCall> {
+        self.add_game_for_orders();
         self.add_nation(nation, |_| true);
         self.add_units(self.game.rows_of(nation));
         self.found
@@ -89,7 +98,11 @@ impl<'a> HolderSearch<'a> {
             }
             None => self.add_nation(about.nation, |army| turn.game.same_name(army, &about.army)),
         }
-        self.add_units(about.unit.as_slice());
+        match (about.unit, about.unit_type) {
+            (None, Some(unit_type)) => self.add_rowless_unit(about.nation, unit_type),
+            (unit, _) => self.add_units(unit.as_slice()),
+        }
+        self.add_affected_nation(about.nation);
         self.found
     }
 
@@ -109,6 +122,7 @@ impl<'a> HolderSearch<'a> {
             game.same_name(army, &joins) || has_army(game, &units, army)
         });
         self.add_units(&units);
+        self.add_affected_nation(order.nation);
         self.sorted()
     }
 
@@ -131,6 +145,42 @@ impl<'a> HolderSearch<'a> {
         self.add(Holder::Game);
         if let Some(place) = place {
             self.add(Holder::Place(place));
+        }
+    }
+
+    /// From format 2, a special order that the game holds is open to every nation.
+    fn add_game_for_orders(&mut self) {
+        if self.game.format() >= 2 {
+            self.add(Holder::Game);
+        }
+    }
+
+    /// The hooks that ask whether the nation of their figure or order has an effect, if it has, and if they would not
+    /// be called anyway.
+    fn add_affected_nation(&mut self, nation: NationId) {
+        self.add_effect_hooks(Holder::Nation(nation), true, 0);
+    }
+
+    fn add_effect_hooks(&mut self, holder: Holder, is_about_nation: bool, first_call: usize) {
+        for (script, asks) in &self.catalogue.effect_hooks {
+            if (asks.hook, asks.is_about_nation) == (self.hook, is_about_nation)
+                && self.game.effect(holder, &asks.effect).is_some()
+            {
+                self.add_script(holder, *script, false, first_call);
+            }
+        }
+    }
+
+    /// The abilities of a recruit's type.
+    fn add_rowless_unit(&mut self, nation: NationId, unit_type: TypeId) {
+        let first_call = self.found.len();
+        for ability in of_type(self.catalogue, self.game, unit_type) {
+            for &script in &self.catalogue.abilities[ability].scripts {
+                self.add_script(Holder::Nation(nation), script, false, first_call);
+            }
+        }
+        for call in &mut self.found[first_call..] {
+            call.breadth = Breadth::Unit;
         }
     }
 
@@ -195,6 +245,7 @@ impl<'a> HolderSearch<'a> {
                 }
             }
         }
+        self.add_effect_hooks(holder, false, first_call);
     }
 
     /// Adds a call of one script, unless the holder has one already. The holder's calls start at `first_call`.
@@ -225,14 +276,29 @@ pub fn holds(catalogue: &Catalogue, game: &Game, holder: Holder, ability: usize)
         .any(|held| held == ability)
 }
 
-/// The abilities in a holder's own `Abilities` cell.
+/// The abilities in a holder's own `Abilities` cell. A unit has those of its type first.
 fn listed<'a>(
     catalogue: &'a Catalogue,
     game: &'a Game,
     holder: Holder,
 ) -> impl Iterator<Item = usize> + 'a {
     let (row, slot) = abilities_cell(holder);
-    names_in(game.value(row, slot)).filter_map(|name| catalogue.find(game, name))
+    let own = names_in(game.value(row, slot)).filter_map(|name| catalogue.find(game, name));
+    let unit_type = row.to().and_then(|unit| game.type_of(unit));
+    let of_its_type = unit_type
+        .into_iter()
+        .flat_map(|unit_type| of_type(catalogue, game, unit_type));
+    of_its_type.chain(own)
+}
+
+/// The abilities that every unit of a type has.
+pub fn of_type<'a>(
+    catalogue: &'a Catalogue,
+    game: &'a Game,
+    unit_type: TypeId,
+) -> impl Iterator<Item = usize> + 'a {
+    let cell = game.value(unit_type.any(), unit_type::ABILITIES.slot);
+    names_in(cell).filter_map(|name| catalogue.find(game, name))
 }
 
 /// The rows of the Abilities sheet whose `Who` is this holder, this turn.
@@ -281,18 +347,22 @@ pub fn order_holder(
     order: &Order,
     hook: Hook,
 ) -> Option<HookCall> {
-    let ability = catalogue.find(game, &order.name)?;
+    let of_sheet = catalogue.sheet_order(&order.name).map(|rows| rows.ability);
+    let ability = of_sheet.or_else(|| catalogue.find(game, &order.name))?;
     let mut search = HolderSearch::new(catalogue, game, hook);
     let units = ordered_units(game, order);
     search.add_nation(order.nation, |_| true);
     search.add_units(&units);
+    search.add_game_for_orders();
     let mut calls = search.found;
     calls.retain(|call| catalogue.scripts[call.script].ability == ability);
     // Of equals, `max_by_key` gives the last, and the first is wanted.
-    calls
-        .into_iter()
-        .rev()
-        .max_by_key(|call| nearness(game, call, &units))
+    let calls = calls.into_iter().rev();
+    let mut call = calls.max_by_key(|call| nearness(game, call, &units))?;
+    if call.holder == Holder::Game {
+        call.holder = Holder::Nation(order.nation);
+    }
+    Some(call)
 }
 
 /// How near a holder is to the units of an order: one of them, their leader, another leader, or their nation.

@@ -2,17 +2,19 @@
 
 use std::cell::RefCell;
 use std::rc::Rc;
-use std::sync::Arc;
 
-use super::catalogue::Catalogue;
 use super::context::{HookEvent, SharedState, UnitInRow};
 use super::hook::Hook;
 use super::interpreter::Interpreter;
 use super::reach::{HolderSearch, HookCall, order_holder};
+use super::sheet_order_runner::SheetOrderRunner;
+use super::value::ScriptSheet;
 use super::{context, special};
 use crate::game::{Game, Holder, NationId, UnitId};
 use crate::schema::Text;
-use crate::turn::{About, BattleId, Ending, Figure, Hooks, Order, Role, Turn, Verdict};
+use crate::turn::{
+    About, BattleId, Ending, Figure, Hooks, Order, Role, SpecialOrder, Turn, Verdict,
+};
 
 /// A game's hooks, on one thread.
 pub struct Runner {
@@ -27,8 +29,15 @@ pub struct Runner {
 type SideHook = (BattleId, Role, Hook);
 
 impl Hooks for Runner {
-    fn turn_start(&self, turn: &mut Turn) {
+    fn prepare(&self) {
         self.shared.limits.begin_turn();
+        self.shared
+            .row_indexes
+            .borrow_mut()
+            .retain(|(sheet, _), _| matches!(sheet, ScriptSheet::Own(_)));
+    }
+
+    fn turn_start(&self, turn: &mut Turn) {
         self.for_everyone(turn, Hook::TurnStart);
     }
 
@@ -77,6 +86,18 @@ impl Hooks for Runner {
         }
     }
 
+    fn special_order(&self, name: &Text) -> SpecialOrder {
+        let mut order = SpecialOrder::of_script(name);
+        if let Some(rows) = self.shared.catalogue.sheet_order(name) {
+            order.verb = Some(rows.verb);
+            order.has_script = rows.has_script;
+            order.help = Some(rows.describe())
+                .filter(|help| !help.is_empty())
+                .unwrap_or(order.help);
+        }
+        order
+    }
+
     fn may_order(&self, game: &Game, order: &Order) -> Result<(), Ending> {
         special::judge(&self.shared.catalogue, game, order)
     }
@@ -93,9 +114,16 @@ impl Hooks for Runner {
                 order.name
             )));
         };
+        let mut ending = Ending::done("");
+        if let Some(rows) = self.shared.catalogue.sheet_order(&order.name) {
+            ending = self.sheet_orders().give(turn, rows, &order)?;
+            if !rows.has_script {
+                return Ok(ending);
+            }
+        }
         let mut event = HookEvent::of_order(order);
-        self.call(turn, call, None, &mut event)?;
-        Ok(event.ending.unwrap_or_else(|| Ending::done("")))
+        self.call_as_found(turn, call, None, &mut event)?;
+        Ok(event.ending.unwrap_or(ending))
     }
 
     fn before_battle(&self, turn: &mut Turn, battle: BattleId) {
@@ -122,17 +150,26 @@ impl Hooks for Runner {
     }
 
     fn turn_end(&self, turn: &mut Turn) {
+        if turn.game.format() >= 2 {
+            self.sheet_orders().finish_turn(turn);
+        }
         self.for_everyone(turn, Hook::TurnEnd);
     }
 }
 
 impl Runner {
-    pub fn new(catalogue: Arc<Catalogue>) -> Self {
-        let shared = Rc::new(SharedState::new(catalogue));
+    pub fn new(shared: Rc<SharedState>) -> Self {
         Self {
             interpreter: Interpreter::new(Rc::clone(&shared)),
             shared,
             enemies: RefCell::default(),
+        }
+    }
+
+    fn sheet_orders(&self) -> SheetOrderRunner<'_> {
+        SheetOrderRunner {
+            shared: &self.shared,
+            interpreter: &self.interpreter,
         }
     }
 
@@ -226,7 +263,21 @@ impl Runner {
         unit_in_row: Option<UnitInRow>,
         event: &mut HookEvent,
     ) -> Result<Option<UnitInRow>, Ending> {
-        if turn.has_failed() || !call.is_still_held(&self.shared.catalogue, &turn.game) {
+        if !call.is_still_held(&self.shared.catalogue, &turn.game) {
+            return Ok(None);
+        }
+        self.call_as_found(turn, call, unit_in_row, event)
+    }
+
+    /// Calls one hook that may change the game, for a holder who is known to have it.
+    fn call_as_found(
+        &self,
+        turn: &mut Turn,
+        call: HookCall,
+        unit_in_row: Option<UnitInRow>,
+        event: &mut HookEvent,
+    ) -> Result<Option<UnitInRow>, Ending> {
+        if turn.has_failed() {
             return Ok(None);
         }
         let called = self.interpreter.call(turn, call, unit_in_row, event);

@@ -53,12 +53,10 @@ fn not_open(catalogue: &Catalogue, game: &Game, order: &Order) -> Ending {
             format!("{} needs a unit that has that ability", order.name),
         );
     }
-    Ending::rejected(
-        "Order",
-        format!(
-            "{} does not have the ability {}",
-            game.name(order.nation),
-            order.name
-        ),
-    )
+    let nation = game.name(order.nation);
+    let why = match catalogue.sheet_order(&order.name) {
+        Some(_) => format!("{} is not open to {nation}", order.name),
+        None => format!("{nation} does not have the ability {}", order.name),
+    };
+    Ending::rejected("Order", why)
 }

@@ -7,7 +7,7 @@ use crate::rules::BuiltIn;
 use crate::schema::{Column, Rule, Rulebook, name};
 
 /// The sheets of every new game, in order. Routes is there only where the sample has one.
-const TABLES: [TableId; 11] = [
+const TABLES: [TableId; 12] = [
     TableId::Settings,
     TableId::Nations,
     TableId::Places,
@@ -17,6 +17,7 @@ const TABLES: [TableId; 11] = [
     TableId::Orders,
     TableId::Types,
     TableId::Abilities,
+    TableId::SpecialOrders,
     TableId::Adjustments,
     TableId::Rolls,
 ];

@@ -24,6 +24,21 @@ impl Turn {
         work(self).inspect_err(|_| self.roll_back(checkpoint))
     }
 
+    /// Does some work to see what it gives, and takes all of it back. Only an [obstacle](Turn::obstruct) stays.
+    pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
+        let checkpoint = self.checkpoint();
+        let result = work(self);
+        self.obstacles
+            .extend(unwritable_change(&self.game, checkpoint.game));
+        self.roll_back(checkpoint);
+        result
+    }
+
+    /// Has `forget` called if the work in hand is taken back.
+    pub fn if_taken_back(&mut self, forget: impl FnOnce() + 'static) {
+        self.memories.push(Box::new(forget));
+    }
+
     /// As [`Turn::attempt`], for the work of a player's order. Work that the workbook could not hold, or that
     /// meets an [obstacle](Turn::obstruct), is taken back too: the order is rejected, and the GM is told why.
     pub fn attempt_order<T>(

@@ -41,6 +41,9 @@ pub struct Dice {
     used: Vec<(usize, RollId)>,
 }
 
+/// What a trial's reports have in place of a key and its hash.
+pub const NO_KEY: &str = "none, in a trial";
+
 pub type Key = [u8; 32];
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

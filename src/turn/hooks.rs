@@ -2,11 +2,14 @@
 
 use super::{About, BattleId, Ending, Figure, Order, Turn, Verdict};
 use crate::game::{Game, NationId};
-use crate::schema::Text;
+use crate::schema::{Text, Verb};
 
 /// The game's abilities. A hook may call back into the turn, and so into other hooks. It reports a
 /// faulty script with [`Turn::fail`], and does nothing once the turn has failed.
 pub trait Hooks {
+    /// Forgets whatever it has kept of an earlier turn. It comes before any other call.
+    fn prepare(&self) {}
+
     fn turn_start(&self, _turn: &mut Turn) {}
 
     /// Changes a figure after the base rules.
@@ -25,6 +28,11 @@ pub trait Hooks {
     /// The special orders that are open to a nation, through anything that it holds.
     fn special_orders_of(&self, _game: &Game, _nation: NationId) -> Vec<Text> {
         vec![]
+    }
+
+    /// How a special order of this name is read, and what players are told of it.
+    fn special_order(&self, name: &Text) -> SpecialOrder {
+        SpecialOrder::of_script(name)
     }
 
     /// Rejects a special order that is not open to its nation.
@@ -51,6 +59,37 @@ pub trait Hooks {
     fn after_battle(&self, _turn: &mut Turn, _battle: BattleId) {}
 
     fn turn_end(&self, _turn: &mut Turn) {}
+}
+
+/// A special order, as players see it.
+#[derive(Debug, Clone)]
+pub struct SpecialOrder {
+    pub name: Text,
+    pub help: String,
+    /// The columns that it reads, unless only its script knows.
+    pub verb: Option<Verb>,
+    pub has_script: bool,
+}
+
+impl SpecialOrder {
+    /// One of which nothing is known but its name.
+    pub fn of_script(name: &Text) -> Self {
+        Self {
+            name: name.clone(),
+            help: "A special order of yours.".into(),
+            verb: None,
+            has_script: true,
+        }
+    }
+
+    /// For each nation, those that are open to it.
+    pub fn by_nation(hooks: &dyn Hooks, game: &Game) -> Vec<Vec<Self>> {
+        let of_nation = |nation| {
+            let names = hooks.special_orders_of(game, nation);
+            names.iter().map(|name| hooks.special_order(name)).collect()
+        };
+        game.all().map(of_nation).collect()
+    }
 }
 
 /// The hooks of a game that has no abilities.

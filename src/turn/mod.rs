@@ -41,7 +41,7 @@ pub use adjust::{ALLOW, is_allowance};
 pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Role};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
-pub use hooks::{Hooks, NoHooks};
+pub use hooks::{Hooks, NoHooks, SpecialOrder};
 pub use memory::TurnMemory;
 pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
@@ -187,6 +187,7 @@ impl Turn {
         self.game.muster();
         self.dice.prepare(&self.game);
         self.draw_lots();
+        self.hooks.prepare();
         self.read_adjustments();
         self.list_orders();
     }
@@ -218,10 +219,7 @@ impl Turn {
         self.game.write_effects();
         self.record.keys = self.dice.published();
         self.game.set(Settings, setting::TURN, self.number() + 1);
-        for nation in self.game.all() {
-            let open_to_it = self.hooks.special_orders_of(&self.game, nation);
-            self.record.special_orders.push(open_to_it);
-        }
+        self.record.special_orders = SpecialOrder::by_nation(&*self.hooks, &self.game);
     }
 
     /// The turn's number.

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::dice::{Published, Roll, Stream};
-use super::{About, Battle, Bill, Booking, Ending, Figure};
+use super::{About, Battle, Bill, Booking, Ending, Figure, SpecialOrder};
 use crate::game::{AnyRow, NationId, OrderId, PlaceId, UnitId, Value};
 use crate::schema::{Decimal, Problems, Source, Text};
 
@@ -40,7 +40,7 @@ pub struct Record {
     /// Whether players may ever be shown another owner of a place than the true one.
     pub are_owners_secret: bool,
     /// For each nation, the special orders that it may give next turn.
-    pub special_orders: Vec<Vec<Text>>,
+    pub special_orders: Vec<Vec<SpecialOrder>>,
 }
 
 /// A cell, and a reader to whom it may look other than it is.

@@ -190,7 +190,7 @@ impl Turn {
             waived: self.orders.limits_off.clone(),
             ..Order::blank(reader.nation(row, &entry.name)?)
         };
-        let order = reader.read(order, entry.verb.unwrap_or(&SPECIAL))?;
+        let order = reader.read(order, &self.verb_of(entry).unwrap_or(SPECIAL))?;
         if is_special {
             self.hooks.may_order(&self.game, &order)?;
         }
@@ -206,6 +206,12 @@ impl Turn {
         }
     }
 
+    /// The columns that an order reads, unless only its script knows.
+    fn verb_of(&self, entry: &ScheduledOrder) -> Option<Verb> {
+        let built_in = entry.verb.copied();
+        built_in.or_else(|| self.hooks.special_order(&entry.name).verb)
+    }
+
     /// Reads an order and shows it to scripts, once. One that is malformed, or that a script rejects, is
     /// closed. The caller must close any other.
     pub fn admit(&mut self, row: OrderId) -> Option<Order> {
@@ -216,8 +222,8 @@ impl Turn {
         };
         self.orders.advance(row, OrderProgress::Admitted);
         let admitted = self.read_order(row).and_then(|mut order| {
-            if let Some(verb) = self.orders.entry(row).and_then(|entry| entry.verb) {
-                self.warn_of_unread_cells(&order, verb);
+            if let Some(verb) = self.orders.entry(row).and_then(|entry| self.verb_of(entry)) {
+                self.warn_of_unread_cells(&order, &verb);
             }
             Rc::clone(&self.hooks).on_order(self, &mut order)?;
             rejection.map_or(Ok(order), Err)

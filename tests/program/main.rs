@@ -18,6 +18,7 @@ mod run;
 mod scripts;
 mod slips_in_files;
 mod small_game;
+mod try_turn;
 mod undo;
 mod verify;
 mod workbooks;

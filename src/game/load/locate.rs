@@ -124,7 +124,7 @@ pub fn other_names(table: TableId) -> &'static [&'static str] {
         TableId::Types => &["Unit type", "Types"],
         TableId::Routes => &["Route", "Roads"],
         TableId::Adjustments => &["Adjustment"],
-        TableId::Effects | TableId::Abilities | TableId::Rolls => &[],
+        TableId::Effects | TableId::Abilities | TableId::SpecialOrders | TableId::Rolls => &[],
     }
 }
 

@@ -4,7 +4,7 @@ use foldhash::HashSet;
 
 use crate::game::{Game, NationId, PlaceId, unit};
 use crate::schema::{Aim, Kind, Need, Text};
-use crate::turn::{options, verbs};
+use crate::turn::{SpecialOrder, options, verbs};
 
 /// More than anybody scrolls through. The rest can be typed.
 const LONGEST: usize = 2_000;
@@ -22,7 +22,12 @@ pub struct FormLists<'a> {
 }
 
 impl<'a> FormLists<'a> {
-    pub fn of(game: &Game, player: NationId, special_orders: &[Text], places: &'a [Text]) -> Self {
+    pub fn of(
+        game: &Game,
+        player: NationId,
+        special_orders: &[SpecialOrder],
+        places: &'a [Text],
+    ) -> Self {
         let own = game.units_of(player);
         let of_units = |field| own.iter().map(move |&unit| game.get(unit, field));
         let options = options(game.declared).flat_map(|option| match option.kind {
@@ -41,7 +46,7 @@ impl<'a> FormLists<'a> {
             orders: without_repeats(
                 verbs(game.declared)
                     .map(|verb| verb.name.into())
-                    .chain(special_orders.iter().cloned()),
+                    .chain(special_orders.iter().map(|order| order.name.clone())),
             ),
             units: without_repeats(
                 of_units(unit::ARMY)

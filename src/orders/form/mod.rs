@@ -16,7 +16,7 @@ use crate::report::folder_names;
 use crate::schema::{
     Column, Judged, Need, Problem, TRUST_PLAYERS, Text, Verb, column_letters, name,
 };
-use crate::turn::{When, option_columns, verbs};
+use crate::turn::{SpecialOrder, When, option_columns, verbs};
 
 /// The rows that are ready to be filled in.
 const EMPTY_ROWS: u32 = 30;
@@ -47,7 +47,7 @@ const STEPS: [(&str, &str); 4] = [
 struct Form<'a> {
     game: &'a Game,
     nation: NationId,
-    special_orders: &'a [Text],
+    special_orders: &'a [SpecialOrder],
     standing: &'a [[Text; 7]],
     places: &'a [Text],
     is_overdue: bool,
@@ -57,7 +57,7 @@ struct Form<'a> {
 /// game's `Due` has passed, and so is no deadline to give.
 pub fn forms(
     game: &Game,
-    special_orders: &[Vec<Text>],
+    special_orders: &[Vec<SpecialOrder>],
     is_overdue: bool,
 ) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let folders = folder_names(game);
@@ -229,10 +229,20 @@ impl Form<'_> {
             ("May have", ColumnLook::Text),
             ("Options", ColumnLook::Prose),
         ];
-        let special = self
-            .special_orders
-            .iter()
-            .map(|name| cells![name.as_str(), "A special order of yours.", "", "", ""]);
+        let special = self.special_orders.iter().map(|order| {
+            let [needs, may_have] = [Need::Required, Need::Optional].map(|need| {
+                order
+                    .verb
+                    .map_or(String::new(), |verb| self.columns_with(&verb, need))
+            });
+            cells![
+                order.name.as_str(),
+                order.help.as_str(),
+                needs,
+                may_have,
+                ""
+            ]
+        });
         book.table(
             "Help",
             &columns,

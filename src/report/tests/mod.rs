@@ -34,6 +34,7 @@ fn with_played<T>(game: &str, read: impl FnOnce(Played) -> T) -> T {
         edits: &[],
         history: &[],
         is_rerun: false,
+        is_trial: false,
         is_overdue: false,
         order_rows: &|order| Some(order.index() as u32 + 2),
     })

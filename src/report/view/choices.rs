@@ -125,22 +125,24 @@ impl<'a> View<'a> {
         let mut choices: Vec<VerbChoice> = verbs(game.declared)
             .map(|verb| VerbChoice::of(game, player, verb))
             .collect();
-        for name in self
+        for order in self
             .record
             .special_orders
             .get(player.index())
             .into_iter()
             .flatten()
         {
-            let mut special = VerbChoice::of(game, player, &SPECIAL);
-            special.name = name;
-            special.help = "A special order of yours.";
-            // No declaration says which options its script reads.
-            special.cells.push(InputChoice::cell(
-                "Options",
-                Need::Optional,
-                InputKind::Text,
-            ));
+            let mut special = VerbChoice::of(game, player, &order.verb.unwrap_or(SPECIAL));
+            special.name = &order.name;
+            special.help = &order.help;
+            // No declaration says which options a script reads.
+            if order.has_script {
+                special.cells.push(InputChoice::cell(
+                    "Options",
+                    Need::Optional,
+                    InputKind::Text,
+                ));
+            }
             choices.push(special);
         }
         choices

@@ -116,6 +116,9 @@ impl<'a> View<'a> {
         if !date.is_empty() {
             title += &format!(", {}", date.join(" "));
         }
+        if self.facts.played.is_trial {
+            title.insert_str(0, "TRIAL of ");
+        }
         title
     }
 
@@ -132,6 +135,12 @@ impl<'a> View<'a> {
     /// What the reader must be told before trusting the rest: that the turn was run again, or its dice fixed.
     pub fn cautions(&self) -> Vec<String> {
         let mut cautions = vec![];
+        if self.facts.played.is_trial {
+            cautions.push(
+                "This is a trial, with dice that are not the game's. None of it has happened."
+                    .into(),
+            );
+        }
         if self.is_rerun() {
             cautions.push(
                 "The GM undid this turn and ran it again. This report replaces any earlier one."

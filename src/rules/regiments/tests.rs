@@ -267,6 +267,7 @@ fn the_same_seed_gives_the_same_files() {
                 edits: &[],
                 history: &[],
                 is_rerun: false,
+                is_trial: false,
                 is_overdue: false,
                 order_rows: &|_| None,
             };

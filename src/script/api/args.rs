@@ -6,7 +6,7 @@ use super::signature::{Notation, Signature};
 use crate::game::{NationId, PlaceId, RowId, TableId, UnitId, Value, read};
 use crate::schema::name::Twins;
 use crate::schema::{Decimal, Problem, Text, number};
-use crate::script::context::HookContext;
+use crate::script::context::{HookContext, ScriptLimits, work};
 use crate::script::stop::{Answer, Stop};
 use crate::script::value::{self, OrderPart, Referent};
 
@@ -16,6 +16,7 @@ pub struct Args<'a, 'b> {
     pub signature: &'static Signature,
     /// The game's names for which accents count.
     pub twins: &'a Twins,
+    pub limits: &'a ScriptLimits,
 }
 
 impl Args<'_, '_> {
@@ -197,6 +198,7 @@ impl Args<'_, '_> {
             let found = referent.and_then(|referent| context.units_of(referent));
             units.extend(found.ok_or_else(|| self.wrong(index, "units"))?);
         }
+        self.limits.add_work_for(units.len(), work::LOOK);
         if items.len() > 1 {
             let mut seen = foldhash::HashSet::default();
             units.retain(|&unit| seen.insert(unit));

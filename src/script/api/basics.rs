@@ -103,6 +103,11 @@ pub const FUNCTIONS: &[Function] = &[
         }),
     ),
     Function::new(
+        "replace(text, old, new)",
+        "The text with new in place of each old. Capitals count.",
+        Pure(replace),
+    ),
+    Function::new(
         "split(text, separator?)",
         "A text cut into a list, at commas and semicolons unless you say otherwise.",
         Pure(split),
@@ -152,6 +157,16 @@ fn to_number(args: &mut Args) -> Answer {
 
 fn text(args: &Args, change: fn(&str) -> String) -> Answer {
     Ok(change(&args.text(0)?).into())
+}
+
+fn replace(args: &mut Args) -> Answer {
+    let text = args.text(0)?;
+    let old = args.text(1)?;
+    if old.is_empty() {
+        return Ok(text.as_str().into());
+    }
+    let parts: Dynamic = text.split(old.as_str()).map(value::of_text).collect();
+    Ok(value::of_new_text(value::joined(&parts, &args.text(2)?))?)
 }
 
 fn split(args: &mut Args) -> Answer {

@@ -5,7 +5,7 @@ use rhai::Dynamic;
 use super::args::Args;
 use super::function::Action::{Changes, Reads};
 use super::function::Function;
-use crate::game::{self, AnyRow, NationId, RowId, TableId, Value, nation, unit};
+use crate::game::{self, AnyRow, NationId, OrderId, RowId, TableId, Value, nation, unit};
 use crate::schema::{Decimal, Kind, Problem, Text, name, number};
 use crate::script::context::HookContext;
 use crate::script::holders::{abilities_cell, holder_at, names_in};
@@ -107,15 +107,19 @@ pub fn read(context: &HookContext, referent: Referent, column: &str) -> Answer {
         Referent::Row(row) => read_row(context, row, column),
         Referent::OwnRow { table, row } => read_own(context, table, row, column),
         Referent::RowlessUnit => read_recruit(context, column),
-        Referent::Order(of) => context.order(of).map_or(Ok(value::blank()), |order| {
-            read_row(context, order.row.any(), column)
-        }),
+        // An order that goes on from an earlier turn has no row.
+        Referent::Order(of) => context
+            .order(of)
+            .filter(|order| order.row != OrderId::NO_ROW)
+            .map_or(Ok(value::blank()), |order| {
+                read_row(context, order.row.any(), column)
+            }),
         _ => Ok(value::blank()),
     }
 }
 
 /// The slot of the column that a script names.
-fn slot(context: &HookContext, table: TableId, column: &str) -> Option<usize> {
+pub fn slot(context: &HookContext, table: TableId, column: &str) -> Option<usize> {
     let game = &context.turn.game;
     let exact = game
         .table(table)

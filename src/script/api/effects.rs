@@ -7,10 +7,10 @@ use super::cells;
 use super::function::Action::{Changes, Reads};
 use super::function::Function;
 use crate::game::{Effect, Holder, Stored};
-use crate::schema::Text;
+use crate::schema::{Problem, Text};
 use crate::script::context::HookContext;
 use crate::script::holders::{abilities_cell, holder_at, names_in};
-use crate::script::reach::holds;
+use crate::script::reach::{holds, of_type};
 use crate::script::stop::Answer;
 use crate::script::value::{self, Referent};
 
@@ -177,6 +177,17 @@ fn grant_or_revoke(context: &mut HookContext, args: &Args, is_granted: bool) -> 
     let (row, slot) = abilities_cell(holder(context, args)?);
     let game = &context.turn.game;
     let catalogue = &context.shared.catalogue;
+    let unit_type = row.to().and_then(|unit| game.type_of(unit));
+    if let Some(unit_type) = unit_type.filter(|_| !is_granted)
+        && of_type(catalogue, game, unit_type).any(|held| held == ability)
+    {
+        let name = &catalogue.abilities[ability].name;
+        let problem = Problem::error(format!(
+            "every {} has {name}, so it cannot be taken from one",
+            game.name(unit_type)
+        ));
+        return Err(problem.help("give it to the units in place of their type, or mark those that have lost it in a column").into());
+    }
     let mut names: Vec<Text> = names_in(game.value(row, slot)).cloned().collect();
     let is_it = |name: &Text| catalogue.find(game, name) == Some(ability);
     match (is_granted, names.iter().any(is_it)) {

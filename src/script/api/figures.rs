@@ -50,6 +50,11 @@ pub const FUNCTIONS: &[Function] = &[
         Reads(has_line),
     ),
     Function::new(
+        "figure.once()",
+        "Yes the first time that this script asks it of this figure, and no after that.",
+        Reads(once),
+    ),
+    Function::new(
         "figure.value",
         "What it comes to so far.",
         Reads(|context, _| Ok(value::of_number(context.event.figure.value()))),
@@ -113,6 +118,15 @@ fn has_line(context: &mut HookContext, args: &Args) -> Answer {
     // Dropping it from a copy finds just the lines that `drop` would.
     let mut copy = context.event.figure.clone();
     Ok(copy.drop_lines(&|line| is_called(line, &wanted)).into())
+}
+
+fn once(context: &mut HookContext, _: &Args) -> Answer {
+    let script = context.call.script;
+    let is_first = !context.event.counted_once.contains(&script);
+    if is_first {
+        context.event.counted_once.push(script);
+    }
+    Ok(is_first.into())
 }
 
 fn unit(context: &mut HookContext, _: &Args) -> Answer {

@@ -1,4 +1,4 @@
-//! Lists, and the searches of a list of rows that a spreadsheet does with FILTER, VLOOKUP and SUM.
+//! Lists, and the columns of a list of rows.
 
 use std::ops::{Range, RangeInclusive};
 
@@ -8,9 +8,9 @@ use super::args::Args;
 use super::cells;
 use super::function::Action::{Edits, Pure, Reads};
 use super::function::Function;
-use super::operators::{matches, number_or_blank};
+use super::operators::{is_match, number_or_blank};
 use crate::schema::{Decimal, Text, name, number};
-use crate::script::context::HookContext;
+use crate::script::context::{HookContext, work};
 use crate::script::stop::Answer;
 use crate::script::value;
 
@@ -83,20 +83,6 @@ pub const FUNCTIONS: &[Function] = &[
         Pure(keys),
     ),
     Function::new(
-        "having(rows, column, value)",
-        "The rows whose cell in a column is, or lists, a value.",
-        Reads(having),
-    ),
-    Function::new(
-        "lookup(rows, column, value)",
-        "The first such row, or a blank.",
-        Reads(|context, args| {
-            Ok(or_blank(
-                value::items(&having(context, args)?).into_iter().next(),
-            ))
-        }),
-    ),
-    Function::new(
         "column(rows, column)",
         "The list of the rows' cells in a column.",
         Reads(|context, args| Ok(column(context, args)?.into())),
@@ -129,7 +115,7 @@ fn contains(args: &mut Args) -> Answer {
     let whole = value::number_in(item).filter(Decimal::is_integer);
     let whole = whole.map(number::whole);
     let found = if let Some(list) = value::list_in(list) {
-        list.iter().any(|listed| matches(args.twins, listed, item))
+        list.iter().any(|listed| is_match(args, listed, item))
     } else if let Some(map) = list.read_lock::<Map>() {
         map.contains_key(value::show(item).as_str())
     } else if let Some(range) = list.read_lock::<Range<i64>>() {
@@ -146,7 +132,7 @@ fn contains(args: &mut Args) -> Answer {
 fn index_of(args: &mut Args) -> Answer {
     let index = value::items(args.at(0))
         .iter()
-        .position(|item| matches(args.twins, item, args.at(1)));
+        .position(|item| is_match(args, item, args.at(1)));
     Ok(index.map_or(-1, |index| index as i64).into())
 }
 
@@ -221,29 +207,19 @@ fn keys(args: &mut Args) -> Answer {
 
 /// The cells that the rows of the first argument have in the column that the second names.
 fn column(context: &HookContext, args: &Args) -> Answer<Array> {
+    cells_of(context, args, &value::items(args.at(0)))
+}
+
+/// The cells that some rows have in the column that the second argument names.
+pub fn cells_of(context: &HookContext, args: &Args, rows: &[Dynamic]) -> Answer<Array> {
     let column = args.name(1)?;
+    args.limits.add_work_for(rows.len(), work::CELL);
     let mut cells = Array::new();
-    for row in value::items(args.at(0)) {
-        let handle = value::handle_in(&row).ok_or_else(|| args.wrong(0, "a list of rows"))?;
+    for row in rows {
+        let handle = value::handle_in(row).ok_or_else(|| args.wrong(0, "a list of rows"))?;
         cells.push(cells::read(context, context.resolve(&handle), &column)?);
     }
     Ok(cells)
-}
-
-fn having(context: &mut HookContext, args: &Args) -> Answer {
-    let wanted = args.at(2);
-    let rows = value::items(args.at(0));
-    let mut found = Array::new();
-    for (row, cell) in rows.into_iter().zip(column(context, args)?) {
-        let fits = match value::list_in(&cell) {
-            Some(list) => list.iter().any(|item| matches(args.twins, item, wanted)),
-            None => matches(args.twins, &cell, wanted),
-        };
-        if fits {
-            found.push(row);
-        }
-    }
-    Ok(found.into())
 }
 
 fn sorted_by(context: &mut HookContext, args: &Args) -> Answer {

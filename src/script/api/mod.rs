@@ -14,6 +14,7 @@ mod lists;
 mod operators;
 mod orders;
 mod rows;
+mod search;
 mod signature;
 mod verbs;
 mod world;
@@ -24,6 +25,7 @@ pub use args::Args;
 use function::Function;
 pub use function::{Action, Builtin};
 pub use orders::limit_called;
+pub use search::SEARCHED;
 pub use signature::{Notation, Signature};
 pub use world::{no_such_sheet, table_called};
 
@@ -41,6 +43,7 @@ pub const GROUPS: &[(&str, &[Function])] = &[
     ("verbs", verbs::FUNCTIONS),
     ("effects", effects::FUNCTIONS),
     ("lists", lists::FUNCTIONS),
+    ("search", search::FUNCTIONS),
     ("basics", basics::FUNCTIONS),
     ("operators", operators::FUNCTIONS),
 ];
@@ -48,7 +51,10 @@ pub const GROUPS: &[(&str, &[Function])] = &[
 /// Every function, ready to be called.
 pub static BUILTINS: LazyLock<Vec<Builtin>> = LazyLock::new(|| {
     let functions = GROUPS.iter().flat_map(|(_, functions)| *functions);
-    functions.map(Function::builtin).collect()
+    functions
+        .chain([&search::SEARCHED_SHEET])
+        .map(Function::builtin)
+        .collect()
 });
 
 /// The signatures of all the functions that are called in one way.

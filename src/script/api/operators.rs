@@ -10,6 +10,7 @@ use super::function::Action::{Edits, Pure};
 use super::function::Function;
 use crate::schema::name::Twins;
 use crate::schema::{Decimal, Problem, name, number};
+use crate::script::context::work;
 use crate::script::stop::{Answer, Stop};
 use crate::script::value::{self, OrderPart, Referent, describe, kind, show};
 
@@ -168,14 +169,14 @@ fn minus(args: &mut Args) -> Answer {
     if args.at(0).is_array() || args.at(0).is_unit() && value::is_text(args.at(1)) {
         let mut list = value::items(args.at(0));
         let out = value::items(args.at(1));
-        // The clock cannot stop one long step.
+        // A script can be stopped only between its steps.
         if list.len().saturating_mul(out.len()) > MOST_COMPARISONS {
             let problem = Problem::error("these lists are too long to take one from the other");
             return Err(problem
                 .help("look for a loop that adds to one without end")
                 .into());
         }
-        list.retain(|item| !out.iter().any(|other| matches(args.twins, item, other)));
+        list.retain(|item| !out.iter().any(|other| is_match(args, item, other)));
         return Ok(list.into());
     }
     sum(args, Decimal::checked_sub)
@@ -296,7 +297,12 @@ fn mismatch(args: &Args) -> Stop {
 }
 
 /// Whether an item of a list is the one that is looked for. A list may mix texts and numbers.
-pub fn matches(twins: &Twins, a: &Dynamic, b: &Dynamic) -> bool {
+pub fn is_match(args: &Args, a: &Dynamic, b: &Dynamic) -> bool {
+    args.limits.add_work(work::LOOK);
+    matches(args.twins, a, b)
+}
+
+fn matches(twins: &Twins, a: &Dynamic, b: &Dynamic) -> bool {
     same(twins, a, b).unwrap_or_else(|| twins.same(&show(a), &show(b)))
 }
 

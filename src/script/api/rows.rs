@@ -1,11 +1,14 @@
 //! What units, leaders, nations and places have besides their columns.
 
+use rhai::Dynamic;
+
 use super::args::Args;
 use super::cells;
 use super::function::Action::{Pure, Reads};
 use super::function::Function;
-use crate::game::{LeaderId, NationId, PlaceId, TypeId, UnitId, place};
+use crate::game::{Headcount, LeaderId, NationId, PlaceId, TypeId, UnitId, place};
 use crate::script::context::HookContext;
+use crate::script::holders::holder_at;
 use crate::script::stop::Answer;
 use crate::script::value::{self, Handle, Referent};
 
@@ -38,7 +41,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "unit/leader/nation/place/side/list.count",
         "How many units it holds, adding up each row's Count.",
-        Reads(|context, args| Ok(context.turn.game.count_all(&args.units(context, 0)?).into())),
+        Reads(count),
     ),
     Function::new(
         "unit/leader/nation/place/side/list.men",
@@ -114,7 +117,29 @@ fn units_at(context: &mut HookContext, args: &Args) -> Answer {
     ))
 }
 
+/// The headcount that the game keeps, if the argument is a nation or a place.
+fn headcount(context: &HookContext, args: &Args) -> Option<Headcount> {
+    match args.referent(context, 0)? {
+        Referent::Row(row) => context.turn.game.headcount(holder_at(row)?),
+        _ => None,
+    }
+}
+
+fn as_value(total: i128) -> Dynamic {
+    i64::try_from(total).unwrap_or(i64::MAX).into()
+}
+
+fn count(context: &mut HookContext, args: &Args) -> Answer {
+    Ok(match headcount(context, args) {
+        Some(headcount) => as_value(headcount.units),
+        None => context.turn.game.count_all(&args.units(context, 0)?).into(),
+    })
+}
+
 fn men(context: &mut HookContext, args: &Args) -> Answer {
+    if let Some(headcount) = headcount(context, args) {
+        return Ok(as_value(headcount.men));
+    }
     let game = &context.turn.game;
     let units = args.units(context, 0)?;
     let is_one = context.call.unit_in_row.is_some()

@@ -11,7 +11,7 @@ use crate::game::{
 use crate::schema::{Decimal, Problem, RuleValue, Text, format, name};
 use crate::script::context::HookContext;
 use crate::script::stop::Answer;
-use crate::script::value::{self, Handle, OrderPart, Referent};
+use crate::script::value::{self, Handle, OrderPart, Referent, ScriptSheet};
 use crate::turn::{Audience, BattleId, Die, News};
 
 pub const FUNCTIONS: &[Function] = &[
@@ -42,7 +42,7 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::new(
         "print(value)",
-        "Shows a value to you alone, in the News sheet of the results.",
+        "Shows a value to you alone, in turnsheet try and in the News sheet of the results.",
         Reads(print),
     ),
     Function::new(
@@ -95,7 +95,7 @@ pub const FUNCTIONS: &[Function] = &[
     Function::new(
         "sheet(name)",
         "The rows of any sheet that has a header row, your own included.",
-        Reads(sheet),
+        Reads(|context, args| Ok(rows_of(context, sheet_called(context, args)?).into())),
     ),
     Function::new("rule(name)", "The value of a house rule.", Reads(rule)),
 ];
@@ -219,34 +219,44 @@ pub fn no_such_sheet(typed: &str, sheets: &[Text]) -> Problem {
     Problem::error(format!("the workbook has no sheet called \"{typed}\"")).help(help)
 }
 
-fn sheet(context: &mut HookContext, args: &Args) -> Answer {
-    let game = &context.turn.game;
+/// The sheet that the first argument names.
+pub fn sheet_called(context: &HookContext, args: &Args) -> Answer<ScriptSheet> {
     let catalogue = &context.shared.catalogue;
     let typed = args.name(0)?;
     if let Some(table) = table_called(&context.turn.game, &typed) {
-        return Ok((0..game.table(table).len())
-            .map(|index| Handle::at(game, AnyRow { table, index }))
-            .collect());
+        return Ok(ScriptSheet::Game(table));
     }
-    let Some(table) = catalogue
-        .tables
-        .iter()
-        .position(|table| name::same(&table.sheet, &typed))
-    else {
-        // The names of the GM's sheets are not for a player's eyes.
-        let problem = match OrderPart::of(args.at(0)) {
-            Some(_) => Problem::error(format!("nothing is called \"{typed}\"")),
-            None => no_such_sheet(&typed, &catalogue.sheet_names),
-        };
-        return Err(args.blame(0, problem));
+    let mut own = catalogue.tables.iter();
+    if let Some(table) = own.position(|table| name::same(&table.sheet, &typed)) {
+        return Ok(ScriptSheet::Own(table));
+    }
+    // The names of the GM's sheets are not for a player's eyes.
+    let problem = match OrderPart::of(args.at(0)) {
+        Some(_) => Problem::error(format!("nothing is called \"{typed}\"")),
+        None => no_such_sheet(&typed, &catalogue.sheet_names),
     };
-    let mut handles = Array::new();
-    for (row, own) in catalogue.tables[table].rows.iter().enumerate() {
-        // A row goes by its first cell.
-        let name = game.show(own.values.first().unwrap_or(&Value::Blank));
-        handles.push(Handle::new(Referent::OwnRow { table, row }, name).into());
+    Err(args.blame(0, problem))
+}
+
+pub fn rows_of(context: &HookContext, sheet: ScriptSheet) -> Array {
+    let rows = match sheet {
+        ScriptSheet::Game(table) => context.turn.game.table(table).len(),
+        ScriptSheet::Own(table) => context.shared.catalogue.tables[table].rows.len(),
+    };
+    (0..rows).map(|row| row_of(context, sheet, row)).collect()
+}
+
+pub fn row_of(context: &HookContext, sheet: ScriptSheet, index: usize) -> Dynamic {
+    let game = &context.turn.game;
+    match sheet {
+        ScriptSheet::Game(table) => Handle::at(game, AnyRow { table, index }).into(),
+        ScriptSheet::Own(table) => {
+            // A row goes by its first cell.
+            let cells = &context.shared.catalogue.tables[table].rows[index].values;
+            let name = game.show(cells.first().unwrap_or(&Value::Blank));
+            Handle::new(sheet.row(index), name).into()
+        }
     }
-    Ok(handles.into())
 }
 
 fn rule(context: &mut HookContext, args: &Args) -> Answer {

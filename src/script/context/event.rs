@@ -1,5 +1,7 @@
 //! What a hook is called about, and the state of one call of it.
 
+use rhai::Dynamic;
+
 use crate::game::{Holder, Moment, UnitId};
 use crate::schema::{Problem, Text};
 use crate::script::hook::Hook;
@@ -14,6 +16,8 @@ pub struct HookEvent {
     pub figure: Figure,
     /// Whose figure it is, and where. `None` in a hook that is not about a figure.
     pub about: Option<About>,
+    /// The scripts that have asked `figure.once()` of it.
+    pub counted_once: Vec<usize>,
     pub order: Option<Order>,
     pub battle: Option<BattleId>,
     /// The losses that each side of the battle takes when the hook ends.
@@ -24,6 +28,8 @@ pub struct HookEvent {
     pub is_resolved: bool,
     /// How a script says that its special order ended.
     pub ending: Option<Ending>,
+    /// The value of the latest hook's function, by which a cell of a sheet gives its answer.
+    pub answer: Dynamic,
 }
 
 /// The state of one call of one hook.

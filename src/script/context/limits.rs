@@ -1,8 +1,10 @@
 //! Stops a script that runs or grows without end.
 //!
+//! Work is counted, so that a busy computer stops no script that an idle one would let through. The clock is only a
+//! last resort, for work that cannot be counted, such as Rhai's copying of a long list.
+//!
 //! Rhai's own limits on sizes miss some growth, and walk a whole list each time that it is touched. So they are
-//! off, and the variables are measured instead, now and then. The clock only ever stops the whole turn, so it
-//! cannot change a result.
+//! off, and the variables are measured instead, now and then.
 
 use std::cell::{Cell, RefCell};
 use std::time::{Duration, Instant};
@@ -13,9 +15,12 @@ use crate::schema::Problem;
 
 /// The steps of one hook, with those of the hooks of any battle that it starts.
 const MOST_STEPS: u64 = 20_000_000;
-const LONGEST_CALL: Duration = Duration::from_secs(5);
+/// The [`work`] of one hook, likewise.
+const MOST_WORK_IN_HOOK: u64 = 5_000_000_000;
+const MOST_WORK_IN_TURN: u64 = 60_000_000_000;
+const LONGEST_CALL: Duration = Duration::from_secs(5 * 60);
 /// The time of all the hooks of a turn.
-const LONGEST_TURN: Duration = Duration::from_secs(60);
+const LONGEST_TURN: Duration = Duration::from_secs(60 * 60);
 /// How much scripts may change in a turn. A cell or a roll counts as one, and a row or a notice as more.
 const MOST_CHANGES: usize = 1_000_000;
 const MOST_BYTES: usize = 40 << 20;
@@ -27,12 +32,30 @@ const FREE_STEPS: u64 = 32;
 /// The least time between two checks of memory.
 const LEAST_PAUSE: Duration = Duration::from_millis(1);
 
-/// What the scripts have used up of their time, steps, changes and memory.
+/// What each thing counts as. None may be more than the nanoseconds that it takes on a fast computer, since a
+/// script that ran in five seconds must go on running.
+pub mod work {
+    /// One step of Rhai's.
+    pub const STEP: u64 = 25;
+    /// Copying a number or a text from one list to another.
+    pub const ITEM: u64 = 2;
+    /// Making or copying the handle of a row.
+    pub const HANDLE: u64 = 25;
+    /// Looking at a row, or comparing two values.
+    pub const LOOK: u64 = 10;
+    /// Reading a cell by the name of its column.
+    pub const CELL: u64 = 40;
+}
+
+/// What the scripts have used up of their work, time, steps, changes and memory.
 #[derive(Default)]
 pub struct ScriptLimits {
     /// How many hooks are running, one within another.
     depth: Cell<usize>,
     steps: Cell<u64>,
+    /// The work of this turn's hooks, and how much of it came before the one that is running.
+    work: Cell<u64>,
+    earlier_work: Cell<u64>,
     started: Cell<Option<Instant>>,
     /// The time of this turn's hooks that have ended.
     spent: Cell<Duration>,
@@ -46,6 +69,7 @@ pub struct ScriptLimits {
 
 impl ScriptLimits {
     pub fn begin_turn(&self) {
+        self.work.take();
         self.spent.take();
         self.changes.take();
     }
@@ -55,6 +79,7 @@ impl ScriptLimits {
         let depth = self.depth.replace(self.depth.get() + 1);
         if depth == 0 {
             self.steps.take();
+            self.earlier_work.set(self.work.get());
             self.started.set(Some(Instant::now()));
             self.next_memory_check.set(LEAST_PAUSE);
             self.is_memory_check_due.take();
@@ -64,12 +89,12 @@ impl ScriptLimits {
             return Err(Problem::error("scripts keep starting battles within each other's battles")
                 .help("a hook that attacks is called for that battle too: make it stop, as by asking has_effect first"));
         }
-        if self.spent.get() > LONGEST_TURN {
-            return Err(Problem::error(format!(
-                "scripts have taken more than {} seconds of this turn",
-                LONGEST_TURN.as_secs()
-            ))
-            .help("look for a hook that many hold, and that goes through all units() each time"));
+        if self.work.get() > MOST_WORK_IN_TURN || self.spent.get() > LONGEST_TURN {
+            return Err(
+                Problem::error("scripts have done more work than one turn allows").help(
+                    "look for a hook that many hold, and that goes through all units() each time",
+                ),
+            );
         }
         Ok(())
     }
@@ -91,13 +116,44 @@ impl ScriptLimits {
     /// Counts one step of a script, and says whether it may go on.
     pub fn step(&self) -> bool {
         let steps = self.steps.replace(self.steps.get() + 1);
+        self.add_work(work::STEP);
         if steps < FREE_STEPS {
             return true;
         }
         let elapsed = self.elapsed();
         self.is_memory_check_due
             .set(elapsed >= self.next_memory_check.get());
-        steps < MOST_STEPS && elapsed < LONGEST_CALL
+        let work = self.work.get() - self.earlier_work.get();
+        steps < MOST_STEPS && work < MOST_WORK_IN_HOOK && elapsed < LONGEST_CALL
+    }
+
+    /// Counts some [`work`]. If it is too much, the script is stopped at its next step.
+    pub fn add_work(&self, work: u64) {
+        self.work.set(self.work.get().saturating_add(work));
+    }
+
+    /// Counts the same work for each of so many things.
+    pub fn add_work_for(&self, things: usize, each: u64) {
+        self.add_work(each.saturating_mul(things as u64));
+    }
+
+    /// Counts the making or copying of a value, if it is a list.
+    pub fn add_work_of_list(&self, value: &Dynamic) {
+        if let Some(list) = value.read_lock::<Array>() {
+            let holds_handles = list.first().is_some_and(Dynamic::is_variant);
+            let each = if holds_handles {
+                work::HANDLE
+            } else {
+                work::ITEM
+            };
+            self.add_work_for(list.len(), each);
+        }
+    }
+
+    /// The work of this turn's hooks so far.
+    #[cfg(test)]
+    pub fn work_done(&self) -> u64 {
+        self.work.get()
     }
 
     /// Counts changes that a script makes to the game or its reports against the turn's limit.
@@ -159,4 +215,29 @@ fn fits(value: &Dynamic, depth: usize, bytes: &mut usize) -> bool {
             fits(item, depth + 1, bytes)
         })
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Runs a hook that does so much work, and says whether it was let through.
+    fn is_let_through(limits: &ScriptLimits, work: u64) -> bool {
+        let may_start = limits.enter().is_ok();
+        limits.add_work(work);
+        let may_end = (0..=FREE_STEPS).all(|_| limits.step());
+        limits.leave();
+        may_start && may_end
+    }
+
+    #[test]
+    fn work_is_limited_in_each_hook_and_in_each_turn() {
+        let limits = ScriptLimits::default();
+        assert!(!is_let_through(&limits, MOST_WORK_IN_HOOK));
+        limits.begin_turn();
+        let hooks = (0..).take_while(|_| is_let_through(&limits, MOST_WORK_IN_HOOK / 2));
+        assert_eq!(hooks.count(), 24);
+        limits.begin_turn();
+        assert!(is_let_through(&limits, 0));
+    }
 }

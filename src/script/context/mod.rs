@@ -2,12 +2,17 @@
 
 mod event;
 mod limits;
+mod row_index;
 mod shared;
+mod trace;
 
 use std::rc::Rc;
 
 pub use event::{CallState, HookEvent, UnitInRow};
+pub use limits::{ScriptLimits, work};
+pub use row_index::RowIndex;
 pub use shared::SharedState;
+pub use trace::TracedCall;
 
 use super::catalogue::Ability;
 use super::holders::{abilities_cell, holder_at, holder_name};
@@ -71,7 +76,10 @@ impl HookContext {
             }
             Referent::Order(of) => self.order(of).map(|order| order.nation),
             Referent::Side(battle, role) => Some(self.turn.battle(battle).side(role).nation()),
-            Referent::OwnRow { .. } | Referent::BareName | Referent::Battle(_) => None,
+            Referent::OwnRow { .. }
+            | Referent::Sheet(_)
+            | Referent::BareName
+            | Referent::Battle(_) => None,
         }
     }
 

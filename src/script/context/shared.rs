@@ -3,16 +3,24 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
+use foldhash::HashMap;
+
 use super::limits::ScriptLimits;
+use super::row_index::RowIndex;
+use super::trace::Trace;
 use crate::game::Game;
-use crate::schema::Problem;
+use crate::schema::{Problem, Text};
 use crate::script::catalogue::{Ability, Catalogue};
 use crate::script::hook::Hook;
+use crate::script::value::ScriptSheet;
 
 /// The scripts of a game, and what they have used up on this thread.
 pub struct SharedState {
     pub catalogue: Arc<Catalogue>,
     pub limits: ScriptLimits,
+    pub trace: Trace,
+    /// An index of each column that has been searched, by its sheet and its name.
+    pub row_indexes: RefCell<HashMap<(ScriptSheet, Text), RowIndex>>,
     /// The hooks of every ability that anybody has held. For any other, nobody need search for holders.
     hooks_in_use: RefCell<Vec<Hook>>,
 }
@@ -22,6 +30,8 @@ impl SharedState {
         let shared = Self {
             catalogue,
             limits: ScriptLimits::default(),
+            trace: Trace::default(),
+            row_indexes: RefCell::default(),
             hooks_in_use: RefCell::default(),
         };
         for ability in &shared.catalogue.abilities {
@@ -29,6 +39,12 @@ impl SharedState {
                 shared.add_hooks_of(ability);
             }
         }
+        // An effect may outlast the last holder of the order that gave it.
+        let effect_hooks = shared.catalogue.effect_hooks.iter();
+        shared
+            .hooks_in_use
+            .borrow_mut()
+            .extend(effect_hooks.map(|(_, asks)| asks.hook));
         shared
     }
 

@@ -11,7 +11,6 @@ use rhai::{
     OptimizationLevel, RhaiFunc,
 };
 
-use crate::schema::name::Twins;
 use crate::schema::{Problem, Text};
 use crate::script::api::{self, Action, Args, BUILTINS, Builtin, Notation};
 use crate::script::context::{HookContext, SharedState};
@@ -88,8 +87,10 @@ impl EngineState {
             return Err(self.halt(Stop::Failed, None));
         }
         let mut context = self.context.take();
-        let twins = &self.shared.catalogue.twins;
-        let answer = dispatch(context.as_deref_mut(), builtins, values, twins, line);
+        let answer = dispatch(context.as_deref_mut(), builtins, values, &self.shared, line);
+        if let Ok(answer) = &answer {
+            self.shared.limits.add_work_of_list(answer);
+        }
         self.context.set(context);
         self.line.set(line);
         answer.map_err(|stop| self.halt(stop, Some(line)))
@@ -193,6 +194,10 @@ fn function(state: Rc<EngineState>, builtins: Vec<&'static Builtin>) -> RhaiFunc
         move |call: Option<NativeCallContext>, values: &mut [&mut Dynamic]| {
             let line = call.and_then(|call| call.call_position().line());
             let line = line.map_or(state.line.get(), |line| line as u32);
+            // Rhai has copied each list but the one that a method is called on.
+            for value in values.iter().skip(usize::from(is_method)) {
+                state.shared.limits.add_work_of_list(value);
+            }
             state.answer(&builtins, values, line)
         },
     );
@@ -218,7 +223,7 @@ fn dispatch(
     mut context: Option<&mut HookContext>,
     builtins: &[&'static Builtin],
     values: &mut [&mut Dynamic],
-    twins: &Twins,
+    shared: &SharedState,
     line: u32,
 ) -> Answer {
     // It is the setter of a property that can only be read.
@@ -232,7 +237,8 @@ fn dispatch(
     let builtin: &'static Builtin = serving.unwrap_or(first);
     let mut args = Args {
         values,
-        twins,
+        twins: &shared.catalogue.twins,
+        limits: &shared.limits,
         signature: &builtin.signature,
     };
     if let Some(context) = context.as_deref_mut() {

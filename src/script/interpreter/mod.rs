@@ -6,6 +6,7 @@
 mod engine;
 mod fault;
 mod syntax_error;
+mod tracing;
 
 use std::cell::{OnceCell, RefCell};
 use std::mem::swap;
@@ -96,9 +97,10 @@ impl Interpreter {
 
         // A hook that always adds the same lines need not be run again.
         let fixed_lines = &compiled.fixed_lines[position];
-        if fixed_lines
-            .get()
-            .is_some_and(|lines| add_lines(event, lines))
+        if !self.state.shared.trace.is_on()
+            && fixed_lines
+                .get()
+                .is_some_and(|lines| add_lines(event, lines))
         {
             return Ok(unit_in_row);
         }
@@ -115,9 +117,14 @@ impl Interpreter {
         swap(turn, &mut context.turn);
         swap(event, &mut context.event);
         let function = &script.hooks[position].1;
-        let (mut context, stop) = self.run_hook(context, script, compiled, function);
+        let traced = tracing::enter(&mut context);
+        let me = me(&context, call);
+        let (mut context, stop) = self.run_hook(context, me, script, compiled, function);
         let is_fixed = stop.is_none() && call.hook.is_for_a_figure() && !context.call.has_read_game;
         let verdict = stop.map_or(Ok(()), |stop| handle_stop(&mut context, script, stop));
+        if let Some(before) = traced {
+            tracing::leave(&context, before, &verdict);
+        }
         let unit_in_row = context.call.unit_in_row;
         swap(turn, &mut context.turn);
         swap(event, &mut context.event);
@@ -168,24 +175,26 @@ impl Interpreter {
     fn run_hook(
         &self,
         context: Box<HookContext>,
+        me: Handle,
         script: &Script,
         compiled: &Compiled,
         function: &HookFunction,
     ) -> (Box<HookContext>, Option<StopAt>) {
-        let (holders_row, _) = abilities_cell(context.call.holder);
-        let mut me = Handle::at(&context.turn.game, holders_row);
-        me.is_me = true;
         let subject = subject(&context);
 
         // This hook may be running within a battle that another script started.
         let outer_constants = self.state.constants.replace(Rc::clone(&compiled.constants));
         self.state.context.set(Some(context));
+        let mut answer = Dynamic::UNIT;
         let stop = self.within_limits(script, function.line, || {
-            self.call_function(&compiled.ast, &function.name, me.into(), subject)
+            answer = self.call_function(&compiled.ast, &function.name, me.into(), subject)?;
+            Ok(())
         });
         self.state.constants.replace(outer_constants);
         let context = self.state.context.take();
-        (context.expect("every function puts the context back"), stop)
+        let mut context = context.expect("every function puts the context back");
+        context.event.answer = answer;
+        (context, stop)
     }
 
     fn call_function(
@@ -194,19 +203,18 @@ impl Interpreter {
         name: &str,
         me: Dynamic,
         subject: Option<Dynamic>,
-    ) -> Result<(), Box<EvalAltResult>> {
+    ) -> Result<Dynamic, Box<EvalAltResult>> {
         // The top of the script was run when it was compiled.
         let options = CallFnOptions::new().eval_ast(false);
         let scope = &mut Scope::new();
         let engine = self.engine();
-        let answer: Result<Dynamic, _> = match subject {
+        match subject {
             Some(subject) => engine.call_fn_with_options(options, scope, ast, name, (me, subject)),
             None => engine.call_fn_with_options(options, scope, ast, name, (me,)),
-        };
-        answer.map(drop)
+        }
     }
 
-    /// Runs some of a script under the limits on time and memory, and says why it stopped short, if it did.
+    /// Runs some of a script under the limits on work and memory, and says why it stopped short, if it did.
     fn within_limits(
         &self,
         script: &Script,
@@ -242,6 +250,20 @@ fn add_lines(event: &mut HookEvent, lines: &[(Op, Amount)]) -> bool {
 fn as_step(line: &Line) -> (Op, Amount) {
     let amount = Amount::new(line.number, line.label.clone());
     (line.op, amount.with_source(line.source.clone()))
+}
+
+/// What a hook is given as `me`.
+fn me(context: &HookContext, call: HookCall) -> Handle {
+    let game = &context.turn.game;
+    match context.event.of_figure(|about| about.unit_type) {
+        Some(unit_type) if call.is_for_rowless_unit() => {
+            Handle::new(Referent::RowlessUnit, game.name(unit_type))
+        }
+        _ => Handle {
+            is_me: true,
+            ..Handle::at(game, abilities_cell(call.holder).0)
+        },
+    }
 }
 
 /// What a hook is given after `me`: its order, battle or figure.

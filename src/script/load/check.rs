@@ -175,7 +175,10 @@ impl Checker<'_> {
             .filter(|known| receiver.is_none_or(|kind| known.serves(kind)))
             .collect();
         let fits_own = !is_method && own.iter().any(|own| own.params.len() == given);
-        if fits_own || built_in.iter().any(|known| known.takes(given)) {
+        // After a dot, Rhai would call the script's own function without the value before the dot.
+        let is_hidden =
+            is_method && typed == "replace" && own.iter().any(|own| own.params.len() + 1 == given);
+        if fits_own || !is_hidden && built_in.iter().any(|known| known.takes(given)) {
             return None;
         }
         let wrong_number = Problem::error(format!("{typed} is given the wrong number of values"));

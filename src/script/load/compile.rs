@@ -7,7 +7,7 @@ use rhai::{AST, ASTNode, Engine, Stmt};
 use super::literals::Mentions;
 use super::slips::Slips;
 use super::syntax::{line, walk};
-use super::{check, hooks, lenient};
+use super::{check, effect_hooks, hooks, lenient};
 use crate::game::Game;
 use crate::schema::{Problem, Problems};
 use crate::script::catalogue::{Script, ScriptOrigin};
@@ -66,13 +66,18 @@ impl<'a> Compiler<'a> {
             mentions.slips = Slips::of(self.engine(), &ast, &text, &hooks);
         }
 
-        script.code = lenient::with_lenient_conditions(&ast, &text);
+        script.code = lenient::with_marks(&ast, &text);
         script.loops = loops_in(&ast);
         script.takes_whole_rows = mentions.reads_own_count;
         script.options = (!mentions.reads_any_option).then(|| mentions.options.clone());
         if !problems.iter().any(Problem::is_error) {
             match self.interpreter.dry_run(&script) {
-                Ok(()) => script.hooks = hooks,
+                Ok(()) => {
+                    if self.game.format() >= 2 {
+                        script.effect_hooks = effect_hooks::find(&ast, &hooks, &mentions);
+                    }
+                    script.hooks = hooks;
+                }
                 Err(problem) => problems.push(problem),
             }
         }

@@ -115,7 +115,7 @@ fn never_called(
 }
 
 /// The names that the script calls.
-fn called(ast: &AST) -> Vec<Text> {
+pub fn called(ast: &AST) -> Vec<Text> {
     let mut called = vec![];
     walk(ast, |path| {
         if let Some(

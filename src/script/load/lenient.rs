@@ -5,7 +5,9 @@ use std::ops::Range;
 
 use rhai::{AST, ASTNode, Engine, Expr, ParseError, ParseErrorType, Position, Stmt};
 
+use super::searches::searched_sheets;
 use super::syntax::{offset, walk};
+use crate::script::api::SEARCHED;
 
 /// Compiles a script. Rhai refuses `nation("Saxony")["Treasury"] = 5`, so the text is mended to name that row first.
 pub fn parse(engine: &Engine, text: &mut String) -> Result<AST, ParseError> {
@@ -43,12 +45,15 @@ fn call_at(engine: &Engine, text: &str, position: Position) -> Option<Range<usiz
         .then_some(start..start + end)
 }
 
-/// The script with two marks put in. Rhai's conditions take only true and false, so `! !` goes before a cell or a
-/// row that stands as one. Its `switch` never matches a row, so `+` turns the row into its name.
-pub fn with_lenient_conditions(ast: &AST, text: &str) -> String {
+/// The script with three marks put in. Rhai's conditions take only true and false, so `! !` goes before a cell or a
+/// row that stands as one. Its `switch` never matches a row, so `+` turns the row into its name. And a sheet that is
+/// only searched is asked for under another name.
+pub fn with_marks(ast: &AST, text: &str) -> String {
     const AS_CONDITION: &str = " ! ! ";
     const AS_NAME: &str = " + ";
-    let mut marks: Vec<(Position, &str)> = vec![];
+    // Of two marks at one position, the first ends up nearer to the word.
+    let sheets = searched_sheets(ast).into_iter();
+    let mut marks: Vec<(Position, &str)> = sheets.map(|at| (at, SEARCHED)).collect();
     walk(ast, |path| {
         let (exprs, mark): (&[Expr], &str) = match path.last() {
             Some(ASTNode::Stmt(Stmt::If(flow, _) | Stmt::While(flow, _) | Stmt::Do(flow, ..))) => {

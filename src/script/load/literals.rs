@@ -113,7 +113,7 @@ impl Mentions {
     }
 
     /// The text in quotes, or in a constant, that an expression is.
-    fn text(&self, expr: &Expr) -> Option<Text> {
+    pub fn text(&self, expr: &Expr) -> Option<Text> {
         match expr {
             Expr::StringConstant(text, _) => Some(text.as_str().into()),
             Expr::Variable(variable, ..) => self

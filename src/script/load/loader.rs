@@ -69,8 +69,15 @@ impl<'a> CatalogueLoader<'a> {
 
     /// Adds a script to its ability, and gives the script's index.
     pub fn add_script(&mut self, script: Script, mentions: Mentions) -> usize {
+        let ability = script.ability;
+        let index = self.add_cell_script(script, mentions);
+        self.catalogue.abilities[ability].scripts.push(index);
+        index
+    }
+
+    /// Adds a script that no holder of its ability has, and that is only ever called by its index.
+    pub fn add_cell_script(&mut self, script: Script, mentions: Mentions) -> usize {
         let index = self.catalogue.scripts.len();
-        self.catalogue.abilities[script.ability].scripts.push(index);
         self.catalogue.scripts.push(script);
         self.mentions.push(mentions);
         index
@@ -137,7 +144,7 @@ impl<'a> CatalogueLoader<'a> {
     }
 
     /// Notes that a cell of a table gives somebody an ability.
-    fn hold(&mut self, name: &Text, table: TableId) -> Result<(), Problem> {
+    pub fn hold(&mut self, name: &Text, table: TableId) -> Result<(), Problem> {
         let ability = self.catalogue.named(self.game, name).map_err(|problem| {
             match self.library.misnamed(name) {
                 Some(file) => {
@@ -158,9 +165,9 @@ impl<'a> CatalogueLoader<'a> {
             .scripts
             .iter()
             .flat_map(|&script| &scripts[script].hooks);
-        if matches!(table, TableId::Settings | TableId::Places)
-            && hooks.any(|(hook, _)| *hook == Hook::CarryOut)
-        {
+        let opens_no_order =
+            table == TableId::Places || table == TableId::Settings && self.game.format() < 2;
+        if opens_no_order && hooks.any(|(hook, _)| *hook == Hook::CarryOut) {
             return Err(Problem::warning(format!(
                 "{name} is a special order, and this cell opens it to nobody"
             ))
@@ -226,10 +233,18 @@ impl<'a> CatalogueLoader<'a> {
     /// Lists the special orders and their options, and reads the GM's own sheets that scripts need.
     pub fn finish(mut self, sheets: &[Sheet]) -> (Catalogue, Problems) {
         let catalogue = &mut self.catalogue;
-        for (script, mentions) in catalogue.scripts.iter().zip(&self.mentions) {
+        for (index, (script, mentions)) in catalogue.scripts.iter().zip(&self.mentions).enumerate()
+        {
             let ability = &catalogue.abilities[script.ability];
-            if script.position(Hook::CarryOut).is_some() && ability.mistakes.is_empty() {
+            if script.position(Hook::CarryOut).is_some()
+                && ability.mistakes.is_empty()
+                && ability.scripts.contains(&index)
+            {
                 catalogue.special_orders.push(ability.name.clone());
+                let effect_hooks = script.effect_hooks.iter();
+                catalogue
+                    .effect_hooks
+                    .extend(effect_hooks.map(|asks| (index, asks.clone())));
             }
             catalogue.options.extend(mentions.options.iter().cloned());
         }

@@ -1,11 +1,15 @@
-//! Reads the script files and the Abilities sheet into a catalogue, and finds every mistake that it can.
+//! Reads the script files and the Abilities and Special Orders sheets into a catalogue, and finds every mistake that it can.
 
 mod check;
 mod compile;
+mod effect_hooks;
 mod hooks;
 mod lenient;
 mod literals;
 mod loader;
+mod order_cells;
+mod order_sheet;
+mod searches;
 mod sheet;
 mod slips;
 mod syntax;
@@ -31,6 +35,7 @@ pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Catalogue, Pro
         let ability = loader.ability_of_file(file, &files);
         loader.read_file(&compiler, file.clone(), ability);
     }
+    loader.read_order_sheet(&compiler);
     loader.find_holders();
     loader.find_adjusted_holders();
     loader.check_mentions();

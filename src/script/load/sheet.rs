@@ -43,8 +43,8 @@ impl CatalogueLoader<'_> {
             (String::new(), 0)
         });
         let origin = ScriptOrigin::Row {
-            when: cell(game, row, ability::WHEN),
-            change: cell(game, row, ability::CHANGE),
+            when: cell(game, row, ability::WHEN.slot),
+            change: cell(game, row, ability::CHANGE.slot),
             last_line_of_when,
         };
         let (script, mentions, problems) = compiler.compile(ability, origin, &code);
@@ -97,12 +97,12 @@ impl CatalogueLoader<'_> {
 }
 
 /// A cell of a row, for messages to point at. If the sheet lacks its column, the row's name stands in.
-fn cell(game: &Game, row: AbilityId, field: Field<AbilityId, Value>) -> AbilityCell {
-    let near = || game.address(row.any(), ability::NAME.slot);
-    let source = game.address(row.any(), field.slot).or_else(near).into();
+pub fn cell(game: &Game, row: impl RowId, slot: usize) -> AbilityCell {
+    let near = || game.address(row.any(), 0);
+    let source = game.address(row.any(), slot).or_else(near).into();
     AbilityCell {
         source,
-        text: game.show(&game.get(row, field)).as_str().into(),
+        text: game.show(game.value(row.any(), slot)).as_str().into(),
     }
 }
 
@@ -143,8 +143,13 @@ fn code(compiler: &Compiler, game: &Game, row: AbilityId) -> Result<(String, u32
         }
     }
     // A new line after each cell's text ends any comment in it.
+    let once = if game.get(row, ability::ONCE) {
+        " && figure.once()"
+    } else {
+        ""
+    };
     let start = format!(
-        "fn {}(me, figure) {{ {names}if ! ! ({condition}\n) {{",
+        "fn {}(me, figure) {{ {names}if ! ! ({condition}\n){once} {{",
         hook.name()
     );
     Ok((
@@ -173,7 +178,7 @@ fn hook(game: &Game, typed: &str) -> Result<Hook, Problem> {
 }
 
 /// The code for a `When`.
-fn condition(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
+pub fn condition(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
     match (typed, read::flag(typed)) {
         ("", _) => Ok("true".into()),
         (_, Ok(flag)) => Ok(flag.to_string()),
@@ -182,7 +187,7 @@ fn condition(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
 }
 
 /// The figure's function for a `Change`, and what to give it.
-fn change(compiler: &Compiler, typed: &str) -> Result<(&'static str, String), Problem> {
+pub fn change(compiler: &Compiler, typed: &str) -> Result<(&'static str, String), Problem> {
     let (op, rest) = Op::split(typed);
     let verb = match op {
         Op::Set => "set",
@@ -205,7 +210,7 @@ fn change(compiler: &Compiler, typed: &str) -> Result<(&'static str, String), Pr
 }
 
 /// The text, if it is one whole expression, and so cannot break out of the script that is built around it.
-fn expression(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
+pub fn expression(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
     // A spreadsheet may curl quotes as they are typed.
     let plain = typed.replace(['“', '”', '„'], "\"");
     match compiler.engine().compile_expression(&plain) {

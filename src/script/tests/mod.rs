@@ -2,11 +2,13 @@
 
 mod language;
 mod mistakes;
+mod order_sheet;
 mod orders;
 mod reach;
 mod sandbox;
 mod slips;
 mod verbs;
+mod work;
 
 use crate::testing;
 use crate::turn::Outcome;

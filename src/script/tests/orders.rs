@@ -163,10 +163,9 @@ fn a_special_order_is_open_through_a_leader_or_an_ordered_unit() {
         format!("rejected: Units: Test needs a unit that has that ability\ndone: S2\n{refusal}")
     );
     assert!(endings(&case.replace("5,Test,", "5,,")).ends_with(refusal));
-    assert_eq!(
-        play(&case).record.special_orders,
-        [vec!["Test"], vec![], vec![]]
-    );
+    let open = play(&case).record.special_orders;
+    assert_eq!(Vec::from_iter(open.iter().map(Vec::len)), [1, 0, 0]);
+    assert_eq!(open[0][0].name, "Test");
 }
 
 #[test]

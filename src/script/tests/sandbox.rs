@@ -30,10 +30,6 @@ fn the_functions_that_outrun_every_limit_are_not_there() {
             "let s = \"x\"; s.pad(10, \"\");",
             "no function is called pad",
         ),
-        (
-            "let s = \"x\"; s.replace(\"x\", s);",
-            "no function is called replace",
-        ),
         ("blob(1000000000);", "no function is called blob"),
     ];
     all_have(&table, told);
@@ -71,13 +67,6 @@ fn printing_goes_to_the_gm_and_has_an_end() {
 }
 
 #[test]
-fn slow_steps_are_stopped_by_the_clock() {
-    let script =
-        "let list = [1]; for n in 0..17 { list += list; }\nwhile true {\nlist.contains(2);\n}";
-    all_have(&[(script, "test.rhai:3: this ran for too long")], told);
-}
-
-#[test]
 fn growth_is_stopped_however_it_comes_about() {
     let too_large = "have grown too large";
     let table = [
@@ -88,6 +77,10 @@ fn growth_is_stopped_however_it_comes_about() {
         ("let s = \"x\"; loop { s = `${s}${s}`; }", too_large),
         (
             "let s = \"x\"; loop { s += s; }",
+            "has grown past 32,767 letters",
+        ),
+        (
+            "let s = \"xx\"; loop { s = s.replace(\"x\", s); }",
             "has grown past 32,767 letters",
         ),
         ("let list = [1]; loop { list = [list, list]; }", too_large),

@@ -29,6 +29,8 @@ pub enum Referent {
         table: usize,
         row: usize,
     },
+    /// A whole sheet, which only `having` and `lookup` are ever given.
+    Sheet(ScriptSheet),
     /// The figure's unit, where that has no row: a recruit, or a city's militia.
     RowlessUnit,
     /// A name that has no row: a battlefield in a game with no map, or a `Target` that is no nation.
@@ -39,6 +41,23 @@ pub enum Referent {
     Order(Option<BattleId>),
     Battle(BattleId),
     Side(BattleId, Role),
+}
+
+/// A sheet that a script reads.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum ScriptSheet {
+    Game(TableId),
+    /// One of the GM's own tables, by its index in the catalogue.
+    Own(usize),
+}
+
+impl ScriptSheet {
+    pub fn row(self, index: usize) -> Referent {
+        match self {
+            Self::Game(table) => Referent::Row(AnyRow { table, index }),
+            Self::Own(table) => Referent::OwnRow { table, row: index },
+        }
+    }
 }
 
 impl Handle {
@@ -120,6 +139,7 @@ impl Handle {
                 _ => "row",
             },
             Referent::OwnRow { .. } => "row",
+            Referent::Sheet(_) => "sheet",
             Referent::RowlessUnit => "unit",
             Referent::BareName => "name",
             Referent::Figure => "figure",

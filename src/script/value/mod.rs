@@ -3,7 +3,7 @@
 mod handle;
 mod tag;
 
-pub use handle::{Handle, Referent};
+pub use handle::{Handle, Referent, ScriptSheet};
 use rhai::{Array, Dynamic, DynamicReadLock, Map};
 pub use tag::{OrderPart, blank, is_from_game};
 

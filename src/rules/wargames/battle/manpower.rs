@@ -79,6 +79,7 @@ impl<'r> Pool<'r> {
 /// Finds nations with too many men. One whose limits an ability may lift is left to [`muster`].
 pub fn check(rules: &Numbers, game: &Game) -> Problems {
     if !game.table(TableId::Abilities).is_empty()
+        || !game.table(TableId::SpecialOrders).is_empty()
         || !game.table(TableId::Leaders).is_empty()
         || !game.is_blank(Settings, setting::ABILITIES)
     {

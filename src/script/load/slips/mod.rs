@@ -10,7 +10,8 @@ use guess::{ValueGuess, Variables};
 use rhai::{AST, ASTNode, Engine, Expr, FnCallExpr, Position, Stmt};
 use words::{Comparison, WordSet};
 
-use super::syntax::{first_link, function_alone, line, offset, walk};
+use super::hooks::called;
+use super::syntax::{first_link, function_alone, last_link, line, offset, walk};
 use crate::game::{Game, Value};
 use crate::schema::{Decimal, Problem, Problems, Text, number};
 use crate::script::catalogue::{Catalogue, HookFunction, ScriptOrigin};
@@ -37,6 +38,9 @@ struct SlipSearch<'a> {
     engine: &'a Engine,
     text: &'a str,
     variables: &'a Variables,
+    /// The script calls `replace`, so `{place}` in a text may well be filled in.
+    fills_in: bool,
+    has_own_replace: bool,
     found: &'a mut Vec<(u32, Suspect)>,
 }
 
@@ -54,12 +58,16 @@ impl Slips {
             parts.push((body, variables));
         }
 
+        let fills_in = called(ast).iter().any(|name| name == "replace");
+        let has_own_replace = ast.iter_functions().any(|own| own.name == "replace");
         let mut suspects = vec![];
         for (part, variables) in &parts {
             let mut search = SlipSearch {
                 engine,
                 text,
                 variables,
+                fills_in,
+                has_own_replace,
                 found: &mut suspects,
             };
             walk(part, |path| {
@@ -105,7 +113,31 @@ impl Slips {
 }
 
 impl SlipSearch<'_> {
+    /// `text.replace(...);` changes nothing, though it does in other languages.
+    fn look_for_lost_text(&mut self, statement: &Stmt) {
+        let call = match statement {
+            Stmt::FnCall(call, _) => call,
+            Stmt::Expr(expr) => match last_link(expr) {
+                Expr::MethodCall(call, _) | Expr::FnCall(call, _) => call,
+                _ => return,
+            },
+            _ => return,
+        };
+        // With no semicolon after it, it is the answer of its function.
+        let line = line(statement.position());
+        let written = self.text.lines().nth(line as usize - 1).unwrap_or("");
+        if call.name == "replace" && !self.has_own_replace && written.trim_end().ends_with(");") {
+            let warning =
+                Problem::warning("replace gives a new text, and this line does nothing with it");
+            let help = "keep it, as in: text = replace(text, old, new);";
+            self.warn(line, warning.help(help));
+        }
+    }
+
     fn visit(&mut self, node: &ASTNode) {
+        if let ASTNode::Stmt(statement) = node {
+            self.look_for_lost_text(statement);
+        }
         match node {
             ASTNode::Stmt(Stmt::FnCall(call, at)) | ASTNode::Expr(Expr::FnCall(call, at)) => {
                 self.call(None, call, *at);
@@ -180,7 +212,7 @@ impl SlipSearch<'_> {
                 "${...} is filled in only between ` quotes, so this shows as it is typed",
             )
             .help("write `...` in place of \"...\"")
-        } else if let Some(variable) = self.variable_in(words) {
+        } else if let Some(variable) = self.variable_in(words).filter(|_| !self.fills_in) {
             Problem::warning(format!(
                 "{variable} is not filled in here, and shows as it is typed"
             ))

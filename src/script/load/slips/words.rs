@@ -117,6 +117,12 @@ impl Comparison {
                 names.push(&ability.name);
             }
         }
+        names.extend(
+            catalogue
+                .sheet_orders
+                .iter()
+                .map(|order| order.name.as_str()),
+        );
         let warning = self.among(game, "order", &names)?;
         let meant = game.unalias(&self.word);
         let is_other_word = |words: &[&str]| words.iter().any(|word| name::same(word, meant));
