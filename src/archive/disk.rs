@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
-use std::thread;
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use rayon::prelude::*;
 
-use super::{Error, Privacy, Result, cannot};
+use super::{Error, Privacy, Result, cannot, in_use};
 
 /// Syncing only waits for the disk, which serves many requests in about the time of one.
 const SYNC_THREADS: usize = 16;
@@ -142,7 +141,7 @@ impl Disk {
             ("replace", to)
         };
         self.step(Room::NotNeeded)
-            .and_then(|()| retry_while_in_use(|| fs::rename(from, to)))
+            .and_then(|()| in_use::retry(|| fs::rename(from, to)))
             .map_err(cannot(verb, blamed))
     }
 
@@ -159,7 +158,7 @@ impl Disk {
             }
         };
         self.step(Room::NotNeeded)
-            .and_then(|()| retry_while_in_use(remove))
+            .and_then(|()| in_use::retry(remove))
             .map_err(cannot("remove", path))
     }
 
@@ -242,33 +241,6 @@ pub fn sync_parent(path: &Path) {
 /// Windows and some network drives cannot sync a folder, and that must not stop a turn.
 fn sync_folder(folder: &Path) {
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
-}
-
-/// Whether Windows refused because another program has the file open.
-pub fn is_in_use(error: &io::Error) -> bool {
-    const SHARING_VIOLATION: i32 = 32;
-    const LOCK_VIOLATION: i32 = 33;
-    cfg!(windows)
-        && matches!(
-            error.raw_os_error(),
-            Some(SHARING_VIOLATION | LOCK_VIOLATION)
-        )
-}
-
-/// Tries again for a few seconds. On Windows, virus scanners and sync clients hold a new file for a moment.
-fn retry_while_in_use(act: impl Fn() -> io::Result<()>) -> io::Result<()> {
-    for pause in [10, 50, 200, 500, 1000, 2000] {
-        match act() {
-            Err(error)
-                if is_in_use(&error)
-                    || cfg!(windows) && error.kind() == io::ErrorKind::PermissionDenied =>
-            {
-                thread::sleep(Duration::from_millis(pause));
-            }
-            done => return done,
-        }
-    }
-    act()
 }
 
 /// `folder` and each folder in it that the entries need, outermost first.

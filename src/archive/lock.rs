@@ -27,7 +27,8 @@ pub struct UndoneFiles {
     pub turn: u32,
     /// The workbook that was replaced. The turn's files are beside it.
     pub replaced: PathBuf,
-    pub warnings: Problems,
+    /// Why the submissions may not be back yet. The next run then puts them back.
+    pub unfinished: Option<Problem>,
 }
 
 impl Archive {
@@ -153,10 +154,9 @@ impl Lock {
         let replaced = place.join(&name);
         let transaction = Transaction {
             undoes: Some(last.number),
-            moves_after: vec![
-                (folder_name(last.number).into(), place.clone()),
-                (Path::new(DRAFT).join(&name), replaced.clone()),
-            ],
+            // This fails on Windows while one of the turn's files is open, so it comes before the commit.
+            moves_before: vec![(folder_name(last.number).into(), place.clone())],
+            moves_after: vec![(Path::new(DRAFT).join(&name), replaced.clone())],
             puts_back: vec![place],
             ..Transaction::default()
         };
@@ -165,11 +165,11 @@ impl Lock {
             bytes: &current,
             modified: None,
         }];
-        let warnings = Vec::from_iter(self.apply(&transaction, &current, &workbook, &kept)?);
+        let unfinished = self.apply(&transaction, &current, &workbook, &kept)?;
         Ok(UndoneFiles {
             turn: last.number,
             replaced: turns.join(replaced),
-            warnings,
+            unfinished,
         })
     }
 

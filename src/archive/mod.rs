@@ -10,6 +10,7 @@
 //! ```
 
 mod disk;
+mod in_use;
 mod lock;
 mod out;
 mod privacy;
@@ -165,12 +166,14 @@ fn cannot(verb: &str, path: &Path) -> impl FnOnce(io::Error) -> Error {
     move |error| {
         use io::ErrorKind::*;
         let message = format!("cannot {verb} it: {error}");
-        if disk::is_in_use(&error) {
-            return Error::not_now(
-                path,
-                message,
-                "close any program that has it open, and run again",
-            );
+        let close_it = "close it there, and run again";
+        if in_use::may_be_the_cause(&error)
+            && let Some(file) = in_use::find_open_file(path)
+        {
+            return Error::not_now(&file, "another program has this file open", close_it);
+        }
+        if in_use::is_the_cause(&error) {
+            return Error::not_now(path, "another program is using this", close_it);
         }
         let help = match error.kind() {
             StorageFull | QuotaExceeded => "the disk is full: make some room, and run again",

@@ -70,6 +70,19 @@ impl Transaction {
         })
     }
 
+    /// The turn that the workbook still has, though an unfinished undo has moved its folder; and where to.
+    pub fn half_undone_turn(archive: &Archive) -> Result<Option<(u32, PathBuf)>> {
+        let Some(mut transaction) = Self::unfinished(archive)? else {
+            return Ok(None);
+        };
+        if is_committed(archive)? {
+            return Ok(None);
+        }
+        let moved = transaction.moves_before.pop();
+        let folder = moved.map(|(_, to)| archive.turns_folder().join(to));
+        Ok(transaction.undoes.zip(folder))
+    }
+
     /// Does all that comes before the commit. `entries` go in the [`DRAFT`] folder.
     pub fn prepare(
         &self,
@@ -159,6 +172,7 @@ pub fn remove_temporary_files(archive: &Archive, disk: &Disk) -> Result<()> {
     disk.remove(&disk::draft_of(&journal(archive)))?;
     disk.remove(&turns.join(DRAFT))?;
     disk.remove_if_empty(&turns.join(super::turns::SET_ASIDE));
+    disk.remove_if_empty(&turns.join(super::turns::UNDONE));
     disk.remove_if_empty(&turns);
     Ok(())
 }

@@ -43,7 +43,9 @@ impl Archive {
             .into_iter()
             .filter(|&number| Some(number) != unplayed);
         Ok(folders
-            .filter_map(|number| ArchivedTurn::at(number, self.turn_folder(number)))
+            .map(|number| (number, self.turn_folder(number)))
+            .chain(Transaction::half_undone_turn(self)?)
+            .filter_map(|(number, folder)| ArchivedTurn::at(number, folder))
             .collect())
     }
 

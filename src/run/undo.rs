@@ -52,7 +52,10 @@ pub fn undo(path: &Path) -> Result<UndoneTurn, Failure> {
     }
 
     let undone = lock.undo(seeded.as_deref())?;
-    warnings.extend(undone.warnings);
+    if let Some(unfinished) = undone.unfinished {
+        warnings.push(unfinished);
+        submissions = 0;
+    }
     Ok(UndoneTurn {
         turn: undone.turn,
         replaced: undone.replaced,

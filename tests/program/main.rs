@@ -3,6 +3,7 @@
 mod adopt;
 mod cases;
 mod claims;
+mod computers;
 mod dice;
 mod exports;
 mod folder;

@@ -134,6 +134,11 @@ fn an_undo_is_all_or_nothing() {
         };
         assert_eq!(game.read("war.xlsx"), expected["war.xlsx"], "{fault:?}");
         assert_eq!(game.turns(), turns, "{fault:?}");
+        // An undo that could not move the turn's folder has changed nothing.
+        assert!(
+            !(undone && game.path("war-turns/0001").exists()),
+            "{fault:?}"
+        );
         if !undone && trouble != Trouble::Killed {
             assert_eq!(game.files(), old, "{fault:?}");
         }

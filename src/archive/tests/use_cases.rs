@@ -103,7 +103,7 @@ fn undo_loses_nothing() {
     assert!(game.archive.undone(1).unwrap().is_none());
 
     let undone = game.archive.lock().unwrap().undo(None).unwrap();
-    assert_eq!((undone.turn, undone.warnings), (1, vec![]));
+    assert_eq!((undone.turn, undone.unfinished), (1, None));
     assert_eq!(game.read("war.xlsx"), "1");
     assert_eq!(fs::read(undone.replaced).unwrap(), b"2 edited");
     assert_eq!(game.read("war-orders/France.csv"), "next turn's");
