@@ -17,6 +17,7 @@ mod rules;
 mod run;
 mod schema;
 mod script;
+mod send;
 mod template;
 #[cfg(test)]
 mod testing;

@@ -4,6 +4,7 @@
 //! NAME-turns/0007/              a turn that the workbook has played
 //! NAME-turns/undone/0007-1/     a turn that was undone, with the workbook that `undo` replaced
 //! NAME-turns/set-aside/0007-1/  a turn that the workbook never reached, or went back from by hand
+//! NAME-turns/sent.log           the reminders and failures that were sent to Discord
 //! NAME-orders/                  the players' submissions
 //! NAME-last-run.txt
 //! NAME.lock
@@ -14,6 +15,7 @@ mod in_use;
 mod lock;
 mod out;
 mod privacy;
+mod sent_log;
 mod submissions;
 #[cfg(test)]
 mod tests;
@@ -27,6 +29,7 @@ use std::{fs, io};
 
 pub use disk::stays_inside;
 use privacy::Privacy;
+pub use sent_log::{SendState, SentLog};
 pub use submissions::Submission;
 pub use turns::{ArchivedTurn, NewTurn};
 
@@ -105,6 +108,13 @@ impl Archive {
             .overwrite(&path)
             .and_then(|mut file| file.write_all(note.as_bytes()));
         written.map_err(cannot("write", &path))
+    }
+
+    /// Adds a paragraph to `NAME-last-run.txt`, with nothing in it that could steer a terminal.
+    pub fn add_to_last_run(&self, note: &str) -> io::Result<()> {
+        let note = note.replace(|c: char| c.is_control() && c != '\n', " ");
+        let mut file = Privacy::of(&self.game).append(&self.beside("-last-run.txt"))?;
+        writeln!(file, "\n{note}")
     }
 
     fn turns_folder(&self) -> PathBuf {

@@ -87,6 +87,15 @@ impl Privacy {
         Ok(file)
     }
 
+    /// Opens a file to read it and add to its end, and makes it if it is not there.
+    pub fn append(self, path: &Path) -> io::Result<File> {
+        self.file_options()
+            .read(true)
+            .append(true)
+            .create(true)
+            .open(path)
+    }
+
     /// Makes a folder, and any that it must be in.
     pub fn make_folder(self, path: &Path) -> io::Result<()> {
         self.folder_builder().recursive(true).create(path)

@@ -51,11 +51,20 @@ impl Archive {
 
     /// The latest playing of this turn that `undo` took back, if there is one.
     pub fn undone(&self, turn: u32) -> Result<Option<ArchivedTurn>> {
-        let latest = self.last_copy_number(UNDONE, turn)?;
-        Ok(ArchivedTurn::at(
-            turn,
-            self.turns_folder().join(copy_folder(UNDONE, turn, latest)),
-        ))
+        self.latest_copy(UNDONE, turn)
+    }
+
+    /// The latest playing of this turn that the workbook never reached, or went back from by hand.
+    pub fn set_aside(&self, turn: u32) -> Result<Option<ArchivedTurn>> {
+        self.latest_copy(SET_ASIDE, turn)
+    }
+
+    fn latest_copy(&self, subfolder: &str, turn: u32) -> Result<Option<ArchivedTurn>> {
+        let latest = self.last_copy_number(subfolder, turn)?;
+        let folder = self
+            .turns_folder()
+            .join(copy_folder(subfolder, turn, latest));
+        Ok(ArchivedTurn::at(turn, folder))
     }
 
     /// The number of everything in `NAME-turns` that is named like a turn, lowest first.

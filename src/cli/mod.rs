@@ -14,6 +14,7 @@ mod output;
 mod rules;
 mod run;
 mod scripts;
+mod send;
 mod try_turn;
 mod undo;
 mod verify;
@@ -59,6 +60,7 @@ enum CliCommand {
     Odds(odds::OddsArgs),
     Try(try_turn::TryArgs),
     Run(run::RunArgs),
+    Send(send::SendArgs),
     Explain(explain::ExplainArgs),
     Undo(undo::UndoArgs),
     Verify(verify::VerifyArgs),
@@ -94,6 +96,7 @@ fn run_command(args: &[OsString]) -> Exit {
             CliCommand::Odds(command) => command.run(output),
             CliCommand::Try(command) => command.run(output),
             CliCommand::Run(command) => command.run(output),
+            CliCommand::Send(command) => command.run(output),
             CliCommand::Explain(command) => command.run(output),
             CliCommand::Undo(command) => command.run(output),
             CliCommand::Verify(command) => command.run(output),

@@ -37,6 +37,17 @@ pub enum Exit {
     Failed = 1,
     WrongCall = 2,
     NotNow = 3,
+    /// The turn stands, but not all of its messages were sent.
+    NotSent = 4,
+}
+
+impl Exit {
+    /// The status for two games together.
+    pub fn worse(self, other: Self) -> Self {
+        let worst_first = [Self::Failed, Self::NotSent, Self::NotNow];
+        let mut found = worst_first.into_iter();
+        found.find(|&it| it == self || it == other).unwrap_or(self)
+    }
 }
 
 /// A failure, as `--json` gives it.

@@ -8,6 +8,7 @@ use clap::error::ErrorKind;
 use serde_json::{Value, json};
 
 use super::output::{Exit, FailureDocument, Output, usage};
+use super::send::{self, SentAfterRun};
 use crate::run::{self, CompletedRun, Failure, RunRequest};
 use crate::schema::Problem;
 
@@ -15,7 +16,7 @@ const EXAMPLES: &str = "\
 Examples:
   turnsheet run europe.xlsx
   turnsheet run europe.xlsx --out trial --orders responses.csv
-  turnsheet run europe.xlsx asia.xlsx --when-due --quiet";
+  turnsheet run europe.xlsx asia.xlsx --when-due --send --quiet";
 
 /// Play the coming turn of each game, and write its results and reports
 #[derive(clap::Args)]
@@ -40,6 +41,9 @@ pub struct RunArgs {
     /// If the game is open elsewhere or not yet due, keep trying for this long
     #[arg(long, value_name = "HOURS", value_parser = hours)]
     wait: Option<Duration>,
+    /// Then post the reports to the game's Discord webhooks, or tell the GM's why the turn was not run
+    #[arg(long)]
+    send: bool,
 }
 
 impl RunArgs {
@@ -60,13 +64,15 @@ impl RunArgs {
             self.wait.unwrap_or(Duration::ZERO),
             |index, result| {
                 let is_one_of_several = requests.len() > 1;
-                let (status, document) =
-                    report(output, &requests[index].game, is_one_of_several, result);
+                let (status, document) = report(
+                    output,
+                    &requests[index],
+                    self.send,
+                    is_one_of_several,
+                    result,
+                );
                 games[index] = document;
-                // A failure outranks a game that was put off, and either outranks one that was run.
-                if exit != Exit::Failed && status != Exit::Done {
-                    exit = status;
-                }
+                exit = exit.worse(status);
             },
         );
         output.document(&json!({ "games": games }));
@@ -98,19 +104,25 @@ impl RunArgs {
     }
 }
 
-/// Prints how one game's run ended, and gives its status and its part of the JSON document.
+/// Prints how one game's run ended, sends that if asked to, and gives its status and its part of the JSON document.
 fn report(
     output: Output,
-    game: &Path,
+    request: &RunRequest,
+    should_send: bool,
     is_one_of_several: bool,
     result: Result<CompletedRun, Failure>,
 ) -> (Exit, Value) {
-    let game = game.to_string_lossy();
+    let game = request.game.to_string_lossy();
+    if let Ok(completed) = &result {
+        output.text(completed);
+    }
+    let sent = should_send
+        .then(|| send::after_run(request, &result))
+        .flatten();
     // A schedule that asks every hour whether a turn is due should not send a mail for each no.
     let is_no_news = output.quiet && matches!(result, Err(Failure::NotDue(_)));
-    let (status, document, mut problems) = match result.map_err(FailureDocument::from) {
+    let (mut status, mut document, mut problems) = match result.map_err(FailureDocument::from) {
         Ok(completed) => {
-            output.text(&completed);
             let document = json!({ "game": game, "status": Exit::Done, "turn": completed });
             (Exit::Done, document, completed.late_warnings)
         }
@@ -119,6 +131,19 @@ fn report(
             (status, document, problems)
         }
     };
+    if let Some(sent) = sent {
+        let sent = SentAfterRun::tell(sent, request, output);
+        if status == Exit::Done && !sent.is_complete {
+            status = Exit::NotSent;
+            document["status"] = json!(status);
+            problems.push(
+                Problem::warning("the turn has been run, but not all of it was sent")
+                    .help("do not run it again: \"turnsheet send\" sends the rest"),
+            );
+        }
+        document["send"] = sent.document;
+        problems.extend(sent.problems);
+    }
     if is_one_of_several {
         problems = problems.iter().map(|it| in_game(it, &game)).collect();
     }

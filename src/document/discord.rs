@@ -13,6 +13,17 @@ const ROOM_FOR_HEADINGS: usize = 200;
 /// The most room that is kept for the small print. No rule set's is as long.
 const LONGEST_FOOTER: usize = 700;
 
+/// How the line between two messages starts.
+const CUT_HERE: &str = "--- cut here";
+
+/// The messages of a post that [`Document::discord`] wrote.
+pub fn cut_into_messages(post: &str) -> Vec<String> {
+    let lines: Vec<&str> = post.trim_start_matches('\u{feff}').lines().collect();
+    let pieces = lines.split(|line| line.starts_with(CUT_HERE));
+    let messages = pieces.map(|lines| lines.join("\n").trim_matches('\n').to_owned());
+    messages.filter(|text| !text.trim().is_empty()).collect()
+}
+
 impl Document {
     /// The messages, with a line between each and the next that says to cut there.
     pub fn discord(&self) -> String {
@@ -21,7 +32,7 @@ impl Document {
         for (message, number) in messages.iter().zip(1..) {
             if number > 1 {
                 out += &format!(
-                    "\n--- cut here: message {number} of {} ---\n\n",
+                    "\n{CUT_HERE}: message {number} of {} ---\n\n",
                     messages.len()
                 );
             }
@@ -31,7 +42,8 @@ impl Document {
         out
     }
 
-    pub(super) fn discord_messages(&self) -> Vec<String> {
+    /// The messages, each of a length that Discord takes.
+    pub fn discord_messages(&self) -> Vec<String> {
         let chunks = chunks_with_footer(self);
         let mut messages = vec![];
         let mut message = String::new();

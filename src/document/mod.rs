@@ -14,6 +14,8 @@ mod terminal;
 mod tests;
 mod wiki;
 
+pub use discord::cut_into_messages;
+
 /// Breaks up a mention or a tag without showing.
 const ZERO_WIDTH: char = '\u{200b}';
 

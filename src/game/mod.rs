@@ -26,6 +26,8 @@ mod testing;
 mod unit_ids;
 mod units;
 mod value;
+mod webhook;
+mod webhooks;
 
 use std::sync::{Arc, OnceLock};
 
@@ -52,6 +54,8 @@ pub use table::Table;
 pub use units::{Marks, OwnMark};
 pub(crate) use value::columns;
 pub use value::{AnyField, BattleField, Field, Stored, Value};
+pub use webhook::Webhook;
+pub use webhooks::{Recipient, Webhooks};
 
 use crate::schema::{Address, Blank, Declared, Problem, Rulebook, Text, name};
 
@@ -69,6 +73,8 @@ pub struct Game {
     effects: effects::Effects,
     names: Arc<names::RowNames>,
     origins: Arc<origin::Origins>,
+    /// What is typed in the cells of webhooks.
+    hidden_webhooks: Arc<Vec<(Recipient, Text)>>,
     index: OnceLock<index::UnitIndex>,
     headcounts: OnceLock<headcount::Headcounts>,
     roads: OnceLock<Arc<roads::RoadsByPlace>>,
@@ -90,6 +96,7 @@ impl Game {
             effects: effects::Effects::default(),
             names: Arc::default(),
             origins: Arc::default(),
+            hidden_webhooks: Arc::default(),
             index: OnceLock::new(),
             headcounts: OnceLock::new(),
             roads: OnceLock::new(),

@@ -84,6 +84,8 @@ pub mod setting {
         FORMAT: i64 = Column::new("Format", Kind::Whole(1, 1_000_000), "The edition of the rulings and names that the game is played by. New games have 2. To move an older game on, type 2, and check says what will play differently.").blank_is("1");
         DUE: Text = Column::new("Due", Kind::Date, "When the next turn's orders are due, for runs with --when-due.").written_rarely();
         DAYS_PER_TURN: Decimal = Column::new("Days per turn", Kind::Number(0, 3660), "How far a run with --when-due moves Due on.").blank_is("1");
+        WEBHOOK: Value = Column::new("Webhook", Kind::Any, "The address of the Discord webhook to which send posts the public report.").since(2);
+        GM_WEBHOOK: Value = Column::new("GM webhook", Kind::Any, "The address of a Discord webhook that only you can read, for the turn's summary or why the night failed.").since(2);
         ORDERS_COUNT_MEN: bool = Column::new("Orders count men", Kind::Flag, "Yes if an order's Count is a number of men, and not of units.");
         UPKEEP_FOLLOWS_MEN: bool = Column::new("Upkeep follows men", Kind::Flag, "Yes if a unit at half strength pays half of its maintenance.");
         LAST_IDS: Text = Column::new("Last IDs", Kind::Text, "The run notes here the newest IDs of units that are gone, so as never to give them again. Leave it as it is.")
@@ -107,6 +109,7 @@ pub mod nation {
         ALLIES: Vec<NationId> = Column::new("Allies", Kind::Nations, "Its allies. Either nation's entry counts for both.").written().since(2);
         AT_WAR_WITH: Vec<NationId> = Column::new("At war with", Kind::Nations, "Its enemies. Either nation's entry counts for both.").written().since(2);
         ORDER_KEY: Text = Column::new("Order key", Kind::Text, "A password for its orders. A submission without it is refused.");
+        WEBHOOK: Value = Column::new("Webhook", Kind::Any, "The address of the Discord webhook to which send posts its private report.").since(2);
     }
 }
 

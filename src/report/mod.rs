@@ -4,6 +4,7 @@ mod atlas;
 mod folder;
 mod history;
 pub mod map;
+mod missed;
 mod page;
 mod post;
 mod standing;

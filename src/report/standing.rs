@@ -16,6 +16,9 @@ pub struct Standing {
     pub units: i64,
     pub men: i64,
     pub maintenance: f64,
+    /// Its player gave no order. Older records do not say.
+    #[serde(default)]
+    pub is_silent: bool,
 }
 
 /// Every nation after this turn, in row order.
@@ -25,7 +28,11 @@ pub fn standings(Outcome { game, record }: &Outcome) -> Vec<Standing> {
         let paid = &mut paid[bill.nation.index()];
         *paid = paid.saturating_add(bill.each.saturating_mul(bill.count.into()));
     }
-    standings_in(game, record.turn, paid)
+    let mut standings = standings_in(game, record.turn, paid);
+    for nation in &record.silent {
+        standings[nation.index()].is_silent = true;
+    }
+    standings
 }
 
 /// Every nation as a game has it after a turn, in row order. `paid` has each one's maintenance.
@@ -43,6 +50,7 @@ pub(super) fn standings_in(
             units: 0,
             men: 0,
             maintenance: number::to_float(paid),
+            is_silent: false,
         });
     }
     for unit in game.all::<UnitId>() {

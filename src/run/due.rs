@@ -1,5 +1,7 @@
 //! Whether a turn is due, and when the next one will be.
 
+use std::path::Path;
+
 use foldhash::HashSet;
 use jiff::SignedDuration;
 use jiff::civil::DateTime;
@@ -25,9 +27,7 @@ pub struct NextDue {
 /// Refuses a turn that is not due. Otherwise it gives the next `Due`, unless the game has none.
 pub fn check(next_turn: &NextTurn, now: DateTime) -> Result<Option<NextDue>, Failure> {
     let game = &next_turn.loaded.game;
-    let wiped_out = wiped_out(&next_turn.loaded);
-    let mut awaited = orders::silent(&next_turn.start());
-    awaited.retain(|nation| !wiped_out.contains(nation));
+    let awaited = awaited(next_turn);
     let have_all_ordered = awaited.is_empty() && game.all().any(|nation| game.is_player(nation));
 
     let typed = game.get(Settings, setting::DUE);
@@ -61,6 +61,23 @@ pub fn check(next_turn: &NextTurn, now: DateTime) -> Result<Option<NextDue>, Fai
     }
     let problem = game.point(problem, Settings, setting::DUE);
     Err(Failure::NotDue(Box::new(problem)))
+}
+
+/// The game at `path`, and the players for whose orders its coming turn waits.
+pub fn awaited_players(
+    path: &Path,
+    orders: Option<&Path>,
+) -> Result<(Game, Vec<NationId>), Failure> {
+    let next_turn = NextTurn::gather(path, LoadedGame::open(path)?, orders)?;
+    let awaited = awaited(&next_turn);
+    Ok((next_turn.loaded.game, awaited))
+}
+
+fn awaited(next_turn: &NextTurn) -> Vec<NationId> {
+    let wiped_out = wiped_out(&next_turn.loaded);
+    let mut awaited = orders::silent(&next_turn.start());
+    awaited.retain(|nation| !wiped_out.contains(nation));
+    awaited
 }
 
 /// `France, Prussia or 3 others`.

@@ -18,12 +18,12 @@ mod verify;
 use std::path::{Path, PathBuf};
 
 pub use dice_check::{DiceCheck, PromisedHash, check_dice};
-pub use due::has_passed;
+pub use due::{awaited_players, has_passed};
 use next_turn::NextTurn;
 pub use next_turn::preview;
 pub use night::run_all;
 use played_turn::PlayedTurn;
-pub use replay::{Replayed, replay};
+pub use replay::{Replayed, last_played, replay};
 use serde::Serialize;
 pub use undo::{UndoneTurn, undo};
 pub use verify::{ReplayVerdict, VerifiedTurn, verify};

@@ -171,7 +171,7 @@ fn begin_record(next_turn: &NextTurn) -> Result<TurnRecord, Problem> {
     let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
     let seed = seed::of(&loaded.game, last_seed, &mut warnings)?;
     let edits = match last {
-        Some((turn, _)) => edits::since(turn, &loaded.book, &mut warnings),
+        Some((turn, _)) => edits::since(turn, loaded, &mut warnings),
         None => vec![],
     };
     let submissions = received.files.iter().map(|file| digest::hash(&file.bytes));

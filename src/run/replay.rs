@@ -46,6 +46,14 @@ pub fn replay(path: &Path, turn: Option<u32>, detail: Detail) -> Result<Replayed
     Replayed::of(found, TurnRecord::of(found)?, detail)
 }
 
+/// The last turn that is kept for what `path` names, and its replay.
+pub fn last_played(path: &Path) -> Result<(ArchivedTurn, Replayed), Failure> {
+    let mut turns = played_turns(path)?;
+    let last = turns.swap_remove(turns.len() - 1);
+    let replayed = Replayed::of(&last, TurnRecord::of(&last)?, Detail::Reports)?;
+    Ok((last, replayed))
+}
+
 /// The turns that are kept for what `path` names, oldest first. There is at least one.
 pub(super) fn played_turns(path: &Path) -> Result<Vec<ArchivedTurn>, Failure> {
     let mut turns = Archive::of(path).turns()?;

@@ -12,6 +12,7 @@ mod problem;
 mod rule;
 mod rule_column;
 mod rulebook;
+pub mod secret;
 mod switch;
 mod verb;
 

@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use super::Text;
+use super::secret::without_webhooks;
 
 /// A mistake or a warning: where it is, what is wrong, and how to mend it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +37,7 @@ impl Problem {
         Self {
             severity: Severity::Error,
             at: None,
-            message: message.into(),
+            message: without_webhooks(message.into()),
             source_line: None,
             help: None,
         }
@@ -61,7 +62,7 @@ impl Problem {
     /// Says what would be right.
     pub fn help(self, help: impl Into<String>) -> Self {
         Self {
-            help: Some(help.into()),
+            help: Some(without_webhooks(help.into())),
             ..self
         }
     }

@@ -128,7 +128,7 @@ fn writable_value(game: &Game, row: AnyRow, slot: usize, typed: &Value) -> Resul
         .contains(&slot),
         _ => slot == 0,
     };
-    if is_fixed {
+    if is_fixed || game.is_webhook(row, slot) {
         return Err(Problem::error(format!(
             "{} cannot be changed during a turn",
             column.name

@@ -17,6 +17,7 @@ mod nights;
 mod orders;
 mod run;
 mod scripts;
+mod send;
 mod slips_in_files;
 mod small_game;
 mod try_turn;

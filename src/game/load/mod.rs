@@ -100,6 +100,8 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     let mut game = loader.game;
     let mut problems = loader.problems;
     game.origins = Arc::new(loader.origins);
+    game.hide_webhooks();
+    problems.extend(game.webhook_warnings());
     game.find_twins();
     problems.extend(twins::armies_that_may_be_one(&game));
     if loader.broken.is_empty() {

@@ -7,6 +7,7 @@ use std::fmt;
 use serde::Serialize;
 
 use super::Played;
+use super::missed::MissedTurns;
 use super::view::{BattleReport, OrderRow, ReportReader, Secrets, Treasury, TurnFacts, View};
 use crate::schema::number::{counted, show};
 use crate::schema::{Problem, Text, fold_like, name};
@@ -32,6 +33,7 @@ pub struct Summary {
     pub treasuries: Vec<Treasury>,
     /// The players who gave no order.
     pub silent: Vec<Text>,
+    pub missed_turns: Vec<MissedTurns>,
     pub attention: Vec<Problem>,
     /// How many cells the GM changed since the last run.
     pub edits: usize,
@@ -81,6 +83,7 @@ impl Summary {
             rejected,
             treasuries: view.treasuries().filter(Treasury::is_used).collect(),
             silent: vec![],
+            missed_turns: vec![],
             attention: vec![],
             edits: 0,
         };
@@ -94,6 +97,7 @@ impl Summary {
     /// Adds what only the GM is told.
     fn add_secrets(&mut self, secrets: Secrets) {
         self.silent = secrets.silent().map(Text::from).collect();
+        self.missed_turns = secrets.missed_turns();
         self.attention = secrets.attention().cloned().collect();
         self.edits = secrets.edits().len();
     }
@@ -106,6 +110,16 @@ impl Summary {
             let others = (!others.is_empty()).then(|| counted(others.len() as i64, "other").into());
             let silent = name::join(named.iter().cloned().chain(others), "or");
             concerns.push(("Orders".into(), format!("none came from {silent}")));
+        }
+        let absent = self.missed_turns.iter().filter(|it| it.in_a_row > 1);
+        let absent: Vec<String> = absent
+            .map(|it| format!("{} {}", it.nation, it.in_a_row))
+            .collect();
+        if !absent.is_empty() {
+            concerns.push((
+                "Turns missed in a row".into(),
+                name::join_some(absent, MOST_NAMED),
+            ));
         }
         for problem in fold_like(&self.attention) {
             let told = match &problem.help {

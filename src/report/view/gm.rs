@@ -2,6 +2,7 @@
 
 use super::{ReportReader, View};
 use crate::report::Edit;
+use crate::report::missed::{MissedTurns, missed_turns};
 use crate::schema::{Decimal, Problem};
 use crate::turn::{Account, Change};
 
@@ -41,6 +42,12 @@ impl<'v> Secrets<'v> {
             .silent
             .iter()
             .map(|&nation| self.view.game.name(nation))
+    }
+
+    /// For each player, the turns in which it gave no order.
+    pub fn missed_turns(self) -> Vec<MissedTurns> {
+        let earlier = self.view.earlier_standings().into_iter();
+        missed_turns(self.view.game, earlier.chain(&self.view.facts.standings))
     }
 
     pub fn edits(self) -> &'v [Edit] {

@@ -58,6 +58,7 @@ fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
         tables::changes(&mut book, secrets)?;
         tables::ledger(&mut book, secrets)?;
         tables::attention(&mut book, secrets)?;
+        tables::missed_turns(&mut book, secrets)?;
         history.write(&mut book)?;
     }
     tables::about(&mut book, view)?;

@@ -297,6 +297,17 @@ pub fn attention(book: &mut NewBook, secrets: Secrets) -> XlsxResult {
     )
 }
 
+pub fn missed_turns(book: &mut NewBook, secrets: Secrets) -> XlsxResult {
+    let columns = [
+        ("Nation", Text),
+        ("Missed turns", Number),
+        ("In a row", Number),
+    ];
+    let players = secrets.missed_turns().into_iter();
+    let rows = players.map(|player| cells![player.nation, player.missed, player.in_a_row]);
+    book.table("Missed turns", &columns, rows)
+}
+
 /// The facts that a program needs to check a report, each under a fixed name.
 pub fn about(book: &mut NewBook, view: &View) -> XlsxResult {
     let rules = view.rules();

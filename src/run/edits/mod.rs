@@ -11,16 +11,20 @@ use rayon::prelude::*;
 
 use super::cells::shown;
 use crate::archive::ArchivedTurn;
+use crate::game::Game;
+use crate::loaded_game::LoadedGame;
 use crate::report::Edit;
 use crate::schema::Problem;
 use crate::schema::number::show;
+use crate::schema::secret::{without_addresses, without_webhooks};
 use crate::workbook::{Book, Cell, Sheet, formula};
 
 /// More than anybody reads.
 const MOST_EDITS: usize = 10_000;
 
-/// The edits between the workbook that a turn left and `book`.
-pub fn since(last: &ArchivedTurn, book: &Book, warnings: &mut Vec<Problem>) -> Vec<Edit> {
+/// The edits between the workbook that a turn left and that of the game as it stands.
+pub fn since(last: &ArchivedTurn, loaded: &LoadedGame, warnings: &mut Vec<Problem>) -> Vec<Edit> {
+    let book = &loaded.book;
     let left = std::fs::read(last.after()).ok();
     if left.is_some() && left.as_deref() == book.bytes() {
         return vec![];
@@ -40,6 +44,24 @@ pub fn since(last: &ArchivedTurn, book: &Book, warnings: &mut Vec<Problem>) -> V
         )));
     }
     edits
+        .into_iter()
+        .map(|edit| without_secrets(edit, &loaded.game))
+        .collect()
+}
+
+/// In a game that can have webhooks, any address may be one, or have been one.
+fn without_secrets(edit: Edit, game: &Game) -> Edit {
+    let hide = if game.can_have_webhooks() {
+        without_addresses
+    } else {
+        without_webhooks
+    };
+    Edit {
+        column: hide(edit.column),
+        was: hide(edit.was),
+        now: hide(edit.now),
+        ..edit
+    }
 }
 
 /// The edits that made the `new` sheets out of the `old`.
