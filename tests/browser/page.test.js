@@ -130,7 +130,7 @@ for (const device of [PHONE, DESKTOP]) {
       await press(page, "Royal Army");
       await tap(page, "Riga");
       await press(page, "Add this order");
-      await press(page, "Recruit here");
+      await press(page, "Recruit");
       await page.getByLabel("Target").selectOption("Infantry Brigade");
       await page.getByLabel("Count").fill("2");
       await press(page, "Add this order");
@@ -202,7 +202,7 @@ test("odd names stay text, the cost adds up, and the key and the standing orders
   const place = '</script><img src=x> | "a" `b`';
   const army = "<!--Do *not*, ever";
   const game = PlayedGame.ofSheets({
-    Game: [["Setting", "Value"], ["Rules", "battleline"], ["Name", "<b>".repeat(40)]],
+    Game: [["Setting", "Value"], ["Rules", "firepower"], ["Name", "<b>".repeat(40)]],
     Nations: [["Nation", "Treasury", "Order key"], ["Avel", "0.3", "a | *key*"], ["__proto__", "0", ""]],
     Places: [["Place", "Owner", "Neighbours"], ["Home", "Avel", ""], [place, "__proto__", "Home"]],
     "Unit Types": [["Type", "Cost", "Men"], ["<u>Pikes", "0.1", "100"]],

@@ -90,30 +90,43 @@ fn working(view: &View, battle: usize, room: usize) -> Document {
             working.table(table);
         }
     } else {
-        let mut by_nation: BTreeMap<&str, Vec<Prose>> = BTreeMap::new();
+        let mut by_nation: BTreeMap<&str, Vec<&FigureRow>> = BTreeMap::new();
         for row in &figures {
-            by_nation
-                .entry(row.nation)
-                .or_default()
-                .push(figure_item(row));
+            by_nation.entry(row.nation).or_default().push(row);
         }
-        for (nation, items) in by_nation {
-            working.folded(Prose::with_lead(nation, ""), Document::of_list(items));
+        for (nation, rows) in by_nation {
+            working.folded(Prose::with_lead(nation, ""), figures_of_nation(&rows));
         }
     }
     point_to_the_rest(&mut working, view, all.count(), "Workings");
     working
 }
 
-/// `S1 Guards, night strength: 900 = 600 men × 1.5 dragoons`.
+/// The figures of the whole side, then a fold for each unit or type that has its own.
+fn figures_of_nation(rows: &[&FigureRow]) -> Document {
+    let mut by_unit: Vec<(String, Vec<Prose>)> = vec![(String::new(), vec![])];
+    for row in rows {
+        let unit = format!("{} {}", row.subject, row.unit).trim().to_owned();
+        match by_unit.iter_mut().find(|(known, _)| *known == unit) {
+            Some((_, items)) => items.push(figure_item(row)),
+            None => by_unit.push((unit, vec![figure_item(row)])),
+        }
+    }
+    let mut figures = Document::default();
+    for (unit, items) in by_unit {
+        if unit.is_empty() {
+            figures.list(items);
+        } else {
+            figures.folded(unit, Document::of_list(items));
+        }
+    }
+    figures
+}
+
+/// `Night strength: 900 = 600 men × 1.5 dragoons`.
 fn figure_item(row: &FigureRow) -> Prose {
-    let whose = format!("{} {}", row.subject, row.unit);
-    let what = format!("{} {}", row.phase, row.figure.name);
-    let name = match whose.trim() {
-        "" => capitalised(what.trim()),
-        whose => format!("{whose}, {}", what.trim()),
-    };
-    let lead = format!("{name}: {}", show(row.figure.value()));
+    let name = format!("{} {}", row.phase, row.figure.name);
+    let lead = format!("{}: {}", capitalised(name.trim()), show(row.figure.value()));
     Prose::with_lead(lead, format!("= {}", row.figure.working()))
 }
 

@@ -44,11 +44,13 @@ pub fn html(view: &View, map: Option<&PageMap>) -> String {
         under.folded("Who stands where", in_words);
     }
     let [left, top, width, height] = corner_and_size(map.view);
+    let view_box = format!("viewBox='{left} {top} {width} {height}'");
+    // The script changes the outer viewBox. The inner svg cuts off whatever reaches past the map's edge.
     format!(
-        "<section><div id=frame tabindex=0 role=group aria-label=\"The map\">\
-         <svg id='picture' role='img' aria-label='The map, which is told in words below' \
-         viewBox='{left} {top} {width} {height}' style='--width:{width}px'>{}<g id='overlay'></g></svg></div>\n\
-         {CONTROLS}{}{}</section>\n",
+        "<section><div id=frame role=group aria-label=\"The map\">\
+         <svg id='picture' role='img' aria-label='The map, which is told in words below' {view_box}>\
+         <svg x='{left}' y='{top}' width='{width}' height='{height}' {view_box}>{}</svg>\
+         <g id='overlay'></g></svg></div>\n{CONTROLS}{}{}</section>\n",
         map.svg,
         key(map),
         under.html()

@@ -49,7 +49,8 @@ pub fn html(view: &View) -> String {
         };
         opening.section(heading, orders(view, &summary));
     }
-    opening.section_if_any("News", post::news(view, true));
+    opening.section_if_any("Private notices", notices(view));
+    opening.section_if_any("News", news(view));
     tiles(view) + &*opening.html()
 }
 
@@ -68,7 +69,7 @@ fn tiles(view: &View) -> String {
     }
     tiles += &tile("Units", first.units.into(), now.units.into());
     if first.men.max(now.men) > 0 {
-        tiles += &tile("Men", first.men.into(), now.men.into());
+        tiles += &tile("Men in units", first.men.into(), now.men.into());
     }
     format!("<dl class=tiles>{tiles}</dl>\n")
 }
@@ -94,7 +95,7 @@ fn concerns(view: &View, summary: &Summary) -> Document {
     short_list(view, "Attention", items)
 }
 
-/// The battles, the places that changed hands, a player's lost units, and private notices.
+/// The battles, the places that changed hands, and a player's lost units.
 fn events(view: &View, summary: &Summary) -> Document {
     let mut events: Vec<Prose> = vec![];
     for battle in &summary.battles {
@@ -119,13 +120,22 @@ fn events(view: &View, summary: &Summary) -> Document {
                 .map(|line| line.in_tone(Tone::Bad)),
         );
     }
-    for notice in view.news().filter(|news| !news.is_public) {
-        events.push(match view.nation() {
-            Some(_) => notice.text.into(),
-            None => Prose::with_lead(format!("To {}:", notice.to), notice.text),
-        });
-    }
-    short_list(view, "Battles or the News", events)
+    short_list(view, "Battles", events)
+}
+
+/// What the reader alone is told, or for the GM what anybody is.
+fn notices(view: &View) -> Document {
+    let notices = view.news().filter(|news| !news.is_public);
+    let items = notices.map(|notice| match view.nation() {
+        Some(_) => notice.text.into(),
+        None => Prose::with_lead(format!("To {}:", notice.to), notice.text),
+    });
+    short_list(view, "News", items)
+}
+
+fn news(view: &View) -> Document {
+    let news = view.news().filter(|news| news.is_public);
+    short_list(view, "News", news.map(|news| news.text.into()))
 }
 
 /// `None` if it is no concern of the reader.

@@ -39,7 +39,7 @@ pub fn of(view: &View) -> Document {
     post
 }
 
-pub fn news(view: &View, is_public: bool) -> Document {
+fn news(view: &View, is_public: bool) -> Document {
     let wanted = view.news().filter(|news| news.is_public == is_public);
     Document::of_list(wanted.map(|news| news.text))
 }

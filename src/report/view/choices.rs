@@ -11,7 +11,7 @@ use crate::game::{
 };
 use crate::schema::number::counted;
 use crate::schema::{Aim, Column, Decimal, Judged, Kind, Need, TRUST_PLAYERS, Text, Verb};
-use crate::turn::{SPECIAL, option_columns, verbs};
+use crate::turn::{SPECIAL, conditions, option_columns, verbs};
 
 /// A nation with more rows of units than this picks whole armies and places, or types the IDs in its post.
 const MOST_ROWS: usize = 300;
@@ -181,7 +181,11 @@ impl<'a> VerbChoice<'a> {
         let used = needs
             .into_iter()
             .filter(|(_, need, _)| *need != Need::Unused);
-        let options = verb.options.iter().filter(|option| !option.name.is_empty());
+        let options = verb
+            .options
+            .iter()
+            .chain(conditions::options(game.declared));
+        let options = options.filter(|option| !option.name.is_empty());
         Self {
             name: verb.name,
             help: verb.help,

@@ -82,9 +82,9 @@ class OrderEditor {
   /** @returns {Order} */
   order() {
     const cells = Object.fromEntries(this.cells.map((control) => [control.name, cellOf(control)]));
-    const options = this.options.filter(cellOf).map(optionText).join("; ");
+    const options = [cells.Options, ...this.options.filter(cellOf).map(optionText)].filter(Boolean);
     const every = byId("every", HTMLInputElement).checked ? "every" : "";
-    return { Order: this.verbName, Options: options, ...cells, Turn: every };
+    return { Order: this.verbName, ...cells, Options: options.join("; "), Turn: every };
   }
 
   preview() {
@@ -94,8 +94,12 @@ class OrderEditor {
     byId("preview", HTMLElement).replaceChildren(make("b", {}, describe(order)), price);
 
     const from = this.cells.find((control) => control.name === "From");
-    const movesNobody = order.Order === "Move" && !order.Units && !order.From;
-    from?.setCustomValidity(movesNobody ? "Pick the units, or the place that they all leave." : "");
+    if (from?.parentElement) {
+      // Units that are named leave from where they stand.
+      from.parentElement.hidden = Boolean(order.Units) && !order.From;
+      const movesNobody = order.Order === "Move" && !order.Units && !order.From;
+      from.setCustomValidity(movesNobody ? "Pick the units, or the place that they all leave." : "");
+    }
   }
 }
 

@@ -25,6 +25,7 @@ class LiveMap {
 
     const frame = byId("frame", HTMLElement);
     frame.classList.add("live");
+    frame.tabIndex = 0;
     frame.ariaLabel = "The map. The arrow keys move it, and plus and minus zoom it.";
     this.viewport = new PanAndZoom(frame, byId("picture", SVGSVGElement), (event) => this.tap(event));
     this.openOnHome();

@@ -20,8 +20,8 @@ class MapOrders {
     draft.onChange = () => this.showDraft();
     map.panel.append(make("p", {}, make("b", {}, "To give an order, tap one of your armies, then where it goes.")));
     byId("no-orders", HTMLElement).append(" ", make("a", { href: "#map" }, "Tap an army on the map"), ", or add one here.");
-    this.link = make("a", { href: "#orders" });
-    map.finder.after(make("p", {}, this.link));
+    this.link = make("a", { href: "#orders", id: "so-far" });
+    byId("zoom", HTMLElement).after(this.link);
     this.showDraft();
   }
 
@@ -34,17 +34,19 @@ class MapOrders {
     this.map.tell(place);
     this.map.draw("near", []);
     const here = CHOICES.forces.filter((force) => force.place === place && !force.isInArmy);
-    const buttons = here.slice(0, MOST_BUTTONS).map((force) => this.forceButton(force));
+    const forces = here.slice(0, MOST_BUTTONS).map((force) => this.forceButton(force));
+    const buttons = [];
     const hasUnits = CHOICES.neighbours.some(([held]) => held === place);
     if (hasUnits && here.length !== 1) {
       buttons.push(button("All here", () => this.pickUp("All at " + place, place, { From: place })));
     }
     if (CHOICES.prices.length > 0 && (hasUnits || this.map.ownerOf(place)?.name === CHOICES.nation)) {
-      buttons.push(button("Recruit here", () => editor.open({ verbs: verbsCalled("Recruit"), order: { Place: place } })));
+      buttons.push(button("Recruit", () => editor.open({ verbs: verbsCalled("Recruit"), order: { Place: place } })));
     }
     const order = { Order: "Attack", Place: place };
-    buttons.push(button("Order here…", () => editor.open({ verbs: PLACE_VERBS, order, foe: this.foeAt(place) })));
-    this.map.panel.append(make("div", { className: "buttons" }, ...buttons));
+    buttons.push(button("Order…", () => editor.open({ verbs: PLACE_VERBS, order, foe: this.foeAt(place) })));
+    const rows = [forces, buttons].map((row) => make("div", { className: "buttons" }, ...row));
+    this.map.panel.append(...rows);
   }
 
   /** @param {Force} force */
@@ -100,7 +102,7 @@ class MapOrders {
   /** Draws each order that has a place, and says what they all come to. */
   showDraft() {
     this.map.draw("planned", draft.orders.map((order) => this.markOf(order)));
-    this.link.textContent = `${draft.inBrief()}: review and copy`;
+    this.link.textContent = `${draft.inBrief()} ›`;
     this.link.hidden = draft.orders.length === 0;
   }
 

@@ -67,7 +67,7 @@ class Draft {
     const total = make("b", {}, `Cost so far: ${this.costInWords()}.`);
     const warning = isTooDear ? " That is more than your treasury holds." : "";
     const basis = "It counts payments, and recruits at their list price. Other orders and abilities can change it.";
-    return [make("p", { className: isTooDear ? "bad" : "" }, total, warning, make("br", {}), make("small", {}, basis))];
+    return [make("p", { className: isTooDear ? "bad" : "" }, total, warning), make("small", {}, basis)];
   }
 }
 
