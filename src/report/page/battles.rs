@@ -76,7 +76,9 @@ fn outline(view: &View, report: &BattleReport) -> Document {
             show(party.losses),
         ]);
     }
-    battle.table(losses);
+    if report.losses().is_some() {
+        battle.table(losses);
+    }
     battle
 }
 
