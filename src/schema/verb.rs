@@ -18,6 +18,8 @@ pub struct Verb {
     pub count: Need,
     pub count_kind: Kind,
     pub options: &'static [Column],
+    /// It costs a sum that only the turn can work out.
+    pub has_own_cost: bool,
     /// The first format that has it.
     pub since: i64,
 }
@@ -67,6 +69,7 @@ impl Verb {
             count: Need::Unused,
             count_kind: Kind::Whole(1, 1_000_000_000_000),
             options: &[],
+            has_own_cost: false,
             since: 1,
         }
     }
@@ -107,6 +110,13 @@ impl Verb {
 
     pub const fn count_is(self, count_kind: Kind) -> Self {
         Self { count_kind, ..self }
+    }
+
+    pub const fn with_own_cost(self) -> Self {
+        Self {
+            has_own_cost: true,
+            ..self
+        }
     }
 
     pub const fn options(self, options: &'static [Column]) -> Self {

@@ -91,6 +91,8 @@ impl Hooks for Runner {
         if let Some(rows) = self.shared.catalogue.sheet_order(name) {
             order.verb = Some(rows.verb);
             order.has_script = rows.has_script;
+            let is_free = rows.cost.is_none() && !rows.has_script;
+            order.cost = rows.fixed_cost.or(is_free.then(Default::default));
             order.help = Some(rows.describe())
                 .filter(|help| !help.is_empty())
                 .unwrap_or(order.help);

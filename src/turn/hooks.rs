@@ -2,7 +2,7 @@
 
 use super::{About, BattleId, Ending, Figure, Order, Turn, Verdict};
 use crate::game::{Game, NationId};
-use crate::schema::{Text, Verb};
+use crate::schema::{Decimal, Text, Verb};
 
 /// The game's abilities. A hook may call back into the turn, and so into other hooks. It reports a
 /// faulty script with [`Turn::fail`], and does nothing once the turn has failed.
@@ -69,6 +69,8 @@ pub struct SpecialOrder {
     /// The columns that it reads, unless only its script knows.
     pub verb: Option<Verb>,
     pub has_script: bool,
+    /// What it costs, unless a script or a sum decides that.
+    pub cost: Option<Decimal>,
 }
 
 impl SpecialOrder {
@@ -79,6 +81,7 @@ impl SpecialOrder {
             help: "A special order of yours.".into(),
             verb: None,
             has_script: true,
+            cost: None,
         }
     }
 

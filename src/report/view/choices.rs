@@ -42,6 +42,9 @@ pub struct VerbChoice<'a> {
     /// The columns of Orders that it reads.
     pub cells: Vec<InputChoice<'a>>,
     options: Vec<InputChoice<'a>>,
+    /// Besides its recruits or its payment. `None` if only the turn can tell.
+    #[serde(serialize_with = "as_number")]
+    cost: Option<Decimal>,
 }
 
 /// A cell or an option of an order, and what it may hold.
@@ -135,6 +138,7 @@ impl<'a> View<'a> {
             let mut special = VerbChoice::of(game, player, &order.verb.unwrap_or(SPECIAL));
             special.name = &order.name;
             special.help = &order.help;
+            special.cost = order.cost;
             // No declaration says which options a script reads.
             if order.has_script {
                 special.cells.push(InputChoice::cell(
@@ -189,6 +193,7 @@ impl<'a> VerbChoice<'a> {
         Self {
             name: verb.name,
             help: verb.help,
+            cost: (!verb.has_own_cost).then_some(Decimal::ZERO),
             cells: used
                 .map(|(name, need, holds)| InputChoice::cell(name, need, holds))
                 .collect(),

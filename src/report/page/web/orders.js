@@ -43,8 +43,8 @@ class Draft {
     });
     remove.ariaLabel = `Remove: ${describe(order)}`;
     const cost = costOf(order);
-    const price = Number.isNaN(cost) ? "cost not known" : cost > 0 ? shown(cost) : "";
-    return make("li", {}, make("span", {}, describe(order)), make("b", {}, price), remove);
+    const price = Number.isNaN(cost) ? "cost ?" : shown(cost);
+    return make("li", {}, make("span", {}, describe(order)), make("b", { hidden: cost === 0 }, price), remove);
   }
 
   cost() {
@@ -53,9 +53,11 @@ class Draft {
     return Number(sum.toFixed(6));
   }
 
-  /** "12 of 60" */
+  /** "12 of 60", or "at least 12 of 60" if an order's cost is not known. */
   costInWords() {
-    return shown(this.cost()) + (CHOICES.treasury === null ? "" : ` of ${shown(CHOICES.treasury)}`);
+    const isWhole = this.orders.every((order) => !Number.isNaN(costOf(order)));
+    const treasury = CHOICES.treasury === null ? "" : ` of ${shown(CHOICES.treasury)}`;
+    return `${isWhole ? "" : "at least "}${shown(this.cost())}${treasury}`;
   }
 
   inBrief() {
@@ -66,7 +68,7 @@ class Draft {
     const isTooDear = this.cost() > Math.max(CHOICES.treasury ?? Infinity, 0);
     const total = make("b", {}, `Cost so far: ${this.costInWords()}.`);
     const warning = isTooDear ? " That is more than your treasury holds." : "";
-    const basis = "It counts payments, and recruits at their list price. Other orders and abilities can change it.";
+    const basis = "These are list prices. Abilities and the rules may change them.";
     return [make("p", { className: isTooDear ? "bad" : "" }, total, warning), make("small", {}, basis)];
   }
 }

@@ -61,14 +61,15 @@ function describe(order) {
 }
 
 /**
- * What a payment takes, or recruits at their list price. It is 0 for any other order, and NaN where a standing
- * order was typed in a way that the page cannot read.
+ * What an order costs before abilities have their say. It is NaN where only the turn can tell.
  * @param {Order} order
  */
 function costOf(order) {
-  const verb = order.Order?.toLowerCase();
-  if (verb !== "recruit") {
-    return verb === "pay" ? Number(order.Count ?? 0) : 0;
+  if (order.Order === "Pay") {
+    return Number(order.Count ?? 0);
+  }
+  if (order.Order !== "Recruit") {
+    return CHOICES.verbs.find((verb) => verb.name === order.Order)?.cost ?? NaN;
   }
   const price = CHOICES.prices.find(({ name }) => name === order.Target);
   if (!price) {

@@ -34,7 +34,7 @@
  * @property {ListPrice[]} prices
  * @property {Order[]} standing
  *
- * @typedef {{name: string, help: string, cells: Input[], options: Input[]}} Verb
+ * @typedef {{name: string, help: string, cells: Input[], options: Input[], cost: number | null}} Verb
  * @typedef {{units: string, name: string, size: string, place: string, isInArmy: boolean}} Force
  * @typedef {{name: string, cost: number, maintenance: number, men: number}} ListPrice
  *

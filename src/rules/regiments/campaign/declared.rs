@@ -145,10 +145,12 @@ const VERBS: &[Verb] = &[
     RECRUIT.options(&[ARMY, SOURCE]),
     Verb::new("Upgrade", Phase::Prepare, "Makes one full unit of the type Target from ready Units in one place, for the difference in cost.")
         .also(&["Combine"])
+        .with_own_cost()
         .units(Required)
         .target(Required, Aim::Type)
         .count(Optional),
     Verb::new("Reinforce", Phase::Prepare, "Brings Units in the nation's own places back to full strength, for the missing share of their cost.")
+        .with_own_cost()
         .units(Required)
         .count(Optional),
     Verb::new("Abandon", Phase::Prepare, "Turns the fortresses and forts in Units into light infantry.")
