@@ -45,6 +45,7 @@ pub use journal::{Changed, Moment};
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
 pub use load::{HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
 pub use relations::Bond;
+pub use roads::Road;
 pub use save::{Saved, edits};
 pub use shared::{
     ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,
@@ -136,9 +137,9 @@ impl Game {
         self.get(Settings, setting::TURN)
     }
 
-    /// Whether a yes-or-no house rule is on.
+    /// Whether the rule set has a yes-or-no house rule, and it is on.
     pub fn follows(&self, rule: &str) -> bool {
-        self.rulebook.rule(rule).is_on()
+        self.rulebook.find(rule).is_some_and(|rule| rule.is_on())
     }
 
     /// How many nations go before this one in this turn. Where the game goes by rows, it is 0 for all.

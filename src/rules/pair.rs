@@ -123,6 +123,11 @@ fn merge_table(
             Some(position) if hold_the_same(&campaign[position], column) => {
                 positions.push(position)
             }
+            // A battle that knows more classes of unit than the campaign brings them with it.
+            Some(position) if has_more_choices(column, &campaign[position]) => {
+                all[position] = *column;
+                positions.push(position);
+            }
             Some(_) => {
                 return Err(format!(
                     "each has a column called {}, and they hold different things",
@@ -136,6 +141,10 @@ fn merge_table(
         }
     }
     Ok((all.leak(), positions.leak()))
+}
+
+fn has_more_choices(column: &Column, other: &Column) -> bool {
+    matches!((column.kind, other.kind), (Kind::Choice(more), Kind::Choice(fewer)) if fewer.iter().all(|word| more.contains(word)))
 }
 
 fn hold_the_same(a: &Column, b: &Column) -> bool {

@@ -79,9 +79,16 @@ impl Rulebook {
 
     /// The rule that the rule set's own code calls `name`.
     pub fn rule(&self, name: &str) -> &Rule {
-        let mut rules = self.rules.iter().chain(&self.later);
-        let found = rules.find(|rule| name::same(&rule.name, name));
-        found.unwrap_or_else(|| panic!("no rule is called {name}"))
+        self.find(name)
+            .unwrap_or_else(|| panic!("no rule is called {name}"))
+    }
+
+    /// The same, for a rule that only some rule sets have.
+    pub fn find(&self, name: &str) -> Option<&Rule> {
+        let rules = || self.rules.iter().chain(&self.later);
+        // Most are asked for as they are spelt, which is much quicker to compare.
+        let as_spelt = rules().find(|rule| rule.name == name);
+        as_spelt.or_else(|| rules().find(|rule| name::same(&rule.name, name)))
     }
 
     pub fn table(&self, name: &str) -> Option<&RuleTable> {

@@ -14,6 +14,8 @@ pub struct Verb {
     pub from: Need,
     pub place: Need,
     pub target: Need,
+    /// A house rule without which an optional `Target` is required.
+    pub needs_target_unless: Option<&'static str>,
     pub aim: Aim,
     pub count: Need,
     pub count_kind: Kind,
@@ -65,6 +67,7 @@ impl Verb {
             from: Need::Unused,
             place: Need::Unused,
             target: Need::Unused,
+            needs_target_unless: None,
             aim: Aim::Text,
             count: Need::Unused,
             count_kind: Kind::Whole(1, 1_000_000_000_000),
@@ -99,6 +102,13 @@ impl Verb {
         Self {
             target,
             aim,
+            ..self
+        }
+    }
+
+    pub const fn needs_target_unless(self, rule: &'static str) -> Self {
+        Self {
+            needs_target_unless: Some(rule),
             ..self
         }
     }

@@ -1,7 +1,7 @@
 //! Work that can be taken back, so that a rejected order changes nothing and no order stops the turn.
 
 use super::{Ending, Turn, record, schedule};
-use crate::game::{AnyRow, Changed, Game, Moment, Value};
+use crate::game::{AnyRow, Changed, Game, Moment, RowId, UnitId, Value, unit};
 use crate::schema::{Decimal, Problem, Severity, number};
 
 /// The largest number that an order may put in a cell. It leaves room for the income of later turns.
@@ -68,6 +68,17 @@ impl Turn {
         self.obstacles.push(problem);
     }
 
+    /// Stands in the way of an order that is to move these rows later, if the workbook could not take that.
+    pub fn require_writable_places(&mut self, units: &[UnitId]) {
+        let slot = unit::PLACE.slot;
+        if let Some(unit) = units
+            .iter()
+            .find(|unit| self.game.holds_formula(unit.any(), slot))
+        {
+            self.obstruct(self.game.point_at(is_a_formula("Place"), unit.any(), slot));
+        }
+    }
+
     fn checkpoint(&self) -> Checkpoint {
         Checkpoint {
             game: self.game.moment(),
@@ -102,8 +113,7 @@ fn unwritable_cell(game: &Game, row: AnyRow, slot: usize, was: &Value) -> Option
     let column = &game.table(row.table).slots()[slot].name;
     let now = game.value(row, slot);
     let problem = if now != was && game.holds_formula(row, slot) {
-        Problem::error(format!("it must change this {column}, which is a formula"))
-            .help("type the value in its place, or mark the field Read only in Layout")
+        is_a_formula(column)
     } else if size(now) > size(was).max(LARGEST_BY_ORDER.into()) {
         Problem::error(format!(
             "it would make this {column} too large to work with"
@@ -112,6 +122,11 @@ fn unwritable_cell(game: &Game, row: AnyRow, slot: usize, was: &Value) -> Option
         return None;
     };
     Some(game.point_at(problem, row, slot))
+}
+
+fn is_a_formula(column: &str) -> Problem {
+    Problem::error(format!("it must change this {column}, which is a formula"))
+        .help("type the value in its place, or mark the field Read only in Layout")
 }
 
 fn size(value: &Value) -> Decimal {

@@ -6,7 +6,7 @@
 use std::rc::Rc;
 
 use super::dice::Owner;
-use super::retreat::{Nerve, Nerves};
+use super::retreat::{self, Nerve, Nerves};
 use super::{About, Order, StreamId, Turn, seas};
 use crate::game::{Changed, Game, Moment, NationId, PlaceId, UnitId, unit};
 use crate::schema::{Text, UsualOrder, number};
@@ -401,7 +401,11 @@ impl Turn {
 
     /// Hands a battle that has been decided back to the campaign, for its retreats and its conquest.
     pub fn leave_field(&mut self, battle: BattleId, survivors: &Nerves) {
+        let fleets = retreat::sink_with_their_ships(self, battle);
         self.campaign().after_battle(self, battle, survivors);
+        for fleet in fleets {
+            fleet.follow_the_ships(self);
+        }
     }
 
     /// The living rows of both sides, for a battle that shakes nobody's nerve.

@@ -14,14 +14,17 @@ mod figure;
 mod hooks;
 mod losses;
 mod lots;
+pub mod marches;
 mod memory;
 mod money;
 mod next_from;
 mod order;
 pub mod pick;
+pub mod presence;
 mod read_order;
 mod record;
 pub mod retreat;
+pub mod routes;
 mod rule_set;
 mod rulings;
 mod schedule;
@@ -47,7 +50,7 @@ pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
 pub use pick::UnitPool;
 pub use read_order::{SPECIAL, listed_options, option_columns};
-pub use record::{Appearance, Audience, Change, Closed, Move, News, Record, Working};
+pub use record::{Appearance, Audience, Change, Closed, Diary, Move, News, Record, Working};
 pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, options, verbs};
 pub use when::{When, rows_for, when};
 
@@ -137,6 +140,8 @@ pub struct Turn {
     memories: Vec<memory::Forget>,
     /// What other nations have paid to each in this turn, where that cannot be spent yet.
     gifts: TurnMemory<BTreeMap<NationId, Decimal>>,
+    /// The places that nobody owned, and who has taken each in this turn.
+    claimed: TurnMemory<BTreeMap<PlaceId, NationId>>,
     faults: Problems,
     /// What stands in the way of the work in hand: see [`Turn::obstruct`].
     obstacles: Problems,
@@ -158,6 +163,7 @@ impl Turn {
             are_orders_over: false,
             memories: vec![],
             gifts: TurnMemory::default(),
+            claimed: TurnMemory::default(),
             faults: vec![],
             obstacles: vec![],
             used_rulings: vec![],
@@ -319,6 +325,22 @@ impl Turn {
     /// Puts a row in another place, and notes the step for the map.
     pub fn relocate(&mut self, unit: UnitId, to: PlaceId) {
         self.shift(unit, to, false);
+    }
+
+    /// Takes a row out of the fighting, to `refuge` if it has one.
+    fn withdraw_to(&mut self, unit: UnitId, refuge: Option<PlaceId>) {
+        if let Some(refuge) = refuge {
+            self.shift(unit, refuge, true);
+        }
+        self.game.mark(unit, |marks| {
+            marks.fell_back = true;
+            marks.on_road_to = None;
+            marks.aboard = false;
+            marks.set(
+                retreat::DRIVEN_OFF,
+                refuge.is_some() || marks.has(retreat::DRIVEN_OFF),
+            );
+        });
     }
 
     fn shift(&mut self, unit: UnitId, to: PlaceId, is_retreat: bool) {

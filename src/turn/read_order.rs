@@ -241,7 +241,11 @@ impl OrderReader<'_> {
             Aim::Entry(table) => Kind::Entry(table),
             Aim::Text => Kind::Text,
         };
-        match self.cell(order, order::TARGET, kind, verb.target)? {
+        let need = match verb.needs_target_unless {
+            Some(rule) if !self.game.follows(rule) => Need::Required,
+            _ => verb.target,
+        };
+        match self.cell(order, order::TARGET, kind, need)? {
             Some(Value::Nation(target)) if target == order.nation => Err(Ending::rejected(
                 "Target",
                 format!("{} must name another nation", self.game.name(target)),

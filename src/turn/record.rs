@@ -23,6 +23,7 @@ pub struct Record {
     pub keys: Published,
     pub news: Vec<News>,
     pub moves: Vec<Move>,
+    pub diaries: Vec<Diary>,
     /// The places that are under siege at the turn's end, each with a nation that besieges it.
     pub sieges: Vec<(PlaceId, NationId)>,
     /// Each nation's treasury at the turn's start.
@@ -110,6 +111,15 @@ pub struct Move {
     pub is_retreat: bool,
 }
 
+/// What some rows that marched together did on each day. Only their own nation may read it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Diary {
+    pub nation: NationId,
+    pub title: String,
+    pub units: Vec<UnitId>,
+    pub lines: Vec<String>,
+}
+
 /// Something that a script or an Adjustment did to a row.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Change {
@@ -144,5 +154,5 @@ macro_rules! lengths {
 }
 
 lengths!(
-    battles, workings, streams, rolls, news, moves, ledger, changes, attention
+    battles, workings, streams, rolls, news, moves, diaries, ledger, changes, attention
 );

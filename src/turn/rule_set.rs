@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 
 use foldhash::HashSet;
 
-use super::diplomacy::{self, Relations};
+use super::diplomacy;
 use super::retreat::Nerves;
 use super::{
     BattleId, Clash, Ending, Figure, Order, Role, Turn, Verdict, conditions, shared_orders,
@@ -58,6 +58,19 @@ pub trait CampaignRules: Send + Sync {
     /// What follows a battle on the map: who falls back, and who has the place.
     fn after_battle(&self, _turn: &mut Turn, _battle: BattleId, _survivors: &Nerves) {}
 
+    /// Comes when a place has been taken by force.
+    fn after_conquest(&self, _turn: &mut Turn, _place: PlaceId) {}
+
+    /// Whether a row can fight now. One that cannot bars no road, and is lost with its place.
+    fn fights(&self, _game: &Game, _unit: UnitId) -> bool {
+        true
+    }
+
+    /// Whether a row can march and fall back. One that fights and cannot is a fortification.
+    fn can_move(&self, _game: &Game, _unit: UnitId) -> bool {
+        true
+    }
+
     /// Adds the campaign's own lines to a row's `maintenance`.
     fn maintenance(&self, _game: &Game, _unit: UnitId, _figure: &mut Figure) {}
 
@@ -72,10 +85,6 @@ pub trait CampaignRules: Send + Sync {
 
     /// After scripts and Adjustments have had their say: the calendar, and what the reports need.
     fn finish(&self, _turn: &mut Turn) {}
-
-    fn relations(&self) -> Relations {
-        Relations
-    }
 
     /// Who holds a place, as far as a nation can tell.
     fn owner_seen_by(&self, game: &Game, place: PlaceId, _nation: NationId) -> Option<NationId> {

@@ -35,8 +35,12 @@ fn all_sections(view: &View, treasury: &Treasury) -> Vec<Section> {
     let notices = view
         .news()
         .filter(|news| !news.is_public && news.to == nation);
-    vec![
-        Section::of_facts("Orders", orders.map(|order| order_line(view, order))),
+    let mut sections = vec![Section::of_facts(
+        "Orders",
+        orders.map(|order| order_line(view, order)),
+    )];
+    sections.extend(unit::marches(view, |marcher, _| marcher == nation));
+    sections.extend([
         battles(view, nation, battle::heading),
         money(view, treasury),
         workings(view, nation),
@@ -45,7 +49,8 @@ fn all_sections(view: &View, treasury: &Treasury) -> Vec<Section> {
         }),
         presence(view, nation),
         Section::of_facts("Notices", notices.map(|news| news.text.to_owned())),
-    ]
+    ]);
+    sections
 }
 
 fn order_line(view: &View, order: OrderRow) -> String {

@@ -9,7 +9,7 @@ use crate::game::{AnyRow, UnitId};
 use crate::report::view::{FigureRow, RollRow, UnitRow, View};
 use crate::schema::Text;
 use crate::schema::number::{counted, show};
-use crate::turn::Change;
+use crate::turn::{Change, Diary};
 
 /// One topic for each nation that has units of this ID, name or army. `France: 1st` means only France's.
 pub fn topics(view: &View, what: &str) -> Vec<Topic> {
@@ -75,7 +75,9 @@ fn topic(view: &View, what: &str, nation: &str, rows: &HashSet<UnitId>) -> Topic
     numbers.extend(figures.iter().filter_map(|figure| figure.battle));
 
     let names = sums::unit_names(&figures);
-    let mut sections = vec![];
+    let mut sections = marches(view, |_, diary| {
+        diary.units.iter().any(|row| rows.contains(row))
+    });
     for fought in view
         .battles()
         .filter(|battle| numbers.contains(&battle.number))
@@ -104,6 +106,16 @@ fn topic(view: &View, what: &str, nation: &str, rows: &HashSet<UnitId>) -> Topic
         facts,
         sections,
     }
+}
+
+/// A section for the days of each march that `is_wanted` picks, by its nation or its diary.
+pub fn marches(view: &View, is_wanted: impl Fn(&str, &Diary) -> bool) -> Vec<Section> {
+    let diaries = view
+        .diaries()
+        .filter(|(nation, diary)| is_wanted(nation, diary));
+    diaries
+        .map(|(_, diary)| Section::of_facts(&diary.title, diary.lines.clone()))
+        .collect()
 }
 
 fn is_among(row: Option<UnitId>, rows: &HashSet<UnitId>) -> bool {

@@ -29,7 +29,7 @@ use jiff::civil::DateTime;
 use crate::game::{Game, NationId, RowId, Settings, TableId, read, setting};
 use crate::schema::{Declared, Text, name};
 use crate::turn::dice::Published;
-use crate::turn::{Audience, Record};
+use crate::turn::{Audience, Diary, Record};
 
 /// Whom a report is for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -195,6 +195,13 @@ impl<'a> View<'a> {
                 text: &news.text,
             })
         })
+    }
+
+    /// What the reader's own marches did on each day, each with its nation.
+    pub fn diaries(&self) -> impl Iterator<Item = (&'a str, &'a Diary)> {
+        let diaries = self.record.diaries.iter();
+        let own = diaries.filter(|diary| self.knows_all_of(diary.nation));
+        own.map(|diary| (self.game.name(diary.nation), diary))
     }
 
     /// `highest` or `lowest`, if the game sets every die to that.

@@ -17,7 +17,10 @@ pub const DEFINITION: Definition = Definition {
     ],
     credit: "Gathered In Their Masses (GITM), as played in the American-Mexican War OnLine",
     oldest_format: 1,
-    rules: include_str!("rules.csv"),
+    rules: concat!(
+        include_str!("rules.csv"),
+        include_str!("../../turn/field.csv")
+    ),
     sample: include_str!("../../../sheets/sources/battleline.txt"),
     campaign: campaign::PART,
     battle: battle::PART,

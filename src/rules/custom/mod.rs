@@ -13,7 +13,10 @@ pub const DEFINITION: Definition = Definition {
     ],
     credit: "the GM's own workbook",
     oldest_format: 2,
-    rules: include_str!("rules.csv"),
+    rules: concat!(
+        include_str!("rules.csv"),
+        include_str!("../../turn/field.csv")
+    ),
     sample: include_str!("../../../sheets/sources/custom.txt"),
     campaign: super::battleline::DEFINITION.campaign,
     battle: battle::PART,

@@ -253,13 +253,29 @@ fn go_to_war(turn: &mut Turn, attacker: NationId, defender: NationId) {
     }
 }
 
+/// The place that an attack takes with no battle, because it names no enemy and nobody owns that place.
+fn unowned_goal(turn: &Turn, order: &Order) -> Option<PlaceId> {
+    let may_take = order.target.is_blank() && turn.game.follows(conquest::UNOWNED_LAND);
+    let is_land = |&place: &PlaceId| !turn.game.is_sea(place);
+    order
+        .place
+        .filter(is_land)
+        .filter(|&place| may_take && conquest::was_unowned(turn, place))
+}
+
 fn judge_attack(turn: &mut Turn, order: &Order) -> Result<(), Ending> {
+    if unowned_goal(turn, order).is_some() {
+        return Ok(());
+    }
     let target = enemy(&turn.game, order)?;
     diplomacy::keep_peace(turn, order, target)?;
     turn.battle_rules().check_attack(turn, order, target)
 }
 
 fn attack(turn: &mut Turn, order: &Order) -> Verdict {
+    if let Some(place) = unowned_goal(turn, order) {
+        return Ok(conquest::claim(turn, order.nation, place, &[]));
+    }
     let target = enemy(&turn.game, order)?;
     let battle_rules = turn.battle_rules();
     let clash = Clash::of(order, target, order.units.clone());

@@ -30,6 +30,7 @@ pub const CLASS: Column = Column::new(
         "garrison",
         "fortification",
         "logistics",
+        "ship",
     ]),
     "Which rules it follows.",
 )

@@ -18,7 +18,11 @@ pub const DEFINITION: Definition = Definition {
     ],
     credit: "the \"Ground Units\" rules of an eighteenth-century nation game",
     oldest_format: 1,
-    rules: include_str!("rules.csv"),
+    rules: concat!(
+        include_str!("rules.csv"),
+        include_str!("../../turn/marches/rules.csv"),
+        include_str!("../../turn/field.csv")
+    ),
     sample: include_str!("../../../sheets/sources/regiments.txt"),
     campaign: campaign::PART,
     battle: battle::PART,

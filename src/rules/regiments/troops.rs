@@ -7,6 +7,7 @@ use crate::turn::Amount;
 /// All the game's unit types. `Own` is what only the campaign, or only the battle, knows of each.
 pub struct Troops<Own> {
     types: Vec<Troop<Own>>,
+    class: Field<TypeId, Text>,
     ready: Field<UnitId, Option<i64>>,
 }
 
@@ -38,6 +39,7 @@ pub enum Class {
     Garrison,
     Fortification,
     Logistics,
+    Ship,
 }
 
 /// What a type fights as.
@@ -76,6 +78,7 @@ impl<Own> Troops<Own> {
         }
         Self {
             types,
+            class: columns.class,
             ready: columns.ready,
         }
     }
@@ -142,6 +145,11 @@ impl<Own> Troops<Own> {
             problems.push(game.point(problem, unit, unit::TYPE));
         }
         for (kind, troop) in game.all::<TypeId>().zip(&self.types) {
+            if troop.class == Class::Ship && game.format() < 2 {
+                let problem = Problem::error("this game has no ships")
+                    .help("to have them, set Format to 2 on the Game sheet");
+                problems.push(game.point(problem, kind, self.class));
+            }
             if game.is_blank(kind, unit_type::MEN) && troop.class != Class::Logistics {
                 let problem = Problem::error(format!("the new type \"{}\" has no Men", game.name(kind)))
                     .help(
@@ -179,6 +187,7 @@ fn class(stated: &str) -> Class {
         "garrison" => Class::Garrison,
         "fortification" => Class::Fortification,
         "logistics" => Class::Logistics,
+        "ship" => Class::Ship,
         _ => Class::Professional,
     }
 }

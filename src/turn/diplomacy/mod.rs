@@ -64,20 +64,6 @@ impl OrderKind for DiplomaticOrder {
     }
 }
 
-/// The wars and alliances of a game.
-#[derive(Clone, Copy)]
-pub struct Relations;
-
-impl Relations {
-    pub fn are_allies(self, game: &Game, a: NationId, b: NationId) -> bool {
-        game.are_allies(a, b)
-    }
-
-    pub fn are_at_war(self, game: &Game, a: NationId, b: NationId) -> bool {
-        game.are_at_war(a, b)
-    }
-}
-
 /// Carries out one of [`VERBS`].
 pub(super) fn carry_out(turn: &mut Turn, order: &Order, kind: DiplomaticOrder) -> Verdict {
     let target: NationId = order.needed_target()?;

@@ -4,6 +4,7 @@ use super::cells;
 use super::declared::{Numbers, kind, troops};
 use crate::game::{Game, TypeId, UnitId};
 use crate::schema::{Entry, RuleColumn};
+use crate::turn::seas;
 
 /// The three branches of an army.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -52,11 +53,16 @@ impl Part<'_> {
 }
 
 impl Numbers {
-    /// What a type fights as: its `Arm`, or else the arm of its own name.
+    /// What a type fights as: its `Arm`, or else the arm of its own name. A ship's crew counts as infantry.
     pub fn arm_of(&self, game: &Game, unit_type: TypeId) -> Option<&Entry> {
         self.arms
             .get(&game.get(unit_type, kind::ARM))
             .or_else(|| self.arms.find(game.name(unit_type)))
+            .or_else(|| {
+                self.arms
+                    .get("infantry")
+                    .filter(|_| seas::is_ship_type(game, unit_type))
+            })
     }
 
     fn arm_of_unit(&self, game: &Game, unit: UnitId) -> Option<&Entry> {

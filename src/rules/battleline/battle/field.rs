@@ -73,7 +73,8 @@ pub fn fight(rules: &Numbers, turn: &mut Turn, clash: Clash, defenders: Vec<Unit
             plan,
         )
     });
-    let is_fort_battle = place.is_some_and(|place| turn.game.get(place, ground::FORT) > 0);
+    let walls = turn.battle(id).place_at_stake();
+    let is_fort_battle = walls.is_some_and(|place| turn.game.get(place, ground::FORT) > 0);
     let mut field = Battlefield {
         rules,
         id,

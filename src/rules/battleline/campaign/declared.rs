@@ -4,10 +4,16 @@ use std::sync::Arc;
 
 use super::Battleline;
 use crate::rules::part::{CampaignForces, CampaignPart, Declarations};
-use crate::schema::{Aim, BORDERS, Need, Phase, Switch, Term, Verb, numbers, order_kinds};
+use crate::schema::{Aim, BORDERS, Columns, Need, Phase, Switch, Term, Verb, numbers, order_kinds};
+use crate::turn::conquest::UNOWNED_LAND;
+use crate::turn::seas;
 
 pub const PART: CampaignPart = CampaignPart {
     declares: Declarations {
+        columns: Columns {
+            types: &[seas::CLASS, seas::CARRIES],
+            ..Columns::NONE
+        },
         verbs: VERBS,
         limits: LIMITS,
         switches: &[Switch::new("adjacency limit", BORDERS)
@@ -43,7 +49,9 @@ const VERBS: &[Verb] = &[
         "Attack",
         "Sends Units (blank: all at From, or else at Place) against Target's at Place. Those next to it move \
          in. Count sends only so many men.",
-    ),
+    )
+    .target(Need::Optional, Aim::Nation)
+    .needs_target_unless(UNOWNED_LAND),
     fight(
         "Bombard",
         "Has those of Units that have gunners fire on Target at Place, from there or next to it. They do not \
@@ -69,7 +77,7 @@ numbers! {
     /// The numbers of this part, with the game's house rules.
     Numbers {
         rules: one_move_a_turn, one_attack_a_turn, loser_falls_back, trapped_units_surrender,
-            winner_takes_the_place, allies_defend, attacks_start_wars;
+            empty_places_fall, winner_takes_the_place, allies_defend, attacks_start_wars;
         tables: ;
     }
 }

@@ -5,16 +5,21 @@ mod orders;
 
 pub use self::declared::PART;
 use self::declared::{CampaignOrder, Numbers};
-use crate::schema::Phase;
+use crate::game::Game;
+use crate::schema::{Phase, Problems};
 use crate::turn::attacks::play_attacks;
-use crate::turn::retreat::{Nerves, StepBack};
+use crate::turn::retreat::{self, Nerves, StepBack};
 use crate::turn::shared_orders::{self, SharedOrder};
-use crate::turn::{BattleId, CampaignRules, Clash, Order, Role, Turn, Verdict, conquest};
+use crate::turn::{BattleId, CampaignRules, Clash, Order, Role, Turn, Verdict, conquest, seas};
 
 /// The campaign, built for one game.
 struct Battleline(Numbers);
 
 impl CampaignRules for Battleline {
+    fn check(&self, game: &Game) -> Problems {
+        seas::check(game)
+    }
+
     fn play_orders(&self, turn: &mut Turn) {
         turn.play_phase(Phase::Prepare);
         turn.play_phase(Phase::Move);
@@ -25,9 +30,9 @@ impl CampaignRules for Battleline {
         if order.is(CampaignOrder::Move) {
             orders::march(&self.0, turn, order)
         } else if order.is(SharedOrder::Recruit) {
-            orders::recruit(turn, order)
+            seas::keep_afloat(turn, order, |turn| orders::recruit(turn, order))
         } else {
-            shared_orders::carry_out(turn, order)
+            seas::keep_afloat(turn, order, |turn| shared_orders::carry_out(turn, order))
         }
     }
 
@@ -37,7 +42,9 @@ impl CampaignRules for Battleline {
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId, survivors: &Nerves) {
         let rules = &self.0;
+        retreat::note_the_routed(turn, battle, survivors);
         let retreat = StepBack {
+            attacker_leaves_a_draw: false,
             loser_falls_back: rules.loser_falls_back.is_on(),
             trapped_units_surrender: rules.trapped_units_surrender.is_on(),
         };

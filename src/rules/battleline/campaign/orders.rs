@@ -8,8 +8,10 @@ use crate::game::{Game, NationId, PlaceId, UnitId};
 use crate::rules::battleline::reach::require_reach;
 use crate::schema::number::counted;
 use crate::turn::attacks::Muster;
+use crate::turn::presence::Theatre;
 use crate::turn::{
-    BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict, diplomacy, shared_orders,
+    BattleId, Clash, Ending, Order, Role, Turn, UnitPool, Verdict, conquest, diplomacy, retreat,
+    seas, shared_orders,
 };
 
 /// An accepted order, and the rows that it brings to a battle.
@@ -44,7 +46,9 @@ impl Muster for Battleline {
     /// Rows with the same order, place and target are one battle, whoever gives them.
     fn joins(&self, _turn: &Turn, gathered: &[Contingent], order: &Order) -> bool {
         let (first, _) = &gathered[0];
-        order.kind::<CampaignOrder>() == first.kind() && order.target == first.target
+        order.kind::<CampaignOrder>() == first.kind()
+            && order.target == first.target
+            && !first.target.is_blank()
     }
 
     fn give_battle(&self, turn: &mut Turn, forces: Vec<Contingent>) {
@@ -65,6 +69,8 @@ fn judge(
         diplomacy::keep_peace(turn, order, target)?;
         battle_rules.check_attack(turn, order, target)?;
         go_to_war(rules, turn, order.nation, target);
+    } else {
+        conquest::claimed_place(turn, order)?;
     }
     let mut units = ordered_units(&turn.game, order);
     if order.units.is_empty() && order.from.is_none() {
@@ -79,6 +85,10 @@ fn judge(
     }
     if units.is_empty() {
         return Err(nobody_there(turn, order));
+    }
+    let units = turn.steady(units);
+    if units.is_empty() {
+        return Err(Ending::lapsed("its units had been routed"));
     }
     let game = &turn.game;
     let mut pool = UnitPool::of_unspent(turn, order, &units, |unit| {
@@ -113,6 +123,9 @@ fn judge(
             require_unmoved(rules, game, order, unit)?;
         }
     }
+    if let Some(to) = order.place.filter(|_| !is_bombardment) {
+        seas::require_passage(game, order, &units, to)?;
+    }
     Ok(units)
 }
 
@@ -121,14 +134,9 @@ fn give_battle(rules: &Numbers, turn: &mut Turn, contingents: &[Contingent]) {
     let Some((first, _)) = contingents.first() else {
         return;
     };
-    let target: NationId = match first.needed_target() {
-        Ok(target) => target,
-        Err(ending) => {
-            for (order, _) in contingents {
-                turn.close(order.row, ending.clone());
-            }
-            return;
-        }
+    let Some(target) = first.target::<NationId>() else {
+        let ending = claim(rules, turn, &contingents[0]);
+        return turn.close(first.row, ending);
     };
     let units = contingents
         .iter()
@@ -139,14 +147,22 @@ fn give_battle(rules: &Numbers, turn: &mut Turn, contingents: &[Contingent]) {
         contingents: contingents.to_vec(),
         ..Clash::of(first, target, units)
     };
+    let held = conquest::place_held_by(&turn.game, first.place, target);
     let fought = engage(rules, turn, clash);
+    let has_fallen = held != conquest::place_held_by(&turn.game, first.place, target);
     let at = if first.site.is_empty() {
         String::new()
     } else {
         format!(" at {}", first.site)
     };
-    for (order, _) in contingents {
+    for (order, units) in contingents {
         let ending = match fought.map(|battle| turn.battle(battle)) {
+            None if has_fallen => {
+                Ending::done(format!("nobody opposed them, and {} was taken", first.site))
+            }
+            None if has_moved_in(&turn.game, units) => {
+                Ending::done(format!("the routed enemy{at} gave way"))
+            }
             None => Ending::lapsed(format!(
                 "no unit of {} was found{at}",
                 turn.game.name(target)
@@ -181,26 +197,86 @@ pub fn attack_by_script(rules: &Numbers, turn: &mut Turn, mut clash: Clash) -> O
     engage(rules, turn, clash)
 }
 
-/// Moves the attackers in and has the battle fought, unless there is nobody to fight.
-fn engage(rules: &Numbers, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
+/// Moves an `Attack` with no `Target` in, to take the place once it has beaten any enemy who is there.
+fn claim(rules: &Numbers, turn: &mut Turn, (order, units): &Contingent) -> Ending {
+    let Some(place) = order.place else {
+        return Ending::lapsed("with no map, there is no place to take");
+    };
+    let enemies = turn.enemies_at(place, order.nation, Theatre::Land);
+    let enemy = enemies.first().map(|&unit| turn.game.nation_of(unit));
+    let battle =
+        enemy.and_then(|enemy| engage(rules, turn, Clash::of(order, enemy, units.clone())));
+    match battle.map(|battle| turn.battle(battle)) {
+        None => move_in(turn, units, Some(place)),
+        Some(battle) if battle.winner == Some(Role::Attacker) => {}
+        Some(_) => return Ending::done(format!("the enemy held {} against them", order.site)),
+    }
+    conquest::claim(turn, order.nation, place, units)
+}
+
+/// Moves the attackers in and has the battle fought. If nobody stands against them, they move in only to drive off
+/// the routed or to take the place.
+fn engage(rules: &Numbers, turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
     let battle_rules = turn.battle_rules();
-    let defenders = defenders(rules, &turn.game, &clash);
+    let game = &turn.game;
+    let (ships, troops) = seas::ships_and_troops(game, &clash.units);
+    let is_at_sea = clash.place.is_some_and(|place| game.is_sea(place));
+    let is_naval = !ships.is_empty() && (troops.is_empty() || is_at_sea);
+    let theatre = if is_naval {
+        Theatre::Sea
+    } else {
+        Theatre::Land
+    };
+    let is_bombardment = clash.is_bombardment();
+    let mut defenders = defenders(rules, game, &clash);
+    // Guns may fire between ship and shore, and on the routed.
+    defenders.retain(|&unit| {
+        Theatre::of(game, unit).is_some_and(|own| own == theatre || is_bombardment)
+    });
+    let routed: Vec<UnitId> = defenders
+        .extract_if(.., |&mut unit| game.marks(unit).routed && !is_bombardment)
+        .collect();
     let is_defended = !defenders.is_empty()
-        || battle_rules.is_defended_without_units(&turn.game, clash.place, clash.target);
-    if !is_defended || clash.units.is_empty() {
+        || !is_naval && battle_rules.is_defended_without_units(game, clash.place, clash.target);
+    let can_take = !is_naval && !is_bombardment && rules.winner_takes_the_place.is_on();
+    let prize = conquest::place_held_by(game, clash.place, clash.target).filter(|_| can_take);
+    let falls = prize.is_some() && rules.empty_places_fall.is_on();
+    if clash.units.is_empty() || !is_defended && routed.is_empty() && !falls {
         return None;
     }
-    let is_bombardment = clash.is_bombardment();
-    for &unit in &clash.units {
+
+    let destination = clash.place.filter(|_| !is_bombardment);
+    move_in(turn, &clash.units, destination);
+    if !is_bombardment {
+        clash.units = if is_naval { ships } else { troops };
+    }
+    let attackers = clash.units.clone();
+    if !is_defended {
+        retreat::drive_off(turn, &routed, &attackers);
+        if let Some(place) = prize {
+            conquest::take_place(turn, clash.nation, place);
+        }
+        return None;
+    }
+    let battle = battle_rules.fight(turn, clash, defenders).ok()?;
+    if turn.battle(battle).winner == Some(Role::Attacker) {
+        retreat::drive_off(turn, &routed, &attackers);
+    }
+    Some(battle)
+}
+
+/// Has rows spend their attack, and go to `place` if they are not there.
+fn move_in(turn: &mut Turn, units: &[UnitId], place: Option<PlaceId>) {
+    for &unit in units {
         turn.game.mark(unit, |marks| marks.attacked = true);
-        if let Some(to) = clash
-            .place
-            .filter(|_| !is_bombardment && is_away(&turn.game, unit, clash.place))
-        {
+        if let Some(to) = place.filter(|_| is_away(&turn.game, unit, place)) {
             step(turn, unit, to);
         }
     }
-    battle_rules.fight(turn, clash, defenders).ok()
+}
+
+fn has_moved_in(game: &Game, units: &[UnitId]) -> bool {
+    game.follows(retreat::ROUTED_STAY_OUT) && units.iter().any(|&unit| game.marks(unit).attacked)
 }
 
 fn go_to_war(rules: &Numbers, turn: &mut Turn, nation: NationId, target: NationId) {
@@ -245,6 +321,7 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     }
     let pool = UnitPool::of_unspent(turn, order, &units, |unit| turn.game.marks(unit).moved);
     let units = pool.take_units(&mut turn.game)?;
+    seas::require_passage(&turn.game, order, &units, to)?;
     for &unit in &units {
         require_unmoved(rules, &turn.game, order, unit)?;
         if turn.game.place_of(unit) == Some(to) {
@@ -274,6 +351,7 @@ pub fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
             "it is blank, and the new units must stand somewhere",
         ));
     }
+    seas::check_shipyard(game, order)?;
     shared_orders::Recruits::of(game, order)?.check_number(game)?;
     shared_orders::carry_out(turn, order)
 }

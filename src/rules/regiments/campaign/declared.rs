@@ -11,7 +11,9 @@ use crate::schema::{
     Aim, BORDERS, Column, Columns, Decimal, Kind, Phase, Sign, Switch, Term, Text, Verb, numbers,
     order_kinds,
 };
-use crate::turn::diplomacy::{OFFER_ALLIANCE, OFFER_PEACE, Relations};
+use crate::turn::diplomacy::{OFFER_ALLIANCE, OFFER_PEACE};
+use crate::turn::marches::{attack_verb, march_verb};
+use crate::turn::seas;
 use crate::turn::shared_orders::{ARMY, RECRUIT};
 
 pub const PART: CampaignPart = CampaignPart {
@@ -75,6 +77,10 @@ const LIMITS: &[Term] = &[
         "militia",
         "Militia that has served its seasons stays near Home.",
     ),
+    Term::new(
+        "siege",
+        "The besieged get no men, and leave only by an Attack.",
+    ),
 ];
 
 /// A game that has depots is played by the rule text, and so knows the limits that no column shows.
@@ -109,7 +115,8 @@ numbers! {
             rebuilt_depot, base_at_a_fortress, upgrade_time, maintenance_in_training,
             days_per_turn, usual_miles, river_days, militia_range, militia_seasons,
             militia_region, desertion_die, desertion_roll, supply_range, people_per_garrison,
-            siege_time, militia_limit, supply_limit, garrison_limit;
+            days_to_wait, siege_time, sieges_bite, besiegers_needed, turns_to_starve,
+            turns_to_starve_a_fort, militia_limit, supply_limit, garrison_limit;
         tables: city;
     }
 }
@@ -118,27 +125,13 @@ pub const SEASONS: &[&str] = &["spring", "summer", "autumn", "winter"];
 const SOURCES: Kind = Kind::Choice(&["national", "locals", "imported", "mercenary", "levy"]);
 
 pub const SOURCE: Column = Column::new("source", SOURCES, "Where the men come from.");
-pub const SEPARATELY: Column = Column::new(
-    "separately",
-    Kind::Flag,
-    "Each unit marches at its own speed.",
-);
-const fn march(name: &'static str, phase: Phase, help: &'static str) -> Verb {
-    Verb::new(name, phase, help)
-        .units(Optional)
-        .from(Optional)
-        .count(Optional)
-        .options(&[SEPARATELY])
-}
 
 const VERBS: &[Verb] = &[
-    march("Move", Phase::Move, "Marches Units, or all at From, to Place. Count sends only so many units.")
+    march_verb("Move", Phase::Move, "Marches Units, or all at From, to Place. Count sends only so many units.")
         .also(&["March"])
         .place(Required),
-    march("Attack", Phase::Fight, "Marches Units to Place, to fight Target and its allies there. Count sends only so many men.")
-        .place(Optional)
-        .target(Required, Aim::Nation),
-    march("Siege", Phase::Move, "Marches Units to Place, to stay there without fighting. With engineers, a later Attack gets past its fortifications.")
+    attack_verb("Marches Units to Place, to fight Target and its allies there. Count sends only so many men."),
+    march_verb("Siege", Phase::Move, "Marches Units to Place, to stay there without fighting. With engineers, a later Attack gets past its fortifications.")
         .also(&["Besiege"])
         .place(Required)
         .target(Optional, Aim::Nation),
@@ -164,8 +157,6 @@ order_kinds! {
     /// The campaign's own orders.
     CampaignOrder of VERBS: Move, Attack, Siege, Recruit, Upgrade, Reinforce, Abandon, Peace, Ally
 }
-
-pub const RELATIONS: Relations = Relations;
 
 pub mod setting {
     use super::*;
@@ -229,5 +220,6 @@ pub mod unit_type {
         CAPACITY: i64 = columns::CAPACITY;
         SUPPLIES: bool = Column::new("Supplies", Kind::Flag, "Yes if it serves as a base.");
         BECOMES: Option<TypeId> = Column::new("Becomes", Kind::Type, "What a fortification turns into when it is abandoned.");
+        _CARRIES: i64 = seas::CARRIES;
     }
 }

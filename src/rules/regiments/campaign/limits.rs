@@ -2,10 +2,11 @@
 
 use super::Regiments;
 use super::declared::{nation, place, unit, unit_type};
-use super::troops::{Arm, Class, Manpower, present};
+use super::troops::{Arm, Class, Manpower};
 use crate::game::{Game, NationId, PlaceId, RowId, TypeId, UnitId};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text};
+use crate::turn::marches::present;
 use crate::turn::{About, Amount, Ending, Figure, Order, Turn};
 
 /// Men who join a nation's forces or, below 0, leave them.

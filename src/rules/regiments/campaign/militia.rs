@@ -4,12 +4,12 @@ use foldhash::HashMap;
 
 use super::declared::{SEASONS, place, unit};
 use super::troops::Class;
-use super::under_way::end_march;
 use super::{Regiments, season};
 use crate::game::{Effect, Game, Holder, PlaceId, UnitId};
 use crate::schema::Text;
 use crate::schema::number::{self, counted, show};
 use crate::turn::dice::Owner;
+use crate::turn::marches::end_march;
 use crate::turn::{Die, Ending, Order, Turn};
 
 // The effects that a row of militia may have.

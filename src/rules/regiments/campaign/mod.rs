@@ -1,33 +1,30 @@
 //! The campaign of `regiments`: raising troops within limits, paying them, and marching them by road.
 
-mod aftermath;
-mod attack;
 mod declared;
 mod limits;
 mod march;
 mod militia;
 mod recruit;
 mod refit;
-mod roads;
+mod siege;
 mod supply;
 mod troops;
-mod under_way;
 
 pub use self::declared::PART;
 use self::declared::{CampaignOrder, Numbers, SEASONS, place, setting, unit};
 use super::troops::Troops;
 use crate::game::{Game, NationId, PlaceId, Settings, UnitId};
 use crate::schema::{Phase, Problems};
-use crate::turn::diplomacy;
 use crate::turn::retreat::Nerves;
+use crate::turn::routes::Roads;
 use crate::turn::shared_orders::{self, SharedOrder};
-use crate::turn::{BattleId, CampaignRules, Clash, Figure, Order, Turn, Verdict};
+use crate::turn::{BattleId, CampaignRules, Clash, Figure, Order, Turn, Verdict, marches, seas};
 
 /// The campaign, built for one game.
 struct Regiments {
     rules: Numbers,
     troops: Troops<troops::Service>,
-    roads: roads::Roads,
+    roads: Roads,
 }
 
 impl Regiments {
@@ -35,7 +32,9 @@ impl Regiments {
         let rules = Numbers::read(&game.rulebook);
         Self {
             troops: troops::read(game, &rules),
-            roads: roads::Roads::new(game, &rules),
+            roads: Roads::new(game, |road| {
+                road.miles.unwrap_or(rules.usual_miles.number())
+            }),
             rules,
         }
     }
@@ -43,7 +42,7 @@ impl Regiments {
 
 impl CampaignRules for Regiments {
     fn check(&self, game: &Game) -> Problems {
-        self.troops.check(game)
+        [self.troops.check(game), seas::check(game)].concat()
     }
 
     fn start(&self, turn: &mut Turn) {
@@ -57,50 +56,59 @@ impl CampaignRules for Regiments {
 
     fn play_orders(&self, turn: &mut Turn) {
         turn.play_phase(Phase::Prepare);
-        self.play_marches(turn);
+        marches::play(turn, self);
     }
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
         match order.kind() {
-            Some(CampaignOrder::Recruit) => self.recruit(turn, order),
+            Some(CampaignOrder::Recruit) => {
+                seas::keep_afloat(turn, order, |turn| self.recruit(turn, order))
+            }
             Some(CampaignOrder::Upgrade) => self.upgrade(turn, order),
             Some(CampaignOrder::Reinforce) => self.reinforce(turn, order),
             Some(CampaignOrder::Abandon) => self.abandon(turn, order),
             Some(CampaignOrder::Peace | CampaignOrder::Ally) => {
                 shared_orders::carry_out(turn, order)
             }
-            Some(CampaignOrder::Move | CampaignOrder::Siege) => self.move_or_besiege(turn, order),
+            Some(CampaignOrder::Move | CampaignOrder::Siege) => {
+                marches::move_at_once(turn, self, order)
+            }
             None if order.is(SharedOrder::Assign) => self.assign(turn, order),
             // An Attack is played with the others of its battle, and never comes here.
-            Some(CampaignOrder::Attack) | None => shared_orders::carry_out(turn, order),
+            Some(CampaignOrder::Attack) | None => {
+                seas::keep_afloat(turn, order, |turn| shared_orders::carry_out(turn, order))
+            }
         }
     }
 
-    fn attack_by_script(&self, turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
-        if clash.units.is_empty() {
-            clash.units = troops::present(&turn.game, clash.nation, clash.place);
-        }
-        clash.units.retain(|&unit| {
-            self.troops.fights(&turn.game, unit) && self.troops.can_move(&turn.game, unit)
-        });
-        if clash.units.is_empty() {
-            return None;
-        }
-        diplomacy::declare_war(turn, clash.nation, clash.target);
-        self.assault(turn, clash)
+    fn attack_by_script(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
+        marches::attack_by_script(turn, clash)
     }
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId, survivors: &Nerves) {
-        self.leave_the_field(turn, battle, survivors);
+        marches::leave_the_field(turn, self, battle, survivors);
+    }
+
+    fn after_conquest(&self, turn: &mut Turn, place: PlaceId) {
+        turn.game.set(place, place::CONQUERED, true);
+    }
+
+    fn fights(&self, game: &Game, unit: UnitId) -> bool {
+        self.troops.fights(game, unit)
+    }
+
+    fn can_move(&self, game: &Game, unit: UnitId) -> bool {
+        self.troops.can_move(game, unit)
     }
 
     fn has_crossed_river(&self, game: &Game, unit: UnitId) -> bool {
         let marks = game.marks(unit);
-        marks.came_from.is_some() && marks.has(march::CROSSED_RIVER)
+        marks.came_from.is_some() && marks.has(marches::CROSSED_RIVER)
     }
 
     fn is_unsupplied(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {
-        !self.unsupplied(game, nation, vec![place]).is_empty()
+        self.is_shut_in(game, nation, place)
+            || !self.unsupplied(game, nation, vec![place]).is_empty()
     }
 
     fn is_siege_ripe(&self, game: &Game, nation: NationId, place: PlaceId) -> bool {

@@ -1,15 +1,16 @@
 //! `Recruit`: national and colonial troops, mercenaries, levies, depots and bases.
 
 use super::Regiments;
-use super::declared::{CampaignOrder, RELATIONS, SOURCE, nation, place, unit};
+use super::declared::{CampaignOrder, SOURCE, nation, place, unit};
 use super::limits::{Draft, check_owner};
-use super::troops::{Arm, CampaignTroop, Class, present};
+use super::troops::{Arm, CampaignTroop, Class};
 use crate::game::{Game, NationId, UnitId};
 use crate::rules::regiments::columns::TAKES_A_BASE;
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Decimal, Text, name};
+use crate::turn::marches::present;
 use crate::turn::shared_orders::Recruits;
-use crate::turn::{Amount, Die, Ending, Figure, Order, Turn, Verdict};
+use crate::turn::{Amount, Die, Ending, Figure, Order, Turn, Verdict, seas};
 
 impl Regiments {
     pub(super) fn recruit(&self, turn: &mut Turn, order: &Order) -> Verdict {
@@ -69,6 +70,8 @@ impl Regiments {
                 "it is blank, and Recruit needs it",
             ));
         }
+        self.check_not_besieged(game, order, order.place)?;
+        seas::check_shipyard(game, order)?;
         match source.as_str() {
             "mercenary" => self.check_mercenaries(turn, order, troop, men)?,
             "levy" => check_levy(game, order, troop)?,
@@ -123,9 +126,8 @@ impl Regiments {
                 format!("{} hires out no men", order.site)
             })?;
             let owner = game.get(place, place::OWNER);
-            let is_open = owner.is_none_or(|owner| {
-                owner == order.nation || RELATIONS.are_allies(game, owner, order.nation)
-            });
+            let is_open = owner
+                .is_none_or(|owner| owner == order.nation || game.are_allies(owner, order.nation));
             order.require("source", is_open, || {
                 format!(
                     "{} hires only to its owner and its owner's allies",

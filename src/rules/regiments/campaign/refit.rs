@@ -95,6 +95,7 @@ impl Regiments {
                 ));
             }
         }
+        self.check_not_besieged(game, order, game.place_of(first))?;
         self.check_tl(game, order, kind)?;
         if troop.arm == Arm::Engineers {
             let army = game.get(first, unit::ARMY);
@@ -118,9 +119,10 @@ impl Regiments {
     pub(super) fn reinforce(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let mut units = turn.pick_whole_units(order, &order.units)?;
         let game = &turn.game;
-        units
-            .iter()
-            .try_for_each(|&unit| check_owner(game, order, game.place_of(unit)))?;
+        for &unit in &units {
+            check_owner(game, order, game.place_of(unit))?;
+            self.check_not_besieged(game, order, game.place_of(unit))?;
+        }
         units.retain(|&unit| missing(game, unit) > 0);
         let drafts: Vec<Draft> = units
             .iter()

@@ -1,12 +1,13 @@
 //! Supply abroad, and the garrisons that colonies and conquests need.
 
 use super::Regiments;
-use super::declared::{RELATIONS, place};
+use super::declared::place;
 use super::troops::Class;
 use crate::game::{Game, NationId, PlaceId};
 use crate::schema::number::{self, counted, show};
 use crate::schema::{Problem, name};
-use crate::turn::Turn;
+use crate::turn::presence::is_friendly_ground;
+use crate::turn::{Turn, seas};
 
 impl Regiments {
     /// Those of `places` at which a nation's units are unsupplied.
@@ -19,11 +20,8 @@ impl Regiments {
         if !self.rules.supply_limit.is_on() {
             return vec![];
         }
-        // A nation's own places and its allies' need no base.
-        places.retain(|&place| match game.get(place, place::OWNER) {
-            Some(owner) => owner != nation && !RELATIONS.are_allies(game, nation, owner),
-            None => true,
-        });
+        // A nation's own places and its allies' need no base, and ships carry their own stores.
+        places.retain(|&place| !is_friendly_ground(game, place, nation) && !game.is_sea(place));
         if !places.is_empty() {
             let range = self.rules.supply_range.number();
             let is_in_range = self.roads.reach(self.bases(game, nation), range);
@@ -32,24 +30,26 @@ impl Regiments {
         places
     }
 
-    /// The places of a nation's ready bases and fortresses.
+    /// The places of a nation's ready bases and fortresses, but for those that are besieged.
     fn bases(&self, game: &Game, nation: NationId) -> Vec<PlaceId> {
         let supplying = game.rows_of(nation).iter().filter(|&&unit| {
             self.troops.of(game, unit).own.supplies
                 && game.is_living(unit)
                 && self.troops.is_ready(game, unit)
         });
-        supplying.filter_map(|&unit| game.place_of(unit)).collect()
+        let places = supplying.filter_map(|&unit| game.place_of(unit));
+        places
+            .filter(|&place| !self.is_shut_in(game, nation, place))
+            .collect()
     }
 
     /// Tells each nation where its units are unsupplied.
     pub(super) fn report_supply(&self, turn: &mut Turn) {
         for nation in turn.game.all::<NationId>() {
             let game = &turn.game;
-            let troops = game
-                .rows_of(nation)
-                .iter()
-                .filter(|&&unit| game.is_living(unit) && self.troops.fights(game, unit));
+            let troops = game.rows_of(nation).iter().filter(|&&unit| {
+                game.is_living(unit) && self.troops.fights(game, unit) && !seas::is_ship(game, unit)
+            });
             let mut places: Vec<PlaceId> = troops.filter_map(|&unit| game.place_of(unit)).collect();
             places.sort();
             places.dedup();

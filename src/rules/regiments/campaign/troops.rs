@@ -1,10 +1,10 @@
 //! What the campaign knows of each type of unit: how it is raised, and how it marches.
 
-use super::declared::{CampaignOrder, Numbers, unit, unit_type};
-use crate::game::{Game, NationId, PlaceId, RowId, TypeId, UnitId};
+use super::declared::{Numbers, unit, unit_type};
+use crate::game::{Game, RowId, TypeId};
 use crate::rules::regiments::troops::{self, TroopColumns, Troops};
 pub use crate::rules::regiments::troops::{Arm, Class};
-use crate::turn::{Amount, Order};
+use crate::turn::Amount;
 
 /// A unit type as the campaign sees it.
 pub type CampaignTroop = troops::Troop<Service>;
@@ -66,37 +66,5 @@ fn service(game: &Game, rules: &Numbers, kind: TypeId, class: Class) -> Service 
         speed: troops::amount(game, kind, unit_type::MOVE),
         build,
         supplies: game.get(kind, unit_type::SUPPLIES),
-    }
-}
-
-/// A nation's living rows at a place. One that has no place is wherever it is needed.
-pub fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<UnitId> {
-    let mut units = game.units_of_at(nation, None);
-    if place.is_some() {
-        units.extend(game.units_of_at(nation, place));
-        game.sort_units(&mut units);
-    }
-    units
-}
-
-/// The rows that a marching order means: those in `Units`, or else those at `From`, or else those at its
-/// own `Place`.
-pub fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
-    if !order.units.is_empty() {
-        return order.units_now(game);
-    }
-    let mut units = match order.from {
-        None if order.is(CampaignOrder::Move) => vec![],
-        None => present(game, order.nation, order.place),
-        from => game.units_of_at(order.nation, from),
-    };
-    prefer_unmoved(game, &mut units);
-    units
-}
-
-/// Leaves out those that have marched, unless all have.
-fn prefer_unmoved(game: &Game, units: &mut Vec<UnitId>) {
-    if units.iter().any(|&unit| !game.marks(unit).moved) {
-        units.retain(|&unit| !game.marks(unit).moved);
     }
 }
