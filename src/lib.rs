@@ -8,6 +8,7 @@ mod cli;
 mod digest;
 mod document;
 mod game;
+mod ground;
 mod inspect;
 mod loaded_game;
 mod new_book;

@@ -56,6 +56,7 @@ impl CheckArgs {
             obstacles_to_updating(&self.game, &loaded),
             received,
             loaded.warnings.clone(),
+            run::GameMap::beside(&self.game, &loaded.game).warnings,
         ]
         .concat();
         let trials = Trials::of(&loaded, start)?;

@@ -9,6 +9,7 @@ mod dropped;
 mod explain;
 mod forms;
 mod new;
+mod new_map;
 mod odds;
 mod output;
 mod rules;

@@ -1,4 +1,4 @@
-//! `turnsheet new`: a blank game, or a sample campaign.
+//! `turnsheet new`: a blank game, a game on a map, or a sample campaign.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::args::{self, rule_set};
+use super::new_map::{self, MapStart};
 use super::output::{Exit, Output};
 use crate::document::Document;
 use crate::rules::BuiltIn;
@@ -16,7 +17,8 @@ use crate::template;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   turnsheet new regiments europe.xlsx --example   a campaign that is ready to play
-  turnsheet new mapgame mine.xlsx                 a blank game of your own")]
+  turnsheet new mapgame mine.xlsx                 a blank game of your own
+  turnsheet new custom mine.xlsx --map world.png  a game with the places of your map")]
 pub struct NewArgs {
     /// The rule set
     #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
@@ -26,6 +28,9 @@ pub struct NewArgs {
     /// Fill it with the rule set's sample campaign
     #[arg(long)]
     example: bool,
+    /// Take its places from this map: a PNG, an SVG, GeoJSON or Azgaar's Full JSON
+    #[arg(long, value_name = "FILE", conflicts_with = "example")]
+    map: Option<PathBuf>,
 }
 
 #[derive(Serialize)]
@@ -33,6 +38,8 @@ struct NewGame {
     file: String,
     rules: &'static str,
     example: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    map: Option<MapStart>,
 }
 
 impl NewArgs {
@@ -41,16 +48,18 @@ impl NewArgs {
     }
 
     fn make(self) -> Result<NewGame, Failure> {
-        let bytes = if self.example {
-            template::example(self.rules)
-        } else {
-            template::blank(self.rules)
-        }?;
-        let file = args::create_workbook(self.file, "xlsx", &bytes)?;
+        let file = args::with_ending(self.file, "xlsx");
+        let mut map = None;
+        match &self.map {
+            Some(path) => map = Some(new_map::start(self.rules, &file, path)?),
+            None if self.example => args::create_file(&file, &template::example(self.rules)?)?,
+            None => args::create_file(&file, &template::blank(self.rules)?)?,
+        }
         Ok(NewGame {
             file: file.display().to_string(),
             rules: self.rules.declared.name,
             example: self.example,
+            map,
         })
     }
 }
@@ -61,6 +70,8 @@ impl fmt::Display for NewGame {
         let rules = self.rules;
         let what = if self.example {
             "the sample campaign of"
+        } else if self.map.is_some() {
+            "a game of"
         } else {
             "a blank game of"
         };
@@ -72,6 +83,9 @@ impl fmt::Display for NewGame {
         let title =
             format!("Made {file}, {what} {rules}. Open it: its first sheet says what to do.");
         let mut document = Document::titled(title);
+        if let Some(map) = &self.map {
+            document.paragraph(map.to_string());
+        }
         document.list([
             format!("turnsheet check {quoted}   looks for mistakes"),
             format!("turnsheet run {quoted}     plays the turn"),

@@ -86,7 +86,8 @@ impl TryArgs {
         let mut trial = TrialTurn::play(&loaded, start, self.trial, warnings);
         trial.shows_every_call = self.all;
         if let Some(folder) = self.out.as_deref().filter(|_| !trial.has_stopped()) {
-            Archive::of(&self.game).write_trial(folder, &trial.reports()?)?;
+            let map = run::GameMap::beside(&self.game, &loaded.game);
+            Archive::of(&self.game).write_trial(folder, &trial.reports(map.ground.as_ref())?)?;
         }
         Ok(trial)
     }

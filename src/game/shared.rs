@@ -78,6 +78,7 @@ pub mod setting {
         SCRIPTS: Text = Column::new("Scripts", Kind::Text, "The folder of the game's scripts, beside the workbook.").blank_is("scripts");
         ABILITIES: Vec<Text> = abilities("Abilities that reach everyone.");
         INCOME_IS_NET: bool = Column::new("Income is net", Kind::Flag, "Yes if your Income already has maintenance taken off, so that it is charged only once.");
+        MAP: Text = Column::new("Map", Kind::Text, "Your own map: a PNG, SVG, GeoJSON or Azgaar JSON file beside the workbook. Europe is a built-in coast.").since(2);
         MAPS: Text = Column::new("Maps", Kind::Choice(&["both", "png", "svg", "none"]), "Which pictures of the map to draw.").blank_is("both");
         // It takes any value, since a game at format 1 may have a setting of its own by this name.
         PAGES: Value = Column::new("Pages", Kind::Any, "none turns off report.html and results.html. Blank: each turn writes them.");
@@ -110,6 +111,7 @@ pub mod nation {
         AT_WAR_WITH: Vec<NationId> = Column::new("At war with", Kind::Nations, "Its enemies. Either nation's entry counts for both.").written().since(2);
         ORDER_KEY: Text = Column::new("Order key", Kind::Text, "A password for its orders. A submission without it is refused.");
         WEBHOOK: Value = Column::new("Webhook", Kind::Any, "The address of the Discord webhook to which send posts its private report.").since(2);
+        COLOUR: Text = Column::new("Colour", Kind::Text, "Its colour on the map, such as #d04040 or dark green. Blank: the map picks one.").also(&["Color"]).since(2);
     }
 }
 
@@ -140,8 +142,9 @@ pub mod place {
         NEIGHBOURS: Vec<PlaceId> = Column::new("Neighbours", Kind::Places, "The places next to it. Naming a pair once is enough.")
             .also(&["Neighbors", "Adjacent"]);
         ABILITIES: Vec<Text> = abilities("Abilities that reach everyone there.");
-        X: Option<Decimal> = Column::new("X", Kind::NUMBER, "Where the map draws it, from left to right. Longitude works.").also(&["Longitude"]);
-        Y: Option<Decimal> = Column::new("Y", Kind::NUMBER, "Where the map draws it, from the bottom up. Latitude works.").also(&["Latitude"]);
+        X: Option<Decimal> = Column::new("X", Kind::NUMBER, "Where the map draws it, from left to right: a pixel of your PNG, or its longitude.").also(&["Longitude"]);
+        Y: Option<Decimal> = Column::new("Y", Kind::NUMBER, "Where the map draws it, from the bottom up, as with latitude. In your own picture, from the top down.").also(&["Latitude"]);
+        SHAPE: Text = Column::new("Shape", Kind::Text, "What your map calls it, if that is not its name. In a PNG, a point in each of its islands, as 120 340; 135 352.").since(2);
         SEA: bool = Column::new("Sea", Kind::Flag, "Yes if it is open water, which nobody can take and only ships cross.").since(2);
     }
 }

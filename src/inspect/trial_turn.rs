@@ -6,6 +6,7 @@ use serde::Serialize;
 
 use crate::document::Document;
 use crate::game::{Game, OrderId, RowId, Settings, setting};
+use crate::ground::Ground;
 use crate::loaded_game::LoadedGame;
 use crate::report::view::{OrderRow, ReportReader, TurnFacts};
 use crate::report::{self, Played};
@@ -111,13 +112,14 @@ impl TrialTurn {
     }
 
     /// The results and reports, each marked as a trial. There are none if a mistake stopped the turn.
-    pub fn reports(&self) -> Result<Vec<(String, Vec<u8>)>, Problem> {
+    pub fn reports(&self, ground: Option<&Ground>) -> Result<Vec<(String, Vec<u8>)>, Problem> {
         let Some(outcome) = &self.outcome else {
             return Ok(vec![]);
         };
         let order_rows = |order: OrderId| outcome.game.sheet_row(order.any());
         report::files(&Played {
             is_trial: true,
+            ground,
             warnings: &self.problems[..self.problems.len() - outcome.record.attention.len()],
             ..Played::bare(&self.start, outcome, &order_rows)
         })

@@ -1,30 +1,42 @@
 //! Lays out a game's map once, and draws it for each reader.
 
-use super::map::{MapLayout, Picture, Route, Site};
+use kurbo::Point;
+
+use super::map::{Colour, MapLayout, MapNation, NationColours, Picture};
 use super::view::View;
-use crate::game::{Game, PlaceId, RowId, Settings, place, setting};
-use crate::schema::{Text, number};
+use crate::game::{Game, PlaceId, RowId, Settings, nation, place, setting};
+use crate::ground::{self, Ground, Route, Site};
+use crate::schema::number;
 
 /// What everybody knows of the map, and which pictures of it the game asks for.
 pub struct Atlas {
     layout: MapLayout,
-    nations: Vec<Text>,
+    nations: Vec<MapNation>,
     pub wants_png: bool,
     pub wants_svg: bool,
 }
 
 impl Atlas {
-    /// `None` if the game has no places, or wants no pictures.
-    pub fn of(game: &Game) -> Option<Self> {
-        let maps = game.get(Settings, setting::MAPS);
-        if maps == "none" || !game.has_map() {
+    /// `None` if the game has no places, or wants no pictures. Without the GM's `ground`, the map is the plain one.
+    pub fn of(game: &Game, ground: Option<&Ground>) -> Option<Self> {
+        if !wants_map(game) {
             return None;
         }
-        let sites: Vec<Site> = game.all().map(|place| site(game, place)).collect();
-        let nations = game.known_first().into_iter();
+        let mut sites = sites(game);
+        if ground::y_runs_down(&game.get(Settings, setting::MAP), &sites) {
+            for at in sites.iter_mut().filter_map(|site| site.at.as_mut()) {
+                at.y = -at.y;
+            }
+        }
+        let mut nations = vec![];
+        for (nth, nation) in game.known_first().into_iter().enumerate() {
+            let given = Colour::named(&game.get(nation, nation::COLOUR));
+            nations.push((game.name(nation).into(), NationColours::new(given, nth)));
+        }
+        let maps = game.get(Settings, setting::MAPS);
         Some(Self {
-            layout: MapLayout::new(&sites, &routes(game)),
-            nations: nations.map(|nation| game.name(nation).into()).collect(),
+            layout: MapLayout::new(&sites, &routes(game), ground),
+            nations: MapNation::all(nations),
             wants_png: maps != "svg",
             wants_svg: maps != "png",
         })
@@ -35,11 +47,23 @@ impl Atlas {
     }
 }
 
+/// Whether a game's turns draw a map.
+pub fn wants_map(game: &Game) -> bool {
+    game.has_map() && game.get(Settings, setting::MAPS) != "none"
+}
+
+/// A game's places, as the map knows them.
+pub fn sites(game: &Game) -> Vec<Site> {
+    game.all().map(|place| site(game, place)).collect()
+}
+
 fn site(game: &Game, place: PlaceId) -> Site {
     let [x, y] = [place::X, place::Y].map(|axis| game.get(place, axis).map(number::to_float));
     Site {
         name: game.name(place).into(),
-        at: x.zip(y),
+        shape: game.get(place, place::SHAPE),
+        at: x.zip(y).map(Point::from),
+        is_sea: game.is_sea(place),
     }
 }
 
@@ -52,6 +76,7 @@ fn routes(game: &Game) -> Vec<Route> {
                 from: from.index(),
                 to: road.to.index(),
                 river: road.river,
+                sea: road.sea,
             });
         }
     }

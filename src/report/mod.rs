@@ -15,6 +15,7 @@ pub mod view;
 mod xlsx;
 
 use atlas::Atlas;
+pub use atlas::{sites, wants_map};
 pub use folder::folder_names;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -23,6 +24,7 @@ pub use summary::Summary;
 use view::{ReportReader, TurnFacts, View};
 
 use crate::game::{Game, NationId, OrderId};
+use crate::ground::Ground;
 use crate::schema::Problem;
 use crate::turn::Outcome;
 
@@ -31,6 +33,8 @@ pub struct Played<'a> {
     /// The game as it was loaded.
     pub before: &'a Game,
     pub outcome: &'a Outcome,
+    /// The GM's own map, if the game has one.
+    pub ground: Option<&'a Ground>,
     /// Warnings for the GM that arose outside the turn, such as in reading the game.
     pub warnings: &'a [Problem],
     pub edits: &'a [Edit],
@@ -56,6 +60,7 @@ impl<'a> Played<'a> {
         Self {
             before,
             outcome,
+            ground: None,
             warnings: &[],
             edits: &[],
             history: &[],
@@ -82,7 +87,7 @@ pub struct Edit {
 pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let game = &played.outcome.game;
     let facts = TurnFacts::of(played);
-    let atlas = Atlas::of(game);
+    let atlas = Atlas::of(game, played.ground);
     let written: Result<Vec<Vec<_>>, Problem> = readers(game)
         .par_iter()
         .with_max_len(1)

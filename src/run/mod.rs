@@ -5,6 +5,7 @@ mod cells;
 mod dice_check;
 mod due;
 mod edits;
+mod game_map;
 mod next_turn;
 mod night;
 mod played_turn;
@@ -19,6 +20,7 @@ use std::path::{Path, PathBuf};
 
 pub use dice_check::{DiceCheck, PromisedHash, check_dice};
 pub use due::{awaited_players, has_passed};
+pub use game_map::GameMap;
 use next_turn::NextTurn;
 pub use next_turn::preview;
 pub use night::run_all;

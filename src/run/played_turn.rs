@@ -8,7 +8,7 @@ use super::next_turn::NextTurn;
 use super::record::{self, TurnRecord};
 use super::replay::TurnFiles;
 use super::scripts::ScriptCopies;
-use super::{CompletedRun, Failure, Replayed, RunRequest, edits, seed};
+use super::{CompletedRun, Failure, GameMap, Replayed, RunRequest, edits, seed};
 use crate::archive::{NewTurn, Submission};
 use crate::digest;
 use crate::game::{NationId, RowId, Settings, setting};
@@ -47,6 +47,13 @@ impl PlayedTurn {
             None => ScriptCopies::default(),
         };
         record.scripts = scripts.new_setting;
+        let mut map = GameMap::beside(&request.game, game);
+        let map_copy = request
+            .out
+            .as_ref()
+            .and_then(|out| map.copy_for_folder(out, game));
+        record.map = map_copy.as_ref().and_then(|copy| copy.new_setting.clone());
+        record.warnings.append(&mut map.warnings);
 
         // These depend on the clock, so they stay out of the results, which a replay must give again.
         let mut late_warnings = vec![];
@@ -66,6 +73,7 @@ impl PlayedTurn {
             None => vec![],
         };
         let mut turn = Replayed::play(next_turn.loaded, record, history, Detail::Reports)?;
+        turn.map = map;
         turn.record.is_overdue |= due::has_passed(&turn.outcome.game);
         let saved = turn.saved()?;
 
@@ -99,6 +107,8 @@ impl PlayedTurn {
         );
         files.extend(record::csv_files(&request.game));
         files.extend(scripts.files);
+        files.extend(turn.map.copy_to_keep());
+        files.extend(map_copy.map(|copy| copy.file));
 
         let number = turn.record.turn;
         // Nothing need wait while a large game's memory is given back.

@@ -44,6 +44,9 @@ pub struct TurnRecord {
     /// What the run changed the `Scripts` setting to, having copied the scripts there.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scripts: Option<Text>,
+    /// The same for the `Map` setting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub map: Option<Text>,
     pub intake: Intake,
     /// The hash of each file that was sent.
     pub submissions: Vec<String>,

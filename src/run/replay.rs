@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::Failure;
 use super::record::{self, TurnRecord};
+use super::{Failure, GameMap};
 use crate::archive::{Archive, ArchivedTurn};
 use crate::game::{self, OrderId, RowId, Saved, Settings, setting};
 use crate::loaded_game::LoadedGame;
@@ -25,6 +25,8 @@ pub struct Replayed {
     pub record: TurnRecord,
     /// The standings of the earlier turns.
     pub history: Vec<Standing>,
+    /// It is read only where the turn's files are to be made.
+    pub(super) map: GameMap,
 }
 
 /// Plays an archived turn again, the last one unless `turn` says which, with its own seed, scripts and
@@ -134,11 +136,15 @@ impl Replayed {
         if let Some(folder) = &record.scripts {
             outcome.game.set(Settings, setting::SCRIPTS, folder.clone());
         }
+        if let Some(map) = &record.map {
+            outcome.game.set(Settings, setting::MAP, map.clone());
+        }
         Ok(Self {
             loaded,
             outcome,
             record,
             history,
+            map: GameMap::default(),
         })
     }
 
@@ -149,10 +155,12 @@ impl Replayed {
             outcome,
             record,
             history,
+            map,
         } = self;
         work(&Played {
             before: &loaded.game,
             outcome,
+            ground: map.ground.as_ref(),
             warnings: &record.warnings,
             edits: &record.edits,
             history,

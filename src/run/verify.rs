@@ -8,7 +8,7 @@ use serde::Serialize;
 
 use super::cells::{self, shown};
 use super::record::{TurnRecord, VERSION};
-use super::{Failure, Replayed, replay};
+use super::{Failure, GameMap, Replayed, replay};
 use crate::archive::ArchivedTurn;
 use crate::digest;
 use crate::schema::{Problem, Problems};
@@ -103,8 +103,10 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
             .at(turn.folder.display())
             .into();
     }
-    let replayed = Replayed::of(turn, record.clone(), Detail::Reports)
-        .and_then(|replayed| Ok(replayed.write(&replayed.saved()?.edits)?));
+    let replayed = Replayed::of(turn, record.clone(), Detail::Reports).and_then(|mut replayed| {
+        replayed.map = GameMap::kept_with(turn, &replayed.loaded.game);
+        Ok(replayed.write(&replayed.saved()?.edits)?)
+    });
     let is_ours = record.version == VERSION;
     let mut problems = match &replayed {
         Ok((after, files)) => compare(turn, record, Some(&after.bytes), files),

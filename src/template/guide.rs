@@ -16,13 +16,17 @@ const READ: &str = "Open results.xlsx, in the new folder beside this workbook wh
 const AGAIN: &str = "This workbook is now at the next turn. Add that turn's orders under the old ones, and play \
     again. If a turn went wrong, \"turnsheet undo\" takes it back.";
 
-/// What to do with a blank game.
-pub fn blank(rules: &Declared) -> Vec<String> {
+pub const PLACES_BY_HAND: &str =
+    "In Places, type the map: each place, its Owner and its Neighbours.";
+pub const PLACES_FROM_MAP: &str = "Places has what was found on your map. Give each its Owner, and any name that you \
+    like: leave its Shape as it is, and its Neighbours still find it. Add any neighbours across water.";
+
+/// What to do with a blank game, with this to say of its places.
+pub fn blank(rules: &Declared, places: &str) -> Vec<String> {
     let [forces, order] = rules.first_steps;
     let nations = "In Nations, type each nation's name. Only the name is needed: hover over any header to see what \
         its column is for, and leave blank what you do not use.";
-    let map =
-        format!("In Places, type the map: each place, its Owner and its Neighbours. {forces}");
+    let map = format!("{places} {forces}");
     let orders = format!(
         "In Orders, type this turn's orders, one to a row, and leave Turn and Result blank. Try {order}. The Order \
          guide sheet says which columns each order needs."

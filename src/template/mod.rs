@@ -2,6 +2,7 @@
 
 pub mod describe;
 mod dropdowns;
+mod from_map;
 mod guide;
 mod plan;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use rust_xlsxwriter::XlsxError;
 
 use self::dropdowns::Dropdowns;
 use self::sheet::TemplateSheet;
+use crate::ground::Survey;
 use crate::new_book::NewBook;
 use crate::rules::BuiltIn;
 use crate::schema::{Problem, Problems, Rulebook};
@@ -20,7 +22,24 @@ use crate::workbook::Book;
 
 /// A game with no nations yet, that says how to fill it in.
 pub fn blank(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
-    write(rules, &plan::blank(rules), &guide::blank(rules.declared)).map_err(unwritable)
+    write(
+        rules,
+        &plan::blank(rules),
+        &guide::blank(rules.declared, guide::PLACES_BY_HAND),
+    )
+    .map_err(unwritable)
+}
+
+/// A game that is drawn on the file `map`, with the places and nations that were found on it.
+pub fn on_map(rules: &BuiltIn, map: &str, survey: &Survey) -> Result<Vec<u8>, Problems> {
+    let mut pages = plan::blank(rules);
+    from_map::fill(&mut pages, map, survey);
+    write(
+        rules,
+        &pages,
+        &guide::blank(rules.declared, guide::PLACES_FROM_MAP),
+    )
+    .map_err(unwritable)
 }
 
 /// The rule set's sample campaign.

@@ -45,7 +45,7 @@ pub fn number(text: &str) -> Option<f64> {
     })
 }
 
-/// Writes a cell of a source as if it were typed. This is never for users' text, which must stay text.
+/// Writes a cell of a source as if it were typed. Users' text needs an apostrophe before it, to stay text.
 pub fn write(
     sheet: &mut Worksheet,
     row: u32,
@@ -55,6 +55,9 @@ pub fn write(
 ) -> Result<(), XlsxError> {
     match number(text) {
         _ if text.is_empty() => return Ok(()),
+        _ if text.starts_with('\'') => {
+            sheet.write_string_with_format(row, column, &text[1..], format)
+        }
         Some(number) => sheet.write_number_with_format(row, column, number, format),
         None if text.starts_with('=') => sheet.write_formula_with_format(row, column, text, format),
         None => sheet.write_string_with_format(row, column, text, format),

@@ -11,6 +11,7 @@ mod format_1;
 mod formulas;
 mod inspect;
 mod manners;
+mod maps;
 mod new;
 mod next_turn;
 mod nights;

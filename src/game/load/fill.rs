@@ -7,7 +7,7 @@ use super::reader::ColumnReader;
 use super::source::{NextFrom, TableSheet};
 use crate::game::next::NextValue;
 use crate::game::origin::SheetSpot;
-use crate::game::{AnyRow, TableId, Value, order};
+use crate::game::{AnyRow, TableId, Value, order, place};
 use crate::schema::{Address, Blank, Column, Problem, Written};
 use crate::workbook::Row;
 
@@ -25,6 +25,7 @@ impl<'a> GameLoader<'a> {
     /// Fills the rows that a source made, or found.
     pub(super) fn fill(&mut self, source: &TableSheet<'a>, part: usize, marks: DecimalMarks) {
         self.fill_missing_nations(source);
+        self.note_shapes(source);
         let mut columns = self.open_columns(source, marks);
         // A merged cell may bring a formula from another row.
         let mut has_formulas = !source.grid.sheet.merged.is_empty();
@@ -74,6 +75,30 @@ impl<'a> GameLoader<'a> {
             });
         }
         columns
+    }
+
+    /// Notes the first name in each place's `Shape` cell, unless two places have it.
+    fn note_shapes(&mut self, source: &TableSheet<'a>) {
+        let Some(column) = source
+            .column(place::SHAPE.slot)
+            .filter(|_| source.table == TableId::Places)
+        else {
+            return;
+        };
+        let mut shared = vec![];
+        for &(row, index) in &source.rows {
+            let cell = self.game.show(&source.grid.typed(row, column));
+            let name = cell.split(';').next().unwrap_or("");
+            shared.extend(
+                self.places_by_shape
+                    .spelt(name)
+                    .map(|&first| (name.to_owned(), first)),
+            );
+            self.places_by_shape.insert(name, index);
+        }
+        for (name, first) in shared {
+            self.places_by_shape.remove(&name, &first);
+        }
     }
 
     /// Gives each row the nation of its tab or its lineage. A row's own Nation cell is read over it.

@@ -4,6 +4,7 @@ use super::headers::without_note;
 use super::locate::Workbook;
 use crate::game::origin::Origins;
 use crate::game::{Game, TableId, TypeId};
+use crate::schema::name::NameIndex;
 use crate::schema::number::show;
 use crate::schema::{Problem, Problems};
 
@@ -21,6 +22,8 @@ pub struct GameLoader<'a> {
     pub broken: Vec<TableId>,
     /// Neither the rules nor the GM list any unit types, so whatever a unit is called is its type.
     pub takes_any_type: bool,
+    /// The places by what their `Shape` cells call them, which is how a game made from a map lists neighbours.
+    pub places_by_shape: NameIndex<usize>,
 }
 
 impl<'a> GameLoader<'a> {
@@ -32,6 +35,7 @@ impl<'a> GameLoader<'a> {
             problems,
             broken: vec![],
             takes_any_type: false,
+            places_by_shape: NameIndex::default(),
         }
     }
 

@@ -6,7 +6,7 @@ use super::cell;
 use super::grid::{DecimalMarks, Grid};
 use super::loader::{GameLoader, MOST_LISTED};
 use crate::game::read::{self, Numeral};
-use crate::game::{RowId, TableId, TypeId, Value, order};
+use crate::game::{PlaceId, RowId, TableId, TypeId, Value, order};
 use crate::schema::{Address, Blank, Column, Kind, Problem, Problems, Text, Written, name};
 use crate::workbook::{Cell, Content, Row};
 
@@ -204,11 +204,32 @@ impl<'a> GameLoader<'a> {
         Some(names.join(";"))
     }
 
+    /// A list of places, with the name of each that it calls by its `Shape`.
+    fn with_names_for_shapes(&self, list: &str) -> String {
+        let place = |name: &str| {
+            let by_shape = || self.places_by_shape.get(name).copied().map(PlaceId::at);
+            self.game.find(name).or_else(by_shape)
+        };
+        let items = name::split_names(list, &|name| place(name).is_some());
+        let names = items
+            .into_iter()
+            .map(|item| place(item).map_or(item, |place| self.game.name(place)));
+        Vec::from_iter(names).join(";")
+    }
+
     /// Reads a name or a list of names.
     fn read_name(&mut self, text: &str, field: &Column) -> Result<Value, Problem> {
         let without_ignored = self.without_ignored(text, field.kind);
         let text = without_ignored.as_deref().unwrap_or(text);
-        read::value(&self.game, &Value::text(text), field.kind).or_else(|problem| {
+        let mut read = read::value(&self.game, &Value::text(text), field.kind);
+        if read.is_err() && field.kind == Kind::Places {
+            read = read::value(
+                &self.game,
+                &Value::text(self.with_names_for_shapes(text)),
+                field.kind,
+            );
+        }
+        read.or_else(|problem| {
             let is_nobody = ["none", "nobody", "n/a"]
                 .iter()
                 .any(|word| name::same(word, text));

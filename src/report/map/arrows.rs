@@ -1,13 +1,16 @@
-//! The lines between places: marches, attacks, routes and river crossings.
+//! The lines between places: marches, attacks, retreats, routes and river crossings.
 
+use kurbo::PathEl::{ClosePath, LineTo, MoveTo, QuadTo};
 use kurbo::{ParamCurve, Point, QuadBez, Rect};
 
-use super::colour::{Colour, RIVER, ROAD};
-use super::geometry::direction;
-use super::svg;
+use super::colour::{Colour, RIVER, ROAD, SEA_ROUTE, WHITE};
+use super::content::MoveKind;
+use super::mark::{Mark, Pen};
+use crate::ground::Route;
+use crate::ground::geometry::direction;
 
 /// A curve is tried at this many points, to find where it clears a card.
-const SAMPLES: u32 = 48;
+const SAMPLES: u32 = 32;
 const SHORTEST_ARROW: f64 = 34.0;
 /// Arrows between the same two places take turns among this many lanes.
 const LANES: usize = 5;
@@ -41,25 +44,51 @@ impl Arrow {
         Self(curve.subsegment(start..end))
     }
 
-    /// An attack is broad and widens from its tail; a march is slim.
-    pub fn svg(&self, colour: Colour, is_attack: bool) -> String {
-        let [r_tail, r_bend, r_neck, r_barb] = self.edge(1.0, is_attack).map(svg::point);
-        let [l_tail, l_bend, l_neck, l_barb] = self.edge(-1.0, is_attack).map(svg::point);
-        let tip = svg::point(self.0.p2);
-        format!(
-            "<path d='M{r_tail}Q{r_bend} {r_neck}L{r_barb} {tip} {l_barb} {l_neck}Q{l_bend} {l_tail}Z' \
-             fill='{colour}' stroke='{}'/>\n",
-            colour.shade()
-        )
+    /// An attack is broad and widens from its tail. A march is slim. A retreat is broken, with a hollow head.
+    pub fn marks(&self, colour: Colour, kind: MoveKind) -> Vec<Mark> {
+        let is_attack = kind == MoveKind::Attack;
+        let [r_tail, r_bend, r_neck, r_barb] = self.edge(1.0, is_attack);
+        let [l_tail, l_bend, l_neck, l_barb] = self.edge(-1.0, is_attack);
+        let head = [
+            LineTo(r_barb),
+            LineTo(self.0.p2),
+            LineTo(l_barb),
+            LineTo(l_neck),
+        ];
+        if kind != MoveKind::Retreat {
+            let out = [MoveTo(r_tail), QuadTo(r_bend, r_neck)];
+            let outline = out
+                .into_iter()
+                .chain(head)
+                .chain([QuadTo(l_bend, l_tail), ClosePath]);
+            // The edge sets it off from land of its own colour.
+            return Vec::from_iter(Mark::drawn(
+                outline,
+                Some(colour),
+                Some(Pen::solid(colour.lettering(), 10)),
+            ));
+        }
+        let shaft = [
+            MoveTo(self.0.p0),
+            QuadTo(r_bend.midpoint(l_bend), r_neck.midpoint(l_neck)),
+        ];
+        let head = [MoveTo(r_neck)].into_iter().chain(head).chain([ClosePath]);
+        let pen = Pen::solid(colour.shade(), 20);
+        let marks = [
+            Mark::drawn(shaft, None, Some(Pen::solid(WHITE, 50))),
+            Mark::drawn(shaft, None, Some(Pen::solid(colour, 32).dashed(45))),
+            Mark::drawn(head, Some(WHITE), Some(pen)),
+        ];
+        marks.into_iter().flatten().collect()
     }
 
     /// One side of the outline, which is the right for a `side` of 1 and the left for -1: the tail, the
     /// shaft's control point, the neck, and the head's barb.
     fn edge(&self, side: f64, is_attack: bool) -> [Point; 4] {
         // How far the outline is from the middle line.
-        let tail_width = 1.0;
-        let neck_width = if is_attack { 4.5 } else { 1.0 };
-        let head_width = if is_attack { 10.5 } else { 5.5 };
+        let tail_width = 2.0;
+        let neck_width = if is_attack { 5.5 } else { 2.0 };
+        let head_width = if is_attack { 11.5 } else { 7.0 };
 
         // The shaft stops short of the tip, to leave room for the head.
         let tail = self.0.p0;
@@ -75,33 +104,34 @@ impl Arrow {
             neck + at_neck * head_width,
         ]
     }
-
-    /// Points along it, close enough that none steps over a name.
-    pub fn trail(&self) -> impl Iterator<Item = Point> {
-        let steps = (self.0.p0.distance(self.0.p2) / 12.0) as u32 + 1;
-        (0..=steps).map(move |step| self.0.eval(f64::from(step) / f64::from(steps)))
-    }
 }
 
 fn touches(frames: &[Rect], at: Point) -> bool {
     frames.iter().any(|frame| frame.inset(1.0).contains(at))
 }
 
-pub fn route_svg(from: Point, to: Point) -> String {
-    format!("<path d='{}' stroke='{ROAD}'/>\n", svg::line([from, to]))
+/// A thin line, which is broken if it goes by sea.
+pub fn route(from: Point, to: Point, route: Route) -> Vec<Mark> {
+    let pen = if route.sea {
+        Pen::solid(SEA_ROUTE, 10).dashed(50)
+    } else {
+        Pen::solid(ROAD, 10)
+    };
+    let line = Mark::drawn([MoveTo(from), LineTo(to)], None, Some(pen));
+    let river = (route.river && !route.sea).then(|| river(from, to));
+    line.into_iter().chain(river.flatten()).collect()
 }
 
 /// A stretch of river across the middle of a route.
-pub fn river_svg(from: Point, to: Point) -> String {
+fn river(from: Point, to: Point) -> Option<Mark> {
     let middle = from.midpoint(to);
     let along = direction(to - from);
     let across = along.turn_90();
-    let start = svg::point(middle - across * 12.0);
-    let bend = svg::point(middle - across * 6.0 + along * 7.0);
-    let end = svg::point(middle + across * 12.0);
-    let middle = svg::point(middle);
-    format!(
-        "<path d='M{start}Q{bend} {middle}T{end}' fill='none' stroke='{RIVER}' stroke-width='3' \
-         stroke-linecap='round'/>\n"
-    )
+    let bend = across * 4.5 - along * 5.0;
+    let wave = [
+        MoveTo(middle - across * 9.0),
+        QuadTo(middle - bend, middle),
+        QuadTo(middle + bend, middle + across * 9.0),
+    ];
+    Mark::drawn(wave, None, Some(Pen::solid(RIVER, 24)))
 }

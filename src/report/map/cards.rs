@@ -1,28 +1,21 @@
-//! What stands at a place: its name on a plate, a counter for each nation's force, and a battle's mark.
+//! What stands at a place besides its name: a counter for each nation's force, and the marks of a battle and a siege.
 
-use kurbo::{Point, Rect, Size};
+use kurbo::{Affine, BezPath, Circle, Point, Rect, Shape, Size};
 
 use super::colour::{BLOOD, Colour, INK, WHITE};
-use super::{svg, text};
+use super::content::MapNation;
+use super::labels::{Label, ROW_HEIGHT};
+use super::mark::{Lettering, Mark, Pen};
+use super::text;
 
-const NAME_SIZE: f64 = 14.0;
-const NAME_LINE: f64 = 16.0;
-const WIDEST_NAME: f64 = 124.0;
 const COUNTER_SIZE: f64 = 12.0;
-const COUNTER_HEIGHT: f64 = 18.0;
+const COUNTER_HEIGHT: f64 = 17.0;
 const COUNTER_GAP: f64 = 2.0;
 const COUNTER_ROWS: usize = 2;
 const MOST_COUNTERS: usize = 8;
-/// A row of counters may be as wide as this, or as the plate.
 const ROW_WIDTH: f64 = 108.0;
-const HEADING_SIZE: f64 = 13.0;
-const HEADING_HEIGHT: f64 = 18.0;
-
-/// A place's name, broken into lines.
-pub struct Plate {
-    lines: Vec<String>,
-    size: Size,
-}
+/// The width of a battle's mark, and a siege's.
+const BADGE: f64 = 26.0;
 
 /// A patch of a nation's colour with a few characters on it.
 #[derive(Clone)]
@@ -32,162 +25,137 @@ pub struct Counter {
 }
 
 /// A place as one reader sees it.
-pub struct Card<'a> {
-    plate: &'a Plate,
-    at: Point,
+pub struct Card {
+    name: Rect,
     counters: Vec<(Rect, Counter)>,
-    /// The name of the nation that holds the place, cut to fit above the plate, and its font size.
-    heading: Option<(String, f64)>,
-}
-
-impl Plate {
-    pub fn new(name: &str, place: usize) -> Self {
-        // Where the font lacks the name's letters, its number in the Places sheet still tells it apart.
-        let name = if text::is_legible(name) {
-            name.to_owned()
-        } else {
-            format!("{} {name}", place + 1)
-        };
-        let lines = text::wrap(&name, NAME_SIZE, WIDEST_NAME);
-        // An even width keeps the plate's edges on whole pixels.
-        let width = (text::widest(&lines, NAME_SIZE) / 2.0).ceil() * 2.0;
-        let height = lines.len() as f64 * NAME_LINE;
-        Self {
-            lines,
-            size: Size::new(width + 14.0, height + 6.0),
-        }
-    }
-
-    /// The space to keep free for any turn's card, with a gap in which arrows show.
-    pub fn room(&self) -> Size {
-        let counters = COUNTER_ROWS as f64 * (COUNTER_HEIGHT + COUNTER_GAP);
-        let width = (self.size.width + 36.0).max(ROW_WIDTH + 8.0);
-        Size::new(width, HEADING_HEIGHT + self.size.height + counters + 10.0)
-    }
-
-    fn row_width(&self) -> f64 {
-        self.room().width - 8.0
-    }
 }
 
 impl Counter {
+    pub fn of(nation: &MapNation, count: u64) -> Self {
+        // A nation that goes by a number needs more than a space before its count.
+        let gap = if nation.initials.starts_with('#') {
+            ": "
+        } else {
+            " "
+        };
+        Self {
+            text: format!("{}{gap}{}", nation.initials, text::count(count)),
+            colour: nation.colours.counter,
+        }
+    }
+
     pub fn size(&self) -> Size {
         Size::new(text::width(&self.text, COUNTER_SIZE) + 8.0, COUNTER_HEIGHT)
     }
 
-    pub fn svg(&self, frame: Rect) -> String {
-        let patch = svg::rect(frame, &format!("rx='3' fill='{}'", self.colour));
-        patch
-            + &*text::centred(
-                &self.text,
-                frame.center(),
-                COUNTER_SIZE,
-                self.colour.lettering(),
-            )
+    /// Its edge sets it off from land of its own colour.
+    pub fn marks(&self, frame: Rect) -> impl Iterator<Item = Mark> + use<> {
+        let edge = Pen::solid(self.colour.lettering(), 10);
+        let patch = Mark::drawn(
+            frame.inset(-0.5).path_elements(1.0),
+            Some(self.colour),
+            Some(edge),
+        );
+        let words = Lettering::centred(
+            &self.text,
+            frame.center(),
+            COUNTER_SIZE,
+            self.colour.lettering(),
+        );
+        patch.into_iter().chain([Mark::words(words)])
     }
 }
 
-impl<'a> Card<'a> {
-    /// Sets the counters under the plate. The first are kept if they do not all fit.
-    pub fn new(plate: &'a Plate, at: Point, counters: &[Counter]) -> Self {
-        let mut top = at.y + plate.size.height / 2.0 + COUNTER_GAP;
+impl Card {
+    /// Sets the counters under the name. The first are kept if they do not all fit.
+    pub fn new(label: &Label, counters: &[Counter]) -> Self {
+        let mut top = (label.frame().y1 + 1.0).round();
         let mut placed = Vec::new();
-        for row in fitting_rows(counters, plate.row_width()) {
-            let mut left = (at.x - row_width(&row) / 2.0).round();
+        for row in fitting_rows(counters) {
+            let mut left = (label.at.x - row_width(&row) / 2.0).round();
             for counter in row {
                 let frame = Rect::from_origin_size((left, top), counter.size());
                 left = frame.x1 + COUNTER_GAP;
                 placed.push((frame, counter));
             }
-            top += COUNTER_HEIGHT + COUNTER_GAP;
+            top += ROW_HEIGHT - 1.0;
         }
         Self {
-            plate,
-            at,
+            name: label.frame(),
             counters: placed,
-            heading: None,
         }
     }
 
-    /// Writes a nation's name above the plate.
-    pub fn set_heading(&mut self, nation: &str) {
-        let widest = self.plate.row_width();
-        let name = text::clean(nation).to_uppercase();
-        let fitting = HEADING_SIZE * widest / text::width(&name, HEADING_SIZE).max(1.0);
-        let size = fitting.floor().clamp(10.0, HEADING_SIZE);
-        self.heading = Some((text::fit(&name, size, widest), size));
+    pub fn is_empty(&self) -> bool {
+        self.name.is_zero_area() && self.counters.is_empty()
     }
 
-    /// The plate, the heading and the counters, which an arrow must keep off.
+    /// The name and the counters, which an arrow must keep off.
     pub fn frames(&self) -> Vec<Rect> {
-        let mut frames = vec![self.frame()];
-        if let Some((name, size)) = &self.heading {
-            frames.push(Rect::from_center_size(
-                self.heading_middle(),
-                (text::width(name, *size), *size),
-            ));
-        }
-        frames.extend(self.counters.iter().map(|(frame, _)| *frame));
-        frames
+        let counters = self.counters.iter().map(|(frame, _)| *frame);
+        counters.chain([self.name]).collect()
     }
 
-    pub fn plate_svg(&self, edge: Colour) -> String {
-        let frame = self.frame();
-        let mut out = svg::rect(frame, &format!("rx='6' fill='{edge}'"));
-        out += &svg::rect(frame.inset(-1.0), &format!("rx='5' fill='{WHITE}'"));
-        for (line, row) in self.plate.lines.iter().zip(0..) {
-            let y = frame.y0 + 3.0 + (f64::from(row) + 0.5) * NAME_LINE;
-            out += &text::centred(line, Point::new(self.at.x, y), NAME_SIZE, INK);
-        }
-        out
-    }
-
-    pub fn heading_svg(&self, colour: Colour) -> String {
-        match &self.heading {
-            Some((name, size)) => text::centred(name, self.heading_middle(), *size, colour),
-            None => String::new(),
-        }
-    }
-
-    pub fn counters_svg(&self) -> String {
+    pub fn counter_marks(&self) -> impl Iterator<Item = Mark> {
         self.counters
             .iter()
-            .map(|(frame, counter)| counter.svg(*frame))
-            .collect()
+            .flat_map(|(frame, counter)| counter.marks(*frame))
     }
 
-    /// Where a battle's mark goes: on the plate's left end.
+    /// Where a battle's mark goes: at the name's left end.
     pub fn battle_frame(&self) -> Rect {
-        Rect::from_center_size((self.frame().x0 - 10.0, self.at.y), (26.0, 26.0))
+        Rect::from_center_size(
+            (self.name.x0 - BADGE / 2.0, self.name.center().y - 4.0),
+            (BADGE, BADGE),
+        )
     }
 
-    fn heading_middle(&self) -> Point {
-        Point::new(self.at.x, self.frame().y0 - HEADING_HEIGHT / 2.0)
-    }
-
-    /// The plate's outline.
-    pub fn frame(&self) -> Rect {
-        Rect::from_center_size(self.at, self.plate.size)
+    /// Where a siege's mark goes: at the name's right end.
+    pub fn siege_frame(&self) -> Rect {
+        Rect::from_center_size(
+            (self.name.x1 + BADGE / 2.0, self.name.center().y - 4.0),
+            (BADGE, BADGE),
+        )
     }
 }
 
 /// Crossed swords on a burst.
-pub fn battle_svg(at: Point) -> String {
-    const BURST: &str = "M0-16 3.1-11.6 8-13.9 8.5-8.5 13.9-8 11.6-3.1 16 0 11.6 3.1 13.9 8 8.5 8.5 8 13.9 3.1 11.6 \
-        0 16-3.1 11.6-8 13.9-8.5 8.5-13.9 8-11.6 3.1-16 0-11.6-3.1-13.9-8-8.5-8.5-8-13.9-3.1-11.6Z";
-    const SWORDS: &str = "M-6.5-6.5 6.5 6.5M6.5-6.5-6.5 6.5M1.8 6.2 6.2 1.8M-1.8 6.2-6.2 1.8";
-    let at = svg::point(at);
-    format!(
-        "<g transform='translate({at})' stroke='{WHITE}'><path d='{BURST}' fill='{BLOOD}'/>\
-         <path d='{SWORDS}' fill='none' stroke-width='1.8' stroke-linecap='round'/></g>\n"
-    )
+pub fn battle(at: Point) -> Vec<Mark> {
+    const BURST: &str = "M0-15 2.9-10.9 7.5-13 8-8 13-7.5 10.9-2.9 15 0 10.9 2.9 13 7.5 8 8 7.5 13 2.9 10.9 \
+        0 15-2.9 10.9-7.5 13-8 8-13 7.5-10.9 2.9-15 0-10.9-2.9-13-7.5-8-8-7.5-13-2.9-10.9Z";
+    const SWORDS: &str = "M-6.5-6.5 6.5 6.5M6.5-6.5-6.5 6.5M1.5 6.5 6.5 1.5M-1.5 6.5-6.5 1.5";
+    let burst = Mark::drawn(emblem(BURST, at), Some(BLOOD), Some(Pen::solid(WHITE, 10)));
+    let swords = Mark::drawn(emblem(SWORDS, at), None, Some(Pen::solid(WHITE, 18)));
+    burst.into_iter().chain(swords).collect()
+}
+
+/// A tower, in a broken ring of the besieger's colour.
+pub fn siege(at: Point, besieger: Colour) -> Vec<Mark> {
+    const TOWER: &str =
+        "M-6-6.5H-3.4V-4H-1.3V-6.5H1.3V-4H3.4V-6.5H6V-1.5H4.5V6H1.5V2H-1.5V6H-4.5V-1.5H-6Z";
+    let ring = Pen::solid(besieger, 35).dashed(43);
+    let marks = [
+        Mark::drawn(
+            Circle::new(at, 13.0).path_elements(0.1),
+            Some(WHITE),
+            Some(Pen::solid(INK, 8)),
+        ),
+        Mark::drawn(Circle::new(at, 11.0).path_elements(0.1), None, Some(ring)),
+        Mark::drawn(emblem(TOWER, at), Some(INK), None),
+    ];
+    marks.into_iter().flatten().collect()
+}
+
+/// A path that is written around the origin, moved to a point.
+fn emblem(path: &str, at: Point) -> BezPath {
+    Affine::translate(at.to_vec2()) * BezPath::from_svg(path).expect("the emblems are sound paths")
 }
 
 /// As many counters as fit, in rows.
-fn fitting_rows(counters: &[Counter], width: f64) -> Vec<Vec<Counter>> {
+fn fitting_rows(counters: &[Counter]) -> Vec<Vec<Counter>> {
     let mut shown = counters.len().min(MOST_COUNTERS);
     loop {
-        let rows = in_rows(counters, shown, width);
+        let rows = in_rows(counters, shown);
         if rows.len() <= COUNTER_ROWS || shown == 0 {
             return rows;
         }
@@ -196,7 +164,7 @@ fn fitting_rows(counters: &[Counter], width: f64) -> Vec<Vec<Counter>> {
 }
 
 /// The first so many counters in rows, and one more that says how many are left out.
-fn in_rows(counters: &[Counter], shown: usize, width: f64) -> Vec<Vec<Counter>> {
+fn in_rows(counters: &[Counter], shown: usize) -> Vec<Vec<Counter>> {
     let left_out = counters.len() - shown;
     let more = (left_out > 0).then(|| Counter {
         text: format!("+{left_out}"),
@@ -205,7 +173,7 @@ fn in_rows(counters: &[Counter], shown: usize, width: f64) -> Vec<Vec<Counter>> 
     let mut rows: Vec<Vec<Counter>> = Vec::new();
     for counter in counters[..shown].iter().cloned().chain(more) {
         match rows.last_mut() {
-            Some(row) if row_width(row) + COUNTER_GAP + counter.size().width <= width => {
+            Some(row) if row_width(row) + COUNTER_GAP + counter.size().width <= ROW_WIDTH => {
                 row.push(counter)
             }
             _ => rows.push(vec![counter]),

@@ -2,14 +2,19 @@
 
 use std::fmt;
 
+use crate::schema::name;
+
 pub const INK: Colour = Colour(0x23272e);
 pub const WHITE: Colour = Colour(0xffffff);
 pub const PAPER: Colour = Colour(0xfaf7f0);
 pub const SEA: Colour = Colour(0xd6e6ee);
-pub const SHALLOWS: Colour = Colour(0xe6f1f5);
-pub const COAST: Colour = Colour(0x7892a0);
-pub const NO_MANS_LAND: Colour = Colour(0xf1ecdf);
-pub const ROAD: Colour = Colour(0x84796a);
+pub const SEA_INK: Colour = Colour(0x2f6690);
+pub const SEA_ROUTE: Colour = Colour(0x6f9cbb);
+pub const BORDER: Colour = Colour(0x6b7078);
+/// The land of no place.
+pub const OTHER_LAND: Colour = Colour(0xdcdcd6);
+pub const NO_MANS_LAND: Colour = Colour(0xf7f2e4);
+pub const ROAD: Colour = Colour(0x9a8262);
 pub const RIVER: Colour = Colour(0x1673c9);
 pub const BLOOD: Colour = Colour(0xc81e1e);
 
@@ -21,32 +26,66 @@ const NATIONS: [u32; 24] = [
 ];
 
 /// Red, green and blue, as `0xRRGGBB`.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Colour(u32);
 
+/// The colours of a nation's counters and of its land.
+#[derive(Debug, Clone, Copy)]
+pub struct NationColours {
+    pub counter: Colour,
+    pub land: Colour,
+}
+
+impl NationColours {
+    /// The colour that the GM gave, exactly. Without one, the `nth` nation gets ours, which is paler on its land.
+    pub fn new(given: Option<Colour>, nth: usize) -> Self {
+        Self {
+            counter: given.unwrap_or(Colour::of(nth)),
+            land: given.unwrap_or(Colour::of(nth).mixed(PAPER, 58)),
+        }
+    }
+}
+
 impl Colour {
+    /// Reads a colour such as `#d04040`, `d04040`, `red` or `Dark Green`.
+    pub fn named(typed: &str) -> Option<Self> {
+        let key = name::key(typed).replace('-', "");
+        let colour: svgtypes::Color = key.parse().or_else(|_| format!("#{key}").parse()).ok()?;
+        (colour.alpha == 255).then(|| Self::from([colour.red, colour.green, colour.blue]))
+    }
+
+    /// Its red, green and blue.
+    pub fn parts(self) -> [u8; 3] {
+        let [_, parts @ ..] = self.0.to_be_bytes();
+        parts
+    }
+
     /// A nation's colour, which it keeps when others join the game. Once the list runs out, its colours
     /// are used again, each mixed with another.
-    pub fn of(nation: usize) -> Self {
+    fn of(nation: usize) -> Self {
         let round = nation / NATIONS.len();
         let index = nation % NATIONS.len();
         let other = Self(NATIONS[(index + round * 5) % NATIONS.len()]);
         Self(NATIONS[index]).mixed(other, 35)
     }
 
-    /// Pale enough to write on.
-    pub fn tint(self) -> Self {
-        self.mixed(PAPER, 58)
-    }
-
-    /// Dark enough to read on its tint.
+    /// Dark enough to read on pale land.
     pub fn shade(self) -> Self {
         self.mixed(INK, 55)
     }
 
+    /// The colour for a border round land of this one.
+    pub fn edge(self) -> Self {
+        if self.lettering() == WHITE {
+            self.mixed(WHITE, 60)
+        } else {
+            BORDER
+        }
+    }
+
     /// The colour for writing on this one.
     pub fn lettering(self) -> Self {
-        let [_, red, green, blue] = self.0.to_be_bytes().map(u32::from);
+        let [red, green, blue] = self.parts().map(u32::from);
         if 299 * red + 587 * green + 114 * blue > 140_000 {
             INK
         } else {
@@ -62,6 +101,12 @@ impl Colour {
             mixed |= ((own * (100 - percent) + others * percent) / 100) << shift;
         }
         Self(mixed)
+    }
+}
+
+impl From<[u8; 3]> for Colour {
+    fn from([red, green, blue]: [u8; 3]) -> Self {
+        Self(u32::from_be_bytes([0, red, green, blue]))
     }
 }
 

@@ -1,65 +1,213 @@
 //! Where everything on the map is. It is worked out from what everybody knows, so it gives no secret away.
 
-use kurbo::{Point, Rect, Size};
+use std::cmp::Reverse;
+use std::sync::{Arc, OnceLock};
 
-use super::cards::Plate;
-use super::geometry::extent;
-use super::land::Land;
-use super::picture::GroundCache;
-use super::springs::Network;
-use super::{Route, Site, spread};
+use geo::Area;
+use kurbo::{Circle, Line, Point, Rect, Shape, Size, Vec2};
+use resvg::tiny_skia::Pixmap;
 
-/// The usual distance between neighbours, in pixels.
-pub const SPACING: f64 = 140.0;
-/// The widest band of empty sea that is left between places.
-const WIDEST_GAP: f64 = 2.5 * SPACING;
-const SEA_MARGIN: f64 = 130.0;
-/// The title and the legend need this much.
-const LEAST_WIDTH: f64 = 760.0;
+use super::arrows;
+use super::colour::{Colour, INK, NO_MANS_LAND, OTHER_LAND, SEA_INK, WHITE};
+use super::labels::{Label, NAME_LINE, NAME_SIZE, TakenRoom};
+use super::mark::{Lettering, Mark, MarkPath, Pen};
+use super::tiles::Tiles;
+use crate::ground::geometry::direction;
+use crate::ground::{Ground, Route, Site, Territory};
 
-/// The part of the map that is the same for every reader, and in every turn while the places stay the same.
+/// The room for each place that is nowhere on the GM's map. Such places stand in rows under it.
+const STRAY_ROOM: Size = Size::new(140.0, 80.0);
+/// A map of more pixels than this (about 250 places) is very large.
+const LARGE: f64 = 8e6;
+const LONGEST_LINE: f64 = 900.0;
+const STUB_LENGTH: f64 = 85.0;
+
+/// The part of the map that is the same for every reader.
 pub struct MapLayout {
-    /// The middle of each place.
-    pub(super) points: Vec<Point>,
-    pub(super) plates: Vec<Plate>,
-    pub(super) routes: Vec<Route>,
-    pub(super) land: Land,
     pub(super) bounds: Rect,
-    pub(super) ground_cache: GroundCache,
+    pub(super) places: Vec<PlaceLook>,
+    pub(super) labels: Vec<Label>,
+    pub(super) taken: TakenRoom,
+    /// All the game's routes, drawn or not.
+    pub(super) routes: Vec<Route>,
+    /// The routes that are drawn, each with its marks.
+    pub(super) drawn_routes: Vec<(Route, Vec<Mark>)>,
+    /// The land that is no place's.
+    pub(super) other_land: Vec<Mark>,
+    pub(super) has_own_borders: bool,
+    pub(super) is_cut: bool,
+    pub(super) picture: Option<Arc<Pixmap>>,
+    pub(super) credit: Option<&'static str>,
+    pub(super) tiles: Tiles,
+    /// All of the picture, as SVG.
+    pub(super) whole_image: OnceLock<String>,
+}
+
+/// What every reader sees of a place.
+pub(super) struct PlaceLook {
+    pub outline: Option<Arc<MarkPath>>,
+    pub is_sea: bool,
+    /// Its fill while nobody holds it.
+    pub bare_colour: Colour,
+    pub name: Vec<Mark>,
+    /// A line to its label, if that stands outside it.
+    pub leader: Vec<Mark>,
 }
 
 impl MapLayout {
-    /// Puts places at their `X` and `Y`, nudged where names would collide, and the rest by their routes.
-    pub fn new(sites: &[Site], routes: &[Route]) -> Self {
+    /// Lays the sites out on the GM's ground, or else on a plain one.
+    pub fn new(sites: &[Site], routes: &[Route], ground: Option<&Ground>) -> Self {
         let routes = distinct(routes, sites.len());
         let numbered = sites.iter().enumerate();
-        let plates: Vec<Plate> = numbered
-            .map(|(place, site)| Plate::new(&site.name, place))
+        let mut labels: Vec<Label> = numbered
+            .map(|(place, site)| Label::new(&site.name, place))
             .collect();
-        let rooms: Vec<Size> = plates.iter().map(Plate::room).collect();
+        let ground = match ground {
+            Some(ground) => ground,
+            None => &Ground::plain(
+                sites,
+                &routes,
+                &Vec::from_iter(labels.iter().map(Label::ample_room)),
+            ),
+        };
 
-        let mut points = arrange(sites, &Network::new(sites.len(), &routes));
-        spread::close_gaps(&mut points, 1.0, WIDEST_GAP);
-        spread::make_room(&mut points, &rooms);
-        spread::close_gaps(&mut points, 1.0, WIDEST_GAP);
-
-        // Centre the places on a page that starts at the origin.
-        let used = extent(points.iter().copied()).inset(SEA_MARGIN);
-        let bounds = Size::new(used.width().max(LEAST_WIDTH), used.height())
-            .round()
-            .to_rect();
-        for at in &mut points {
-            *at = (bounds.center() + (*at - used.center())).round();
+        // The largest places have the first claim on room.
+        let (points, bounds) = points_and_bounds(ground);
+        let mut by_size: Vec<usize> = (0..sites.len()).collect();
+        by_size.sort_by_cached_key(|&place| {
+            Reverse(ground.territories[place].outline.unsigned_area() as u64)
+        });
+        let mut taken = TakenRoom::default();
+        for place in by_size {
+            labels[place].set_near(points[place], bounds, &mut taken);
         }
-        Self {
-            land: Land::new(&points, &routes),
-            points,
-            plates,
-            routes,
+
+        let places = (0..sites.len()).map(|place| {
+            PlaceLook::new(
+                place,
+                &sites[place],
+                &ground.territories[place],
+                &labels[place],
+            )
+        });
+        let other_land = ground
+            .other_land
+            .iter()
+            .filter_map(|land| MarkPath::of_outline(&land.clone().into()));
+        let mut layout = Self {
             bounds,
-            ground_cache: GroundCache::default(),
+            places: places.collect(),
+            labels,
+            taken,
+            routes,
+            drawn_routes: vec![],
+            other_land: other_land
+                .map(|land| Mark::shape(&land, Some(OTHER_LAND), Some(Pen::border(OTHER_LAND))))
+                .collect(),
+            has_own_borders: ground.has_own_borders,
+            is_cut: ground.is_cut,
+            picture: ground.picture.clone(),
+            credit: ground.credit,
+            tiles: Tiles::new(bounds.size()),
+            whole_image: OnceLock::new(),
+        };
+        if ground.is_cut {
+            layout.drawn_routes = layout
+                .routes
+                .iter()
+                .map(|&route| (route, layout.route_marks(route)))
+                .collect();
+        }
+        layout
+    }
+
+    pub(super) fn is_large(&self) -> bool {
+        self.bounds.area() > LARGE
+    }
+
+    /// Lines right across a large map would bury it, so only a stub is drawn at each end. For such a
+    /// line, this gives the way from `from` to the end of its stub.
+    pub(super) fn stub(&self, from: Point, to: Point) -> Option<Vec2> {
+        let is_too_long = self.is_large() && from.distance(to) > LONGEST_LINE;
+        is_too_long.then(|| direction(to - from) * STUB_LENGTH)
+    }
+
+    fn route_marks(&self, route: Route) -> Vec<Mark> {
+        let from = self.labels[route.from].at;
+        let to = self.labels[route.to].at;
+        match self.stub(from, to) {
+            None => arrows::route(from, to, route),
+            Some(stub) => [
+                arrows::route(from, from + stub, route),
+                arrows::route(to - stub, to, route),
+            ]
+            .concat(),
         }
     }
+}
+
+impl PlaceLook {
+    fn new(place: usize, site: &Site, territory: &Territory, label: &Label) -> Self {
+        let mut leader = vec![];
+        if let Some(point) = territory.at
+            && point.distance(label.at) > 20.0
+            && !territory.holds(label.at)
+            && !site.is_sea
+        {
+            leader.extend(Mark::drawn(
+                Line::new(point, label.at).path_elements(1.0),
+                None,
+                Some(Pen::solid(INK, 10)),
+            ));
+            leader.extend(Mark::drawn(
+                Circle::new(point, 3.0).path_elements(0.1),
+                Some(INK),
+                Some(Pen::solid(WHITE, 10)),
+            ));
+        }
+        let mut name = vec![];
+        for (line, row) in label.lines.iter().zip(0..) {
+            let middle = Point::new(
+                label.at.x,
+                label.frame().y0 + 1.0 + (f64::from(row) + 0.5) * NAME_LINE,
+            );
+            let words = Lettering::centred(
+                line,
+                middle,
+                NAME_SIZE,
+                if site.is_sea { SEA_INK } else { INK },
+            );
+            name.push(Mark::words(words.with_halo()).of_place(place));
+        }
+        Self {
+            outline: MarkPath::of_outline(&territory.outline),
+            is_sea: site.is_sea,
+            bare_colour: territory.bare_colour.map_or(NO_MANS_LAND, Colour::from),
+            name,
+            leader,
+        }
+    }
+}
+
+/// Each place's point, and the rectangle that holds the ground and the rows of strays under it.
+fn points_and_bounds(ground: &Ground) -> (Vec<Point>, Rect) {
+    let columns = ((ground.size.width / STRAY_ROOM.width) as usize).max(1);
+    let mut bounds = ground.size.to_rect();
+    let mut strays = 0;
+    let mut points = vec![];
+    for territory in &ground.territories {
+        if let Some(at) = territory.at {
+            points.push(at);
+            continue;
+        }
+        let left = (strays % columns) as f64 * STRAY_ROOM.width;
+        let top = ground.size.height + (strays / columns) as f64 * STRAY_ROOM.height;
+        let room = Rect::from_origin_size((left, top), STRAY_ROOM);
+        points.push(room.center());
+        bounds = bounds.union(room);
+        strays += 1;
+    }
+    (points, bounds)
 }
 
 /// One route for each pair of places that any joins. It has a river if any of them has.
@@ -72,110 +220,7 @@ fn distinct(routes: &[Route], places: usize) -> Vec<Route> {
             distinct.push(Route { from, to, ..*route });
         }
     }
-    distinct.sort_unstable_by_key(|route| (route.from, route.to, !route.river));
+    distinct.sort_unstable_by_key(|route| (route.from, route.to, route.sea, !route.river));
     distinct.dedup_by_key(|route| (route.from, route.to));
     distinct
-}
-
-/// A first position for each place, before any room is made for names.
-fn arrange(sites: &[Site], network: &Network) -> Vec<Point> {
-    let pins = pins(sites, network);
-    let mut points = vec![Point::ZERO; sites.len()];
-    let mut pinned = vec![];
-    let mut groups = vec![];
-    for part in network.parts() {
-        for (&place, at) in part.iter().zip(network.settle(&part, &pins)) {
-            points[place] = at;
-        }
-        if part.iter().any(|&place| pins[place].is_some()) {
-            pinned.extend(part);
-        } else {
-            groups.push(part);
-        }
-    }
-    // The parts that have coordinates must keep their positions among themselves, so they are one group.
-    if !pinned.is_empty() {
-        groups.insert(0, pinned);
-    }
-    set_side_by_side(&mut points, groups);
-    points
-}
-
-/// Each place's pin: the coordinates that the GM gave it, in pixels.
-fn pins(sites: &[Site], network: &Network) -> Vec<Option<Point>> {
-    let mut pins: Vec<Option<Point>> = sites.iter().map(given_position).collect();
-    let mut points: Vec<Point> = pins.iter().flatten().copied().collect();
-
-    // The GM's unit is unknown, so the scale comes from the usual distance between neighbours.
-    let most_are_given = points.len() * 2 > sites.len();
-    let by_routes = if most_are_given {
-        None
-    } else {
-        median(network.route_lengths(&pins))
-    };
-    let step = by_routes
-        .or_else(|| median(spread::nearest_distances(&points)))
-        .unwrap_or(1.0);
-
-    // Where few are given, the gaps between them will be filled by the others.
-    let widest_gap = if most_are_given { 3.0 } else { 30.0 } * SPACING;
-    spread::close_gaps(&mut points, SPACING / step, widest_gap);
-    if most_are_given {
-        spread::shrink_if_sparse(&mut points);
-    }
-    spread::separate_coinciding(&mut points);
-    for (pin, at) in pins.iter_mut().flatten().zip(points) {
-        *pin = at;
-    }
-    pins
-}
-
-/// A site's coordinates with `y` turned downwards, unless they are too large to work with.
-fn given_position(site: &Site) -> Option<Point> {
-    let (x, y) = site.at?;
-    (x.abs() < 1e100 && y.abs() < 1e100).then(|| Point::new(x, -y))
-}
-
-fn median(mut lengths: Vec<f64>) -> Option<f64> {
-    lengths.retain(|&length| length > 1e-100);
-    lengths.sort_by(f64::total_cmp);
-    lengths.get(lengths.len() / 2).copied()
-}
-
-/// Sets unconnected groups of places side by side, in rows.
-fn set_side_by_side(points: &mut [Point], groups: Vec<Vec<usize>>) {
-    // Lone places join up as one land, or a game with no routes would be mostly sea.
-    let (lone, mut groups): (Vec<_>, Vec<_>) =
-        groups.into_iter().partition(|group| group.len() == 1);
-    let lone = lone.concat();
-    for (&place, at) in lone.iter().zip(spread::rows(lone.len())) {
-        points[place] = at;
-    }
-    if !lone.is_empty() {
-        groups.push(lone);
-    }
-
-    // The page is to be a little wider than it is high, and must hold the widest group.
-    let mut rooms = vec![];
-    for group in &groups {
-        rooms.push(extent(group.iter().map(|&place| points[place])).inset(0.9 * SPACING));
-    }
-    let area: f64 = rooms.iter().map(Rect::area).sum();
-    let width = rooms
-        .iter()
-        .map(Rect::width)
-        .fold((area * 1.6).sqrt(), f64::max);
-
-    let mut corner = Point::ZERO;
-    let mut bottom = 0.0_f64;
-    for (group, room) in groups.iter().zip(rooms) {
-        if corner.x + room.width() > width {
-            corner = Point::new(0.0, bottom);
-        }
-        for &place in group {
-            points[place] = corner + (points[place] - room.origin());
-        }
-        bottom = bottom.max(corner.y + room.height());
-        corner.x += room.width();
-    }
 }

@@ -1,81 +1,155 @@
-//! The key under the map. It lists only what the map shows.
+//! The title and the key, under the map. The key lists only what the map shows.
 
-use kurbo::{Point, QuadBez, Rect, Vec2};
+use kurbo::{Point, QuadBez, Rect, Shape, Size};
 
-use super::arrows::{Arrow, river_svg, route_svg};
-use super::cards::{Counter, battle_svg};
-use super::colour::{INK, NO_MANS_LAND, ROAD};
+use super::arrows::{self, Arrow};
+use super::cards::{self, Counter};
+use super::colour::{BORDER, Colour, INK};
+use super::content::MoveKind;
+use super::mark::{Lettering, Mark, Pen};
 use super::{svg, text};
+use crate::ground::Route;
 
-pub const MARGIN: f64 = 20.0;
+const MARGIN: f64 = 14.0;
+const TITLE_SIZE: f64 = 20.0;
 const LABEL_SIZE: f64 = 14.0;
-const ROW_HEIGHT: f64 = 30.0;
-const SYMBOL_WIDTH: f64 = 52.0;
+const CREDIT_SIZE: f64 = 12.0;
+const ROW_HEIGHT: f64 = 28.0;
+const SYMBOL: Size = Size::new(46.0, 24.0);
 const WIDEST_LABEL: f64 = 260.0;
+
+/// What is written under a map.
+#[derive(Default)]
+pub struct Legend {
+    pub title: String,
+    /// Lists of symbols and their meanings. Each starts a new row.
+    pub lists: Vec<Vec<(Symbol, String)>>,
+    pub credit: Option<&'static str>,
+}
 
 /// Something that the key explains.
 pub enum Symbol {
-    /// A nation's land, with its counter on it.
-    Nation(Counter),
-    NoMansLand,
+    /// Land of a colour, with its nation's counter on it.
+    Land(Colour, Option<Counter>),
     Force(Counter),
-    Route,
-    River,
-    Move,
-    Attack,
+    Route {
+        river: bool,
+        sea: bool,
+    },
+    Move(MoveKind),
+    Siege,
     Battle,
 }
 
-/// Lists of symbols and their meanings, each from a new row, below `corner`. Also gives their height.
-pub fn svg(lists: &[Vec<(Symbol, String)>], corner: Point, width: f64) -> (String, f64) {
-    let mut out = String::new();
-    let mut top = 10.0;
-    for list in lists {
-        let labels: Vec<String> = list
-            .iter()
-            .map(|(_, label)| text::fit(label, LABEL_SIZE, WIDEST_LABEL))
-            .collect();
-        let column_width = text::widest(&labels, LABEL_SIZE) + SYMBOL_WIDTH + 28.0;
-        let columns = (((width - MARGIN) / column_width) as usize).max(1);
-        for (index, ((symbol, _), label)) in list.iter().zip(&labels).enumerate() {
-            let x = MARGIN + (index % columns) as f64 * column_width;
-            let y = top + ((index / columns) as f64 + 0.5) * ROW_HEIGHT;
-            let left = corner + Vec2::new(x, y);
-            let frame =
-                Rect::from_center_size(left + (SYMBOL_WIDTH / 2.0, 0.0), (SYMBOL_WIDTH, 24.0));
-            out += &symbol.svg(frame);
-            out += &text::starting(label, left + (SYMBOL_WIDTH + 8.0, 0.0), LABEL_SIZE, INK);
+impl Legend {
+    /// The band that it takes up under a window, and its marks.
+    pub fn under(&self, window: Rect) -> (Rect, Vec<Mark>) {
+        let left = window.x0 + MARGIN;
+        let width = window.width() - 2.0 * MARGIN;
+        let mut top = window.y1 + 8.0;
+        let mut marks = vec![];
+        for line in text::wrap(&self.title, TITLE_SIZE, width) {
+            marks.push(Mark::words(Lettering::starting(
+                &line,
+                Point::new(left, top + ROW_HEIGHT / 2.0),
+                TITLE_SIZE,
+                INK,
+            )));
+            top += ROW_HEIGHT;
         }
-        top += list.len().div_ceil(columns) as f64 * ROW_HEIGHT + 4.0;
+        for list in &self.lists {
+            top += 4.0;
+            top += set_list(list, Point::new(left, top), width, &mut marks);
+        }
+        if let Some(credit) = self.credit {
+            marks.push(Mark::words(Lettering::starting(
+                credit,
+                Point::new(left, top + CREDIT_SIZE),
+                CREDIT_SIZE,
+                BORDER,
+            )));
+            top += 1.5 * CREDIT_SIZE;
+        }
+        (Rect::new(window.x0, window.y1, window.x1, top + 8.0), marks)
     }
-    (out, top + 6.0)
+
+    /// Each symbol as an `svg` element, with its meaning. The credit has no symbol.
+    pub fn for_page(&self) -> Vec<(String, String)> {
+        let frame = SYMBOL.to_rect();
+        let mut key = vec![];
+        for (symbol, meaning) in self.lists.iter().flatten() {
+            key.push((
+                svg::file(frame.inset(3.0), &svg::markup(&symbol.marks(frame), "")),
+                meaning.clone(),
+            ));
+        }
+        key.extend(self.credit.map(|credit| (String::new(), credit.to_owned())));
+        key
+    }
+}
+
+/// Sets a list out in columns, and gives its height.
+fn set_list(list: &[(Symbol, String)], corner: Point, width: f64, marks: &mut Vec<Mark>) -> f64 {
+    let labels: Vec<String> = list
+        .iter()
+        .map(|(_, label)| text::fit(label, LABEL_SIZE, WIDEST_LABEL))
+        .collect();
+    let column_width = text::widest(&labels, LABEL_SIZE) + SYMBOL.width + 22.0;
+    let columns = ((width / column_width) as usize).max(1);
+    for (index, ((symbol, _), label)) in list.iter().zip(&labels).enumerate() {
+        let offset = (
+            (index % columns) as f64 * column_width,
+            (index / columns) as f64 * ROW_HEIGHT + 2.0,
+        );
+        let frame = Rect::from_origin_size(corner + offset, SYMBOL);
+        marks.extend(symbol.marks(frame));
+        marks.push(Mark::words(Lettering::starting(
+            label,
+            Point::new(frame.x1 + 7.0, frame.center().y),
+            LABEL_SIZE,
+            INK,
+        )));
+    }
+    list.len().div_ceil(columns) as f64 * ROW_HEIGHT
 }
 
 impl Symbol {
-    fn svg(&self, frame: Rect) -> String {
+    fn marks(&self, frame: Rect) -> Vec<Mark> {
         let middle = frame.center();
         let from = Point::new(frame.x0, middle.y);
         let to = Point::new(frame.x1, middle.y);
-        let arrow = Arrow(QuadBez::new(from, middle, to));
         match self {
-            Self::Nation(counter) => {
-                let land = svg::rect(frame, &format!("rx='4' fill='{}'", counter.colour.tint()));
-                land + &*centred_counter(counter, middle)
+            Self::Land(colour, counter) => {
+                let land = Mark::drawn(
+                    frame.inset(-0.5).path_elements(1.0),
+                    Some(*colour),
+                    Some(Pen::border(*colour)),
+                );
+                let counter = counter.iter().flat_map(|counter| centred(counter, middle));
+                land.into_iter().chain(counter).collect()
             }
-            Self::NoMansLand => svg::rect(
-                frame,
-                &format!("rx='4' fill='{NO_MANS_LAND}' stroke='{ROAD}' stroke-width='.5'"),
+            Self::Force(counter) => centred(counter, middle).collect(),
+            &Self::Route { river, sea } => arrows::route(
+                from,
+                to,
+                Route {
+                    from: 0,
+                    to: 0,
+                    river,
+                    sea,
+                },
             ),
-            Self::Force(counter) => centred_counter(counter, middle),
-            Self::Route => route_svg(from, to),
-            Self::River => route_svg(from, to) + &*river_svg(from, to),
-            Self::Move => arrow.svg(INK, false),
-            Self::Attack => arrow.svg(INK, true),
-            Self::Battle => battle_svg(middle),
+            Self::Move(kind) => Arrow(QuadBez::new(from, middle, to)).marks(INK, *kind),
+            Self::Siege => cards::siege(middle, INK),
+            Self::Battle => cards::battle(middle),
         }
     }
 }
 
-fn centred_counter(counter: &Counter, middle: Point) -> String {
-    counter.svg(Rect::from_center_size(middle, counter.size()))
+fn centred(counter: &Counter, middle: Point) -> impl Iterator<Item = Mark> + use<> {
+    let size = counter.size();
+    counter.marks(Rect::from_origin_size(
+        (middle - size.to_vec2() / 2.0).round(),
+        size,
+    ))
 }

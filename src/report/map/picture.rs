@@ -1,29 +1,24 @@
-//! A drawn map, as an SVG or a PNG file.
+//! One reader's map: as a PNG, as an SVG file, or for a web page.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use base64::prelude::{BASE64_STANDARD, Engine};
+use kurbo::{Point, Rect, Shape};
 
-use kurbo::{Rect, Size};
-use resvg::tiny_skia::{Pixmap, Transform};
-use resvg::usvg::{self, Font, FontData, FontKey, FontResolver};
-
-use super::text;
+use super::colour::{PAPER, SEA};
+use super::layout::MapLayout;
+use super::legend::Legend;
+use super::mark::Mark;
+use super::{paint, svg, tiles};
 use crate::schema::Problem;
-
-/// A larger map is shrunk, since chat programs and phones will not show more.
-const MOST_PIXELS: f64 = 16e6;
-const LONGEST_SIDE: f64 = 8000.0;
 
 /// The map as one reader sees it.
 pub struct Picture<'a> {
-    pub(super) page: Rect,
-    /// The part of the page that is map.
+    pub(super) layout: &'a MapLayout,
+    /// The part of the map that it shows.
     pub(super) window: Rect,
-    /// SVG for what most readers see alike: land, routes and names.
-    pub(super) ground: String,
-    /// SVG for all that lies over the ground.
-    pub(super) marks: String,
-    pub(super) ground_cache: &'a GroundCache,
-    pub(super) spots: Vec<(usize, kurbo::Point)>,
+    pub(super) home: Rect,
+    /// From the bottom up.
+    pub(super) marks: Vec<Mark>,
+    pub(super) legend: Legend,
 }
 
 /// A reader's map for a web page.
@@ -35,159 +30,78 @@ pub struct PageMap {
     /// The part of it that holds the reader's own lands.
     pub home: Rect,
     /// The index and the middle of each place that is shown.
-    pub spots: Vec<(usize, kurbo::Point)>,
+    pub spots: Vec<(usize, Point)>,
     /// Each symbol as a small `svg` element, and what it means as plain text.
     pub key: Vec<(String, String)>,
 }
 
-/// The ground that was painted last, kept to spare painting it again for the next reader.
-#[derive(Default)]
-pub struct GroundCache(Mutex<Option<Arc<PaintedGround>>>);
-
-struct PaintedGround {
-    svg: String,
-    pixmap: Pixmap,
-}
-
-impl GroundCache {
-    fn lock(&self) -> MutexGuard<'_, Option<Arc<PaintedGround>>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
 impl Picture<'_> {
-    pub fn for_page(&self) -> PageMap {
-        let font = format!("font-family='{}' font-weight='bold'", text::FAMILIES);
-        PageMap {
-            svg: format!("<g {font}>{}{}</g>", self.ground, self.marks),
-            view: self.window,
-            home: self.window,
-            spots: self.spots.clone(),
-            key: vec![],
-        }
-    }
-
-    pub fn svg(&self) -> String {
-        svg_file(self.page, &[&self.ground, &self.marks])
-    }
-
-    /// The picture, lettered in the built-in font.
+    /// The map with its title and key under it, lettered in the built-in font.
     pub fn png(&self) -> Result<Vec<u8>, Problem> {
-        self.paint()
-            .and_then(|pixmap| encode(&pixmap, self.scale() < 1.0))
-            .ok_or_else(|| {
-                Problem::error("the map could not be drawn")
-                    .help("set Maps to svg or none in the Game sheet")
-            })
+        let (band, legend) = self.legend.under(self.window);
+        let band = paint::paint(band, PAPER, &legend, None);
+        let picture = self.layout.picture.as_deref();
+        let png = band.and_then(|band| {
+            self.layout
+                .tiles
+                .png(self.window, &self.marks, picture, &band)
+        });
+        png.ok_or_else(|| {
+            Problem::error("the map could not be drawn")
+                .help("set Maps to svg or none in the Game sheet")
+        })
     }
 
-    /// The PNG's width and height in pixels.
-    pub fn png_size(&self) -> (u32, u32) {
-        pixels(self.page.size() * self.scale())
+    /// The map with its title and key under it.
+    pub fn svg(&self) -> String {
+        let (band, legend) = self.legend.under(self.window);
+        let paper = Mark::drawn(band.path_elements(1.0), Some(PAPER), None);
+        let markup = self.markup() + &*svg::markup(paper.iter().chain(&legend), "");
+        svg::file(self.window.union(band), &markup) + "\n"
     }
 
-    /// How far the page is shrunk. A scale of 1 leaves it as it is.
-    fn scale(&self) -> f64 {
-        let by_area = (MOST_PIXELS / self.page.area()).sqrt();
-        let by_side = LONGEST_SIDE / self.page.size().max_side();
-        by_area.min(by_side).min(1.0)
-    }
-
-    fn paint(&self) -> Option<Pixmap> {
-        let (width, height) = self.png_size();
-        let mut pixmap = Pixmap::new(width, height)?;
-        if self.scale() < 1.0 {
-            render(&self.svg(), self.scale(), &mut pixmap)?;
-            return Some(pixmap);
+    pub fn for_page(&self) -> PageMap {
+        let spots = self.layout.labels.iter().map(|label| label.at).enumerate();
+        PageMap {
+            svg: self.markup(),
+            view: self.window,
+            home: self.home,
+            spots: spots.filter(|&(_, at)| self.window.contains(at)).collect(),
+            key: self.legend.for_page(),
         }
-        // The window is as wide as the page, so its pixels are one stretch of the page's.
-        let ground = self.painted_ground()?;
-        let start = (self.window.y0 - self.page.y0) as usize * width as usize;
-        let end = start + ground.pixmap.pixels().len();
-        let window = pixmap.pixels_mut().get_mut(start..end)?;
-        window.copy_from_slice(ground.pixmap.pixels());
-        render(&svg_file(self.page, &[&self.marks]), 1.0, &mut pixmap)?;
-        Some(pixmap)
     }
 
-    fn painted_ground(&self) -> Option<Arc<PaintedGround>> {
-        let svg = svg_file(self.window, &[&self.ground]);
-        let last = self.ground_cache.lock().clone();
-        if let Some(same) = last.filter(|painted| painted.svg == svg) {
-            return Some(same);
-        }
-        let (width, height) = pixels(self.window.size());
-        let mut pixmap = Pixmap::new(width, height)?;
-        render(&svg, 1.0, &mut pixmap)?;
-        let painted = Arc::new(PaintedGround { svg, pixmap });
-        *self.ground_cache.lock() = Some(Arc::clone(&painted));
-        Some(painted)
-    }
-}
-
-/// A width and a height of at least one whole pixel.
-fn pixels(size: Size) -> (u32, u32) {
-    ((size.width as u32).max(1), (size.height as u32).max(1))
-}
-
-/// An SVG file that shows this part of the layers.
-fn svg_file(view: Rect, layers: &[&str]) -> String {
-    let Size { width, height } = view.size();
-    format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' width='{width}' height='{height}' \
-         viewBox='{} {} {width} {height}' font-family='{}' font-weight='bold'>\n{}</svg>\n",
-        view.x0,
-        view.y0,
-        text::FAMILIES,
-        layers.concat()
-    )
-}
-
-fn render(svg: &str, scale: f64, pixmap: &mut Pixmap) -> Option<()> {
-    let resolvers = usvg::Resolvers {
-        font: &BuiltInFont,
-        ..usvg::Resolvers::default()
-    };
-    let tree = usvg::Tree::from_str(svg, &usvg::Options::default(), &resolvers).ok()?;
-    resvg::render(
-        &tree,
-        Transform::from_scale(scale as f32, scale as f32),
-        &mut pixmap.as_mut(),
-    );
-    Some(())
-}
-
-/// The page is opaque, so its premultiplied pixels are also plain ones.
-fn encode(pixmap: &Pixmap, is_shrunk: bool) -> Option<Vec<u8>> {
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, pixmap.width(), pixmap.height());
-    encoder.set_color(png::ColorType::Rgba);
-    encoder.set_compression(png::Compression::Fast);
-    // Choosing a filter for each row is slower, but a shrunk map needs it to be small enough to post.
-    encoder.set_filter(if is_shrunk {
-        png::Filter::Adaptive
-    } else {
-        png::Filter::Up
-    });
-    let mut writer = encoder.write_header().ok()?;
-    writer.write_image_data(pixmap.data()).ok()?;
-    writer.finish().ok()?;
-    Some(bytes)
-}
-
-/// Letters every text in the one font that the program carries, so that all computers draw it alike.
-struct BuiltInFont;
-
-impl FontResolver for BuiltInFont {
-    fn select_font(&self, _: &Font) -> Option<FontKey> {
-        Some(FontKey(0))
+    fn markup(&self) -> String {
+        let sea = Mark::drawn(self.window.path_elements(1.0), Some(SEA), None);
+        let image = if self.window == self.layout.bounds {
+            self.layout.whole_image.get_or_init(|| self.image())
+        } else {
+            &self.image()
+        };
+        svg::markup(sea.iter().chain(&self.marks), image)
     }
 
-    fn select_fallback(&self, _: char, _: &Font, _: &[FontKey]) -> Option<FontKey> {
-        None
-    }
-
-    fn load(&self, _: FontKey) -> Option<FontData> {
-        Some(FontData::new(text::font(), 0))
+    /// The window's part of the GM's picture as an element, which lets taps through to the places under it.
+    fn image(&self) -> String {
+        let Some(picture) = &self.layout.picture else {
+            return String::new();
+        };
+        let part = self.window.intersect(Rect::new(
+            0.0,
+            0.0,
+            picture.width().into(),
+            picture.height().into(),
+        ));
+        let Some(png) = tiles::part_as_png(picture, part) else {
+            return String::new();
+        };
+        format!(
+            "<image x='{}' y='{}' width='{}' height='{}' pointer-events='none' href='data:image/png;base64,{}'/>\n",
+            part.x0,
+            part.y0,
+            part.width(),
+            part.height(),
+            BASE64_STANDARD.encode(png)
+        )
     }
 }

@@ -1,14 +1,18 @@
 //! That any places and routes make a readable map, and that it shows only what it is given.
 
-use kurbo::Rect;
+use std::collections::BTreeSet;
 
-use super::geometry::scatter;
+use kurbo::{Point, Rect};
+
 use super::*;
+use crate::ground::geometry::scatter;
+use crate::ground::{Route, Site};
 
 fn site(name: &str, at: Option<(f64, f64)>) -> Site {
     Site {
         name: name.into(),
-        at,
+        at: at.map(Point::from),
+        ..Site::default()
     }
 }
 
@@ -17,10 +21,28 @@ fn route(from: usize, to: usize) -> Route {
         from,
         to,
         river: (from + to).is_multiple_of(7),
+        sea: false,
     }
 }
 
-/// A patchwork of provinces in rows of `columns`, each joined to those around it.
+fn plain(sites: &[Site], routes: &[Route]) -> MapLayout {
+    MapLayout::new(sites, routes, None)
+}
+
+fn points(layout: &MapLayout) -> Vec<Point> {
+    layout.labels.iter().map(|label| label.at).collect()
+}
+
+fn named<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<MapNation> {
+    let numbered = names.into_iter().enumerate();
+    MapNation::all(
+        numbered
+            .map(|(nth, name)| (name.into(), NationColours::new(None, nth)))
+            .collect(),
+    )
+}
+
+/// A patchwork of territories in rows of `columns`, each joined to those around it.
 fn patchwork(
     places: usize,
     columns: usize,
@@ -58,8 +80,8 @@ fn patchwork(
 }
 
 /// A busy turn, in which each nation holds a run of places.
-fn busy<'a>(nations: &'a [Text], layout: &MapLayout) -> MapContent<'a> {
-    let places = layout.points.len();
+fn busy<'a>(nations: &'a [MapNation], layout: &MapLayout) -> MapContent<'a> {
+    let places = layout.labels.len();
     let owner = |place: usize| place * nations.len() / places;
     let moves = layout
         .routes
@@ -69,7 +91,11 @@ fn busy<'a>(nations: &'a [Text], layout: &MapLayout) -> MapContent<'a> {
             from,
             to,
             nation: owner(from),
-            attack: owner(from) != owner(to),
+            kind: if owner(from) == owner(to) {
+                MoveKind::March
+            } else {
+                MoveKind::Attack
+            },
         });
     let moves: Vec<MapMove> = moves.collect();
     let garrisons = (0..places).step_by(2).map(|place| MapForce {
@@ -93,14 +119,15 @@ fn busy<'a>(nations: &'a [Text], layout: &MapLayout) -> MapContent<'a> {
             .collect(),
         battles: moves
             .iter()
-            .filter(|go| go.attack)
-            .map(|go| go.to)
+            .filter(|go| go.kind == MoveKind::Attack)
+            .map(|go| [go.to; 2])
             .collect(),
+        sieges: vec![],
         moves,
     }
 }
 
-fn nations(count: usize) -> Vec<Text> {
+fn nations(count: usize) -> Vec<MapNation> {
     let names = [
         "Albion",
         "Borland",
@@ -110,9 +137,10 @@ fn nations(count: usize) -> Vec<Text> {
         "Holy League",
         "Norrland",
     ];
-    (0..count)
-        .map(|i| format!("{} {}", names[i % 7], i / 7 + 1).into())
-        .collect()
+    let names: Vec<String> = (0..count)
+        .map(|i| format!("{} {}", names[i % 7], i / 7 + 1))
+        .collect();
+    named(names.iter().map(String::as_str))
 }
 
 fn texts(svg: &str) -> Vec<String> {
@@ -127,10 +155,9 @@ fn texts(svg: &str) -> Vec<String> {
 
 fn assert_roomy(layout: &MapLayout) {
     let rooms = layout
-        .points
+        .labels
         .iter()
-        .zip(&layout.plates)
-        .map(|(&at, plate)| Rect::from_center_size(at, plate.room()).inset(-1.0));
+        .map(|label| Rect::from_center_size(label.at, label.ample_room()).inset(-1.0));
     let rooms: Vec<Rect> = rooms.collect();
     for (i, room) in rooms.iter().enumerate() {
         assert!(layout.bounds.contains_rect(*room));
@@ -153,7 +180,7 @@ fn x_grows_rightwards_and_y_upwards() {
         site("Oslo", Some((10.7, 59.9))),
         site("Athens", Some((23.7, 38.0))),
     ];
-    let [lisbon, oslo, athens] = MapLayout::new(&sites, &[]).points[..] else {
+    let [lisbon, oslo, athens] = points(&plain(&sites, &[]))[..] else {
         panic!()
     };
     assert!(lisbon.x < oslo.x && oslo.x < athens.x);
@@ -171,16 +198,12 @@ fn names_never_overlap_whichever_places_have_coordinates() {
     ] as [fn(usize) -> bool; 5]
     {
         let (sites, routes) = patchwork(100, 12, given);
-        let layout = MapLayout::new(&sites, &routes);
+        let layout = plain(&sites, &routes);
         assert_roomy(&layout);
-        let length = |route: &Route| (layout.points[route.from] - layout.points[route.to]).length();
-        assert!(
-            layout
-                .routes
-                .iter()
-                .all(|route| length(route) < 4.0 * layout::SPACING)
-        );
-        assert_roomy(&MapLayout::new(&sites, &routes[..40]));
+        let points = points(&layout);
+        let length = |route: &Route| points[route.from].distance(points[route.to]);
+        assert!(layout.routes.iter().all(|route| length(route) < 560.0));
+        assert_roomy(&plain(&sites, &routes[..40]));
     }
 }
 
@@ -208,7 +231,7 @@ fn odd_coordinates_and_networks_still_make_a_map() {
     let nations = nations(3);
     for sites in [&scattered, &loose, &heaped, &loose[..1], &[]] {
         for routes in [&star, &chain, &tangle, &[][..]] {
-            let layout = MapLayout::new(sites, routes);
+            let layout = plain(sites, routes);
             assert_roomy(&layout);
             assert!(!layout.draw(&busy(&nations, &layout)).svg().contains("NaN"));
         }
@@ -218,10 +241,10 @@ fn odd_coordinates_and_networks_still_make_a_map() {
 #[test]
 fn a_long_ring_is_folded_to_fit_a_page() {
     let ring: Vec<Route> = (0..120).map(|i| route(i, (i + 1) % 120)).collect();
-    let layout = MapLayout::new(&vec![site("Halt", None); 120], &ring);
+    let layout = plain(&vec![site("Halt", None); 120], &ring);
     assert!(layout.bounds.size().max_side() < 2000.0);
-    let is_long =
-        |route: &&Route| (layout.points[route.from] - layout.points[route.to]).length() > 150.0;
+    let points = points(&layout);
+    let is_long = |route: &&Route| points[route.from].distance(points[route.to]) > 150.0;
     assert_eq!(ring.iter().filter(is_long).count(), 1);
 }
 
@@ -238,8 +261,8 @@ fn names_stay_text() {
         "",
         &long,
     ];
-    let layout = MapLayout::new(&names.map(|name| site(name, None)), &[route(0, 1)]);
-    let nations = names.map(Text::from);
+    let layout = plain(&names.map(|name| site(name, None)), &[route(0, 1)]);
+    let nations = named(names);
     let picture = layout.draw(&MapContent {
         title: "</text>]]>".into(),
         ..busy(&nations, &layout)
@@ -267,7 +290,7 @@ fn names_stay_text() {
 fn a_picture_depends_only_on_what_its_reader_sees() {
     let (sites, routes) = patchwork(9, 3, |_| false);
     let nations = nations(3);
-    let layout = MapLayout::new(&sites, &routes);
+    let layout = plain(&sites, &routes);
     let mut content = busy(&nations, &layout);
     let first = layout.draw(&content).png().unwrap();
     let changed = layout
@@ -280,22 +303,15 @@ fn a_picture_depends_only_on_what_its_reader_sees() {
     assert!(changed != first);
     content.forces.reverse();
     content.moves.reverse();
-    content.forces.extend([
-        MapForce {
-            place: 1,
-            nation: 2,
-            count: 0,
-        },
-        MapForce {
-            place: 99,
-            nation: 99,
-            count: 1,
-        },
-    ]);
+    content.forces.push(MapForce {
+        place: 1,
+        nation: 2,
+        count: 0,
+    });
     for layout in [
         &layout,
         &layout,
-        &MapLayout::new(&sites, &Vec::from_iter(routes.into_iter().rev())),
+        &plain(&sites, &Vec::from_iter(routes.into_iter().rev())),
     ] {
         assert!(layout.draw(&content).png().unwrap() == first);
     }
@@ -304,7 +320,7 @@ fn a_picture_depends_only_on_what_its_reader_sees() {
 #[test]
 fn a_png_has_its_lettering() {
     let png = |name| {
-        MapLayout::new(&[site(name, None)], &[])
+        plain(&[site(name, None)], &[])
             .draw(&MapContent::default())
             .png()
             .unwrap()
@@ -315,7 +331,7 @@ fn a_png_has_its_lettering() {
 #[test]
 fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
     let nations = nations(9);
-    let layout = MapLayout::new(&[site("Ash", None)], &[]);
+    let layout = plain(&[site("Ash", None)], &[]);
     let forces = (0..18)
         .map(|i| MapForce {
             place: 0,
@@ -336,35 +352,42 @@ fn a_crowded_place_shows_the_readers_force_and_counts_the_rest() {
 }
 
 #[test]
-fn a_large_map_is_capped_and_a_player_sees_their_part() {
-    let (sites, routes) = patchwork(900, 36, |_| true);
+fn on_a_large_map_a_player_sees_their_part() {
+    let (sites, routes) = patchwork(500, 25, |_| true);
     let nations = nations(200);
-    let layout = MapLayout::new(&sites, &routes);
+    let layout = plain(&sites, &routes);
     let content = busy(&nations, &layout);
-    let (width, height) = layout.draw(&content).png_size();
-    assert!((15_000_000..=16_000_000).contains(&(width * height)));
+    assert_eq!(layout.draw(&content).window, layout.bounds);
     let own = layout.draw(&MapContent {
         reader: Some(199),
         ..content
     });
-    assert_eq!(own.png_size().0, 1400);
-    assert!(texts(&own.svg()).iter().any(|text| text.ends_with("899")));
+    assert!(own.window.area() <= 1024.0 * 1024.0);
+    assert!(texts(&own.svg()).iter().any(|text| text.ends_with("499")));
 }
 
 #[test]
 fn each_nation_has_its_own_colour_and_initials() {
-    let distinct = |marks: Vec<String>| std::collections::BTreeSet::from_iter(marks).len();
+    let distinct = |marks: Vec<String>| BTreeSet::from_iter(marks).len();
     assert_eq!(
         distinct(
             (0..200)
-                .map(|nation| colour::Colour::of(nation).to_string())
+                .map(|nation| NationColours::new(None, nation).counter.to_string())
                 .collect()
         ),
         200
     );
-    assert_eq!(distinct(text::initials(&nations(200))), 200);
     assert_eq!(
-        text::initials(&["Prussia", "Portugal", "Great Britain", "Poland", "明"].map(Text::from)),
+        distinct(
+            nations(200)
+                .into_iter()
+                .map(|nation| nation.initials)
+                .collect()
+        ),
+        200
+    );
+    assert_eq!(
+        text::initials(["Prussia", "Portugal", "Great Britain", "Poland", "明"].into_iter()),
         ["PR", "PO", "GB", "PL", "#5"]
     );
 }
@@ -373,4 +396,86 @@ fn each_nation_has_its_own_colour_and_initials() {
 fn large_counts_are_shortened() {
     let counts = [9_999, 12_550, 125_900, 3_000_000, u64::MAX].map(text::count);
     assert_eq!(counts, ["9999", "12.5k", "125k", "3M", ">999G"]);
+}
+
+#[test]
+fn a_colour_is_a_code_or_a_common_name() {
+    let read = |typed| Colour::named(typed).map(|colour| colour.to_string());
+    for typed in [
+        "#006400",
+        "006400",
+        " Dark Green",
+        "dark-green",
+        "rgb(0, 100, 0)",
+    ] {
+        assert_eq!(read(typed).as_deref(), Some("#006400"), "{typed}");
+    }
+    for typed in ["", "greenish", "#12345", "transparent", "red' onload='x"] {
+        assert_eq!(read(typed), None, "{typed}");
+    }
+}
+
+#[test]
+fn each_kind_of_event_has_a_mark_of_its_own_and_a_line_in_the_key() {
+    let nations = nations(1);
+    let layout = plain(&[site("Ash", None), site("Elm", None)], &[route(0, 1)]);
+    let quiet = MapContent {
+        nations: &nations,
+        ..MapContent::default()
+    };
+    let mut turns = vec![
+        (
+            "Siege",
+            MapContent {
+                sieges: vec![MapSiege {
+                    place: 1,
+                    besieger: 0,
+                }],
+                ..quiet.clone()
+            },
+        ),
+        (
+            "Battle",
+            MapContent {
+                battles: vec![[1, 1]],
+                ..quiet.clone()
+            },
+        ),
+        (
+            "Battle",
+            MapContent {
+                battles: vec![[0, 1]],
+                ..quiet.clone()
+            },
+        ),
+        ("Route", quiet.clone()),
+    ];
+    for (meaning, kind) in [
+        ("March", MoveKind::March),
+        ("Attack", MoveKind::Attack),
+        ("Retreat", MoveKind::Retreat),
+    ] {
+        let moves = vec![MapMove {
+            from: 0,
+            to: 1,
+            nation: 0,
+            kind,
+        }];
+        turns.push((
+            meaning,
+            MapContent {
+                moves,
+                ..quiet.clone()
+            },
+        ));
+    }
+    let mut drawings = BTreeSet::new();
+    for (meaning, content) in turns {
+        let map = layout.draw(&content).for_page();
+        assert_eq!(map.key.last().unwrap().1, meaning);
+        assert!(
+            drawings.insert(map.svg),
+            "{meaning} looks like something else"
+        );
+    }
 }

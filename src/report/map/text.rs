@@ -3,29 +3,20 @@
 use std::sync::LazyLock;
 
 use foldhash::HashSet;
-use kurbo::Point;
 use skrifa::charmap::Charmap;
 use skrifa::instance::{LocationRef, Size};
 use skrifa::metrics::GlyphMetrics;
 use skrifa::{FontRef, MetadataProvider};
 use unicode_normalization::UnicodeNormalization;
 
-use super::colour::Colour;
-use crate::schema::Text;
+use crate::ground::font;
 use crate::user_text::is_unsafe;
 
-/// For an SVG's viewer, best first. None is much wider than the first, by which text is measured.
-pub const FAMILIES: &str = "DejaVu Sans Condensed,Tahoma,Arial,Helvetica,sans-serif";
 /// More than fits anywhere on the map.
 const MOST_CHARACTERS: usize = 160;
 
-/// The built-in font. Everything is bold, which stays readable when a chat program shrinks the picture.
-pub fn font() -> &'static [u8] {
-    dejavu::sans_condensed::bold()
-}
-
 static GLYPHS: LazyLock<Option<(Charmap, GlyphMetrics)>> = LazyLock::new(|| {
-    let font = FontRef::new(font()).ok()?;
+    let font = FontRef::new(font::bytes()).ok()?;
     Some((
         font.charmap(),
         font.glyph_metrics(Size::unscaled(), LocationRef::default()),
@@ -34,17 +25,31 @@ static GLYPHS: LazyLock<Option<(Charmap, GlyphMetrics)>> = LazyLock::new(|| {
 
 /// A character's width as a share of the text's size, if the font has it.
 fn advance(character: char) -> Option<f64> {
+    static COMMON: LazyLock<Vec<Option<f64>>> =
+        LazyLock::new(|| ('\0'..'\u{100}').map(look_up_advance).collect());
+    COMMON
+        .get(character as usize)
+        .copied()
+        .unwrap_or_else(|| look_up_advance(character))
+}
+
+fn look_up_advance(character: char) -> Option<f64> {
     const UNITS_PER_EM: f64 = 2048.0;
     let (characters, metrics) = GLYPHS.as_ref()?;
     Some(f64::from(metrics.advance_width(characters.map(character)?)?) / UNITS_PER_EM)
 }
 
-/// How many pixels wide a text is. A character that the font lacks counts as a square.
+/// How many whole pixels wide a text is.
 pub fn width(text: &str, size: f64) -> f64 {
+    exact_width(text, size).ceil()
+}
+
+/// A character that the font lacks counts as a square.
+pub fn exact_width(text: &str, size: f64) -> f64 {
     let advances = text
         .chars()
         .map(|character| advance(character).unwrap_or(1.0));
-    (advances.sum::<f64>() * size).ceil()
+    advances.sum::<f64>() * size
 }
 
 /// The width of the widest of some lines.
@@ -94,37 +99,29 @@ pub fn wrap(text: &str, size: f64, widest: f64) -> Vec<String> {
         width(first, size).max(second_width) as u32
     });
     match best {
-        Some((first, second)) if width(&text, size) > 0.8 * widest => {
+        Some((first, second)) if width(&text, size) > widest => {
             vec![fit(first, size, widest), fit(second, size, widest)]
         }
         _ => vec![fit(&text, size, widest)],
     }
 }
 
-/// Clean text with its middle at `at`.
-pub fn centred(text: &str, at: Point, size: f64, colour: Colour) -> String {
-    element(text, at, size, colour, " text-anchor='middle'")
-}
-
-/// Clean text with the middle of its left end at `at`.
-pub fn starting(text: &str, at: Point, size: f64, colour: Colour) -> String {
-    element(text, at, size, colour, "")
-}
-
-fn element(text: &str, at: Point, size: f64, colour: Colour, anchor: &str) -> String {
-    let x = at.x;
-    let baseline = (at.y + 0.36 * size).round();
-    let text = quick_xml::escape::escape(text);
-    format!(
-        "<text x='{x}' y='{baseline}' font-size='{size}' fill='{colour}'{anchor}>{text}</text>\n"
-    )
+/// The text letter by letter, unless it is in a script whose letters join, stack or run from right to left.
+pub fn pieces(text: &str) -> Vec<&str> {
+    let stands_alone =
+        |c: char| matches!(c, ..'\u{300}' | '\u{370}'..'\u{483}' | '\u{1e00}'..'\u{2028}');
+    if text.chars().all(stands_alone) {
+        text.split_inclusive(|_| true).collect()
+    } else {
+        vec![text]
+    }
 }
 
 /// A short mark for each nation, all different, so that nobody has to tell forces apart by colour alone.
-pub fn initials(nations: &[Text]) -> Vec<String> {
+pub fn initials<'a>(nations: impl Iterator<Item = &'a str>) -> Vec<String> {
     let mut taken = HashSet::default();
     let mut marks = vec![];
-    for (nation, number) in nations.iter().zip(1..) {
+    for (nation, number) in nations.zip(1..) {
         let free = letter_pairs(nation)
             .into_iter()
             .find(|pair| taken.insert(pair.clone()));

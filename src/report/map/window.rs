@@ -1,54 +1,62 @@
-//! What changes on a very large map: a player is shown only a part of it, and long lines are cut short.
+//! The part of the map that a player is shown: all of it, or on a very large one their own lands.
 
 use std::collections::BTreeSet;
 
-use kurbo::{Point, Rect, Size, Vec2};
+use kurbo::{Point, Rect, Size};
 
-use super::geometry::{PointGrid, direction, extent};
-use super::{MapContent, MapLayout};
+use super::content::MapContent;
+use super::layout::MapLayout;
+use super::tiles::TILE;
+use crate::ground::geometry::{PointGrid, extent, groups};
 
-/// A map of more pixels than this (about 300 places) is very large.
-const LARGE: f64 = 1e7;
-const WINDOW: Size = Size::new(1400.0, 1000.0);
-const LONGEST_LINE: f64 = 900.0;
-const STUB_LENGTH: f64 = 85.0;
+const LEAST_WINDOW: Size = Size::new(4.0 * TILE, 4.0 * TILE);
+/// Places that are this near each other are one stretch of a player's lands.
+const NEAR: f64 = 600.0;
+const HOME_MARGIN: f64 = 150.0;
 
 impl MapLayout {
-    /// The part of the map to draw: all of it, or on a very large one where the reader has the most places.
-    pub(super) fn window(&self, content: &MapContent) -> Rect {
-        let Some(reader) = content.reader.filter(|_| self.is_large()) else {
+    /// The largest stretch of the places that the reader holds or stands in. For others it is the whole map.
+    pub(super) fn home(&self, content: &MapContent) -> Rect {
+        let Some(reader) = content.reader else {
             return self.bounds;
         };
         let points = self.points_of(reader, content);
-        let grid = PointGrid::new(&points, WINDOW * 0.5);
-        let clusters = points
-            .iter()
-            .map(|&at| in_window_around(at, &points, &grid));
-        let centre = clusters
+        let grid = PointGrid::new(&points, Size::new(NEAR, NEAR));
+        let mut pairs = vec![];
+        for (index, &at) in points.iter().enumerate() {
+            let near = grid
+                .near(at)
+                .filter(|&other| other < index && points[other].distance(at) < NEAR);
+            pairs.extend(near.map(|other| (index, other)));
+        }
+        let Some(stretch) = groups(points.len(), pairs.into_iter())
+            .into_iter()
+            .rev()
             .max_by_key(Vec::len)
-            .map_or(self.bounds, extent)
-            .center();
+        else {
+            return self.bounds;
+        };
+        extent(stretch.into_iter().map(|index| points[index]))
+            .inset(HOME_MARGIN)
+            .intersect(self.bounds)
+    }
 
-        // The window must not reach past the map's edge.
-        let size = WINDOW.min(self.bounds.size());
-        let corner = centre - size.to_vec2() * 0.5;
-        let spare = self.bounds.size() - size;
+    /// The part of the map to draw around a `home`. It is made of whole tiles, which other readers can share.
+    pub(super) fn window(&self, home: Rect) -> Rect {
+        if !self.is_large() {
+            return self.bounds;
+        }
+        // Rounding to tiles may shift it by half of one.
+        let size = (home.inset(TILE / 2.0).size().max(LEAST_WINDOW) / TILE).ceil();
+        let spare = ((self.bounds.size() / TILE).ceil() - size).max(Size::ZERO);
+        let corner = (home.center().to_vec2() / TILE - size.to_vec2() / 2.0).round();
         let corner = Point::new(
             corner.x.clamp(0.0, spare.width),
             corner.y.clamp(0.0, spare.height),
         );
-        Rect::from_origin_size(corner.round(), size)
-    }
-
-    /// Lines right across a large map would bury it, so only a stub is drawn at each end. For such a
-    /// line, this gives the way from `from` to the end of its stub.
-    pub(super) fn stub(&self, from: Point, to: Point) -> Option<Vec2> {
-        let is_too_long = self.is_large() && from.distance(to) > LONGEST_LINE;
-        is_too_long.then(|| direction(to - from) * STUB_LENGTH)
-    }
-
-    fn is_large(&self) -> bool {
-        self.bounds.area() > LARGE
+        Rect::from_origin_size(corner, size)
+            .scale_from_origin(TILE)
+            .intersect(self.bounds)
     }
 
     /// The places that a nation holds or stands in.
@@ -56,16 +64,6 @@ impl MapLayout {
         let held = (0..content.owners.len()).filter(|&place| content.owners[place] == Some(nation));
         let forces = content.forces.iter().filter(|force| force.nation == nation);
         let places: BTreeSet<usize> = held.chain(forces.map(|force| force.place)).collect();
-        places
-            .iter()
-            .filter_map(|&place| self.points.get(place).copied())
-            .collect()
+        places.iter().map(|&place| self.labels[place].at).collect()
     }
-}
-
-/// The points that would be well inside a window centred on `centre`.
-fn in_window_around(centre: Point, points: &[Point], grid: &PointGrid) -> Vec<Point> {
-    let inside = Rect::from_center_size(centre, WINDOW).inset(-80.0);
-    let near = grid.near(centre).map(|index| points[index]);
-    near.filter(|&at| inside.contains(at)).collect()
 }

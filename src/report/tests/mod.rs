@@ -30,6 +30,7 @@ fn with_played<T>(game: &str, read: impl FnOnce(Played) -> T) -> T {
     read(Played {
         before: &loaded.game,
         outcome: &outcome,
+        ground: None,
         warnings: &loaded.warnings,
         edits: &[],
         history: &[],

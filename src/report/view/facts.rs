@@ -21,7 +21,7 @@ pub struct TurnFacts<'a> {
     /// By place, then nation.
     pub(super) stacks: Vec<Stack>,
     /// Each nation's steps from one place to another, and whether any open unit took them.
-    pub(super) steps: BTreeMap<(NationId, PlaceId, PlaceId), bool>,
+    pub(super) steps: BTreeMap<MapStep, bool>,
     /// How each nation stands after the turn, and how it stood at its start but for maintenance.
     pub(super) standings: Vec<Standing>,
     pub(super) first_standings: Vec<Standing>,
@@ -47,6 +47,15 @@ pub(super) struct NationFacts<'a> {
 pub(super) struct FiguresAndRolls<'a> {
     pub workings: Vec<&'a Working>,
     pub rolls: Vec<&'a Roll>,
+}
+
+/// A nation's way from one place to another.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct MapStep {
+    pub nation: NationId,
+    pub from: PlaceId,
+    pub to: PlaceId,
+    pub is_retreat: bool,
 }
 
 /// A nation's units in a place.
@@ -84,10 +93,13 @@ impl<'a> TurnFacts<'a> {
         for step in &record.moves {
             // An attack shows where covert units stand, and not the way that they came.
             let is_open = !was_covert(game, step.unit, step.nation);
-            *facts
-                .steps
-                .entry((step.nation, step.from, step.to))
-                .or_default() |= is_open;
+            let step = MapStep {
+                nation: step.nation,
+                from: step.from,
+                to: step.to,
+                is_retreat: step.is_retreat,
+            };
+            *facts.steps.entry(step).or_default() |= is_open;
         }
         facts
     }

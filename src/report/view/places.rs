@@ -3,9 +3,10 @@
 use foldhash::HashSet;
 
 use super::{ReportReader, View};
-use crate::game::{NationId, PlaceId, RowId, Stored, place};
-use crate::report::map::{Colour, MapContent, MapForce, MapMove};
-use crate::schema::Text;
+use crate::game::{NationId, PlaceId, RowId, Stored, nation, place};
+use crate::report::map::{
+    Colour, MapContent, MapForce, MapMove, MapNation, MapSiege, MoveKind, NationColours,
+};
 use crate::turn::Role;
 
 /// A nation's units in a place, as many as the reader sees.
@@ -41,12 +42,11 @@ impl<'a> View<'a> {
 
     /// The colour that the nation of this name has on the map.
     pub fn colour(&self, nation: &str) -> Colour {
-        let mut nations = self.game.known_first().into_iter();
-        Colour::of(
-            nations
-                .position(|known| self.game.name(known) == nation)
-                .unwrap_or(0),
-        )
+        let mut nations = self.game.known_first().into_iter().enumerate();
+        let found = nations.find(|&(_, known)| self.game.name(known) == nation);
+        let given =
+            found.and_then(|(_, nation)| Colour::named(&self.game.get(nation, nation::COLOUR)));
+        NationColours::new(given, found.map_or(0, |(nth, _)| nth)).counter
     }
 
     /// Every place, in row order.
@@ -124,8 +124,8 @@ impl<'a> View<'a> {
         is_near
     }
 
-    /// What the reader's picture of the map shows. `nations` are the names of all of them, the known ones first.
-    pub fn map_content<'n>(&self, nations: &'n [Text]) -> MapContent<'n> {
+    /// What the reader's picture of the map shows. `nations` are all of them, the known ones first.
+    pub fn map_content<'n>(&self, nations: &'n [MapNation]) -> MapContent<'n> {
         // The picture knows a nation by its position in `nations`.
         let mut positions = vec![0; nations.len()];
         for (position, nation) in self.game.known_first().into_iter().enumerate() {
@@ -137,7 +137,9 @@ impl<'a> View<'a> {
             nation: positions[nation.index()],
             count: count.unsigned_abs(),
         });
-        let battlefields = self.record.battles.iter().filter_map(|battle| battle.place);
+        let battles = self.record.battles.iter();
+        let battlefields =
+            battles.filter_map(|battle| battle.road.or(battle.place.map(|place| [place; 2])));
         MapContent {
             title: self.map_title(),
             nations,
@@ -147,7 +149,8 @@ impl<'a> View<'a> {
                 .collect(),
             forces: forces.collect(),
             moves: self.seen_moves(&positions),
-            battles: battlefields.map(RowId::index).collect(),
+            sieges: self.seen_sieges(&positions),
+            battles: battlefields.map(|ends| ends.map(RowId::index)).collect(),
         }
     }
 
@@ -167,21 +170,42 @@ impl<'a> View<'a> {
         let mut attacks = HashSet::default();
         for battle in &self.record.battles {
             for party in &battle.side(Role::Attacker).parties {
-                attacks.insert((party.nation, battle.place));
+                attacks.insert((party.nation, battle.road.map(|[_, to]| to).or(battle.place)));
             }
         }
         let mut moves = vec![];
-        for (&(nation, from, to), &is_open) in &self.facts.steps {
-            if is_open || self.knows_all_of(nation) {
-                moves.push(MapMove {
-                    from: from.index(),
-                    to: to.index(),
-                    nation: positions[nation.index()],
-                    attack: attacks.contains(&(nation, Some(to))),
-                });
+        for (step, &is_open) in &self.facts.steps {
+            if !is_open && !self.knows_all_of(step.nation) {
+                continue;
             }
+            let kind = if step.is_retreat {
+                MoveKind::Retreat
+            } else if attacks.contains(&(step.nation, Some(step.to))) {
+                MoveKind::Attack
+            } else {
+                MoveKind::March
+            };
+            moves.push(MapMove {
+                from: step.from.index(),
+                to: step.to.index(),
+                nation: positions[step.nation.index()],
+                kind,
+            });
         }
         moves
+    }
+
+    /// The sieges in which the reader sees some of the besieger's units.
+    fn seen_sieges(&self, positions: &[usize]) -> Vec<MapSiege> {
+        let sieges = HashSet::from_iter(&self.record.sieges);
+        let besiegers = self
+            .seen_stacks()
+            .filter(|&(place, nation, _)| sieges.contains(&(place, nation)));
+        let sieges = besiegers.map(|(place, nation, _)| MapSiege {
+            place: place.index(),
+            besieger: positions[nation.index()],
+        });
+        sieges.collect()
     }
 
     /// Each place and nation where the reader sees any units, and how many.

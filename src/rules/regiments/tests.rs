@@ -260,17 +260,7 @@ fn the_same_seed_gives_the_same_files() {
             let loaded = testing::load(&plan.case()).unwrap();
             let before = &loaded.game;
             let outcome = &plan.play();
-            let played = Played {
-                before,
-                outcome,
-                warnings: &[],
-                edits: &[],
-                history: &[],
-                is_rerun: false,
-                is_trial: false,
-                is_overdue: false,
-                order_rows: &|_| None,
-            };
+            let played = Played::bare(before, outcome, &|_| None);
             let saved = crate::game::edits(&loaded.book.sheets, before, &outcome.game).unwrap();
             (
                 report::files(&played).unwrap(),

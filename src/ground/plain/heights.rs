@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use foldhash::HashMap;
-use kurbo::{Point, Vec2};
+use kurbo::Point;
 
-use super::Route;
-use super::geometry::scatter;
-use super::layout::SPACING;
+use super::spread::SPACING;
+use crate::ground::geometry::wobbled;
 
-/// The length of the straight pieces that coasts and borders are made of.
+/// The length of the straight pieces that a coast is made of.
 pub const STEP: f64 = 14.0;
 const HILL_RADIUS: f64 = 0.95 * SPACING;
 /// As a share of a hill's height.
 const SEA_LEVEL: f64 = 0.2;
+/// How much the hills of another land, or of a sea, count against a land's own.
+const RIVALRY: f64 = 1.7;
 
 /// A point of the grid on which heights are taken, in steps from the origin.
 type GridNode = (i32, i32);
@@ -22,24 +23,32 @@ type GridNode = (i32, i32);
 pub struct Heights(HashMap<GridNode, f64>);
 
 impl Heights {
-    pub fn new(points: &[Point], routes: &[Route]) -> Self {
-        let mut heights = Self(HashMap::default());
-        for &at in points {
-            heights.raise_hill(at);
+    /// Raises the hills of each land. Where two lands meet, or a land and a sea, they sink each other.
+    pub fn new(lands: &[Vec<Point>], seas: &[Point]) -> Self {
+        // For each node, the height of the highest land, and that of its nearest rival.
+        let mut contest: HashMap<GridNode, (f64, f64)> = HashMap::default();
+        for (node, depth) in Self::of_hills(seas).0 {
+            contest.insert(node, (0.0, depth));
         }
-        // Neighbours that stand well apart still share a land. Only the longest routes go by sea.
-        for route in routes.iter().take(4 * points.len()) {
-            let from = points[route.from];
-            let to = points[route.to];
-            if (1.4 * SPACING..3.2 * SPACING).contains(&from.distance(to)) {
-                heights.raise_hill(from.midpoint(to));
+        for hills in lands {
+            for (node, height) in Self::of_hills(hills).0 {
+                let (highest, rival) = contest.entry(node).or_default();
+                *rival = rival.max(highest.min(height));
+                *highest = highest.max(height);
             }
         }
-        heights
+        let heights = contest
+            .into_iter()
+            .map(|(node, (highest, rival))| (node, highest - RIVALRY * rival));
+        Self(heights.collect())
     }
 
-    pub fn is_dry_at(&self, at: Point) -> bool {
-        self.is_dry(node_at(at))
+    fn of_hills(tops: &[Point]) -> Self {
+        let mut heights = Self(HashMap::default());
+        for &top in tops {
+            heights.raise_hill(top);
+        }
+        heights
     }
 
     /// Each shore, as a ring of points.
@@ -113,30 +122,4 @@ fn node_at(at: Point) -> GridNode {
 
 fn position((x, y): GridNode) -> Point {
     Point::new(f64::from(x) * STEP, f64::from(y) * STEP)
-}
-
-/// Shifts a point a little, and the same way for every line through it, so that no line looks ruled.
-pub fn wobbled(at: Point) -> Point {
-    at + wave(at, 75.0) * 13.0 + wave(at, 24.0) * 4.5
-}
-
-/// A shift of up to 1 each way, which changes smoothly over about `length` pixels.
-fn wave(at: Point, length: f64) -> Vec2 {
-    let scaled = at.to_vec2() * (1.0 / length);
-    Vec2::new(noise(scaled, 0), noise(scaled, 1 << 20))
-}
-
-/// Smooth noise from -1 to 1. Each `seed` gives another pattern.
-fn noise(at: Vec2, seed: i64) -> f64 {
-    let corner = at.floor();
-    let within = at - corner;
-    let x = corner.x as i64;
-    let y = corner.y as i64 + seed;
-    let [above, below] = [y, y + 1].map(|y| smoothstep(scatter(x, y), scatter(x + 1, y), within.x));
-    smoothstep(above, below, within.y)
-}
-
-/// The value that is `share` of the way between two others, easing in and out.
-fn smoothstep(from: f64, to: f64, share: f64) -> f64 {
-    from + (to - from) * share * share * (3.0 - 2.0 * share)
 }

@@ -4,11 +4,15 @@ use std::collections::BTreeMap;
 
 use kurbo::{Axis, Point, Size, Vec2};
 
-use super::geometry::{PointGrid, extent};
-use super::layout::SPACING;
+use crate::ground::geometry::{PointGrid, extent};
 
+/// The usual distance between neighbours, in pixels.
+pub const SPACING: f64 = 140.0;
 /// Names that still overlap after this many rounds of pushing are left so.
 const MOST_ROUNDS: usize = 3000;
+const NUDGES: usize = 30;
+const NUDGED_ROOM: Size = Size::new(92.0, 62.0);
+const FURTHEST_NUDGE: f64 = 45.0;
 
 /// Scales the points, narrowing each empty band to `widest` so that one far colony cannot dwarf the rest.
 pub fn close_gaps(points: &mut [Point], scale: f64, widest: f64) {
@@ -23,20 +27,6 @@ pub fn close_gaps(points: &mut [Point], scale: f64, widest: f64) {
             last_was = std::mem::replace(value, now);
         }
     }
-}
-
-/// For a sample of the points, the distance to the nearest one that is somewhere else.
-pub fn nearest_distances(points: &[Point]) -> Vec<f64> {
-    let mut nearest = vec![];
-    for &at in points.iter().step_by(points.len() / 100 + 1) {
-        let distances = points.iter().map(|other| other.distance(at));
-        nearest.extend(
-            distances
-                .filter(|&distance| distance > 0.0)
-                .reduce(f64::min),
-        );
-    }
-    nearest
 }
 
 /// Shrinks a map that is far larger than its places need. That comes about where a few crowded spots have
@@ -80,6 +70,18 @@ pub fn make_room(points: &mut [Point], rooms: &[Size]) {
         // Pushing alone is slow to open up a large crowd.
         if round % 12 == 0 {
             close_gaps(points, 1.03, 3.0 * SPACING);
+        }
+    }
+}
+
+/// Pushes apart the points that are too close for their names, but none far from where it belongs.
+pub fn nudge_apart(points: &mut [Point]) {
+    let given = points.to_vec();
+    let rooms = vec![NUDGED_ROOM; points.len()];
+    for _ in 0..NUDGES {
+        push_apart(points, &given, &rooms, &PointGrid::new(points, NUDGED_ROOM));
+        for (at, given) in points.iter_mut().zip(&given) {
+            *at = given.lerp(*at, (FURTHEST_NUDGE / given.distance(*at)).min(1.0));
         }
     }
 }

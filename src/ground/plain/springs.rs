@@ -3,17 +3,14 @@
 //! This is stress minimisation by gradient descent (Zheng, Pawar and Goodman, 2018). To stay linear, each
 //! place is tied only to its nearest places and to a few landmarks.
 
-use std::collections::BTreeMap;
-
 use foldhash::{HashMap, HashSet};
 use kurbo::{Point, Vec2};
 use petgraph::graph::UnGraph;
-use petgraph::unionfind::UnionFind;
 use petgraph::visit::{Dfs, Walker};
 
-use super::geometry::{direction, extent, mean, scatter};
-use super::layout::SPACING;
-use super::{Route, spread};
+use super::spread::{self, SPACING};
+use crate::ground::Route;
+use crate::ground::geometry::{direction, extent, groups, mean, scatter};
 
 const NEAREST: usize = 30;
 const LANDMARKS: usize = 24;
@@ -223,21 +220,6 @@ impl Spring {
             stiffness: weight / (steps * steps),
         }
     }
-}
-
-/// The sets of places that the pairs join, each in order.
-pub fn groups(places: usize, pairs: impl Iterator<Item = (usize, usize)>) -> Vec<Vec<usize>> {
-    let mut sets = UnionFind::new(places);
-    for (a, b) in pairs {
-        sets.union(a, b);
-    }
-    let mut groups: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for place in 0..places {
-        groups.entry(sets.find_mut(place)).or_default().push(place);
-    }
-    let mut groups: Vec<_> = groups.into_values().collect();
-    groups.sort_unstable();
-    groups
 }
 
 /// Scatters the places that have no pin, differently for each `attempt`, and lets the springs move them.
