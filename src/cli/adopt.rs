@@ -9,8 +9,8 @@ use super::args::{self, rule_set};
 use super::output::{Exit, Output};
 use crate::document::{Align, Document, TextTable};
 use crate::game::{self, Game, Guess, GuessKind, NationId, RowId, nation};
-use crate::loaded_game::LoadedGame;
-use crate::rules::BuiltIn;
+use crate::loaded_game::{self, LoadedGame};
+use crate::rules::{self, BuiltIn};
 use crate::schema::number::{show, to_float};
 use crate::schema::{Decimal, Problem, Problems, Text, fold_like};
 use crate::script::Library;
@@ -31,14 +31,14 @@ const MOST_WARNING_LINES: usize = 8;
 
 /// Make a game of a copy of your own workbook, and say what was guessed
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  turnsheet adopt old.xlsx --rules regiments --out europe.xlsx")]
+#[command(after_help = "Example:\n  turnsheet adopt old.xlsx --out europe.xlsx")]
 pub struct Adopt {
     /// Your workbook, which is not changed
     #[arg(value_name = "FILE")]
     file: PathBuf,
-    /// The rule set to play it by
+    /// The rule set to play it by. Left out, it is custom: your own game, with no rule book
     #[arg(long, value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
-    rules: &'static BuiltIn,
+    rules: Option<&'static BuiltIn>,
     /// The new game's workbook
     #[arg(long, value_name = "FILE")]
     out: PathBuf,
@@ -96,11 +96,25 @@ impl Adopt {
         }
     }
 
+    /// A workbook that is a game already keeps its rules.
+    fn rules_for(&self, book: &Book) -> Result<&'static BuiltIn, Problem> {
+        let name = match self.rules {
+            Some(given) => given.declared.name,
+            None => loaded_game::load(book).map_or("custom", |loaded| loaded.game.declared.name),
+        };
+        rules::paired(name, name)
+    }
+
     fn adopt(&self) -> Result<Adopted, Problems> {
         let book = Book::open(&self.file)?;
         let title = self.file.file_stem().unwrap_or(self.file.as_os_str());
         let title = title.to_string_lossy();
-        let adoption = game::adopt(&book.sheets, self.rules.declared, &title, &problems_in)?;
+        let adoption = game::adopt(
+            &book.sheets,
+            self.rules_for(&book)?.declared,
+            &title,
+            &problems_in,
+        )?;
         let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
         let bytes = book.write(&adoption.edits)?;
         let path = args::create_workbook(self.out.clone(), ending, &bytes)?;

@@ -83,3 +83,21 @@ fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let written = fs::File::create_new(path)?.write_all(bytes);
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
+
+/// A rule set, and perhaps another battle for it.
+#[derive(clap::Args)]
+pub struct RulesAndBattles {
+    /// The rule set
+    #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
+    rules: &'static BuiltIn,
+    /// Take the battle of another rule set, or your own calculator
+    #[arg(long, value_name = "BATTLES", value_parser = PossibleValuesParser::new(rules::battle_names()), ignore_case = true)]
+    battles: Option<String>,
+}
+
+impl RulesAndBattles {
+    pub fn paired(&self) -> Result<&'static BuiltIn, Problem> {
+        let campaign = self.rules.declared.name;
+        rules::paired(campaign, self.battles.as_deref().unwrap_or(campaign))
+    }
+}

@@ -5,11 +5,10 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
-use super::args::{self, rule_set};
+use super::args::{self, RulesAndBattles};
 use super::new_map::{self, MapStart};
 use super::output::{Exit, Output};
 use crate::document::Document;
-use crate::rules::BuiltIn;
 use crate::run::Failure;
 use crate::template;
 
@@ -18,11 +17,11 @@ use crate::template;
 #[command(after_help = "Examples:
   turnsheet new regiments europe.xlsx --example   a campaign that is ready to play
   turnsheet new mapgame mine.xlsx                 a blank game of your own
-  turnsheet new custom mine.xlsx --map world.png  a game with the places of your map")]
+  turnsheet new custom mine.xlsx --map world.png  a game with the places of your map
+  turnsheet new custom mine.xlsx --battles calculator   your own tab of formulas fights its battles")]
 pub struct NewArgs {
-    /// The rule set
-    #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
-    rules: &'static BuiltIn,
+    #[command(flatten)]
+    rules: RulesAndBattles,
     /// The workbook to make. It must not be there yet
     file: PathBuf,
     /// Fill it with the rule set's sample campaign
@@ -48,16 +47,17 @@ impl NewArgs {
     }
 
     fn make(self) -> Result<NewGame, Failure> {
+        let paired = self.rules.paired()?;
         let file = args::with_ending(self.file, "xlsx");
         let mut map = None;
         match &self.map {
-            Some(path) => map = Some(new_map::start(self.rules, &file, path)?),
-            None if self.example => args::create_file(&file, &template::example(self.rules)?)?,
-            None => args::create_file(&file, &template::blank(self.rules)?)?,
+            Some(path) => map = Some(new_map::start(paired, &file, path)?),
+            None if self.example => args::create_file(&file, &template::example(paired)?)?,
+            None => args::create_file(&file, &template::blank(paired)?)?,
         }
         Ok(NewGame {
             file: file.display().to_string(),
-            rules: self.rules.declared.name,
+            rules: paired.declared.name,
             example: self.example,
             map,
         })

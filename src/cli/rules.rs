@@ -6,10 +6,9 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use super::args::{self, rule_set};
+use super::args::{self, RulesAndBattles};
 use super::output::{Exit, Output};
 use crate::document::Document;
-use crate::rules::BuiltIn;
 use crate::run::Failure;
 use crate::schema::{Rule, RuleTable, Rulebook};
 use crate::template::{self, source};
@@ -20,9 +19,8 @@ use crate::template::{self, source};
   turnsheet rules battleline
   turnsheet rules battleline --out numbers.xlsx   as a sheet, to paste rows from")]
 pub struct RulesArgs {
-    /// The rule set
-    #[arg(value_name = "RULES", value_parser = rule_set(), ignore_case = true)]
-    rules: &'static BuiltIn,
+    #[command(flatten)]
+    rules: RulesAndBattles,
     /// Write them to this new workbook, as a House Rules sheet
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -57,11 +55,12 @@ impl RulesArgs {
     }
 
     fn list(self) -> Result<RuleListing, Failure> {
-        let declared = self.rules.declared;
-        let rulebook = Rulebook::built_in(self.rules.declared);
+        let paired = self.rules.paired()?;
+        let declared = paired.declared;
+        let rulebook = Rulebook::built_in(paired.declared);
         let file = match self.out {
             Some(path) => Some(
-                args::create_workbook(path, "xlsx", &template::house_rules(self.rules)?)?
+                args::create_workbook(path, "xlsx", &template::house_rules(paired)?)?
                     .display()
                     .to_string(),
             ),

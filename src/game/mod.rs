@@ -43,7 +43,7 @@ pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
 #[cfg(test)]
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
-pub use load::{HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, own_table};
+pub use load::{HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, calculator, own_table};
 pub use relations::Bond;
 pub use roads::Road;
 pub use save::{Saved, edits};
@@ -242,6 +242,15 @@ impl Game {
     /// Where a cell was read. A row or column that the workbook does not have has no address.
     pub fn address(&self, row: AnyRow, slot: usize) -> Option<Address> {
         self.origins.address(row, slot)
+    }
+
+    /// The sheets that hold its tables.
+    pub fn sheets_read(&self) -> Vec<Text> {
+        self.origins
+            .parts
+            .iter()
+            .map(|part| part.sheet.clone())
+            .collect()
     }
 
     /// Points a problem at a cell, or as near to it as the workbook allows.

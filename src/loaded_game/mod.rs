@@ -48,6 +48,7 @@ impl LoadedGame {
         let built_in = *rules::paired(game.declared.name, game.declared.battles)?;
         let rules = built_in.build(&game, &book);
         problems.extend(rules.check(&game));
+        problems.extend(rules::idle_calculator(&game, &book));
         let library = library(&game.get(Settings, setting::SCRIPTS));
         let (abilities, faults) = Abilities::load(&game, &book.sheets, &library);
         problems.extend(faults);

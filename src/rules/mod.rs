@@ -1,6 +1,7 @@
 //! The built-in rule sets. Another is one folder here, and one line in [`DEFINITIONS`].
 
 mod battleline;
+mod calculator;
 mod custom;
 mod firepower;
 mod mapgame;
@@ -13,6 +14,7 @@ mod wargames;
 
 use std::sync::LazyLock;
 
+pub use self::calculator::idle_sheet as idle_calculator;
 use self::part::{BattlePart, CampaignPart, Definition, Lender};
 use crate::game::Game;
 use crate::schema::{Declared, Problem, name};
@@ -94,5 +96,8 @@ pub fn paired(campaign: &str, battles: &str) -> Result<&'static BuiltIn, Problem
 
 /// Every battle that a campaign may be paired with.
 fn lenders() -> impl Iterator<Item = Lender> + Clone {
-    DEFINITIONS.iter().map(Definition::as_lender)
+    DEFINITIONS
+        .iter()
+        .map(Definition::as_lender)
+        .chain([calculator::LENDER])
 }

@@ -31,6 +31,8 @@ pub struct Catalogue {
     pub sheet_orders_by_name: NameIndex<usize>,
     /// The hooks that are called for whoever has some effect, each after the index of its script.
     pub effect_hooks: Vec<(usize, EffectHook)>,
+    /// The script of each `Put` of the Calculator sheet.
+    pub puts: Vec<usize>,
     /// The options that scripts ask any order for.
     pub options: Vec<Text>,
     /// The GM's own sheets that scripts may read.

@@ -11,6 +11,8 @@ pub enum Hook {
     BeforeBattle,
     ResolveBattle,
     AfterBattle,
+    /// A `Put` of the Calculator sheet. No script file has it.
+    Put,
     /// `on_roll_bonus`: the figure of this name is being worked out for the holder.
     Figure(&'static str),
     /// `on_enemy_roll_bonus`: it is being worked out for the other side of the holder's battle.
@@ -39,6 +41,7 @@ impl Hook {
             Self::BeforeBattle => "before_battle".into(),
             Self::ResolveBattle => "resolve_battle".into(),
             Self::AfterBattle => "after_battle".into(),
+            Self::Put => "Put".into(),
             Self::Figure(figure) => format!("on_{}", snake_case(figure)),
             Self::EnemyFigure(figure) => format!("on_enemy_{}", snake_case(figure)),
         }
@@ -49,7 +52,9 @@ impl Hook {
         match self {
             Self::TurnStart | Self::TurnEnd => None,
             Self::OnOrder | Self::CarryOut => Some("order"),
-            Self::BeforeBattle | Self::ResolveBattle | Self::AfterBattle => Some("battle"),
+            Self::BeforeBattle | Self::ResolveBattle | Self::AfterBattle | Self::Put => {
+                Some("battle")
+            }
             Self::Figure(_) | Self::EnemyFigure(_) => Some("figure"),
         }
     }

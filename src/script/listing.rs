@@ -64,7 +64,7 @@ pub fn copy(typed: &str, new_name: Option<&str>) -> Result<(String, String), Pro
 pub(super) fn of_game(catalogue: &Catalogue, game: &Game) -> Vec<ListedAbility> {
     let mut listed = vec![];
     for (index, ability) in catalogue.abilities.iter().enumerate() {
-        if ability.is_held || !ability.is_for_other_rules {
+        if ability.is_held || !ability.is_for_other_rules && !ability.scripts.is_empty() {
             listed.push(ListedAbility::of_ability(catalogue, game, index));
         }
     }

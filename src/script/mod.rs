@@ -21,6 +21,7 @@ mod interpreter;
 mod library;
 pub mod listing;
 mod load;
+mod puts;
 mod reach;
 mod runner;
 mod sheet_order;

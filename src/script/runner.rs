@@ -10,7 +10,7 @@ use super::reach::{HolderSearch, HookCall, order_holder};
 use super::sheet_order_runner::SheetOrderRunner;
 use super::value::ScriptSheet;
 use super::{context, special};
-use crate::game::{Game, Holder, NationId, UnitId};
+use crate::game::{Game, Holder, NationId, UnitId, Value};
 use crate::schema::Text;
 use crate::turn::{
     About, BattleId, Ending, Figure, Hooks, Order, Role, SpecialOrder, Turn, Verdict,
@@ -145,6 +145,10 @@ impl Hooks for Runner {
             }
         }
         false
+    }
+
+    fn calculator_inputs(&self, turn: &mut Turn, battle: BattleId) -> Vec<Value> {
+        super::puts::values(&self.interpreter, &self.shared.catalogue, turn, battle)
     }
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId) {

@@ -4,7 +4,7 @@ use rust_xlsxwriter::{DataValidation, DataValidationErrorStyle, Formula, Workshe
 
 use super::describe;
 use super::sheet::{HOUSE_RULES, TemplateSheet};
-use crate::game::{TableId, declared_columns};
+use crate::game::{TableId, calculator, declared_columns};
 use crate::new_book::NewBook;
 use crate::schema::{Column, Declared, Kind, Rulebook, column_letters};
 use crate::turn::{figures, verbs};
@@ -155,6 +155,7 @@ fn offer(
         (Some(TableId::Abilities), "Figure", _) => {
             words(&mut figures(rules).map(|figure| figure.name))
         }
+        (None, "Take", _) => words(&mut calculator::USUAL_TAKES.into_iter()),
         (None, "Rule", _) if page.name == HOUSE_RULES => {
             words(&mut rulebook.all().map(|rule| rule.name.as_str()))
         }

@@ -4,6 +4,7 @@ use rust_xlsxwriter::{Format, Worksheet, XlsxError};
 
 use super::describe;
 use super::sheet::{HOUSE_RULES, TemplateSheet};
+use crate::game::calculator;
 use crate::new_book::{ColumnLook, NewBook, cells, style};
 use crate::schema::{Declared, Rulebook};
 use crate::turn::verbs;
@@ -84,6 +85,9 @@ pub fn start_here(
             Some(table) => describe::sheet(table),
             None if page.name == HOUSE_RULES => {
                 "Changes any number or ruling. Pick one from the dropdown; \"turnsheet rules\" says what each means."
+            }
+            None if page.name == calculator::SHEET_NAMES[0] => {
+                "Says what each battle puts into your own tab of formulas, and what it takes from there. Combat is a small one to start from."
             }
             None => "A sheet of the GM's own, whose formulas every turn brings up to date.",
         };

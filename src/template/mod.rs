@@ -14,6 +14,7 @@ use rust_xlsxwriter::XlsxError;
 
 use self::dropdowns::Dropdowns;
 use self::sheet::TemplateSheet;
+use crate::game::calculator;
 use crate::ground::Survey;
 use crate::new_book::NewBook;
 use crate::rules::BuiltIn;
@@ -22,31 +23,44 @@ use crate::workbook::Book;
 
 /// A game with no nations yet, that says how to fill it in.
 pub fn blank(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
-    write(
+    let bytes = write(
         rules,
         &plan::blank(rules),
         &guide::blank(rules.declared, guide::PLACES_BY_HAND),
-    )
-    .map_err(unwritable)
+    );
+    with_values(bytes.map_err(unwritable)?)
 }
 
 /// A game that is drawn on the file `map`, with the places and nations that were found on it.
 pub fn on_map(rules: &BuiltIn, map: &str, survey: &Survey) -> Result<Vec<u8>, Problems> {
     let mut pages = plan::blank(rules);
     from_map::fill(&mut pages, map, survey);
-    write(
+    let bytes = write(
         rules,
         &pages,
         &guide::blank(rules.declared, guide::PLACES_FROM_MAP),
-    )
-    .map_err(unwritable)
+    );
+    with_values(bytes.map_err(unwritable)?)
 }
 
 /// The rule set's sample campaign.
 pub fn example(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
-    let bytes = write(rules, &plan::example(rules), guide::EXAMPLE).map_err(unwritable)?;
-    // Writing it back stores each formula's value, for programs that do not work them out.
-    Book::from_bytes("example.xlsx", bytes)?.write(&[])
+    let declared = rules.declared;
+    if ![declared.name, calculator::BATTLES].contains(&declared.battles) {
+        let message = format!(
+            "the sample of {} has no numbers for the battle of {}",
+            declared.name, declared.battles
+        );
+        return Err(Problem::error(message)
+            .help("leave out --example, for a blank game with that battle's columns")
+            .into());
+    }
+    with_values(write(rules, &plan::example(rules), guide::EXAMPLE).map_err(unwritable)?)
+}
+
+/// Writing a workbook back stores each formula's value, for programs that do not work them out.
+fn with_values(bytes: Vec<u8>) -> Result<Vec<u8>, Problems> {
+    Book::from_bytes("new.xlsx", bytes)?.write(&[])
 }
 
 /// A House Rules sheet with every rule as it is built in, and the built-in unit types.

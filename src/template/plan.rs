@@ -2,7 +2,7 @@
 
 use super::sheet::{HOUSE_RULES, TemplateSheet};
 use super::{describe, source};
-use crate::game::{self, TableId, declared_columns};
+use crate::game::{self, TableId, calculator, declared_columns};
 use crate::rules::BuiltIn;
 use crate::schema::{Column, Rule, Rulebook, name};
 
@@ -33,6 +33,9 @@ pub fn blank(rules: &BuiltIn) -> Vec<TemplateSheet> {
         .map(|table| empty_page(rules, table, in_sample(table)))
         .collect();
     pages.push(house_rules_page(vec![]));
+    if rules.declared.battles == calculator::BATTLES {
+        pages.extend(pages_of(rules, include_str!("calculator.txt")));
+    }
     let settings = [
         ("Name", "My game"),
         ("Rules", rules.declared.name),
@@ -84,10 +87,12 @@ fn add_settings(rules: &BuiltIn, page: &mut TemplateSheet) {
         .map(|title| (title.into(), None))
         .into();
     for setting in declared_columns(TableId::Settings, rules.declared) {
-        let value = if setting.name == "Format" {
-            rules.declared.format.to_string()
-        } else {
-            String::new()
+        let value = match setting.name {
+            "Format" => rules.declared.format.to_string(),
+            "Battles" if rules.declared.battles != rules.declared.name => {
+                rules.declared.battles.into()
+            }
+            _ => String::new(),
         };
         let index = page
             .rows
@@ -168,7 +173,11 @@ fn house_rules_page(rows: Vec<Vec<String>>) -> TemplateSheet {
 
 /// The sheets of the rule set's sample campaign.
 fn sample_pages(rules: &BuiltIn) -> Vec<TemplateSheet> {
-    let sections = source::sections(rules.sample).into_iter();
+    pages_of(rules, rules.sample)
+}
+
+fn pages_of(rules: &BuiltIn, source: &str) -> Vec<TemplateSheet> {
+    let sections = source::sections(source).into_iter();
     sections
         .map(|(name, lines)| sample_page(rules, name, &lines))
         .collect()
@@ -186,6 +195,10 @@ fn sample_page(rules: &BuiltIn, name: &str, lines: &[&str]) -> TemplateSheet {
         let declared = table.and_then(|table| {
             declared_columns(table, rules.declared).find(|column| column.name == title)
         });
+        let of_calculator = calculator::COLUMNS
+            .iter()
+            .find(|column| column.name == title);
+        let declared = declared.or(of_calculator.filter(|_| name == calculator::SHEET_NAMES[0]));
         columns.push((title, declared));
     }
     TemplateSheet {

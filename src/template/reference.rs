@@ -110,6 +110,7 @@ fn shared_sheet(name: &str) -> String {
             None => {
                 let sheets = [
                     ("House Rules", HOUSE_RULE_COLUMNS),
+                    ("Calculator", crate::game::calculator::COLUMNS),
                     ("Aliases", ALIAS_COLUMNS),
                     ("Layout", LAYOUT_COLUMNS),
                 ];

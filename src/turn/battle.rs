@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::dice::Owner;
 use super::retreat::{self, Nerve, Nerves};
-use super::{About, Order, StreamId, Turn, seas};
+use super::{About, Calculation, Order, StreamId, Turn, seas};
 use crate::game::{Changed, Game, Moment, NationId, PlaceId, UnitId, unit};
 use crate::schema::{Text, UsualOrder, number};
 
@@ -60,6 +60,8 @@ pub struct Battle {
     /// How it went and what followed, in whole sentences that the public may read. They speak of "the
     /// attackers" and "the defenders", and name no unit and no defending nation, which may be hidden.
     pub story: Vec<String>,
+    /// For the GM only, if the GM's own tab fought it.
+    pub calculation: Option<Box<Calculation>>,
 }
 
 /// One side of a battle.
@@ -321,6 +323,7 @@ impl Turn {
             winner: None,
             stream,
             story: vec![],
+            calculation: None,
         });
 
         let moment = self.game.moment();

@@ -1,7 +1,7 @@
 //! Where abilities come into the turn.
 
 use super::{About, BattleId, Ending, Figure, Order, Turn, Verdict};
-use crate::game::{Game, NationId};
+use crate::game::{Game, NationId, Value};
 use crate::schema::{Decimal, Text, Verb};
 
 /// The game's abilities. A hook may call back into the turn, and so into other hooks. It reports a
@@ -54,6 +54,11 @@ pub trait Hooks {
     /// battle's winner. Says whether one did.
     fn resolve_battle(&self, _turn: &mut Turn, _battle: BattleId) -> bool {
         false
+    }
+
+    /// The value of each `Put` of the Calculator sheet, for one battle.
+    fn calculator_inputs(&self, _turn: &mut Turn, _battle: BattleId) -> Vec<Value> {
+        vec![]
     }
 
     fn after_battle(&self, _turn: &mut Turn, _battle: BattleId) {}

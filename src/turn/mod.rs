@@ -5,6 +5,7 @@ mod adjust;
 pub mod attacks;
 mod attempt;
 mod battle;
+mod calculation;
 mod cells;
 pub mod conditions;
 pub mod conquest;
@@ -42,6 +43,7 @@ use std::sync::Arc;
 
 pub use adjust::{ALLOW, is_allowance};
 pub use battle::{Battle, BattleId, Clash, NO_FIGHTING, Role};
+pub use calculation::{CalculatedCell, Calculation};
 pub use dice::{Dice, Die, StreamId};
 pub use figure::{About, Amount, Figure, Line, Op};
 pub use hooks::{Hooks, NoHooks, SpecialOrder};

@@ -17,7 +17,7 @@ pub struct Book {
     pub sheets: Vec<Sheet>,
     /// What the GM should know about how the file was read.
     pub warnings: Problems,
-    outline: Outline,
+    pub(super) outline: Outline,
     /// The formulas whose values are not the ones in the file.
     unsaved: Vec<Spot>,
     bytes: Option<Vec<u8>>,

@@ -6,6 +6,7 @@
 
 mod advice;
 mod book;
+mod cell_names;
 mod change;
 mod convert;
 mod csv;
@@ -16,6 +17,7 @@ mod format;
 pub mod formula;
 mod google;
 mod guard;
+mod labels;
 mod ods;
 mod outline;
 pub mod package;
@@ -31,5 +33,7 @@ mod xml;
 pub use advice::STALE_FORMULA;
 pub use book::{Book, SavedWorkbook};
 pub use edit::{CellEdit, Dropdown, NewColumn, NewRows, SheetDesign, SheetEdit};
+pub use labels::label_in;
+pub use recalc::{LiveFormulas, LiveResults};
 pub use sheet::{Area, Cell, Content, CsvLines, Row, Sheet};
 pub use xml::escape_text;

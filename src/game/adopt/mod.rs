@@ -5,6 +5,7 @@
 //! of those shows what picking it must change. Last, `mend` tries the game and works round its mistakes.
 
 mod amounts;
+mod calculator;
 mod carry;
 mod copies;
 mod fields;
@@ -122,6 +123,13 @@ pub fn adopt(
     let start = starting_plan(sheets, declared, title, new_settings);
     let vocabularies = SURVEYED_TABLES.map(|table| vocabulary(&book, declared, table));
     let own_sheets = sheets.iter().filter(|sheet| is_own(&book, sheet));
+    let battle_tab = calculator::BattleTab::find(own_sheets.clone());
+    // Its columns of attackers and defenders would pass for nations and their troops.
+    let own_sheets = own_sheets.filter(|sheet| {
+        battle_tab
+            .as_ref()
+            .is_none_or(|tab| tab.sheet.name != sheet.name)
+    });
     let survey = BookSurvey::of(own_sheets, &vocabularies);
     let evidence = Evidence {
         book: &book,
@@ -136,6 +144,9 @@ pub fn adopt(
     let mut plan = evidence.plan(start.clone())?;
     evidence.plan_other_answers(&start, &mut plan);
     mend::finish(&evidence, &mut plan, check);
+    if let Some(tab) = battle_tab {
+        tab.offer(&evidence, &mut plan);
+    }
 
     plan.guesses.sort_by_key(|guess| guess.kind);
     let mut edits = plan.edits(sheets);

@@ -4,7 +4,7 @@
 //!
 //! 1. One sheet: `cell`, `grid`, `aliases`, `headers`, `pending`, `cut_rows` and `own`.
 //! 2. Where things are: `listing`, `locate` and `records`.
-//! 3. The sheets that say how to read the rest: `alias_sheet`, `layout` and `house_rules`.
+//! 3. The sheets that say how to read the rest: `alias_sheet`, `layout`, `house_rules` and `calculator`.
 //! 4. What is shared while a game is read: `loader`, `source`, `reader` and `formulas`.
 //! 5. The steps for a table: `bounds`, `wide`, `family_tree`, `lineage`, `columns`, `find`, `lines`, `rows`,
 //!    `sums`, `fill`, `field_headers`, `unread` and `unit_checks`.
@@ -13,6 +13,7 @@
 mod alias_sheet;
 mod aliases;
 mod bounds;
+pub mod calculator;
 pub(super) mod cell;
 mod columns;
 mod cut_rows;

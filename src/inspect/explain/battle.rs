@@ -1,6 +1,6 @@
 //! A battle, phase by phase.
 
-use super::{Section, Topic, sums};
+use super::{Section, Topic, calculator, sums};
 use crate::report::view::{BattleReport, FigureRow, RollRow, View};
 use crate::user_text::capitalised;
 
@@ -24,11 +24,15 @@ pub fn topic(view: &View, battle: &BattleReport, is_numbered: bool) -> Topic {
     } else {
         battle.name()
     };
+    let mut sections = view
+        .calculation(battle.number)
+        .map_or(vec![], calculator::sections);
+    sections.extend(phases(&figures, &rolls));
     Topic {
         kind: KIND,
         heading,
         facts,
-        sections: phases(&figures, &rolls),
+        sections,
     }
 }
 

@@ -2,6 +2,7 @@
 //! else, so it can tell a player only what that player's reports may.
 
 mod battle;
+mod calculator;
 mod find;
 mod nation;
 mod sums;

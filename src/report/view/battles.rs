@@ -10,7 +10,7 @@ use super::{ReportReader, View};
 use crate::game::{NationId, RowId, UnitId};
 use crate::schema::number::counted;
 use crate::schema::{Text, name};
-use crate::turn::{Battle, BattleId, Role};
+use crate::turn::{Battle, BattleId, Calculation, Role};
 
 /// What a party is called when all of its units are hidden.
 pub(super) const UNKNOWN: &str = "unknown forces";
@@ -67,6 +67,13 @@ impl<'a> View<'a> {
             losses_in: self.facts.played.before.losses_in().word(),
             story: sight.battle.story.clone(),
         })
+    }
+
+    /// What the GM's own tab made of the battle of this number. Nobody else may see it.
+    pub fn calculation(&self, number: usize) -> Option<&'a Calculation> {
+        let sight = self.sights.get(number.wrapping_sub(1))?;
+        let calculation = sight.battle.calculation.as_deref();
+        calculation.filter(|_| self.reader == ReportReader::Gm)
     }
 
     /// The numbers of the battles in which the reader saw any row that `is_wanted` picks.

@@ -181,7 +181,8 @@ impl HookContext {
 
     /// The dice of this call: its battle's if it resolves one, and else secret ones of its own.
     pub fn stream(&mut self) -> StreamId {
-        if let (Hook::ResolveBattle, Some(battle)) = (self.call.hook, self.event.battle) {
+        if let (Hook::ResolveBattle | Hook::Put, Some(battle)) = (self.call.hook, self.event.battle)
+        {
             return self.turn.battle(battle).stream;
         }
         let stream = self.call.stream.unwrap_or_else(|| {

@@ -14,6 +14,7 @@ use rhai::{
 use crate::schema::{Problem, Text};
 use crate::script::api::{self, Action, Args, BUILTINS, Builtin, Notation};
 use crate::script::context::{HookContext, SharedState};
+use crate::script::hook::Hook;
 use crate::script::stop::{Answer, Stop};
 use crate::script::value;
 
@@ -296,6 +297,13 @@ fn change(
     args: &Args,
     run: fn(&mut HookContext, &Args) -> Answer,
 ) -> Answer {
+    if context.call.hook == Hook::Put {
+        return Err(
+            Problem::error("a Put gives a value, and may change nothing")
+                .help("change the game in a script's before_battle or after_battle")
+                .into(),
+        );
+    }
     if context.call.hook.is_for_a_figure() {
         return Err(Problem::error("a figure's hook may change only its figure")
             .help("change the game in turn_start, turn_end, before_battle or after_battle")

@@ -27,6 +27,8 @@ pub struct Mentions {
     /// It reads `me.count` or `me["Count"]`.
     pub reads_own_count: bool,
     pub slips: Slips,
+    /// It can make no column, so any that the game lacks is a slip.
+    needs_every_column: bool,
     /// Its constants that hold text, with that text.
     constants: Vec<(Text, Text)>,
 }
@@ -75,6 +77,13 @@ impl Mentions {
         mentions
     }
 
+    pub fn needing_every_column(self) -> Self {
+        Self {
+            needs_every_column: true,
+            ..self
+        }
+    }
+
     /// The sheets that it names.
     fn sheets(&self) -> impl Iterator<Item = &Text> {
         self.names
@@ -103,6 +112,8 @@ impl Mentions {
         for (line, mention, typed) in &self.names {
             let problem = match mention {
                 Mention::Column if is_shipped || has_own_rows => None,
+                Mention::Column if self.needs_every_column => misspelt_column(game, typed, written)
+                    .or_else(|| missing_column(game, typed, written)),
                 Mention::Column => misspelt_column(game, typed, written),
                 _ => unknown_name(game, catalogue, mention, typed),
             };
@@ -227,12 +238,27 @@ const TABLES: [TableId; 7] = [
     TableId::Orders,
 ];
 
+fn has_column(game: &Game, typed: &str) -> bool {
+    let mut tables = TABLES.iter();
+    tables.any(|&table| game.table(table).find_slot(game.unalias(typed)).is_some())
+}
+
+fn missing_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Problem> {
+    let is_known =
+        has_column(game, typed) || written.iter().any(|column| name::same(column, typed));
+    let warning = Problem::warning(format!(
+        "no sheet has a column \"{typed}\", so it reads as blank"
+    ));
+    (!is_known).then(|| {
+        warning.help(
+            "add the column. If it is on a tab that the game does not read, list it in Layout",
+        )
+    })
+}
+
 /// Any new name makes a new column, so only one that is very near a known one is doubtful.
 fn misspelt_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Problem> {
-    if TABLES
-        .iter()
-        .any(|&table| game.table(table).find_slot(game.unalias(typed)).is_some())
-    {
+    if has_column(game, typed) {
         return None;
     }
     let is_written = written.iter().any(|column| name::same(column, typed));

@@ -9,6 +9,7 @@ mod literals;
 mod loader;
 mod order_cells;
 mod order_sheet;
+mod puts;
 mod searches;
 mod sheet;
 mod slips;
@@ -36,6 +37,7 @@ pub fn load(game: &Game, sheets: &[Sheet], library: &Library) -> (Catalogue, Pro
         loader.read_file(&compiler, file.clone(), ability);
     }
     loader.read_order_sheet(&compiler);
+    loader.read_puts(&compiler, sheets);
     loader.find_holders();
     loader.find_adjusted_holders();
     loader.check_mentions();

@@ -18,7 +18,7 @@ const STACK: usize = 96 << 20;
 /// How many cells all the formulas together may read. Past it, the costliest are left to Excel.
 const BUDGET: u64 = 2_000_000_000;
 /// How many cells one formula may read.
-const LARGEST_READ: u64 = 20_000_000;
+pub const LARGEST_READ: u64 = 20_000_000;
 /// How many formulas may be worked out at once.
 const MOST_FORMULAS: usize = 400_000;
 /// How many characters a cell holds.
@@ -54,9 +54,7 @@ pub fn work_out(
 }
 
 /// Runs the engine on a thread of its own. `None` if it panics.
-fn on_a_large_stack(
-    work: impl FnOnce() -> Option<FormulaResults> + Send,
-) -> Option<FormulaResults> {
+pub fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Option<T> {
     std::thread::scope(|scope| {
         let builder = std::thread::Builder::new().stack_size(STACK);
         let thread = builder.spawn_scoped(scope, || guard::contained(work).flatten());
@@ -123,7 +121,7 @@ fn highest_cost_allowed(translations: &[Option<Translation>]) -> u64 {
 }
 
 /// The value that a formula has given one of its cells. Adding 0 turns a negative zero into the usual one.
-fn result_in(book: &Workbook, formula: &ResolvedFormula, spot: Spot) -> Option<ResultValue> {
+pub fn result_in(book: &Workbook, formula: &ResolvedFormula, spot: Spot) -> Option<ResultValue> {
     let (row, column) = position(spot);
     match book.worksheets[spot.sheet].cell(row, column)?.into_owned() {
         // A result that no longer fits its cells is for Excel to spread out.

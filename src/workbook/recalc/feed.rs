@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use foldhash::{HashMap, HashSet};
 use ironcalc_base::Model;
-use ironcalc_base::expressions::parser::{Parser, new_parser_english};
+use ironcalc_base::expressions::parser::{Node, Parser, new_parser_english};
 use ironcalc_base::expressions::token::{Error, get_error_by_english_name};
 use ironcalc_base::expressions::types::CellReferenceRC;
 use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue, Workbook, Worksheet};
@@ -19,7 +19,7 @@ use crate::workbook::{self, Content};
 /// Stands in for a value that is not known, to see whether anything depends on it.
 const STAND_IN: f64 = 987_654_321.123;
 /// IronCalc wants a style for every cell.
-const NO_STYLE: i32 = 0;
+pub const NO_STYLE: i32 = 0;
 /// A top and a bottom with no row between them.
 const NO_ROWS: (u32, u32) = (LAST_ROW, 0);
 
@@ -96,14 +96,18 @@ impl<'a> EngineBook<'a> {
 
     /// A formula as the engine must be given it. `None` if it is left to the spreadsheet.
     pub fn translate(&mut self, formula: &ResolvedFormula) -> Option<Translation> {
+        let parsed = self.parse(formula)?;
+        translate(formula, &parsed, &self.odd_texts)
+    }
+
+    pub fn parse(&mut self, formula: &ResolvedFormula) -> Option<Node> {
         let (row, column) = position(formula.spot);
         let context = CellReferenceRC {
             sheet: self.book.worksheets[formula.spot.sheet].name.clone(),
             row,
             column,
         };
-        let parsed = self.parser.parse(formula.text.as_deref()?, &context);
-        translate(formula, &parsed, &self.odd_texts)
+        Some(self.parser.parse(formula.text.as_deref()?, &context))
     }
 
     /// Puts in a formula, with its translated text.

@@ -10,6 +10,7 @@ mod engine;
 mod expand;
 mod feed;
 mod graph;
+mod live;
 mod on_reading;
 mod on_writing;
 mod resolve;
@@ -18,6 +19,7 @@ mod tally;
 mod translate;
 
 pub use cause::Tracer;
+pub use live::{LiveFormulas, LiveResults};
 pub use on_reading::{drop_fallbacks, fill_gaps};
 pub use on_writing::refresh;
 

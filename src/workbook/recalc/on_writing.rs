@@ -163,7 +163,7 @@ fn origins(before: BookCells, change: &BookChange) -> FormulaOrigins {
 
 /// The formulas that do not give their stored values from their old inputs. The engine must read them otherwise
 /// than the GM's program does, so its new values for them cannot be trusted either.
-fn unreproduced(before: BookCells, formulas: &[ResolvedFormula]) -> HashSet<Spot> {
+pub fn unreproduced(before: BookCells, formulas: &[ResolvedFormula]) -> HashSet<Spot> {
     let formulas: Vec<&ResolvedFormula> = formulas.iter().collect();
     let results = engine::work_out(before, &formulas, None);
     let mut failed = HashSet::default();

@@ -30,7 +30,7 @@ const CALENDAR: &[&str] = &[
 pub const OPEN_HEIGHT: u32 = 65_000;
 /// A range of this many columns means the same.
 pub const OPEN_WIDTH: u32 = 16_380;
-const EVERY_CELL: Area = Area {
+pub const EVERY_CELL: Area = Area {
     top: 0,
     left: 0,
     bottom: LAST_ROW,
@@ -132,6 +132,20 @@ impl<'a> Resolver<'a> {
         if let Some(google) = GoogleFormula::parse(written) {
             return Some(self.googles_formula(&google, spot));
         }
+        Some(self.resolve(written, spot))
+    }
+
+    /// The formula in a cell, in plain references.
+    pub fn spelt_out(&self, spot: Spot) -> String {
+        let written = self
+            .grid
+            .cell(spot)
+            .and_then(|cell| cell.formula.as_deref());
+        self.expander.expand(written.unwrap_or(""), spot)
+    }
+
+    /// A formula as it would be in a cell.
+    pub fn resolve(&self, written: &str, spot: Spot) -> ResolvedFormula {
         let text = self.expander.expand(written, spot);
         let pieces = pieces_of(&text);
         let functions = function_names(&pieces);
@@ -158,7 +172,7 @@ impl<'a> Resolver<'a> {
 
         let end = self.end(&inputs, has_hidden_inputs);
         let takes_arrays = array.is_some() || calls_any(&functions, ON_ARRAYS);
-        Some(ResolvedFormula {
+        ResolvedFormula {
             spot,
             array,
             text: is_workable.then(|| text.clone()),
@@ -168,7 +182,7 @@ impl<'a> Resolver<'a> {
             has_hidden_inputs,
             is_volatile,
             is_positional: calls_any(&functions, POSITIONAL),
-        })
+        }
     }
 
     /// The sheets and areas that a formula names.

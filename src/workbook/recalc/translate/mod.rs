@@ -213,7 +213,7 @@ impl Translator<'_> {
 }
 
 /// The name of the function that a node calls, in capitals.
-fn function_name(node: &Node) -> Option<String> {
+pub fn function_name(node: &Node) -> Option<String> {
     let Node::FunctionKind { kind, .. } = node else {
         return None;
     };
