@@ -257,7 +257,7 @@ pub mod special_order {
         WHEN: Value = Column::new("When", Kind::Any, "A condition, such as place.owner == nation. In an order's first row it says when the order may be given.");
         WHO: Text = Column::new("Who", Kind::Choice(&["nation", "place", "target", "units"]), "Whose cell changes: that of the nation that orders, or of the order's Place, Target or Units.")
             .blank_is("nation");
-        COLUMN: Text = Column::new("Column", Kind::Text, "The column that changes.");
+        COLUMN: Text = Column::new("Column", Kind::Text, "The column that changes, or a unit type to raise.");
         CHANGE: Value = Column::new("Change", Kind::Any, "For a number: +1, -1, x0.5 or set 3. For anything else, the new value.");
         CHANCE: Value = Column::new("Chance", Kind::Any, "The percent chance that the row takes effect. Blank: as the order's first row, or else certain.");
         NEWS: Text = Column::new("News", Kind::Text, "A sentence for when the row takes effect. It may have {nation}, {place}, {target} and {count}.");

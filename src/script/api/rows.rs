@@ -6,7 +6,7 @@ use super::args::Args;
 use super::cells;
 use super::function::Action::{Pure, Reads};
 use super::function::Function;
-use crate::game::{Headcount, LeaderId, NationId, PlaceId, TypeId, UnitId, place};
+use crate::game::{Game, Headcount, LeaderId, NationId, PlaceId, TypeId, UnitId, place};
 use crate::script::context::HookContext;
 use crate::script::holders::holder_at;
 use crate::script::stop::Answer;
@@ -71,6 +71,16 @@ pub const FUNCTIONS: &[Function] = &[
     ),
     Function::new("nation.leaders", "Its active leaders.", Reads(leaders)),
     Function::new("nation.places", "The places that it owns.", Reads(places)),
+    Function::new(
+        "nation.enemies",
+        "The nations that it is at war with.",
+        Reads(|context, args| related(context, args, Game::are_at_war)),
+    ),
+    Function::new(
+        "nation.allies",
+        "Its allies.",
+        Reads(|context, args| related(context, args, Game::are_allies)),
+    ),
     Function::new("place.owner", "The nation that holds it.", Reads(nation)),
     Function::new(
         "place.nations",
@@ -202,6 +212,19 @@ fn places(context: &mut HookContext, args: &Args) -> Answer {
         game.all::<PlaceId>()
             .filter(|&place| game.get(place, place::OWNER) == Some(nation)),
     ))
+}
+
+fn related(
+    context: &HookContext,
+    args: &Args,
+    are_related: fn(&Game, NationId, NationId) -> bool,
+) -> Answer {
+    let game = &context.turn.game;
+    let nation = args.nation(context, 0)?;
+    let others = game
+        .all()
+        .filter(|&other| other != nation && are_related(game, nation, other));
+    Ok(Handle::rows::<NationId>(game, others))
 }
 
 fn nations_at(context: &mut HookContext, args: &Args) -> Answer {

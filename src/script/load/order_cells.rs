@@ -196,6 +196,15 @@ impl CellChange {
     }
 }
 
+/// The code for how many units a `Change` raises.
+pub fn units_raised(compiler: &Compiler, typed: &str) -> Result<String, Problem> {
+    match sheet::change(compiler, typed)? {
+        ("add", count) if !count.starts_with('-') => Ok(count),
+        _ => Err(Problem::error("a row can only add units of a type")
+            .help("write how many, as in +2 or +count")),
+    }
+}
+
 /// The items that a `Change` to a list names.
 pub fn listed_items(typed: &str) -> &str {
     match Op::split(typed) {
@@ -222,7 +231,7 @@ fn is_sum(compiler: &Compiler, typed: &str, kind: Kind) -> bool {
 }
 
 /// Text as a script would write it.
-fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"");
     format!("\"{}\"", escaped.replace(char::is_control, " "))
 }

@@ -6,7 +6,8 @@ use super::loader::CatalogueLoader;
 use super::order_cells::{self, CellChange, names_used};
 use super::sheet::{cell, condition};
 use crate::game::{
-    Field, Game, Holder, NationId, RowId, SpecialOrderId, TableId, Value, read, special_order,
+    Field, Game, Holder, NationId, RowId, SpecialOrderId, TableId, TypeId, Value, read,
+    special_order,
 };
 use crate::schema::name::NameIndex;
 use crate::schema::{Aim, Decimal, Kind, Need, Phase, Problem, Text, Verb, name};
@@ -390,8 +391,17 @@ impl SheetOrderReader<'_, '_> {
             return Ok((changed, rows, String::new()));
         }
 
-        let slot = column_in(game, table, &game.get(row, special_order::COLUMN))
-            .map_err(|problem| game.point(problem, row, special_order::COLUMN))?;
+        let column = game.get(row, special_order::COLUMN);
+        let slot = match (
+            column_in(game, table, &column),
+            game.find::<TypeId>(&column),
+        ) {
+            (Ok(slot), _) => slot,
+            (Err(_), Some(unit_type)) => {
+                return Ok((changed, rows, self.read_levy(row, part, unit_type)?));
+            }
+            (Err(problem), None) => return Err(game.point(problem, row, special_order::COLUMN)),
+        };
         let column = &game.table(table).slots()[slot];
         let point = |problem| game.point(problem, row, special_order::CHANGE);
         let read = CellChange::read(self.compiler, game, &change, column.kind()).map_err(point)?;
@@ -404,6 +414,35 @@ impl SheetOrderReader<'_, '_> {
             }
         }
         Ok((changed, rows, read.statement(changed, &column.name)))
+    }
+
+    /// The statement for a row whose `Column` is a unit type. It raises so many units of that type.
+    fn read_levy(
+        &mut self,
+        row: SpecialOrderId,
+        who: &str,
+        unit_type: TypeId,
+    ) -> Result<String, Problem> {
+        let game = self.game;
+        let needed = if game.has_map() { "place" } else { "nation" };
+        if who != needed {
+            let problem =
+                Problem::error(format!("a row that raises units needs {needed} as its Who"));
+            return Err(game.point(
+                problem.help(format!("write {needed}")),
+                row,
+                special_order::WHO,
+            ));
+        }
+        let point = |problem| game.point(problem, row, special_order::CHANGE);
+        let count =
+            order_cells::units_raised(self.compiler, &typed(game, row, special_order::CHANGE))
+                .map_err(point)?;
+        self.note_names(&count).map_err(point)?;
+        let unit_type = order_cells::quoted(game.name(unit_type));
+        Ok(format!(
+            "raise(order.nation, {unit_type}, ({count}\n), order.place);"
+        ))
     }
 
     /// Checks the code of a cell or a row. It is no hook of the ability, so only its order ever calls it.

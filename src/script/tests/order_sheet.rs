@@ -87,6 +87,14 @@ fn a_mistake_in_a_row_is_pointed_at_by_its_cell() {
             "I2: nothing can be filled in for {town}",
         ),
         ("Feast,1,,,,,,,,Swedn", "Special Orders!J2"),
+        (
+            "Feast,1,,,,Infantry Brigade,1",
+            "E2: a row that raises units needs place",
+        ),
+        (
+            "Feast,1,,,place,Infantry Brigade,-1",
+            "G2: a row can only add units",
+        ),
         ("Feast", "A2: Feast does nothing"),
     ];
     all_have(&table, |rows| {

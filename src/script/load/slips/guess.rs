@@ -216,7 +216,7 @@ impl Variables {
             "kind" => ValueGuess::OneOf(WordSet::Kind),
             "phase" => ValueGuess::OneOf(WordSet::Phase),
             "target" => ValueGuess::OneOf(WordSet::Target),
-            "nations" => ValueGuess::ListOf(WordSet::Nation),
+            "nations" | "enemies" | "allies" => ValueGuess::ListOf(WordSet::Nation),
             "places" | "neighbours" => ValueGuess::ListOf(WordSet::Place),
             _ => ValueGuess::Unknown,
         }
