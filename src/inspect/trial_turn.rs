@@ -12,6 +12,7 @@ use crate::report::view::{OrderRow, ReportReader, TurnFacts};
 use crate::report::{self, Played};
 use crate::schema::number::counted;
 use crate::schema::{Problem, Problems, Text};
+use crate::script::CHANCE;
 use crate::script::hook_log::{HookLog, HookName, HookThatRan, LoggedCall};
 use crate::turn::dice::NO_KEY;
 use crate::turn::{Detail, Dice, Outcome, Status};
@@ -27,6 +28,8 @@ pub struct TrialTurn {
     /// `trial`, `highest` or `lowest`.
     pub dice: Text,
     pub news: Vec<TrialNews>,
+    /// The rolls for the `Chance` of special orders, in words.
+    pub chances: Vec<String>,
     /// The orders that were not done in full.
     pub orders_not_done: Vec<OrderRow>,
     #[serde(flatten)]
@@ -66,6 +69,7 @@ impl TrialTurn {
             turn: start.turn(),
             dice: dice.unwrap_or(Text::new_static("trial")),
             news: vec![],
+            chances: vec![],
             orders_not_done: vec![],
             log: traced.log(&start),
             problems: warnings,
@@ -87,6 +91,12 @@ impl TrialTurn {
     fn take_in(&mut self, mut outcome: Outcome) {
         outcome.record.keys.key = NO_KEY.into();
         outcome.record.keys.next_hash = NO_KEY.into();
+        let record = &outcome.record;
+        for roll in record.rolls.iter().filter(|roll| roll.what == CHANCE) {
+            let order = &record.streams[roll.stream.0].name;
+            self.chances
+                .push(format!("{order}: {} on a {}", roll.result, roll.die));
+        }
         let order_rows = |order: OrderId| outcome.game.sheet_row(order.any());
         let played = Played::bare(&self.start, &outcome, &order_rows);
         let facts = TurnFacts::of(&played);
@@ -142,6 +152,7 @@ impl TrialTurn {
             .iter()
             .map(|news| format!("To {}: {}", news.to, news.text));
         document.section_if_any("News", Document::of_list(news));
+        document.section_if_any("Rolls for a Chance", Document::of_list(&self.chances));
         let orders = self.orders_not_done.iter().map(order_in_words);
         document.section_if_any(
             "Orders that were not done in full",

@@ -83,7 +83,7 @@ impl TracedHooks {
                 .entry((call.script, call.hook))
                 .or_insert(log.hooks.len());
             if position == log.hooks.len() {
-                let name = HookName::of(catalogue, &catalogue.scripts[call.script], call.hook);
+                let name = HookName::of(catalogue, call.script, call.hook);
                 log.hooks.push(HookThatRan {
                     name,
                     calls: vec![],
@@ -100,7 +100,7 @@ impl TracedHooks {
             for &(hook, _) in &script.hooks {
                 if !is_spare && !script.code.is_empty() && !positions.contains_key(&(index, hook)) {
                     log.never_ran.push(IdleHook {
-                        name: HookName::of(catalogue, script, hook),
+                        name: HookName::of(catalogue, index, hook),
                         why: why_idle(catalogue, game, script, hook),
                     });
                 }
@@ -130,14 +130,19 @@ impl HookThatRan {
 }
 
 impl HookName {
-    fn of(catalogue: &Catalogue, script: &Script, hook: Hook) -> Self {
+    fn of(catalogue: &Catalogue, index: usize, hook: Hook) -> Self {
+        let script = &catalogue.scripts[index];
+        let column = catalogue
+            .sheet_orders
+            .iter()
+            .find_map(|order| order.column_of(index));
         let line = match (&script.origin, script.position(hook)) {
             (ScriptOrigin::File(_), Some(position)) => script.hooks[position].1.line,
             _ => u32::MAX,
         };
         Self {
             ability: catalogue.abilities[script.ability].name.clone(),
-            hook: hook.name(),
+            hook: column.map_or_else(|| hook.name(), str::to_owned),
             at: script.origin.source(line).to_string(),
         }
     }
@@ -148,7 +153,7 @@ fn why_idle(catalogue: &Catalogue, game: &Game, script: &Script, hook: Hook) -> 
     match (script.turn, hook) {
         (Some(turn), _) if !script.is_due(game) => format!("it is for turn {turn}"),
         _ if !catalogue.abilities[script.ability].is_held => "nobody holds it".into(),
-        (_, Hook::CarryOut) => "no such order got that far".into(),
+        (_, Hook::CarryOut) => "no such order got that far this turn".into(),
         (_, Hook::OnOrder) => "it reached no order".into(),
         (_, Hook::Figure(figure)) => format!("it reached no {figure}"),
         (_, Hook::TurnStart | Hook::TurnEnd) => "no holder was there to call it for".into(),

@@ -39,6 +39,7 @@ use std::sync::Arc;
 #[cfg(test)]
 pub use api::reference;
 pub use library::Library;
+pub use sheet_order::CHANCE;
 
 use crate::game::Game;
 use crate::schema::Problems;

@@ -28,7 +28,7 @@ pub struct SheetOrder {
 /// What one row does when its order takes effect.
 #[derive(Debug)]
 pub struct OrderStep {
-    /// It makes the row's change, and answers whether the row's own `When` held.
+    /// It makes the row's change, and answers nothing. If the row's own `When` does not hold, it answers no.
     pub script: usize,
     /// In percent.
     pub chance: Option<Decimal>,
@@ -36,6 +36,9 @@ pub struct OrderStep {
     /// A word of the `Tell` column.
     pub tell: Text,
 }
+
+/// What the roll for an order's `Chance` is called.
+pub const CHANCE: &str = "chance";
 
 /// What a row's `News` may have between braces.
 pub const NEWS_NAMES: [&str; 4] = ["nation", "place", "target", "count"];
@@ -57,6 +60,20 @@ impl SheetOrder {
             });
         }
         sentences.join(" ").trim().to_owned()
+    }
+
+    /// Which of its cells a script was made of, if any.
+    pub fn column_of(&self, script: usize) -> Option<&'static str> {
+        if self.condition == Some(script) {
+            Some("When")
+        } else if self.cost == Some(script) {
+            Some("Cost")
+        } else {
+            self.steps
+                .iter()
+                .any(|step| step.script == script)
+                .then_some("Change")
+        }
     }
 
     pub fn needs_units(&self) -> bool {

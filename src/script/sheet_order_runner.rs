@@ -6,7 +6,7 @@ use super::context::{HookEvent, SharedState};
 use super::hook::Hook;
 use super::interpreter::Interpreter;
 use super::reach::{Breadth, HookCall};
-use super::sheet_order::{OrderStep, SheetOrder, news_parts};
+use super::sheet_order::{CHANCE, OrderStep, SheetOrder, news_parts};
 use super::under_way::{self, PendingOrder};
 use super::value;
 use crate::game::{Holder, TableId};
@@ -154,19 +154,22 @@ impl SheetOrderRunner<'_> {
         let mut roll = 0;
         if rows.steps.iter().any(|step| step.chance.is_some()) {
             let stream = turn.order_stream(order);
-            roll = turn.roll(stream, Die::sides(100), "chance");
+            roll = turn.roll(stream, Die::sides(100), CHANCE);
         }
+        let is_lucky = |step: &OrderStep| {
+            step.chance
+                .is_none_or(|chance| Decimal::from(roll) <= chance)
+        };
         let mut has_acted = false;
-        for step in &rows.steps {
-            let is_lucky = step
-                .chance
-                .is_none_or(|chance| Decimal::from(roll) <= chance);
-            if is_lucky && self.ask(turn, step.script, order)?.as_bool() == Ok(true) {
+        for step in rows.steps.iter().filter(|step| is_lucky(step)) {
+            if self.ask(turn, step.script, order)?.is_unit() {
                 has_acted = true;
                 announce(turn, step, order);
             }
         }
-        Ok(if has_acted {
+        // The first row is what the order is for. The others may be its price, or its risks.
+        let has_worked = has_acted && rows.steps.first().is_some_and(is_lucky);
+        Ok(if has_worked {
             "has taken effect"
         } else {
             "has failed"

@@ -338,7 +338,7 @@ impl SheetOrderReader<'_, '_> {
         };
         let script = self.add_script(
             origin,
-            &format!("{start}\n{statement} has_held = true; }} }} has_held"),
+            &format!("{start}\n{statement} has_held = true; }} }} if !has_held {{ false }}"),
         );
         Ok(Some(OrderStep {
             script,
