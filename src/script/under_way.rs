@@ -44,7 +44,7 @@ pub fn begin(game: &mut Game, order: &Order, last_turn: i64) {
     }
 }
 
-/// Every order that is under way: the oldest first, and then by the names of their nations.
+/// Every order that is under way: the oldest first, and then as their nations go this turn.
 pub fn pending(game: &Game) -> Vec<PendingOrder> {
     let mut orders = vec![];
     let mut units: HashMap<(NationId, &Text, &Text), Vec<UnitId>> = HashMap::default();
@@ -68,7 +68,7 @@ pub fn pending(game: &Game) -> Vec<PendingOrder> {
         let key = (order.nation, &effect.name, &effect.detail);
         order.units = units.get(&key).cloned().unwrap_or_else(Vec::new);
     }
-    orders.sort_by_key(|pending| (pending.effect.from, game.name(pending.order.nation)));
+    orders.sort_by_key(|pending| (pending.effect.from, game.precedence(pending.order.nation)));
     orders
 }
 

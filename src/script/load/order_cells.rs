@@ -201,7 +201,7 @@ pub fn units_raised(compiler: &Compiler, typed: &str) -> Result<String, Problem>
     match sheet::change(compiler, typed)? {
         ("add", count) if !count.starts_with('-') => Ok(count),
         _ => Err(Problem::error("a row can only add units of a type")
-            .help("write how many, as in +2 or +count")),
+            .help("write how many, as in 2 or count")),
     }
 }
 

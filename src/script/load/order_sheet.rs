@@ -115,6 +115,7 @@ impl SheetOrderReader<'_, '_> {
         let game = self.game;
         let first = self.rows[0];
         self.check_name()?;
+        self.check_for_error_values()?;
         self.open_to_nations()?;
         let condition = self.read_condition(first)?;
         let (cost, fixed_cost) = self.read_cost()?;
@@ -164,6 +165,21 @@ impl SheetOrderReader<'_, '_> {
         let problem = Problem::error(format!("{name} is an order of the rules already"))
             .help("give yours another name");
         Err(self.game.point(problem, self.rows[0], special_order::NAME))
+    }
+
+    /// A spreadsheet takes `+count` for a formula, and shows an error in its place.
+    fn check_for_error_values(&self) -> Result<(), Problem> {
+        use special_order::{CHANCE, CHANGE, COST, WHEN};
+        for &row in self.rows {
+            for field in [COST, WHEN, CHANGE, CHANCE] {
+                if let Err(problem) = read::value(self.game, &self.game.get(row, field), Kind::Text)
+                {
+                    let help = "if it starts with +, - or =, type an apostrophe first, so that it stays text";
+                    return Err(self.game.point(problem.help(help), row, field));
+                }
+            }
+        }
+        Ok(())
     }
 
     fn warn_that_it_does_nothing(&mut self) {

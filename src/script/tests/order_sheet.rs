@@ -95,6 +95,7 @@ fn a_mistake_in_a_row_is_pointed_at_by_its_cell() {
             "Feast,1,,,place,Infantry Brigade,-1",
             "G2: a row can only add units",
         ),
+        ("Feast,1,,,,Prestige,=+count", "type an apostrophe first"),
         ("Feast", "A2: Feast does nothing"),
     ];
     all_have(&table, |rows| {
