@@ -8,6 +8,7 @@ mod lenient;
 mod literals;
 mod loader;
 mod order_cells;
+mod order_rows;
 mod order_sheet;
 mod puts;
 mod searches;

@@ -4,12 +4,13 @@ use super::compile::Compiler;
 use super::literals::Mentions;
 use super::loader::CatalogueLoader;
 use super::order_cells::{self, CellChange, names_used};
+use super::order_rows::{
+    column_in, does_something, kind_of_column, nations_in, rows_by_name, typed,
+};
 use super::sheet::{cell, condition};
 use crate::game::{
-    Field, Game, Holder, NationId, RowId, SpecialOrderId, TableId, TypeId, Value, read,
-    special_order,
+    Field, Game, Holder, RowId, SpecialOrderId, TableId, TypeId, Value, read, special_order,
 };
-use crate::schema::name::NameIndex;
 use crate::schema::{Aim, Decimal, Kind, Need, Phase, Problem, Text, Verb, name};
 use crate::script::catalogue::{Ability, HookFunction, Script, ScriptOrigin};
 use crate::script::hook::Hook;
@@ -64,38 +65,6 @@ impl CatalogueLoader<'_> {
         });
         self.catalogue.abilities.len() - 1
     }
-}
-
-/// The sheet's rows, order by order.
-fn rows_by_name(game: &Game) -> Vec<Vec<SpecialOrderId>> {
-    let mut orders: Vec<Vec<SpecialOrderId>> = vec![];
-    let mut positions = NameIndex::default();
-    for row in game
-        .all()
-        .filter(|&row| !game.is_blank(row, special_order::NAME))
-    {
-        let name = game.get(row, special_order::NAME);
-        match positions.get(&name).or_else(|| positions.only_alike(&name)) {
-            Some(&position) => Vec::push(&mut orders[position], row),
-            None => {
-                positions.insert(&name, orders.len());
-                orders.push(vec![row]);
-            }
-        }
-    }
-    orders
-}
-
-fn does_something(game: &Game, row: SpecialOrderId) -> bool {
-    !game.is_blank(row, special_order::COLUMN)
-        || !game.is_blank(row, special_order::NEWS)
-        || !typed(game, row, special_order::CHANGE).is_empty()
-}
-
-/// A cell as text, in which a dash is a blank.
-fn typed(game: &Game, row: SpecialOrderId, field: Field<SpecialOrderId, Value>) -> Text {
-    let cell = game.get(row, field);
-    game.show(&read::value(game, &cell, Kind::Text).unwrap_or(cell))
 }
 
 /// Reads the rows of one order.
@@ -420,7 +389,13 @@ impl SheetOrderReader<'_, '_> {
         };
         let column = &game.table(table).slots()[slot];
         let point = |problem| game.point(problem, row, special_order::CHANGE);
-        let read = CellChange::read(self.compiler, game, &change, column.kind()).map_err(point)?;
+        let read = CellChange::read(
+            self.compiler,
+            game,
+            &change,
+            kind_of_column(game, table, slot),
+        )
+        .map_err(point)?;
         self.note_names(&read.operand).map_err(point)?;
         if column.declared.is_some() && column.name == "Abilities" {
             for ability in name::split_list(order_cells::listed_items(&change)) {
@@ -486,43 +461,5 @@ impl SheetOrderReader<'_, '_> {
             };
         }
         verb
-    }
-}
-
-/// The nations that an `Open to` gives the order to. Those that hold its script have it already.
-fn nations_in(game: &Game, typed: &str, has_script: bool) -> Result<Vec<NationId>, Problem> {
-    match name::key(typed).as_str() {
-        "" | "all" | "everyone" | "everybody" => Ok(game.all().collect()),
-        "holders" if has_script => Ok(vec![]),
-        _ => {
-            let is_nation = |name: &str| game.find::<NationId>(name).is_some();
-            let names = name::split_names(typed, &is_nation).into_iter();
-            names.map(|name| game.named(name)).collect()
-        }
-    }
-}
-
-/// The slot of the column that a row changes. It must be there already, so that a slip makes no new one.
-fn column_in(game: &Game, table: TableId, typed: &str) -> Result<usize, Problem> {
-    let columns = game.table(table);
-    match columns.find_slot(game.unalias(typed)) {
-        _ if typed.is_empty() => {
-            Err(Problem::error("Column is blank").help("name the column that Change is for"))
-        }
-        Some(0) => Err(
-            Problem::error(format!("no order can change {typed}, which names the row"))
-                .help("name another column"),
-        ),
-        Some(slot) => Ok(slot),
-        None => {
-            let names = columns.slots().iter().map(|slot| slot.name.as_str());
-            let help = name::did_you_mean(typed, names).unwrap_or_else(|| {
-                "add it to that sheet, or see that Who is right: a target is a nation".into()
-            });
-            Err(
-                Problem::error(format!("{} has no column called \"{typed}\"", table.name()))
-                    .help(help),
-            )
-        }
     }
 }

@@ -95,7 +95,12 @@ fn a_mistake_in_a_row_is_pointed_at_by_its_cell() {
             "Feast,1,,,place,Infantry Brigade,-1",
             "G2: a row can only add units",
         ),
-        ("Feast,1,,,,Prestige,=+count", "type an apostrophe first"),
+        (
+            "Feast,1,,,,Prestige,=+count",
+            "G2: the cell holds a formula",
+        ),
+        ("Feast,1,,,,Prestige,two", "G2: nothing here is called two"),
+        ("Feast,1\n,,,,,Prestige,1", "Special Orders!A3"),
         ("Feast", "A2: Feast does nothing"),
     ];
     all_have(&table, |rows| {
