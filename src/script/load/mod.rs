@@ -10,6 +10,7 @@ mod loader;
 mod order_cells;
 mod order_rows;
 mod order_sheet;
+mod order_steps;
 mod puts;
 mod searches;
 mod sheet;
