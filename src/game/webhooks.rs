@@ -113,7 +113,7 @@ impl Game {
         Problem::error(format!(
             "this webhook is also that of {outsider}, so nothing for {name} is sent to it"
         ))
-        .help("give each private channel a webhook of its own")
+        .help("give each private channel a webhook of its own, or clear the cell that is wrong")
     }
 
     /// Warns of each webhook that `send` would refuse. None of them stops a turn.

@@ -146,7 +146,12 @@ fn request(hook: &Webhook, text: &str, files: &[Upload]) -> Result<Response<Body
     let json_part = Part::text(&payload).mime_str("application/json")?;
     let mut form = Form::new().part("payload_json", json_part);
     for (field, (name, bytes)) in fields.iter().zip(files) {
-        form = form.part(field, Part::bytes(bytes).file_name(name));
+        let kind = if name.ends_with(".png") {
+            "image/png"
+        } else {
+            "application/octet-stream"
+        };
+        form = form.part(field, Part::bytes(bytes).file_name(name).mime_str(kind)?);
     }
     request.send(form)
 }
