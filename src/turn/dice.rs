@@ -100,6 +100,8 @@ pub struct Roll {
     pub position: u64,
     /// The result is the GM's, from the Rolls sheet.
     pub is_thrown: bool,
+    /// What it needed, in words, where it is tested against a number and the turn is being explained.
+    pub need: Text,
 }
 
 impl Dice {
@@ -242,7 +244,9 @@ impl Turn {
 
     /// Whether a chance of `percent` comes up.
     pub fn chance(&mut self, stream: StreamId, percent: Decimal, what: impl Into<Text>) -> bool {
-        Decimal::from(self.roll(stream, Die::sides(100), what)) <= percent
+        let roll = self.roll(stream, Die::sides(100), what);
+        self.note_need(1, || format!("it happens on {} or less", percent.floor()));
+        Decimal::from(roll) <= percent
     }
 
     /// Trials skip the labels, unless a row of Rolls must be matched against them.
@@ -279,6 +283,7 @@ impl Turn {
             result,
             position,
             is_thrown: false,
+            need: Text::default(),
         };
         if let Some(thrown) = self.thrown_for(&roll) {
             (roll.result, roll.is_thrown) = (thrown, true);

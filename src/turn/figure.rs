@@ -143,8 +143,7 @@ impl Figure {
             part,
         } = amount.into()
         {
-            self.value = op.apply(self.value, number);
-            self.lines.push(Line {
+            self.push_line(Line {
                 op,
                 number,
                 label,
@@ -153,6 +152,24 @@ impl Figure {
             });
         }
         self
+    }
+
+    pub(super) fn push_line(&mut self, line: Line) {
+        self.value = line.op.apply(self.value, line.number);
+        self.lines.push(line);
+    }
+
+    /// Every line that `which` picks, in its parts too.
+    pub fn find_lines(&self, which: &impl Fn(&Line) -> bool) -> Vec<&Line> {
+        let mut found = vec![];
+        for line in &self.lines {
+            if which(line) {
+                found.push(line);
+            } else if let Some(part) = &line.part {
+                found.extend(part.find_lines(which));
+            }
+        }
+        found
     }
 
     /// Frees its spare memory, since a large turn keeps a great many figures.

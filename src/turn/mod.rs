@@ -24,6 +24,7 @@ pub mod pick;
 pub mod presence;
 mod read_order;
 mod record;
+mod remarks;
 pub mod retreat;
 pub mod routes;
 mod rule_set;
@@ -53,6 +54,7 @@ pub use order::{Ending, Order, Status, Verdict};
 pub use pick::UnitPool;
 pub use read_order::{SPECIAL, listed_options, option_columns};
 pub use record::{Appearance, Audience, Change, Closed, Diary, Move, News, Record, Working};
+pub use remarks::Remark;
 pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, options, verbs};
 pub use when::{When, rows_for, when};
 
@@ -293,6 +295,9 @@ impl Turn {
             Detail::Reports => about.battle.is_some() || figure.is_changed_by_ability,
             Detail::Everything => true,
         };
+        if self.is_explaining() {
+            self.remark_on_cancelled_lines(&figure, about);
+        }
         if is_kept {
             figure.shrink();
             self.record.workings.push(Working {

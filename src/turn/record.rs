@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::dice::{Published, Roll, Stream};
-use super::{About, Battle, Bill, Booking, Ending, Figure, SpecialOrder};
+use super::{About, Battle, Bill, Booking, Ending, Figure, Remark, SpecialOrder};
 use crate::game::{AnyRow, NationId, OrderId, PlaceId, UnitId, Value};
 use crate::schema::{Decimal, Problems, Source, Text};
 
@@ -16,6 +16,7 @@ pub struct Record {
     pub orders: Vec<Closed>,
     pub battles: Vec<Battle>,
     pub workings: Vec<Working>,
+    pub remarks: Vec<Remark>,
     pub streams: Vec<Stream>,
     pub rolls: Vec<Roll>,
     /// Whether any result was left to the dice, even in an order that was then taken back.
@@ -154,5 +155,5 @@ macro_rules! lengths {
 }
 
 lengths!(
-    battles, workings, streams, rolls, news, moves, diaries, ledger, changes, attention
+    battles, workings, remarks, streams, rolls, news, moves, diaries, ledger, changes, attention
 );

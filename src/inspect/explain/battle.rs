@@ -1,7 +1,7 @@
 //! A battle, phase by phase.
 
 use super::{Section, Topic, calculator, sums};
-use crate::report::view::{BattleReport, FigureRow, RollRow, View};
+use crate::report::view::{BattleReport, FigureRow, RemarkRow, RollRow, View};
 use crate::user_text::capitalised;
 
 pub const KIND: &str = "battle";
@@ -27,7 +27,7 @@ pub fn topic(view: &View, battle: &BattleReport, is_numbered: bool) -> Topic {
     let mut sections = view
         .calculation(battle.number)
         .map_or(vec![], calculator::sections);
-    sections.extend(phases(&figures, &rolls));
+    sections.extend(phases(&figures, &rolls, &view.remarks_of_battle(battle.number)));
     Topic {
         kind: KIND,
         heading,
@@ -43,7 +43,7 @@ pub fn heading(battle: &BattleReport) -> String {
 }
 
 /// The phases in the order in which they began, each with its dice. Any other dice come last.
-fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
+fn phases(figures: &[FigureRow], rolls: &[RollRow], remarks: &[RemarkRow]) -> Vec<Section> {
     let mut phases = by_phase(figures);
     let count = phases.len();
     phases.push(BattlePhase::default());
@@ -51,7 +51,12 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
         let named = phases
             .iter()
             .position(|phase| is_of_phase(&roll.what, phase.name));
-        phases[named.unwrap_or(count)].rolls.push(roll);
+        let with_its_figure = phases.iter().position(|phase| phase.is_decided_by(roll));
+        phases[named.or(with_its_figure).unwrap_or(count)].rolls.push(roll);
+    }
+    for remark in remarks {
+        let named = phases.iter().position(|phase| phase.name == remark.who.phase);
+        phases[named.unwrap_or(0)].remarks.push(remark);
     }
     let names = sums::unit_names(figures);
     let mut sections = vec![];
@@ -61,6 +66,7 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow]) -> Vec<Section> {
             facts: vec![],
             dice: sums::rolls(&phase.rolls, phase.name, &names),
             figures: sums::figures(phase.figures, phase.name),
+            remarks: sums::remarks(phase.remarks),
         });
     }
     sections
@@ -72,6 +78,15 @@ struct BattlePhase<'r> {
     name: &'r str,
     figures: Vec<&'r FigureRow<'r>>,
     rolls: Vec<&'r RollRow<'r>>,
+    remarks: Vec<&'r RemarkRow<'r>>,
+}
+
+impl BattlePhase<'_> {
+    /// Whether a roll is named for one of its figures, as `attacker's fortune` is.
+    fn is_decided_by(&self, roll: &RollRow) -> bool {
+        let named_for = roll.what.split_once("'s ").map(|(_, figure)| figure);
+        self.figures.iter().any(|row| Some(row.figure.name) == named_for)
+    }
 }
 
 /// Gathers the figures of each named phase. Each stretch of figures with no phase stays by itself.
@@ -87,7 +102,7 @@ fn by_phase<'r>(figures: &'r [FigureRow<'r>]) -> Vec<BattlePhase<'r>> {
             None => phases.push(BattlePhase {
                 name,
                 figures: stretch.iter().collect(),
-                rolls: vec![],
+                ..BattlePhase::default()
             }),
         }
     }

@@ -51,6 +51,8 @@ pub struct Section {
     pub facts: Vec<String>,
     pub dice: Vec<Rolls>,
     pub figures: Vec<ExplainedFigure>,
+    /// What the dice and figures do not show: whom the hits fell on, and which bonuses were cancelled.
+    pub remarks: Vec<String>,
 }
 
 impl Explanation {
@@ -98,7 +100,7 @@ impl Section {
     }
 
     fn has_content(&self) -> bool {
-        !(self.facts.is_empty() && self.dice.is_empty() && self.figures.is_empty())
+        !(self.facts.is_empty() && self.dice.is_empty() && self.figures.is_empty() && self.remarks.is_empty())
     }
 }
 

@@ -189,6 +189,7 @@ fn workings(view: &View, nation: &str) -> Section {
         .filter(|roll| roll.nation == Some(nation))
         .collect();
     Section {
+        remarks: vec![],
         heading: "Other figures".into(),
         facts: vec![],
         dice: sums::rolls(

@@ -4,7 +4,7 @@ use foldhash::HashMap;
 use serde::{Serialize, Serializer};
 
 use crate::game::UnitId;
-use crate::report::view::{FigureRow, RollRow, as_number};
+use crate::report::view::{FigureRow, RemarkRow, RollRow, as_number};
 use crate::schema::{Decimal, Source, Text};
 use crate::turn::{Figure, Op};
 
@@ -54,6 +54,8 @@ pub struct Rolls {
     pub results: Vec<i64>,
     /// How the GM decided them, if the dice did not.
     pub set_by: Option<&'static str>,
+    /// What each needed, in words. Blank for a die that is not tested against a number.
+    pub need: String,
 }
 
 /// The figures for a section whose heading names `phase`. Units with the very same working share one, and
@@ -143,6 +145,15 @@ fn unit_name(row: &FigureRow) -> Option<String> {
     }
 }
 
+/// Each remark as a sentence, after the name of whom it is about.
+pub fn remarks<'r>(rows: impl IntoIterator<Item = &'r RemarkRow<'r>>) -> Vec<String> {
+    let sentences = rows.into_iter().map(|RemarkRow { who, text }| match unit_name(who) {
+        Some(unit) => format!("{}, {unit}: {text}.", who.nation),
+        None => format!("{}: {text}.", who.nation),
+    });
+    sentences.collect()
+}
+
 /// What these figures call each of their rows, with its nation.
 pub fn unit_names(figures: &[FigureRow]) -> HashMap<UnitId, String> {
     let mut names = HashMap::default();
@@ -167,6 +178,7 @@ pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -
             die: first.die.to_string(),
             results: alike.iter().map(|roll| roll.result).collect(),
             set_by: first.set_by,
+            need: first.need.into(),
         });
     }
     gathered
@@ -174,7 +186,7 @@ pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -
 
 /// Whether one row of units made both rolls, for the same purpose.
 fn are_alike(a: &RollRow, b: &RollRow) -> bool {
-    a.row.is_some() && (a.row, &a.what, a.die, a.set_by) == (b.row, &b.what, b.die, b.set_by)
+    a.row.is_some() && (a.row, &a.what, a.die, a.set_by, a.need) == (b.row, &b.what, b.die, b.set_by, b.need)
 }
 
 /// Who rolled and for what, without the battle and the phase, which the headings give.

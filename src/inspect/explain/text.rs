@@ -70,6 +70,9 @@ impl Section {
         for sum in &self.figures {
             sum.add_to(&mut body);
         }
+        for remark in &self.remarks {
+            body.paragraph(remark);
+        }
         body
     }
 }
@@ -81,11 +84,15 @@ fn dice_table(dice: &[Rolls]) -> TextTable {
             Some(how) => format!("{}, set by the GM's {how}", rolls.die),
             None => rolls.die.clone(),
         };
+        let need = match rolls.need.as_str() {
+            "" => String::new(),
+            need => format!("; {need}"),
+        };
         for results in rolls.results.chunks(ROLLS_IN_A_LINE) {
             let results: Vec<String> = results.iter().map(i64::to_string).collect();
             table.row([
                 rolls.label.clone(),
-                format!("rolled {} ({die})", results.join(", ")),
+                format!("rolled {} ({die}){need}", results.join(", ")),
             ]);
         }
     }

@@ -82,8 +82,11 @@ fn topic(view: &View, what: &str, nation: &str, rows: &HashSet<UnitId>) -> Topic
         .battles()
         .filter(|battle| numbers.contains(&battle.number))
     {
+        let remarks = view.remarks_of_battle(fought.number);
+        let own = remarks.iter().filter(|it| is_among(it.who.row, rows));
         sections.push(Section {
             heading: battle::heading(&fought),
+            remarks: sums::remarks(own),
             facts: vec![format!("{}.", fought.outcome())],
             ..workings(&figures, &rolls, &names, Some(fought.number))
         });

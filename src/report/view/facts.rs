@@ -9,7 +9,7 @@ use crate::report::standing::standings_in;
 use crate::report::{Played, Standing, standings};
 use crate::schema::Decimal;
 use crate::turn::dice::{Owner, Roll};
-use crate::turn::{BattleId, Bill, Booking, Closed, Role, When, Working, rows_for};
+use crate::turn::{BattleId, Bill, Booking, Closed, Remark, Role, When, Working, rows_for};
 
 /// All that happened in a turn, ready to be cut down for each reader.
 pub struct TurnFacts<'a> {
@@ -47,6 +47,7 @@ pub(super) struct NationFacts<'a> {
 pub(super) struct FiguresAndRolls<'a> {
     pub workings: Vec<&'a Working>,
     pub rolls: Vec<&'a Roll>,
+    pub remarks: Vec<&'a Remark>,
 }
 
 /// A nation's way from one place to another.
@@ -163,6 +164,11 @@ impl<'a> TurnFacts<'a> {
                 None => &mut self.nations[working.about.nation.index()].sums,
             };
             sums.workings.push(working);
+        }
+        for remark in &record.remarks {
+            if let Some((battle, _)) = remark.about.battle {
+                self.battles[battle.0].remarks.push(remark);
+            }
         }
         for roll in &record.rolls {
             match record.streams[roll.stream.0].owner {

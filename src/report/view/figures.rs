@@ -9,7 +9,7 @@ use super::{ReportReader, View};
 use crate::game::{ID_MARK, RowId, UnitId, unit};
 use crate::schema::{Basis, Decimal, Source, Text};
 use crate::turn::dice::{Owner, Roll, Stream};
-use crate::turn::{Amount, Die, Figure, Line, Op, Working};
+use crate::turn::{About, Amount, Die, Figure, Line, Op, Working};
 
 /// A figure, with as much of its working as the reader may see.
 pub struct FigureRow<'a> {
@@ -46,6 +46,15 @@ pub struct RollRow<'a> {
     pub drawn_at: Option<(&'a str, u64)>,
     /// How the GM decided the result, if the dice did not.
     pub set_by: Option<&'static str>,
+    /// What it needed, in words, if that was kept.
+    pub need: &'a str,
+}
+
+/// A remark on a unit or a side in a battle.
+pub struct RemarkRow<'a> {
+    /// Whom it is about, as a figure with no lines.
+    pub who: FigureRow<'a>,
+    pub text: String,
 }
 
 /// Stand-ins for other nations' assigned IDs, whose numbers count hidden rows too.
@@ -82,6 +91,28 @@ impl View<'_> {
             .iter()
             .filter(|working| self.may_show(working, sight));
         shown.map(move |working| self.figure_row(working, Some(sight), has_hidden_figures))
+    }
+
+    /// The remarks on the battle that the reader knows by this number. They count units and hits, so there are
+    /// none where the reader cannot see all who fought.
+    pub fn remarks_of_battle(&self, number: usize) -> Vec<RemarkRow<'_>> {
+        let sight = self.sights.get(number.wrapping_sub(1));
+        let Some(sight) = sight.filter(|it| it.hidden.is_empty() && self.reader != ReportReader::Public) else {
+            return vec![];
+        };
+        let mut rows = vec![];
+        for remark in &sight.sums.remarks {
+            let text = match &remark.cause {
+                _ if remark.is_private && !self.knows_all_of(remark.about.nation) => continue,
+                Some((ability, at)) if self.reader == ReportReader::Gm => {
+                    format!("{}, {ability} ({at})", remark.text)
+                }
+                _ => self.aliases(sight).rename(&remark.text).into_owned(),
+            };
+            let who = self.row_about(&remark.about, Some(sight), Cow::default());
+            rows.push(RemarkRow { who, text });
+        }
+        rows
     }
 
     /// The rolls of the reader's battles, then those of its own nation outside them.
@@ -143,6 +174,15 @@ impl View<'_> {
             }
             _ => Cow::Owned(for_others(figure, sight.map(|sight| self.aliases(sight)))),
         };
+        self.row_about(about, sight, figure)
+    }
+
+    fn row_about<'v>(
+        &'v self,
+        about: &'v About,
+        sight: Option<&'v SeenBattle>,
+        figure: Cow<'v, Figure>,
+    ) -> FigureRow<'v> {
         let unit_type = about.unit_type.map_or("", |kind| self.game.name(kind));
         let own_name = about.unit.map(|unit| self.game.get(unit, unit::NAME));
         let own_name = own_name.filter(|name| !name.is_empty());
@@ -201,6 +241,7 @@ impl View<'_> {
             row,
             die: roll.die,
             result: roll.result,
+            need: &roll.need,
             drawn_at: is_checkable.then_some((stream, roll.position)),
             set_by: if roll.is_thrown {
                 Some("Rolls sheet")

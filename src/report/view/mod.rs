@@ -17,7 +17,7 @@ mod standings;
 pub use battles::BattleReport;
 pub use choices::OrderChoices;
 pub use facts::TurnFacts;
-pub use figures::{FigureRow, RollRow};
+pub use figures::{FigureRow, RemarkRow, RollRow};
 pub use gm::Secrets;
 pub use money::{OtherSum, Treasury, as_number};
 pub use orders::OrderRow;

@@ -107,17 +107,35 @@ fn label_matches(label: &str, wanted: &str) -> bool {
 
 fn drop_line(context: &mut HookContext, args: &Args) -> Answer {
     let wanted = args.name(1)?;
+    if context.turn.is_explaining() {
+        remark_on_drop(context, &wanted);
+    }
     let figure = &mut context.event.figure;
     let dropped = figure.drop_lines(&|line| is_called(line, &wanted));
     figure.is_changed_by_ability |= dropped;
     Ok(dropped.into())
 }
 
+/// Tells `explain` of each line that is about to be dropped.
+fn remark_on_drop(context: &mut HookContext, wanted: &str) {
+    let cause = (context.ability().name.clone(), context.source());
+    let figure = &context.event.figure;
+    let Some(about) = &context.event.about else {
+        return;
+    };
+    for line in figure.find_lines(&|line| is_called(line, wanted)) {
+        let what = line.op.describe(&crate::schema::number::show(line.number));
+        let told = format!("in its {}, {what} {} was cancelled by an ability", figure.name, line.label);
+        if let Some(remark) = context.turn.remark(about, || told) {
+            remark.cause = Some(cause.clone());
+        }
+    }
+}
+
 fn has_line(context: &mut HookContext, args: &Args) -> Answer {
     let wanted = args.name(1)?;
-    // Dropping it from a copy finds just the lines that `drop` would.
-    let mut copy = context.event.figure.clone();
-    Ok(copy.drop_lines(&|line| is_called(line, &wanted)).into())
+    let found = context.event.figure.find_lines(&|line| is_called(line, &wanted));
+    Ok((!found.is_empty()).into())
 }
 
 fn once(context: &mut HookContext, _: &Args) -> Answer {

@@ -69,6 +69,10 @@ pub fn check(
             None => tally.push((nerve, 1)),
         }
     }
+    turn.note_need(turn.game.count(unit), || {
+        let [rout, retreat] = [routs_at, retreats_at].map(|highest| highest.floor() + Decimal::ONE);
+        format!("needed {retreat} or more to stand, and {rout} or more not to rout")
+    });
     split(&mut turn.game, unit, &tally)
 }
 

@@ -36,8 +36,13 @@ impl<'r> Battlefield<'r> {
         let share = for_comparing(number::share(cavalry, all).saturating_mul(Decimal::ONE_HUNDRED));
         let is_mixed =
             (rules.mixed_order_from.number()..=rules.mixed_order_to.number()).contains(&share);
-        if phase != FightingPhase::Bombardment && is_mixed && !self.is_fort_battle {
-            side.modify(&rules.mixed_order);
+        if phase != FightingPhase::Bombardment && is_mixed {
+            if self.is_fort_battle {
+                let about = self.about(turn, phase, role);
+                turn.remark(&about, || "its bonus for mixed order was cancelled by the fort".into());
+            } else {
+                side.modify(&rules.mixed_order);
+            }
         }
         self.work(turn, side, phase, role)
     }
@@ -121,6 +126,13 @@ impl<'r> Battlefield<'r> {
             "Too few were on the fort's walls."
         };
         self.tell(turn, line);
+        if !is_manned {
+            let capacity = number::show(turn.game.get(place, ground::FORT_CAPACITY));
+            turn.remark(&about, || {
+                let held = number::show(held);
+                format!("the fort's bonus was cancelled by too few men on its walls: enough for a capacity of {held}, and it has {capacity}")
+            });
+        }
         rules
             .forts
             .get(&turn.game.get(place, ground::FORT).to_string())

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::columns::country;
-use super::field::ScoredField;
+use super::field::{ScoredField, failed_guerrilla};
 use super::score::score;
 use super::{MapgameBattle, Scored, orders};
 use crate::rules::mapgame::NO_BATTLE_YET;
@@ -24,10 +24,11 @@ impl MapgameBattle {
             let allies = orders::allies_in_defence(turn, defender, attacker);
             helpers[Role::Defender as usize].extend(allies);
         }
+        let facts = self.facts();
         let field = ScoredField {
             rules: &self.rules,
             game: &turn.game,
-            facts: &self.facts(),
+            facts: &facts,
             place: fight.place,
             site: &fight.site,
             opens_the_war: !turn.is_old_war(attacker, defender)
@@ -40,6 +41,14 @@ impl MapgameBattle {
         let failed_claims = field.failed_claims();
         let scores = Role::BOTH.map(|role| score(field, role, &helpers[role as usize]));
         let troops = Role::BOTH.map(|role| field.fighting(role));
+
+        let defenders_claim = failed_guerrilla(field.facts, defence);
+        for (role, claims) in [(Role::Attacker, failed_claims.as_slice()), (Role::Defender, defenders_claim.as_slice())] {
+            for why in claims {
+                let about = turn.about_side(battle, role);
+                turn.private_remark(&about, || format!("a bonus that it claimed was cancelled, since {why}"));
+            }
+        }
 
         let scores = compare(turn, battle, scores);
         self.scored.set_entry(

@@ -42,6 +42,10 @@ const FIGURES: &[Term] = &[
         "roll bonus",
         "What walls, rivers, supply and abilities add to a unit's rolls.",
     ),
+    Term::new(
+        "fortune",
+        "What a side's luck of the day adds to its rolls, unless the house rule of this name is 0.",
+    ),
     Term::new("hits", "The hits that a side lands in a phase.").in_phases(&[
         "artillery",
         "free fire",
@@ -58,7 +62,8 @@ numbers! {
     Numbers {
         rules: unsupplied, battle_die, to_hit, always_misses, rounds, men_per_hit, break_point,
             guns_alone, river, river_with_engineers, guns_against_walls, free_militia,
-            shattered, shattered_in_a_rout, remnant, new_gun_crews;
+            shattered, shattered_in_a_rout, remnant, new_gun_crews, every_hit_counts, fortune,
+            nerve_from_fortune, fortification_dice, fortification_hits;
         tables: city;
     }
 }

@@ -1,7 +1,9 @@
 //! The d10 battle, which is house procedure: forming the two sides, and the order of the phases.
 
-use super::declared::{BattleOrder, nation, unit};
+use super::declared::{BattleOrder, ENTRENCHED, nation, unit};
 use super::fire::{BattlePhase, FightingRow, FightingSide};
+use super::fortune::tell_fortune;
+use super::hits::as_percent;
 use super::walls::{Shelter, Walls};
 use super::{Prowess, RegimentsBattle};
 use crate::game::{self, AnyField, NationId, RowId, TypeId, UnitId};
@@ -27,6 +29,7 @@ impl RegimentsBattle {
         let first_fire = free_fire.map(|why| why.is_some());
 
         let rounds = (1..=self.rules.rounds.whole()).map(BattlePhase::Round);
+        let every_hit_counts = self.rules.every_hit_counts.is_on();
         let mut ending = None;
         for phase in [BattlePhase::Artillery, BattlePhase::FreeFire(first_fire)]
             .into_iter()
@@ -35,8 +38,8 @@ impl RegimentsBattle {
             self.exchange(turn, battle, &mut sides, phase);
             let guns_are_lost = matches!(phase, BattlePhase::Round(round) if round >= self.rules.guns_alone.whole());
             let shares = [
-                sides[0].broken_share(guns_are_lost),
-                sides[1].broken_share(guns_are_lost),
+                sides[0].broken_share(guns_are_lost, every_hit_counts),
+                sides[1].broken_share(guns_are_lost, every_hit_counts),
             ];
             if shares != [None, None] {
                 ending = Some((phase.name(), shares));
@@ -59,7 +62,8 @@ impl RegimentsBattle {
             vec![NO_FIGHTING.to_owned()]
         } else {
             let mut told = tell_opening(free_fire, &walls);
-            told.push(tell_ending(ending, &sides, has_hidden_units));
+            told.extend(tell_fortune(&sides));
+            told.push(tell_ending(ending, &sides, has_hidden_units, every_hit_counts));
             told
         };
         turn.battle_mut(battle).story.extend(told);
@@ -99,7 +103,18 @@ impl RegimentsBattle {
         let mut rows = vec![];
         for (unit, shelter) in &walls.rows {
             let bonus = roll_bonus_within(walls, shelter);
-            rows.push(self.form(turn, battle, Role::Defender, *unit, bonus, &unsupplied));
+            let mut row = self.form(turn, battle, Role::Defender, *unit, bonus, &unsupplied);
+            if row.is_fortification && !walls.are_breached {
+                row.dice = self.rules.fortification_dice.whole();
+                row.hits_to_shatter *= self.rules.fortification_hits.whole();
+            }
+            rows.push(row);
+            if turn.is_explaining() {
+                let about = turn.about_unit(battle, Role::Defender, *unit);
+                for cancelled in walls.cancelled(shelter) {
+                    turn.remark(&about, || cancelled);
+                }
+            }
         }
         let militias_bonus = roll_bonus_within(walls, &Shelter::CITY);
         rows.extend(self.form_militia(turn, battle, militias_bonus));
@@ -133,7 +148,7 @@ impl RegimentsBattle {
         FightingRow {
             unit: Some(unit),
             combat,
-            needs: self.roll_needed(combat, bonus),
+            bonus,
             is_guns,
             reaches_forts: is_guns,
             ..row
@@ -172,7 +187,8 @@ impl RegimentsBattle {
         turn.battle_mut(battle).story.push(told);
         Some(FightingRow {
             combat,
-            needs: self.roll_needed(combat, bonus),
+            bonus,
+            militia_type: Some(kind),
             ..self.fighting_row(troop, count, troop.men)
         })
     }
@@ -182,31 +198,12 @@ impl RegimentsBattle {
         FightingRow {
             count,
             men,
+            dice: 1,
             hits_to_shatter: ((men + men_per_hit - 1) / men_per_hit).max(1),
             is_engineers: troop.arm == Arm::Engineers,
             is_fortification: troop.class == Class::Fortification,
             ..FightingRow::default()
         }
-    }
-
-    /// The least roll that hits, or `None` for a unit that never rolls.
-    fn roll_needed(&self, combat: Decimal, bonus: Decimal) -> Option<i64> {
-        let needed = number::whole((self.rules.to_hit.number() - combat - bonus).ceil());
-        (combat > Decimal::ZERO).then(|| needed.max(self.rules.always_misses.whole() + 1))
-    }
-
-    fn fighting_side(
-        &self,
-        turn: &mut Turn,
-        battle: BattleId,
-        role: Role,
-        rows: Vec<FightingRow>,
-    ) -> FightingSide {
-        let break_point = Figure::of(
-            "break point",
-            Amount::of(&self.rules.break_point, "of its men shattered"),
-        );
-        FightingSide::new(rows, turn.work(break_point, &turn.about_side(battle, role)))
     }
 
     fn unsupplied_parties(&self, turn: &Turn, battle: BattleId, role: Role) -> Vec<NationId> {
@@ -235,20 +232,11 @@ impl RegimentsBattle {
         role: Role,
         walls: &Walls,
     ) -> Option<&'static str> {
+        let is_entrenched = role == Role::Defender && is_entrenched(turn, battle);
         let game = &turn.game;
         let fight = turn.battle(battle);
         let side = fight.side(role);
         let enemy = fight.side(role.enemy());
-        let is_entrenched = side.parties.iter().any(|party| {
-            let mut defences = turn.remembered(BattleOrder::Defend);
-            let has_dug_in = defences
-                .any(|order| order.nation == party.nation && order.holds_at(game, &fight.site));
-            let has_marched = party
-                .units
-                .iter()
-                .any(|&unit| game.marks(unit).came_from.is_some());
-            has_dug_in && !has_marched
-        });
         let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;
         match role {
             _ if game.get(side.nation(), nation::TL) > game.get(enemy.nation(), nation::TL) => {
@@ -263,6 +251,37 @@ impl RegimentsBattle {
             _ => None,
         }
     }
+}
+
+/// Whether any of the defending nations has dug in on the field, and none of its units has marched there.
+fn is_entrenched(turn: &mut Turn, battle: BattleId) -> bool {
+    let game = &turn.game;
+    let fight = turn.battle(battle);
+    let mut too_late = vec![];
+    for party in &fight.side(Role::Defender).parties {
+        let has_dug_in = turn.remembered(BattleOrder::Defend).any(|order| {
+            order.nation == party.nation
+                && order.has(ENTRENCHED.name)
+                && order.holds_at(game, &fight.site)
+        });
+        let mut units = party.units.iter();
+        let has_marched = units.any(|&unit| game.marks(unit).came_from.is_some());
+        match (has_dug_in, has_marched) {
+            (true, false) => return true,
+            (true, true) => too_late.push(party.nation),
+            (false, _) => {}
+        }
+    }
+    for nation in too_late {
+        let about = About {
+            nation,
+            ..turn.about_side(battle, Role::Defender)
+        };
+        turn.remark(&about, || {
+            "the free fire of its entrenchments was cancelled by its march there in this turn".into()
+        });
+    }
+    false
 }
 
 /// A defender's roll bonus, as far as it comes from walls.
@@ -313,6 +332,7 @@ fn tell_ending(
     ending: Option<(Text, [Option<Decimal>; 2])>,
     sides: &[FightingSide; 2],
     has_hidden_units: [bool; 2],
+    every_hit_counts: bool,
 ) -> String {
     let Some((phase, shares)) = ending else {
         return "Neither side broke.".into();
@@ -321,11 +341,13 @@ fn tell_ending(
         .into_iter()
         .zip(shares)
         .filter_map(|(role, share)| {
-            let percent = number::round(share? * Decimal::ONE_HUNDRED, 1).normalize();
+            let percent = as_percent(share?);
             let share = if has_hidden_units[role as usize] {
                 String::new()
             } else if sides[role as usize].rows.iter().all(|row| row.is_guns) {
                 ", with no troops to guard their guns".to_owned()
+            } else if every_hit_counts {
+                format!(", with {percent}% of their men out of the fight")
             } else {
                 format!(", with {percent}% of their men shattered")
             };

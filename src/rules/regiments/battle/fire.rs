@@ -1,9 +1,10 @@
 //! One phase of a battle: both sides roll, and their hits fall at once.
 
 use super::RegimentsBattle;
-use crate::game::UnitId;
+use super::hits::FallenHits;
+use crate::game::{TypeId, UnitId};
 use crate::schema::{Decimal, Source, Text, number};
-use crate::turn::{Amount, BattleId, Die, Figure, Role, Turn};
+use crate::turn::{About, Amount, BattleId, Die, Figure, Role, Turn};
 
 /// One side as it fights.
 pub struct FightingSide {
@@ -11,7 +12,8 @@ pub struct FightingSide {
     pub rows: Vec<FightingRow>,
     /// The rows that can still take hits, the next to be hit last.
     targets: Vec<usize>,
-    break_point: Decimal,
+    pub fortune: Decimal,
+    pub break_point: Decimal,
 }
 
 /// A row of like units, which are shattered from the first to the last.
@@ -19,9 +21,14 @@ pub struct FightingSide {
 pub struct FightingRow {
     /// `None` for a city's free militia.
     pub unit: Option<UnitId>,
+    /// The type of that militia.
+    pub militia_type: Option<TypeId>,
     pub count: i64,
     pub men: i64,
     pub combat: Decimal,
+    pub bonus: Decimal,
+    /// The dice that each of its units rolls in a phase.
+    pub dice: i64,
     /// The least roll that hits, or `None` if it never rolls.
     pub needs: Option<i64>,
     pub hits_to_shatter: i64,
@@ -61,7 +68,22 @@ impl RegimentsBattle {
         let hits = Role::BOTH
             .map(|role| self.fire(turn, battle, role, &sides[role as usize], battle_phase));
         for role in Role::BOTH {
-            sides[role.enemy() as usize].take(hits[role as usize]);
+            let side = &mut sides[role as usize];
+            let landed = hits[role.enemy() as usize];
+            let targets = turn.is_explaining().then(|| side.targets_with_hits());
+            side.take(landed);
+            if let Some(targets) = targets {
+                let fallen = FallenHits {
+                    battle,
+                    role,
+                    phase: battle_phase.name(),
+                    side,
+                    landed: landed.all,
+                    targets,
+                    share_out: side.share_out(self.rules.every_hit_counts.is_on()),
+                };
+                fallen.explain(turn);
+            }
         }
     }
 
@@ -84,19 +106,23 @@ impl RegimentsBattle {
             .filter(|row| battle_phase.has(role, row))
         {
             let Some(needs) = row.needs else { continue };
-            for nth in row.shattered() + 1..=row.count {
-                let roll = match row.unit {
-                    Some(unit) => turn.roll_for(stream, die, &phase, unit, nth),
-                    None => turn.roll(
-                        stream,
-                        die,
-                        smol_str::format_smolstr!("{phase}, free militia {nth}"),
-                    ),
+            let rolls_before = rolls;
+            for nth_die in 1..=row.dice {
+                let what = match nth_die {
+                    1 => phase.clone(),
+                    _ => smol_str::format_smolstr!("{phase}, die {nth_die}"),
                 };
-                rolls += 1;
-                hits.all += i64::from(roll >= needs);
-                hits.reaching_forts += i64::from(roll >= needs && row.reaches_forts);
+                for nth in row.shattered() + 1..=row.count {
+                    let roll = match row.unit {
+                        Some(unit) => turn.roll_for(stream, die, &what, unit, nth),
+                        None => turn.roll(stream, die, smol_str::format_smolstr!("{what}, free militia {nth}")),
+                    };
+                    rolls += 1;
+                    hits.all += i64::from(roll >= needs);
+                    hits.reaching_forts += i64::from(roll >= needs && row.reaches_forts);
+                }
             }
+            turn.note_need(rolls - rolls_before, || format!("needed {needs} or more to hit"));
         }
         if rolls == 0 {
             return hits;
@@ -119,7 +145,7 @@ impl RegimentsBattle {
 }
 
 impl FightingSide {
-    pub fn new(rows: Vec<FightingRow>, break_point: Decimal) -> Self {
+    pub fn new(rows: Vec<FightingRow>, fortune: Decimal, break_point: Decimal) -> Self {
         let mut targets: Vec<usize> = (0..rows.len())
             .filter(|&index| !rows[index].is_guns)
             .collect();
@@ -134,25 +160,42 @@ impl FightingSide {
         Self {
             rows,
             targets,
+            fortune,
             break_point,
         }
     }
 
-    /// The share of its men that is shattered, if that breaks it.
-    pub fn broken_share(&self, guns_are_lost: bool) -> Option<Decimal> {
+    /// The share of its men that is out of the fight, if that breaks it.
+    pub fn broken_share(&self, guns_are_lost: bool, every_hit_counts: bool) -> Option<Decimal> {
+        let has_troops = self.rows.iter().any(|row| !row.is_guns && row.men > 0);
+        // Guns with nobody to guard them break wholly, once their time is up.
+        let share = if !has_troops && (guns_are_lost || self.rows.is_empty()) {
+            Decimal::ONE
+        } else {
+            self.share_out(every_hit_counts)
+        };
+        (!share.is_zero() && share >= self.break_point).then_some(share)
+    }
+
+    /// The share of its men, the guns' crews aside, that is out of the fight.
+    fn share_out(&self, every_hit_counts: bool) -> Decimal {
         let mut men = 0;
-        let mut shattered_men = 0;
+        let mut men_out = 0;
         for row in self.rows.iter().filter(|row| !row.is_guns) {
             men += row.men * row.count;
-            shattered_men += row.men * row.shattered();
+            men_out += row.men * row.shattered();
+            // A fortification fights on whole until it falls.
+            if every_hit_counts && !row.is_fortification {
+                men_out += row.men * row.odd_hits() / row.hits_to_shatter;
+            }
         }
-        let share = match shattered_men {
-            // Guns with nobody to guard them break wholly, once their time is up.
-            _ if men == 0 && (guns_are_lost || self.rows.is_empty()) => Decimal::ONE,
-            0 => return None,
-            shattered => number::share(shattered, men),
-        };
-        (share >= self.break_point).then_some(share)
+        number::share(men_out, men)
+    }
+
+    /// The rows that can still take hits, the next to be hit first, each with the hits that it has.
+    fn targets_with_hits(&self) -> Vec<(usize, i64)> {
+        let targets = self.targets.iter().rev();
+        targets.map(|&index| (index, self.rows[index].hits_taken)).collect()
     }
 
     /// The hits that cannot reach fortifications are placed first.
@@ -181,6 +224,22 @@ impl FightingRow {
     /// How many of its units are shattered.
     pub fn shattered(&self) -> i64 {
         self.hits_taken / self.hits_to_shatter
+    }
+
+    /// The hits on the first of its units that is not shattered.
+    pub fn odd_hits(&self) -> i64 {
+        self.hits_taken % self.hits_to_shatter
+    }
+
+    /// Whose its figures are.
+    pub fn about(&self, turn: &Turn, battle: BattleId, role: Role) -> About {
+        match self.unit {
+            Some(unit) => turn.about_unit(battle, role, unit),
+            None => About {
+                unit_type: self.militia_type,
+                ..turn.about_side(battle, role)
+            },
+        }
     }
 }
 

@@ -1,16 +1,16 @@
-//! What a battle costs: the men of shattered units, and the loser's guns.
+//! What a battle costs: the men of the units that were hit, and the loser's guns.
 
 use super::RegimentsBattle;
 use super::fire::{FightingRow, FightingSide};
 use crate::game::UnitId;
 use crate::rules::regiments::troops::Arm;
-use crate::schema::Decimal;
+use crate::schema::{Decimal, Rule};
 use crate::schema::number::{self, counted};
 use crate::turn::retreat::Nerves;
 use crate::turn::{Account, Amount, BattleId, Figure, Role, Turn};
 
 impl RegimentsBattle {
-    /// Shattered units regroup, less their losses.
+    /// Shattered units regroup, less their losses. A unit with fewer hits loses its share.
     pub(super) fn regroup(
         &self,
         turn: &mut Turn,
@@ -19,17 +19,59 @@ impl RegimentsBattle {
         fighters: &FightingSide,
         is_routed: bool,
     ) {
-        for row in fighters.rows.iter().filter(|row| row.shattered() > 0) {
+        for row in fighters.rows.iter().filter(|row| row.hits_taken > 0) {
             let Some(unit) = row.unit else { continue };
-            let men = self.losses(turn, battle, role, unit, row, is_routed);
             let nation = turn.game.nation_of(unit);
             let shattered = row.shattered();
-            if men > 0 {
+            let mut men_each = 0;
+            if shattered > 0 {
+                men_each = self.losses(turn, battle, role, unit, row, is_routed);
+            }
+            let mut odd_men = 0;
+            if row.odd_hits() > 0 && self.rules.every_hit_counts.is_on() {
+                odd_men = self.losses_short_of_shattering(turn, battle, role, row, is_routed);
+            }
+
+            // The shattered units come first in their row, and then the one that was only hit.
+            if odd_men > 0 {
+                let unshattered = turn.game.split(unit, shattered).unwrap_or(unit);
+                turn.game.split(unshattered, 1);
+                turn.wound(unshattered, odd_men);
+            }
+            if men_each > 0 {
                 turn.game.split(unit, shattered);
-                turn.wound(unit, men);
+                turn.wound(unit, men_each);
             }
             turn.battle_mut(battle)
-                .add_losses(role, nation, men * shattered);
+                .add_losses(role, nation, men_each * shattered + odd_men);
+        }
+    }
+
+    /// What the one unit of a row loses that was hit, and not shattered.
+    fn losses_short_of_shattering(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        row: &FightingRow,
+        is_routed: bool,
+    ) -> i64 {
+        let mut losses = Figure::of("losses", Amount::new(row.men, "men"));
+        losses.percent(self.loss_rate(is_routed));
+        losses.times(Amount::new(row.odd_hits(), "hits taken"));
+        losses.divide(Amount::new(row.hits_to_shatter, "hits that shatter it"));
+        let about = row.about(turn, battle, role);
+        number::whole(turn.work_then(losses, &about, |losses| {
+            losses.round().at_least(0).at_most(Amount::new(row.men, "men"));
+        }))
+    }
+
+    /// The percentage of its men that a shattered unit loses.
+    fn loss_rate(&self, is_routed: bool) -> &Rule {
+        if is_routed {
+            &self.rules.shattered_in_a_rout
+        } else {
+            &self.rules.shattered
         }
     }
 
@@ -47,11 +89,7 @@ impl RegimentsBattle {
         if is_routed && row.is_fortification {
             losses.set(Amount::new(row.men, "men of a fallen fortification"));
         } else {
-            losses.percent(if is_routed {
-                &self.rules.shattered_in_a_rout
-            } else {
-                &self.rules.shattered
-            });
+            losses.percent(self.loss_rate(is_routed));
         }
         let fewest = number::percent_of(self.rules.remnant.number(), turn.game.full_strength(unit));
         let mut each = 0;

@@ -3,6 +3,8 @@
 mod declared;
 mod fight;
 mod fire;
+mod fortune;
+mod hits;
 mod losses;
 mod walls;
 

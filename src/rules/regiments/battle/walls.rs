@@ -15,6 +15,8 @@ pub struct Walls {
     /// The defending rows, split where only some of their units are within, each with its shelter.
     pub rows: Vec<(UnitId, Shelter)>,
     city: Option<Amount>,
+    /// The defender has a city, whose walls are of no use against these attackers.
+    is_city_too_weak: bool,
     guns: Amount,
     /// A siege has opened the fortifications.
     pub are_breached: bool,
@@ -45,8 +47,10 @@ impl RegimentsBattle {
             let mut parties = attackers.parties.iter();
             parties.any(|party| campaign.is_siege_ripe(game, party.nation, place))
         });
+        let defender = battle.side(Role::Defender).nation();
         Walls {
             rows,
+            is_city_too_weak: city.is_none() && self.city(game, battle.place, defender).is_some(),
             city: city.map(|city| Amount::of(city.cell(CITY_WALLS), "city walls")),
             guns: Amount::from(&self.rules.guns_against_walls).each(guns),
             are_breached: is_besieged && self.troops.has_engineers(game, &attackers.units),
@@ -149,6 +153,25 @@ impl Walls {
             walls.subtract(self.guns.clone()).at_least(0);
         }
         walls
+    }
+
+    /// For `explain`: the walls that do not count for those in `shelter`, and why. The working shows the guns.
+    pub fn cancelled(&self, shelter: &Shelter) -> Vec<String> {
+        let mut told = vec![];
+        if let Some(fortification) = shelter.fortification.clone().filter(|_| self.are_breached) {
+            let bonus = Figure::of("walls", fortification).working();
+            told.push(format!("its bonus of {bonus} was cancelled by the siege"));
+        }
+        if let Some(city) = self.city.clone().filter(|_| !shelter.in_city) {
+            let bonus = Figure::of("walls", city);
+            if !bonus.value().is_zero() {
+                told.push(format!("the bonus of {} was cancelled by lack of room within them", bonus.working()));
+            }
+        }
+        if self.is_city_too_weak {
+            told.push("the city's walls were cancelled by the attackers' arms: they count only against a lower TL, or militia".into());
+        }
+        told
     }
 
     /// Whether any defender has walls, before guns and sieges.
