@@ -60,8 +60,11 @@ impl CheckArgs {
         ]
         .concat();
         let trials = Trials::of(&loaded, start)?;
-        Ok(output
-            .with_progress(|progress| inspect::check::Check::of(&trials, warnings, progress))?)
+        let mut check = output
+            .with_progress(|progress| inspect::check::Check::of(&trials, warnings, progress))?;
+        let last_format = run::last_format(&self.game, &loaded.game);
+        check.format_changes = inspect::check::FormatChanges::of(&loaded, last_format);
+        Ok(check)
     }
 }
 

@@ -278,3 +278,8 @@ pub fn content(text: &str) -> Content {
         _ => Content::Text(text.into()),
     }
 }
+
+/// Whether `adopt` has been through a workbook.
+pub fn is_adopted(sheets: &[Sheet]) -> bool {
+    sheet(sheets).is_some()
+}

@@ -1,5 +1,6 @@
 //! The state of a game: nations, units, places, leaders, orders and effects, as rows of typed slots.
 
+mod added_names;
 mod adopt;
 mod effects;
 mod guesses;
@@ -33,7 +34,7 @@ use std::sync::{Arc, OnceLock};
 
 pub use adopt::{Guess, GuessKind, adopt, folded};
 pub use effects::{Effect, Holder};
-pub use guesses::load;
+pub use guesses::{is_adopted, load};
 pub use headcount::Headcount;
 pub use id::{
     AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId,

@@ -22,7 +22,7 @@ pub use dice_check::{DiceCheck, PromisedHash, check_dice};
 pub use due::{awaited_players, has_passed};
 pub use game_map::GameMap;
 use next_turn::NextTurn;
-pub use next_turn::preview;
+pub use next_turn::{last_format, preview};
 pub use night::run_all;
 use played_turn::PlayedTurn;
 pub use replay::{Replayed, last_played, replay};

@@ -68,6 +68,11 @@ impl NextTurn {
     }
 }
 
+/// The format in which the turn before the coming one was played, if that turn was kept.
+pub fn last_format(path: &Path, game: &Game) -> Option<i64> {
+    last_turn(path, game.turn()).map(|(_, record)| record.format)
+}
+
 /// The turn before the coming one, from the game's archive or from the `--out` folder that the game lies in.
 fn last_turn(path: &Path, coming_number: i64) -> Option<(ArchivedTurn, TurnRecord)> {
     let number = u32::try_from(coming_number - 1).ok()?;

@@ -68,13 +68,21 @@ impl Turn {
                 && part.steps().len() > 1
             {
                 self.remark(about, || {
-                    format!("in its {name}, {} was cancelled: {} = 0", line.label, part.working())
+                    format!(
+                        "in its {name}, the line for {} was cancelled: {} = 0",
+                        line.label,
+                        part.working()
+                    )
                 });
             }
             let is_an_abilitys = matches!(line.source, Source::Cell(_) | Source::Script { .. });
             if line.op == Op::Set && is_an_abilitys && !so_far.value().is_zero() {
                 self.private_remark(about, || {
-                    format!("its {name} of {} was cancelled by {}", so_far.working(), line.label)
+                    format!(
+                        "its {name} of {} was cancelled by {}",
+                        so_far.working(),
+                        line.label
+                    )
                 });
             }
             so_far.push_line(line.clone());

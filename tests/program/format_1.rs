@@ -79,6 +79,24 @@ fn it_carries_on() {
 }
 
 #[test]
+fn check_says_what_will_differ_until_a_turn_is_played_in_format_2() {
+    let game = sample();
+    let check = || game.ok(&["check", "game.xlsx"]);
+    assert!(!check().contains("format 2"));
+    game.type_in("game.xlsx", "Game", &[("B9", "2")]);
+    let told = check();
+    for change in [
+        "offer turns: 1, and in format 1 0",
+        "fortune: 3",
+        "Declare war",
+    ] {
+        assert!(told.contains(change), "{told}");
+    }
+    game.ok(RUN);
+    assert!(!check().contains("format 2"));
+}
+
+#[test]
 #[ignore = "replaces the sample"]
 fn make() {
     let game = with_orders(&format!("{ATTACKS}every,Albion,Pay,,,Castile,1\n"));

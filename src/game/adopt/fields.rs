@@ -38,7 +38,8 @@ impl<'a> Adopter<'a> {
             chosen = self.plan_money(&topics, &carried);
         }
         for field in declared_columns(table, self.evidence.declared).skip(1) {
-            if !chosen.iter().any(|(known, _)| known.name == field.name) {
+            let is_guessed = !field.is_absent() && !self.evidence.declared.is_added(field);
+            if is_guessed && !chosen.iter().any(|(known, _)| known.name == field.name) {
                 chosen.push((field, self.ask_for_field(&topics, field)));
             }
         }

@@ -14,6 +14,7 @@ mod guess;
 mod mend;
 mod money;
 mod nations;
+mod own_names;
 mod parents;
 mod places;
 mod plan;
@@ -143,6 +144,7 @@ pub fn adopt(
 
     let mut plan = evidence.plan(start.clone())?;
     evidence.plan_other_answers(&start, &mut plan);
+    own_names::keep(&evidence, &mut plan);
     mend::finish(&evidence, &mut plan, check);
     if let Some(tab) = battle_tab {
         tab.offer(&evidence, &mut plan);

@@ -116,3 +116,36 @@ fn a_workbook_with_no_nations_or_other_rules_is_refused() {
         ["error Game!B1"]
     );
 }
+
+#[test]
+fn a_gms_own_sheets_and_columns_stay_theirs_where_format_2_has_their_names() {
+    let rules = crate::rules::named("battleline").unwrap().declared;
+    let check =
+        |sheets: &[Sheet]| guesses::load(sheets, &[rules]).map_or_else(|all| all, |it| it.problems);
+    let old = sheets(
+        "[Nations]
+        Nation|Treasury|Allies
+        France|20|Austria
+        Austria|15|
+        [Places]
+        Place|Owner|Sea
+        Paris|France|yes
+        Vienna|Austria|no
+        [Special Orders]
+        Order|Cost
+        ideas for later|5",
+    );
+    let adoption = adopt(&old, rules, "Europe", &check).unwrap();
+    let bytes = Book::from_sheets(old).write(&adoption.edits).unwrap();
+    let new = Book::from_bytes("game.xlsx", bytes).unwrap().sheets;
+    let loaded = guesses::load(&new, &[rules]).unwrap();
+    assert_eq!(loaded.problems, []);
+    assert_eq!(loaded.game.format(), 2);
+    assert!(loaded.game.added_names().is_empty());
+    assert!(loaded.game.table(TableId::SpecialOrders).is_empty());
+    // A script still finds the column by its header.
+    assert_eq!(
+        crate::testing::cell(&loaded.game, "France", "Allies"),
+        "Austria"
+    );
+}

@@ -124,7 +124,10 @@ impl<'a> GameLoader<'a> {
         };
         if !reader.is_lenient {
             reader.mistakes += 1;
-            if let Misread::Mistake(problem) = misread {
+            if let Misread::Mistake(mut problem) = misread {
+                if self.game.declared.is_added(field) {
+                    problem = crate::schema::format::may_be_own(problem, field);
+                }
                 reader.problems.push(problem.at(place.address()));
             }
         }

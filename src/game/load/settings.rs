@@ -9,7 +9,7 @@ use super::reader::ColumnReader;
 use super::unread;
 use crate::game::origin::{PartShape, TablePart};
 use crate::game::{RowId, Settings, TableId, Value, declared_columns, read, setting};
-use crate::schema::format::FORMAT;
+use crate::schema::format::{self, FORMAT};
 use crate::schema::{Address, Column, Declared, Kind, Problem, Written, name, number};
 use crate::workbook::{Row, Sheet};
 
@@ -130,7 +130,9 @@ impl<'a> SettingsSheet<'a> {
         let battles = self.typed(setting::BATTLES.slot);
         match battles.filter(|_| own.format >= setting::COLUMNS[setting::BATTLES.slot].since) {
             Some((Value::Text(typed), at)) => {
-                (own.with_battles)(own, &typed).map_err(|problem| problem.at(at))
+                let column = &setting::COLUMNS[setting::BATTLES.slot];
+                (own.with_battles)(own, &typed)
+                    .map_err(|problem| format::may_be_own(problem, column).at(at))
             }
             // Any other value is reported when the setting is read.
             _ => Ok(own),

@@ -1,6 +1,7 @@
 //! What would go wrong in the coming turn, found by trying it with dice that are not the game's.
 
 mod bills;
+mod format;
 mod orders;
 mod samples;
 #[cfg(test)]
@@ -8,6 +9,7 @@ mod tests;
 mod text;
 
 use bills::NationBill;
+pub use format::FormatChanges;
 use orders::Finding;
 use samples::{DiceDependence, Sample, recurring};
 use serde::Serialize;
@@ -40,6 +42,9 @@ pub struct Check {
     /// The players who gave no order, standing ones aside.
     pub silent: Vec<Text>,
     pub bills: Vec<NationBill>,
+    /// Only in a game that has just moved on from format 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub format_changes: Option<FormatChanges>,
     #[serde(rename = "problems")]
     pub warnings: Vec<Warning>,
 }
@@ -96,6 +101,7 @@ impl Check {
             battles: battles.len(),
             rejected,
             doubtful,
+            format_changes: None,
             silent: first
                 .record
                 .silent

@@ -20,6 +20,9 @@ impl Check {
             self.turn, self.game
         );
         let mut document = Document::titled(title);
+        if let Some(changes) = &self.format_changes {
+            document.section("What plays differently in format 2", changes.document());
+        }
         document.section_if_any("Orders that would be rejected", findings(&self.rejected));
         document.section_if_any(
             "Orders that are allowed, but worth a second look",

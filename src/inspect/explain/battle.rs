@@ -52,10 +52,14 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow], remarks: &[RemarkRow]) -> Ve
             .iter()
             .position(|phase| is_of_phase(&roll.what, phase.name));
         let with_its_figure = phases.iter().position(|phase| phase.is_decided_by(roll));
-        phases[named.or(with_its_figure).unwrap_or(count)].rolls.push(roll);
+        phases[named.or(with_its_figure).unwrap_or(count)]
+            .rolls
+            .push(roll);
     }
     for remark in remarks {
-        let named = phases.iter().position(|phase| phase.name == remark.who.phase);
+        let named = phases
+            .iter()
+            .position(|phase| phase.name == remark.who.phase);
         phases[named.unwrap_or(0)].remarks.push(remark);
     }
     let names = sums::unit_names(figures);
@@ -85,7 +89,9 @@ impl BattlePhase<'_> {
     /// Whether a roll is named for one of its figures, as `attacker's fortune` is.
     fn is_decided_by(&self, roll: &RollRow) -> bool {
         let named_for = roll.what.split_once("'s ").map(|(_, figure)| figure);
-        self.figures.iter().any(|row| Some(row.figure.name) == named_for)
+        self.figures
+            .iter()
+            .any(|row| Some(row.figure.name) == named_for)
     }
 }
 

@@ -100,7 +100,10 @@ impl Section {
     }
 
     fn has_content(&self) -> bool {
-        !(self.facts.is_empty() && self.dice.is_empty() && self.figures.is_empty() && self.remarks.is_empty())
+        !(self.facts.is_empty()
+            && self.dice.is_empty()
+            && self.figures.is_empty()
+            && self.remarks.is_empty())
     }
 }
 

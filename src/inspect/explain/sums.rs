@@ -147,10 +147,12 @@ fn unit_name(row: &FigureRow) -> Option<String> {
 
 /// Each remark as a sentence, after the name of whom it is about.
 pub fn remarks<'r>(rows: impl IntoIterator<Item = &'r RemarkRow<'r>>) -> Vec<String> {
-    let sentences = rows.into_iter().map(|RemarkRow { who, text }| match unit_name(who) {
-        Some(unit) => format!("{}, {unit}: {text}.", who.nation),
-        None => format!("{}: {text}.", who.nation),
-    });
+    let sentences = rows
+        .into_iter()
+        .map(|RemarkRow { who, text }| match unit_name(who) {
+            Some(unit) => format!("{}, {unit}: {text}.", who.nation),
+            None => format!("{}: {text}.", who.nation),
+        });
     sentences.collect()
 }
 
@@ -186,7 +188,8 @@ pub fn rolls(rolls: &[&RollRow], phase: &str, names: &HashMap<UnitId, String>) -
 
 /// Whether one row of units made both rolls, for the same purpose.
 fn are_alike(a: &RollRow, b: &RollRow) -> bool {
-    a.row.is_some() && (a.row, &a.what, a.die, a.set_by, a.need) == (b.row, &b.what, b.die, b.set_by, b.need)
+    a.row.is_some()
+        && (a.row, &a.what, a.die, a.set_by, a.need) == (b.row, &b.what, b.die, b.set_by, b.need)
 }
 
 /// Who rolled and for what, without the battle and the phase, which the headings give.

@@ -229,3 +229,38 @@ fn everything_in_every_sample_is_explained_and_adds_up() {
         });
     }
 }
+
+const STORM: &str = "[Game]\nSetting,Value\nRules,regiments\nFormat,2\nDice,highest\n\
+    [Nations]\nNation,Abilities\nAlbion,Mole\nGaul,\n[Places]\nPlace,Owner,City\nCalais,Gaul,other\n\
+    [Units]\nID,Nation,Type,Count,Place,Covert\nA1,Albion,Infantry Brigade,4,Calais,\n\
+    A2,Albion,Artillery Company,3,Calais,\nG1,Gaul,Fortress,1,Calais,\nG2,Gaul,Infantry Brigade,1,Calais,no\n\
+    [Orders]\nNation,Order,Units,Place,Target\nAlbion,Attack,all,Calais,Gaul\n\
+    [file scripts/mole.rhai]\nfn on_roll_bonus(me, figure) {\n    figure.drop(\"unsupplied\");\n}\n";
+
+#[test]
+fn a_battle_says_what_each_roll_needed_whom_the_hits_shattered_and_what_was_cancelled() {
+    let for_all = [
+        "A1 (Infantry Brigade): roll needed = 2",
+        "needed 2 or more to hit",
+        "G2 (Infantry Brigade): took hits 1 to 3 of the attackers' 3: 1 unit shattered.",
+        "did no harm, since only artillery hits a fortification",
+        "was cancelled: 1 city walls + 2 Fortress - 3 guns against walls = 0",
+        "unsupplied was cancelled by an ability",
+    ];
+    let for_gm = &answers(STORM, None, &["Calais"])[0];
+    assert_has(for_gm, &for_all);
+    assert_has(for_gm, &["by an ability, Mole (mole.rhai:2)"]);
+    let for_gaul = &answers(STORM, Some("Gaul"), &["Calais"])[0];
+    assert_has(for_gaul, &for_all);
+    assert!(!for_gaul.contains("Mole"), "{for_gaul}");
+}
+
+#[test]
+fn the_hits_on_a_side_with_hidden_units_are_not_counted_out_to_its_enemy() {
+    let case = STORM.replace("Calais,no", "Calais,yes");
+    let told = &answers(&case, Some("Albion"), &["Calais"])[0];
+    assert!(
+        !told.contains("took hit") && !told.contains("did no harm"),
+        "{told}"
+    );
+}

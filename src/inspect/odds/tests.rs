@@ -202,3 +202,45 @@ fn a_spread_gives_the_losses_that_nine_runs_in_ten_fall_between() {
     assert_eq!((spread.mean(), spread.share_within(10, 89)), (17.8, 0.92));
     assert!((spread::margin(0.0, 100) - 0.037).abs() < 0.0005);
 }
+
+/// The odds of Albion's attack on Gaul in format 2, where each has these rows of `Type,Count`.
+fn field_battle(attackers: &[&str], defenders: &[&str]) -> BattleOdds {
+    let mut case = "[Game]\nSetting,Value\nRules,regiments\nFormat,2\n[Nations]\nNation\nAlbion\nGaul\n\
+                    [Orders]\nNation,Order,Units,Target\nAlbion,Attack,all,Gaul\n[Units]\nNation,Type,Count\n"
+        .to_owned();
+    for (nation, rows) in [("Albion", attackers), ("Gaul", defenders)] {
+        case.extend(rows.iter().map(|row| format!("{nation},{row}\n")));
+    }
+    odds(&case, 1500).battles.remove(0)
+}
+
+#[test]
+fn five_brigades_mostly_beat_four_at_a_cost_near_historys() {
+    let battle = field_battle(&["Infantry Brigade,5"], &["Infantry Brigade,4"]);
+    assert!(
+        (0.6..0.8).contains(&battle.expected.attacker_wins),
+        "{battle:?}"
+    );
+    assert!(
+        (875..=1625).contains(&battle.attacker_spread.median),
+        "{battle:?}"
+    );
+    assert!(
+        (1700..=2700).contains(&battle.defender_spread.median),
+        "{battle:?}"
+    );
+}
+
+#[test]
+fn storming_a_fortress_mostly_fails_and_costs_a_tenth() {
+    let battle = field_battle(
+        &["Infantry Brigade,3", "Artillery Company,2"],
+        &["Fortress,1"],
+    );
+    assert!(
+        (0.1..0.5).contains(&battle.expected.attacker_wins),
+        "{battle:?}"
+    );
+    assert!(battle.expected.attacker_losses >= 790.0, "{battle:?}");
+    assert!(battle.attacker_spread.median >= 790, "{battle:?}");
+}

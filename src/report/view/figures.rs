@@ -97,7 +97,9 @@ impl View<'_> {
     /// none where the reader cannot see all who fought.
     pub fn remarks_of_battle(&self, number: usize) -> Vec<RemarkRow<'_>> {
         let sight = self.sights.get(number.wrapping_sub(1));
-        let Some(sight) = sight.filter(|it| it.hidden.is_empty() && self.reader != ReportReader::Public) else {
+        let Some(sight) =
+            sight.filter(|it| it.hidden.is_empty() && self.reader != ReportReader::Public)
+        else {
             return vec![];
         };
         let mut rows = vec![];

@@ -7,12 +7,21 @@ use rayon::prelude::*;
 use super::{games, turns_of};
 use crate::game::{TableId, TypeId};
 use crate::rules;
-use crate::schema::{Allowed, Decimal, Rule, Rulebook, TRUST_PLAYERS};
+use crate::schema::{Allowed, Decimal, Rule, Rulebook, TRUST_PLAYERS, Text};
 use crate::testing;
 
 #[test]
 fn every_rule_of_every_rule_set_is_read() {
     rules::ALL.par_iter().for_each(every_rule_is_read);
+}
+
+/// What the rules mean that earlier rule sets have. A rule that several share need show only in the first.
+fn earlier_meanings(rules: &rules::BuiltIn) -> Vec<Text> {
+    let earlier = rules::ALL
+        .iter()
+        .take_while(|it| it.declared.name != rules.declared.name);
+    let theirs = earlier.flat_map(|it| Rulebook::built_in(it.declared).rules);
+    theirs.map(|rule| rule.meaning).collect()
 }
 
 fn every_rule_is_read(rules: &rules::BuiltIn) {
@@ -49,10 +58,11 @@ fn every_rule_is_read(rules: &rules::BuiltIn) {
             || likely.iter().any(|(_, game)| shows_in_a_full_row(game))
             || others.iter().any(|(usual, game)| shows(usual, game))
     };
+    let inherited = earlier_meanings(rules);
     // That one bears only on submissions, which these games have none of.
     let all: Vec<&Rule> = rulebook
         .all()
-        .filter(|rule| rule.name != TRUST_PLAYERS)
+        .filter(|rule| rule.name != TRUST_PLAYERS && !inherited.contains(&rule.meaning))
         .collect();
     let unread: Vec<&str> = all
         .into_par_iter()

@@ -16,10 +16,12 @@ use crate::turn::Status;
 
 /// A rule set's cases that have no mistake in them, and its sample.
 fn games(rules: &BuiltIn) -> Vec<String> {
-    let cases = testing::cases(rules.declared.name)
-        .into_iter()
-        .map(|(_, case)| case);
+    let name = rules.declared.name;
+    let mut campaigns = testing::cases("campaign");
+    campaigns.retain(|(_, case)| case.contains(&format!("\nRules,{name}\n")));
+    let cases = testing::cases(name).into_iter().chain(campaigns);
     cases
+        .map(|(_, case)| case)
         .filter(|case| !case.contains(",error,"))
         .chain([rules.sample.to_owned()])
         .collect()

@@ -125,7 +125,10 @@ fn remark_on_drop(context: &mut HookContext, wanted: &str) {
     };
     for line in figure.find_lines(&|line| is_called(line, wanted)) {
         let what = line.op.describe(&crate::schema::number::show(line.number));
-        let told = format!("in its {}, {what} {} was cancelled by an ability", figure.name, line.label);
+        let told = format!(
+            "in its {}, {what} {} was cancelled by an ability",
+            figure.name, line.label
+        );
         if let Some(remark) = context.turn.remark(about, || told) {
             remark.cause = Some(cause.clone());
         }
@@ -134,7 +137,10 @@ fn remark_on_drop(context: &mut HookContext, wanted: &str) {
 
 fn has_line(context: &mut HookContext, args: &Args) -> Answer {
     let wanted = args.name(1)?;
-    let found = context.event.figure.find_lines(&|line| is_called(line, &wanted));
+    let found = context
+        .event
+        .figure
+        .find_lines(&|line| is_called(line, &wanted));
     Ok((!found.is_empty()).into())
 }
 

@@ -218,7 +218,9 @@ impl<'r> Battlefield<'r> {
                 self.armies[role as usize].flanks_turned = self.flanks_turned(turn, role);
             } else if self.army(role).plan.flanks_turned > 0 {
                 let about = self.about(turn, FightingPhase::Melee, role);
-                turn.remark(&about, || "the penalty for its turned flanks was cancelled by the fort".into());
+                turn.remark(&about, || {
+                    "the penalty for its turned flanks was cancelled by the fort".into()
+                });
             }
         }
         let effects = Role::BOTH.map(|role| self.effect(turn, FightingPhase::Melee, role));

@@ -39,7 +39,9 @@ impl<'r> Battlefield<'r> {
         if phase != FightingPhase::Bombardment && is_mixed {
             if self.is_fort_battle {
                 let about = self.about(turn, phase, role);
-                turn.remark(&about, || "its bonus for mixed order was cancelled by the fort".into());
+                turn.remark(&about, || {
+                    "its bonus for mixed order was cancelled by the fort".into()
+                });
             } else {
                 side.modify(&rules.mixed_order);
             }

@@ -43,10 +43,15 @@ impl MapgameBattle {
         let troops = Role::BOTH.map(|role| field.fighting(role));
 
         let defenders_claim = failed_guerrilla(field.facts, defence);
-        for (role, claims) in [(Role::Attacker, failed_claims.as_slice()), (Role::Defender, defenders_claim.as_slice())] {
+        for (role, claims) in [
+            (Role::Attacker, failed_claims.as_slice()),
+            (Role::Defender, defenders_claim.as_slice()),
+        ] {
             for why in claims {
                 let about = turn.about_side(battle, role);
-                turn.private_remark(&about, || format!("a bonus that it claimed was cancelled, since {why}"));
+                turn.private_remark(&about, || {
+                    format!("a bonus that it claimed was cancelled, since {why}")
+                });
             }
         }
 

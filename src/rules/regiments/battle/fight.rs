@@ -63,7 +63,12 @@ impl RegimentsBattle {
         } else {
             let mut told = tell_opening(free_fire, &walls);
             told.extend(tell_fortune(&sides));
-            told.push(tell_ending(ending, &sides, has_hidden_units, every_hit_counts));
+            told.push(tell_ending(
+                ending,
+                &sides,
+                has_hidden_units,
+                every_hit_counts,
+            ));
             told
         };
         turn.battle_mut(battle).story.extend(told);
@@ -278,7 +283,8 @@ fn is_entrenched(turn: &mut Turn, battle: BattleId) -> bool {
             ..turn.about_side(battle, Role::Defender)
         };
         turn.remark(&about, || {
-            "the free fire of its entrenchments was cancelled by its march there in this turn".into()
+            "the free fire of its entrenchments was cancelled by its march there in this turn"
+                .into()
         });
     }
     false

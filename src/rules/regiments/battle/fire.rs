@@ -115,14 +115,20 @@ impl RegimentsBattle {
                 for nth in row.shattered() + 1..=row.count {
                     let roll = match row.unit {
                         Some(unit) => turn.roll_for(stream, die, &what, unit, nth),
-                        None => turn.roll(stream, die, smol_str::format_smolstr!("{what}, free militia {nth}")),
+                        None => turn.roll(
+                            stream,
+                            die,
+                            smol_str::format_smolstr!("{what}, free militia {nth}"),
+                        ),
                     };
                     rolls += 1;
                     hits.all += i64::from(roll >= needs);
                     hits.reaching_forts += i64::from(roll >= needs && row.reaches_forts);
                 }
             }
-            turn.note_need(rolls - rolls_before, || format!("needed {needs} or more to hit"));
+            turn.note_need(rolls - rolls_before, || {
+                format!("needed {needs} or more to hit")
+            });
         }
         if rolls == 0 {
             return hits;
@@ -195,7 +201,9 @@ impl FightingSide {
     /// The rows that can still take hits, the next to be hit first, each with the hits that it has.
     fn targets_with_hits(&self) -> Vec<(usize, i64)> {
         let targets = self.targets.iter().rev();
-        targets.map(|&index| (index, self.rows[index].hits_taken)).collect()
+        targets
+            .map(|&index| (index, self.rows[index].hits_taken))
+            .collect()
     }
 
     /// The hits that cannot reach fortifications are placed first.

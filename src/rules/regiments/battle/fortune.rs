@@ -35,8 +35,12 @@ impl RegimentsBattle {
         let stream = turn.battle(battle).stream;
         let what = smol_str::format_smolstr!("{}'s fortune", role.name());
         let roll = turn.roll(stream, Die::sides(2 * most + 1), what);
-        let mut fortune = Figure::of("fortune", Amount::new(roll, "rolled").with_source(Source::Dice));
-        let middle = Amount::of(&self.rules.fortune, "the die's middle").map(|most| most + Decimal::ONE);
+        let mut fortune = Figure::of(
+            "fortune",
+            Amount::new(roll, "rolled").with_source(Source::Dice),
+        );
+        let middle =
+            Amount::of(&self.rules.fortune, "the die's middle").map(|most| most + Decimal::ONE);
         fortune.subtract(middle);
         turn.work(fortune, &turn.about_side(battle, role))
     }
@@ -54,12 +58,21 @@ impl RegimentsBattle {
         needed.subtract(Amount::new(row.bonus, "roll bonus"));
         needed.subtract(Amount::new(fortune, "fortune"));
         needed.at_least(Amount::new(needed.value().ceil(), "the next whole number"));
-        let lowest_hit = Amount::of(&self.rules.always_misses, "since a lower roll always misses");
+        let lowest_hit = Amount::of(
+            &self.rules.always_misses,
+            "since a lower roll always misses",
+        );
         needed.at_least(lowest_hit.map(|miss| miss + Decimal::ONE));
         needed
     }
 
-    fn break_point(&self, turn: &mut Turn, battle: BattleId, role: Role, fortune: Decimal) -> Decimal {
+    fn break_point(
+        &self,
+        turn: &mut Turn,
+        battle: BattleId,
+        role: Role,
+        fortune: Decimal,
+    ) -> Decimal {
         let usual = Amount::of(&self.rules.break_point, "of its men shattered");
         let about = turn.about_side(battle, role);
         turn.work_then(Figure::of("break point", usual), &about, |break_point| {

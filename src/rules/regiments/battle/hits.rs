@@ -26,14 +26,18 @@ impl FallenHits<'_> {
             let row = &self.side.rows[index];
             let taken = row.hits_taken - before;
             if taken > 0 {
-                let about = row.about(turn, self.battle, self.role).in_phase(self.phase.clone());
+                let about = row
+                    .about(turn, self.battle, self.role)
+                    .in_phase(self.phase.clone());
                 let which = self.numbered(placed + 1, placed + taken);
                 turn.remark(&about, || format!("took {which}: {}", harm(row, before)));
                 placed += taken;
             }
         }
 
-        let about = turn.about_side(self.battle, self.role).in_phase(self.phase.clone());
+        let about = turn
+            .about_side(self.battle, self.role)
+            .in_phase(self.phase.clone());
         if placed < self.landed {
             let mut rows = self.side.rows.iter();
             let why = if rows.any(|row| row.is_fortification && row.shattered() < row.count) {
@@ -48,7 +52,9 @@ impl FallenHits<'_> {
             let [out, limit] = [self.share_out, self.side.break_point].map(as_percent);
             let role = self.role.name();
             turn.remark(&about, || {
-                format!("the {role}s had {out}% of their men out of the fight, and break at {limit}%")
+                format!(
+                    "the {role}s had {out}% of their men out of the fight, and break at {limit}%"
+                )
             });
         }
     }

@@ -4,8 +4,8 @@ use super::RegimentsBattle;
 use super::fire::{FightingRow, FightingSide};
 use crate::game::UnitId;
 use crate::rules::regiments::troops::Arm;
-use crate::schema::{Decimal, Rule};
 use crate::schema::number::{self, counted};
+use crate::schema::{Decimal, Rule};
 use crate::turn::retreat::Nerves;
 use crate::turn::{Account, Amount, BattleId, Figure, Role, Turn};
 
@@ -62,7 +62,10 @@ impl RegimentsBattle {
         losses.divide(Amount::new(row.hits_to_shatter, "hits that shatter it"));
         let about = row.about(turn, battle, role);
         number::whole(turn.work_then(losses, &about, |losses| {
-            losses.round().at_least(0).at_most(Amount::new(row.men, "men"));
+            losses
+                .round()
+                .at_least(0)
+                .at_most(Amount::new(row.men, "men"));
         }))
     }
 

@@ -165,7 +165,10 @@ impl Walls {
         if let Some(city) = self.city.clone().filter(|_| !shelter.in_city) {
             let bonus = Figure::of("walls", city);
             if !bonus.value().is_zero() {
-                told.push(format!("the bonus of {} was cancelled by lack of room within them", bonus.working()));
+                told.push(format!(
+                    "the bonus of {} was cancelled by lack of room within them",
+                    bonus.working()
+                ));
             }
         }
         if self.is_city_too_weak {

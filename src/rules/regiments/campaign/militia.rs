@@ -65,7 +65,9 @@ impl Regiments {
             .filter(|&roll| roll <= self.rules.desertion_roll.whole())
             .count();
         let least = self.rules.desertion_roll.whole() + 1;
-        turn.note_need(turn.game.count(unit), || format!("needed {least} or more to stay"));
+        turn.note_need(turn.game.count(unit), || {
+            format!("needed {least} or more to stay")
+        });
         turn.game
             .add_effect(Effect::new(HAS_ROLLED, Holder::Unit(unit), turn.number()));
         for deserter in turn.game.take(&[unit], deserters as i64) {

@@ -277,8 +277,17 @@ impl TakenBooster<'_> {
         let stream = turn.fresh_stream(&name, Owner::Nation(nation));
         let roll = Decimal::from(turn.roll(stream, Die::sides(100), "outcome"));
         let is_one_roll = self.rules.one_roll_for_a_wound.is_on();
-        let highest_failure = if is_one_roll { wound + failure } else { failure };
-        turn.note_need(1, || format!("needed {} or more to succeed", highest_failure.floor() + Decimal::ONE));
+        let highest_failure = if is_one_roll {
+            wound + failure
+        } else {
+            failure
+        };
+        turn.note_need(1, || {
+            format!(
+                "needed {} or more to succeed",
+                highest_failure.floor() + Decimal::ONE
+            )
+        });
         let (is_wounded, has_failed) = match is_one_roll {
             true => (roll <= wound, roll <= wound + failure),
             false => (
