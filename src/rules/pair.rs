@@ -6,6 +6,7 @@ use crate::schema::format::FORMAT;
 use crate::schema::{
     Column, Columns, Declared, Kind, OrderKind, Phase, Problem, UsualOrder, Verb, name, records,
 };
+use crate::turn::{diplomacy, withdrawal};
 
 /// The campaign of the first rule set with the battle of the second, or why the two cannot work together.
 /// What it declares is kept for as long as the program runs.
@@ -170,8 +171,29 @@ fn merge_verbs(home: &Definition, lender: Lender) -> &'static [Verb] {
     // The battle's orders are listed with the moves and attacks, which come first.
     let first_other = verbs.iter().position(|verb| verb.phase == Phase::Prepare);
     let at = first_other.unwrap_or(verbs.len());
-    verbs.splice(at..at, battle.declares.verbs.iter().copied());
+    verbs.splice(at..at, battles_verbs(home, lender));
     verbs.leak()
+}
+
+/// The battle's own orders. Where units hold places, its `Defend` may order a withdrawal too.
+fn battles_verbs(home: &Definition, lender: Lender) -> Vec<Verb> {
+    let mut verbs = lender.battle.declares.verbs.to_vec();
+    if home.campaign.forces != CampaignForces::Units {
+        return verbs;
+    }
+    if verbs
+        .iter()
+        .all(|verb| verb.name != withdrawal::DEFEND.name)
+    {
+        verbs.push(withdrawal::DEFEND);
+    }
+    for verb in verbs
+        .iter_mut()
+        .filter(|verb| verb.name == withdrawal::DEFEND.name)
+    {
+        *verb = verb.options([verb.options, &[withdrawal::WITHDRAW]].concat().leak());
+    }
+    verbs
 }
 
 /// The CSV of the rules that either part reads.
@@ -204,7 +226,7 @@ fn rules_of_part(csv: &str, part: &str) -> String {
 /// A rule set's CSV, and after it each of the shared house rules that it has no line of its own for.
 fn with_shared_rules(own: &str) -> &'static str {
     let mut all = own.to_owned();
-    for line in crate::turn::diplomacy::RULES.lines() {
+    for line in diplomacy::RULES.lines() {
         let rule = line.split(',').next();
         if own.lines().all(|own| own.split(',').next() != rule) {
             all.extend([line, "\n"]);

@@ -40,7 +40,7 @@ pub(crate) use order_kinds;
 
 order_kinds! {
     /// The orders that mean the same in every campaign that has them, though each declares its own.
-    UsualOrder: Move, Attack, Bombard
+    UsualOrder: Move, Attack, Bombard, Defend
 }
 
 /// Whether these are the names of the verbs, in order.

@@ -327,6 +327,11 @@ impl Turn {
         });
 
         let moment = self.game.moment();
+        self.withdraw_the_outnumbered(battle);
+        if self.game.moment() != moment {
+            self.reform_sides(battle, moment);
+        }
+        let moment = self.game.moment();
         Rc::clone(&self.hooks).before_battle(self, battle);
         if self.game.moment() != moment {
             self.reform_sides(battle, moment);

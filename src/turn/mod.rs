@@ -36,6 +36,7 @@ pub mod shared_orders;
 mod tests;
 mod unread_cells;
 mod when;
+pub mod withdrawal;
 mod working;
 
 use std::collections::BTreeMap;

@@ -7,10 +7,10 @@ use foldhash::HashSet;
 use super::conditions::{self, Condition};
 use super::read_order::{self, Departure, OrderReader, SPECIAL};
 use super::shared_orders::{self, SharedOrder};
-use super::{Closed, Ending, Order, Turn, Verdict, When, verbs, when};
+use super::{Closed, Ending, Order, Turn, Verdict, When, verbs, when, withdrawal};
 use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order};
 use crate::schema::name::NameIndex;
-use crate::schema::{OrderKind, Phase, Problem, Text, Verb, name};
+use crate::schema::{OrderKind, Phase, Problem, Text, UsualOrder, Verb, name};
 
 /// A result may repeat what a player typed, and must still fit a cell.
 const LONGEST_RESULT: usize = 16_000;
@@ -244,6 +244,9 @@ impl Turn {
         }
         if !order.leaders.is_empty() {
             return shared_orders::appoint(self, order);
+        }
+        if order.is(UsualOrder::Defend) {
+            return withdrawal::defend(self, order);
         }
         let battle_rules = self.battle_rules();
         if order.is(SharedOrder::Recruit) {

@@ -7,6 +7,7 @@ use super::grid::{DecimalMarks, Grid};
 use super::loader::{GameLoader, MOST_LISTED};
 use crate::game::read::{self, Numeral};
 use crate::game::{PlaceId, RowId, TableId, TypeId, Value, order};
+use crate::schema::format::may_be_own;
 use crate::schema::{Address, Blank, Column, Kind, Problem, Problems, Text, Written, name};
 use crate::workbook::{Cell, Content, Row};
 
@@ -126,7 +127,7 @@ impl<'a> GameLoader<'a> {
             reader.mistakes += 1;
             if let Misread::Mistake(mut problem) = misread {
                 if self.game.declared.is_added(field) {
-                    problem = crate::schema::format::may_be_own(problem, field);
+                    problem = may_be_own(problem, field);
                 }
                 reader.problems.push(problem.at(place.address()));
             }

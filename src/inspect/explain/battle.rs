@@ -27,7 +27,11 @@ pub fn topic(view: &View, battle: &BattleReport, is_numbered: bool) -> Topic {
     let mut sections = view
         .calculation(battle.number)
         .map_or(vec![], calculator::sections);
-    sections.extend(phases(&figures, &rolls, &view.remarks_of_battle(battle.number)));
+    sections.extend(phases(
+        &figures,
+        &rolls,
+        &view.remarks_of_battle(battle.number),
+    ));
     Topic {
         kind: KIND,
         heading,

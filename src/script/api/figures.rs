@@ -7,7 +7,7 @@ use super::battles;
 use super::function::Action::{AddsLine, Reads};
 use super::function::Function;
 use crate::game::{PlaceId, UnitId};
-use crate::schema::{Source, name};
+use crate::schema::{Source, name, number};
 use crate::script::context::HookContext;
 use crate::script::stop::Answer;
 use crate::script::value::{self, Handle, Referent};
@@ -124,7 +124,7 @@ fn remark_on_drop(context: &mut HookContext, wanted: &str) {
         return;
     };
     for line in figure.find_lines(&|line| is_called(line, wanted)) {
-        let what = line.op.describe(&crate::schema::number::show(line.number));
+        let what = line.op.describe(&number::show(line.number));
         let told = format!(
             "in its {}, {what} {} was cancelled by an ability",
             figure.name, line.label

@@ -1,6 +1,6 @@
 //! The d10 battle, which is house procedure: forming the two sides, and the order of the phases.
 
-use super::declared::{BattleOrder, ENTRENCHED, nation, unit};
+use super::declared::{BattleOrder, nation, unit};
 use super::fire::{BattlePhase, FightingRow, FightingSide};
 use super::fortune::tell_fortune;
 use super::hits::as_percent;
@@ -264,11 +264,9 @@ fn is_entrenched(turn: &mut Turn, battle: BattleId) -> bool {
     let fight = turn.battle(battle);
     let mut too_late = vec![];
     for party in &fight.side(Role::Defender).parties {
-        let has_dug_in = turn.remembered(BattleOrder::Defend).any(|order| {
-            order.nation == party.nation
-                && order.has(ENTRENCHED.name)
-                && order.holds_at(game, &fight.site)
-        });
+        let has_dug_in = turn
+            .remembered(BattleOrder::Defend)
+            .any(|order| order.nation == party.nation && order.holds_at(game, &fight.site));
         let mut units = party.units.iter();
         let has_marched = units.any(|&unit| game.marks(unit).came_from.is_some());
         match (has_dug_in, has_marched) {
