@@ -79,7 +79,10 @@ impl fmt::Display for MapStart {
         if self.nations > 0 {
             write!(f, " and {}", counted(self.nations as i64, "nation"))?;
         }
-        write!(f, " from {file}, which must stay beside it.")?;
+        write!(
+            f,
+            " from {file}, which must stay beside it. Look over their Neighbours, which go by shared borders."
+        )?;
         if let Some(numbered) = &self.numbered {
             write!(
                 f,

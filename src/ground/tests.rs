@@ -205,6 +205,13 @@ fn a_painted_map_gives_its_regions_and_their_borders_but_not_the_sea_or_corners(
     );
 }
 
+#[test]
+fn the_hole_in_a_letter_is_no_place() {
+    let sketch = ["aaaaabb", "aaaaabb", "aaoaabb", "aaaaabb", "aaaaabb"];
+    assert_eq!(survey(&painted(&sketch, true)).0.len(), 2);
+    assert_eq!(survey(&painted(&sketch, false)).0.len(), 3);
+}
+
 const DRAWING: &str = r##"<?xml version="1.0"?>
 <svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
      width="10cm" height="10cm" viewBox="100 200 100 100" id="map">

@@ -1,7 +1,8 @@
 //! The GM's own map, from `new --map` through a turn to its replay.
 
 use std::fs;
-use std::io::Cursor;
+
+use resvg::tiny_skia::Pixmap;
 
 use crate::folder::Folder;
 
@@ -11,24 +12,18 @@ const WIDTH: usize = 480;
 
 /// Three white provinces in a row, with black lines round them, in a sea.
 fn painted_map() -> Vec<u8> {
-    let mut pixels = vec![];
-    for (x, y) in (0..WIDTH * 200).map(|at| (at % WIDTH, at / WIDTH)) {
+    let mut picture = Pixmap::new(WIDTH as u32, 200).unwrap();
+    for (at, pixel) in picture.data_mut().chunks_mut(4).enumerate() {
+        let [x, y] = [at % WIDTH, at / WIDTH];
         let is_land = (30..=450).contains(&x) && (20..=180).contains(&y);
-        pixels.extend(match is_land {
+        let [red, green, blue] = match is_land {
             true if x % 140 == 30 || y % 160 == 20 => [0; 3],
             true => WHITE,
             false => SEA,
-        });
+        };
+        pixel.copy_from_slice(&[red, green, blue, 255]);
     }
-    let mut bytes = vec![];
-    let mut encoder = png::Encoder::new(&mut bytes, WIDTH as u32, 200);
-    encoder.set_color(png::ColorType::Rgb);
-    encoder
-        .write_header()
-        .unwrap()
-        .write_image_data(&pixels)
-        .unwrap();
-    bytes
+    picture.encode_png().unwrap()
 }
 
 /// A game on a map, in which Albion holds Ash and Borussia Elm. `places` are more rows of Places.
@@ -43,12 +38,12 @@ fn game(map: &str, places: &str) -> String {
 
 /// A PNG's width, and its pixels.
 fn pixels(folder: &Folder, path: &str) -> (usize, Vec<[u8; 3]>) {
-    let mut reader = png::Decoder::new(Cursor::new(fs::read(folder.path(path)).unwrap()))
-        .read_info()
-        .unwrap();
-    let mut samples = vec![0; reader.output_buffer_size().unwrap()];
-    let frame = reader.next_frame(&mut samples).unwrap();
-    (frame.width as usize, samples.as_chunks().0.to_vec())
+    let picture = Pixmap::load_png(folder.path(path)).unwrap();
+    let pixels = picture
+        .pixels()
+        .iter()
+        .map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+    (picture.width() as usize, pixels.collect())
 }
 
 fn text(folder: &Folder, path: &str) -> String {

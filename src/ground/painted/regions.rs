@@ -55,7 +55,7 @@ impl Region {
         self.colour != [0, 0, 0, 255] && on_white(self.colour) != [255; 3]
     }
 
-    fn is_dark(&self) -> bool {
+    pub fn is_dark(&self) -> bool {
         on_white(self.colour).iter().all(|&part| part < 110)
     }
 }

@@ -10,8 +10,10 @@ use crate::ground::file::check_count;
 use crate::ground::{FoundPlace, Ground, Survey, Territory, outline};
 use crate::schema::Problem;
 
-/// A region of fewer pixels is a speck, or the hole in a letter.
+/// A region of fewer pixels is a speck.
 const LEAST_AREA: usize = 40;
+/// No letter, and no hole in one, has more.
+const LARGEST_LETTER: usize = 400;
 
 impl Painting {
     /// Numbers the regions from the top down, but for the sea around them.
@@ -66,10 +68,11 @@ impl Painting {
         let lakes = sea
             .map(|sea| regions[sea].colour)
             .filter(|&colour| is_blue(colour));
+        let lettering = lettering(regions, touching);
         let mut groups: Vec<Vec<usize>> = vec![];
         let mut by_colour: HashMap<Pixel, usize> = HashMap::default();
         for (index, region) in regions.iter().enumerate() {
-            if Some(index) == sea || Some(region.colour) == lakes {
+            if Some(index) == sea || Some(region.colour) == lakes || lettering[index] {
                 continue;
             }
             match by_colour.get(&region.colour) {
@@ -151,6 +154,20 @@ impl Painting {
             credit: None,
         }
     }
+}
+
+/// For each region, whether it is a small thing within just one other: a dark letter, or the hole in one.
+fn lettering(regions: &[Region], touching: &[(usize, usize)]) -> Vec<bool> {
+    let mut neighbours = vec![vec![]; regions.len()];
+    for &(a, b) in touching {
+        neighbours[a].push(&regions[b]);
+        neighbours[b].push(&regions[a]);
+    }
+    let is_lettering = |(region, neighbours): (&Region, Vec<&Region>)| {
+        let is_small = |around: &Region| region.area < LARGEST_LETTER.min(around.area / 20);
+        matches!(neighbours[..], [around] if is_small(around) && (region.is_dark() || region.colour == around.colour))
+    };
+    regions.iter().zip(neighbours).map(is_lettering).collect()
 }
 
 fn is_blue(pixel: Pixel) -> bool {

@@ -183,6 +183,10 @@ impl<'a> Drawing<'a> {
         let of_one_owner = roads
             .map(|road| (road.from, road.to))
             .filter(|&(a, b)| self.owner(a) == self.owner(b));
+        // An arrow or a badge would run into a heading.
+        let mut busy: BTreeSet<usize> = self.moves.iter().map(|step| step.to).collect();
+        busy.extend(self.battles.iter().map(|&[_, place]| place));
+        busy.extend(self.sieges.iter().map(|siege| siege.place));
         let mut marks = vec![];
         for mut stretch in groups(labels.len(), of_one_owner) {
             let Some(owner) = self.owner(stretch[0]) else {
@@ -194,6 +198,7 @@ impl<'a> Drawing<'a> {
             let middle = mean(&Vec::from_iter(
                 stretch.iter().map(|&place| labels[place].at),
             ));
+            stretch.retain(|place| !busy.contains(place));
             stretch.sort_by_key(|&place| labels[place].at.distance(middle) as u64);
             marks.extend(
                 stretch
