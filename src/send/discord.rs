@@ -158,6 +158,10 @@ fn request(hook: &Webhook, text: &str, files: &[Upload]) -> Result<Response<Body
 
 /// A client for one request. A connection that was kept might be dead, and then leave a doubt whether it arrived.
 fn agent_for(hook: &Webhook) -> Agent {
+    #[expect(
+        deprecated,
+        reason = "ring has no post-quantum algorithms, but the provider that has them takes far longer to build"
+    )]
     let ring = Arc::new(rustls::crypto::ring::default_provider());
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(ring);
     let mut config = Agent::config_builder()
