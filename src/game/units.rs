@@ -33,6 +33,8 @@ pub struct Marks {
     pub counted_off_by: Vec<OrderId>,
     /// It has taken its order to move.
     pub moved: bool,
+    /// That order was for the place where it stood, so it has not marched.
+    pub stayed: bool,
     /// The place that it last left.
     pub came_from: Option<PlaceId>,
     /// It has left its place for this one, and is not there yet.
@@ -59,6 +61,10 @@ pub struct Marks {
 pub struct OwnMark(pub &'static str);
 
 impl Marks {
+    pub fn has_marched(&self) -> bool {
+        self.moved && !self.stayed
+    }
+
     /// Where the row stands among others: by its nation's precedence, and then in row order.
     pub fn position(&self) -> (u32, UnitId, i64) {
         (self.precedence, self.row, self.offset)
@@ -86,6 +92,7 @@ impl Marks {
             lived: false,
             counted_off_by: vec![],
             moved: false,
+            stayed: false,
             came_from: None,
             on_road_to: None,
             aboard: false,

@@ -125,7 +125,7 @@ fn merge_table(
                 positions.push(position)
             }
             // A battle that knows more classes of unit than the campaign brings them with it.
-            Some(position) if has_more_choices(column, &campaign[position]) => {
+            Some(position) if knows_more_words(column, &campaign[position]) => {
                 all[position] = *column;
                 positions.push(position);
             }
@@ -144,8 +144,12 @@ fn merge_table(
     Ok((all.leak(), positions.leak()))
 }
 
-fn has_more_choices(column: &Column, other: &Column) -> bool {
-    matches!((column.kind, other.kind), (Kind::Choice(more), Kind::Choice(fewer)) if fewer.iter().all(|word| more.contains(word)))
+fn knows_more_words(column: &Column, other: &Column) -> bool {
+    match (column.kind, other.kind) {
+        (Kind::Choice(more), Kind::Choice(fewer)) => fewer.iter().all(|word| more.contains(word)),
+        (Kind::Choice(_), Kind::Text) => true,
+        _ => false,
+    }
 }
 
 fn hold_the_same(a: &Column, b: &Column) -> bool {

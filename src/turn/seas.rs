@@ -29,7 +29,7 @@ pub fn is_ship(game: &Game, unit: UnitId) -> bool {
 }
 
 pub fn is_ship_type(game: &Game, kind: TypeId) -> bool {
-    matches!(type_cell(game, kind, &CLASS), Some(Value::Text(class)) if class == SHIP)
+    matches!(type_cell(game, kind, &CLASS), Some(Value::Text(class)) if class.eq_ignore_ascii_case(SHIP))
 }
 
 /// Whether a row is troops that are being carried.

@@ -64,6 +64,22 @@ pub fn guess(new: &NewType, model: Option<&ListedType>, has_land_forces: bool) -
     cells
 }
 
+/// More cells, for rules that have no type to go by. A lone gun, fort or ship is not as weak as its one man.
+pub fn with_no_model(new: &NewType) -> CellsByHeader {
+    let cells: &[(&str, &str)] = match (new.size, new.branch) {
+        (TypeSize::One, Some(TroopKind::Ships)) => {
+            &[("Strength", "10"), ("Class", "ship"), ("Carries", "500")]
+        }
+        (TypeSize::One, Some(TroopKind::Forts)) => &[("Strength", "10"), ("Move", "0")],
+        (TypeSize::One, _) => &[("Strength", "2")],
+        (TypeSize::Men(_), _) => &[],
+    };
+    cells
+        .iter()
+        .map(|&(header, text)| (header.into(), text.into()))
+        .collect()
+}
+
 fn number(cells: &CellsByHeader, header: &str) -> Option<f64> {
     cells.get(header)?.parse().ok()
 }

@@ -151,7 +151,14 @@ impl KnownTypes {
             _ => "yes".into(),
         };
         let mut row = SetupRow::new(&self.sheet, "Type", new.name).with(GUESSED, &note);
-        for (header, text) in starting_numbers::guess(new, model, self.has_land_forces) {
+        let mut numbers = starting_numbers::guess(new, model, self.has_land_forces);
+        let others = starting_numbers::with_no_model(new)
+            .into_iter()
+            .filter(|_| model.is_none());
+        numbers.extend(
+            others.filter(|(header, _)| self.fields.iter().any(|field| field.name == header)),
+        );
+        for (header, text) in numbers {
             if !given.contains_key(&header) {
                 row = row.with(&header, &text);
             }

@@ -1,6 +1,7 @@
 //! A game with no rule book: the GM's own unit types, moves from place to place, and a plain battle.
 
 mod battle;
+mod campaign;
 
 use super::part::Definition;
 
@@ -15,9 +16,10 @@ pub const DEFINITION: Definition = Definition {
     oldest_format: 2,
     rules: concat!(
         include_str!("rules.csv"),
+        include_str!("../../turn/marches/rules.csv"),
         include_str!("../../turn/field.csv")
     ),
     sample: include_str!("../../../sheets/sources/custom.txt"),
-    campaign: super::battleline::DEFINITION.campaign,
+    campaign: campaign::PART,
     battle: battle::PART,
 };

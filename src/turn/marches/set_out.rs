@@ -5,7 +5,7 @@ use super::rules::{MarchOrder, MarchRules, SEPARATELY};
 use super::timetable::MarchingGroup;
 use super::under_way::{end_march, via_ahead};
 use crate::game::{Game, NationId, PlaceId, UnitId};
-use crate::schema::Decimal;
+use crate::schema::{Decimal, LossUnit};
 use crate::turn::{Ending, Order, Turn, UnitPool, conquest, diplomacy, seas};
 
 /// The units that an order has set marching.
@@ -44,7 +44,14 @@ pub fn set_out(turn: &mut Turn, rules: &dyn MarchRules, order: &Order) -> Result
     }
     for &unit in &units {
         end_march(&mut turn.game, unit);
-        turn.game.mark(unit, |marks| marks.moved = true);
+        let stays = turn
+            .game
+            .place_of(unit)
+            .is_none_or(|here| order.place == Some(here));
+        turn.game.mark(unit, |marks| {
+            marks.moved = true;
+            marks.stayed = stays;
+        });
     }
     let (ships, _) = seas::ships_and_troops(&turn.game, &units);
     let has_a_way =
@@ -148,8 +155,8 @@ fn marchers(
             )
         })?;
     }
-    // An Attack's Count is of men, and any other order's is of units.
-    let units = if order.is(MarchOrder::Attack) {
+    // An Attack's Count is of men if the game has any, and any other order's is of units.
+    let units = if order.is(MarchOrder::Attack) && game.losses_in() == LossUnit::Man {
         pool.take_men(&mut turn.game)
     } else {
         pool.take_units(&mut turn.game)

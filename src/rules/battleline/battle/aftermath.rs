@@ -90,7 +90,7 @@ pub fn tire_and_rest(rules: &Numbers, turn: &mut Turn) {
     for unit in turn.game.all::<UnitId>() {
         let game = &turn.game;
         let marks = turn.game.marks(unit);
-        let (phase, change) = match (marks.moved, marks.fought) {
+        let (phase, change) = match (marks.has_marched(), marks.fought) {
             _ if !game.is_living(unit) => continue,
             (true, _) => ("march", Amount::of(&rules.march_fatigue, "march")),
             (false, false) if !game.get(unit, troops::FATIGUE).is_zero() => {

@@ -221,7 +221,7 @@ impl<'r> Situation<'r> {
         if let Some(terrain) = terrain {
             figure.modify(terrain.cell(part.kind()));
         }
-        if game.marks(unit).moved {
+        if game.marks(unit).has_marched() {
             if let Some(arm) = part.arm {
                 figure.modify(Amount::of(arm.cell(cells::MOVED), "moved"));
             }
