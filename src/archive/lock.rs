@@ -131,6 +131,11 @@ impl Lock {
         Ok(warnings)
     }
 
+    /// Replaces the workbook, which was read as `old`, and plays no turn. An error means that the game is as it was.
+    pub fn replace_workbook(self, old: &[u8], new: &[u8]) -> Result<()> {
+        self.apply(&Transaction::default(), old, new, &[]).map(drop)
+    }
+
     /// Takes back the last of [`Archive::turns`]. The game becomes `workbook` if that is given, and
     /// otherwise that turn's `before.xlsx`. An error means that the game is as it was.
     pub fn undo(self, workbook: Option<&[u8]>) -> Result<UndoneFiles> {

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use super::output::{Exit, Output};
+use crate::inspect::receipt::Receipt;
 use crate::inspect::{self, Trials};
 use crate::loaded_game::LoadedGame;
 use crate::run::{self, Failure};
@@ -17,7 +18,8 @@ use crate::schema::{Problem, Problems};
 
 Examples:
   turnsheet check europe.xlsx
-  turnsheet check europe.xlsx --quiet   say nothing unless a mistake would stop the turn"
+  turnsheet check europe.xlsx --as France   a receipt to send to that player
+  turnsheet check europe.xlsx --quiet       say nothing unless a mistake would stop the turn"
 )]
 pub struct CheckArgs {
     /// The game's workbook
@@ -25,6 +27,9 @@ pub struct CheckArgs {
     /// A file or folder of players' orders [default: the folder NAME-orders, if it is there]
     #[arg(long, value_name = "PATH")]
     orders: Option<PathBuf>,
+    /// Give a receipt that is safe to send to this nation's player, and nothing else
+    #[arg(long = "as", value_name = "NATION")]
+    player: Option<String>,
 }
 
 /// A check that found no mistake, as `--json` gives it.
@@ -37,6 +42,9 @@ struct CheckDocument<'a> {
 
 impl CheckArgs {
     pub fn run(self, output: Output) -> Exit {
+        if let Some(player) = &self.player {
+            return output.finish(self.receipt(player));
+        }
         match self.carry_out(output) {
             Ok(check) => {
                 output.text(&check);
@@ -50,11 +58,17 @@ impl CheckArgs {
         }
     }
 
+    fn receipt(&self, player: &str) -> Result<Receipt, Failure> {
+        let (loaded, start, received) = run::preview_in_full(&self.game, self.orders.as_deref())?;
+        let player = start.named(player)?;
+        Ok(Receipt::of(&loaded, start, received, player)?)
+    }
+
     fn carry_out(self, output: Output) -> Result<inspect::check::Check, Failure> {
-        let (loaded, start, received) = run::preview(&self.game, self.orders.as_deref())?;
+        let (loaded, start, received) = run::preview_in_full(&self.game, self.orders.as_deref())?;
         let warnings = [
             obstacles_to_updating(&self.game, &loaded),
-            received,
+            received.warnings,
             loaded.warnings.clone(),
             run::GameMap::beside(&self.game, &loaded.game).warnings,
         ]
@@ -64,6 +78,7 @@ impl CheckArgs {
             .with_progress(|progress| inspect::check::Check::of(&trials, warnings, progress))?;
         let last_format = run::last_format(&self.game, &loaded.game);
         check.format_changes = inspect::check::FormatChanges::of(&loaded, last_format);
+        check.posted = received.posted;
         Ok(check)
     }
 }

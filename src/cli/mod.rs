@@ -11,6 +11,7 @@ mod forms;
 mod new;
 mod new_map;
 mod odds;
+mod offer;
 mod output;
 mod rules;
 mod run;
@@ -58,6 +59,7 @@ enum CliCommand {
     New(new::NewArgs),
     Forms(forms::FormsArgs),
     Check(check::CheckArgs),
+    Offer(offer::OfferArgs),
     Odds(odds::OddsArgs),
     Try(try_turn::TryArgs),
     Run(run::RunArgs),
@@ -94,6 +96,7 @@ fn run_command(args: &[OsString]) -> Exit {
             CliCommand::New(command) => command.run(output),
             CliCommand::Forms(command) => command.run(output),
             CliCommand::Check(command) => command.run(output),
+            CliCommand::Offer(command) => command.run(output),
             CliCommand::Odds(command) => command.run(output),
             CliCommand::Try(command) => command.run(output),
             CliCommand::Run(command) => command.run(output),

@@ -17,10 +17,11 @@ pub enum TableId {
     Abilities,
     SpecialOrders,
     Rolls,
+    Posts,
 }
 
 impl TableId {
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Settings,
         Self::Nations,
         Self::Units,
@@ -34,6 +35,7 @@ impl TableId {
         Self::Abilities,
         Self::SpecialOrders,
         Self::Rolls,
+        Self::Posts,
     ];
 
     /// Whether its first column names the row, so that other cells can refer to it.
@@ -70,6 +72,7 @@ impl TableId {
             Self::Abilities => "Abilities",
             Self::SpecialOrders => "Special Orders",
             Self::Rolls => "Rolls",
+            Self::Posts => "Posts",
         }
     }
 }
@@ -150,5 +153,5 @@ impl OrderId {
 row_ids! {
     NationId in Nations, UnitId in Units, PlaceId in Places, LeaderId in Leaders, OrderId in Orders,
     TypeId in Types, RouteId in Routes, EffectId in Effects, AdjustmentId in Adjustments,
-    AbilityId in Abilities, SpecialOrderId in SpecialOrders, RollId in Rolls
+    AbilityId in Abilities, SpecialOrderId in SpecialOrders, RollId in Rolls, PostId in Posts
 }

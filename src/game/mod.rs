@@ -37,8 +37,8 @@ pub use effects::{Effect, Holder};
 pub use guesses::{is_adopted, load};
 pub use headcount::Headcount;
 pub use id::{
-    AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId,
-    RouteId, RowId, Settings, SpecialOrderId, TableId, TypeId, UnitId,
+    AbilityId, AdjustmentId, AnyRow, EffectId, LeaderId, NationId, OrderId, PlaceId, PostId,
+    RollId, RouteId, RowId, Settings, SpecialOrderId, TableId, TypeId, UnitId,
 };
 pub use index::ID_MARK;
 pub use journal::{Changed, Moment};
@@ -49,7 +49,7 @@ pub use relations::Bond;
 pub use roads::Road;
 pub use save::{Saved, edits};
 pub use shared::{
-    ability, adjustment, declared_columns, effect, leader, nation, order, place, roll, route,
+    ability, adjustment, declared_columns, effect, leader, nation, order, place, post, roll, route,
     setting, special_order, unit, unit_type,
 };
 pub use table::Table;

@@ -5,7 +5,7 @@ use std::sync::{Arc, OnceLock};
 use super::index::IndexChange;
 use super::load::Meanings;
 use super::{AnyRow, Game, LeaderId, NationId, PlaceId, RowId, TableId, UnitId, Value, unit};
-use crate::schema::name::{self, NameIndex, Twins};
+use crate::schema::name::{self, Hinter, NameIndex, Twins};
 use crate::schema::{Problem, Text};
 
 /// The tables whose rows have names.
@@ -21,6 +21,8 @@ const NAMED: [TableId; 4] = [
 pub struct RowNames {
     /// For each table, the index of the row of each name.
     rows: [NameIndex<usize>; TableId::ALL.len()],
+    /// For each table, made when a name is first misspelt.
+    hinters: [OnceLock<Hinter>; TableId::ALL.len()],
     twins: Twins,
     /// The Aliases sheet.
     pub(super) aliases: Meanings,
@@ -39,6 +41,7 @@ impl RowNames {
         if row.table == TableId::Nations {
             self.id_prefixes.take();
         }
+        self.hinters[row.table as usize].take();
         let rows = &mut self.rows[row.table as usize];
         if listing == IndexChange::Add && !name.is_empty() {
             rows.insert(name, row.index);
@@ -95,8 +98,10 @@ impl Game {
             let problem = Problem::error(format!("\"{typed}\" could be more than one {thing}"));
             return Err(problem.help(format!("write {}", name::join(names, "or"))));
         }
+        let names = || self.all::<Id>().map(|row| self.name(row).into()).collect();
+        let hinter = self.names.hinters[Id::TABLE as usize].get_or_init(|| Hinter::of(names()));
         Err(Problem {
-            help: name::did_you_mean(typed, self.all::<Id>().map(|row| self.name(row))),
+            help: hinter.hint(typed),
             ..Problem::error(format!("no {thing} is called \"{typed}\""))
         })
     }

@@ -2,8 +2,8 @@
 //! Types is the one that names the row.
 
 use super::{
-    AbilityId, AdjustmentId, EffectId, LeaderId, NationId, OrderId, PlaceId, RollId, RouteId,
-    Settings, SpecialOrderId, TableId, TypeId, UnitId, Value, columns,
+    AbilityId, AdjustmentId, EffectId, LeaderId, NationId, OrderId, PlaceId, PostId, RollId,
+    RouteId, Settings, SpecialOrderId, TableId, TypeId, UnitId, Value, columns,
 };
 use crate::schema::{Column, Columns, Decimal, Declared, Kind, Text};
 
@@ -27,6 +27,7 @@ pub fn declared_columns(
         TableId::Abilities => ability::COLUMNS,
         TableId::SpecialOrders => special_order::COLUMNS,
         TableId::Rolls => roll::COLUMNS,
+        TableId::Posts => post::COLUMNS,
     };
     let format = rules.format;
     let always_read = rules.always_reads;
@@ -176,6 +177,18 @@ pub mod order {
         COUNT: Value = Column::new("Count", Kind::Any, "How many, or how much.").also(&["Qty", "Quantity", "Amount"]);
         OPTIONS: Value = Column::new("Options", Kind::Any, "A list of \"name\" or \"name: value\".").also(&["Option"]);
         RESULT: Value = Column::new("Result", Kind::Any, "The run writes how the order ended here.").written();
+    }
+}
+
+/// A post's cells are kept as typed, since a mistake in them loses only that post.
+pub mod post {
+    use super::*;
+
+    columns! { PostId;
+        NATION: Value = Column::new("Nation", Kind::Any, "Whose post it is. Blank: the post in the row above goes on.").also(NATION_WORDS);
+        TEXT: Value = Column::new("Post", Kind::Any, "The player's post, pasted just as it came.");
+        TURN: Value = Column::new("Turn", Kind::Any, "The turn that it is for. Blank: the next one.").written();
+        RESULT: Value = Column::new("Result", Kind::Any, "The run notes here that it has read the post, so that no order runs twice.").written();
     }
 }
 

@@ -4,6 +4,7 @@
 pub mod check;
 pub mod explain;
 pub mod odds;
+pub mod receipt;
 mod trial_turn;
 mod trials;
 

@@ -15,6 +15,8 @@ pub enum ColumnRole {
     Stamp,
     /// Yes for a standing order, where `Turn` must hold a number.
     Standing,
+    /// Orders in the player's own words.
+    Post,
     /// The index of one of [`FIELDS`].
     Field(usize),
     Option(&'static Column),
@@ -33,7 +35,7 @@ pub struct SubmissionColumns {
 }
 
 impl SubmissionColumns {
-    /// `None` if no column names an order.
+    /// `None` if no column names an order or holds a post.
     pub fn of(game: &Game, table: &OwnTable) -> Option<Self> {
         let mut columns = Self::default();
         let mut numbers = vec![];
@@ -49,10 +51,10 @@ impl SubmissionColumns {
             }
         }
         columns.find_services_columns(table);
-        columns
-            .roles
-            .contains(&ColumnRole::Field(0))
-            .then_some(columns)
+        let has_orders = [ColumnRole::Field(0), ColumnRole::Post]
+            .iter()
+            .any(|role| columns.roles.contains(role));
+        has_orders.then_some(columns)
     }
 
     /// Finds the columns that a form service puts before the questions. Their headers are in the GM's language,
@@ -167,6 +169,7 @@ fn role(game: &Game, words: &str) -> ColumnRole {
         "timestamp" | "completiontime" => ColumnRole::Stamp,
         "standing" | "standingorder" | "everyturn" => ColumnRole::Standing,
         "turnnumber" => ColumnRole::Turn,
+        "post" => ColumnRole::Post,
         "orders" => ColumnRole::Field(0),
         "ignore" | "result" | "email" | "emailaddress" | "username" => ColumnRole::Ignored,
         _ if is_field(order::TURN.slot) => ColumnRole::Turn,

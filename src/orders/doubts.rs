@@ -113,10 +113,15 @@ fn left_over(game: &Game, position: usize, closed: &Closed) -> Option<OrderDoubt
                 game.name(nation)
             ),
         ),
-        _ if !is_standing && !game.is_blank(closed.row, order::RESULT) => (
-            "answered",
-            "Result: it has one already, and counts again".into(),
-        ),
+        _ if !is_standing
+            && !game.is_blank(closed.row, order::RESULT)
+            && !super::posted::is_offer(game, closed.row) =>
+        {
+            (
+                "answered",
+                "Result: it has one already, and counts again".into(),
+            )
+        }
         _ => return None,
     };
     Some(OrderDoubt {

@@ -10,6 +10,7 @@ use crate::archive::{Archive, Submission};
 use crate::schema::{Problem, Problems};
 
 const EXTENSIONS: [&str; 6] = ["xlsx", "xlsm", "xls", "ods", "csv", "tsv"];
+const POST_EXTENSIONS: [&str; 2] = ["txt", "md"];
 const LARGEST_FILE: u64 = 5 << 20;
 /// For all of a turn's files together.
 const MOST_BYTES: u64 = 250 << 20;
@@ -25,6 +26,8 @@ pub struct Inbox {
     pub(super) unread: Vec<UnreadFile>,
     /// Whether this is the game's own folder of orders, which holds nothing else.
     pub(super) is_own: bool,
+    /// When the game was last saved, which is the age of the posts that are pasted in it.
+    pub(super) game_saved: Option<SystemTime>,
     pub(super) warnings: Problems,
 }
 
@@ -55,6 +58,11 @@ struct FoundFile {
 }
 
 impl SentFile {
+    /// Whether it is a post, in the player's own words.
+    pub fn is_post(&self) -> bool {
+        has_extension(&self.submission.path, &POST_EXTENSIONS)
+    }
+
     /// The name and bytes of the workbook or CSV file that it is, or holds.
     pub fn contents(&self) -> (Cow<'_, str>, &[u8]) {
         match &self.unzipped {
@@ -76,6 +84,7 @@ impl Inbox {
         let place = named.unwrap_or(&own);
         let mut inbox = Self {
             is_own: place == own || is_same(place, &own),
+            game_saved: fs::metadata(game).and_then(|about| about.modified()).ok(),
             ..Self::default()
         };
         let mut found = if inbox.is_own || !own.is_dir() {
@@ -196,8 +205,10 @@ fn list(folder: &Path, prefix: &str, is_top: bool) -> Result<Vec<FoundFile>, Pro
 fn read(name: &str, path: &Path, room: u64) -> Result<SentFile, String> {
     let about = fs::metadata(path).map_err(|error| error.to_string())?;
     let is_zip = has_extension(path, &["zip"]);
-    if !about.is_file() || !(is_zip || has_extension(path, &EXTENSIONS)) {
-        return Err("it is not a workbook or a CSV file".into());
+    if !about.is_file()
+        || !(is_zip || has_extension(path, &EXTENSIONS) || has_extension(path, &POST_EXTENSIONS))
+    {
+        return Err("it is not a workbook or a CSV file, nor a post in a .txt or .md file".into());
     }
     let file = File::open(path).map_err(|error| error.to_string())?;
     let bytes = read_within_limits(file, about.len(), room)?;

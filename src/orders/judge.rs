@@ -8,19 +8,24 @@ use rayon::prelude::*;
 
 use super::claims::{self, Allowances};
 use super::inbox::{SentFile, UnreadFile};
+use super::post::{PostReader, SentenceRead};
+use super::posted::{Offers, PostedLines};
 use super::response::{self, FileResponses, Response};
-use super::{Inbox, Intake, SubmittedOrder, stamp};
+use super::{Inbox, Intake, SubmittedOrder, pasted, stamp};
 use crate::archive::Submission;
 use crate::digest;
-use crate::game::{Game, NationId, Value, nation, read};
+use crate::game::{Game, NationId, OrderId, Value, nation, read};
 use crate::schema::number::{counted, show};
 use crate::schema::{Problem, Problems, Text};
+use crate::turn::Hooks;
 
 /// For one nation in one turn.
 const MOST_ORDERS: usize = 5_000;
 const MOST_TEXT: usize = 500_000;
 /// For one file, so that no player can bury the GM's other warnings.
 const MOST_WARNINGS: usize = 20;
+/// For one nation in one turn. Any that are older are taken to be replaced.
+const MOST_POSTS: usize = 20;
 
 /// What became of the files that were waiting.
 #[derive(Debug, Default)]
@@ -28,6 +33,7 @@ pub struct Received {
     pub intake: Intake,
     /// The files that go to the turn's archive.
     pub files: Vec<Submission>,
+    pub posted: PostedLines,
     pub warnings: Problems,
 }
 
@@ -50,6 +56,11 @@ struct ResponseJudge<'a> {
     /// Some orders could not be read, and nothing shows whose they were.
     has_nameless_failure: bool,
     files: Vec<FileStatus>,
+    post_reader: PostReader<'a>,
+    offers: Offers,
+    /// The rows of Orders in which the GM has accepted a reading of a post that counts.
+    accepted: HashSet<OrderId>,
+    posted: PostedLines,
     intake: Intake,
 }
 
@@ -67,7 +78,23 @@ struct FileStatus {
 }
 
 /// Reads what players have sent for the game's coming turn. Nothing that they send can stop it.
-pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Received {
+pub fn receive(
+    game: &Game,
+    hooks: &dyn Hooks,
+    mut inbox: Inbox,
+    last_turn: Option<&Intake>,
+) -> Received {
+    // A text file with no nation's name may be a note of the GM's, and stays where it is.
+    let is_nameless = |file: &mut SentFile| {
+        file.is_post()
+            && response::named_in(game, &file.submission.name, &file.submission.path).is_none()
+    };
+    let nameless = inbox.files.extract_if(.., is_nameless);
+    inbox.unread.extend(nameless.map(|file| UnreadFile {
+        name: file.submission.name.to_string_lossy().into(),
+        path: file.submission.path,
+        why: "a post must have its nation's name, or be in that nation's folder".into(),
+    }));
     let opened: Vec<OpenedFile> = (inbox.files.into_par_iter())
         .map(|file| OpenedFile::read(game, file, last_turn))
         .collect();
@@ -80,13 +107,18 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
         refused: BTreeMap::new(),
         has_nameless_failure: false,
         files: vec![],
+        post_reader: PostReader::new(game, hooks),
+        offers: Offers::of(game),
+        accepted: HashSet::default(),
+        posted: PostedLines::default(),
         intake: Intake::default(),
     };
 
     for UnreadFile { name, path, why } in inbox.unread {
         judge.note_unread(response::named_in(game, name.as_ref(), &path), &name, &why);
         let warning = Problem::warning(format!("no orders were read from this file: {why}"));
-        let help = "ask for the order form or a CSV file, and take this one out of the folder";
+        let help =
+            "ask for the order form, a CSV file or a post, and take this one out of the folder";
         warnings.push(warning.at(name).help(help));
     }
 
@@ -94,13 +126,32 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
     for (index, file) in opened.into_iter().enumerate() {
         // Outside the game's own folder, a file that holds no orders may be anything of the GM's, and is left.
         let is_archived = file.contents.is_ok() || inbox.is_own;
-        judge.judge_file(&file.submission, file.saved, file.contents);
+        let Submission { name, path, .. } = &file.submission;
+        let owner = response::named_in(game, name, path);
+        judge.judge_file(&name.to_string_lossy(), owner, file.saved, file.contents);
         if is_archived {
             to_archive.push((index, file.submission, file.hash, file.first_turn));
         }
     }
+    let game_saved = inbox.game_saved.and_then(|saved| saved.try_into().ok());
+    let mut marks = vec![];
+    for post in pasted::waiting(game) {
+        marks.push((judge.files.len(), post.mark));
+        judge.judge_file(
+            &post.at,
+            None,
+            game_saved.unwrap_or(Timestamp::UNIX_EPOCH),
+            post.contents,
+        );
+    }
     judge.tell_of_nameless_files();
     judge.choose();
+    for (index, mark) in marks {
+        if !judge.waits(index) {
+            judge.intake.pasted.push(mark);
+        }
+    }
+    judge.intake.unread_lines = judge.posted.notices();
 
     let mut files = vec![];
     for (index, submission, hash, first_turn) in to_archive {
@@ -117,6 +168,7 @@ pub fn receive(game: &Game, inbox: Inbox, last_turn: Option<&Intake>) -> Receive
     Received {
         intake: judge.intake,
         files,
+        posted: judge.posted,
         warnings,
     }
 }
@@ -150,11 +202,11 @@ impl ResponseJudge<'_> {
     /// Adds a file to those that are known, and judges what it holds.
     fn judge_file(
         &mut self,
-        file: &Submission,
+        name: &str,
+        owner: Option<NationId>,
         saved: Timestamp,
         contents: Result<FileResponses, Problem>,
     ) {
-        let name = file.name.to_string_lossy();
         self.files.push(FileStatus {
             name: name.to_string(),
             ..FileStatus::default()
@@ -162,8 +214,7 @@ impl ResponseJudge<'_> {
         match contents {
             Ok(contents) => self.judge_responses(contents, saved),
             Err(Problem { message, help, .. }) => {
-                let owner = response::named_in(self.game, &file.name, &file.path);
-                self.note_unread(owner, &name, &message);
+                self.note_unread(owner, name, &message);
                 let warning =
                     Problem::warning(format!("no orders were read from this file: {message}"));
                 self.warn(self.files.len() - 1, None, Problem { help, ..warning });
@@ -363,10 +414,18 @@ impl ResponseJudge<'_> {
                 refusal("no player has that nation").help("type its orders in the Orders sheet")
             );
         }
+        let post = response.post.as_ref();
+        let signer = post.and_then(|post| game.find::<NationId>(post.nation.as_ref()?));
         let why = match &response.sender.key {
             Value::Blank if !key.is_empty() => "they have no order key".into(),
             given if !key.is_empty() && !is_key(game, given, &key) => {
                 "their order key is wrong".into()
+            }
+            _ if signer.is_some_and(|signer| signer != nation) => {
+                "the post names another Nation".into()
+            }
+            _ if post.is_some_and(|post| post.turn.is_some() && post.turn != response.turn) => {
+                "the post names another Turn".into()
             }
             // Each old row of an export would be run again every turn.
             _ if is_export && response.turn.is_none() => {
@@ -391,9 +450,13 @@ impl ResponseJudge<'_> {
     fn choose(&mut self) {
         let mut orders = vec![];
         let mut firsts = BTreeMap::new();
-        let typed_in = super::ordered(self.game);
+        let mut typed_in: BTreeMap<NationId, Vec<OrderId>> = BTreeMap::new();
+        for (row, nation) in super::rows_for_now(self.game) {
+            typed_in.entry(nation).or_default().push(row);
+        }
         for (nation, mut candidates) in std::mem::take(&mut self.candidates) {
             candidates.sort_by_key(|candidate| candidate.age);
+            self.read_posts(nation, &mut candidates);
             let Some(Candidate {
                 age: (_, file, row),
                 response,
@@ -415,7 +478,8 @@ impl ResponseJudge<'_> {
                     format!("these orders of {name} were replaced by newer ones: {newest}");
                 self.warn(older, Some(row), Problem::warning(replaced));
             }
-            if typed_in.contains(&nation) {
+            let mut typed_rows = typed_in.get(&nation).into_iter().flatten();
+            if typed_rows.any(|row| !self.accepted.contains(row)) {
                 let both = format!(
                     "{name} also has orders for this turn in the Orders sheet, and both count"
                 );
@@ -437,6 +501,80 @@ impl ResponseJudge<'_> {
             .extend(refused.map(|(nation, why)| (self.game.name(nation).into(), why)));
     }
 
+    /// Reads the posts among a nation's responses, from the newest. One that gives no order replaces nothing, and
+    /// is taken out.
+    fn read_posts(&mut self, nation: NationId, candidates: &mut Vec<Candidate>) {
+        let mut is_replaced = false;
+        for index in (0..candidates.len()).rev().take(MOST_POSTS) {
+            let Candidate {
+                age: (_, file, row),
+                response,
+            } = &mut candidates[index];
+            let Some(post) = &response.post else {
+                is_replaced = true;
+                continue;
+            };
+            let sentences = self.post_reader.read(nation, post);
+            let has_orders =
+                !response.orders.is_empty() || sentences.iter().any(|it| !it.certain.is_empty());
+            if has_orders && is_replaced {
+                continue;
+            }
+            let orders = self.take_post(nation, *file, *row, sentences);
+            response
+                .orders
+                .extend(orders.into_iter().map(|order| (*row, order)));
+            if response.orders.is_empty() {
+                candidates.remove(index);
+            } else {
+                is_replaced = true;
+            }
+        }
+        // No post that has not been read may count as a pass.
+        candidates.retain(|it| is_replaced || it.response.post.is_none());
+    }
+
+    /// The orders of a post. Its lines are kept to be shown.
+    fn take_post(
+        &mut self,
+        nation: NationId,
+        file: usize,
+        row: u32,
+        sentences: Vec<SentenceRead>,
+    ) -> Vec<SubmittedOrder> {
+        let name = self.game.name(nation);
+        let count: usize = sentences.iter().map(|it| it.certain.len()).sum();
+        let why = match count {
+            0 => Some("no order in it is certain".to_owned()),
+            1..=MOST_ORDERS => None,
+            _ => Some(format!("it has over {} orders", show(MOST_ORDERS))),
+        };
+        if let Some(why) = why {
+            let warning = format!("this post of {name} replaces nothing, since {why}");
+            self.warn(file, Some(row), Problem::warning(warning));
+            let notice =
+                format!("A post of yours replaced none of your other orders, since {why}.");
+            self.intake.notices.push((name.into(), notice));
+        }
+        let at = self.place(file, Some(row));
+        let mut orders = vec![];
+        for mut sentence in sentences.into_iter().filter(|_| count <= MOST_ORDERS) {
+            for order in sentence.certain.iter_mut().chain(&mut sentence.likely) {
+                let withheld = self.allowances.withhold(nation, order).join("; ");
+                if !withheld.is_empty() {
+                    self.warn(file, Some(row), claims::warning(name, order, &withheld));
+                    sentence.why.get_or_insert(format!("the order goes ahead without \"{withheld}\", which counts only if the GM allows it"));
+                }
+            }
+            orders.extend_from_slice(&sentence.certain);
+            self.accepted.extend(
+                self.posted
+                    .add(self.game, &self.offers, nation, &at, sentence),
+            );
+        }
+        orders
+    }
+
     /// The orders of a response that counts, each with its row. Whatever is amiss in it is told.
     fn accept(
         &mut self,
@@ -450,11 +588,12 @@ impl ResponseJudge<'_> {
             mut orders,
             faults,
             struck,
+            post,
             ..
         } = response;
         let name = self.game.name(nation);
         self.withhold_claims(nation, file, &mut orders);
-        if turn.is_none() && orders.iter().any(|(_, given)| !given.is_standing) {
+        if turn.is_none() && post.is_none() && orders.iter().any(|(_, given)| !given.is_standing) {
             let undated = format!(
                 "{name}'s orders do not say which turn they are for, and count for this one"
             );
@@ -521,7 +660,8 @@ impl ResponseJudge<'_> {
 
     fn place(&self, file: usize, row: Option<u32>) -> String {
         let name = &self.files[file].name;
-        row.map_or_else(|| name.clone(), |row| format!("{name}, row {row}"))
+        row.filter(|&row| row > 0)
+            .map_or_else(|| name.clone(), |row| format!("{name}, row {row}"))
     }
 }
 

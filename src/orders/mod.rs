@@ -6,6 +6,9 @@ pub mod doubts;
 mod form;
 mod inbox;
 mod judge;
+mod pasted;
+mod post;
+mod posted;
 mod response;
 mod stamp;
 
@@ -15,11 +18,13 @@ use foldhash::HashSet;
 pub use form::forms;
 pub use inbox::Inbox;
 pub use judge::{Received, receive};
+pub use posted::{PostedLines, ReadLine, UnreadLine};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Field, Game, NationId, OrderId, Value, order};
+use crate::report::view::OrderRow;
 use crate::schema::{Text, number};
-use crate::turn::{Audience, News, When, rows_for};
+use crate::turn::{Audience, News, Status, When, rows_for};
 
 /// The columns of Orders that a player fills in, in the order of the sheet.
 const FIELDS: [Field<OrderId, Value>; 7] = [
@@ -44,6 +49,12 @@ pub struct Intake {
     pub seen: Vec<String>,
     /// The hash of each file that waits for a later turn, with the turn in which it was first read.
     held: BTreeMap<String, i64>,
+    /// What players are told of the lines of their posts that were not carried out.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    unread_lines: Vec<(Text, String)>,
+    /// The posts of the Posts sheet that have had their turn.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pasted: Vec<pasted::ReadMark>,
 }
 
 /// One order, as a player typed it.
@@ -53,6 +64,36 @@ struct SubmittedOrder {
     is_standing: bool,
     /// One for each of [`FIELDS`].
     cells: [Text; 7],
+}
+
+impl SubmittedOrder {
+    /// The order in words.
+    fn describe(&self) -> String {
+        let [order, units, from, place, target, count, options] = self.cells.clone();
+        let row = OrderRow {
+            row: None,
+            nation: self.nation.clone(),
+            order,
+            units,
+            from,
+            place,
+            target,
+            count,
+            options,
+            status: Status::Done,
+            reason: String::new(),
+        };
+        row.describe() + if self.is_standing { ", every turn" } else { "" }
+    }
+
+    /// Its cells that are not blank, by their columns.
+    fn named_cells(&self) -> BTreeMap<&'static str, Text> {
+        let names = FIELDS.iter().map(|field| order::COLUMNS[field.slot].name);
+        let mut cells: BTreeMap<_, _> = names.zip(self.cells.clone()).collect();
+        cells.retain(|_, cell| !cell.is_empty());
+        cells.extend(self.is_standing.then_some(("Turn", "every".into())));
+        cells
+    }
 }
 
 impl Intake {
@@ -85,16 +126,26 @@ impl Intake {
             let first = [when, Value::text(given.nation.clone())];
             game.add_row::<OrderId>(first.into_iter().chain(given.cells.iter().map(typed)));
         }
+        self.pasted.iter().for_each(|mark| mark.write(game));
+    }
+
+    /// What one nation is told about its submissions, apart from the lines of its posts.
+    pub fn notices_of_files(&self, nation: &str) -> Vec<String> {
+        let own = self.notices.iter().filter(|(to, _)| to == nation);
+        own.map(|(_, text)| text.clone()).collect()
     }
 
     /// What players are told about their submissions.
     pub fn notices(&self, game: &Game) -> impl Iterator<Item = News> {
-        self.notices.iter().filter_map(|(nation, text)| {
-            Some(News {
-                to: Audience::Nation(game.find(nation)?),
-                text: text.clone(),
+        self.notices
+            .iter()
+            .chain(&self.unread_lines)
+            .filter_map(|(nation, text)| {
+                Some(News {
+                    to: Audience::Nation(game.find(nation)?),
+                    text: text.clone(),
+                })
             })
-        })
     }
 }
 
@@ -108,8 +159,14 @@ pub fn silent(game: &Game) -> Vec<NationId> {
 
 /// The nations that have a row of Orders for the coming turn only.
 fn ordered(game: &Game) -> HashSet<NationId> {
-    let is_now = |when| when == When::Blank || when == When::Turn(game.turn());
-    rows_for(game, is_now).map(|(_, nation)| nation).collect()
+    rows_for_now(game).map(|(_, nation)| nation).collect()
+}
+
+/// The rows of Orders for the coming turn only, each with its nation.
+fn rows_for_now(game: &Game) -> impl Iterator<Item = (OrderId, NationId)> {
+    rows_for(game, |when| {
+        when == When::Blank || when == When::Turn(game.turn())
+    })
 }
 
 /// A cell as the spreadsheet would hold it, had the text been typed there.

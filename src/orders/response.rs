@@ -8,11 +8,12 @@ use foldhash::HashMap;
 use super::SubmittedOrder;
 use super::columns::{ColumnRole, SubmissionColumns};
 use super::inbox::{JOINT, SentFile};
+use super::post::Post;
 use crate::game::{self, Game, NationId, OwnRow, OwnTable, RowId, Settings, Value, read, setting};
 use crate::report::folder_names;
 use crate::schema::{Kind, Problem, Problems, Text, name};
 use crate::turn::{self, When};
-use crate::workbook::{Area, Book, Sheet};
+use crate::workbook::{Area, Book, Sheet, text};
 
 /// The sheet of an order form that says whose it is, and the items on it.
 pub const COVER: &str = "Form";
@@ -37,7 +38,7 @@ pub struct Response {
     pub sender: Sender,
     /// `None` if it does not say.
     pub turn: Option<i64>,
-    /// Its first row, from 1.
+    /// Its first row, from 1. A post by itself has 0.
     pub row: u32,
     /// Each with its row.
     pub orders: Vec<(u32, SubmittedOrder)>,
@@ -45,6 +46,10 @@ pub struct Response {
     pub faults: Vec<(u32, String)>,
     /// The rows of the orders that are struck through.
     pub struck: Vec<u32>,
+    /// The orders that are in the player's own words. They are read only once the sender is known to be right.
+    pub post: Option<Post>,
+    /// The answers to a question called `Post`, until they are all in.
+    answers: String,
 }
 
 /// What the rows of one response share, as it was typed.
@@ -66,6 +71,16 @@ struct FormCover {
 /// Reads a file, or says why it holds no orders. `first_turn` is the one that was coming when it was first read.
 pub fn read(game: &Game, file: &SentFile, first_turn: i64) -> Result<FileResponses, Problem> {
     let (name, bytes) = file.contents();
+    if file.is_post() {
+        let owner = named_in(game, &file.submission.name, &file.submission.path);
+        let mut response = Response::default();
+        response.sender.nation = owner.map_or("", |owner| game.name(owner)).into();
+        return Ok(FileResponses {
+            responses: vec![response.with_post(game, &text::decode(bytes))],
+            owner,
+            ..FileResponses::default()
+        });
+    }
     let book = Book::submitted(&name, bytes.to_vec())?;
     book.sheets.iter().try_for_each(check_size)?;
     let (table, columns) = find_orders(game, &book)?;
@@ -216,9 +231,28 @@ fn unread_tabs(game: &Game, book: &Book, read: &str) -> Problems {
 }
 
 impl Response {
-    /// The cells of all its orders.
+    /// The cells of all its orders, and its post.
     pub fn cells(&self) -> impl Iterator<Item = &Text> {
-        self.orders.iter().flat_map(|(_, given)| &given.cells)
+        let cells = self.orders.iter().flat_map(|(_, given)| &given.cells);
+        cells.chain(self.post.as_ref().map(|post| &post.typed))
+    }
+
+    /// Adds a post, which may give the nation, the turn and the key where nothing else does.
+    pub fn with_post(mut self, game: &Game, text: &str) -> Self {
+        let post = Post::new(text);
+        if let Some(nation) = post
+            .nation
+            .as_ref()
+            .filter(|_| self.sender.nation.is_empty())
+        {
+            self.sender.nation = game.unalias(nation).into();
+        }
+        if let Some(key) = post.key.as_ref().filter(|_| self.sender.key.is_blank()) {
+            self.sender.key = Value::text(key.clone());
+        }
+        self.turn = self.turn.or(post.turn);
+        self.post = Some(post);
+        self
     }
 }
 
@@ -298,6 +332,10 @@ impl ResponseReader<'_> {
         turns
             .into_iter()
             .flat_map(|turns| self.dated(turns))
+            .map(|mut response| match std::mem::take(&mut response.answers) {
+                answers if answers.trim().is_empty() => response,
+                answers => response.with_post(self.game, &answers),
+            })
             .collect()
     }
 
@@ -305,7 +343,10 @@ impl ResponseReader<'_> {
     /// empty, but a row of an export that has only a time is a pass.
     fn has_orders(&self, row: &OwnRow) -> bool {
         let is_typed = |(role, value): (&ColumnRole, &Value)| {
-            matches!(role, ColumnRole::Field(_) | ColumnRole::Stamp) && !value.is_blank()
+            matches!(
+                role,
+                ColumnRole::Field(_) | ColumnRole::Post | ColumnRole::Stamp
+            ) && !value.is_blank()
         };
         self.columns.roles.iter().zip(&row.values).any(is_typed)
     }
@@ -375,6 +416,10 @@ impl ResponseReader<'_> {
                 format!("its Turn is \"{typed}\", and should be a turn's number or \"every\"");
             return response.faults.push((number, why));
         };
+        let answers = self.columns.roles.iter().zip(&row.values);
+        for (_, answer) in answers.filter(|&(&role, _)| role == ColumnRole::Post) {
+            response.answers.extend([&self.game.show(answer), "\n"]);
+        }
         for headers in &self.columns.orders {
             let given = SubmittedOrder {
                 nation: sender.nation.clone(),
@@ -443,6 +488,7 @@ impl ResponseReader<'_> {
             response.orders.sort_by_key(|(row, _)| *row);
             response.faults.extend(undated.faults);
             response.struck.extend(undated.struck);
+            response.answers += &undated.answers;
         }
         turns.into_values().collect()
     }

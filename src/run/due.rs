@@ -56,7 +56,9 @@ pub fn check(next_turn: &NextTurn, now: DateTime) -> Result<Option<NextDue>, Fai
     let mut problem = Problem::error(format!("turn {} is not due: {why}", game.turn()));
     if is_stale || due.is_none() {
         problem = problem.help("set Due to the time by which this turn's orders must be in");
-    } else if !next_turn.received.warnings.is_empty() {
+    } else if !next_turn.received.warnings.is_empty()
+        || !next_turn.received.posted.unread.is_empty()
+    {
         problem = problem.help("not all that was sent is in order: `turnsheet check` lists it");
     }
     let problem = game.point(problem, Settings, setting::DUE);

@@ -26,9 +26,18 @@ pub fn preview(
     path: &Path,
     orders: Option<&Path>,
 ) -> Result<(LoadedGame, Game, Problems), Failure> {
+    let (loaded, start, received) = preview_in_full(path, orders)?;
+    Ok((loaded, start, received.warnings))
+}
+
+/// As [`preview`], with all that was made of the submissions.
+pub fn preview_in_full(
+    path: &Path,
+    orders: Option<&Path>,
+) -> Result<(LoadedGame, Game, Received), Failure> {
     let next_turn = NextTurn::gather(path, LoadedGame::open(path)?, orders)?;
     let mut start = next_turn.start();
-    let mut warnings = next_turn.received.warnings;
+    let mut received = next_turn.received;
     let last_seed = next_turn
         .last
         .as_ref()
@@ -36,9 +45,9 @@ pub fn preview(
     start.set(
         Settings,
         setting::SEED,
-        seed::of(&start, last_seed, &mut warnings)?,
+        seed::of(&start, last_seed, &mut received.warnings)?,
     );
-    Ok((next_turn.loaded, start, warnings))
+    Ok((next_turn.loaded, start, received))
 }
 
 impl NextTurn {
@@ -49,6 +58,7 @@ impl NextTurn {
         let undone = Archive::of(path).undone(loaded.game.turn() as u32)?;
         let received = orders::receive(
             &loaded.game,
+            &*loaded.abilities.hooks(),
             Inbox::read(path, orders, undone.is_some())?,
             last_intake,
         );

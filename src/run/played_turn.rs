@@ -177,7 +177,12 @@ fn begin_record(next_turn: &NextTurn) -> Result<TurnRecord, Problem> {
         last,
         undone,
     } = next_turn;
-    let mut warnings = [received.warnings.as_slice(), &loaded.warnings].concat();
+    let mut warnings = [
+        received.warnings.as_slice(),
+        &received.posted.warnings(),
+        &loaded.warnings,
+    ]
+    .concat();
     let last_seed = last.as_ref().map(|(_, record)| record.seed.as_str());
     let seed = seed::of(&loaded.game, last_seed, &mut warnings)?;
     let edits = match last {

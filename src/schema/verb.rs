@@ -19,6 +19,8 @@ pub struct Verb {
     pub aim: Aim,
     pub count: Need,
     pub count_kind: Kind,
+    /// Its `Count` is of men, and not of units.
+    pub counts_men: bool,
     pub options: &'static [Column],
     /// It costs a sum that only the turn can work out.
     pub has_own_cost: bool,
@@ -71,6 +73,7 @@ impl Verb {
             aim: Aim::Text,
             count: Need::Unused,
             count_kind: Kind::Whole(1, 1_000_000_000_000),
+            counts_men: false,
             options: &[],
             has_own_cost: false,
             since: 1,
@@ -125,6 +128,13 @@ impl Verb {
     pub const fn with_own_cost(self) -> Self {
         Self {
             has_own_cost: true,
+            ..self
+        }
+    }
+
+    pub const fn counting_men(self) -> Self {
+        Self {
+            counts_men: true,
             ..self
         }
     }

@@ -27,6 +27,7 @@ pub fn sheet(table: TableId) -> &'static str {
             "Your last word: changes that are made at the turn's end, and reported with your reason."
         }
         TableId::Abilities => "Special abilities that need no code, and one-off modifiers.",
+        TableId::Posts => "Players' orders as they posted them, for the run to read.",
         TableId::SpecialOrders => "Orders of your own that need no code, such as building a farm.",
         TableId::Rolls => "Dice that you threw in public, in place of the program's.",
     }

@@ -7,7 +7,7 @@ use crate::rules::BuiltIn;
 use crate::schema::{Column, Rule, Rulebook, name};
 
 /// The sheets of every new game, in order. Routes is there only where the sample has one.
-const TABLES: [TableId; 12] = [
+const TABLES: [TableId; 13] = [
     TableId::Settings,
     TableId::Nations,
     TableId::Places,
@@ -15,6 +15,7 @@ const TABLES: [TableId; 12] = [
     TableId::Units,
     TableId::Leaders,
     TableId::Orders,
+    TableId::Posts,
     TableId::Types,
     TableId::Abilities,
     TableId::SpecialOrders,

@@ -1,6 +1,8 @@
 //! From a row of Orders, as it was typed, to an [`Order`].
 
-use foldhash::HashSet;
+use std::cell::RefCell;
+
+use foldhash::{HashMap, HashSet};
 
 use super::conditions::{self, Condition};
 use super::shared_orders::SharedOrder;
@@ -9,6 +11,7 @@ use crate::game::{
     Field, Game, LeaderId, NationId, OrderId, RowId, Stored, TableId, UnitId, Value, order, read,
     unit,
 };
+use crate::schema::name::Hinter;
 use crate::schema::{Aim, Kind, Need, Phase, Problem, Text, UsualOrder, Verb, name};
 
 /// How a special order's row is read. Its script makes what it will of the target and the options.
@@ -32,6 +35,15 @@ pub struct OrderReader<'a> {
     /// The GM's own columns of Orders that are named for an option.
     pub option_columns: &'a [(usize, &'static str)],
     pub departures: &'a [Departure],
+    pub hinters: &'a RefCell<HashMap<HintedNames, Hinter>>,
+}
+
+/// Some names that a player's hints may come from.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub enum HintedNames {
+    Nations,
+    Types,
+    UnitsOf(NationId),
 }
 
 /// A row of units that went to another nation this turn, and what its old nation called it.
@@ -219,19 +231,36 @@ impl OrderReader<'_> {
         kind: Kind,
     ) -> Problem {
         let game = self.game;
-        let names: Vec<&str> = match kind {
-            Kind::Nation => game
-                .all()
-                .filter(|&nation| game.is_known(nation))
-                .map(|nation| game.name(nation))
-                .collect(),
-            Kind::Type => game.types_for_sale().map(|kind| game.name(kind)).collect(),
+        let typed = game.show(game.value(row.any(), field.slot));
+        let known_nations = || {
+            let known = game.all().filter(|&nation| game.is_known(nation));
+            known.map(|nation| game.name(nation).into()).collect()
+        };
+        let types = || {
+            game.types_for_sale()
+                .map(|kind| game.name(kind).into())
+                .collect()
+        };
+        let help = match kind {
+            Kind::Nation => self.hint(HintedNames::Nations, known_nations, &typed),
+            Kind::Type => self.hint(HintedNames::Types, types, &typed),
             _ => return problem,
         };
-        Problem {
-            help: name::did_you_mean(&game.show(game.value(row.any(), field.slot)), names),
-            ..problem
-        }
+        Problem { help, ..problem }
+    }
+
+    /// A hint from some names, which are listed only the first time that a turn needs them.
+    fn hint(
+        &self,
+        which: HintedNames,
+        names: impl FnOnce() -> Vec<Text>,
+        typed: &str,
+    ) -> Option<String> {
+        let mut hinters = self.hinters.borrow_mut();
+        hinters
+            .entry(which)
+            .or_insert_with(|| Hinter::of(names()))
+            .hint(typed)
     }
 
     fn target(&self, order: &Order, verb: &Verb) -> Result<Value, Ending> {
@@ -451,12 +480,14 @@ impl OrderReader<'_> {
                 if status.is_empty() { "gone" } else { &status }
             ));
         }
-        let mut known: Vec<Text> = vec![];
-        for unit in game.units_of(nation) {
-            known.extend([unit::ARMY, unit::NAME, unit::ID].map(|field| game.get(unit, field)));
-        }
-        known.retain(|word| !word.is_empty());
-        let help = name::did_you_mean(word, known.iter().map(Text::as_str));
+        let names_of = |unit| [unit::ARMY, unit::NAME, unit::ID].map(|field| game.get(unit, field));
+        let names = || {
+            game.units_of(nation)
+                .into_iter()
+                .flat_map(names_of)
+                .collect()
+        };
+        let help = self.hint(HintedNames::UnitsOf(nation), names, word);
         Problem {
             help,
             ..Problem::error(format!(

@@ -1,15 +1,16 @@
 //! Which orders belong to this turn, and how each is taken from its row to its result.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use foldhash::HashSet;
+use foldhash::{HashMap, HashSet};
 
 use super::conditions::{self, Condition};
-use super::read_order::{self, Departure, OrderReader, SPECIAL};
+use super::read_order::{self, Departure, HintedNames, OrderReader, SPECIAL};
 use super::shared_orders::{self, SharedOrder};
 use super::{Closed, Ending, Order, Turn, Verdict, When, verbs, when, withdrawal};
 use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order};
-use crate::schema::name::NameIndex;
+use crate::schema::name::{Hinter, NameIndex};
 use crate::schema::{OrderKind, Phase, Problem, Text, UsualOrder, Verb, name};
 
 /// A result may repeat what a player typed, and must still fit a cell.
@@ -24,6 +25,7 @@ pub(super) struct Schedule {
     /// The limits that House Rules turn off, which every order waives.
     limits_off: Vec<Text>,
     departures: Vec<Departure>,
+    hinters: RefCell<HashMap<HintedNames, Hinter>>,
     /// The orders that the rules have asked to remember, oldest first.
     remembered: Vec<Order>,
     /// Each change to an entry's progress, as its position and what it replaced.
@@ -203,6 +205,7 @@ impl Turn {
             game: &self.game,
             option_columns: &self.orders.option_columns,
             departures: &self.orders.departures,
+            hinters: &self.orders.hinters,
         }
     }
 

@@ -10,7 +10,7 @@ use crate::workbook::Sheet;
 pub const HOUSE_RULES: &str = "House Rules";
 
 /// Names that are a keystroke from a table's, and yet no slip.
-const OWN_SHEETS: [&str; 3] = ["Rules", "Roles", "Borders"];
+const OWN_SHEETS: [&str; 5] = ["Rules", "Roles", "Borders", "Ports", "Costs"];
 
 /// The sheets, with what the GM has said about how to read them.
 pub struct Workbook<'a> {
@@ -124,7 +124,11 @@ pub fn other_names(table: TableId) -> &'static [&'static str] {
         TableId::Types => &["Unit type", "Types"],
         TableId::Routes => &["Route", "Roads"],
         TableId::Adjustments => &["Adjustment"],
-        TableId::Effects | TableId::Abilities | TableId::SpecialOrders | TableId::Rolls => &[],
+        TableId::Effects
+        | TableId::Abilities
+        | TableId::SpecialOrders
+        | TableId::Rolls
+        | TableId::Posts => &[],
     }
 }
 

@@ -3,6 +3,7 @@
 mod bills;
 mod format;
 mod orders;
+pub mod posts;
 mod samples;
 #[cfg(test)]
 mod tests;
@@ -17,6 +18,7 @@ use serde::Serialize;
 use super::odds::BattleTally;
 use super::{TrialProgress, Trials};
 use crate::game::{self, OrderId, RowId, Settings, setting};
+use crate::orders::PostedLines;
 use crate::report::Played;
 use crate::report::view::{ReportReader, TurnFacts};
 use crate::schema::{Problem, Problems, Text};
@@ -36,6 +38,8 @@ pub struct Check {
     /// How many orders the turn has.
     pub orders: usize,
     pub battles: usize,
+    #[serde(flatten)]
+    pub posted: PostedLines,
     pub rejected: Vec<Finding>,
     /// Allowed, but perhaps not what their players meant.
     pub doubtful: Vec<Finding>,
@@ -99,6 +103,7 @@ impl Check {
             trials: count,
             orders: first.record.orders.len(),
             battles: battles.len(),
+            posted: PostedLines::default(),
             rejected,
             doubtful,
             format_changes: None,

@@ -23,6 +23,7 @@ impl Check {
         if let Some(changes) = &self.format_changes {
             document.section("What plays differently in format 2", changes.document());
         }
+        super::posts::add_sections(&mut document, &self.posted);
         document.section_if_any("Orders that would be rejected", findings(&self.rejected));
         document.section_if_any(
             "Orders that are allowed, but worth a second look",
@@ -57,6 +58,9 @@ impl Check {
         );
         if !self.rejected.is_empty() {
             verdict += " A rejected order does not stop it.";
+        }
+        if !self.posted.unread.is_empty() {
+            verdict += " It would run without the lines of posts that are not carried out.";
         }
         verdict
     }

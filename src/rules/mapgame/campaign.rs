@@ -52,7 +52,8 @@ const ATTACK: Verb = Verb::new(
 .units(Need::Optional)
 .place(Need::Required)
 .target(Need::Optional, Aim::Nation)
-.count(Need::Optional);
+.count(Need::Optional)
+.counting_men();
 
 const PEACE: Verb = Verb::new(
     "Peace",

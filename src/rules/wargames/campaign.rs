@@ -23,7 +23,8 @@ const VERBS: &[Verb] = &[Verb::new(
 )
 .place(Need::Optional)
 .target(Need::Required, Aim::Nation)
-.count(Need::Optional)];
+.count(Need::Optional)
+.counting_men()];
 
 order_kinds! {
     /// The campaign's own orders.

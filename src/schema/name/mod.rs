@@ -5,9 +5,11 @@
 
 mod index;
 mod list;
+mod slips;
 
 pub use index::{NameIndex, Twins};
 pub use list::{join, join_some, split_list, split_names};
+pub use slips::{Hinter, SlipIndex};
 use smol_str::SmolStrBuilder;
 use unicode_normalization::UnicodeNormalization;
 

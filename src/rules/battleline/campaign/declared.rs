@@ -32,6 +32,7 @@ const fn fight(name: &'static str, help: &'static str) -> Verb {
         .place(Need::Required)
         .target(Need::Required, Aim::Nation)
         .count(Need::Optional)
+        .counting_men()
 }
 
 const VERBS: &[Verb] = &[

@@ -15,7 +15,7 @@ const DEFEND: Verb = Verb::new(
     "Gives your Count of troops (blank: all) and your options, should you be attacked at Place. You defend even without it.",
 )
 .place(Need::Required)
-.count(Need::Optional)
+.count(Need::Optional).counting_men()
 .options(OPTIONS.split_at(OPTIONS_OF_EITHER_SIDE).0);
 
 const SUPPORT: Verb = Verb::new(

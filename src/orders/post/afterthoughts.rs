@@ -1,0 +1,330 @@
+//! Weighs each order of a post against the rest of it, which may take the order back, change it or contradict it.
+
+use foldhash::{HashMap, HashSet};
+
+use super::meaning::{HOLD, Meaning, Role, Term, WARNINGS, has};
+use super::reading::{Duty, Reading};
+use super::statement::Statement;
+use crate::game::{NationId, PlaceId, UnitId};
+use crate::schema::{OrderKind, Text};
+use crate::turn::shared_orders::SharedOrder;
+
+/// Something that an order is about, and that another sentence may speak of too.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+enum Topic {
+    Row(UnitId),
+    Place(PlaceId),
+    Nation(NationId),
+    Order(Text),
+    OrderAt(Text, PlaceId),
+    OrderWith(Text, NationId),
+}
+
+/// Puts in doubt each order that the rest of its post does not bear out.
+pub fn weigh(statements: &mut [Statement]) {
+    replace_corrected(statements);
+    doubt_corrected(statements);
+    doubt_qualified(statements);
+    doubt_contested(statements);
+    doubt_two_duties(statements);
+    doubt_repeats(statements);
+    let is_draft = |it: &Statement| {
+        it.unsure
+            .iter()
+            .any(|terms| has(terms, &[Role::Draft]) && !it.is_story)
+    };
+    if statements.iter().any(is_draft) {
+        statements
+            .iter_mut()
+            .for_each(|it| it.doubt("the post may be only a draft"));
+    }
+    settle_passes(statements);
+}
+
+/// A correction that is a whole order for the same units, or for the same thing, takes the earlier order's place.
+fn replace_corrected(statements: &mut [Statement]) {
+    let subject = |it: &Reading| match it.duty {
+        Duty::Go | Duty::Stay if !it.rows.is_empty() => (it.rows.clone(), Default::default()),
+        _ => (
+            it.rows.clone(),
+            [&it.order, &it.place, &it.target].map(Text::clone),
+        ),
+    };
+    let mut earlier: HashMap<_, Vec<(usize, usize)>> = HashMap::default();
+    for index in 0..statements.len() {
+        let statement = &statements[index];
+        if let [reading] = &statement.readings[..]
+            && statement.corrects
+            && statement.is_certain()
+            && let Some(&[(old, at)]) = earlier.get(&subject(reading)).map(Vec::as_slice)
+        {
+            earlier.remove(&subject(reading));
+            statements[index].corrects = false;
+            statements[old].readings[at] = Reading {
+                order: HOLD.into(),
+                doubts: vec!["a later line changes it".into()],
+                ..Reading::default()
+            };
+        }
+        for (at, reading) in statements[index].readings.iter().enumerate() {
+            earlier
+                .entry(subject(reading))
+                .or_default()
+                .push((index, at));
+        }
+    }
+}
+
+/// Any other correction puts in doubt the order before it, and all earlier ones that it may speak of.
+fn doubt_corrected(statements: &mut [Statement]) {
+    const WHY: &str = "something later in the post may change it or take it back";
+    let first_order = statements.iter().position(|it| !it.readings.is_empty());
+    let mut spoken_of: HashSet<Topic> = HashSet::default();
+    let mut doubts_all = false;
+    // The line of a correction that has met no order yet, and whether it names what it corrects.
+    let mut pending: Option<(usize, bool)> = None;
+    for (index, statement) in statements.iter_mut().enumerate().rev() {
+        if let Some((line, is_specific)) = pending.take_if(|_| !statement.readings.is_empty()) {
+            doubts_all |= !is_specific && line != statement.line;
+            statement.doubt(WHY);
+        }
+        for reading in &mut statement.readings {
+            if doubts_all || topics(reading).any(|topic| spoken_of.contains(&topic)) {
+                reading.doubt(WHY);
+            }
+        }
+        if !statement.corrects || first_order.is_none_or(|first| first >= index) {
+            continue;
+        }
+        let mut named: Vec<Topic> = statement.readings.iter().flat_map(topics).collect();
+        named.extend(statement.unsure.iter().flatten().flat_map(named_topics));
+        doubts_all |= statement
+            .unsure
+            .iter()
+            .any(|terms| has(terms, &[Role::All, Role::Now]));
+        pending = Some((
+            statement.line,
+            !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
+        ));
+        spoken_of.extend(named);
+        statement.doubt("it may change an earlier order, or add to it");
+    }
+}
+
+/// A sentence with no order of its own, such as "Only if they agree" or "With 5,000 men", bears on the one before.
+fn doubt_qualified(statements: &mut [Statement]) {
+    let mut last_order: Option<usize> = None;
+    for index in 0..statements.len() {
+        let statement = &statements[index];
+        if let Some(terms) = statement.unsure.first().filter(|terms| qualifies(terms))
+            && let Some(before) = last_order.filter(|&before| index - before <= 2)
+            && (!statement.is_story || has(terms, &[Role::Condition]))
+        {
+            let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
+            statements[before].doubt(&why);
+        }
+        if !statements[index].readings.is_empty() {
+            last_order = Some(index);
+        }
+    }
+}
+
+fn qualifies(terms: &[Term]) -> bool {
+    let has_order = terms.iter().any(Term::is_order);
+    let has_force = terms.iter().any(Term::is_force);
+    let is_detail = |meaning: &Meaning| {
+        matches!(
+            meaning,
+            Meaning::Option(_) | Meaning::Choice(..) | Meaning::NewName(_)
+        )
+    };
+    let has_detail = terms.iter().flat_map(Term::meanings).any(is_detail)
+        || has(terms, &[Role::Every, Role::Naming, Role::Men]);
+    let starts_as_detail = terms
+        .iter()
+        .find(|term| !term.is_idle())
+        .is_some_and(|first| first.is_any(&[Role::With, Role::For]));
+    let is_too = has_force
+        && terms
+            .iter()
+            .any(|term| ["too", "as well"].contains(&term.typed.as_str()));
+    let points_back = has(terms, &[Role::Condition, Role::Limit]) && !(has_order && has_force)
+        || has(terms, &[Role::It]) && has_order;
+    points_back || !has_order && (has(terms, WARNINGS) || has_detail || starts_as_detail || is_too)
+}
+
+/// An order is in doubt if a sentence that is not certain speaks of its units, or forbids its like.
+fn doubt_contested(statements: &mut [Statement]) {
+    let mut contested: HashMap<Topic, usize> = HashMap::default();
+    let mut has_orders = false;
+    for (index, statement) in statements.iter().enumerate() {
+        has_orders |= statement.readings.iter().any(Reading::is_certain);
+        // Role-play often tells first what the orders under it will say.
+        if statement.is_story && !has_orders {
+            continue;
+        }
+        for terms in &statement.unsure {
+            let is_guarded = has(terms, WARNINGS);
+            if is_guarded
+                || !statement.is_story
+                    && terms
+                        .iter()
+                        .any(|term| term.is_order() || term.is(Role::To))
+            {
+                contested.extend(
+                    contests(terms, is_guarded)
+                        .into_iter()
+                        .map(|topic| (topic, index)),
+                );
+            }
+        }
+    }
+    for index in 0..statements.len() {
+        for at in 0..statements[index].readings.len() {
+            let reading = &statements[index].readings[at];
+            let other = topics(reading).find_map(|topic| contested.get(&topic));
+            if let Some(&other) = other {
+                let why = format!(
+                    "\"{}\" may say otherwise",
+                    super::excerpt(&statements[other].text)
+                );
+                statements[index].readings[at].doubt(why);
+            }
+        }
+    }
+}
+
+/// What some uncertain terms put in doubt. `is_guarded` if they have a "not", an "if" or the like.
+fn contests(terms: &[Term], is_guarded: bool) -> Vec<Topic> {
+    let named: Vec<Topic> = terms.iter().flat_map(named_topics).collect();
+    let mut contested: Vec<Topic> = named
+        .iter()
+        .filter(|topic| matches!(topic, Topic::Row(_)))
+        .cloned()
+        .collect();
+    let words = terms
+        .iter()
+        .filter_map(Term::order_word)
+        .filter(|_| is_guarded);
+    let orders: HashSet<&Text> = words.flat_map(|word| &word.orders).collect();
+    for order in orders {
+        if !terms.iter().any(Term::is_name) {
+            contested.push(Topic::Order(order.clone()));
+        }
+        contested.extend(named.iter().filter_map(|topic| match topic {
+            Topic::Place(place) => Some(Topic::OrderAt(order.clone(), *place)),
+            Topic::Nation(nation) => Some(Topic::OrderWith(order.clone(), *nation)),
+            _ => None,
+        }));
+    }
+    contested
+}
+
+/// The same units cannot go two ways, or both go and stay, unless each order says how many.
+fn doubt_two_duties(statements: &mut [Statement]) {
+    let mut duties: HashMap<UnitId, Vec<(Duty, Text, bool)>> = HashMap::default();
+    for reading in statements
+        .iter()
+        .flat_map(|it| &it.readings)
+        .filter(|it| it.is_certain() && it.duty != Duty::None)
+    {
+        for &row in &reading.rows {
+            let known = duties.entry(row).or_default();
+            let duty = (
+                reading.duty,
+                reading.place.clone(),
+                !reading.count.is_empty(),
+            );
+            // Three are enough to show any clash.
+            if known.len() < 3 || !duty.2 && known.len() < 6 {
+                known.push(duty);
+            }
+        }
+    }
+    let clashes = |known: &Vec<(Duty, Text, bool)>| {
+        let going = known.iter().filter(|(duty, ..)| *duty == Duty::Go);
+        let uncounted = going.clone().filter(|(.., is_counted)| !is_counted).count();
+        let is_shared_out = uncounted == 1
+            && known
+                .last()
+                .is_some_and(|(duty, _, is_counted)| *duty == Duty::Go && !is_counted)
+            && going.count() == known.len();
+        known.len() > 1 && uncounted > 0 && !is_shared_out
+    };
+    for reading in statements
+        .iter_mut()
+        .flat_map(|it| &mut it.readings)
+        .filter(|it| it.duty != Duty::None)
+    {
+        if reading
+            .rows
+            .iter()
+            .filter_map(|row| duties.get(row))
+            .any(clashes)
+        {
+            reading.doubt("another order in the post is for the same units");
+        }
+    }
+}
+
+/// An order that is given twice may only be repeated.
+fn doubt_repeats(statements: &mut [Statement]) {
+    let mut seen = HashSet::default();
+    let readings = statements.iter_mut().flat_map(|it| &mut it.readings);
+    for reading in readings.filter(|it| it.is_certain() && !it.is_exact && it.order != HOLD) {
+        if !seen.insert(reading.row("").cells) {
+            reading.doubt("it is the same as an earlier order, and may only repeat it");
+        }
+    }
+}
+
+/// A pass among orders is for one part of the turn, and one among likely orders may not be the whole story.
+fn settle_passes(statements: &mut [Statement]) {
+    let is_pass = |it: &Reading| it.order == SharedOrder::Pass.name() && !it.is_exact;
+    let others = || {
+        statements
+            .iter()
+            .flat_map(|it| &it.readings)
+            .filter(|it| !is_pass(it) && it.order != HOLD)
+    };
+    let has_orders = others().any(Reading::is_certain);
+    let has_likely = others().next().is_some();
+    for statement in statements {
+        statement.readings.retain(|it| !(has_orders && is_pass(it)));
+        for pass in statement
+            .readings
+            .iter_mut()
+            .filter(|it| has_likely && is_pass(it))
+        {
+            pass.doubt("the post may have an order too");
+        }
+    }
+}
+
+fn topics(reading: &Reading) -> impl Iterator<Item = Topic> {
+    let order = || reading.order.clone();
+    let of_place = reading
+        .place_id
+        .map(|place| [Topic::Place(place), Topic::OrderAt(order(), place)]);
+    let of_nation = reading
+        .other_nation
+        .map(|nation| [Topic::Nation(nation), Topic::OrderWith(order(), nation)]);
+    let rows = reading.rows.iter().map(|&row| Topic::Row(row));
+    rows.chain(of_place.into_iter().chain(of_nation).flatten())
+        .chain([Topic::Order(order())])
+}
+
+fn named_topics(term: &Term) -> Vec<Topic> {
+    let mut topics = vec![];
+    for sense in term.senses.iter().filter(|sense| !sense.is_guess) {
+        match &sense.meaning {
+            Meaning::Force(force) => topics.extend(force.rows.iter().map(|&row| Topic::Row(row))),
+            Meaning::Place(place) => topics.push(Topic::Place(*place)),
+            Meaning::Nation(nation) => topics.push(Topic::Nation(*nation)),
+            Meaning::Order(word) => topics.extend(word.orders.iter().cloned().map(Topic::Order)),
+            Meaning::Type(_) => topics.push(Topic::Order(SharedOrder::Recruit.name().into())),
+            _ => {}
+        }
+    }
+    topics
+}

@@ -1,0 +1,402 @@
+//! Gathers some terms, each taken in one sense, into the phrases of one order. Every word is accounted for: one that
+//! plays no part is a doubt.
+
+use std::rc::Rc;
+
+use super::author::Author;
+use super::meaning::{Force, Meaning, OrderWord, Role, Sense, Term};
+use crate::game::{NationId, PlaceId};
+use crate::schema::{Column, Decimal, Kind, Need, OrderKind, Text, UsualOrder};
+use crate::turn::shared_orders::ARMY;
+
+/// What may be one order, before it is fitted to any.
+#[derive(Debug, Clone, Default)]
+pub struct Clause {
+    pub order: Option<OrderWord>,
+    /// Its word for the order follows "the", so it may only be speaking of one.
+    pub is_noun: bool,
+    pub phrases: Vec<Phrase>,
+    pub is_standing: bool,
+    pub doubts: Vec<String>,
+}
+
+/// A thing that a clause names, and how.
+#[derive(Debug, Clone)]
+pub struct Phrase {
+    pub thing: Thing,
+    /// The "to", "from" or the like before it.
+    pub lead: Option<Role>,
+    /// `Article` or `The`, if either is before it.
+    pub article: Option<Role>,
+    /// Its place among the clause's phrases, as they were typed.
+    pub position: usize,
+    /// It comes before the word for the order, as one who acts does.
+    pub is_subject: bool,
+    /// It comes after a word such as "offer", or before a colon.
+    pub is_addressed: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Thing {
+    Forces(Vec<Rc<Force>>),
+    Place(PlaceId),
+    Nation(NationId),
+    /// The words of a unit type, and whether they say how many only if a number does.
+    Type(Vec<Text>, bool),
+    Entry(Text),
+    /// A number, and what it counts if that is said: `Men`, `Unit`, `Money`, `Cost` or `Times`.
+    Amount(Decimal, Option<Role>),
+    /// An option's name, and its value unless it is a flag.
+    Option(&'static str, Option<Text>),
+    NewName(Text),
+    /// `All`, `Rest`, `Army`, `Unit`, `It` or `There`.
+    Word(Role),
+}
+
+/// Reads a clause from left to right.
+struct ClauseReader<'a> {
+    author: &'a Author<'a>,
+    clause: Clause,
+    /// What waits for the next thing.
+    lead: Option<(Role, &'a Term)>,
+    article: Option<Role>,
+    measure: Option<Role>,
+    option: Option<&'static Column>,
+    helper: Option<&'a Term>,
+    order_term: Option<&'a Term>,
+    /// The comma, "and" or colon since the last thing.
+    gap: Option<Role>,
+    /// The options that were named, and need a value somewhere.
+    named: Vec<&'static str>,
+}
+
+impl Clause {
+    /// `None` if the terms cannot be one order in these senses.
+    pub fn of<'a>(author: &'a Author<'a>, terms: &[(&'a Term, Option<&'a Sense>)]) -> Option<Self> {
+        let mut reader = ClauseReader {
+            author,
+            clause: Self::default(),
+            lead: None,
+            article: None,
+            measure: None,
+            option: None,
+            helper: None,
+            order_term: None,
+            gap: None,
+            named: vec![],
+        };
+        for &(term, sense) in terms {
+            match sense {
+                Some(sense) => reader.read(term, sense)?,
+                None => reader.doubt(term, "is not a word that the game knows"),
+            }
+        }
+        reader.finish()
+    }
+}
+
+impl<'a> ClauseReader<'a> {
+    fn read(&mut self, term: &'a Term, sense: &Sense) -> Option<()> {
+        if let (Meaning::Order(word), Some(start)) = (&sense.meaning, self.order_term)
+            && word.orders[0]
+                .to_lowercase()
+                .starts_with(&format!("{} ", start.typed.to_lowercase()))
+        {
+            // It is the rest of the name of an order, which something has come between.
+            self.clause.order = Some(word.clone());
+            return Some(());
+        }
+        if matches!(sense.meaning, Meaning::Order(_)) {
+            self.order_term = Some(term);
+        }
+        if sense.is_guess {
+            self.doubt(term, "may mean something else");
+        }
+        match &sense.meaning {
+            Meaning::Grammar(role) => self.read_grammar(term, *role),
+            Meaning::Order(word) => self.read_order(word)?,
+            Meaning::Force(force) => self.read_force(force),
+            Meaning::Place(place) => self.push(Thing::Place(*place)),
+            Meaning::Nation(nation) => self.read_nation(*nation),
+            Meaning::Type(words) => self.read_type(term, words),
+            Meaning::Entry(entry) => self.push(Thing::Entry(entry.clone())),
+            Meaning::Option(option) => self.read_option(option),
+            Meaning::Choice(option, value) => {
+                // "Attack and defend" is not an attack in the attitude `defend`.
+                if term.is_order() && self.gap == Some(Role::And) {
+                    return None;
+                }
+                self.push_option(option, Some(value.clone()));
+            }
+            Meaning::Number(number) => self.read_number(*number),
+            Meaning::NewName(name) => self.push(Thing::NewName(name.clone())),
+        }
+        Some(())
+    }
+
+    fn read_grammar(&mut self, term: &'a Term, role: Role) {
+        use Role::*;
+        match role {
+            Filler | Now | Stop | Correction | Gm => {}
+            Article | The => self.article = Some(role),
+            Helper => self.helper = Some(term),
+            Every => self.clause.is_standing = true,
+            Of if self.lead.is_some() => {}
+            To | From | At | With | For | Against | Of | Naming => {
+                // In "to a new army called", the last word says it all.
+                if let Some((earlier, word)) = self.lead.filter(|&(earlier, _)| earlier != role)
+                    && role != Naming
+                    && earlier != Of
+                {
+                    self.doubt(word, "leads to nothing");
+                }
+                self.lead = Some((role, term));
+            }
+            Link => {
+                self.gap = Some(role);
+                self.clause
+                    .phrases
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|last| last.is_addressed |= term.typed == ":");
+            }
+            Comma | And => {
+                self.drop_lead();
+                self.gap = Some(role);
+            }
+            Men | Money | Cost | Times | Unit => self.read_measure(role),
+            Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_))) => {}
+            All | Rest | Army | It | There => self.push(Thing::Word(role)),
+            Question => self.clause.doubts.push("it is a question".into()),
+            Negation | Nothing => self.doubt(term, "may mean that it is not to be done"),
+            Condition => self.doubt(term, "makes it hang on something"),
+            Limit => self.doubt(term, "narrows it"),
+            Withdrawal => self.doubt(term, "may take it back"),
+            Past => self.doubt(term, "tells of what has happened"),
+            Hedge | Draft | Talk | Reason => {
+                self.doubt(term, "leaves open whether it is an order for this turn")
+            }
+        }
+    }
+
+    /// A word such as "men" or "gold" goes with the number before it, or else with the one after it.
+    fn read_measure(&mut self, role: Role) {
+        let is_adjacent = self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == Role::Of);
+        match self.clause.phrases.last_mut().map(|last| &mut last.thing) {
+            Some(Thing::Amount(_, measure @ (None | Some(Role::Times)))) if is_adjacent => {
+                *measure = Some(role)
+            }
+            Some(Thing::Forces(_) | Thing::Type(..) | Thing::Nation(_))
+                if is_adjacent && role == Role::Unit => {}
+            _ if role == Role::Unit && self.article == Some(Role::Article) => {
+                self.push(Thing::Amount(Decimal::ONE, Some(role)));
+            }
+            _ if role == Role::Unit || role == Role::Men => self.push(Thing::Word(Role::Unit)),
+            _ => self.measure = Some(role),
+        }
+    }
+
+    /// Several words for orders must agree on one.
+    fn read_order(&mut self, word: &OrderWord) -> Option<()> {
+        let is_at_once =
+            self.gap.is_none() && self.clause.phrases.iter().all(|phrase| phrase.is_subject);
+        self.clause.is_noun |= self.article.take() == Some(Role::The);
+        self.lead
+            .take_if(|(lead, _)| [Role::To, Role::For, Role::Of].contains(lead));
+        self.drop_lead();
+        let mut word = word.clone();
+        let Some(earlier) = self.clause.order.take() else {
+            self.clause.order = Some(word);
+            return Some(());
+        };
+        let is_move = |order: &Text| order == UsualOrder::Move.name();
+        let marches = |order: &Text| {
+            self.author
+                .verb(order)
+                .is_some_and(|verb| verb.from != Need::Unused)
+        };
+        // "March there and attack" is one order where an attack marches, and "get an alliance" is one anywhere.
+        let takes_over = earlier.orders.iter().any(is_move) && word.orders.iter().all(marches)
+            || earlier.orders.len() > 1 && is_at_once;
+        if word
+            .orders
+            .iter()
+            .any(|order| earlier.orders.contains(order))
+        {
+            word.orders.retain(|order| earlier.orders.contains(order));
+            word.option = word.option.or(earlier.option);
+        } else if !takes_over {
+            return None;
+        }
+        self.clause.order = Some(word);
+        Some(())
+    }
+
+    fn read_force(&mut self, force: &Rc<Force>) {
+        let lead = self.lead.map(|(lead, _)| lead);
+        let gap = self.gap;
+        let has_order = self.clause.order.is_some();
+        let Some(last) = self
+            .clause
+            .phrases
+            .last_mut()
+            .filter(|last| last.is_subject != has_order)
+        else {
+            return self.push(Thing::Forces(vec![force.clone()]));
+        };
+        match (&mut last.thing, lead) {
+            (Thing::Forces(forces), None) if gap != Some(Role::Link) => forces.push(force.clone()),
+            // "The army of Italy" is just that army.
+            (Thing::Word(Role::Army | Role::Unit), None | Some(Role::Of | Role::At))
+                if gap.is_none() =>
+            {
+                last.thing = Thing::Forces(vec![force.clone()]);
+            }
+            _ => return self.push(Thing::Forces(vec![force.clone()])),
+        }
+        (self.lead, self.article, self.gap) = (None, None, None);
+    }
+
+    /// A nation that names itself adds nothing, unless something goes to it or against it.
+    fn read_nation(&mut self, nation: NationId) {
+        let lead = self.lead.map(|(lead, _)| lead);
+        if nation != self.author.nation || !matches!(lead, None | Some(Role::For | Role::Of)) {
+            return self.push(Thing::Nation(nation));
+        }
+        self.lead = None;
+    }
+
+    /// The words of one type may stand apart, as in "a brigade of mercenary infantry".
+    fn read_type(&mut self, term: &Term, words: &[Text]) {
+        const UNCOUNTED: [&str; 8] = [
+            "s",
+            "men",
+            "infantry",
+            "cavalry",
+            "artillery",
+            "militia",
+            "inf",
+            "cav",
+        ];
+        let typed = term.typed.to_lowercase();
+        let is_plural = UNCOUNTED.iter().any(|end| typed.ends_with(end)) && !typed.ends_with("ss");
+        let is_adjacent = self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == Role::Of);
+        let mut before = self
+            .clause
+            .phrases
+            .iter_mut()
+            .rev()
+            .map(|phrase| &mut phrase.thing);
+        match before.find(|thing| !matches!(thing, Thing::Option(..) | Thing::Nation(_))) {
+            Some(Thing::Type(earlier, was_plural)) if is_adjacent => {
+                earlier.extend_from_slice(words);
+                // "A brigade of infantry" is as many as its first word says.
+                if self.lead.take().is_none() {
+                    *was_plural = is_plural;
+                }
+            }
+            _ => self.push(Thing::Type(words.to_vec(), is_plural)),
+        }
+    }
+
+    fn read_option(&mut self, option: &'static Column) {
+        match option.kind {
+            Kind::Flag => self.push_option(option.name, None),
+            Kind::Choice(_) | Kind::Entry(_) => {
+                self.lead = None;
+                self.named.push(option.name);
+            }
+            _ => {
+                self.named.push(option.name);
+                self.option = Some(option);
+            }
+        }
+        // The number may come first, as in "2 nukes".
+        if matches!(option.kind, Kind::Number(..) | Kind::Whole(..))
+            && self.gap.is_none()
+            && let Some(last) = self.clause.phrases.last_mut()
+            && let Thing::Amount(number, None) = last.thing
+            && number < Decimal::ONE_HUNDRED
+        {
+            last.thing = Thing::Option(option.name, Some(number.to_string().into()));
+            self.option = None;
+        }
+    }
+
+    fn read_number(&mut self, number: Decimal) {
+        let measure = self.measure.take();
+        self.push(Thing::Amount(number, measure));
+    }
+
+    /// An option leaves the article to the thing after it: "a mercenary brigade".
+    fn push_option(&mut self, name: &'static str, value: Option<Text>) {
+        let article = self.article;
+        self.push(Thing::Option(name, value));
+        self.article = article;
+    }
+
+    fn push(&mut self, thing: Thing) {
+        let game = self.author.game;
+        let value = match (self.option.map(|option| option.kind), &thing) {
+            (Some(Kind::Number(..) | Kind::Whole(..)), Thing::Amount(number, None)) => {
+                Some(number.to_string().into())
+            }
+            (Some(Kind::Place | Kind::Places), Thing::Place(place)) => {
+                Some(game.name(*place).into())
+            }
+            (Some(Kind::Nation), Thing::Nation(nation)) => Some(game.name(*nation).into()),
+            (Some(Kind::Text), Thing::NewName(name)) => Some(name.clone()),
+            (Some(Kind::Text), Thing::Forces(forces)) => forces[0].army.clone(),
+            _ => None,
+        };
+        let lead = self.lead.take().map(|(lead, _)| lead);
+        let thing = match (self.option.take(), value) {
+            (Some(option), Some(value))
+                if option.name == ARMY.name || option.kind != Kind::Text =>
+            {
+                Thing::Option(option.name, Some(value))
+            }
+            _ => thing,
+        };
+        self.clause.phrases.push(Phrase {
+            thing,
+            lead,
+            article: self.article.take(),
+            position: self.clause.phrases.len(),
+            is_subject: self.clause.order.is_none(),
+            is_addressed: self.helper.is_some(),
+        });
+        self.gap = None;
+    }
+
+    /// Whether the last thing passes a test, and nothing has come since.
+    fn follows(&self, test: impl Fn(&Thing) -> bool) -> bool {
+        let last = self.clause.phrases.last();
+        self.gap.is_none() && self.lead.is_none() && last.is_some_and(|last| test(&last.thing))
+    }
+
+    fn drop_lead(&mut self) {
+        if let Some((_, word)) = self.lead.take() {
+            self.doubt(word, "leads to nothing");
+        }
+    }
+
+    fn doubt(&mut self, term: &Term, why: &str) {
+        self.clause.doubts.push(match term.typed.as_str() {
+            "\"" | "“" | "”" | "'" | "‘" | "’" => "it is in quotation marks".into(),
+            typed => format!("\"{typed}\" {why}"),
+        });
+    }
+
+    fn finish(mut self) -> Option<Clause> {
+        self.drop_lead();
+        if let Some(helper) = self.helper.filter(|_| self.clause.order.is_none()) {
+            self.doubt(helper, "may only say how things are");
+        }
+        let has_value = |name: &&str| {
+            let mut things = self.clause.phrases.iter().map(|phrase| &phrase.thing);
+            things.any(|thing| matches!(thing, Thing::Option(given, _) if given == name))
+        };
+        self.named.iter().all(has_value).then_some(self.clause)
+    }
+}

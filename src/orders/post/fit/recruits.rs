@@ -1,0 +1,224 @@
+//! The unit types of a clause, and how many of each it raises.
+
+use super::{FEWEST_MEN, Fitting, Wording};
+use crate::game::{Settings, TypeId, place, setting, unit_type};
+use crate::orders::post::clause::{Phrase, Thing};
+use crate::orders::post::meaning::Role;
+use crate::orders::post::reading::Reading;
+use crate::orders::post::vocabulary::type_words;
+use crate::schema::{Decimal, Text, name};
+use crate::turn::shared_orders::ARMY;
+
+/// The option that says where recruits come from, in a game that has it.
+const SOURCE: &str = "source";
+
+impl Fitting<'_> {
+    /// A row for each type that a clause lists. They share its place.
+    pub(super) fn recruits(mut self) -> Option<Vec<Reading>> {
+        let is_type = |phrase: &&Phrase| matches!(phrase.thing, Thing::Type(..));
+        let positions: Vec<usize> = self
+            .phrases
+            .iter()
+            .filter(is_type)
+            .map(|it| it.position)
+            .collect();
+        let (first, last) = (*positions.first()?, *positions.last()?);
+        let is_amid = |it: &Phrase| {
+            (first..last).contains(&it.position)
+                && !matches!(it.thing, Thing::Type(..) | Thing::Amount(..))
+        };
+        if self.phrases.iter().any(is_amid) {
+            return None;
+        }
+        if first < last && !self.reading.options.is_empty() {
+            self.reading
+                .doubt("it is not plain which of these units its options are for");
+        }
+        self.take_recruits_army()?;
+        self.take_recruits_place()?;
+
+        // Either each number comes before its type, or each comes after.
+        let is_count = |it: &Phrase| matches!(it.thing, Thing::Amount(_, measure) if !matches!(measure, Some(Role::Money | Role::Cost)));
+        let leads = |it: &Phrase| {
+            it.position < first && is_count(it) || it.position == first && it.article.is_some()
+        };
+        let counts_lead = self.phrases.iter().any(leads);
+        let mut readings = vec![];
+        for (index, &position) in positions.iter().enumerate() {
+            let end = match positions.get(index + 1) {
+                Some(_) if counts_lead => position + 1,
+                Some(&next) => next,
+                None => usize::MAX,
+            };
+            let mut one = self.clone();
+            one.phrases = self
+                .phrases
+                .extract_if(.., |it| it.position < end)
+                .collect();
+            readings.push(one.one_type()?);
+        }
+        Some(readings)
+    }
+
+    /// The type that an order such as `Upgrade` makes.
+    pub(super) fn take_new_type(&mut self) -> Option<TypeId> {
+        let is_type = |phrase: &Phrase| matches!(phrase.thing, Thing::Type(..));
+        let phrase = self
+            .take(|phrase| is_type(phrase) && phrase.lead == Some(Role::To))
+            .or_else(|| self.take(is_type))?;
+        self.type_called(&phrase)
+    }
+
+    /// The type for sale that has just a phrase's words, or else the only one that has them among others.
+    fn type_called(&mut self, phrase: &Phrase) -> Option<TypeId> {
+        let game = self.author.game;
+        let Thing::Type(words, _) = &phrase.thing else {
+            return None;
+        };
+        let mut fitting: Vec<(usize, TypeId)> = vec![];
+        for kind in game.types_for_sale() {
+            let own = type_words(game.name(kind));
+            if words.iter().all(|word| own.contains(word)) {
+                fitting.push((
+                    own.iter().filter(|word| !words.contains(word)).count(),
+                    kind,
+                ));
+            }
+        }
+        fitting.sort();
+        let &(unsaid, kind) = fitting.first()?;
+        if fitting
+            .get(1)
+            .is_some_and(|&(others, _)| unsaid > 0 || others == 0)
+        {
+            let names = fitting.iter().take(4).map(|&(_, kind)| game.name(kind));
+            self.reading
+                .doubt(format!("it may mean {}", name::join(names, "or")));
+        }
+        Some(kind)
+    }
+
+    fn take_recruits_army(&mut self) -> Option<()> {
+        let army = match self
+            .phrases
+            .iter()
+            .any(|it| matches!(it.thing, Thing::Forces(_)) || it.lead == Some(Role::Naming))
+        {
+            true => self.take_army()?,
+            false => return Some(()),
+        };
+        self.reading.options.push(format!("{}: {army}", ARMY.name));
+        self.has_option(ARMY.name).then_some(())
+    }
+
+    fn take_recruits_place(&mut self) -> Option<()> {
+        let game = self.author.game;
+        if self.take_places()?.is_some() {
+            return None;
+        }
+        let Some(place) = self.reading.place_id else {
+            let has_placed_units = self
+                .author
+                .units
+                .iter()
+                .any(|&row| game.place_of(row).is_some());
+            if game.has_map() && has_placed_units {
+                self.reading.doubt("it does not say where");
+                if let Some(place) = self.earlier.and_then(|earlier| earlier.place_id) {
+                    self.set_place(place);
+                }
+            } else if self.wording == Wording::Unsaid {
+                self.reading.doubt("it does not say what is to be done");
+            }
+            return Some(());
+        };
+        // "Hessian mercenaries at Kassel" are only of that place.
+        let owner = game.get(place, place::OWNER);
+        self.take(|it| {
+            matches!(it.thing, Thing::Nation(nation) if Some(nation) == owner)
+                && it.lead.is_none()
+                && !it.is_subject
+        });
+        let has_source = self
+            .reading
+            .options
+            .iter()
+            .any(|option| option.starts_with(SOURCE));
+        let needs_own = self.has_option(SOURCE) || self.wording != Wording::Plain;
+        if owner != Some(self.author.nation) && needs_own && !has_source {
+            self.reading
+                .doubt(format!("{} is not the nation's own", game.name(place)));
+        }
+        Some(())
+    }
+
+    /// The row for a type and the numbers that go with it.
+    fn one_type(mut self) -> Option<Reading> {
+        let game = self.author.game;
+        let phrase = self.take(|phrase| matches!(phrase.thing, Thing::Type(..)))?;
+        if !matches!(phrase.lead, None | Some(Role::Of)) {
+            return None;
+        }
+        let kind = self.type_called(&phrase)?;
+        self.reading.target = game.name(kind).into();
+        let men = Decimal::from(game.get(kind, unit_type::MEN).unwrap_or(1).max(1));
+        self.phrases
+            .retain(|it| !matches!(it.thing, Thing::Amount(_, Some(Role::Money | Role::Cost))));
+
+        let is_plural = matches!(phrase.thing, Thing::Type(_, true));
+        let units = match self.take_amount().map(|amount| (amount.thing, amount.lead)) {
+            Some((Thing::Amount(number, measure), None | Some(Role::Of))) => {
+                self.in_units(number, measure, men)?
+            }
+            Some(_) => return None,
+            None if phrase.article == Some(Role::Article) => Decimal::ONE,
+            None => {
+                if is_plural || phrase.article.is_some() || self.wording != Wording::Plain {
+                    self.reading.doubt("it does not say how many");
+                }
+                Decimal::ONE
+            }
+        };
+        // A second number may only repeat what the first comes to, in men or in money.
+        let cost = game.get(kind, unit_type::COST).unwrap_or_default();
+        let totals = [men, cost].map(|each| each.saturating_mul(units));
+        self.take(|it| matches!(it.thing, Thing::Amount(number, _) if totals.contains(&number)));
+
+        let counts_men = game.get(Settings, setting::ORDERS_COUNT_MEN);
+        let count = if counts_men {
+            totals[0].round()
+        } else {
+            units.round().max(Decimal::ONE)
+        };
+        if !counts_men && !units.is_integer() {
+            self.reading
+                .doubt(format!("units are raised whole, and one has {men} men"));
+        }
+        self.reading.count = Text::from(count.normalize().to_string());
+        self.phrases.is_empty().then_some(self.reading)
+    }
+
+    /// How many units of so many men each a number asks for.
+    fn in_units(
+        &mut self,
+        number: Decimal,
+        measure: Option<Role>,
+        men: Decimal,
+    ) -> Option<Decimal> {
+        let counts_men = self.author.game.get(Settings, setting::ORDERS_COUNT_MEN);
+        let is_men = match measure {
+            _ if number.is_zero() => return None,
+            Some(Role::Men) => true,
+            _ => number >= FEWEST_MEN && men > Decimal::ONE,
+        };
+        let is_unsure = match measure {
+            Some(Role::Men) => men == Decimal::ONE,
+            _ if counts_men => !is_men && men > Decimal::ONE,
+            _ => is_men && number < Decimal::ONE_THOUSAND,
+        };
+        if is_unsure {
+            self.reading.doubt("the number may be of men or of units");
+        }
+        Some(if is_men { number / men } else { number })
+    }
+}

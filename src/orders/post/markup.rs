@@ -1,0 +1,246 @@
+//! Takes the markdown and BBCode off a post, with whatever is quoted or struck out.
+
+use super::exact::{self, ExactLine};
+use super::token::STRUCK;
+
+/// The tags whose text is not the player's own word.
+const HIDING_TAGS: [&str; 5] = ["quote", "blockquote", "s", "strike", "del"];
+#[rustfmt::skip]
+const PLAIN_TAGS: &[&str] = &[
+    "b", "i", "u", "list", "ul", "ol", "li", "*", "spoiler", "ispoiler", "hide", "code", "pre", "center", "centre", "left",
+    "right", "indent", "size", "color", "colour", "font", "url", "table", "tr", "td", "th", "hr", "h1", "h2", "h3", "heading",
+    "box", "align", "user", "sub", "sup", "plain",
+];
+const LONGEST_TAG: usize = 200;
+/// The rank of a heading that is only in bold or underlined. One with `#` has as many as it has of those.
+const BOLD_RANK: usize = 7;
+
+/// A line of a post, with no markup.
+#[derive(Debug, Clone, Default)]
+pub struct PostLine {
+    pub text: String,
+    /// It had a bullet or a number.
+    pub is_item: bool,
+    /// How high a heading it was marked as, from 1.
+    pub rank: Option<usize>,
+    pub exact: Option<ExactLine>,
+}
+
+/// What is open at some point of a post.
+#[derive(Default)]
+struct OpenMarkup {
+    hiding_tags: usize,
+    is_struck: bool,
+    /// Discord's `>>>` quotes all that follows.
+    is_quoted: bool,
+}
+
+/// The lines of a post, blank ones too. After them comes whatever a quote or a strike that is never closed hides.
+pub fn lines(post: &str) -> Vec<PostLine> {
+    let post = post.replace("\r\n", "\n").replace(STRUCK, "");
+    let mut open = OpenMarkup::default();
+    let mut lines: Vec<PostLine> = vec![];
+    let mut hidden: Vec<&str> = vec![];
+    for typed in post.split(['\n', '\r', '\u{2028}']).map(str::trim) {
+        open.is_quoted |= typed.starts_with(">>>");
+        let exact = exact::read(typed).filter(|_| !open.hides());
+        if exact.is_some() {
+            lines.push(PostLine {
+                text: typed.to_owned(),
+                exact,
+                ..PostLine::default()
+            });
+        } else if !typed.starts_with('>') && !open.is_quoted {
+            lines.extend(open.strip(typed).split('\n').map(line));
+        }
+        if open.hides() {
+            hidden.push(typed);
+        } else {
+            hidden.clear();
+        }
+    }
+    let mut lines = join_fields(lines);
+    // The player may only have forgotten to close it, so it is asked about.
+    if !hidden.is_empty() {
+        lines.push(PostLine::default());
+        lines.push(line("quoted or struck out, perhaps:"));
+        let hidden = hidden.into_iter().map(|typed| typed.replace("~~", ""));
+        lines.extend(hidden.map(|typed| line(typed.trim_start_matches('>'))));
+    }
+    lines
+}
+
+/// Makes one line of an order that has a line for each of its fields.
+fn join_fields(lines: Vec<PostLine>) -> Vec<PostLine> {
+    let mut joined: Vec<PostLine> = vec![];
+    for line in lines {
+        match joined.last_mut() {
+            Some(last)
+                if matches!(last.exact, Some(ExactLine::Order { .. }))
+                    && exact::is_field(&line.text) =>
+            {
+                last.text = format!("{} | {}", last.text, line.text);
+                last.exact = exact::read(&last.text);
+            }
+            _ => joined.push(line),
+        }
+    }
+    joined
+}
+
+impl OpenMarkup {
+    fn hides(&self) -> bool {
+        self.hiding_tags > 0 || self.is_struck || self.is_quoted
+    }
+
+    /// A line without its tags, and without what they hide. A tag may start another line.
+    fn strip(&mut self, typed: &str) -> String {
+        let mut kept = String::new();
+        let mut rest = typed;
+        while let Some(letter) = rest.chars().next() {
+            let mut length = letter.len_utf8();
+            if rest.starts_with("~~") {
+                length = rest.len() - rest.trim_start_matches('~').len();
+                // A longer run is a rule across the page.
+                self.is_struck ^= length == 2;
+                kept.extend((length == 2 && !self.hides()).then_some(STRUCK));
+            } else if let Some((tag, name)) = tag(rest) {
+                length = tag.len();
+                self.pass_tag(tag, &name, &mut kept);
+            } else if rest[length..].starts_with('\u{336}') || letter == '\u{336}' {
+                kept.push(STRUCK);
+            } else if !self.hides() {
+                kept.push(letter);
+            }
+            rest = &rest[length..];
+        }
+        kept
+    }
+
+    fn pass_tag(&mut self, tag: &str, name: &str, kept: &mut String) {
+        let closes = tag[1..].starts_with('/');
+        if HIDING_TAGS.contains(&name) {
+            self.hiding_tags = match closes {
+                true => self.hiding_tags.saturating_sub(1),
+                false => self.hiding_tags + 1,
+            };
+            kept.extend((!self.hides() && !name.ends_with("quote")).then_some(STRUCK));
+            return;
+        }
+        let title = tag[..tag.len() - 1].split_once('=').map(|(_, title)| title);
+        match (name, title) {
+            _ if self.hides() => {}
+            ("*" | "li", _) if !closes => kept.push_str("\n- "),
+            ("b" | "u" | "h1" | "h2" | "h3" | "heading", _) => kept.push_str("**"),
+            ("td" | "th", _) if closes => kept.push_str(" | "),
+            ("spoiler" | "box", Some(title)) => {
+                kept.extend(["\n**", title.trim_matches('"'), "**\n"]);
+            }
+            ("tr" | "list" | "spoiler", _) => kept.push('\n'),
+            _ => {}
+        }
+    }
+}
+
+/// The BBCode or HTML tag that some text starts with, and its name.
+fn tag(text: &str) -> Option<(&str, String)> {
+    let close = match text.as_bytes().first()? {
+        b'[' => b']',
+        b'<' => b'>',
+        _ => return None,
+    };
+    let end = text
+        .bytes()
+        .take(LONGEST_TAG)
+        .position(|byte| byte == close)?;
+    let inside = text[1..end].trim_start_matches('/');
+    let name = inside.split(['=', ' ']).next()?.to_lowercase();
+    // "[left flank]" is not a tag.
+    let is_whole = inside.len() == name.len() || inside.contains('=');
+    let is_known = HIDING_TAGS.contains(&name.as_str()) || PLAIN_TAGS.contains(&name.as_str());
+    (is_known && is_whole).then(|| (&text[..=end], name))
+}
+
+/// Takes off a line's emphasis, and its bullet or its mark as a heading.
+fn line(typed: &str) -> PostLine {
+    let typed = typed.trim();
+    let is_fence = typed.starts_with("```") && typed[3..].chars().all(char::is_alphabetic);
+    if is_fence && typed.len() <= "```markdown".len() {
+        return PostLine::default();
+    }
+    let hashes = typed.len() - typed.trim_start_matches('#').len();
+    let is_bold = ["**", "__"]
+        .iter()
+        .any(|mark| typed.starts_with(mark) && typed.trim_end_matches(':').ends_with(mark));
+    let rank = match hashes {
+        1.. if typed[hashes..].starts_with(' ') => Some(hashes),
+        _ => is_bold.then_some(BOLD_RANK),
+    };
+    let bare = without_emphasis(typed);
+    let bare = bare.trim_start_matches('#').trim();
+    let text = without_bullet(bare, hashes > 0 && rank.is_none());
+    let text = text.replacen("[ ]", "☐", 1).replacen("[x]", "", 1);
+    let text = text.trim().to_owned();
+    PostLine {
+        is_item: text.len() < bare.len() || typed.starts_with("* ") || typed.starts_with('|'),
+        rank,
+        exact: exact::read(&text),
+        text,
+    }
+}
+
+fn without_emphasis(typed: &str) -> String {
+    let typed = typed.replace("||", "").replace("__", "");
+    let mut kept = String::new();
+    for (at, letter) in typed.char_indices() {
+        let is_times = || {
+            let is_single = !typed[at + 1..].starts_with('*');
+            is_single
+                && kept.trim_end().ends_with(|c: char| c.is_ascii_digit())
+                && at + 1 < typed.len()
+        };
+        if !"*`\\".contains(letter) || letter == '*' && is_times() {
+            kept.push(letter);
+        }
+    }
+    kept
+}
+
+/// Takes off `-`, `1.`, `a)`, `IV.` or `Order Two:`. With `had_hash`, a bare number is one too.
+fn without_bullet(line: &str, had_hash: bool) -> &str {
+    const NUMBERS: [&str; 10] = [
+        "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
+    ];
+    // "-2 infantry" may take some away.
+    let is_minus = line.starts_with('-') && line[1..].starts_with(|c: char| c.is_ascii_digit());
+    let line = match is_minus {
+        true => line,
+        false => line.trim_start_matches(|c: char| "-–—•·◦▪‣●○■ ".contains(c)),
+    };
+    let titled = ["order ", "action ", "step "].iter().find_map(|title| {
+        let start = line.get(..title.len())?;
+        start
+            .eq_ignore_ascii_case(title)
+            .then(|| &line[title.len()..])
+    });
+    let rest = titled.unwrap_or(line).trim_start_matches(['(', '[', '#']);
+    let end = rest
+        .find(|c: char| !c.is_ascii_alphanumeric())
+        .unwrap_or(rest.len());
+    let (label, rest) = rest.split_at(end);
+    let is_digits =
+        (1..=3).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_digit());
+    let is_letters =
+        label.len() == 1 || !label.is_empty() && label.chars().all(|c| "IVXivx".contains(c));
+    let is_word = titled.is_some() && NUMBERS.contains(&label.to_lowercase().as_str());
+    if let Some(rest) = rest.strip_prefix("\u{fe0f}\u{20e3}") {
+        return rest;
+    }
+    let after_mark = rest.trim_start_matches(['.', ')', ']', ':']);
+    let is_marked = after_mark.len() < rest.len();
+    let is_decimal = rest.starts_with('.') && after_mark.starts_with(|c: char| c.is_ascii_digit());
+    let is_label = is_digits && (is_marked && !is_decimal || had_hash || titled.is_some())
+        || is_letters && is_marked && !rest.starts_with(':') && after_mark.starts_with(' ')
+        || is_word;
+    if is_label { after_mark } else { line }
+}

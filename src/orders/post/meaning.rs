@@ -1,0 +1,256 @@
+//! What a word or a phrase of a post may mean.
+
+use std::ops::Range;
+use std::rc::Rc;
+
+use serde::Deserialize;
+
+use crate::game::{NationId, PlaceId, UnitId};
+use crate::schema::{Column, Decimal, Text};
+
+/// What the words for standing still are filed under. They give no row.
+pub const HOLD: &str = "hold";
+
+/// A word or a phrase where it stands in a line, with all that it may mean there.
+#[derive(Debug, Clone)]
+pub struct Term {
+    /// None, if it is not understood.
+    pub senses: Vec<Sense>,
+    pub typed: Text,
+    pub span: Range<usize>,
+}
+
+/// One meaning of a phrase.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Sense {
+    pub meaning: Meaning,
+    /// It is likely, and never certain.
+    pub is_guess: bool,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Meaning {
+    Grammar(Role),
+    Order(OrderWord),
+    Force(Rc<Force>),
+    Place(PlaceId),
+    Nation(NationId),
+    /// Some of the words of a unit type's name, each in the singular.
+    Type(Vec<Text>),
+    /// A row of a rule table that an order aims at.
+    Entry(Text),
+    /// The name of an option.
+    Option(&'static Column),
+    /// An option's name, and a value that it may have.
+    Choice(&'static str, Text),
+    Number(Decimal),
+    /// A name that the player has made up, for an army or for a site in a game with no map.
+    NewName(Text),
+}
+
+/// A word for one of some orders.
+#[derive(Debug, Clone, PartialEq)]
+pub struct OrderWord {
+    /// By their proper names. The game need not have them.
+    pub orders: Vec<Text>,
+    /// An option that the word itself gives, as "dig in" does.
+    pub option: Option<Text>,
+}
+
+/// Units of the nation that posts, as one name calls them.
+#[derive(Debug, PartialEq)]
+pub struct Force {
+    /// What a `Units` cell calls them.
+    pub cell: Text,
+    pub rows: Vec<UnitId>,
+    /// Their army's name, if they are a whole army.
+    pub army: Option<Text>,
+    /// Their leader's name, if that is what they were called by.
+    pub leader: Option<Text>,
+}
+
+/// What an everyday word does in a sentence. `english.txt` lists the words of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+pub enum Role {
+    /// It changes no order.
+    Filler,
+    /// It says that what follows is for this turn.
+    Now,
+    Article,
+    The,
+    /// It is harmless only before a word for an order: "is moving", "offer peace".
+    Helper,
+    To,
+    From,
+    At,
+    With,
+    For,
+    Against,
+    Of,
+    Link,
+    Comma,
+    And,
+    Stop,
+    Question,
+    It,
+    There,
+    All,
+    Rest,
+    Army,
+    Unit,
+    Men,
+    Money,
+    Cost,
+    Times,
+    Every,
+    /// A new name follows.
+    Naming,
+    /// Why the order is given follows.
+    Reason,
+    Nothing,
+    Negation,
+    /// What it goes with is unsure, for another turn, or somebody else's word.
+    Hedge,
+    Condition,
+    /// It narrows an order: "only", "except".
+    Limit,
+    /// What follows replaces something earlier.
+    Correction,
+    /// Something is taken back.
+    Withdrawal,
+    /// The whole post may not be meant yet.
+    Draft,
+    /// Gossip or a joke follows.
+    Talk,
+    /// It speaks to the GM.
+    Gm,
+    Past,
+}
+
+/// The words that put an order beside them in doubt.
+pub const WARNINGS: &[Role] = &[
+    Role::Negation,
+    Role::Hedge,
+    Role::Condition,
+    Role::Limit,
+    Role::Withdrawal,
+    Role::Draft,
+    Role::Talk,
+];
+
+impl Meaning {
+    pub fn sure(self) -> Sense {
+        Sense {
+            meaning: self,
+            is_guess: false,
+        }
+    }
+
+    pub fn guessed(self) -> Sense {
+        Sense {
+            meaning: self,
+            is_guess: true,
+        }
+    }
+}
+
+impl OrderWord {
+    pub fn of(order: &str) -> Self {
+        Self {
+            orders: vec![order.into()],
+            option: None,
+        }
+    }
+}
+
+impl Term {
+    pub fn meanings(&self) -> impl Iterator<Item = &Meaning> {
+        self.senses.iter().map(|sense| &sense.meaning)
+    }
+
+    /// Whether it may have this role.
+    pub fn is(&self, role: Role) -> bool {
+        self.is_any(&[role])
+    }
+
+    pub fn is_any(&self, roles: &[Role]) -> bool {
+        self.meanings()
+            .any(|meaning| matches!(meaning, Meaning::Grammar(role) if roles.contains(role)))
+    }
+
+    pub fn is_unknown(&self) -> bool {
+        self.senses.is_empty()
+    }
+
+    pub fn is_break(&self) -> bool {
+        self.is_any(&[Role::Comma, Role::And])
+    }
+
+    /// Whether it can only be a word that leaves an order as it is.
+    pub fn is_idle(&self) -> bool {
+        use Role::*;
+        let is_idle = |meaning: &Meaning| {
+            matches!(
+                meaning,
+                Meaning::Grammar(
+                    Filler | Now | Article | The | Link | Comma | And | Stop | Correction
+                )
+            )
+        };
+        !self.is_unknown() && self.meanings().all(is_idle)
+    }
+
+    pub fn order_word(&self) -> Option<&OrderWord> {
+        self.meanings().find_map(|meaning| match meaning {
+            Meaning::Order(word) => Some(word),
+            _ => None,
+        })
+    }
+
+    pub fn is_order(&self) -> bool {
+        self.order_word().is_some()
+    }
+
+    pub fn is_force(&self) -> bool {
+        self.meanings().any(|it| matches!(it, Meaning::Force(_)))
+    }
+
+    pub fn is_type(&self) -> bool {
+        self.meanings().any(|it| matches!(it, Meaning::Type(_)))
+    }
+
+    pub fn is_place(&self) -> bool {
+        self.meanings().any(|it| matches!(it, Meaning::Place(_)))
+    }
+
+    pub fn is_nation(&self) -> bool {
+        self.meanings().any(|it| matches!(it, Meaning::Nation(_)))
+    }
+
+    /// Whether it may be something of the game's that an order is about.
+    pub fn is_name(&self) -> bool {
+        let is_entry = self.meanings().any(|it| matches!(it, Meaning::Entry(_)));
+        is_entry || self.is_force() || self.is_type() || self.is_place() || self.is_nation()
+    }
+
+    pub fn number(&self) -> Option<Decimal> {
+        self.meanings().find_map(|meaning| match meaning {
+            Meaning::Number(number) => Some(*number),
+            _ => None,
+        })
+    }
+
+    /// Gives it one sure meaning in place of all others.
+    pub fn settle(&mut self, meaning: Meaning) {
+        self.senses = vec![meaning.sure()];
+    }
+}
+
+/// The first of some terms that may have one of these roles.
+pub fn find<'t>(terms: &'t [Term], roles: &[Role]) -> Option<&'t Term> {
+    terms.iter().find(|term| term.is_any(roles))
+}
+
+pub fn has(terms: &[Term], roles: &[Role]) -> bool {
+    find(terms, roles).is_some()
+}

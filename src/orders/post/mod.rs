@@ -1,0 +1,181 @@
+//! Reads a player's post as rows of Orders, by the game's own words. Only what is certain becomes a row.
+//!
+//! | Step | Modules |
+//! |---|---|
+//! | a post to lines | `markup`, `exact` |
+//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, by the words of `author`, `vocabulary` and `glossary` |
+//! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
+//! | a sentence to readings | `sentence`, `condition`, `statement` |
+//! | the post as a whole | `outline` for headings and role-play, `afterthoughts` for what one line does to another |
+
+mod afterthoughts;
+mod author;
+mod choice;
+mod clause;
+mod condition;
+mod exact;
+mod fit;
+mod glossary;
+mod markup;
+mod meaning;
+mod neighbours;
+mod numbers;
+mod outline;
+mod reading;
+mod sentence;
+mod statement;
+mod terms;
+#[cfg(test)]
+mod tests;
+mod token;
+mod vocabulary;
+
+use std::cell::OnceCell;
+
+use author::Author;
+use exact::ExactLine;
+use glossary::Glossary;
+use markup::PostLine;
+use meaning::HOLD;
+
+use super::SubmittedOrder;
+use crate::game::{Game, NationId, nation};
+use crate::schema::Text;
+use crate::turn::Hooks;
+use crate::user_text::{clipped, one_line};
+
+/// The most of a sentence that is shown beside what was made of it.
+const LONGEST_QUOTE: usize = 400;
+
+/// A post whose markup is off, with what it says of itself.
+#[derive(Debug, Clone, Default)]
+pub struct Post {
+    pub key: Option<Text>,
+    pub nation: Option<Text>,
+    pub turn: Option<i64>,
+    /// As it was sent.
+    pub typed: Text,
+    lines: Vec<PostLine>,
+}
+
+/// What was made of one sentence of a post.
+#[derive(Debug, Default)]
+pub struct SentenceRead {
+    pub text: String,
+    pub certain: Vec<SubmittedOrder>,
+    /// Why some of it was not carried out, if it might have been meant to be.
+    pub why: Option<String>,
+    pub likely: Vec<SubmittedOrder>,
+}
+
+/// Reads the posts of one game.
+pub struct PostReader<'a> {
+    game: &'a Game,
+    hooks: &'a dyn Hooks,
+    /// Made when the first post is read.
+    shared: OnceCell<Glossary>,
+}
+
+impl Post {
+    pub fn new(typed: &str) -> Self {
+        let mut post = Self::default();
+        let mut has_orders = false;
+        for mut line in markup::lines(typed) {
+            match line
+                .exact
+                .take_if(|exact| !matches!(exact, ExactLine::Order { .. }))
+            {
+                Some(ExactLine::Key(key)) if post.key.is_none() => post.key = Some(key),
+                Some(ExactLine::Nation(name)) if post.nation.is_none() && !has_orders => {
+                    post.nation = Some(name)
+                }
+                Some(ExactLine::Turn(turn)) if post.turn.is_none() && !has_orders => {
+                    post.turn = Some(turn)
+                }
+                _ => {
+                    // Further down, "Turn 9:" is only the heading of a plan.
+                    has_orders |= line.is_item
+                        || line.exact.is_some()
+                        || line.text.split_whitespace().count() > 2;
+                    post.lines.push(line);
+                }
+            }
+        }
+        Self {
+            typed: typed.into(),
+            ..post
+        }
+    }
+}
+
+impl<'a> PostReader<'a> {
+    pub fn new(game: &'a Game, hooks: &'a dyn Hooks) -> Self {
+        let shared = OnceCell::new();
+        Self {
+            game,
+            hooks,
+            shared,
+        }
+    }
+
+    /// The sentences of a nation's post that give an order, or might have.
+    pub fn read(&self, nation: NationId, post: &Post) -> Vec<SentenceRead> {
+        let game = self.game;
+        let shared = self.shared.get_or_init(|| vocabulary::shared(game));
+        let open_to_it = self.hooks.special_orders_of(game, nation);
+        let special_orders = open_to_it.iter().map(|name| self.hooks.special_order(name));
+        let author = Author::new(game, nation, special_orders.collect(), shared);
+        let mut statements = outline::statements(&author, &post.lines);
+        afterthoughts::weigh(&mut statements);
+
+        let key = game.get(nation, nation::ORDER_KEY);
+        let shown = |text: &str| {
+            let text = text.replace(token::STRUCK, "");
+            let text = if key.is_empty() {
+                text
+            } else {
+                text.replace(key.as_str(), "(key)")
+            };
+            clipped(one_line(&text).trim(), LONGEST_QUOTE).into_owned()
+        };
+        let mut sentences = vec![];
+        if let Some(line) = post
+            .key
+            .as_ref()
+            .filter(|line| key.is_empty() && line.contains(' '))
+        {
+            sentences.push(SentenceRead {
+                text: shown(&format!("Key: {line}")),
+                why: Some("the nation has no order key, so it may mean something else".into()),
+                ..SentenceRead::default()
+            });
+        }
+        for statement in statements {
+            let mut sentence = SentenceRead::default();
+            let doubt = statement.readings.iter().find_map(|it| it.doubts.first());
+            sentence.why = doubt.or(statement.question.as_ref()).map(|why| shown(why));
+            for reading in statement
+                .readings
+                .iter()
+                .filter(|it| it.is_exact || it.order != HOLD)
+            {
+                let rows = if reading.is_certain() {
+                    &mut sentence.certain
+                } else {
+                    &mut sentence.likely
+                };
+                rows.push(reading.row(game.name(nation)));
+            }
+            if sentence.why.is_some() || !sentence.certain.is_empty() {
+                sentence.text = shown(&statement.text);
+                sentences.push(sentence);
+            }
+        }
+        sentences
+    }
+}
+
+/// The start of some text, to point to it by.
+fn excerpt(text: &str) -> String {
+    clipped(text.trim(), 60).into_owned()
+}

@@ -1,0 +1,267 @@
+//! Settles the terms whose meaning hangs on those beside them.
+
+use std::rc::Rc;
+
+use super::author::Author;
+use super::meaning::{Force, Meaning, Role, Term, WARNINGS, has};
+use super::token::{STRUCK, tokens};
+use super::vocabulary::cell_for;
+use crate::game::UnitId;
+use crate::schema::{Kind, OrderKind, Text};
+use crate::turn::shared_orders::SharedOrder;
+
+/// The most IDs that a range such as `D7-D9` stands for.
+const LONGEST_RANGE: u32 = 200;
+/// The most terms in a name that a player makes up.
+const LONGEST_NAME: usize = 5;
+/// The most terms in a reason, or between quotation marks.
+const LONGEST_ASIDE: usize = 60;
+
+/// The terms of a line, each with what its neighbours leave of its meanings.
+pub fn settle(author: &Author, line: &str, terms: Vec<Term>) -> Vec<Term> {
+    let mut terms = without_quotation_marks(terms);
+    let mut settled: Vec<Term> = vec![];
+    let mut is_assigning = false;
+    let mut start = 0;
+    while start < terms.len() {
+        let rest = &terms[start..];
+        let joined = id_range(author, rest)
+            .or_else(|| turn_number(author, rest))
+            .or_else(|| after_struck_text(rest))
+            .or_else(|| reason(rest))
+            .or_else(|| new_name(author, line, &settled, rest, is_assigning));
+        let (meaning, length) = joined.unzip();
+        let span = rest[0].span.start..rest[length.unwrap_or(1) - 1].span.end;
+        let meaning = meaning.or_else(|| mark(settled.last(), &rest[0], rest.get(1)));
+        let is_garbled = is_garbled_number(settled.last(), &rest[0], line);
+
+        let mut term = Term {
+            senses: std::mem::take(&mut terms[start].senses),
+            typed: line[span.clone()].into(),
+            span,
+        };
+        match meaning {
+            Some(meaning) => term.settle(meaning),
+            None if is_garbled => term.senses.clear(),
+            None => {}
+        }
+        if let Some(word) = term.order_word() {
+            is_assigning = word.orders == [SharedOrder::Assign.name()];
+        }
+        settled.push(term);
+        start += length.unwrap_or(1);
+    }
+    settled
+}
+
+/// Quotation marks around a name mean nothing. Around more, they make it somebody's speech, which is one sentence.
+fn without_quotation_marks(mut terms: Vec<Term>) -> Vec<Term> {
+    let is_mark = |term: &Term| {
+        term.is_unknown()
+            && term
+                .typed
+                .starts_with(['"', '“', '”', '„', '\'', '‘', '’', '«'])
+    };
+    let mut start = 0;
+    while let Some(open) = terms[start..].iter().position(is_mark).map(|at| start + at) {
+        let is_possessive = open > 0
+            && terms[open - 1].span.end == terms[open].span.start
+            && !terms[open - 1].is_idle();
+        let mut ahead = terms[open + 1..].iter().take(LONGEST_ASIDE);
+        let close = ahead
+            .position(is_mark)
+            .map(|at| open + 1 + at)
+            .filter(|_| !is_possessive);
+        let end = close.unwrap_or(if is_possessive { open } else { terms.len() - 1 });
+        let is_speech = terms[open..=end]
+            .iter()
+            .any(|term| term.is_order() || term.is(Role::To));
+        for term in terms[open..=end]
+            .iter_mut()
+            .filter(|term| is_speech && term.is(Role::Stop))
+        {
+            term.settle(Meaning::Grammar(Role::Comma));
+        }
+        let role = if is_speech { Role::Hedge } else { Role::Filler };
+        for at in [open].into_iter().chain(close) {
+            terms[at].settle(Meaning::Grammar(role));
+        }
+        start = end + 1;
+    }
+    terms
+}
+
+/// `D7-D9` or `D7-9`.
+fn id_range(author: &Author, terms: &[Term]) -> Option<(Meaning, usize)> {
+    let [first, dash, last, ..] = terms else {
+        return None;
+    };
+    if !first.is_force() || !["-", "–", "through", "thru"].contains(&dash.typed.as_str()) {
+        return None;
+    }
+    let digits = |c: char| c.is_ascii_digit();
+    let prefix = first.typed.trim_end_matches(digits);
+    let last_prefix = last.typed.trim_end_matches(digits);
+    let is_joined = first.span.end == dash.span.start && dash.span.end == last.span.start;
+    if !(last_prefix.eq_ignore_ascii_case(prefix) || last_prefix.is_empty() && is_joined) {
+        return None;
+    }
+    let from: u32 = first.typed[prefix.len()..].parse().ok()?;
+    let to: u32 = last.typed[last_prefix.len()..].parse().ok()?;
+    if to <= from || to - from > LONGEST_RANGE {
+        return None;
+    }
+    let game = author.game;
+    let row = |number: u32| game.unit_with_id(author.nation, &format!("{prefix}{number}"));
+    let rows: Vec<UnitId> = (from..=to)
+        .filter_map(row)
+        .filter(|&row| game.is_living(row))
+        .collect();
+    // Without both its ends, the range may be a slip for another.
+    row(to).filter(|_| !rows.is_empty())?;
+    let force = Force {
+        cell: cell_for(game, &rows),
+        rows,
+        army: None,
+        leader: None,
+    };
+    Some((Meaning::Force(Rc::new(force)), 3))
+}
+
+/// `Turn 8` is now, or it is not.
+fn turn_number(author: &Author, terms: &[Term]) -> Option<(Meaning, usize)> {
+    let word = terms[0].typed.to_lowercase();
+    if !["turn", "round", "t"].contains(&word.as_str()) {
+        return None;
+    }
+    let at = 1 + usize::from(terms.get(1)?.is_idle());
+    let is_now = terms.get(at)?.number()? == author.game.turn().into();
+    let role = if is_now { Role::Now } else { Role::Hedge };
+    Some((Meaning::Grammar(role), at + 1))
+}
+
+/// A "never mind" after struck-out text takes back only that.
+fn after_struck_text(terms: &[Term]) -> Option<(Meaning, usize)> {
+    if !terms[0].typed.starts_with(STRUCK) {
+        return None;
+    }
+    let is_about_it = |term: &&Term| {
+        let is_never_mind =
+            ["nvm", "never mind", "nevermind", "jk", "nah"].contains(&&*term.typed.to_lowercase());
+        is_never_mind || term.is(Role::Correction)
+    };
+    let length = 1 + terms[1..].iter().take_while(is_about_it).count();
+    Some((Meaning::Grammar(Role::Filler), length))
+}
+
+/// Why an order is given changes nothing, unless more orders or doubts may hide in it.
+fn reason(terms: &[Term]) -> Option<(Meaning, usize)> {
+    if !terms[0].is(Role::Reason) {
+        return None;
+    }
+    let ends = |term: &Term| term.is_any(&[Role::Stop, Role::Question, Role::Comma, Role::And]);
+    let length = terms
+        .iter()
+        .take(LONGEST_ASIDE)
+        .take_while(|term| !ends(term))
+        .count()
+        .max(1);
+    let reason = &terms[..length];
+    let matters = |term: &Term| {
+        term.is_order() || term.is_force() || term.is_type() || term.number().is_some()
+    };
+    let is_last = terms.get(length).is_none_or(|term| term.is(Role::Stop));
+    let is_harmless = !reason.iter().any(matters)
+        && !has(reason, WARNINGS)
+        && !has(reason, &[Role::Gm, Role::To]);
+    (is_last && is_harmless).then_some((Meaning::Grammar(Role::Filler), length))
+}
+
+/// A name that the player makes up: `call them the Hessians`, `army: Guards`, `Assign A1 to Home Army`.
+fn new_name(
+    author: &Author,
+    line: &str,
+    before: &[Term],
+    terms: &[Term],
+    is_assigning: bool,
+) -> Option<(Meaning, usize)> {
+    let lead = before
+        .iter()
+        .rev()
+        .take(3)
+        .find(|term| !term.is_any(&[Role::The, Role::Filler, Role::Link]))?;
+    let takes_text =
+        |meaning: &Meaning| matches!(meaning, Meaning::Option(option) if option.kind == Kind::Text);
+    let is_announced = lead.is(Role::Naming) || lead.meanings().any(takes_text);
+    let is_site = !author.game.has_map() && lead.is(Role::At);
+    let is_expected = is_announced || is_site || is_assigning && lead.is(Role::To);
+    if !is_expected
+        || terms[0].is_any(&[Role::The, Role::Link, Role::Article, Role::Naming])
+        || is_mark(&terms[0])
+    {
+        return None;
+    }
+    let ends = |term: &Term| {
+        use Role::*;
+        is_mark(term) && term.typed != "-"
+            || term.is_any(&[And, To, From, At, With, For, Every, Now, Condition])
+    };
+    let length = terms
+        .iter()
+        .take(LONGEST_NAME + 1)
+        .take_while(|term| !ends(term))
+        .count();
+    let words = terms
+        .get(..length)
+        .filter(|_| (1..=LONGEST_NAME).contains(&length))?;
+    let is_in_capitals = |term: &Term| {
+        term.typed.starts_with(|c: char| !c.is_lowercase()) || term.is_any(&[Role::Of, Role::The])
+    };
+    let is_old_name = words.iter().any(Term::is_force)
+        && words.iter().all(|term| !term.is_unknown())
+        && !lead.is(Role::Naming);
+    let is_name = words.iter().all(is_in_capitals) || is_announced && length == 1;
+    let is_other_thing =
+        !is_announced && words.iter().all(|term| term.is_place() || term.is_nation());
+    if is_old_name || !is_name || is_other_thing || has(words, WARNINGS) {
+        return None;
+    }
+    let name = Text::from(&line[words[0].span.start..words[length - 1].span.end]);
+    Some((Meaning::NewName(name), length))
+}
+
+fn is_mark(term: &Term) -> bool {
+    tokens(&term.typed).iter().all(|token| token.is_mark())
+}
+
+/// What a mark means here, if that is not what it means elsewhere.
+fn mark(before: Option<&Term>, term: &Term, after: Option<&Term>) -> Option<Meaning> {
+    let (before, after) = (before?, after?);
+    let role = match term.typed.as_str() {
+        // "Narva/Pskov" may be either.
+        "/" if before.span.end + 1 == after.span.start => Role::Hedge,
+        // "Inf. Bde. at Paris" is one sentence.
+        "." if before.is_type() && before.typed.len() <= 4 => {
+            let goes_on =
+                after.is_type() || after.is_any(&[Role::At, Role::Comma, Role::Times, Role::For]);
+            goes_on.then_some(Role::Filler)?
+        }
+        "army:" | "Army:" if !before.is_break() => Role::Link,
+        _ => return None,
+    };
+    Some(Meaning::Grammar(role))
+}
+
+/// Whether a number is part of an ID that nobody has, as in `A99`, or has a minus sign that no option explains.
+fn is_garbled_number(before: Option<&Term>, term: &Term, line: &str) -> bool {
+    let Some(before) = before.filter(|before| before.span.end == term.span.start) else {
+        return false;
+    };
+    let follows_letter = before.typed.ends_with(char::is_alphabetic) && !before.is(Role::Times);
+    let is_minus = before.typed == "-"
+        && line[..before.span.start]
+            .chars()
+            .next_back()
+            .is_none_or(|c| " (:".contains(c));
+    term.number().is_some() && (follows_letter || is_minus)
+}

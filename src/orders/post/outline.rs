@@ -1,0 +1,311 @@
+//! Goes down a post, and reads each line in the light of the heading that it stands under.
+
+use super::author::Author;
+use super::exact::ExactLine;
+use super::markup::PostLine;
+use super::meaning::{Meaning, Role, Term, WARNINGS, has};
+use super::reading::Reading;
+use super::statement::{Context, Statement};
+use super::{neighbours, terms};
+use crate::schema::Need;
+
+/// A paragraph with so many words that the game does not know is role-play.
+const STORY_WORDS: usize = 10;
+/// The most terms in a heading that is not marked as one, and in one that the lines under it are read after.
+const LONGEST_HEADING: usize = 12;
+
+struct Outline<'a> {
+    author: &'a Author<'a>,
+    statements: Vec<Statement>,
+    /// What the lines under the last heading leave unsaid: "Recruit at Paris:".
+    heading: Vec<Term>,
+    /// The statement that lists that heading, until a line turns out to need it.
+    unused_heading: Option<usize>,
+    /// The heading under which nothing is certain: "Next turn:".
+    doubting: Option<DoubtingHeading>,
+    /// The last heading said "Edit:".
+    corrects: bool,
+    /// How many lines have come since the last heading, if there has been one.
+    lines_under_heading: Option<usize>,
+}
+
+struct DoubtingHeading {
+    why: String,
+    rank: Option<usize>,
+}
+
+/// The statements of a post, in order.
+pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
+    let terms_of = |line: &PostLine| match exact_reading(author, line) {
+        Some(_) => vec![],
+        None => neighbours::settle(author, &line.text, terms::terms(author, &line.text)),
+    };
+    let all_terms: Vec<Vec<Term>> = lines.iter().map(terms_of).collect();
+    let paragraphs = lines
+        .iter()
+        .zip(&all_terms)
+        .filter(|(line, _)| is_paragraph(line));
+    let has_story = paragraphs
+        .map(|(_, terms)| strange_words(terms))
+        .sum::<usize>()
+        >= STORY_WORDS;
+
+    let mut outline = Outline {
+        author,
+        statements: vec![],
+        heading: vec![],
+        unused_heading: None,
+        doubting: None,
+        corrects: false,
+        lines_under_heading: None,
+    };
+    for (index, (line, terms)) in lines.iter().zip(&all_terms).enumerate() {
+        let first = outline.statements.len();
+        if let Some(reading) = exact_reading(author, line) {
+            outline.statements.push(Statement {
+                text: line.text.clone(),
+                readings: vec![reading],
+                ..Statement::default()
+            });
+        } else if terms
+            .iter()
+            .all(|term| term.typed == "-" || term.typed == "=")
+        {
+            outline.pass_gap();
+            continue;
+        } else {
+            let is_among_story =
+                has_story && is_paragraph(line) && outline.lines_under_heading.is_none();
+            outline.read_line(
+                line,
+                terms,
+                is_among_story || strange_words(terms) >= STORY_WORDS,
+            );
+            let is_last = index + 1 == lines.len();
+            if !is_last && outline.take_heading(line, terms, first) {
+                continue;
+            }
+        }
+        outline.finish_line(index, first);
+    }
+    outline.statements
+}
+
+/// The row of a line that gives its fields one by one. `Order: Move Flanders to Lille` does not.
+fn exact_reading(author: &Author, line: &PostLine) -> Option<Reading> {
+    let Some(ExactLine::Order { cells, is_standing }) = &line.exact else {
+        return None;
+    };
+    let needs_nothing = || {
+        let verb = author.verb(&cells[0]);
+        verb.is_some_and(|verb| ![verb.units, verb.place, verb.target].contains(&Need::Required))
+    };
+    let has_fields = *is_standing || cells[1..].iter().any(|cell| !cell.is_empty());
+    (has_fields || needs_nothing()).then(|| Reading::exact(cells, *is_standing))
+}
+
+fn is_paragraph(line: &PostLine) -> bool {
+    !line.is_item && line.text.ends_with(['.', '!', '"', '”'])
+}
+
+fn strange_words(terms: &[Term]) -> usize {
+    terms
+        .iter()
+        .filter(|term| term.is_unknown() || term.is(Role::Past))
+        .count()
+}
+
+/// The sentences of a line, each with the marks that end it.
+fn sentences(terms: &[Term]) -> impl Iterator<Item = &[Term]> {
+    let is_end = |term: &Term| term.is_any(&[Role::Stop, Role::Question]);
+    terms.chunk_by(move |term, next| !is_end(term) || is_end(next))
+}
+
+impl Outline<'_> {
+    /// A blank line ends a list.
+    fn pass_gap(&mut self) {
+        if self.lines_under_heading.is_some_and(|lines| lines > 0) {
+            self.heading.clear();
+            self.lines_under_heading = None;
+            self.corrects = false;
+        }
+    }
+
+    fn read_line(&mut self, line: &PostLine, terms: &[Term], is_story: bool) {
+        let first = self.statements.len();
+        // The doubt of "Next turn: this. And that." holds to the end of the line.
+        let mut label_doubt: Option<String> = None;
+        for sentence in sentences(terms) {
+            let last = self.statements[first..].last();
+            let context = Context {
+                line: &line.text,
+                heading: &self.heading,
+                earlier: last.and_then(|last| last.readings.last()),
+                is_story,
+            };
+            let mut statement = Statement::read(self.author, sentence, context);
+            if sentence[0].is(Role::And) && last.is_some_and(|last| !last.is_certain()) {
+                statement.doubt("it goes on from a sentence that is not certain");
+            }
+            if let Some(why) = &label_doubt {
+                statement.doubt(why);
+            }
+            if is_story {
+                statement.doubt("it is told as part of a story");
+            }
+            if let Some(colon) = sentence.iter().position(|term| term.typed == ":")
+                && self.casts_doubt(&sentence[..colon], true)
+            {
+                let label = &line.text[sentence[0].span.start..sentence[colon].span.end];
+                label_doubt = Some(format!("it comes after \"{}\"", super::excerpt(label)));
+            }
+            self.statements.push(statement);
+        }
+    }
+
+    /// Applies the heading to the statements of a line, from the `first`.
+    fn finish_line(&mut self, line: usize, first: usize) {
+        self.lines_under_heading = self.lines_under_heading.map(|lines| lines + 1);
+        for statement in &mut self.statements[first..] {
+            statement.line = line;
+            statement.corrects |= self.corrects;
+            if let Some(heading) = &self.doubting {
+                statement.doubt(&heading.why);
+            }
+        }
+        if self.statements[first..].iter().any(|it| it.used_heading)
+            && let Some(heading) = self.unused_heading.take()
+        {
+            self.statements[heading] = Statement::default();
+        }
+    }
+
+    /// Takes a line that has just been read for a heading, if it is one.
+    fn take_heading(&mut self, line: &PostLine, terms: &[Term], first: usize) -> bool {
+        let has_colon = line.text.ends_with(':');
+        let is_marked = has_colon || line.rank.is_some();
+        let is_open =
+            !line.is_item && !terms[terms.len() - 1].is_any(&[Role::Stop, Role::Question]);
+        let Some(last) = sentences(terms).last() else {
+            return false;
+        };
+        let is_alone = last.len() == terms.len();
+        let gives_orders = self
+            .statements
+            .last()
+            .is_some_and(|it| it.is_certain() && !it.readings.is_empty());
+        if gives_orders && !(has_colon && self.statements[first].used_heading)
+            || !is_marked && !is_open
+        {
+            return false;
+        }
+        let is_short = is_alone && terms.len() <= LONGEST_HEADING;
+        let has_order = last.iter().any(Term::is_order)
+            && last.iter().any(|term| term.is_force() || term.is_type());
+        let opens_condition = last
+            .iter()
+            .find(|term| !term.is_idle())
+            .is_some_and(|term| term.is(Role::Condition));
+        let has_readings = self
+            .statements
+            .last()
+            .is_some_and(|it| !it.readings.is_empty());
+        let is_title = is_short && !has_order && !has_readings;
+
+        if self.casts_doubt(last, has_colon)
+            && (is_marked || is_title || opens_condition && !has_order)
+        {
+            self.doubting = Some(DoubtingHeading {
+                why: format!("it stands under \"{}\"", super::excerpt(&line.text)),
+                rank: line.rank,
+            });
+            if !is_marked {
+                // It may as well be an afterthought to the line before.
+                self.lines_under_heading = Some(0);
+                return false;
+            }
+            self.start_heading(terms, first, false);
+            return true;
+        }
+        let said = terms
+            .iter()
+            .filter(|term| !term.is_idle() && !self.author.is_itself(term));
+        let is_one_word = said.count() <= 1 && !has(terms, WARNINGS) && !has(terms, &[Role::Gm]);
+        let is_understood = !terms.iter().any(Term::is_unknown);
+        let is_posts_title = first == 0
+            && is_title
+            && (has(terms, &[Role::Now]) || terms.iter().any(|it| self.author.is_itself(it)));
+        if !(is_marked && is_alone
+            || is_one_word && is_understood
+            || is_posts_title && !terms.iter().any(Term::is_order))
+        {
+            return false;
+        }
+        let has_lines = self.lines_under_heading != Some(0);
+        self.doubting.take_if(|doubting| {
+            let is_as_high = line
+                .rank
+                .is_some_and(|rank| doubting.rank.is_none_or(|own| rank <= own));
+            has_lines && (is_as_high || has(terms, &[Role::Now]) && is_marked)
+        });
+        self.start_heading(terms, first, is_short && is_understood);
+        true
+    }
+
+    /// Whether what follows some terms may not be meant as it reads. `leads_in` if they end in a colon.
+    fn casts_doubt(&self, terms: &[Term], leads_in: bool) -> bool {
+        let is_other_nation = |term: &Term| {
+            term.is_nation() && !term.is_force() && !term.is_place() && !self.author.is_itself(term)
+        };
+        let is_strange = terms.iter().any(Term::is_unknown) && !has(terms, &[Role::Now]);
+        let is_treaty = terms.iter().any(Term::is_order);
+        has(
+            terms,
+            &[Role::Hedge, Role::Condition, Role::Draft, Role::Talk],
+        ) || terms.iter().any(is_other_nation) && !is_treaty
+            || leads_in && (is_strange || has(terms, WARNINGS) || has(terms, &[Role::Past]))
+    }
+
+    /// Starts a new list. With `is_prefix`, its lines are read after the heading's terms.
+    fn start_heading(&mut self, terms: &[Term], first: usize, is_prefix: bool) {
+        let is_nested = self.lines_under_heading == Some(0) || self.statements[first].used_heading;
+        let is_same_kind = |old: &Term| {
+            terms
+                .iter()
+                .any(|new| new.is_order() && old.is_order() || new.is_name() && old.is_name())
+        };
+        // "Recruit:" goes on to hold over "Paris:" and "Lyon:", and "Standing orders:" over what is next under it.
+        let keeps_order = terms.iter().any(Term::is_name) && !terms.iter().any(Term::is_order);
+        self.heading.retain(|old| {
+            !is_same_kind(old) && !old.is_idle() && (is_nested || keeps_order && !old.is_name())
+        });
+        let orders = terms.iter().filter(|term| term.is_order()).count();
+        if is_prefix && orders <= 1 && self.heading.len() < LONGEST_HEADING {
+            let said = terms
+                .iter()
+                .filter(|term| !term.is_idle() && !self.author.is_itself(term));
+            self.heading.extend(said.cloned());
+        }
+        if let Some(last) = self.heading.last() {
+            let mut link = last.clone();
+            link.settle(Meaning::Grammar(Role::Link));
+            link.typed = ":".into();
+            self.heading.push(link);
+        }
+        self.corrects = has(terms, &[Role::Correction]);
+        self.lines_under_heading = Some(0);
+
+        // A heading is listed only if it may hold an order that no line under it takes up.
+        let is_named = |term: &Term| term.is_name() && !self.author.is_itself(term);
+        let may_matter = terms.iter().any(is_named)
+            || has(terms, &[Role::Gm, Role::Withdrawal])
+            || !is_prefix && orders > 0;
+        self.unused_heading = (may_matter && is_prefix).then_some(first);
+        if !may_matter {
+            self.statements.truncate(self.statements.len() - 1);
+        }
+        for statement in &mut self.statements[first..] {
+            statement.doubt("it is a heading");
+        }
+    }
+}

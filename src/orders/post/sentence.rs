@@ -1,0 +1,308 @@
+//! Reads one sentence, which may hold several orders between its commas and its "and"s.
+
+use std::ops::Range;
+
+use super::author::Author;
+use super::choice::{self, Surroundings};
+use super::meaning::{HOLD, OrderWord, Role, Term, WARNINGS, find, has};
+use super::reading::Reading;
+use crate::schema::{OrderKind, UsualOrder};
+use crate::turn::shared_orders::SharedOrder;
+
+/// The most terms in one order.
+const LONGEST_ORDER: usize = 150;
+/// The most places in one order: where from, by way of where, and where to.
+const MOST_PLACES: usize = 3;
+/// How often a term may be looked at, on average, so that no sentence takes long.
+const WORK_PER_TERM: usize = 150;
+
+/// The terms of a sentence that make one order, or one stretch that makes none.
+pub struct Part {
+    pub terms: Range<usize>,
+    pub readings: Vec<Reading>,
+}
+
+/// Cuts a sentence into its parts.
+struct SentenceReader<'a> {
+    author: &'a Author<'a>,
+    terms: &'a [Term],
+    heading: &'a [Term],
+    /// The stretches between its commas and its "and"s.
+    pieces: Vec<Range<usize>>,
+    work_left: usize,
+    used_heading: bool,
+}
+
+/// The parts of a sentence, and whether any needed the `heading` that it stands under. `earlier` is the order
+/// before it in its line.
+pub fn read(
+    author: &Author,
+    terms: &[Term],
+    heading: &[Term],
+    earlier: Option<&Reading>,
+) -> (Vec<Part>, bool) {
+    let mut reader = SentenceReader {
+        author,
+        terms,
+        heading,
+        pieces: pieces(terms),
+        work_left: WORK_PER_TERM * terms.len(),
+        used_heading: false,
+    };
+    let mut parts: Vec<Part> = vec![];
+    let mut earlier_word: Option<&OrderWord> = None;
+    let mut first = 0;
+    while first < reader.pieces.len() {
+        let around = Surroundings {
+            earlier: parts.last().map_or(earlier, |part| part.readings.last()),
+            earlier_word,
+        };
+        let (last, readings) = reader.next_order(first, around);
+        let span = reader.pieces[first].start..reader.pieces[last].end;
+        let word = terms[span.clone()].iter().rev().find_map(Term::order_word);
+        earlier_word = word.or(earlier_word);
+        parts.push(Part {
+            terms: span,
+            readings,
+        });
+        first = last + 1;
+    }
+    doubt_lopsided_lists(terms, &mut parts);
+    spread_doubts(terms, &mut parts);
+    (parts, reader.used_heading)
+}
+
+/// The stretches between breaks that say anything.
+fn pieces(terms: &[Term]) -> Vec<Range<usize>> {
+    let mut pieces = vec![];
+    let mut start = 0;
+    for piece in terms.split(Term::is_break) {
+        if !piece
+            .iter()
+            .all(|term| term.is_idle() || term.is(Role::Gm) && piece.len() == 1)
+        {
+            pieces.push(start..start + piece.len());
+        }
+        start += piece.len() + 1;
+    }
+    pieces
+}
+
+impl SentenceReader<'_> {
+    /// The longest run of pieces from `first` that is certain, or else the shortest that is likely. Gives its last.
+    fn next_order(&mut self, first: usize, around: Surroundings) -> (usize, Vec<Reading>) {
+        let mut likely = (first, vec![]);
+        for last in (first..=self.furthest(first)).rev() {
+            let run = &self.terms[self.pieces[first].start..self.pieces[last].end];
+            let Some(readings) = self.read_run(run, around) else {
+                continue;
+            };
+            if readings.iter().all(Reading::is_certain) {
+                return (last, readings);
+            }
+            likely = (last, readings);
+        }
+        likely
+    }
+
+    /// The last piece that could be in one order with `first`.
+    fn furthest(&self, first: usize) -> usize {
+        let start = self.pieces[first].start;
+        let mut places = 0;
+        let mut fitting = (first..self.pieces.len()).take_while(|&index| {
+            let piece = self.pieces[index].clone();
+            places += self.terms[piece.clone()]
+                .iter()
+                .filter(|term| term.is_place())
+                .count();
+            places <= MOST_PLACES && piece.end - start <= LONGEST_ORDER
+        });
+        fitting.by_ref().last().unwrap_or(first)
+    }
+
+    /// Reads some terms after their heading, or else by themselves.
+    fn read_run(&mut self, run: &[Term], around: Surroundings) -> Option<Vec<Reading>> {
+        let headed: Vec<&Term> = self.heading.iter().chain(run).collect();
+        let alone = &headed[self.heading.len()..];
+        self.work_left = self
+            .work_left
+            .checked_sub(choice::work(&headed))
+            .filter(|_| run.len() <= LONGEST_ORDER)?;
+        let under_heading = match self.heading {
+            [] => None,
+            _ => choice::best_reading(self.author, &headed, around),
+        };
+        // People put all their orders under "Moves".
+        let is_general = |term: &Term| {
+            term.is_idle()
+                || term
+                    .order_word()
+                    .is_some_and(|word| word.orders == [UsualOrder::Move.name()])
+        };
+        match under_heading {
+            Some(readings)
+                if readings.iter().all(Reading::is_certain)
+                    || !self.heading.iter().all(is_general) =>
+            {
+                self.used_heading = true;
+                Some(readings)
+            }
+            likely => choice::best_reading(self.author, alone, around).or(likely),
+        }
+    }
+}
+
+/// In "attack Verona and Lombardy with 50k", what is said of one may be meant for both.
+fn doubt_lopsided_lists(terms: &[Term], parts: &mut [Part]) {
+    for index in 1..parts.len() {
+        let has_own_word = terms[parts[index].terms.clone()].iter().any(Term::is_order);
+        let (Some(before), Some(after)) = (
+            parts[index - 1].readings.last(),
+            parts[index].readings.first(),
+        ) else {
+            continue;
+        };
+        let stands_alone =
+            [UsualOrder::Move.name(), SharedOrder::Recruit.name()].contains(&after.order.as_str());
+        let shape = |it: &Reading| {
+            let has_units = !stands_alone && !it.units.is_empty();
+            let has_options = it.options.iter().any(|option| !option.starts_with("army"));
+            [
+                has_units,
+                !stands_alone && !it.count.is_empty(),
+                has_options,
+            ]
+        };
+        let is_lopsided =
+            !has_own_word && before.order == after.order && shape(before) != shape(after);
+        let shares_standing = before.is_standing != after.is_standing
+            && (!has_own_word || starts_with(terms, Role::Every));
+        if is_lopsided || shares_standing {
+            for reading in parts[index - 1..=index]
+                .iter_mut()
+                .flat_map(|part| &mut part.readings)
+            {
+                reading.doubt("what is said of one of its orders may be meant for another too");
+            }
+        }
+    }
+}
+
+fn starts_with(terms: &[Term], role: Role) -> bool {
+    let first = terms.iter().find(|term| !term.is_idle());
+    first.is_some_and(|term| term.is(role))
+}
+
+/// A part that is not certain puts the others in doubt, unless it is plainly a matter of its own.
+fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
+    let mut doubts_earlier: Option<(usize, String)> = None;
+    let mut doubts_later: Option<(usize, String)> = None;
+    for (index, part) in parts
+        .iter()
+        .enumerate()
+        .filter(|(_, part)| !part.is_certain())
+    {
+        let own = &terms[part.terms.clone()];
+        let next = parts
+            .get(index + 1)
+            .map(|next| &terms[part.terms.end..next.terms.end]);
+        let why = part.why(terms);
+        if touches_earlier(own) {
+            doubts_earlier = Some((index, why.clone()));
+        }
+        if doubts_later.is_none() && next.is_some_and(|next| touches_later(own, next)) {
+            doubts_later = Some((index, why));
+        }
+    }
+    // A correction in mid-sentence may be of anything before it.
+    let mut said = terms.iter().skip_while(|term| term.is_idle());
+    let is_corrected = parts.len() > 1 && said.any(|term| term.is(Role::Correction));
+    for (index, part) in parts.iter_mut().enumerate() {
+        let earlier = doubts_earlier.as_ref().filter(|(at, _)| index < *at);
+        let later = doubts_later.as_ref().filter(|(at, _)| index > *at);
+        let why = later.or(earlier).map(|(_, why)| why.as_str());
+        if let Some(why) = why.or(is_corrected.then_some("it corrects itself")) {
+            part.readings
+                .iter_mut()
+                .for_each(|reading| reading.doubt(why));
+        }
+    }
+}
+
+/// Whether a part that is not certain may bear on those before it.
+fn touches_earlier(part: &[Term]) -> bool {
+    let Some(word) = part.iter().position(Term::is_order) else {
+        return true;
+    };
+    let is_about_something = part.iter().any(Term::is_name) || is_forbidding(part);
+    let reaches_back = [
+        Role::Condition,
+        Role::Limit,
+        Role::Withdrawal,
+        Role::Draft,
+        Role::Question,
+        Role::It,
+    ];
+    !is_about_something || has(part, &reaches_back) || has(&part[word..], WARNINGS)
+}
+
+/// Whether a part that is not certain may bear on the `next`, which has the break between them in front.
+fn touches_later(part: &[Term], next: &[Term]) -> bool {
+    if is_forbidding(part) {
+        // "Don't attack and retreat" may forbid both.
+        return next[0].is(Role::And) || !next.iter().any(Term::is_order);
+    }
+    let first = part.iter().find(|term| !term.is_idle());
+    let starts_as_an_order = first.is_some_and(|term| term.is_order() || term.is_force());
+    let is_an_order = part.iter().any(|term| term.is_order() || term.is(Role::To));
+    !starts_as_an_order || !is_an_order || has(part, WARNINGS) || has(part, &[Role::Past])
+}
+
+/// Whether some terms do nothing but forbid one order: "we do not attack yet".
+pub fn is_forbidding(terms: &[Term]) -> bool {
+    let said: Vec<&Term> = terms
+        .iter()
+        .filter(|term| !term.is_idle() && !term.is(Role::Helper))
+        .collect();
+    let Some(at) = said.iter().position(|term| term.is(Role::Negation)) else {
+        return false;
+    };
+    let (before, after) = (&said[..at], &said[at + 1..]);
+    // "No attack Milan" may lack a comma.
+    let is_bare_no =
+        said[at].typed.eq_ignore_ascii_case("no") && after.iter().any(|term| term.is_name());
+    let Some((word, rest)) = after.split_first() else {
+        return false;
+    };
+    word.order_word().is_some_and(|word| word.orders != [HOLD])
+        && !is_bare_no
+        && before.iter().all(|term| term.is_force())
+        && !rest
+            .iter()
+            .any(|term| term.is_order() || term.is_any(WARNINGS) || term.is(Role::Question))
+}
+
+impl Part {
+    pub fn is_certain(&self) -> bool {
+        !self.readings.is_empty() && self.readings.iter().all(Reading::is_certain)
+    }
+
+    /// Why it is not certain.
+    pub fn why(&self, terms: &[Term]) -> String {
+        let own = &terms[self.terms.clone()];
+        if let Some(doubt) = self.readings.iter().find_map(|it| it.doubts.first()) {
+            return doubt.clone();
+        }
+        match find(own, WARNINGS) {
+            _ if has(own, &[Role::Question]) => "it is a question".into(),
+            Some(word) if word.is(Role::Condition) => {
+                format!("\"{}\" makes it hang on something", word.typed)
+            }
+            Some(word) => format!("\"{}\" leaves open what is meant", word.typed),
+            None => match own.iter().find(|term| term.is_unknown()) {
+                Some(word) => format!("\"{}\" is not a word that the game knows", word.typed),
+                None => "some of it makes no whole order".into(),
+            },
+        }
+    }
+}

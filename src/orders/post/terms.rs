@@ -1,0 +1,127 @@
+//! Finds the longest phrase that is known at each point of a line.
+
+use super::author::{Author, MendedWord};
+use super::glossary::LONGEST_PHRASE;
+use super::meaning::{Meaning, Role, Sense, Term};
+use super::numbers;
+use super::token::{STRUCK, Token, phrase_key, tokens};
+use crate::schema::Text;
+
+/// The most tokens that an alias is looked for in.
+const LONGEST_ALIAS: usize = 5;
+
+/// The terms of a line.
+pub fn terms(author: &Author, line: &str) -> Vec<Term> {
+    let tokens = tokens(line);
+    let mend = |token: &Token| {
+        let is_capitalised = line[token.span.clone()].starts_with(char::is_uppercase);
+        author
+            .mend(&token.key, is_capitalised)
+            .filter(|_| token.is_word())
+    };
+    let mended: Vec<Option<MendedWord>> = tokens.iter().map(mend).collect();
+
+    let mut terms = vec![];
+    let mut start = 0;
+    while let Some(first) = tokens.get(start) {
+        let rest = &tokens[start..];
+        let (mut senses, mut length) = longest_phrase(author, rest, &mended[start..]);
+        let is_exact = mended[start..start + length].iter().all(Option::is_none);
+        if let Some(alias) = alias(author, line, rest)
+            && (alias.1 > length
+                || alias.1 == length && !(is_exact && senses.iter().any(is_games_own)))
+        {
+            (senses, length) = alias;
+        }
+        if let Some((number, taken)) = numbers::leading(rest).filter(|&(_, taken)| taken >= length)
+        {
+            if taken > length || mended[start].is_some() {
+                senses.clear();
+            }
+            length = taken;
+            senses.push(Sense {
+                meaning: Meaning::Number(number),
+                is_guess: numbers::has_two_readings(&first.key),
+            });
+        }
+        let span = first.span.start..rest[length - 1].span.end;
+        let typed = Text::from(&line[span.clone()]);
+        senses.extend(sounds_like(&typed));
+        if !senses.is_empty() || !is_decoration(first) {
+            terms.push(Term {
+                senses,
+                typed,
+                span,
+            });
+        }
+        start += length;
+    }
+    terms
+}
+
+/// The senses of the longest phrase that some tokens start with, and its length. An unknown word has none.
+fn longest_phrase(
+    author: &Author,
+    tokens: &[Token],
+    mended: &[Option<MendedWord>],
+) -> (Vec<Sense>, usize) {
+    let mut longest = (vec![], 1);
+    let mut key = String::new();
+    let mut is_guess = false;
+    for (index, token) in tokens.iter().enumerate().take(LONGEST_PHRASE) {
+        let start = key.len();
+        key += &token.key;
+        if !author.may_start(&key) {
+            let Some(word) = &mended[index] else { break };
+            key.replace_range(start.., &word.key);
+            is_guess |= word.is_guess;
+        }
+        if !author.may_start(&key) {
+            break;
+        }
+        let mut senses = author.senses(&key);
+        if !senses.is_empty() {
+            senses
+                .iter_mut()
+                .for_each(|sense| sense.is_guess |= is_guess);
+            longest = (senses, index + 1);
+        }
+        key.push(' ');
+    }
+    longest
+}
+
+/// The senses of the longest word of the Aliases sheet that some tokens start with, and its length.
+fn alias(author: &Author, line: &str, rest: &[Token]) -> Option<(Vec<Sense>, usize)> {
+    (1..=rest.len().min(LONGEST_ALIAS))
+        .rev()
+        .find_map(|length| {
+            let typed = &line[rest[0].span.start..rest[length - 1].span.end];
+            let means = Some(author.game.unalias(typed)).filter(|&means| means != typed)?;
+            let mut senses = author.senses(&phrase_key(&tokens(means)));
+            senses.retain(is_games_own);
+            (!senses.is_empty()).then_some((senses, length))
+        })
+}
+
+fn is_games_own(sense: &Sense) -> bool {
+    match &sense.meaning {
+        Meaning::Grammar(_) => false,
+        _ => !sense.is_guess,
+    }
+}
+
+/// In chat, `2` may be "to" and `4` may be "for".
+fn sounds_like(typed: &str) -> Option<Sense> {
+    match typed {
+        "2" => Some(Meaning::Grammar(Role::To).sure()),
+        "4" => Some(Meaning::Grammar(Role::For).sure()),
+        _ => None,
+    }
+}
+
+/// Whether a token is an emoji or the like, which says nothing.
+fn is_decoration(token: &Token) -> bool {
+    let says_something = |c: char| c.is_ascii() || c == STRUCK || "←⬅⇐↔≈≤≥½¼¾«".contains(c);
+    token.is_mark() && !token.key.starts_with(says_something)
+}
