@@ -21,6 +21,7 @@ pub fn game(args: &[OsString]) -> Option<&OsStr> {
 pub fn run(game: &OsStr) -> Exit {
     let call = |command: &str| run_command(&["turnsheet".into(), command.into(), game.to_owned()]);
     let exit = match call("check") {
+        Exit::Done if wants_offers(game) => call("offer"),
         Exit::Done if is_yes(&ask("Run this turn now? Type yes or no, then press Enter:")) => {
             run_when_free(call)
         }
@@ -40,6 +41,16 @@ pub fn run(game: &OsStr) -> Exit {
         ask("Press Enter to finish.");
     }
     exit
+}
+
+/// Asks the GM, if players' posts have likely readings that are not in the workbook yet.
+fn wants_offers(game: &OsStr) -> bool {
+    let question = "Put the likely readings in the Orders sheet, and run the turn later? Type yes or no, then press Enter:";
+    let has_offers = || {
+        let preview = crate::run::preview_in_full(Path::new(game), None);
+        preview.is_ok_and(|(.., received)| received.posted.has_more_to_offer())
+    };
+    is_watched() && has_offers() && is_yes(&ask(question))
 }
 
 /// Runs the turn, and offers to try again while the workbook is still open.

@@ -16,6 +16,7 @@ mod new;
 mod next_turn;
 mod nights;
 mod orders;
+mod posts;
 mod run;
 mod scripts;
 mod send;

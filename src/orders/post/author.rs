@@ -127,7 +127,10 @@ impl<'a> Author<'a> {
         let distance = |word: &Text| strsim::damerau_levenshtein(typed, word);
         let least = words.iter().map(|word| distance(word)).min()?;
         words.retain(|word| distance(word) == least);
-        let key = self.only(&words)?;
+        // Two letters that have changed places are the likeliest slip of all.
+let is_jumble = |word: &Text| typed.len() == word.len() && word.chars().all(|letter| typed.contains(letter)) && typed.chars().all(|letter| word.contains(letter));
+if words.iter().any(|word| is_jumble(word)) { words.retain(|word| is_jumble(word)); }
+let key = self.only(&words)?;
 
         // A short everyday word is one letter from many others: "march" from "match", "Bern" from "burn".
         let is_order = |sense: &Sense| matches!(sense.meaning, Meaning::Order(_));
@@ -136,9 +139,8 @@ impl<'a> Author<'a> {
         } else {
             5
         };
-        let is_jumbled =
-            typed.len() == key.len() && typed.chars().all(|letter| key.contains(letter));
-        let is_sure = least <= 1 && (key.len() >= shortest || is_jumbled);
+        
+        let is_sure = least <= 1 && (key.len() >= shortest || is_jumble(&key));
         let is_likely = is_capitalised || typed.len() > 6;
         (is_sure || is_likely).then_some(MendedWord {
             key,

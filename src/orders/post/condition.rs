@@ -32,7 +32,7 @@ pub fn split<'t>(author: &Author, line: &str, terms: &'t [Term]) -> Option<(&'t 
         .filter(|word| **word == "in")
         .for_each(|word| *word = "at");
     // A name may have one of those words in it.
-    let plain = [typed.to_owned(), words.join(" ")]
+    let plain = [words.join(" "), typed.to_owned()]
         .into_iter()
         .find(|text| Condition::read(author.game, text).is_ok())?;
     (!order.is_empty()).then(|| (order, format!("{name}: {plain}")))

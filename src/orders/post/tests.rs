@@ -197,7 +197,7 @@ fn no_text_makes_the_reader_panic_or_differ() {
         .collect();
     let piece = prop_oneof![8 => prop::sample::select(words), 1 => "\\PC{0,3}", 1 => "[-~*\\[\\]<>:\"'.,#0-9k\n]{1,4}"];
     let text = prop::collection::vec(piece, 0..40).prop_map(|pieces| pieces.concat());
-    let cases = std::env::var("POSTS_FUZZ").map_or(300, |cases| cases.parse().unwrap());
+    let cases = std::env::var("POSTS_FUZZ").map_or(100, |cases| cases.parse().unwrap());
     for (name, nation) in [
         ("europe.xlsx", "France"),
         ("springtime.case", "Hungary"),

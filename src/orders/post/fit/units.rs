@@ -249,7 +249,7 @@ impl Fitting<'_> {
             self.reading
                 .doubt("more than one of the nation's units fits");
         }
-        if self.wording == Wording::Unsaid && !is_placed {
+        if self.wording == Wording::Unsaid && !is_placed || kind.is_set_apart && kind.position > 1 {
             self.reading
                 .doubt("it does not say whether these are new units");
         }
