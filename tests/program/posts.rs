@@ -17,9 +17,21 @@ fn check(game: &Folder) -> Value {
 fn a_post_is_a_submission_and_what_it_leaves_open_is_told() {
     let game = with_orders("every,Castile,Pay,,,Albion,1\n");
     game.type_in("game.xlsx", "Nations", &[("F2", "teapot"), ("F3", "4711")]);
-    game.send("Albion.csv", 0, "Turn,Order,Target,Count,Key\n1,Pay,Castile,9,teapot\n");
-    game.send("Albion/a.md", 1, "**Key:** ||teapot||\n- Pay Castile 5\n- maybe Redcoats to Town");
-    game.send("Albion/b.txt", 2, "Key: teapot\nGM, is teapot still my key?");
+    game.send(
+        "Albion.csv",
+        0,
+        "Turn,Order,Target,Count,Key\n1,Pay,Castile,9,teapot\n",
+    );
+    game.send(
+        "Albion/a.md",
+        1,
+        "**Key:** ||teapot||\n- Pay Castile 5\n- maybe Redcoats to Town",
+    );
+    game.send(
+        "Albion/b.txt",
+        2,
+        "Key: teapot\nGM, is teapot still my key?",
+    );
     game.send("Borussia.txt", 0, "Key: 4712\nPay Castile 2");
     game.send("Castile.txt", 0, "Tercios hold. What a week.");
     game.send("notes.txt", 0, "Pay Castile 7");
@@ -34,12 +46,24 @@ fn a_post_is_a_submission_and_what_it_leaves_open_is_told() {
 
     game.ok(RUN);
     assert_eq!(played(&game, 1), ["Castile|Pay|1", "Albion|Pay|5"]);
-    assert_has(&game.attention(1), "Albion - a.md|Albion posted \"maybe Redcoats to Town\"");
+    assert_has(
+        &game.attention(1),
+        "Albion - a.md|Albion posted \"maybe Redcoats to Town\"",
+    );
     assert_has(&game.attention(1), "their order key is wrong");
-    assert!(game.mentions("game-turns/0001/players/Albion/report.xlsx", "maybe Redcoats"));
-    assert!(!game.mentions("game-turns/0001/players/Castile/report.xlsx", "maybe Redcoats"));
+    assert!(game.mentions(
+        "game-turns/0001/players/Albion/report.xlsx",
+        "maybe Redcoats"
+    ));
+    assert!(!game.mentions(
+        "game-turns/0001/players/Castile/report.xlsx",
+        "maybe Redcoats"
+    ));
     assert!(!game.mentions(&results(1), "teapot"));
-    assert!(game.path("game-orders/notes.txt").exists() && !game.path("game-orders/Castile.txt").exists());
+    assert!(
+        game.path("game-orders/notes.txt").exists()
+            && !game.path("game-orders/Castile.txt").exists()
+    );
 
     game.ok(&["verify", "game.xlsx"]);
     game.ok(&["undo", "game.xlsx"]);
@@ -49,16 +73,29 @@ fn a_post_is_a_submission_and_what_it_leaves_open_is_told() {
 #[test]
 fn the_gm_accepts_and_corrects_a_likely_reading_in_the_workbook() {
     let game = with_orders("");
-    game.send("Albion.txt", 0, "Pay Castile 1\nmaybe pay Borussia 5\nRedcoats to Town?");
-    assert_has(&game.ok(&["offer", "game.xlsx"]), "Row 2: Albion, Pay 5 to Borussia");
+    game.send(
+        "Albion.txt",
+        0,
+        "Pay Castile 1\nmaybe pay Borussia 5\nRedcoats to Town?",
+    );
+    assert_has(
+        &game.ok(&["offer", "game.xlsx"]),
+        "Row 2: Albion, Pay 5 to Borussia",
+    );
     assert_has(&game.ok(&["offer", "game.xlsx"]), "Nothing was changed");
-    assert_eq!(game.lines("game.xlsx", "Orders", &["Turn", "Order"]), ["1?|Pay", "1?|Move"]);
+    assert_eq!(
+        game.lines("game.xlsx", "Orders", &["Turn", "Order"]),
+        ["1?|Pay", "1?|Move"]
+    );
 
     game.type_in("game.xlsx", "Orders", &[("A2", "1"), ("G2", "4")]);
     let checked = check(&game);
     assert_eq!(checked["read"][1]["order"], "Pay 4 to Borussia");
     assert_eq!(checked["unread"].as_array().unwrap().len(), 1);
-    assert_eq!((&checked["doubtful"], &checked["problems"]), (&json!([]), &json!([])));
+    assert_eq!(
+        (&checked["doubtful"], &checked["problems"]),
+        (&json!([]), &json!([]))
+    );
     game.ok(RUN);
     assert_eq!(played(&game, 1), ["Albion|Pay|4", "Albion|Pay|1"]);
     assert_eq!(check(&game)["orders"], 0);
@@ -73,10 +110,16 @@ fn a_form_may_ask_for_a_post() {
         2026-01-30 12:00:00,Castile,,\"Turn: 1\nnothing this turn\"\n";
     game.send("responses.csv", 0, export);
     game.ok(RUN);
-    assert_eq!(played(&game, 1), ["Albion|Pay|2", "Albion|Recruit|1", "Castile|Pass|"]);
+    assert_eq!(
+        played(&game, 1),
+        ["Albion|Pay|2", "Albion|Recruit|1", "Castile|Pass|"]
+    );
     game.send("responses.csv", 1, export);
     let checked = check(&game);
-    assert_eq!([&checked["read"], &checked["unread"], &checked["problems"]], [&json!([]); 3]);
+    assert_eq!(
+        [&checked["read"], &checked["unread"], &checked["problems"]],
+        [&json!([]); 3]
+    );
 }
 
 #[test]
@@ -84,7 +127,10 @@ fn a_pasted_post_counts_once_and_only_at_format_2() {
     let posts = "[Posts]\nNation,Post\nAlbion,Pay Castile 2\n,Pay Borussia 3\nCastile,Turn: 2\n,Pay Albion 4\n";
     assert_eq!(check(&with_orders(posts))["read"], json!([]));
 
-    let game = Folder::with_game(&format!("{}{posts}", GAME.replace("Turn,1\n", "Turn,1\nFormat,2\n")));
+    let game = Folder::with_game(&format!(
+        "{}{posts}",
+        GAME.replace("Turn,1\n", "Turn,1\nFormat,2\n")
+    ));
     game.ok(RUN);
     assert_eq!(played(&game, 1), ["Albion|Pay|2", "Albion|Pay|3"]);
     game.ok(RUN);
@@ -98,9 +144,14 @@ fn a_pasted_post_counts_once_and_only_at_format_2() {
 fn a_receipt_is_the_same_whatever_the_others_do() {
     let receipt = |orders: &str, other_post: &str| {
         let game = with_orders(orders);
-        game.send("Albion.txt", 0, "Pay Castile 45\n2 forts at Camp\nPay Borussia 3\nRedcoats attack Town\nspy on them");
+        game.send(
+            "Albion.txt",
+            0,
+            "Pay Castile 45\n2 forts at Camp\nPay Borussia 3\nRedcoats attack Town\nspy on them",
+        );
         game.send("Castile.txt", 0, other_post);
-        [&[][..], &["--json"]].map(|flags| game.ok(&[&["check", "game.xlsx", "--as", "albion"], flags].concat()))
+        [&[][..], &["--json"]]
+            .map(|flags| game.ok(&[&["check", "game.xlsx", "--as", "albion"], flags].concat()))
     };
     let [text, json] = receipt("", "Pass");
     assert_has(&text, "\"2 forts at Camp\"  =>  Recruit 2 Fort at Camp");
@@ -108,5 +159,8 @@ fn a_receipt_is_the_same_whatever_the_others_do() {
     assert_has(&text, "Pay 3 to Borussia. Money: the payment would cost 3");
     assert_has(&text, "spy on them");
     let others = "1,Borussia,Pay,,,Albion,20\n1,Borussia,Attack,Guards,Camp,Albion\n1,Borussia,Note,,,secret\n";
-    assert_eq!([text, json], receipt(others, "Pay Albion 9\nmaybe attack Port"));
+    assert_eq!(
+        [text, json],
+        receipt(others, "Pay Albion 9\nmaybe attack Port")
+    );
 }

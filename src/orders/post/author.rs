@@ -128,9 +128,15 @@ impl<'a> Author<'a> {
         let least = words.iter().map(|word| distance(word)).min()?;
         words.retain(|word| distance(word) == least);
         // Two letters that have changed places are the likeliest slip of all.
-let is_jumble = |word: &Text| typed.len() == word.len() && word.chars().all(|letter| typed.contains(letter)) && typed.chars().all(|letter| word.contains(letter));
-if words.iter().any(|word| is_jumble(word)) { words.retain(|word| is_jumble(word)); }
-let key = self.only(&words)?;
+        let is_jumble = |word: &Text| {
+            typed.len() == word.len()
+                && word.chars().all(|letter| typed.contains(letter))
+                && typed.chars().all(|letter| word.contains(letter))
+        };
+        if words.iter().any(|word| is_jumble(word)) {
+            words.retain(|word| is_jumble(word));
+        }
+        let key = self.only(&words)?;
 
         // A short everyday word is one letter from many others: "march" from "match", "Bern" from "burn".
         let is_order = |sense: &Sense| matches!(sense.meaning, Meaning::Order(_));
@@ -139,8 +145,8 @@ let key = self.only(&words)?;
         } else {
             5
         };
-        
-        let is_sure = least <= 1 && (key.len() >= shortest || is_jumble(&key));
+
+        let is_sure = least <= 1 && (key.len() >= shortest || is_jumble(&key) && key.len() + 1 >= shortest);
         let is_likely = is_capitalised || typed.len() > 6;
         (is_sure || is_likely).then_some(MendedWord {
             key,

@@ -34,8 +34,8 @@ pub struct Phrase {
     pub is_subject: bool,
     /// It comes after a word such as "offer", or before a colon.
     pub is_addressed: bool,
-/// A comma comes before it, or before its number.
-pub is_set_apart: bool,
+    /// A comma comes before it, or before its number.
+    pub is_set_apart: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -125,7 +125,7 @@ impl<'a> ClauseReader<'a> {
             Meaning::Option(option) => self.read_option(option),
             Meaning::Choice(option, value) => {
                 // "Attack and defend" is not an attack in the attitude `defend`.
-                if term.is_order() && self.gap == Some(Role::And) {
+                if term.is_order() && (self.gap == Some(Role::And) || self.clause.order.is_none()) {
                     return None;
                 }
                 self.push_option(option, Some(value.clone()));
@@ -207,7 +207,10 @@ impl<'a> ClauseReader<'a> {
             .take_if(|(lead, _)| [Role::To, Role::For, Role::Of].contains(lead));
         self.drop_lead();
         self.gap = self.gap.map(|_| Role::Link);
-let mut word = word.clone();
+if let [Phrase { thing: Thing::Amount(number, None), is_subject: true, .. }] = self.clause.phrases[..] {
+    self.clause.doubts.push(format!("{number} may be only the number of its line"));
+}
+        let mut word = word.clone();
         let Some(earlier) = self.clause.order.take() else {
             self.clause.order = Some(word);
             return Some(());
@@ -362,14 +365,19 @@ let mut word = word.clone();
             _ => thing,
         };
         let last = self.clause.phrases.last();
-let is_item = |thing: &Thing| matches!(thing, Thing::Type(..) | Thing::Amount(..));
-let is_listed = last.is_none_or(|last| is_item(&last.thing) && is_item(&thing));
-let is_detail = matches!(thing, Thing::Option(..)) || matches!(lead, Some(Role::For | Role::Naming));
-if self.gap == Some(Role::And) && !is_listed && !is_detail {
-    self.clause.doubts.push("what follows its \"and\" may be another order".into());
-}
-let follows_count = last.is_some_and(|last| last.is_set_apart && is_item(&last.thing));
-self.clause.phrases.push(Phrase { is_set_apart: lead.is_none() && (self.gap == Some(Role::Comma) || follows_count), thing,
+        let is_item = |thing: &Thing| matches!(thing, Thing::Type(..) | Thing::Amount(..));
+        let is_listed = last.is_none_or(|last| is_item(&last.thing) && is_item(&thing));
+        let is_detail =
+            matches!(thing, Thing::Option(..)) || matches!(lead, Some(Role::For | Role::Naming));
+        if self.gap == Some(Role::And) && !is_listed && !is_detail {
+            self.clause
+                .doubts
+                .push("what follows its \"and\" may be another order".into());
+        }
+        let follows_count = last.is_some_and(|last| last.is_set_apart && is_item(&last.thing));
+        self.clause.phrases.push(Phrase {
+            is_set_apart: lead.is_none() && (self.gap == Some(Role::Comma) || follows_count),
+            thing,
             lead,
             article: self.article.take(),
             position: self.clause.phrases.len(),

@@ -204,9 +204,16 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
     {
         let own = &terms[part.terms.clone()];
         // Whatever excuse comes with "nothing this turn", it is a pass.
-let is_pass = |part: &Part| part.readings.iter().all(|it| it.order == SharedOrder::Pass.name());
-if is_chatter(own) && parts.iter().all(is_pass) { continue; }
-let next = parts.get(index + 1)
+        let is_pass = |part: &Part| {
+            part.readings
+                .iter()
+                .all(|it| it.order == SharedOrder::Pass.name())
+        };
+        if is_chatter(own) && parts.iter().all(is_pass) {
+            continue;
+        }
+        let next = parts
+            .get(index + 1)
             .map(|next| &terms[part.terms.end..next.terms.end]);
         let why = part.why(terms);
         if touches_earlier(own) {
@@ -233,7 +240,9 @@ let next = parts.get(index + 1)
 
 /// Whether some terms have nothing of the game's in them, and no "if" or "not".
 fn is_chatter(terms: &[Term]) -> bool {
-    !terms.iter().any(|term| term.is_name() || term.is_order()) && !has(terms, WARNINGS) && !has(terms, &[Role::Question])
+    !terms.iter().any(|term| term.is_name() || term.is_order())
+        && !has(terms, WARNINGS)
+        && !has(terms, &[Role::Question])
 }
 
 /// Whether a part that is not certain may bear on those before it.
