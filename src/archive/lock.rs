@@ -133,7 +133,8 @@ impl Lock {
 
     /// Replaces the workbook, which was read as `old`, and plays no turn. An error means that the game is as it was.
     pub fn replace_workbook(self, old: &[u8], new: &[u8]) -> Result<()> {
-        self.disk.make_folder(&self.archive.turns_folder().join(DRAFT))?;
+        self.disk
+            .make_folder(&self.archive.turns_folder().join(DRAFT))?;
         self.apply(&Transaction::default(), old, new, &[]).map(drop)
     }
 

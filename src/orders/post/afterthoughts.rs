@@ -131,7 +131,8 @@ fn doubt_qualified(statements: &mut [Statement]) {
 
 fn qualifies(terms: &[Term]) -> bool {
     let has_force = terms.iter().any(Term::is_force);
-let has_order = terms.iter().any(Term::is_order) || has_force && has(terms, &[Role::To]) && terms.iter().any(Term::is_place);
+    let has_order = terms.iter().any(Term::is_order)
+        || has_force && has(terms, &[Role::To]) && terms.iter().any(Term::is_place);
     let is_detail = |meaning: &Meaning| {
         matches!(
             meaning,
@@ -165,8 +166,15 @@ fn doubt_contested(statements: &mut [Statement]) {
         }
         for terms in &statement.unsure {
             // What was done last turn has no bearing on this one.
-if has(terms, &[Role::Past]) && terms.iter().any(|term| term.typed.to_lowercase().starts_with("last ")) && !has(terms, &[Role::Negation, Role::Condition]) { continue; }
-let is_guarded = has(terms, WARNINGS);
+            if has(terms, &[Role::Past])
+                && terms
+                    .iter()
+                    .any(|term| term.typed.to_lowercase().starts_with("last "))
+                && !has(terms, &[Role::Negation, Role::Condition])
+            {
+                continue;
+            }
+            let is_guarded = has(terms, WARNINGS);
             if is_guarded
                 || !statement.is_story
                     && terms

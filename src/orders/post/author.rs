@@ -4,7 +4,7 @@ use super::glossary::Glossary;
 use super::meaning::{Meaning, Role, Sense, Term};
 use super::vocabulary;
 use crate::game::{Game, NationId, UnitId};
-use crate::schema::{Text, Verb};
+use crate::schema::{Need, Text, Verb};
 use crate::turn::{SPECIAL, SpecialOrder, verbs};
 
 /// A nation, with the words that it may use.
@@ -46,7 +46,11 @@ impl<'a> Author<'a> {
     /// A special order's has no name.
     pub fn verb(&self, order: &str) -> Option<Verb> {
         let built_in = verbs(self.game.declared).find(|verb| verb.name == order);
-        built_in.copied().or_else(|| {
+        let under_house_rules = |&verb: &Verb| match verb.needs_target_unless {
+            Some(rule) if !self.game.follows(rule) => verb.target(Need::Required, verb.aim),
+            _ => verb,
+        };
+        built_in.map(under_house_rules).or_else(|| {
             let special = self
                 .special_orders
                 .iter()
@@ -146,7 +150,8 @@ impl<'a> Author<'a> {
             5
         };
 
-        let is_sure = least <= 1 && (key.len() >= shortest || is_jumble(&key) && key.len() + 1 >= shortest);
+        let is_sure =
+            least <= 1 && (key.len() >= shortest || is_jumble(&key) && key.len() + 1 >= shortest);
         let is_likely = is_capitalised || typed.len() > 6;
         (is_sure || is_likely).then_some(MendedWord {
             key,

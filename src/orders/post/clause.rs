@@ -207,9 +207,18 @@ impl<'a> ClauseReader<'a> {
             .take_if(|(lead, _)| [Role::To, Role::For, Role::Of].contains(lead));
         self.drop_lead();
         self.gap = self.gap.map(|_| Role::Link);
-if let [Phrase { thing: Thing::Amount(number, None), is_subject: true, .. }] = self.clause.phrases[..] {
-    self.clause.doubts.push(format!("{number} may be only the number of its line"));
-}
+        if let [
+            Phrase {
+                thing: Thing::Amount(number, None),
+                is_subject: true,
+                ..
+            },
+        ] = self.clause.phrases[..]
+        {
+            self.clause
+                .doubts
+                .push(format!("{number} may be only the number of its line"));
+        }
         let mut word = word.clone();
         let Some(earlier) = self.clause.order.take() else {
             self.clause.order = Some(word);

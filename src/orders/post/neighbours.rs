@@ -27,7 +27,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<Term>) -> Vec<Term> {
         let rest = &terms[start..];
         let joined = id_range(author, rest)
             .or_else(|| line_number(rest).filter(|_| start == 0))
-.or_else(|| turn_number(author, rest))
+            .or_else(|| turn_number(author, rest))
             .or_else(|| after_struck_text(rest))
             .or_else(|| reason(rest))
             .or_else(|| new_name(author, line, &settled, rest, is_assigning));
@@ -131,9 +131,14 @@ fn id_range(author: &Author, terms: &[Term]) -> Option<(Meaning, usize)> {
 
 /// The `1 -` of `1 - Move Flanders`. Before a unit type it may be a count.
 fn line_number(terms: &[Term]) -> Option<(Meaning, usize)> {
-    let [number, dash, rest @ ..] = terms else { return None; };
+    let [number, dash, rest @ ..] = terms else {
+        return None;
+    };
     let next = rest.iter().find(|term| !term.is_idle())?;
-    let is_label = number.number().is_some() && !number.is_name() && dash.is(Role::Link) && (next.is_order() || next.is_force() || next.is_place());
+    let is_label = number.number().is_some()
+        && !number.is_name()
+        && dash.is(Role::Link)
+        && (next.is_order() || next.is_force() || next.is_place());
     is_label.then_some((Meaning::Grammar(Role::Filler), 2))
 }
 

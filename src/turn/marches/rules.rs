@@ -36,6 +36,7 @@ pub const fn attack_verb(help: &'static str) -> Verb {
         .place(Optional)
         .target(Optional, Aim::Nation)
         .needs_target_unless(UNOWNED_LAND)
+        .counting_men()
 }
 
 /// How a campaign's units march.

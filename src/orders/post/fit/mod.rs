@@ -163,12 +163,17 @@ impl Fitting<'_> {
     /// The other nation, if one is named. `None` if it is named in a way that makes it no target.
     fn take_nation(&mut self) -> Option<Option<NationId>> {
         let Some(phrase) = self.take(|phrase| matches!(phrase.thing, Thing::Nation(_))) else {
-// In "ally with Spain and pay them 5", they are Spain.
-let earlier = self.earlier.filter(|it| it.is_certain() && self.verb.units == Need::Unused);
-let other = earlier.and_then(|it| it.other_nation).filter(|_| self.take_word(Role::It).is_some());
-self.reading.other_nation = other;
-return Some(other); };
-let Thing::Nation(other) = phrase.thing else {
+            // In "ally with Spain and pay them 5", they are Spain.
+            let earlier = self
+                .earlier
+                .filter(|it| it.is_certain() && self.verb.units == Need::Unused);
+            let other = earlier
+                .and_then(|it| it.other_nation)
+                .filter(|_| self.take_word(Role::It).is_some());
+            self.reading.other_nation = other;
+            return Some(other);
+        };
+        let Thing::Nation(other) = phrase.thing else {
             return None;
         };
         let is_hostile = self.verb.phase != Phase::Prepare || self.verb.name.ends_with("war");

@@ -174,9 +174,12 @@ impl Fitting<'_> {
             None if phrase.article == Some(Role::Article) => Decimal::ONE,
             None => {
                 // With no word for the order, "Fort at Narva" may speak of the one that is there.
-let here = game.units_of_at(self.author.nation, self.reading.place_id);
-let is_there = here.iter().any(|&row| game.type_of(row) == Some(kind));
-if is_plural || phrase.article.is_some() || self.wording != Wording::Plain && is_there {
+                let here = game.units_of_at(self.author.nation, self.reading.place_id);
+                let is_there = here.iter().any(|&row| game.type_of(row) == Some(kind));
+                if is_plural
+                    || phrase.article.is_some()
+                    || self.wording != Wording::Plain && is_there
+                {
                     self.reading.doubt("it does not say how many");
                 }
                 Decimal::ONE
