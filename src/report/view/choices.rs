@@ -281,7 +281,7 @@ fn force_choices(game: &Game, player: NationId) -> Vec<ForceChoice<'_>> {
             });
         }
         if own.len() <= MOST_ROWS {
-            choices.extend(rows.iter().map(|&row| row_choice(game, row, place)));
+            choices.extend(row_choices(game, &rows, place));
         }
     }
     choices
@@ -298,10 +298,24 @@ fn army_cell(game: &Game, player: NationId, army: &str, rows: &[UnitId]) -> Stri
     ids.join("; ")
 }
 
-fn row_choice<'a>(game: &Game, row: UnitId, place: &'a str) -> ForceChoice<'a> {
+/// One for each ID. Rows that go into one cell of a wide roster share theirs.
+fn row_choices<'a>(game: &Game, rows: &[UnitId], place: &'a str) -> Vec<ForceChoice<'a>> {
+    let mut choices: Vec<ForceChoice> = vec![];
+    for &row in rows {
+        let id = game.name(row);
+        if choices.iter().all(|earlier| earlier.units != id) {
+            let sharing = rows.iter().filter(|&&other| game.name(other) == id);
+            let count = sharing.map(|&other| game.count(other)).sum();
+            choices.push(row_choice(game, row, count, place));
+        }
+    }
+    choices
+}
+
+fn row_choice<'a>(game: &Game, row: UnitId, count: i64, place: &'a str) -> ForceChoice<'a> {
     let own_name = game.get(row, unit::NAME);
     let id = game.name(row);
-    let size = match (game.count(row), game.type_name(row)) {
+    let size = match (count, game.type_name(row)) {
         (count, "") => counted(count, "unit"),
         (1, unit_type) => unit_type.into(),
         (count, unit_type) => format!("{count} × {unit_type}"),
