@@ -13,6 +13,7 @@ const MOST_ROWS: usize = 500;
 pub fn document(view: &View) -> Document {
     let mut part = Document::default();
     part.section_if_any("Units", units(view));
+    part.section_if_any("Marches", marches(view));
     part.section_if_any("Money", money(view));
     part
 }
@@ -87,6 +88,17 @@ fn describe(row: &UnitRow) -> String {
         text += &format!(" ({})", notes.join("; "));
     }
     text
+}
+
+/// Each march, unfolding to what it did on each day.
+fn marches(view: &View) -> Document {
+    let mut marches = Document::default();
+    let mut diaries = view.diaries();
+    for (_, diary) in diaries.by_ref().take(MOST_ITEMS) {
+        marches.folded(&diary.title, Document::of_list(&diary.lines));
+    }
+    point_to_the_rest(&mut marches, view, diaries.count(), "Orders");
+    marches
 }
 
 fn money(view: &View) -> Document {

@@ -81,5 +81,5 @@ function wordOption(word) {
 
 /** @param {ListPrice} price */
 function priceOption(price) {
-  return new Option(`${price.name}: ${shown(price.cost)}, upkeep ${shown(price.maintenance)}`, price.name);
+  return new Option(`${price.name} (${shown(price.cost)}, upkeep ${shown(price.maintenance)})`, price.name);
 }
