@@ -98,6 +98,13 @@ class LiveMap {
    * @param {string} place
    */
   tell(place) {
+    this.finder.value = place;
+    this.draw("chosen", [this.ring(place)]);
+    if (!this.spots.has(place)) {
+      const rest = "It lies past the edge of your map. The Map sheet of report.xlsx says what stands in it.";
+      this.panel.replaceChildren(make("h3", {}, place), make("p", {}, rest));
+      return;
+    }
     const owner = this.ownerOf(place);
     const heading = make("h3", {}, place, " ", make("small", {}, `held by ${owner?.name ?? "nobody"}`));
     const forces = this.forcesAt(place).map(({ nation, count }) => forceLine(nation, count));
@@ -107,8 +114,6 @@ class LiveMap {
       ...(forces.length > 0 ? forces : [make("p", {}, "No units are seen here.")]),
       ...battles.map(([, outcome]) => make("p", {}, make("b", {}, "Battle: "), outcome)),
     );
-    this.finder.value = place;
-    this.draw("chosen", [this.ring(place)]);
   }
 
   /** @param {string} place */
