@@ -6,7 +6,11 @@ use super::args::Args;
 use super::cells;
 use super::function::Action::{Pure, Reads};
 use super::function::Function;
-use crate::game::{Game, Headcount, LeaderId, NationId, PlaceId, TypeId, UnitId, place};
+use super::operators::number_or_blank;
+use crate::game::{
+    Game, Headcount, LeaderId, NationId, PlaceId, RowId, TableId, TypeId, UnitId, place,
+};
+use crate::schema::{Decimal, Problem};
 use crate::script::context::HookContext;
 use crate::script::holders::holder_at;
 use crate::script::stop::Answer;
@@ -47,6 +51,11 @@ pub const FUNCTIONS: &[Function] = &[
         "unit/leader/nation/place/side/list.men",
         "How many men it holds in all.",
         Reads(men),
+    ),
+    Function::new(
+        "total(units, column, times?)",
+        "A column added up over some units, counting every unit of a row. With a second column, such as Men, each is multiplied by that.",
+        Reads(total),
     ),
     Function::new(
         "unit/leader/place.place",
@@ -159,6 +168,40 @@ fn men(context: &mut HookContext, args: &Args) -> Answer {
         (_, Some(&unit)) if is_one => Ok(game.men(unit).into()),
         _ => Ok(game.men_in_all(&units).into()),
     }
+}
+
+fn total(context: &mut HookContext, args: &Args) -> Answer {
+    let game = &context.turn.game;
+    let mut columns = vec![];
+    for index in 1..args.values.len() {
+        let column = args.name(index)?;
+        let tables = [TableId::Units, TableId::Types];
+        if tables
+            .iter()
+            .all(|&table| cells::slot(context, table, &column).is_none())
+        {
+            return Err(args.wrong(index, "a column of Units or Unit Types"));
+        }
+        columns.push(column);
+    }
+    let mut total = Decimal::ZERO;
+    for unit in args.units(context, 0)? {
+        let mut product = Decimal::from(game.count(unit));
+        for column in &columns {
+            let cell = cells::read(context, Referent::Row(unit.any()), column)?;
+            let number = number_or_blank(&cell).ok_or_else(|| {
+                Problem::error(format!(
+                    "the {column} of {} is {}",
+                    game.name(unit),
+                    value::describe(&cell)
+                ))
+                .help("type a number there")
+            })?;
+            product = product.saturating_mul(number);
+        }
+        total = total.saturating_add(product);
+    }
+    Ok(value::of_number(total))
 }
 
 fn place(context: &mut HookContext, args: &Args) -> Answer {

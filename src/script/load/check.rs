@@ -176,8 +176,9 @@ impl Checker<'_> {
             .collect();
         let fits_own = !is_method && own.iter().any(|own| own.params.len() == given);
         // After a dot, Rhai would call the script's own function without the value before the dot.
-        let is_hidden =
-            is_method && typed == "replace" && own.iter().any(|own| own.params.len() + 1 == given);
+        let is_hidden = is_method
+            && ["replace", "total"].contains(&typed)
+            && own.iter().any(|own| own.params.len() + 1 == given);
         if fits_own || !is_hidden && built_in.iter().any(|known| known.takes(given)) {
             return None;
         }

@@ -154,3 +154,24 @@ fn a_script_starts_and_resolves_battles_in_every_rule_set() {
         );
     }
 }
+
+#[test]
+fn a_total_counts_every_unit_of_a_row() {
+    let table = [
+        ("news(total(me, \"Men\") == me.men);", "|yes|"),
+        (
+            "for unit in me.units { unit[\"Pay\"] = 2; } news(total(me, \"Pay\"));",
+            "|8|",
+        ),
+        (
+            "me.units[1][\"Pay\"] = 2; news(me.total(\"Pay\", \"Pay\"));",
+            "|12|",
+        ),
+        ("total(me, \"Pya\");", "a column of Units or Unit Types"),
+        (
+            "total(me, \"Army\");",
+            "the Army of S1 is the text \"Main\"",
+        ),
+    ];
+    all_have(&table, told);
+}
