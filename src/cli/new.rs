@@ -25,7 +25,7 @@ pub struct NewArgs {
     /// The workbook to make. It must not be there yet
     file: PathBuf,
     /// Fill it with the rule set's sample campaign
-    #[arg(long)]
+    #[arg(long, conflicts_with = "battles")]
     example: bool,
     /// Take its places from this map: a PNG, an SVG, GeoJSON or Azgaar's Full JSON
     #[arg(long, value_name = "FILE", conflicts_with = "example")]

@@ -14,7 +14,6 @@ use rust_xlsxwriter::XlsxError;
 
 use self::dropdowns::Dropdowns;
 use self::sheet::TemplateSheet;
-use crate::game::calculator;
 use crate::ground::Survey;
 use crate::new_book::NewBook;
 use crate::rules::BuiltIn;
@@ -45,16 +44,6 @@ pub fn on_map(rules: &BuiltIn, map: &str, survey: &Survey) -> Result<Vec<u8>, Pr
 
 /// The rule set's sample campaign.
 pub fn example(rules: &BuiltIn) -> Result<Vec<u8>, Problems> {
-    let declared = rules.declared;
-    if ![declared.name, calculator::BATTLES].contains(&declared.battles) {
-        let message = format!(
-            "the sample of {} has no numbers for the battle of {}",
-            declared.name, declared.battles
-        );
-        return Err(Problem::error(message)
-            .help("leave out --example, for a blank game with that battle's columns")
-            .into());
-    }
     with_values(write(rules, &plan::example(rules), guide::EXAMPLE).map_err(unwritable)?)
 }
 

@@ -1,6 +1,7 @@
 //! Tests of the real program, each in a scratch folder.
 
 mod adopt;
+mod calculator;
 mod cases;
 mod claims;
 mod computers;

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use super::guess::Guess;
 use super::plan::{AdoptionPlan, SetupRow};
+use super::survey::{BookSurvey, SurveyedColumn};
 use super::{Evidence, game_on};
 use crate::game::load::without_note;
-use crate::game::{Game, Settings, TableId, TypeId, calculator, setting};
+use crate::game::{Game, NationId, Settings, TableId, TypeId, calculator, setting};
 use crate::schema::name;
 use crate::workbook::formula::{Token, tokens};
 use crate::workbook::{Cell, Content, Sheet, label_in};
@@ -87,7 +88,9 @@ impl<'a> BattleTab<'a> {
         let mut unknown = vec![];
         for &(row, column) in &self.inputs {
             let cell = self.labelled(row, column);
-            let put = cell.put(&game);
+            let put = cell
+                .put(&game)
+                .or_else(|| cell.looked_up(&game, &evidence.survey));
             // A number that is neither side's is most likely one of the rules' own.
             if put.is_some() || cell.side.is_some() {
                 unknown.extend(
@@ -179,21 +182,15 @@ impl<'a> BattleTab<'a> {
             .sheet
             .label_of(row, column, |row, column| self.is_data(row, column));
         let labels = label.beside.into_iter().chain(label.above);
-        // A side may be named by a heading further up, over the cell or else over its label.
-        let headings_in = |column: u32| {
-            let rows = self
-                .sheet
-                .rows
-                .iter()
-                .rev()
-                .filter(move |it| it.number < row);
-            rows.filter_map(move |row| label_in(row.cell(column)?))
-        };
+        // A side may be named further up: over the cell, or else by a heading that has no value beside it.
+        let rows_above = self.sheet.rows.iter().rev().filter(|it| it.number < row);
+        let over_it = rows_above.clone().filter_map(|row| row.cell(column));
+        let headings = rows_above.filter(|row| row.cell(column).is_none());
+        let headings = headings.filter_map(|row| row.cell(column.checked_sub(1)?));
         let mut near = label
             .beside
             .into_iter()
-            .chain(headings_in(column))
-            .chain(headings_in(column.saturating_sub(1)));
+            .chain(over_it.chain(headings).filter_map(label_in));
         LabelledCell {
             content: self.sheet.cell(row, column).map(|cell| &cell.content),
             side: near.find_map(side_in),
@@ -219,7 +216,7 @@ impl LabelledCell<'_> {
         let bare = without_note(subject).unwrap_or(subject);
         let column_of = |table| {
             let slot = game.table(table).find_slot(bare)?;
-            Some(game.table(table).slots()[slot].name.replace('"', "\\\""))
+            Some(quoted(&game.table(table).slots()[slot].name))
         };
         if let Some(side) = self.side {
             if let Some(kind) = game.find::<TypeId>(bare) {
@@ -228,17 +225,15 @@ impl LabelledCell<'_> {
                 } else {
                     "count"
                 };
-                let kind = game.name(kind).replace('"', "\\\"");
-                return Some(format!(
-                    "{side}.units.having(\"Type\", \"{kind}\").{measure}"
-                ));
+                let kind = quoted(game.name(kind));
+                return Some(format!("{side}.units.having(\"Type\", {kind}).{measure}"));
             }
             if let Some(column) = column_of(TableId::Nations) {
-                return Some(format!("{side}.nation[\"{column}\"]"));
+                return Some(format!("{side}.nation[{column}]"));
             }
         }
         if let Some(column) = column_of(TableId::Places) {
-            return Some(format!("place[\"{column}\"]"));
+            return Some(format!("place[{column}]"));
         }
         let faces =
             words(subject).find_map(|word| word.strip_prefix(['d', 'D'])?.parse::<u32>().ok());
@@ -259,12 +254,33 @@ impl LabelledCell<'_> {
         .map(|(_, property)| format!("{side}.{property}"))
     }
 
+    /// A number of the side's nation, from a tab that the game does not read as its Nations.
+    fn looked_up(&self, game: &Game, survey: &BookSurvey) -> Option<String> {
+        let side = self.side?;
+        let subject = self.subjects.first()?;
+        let mut titled = survey
+            .columns()
+            .filter(|column| name::same(&column.title, subject));
+        titled.find_map(|column| {
+            let nations = survey
+                .tab_of(column)
+                .columns
+                .iter()
+                .find(|it| lists_nations(game, it))?;
+            let [tab, key, title] = [column.sheet, &nations.title, &column.title].map(quoted);
+            Some(format!(
+                "sheet({tab}).lookup({key}, {side}.nation.name)[{title}]"
+            ))
+        })
+    }
+
     fn take(&self, game: &Game) -> Option<String> {
         let subject = self.subjects.first()?;
-        if matches!(self.content, Some(Content::Text(_))) {
-            return has_any(subject, STORY).then(|| "story".into());
+        let is_text = matches!(self.content, Some(Content::Text(_)));
+        if has_any(subject, STORY) && (is_text || self.content == Some(&Content::Stale)) {
+            return Some("story".into());
         }
-        let side = self.side?;
+        let side = self.side.filter(|_| !is_text)?;
         let label = self
             .subjects
             .iter()
@@ -289,6 +305,20 @@ impl LabelledCell<'_> {
             (None, _) => Some(format!("{side} losses")),
         }
     }
+}
+
+/// Whether a column has a header, and names most nations, each once.
+fn lists_nations(game: &Game, column: &SurveyedColumn) -> bool {
+    let once = column
+        .names
+        .iter()
+        .filter(|&&(name, _, times)| times == 1 && game.find::<NationId>(name).is_some());
+    !column.title.is_empty() && 2 * once.count() > game.all::<NationId>().len()
+}
+
+/// A text as a `Put` spells it.
+fn quoted(text: &str) -> String {
+    format!("{text:?}")
 }
 
 fn cells(sheet: &Sheet) -> impl Iterator<Item = (u32, &Cell)> {

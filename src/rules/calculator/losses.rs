@@ -12,7 +12,7 @@ pub struct LossPart {
     heads: Decimal,
     /// Whether the units go whole, and are not each thinned.
     takes_whole_units: bool,
-    working: Amount,
+    working: Figure,
 }
 
 impl LossPart {
@@ -51,11 +51,18 @@ impl LossPart {
         if kind.unit_type.is_some() {
             working.at_most(Amount::new(all, "of that type"));
         }
+        // Those lines would count hidden units for the enemy.
+        if side.iter().any(|&unit| game.is_hidden(unit)) {
+            working = Figure::of(
+                "losses",
+                given("by the calculator").map(|_| working.value()),
+            );
+        }
         Self {
             units,
             heads: working.value(),
             takes_whole_units: kind.measure == Measure::Units,
-            working: working.into(),
+            working,
         }
     }
 }
@@ -74,9 +81,10 @@ fn heads_of_first(game: &Game, units: &[UnitId], count: i64) -> i64 {
 
 /// A side's losses in all, once abilities have had their say.
 pub fn total(turn: &mut Turn, battle: BattleId, role: Role, parts: &[LossPart]) -> i64 {
-    let mut losses = Figure::new("losses");
-    for part in parts {
-        losses.add(part.working.clone());
+    let mut workings = parts.iter().map(|part| part.working.clone());
+    let mut losses = workings.next().unwrap_or_else(|| Figure::new("losses"));
+    for working in workings {
+        losses.add(working);
     }
     turn.work_losses(battle, role, losses)
 }

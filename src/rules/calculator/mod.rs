@@ -53,7 +53,8 @@ struct CalculatorBattle {
 
 /// Warns of a Calculator sheet that no battle reads.
 pub fn idle_sheet(game: &Game, book: &Book) -> Option<Problem> {
-    let is_left_open = game.is_blank(Settings, setting::BATTLES);
+    let is_left_open =
+        game.declared.battles != calculator::BATTLES && game.is_blank(Settings, setting::BATTLES);
     let (sheet, _) = is_left_open.then(|| calculator::read(game, &book.sheets))??;
     let warning = Problem::warning("no battle reads this sheet yet").at(sheet);
     Some(warning.help(format!(

@@ -336,3 +336,37 @@ fn the_story_is_told_unless_it_could_give_hidden_units_away() {
     assert!(is_told(&case));
     assert!(!is_told(&case.replace("Birch,no", "Birch,yes")));
 }
+
+#[test]
+fn a_share_does_not_count_hidden_units_for_the_enemy() {
+    let case = changed("defender losses", "defender share").replace("=B2/10", "=B2/8000");
+    let working_of = |case: &str| {
+        played(case)
+            .record
+            .workings
+            .last()
+            .unwrap()
+            .figure
+            .working()
+    };
+    assert_eq!(
+        working_of(&case),
+        "400 in the field × 0.1 by the calculator"
+    );
+    assert_eq!(
+        working_of(&case.replace("Birch,no", "Birch,yes")),
+        "40 by the calculator"
+    );
+}
+
+#[test]
+fn the_calculator_of_a_new_game_fights() {
+    let usual = game("", "");
+    let (armies, _) = usual.split_once("[Combat]").unwrap();
+    let case = [armies, include_str!("../../template/calculator.txt")].concat();
+    assert_eq!(testing::load(&case).unwrap().warnings, []);
+    assert_eq!(
+        losses(&case.replace("Seed,", "Dice,highest\nSeed,")),
+        [64, 128]
+    );
+}
