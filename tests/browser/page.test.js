@@ -75,9 +75,12 @@ async function copyAndCheck(page, game, player) {
   return check;
 }
 
-/** Gives every field of the open dialog a value. */
+/** Gives every field of the open dialog a value, but for the options that the GM must be asked about. */
 function fillEveryField(form) {
   for (const control of form.querySelectorAll("#cells :is(select, input), #options :is(select, input)")) {
+    if (control.parentElement.textContent.includes("only if the GM allows it")) {
+      continue;
+    }
     if (control.type === "checkbox") {
       control.checked = true;
     } else if (control.options) {
@@ -118,6 +121,10 @@ for (const [rules, game] of games) {
       }
       const { read } = await copyAndCheck(page, game, player);
       assert.equal(read.length, standing.length + verbs.length);
+      for (const { text, order } of read) {
+        const cells = text.split(" | ").map((field) => field.replace(/^\w+: /, "").replace(/^"(.*)"$/, "$1"));
+        assert.deepEqual(cells.filter((cell) => !order.includes(cell)), [], order);
+      }
     });
   });
 }
@@ -138,7 +145,7 @@ for (const device of [PHONE, DESKTOP]) {
       // The draft outlasts the page.
       await page.reload();
       const orders = await page.locator("#draft span").allInnerTexts();
-      assert.deepEqual(orders, ["Move Royal Army to Riga", "Recruit 2 × Infantry Brigade at Riga"]);
+      assert.deepEqual(orders, ["Move Royal Army to Riga", "Recruit 2 Infantry Brigade at Riga"]);
       const { read } = await copyAndCheck(page, europe, "Sweden");
       assert.deepEqual(read.map((line) => line.order), orders);
     });
@@ -226,6 +233,6 @@ test("odd names stay text, the cost adds up, and the key and the standing orders
 
     const { read } = await copyAndCheck(page, game, "Avel");
     const recruits = Array(3).fill("Recruit <u>Pikes");
-    assert.deepEqual(read.map((line) => line.order), ["Note all is well", `Move ${army} to ${place}`, ...recruits]);
+    assert.deepEqual(read.map((line) => line.order), ["Note all is well, every turn", `Move ${army} to ${place}`, ...recruits]);
   });
 });

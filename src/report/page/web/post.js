@@ -47,13 +47,18 @@ function describe(order) {
   const units = CHOICES.forces.find((force) => force.units === order.Units)?.name ?? order.Units;
   const forces = [order.Count, units].filter(Boolean).join(" of ");
   /** @type {[string, string | undefined][]} Each cell, after the word that leads up to it. */
-  let phrases = [[" ", order.Target], [" at ", order.Place], [order.Target || order.Place ? " with " : " ", forces], [" from ", order.From]];
+  let phrases = [
+    [" ", order.Target],
+    [" at ", order.Place],
+    [order.Target || order.Place ? " with " : " ", forces],
+    [" from ", order.From],
+  ];
   if (order.Order === "Move") {
     phrases = [[" ", forces || "all"], [" from ", order.From], [" to ", order.Place]];
   } else if (order.Order === "Recruit") {
-    phrases = [[" ", order.Count], [order.Count ? " × " : " ", order.Target], [" at ", order.Place]];
+    phrases = [[" ", order.Count], [" ", order.Target], [" at ", order.Place]];
   } else if (["Pay", "Cede", "Assign"].includes(order.Order ?? "")) {
-    phrases = [[" ", forces || order.Place], [" to ", order.Target]];
+    phrases = [[" ", forces], [forces ? " at " : " ", order.Place], [" to ", order.Target]];
   }
   const words = phrases.filter(([, cell]) => cell).flat().join("");
   const options = order.Options ? ` (${order.Options})` : "";
