@@ -6,7 +6,7 @@ use crate::schema::number::{counted, show};
 use crate::schema::{Column, Kind, Problem, Problems};
 
 /// The `Class` of a unit type that is a ship.
-pub const SHIP: &str = "ship";
+const SHIP: &str = "ship";
 
 /// The house rule that games with no fleets turn off.
 pub const TROOPS_NEED_SHIPS: &str = "troops need ships";
@@ -14,8 +14,8 @@ pub const TROOPS_NEED_SHIPS: &str = "troops need ships";
 /// A column of Unit Types, for a campaign that has ships and no other classes.
 pub const CLASS: Column = Column::new(
     "Class",
-    Kind::Choice(&[SHIP]),
-    "A ship keeps to seas and coasts, and fights only ships. Blank: troops.",
+    Kind::Text,
+    "Write ship for a type that keeps to seas and coasts, and fights only ships. Any other is troops.",
 )
 .since(2);
 
@@ -52,10 +52,8 @@ pub fn ships_and_troops(game: &Game, units: &[UnitId]) -> (Vec<UnitId>, Vec<Unit
 pub fn room(game: &Game, units: &[UnitId]) -> i64 {
     let mut room: i64 = 0;
     for &unit in units.iter().filter(|&&unit| is_ship(game, unit)) {
-        let each = game
-            .type_of(unit)
-            .and_then(|kind| i64::from_value(type_cell(game, kind, &CARRIES)?));
-        room = room.saturating_add(each.unwrap_or(0).saturating_mul(game.count(unit)));
+        let each = game.type_of(unit).map_or(0, |kind| carries(game, kind));
+        room = room.saturating_add(each.saturating_mul(game.count(unit)));
     }
     room
 }
@@ -211,9 +209,13 @@ pub fn require_coast(game: &Game, place: PlaceId) -> Result<(), Ending> {
     Err(Ending::rejected("ships", why))
 }
 
-/// Warns of ships that stand inland, and of troops at sea with no room.
+/// Warns of types that carry and are no ships, of ships that stand inland, and of troops at sea with no room.
 pub fn check(game: &Game) -> Problems {
     let mut problems = vec![];
+    for kind in game.all::<TypeId>().filter(|&kind| carries(game, kind) > 0 && !is_ship_type(game, kind)) {
+        let problem = Problem::warning(format!("{} is not a ship, so it carries nobody", game.name(kind)));
+        problems.push(game.point(problem.help("write ship in its Class column"), kind, unit_type::NAME));
+    }
     let mut checked: Vec<(NationId, PlaceId)> = vec![];
     for row in game.all::<UnitId>() {
         let Some(place) = game.place_of(row).filter(|_| game.is_living(row)) else {
@@ -241,6 +243,11 @@ pub fn check(game: &Game) -> Problems {
         problems.push(game.point(problem, row, unit::PLACE));
     }
     problems
+}
+
+fn carries(game: &Game, kind: TypeId) -> i64 {
+    let cell = type_cell(game, kind, &CARRIES);
+    cell.and_then(i64::from_value).unwrap_or(0)
 }
 
 /// A cell of a type, in a column that the campaign may or may not have.

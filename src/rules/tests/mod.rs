@@ -3,6 +3,7 @@
 mod house_rules;
 mod pairs;
 mod random_orders;
+mod row_order;
 mod sharing;
 mod workings;
 
