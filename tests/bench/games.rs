@@ -19,6 +19,7 @@ const SEED: &str = "a-seed-that-is-long-enough";
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Plan {
     pub rules: String,
+    pub format: u8,
     pub places: usize,
     pub unit_rows: usize,
     pub has_maps: bool,
@@ -47,6 +48,7 @@ impl Plan {
         let unit_rows = 1000 * size;
         Self {
             rules: rules.into(),
+            format: 2,
             places,
             unit_rows,
             has_maps: false,
@@ -84,6 +86,7 @@ pub fn write(plan: &Plan, path: &Path) {
     let mut settings = lines([
         "Setting|Value",
         &format!("Rules|{}", plan.rules),
+        &format!("Format|{}", plan.format),
         &format!("Seed|{SEED}"),
     ]);
     settings.extend((!plan.has_maps).then(|| "Maps|none".into()));

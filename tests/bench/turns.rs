@@ -1,6 +1,6 @@
 //! `cargo bench`: how long a turn takes, as ratios that are measured side by side in one run.
 //!
-//! Words after `--` pick measures: `floor`, `scale`, `age`, `script`, `odds`, `maps`.
+//! Words after `--` pick measures: `floor`, `format`, `scale`, `age`, `script`, `odds`, `maps`.
 
 mod floor;
 mod games;
@@ -37,8 +37,9 @@ fn main() {
         _ => {}
     }
     let bench = Bench(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-    let measures: [(&str, Measure); 6] = [
+    let measures: [(&str, Measure); 7] = [
         ("floor", floor),
+        ("format", format),
         ("scale", scale),
         ("age", age),
         ("script", script),
@@ -146,6 +147,13 @@ fn floor(bench: &Bench) {
         [ours.megabytes, python.megabytes],
         "under 0.5",
     );
+}
+
+fn format(bench: &Bench) {
+    let plan = Plan::new("regiments", LARGE);
+    let [newer, older] = [2, 1].map(|format| bench.game(&Plan { format, ..plan.clone() }));
+    let [newer, older] = median_of_each(3, [&|| turn(&newer), &|| turn(&older)]);
+    row("The large turn at format 2, against format 1", "s", [newer.seconds, older.seconds], "at most 1.2");
 }
 
 fn scale(bench: &Bench) {

@@ -155,7 +155,7 @@ fn war(seed: u64, rules: &str) -> String {
             writeln!(game, "{},{},{miles}", PLACES[from], PLACES[to]).unwrap();
         }
     }
-    game + &armies(&mut dice) + &orders(&mut dice, rules)
+    [game, armies(&mut dice), orders(&mut dice, rules)].concat()
 }
 
 fn armies(dice: &mut ChaCha8Rng) -> String {

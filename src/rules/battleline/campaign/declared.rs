@@ -49,7 +49,7 @@ const VERBS: &[Verb] = &[
     fight(
         "Attack",
         "Sends Units (blank: all at From, or else at Place) against Target's at Place. Those next to it move \
-         in. Count sends only so many men.",
+         in. Count sends only so many men. From format 2, with no Target it takes a place that nobody owns.",
     )
     .target(Need::Optional, Aim::Nation)
     .needs_target_unless(UNOWNED_LAND),

@@ -130,8 +130,8 @@ const VERBS: &[Verb] = &[
     march_verb("Move", Phase::Move, "Marches Units, or all at From, to Place. Count sends only so many units.")
         .also(&["March"])
         .place(Required),
-    attack_verb("Marches Units to Place, to fight Target and its allies there. Count sends only so many men."),
-    march_verb("Siege", Phase::Move, "Marches Units to Place, to stay there without fighting. With engineers, a later Attack gets past its fortifications.")
+    attack_verb("Marches Units to Place, to fight Target and its allies there. Count sends only so many men. From format 2, with no Target it takes a place that nobody owns."),
+    march_verb("Siege", Phase::Move, "Marches Units to Place, to besiege it without fighting. With engineers, a later Attack gets past its fortifications.")
         .also(&["Besiege"])
         .place(Required)
         .target(Optional, Aim::Nation),
