@@ -113,7 +113,8 @@ fn with_nations_reordered(game: &str, reorder: impl Fn(&mut [String])) -> String
     reorder(&mut nations);
 
     let mut reordered = String::new();
-    for (sheet, lines) in sections {
+    for (sheet, mut lines) in sections {
+        lines.retain(|line| !line.is_empty());
         let records = source::records(&lines);
         let is_by_nation = ["Nations", "Units", "Leaders", "Orders"].contains(&sheet);
         let mut order: Vec<usize> = (0..lines.len()).collect();

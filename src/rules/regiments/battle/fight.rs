@@ -168,7 +168,8 @@ impl RegimentsBattle {
         bonus: Figure,
     ) -> Option<FightingRow> {
         let side = turn.about_side(battle, Role::Defender);
-        let count = Some(self.free_militia(&turn.game, side.place, side.nation))
+        let city = turn.battle(battle).place_at_stake();
+ let count = Some(self.free_militia(&turn.game, city, side.nation))
             .filter(|&count| count > 0)?;
         let kind: TypeId = turn.game.find(self.rules.free_militia.text())?;
         let troop = self.troops.of_type(kind);
@@ -220,7 +221,8 @@ impl RegimentsBattle {
                 .iter()
                 .any(|&unit| game.place_of(unit).is_some())
         });
-        let Some(place) = battle.place else {
+        // Ships carry their own stores.
+ let Some(place) = battle.place.filter(|_| !battle.is_naval) else {
             return vec![];
         };
         on_the_map
@@ -242,7 +244,7 @@ impl RegimentsBattle {
         let fight = turn.battle(battle);
         let side = fight.side(role);
         let enemy = fight.side(role.enemy());
-        let has_militia = self.free_militia(game, fight.place, enemy.nation()) > 0;
+        let has_militia = self.free_militia(game, fight.place_at_stake(), enemy.nation()) > 0;
         match role {
             _ if game.get(side.nation(), nation::TL) > game.get(enemy.nation(), nation::TL) => {
                 Some("with their better arms")

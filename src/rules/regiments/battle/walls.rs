@@ -43,14 +43,14 @@ impl RegimentsBattle {
                 guns += game.count(unit);
             }
         }
-        let is_besieged = battle.place.is_some_and(|place| {
+        let is_besieged = battle.place_at_stake().is_some_and(|place| {
             let mut parties = attackers.parties.iter();
             parties.any(|party| campaign.is_siege_ripe(game, party.nation, place))
         });
         let defender = battle.side(Role::Defender).nation();
         Walls {
             rows,
-            is_city_too_weak: city.is_none() && self.city(game, battle.place, defender).is_some(),
+            is_city_too_weak: city.is_none() && self.city(game, battle.place_at_stake(), defender).is_some(),
             city: city.map(|city| Amount::of(city.cell(CITY_WALLS), "city walls")),
             guns: Amount::from(&self.rules.guns_against_walls).each(guns),
             are_breached: is_besieged && self.troops.has_engineers(game, &attackers.units),
@@ -61,7 +61,7 @@ impl RegimentsBattle {
     fn walled_city(&self, game: &Game, battle: &Battle) -> Option<&Entry> {
         let attackers = battle.side(Role::Attacker);
         let defender = battle.side(Role::Defender).nation();
-        let city = self.city(game, battle.place, defender)?;
+        let city = self.city(game, battle.place_at_stake(), defender)?;
         let has_lower_tl =
             game.get(attackers.nation(), nation::TL) < game.get(defender, nation::TL);
         let is_all_militia = attackers
