@@ -125,7 +125,10 @@ fn with_nations_reordered(game: &str, reorder: impl Fn(&mut [String])) -> String
         writeln!(reordered, "[{sheet}]").unwrap();
         for (new, old) in order.into_iter().enumerate() {
             // A nation's formula names the nation by its own row.
-            let line = lines[old].replace(&format!(",A{},", old + 1), &format!(",A{},", new + 1));
+            let mut line = lines[old].to_owned();
+            for end in [',', ')'] {
+                line = line.replace(&format!(",A{}{end}", old + 1), &format!(",A{}{end}", new + 1));
+            }
             writeln!(reordered, "{}", if sheet == "Nations" { &line } else { lines[old] }).unwrap();
         }
     }

@@ -112,7 +112,7 @@ impl MarchClock<'_> {
                     .iter()
                     .any(|unit| !marchers.group.units.contains(unit))
             }
-            None => theatre == Theatre::Land && self.rules.is_besieged(turn, place),
+            None => self.rules.is_besieged(turn, place),
         };
         if leaves_garrison_alone {
             enemies.retain(|&unit| !is_friendly_ground(game, place, game.nation_of(unit)));
@@ -158,6 +158,9 @@ impl MarchClock<'_> {
             }
             if assault.has_prevailed && holds_out {
                 reason += ", but the place holds out";
+            }
+            if !is_at_goal && (!assault.has_prevailed || holds_out) {
+                reason += ", and the march ended";
             }
             self.note(member, &Ending { status, reason });
             if !assault.has_prevailed || holds_out {

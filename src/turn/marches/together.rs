@@ -163,7 +163,8 @@ impl MarchClock<'_> {
             marchers.group.starts >= Decimal::ZERO && self.rules.is_besieged(turn, marchers.place())
         };
         let may_fight = marchers.stage != MarchStage::Unstarted
-            || marchers.is_attack() && (marchers.is_at_goal() || is_shut_in());
+            || marchers.is_attack() && marchers.is_at_goal()
+ || !marchers.is_at_goal() && is_shut_in();
         self.enter(turn, index);
         if may_fight {
             self.clear_the_way(turn, index);

@@ -129,7 +129,11 @@ pub fn drive_off(turn: &mut Turn, units: &[UnitId], pursuers: &[UnitId]) {
         ));
     }
     tell_players(turn, &site, &fates);
+    let fleets = passengers::laden_fleets(&turn.game, units);
     meet_fates(turn, fates);
+    for fleet in fleets {
+        fleet.follow_the_ships(turn);
+    }
 }
 
 impl StepBack {

@@ -25,18 +25,28 @@ pub fn sink_with_their_ships(turn: &mut Turn, battle: BattleId) -> Vec<LadenFlee
         return fleets;
     }
     for role in Role::BOTH {
-        for party in turn.battle(battle).side(role).parties.clone() {
-            let Some(&first) = party.units.first() else {
-                continue;
-            };
-            let whereabouts = whereabouts(&turn.game, first);
-            let fleet = LadenFleet::at(&turn.game, party.nation, whereabouts);
-            if !fleet.troops.is_empty() {
-                fleet.drown(turn, battle, role);
-                fleets.push(LadenFleet::at(&turn.game, party.nation, whereabouts));
-            }
+        let ships = turn.battle(battle).side(role).units.clone();
+        for fleet in laden_fleets(&turn.game, &ships) {
+            fleet.drown(turn, battle, role);
+        }
+        fleets.extend(laden_fleets(&turn.game, &ships));
+    }
+    fleets
+}
+
+/// The fleets to which the ships among some rows belong, or belonged, if they have troops aboard.
+pub fn laden_fleets(game: &Game, units: &[UnitId]) -> Vec<LadenFleet> {
+    let mut seen = vec![];
+    let mut fleets = vec![];
+    for &ship in units.iter().filter(|&&unit| seas::is_ship(game, unit)) {
+        let nation = game.nation_of(ship);
+        let here = whereabouts(game, ship);
+        if !seen.contains(&(nation, here)) {
+            seen.push((nation, here));
+            fleets.push(LadenFleet::at(game, nation, here));
         }
     }
+    fleets.retain(|fleet| !fleet.troops.is_empty());
     fleets
 }
 

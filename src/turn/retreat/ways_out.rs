@@ -99,21 +99,28 @@ impl Pursuit {
     fn is_open(&self, turn: &Turn, unit: UnitId, here: PlaceId, road: &Road) -> bool {
         let game = &turn.game;
         let nation = game.nation_of(unit);
-        let mut nearby = [here, road.to]
-            .into_iter()
-            .flat_map(|place| game.rows_at(place));
-        let is_barred = nearby.any(|&other| {
-            let is_in_the_way = match game.road_of(other) {
+        let nearby = [here, road.to].into_iter().flat_map(|place| game.rows_at(place));
+        let mut in_the_way: Vec<UnitId> = nearby.copied().collect();
+        in_the_way.retain(|&other| {
+            let is_there = match game.road_of(other) {
                 Some(ends) => ends.contains(&here) && ends.contains(&road.to),
                 None => game.place_of(other) == Some(road.to),
             };
-            is_in_the_way
+            is_there
                 && game.is_living(other)
                 && self.has(game, game.nation_of(other), nation)
                 && turn.rules.campaign.fights(game, other)
-                && (road.sea || !seas::is_ship(game, other))
+                && !seas::is_aboard(game, other)
         });
-        !is_barred && !self.came_from.contains(&road.to)
+        let (ships, troops) = seas::ships_and_troops(game, &in_the_way);
+        // A fleet that takes troops off has not been beaten, and is stopped only by one with as many men.
+        let escort = if seas::is_ship(game, unit) {
+            vec![]
+        } else {
+            turn.present_at(Some(here), Theatre::Sea, |other| other == nation)
+        };
+        let is_blockaded = road.sea && !ships.is_empty() && game.men_in_all(&ships) >= game.men_in_all(&escort);
+        troops.is_empty() && !is_blockaded && !self.came_from.contains(&road.to)
     }
 
     fn welcome(&self, game: &Game, place: PlaceId, nation: NationId) -> Welcome {

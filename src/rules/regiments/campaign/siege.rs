@@ -270,11 +270,22 @@ impl Regiments {
         turn.record
             .sieges
             .extend(besiegers.iter().map(|&nation| (place, nation)));
-        turn.news(format!("{site} is under siege."));
+        turn.news(self.tell_of_siege(&turn.game, place, &besiegers));
         let outlook =
             format!("Unless the siege is lifted, {site} surrenders at the end of turn {falls}.");
         for nation in besiegers.into_iter().chain([owner]) {
             turn.tell(nation, outlook.clone());
+        }
+    }
+
+    /// The public is told only of the besiegers whose troops it can see.
+    fn tell_of_siege(&self, game: &Game, place: PlaceId, besiegers: &[NationId]) -> String {
+        let mut troops = self.troops_at(game, place);
+        troops.retain(|&unit| !game.is_hidden(unit));
+        let seen = besiegers.iter().filter(|&&nation| !of_nation(game, &troops, nation).is_empty());
+        match name::join(seen.map(|&nation| game.name(nation)), "and").as_str() {
+            "" => format!("{} is under siege.", game.name(place)),
+            names => format!("{} is under siege by {names}.", game.name(place)),
         }
     }
 
