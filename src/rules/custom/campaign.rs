@@ -156,7 +156,8 @@ fn may_be_a_ship(game: &Game, kind: TypeId) -> Option<Problem> {
         ["ship", "warship", "navy", "naval", "fleet", "boat"],
     )
     .is_some();
-    let is_doubtful = !seas::is_ship_type(game, kind) && (is_near || game.get(kind, CARRIES) > 0);
+    // One that carries troops has a warning of its own.
+    let is_doubtful = !seas::is_ship_type(game, kind) && is_near && game.get(kind, CARRIES) == 0;
     is_doubtful.then(|| {
         let warning = Problem::warning(format!(
             "{} goes by land, since its Class is not ship",

@@ -18,6 +18,8 @@ use crate::turn::{Outcome, seas};
 const WARS: u64 = 20;
 const TURNS: usize = 3;
 
+const RULINGS: [&str; 5] = ["marches together", "one step back", "routed stay out", "troops need ships", "distance limit"];
+
 /// Two of them would share the first letters of their units' IDs.
 const NATIONS: [&str; 5] = ["Austria", "Australia", "Borussia", "Cambria", "Dacia"];
 
@@ -39,7 +41,7 @@ fn no_war_plays_differently_with_its_nations_in_another_order() {
     let rule_sets = std::iter::repeat_n("regiments", WARS as usize).chain(others.take(12));
     let wars: Vec<(u64, &str)> = (0..).zip(rule_sets).collect();
     let battles: usize = wars.into_par_iter().map(|(seed, rules)| play_both_ways(seed, rules)).sum();
-    assert!(battles > 200, "{battles}");
+    assert!(battles > 150, "{battles}");
 }
 
 #[test]
@@ -51,7 +53,10 @@ fn by_rows_the_order_of_the_nations_does_change_a_war() {
 
 /// Gives the number of battles.
 fn play_both_ways(seed: u64, rules: &str) -> usize {
-    let war = war(seed, rules);
+    let mut war = war(seed, rules);
+    // Some are played without one of the rulings, which must still leave everybody somewhere possible.
+    let ruling = RULINGS.get(seed as usize % 12).filter(|_| rules == "regiments");
+    war.extend(ruling.map(|ruling| format!("[House Rules]\nRule,Value\n{ruling},no\n")));
     let shuffled = with_nations_reordered(&war, |nations| nations.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)));
     let which = format!("{rules}, war {seed}");
     let turns = assert_same(&war, &shuffled, &which);
@@ -182,15 +187,17 @@ fn orders(dice: &mut ChaCha8Rng, rules: &str) -> String {
             let other = NATIONS.choose(dice).unwrap();
             let place = PLACES.choose(dice).unwrap();
             writeln!(sheet, "{turn},{nation},Pay,,,{other},1\n{turn},{nation},Recruit,,{place},Foot,2").unwrap();
-            for army in ["First", "Second", "Marines; Fleet"] {
+            for army in ["First", "Second", *["Marines; Fleet", "Marines; Fleet", "Fleet", "all"].choose(dice).unwrap()] {
                 let place = PLACES.choose(dice).unwrap();
                 let enemy = NATIONS.choose(dice).unwrap();
-                let order = match dice.random_range(0..8) {
+                let order = match dice.random_range(0..11) {
                     0 => continue,
                     1 => format!("Move,{army},{place}"),
                     2 if rules == "regiments" => format!("Move,{army},{place},,,via: {}", PLACES.choose(dice).unwrap()),
                     3 if rules == "regiments" => format!("Siege,{army},{place}"),
                     4 => format!("Attack,{army},{place}"),
+                    5 => format!("Attack,{army},{place},{enemy},2100"),
+                    6 => format!("Defend,,{place},,,withdraw: 1"),
                     _ => format!("Attack,{army},{place},{enemy}"),
                 };
                 writeln!(sheet, "{turn},{nation},{order}").unwrap();

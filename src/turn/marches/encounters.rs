@@ -150,8 +150,8 @@ impl MarchClock<'_> {
                 .steady(turn.target_rows(Some(place), foe, &[nation], theatre))
                 .is_empty();
             let Ending { status, mut reason } = assault.told_to(&turn.game, nation);
-            if theatre == Theatre::Sea && !turn.game.is_sea(place) {
-                reason = format!("between the ships {reason}");
+            if theatre == Theatre::Sea && !turn.game.is_sea(place) && assault.battle.is_some() {
+                reason = format!("the fleets met, and {reason}");
             }
             if !is_at_goal {
                 reason = format!("at {} {reason}", turn.game.name(place));

@@ -122,13 +122,13 @@ pub fn drive_off(turn: &mut Turn, units: &[UnitId], pursuers: &[UnitId]) {
         let refuge = pursuit.way_out(turn, unit);
         fates.push((unit, refuge.map_or(Fate::Surrenders, Fate::FallsBack)));
     }
-    let site = game.name(place).to_owned();
+    let at = format!("At {}", game.name(place));
     if let Some(told) = tell_of_the_seen(game, &fates) {
         turn.news(format!(
-            "At {site}, of those who could make no stand, {told}."
+            "{at}, of those who could make no stand, {told}."
         ));
     }
-    tell_players(turn, &site, &fates);
+    tell_players(turn, &at, &fates);
     let fleets = passengers::laden_fleets(&turn.game, units);
     meet_fates(turn, fates);
     for fleet in fleets {
@@ -148,13 +148,17 @@ impl StepBack {
         // Both sides choose their way before anyone falls back.
         let fates = Role::BOTH
             .map(|role| self.fates(turn, turn.battle(battle), role, &survivors[role as usize]));
-        let site = turn.battle(battle).site.clone();
+        let at = match turn.battle(battle) {
+            fight if fight.site.is_empty() => "In battle".to_owned(),
+            fight if fight.road.is_some() => format!("Near {}", fight.site),
+            fight => format!("At {}", fight.site),
+        };
         for (role, fates) in Role::BOTH.into_iter().zip(fates) {
             if let Some(told) = tell_of_the_seen(&turn.game, &fates) {
                 let told = format!("Of the {}s, {told}.", role.name());
                 turn.battle_mut(battle).story.push(told);
             }
-            tell_players(turn, &site, &fates);
+            tell_players(turn, &at, &fates);
             meet_fates(turn, fates);
         }
     }
@@ -265,8 +269,8 @@ fn tell_of_the_seen(game: &Game, fates: &[(UnitId, Fate)]) -> Option<String> {
     Some(name::join(told, "and")).filter(|told| !told.is_empty())
 }
 
-/// Tells each nation what became of its own units.
-fn tell_players(turn: &mut Turn, site: &str, fates: &[(UnitId, Fate)]) {
+/// Tells each nation what became of its own units. `at` begins the sentence, and says where.
+fn tell_players(turn: &mut Turn, at: &str, fates: &[(UnitId, Fate)]) {
     let mut groups: BTreeMap<(NationId, Fate), Vec<UnitId>> = BTreeMap::new();
     for &(unit, fate) in fates {
         groups
@@ -284,11 +288,7 @@ fn tell_players(turn: &mut Turn, site: &str, fates: &[(UnitId, Fate)]) {
         if units.len() > MOST_NAMED {
             names.push(format!("{} more", units.len() - MOST_NAMED));
         }
-        let at = if site.is_empty() {
-            "In battle".into()
-        } else {
-            format!("At {site}")
-        };
+        
         let notice = format!(
             "{at}, {}.",
             fate.told(game, &name::join(names, "and"), units.len() as i64)
