@@ -43,6 +43,11 @@ pub fn is_open_to_ships(game: &Game, place: PlaceId) -> bool {
     game.is_sea(place) || game.roads(place).iter().any(|road| road.sea)
 }
 
+/// Whether two places are neighbours only by sea.
+pub fn lies_between(game: &Game, a: PlaceId, b: PlaceId) -> bool {
+    game.are_neighbours(a, b) && game.roads(a).iter().all(|road| road.to != b || road.sea)
+}
+
 /// The ships among some rows, and then the troops.
 pub fn ships_and_troops(game: &Game, units: &[UnitId]) -> (Vec<UnitId>, Vec<UnitId>) {
     units.iter().partition(|&&unit| is_ship(game, unit))
@@ -102,10 +107,9 @@ pub fn require_passage(
     for from in starts {
         let mut group = units.to_vec();
         group.retain(|&unit| game.place_of(unit) == Some(from));
-        let roads = || game.roads(from).iter().filter(|road| road.to == to);
-        let is_by_land_only = roads().any(|road| !road.sea) && roads().all(|road| !road.sea);
-        let is_by_sea_only =
-            game.is_sea(to) || roads().any(|road| road.sea) && roads().all(|road| road.sea);
+        let mut roads = game.roads(from).iter();
+        let is_by_land_only =
+            game.are_neighbours(from, to) && !roads.any(|road| road.to == to && road.sea);
         if group.iter().any(|&unit| is_ship(game, unit)) {
             require_coast(game, to)?;
             if is_by_land_only {
@@ -118,7 +122,7 @@ pub fn require_passage(
             }
             require_none_stranded(game, order.nation, &group)?;
         }
-        if is_by_sea_only {
+        if game.is_sea(to) || lies_between(game, from, to) {
             require_room(game, &group)?;
         }
     }
@@ -212,9 +216,19 @@ pub fn require_coast(game: &Game, place: PlaceId) -> Result<(), Ending> {
 /// Warns of types that carry and are no ships, of ships that stand inland, and of troops at sea with no room.
 pub fn check(game: &Game) -> Problems {
     let mut problems = vec![];
-    for kind in game.all::<TypeId>().filter(|&kind| carries(game, kind) > 0 && !is_ship_type(game, kind)) {
-        let problem = Problem::warning(format!("{} is not a ship, so it carries nobody", game.name(kind)));
-        problems.push(game.point(problem.help("write ship in its Class column"), kind, unit_type::NAME));
+    for kind in game
+        .all::<TypeId>()
+        .filter(|&kind| carries(game, kind) > 0 && !is_ship_type(game, kind))
+    {
+        let problem = Problem::warning(format!(
+            "{} is not a ship, so it carries nobody",
+            game.name(kind)
+        ));
+        problems.push(game.point(
+            problem.help("write ship in its Class column"),
+            kind,
+            unit_type::NAME,
+        ));
     }
     let mut checked: Vec<(NationId, PlaceId)> = vec![];
     for row in game.all::<UnitId>() {

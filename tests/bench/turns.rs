@@ -151,9 +151,19 @@ fn floor(bench: &Bench) {
 
 fn format(bench: &Bench) {
     let plan = Plan::new("regiments", LARGE);
-    let [newer, older] = [2, 1].map(|format| bench.game(&Plan { format, ..plan.clone() }));
+    let [newer, older] = [2, 1].map(|format| {
+        bench.game(&Plan {
+            format,
+            ..plan.clone()
+        })
+    });
     let [newer, older] = median_of_each(3, [&|| turn(&newer), &|| turn(&older)]);
-    row("The large turn at format 2, against format 1", "s", [newer.seconds, older.seconds], "at most 1.2");
+    row(
+        "The large turn at format 2, against format 1",
+        "s",
+        [newer.seconds, older.seconds],
+        "at most 1.2",
+    );
 }
 
 fn scale(bench: &Bench) {

@@ -50,7 +50,7 @@ impl Navigator<'_> {
     }
 
     fn march(&self, army: &Detachment) -> Result<MarchingGroup, Ending> {
-        if self.order.waives("distance") && !self.game.is_sea(self.goal) {
+        if self.may_leap(army) {
             return Ok(self.leap(army, false));
         }
         if self.needs_ships
@@ -80,7 +80,7 @@ impl Navigator<'_> {
         armies: &mut Vec<Detachment>,
         fleets: &[Detachment],
     ) -> Result<Vec<MarchingGroup>, Ending> {
-        let leaps = self.order.waives("distance") && !self.game.is_sea(self.goal);
+        let leaps = armies.iter().all(|army| self.may_leap(army));
         if fleets.is_empty() || leaps || !self.needs_ships {
             return Ok(vec![]);
         }
@@ -207,6 +207,13 @@ impl Navigator<'_> {
         let mut group = MarchingGroup::at(self.game, part.units.clone(), part.from, starts);
         group.follow(&route, part.speed, river_days, self.rules.pace());
         Some(group)
+    }
+
+    /// Whether troops are free of the limit of distance. To or from open water, they still go by ship.
+    fn may_leap(&self, army: &Detachment) -> bool {
+        self.order.waives("distance")
+            && !self.game.is_sea(self.goal)
+            && !self.game.is_sea(army.from)
     }
 
     /// A march that needs no route and takes no time.

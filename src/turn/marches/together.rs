@@ -164,7 +164,7 @@ impl MarchClock<'_> {
         };
         let may_fight = marchers.stage != MarchStage::Unstarted
             || marchers.is_attack() && marchers.is_at_goal()
- || !marchers.is_at_goal() && is_shut_in();
+            || !marchers.is_at_goal() && is_shut_in();
         self.enter(turn, index);
         if may_fight {
             self.clear_the_way(turn, index);

@@ -60,26 +60,25 @@ enum Fate {
 /// The most IDs that a notice lists for one fate.
 const MOST_NAMED: usize = 8;
 
-/// The place from which a row came to a battle this turn, if it did.
+/// The place from which a row came to a battle overland this turn, if it did.
 pub fn way_back(game: &Game, unit: UnitId, battle: &Battle) -> Option<PlaceId> {
-    game.marks(unit)
-        .came_from
-        .filter(|&from| Some(from) != battle.place)
+    let from = game.marks(unit).came_from?;
+    let is_by_sea = battle
+        .place
+        .is_some_and(|field| seas::lies_between(game, from, field));
+    (Some(from) != battle.place && !is_by_sea).then_some(from)
 }
 
 /// Takes a row out of a battle, to `refuge` if it has one. Troops that go by sea take their nation's ships.
 pub fn fall_back(turn: &mut Turn, unit: UnitId, refuge: Option<PlaceId>) {
     let game = &turn.game;
-    if let Some((here, refuge)) = game.place_of(unit).zip(refuge) {
-        let roads = || game.roads(here).iter().filter(|road| road.to == refuge);
-        if roads().any(|road| road.sea)
-            && roads().all(|road| road.sea)
-            && !seas::is_ship(game, unit)
-        {
-            let nation = game.nation_of(unit);
-            for ship in turn.present_at(Some(here), Theatre::Sea, |other| other == nation) {
-                turn.withdraw_to(ship, Some(refuge));
-            }
+    if let Some((here, refuge)) = game.place_of(unit).zip(refuge)
+        && seas::lies_between(game, here, refuge)
+        && !seas::is_ship(game, unit)
+    {
+        let nation = game.nation_of(unit);
+        for ship in turn.present_at(Some(here), Theatre::Sea, |other| other == nation) {
+            turn.withdraw_to(ship, Some(refuge));
         }
     }
     turn.withdraw_to(unit, refuge);
@@ -124,9 +123,7 @@ pub fn drive_off(turn: &mut Turn, units: &[UnitId], pursuers: &[UnitId]) {
     }
     let at = format!("At {}", game.name(place));
     if let Some(told) = tell_of_the_seen(game, &fates) {
-        turn.news(format!(
-            "{at}, of those who could make no stand, {told}."
-        ));
+        turn.news(format!("{at}, of those who could make no stand, {told}."));
     }
     tell_players(turn, &at, &fates);
     let fleets = passengers::laden_fleets(&turn.game, units);
@@ -288,7 +285,7 @@ fn tell_players(turn: &mut Turn, at: &str, fates: &[(UnitId, Fate)]) {
         if units.len() > MOST_NAMED {
             names.push(format!("{} more", units.len() - MOST_NAMED));
         }
-        
+
         let notice = format!(
             "{at}, {}.",
             fate.told(game, &name::join(names, "and"), units.len() as i64)

@@ -99,7 +99,9 @@ impl Pursuit {
     fn is_open(&self, turn: &Turn, unit: UnitId, here: PlaceId, road: &Road) -> bool {
         let game = &turn.game;
         let nation = game.nation_of(unit);
-        let nearby = [here, road.to].into_iter().flat_map(|place| game.rows_at(place));
+        let nearby = [here, road.to]
+            .into_iter()
+            .flat_map(|place| game.rows_at(place));
         let mut in_the_way: Vec<UnitId> = nearby.copied().collect();
         in_the_way.retain(|&other| {
             let is_there = match game.road_of(other) {
@@ -119,7 +121,8 @@ impl Pursuit {
         } else {
             turn.present_at(Some(here), Theatre::Sea, |other| other == nation)
         };
-        let is_blockaded = road.sea && !ships.is_empty() && game.men_in_all(&ships) >= game.men_in_all(&escort);
+        let is_blockaded =
+            road.sea && !ships.is_empty() && game.men_in_all(&ships) >= game.men_in_all(&escort);
         troops.is_empty() && !is_blockaded && !self.came_from.contains(&road.to)
     }
 

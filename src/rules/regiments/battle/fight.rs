@@ -169,8 +169,8 @@ impl RegimentsBattle {
     ) -> Option<FightingRow> {
         let side = turn.about_side(battle, Role::Defender);
         let city = turn.battle(battle).place_at_stake();
- let count = Some(self.free_militia(&turn.game, city, side.nation))
-            .filter(|&count| count > 0)?;
+        let count =
+            Some(self.free_militia(&turn.game, city, side.nation)).filter(|&count| count > 0)?;
         let kind: TypeId = turn.game.find(self.rules.free_militia.text())?;
         let troop = self.troops.of_type(kind);
         let about = About {
@@ -222,7 +222,7 @@ impl RegimentsBattle {
                 .any(|&unit| game.place_of(unit).is_some())
         });
         // Ships carry their own stores.
- let Some(place) = battle.place.filter(|_| !battle.is_naval) else {
+        let Some(place) = battle.place.filter(|_| !battle.is_naval) else {
             return vec![];
         };
         on_the_map

@@ -91,8 +91,14 @@ impl RegimentsBattle {
         let mut losses = Figure::of("losses", Amount::new(row.men, "men"));
         if is_routed && row.is_fortification {
             losses.set(Amount::new(row.men, "men of a fallen fortification"));
-        } else if is_routed && seas::is_ship(&turn.game, unit) && self.rules.shattered_ships_sink.is_on() {
-            losses.set(Amount::of(&self.rules.shattered_ships_sink, "men of a sunken ship").map(|_| row.men.into()));
+        } else if is_routed
+            && seas::is_ship(&turn.game, unit)
+            && self.rules.shattered_ships_sink.is_on()
+        {
+            losses.set(
+                Amount::of(&self.rules.shattered_ships_sink, "men of a sunken ship")
+                    .map(|_| row.men.into()),
+            );
         } else {
             losses.percent(self.loss_rate(is_routed));
         }

@@ -50,7 +50,8 @@ impl RegimentsBattle {
         let defender = battle.side(Role::Defender).nation();
         Walls {
             rows,
-            is_city_too_weak: city.is_none() && self.city(game, battle.place_at_stake(), defender).is_some(),
+            is_city_too_weak: city.is_none()
+                && self.city(game, battle.place_at_stake(), defender).is_some(),
             city: city.map(|city| Amount::of(city.cell(CITY_WALLS), "city walls")),
             guns: Amount::from(&self.rules.guns_against_walls).each(guns),
             are_breached: is_besieged && self.troops.has_engineers(game, &attackers.units),

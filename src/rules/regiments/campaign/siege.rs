@@ -282,7 +282,9 @@ impl Regiments {
     fn tell_of_siege(&self, game: &Game, place: PlaceId, besiegers: &[NationId]) -> String {
         let mut troops = self.troops_at(game, place);
         troops.retain(|&unit| !game.is_hidden(unit));
-        let seen = besiegers.iter().filter(|&&nation| !of_nation(game, &troops, nation).is_empty());
+        let seen = besiegers
+            .iter()
+            .filter(|&&nation| !of_nation(game, &troops, nation).is_empty());
         match name::join(seen.map(|&nation| game.name(nation)), "and").as_str() {
             "" => format!("{} is under siege.", game.name(place)),
             names => format!("{} is under siege by {names}.", game.name(place)),
