@@ -46,6 +46,8 @@ impl Arrow {
 
     /// An attack is broad and widens from its tail. A march is slim. A retreat is broken, with a hollow head.
     pub fn marks(&self, colour: Colour, kind: MoveKind) -> Vec<Mark> {
+        // A darker colour and a white edge set it off from its own nation's land.
+        let colour = colour.deepened();
         let is_attack = kind == MoveKind::Attack;
         let [r_tail, r_bend, r_neck, r_barb] = self.edge(1.0, is_attack);
         let [l_tail, l_bend, l_neck, l_barb] = self.edge(-1.0, is_attack);
@@ -61,11 +63,11 @@ impl Arrow {
                 .into_iter()
                 .chain(head)
                 .chain([QuadTo(l_bend, l_tail), ClosePath]);
-            // The edge sets it off from land of its own colour.
+
             return Vec::from_iter(Mark::drawn(
                 outline,
                 Some(colour),
-                Some(Pen::solid(colour.lettering(), 10)),
+                Some(Pen::solid(WHITE, 10)),
             ));
         }
         let shaft = [

@@ -69,6 +69,11 @@ impl Colour {
         Self(NATIONS[index]).mixed(other, 35)
     }
 
+    /// A little darker.
+    pub fn deepened(self) -> Self {
+        self.mixed(INK, 30)
+    }
+
     /// Dark enough to read on pale land.
     pub fn shade(self) -> Self {
         self.mixed(INK, 55)

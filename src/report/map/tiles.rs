@@ -15,6 +15,8 @@ use super::paint::paint;
 pub const TILE: f64 = 256.0;
 /// A larger picture is shrunk, and its tiles are not kept.
 const MOST_PIXELS: f64 = 8192.0 * 8192.0;
+/// A picture of more pixels is packed with more care, to stay small enough to post.
+const MOST_PACKED_QUICKLY: usize = 6_000_000;
 
 /// The tiles of a whole map, row by row, each as its first reader saw it.
 pub struct Tiles {
@@ -183,7 +185,6 @@ pub fn part_as_png(picture: &Pixmap, part: Rect) -> Option<Vec<u8>> {
     Some(bytes)
 }
 
-/// Most of a map's pixels are like those above them, and the quickest compression does well on that.
 fn encoder(
     bytes: &mut Vec<u8>,
     width: usize,
@@ -192,7 +193,13 @@ fn encoder(
 ) -> png::Encoder<'_, &mut Vec<u8>> {
     let mut encoder = png::Encoder::new(bytes, width as u32, height as u32);
     encoder.set_color(colours);
-    encoder.set_compression(png::Compression::Fast);
-    encoder.set_filter(png::Filter::Up);
+    if width * height > MOST_PACKED_QUICKLY {
+        encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+        encoder.set_filter(png::Filter::NoFilter);
+    } else {
+        // Most of a map's pixels are like those above them, and the quickest compression does well on that.
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Up);
+    }
     encoder
 }
