@@ -99,6 +99,8 @@ fn steps(path: &Path) -> String {
     for segment in path.segments() {
         let (command, points): (char, &[tiny_skia::Point]) = match segment {
             PathSegment::MoveTo(at) => ('M', &[at]),
+            PathSegment::LineTo(at) if tenths(at).1 == pen.1 => ('h', &[at]),
+            PathSegment::LineTo(at) if tenths(at).0 == pen.0 => ('v', &[at]),
             PathSegment::LineTo(at) => ('l', &[at]),
             PathSegment::QuadTo(bend, at) => ('q', &[bend, at]),
             PathSegment::CubicTo(first, second, at) => ('c', &[first, second, at]),
@@ -109,12 +111,20 @@ fn steps(path: &Path) -> String {
         }
         let from = if command == 'M' { (0, 0) } else { pen };
         for at in points {
-            pen = ((at.x * 10.0).round() as i32, (at.y * 10.0).round() as i32);
-            push_tenths(&mut out, pen.0 - from.0);
-            push_tenths(&mut out, pen.1 - from.1);
+            pen = tenths(*at);
+            if command != 'v' {
+                push_tenths(&mut out, pen.0 - from.0);
+            }
+            if command != 'h' {
+                push_tenths(&mut out, pen.1 - from.1);
+            }
         }
     }
     out
+}
+
+fn tenths(at: tiny_skia::Point) -> (i32, i32) {
+    ((at.x * 10.0).round() as i32, (at.y * 10.0).round() as i32)
 }
 
 /// Writes so many tenths as a decimal, after a space if one is needed.

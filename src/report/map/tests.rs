@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 
 use kurbo::{Point, Rect};
+use resvg::tiny_skia::{Pixmap, Transform};
 
 use super::*;
 use crate::ground::geometry::scatter;
-use crate::ground::{Route, Site};
+use crate::ground::{Route, Site, font};
 
 fn site(name: &str, at: Option<(f64, f64)>) -> Site {
     Site {
@@ -478,4 +479,26 @@ fn each_kind_of_event_has_a_mark_of_its_own_and_a_line_in_the_key() {
             "{meaning} looks like something else"
         );
     }
+}
+
+#[test]
+fn the_svg_shows_what_the_png_does() {
+    let (sites, routes) = patchwork(6, 3, |_| true);
+    let nations = nations(3);
+    let layout = plain(&sites, &routes);
+    let picture = layout.draw(&busy(&nations, &layout));
+    let painted = Pixmap::decode_png(&picture.png().unwrap()).unwrap();
+    let mut rendered = Pixmap::new(painted.width(), painted.height()).unwrap();
+    let tree = font::read_svg(&picture.svg(), None).unwrap();
+    resvg::render(&tree, Transform::identity(), &mut rendered.as_mut());
+
+    // Letters are not kerned in the PNG.
+    let pairs = painted.pixels().iter().zip(rendered.pixels());
+    let unlike = pairs
+        .filter(|(a, b)| a.green().abs_diff(b.green()) > 20)
+        .count();
+    assert!(
+        unlike * 40 < painted.pixels().len(),
+        "{unlike} pixels differ"
+    );
 }
