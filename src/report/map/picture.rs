@@ -63,7 +63,7 @@ impl Picture<'_> {
     pub fn for_page(&self) -> PageMap {
         let spots = self.layout.labels.iter().map(|label| label.at).enumerate();
         PageMap {
-            svg: self.markup(),
+            svg: svg::clipped(self.window, &self.markup()),
             view: self.window,
             home: self.home,
             spots: spots.filter(|&(_, at)| self.window.contains(at)).collect(),

@@ -21,6 +21,15 @@ pub fn file(view: Rect, markup: &str) -> String {
     )
 }
 
+/// The same part, in its place within another `svg` element. Nothing outside it shows.
+pub fn clipped(view: Rect, markup: &str) -> String {
+    let Size { width, height } = view.size();
+    let Rect { x0, y0, .. } = view;
+    format!(
+        "<svg x='{x0}' y='{y0}' width='{width}' height='{height}' viewBox='{x0} {y0} {width} {height}'>{markup}</svg>"
+    )
+}
+
 /// The marks as one group. `picture` is the markup for the GM's picture, if it is among them.
 pub fn markup<'a>(marks: impl IntoIterator<Item = &'a Mark>, picture: &str) -> String {
     let mut out = format!(
