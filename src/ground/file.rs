@@ -18,7 +18,7 @@ pub const EUROPE: &str = "Europe";
 /// A GM's map, not yet matched with any game's places.
 pub enum MapFile {
     Painted(Painting),
-    Shapes(Shapes),
+    Shapes(Box<Shapes>),
 }
 
 impl MapFile {
@@ -33,8 +33,8 @@ impl MapFile {
         }
         let text = text::decode(bytes);
         match text.trim_start().chars().next() {
-            Some('<') => Shapes::of_svg(text.trim_start()).map(Self::Shapes),
-            Some('{') => Shapes::of_json(&text).map(Self::Shapes),
+            Some('<') => Shapes::of_svg(text.trim_start()).map(Box::new).map(Self::Shapes),
+            Some('{') => Shapes::of_json(&text).map(Box::new).map(Self::Shapes),
             _ => Err(Problem::error("it is no PNG, SVG or JSON file").help(
                 "save it as a PNG, an SVG or GeoJSON; from Azgaar's generator, export it as Full JSON",
             )),
@@ -45,7 +45,7 @@ impl MapFile {
     pub fn europe() -> Result<Self, Problem> {
         let mut shapes = Shapes::of_json(include_str!("europe.geojson"))?;
         shapes.credit = Some("Coast from Natural Earth");
-        Ok(Self::Shapes(shapes))
+        Ok(Self::Shapes(Box::new(shapes)))
     }
 
     /// A warning of what the file has that will not be drawn.

@@ -331,6 +331,16 @@ fn a_coast_is_cut_among_its_places_and_each_keeps_to_its_own_island() {
 }
 
 #[test]
+fn a_coast_is_cropped_to_the_land_that_its_places_are_on() {
+    let sites = [
+        site("West", "", Some((2.0, 5.0))),
+        site("East", "", Some((8.0, 5.0))),
+    ];
+    let (ground, _) = fit(&squares(&[("", 0, 0), ("", 150, 0)]), &sites);
+    assert!(ground.territories[0].outline.unsigned_area() > ground.size.area() / 4.0);
+}
+
+#[test]
 fn azgaars_provinces_are_heaps_of_cells_and_come_with_their_states() {
     // A row of six cells: two of one territory, one of its namesake, one of a removed one, wilds and sea.
     let vertices = (0..14).map(|at| serde_json::json!({"p": [at / 2 * 10, at % 2 * 10]}));

@@ -38,7 +38,7 @@ impl Shapes {
             .iter()
             .flatten()
             .copied()
-            .filter(|&at| wanted.abs().inset(1e-9).contains(at))
+            .filter(|&at| wanted.inset(1e-9).contains(at))
             .collect();
         let Crop { size, to_pixels } = self.crop(wanted, &shown);
 
@@ -293,7 +293,13 @@ fn wanted(
     let is_cut = lands.iter().any(|(_, places)| places.len() > 1);
     let mut wanted = lands
         .iter()
-        .filter_map(|(land, _)| crop::homeland(land))
+        .filter_map(|(land, _)| {
+            if is_cut {
+                frame_of(land)
+            } else {
+                crop::homeland(land)
+            }
+        })
         .reduce(|all, one| all.union(one))?;
     let held: Vec<Point> = lands
         .iter()
