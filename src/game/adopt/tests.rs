@@ -141,7 +141,8 @@ fn a_gms_own_sheets_and_columns_stay_theirs_where_format_2_has_their_names() {
     let loaded = guesses::load(&new, &[rules]).unwrap();
     assert_eq!(loaded.problems, []);
     assert_eq!(loaded.game.format(), 2);
-    assert!(loaded.game.added_names().is_empty());
+    let mut read = loaded.game.added_names().into_iter();
+    assert!(read.all(|it| ![Nations, Places].contains(&it.table)));
     assert!(loaded.game.table(TableId::SpecialOrders).is_empty());
     // A script still finds the column by its header.
     assert_eq!(

@@ -25,7 +25,8 @@ impl<'a> GameLoader<'a> {
                     continue;
                 }
                 let namesake = self.game.table(table).find_slot(title);
-                if namesake.is_none_or(|own| self.mirrors(table, &tabs, own, *slot)) {
+                let yields = |own| self.is_added(table, own) || self.mirrors(table, &tabs, own, *slot);
+                if namesake.is_none_or(yields) {
                     self.game.table_mut(table).add_header(title, *slot);
                 }
             }
@@ -47,6 +48,12 @@ impl<'a> GameLoader<'a> {
             }
         }
         headers
+    }
+
+    /// Whether a field came with format 2. A header that the GM had before then goes on meaning their column.
+    fn is_added(&self, table: TableId, slot: usize) -> bool {
+        let field = self.game.table(table).slots()[slot].declared;
+        field.is_some_and(|field| self.game.declared.is_added(field))
     }
 
     /// Whether a column of the GM's own only repeats a field by formula.

@@ -3,8 +3,9 @@
 use foldhash::HashSet;
 
 use super::totals::RowBlock;
+use crate::game::load::cell;
 use crate::game::origin::TablePart;
-use crate::schema::Text;
+use crate::schema::{Text, name};
 use crate::workbook::{CellEdit, Content, NewColumn, NewRows, Sheet, SheetEdit};
 
 /// A sheet, and the edits that it is to get.
@@ -45,7 +46,7 @@ impl<'a> EditedSheet<'a> {
     }
 
     /// Puts a header in the first empty column to the right of a part.
-    pub fn add_column(&mut self, part: &TablePart, title: Text) -> u32 {
+    pub fn add_column(&mut self, part: &TablePart, mut title: Text) -> u32 {
         let sheet = self.sheet;
         let used = self.used.get_or_insert_with(|| {
             let rows = sheet
@@ -65,6 +66,12 @@ impl<'a> EditedSheet<'a> {
         let free = unused.find(|&column| part.merges.around(part.header_row, column).is_none());
         let column = free.unwrap_or(start);
         used.insert(column);
+        // The GM may have kept a column of this name as their own. A note in brackets tells the two apart.
+        let headers = sheet.and_then(|sheet| sheet.rows.iter().find(|row| row.number == part.header_row));
+        let mut titles = headers.iter().flat_map(|row| &row.cells).filter_map(cell::text);
+        if titles.any(|own| name::same(own, &title)) {
+            title = format!("{title} (turnsheet)").into();
+        }
         self.edit.columns.push(NewColumn {
             header_row: part.header_row,
             column,

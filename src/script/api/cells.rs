@@ -125,7 +125,8 @@ pub fn slot(context: &HookContext, table: TableId, column: &str) -> Option<usize
         .table(table)
         .slots()
         .iter()
-        .position(|slot| slot.name == column);
+        // A header of the GM's own comes before a name that format 2 added.
+        .position(|slot| slot.name == column && slot.declared.is_none_or(|it| it.since == 1));
     exact
         .or_else(|| game.table(table).find_slot(column))
         .or_else(|| game.table(table).find_slot(game.unalias(column)))
