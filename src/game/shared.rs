@@ -170,7 +170,7 @@ pub mod order {
         TURN: Value = Column::new("Turn", Kind::Any, "The turn that it is for. Blank: the next one. \"every\" makes a standing order.").written();
         NATION: Value = Column::new("Nation", Kind::Any, "Who gives the order.").also(NATION_WORDS);
         ORDER: Value = Column::new("Order", Kind::Any, "What to do.").also(&["Action", "Command"]);
-        UNITS: Value = Column::new("Units", Kind::Any, "A list of IDs, unit names or armies.").also(&["Unit"]);
+        UNITS: Value = Column::new("Units", Kind::Any, "A list of IDs, unit names or armies. From format 2, also all.").also(&["Unit"]);
         FROM: Value = Column::new("From", Kind::Any, "The place that units leave.");
         PLACE: Value = Column::new("Place", Kind::Any, "Where it happens, or where units go.").also(&["Province", "Location", "To", "Destination"]);
         TARGET: Value = Column::new("Target", Kind::Any, "The other nation, the unit type or the army, as the order needs.");

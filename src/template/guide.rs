@@ -7,7 +7,7 @@ use super::sheet::{HOUSE_RULES, TemplateSheet};
 use crate::game::calculator;
 use crate::new_book::{ColumnLook, NewBook, cells, style};
 use crate::schema::{Declared, Rulebook};
-use crate::turn::verbs;
+use crate::turn::{conditions, verbs};
 
 const PLAY: &str = "Save and close this workbook, and drop it on the turnsheet program. That checks it, and asks \
     before it plays the turn. In a terminal, \"turnsheet check\" and \"turnsheet run\", each followed by the \
@@ -117,7 +117,9 @@ pub fn orders(book: &mut NewBook, rules: &Declared, rulebook: &Rulebook) -> Resu
         ("Fill in (optional in brackets)", ColumnLook::Prose),
         ("Its options", ColumnLook::Prose),
     ];
-    book.table("Order guide", &columns, rows)
+    let conditions = conditions::options(rules).iter();
+    let conditions = conditions.map(|it| cells!["", it.help, "", format!("{}:", it.name)]);
+    book.table("Order guide", &columns, rows.chain(conditions))
 }
 
 /// Writes headings and labelled paragraphs down a sheet.

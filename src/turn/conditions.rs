@@ -67,6 +67,11 @@ pub fn is_option(word: &str) -> bool {
     OPTIONS.iter().any(|option| option.is_called(word))
 }
 
+/// Whether some text is one phrase of a condition, whatever commas its names have.
+pub(super) fn is_one_phrase(game: &Game, typed: &str) -> bool {
+    Condition::read(game, typed).is_ok_and(|condition| condition.facts.len() == 1)
+}
+
 /// The condition that an option gives. A dash, in a column of such options, gives none.
 pub(super) fn of_option(
     game: &Game,
@@ -96,6 +101,9 @@ impl Condition {
             )));
         }
         let phrases = name::split_names(typed, &|phrase| Fact::read(game, phrase).is_ok());
+        if phrases.is_empty() {
+            return Err(no_such_condition(typed));
+        }
         let facts: Result<Vec<Fact>, Problem> = phrases
             .iter()
             .map(|phrase| Fact::read(game, phrase))
@@ -121,10 +129,13 @@ impl Fact {
                 None => {}
             }
         }
-        Err(mistake.unwrap_or_else(|| {
-            Problem::error(format!("\"{typed}\" is not a condition"))
-                .help(format!("write {PHRASES}"))
-        }))
+        // These words would be taken for part of a name, and the mistake would then be hard to follow.
+        let has_logic = words.iter().any(|word| ["or", "no", "not"].contains(&name::key(word).as_str()));
+        Err(match mistake {
+            _ if has_logic => no_such_condition(typed).help("for \"no\" or \"not\" write unless, and for \"or\" give two orders"),
+            Some(mistake) => mistake,
+            None => no_such_condition(typed),
+        })
     }
 
     /// The fact in some words that turn on `joint`, if any phrase does.
@@ -161,6 +172,10 @@ impl Fact {
             Self::AlliedWith(other) => format!("allied with {}", game.name(other)),
         }
     }
+}
+
+fn no_such_condition(typed: &str) -> Problem {
+    Problem::error(format!("\"{typed}\" is not a condition")).help(format!("write {PHRASES}"))
 }
 
 impl Whose {

@@ -112,10 +112,14 @@ fn split_option(item: &str, has_conditions: bool) -> Option<(&str, &str)> {
 
 /// Whether some text is a single option. An "and" within its value does not start another.
 fn is_one_option(game: &Game, text: &str) -> bool {
+    let has_conditions = !conditions::options(game.declared).is_empty();
+    let parts = split_option(text, has_conditions);
     if name::split_list(text).count() != 1 {
-        return false;
+        return parts.is_some_and(|(option, value)| {
+            has_conditions && conditions::is_option(option) && conditions::is_one_phrase(game, value)
+        });
     }
-    match split_option(text, !conditions::options(game.declared).is_empty()) {
+    match parts {
         Some((option, _)) => {
             name::split_names(option, &|word| option_called(game, word).is_some()).len() <= 1
         }

@@ -16,7 +16,7 @@ use crate::report::folder_names;
 use crate::schema::{
     Column, Judged, Need, Problem, TRUST_PLAYERS, Text, Verb, column_letters, name,
 };
-use crate::turn::{SpecialOrder, When, option_columns, verbs};
+use crate::turn::{conditions, SpecialOrder, When, option_columns, verbs};
 
 /// The rows that are ready to be filled in.
 const EMPTY_ROWS: u32 = 30;
@@ -243,12 +243,14 @@ impl Form<'_> {
                 ""
             ]
         });
+        let conditions = conditions::options(self.game.declared).iter();
+        let conditions = conditions.map(|it| cells!["", it.help, "", "", format!("{}:", it.name)]);
         book.table(
             "Help",
             &columns,
             verbs(self.game.declared)
                 .map(|verb| self.help_row(verb))
-                .chain(special),
+                .chain(special).chain(conditions),
         )
     }
 
