@@ -130,9 +130,12 @@ impl Fact {
             }
         }
         // These words would be taken for part of a name, and the mistake would then be hard to follow.
-        let has_logic = words.iter().any(|word| ["or", "no", "not"].contains(&name::key(word).as_str()));
+        let has_logic = words
+            .iter()
+            .any(|word| ["or", "no", "not"].contains(&name::key(word).as_str()));
         Err(match mistake {
-            _ if has_logic => no_such_condition(typed).help("for \"no\" or \"not\" write unless, and for \"or\" give two orders"),
+            _ if has_logic => no_such_condition(typed)
+                .help("for \"no\" or \"not\" write unless, and for \"or\" give two orders"),
             Some(mistake) => mistake,
             None => no_such_condition(typed),
         })

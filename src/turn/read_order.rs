@@ -116,7 +116,9 @@ fn is_one_option(game: &Game, text: &str) -> bool {
     let parts = split_option(text, has_conditions);
     if name::split_list(text).count() != 1 {
         return parts.is_some_and(|(option, value)| {
-            has_conditions && conditions::is_option(option) && conditions::is_one_phrase(game, value)
+            has_conditions
+                && conditions::is_option(option)
+                && conditions::is_one_phrase(game, value)
         });
     }
     match parts {

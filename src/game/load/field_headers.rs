@@ -25,7 +25,8 @@ impl<'a> GameLoader<'a> {
                     continue;
                 }
                 let namesake = self.game.table(table).find_slot(title);
-                let yields = |own| self.is_added(table, own) || self.mirrors(table, &tabs, own, *slot);
+                let yields =
+                    |own| self.is_added(table, own) || self.mirrors(table, &tabs, own, *slot);
                 if namesake.is_none_or(yields) {
                     self.game.table_mut(table).add_header(title, *slot);
                 }

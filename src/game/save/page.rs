@@ -67,8 +67,12 @@ impl<'a> EditedSheet<'a> {
         let column = free.unwrap_or(start);
         used.insert(column);
         // The GM may have kept a column of this name as their own. A note in brackets tells the two apart.
-        let headers = sheet.and_then(|sheet| sheet.rows.iter().find(|row| row.number == part.header_row));
-        let mut titles = headers.iter().flat_map(|row| &row.cells).filter_map(cell::text);
+        let headers =
+            sheet.and_then(|sheet| sheet.rows.iter().find(|row| row.number == part.header_row));
+        let mut titles = headers
+            .iter()
+            .flat_map(|row| &row.cells)
+            .filter_map(cell::text);
         if titles.any(|own| name::same(own, &title)) {
             title = format!("{title} (turnsheet)").into();
         }

@@ -16,7 +16,7 @@ use crate::report::folder_names;
 use crate::schema::{
     Column, Judged, Need, Problem, TRUST_PLAYERS, Text, Verb, column_letters, name,
 };
-use crate::turn::{conditions, SpecialOrder, When, option_columns, verbs};
+use crate::turn::{SpecialOrder, When, conditions, option_columns, verbs};
 
 /// The rows that are ready to be filled in.
 const EMPTY_ROWS: u32 = 30;
@@ -250,7 +250,8 @@ impl Form<'_> {
             &columns,
             verbs(self.game.declared)
                 .map(|verb| self.help_row(verb))
-                .chain(special).chain(conditions),
+                .chain(special)
+                .chain(conditions),
         )
     }
 
