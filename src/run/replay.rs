@@ -129,6 +129,7 @@ impl Replayed {
             detail,
         )?;
         let notices: Vec<_> = record.intake.notices(&outcome.game).collect();
+        outcome.record.submission_notices = notices.len();
         outcome.record.news.splice(..0, notices);
         if let Some(due) = &record.due {
             outcome.game.set(Settings, setting::DUE, due.clone());

@@ -23,6 +23,8 @@ pub struct Record {
     pub used_dice: bool,
     pub keys: Published,
     pub news: Vec<News>,
+    /// How many of the first `news` tell players about what they sent in.
+    pub submission_notices: usize,
     pub moves: Vec<Move>,
     pub diaries: Vec<Diary>,
     /// The places that are under siege at the turn's end, each with a nation that besieges it.

@@ -164,3 +164,14 @@ fn a_receipt_is_the_same_whatever_the_others_do() {
         receipt(others, "Pay Albion 9\nmaybe attack Port")
     );
 }
+
+#[test]
+fn a_players_page_tells_a_line_that_was_not_carried_out_with_its_orders() {
+    let game = Folder::with_game(GAME);
+    game.send("Albion.txt", 0, "Pay Castile 5\nmaybe Redcoats to Town");
+    game.ok(RUN);
+    let page = game.text("game-turns/0001/players/Albion/report.html");
+    let (_, rest) = page.split_once("<h3>Your orders</h3>").unwrap();
+    let (orders, _) = rest.split_once("</section>").unwrap();
+    assert_has(orders, "maybe Redcoats to Town");
+}

@@ -6,7 +6,7 @@ use crate::document::html::escape;
 use crate::document::{Document, Prose, Tone};
 use crate::report::post::{self, forces, tables::signed};
 use crate::report::summary::{Conquest, Summary};
-use crate::report::view::{OrderRow, ReportReader, View};
+use crate::report::view::{NewsRow, OrderRow, ReportReader, View};
 use crate::schema::Decimal;
 use crate::schema::number::show;
 use crate::turn::Status;
@@ -125,7 +125,10 @@ fn events(view: &View, summary: &Summary) -> Document {
 
 /// What the reader alone is told, or for the GM what anybody is.
 fn notices(view: &View) -> Document {
-    let notices = view.news().filter(|news| !news.is_public);
+    // A player finds the notices about a submission with the orders.
+    let is_elsewhere =
+        |news: &NewsRow| news.is_public || news.is_about_submission && view.nation().is_some();
+    let notices = view.news().filter(|news| !is_elsewhere(news));
     let items = notices.map(|notice| match view.nation() {
         Some(_) => notice.text.into(),
         None => Prose::with_lead(format!("To {}:", notice.to), notice.text),
@@ -150,13 +153,17 @@ fn conquest(view: &View, conquest: &Conquest) -> Option<Prose> {
     }
 }
 
-/// The orders that fell short, and folded away those that were done.
+/// The orders that fell short, what was not taken from a submission, and folded away those that were done.
 fn orders(view: &View, summary: &Summary) -> Document {
     let (done, mut fell_short): (Vec<OrderRow>, Vec<OrderRow>) = view
         .orders()
         .partition(|order| order.status == Status::Done);
     fell_short.sort_by_key(|order| order.status != Status::Rejected);
     let mut section = order_list(view, &fell_short);
+    if view.nation().is_some() {
+        let notices = view.news().filter(|news| news.is_about_submission);
+        section.list(notices.map(|notice| Prose::from(notice.text).in_tone(Tone::Mixed)));
+    }
     section.folded(format!("{}.", summary.orders), order_list(view, &done));
     section
 }

@@ -54,6 +54,7 @@ pub struct NewsRow<'a> {
     /// A nation, `all` or `GM`.
     pub to: &'a str,
     pub is_public: bool,
+    pub is_about_submission: bool,
     pub text: &'a str,
 }
 
@@ -182,7 +183,8 @@ impl<'a> View<'a> {
 
     /// The news that the reader may read, in the order in which it was told.
     pub fn news(&self) -> impl Iterator<Item = NewsRow<'a>> {
-        self.record.news.iter().filter_map(|news| {
+        let numbered = self.record.news.iter().enumerate();
+        numbered.filter_map(|(index, news)| {
             let to = match news.to {
                 Audience::All => "all",
                 Audience::Nation(nation) if self.knows_all_of(nation) => self.game.name(nation),
@@ -192,6 +194,7 @@ impl<'a> View<'a> {
             Some(NewsRow {
                 to,
                 is_public: news.to == Audience::All,
+                is_about_submission: index < self.record.submission_notices,
                 text: &news.text,
             })
         })
