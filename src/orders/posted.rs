@@ -99,11 +99,12 @@ impl PostedLines {
             text,
             mut certain,
             why,
+            unread_text,
             likely,
         } = sentence;
         let offered = offers
             .0
-            .get(&(nation, offer_note(game, &text)))
+            .get(&(nation, offer_note(game, &unread_text)))
             .map_or(&[][..], Vec::as_slice);
         let when = |row: OrderId| turn::when(game, &game.get(row, order::TURN));
         let mut accepted = offered.to_vec();
@@ -130,7 +131,7 @@ impl PostedLines {
             self.unread.push(UnreadLine {
                 at: at.to_owned(),
                 nation: game.name(nation).into(),
-                text,
+                text: unread_text,
                 why,
                 suggestion: (!likely.is_empty()).then(|| suggestions.join("; ")),
                 to_offer: if offered.is_empty() { likely } else { vec![] },

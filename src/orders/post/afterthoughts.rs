@@ -4,6 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::meaning::{HOLD, Meaning, Role, Term, WARNINGS, has};
 use super::reading::{Duty, Reading};
+use super::sentence::is_contrast;
 use super::statement::Statement;
 use crate::game::{NationId, PlaceId, UnitId};
 use crate::schema::{OrderKind, Text};
@@ -116,7 +117,10 @@ fn doubt_qualified(statements: &mut [Statement]) {
     let mut last_order: Option<usize> = None;
     for index in 0..statements.len() {
         let statement = &statements[index];
-        if let Some(terms) = statement.unsure.first().filter(|terms| qualifies(terms))
+        if let Some(terms) = statement
+            .unsure
+            .first()
+            .filter(|terms| qualifies(terms) && !statement.readings.iter().any(Reading::is_certain))
             && let Some(before) = last_order.filter(|&before| index - before <= 2)
             && (!statement.is_story || has(terms, &[Role::Condition]))
         {
@@ -164,6 +168,15 @@ fn doubt_contested(statements: &mut [Statement]) {
         if statement.is_story && !has_orders {
             continue;
         }
+        let stays = statement
+            .readings
+            .iter()
+            .filter(|it| it.duty == Duty::Stay && !it.is_certain() && !statement.is_story);
+        contested.extend(
+            stays
+                .flat_map(|it| &it.rows)
+                .map(|&row| (Topic::Row(row), index)),
+        );
         for terms in &statement.unsure {
             // What was done last turn has no bearing on this one.
             if has(terms, &[Role::Past])
@@ -175,12 +188,11 @@ fn doubt_contested(statements: &mut [Statement]) {
                 continue;
             }
             let is_guarded = has(terms, WARNINGS);
-            if is_guarded
-                || !statement.is_story
-                    && terms
-                        .iter()
-                        .any(|term| term.is_order() || term.is(Role::To))
-            {
+            let recruits = |term: &Term| {
+                term.order_word()
+                    .is_some_and(|word| word.orders == [SharedOrder::Recruit.name()])
+            };
+            if is_guarded || !statement.is_story && !terms.iter().any(recruits) {
                 contested.extend(
                     contests(terms, is_guarded)
                         .into_iter()
@@ -212,6 +224,9 @@ fn contests(terms: &[Term], is_guarded: bool) -> Vec<Topic> {
         .filter(|topic| matches!(topic, Topic::Row(_)))
         .cloned()
         .collect();
+    if is_contrast(terms) {
+        return named;
+    }
     let words = terms
         .iter()
         .filter_map(Term::order_word)
@@ -258,7 +273,8 @@ fn doubt_two_duties(statements: &mut [Statement]) {
             && known
                 .last()
                 .is_some_and(|(duty, _, is_counted)| *duty == Duty::Go && !is_counted)
-            && going.count() == known.len();
+            && going.clone().count() == known.len();
+
         known.len() > 1 && uncounted > 0 && !is_shared_out
     };
     for reading in statements

@@ -3,7 +3,7 @@
 use super::author::Author;
 use super::clause::{Clause, Thing};
 use super::fit::{Wording, fit};
-use super::meaning::{OrderWord, Sense, Term};
+use super::meaning::{DEFEND, HOLD, OrderWord, Role, Sense, Term};
 use super::reading::Reading;
 use crate::schema::{Aim, OrderKind, Text, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -81,6 +81,21 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
         } else {
             Wording::Loose
         };
+        let says_how = clause.phrases.iter().any(|it| {
+            matches!(
+                it.thing,
+                Thing::Option(..) | Thing::Amount(_, Some(Role::Men))
+            )
+        });
+        if word.orders == [HOLD] && says_how {
+            return Vec::from_iter(fit(
+                author,
+                &clause,
+                &DEFEND.into(),
+                wording,
+                around.earlier,
+            ));
+        }
         let fits = word
             .orders
             .iter()

@@ -4,10 +4,9 @@
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{Force, Meaning, OrderWord, Role, Sense, Term};
+use super::meaning::{DEFEND, Force, HOLD, Meaning, OrderWord, Role, Sense, Term};
 use crate::game::{NationId, PlaceId};
 use crate::schema::{Column, Decimal, Kind, Need, OrderKind, Text, UsualOrder};
-use crate::turn::shared_orders::ARMY;
 
 /// What may be one order, before it is fitted to any.
 #[derive(Debug, Clone, Default)]
@@ -36,6 +35,8 @@ pub struct Phrase {
     pub is_addressed: bool,
     /// A comma comes before it, or before its number.
     pub is_set_apart: bool,
+    /// A dash or a colon comes before it.
+    pub is_linked: bool,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -154,20 +155,16 @@ impl<'a> ClauseReader<'a> {
                 }
                 self.lead = Some((role, term));
             }
-            Link => {
-                self.gap = Some(role);
-                self.clause
-                    .phrases
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|last| last.is_addressed |= term.typed == ":");
-            }
+            Link => self.read_link(term),
             Comma | And => {
                 self.drop_lead();
                 self.gap = Some(role);
             }
             Men | Money | Cost | Times | Unit => self.read_measure(role),
-            Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_))) => {}
+            Army if self.follows(|thing| matches!(thing, Thing::Forces(forces) if forces.iter().all(|it| it.army.is_none()))) => {
+    self.doubt(term, "follows the name of a unit, and not of an army");
+}
+Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_))) => {}
             All | Rest | Army | It | There => self.push(Thing::Word(role)),
             Question => self.clause.doubts.push("it is a question".into()),
             Negation | Nothing => self.doubt(term, "may mean that it is not to be done"),
@@ -178,6 +175,20 @@ impl<'a> ClauseReader<'a> {
             Hedge | Draft | Talk | Reason => {
                 self.doubt(term, "leaves open whether it is an order for this turn")
             }
+        }
+    }
+
+    fn read_link(&mut self, term: &Term) {
+        self.gap = Some(Role::Link);
+        if term.typed != ":" {
+            return;
+        }
+        // "Army orders:" and "Troops:" are only labels.
+        self.clause.phrases.pop_if(|last| {
+            matches!(last.thing, Thing::Word(Role::Army | Role::Unit)) && last.lead.is_none()
+        });
+        if let Some(last) = self.clause.phrases.last_mut() {
+            last.is_addressed = true;
         }
     }
 
@@ -232,15 +243,19 @@ impl<'a> ClauseReader<'a> {
         };
         // "March there and attack" is one order where an attack marches, and "get an alliance" is one anywhere.
         let takes_over = earlier.orders.iter().any(is_move) && word.orders.iter().all(marches)
-            || earlier.orders.len() > 1 && is_at_once;
-        if word
-            .orders
-            .iter()
-            .any(|order| earlier.orders.contains(order))
+            || earlier.orders.len() > 1 && is_at_once
+            || earlier.orders == [HOLD] && word.orders == [DEFEND];
+        // In "go and take it", the first word does not say what the second means.
+        let only_leads_up = earlier.orders.iter().any(is_move) && word.orders.len() > 1;
+        if !only_leads_up
+            && word
+                .orders
+                .iter()
+                .any(|order| earlier.orders.contains(order))
         {
             word.orders.retain(|order| earlier.orders.contains(order));
             word.option = word.option.or(earlier.option);
-        } else if !takes_over {
+        } else if !takes_over && !(only_leads_up && word.orders.iter().any(is_move)) {
             return None;
         }
         self.clause.order = Some(word);
@@ -353,9 +368,10 @@ impl<'a> ClauseReader<'a> {
     fn push(&mut self, thing: Thing) {
         let game = self.author.game;
         let value = match (self.option.map(|option| option.kind), &thing) {
-            (Some(Kind::Number(..) | Kind::Whole(..)), Thing::Amount(number, None)) => {
-                Some(number.to_string().into())
-            }
+            (
+                Some(Kind::Number(..) | Kind::Whole(..) | Kind::Text),
+                Thing::Amount(number, None),
+            ) => Some(number.to_string().into()),
             (Some(Kind::Place | Kind::Places), Thing::Place(place)) => {
                 Some(game.name(*place).into())
             }
@@ -366,11 +382,7 @@ impl<'a> ClauseReader<'a> {
         };
         let lead = self.lead.take().map(|(lead, _)| lead);
         let thing = match (self.option.take(), value) {
-            (Some(option), Some(value))
-                if option.name == ARMY.name || option.kind != Kind::Text =>
-            {
-                Thing::Option(option.name, Some(value))
-            }
+            (Some(option), Some(value)) => Thing::Option(option.name, Some(value)),
             _ => thing,
         };
         let last = self.clause.phrases.last();
@@ -385,6 +397,7 @@ impl<'a> ClauseReader<'a> {
         }
         let follows_count = last.is_some_and(|last| last.is_set_apart && is_item(&last.thing));
         self.clause.phrases.push(Phrase {
+            is_linked: self.gap == Some(Role::Link),
             is_set_apart: lead.is_none() && (self.gap == Some(Role::Comma) || follows_count),
             thing,
             lead,

@@ -10,6 +10,8 @@ use crate::schema::{Column, Decimal, Text};
 
 /// What the words for standing still are filed under. They give no row.
 pub const HOLD: &str = "hold";
+/// The order that standing still comes to, if anything is said of how.
+pub const DEFEND: &str = "Defend";
 
 /// A word or a phrase where it stands in a line, with all that it may mean there.
 #[derive(Debug, Clone)]

@@ -37,6 +37,7 @@ use exact::ExactLine;
 use glossary::Glossary;
 use markup::PostLine;
 use meaning::HOLD;
+use statement::{STORY, Statement};
 
 use super::SubmittedOrder;
 use crate::game::{Game, NationId, nation};
@@ -56,6 +57,8 @@ pub struct Post {
     /// As it was sent.
     pub typed: Text,
     lines: Vec<PostLine>,
+    /// The first line that starts with `>`.
+    first_quoted: Option<String>,
 }
 
 /// What was made of one sentence of a post.
@@ -65,6 +68,8 @@ pub struct SentenceRead {
     pub certain: Vec<SubmittedOrder>,
     /// Why some of it was not carried out, if it might have been meant to be.
     pub why: Option<String>,
+    /// The words that that is about.
+    pub unread_text: String,
     pub likely: Vec<SubmittedOrder>,
 }
 
@@ -76,9 +81,24 @@ pub struct PostReader<'a> {
     shared: OnceCell<Glossary>,
 }
 
+impl SentenceRead {
+    fn question(text: String, why: &str) -> Self {
+        Self {
+            unread_text: text.clone(),
+            text,
+            why: Some(why.into()),
+            ..Self::default()
+        }
+    }
+}
+
 impl Post {
     pub fn new(typed: &str) -> Self {
         let mut post = Self::default();
+        post.first_quoted = typed
+            .lines()
+            .find(|line| line.trim_start().starts_with('>'))
+            .map(String::from);
         let mut has_orders = false;
         for mut line in markup::lines(typed) {
             match line
@@ -127,6 +147,19 @@ impl<'a> PostReader<'a> {
         let author = Author::new(game, nation, special_orders.collect(), shared);
         let mut statements = outline::statements(&author, &post.lines);
         afterthoughts::weigh(&mut statements);
+        // A stretch of role-play is one question.
+        statements.dedup_by(|next, first| {
+            let is_story =
+                |it: &Statement| it.readings.is_empty() && it.question.as_deref() == Some(STORY);
+            let joins = next.line == first.line
+                && is_story(first)
+                && is_story(next)
+                && first.text.len() + next.text.len() < LONGEST_QUOTE;
+            if joins {
+                first.text.extend([" ", &next.text]);
+            }
+            joins
+        });
 
         let key = game.get(nation, nation::ORDER_KEY);
         let shown = |text: &str| {
@@ -144,11 +177,8 @@ impl<'a> PostReader<'a> {
             .as_ref()
             .filter(|line| key.is_empty() && line.contains(' '))
         {
-            sentences.push(SentenceRead {
-                text: shown(&format!("Key: {line}")),
-                why: Some("the nation has no order key, so it may mean something else".into()),
-                ..SentenceRead::default()
-            });
+            let why = "the nation has no order key, so it may mean something else";
+            sentences.push(SentenceRead::question(shown(&format!("Key: {line}")), why));
         }
         for statement in statements {
             let mut sentence = SentenceRead::default();
@@ -168,8 +198,20 @@ impl<'a> PostReader<'a> {
             }
             if sentence.why.is_some() || !sentence.certain.is_empty() {
                 sentence.text = shown(&statement.text);
+                sentence.unread_text = shown(statement.unsure_text());
                 sentences.push(sentence);
             }
+        }
+        // Some people use the mark of a quotation as a bullet.
+        if let Some(quoted) = post
+            .first_quoted
+            .as_ref()
+            .filter(|_| sentences.iter().all(|it| it.certain.is_empty()))
+        {
+            sentences.push(SentenceRead::question(
+                shown(quoted),
+                "it is marked as quoted, and the post has no other order",
+            ));
         }
         sentences
     }

@@ -22,11 +22,14 @@ pub fn settle(author: &Author, line: &str, terms: Vec<Term>) -> Vec<Term> {
     let mut terms = without_quotation_marks(terms);
     let mut settled: Vec<Term> = vec![];
     let mut is_assigning = false;
+    let mut is_in_brackets = false;
     let mut start = 0;
     while start < terms.len() {
         let rest = &terms[start..];
         let joined = id_range(author, rest)
             .or_else(|| line_number(rest).filter(|_| start == 0))
+            .or_else(|| next_item(rest).filter(|_| !is_in_brackets))
+            .or_else(|| ratio(line, settled.last(), rest))
             .or_else(|| turn_number(author, rest))
             .or_else(|| after_struck_text(rest))
             .or_else(|| reason(rest))
@@ -36,6 +39,11 @@ pub fn settle(author: &Author, line: &str, terms: Vec<Term>) -> Vec<Term> {
         let meaning = meaning.or_else(|| mark(settled.last(), &rest[0], rest.get(1)));
         let is_garbled = is_garbled_number(settled.last(), &rest[0], line);
 
+        let next = rest[1..].iter().find(|term| !term.is(Role::The));
+        let leads_nowhere = !next.is_some_and(|next| {
+            next.is_place() || next.is_nation() || next.is_force() || next.is_order()
+        });
+
         let mut term = Term {
             senses: std::mem::take(&mut terms[start].senses),
             typed: line[span.clone()].into(),
@@ -44,15 +52,80 @@ pub fn settle(author: &Author, line: &str, terms: Vec<Term>) -> Vec<Term> {
         match meaning {
             Some(meaning) => term.settle(meaning),
             None if is_garbled => term.senses.clear(),
+            // Here a 2 is not "to".
+            None if leads_nowhere && term.number().is_some() => term
+                .senses
+                .retain(|sense| !matches!(sense.meaning, Meaning::Grammar(_))),
             None => {}
         }
         if let Some(word) = term.order_word() {
             is_assigning = word.orders == [SharedOrder::Assign.name()];
         }
+        is_in_brackets = term.typed == "(" || is_in_brackets && term.typed != ")";
         settled.push(term);
         start += length.unwrap_or(1);
     }
+    apply_short_correction(&mut settled);
     settled
+}
+
+/// Puts the 3 of "make that 3" in place of the only number in the order before it, and likewise a place or a nation.
+fn apply_short_correction(terms: &mut [Term]) -> Option<()> {
+    let marker = terms
+        .iter()
+        .rposition(|term| term.is(Role::Correction) && term.typed != "instead")?;
+    let mut said = (marker + 1..terms.len()).filter(|&at| !terms[at].is_idle());
+    let new = said.next().filter(|_| said.next().is_none())?;
+    let end = terms[..marker].iter().rposition(|term| !term.is_idle())? + 1;
+    let start = terms[..end]
+        .iter()
+        .rposition(|term| term.is(Role::Stop))
+        .map_or(0, |stop| stop + 1);
+    let kinds: [fn(&Term) -> bool; 3] = [
+        |term| term.number().is_some(),
+        Term::is_place,
+        Term::is_nation,
+    ];
+    let is_alike = kinds.into_iter().find(|is_kind| is_kind(&terms[new]))?;
+    let mut olds = (start..end).filter(|&at| is_alike(&terms[at]));
+    let old = olds
+        .next()
+        .filter(|_| olds.next().is_none() && !terms[start..end].iter().any(Term::is_break))?;
+    terms[old].senses = terms[new].senses.clone();
+    terms[end..]
+        .iter_mut()
+        .for_each(|term| term.settle(Meaning::Grammar(Role::Filler)));
+    Some(())
+}
+
+/// The `2)` of a list that runs on in one line ends the item before it.
+fn next_item(terms: &[Term]) -> Option<(Meaning, usize)> {
+    let [number, bracket, _, ..] = terms else {
+        return None;
+    };
+    (number.number().is_some() && !number.is_name() && bracket.typed == ")")
+        .then_some((Meaning::Grammar(Role::Stop), 2))
+}
+
+/// The `3 to 2` or `3:2` after an option that takes text.
+fn ratio(line: &str, before: Option<&Term>, terms: &[Term]) -> Option<(Meaning, usize)> {
+    let [first, joint, second, ..] = terms else {
+        return None;
+    };
+    let is_ratio = first.number().is_some()
+        && ["to", ":"].contains(&joint.typed.as_str())
+        && second.number().is_some();
+    let ratio = || {
+        (
+            Meaning::NewName(line[first.span.start..second.span.end].into()),
+            3,
+        )
+    };
+    (is_ratio && before?.meanings().any(takes_text)).then(ratio)
+}
+
+fn takes_text(meaning: &Meaning) -> bool {
+    matches!(meaning, Meaning::Option(option) if option.kind == Kind::Text)
 }
 
 /// Quotation marks around a name mean nothing. Around more, they make it somebody's speech, which is one sentence.
@@ -170,7 +243,9 @@ fn after_struck_text(terms: &[Term]) -> Option<(Meaning, usize)> {
 
 /// Why an order is given changes nothing, unless more orders or doubts may hide in it.
 fn reason(terms: &[Term]) -> Option<(Meaning, usize)> {
-    if !terms[0].is(Role::Reason) {
+    // "To distract them" is a reason, and "to ghent" is a place that nobody knows.
+    let is_purpose = matches!(terms, [to, verb, next, ..] if to.typed == "to" && verb.is_unknown() && verb.typed.starts_with(char::is_lowercase) && !next.is_break() && !next.is(Role::Stop));
+    if !terms[0].is(Role::Reason) && !is_purpose {
         return None;
     }
     let ends = |term: &Term| term.is_any(&[Role::Stop, Role::Question, Role::Comma, Role::And]);
@@ -180,14 +255,16 @@ fn reason(terms: &[Term]) -> Option<(Meaning, usize)> {
         .take_while(|term| !ends(term))
         .count()
         .max(1);
-    let reason = &terms[..length];
+    let reason = &terms[1..length];
     let matters = |term: &Term| {
         term.is_order() || term.is_force() || term.is_type() || term.number().is_some()
     };
-    let is_last = terms.get(length).is_none_or(|term| term.is(Role::Stop));
+    let is_last = terms
+        .get(length)
+        .is_none_or(|term| term.is_any(&[Role::Stop, Role::Comma]));
     let is_harmless = !reason.iter().any(matters)
         && !has(reason, WARNINGS)
-        && !has(reason, &[Role::Gm, Role::To]);
+        && !has(reason, &[Role::Gm, Role::To, Role::Every, Role::Correction]);
     (is_last && is_harmless).then_some((Meaning::Grammar(Role::Filler), length))
 }
 
@@ -204,8 +281,7 @@ fn new_name(
         .rev()
         .take(3)
         .find(|term| !term.is_any(&[Role::The, Role::Filler, Role::Link]))?;
-    let takes_text =
-        |meaning: &Meaning| matches!(meaning, Meaning::Option(option) if option.kind == Kind::Text);
+
     let is_announced = lead.is(Role::Naming) || lead.meanings().any(takes_text);
     let is_site = !author.game.has_map() && lead.is(Role::At);
     let is_expected = is_announced || is_site || is_assigning && lead.is(Role::To);
@@ -250,6 +326,10 @@ fn is_mark(term: &Term) -> bool {
 
 /// What a mark means here, if that is not what it means elsewhere.
 fn mark(before: Option<&Term>, term: &Term, after: Option<&Term>) -> Option<Meaning> {
+    // "Flanders army: march" gives no option.
+    if term.typed.eq_ignore_ascii_case("army:") && !before.is_some_and(Term::is_break) {
+        return Some(Meaning::Grammar(Role::Link));
+    }
     let (before, after) = (before?, after?);
     let role = match term.typed.as_str() {
         // "Narva/Pskov" may be either.
@@ -260,7 +340,7 @@ fn mark(before: Option<&Term>, term: &Term, after: Option<&Term>) -> Option<Mean
                 after.is_type() || after.is_any(&[Role::At, Role::Comma, Role::Times, Role::For]);
             goes_on.then_some(Role::Filler)?
         }
-        "army:" | "Army:" if !before.is_break() => Role::Link,
+
         _ => return None,
     };
     Some(Meaning::Grammar(role))

@@ -25,6 +25,7 @@ struct Outline<'a> {
     doubting: Option<DoubtingHeading>,
     /// The last heading said "Edit:".
     corrects: bool,
+    has_orders: bool,
     /// How many lines have come since the last heading, if there has been one.
     lines_under_heading: Option<usize>,
 }
@@ -57,6 +58,7 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
         unused_heading: None,
         doubting: None,
         corrects: false,
+        has_orders: false,
         lines_under_heading: None,
     };
     for (index, (line, terms)) in lines.iter().zip(&all_terms).enumerate() {
@@ -168,6 +170,7 @@ impl Outline<'_> {
         self.lines_under_heading = self.lines_under_heading.map(|lines| lines + 1);
         for statement in &mut self.statements[first..] {
             statement.line = line;
+            self.has_orders |= !statement.readings.is_empty();
             statement.corrects |= self.corrects;
             if let Some(heading) = &self.doubting {
                 statement.doubt(&heading.why);
@@ -235,7 +238,13 @@ impl Outline<'_> {
         let is_posts_title = first == 0
             && is_title
             && (has(terms, &[Role::Now]) || terms.iter().any(|it| self.author.is_itself(it)));
+        let is_opening = is_title
+            && is_understood
+            && terms.iter().any(Term::is_order)
+            && !has(terms, WARNINGS)
+            && !has(terms, &[Role::Gm, Role::Past, Role::Nothing]);
         if !(is_marked && is_alone
+            || is_opening
             || is_one_word && is_understood
             || is_posts_title && !terms.iter().any(Term::is_order))
         {
@@ -292,7 +301,7 @@ impl Outline<'_> {
             link.typed = ":".into();
             self.heading.push(link);
         }
-        self.corrects = has(terms, &[Role::Correction]);
+        self.corrects = has(terms, &[Role::Correction]) && self.has_orders;
         self.lines_under_heading = Some(0);
 
         // A heading is listed only if it may hold an order that no line under it takes up.

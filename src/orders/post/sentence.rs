@@ -76,14 +76,19 @@ pub fn read(
 fn pieces(terms: &[Term]) -> Vec<Range<usize>> {
     let mut pieces = vec![];
     let mut start = 0;
-    for piece in terms.split(Term::is_break) {
+    // Chat may have no comma between its orders: "flanders to lille rhine to metz".
+    let runs_on =
+        |term: &Term, next: &Term| term.is_place() && (next.is_force() || next.is_order());
+    for piece in
+        terms.chunk_by(|term, next| !term.is_break() && !next.is_break() && !runs_on(term, next))
+    {
         if !piece
             .iter()
             .all(|term| term.is_idle() || term.is(Role::Gm) && piece.len() == 1)
         {
             pieces.push(start..start + piece.len());
         }
-        start += piece.len() + 1;
+        start += piece.len();
     }
     pieces
 }
@@ -209,23 +214,44 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
                 .iter()
                 .all(|it| it.order == SharedOrder::Pass.name())
         };
-        if is_chatter(own) && parts.iter().all(is_pass) {
+        let is_set_apart = |at: usize| {
+            terms
+                .get(at)
+                .is_none_or(|term| term.is(Role::Comma) || term.is(Role::Stop))
+        };
+        let is_aside = is_remark(own)
+            && is_set_apart(part.terms.end)
+            && is_set_apart(part.terms.start.wrapping_sub(1));
+        if is_chatter(own) && (is_aside || parts.iter().all(is_pass)) || is_contrast(own) {
             continue;
         }
         let next = parts
             .get(index + 1)
             .map(|next| &terms[part.terms.end..next.terms.end]);
         let why = part.why(terms);
-        if touches_earlier(own) {
+        // An order that only lacks something is a matter of its own.
+        let is_own_order = !part.readings.is_empty()
+            && !has(own, WARNINGS)
+            && !has(own, &[Role::It, Role::Question, Role::Past])
+            && own.iter().filter(|term| term.is_name()).count() > 1;
+        let is_understood = !own.iter().any(|term| term.is_unknown() || term.is_nation());
+        if !is_own_order && touches_earlier(own) {
             doubts_earlier = Some((index, why.clone()));
         }
-        if doubts_later.is_none() && next.is_some_and(|next| touches_later(own, next)) {
+        if doubts_later.is_none()
+            && !(is_own_order && is_understood)
+            && next.is_some_and(|next| touches_later(own, next))
+        {
             doubts_later = Some((index, why));
         }
     }
     // A correction in mid-sentence may be of anything before it.
-    let mut said = terms.iter().skip_while(|term| term.is_idle());
-    let is_corrected = parts.len() > 1 && said.any(|term| term.is(Role::Correction));
+    let said = terms.iter().skip_while(|term| term.is_idle());
+    let mut corrected = said
+        .skip_while(|term| !term.is(Role::Correction))
+        .peekable();
+    let is_corrected =
+        corrected.peek().is_some() && (parts.len() > 1 || corrected.any(|term| !term.is_idle()));
     for (index, part) in parts.iter_mut().enumerate() {
         let earlier = doubts_earlier.as_ref().filter(|(at, _)| index < *at);
         let later = doubts_later.as_ref().filter(|(at, _)| index > *at);
@@ -243,6 +269,40 @@ fn is_chatter(terms: &[Term]) -> bool {
     !terms.iter().any(|term| term.is_name() || term.is_order())
         && !has(terms, WARNINGS)
         && !has(terms, &[Role::Question])
+}
+
+/// Whether some chatter is a remark of its own, such as "they're useless", and no detail of an order or a name.
+fn is_remark(terms: &[Term]) -> bool {
+    let said: Vec<&Term> = terms.iter().filter(|term| !term.is_idle()).collect();
+    let is_plain = |term: &&Term| {
+        term.is_unknown()
+            || term.is_any(&[
+                Role::Helper,
+                Role::It,
+                Role::At,
+                Role::With,
+                Role::Of,
+                Role::For,
+            ])
+    };
+    let opens_plainly = said
+        .first()
+        .is_some_and(|first| first.is_unknown() || first.is_any(&[Role::Helper, Role::It]));
+    let names_somebody = said.iter().any(|term| {
+        term.typed.starts_with(char::is_uppercase) && term.span.start > terms[0].span.start
+    });
+    said.len() > 1 && opens_plainly && said.iter().all(is_plain) && !names_somebody
+}
+
+/// Whether some terms only say which place is not meant: "not Munich".
+pub fn is_contrast(terms: &[Term]) -> bool {
+    let mut said = terms
+        .iter()
+        .filter(|term| !term.is_idle() && !term.is(Role::To));
+    said.next()
+        .is_some_and(|first| first.typed.eq_ignore_ascii_case("not"))
+        && said.next().is_some_and(Term::is_place)
+        && said.next().is_none()
 }
 
 /// Whether a part that is not certain may bear on those before it.

@@ -6,12 +6,17 @@ use super::meaning::{Role, Term, WARNINGS, has};
 use super::reading::Reading;
 use super::sentence::{self, Part};
 
+/// Why a sentence of role-play that gives no reading is listed.
+pub const STORY: &str = "it is role-play, and may hold an order";
+
 /// A sentence, and what was made of it.
 #[derive(Debug, Default)]
 pub struct Statement {
     /// The place of its line in the post.
     pub line: usize,
     pub text: String,
+    /// Where it starts in its line.
+    pub start: usize,
     pub readings: Vec<Reading>,
     /// Why it is listed, where no reading says why.
     pub question: Option<String>,
@@ -38,6 +43,7 @@ impl Statement {
     pub fn read(author: &Author, terms: &[Term], context: Context) -> Self {
         let span = terms[0].span.start..terms[terms.len() - 1].span.end;
         let mut statement = Self {
+            start: span.start,
             text: context.line[span].to_owned(),
             corrects: has(terms, &[Role::Correction, Role::Withdrawal]),
             is_story: context.is_story,
@@ -65,6 +71,18 @@ impl Statement {
             && self.readings.iter().all(Reading::is_certain)
     }
 
+    /// Its words, less any at either end that gave a certain order.
+    pub fn unsure_text(&self) -> &str {
+        let mut terms = self.unsure.iter().flatten();
+        let first = terms
+            .next()
+            .filter(|_| self.readings.iter().any(Reading::is_certain));
+        first.map_or(&self.text, |first| {
+            let end = terms.last().unwrap_or(first).span.end;
+            &self.text[first.span.start - self.start..end - self.start]
+        })
+    }
+
     /// Puts all its orders in doubt.
     pub fn doubt(&mut self, why: &str) {
         self.readings
@@ -80,6 +98,7 @@ impl Statement {
         used_heading: bool,
     ) {
         self.used_heading = used_heading;
+        let has_order = parts.iter().any(Part::is_certain);
         let is_gossip = parts.len() == 1 && is_gossip(terms);
         for part in parts {
             let own = &terms[part.terms.clone()];
@@ -88,7 +107,8 @@ impl Statement {
                 continue;
             }
             self.unsure.push(own.to_vec());
-            if is_gossip || sentence::is_forbidding(own) {
+            if is_gossip || sentence::is_forbidding(own) || has_order && sentence::is_contrast(own)
+            {
                 continue;
             }
             // What is denied or taken back is no likely reading.
@@ -96,7 +116,11 @@ impl Statement {
             if !part.readings.is_empty() && !is_denied {
                 self.readings.extend(part.readings);
             } else if self.question.is_none() && may_matter(author, own, self.is_story) {
-                self.question = Some(part.why(terms));
+                self.question = Some(if self.is_story {
+                    STORY.into()
+                } else {
+                    part.why(terms)
+                });
             }
         }
         if has(terms, &[Role::Gm, Role::Question])
@@ -134,6 +158,8 @@ fn may_matter(author: &Author, terms: &[Term], is_story: bool) -> bool {
     }
     let has_number = terms.iter().any(|term| term.number().is_some());
     terms.iter().any(Term::is_order)
-        || has_number && has(terms, &[Role::Men, Role::Money]) && !has(terms, &[Role::Cost])
+        || has_number
+            && (is_story || has(terms, &[Role::Men, Role::Money]))
+            && !has(terms, &[Role::Cost])
         || !is_story && !is_understood
 }

@@ -10,7 +10,9 @@ use serde::de::value::{Error, StrDeserializer};
 use super::glossary::Glossary;
 use super::meaning::{Force, Meaning, OrderWord, Role, Sense};
 use super::token::{Token, tokens};
-use crate::game::{Game, NationId, PlaceId, RowId, Settings, TableId, UnitId, leader, unit};
+use crate::game::{
+    Game, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value, leader, place, unit,
+};
 use crate::schema::{Aim, Column, Kind, OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 use crate::turn::{SpecialOrder, verbs};
@@ -129,8 +131,37 @@ pub fn own(
             parts.push((name, meaning.sure()));
         }
     }
+    // With "the" before it, a part of a unit's name is not likely to be anything else.
+    for (word, sense) in new_words(&glossary, Some(shared), &parts) {
+        glossary.add(&format!("the {word}"), &sense.meaning.clone().sure());
+    }
     add_parts(&mut glossary, Some(shared), &parts);
+    if let Some(place) = capital(game, nation) {
+        for word in ["capital", "capital city", "hq", "headquarters"] {
+            glossary.add(word, &Meaning::Place(place).sure());
+        }
+    }
     glossary
+}
+
+/// The place that a column of Nations gives as the nation's seat, or its one place that any column calls a capital.
+fn capital(game: &Game, nation: NationId) -> Option<PlaceId> {
+    let nations = game.table(TableId::Nations);
+    if let Some(slot) = ["Capital", "Headquarters"]
+        .iter()
+        .find_map(|name| nations.find_slot(name))
+    {
+        return game.find(&game.show(game.value(nation.any(), slot)));
+    }
+    let is_capital = |&place: &PlaceId| {
+        game.get(place, place::OWNER) == Some(nation)
+            && game
+                .table(TableId::Places)
+                .row(place.index())
+                .contains(&Value::text("capital"))
+    };
+    let mut capitals = game.all().filter(is_capital);
+    capitals.next().filter(|_| capitals.next().is_none())
 }
 
 /// What a `Units` cell calls some rows, one by one.
@@ -190,7 +221,7 @@ fn add_orders(glossary: &mut Glossary, game: &Game) {
         let (orders, option) = heading.split_once('+').unwrap_or((heading, ""));
         let word = OrderWord {
             orders: orders.split('/').map(Text::from).collect(),
-            option: (!option.is_empty()).then(|| option.into()),
+            option: (!option.is_empty()).then(|| option.replace('=', ": ").into()),
         };
         for phrase in phrases {
             let (phrase, sense) = marked(phrase, Meaning::Order(word.clone()));

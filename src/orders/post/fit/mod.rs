@@ -116,7 +116,12 @@ impl Fitting<'_> {
     /// `implied` is the option that the word for the order gives.
     fn take_options(&mut self, implied: Option<&Text>) -> Option<()> {
         match implied {
-            Some(option) if self.has_option(option) => {
+            Some(option)
+                if option
+                    .split(':')
+                    .next()
+                    .is_some_and(|name| self.has_option(name)) =>
+            {
                 self.reading.options.push(option.to_string())
             }
             Some(option) => self
@@ -210,6 +215,20 @@ impl Fitting<'_> {
             }
             _ => false,
         };
+        // With no "to" or "for", the last army that is named is only likely to be the one.
+        let is_last_army = |phrase: &Phrase| matches!(&phrase.thing, Thing::Forces(forces) if forces.last().is_some_and(|it| it.army.is_some()));
+        if !self.phrases.iter().any(is_army) {
+            let index = self.phrases.iter().rposition(is_last_army)?;
+            let Thing::Forces(forces) = &mut self.phrases[index].thing else {
+                return None;
+            };
+            let army = forces.pop()?.army.clone();
+            self.phrases
+                .retain(|phrase| phrase.thing != Thing::Forces(vec![]));
+            self.reading
+                .doubt("it is not plain what that army has to do with it");
+            return army;
+        }
         match self.take(is_army)?.thing {
             Thing::NewName(name) => Some(self.author.game.army_name(self.author.nation, &name)),
             Thing::Forces(forces) => forces[0].army.clone(),
@@ -249,7 +268,7 @@ impl Fitting<'_> {
                         .doubt("it may count money in other units than the game does");
                 }
                 if self.wording == Wording::Unsaid
-                    && (measure != Some(Role::Money) || lead.is_some())
+                    && (measure == Some(Role::Cost) || lead.is_some())
                 {
                     return None;
                 }

@@ -15,6 +15,7 @@ struct NamedPlace {
     is_subject: bool,
     /// It comes straight after some units, as in "the army in Riga".
     locates_units: bool,
+    is_linked: bool,
 }
 
 impl Fitting<'_> {
@@ -116,6 +117,7 @@ impl Fitting<'_> {
                 place,
                 lead,
                 is_subject: phrase.is_subject,
+                is_linked: phrase.is_linked,
                 locates_units: others
                     .any(|other| other.position + 1 == phrase.position && is_units(other)),
             });
@@ -131,7 +133,12 @@ impl Fitting<'_> {
         let is_own = game.get(goal.place, place::OWNER) == Some(self.author.nation);
         let fits = match goal.lead {
             Some(Role::To) if self.is(UsualOrder::Move) => true,
-            None if self.is(UsualOrder::Move) => is_plain || has_origin,
+            None if self.is(UsualOrder::Move) => {
+                is_plain
+                    || has_origin
+                    || self.wording == Wording::Unsaid && goal.is_linked && goal.locates_units
+            }
+            Some(Role::For) if self.is(UsualOrder::Move) => is_plain,
             _ if self.is(UsualOrder::Move) => false,
             Some(Role::To) => self.marches() && is_plain,
             // In "the army in Riga attacks Russia", the battle is not at Riga.

@@ -6,6 +6,7 @@ use foldhash::HashSet;
 
 use super::{Fitting, Wording};
 use crate::game::{PlaceId, UnitId, place, unit};
+use crate::orders::post::author::Author;
 use crate::orders::post::clause::{Phrase, Thing};
 use crate::orders::post::meaning::{Force, HOLD, Role};
 use crate::orders::post::reading::Duty;
@@ -29,9 +30,16 @@ impl Fitting<'_> {
             return origin.is_none().then_some(amount);
         }
         let kind = self.take(|phrase| matches!(phrase.thing, Thing::Type(..)));
+        let shares_out = self
+            .phrases
+            .iter()
+            .any(|it| it.lead == Some(Role::Of) && matches!(it.thing, Thing::Forces(_)));
         let is_named = self.take_forces(amount.is_some() || kind.is_some())?;
         let is_counted = |amount: &Phrase| {
-            amount.lead == Some(Role::With) || !matches!(amount.thing, Thing::Amount(_, None))
+            shares_out
+                || amount.is_linked && self.reading.rows.len() == 1 && amount.position == 1
+                || amount.lead == Some(Role::With)
+                || !matches!(amount.thing, Thing::Amount(_, None))
         };
         if is_named
             && kind.is_none()
@@ -98,11 +106,20 @@ impl Fitting<'_> {
         {
             self.reading.doubt("it may mean only one of those units");
         }
-        // "F1 from Flanders" only says where F1 belongs.
+        // "F1 from Flanders" only says where F1 belongs, and "Eugene attacks with his army" names it twice.
         let rows = self.reading.rows.clone();
         self.take(|phrase| match &phrase.thing {
             Thing::Forces(owners) if matches!(phrase.lead, Some(Role::From | Role::Of)) => {
                 matches!(&owners[..], [owner] if rows.iter().all(|row| owner.rows.contains(row)))
+            }
+            Thing::Forces(again) => {
+                matches!(phrase.lead, None | Some(Role::With))
+                    && matches!(&again[..], [again] if again.rows == rows)
+            }
+            Thing::Word(Role::Army) => {
+                matches!(phrase.lead, None | Some(Role::With))
+                    && phrase.article == Some(Role::The)
+                    && forces[0].leader.is_some()
             }
             _ => false,
         });
@@ -292,6 +309,7 @@ impl Fitting<'_> {
             reading.doubt(format!("those units are at {name} already"));
         } else if marches && is_unsaid && game.has_map() {
             reading.doubt("it does not say which units");
+            reading.units = only_army_near(self.author, place).unwrap_or_default();
         } else if is_cede && game.get(place, place::OWNER) != Some(self.author.nation) {
             reading.doubt(format!("{name} is not the nation's to give"));
         } else if has_gone_there && !marches {
@@ -308,4 +326,17 @@ impl Fitting<'_> {
         }
         Some(())
     }
+}
+
+/// The nation's army at a place or next to it, if it has just one there.
+fn only_army_near(author: &Author, place: PlaceId) -> Option<Text> {
+    let game = author.game;
+    let near = game.roads(place).iter().map(|road| road.to).chain([place]);
+    let rows = near.flat_map(|place| game.units_of_at(author.nation, place));
+    let mut armies = rows
+        .map(|row| game.get(row, unit::ARMY))
+        .filter(|army| !army.is_empty());
+    armies
+        .next()
+        .filter(|first| armies.all(|army| army == *first))
 }
