@@ -7,13 +7,28 @@ use super::reading::{Duty, Reading};
 use super::sentence::is_contrast;
 use super::statement::Statement;
 use crate::game::{NationId, PlaceId, UnitId};
-use crate::schema::{OrderKind, Text};
+use crate::schema::{OrderKind, Text, number};
 use crate::turn::shared_orders::SharedOrder;
+
+/// The words by which a sentence speaks of more than the last order.
+const SEVERAL: &[&str] = &[
+    "both",
+    "all",
+    "these",
+    "those",
+    "above",
+    "everything",
+    "any",
+    "none",
+    "^",
+];
 
 /// Something that an order is about, and that another sentence may speak of too.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
 enum Topic {
     Row(UnitId),
+    /// The number of its line in a list.
+    Item(i64),
     Place(PlaceId),
     Nation(NationId),
     Order(Text),
@@ -76,10 +91,22 @@ fn replace_corrected(statements: &mut [Statement]) {
     }
 }
 
-/// Any other correction puts in doubt the order before it, and all earlier ones that it may speak of.
+/// Any other correction puts in doubt all earlier orders that it may speak of, and the one before it unless it
+/// names the units or the number of another.
 fn doubt_corrected(statements: &mut [Statement]) {
     const WHY: &str = "something later in the post may change it or take it back";
     let first_order = statements.iter().position(|it| !it.readings.is_empty());
+    let mut first_spoken_of: HashMap<Topic, usize> = HashMap::default();
+    for (index, statement) in statements.iter().enumerate().rev() {
+        first_spoken_of.extend(
+            statement
+                .readings
+                .iter()
+                .flat_map(topics)
+                .chain(statement.number.map(Topic::Item))
+                .map(|topic| (topic, index)),
+        );
+    }
     let mut spoken_of: HashSet<Topic> = HashSet::default();
     let mut doubts_all = false;
     // The line of a correction that has met no order yet, and whether it names what it corrects.
@@ -90,7 +117,11 @@ fn doubt_corrected(statements: &mut [Statement]) {
             statement.doubt(WHY);
         }
         for reading in &mut statement.readings {
-            if doubts_all || topics(reading).any(|topic| spoken_of.contains(&topic)) {
+            if doubts_all
+                || topics(reading)
+                    .chain(statement.number.map(Topic::Item))
+                    .any(|topic| spoken_of.contains(&topic))
+            {
                 reading.doubt(WHY);
             }
         }
@@ -99,22 +130,49 @@ fn doubt_corrected(statements: &mut [Statement]) {
         }
         let mut named: Vec<Topic> = statement.readings.iter().flat_map(topics).collect();
         named.extend(statement.unsure.iter().flatten().flat_map(named_topics));
-        doubts_all |= statement
-            .unsure
+        let unsure: Vec<&Term> = statement.unsure.iter().flatten().collect();
+        named.extend(cited_items(&unsure));
+        let is_found = |topic: &Topic| {
+            matches!(topic, Topic::Row(_) | Topic::Item(_))
+                && first_spoken_of
+                    .get(topic)
+                    .is_some_and(|&first| first < index)
+        };
+        doubts_all |= unsure
             .iter()
-            .any(|terms| has(terms, &[Role::All, Role::Now]));
-        pending = Some((
-            statement.line,
-            !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
-        ));
+            .any(|term| term.is(Role::All) || term.typed.eq_ignore_ascii_case("orders"));
+        if named.iter().any(is_found) {
+            named.retain(|topic| !matches!(topic, Topic::Order(order) if order != SharedOrder::Recruit.name()));
+        } else {
+            pending = Some((
+                statement.line,
+                !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
+            ));
+        }
         spoken_of.extend(named);
         statement.doubt("it may change an earlier order, or add to it");
     }
 }
 
+/// The items of a numbered list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong".
+fn cited_items(terms: &[&Term]) -> Vec<Topic> {
+    let cites = |pair: &[&Term]| {
+        (pair[0].is(Role::Withdrawal) || ["order", "#"].contains(&&*pair[0].typed.to_lowercase()))
+            && pair[1].number().is_some()
+    };
+    let numbers = terms
+        .iter()
+        .filter_map(|term| term.number())
+        .filter(|_| terms.windows(2).any(cites));
+    numbers
+        .map(|number| Topic::Item(number::whole(number)))
+        .collect()
+}
+
 /// A sentence with no order of its own, such as "Only if they agree" or "With 5,000 men", bears on the one before.
 fn doubt_qualified(statements: &mut [Statement]) {
     let mut last_order: Option<usize> = None;
+    let mut reaches_all = None;
     for index in 0..statements.len() {
         let statement = &statements[index];
         if let Some(terms) = statement
@@ -122,15 +180,42 @@ fn doubt_qualified(statements: &mut [Statement]) {
             .first()
             .filter(|terms| qualifies(terms) && !statement.readings.iter().any(Reading::is_certain))
             && let Some(before) = last_order.filter(|&before| index - before <= 2)
+            && !(statement.line != statements[before].line && is_sign_off(terms))
             && (!statement.is_story || has(terms, &[Role::Condition]))
         {
             let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
+            let statement_speaks_of_several = statement
+                .unsure
+                .iter()
+                .any(|terms| has_word(terms, SEVERAL));
             statements[before].doubt(&why);
+            if statement_speaks_of_several {
+                reaches_all = Some((index, why));
+            }
         }
         if !statements[index].readings.is_empty() {
             last_order = Some(index);
         }
     }
+    if let Some((end, why)) = reaches_all {
+        statements[..end].iter_mut().for_each(|it| it.doubt(&why));
+    }
+}
+
+/// Whether a line is only small talk, though it has a "not" or a "maybe": "Won't be online next week".
+fn is_sign_off(terms: &[Term]) -> bool {
+    let points_back = has(terms, &[Role::It, Role::Condition, Role::Limit])
+        || has_word(terms, SEVERAL)
+        || has_word(terms, &["that", "this", "orders"]);
+    !points_back && terms.iter().filter(|term| term.is_unknown()).count() > 1
+}
+
+fn has_word(terms: &[Term], words: &[&str]) -> bool {
+    terms.iter().any(|term| {
+        words
+            .iter()
+            .any(|word| term.typed.eq_ignore_ascii_case(word))
+    })
 }
 
 fn qualifies(terms: &[Term]) -> bool {
@@ -155,7 +240,10 @@ fn qualifies(terms: &[Term]) -> bool {
             .any(|term| ["too", "as well"].contains(&term.typed.as_str()));
     let points_back = has(terms, &[Role::Condition, Role::Limit]) && !(has_order && has_force)
         || has(terms, &[Role::It]) && has_order;
-    points_back || !has_order && (has(terms, WARNINGS) || has_detail || starts_as_detail || is_too)
+    let opens_on_several = has_word(&terms[..1], &["these", "those", "both"]);
+    points_back
+        || opens_on_several && !has_order
+        || !has_order && (has(terms, WARNINGS) || has_detail || starts_as_detail || is_too)
 }
 
 /// An order is in doubt if a sentence that is not certain speaks of its units, or forbids its like.

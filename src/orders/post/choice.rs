@@ -57,7 +57,7 @@ fn ways(terms: &[&Term]) -> usize {
     counts.fold(1, usize::saturating_mul)
 }
 
-fn doubts(readings: &[Reading]) -> usize {
+pub fn doubts(readings: &[Reading]) -> usize {
     readings.iter().map(|it| it.doubts.len()).sum()
 }
 

@@ -142,7 +142,9 @@ impl<'a> ClauseReader<'a> {
         match role {
             Filler | Now | Stop | Correction | Gm => {}
             Article | The => self.article = Some(role),
-            Helper => self.helper = Some(term),
+            // "The alliance is over" only speaks of one.
+Helper if self.clause.order.is_some() && ["is", "are", "be", "have"].contains(&&*term.typed.to_lowercase()) => self.doubt(term, "may only say how things are"),
+Helper => self.helper = Some(term),
             Every => self.clause.is_standing = true,
             Of if self.lead.is_some() => {}
             To | From | At | With | For | Against | Of | Naming => {

@@ -21,6 +21,7 @@ pub struct PostLine {
     pub text: String,
     /// It had a bullet or a number.
     pub is_item: bool,
+    pub number: Option<i64>,
     /// How high a heading it was marked as, from 1.
     pub rank: Option<usize>,
     pub exact: Option<ExactLine>,
@@ -179,10 +180,15 @@ fn line(typed: &str) -> PostLine {
     let bare = without_emphasis(typed);
     let bare = bare.trim_start_matches('#').trim();
     let text = without_bullet(bare, hashes > 0 && rank.is_none());
+    let label = &bare[..bare.len() - text.len()];
     let text = text.replacen("[ ]", "☐", 1).replacen("[x]", "", 1);
     let text = text.trim().to_owned();
     PostLine {
         is_item: text.len() < bare.len() || typed.starts_with("* ") || typed.starts_with('|'),
+        number: label
+            .trim_matches(|c: char| !c.is_ascii_digit())
+            .parse()
+            .ok(),
         rank,
         exact: exact::read(&text),
         text,

@@ -184,6 +184,10 @@ impl Term {
         self.senses.is_empty()
     }
 
+    pub fn is_guess(&self) -> bool {
+        self.senses.iter().any(|sense| sense.is_guess)
+    }
+
     pub fn is_break(&self) -> bool {
         self.is_any(&[Role::Comma, Role::And])
     }

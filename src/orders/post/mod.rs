@@ -77,8 +77,8 @@ pub struct SentenceRead {
 pub struct PostReader<'a> {
     game: &'a Game,
     hooks: &'a dyn Hooks,
-    /// Made when the first post is read.
-    shared: OnceCell<Glossary>,
+    /// The game with the IDs that the turn will give its units, and its words. They are made for the first post.
+    prepared: OnceCell<(Game, Glossary)>,
 }
 
 impl SentenceRead {
@@ -130,18 +130,21 @@ impl Post {
 
 impl<'a> PostReader<'a> {
     pub fn new(game: &'a Game, hooks: &'a dyn Hooks) -> Self {
-        let shared = OnceCell::new();
+        let prepared = OnceCell::new();
         Self {
             game,
             hooks,
-            shared,
+            prepared,
         }
     }
 
     /// The sentences of a nation's post that give an order, or might have.
     pub fn read(&self, nation: NationId, post: &Post) -> Vec<SentenceRead> {
-        let game = self.game;
-        let shared = self.shared.get_or_init(|| vocabulary::shared(game));
+        let (game, shared) = self.prepared.get_or_init(|| {
+            let mut game = self.game.clone();
+            game.muster();
+            (game, vocabulary::shared(self.game))
+        });
         let open_to_it = self.hooks.special_orders_of(game, nation);
         let special_orders = open_to_it.iter().map(|name| self.hooks.special_order(name));
         let author = Author::new(game, nation, special_orders.collect(), shared);

@@ -71,9 +71,9 @@ pub fn settle(author: &Author, line: &str, terms: Vec<Term>) -> Vec<Term> {
 
 /// Puts the 3 of "make that 3" in place of the only number in the order before it, and likewise a place or a nation.
 fn apply_short_correction(terms: &mut [Term]) -> Option<()> {
-    let marker = terms
-        .iter()
-        .rposition(|term| term.is(Role::Correction) && term.typed != "instead")?;
+    let marker = terms.iter().rposition(|term| {
+        term.is(Role::Correction) && term.typed != "instead" || term.typed == "sorry"
+    })?;
     let mut said = (marker + 1..terms.len()).filter(|&at| !terms[at].is_idle());
     let new = said.next().filter(|_| said.next().is_none())?;
     let end = terms[..marker].iter().rposition(|term| !term.is_idle())? + 1;
@@ -204,15 +204,16 @@ fn id_range(author: &Author, terms: &[Term]) -> Option<(Meaning, usize)> {
 
 /// The `1 -` of `1 - Move Flanders`. Before a unit type it may be a count.
 fn line_number(terms: &[Term]) -> Option<(Meaning, usize)> {
-    let [number, dash, rest @ ..] = terms else {
+    let bar = usize::from(terms[0].typed == "|");
+    let [number, dash, rest @ ..] = &terms[bar..] else {
         return None;
     };
     let next = rest.iter().find(|term| !term.is_idle())?;
     let is_label = number.number().is_some()
         && !number.is_name()
-        && dash.is(Role::Link)
-        && (next.is_order() || next.is_force() || next.is_place());
-    is_label.then_some((Meaning::Grammar(Role::Filler), 2))
+        && (dash.is(Role::Link) && (next.is_force() || next.is_place())
+            || dash.is_idle() && next.is_order());
+    is_label.then_some((Meaning::Grammar(Role::Filler), bar + 2))
 }
 
 /// `Turn 8` is now, or it is not.
@@ -241,11 +242,19 @@ fn after_struck_text(terms: &[Term]) -> Option<(Meaning, usize)> {
     Some((Meaning::Grammar(Role::Filler), length))
 }
 
+/// Whether a term is an unknown word that is no name.
+fn is_everyday(term: &Term) -> bool {
+    term.is_unknown() && term.typed.starts_with(char::is_lowercase)
+}
+
 /// Why an order is given changes nothing, unless more orders or doubts may hide in it.
 fn reason(terms: &[Term]) -> Option<(Meaning, usize)> {
     // "To distract them" is a reason, and "to ghent" is a place that nobody knows.
-    let is_purpose = matches!(terms, [to, verb, next, ..] if to.typed == "to" && verb.is_unknown() && verb.typed.starts_with(char::is_lowercase) && !next.is_break() && !next.is(Role::Stop));
-    if !terms[0].is(Role::Reason) && !is_purpose {
+    let is_purpose = matches!(terms, [to, verb, next, ..] if to.typed == "to" && is_everyday(verb) && !next.is_break() && !next.is(Role::Stop));
+    // So is "for the ships", and "for the Hessians" may be an army.
+
+    let is_cause = matches!(terms, [word, the, thing, ..] if word.typed == "for" && the.is(Role::The) && is_everyday(thing));
+    if !terms[0].is(Role::Reason) && !is_purpose && !is_cause {
         return None;
     }
     let ends = |term: &Term| term.is_any(&[Role::Stop, Role::Question, Role::Comma, Role::And]);
@@ -264,7 +273,16 @@ fn reason(terms: &[Term]) -> Option<(Meaning, usize)> {
         .is_none_or(|term| term.is_any(&[Role::Stop, Role::Comma]));
     let is_harmless = !reason.iter().any(matters)
         && !has(reason, WARNINGS)
-        && !has(reason, &[Role::Gm, Role::To, Role::Every, Role::Correction]);
+        && !has(
+            reason,
+            &[
+                Role::Gm,
+                Role::To,
+                Role::Every,
+                Role::Correction,
+                Role::Army,
+            ],
+        );
     (is_last && is_harmless).then_some((Meaning::Grammar(Role::Filler), length))
 }
 
@@ -334,6 +352,7 @@ fn mark(before: Option<&Term>, term: &Term, after: Option<&Term>) -> Option<Mean
     let role = match term.typed.as_str() {
         // "Narva/Pskov" may be either.
         "/" if before.span.end + 1 == after.span.start => Role::Hedge,
+        "+" if before.is(Role::Link) => Role::Filler,
         // "Inf. Bde. at Paris" is one sentence.
         "." if before.is_type() && before.typed.len() <= 4 => {
             let goes_on =

@@ -37,11 +37,7 @@ struct DoubtingHeading {
 
 /// The statements of a post, in order.
 pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
-    let terms_of = |line: &PostLine| match exact_reading(author, line) {
-        Some(_) => vec![],
-        None => neighbours::settle(author, &line.text, terms::terms(author, &line.text)),
-    };
-    let all_terms: Vec<Vec<Term>> = lines.iter().map(terms_of).collect();
+    let (lines, all_terms) = with_details_joined(author, lines);
     let paragraphs = lines
         .iter()
         .zip(&all_terms)
@@ -88,9 +84,48 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
                 continue;
             }
         }
-        outline.finish_line(index, first);
+        outline.finish_line(index, line.number, first);
     }
     outline.statements
+}
+
+/// The lines and the terms of each. One such as "Troops: 90,000" is joined to the order above it.
+fn with_details_joined(author: &Author, typed: &[PostLine]) -> (Vec<PostLine>, Vec<Vec<Term>>) {
+    let terms_of = |line: &PostLine| match exact_reading(author, line) {
+        Some(_) => vec![],
+        None => neighbours::settle(author, &line.text, terms::terms(author, &line.text)),
+    };
+    let mut lines: Vec<PostLine> = vec![];
+    let mut all_terms: Vec<Vec<Term>> = vec![];
+    for line in typed {
+        let terms = terms_of(line);
+        if let Some((above, its_terms)) = lines.last_mut().zip(all_terms.last_mut())
+            && its_terms.len() < LONGEST_HEADING * 3
+            && its_terms.iter().any(Term::is_order)
+            && !above.text.ends_with([':', '.', '!', '?'])
+            && is_detail(&terms)
+        {
+            above.text.extend([", ", &line.text]);
+            *its_terms = terms_of(above);
+        } else {
+            lines.push(line.clone());
+            all_terms.push(terms);
+        }
+    }
+    (lines, all_terms)
+}
+
+/// Whether a line only labels one thing about an order.
+fn is_detail(terms: &[Term]) -> bool {
+    let [label, colon, value @ ..] = terms else {
+        return false;
+    };
+    let is_option = label.meanings().any(|it| matches!(it, Meaning::Option(_)));
+    let is_label = is_option || label.is_any(&[Role::Men, Role::Unit, Role::With, Role::From]);
+    is_label
+        && colon.typed == ":"
+        && value.iter().filter(|term| term.is_name()).count() <= 1
+        && !value.is_empty()
 }
 
 /// The row of a line that gives its fields one by one. `Order: Move Flanders to Lille` does not.
@@ -104,6 +139,12 @@ fn exact_reading(author: &Author, line: &PostLine) -> Option<Reading> {
     };
     let has_fields = *is_standing || cells[1..].iter().any(|cell| !cell.is_empty());
     (has_fields || needs_nothing()).then(|| Reading::exact(cells, *is_standing))
+}
+
+/// Whether a term of a heading says something about the orders under it.
+fn is_telling(term: &Term) -> bool {
+    let is_option = |meaning: &Meaning| matches!(meaning, Meaning::Option(_) | Meaning::Choice(..));
+    term.is_order() || term.is_name() || term.is(Role::Every) || term.meanings().any(is_option)
 }
 
 fn is_paragraph(line: &PostLine) -> bool {
@@ -166,10 +207,11 @@ impl Outline<'_> {
     }
 
     /// Applies the heading to the statements of a line, from the `first`.
-    fn finish_line(&mut self, line: usize, first: usize) {
+    fn finish_line(&mut self, line: usize, number: Option<i64>, first: usize) {
         self.lines_under_heading = self.lines_under_heading.map(|lines| lines + 1);
         for statement in &mut self.statements[first..] {
             statement.line = line;
+            statement.number = number;
             self.has_orders |= !statement.readings.is_empty();
             statement.corrects |= self.corrects;
             if let Some(heading) = &self.doubting {
@@ -286,10 +328,13 @@ impl Outline<'_> {
         // "Recruit:" goes on to hold over "Paris:" and "Lyon:", and "Standing orders:" over what is next under it.
         let keeps_order = terms.iter().any(Term::is_name) && !terms.iter().any(Term::is_order);
         self.heading.retain(|old| {
-            !is_same_kind(old) && !old.is_idle() && (is_nested || keeps_order && !old.is_name())
+            !is_same_kind(old) && is_telling(old) && (is_nested || keeps_order && !old.is_name())
         });
         let orders = terms.iter().filter(|term| term.is_order()).count();
-        if is_prefix && orders <= 1 && self.heading.len() < LONGEST_HEADING {
+        let tells = terms
+            .iter()
+            .any(|term| is_telling(term) && !self.author.is_itself(term));
+        if is_prefix && tells && orders <= 1 && self.heading.len() < LONGEST_HEADING {
             let said = terms
                 .iter()
                 .filter(|term| !term.is_idle() && !self.author.is_itself(term));

@@ -77,8 +77,11 @@ fn pieces(terms: &[Term]) -> Vec<Range<usize>> {
     let mut pieces = vec![];
     let mut start = 0;
     // Chat may have no comma between its orders: "flanders to lille rhine to metz".
-    let runs_on =
-        |term: &Term, next: &Term| term.is_place() && (next.is_force() || next.is_order());
+    let runs_on = |term: &Term, next: &Term| {
+        term.is_place()
+            && (next.is_force() || next.is_order() || next.is(Role::Negation))
+            && !next.is_guess()
+    };
     for piece in
         terms.chunk_by(|term, next| !term.is_break() && !next.is_break() && !runs_on(term, next))
     {
@@ -94,7 +97,7 @@ fn pieces(terms: &[Term]) -> Vec<Range<usize>> {
 }
 
 impl SentenceReader<'_> {
-    /// The longest run of pieces from `first` that is certain, or else the shortest that is likely. Gives its last.
+    /// The longest run of pieces from `first` that is certain, or else the likeliest. Gives its last.
     fn next_order(&mut self, first: usize, around: Surroundings) -> (usize, Vec<Reading>) {
         let mut likely = (first, vec![]);
         for last in (first..=self.furthest(first)).rev() {
@@ -105,7 +108,9 @@ impl SentenceReader<'_> {
             if readings.iter().all(Reading::is_certain) {
                 return (last, readings);
             }
-            likely = (last, readings);
+            if likely.1.is_empty() || choice::doubts(&readings) < choice::doubts(&likely.1) {
+                likely = (last, readings);
+            }
         }
         likely
     }
@@ -234,7 +239,11 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
             && !has(own, WARNINGS)
             && !has(own, &[Role::It, Role::Question, Role::Past])
             && own.iter().filter(|term| term.is_name()).count() > 1;
-        let is_understood = !own.iter().any(|term| term.is_unknown() || term.is_nation());
+        let is_understood = next
+            .is_some_and(|next| next.iter().any(|term| term.is_order() || term.is_force()))
+            && !own
+                .iter()
+                .any(|term| term.is_unknown() || term.is_nation() || term.is(Role::Helper));
         if !is_own_order && touches_earlier(own) {
             doubts_earlier = Some((index, why.clone()));
         }
@@ -250,8 +259,13 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
     let mut corrected = said
         .skip_while(|term| !term.is(Role::Correction))
         .peekable();
-    let is_corrected =
-        corrected.peek().is_some() && (parts.len() > 1 || corrected.any(|term| !term.is_idle()));
+    let is_corrected = corrected.peek().is_some()
+        && (parts
+            .iter()
+            .filter(|part| !is_contrast(&terms[part.terms.clone()]))
+            .count()
+            > 1
+            || corrected.any(|term| !term.is_idle()));
     for (index, part) in parts.iter_mut().enumerate() {
         let earlier = doubts_earlier.as_ref().filter(|(at, _)| index < *at);
         let later = doubts_later.as_ref().filter(|(at, _)| index > *at);
@@ -299,9 +313,9 @@ pub fn is_contrast(terms: &[Term]) -> bool {
     let mut said = terms
         .iter()
         .filter(|term| !term.is_idle() && !term.is(Role::To));
-    said.next()
-        .is_some_and(|first| first.typed.eq_ignore_ascii_case("not"))
-        && said.next().is_some_and(Term::is_place)
+    said.next().is_some_and(|first| {
+        ["not", "instead of", "rather than"].contains(&&*first.typed.to_lowercase())
+    }) && said.next().is_some_and(Term::is_place)
         && said.next().is_none()
 }
 

@@ -14,6 +14,8 @@ pub const STORY: &str = "it is role-play, and may hold an order";
 pub struct Statement {
     /// The place of its line in the post.
     pub line: usize,
+    /// The number that its line has in a list.
+    pub number: Option<i64>,
     pub text: String,
     /// Where it starts in its line.
     pub start: usize,
@@ -67,7 +69,7 @@ impl Statement {
 
     pub fn is_certain(&self) -> bool {
         self.question.is_none()
-            && self.unsure.is_empty()
+            && self.unsure.iter().all(|terms| sentence::is_contrast(terms))
             && self.readings.iter().all(Reading::is_certain)
     }
 

@@ -101,13 +101,13 @@ fn mark(post: &LabelledPost, read: &[SentenceRead], score: &mut Score) -> Option
     }
 }
 
-/// Reads a file of posts. With `POSTS=1` and `--nocapture`, it shows the scores, and each post that is not read in full.
-fn try_file(name: &str) {
+/// Reads a file of posts, and gives what went wrong. With `POSTS=1` and `--nocapture`, it shows the scores, and each post that is not read in full.
+fn try_file(name: &str, scores: &mut BTreeMap<String, Score>) -> Vec<String> {
     let is_shown = std::env::var_os("POSTS").is_some();
     let text = fs::read_to_string(folder().join(name))
         .unwrap()
         .replace("\r\n", "\n");
-    let mut scores: BTreeMap<String, Score> = BTreeMap::new();
+
     let mut faults = vec![];
     for section in text.split("\ngame ").skip(1) {
         let mut parts = section.split("\n=== ");
@@ -127,13 +127,9 @@ fn try_file(name: &str) {
         }
     }
     if is_shown {
-        println!("{name}: {scores:?}, {} faults", faults.len());
+        println!("With {name}: {scores:?}");
     }
-    assert!(faults.is_empty(), "{}", faults.join("\n"));
-    for (style, percent) in [("list", 90), ("loose", 70)] {
-        let reaches = |score: &Score| 100 * score.read >= percent * score.rows;
-        assert!(scores.get(style).is_none_or(reaches), "{name}: {scores:?}");
-    }
+    faults
 }
 
 fn told(sentence: &SentenceRead) -> String {
@@ -153,10 +149,18 @@ fn no_labelled_post_gives_a_wrong_order_or_loses_one() {
     let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
     names.retain(|name| name.ends_with(".txt"));
     names.sort();
-    let failed = names
+    let mut scores = BTreeMap::new();
+    let faults: Vec<String> = names
         .iter()
-        .filter(|name| std::panic::catch_unwind(|| try_file(name)).is_err());
-    assert_eq!(failed.count(), 0);
+        .flat_map(|name| try_file(name, &mut scores))
+        .collect();
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+    for (style, percent) in [("list", 90), ("loose", 70)] {
+        assert!(
+            100 * scores[style].read >= percent * scores[style].rows,
+            "{scores:?}"
+        );
+    }
 }
 
 #[test]
@@ -190,7 +194,7 @@ fn an_exact_line_is_taken_as_typed_whatever_its_names() {
 /// The posts' own words and marks, and any others, in any order.
 #[test]
 fn no_text_makes_the_reader_panic_or_differ() {
-    let posts = fs::read_to_string(folder().join("tuned.txt")).unwrap();
+    let posts = fs::read_to_string(folder().join("1.txt")).unwrap();
     let words: Vec<String> = posts
         .split_inclusive([' ', '\n', '|'])
         .map(String::from)

@@ -392,6 +392,10 @@ fn add_force(glossary: &mut Glossary, name: &str, meaning: &Meaning) {
     let sense = meaning.clone().sure();
     glossary.add_name(name, &sense);
     glossary.add_name(name.trim_start_matches("The "), &sense);
+    // Or else "the" and its first word would be the longer phrase.
+    if name.contains([' ', '-']) {
+        glossary.add(&format!("the {name}"), &sense);
+    }
 }
 
 /// An army's name, unless an order would take that for a unit's.

@@ -215,7 +215,7 @@ impl Fitting<'_> {
             }
             _ => false,
         };
-        // With no "to" or "for", the last army that is named is only likely to be the one.
+        // With no "to" or "for", the last army that is named is the one only in a bare `Assign`.
         let is_last_army = |phrase: &Phrase| matches!(&phrase.thing, Thing::Forces(forces) if forces.last().is_some_and(|it| it.army.is_some()));
         if !self.phrases.iter().any(is_army) {
             let index = self.phrases.iter().rposition(is_last_army)?;
@@ -223,10 +223,16 @@ impl Fitting<'_> {
                 return None;
             };
             let army = forces.pop()?.army.clone();
+            let is_listed = forces.iter().all(|it| it.army.is_none())
+                && self.verb.target == Need::Required
+                && self.verb.aim == Aim::Text
+                && self.wording == Wording::Plain;
             self.phrases
                 .retain(|phrase| phrase.thing != Thing::Forces(vec![]));
-            self.reading
-                .doubt("it is not plain what that army has to do with it");
+            if !is_listed {
+                self.reading
+                    .doubt("it is not plain what that army has to do with it");
+            }
             return army;
         }
         match self.take(is_army)?.thing {
@@ -257,7 +263,11 @@ impl Fitting<'_> {
         if self.verb.count == Need::Unused || leads_elsewhere || number.is_zero() {
             return None;
         }
-        let counts_men = self.verb.counts_men || game.get(Settings, setting::ORDERS_COUNT_MEN);
+        let has_no_men = self.marches()
+            && !self.reading.rows.is_empty()
+            && game.men_in_all(&self.reading.rows) == 0;
+        let counts_men =
+            self.verb.counts_men && !has_no_men || game.get(Settings, setting::ORDERS_COUNT_MEN);
         match measure {
             _ if self.is_special() => {}
             Some(Role::Men | Role::Unit | Role::Times) if is_money => return None,
@@ -314,7 +324,12 @@ impl Fitting<'_> {
         let may_attack = attack.is_some_and(|attack| attack.from != Need::Unused)
             && owner.is_some()
             && !is_friendly;
-        if self.is(UsualOrder::Move) && self.wording == Wording::Unsaid && may_attack {
+        let is_open = match self.wording {
+            Wording::Plain => false,
+            Wording::Loose => owner.is_some_and(|owner| game.are_at_war(nation, owner)),
+            Wording::Unsaid => true,
+        };
+        if self.is(UsualOrder::Move) && is_open && may_attack {
             self.reading
                 .doubt("it does not say whether to move there or to attack");
         }

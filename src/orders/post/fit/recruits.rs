@@ -165,6 +165,19 @@ impl Fitting<'_> {
         self.phrases
             .retain(|it| !matches!(it.thing, Thing::Amount(_, Some(Role::Money | Role::Cost))));
 
+        let cost = game.get(kind, unit_type::COST).unwrap_or_default();
+        let mut amounts = self
+            .phrases
+            .iter()
+            .filter(|it| matches!(it.thing, Thing::Amount(..)));
+        if amounts.next().is_some_and(|first| {
+            first.position > phrase.position && first.thing == Thing::Amount(cost, None)
+        }) && amounts.next().is_none()
+            && cost != Decimal::ONE
+        {
+            self.reading
+                .doubt(format!("{cost} may be how many, or what one costs"));
+        }
         let is_plural = matches!(phrase.thing, Thing::Type(_, true));
         let units = match self.take_amount().map(|amount| (amount.thing, amount.lead)) {
             Some((Thing::Amount(number, measure), None | Some(Role::Of))) => {
@@ -186,7 +199,6 @@ impl Fitting<'_> {
             }
         };
         // A second number may only repeat what the first comes to, in men or in money.
-        let cost = game.get(kind, unit_type::COST).unwrap_or_default();
         let totals = [men, cost].map(|each| each.saturating_mul(units));
         self.take(|it| matches!(it.thing, Thing::Amount(number, _) if totals.contains(&number)));
 

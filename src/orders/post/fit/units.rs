@@ -9,7 +9,7 @@ use crate::game::{PlaceId, UnitId, place, unit};
 use crate::orders::post::author::Author;
 use crate::orders::post::clause::{Phrase, Thing};
 use crate::orders::post::meaning::{Force, HOLD, Role};
-use crate::orders::post::reading::Duty;
+use crate::orders::post::reading::{Duty, Reading};
 use crate::orders::post::vocabulary::{cell_for, type_words};
 use crate::schema::{Decimal, Need, Phase, Text, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -180,6 +180,18 @@ impl Fitting<'_> {
         {
             self.reading.doubt("it does not say how many units");
         }
+        // "2 from Diyala to Wasit and 1 to Saladin" shares out the same units.
+        let shares_out = |earlier: &&Reading| {
+            earlier.order == self.reading.order && earlier.is_certain() && !earlier.count.is_empty()
+        };
+        let has_only_count =
+            is_part && origin.is_none() && self.phrases.is_empty() && self.is(UsualOrder::Move);
+        if let Some(earlier) = self.earlier.filter(shares_out).filter(|_| has_only_count) {
+            self.reading.units = earlier.units.clone();
+            self.reading.from = earlier.from.clone();
+            self.reading.rows = earlier.rows.clone();
+            return Some(());
+        }
         // An order that does not march is carried out by those who are at its place.
         let at = origin.or(self.reading.place_id.filter(|_| !self.marches()));
         let here = match at {
@@ -208,8 +220,11 @@ impl Fitting<'_> {
                 return None;
             }
             None if self.marches() && is_all && game.format() > 1 => {
-                self.reading
-                    .doubt("it may mean all of the nation's units, or all that are near");
+                if !self.is(UsualOrder::Move) || self.earlier.is_some() {
+                    self.reading
+                        .doubt("it may mean all of the nation's units, or all that are near");
+                }
+                self.reading.rows = here;
                 self.reading.units = "all".into();
             }
             None if is_part && (at.is_some() || self.verb.units != Need::Unused) => {

@@ -1,5 +1,7 @@
 //! Decides which of the players' responses count: each nation's newest, unless it is forged, late or early.
 
+mod posts;
+
 use std::collections::BTreeMap;
 
 use foldhash::HashSet;
@@ -8,7 +10,7 @@ use rayon::prelude::*;
 
 use super::claims::{self, Allowances};
 use super::inbox::{SentFile, UnreadFile};
-use super::post::{PostReader, SentenceRead};
+use super::post::PostReader;
 use super::posted::{Offers, PostedLines};
 use super::response::{self, FileResponses, Response};
 use super::{Inbox, Intake, SubmittedOrder, pasted, stamp};
@@ -24,8 +26,6 @@ const MOST_ORDERS: usize = 5_000;
 const MOST_TEXT: usize = 500_000;
 /// For one file, so that no player can bury the GM's other warnings.
 const MOST_WARNINGS: usize = 20;
-/// For one nation in one turn. Any that are older are taken to be replaced.
-const MOST_POSTS: usize = 20;
 
 /// What became of the files that were waiting.
 #[derive(Debug, Default)]
@@ -499,80 +499,6 @@ impl ResponseJudge<'_> {
         self.intake
             .notices
             .extend(refused.map(|(nation, why)| (self.game.name(nation).into(), why)));
-    }
-
-    /// Reads the posts among a nation's responses, from the newest. One that gives no order replaces nothing, and
-    /// is taken out.
-    fn read_posts(&mut self, nation: NationId, candidates: &mut Vec<Candidate>) {
-        let mut is_replaced = false;
-        for index in (0..candidates.len()).rev().take(MOST_POSTS) {
-            let Candidate {
-                age: (_, file, row),
-                response,
-            } = &mut candidates[index];
-            let Some(post) = &response.post else {
-                is_replaced = true;
-                continue;
-            };
-            let sentences = self.post_reader.read(nation, post);
-            let has_orders =
-                !response.orders.is_empty() || sentences.iter().any(|it| !it.certain.is_empty());
-            if has_orders && is_replaced {
-                continue;
-            }
-            let orders = self.take_post(nation, *file, *row, sentences);
-            response
-                .orders
-                .extend(orders.into_iter().map(|order| (*row, order)));
-            if response.orders.is_empty() {
-                candidates.remove(index);
-            } else {
-                is_replaced = true;
-            }
-        }
-        // No post that has not been read may count as a pass.
-        candidates.retain(|it| is_replaced || it.response.post.is_none());
-    }
-
-    /// The orders of a post. Its lines are kept to be shown.
-    fn take_post(
-        &mut self,
-        nation: NationId,
-        file: usize,
-        row: u32,
-        sentences: Vec<SentenceRead>,
-    ) -> Vec<SubmittedOrder> {
-        let name = self.game.name(nation);
-        let count: usize = sentences.iter().map(|it| it.certain.len()).sum();
-        let why = match count {
-            0 => Some("no order in it is certain".to_owned()),
-            1..=MOST_ORDERS => None,
-            _ => Some(format!("it has over {} orders", show(MOST_ORDERS))),
-        };
-        if let Some(why) = why {
-            let warning = format!("this post of {name} replaces nothing, since {why}");
-            self.warn(file, Some(row), Problem::warning(warning));
-            let notice =
-                format!("A post of yours replaced none of your other orders, since {why}.");
-            self.intake.notices.push((name.into(), notice));
-        }
-        let at = self.place(file, Some(row));
-        let mut orders = vec![];
-        for mut sentence in sentences.into_iter().filter(|_| count <= MOST_ORDERS) {
-            for order in sentence.certain.iter_mut().chain(&mut sentence.likely) {
-                let withheld = self.allowances.withhold(nation, order).join("; ");
-                if !withheld.is_empty() {
-                    self.warn(file, Some(row), claims::warning(name, order, &withheld));
-                    sentence.why.get_or_insert(format!("the order goes ahead without \"{withheld}\", which counts only if the GM allows it"));
-                }
-            }
-            orders.extend_from_slice(&sentence.certain);
-            self.accepted.extend(
-                self.posted
-                    .add(self.game, &self.offers, nation, &at, sentence),
-            );
-        }
-        orders
     }
 
     /// The orders of a response that counts, each with its row. Whatever is amiss in it is told.
