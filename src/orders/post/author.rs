@@ -102,10 +102,7 @@ impl<'a> Author<'a> {
         if !self.senses(typed).is_empty() {
             return None;
         }
-        if let Some(owner) = typed
-            .strip_suffix("'s")
-            .filter(|owner| self.may_start(owner))
-        {
+        if let Some(owner) = typed.strip_suffix("'s") {
             return Some(MendedWord {
                 key: owner.into(),
                 is_guess: false,

@@ -158,7 +158,8 @@ Helper => self.helper = Some(term),
                 self.lead = Some((role, term));
             }
             Link => self.read_link(term),
-            Comma | And => {
+            Comma if matches!(self.lead, Some((Naming, _))) => {}
+Comma | And => {
                 self.drop_lead();
                 self.gap = Some(role);
             }

@@ -15,7 +15,8 @@ pub fn split<'t>(author: &Author, line: &str, terms: &'t [Term]) -> Option<(&'t 
     let name = option_name(&terms[start]).filter(|_| author.game.format() > 1)?;
     let (order, condition) = if terms[..start].iter().all(Term::is_idle) {
         let end = start
-            + terms[start..].iter().position(|term| {
+            + 2
+            + terms.get(start + 2..)?.iter().position(|term| {
                 term.is(Role::Comma) || term.typed == ":" || term.typed == "then"
             })?;
         (&terms[end + 1..], &terms[start + 1..end])
@@ -24,7 +25,8 @@ pub fn split<'t>(author: &Author, line: &str, terms: &'t [Term]) -> Option<(&'t 
         let end = terms.len() - terms.iter().rev().take_while(is_end).count();
         (&terms[..start], terms.get(start + 1..end)?)
     };
-    let typed = &line[condition.first()?.span.start..condition.last()?.span.end];
+    let typed = line[condition.first()?.span.start..condition.last()?.span.end]
+        .trim_start_matches([':', ' ']);
     let mut words: Vec<&str> = typed.split_whitespace().collect();
     words.retain(|word| !SPARE_WORDS.contains(&word.to_lowercase().as_str()));
     words

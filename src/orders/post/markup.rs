@@ -108,6 +108,14 @@ impl OpenMarkup {
             } else if let Some((tag, name)) = tag(rest) {
                 length = tag.len();
                 self.pass_tag(tag, &name, &mut kept);
+            } else if let Some(emoji) =
+                emoji(rest).filter(|_| !kept.ends_with(char::is_alphanumeric))
+            {
+                length = emoji.len();
+                let says_no = [":x:", ":no_", ":question"]
+                    .iter()
+                    .any(|start| emoji.starts_with(start));
+                kept.extend((says_no && !self.hides()).then_some('❓'));
             } else if rest[length..].starts_with('\u{336}') || letter == '\u{336}' {
                 kept.push(STRUCK);
             } else if !self.hides() {
@@ -141,6 +149,17 @@ impl OpenMarkup {
             _ => {}
         }
     }
+}
+
+/// The name of an emoji that some text starts with: `:crossed_swords:`.
+fn emoji(text: &str) -> Option<&str> {
+    let letters = text
+        .strip_prefix(':')?
+        .bytes()
+        .take_while(|&byte| byte.is_ascii_lowercase() || byte == b'_')
+        .count();
+    text.get(..letters + 2)
+        .filter(|emoji| letters > 0 && emoji.ends_with(':'))
 }
 
 /// The BBCode or HTML tag that some text starts with, and its name.

@@ -294,11 +294,16 @@ fn new_name(
     terms: &[Term],
     is_assigning: bool,
 ) -> Option<(Meaning, usize)> {
-    let lead = before
+    let mut leads = before
         .iter()
         .rev()
         .take(3)
-        .find(|term| !term.is_any(&[Role::The, Role::Filler, Role::Link]))?;
+        .filter(|term| !term.is_any(&[Role::The, Role::Filler, Role::Link]));
+    let lead = leads.next()?;
+    let lead = leads
+        .next()
+        .filter(|naming| lead.is(Role::Comma) && naming.is(Role::Naming))
+        .unwrap_or(lead);
 
     let is_announced = lead.is(Role::Naming) || lead.meanings().any(takes_text);
     let is_site = !author.game.has_map() && lead.is(Role::At);

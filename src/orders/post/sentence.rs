@@ -237,7 +237,7 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
         // An order that only lacks something is a matter of its own.
         let is_own_order = !part.readings.is_empty()
             && !has(own, WARNINGS)
-            && !has(own, &[Role::It, Role::Question, Role::Past])
+            && !has(own, &[Role::It, Role::Question, Role::Past, Role::Gm])
             && own.iter().filter(|term| term.is_name()).count() > 1;
         let is_understood = next
             .is_some_and(|next| next.iter().any(|term| term.is_order() || term.is_force()))
@@ -332,6 +332,7 @@ fn touches_earlier(part: &[Term]) -> bool {
         Role::Draft,
         Role::Question,
         Role::It,
+        Role::Gm,
     ];
     !is_about_something || has(part, &reaches_back) || has(&part[word..], WARNINGS)
 }
