@@ -186,6 +186,70 @@ pub fn write_duel(folder: &Path, has_kings: bool) -> PathBuf {
     path
 }
 
+/// One battle of `custom`, in a workbook with a battle tab of 200 formulas and a ledger of 30,000 more.
+pub fn write_own_duel(folder: &Path, battles: &str) -> PathBuf {
+    // A round of the battle. `#` is this side's cell in the row above, and `@` is the enemy's.
+    const ROUNDS: [&str; 5] = [
+        "=#-@*0.01*RAND()",
+        "=MAX(0,#*0.999+1)",
+        "=IF(#>@,#+0.5,#-0.5)",
+        "=ROUND(SUM(#,1),2)",
+        "=#*VLOOKUP(C1,Terrain!A:B,2,FALSE)",
+    ];
+    let round = |row: usize| {
+        let [left, right] = [format!("A{row}"), format!("B{row}")];
+        let side = |own: &str, enemy: &str| {
+            ROUNDS[row % ROUNDS.len()]
+                .replace('#', own)
+                .replace('@', enemy)
+        };
+        format!("{}|{}", side(&left, &right), side(&right, &left))
+    };
+    let results = r#"=B99/10|=A99/10|=IF(A99>B99,"attacker","defender")"#;
+    let ledger = (2..15_002).map(|row| format!("{row}|=A{row}*2|=B{row}+1"));
+    let sheets = [
+        (
+            "Game",
+            lines([
+                "Setting|Value",
+                "Rules|custom",
+                &format!("Battles|{battles}"),
+                &format!("Seed|{SEED}"),
+            ]),
+        ),
+        ("Nations", lines(["Nation", "Albion", "Borussia"])),
+        (
+            "Units",
+            lines(["Nation|Count|Men", "Albion|8|100", "Borussia|8|100"]),
+        ),
+        (
+            "Orders",
+            lines(["Nation|Order|Target", "Albion|Attack|Borussia"]),
+        ),
+        ("Terrain", lines(["open|1", "hills|1.01"])),
+        table(
+            "Combat",
+            "800|800|hills",
+            (1..99).map(round).chain([results.into()]),
+        ),
+        table("Ledger", "Item|Cost|Total", ledger),
+        (
+            "Calculator",
+            lines([
+                "Cell|Put|Take",
+                "Combat!A1|attacker.men",
+                "Combat!B1|defender.men",
+                "Combat!A100||attacker losses",
+                "Combat!B100||defender losses",
+                "Combat!C100||winner",
+            ]),
+        ),
+    ];
+    let path = folder.join(format!("duel-{battles}.xlsx"));
+    save(&sheets, &path);
+    path
+}
+
 fn places(plan: &Plan) -> Sheet {
     let width = plan.width();
     let row = |at: usize| {
@@ -349,6 +413,7 @@ fn save(sheets: &[Sheet], path: &Path) {
             {
                 match text.parse::<f64>() {
                     Ok(number) => sheet.write(row, column, number),
+                    Err(_) if text.starts_with('=') => sheet.write_formula(row, column, text),
                     Err(_) => sheet.write(row, column, text),
                 }
                 .unwrap();

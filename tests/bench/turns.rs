@@ -254,6 +254,22 @@ fn odds(bench: &Bench) {
         [kings.seconds, two.seconds],
         "at most 3",
     );
+
+    let [calculator, plain] =
+        ["calculator", "custom"].map(|battles| games::write_own_duel(bench.0.path(), battles));
+    let odds = |game: &Path| {
+        turnsheet()
+            .args(["odds", "--runs", "10000"])
+            .args([game])
+            .run()
+    };
+    let [calculator, plain] = median_of_each(3, [&|| odds(&calculator), &|| odds(&plain)]);
+    row(
+        "`odds` on a calculator of 200 formulas, against the plain battle",
+        "s",
+        [calculator.seconds, plain.seconds],
+        "at most 5, or 3 s",
+    );
 }
 
 fn maps(bench: &Bench) {

@@ -14,6 +14,8 @@ pub fn order(a: &Content, b: &Content) -> Option<Ordering> {
             .all(|byte| byte.is_ascii_alphanumeric() || byte == b' ')
     };
     match (a, b) {
+        (Content::Blank, Content::Number(_)) => order(&Content::Number(0.0), b),
+        (Content::Number(_), Content::Blank) => order(a, &Content::Number(0.0)),
         (Content::Number(a), Content::Number(b)) if a == b || !are_close(*a, *b) => {
             a.partial_cmp(b)
         }

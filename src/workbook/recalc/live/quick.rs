@@ -10,10 +10,10 @@ use super::arithmetic::{
     add, exact_position, order, power, remainder, round, sorted_position, sum,
 };
 use super::cells::{CellTable, CellValues};
+use crate::workbook::Content;
 use crate::workbook::formula::truth_value;
 use crate::workbook::outline::Spot;
-use crate::workbook::recalc::translate::function_name;
-use crate::workbook::{Area, Content};
+use crate::workbook::recalc::translate::{cells_named, function_name};
 
 /// A formula, or a part of one.
 pub enum QuickFormula {
@@ -34,6 +34,8 @@ pub enum Operation {
     Round(fn(f64) -> f64, f64),
     Compare(fn(Ordering) -> bool),
     If,
+    /// `IFS`.
+    FirstTrue,
     /// An error is never worked out here, so only the first argument matters.
     IfError,
     Logic(fn(&[bool]) -> bool),
@@ -50,9 +52,6 @@ pub enum Operation {
 impl QuickFormula {
     /// The formula at `spot`, unless it has anything that only the engine knows.
     pub fn of(node: &Node, spot: Spot, cells: &mut CellValues) -> Option<Self> {
-        let edge = |at: &i32, is_fixed: &bool, own: u32| {
-            u32::try_from(if *is_fixed { at - 1 } else { at + own as i32 }).ok()
-        };
         let (operation, arguments): (Operation, Vec<&Node>) = match node {
             Node::NumberKind(number) => return Some(Self::Fixed(Content::Number(*number))),
             Node::BooleanKind(truth) => return Some(Self::Fixed(Content::Bool(*truth))),
@@ -60,43 +59,18 @@ impl QuickFormula {
             Node::StringKind(text) if !text.contains('"') => {
                 return Some(Self::Fixed(Content::Text(text.into())));
             }
-            Node::ReferenceKind {
-                sheet_index,
-                absolute_row,
-                absolute_column,
-                row,
-                column,
-                ..
-            } => {
-                return Some(Self::Cell(cells.place_of(Spot {
-                    sheet: *sheet_index as usize,
-                    row: edge(row, absolute_row, spot.row)?,
-                    column: edge(column, absolute_column, spot.column)?,
-                })));
+            Node::ReferenceKind { .. } => {
+                let (sheet, area) = cells_named(node, spot)?;
+                let cell = Spot {
+                    sheet,
+                    row: area.top,
+                    column: area.left,
+                };
+                return Some(Self::Cell(cells.place_of(cell)));
             }
-            Node::RangeKind {
-                sheet_index,
-                absolute_row1,
-                absolute_column1,
-                row1,
-                column1,
-                absolute_row2,
-                absolute_column2,
-                row2,
-                column2,
-                ..
-            } => {
-                let first = Area::cell(
-                    edge(row1, absolute_row1, spot.row)?,
-                    edge(column1, absolute_column1, spot.column)?,
-                );
-                let last = Area::cell(
-                    edge(row2, absolute_row2, spot.row)?,
-                    edge(column2, absolute_column2, spot.column)?,
-                );
-                return Some(Self::Range(
-                    cells.table(*sheet_index as usize, first.with(last))?,
-                ));
+            Node::RangeKind { .. } => {
+                let (sheet, area) = cells_named(node, spot)?;
+                return cells.table(sheet, area).map(Self::Range);
             }
             Node::FunctionKind { args, .. } if args.is_empty() => {
                 return truth_value(&function_name(node)?)
@@ -255,6 +229,7 @@ impl Operation {
                 let branch = if arguments[0].truth(values)? { 1 } else { 2 };
                 arguments.get(branch)?.result(values)?
             }
+            Self::FirstTrue => first_true(arguments, values)?,
             Self::Choose => arguments
                 .get(arguments[0].position(values)? + 1)?
                 .result(values)?,
@@ -304,6 +279,15 @@ impl Operation {
     }
 }
 
+fn first_true(arguments: &[QuickFormula], values: &[Content]) -> Option<Content> {
+    for pair in arguments.chunks_exact(2) {
+        if pair[0].truth(values)? {
+            return pair[1].result(values);
+        }
+    }
+    None
+}
+
 fn find<'a>(
     wanted: &Content,
     list: impl Iterator<Item = &'a Content>,
@@ -332,6 +316,7 @@ fn sum_of_products(a: &CellTable, b: &CellTable, values: &[Content]) -> Option<f
 fn function(name: &str, arguments: usize) -> Option<Operation> {
     Some(match (name, arguments) {
         ("IF", 2 | 3) => Operation::If,
+        ("IFS", 2..) if arguments.is_multiple_of(2) => Operation::FirstTrue,
         ("IFERROR", 2) => Operation::IfError,
         ("CHOOSE", 2..) => Operation::Choose,
         ("VLOOKUP" | "HLOOKUP", 3 | 4) => Operation::Lookup {
@@ -355,7 +340,7 @@ fn function(name: &str, arguments: usize) -> Option<Operation> {
         ("MOD", 2) => Operation::OfTwo(remainder),
         ("INT", 1) => Operation::Round(f64::floor, 0.0),
         ("ROUND", 1 | 2) => Operation::Round(f64::round, 0.5),
-        ("ROUNDDOWN", 1 | 2) => Operation::Round(f64::trunc, 0.0),
+        ("ROUNDDOWN" | "TRUNC", 1 | 2) => Operation::Round(f64::trunc, 0.0),
         ("ROUNDUP", 1 | 2) => Operation::Round(|a| a.abs().ceil().copysign(a), 0.0),
         _ => return None,
     })

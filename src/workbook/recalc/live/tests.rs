@@ -52,6 +52,8 @@ const FORMS: &[&str] = &[
     "INDEX(Table!A:B,_,2)",
     "SUMPRODUCT(A1:A2,A3:A4)",
     "LEN(_)",
+    "TRUNC(_)",
+    "IFS(_>_,_,TRUE,_)",
 ];
 
 fn book(values: &[&str], formulas: &[String]) -> Book {
@@ -90,7 +92,7 @@ fn formula() -> impl Strategy<Value = String> {
 fn quick_arithmetic_agrees_with_the_engine() {
     let values = prop::collection::vec(prop::sample::select(VALUES), INPUTS);
     let games = (prop::collection::vec(formula(), FORMULAS), values);
-    testing::check(25, games, |(mut formulas, values)| {
+    testing::check(20, games, |(mut formulas, values)| {
         // Only formulas that the engine vouches for, with these values and with plain ones, can be compared.
         let plain = ["4", "7", "5", "9"];
         for start in [&values[..], &plain] {

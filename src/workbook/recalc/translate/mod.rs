@@ -21,6 +21,7 @@ use ironcalc_base::expressions::parser::stringify::to_rc_format;
 use ironcalc_base::expressions::parser::{ArrayNode, Node};
 
 pub use conversions::OddTexts;
+pub use references::cells_named;
 pub use text::{hide_line_breaks, restore_line_breaks};
 
 use super::calls::bare;

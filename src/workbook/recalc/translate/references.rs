@@ -6,6 +6,7 @@ use ironcalc_base::expressions::parser::stringify::to_rc_format;
 use super::term::{FormulaTerm, Size, TermShape, ValueKind};
 use super::{Context, Invocation, Translator, written_number};
 use crate::workbook::Area;
+use crate::workbook::outline::Spot;
 use crate::workbook::recalc::resolve::{OPEN_HEIGHT, OPEN_WIDTH};
 
 /// How many cells a range of unknown size is taken to have, in reckoning the cost.
@@ -19,7 +20,7 @@ const IF_INSIDE: &str = "IF(OR($2>=ROWS(@1)+1,$3>=COLUMNS(@1)+1),#REF!,";
 impl Translator<'_> {
     /// Translates a written reference. IronCalc visits every cell of a range, so whole columns and rows are cut.
     pub(super) fn reference(&mut self, node: &Node) -> Option<FormulaTerm> {
-        let (sheet, area) = self.cells_named(node)?;
+        let (sheet, area) = cells_named(node, self.formula.spot)?;
         let size = Size {
             height: area.height(),
             width: area.width(),
@@ -77,35 +78,6 @@ impl Translator<'_> {
     /// About how many cells IronCalc reads for a term.
     pub(super) fn cells_in(&self, term: &FormulaTerm) -> u64 {
         term.size.map_or(USUAL_CELLS, |size| self.cut(size).cells())
-    }
-
-    /// The sheet and the cells that a written reference names.
-    fn cells_named(&self, node: &Node) -> Option<(usize, Area)> {
-        let Node::RangeKind {
-            sheet_index,
-            absolute_row1,
-            absolute_column1,
-            row1,
-            column1,
-            absolute_row2,
-            absolute_column2,
-            row2,
-            column2,
-            ..
-        } = as_range(node)?
-        else {
-            return None;
-        };
-        let own = self.formula.spot;
-        let first = Area::cell(
-            edge_place(row1, absolute_row1, own.row)?,
-            edge_place(column1, absolute_column1, own.column)?,
-        );
-        let last = Area::cell(
-            edge_place(row2, absolute_row2, own.row)?,
-            edge_place(column2, absolute_column2, own.column)?,
-        );
-        Some((sheet_index as usize, first.with(last)))
     }
 
     /// `A1:INDEX(...)`: the range between two cells.
@@ -377,4 +349,32 @@ fn fixed_range(range: &Node, area: Area) -> Option<Node> {
         row2: area.bottom as i32 + 1,
         column2: area.right as i32 + 1,
     })
+}
+
+/// The sheet and the cells that a written reference names, in a formula at `own`.
+pub fn cells_named(node: &Node, own: Spot) -> Option<(usize, Area)> {
+    let Node::RangeKind {
+        sheet_index,
+        absolute_row1,
+        absolute_column1,
+        row1,
+        column1,
+        absolute_row2,
+        absolute_column2,
+        row2,
+        column2,
+        ..
+    } = as_range(node)?
+    else {
+        return None;
+    };
+    let first = Area::cell(
+        edge_place(row1, absolute_row1, own.row)?,
+        edge_place(column1, absolute_column1, own.column)?,
+    );
+    let last = Area::cell(
+        edge_place(row2, absolute_row2, own.row)?,
+        edge_place(column2, absolute_column2, own.column)?,
+    );
+    Some((sheet_index as usize, first.with(last)))
 }
