@@ -188,7 +188,7 @@ fn a_value_that_makes_no_sense_stops_the_turn_at_its_cell() {
             "no plain number",
         ),
     ] {
-        let problems = testing::try_play(&changed(old, new), 1).err().expect(new);
+        let problems = testing::try_play(&changed(old, new), 1).expect_err(new);
         let told = testing::told(&problems);
         assert!(
             problems[0].at.as_deref() == Some(at) && told.contains(words),
