@@ -16,7 +16,7 @@ const LONGEST_SIDE: f64 = 8192.0;
 /// A picture may have so many pixels for each place, within the two limits.
 const PIXELS_EACH: f64 = 5e4;
 const FEWEST_PIXELS: f64 = 1.6e6;
-const MOST_PIXELS: f64 = 8192.0 * 4096.0;
+const MOST_PIXELS: f64 = 3e7;
 
 /// The picture that a game's places need.
 pub struct Crop {

@@ -13,8 +13,10 @@ use super::paint::paint;
 
 /// The side of a tile, in pixels.
 pub const TILE: f64 = 256.0;
-/// A larger picture is shrunk, and its tiles are not kept.
-const MOST_PIXELS: f64 = 8192.0 * 8192.0;
+/// The tiles of a map with more pixels would fill memory, and are not kept.
+const MOST_KEPT: f64 = 8192.0 * 8192.0;
+/// A larger picture is shrunk, since it could not be posted, unless it is the GM's own.
+const MOST_PIXELS: f64 = 8192.0 * 4096.0;
 /// A picture of more pixels is packed with more care, to stay small enough to post.
 const MOST_PACKED_QUICKLY: usize = 6_000_000;
 
@@ -33,7 +35,7 @@ struct PaintedTile {
 impl Tiles {
     pub fn new(size: Size) -> Self {
         let (columns, rows) = tile_counts(size);
-        let kept = if size.area() > MOST_PIXELS {
+        let kept = if size.area() > MOST_KEPT {
             0
         } else {
             columns * rows
@@ -54,27 +56,24 @@ impl Tiles {
     ) -> Option<Vec<u8>> {
         let width = window.width() as usize;
         let height = window.height() as usize + band.len() / (3 * width);
-        let step = (window.area() / MOST_PIXELS).sqrt().ceil() as usize;
+        let shrinking = (window.area() / MOST_PIXELS).sqrt().ceil() as usize;
+        let step = if picture.is_some() { 1 } else { shrinking };
         let mut bytes = vec![];
-        let mut writer = encoder(
-            &mut bytes,
-            width.div_ceil(step),
-            height.div_ceil(step),
-            png::ColorType::Rgb,
-        )
-        .write_header()
-        .ok()?;
+        let mut writer = encoder(&mut bytes, width / step, height / step, png::ColorType::Rgb)
+            .write_header()
+            .ok()?;
         let mut stream = writer.stream_writer_with_size(1 << 16).ok()?;
-        let mut rows_seen = 0;
+        let mut gathered = vec![];
         let mut write_row = |row: &[u8]| {
-            rows_seen += 1;
-            match step {
-                1 => stream.write_all(row),
-                _ if (rows_seen - 1) % step > 0 => Ok(()),
-                _ => stream.write_all(&Vec::from_iter(
-                    row.chunks(3).step_by(step).flatten().copied(),
-                )),
+            if step == 1 {
+                return stream.write_all(row);
             }
+            gathered.extend_from_slice(row);
+            if gathered.len() == step * row.len() {
+                stream.write_all(&shrunk(&gathered, step))?;
+                gathered.clear();
+            }
+            Ok(())
         };
 
         let columns = tile_counts(window.size()).0;
@@ -120,6 +119,23 @@ impl Tiles {
             None => pixels().map(Cow::Owned),
         }
     }
+}
+
+/// One row of pixels from `step` rows, each pixel the mean of a square of them.
+fn shrunk(rows: &[u8], step: usize) -> Vec<u8> {
+    let length = rows.len() / step;
+    let mut sums = vec![0_u32; length];
+    for row in rows.chunks(length) {
+        for (sum, &part) in sums.iter_mut().zip(row) {
+            *sum += u32::from(part);
+        }
+    }
+    let count = (step * step) as u32;
+    let squares = sums.as_chunks::<3>().0.chunks_exact(step);
+    let means = squares.map(|square| {
+        [0, 1, 2].map(|part| (square.iter().map(|sums| sums[part]).sum::<u32>() / count) as u8)
+    });
+    Vec::from_iter(means).into_flattened()
 }
 
 /// Each tile of a window, row by row, with the marks that touch it.
@@ -202,4 +218,18 @@ fn encoder(
         encoder.set_filter(png::Filter::Up);
     }
     encoder
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_shrunk_pixel_is_the_mean_of_its_square_and_an_odd_column_is_dropped() {
+        let rows = [
+            [0, 10, 255, 4, 10, 255, 9, 9, 9],
+            [8, 30, 255, 12, 30, 255, 9, 9, 9],
+        ];
+        assert_eq!(shrunk(rows.as_flattened(), 2), [6, 20, 255]);
+    }
 }

@@ -9,7 +9,8 @@ use super::layout::MapLayout;
 use super::tiles::TILE;
 use crate::ground::geometry::{PointGrid, extent, groups};
 
-const LEAST_WINDOW: Size = Size::new(4.0 * TILE, 4.0 * TILE);
+/// It is upright, as a phone is.
+const LEAST_WINDOW: Size = Size::new(3.0 * TILE, 4.0 * TILE);
 /// Places that are this near each other are one stretch of a player's lands.
 const NEAR: f64 = 600.0;
 const HOME_MARGIN: f64 = 150.0;
