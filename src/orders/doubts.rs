@@ -48,7 +48,7 @@ pub fn warnings(start: &Game, played: &Played) -> Problems {
     }
     warnings.extend(
         view.treasuries()
-            .filter_map(|it| last_turn_paid(start, &it)),
+            .filter_map(|it| cannot_pay_again(start, &it)),
     );
     warnings.extend(fixed_dice(start));
     warnings
@@ -101,7 +101,7 @@ fn repeats(game: &Game, typed: &[OrderRow]) -> Vec<OrderDoubt> {
     doubts
 }
 
-/// An order that may have been left in this turn by accident.
+/// An order that may have been left in this turn by accident: its nation is gone, or it has a result already.
 fn left_over(game: &Game, position: usize, closed: &Closed) -> Option<OrderDoubt> {
     let is_standing = when(game, &game.get(closed.row, order::TURN)) == Ok(When::Every);
     let (kind, reason) = match closed.nation {
@@ -132,7 +132,7 @@ fn left_over(game: &Game, position: usize, closed: &Closed) -> Option<OrderDoubt
 }
 
 /// Warns of a nation that another turn like this would put in debt. The turn itself reports one that is in debt.
-fn last_turn_paid(game: &Game, treasury: &Treasury) -> Option<Problem> {
+fn cannot_pay_again(game: &Game, treasury: &Treasury) -> Option<Problem> {
     let closing = treasury.closing?;
     let deficit = treasury.maintenance.saturating_sub(treasury.income);
     if !(Decimal::ZERO..deficit).contains(&closing) {

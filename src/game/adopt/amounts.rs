@@ -160,13 +160,13 @@ impl<'a> Adopter<'a> {
             let guess = guess.why(format!(
                 "None looks like it, so each row has a blank {field}."
             ));
-            guess.told(tab.name(), &asked, &stated)
+            guess.asked_or_stated(tab.name(), &asked, &stated)
         } else {
             let columns = format!("{} on {}", answers[0], tab.name());
             let asked = format!("Is each unit's {field} {{}}?");
             let stated = format!("A unit's {field} is {{}}.");
             let guess = guess.why("Its header, its place and the size of its numbers fit best.");
-            guess.told(&columns, &asked, &stated)
+            guess.asked_or_stated(&columns, &asked, &stated)
         };
         choices.swap_remove(self.plan.ask(guess))
     }
@@ -233,7 +233,7 @@ fn is_of_first_unit(column: &SurveyedColumn, kind: Option<&SurveyedColumn>, tab:
     let Some(kind) = kind else {
         return true;
     };
-    let second = tab.twins_of(kind).find(|twin| twin.at > kind.at);
+    let second = tab.repeats_of(kind).find(|it| it.at > kind.at);
     second.is_none_or(|second| (kind.at..second.at).contains(&column.at))
 }
 

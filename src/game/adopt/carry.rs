@@ -23,6 +23,7 @@ impl CarriedPair<'_> {
 
 /// What shows that one column is the future of another.
 struct PairSigns {
+    /// The headers are the same, but for words of time.
     has_same_subject: bool,
     /// The future's header is the present's, cut short or with words left out.
     has_like_subject: bool,
@@ -155,7 +156,7 @@ impl<'a> Adopter<'a> {
             Some((signs, present)) => guess
                 .sure_if(signs.is_sure())
                 .why(format!("Each turn, since {}.", signs.in_words()))
-                .told(
+                .asked_or_stated(
                     &present.label(),
                     &format!(
                         "Should {{}} take the value of {} each turn?",

@@ -155,7 +155,7 @@ fn blocks_like<'a>(first: &UnitColumns<'a>, tab: &'a Tab<'a>) -> Vec<UnitColumns
         return vec![first.clone()];
     };
     let mut blocks = vec![];
-    for start in tab.twins_of(kind).filter(|it| it.at >= kind.at) {
+    for start in tab.repeats_of(kind).filter(|it| it.at >= kind.at) {
         let shift = start.id.index - kind.id.index;
         let men = first.men.iter().filter_map(|it| shifted(tab, it, shift));
         blocks.push(UnitColumns {

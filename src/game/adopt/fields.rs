@@ -243,7 +243,7 @@ impl<'a> Adopter<'a> {
         let question = format!("Which column is each {whose}'s {field}?");
         let guess = Guess::new(question.clone(), answers).why(why);
         let guess = match columns[0] {
-            Some(column) => guess.sure_if(is_sure).told(
+            Some(column) => guess.sure_if(is_sure).asked_or_stated(
                 &column.describe(),
                 &format!("Is {field} {{}}?"),
                 &format!("{field} is {{}}."),

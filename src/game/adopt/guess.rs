@@ -107,7 +107,7 @@ impl Guess {
     }
 
     /// Gives it one line if it is in doubt, and the other if it is sure.
-    pub fn told(self, item: &str, asked: &str, stated: &str) -> Self {
+    pub fn asked_or_stated(self, item: &str, asked: &str, stated: &str) -> Self {
         match self.kind {
             GuessKind::Guess => self.stated(item, stated),
             _ => self.asked(item, asked),

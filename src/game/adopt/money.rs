@@ -207,7 +207,7 @@ impl<'a> Adopter<'a> {
         let guess = Guess::yes_or_no(question, is_net)
             .sure_if(reads_upkeep || is_whole || !(is_net || subtracts || has_upkeep))
             .why(why)
-            .told(
+            .asked_or_stated(
                 &income.describe(),
                 &format!("Is upkeep already taken off {{}}? Taken as {answer}."),
                 stated,

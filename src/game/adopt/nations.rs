@@ -35,7 +35,7 @@ impl<'a> Adopter<'a> {
         let guess = Guess::new("Which column lists the nations?".into(), answers)
             .sure_if(self.is_headed_as_nations(lists[0]) || has_no_rival)
             .why(format!("It has {} different names.", lists[0].names.len()))
-            .told(
+            .asked_or_stated(
                 &lists[0].describe(),
                 "Are the nations {}?",
                 "The nations are {}.",

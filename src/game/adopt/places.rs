@@ -35,7 +35,7 @@ impl<'a> Adopter<'a> {
         let guess = Guess::yes_or_no(question, true)
             .sure_if(is_called(tab, table) || self.names_rows_of(table, list))
             .why("It is a list of names that are not those of nations or troops.")
-            .told(&list.describe(), "Are the places {}?", "The places are {}.");
+            .asked_or_stated(&list.describe(), "Are the places {}?", "The places are {}.");
         if !self.plan.ask_whether(guess) {
             self.keep_tab_out(table, tab);
             return NameKeys::default();

@@ -49,7 +49,7 @@ impl<'a> Adopter<'a> {
             let scored = columns.filter_map(|it| Some((self.score_as_types(tab, it)?, it)));
             let (_, best) = scored.max_by_key(|&(score, _)| score)?;
             // Where a row has several units, the first stands for them all.
-            tab.twins_of(best).next().map(|column| column.id)
+            tab.repeats_of(best).next().map(|column| column.id)
         });
         found.map(|id| self.survey.column(id))
     }
@@ -94,7 +94,7 @@ impl<'a> Adopter<'a> {
         let guess = Guess::new(question, columns.iter().map(|column| column.label()))
             .sure_if(self.slot_named_by(TableId::Units, best) == Some(unit::TYPE.slot))
             .why("Its header or its words are those of unit types.")
-            .told(
+            .asked_or_stated(
                 &best.describe(),
                 "Is each unit's Type {}?",
                 "A unit's Type is {}.",

@@ -194,7 +194,7 @@ impl<'a> Tab<'a> {
     }
 
     /// The columns that start as this one does: with its header, and the same header after that.
-    pub fn twins_of(&self, column: &SurveyedColumn) -> impl Iterator<Item = &SurveyedColumn<'a>> {
+    pub fn repeats_of(&self, column: &SurveyedColumn) -> impl Iterator<Item = &SurveyedColumn<'a>> {
         let headers = self.headers_from(column);
         self.columns
             .iter()

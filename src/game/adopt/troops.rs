@@ -193,13 +193,13 @@ impl<'a> Adopter<'a> {
             guess.choices.truncate(1);
         }
         let guess = if is_yes {
-            guess.told(
+            guess.asked_or_stated(
                 name,
                 "Are there troops on {}? Taken as yes.",
                 "The troops are on {}.",
             )
         } else {
-            guess.told(
+            guess.asked_or_stated(
                 name,
                 "Are there troops on {}? Taken as no.",
                 "No troops are on {}.",

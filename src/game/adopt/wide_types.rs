@@ -52,7 +52,7 @@ impl<'a> Adopter<'a> {
         let guess = Guess::new(question, answers)
             .sure_if(!DOUBTFUL_CELLS.contains(&spread.median))
             .why(why)
-            .told(tab.name(), &asked, &stated);
+            .asked_or_stated(tab.name(), &asked, &stated);
         answers[self.plan.ask(guess)] == "men"
     }
 
@@ -127,7 +127,7 @@ fn explained(guess: Guess, judged: &JudgedColumn, meant: Option<&str>, is_single
     guess
         .sure_if(is_sure)
         .why(why)
-        .told(&column.label(), &asked, &stated)
+        .asked_or_stated(&column.label(), &asked, &stated)
 }
 
 fn branch_of(tab: &Tab, column: &SurveyedColumn) -> Option<TroopKind> {

@@ -8,10 +8,11 @@
 //! 4. What is shared while a game is read: `loader`, `source`, `reader` and `formulas`.
 //! 5. The steps for a table: `bounds`, `wide`, `family_tree`, `lineage`, `columns`, `find`, `lines`, `rows`,
 //!    `sums`, `fill`, `field_headers`, `unread` and `unit_checks`.
-//! 6. The whole: `tables`, `settings`, and the checks `looks` and `twins`.
+//! 6. The whole: `tables`, `settings`, and the checks `looks` and `army_names`.
 
 mod alias_sheet;
 mod aliases;
+mod army_names;
 mod bounds;
 pub mod calculator;
 pub(super) mod cell;
@@ -43,7 +44,6 @@ mod sums;
 mod tables;
 #[cfg(test)]
 mod tests;
-mod twins;
 mod unit_checks;
 mod unread;
 mod wide;
@@ -104,7 +104,7 @@ pub fn load(sheets: &[Sheet], rule_sets: &[&'static Declared]) -> Result<Loaded,
     game.hide_webhooks();
     problems.extend(game.webhook_warnings());
     game.find_twins();
-    problems.extend(twins::armies_that_may_be_one(&game));
+    problems.extend(army_names::armies_that_may_be_one(&game));
     if loader.broken.is_empty() {
         problems.extend(game.read_effects());
         problems.extend(looks::unticked_covert_boxes(sheets, &game));

@@ -31,6 +31,7 @@ pub struct ColumnPairs {
     titles: Vec<String>,
     /// Whether each is in both copies.
     are_shared: Vec<bool>,
+    /// Whether any column stands elsewhere in the new copy.
     pub have_moved: bool,
 }
 

@@ -23,8 +23,11 @@ struct Match<'r> {
 /// What a side brings to one part of a match.
 struct Effort {
     men: i64,
+    /// The enemy's rate of losses in percent, before any points are added.
     roll: Decimal,
+    /// The points that it adds to the enemy's rate of losses.
     dealt: Decimal,
+    /// The points that it adds to its own.
     taken: Decimal,
 }
 

@@ -15,7 +15,9 @@ use std::sync::{Mutex, PoisonError};
 
 use self::model::LiveModel;
 use self::trace::Ends;
-use self::vouch::{MOST_LISTED, address, disagreements, reads, stale_cells, unvouched, written};
+use self::vouch::{
+    MOST_LISTED, address, disagreements, formula_text, reads, stale_cells, unworkable,
+};
 use super::BookCells;
 use super::engine::{ResultValue, on_a_large_stack};
 use super::resolve::{ResolvedFormula, Resolver};
@@ -101,7 +103,7 @@ impl LiveFormulas {
         let model = built.unwrap_or_else(|| Err(outputs.to_vec()));
         let mut problems = stale_cells(grid, &traced, outputs);
         match &model {
-            Err(refused) => problems.extend(refused.iter().map(|&spot| unvouched(grid, spot))),
+            Err(refused) => problems.extend(refused.iter().map(|&spot| unworkable(grid, spot))),
             Ok(_) if problems.is_empty() => problems = disagreements(grid, &traced, inputs),
             Ok(_) => {}
         }
@@ -114,7 +116,7 @@ impl LiveFormulas {
             written: traced
                 .live
                 .iter()
-                .map(|it| written(grid, it.spot).into())
+                .map(|it| formula_text(grid, it.spot).into())
                 .collect(),
             formulas: traced.live,
             outputs: outputs.to_vec(),

@@ -1,4 +1,6 @@
 //! Finds the live formulas that cannot be vouched for, before any is needed.
+//!
+//! A formula is live if a battle's inputs or dice reach it. The others are settled, and their stored values stand.
 
 use foldhash::HashSet;
 
@@ -22,7 +24,7 @@ pub fn address(grid: BookCells, spot: Spot) -> Address {
     grid.sheets[spot.sheet].address(spot.row, spot.column)
 }
 
-pub fn written<'a>(grid: BookCells<'a>, spot: Spot) -> &'a str {
+pub fn formula_text<'a>(grid: BookCells<'a>, spot: Spot) -> &'a str {
     let formula = grid.cell(spot).and_then(|cell| cell.formula.as_deref());
     formula.unwrap_or("")
 }
@@ -45,12 +47,13 @@ pub fn stale_cells(grid: BookCells, traced: &TracedFormulas, outputs: &[Spot]) -
     read.take(MOST_LISTED).map(mistake).collect()
 }
 
-pub fn unvouched(grid: BookCells, spot: Spot) -> Problem {
+/// The mistake of a live formula that the engine cannot work out at all.
+pub fn unworkable(grid: BookCells, spot: Spot) -> Problem {
     Problem::error("the calculator needs this formula, and turnsheet cannot work it out")
         .at(address(grid, spot))
         .help(format!(
             "write it with the functions that the manual's page on formulas lists, and with no RAND in an array formula. It is ={}",
-            written(grid, spot)
+            formula_text(grid, spot)
         ))
 }
 
@@ -92,7 +95,7 @@ pub fn disagreements(grid: BookCells, traced: &TracedFormulas, inputs: &[Spot]) 
             .at(address(grid, formula.spot))
             .help(format!(
                 "recalculate the workbook and save it. If that does not help, look for a circular reference, or write it more simply. It is ={}",
-                written(grid, formula.spot)
+                formula_text(grid, formula.spot)
             ))
     };
     listed.into_iter().map(mistake).collect()

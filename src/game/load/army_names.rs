@@ -7,6 +7,7 @@ use crate::schema::{Problem, Problems, Text, name};
 
 /// An army has no row of its own, so a slip in one unit's `Army` would make a second army in silence.
 pub fn armies_that_may_be_one(game: &Game) -> Problems {
+    // Accents count only where two names differ by nothing else. With no such pair, these are one army.
     if game.twins().is_empty() {
         return vec![];
     }
