@@ -444,7 +444,9 @@ impl ResponseReader<'_> {
         let mut options = vec![];
         for &index in headers {
             let header = &self.table.headers[index];
-            let value = &row.values[index];
+            // What a percentage means is for the order to say.
+            let percentage = row.percentages.iter().find(|it| it.0 == index);
+            let value = percentage.map_or(&row.values[index], |it| &it.1);
             if let Value::Unusable(what) = value {
                 return Err(format!("its {header} holds {what}"));
             }

@@ -180,9 +180,21 @@ impl Turn {
             let text = if op == Op::Set { rest } else { &typed };
             return Ok((Value::text(text), format!("is now {text}")));
         }
-        let number = number.map_err(|problem| problem.help("write +5, -5, x2 or set 5"))?;
+        let mut number = number.map_err(|problem| problem.help("write +5, -5, x2 or set 5"))?;
         // A blank cell counts as 0.
         let old = read::number(&was).unwrap_or(Decimal::ZERO);
+        if op != Op::Times && read::is_percent(&Value::text(rest)) {
+            if read::counts_percent(kind) {
+                number = number.saturating_mul(Decimal::ONE_HUNDRED);
+            } else if !holds_a_share(kind, old) {
+                let problem = Problem::error(format!(
+                    "\"{typed}\" is a share, and the cell holds an amount"
+                ));
+                return Err(
+                    problem.help("multiply instead: x1.1 is a tenth more, and x0.5 is a half")
+                );
+            }
+        }
         let mut value = op.apply(old, number);
         if matches!(kind, Kind::Whole(..)) && op == Op::Times {
             value = Op::Round.apply(value, Decimal::ZERO);
@@ -197,6 +209,15 @@ impl Turn {
             _ => format!("rises by {}", number.normalize()),
         };
         Ok((Value::Number(value), told))
+    }
+}
+
+/// Whether a cell seems to hold a share such as 0.25, to which a percentage can be added as it stands.
+fn holds_a_share(kind: Kind, number: Decimal) -> bool {
+    match kind {
+        Kind::Number(_, most) => most <= 10,
+        Kind::Any => number.abs() <= Decimal::TWO,
+        _ => false,
     }
 }
 

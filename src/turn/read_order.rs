@@ -155,6 +155,15 @@ impl OrderReader<'_> {
                 .unwrap_or_default();
         }
         order.target = self.target(&order, verb)?;
+        let count = self.game.value(order.row.any(), order::COUNT.slot);
+        // As a number, 100% is one unit. Only a special order may want a share.
+        if read::is_percent(count) && !order.is_special && verb.count != Need::Unused {
+            let why = format!(
+                "{} is a share; write the number itself",
+                self.game.show(count)
+            );
+            return Err(Ending::rejected("Count", why));
+        }
         order.count = self.cell(&order, order::COUNT, verb.count_kind, verb.count)?;
         order.options = self.options(&order, verb)?;
         let units = self.cell::<Text>(&order, order::UNITS, Kind::Text, verb.units)?;

@@ -39,6 +39,7 @@ fn a_players_row_with_a_cut_number_is_not_run_and_the_others_are() {
         (",Options", "1,500,", "7,"),
         (",Notes", "1,500", "7,for the horses"),
         (",,", "1,500", "7,,note"),
+        (",", "1,500", "7,"),
     ] {
         let folder = Folder::with_game(GAME);
         let pay = "1,Albion,Pay,Borussia";
@@ -105,6 +106,28 @@ fn a_struck_word_in_a_players_file_is_named() {
     let night = told(&folder, &["run", "game.xlsx"], 0);
     assert_eq!(night.matches(STRUCK).count(), 1, "{night}");
     assert!(night.contains("Albion.xlsx, row 2"), "{night}");
+}
+
+#[test]
+fn a_struck_unit_is_named_while_it_lives() {
+    let mut file = Workbook::new();
+    let game = file.add_worksheet().set_name("Game").unwrap();
+    game.write_row_matrix(0, 0, [["Rules", "regiments"], ["Maps", "none"]])
+        .unwrap();
+    let nations = file.add_worksheet().set_name("Nations").unwrap();
+    nations.write_column(0, 0, ["Nation", "Albion"]).unwrap();
+    let units = file.add_worksheet().set_name("Units").unwrap();
+    units.write_row(0, 0, ["Nation", "Type", "Count"]).unwrap();
+    let struck = Format::new().set_font_strikethrough();
+    for (row, count) in [(1, "0"), (2, "2")] {
+        let cells = ["Albion", "Infantry Brigade", count];
+        units.write_row_with_format(row, 0, cells, &struck).unwrap();
+    }
+    let folder = Folder::new();
+    folder.write("game.xlsx", file.save_to_buffer().unwrap());
+    let night = told(&folder, &["run", "game.xlsx"], 0);
+    assert_eq!(night.matches(STRUCK).count(), 1, "{night}");
+    assert!(night.contains("Units!A3: this unit"), "{night}");
 }
 
 #[test]

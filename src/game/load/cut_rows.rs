@@ -47,6 +47,17 @@ impl Cut {
         columns.find_map(|column| Self::in_number(row, column, lines.separator))
     }
 
+    /// The same, for a row of orders. A spreadsheet that saves a cut row widens the header to match, and drops
+    /// the zeros from `1,000`, so any short number right after the last column counts.
+    pub fn in_order(sheet: &Sheet, header_row: u32, row: &Row) -> Option<Self> {
+        Self::find(sheet, header_row, row).or_else(|| {
+            let separator = sheet.csv_lines.as_ref()?.separator;
+            let last_column = sheet.row(header_row)?.cells.last()?.column;
+            let rest = cell::text(row.cell(last_column + 1)?)?;
+            Self::past(row, last_column, separator).filter(|cut| cut.is_number && rest.len() <= 3)
+        })
+    }
+
     /// Why an order in such a row is not run.
     pub fn reason(&self) -> String {
         format!(
@@ -116,11 +127,15 @@ pub fn check(sheets: &[Sheet], aliases: &Aliases, game: &mut Game) -> Problems {
 
 fn in_part(sheet: &Sheet, index: usize, part: &TablePart, game: &mut Game) -> Problems {
     let rows = part.header_row + 1..=part.last_row;
+    let table = part.table;
+    let find = match table {
+        TableId::Orders => Cut::in_order,
+        _ => Cut::find,
+    };
     let mut cuts = BTreeMap::new();
     for row in sheet.rows.iter().filter(|row| rows.contains(&row.number)) {
-        cuts.extend(Cut::find(sheet, part.header_row, row).map(|cut| (row.number, cut)));
+        cuts.extend(find(sheet, part.header_row, row).map(|cut| (row.number, cut)));
     }
-    let table = part.table;
     if table != TableId::Orders {
         let cuts = cuts.iter();
         return cuts

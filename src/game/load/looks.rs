@@ -6,7 +6,7 @@ use crate::game::{AnyRow, Game, NationId, RowId, TableId, UnitId, nation, order,
 use crate::schema::{Address, Problem, Problems};
 use crate::workbook::{Content, Sheet};
 
-/// Warns of the orders and adjustments that are struck through, and will be carried out all the same.
+/// Warns of the orders, adjustments and units that are struck through, and count all the same.
 pub fn struck_rows(sheets: &[Sheet], game: &Game) -> Problems {
     let mut warnings = Problems::new();
     if sheets.iter().all(|sheet| sheet.struck.is_empty()) {
@@ -28,6 +28,23 @@ pub fn struck_rows(sheets: &[Sheet], game: &Game) -> Problems {
             }
         }
     }
+    warnings.extend(struck_units(sheets, game));
+    warnings
+}
+
+/// GMs strike out the dead.
+fn struck_units(sheets: &[Sheet], game: &Game) -> Problems {
+    let mut warnings = Problems::new();
+    for unit in game.all::<UnitId>().filter(|&unit| game.is_living(unit)) {
+        if let Some(at) = first_struck_cell(sheets, game, unit.any()) {
+            let warning =
+                Problem::warning("this unit is struck through, and still counts as it is written");
+            let help = "if it is gone, set its Count to 0. To keep it, take the line off";
+            warnings.push(warning.at(at).help(help));
+        }
+    }
+    // One cell of a wide roster may hold several rows.
+    warnings.dedup();
     warnings
 }
 

@@ -5,7 +5,7 @@ use super::cell;
 use super::cut_rows::Cut;
 use super::grid::Grid;
 use super::headers::Vocabulary;
-use crate::game::{Value, order};
+use crate::game::{Value, order, read};
 use crate::schema::{Address, Text, name};
 use crate::workbook::{Row, Sheet};
 
@@ -29,10 +29,12 @@ pub struct OwnRow {
     pub number: u32,
     /// One for each header. Text that is plainly a number is a number, and a date is ISO text.
     pub values: Vec<Value>,
-    /// Why its values cannot be trusted, if it is a line of a CSV file with too many cells.
+    /// Why its values cannot be trusted as an order, if it is a line of a CSV file with too many cells.
     pub fault: Option<String>,
     /// The places, among the headers, of its cells that are struck through.
     pub struck: Vec<usize>,
+    /// Those of its cells that are percentages, each with its place among the headers and as it was typed.
+    pub percentages: Vec<(usize, Value)>,
 }
 
 /// The table on the sheet of this name, under whatever title rows it has.
@@ -59,11 +61,14 @@ pub fn own_table(sheets: &[Sheet], name: &str) -> Option<OwnTable> {
         let values = columns.iter().map(|&column| value_in(&grid, row, column));
         let struck = (0..columns.len())
             .filter(|&header| sheet.struck.contains(&(row.number, columns[header])));
+        let typed = columns.iter().map(|&column| grid.typed(row, column));
+        let percentages = typed.enumerate().filter(|(_, it)| read::is_percent(it));
         rows.push(OwnRow {
             number: row.number,
             values: values.collect(),
-            fault: Cut::find(sheet, grid.header_row, row).map(|cut| cut.reason()),
+            fault: Cut::in_order(sheet, grid.header_row, row).map(|cut| cut.reason()),
             struck: struck.collect(),
+            percentages: percentages.collect(),
         });
     }
     let headers = grid.headers.iter().map(|header| header.title.clone());

@@ -89,8 +89,13 @@ pub fn number(typed: &Value) -> Result<Decimal, Problem> {
 }
 
 /// Whether a column counts from 0 to 100, so that `50%` in it is 50.
-pub(super) fn counts_percent(kind: Kind) -> bool {
+pub fn counts_percent(kind: Kind) -> bool {
     matches!(kind, Kind::Number(_, 100) | Kind::Whole(_, 100))
+}
+
+/// Whether a number was typed with a `%`.
+pub fn is_percent(typed: &Value) -> bool {
+    numeral(typed).is_ok_and(|numeral| numeral.is_percent)
 }
 
 /// Whether text is only the dash that people type for nothing.

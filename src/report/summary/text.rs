@@ -105,10 +105,9 @@ fn battle_line(battle: &BattleReport) -> String {
 }
 
 fn rejection_line(order: &OrderRow) -> String {
-    let told = format!(
-        "{}, {} rejected. {}",
-        order.nation, order.order, order.reason
-    );
+    let mut names = vec![order.nation.as_str(), order.order.as_str()];
+    names.retain(|name| !name.is_empty());
+    let told = format!("{} rejected. {}", names.join(", "), order.reason);
     match order.row {
         Some(row) => format!("row {row}, {told}"),
         None => told,
