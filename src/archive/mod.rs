@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 pub use disk::stays_inside;
-use privacy::Privacy;
+pub use privacy::Privacy;
 pub use sent_log::{SendState, SentLog};
 pub use submissions::Submission;
 pub use turns::{ArchivedTurn, NewTurn};

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::args::{self, rule_set};
 use super::output::{Exit, Output};
+use crate::archive::Privacy;
 use crate::document::{Align, Document, TextTable};
 use crate::game::{self, Game, Guess, GuessKind, NationId, RowId, nation};
 use crate::loaded_game::{self, LoadedGame};
@@ -117,7 +118,8 @@ impl Adopt {
         )?;
         let ending = if book.has_macros() { "xlsm" } else { "xlsx" };
         let bytes = book.write(&adoption.edits)?;
-        let path = args::create_workbook(self.out.clone(), ending, &bytes)?;
+        let path =
+            args::create_workbook(self.out.clone(), ending, &bytes, Privacy::of(&self.file))?;
         let left_behind = args::copy_scripts(&self.file, &path)?;
         let (nations, mut problems) = try_copy(&path).unwrap_or_else(|problems| (vec![], problems));
         problems.splice(..0, left_behind);

@@ -6,6 +6,7 @@ use std::path::{Component, Path, PathBuf};
 
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
+use crate::archive::Privacy;
 use crate::game::{Settings, setting};
 use crate::loaded_game::{self, script_files, scripts_folder};
 use crate::rules::{self, BuiltIn};
@@ -33,9 +34,14 @@ pub fn with_ending(mut path: PathBuf, ending: &str) -> PathBuf {
 }
 
 /// Writes a new workbook whole, under a name with this ending.
-pub fn create_workbook(path: PathBuf, ending: &str, bytes: &[u8]) -> Result<PathBuf, Problem> {
+pub fn create_workbook(
+    path: PathBuf,
+    ending: &str,
+    bytes: &[u8],
+    privacy: Privacy,
+) -> Result<PathBuf, Problem> {
     let path = with_ending(path, ending);
-    create_file(&path, bytes)?;
+    create(&path, bytes, privacy).map_err(|error| not_written(&path, &error))?;
     Ok(path)
 }
 
@@ -68,19 +74,22 @@ pub fn copy_scripts(workbook: &Path, new_game: &Path) -> Result<Problems, Proble
 
 /// Writes a new file whole, and never over another.
 pub fn create_file(path: &Path, bytes: &[u8]) -> Result<(), Problem> {
-    create(path, bytes).map_err(|error| {
-        let problem = match error.kind() {
-            io::ErrorKind::AlreadyExists => Problem::error("it is there already")
-                .help("choose another name, or delete it first"),
-            _ => Problem::error(format!("cannot write it: {error}")),
-        };
-        problem.at(path.display())
-    })
+    create(path, bytes, Privacy::default()).map_err(|error| not_written(path, &error))
 }
 
-fn create(path: &Path, bytes: &[u8]) -> io::Result<()> {
+fn not_written(path: &Path, error: &io::Error) -> Problem {
+    let problem = match error.kind() {
+        io::ErrorKind::AlreadyExists => {
+            Problem::error("it is there already").help("choose another name, or delete it first")
+        }
+        _ => Problem::error(format!("cannot write it: {error}")),
+    };
+    problem.at(path.display())
+}
+
+fn create(path: &Path, bytes: &[u8], privacy: Privacy) -> io::Result<()> {
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let written = fs::File::create_new(path)?.write_all(bytes);
+    let written = privacy.create(path)?.write_all(bytes);
     written.inspect_err(|_| drop(fs::remove_file(path)))
 }
 

@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::args;
 use super::output::{Exit, Output};
+use crate::archive::Privacy;
 use crate::document::Document;
 use crate::loaded_game::LoadedGame;
 use crate::orders;
@@ -46,7 +47,7 @@ impl FormsArgs {
         game.muster();
         let special = SpecialOrder::by_nation(&*abilities.hooks(), &game);
         let create = |(path, bytes): (String, Vec<u8>)| {
-            args::create_workbook(self.out.join(path), "xlsx", &bytes)
+            args::create_workbook(self.out.join(path), "xlsx", &bytes, Privacy::of(&self.game))
                 .map(|path| path.display().to_string())
         };
         let forms = orders::forms(&game, &special, crate::run::has_passed(&game))?

@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 
 use super::args::{self, RulesAndBattles};
 use super::output::{Exit, Output};
+use crate::archive::Privacy;
 use crate::document::Document;
 use crate::run::Failure;
 use crate::schema::{Rule, RuleTable, Rulebook};
@@ -60,9 +61,14 @@ impl RulesArgs {
         let rulebook = Rulebook::built_in(paired.declared);
         let file = match self.out {
             Some(path) => Some(
-                args::create_workbook(path, "xlsx", &template::house_rules(paired)?)?
-                    .display()
-                    .to_string(),
+                args::create_workbook(
+                    path,
+                    "xlsx",
+                    &template::house_rules(paired)?,
+                    Privacy::default(),
+                )?
+                .display()
+                .to_string(),
             ),
             None => None,
         };

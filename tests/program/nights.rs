@@ -86,6 +86,7 @@ fn a_private_game_has_private_files() {
     game.write("game-last-run.txt", "an older note");
     set_permissions(game.path("game.xlsx"), Permissions::from_mode(0o600)).unwrap();
     game.ok(&["run", "game.xlsx", "--out", "trial"]);
+    game.ok(&["forms", "game.xlsx", "--out", "forms"]);
     game.ok(RUN);
     game.ok(&["undo", "game.xlsx"]);
     game.ok(RUN);

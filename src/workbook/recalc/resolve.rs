@@ -155,9 +155,7 @@ impl<'a> Resolver<'a> {
         // A range such as `A1:INDEX(...)` hides its cells too, and so does a function that the workbook defines.
         let has_hidden_inputs = calls_any(&functions, &["INDIRECT", "OFFSET", "TABLE"])
             || pieces.iter().any(|&(piece, _)| piece == ":")
-            || functions
-                .iter()
-                .any(|name| self.expander.name("", name, spot).is_some());
+            || self.calls_own_function(&pieces, spot);
         let names_its_file =
             calls_any(&functions, &["CELL"]) && text.to_lowercase().contains("\"filename\"");
         let is_volatile = calls_any(&functions, VOLATILE) || names_its_file;
@@ -183,6 +181,13 @@ impl<'a> Resolver<'a> {
             is_volatile,
             is_positional: calls_any(&functions, POSITIONAL),
         }
+    }
+
+    /// Whether a formula calls a function that the workbook defines, which may read any cell.
+    fn calls_own_function(&self, pieces: &[Piece], spot: Spot) -> bool {
+        let functions = function_names(pieces);
+        let mut names = functions.iter();
+        names.any(|name| self.expander.name("", name, spot).is_some())
     }
 
     /// The sheets and areas that a formula names.
@@ -220,7 +225,8 @@ impl<'a> Resolver<'a> {
             text: None,
             inputs,
             cost: 0,
-            has_hidden_inputs: calls_any(&functions, &["INDIRECT", "OFFSET"]),
+            has_hidden_inputs: calls_any(&functions, &["INDIRECT", "OFFSET"])
+                || self.calls_own_function(&pieces, spot),
             is_volatile: false,
             end: (1, 1),
             is_positional: calls_any(&functions, POSITIONAL),

@@ -75,3 +75,12 @@ fn a_new_row_copies_no_part_of_a_result() {
         assert_eq!(value(&new, "U!B2"), STALE);
     }
 }
+
+#[test]
+fn a_named_function_goes_out_of_date_with_the_cells_that_it_reads() {
+    let mut file = workbook(&[("S", &google("SORT(TAXES(2))", 6)), ("P", "3")]);
+    file.define_name("TAXES", "=LAMBDA(rate,P!$A$1*rate)")
+        .unwrap();
+    let new = edited(&saved(file), &[set("P!A1", number(4))]);
+    assert_eq!(value(&new, "S!A1"), STALE);
+}
