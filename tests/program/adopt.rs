@@ -294,6 +294,44 @@ North,2nd,T-1,10,,=(D4-E4)/D4,Gun 5,4,1,=(H4-I4)/H4",
 }
 
 #[test]
+fn a_number_that_cannot_be_copied_as_it_stands_is_asked_about() {
+    let adopted = Adopted::workbook(
+        "[Army]\nNation,Unit,Count,Unit,Count\nAvel,T-1,20,Gun 5,6\n,T-1,10,Gun 5,0.5\nBrun,T-1,8,Gun 5,some",
+    );
+    adopted.assert_tells("questions", "Army!E3 and Army!E4");
+    adopted.assert_tells("questions", "that of the row above");
+}
+
+#[test]
+fn types_that_are_numbers_are_named_from_their_list_or_asked_about() {
+    let rolls = "[Corps]\nID,Nation,Name\n7,Avel,North\n8,Brun,South\n9,Brun,East
+[Roster]\nCorps ID,Name,Type code,Drill,Foot,Horse
+8,1st,2,3,800,0\n7,2nd,2,1,900,0\n8,3rd,3,2,0,500\n7,4th,4,2,0,300";
+    let list = "[Kinds]\nCode,Name\n1,Gunners\n2,Line\n3,Hussars";
+    for (workbook, types, question) in [
+        (
+            format!("{rolls}\n{list}"),
+            ["Line", "Line", "Hussars", "Type 4"],
+            "\"Name\" on Kinds",
+        ),
+        (
+            rolls.to_owned(),
+            ["Type 2", "Type 2", "Type 3", "Type 4"],
+            "Nothing says",
+        ),
+    ] {
+        let adopted = Adopted::workbook(&workbook);
+        assert_eq!(adopted.texts("Roster units", "", "Type"), types);
+        assert_eq!(
+            adopted.texts("Roster units", "Nation=Brun", "Men"),
+            ["800", "500"]
+        );
+        assert_eq!(adopted.first("units"), 2.0);
+        adopted.assert_tells("questions", question);
+    }
+}
+
+#[test]
 fn a_large_game_is_told_on_one_screen_and_listed_in_full() {
     let types: Vec<String> = (1..=40).map(|it| format!("Infantry {it}")).collect();
     let mut text = format!("[Army]\nNation,Treasury,{}\n", types.join(","));

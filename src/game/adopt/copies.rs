@@ -1,15 +1,19 @@
 //! Copies the units of a roster that cannot be played where it is, such as one with several units on a
-//! row, or with no types. Each unit gets a row of its own on a new sheet.
+//! row, or with codes or nothing for their types. Each unit gets a row of its own on a new sheet.
 
 use super::Adopter;
 use super::amounts::UnitColumns;
+use super::codes::CodedRoster;
 use super::guess::Guess;
+use super::nations::FoundNations;
+use super::parents::{ParentLink, blank_nation_question};
 use super::plan::SetupRow;
 use super::survey::{SurveyedColumn, Tab};
 use super::troops::{Owners, TroopTab};
 use super::types::{NewType, TypeSize};
 use super::words::is_type_name;
 use crate::game::{TableId, unit};
+use crate::schema::name;
 
 const HEADERS: [&str; 8] = [
     "Nation",
@@ -27,6 +31,8 @@ const LONGEST_SHEET_NAME: usize = 31;
 const SHEET_ENDING: &str = " units";
 /// The type of the units whose rows give none.
 const PLAIN_TYPE: &str = "Troops";
+/// How many cells one question names.
+const MOST_NAMED: usize = 50;
 
 /// One unit of the GM's roster.
 struct FoundUnit<'a, 'b> {
@@ -39,7 +45,12 @@ struct FoundUnit<'a, 'b> {
 
 impl<'a> Adopter<'a> {
     /// Copies a roster's units if it cannot be played where it is, and says whether it did.
-    pub(super) fn plan_copy(&mut self, roster: &TroopTab<'a>, first: &UnitColumns<'a>) -> bool {
+    pub(super) fn plan_copy(
+        &mut self,
+        roster: &TroopTab<'a>,
+        first: &UnitColumns<'a>,
+        nations: &FoundNations,
+    ) -> bool {
         let tab = roster.tab;
         let blocks = blocks_like(first, tab);
         let Some(reason) = self.reason_to_copy(roster, &blocks) else {
@@ -69,7 +80,10 @@ impl<'a> Adopter<'a> {
         self.plan.put(SetupRow::listing(TableId::Units, &sheet, 0));
         let mut units: Vec<FoundUnit> = blocks.iter().flat_map(units_in).collect();
         units.sort_by_key(|unit| unit.row);
-        self.copy_units(roster, &units, &sheet);
+        let link = self.ask_for_blank_nations(roster, &units, nations, &sheet);
+        self.copy_units(roster, &units, link.as_ref(), &sheet);
+        self.ask_about_codes(tab, first, &sheet);
+        self.ask_about_inexact_numbers(tab, &units, &sheet);
         for block in &blocks {
             self.plan_types_in(tab, block);
         }
@@ -85,11 +99,14 @@ impl<'a> Adopter<'a> {
     }
 
     fn reason_to_copy(&self, roster: &TroopTab, blocks: &[UnitColumns]) -> Option<String> {
-        // Only the loader can follow a row to its formation.
+        let first = &blocks[0];
+        if self.codes_in(roster.tab, first).is_some() {
+            return Some("its unit types are numbers".into());
+        }
+        // Its rows with no type are formations.
         if matches!(roster.owners, Some(Owners::Parent)) {
             return None;
         }
-        let first = &blocks[0];
         let needs_types = !self.evidence.declared.unit_types.is_empty();
         let untyped = first.untyped_cells().next().filter(|_| needs_types);
         if blocks.len() > 1 {
@@ -107,16 +124,103 @@ impl<'a> Adopter<'a> {
         }
     }
 
-    fn copy_units(&mut self, roster: &TroopTab<'a>, units: &[FoundUnit<'a, '_>], sheet: &str) {
+    fn codes_in(&self, tab: &Tab, columns: &UnitColumns) -> Option<&'a CodedRoster> {
+        let kinds = columns.kind?;
+        let mut rosters = self.evidence.coded.iter();
+        rosters.find(|it| it.spelt_out.name == tab.name() && it.column == kinds.at)
+    }
+
+    fn ask_about_codes(&mut self, tab: &Tab, columns: &UnitColumns, sheet: &str) {
+        let Some(coded) = self.codes_in(tab, columns) else {
+            return;
+        };
+        let line = match &coded.names_from {
+            Some(names) => format!("Do the type numbers on {{}} stand for {names}?"),
+            None => "What do the type numbers on {} stand for? Nothing says, so each is a type of its own.".into(),
+        };
+        let question = format!("What do the type numbers on {} stand for?", tab.name());
+        let guess = Guess::new(question, [format!("the types on {sheet}")])
+            .why(format!("If one is wrong, change its Type on {sheet}."))
+            .asked(tab.name(), &line);
+        self.plan.ask(guess);
+    }
+
+    /// Asks about the copied rows that name no nation, and gives the way to their formations if there is one.
+    fn ask_for_blank_nations(
+        &mut self,
+        roster: &TroopTab<'a>,
+        units: &[FoundUnit],
+        nations: &FoundNations,
+        sheet: &str,
+    ) -> Option<ParentLink<'a>> {
+        let owners = roster.owners_column();
+        let has_blanks = units.iter().any(|it| text_in(owners, it.row).is_empty());
+        if !roster.may_lack_nations() || !has_blanks {
+            return None;
+        }
+        let link = self.parent_link(roster.tab, owners, nations);
+        let guessed = link
+            .as_ref()
+            .map_or("that of the row above".into(), ParentLink::in_words);
+        let why = format!("If not, change its Nation on {sheet}.");
+        self.plan
+            .ask(blank_nation_question(roster.tab, &guessed, []).why(why));
+        link
+    }
+
+    /// Asks about the numbers that could not be copied as they stand.
+    fn ask_about_inexact_numbers(&mut self, tab: &Tab, units: &[FoundUnit<'a, '_>], sheet: &str) {
+        let mut cells = vec![];
+        for unit in units {
+            let inexact = unit
+                .columns
+                .amounts()
+                .filter(|it| !self.is_exact(it, unit.row));
+            cells.extend(inexact.map(|it| tab.sheet.address(unit.row, it.at).to_string()));
+        }
+        if cells.is_empty() {
+            return;
+        }
+        let question = format!(
+            "How many troops are at {}?",
+            name::join_some(&cells, MOST_NAMED)
+        );
+        let guess = Guess::new(question, [format!("those on {sheet}")])
+            .why(format!(
+                "A fraction is rounded, less than none is 0, and words are left blank. Change them on {sheet}."
+            ))
+            .asked_of_all(cells, "How many troops are left at {}? It is no whole number, so see the copy.");
+        self.plan.ask(guess);
+    }
+
+    /// Whether an amount, less its losses, is blank or a whole number of troops.
+    fn is_exact(&self, amount: &SurveyedColumn, row: u32) -> bool {
+        let losses = self.losses_from(amount);
+        let has_words = amount.text_in(row).is_some() || !text_in(losses, row).is_empty();
+        let lost = losses.and_then(|it| it.number_in(row)).unwrap_or(0.0);
+        let left = amount.number_in(row).unwrap_or(0.0) - lost;
+        !has_words && left >= 0.0 && left.fract() == 0.0
+    }
+
+    fn copy_units(
+        &mut self,
+        roster: &TroopTab<'a>,
+        units: &[FoundUnit<'a, '_>],
+        link: Option<&ParentLink<'a>>,
+        sheet: &str,
+    ) {
         let tab = roster.tab;
         let places = self.headed(TableId::Units, tab, unit::PLACE.slot);
         let first_column = units.iter().map(|unit| unit.source).min().unwrap_or(0);
         let labels = self.label_columns(roster, first_column);
-        let names = labels.last().copied();
-        let armies = labels.first().copied().filter(|_| labels.len() > 1);
+        let headed_names = self.headed(TableId::Units, tab, unit::NAME.slot);
+        let names = headed_names
+            .filter(|it| labels.contains(it))
+            .or(labels.last().copied());
+        let armies = labels.first().copied().filter(|&it| Some(it) != names);
         for unit in units {
             let texts = [
-                nation_in(roster, unit.row),
+                nation_in(roster, link, unit.row),
                 text_in(armies, unit.row),
                 text_in(names, unit.row),
                 unit.kind,
@@ -198,8 +302,12 @@ fn text_in<'a>(column: Option<&SurveyedColumn<'a>>, row: u32) -> &'a str {
     column.and_then(|column| column.text_in(row)).unwrap_or("")
 }
 
-/// The nation of a row, or else of the nearest row above that names one.
-fn nation_in<'a>(roster: &TroopTab<'a>, row: u32) -> &'a str {
+/// The nation of a row, or else of its formation. With no `link` to those, it is the nearest one above.
+fn nation_in<'a>(roster: &TroopTab<'a>, link: Option<&ParentLink<'a>>, row: u32) -> &'a str {
+    if let Some(link) = link {
+        let own = roster.owners_column().and_then(|it| it.text_in(row));
+        return own.or_else(|| link.nation_of(row)).unwrap_or("");
+    }
     match roster.owners {
         Some(Owners::Fixed(nation)) => nation,
         Some(Owners::Column(column)) => {

@@ -7,6 +7,7 @@
 mod amounts;
 mod calculator;
 mod carry;
+mod codes;
 mod copies;
 mod fields;
 mod formulas;
@@ -37,6 +38,7 @@ use super::load::{self, Vocabulary, Workbook, cell, header_key};
 use super::{Game, TableId, declared_columns, guesses};
 use crate::schema::{Address, Column, Declared, Problem, Problems, Rulebook, name};
 use crate::workbook::{Row, Sheet, SheetEdit};
+use codes::CodedRoster;
 use plan::{AdoptionPlan, Answers, SetupRow};
 use survey::{BookSurvey, ColumnId, NameKeys};
 use types::KnownTypes;
@@ -84,6 +86,8 @@ struct Evidence<'a> {
     book: &'a Workbook<'a>,
     declared: &'static Declared,
     survey: BookSurvey<'a>,
+    /// The rosters that the survey sees with names in place of their type codes.
+    coded: &'a [CodedRoster],
     /// One for each of [`SURVEYED_TABLES`].
     vocabularies: [Vocabulary<'a>; 4],
     /// Each tab's column of unit types, once it has been looked for.
@@ -131,12 +135,23 @@ pub fn adopt(
             .as_ref()
             .is_none_or(|tab| tab.sheet.name != sheet.name)
     });
-    let survey = BookSurvey::of(own_sheets, &vocabularies);
+    let as_typed = BookSurvey::of(own_sheets.clone(), &vocabularies);
+    let coded = codes::coded_rosters(&as_typed);
+    let survey = if coded.is_empty() {
+        as_typed
+    } else {
+        let spelt_out = own_sheets.map(|sheet| {
+            let mut rosters = coded.iter().map(|roster| &roster.spelt_out);
+            rosters.find(|it| it.name == sheet.name).unwrap_or(sheet)
+        });
+        BookSurvey::of(spelt_out, &vocabularies)
+    };
     let evidence = Evidence {
         book: &book,
         declared,
         type_columns: vec![OnceCell::new(); survey.tabs.len()],
         survey,
+        coded: &coded,
         vocabularies,
         unaided: game_on(&start.applied(sheets), declared),
         new_settings,

@@ -4,13 +4,15 @@ use super::guess::Guess;
 use super::nations::FoundNations;
 use super::plan::SetupRow;
 use super::survey::{NameKeys, SurveyedColumn, Tab};
-use super::troops::{Owners, TroopTab};
+use super::troops::TroopTab;
 use super::{Adopter, words};
 use crate::game::{TableId, unit};
 use crate::schema::{Text, name};
 
 /// How many rows are enough to tell that a column names formations.
 const SAMPLED_ROWS: usize = 200;
+/// How many formations may stand above a unit. More are taken for a loop.
+const DEEPEST_FORMATION: usize = 12;
 
 /// How the rows of a roster lead to their formations.
 pub struct ParentLink<'a> {
@@ -22,6 +24,30 @@ pub struct ParentLink<'a> {
     owners: &'a SurveyedColumn<'a>,
 }
 
+impl<'a> ParentLink<'a> {
+    /// The nation of a row's formation, or of the nearest formation above that to have one.
+    pub fn nation_of(&self, row: u32) -> Option<&'a str> {
+        let is_on_one_tab = self.parent.id.tab == self.formations.id.tab;
+        let mut row = row;
+        for _ in 0..DEEPEST_FORMATION {
+            let key = key_in(self.parent, row)?;
+            let named = self.formations.texts.iter().map(|it| it.0);
+            let mut rows = named.chain(self.formations.numbers.iter().map(|it| it.0));
+            row = rows.find(|&it| key_in(self.formations, it).as_ref() == Some(&key))?;
+            let nation = self.owners.text_in(row);
+            if nation.is_some() || !is_on_one_tab {
+                return nation;
+            }
+        }
+        None
+    }
+
+    /// Where a blank nation comes from, as an answer.
+    pub fn in_words(&self) -> String {
+        format!("that of its formation, {}", self.parent.label())
+    }
+}
+
 impl<'a> Adopter<'a> {
     /// Asks whose the units are whose rows name no nation. `kind` is the column of their types.
     pub(super) fn plan_blank_nations(
@@ -31,11 +57,10 @@ impl<'a> Adopter<'a> {
         nations: &FoundNations,
     ) {
         let tab = roster.tab;
-        let owners = match roster.owners {
-            Some(Owners::Column(column)) => Some(column),
-            Some(Owners::Parent) => None,
-            _ => return,
-        };
+        if !roster.may_lack_nations() {
+            return;
+        }
+        let owners = roster.owners_column();
         let blanks = unowned_rows(kind, owners).len();
         if blanks == 0 {
             return;
@@ -43,8 +68,7 @@ impl<'a> Adopter<'a> {
         let listing = SetupRow::tab(TableId::Units, tab);
         let mut answers = vec![];
         if let Some(link) = self.parent_link(tab, owners, nations) {
-            let answer = format!("that of its formation, {}", link.parent.label());
-            answers.push((answer, self.rows_for(&link)));
+            answers.push((link.in_words(), self.rows_for(&link)));
         }
         if owners.is_some() {
             let above = listing.clone().with("Blank nation", "row above");
@@ -54,11 +78,9 @@ impl<'a> Adopter<'a> {
         let Some((guessed, _)) = answers.first() else {
             return;
         };
-        let question = format!("Whose is a unit on {} that names no nation?", tab.name());
-        let line = format!("Where a row of {{}} names no nation, is it {guessed}?");
-        let guess = Guess::new(question, answers.iter().map(|(answer, _)| answer))
-            .why(format!("{blanks} rows have a unit type and no nation."))
-            .asked(tab.name(), &line);
+        let others = answers[1..].iter().map(|(answer, _)| answer);
+        let guess = blank_nation_question(tab, guessed, others)
+            .why(format!("{blanks} rows have a unit type and no nation."));
         self.plan
             .offer(guess, answers.into_iter().map(|(_, rows)| rows).collect());
     }
@@ -126,6 +148,17 @@ impl<'a> Adopter<'a> {
         let is_headed = self.slot_named_by(TableId::Units, column) == Some(unit::NAME.slot);
         (is_headed || column.is_list()).then_some(keys)
     }
+}
+
+/// Asks whose the units are whose rows name no nation.
+pub fn blank_nation_question<'t>(
+    tab: &Tab,
+    guessed: &'t String,
+    others: impl IntoIterator<Item = &'t String>,
+) -> Guess {
+    let question = format!("Whose is a unit on {} that names no nation?", tab.name());
+    let line = format!("Where a row of {{}} names no nation, is it {guessed}?");
+    Guess::new(question, [guessed].into_iter().chain(others)).asked(tab.name(), &line)
 }
 
 fn is_ids(column: &SurveyedColumn) -> bool {

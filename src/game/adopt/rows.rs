@@ -22,7 +22,7 @@ impl<'a> Adopter<'a> {
         let tab = roster.tab;
         let kind = self.ask_for_type_column(tab);
         let columns = self.ask_for_amounts(tab, kind);
-        if self.plan_copy(roster, &columns) {
+        if self.plan_copy(roster, &columns, nations) {
             return;
         }
         self.list_roster(roster);

@@ -42,9 +42,22 @@ pub struct TroopTab<'a> {
     why: &'static str,
 }
 
-impl TroopTab<'_> {
+impl<'a> TroopTab<'a> {
+    pub fn owners_column(&self) -> Option<&'a SurveyedColumn<'a>> {
+        match self.owners {
+            Some(Owners::Column(column)) => Some(column),
+            _ => None,
+        }
+    }
+
+    /// Whether each row has a nation of its own, which may then be blank.
+    pub fn may_lack_nations(&self) -> bool {
+        matches!(self.owners, Some(Owners::Column(_) | Owners::Parent))
+    }
+
     pub fn names_owners_in(&self, column: &SurveyedColumn) -> bool {
-        matches!(self.owners, Some(Owners::Column(owners)) if owners.id == column.id)
+        self.owners_column()
+            .is_some_and(|owners| owners.id == column.id)
     }
 }
 

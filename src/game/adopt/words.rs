@@ -66,6 +66,9 @@ pub static SIDE: WordList =
 /// A column that may name each unit's type.
 pub static KIND: WordList =
     WordList::new("type kind class unit troop arm branch equipment utype category");
+/// The word for a unit's type, and what may stand beside it in a header that says no more.
+pub static TYPE: WordList = WordList::new("type kind class category utype unittype typeid");
+static BESIDE_TYPE: WordList = WordList::new("unit troop id code no nr of");
 pub static MEN: WordList = WordList::new(
     "men man strength size troop soldier manpower personnel headcount effective musket rifle",
 );
@@ -209,6 +212,12 @@ impl Words {
     pub fn names_sum_of_troops(&self) -> bool {
         let is_total = self.has_any(&SUM);
         self.has_any(&ALL_TROOPS) && (is_total || !self.has_any(&NOT_TROOPS))
+    }
+
+    /// Whether it is a header such as `Type` or `Unit type code`, and not such as `Saddle type`.
+    pub fn is_only_about_type(&self) -> bool {
+        let rest = self.without(&BESIDE_TYPE);
+        rest.count() == 1 && rest.has_any(&TYPE)
     }
 
     /// Whether it ends as the names of people do: `Halberdiers`, `Axemen`.
