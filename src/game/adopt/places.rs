@@ -1,5 +1,7 @@
 //! Finds the tab that lists the places.
 
+use foldhash::HashSet;
+
 use super::guess::Guess;
 use super::nations::{FoundNations, is_called};
 use super::plan::SetupRow;
@@ -52,7 +54,25 @@ impl<'a> Adopter<'a> {
             let row = SetupRow::field(table, tab, "Owner", owners);
             self.plan.offer(guess, vec![vec![row], vec![]]);
         }
+        self.offer_neighbours(list);
         list.keys()
+    }
+
+    /// Asks about a column whose cells show it to be the neighbours, where no header does.
+    fn offer_neighbours(&mut self, list: &SurveyedColumn) {
+        let tab = self.survey.tab_of(list);
+        let Some(column) = tab.columns.iter().find(|it| names_neighbours(it, list)) else {
+            return;
+        };
+        let row = SetupRow::field(TableId::Places, tab, "Neighbours", column);
+        if self.plan.has(&row) {
+            return;
+        }
+        let question = format!("Does {} name each place's neighbours?", column.describe());
+        let guess = Guess::yes_or_no(question, true)
+            .why("It names other places, and most of them name this one.")
+            .asked(&column.describe(), "Are the neighbours {}?");
+        self.plan.offer(guess, vec![vec![row], vec![]]);
     }
 
     /// Adds a sheet of the places that the rosters name, in a workbook that has no list of them.
@@ -118,8 +138,27 @@ impl<'a> Adopter<'a> {
         let is_map = tab.words.has_any(&words::MAP);
         let is_owned = (tab.column_of(&nations.keys)).is_some_and(|it| it.id != list.id);
         let is_headed = self.names_rows_of(TableId::Places, list);
-        !tab.is_military() && (is_map && is_owned || is_headed && !self.may_hold_troops(tab))
+        let has_borders = tab.columns.iter().any(|it| names_neighbours(it, list));
+        let is_likely = is_map && is_owned || is_headed && !self.may_hold_troops(tab);
+        !tab.is_military() && (is_likely || has_borders)
     }
+}
+
+/// Whether a column names other rows of a list, most of which name the row back. Inventions that need
+/// one another do not, and partners have one each.
+fn names_neighbours(column: &SurveyedColumn, list: &SurveyedColumn) -> bool {
+    let mut pairs = HashSet::default();
+    for &(row, text) in &column.texts {
+        if let Some(own) = list.text_in(row).map(name::key) {
+            let others = name::split_list(text).map(name::key);
+            pairs.extend(others.filter(|it| *it != own).map(|it| (own.clone(), it)));
+        }
+    }
+    let mutual = pairs
+        .iter()
+        .filter(|(from, to)| pairs.contains(&(to.clone(), from.clone())));
+    let mutual = mutual.count();
+    mutual * 2 > pairs.len() && mutual > list.names.len()
 }
 
 /// Whether a cell is a short name, and not a note or a doubt.

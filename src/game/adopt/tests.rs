@@ -97,6 +97,24 @@ fn tabs_for_nations_a_map_and_a_price_list_are_found() {
 }
 
 #[test]
+fn a_list_whose_rows_name_each_other_is_the_map() {
+    let (sheets, adoption) = adopted(&sheets(
+        "[Nations]\nNation|Gold\nFrance|5\nAustria|3
+        [Ideas]\nKey|Needs\nFire|\nBronze|Fire\nIron|Fire, Bronze\nSteel|Iron, Bronze
+        [Europa]\nKey|Voisins\nParis|Lille, Metz\nLille|Paris\nMetz|Paris",
+    ));
+    assert_eq!(
+        columns(&clean(&sheets), Places, "Place|Neighbours"),
+        "Paris|Lille; Metz; Lille|Paris; Metz|Paris"
+    );
+    let mut questions = adoption
+        .guesses
+        .iter()
+        .filter(|it| it.kind == GuessKind::Question);
+    assert!(questions.any(|it| it.sentence().contains("Europa")));
+}
+
+#[test]
 fn adopting_twice_changes_nothing_more() {
     let (once, _) = adopted(&workbook(
         "[Nations]\nNation|Gold\nFrance|5\n[Aliases]\nAlias|Means\nGaul|France",
