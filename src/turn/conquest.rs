@@ -59,7 +59,7 @@ pub fn take_place(turn: &mut Turn, taker: NationId, place: PlaceId) {
     }
     let ships = turn.present_at(Some(place), Theatre::Sea, |nation| nation == loser);
     let takers_ships = turn.present_at(Some(place), Theatre::Sea, |nation| nation == taker);
-    retreat::drive_off(turn, &ships, &takers_ships);
+    retreat::drive_out(turn, &ships, &takers_ships);
 }
 
 /// Gives the place that an `Attack` with no `Target` is to take, or rejects the order.

@@ -101,3 +101,13 @@ pub fn is_friendly_ground(game: &Game, place: PlaceId, nation: NationId) -> bool
         .filter(|_| !game.is_sea(place));
     owner.is_some_and(|owner| are_friends(game, owner, nation))
 }
+
+/// Whether a row has stood in its own side's place since the turn began.
+pub fn is_garrison(game: &Game, unit: UnitId) -> bool {
+    let Some(place) = game.place_of(unit).filter(|_| game.road_of(unit).is_none()) else {
+        return false;
+    };
+    // A march that has turned back has not been anywhere else.
+    let has_stood = game.marks(unit).came_from.is_none_or(|from| from == place);
+    has_stood && is_friendly_ground(game, place, game.nation_of(unit))
+}

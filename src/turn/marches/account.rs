@@ -21,6 +21,14 @@ pub fn days(days: Decimal) -> String {
     show(number::round(days.max(Decimal::ZERO), 1))
 }
 
+/// `1 day`, `12.5 days`.
+pub fn span(length: Decimal) -> String {
+    match days(length).as_str() {
+        "1" => "1 day".to_owned(),
+        length => format!("{length} days"),
+    }
+}
+
 impl Pace {
     /// ` on day 12.5`, or nothing where no days have passed or none are told.
     pub(super) fn on_day(self, day: Decimal) -> String {
@@ -47,8 +55,8 @@ impl Pace {
             format!("stood at {from}")
         } else if group.starts < Decimal::ZERO && self.tells_days {
             format!(
-                "went on from {from}, with {} days in hand",
-                days(-group.starts)
+                "went on from {from}, with {} in hand",
+                span(-group.starts)
             )
         } else {
             format!("left {from}")
@@ -63,19 +71,19 @@ impl Pace {
         if self.tells_days && !miles.is_zero() {
             let marching = number::share(miles, leg.speed);
             what += &format!(
-                ", {} miles at {} a day in {} days",
+                ", {} miles at {} a day in {}",
                 show(miles),
                 show(leg.speed),
-                days(marching)
+                span(marching)
             );
             if !leg.river_days.is_zero() {
-                what += &format!(", and {} days at a river", days(leg.river_days));
+                what += &format!(", and {} at a river", span(leg.river_days));
             }
             let waiting = number::round(leg.arrives - leg.leaves - marching - leg.river_days, 1);
             if waiting > Decimal::ZERO {
                 what += &format!(
-                    ", and {} days waiting for the rest of the attack",
-                    days(waiting)
+                    ", and {} waiting for the rest of the attack",
+                    span(waiting)
                 );
             }
         }
@@ -84,6 +92,31 @@ impl Pace {
 }
 
 impl March {
+    /// Keeps what a group did on each day, for `explain`.
+    pub(super) fn keep_diary(
+        &self,
+        turn: &mut Turn,
+        order: &Order,
+        units: Vec<UnitId>,
+        lines: Vec<String>,
+    ) {
+        if turn.detail == Detail::Battles {
+            return;
+        }
+        let first = units.first().map_or("", |&unit| turn.game.name(unit));
+        let others = match units.len() {
+            0 | 1 => String::new(),
+            rows => format!(" and {}", counted(rows as i64 - 1, "other row")),
+        };
+        turn.record.diaries.push(Diary {
+            nation: order.nation,
+            title: format!("The march of {first}{others} to {}", order.site),
+            // A part that was split off on the way has marched too.
+            units: [turn.game.survivors_since(&units, self.rows), units].concat(),
+            lines,
+        });
+    }
+
     /// Has the rows of a group march on next turn, after so many legs.
     pub(super) fn bivouac(
         &self,
@@ -118,23 +151,5 @@ pub fn arrive(turn: &mut Turn, unit: UnitId, leg: &Leg) {
         marks.came_from = Some(leg.from);
         marks.on_road_to = None;
         marks.set(CROSSED_RIVER, leg.step.river);
-    });
-}
-
-/// Keeps what a group did on each day, for `explain`.
-pub fn keep_diary(turn: &mut Turn, order: &Order, units: Vec<UnitId>, lines: Vec<String>) {
-    if turn.detail == Detail::Battles {
-        return;
-    }
-    let first = units.first().map_or("", |&unit| turn.game.name(unit));
-    let others = match units.len() {
-        0 | 1 => String::new(),
-        rows => format!(" and {}", counted(rows as i64 - 1, "other row")),
-    };
-    turn.record.diaries.push(Diary {
-        nation: order.nation,
-        title: format!("The march of {first}{others} to {}", order.site),
-        units,
-        lines,
     });
 }

@@ -48,16 +48,25 @@ impl Assault {
         }
         // A march from an earlier turn has no row in Orders.
         clash.order.take_if(|_| first.is_under_way);
+        let attackers: Vec<NationId> = contingents.iter().map(|(order, _)| order.nation).collect();
         clash.contingents = contingents;
 
         let old_owner = owner_of(&turn.game, place);
+        let theatre = Theatre::of_attack(&turn.game, &clash.units);
+        let unopposed = match turn
+            .target_rows(place, target, &attackers, theatre)
+            .as_slice()
+        {
+            [] => "nobody opposed them",
+            _ => "only the routed were there",
+        };
         let fought = turn.attempt_order(|turn| Ok(fight(turn, clash)));
         let (outcome, has_prevailed) = match fought {
             Ok(Some(battle)) => (
                 turn.battle_rules().outcome(turn, battle),
                 turn.battle(battle).winner == Some(Role::Attacker),
             ),
-            Ok(None) => (Ending::done("nobody opposed them"), true),
+            Ok(None) => (Ending::done(unopposed), true),
             Err(_) => (
                 Ending::partial("the battle could not be fought, and the GM has been told why"),
                 false,
@@ -111,10 +120,9 @@ pub fn storm(turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
         .extract_if(.., |&mut unit| game.marks(unit).routed)
         .collect();
     if defenders.is_empty() && !has_militia(turn, place, target, theatre) {
-        retreat::drive_off(turn, &routed, &units);
-        if let Some(place) =
-            conquest::place_held_by(&turn.game, place, target).filter(|_| theatre == Theatre::Land)
-        {
+        let is_clear = retreat::drive_off_the_routed(turn, &routed, &units);
+        let prize = conquest::place_held_by(&turn.game, place, target);
+        if let Some(place) = prize.filter(|_| is_clear && theatre == Theatre::Land) {
             conquest::take_place(turn, nation, place);
         }
         return None;
@@ -122,7 +130,7 @@ pub fn storm(turn: &mut Turn, mut clash: Clash) -> Option<BattleId> {
     let battle = turn.battle_rules().fight(turn, clash, defenders).ok()?;
     let left = turn.target_rows(place, target, &attackers, theatre);
     if turn.battle(battle).winner == Some(Role::Attacker) && turn.steady(left.clone()).is_empty() {
-        retreat::drive_off(turn, &left, &units);
+        retreat::drive_out(turn, &left, &units);
     }
     Some(battle)
 }

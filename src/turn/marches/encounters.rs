@@ -6,7 +6,7 @@ use super::clock::{MarchClock, MarchStage, Marchers};
 use super::rules::MarchOrder;
 use crate::game::{Game, NationId, PlaceId, UnitId, place};
 use crate::schema::Decimal;
-use crate::turn::presence::{Theatre, are_friends, is_friendly_ground};
+use crate::turn::presence::{Theatre, are_friends, is_friendly_ground, is_garrison};
 use crate::turn::{Ending, Turn, seas};
 
 impl MarchClock<'_> {
@@ -16,25 +16,10 @@ impl MarchClock<'_> {
         let Some(leg) = marchers.road().filter(|_| !marchers.is_attack()) else {
             return false;
         };
-        let game = &turn.game;
-        let place = leg.step.to;
-        let nation = marchers.order.nation;
-        let is_garrison = |unit: UnitId, theatre| {
-            let owner = game.nation_of(unit);
-            let has_stood = game.marks(unit).came_from.is_none_or(|from| from == place);
-            is_friendly_ground(game, place, owner)
-                && (has_stood
-                    || game.marks(unit).routed
-                    || has_militia(turn, Some(place), owner, theatre))
-        };
-        theatres(game, marchers).into_iter().any(|theatre| {
-            let mut in_the_way = self.enemies_in_the_way(turn, marchers, theatre).into_iter();
-            // Those who have an enemy behind them too have nowhere to halt.
-            let is_cut_off = || {
-                let mut behind = turn.enemies_at(leg.from, nation, theatre).into_iter();
-                behind.any(|unit| game.marks(unit).came_from.is_some())
-            };
-            in_the_way.any(|unit| is_garrison(unit, theatre)) && !is_cut_off()
+        theatres(&turn.game, marchers).into_iter().any(|theatre| {
+            let mut enemies = self.enemies_in_the_way(turn, marchers, theatre).into_iter();
+            enemies.any(|unit| is_behind_walls(turn, unit, leg.step.to, theatre))
+                && !is_cut_off(turn, marchers, theatre)
         })
     }
 
@@ -146,9 +131,10 @@ impl MarchClock<'_> {
             marchers.faced.push((foe, theatre));
             let nation = marchers.order.nation;
             let is_at_goal = marchers.is_at_goal();
-            let holds_out = !turn
-                .steady(turn.target_rows(Some(place), foe, &[nation], theatre))
-                .is_empty();
+            let mut left = turn
+                .target_rows(Some(place), foe, &[nation], theatre)
+                .into_iter();
+            let holds_out = left.any(|unit| turn.game.place_of(unit).is_some());
             let Ending { status, mut reason } = assault.told_to(&turn.game, nation);
             if theatre == Theatre::Sea && !turn.game.is_sea(place) && assault.battle.is_some() {
                 reason = format!("the fleets met, and {reason}");
@@ -228,6 +214,23 @@ impl MarchClock<'_> {
             && group.place_after(legs) == place
             && day.is_some_and(|day| day.max(Decimal::ZERO) == self.today)
     }
+}
+
+/// Whether a row at a place is its garrison, or has taken refuge in it, or has its militia's help.
+fn is_behind_walls(turn: &Turn, unit: UnitId, place: PlaceId, theatre: Theatre) -> bool {
+    let game = &turn.game;
+    let nation = game.nation_of(unit);
+    let is_sheltered =
+        || game.marks(unit).routed || has_militia(turn, Some(place), nation, theatre);
+    is_garrison(game, unit) || is_friendly_ground(game, place, nation) && is_sheltered()
+}
+
+/// Whether an enemy has come to the place that a group has left, so that it cannot turn back.
+fn is_cut_off(turn: &Turn, marchers: &Marchers, theatre: Theatre) -> bool {
+    let behind = turn.enemies_at(marchers.place(), marchers.order.nation, theatre);
+    behind
+        .iter()
+        .any(|&unit| turn.game.marks(unit).came_from.is_some())
 }
 
 /// Where a group may have to fight at the place where it is, or is about to be, in the order in which it would.

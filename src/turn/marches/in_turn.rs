@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use super::account::{SHIPS_STAYED, arrive, days, keep_diary};
+use super::account::{SHIPS_STAYED, arrive, days};
 use super::assault::{Assault, is_one_battle, storm};
 use super::rules::{MarchOrder, MarchRules};
 use super::set_out::{March, ordered_units, set_out};
@@ -216,7 +216,7 @@ fn advance(
         None => None,
     };
     diary.extend(why_short.iter().map(|why| format!("{}.", capitalised(why))));
-    keep_diary(turn, order, units, diary);
+    march.keep_diary(turn, order, units, diary);
     why_short.map_or(Ok(()), Err)
 }
 

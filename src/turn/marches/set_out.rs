@@ -14,6 +14,8 @@ pub struct March {
     pub leader: UnitId,
     /// Each row goes its own way, and so is its own leader.
     pub goes_separately: bool,
+    /// How many rows of units there were when it set out.
+    pub rows: usize,
     pub groups: Vec<MarchingGroup>,
     /// Those that had no place, and so need no march.
     pub unplaced: Vec<UnitId>,
@@ -58,6 +60,7 @@ pub fn set_out(turn: &mut Turn, rules: &dyn MarchRules, order: &Order) -> Result
         |ship| unplaced.contains(ship) || groups.iter().any(|group| group.units.contains(ship));
     Ok(March {
         leader: units[0],
+        rows: turn.game.unit_rows(),
         goes_separately: order.has(SEPARATELY.name) && ships.is_empty(),
         leaves_ships: !ships.iter().all(has_a_way),
         was_past_via,

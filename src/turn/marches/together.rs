@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use foldhash::HashSet;
 
-use super::account::{days, keep_diary};
+use super::account::span;
 use super::assault::defending_nations;
 use super::clock::{MarchClock, MarchStage};
 use super::in_turn::AttacksInTurn;
@@ -217,12 +217,18 @@ impl MarchClock<'_> {
         let marchers = &self.marchers[index];
         let order = Rc::clone(&marchers.order);
         let units = &marchers.group.units;
-        if order.is(MarchOrder::Siege) && Theatre::of_attack(&turn.game, units) == Theatre::Land {
+        let place = marchers.place();
+        let owner = turn.game.get(place, place::OWNER);
+        // A Move to an enemy's place that is under siege joins that siege.
+        let joins_a_siege = order.is(MarchOrder::Move)
+            && owner.is_some_and(|owner| turn.game.are_at_war(order.nation, owner))
+            && self.rules.is_besieged(turn, place);
+        let are_troops = Theatre::of_attack(&turn.game, units) == Theatre::Land;
+        if are_troops && (order.is(MarchOrder::Siege) || joins_a_siege) {
             self.rules.lay_siege(turn, &order);
         } else if marchers.is_attack() && order.target.is_blank() {
-            let place = marchers.place();
             // If they have just won it in battle, that has been told.
-            if marchers.faced.is_empty() || turn.game.get(place, place::OWNER).is_none() {
+            if marchers.faced.is_empty() || owner.is_none() {
                 let claimed = conquest::claim(turn, order.nation, place, units);
                 self.note(index, &claimed);
             }
@@ -238,7 +244,8 @@ impl MarchClock<'_> {
             }
         }
         for marchers in self.marchers {
-            keep_diary(turn, &marchers.order, marchers.first_units, marchers.diary);
+            let march = &self.marches[marchers.march].march;
+            march.keep_diary(turn, &marchers.order, marchers.first_units, marchers.diary);
         }
         for march in self.marches {
             close(turn, &march.order, march.ending(self.pace));
@@ -262,9 +269,9 @@ impl MarchClock<'_> {
             None => format!("the march stands at {}", turn.game.name(leg.from)),
         };
         if self.pace.tells_days && !marchers.group.goes_to_port {
-            let more = days(marchers.group.arrives - self.pace.days);
+            let more = span(marchers.group.arrives - self.pace.days);
             what += &format!(
-                ", needs {more} more days at {} miles a day",
+                ", needs {more} more at {} miles a day",
                 show(leg.speed)
             );
         }

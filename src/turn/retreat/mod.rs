@@ -13,8 +13,8 @@ pub use self::ways_out::way_out;
 use super::presence::{Theatre, is_friendly_ground};
 use super::{Battle, BattleId, Role, Turn, seas};
 use crate::game::{Game, NationId, OwnMark, PlaceId, UnitId};
-use crate::schema::name;
 use crate::schema::number::counted;
+use crate::schema::{Decimal, name};
 
 /// The house rule by which the beaten fight no more in that turn.
 pub const ROUTED_STAY_OUT: &str = "routed stay out";
@@ -105,28 +105,63 @@ pub fn note_the_routed(turn: &mut Turn, battle: BattleId, survivors: &Nerves) {
     }
 }
 
-/// Has rows of one place that cannot stand there give way to `pursuers`, with no battle. Those that have no way
-/// out surrender.
-pub fn drive_off(turn: &mut Turn, units: &[UnitId], pursuers: &[UnitId]) {
+/// Has routed rows of one place give way to `pursuers` with no battle, and says whether they did. Those that have
+/// no way out surrender, unless they are far the stronger.
+pub fn drive_off_the_routed(turn: &mut Turn, routed: &[UnitId], pursuers: &[UnitId]) -> bool {
     let game = &turn.game;
-    let Some(place) = units.iter().find_map(|&unit| game.place_of(unit)) else {
-        return;
+    let mut fates = ways_out_of_a_place(turn, routed, pursuers);
+    let mut trapped = vec![];
+    for &(unit, fate) in &fates {
+        trapped.extend((fate == Fate::Surrenders).then_some(unit));
+    }
+    let men = Decimal::from(game.men_in_all(&trapped));
+    let holds = men > Decimal::ZERO && {
+        let odds = game.rulebook.rule("surrender odds").number();
+        men > odds.saturating_mul(game.men_in_all(pursuers).into())
     };
-    let pursuit = Pursuit::by(game, pursuers);
+    if holds {
+        fates.retain(|&(_, fate)| fate != Fate::Surrenders);
+    }
+    give_way(turn, fates);
+    !holds
+}
+
+/// Has rows leave a place that has been lost, such as ships in a fallen port, or else surrender.
+pub fn drive_out(turn: &mut Turn, ships: &[UnitId], pursuers: &[UnitId]) {
+    let fates = ways_out_of_a_place(turn, ships, pursuers);
+    give_way(turn, fates);
+}
+
+fn ways_out_of_a_place(turn: &Turn, units: &[UnitId], pursuers: &[UnitId]) -> Vec<(UnitId, Fate)> {
+    let pursuit = Pursuit::by(&turn.game, pursuers);
     let mut fates = vec![];
     for &unit in units
         .iter()
-        .filter(|&&unit| game.place_of(unit) == Some(place))
+        .filter(|&&unit| turn.game.place_of(unit).is_some())
     {
         let refuge = pursuit.way_out(turn, unit);
         fates.push((unit, refuge.map_or(Fate::Surrenders, Fate::FallsBack)));
     }
+    fates
+}
+
+/// Has rows of one place meet their fates outside any battle, and tells the public and their nations.
+fn give_way(turn: &mut Turn, fates: Vec<(UnitId, Fate)>) {
+    let game = &turn.game;
+    let units: Vec<UnitId> = fates.iter().map(|&(unit, _)| unit).collect();
+    let Some(place) = units.first().and_then(|&unit| game.place_of(unit)) else {
+        return;
+    };
     let at = format!("At {}", game.name(place));
+    let fleets = passengers::laden_fleets(game, &units);
     if let Some(told) = tell_of_the_seen(game, &fates) {
-        turn.news(format!("{at}, of those who could make no stand, {told}."));
+        let seen = units.iter().filter(|&&unit| !game.is_hidden(unit));
+        let mut nations: Vec<&str> = seen.map(|&unit| game.name(game.nation_of(unit))).collect();
+        nations.dedup();
+        let nations = name::join(nations, "and");
+        turn.news(format!("{at}, {nations} could make no stand: {told}."));
     }
     tell_players(turn, &at, &fates);
-    let fleets = passengers::laden_fleets(&turn.game, units);
     meet_fates(turn, fates);
     for fleet in fleets {
         fleet.follow_the_ships(turn);

@@ -2,7 +2,7 @@
 
 use crate::game::{Game, NationId, PlaceId, Road, UnitId, place};
 use crate::schema::name;
-use crate::turn::presence::{Theatre, is_friendly_ground};
+use crate::turn::presence::{Theatre, are_friends, is_friendly_ground, is_garrison};
 use crate::turn::{Battle, Role, Turn, seas};
 
 /// The enemy from whom units flee.
@@ -36,7 +36,10 @@ pub fn way_out(turn: &Turn, unit: UnitId, battle: &Battle) -> Option<PlaceId> {
         let held = turn.present_at(Some(refuge), theatre, |other| {
             pursuit.has(game, other, nation)
         });
-        return held.is_empty().then_some(refuge);
+        let is_open = held
+            .iter()
+            .all(|&other| !is_overtaken && is_garrison(game, other));
+        return is_open.then_some(refuge);
     }
     // However the defenders came, they are not between the attackers and the way back.
     if role == Role::Attacker {
@@ -114,6 +117,13 @@ impl Pursuit {
                 && turn.rules.campaign.fights(game, other)
                 && !seas::is_aboard(game, other)
         });
+        // They can go back to a garrison that they have left behind, or to one that their friends sit before.
+        let friends = turn.present_at(Some(road.to), Theatre::Land, |other| {
+            are_friends(game, nation, other)
+        });
+        if game.marks(unit).came_from == Some(road.to) || !friends.is_empty() {
+            in_the_way.retain(|&other| !is_garrison(game, other));
+        }
         let (ships, troops) = seas::ships_and_troops(game, &in_the_way);
         // A fleet that takes troops off has not been beaten, and is stopped only by one with as many men.
         let escort = if seas::is_ship(game, unit) {

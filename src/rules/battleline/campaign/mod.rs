@@ -1,6 +1,7 @@
 //! The campaign of `battleline`: units move one step a turn, and attack or bombard next door.
 
 mod declared;
+mod engage;
 mod orders;
 
 pub use self::declared::PART;
@@ -37,7 +38,7 @@ impl CampaignRules for Battleline {
     }
 
     fn attack_by_script(&self, turn: &mut Turn, clash: Clash) -> Option<BattleId> {
-        orders::attack_by_script(&self.0, turn, clash)
+        engage::attack_by_script(&self.0, turn, clash)
     }
 
     fn after_battle(&self, turn: &mut Turn, battle: BattleId, survivors: &Nerves) {
