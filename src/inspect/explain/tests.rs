@@ -269,8 +269,12 @@ fn the_hits_on_a_side_with_hidden_units_are_not_counted_out_to_its_enemy() {
 fn a_march_is_told_day_by_day_and_only_to_its_own_nation() {
     let game = CALAIS.replace("Dice,highest", "Dice,highest\nFormat,2");
     for answer in answers(&game, Some("Albion"), &["Horse", "Albion"]) {
-        let arrival = "Day 11: reached Calais, 20 miles at 20 a day in 1 day, and 10 days at a river.";
-        assert_has(&answer, &["The march of A1 to Calais", "Day 0: left Dover.", arrival]);
+        let arrival =
+            "Day 11: reached Calais, 20 miles at 20 a day in 1 day, and 10 days at a river.";
+        assert_has(
+            &answer,
+            &["The march of A1 to Calais", "Day 0: left Dover.", arrival],
+        );
     }
     for answer in answers(&game, Some("Gaul"), &["A1", "Albion", "Gaul"]) {
         assert!(!answer.contains("left Dover"), "{answer}");

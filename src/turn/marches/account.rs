@@ -54,10 +54,7 @@ impl Pace {
         let what = if group.legs.is_empty() {
             format!("stood at {from}")
         } else if group.starts < Decimal::ZERO && self.tells_days {
-            format!(
-                "went on from {from}, with {} in hand",
-                span(-group.starts)
-            )
+            format!("went on from {from}, with {} in hand", span(-group.starts))
         } else {
             format!("left {from}")
         };
@@ -81,10 +78,7 @@ impl Pace {
             }
             let waiting = number::round(leg.arrives - leg.leaves - marching - leg.river_days, 1);
             if waiting > Decimal::ZERO {
-                what += &format!(
-                    ", and {} waiting for the rest of the attack",
-                    span(waiting)
-                );
+                what += &format!(", and {} waiting for the rest of the attack", span(waiting));
             }
         }
         self.entry(leg.arrives, &what)

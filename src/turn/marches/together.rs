@@ -270,10 +270,7 @@ impl MarchClock<'_> {
         };
         if self.pace.tells_days && !marchers.group.goes_to_port {
             let more = span(marchers.group.arrives - self.pace.days);
-            what += &format!(
-                ", needs {more} more at {} miles a day",
-                show(leg.speed)
-            );
+            what += &format!(", needs {more} more at {} miles a day", show(leg.speed));
         }
         self.note_the_turns_end(index, what + ", and goes on next turn");
     }

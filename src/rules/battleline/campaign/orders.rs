@@ -3,15 +3,15 @@
 use foldhash::HashSet;
 
 use super::Battleline;
-use super::engage::{claim, engage, go_to_war, is_away, present, step};
 use super::declared::{CampaignOrder, Numbers};
+use super::engage::{claim, engage, go_to_war, is_away, present, step};
 use crate::game::{Game, NationId, UnitId};
 use crate::rules::battleline::reach::require_reach;
 use crate::schema::number::counted;
 use crate::turn::attacks::Muster;
 use crate::turn::{
-    Clash, Ending, Order, Role, Turn, UnitPool, Verdict, conquest, diplomacy, retreat,
-    seas, shared_orders,
+    Clash, Ending, Order, Role, Turn, UnitPool, Verdict, conquest, diplomacy, retreat, seas,
+    shared_orders,
 };
 
 /// An accepted order, and the rows that it brings to a battle.
@@ -183,15 +183,9 @@ fn give_battle(rules: &Numbers, turn: &mut Turn, contingents: &[Contingent]) {
     }
 }
 
-
-
-
-
 fn has_moved_in(game: &Game, units: &[UnitId]) -> bool {
     game.follows(retreat::ROUTED_STAY_OUT) && units.iter().any(|&unit| game.marks(unit).attacked)
 }
-
-
 
 pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     let Some(to) = order.place else {
@@ -258,7 +252,6 @@ fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
     }
 }
 
-
 /// The ordering nation's rows in the neighbours of the order's place.
 fn next_door(game: &Game, order: &Order) -> Vec<UnitId> {
     let roads = order.place.map_or(&[][..], |place| game.roads(place));
@@ -294,7 +287,6 @@ fn nobody_there(turn: &Turn, order: &Order) -> Ending {
     }
 }
 
-
 fn require_unmoved(
     rules: &Numbers,
     game: &Game,
@@ -307,4 +299,3 @@ fn require_unmoved(
         || format!("{} has already moved this turn", game.name(unit)),
     )
 }
-
