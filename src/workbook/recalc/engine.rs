@@ -7,15 +7,18 @@ use ironcalc_base::types::{Cell, FormulaValue, SpillValue, Workbook};
 
 use super::BookCells;
 use super::feed::{EngineBook, array_size, position};
+use super::known::{KnownCells, NewValues};
+use super::positions::Positions;
 use super::resolve::ResolvedFormula;
+use super::rounds::rounds;
 use super::tally::Tallies;
 use super::translate::{Translation, restore_line_breaks};
-use crate::workbook::guard;
 use crate::workbook::outline::Spot;
+use crate::workbook::{Content, guard};
 
 /// Enough stack for the longest formula, whose every operator is a level of recursion.
 const STACK: usize = 96 << 20;
-/// How many cells all the formulas together may read. Past it, the costliest are left to Excel.
+/// How many cells the formulas of one round may read together. Past it, the costliest are left to Excel.
 const BUDGET: u64 = 2_000_000_000;
 /// How many cells one formula may read.
 pub const LARGEST_READ: u64 = 20_000_000;
@@ -31,6 +34,17 @@ pub enum ResultValue {
     Text(String),
     Bool(bool),
     Error(String),
+}
+
+impl ResultValue {
+    pub fn into_content(self) -> Content {
+        match self {
+            Self::Number(number) => Content::Number(number),
+            Self::Text(text) => Content::Text(text.into()),
+            Self::Bool(truth) => Content::Bool(truth),
+            Self::Error(error) => Content::Error(error.into()),
+        }
+    }
 }
 
 /// For each formula, the values of its cells, or `None` if they cannot be worked out.
@@ -62,15 +76,42 @@ pub fn on_a_large_stack<T: Send>(work: impl FnOnce() -> Option<T> + Send) -> Opt
     })
 }
 
+/// Works the formulas out in rounds, each of which takes the results of the earlier ones as plain values.
 fn evaluate(
     grid: BookCells,
     formulas: &[&ResolvedFormula],
     unknown: Option<&HashSet<Spot>>,
 ) -> Option<FormulaResults> {
+    let mut results = vec![None; formulas.len()];
+    let mut new_values = NewValues::default();
+    let mut rounds = rounds(formulas).into_iter().peekable();
+    while let Some(round) = rounds.next() {
+        let in_round: Vec<&ResolvedFormula> = round.iter().map(|&index| formulas[index]).collect();
+        let own_cells = in_round.iter().flat_map(|formula| formula.cells());
+        let pending = own_cells.chain(unknown.into_iter().flatten().copied());
+        let known = KnownCells::new(grid, &new_values, pending);
+        let round_results = evaluate_round(&known, &in_round, unknown)?;
+        for (index, result) in round.into_iter().zip(round_results) {
+            // A formula that is not for the engine keeps its stored value meanwhile.
+            let formula = formulas[index];
+            if rounds.peek().is_some() && formula.text.is_some() {
+                let value = result.iter().flatten().next().cloned();
+                let content = value.map_or(Content::Stale, ResultValue::into_content);
+                new_values.insert(formula.spot, content);
+            }
+            results[index] = result;
+        }
+    }
+    Some(results)
+}
+
+fn evaluate_round<'a>(
+    known: &'a KnownCells<'a>,
+    formulas: &[&ResolvedFormula],
+    unknown: Option<&HashSet<Spot>>,
+) -> Option<FormulaResults> {
     // The usual totals over long tables are answered beforehand.
-    let mut pending: HashSet<Spot> = formulas.iter().flat_map(|it| it.cells()).collect();
-    pending.extend(unknown.into_iter().flatten());
-    let mut tallies = Tallies::new(grid, pending);
+    let mut tallies = Tallies::new(known);
     let shortened: Vec<Option<ResolvedFormula>> =
         formulas.iter().map(|it| tallies.shorten(it)).collect();
     let formulas: Vec<&ResolvedFormula> = shortened
@@ -79,10 +120,14 @@ fn evaluate(
         .map(|(short, long)| short.as_ref().unwrap_or(long))
         .collect();
 
-    let mut book = EngineBook::new(grid)?;
-    book.add_values(&formulas, unknown);
-    let translations: Vec<Option<Translation>> =
-        formulas.iter().map(|it| book.translate(it)).collect();
+    let mut book = EngineBook::new(known.grid)?;
+    book.add_values(&formulas, known, unknown);
+    let mut positions = Positions::new(known);
+    let translations: Vec<Option<Translation>> = formulas
+        .iter()
+        .map(|it| book.translate(it, Some(&mut positions)))
+        .collect();
+    book.add_positions(&positions.found);
     let highest_cost = highest_cost_allowed(&translations);
     let mut is_added = Vec::new();
     for (formula, translation) in formulas.iter().zip(translations) {

@@ -10,6 +10,8 @@ use ironcalc_base::expressions::types::CellReferenceRC;
 use ironcalc_base::types::{ArrayKind, Cell, FormulaValue, SpillValue, Workbook, Worksheet};
 
 use super::BookCells;
+use super::known::KnownCells;
+use super::positions::{FoundPosition, POSITIONS_SHEET, Positions};
 use super::resolve::ResolvedFormula;
 use super::translate::{OddTexts, Translation, hide_line_breaks, translate};
 use crate::workbook::outline::Spot;
@@ -30,6 +32,7 @@ type ReadSpans = BTreeMap<(u32, u32), (u32, u32)>;
 pub struct EngineBook<'a> {
     grid: BookCells<'a>,
     book: Workbook,
+    blank_sheet: Worksheet,
     parser: Parser<'static>,
     /// The place of each text in the workbook's list of texts.
     text_places: HashMap<&'a str, i32>,
@@ -54,6 +57,7 @@ impl<'a> EngineBook<'a> {
         Some(Self {
             grid,
             book,
+            blank_sheet: blank,
             parser,
             text_places: HashMap::default(),
             formula_places: HashMap::default(),
@@ -66,7 +70,12 @@ impl<'a> EngineBook<'a> {
     }
 
     /// Puts in the cells that the formulas may read. See [`super::engine::work_out`] for `unknown`.
-    pub fn add_values(&mut self, formulas: &[&ResolvedFormula], unknown: Option<&HashSet<Spot>>) {
+    pub fn add_values(
+        &mut self,
+        formulas: &[&ResolvedFormula],
+        known: &KnownCells<'a>,
+        unknown: Option<&HashSet<Spot>>,
+    ) {
         let may_read_anything = formulas
             .iter()
             .any(|formula| formula.has_hidden_inputs && formula.text.is_some());
@@ -87,7 +96,8 @@ impl<'a> EngineBook<'a> {
                             row: row.number,
                             column: cell.column,
                         };
-                        self.add_value(spot, cell, unknown);
+                        let value = known.value_in(index, row, cell.column);
+                        self.add_value(spot, cell, value, unknown);
                     }
                 }
             }
@@ -95,9 +105,30 @@ impl<'a> EngineBook<'a> {
     }
 
     /// A formula as the engine must be given it. `None` if it is left to the spreadsheet.
-    pub fn translate(&mut self, formula: &ResolvedFormula) -> Option<Translation> {
+    pub fn translate(
+        &mut self,
+        formula: &ResolvedFormula,
+        positions: Option<&mut Positions>,
+    ) -> Option<Translation> {
         let parsed = self.parse(formula)?;
-        translate(formula, &parsed, &self.odd_texts)
+        translate(formula, &parsed, &self.odd_texts, positions)
+    }
+
+    /// Adds the sheet from which the translations read the positions that were found for them.
+    pub fn add_positions(&mut self, found: &[FoundPosition]) {
+        let mut sheet = self.blank_sheet.clone();
+        sheet.name = POSITIONS_SHEET.to_owned();
+        sheet.sheet_id = self.book.worksheets.len() as u32 + 1;
+        for it in found {
+            let cell = match it.position {
+                Some(position) => Cell::new_number(position.into(), NO_STYLE),
+                None => Cell::new_error(Error::NA, NO_STYLE),
+            };
+            sheet
+                .sheet_data
+                .set_cell(it.row as i32 + 1, it.column as i32 + 1, cell);
+        }
+        self.book.worksheets.push(sheet);
     }
 
     pub fn parse(&mut self, formula: &ResolvedFormula) -> Option<Node> {
@@ -141,28 +172,39 @@ impl<'a> EngineBook<'a> {
         self.set(formula.spot, first_cell);
     }
 
-    fn add_value(&mut self, spot: Spot, cell: &'a workbook::Cell, unknown: Option<&HashSet<Spot>>) {
-        let is_unknown = unknown
-            .is_some_and(|unknown| cell.content == Content::Stale || unknown.contains(&spot));
+    fn add_value(
+        &mut self,
+        spot: Spot,
+        cell: &workbook::Cell,
+        content: &'a Content,
+        unknown: Option<&HashSet<Spot>>,
+    ) {
+        let is_unknown =
+            unknown.is_some_and(|unknown| *content == Content::Stale || unknown.contains(&spot));
         let value = if is_unknown {
             Cell::new_number(STAND_IN, NO_STYLE)
-        } else if let Some(subtotal) = self.subtotal_cell(spot, cell) {
+        } else if let Some(subtotal) = self.subtotal_cell(spot, cell, content) {
             subtotal
         } else {
-            self.value_cell(&cell.content)
+            self.value_cell(content)
         };
-        if let Content::Text(text) = &cell.content {
+        if let Content::Text(text) = content {
             self.odd_texts.note(spot, text);
         }
         self.set(spot, value);
     }
 
     /// A subtotal's value goes in as a call of `SUBTOTAL`, so that a grand total passes over it.
-    fn subtotal_cell(&mut self, spot: Spot, cell: &workbook::Cell) -> Option<Cell> {
+    fn subtotal_cell(
+        &mut self,
+        spot: Spot,
+        cell: &workbook::Cell,
+        content: &Content,
+    ) -> Option<Cell> {
         if !cell.formula.as_ref()?.starts_with("SUBTOTAL(") {
             return None;
         }
-        let value = self.grid.outline.epoch.number(&cell.content)?;
+        let value = self.grid.outline.epoch.number(content)?;
         Some(self.formula_cell(spot, format!("SUBTOTAL(9,{value})")))
     }
 

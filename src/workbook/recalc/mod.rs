@@ -3,6 +3,9 @@
 //! [`resolve`] finds what each formula reads, and [`graph`] which formulas a change reaches. [`translate`] rewrites
 //! those for IronCalc, and [`engine`] has it work them out. [`settle`] then takes the value from every formula that
 //! rests on one with none.
+//!
+//! So that a formula in every row does not read a long column again each time, [`tally`] answers totals and
+//! [`positions`] exact lookups beforehand. They use only [`known`] cells, of which [`rounds`] makes more.
 
 mod calls;
 mod cause;
@@ -10,12 +13,17 @@ mod engine;
 mod expand;
 mod feed;
 mod graph;
+mod known;
 mod live;
 mod on_reading;
 mod on_writing;
+mod positions;
 mod resolve;
+mod rounds;
 mod settle;
 mod tally;
+#[cfg(test)]
+mod tests;
 mod translate;
 
 pub use cause::Tracer;

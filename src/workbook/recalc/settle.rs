@@ -80,8 +80,6 @@ fn shown_in(grid: BookCells, spot: Spot, value: ResultValue) -> Content {
             let shown = grid.content(spot).map_or(Shown::Number, Shown::of);
             shown.content(number, grid.outline.epoch)
         }
-        ResultValue::Text(text) => Content::Text(text.into()),
-        ResultValue::Bool(truth) => Content::Bool(truth),
-        ResultValue::Error(error) => Content::Error(error.into()),
+        other => other.into_content(),
     }
 }

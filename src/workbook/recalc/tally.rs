@@ -1,58 +1,66 @@
-//! Answers the usual `SUMIF` and `COUNTIF` over a long table from one pass for all of them. The engine would
-//! read the whole table again for each nation.
+//! Answers the usual `SUM`, `SUMIF` and `COUNTIF` over a long table from one pass for all of them, running totals
+//! too. The engine would read the table again for each. The rows are added in the engine's order, from the top.
 
-use foldhash::{HashMap, HashSet};
+use foldhash::HashMap;
 
-use super::BookCells;
 use super::calls::{Piece, pieces_of};
 use super::expand::Expander;
+use super::known::{KnownCells, LONG_RANGE, SearchKey};
 use super::resolve::{ResolvedFormula, clamp};
 use crate::workbook::formula::Token;
 use crate::workbook::outline::Spot;
 use crate::workbook::{Area, Content, Row};
 
-/// Over fewer rows than this, the engine is quick enough.
-const LONG: u32 = 200;
+/// From how many different rows on the same columns are tallied. Each tally takes memory.
+const MOST_TOPS: usize = 8;
+/// A `SUM` nearer to 0 than this may be only the noise of its terms, which its translation looks into.
+const NEAR_ZERO: f64 = 1e-6;
 
 /// One column of a sheet, between two rows.
-type TalliedColumn = (usize, Area);
+type TalliedRange = (usize, Area);
 
-/// What a call asks, apart from the names that it looks for.
+/// The columns that a call reads.
 #[derive(Clone, PartialEq, Eq, Hash)]
-struct TallyQuestion {
-    tested: Vec<TalliedColumn>,
+struct TalliedColumns {
+    sheet: usize,
+    tested: Vec<u32>,
     /// `None` to count the rows.
-    summed: Option<TalliedColumn>,
+    summed: Option<u32>,
+}
+
+/// What a call asks.
+struct TallyQuestion {
+    tested: Vec<TalliedRange>,
+    /// What each tested range must hold.
+    keys: Vec<SearchKey>,
+    summed: Option<TalliedRange>,
 }
 
 impl TallyQuestion {
-    fn columns(&self) -> impl Iterator<Item = &TalliedColumn> {
+    fn ranges(&self) -> impl Iterator<Item = &TalliedRange> {
         self.tested.iter().chain(&self.summed)
     }
 }
 
-/// The totals for every question that has been asked, by the names in lower case.
+/// The tallies that have been begun, by their columns and then their top row.
 pub struct Tallies<'a> {
-    grid: BookCells<'a>,
+    known: &'a KnownCells<'a>,
     expander: Expander<'a>,
-    /// The cells whose values are not known yet.
-    pending: HashSet<Spot>,
-    totals: HashMap<TallyQuestion, Option<HashMap<Vec<String>, f64>>>,
+    begun: HashMap<TalliedColumns, HashMap<u32, Tally>>,
 }
 
 impl<'a> Tallies<'a> {
-    pub fn new(grid: BookCells<'a>, pending: HashSet<Spot>) -> Self {
+    pub fn new(known: &'a KnownCells<'a>) -> Self {
         Self {
-            grid,
-            expander: Expander::new(grid),
-            pending,
-            totals: HashMap::default(),
+            known,
+            expander: Expander::new(known.grid),
+            begun: HashMap::default(),
         }
     }
 
     /// The formula with the answers in the place of its calls, if it has any that can be answered.
     pub fn shorten(&mut self, formula: &ResolvedFormula) -> Option<ResolvedFormula> {
-        if formula.cost < LONG.into() || formula.array.is_some() {
+        if formula.cost < LONG_RANGE.into() || formula.array.is_some() {
             return None;
         }
         let pieces = pieces_of(formula.text.as_deref()?);
@@ -60,7 +68,9 @@ impl<'a> Tallies<'a> {
         let mut text = String::new();
         let mut answered = Vec::new();
         while let [(piece, _), after_piece @ ..] = rest {
-            if let Some((question, total, after_call)) = self.answer(rest, formula.spot) {
+            if let Some((question, after_call)) = self.question(rest, formula.spot)
+                && let Some(total) = self.answer(&question)
+            {
                 text += &format!("({total})");
                 answered.push(question);
                 rest = after_call;
@@ -74,18 +84,18 @@ impl<'a> Tallies<'a> {
         }
         let mut short = formula.clone();
         short.text = Some(text);
-        for &column in answered.iter().flat_map(TallyQuestion::columns) {
-            forget_input(&mut short, column);
+        for &range in answered.iter().flat_map(TallyQuestion::ranges) {
+            forget_input(&mut short, range);
         }
         Some(short)
     }
 
-    /// The question and the answer of the call that `pieces` start with, and the pieces after it.
-    fn answer<'p, 't>(
-        &mut self,
+    /// The question of the call that `pieces` start with, and the pieces after it.
+    fn question<'p, 't>(
+        &self,
         pieces: &'p [Piece<'t>],
         spot: Spot,
-    ) -> Option<(TallyQuestion, f64, &'p [Piece<'t>])> {
+    ) -> Option<(TallyQuestion, &'p [Piece<'t>])> {
         let [(function, Token::Function), _, rest @ ..] = pieces else {
             return None;
         };
@@ -98,137 +108,168 @@ impl<'a> Tallies<'a> {
             arguments.push(only_piece);
         }
         let (summed, tests) = match (function.to_ascii_uppercase().as_str(), arguments.as_slice()) {
+            ("SUM", [summed]) => (Some(self.range(summed.1, spot)?), [].as_slice()),
             ("SUMIF", [tests @ .., summed]) if tests.len() == 2 => {
-                (Some(self.column(summed.1, spot)?), tests)
+                (Some(self.range(summed.1, spot)?), tests)
             }
-            ("SUMIFS", [summed, tests @ ..]) => (Some(self.column(summed.1, spot)?), tests),
+            ("SUMIFS", [summed, tests @ ..]) if !tests.is_empty() => {
+                (Some(self.range(summed.1, spot)?), tests)
+            }
             ("COUNTIF", tests @ [_, _]) | ("COUNTIFS", tests) => (None, tests),
             _ => return None,
         };
-        let mut tested = Vec::new();
-        let mut names = Vec::new();
+        let mut question = TallyQuestion {
+            tested: Vec::new(),
+            keys: Vec::new(),
+            summed,
+        };
         for pair in tests.chunks(2) {
             let &[&(_, range), &criterion] = pair else {
                 return None;
             };
-            tested.push(self.column(range, spot)?);
-            names.push(self.name(criterion, spot)?);
+            question.tested.push(self.range(range, spot)?);
+            question.keys.push(self.key(criterion, spot)?);
         }
-        let question = TallyQuestion { tested, summed };
-        if !self.totals.contains_key(&question) {
-            self.totals.insert(question.clone(), self.count(&question));
-        }
-        let totals = self.totals.get(&question)?.as_ref()?;
-        // A name that no row has totals 0.
-        let total = totals.get(&names).copied().unwrap_or(0.0);
-        total.is_finite().then(|| (question, total, &after[1..]))
+        Some((question, &after[1..]))
     }
 
-    fn column(&self, token: Token, spot: Spot) -> Option<TalliedColumn> {
+    fn range(&self, token: Token, spot: Spot) -> Option<TalliedRange> {
         let Token::Reference(cells) = token else {
             return None;
         };
-        let area = Some(cells.area()).filter(|area| area.width() == 1 && area.height() >= LONG)?;
+        let area = cells.area();
+        // No two copies of `B2:B$900` have the same top, so they could share no tally.
+        let shrinks = matches!(cells.rows, Some([top, bottom]) if !top.fixed && bottom.fixed);
+        if area.width() > 1 || area.height() < LONG_RANGE || shrinks {
+            return None;
+        }
         Some((self.expander.sheet(cells.prefix, spot)?, area))
     }
 
-    /// What a test looks for, if it is a plain name: no comparison, pattern, number or truth value.
-    fn name(&self, (piece, token): Piece, spot: Spot) -> Option<String> {
-        let name = match token {
-            Token::Text => piece
-                .strip_prefix('"')?
-                .strip_suffix('"')?
-                .replace("\"\"", "\""),
+    /// What a test looks for, if it is a plain name or a whole number: no comparison, pattern or truth value.
+    fn key(&self, (piece, token): Piece, spot: Spot) -> Option<SearchKey> {
+        let key = match token {
+            Token::Text => {
+                let text = piece.strip_prefix('"')?.strip_suffix('"')?;
+                let text = Content::Text(text.replace("\"\"", "\"").into());
+                self.known.sought_key(&text)?
+            }
             Token::Reference(cell) if !cell.is_range => {
-                let Area {
-                    top: row,
-                    left: column,
-                    ..
-                } = cell.area();
-                let at = Spot {
-                    sheet: self.expander.sheet(cell.prefix, spot)?,
-                    row,
-                    column,
-                };
-                let Content::Text(text) = &self
-                    .grid
-                    .cell(at)
-                    .filter(|_| !self.pending.contains(&at))?
-                    .content
-                else {
-                    return None;
-                };
-                text.to_string()
+                let sheet = self.expander.sheet(cell.prefix, spot)?;
+                let value = self.known.first_value(sheet, cell.area())?;
+                self.known.sought_key(value)?
             }
             _ => return None,
         };
-        let name = name.to_lowercase();
-        let is_plain = name.starts_with(char::is_alphabetic) && !name.contains(['*', '?', '~']);
-        (is_plain && name != "true" && name != "false").then_some(name)
+        let is_plain = match &key {
+            SearchKey::Text(name) => {
+                name.starts_with(char::is_alphabetic) && name != "true" && name != "false"
+            }
+            SearchKey::Whole(_) => true,
+        };
+        is_plain.then_some(key)
     }
 
-    /// The totals by names. `None` if a cell that bears on them has no plain value.
-    fn count(&self, question: &TallyQuestion) -> Option<HashMap<Vec<String>, f64>> {
-        let &(sheet, first) = question.tested.first()?;
-        let is_aligned = question.columns().all(|&(other_sheet, other)| {
-            other_sheet == sheet && other.top == first.top && other.bottom == first.bottom
+    /// `None` if a cell that bears on the answer is not known yet, or has no plain value.
+    fn answer(&mut self, question: &TallyQuestion) -> Option<f64> {
+        let &(sheet, first) = question.ranges().next()?;
+        let can_be_tallied = question.ranges().all(|&(other_sheet, other)| {
+            let is_aligned = other.top == first.top && other.bottom == first.bottom;
+            other_sheet == sheet && is_aligned && self.known.knows_column(sheet, other)
         });
-        if !is_aligned {
+        if !can_be_tallied {
             return None;
         }
-        let mut totals = HashMap::<Vec<String>, f64>::default();
-        for row in self.grid.sheets[sheet].rows_in(first.top, first.bottom) {
-            if !question
-                .columns()
-                .all(|&column| self.has_plain_value(row, column))
-            {
-                return None;
-            }
-            let names = question.tested.iter().map(|&column| name_in(row, column));
-            let Some(names) = names.collect() else {
-                continue;
-            };
-            // Text and blanks add nothing to a sum.
-            let amount = match question.summed {
-                Some(column) => self.grid.outline.epoch.number(content_in(row, column)),
-                None => Some(1.0),
-            };
-            *totals.entry(names).or_default() += amount.unwrap_or(0.0);
-        }
-        Some(totals)
-    }
 
-    /// Whether a row's cell in a column is known, and is neither an error nor a date.
-    fn has_plain_value(&self, row: &Row, column: TalliedColumn) -> bool {
-        let (sheet, area) = column;
-        let spot = Spot {
+        let columns = TalliedColumns {
             sheet,
-            row: row.number,
-            column: area.left,
+            tested: question.tested.iter().map(|(_, area)| area.left).collect(),
+            summed: question.summed.map(|(_, area)| area.left),
         };
-        let is_unusual = matches!(
-            content_in(row, column),
-            Content::Error(_) | Content::Stale | Content::Date(_)
-        );
-        !is_unusual && !self.pending.contains(&spot)
+        let by_top = self.begun.entry(columns.clone()).or_default();
+        if by_top.len() == MOST_TOPS && !by_top.contains_key(&first.top) {
+            return None;
+        }
+        let tally = by_top.entry(first.top).or_default();
+        tally.extend(self.known, &columns, first)?;
+        let total = tally.total(&question.keys, first.bottom)?;
+        let may_be_noise = question.tested.is_empty() && total != 0.0 && total.abs() < NEAR_ZERO;
+        (total.is_finite() && !may_be_noise).then_some(total)
     }
 }
 
-fn content_in(row: &Row, (_, area): TalliedColumn) -> &Content {
-    row.cell(area.left)
-        .map_or(&Content::Blank, |cell| &cell.content)
+/// The running totals of some columns, from one top row as far down as has been asked.
+#[derive(Default)]
+struct Tally {
+    /// For each set of keys, the rows that have them, each with the total so far.
+    totals: HashMap<Vec<SearchKey>, Vec<(u32, f64)>>,
+    /// The row after the last that is counted.
+    next_row: u32,
+    /// Whether a tested cell has a number stored as text, which a test for that number takes too.
+    has_number_as_text: bool,
 }
 
-/// A row's text in a column, in lower case.
-fn name_in(row: &Row, column: TalliedColumn) -> Option<String> {
-    match content_in(row, column) {
-        Content::Text(text) => Some(text.to_lowercase()),
-        _ => None,
+impl Tally {
+    /// Counts those of an area's rows that are not counted yet. `None` if one has no plain value.
+    fn extend(&mut self, known: &KnownCells, columns: &TalliedColumns, area: Area) -> Option<()> {
+        let sheet = known.grid.sheets[columns.sheet];
+        for row in sheet.rows_in(self.next_row.max(area.top), area.bottom) {
+            self.count(known, columns, row)?;
+            self.next_row = row.number + 1;
+        }
+        Some(())
     }
+
+    fn count<'a>(
+        &mut self,
+        known: &KnownCells<'a>,
+        columns: &TalliedColumns,
+        row: &'a Row,
+    ) -> Option<()> {
+        // Text and blanks add nothing to a sum.
+        let amount = match columns.summed {
+            Some(column) => {
+                let value = plain(known.value_in(columns.sheet, row, column))?;
+                known.grid.outline.epoch.number(value).unwrap_or(0.0)
+            }
+            None => 1.0,
+        };
+        let mut keys = Vec::new();
+        for &column in &columns.tested {
+            let value = plain(known.value_in(columns.sheet, row, column))?;
+            if let Content::Text(text) = value {
+                self.has_number_as_text |= text.trim().parse().is_ok_and(f64::is_finite);
+            }
+            keys.extend(known.key_of(value));
+        }
+        if keys.len() == columns.tested.len() {
+            let totals = self.totals.entry(keys).or_default();
+            let so_far = totals.last().map_or(0.0, |&(_, total)| total);
+            totals.push((row.number, so_far + amount));
+        }
+        Some(())
+    }
+
+    /// The total of the rows that have these keys, down to `bottom`.
+    fn total(&self, keys: &[SearchKey], bottom: u32) -> Option<f64> {
+        let seeks_a_number = keys.iter().any(|key| matches!(key, SearchKey::Whole(_)));
+        if seeks_a_number && self.has_number_as_text {
+            return None;
+        }
+        let totals = self.totals.get(keys).map_or([].as_slice(), Vec::as_slice);
+        let counted = &totals[..totals.partition_point(|&(row, _)| row <= bottom)];
+        Some(counted.last().map_or(0.0, |&(_, total)| total))
+    }
+}
+
+/// A value, unless it is an error, out of date, or a date.
+fn plain(value: &Content) -> Option<&Content> {
+    let is_unusual = matches!(value, Content::Error(_) | Content::Stale | Content::Date(_));
+    (!is_unusual).then_some(value)
 }
 
 /// Takes an answered column out of a formula's inputs, so that the engine is not given its cells.
-fn forget_input(formula: &mut ResolvedFormula, (sheet, area): TalliedColumn) {
+fn forget_input(formula: &mut ResolvedFormula, (sheet, area): TalliedRange) {
     let covering = formula
         .inputs
         .iter()

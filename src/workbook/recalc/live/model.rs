@@ -14,6 +14,7 @@ use crate::workbook::outline::Spot;
 use crate::workbook::recalc::BookCells;
 use crate::workbook::recalc::engine::{LARGEST_READ, result_in};
 use crate::workbook::recalc::feed::{EngineBook, NO_STYLE, position};
+use crate::workbook::recalc::known::{KnownCells, NewValues};
 use crate::workbook::recalc::resolve::ResolvedFormula;
 use crate::workbook::recalc::tally::Tallies;
 use crate::workbook::recalc::translate::hide_line_breaks;
@@ -75,7 +76,9 @@ impl LiveModel {
         let changing: Vec<Spot> = inputs.iter().copied().chain(dice).chain(filled).collect();
 
         // The usual totals over long tables are answered beforehand.
-        let mut tallies = Tallies::new(grid, changing.iter().copied().collect());
+        let no_new_values = NewValues::default();
+        let known = KnownCells::new(grid, &no_new_values, changing.iter().copied());
+        let mut tallies = Tallies::new(&known);
         let formulas = traced
             .live
             .iter()
@@ -83,12 +86,15 @@ impl LiveModel {
         let formulas: Vec<ResolvedFormula> = formulas.collect();
         let mut cells = CellValues::new(grid, changing);
         let mut book = EngineBook::new(grid)?;
-        book.add_values(&Vec::from_iter(&formulas), None);
+        book.add_values(&Vec::from_iter(&formulas), &known, None);
 
         let mut refused = vec![];
         let mut steps = vec![];
         for formula in &formulas {
-            match book.translate(formula).filter(|it| it.cost <= LARGEST_READ) {
+            match book
+                .translate(formula, None)
+                .filter(|it| it.cost <= LARGEST_READ)
+            {
                 Some(translation) => book.add_formula(formula, translation.text),
                 None => refused.push(formula.spot),
             }

@@ -10,7 +10,7 @@ use crate::workbook::outline::Array;
 /// Going through an array value by value costs as much as reading this many cells for each.
 const COST_OF_A_STEP: u64 = 40;
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     pub(super) fn array_formula(&mut self, node: &Node, array: Array) -> Option<String> {
         let result = self.term(node, Context::Arrays)?;
         if result.shape == TermShape::One {

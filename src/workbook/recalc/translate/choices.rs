@@ -7,7 +7,7 @@ use super::template::Bindings;
 use super::term::{FormulaTerm, TermShape, ValueKind, are_alike_in_size, common_kind};
 use super::{Context, Invocation, Translator};
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// `IF(test, then, otherwise)`
     pub(super) fn if_then(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;

@@ -38,7 +38,7 @@ impl OddTexts {
     }
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// A term as arithmetic may take it. IronCalc itself converts blanks, truth values and plain numbers in text.
     pub(super) fn for_arithmetic(&mut self, term: FormulaTerm) -> Option<FormulaTerm> {
         if !term.may_be_odd_text {

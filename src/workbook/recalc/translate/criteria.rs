@@ -43,7 +43,7 @@ struct RangeTest {
     may_be_two: bool,
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// `COUNTIF`, `COUNTIFS` and `COUNTBLANK`
     pub(super) fn count_if(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut arguments = call.arguments.to_vec();

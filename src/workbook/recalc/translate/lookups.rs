@@ -5,9 +5,11 @@
 
 use ironcalc_base::expressions::parser::Node;
 
+use super::references::cells_named;
 use super::template::Bindings;
 use super::term::{FormulaTerm, Size, TermShape, ValueKind};
 use super::{Context, Invocation, Translator};
+use crate::workbook::recalc::positions::ExactLookup;
 
 /// Searching a list by array arithmetic costs as much as reading each of its cells this many times.
 const COST_OF_ARITHMETIC: u64 = 20;
@@ -39,7 +41,7 @@ enum ListOrder {
     Falling,
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// `MATCH(sought, list, order)`
     pub(super) fn position_of(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(2, 3)?;
@@ -53,7 +55,8 @@ impl Translator<'_> {
         let list = self.table(&call.arguments[1], call.context)?;
         list.size.is_none_or(Size::is_line).then_some(())?;
         self.for_each(vec![sought], |this, sought| {
-            let position = this.position(&sought[0], &list, order);
+            let position = this.known_position(call, &list, order == ListOrder::Unsorted);
+            let position = position.unwrap_or_else(|| this.position(&sought[0], &list, order));
             Some(FormulaTerm::one(position, ValueKind::Number))
         })
     }
@@ -75,7 +78,10 @@ impl Translator<'_> {
         let is_vertical = call.name == "VLOOKUP";
         let keys = self.first_line(&table, is_vertical);
         self.for_each(vec![sought, line], |this, values| {
-            let position = this.position(&values[0], &keys, order);
+            let position = this.known_position(call, &keys, order == ListOrder::Unsorted);
+            let position = position.unwrap_or_else(|| this.position(&values[0], &keys, order));
+            // Of the line that it takes from, as long as the keys, one cell is read.
+            this.leaves_unread(&keys);
             let line = this.number(&values[1]);
             let template = match is_vertical {
                 true => "IF($3<1,#VALUE!,INDEX($1,$2,$3))",
@@ -148,6 +154,8 @@ impl Translator<'_> {
             let sought = sought[0].picked(this.bind(&mut bindings, &sought[0].text));
             let position = this.modern_position(&sought, &keys, call, 4)?;
             let position = this.bind(&mut bindings, &position);
+            // Of the line that it takes from, as long as the keys, one cell is read.
+            this.leaves_unread(&keys);
             let mut found = match is_vertical {
                 true => this.part_of(&results, Some(&position), None)?,
                 false => this.part_of(&results, None, Some(&position))?,
@@ -195,6 +203,32 @@ impl Translator<'_> {
             shape: TermShape::Array,
             ..table.picked(text)
         }
+    }
+
+    /// The position that an exact lookup finds, if it seeks one cell's value in a column and both are known.
+    fn known_position(
+        &mut self,
+        call: &Invocation,
+        list: &FormulaTerm,
+        is_exact: bool,
+    ) -> Option<String> {
+        let is_column = list.size?.width == 1 && call.name != "HLOOKUP";
+        if !is_exact || !is_column || self.formula.array.is_some() {
+            return None;
+        }
+        let sought = cells_named(&call.arguments[0], self.formula.spot)?;
+        let lookup = ExactLookup {
+            sought: (sought.1.size() == 1).then_some(sought)?,
+            list: cells_named(&call.arguments[1], self.formula.spot)?,
+            finds_blanks: matches!(call.name, "XLOOKUP" | "XMATCH"),
+        };
+        self.lookups_met += 1;
+        let position =
+            self.positions
+                .as_mut()?
+                .find(&lookup, self.formula.spot, self.lookups_met)?;
+        self.leaves_unread(list);
+        Some(position)
     }
 
     /// The position that `MATCH` gives.
@@ -252,6 +286,9 @@ impl Translator<'_> {
         // The last blank of a whole column is not the last of the cut one.
         self.met_cut_array |= is_backwards && list.is_cut;
         let is_quick = !is_backwards && matches!(match_mode, 0.0 | 2.0);
+        if let Some(position) = self.known_position(call, list, is_quick) {
+            return Some(position);
+        }
         self.cost += self.cells_in(list) * if is_quick { 1 } else { COST_OF_ARITHMETIC };
 
         let mut bindings = Bindings::default();

@@ -25,6 +25,7 @@ pub use references::cells_named;
 pub use text::{hide_line_breaks, restore_line_breaks};
 
 use super::calls::bare;
+use super::positions::Positions;
 use super::resolve::ResolvedFormula;
 use term::{FormulaTerm, TermShape, ValueKind};
 
@@ -50,13 +51,17 @@ pub fn translate(
     formula: &ResolvedFormula,
     parsed: &Node,
     odd_texts: &OddTexts,
+    positions: Option<&mut Positions>,
 ) -> Option<Translation> {
     let mut translator = Translator {
         formula,
         odd_texts,
+        positions,
         variables: Vec::new(),
         names_given: 0,
         cost: 0,
+        unread: 0,
+        lookups_met: 0,
         met_cut_array: false,
         is_second_cut: false,
     };
@@ -64,19 +69,26 @@ pub fn translate(
         None => translator.ordinary_formula(parsed)?,
         Some(array) => translator.array_formula(parsed, array)?,
     };
-    let cost = translator.cost.max(formula.cost);
+    let cost = translator
+        .cost
+        .max(formula.cost.saturating_sub(translator.unread));
     Some(Translation { text, cost })
 }
 
 /// The state of one formula's translation.
-struct Translator<'a> {
+struct Translator<'a, 'b> {
     formula: &'a ResolvedFormula,
     odd_texts: &'a OddTexts,
+    /// `None` if the cells' values will change after the translation.
+    positions: Option<&'a mut Positions<'b>>,
     /// What the names of the enclosing `LET` calls stand for, the innermost last.
     variables: Vec<(String, FormulaTerm)>,
     /// How many names the translation has made up for itself.
     names_given: u32,
     cost: u64,
+    /// How many of the cells that the formula names the engine will not read.
+    unread: u64,
+    lookups_met: u32,
     /// Whether the current call works on an array that was made from a cut range.
     met_cut_array: bool,
     /// Whether whole columns are being cut further down, to see if the place of the cut matters.
@@ -121,7 +133,7 @@ impl Invocation<'_> {
     }
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     fn ordinary_formula(&mut self, node: &Node) -> Option<String> {
         let result = match node {
             Node::OpSumKind { kind, left, right } => self.last_sum(kind, left, right)?,

@@ -11,7 +11,7 @@ use super::{Context, Translator};
 /// A sum that is smaller than this share of one of its terms is only the noise of binary fractions.
 pub const NOISE: &str = "1.8E-15";
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// Translates an operator with its operands. `None` for any other node.
     pub(super) fn operation(&mut self, node: &Node, context: Context) -> Option<FormulaTerm> {
         match node {

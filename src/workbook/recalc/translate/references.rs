@@ -17,7 +17,7 @@ const IF_ONE_CELL: &str = "IF(OR(AND($2<1,ROWS(@1)>1),AND($3<1,COLUMNS(@1)>1)),G
 /// `OFFSET` would go on past the edge of the table.
 const IF_INSIDE: &str = "IF(OR($2>=ROWS(@1)+1,$3>=COLUMNS(@1)+1),#REF!,";
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// Translates a written reference. IronCalc visits every cell of a range, so whole columns and rows are cut.
     pub(super) fn reference(&mut self, node: &Node) -> Option<FormulaTerm> {
         let (sheet, area) = cells_named(node, self.formula.spot)?;
@@ -78,6 +78,13 @@ impl Translator<'_> {
     /// About how many cells IronCalc reads for a term.
     pub(super) fn cells_in(&self, term: &FormulaTerm) -> u64 {
         term.size.map_or(USUAL_CELLS, |size| self.cut(size).cells())
+    }
+
+    /// Takes off the formula's cost a range of which the engine will read one cell at most.
+    pub(super) fn leaves_unread(&mut self, range: &FormulaTerm) {
+        if range.size.is_some() && !self.is_second_cut {
+            self.unread += self.cells_in(range);
+        }
     }
 
     /// `A1:INDEX(...)`: the range between two cells.
@@ -150,6 +157,9 @@ impl Translator<'_> {
                 Some(0.0) => None,
                 _ => Some(self.place_number(node, call.context)?),
             });
+        }
+        if table.shape == TermShape::Range && places.iter().all(Option::is_some) {
+            self.leaves_unread(&table);
         }
         match places.as_slice() {
             [None] | [None, None] => Some(table),

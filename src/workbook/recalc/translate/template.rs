@@ -27,7 +27,7 @@ impl Bindings {
     }
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// A name that is used nowhere else in the formula.
     pub(super) fn new_name(&mut self) -> String {
         self.names_given += 1;

@@ -26,7 +26,7 @@ pub fn restore_line_breaks(text: &str) -> String {
     text.replace(LINE_BREAK, "\n")
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// `CHAR(code)`. The codes past 126 depend on the computer.
     pub(super) fn character(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         call.takes(1, 1)?;

@@ -31,7 +31,7 @@ impl NumberList {
     }
 }
 
-impl Translator<'_> {
+impl Translator<'_, '_> {
     /// `SUM`
     pub(super) fn sum(&mut self, call: &Invocation) -> Option<FormulaTerm> {
         let mut bindings = Bindings::default();
