@@ -1,5 +1,7 @@
 //! Finds units by nation, place, ID, name or army without looking at every row.
 
+use std::collections::BTreeMap;
+
 use foldhash::HashMap;
 
 use super::units::stand_in_nation;
@@ -10,6 +12,8 @@ use crate::schema::{Text, name};
 #[derive(Debug, Clone, Default)]
 pub struct UnitIndex {
     lists: HashMap<UnitListKey, Vec<UnitId>>,
+    /// How many rows each nation has at each place.
+    stacks: HashMap<Option<PlaceId>, BTreeMap<NationId, usize>>,
     /// The highest number that follows each prefix of assigned IDs.
     last_numbers: HashMap<Text, u64>,
 }
@@ -51,11 +55,18 @@ impl UnitIndex {
             self.enter(UnitListKey::Nation(nation), unit, listing);
         }
         if whole_row || slot == Some(unit::PLACE.slot) {
-            self.enter(
-                UnitListKey::Place(PlaceId::from_value(&row[unit::PLACE.slot])),
-                unit,
-                listing,
-            );
+            let place = PlaceId::from_value(&row[unit::PLACE.slot]);
+            self.enter(UnitListKey::Place(place), unit, listing);
+            let rows = self
+                .stacks
+                .entry(place)
+                .or_default()
+                .entry(nation)
+                .or_default();
+            match listing {
+                IndexChange::Add => *rows += 1,
+                IndexChange::Remove => *rows -= 1,
+            }
         }
         let word_slots = [unit::ID.slot, unit::NAME.slot, unit::ARMY.slot].into_iter();
         for slot in word_slots.filter(|&word_slot| whole_row || slot == Some(word_slot)) {
@@ -111,6 +122,12 @@ impl Game {
     /// Every row at a place, living or not, in no set order.
     pub fn rows_at(&self, place: impl Into<Option<PlaceId>>) -> &[UnitId] {
         self.listed(&UnitListKey::Place(place.into()))
+    }
+
+    /// The nations that have rows at a place, living or not, in row order.
+    pub fn nations_at(&self, place: impl Into<Option<PlaceId>>) -> impl Iterator<Item = NationId> {
+        let stacks = self.index().stacks.get(&place.into()).into_iter().flatten();
+        stacks.filter_map(|(&nation, &rows)| (rows > 0).then_some(nation))
     }
 
     /// A nation's living rows at a place, or with no place, in row order.

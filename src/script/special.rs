@@ -3,8 +3,8 @@
 use super::catalogue::Catalogue;
 use super::hook::Hook;
 use super::reach::{HolderSearch, order_holder};
-use crate::game::{Game, NationId};
-use crate::schema::{Problem, Text, name};
+use crate::game::{Game, NationId, Value, read};
+use crate::schema::{Kind, Problem, Text, name};
 use crate::turn::{Ending, Order, verbs};
 
 /// The special orders that a nation holds, itself or through a leader or a unit.
@@ -25,7 +25,8 @@ pub fn judge(catalogue: &Catalogue, game: &Game, order: &Order) -> Result<(), En
         return Ok(());
     };
     let mut options = order.options.iter();
-    let Some((typed, _)) = options.find(|(typed, _)| !is_read(catalogue, game, typed)) else {
+    let unheeded = options.find(|(typed, value)| !is_heeded(catalogue, game, order, typed, value));
+    let Some((typed, _)) = unheeded else {
         return Ok(());
     };
     let mut problem = Problem::error(format!("{} has no option \"{typed}\"", order.name));
@@ -36,13 +37,29 @@ pub fn judge(catalogue: &Catalogue, game: &Game, order: &Order) -> Result<(), En
     Err(Ending::misread("Options", problem))
 }
 
-/// Whether any script, or any order of the rules, reads an option of this name.
-fn is_read(catalogue: &Catalogue, game: &Game, typed: &str) -> bool {
+/// Whether an option of a special order is one that something reads, or that asks for nothing.
+fn is_heeded(
+    catalogue: &Catalogue,
+    game: &Game,
+    order: &Order,
+    typed: &str,
+    value: &Value,
+) -> bool {
     let meant = game.unalias(typed);
-    let mut of_scripts = catalogue.options.iter();
+    if catalogue
+        .options
+        .iter()
+        .any(|known| name::same(known, meant))
+    {
+        return true;
+    }
+    // A script may pass an option of the rules on to a battle, and a column of "no" serves every order.
+    let has_script = catalogue
+        .sheet_order(&order.name)
+        .is_none_or(|rows| rows.has_script);
+    let is_off = read::value(game, value, Kind::Flag) == Ok(Value::Flag(false));
     let mut built_in = verbs(game.declared).flat_map(|verb| verb.options);
-    of_scripts.any(|known| name::same(known, meant))
-        || built_in.any(|option| option.is_called(meant))
+    (has_script || is_off) && built_in.any(|option| option.is_called(meant))
 }
 
 /// Says why a special order is not open to the nation that gave it.

@@ -13,6 +13,8 @@ const SHEET: &str = "Dropdowns";
 /// How far down a sheet its dropdowns reach, and how many of its names another's dropdown shows.
 const ROWS: u32 = 2000;
 const NAMES: u32 = 500;
+/// How many rows of Special Orders the dropdown of orders follows.
+const SPECIAL_ORDERS: u32 = 30;
 
 /// Where the words of each dropdown are.
 pub struct Dropdowns {
@@ -59,7 +61,7 @@ impl Dropdowns {
     }
 
     /// Gives a sheet its dropdowns. They only warn of other words, since the program takes more than they list:
-    /// aliases, special orders and new rows.
+    /// aliases, scripts' orders and new rows.
     pub fn add_dropdowns(
         &self,
         sheet: &mut Worksheet,
@@ -87,7 +89,12 @@ impl Dropdowns {
     pub fn write(&self, book: &mut NewBook) -> Result<(), XlsxError> {
         let sheet = book.sheet(SHEET, true)?.set_hidden(true);
         for (column, words) in (0..).zip(&self.lists) {
-            sheet.write_column(0, column, words)?;
+            for (row, word) in (0..).zip(words) {
+                match word.starts_with('=') {
+                    true => sheet.write_formula(row, column, word.as_str())?,
+                    false => sheet.write_string(row, column, word)?,
+                };
+            }
         }
         Ok(())
     }
@@ -140,6 +147,13 @@ fn declared_cells(
     cells
 }
 
+/// A formula for the name in a row of Special Orders, unless a row above has it. It outlives deleted rows.
+fn special_order_in(row: u32) -> String {
+    let names = format!("'{}'!$A:$A", TableId::SpecialOrders.name());
+    let name = format!("INDEX({names},{row})");
+    format!(r#"=IFERROR(IF(MATCH({name},{names},0)={row},{name},""),"")"#)
+}
+
 /// What the dropdown of a column offers, if it has one.
 fn offer(
     rules: &Declared,
@@ -151,7 +165,11 @@ fn offer(
         Some(DropdownWords::Words(words.map(String::from).collect()))
     };
     match (page.table, column.name, column.kind) {
-        (Some(TableId::Orders), "Order", _) => words(&mut verbs(rules).map(|verb| verb.name)),
+        (Some(TableId::Orders), "Order", _) => {
+            let built_in = verbs(rules).map(|verb| verb.name.to_owned());
+            let special = (2..2 + SPECIAL_ORDERS).map(special_order_in);
+            Some(DropdownWords::Words(built_in.chain(special).collect()))
+        }
         (Some(TableId::Abilities), "Figure", _) => {
             words(&mut figures(rules).map(|figure| figure.name))
         }

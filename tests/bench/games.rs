@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 const NATIONS: usize = 200;
 const ARMIES_AT_A_PLACE: usize = 5;
 const ROWS_AT_A_PLACE: usize = 50;
-const SEED: &str = "a-seed-that-is-long-enough";
+pub const SEED: &str = "a-seed-that-is-long-enough";
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Plan {
@@ -28,7 +28,7 @@ pub struct Plan {
 }
 
 /// A sheet's name, and its rows as lines of cells with `|` between them.
-type Sheet = (&'static str, Vec<String>);
+pub type Sheet = (&'static str, Vec<String>);
 
 /// The name of every rule set: each has a sample campaign.
 pub fn rule_sets() -> Vec<String> {
@@ -394,7 +394,7 @@ fn lines<const N: usize>(lines: [&str; N]) -> Vec<String> {
     lines.map(String::from).into()
 }
 
-fn table(name: &'static str, header: &str, rows: impl Iterator<Item = String>) -> Sheet {
+pub fn table(name: &'static str, header: &str, rows: impl Iterator<Item = String>) -> Sheet {
     (
         name,
         std::iter::once(header.to_owned()).chain(rows).collect(),
@@ -402,7 +402,7 @@ fn table(name: &'static str, header: &str, rows: impl Iterator<Item = String>) -
 }
 
 /// With shared strings and the usual compression, as a spreadsheet program saves.
-fn save(sheets: &[Sheet], path: &Path) {
+pub fn save(sheets: &[Sheet], path: &Path) {
     let mut book = Workbook::new();
     for (name, rows) in sheets {
         let sheet = book.add_worksheet().set_name(*name).unwrap();

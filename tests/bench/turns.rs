@@ -1,9 +1,10 @@
 //! `cargo bench`: how long a turn takes, as ratios that are measured side by side in one run.
 //!
-//! Words after `--` pick measures: `floor`, `format`, `scale`, `age`, `script`, `odds`, `maps`.
+//! Words after `--` pick measures: `floor`, `format`, `scale`, `age`, `script`, `odds`, `maps`, `growth`.
 
 mod floor;
 mod games;
+mod growth;
 mod measure;
 
 use std::path::{Path, PathBuf};
@@ -33,11 +34,15 @@ fn main() {
         ["make", plan, path] => {
             return games::write(&serde_json::from_str(plan).unwrap(), Path::new(path));
         }
+        ["crowd", index, size, path] => {
+            let (_, crowd, _) = growth::CROWDS[index.parse::<usize>().unwrap()];
+            return crowd.write(size.parse().unwrap(), Path::new(path));
+        }
         ["floor-of", game, out] => return floor::print(Path::new(game), Path::new(out)),
         _ => {}
     }
     let bench = Bench(tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap());
-    let measures: [(&str, Measure); 7] = [
+    let measures: [(&str, Measure); 8] = [
         ("floor", floor),
         ("format", format),
         ("scale", scale),
@@ -45,6 +50,7 @@ fn main() {
         ("script", script),
         ("odds", odds),
         ("maps", maps),
+        ("growth", growth),
     ];
     println!("| Measure | Measured | Against | Ratio | Goal |\n|---|---|---|---|---|");
     for (_, measure) in measures
@@ -60,12 +66,17 @@ struct Bench(tempfile::TempDir);
 impl Bench {
     /// A generated game in a folder of its own.
     fn game(&self, plan: &Plan) -> PathBuf {
+        self.made(["make", &serde_json::to_string(plan).unwrap()])
+    }
+
+    /// The game that this program makes when it is given these words.
+    fn made<const N: usize>(&self, words: [&str; N]) -> PathBuf {
         let path = tempfile::tempdir_in(self.0.path())
             .unwrap()
             .keep()
             .join("game.xlsx");
         Job::new(env::current_exe().unwrap())
-            .args(["make", &serde_json::to_string(plan).unwrap()])
+            .args(words)
             .args([&path])
             .run();
         path
@@ -287,6 +298,20 @@ fn maps(bench: &Bench) {
             "s",
             [with.seconds, without.seconds],
             "",
+        );
+    }
+}
+
+fn growth(bench: &Bench) {
+    for (index, (name, _, size)) in growth::CROWDS.iter().enumerate() {
+        let [large, small] = [10 * size, *size]
+            .map(|size| bench.made(["crowd", &index.to_string(), &size.to_string()]));
+        let [large, small] = median_of_each(3, [&|| turn(&large), &|| turn(&small)]);
+        row(
+            &format!("Ten times {size} {name}"),
+            "s",
+            [large.seconds, small.seconds],
+            "at most 12",
         );
     }
 }

@@ -8,7 +8,8 @@ use super::function::Action::{Pure, Reads};
 use super::function::Function;
 use super::operators::number_or_blank;
 use crate::game::{
-    Game, Headcount, LeaderId, NationId, PlaceId, RowId, TableId, TypeId, UnitId, place,
+    Game, Headcount, Holder, LeaderId, NationId, PlaceId, RowId, TableId, TypeId, UnitId, leader,
+    place,
 };
 use crate::schema::{Decimal, Problem};
 use crate::script::context::HookContext;
@@ -136,11 +137,17 @@ fn units_at(context: &mut HookContext, args: &Args) -> Answer {
     ))
 }
 
-/// The headcount that the game keeps, if the argument is a nation or a place.
+/// The headcount that the game keeps, if the argument is a nation, a place, or a leader of all a nation's units.
 fn headcount(context: &HookContext, args: &Args) -> Option<Headcount> {
-    match args.referent(context, 0)? {
-        Referent::Row(row) => context.turn.game.headcount(holder_at(row)?),
-        _ => None,
+    let game = &context.turn.game;
+    let Referent::Row(row) = args.referent(context, 0)? else {
+        return None;
+    };
+    match holder_at(row)? {
+        Holder::Leader(who) if game.get(who, leader::ARMY).is_empty() => {
+            game.headcount(Holder::Nation(game.nation_of_leader(who)))
+        }
+        holder => game.headcount(holder),
     }
 }
 

@@ -1,10 +1,10 @@
 //! The state of a turn's marches while they go on together: where each group is, and what is to happen next.
 
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 use std::rc::Rc;
 
-use foldhash::HashMap;
+use foldhash::{HashMap, HashSet};
 
 use super::account::{CROSSED_RIVER, SHIPS_STAYED, arrive};
 use super::rules::{MarchOrder, MarchRules};
@@ -25,7 +25,24 @@ pub struct MarchClock<'r> {
     pub marchers: Vec<Marchers>,
     appointments: BinaryHeap<Reverse<Appointment>>,
     /// For each place, the marchers that start there or have set off for it.
-    bound_for: HashMap<PlaceId, Vec<usize>>,
+    bound_for: HashMap<PlaceId, PlaceTraffic>,
+}
+
+/// The marchers that have been bound for one place.
+#[derive(Default)]
+struct PlaceTraffic {
+    in_order: Vec<usize>,
+    listed: HashSet<usize>,
+    nations: BTreeSet<NationId>,
+}
+
+impl PlaceTraffic {
+    fn add(&mut self, marchers: usize, nation: NationId) {
+        if self.listed.insert(marchers) {
+            self.in_order.push(marchers);
+            self.nations.insert(nation);
+        }
+    }
 }
 
 /// An order's march, with what its player is to be told.
@@ -104,7 +121,7 @@ impl<'r> MarchClock<'r> {
             self.bound_for
                 .entry(group.from)
                 .or_default()
-                .push(self.marchers.len());
+                .add(self.marchers.len(), order.nation);
             self.marchers.push(Marchers {
                 march: self.marches.len(),
                 order: Rc::clone(&order),
@@ -145,7 +162,18 @@ impl<'r> MarchClock<'r> {
 
     /// The marchers that have been bound for a place in this turn. They may be anywhere by now.
     pub fn bound_for(&self, place: PlaceId) -> Vec<usize> {
-        self.bound_for.get(&place).cloned().unwrap_or_default()
+        let traffic = self.bound_for.get(&place);
+        traffic.map_or(vec![], |traffic| traffic.in_order.clone())
+    }
+
+    /// Whether any marchers that are at war with a nation have been bound for a place in this turn.
+    pub fn is_enemy_bound_for(&self, game: &Game, place: PlaceId, nation: NationId) -> bool {
+        let mut nations = self
+            .bound_for
+            .get(&place)
+            .into_iter()
+            .flat_map(|it| &it.nations);
+        nations.any(|&other| game.are_at_war(nation, other))
     }
 
     /// Brings a group's list of rows up to date, and says whether it is still marching.
@@ -184,10 +212,8 @@ impl<'r> MarchClock<'r> {
                 marks.set(CROSSED_RIVER, false);
             });
         }
-        let bound = self.bound_for.entry(leg.step.to).or_default();
-        if !bound.contains(&index) {
-            bound.push(index);
-        }
+        let traffic = self.bound_for.entry(leg.step.to).or_default();
+        traffic.add(index, marchers.order.nation);
     }
 
     /// Brings a group into the place that it has come to, or has it begin where it stands.

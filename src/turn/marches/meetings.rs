@@ -11,7 +11,14 @@ use crate::turn::{Ending, Role, Turn};
 impl MarchClock<'_> {
     /// Appoints the meetings of a group that has just set off with the enemies who are on its road.
     pub(super) fn foresee_meetings(&mut self, game: &Game, index: usize, leg: &Leg) {
-        for other in [self.bound_for(leg.from), self.bound_for(leg.step.to)].concat() {
+        let nation = self.marchers[index].order.nation;
+        let mut others = vec![];
+        for end in [leg.from, leg.step.to] {
+            if self.is_enemy_bound_for(game, end, nation) {
+                others.extend(self.bound_for(end));
+            }
+        }
+        for other in others {
             if let Some((day, _)) = self.meeting(game, index, other) {
                 self.appoint(game, day, index, Some(other));
             }

@@ -52,7 +52,7 @@ const AMOUNTS: &[&str] = &[
     "=1/0",
     "=MOD(1,0.1)",
 ];
-/// `#` is the formula's row, and `END` the last row of a range.
+/// `#` is the formula's row, and `END` the last row of a range. None counts the blank rows.
 const FORMULAS: &[&str] = &[
     "VLOOKUP(C#,Data!$A$1:$B$END,2,FALSE)",
     "VLOOKUP(C#,Data!$A$3:$B$END,1,0)",
@@ -61,17 +61,17 @@ const FORMULAS: &[&str] = &[
     "MATCH(C#,Data!$A$1:$A$END,0)+MATCH(B#,Data!$A$4:$A$END,0)",
     r#"XLOOKUP(C#,Data!$A$1:$A$END,Data!$B$1:$B$END,"none")"#,
     "XMATCH(C#,Data!$A$1:$A$END,2)",
-    "XMATCH(C#,Data!$A$1:$A$END,0,-1)",
+    "IF(ISBLANK(C#),0,XMATCH(C#,Data!$A$1:$A$END,0,-1))",
     "SUM(Data!$B$3:$B$END)",
     "SUMIF(Data!$A$1:$A$END,C#,Data!$B$1:$B$END)",
-    "COUNTIF(Data!$A$2:$A$END,C#)",
-    "COUNTIFS(Data!$A$1:$A$END,C#,Data!$B$1:$B$END,B#)",
+    r#"IF(C#="",0,COUNTIF(Data!$A$2:$A$END,C#))"#,
+    r#"IF(C#="",0,COUNTIFS(Data!$A$1:$A$END,C#,Data!$B$1:$B$END,B#))"#,
 ];
 /// These read a copy of the data that starts in row 301, from `TOP`, above it.
 const RUNNING: &[&str] = &[
     "SUM(Low!$B$TOP:B#)",
     "SUMIF(Low!$A$TOP:A#,Low!A#,Low!$B$TOP:B#)",
-    "COUNTIF(Low!$A$TOP:A#,Low!A#)",
+    r#"IF(Low!A#="",0,COUNTIF(Low!$A$TOP:A#,Low!A#))"#,
 ];
 
 fn quoted(text: &str) -> String {
@@ -123,7 +123,7 @@ fn spare_rows_change_no_value() {
         let amount = prop::sample::select(&AMOUNTS[..amounts]);
         prop::collection::vec((listed, amount, key()), ROWS)
     });
-    testing::check(30, rows, |data| {
+    testing::check(60, rows, |data| {
         let long_way = book(&data, 2);
         let short_cut = book(&data, 290);
         for row in 0..ROWS {

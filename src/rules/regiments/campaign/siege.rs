@@ -94,13 +94,7 @@ impl Regiments {
         else {
             return vec![];
         };
-        let mut nations: Vec<NationId> = game
-            .rows_at(place)
-            .iter()
-            .map(|&unit| game.nation_of(unit))
-            .collect();
-        nations.sort_unstable();
-        nations.dedup();
+        let mut nations: Vec<NationId> = game.nations_at(place).collect();
         nations.retain(|&nation| {
             game.are_at_war(nation, owner) && siege(game, nation, place).is_some()
         });
