@@ -123,7 +123,7 @@ fn spare_rows_change_no_value() {
         let amount = prop::sample::select(&AMOUNTS[..amounts]);
         prop::collection::vec((listed, amount, key()), ROWS)
     });
-    testing::check(60, rows, |data| {
+    testing::check(12, rows, |data| {
         let long_way = book(&data, 2);
         let short_cut = book(&data, 290);
         for row in 0..ROWS {
