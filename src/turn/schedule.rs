@@ -6,7 +6,7 @@ use std::rc::Rc;
 use foldhash::{HashMap, HashSet};
 
 use super::conditions::{self, Condition};
-use super::read_order::{self, Departure, HintedNames, OrderReader, SPECIAL};
+use super::read_order::{Departure, HintedNames, OrderReader, SPECIAL};
 use super::shared_orders::{self, SharedOrder};
 use super::{Closed, Ending, Order, Turn, Verdict, When, verbs, when, withdrawal};
 use crate::game::{Game, NationId, OrderId, RowId, UnitId, Value, order};
@@ -307,7 +307,7 @@ impl Turn {
 
     /// Finds this turn's rows of Orders. One whose `Turn` or `Order` cannot be read is closed at once.
     pub(super) fn list_orders(&mut self) {
-        self.orders.option_columns = read_order::option_columns(&self.game);
+        self.orders.option_columns = super::option_columns(&self.game);
         self.orders.limits_off = self.game.limits_turned_off();
         let mut known: NameIndex<(Text, Option<&'static Verb>)> = NameIndex::default();
         for verb in verbs(self.game.declared) {
