@@ -77,6 +77,20 @@ impl Folder {
         folder
     }
 
+    /// A copy of a played game of the project, as a later release sees it: `verify` compares values, and not bytes.
+    pub fn with_stored_game(stored: &str) -> Self {
+        let folder = Self::new();
+        for (name, mut bytes) in files_in(&project(stored)) {
+            if name.ends_with("turn.json") {
+                let record = String::from_utf8(bytes).unwrap();
+                let earlier = record.replacen("\"version\": \"", "\"version\": \"earlier ", 1);
+                bytes = earlier.into_bytes();
+            }
+            folder.write(&name, bytes);
+        }
+        folder
+    }
+
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
     }
@@ -116,27 +130,7 @@ impl Folder {
 
     /// Every file by its path, but for the lock and the last-run note, which even a failed run may leave.
     pub fn files(&self) -> BTreeMap<String, Vec<u8>> {
-        let mut files = BTreeMap::new();
-        let mut folders = vec![self.0.path().to_owned()];
-        while let Some(folder) = folders.pop() {
-            for path in fs::read_dir(folder)
-                .unwrap()
-                .map(|entry| entry.unwrap().path())
-            {
-                let name = path
-                    .strip_prefix(self.0.path())
-                    .unwrap()
-                    .to_str()
-                    .unwrap()
-                    .replace('\\', "/");
-                if path.is_dir() {
-                    folders.push(path);
-                } else if !name.ends_with(".lock") && !name.ends_with("last-run.txt") {
-                    files.insert(name, fs::read(path).unwrap());
-                }
-            }
-        }
-        files
+        files_in(self.0.path())
     }
 
     #[track_caller]
@@ -188,6 +182,30 @@ impl Table {
             .map(Data::to_string)
             .collect()
     }
+}
+
+fn files_in(top: &Path) -> BTreeMap<String, Vec<u8>> {
+    let mut files = BTreeMap::new();
+    let mut folders = vec![top.to_owned()];
+    while let Some(folder) = folders.pop() {
+        for path in fs::read_dir(folder)
+            .unwrap()
+            .map(|entry| entry.unwrap().path())
+        {
+            let name = path
+                .strip_prefix(top)
+                .unwrap()
+                .to_str()
+                .unwrap()
+                .replace('\\', "/");
+            if path.is_dir() {
+                folders.push(path);
+            } else if !name.ends_with(".lock") && !name.ends_with("last-run.txt") {
+                files.insert(name, fs::read(path).unwrap());
+            }
+        }
+    }
+    files
 }
 
 /// Text in lower case, with single spaces.

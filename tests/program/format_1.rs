@@ -1,38 +1,10 @@
 //! A game that was played in format 1, which every later release must open, replay and carry on.
 
-use std::fs;
-use std::path::Path;
+use crate::folder::Folder;
+use crate::small_game::{RUN, results};
 
-use crate::folder::{Folder, project};
-use crate::small_game::{ATTACKS, RUN, results, with_orders};
-
-const SAMPLE: &str = "tests/format-1/played";
-
-/// A copy of the sample as a later release sees it, so that values are compared and not bytes.
 fn sample() -> Folder {
-    let game = Folder::new();
-    let mut open = vec![project(SAMPLE)];
-    while let Some(path) = open.pop() {
-        match fs::read_dir(&path) {
-            Ok(inside) => open.extend(inside.map(|entry| entry.unwrap().path())),
-            Err(_) => {
-                let name = path.strip_prefix(project(SAMPLE)).unwrap();
-                game.write(name.to_str().unwrap(), fs::read(&path).unwrap());
-            }
-        }
-    }
-    for record in game
-        .files()
-        .into_keys()
-        .filter(|path| path.ends_with("turn.json"))
-    {
-        game.write(
-            &record,
-            game.text(&record)
-                .replacen("\"version\": \"", "\"version\": \"earlier ", 1),
-        );
-    }
-    game
+    Folder::with_stored_game("tests/format-1/played")
 }
 
 #[test]
@@ -94,42 +66,4 @@ fn check_says_what_will_differ_until_a_turn_is_played_in_format_2() {
     }
     game.ok(RUN);
     assert!(!check().contains("format 2"));
-}
-
-#[test]
-#[ignore = "replaces the sample"]
-fn make() {
-    let game = with_orders(&format!("{ATTACKS}every,Albion,Pay,,,Castile,1\n"));
-    game.type_in("game.xlsx", "Game", &[("A9", "Format"), ("B9", "1")]);
-    game.send(
-        "Borussia.csv",
-        0,
-        "Turn,Order,Target,Place\n1,Recruit,Militia Infantry Regiment,Refuge\n",
-    );
-    game.ok(RUN);
-    game.type_in("game.xlsx", "Nations", &[("C3", "12")]);
-    game.send(
-        "orders.xlsx",
-        0,
-        game.read("game-turns/0001/players/Albion/orders.xlsx"),
-    );
-    let attack = [
-        ("C3", "Attack"),
-        ("D3", "Redcoats"),
-        ("F3", "Town"),
-        ("G3", "Borussia"),
-    ];
-    game.type_in("game-orders/orders.xlsx", "Orders", &attack);
-    game.send(
-        "responses.csv",
-        0,
-        "Timestamp,Nation,Turn,Order\n2026/01/31 9:00:00 PM GMT+1,Castile,2,Pass\n",
-    );
-    game.ok(RUN);
-    let _ = fs::remove_dir_all(project(SAMPLE));
-    for (name, bytes) in game.files() {
-        let path = project(SAMPLE).join(name);
-        fs::create_dir_all(path.parent().unwrap_or(Path::new(""))).unwrap();
-        fs::write(path, bytes).unwrap();
-    }
 }

@@ -9,6 +9,7 @@ mod dice;
 mod exports;
 mod folder;
 mod format_1;
+mod format_2;
 mod formulas;
 mod inspect;
 mod manners;

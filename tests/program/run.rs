@@ -297,11 +297,11 @@ fn one_game_that_fails_does_not_stop_the_others() {
 
 #[test]
 fn a_game_of_a_later_format_is_refused() {
-    let game = Folder::with_game(&GAME.replace("Maps,none", "Format,2"));
+    let game = Folder::with_game(&GAME.replace("Maps,none", "Format,3"));
     let files = game.files();
     let refused = game.run(RUN);
     assert!(refused.status == 1 && game.files() == files);
-    assert_has(&refused.stderr, "Game!B6: the game is in format 2");
+    assert_has(&refused.stderr, "Game!B6: the game is in format 3");
     assert_has(&refused.stderr, "install a newer turnsheet");
 }
 
