@@ -79,7 +79,7 @@ Dover,Heath,50
 Dover,Channel,20
 Channel,Calais,20
 Calais,Paris,150
-Paris,Vienna,1500
+Paris,Vienna,1000
 [Unit Types]
 Type,Men,Class,Combat,Move,Carries
 Transport,100,ship,0,60,2500

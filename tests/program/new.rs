@@ -93,7 +93,7 @@ fn every_listed_rule_can_be_pasted_into_house_rules() {
             .map(|row| format!("\"{}\",\"{}\"\n", row[0], row[1]))
             .collect();
         let game = format!(
-            "[Game]\nSetting,Value\nRules,{rules}\n[Nations]\nNation\nAlbion\n[House Rules]\nRule,Value\n{rows}"
+            "[Game]\nSetting,Value\nRules,{rules}\nFormat,2\n[Nations]\nNation\nAlbion\n[House Rules]\nRule,Value\n{rows}"
         );
         Folder::with_game(&game).ok(&["run", "game.xlsx"]);
         let misspelt = Folder::with_game(&game.replacen("Rule,Value\n\"", "Rule,Value\n\"x", 1))

@@ -229,7 +229,7 @@ fn only_the_right_key_orders_and_no_key_gets_out() {
         files
             .filter(|path| game.mentions(path, "teapot"))
             .collect::<Vec<_>>(),
-        [FORM]
+        [FORM, "game-turns/0001/players/Albion/report.html"]
     );
     assert!(!format!("{:?}", game.table("game.xlsx", "Orders").rows).contains("teapot"));
 }

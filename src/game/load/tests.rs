@@ -22,7 +22,7 @@ fn only_a_workbook_that_is_no_game_is_refused_outright() {
         ["error Game!B2"]
     );
     assert_eq!(
-        refusal("[Game]\nSetting|Value\nRules|drill\nFormat|2"),
+        refusal("[Game]\nSetting|Value\nRules|drill\nFormat|3"),
         ["error Game!B3"]
     );
     assert_eq!(
@@ -268,7 +268,7 @@ fn house_rules_change_numbers_and_add_rows() {
         .rulebook
         .all()
         .map(|rule| format!("{}={}", rule.label, rule.value));
-    let expected = "desertion=25 pursuit=0.25 sieges=no usual terrain=swamp plains=10 forest=3 forests=1 swamp=2";
+    let expected = "desertion=25 pursuit=0.25 sieges=no usual terrain=swamp nations go by lot=no plains=10 forest=3 forests=1 swamp=2";
     assert_eq!(rules.collect::<Vec<_>>().join(" "), expected);
     assert_eq!(
         game.rulebook.rule("desertion").source.to_string(),
