@@ -137,7 +137,7 @@ fn sum(args: &Args, work: fn(Decimal, Decimal) -> Option<Decimal>) -> Answer {
 
 fn plus(args: &mut Args) -> Answer {
     if args.at(0).is_array() || args.at(0).is_unit() && args.at(1).is_array() {
-        let mut list: Array = args.values[0].take().try_cast().unwrap_or_else(Array::new);
+        let mut list: Array = args.values[0].take().try_cast().unwrap_or_default();
         list.extend(value::items(args.at(1)));
         return Ok(list.into());
     }

@@ -175,13 +175,13 @@ impl SlipSearch<'_> {
                 self.found.push((line, Suspect::ChanceFrom(column.clone())));
             }
             ("<" | "<=" | ">" | ">=", [ValueGuess::Roll, ValueGuess::Numbers(numbers)])
-            | ("<" | "<=" | ">" | ">=", [ValueGuess::Numbers(numbers), ValueGuess::Roll]) => {
-                if numbers.iter().any(is_fraction) {
-                    let warning = Problem::warning(
-                        "a roll is a whole number from 1, so this comparison always gives the same answer",
-                    );
-                    self.warn(line, warning.help("write chance(25) for a chance of 25%"));
-                }
+            | ("<" | "<=" | ">" | ">=", [ValueGuess::Numbers(numbers), ValueGuess::Roll])
+                if numbers.iter().any(is_fraction) =>
+            {
+                let warning = Problem::warning(
+                    "a roll is a whole number from 1, so this comparison always gives the same answer",
+                );
+                self.warn(line, warning.help("write chance(25) for a chance of 25%"));
             }
             ("==" | "!=", [ValueGuess::OneOf(set), ValueGuess::Word(word)])
             | ("==" | "!=", [ValueGuess::Word(word), ValueGuess::OneOf(set)])
