@@ -139,7 +139,7 @@ impl TemplateSheet {
 
     /// Whether a column holds whole sentences.
     fn is_prose(&self, index: usize) -> bool {
-        ["What it means", "Meaning", "Result"].contains(&self.columns[index].0.as_str())
+        ["What it means", "Meaning", "Result", "Post"].contains(&self.columns[index].0.as_str())
             && self.table != Some(TableId::Rolls)
     }
 

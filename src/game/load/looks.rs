@@ -6,7 +6,7 @@ use crate::game::{AnyRow, Game, NationId, RowId, TableId, UnitId, nation, order,
 use crate::schema::{Address, Problem, Problems};
 use crate::workbook::{Content, Sheet};
 
-/// Warns of the orders, adjustments and units that are struck through, and count all the same.
+/// Warns of the orders, posts, adjustments and units that are struck through, and count all the same.
 pub fn struck_rows(sheets: &[Sheet], game: &Game) -> Problems {
     let mut warnings = Problems::new();
     if sheets.iter().all(|sheet| sheet.struck.is_empty()) {
@@ -15,6 +15,7 @@ pub fn struck_rows(sheets: &[Sheet], game: &Game) -> Problems {
     for (table, what) in [
         (TableId::Orders, "order"),
         (TableId::Adjustments, "adjustment"),
+        (TableId::Posts, "post"),
     ] {
         for row in (0..game.table(table).len()).map(|index| AnyRow { table, index }) {
             if super::pending::is_still_to_run(game, row)

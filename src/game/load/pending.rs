@@ -1,18 +1,16 @@
-//! Tells the rows of Orders and Adjustments that are still to be run from those that are past.
+//! Tells the rows of Orders, Posts and Adjustments that are still to be run from those that are past.
 
-use crate::game::{AnyRow, Game, TableId, Value, adjustment, order, read};
+use crate::game::{AnyRow, Game, TableId, Value, adjustment, order, post, read};
 use crate::schema::Kind;
 
-/// Whether a row of Orders or Adjustments is for this turn, a later one or every one, and has not ended.
+/// Whether a row of Orders, Posts or Adjustments is for this turn, a later one or every one, and has not ended.
 pub fn is_still_to_run(game: &Game, row: AnyRow) -> bool {
-    let (turn_slot, has_result) = if row.table == TableId::Orders {
-        (
-            order::TURN.slot,
-            !game.value(row, order::RESULT.slot).is_blank(),
-        )
-    } else {
-        (adjustment::TURN.slot, false)
+    let (turn_slot, result_slot) = match row.table {
+        TableId::Orders => (order::TURN.slot, Some(order::RESULT.slot)),
+        TableId::Posts => (post::TURN.slot, Some(post::RESULT.slot)),
+        _ => (adjustment::TURN.slot, None),
     };
+    let has_result = result_slot.is_some_and(|slot| !game.value(row, slot).is_blank());
     let turn = game.value(row, turn_slot);
     match read::value(game, turn, Kind::TURN) {
         Ok(Value::Number(turn)) => turn >= game.turn().into() && !has_result,

@@ -2,12 +2,14 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::corrections::{doubt_corrected, replace_corrected};
 use super::meaning::{HOLD, Meaning, Role, Term, WARNINGS, has};
 use super::reading::{Duty, Reading};
 use super::sentence::is_contrast;
 use super::statement::Statement;
-use crate::game::{NationId, PlaceId, UnitId};
-use crate::schema::{OrderKind, Text, number};
+use super::topic::{Topic, named_topics, topics};
+use crate::game::UnitId;
+use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 
 /// The words by which a sentence speaks of more than the last order.
@@ -22,19 +24,6 @@ const SEVERAL: &[&str] = &[
     "none",
     "^",
 ];
-
-/// Something that an order is about, and that another sentence may speak of too.
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
-enum Topic {
-    Row(UnitId),
-    /// The number of its line in a list.
-    Item(i64),
-    Place(PlaceId),
-    Nation(NationId),
-    Order(Text),
-    OrderAt(Text, PlaceId),
-    OrderWith(Text, NationId),
-}
 
 /// Puts in doubt each order that the rest of its post does not bear out.
 pub fn weigh(statements: &mut [Statement]) {
@@ -55,118 +44,6 @@ pub fn weigh(statements: &mut [Statement]) {
             .for_each(|it| it.doubt("the post may be only a draft"));
     }
     settle_passes(statements);
-}
-
-/// A correction that is a whole order for the same units, or for the same thing, takes the earlier order's place.
-fn replace_corrected(statements: &mut [Statement]) {
-    let subject = |it: &Reading| match it.duty {
-        Duty::Go | Duty::Stay if !it.rows.is_empty() => (it.rows.clone(), Default::default()),
-        _ => (
-            it.rows.clone(),
-            [&it.order, &it.place, &it.target].map(Text::clone),
-        ),
-    };
-    let mut earlier: HashMap<_, Vec<(usize, usize)>> = HashMap::default();
-    for index in 0..statements.len() {
-        let statement = &statements[index];
-        if let [reading] = &statement.readings[..]
-            && statement.corrects
-            && statement.is_certain()
-            && let Some(&[(old, at)]) = earlier.get(&subject(reading)).map(Vec::as_slice)
-        {
-            earlier.remove(&subject(reading));
-            statements[index].corrects = false;
-            statements[old].readings[at] = Reading {
-                order: HOLD.into(),
-                doubts: vec!["a later line changes it".into()],
-                ..Reading::default()
-            };
-        }
-        for (at, reading) in statements[index].readings.iter().enumerate() {
-            earlier
-                .entry(subject(reading))
-                .or_default()
-                .push((index, at));
-        }
-    }
-}
-
-/// Any other correction puts in doubt all earlier orders that it may speak of, and the one before it unless it
-/// names the units or the number of another.
-fn doubt_corrected(statements: &mut [Statement]) {
-    const WHY: &str = "something later in the post may change it or take it back";
-    let first_order = statements.iter().position(|it| !it.readings.is_empty());
-    let mut first_spoken_of: HashMap<Topic, usize> = HashMap::default();
-    for (index, statement) in statements.iter().enumerate().rev() {
-        first_spoken_of.extend(
-            statement
-                .readings
-                .iter()
-                .flat_map(topics)
-                .chain(statement.number.map(Topic::Item))
-                .map(|topic| (topic, index)),
-        );
-    }
-    let mut spoken_of: HashSet<Topic> = HashSet::default();
-    let mut doubts_all = false;
-    // The line of a correction that has met no order yet, and whether it names what it corrects.
-    let mut pending: Option<(usize, bool)> = None;
-    for (index, statement) in statements.iter_mut().enumerate().rev() {
-        if let Some((line, is_specific)) = pending.take_if(|_| !statement.readings.is_empty()) {
-            doubts_all |= !is_specific && line != statement.line;
-            statement.doubt(WHY);
-        }
-        for reading in &mut statement.readings {
-            if doubts_all
-                || topics(reading)
-                    .chain(statement.number.map(Topic::Item))
-                    .any(|topic| spoken_of.contains(&topic))
-            {
-                reading.doubt(WHY);
-            }
-        }
-        if !statement.corrects || first_order.is_none_or(|first| first >= index) {
-            continue;
-        }
-        let mut named: Vec<Topic> = statement.readings.iter().flat_map(topics).collect();
-        named.extend(statement.unsure.iter().flatten().flat_map(named_topics));
-        let unsure: Vec<&Term> = statement.unsure.iter().flatten().collect();
-        named.extend(cited_items(&unsure));
-        let is_found = |topic: &Topic| {
-            matches!(topic, Topic::Row(_) | Topic::Item(_))
-                && first_spoken_of
-                    .get(topic)
-                    .is_some_and(|&first| first < index)
-        };
-        doubts_all |= unsure
-            .iter()
-            .any(|term| term.is(Role::All) || term.typed.eq_ignore_ascii_case("orders"));
-        if named.iter().any(is_found) {
-            named.retain(|topic| !matches!(topic, Topic::Order(order) if order != SharedOrder::Recruit.name()));
-        } else {
-            pending = Some((
-                statement.line,
-                !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
-            ));
-        }
-        spoken_of.extend(named);
-        statement.doubt("it may change an earlier order, or add to it");
-    }
-}
-
-/// The items of a numbered list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong".
-fn cited_items(terms: &[&Term]) -> Vec<Topic> {
-    let cites = |pair: &[&Term]| {
-        (pair[0].is(Role::Withdrawal) || ["order", "#"].contains(&&*pair[0].typed.to_lowercase()))
-            && pair[1].number().is_some()
-    };
-    let numbers = terms
-        .iter()
-        .filter_map(|term| term.number())
-        .filter(|_| terms.windows(2).any(cites));
-    numbers
-        .map(|number| Topic::Item(number::whole(number)))
-        .collect()
 }
 
 /// A sentence with no order of its own, such as "Only if they agree" or "With 5,000 men", bears on the one before.
@@ -207,7 +84,8 @@ fn is_sign_off(terms: &[Term]) -> bool {
     let points_back = has(terms, &[Role::It, Role::Condition, Role::Limit])
         || has_word(terms, SEVERAL)
         || has_word(terms, &["that", "this", "orders"]);
-    !points_back && terms.iter().filter(|term| term.is_unknown()).count() > 1
+    let is_own_matter = has(terms, &[Role::Question]) && terms.iter().any(Term::is_name);
+    !points_back && (is_own_matter || terms.iter().filter(|term| term.is_unknown()).count() > 1)
 }
 
 fn has_word(terms: &[Term], words: &[&str]) -> bool {
@@ -413,32 +291,4 @@ fn settle_passes(statements: &mut [Statement]) {
             pass.doubt("the post may have an order too");
         }
     }
-}
-
-fn topics(reading: &Reading) -> impl Iterator<Item = Topic> {
-    let order = || reading.order.clone();
-    let of_place = reading
-        .place_id
-        .map(|place| [Topic::Place(place), Topic::OrderAt(order(), place)]);
-    let of_nation = reading
-        .other_nation
-        .map(|nation| [Topic::Nation(nation), Topic::OrderWith(order(), nation)]);
-    let rows = reading.rows.iter().map(|&row| Topic::Row(row));
-    rows.chain(of_place.into_iter().chain(of_nation).flatten())
-        .chain([Topic::Order(order())])
-}
-
-fn named_topics(term: &Term) -> Vec<Topic> {
-    let mut topics = vec![];
-    for sense in term.senses.iter().filter(|sense| !sense.is_guess) {
-        match &sense.meaning {
-            Meaning::Force(force) => topics.extend(force.rows.iter().map(|&row| Topic::Row(row))),
-            Meaning::Place(place) => topics.push(Topic::Place(*place)),
-            Meaning::Nation(nation) => topics.push(Topic::Nation(*nation)),
-            Meaning::Order(word) => topics.extend(word.orders.iter().cloned().map(Topic::Order)),
-            Meaning::Type(_) => topics.push(Topic::Order(SharedOrder::Recruit.name().into())),
-            _ => {}
-        }
-    }
-    topics
 }

@@ -1,9 +1,10 @@
 //! Tries some terms in every sense and as every order that they may be, and keeps the reading that fits best.
 
 use super::author::Author;
-use super::clause::{Clause, Thing};
+use super::clause::Clause;
 use super::fit::{Wording, fit};
 use super::meaning::{DEFEND, HOLD, OrderWord, Role, Sense, Term};
+use super::phrase::{Phrase, Thing};
 use super::reading::Reading;
 use crate::schema::{Aim, OrderKind, Text, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -103,6 +104,15 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
         return fits.collect();
     }
     if clause.phrases.is_empty() {
+        return found;
+    }
+    // Among words that are not understood, two names side by side are no order.
+    let hints_at_order = |it: &Phrase| {
+        it.lead == Some(Role::To)
+            || it.article == Some(Role::Article)
+            || matches!(it.thing, Thing::Amount(..))
+    };
+    if clause.doubts.len() > 1 && !clause.phrases.iter().any(hints_at_order) {
         return found;
     }
     for order in unsaid_orders(author, &clause) {

@@ -4,8 +4,9 @@
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{DEFEND, Force, HOLD, Meaning, OrderWord, Role, Sense, Term};
-use crate::game::{NationId, PlaceId};
+use super::meaning::{DEFEND, Force, HOLD, Meaning, OrderWord, Role, Sense, Term, UNKNOWN};
+use super::phrase::{Phrase, Thing};
+use crate::game::NationId;
 use crate::schema::{Column, Decimal, Kind, Need, OrderKind, Text, UsualOrder};
 
 /// What may be one order, before it is fitted to any.
@@ -17,43 +18,6 @@ pub struct Clause {
     pub phrases: Vec<Phrase>,
     pub is_standing: bool,
     pub doubts: Vec<String>,
-}
-
-/// A thing that a clause names, and how.
-#[derive(Debug, Clone)]
-pub struct Phrase {
-    pub thing: Thing,
-    /// The "to", "from" or the like before it.
-    pub lead: Option<Role>,
-    /// `Article` or `The`, if either is before it.
-    pub article: Option<Role>,
-    /// Its place among the clause's phrases, as they were typed.
-    pub position: usize,
-    /// It comes before the word for the order, as one who acts does.
-    pub is_subject: bool,
-    /// It comes after a word such as "offer", or before a colon.
-    pub is_addressed: bool,
-    /// A comma comes before it, or before its number.
-    pub is_set_apart: bool,
-    /// A dash or a colon comes before it.
-    pub is_linked: bool,
-}
-
-#[derive(Debug, Clone, PartialEq)]
-pub enum Thing {
-    Forces(Vec<Rc<Force>>),
-    Place(PlaceId),
-    Nation(NationId),
-    /// The words of a unit type, and whether they say how many only if a number does.
-    Type(Vec<Text>, bool),
-    Entry(Text),
-    /// A number, and what it counts if that is said: `Men`, `Unit`, `Money`, `Cost` or `Times`.
-    Amount(Decimal, Option<Role>),
-    /// An option's name, and its value unless it is a flag.
-    Option(&'static str, Option<Text>),
-    NewName(Text),
-    /// `All`, `Rest`, `Army`, `Unit`, `It` or `There`.
-    Word(Role),
 }
 
 /// Reads a clause from left to right.
@@ -91,7 +55,7 @@ impl Clause {
         for &(term, sense) in terms {
             match sense {
                 Some(sense) => reader.read(term, sense)?,
-                None => reader.doubt(term, "is not a word that the game knows"),
+                None => reader.doubt(term, UNKNOWN),
             }
         }
         reader.finish()
@@ -156,6 +120,7 @@ Helper => self.helper = Some(term),
                     self.doubt(word, "leads to nothing");
                 }
                 self.lead = Some((role, term));
+self.measure.take_if(|_| role != Of);
             }
             Link => self.read_link(term),
             Comma if matches!(self.lead, Some((Naming, _))) => {}

@@ -8,6 +8,8 @@ use serde::Deserialize;
 use crate::game::{NationId, PlaceId, UnitId};
 use crate::schema::{Column, Decimal, Text};
 
+/// What is said of a word that has no sense. Any other reason for a doubt says more.
+pub const UNKNOWN: &str = "is not a word that the game knows";
 /// What the words for standing still are filed under. They give no row.
 pub const HOLD: &str = "hold";
 /// The order that standing still comes to, if anything is said of how.

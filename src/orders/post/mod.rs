@@ -3,16 +3,18 @@
 //! | Step | Modules |
 //! |---|---|
 //! | a post to lines | `markup`, `exact` |
-//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, by the words of `author`, `vocabulary` and `glossary` |
+//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, by the words of `author`, `vocabulary`, `english` and `glossary` |
 //! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
 //! | a sentence to readings | `sentence`, `condition`, `statement` |
-//! | the post as a whole | `outline` for headings and role-play, `afterthoughts` for what one line does to another |
+//! | the post as a whole | `outline` for headings and role-play, `afterthoughts` and `corrections` for what one line does to another |
 
 mod afterthoughts;
 mod author;
 mod choice;
 mod clause;
 mod condition;
+mod corrections;
+mod english;
 mod exact;
 mod fit;
 mod glossary;
@@ -21,6 +23,7 @@ mod meaning;
 mod neighbours;
 mod numbers;
 mod outline;
+mod phrase;
 mod reading;
 mod sentence;
 mod statement;
@@ -28,6 +31,7 @@ mod terms;
 #[cfg(test)]
 mod tests;
 mod token;
+mod topic;
 mod vocabulary;
 
 use std::cell::OnceCell;
@@ -36,7 +40,7 @@ use author::Author;
 use exact::ExactLine;
 use glossary::Glossary;
 use markup::PostLine;
-use meaning::HOLD;
+use meaning::{HOLD, UNKNOWN};
 use statement::{STORY, Statement};
 
 use super::SubmittedOrder;
@@ -185,7 +189,8 @@ impl<'a> PostReader<'a> {
         }
         for statement in statements {
             let mut sentence = SentenceRead::default();
-            let doubt = statement.readings.iter().find_map(|it| it.doubts.first());
+            let doubts = statement.readings.iter().flat_map(|it| &it.doubts);
+            let doubt = doubts.min_by_key(|doubt| doubt.ends_with(UNKNOWN));
             sentence.why = doubt.or(statement.question.as_ref()).map(|why| shown(why));
             for reading in statement
                 .readings

@@ -350,7 +350,11 @@ fn is_mark(term: &Term) -> bool {
 /// What a mark means here, if that is not what it means elsewhere.
 fn mark(before: Option<&Term>, term: &Term, after: Option<&Term>) -> Option<Meaning> {
     // "Flanders army: march" gives no option.
-    if term.typed.eq_ignore_ascii_case("army:") && !before.is_some_and(Term::is_break) {
+    if term.typed.eq_ignore_ascii_case("army:")
+        && !before.is_some_and(|before| {
+            before.is_break() || before.is_place() && !before.is_force() || before.is_type()
+        })
+    {
         return Some(Meaning::Grammar(Role::Link));
     }
     let (before, after) = (before?, after?);

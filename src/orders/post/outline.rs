@@ -9,7 +9,8 @@ use super::statement::{Context, Statement};
 use super::{neighbours, terms};
 use crate::schema::Need;
 
-/// A paragraph with so many words that the game does not know is role-play.
+/// A paragraph with so many words that the game does not know is role-play. So is one with half as many, if
+/// it is in whole sentences.
 const STORY_WORDS: usize = 10;
 /// The most terms in a heading that is not marked as one, and in one that the lines under it are read after.
 const LONGEST_HEADING: usize = 12;
@@ -72,12 +73,28 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
             outline.pass_gap();
             continue;
         } else {
+            // A name by itself may be the next heading, and so is not read after the name in the last.
+            if !line.is_item
+                && terms
+                    .iter()
+                    .filter(|term| is_telling(term))
+                    .map(Term::is_name)
+                    .eq([true])
+            {
+                outline.heading.retain(|term| !term.is_name());
+            }
             let is_among_story =
                 has_story && is_paragraph(line) && outline.lines_under_heading.is_none();
+            let is_polished = is_paragraph(line) && !line.text.starts_with(char::is_lowercase);
+            let fewest = if is_polished {
+                STORY_WORDS / 2
+            } else {
+                STORY_WORDS
+            };
             outline.read_line(
                 line,
                 terms,
-                is_among_story || strange_words(terms) >= STORY_WORDS,
+                is_among_story || strange_words(terms) >= fewest,
             );
             let is_last = index + 1 == lines.len();
             if !is_last && outline.take_heading(line, terms, first) {
@@ -360,6 +377,9 @@ impl Outline<'_> {
         }
         for statement in &mut self.statements[first..] {
             statement.doubt("it is a heading");
+            statement
+                .unsure
+                .retain(|terms| terms.iter().any(Term::is_order) || has(terms, WARNINGS));
         }
     }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::author::Author;
 use super::choice::{self, Surroundings};
-use super::meaning::{HOLD, OrderWord, Role, Term, WARNINGS, find, has};
+use super::meaning::{HOLD, OrderWord, Role, Term, UNKNOWN, WARNINGS, find, has};
 use super::reading::Reading;
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -14,7 +14,8 @@ const LONGEST_ORDER: usize = 150;
 /// The most places in one order: where from, by way of where, and where to.
 const MOST_PLACES: usize = 3;
 /// How often a term may be looked at, on average, so that no sentence takes long.
-const WORK_PER_TERM: usize = 150;
+const WORK_PER_TERM: usize = 30;
+const LEAST_WORK: usize = 3_000;
 
 /// The terms of a sentence that make one order, or one stretch that makes none.
 pub struct Part {
@@ -46,7 +47,7 @@ pub fn read(
         terms,
         heading,
         pieces: pieces(terms),
-        work_left: WORK_PER_TERM * terms.len(),
+        work_left: LEAST_WORK + WORK_PER_TERM * terms.len(),
         used_heading: false,
     };
     let mut parts: Vec<Part> = vec![];
@@ -205,6 +206,11 @@ fn starts_with(terms: &[Term], role: Role) -> bool {
 
 /// A part that is not certain puts the others in doubt, unless it is plainly a matter of its own.
 fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
+    // Whatever excuse comes with "nothing this turn", it is a pass.
+    let is_pass = parts
+        .iter()
+        .flat_map(|part| &part.readings)
+        .all(|it| it.order == SharedOrder::Pass.name());
     let mut doubts_earlier: Option<(usize, String)> = None;
     let mut doubts_later: Option<(usize, String)> = None;
     for (index, part) in parts
@@ -213,12 +219,7 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
         .filter(|(_, part)| !part.is_certain())
     {
         let own = &terms[part.terms.clone()];
-        // Whatever excuse comes with "nothing this turn", it is a pass.
-        let is_pass = |part: &Part| {
-            part.readings
-                .iter()
-                .all(|it| it.order == SharedOrder::Pass.name())
-        };
+
         let is_set_apart = |at: usize| {
             terms
                 .get(at)
@@ -227,7 +228,7 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
         let is_aside = is_remark(own)
             && is_set_apart(part.terms.end)
             && is_set_apart(part.terms.start.wrapping_sub(1));
-        if is_chatter(own) && (is_aside || parts.iter().all(is_pass)) || is_contrast(own) {
+        if is_chatter(own) && (is_aside || is_pass) || is_contrast(own) {
             continue;
         }
         let next = parts
@@ -391,7 +392,7 @@ impl Part {
             }
             Some(word) => format!("\"{}\" leaves open what is meant", word.typed),
             None => match own.iter().find(|term| term.is_unknown()) {
-                Some(word) => format!("\"{}\" is not a word that the game knows", word.typed),
+                Some(word) => format!("\"{}\" {UNKNOWN}", word.typed),
                 None => "some of it makes no whole order".into(),
             },
         }

@@ -159,7 +159,12 @@ fn may_matter(author: &Author, terms: &[Term], is_story: bool) -> bool {
         return false;
     }
     let has_number = terms.iter().any(|term| term.number().is_some());
-    terms.iter().any(Term::is_order)
+    let agrees = |term: &Term| {
+        ["sign", "accept", "agree", "offer", "propos"]
+            .iter()
+            .any(|word| term.typed.to_lowercase().starts_with(word))
+    };
+    terms.iter().any(|term| term.is_order() || agrees(term))
         || has_number
             && (is_story || has(terms, &[Role::Men, Role::Money]))
             && !has(terms, &[Role::Cost])

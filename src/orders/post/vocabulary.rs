@@ -7,6 +7,7 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
+use super::english::{add_order_word, english, marked, plural, singular};
 use super::glossary::Glossary;
 use super::meaning::{Force, Meaning, OrderWord, Role, Sense};
 use super::token::{Token, tokens};
@@ -17,7 +18,6 @@ use crate::schema::{Aim, Column, Kind, OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 use crate::turn::{SpecialOrder, verbs};
 
-const ENGLISH: &str = include_str!("english.txt");
 const SEASONS: [&str; 4] = ["spring", "summer", "autumn", "winter"];
 /// What makes a people of the start of a nation's name.
 const PEOPLE_ENDINGS: [&str; 9] = ["", "s", "n", "ns", "an", "ans", "ian", "ians", "ese"];
@@ -176,25 +176,6 @@ pub fn type_words(name: &str) -> Vec<Text> {
     words.map(|word| singular(&word.key)).collect()
 }
 
-/// The lines of `english.txt` whose heading starts so: the rest of each heading, and its phrases.
-fn english(
-    start: &str,
-) -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
-    let lines = ENGLISH.lines().filter(|line| !line.starts_with('#'));
-    lines.filter_map(move |line| {
-        let (heading, phrases) = line.strip_prefix(start)?.split_once(": ")?;
-        Some((heading, phrases.split(", ")))
-    })
-}
-
-/// A phrase of `english.txt` without the mark that makes it a guess, and its sense.
-fn marked(phrase: &str, meaning: Meaning) -> (&str, Sense) {
-    match phrase.strip_suffix('?').filter(|rest| !rest.is_empty()) {
-        Some(phrase) => (phrase, meaning.guessed()),
-        None => (phrase, meaning.sure()),
-    }
-}
-
 fn add_grammar(glossary: &mut Glossary) {
     glossary.add(",", &Meaning::Grammar(Role::Comma).sure());
     for (heading, phrases) in english("") {
@@ -230,31 +211,6 @@ fn add_orders(glossary: &mut Glossary, game: &Game) {
             }
         }
     }
-}
-
-/// Adds "march on", "marches on" and "marching on", and "marched" as the past.
-fn add_order_word(glossary: &mut Glossary, phrase: &str, sense: &Sense) {
-    glossary.add_name(phrase, sense);
-    let phrase = phrase.to_lowercase();
-    let (verb, rest) = phrase.split_once(' ').unwrap_or((&phrase, ""));
-    if verb.len() < 3 && verb != "go" && verb != "do" {
-        return;
-    }
-    let stem = verb.trim_end_matches('e');
-    let last = verb.chars().last().unwrap_or(' ');
-    let forms = [
-        plural(verb),
-        format!("{stem}ing"),
-        format!("{verb}{last}ing"),
-    ];
-    for form in forms {
-        glossary.add_name(&format!("{form} {rest}"), sense);
-    }
-    let past = match verb.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'o']) => format!("{stem}ied"),
-        _ => format!("{stem}ed"),
-    };
-    glossary.add(&past, &Meaning::Grammar(Role::Past).sure());
 }
 
 /// The game's own season and year say "now", and any other season says "not now".
@@ -407,31 +363,5 @@ fn army_cell(game: &Game, nation: NationId, army: &Text) -> Text {
         army.clone()
     } else {
         cell_for(game, &rows)
-    }
-}
-
-fn singular(word: &str) -> Text {
-    const ENDINGS: [(&str, &str); 5] = [
-        ("sses", "ss"),
-        ("ss", "ss"),
-        ("ies", "y"),
-        ("men", "man"),
-        ("s", ""),
-    ];
-    let changed = |(from, to): &(&str, &str)| Some(format!("{}{to}", word.strip_suffix(from)?));
-    let singular = ENDINGS.iter().find_map(changed).filter(|_| word.len() > 2);
-    singular.map_or_else(|| word.into(), Text::from)
-}
-
-fn plural(word: &str) -> String {
-    if let Some(stem) = word.strip_suffix("man") {
-        return format!("{stem}men");
-    }
-    match word.strip_suffix('y') {
-        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
-        _ if word.ends_with(['s', 'x', 'o']) || word.ends_with("ch") || word.ends_with("sh") => {
-            format!("{word}es")
-        }
-        _ => format!("{word}s"),
     }
 }

@@ -5,8 +5,9 @@ mod recruits;
 mod units;
 
 use super::author::Author;
-use super::clause::{Clause, Phrase, Thing};
+use super::clause::Clause;
 use super::meaning::{HOLD, Role};
+use super::phrase::{Phrase, Thing};
 use super::reading::{Duty, Reading};
 use crate::game::{NationId, Settings, nation, place, setting};
 use crate::schema::{Aim, Decimal, Kind, Need, OrderKind, Phase, Text, UsualOrder, Verb};
@@ -200,6 +201,9 @@ impl Fitting<'_> {
             let name = self.author.game.name(other);
             self.reading
                 .doubt(format!("it may tell what {name} does, or is asked to do"));
+            if self.verb.place != Need::Unused {
+                return Some(None);
+            }
         }
         self.reading.other_nation = Some(other);
         Some(Some(other))

@@ -2,8 +2,8 @@
 
 use super::{Fitting, Wording};
 use crate::game::{PlaceId, place};
-use crate::orders::post::clause::{Phrase, Thing};
 use crate::orders::post::meaning::Role;
+use crate::orders::post::phrase::{Phrase, Thing};
 use crate::orders::post::reading::Duty;
 use crate::schema::{Need, Phase, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -16,6 +16,8 @@ struct NamedPlace {
     /// It comes straight after some units, as in "the army in Riga".
     locates_units: bool,
     is_linked: bool,
+    /// A colon follows it.
+    is_label: bool,
 }
 
 impl Fitting<'_> {
@@ -57,7 +59,7 @@ impl Fitting<'_> {
         match &named[..] {
             [] => {}
             [goal] if self.verb.place != Need::Unused => {
-                self.check_lead(goal, origin.is_some());
+                self.check_lead(goal, origin.as_ref());
                 self.set_place(goal.place);
             }
             _ => return None,
@@ -118,6 +120,7 @@ impl Fitting<'_> {
                 lead,
                 is_subject: phrase.is_subject,
                 is_linked: phrase.is_linked,
+                is_label: phrase.is_addressed,
                 locates_units: others
                     .any(|other| other.position + 1 == phrase.position && is_units(other)),
             });
@@ -127,18 +130,31 @@ impl Fitting<'_> {
     }
 
     /// Doubts a place that is not brought in as the place of such an order is.
-    fn check_lead(&mut self, goal: &NamedPlace, has_origin: bool) {
+    fn check_lead(&mut self, goal: &NamedPlace, origin: Option<&NamedPlace>) {
+        let has_origin = origin.is_some();
         let game = self.author.game;
         let is_plain = self.wording == Wording::Plain;
         let is_own = game.get(goal.place, place::OWNER) == Some(self.author.nation);
         let fits = match goal.lead {
             Some(Role::To) if self.is(UsualOrder::Move) => true,
             None if self.is(UsualOrder::Move) => {
-                is_plain
-                    || has_origin
-                    || self.wording == Wording::Unsaid && goal.is_linked && goal.locates_units
+                // "Milan, Mantua" is only a list, and "Lille - Brussels" is a move.
+                let names_units = self.phrases.iter().any(is_units);
+                match self.wording {
+                    Wording::Plain => true,
+                    Wording::Loose => has_origin,
+                    Wording::Unsaid if has_origin => {
+                        names_units
+                            || goal.is_linked && origin.is_some_and(|origin| !origin.is_label)
+                    }
+                    Wording::Unsaid => goal.is_linked && goal.locates_units,
+                }
             }
             Some(Role::For) if self.is(UsualOrder::Move) => is_plain,
+            // To "march on" another nation's place may be to attack it.
+            Some(Role::At) if self.is(UsualOrder::Move) => {
+                is_plain && is_own && !goal.locates_units
+            }
             _ if self.is(UsualOrder::Move) => false,
             Some(Role::To) => self.marches() && is_plain,
             // In "the army in Riga attacks Russia", the battle is not at Riga.

@@ -2,8 +2,8 @@
 
 use super::{FEWEST_MEN, Fitting, Wording};
 use crate::game::{Settings, TypeId, place, setting, unit_type};
-use crate::orders::post::clause::{Phrase, Thing};
 use crate::orders::post::meaning::Role;
+use crate::orders::post::phrase::{Phrase, Thing};
 use crate::orders::post::reading::Reading;
 use crate::orders::post::vocabulary::type_words;
 use crate::schema::{Decimal, Text, name};

@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::{Fitting, Wording};
 use crate::game::{PlaceId, UnitId, place, unit};
 use crate::orders::post::author::Author;
-use crate::orders::post::clause::{Phrase, Thing};
 use crate::orders::post::meaning::{Force, HOLD, Role};
+use crate::orders::post::phrase::{Phrase, Thing};
 use crate::orders::post::reading::{Duty, Reading};
 use crate::orders::post::vocabulary::{cell_for, type_words};
 use crate::schema::{Decimal, Need, Phase, Text, UsualOrder};
@@ -320,7 +320,9 @@ impl Fitting<'_> {
         let has_gone_there = self.earlier.is_some_and(|it| {
             it.duty == Duty::Go && it.rows == reading.rows && it.place_id == Some(place)
         });
-        if is_move && is_there {
+        if is_move && is_there && !reading.is_certain() {
+            return None;
+        } else if is_move && is_there {
             reading.doubt(format!("those units are at {name} already"));
         } else if marches && is_unsaid && game.has_map() {
             reading.doubt("it does not say which units");

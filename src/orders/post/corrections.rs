@@ -1,0 +1,122 @@
+//! What an "edit" or a "scratch that" does to the orders before it.
+
+use foldhash::{HashMap, HashSet};
+
+use super::meaning::{HOLD, Role, Term};
+use super::reading::{Duty, Reading};
+use super::statement::Statement;
+use super::topic::{Topic, named_topics, topics};
+use crate::schema::{OrderKind, Text, number};
+use crate::turn::shared_orders::SharedOrder;
+
+/// A correction that is a whole order for the same units, or for the same thing, takes the earlier order's place.
+pub fn replace_corrected(statements: &mut [Statement]) {
+    let subject = |it: &Reading| match it.duty {
+        Duty::Go | Duty::Stay if !it.rows.is_empty() => (it.rows.clone(), Default::default()),
+        _ => (
+            it.rows.clone(),
+            [&it.order, &it.place, &it.target].map(Text::clone),
+        ),
+    };
+    let mut earlier: HashMap<_, Vec<(usize, usize)>> = HashMap::default();
+    for index in 0..statements.len() {
+        let statement = &statements[index];
+        if let [reading] = &statement.readings[..]
+            && statement.corrects
+            && statement.is_certain()
+            && let Some(&[(old, at)]) = earlier.get(&subject(reading)).map(Vec::as_slice)
+        {
+            earlier.remove(&subject(reading));
+            statements[index].corrects = false;
+            statements[old].readings[at] = Reading {
+                order: HOLD.into(),
+                doubts: vec!["a later line changes it".into()],
+                ..Reading::default()
+            };
+        }
+        for (at, reading) in statements[index].readings.iter().enumerate() {
+            earlier
+                .entry(subject(reading))
+                .or_default()
+                .push((index, at));
+        }
+    }
+}
+
+/// Any other correction puts in doubt all earlier orders that it may speak of, and the one before it unless it
+/// names the units or the number of another.
+pub fn doubt_corrected(statements: &mut [Statement]) {
+    const WHY: &str = "something later in the post may change it or take it back";
+    let first_order = statements.iter().position(|it| !it.readings.is_empty());
+    let mut first_spoken_of: HashMap<Topic, usize> = HashMap::default();
+    for (index, statement) in statements.iter().enumerate().rev() {
+        first_spoken_of.extend(
+            statement
+                .readings
+                .iter()
+                .flat_map(topics)
+                .chain(statement.number.map(Topic::Item))
+                .map(|topic| (topic, index)),
+        );
+    }
+    let mut spoken_of: HashSet<Topic> = HashSet::default();
+    let mut doubts_all = false;
+    // The line of a correction that has met no order yet, and whether it names what it corrects.
+    let mut pending: Option<(usize, bool)> = None;
+    for (index, statement) in statements.iter_mut().enumerate().rev() {
+        if let Some((line, is_specific)) = pending.take_if(|_| !statement.readings.is_empty()) {
+            doubts_all |= !is_specific && line != statement.line;
+            statement.doubt(WHY);
+        }
+        for reading in &mut statement.readings {
+            if doubts_all
+                || topics(reading)
+                    .chain(statement.number.map(Topic::Item))
+                    .any(|topic| spoken_of.contains(&topic))
+            {
+                reading.doubt(WHY);
+            }
+        }
+        if !statement.corrects || first_order.is_none_or(|first| first >= index) {
+            continue;
+        }
+        let mut named: Vec<Topic> = statement.readings.iter().flat_map(topics).collect();
+        named.extend(statement.unsure.iter().flatten().flat_map(named_topics));
+        let unsure: Vec<&Term> = statement.unsure.iter().flatten().collect();
+        named.extend(cited_items(&unsure));
+        let is_found = |topic: &Topic| {
+            matches!(topic, Topic::Row(_) | Topic::Item(_))
+                && first_spoken_of
+                    .get(topic)
+                    .is_some_and(|&first| first < index)
+        };
+        doubts_all |= unsure
+            .iter()
+            .any(|term| term.is(Role::All) || term.typed.eq_ignore_ascii_case("orders"));
+        if named.iter().any(is_found) {
+            named.retain(|topic| !matches!(topic, Topic::Order(order) if order != SharedOrder::Recruit.name()));
+        } else {
+            pending = Some((
+                statement.line,
+                !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
+            ));
+        }
+        spoken_of.extend(named);
+        statement.doubt("it may change an earlier order, or add to it");
+    }
+}
+
+/// The items of a numbered list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong".
+fn cited_items(terms: &[&Term]) -> Vec<Topic> {
+    let cites = |pair: &[&Term]| {
+        (pair[0].is(Role::Withdrawal) || ["order", "#"].contains(&&*pair[0].typed.to_lowercase()))
+            && pair[1].number().is_some()
+    };
+    let numbers = terms
+        .iter()
+        .filter_map(|term| term.number())
+        .filter(|_| terms.windows(2).any(cites));
+    numbers
+        .map(|number| Topic::Item(number::whole(number)))
+        .collect()
+}

@@ -1,0 +1,77 @@
+//! The list of everyday words in `english.txt`, and the endings that English words take.
+
+use super::glossary::Glossary;
+use super::meaning::{Meaning, Role, Sense};
+use crate::schema::Text;
+
+const ENGLISH: &str = include_str!("english.txt");
+
+/// The lines of `english.txt` whose heading starts so: the rest of each heading, and its phrases.
+pub fn english(
+    start: &str,
+) -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
+    let lines = ENGLISH.lines().filter(|line| !line.starts_with('#'));
+    lines.filter_map(move |line| {
+        let (heading, phrases) = line.strip_prefix(start)?.split_once(": ")?;
+        Some((heading, phrases.split(", ")))
+    })
+}
+
+/// A phrase of `english.txt` without the mark that makes it a guess, and its sense.
+pub fn marked(phrase: &str, meaning: Meaning) -> (&str, Sense) {
+    match phrase.strip_suffix('?').filter(|rest| !rest.is_empty()) {
+        Some(phrase) => (phrase, meaning.guessed()),
+        None => (phrase, meaning.sure()),
+    }
+}
+
+/// Adds "march on", "marches on" and "marching on", and "marched" as the past.
+pub fn add_order_word(glossary: &mut Glossary, phrase: &str, sense: &Sense) {
+    glossary.add_name(phrase, sense);
+    let phrase = phrase.to_lowercase();
+    let (verb, rest) = phrase.split_once(' ').unwrap_or((&phrase, ""));
+    if verb.len() < 3 && verb != "go" && verb != "do" {
+        return;
+    }
+    let stem = verb.trim_end_matches('e');
+    let last = verb.chars().last().unwrap_or(' ');
+    let forms = [
+        plural(verb),
+        format!("{stem}ing"),
+        format!("{verb}{last}ing"),
+    ];
+    for form in forms {
+        glossary.add_name(&format!("{form} {rest}"), sense);
+    }
+    let past = match verb.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'o']) => format!("{stem}ied"),
+        _ => format!("{stem}ed"),
+    };
+    glossary.add(&past, &Meaning::Grammar(Role::Past).sure());
+}
+
+pub fn singular(word: &str) -> Text {
+    const ENDINGS: [(&str, &str); 5] = [
+        ("sses", "ss"),
+        ("ss", "ss"),
+        ("ies", "y"),
+        ("men", "man"),
+        ("s", ""),
+    ];
+    let changed = |(from, to): &(&str, &str)| Some(format!("{}{to}", word.strip_suffix(from)?));
+    let singular = ENDINGS.iter().find_map(changed).filter(|_| word.len() > 2);
+    singular.map_or_else(|| word.into(), Text::from)
+}
+
+pub fn plural(word: &str) -> String {
+    if let Some(stem) = word.strip_suffix("man") {
+        return format!("{stem}men");
+    }
+    match word.strip_suffix('y') {
+        Some(stem) if !stem.ends_with(['a', 'e', 'o', 'u']) => format!("{stem}ies"),
+        _ if word.ends_with(['s', 'x', 'o']) || word.ends_with("ch") || word.ends_with("sh") => {
+            format!("{word}es")
+        }
+        _ => format!("{word}s"),
+    }
+}
