@@ -18,11 +18,11 @@ const MAINTENANCE: &str = "Maintenance";
 #[derive(Default)]
 pub struct History {
     pub turns: Vec<i64>,
-    pub measures: Vec<Measure>,
+    pub measures: Vec<ChartMeasure>,
 }
 
 /// One chart.
-pub struct Measure {
+pub struct ChartMeasure {
     pub name: &'static str,
     /// Whether smaller nations are left out.
     is_cut: bool,
@@ -38,7 +38,7 @@ pub struct NationLine {
 }
 
 /// Takes the number that one chart shows from a standing.
-type Reading = fn(&Standing) -> Option<f64>;
+type NumberFrom = fn(&Standing) -> Option<f64>;
 
 impl History {
     /// The turns that the archive has kept, and this one.
@@ -63,17 +63,18 @@ impl History {
         let turns: Vec<i64> = turns.into_iter().skip(too_old).collect();
 
         // Not every rule set counts men.
-        let armies: (&str, Reading) = if now.iter().any(|standing| standing.men > 0) {
+        let armies: (&str, NumberFrom) = if now.iter().any(|standing| standing.men > 0) {
             ("Men under arms", |standing| Some(standing.men as f64))
         } else {
             ("Units", |standing| Some(standing.units as f64))
         };
-        let readings: [(&str, Reading); 3] = [
+        let readings: [(&str, NumberFrom); 3] = [
             ("Treasury", |standing| standing.treasury),
             armies,
             (MAINTENANCE, |standing| Some(standing.maintenance)),
         ];
-        let measures = readings.map(|(name, read)| Measure::of(name, read, view, &all, &turns));
+        let measures =
+            readings.map(|(name, read)| ChartMeasure::of(name, read, view, &all, &turns));
         let mut measures = Vec::from(measures);
         measures.retain(|measure| measure.largest() > 0.0);
         Self { turns, measures }
@@ -84,11 +85,11 @@ impl History {
     }
 }
 
-impl Measure {
+impl ChartMeasure {
     /// A line for each of the nations that are largest now, largest first and in their colours on the map.
     fn of(
         name: &'static str,
-        read: Reading,
+        read: NumberFrom,
         view: &View,
         all: &[&Standing],
         turns: &[i64],

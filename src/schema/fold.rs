@@ -49,8 +49,8 @@ pub fn fold_like<'a>(problems: impl IntoIterator<Item = &'a Problem>) -> Vec<Pro
 fn likeness(problem: &Problem) -> WarningLikeness<'_> {
     WarningLikeness {
         column: problem.at.as_deref().map_or("", |at| split_row(at).0),
-        message: Wording::of(&problem.message).pattern,
-        help: Wording::of(problem.help.as_deref().unwrap_or("")).pattern,
+        message: FoldedWording::of(&problem.message).pattern,
+        help: FoldedWording::of(problem.help.as_deref().unwrap_or("")).pattern,
     }
 }
 
@@ -100,10 +100,10 @@ fn places(first: &Problem, others: &[&Problem]) -> Vec<String> {
 
 /// For each of the `others`, the names, numbers and quotations that it has and the first has not.
 fn differences(first: &Problem, others: &[&Problem]) -> Vec<String> {
-    let known = Wording::of(&first.message).particulars;
+    let known = FoldedWording::of(&first.message).particulars;
     let mut differences = vec![];
     for other in others {
-        let mut particulars = Wording::of(&other.message).particulars;
+        let mut particulars = FoldedWording::of(&other.message).particulars;
         particulars.retain(|particular| !known.contains(particular));
         if !particulars.is_empty() {
             differences.push(particulars.join(" "));
@@ -132,14 +132,14 @@ fn split_row(place: &str) -> (&str, Option<u64>) {
 }
 
 /// A message, taken apart.
-struct Wording<'a> {
+struct FoldedWording<'a> {
     /// Its plain words, with an empty one for each run of particulars.
     pattern: Vec<&'a str>,
     /// Its names, numbers and quotations.
     particulars: Vec<&'a str>,
 }
 
-impl<'a> Wording<'a> {
+impl<'a> FoldedWording<'a> {
     fn of(message: &'a str) -> Self {
         let mut wording = Self {
             pattern: vec![],

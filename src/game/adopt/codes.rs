@@ -18,12 +18,12 @@ pub struct CodedRoster {
 
 /// Two columns of a tab that say what each code stands for.
 #[derive(Clone, Copy)]
-struct Legend<'a> {
+struct CodeTable<'a> {
     codes: &'a SurveyedColumn<'a>,
     names: &'a SurveyedColumn<'a>,
 }
 
-impl<'a> Legend<'a> {
+impl<'a> CodeTable<'a> {
     fn name_of(&self, code: f64) -> Option<&'a str> {
         let &(row, _) = self.codes.numbers.iter().find(|it| it.1 == code)?;
         self.names.text_in(row)
@@ -66,8 +66,8 @@ fn legend_on<'a>(
     tab: &'a Tab<'a>,
     used: &SurveyedColumn,
     is_of_troops: bool,
-) -> Option<Legend<'a>> {
-    let legend = Legend {
+) -> Option<CodeTable<'a>> {
+    let legend = CodeTable {
         codes: tab.columns.iter().find(|column| column.holds_numbers())?,
         names: tab.columns.iter().find(|column| column.is_list())?,
     };
@@ -96,7 +96,7 @@ fn legend_on<'a>(
     (do_words_fit && are_different && has_most_codes).then_some(legend)
 }
 
-fn spelt_out(tab: &Tab, codes: &SurveyedColumn, legend: Option<Legend>) -> Sheet {
+fn spelt_out(tab: &Tab, codes: &SurveyedColumn, legend: Option<CodeTable>) -> Sheet {
     let mut sheet = tab.sheet.clone();
     let rows = sheet.rows.iter_mut();
     for row in rows.filter(|row| codes.number_in(row.number).is_some()) {

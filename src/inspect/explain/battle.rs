@@ -50,7 +50,7 @@ pub fn heading(battle: &BattleReport) -> String {
 fn phases(figures: &[FigureRow], rolls: &[RollRow], remarks: &[RemarkRow]) -> Vec<Section> {
     let mut phases = by_phase(figures);
     let count = phases.len();
-    phases.push(BattlePhase::default());
+    phases.push(PhaseWorkings::default());
     for roll in rolls {
         let named = phases
             .iter()
@@ -82,14 +82,14 @@ fn phases(figures: &[FigureRow], rolls: &[RollRow], remarks: &[RemarkRow]) -> Ve
 
 /// The figures and rolls of one phase of a battle.
 #[derive(Default)]
-struct BattlePhase<'r> {
+struct PhaseWorkings<'r> {
     name: &'r str,
     figures: Vec<&'r FigureRow<'r>>,
     rolls: Vec<&'r RollRow<'r>>,
     remarks: Vec<&'r RemarkRow<'r>>,
 }
 
-impl BattlePhase<'_> {
+impl PhaseWorkings<'_> {
     /// Whether a roll is named for one of its figures, as `attacker's fortune` is.
     fn is_decided_by(&self, roll: &RollRow) -> bool {
         let named_for = roll.what.split_once("'s ").map(|(_, figure)| figure);
@@ -100,8 +100,8 @@ impl BattlePhase<'_> {
 }
 
 /// Gathers the figures of each named phase. Each stretch of figures with no phase stays by itself.
-fn by_phase<'r>(figures: &'r [FigureRow<'r>]) -> Vec<BattlePhase<'r>> {
-    let mut phases: Vec<BattlePhase> = vec![];
+fn by_phase<'r>(figures: &'r [FigureRow<'r>]) -> Vec<PhaseWorkings<'r>> {
+    let mut phases: Vec<PhaseWorkings> = vec![];
     for stretch in figures.chunk_by(|a, b| a.phase == b.phase) {
         let name = stretch[0].phase;
         match phases
@@ -109,10 +109,10 @@ fn by_phase<'r>(figures: &'r [FigureRow<'r>]) -> Vec<BattlePhase<'r>> {
             .find(|known| known.name == name && !name.is_empty())
         {
             Some(known) => known.figures.extend(stretch),
-            None => phases.push(BattlePhase {
+            None => phases.push(PhaseWorkings {
                 name,
                 figures: stretch.iter().collect(),
-                ..BattlePhase::default()
+                ..PhaseWorkings::default()
             }),
         }
     }

@@ -3,11 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::corrections::{doubt_corrected, replace_corrected};
-use super::meaning::{HOLD, Meaning, Role, Term, WARNINGS, has};
+use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
 use super::sentence::is_contrast;
 use super::statement::Statement;
-use super::topic::{Topic, named_topics, topics};
+use super::topic::{OrderTopic, named_topics, topics};
 use crate::game::UnitId;
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
@@ -36,7 +36,7 @@ pub fn weigh(statements: &mut [Statement]) {
     let is_draft = |it: &Statement| {
         it.unsure
             .iter()
-            .any(|terms| has(terms, &[Role::Draft]) && !it.is_story)
+            .any(|terms| has(terms, &[WordRole::Draft]) && !it.is_story)
     };
     if statements.iter().any(is_draft) {
         statements
@@ -58,7 +58,7 @@ fn doubt_qualified(statements: &mut [Statement]) {
             .filter(|terms| qualifies(terms) && !statement.readings.iter().any(Reading::is_certain))
             && let Some(before) = last_order.filter(|&before| index - before <= 2)
             && !(statement.line != statements[before].line && is_sign_off(terms))
-            && (!statement.is_story || has(terms, &[Role::Condition]))
+            && (!statement.is_story || has(terms, &[WordRole::Condition]))
         {
             let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
             let statement_speaks_of_several = statement
@@ -80,15 +80,15 @@ fn doubt_qualified(statements: &mut [Statement]) {
 }
 
 /// Whether a line is only small talk, though it has a "not" or a "maybe": "Won't be online next week".
-fn is_sign_off(terms: &[Term]) -> bool {
-    let points_back = has(terms, &[Role::It, Role::Condition, Role::Limit])
+fn is_sign_off(terms: &[PostTerm]) -> bool {
+    let points_back = has(terms, &[WordRole::It, WordRole::Condition, WordRole::Limit])
         || has_word(terms, SEVERAL)
         || has_word(terms, &["that", "this", "orders"]);
-    let is_own_matter = has(terms, &[Role::Question]) && terms.iter().any(Term::is_name);
+    let is_own_matter = has(terms, &[WordRole::Question]) && terms.iter().any(PostTerm::is_name);
     !points_back && (is_own_matter || terms.iter().filter(|term| term.is_unknown()).count() > 1)
 }
 
-fn has_word(terms: &[Term], words: &[&str]) -> bool {
+fn has_word(terms: &[PostTerm], words: &[&str]) -> bool {
     terms.iter().any(|term| {
         words
             .iter()
@@ -96,28 +96,29 @@ fn has_word(terms: &[Term], words: &[&str]) -> bool {
     })
 }
 
-fn qualifies(terms: &[Term]) -> bool {
-    let has_force = terms.iter().any(Term::is_force);
-    let has_order = terms.iter().any(Term::is_order)
-        || has_force && has(terms, &[Role::To]) && terms.iter().any(Term::is_place);
+fn qualifies(terms: &[PostTerm]) -> bool {
+    let has_force = terms.iter().any(PostTerm::is_force);
+    let has_order = terms.iter().any(PostTerm::is_order)
+        || has_force && has(terms, &[WordRole::To]) && terms.iter().any(PostTerm::is_place);
     let is_detail = |meaning: &Meaning| {
         matches!(
             meaning,
             Meaning::Option(_) | Meaning::Choice(..) | Meaning::NewName(_)
         )
     };
-    let has_detail = terms.iter().flat_map(Term::meanings).any(is_detail)
-        || has(terms, &[Role::Every, Role::Naming, Role::Men]);
+    let has_detail = terms.iter().flat_map(PostTerm::meanings).any(is_detail)
+        || has(terms, &[WordRole::Every, WordRole::Naming, WordRole::Men]);
     let starts_as_detail = terms
         .iter()
         .find(|term| !term.is_idle())
-        .is_some_and(|first| first.is_any(&[Role::With, Role::For]));
+        .is_some_and(|first| first.is_any(&[WordRole::With, WordRole::For]));
     let is_too = has_force
         && terms
             .iter()
             .any(|term| ["too", "as well"].contains(&term.typed.as_str()));
-    let points_back = has(terms, &[Role::Condition, Role::Limit]) && !(has_order && has_force)
-        || has(terms, &[Role::It]) && has_order;
+    let points_back = has(terms, &[WordRole::Condition, WordRole::Limit])
+        && !(has_order && has_force)
+        || has(terms, &[WordRole::It]) && has_order;
     let opens_on_several = has_word(&terms[..1], &["these", "those", "both"]);
     points_back
         || opens_on_several && !has_order
@@ -126,7 +127,7 @@ fn qualifies(terms: &[Term]) -> bool {
 
 /// An order is in doubt if a sentence that is not certain speaks of its units, or forbids its like.
 fn doubt_contested(statements: &mut [Statement]) {
-    let mut contested: HashMap<Topic, usize> = HashMap::default();
+    let mut contested: HashMap<OrderTopic, usize> = HashMap::default();
     let mut has_orders = false;
     for (index, statement) in statements.iter().enumerate() {
         has_orders |= statement.readings.iter().any(Reading::is_certain);
@@ -141,20 +142,20 @@ fn doubt_contested(statements: &mut [Statement]) {
         contested.extend(
             stays
                 .flat_map(|it| &it.rows)
-                .map(|&row| (Topic::Row(row), index)),
+                .map(|&row| (OrderTopic::Row(row), index)),
         );
         for terms in &statement.unsure {
             // What was done last turn has no bearing on this one.
-            if has(terms, &[Role::Past])
+            if has(terms, &[WordRole::Past])
                 && terms
                     .iter()
                     .any(|term| term.typed.to_lowercase().starts_with("last "))
-                && !has(terms, &[Role::Negation, Role::Condition])
+                && !has(terms, &[WordRole::Negation, WordRole::Condition])
             {
                 continue;
             }
             let is_guarded = has(terms, WARNINGS);
-            let recruits = |term: &Term| {
+            let recruits = |term: &PostTerm| {
                 term.order_word()
                     .is_some_and(|word| word.orders == [SharedOrder::Recruit.name()])
             };
@@ -183,11 +184,11 @@ fn doubt_contested(statements: &mut [Statement]) {
 }
 
 /// What some uncertain terms put in doubt. `is_guarded` if they have a "not", an "if" or the like.
-fn contests(terms: &[Term], is_guarded: bool) -> Vec<Topic> {
-    let named: Vec<Topic> = terms.iter().flat_map(named_topics).collect();
-    let mut contested: Vec<Topic> = named
+fn contests(terms: &[PostTerm], is_guarded: bool) -> Vec<OrderTopic> {
+    let named: Vec<OrderTopic> = terms.iter().flat_map(named_topics).collect();
+    let mut contested: Vec<OrderTopic> = named
         .iter()
-        .filter(|topic| matches!(topic, Topic::Row(_)))
+        .filter(|topic| matches!(topic, OrderTopic::Row(_)))
         .cloned()
         .collect();
     if is_contrast(terms) {
@@ -195,16 +196,16 @@ fn contests(terms: &[Term], is_guarded: bool) -> Vec<Topic> {
     }
     let words = terms
         .iter()
-        .filter_map(Term::order_word)
+        .filter_map(PostTerm::order_word)
         .filter(|_| is_guarded);
     let orders: HashSet<&Text> = words.flat_map(|word| &word.orders).collect();
     for order in orders {
-        if !terms.iter().any(Term::is_name) {
-            contested.push(Topic::Order(order.clone()));
+        if !terms.iter().any(PostTerm::is_name) {
+            contested.push(OrderTopic::Order(order.clone()));
         }
         contested.extend(named.iter().filter_map(|topic| match topic {
-            Topic::Place(place) => Some(Topic::OrderAt(order.clone(), *place)),
-            Topic::Nation(nation) => Some(Topic::OrderWith(order.clone(), *nation)),
+            OrderTopic::Place(place) => Some(OrderTopic::OrderAt(order.clone(), *place)),
+            OrderTopic::Nation(nation) => Some(OrderTopic::OrderWith(order.clone(), *nation)),
             _ => None,
         }));
     }

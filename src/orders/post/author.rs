@@ -1,7 +1,7 @@
 //! The nation whose post is read, and what its words mean.
 
 use super::glossary::Glossary;
-use super::meaning::{Meaning, Role, Sense, Term};
+use super::meaning::{Meaning, PostTerm, Sense, WordRole};
 use super::vocabulary;
 use crate::game::{Game, NationId, UnitId};
 use crate::schema::{Need, Text, Verb};
@@ -64,7 +64,7 @@ impl<'a> Author<'a> {
     }
 
     /// Whether a term can only be the nation's own name.
-    pub fn is_itself(&self, term: &Term) -> bool {
+    pub fn is_itself(&self, term: &PostTerm) -> bool {
         !term.is_unknown()
             && term
                 .meanings()
@@ -92,7 +92,7 @@ impl<'a> Author<'a> {
             .iter()
             .any(|sense| matches!(sense.meaning, Meaning::Type(_)))
         {
-            senses.retain(|sense| sense.meaning != Meaning::Grammar(Role::Unit));
+            senses.retain(|sense| sense.meaning != Meaning::Grammar(WordRole::Unit));
         }
         senses
     }

@@ -3,8 +3,8 @@
 use super::author::Author;
 use super::clause::Clause;
 use super::fit::{Wording, fit};
-use super::meaning::{DEFEND, HOLD, OrderWord, Role, Sense, Term};
-use super::phrase::{Phrase, Thing};
+use super::meaning::{DEFEND, HOLD, OrderWord, PostTerm, Sense, WordRole};
+use super::phrase::{Phrase, Referent};
 use super::reading::Reading;
 use crate::schema::{Aim, OrderKind, Text, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -25,7 +25,7 @@ pub struct Surroundings<'a> {
 /// The rows of the best reading. If another is as good, they are in doubt.
 pub fn best_reading(
     author: &Author,
-    terms: &[&Term],
+    terms: &[&PostTerm],
     around: Surroundings,
 ) -> Option<Vec<Reading>> {
     let ways = ways(terms);
@@ -49,11 +49,11 @@ pub fn best_reading(
 }
 
 /// How much work it is to try some terms.
-pub fn work(terms: &[&Term]) -> usize {
+pub fn work(terms: &[&PostTerm]) -> usize {
     terms.len() * ways(terms).min(MOST_WAYS)
 }
 
-fn ways(terms: &[&Term]) -> usize {
+fn ways(terms: &[&PostTerm]) -> usize {
     let counts = terms.iter().map(|term| term.senses.len().max(1));
     counts.fold(1, usize::saturating_mul)
 }
@@ -63,7 +63,7 @@ pub fn doubts(readings: &[Reading]) -> usize {
 }
 
 /// The sense of each term in one of the ways to take them all.
-fn senses_in<'t>(terms: &[&'t Term], mut way: usize) -> Vec<(&'t Term, Option<&'t Sense>)> {
+fn senses_in<'t>(terms: &[&'t PostTerm], mut way: usize) -> Vec<(&'t PostTerm, Option<&'t Sense>)> {
     let mut senses = vec![];
     for &term in terms {
         let count = term.senses.len().max(1);
@@ -84,8 +84,8 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
         };
         let says_how = clause.phrases.iter().any(|it| {
             matches!(
-                it.thing,
-                Thing::Option(..) | Thing::Amount(_, Some(Role::Men))
+                it.referent,
+                Referent::Option(..) | Referent::Amount(_, Some(WordRole::Men))
             )
         });
         if word.orders == [HOLD] && says_how {
@@ -108,9 +108,9 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
     }
     // Among words that are not understood, two names side by side are no order.
     let hints_at_order = |it: &Phrase| {
-        it.lead == Some(Role::To)
-            || it.article == Some(Role::Article)
-            || matches!(it.thing, Thing::Amount(..))
+        it.lead == Some(WordRole::To)
+            || it.article == Some(WordRole::Article)
+            || matches!(it.referent, Referent::Amount(..))
     };
     if clause.doubts.len() > 1 && !clause.phrases.iter().any(hints_at_order) {
         return found;
@@ -148,13 +148,13 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
 fn unsaid_orders(author: &Author, clause: &Clause) -> Vec<Text> {
     let mut orders = vec![UsualOrder::Move.name(), SharedOrder::Recruit.name()];
     let mut phrases = clause.phrases.iter();
-    if phrases.any(|it| matches!(it.thing, Thing::Nation(_)) && it.lead.is_some()) {
+    if phrases.any(|it| matches!(it.referent, Referent::Nation(_)) && it.lead.is_some()) {
         orders.push(SharedOrder::Pay.name());
     }
     let has_option = clause
         .phrases
         .iter()
-        .any(|it| matches!(it.thing, Thing::Option(..)));
+        .any(|it| matches!(it.referent, Referent::Option(..)));
     let picks_entry = verbs(author.game.declared).filter(|verb| matches!(verb.aim, Aim::Entry(_)));
     orders.extend(picks_entry.filter(|_| has_option).map(|verb| verb.name));
     orders.into_iter().map(Text::from).collect()

@@ -4,8 +4,8 @@
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{DEFEND, Force, HOLD, Meaning, OrderWord, Role, Sense, Term, UNKNOWN};
-use super::phrase::{Phrase, Thing};
+use super::meaning::{DEFEND, Force, HOLD, Meaning, OrderWord, PostTerm, Sense, UNKNOWN, WordRole};
+use super::phrase::{Phrase, Referent};
 use crate::game::NationId;
 use crate::schema::{Column, Decimal, Kind, Need, OrderKind, Text, UsualOrder};
 
@@ -25,21 +25,24 @@ struct ClauseReader<'a> {
     author: &'a Author<'a>,
     clause: Clause,
     /// What waits for the next thing.
-    lead: Option<(Role, &'a Term)>,
-    article: Option<Role>,
-    measure: Option<Role>,
+    lead: Option<(WordRole, &'a PostTerm)>,
+    article: Option<WordRole>,
+    measure: Option<WordRole>,
     option: Option<&'static Column>,
-    helper: Option<&'a Term>,
-    order_term: Option<&'a Term>,
+    helper: Option<&'a PostTerm>,
+    order_term: Option<&'a PostTerm>,
     /// The comma, "and" or colon since the last thing.
-    gap: Option<Role>,
+    gap: Option<WordRole>,
     /// The options that were named, and need a value somewhere.
     named: Vec<&'static str>,
 }
 
 impl Clause {
     /// `None` if the terms cannot be one order in these senses.
-    pub fn of<'a>(author: &'a Author<'a>, terms: &[(&'a Term, Option<&'a Sense>)]) -> Option<Self> {
+    pub fn of<'a>(
+        author: &'a Author<'a>,
+        terms: &[(&'a PostTerm, Option<&'a Sense>)],
+    ) -> Option<Self> {
         let mut reader = ClauseReader {
             author,
             clause: Self::default(),
@@ -63,7 +66,7 @@ impl Clause {
 }
 
 impl<'a> ClauseReader<'a> {
-    fn read(&mut self, term: &'a Term, sense: &Sense) -> Option<()> {
+    fn read(&mut self, term: &'a PostTerm, sense: &Sense) -> Option<()> {
         if let (Meaning::Order(word), Some(start)) = (&sense.meaning, self.order_term)
             && word.orders[0]
                 .to_lowercase()
@@ -83,26 +86,28 @@ impl<'a> ClauseReader<'a> {
             Meaning::Grammar(role) => self.read_grammar(term, *role),
             Meaning::Order(word) => self.read_order(word)?,
             Meaning::Force(force) => self.read_force(force),
-            Meaning::Place(place) => self.push(Thing::Place(*place)),
+            Meaning::Place(place) => self.push(Referent::Place(*place)),
             Meaning::Nation(nation) => self.read_nation(*nation),
             Meaning::Type(words) => self.read_type(term, words),
-            Meaning::Entry(entry) => self.push(Thing::Entry(entry.clone())),
+            Meaning::Entry(entry) => self.push(Referent::Entry(entry.clone())),
             Meaning::Option(option) => self.read_option(option),
             Meaning::Choice(option, value) => {
                 // "Attack and defend" is not an attack in the attitude `defend`.
-                if term.is_order() && (self.gap == Some(Role::And) || self.clause.order.is_none()) {
+                if term.is_order()
+                    && (self.gap == Some(WordRole::And) || self.clause.order.is_none())
+                {
                     return None;
                 }
                 self.push_option(option, Some(value.clone()));
             }
             Meaning::Number(number) => self.read_number(*number),
-            Meaning::NewName(name) => self.push(Thing::NewName(name.clone())),
+            Meaning::NewName(name) => self.push(Referent::NewName(name.clone())),
         }
         Some(())
     }
 
-    fn read_grammar(&mut self, term: &'a Term, role: Role) {
-        use Role::*;
+    fn read_grammar(&mut self, term: &'a PostTerm, role: WordRole) {
+        use WordRole::*;
         match role {
             Filler | Now | Stop | Correction | Gm => {}
             Article | The => self.article = Some(role),
@@ -129,11 +134,11 @@ Comma | And => {
                 self.gap = Some(role);
             }
             Men | Money | Cost | Times | Unit => self.read_measure(role),
-            Army if self.follows(|thing| matches!(thing, Thing::Forces(forces) if forces.iter().all(|it| it.army.is_none()))) => {
+            Army if self.follows(|referent| matches!(referent, Referent::Forces(forces) if forces.iter().all(|it| it.army.is_none()))) => {
     self.doubt(term, "follows the name of a unit, and not of an army");
 }
-Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_))) => {}
-            All | Rest | Army | It | There => self.push(Thing::Word(role)),
+Army if self.follows(|referent| matches!(referent, Referent::Forces(_) | Referent::Nation(_))) => {}
+            All | Rest | Army | It | There => self.push(Referent::Word(role)),
             Question => self.clause.doubts.push("it is a question".into()),
             Negation | Nothing => self.doubt(term, "may mean that it is not to be done"),
             Condition => self.doubt(term, "makes it hang on something"),
@@ -146,14 +151,17 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
         }
     }
 
-    fn read_link(&mut self, term: &Term) {
-        self.gap = Some(Role::Link);
+    fn read_link(&mut self, term: &PostTerm) {
+        self.gap = Some(WordRole::Link);
         if term.typed != ":" {
             return;
         }
         // "Army orders:" and "Troops:" are only labels.
         self.clause.phrases.pop_if(|last| {
-            matches!(last.thing, Thing::Word(Role::Army | Role::Unit)) && last.lead.is_none()
+            matches!(
+                last.referent,
+                Referent::Word(WordRole::Army | WordRole::Unit)
+            ) && last.lead.is_none()
         });
         if let Some(last) = self.clause.phrases.last_mut() {
             last.is_addressed = true;
@@ -161,18 +169,26 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
     }
 
     /// A word such as "men" or "gold" goes with the number before it, or else with the one after it.
-    fn read_measure(&mut self, role: Role) {
-        let is_adjacent = self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == Role::Of);
-        match self.clause.phrases.last_mut().map(|last| &mut last.thing) {
-            Some(Thing::Amount(_, measure @ (None | Some(Role::Times)))) if is_adjacent => {
+    fn read_measure(&mut self, role: WordRole) {
+        let is_adjacent =
+            self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == WordRole::Of);
+        match self
+            .clause
+            .phrases
+            .last_mut()
+            .map(|last| &mut last.referent)
+        {
+            Some(Referent::Amount(_, measure @ (None | Some(WordRole::Times)))) if is_adjacent => {
                 *measure = Some(role)
             }
-            Some(Thing::Forces(_) | Thing::Type(..) | Thing::Nation(_))
-                if is_adjacent && role == Role::Unit => {}
-            _ if role == Role::Unit && self.article == Some(Role::Article) => {
-                self.push(Thing::Amount(Decimal::ONE, Some(role)));
+            Some(Referent::Forces(_) | Referent::Type(..) | Referent::Nation(_))
+                if is_adjacent && role == WordRole::Unit => {}
+            _ if role == WordRole::Unit && self.article == Some(WordRole::Article) => {
+                self.push(Referent::Amount(Decimal::ONE, Some(role)));
             }
-            _ if role == Role::Unit || role == Role::Men => self.push(Thing::Word(Role::Unit)),
+            _ if role == WordRole::Unit || role == WordRole::Men => {
+                self.push(Referent::Word(WordRole::Unit))
+            }
             _ => self.measure = Some(role),
         }
     }
@@ -181,14 +197,14 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
     fn read_order(&mut self, word: &OrderWord) -> Option<()> {
         let is_at_once =
             self.gap.is_none() && self.clause.phrases.iter().all(|phrase| phrase.is_subject);
-        self.clause.is_noun |= self.article.take() == Some(Role::The);
+        self.clause.is_noun |= self.article.take() == Some(WordRole::The);
         self.lead
-            .take_if(|(lead, _)| [Role::To, Role::For, Role::Of].contains(lead));
+            .take_if(|(lead, _)| [WordRole::To, WordRole::For, WordRole::Of].contains(lead));
         self.drop_lead();
-        self.gap = self.gap.map(|_| Role::Link);
+        self.gap = self.gap.map(|_| WordRole::Link);
         if let [
             Phrase {
-                thing: Thing::Amount(number, None),
+                referent: Referent::Amount(number, None),
                 is_subject: true,
                 ..
             },
@@ -223,7 +239,7 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
         {
             word.orders.retain(|order| earlier.orders.contains(order));
             word.option = word.option.or(earlier.option);
-        } else if !takes_over && !(only_leads_up && word.orders.iter().any(is_move)) {
+        } else if !(takes_over || only_leads_up && word.orders.iter().any(is_move)) {
             return None;
         }
         self.clause.order = Some(word);
@@ -240,17 +256,20 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
             .last_mut()
             .filter(|last| last.is_subject != has_order)
         else {
-            return self.push(Thing::Forces(vec![force.clone()]));
+            return self.push(Referent::Forces(vec![force.clone()]));
         };
-        match (&mut last.thing, lead) {
-            (Thing::Forces(forces), None) if gap != Some(Role::Link) => forces.push(force.clone()),
-            // "The army of Italy" is just that army.
-            (Thing::Word(Role::Army | Role::Unit), None | Some(Role::Of | Role::At))
-                if gap.is_none() =>
-            {
-                last.thing = Thing::Forces(vec![force.clone()]);
+        match (&mut last.referent, lead) {
+            (Referent::Forces(forces), None) if gap != Some(WordRole::Link) => {
+                forces.push(force.clone())
             }
-            _ => return self.push(Thing::Forces(vec![force.clone()])),
+            // "The army of Italy" is just that army.
+            (
+                Referent::Word(WordRole::Army | WordRole::Unit),
+                None | Some(WordRole::Of | WordRole::At),
+            ) if gap.is_none() => {
+                last.referent = Referent::Forces(vec![force.clone()]);
+            }
+            _ => return self.push(Referent::Forces(vec![force.clone()])),
         }
         (self.lead, self.article, self.gap) = (None, None, None);
     }
@@ -258,14 +277,16 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
     /// A nation that names itself adds nothing, unless something goes to it or against it.
     fn read_nation(&mut self, nation: NationId) {
         let lead = self.lead.map(|(lead, _)| lead);
-        if nation != self.author.nation || !matches!(lead, None | Some(Role::For | Role::Of)) {
-            return self.push(Thing::Nation(nation));
+        if nation != self.author.nation
+            || !matches!(lead, None | Some(WordRole::For | WordRole::Of))
+        {
+            return self.push(Referent::Nation(nation));
         }
         self.lead = None;
     }
 
     /// The words of one type may stand apart, as in "a brigade of mercenary infantry".
-    fn read_type(&mut self, term: &Term, words: &[Text]) {
+    fn read_type(&mut self, term: &PostTerm, words: &[Text]) {
         const UNCOUNTED: [&str; 8] = [
             "s",
             "men",
@@ -278,22 +299,25 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
         ];
         let typed = term.typed.to_lowercase();
         let is_plural = UNCOUNTED.iter().any(|end| typed.ends_with(end)) && !typed.ends_with("ss");
-        let is_adjacent = self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == Role::Of);
+        let is_adjacent =
+            self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == WordRole::Of);
         let mut before = self
             .clause
             .phrases
             .iter_mut()
             .rev()
-            .map(|phrase| &mut phrase.thing);
-        match before.find(|thing| !matches!(thing, Thing::Option(..) | Thing::Nation(_))) {
-            Some(Thing::Type(earlier, was_plural)) if is_adjacent => {
+            .map(|phrase| &mut phrase.referent);
+        match before
+            .find(|referent| !matches!(referent, Referent::Option(..) | Referent::Nation(_)))
+        {
+            Some(Referent::Type(earlier, was_plural)) if is_adjacent => {
                 earlier.extend_from_slice(words);
                 // "A brigade of infantry" is as many as its first word says.
                 if self.lead.take().is_none() {
                     *was_plural = is_plural;
                 }
             }
-            _ => self.push(Thing::Type(words.to_vec(), is_plural)),
+            _ => self.push(Referent::Type(words.to_vec(), is_plural)),
         }
     }
 
@@ -313,61 +337,62 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
         if matches!(option.kind, Kind::Number(..) | Kind::Whole(..))
             && self.gap.is_none()
             && let Some(last) = self.clause.phrases.last_mut()
-            && let Thing::Amount(number, None) = last.thing
+            && let Referent::Amount(number, None) = last.referent
             && number < Decimal::ONE_HUNDRED
         {
-            last.thing = Thing::Option(option.name, Some(number.to_string().into()));
+            last.referent = Referent::Option(option.name, Some(number.to_string().into()));
             self.option = None;
         }
     }
 
     fn read_number(&mut self, number: Decimal) {
         let measure = self.measure.take();
-        self.push(Thing::Amount(number, measure));
+        self.push(Referent::Amount(number, measure));
     }
 
     /// An option leaves the article to the thing after it: "a mercenary brigade".
     fn push_option(&mut self, name: &'static str, value: Option<Text>) {
         let article = self.article;
-        self.push(Thing::Option(name, value));
+        self.push(Referent::Option(name, value));
         self.article = article;
     }
 
-    fn push(&mut self, thing: Thing) {
+    fn push(&mut self, referent: Referent) {
         let game = self.author.game;
-        let value = match (self.option.map(|option| option.kind), &thing) {
+        let value = match (self.option.map(|option| option.kind), &referent) {
             (
                 Some(Kind::Number(..) | Kind::Whole(..) | Kind::Text),
-                Thing::Amount(number, None),
+                Referent::Amount(number, None),
             ) => Some(number.to_string().into()),
-            (Some(Kind::Place | Kind::Places), Thing::Place(place)) => {
+            (Some(Kind::Place | Kind::Places), Referent::Place(place)) => {
                 Some(game.name(*place).into())
             }
-            (Some(Kind::Nation), Thing::Nation(nation)) => Some(game.name(*nation).into()),
-            (Some(Kind::Text), Thing::NewName(name)) => Some(name.clone()),
-            (Some(Kind::Text), Thing::Forces(forces)) => forces[0].army.clone(),
+            (Some(Kind::Nation), Referent::Nation(nation)) => Some(game.name(*nation).into()),
+            (Some(Kind::Text), Referent::NewName(name)) => Some(name.clone()),
+            (Some(Kind::Text), Referent::Forces(forces)) => forces[0].army.clone(),
             _ => None,
         };
         let lead = self.lead.take().map(|(lead, _)| lead);
-        let thing = match (self.option.take(), value) {
-            (Some(option), Some(value)) => Thing::Option(option.name, Some(value)),
-            _ => thing,
+        let referent = match (self.option.take(), value) {
+            (Some(option), Some(value)) => Referent::Option(option.name, Some(value)),
+            _ => referent,
         };
         let last = self.clause.phrases.last();
-        let is_item = |thing: &Thing| matches!(thing, Thing::Type(..) | Thing::Amount(..));
-        let is_listed = last.is_none_or(|last| is_item(&last.thing) && is_item(&thing));
-        let is_detail =
-            matches!(thing, Thing::Option(..)) || matches!(lead, Some(Role::For | Role::Naming));
-        if self.gap == Some(Role::And) && !is_listed && !is_detail {
+        let is_item =
+            |referent: &Referent| matches!(referent, Referent::Type(..) | Referent::Amount(..));
+        let is_listed = last.is_none_or(|last| is_item(&last.referent) && is_item(&referent));
+        let is_detail = matches!(referent, Referent::Option(..))
+            || matches!(lead, Some(WordRole::For | WordRole::Naming));
+        if self.gap == Some(WordRole::And) && !is_listed && !is_detail {
             self.clause
                 .doubts
                 .push("what follows its \"and\" may be another order".into());
         }
-        let follows_count = last.is_some_and(|last| last.is_set_apart && is_item(&last.thing));
+        let follows_count = last.is_some_and(|last| last.is_set_apart && is_item(&last.referent));
         self.clause.phrases.push(Phrase {
-            is_linked: self.gap == Some(Role::Link),
-            is_set_apart: lead.is_none() && (self.gap == Some(Role::Comma) || follows_count),
-            thing,
+            is_linked: self.gap == Some(WordRole::Link),
+            is_set_apart: lead.is_none() && (self.gap == Some(WordRole::Comma) || follows_count),
+            referent,
             lead,
             article: self.article.take(),
             position: self.clause.phrases.len(),
@@ -378,9 +403,9 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
     }
 
     /// Whether the last thing passes a test, and nothing has come since.
-    fn follows(&self, test: impl Fn(&Thing) -> bool) -> bool {
+    fn follows(&self, test: impl Fn(&Referent) -> bool) -> bool {
         let last = self.clause.phrases.last();
-        self.gap.is_none() && self.lead.is_none() && last.is_some_and(|last| test(&last.thing))
+        self.gap.is_none() && self.lead.is_none() && last.is_some_and(|last| test(&last.referent))
     }
 
     fn drop_lead(&mut self) {
@@ -389,7 +414,7 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
         }
     }
 
-    fn doubt(&mut self, term: &Term, why: &str) {
+    fn doubt(&mut self, term: &PostTerm, why: &str) {
         self.clause.doubts.push(match term.typed.as_str() {
             "\"" | "“" | "”" | "'" | "‘" | "’" => "it is in quotation marks".into(),
             typed => format!("\"{typed}\" {why}"),
@@ -402,8 +427,8 @@ Army if self.follows(|thing| matches!(thing, Thing::Forces(_) | Thing::Nation(_)
             self.doubt(helper, "may only say how things are");
         }
         let has_value = |name: &&str| {
-            let mut things = self.clause.phrases.iter().map(|phrase| &phrase.thing);
-            things.any(|thing| matches!(thing, Thing::Option(given, _) if given == name))
+            let mut things = self.clause.phrases.iter().map(|phrase| &phrase.referent);
+            things.any(|referent| matches!(referent, Referent::Option(given, _) if given == name))
         };
         self.named.iter().all(has_value).then_some(self.clause)
     }

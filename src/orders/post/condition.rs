@@ -1,7 +1,7 @@
 //! Turns a sentence's "if" or "unless" into the option of that name, where it is just one that the game can judge.
 
 use super::author::Author;
-use super::meaning::{Role, Term};
+use super::meaning::{PostTerm, WordRole};
 use crate::turn::conditions::Condition;
 
 /// The words that a condition may have in a post, and does not have in the option.
@@ -10,18 +10,22 @@ const SPARE_WORDS: [&str; 12] = [
 ];
 
 /// The terms of a sentence without its condition, and the option that the condition comes to.
-pub fn split<'t>(author: &Author, line: &str, terms: &'t [Term]) -> Option<(&'t [Term], String)> {
+pub fn split<'t>(
+    author: &Author,
+    line: &str,
+    terms: &'t [PostTerm],
+) -> Option<(&'t [PostTerm], String)> {
     let start = terms.iter().position(|term| option_name(term).is_some())?;
     let name = option_name(&terms[start]).filter(|_| author.game.format() > 1)?;
-    let (order, condition) = if terms[..start].iter().all(Term::is_idle) {
+    let (order, condition) = if terms[..start].iter().all(PostTerm::is_idle) {
         let end = start
             + 2
             + terms.get(start + 2..)?.iter().position(|term| {
-                term.is(Role::Comma) || term.typed == ":" || term.typed == "then"
+                term.is(WordRole::Comma) || term.typed == ":" || term.typed == "then"
             })?;
         (&terms[end + 1..], &terms[start + 1..end])
     } else {
-        let is_end = |term: &&Term| term.is_any(&[Role::Stop, Role::Comma]);
+        let is_end = |term: &&PostTerm| term.is_any(&[WordRole::Stop, WordRole::Comma]);
         let end = terms.len() - terms.iter().rev().take_while(is_end).count();
         (&terms[..start], terms.get(start + 1..end)?)
     };
@@ -40,7 +44,7 @@ pub fn split<'t>(author: &Author, line: &str, terms: &'t [Term]) -> Option<(&'t 
     (!order.is_empty()).then(|| (order, format!("{name}: {plain}")))
 }
 
-fn option_name(term: &Term) -> Option<&'static str> {
+fn option_name(term: &PostTerm) -> Option<&'static str> {
     let typed = term.typed.trim_end_matches(':');
     ["if", "unless"]
         .into_iter()

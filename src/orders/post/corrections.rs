@@ -2,10 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::meaning::{HOLD, Role, Term};
+use super::meaning::{HOLD, PostTerm, WordRole};
 use super::reading::{Duty, Reading};
 use super::statement::Statement;
-use super::topic::{Topic, named_topics, topics};
+use super::topic::{OrderTopic, named_topics, topics};
 use crate::schema::{OrderKind, Text, number};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -48,18 +48,18 @@ pub fn replace_corrected(statements: &mut [Statement]) {
 pub fn doubt_corrected(statements: &mut [Statement]) {
     const WHY: &str = "something later in the post may change it or take it back";
     let first_order = statements.iter().position(|it| !it.readings.is_empty());
-    let mut first_spoken_of: HashMap<Topic, usize> = HashMap::default();
+    let mut first_spoken_of: HashMap<OrderTopic, usize> = HashMap::default();
     for (index, statement) in statements.iter().enumerate().rev() {
         first_spoken_of.extend(
             statement
                 .readings
                 .iter()
                 .flat_map(topics)
-                .chain(statement.number.map(Topic::Item))
+                .chain(statement.number.map(OrderTopic::Item))
                 .map(|topic| (topic, index)),
         );
     }
-    let mut spoken_of: HashSet<Topic> = HashSet::default();
+    let mut spoken_of: HashSet<OrderTopic> = HashSet::default();
     let mut doubts_all = false;
     // The line of a correction that has met no order yet, and whether it names what it corrects.
     let mut pending: Option<(usize, bool)> = None;
@@ -71,7 +71,7 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
         for reading in &mut statement.readings {
             if doubts_all
                 || topics(reading)
-                    .chain(statement.number.map(Topic::Item))
+                    .chain(statement.number.map(OrderTopic::Item))
                     .any(|topic| spoken_of.contains(&topic))
             {
                 reading.doubt(WHY);
@@ -80,21 +80,21 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
         if !statement.corrects || first_order.is_none_or(|first| first >= index) {
             continue;
         }
-        let mut named: Vec<Topic> = statement.readings.iter().flat_map(topics).collect();
+        let mut named: Vec<OrderTopic> = statement.readings.iter().flat_map(topics).collect();
         named.extend(statement.unsure.iter().flatten().flat_map(named_topics));
-        let unsure: Vec<&Term> = statement.unsure.iter().flatten().collect();
+        let unsure: Vec<&PostTerm> = statement.unsure.iter().flatten().collect();
         named.extend(cited_items(&unsure));
-        let is_found = |topic: &Topic| {
-            matches!(topic, Topic::Row(_) | Topic::Item(_))
+        let is_found = |topic: &OrderTopic| {
+            matches!(topic, OrderTopic::Row(_) | OrderTopic::Item(_))
                 && first_spoken_of
                     .get(topic)
                     .is_some_and(|&first| first < index)
         };
         doubts_all |= unsure
             .iter()
-            .any(|term| term.is(Role::All) || term.typed.eq_ignore_ascii_case("orders"));
+            .any(|term| term.is(WordRole::All) || term.typed.eq_ignore_ascii_case("orders"));
         if named.iter().any(is_found) {
-            named.retain(|topic| !matches!(topic, Topic::Order(order) if order != SharedOrder::Recruit.name()));
+            named.retain(|topic| !matches!(topic, OrderTopic::Order(order) if order != SharedOrder::Recruit.name()));
         } else {
             pending = Some((
                 statement.line,
@@ -107,9 +107,10 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
 }
 
 /// The items of a numbered list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong".
-fn cited_items(terms: &[&Term]) -> Vec<Topic> {
-    let cites = |pair: &[&Term]| {
-        (pair[0].is(Role::Withdrawal) || ["order", "#"].contains(&&*pair[0].typed.to_lowercase()))
+fn cited_items(terms: &[&PostTerm]) -> Vec<OrderTopic> {
+    let cites = |pair: &[&PostTerm]| {
+        (pair[0].is(WordRole::Withdrawal)
+            || ["order", "#"].contains(&&*pair[0].typed.to_lowercase()))
             && pair[1].number().is_some()
     };
     let numbers = terms
@@ -117,6 +118,6 @@ fn cited_items(terms: &[&Term]) -> Vec<Topic> {
         .filter_map(|term| term.number())
         .filter(|_| terms.windows(2).any(cites));
     numbers
-        .map(|number| Topic::Item(number::whole(number)))
+        .map(|number| OrderTopic::Item(number::whole(number)))
         .collect()
 }

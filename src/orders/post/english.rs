@@ -1,7 +1,7 @@
 //! The list of everyday words in `english.txt`, and the endings that English words take.
 
 use super::glossary::Glossary;
-use super::meaning::{Meaning, Role, Sense};
+use super::meaning::{Meaning, Sense, WordRole};
 use crate::schema::Text;
 
 const ENGLISH: &str = include_str!("english.txt");
@@ -47,7 +47,7 @@ pub fn add_order_word(glossary: &mut Glossary, phrase: &str, sense: &Sense) {
         Some(stem) if !stem.ends_with(['a', 'o']) => format!("{stem}ied"),
         _ => format!("{stem}ed"),
     };
-    glossary.add(&past, &Meaning::Grammar(Role::Past).sure());
+    glossary.add(&past, &Meaning::Grammar(WordRole::Past).sure());
 }
 
 pub fn singular(word: &str) -> Text {

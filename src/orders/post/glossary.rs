@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 
 use super::meaning::{Meaning, Sense};
-use super::token::{Token, phrase_key, tokens};
+use super::token::{PostToken, phrase_key, tokens};
 use crate::schema::Text;
 use crate::schema::name::SlipIndex;
 
@@ -33,12 +33,12 @@ impl Glossary {
     /// Adds a name, which may be typed without its punctuation, misspelt or cut short.
     pub fn add_name(&mut self, name: &str, sense: &Sense) {
         let mut words = tokens(name);
-        if words.iter().all(Token::is_mark) {
+        if words.iter().all(PostToken::is_mark) {
             return;
         }
         self.add_tokens(&words, sense);
         // Without its marks, "(3, 4)" would be any two numbers.
-        if words.iter().any(Token::is_word) {
+        if words.iter().any(PostToken::is_word) {
             words.retain(|word| !word.is_mark());
             self.add_tokens(&words, sense);
             for word in &mut words {
@@ -78,7 +78,7 @@ impl Glossary {
         self.by_abbreviation.get(typed).map_or(&[], Vec::as_slice)
     }
 
-    fn add_tokens(&mut self, words: &[Token], sense: &Sense) {
+    fn add_tokens(&mut self, words: &[PostToken], sense: &Sense) {
         if words.is_empty() || words.len() > LONGEST_PHRASE {
             return;
         }

@@ -17,7 +17,7 @@ pub const DEFEND: &str = "Defend";
 
 /// A word or a phrase where it stands in a line, with all that it may mean there.
 #[derive(Debug, Clone)]
-pub struct Term {
+pub struct PostTerm {
     /// None, if it is not understood.
     pub senses: Vec<Sense>,
     pub typed: Text,
@@ -34,7 +34,7 @@ pub struct Sense {
 
 #[derive(Debug, Clone, PartialEq)]
 pub enum Meaning {
-    Grammar(Role),
+    Grammar(WordRole),
     Order(OrderWord),
     Force(Rc<Force>),
     Place(PlaceId),
@@ -75,7 +75,7 @@ pub struct Force {
 
 /// What an everyday word does in a sentence. `english.txt` lists the words of each.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-pub enum Role {
+pub enum WordRole {
     /// It changes no order.
     Filler,
     /// It says that what follows is for this turn.
@@ -132,14 +132,14 @@ pub enum Role {
 }
 
 /// The words that put an order beside them in doubt.
-pub const WARNINGS: &[Role] = &[
-    Role::Negation,
-    Role::Hedge,
-    Role::Condition,
-    Role::Limit,
-    Role::Withdrawal,
-    Role::Draft,
-    Role::Talk,
+pub const WARNINGS: &[WordRole] = &[
+    WordRole::Negation,
+    WordRole::Hedge,
+    WordRole::Condition,
+    WordRole::Limit,
+    WordRole::Withdrawal,
+    WordRole::Draft,
+    WordRole::Talk,
 ];
 
 impl Meaning {
@@ -167,17 +167,17 @@ impl OrderWord {
     }
 }
 
-impl Term {
+impl PostTerm {
     pub fn meanings(&self) -> impl Iterator<Item = &Meaning> {
         self.senses.iter().map(|sense| &sense.meaning)
     }
 
     /// Whether it may have this role.
-    pub fn is(&self, role: Role) -> bool {
+    pub fn is(&self, role: WordRole) -> bool {
         self.is_any(&[role])
     }
 
-    pub fn is_any(&self, roles: &[Role]) -> bool {
+    pub fn is_any(&self, roles: &[WordRole]) -> bool {
         self.meanings()
             .any(|meaning| matches!(meaning, Meaning::Grammar(role) if roles.contains(role)))
     }
@@ -191,12 +191,12 @@ impl Term {
     }
 
     pub fn is_break(&self) -> bool {
-        self.is_any(&[Role::Comma, Role::And])
+        self.is_any(&[WordRole::Comma, WordRole::And])
     }
 
     /// Whether it can only be a word that leaves an order as it is.
     pub fn is_idle(&self) -> bool {
-        use Role::*;
+        use WordRole::*;
         let is_idle = |meaning: &Meaning| {
             matches!(
                 meaning,
@@ -255,10 +255,10 @@ impl Term {
 }
 
 /// The first of some terms that may have one of these roles.
-pub fn find<'t>(terms: &'t [Term], roles: &[Role]) -> Option<&'t Term> {
+pub fn find<'t>(terms: &'t [PostTerm], roles: &[WordRole]) -> Option<&'t PostTerm> {
     terms.iter().find(|term| term.is_any(roles))
 }
 
-pub fn has(terms: &[Term], roles: &[Role]) -> bool {
+pub fn has(terms: &[PostTerm], roles: &[WordRole]) -> bool {
     find(terms, roles).is_some()
 }

@@ -98,11 +98,11 @@ impl SentenceRead {
 
 impl Post {
     pub fn new(typed: &str) -> Self {
-        let mut post = Self::default();
-        post.first_quoted = typed
-            .lines()
-            .find(|line| line.trim_start().starts_with('>'))
-            .map(String::from);
+        let is_quoted = |line: &&str| line.trim_start().starts_with('>');
+        let mut post = Self {
+            first_quoted: typed.lines().find(is_quoted).map(String::from),
+            ..Self::default()
+        };
         let mut has_orders = false;
         for mut line in markup::lines(typed) {
             match line

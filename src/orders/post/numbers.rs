@@ -1,6 +1,6 @@
 //! Numbers as people post them: `2,500`, `5k`, `twenty-five`, `a pair of`.
 
-use super::token::Token;
+use super::token::PostToken;
 use crate::schema::Decimal;
 use crate::schema::number::LARGEST;
 
@@ -23,7 +23,7 @@ const SCALES: [(&str, i64); 7] = [
 ];
 
 /// The number that some tokens start with, and how many of them it takes.
-pub fn leading(tokens: &[Token]) -> Option<(Decimal, usize)> {
+pub fn leading(tokens: &[PostToken]) -> Option<(Decimal, usize)> {
     let key = |index: usize| tokens.get(index).map_or("", |token| token.key.as_str());
     let article = usize::from(key(0) == "a");
     if ["pair", "couple", "brace"].contains(&key(article)) {
@@ -62,7 +62,7 @@ fn in_digits(digits: &str) -> Option<Decimal> {
 }
 
 /// A number below a hundred.
-fn in_words(tokens: &[Token]) -> Option<(Decimal, usize)> {
+fn in_words(tokens: &[PostToken]) -> Option<(Decimal, usize)> {
     let place_in = |words: &[&str], index: usize| {
         let token = tokens.get(index)?;
         words.iter().position(|word| *word == token.key)

@@ -3,9 +3,9 @@
 use super::author::Author;
 use super::exact::ExactLine;
 use super::markup::PostLine;
-use super::meaning::{Meaning, Role, Term, WARNINGS, has};
+use super::meaning::{Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::Reading;
-use super::statement::{Context, Statement};
+use super::statement::{LineContext, Statement};
 use super::{neighbours, terms};
 use crate::schema::Need;
 
@@ -15,11 +15,11 @@ const STORY_WORDS: usize = 10;
 /// The most terms in a heading that is not marked as one, and in one that the lines under it are read after.
 const LONGEST_HEADING: usize = 12;
 
-struct Outline<'a> {
+struct PostOutline<'a> {
     author: &'a Author<'a>,
     statements: Vec<Statement>,
     /// What the lines under the last heading leave unsaid: "Recruit at Paris:".
-    heading: Vec<Term>,
+    heading: Vec<PostTerm>,
     /// The statement that lists that heading, until a line turns out to need it.
     unused_heading: Option<usize>,
     /// The heading under which nothing is certain: "Next turn:".
@@ -48,7 +48,7 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
         .sum::<usize>()
         >= STORY_WORDS;
 
-    let mut outline = Outline {
+    let mut outline = PostOutline {
         author,
         statements: vec![],
         heading: vec![],
@@ -78,7 +78,7 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
                 && terms
                     .iter()
                     .filter(|term| is_telling(term))
-                    .map(Term::is_name)
+                    .map(PostTerm::is_name)
                     .eq([true])
             {
                 outline.heading.retain(|term| !term.is_name());
@@ -107,18 +107,18 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
 }
 
 /// The lines and the terms of each. One such as "Troops: 90,000" is joined to the order above it.
-fn with_details_joined(author: &Author, typed: &[PostLine]) -> (Vec<PostLine>, Vec<Vec<Term>>) {
+fn with_details_joined(author: &Author, typed: &[PostLine]) -> (Vec<PostLine>, Vec<Vec<PostTerm>>) {
     let terms_of = |line: &PostLine| match exact_reading(author, line) {
         Some(_) => vec![],
         None => neighbours::settle(author, &line.text, terms::terms(author, &line.text)),
     };
     let mut lines: Vec<PostLine> = vec![];
-    let mut all_terms: Vec<Vec<Term>> = vec![];
+    let mut all_terms: Vec<Vec<PostTerm>> = vec![];
     for line in typed {
         let terms = terms_of(line);
         if let Some((above, its_terms)) = lines.last_mut().zip(all_terms.last_mut())
             && its_terms.len() < LONGEST_HEADING * 3
-            && its_terms.iter().any(Term::is_order)
+            && its_terms.iter().any(PostTerm::is_order)
             && !above.text.ends_with([':', '.', '!', '?'])
             && is_detail(&terms)
         {
@@ -133,12 +133,18 @@ fn with_details_joined(author: &Author, typed: &[PostLine]) -> (Vec<PostLine>, V
 }
 
 /// Whether a line only labels one thing about an order.
-fn is_detail(terms: &[Term]) -> bool {
+fn is_detail(terms: &[PostTerm]) -> bool {
     let [label, colon, value @ ..] = terms else {
         return false;
     };
     let is_option = label.meanings().any(|it| matches!(it, Meaning::Option(_)));
-    let is_label = is_option || label.is_any(&[Role::Men, Role::Unit, Role::With, Role::From]);
+    let is_label = is_option
+        || label.is_any(&[
+            WordRole::Men,
+            WordRole::Unit,
+            WordRole::With,
+            WordRole::From,
+        ]);
     is_label
         && colon.typed == ":"
         && value.iter().filter(|term| term.is_name()).count() <= 1
@@ -159,29 +165,29 @@ fn exact_reading(author: &Author, line: &PostLine) -> Option<Reading> {
 }
 
 /// Whether a term of a heading says something about the orders under it.
-fn is_telling(term: &Term) -> bool {
+fn is_telling(term: &PostTerm) -> bool {
     let is_option = |meaning: &Meaning| matches!(meaning, Meaning::Option(_) | Meaning::Choice(..));
-    term.is_order() || term.is_name() || term.is(Role::Every) || term.meanings().any(is_option)
+    term.is_order() || term.is_name() || term.is(WordRole::Every) || term.meanings().any(is_option)
 }
 
 fn is_paragraph(line: &PostLine) -> bool {
     !line.is_item && line.text.ends_with(['.', '!', '"', '”'])
 }
 
-fn strange_words(terms: &[Term]) -> usize {
+fn strange_words(terms: &[PostTerm]) -> usize {
     terms
         .iter()
-        .filter(|term| term.is_unknown() || term.is(Role::Past))
+        .filter(|term| term.is_unknown() || term.is(WordRole::Past))
         .count()
 }
 
 /// The sentences of a line, each with the marks that end it.
-fn sentences(terms: &[Term]) -> impl Iterator<Item = &[Term]> {
-    let is_end = |term: &Term| term.is_any(&[Role::Stop, Role::Question]);
+fn sentences(terms: &[PostTerm]) -> impl Iterator<Item = &[PostTerm]> {
+    let is_end = |term: &PostTerm| term.is_any(&[WordRole::Stop, WordRole::Question]);
     terms.chunk_by(move |term, next| !is_end(term) || is_end(next))
 }
 
-impl Outline<'_> {
+impl PostOutline<'_> {
     /// A blank line ends a list.
     fn pass_gap(&mut self) {
         if self.lines_under_heading.is_some_and(|lines| lines > 0) {
@@ -191,20 +197,20 @@ impl Outline<'_> {
         }
     }
 
-    fn read_line(&mut self, line: &PostLine, terms: &[Term], is_story: bool) {
+    fn read_line(&mut self, line: &PostLine, terms: &[PostTerm], is_story: bool) {
         let first = self.statements.len();
         // The doubt of "Next turn: this. And that." holds to the end of the line.
         let mut label_doubt: Option<String> = None;
         for sentence in sentences(terms) {
             let last = self.statements[first..].last();
-            let context = Context {
+            let context = LineContext {
                 line: &line.text,
                 heading: &self.heading,
                 earlier: last.and_then(|last| last.readings.last()),
                 is_story,
             };
             let mut statement = Statement::read(self.author, sentence, context);
-            if sentence[0].is(Role::And) && last.is_some_and(|last| !last.is_certain()) {
+            if sentence[0].is(WordRole::And) && last.is_some_and(|last| !last.is_certain()) {
                 statement.doubt("it goes on from a sentence that is not certain");
             }
             if let Some(why) = &label_doubt {
@@ -243,11 +249,11 @@ impl Outline<'_> {
     }
 
     /// Takes a line that has just been read for a heading, if it is one.
-    fn take_heading(&mut self, line: &PostLine, terms: &[Term], first: usize) -> bool {
+    fn take_heading(&mut self, line: &PostLine, terms: &[PostTerm], first: usize) -> bool {
         let has_colon = line.text.ends_with(':');
         let is_marked = has_colon || line.rank.is_some();
         let is_open =
-            !line.is_item && !terms[terms.len() - 1].is_any(&[Role::Stop, Role::Question]);
+            !line.is_item && !terms[terms.len() - 1].is_any(&[WordRole::Stop, WordRole::Question]);
         let Some(last) = sentences(terms).last() else {
             return false;
         };
@@ -262,12 +268,12 @@ impl Outline<'_> {
             return false;
         }
         let is_short = is_alone && terms.len() <= LONGEST_HEADING;
-        let has_order = last.iter().any(Term::is_order)
+        let has_order = last.iter().any(PostTerm::is_order)
             && last.iter().any(|term| term.is_force() || term.is_type());
         let opens_condition = last
             .iter()
             .find(|term| !term.is_idle())
-            .is_some_and(|term| term.is(Role::Condition));
+            .is_some_and(|term| term.is(WordRole::Condition));
         let has_readings = self
             .statements
             .last()
@@ -292,20 +298,21 @@ impl Outline<'_> {
         let said = terms
             .iter()
             .filter(|term| !term.is_idle() && !self.author.is_itself(term));
-        let is_one_word = said.count() <= 1 && !has(terms, WARNINGS) && !has(terms, &[Role::Gm]);
-        let is_understood = !terms.iter().any(Term::is_unknown);
+        let is_one_word =
+            said.count() <= 1 && !has(terms, WARNINGS) && !has(terms, &[WordRole::Gm]);
+        let is_understood = !terms.iter().any(PostTerm::is_unknown);
         let is_posts_title = first == 0
             && is_title
-            && (has(terms, &[Role::Now]) || terms.iter().any(|it| self.author.is_itself(it)));
+            && (has(terms, &[WordRole::Now]) || terms.iter().any(|it| self.author.is_itself(it)));
         let is_opening = is_title
             && is_understood
-            && terms.iter().any(Term::is_order)
+            && terms.iter().any(PostTerm::is_order)
             && !has(terms, WARNINGS)
-            && !has(terms, &[Role::Gm, Role::Past, Role::Nothing]);
+            && !has(terms, &[WordRole::Gm, WordRole::Past, WordRole::Nothing]);
         if !(is_marked && is_alone
             || is_opening
             || is_one_word && is_understood
-            || is_posts_title && !terms.iter().any(Term::is_order))
+            || is_posts_title && !terms.iter().any(PostTerm::is_order))
         {
             return false;
         }
@@ -314,36 +321,42 @@ impl Outline<'_> {
             let is_as_high = line
                 .rank
                 .is_some_and(|rank| doubting.rank.is_none_or(|own| rank <= own));
-            has_lines && (is_as_high || has(terms, &[Role::Now]) && is_marked)
+            has_lines && (is_as_high || has(terms, &[WordRole::Now]) && is_marked)
         });
         self.start_heading(terms, first, is_short && is_understood);
         true
     }
 
     /// Whether what follows some terms may not be meant as it reads. `leads_in` if they end in a colon.
-    fn casts_doubt(&self, terms: &[Term], leads_in: bool) -> bool {
-        let is_other_nation = |term: &Term| {
+    fn casts_doubt(&self, terms: &[PostTerm], leads_in: bool) -> bool {
+        let is_other_nation = |term: &PostTerm| {
             term.is_nation() && !term.is_force() && !term.is_place() && !self.author.is_itself(term)
         };
-        let is_strange = terms.iter().any(Term::is_unknown) && !has(terms, &[Role::Now]);
-        let is_treaty = terms.iter().any(Term::is_order);
+        let is_strange = terms.iter().any(PostTerm::is_unknown) && !has(terms, &[WordRole::Now]);
+        let is_treaty = terms.iter().any(PostTerm::is_order);
         has(
             terms,
-            &[Role::Hedge, Role::Condition, Role::Draft, Role::Talk],
+            &[
+                WordRole::Hedge,
+                WordRole::Condition,
+                WordRole::Draft,
+                WordRole::Talk,
+            ],
         ) || terms.iter().any(is_other_nation) && !is_treaty
-            || leads_in && (is_strange || has(terms, WARNINGS) || has(terms, &[Role::Past]))
+            || leads_in && (is_strange || has(terms, WARNINGS) || has(terms, &[WordRole::Past]))
     }
 
     /// Starts a new list. With `is_prefix`, its lines are read after the heading's terms.
-    fn start_heading(&mut self, terms: &[Term], first: usize, is_prefix: bool) {
+    fn start_heading(&mut self, terms: &[PostTerm], first: usize, is_prefix: bool) {
         let is_nested = self.lines_under_heading == Some(0) || self.statements[first].used_heading;
-        let is_same_kind = |old: &Term| {
+        let is_same_kind = |old: &PostTerm| {
             terms
                 .iter()
                 .any(|new| new.is_order() && old.is_order() || new.is_name() && old.is_name())
         };
         // "Recruit:" goes on to hold over "Paris:" and "Lyon:", and "Standing orders:" over what is next under it.
-        let keeps_order = terms.iter().any(Term::is_name) && !terms.iter().any(Term::is_order);
+        let keeps_order =
+            terms.iter().any(PostTerm::is_name) && !terms.iter().any(PostTerm::is_order);
         self.heading.retain(|old| {
             !is_same_kind(old) && is_telling(old) && (is_nested || keeps_order && !old.is_name())
         });
@@ -359,17 +372,17 @@ impl Outline<'_> {
         }
         if let Some(last) = self.heading.last() {
             let mut link = last.clone();
-            link.settle(Meaning::Grammar(Role::Link));
+            link.settle(Meaning::Grammar(WordRole::Link));
             link.typed = ":".into();
             self.heading.push(link);
         }
-        self.corrects = has(terms, &[Role::Correction]) && self.has_orders;
+        self.corrects = has(terms, &[WordRole::Correction]) && self.has_orders;
         self.lines_under_heading = Some(0);
 
         // A heading is listed only if it may hold an order that no line under it takes up.
-        let is_named = |term: &Term| term.is_name() && !self.author.is_itself(term);
+        let is_named = |term: &PostTerm| term.is_name() && !self.author.is_itself(term);
         let may_matter = terms.iter().any(is_named)
-            || has(terms, &[Role::Gm, Role::Withdrawal])
+            || has(terms, &[WordRole::Gm, WordRole::Withdrawal])
             || !is_prefix && orders > 0;
         self.unused_heading = (may_matter && is_prefix).then_some(first);
         if !may_matter {
@@ -379,7 +392,7 @@ impl Outline<'_> {
             statement.doubt("it is a heading");
             statement
                 .unsure
-                .retain(|terms| terms.iter().any(Term::is_order) || has(terms, WARNINGS));
+                .retain(|terms| terms.iter().any(PostTerm::is_order) || has(terms, WARNINGS));
         }
     }
 }

@@ -2,18 +2,18 @@
 
 use std::rc::Rc;
 
-use super::meaning::{Force, Role};
+use super::meaning::{Force, WordRole};
 use crate::game::{NationId, PlaceId};
 use crate::schema::{Decimal, Text};
 
 /// A thing that a clause names, and how.
 #[derive(Debug, Clone)]
 pub struct Phrase {
-    pub thing: Thing,
+    pub referent: Referent,
     /// The "to", "from" or the like before it.
-    pub lead: Option<Role>,
+    pub lead: Option<WordRole>,
     /// `Article` or `The`, if either is before it.
-    pub article: Option<Role>,
+    pub article: Option<WordRole>,
     /// Its place among the clause's phrases, as they were typed.
     pub position: usize,
     /// It comes before the word for the order, as one who acts does.
@@ -27,7 +27,7 @@ pub struct Phrase {
 }
 
 #[derive(Debug, Clone, PartialEq)]
-pub enum Thing {
+pub enum Referent {
     Forces(Vec<Rc<Force>>),
     Place(PlaceId),
     Nation(NationId),
@@ -35,10 +35,10 @@ pub enum Thing {
     Type(Vec<Text>, bool),
     Entry(Text),
     /// A number, and what it counts if that is said: `Men`, `Unit`, `Money`, `Cost` or `Times`.
-    Amount(Decimal, Option<Role>),
+    Amount(Decimal, Option<WordRole>),
     /// An option's name, and its value unless it is a flag.
     Option(&'static str, Option<Text>),
     NewName(Text),
     /// `All`, `Rest`, `Army`, `Unit`, `It` or `There`.
-    Word(Role),
+    Word(WordRole),
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::author::Author;
 use super::choice::{self, Surroundings};
-use super::meaning::{HOLD, OrderWord, Role, Term, UNKNOWN, WARNINGS, find, has};
+use super::meaning::{HOLD, OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has};
 use super::reading::Reading;
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -18,7 +18,7 @@ const WORK_PER_TERM: usize = 30;
 const LEAST_WORK: usize = 3_000;
 
 /// The terms of a sentence that make one order, or one stretch that makes none.
-pub struct Part {
+pub struct SentencePart {
     pub terms: Range<usize>,
     pub readings: Vec<Reading>,
 }
@@ -26,8 +26,8 @@ pub struct Part {
 /// Cuts a sentence into its parts.
 struct SentenceReader<'a> {
     author: &'a Author<'a>,
-    terms: &'a [Term],
-    heading: &'a [Term],
+    terms: &'a [PostTerm],
+    heading: &'a [PostTerm],
     /// The stretches between its commas and its "and"s.
     pieces: Vec<Range<usize>>,
     work_left: usize,
@@ -38,10 +38,10 @@ struct SentenceReader<'a> {
 /// before it in its line.
 pub fn read(
     author: &Author,
-    terms: &[Term],
-    heading: &[Term],
+    terms: &[PostTerm],
+    heading: &[PostTerm],
     earlier: Option<&Reading>,
-) -> (Vec<Part>, bool) {
+) -> (Vec<SentencePart>, bool) {
     let mut reader = SentenceReader {
         author,
         terms,
@@ -50,7 +50,7 @@ pub fn read(
         work_left: LEAST_WORK + WORK_PER_TERM * terms.len(),
         used_heading: false,
     };
-    let mut parts: Vec<Part> = vec![];
+    let mut parts: Vec<SentencePart> = vec![];
     let mut earlier_word: Option<&OrderWord> = None;
     let mut first = 0;
     while first < reader.pieces.len() {
@@ -60,9 +60,12 @@ pub fn read(
         };
         let (last, readings) = reader.next_order(first, around);
         let span = reader.pieces[first].start..reader.pieces[last].end;
-        let word = terms[span.clone()].iter().rev().find_map(Term::order_word);
+        let word = terms[span.clone()]
+            .iter()
+            .rev()
+            .find_map(PostTerm::order_word);
         earlier_word = word.or(earlier_word);
-        parts.push(Part {
+        parts.push(SentencePart {
             terms: span,
             readings,
         });
@@ -74,13 +77,13 @@ pub fn read(
 }
 
 /// The stretches between breaks that say anything.
-fn pieces(terms: &[Term]) -> Vec<Range<usize>> {
+fn pieces(terms: &[PostTerm]) -> Vec<Range<usize>> {
     let mut pieces = vec![];
     let mut start = 0;
     // Chat may have no comma between its orders: "flanders to lille rhine to metz".
-    let runs_on = |term: &Term, next: &Term| {
+    let runs_on = |term: &PostTerm, next: &PostTerm| {
         term.is_place()
-            && (next.is_force() || next.is_order() || next.is(Role::Negation))
+            && (next.is_force() || next.is_order() || next.is(WordRole::Negation))
             && !next.is_guess()
     };
     for piece in
@@ -88,7 +91,7 @@ fn pieces(terms: &[Term]) -> Vec<Range<usize>> {
     {
         if !piece
             .iter()
-            .all(|term| term.is_idle() || term.is(Role::Gm) && piece.len() == 1)
+            .all(|term| term.is_idle() || term.is(WordRole::Gm) && piece.len() == 1)
         {
             pieces.push(start..start + piece.len());
         }
@@ -132,8 +135,8 @@ impl SentenceReader<'_> {
     }
 
     /// Reads some terms after their heading, or else by themselves.
-    fn read_run(&mut self, run: &[Term], around: Surroundings) -> Option<Vec<Reading>> {
-        let headed: Vec<&Term> = self.heading.iter().chain(run).collect();
+    fn read_run(&mut self, run: &[PostTerm], around: Surroundings) -> Option<Vec<Reading>> {
+        let headed: Vec<&PostTerm> = self.heading.iter().chain(run).collect();
         let alone = &headed[self.heading.len()..];
         self.work_left = self
             .work_left
@@ -144,7 +147,7 @@ impl SentenceReader<'_> {
             _ => choice::best_reading(self.author, &headed, around),
         };
         // People put all their orders under "Moves".
-        let is_general = |term: &Term| {
+        let is_general = |term: &PostTerm| {
             term.is_idle()
                 || term
                     .order_word()
@@ -164,9 +167,11 @@ impl SentenceReader<'_> {
 }
 
 /// In "attack Verona and Lombardy with 50k", what is said of one may be meant for both.
-fn doubt_lopsided_lists(terms: &[Term], parts: &mut [Part]) {
+fn doubt_lopsided_lists(terms: &[PostTerm], parts: &mut [SentencePart]) {
     for index in 1..parts.len() {
-        let has_own_word = terms[parts[index].terms.clone()].iter().any(Term::is_order);
+        let has_own_word = terms[parts[index].terms.clone()]
+            .iter()
+            .any(PostTerm::is_order);
         let (Some(before), Some(after)) = (
             parts[index - 1].readings.last(),
             parts[index].readings.first(),
@@ -187,7 +192,7 @@ fn doubt_lopsided_lists(terms: &[Term], parts: &mut [Part]) {
         let is_lopsided =
             !has_own_word && before.order == after.order && shape(before) != shape(after);
         let shares_standing = before.is_standing != after.is_standing
-            && (!has_own_word || starts_with(terms, Role::Every));
+            && (!has_own_word || starts_with(terms, WordRole::Every));
         if is_lopsided || shares_standing {
             for reading in parts[index - 1..=index]
                 .iter_mut()
@@ -199,13 +204,13 @@ fn doubt_lopsided_lists(terms: &[Term], parts: &mut [Part]) {
     }
 }
 
-fn starts_with(terms: &[Term], role: Role) -> bool {
+fn starts_with(terms: &[PostTerm], role: WordRole) -> bool {
     let first = terms.iter().find(|term| !term.is_idle());
     first.is_some_and(|term| term.is(role))
 }
 
 /// A part that is not certain puts the others in doubt, unless it is plainly a matter of its own.
-fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
+fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
     // Whatever excuse comes with "nothing this turn", it is a pass.
     let is_pass = parts
         .iter()
@@ -223,7 +228,7 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
         let is_set_apart = |at: usize| {
             terms
                 .get(at)
-                .is_none_or(|term| term.is(Role::Comma) || term.is(Role::Stop))
+                .is_none_or(|term| term.is(WordRole::Comma) || term.is(WordRole::Stop))
         };
         let is_aside = is_remark(own)
             && is_set_apart(part.terms.end)
@@ -238,13 +243,21 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
         // An order that only lacks something is a matter of its own.
         let is_own_order = !part.readings.is_empty()
             && !has(own, WARNINGS)
-            && !has(own, &[Role::It, Role::Question, Role::Past, Role::Gm])
+            && !has(
+                own,
+                &[
+                    WordRole::It,
+                    WordRole::Question,
+                    WordRole::Past,
+                    WordRole::Gm,
+                ],
+            )
             && own.iter().filter(|term| term.is_name()).count() > 1;
         let is_understood = next
             .is_some_and(|next| next.iter().any(|term| term.is_order() || term.is_force()))
             && !own
                 .iter()
-                .any(|term| term.is_unknown() || term.is_nation() || term.is(Role::Helper));
+                .any(|term| term.is_unknown() || term.is_nation() || term.is(WordRole::Helper));
         if !is_own_order && touches_earlier(own) {
             doubts_earlier = Some((index, why.clone()));
         }
@@ -258,7 +271,7 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
     // A correction in mid-sentence may be of anything before it.
     let said = terms.iter().skip_while(|term| term.is_idle());
     let mut corrected = said
-        .skip_while(|term| !term.is(Role::Correction))
+        .skip_while(|term| !term.is(WordRole::Correction))
         .peekable();
     let is_corrected = corrected.peek().is_some()
         && (parts
@@ -280,29 +293,29 @@ fn spread_doubts(terms: &[Term], parts: &mut [Part]) {
 }
 
 /// Whether some terms have nothing of the game's in them, and no "if" or "not".
-fn is_chatter(terms: &[Term]) -> bool {
+fn is_chatter(terms: &[PostTerm]) -> bool {
     !terms.iter().any(|term| term.is_name() || term.is_order())
         && !has(terms, WARNINGS)
-        && !has(terms, &[Role::Question])
+        && !has(terms, &[WordRole::Question])
 }
 
 /// Whether some chatter is a remark of its own, such as "they're useless", and no detail of an order or a name.
-fn is_remark(terms: &[Term]) -> bool {
-    let said: Vec<&Term> = terms.iter().filter(|term| !term.is_idle()).collect();
-    let is_plain = |term: &&Term| {
+fn is_remark(terms: &[PostTerm]) -> bool {
+    let said: Vec<&PostTerm> = terms.iter().filter(|term| !term.is_idle()).collect();
+    let is_plain = |term: &&PostTerm| {
         term.is_unknown()
             || term.is_any(&[
-                Role::Helper,
-                Role::It,
-                Role::At,
-                Role::With,
-                Role::Of,
-                Role::For,
+                WordRole::Helper,
+                WordRole::It,
+                WordRole::At,
+                WordRole::With,
+                WordRole::Of,
+                WordRole::For,
             ])
     };
     let opens_plainly = said
         .first()
-        .is_some_and(|first| first.is_unknown() || first.is_any(&[Role::Helper, Role::It]));
+        .is_some_and(|first| first.is_unknown() || first.is_any(&[WordRole::Helper, WordRole::It]));
     let names_somebody = said.iter().any(|term| {
         term.typed.starts_with(char::is_uppercase) && term.span.start > terms[0].span.start
     });
@@ -310,53 +323,55 @@ fn is_remark(terms: &[Term]) -> bool {
 }
 
 /// Whether some terms only say which place is not meant: "not Munich".
-pub fn is_contrast(terms: &[Term]) -> bool {
+pub fn is_contrast(terms: &[PostTerm]) -> bool {
     let mut said = terms
         .iter()
-        .filter(|term| !term.is_idle() && !term.is(Role::To));
+        .filter(|term| !term.is_idle() && !term.is(WordRole::To));
     said.next().is_some_and(|first| {
         ["not", "instead of", "rather than"].contains(&&*first.typed.to_lowercase())
-    }) && said.next().is_some_and(Term::is_place)
+    }) && said.next().is_some_and(PostTerm::is_place)
         && said.next().is_none()
 }
 
 /// Whether a part that is not certain may bear on those before it.
-fn touches_earlier(part: &[Term]) -> bool {
-    let Some(word) = part.iter().position(Term::is_order) else {
+fn touches_earlier(part: &[PostTerm]) -> bool {
+    let Some(word) = part.iter().position(PostTerm::is_order) else {
         return true;
     };
-    let is_about_something = part.iter().any(Term::is_name) || is_forbidding(part);
+    let is_about_something = part.iter().any(PostTerm::is_name) || is_forbidding(part);
     let reaches_back = [
-        Role::Condition,
-        Role::Limit,
-        Role::Withdrawal,
-        Role::Draft,
-        Role::Question,
-        Role::It,
-        Role::Gm,
+        WordRole::Condition,
+        WordRole::Limit,
+        WordRole::Withdrawal,
+        WordRole::Draft,
+        WordRole::Question,
+        WordRole::It,
+        WordRole::Gm,
     ];
     !is_about_something || has(part, &reaches_back) || has(&part[word..], WARNINGS)
 }
 
 /// Whether a part that is not certain may bear on the `next`, which has the break between them in front.
-fn touches_later(part: &[Term], next: &[Term]) -> bool {
+fn touches_later(part: &[PostTerm], next: &[PostTerm]) -> bool {
     if is_forbidding(part) {
         // "Don't attack and retreat" may forbid both.
-        return next[0].is(Role::And) || !next.iter().any(Term::is_order);
+        return next[0].is(WordRole::And) || !next.iter().any(PostTerm::is_order);
     }
     let first = part.iter().find(|term| !term.is_idle());
     let starts_as_an_order = first.is_some_and(|term| term.is_order() || term.is_force());
-    let is_an_order = part.iter().any(|term| term.is_order() || term.is(Role::To));
-    !starts_as_an_order || !is_an_order || has(part, WARNINGS) || has(part, &[Role::Past])
+    let is_an_order = part
+        .iter()
+        .any(|term| term.is_order() || term.is(WordRole::To));
+    !starts_as_an_order || !is_an_order || has(part, WARNINGS) || has(part, &[WordRole::Past])
 }
 
 /// Whether some terms do nothing but forbid one order: "we do not attack yet".
-pub fn is_forbidding(terms: &[Term]) -> bool {
-    let said: Vec<&Term> = terms
+pub fn is_forbidding(terms: &[PostTerm]) -> bool {
+    let said: Vec<&PostTerm> = terms
         .iter()
-        .filter(|term| !term.is_idle() && !term.is(Role::Helper))
+        .filter(|term| !term.is_idle() && !term.is(WordRole::Helper))
         .collect();
-    let Some(at) = said.iter().position(|term| term.is(Role::Negation)) else {
+    let Some(at) = said.iter().position(|term| term.is(WordRole::Negation)) else {
         return false;
     };
     let (before, after) = (&said[..at], &said[at + 1..]);
@@ -371,23 +386,23 @@ pub fn is_forbidding(terms: &[Term]) -> bool {
         && before.iter().all(|term| term.is_force())
         && !rest
             .iter()
-            .any(|term| term.is_order() || term.is_any(WARNINGS) || term.is(Role::Question))
+            .any(|term| term.is_order() || term.is_any(WARNINGS) || term.is(WordRole::Question))
 }
 
-impl Part {
+impl SentencePart {
     pub fn is_certain(&self) -> bool {
         !self.readings.is_empty() && self.readings.iter().all(Reading::is_certain)
     }
 
     /// Why it is not certain.
-    pub fn why(&self, terms: &[Term]) -> String {
+    pub fn why(&self, terms: &[PostTerm]) -> String {
         let own = &terms[self.terms.clone()];
         if let Some(doubt) = self.readings.iter().find_map(|it| it.doubts.first()) {
             return doubt.clone();
         }
         match find(own, WARNINGS) {
-            _ if has(own, &[Role::Question]) => "it is a question".into(),
-            Some(word) if word.is(Role::Condition) => {
+            _ if has(own, &[WordRole::Question]) => "it is a question".into(),
+            Some(word) if word.is(WordRole::Condition) => {
                 format!("\"{}\" makes it hang on something", word.typed)
             }
             Some(word) => format!("\"{}\" leaves open what is meant", word.typed),

@@ -2,9 +2,9 @@
 
 use super::author::Author;
 use super::condition;
-use super::meaning::{Role, Term, WARNINGS, has};
+use super::meaning::{PostTerm, WARNINGS, WordRole, has};
 use super::reading::Reading;
-use super::sentence::{self, Part};
+use super::sentence::{self, SentencePart};
 
 /// Why a sentence of role-play that gives no reading is listed.
 pub const STORY: &str = "it is role-play, and may hold an order";
@@ -23,7 +23,7 @@ pub struct Statement {
     /// Why it is listed, where no reading says why.
     pub question: Option<String>,
     /// The terms of each of its parts that is not certain.
-    pub unsure: Vec<Vec<Term>>,
+    pub unsure: Vec<Vec<PostTerm>>,
     /// It says that it changes something earlier.
     pub corrects: bool,
     /// It is in a paragraph of role-play.
@@ -33,28 +33,28 @@ pub struct Statement {
 
 /// What a sentence is read after.
 #[derive(Clone, Copy)]
-pub struct Context<'a> {
+pub struct LineContext<'a> {
     pub line: &'a str,
-    pub heading: &'a [Term],
+    pub heading: &'a [PostTerm],
     /// The order before it in its line.
     pub earlier: Option<&'a Reading>,
     pub is_story: bool,
 }
 
 impl Statement {
-    pub fn read(author: &Author, terms: &[Term], context: Context) -> Self {
+    pub fn read(author: &Author, terms: &[PostTerm], context: LineContext) -> Self {
         let span = terms[0].span.start..terms[terms.len() - 1].span.end;
         let mut statement = Self {
             start: span.start,
             text: context.line[span].to_owned(),
-            corrects: has(terms, &[Role::Correction, Role::Withdrawal]),
+            corrects: has(terms, &[WordRole::Correction, WordRole::Withdrawal]),
             is_story: context.is_story,
             ..Self::default()
         };
         if let Some((order, option)) = condition::split(author, context.line, terms) {
             let (mut parts, used_heading) =
                 sentence::read(author, order, context.heading, context.earlier);
-            if let [Part { readings, .. }] = &mut parts[..]
+            if let [SentencePart { readings, .. }] = &mut parts[..]
                 && let [reading] = &mut readings[..]
             {
                 reading.options.push(option);
@@ -95,12 +95,12 @@ impl Statement {
     fn take_parts(
         &mut self,
         author: &Author,
-        terms: &[Term],
-        parts: Vec<Part>,
+        terms: &[PostTerm],
+        parts: Vec<SentencePart>,
         used_heading: bool,
     ) {
         self.used_heading = used_heading;
-        let has_order = parts.iter().any(Part::is_certain);
+        let has_order = parts.iter().any(SentencePart::is_certain);
         let is_gossip = parts.len() == 1 && is_gossip(terms);
         for part in parts {
             let own = &terms[part.terms.clone()];
@@ -114,7 +114,10 @@ impl Statement {
                 continue;
             }
             // What is denied or taken back is no likely reading.
-            let is_denied = has(own, &[Role::Negation, Role::Withdrawal, Role::Talk]);
+            let is_denied = has(
+                own,
+                &[WordRole::Negation, WordRole::Withdrawal, WordRole::Talk],
+            );
             if !part.readings.is_empty() && !is_denied {
                 self.readings.extend(part.readings);
             } else if self.question.is_none() && may_matter(author, own, self.is_story) {
@@ -125,7 +128,7 @@ impl Statement {
                 });
             }
         }
-        if has(terms, &[Role::Gm, Role::Question])
+        if has(terms, &[WordRole::Gm, WordRole::Question])
             && !self.unsure.is_empty()
             && self.readings.is_empty()
         {
@@ -135,38 +138,39 @@ impl Statement {
 }
 
 /// Whether a sentence opens with "imagine" or "we hear", and has none of the nation's own forces in it.
-fn is_gossip(terms: &[Term]) -> bool {
+fn is_gossip(terms: &[PostTerm]) -> bool {
     let mut said = terms.iter().filter(|term| !term.is_idle());
-    let goes_on = |term: &Term| {
+    let goes_on = |term: &PostTerm| {
         term.is_force()
             || term.is_type()
-            || term.is(Role::Gm)
+            || term.is(WordRole::Gm)
             || term.typed.eq_ignore_ascii_case("so")
     };
-    said.next().is_some_and(|first| first.is(Role::Talk)) && !terms.iter().skip(1).any(goes_on)
+    said.next().is_some_and(|first| first.is(WordRole::Talk)) && !terms.iter().skip(1).any(goes_on)
 }
 
 /// Whether terms that give no order might have been meant as one.
-fn may_matter(author: &Author, terms: &[Term], is_story: bool) -> bool {
-    let is_named = |term: &Term| term.is_name() && !author.is_itself(term);
+fn may_matter(author: &Author, terms: &[PostTerm], is_story: bool) -> bool {
+    let is_named = |term: &PostTerm| term.is_name() && !author.is_itself(term);
     if terms.iter().any(is_named) {
         return true;
     }
     // "Diplomacy: none" and "Total: 14" ask for nothing, and nor does the header of a table.
-    let is_understood =
-        !terms.iter().any(Term::is_unknown) && !has(terms, WARNINGS) && !has(terms, &[Role::Past]);
-    if is_understood && has(terms, &[Role::Nothing]) {
+    let is_understood = !terms.iter().any(PostTerm::is_unknown)
+        && !has(terms, WARNINGS)
+        && !has(terms, &[WordRole::Past]);
+    if is_understood && has(terms, &[WordRole::Nothing]) {
         return false;
     }
     let has_number = terms.iter().any(|term| term.number().is_some());
-    let agrees = |term: &Term| {
+    let agrees = |term: &PostTerm| {
         ["sign", "accept", "agree", "offer", "propos"]
             .iter()
             .any(|word| term.typed.to_lowercase().starts_with(word))
     };
     terms.iter().any(|term| term.is_order() || agrees(term))
         || has_number
-            && (is_story || has(terms, &[Role::Men, Role::Money]))
-            && !has(terms, &[Role::Cost])
+            && (is_story || has(terms, &[WordRole::Men, WordRole::Money]))
+            && !has(terms, &[WordRole::Cost])
         || !is_story && !is_understood
 }

@@ -2,18 +2,18 @@
 
 use super::author::{Author, MendedWord};
 use super::glossary::LONGEST_PHRASE;
-use super::meaning::{Meaning, Role, Sense, Term};
+use super::meaning::{Meaning, PostTerm, Sense, WordRole};
 use super::numbers;
-use super::token::{STRUCK, Token, phrase_key, tokens};
+use super::token::{PostToken, STRUCK, phrase_key, tokens};
 use crate::schema::Text;
 
 /// The most tokens that an alias is looked for in.
 const LONGEST_ALIAS: usize = 5;
 
 /// The terms of a line.
-pub fn terms(author: &Author, line: &str) -> Vec<Term> {
+pub fn terms(author: &Author, line: &str) -> Vec<PostTerm> {
     let tokens = tokens(line);
-    let mend = |token: &Token| {
+    let mend = |token: &PostToken| {
         let is_capitalised = line[token.span.clone()].starts_with(char::is_uppercase);
         author
             .mend(&token.key, is_capitalised)
@@ -48,7 +48,7 @@ pub fn terms(author: &Author, line: &str) -> Vec<Term> {
         let typed = Text::from(&line[span.clone()]);
         senses.extend(sounds_like(&typed));
         if !senses.is_empty() || !is_decoration(first) {
-            terms.push(Term {
+            terms.push(PostTerm {
                 senses,
                 typed,
                 span,
@@ -62,7 +62,7 @@ pub fn terms(author: &Author, line: &str) -> Vec<Term> {
 /// The senses of the longest phrase that some tokens start with, and its length. An unknown word has none.
 fn longest_phrase(
     author: &Author,
-    tokens: &[Token],
+    tokens: &[PostToken],
     mended: &[Option<MendedWord>],
 ) -> (Vec<Sense>, usize) {
     let mut longest = (vec![], 1);
@@ -92,7 +92,7 @@ fn longest_phrase(
 }
 
 /// The senses of the longest word of the Aliases sheet that some tokens start with, and its length.
-fn alias(author: &Author, line: &str, rest: &[Token]) -> Option<(Vec<Sense>, usize)> {
+fn alias(author: &Author, line: &str, rest: &[PostToken]) -> Option<(Vec<Sense>, usize)> {
     (1..=rest.len().min(LONGEST_ALIAS))
         .rev()
         .find_map(|length| {
@@ -114,14 +114,14 @@ fn is_games_own(sense: &Sense) -> bool {
 /// In chat, `2` may be "to" and `4` may be "for".
 fn sounds_like(typed: &str) -> Option<Sense> {
     match typed {
-        "2" => Some(Meaning::Grammar(Role::To).sure()),
-        "4" => Some(Meaning::Grammar(Role::For).sure()),
+        "2" => Some(Meaning::Grammar(WordRole::To).sure()),
+        "4" => Some(Meaning::Grammar(WordRole::For).sure()),
         _ => None,
     }
 }
 
 /// Whether a token is an emoji or the like, which says nothing.
-fn is_decoration(token: &Token) -> bool {
+fn is_decoration(token: &PostToken) -> bool {
     let says_something = |c: char| c.is_ascii() || c == STRUCK || "←⬅⇐↔≈≤≥½¼¾«".contains(c);
     token.is_mark() && !token.key.starts_with(says_something)
 }

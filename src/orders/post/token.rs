@@ -9,14 +9,14 @@ pub const STRUCK: char = '\u{e000}';
 
 /// A word, a number or a mark.
 #[derive(Debug, Clone)]
-pub struct Token {
+pub struct PostToken {
     /// In small letters, with no accents. Every arrow is `->`.
     pub key: Text,
     /// Where it lies in its line.
     pub span: Range<usize>,
 }
 
-impl Token {
+impl PostToken {
     pub fn is_word(&self) -> bool {
         self.key.starts_with(char::is_alphabetic)
     }
@@ -31,7 +31,7 @@ impl Token {
 }
 
 /// The tokens of a line. `SP4` is two, a word and a number.
-pub fn tokens(line: &str) -> Vec<Token> {
+pub fn tokens(line: &str) -> Vec<PostToken> {
     let mut tokens = vec![];
     let mut start = 0;
     while let Some(first) = line[start..].chars().next() {
@@ -50,7 +50,7 @@ pub fn tokens(line: &str) -> Vec<Token> {
         };
         if !key.is_empty() {
             let span = start..start + length;
-            tokens.push(Token { key, span });
+            tokens.push(PostToken { key, span });
         }
         start += length;
     }
@@ -58,7 +58,7 @@ pub fn tokens(line: &str) -> Vec<Token> {
 }
 
 /// What some tokens are looked up by.
-pub fn phrase_key(tokens: &[Token]) -> String {
+pub fn phrase_key(tokens: &[PostToken]) -> String {
     let keys: Vec<&str> = tokens.iter().map(|token| token.key.as_str()).collect();
     keys.join(" ")
 }

@@ -9,8 +9,8 @@ use serde::de::value::{Error, StrDeserializer};
 
 use super::english::{add_order_word, english, marked, plural, singular};
 use super::glossary::Glossary;
-use super::meaning::{Force, Meaning, OrderWord, Role, Sense};
-use super::token::{Token, tokens};
+use super::meaning::{Force, Meaning, OrderWord, Sense, WordRole};
+use super::token::{PostToken, tokens};
 use crate::game::{
     Game, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value, leader, place, unit,
 };
@@ -68,13 +68,17 @@ pub fn own(
         add_order_word(&mut glossary, order, &sense);
         glossary.add(order.trim_end_matches("ing"), &sense);
         // "Build Farm" is posted as "build a farm", or as "build 2 farms".
-        if let Some((verb, thing)) = order.split_once(' ') {
+        if let Some((verb, referent)) = order.split_once(' ') {
             for article in ["a", "an"] {
-                add_order_word(&mut glossary, &format!("{verb} {article} {thing}"), &sense);
+                add_order_word(
+                    &mut glossary,
+                    &format!("{verb} {article} {referent}"),
+                    &sense,
+                );
             }
-            let things = [thing.to_owned(), plural(thing)].into_iter();
-            for thing in things.filter(|thing| !shared.knows(thing)) {
-                glossary.add(&thing, &sense.meaning.clone().guessed());
+            let things = [referent.to_owned(), plural(referent)].into_iter();
+            for referent in things.filter(|referent| !shared.knows(referent)) {
+                glossary.add(&referent, &sense.meaning.clone().guessed());
             }
         }
     }
@@ -177,9 +181,9 @@ pub fn type_words(name: &str) -> Vec<Text> {
 }
 
 fn add_grammar(glossary: &mut Glossary) {
-    glossary.add(",", &Meaning::Grammar(Role::Comma).sure());
+    glossary.add(",", &Meaning::Grammar(WordRole::Comma).sure());
     for (heading, phrases) in english("") {
-        let Ok(role) = Role::deserialize(StrDeserializer::<Error>::new(heading)) else {
+        let Ok(role) = WordRole::deserialize(StrDeserializer::<Error>::new(heading)) else {
             continue;
         };
         for phrase in phrases {
@@ -219,7 +223,7 @@ fn add_seasons(glossary: &mut Glossary, game: &Game) {
         let slot = game.table(TableId::Settings).find_slot(name)?;
         Some(game.show(game.value(Settings.any(), slot)))
     };
-    let now = Meaning::Grammar(Role::Now).sure();
+    let now = Meaning::Grammar(WordRole::Now).sure();
     let season = setting("Season").unwrap_or_default();
     let year = setting("Year").unwrap_or_default();
     for word in SEASONS {
@@ -228,9 +232,12 @@ fn add_seasons(glossary: &mut Glossary, game: &Game) {
             glossary.add(&format!("this {word}"), &now);
             glossary.add(&format!("{word} {year}"), &now);
         } else if season.is_empty() {
-            glossary.add(&format!("in {word}"), &Meaning::Grammar(Role::Hedge).sure());
+            glossary.add(
+                &format!("in {word}"),
+                &Meaning::Grammar(WordRole::Hedge).sure(),
+            );
         } else {
-            glossary.add(word, &Meaning::Grammar(Role::Hedge).sure());
+            glossary.add(word, &Meaning::Grammar(WordRole::Hedge).sure());
         }
     }
 }
@@ -246,8 +253,7 @@ fn add_type(glossary: &mut Glossary, name: &str) {
         glossary.add_name(&format!("{} {last}", others.join(" ")), &whole);
     }
     for word in &words {
-        let is_grammar =
-            |sense: &Sense| matches!(sense.meaning, Meaning::Grammar(role) if role != Role::Unit);
+        let is_grammar = |sense: &Sense| matches!(sense.meaning, Meaning::Grammar(role) if role != WordRole::Unit);
         let senses = glossary.senses(word).unwrap_or_default();
         if word.len() > 2 && word.starts_with(char::is_alphabetic) && !senses.iter().any(is_grammar)
         {
@@ -324,7 +330,7 @@ fn new_words<'n>(
 ) -> Vec<(Text, &'n Sense)> {
     let mut words = vec![];
     for (name, sense) in names {
-        for word in tokens(name).into_iter().filter(Token::is_word) {
+        for word in tokens(name).into_iter().filter(PostToken::is_word) {
             let is_known = |glossary: &Glossary| glossary.knows(&word.key);
             if word.key.len() > 3 && !is_known(glossary) && !shared.is_some_and(is_known) {
                 words.push((word.key, sense));

@@ -3,7 +3,7 @@
 use crate::document::Align::{Left, Right};
 use crate::document::html::escape;
 use crate::document::{Document, TextTable};
-use crate::report::history::{History, Measure, NationLine};
+use crate::report::history::{ChartMeasure, History, NationLine};
 use crate::report::view::View;
 use crate::schema::Decimal;
 use crate::schema::number::show;
@@ -38,7 +38,7 @@ pub fn html(view: &View) -> String {
         .collect()
 }
 
-fn chart(measure: &Measure, turns: &[String]) -> String {
+fn chart(measure: &ChartMeasure, turns: &[String]) -> String {
     let scale = Scale::of(measure);
     let title = escape(&measure.title());
     // The largest nation is drawn last, and so lies on top.
@@ -113,7 +113,7 @@ fn legend(lines: &[NationLine]) -> String {
 }
 
 /// One nation's values as a folded table, the latest first.
-fn numbers(measure: &Measure, line: &NationLine, turns: &[String]) -> String {
+fn numbers(measure: &ChartMeasure, line: &NationLine, turns: &[String]) -> String {
     let mut table = TextTable::with_header(&[("When", Left), (measure.name, Right)]);
     for (turn, value) in turns.iter().zip(&line.values).rev() {
         table.row([turn.clone(), value.map_or(String::new(), shown)]);
@@ -129,7 +129,7 @@ fn shown(value: f64) -> String {
 
 impl Scale {
     /// It always takes in 0, since a chart that starts elsewhere makes a small change look large.
-    fn of(measure: &Measure) -> Self {
+    fn of(measure: &ChartMeasure) -> Self {
         let least = measure.values().fold(0.0, f64::min);
         let most = measure.values().fold(0.0, f64::max);
         let step = round_step((most - least) / MOST_BANDS);

@@ -6,7 +6,7 @@ use rust_xlsxwriter::{
 };
 
 use crate::new_book::{ColumnLook, NewBook, NewCell, style};
-use crate::report::history::{History, Measure, NationLine};
+use crate::report::history::{ChartMeasure, History, NationLine};
 use crate::schema::Decimal;
 
 const SHEET: &str = "History";
@@ -40,7 +40,7 @@ impl History {
         charts
     }
 
-    fn lines(&self, measure: &Measure, first_row: u32) -> Chart {
+    fn lines(&self, measure: &ChartMeasure, first_row: u32) -> Chart {
         let mut chart = Chart::new_line();
         let last_column = FIRST_TURN_COLUMN + self.turns.len() as u16 - 1;
         for (line, row) in measure.lines.iter().zip(first_row..) {
@@ -98,7 +98,7 @@ fn colour_of(line: &NationLine) -> Color {
     line.colour.to_string().as_str().into()
 }
 
-fn bars(measure: &Measure, first_row: u32) -> Chart {
+fn bars(measure: &ChartMeasure, first_row: u32) -> Chart {
     let mut chart = Chart::new_bar();
     let last_row = first_row + measure.lines.len() as u32 - 1;
     let colours: Vec<Color> = measure.lines.iter().map(colour_of).collect();
@@ -134,7 +134,7 @@ fn bars(measure: &Measure, first_row: u32) -> Chart {
     chart
 }
 
-impl Measure {
+impl ChartMeasure {
     fn mark_scale(&self, axis: &mut ChartAxis) {
         axis.set_num_format(if self.largest() < 100.0 {
             "General"

@@ -1,6 +1,6 @@
 //! Makes one `losses` figure of what the calculator gives for a side, and shares it among the side's units.
 
-use super::take::{LossKind, Measure};
+use super::take::{LossKind, LossMeasure};
 use crate::game::{Game, UnitId};
 use crate::schema::{Address, Decimal, Text, number};
 use crate::turn::{Amount, BattleId, Figure, Role, Turn};
@@ -32,8 +32,8 @@ impl LossPart {
         let given =
             |label: &str| Amount::new(number, Text::new(label)).with_source(Some(cell.clone()));
         let mut working = match kind.measure {
-            Measure::Men => Figure::of("losses", given("by the calculator")),
-            Measure::Units => {
+            LossMeasure::Men => Figure::of("losses", given("by the calculator")),
+            LossMeasure::Units => {
                 let heads = heads_of_first(game, &units, number::whole(number));
                 let label = format!(
                     "in {}, by the calculator",
@@ -41,7 +41,7 @@ impl LossPart {
                 );
                 Figure::of("losses", given(&label).map(|_| heads.into()))
             }
-            Measure::Share | Measure::Percent => {
+            LossMeasure::Share | LossMeasure::Percent => {
                 let mut working = Figure::of("losses", Amount::new(all, "in the field"));
                 working.times(given("by the calculator"));
                 working
@@ -61,7 +61,7 @@ impl LossPart {
         Self {
             units,
             heads: working.value(),
-            takes_whole_units: kind.measure == Measure::Units,
+            takes_whole_units: kind.measure == LossMeasure::Units,
             working,
         }
     }

@@ -10,7 +10,7 @@ mod wiring;
 use std::sync::Arc;
 
 use self::losses::LossPart;
-use self::take::{Measure, Take};
+use self::take::{LossMeasure, Take};
 use self::wiring::Wiring;
 use super::part::{BattlePart, Declarations, Lender};
 use crate::game::{Game, Settings, UnitId, Value, calculator, setting};
@@ -197,7 +197,7 @@ impl CalculatorFight<'_> {
             let cell = &self.wiring.outputs[index].cell;
             let number =
                 take::losses(kind.measure, &results.outputs[index]).map_err(|it| it.at(cell))?;
-            let may_be_a_share = kind.measure == Measure::Men
+            let may_be_a_share = kind.measure == LossMeasure::Men
                 && kind.unit_type.is_none()
                 && turn.game.heads(&side) >= 100;
             if may_be_a_share && Decimal::ZERO < number && number < Decimal::ONE {

@@ -19,12 +19,12 @@ pub struct LossKind {
     pub role: Role,
     /// `None` for the whole side.
     pub unit_type: Option<TypeId>,
-    pub measure: Measure,
+    pub measure: LossMeasure,
 }
 
 /// What a number of losses counts.
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Measure {
+pub enum LossMeasure {
     Men,
     Units,
     /// From 0 to 1.
@@ -92,11 +92,11 @@ fn role_called(word: &str) -> Option<Role> {
         .find(|role| role.name().eq_ignore_ascii_case(singular))
 }
 
-fn measure_called(word: &str) -> Option<Measure> {
+fn measure_called(word: &str) -> Option<LossMeasure> {
     match word.to_lowercase().as_str() {
-        "units" | "unit" => Some(Measure::Units),
-        "share" | "shares" | "fraction" => Some(Measure::Share),
-        "percent" | "percentage" => Some(Measure::Percent),
+        "units" | "unit" => Some(LossMeasure::Units),
+        "share" | "shares" | "fraction" => Some(LossMeasure::Share),
+        "percent" | "percentage" => Some(LossMeasure::Percent),
         _ => None,
     }
 }
@@ -108,7 +108,7 @@ fn is_filler(word: &str) -> bool {
 /// The losses that some words name: one side, at most one measure, and nothing that is not understood.
 fn loss_kind(words: &[&str], unit_type: Option<TypeId>) -> Option<LossKind> {
     let roles: Vec<Role> = words.iter().filter_map(|word| role_called(word)).collect();
-    let measures: Vec<Measure> = words
+    let measures: Vec<LossMeasure> = words
         .iter()
         .filter_map(|word| measure_called(word))
         .collect();
@@ -119,7 +119,7 @@ fn loss_kind(words: &[&str], unit_type: Option<TypeId>) -> Option<LossKind> {
     (is_clear && (says_losses || unit_type.is_some())).then(|| LossKind {
         role: roles[0],
         unit_type,
-        measure: measures.first().copied().unwrap_or(Measure::Men),
+        measure: measures.first().copied().unwrap_or(LossMeasure::Men),
     })
 }
 
@@ -159,7 +159,7 @@ pub fn winner(game: &Game, battle: &Battle, value: &Content) -> Result<Option<Ro
 }
 
 /// The number in a cell of losses. A share or a percentage comes as a share.
-pub fn losses(measure: Measure, value: &Content) -> Result<Decimal, Problem> {
+pub fn losses(measure: LossMeasure, value: &Content) -> Result<Decimal, Problem> {
     let mistake = |help: &str| {
         Problem::error(format!("this cell gives {} as losses", described(value))).help(help)
     };
@@ -173,10 +173,10 @@ pub fn losses(measure: Measure, value: &Content) -> Result<Decimal, Problem> {
         _ if number < Decimal::ZERO => Err(mistake(
             "losses are never below 0: put MAX(0, ...) around its formula",
         )),
-        Measure::Share if number > Decimal::ONE => Err(mistake(
+        LossMeasure::Share if number > Decimal::ONE => Err(mistake(
             "a share is at most 1: put MIN(1, ...) around its formula. If it is out of 100, write percent for share under Take",
         )),
-        Measure::Percent => Ok(number / Decimal::ONE_HUNDRED),
+        LossMeasure::Percent => Ok(number / Decimal::ONE_HUNDRED),
         _ => Ok(number),
     }
 }

@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-use super::take::{LossKind, Measure, Take};
+use super::take::{LossKind, LossMeasure, Take};
 use crate::game::calculator::{self, CalculatorRow, TypedCell};
 use crate::game::{Game, Settings, setting};
 use crate::schema::{Address, Problem, Problems};
@@ -13,14 +13,14 @@ use crate::workbook::{Book, Content, LiveFormulas};
 pub struct Wiring {
     /// One for each row that has a `Put`, in order.
     pub inputs: Vec<Address>,
-    pub outputs: Vec<Output>,
+    pub outputs: Vec<TakenCell>,
     pub formulas: LiveFormulas,
     /// What the GM's tab calls each cell that it has a word for.
     pub labels: HashMap<Address, String>,
 }
 
 /// A cell that is read after the formulas are worked out.
-pub struct Output {
+pub struct TakenCell {
     pub cell: Address,
     pub take: Take,
     /// The cell of the Calculator sheet that says so.
@@ -38,7 +38,7 @@ impl Wiring {
             return None;
         };
         let mut inputs: Vec<(Address, Address)> = vec![];
-        let mut outputs: Vec<Output> = vec![];
+        let mut outputs: Vec<TakenCell> = vec![];
         for row in &rows {
             problems.extend(read_row(game, book, row, &mut inputs, &mut outputs).err());
         }
@@ -124,7 +124,7 @@ fn read_row(
     book: &Book,
     row: &CalculatorRow,
     inputs: &mut Vec<(Address, Address)>,
-    outputs: &mut Vec<Output>,
+    outputs: &mut Vec<TakenCell>,
 ) -> Result<(), Problem> {
     let cell = book
         .cell_called(&row.cell.text)
@@ -160,7 +160,7 @@ fn read_row(
             "take the winner once, and a side's losses either all together or type by type",
         ));
     }
-    outputs.push(Output {
+    outputs.push(TakenCell {
         cell,
         take,
         typed_at: typed.at.clone(),
@@ -173,7 +173,7 @@ fn take_in(game: &Game, typed: &TypedCell, shows_percent: bool) -> Result<Take, 
     Ok(
         match Take::read(game, &typed.text).map_err(|problem| problem.at(&typed.at))? {
             Take::Losses(kind) if shows_percent => Take::Losses(LossKind {
-                measure: Measure::Share,
+                measure: LossMeasure::Share,
                 ..kind
             }),
             take => take,

@@ -206,8 +206,8 @@ impl Players {
                 self.option(game, verb.options),
             ),
         ] {
-            let is_given =
-                need == Need::Required || need == Need::Optional && self.0.next_u32() % 3 > 0;
+            let is_given = need == Need::Required
+                || need == Need::Optional && !self.0.next_u32().is_multiple_of(3);
             if let Some(text) = text.filter(|_| is_given) {
                 cells[field.slot] = Value::text(text);
             }

@@ -244,12 +244,12 @@ fn war(seed: u64, rules: &str) -> String {
         .unwrap();
     }
     game += "[Routes]\nFrom,To,Miles\n";
-    for from in 0..PLACES.len() {
+    for (from, start) in PLACES.iter().enumerate() {
         let east = (from % 3 < 2).then_some(from + 1);
         let south = (from < 6).then_some(from + 3);
         for to in east.into_iter().chain(south) {
             let miles = [50, 100, 100, 300].choose(&mut dice).unwrap();
-            writeln!(game, "{},{},{miles}", PLACES[from], PLACES[to]).unwrap();
+            writeln!(game, "{start},{},{miles}", PLACES[to]).unwrap();
         }
     }
     [game, armies(&mut dice), orders(&mut dice, rules)].concat()

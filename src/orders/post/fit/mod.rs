@@ -6,8 +6,8 @@ mod units;
 
 use super::author::Author;
 use super::clause::Clause;
-use super::meaning::{HOLD, Role};
-use super::phrase::{Phrase, Thing};
+use super::meaning::{HOLD, WordRole};
+use super::phrase::{Phrase, Referent};
 use super::reading::{Duty, Reading};
 use crate::game::{NationId, Settings, nation, place, setting};
 use crate::schema::{Aim, Decimal, Kind, Need, OrderKind, Phase, Text, UsualOrder, Verb};
@@ -106,8 +106,8 @@ impl Fitting<'_> {
         Some(self.phrases.remove(index))
     }
 
-    fn take_word(&mut self, role: Role) -> Option<Phrase> {
-        self.take(|phrase| phrase.thing == Thing::Word(role))
+    fn take_word(&mut self, role: WordRole) -> Option<Phrase> {
+        self.take(|phrase| phrase.referent == Referent::Word(role))
     }
 
     fn has_option(&self, name: &str) -> bool {
@@ -131,9 +131,9 @@ impl Fitting<'_> {
             None => {}
         }
         while let Some(Phrase {
-            thing: Thing::Option(name, value),
+            referent: Referent::Option(name, value),
             ..
-        }) = self.take(|phrase| matches!(phrase.thing, Thing::Option(..)))
+        }) = self.take(|phrase| matches!(phrase.referent, Referent::Option(..)))
         {
             if !self.has_option(name) && !self.is_special() {
                 return None;
@@ -154,10 +154,10 @@ impl Fitting<'_> {
         self.reading.target = match self.verb.aim {
             Aim::Type => game.name(self.take_new_type()?).into(),
             Aim::Entry(_) => match self
-                .take(|phrase| matches!(phrase.thing, Thing::Entry(_)))?
-                .thing
+                .take(|phrase| matches!(phrase.referent, Referent::Entry(_)))?
+                .referent
             {
-                Thing::Entry(entry) => entry,
+                Referent::Entry(entry) => entry,
                 _ => return None,
             },
             Aim::Text if !self.is_special() => self.take_army()?,
@@ -168,28 +168,29 @@ impl Fitting<'_> {
 
     /// The other nation, if one is named. `None` if it is named in a way that makes it no target.
     fn take_nation(&mut self) -> Option<Option<NationId>> {
-        let Some(phrase) = self.take(|phrase| matches!(phrase.thing, Thing::Nation(_))) else {
+        let Some(phrase) = self.take(|phrase| matches!(phrase.referent, Referent::Nation(_)))
+        else {
             // In "ally with Spain and pay them 5", they are Spain.
             let earlier = self
                 .earlier
                 .filter(|it| it.is_certain() && self.verb.units == Need::Unused);
             let other = earlier
                 .and_then(|it| it.other_nation)
-                .filter(|_| self.take_word(Role::It).is_some());
+                .filter(|_| self.take_word(WordRole::It).is_some());
             self.reading.other_nation = other;
             return Some(other);
         };
-        let Thing::Nation(other) = phrase.thing else {
+        let Referent::Nation(other) = phrase.referent else {
             return None;
         };
         let is_hostile = self.verb.phase != Phase::Prepare || self.verb.name.ends_with("war");
         let is_treaty = self.verb.count == Need::Unused && self.verb.place == Need::Unused;
         let fits = match phrase.lead {
             None => true,
-            Some(Role::To | Role::At | Role::Against) if self.is_special() => true,
-            Some(Role::At | Role::Against) => is_hostile,
-            Some(Role::With) => is_treaty,
-            Some(Role::To) => self.verb.phase == Phase::Prepare,
+            Some(WordRole::To | WordRole::At | WordRole::Against) if self.is_special() => true,
+            Some(WordRole::At | WordRole::Against) => is_hostile,
+            Some(WordRole::With) => is_treaty,
+            Some(WordRole::To) => self.verb.phase == Phase::Prepare,
             _ => false,
         };
         if !fits || other == self.author.nation {
@@ -211,19 +212,22 @@ impl Fitting<'_> {
 
     /// The army that units are put in.
     fn take_army(&mut self) -> Option<Text> {
-        let is_army = |phrase: &Phrase| match &phrase.thing {
-            Thing::NewName(_) => true,
-            Thing::Forces(forces) => {
-                let is_led_to = matches!(phrase.lead, Some(Role::To | Role::At | Role::For));
+        let is_army = |phrase: &Phrase| match &phrase.referent {
+            Referent::NewName(_) => true,
+            Referent::Forces(forces) => {
+                let is_led_to = matches!(
+                    phrase.lead,
+                    Some(WordRole::To | WordRole::At | WordRole::For)
+                );
                 is_led_to && matches!(&forces[..], [force] if force.army.is_some())
             }
             _ => false,
         };
         // With no "to" or "for", the last army that is named is the one only in a bare `Assign`.
-        let is_last_army = |phrase: &Phrase| matches!(&phrase.thing, Thing::Forces(forces) if forces.last().is_some_and(|it| it.army.is_some()));
+        let is_last_army = |phrase: &Phrase| matches!(&phrase.referent, Referent::Forces(forces) if forces.last().is_some_and(|it| it.army.is_some()));
         if !self.phrases.iter().any(is_army) {
             let index = self.phrases.iter().rposition(is_last_army)?;
-            let Thing::Forces(forces) = &mut self.phrases[index].thing else {
+            let Referent::Forces(forces) = &mut self.phrases[index].referent else {
                 return None;
             };
             let army = forces.pop()?.army.clone();
@@ -232,28 +236,28 @@ impl Fitting<'_> {
                 && self.verb.aim == Aim::Text
                 && self.wording == Wording::Plain;
             self.phrases
-                .retain(|phrase| phrase.thing != Thing::Forces(vec![]));
+                .retain(|phrase| phrase.referent != Referent::Forces(vec![]));
             if !is_listed {
                 self.reading
                     .doubt("it is not plain what that army has to do with it");
             }
             return army;
         }
-        match self.take(is_army)?.thing {
-            Thing::NewName(name) => Some(self.author.game.army_name(self.author.nation, &name)),
-            Thing::Forces(forces) => forces[0].army.clone(),
+        match self.take(is_army)?.referent {
+            Referent::NewName(name) => Some(self.author.game.army_name(self.author.nation, &name)),
+            Referent::Forces(forces) => forces[0].army.clone(),
             _ => None,
         }
     }
 
     fn take_amount(&mut self) -> Option<Phrase> {
-        self.take(|phrase| matches!(phrase.thing, Thing::Amount(..)))
+        self.take(|phrase| matches!(phrase.referent, Referent::Amount(..)))
     }
 
     /// Fills in `Count`, which is of money, of men or of units, as the order has it.
     fn set_count(&mut self, amount: Option<Phrase>) -> Option<()> {
         let Some(Phrase {
-            thing: Thing::Amount(number, measure),
+            referent: Referent::Amount(number, measure),
             lead,
             ..
         }) = amount
@@ -262,8 +266,10 @@ impl Fitting<'_> {
         };
         let game = self.author.game;
         let is_money = matches!(self.verb.count_kind, Kind::Number(..)) && !self.is_special();
-        let leads_elsewhere =
-            matches!(lead, Some(Role::From | Role::At | Role::To | Role::Against));
+        let leads_elsewhere = matches!(
+            lead,
+            Some(WordRole::From | WordRole::At | WordRole::To | WordRole::Against)
+        );
         if self.verb.count == Need::Unused || leads_elsewhere || number.is_zero() {
             return None;
         }
@@ -274,7 +280,7 @@ impl Fitting<'_> {
             self.verb.counts_men && !has_no_men || game.get(Settings, setting::ORDERS_COUNT_MEN);
         match measure {
             _ if self.is_special() => {}
-            Some(Role::Men | Role::Unit | Role::Times) if is_money => return None,
+            Some(WordRole::Men | WordRole::Unit | WordRole::Times) if is_money => return None,
             _ if is_money => {
                 let treasury = game.get(self.author.nation, nation::TREASURY);
                 if number >= Decimal::ONE_THOUSAND && treasury.is_some_and(|held| number > held) {
@@ -282,21 +288,21 @@ impl Fitting<'_> {
                         .doubt("it may count money in other units than the game does");
                 }
                 if self.wording == Wording::Unsaid
-                    && (measure == Some(Role::Cost) || lead.is_some())
+                    && (measure == Some(WordRole::Cost) || lead.is_some())
                 {
                     return None;
                 }
             }
-            Some(Role::Money | Role::Cost) => return None,
+            Some(WordRole::Money | WordRole::Cost) => return None,
             _ if !number.is_integer() => return None,
-            Some(Role::Men) if counts_men => {}
+            Some(WordRole::Men) if counts_men => {}
             _ if counts_men && number < FEWEST_MEN => {
                 self.reading
                     .doubt("this order's Count is of men, and the number may be of units");
                 return Some(());
             }
             _ if counts_men => {}
-            Some(Role::Men) => {
+            Some(WordRole::Men) => {
                 self.reading
                     .doubt("this order's Count is of units, and the number is of men");
                 return Some(());

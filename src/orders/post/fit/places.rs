@@ -2,8 +2,8 @@
 
 use super::{Fitting, Wording};
 use crate::game::{PlaceId, place};
-use crate::orders::post::meaning::Role;
-use crate::orders::post::phrase::{Phrase, Thing};
+use crate::orders::post::meaning::WordRole;
+use crate::orders::post::phrase::{Phrase, Referent};
 use crate::orders::post::reading::Duty;
 use crate::schema::{Need, Phase, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -11,7 +11,7 @@ use crate::turn::shared_orders::SharedOrder;
 /// A place that a clause names.
 struct NamedPlace {
     place: PlaceId,
-    lead: Option<Role>,
+    lead: Option<WordRole>,
     is_subject: bool,
     /// It comes straight after some units, as in "the army in Riga".
     locates_units: bool,
@@ -25,9 +25,9 @@ impl Fitting<'_> {
     pub(super) fn take_places(&mut self) -> Option<Option<PlaceId>> {
         if !self.author.game.has_map() {
             if let Some(Phrase {
-                thing: Thing::NewName(site),
+                referent: Referent::NewName(site),
                 ..
-            }) = self.take(|it| it.lead == Some(Role::At))
+            }) = self.take(|it| it.lead == Some(WordRole::At))
             {
                 self.reading.place = site;
             }
@@ -37,14 +37,15 @@ impl Fitting<'_> {
         let gives_units = self.is(SharedOrder::Cede) && self.phrases.iter().any(is_units);
         let is_move = self.is(UsualOrder::Move);
         let origin = match &named[..] {
-            [first, ..] if first.lead == Some(Role::From) => Some(0),
-            [_, second] if second.lead == Some(Role::From) => Some(1),
+            [first, ..] if first.lead == Some(WordRole::From) => Some(0),
+            [_, second] if second.lead == Some(WordRole::From) => Some(1),
             [_] if self.verb.place == Need::Unused || gives_units => Some(0),
             [] | [_] => None,
-            [first, _] if first.locates_units && first.lead != Some(Role::To) => Some(0),
-            [_, second] if second.locates_units && second.lead != Some(Role::To) => Some(1),
+            [first, _] if first.locates_units && first.lead != Some(WordRole::To) => Some(0),
+            [_, second] if second.locates_units && second.lead != Some(WordRole::To) => Some(1),
             [first, second]
-                if first.lead != Some(Role::To) && (second.lead == Some(Role::To) || is_move) =>
+                if first.lead != Some(WordRole::To)
+                    && (second.lead == Some(WordRole::To) || is_move) =>
             {
                 Some(0)
             }
@@ -52,7 +53,10 @@ impl Fitting<'_> {
         };
         let origin = origin.map(|index| named.remove(index));
         if origin.as_ref().is_some_and(|origin| {
-            !matches!(origin.lead, None | Some(Role::From | Role::At | Role::Of))
+            !matches!(
+                origin.lead,
+                None | Some(WordRole::From | WordRole::At | WordRole::Of)
+            )
         }) {
             return None;
         }
@@ -103,15 +107,18 @@ impl Fitting<'_> {
     /// Takes out the places, and "there".
     fn named_places(&mut self) -> Option<Vec<NamedPlace>> {
         let mut named: Vec<NamedPlace> = vec![];
-        while let Some(phrase) =
-            self.take(|it| matches!(it.thing, Thing::Place(_) | Thing::Word(Role::There)))
-        {
-            let (place, lead) = match phrase.thing {
-                Thing::Place(place) => (place, phrase.lead),
+        while let Some(phrase) = self.take(|it| {
+            matches!(
+                it.referent,
+                Referent::Place(_) | Referent::Word(WordRole::There)
+            )
+        }) {
+            let (place, lead) = match phrase.referent {
+                Referent::Place(place) => (place, phrase.lead),
                 _ if !named.is_empty() && phrase.lead.is_none() => continue,
                 _ => (
                     self.earlier?.place_id?,
-                    phrase.lead.or(self.marches().then_some(Role::To)),
+                    phrase.lead.or(self.marches().then_some(WordRole::To)),
                 ),
             };
             let mut others = self.phrases.iter();
@@ -136,7 +143,7 @@ impl Fitting<'_> {
         let is_plain = self.wording == Wording::Plain;
         let is_own = game.get(goal.place, place::OWNER) == Some(self.author.nation);
         let fits = match goal.lead {
-            Some(Role::To) if self.is(UsualOrder::Move) => true,
+            Some(WordRole::To) if self.is(UsualOrder::Move) => true,
             None if self.is(UsualOrder::Move) => {
                 // "Milan, Mantua" is only a list, and "Lille - Brussels" is a move.
                 let names_units = self.phrases.iter().any(is_units);
@@ -150,21 +157,21 @@ impl Fitting<'_> {
                     Wording::Unsaid => goal.is_linked && goal.locates_units,
                 }
             }
-            Some(Role::For) if self.is(UsualOrder::Move) => is_plain,
+            Some(WordRole::For) if self.is(UsualOrder::Move) => is_plain,
             // To "march on" another nation's place may be to attack it.
-            Some(Role::At) if self.is(UsualOrder::Move) => {
+            Some(WordRole::At) if self.is(UsualOrder::Move) => {
                 is_plain && is_own && !goal.locates_units
             }
             _ if self.is(UsualOrder::Move) => false,
-            Some(Role::To) => self.marches() && is_plain,
+            Some(WordRole::To) => self.marches() && is_plain,
             // In "the army in Riga attacks Russia", the battle is not at Riga.
-            None | Some(Role::At) => {
+            None | Some(WordRole::At) => {
                 !(self.marches()
                     && !has_origin
                     && is_own
                     && (goal.is_subject || goal.locates_units))
             }
-            Some(Role::Against) => self.verb.phase != Phase::Prepare,
+            Some(WordRole::Against) => self.verb.phase != Phase::Prepare,
             _ => false,
         };
         if !fits {
@@ -176,9 +183,11 @@ impl Fitting<'_> {
 }
 
 fn is_units(phrase: &Phrase) -> bool {
-    match phrase.thing {
-        Thing::Forces(_) | Thing::Type(..) | Thing::Amount(_, Some(Role::Unit)) => true,
-        Thing::Word(role) => role != Role::There,
+    match phrase.referent {
+        Referent::Forces(_) | Referent::Type(..) | Referent::Amount(_, Some(WordRole::Unit)) => {
+            true
+        }
+        Referent::Word(role) => role != WordRole::There,
         _ => false,
     }
 }

@@ -2,8 +2,8 @@
 
 use super::{FEWEST_MEN, Fitting, Wording};
 use crate::game::{Settings, TypeId, place, setting, unit_type};
-use crate::orders::post::meaning::Role;
-use crate::orders::post::phrase::{Phrase, Thing};
+use crate::orders::post::meaning::WordRole;
+use crate::orders::post::phrase::{Phrase, Referent};
 use crate::orders::post::reading::Reading;
 use crate::orders::post::vocabulary::type_words;
 use crate::schema::{Decimal, Text, name};
@@ -15,7 +15,7 @@ const SOURCE: &str = "source";
 impl Fitting<'_> {
     /// A row for each type that a clause lists. They share its place.
     pub(super) fn recruits(mut self) -> Option<Vec<Reading>> {
-        let is_type = |phrase: &&Phrase| matches!(phrase.thing, Thing::Type(..));
+        let is_type = |phrase: &&Phrase| matches!(phrase.referent, Referent::Type(..));
         let positions: Vec<usize> = self
             .phrases
             .iter()
@@ -25,7 +25,7 @@ impl Fitting<'_> {
         let (first, last) = (*positions.first()?, *positions.last()?);
         let is_amid = |it: &Phrase| {
             (first..last).contains(&it.position)
-                && !matches!(it.thing, Thing::Type(..) | Thing::Amount(..))
+                && !matches!(it.referent, Referent::Type(..) | Referent::Amount(..))
         };
         if self.phrases.iter().any(is_amid) {
             return None;
@@ -38,7 +38,7 @@ impl Fitting<'_> {
         self.take_recruits_place()?;
 
         // Either each number comes before its type, or each comes after.
-        let is_count = |it: &Phrase| matches!(it.thing, Thing::Amount(_, measure) if !matches!(measure, Some(Role::Money | Role::Cost)));
+        let is_count = |it: &Phrase| matches!(it.referent, Referent::Amount(_, measure) if !matches!(measure, Some(WordRole::Money | WordRole::Cost)));
         let leads = |it: &Phrase| {
             it.position < first && is_count(it) || it.position == first && it.article.is_some()
         };
@@ -62,9 +62,9 @@ impl Fitting<'_> {
 
     /// The type that an order such as `Upgrade` makes.
     pub(super) fn take_new_type(&mut self) -> Option<TypeId> {
-        let is_type = |phrase: &Phrase| matches!(phrase.thing, Thing::Type(..));
+        let is_type = |phrase: &Phrase| matches!(phrase.referent, Referent::Type(..));
         let phrase = self
-            .take(|phrase| is_type(phrase) && phrase.lead == Some(Role::To))
+            .take(|phrase| is_type(phrase) && phrase.lead == Some(WordRole::To))
             .or_else(|| self.take(is_type))?;
         self.type_called(&phrase)
     }
@@ -72,7 +72,7 @@ impl Fitting<'_> {
     /// The type for sale that has just a phrase's words, or else the only one that has them among others.
     fn type_called(&mut self, phrase: &Phrase) -> Option<TypeId> {
         let game = self.author.game;
-        let Thing::Type(words, _) = &phrase.thing else {
+        let Referent::Type(words, _) = &phrase.referent else {
             return None;
         };
         let mut fitting: Vec<(usize, TypeId)> = vec![];
@@ -99,11 +99,9 @@ impl Fitting<'_> {
     }
 
     fn take_recruits_army(&mut self) -> Option<()> {
-        let army = match self
-            .phrases
-            .iter()
-            .any(|it| matches!(it.thing, Thing::Forces(_)) || it.lead == Some(Role::Naming))
-        {
+        let army = match self.phrases.iter().any(|it| {
+            matches!(it.referent, Referent::Forces(_)) || it.lead == Some(WordRole::Naming)
+        }) {
             true => self.take_army()?,
             false => return Some(()),
         };
@@ -135,7 +133,7 @@ impl Fitting<'_> {
         // "Hessian mercenaries at Kassel" are only of that place.
         let owner = game.get(place, place::OWNER);
         self.take(|it| {
-            matches!(it.thing, Thing::Nation(nation) if Some(nation) == owner)
+            matches!(it.referent, Referent::Nation(nation) if Some(nation) == owner)
                 && it.lead.is_none()
                 && !it.is_subject
         });
@@ -155,36 +153,43 @@ impl Fitting<'_> {
     /// The row for a type and the numbers that go with it.
     fn one_type(mut self) -> Option<Reading> {
         let game = self.author.game;
-        let phrase = self.take(|phrase| matches!(phrase.thing, Thing::Type(..)))?;
-        if !matches!(phrase.lead, None | Some(Role::Of)) {
+        let phrase = self.take(|phrase| matches!(phrase.referent, Referent::Type(..)))?;
+        if !matches!(phrase.lead, None | Some(WordRole::Of)) {
             return None;
         }
         let kind = self.type_called(&phrase)?;
         self.reading.target = game.name(kind).into();
         let men = Decimal::from(game.get(kind, unit_type::MEN).unwrap_or(1).max(1));
-        self.phrases
-            .retain(|it| !matches!(it.thing, Thing::Amount(_, Some(Role::Money | Role::Cost))));
+        self.phrases.retain(|it| {
+            !matches!(
+                it.referent,
+                Referent::Amount(_, Some(WordRole::Money | WordRole::Cost))
+            )
+        });
 
         let cost = game.get(kind, unit_type::COST).unwrap_or_default();
         let mut amounts = self
             .phrases
             .iter()
-            .filter(|it| matches!(it.thing, Thing::Amount(..)));
+            .filter(|it| matches!(it.referent, Referent::Amount(..)));
         if amounts.next().is_some_and(|first| {
-            first.position > phrase.position && first.thing == Thing::Amount(cost, None)
+            first.position > phrase.position && first.referent == Referent::Amount(cost, None)
         }) && amounts.next().is_none()
             && cost != Decimal::ONE
         {
             self.reading
                 .doubt(format!("{cost} may be how many, or what one costs"));
         }
-        let is_plural = matches!(phrase.thing, Thing::Type(_, true));
-        let units = match self.take_amount().map(|amount| (amount.thing, amount.lead)) {
-            Some((Thing::Amount(number, measure), None | Some(Role::Of))) => {
+        let is_plural = matches!(phrase.referent, Referent::Type(_, true));
+        let units = match self
+            .take_amount()
+            .map(|amount| (amount.referent, amount.lead))
+        {
+            Some((Referent::Amount(number, measure), None | Some(WordRole::Of))) => {
                 self.in_units(number, measure, men)?
             }
             Some(_) => return None,
-            None if phrase.article == Some(Role::Article) => Decimal::ONE,
+            None if phrase.article == Some(WordRole::Article) => Decimal::ONE,
             None => {
                 // With no word for the order, "Fort at Narva" may speak of the one that is there.
                 let here = game.units_of_at(self.author.nation, self.reading.place_id);
@@ -200,7 +205,9 @@ impl Fitting<'_> {
         };
         // A second number may only repeat what the first comes to, in men or in money.
         let totals = [men, cost].map(|each| each.saturating_mul(units));
-        self.take(|it| matches!(it.thing, Thing::Amount(number, _) if totals.contains(&number)));
+        self.take(
+            |it| matches!(it.referent, Referent::Amount(number, _) if totals.contains(&number)),
+        );
 
         let counts_men = game.get(Settings, setting::ORDERS_COUNT_MEN);
         let count = if counts_men {
@@ -220,17 +227,17 @@ impl Fitting<'_> {
     fn in_units(
         &mut self,
         number: Decimal,
-        measure: Option<Role>,
+        measure: Option<WordRole>,
         men: Decimal,
     ) -> Option<Decimal> {
         let counts_men = self.author.game.get(Settings, setting::ORDERS_COUNT_MEN);
         let is_men = match measure {
             _ if number.is_zero() => return None,
-            Some(Role::Men) => true,
+            Some(WordRole::Men) => true,
             _ => number >= FEWEST_MEN && men > Decimal::ONE,
         };
         let is_unsure = match measure {
-            Some(Role::Men) => men == Decimal::ONE,
+            Some(WordRole::Men) => men == Decimal::ONE,
             _ if counts_men => !is_men && men > Decimal::ONE,
             _ => is_men && number < Decimal::ONE_THOUSAND,
         };

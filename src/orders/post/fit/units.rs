@@ -7,8 +7,8 @@ use foldhash::HashSet;
 use super::{Fitting, Wording};
 use crate::game::{PlaceId, UnitId, place, unit};
 use crate::orders::post::author::Author;
-use crate::orders::post::meaning::{Force, HOLD, Role};
-use crate::orders::post::phrase::{Phrase, Thing};
+use crate::orders::post::meaning::{Force, HOLD, WordRole};
+use crate::orders::post::phrase::{Phrase, Referent};
 use crate::orders::post::reading::{Duty, Reading};
 use crate::orders::post::vocabulary::{cell_for, type_words};
 use crate::schema::{Decimal, Need, Phase, Text, UsualOrder};
@@ -24,22 +24,22 @@ impl Fitting<'_> {
         let reads_units = self.verb.units != Need::Unused;
         let is_posted = self.verb.phase == Phase::Prepare && self.verb.place != Need::Unused;
         if !reads_units && !is_posted {
-            self.take_word(Role::All)
+            self.take_word(WordRole::All)
                 .filter(|_| self.verb.phase == Phase::Fight);
             self.find_place()?;
             return origin.is_none().then_some(amount);
         }
-        let kind = self.take(|phrase| matches!(phrase.thing, Thing::Type(..)));
+        let kind = self.take(|phrase| matches!(phrase.referent, Referent::Type(..)));
         let shares_out = self
             .phrases
             .iter()
-            .any(|it| it.lead == Some(Role::Of) && matches!(it.thing, Thing::Forces(_)));
+            .any(|it| it.lead == Some(WordRole::Of) && matches!(it.referent, Referent::Forces(_)));
         let is_named = self.take_forces(amount.is_some() || kind.is_some())?;
         let is_counted = |amount: &Phrase| {
             shares_out
                 || amount.is_linked && self.reading.rows.len() == 1 && amount.position == 1
-                || amount.lead == Some(Role::With)
-                || !matches!(amount.thing, Thing::Amount(_, None))
+                || amount.lead == Some(WordRole::With)
+                || !matches!(amount.referent, Referent::Amount(_, None))
         };
         if is_named
             && kind.is_none()
@@ -51,7 +51,7 @@ impl Fitting<'_> {
         if !is_named {
             self.take_unnamed(origin, amount.is_some() || kind.is_some())?;
         }
-        self.take_word(Role::All);
+        self.take_word(WordRole::All);
         if let Some(kind) = kind {
             self.narrow_to_type(&kind, is_named || origin.is_some(), &mut amount)?;
         }
@@ -66,17 +66,17 @@ impl Fitting<'_> {
     /// Takes the units that are named, and says whether any are. `is_part` if only some of them are meant.
     fn take_forces(&mut self, is_part: bool) -> Option<bool> {
         let Some(Phrase {
-            thing: Thing::Forces(forces),
+            referent: Referent::Forces(forces),
             lead,
             article,
             ..
-        }) = self.take(|phrase| matches!(phrase.thing, Thing::Forces(_)))
+        }) = self.take(|phrase| matches!(phrase.referent, Referent::Forces(_)))
         else {
             return self.take_pronoun();
         };
         match lead {
-            None | Some(Role::With) => {}
-            Some(Role::From | Role::Of | Role::At) if is_part => {}
+            None | Some(WordRole::With) => {}
+            Some(WordRole::From | WordRole::Of | WordRole::At) if is_part => {}
             _ => return None,
         }
         let game = self.author.game;
@@ -101,24 +101,26 @@ impl Fitting<'_> {
         }
         self.reading.units = cells.join("; ").into();
         self.reading.rows.sort();
-        if article == Some(Role::Article)
+        if article == Some(WordRole::Article)
             && matches!(self.reading.rows[..], [row] if game.count(row) > 1)
         {
             self.reading.doubt("it may mean only one of those units");
         }
         // "F1 from Flanders" only says where F1 belongs, and "Eugene attacks with his army" names it twice.
         let rows = self.reading.rows.clone();
-        self.take(|phrase| match &phrase.thing {
-            Thing::Forces(owners) if matches!(phrase.lead, Some(Role::From | Role::Of)) => {
+        self.take(|phrase| match &phrase.referent {
+            Referent::Forces(owners)
+                if matches!(phrase.lead, Some(WordRole::From | WordRole::Of)) =>
+            {
                 matches!(&owners[..], [owner] if rows.iter().all(|row| owner.rows.contains(row)))
             }
-            Thing::Forces(again) => {
-                matches!(phrase.lead, None | Some(Role::With))
+            Referent::Forces(again) => {
+                matches!(phrase.lead, None | Some(WordRole::With))
                     && matches!(&again[..], [again] if again.rows == rows)
             }
-            Thing::Word(Role::Army) => {
-                matches!(phrase.lead, None | Some(Role::With))
-                    && phrase.article == Some(Role::The)
+            Referent::Word(WordRole::Army) => {
+                matches!(phrase.lead, None | Some(WordRole::With))
+                    && phrase.article == Some(WordRole::The)
                     && forces[0].leader.is_some()
             }
             _ => false,
@@ -144,7 +146,7 @@ impl Fitting<'_> {
 
     /// "It" and "them" are the units of the order before.
     fn take_pronoun(&mut self) -> Option<bool> {
-        let Some(pronoun) = self.take_word(Role::It) else {
+        let Some(pronoun) = self.take_word(WordRole::It) else {
             return Some(false);
         };
         let earlier = self
@@ -165,16 +167,17 @@ impl Fitting<'_> {
         let is_all = self
             .phrases
             .iter()
-            .any(|phrase| phrase.thing == Thing::Word(Role::All));
-        let army = self.take_word(Role::Army);
-        let some = self.take_word(Role::Unit);
-        if self.reading.order == HOLD && (self.take_word(Role::Rest).is_some() || origin.is_none())
+            .any(|phrase| phrase.referent == Referent::Word(WordRole::All));
+        let army = self.take_word(WordRole::Army);
+        let some = self.take_word(WordRole::Unit);
+        if self.reading.order == HOLD
+            && (self.take_word(WordRole::Rest).is_some() || origin.is_none())
         {
             return Some(());
         }
         if some
             .as_ref()
-            .is_some_and(|some| some.article != Some(Role::The))
+            .is_some_and(|some| some.article != Some(WordRole::The))
             && !is_all
             && !is_part
         {
@@ -248,10 +251,10 @@ impl Fitting<'_> {
         amount: &mut Option<Phrase>,
     ) -> Option<()> {
         let game = self.author.game;
-        let Thing::Type(words, _) = &kind.thing else {
+        let Referent::Type(words, _) = &kind.referent else {
             return None;
         };
-        if !matches!(kind.lead, None | Some(Role::With | Role::Of)) {
+        if !matches!(kind.lead, None | Some(WordRole::With | WordRole::Of)) {
             return None;
         }
         let all = std::mem::take(&mut self.reading.rows);
@@ -261,14 +264,14 @@ impl Fitting<'_> {
         };
         let rows: Vec<UnitId> = all.iter().copied().filter(is_of_type).collect();
         let first = *rows.first()?;
-        if amount.is_none() && kind.article == Some(Role::Article) {
+        if amount.is_none() && kind.article == Some(WordRole::Article) {
             *amount = Some(Phrase {
-                thing: Thing::Amount(Decimal::ONE, Some(Role::Unit)),
+                referent: Referent::Amount(Decimal::ONE, Some(WordRole::Unit)),
                 ..kind.clone()
             });
         }
         // "Both its brigades" needs no Count.
-        let is_every_one = |it: &mut Phrase| matches!(it.thing, Thing::Amount(number, None | Some(Role::Unit | Role::Times)) if number == game.count_all(&rows).into());
+        let is_every_one = |it: &mut Phrase| matches!(it.referent, Referent::Amount(number, None | Some(WordRole::Unit | WordRole::Times)) if number == game.count_all(&rows).into());
         amount.take_if(|it| self.verb.counts_men && is_every_one(it));
 
         let is_one_kind = rows
