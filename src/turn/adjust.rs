@@ -129,17 +129,14 @@ impl Turn {
         } else {
             reason
         };
-        let change = self.game.get(row, adjustment::CHANGE);
         // A mistake in Tell is reported by the caller, and stops the turn.
         let told_to = audience(&self.game, row).unwrap_or(Audience::Gm);
         let mut what = String::new();
         for &(target, slot) in &cells {
-            let written = self
-                .changed(target, slot, &change)
-                .and_then(|(value, told)| {
-                    what = told;
-                    self.write_cell(target, slot, &value, &why, Cause::Adjustment(told_to))
-                });
+            let written = self.changed(row, target, slot).and_then(|(value, told)| {
+                what = told;
+                self.write_cell(target, slot, &value, &why, Cause::Adjustment(told_to))
+            });
             written.map_err(|problem| self.game.point(problem, row, adjustment::CHANGE))?;
         }
         let source = self.game.address(row.any(), adjustment::CHANGE.slot);
@@ -151,12 +148,15 @@ impl Turn {
 
     /// A cell's value after a change, and the change in words that do not give the old value away.
     fn changed(
-        &self,
+        &mut self,
+        adjustment: AdjustmentId,
         row: AnyRow,
         slot: usize,
-        change: &Value,
     ) -> Result<(Value, String), Problem> {
-        let typed = self.game.show(&read::value(&self.game, change, Kind::Any)?);
+        let change = self.game.get(adjustment, adjustment::CHANGE);
+        let typed = self
+            .game
+            .show(&read::value(&self.game, &change, Kind::Any)?);
         let (op, rest) = Op::split(&typed);
         let number = read::number(&Value::text(rest));
         let kind = self.game.table(row.table).slots()[slot].kind();
@@ -187,11 +187,16 @@ impl Turn {
             if read::counts_percent(kind) {
                 number = number.saturating_mul(Decimal::ONE_HUNDRED);
             } else if !holds_a_share(kind, old) {
-                let problem = Problem::error(format!(
-                    "\"{typed}\" is a share, and the cell holds an amount"
-                ));
-                return Err(
-                    problem.help("multiply instead: x1.1 is a tenth more, and x0.5 is a half")
+                let message = format!("\"{typed}\" is a share, and the cell holds an amount");
+                let help = "multiply instead: x1.1 is a tenth more, and x0.5 is a half";
+                if self.game.format() > 1 {
+                    return Err(Problem::error(message).help(help));
+                }
+                // Archived turns of format 1 may have such a row, and must go on replaying.
+                let warning = Problem::warning(format!("{message}; it was taken as {number}"));
+                self.warn(
+                    self.game
+                        .point(warning.help(help), adjustment, adjustment::CHANGE),
                 );
             }
         }
