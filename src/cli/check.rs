@@ -71,6 +71,7 @@ impl CheckArgs {
             received.warnings,
             loaded.warnings.clone(),
             run::GameMap::beside(&self.game, &loaded.game).warnings,
+            Vec::from_iter(crate::rules::unread_battles(&loaded.game)),
         ]
         .concat();
         let trials = Trials::of(&loaded, start)?;

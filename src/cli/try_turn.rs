@@ -82,11 +82,13 @@ impl TryArgs {
             start.set(Settings, setting::DICE, dice.into());
         }
         let open = Vec::from_iter(run::still_open(&self.game));
-        let warnings = [open, received, loaded.warnings.clone()].concat();
+        let out = self.out.as_deref();
+        let map = out.map(|_| run::GameMap::beside(&self.game, &loaded.game));
+        let mut warnings = [open, received, loaded.warnings.clone()].concat();
+        warnings.extend(map.iter().flat_map(|map| map.warnings.clone()));
         let mut trial = TrialTurn::play(&loaded, start, self.trial, warnings);
         trial.shows_every_call = self.all;
-        if let Some(folder) = self.out.as_deref().filter(|_| !trial.has_stopped()) {
-            let map = run::GameMap::beside(&self.game, &loaded.game);
+        if let Some((folder, map)) = out.zip(map).filter(|_| !trial.has_stopped()) {
             Archive::of(&self.game).write_trial(folder, &trial.reports(map.ground.as_ref())?)?;
         }
         Ok(trial)

@@ -272,10 +272,10 @@ pub mod special_order {
             .blank_is("nation");
         COLUMN: Text = Column::new("Column", Kind::Text, "The column that changes, or a unit type to raise.");
         CHANGE: Value = Column::new("Change", Kind::Any, "For a number: +1, -1, x0.5 or set 3. For anything else, the new value.");
-        CHANCE: Value = Column::new("Chance", Kind::Any, "The percent chance that the row takes effect. Blank: as the order's first row, or else certain.");
+        CHANCE: Value = Column::new("Chance", Kind::Any, "The percent chance that the row takes effect. Blank: as the order's first row, or else certain.").also(&["Probability", "Chance %"]);
         NEWS: Text = Column::new("News", Kind::Text, "A sentence for when the row takes effect. It may have {nation}, {place}, {target} and {count}.");
         TELL: Text = Column::new("Tell", Kind::Choice(&["all", "nation", "target", "GM"]), "Who reads the News.").blank_is("all");
-        OPEN_TO: Text = Column::new("Open to", Kind::Text, "The nations that may give the order, or for a script its holders. Blank: all.");
+        OPEN_TO: Text = Column::new("Open to", Kind::Text, "The nations that may give the order, or for a script its holders. Blank: all.").also(&["Only for"]);
         HELP: Text = Column::new("Help", Kind::Text, "What players are told of the order, in their forms and when its When rejects it.");
     }
 }

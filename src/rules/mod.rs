@@ -16,7 +16,7 @@ use std::sync::LazyLock;
 
 pub use self::calculator::idle_sheet as idle_calculator;
 use self::part::{BattlePart, CampaignPart, Definition, Lender};
-use crate::game::Game;
+use crate::game::{Game, RowId, Settings, TableId};
 use crate::schema::{Declared, Problem, name};
 use crate::turn::RuleSet;
 use crate::workbook::Book;
@@ -74,6 +74,21 @@ pub fn named(typed: &str) -> Option<&'static BuiltIn> {
 /// The names that the `Battles` setting takes.
 pub fn battle_names() -> impl Iterator<Item = &'static str> + Clone {
     lenders().map(|lender| lender.name)
+}
+
+/// Warns of a `Battles` setting that names a battle in a game of format 1, which takes the setting for the GM's own.
+pub fn unread_battles(game: &Game) -> Option<Problem> {
+    let settings = game.table(TableId::Settings);
+    let slot = settings
+        .find_slot("Battles")
+        .filter(|_| game.format() < 2)?;
+    let typed = game.show(game.value(Settings.any(), slot));
+    let battle = battle_names().find(|battle| name::same(battle, &typed))?;
+    let warning = Problem::warning(format!(
+        "a game of format 1 does not read Battles, so its battles are not those of {battle}"
+    ))
+    .help("to have them, set Format to 2 on the Game sheet");
+    (battle != game.declared.battles).then(|| game.point_at(warning, Settings.any(), slot))
 }
 
 /// The campaign of one rule set with the battle of this name, or why there is no such pair.

@@ -102,6 +102,8 @@ pub struct Term {
     pub help: &'static str,
     /// For a figure, what `figure.phase` may be. "round 1" stands for every round.
     pub phases: &'static [&'static str],
+    /// For a figure, that it is only ever a whole side's, so that no unit's ability reaches it.
+    pub is_for_sides: bool,
 }
 
 impl Term {
@@ -110,6 +112,14 @@ impl Term {
             name,
             help,
             phases: &[],
+            is_for_sides: false,
+        }
+    }
+
+    pub const fn for_sides(self) -> Self {
+        Self {
+            is_for_sides: true,
+            ..self
         }
     }
 

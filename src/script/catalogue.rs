@@ -33,6 +33,8 @@ pub struct Catalogue {
     pub effect_hooks: Vec<(usize, EffectHook)>,
     /// The script of each `Put` of the Calculator sheet.
     pub puts: Vec<usize>,
+    /// The columns that script files write, and so may make.
+    pub written_columns: Vec<Text>,
     /// The options that scripts ask any order for.
     pub options: Vec<Text>,
     /// The GM's own sheets that scripts may read.

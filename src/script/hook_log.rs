@@ -152,6 +152,7 @@ impl HookName {
 fn why_idle(catalogue: &Catalogue, game: &Game, script: &Script, hook: Hook) -> String {
     match (script.turn, hook) {
         (Some(turn), _) if !script.is_due(game) => format!("it is for turn {turn}"),
+        (_, Hook::Put) => "the calculator fought no battle".into(),
         _ if !catalogue.abilities[script.ability].is_held => "nobody holds it".into(),
         (_, Hook::CarryOut) => "no such order got that far this turn".into(),
         (_, Hook::OnOrder) => "it reached no order".into(),

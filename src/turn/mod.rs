@@ -58,7 +58,7 @@ pub use read_options::{listed_options, option_columns};
 pub use read_order::SPECIAL;
 pub use record::{Appearance, Audience, Change, Closed, Diary, Move, News, Record, Working};
 pub use remarks::Remark;
-pub use rule_set::{BattleRules, CampaignRules, RuleSet, figures, limits, options, verbs};
+pub use rule_set::{BattleRules, CampaignRules, LOSSES, RuleSet, figures, limits, options, verbs};
 pub use when::{When, rows_for, when};
 
 use crate::game::{

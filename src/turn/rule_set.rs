@@ -256,10 +256,17 @@ pub fn figures(rules: &Declared) -> impl Iterator<Item = &'static Term> + use<> 
         Term::new("cost", "What one unit costs to recruit."),
         Term::new("maintenance", "What one unit costs each turn."),
         Term::new("income", "What a nation gets each turn."),
-        Term::new("losses", "What a unit or a side loses in a battle."),
+        LOSSES,
     ];
-    SHARED.iter().chain(rules.figures)
+    let own = rules.figures;
+    let shared = SHARED.iter();
+    shared
+        .filter(move |figure| own.iter().all(|it| it.name != figure.name))
+        .chain(own)
 }
+
+/// The figure of every battle. One that has it only for whole sides declares it again.
+pub const LOSSES: Term = Term::new("losses", "What a unit or a side loses in a battle.");
 
 /// Every limit of a rule set that a script may waive.
 pub fn limits(rules: &Declared) -> impl Iterator<Item = &'static Term> + use<> {

@@ -49,6 +49,13 @@ impl Book {
         )
     }
 
+    /// Whether a cell shows its number as a percentage, or would if its formula gave one.
+    pub fn shows_percent(&self, cell: &Address) -> bool {
+        let formulas = &self.outline.percent_formulas;
+        matches!(self.content(cell), Some(Content::Percent(_)))
+            || self.spot(cell).is_some_and(|it| formulas.contains(&it))
+    }
+
     /// Readies the formulas that lead from some cells to others, of which there must be one. The random numbers of
     /// the sheets in `fixed` keep their stored values.
     pub fn live_formulas(

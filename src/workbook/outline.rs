@@ -32,6 +32,8 @@ pub struct Outline {
     pub tables: Vec<ExcelTable>,
     /// The array formulas, by their first cell.
     pub arrays: std::collections::BTreeMap<Spot, Array>,
+    /// The formulas that were read with the format of a percentage, which an error or a missing value does not show.
+    pub percent_formulas: std::collections::BTreeSet<Spot>,
     pub epoch: Epoch,
     /// Whether the spreadsheet program is set to work circular references out by going round them.
     pub iterates: bool,

@@ -1,6 +1,6 @@
 //! From a GM's own battle tab to a first battle, by the manual's steps.
 
-use crate::folder::Folder;
+use crate::folder::{Folder, number, records, sections};
 
 const REALMS: &str = "[Realms]
 Realm,Gold,Morale
@@ -116,4 +116,44 @@ fn a_new_game_starts_with_a_small_calculator() {
     folder.ok(&["new", "custom", "game.xlsx", "--battles", "calculator"]);
     let takes = folder.table("game.xlsx", "Calculator").texts("", "Take");
     assert!(takes.contains(&"winner".into()), "{takes:?}");
+}
+
+#[test]
+fn a_cell_of_losses_that_is_formatted_as_a_percentage_is_a_share_even_while_it_has_no_value() {
+    let folder = Folder::new();
+    let case = include_str!("../cases/calculator/the-gms-own-calculator-fights.case");
+    let percent = rust_xlsxwriter::Format::new().set_num_format("0%");
+    let mut book = rust_xlsxwriter::Workbook::new();
+    for (name, lines) in sections(case) {
+        let sheet = book.add_worksheet().set_name(name).unwrap();
+        for (row, cells) in (0..).zip(records(&lines)) {
+            for (column, text) in (0..).zip(cells) {
+                match number(&text) {
+                    Some(number) => sheet.write(row, column, number),
+                    None if text.starts_with('=') => sheet.write_formula(row, column, &*text),
+                    None => sheet.write(row, column, text),
+                }
+                .unwrap();
+            }
+        }
+        if name == "Combat" {
+            // With no units in the tab, this divides by 0.
+            sheet
+                .write_formula_with_format(6, 1, "=B3/C2", &percent)
+                .unwrap();
+        }
+    }
+    book.save(folder.path("game.xlsx")).unwrap();
+    folder.ok(&["run", "game.xlsx"]);
+    let battles = folder.table("game-turns/0001/results.xlsx", "Battles");
+    assert_eq!(battles.texts("Nation=Avel", "Losses"), ["200"]);
+}
+
+#[test]
+fn check_says_that_a_game_of_format_1_does_not_read_battles() {
+    let folder = Folder::with_game(
+        "[Game]\nSetting,Value\nRules,regiments\nBattles,calculator\n[Nations]\nNation\nAvel\n",
+    );
+    let told = folder.ok(&["check", "game.xlsx"]);
+    assert!(told.contains("does not read Battles"), "{told}");
 }

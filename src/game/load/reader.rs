@@ -17,6 +17,8 @@ pub struct ColumnReader {
     field: Option<&'static Column>,
     /// Its bad cells are kept as they are, and are no mistake in the game.
     pub is_lenient: bool,
+    /// A spreadsheet makes a formula of `=3`, which in this column sets a cell where `3` would add to it.
+    keeps_equals_sign: bool,
     /// The decimal marks that the workbook shows.
     marks: DecimalMarks,
     /// What each text that names something has been read as.
@@ -56,6 +58,8 @@ impl ColumnReader {
         Self {
             field,
             is_lenient,
+            keeps_equals_sign: table == TableId::SpecialOrders
+                && field.is_some_and(|field| field.name == "Change"),
             marks,
             known: HashMap::default(),
             problems: vec![],
@@ -258,6 +262,11 @@ fn settle_number(
     cell: &Cell,
     place: CellPlace,
 ) -> Result<Value, Problem> {
+    if let Some(formula) = cell.formula.as_deref().filter(|_| reader.keeps_equals_sign)
+        && formula.chars().all(|c| c.is_ascii_digit() || c == '.')
+    {
+        return Ok(Value::text(format!("={formula}")));
+    }
     let is_count = field.kind == Kind::Any && field.name == order::COLUMNS[order::COUNT.slot].name;
     let is_number = is_count || matches!(field.kind, Kind::Number(..) | Kind::Whole(..));
     let typed = match &cell.content {

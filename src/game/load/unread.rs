@@ -12,6 +12,9 @@ use crate::workbook::{Row, Sheet};
 /// Headers that may mean `Count`, or may only number the rows.
 const NUMBER_WORDS: [&str; 7] = ["#", "No", "Nr", "N", "№", "Num", "Number"];
 
+/// Headers of what the GM writes for their own eyes.
+const NOTE_WORDS: [&str; 5] = ["Note", "Notes", "Comment", "Comments", "Description"];
+
 /// Words that people put around a column's name without changing what it holds: `Income per turn`.
 #[rustfmt::skip]
 const QUALIFIERS: &[&str] = &[
@@ -29,9 +32,23 @@ impl<'a> GameLoader<'a> {
                 if let Some(field) = self.field_meant(source, header, &missing) {
                     let warning = headers::unread_column(&source.grid, header, field);
                     self.problems.push(warning);
+                } else if source.table == TableId::SpecialOrders {
+                    self.problems.extend(self.unread_rule(source, header));
                 }
             }
         }
+    }
+
+    /// Each column of Special Orders is a rule, so one that is not read leaves an order without a limit or a risk.
+    fn unread_rule(&self, source: &TableSheet<'a>, header: &Header) -> Option<Problem> {
+        let title = &header.title;
+        let is_harmless = NOTE_WORDS.iter().any(|word| name::same(word, title))
+            || self.book.aliases.ignores(title)
+            || filled_values(source, header.column).is_empty();
+        let warning = Problem::warning(format!("no special order reads the column \"{title}\""))
+            .at(source.grid.header_address(header.column))
+            .help("call it Open to, Chance, News, Tell or Help if it is one of those. If it is your own, call it Notes, or say in Aliases that it means ignore");
+        (!is_harmless).then_some(warning)
     }
 
     /// The fields that a sheet has no column for. Nations and Places may have theirs on another sheet.

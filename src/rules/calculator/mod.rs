@@ -16,7 +16,7 @@ use super::part::{BattlePart, Declarations, Lender};
 use crate::game::{Game, Settings, UnitId, Value, calculator, setting};
 use crate::schema::{Address, Decimal, Problem, Problems, name, number};
 use crate::turn::{
-    BattleId, BattleRules, CalculatedCell, Calculation, Clash, Die, Ending, Role, Turn,
+    BattleId, BattleRules, CalculatedCell, Calculation, Clash, Die, Ending, LOSSES, Role, Turn,
 };
 use crate::user_text::one_line;
 use crate::workbook::{Book, Content, LiveResults};
@@ -26,7 +26,10 @@ pub const LENDER: Lender = Lender {
     credit: "the GM's calculator",
     rules: "",
     battle: &BattlePart {
-        declares: Declarations::NONE,
+        declares: Declarations {
+            figures: &[LOSSES.for_sides()],
+            ..Declarations::NONE
+        },
         attack_options: &[],
         has_bombardments: false,
         is_fought_by_units: true,

@@ -57,7 +57,14 @@ impl Take {
             _ => {}
         }
         let spaced = typed.replace('%', " percent ");
-        let words = words_of(&spaced);
+        // A type's name may have a dot in it, so dots part words only if nothing else makes sense.
+        Self::read_losses(game, &spaced)
+            .or_else(|| Self::read_losses(game, &spaced.replace(['.', '_', '-'], " ")))
+            .ok_or_else(|| unknown(game, typed, &words_of(&spaced)))
+    }
+
+    fn read_losses(game: &Game, text: &str) -> Option<Self> {
+        let words = words_of(text);
         // A type's name may hold any of the other words, as Men at Arms does. So the longest name goes first.
         let spans = (1..words.len().min(12))
             .rev()
@@ -68,14 +75,12 @@ impl Take {
             loss_kind(&others, Some(unit_type))
         });
         let found = loss_kind(&words, None).or_else(|| of_a_type.next());
-        found
-            .map(Self::Losses)
-            .ok_or_else(|| unknown(game, typed, &words))
+        found.map(Self::Losses)
     }
 }
 
 fn words_of(text: &str) -> Vec<&str> {
-    let words = text.split(|c: char| c.is_whitespace() || ":,()'’!".contains(c));
+    let words = text.split(|c: char| c.is_whitespace() || ":,()[]\"'’!".contains(c));
     words
         .filter(|word| !word.is_empty() && *word != "-")
         .collect()
@@ -95,7 +100,7 @@ fn role_called(word: &str) -> Option<Role> {
 fn measure_called(word: &str) -> Option<LossMeasure> {
     match word.to_lowercase().as_str() {
         "units" | "unit" => Some(LossMeasure::Units),
-        "share" | "shares" | "fraction" => Some(LossMeasure::Share),
+        "share" | "shares" | "fraction" | "proportion" | "rate" => Some(LossMeasure::Share),
         "percent" | "percentage" => Some(LossMeasure::Percent),
         _ => None,
     }

@@ -73,6 +73,12 @@ fn a_mistake_in_the_sheets_is_found_before_any_battle_and_points_at_its_cell() {
             "Calculator!B2",
             "did you mean attacker",
         ),
+        (
+            "attacker.men",
+            "\"attacker.nation[\"\"Zeal\"\"]\"",
+            "Calculator!B2",
+            "no sheet has a column \"Zeal\"",
+        ),
         ("attacker.men", "attacker.men +", "Calculator!B2", ""),
         (
             "attacker losses",
@@ -205,11 +211,8 @@ fn a_likely_slip_gets_a_warning() {
             "Combat!B9,",
             "nothing that the battle takes depends on Combat!B9",
         ),
-        (
-            "attacker.men",
-            "\"attacker.nation[\"\"Zeal\"\"]\"",
-            "no sheet has a column \"Zeal\"",
-        ),
+        ("=C2/10", "=C2/0", "will probably stop the turn"),
+        ("=C2/10", "=C2+#REF!", "will probably stop the turn"),
         (
             "attacker.men",
             "\"attacker.units.having(\"\"Type\"\", \"\"Spaers\"\").men\"",
@@ -229,6 +232,9 @@ fn losses_may_be_worded_in_many_ways() {
         ("Attackers' casualties", "=C2/10", 40),
         ("attacker share", "=C2/1600", 200),
         ("attacker losses share", "=C2/1600", 200),
+        ("attacker_losses", "=C2/10", 40),
+        ("attacker loss rate", "=C2/1600", 200),
+        ("attacker.losses[Spears]", "=C2/8", 50),
         ("attacker losses %", "=C2/40", 80),
         ("attacker losses: Men at Arms", "=C2", 200),
         ("attacker Spears losses", "=C2/8", 50),

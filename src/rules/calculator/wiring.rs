@@ -5,7 +5,7 @@ use foldhash::HashMap;
 use super::take::{LossKind, LossMeasure, Take};
 use crate::game::calculator::{self, CalculatorRow, TypedCell};
 use crate::game::{Game, Settings, setting};
-use crate::schema::{Address, Problem, Problems};
+use crate::schema::{Address, Problem, Problems, Severity};
 use crate::turn::Role;
 use crate::workbook::{Book, Content, LiveFormulas};
 
@@ -70,12 +70,49 @@ impl Wiring {
             formulas,
         };
         problems.extend(wiring.idle_inputs(&typed_at));
+        problems.extend(wiring.sure_failure(book));
         problems.extend(
             wiring
                 .sides_that_lose_nothing()
                 .map(|warning| warning.at(&sheet)),
         );
         Some(wiring)
+    }
+
+    /// Warns of a cell that fails with the values now in the tab and with two sets of made-up numbers, and so
+    /// probably in every battle. A turn with no battle would not show it.
+    fn sure_failure(&self, book: &Book) -> Option<Problem> {
+        let dice = self.formulas.dice.iter();
+        let (lowest, highest): (Vec<i64>, Vec<i64>) = dice.copied().unzip();
+        let failure = |inputs: Vec<Content>, rolls: &[i64]| {
+            self.formulas.work_out(&inputs, rolls, false).err()
+        };
+        let stored = self.inputs.iter().map(|cell| match book.content(cell) {
+            Some(&Content::Percent(share)) => Content::Number(share),
+            Some(value @ (Content::Number(_) | Content::Text(_) | Content::Bool(_))) => {
+                value.clone()
+            }
+            _ => Content::Blank,
+        });
+        let stored: Vec<Content> = stored.collect();
+        // A name that the tab looks up stays as it is.
+        let made_up = |step: f64| {
+            let numbered = stored.iter().zip(0..).map(|(value, index)| match value {
+                Content::Text(_) | Content::Bool(_) => value.clone(),
+                _ => Content::Number(1.0 + step * f64::from(index)),
+            });
+            numbered.collect()
+        };
+        let problem = failure(stored.clone(), &highest)?;
+        failure(made_up(0.0), &lowest)?;
+        failure(made_up(1.0), &highest)?;
+        // A blank input may stand for a name, and a lookup of a made-up number proves nothing.
+        let may_lack_a_name = stored.contains(&Content::Blank) && problem.message.contains("#N/A");
+        (!may_lack_a_name).then(|| Problem {
+            severity: Severity::Warning,
+            message: format!("a battle will probably stop the turn: {}", problem.message),
+            ..problem
+        })
     }
 
     /// A value that nothing reads is most often put one cell off.
@@ -141,8 +178,7 @@ fn read_row(
     let Some(typed) = &row.take else {
         return Ok(());
     };
-    let content = book.content(&cell);
-    if content.is_none() && row.put.is_none() {
+    if book.content(&cell).is_none() && row.put.is_none() {
         let problem = Problem::error(format!(
             "{cell} is empty, so there is nothing to take from it"
         ));
@@ -150,7 +186,7 @@ fn read_row(
             .at(&row.cell.at)
             .help("name the cell that has the formula"));
     }
-    let take = take_in(game, typed, matches!(content, Some(Content::Percent(_))))?;
+    let take = take_in(game, typed, book.shows_percent(&cell))?;
     if let Some(first) = outputs.iter().find(|output| overlap(output.take, take)) {
         let problem = Problem::error(format!(
             "{} takes this already, or a part of it",

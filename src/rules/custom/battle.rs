@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::game::{self, AnyField, Game, RowId, TypeId, UnitId};
 use crate::rules::part::{BattlePart, Declarations};
 use crate::schema::{Column, Columns, Decimal, Kind, Source, Term, number, numbers};
-use crate::turn::{Amount, BattleId, BattleRules, Clash, Die, Ending, Figure, Role, Turn};
+use crate::turn::{Amount, BattleId, BattleRules, Clash, Die, Ending, Figure, LOSSES, Role, Turn};
 
 pub const PART: BattlePart = BattlePart {
     declares: Declarations {
@@ -14,11 +14,13 @@ pub const PART: BattlePart = BattlePart {
             ..Columns::NONE
         },
         figures: &[
+            LOSSES.for_sides(),
             Term::new("strength", "What one unit is worth in a battle."),
             Term::new(
                 "score",
                 "A side's strength times its luck. The higher wins.",
-            ),
+            )
+            .for_sides(),
         ],
         ..Declarations::NONE
     },

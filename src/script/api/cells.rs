@@ -137,9 +137,10 @@ fn read_row(context: &HookContext, row: AnyRow, column: &str) -> Answer {
     let game = &context.turn.game;
     let Some(slot) = slot(context, row.table, column) else {
         let unit_type = row.to().and_then(|unit| game.type_of(unit));
-        return unit_type.map_or(Ok(value::blank()), |unit_type| {
-            read_row(context, unit_type.any(), column)
-        });
+        return match unit_type {
+            Some(unit_type) => read_row(context, unit_type.any(), column),
+            None => missing_cell(context, row.table, column),
+        };
     };
     match context.turn.read_cell(row, slot) {
         Value::Unusable(what) => {
@@ -152,6 +153,36 @@ fn read_row(context: &HookContext, row: AnyRow, column: &str) -> Answer {
         }
         cell => Ok(value::of_cell(game, &cell)),
     }
+}
+
+/// A column that a table lacks is blank to an ability, which may be shared between games. In a `Put` or a row of
+/// Special Orders it is a slip, unless a script makes that column.
+fn missing_cell(context: &HookContext, table: TableId, column: &str) -> Answer {
+    let catalogue = &context.shared.catalogue;
+    let script = context.call.script;
+    let mut orders = catalogue.sheet_orders.iter();
+    let is_strict =
+        catalogue.puts.contains(&script) || orders.any(|it| it.column_of(script).is_some());
+    let mut written = catalogue.written_columns.iter();
+    // A unit with no type, or an order, may lack what others have.
+    if !is_strict
+        || matches!(table, TableId::Units | TableId::Orders)
+        || written.any(|it| name::same(it, column))
+    {
+        return Ok(value::blank());
+    }
+    let (sheets, tables) = match table {
+        TableId::Types => ("Units or Unit Types", vec![TableId::Units, table]),
+        _ => (table.name(), vec![table]),
+    };
+    let slots = tables
+        .iter()
+        .flat_map(|&table| context.turn.game.table(table).slots());
+    let help = name::did_you_mean(column, slots.map(|slot| slot.name.as_str()));
+    let problem = Problem::error(format!("there is no column \"{column}\" on {sheets}"));
+    Err(problem
+        .help(help.unwrap_or("add it there, or read it from the row that has it".into()))
+        .into())
 }
 
 fn unusable(cell: String, what: &str) -> Problem {

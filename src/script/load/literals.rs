@@ -5,7 +5,7 @@ use rhai::{AST, ASTFlags, ASTNode, Expr, FnCallExpr, Stmt};
 use super::slips::Slips;
 use super::syntax::{first_link, last_link, line, walk};
 use crate::game::{Game, NationId, PlaceId, TableId, TypeId};
-use crate::schema::{Problem, Problems, Text, name};
+use crate::schema::{Problem, Problems, Severity, Text, name};
 use crate::script::api::{limit_called, no_such_sheet, table_called};
 use crate::script::catalogue::{Catalogue, ScriptOrigin};
 
@@ -113,7 +113,8 @@ impl Mentions {
             let problem = match mention {
                 Mention::Column if is_shipped || has_own_rows => None,
                 Mention::Column if self.needs_every_column => misspelt_column(game, typed, written)
-                    .or_else(|| missing_column(game, typed, written)),
+                    .or_else(|| missing_column(game, typed, written))
+                    .map(|problem| as_mistake_unless_written(problem, typed, written)),
                 Mention::Column => misspelt_column(game, typed, written),
                 _ => unknown_name(game, catalogue, mention, typed),
             };
@@ -254,6 +255,18 @@ fn missing_column(game: &Game, typed: &str, written: &[&Text]) -> Option<Problem
             "add the column. If it is on a tab that the game does not read, list it in Layout",
         )
     })
+}
+
+/// A column that no sheet has and no script makes would put a blank into every battle.
+fn as_mistake_unless_written(problem: Problem, typed: &str, written: &[&Text]) -> Problem {
+    if written.iter().any(|column| name::same(column, typed)) {
+        return problem;
+    }
+    Problem {
+        severity: Severity::Error,
+        message: format!("no sheet has a column \"{typed}\""),
+        ..problem
+    }
 }
 
 /// Any new name makes a new column, so only one that is very near a known one is doubtful.

@@ -9,7 +9,7 @@ use crate::script::catalogue::{Ability, Catalogue, Script, ScriptOrigin};
 use crate::script::holders::{HOLDERS, names_in};
 use crate::script::hook::Hook;
 use crate::script::library::{self, Library, ScriptFile};
-use crate::turn::{Op, When, verbs, when};
+use crate::turn::{Op, When, figures, verbs, when};
 use crate::workbook::Sheet;
 
 /// A catalogue while it is being built.
@@ -173,7 +173,28 @@ impl<'a> CatalogueLoader<'a> {
             ))
             .help("give it to the nations, leaders or units that may order it"));
         }
+        if matches!(table, TableId::Units | TableId::Types) {
+            let scripts = &self.catalogue.abilities[ability].scripts;
+            return scripts
+                .iter()
+                .try_for_each(|&script| self.check_for_units(script));
+        }
         Ok(())
+    }
+
+    /// Warns of a script that units hold, if it changes a figure that only a whole side has.
+    pub fn check_for_units(&self, script: usize) -> Result<(), Problem> {
+        let script = &self.catalogue.scripts[script];
+        let mut of_sides = figures(self.game.declared).filter(|figure| figure.is_for_sides);
+        let Some(figure) = of_sides.find(|it| script.position(Hook::Figure(it.name)).is_some())
+        else {
+            return Ok(());
+        };
+        Err(Problem::warning(format!(
+            "{} changes {}, which is a whole side's figure in this game, so a unit that holds it changes nothing",
+            self.catalogue.abilities[script.ability].name, figure.name
+        ))
+        .help("give it to a nation, a leader or a place. Its When can ask for units, as in side.units.having(\"Type\", \"Medics\").count > 0"))
     }
 
     /// Checks the names that the scripts spell out, now that every ability is known.
@@ -247,6 +268,11 @@ impl<'a> CatalogueLoader<'a> {
                     .extend(effect_hooks.map(|asks| (index, asks.clone())));
             }
             catalogue.options.extend(mentions.options.iter().cloned());
+            if matches!(script.origin, ScriptOrigin::File(_)) {
+                catalogue
+                    .written_columns
+                    .extend(mentions.written.iter().cloned());
+            }
         }
         for sheet in sheets {
             let mut mentions = self.mentions.iter();

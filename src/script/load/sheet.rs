@@ -61,6 +61,11 @@ impl CatalogueLoader<'_> {
         self.catalogue.abilities[ability].is_held |= has_who;
         match holders(game, &game.get(row, ability::WHO)) {
             Ok(holders) => {
+                if holders.iter().any(|it| matches!(it, Holder::Unit(_)))
+                    && let Err(warning) = self.check_for_units(script)
+                {
+                    self.problems.push(game.point(warning, row, ability::WHO));
+                }
                 for holder in holders {
                     self.catalogue
                         .grants

@@ -177,6 +177,9 @@ fn add_formulas(
         if let Some(array) = found.array {
             loaded.outline.arrays.insert(first, array);
         }
+        if parts.styles.shown(found.style) == Shown::Percent {
+            loaded.outline.percent_formulas.insert(first);
+        }
         let gap = gap_in(
             &sheet.cell_mut(found.row, found.column).content,
             parts,

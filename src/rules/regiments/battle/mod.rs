@@ -12,8 +12,19 @@ pub use self::declared::PART;
 use self::declared::{BattleOrder, ENTRENCHED, Numbers, place, unit, unit_type};
 use super::troops::{self, TroopColumns, Troops};
 use crate::game::{AnyField, Game, NationId, PlaceId, TypeId, UnitId};
-use crate::schema::Problems;
+use crate::schema::{Problem, Problems};
 use crate::turn::{Amount, BattleId, BattleRules, Clash, Ending, Order, Turn, Verdict};
+
+/// A game that borrows this battle may have types with no `Combat`, and every battle would then be a draw.
+fn lack_of_combat(game: &Game) -> Option<Problem> {
+    let mut types = game.all::<TypeId>().peekable();
+    let first = *types.peek()?;
+    let warning = Problem::warning("no unit type has a Combat, so no unit rolls in a battle")
+        .help("give Unit Types a column Combat, which the battle of regiments adds to each d10");
+    types
+        .all(|kind| game.is_blank(kind, unit_type::COMBAT))
+        .then(|| game.point(warning, first, unit_type::COMBAT))
+}
 
 /// The battle, built for one game.
 struct RegimentsBattle {
@@ -51,6 +62,7 @@ impl RegimentsBattle {
 impl BattleRules for RegimentsBattle {
     fn check(&self, game: &Game) -> Problems {
         let mut problems = self.troops.check(game);
+        problems.extend(lack_of_combat(game));
         // Under a campaign with no built-in types, the GM need make one for the militia only if there is a city.
         let has_cities = game
             .all::<PlaceId>()
