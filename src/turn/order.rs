@@ -24,6 +24,8 @@ pub struct Order {
     pub has_all_units: bool,
     /// The leaders that the `Units` of an `Assign` names. Its `units` may then be empty.
     pub leaders: Vec<LeaderId>,
+    /// The names in `Units` of which earlier turns have left nothing, where it has others too.
+    pub lost_names: Vec<Text>,
     /// How many rows of units the game had when those were looked up.
     pub rows_then: usize,
     pub from: Option<PlaceId>,
@@ -74,6 +76,7 @@ impl Order {
             units: vec![],
             has_all_units: false,
             leaders: vec![],
+            lost_names: vec![],
             rows_then: 0,
             from: None,
             place: None,

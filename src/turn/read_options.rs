@@ -2,7 +2,7 @@
 
 use super::conditions::{self, Condition};
 use super::read_order::OrderReader;
-use super::{Ending, Order, options};
+use super::{Ending, Order, options, withdrawal};
 use crate::game::{Game, OrderId, RowId, TableId, Value, order, read};
 use crate::schema::{Kind, Need, Problem, Text, Verb, name};
 
@@ -41,11 +41,13 @@ pub fn listed_options<'a>(
         })
 }
 
-/// An option's name and its value. A condition needs no colon.
+/// An option's name and its value. A condition, `via` and a withdrawal need no colon.
 fn split_option(item: &str, has_conditions: bool) -> Option<(&str, &str)> {
     let in_words = item.split_once(' ');
-    let condition = in_words.filter(|&(word, _)| has_conditions && conditions::is_option(word));
-    item.split_once(VALUE_MARKS).or(condition)
+    let needs_no_colon = |word| conditions::is_option(word) || name::same(word, "via");
+    let in_words = in_words.filter(|&(word, _)| has_conditions && needs_no_colon(word));
+    let withdrawal = withdrawal::split_option(item).filter(|_| has_conditions);
+    withdrawal.or(item.split_once(VALUE_MARKS)).or(in_words)
 }
 
 /// Whether some text is a single option. An "and" within its value does not start another.

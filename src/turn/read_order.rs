@@ -112,8 +112,31 @@ impl OrderReader<'_> {
                 self.units(&mut order, &typed)?
             };
             order.rows_then = self.game.unit_rows();
+            self.read_leader_as_target(&mut order, &typed)?;
         }
         Ok(order)
+    }
+
+    /// An `Assign` of an army to a leader puts him at its head. It would otherwise give the army his name.
+    fn read_leader_as_target(&self, order: &mut Order, units: &str) -> Result<(), Ending> {
+        let game = self.game;
+        let nation = order.nation;
+        let is_army = |name: &str| !game.army(nation, name).is_empty();
+        let target: Text = order.target().unwrap_or_default();
+        let Some(leader) = self.leader_called(order, &target) else {
+            return Ok(());
+        };
+        if is_army(&target) || !order.leaders.is_empty() {
+            return Ok(());
+        }
+        if !is_army(units) || order.count.is_some() {
+            let why = format!("{target} is a leader; name the leader in Units, and the army here");
+            return Err(Ending::rejected("Target", why));
+        }
+        order.units.clear();
+        order.leaders.push(leader);
+        order.target = Value::text(units);
+        Ok(())
     }
 
     /// One cell of the order's row, read as `kind`. `None` if it is blank and may be.
@@ -254,6 +277,11 @@ impl OrderReader<'_> {
         let words = name::split_names(typed, &is_known);
         let mut units = vec![];
         let mut seen = HashSet::default();
+        let has_lived = |word: &str| {
+            let mut rows = self.units_called(nation, word).into_iter();
+            rows.any(|row| game.marks(row).lived)
+        };
+        let goes_without_the_lost = game.format() >= 2 && words.iter().any(|word| has_lived(word));
         for word in &words {
             let rows = self.units_called(nation, word);
             if let Some(leader) = self.leader_called(order, word).filter(|_| rows.is_empty()) {
@@ -261,6 +289,10 @@ impl OrderReader<'_> {
                 continue;
             }
             if !rows.iter().any(|&row| game.marks(row).lived) && !self.was_captured(nation, word) {
+                if goes_without_the_lost && !rows.is_empty() {
+                    order.lost_names.push(Text::from(*word));
+                    continue;
+                }
                 return Err(Ending::misread(
                     "Units",
                     self.no_such_units(nation, word, &rows),

@@ -71,6 +71,11 @@ pub trait CampaignRules: Send + Sync {
         true
     }
 
+    /// Whether a siege keeps a row from withdrawing.
+    fn is_under_siege(&self, _game: &Game, _unit: UnitId) -> bool {
+        false
+    }
+
     /// Adds the campaign's own lines to a row's `maintenance`.
     fn maintenance(&self, _game: &Game, _unit: UnitId, _figure: &mut Figure) {}
 

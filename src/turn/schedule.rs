@@ -228,6 +228,14 @@ impl Turn {
             if let Some(verb) = self.orders.entry(row).and_then(|entry| self.verb_of(entry)) {
                 self.warn_of_unread_cells(&order, &verb);
             }
+            if !order.lost_names.is_empty() {
+                let lost = name::join(&order.lost_names, "and");
+                let told = format!(
+                    "Nothing is left of {lost}, so your {} is for its other units.",
+                    order.name
+                );
+                self.tell(order.nation, told);
+            }
             Rc::clone(&self.hooks).on_order(self, &mut order)?;
             rejection.map_or(Ok(order), Err)
         });

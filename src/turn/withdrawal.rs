@@ -60,11 +60,24 @@ pub(super) fn defend(turn: &mut Turn, order: &Order) -> Verdict {
     })
 }
 
-/// The number that `2`, `2 to 1` or `3:2` means, if it is 1 or more.
+/// The option and its odds, in words such as `withdraw if outnumbered 2:1`, where a colon may be part of the odds.
+pub(super) fn split_option(item: &str) -> Option<(&str, &str)> {
+    let (word, odds) = item.split_once(' ')?;
+    let is_option = word.chars().all(char::is_alphabetic) && WITHDRAW.is_called(word);
+    (is_option && ratio(odds).is_some()).then_some((word, odds))
+}
+
+/// The number that `2`, `2 to 1` or `if outnumbered 3:2` means, if it is 1 or more.
 fn ratio(typed: &str) -> Option<Decimal> {
     let typed = typed.to_lowercase();
-    let parts = [":", "to"].iter().find_map(|mark| typed.split_once(mark));
-    let (theirs, ours) = parts.unwrap_or((&typed, "1"));
+    let mut odds = typed.as_str();
+    for word in ["if", "when", "outnumbered", "at", "by"] {
+        odds = odds.strip_prefix(word).unwrap_or(odds);
+        odds = odds.trim_start_matches([' ', ':', '=']);
+    }
+    let marks = [":", "-to-", "to", "-"];
+    let parts = marks.iter().find_map(|mark| odds.split_once(mark));
+    let (theirs, ours) = parts.unwrap_or((odds, "1"));
     let [theirs, ours] = [theirs, ours].map(|side| read::number(&Value::text(side.trim())).ok());
     let ratio = number::share(theirs?, ours.filter(|&ours| ours > Decimal::ZERO)?);
     (ratio >= Decimal::ONE).then_some(ratio)
@@ -108,7 +121,8 @@ impl Turn {
         for unit in units {
             // Nobody falls back twice in a turn.
             let is_fresh = game.place_of(unit).is_some() && !game.marks(unit).fell_back;
-            ways.push((unit, way_out(self, unit, fight).filter(|_| is_fresh)));
+            let may_leave = is_fresh && !self.rules.campaign.is_under_siege(game, unit);
+            ways.push((unit, way_out(self, unit, fight).filter(|_| may_leave)));
         }
         ways
     }

@@ -13,7 +13,7 @@ use super::timetable::{Leg, MarchingGroup, Pace};
 use crate::game::{Game, NationId, PlaceId, UnitId};
 use crate::schema::Decimal;
 use crate::schema::number::counted;
-use crate::turn::presence::Theatre;
+use crate::turn::presence::{Theatre, are_friends};
 use crate::turn::{Ending, Order, Status, Turn, seas};
 
 /// All the marches of a turn, on one day of it.
@@ -26,6 +26,8 @@ pub struct MarchClock<'r> {
     appointments: BinaryHeap<Reverse<Appointment>>,
     /// For each place, the marchers that start there or have set off for it.
     bound_for: HashMap<PlaceId, PlaceTraffic>,
+    /// For each place, the nations whose `Siege` is due there in this turn.
+    sieges_due: HashMap<PlaceId, Vec<NationId>>,
 }
 
 /// The marchers that have been bound for one place.
@@ -102,6 +104,7 @@ impl<'r> MarchClock<'r> {
             marchers: vec![],
             appointments: BinaryHeap::new(),
             bound_for: HashMap::default(),
+            sieges_due: HashMap::default(),
         }
     }
 
@@ -118,6 +121,11 @@ impl<'r> MarchClock<'r> {
             ));
         }
         for group in groups {
+            let legs = group.whole_legs().len();
+            if order.is(MarchOrder::Siege) && group.is_at_goal_after(legs) {
+                let nations = self.sieges_due.entry(group.place_after(legs));
+                nations.or_default().push(order.nation);
+            }
             self.bound_for
                 .entry(group.from)
                 .or_default()
@@ -174,6 +182,12 @@ impl<'r> MarchClock<'r> {
             .into_iter()
             .flat_map(|it| &it.nations);
         nations.any(|&other| game.are_at_war(nation, other))
+    }
+
+    /// Whether a nation or its ally has ordered a siege that is due at a place in this turn.
+    pub fn is_siege_due(&self, game: &Game, place: PlaceId, nation: NationId) -> bool {
+        let mut besiegers = self.sieges_due.get(&place).into_iter().flatten();
+        besiegers.any(|&besieger| are_friends(game, nation, besieger))
     }
 
     /// Brings a group's list of rows up to date, and says whether it is still marching.

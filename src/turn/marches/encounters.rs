@@ -88,7 +88,8 @@ impl MarchClock<'_> {
         {
             Some(MarchOrder::Attack) => false,
             Some(MarchOrder::Siege) => true,
-            // It joins friends who have sat down before the place.
+            // It joins friends who have sat down before the place, or are about to.
+            Some(MarchOrder::Move) if self.is_siege_due(game, place, nation) => true,
             Some(MarchOrder::Move) => {
                 let friends = turn.present_at(Some(place), theatre, |other| {
                     are_friends(game, nation, other)

@@ -222,7 +222,8 @@ impl MarchClock<'_> {
         // A Move to an enemy's place that is under siege joins that siege.
         let joins_a_siege = order.is(MarchOrder::Move)
             && owner.is_some_and(|owner| turn.game.are_at_war(order.nation, owner))
-            && self.rules.is_besieged(turn, place);
+            && (self.rules.is_besieged(turn, place)
+                || self.is_siege_due(&turn.game, place, order.nation));
         let are_troops = Theatre::of_attack(&turn.game, units) == Theatre::Land;
         if are_troops && (order.is(MarchOrder::Siege) || joins_a_siege) {
             self.rules.lay_siege(turn, &order);

@@ -78,7 +78,7 @@ numbers! {
     /// The numbers of this part, with the game's house rules.
     Numbers {
         rules: one_move_a_turn, one_attack_a_turn, loser_falls_back, trapped_units_surrender,
-            empty_places_fall, winner_takes_the_place, allies_defend, attacks_start_wars;
+            empty_places_fall, winner_takes_the_place, allies_defend, attacks_start_wars, enemies_meet;
         tables: ;
     }
 }

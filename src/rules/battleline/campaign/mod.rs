@@ -2,6 +2,7 @@
 
 mod declared;
 mod engage;
+mod oncoming;
 mod orders;
 
 pub use self::declared::PART;
@@ -24,6 +25,7 @@ impl CampaignRules for Battleline {
     fn play_orders(&self, turn: &mut Turn) {
         turn.play_phase(Phase::Prepare);
         turn.play_phase(Phase::Move);
+        oncoming::finish_moves(&self.0, turn);
         play_attacks(turn, self, vec![]);
     }
 

@@ -5,6 +5,7 @@ use foldhash::HashSet;
 use super::Battleline;
 use super::declared::{CampaignOrder, Numbers};
 use super::engage::{claim, engage, go_to_war, is_away, present, step};
+use super::oncoming::{clear_the_road, for_rows, going_on, oncoming};
 use crate::game::{Game, NationId, UnitId};
 use crate::rules::battleline::reach::require_reach;
 use crate::schema::number::counted;
@@ -52,8 +53,39 @@ impl Muster for Battleline {
     }
 
     fn give_battle(&self, turn: &mut Turn, forces: Vec<Contingent>) {
+        let forces = past_the_oncoming(&self.0, turn, forces);
         give_battle(&self.0, turn, &forces);
     }
+}
+
+/// Has attacks fight any enemy who has moved up their road. Closes those that are beaten, and gives the others.
+fn past_the_oncoming(rules: &Numbers, turn: &mut Turn, forces: Vec<Contingent>) -> Vec<Contingent> {
+    let is_met = |(order, units): &Contingent| {
+        let goal = order.place.filter(|_| order.is(CampaignOrder::Attack));
+        goal.is_some_and(|to| {
+            units
+                .iter()
+                .any(|&unit| !oncoming(rules, turn, unit, to).is_empty())
+        })
+    };
+    if !forces.iter().any(is_met) {
+        return forces;
+    }
+    let sent: Vec<Order> = forces
+        .iter()
+        .map(|(order, units)| for_rows(turn, order, units.clone()))
+        .collect();
+    for order in &sent {
+        clear_the_road(rules, turn, order);
+    }
+    let mut left = vec![];
+    for ((order, _), sent) in forces.into_iter().zip(sent) {
+        match going_on(turn, &sent) {
+            Ok(units) => left.push((order, units)),
+            Err(ending) => turn.close(order.row, ending),
+        }
+    }
+    left
 }
 
 /// The rows that an `Attack` or a `Bombard` sends, if it may. `taken` are in this battle already.
@@ -204,6 +236,11 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     let pool = UnitPool::of_unspent(turn, order, &units, |unit| turn.game.marks(unit).moved);
     let units = pool.take_units(&mut turn.game)?;
     seas::require_passage(&turn.game, order, &units, to)?;
+    // The units of one place stay together, so that no ships leave without their troops.
+    let mut met = units.clone();
+    met.retain(|&unit| !oncoming(rules, turn, unit, to).is_empty());
+    let barred: HashSet<_> = met.iter().map(|&unit| turn.game.place_of(unit)).collect();
+    let mut held_up = vec![];
     for &unit in &units {
         require_unmoved(rules, &turn.game, order, unit)?;
         if turn.game.place_of(unit) == Some(to) {
@@ -213,7 +250,15 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
             ));
         }
         require_reach(&turn.game, order, unit)?;
-        step(turn, unit, to);
+        if barred.contains(&turn.game.place_of(unit)) {
+            turn.game.mark(unit, |marks| marks.moved = true);
+            held_up.push(unit);
+        } else {
+            step(turn, unit, to);
+        }
+    }
+    if !held_up.is_empty() {
+        turn.remember(&for_rows(turn, order, held_up));
     }
     Ok(Ending::done(format!(
         "{} moved to {}",

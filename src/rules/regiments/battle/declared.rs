@@ -62,7 +62,7 @@ numbers! {
     Numbers {
         rules: unsupplied, battle_die, to_hit, always_misses, rounds, men_per_hit, break_point,
             guns_alone, river, river_with_engineers, guns_against_walls, free_militia,
-            shattered, shattered_in_a_rout, shattered_ships_sink, remnant, new_gun_crews, every_hit_counts, fortune,
+            shattered, shattered_in_a_rout, shattered_ships_sink, remnant, new_gun_crews, guns_join_their_captors, every_hit_counts, fortune,
             nerve_from_fortune, fortification_dice, fortification_hits;
         tables: city;
     }

@@ -2,10 +2,10 @@
 
 use super::RegimentsBattle;
 use super::fire::{FightingRow, FightingSide};
-use crate::game::UnitId;
+use crate::game::{UnitId, unit};
 use crate::rules::regiments::troops::Arm;
 use crate::schema::number::{self, counted};
-use crate::schema::{Decimal, Rule};
+use crate::schema::{Decimal, Rule, Text};
 use crate::turn::retreat::Nerves;
 use crate::turn::{Account, Amount, BattleId, Figure, Role, Turn, seas};
 
@@ -135,16 +135,34 @@ impl RegimentsBattle {
         self.capture_guns(turn, battle, winner, &guns);
     }
 
+    /// The first army that the captor has in a battle, if captured guns join it.
+    fn army_for_guns(&self, turn: &Turn, battle: BattleId, winner: Role) -> Option<Text> {
+        let captors = &turn.battle(battle).side(winner).parties.first()?.units;
+        let mut armies = captors.iter().map(|&unit| turn.game.get(unit, unit::ARMY));
+        let army = armies.find(|army| !army.is_empty());
+        army.filter(|_| self.rules.guns_join_their_captors.is_on())
+    }
+
     fn capture_guns(&self, turn: &mut Turn, battle: BattleId, winner: Role, guns: &[UnitId]) {
         let captor = turn.battle(battle).side(winner).nation();
         let count = turn.game.count_all(guns);
         if count == 0 {
             return;
         }
+        let army = self.army_for_guns(turn, battle, winner);
         for &unit in guns {
             turn.capture(unit, captor);
+            if let Some(army) = &army {
+                turn.game.set(unit, unit::ARMY, army.clone());
+            }
             // Their march was their old owner's.
             turn.game.mark(unit, |marks| marks.came_from = None);
+        }
+        if let Some(army) = army {
+            turn.tell(
+                captor,
+                format!("The captured guns have joined {army}, which keeps to their pace."),
+            );
         }
         let cost = self.rules.new_gun_crews.number() * Decimal::from(count);
         turn.book(

@@ -101,6 +101,11 @@ impl CampaignRules for Regiments {
         self.troops.can_move(game, unit)
     }
 
+    fn is_under_siege(&self, game: &Game, unit: UnitId) -> bool {
+        let place = game.place_of(unit);
+        place.is_some_and(|place| self.is_shut_in(game, game.nation_of(unit), place))
+    }
+
     fn has_crossed_river(&self, game: &Game, unit: UnitId) -> bool {
         let marks = game.marks(unit);
         marks.came_from.is_some() && marks.has(marches::CROSSED_RIVER)

@@ -238,14 +238,14 @@ impl Regiments {
             game.end_effects(holder, |effect| effect.is(BESIEGED));
         }
         let Some((&first, owner)) = besiegers.first().zip(owner) else {
-            let needed = show(self.men_to_besiege(game, place).ceil());
+            let why = self.why_too_few(game, place);
             if since.is_some() {
                 turn.news(format!("The siege of {site} has been lifted."));
             }
             for &nation in nations {
                 turn.tell(
                     nation,
-                    format!("Your siege of {site} does not shut it in: that takes {needed} men."),
+                    format!("Your siege of {site} does not shut it in: {why}."),
                 );
             }
             return;
@@ -270,6 +270,18 @@ impl Regiments {
         for nation in besiegers.into_iter().chain([owner]) {
             turn.tell(nation, outlook.clone());
         }
+    }
+
+    /// The men that a siege needs would give away the strength of a hidden garrison.
+    fn why_too_few(&self, game: &Game, place: PlaceId) -> String {
+        let mut garrison = self.garrison(game, place).into_iter();
+        if garrison.any(|unit| game.is_hidden(unit)) {
+            return "that takes more men".to_owned();
+        }
+        format!(
+            "that takes {} men",
+            show(self.men_to_besiege(game, place).ceil())
+        )
     }
 
     /// The public is told only of the besiegers whose troops it can see.
