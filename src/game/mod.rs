@@ -159,6 +159,11 @@ impl Game {
         }
     }
 
+    /// Has a row stand among those of a nation in this turn, whoever owns it.
+    pub fn sort_among(&mut self, unit: UnitId, nation: NationId) {
+        self.marks[unit.index()].precedence = self.precedence(nation);
+    }
+
     /// A cell, or what a blank means there. A cell that names a row reads as an `Option`, since no row is a default.
     #[inline]
     pub fn get<Id: RowId, T: Stored + Default>(&self, row: Id, field: impl AnyField<Id, T>) -> T {

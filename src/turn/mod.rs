@@ -370,12 +370,12 @@ impl Turn {
     /// Gives a row to its captor. Its old nation's later orders for it lapse, and are not rejected.
     pub fn capture(&mut self, unit: UnitId, captor: NationId) {
         self.orders.note_departure(&self.game, unit, true);
-        self.game.hand_over(unit, captor);
+        self.hand_over(unit, captor);
     }
 
     /// Gives a row away. Its old ID still names the parts of it that its old nation keeps.
     pub fn cede(&mut self, unit: UnitId, taker: NationId) {
         self.orders.note_departure(&self.game, unit, false);
-        self.game.hand_over(unit, taker);
+        self.hand_over(unit, taker);
     }
 }
