@@ -59,7 +59,15 @@ impl Receipt {
     ) -> Result<Self, Problems> {
         start.muster();
         forget_secrets(&mut start, player);
-        let play = |trial| loaded.play(start.clone(), Dice::trial(trial), Detail::Reports);
+        let is_foreign = |holder| is_foreign(&loaded.game, holder, player);
+        let abilities =
+            loaded
+                .abilities
+                .without_grants_to(&loaded.game, &loaded.book.sheets, is_foreign);
+        let play = |trial| {
+            let dice = Dice::trial(trial);
+            loaded.play_with(abilities.hooks(), start.clone(), dice, Detail::Reports)
+        };
         let first = play(0)?;
         let orders = orders_of(&start, &first, player);
         let mut rejected: Vec<usize> = (0..orders.len())
@@ -127,6 +135,16 @@ fn forget_secrets(game: &mut Game, player: NationId) {
     }
     for other in game.all::<NationId>().filter(|&other| other != player) {
         game.set(other, nation::ABILITIES, vec![]);
+    }
+}
+
+/// Whether a holder is another nation, or one of its leaders or units.
+fn is_foreign(game: &Game, holder: Holder, player: NationId) -> bool {
+    match holder {
+        Holder::Game | Holder::Place(_) => false,
+        Holder::Nation(nation) => nation != player,
+        Holder::Leader(leader) => game.nation_of_leader(leader) != player,
+        Holder::Unit(unit) => game.nation_of(unit) != player,
     }
 }
 

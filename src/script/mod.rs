@@ -41,7 +41,7 @@ pub use api::reference;
 pub use library::Library;
 pub use sheet_order::CHANCE;
 
-use crate::game::Game;
+use crate::game::{Game, Holder};
 use crate::schema::Problems;
 use crate::turn::Hooks;
 use crate::workbook::Sheet;
@@ -57,6 +57,20 @@ impl Abilities {
         let (catalogue, problems) = load::load(game, sheets, library);
         let catalogue = Arc::new(catalogue);
         (Self { catalogue }, problems)
+    }
+
+    /// The same abilities, less what the Abilities sheet's `Who` gives to the holders that pass a test.
+    pub fn without_grants_to(
+        &self,
+        game: &Game,
+        sheets: &[Sheet],
+        test: impl Fn(Holder) -> bool,
+    ) -> Self {
+        let library = Library::of_files(self.sources());
+        let (mut catalogue, _) = load::load(game, sheets, &library);
+        catalogue.grants.retain(|&holder, _| !test(holder));
+        let catalogue = Arc::new(catalogue);
+        Self { catalogue }
     }
 
     /// Hooks for any number of turns of the game, on this thread.

@@ -147,7 +147,7 @@ fn a_receipt_is_the_same_whatever_the_others_do() {
         game.send(
             "Albion.txt",
             0,
-            "Pay Castile 45\n2 forts at Camp\nPay Borussia 3\nRedcoats attack Town\nspy on them",
+            "Pay Castile 45\n2 forts at Camp\nPay Borussia 3\nRedcoats attack Town\nhire a spy",
         );
         game.send("Castile.txt", 0, other_post);
         [&[][..], &["--json"]]
@@ -157,12 +157,60 @@ fn a_receipt_is_the_same_whatever_the_others_do() {
     assert_has(&text, "\"2 forts at Camp\"  =>  Recruit 2 Fort at Camp");
     assert_has(&text, "Your orders cost 49, of the 50 in your treasury.");
     assert_has(&text, "Pay 3 to Borussia. Money: the payment would cost 3");
-    assert_has(&text, "spy on them");
+    assert_has(&text, "hire a spy");
     let others = "1,Borussia,Pay,,,Albion,20\n1,Borussia,Attack,Guards,Camp,Albion\n1,Borussia,Note,,,secret\n";
     assert_eq!(
         [text, json],
         receipt(others, "Pay Albion 9\nmaybe attack Port")
     );
+}
+
+/// Albion's receipt, as text and as JSON, with some text added to the game. Its Census tells how many units are at Camp
+/// after the marches, and whoever holds Theft takes most of its money.
+fn receipt_with((after, added): (&str, &str)) -> [String; 2] {
+    let case = "[Game]\nSetting,Value\nRules,regiments\nFormat,2\nSeed,a-long-secret-seed\n\
+        [Nations]\nNation,Treasury,At war with,Abilities\nAlbion,50,Gaul,Census\nGaul,50,Albion,\n\
+        [Places]\nPlace,Owner,Neighbours\nYork,Albion,Camp\nCamp,Albion,Town\nTown,Gaul,\n\
+        [Units]\nID,Nation,Type,Place,Covert,Abilities\nA1,Albion,Infantry Brigade,York,,\nG1,Gaul,Infantry Brigade,Town,,\n\
+        [Leaders]\nLeader,Nation,Abilities\nBrennus,Gaul,\n\
+        [Abilities]\nAbility,Who\n\
+        [Effects]\nEffect,Nation,Unit,Place,Value,Detail\n";
+    assert_has(case, after);
+    let game = Folder::with_game(&case.replace(after, &format!("{after}{added}")));
+    let census = r#"fn carry_out(me, order) { order.reject(`${place("Camp").count} at Camp`); }"#;
+    let theft = r#"fn turn_start(me) { let albion = nation("Albion"); albion["Treasury"] = 9; }"#;
+    game.write("scripts/census.rhai", census);
+    game.write("scripts/theft.rhai", theft);
+    game.send("Albion.txt", 0, "Pay Gaul 20\nA1 attacks Camp\nCensus");
+    [&[][..], &["--json"]]
+        .map(|flags| game.ok(&[&["check", "game.xlsx", "--as", "Albion"], flags].concat()))
+}
+
+#[test]
+fn a_receipt_is_the_same_whatever_the_others_hide() {
+    let plain = receipt_with(("[Game]", ""));
+    let secrets = [
+        ("Town,,\n", "G2,Gaul,Infantry Brigade,Camp,yes,\n"),
+        ("Value,Detail\n", "marching,Gaul,G1,Camp,500,Move\n"),
+        ("Gaul,50,Albion,", "Theft"),
+        ("Town,,", "Theft"),
+        ("Brennus,Gaul,", "Theft"),
+        ("Ability,Who\n", "Theft,Gaul\n"),
+        ("Ability,Who\n", "Theft,G1\n"),
+        ("Ability,Who\n", "Theft,Brennus\n"),
+    ];
+    for secret in secrets {
+        assert_eq!(receipt_with(secret), plain, "{secret:?}");
+    }
+    // Their like does show, where the player may know of it.
+    let known = [
+        ("Town,,\n", "G2,Gaul,Infantry Brigade,Camp,no,\n"),
+        ("Value,Detail\n", "marching,Albion,A1,Camp,500,Move\n"),
+        ("Ability,Who\n", "Theft,Albion\n"),
+    ];
+    for fact in known {
+        assert_ne!(receipt_with(fact), plain, "{fact:?}");
+    }
 }
 
 #[test]
