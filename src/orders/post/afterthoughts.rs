@@ -5,25 +5,13 @@ use foldhash::{HashMap, HashSet};
 use super::corrections::{doubt_corrected, replace_corrected};
 use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
+use super::remarks::{SEVERAL, doubt_remarked_on, is_one_of};
 use super::sentence::is_contrast;
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
 use crate::game::UnitId;
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
-
-/// The words by which a sentence speaks of more than the last order.
-const SEVERAL: &[&str] = &[
-    "both",
-    "all",
-    "these",
-    "those",
-    "above",
-    "everything",
-    "any",
-    "none",
-    "^",
-];
 
 /// Puts in doubt each order that the rest of its post does not bear out.
 pub fn weigh(statements: &mut [Statement]) {
@@ -33,6 +21,7 @@ pub fn weigh(statements: &mut [Statement]) {
     doubt_contested(statements);
     doubt_two_duties(statements);
     doubt_repeats(statements);
+    doubt_remarked_on(statements);
     let is_draft = |it: &Statement| {
         it.unsure
             .iter()
@@ -81,19 +70,17 @@ fn doubt_qualified(statements: &mut [Statement]) {
 
 /// Whether a line is only small talk, though it has a "not" or a "maybe": "Won't be online next week".
 fn is_sign_off(terms: &[PostTerm]) -> bool {
-    let points_back = has(terms, &[WordRole::It, WordRole::Condition, WordRole::Limit])
+    let is_own_matter = has(terms, &[WordRole::Question]) && terms.iter().any(PostTerm::is_name);
+    let has_own_order = is_own_matter && terms.iter().any(PostTerm::is_order);
+    let points_back = has(terms, &[WordRole::It])
+        || has(terms, &[WordRole::Condition, WordRole::Limit]) && !has_own_order
         || has_word(terms, SEVERAL)
         || has_word(terms, &["that", "this", "orders"]);
-    let is_own_matter = has(terms, &[WordRole::Question]) && terms.iter().any(PostTerm::is_name);
     !points_back && (is_own_matter || terms.iter().filter(|term| term.is_unknown()).count() > 1)
 }
 
 fn has_word(terms: &[PostTerm], words: &[&str]) -> bool {
-    terms.iter().any(|term| {
-        words
-            .iter()
-            .any(|word| term.typed.eq_ignore_ascii_case(word))
-    })
+    terms.iter().any(|term| is_one_of(term, words))
 }
 
 fn qualifies(terms: &[PostTerm]) -> bool {
@@ -172,7 +159,8 @@ fn doubt_contested(statements: &mut [Statement]) {
         for at in 0..statements[index].readings.len() {
             let reading = &statements[index].readings[at];
             let other = topics(reading).find_map(|topic| contested.get(&topic));
-            if let Some(&other) = other {
+            // An order that is in doubt by its own words has a better reason.
+            if let Some(&other) = other.filter(|&&other| other != index || reading.is_certain()) {
                 let why = format!(
                     "\"{}\" may say otherwise",
                     super::excerpt(&statements[other].text)

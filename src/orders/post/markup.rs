@@ -231,7 +231,7 @@ fn without_emphasis(typed: &str) -> String {
     kept
 }
 
-/// Takes off `-`, `1.`, `a)`, `IV.` or `Order Two:`. With `had_hash`, a bare number is one too.
+/// Takes off `-`, `1.`, `1/`, `a)`, `IV.` or `Order Two:`. With `had_hash`, a bare number is one too.
 fn without_bullet(line: &str, had_hash: bool) -> &str {
     const NUMBERS: [&str; 10] = [
         "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
@@ -261,7 +261,10 @@ fn without_bullet(line: &str, had_hash: bool) -> &str {
     if let Some(rest) = rest.strip_prefix("\u{fe0f}\u{20e3}") {
         return rest;
     }
-    let after_mark = rest.trim_start_matches(['.', ')', ']', ':']);
+    let after_mark = match rest.starts_with("/ ") && is_digits {
+        true => &rest[1..],
+        false => rest.trim_start_matches(['.', ')', ']', ':']),
+    };
     let is_marked = after_mark.len() < rest.len();
     let is_decimal = rest.starts_with('.') && after_mark.starts_with(|c: char| c.is_ascii_digit());
     let is_label = is_digits && (is_marked && !is_decimal || had_hash || titled.is_some())

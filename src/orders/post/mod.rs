@@ -6,7 +6,7 @@
 //! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, by the words of `author`, `vocabulary`, `english` and `glossary` |
 //! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
 //! | a sentence to readings | `sentence`, `condition`, `statement` |
-//! | the post as a whole | `outline` for headings and role-play, `afterthoughts` and `corrections` for what one line does to another |
+//! | the post as a whole | `outline` for headings and role-play, `afterthoughts`, `corrections` and `remarks` for what one line does to another |
 
 mod afterthoughts;
 mod author;
@@ -25,6 +25,7 @@ mod numbers;
 mod outline;
 mod phrase;
 mod reading;
+mod remarks;
 mod sentence;
 mod statement;
 mod terms;

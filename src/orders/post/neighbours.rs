@@ -216,7 +216,7 @@ fn line_number(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     let is_label = number.number().is_some()
         && !number.is_name()
         && (dash.is(WordRole::Link) && (next.is_force() || next.is_place())
-            || dash.is_idle() && next.is_order());
+            || dash.is_idle() && (next.is_order() || next.is(WordRole::Helper)));
     is_label.then_some((Meaning::Grammar(WordRole::Filler), bar + 2))
 }
 

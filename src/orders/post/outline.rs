@@ -58,6 +58,7 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
         has_orders: false,
         lines_under_heading: None,
     };
+    let last_line = lines.iter().rposition(|line| !line.text.is_empty());
     for (index, (line, terms)) in lines.iter().zip(&all_terms).enumerate() {
         let first = outline.statements.len();
         if let Some(reading) = exact_reading(author, line) {
@@ -96,12 +97,12 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
                 terms,
                 is_among_story || strange_words(terms) >= fewest,
             );
-            let is_last = index + 1 == lines.len();
+            let is_last = Some(index) == last_line;
             if !is_last && outline.take_heading(line, terms, first) {
                 continue;
             }
         }
-        outline.finish_line(index, line.number, first);
+        outline.finish_line(index, line, first);
     }
     outline.statements
 }
@@ -230,11 +231,12 @@ impl PostOutline<'_> {
     }
 
     /// Applies the heading to the statements of a line, from the `first`.
-    fn finish_line(&mut self, line: usize, number: Option<i64>, first: usize) {
+    fn finish_line(&mut self, index: usize, line: &PostLine, first: usize) {
         self.lines_under_heading = self.lines_under_heading.map(|lines| lines + 1);
         for statement in &mut self.statements[first..] {
-            statement.line = line;
-            statement.number = number;
+            statement.line = index;
+            statement.number = line.number;
+            statement.is_listed = line.is_item;
             self.has_orders |= !statement.readings.is_empty();
             statement.corrects |= self.corrects;
             if let Some(heading) = &self.doubting {
@@ -383,13 +385,15 @@ impl PostOutline<'_> {
         let is_named = |term: &PostTerm| term.is_name() && !self.author.is_itself(term);
         let may_matter = terms.iter().any(is_named)
             || has(terms, &[WordRole::Gm, WordRole::Withdrawal])
-            || !is_prefix && orders > 0;
+            || orders > 0
+                && (!is_prefix || has(terms, &[WordRole::It, WordRole::All, WordRole::There]));
         self.unused_heading = (may_matter && is_prefix).then_some(first);
         if !may_matter {
             self.statements.truncate(self.statements.len() - 1);
         }
         for statement in &mut self.statements[first..] {
             statement.doubt("it is a heading");
+            statement.is_listed = true;
             statement
                 .unsure
                 .retain(|terms| terms.iter().any(PostTerm::is_order) || has(terms, WARNINGS));

@@ -6,6 +6,7 @@ use super::author::Author;
 use super::choice::{self, Surroundings};
 use super::meaning::{HOLD, OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has};
 use super::reading::Reading;
+use super::remarks::is_one_of;
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -16,6 +17,7 @@ const MOST_PLACES: usize = 3;
 /// How often a term may be looked at, on average, so that no sentence takes long.
 const WORK_PER_TERM: usize = 30;
 const LEAST_WORK: usize = 3_000;
+const PERSONS: &[&str] = &["i", "im", "we", "he", "she", "they"];
 
 /// The terms of a sentence that make one order, or one stretch that makes none.
 pub struct SentencePart {
@@ -230,7 +232,9 @@ fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
                 .get(at)
                 .is_none_or(|term| term.is(WordRole::Comma) || term.is(WordRole::Stop))
         };
+        // After an order, "they're useless" is about somebody, and "purely a decoy" may be about the order.
         let is_aside = is_remark(own)
+            && (index == 0 || own.iter().any(|term| is_one_of(term, PERSONS)))
             && is_set_apart(part.terms.end)
             && is_set_apart(part.terms.start.wrapping_sub(1));
         if is_chatter(own) && (is_aside || is_pass) || is_contrast(own) {

@@ -16,6 +16,8 @@ pub struct Statement {
     pub line: usize,
     /// The number that its line has in a list.
     pub number: Option<i64>,
+    /// Its line is an item of a list, or a heading.
+    pub is_listed: bool,
     pub text: String,
     /// Where it starts in its line.
     pub start: usize,

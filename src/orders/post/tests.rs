@@ -120,7 +120,7 @@ fn try_file(name: &str, scores: &mut BTreeMap<String, Score>) -> Vec<String> {
             let fault = mark(&post, &read, scores.entry(post.style.clone()).or_default());
             let certain: usize = read.iter().map(|it| it.certain.len()).sum();
             let told = format!("{}{}", post.text, read.iter().map(told).collect::<String>());
-            if is_shown && certain < post.rows.len() && post.style != "prose" {
+            if is_shown && certain < post.rows.len() {
                 println!("MISSED {told}");
             }
             faults.extend(fault.map(|fault| format!("{fault}: {told}")));
