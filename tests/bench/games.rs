@@ -22,7 +22,7 @@ pub struct Plan {
     pub format: u8,
     pub places: usize,
     pub unit_rows: usize,
-    pub has_maps: bool,
+    pub has_maps_and_pages: bool,
     pub has_script: bool,
     pub has_standing_orders: bool,
 }
@@ -51,7 +51,7 @@ impl Plan {
             format: 2,
             places,
             unit_rows,
-            has_maps: false,
+            has_maps_and_pages: false,
             has_script: false,
             has_standing_orders: false,
         }
@@ -89,7 +89,9 @@ pub fn write(plan: &Plan, path: &Path) {
         &format!("Format|{}", plan.format),
         &format!("Seed|{SEED}"),
     ]);
-    settings.extend((!plan.has_maps).then(|| "Maps|none".into()));
+    if !plan.has_maps_and_pages {
+        settings.extend(["Maps|none".into(), "Pages|none".into()]);
+    }
     if plan.has_script {
         settings.push("Abilities|Thrift".into());
         fs::create_dir(path.with_file_name("scripts")).unwrap();

@@ -135,7 +135,7 @@ fn floor(bench: &Bench) {
         "The large turn, against the floor",
         "s",
         [ours.seconds, floor.seconds],
-        "at most 1.5",
+        "at most 0.45",
     );
 
     let script = "import sys, openpyxl; openpyxl.load_workbook(sys.argv[1]).save(sys.argv[2])";
@@ -286,18 +286,18 @@ fn odds(bench: &Bench) {
 fn maps(bench: &Bench) {
     for (name, size) in [("smallest", SMALL), ("large", LARGE)] {
         let plan = Plan::new("regiments", size);
-        let [with, without] = [true, false].map(|has_maps| {
+        let [with, without] = [true, false].map(|has_maps_and_pages| {
             bench.game(&Plan {
-                has_maps,
+                has_maps_and_pages,
                 ..plan.clone()
             })
         });
         let [with, without] = median_of_each(1, [&|| turn(&with), &|| turn(&without)]);
         row(
-            &format!("The {name} turn with all 202 maps, against none"),
+            &format!("The {name} turn with its maps and pages, against none"),
             "s",
             [with.seconds, without.seconds],
-            "",
+            if size == LARGE { "at most 1.5" } else { "" },
         );
     }
 }
