@@ -6,7 +6,7 @@ use super::corrections::{doubt_corrected, replace_corrected};
 use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
 use super::remarks::{SEVERAL, doubt_remarked_on, is_one_of};
-use super::sentence::is_contrast;
+use super::sentence::{is_contrast, is_courtesy};
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
 use crate::game::UnitId;
@@ -15,6 +15,12 @@ use crate::turn::shared_orders::SharedOrder;
 
 /// Puts in doubt each order that the rest of its post does not bear out.
 pub fn weigh(statements: &mut [Statement]) {
+    // A courtesy is listed, and bears on no order.
+    for statement in statements.iter_mut() {
+        if statement.unsure.iter().all(|terms| is_courtesy(terms)) {
+            statement.unsure.clear();
+        }
+    }
     replace_corrected(statements);
     doubt_corrected(statements);
     doubt_qualified(statements);

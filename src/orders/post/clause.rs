@@ -145,7 +145,7 @@ Army if self.follows(|referent| matches!(referent, Referent::Forces(_) | Referen
             Limit => self.doubt(term, "narrows it"),
             Withdrawal => self.doubt(term, "may take it back"),
             Past => self.doubt(term, "tells of what has happened"),
-            Hedge | Draft | Talk | Reason => {
+            Hedge | Draft | Talk | Reason | Courtesy => {
                 self.doubt(term, "leaves open whether it is an order for this turn")
             }
         }

@@ -126,6 +126,8 @@ pub enum WordRole {
     Draft,
     /// Gossip or a joke follows.
     Talk,
+    /// What follows is only politeness: "good luck with", "let me know if".
+    Courtesy,
     /// It speaks to the GM.
     Gm,
     Past,

@@ -378,6 +378,10 @@ fn mark(before: Option<&PostTerm>, term: &PostTerm, after: Option<&PostTerm>) ->
     {
         return Some(Meaning::Grammar(WordRole::Link));
     }
+    // At the start of a line it is a bullet, unless it is the sign of a sum.
+    if term.typed == "💰" && before.is_none() && after?.number().is_none() {
+        return Some(Meaning::Grammar(WordRole::Filler));
+    }
     let (before, after) = (before?, after?);
     let role = match term.typed.as_str() {
         // "Narva/Pskov" may be either.

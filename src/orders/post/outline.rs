@@ -345,7 +345,10 @@ impl PostOutline<'_> {
                 WordRole::Talk,
             ],
         ) || terms.iter().any(is_other_nation) && !is_treaty
-            || leads_in && (is_strange || has(terms, WARNINGS) || has(terms, &[WordRole::Past]))
+            || leads_in
+                && (is_strange
+                    || has(terms, WARNINGS)
+                    || has(terms, &[WordRole::Past, WordRole::Courtesy]))
     }
 
     /// Starts a new list. With `is_prefix`, its lines are read after the heading's terms.

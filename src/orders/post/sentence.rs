@@ -237,7 +237,8 @@ fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
             && (index == 0 || own.iter().any(|term| is_one_of(term, PERSONS)))
             && is_set_apart(part.terms.end)
             && is_set_apart(part.terms.start.wrapping_sub(1));
-        if is_chatter(own) && (is_aside || is_pass) || is_contrast(own) {
+        let signs_off = index + 1 == parts.len() && is_courtesy(own);
+        if is_chatter(own) && (is_aside || is_pass) || is_contrast(own) || signs_off {
             continue;
         }
         let next = parts
@@ -301,6 +302,14 @@ fn is_chatter(terms: &[PostTerm]) -> bool {
     !terms.iter().any(|term| term.is_name() || term.is_order())
         && !has(terms, WARNINGS)
         && !has(terms, &[WordRole::Question])
+}
+
+/// Whether some terms are only polite, so that their "it" or "if" is about no order: "good luck with it".
+pub fn is_courtesy(terms: &[PostTerm]) -> bool {
+    starts_with(terms, WordRole::Courtesy)
+        && is_chatter(terms)
+        && !has(terms, &[WordRole::Correction, WordRole::Every])
+        && terms.iter().all(|term| term.number().is_none())
 }
 
 /// Whether some chatter is a remark of its own, such as "they're useless", and no detail of an order or a name.
@@ -406,6 +415,7 @@ impl SentencePart {
         }
         match find(own, WARNINGS) {
             _ if has(own, &[WordRole::Question]) => "it is a question".into(),
+            _ if is_courtesy(own) => "it may be meant for the GM".into(),
             Some(word) if word.is(WordRole::Condition) => {
                 format!("\"{}\" makes it hang on something", word.typed)
             }

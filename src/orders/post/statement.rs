@@ -160,7 +160,7 @@ fn may_matter(author: &Author, terms: &[PostTerm], is_story: bool) -> bool {
     // "Diplomacy: none" and "Total: 14" ask for nothing, and nor does the header of a table.
     let is_understood = !terms.iter().any(PostTerm::is_unknown)
         && !has(terms, WARNINGS)
-        && !has(terms, &[WordRole::Past]);
+        && !has(terms, &[WordRole::Past, WordRole::Courtesy]);
     if is_understood && has(terms, &[WordRole::Nothing]) {
         return false;
     }

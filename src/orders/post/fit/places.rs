@@ -160,7 +160,10 @@ impl Fitting<'_> {
             Some(WordRole::For) if self.is(UsualOrder::Move) => is_plain,
             // To "march on" another nation's place may be to attack it.
             Some(WordRole::At) if self.is(UsualOrder::Move) => {
-                is_plain && is_own && !goal.locates_units
+                // The word for the order parts the units from the place in "the Reserve marches on Ulm".
+                let mut units = self.phrases.iter().filter(|it| is_units(it));
+                let is_parted = !goal.is_subject && units.all(|it| it.is_subject);
+                is_plain && is_own && (is_parted || !goal.locates_units)
             }
             _ if self.is(UsualOrder::Move) => false,
             Some(WordRole::To) => self.marches() && is_plain,

@@ -43,6 +43,11 @@ impl Fitting<'_> {
             it.position < first && is_count(it) || it.position == first && it.article.is_some()
         };
         let counts_lead = self.phrases.iter().any(leads);
+        let first_count = self.phrases.iter().find(|it| is_count(it));
+        if first < last && first_count.is_some_and(|it| it.position > last) {
+            self.reading
+                .doubt("it is not plain which of these units its number is for");
+        }
         let mut readings = vec![];
         for (index, &position) in positions.iter().enumerate() {
             let end = match positions.get(index + 1) {
