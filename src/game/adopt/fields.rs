@@ -168,7 +168,7 @@ impl<'a> Adopter<'a> {
         columns.find(|column| self.slot_named_by(table, column) == Some(slot))
     }
 
-    /// The columns whose headers may name a field, the likeliest first, each with its [`rank`].
+    /// The columns whose headers may name a field, the likeliest first, each with its rank.
     pub(super) fn columns_named_like(
         &self,
         topics: &TopicTabs<'a>,
