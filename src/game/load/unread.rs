@@ -47,7 +47,10 @@ impl<'a> GameLoader<'a> {
             || filled_values(source, header.column).is_empty();
         let warning = Problem::warning(format!("no special order reads the column \"{title}\""))
             .at(source.grid.header_address(header.column))
-            .help("call it Open to, Chance, News, Tell or Help if it is one of those. If it is your own, call it Notes, or say in Aliases that it means ignore");
+            .help(
+                "call it Open to, Chance, News, Tell or Help if it is one of those. \
+                If it is your own, call it Notes, or say in Aliases that it means ignore",
+            );
         (!is_harmless).then_some(warning)
     }
 

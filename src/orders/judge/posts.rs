@@ -73,7 +73,10 @@ impl ResponseJudge<'_> {
                 let withheld = self.allowances.withhold(nation, order).join("; ");
                 if !withheld.is_empty() {
                     self.warn(file, Some(row), claims::warning(name, order, &withheld));
-                    sentence.why.get_or_insert(format!("the order goes ahead without \"{withheld}\", which counts only if the GM allows it"));
+                    sentence.why.get_or_insert(format!(
+                        "the order goes ahead without \"{withheld}\", \
+                         which counts only if the GM allows it"
+                    ));
                 }
             }
             orders.extend_from_slice(&sentence.certain);

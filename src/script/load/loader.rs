@@ -125,7 +125,8 @@ impl<'a> CatalogueLoader<'a> {
         let game = self.game;
         for row in game.all::<AdjustmentId>() {
             let column = name::key(&game.get(row, adjustment::COLUMN));
-            let is_past = matches!(when(game, &game.get(row, adjustment::TURN)), Ok(When::Turn(turn)) if turn < game.turn());
+            let when = when(game, &game.get(row, adjustment::TURN));
+            let is_past = matches!(when, Ok(When::Turn(turn)) if turn < game.turn());
             if is_past || !matches!(column.as_str(), "abilities" | "ability") {
                 continue;
             }
