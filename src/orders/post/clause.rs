@@ -112,8 +112,10 @@ impl<'a> ClauseReader<'a> {
             Filler | Now | Stop | Correction | Gm => {}
             Article | The => self.article = Some(role),
             // "The alliance is over" only speaks of one.
-Helper if self.clause.order.is_some() && ["is", "are", "be", "have"].contains(&&*term.typed.to_lowercase()) => self.doubt(term, "may only say how things are"),
-Helper => self.helper = Some(term),
+            Helper if self.clause.order.is_some() && tells_a_state(term) => {
+                self.doubt(term, "may only say how things are")
+            }
+            Helper => self.helper = Some(term),
             Every => self.clause.is_standing = true,
             Of if self.lead.is_some() => {}
             To | From | At | With | For | Against | Of | Naming => {
@@ -125,19 +127,19 @@ Helper => self.helper = Some(term),
                     self.doubt(word, "leads to nothing");
                 }
                 self.lead = Some((role, term));
-self.measure.take_if(|_| role != Of);
+                self.measure.take_if(|_| role != Of);
             }
             Link => self.read_link(term),
             Comma if matches!(self.lead, Some((Naming, _))) => {}
-Comma | And => {
+            Comma | And => {
                 self.drop_lead();
                 self.gap = Some(role);
             }
             Men | Money | Cost | Times | Unit => self.read_measure(role),
-            Army if self.follows(|referent| matches!(referent, Referent::Forces(forces) if forces.iter().all(|it| it.army.is_none()))) => {
-    self.doubt(term, "follows the name of a unit, and not of an army");
-}
-Army if self.follows(|referent| matches!(referent, Referent::Forces(_) | Referent::Nation(_))) => {}
+            Army if self.follows(names_no_army) => {
+                self.doubt(term, "follows the name of a unit, and not of an army");
+            }
+            Army if self.follows(names_forces_or_nation) => {}
             All | Rest | Army | It | There => self.push(Referent::Word(role)),
             Question => self.clause.doubts.push("it is a question".into()),
             Negation | Nothing => self.doubt(term, "may mean that it is not to be done"),
@@ -432,4 +434,17 @@ Army if self.follows(|referent| matches!(referent, Referent::Forces(_) | Referen
         };
         self.named.iter().all(has_value).then_some(self.clause)
     }
+}
+
+fn tells_a_state(term: &PostTerm) -> bool {
+    ["is", "are", "be", "have"].contains(&term.typed.to_lowercase().as_str())
+}
+
+/// Whether it is units that were named one by one, and not as an army.
+fn names_no_army(referent: &Referent) -> bool {
+    matches!(referent, Referent::Forces(forces) if forces.iter().all(|it| it.army.is_none()))
+}
+
+fn names_forces_or_nation(referent: &Referent) -> bool {
+    matches!(referent, Referent::Forces(_) | Referent::Nation(_))
 }

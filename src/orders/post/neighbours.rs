@@ -258,10 +258,18 @@ fn is_everyday(term: &PostTerm) -> bool {
 /// Why an order is given changes nothing, unless more orders or doubts may hide in it.
 fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     // "To distract them" is a reason, and "to ghent" is a place that nobody knows.
-    let is_purpose = matches!(terms, [to, verb, next, ..] if to.typed == "to" && is_everyday(verb) && !next.is_break() && !next.is(WordRole::Stop));
+    let is_purpose = match terms {
+        [to, verb, next, ..] => {
+            to.typed == "to" && is_everyday(verb) && !next.is_break() && !next.is(WordRole::Stop)
+        }
+        _ => false,
+    };
     // So is "for the ships", and "for the Hessians" may be an army.
 
-    let is_cause = matches!(terms, [word, the, referent, ..] if word.typed == "for" && the.is(WordRole::The) && is_everyday(referent));
+    let is_cause = match terms {
+        [word, the, noun, ..] => word.typed == "for" && the.is(WordRole::The) && is_everyday(noun),
+        _ => false,
+    };
     if !terms[0].is(WordRole::Reason) && !is_purpose && !is_cause {
         return None;
     }

@@ -224,7 +224,10 @@ impl Fitting<'_> {
             _ => false,
         };
         // With no "to" or "for", the last army that is named is the one only in a bare `Assign`.
-        let is_last_army = |phrase: &Phrase| matches!(&phrase.referent, Referent::Forces(forces) if forces.last().is_some_and(|it| it.army.is_some()));
+        let is_last_army = |phrase: &Phrase| match &phrase.referent {
+            Referent::Forces(forces) => forces.last().is_some_and(|it| it.army.is_some()),
+            _ => false,
+        };
         if !self.phrases.iter().any(is_army) {
             let index = self.phrases.iter().rposition(is_last_army)?;
             let Referent::Forces(forces) = &mut self.phrases[index].referent else {

@@ -38,7 +38,12 @@ impl Fitting<'_> {
         self.take_recruits_place()?;
 
         // Either each number comes before its type, or each comes after.
-        let is_count = |it: &Phrase| matches!(it.referent, Referent::Amount(_, measure) if !matches!(measure, Some(WordRole::Money | WordRole::Cost)));
+        let is_count = |it: &Phrase| match it.referent {
+            Referent::Amount(_, measure) => {
+                !matches!(measure, Some(WordRole::Money | WordRole::Cost))
+            }
+            _ => false,
+        };
         let leads = |it: &Phrase| {
             it.position < first && is_count(it) || it.position == first && it.article.is_some()
         };

@@ -271,7 +271,12 @@ impl Fitting<'_> {
             });
         }
         // "Both its brigades" needs no Count.
-        let is_every_one = |it: &mut Phrase| matches!(it.referent, Referent::Amount(number, None | Some(WordRole::Unit | WordRole::Times)) if number == game.count_all(&rows).into());
+        let is_every_one = |it: &mut Phrase| match it.referent {
+            Referent::Amount(number, None | Some(WordRole::Unit | WordRole::Times)) => {
+                number == game.count_all(&rows).into()
+            }
+            _ => false,
+        };
         amount.take_if(|it| self.verb.counts_men && is_every_one(it));
 
         let is_one_kind = rows
