@@ -1,12 +1,23 @@
-//! How many units and men each nation and place has, kept up to date so that asking costs the same in any game.
+//! How many units and men each nation, army and place has, kept up to date so that asking costs the same in any game.
 
 use foldhash::HashMap;
 
 use super::index::IndexChange;
-use super::{Game, Holder, UnitId};
+use super::{Game, Holder, NationId, PlaceId, UnitId, unit};
+use crate::schema::{Text, name};
 
-/// The units and men of each nation and each place. It is built when first needed.
-pub type Headcounts = HashMap<Holder, Headcount>;
+/// The units and men of each group. It is built when first needed.
+pub type Headcounts = HashMap<CountedGroup, Headcount>;
+
+/// Rows that are counted together.
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum CountedGroup {
+    Nation(NationId),
+    Place(Option<PlaceId>),
+    Stack(NationId, Option<PlaceId>),
+    /// By the [spelling](name::spelling) of its name.
+    Army(NationId, Text),
+}
 
 /// How many units there are, and how many men they hold.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -15,12 +26,48 @@ pub struct Headcount {
     pub men: i128,
 }
 
+impl Headcount {
+    /// Whether a slot of Units bears on how, or with whom, a row is counted.
+    pub fn reads(slot: usize) -> bool {
+        let slots = [
+            unit::NATION.slot,
+            unit::TYPE.slot,
+            unit::COUNT.slot,
+            unit::MEN.slot,
+            unit::PLACE.slot,
+            unit::ARMY.slot,
+        ];
+        slots.contains(&slot)
+    }
+}
+
 impl Game {
     /// The headcount of a nation or a place. `None` for any other holder.
     pub fn headcount(&self, holder: Holder) -> Option<Headcount> {
-        if !matches!(holder, Holder::Nation(_) | Holder::Place(_)) {
-            return None;
+        match holder {
+            Holder::Nation(nation) => Some(self.headcount_of(&CountedGroup::Nation(nation))),
+            Holder::Place(place) => Some(self.headcount_of(&CountedGroup::Place(Some(place)))),
+            _ => None,
         }
+    }
+
+    /// The headcount of an army, if any of its living rows spell its name just so.
+    pub fn army_headcount(&self, nation: NationId, army: &str) -> Option<Headcount> {
+        let headcount = self.headcount_of(&CountedGroup::Army(nation, name::spelling(army)));
+        (headcount.units > 0).then_some(headcount)
+    }
+
+    /// How many units a nation has.
+    pub fn count_of(&self, nation: NationId) -> i64 {
+        self.headcount_of(&CountedGroup::Nation(nation)).units as i64
+    }
+
+    /// How many units a nation has at a place, or with no place.
+    pub fn count_of_at(&self, nation: NationId, place: Option<PlaceId>) -> i64 {
+        self.headcount_of(&CountedGroup::Stack(nation, place)).units as i64
+    }
+
+    fn headcount_of(&self, group: &CountedGroup) -> Headcount {
         let headcounts = self.headcounts.get_or_init(|| {
             let mut headcounts = Headcounts::default();
             for unit in self.all() {
@@ -28,7 +75,7 @@ impl Game {
             }
             headcounts
         });
-        Some(headcounts.get(&holder).copied().unwrap_or_default())
+        headcounts.get(group).copied().unwrap_or_default()
     }
 
     /// Counts a row in or out, if headcounts are being kept.
@@ -44,14 +91,18 @@ impl Game {
             IndexChange::Add => i128::from(self.count(unit)),
             IndexChange::Remove => -i128::from(self.count(unit)),
         };
-        let place = self.place_of(unit).map(Holder::Place);
-        for holder in place
-            .into_iter()
-            .chain([Holder::Nation(self.nation_of(unit))])
-        {
-            let headcount = headcounts.entry(holder).or_default();
+        let men = units * i128::from(self.men(unit));
+        let nation = self.nation_of(unit);
+        let place = self.place_of(unit);
+        for group in [
+            CountedGroup::Nation(nation),
+            CountedGroup::Place(place),
+            CountedGroup::Stack(nation, place),
+            CountedGroup::Army(nation, name::spelling(&self.get(unit, unit::ARMY))),
+        ] {
+            let headcount = headcounts.entry(group).or_default();
             headcount.units += units;
-            headcount.men += units * i128::from(self.men(unit));
+            headcount.men += men;
         }
     }
 }

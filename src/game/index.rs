@@ -179,6 +179,12 @@ impl Game {
         })
     }
 
+    /// Whether a nation has a row with this ID or name, which would come before an army's.
+    pub fn is_id_or_unit_name(&self, nation: NationId, typed: &str) -> bool {
+        !self.units_with_id(nation, typed).is_empty()
+            || !self.with_word(nation, unit::NAME.slot, typed).is_empty()
+    }
+
     /// The rows that a search finds by their ID, else by their name, else by their army.
     fn first_units_found(
         &self,
@@ -201,14 +207,20 @@ impl Game {
 
     /// What to write in `Army` for the army that somebody means. A slip in its accents makes no second army.
     pub fn army_name(&self, nation: NationId, typed: &str) -> Text {
-        let members = self.with_word(nation, unit::ARMY.slot, typed);
-        let known = members
-            .first()
-            .map(|&unit| self.word(unit, unit::ARMY.slot));
-        match known {
-            Some(known) if name::spelling(known) != name::spelling(typed) => known.into(),
-            _ => typed.into(),
+        let slot = unit::ARMY.slot;
+        let spelling = name::spelling(typed);
+        let members = self.listed(&UnitListKey::Word(nation, slot, name::key(typed)));
+        if members
+            .iter()
+            .any(|&unit| name::spelling(self.word(unit, slot)) == spelling)
+        {
+            return typed.into();
         }
+        let alike = self.with_word(nation, slot, typed);
+        alike
+            .first()
+            .map_or(typed, |&unit| self.word(unit, slot))
+            .into()
     }
 
     /// The nation's row with this ID.

@@ -2,11 +2,20 @@
 
 use std::sync::Arc;
 
-use super::{AnyRow, Effect, Game, Marks, RowId, TableId, UnitId, Value, index, leader, place};
+use super::{
+    AnyRow, Effect, Game, Headcount, Marks, RowId, TableId, UnitId, Value, index, leader, place,
+};
 
 /// A point in a turn to which the game can be rolled back.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Moment(usize);
+
+/// A [`Moment`] that is kept for long, and so may be taken back meanwhile.
+#[derive(Debug, Clone, Copy)]
+pub struct Bookmark {
+    moment: Moment,
+    roll_backs: usize,
+}
 
 /// One change, with what it replaced.
 #[derive(Debug, Clone)]
@@ -78,15 +87,33 @@ impl Game {
             })
     }
 
-    /// How often changes have been taken back. A [`Moment`] from before that may stand for another point since.
-    pub fn roll_backs(&self) -> usize {
-        self.roll_backs
+    /// The point that the game has reached, for [`Game::changes_after`].
+    pub fn bookmark(&self) -> Bookmark {
+        Bookmark {
+            moment: self.moment(),
+            roll_backs: self.roll_backs.len(),
+        }
+    }
+
+    /// The changes since a bookmark. `None` if any from before it have been taken back, or if over `most` have
+    /// been made since, counting those to marks and effects.
+    pub fn changes_after(
+        &self,
+        bookmark: Bookmark,
+        most: usize,
+    ) -> Option<impl Iterator<Item = Changed>> {
+        let since = bookmark.moment.0;
+        let made = self.journal.len().checked_sub(since)?;
+        let mut roll_backs = self.roll_backs.iter().skip(bookmark.roll_backs);
+        (made <= most && roll_backs.all(|to| to.0 >= since))
+            .then(|| self.changes_since(bookmark.moment))
     }
 
     /// Takes back every change since `moment`.
     pub fn roll_back(&mut self, moment: Moment) {
         let undone = self.journal.split_off(moment.0.min(self.journal.len()));
-        self.roll_backs += usize::from(!undone.is_empty());
+        self.roll_backs
+            .extend((!undone.is_empty()).then_some(moment));
         for step in undone.into_iter().rev() {
             match step {
                 JournalEntry::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
@@ -147,7 +174,9 @@ impl Game {
     fn relist(&mut self, row: AnyRow, slot: Option<usize>, listing: index::IndexChange) {
         match row.table {
             TableId::Units => {
-                self.recount(UnitId::at(row.index), listing);
+                if slot.is_none_or(Headcount::reads) {
+                    self.recount(UnitId::at(row.index), listing);
+                }
                 if let Some(index) = self.index.get_mut() {
                     let units = &self.tables[TableId::Units as usize];
                     index.update(UnitId::at(row.index), units.row(row.index), slot, listing);

@@ -41,7 +41,7 @@ pub use id::{
     RollId, RouteId, RowId, Settings, SpecialOrderId, TableId, TypeId, UnitId,
 };
 pub use index::ID_MARK;
-pub use journal::{Changed, Moment};
+pub use journal::{Bookmark, Changed, Moment};
 #[cfg(test)]
 pub use load::{ALIAS_COLUMNS, LAYOUT_COLUMNS};
 pub use load::{HOUSE_RULE_COLUMNS, Loaded, OwnRow, OwnTable, calculator, own_table};
@@ -83,7 +83,8 @@ pub struct Game {
     /// For each nation.
     leaders: OnceLock<Arc<Vec<Vec<LeaderId>>>>,
     journal: Vec<journal::JournalEntry>,
-    roll_backs: usize,
+    /// Each point to which changes have been taken back.
+    roll_backs: Vec<Moment>,
 }
 
 impl Game {
@@ -104,7 +105,7 @@ impl Game {
             roads: OnceLock::new(),
             leaders: OnceLock::new(),
             journal: vec![],
-            roll_backs: 0,
+            roll_backs: vec![],
         };
         game.table_mut(TableId::Settings).push([]);
         for table in TableId::ALL {

@@ -35,6 +35,7 @@ impl Hooks for Runner {
             .row_indexes
             .borrow_mut()
             .retain(|(sheet, _), _| matches!(sheet, ScriptSheet::Own(_)));
+        self.shared.side_counts.take();
     }
 
     fn turn_start(&self, turn: &mut Turn) {
@@ -70,7 +71,7 @@ impl Hooks for Runner {
         if let Some(as_left) = event.order {
             order.waived = as_left.waived;
         }
-        order.units = units_left(&turn.game, order)?;
+        order.units = units_left(&turn.game, order)?.into();
         Ok(())
     }
 
@@ -106,7 +107,7 @@ impl Hooks for Runner {
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {
         let order = Order {
-            units: units_left(&turn.game, order)?,
+            units: units_left(&turn.game, order)?.into(),
             ..order.clone()
         };
         let Some(call) = order_holder(&self.shared.catalogue, &turn.game, &order, Hook::CarryOut)

@@ -87,7 +87,7 @@ impl SheetOrderRunner<'_> {
             return "is left to the GM".into();
         };
         let order = &Order {
-            units: order.units_now(&turn.game),
+            units: order.units_now(&turn.game).into(),
             rows_then: turn.game.unit_rows(),
             ..order.clone()
         };
@@ -200,7 +200,7 @@ fn with_count_applied(turn: &mut Turn, rows: &SheetOrder, order: &Order) -> Resu
         None if rows.reads_count => order.count = Some(Decimal::ONE),
         Some(_) if rows.reads_count || rows.has_script => {}
         Some(_) if rows.needs_units() => {
-            order.units = turn.pick_units(&order, &order.units)?;
+            order.units = turn.pick_units(&order, &order.units)?.into();
             order.rows_then = turn.game.unit_rows();
         }
         Some(count) if count != Decimal::ONE && rows.verb.count == Need::Unused => {

@@ -36,7 +36,7 @@ pub fn begin(game: &mut Game, order: &Order, last_turn: i64) {
         effect.detail = format!("turn {turn}, number {}", earlier.count() + 1).into();
     }
     game.add_effect(effect.clone());
-    for &unit in &order.units {
+    for &unit in order.units.iter() {
         game.add_effect(Effect {
             holder: Holder::Unit(unit),
             ..effect.clone()
@@ -66,7 +66,7 @@ pub fn pending(game: &Game) -> Vec<PendingOrder> {
     }
     for PendingOrder { order, effect } in &mut orders {
         let key = (order.nation, &effect.name, &effect.detail);
-        order.units = units.get(&key).cloned().unwrap_or_else(Vec::new);
+        order.units = units.get(&key).cloned().unwrap_or_default().into();
     }
     orders.sort_by_key(|pending| (pending.effect.from, game.precedence(pending.order.nation)));
     orders

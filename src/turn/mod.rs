@@ -2,6 +2,7 @@
 //! knows no rule set but through [`RuleSet`] and no script but through [`Hooks`].
 
 mod adjust;
+mod army_rolls;
 pub mod attacks;
 mod attempt;
 mod battle;
@@ -53,7 +54,7 @@ pub use hooks::{Hooks, NoHooks, SpecialOrder};
 pub use memory::TurnMemory;
 pub use money::{Account, Bill, Booking, Cause};
 pub use order::{Ending, Order, Status, Verdict};
-pub use pick::UnitPool;
+pub use pick::{PoolSize, UnitPool};
 pub use read_options::{listed_options, option_columns};
 pub use read_order::SPECIAL;
 pub use record::{Appearance, Audience, Change, Closed, Diary, Move, News, Record, Working};

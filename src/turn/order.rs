@@ -1,11 +1,16 @@
 //! A well-formed order, and the ways in which it can end.
 
+use std::borrow::Cow;
 use std::fmt;
+use std::sync::Arc;
 
 use serde::Serialize;
 
 use crate::game::{Game, LeaderId, NationId, OrderId, PlaceId, Stored, UnitId, Value};
 use crate::schema::{Decimal, OrderKind, Problem, Text, name, number};
+
+/// Rows of units. Orders that name the same large army hold one list between them.
+pub type SharedRows = Arc<Vec<UnitId>>;
 
 /// A row of Orders whose every name and option has been understood.
 #[derive(Debug, Clone, PartialEq)]
@@ -19,7 +24,7 @@ pub struct Order {
     /// It carries on from an earlier turn, as a long march does, and so has no row of its own.
     pub is_under_way: bool,
     /// The living rows that `Units` names, in the order named. Empty only if `Units` is blank.
-    pub units: Vec<UnitId>,
+    pub units: SharedRows,
     /// `Units` says `all`.
     pub has_all_units: bool,
     /// The leaders that the `Units` of an `Assign` names. Its `units` may then be empty.
@@ -73,7 +78,7 @@ impl Order {
             is_special: false,
             is_standing: false,
             is_under_way: false,
-            units: vec![],
+            units: SharedRows::default(),
             has_all_units: false,
             leaders: vec![],
             lost_names: vec![],
@@ -153,6 +158,21 @@ impl Order {
             .into_iter()
             .filter(|&unit| game.nation_of(unit) == self.nation)
             .collect()
+    }
+
+    /// Its units with their parts, of which some may be dead or another nation's by now. It reads no row unless
+    /// one has been added to the game since.
+    pub fn units_and_parts(&self, game: &Game) -> Cow<'_, [UnitId]> {
+        if game.unit_rows() == self.rows_then {
+            Cow::Borrowed(self.units.as_slice())
+        } else {
+            Cow::Owned(self.units_now(game))
+        }
+    }
+
+    /// Whether a row is still living, and still its nation's.
+    pub fn commands(&self, game: &Game, unit: UnitId) -> bool {
+        game.is_living(unit) && game.nation_of(unit) == self.nation
     }
 
     /// Whether it is an order for this site. One that names none is for any.

@@ -1,7 +1,7 @@
 //! Picks the units that an order gets, so that orders which share a row of units each get their own.
 
 use super::{Ending, Order, Turn};
-use crate::game::{Game, OrderId, RowId, UnitId, order};
+use crate::game::{Game, Headcount, OrderId, RowId, Settings, UnitId, order, setting};
 use crate::schema::number::{counted, show};
 use crate::schema::{Phase, Problem};
 
@@ -9,8 +9,39 @@ use crate::schema::{Phase, Problem};
 pub struct UnitPool<'a> {
     order: &'a Order,
     pub units: Vec<UnitId>,
-    /// Some of the units that the order names went to earlier orders.
+    /// Some units were passed over, since they went to earlier orders.
     is_shared: bool,
+}
+
+/// How many rows go into the pool of an order that has a `Count`. The rest of a large army need not be read.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum PoolSize {
+    /// Enough for [`UnitPool::take_units`].
+    ForUnits,
+    /// Enough for [`UnitPool::take_men`].
+    ForMen,
+    /// All that the order may draw on.
+    Whole,
+}
+
+impl PoolSize {
+    fn first_of(
+        self,
+        game: &Game,
+        order: &Order,
+        rows: impl Iterator<Item = UnitId>,
+    ) -> Vec<UnitId> {
+        let Some(wanted) = order.whole_count().map(i128::from) else {
+            return rows.collect();
+        };
+        let counts_men = game.get(Settings, setting::ORDERS_COUNT_MEN);
+        first_rows(game, rows, |held| match self {
+            Self::ForUnits => held.units >= wanted && (!counts_men || held.men >= wanted.max(1)),
+            // Short of an exact fit, a small unit further on may yet go.
+            Self::ForMen => held.men == wanted.max(1) || counts_men && held.men > wanted,
+            Self::Whole => false,
+        })
+    }
 }
 
 /// Which part keeps the row and its ID, when only some of a row's units are taken.
@@ -58,54 +89,67 @@ impl<'a> UnitPool<'a> {
     /// Those of `units` that no earlier order of the same kind has counted off.
     pub fn of(turn: &Turn, order: &'a Order, units: &[UnitId]) -> Result<Self, Ending> {
         let game = &turn.game;
-        let mut free = vec![];
-        let mut rivals: Vec<OrderId> = vec![];
-        for &unit in units {
+        let rivals = |unit: UnitId| {
             let earlier = game.marks(unit).counted_off_by.iter().copied();
-            let known = rivals.len();
-            rivals.extend(earlier.filter(|&row| turn.has_same_verb(row, order)));
-            if rivals.len() == known {
-                free.push(unit);
-            }
+            earlier.filter(move |&row| turn.has_same_verb(row, order))
+        };
+        let is_taken = |unit| rivals(unit).next().is_some();
+        let is_rivalled = || {
+            let mut all = units.iter().flat_map(|&unit| rivals(unit));
+            all.any(|row| name_the_same_units(game, row, order.row))
+        };
+        let pool = Self::without(game, order, units, PoolSize::ForUnits, |_| true, is_taken);
+        // Unless a rival calls them by the same name, the order means the very same units by their new army or place.
+        if pool.units.first().is_some_and(|&unit| is_taken(unit)) && is_rivalled() {
+            let why = "earlier orders have taken all of these units";
+            return Err(Ending::rejected("Units", why));
         }
-        if free.is_empty() {
-            if rivals
-                .iter()
-                .any(|&row| name_the_same_units(game, row, order.row))
-            {
-                let why = "earlier orders have taken all of these units";
-                return Err(Ending::rejected("Units", why));
-            }
-            // The order calls them by their new army or place, so it means the very same units.
-            free = units.to_vec();
-        }
-        Ok(Self {
-            order,
-            is_shared: free.len() < units.len(),
-            units: free,
-        })
+        Ok(pool)
     }
 
-    /// For an order to move or to fight, where the rule set says which units are spent for this turn. If all
-    /// are, all stay in the pool, for the rule set's own limit to judge.
+    /// For an order to move or to fight, where the rule set says which units can go at all, and which are spent
+    /// for this turn. If all are spent, they stay in the pool, for the rule set's own limit to judge.
     pub fn of_unspent(
         turn: &Turn,
         order: &'a Order,
         units: &[UnitId],
+        size: PoolSize,
+        can_go: impl Fn(UnitId) -> bool,
         is_spent: impl Fn(UnitId) -> bool,
     ) -> Self {
-        let mut free = units.to_vec();
-        // An order with no Count means all of its units, but for a part that was sent elsewhere by number.
-        free.retain(|&unit| {
-            !(is_spent(unit) && (order.count.is_some() || was_sent_by_count(turn, unit)))
+        let is_taken = |unit| is_spent(unit) && is_passed_over(turn, order, unit);
+        Self::without(&turn.game, order, units, size, can_go, is_taken)
+    }
+
+    /// The units that can go and are not taken, or else those that can go.
+    fn without(
+        game: &Game,
+        order: &'a Order,
+        units: &[UnitId],
+        size: PoolSize,
+        can_go: impl Fn(UnitId) -> bool,
+        is_taken: impl Fn(UnitId) -> bool,
+    ) -> Self {
+        let rows = || units.iter().copied();
+        let mut is_shared = false;
+        let free = rows().filter(|&unit| {
+            let is_taken = is_taken(unit);
+            is_shared = is_shared || is_taken && can_go(unit);
+            !is_taken && can_go(unit)
         });
+        let free = size.first_of(game, order, free);
         if free.is_empty() {
-            free = units.to_vec();
+            let units = size.first_of(game, order, rows().filter(|&unit| can_go(unit)));
+            return Self {
+                order,
+                units,
+                is_shared: false,
+            };
         }
         Self {
             order,
-            is_shared: free.len() < units.len(),
             units: free,
+            is_shared,
         }
     }
 
@@ -172,8 +216,10 @@ impl<'a> UnitPool<'a> {
             let men = game.men(unit);
             // Units that have no men are never sent by a number of men.
             let fitting = room.checked_div(men).unwrap_or(0).min(game.count(unit));
-            room -= fitting * men;
-            taken.extend(take(game, &[unit], fitting, RowKeeper::Taken));
+            if fitting > 0 {
+                room -= fitting * men;
+                taken.extend(take(game, &[unit], fitting, RowKeeper::Taken));
+            }
         }
         if taken.is_empty() {
             let asked = counted(wanted, "man");
@@ -196,6 +242,28 @@ impl<'a> UnitPool<'a> {
         }
         Ending::rejected("Count", why)
     }
+}
+
+/// The first of some rows, up to where they hold enough. The parts of one row stay together.
+pub fn first_rows(
+    game: &Game,
+    rows: impl Iterator<Item = UnitId>,
+    is_enough: impl Fn(Headcount) -> bool,
+) -> Vec<UnitId> {
+    let mut first: Vec<UnitId> = vec![];
+    let mut held = Headcount::default();
+    for unit in rows {
+        let is_new_row = first
+            .last()
+            .is_some_and(|&last| game.marks(last).row != game.marks(unit).row);
+        if is_new_row && is_enough(held) {
+            break;
+        }
+        held.units += i128::from(game.count(unit));
+        held.men += i128::from(game.men_in_all(&[unit]));
+        first.push(unit);
+    }
+    first
 }
 
 /// The rows that hold the first `count` of these units. The last is split if it holds more.
@@ -239,10 +307,11 @@ fn untouched_first(game: &Game, units: &[UnitId]) -> Vec<UnitId> {
     units
 }
 
-/// Whether an order to move or to fight has counted a row off.
-fn was_sent_by_count(turn: &Turn, unit: UnitId) -> bool {
-    let mut orders = turn.game.marks(unit).counted_off_by.iter();
-    orders.any(|&row| turn.phase_of(row) != Some(Phase::Prepare))
+/// Whether an order to move or to fight goes without a row, if that is spent. One with no `Count` means all of
+/// its units, but for a part that was sent elsewhere by number.
+pub fn is_passed_over(turn: &Turn, order: &Order, unit: UnitId) -> bool {
+    let mut earlier = turn.game.marks(unit).counted_off_by.iter();
+    order.count.is_some() || earlier.any(|&row| turn.phase_of(row) != Some(Phase::Prepare))
 }
 
 /// Whether two rows of Orders have the same `Units` and the same `From`.

@@ -4,6 +4,8 @@ use std::cell::RefCell;
 
 use foldhash::{HashMap, HashSet};
 
+use super::army_rolls::ArmyRolls;
+use super::order::SharedRows;
 use super::shared_orders::SharedOrder;
 use super::{Ending, Order};
 use crate::game::{
@@ -31,6 +33,7 @@ pub struct OrderReader<'a> {
     pub option_columns: &'a [(usize, &'static str)],
     pub departures: &'a [Departure],
     pub hinters: &'a RefCell<HashMap<HintedNames, Hinter>>,
+    pub army_rolls: &'a RefCell<ArmyRolls>,
 }
 
 /// Some names that a player's hints may come from.
@@ -107,9 +110,11 @@ impl OrderReader<'_> {
         if let Some(typed) = units.filter(|_| verb.units != Need::Unused) {
             order.has_all_units = self.means_all(order.nation, &typed);
             order.units = if order.has_all_units {
-                self.all_units(&order, verb)?
+                self.all_units(&order, verb)?.into()
+            } else if let Some(rows) = self.large_army(order.nation, &typed) {
+                rows
             } else {
-                self.units(&mut order, &typed)?
+                self.units(&mut order, &typed)?.into()
             };
             order.rows_then = self.game.unit_rows();
             self.read_leader_as_target(&mut order, &typed)?;
@@ -133,7 +138,7 @@ impl OrderReader<'_> {
             let why = format!("{target} is a leader; name the leader in Units, and the army here");
             return Err(Ending::rejected("Target", why));
         }
-        order.units.clear();
+        order.units = SharedRows::default();
         order.leaders.push(leader);
         order.target = Value::text(units);
         Ok(())
@@ -264,6 +269,17 @@ impl OrderReader<'_> {
         own.find(|&leader| game.same_name(game.name(leader), game.unalias(word)))
     }
 
+    /// The living rows of a large army, if a `Units` cell names that and nothing else.
+    fn large_army(&self, nation: NationId, typed: &str) -> Option<SharedRows> {
+        let game = self.game;
+        let name = game.unalias(typed);
+        if typed.contains('\n') || game.is_id_or_unit_name(nation, name) {
+            return None;
+        }
+        let rows = self.army_rolls.borrow_mut().rows(game, nation, name)?;
+        game.marks(rows[0]).lived.then_some(rows)
+    }
+
     /// The living rows that a `Units` cell names. If this turn has left none of them, the order lapses. Any
     /// leaders that it names are noted in the order.
     fn units(&self, order: &mut Order, typed: &str) -> Result<Vec<UnitId>, Ending> {
@@ -281,7 +297,8 @@ impl OrderReader<'_> {
             let mut rows = self.units_called(nation, word).into_iter();
             rows.any(|row| game.marks(row).lived)
         };
-        let goes_without_the_lost = game.format() >= 2 && words.iter().any(|word| has_lived(word));
+        let goes_without_the_lost =
+            game.format() >= 2 && words.len() > 1 && words.iter().any(|word| has_lived(word));
         for word in &words {
             let rows = self.units_called(nation, word);
             if let Some(leader) = self.leader_called(order, word).filter(|_| rows.is_empty()) {

@@ -3,8 +3,6 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use foldhash::HashMap;
-
 use crate::game::{Game, PlaceId, Road, RowId};
 use crate::schema::{Decimal, number};
 
@@ -46,15 +44,57 @@ pub enum Travel {
 }
 
 /// How far a journey has got.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct Waypoint {
     place: PlaceId,
     is_past_via: bool,
     has_landed: bool,
 }
 
-/// The points that a search has reached: how far each is, and from where and how it was entered.
-type Reached = HashMap<Waypoint, (Length, Option<(Waypoint, RouteStep)>)>;
+/// The points that a search has reached.
+struct Reached {
+    /// For each [state](Waypoint::state) of a journey that has come about, and then for each place: the number of
+    /// its visit, counted from 1.
+    numbers: [Vec<u32>; 4],
+    places: usize,
+    visits: Vec<Visit>,
+}
+
+/// The quickest way to a point that is known so far.
+#[derive(Clone, Copy)]
+struct Visit {
+    distance: Length,
+    /// From where it was entered, and by which of the roads out of there.
+    entered: Option<(Waypoint, u32)>,
+}
+
+impl Waypoint {
+    fn state(self) -> usize {
+        2 * usize::from(self.is_past_via) + usize::from(self.has_landed)
+    }
+}
+
+impl Reached {
+    fn get(&self, point: Waypoint) -> Option<&Visit> {
+        let number = self.numbers[point.state()].get(point.place.index())?;
+        self.visits.get(number.checked_sub(1)? as usize)
+    }
+
+    /// Notes a visit, unless one as quick is known. Says whether it did.
+    fn improve(&mut self, point: Waypoint, visit: Visit) -> bool {
+        if self
+            .get(point)
+            .is_some_and(|known| known.distance <= visit.distance)
+        {
+            return false;
+        }
+        self.visits.push(visit);
+        let numbers = &mut self.numbers[point.state()];
+        numbers.resize(self.places, 0);
+        numbers[point.place.index()] = self.visits.len() as u32;
+        true
+    }
+}
 
 impl Length {
     const PLACES: u32 = 6;
@@ -135,8 +175,11 @@ impl Roads {
     /// The quickest route. It comes to `to` only at its end.
     pub fn route(&self, from: PlaceId, to: PlaceId, journey: Journey) -> Option<Vec<RouteStep>> {
         let (found, reached) = self.search([from], Length::ENDLESS, journey, |place| place == to);
-        let way_back = std::iter::successors(reached[&found?].1, |(from, _)| reached[from].1);
-        let mut route: Vec<RouteStep> = way_back.map(|(_, step)| step).collect();
+        let way_back = std::iter::successors(reached.get(found?)?.entered, |&(from, _)| {
+            reached.get(from)?.entered
+        });
+        let steps = way_back.map(|(from, road)| self.0[from.place.index()][road as usize]);
+        let mut route: Vec<RouteStep> = steps.collect();
         route.reverse();
         Some(route)
     }
@@ -153,7 +196,7 @@ impl Roads {
     pub fn reach(&self, sources: Vec<PlaceId>, miles: Decimal) -> impl Fn(PlaceId) -> bool + use<> {
         let journey = Journey::default();
         let (_, reached) = self.search(sources, Length::of(miles), journey, |_| false);
-        move |place| reached.contains_key(&journey.start(place))
+        move |place| reached.get(journey.start(place)).is_some()
     }
 
     /// The nearest place overland that `is_wanted`, or of several the first in row order.
@@ -175,13 +218,24 @@ impl Roads {
         is_goal: impl Fn(PlaceId) -> bool,
     ) -> (Option<Waypoint>, Reached) {
         let mut queue = BinaryHeap::new();
-        let mut reached = Reached::default();
+        let mut reached = Reached {
+            numbers: Default::default(),
+            places: self.0.len(),
+            visits: vec![],
+        };
         for place in sources {
             queue.push(Reverse((Length(0), journey.start(place))));
-            reached.insert(journey.start(place), (Length(0), None));
+            let visit = Visit {
+                distance: Length(0),
+                entered: None,
+            };
+            reached.improve(journey.start(place), visit);
         }
         while let Some(Reverse((distance, point))) = queue.pop() {
-            if reached[&point].0 < distance {
+            if reached
+                .get(point)
+                .is_some_and(|known| known.distance < distance)
+            {
                 continue;
             }
             match (is_goal(point.place), point.is_past_via) {
@@ -189,14 +243,16 @@ impl Roads {
                 (true, false) => continue,
                 (false, _) => {}
             }
-            for &road in &self.0[point.place.index()] {
+            for (number, &road) in (0..).zip(&self.0[point.place.index()]) {
                 let Some((next, length)) = journey.take(point, road) else {
                     continue;
                 };
                 let further = distance.plus(length);
-                if further <= limit && reached.get(&next).is_none_or(|&(known, _)| further < known)
-                {
-                    reached.insert(next, (further, Some((point, road))));
+                let visit = Visit {
+                    distance: further,
+                    entered: Some((point, number)),
+                };
+                if further <= limit && reached.improve(next, visit) {
                     queue.push(Reverse((further, next)));
                 }
             }

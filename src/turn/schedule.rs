@@ -5,6 +5,7 @@ use std::rc::Rc;
 
 use foldhash::{HashMap, HashSet};
 
+use super::army_rolls::ArmyRolls;
 use super::conditions::{self, Condition};
 use super::read_order::{Departure, HintedNames, OrderReader, SPECIAL};
 use super::shared_orders::{self, SharedOrder};
@@ -21,11 +22,14 @@ const LONGEST_RESULT: usize = 16_000;
 pub(super) struct Schedule {
     /// In row order.
     entries: Vec<ScheduledOrder>,
+    /// Where each row is among the entries.
+    positions: HashMap<OrderId, usize>,
     option_columns: Vec<(usize, &'static str)>,
     /// The limits that House Rules turn off, which every order waives.
     limits_off: Vec<Text>,
     departures: Vec<Departure>,
     hinters: RefCell<HashMap<HintedNames, Hinter>>,
+    army_rolls: RefCell<ArmyRolls>,
     /// The orders that the rules have asked to remember, oldest first.
     remembered: Vec<Order>,
     /// Each change to an entry's progress, as its position and what it replaced.
@@ -102,9 +106,7 @@ impl Schedule {
     }
 
     fn position(&self, row: OrderId) -> Option<usize> {
-        self.entries
-            .binary_search_by_key(&row, |entry| entry.row)
-            .ok()
+        self.positions.get(&row).copied()
     }
 }
 
@@ -206,6 +208,7 @@ impl Turn {
             option_columns: &self.orders.option_columns,
             departures: &self.orders.departures,
             hinters: &self.orders.hinters,
+            army_rolls: &self.orders.army_rolls,
         }
     }
 
@@ -346,6 +349,7 @@ impl Turn {
             };
             let (name, verb) = found.unwrap_or((typed, None));
             let conditions = self.order_reader().conditions(row);
+            self.orders.positions.insert(row, self.orders.entries.len());
             self.orders.entries.push(ScheduledOrder {
                 conditions,
                 unmet: None,
@@ -417,6 +421,7 @@ impl Turn {
 
     /// Writes each order's `Result`, and lists the players who gave none for this turn.
     pub(super) fn write_results(&mut self) {
+        self.orders.positions.clear();
         let mut heard_from: HashSet<NationId> = HashSet::default();
         for ScheduledOrder {
             row,

@@ -1,7 +1,9 @@
 //! Seas and ships: what may go where, and how many men the ships can carry.
 
 use super::{Ending, Order, Turn, Verdict};
-use crate::game::{Game, NationId, PlaceId, RowId, Stored, TypeId, UnitId, Value, unit, unit_type};
+use crate::game::{
+    Game, NationId, PlaceId, RowId, Stored, TableId, TypeId, UnitId, Value, unit, unit_type,
+};
 use crate::schema::number::{counted, show};
 use crate::schema::{Column, Kind, Problem, Problems};
 
@@ -153,8 +155,13 @@ pub fn keep_afloat(
     carry_out: impl FnOnce(&mut Turn) -> Verdict,
 ) -> Verdict {
     let game = &turn.game;
-    let places = order.units.iter().filter_map(|&unit| game.place_of(unit));
-    let mut seas: Vec<PlaceId> = places.chain(order.place).collect();
+    // A sea where the order has no units makes no difference, so the shorter list will do.
+    let mut seas: Vec<PlaceId> = if order.units.len() > game.table(TableId::Places).len() {
+        game.all().collect()
+    } else {
+        let places = order.units.iter().filter_map(|&unit| game.place_of(unit));
+        places.chain(order.place).collect()
+    };
     seas.retain(|&place| game.is_sea(place));
     seas.sort_unstable();
     seas.dedup();

@@ -142,7 +142,7 @@ impl Recruits {
 
     /// Rejects recruits that would give their nation more units than can each roll their own dice.
     pub fn check_number(&self, game: &Game) -> Result<(), Ending> {
-        let would_have = game.count_all(game.rows_of(self.about.nation)) + self.count;
+        let would_have = game.count_of(self.about.nation) + self.count;
         if would_have <= MOST_UNITS_THAT_ROLL {
             return Ok(());
         }

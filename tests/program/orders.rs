@@ -409,6 +409,22 @@ fn no_bad_file_stops_the_turn() {
 }
 
 #[test]
+fn a_player_whose_only_order_is_refused_has_not_passed() {
+    let game = with_orders("");
+    game.send(
+        "Castile.csv",
+        0,
+        format!("{HEADER}1,Castile,Note,{}", "x".repeat(20_000)),
+    );
+    game.ok(RUN);
+    assert_eq!(played(&game, 1), ["Castile|Note||done"]);
+    assert_has(
+        &game.attention(1),
+        "No order that was sent for this turn could be run",
+    );
+}
+
+#[test]
 fn a_players_formula_is_neither_run_nor_copied() {
     let game = with_orders("");
     game.ok(RUN);

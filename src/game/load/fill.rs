@@ -44,6 +44,7 @@ impl<'a> GameLoader<'a> {
         } in columns
         {
             reader.finish(&mut self.problems);
+            self.warn_of_changes_with_equals(source, slot, column);
             if has_formulas {
                 self.check_formulas(source, slot, column);
                 self.note_formulas(source, slot, column);

@@ -3,7 +3,7 @@
 use super::cell;
 use super::loader::GameLoader;
 use super::source::TableSheet;
-use crate::game::{AnyRow, TableId};
+use crate::game::{AnyRow, TableId, ability, adjustment, special_order};
 use crate::schema::number::show;
 use crate::schema::{Problem, Written, name};
 
@@ -23,6 +23,41 @@ impl<'a> GameLoader<'a> {
         {
             self.problems
                 .extend(formula_mistake(source, &known.name, column));
+        }
+    }
+
+    /// A `Change` of `=3` means `set 3` as text. But a spreadsheet makes it a formula whose value is 3, which adds.
+    pub(super) fn warn_of_changes_with_equals(
+        &mut self,
+        source: &TableSheet<'a>,
+        slot: usize,
+        column: u32,
+    ) {
+        let changes = [
+            (TableId::Adjustments, adjustment::CHANGE.slot),
+            (TableId::Abilities, ability::CHANGE.slot),
+            (TableId::SpecialOrders, special_order::CHANGE.slot),
+        ];
+        if !changes.contains(&(source.table, slot)) {
+            return;
+        }
+        for &(row, _) in &source.rows {
+            let cell = source.grid.cell(row, column);
+            let formula = cell
+                .and_then(|cell| cell.formula.as_deref())
+                .unwrap_or("")
+                .trim();
+            if !formula.starts_with('+') && formula.parse::<f64>().is_ok() {
+                let message = format!(
+                    "={formula} is a formula, so it counts as {formula}, which adds to a number"
+                );
+                let help = format!(
+                    "to set the number, write set {formula}; to add to it, write {formula}"
+                );
+                let at = source.grid.address(row.number, column);
+                self.problems
+                    .push(Problem::warning(message).help(help).at(at));
+            }
         }
     }
 

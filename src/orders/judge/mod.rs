@@ -535,6 +535,7 @@ impl ResponseJudge<'_> {
             let help = "to cancel it, delete what is struck through in the file, and undo the turn if it was run";
             self.warn(file, Some(row), Problem::warning(message).help(help));
         }
+        let has_faults = !faults.is_empty();
         for (row, why) in faults.into_iter().take(MOST_WARNINGS) {
             self.warn(
                 file,
@@ -546,12 +547,8 @@ impl ResponseJudge<'_> {
         }
         // The sheet must show that the nation was heard from.
         if orders.iter().all(|(_, given)| given.is_standing) {
-            let mut pass = SubmittedOrder {
-                nation: name.into(),
-                ..SubmittedOrder::default()
-            };
-            pass.cells[0] = Text::new_static("Pass");
-            orders.push((orders.last().map_or(row, |(row, _)| *row), pass));
+            let row = orders.last().map_or(row, |(row, _)| *row);
+            orders.push((row, in_place_of_orders(name, has_faults)));
         }
         orders.into_iter()
     }
@@ -607,6 +604,20 @@ fn fingerprint(response: &Response) -> String {
         .chain(cells)
         .collect();
     digest::hash(words.join("\n")).chars().take(16).collect()
+}
+
+/// The row for a response that has no order for this turn alone. A player whose orders were refused did not pass.
+fn in_place_of_orders(nation: &str, has_faults: bool) -> SubmittedOrder {
+    let (order, target) = if has_faults {
+        ("Note", "No order that was sent for this turn could be run")
+    } else {
+        ("Pass", "")
+    };
+    SubmittedOrder {
+        nation: nation.into(),
+        cells: [order, "", "", "", target, "", ""].map(Text::new_static),
+        ..SubmittedOrder::default()
+    }
 }
 
 /// A file's first warnings, and a count of the rest.

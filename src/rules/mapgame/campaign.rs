@@ -279,7 +279,7 @@ fn attack(turn: &mut Turn, order: &Order) -> Verdict {
     }
     let target = enemy(&turn.game, order)?;
     let battle_rules = turn.battle_rules();
-    let clash = Clash::of(order, target, order.units.clone());
+    let clash = Clash::of(order, target, order.units.to_vec());
     let garrison = garrison(&turn.game, &clash);
     let battle = battle_rules.fight(turn, clash, garrison)?;
     Ok(battle_rules.outcome(turn, battle))
@@ -309,7 +309,7 @@ fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
         .place
         .ok_or_else(|| Ending::lapsed("with no map, nobody needs to move"))?;
     let units = match order.from {
-        _ if !order.units.is_empty() => order.units.clone(),
+        _ if !order.units.is_empty() => order.units.to_vec(),
         Some(from) => turn.game.units_of_at(order.nation, from),
         None => vec![],
     };

@@ -12,7 +12,7 @@ use crate::game::{
     place,
 };
 use crate::schema::{Decimal, Problem};
-use crate::script::context::HookContext;
+use crate::script::context::{HookContext, work};
 use crate::script::holders::holder_at;
 use crate::script::stop::Answer;
 use crate::script::value::{self, Handle, Referent};
@@ -137,17 +137,26 @@ fn units_at(context: &mut HookContext, args: &Args) -> Answer {
     ))
 }
 
-/// The headcount that the game keeps, if the argument is a nation, a place, or a leader of all a nation's units.
+/// The headcount of the argument, if one is kept for it.
 fn headcount(context: &HookContext, args: &Args) -> Option<Headcount> {
     let game = &context.turn.game;
-    let Referent::Row(row) = args.referent(context, 0)? else {
-        return None;
-    };
-    match holder_at(row)? {
-        Holder::Leader(who) if game.get(who, leader::ARMY).is_empty() => {
-            game.headcount(Holder::Nation(game.nation_of_leader(who)))
+    let holder = match args.referent(context, 0)? {
+        Referent::Row(row) => holder_at(row)?,
+        Referent::Side(battle, role) => {
+            let mut sides = context.shared.side_counts.borrow_mut();
+            let (headcount, rows_read) = sides.of(&context.turn, battle, role);
+            args.limits.add_work_for(rows_read, work::LOOK);
+            return Some(headcount);
         }
-        holder => game.headcount(holder),
+        _ => return None,
+    };
+    let Holder::Leader(who) = holder else {
+        return game.headcount(holder);
+    };
+    let nation = game.nation_of_leader(who);
+    match game.get(who, leader::ARMY).as_str() {
+        "" => game.headcount(Holder::Nation(nation)),
+        army => game.army_headcount(nation, army),
     }
 }
 

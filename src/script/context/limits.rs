@@ -24,13 +24,18 @@ const LONGEST_TURN: Duration = Duration::from_secs(60 * 60);
 /// How much scripts may change in a turn. A cell or a roll counts as one, and a row or a notice as more.
 const MOST_CHANGES: usize = 1_000_000;
 const MOST_BYTES: usize = 40 << 20;
-const DEEPEST_LIST: usize = 32;
+const DEEPEST_LIST: usize = 100;
+/// A list can double at each step, for hardly any work that is counted. So memory is also measured by the clock, as
+/// a last resort, and is then allowed this many times its limits.
+const LAST_RESORT: usize = 4;
 /// How deep hooks may nest, where a hook starts a battle that calls more hooks.
 const DEEPEST_HOOKS: usize = 6;
 /// For this many steps of a hook, the clock is not even read.
 const FREE_STEPS: u64 = 32;
-/// The least time between two checks of memory.
+/// The least time between two checks of memory by the clock.
 const LEAST_PAUSE: Duration = Duration::from_millis(1);
+/// The work between two checks of memory, once a hook has done so much.
+const WORK_BETWEEN_CHECKS: u64 = 1_000_000;
 
 /// What each thing counts as. None may be more than the nanoseconds that it takes on a fast computer, since a
 /// script that ran in five seconds must go on running.
@@ -60,12 +65,18 @@ pub struct ScriptLimits {
     /// The time of this turn's hooks that have ended.
     spent: Cell<Duration>,
     changes: Cell<usize>,
-    /// How far into the hook the variables are next measured.
-    next_memory_check: Cell<Duration>,
-    is_memory_check_due: Cell<bool>,
-    /// The bytes that each level of function calls held when it was last measured.
-    bytes_held: RefCell<Vec<usize>>,
+    /// How far into the hook's work the variables are next measured.
+    next_check_by_work: Cell<u64>,
+    gauge_by_work: MemoryGauge,
+    /// The same for the last resort, which is kept apart so that it has no bearing on the other.
+    next_check_by_clock: Cell<Duration>,
+    is_check_by_clock_due: Cell<bool>,
+    gauge_by_clock: MemoryGauge,
 }
+
+/// The bytes that each level of function calls held when it was last measured.
+#[derive(Default)]
+struct MemoryGauge(RefCell<Vec<usize>>);
 
 impl ScriptLimits {
     pub fn begin_turn(&self) {
@@ -81,9 +92,11 @@ impl ScriptLimits {
             self.steps.take();
             self.earlier_work.set(self.work.get());
             self.started.set(Some(Instant::now()));
-            self.next_memory_check.set(LEAST_PAUSE);
-            self.is_memory_check_due.take();
-            self.bytes_held.borrow_mut().clear();
+            self.next_check_by_work.set(FREE_STEPS * work::STEP);
+            self.gauge_by_work.clear();
+            self.next_check_by_clock.set(LEAST_PAUSE);
+            self.is_check_by_clock_due.take();
+            self.gauge_by_clock.clear();
         }
         if depth >= DEEPEST_HOOKS {
             return Err(Problem::error("scripts keep starting battles within each other's battles")
@@ -113,6 +126,10 @@ impl ScriptLimits {
             .map_or(Duration::ZERO, |started| started.elapsed())
     }
 
+    fn work_in_hook(&self) -> u64 {
+        self.work.get() - self.earlier_work.get()
+    }
+
     /// Counts one step of a script, and says whether it may go on.
     pub fn step(&self) -> bool {
         let steps = self.steps.replace(self.steps.get() + 1);
@@ -121,10 +138,9 @@ impl ScriptLimits {
             return true;
         }
         let elapsed = self.elapsed();
-        self.is_memory_check_due
-            .set(elapsed >= self.next_memory_check.get());
-        let work = self.work.get() - self.earlier_work.get();
-        steps < MOST_STEPS && work < MOST_WORK_IN_HOOK && elapsed < LONGEST_CALL
+        self.is_check_by_clock_due
+            .set(elapsed >= self.next_check_by_clock.get());
+        steps < MOST_STEPS && self.work_in_hook() < MOST_WORK_IN_HOOK && elapsed < LONGEST_CALL
     }
 
     /// Counts some [`work`]. If it is too much, the script is stopped at its next step.
@@ -168,51 +184,66 @@ impl ScriptLimits {
         )
     }
 
-    /// Measures the variables of the running function, if that is due. It takes at most a third of the time.
+    /// Measures the variables of the running function, if that is due. The larger they are, the less often it is.
     pub fn check_memory(&self, scope: &Scope, level: usize) -> Result<(), Problem> {
-        if !self.is_memory_check_due.take() {
-            return Ok(());
+        let work = self.work_in_hook();
+        if work >= self.next_check_by_work.get() {
+            let bytes = self.gauge_by_work.measure(scope, level, 1)?;
+            let pause = work.min(WORK_BETWEEN_CHECKS.max(bytes as u64));
+            self.next_check_by_work.set(work + pause);
         }
-        let before = self.elapsed();
-        let mut held = self.bytes_held.borrow_mut();
+        if self.is_check_by_clock_due.take() {
+            let before = self.elapsed();
+            self.gauge_by_clock.measure(scope, level, LAST_RESORT)?;
+            let after = self.elapsed();
+            let pause = LEAST_PAUSE.max(2 * after.saturating_sub(before));
+            self.next_check_by_clock.set(after + pause);
+        }
+        Ok(())
+    }
+}
+
+impl MemoryGauge {
+    fn clear(&self) {
+        self.0.borrow_mut().clear();
+    }
+
+    /// The bytes of a function's variables. With those of its callers, they may be `times` the limits.
+    fn measure(&self, scope: &Scope, level: usize, times: usize) -> Result<usize, Problem> {
+        let mut held = self.0.borrow_mut();
         held.resize(level, 0);
-        let mut bytes: usize = held.iter().sum();
-        let outer = bytes;
-        if !scope
-            .iter_raw()
-            .all(|(_, _, value)| fits(value, 0, &mut bytes))
-        {
+        let outer: usize = held.iter().sum();
+        let mut bytes = outer;
+        let mut variables = scope.iter_raw();
+        if !variables.all(|(_, _, value)| fits(value, 0, times, &mut bytes)) {
             return Err(
                 Problem::error("this script's lists, maps or texts have grown too large")
                     .help("look for a loop that adds to one without end"),
             );
         }
         held.push(bytes - outer);
-        let after = self.elapsed();
-        self.next_memory_check
-            .set(after + LEAST_PAUSE.max(2 * after.saturating_sub(before)));
-        Ok(())
+        Ok(bytes - outer)
     }
 }
 
-/// Adds roughly what a value takes up, and says whether all is still within bounds.
-fn fits(value: &Dynamic, depth: usize, bytes: &mut usize) -> bool {
+/// Adds roughly what a value takes up, and says whether all is still within `times` the limits.
+fn fits(value: &Dynamic, depth: usize, times: usize, bytes: &mut usize) -> bool {
     let text = value
         .as_immutable_string_ref()
         .map_or(0, |text| 48 + text.len());
     *bytes += text + if value.is_variant() { 128 } else { 32 };
-    if *bytes > MOST_BYTES || depth > DEEPEST_LIST {
+    if *bytes > times * MOST_BYTES || depth > times * DEEPEST_LIST {
         return false;
     }
     if let Some(list) = value.read_lock::<Array>() {
         *bytes += 64;
-        return list.iter().all(|item| fits(item, depth + 1, bytes));
+        return list.iter().all(|item| fits(item, depth + 1, times, bytes));
     }
     value.read_lock::<Map>().is_none_or(|map| {
         *bytes += 512;
         map.iter().all(|(key, item)| {
             *bytes += 48 + key.len();
-            fits(item, depth + 1, bytes)
+            fits(item, depth + 1, times, bytes)
         })
     })
 }

@@ -4,6 +4,7 @@ mod event;
 mod limits;
 mod row_index;
 mod shared;
+mod side_counts;
 mod trace;
 
 use std::rc::Rc;

@@ -3,7 +3,7 @@
 use foldhash::HashMap;
 use rhai::Dynamic;
 
-use crate::game::{Changed, Game, Moment, TableId};
+use crate::game::{Bookmark, Changed, Game, TableId};
 use crate::schema::{Text, name};
 use crate::script::value;
 
@@ -11,8 +11,7 @@ use crate::script::value;
 pub struct RowIndex {
     rows: HashMap<CellKey, Vec<usize>>,
     /// The game was at this point when the index was last known to be right.
-    moment: Moment,
-    roll_backs: usize,
+    bookmark: Bookmark,
 }
 
 /// What two values that a script takes for equal are sure to share.
@@ -42,8 +41,7 @@ impl RowIndex {
         }
         Self {
             rows,
-            moment: game.moment(),
-            roll_backs: game.roll_backs(),
+            bookmark: game.bookmark(),
         }
     }
 
@@ -66,11 +64,13 @@ impl RowIndex {
 
     /// Whether the game's column is still as it was indexed. Each change to the game is looked at only once.
     pub fn catch_up(&mut self, game: &Game, table: TableId, column: usize) -> bool {
-        let since = std::mem::replace(&mut self.moment, game.moment());
-        self.roll_backs == game.roll_backs()
-            && game.changes_since(since).all(|change| match change {
-                Changed::Cell { row, slot, .. } => (row.table, slot) != (table, column),
-                Changed::Row(row) => row.table != table,
-            })
+        let since = std::mem::replace(&mut self.bookmark, game.bookmark());
+        let Some(mut changes) = game.changes_after(since, usize::MAX) else {
+            return false;
+        };
+        changes.all(|change| match change {
+            Changed::Cell { row, slot, .. } => (row.table, slot) != (table, column),
+            Changed::Row(row) => row.table != table,
+        })
     }
 }

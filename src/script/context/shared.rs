@@ -7,6 +7,7 @@ use foldhash::HashMap;
 
 use super::limits::ScriptLimits;
 use super::row_index::RowIndex;
+use super::side_counts::SideCounts;
 use super::trace::Trace;
 use crate::game::Game;
 use crate::schema::{Problem, Text};
@@ -21,6 +22,7 @@ pub struct SharedState {
     pub trace: Trace,
     /// An index of each column that has been searched, by its sheet and its name.
     pub row_indexes: RefCell<HashMap<(ScriptSheet, Text), RowIndex>>,
+    pub side_counts: RefCell<SideCounts>,
     /// The hooks of every ability that anybody has held. For any other, nobody need search for holders.
     hooks_in_use: RefCell<Vec<Hook>>,
 }
@@ -32,6 +34,7 @@ impl SharedState {
             limits: ScriptLimits::default(),
             trace: Trace::default(),
             row_indexes: RefCell::default(),
+            side_counts: RefCell::default(),
             hooks_in_use: RefCell::default(),
         };
         for ability in &shared.catalogue.abilities {

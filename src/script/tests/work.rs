@@ -41,6 +41,24 @@ fn a_lookup_or_a_headcount_for_each_unit_costs_in_proportion() {
 }
 
 #[test]
+fn a_sides_headcount_follows_its_losses() {
+    let script = r#"fn after_battle(me, battle) {
+        let side = battle.ours;
+        for pass in 0..2 {
+            news(side.men == side.units.men && side.count == side.units.count);
+            damage(side.units[0], 1);
+        }
+        destroy(side.units[0]);
+        news(side.men == side.units.men && side.count == side.units.count);
+    }"#;
+    let outcome = play(&game(ATTACK, script));
+    assert_eq!(
+        news(&outcome).iter().filter(|&&told| told == "yes").count(),
+        3
+    );
+}
+
+#[test]
 fn going_through_a_list_counts_as_work() {
     for statements in [
         "me.units;",

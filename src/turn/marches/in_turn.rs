@@ -2,6 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use foldhash::HashSet;
+
 use super::account::{SHIPS_STAYED, arrive, days};
 use super::assault::{Assault, is_one_battle, storm};
 use super::rules::{MarchOrder, MarchRules};
@@ -73,21 +75,19 @@ fn try_marches(turn: &mut Turn, rules: &dyn MarchRules) -> Result<(), Vec<(Order
 /// The attacks and the other marches that go on now. A march waits if its units are about to get a new
 /// order, whose row is then added to `awaited`.
 fn ready_to_go_on(turn: &Turn, awaited: &mut BTreeSet<OrderId>) -> (Vec<Order>, Vec<Order>) {
-    let named = units_with_orders(turn);
-    awaited.extend(named.iter().map(|&(_, row)| row));
-    let held = named.iter().map(|&(unit, _)| unit).collect();
+    let held = units_with_orders(turn, awaited);
     under_way(&turn.game, &held)
         .into_iter()
         .partition(|march| march.is(MarchOrder::Attack))
 }
 
-/// The units under way that this turn's open marching orders name, each with such an order.
-fn units_with_orders(turn: &Turn) -> Vec<(UnitId, OrderId)> {
+/// The units under way that this turn's open marching orders name. Those orders are added to `awaited`.
+fn units_with_orders(turn: &Turn, awaited: &mut BTreeSet<OrderId>) -> HashSet<UnitId> {
     let game = &turn.game;
+    let mut named = HashSet::default();
     if !is_any_under_way(game) {
-        return vec![];
+        return named;
     }
-    let mut named = vec![];
     for row in [Phase::Move, Phase::Fight]
         .map(|phase| turn.open_orders(phase))
         .concat()
@@ -95,11 +95,10 @@ fn units_with_orders(turn: &Turn) -> Vec<(UnitId, OrderId)> {
         let Some(order) = turn.peek(row).ok().filter(|order| !order.is_special) else {
             continue;
         };
-        for unit in ordered_units(game, &order) {
-            if is_under_way(game, unit) {
-                named.push((unit, row));
-            }
-        }
+        let mut units = ordered_units(game, &order).into_owned();
+        units.retain(|unit| named.contains(unit) || is_under_way(game, *unit));
+        awaited.extend((!units.is_empty()).then_some(row));
+        named.extend(units);
     }
     named
 }

@@ -1,12 +1,14 @@
 //! From an order to its march: whether it is allowed, which units go, and when they are to be where.
 
+use std::borrow::Cow;
+
 use super::convoy::Navigator;
 use super::rules::{MarchOrder, MarchRules, SEPARATELY};
 use super::timetable::MarchingGroup;
 use super::under_way::{end_march, via_ahead};
 use crate::game::{Game, NationId, PlaceId, UnitId};
 use crate::schema::{Decimal, LossUnit};
-use crate::turn::{Ending, Order, Turn, UnitPool, conquest, diplomacy, seas};
+use crate::turn::{Ending, Order, PoolSize, Turn, UnitPool, conquest, diplomacy, pick, seas};
 
 /// The units that an order has set marching.
 pub struct March {
@@ -126,9 +128,28 @@ fn marchers(
     rules: &dyn MarchRules,
     order: &Order,
 ) -> Result<Vec<(UnitId, Decimal)>, Ending> {
+    // An Attack's Count is of men if the game has any, and any other order's is of units.
+    let units = if order.is(MarchOrder::Attack) && turn.game.losses_in() == LossUnit::Man {
+        pool(turn, order, PoolSize::ForMen)?.take_men(&mut turn.game)
+    } else {
+        pool(turn, order, PoolSize::ForUnits)?.take_units(&mut turn.game)
+    }?;
+    let mut marchers = vec![];
+    for unit in units {
+        let speed = rules.speed(turn, unit);
+        marchers.extend((speed > Decimal::ZERO).then_some((unit, speed)));
+    }
+    if marchers.is_empty() {
+        return Err(Ending::rejected("marching", "none of these units can move"));
+    }
+    Ok(marchers)
+}
+
+/// The rows that a marching order may draw on. It reads no more of a large army than it must.
+fn pool<'a>(turn: &Turn, order: &'a Order, size: PoolSize) -> Result<UnitPool<'a>, Ending> {
     let campaign = turn.campaign();
     let game = &turn.game;
-    let mut units = ordered_units(game, order);
+    let units = ordered_units(game, order);
     // An army that an earlier battle has driven off is no mistake in the order.
     if units.is_empty() && order.units.is_empty() && !has_fought_at_start(turn, order) {
         let remedy = if order.from.is_some() {
@@ -141,38 +162,42 @@ fn marchers(
             format!("it is blank, and {remedy}"),
         ));
     }
+    let left = || {
+        units
+            .iter()
+            .copied()
+            .filter(|&unit| order.commands(game, unit))
+    };
     // Those that have fallen back this turn attack no more.
-    if order.is(MarchOrder::Attack) && units.iter().any(|&unit| has_given_way(game, unit)) {
-        units.retain(|&unit| !has_given_way(game, unit) && campaign.can_move(game, unit));
-    }
-    if units.is_empty() {
+    let is_attack = order.is(MarchOrder::Attack);
+    let stays_back = |unit| is_attack && has_given_way(game, unit);
+    let can_go =
+        |unit| order.commands(game, unit) && !stays_back(unit) && campaign.can_move(game, unit);
+    if !left().any(can_go) && (left().next().is_none() || left().any(stays_back)) {
         return Err(Ending::lapsed("its units have fallen back, or are no more"));
     }
-    units.retain(|&unit| campaign.can_move(game, unit));
-    let pool = UnitPool::of_unspent(turn, order, &units, |unit| game.marks(unit).moved);
-    if let Some(&unit) = pool.units.iter().find(|&&unit| game.marks(unit).moved) {
-        order.require("one march", false, || {
-            format!(
-                "{} has marched this turn already, and an Attack or a Siege is a march too",
-                game.name(unit)
-            )
-        })?;
+    let has_moved = |unit| game.marks(unit).moved;
+    // An order that is given twice is rejected at its first row.
+    if let Some(first) = left().find(|&unit| can_go(unit))
+        && !pick::is_passed_over(turn, order, first)
+    {
+        require_unmoved(game, order, &[first])?;
     }
-    // An Attack's Count is of men if the game has any, and any other order's is of units.
-    let units = if order.is(MarchOrder::Attack) && game.losses_in() == LossUnit::Man {
-        pool.take_men(&mut turn.game)
-    } else {
-        pool.take_units(&mut turn.game)
-    }?;
-    let mut marchers = vec![];
-    for unit in units {
-        let speed = rules.speed(turn, unit);
-        marchers.extend((speed > Decimal::ZERO).then_some((unit, speed)));
-    }
-    if marchers.is_empty() {
-        return Err(Ending::rejected("marching", "none of these units can move"));
-    }
-    Ok(marchers)
+    let pool = UnitPool::of_unspent(turn, order, &units, size, can_go, has_moved);
+    require_unmoved(game, order, &pool.units)?;
+    Ok(pool)
+}
+
+fn require_unmoved(game: &Game, order: &Order, units: &[UnitId]) -> Result<(), Ending> {
+    let Some(&unit) = units.iter().find(|&&unit| game.marks(unit).moved) else {
+        return Ok(());
+    };
+    order.require("one march", false, || {
+        format!(
+            "{} has marched this turn already, and an Attack or a Siege is a march too",
+            game.name(unit)
+        )
+    })
 }
 
 /// Whether a row has been beaten or has fallen back in this turn.
@@ -198,10 +223,10 @@ pub fn present(game: &Game, nation: NationId, place: Option<PlaceId>) -> Vec<Uni
 }
 
 /// The rows that a marching order means: those in `Units`, or else those at `From`, or else those at its
-/// own `Place`.
-pub fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
+/// own `Place`. The order may no longer [command](Order::commands) them all.
+pub fn ordered_units<'a>(game: &Game, order: &'a Order) -> Cow<'a, [UnitId]> {
     if !order.units.is_empty() {
-        return order.units_now(game);
+        return order.units_and_parts(game);
     }
     let mut units = match order.from {
         None if order.is(MarchOrder::Move) => vec![],
@@ -212,5 +237,5 @@ pub fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
     if units.iter().any(|&unit| !game.marks(unit).moved) {
         units.retain(|&unit| !game.marks(unit).moved);
     }
-    units
+    units.into()
 }

@@ -65,12 +65,12 @@ impl MarchingGroup {
         let mut left = Length::of(days_left.saturating_mul(speed));
         let mut walked = Length::default();
         for &step in steps {
-            let leaves = day_after(start, walked, speed);
+            let before = walked;
             walked = walked.plus(step.length_with(river));
-            self.arrives = day_after(start, walked, speed);
             if self.in_hand.is_some() {
                 continue;
             }
+            let leaves = day_after(start, before, speed);
             self.legs.push(Leg {
                 from: self.place_after(self.legs.len()),
                 step,
@@ -81,7 +81,7 @@ impl MarchingGroup {
                     Decimal::ZERO
                 },
                 leaves,
-                arrives: self.arrives,
+                arrives: day_after(start, walked, speed),
             });
             match left
                 .less(step.length_with(river))
@@ -90,6 +90,9 @@ impl MarchingGroup {
                 Some(rest) => left = rest,
                 None => self.in_hand = Some(number::round(number::share(left.miles(), speed), 10)),
             }
+        }
+        if !steps.is_empty() {
+            self.arrives = day_after(start, walked, speed);
         }
     }
 

@@ -104,7 +104,7 @@ fn as_order(game: &Game, march: &SharedMarch, mut units: Vec<UnitId>) -> Order {
         name: Text::new_static(kind.name()),
         is_standing: true,
         is_under_way: true,
-        units,
+        units: units.into(),
         place: Some(march.goal),
         site: game.name(march.goal).into(),
         target: march.target.map_or(Value::Blank, Value::Nation),

@@ -56,7 +56,7 @@ impl BattlePlan {
             let mut own = defenders.to_vec();
             own.retain(|&unit| game.nation_of(unit) == order.nation);
             if order.nation == clash.target || !own.is_empty() {
-                let named = Some(order.units.clone()).filter(|named| !named.is_empty());
+                let named = Some(order.units.to_vec()).filter(|named| !named.is_empty());
                 rows.push((order, named.unwrap_or(own)));
             }
         }

@@ -69,7 +69,7 @@ pub fn going_on(turn: &Turn, order: &Order) -> Result<Vec<UnitId>, Ending> {
 /// An order as far as it concerns these rows.
 pub fn for_rows(turn: &Turn, order: &Order, units: Vec<UnitId>) -> Order {
     Order {
-        units,
+        units: units.into(),
         rows_then: turn.game.unit_rows(),
         ..order.clone()
     }

@@ -11,8 +11,8 @@ use crate::rules::battleline::reach::require_reach;
 use crate::schema::number::counted;
 use crate::turn::attacks::Muster;
 use crate::turn::{
-    Clash, Ending, Order, Role, Turn, UnitPool, Verdict, conquest, diplomacy, retreat, seas,
-    shared_orders,
+    Clash, Ending, Order, PoolSize, Role, Turn, UnitPool, Verdict, conquest, diplomacy, retreat,
+    seas, shared_orders,
 };
 
 /// An accepted order, and the rows that it brings to a battle.
@@ -123,9 +123,14 @@ fn judge(
         return Err(Ending::lapsed("its units had been routed"));
     }
     let game = &turn.game;
-    let mut pool = UnitPool::of_unspent(turn, order, &units, |unit| {
-        game.marks(unit).attacked || taken.contains(&unit)
-    });
+    let mut pool = UnitPool::of_unspent(
+        turn,
+        order,
+        &units,
+        PoolSize::Whole,
+        |_| true,
+        |unit| game.marks(unit).attacked || taken.contains(&unit),
+    );
     for &unit in &pool.units {
         require_reach(game, order, unit)?;
     }
@@ -233,7 +238,8 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     if units.is_empty() {
         return Err(nobody_there(turn, order));
     }
-    let pool = UnitPool::of_unspent(turn, order, &units, |unit| turn.game.marks(unit).moved);
+    let has_moved = |unit| turn.game.marks(unit).moved;
+    let pool = UnitPool::of_unspent(turn, order, &units, PoolSize::ForUnits, |_| true, has_moved);
     let units = pool.take_units(&mut turn.game)?;
     seas::require_passage(&turn.game, order, &units, to)?;
     // The units of one place stay together, so that no ships leave without their troops.
@@ -293,7 +299,7 @@ fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
             .copied()
             .filter(|&unit| game.place_of(unit) == Some(from))
             .collect(),
-        None => order.units.clone(),
+        None => order.units.to_vec(),
     }
 }
 

@@ -219,9 +219,7 @@ fn share_out<'a>(
     rows: Vec<&'a Order>,
     keeper: RowKeeper,
 ) -> (Vec<Share<'a>>, HashSet<UnitId>) {
-    let mut left = turn
-        .game
-        .count_all(&turn.game.units_of_at(command.nation, command.province));
+    let mut left = turn.game.count_of_at(command.nation, command.province);
     let mut shares = vec![];
     let mut reserved = HashSet::default();
     for order in rows {
@@ -231,8 +229,13 @@ fn share_out<'a>(
             named: vec![],
         };
         if !order.units.is_empty() {
-            let mut free = order.units_now(&turn.game);
-            free.retain(|&unit| is_there(&turn.game, command, unit) && !reserved.contains(&unit));
+            let game = &turn.game;
+            let named = order.units_and_parts(game);
+            let free = named
+                .iter()
+                .copied()
+                .filter(|&unit| !reserved.contains(&unit) && is_there(game, command, unit));
+            let free = pick::first_rows(game, free, |held| held.units >= share.count.into());
             share.named = pick::take(&mut turn.game, &free, share.count, keeper);
             share.count = turn.game.count_all(&share.named);
             reserved.extend(&share.named);
@@ -253,7 +256,7 @@ fn special(turn: &mut Turn, order: &Order) -> bool {
         Ending::lapsed("none of its units were left")
     } else {
         turn.carry_out(&Order {
-            units,
+            units: units.into(),
             ..order.clone()
         })
     };

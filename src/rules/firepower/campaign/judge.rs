@@ -152,15 +152,16 @@ impl AcceptedRows {
 
     /// How many units a row asks for, if earlier rows have left so many.
     fn wanted(&self, game: &Game, order: &Order, province: Province) -> Result<i64, Ending> {
-        let there = game.count_all(&game.units_of_at(order.nation, province));
+        let there = game.count_of_at(order.nation, province);
         let assigned = self
             .assigned
             .get(&(order.nation, province))
             .copied()
             .unwrap_or(0);
         let mut free = there - assigned;
-        if !order.units.is_empty() {
-            let named = self.free_by_name(game, order, province);
+        if !order.units.is_empty() && free > 0 {
+            let named =
+                self.free_by_name(game, order, province, order.whole_count().unwrap_or(free));
             free = free.min(named.iter().map(|(_, free)| free).sum());
         }
         let wanted = order.whole_count().unwrap_or(free).max(1);
@@ -174,19 +175,34 @@ impl AcceptedRows {
     fn assign(&mut self, game: &Game, order: &Order, province: Province, wanted: i64) {
         *self.assigned.entry((order.nation, province)).or_default() += wanted;
         let mut left = wanted;
-        for (unit, free) in self.free_by_name(game, order, province) {
+        for (unit, free) in self.free_by_name(game, order, province, wanted) {
             *self.named.entry(unit).or_default() += left.min(free);
             left -= left.min(free);
         }
     }
 
-    /// Each row of Units that an order names in a province, and how many of its units are still free.
-    fn free_by_name(&self, game: &Game, order: &Order, province: Province) -> Vec<(UnitId, i64)> {
+    /// The first rows that an order names in a province, enough to give `wanted` units if they can. With each
+    /// is how many of its units are still free.
+    fn free_by_name(
+        &self,
+        game: &Game,
+        order: &Order,
+        province: Province,
+        wanted: i64,
+    ) -> Vec<(UnitId, i64)> {
         let mut named = vec![];
-        for &unit in &order.units {
-            if game.place_of(unit) == province {
-                let asked_for = self.named.get(&unit).copied().unwrap_or(0);
-                named.push((unit, game.count(unit) - asked_for));
+        let mut found = 0;
+        for &unit in order
+            .units
+            .iter()
+            .filter(|&&unit| game.place_of(unit) == province)
+        {
+            let asked_for = self.named.get(&unit).copied().unwrap_or(0);
+            let free = game.count(unit) - asked_for;
+            named.extend((free != 0).then_some((unit, free)));
+            found += free;
+            if found >= wanted.max(1) {
+                break;
             }
         }
         named
