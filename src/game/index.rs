@@ -130,6 +130,26 @@ impl Game {
         stacks.filter_map(|(&nation, &rows)| (rows > 0).then_some(nation))
     }
 
+    /// Every row at a place, living or not, of the nations that `is_wanted` picks. They are in no set order.
+    pub fn rows_at_of(
+        &self,
+        place: Option<PlaceId>,
+        is_wanted: impl Fn(NationId) -> bool,
+    ) -> Vec<UnitId> {
+        let nations: Vec<NationId> = self.nations_at(place).filter(|&it| is_wanted(it)).collect();
+        let owned = || nations.iter().map(|&nation| self.rows_of(nation));
+        let here = self.rows_at(place);
+        let mut rows = if owned().map(<[UnitId]>::len).sum::<usize>() < here.len() {
+            owned().flatten().copied().collect()
+        } else {
+            here.to_vec()
+        };
+        rows.retain(|&unit| {
+            self.place_of(unit) == place && nations.contains(&self.nation_of(unit))
+        });
+        rows
+    }
+
     /// A nation's living rows at a place, or with no place, in row order.
     pub fn units_of_at(&self, nation: NationId, place: impl Into<Option<PlaceId>>) -> Vec<UnitId> {
         let place = place.into();

@@ -11,14 +11,8 @@ pub trait Muster {
     /// An attack that has reached the field, with its units.
     type Attack;
 
-    /// Judges an attack and brings its units to the field, where `gathered` are already. If none get there,
-    /// it closes the order.
-    fn set_out(
-        &self,
-        turn: &mut Turn,
-        order: Order,
-        gathered: &[Self::Attack],
-    ) -> Option<Self::Attack>;
+    /// Judges an attack and brings its units to the field. If none get there, it closes the order.
+    fn set_out(&self, turn: &mut Turn, order: Order) -> Option<Self::Attack>;
 
     /// Whether a later attack at the same place belongs in the battle of those that have gathered.
     fn joins(&self, turn: &Turn, gathered: &[Self::Attack], order: &Order) -> bool;
@@ -59,7 +53,7 @@ pub fn play_attacks(turn: &mut Turn, muster: &impl Muster, under_way: Vec<Order>
             continue;
         }
         let site = turn.game.twins().key(&first.site);
-        let Some(force) = muster.set_out(turn, first, &[]) else {
+        let Some(force) = muster.set_out(turn, first) else {
             continue;
         };
         let mut forces = vec![force];
@@ -68,7 +62,7 @@ pub fn play_attacks(turn: &mut Turn, muster: &impl Muster, under_way: Vec<Order>
                 && muster.joins(turn, &forces, as_written)
                 && let Some(order) = begin(turn, &mut waiting[*other])
             {
-                forces.extend(muster.set_out(turn, order, &forces));
+                forces.extend(muster.set_out(turn, order));
             }
         }
         muster.give_battle(turn, forces);

@@ -49,11 +49,8 @@ impl Turn {
         is_wanted: impl Fn(NationId) -> bool,
     ) -> Vec<UnitId> {
         let game = &self.game;
-        if !game.nations_at(place).any(&is_wanted) {
-            return vec![];
-        }
-        let mut units = game.rows_at(place).to_vec();
-        units.retain(|&unit| is_wanted(game.nation_of(unit)) && self.is_present(unit, theatre));
+        let mut units = game.rows_at_of(place, is_wanted);
+        units.retain(|&unit| self.is_present(unit, theatre));
         game.sort_units(&mut units);
         units
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::games::{SEED, Sheet, save, table};
 
-/// How many places lie along each side of the map on which armies march.
+/// How many places lie along each side of a map that does not grow.
 const MAP_SIDE: usize = 20;
 const SCRIPT: &str = r#"fn turn_start(me) {
     for unit in me.units { unit["Extra"] = sheet("Roll").lookup("Unit", unit.id)["Pay"] + me.men; }
@@ -20,9 +20,12 @@ pub enum Crowd {
     Formula(&'static str),
     /// One order for each row of one army, in a format.
     OrdersOnAnArmy(u32),
-    /// Orders that each name the whole of one army, and take one of its units.
-    CountedOrders(u32),
+    /// One order, given once for each row of the army that it names, in a format.
+    RepeatedOrder(&'static str, u32),
+    /// Marches across a map of one size, in a format.
     LongMarches(u32),
+    /// Marches across a map that has a place for each.
+    MarchesAndPlaces,
 }
 
 /// Each crowd, with its name and its smaller size.
@@ -65,16 +68,31 @@ pub const CROWDS: &[(&str, Crowd, usize)] = &[
     ),
     (
         "orders that count units off one army, format 1",
-        Crowd::CountedOrders(1),
-        400,
+        Crowd::RepeatedOrder("Move|Main|Town 1|1", 1),
+        2000,
     ),
     (
         "orders that count units off one army, format 2",
-        Crowd::CountedOrders(2),
-        400,
+        Crowd::RepeatedOrder("Move|Main|Town 1|1", 2),
+        2000,
+    ),
+    (
+        "orders that disband a unit of one army",
+        Crowd::RepeatedOrder("Disband|Main||1", 2),
+        2000,
+    ),
+    (
+        "orders that move the same whole army",
+        Crowd::RepeatedOrder("Move|Main|Town 1", 2),
+        2000,
     ),
     ("long marches, format 1", Crowd::LongMarches(1), 2000),
     ("long marches, format 2", Crowd::LongMarches(2), 2000),
+    (
+        "long marches, on a map of as many places",
+        Crowd::MarchesAndPlaces,
+        400,
+    ),
 ];
 
 impl Crowd {
@@ -83,7 +101,7 @@ impl Crowd {
         let mut sheets = vec![
             self.settings(),
             self.nations(),
-            places(),
+            places(self.map_side(size)),
             self.units(size),
             self.orders(size),
         ];
@@ -99,10 +117,17 @@ impl Crowd {
         save(&sheets, path);
     }
 
+    fn map_side(self, size: usize) -> usize {
+        match self {
+            Self::MarchesAndPlaces => size.isqrt(),
+            _ => MAP_SIDE,
+        }
+    }
+
     fn settings(self) -> Sheet {
         let format = match self {
             Self::OrdersOnAnArmy(format)
-            | Self::CountedOrders(format)
+            | Self::RepeatedOrder(_, format)
             | Self::LongMarches(format) => format,
             _ => 2,
         };
@@ -127,7 +152,9 @@ impl Crowd {
     fn units(self, size: usize) -> Sheet {
         let rows = (0..size).map(|at| {
             let rest = match self {
-                Self::LongMarches(_) => format!("Town {}|Army {at}", at % MAP_SIDE.pow(2)),
+                Self::LongMarches(_) | Self::MarchesAndPlaces => {
+                    format!("Town {}|Army {at}", at % self.map_side(size).pow(2))
+                }
                 Self::Formula(text) => {
                     format!("Town 0|Main|{}", text.replace('#', &(at + 2).to_string()))
                 }
@@ -139,13 +166,14 @@ impl Crowd {
     }
 
     fn orders(self, size: usize) -> Sheet {
-        let places = MAP_SIDE.pow(2);
+        let side = self.map_side(size);
+        let places = side.pow(2);
         let rows = (0..size).filter_map(|at| match self {
             Self::MisspeltNames => Some(format!("Move|Ux{at}q|Town 1")),
             Self::OrdersOnAnArmy(_) => Some(format!("Move|U{at}|Town 1")),
-            Self::CountedOrders(_) => Some("Move|Main|Town 1|1".to_owned()),
-            Self::LongMarches(_) => {
-                let far_away = (at + places / 2 + MAP_SIDE / 2) % places;
+            Self::RepeatedOrder(order, _) => Some(order.to_owned()),
+            Self::LongMarches(_) | Self::MarchesAndPlaces => {
+                let far_away = (at + places / 2 + side / 2) % places;
                 Some(format!("Move|Army {at}|Town {far_away}"))
             }
             // It changes a cell that the running totals read.
@@ -157,10 +185,10 @@ impl Crowd {
 }
 
 /// A square grid.
-fn places() -> Sheet {
-    let rows = (0..MAP_SIDE.pow(2)).map(|at| {
-        let left = (at % MAP_SIDE > 0).then(|| at - 1);
-        let neighbours = [left, at.checked_sub(MAP_SIDE)].into_iter().flatten();
+fn places(side: usize) -> Sheet {
+    let rows = (0..side.pow(2)).map(|at| {
+        let left = (at % side > 0).then(|| at - 1);
+        let neighbours = [left, at.checked_sub(side)].into_iter().flatten();
         let neighbours: Vec<String> = neighbours.map(|next| format!("Town {next}")).collect();
         format!("Town {at}|Albion|{}", neighbours.join("; "))
     });

@@ -198,6 +198,7 @@ impl Args<'_, '_> {
             let found = referent.and_then(|referent| context.units_of(referent));
             units.extend(found.ok_or_else(|| self.wrong(index, "units"))?);
         }
+        self.limits.add_work_for(items.len(), work::CELL);
         self.limits.add_work_for(units.len(), work::LOOK);
         if items.len() > 1 {
             let mut seen = foldhash::HashSet::default();

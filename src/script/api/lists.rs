@@ -173,6 +173,7 @@ fn sort(args: &mut Args) -> Answer {
 /// The items of a list of numbers, without its blanks.
 pub fn numbers(args: &Args, index: usize) -> Answer<Vec<Decimal>> {
     let items = value::items(args.at(index));
+    args.limits.add_work_for(items.len(), work::LOOK);
     let numbers: Option<Vec<Decimal>> = items
         .iter()
         .filter(|item| !item.is_unit())

@@ -43,7 +43,7 @@ pub mod work {
     /// One step of Rhai's.
     pub const STEP: u64 = 25;
     /// Copying a number or a text from one list to another.
-    pub const ITEM: u64 = 2;
+    pub const ITEM: u64 = 3;
     /// Making or copying the handle of a row.
     pub const HANDLE: u64 = 25;
     /// Looking at a row, or comparing two values.

@@ -195,7 +195,9 @@ impl MarchClock<'_> {
                     go_ashore(&mut turn.game, &self.marchers[other]);
                 }
                 self.marchers[other].faced.push((its_foe, theatre));
-                attackers.push(nation);
+                if !attackers.contains(&nation) {
+                    attackers.push(nation);
+                }
                 side.push(other);
             }
         }

@@ -223,7 +223,7 @@ impl Muster for AttacksInTurn<'_> {
     type Attack = Marched;
 
     /// Marches an attack, and closes it unless some of its units arrive.
-    fn set_out(&self, turn: &mut Turn, order: Order, _gathered: &[Marched]) -> Option<Marched> {
+    fn set_out(&self, turn: &mut Turn, order: Order) -> Option<Marched> {
         match turn.attempt(|turn| march(turn, self.0, &order)) {
             Ok(marched) if !marched.arrived.is_empty() => Some(marched),
             Ok(Marched { ending, .. }) | Err(ending) => {
@@ -238,10 +238,11 @@ impl Muster for AttacksInTurn<'_> {
         let Some((first_target, target)) = first.target().zip(order.target()) else {
             return false;
         };
-        let attackers: Vec<NationId> = arrivals
+        let mut attackers: Vec<NationId> = arrivals
             .iter()
             .map(|arrival| arrival.order.nation)
             .collect();
+        attackers.dedup();
         is_one_battle(
             turn,
             first.place,

@@ -26,7 +26,7 @@ impl CampaignRules for Battleline {
         turn.play_phase(Phase::Prepare);
         turn.play_phase(Phase::Move);
         oncoming::finish_moves(&self.0, turn);
-        play_attacks(turn, self, vec![]);
+        play_attacks(turn, &orders::BattlelineAttacks::new(&self.0), vec![]);
     }
 
     fn carry_out(&self, turn: &mut Turn, order: &Order) -> Verdict {

@@ -1,8 +1,9 @@
 //! Moves, attacks and bombardments.
 
+use std::cell::RefCell;
+
 use foldhash::HashSet;
 
-use super::Battleline;
 use super::declared::{CampaignOrder, Numbers};
 use super::engage::{claim, engage, go_to_war, is_away, present, step};
 use super::oncoming::{clear_the_road, for_rows, going_on, oncoming};
@@ -18,23 +19,31 @@ use crate::turn::{
 /// An accepted order, and the rows that it brings to a battle.
 type Contingent = (Order, Vec<UnitId>);
 
-impl Muster for Battleline {
+/// A turn's attacks and bombardments.
+pub struct BattlelineAttacks<'r> {
+    rules: &'r Numbers,
+    /// The rows of the battle that is being gathered.
+    taken: RefCell<HashSet<UnitId>>,
+}
+
+impl<'r> BattlelineAttacks<'r> {
+    pub fn new(rules: &'r Numbers) -> Self {
+        Self {
+            rules,
+            taken: RefCell::default(),
+        }
+    }
+}
+
+impl Muster for BattlelineAttacks<'_> {
     type Attack = Contingent;
 
-    fn set_out(
-        &self,
-        turn: &mut Turn,
-        order: Order,
-        gathered: &[Contingent],
-    ) -> Option<Contingent> {
-        let taken: HashSet<UnitId> = gathered
-            .iter()
-            .flat_map(|(_, units)| units)
-            .copied()
-            .collect();
-        match turn.attempt(|turn| judge(&self.0, turn, &order, &taken)) {
+    fn set_out(&self, turn: &mut Turn, order: Order) -> Option<Contingent> {
+        let mut taken = self.taken.borrow_mut();
+        match turn.attempt(|turn| judge(self.rules, turn, &order, &taken)) {
             Ok(mut units) => {
                 units.retain(|unit| !taken.contains(unit));
+                taken.extend(&units);
                 Some((order, units))
             }
             Err(ending) => {
@@ -53,8 +62,9 @@ impl Muster for Battleline {
     }
 
     fn give_battle(&self, turn: &mut Turn, forces: Vec<Contingent>) {
-        let forces = past_the_oncoming(&self.0, turn, forces);
-        give_battle(&self.0, turn, &forces);
+        self.taken.take();
+        let forces = past_the_oncoming(self.rules, turn, forces);
+        give_battle(self.rules, turn, &forces);
     }
 }
 
@@ -123,11 +133,21 @@ fn judge(
         return Err(Ending::lapsed("its units had been routed"));
     }
     let game = &turn.game;
+    // Any unit that is out of reach rejects the order, even if the Count would leave it behind.
+    let size = if is_bombardment
+        || units
+            .iter()
+            .any(|&unit| require_reach(game, order, unit).is_err())
+    {
+        PoolSize::Whole
+    } else {
+        PoolSize::ForMen
+    };
     let mut pool = UnitPool::of_unspent(
         turn,
         order,
         &units,
-        PoolSize::Whole,
+        size,
         |_| true,
         |unit| game.marks(unit).attacked || taken.contains(&unit),
     );
@@ -242,6 +262,10 @@ pub fn march(rules: &Numbers, turn: &mut Turn, order: &Order) -> Verdict {
     let pool = UnitPool::of_unspent(turn, order, &units, PoolSize::ForUnits, |_| true, has_moved);
     let units = pool.take_units(&mut turn.game)?;
     seas::require_passage(&turn.game, order, &units, to)?;
+    // An order that is given twice is rejected at its first row, before the road is searched for each.
+    if let Some(&first) = units.first() {
+        require_unmoved(rules, &turn.game, order, first)?;
+    }
     // The units of one place stay together, so that no ships leave without their troops.
     let mut met = units.clone();
     met.retain(|&unit| !oncoming(rules, turn, unit, to).is_empty());
