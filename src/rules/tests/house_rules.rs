@@ -1,5 +1,6 @@
 //! Every house rule is really read: changing it changes some turn's result.
 
+use std::cmp::Reverse;
 use std::fmt::Write;
 
 use rayon::prelude::*;
@@ -9,6 +10,9 @@ use crate::game::{TableId, TypeId};
 use crate::rules;
 use crate::schema::{Allowed, Decimal, Rule, Rulebook, TRUST_PLAYERS, Text};
 use crate::testing;
+
+/// How many of the games that have shown a rule are tried first for the next.
+const GAMES_KEPT: usize = 3;
 
 #[test]
 fn every_rule_of_every_rule_set_is_read() {
@@ -24,52 +28,90 @@ fn earlier_meanings(rules: &rules::BuiltIn) -> Vec<Text> {
     theirs.map(|rule| rule.meaning).collect()
 }
 
+/// A game, and the result that it gives under the usual rules.
+struct PlayedCase {
+    text: String,
+    usual: String,
+}
+
 fn every_rule_is_read(rules: &rules::BuiltIn) {
-    let mut games: Vec<(String, String)> = games(rules)
+    let mut games: Vec<PlayedCase> = games(rules)
         .into_par_iter()
-        .map(|game| (result(&game).unwrap(), game))
+        .map(|text| PlayedCase {
+            usual: result(&text).unwrap(),
+            text,
+        })
         .collect();
-    games.sort_by_key(|(result, _)| result.len());
+    games.sort_by_key(|game| game.usual.len());
     let rulebook = Rulebook::built_in(rules.declared);
-    let is_read = |rule: &Rule| {
-        // The games that mention the rule are the likeliest to show it, and trying them first saves time.
-        let (likely, others): (Vec<_>, Vec<_>) = games
-            .iter()
-            .partition(|(_, game)| game.contains(rule.label.as_str()));
-        let values = other_values(rule, &rulebook, &games[0].1);
-        let shows = |usual: &String, game: &str| {
-            values
-                .iter()
-                .filter_map(|value| result(&with_rule(game, rule, value)))
-                .any(|changed| changed != *usual)
-        };
-        // A cell may count only with others of its row: a village's capacity, once it has walls.
-        let shows_in_a_full_row = |game: &str| {
-            let game = with_its_row_filled(game, rule, &rulebook);
-            result(&game).is_some_and(|usual| shows(&usual, &game))
-        };
-        // A case that turns a limit off may be a mistake with the limit on.
-        let needs_it_off = |usual: &String, game: &str| {
-            let row = format!("\n{},no\n", rule.name);
-            game.contains(&row) && result(&game.replace(&row, "\n")).as_ref() != Some(usual)
-        };
-        likely.iter().any(|(usual, game)| needs_it_off(usual, game))
-            || likely.iter().any(|(usual, game)| shows(usual, game))
-            || likely.iter().any(|(_, game)| shows_in_a_full_row(game))
-            || others.iter().any(|(usual, game)| shows(usual, game))
-    };
     let inherited = earlier_meanings(rules);
     // That one bears only on submissions, which these games have none of.
     let all: Vec<&Rule> = rulebook
         .all()
         .filter(|rule| rule.name != TRUST_PLAYERS && !inherited.contains(&rule.meaning))
         .collect();
-    let unread: Vec<&str> = all
-        .into_par_iter()
-        .filter(|rule| !is_read(rule))
-        .map(|rule| rule.name.as_str())
-        .collect();
+    let mut unread = vec![];
+    let mut latest: Vec<&PlayedCase> = vec![];
+    for rule in all {
+        let Some(found) = game_that_shows(rule, &rulebook, &games, &latest) else {
+            unread.push(&rule.name);
+            continue;
+        };
+        latest.retain(|game| game.text != found.text);
+        latest.insert(0, found);
+        latest.truncate(GAMES_KEPT);
+    }
     assert!(unread.is_empty(), "no case shows these rules: {unread:#?}");
+}
+
+/// To save time, it tries the likeliest games first: the `latest` to have shown a rule, since the cells of a table
+/// mostly show in the same ones, and then those that mention it.
+fn game_that_shows<'g>(
+    rule: &Rule,
+    rulebook: &Rulebook,
+    games: &'g [PlayedCase],
+    latest: &[&'g PlayedCase],
+) -> Option<&'g PlayedCase> {
+    let (likely, mut others): (Vec<_>, Vec<_>) = games
+        .iter()
+        .partition(|game| game.text.contains(rule.label.as_str()));
+    others.sort_by_cached_key(|game| Reverse(words_in_common(rule, &game.text)));
+    let values = other_values(rule, rulebook, &games[0].text);
+    let differs = |usual: &String, game: &str| {
+        let mut results = values
+            .iter()
+            .filter_map(|value| result(&with_rule(game, rule, value)));
+        results.any(|changed| changed != *usual)
+    };
+    let shows = |game: &&PlayedCase| differs(&game.usual, &game.text);
+    // A cell may count only with others of its row: a village's capacity, once it has walls.
+    let shows_in_a_full_row = |game: &&PlayedCase| {
+        let filled = with_its_row_filled(&game.text, rule, rulebook);
+        filled != game.text && result(&filled).is_some_and(|usual| differs(&usual, &filled))
+    };
+    // A case that turns a limit off may be a mistake with the limit on.
+    let needs_it_off = |game: &&PlayedCase| {
+        let row = format!("\n{},no\n", rule.name);
+        game.text.contains(&row)
+            && result(&game.text.replace(&row, "\n")).as_ref() != Some(&game.usual)
+    };
+    let likely = || likely.iter().copied();
+    let is_in_a_table = rule.name != rule.label;
+    likely()
+        .find(needs_it_off)
+        .or_else(|| latest.iter().copied().filter(|_| is_in_a_table).find(shows))
+        .or_else(|| likely().find(shows))
+        .or_else(|| likely().find(shows_in_a_full_row))
+        .or_else(|| others.into_iter().find(shows))
+}
+
+/// How many words of a rule's name a game has.
+fn words_in_common(rule: &Rule, game: &str) -> usize {
+    let game = game.to_lowercase();
+    let words = rule.name.split([' ', ':']).filter(|word| word.len() > 3);
+    words
+        .filter(|word| game.contains(&word.to_lowercase()))
+        .count()
 }
 
 /// Every value, ending, roll and cell that a game's turns give, or `None` if its House Rules are refused.
