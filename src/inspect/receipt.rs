@@ -10,8 +10,8 @@ use serde::Serialize;
 use super::check::posts;
 use crate::document::Document;
 use crate::game::{
-    AdjustmentId, AnyRow, Game, Holder, LeaderId, NationId, OrderId, RowId, TableId, UnitId, Value,
-    leader, nation, order, unit,
+    AdjustmentId, AnyRow, Bond, Game, Holder, NationId, OrderId, RowId, TableId, UnitId, Value,
+    leader, nation, order, place, unit,
 };
 use crate::loaded_game::LoadedGame;
 use crate::orders::{PostedLines, Received};
@@ -105,7 +105,7 @@ impl Receipt {
     }
 }
 
-/// Takes out the GM's adjustments, and the other nations' orders, hidden units, marches and abilities.
+/// Takes out the GM's adjustments, and the other nations' orders, hidden units, marches, effects and abilities.
 fn forget_secrets(game: &mut Game, player: NationId) {
     for row in game.all::<OrderId>() {
         if game.find(&game.show(&game.get(row, order::NATION))) != Some(player) {
@@ -120,28 +120,39 @@ fn forget_secrets(game: &mut Game, player: NationId) {
         );
     }
     for row in game.all::<UnitId>() {
-        if game.nation_of(row) != player {
-            game.end_effects(Holder::Unit(row), |_| true);
-            game.set(row, unit::ABILITIES, vec![]);
-            if game.is_hidden(row) {
-                game.set(row, unit::COUNT, 0);
-            }
+        if game.nation_of(row) != player && game.is_hidden(row) {
+            game.set(row, unit::COUNT, 0);
         }
     }
-    for row in game.all::<LeaderId>() {
-        if game.nation_of_leader(row) != player {
-            game.set(row, leader::ABILITIES, vec![]);
+    let units = game.all().map(Holder::Unit);
+    let leaders = game.all().map(Holder::Leader);
+    let nations = game.all().map(Holder::Nation);
+    let places = game.all().map(Holder::Place);
+    let mut holders: Vec<Holder> = units.chain(leaders).chain(nations).chain(places).collect();
+    holders.retain(|&holder| is_foreign(game, holder, player));
+    for holder in holders {
+        // Wars and alliances are public, and the player knows of its own treaties and of offers to it.
+        game.end_effects(holder, |effect| {
+            effect.with != Some(player)
+                && ![Bond::War, Bond::Alliance]
+                    .iter()
+                    .any(|bond| effect.is(bond.effect()))
+        });
+        match holder {
+            Holder::Game => {}
+            Holder::Place(row) => game.set(row, place::ABILITIES, vec![]),
+            Holder::Nation(row) => game.set(row, nation::ABILITIES, vec![]),
+            Holder::Leader(row) => game.set(row, leader::ABILITIES, vec![]),
+            Holder::Unit(row) => game.set(row, unit::ABILITIES, vec![]),
         }
-    }
-    for other in game.all::<NationId>().filter(|&other| other != player) {
-        game.set(other, nation::ABILITIES, vec![]);
     }
 }
 
-/// Whether a holder is another nation, or one of its leaders or units.
+/// Whether a holder is another nation, one of its leaders or units, or a place that is not the player's.
 fn is_foreign(game: &Game, holder: Holder, player: NationId) -> bool {
     match holder {
-        Holder::Game | Holder::Place(_) => false,
+        Holder::Game => false,
+        Holder::Place(place) => game.get(place, place::OWNER) != Some(player),
         Holder::Nation(nation) => nation != player,
         Holder::Leader(leader) => game.nation_of_leader(leader) != player,
         Holder::Unit(unit) => game.nation_of(unit) != player,

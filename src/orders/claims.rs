@@ -6,7 +6,8 @@
 
 use super::{SubmittedOrder, form, rows_for};
 use crate::game::{AdjustmentId, Game, NationId, Value, adjustment, read};
-use crate::schema::{Column, Decimal, Judged, Kind, Problem, Problems, TRUST_PLAYERS, Text, name};
+use crate::report::view::OrderCells;
+use crate::schema::{Column, Decimal, Judged, Kind, Problem, Problems, TRUST_PLAYERS, name};
 use crate::turn::{self, When, listed_options};
 
 /// All that the GM has allowed for the coming turn.
@@ -16,7 +17,7 @@ pub struct Allowances<'a> {
     allows_all: bool,
     allowances: Vec<AllowedOption>,
     /// The standing orders in the sheet, which a player's form sends back with the options that they have.
-    standing: Vec<(NationId, [Text; 7])>,
+    standing: Vec<(NationId, OrderCells)>,
 }
 
 /// One option that one nation may claim.

@@ -22,9 +22,9 @@ pub use posted::{PostedLines, ReadLine, UnreadLine};
 use serde::{Deserialize, Serialize};
 
 use crate::game::{Field, Game, NationId, OrderId, Value, order};
-use crate::report::view::OrderRow;
+use crate::report::view::{OrderCells, describe_order};
 use crate::schema::{Text, number};
-use crate::turn::{Audience, News, Status, When, rows_for};
+use crate::turn::{Audience, News, When, rows_for};
 
 /// The columns of Orders that a player fills in, in the order of the sheet.
 const FIELDS: [Field<OrderId, Value>; 7] = [
@@ -63,27 +63,13 @@ struct SubmittedOrder {
     nation: Text,
     is_standing: bool,
     /// One for each of [`FIELDS`].
-    cells: [Text; 7],
+    cells: OrderCells,
 }
 
 impl SubmittedOrder {
     /// The order in words.
     fn describe(&self) -> String {
-        let [order, units, from, place, target, count, options] = self.cells.clone();
-        let row = OrderRow {
-            row: None,
-            nation: self.nation.clone(),
-            order,
-            units,
-            from,
-            place,
-            target,
-            count,
-            options,
-            status: Status::Done,
-            reason: String::new(),
-        };
-        row.describe() + if self.is_standing { ", every turn" } else { "" }
+        describe_order(&self.cells) + if self.is_standing { ", every turn" } else { "" }
     }
 
     /// Its cells that are not blank, by their columns.

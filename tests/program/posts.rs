@@ -166,18 +166,20 @@ fn a_receipt_is_the_same_whatever_the_others_do() {
 }
 
 /// Albion's receipt, as text and as JSON, with some text added to the game. Its Census tells how many units are at Camp
-/// after the marches, and whoever holds Theft takes most of its money.
+/// after the marches and who has a plot, and whoever holds Theft takes most of its money.
 fn receipt_with((after, added): (&str, &str)) -> [String; 2] {
     let case = "[Game]\nSetting,Value\nRules,regiments\nFormat,2\nSeed,a-long-secret-seed\n\
         [Nations]\nNation,Treasury,At war with,Abilities\nAlbion,50,Gaul,Census\nGaul,50,Albion,\n\
-        [Places]\nPlace,Owner,Neighbours\nYork,Albion,Camp\nCamp,Albion,Town\nTown,Gaul,\n\
+        [Places]\nPlace,Owner,Neighbours,Abilities\nYork,Albion,Camp,\nCamp,Albion,Town,\nTown,Gaul,Camp,\n\
         [Units]\nID,Nation,Type,Place,Covert,Abilities\nA1,Albion,Infantry Brigade,York,,\nG1,Gaul,Infantry Brigade,Town,,\n\
         [Leaders]\nLeader,Nation,Abilities\nBrennus,Gaul,\n\
         [Abilities]\nAbility,Who\n\
         [Effects]\nEffect,Nation,Unit,Place,Value,Detail\n";
     assert_has(case, after);
     let game = Folder::with_game(&case.replace(after, &format!("{after}{added}")));
-    let census = r#"fn carry_out(me, order) { order.reject(`${place("Camp").count} at Camp`); }"#;
+    let census = r#"fn carry_out(me, order) { let plots = [has_effect(nation("Gaul"), "plot"), has_effect(nation("Albion"), "plot"), has_effect(place("Town"), "plot")];
+        order.reject(`${place("Camp").count} at Camp, ${plots}`);
+    }"#;
     let theft = r#"fn turn_start(me) { let albion = nation("Albion"); albion["Treasury"] = 9; }"#;
     game.write("scripts/census.rhai", census);
     game.write("scripts/theft.rhai", theft);
@@ -197,6 +199,10 @@ fn a_receipt_is_the_same_whatever_the_others_hide() {
         ("Brennus,Gaul,", "Theft"),
         ("Ability,Who\n", "Theft,Gaul\n"),
         ("Ability,Who\n", "Theft,G1\n"),
+        ("Ability,Who\n", "Theft,Town\n"),
+        ("Town,Gaul,Camp,", "Theft"),
+        ("Value,Detail\n", "plot,Gaul,,,,\n"),
+        ("Value,Detail\n", "plot,,,Town,,\n"),
         ("Ability,Who\n", "Theft,Brennus\n"),
     ];
     for secret in secrets {
@@ -207,6 +213,8 @@ fn a_receipt_is_the_same_whatever_the_others_hide() {
         ("Town,,\n", "G2,Gaul,Infantry Brigade,Camp,no,\n"),
         ("Value,Detail\n", "marching,Albion,A1,Camp,500,Move\n"),
         ("Ability,Who\n", "Theft,Albion\n"),
+        ("York,Albion,Camp,", "Theft"),
+        ("Value,Detail\n", "plot,Albion,,,,\n"),
     ];
     for fact in known {
         assert_ne!(receipt_with(fact), plain, "{fact:?}");

@@ -13,6 +13,7 @@ use super::{FIELDS, rows_for};
 use crate::game::{Game, NationId, OrderId, RowId, Settings, nation, order, setting};
 use crate::new_book::{ColumnLook, NewBook, NewCell, cells, style};
 use crate::report::folder_names;
+use crate::report::view::OrderCells;
 use crate::schema::{
     Column, Judged, Need, Problem, TRUST_PLAYERS, Text, Verb, column_letters, name,
 };
@@ -48,7 +49,7 @@ struct Form<'a> {
     game: &'a Game,
     nation: NationId,
     special_orders: &'a [SpecialOrder],
-    standing: &'a [[Text; 7]],
+    standing: &'a [OrderCells],
     places: &'a [Text],
     is_overdue: bool,
 }
@@ -95,7 +96,7 @@ pub fn forms(
 }
 
 /// An order's cells, with the options that have columns of their own among the others.
-pub(super) fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> [Text; 7] {
+pub(super) fn as_typed(game: &Game, row: OrderId, option_columns: &[(usize, &str)]) -> OrderCells {
     let typed = |slot: usize| game.show(game.value(row.any(), slot));
     let mut cells = FIELDS.map(|field| typed(field.slot));
     let [.., listed] = &mut cells;

@@ -2,25 +2,38 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::corrections::{doubt_corrected, replace_corrected};
-use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
+use super::comments::is_own_question;
+use super::contests::doubt_contested;
+use super::corrections::{doubt_corrected, doubt_scrapped, replace_corrected};
+use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has, starts_with};
 use super::reading::{Duty, Reading};
-use super::remarks::{SEVERAL, doubt_remarked_on, is_one_of};
-use super::sentence::{is_contrast, is_courtesy};
+use super::remarks::doubt_remarked_on;
+use super::small_talk::{SEVERAL, has_word, is_small_talk};
 use super::statement::Statement;
-use super::topic::{OrderTopic, named_topics, topics};
-use crate::game::UnitId;
+
+use crate::game::{Game, UnitId};
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 
 /// Puts in doubt each order that the rest of its post does not bear out.
-pub fn weigh(statements: &mut [Statement]) {
-    // A courtesy is listed, and bears on no order.
+pub fn weigh(game: &Game, statements: &mut [Statement]) {
+    // Small talk is listed, and bears on no order.
     for statement in statements.iter_mut() {
-        if statement.unsure.iter().all(|terms| is_courtesy(terms)) {
+        statement
+            .unsure
+            .retain(|terms| !is_small_talk(terms) && !is_own_question(terms));
+        // Nor does a nation's name that is left over: "Good luck, Austria".
+        let is_address = |term: &PostTerm| {
+            term.is_idle() || term.is_nation() && !term.is_force() && !term.is_place()
+        };
+        if statement.readings.is_empty()
+            && !statement.corrects
+            && statement.unsure.iter().flatten().all(is_address)
+        {
             statement.unsure.clear();
         }
     }
+    doubt_scrapped(game, statements);
     replace_corrected(statements);
     doubt_corrected(statements);
     doubt_qualified(statements);
@@ -53,6 +66,7 @@ fn doubt_qualified(statements: &mut [Statement]) {
             .filter(|terms| qualifies(terms) && !statement.readings.iter().any(Reading::is_certain))
             && let Some(before) = last_order.filter(|&before| index - before <= 2)
             && !(statement.line != statements[before].line && is_sign_off(terms))
+            && !statement.has_own_subject()
             && (!statement.is_story || has(terms, &[WordRole::Condition]))
         {
             let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
@@ -60,12 +74,20 @@ fn doubt_qualified(statements: &mut [Statement]) {
                 .unsure
                 .iter()
                 .any(|terms| has_word(terms, SEVERAL));
-            statements[before].doubt(&why);
+            // Whatever excuse comes after "nothing this turn", it is a pass.
+            let is_pass = statements[before]
+                .readings
+                .iter()
+                .all(|it| it.order == SharedOrder::Pass.name());
+            if !is_pass || starts_with(terms, WordRole::Condition) {
+                statements[before].doubt(&why);
+            }
             if statement_speaks_of_several {
                 reaches_all = Some((index, why));
             }
         }
-        if !statements[index].readings.is_empty() {
+        let statement = &statements[index];
+        if !statement.readings.is_empty() || statement.has_own_subject() {
             last_order = Some(index);
         }
     }
@@ -83,10 +105,6 @@ fn is_sign_off(terms: &[PostTerm]) -> bool {
         || has_word(terms, SEVERAL)
         || has_word(terms, &["that", "this", "orders"]);
     !points_back && (is_own_matter || terms.iter().filter(|term| term.is_unknown()).count() > 1)
-}
-
-fn has_word(terms: &[PostTerm], words: &[&str]) -> bool {
-    terms.iter().any(|term| is_one_of(term, words))
 }
 
 fn qualifies(terms: &[PostTerm]) -> bool {
@@ -113,97 +131,14 @@ fn qualifies(terms: &[PostTerm]) -> bool {
         && !(has_order && has_force)
         || has(terms, &[WordRole::It]) && has_order;
     let opens_on_several = has_word(&terms[..1], &["these", "those", "both"]);
+    // A number or a place by itself may be meant in place of another.
+    let mut said = terms.iter().filter(|term| !term.is_idle()).peekable();
+    let is_bare = said.peek().is_some()
+        && said.all(|term| term.number().is_some() || term.is_place() && !term.is_force());
     points_back
+        || is_bare
         || opens_on_several && !has_order
         || !has_order && (has(terms, WARNINGS) || has_detail || starts_as_detail || is_too)
-}
-
-/// An order is in doubt if a sentence that is not certain speaks of its units, or forbids its like.
-fn doubt_contested(statements: &mut [Statement]) {
-    let mut contested: HashMap<OrderTopic, usize> = HashMap::default();
-    let mut has_orders = false;
-    for (index, statement) in statements.iter().enumerate() {
-        has_orders |= statement.readings.iter().any(Reading::is_certain);
-        // Role-play often tells first what the orders under it will say.
-        if statement.is_story && !has_orders {
-            continue;
-        }
-        let stays = statement
-            .readings
-            .iter()
-            .filter(|it| it.duty == Duty::Stay && !it.is_certain() && !statement.is_story);
-        contested.extend(
-            stays
-                .flat_map(|it| &it.rows)
-                .map(|&row| (OrderTopic::Row(row), index)),
-        );
-        for terms in &statement.unsure {
-            // What was done last turn has no bearing on this one.
-            if has(terms, &[WordRole::Past])
-                && terms
-                    .iter()
-                    .any(|term| term.typed.to_lowercase().starts_with("last "))
-                && !has(terms, &[WordRole::Negation, WordRole::Condition])
-            {
-                continue;
-            }
-            let is_guarded = has(terms, WARNINGS);
-            let recruits = |term: &PostTerm| {
-                term.order_word()
-                    .is_some_and(|word| word.orders == [SharedOrder::Recruit.name()])
-            };
-            if is_guarded || !statement.is_story && !terms.iter().any(recruits) {
-                contested.extend(
-                    contests(terms, is_guarded)
-                        .into_iter()
-                        .map(|topic| (topic, index)),
-                );
-            }
-        }
-    }
-    for index in 0..statements.len() {
-        for at in 0..statements[index].readings.len() {
-            let reading = &statements[index].readings[at];
-            let other = topics(reading).find_map(|topic| contested.get(&topic));
-            // An order that is in doubt by its own words has a better reason.
-            if let Some(&other) = other.filter(|&&other| other != index || reading.is_certain()) {
-                let why = format!(
-                    "\"{}\" may say otherwise",
-                    super::excerpt(&statements[other].text)
-                );
-                statements[index].readings[at].doubt(why);
-            }
-        }
-    }
-}
-
-/// What some uncertain terms put in doubt. `is_guarded` if they have a "not", an "if" or the like.
-fn contests(terms: &[PostTerm], is_guarded: bool) -> Vec<OrderTopic> {
-    let named: Vec<OrderTopic> = terms.iter().flat_map(named_topics).collect();
-    let mut contested: Vec<OrderTopic> = named
-        .iter()
-        .filter(|topic| matches!(topic, OrderTopic::Row(_)))
-        .cloned()
-        .collect();
-    if is_contrast(terms) {
-        return named;
-    }
-    let words = terms
-        .iter()
-        .filter_map(PostTerm::order_word)
-        .filter(|_| is_guarded);
-    let orders: HashSet<&Text> = words.flat_map(|word| &word.orders).collect();
-    for order in orders {
-        if !terms.iter().any(PostTerm::is_name) {
-            contested.push(OrderTopic::Order(order.clone()));
-        }
-        contested.extend(named.iter().filter_map(|topic| match topic {
-            OrderTopic::Place(place) => Some(OrderTopic::OrderAt(order.clone(), *place)),
-            OrderTopic::Nation(nation) => Some(OrderTopic::OrderWith(order.clone(), *nation)),
-            _ => None,
-        }));
-    }
-    contested
 }
 
 /// The same units cannot go two ways, or both go and stay, unless each order says how many.

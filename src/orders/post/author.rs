@@ -128,10 +128,9 @@ impl<'a> Author<'a> {
         let distance = |word: &Text| strsim::damerau_levenshtein(typed, word);
         let least = words.iter().map(|word| distance(word)).min()?;
         words.retain(|word| distance(word) == least);
-        // Two letters that have changed places are the likeliest slip of all.
+        // Two letters that have changed places, or a double letter, are the likeliest slip of all.
         let is_jumble = |word: &Text| {
-            typed.len() == word.len()
-                && word.chars().all(|letter| typed.contains(letter))
+            word.chars().all(|letter| typed.contains(letter))
                 && typed.chars().all(|letter| word.contains(letter))
         };
         if words.iter().any(|word| is_jumble(word)) {

@@ -16,7 +16,7 @@ const MOST_WAYS: usize = 32;
 /// What a clause may lean on.
 #[derive(Clone, Copy, Default)]
 pub struct Surroundings<'a> {
-    /// The order before it in its line.
+    /// The order before it, in its line or the one above.
     pub earlier: Option<&'a Reading>,
     /// The word for an order that came earlier in its sentence.
     pub earlier_word: Option<&'a OrderWord>,
@@ -105,6 +105,25 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
     }
     if clause.phrases.is_empty() {
         return found;
+    }
+    // "... and put them in the Reserve" is an order of its own, after any but a recruit.
+    if let [army] = &clause.phrases[..]
+        && clause.puts_them
+    {
+        let them = Phrase {
+            referent: Referent::Word(WordRole::It),
+            lead: None,
+            ..army.clone()
+        };
+        clause.phrases.push(them);
+        let assign = SharedOrder::Assign.name().into();
+        return Vec::from_iter(fit(
+            author,
+            &clause,
+            &assign,
+            Wording::Plain,
+            around.earlier,
+        ));
     }
     // Among words that are not understood, two names side by side are no order.
     let hints_at_order = |it: &Phrase| {

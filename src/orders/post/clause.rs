@@ -15,6 +15,10 @@ pub struct Clause {
     pub order: Option<OrderWord>,
     /// Its word for the order follows "the", so it may only be speaking of one.
     pub is_noun: bool,
+    /// It asks for something, or accepts it.
+    pub is_request: bool,
+    /// It has "put them in" or the like.
+    pub puts_them: bool,
     pub phrases: Vec<Phrase>,
     pub is_standing: bool,
     pub doubts: Vec<String>,
@@ -116,6 +120,11 @@ impl<'a> ClauseReader<'a> {
                 self.doubt(term, "may only say how things are")
             }
             Helper => self.helper = Some(term),
+            Request => {
+                self.clause.is_request = true;
+                self.helper = Some(term);
+            }
+            Each => self.read_measure(Cost),
             Every => self.clause.is_standing = true,
             Of if self.lead.is_some() => {}
             To | From | At | With | For | Against | Of | Naming => {
@@ -127,6 +136,12 @@ impl<'a> ClauseReader<'a> {
                     self.doubt(word, "leads to nothing");
                 }
                 self.lead = Some((role, term));
+                self.clause.puts_them |= role == For
+                    && term
+                        .typed
+                        .split(' ')
+                        .skip(1)
+                        .any(|word| ["it", "them", "em"].contains(&word));
                 self.measure.take_if(|_| role != Of);
             }
             Link => self.read_link(term),
@@ -147,7 +162,7 @@ impl<'a> ClauseReader<'a> {
             Limit => self.doubt(term, "narrows it"),
             Withdrawal => self.doubt(term, "may take it back"),
             Past => self.doubt(term, "tells of what has happened"),
-            Hedge | Draft | Talk | Reason | Courtesy => {
+            Hedge | Later | Draft | Talk | Reason | Courtesy => {
                 self.doubt(term, "leaves open whether it is an order for this turn")
             }
         }
@@ -198,7 +213,10 @@ impl<'a> ClauseReader<'a> {
     /// Several words for orders must agree on one.
     fn read_order(&mut self, word: &OrderWord) -> Option<()> {
         let is_at_once =
-            self.gap.is_none() && self.clause.phrases.iter().all(|phrase| phrase.is_subject);
+            self.gap.is_none()
+                && self.clause.phrases.iter().all(|phrase| {
+                    phrase.is_subject || matches!(phrase.referent, Referent::Nation(_))
+                });
         self.clause.is_noun |= self.article.take() == Some(WordRole::The);
         self.lead
             .take_if(|(lead, _)| [WordRole::To, WordRole::For, WordRole::Of].contains(lead));
@@ -230,7 +248,9 @@ impl<'a> ClauseReader<'a> {
         // "March there and attack" is one order where an attack marches, and "get an alliance" is one anywhere.
         let takes_over = earlier.orders.iter().any(is_move) && word.orders.iter().all(marches)
             || earlier.orders.len() > 1 && is_at_once
-            || earlier.orders == [HOLD] && word.orders == [DEFEND];
+            // "Bring the Guards up to strength".
+|| earlier.orders.iter().any(is_move) && self.gap.is_none() && word.orders == ["Reinforce"]
+|| earlier.orders == [HOLD] && word.orders == [DEFEND];
         // In "go and take it", the first word does not say what the second means.
         let only_leads_up = earlier.orders.iter().any(is_move) && word.orders.len() > 1;
         if !only_leads_up
@@ -384,7 +404,9 @@ impl<'a> ClauseReader<'a> {
             |referent: &Referent| matches!(referent, Referent::Type(..) | Referent::Amount(..));
         let is_listed = last.is_none_or(|last| is_item(&last.referent) && is_item(&referent));
         let is_detail = matches!(referent, Referent::Option(..))
-            || matches!(lead, Some(WordRole::For | WordRole::Naming));
+            || matches!(lead, Some(WordRole::For | WordRole::Naming))
+            // "Eugene and his army".
+            || matches!(referent, Referent::Word(WordRole::Army | WordRole::Unit)) && last.is_some_and(|last| names_leader(&last.referent));
         if self.gap == Some(WordRole::And) && !is_listed && !is_detail {
             self.clause
                 .doubts
@@ -443,6 +465,10 @@ fn tells_a_state(term: &PostTerm) -> bool {
 /// Whether it is units that were named one by one, and not as an army.
 fn names_no_army(referent: &Referent) -> bool {
     matches!(referent, Referent::Forces(forces) if forces.iter().all(|it| it.army.is_none()))
+}
+
+fn names_leader(referent: &Referent) -> bool {
+    matches!(referent, Referent::Forces(forces) if forces.iter().all(|it| it.leader.is_some()))
 }
 
 fn names_forces_or_nation(referent: &Referent) -> bool {

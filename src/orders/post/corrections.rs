@@ -4,8 +4,11 @@ use foldhash::{HashMap, HashSet};
 
 use super::meaning::{HOLD, PostTerm, WordRole};
 use super::reading::{Duty, Reading};
+use super::small_talk::{ITEMS, is_one_of};
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
+use super::vocabulary::type_words;
+use crate::game::Game;
 use crate::schema::{OrderKind, Text, number};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -41,6 +44,32 @@ pub fn replace_corrected(statements: &mut [Statement]) {
                 .push((index, at));
         }
     }
+}
+
+/// "Scrap the militia" may take back an order to raise some, or one for those very units.
+pub fn doubt_scrapped(game: &Game, statements: &mut [Statement]) {
+    const WHY: &str = "the post both disbands such units and has another order for them";
+    let family = |type_name: &str| type_words(type_name).into_iter().next();
+    let mut rows = HashSet::default();
+    let mut families = HashSet::default();
+    let mut clashes = false;
+    let is_disband = |it: &Reading| it.order == SharedOrder::Disband.name() && !it.is_exact;
+    for reading in statements.iter_mut().flat_map(|it| &mut it.readings).rev() {
+        if is_disband(reading) {
+            rows.extend(reading.rows.iter().copied());
+            families.extend(reading.rows.iter().map(|&row| family(game.type_name(row))));
+        } else if reading.order == SharedOrder::Recruit.name()
+            && families.contains(&family(&reading.target))
+            || !reading.rows.is_empty() && reading.rows.iter().all(|row| rows.contains(row))
+        {
+            clashes = true;
+            reading.doubt(WHY);
+        }
+    }
+    let readings = statements.iter_mut().flat_map(|it| &mut it.readings);
+    readings
+        .filter(|it| clashes && is_disband(it))
+        .for_each(|it| it.doubt(WHY));
 }
 
 /// Any other correction puts in doubt all earlier orders that it may speak of, and the one before it unless it
@@ -83,7 +112,10 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
         let mut named: Vec<OrderTopic> = statement.readings.iter().flat_map(topics).collect();
         named.extend(statement.unsure.iter().flatten().flat_map(named_topics));
         let unsure: Vec<&PostTerm> = statement.unsure.iter().flatten().collect();
-        named.extend(cited_items(&unsure));
+        let cited = cited_items(&unsure);
+        // In a list with no numbers, "number 1" may be any.
+        doubts_all |= cited.iter().any(|item| !first_spoken_of.contains_key(item));
+        named.extend(cited);
         let is_found = |topic: &OrderTopic| {
             matches!(topic, OrderTopic::Row(_) | OrderTopic::Item(_))
                 && first_spoken_of
@@ -101,6 +133,7 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
                 !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
             ));
         }
+        named.retain(|topic| *topic != OrderTopic::Marching);
         spoken_of.extend(named);
         statement.doubt("it may change an earlier order, or add to it");
     }
@@ -109,8 +142,7 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
 /// The items of a numbered list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong".
 fn cited_items(terms: &[&PostTerm]) -> Vec<OrderTopic> {
     let cites = |pair: &[&PostTerm]| {
-        (pair[0].is(WordRole::Withdrawal)
-            || ["order", "#"].contains(&&*pair[0].typed.to_lowercase()))
+        (pair[0].is(WordRole::Withdrawal) || is_one_of(pair[0], ITEMS))
             && pair[1].number().is_some()
     };
     let numbers = terms

@@ -10,7 +10,15 @@ const ENGLISH: &str = include_str!("english.txt");
 pub fn english(
     start: &str,
 ) -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
-    let lines = ENGLISH.lines().filter(|line| !line.starts_with('#'));
+    word_lists(ENGLISH, start)
+}
+
+/// The same, of any such list.
+pub fn word_lists(
+    list: &'static str,
+    start: &str,
+) -> impl Iterator<Item = (&'static str, impl Iterator<Item = &'static str>)> {
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
     lines.filter_map(move |line| {
         let (heading, phrases) = line.strip_prefix(start)?.split_once(": ")?;
         Some((heading, phrases.split(", ")))
@@ -25,7 +33,7 @@ pub fn marked(phrase: &str, meaning: Meaning) -> (&str, Sense) {
     }
 }
 
-/// Adds "march on", "marches on" and "marching on", and "marched" as the past.
+/// Adds "march on", "marches on" and "marching on", "be marched on", and "marched" as the past.
 pub fn add_order_word(glossary: &mut Glossary, phrase: &str, sense: &Sense) {
     glossary.add_name(phrase, sense);
     let phrase = phrase.to_lowercase();
@@ -48,6 +56,28 @@ pub fn add_order_word(glossary: &mut Glossary, phrase: &str, sense: &Sense) {
         _ => format!("{stem}ed"),
     };
     glossary.add(&past, &Meaning::Grammar(WordRole::Past).sure());
+    // "Milan is besieged" may be news, and "the militia is disbanded" is not.
+    let is_own_affair = |order: &Text| {
+        [
+            "Move",
+            "Recruit",
+            "Upgrade",
+            "Reinforce",
+            "Abandon",
+            "Disband",
+            "Assign",
+            "Cede",
+        ]
+        .contains(&order.as_str())
+    };
+    let is_decree =
+        matches!(&sense.meaning, Meaning::Order(word) if word.orders.iter().all(is_own_affair));
+    for helper in ["be", "is", "are", "gets", "get"]
+        .into_iter()
+        .filter(|&it| is_decree || it == "be")
+    {
+        glossary.add(&format!("{helper} {past} {rest}"), sense);
+    }
 }
 
 pub fn singular(word: &str) -> Text {

@@ -2,6 +2,7 @@
 
 use crate::game::order;
 use crate::orders::FIELDS;
+use crate::report::view::OrderCells;
 use crate::schema::{Text, name};
 
 /// A line of named fields.
@@ -11,7 +12,7 @@ pub enum ExactLine {
     Nation(Text),
     Turn(i64),
     Order {
-        cells: Box<[Text; 7]>,
+        cells: Box<OrderCells>,
         is_standing: bool,
     },
 }
@@ -47,7 +48,7 @@ pub fn is_field(line: &str) -> bool {
 }
 
 fn order_fields(line: &str) -> Option<ExactLine> {
-    let mut cells: [Text; 7] = Default::default();
+    let mut cells: OrderCells = Default::default();
     let mut is_standing = false;
     let mut rest = line;
     while !rest.is_empty() {

@@ -7,7 +7,7 @@ use super::token::STRUCK;
 const HIDING_TAGS: [&str; 5] = ["quote", "blockquote", "s", "strike", "del"];
 #[rustfmt::skip]
 const PLAIN_TAGS: &[&str] = &[
-    "b", "i", "u", "list", "ul", "ol", "li", "*", "spoiler", "ispoiler", "hide", "code", "pre", "center", "centre", "left",
+    "b", "i", "u", "list", "olist", "ulist", "img", "ul", "ol", "li", "*", "spoiler", "ispoiler", "hide", "code", "pre", "center", "centre", "left",
     "right", "indent", "size", "color", "colour", "font", "url", "table", "tr", "td", "th", "hr", "h1", "h2", "h3", "heading",
     "box", "align", "user", "sub", "sup", "plain",
 ];
@@ -38,11 +38,28 @@ struct OpenMarkup {
 
 /// The lines of a post, blank ones too. After them comes whatever a quote or a strike that is never closed hides.
 pub fn lines(post: &str) -> Vec<PostLine> {
-    let post = post.replace("\r\n", "\n").replace(STRUCK, "");
+    let post = post
+        .replace("\r\n", "\n")
+        .replace(STRUCK, "")
+        .replace("&#x200B;", "")
+        .replace("&nbsp;", " ")
+        .replace("&amp;", "&")
+        .replace("&gt;", ">");
+    let quotes_are_bullets = quotes_are_bullets(&post);
+    let starred_lines = post
+        .lines()
+        .map(str::trim)
+        .filter(|typed| is_starred(typed))
+        .count();
     let mut open = OpenMarkup::default();
     let mut lines: Vec<PostLine> = vec![];
     let mut hidden: Vec<&str> = vec![];
     for typed in post.split(['\n', '\r', '\u{2028}']).map(str::trim) {
+        let typed = if quotes_are_bullets {
+            typed.trim_start_matches(['>', ' '])
+        } else {
+            typed
+        };
         open.is_quoted |= typed.starts_with(">>>");
         let exact = exact::read(typed).filter(|_| !open.hides());
         if exact.is_some() {
@@ -52,7 +69,13 @@ pub fn lines(post: &str) -> Vec<PostLine> {
                 ..PostLine::default()
             });
         } else if !typed.starts_with('>') && !open.is_quoted {
-            lines.extend(open.strip(typed).split('\n').map(line));
+            let is_correction = starred_lines == 1 && is_starred(typed) && !lines.is_empty();
+            let opening = if is_correction { "I meant " } else { "" };
+            lines.extend(
+                open.strip(&format!("{opening}{typed}"))
+                    .split('\n')
+                    .map(line),
+            );
         }
         if open.hides() {
             hidden.push(typed);
@@ -60,6 +83,8 @@ pub fn lines(post: &str) -> Vec<PostLine> {
             hidden.clear();
         }
     }
+    lines.retain(|line| !is_forum_footer(&line.text));
+    take_dashed_numbers(&mut lines);
     let mut lines = join_fields(lines);
     // The player may only have forgotten to close it, so it is asked about.
     if !hidden.is_empty() {
@@ -69,6 +94,69 @@ pub fn lines(post: &str) -> Vec<PostLine> {
         lines.extend(hidden.map(|typed| line(typed.trim_start_matches('>'))));
     }
     lines
+}
+
+/// Whether a post is a list under a title, that is only set off with `>`. One that quotes has an answer too.
+fn quotes_are_bullets(post: &str) -> bool {
+    let is_heading = |typed: &str| line(typed).rank.is_some() && !typed.ends_with(['.', '!', '?']);
+    let mut lines = post
+        .lines()
+        .map(str::trim)
+        .filter(|typed| !typed.is_empty());
+    let title = lines.next().unwrap_or_default();
+    let has_date = title.contains(|c: char| c.is_ascii_digit())
+        && title.split(' ').count() <= 6
+        && !title.ends_with(['.', '!', '?', ':']);
+    if let Some(title) = title.strip_prefix(">>>") {
+        return is_heading(title.trim());
+    }
+    (is_heading(title) || has_date && !title.starts_with('>') && lines.clone().count() > 1)
+        && lines
+            .clone()
+            .next_back()
+            .is_some_and(|last| last.starts_with('>'))
+        && lines.all(|typed| typed.starts_with('>') || is_heading(typed))
+}
+
+/// Whether a line has one star, at its start or its end. In chat, that corrects the line above, unless it is a bullet.
+fn is_starred(typed: &str) -> bool {
+    typed.matches('*').count() == 1
+        && (typed.starts_with('*') && !typed.starts_with("* ") || typed.ends_with('*'))
+}
+
+/// Whether a line is one that a forum or a phone adds by itself.
+fn is_forum_footer(text: &str) -> bool {
+    [
+        "Last edited by ",
+        "Last edited: ",
+        "Last edited on ",
+        "Edited by ",
+        "Sent from my ",
+    ]
+    .iter()
+    .any(|start| text.starts_with(start))
+}
+
+/// Takes the numbers off a list that goes `1 - `, `2 - `. By itself, such a number may be a count.
+fn take_dashed_numbers(lines: &mut [PostLine]) {
+    let split = |line: &PostLine| {
+        let (number, rest) = line.text.split_once(['-', '–', '—'])?;
+        let number: i64 = number.trim().parse().ok()?;
+        Some((number, rest.strip_prefix(' ')?.to_owned())).filter(|_| !line.is_item)
+    };
+    let numbers: Vec<i64> = lines
+        .iter()
+        .filter_map(split)
+        .map(|(number, _)| number)
+        .collect();
+    if numbers.len() < 2 || !numbers.iter().zip(1..).all(|(&number, nth)| number == nth) {
+        return;
+    }
+    for line in lines {
+        if let Some((number, text)) = split(line) {
+            (line.is_item, line.number, line.text) = (true, Some(number), text);
+        }
+    }
 }
 
 /// Makes one line of an order that has a line for each of its fields.
@@ -115,7 +203,11 @@ impl OpenMarkup {
                 let says_no = [":x:", ":no_", ":question"]
                     .iter()
                     .any(|start| emoji.starts_with(start));
-                kept.extend((says_no && !self.hides()).then_some('❓'));
+                kept.extend((!self.hides()).then_some(if says_no { '❓' } else { '☺' }));
+            } else if rest.starts_with("http://") || rest.starts_with("https://") {
+                length = rest
+                    .find([' ', '[', ']', ')', '<', '>'])
+                    .unwrap_or(rest.len());
             } else if rest[length..].starts_with('\u{336}') || letter == '\u{336}' {
                 kept.push(STRUCK);
             } else if !self.hides() {
@@ -196,14 +288,19 @@ fn line(typed: &str) -> PostLine {
         1.. if typed[hashes..].starts_with(' ') => Some(hashes),
         _ => is_bold.then_some(BOLD_RANK),
     };
-    let bare = without_emphasis(typed);
+    let bare = without_emphasis(typed.trim_start_matches("-# "));
     let bare = bare.trim_start_matches('#').trim();
     let text = without_bullet(bare, hashes > 0 && rank.is_none());
     let label = &bare[..bare.len() - text.len()];
     let text = text.replacen("[ ]", "☐", 1).replacen("[x]", "", 1);
     let text = text.trim().to_owned();
+    let starts_with_emoji =
+        text.starts_with(|c: char| c > '\u{25ff}' && c != STRUCK && !c.is_alphanumeric());
     PostLine {
-        is_item: text.len() < bare.len() || typed.starts_with("* ") || typed.starts_with('|'),
+        is_item: text.len() < bare.len()
+            || typed.starts_with("* ")
+            || typed.starts_with('|')
+            || starts_with_emoji,
         number: label
             .trim_matches(|c: char| !c.is_ascii_digit())
             .parse()
@@ -255,6 +352,11 @@ fn without_bullet(line: &str, had_hash: bool) -> &str {
     let (label, rest) = rest.split_at(end);
     let is_digits =
         (1..=3).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_digit());
+    let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|end| {
+        label
+            .strip_suffix(end)
+            .is_some_and(|number| number.parse::<u8>().is_ok())
+    }) && rest.starts_with([':', ')']);
     let is_letters =
         label.len() == 1 || !label.is_empty() && label.chars().all(|c| "IVXivx".contains(c));
     let is_word = titled.is_some() && NUMBERS.contains(&label.to_lowercase().as_str());
@@ -269,6 +371,7 @@ fn without_bullet(line: &str, had_hash: bool) -> &str {
     let is_decimal = rest.starts_with('.') && after_mark.starts_with(|c: char| c.is_ascii_digit());
     let is_label = is_digits && (is_marked && !is_decimal || had_hash || titled.is_some())
         || is_letters && is_marked && !rest.starts_with(':') && after_mark.starts_with(' ')
-        || is_word;
+        || is_word
+        || is_ordinal;
     if is_label { after_mark } else { line }
 }

@@ -22,6 +22,15 @@ pub struct PostTerm {
     pub senses: Vec<Sense>,
     pub typed: Text,
     pub span: Range<usize>,
+    pub tone: Option<Tone>,
+}
+
+/// What a word of small talk says of the orders beside it. `small_talk.txt` lists the words of each.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Chat,
+    Plain,
+    Misgiving,
 }
 
 /// One meaning of a phrase.
@@ -84,6 +93,8 @@ pub enum WordRole {
     The,
     /// It is harmless only before a word for an order: "is moving", "offer peace".
     Helper,
+    /// It asks for something, or takes it up: "seek peace", "accept the alliance".
+    Request,
     To,
     From,
     At,
@@ -106,6 +117,7 @@ pub enum WordRole {
     Money,
     Cost,
     Times,
+    Each,
     Every,
     /// A new name follows.
     Naming,
@@ -113,8 +125,10 @@ pub enum WordRole {
     Reason,
     Nothing,
     Negation,
-    /// What it goes with is unsure, for another turn, or somebody else's word.
+    /// What it goes with is unsure, or somebody else's word.
     Hedge,
+    /// What it goes with is for a later turn.
+    Later,
     Condition,
     /// It narrows an order: "only", "except".
     Limit,
@@ -128,6 +142,7 @@ pub enum WordRole {
     Talk,
     /// What follows is only politeness: "good luck with", "let me know if".
     Courtesy,
+
     /// It speaks to the GM.
     Gm,
     Past,
@@ -137,6 +152,7 @@ pub enum WordRole {
 pub const WARNINGS: &[WordRole] = &[
     WordRole::Negation,
     WordRole::Hedge,
+    WordRole::Later,
     WordRole::Condition,
     WordRole::Limit,
     WordRole::Withdrawal,
@@ -229,6 +245,21 @@ impl PostTerm {
         self.meanings().any(|it| matches!(it, Meaning::Type(_)))
     }
 
+    pub fn is_option(&self) -> bool {
+        self.meanings()
+            .any(|it| matches!(it, Meaning::Option(_) | Meaning::Choice(..)))
+    }
+
+    /// Whether it may be a whole army.
+    pub fn is_army(&self) -> bool {
+        self.meanings()
+            .any(|it| matches!(it, Meaning::Force(force) if force.army.is_some()))
+    }
+
+    pub fn is_mark(&self) -> bool {
+        !self.typed.contains(char::is_alphanumeric)
+    }
+
     pub fn is_place(&self) -> bool {
         self.meanings().any(|it| matches!(it, Meaning::Place(_)))
     }
@@ -263,4 +294,10 @@ pub fn find<'t>(terms: &'t [PostTerm], roles: &[WordRole]) -> Option<&'t PostTer
 
 pub fn has(terms: &[PostTerm], roles: &[WordRole]) -> bool {
     find(terms, roles).is_some()
+}
+
+/// Whether the first term that says anything may have a role.
+pub fn starts_with(terms: &[PostTerm], role: WordRole) -> bool {
+    let first = terms.iter().find(|term| !term.is_idle());
+    first.is_some_and(|term| term.is(role))
 }

@@ -2,31 +2,39 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | a post to lines | `markup`, `exact` |
-//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, by the words of `author`, `vocabulary`, `english` and `glossary` |
+//! | a post to lines | `markup`, `exact`, `lines` |
+//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
 //! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
-//! | a sentence to readings | `sentence`, `condition`, `statement` |
-//! | the post as a whole | `outline` for headings and role-play, `afterthoughts`, `corrections` and `remarks` for what one line does to another |
+//! | a sentence to readings | `sentence`, `side_remarks`, `comments`, `small_talk`, `condition`, `statement` |
+//! | the post as a whole | `outline` for headings and role-play, `afterthoughts`, `contests`, `corrections` and `remarks` for what one line does to another |
 
 mod afterthoughts;
 mod author;
 mod choice;
 mod clause;
+mod comments;
 mod condition;
+mod contests;
 mod corrections;
 mod english;
 mod exact;
 mod fit;
 mod glossary;
+mod lines;
 mod markup;
 mod meaning;
 mod neighbours;
+mod new_names;
 mod numbers;
 mod outline;
 mod phrase;
 mod reading;
 mod remarks;
+mod rewording;
 mod sentence;
+mod settled_words;
+mod side_remarks;
+mod small_talk;
 mod statement;
 mod terms;
 #[cfg(test)]
@@ -62,8 +70,8 @@ pub struct Post {
     /// As it was sent.
     pub typed: Text,
     lines: Vec<PostLine>,
-    /// The first line that starts with `>`.
-    first_quoted: Option<String>,
+    /// The lines that start with `>`.
+    quoted: String,
 }
 
 /// What was made of one sentence of a post.
@@ -101,7 +109,11 @@ impl Post {
     pub fn new(typed: &str) -> Self {
         let is_quoted = |line: &&str| line.trim_start().starts_with('>');
         let mut post = Self {
-            first_quoted: typed.lines().find(is_quoted).map(String::from),
+            quoted: typed
+                .lines()
+                .filter(is_quoted)
+                .collect::<Vec<_>>()
+                .join(" "),
             ..Self::default()
         };
         let mut has_orders = false;
@@ -154,7 +166,7 @@ impl<'a> PostReader<'a> {
         let special_orders = open_to_it.iter().map(|name| self.hooks.special_order(name));
         let author = Author::new(game, nation, special_orders.collect(), shared);
         let mut statements = outline::statements(&author, &post.lines);
-        afterthoughts::weigh(&mut statements);
+        afterthoughts::weigh(game, &mut statements);
         // A stretch of role-play is one question.
         statements.dedup_by(|next, first| {
             let is_story =
@@ -188,6 +200,10 @@ impl<'a> PostReader<'a> {
             let why = "the nation has no order key, so it may mean something else";
             sentences.push(SentenceRead::question(shown(&format!("Key: {line}")), why));
         }
+        let story = statements
+            .iter()
+            .find(|it| it.is_story)
+            .map(|it| shown(&it.text));
         for statement in statements {
             let mut sentence = SentenceRead::default();
             let doubts = statement.readings.iter().flat_map(|it| &it.doubts);
@@ -211,14 +227,13 @@ impl<'a> PostReader<'a> {
                 sentences.push(sentence);
             }
         }
+        if let Some(story) = story.filter(|_| sentences.is_empty()) {
+            sentences.push(SentenceRead::question(story, STORY));
+        }
         // Some people use the mark of a quotation as a bullet.
-        if let Some(quoted) = post
-            .first_quoted
-            .as_ref()
-            .filter(|_| sentences.iter().all(|it| it.certain.is_empty()))
-        {
+        if !post.quoted.is_empty() && sentences.iter().all(|it| it.certain.is_empty()) {
             sentences.push(SentenceRead::question(
-                shown(quoted),
+                shown(&post.quoted),
                 "it is marked as quoted, and the post has no other order",
             ));
         }

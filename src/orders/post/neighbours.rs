@@ -3,17 +3,18 @@
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{Force, Meaning, PostTerm, WARNINGS, WordRole, has};
-use super::token::{STRUCK, tokens};
+use super::meaning::{Force, Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
+use super::new_names::{new_name, ratio};
+use super::rewording;
+use super::settled_words::{mark, other_meaning, word};
+use super::token::STRUCK;
 use super::vocabulary::cell_for;
 use crate::game::UnitId;
-use crate::schema::{Kind, OrderKind, Text};
+use crate::schema::OrderKind;
 use crate::turn::shared_orders::SharedOrder;
 
 /// The most IDs that a range such as `D7-D9` stands for.
 const LONGEST_RANGE: u32 = 200;
-/// The most terms in a name that a player makes up.
-const LONGEST_NAME: usize = 5;
 /// The most terms in a reason, or between quotation marks.
 const LONGEST_ASIDE: usize = 60;
 
@@ -31,12 +32,15 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
             .or_else(|| next_item(rest).filter(|_| !is_in_brackets))
             .or_else(|| ratio(line, settled.last(), rest))
             .or_else(|| turn_number(author, rest))
+            .or_else(|| number_sign(rest))
             .or_else(|| after_struck_text(rest))
             .or_else(|| reason(rest))
             .or_else(|| new_name(author, line, &settled, rest, is_assigning));
         let (meaning, length) = joined.unzip();
         let span = rest[0].span.start..rest[length.unwrap_or(1) - 1].span.end;
         let meaning = meaning.or_else(|| mark(settled.last(), &rest[0], rest.get(1)));
+        let meaning = meaning.or_else(|| word(settled.last(), rest));
+        let other_meaning = other_meaning(rest);
         let is_garbled = is_garbled_number(settled.last(), &rest[0], line);
 
         let next = rest[1..].iter().find(|term| !term.is(WordRole::The));
@@ -48,9 +52,18 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
             senses: std::mem::take(&mut terms[start].senses),
             typed: line[span.clone()].into(),
             span,
+            tone: terms[start].tone.filter(|_| length.is_none()),
         };
+        term.senses.extend(other_meaning.map(Meaning::sure));
         match meaning {
             Some(meaning) => term.settle(meaning),
+            // What is in brackets is one sentence with what is before it.
+            None if is_in_brackets
+                && term.typed == "."
+                && terms.get(start + 1).is_some_and(|next| next.typed != ")") =>
+            {
+                term.settle(Meaning::Grammar(WordRole::Comma))
+            }
             None if is_garbled => term.senses.clear(),
             // Here a 2 is not "to".
             None if leads_nowhere && term.number().is_some() => term
@@ -65,37 +78,8 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
         settled.push(term);
         start += length.unwrap_or(1);
     }
-    apply_short_correction(&mut settled);
+    rewording::reword(&mut settled);
     settled
-}
-
-/// Puts the 3 of "make that 3" in place of the only number in the order before it, and likewise a place or a nation.
-fn apply_short_correction(terms: &mut [PostTerm]) -> Option<()> {
-    let marker = terms.iter().rposition(|term| {
-        term.is(WordRole::Correction) && term.typed != "instead" || term.typed == "sorry"
-    })?;
-    let mut said = (marker + 1..terms.len()).filter(|&at| !terms[at].is_idle());
-    let new = said.next().filter(|_| said.next().is_none())?;
-    let end = terms[..marker].iter().rposition(|term| !term.is_idle())? + 1;
-    let start = terms[..end]
-        .iter()
-        .rposition(|term| term.is(WordRole::Stop))
-        .map_or(0, |stop| stop + 1);
-    let kinds: [fn(&PostTerm) -> bool; 3] = [
-        |term| term.number().is_some(),
-        PostTerm::is_place,
-        PostTerm::is_nation,
-    ];
-    let is_alike = kinds.into_iter().find(|is_kind| is_kind(&terms[new]))?;
-    let mut olds = (start..end).filter(|&at| is_alike(&terms[at]));
-    let old = olds
-        .next()
-        .filter(|_| olds.next().is_none() && !terms[start..end].iter().any(PostTerm::is_break))?;
-    terms[old].senses = terms[new].senses.clone();
-    terms[end..]
-        .iter_mut()
-        .for_each(|term| term.settle(Meaning::Grammar(WordRole::Filler)));
-    Some(())
 }
 
 /// The `2)` of a list that runs on in one line ends the item before it.
@@ -105,27 +89,6 @@ fn next_item(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     };
     (number.number().is_some() && !number.is_name() && bracket.typed == ")")
         .then_some((Meaning::Grammar(WordRole::Stop), 2))
-}
-
-/// The `3 to 2` or `3:2` after an option that takes text.
-fn ratio(line: &str, before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<(Meaning, usize)> {
-    let [first, joint, second, ..] = terms else {
-        return None;
-    };
-    let is_ratio = first.number().is_some()
-        && ["to", ":"].contains(&joint.typed.as_str())
-        && second.number().is_some();
-    let ratio = || {
-        (
-            Meaning::NewName(line[first.span.start..second.span.end].into()),
-            3,
-        )
-    };
-    (is_ratio && before?.meanings().any(takes_text)).then(ratio)
-}
-
-fn takes_text(meaning: &Meaning) -> bool {
-    matches!(meaning, Meaning::Option(option) if option.kind == Kind::Text)
 }
 
 /// Quotation marks around a name mean nothing. Around more, they make it somebody's speech, which is one sentence.
@@ -215,9 +178,24 @@ fn line_number(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     let next = rest.iter().find(|term| !term.is_idle())?;
     let is_label = number.number().is_some()
         && !number.is_name()
-        && (dash.is(WordRole::Link) && (next.is_force() || next.is_place())
-            || dash.is_idle() && (next.is_order() || next.is(WordRole::Helper)));
+        && (dash.is(WordRole::Link)
+            && (next.is_force()
+                || next.is_place()
+                || next.is(WordRole::All)
+                || next.number().is_some())
+            || dash.is_idle()
+                && (next.is_order() || next.is_any(&[WordRole::Helper, WordRole::Request])));
     is_label.then_some((Meaning::Grammar(WordRole::Filler), bar + 2))
+}
+
+/// The `no.` of `no. 2` neither denies nor ends a sentence.
+fn number_sign(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
+    let [no, stop, number, ..] = terms else {
+        return None;
+    };
+    let is_sign =
+        no.typed.eq_ignore_ascii_case("no") && stop.typed == "." && number.number().is_some();
+    is_sign.then_some((Meaning::Grammar(WordRole::Hedge), 2))
 }
 
 /// `Turn 8` is now, or it is not.
@@ -231,7 +209,7 @@ fn turn_number(author: &Author, terms: &[PostTerm]) -> Option<(Meaning, usize)> 
     let role = if is_now {
         WordRole::Now
     } else {
-        WordRole::Hedge
+        WordRole::Later
     };
     Some((Meaning::Grammar(role), at + 1))
 }
@@ -267,7 +245,11 @@ fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     // So is "for the ships", and "for the Hessians" may be an army.
 
     let is_cause = match terms {
-        [word, the, noun, ..] => word.typed == "for" && the.is(WordRole::The) && is_everyday(noun),
+        [word, the, noun, ..] => {
+            (word.typed == "for" && the.is(WordRole::The)
+                || word.typed == "as" && the.is(WordRole::Article))
+                && is_everyday(noun)
+        }
         _ => false,
     };
     if !terms[0].is(WordRole::Reason) && !is_purpose && !is_cause {
@@ -288,13 +270,19 @@ fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
         .count()
         .max(1);
     let reason = &terms[1..length];
+    // In "to link up with the Reserve", the Reserve is given nothing to do.
+    let is_aim = terms[0].is(WordRole::Reason) && terms[0].typed.starts_with("to ");
     let matters = |term: &PostTerm| {
-        term.is_order() || term.is_force() || term.is_type() || term.number().is_some()
+        term.is_order() && !(term.is_guess() && term.tone.is_some())
+            || term.is_force() && !is_aim
+            || term.is_type()
+            || term.number().is_some()
     };
     let is_last = terms
         .get(length)
         .is_none_or(|term| term.is_any(&[WordRole::Stop, WordRole::Comma]));
     let is_harmless = !reason.iter().any(matters)
+        && reason.iter().all(|term| term.tone != Some(Tone::Misgiving))
         && !has(reason, WARNINGS)
         && !has(
             reason,
@@ -307,109 +295,6 @@ fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
             ],
         );
     (is_last && is_harmless).then_some((Meaning::Grammar(WordRole::Filler), length))
-}
-
-/// A name that the player makes up: `call them the Hessians`, `army: Guards`, `Assign A1 to Home Army`.
-fn new_name(
-    author: &Author,
-    line: &str,
-    before: &[PostTerm],
-    terms: &[PostTerm],
-    is_assigning: bool,
-) -> Option<(Meaning, usize)> {
-    let mut leads = before
-        .iter()
-        .rev()
-        .take(3)
-        .filter(|term| !term.is_any(&[WordRole::The, WordRole::Filler, WordRole::Link]));
-    let lead = leads.next()?;
-    let lead = leads
-        .next()
-        .filter(|naming| lead.is(WordRole::Comma) && naming.is(WordRole::Naming))
-        .unwrap_or(lead);
-
-    let is_announced = lead.is(WordRole::Naming) || lead.meanings().any(takes_text);
-    let is_site = !author.game.has_map() && lead.is(WordRole::At);
-    let is_expected = is_announced || is_site || is_assigning && lead.is(WordRole::To);
-    if !is_expected
-        || terms[0].is_any(&[
-            WordRole::The,
-            WordRole::Link,
-            WordRole::Article,
-            WordRole::Naming,
-        ])
-        || is_mark(&terms[0])
-    {
-        return None;
-    }
-    let ends = |term: &PostTerm| {
-        use WordRole::*;
-        is_mark(term) && term.typed != "-"
-            || term.is_any(&[And, To, From, At, With, For, Every, Now, Condition])
-    };
-    let length = terms
-        .iter()
-        .take(LONGEST_NAME + 1)
-        .take_while(|term| !ends(term))
-        .count();
-    let words = terms
-        .get(..length)
-        .filter(|_| (1..=LONGEST_NAME).contains(&length))?;
-    let is_in_capitals = |term: &PostTerm| {
-        term.typed.starts_with(|c: char| !c.is_lowercase())
-            || term.is_any(&[WordRole::Of, WordRole::The])
-    };
-    let is_old_name = words.iter().any(PostTerm::is_force)
-        && words.iter().all(|term| !term.is_unknown())
-        && !lead.is(WordRole::Naming);
-    let is_name = words.iter().all(is_in_capitals) || is_announced && length == 1;
-    let is_other_thing =
-        !is_announced && words.iter().all(|term| term.is_place() || term.is_nation());
-    if is_old_name || !is_name || is_other_thing || has(words, WARNINGS) {
-        return None;
-    }
-    let name = Text::from(&line[words[0].span.start..words[length - 1].span.end]);
-    Some((Meaning::NewName(name), length))
-}
-
-fn is_mark(term: &PostTerm) -> bool {
-    tokens(&term.typed).iter().all(|token| token.is_mark())
-}
-
-/// What a mark means here, if that is not what it means elsewhere.
-fn mark(before: Option<&PostTerm>, term: &PostTerm, after: Option<&PostTerm>) -> Option<Meaning> {
-    // "Flanders army: march" gives no option.
-    if term.typed.eq_ignore_ascii_case("army:")
-        && !before.is_some_and(|before| {
-            before.is_break() || before.is_place() && !before.is_force() || before.is_type()
-        })
-    {
-        return Some(Meaning::Grammar(WordRole::Link));
-    }
-    // At the start of a line it is a bullet, unless it is the sign of a sum.
-    if term.typed == "💰" && before.is_none() && after?.number().is_none() {
-        return Some(Meaning::Grammar(WordRole::Filler));
-    }
-    let (before, after) = (before?, after?);
-    let role = match term.typed.as_str() {
-        // "Narva/Pskov" may be either.
-        "/" if before.span.end + 1 == after.span.start => WordRole::Hedge,
-        "+" if before.is(WordRole::Link) => WordRole::Filler,
-        // "Inf. Bde. at Paris" is one sentence.
-        "." if before.is_type() && before.typed.len() <= 4 => {
-            let goes_on = after.is_type()
-                || after.is_any(&[
-                    WordRole::At,
-                    WordRole::Comma,
-                    WordRole::Times,
-                    WordRole::For,
-                ]);
-            goes_on.then_some(WordRole::Filler)?
-        }
-
-        _ => return None,
-    };
-    Some(Meaning::Grammar(role))
 }
 
 /// Whether a number is part of an ID that nobody has, as in `A99`, or has a minus sign that no option explains.

@@ -1,13 +1,13 @@
 //! Goes down a post, and reads each line in the light of the heading that it stands under.
 
 use super::author::Author;
-use super::exact::ExactLine;
+use super::lines::{exact_reading, with_details_joined};
 use super::markup::PostLine;
-use super::meaning::{Meaning, PostTerm, WARNINGS, WordRole, has};
-use super::reading::Reading;
+use super::meaning::{Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
+
+use super::comments::is_lead_in;
+use super::small_talk::{has_tone, has_word, is_first_person, is_pointer};
 use super::statement::{LineContext, Statement};
-use super::{neighbours, terms};
-use crate::schema::Need;
 
 /// A paragraph with so many words that the game does not know is role-play. So is one with half as many, if
 /// it is in whole sentences.
@@ -34,6 +34,8 @@ struct PostOutline<'a> {
 struct DoubtingHeading {
     why: String,
     rank: Option<usize>,
+    /// What stands under it is for a later turn, and so is no second thought about this one.
+    is_later: bool,
 }
 
 /// The statements of a post, in order.
@@ -76,6 +78,9 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
         } else {
             // A name by itself may be the next heading, and so is not read after the name in the last.
             if !line.is_item
+                && !terms
+                    .iter()
+                    .any(|term| term.is_type() || term.number().is_some())
                 && terms
                     .iter()
                     .filter(|term| is_telling(term))
@@ -93,6 +98,7 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
                 STORY_WORDS
             };
             outline.read_line(
+                index,
                 line,
                 terms,
                 is_among_story || strange_words(terms) >= fewest,
@@ -107,77 +113,52 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
     outline.statements
 }
 
-/// The lines and the terms of each. One such as "Troops: 90,000" is joined to the order above it.
-fn with_details_joined(author: &Author, typed: &[PostLine]) -> (Vec<PostLine>, Vec<Vec<PostTerm>>) {
-    let terms_of = |line: &PostLine| match exact_reading(author, line) {
-        Some(_) => vec![],
-        None => neighbours::settle(author, &line.text, terms::terms(author, &line.text)),
-    };
-    let mut lines: Vec<PostLine> = vec![];
-    let mut all_terms: Vec<Vec<PostTerm>> = vec![];
-    for line in typed {
-        let terms = terms_of(line);
-        if let Some((above, its_terms)) = lines.last_mut().zip(all_terms.last_mut())
-            && its_terms.len() < LONGEST_HEADING * 3
-            && its_terms.iter().any(PostTerm::is_order)
-            && !above.text.ends_with([':', '.', '!', '?'])
-            && is_detail(&terms)
-        {
-            above.text.extend([", ", &line.text]);
-            *its_terms = terms_of(above);
-        } else {
-            lines.push(line.clone());
-            all_terms.push(terms);
-        }
-    }
-    (lines, all_terms)
-}
-
-/// Whether a line only labels one thing about an order.
-fn is_detail(terms: &[PostTerm]) -> bool {
-    let [label, colon, value @ ..] = terms else {
-        return false;
-    };
-    let is_option = label.meanings().any(|it| matches!(it, Meaning::Option(_)));
-    let is_label = is_option
-        || label.is_any(&[
-            WordRole::Men,
-            WordRole::Unit,
-            WordRole::With,
-            WordRole::From,
-        ]);
-    is_label
-        && colon.typed == ":"
-        && value.iter().filter(|term| term.is_name()).count() <= 1
-        && !value.is_empty()
-}
-
-/// The row of a line that gives its fields one by one. `Order: Move Flanders to Lille` does not.
-fn exact_reading(author: &Author, line: &PostLine) -> Option<Reading> {
-    let Some(ExactLine::Order { cells, is_standing }) = &line.exact else {
-        return None;
-    };
-    let needs_nothing = || {
-        let verb = author.verb(&cells[0]);
-        verb.is_some_and(|verb| ![verb.units, verb.place, verb.target].contains(&Need::Required))
-    };
-    let has_fields = *is_standing || cells[1..].iter().any(|cell| !cell.is_empty());
-    (has_fields || needs_nothing()).then(|| Reading::exact(cells, *is_standing))
-}
-
 /// Whether a term of a heading says something about the orders under it.
 fn is_telling(term: &PostTerm) -> bool {
-    let is_option = |meaning: &Meaning| matches!(meaning, Meaning::Option(_) | Meaning::Choice(..));
-    term.is_order() || term.is_name() || term.is(WordRole::Every) || term.meanings().any(is_option)
+    term.is_order() || term.is_name() || term.is(WordRole::Every) || term.is_option()
+}
+
+/// Whether a heading may be about the lines above it too: "Or:", "Ignore that, and do this:".
+fn looks_back(terms: &[PostTerm]) -> bool {
+    const OTHERWISE: &[&str] = &[
+        "or",
+        "otherwise",
+        "else",
+        "unless",
+        "except",
+        "alternatively",
+        "alternative",
+        "not",
+        "but",
+        "failing that",
+        "if not",
+        "provided",
+        "providing",
+    ];
+    has(terms, &[WordRole::Withdrawal, WordRole::Draft])
+        || has_word(terms, OTHERWISE)
+        || has(terms, WARNINGS) && terms.iter().any(is_pointer)
 }
 
 fn is_paragraph(line: &PostLine) -> bool {
     !line.is_item && line.text.ends_with(['.', '!', '"', '”'])
 }
 
+/// How many words there are that no order has, apart from those of chat about life outside the game.
 fn strange_words(terms: &[PostTerm]) -> usize {
-    terms
+    // Role-play is told of others, or by a "we".
+    let mut unquoted = terms
         .iter()
+        .take_while(|term| !term.typed.starts_with(['"', '“']));
+    if unquoted.any(is_first_person) {
+        return 0;
+    }
+    let is_chat =
+        |piece: &&[PostTerm]| has_tone(piece, Tone::Chat) || has(piece, &[WordRole::Courtesy]);
+    let pieces =
+        terms.split(|term| term.is_any(&[WordRole::Stop, WordRole::Question, WordRole::Comma]));
+    let others = pieces.filter(|piece| !is_chat(piece)).flatten();
+    others
         .filter(|term| term.is_unknown() || term.is(WordRole::Past))
         .count()
 }
@@ -198,8 +179,12 @@ impl PostOutline<'_> {
         }
     }
 
-    fn read_line(&mut self, line: &PostLine, terms: &[PostTerm], is_story: bool) {
+    fn read_line(&mut self, index: usize, line: &PostLine, terms: &[PostTerm], is_story: bool) {
         let first = self.statements.len();
+        let follows_order = self
+            .statements
+            .last()
+            .is_some_and(|it| it.line + 1 == index && it.is_certain());
         // The doubt of "Next turn: this. And that." holds to the end of the line.
         let mut label_doubt: Option<String> = None;
         for sentence in sentences(terms) {
@@ -207,7 +192,9 @@ impl PostOutline<'_> {
             let context = LineContext {
                 line: &line.text,
                 heading: &self.heading,
-                earlier: last.and_then(|last| last.readings.last()),
+                earlier: last
+                    .or(self.statements.last().filter(|_| follows_order))
+                    .and_then(|last| last.readings.last()),
                 is_story,
             };
             let mut statement = Statement::read(self.author, sentence, context);
@@ -241,6 +228,9 @@ impl PostOutline<'_> {
             statement.corrects |= self.corrects;
             if let Some(heading) = &self.doubting {
                 statement.doubt(&heading.why);
+                if heading.is_later && statement.is_listed && !statement.corrects {
+                    statement.unsure.clear();
+                }
             }
         }
         if self.statements[first..].iter().any(|it| it.used_heading)
@@ -288,6 +278,8 @@ impl PostOutline<'_> {
             self.doubting = Some(DoubtingHeading {
                 why: format!("it stands under \"{}\"", super::excerpt(&line.text)),
                 rank: line.rank,
+                is_later: has(last, &[WordRole::Later])
+                    && !has(last, &[WordRole::Condition, WordRole::Correction]),
             });
             if !is_marked {
                 // It may as well be an afterthought to the line before.
@@ -334,12 +326,22 @@ impl PostOutline<'_> {
         let is_other_nation = |term: &PostTerm| {
             term.is_nation() && !term.is_force() && !term.is_place() && !self.author.is_itself(term)
         };
-        let is_strange = terms.iter().any(PostTerm::is_unknown) && !has(terms, &[WordRole::Now]);
+        let is_strange = terms.iter().any(PostTerm::is_unknown)
+            && !has(terms, &[WordRole::Now])
+            && !is_lead_in(terms);
         let is_treaty = terms.iter().any(PostTerm::is_order);
+        // An apology casts no doubt, whatever is in it: "My orders, sorry for my English".
+        let apology = terms
+            .iter()
+            .position(|term| term.is(WordRole::Courtesy) && !term.typed.ends_with("if"));
+        let terms = &terms[..apology
+            .filter(|_| has(terms, &[WordRole::Now]))
+            .unwrap_or(terms.len())];
         has(
             terms,
             &[
                 WordRole::Hedge,
+                WordRole::Later,
                 WordRole::Condition,
                 WordRole::Draft,
                 WordRole::Talk,
@@ -399,7 +401,7 @@ impl PostOutline<'_> {
             statement.is_listed = true;
             statement
                 .unsure
-                .retain(|terms| terms.iter().any(PostTerm::is_order) || has(terms, WARNINGS));
+                .retain(|terms| terms.iter().any(PostTerm::is_order) || looks_back(terms));
         }
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::game::{NationId, PlaceId, UnitId};
 use crate::orders::SubmittedOrder;
+use crate::report::view::OrderCells;
 use crate::schema::Text;
 
 /// A row of Orders, with what is needed to weigh it against the rest of its post.
@@ -36,7 +37,7 @@ pub enum Duty {
 }
 
 impl Reading {
-    pub fn exact(cells: &[Text; 7], is_standing: bool) -> Self {
+    pub fn exact(cells: &OrderCells, is_standing: bool) -> Self {
         let [order, units, from, place, target, count, options] = cells.clone();
         Self {
             order,

@@ -1,40 +1,23 @@
 //! A sentence that is not understood may take back any order that it points to, whatever its words mean.
 //!
 //! There are endless ways to withdraw an order, and few ways to point to one: by a pronoun, by its place in the post,
-//! by something that it names, or by a bare "if" or "not".
+//! by something that it names, or by a bare "if", "not" or "too risky".
 
 use foldhash::HashMap;
 
-use super::meaning::{HOLD, PostTerm, WARNINGS, WordRole};
-use super::sentence::{is_contrast, is_forbidding};
+use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole};
+use super::side_remarks::{is_contrast, is_forbidding};
+use super::small_talk::{ITEMS, SEVERAL, is_one_of, is_pointer};
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
 use crate::schema::OrderKind;
 use crate::turn::shared_orders::SharedOrder;
 
-/// The words by which a sentence speaks of more than the last order.
-pub const SEVERAL: &[&str] = &[
-    "both",
-    "all",
-    "these",
-    "those",
-    "above",
-    "everything",
-    "any",
-    "none",
-    "^",
-];
-const PRONOUNS: &[&str] = &["it", "that", "thats", "this", "they", "which", "such"];
 /// After "the", these pick an order by its place.
 const ORDINALS: &[&str] = &[
     "first", "second", "third", "fourth", "fifth", "last", "final", "top", "bottom", "former",
     "latter", "other",
 ];
-/// Before a number, so do these.
-const ITEMS: &[&str] = &[
-    "#", "no", "number", "order", "item", "line", "point", "step",
-];
-
 /// Which of the orders before it a remark points to, apart from those whose things it names.
 enum Reach {
     Last,
@@ -123,11 +106,19 @@ impl<'a> Remark<'a> {
         if self.cites_by_number() {
             return Some(Reach::All);
         }
-        if self.is_own_order() && (has_name || !self.has_pronoun()) {
+        let has_units = has_name || self.has(&[WordRole::Unit]) && !self.has(WARNINGS);
+        if self.is_own_order() && (has_units || !self.has_pronoun())
+            || self.statement.has_own_subject() && !self.has_pronoun()
+        {
             return None;
         }
         let is_bare_warning = self.has(&[WordRole::Condition, WordRole::Limit])
-            || self.has(&[WordRole::Negation]) && !has_name;
+            || self.has(&[WordRole::Negation]) && !has_name
+            || !self.statement.is_story
+                && self
+                    .terms
+                    .iter()
+                    .any(|term| term.tone == Some(Tone::Misgiving));
         let qualifies = is_bare_warning && !self.has(&[WordRole::Question]);
         let reach = if self.has_word(SEVERAL) || !shares_line && !self.statement.is_listed {
             Reach::All
@@ -145,10 +136,18 @@ impl<'a> Remark<'a> {
         if self.is_own_order() || self.statement.corrects || is_aside && !self.has(WARNINGS) {
             return vec![];
         }
-        self.terms
+        let mut topics: Vec<OrderTopic> = self
+            .terms
             .iter()
             .flat_map(|term| named_topics(term))
-            .collect()
+            .collect();
+        // "The attack on Milan" may be an earlier one, and "Cracow goes to Austria" speaks of no earlier move.
+        let mut pairs = self.terms.windows(2);
+        let cites_order = pairs.any(|pair| pair[0].is(WordRole::The) && pair[1].is_order());
+        if self.has_name() && !cites_order && !self.terms.iter().any(|term| term.is_type()) {
+            topics.retain(|topic| !matches!(topic, OrderTopic::Order(_)));
+        }
+        topics
     }
 
     /// Whether it is a try at another order, and no comment on the earlier ones.
@@ -156,8 +155,14 @@ impl<'a> Remark<'a> {
         let first = self.terms.iter().find(|term| !term.is_idle());
         let opens_as_order = first.is_some_and(|term| term.is_order() || term.is_force());
         let mut readings = self.statement.readings.iter();
+        let has_order = self
+            .terms
+            .iter()
+            .any(|term| term.is_order() && term.tone.is_none());
         self.statement.is_listed
-            || opens_as_order && (self.has_name() || !self.has(WARNINGS))
+            || has_order && self.statement.has_own_subject()
+            || opens_as_order
+                && (self.has_name() || self.has(&[WordRole::Money]) || !self.has(WARNINGS))
             || readings.any(|it| it.order != HOLD && !it.is_certain())
     }
 
@@ -180,7 +185,7 @@ impl<'a> Remark<'a> {
     }
 
     fn has_pronoun(&self) -> bool {
-        self.has(&[WordRole::It]) || self.has_word(PRONOUNS) || self.has_word(SEVERAL)
+        self.terms.iter().any(|term| is_pointer(term))
     }
 
     fn has(&self, roles: &[WordRole]) -> bool {
@@ -190,13 +195,4 @@ impl<'a> Remark<'a> {
     fn has_word(&self, words: &[&str]) -> bool {
         self.terms.iter().any(|term| is_one_of(term, words))
     }
-}
-
-/// Whether a term is one of some words, with or without an ending such as `'s` or `'ll`.
-pub fn is_one_of(term: &PostTerm, words: &[&str]) -> bool {
-    let (stem, ending) = term
-        .typed
-        .split_once(['\'', '’'])
-        .unwrap_or((&term.typed, ""));
-    !ending.contains(' ') && words.iter().any(|word| stem.eq_ignore_ascii_case(word))
 }

@@ -1,10 +1,14 @@
 //! What one sentence of a post comes to: orders, a question for the GM, or nothing.
 
+use std::ops::Range;
+
 use super::author::Author;
 use super::condition;
 use super::meaning::{PostTerm, WARNINGS, WordRole, has};
 use super::reading::Reading;
 use super::sentence::{self, SentencePart};
+use super::side_remarks::{is_contrast, is_forbidding};
+use super::small_talk::{EDIT_LABELS, has_word, is_one_of, is_pointer, is_small_talk};
 
 /// Why a sentence of role-play that gives no reading is listed.
 pub const STORY: &str = "it is role-play, and may hold an order";
@@ -26,6 +30,8 @@ pub struct Statement {
     pub question: Option<String>,
     /// The terms of each of its parts that is not certain.
     pub unsure: Vec<Vec<PostTerm>>,
+    /// From the first to the last of those in its line.
+    pub unsure_span: Option<Range<usize>>,
     /// It says that it changes something earlier.
     pub corrects: bool,
     /// It is in a paragraph of role-play.
@@ -38,7 +44,7 @@ pub struct Statement {
 pub struct LineContext<'a> {
     pub line: &'a str,
     pub heading: &'a [PostTerm],
-    /// The order before it in its line.
+    /// The order before it, in its line or the one above.
     pub earlier: Option<&'a Reading>,
     pub is_story: bool,
 }
@@ -49,7 +55,7 @@ impl Statement {
         let mut statement = Self {
             start: span.start,
             text: context.line[span].to_owned(),
-            corrects: has(terms, &[WordRole::Correction, WordRole::Withdrawal]),
+            corrects: has(terms, &[WordRole::Correction]),
             is_story: context.is_story,
             ..Self::default()
         };
@@ -71,20 +77,57 @@ impl Statement {
 
     pub fn is_certain(&self) -> bool {
         self.question.is_none()
-            && self.unsure.iter().all(|terms| sentence::is_contrast(terms))
+            && self.unsure.iter().all(|terms| is_contrast(terms))
             && self.readings.iter().all(Reading::is_certain)
+    }
+
+    /// Whether it is a try at an order of its own, so that its "if" or "maybe" is about that and not about the order
+    /// before it: "Ally with whoever wins", "some more cavalry, whatever I can afford".
+    pub fn has_own_subject(&self) -> bool {
+        use WordRole::*;
+        let Some(terms) = self.unsure.first() else {
+            return false;
+        };
+        let Some(first) = terms.iter().find(|term| !term.is_idle()) else {
+            return false;
+        };
+        let names = |test: fn(&PostTerm) -> bool| terms.iter().any(test);
+        let is_next_item = self.number.is_some()
+            && (names(PostTerm::is_name)
+                && (!first.is(Condition)
+                    || self
+                        .unsure
+                        .iter()
+                        .flatten()
+                        .any(|term| term.is_order() || term.is(To)))
+                || first.is_order()
+                || first.is(Cost));
+        let goes_on = first.is_any(&[With, For, Negation])
+            || first.is(Condition) && !(is_next_item && first.typed.eq_ignore_ascii_case("if"));
+        let has_units = names(PostTerm::is_force)
+            || names(PostTerm::is_type)
+            || has(terms, &[Army, Unit]) && names(PostTerm::is_place);
+        let mut before_warning = terms
+            .iter()
+            .take_while(|term| !term.is_any(WARNINGS) || term.is(Hedge));
+        let has_order = first.is_order()
+            && before_warning.any(|term| term.is_name() || term.is_any(&[Money, Unit]));
+        let is_detail = (names(PostTerm::is_option) || has(terms, &[Every, Naming, Men]))
+            && !names(PostTerm::is_place);
+        let points_back = self.unsure.iter().flatten().any(is_pointer)
+            || has(terms, &[Limit]) && !has_order
+            || has_word(terms, &["too", "as well"]);
+        (is_next_item || has_units || has_order) && !goes_on && !is_detail && !points_back
     }
 
     /// Its words, less any at either end that gave a certain order.
     pub fn unsure_text(&self) -> &str {
-        let mut terms = self.unsure.iter().flatten();
-        let first = terms
-            .next()
-            .filter(|_| self.readings.iter().any(Reading::is_certain));
-        first.map_or(&self.text, |first| {
-            let end = terms.last().unwrap_or(first).span.end;
-            &self.text[first.span.start - self.start..end - self.start]
-        })
+        match &self.unsure_span {
+            Some(span) if self.readings.iter().any(Reading::is_certain) => {
+                &self.text[span.start - self.start..span.end - self.start]
+            }
+            _ => &self.text,
+        }
     }
 
     /// Puts all its orders in doubt.
@@ -110,9 +153,11 @@ impl Statement {
                 self.readings.extend(part.readings);
                 continue;
             }
+            self.corrects |= has(own, &[WordRole::Withdrawal]) && !is_small_talk(own);
             self.unsure.push(own.to_vec());
-            if is_gossip || sentence::is_forbidding(own) || has_order && sentence::is_contrast(own)
-            {
+            let start = self.unsure_span.as_ref().unwrap_or(&own[0].span).start;
+            self.unsure_span = Some(start..own[own.len() - 1].span.end);
+            if is_gossip || is_forbidding(own) || has_order && is_contrast(own) {
                 continue;
             }
             // What is denied or taken back is no likely reading.
@@ -129,6 +174,15 @@ impl Statement {
                     part.why(terms)
                 });
             }
+        }
+        // "Edit: thanks for spotting the typo" changes no order.
+        if self.readings.is_empty()
+            && !self.unsure.is_empty()
+            && self.unsure.iter().all(|terms| is_small_talk(terms))
+        {
+            self.corrects &= terms
+                .iter()
+                .any(|term| term.is(WordRole::Correction) && !is_one_of(term, EDIT_LABELS));
         }
         if has(terms, &[WordRole::Gm, WordRole::Question])
             && !self.unsure.is_empty()

@@ -4,6 +4,7 @@ use super::author::{Author, MendedWord};
 use super::glossary::LONGEST_PHRASE;
 use super::meaning::{Meaning, PostTerm, Sense, WordRole};
 use super::numbers;
+use super::small_talk::{leading_tone, tone_of};
 use super::token::{PostToken, STRUCK, phrase_key, tokens};
 use crate::schema::Text;
 
@@ -15,9 +16,11 @@ pub fn terms(author: &Author, line: &str) -> Vec<PostTerm> {
     let tokens = tokens(line);
     let mend = |token: &PostToken| {
         let is_capitalised = line[token.span.clone()].starts_with(char::is_uppercase);
-        author
-            .mend(&token.key, is_capitalised)
-            .filter(|_| token.is_word())
+        // "match" is no slip for "march".
+        let is_everyday = !is_capitalised && tone_of(&token.key).is_some();
+        author.mend(&token.key, is_capitalised).filter(|it| {
+            token.is_word() && (!is_everyday || token.key.ends_with("'s") && !it.is_guess)
+        })
     };
     let mended: Vec<Option<MendedWord>> = tokens.iter().map(mend).collect();
 
@@ -44,14 +47,27 @@ pub fn terms(author: &Author, line: &str) -> Vec<PostTerm> {
                 is_guess: numbers::has_two_readings(&first.key),
             });
         }
+        let tone = leading_tone(rest)
+            .filter(|&(_, taken)| taken > length || taken == length && !senses.iter().any(is_name));
+        if let Some((_, taken)) = tone.filter(|&(_, taken)| taken > length) {
+            (senses, length) = (vec![], taken);
+        }
         let span = first.span.start..rest[length - 1].span.end;
         let typed = Text::from(&line[span.clone()]);
         senses.extend(sounds_like(&typed));
+        // An emoji ends some chatter or an order, as a comma would.
+        let ends_chatter = terms.last().is_some_and(|last: &PostTerm| {
+            last.is_unknown() || last.is(WordRole::Past) || last.is_place()
+        });
+        if senses.is_empty() && is_decoration(first) && ends_chatter {
+            senses.push(Meaning::Grammar(WordRole::Comma).sure());
+        }
         if !senses.is_empty() || !is_decoration(first) {
             terms.push(PostTerm {
                 senses,
                 typed,
                 span,
+                tone: tone.map(|(tone, _)| tone),
             });
         }
         start += length;
@@ -69,6 +85,15 @@ fn longest_phrase(
     let mut key = String::new();
     let mut is_guess = false;
     for (index, token) in tokens.iter().enumerate().take(LONGEST_PHRASE) {
+        // The ": D" of "Move: D7" is no smile.
+        let is_apart = index > 0 && tokens[index - 1].span.end < token.span.start;
+        let starts_id = tokens
+            .get(index + 1)
+            .is_some_and(|next| next.is_number() && next.span.start == token.span.end);
+        if index > 0 && [":", ";", "="].contains(&tokens[0].key.as_str()) && (is_apart || starts_id)
+        {
+            break;
+        }
         let start = key.len();
         key += &token.key;
         if !author.may_start(&key) {
@@ -109,6 +134,10 @@ fn is_games_own(sense: &Sense) -> bool {
         Meaning::Grammar(_) => false,
         _ => !sense.is_guess,
     }
+}
+
+fn is_name(sense: &Sense) -> bool {
+    is_games_own(sense) && !matches!(sense.meaning, Meaning::Order(_))
 }
 
 /// In chat, `2` may be "to" and `4` may be "for".

@@ -10,6 +10,7 @@ use super::{Post, PostReader, SentenceRead};
 use crate::game::NationId;
 use crate::loaded_game::LoadedGame;
 use crate::orders::SubmittedOrder;
+use crate::schema::name;
 use crate::testing;
 
 /// A post, and what a careful GM makes of it.
@@ -25,11 +26,12 @@ struct LabelledPost {
 /// How the reader did on the posts of one style.
 #[derive(Debug, Default)]
 struct Score {
-    posts: usize,
     rows: usize,
     read: usize,
     offered: usize,
-    questions: usize,
+    /// These two count posts.
+    wrong: usize,
+    lost: usize,
 }
 
 fn folder() -> PathBuf {
@@ -70,40 +72,69 @@ fn label(order: &SubmittedOrder) -> String {
     row.trim_end_matches('|').into()
 }
 
+/// A row with its units in the order of the alphabet, since their order makes no difference.
+fn sorted(row: &str) -> String {
+    let mut cells: Vec<String> = row.split('|').map(String::from).collect();
+    if let Some(cell) = cells.get_mut(1) {
+        let mut units: Vec<&str> = cell.split("; ").collect();
+        units.sort();
+        *cell = units.join("; ");
+    }
+    cells.join("|")
+}
+
+/// Whether a row that was neither carried out nor offered was asked about. A listed sentence must have one of the
+/// row's names, unless the post has none of them either, as where "the Emperor" stands for Austria.
+fn is_asked_about(row: &str, post: &str, read: &[SentenceRead]) -> bool {
+    let starts = |text: &str| -> Vec<String> {
+        let words = text
+            .split(|c: char| !c.is_alphanumeric())
+            .filter(|word| word.len() > 1);
+        words
+            .map(|word| name::key(word).chars().take(4).collect())
+            .collect()
+    };
+    let names: Vec<String> = row.split('|').skip(1).take(4).flat_map(starts).collect();
+    let has_name = |text: &str| starts(text).iter().any(|word| names.contains(word));
+    let mut listed = read.iter().filter(|it| it.why.is_some());
+    listed.any(|it| has_name(&it.unread_text) || !has_name(post))
+}
+
 /// Adds a post to the score, and says what went wrong with it.
 fn mark(post: &LabelledPost, read: &[SentenceRead], score: &mut Score) -> Option<&'static str> {
     let mut missing = post.rows.clone();
-    let mut take = |order: &SubmittedOrder| {
-        let at = missing.iter().position(|row| *row == label(order))?;
-        Some(missing.remove(at))
+    let mut take = |order: &&SubmittedOrder| {
+        let at = missing
+            .iter()
+            .position(|row| sorted(row) == sorted(&label(order)));
+        at.map(|at| missing.remove(at)).is_some()
     };
-    let certain: Vec<_> = read
-        .iter()
-        .flat_map(|it| &it.certain)
-        .map(&mut take)
-        .collect();
-    let questions = read.iter().filter(|it| it.why.is_some()).count();
-    score.offered += read
-        .iter()
-        .flat_map(|it| &it.likely)
-        .filter_map(take)
-        .count();
-    score.posts += 1;
+    let certain = read.iter().flat_map(|it| &it.certain);
+    let right = certain.clone().filter(&mut take).count();
+    score.offered += read.iter().flat_map(|it| &it.likely).filter(take).count();
     score.rows += post.rows.len();
-    score.read += certain.iter().flatten().count();
-    score.questions += questions;
-    if certain.contains(&None) {
+    score.read += right;
+    let is_silent = post.needs_question && read.iter().all(|it| it.why.is_none());
+    if right < certain.count() {
+        score.wrong += 1;
         Some("a wrong order")
-    } else if questions == 0 && (post.needs_question || certain.len() < post.rows.len()) {
+    } else if is_silent
+        || !missing
+            .iter()
+            .all(|row| is_asked_about(row, &post.text, read))
+    {
+        score.lost += 1;
         Some("lost without a question")
     } else {
         None
     }
 }
 
-/// Reads a file of posts, and gives what went wrong. With `POSTS=1` and `--nocapture`, it shows the scores, and each post that is not read in full.
-fn try_file(name: &str, scores: &mut BTreeMap<String, Score>) -> Vec<String> {
+/// Reads a file of posts, and gives its scores by style and what went wrong. With `POSTS=1` and `--nocapture`, it shows
+/// the scores, and each post that is not read in full.
+fn try_file(name: &str) -> (BTreeMap<String, Score>, Vec<String>) {
     let is_shown = std::env::var_os("POSTS").is_some();
+    let mut scores: BTreeMap<String, Score> = BTreeMap::new();
     let text = fs::read_to_string(folder().join(name))
         .unwrap()
         .replace("\r\n", "\n");
@@ -119,7 +150,11 @@ fn try_file(name: &str, scores: &mut BTreeMap<String, Score>) -> Vec<String> {
             let read = reader.read(nation, &Post::new(&post.text));
             let fault = mark(&post, &read, scores.entry(post.style.clone()).or_default());
             let certain: usize = read.iter().map(|it| it.certain.len()).sum();
-            let told = format!("{}{}", post.text, read.iter().map(told).collect::<String>());
+            let sentences: String = read.iter().map(told).collect();
+            let told = format!(
+                "{name}, {} {}\n{}{sentences}    labels: {:?}\n",
+                post.style, post.nation, post.text, post.rows
+            );
             if is_shown && certain < post.rows.len() {
                 println!("MISSED {told}");
             }
@@ -127,9 +162,9 @@ fn try_file(name: &str, scores: &mut BTreeMap<String, Score>) -> Vec<String> {
         }
     }
     if is_shown {
-        println!("With {name}: {scores:?}");
+        println!("SCORE of {name}: {scores:?}");
     }
-    faults
+    (scores, faults)
 }
 
 fn told(sentence: &SentenceRead) -> String {
@@ -149,16 +184,16 @@ fn no_labelled_post_gives_a_wrong_order_or_loses_one() {
     let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
     names.retain(|name| name.ends_with(".txt"));
     names.sort();
-    let mut scores = BTreeMap::new();
-    let faults: Vec<String> = names
-        .iter()
-        .flat_map(|name| try_file(name, &mut scores))
-        .collect();
+    let (scores, faults): (Vec<_>, Vec<_>) = names.iter().map(|name| try_file(name)).unzip();
+    let faults = faults.concat();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     for (style, percent) in [("list", 90), ("loose", 70)] {
+        let of_style = scores.iter().filter_map(|it| it.get(style));
+        let read: usize = of_style.clone().map(|it| it.read).sum();
+        let rows: usize = of_style.map(|it| it.rows).sum();
         assert!(
-            100 * scores[style].read >= percent * scores[style].rows,
-            "{scores:?}"
+            100 * read >= percent * rows,
+            "{read} of {rows} rows in {style} posts"
         );
     }
 }

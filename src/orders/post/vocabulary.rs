@@ -82,6 +82,15 @@ pub fn own(
             }
         }
     }
+    for start in [
+        "nothing from",
+        "nothing for",
+        "no orders from",
+        "no orders for",
+    ] {
+        let pass = Meaning::Order(OrderWord::of(SharedOrder::Pass.name())).sure();
+        glossary.add(&format!("{start} {}", game.name(nation)), &pass);
+    }
     let units = game.units_of(nation);
     let mut armies: BTreeMap<Text, Vec<UnitId>> = BTreeMap::new();
     let mut namesakes: BTreeMap<Text, Vec<UnitId>> = BTreeMap::new();
@@ -226,6 +235,10 @@ fn add_seasons(glossary: &mut Glossary, game: &Game) {
     let now = Meaning::Grammar(WordRole::Now).sure();
     let season = setting("Season").unwrap_or_default();
     let year = setting("Year").unwrap_or_default();
+    // These two months are other words too.
+    for month in ["march", "may"].into_iter().filter(|_| !year.is_empty()) {
+        glossary.add(&format!("{month} {year}"), &now);
+    }
     for word in SEASONS {
         if word == season {
             glossary.add(word, &now);
@@ -234,10 +247,10 @@ fn add_seasons(glossary: &mut Glossary, game: &Game) {
         } else if season.is_empty() {
             glossary.add(
                 &format!("in {word}"),
-                &Meaning::Grammar(WordRole::Hedge).sure(),
+                &Meaning::Grammar(WordRole::Later).sure(),
             );
         } else {
-            glossary.add(word, &Meaning::Grammar(WordRole::Hedge).sure());
+            glossary.add(word, &Meaning::Grammar(WordRole::Later).sure());
         }
     }
 }

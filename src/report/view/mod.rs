@@ -20,7 +20,7 @@ pub use facts::TurnFacts;
 pub use figures::{FigureRow, RemarkRow, RollRow};
 pub use gm::Secrets;
 pub use money::{OtherSum, Treasury, as_number};
-pub use orders::OrderRow;
+pub use orders::{OrderCells, OrderRow, describe_order};
 pub use places::Presence;
 pub use roster::UnitRow;
 

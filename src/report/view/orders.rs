@@ -88,55 +88,69 @@ impl View<'_> {
     }
 }
 
+/// The cells that a player fills in: Order, Units, From, Place, Target, Count and Options.
+pub type OrderCells = [Text; 7];
+
 impl OrderRow {
-    /// The order in words: `Attack Russia at Narva with Main Army (entrenched)`.
     pub fn describe(&self) -> String {
-        let mut text = match self.order.as_str() {
-            "" => "(no order)".to_owned(),
-            order => order.to_owned(),
-        };
-        for (joint, cell) in self.phrases() {
-            if !cell.is_empty() {
-                text.extend([joint, cell]);
-            }
-        }
-        if !self.options.is_empty() {
-            text += &format!(" ({})", self.options);
-        }
-        text
+        let cells = [
+            &self.order,
+            &self.units,
+            &self.from,
+            &self.place,
+            &self.target,
+            &self.count,
+            &self.options,
+        ];
+        describe_order(&cells.map(Text::clone))
     }
+}
 
-    /// The order's cells as they stand in a sentence, each after the word that leads up to it.
-    fn phrases(&self) -> [(&'static str, &str); 5] {
-        let is_move =
-            UsualOrder::named(&self.order) == Some(UsualOrder::Move) || !self.from.is_empty();
-        let shared = SharedOrder::named(&self.order);
-        let is_transfer = matches!(
-            shared,
-            Some(SharedOrder::Pay | SharedOrder::Cede | SharedOrder::Assign)
-        );
-        let is_recruit = shared == Some(SharedOrder::Recruit);
-        // "Attack Russia with 3" has its forces last, and "Move 3 to Riga" has them first.
-        let is_aimed = !self.target.is_empty() || !is_move && !self.place.is_empty();
-        let has_forces_last = is_aimed && !is_transfer && !is_recruit;
-
-        let before_units = match self.count.as_str() {
-            "" if has_forces_last || is_recruit => " with ",
-            "" => " ",
-            _ => " of ",
-        };
-        let target = (if is_transfer { " to " } else { " " }, self.target.as_str());
-        let count = (
-            if has_forces_last { " with " } else { " " },
-            self.count.as_str(),
-        );
-        let units = (before_units, self.units.as_str());
-        let from = (" from ", self.from.as_str());
-        let place = (if is_move { " to " } else { " at " }, self.place.as_str());
-        if has_forces_last {
-            [target, from, place, count, units]
-        } else {
-            [count, units, target, from, place]
+/// An order in words: `Attack Russia at Narva with Main Army (entrenched)`.
+pub fn describe_order(cells: &OrderCells) -> String {
+    let [order, .., options] = cells;
+    let mut text = match order.as_str() {
+        "" => "(no order)".to_owned(),
+        order => order.to_owned(),
+    };
+    for (joint, cell) in phrases(cells) {
+        if !cell.is_empty() {
+            text.extend([joint, cell]);
         }
+    }
+    if !options.is_empty() {
+        text += &format!(" ({options})");
+    }
+    text
+}
+
+/// An order's cells as they stand in a sentence, each after the word that leads up to it.
+fn phrases(cells: &OrderCells) -> [(&'static str, &str); 5] {
+    let [order, units, from, place, target, count, _] = cells.each_ref().map(Text::as_str);
+    let is_move = UsualOrder::named(order) == Some(UsualOrder::Move) || !from.is_empty();
+    let shared = SharedOrder::named(order);
+    let is_transfer = matches!(
+        shared,
+        Some(SharedOrder::Pay | SharedOrder::Cede | SharedOrder::Assign)
+    );
+    let is_recruit = shared == Some(SharedOrder::Recruit);
+    // "Attack Russia with 3" has its forces last, and "Move 3 to Riga" has them first.
+    let is_aimed = !target.is_empty() || !is_move && !place.is_empty();
+    let has_forces_last = is_aimed && !is_transfer && !is_recruit;
+
+    let before_units = match count {
+        "" if has_forces_last || is_recruit => " with ",
+        "" => " ",
+        _ => " of ",
+    };
+    let target = (if is_transfer { " to " } else { " " }, target);
+    let count = (if has_forces_last { " with " } else { " " }, count);
+    let units = (before_units, units);
+    let from = (" from ", from);
+    let place = (if is_move { " to " } else { " at " }, place);
+    if has_forces_last {
+        [target, from, place, count, units]
+    } else {
+        [count, units, target, from, place]
     }
 }

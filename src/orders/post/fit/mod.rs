@@ -37,7 +37,7 @@ struct Fitting<'a> {
     author: &'a Author<'a>,
     verb: Verb,
     wording: Wording,
-    /// The order before it in its line, which "it" and "there" point to.
+    /// The order before it, in its line or the one above, which "it" and "there" point to.
     earlier: Option<&'a Reading>,
     /// Those that have no place in the row yet.
     phrases: Vec<Phrase>,
@@ -72,6 +72,11 @@ pub fn fit(
     };
     if clause.is_noun && verb.place != Need::Unused {
         fitting.reading.doubt("it may only speak of such an order");
+    }
+    if clause.is_request && (fitting.is(SharedOrder::Pay) || fitting.is(SharedOrder::Cede)) {
+        fitting
+            .reading
+            .doubt("it may be the other nation that is to give it");
     }
     fitting.take_options(clause.order.as_ref().and_then(|word| word.option.as_ref()))?;
     if fitting.is(SharedOrder::Recruit) {
@@ -305,6 +310,13 @@ impl Fitting<'_> {
                 return Some(());
             }
             _ if counts_men => {}
+            // "Italy (5 units)" is all of it.
+            Some(WordRole::Unit)
+                if !self.reading.units.is_empty()
+                    && number == game.count_all(&self.reading.rows).into() =>
+            {
+                return Some(());
+            }
             Some(WordRole::Men) => {
                 self.reading
                     .doubt("this order's Count is of units, and the number is of men");

@@ -106,6 +106,17 @@ impl Fitting<'_> {
 
     /// Takes out the places, and "there".
     fn named_places(&mut self) -> Option<Vec<NamedPlace>> {
+        // In "Repnin goes to Narva and besieges it", "it" is the place.
+        let is_aimed = self.marches() && !self.is(UsualOrder::Move);
+        if let [others @ .., last] = &mut self.phrases[..]
+            && is_aimed
+            && last.referent == Referent::Word(WordRole::It)
+            && last.lead.is_none()
+            && !last.is_subject
+            && others.iter().any(is_units)
+        {
+            last.referent = Referent::Word(WordRole::There);
+        }
         let mut named: Vec<NamedPlace> = vec![];
         while let Some(phrase) = self.take(|it| {
             matches!(
@@ -163,7 +174,10 @@ impl Fitting<'_> {
                 // The word for the order parts the units from the place in "the Reserve marches on Ulm".
                 let mut units = self.phrases.iter().filter(|it| is_units(it));
                 let is_parted = !goal.is_subject && units.all(|it| it.is_subject);
-                is_plain && is_own && (is_parted || !goal.locates_units)
+                let owner = game.get(goal.place, place::OWNER);
+                let is_friendly =
+                    is_own || owner.is_some_and(|owner| game.are_allies(self.author.nation, owner));
+                is_plain && is_friendly && (is_parted || !goal.locates_units)
             }
             _ if self.is(UsualOrder::Move) => false,
             Some(WordRole::To) => self.marches() && is_plain,
@@ -174,6 +188,7 @@ impl Fitting<'_> {
                     && is_own
                     && (goal.is_subject || goal.locates_units))
             }
+            Some(WordRole::For) => self.is(SharedOrder::Recruit) && is_own,
             Some(WordRole::Against) => self.verb.phase != Phase::Prepare,
             _ => false,
         };

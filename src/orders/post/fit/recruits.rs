@@ -15,6 +15,9 @@ const SOURCE: &str = "source";
 impl Fitting<'_> {
     /// A row for each type that a clause lists. They share its place.
     pub(super) fn recruits(mut self) -> Option<Vec<Reading>> {
+        // "All at Paris" and "both in the Reserve" say no more than the rest does.
+        self.take_word(WordRole::All);
+        self.borrow_type();
         let is_type = |phrase: &&Phrase| matches!(phrase.referent, Referent::Type(..));
         let positions: Vec<usize> = self
             .phrases
@@ -56,7 +59,14 @@ impl Fitting<'_> {
         let mut readings = vec![];
         for (index, &position) in positions.iter().enumerate() {
             let end = match positions.get(index + 1) {
-                Some(_) if counts_lead => position + 1,
+                Some(_) if counts_lead => {
+                    let is_price = |it: &Phrase| {
+                        it.position == position + 1
+                            && matches!(it.referent, Referent::Amount(..))
+                            && !is_count(it)
+                    };
+                    position + 1 + usize::from(self.phrases.iter().any(is_price))
+                }
                 Some(&next) => next,
                 None => usize::MAX,
             };
@@ -68,6 +78,33 @@ impl Fitting<'_> {
             readings.push(one.one_type()?);
         }
         Some(readings)
+    }
+
+    /// In "2 forts at Lille and 1 at Metz", the 1 is a fort too, and so is "another at Metz".
+    fn borrow_type(&mut self) -> Option<()> {
+        let earlier = self
+            .earlier
+            .filter(|it| it.order == self.reading.order && it.is_certain())?;
+        let place = self.phrases.last().filter(|it| {
+            it.lead == Some(WordRole::At) && matches!(it.referent, Referent::Place(_))
+        })?;
+        let is_counted = match &self.phrases[..] {
+            [count, _] => {
+                matches!(count.referent, Referent::Amount(_, None)) && count.lead.is_none()
+            }
+            [place] => place.article == Some(WordRole::Article),
+            _ => false,
+        };
+        let kind = Phrase {
+            referent: Referent::Type(type_words(&earlier.target), false),
+            lead: None,
+            ..place.clone()
+        };
+        if !earlier.options.is_empty() && is_counted {
+            self.reading
+                .doubt("it is not plain which of these units its options are for");
+        }
+        is_counted.then(|| self.phrases.insert(self.phrases.len() - 1, kind))
     }
 
     /// The type that an order such as `Upgrade` makes.
@@ -121,8 +158,16 @@ impl Fitting<'_> {
 
     fn take_recruits_place(&mut self) -> Option<()> {
         let game = self.author.game;
-        if self.take_places()?.is_some() {
-            return None;
+        let has_source = self
+            .reading
+            .options
+            .iter()
+            .any(|option| option.starts_with(SOURCE));
+        // Mercenaries "from Bern" are hired there.
+        match self.take_places()? {
+            Some(origin) if has_source && self.reading.place_id.is_none() => self.set_place(origin),
+            Some(_) => return None,
+            None => {}
         }
         let Some(place) = self.reading.place_id else {
             let has_placed_units = self
@@ -147,11 +192,6 @@ impl Fitting<'_> {
                 && it.lead.is_none()
                 && !it.is_subject
         });
-        let has_source = self
-            .reading
-            .options
-            .iter()
-            .any(|option| option.starts_with(SOURCE));
         let needs_own = self.has_option(SOURCE) || self.wording != Wording::Plain;
         if owner != Some(self.author.nation) && needs_own && !has_source {
             self.reading
@@ -201,12 +241,15 @@ impl Fitting<'_> {
             Some(_) => return None,
             None if phrase.article == Some(WordRole::Article) => Decimal::ONE,
             None => {
-                // With no word for the order, "Fort at Narva" may speak of the one that is there.
-                let here = game.units_of_at(self.author.nation, self.reading.place_id);
-                let is_there = here.iter().any(|&row| game.type_of(row) == Some(kind));
+                // With no word for the order, "Dresden garrison" and "Paris depot" may be those that are there.
+                let is_in_part = matches!(&phrase.referent, Referent::Type(words, _) if words.len() < type_words(game.name(kind)).len());
+                let follows_place = phrase.position > 0
+                    && !phrase.is_linked
+                    && !phrase.is_set_apart
+                    && self.reading.options.is_empty();
                 if is_plural
                     || phrase.article.is_some()
-                    || self.wording != Wording::Plain && is_there
+                    || self.wording == Wording::Unsaid && (is_in_part || follows_place)
                 {
                     self.reading.doubt("it does not say how many");
                 }

@@ -22,6 +22,9 @@ impl Fitting<'_> {
         mut amount: Option<Phrase>,
     ) -> Option<Option<Phrase>> {
         let reads_units = self.verb.units != Need::Unused;
+        if !reads_units && self.reading.place_id.is_some() {
+            self.take_word(WordRole::Rest);
+        }
         let is_posted = self.verb.phase == Phase::Prepare && self.verb.place != Need::Unused;
         if !reads_units && !is_posted {
             self.take_word(WordRole::All)
@@ -77,6 +80,9 @@ impl Fitting<'_> {
         match lead {
             None | Some(WordRole::With) => {}
             Some(WordRole::From | WordRole::Of | WordRole::At) if is_part => {}
+            // "Form a new army from A1 and A2".
+            Some(WordRole::From | WordRole::Of)
+                if self.is(SharedOrder::Assign) && forces.iter().all(|it| it.army.is_none()) => {}
             _ => return None,
         }
         let game = self.author.game;
@@ -118,9 +124,9 @@ impl Fitting<'_> {
                 matches!(phrase.lead, None | Some(WordRole::With))
                     && matches!(&again[..], [again] if again.rows == rows)
             }
-            Referent::Word(WordRole::Army) => {
+            Referent::Word(WordRole::Army | WordRole::Unit) => {
                 matches!(phrase.lead, None | Some(WordRole::With))
-                    && phrase.article == Some(WordRole::The)
+                    && phrase.article != Some(WordRole::Article)
                     && forces[0].leader.is_some()
             }
             _ => false,

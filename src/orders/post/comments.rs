@@ -1,0 +1,117 @@
+//! The kinds of words that may share a sentence with an order, and leave it as it is.
+
+use super::meaning::{PostTerm, Tone, WARNINGS, WordRole, has};
+use super::small_talk::{has_tone, is_first_person, is_one_of, is_pointer};
+
+const QUESTION_WORDS: &[&str] = &[
+    "how", "what", "whats", "when", "where", "why", "who", "does", "do", "did", "is", "are", "can",
+];
+
+/// Whether a term starts a comment, with or without a comma before it: "because", "as we agreed".
+pub fn opens_comment(term: &PostTerm) -> bool {
+    term.is(WordRole::Reason) || term.tone == Some(Tone::Chat) && term.typed.contains(' ')
+}
+
+/// Whether some words after an order are a sentence of their own that does not point to it: "Peter sends his regards",
+/// "never trusted them". What changes an order is shorter, or goes on from it with "with", "is" or the like.
+pub fn is_comment(terms: &[PostTerm]) -> bool {
+    use WordRole::*;
+    const PERSONS: &[&str] = &["he", "she", "we", "they", "theyre", "them", "em", "him"];
+    let is_person = |term: &PostTerm| is_first_person(term) || is_one_of(term, PERSONS);
+    let said: Vec<&PostTerm> = terms.iter().filter(|term| !term.is_idle()).collect();
+    let Some(first) = said.first() else {
+        return false;
+    };
+    let is_denial = has(terms, &[Negation]);
+    let is_business = |term: &PostTerm| {
+        term.is_force()
+            || term.is_type()
+            || term.is_option()
+            || is_pointer(term) && !is_person(term)
+            || term.is_order() && (is_denial || !first.is_unknown())
+            || is_denial
+                && (term.is(Now)
+                    || term.is_place()
+                    || is_one_of(term, &["yet", "tho", "though", "anymore", "really", "have"]))
+            || term.number().is_some() && !is_one_of(term, &["one"])
+            || term.is_any(WARNINGS) && !term.is(Negation)
+            || term.is_any(&[Question, Correction, Every, Naming, Men, Unit, Army, Gm])
+            || term.tone == Some(Tone::Misgiving)
+    };
+    let is_sentence =
+        said.len() > 1 + usize::from(is_denial) && (terms.len() > 2 || is_person(first));
+    let opens_afresh =
+        first.is_unknown() || first.is_nation() || first.is(Negation) || is_person(first);
+    is_sentence
+        && opens_afresh
+        && said.iter().any(|term| term.is_unknown())
+        && !terms.iter().any(is_business)
+}
+
+/// Whether some words only lead up to an order, and do not make it news, a plan or somebody else's:
+/// "Nothing fancy from me". They must show that they are chat, since "come the thaw" has no known word either.
+pub fn is_lead_in(terms: &[PostTerm]) -> bool {
+    const OTHERS: &[&str] = &[
+        "you", "your", "he", "his", "she", "her", "they", "their", "have", "has",
+    ];
+    let names_somebody = |term: &PostTerm| {
+        term.is_unknown()
+            && term.tone.is_none()
+            && (term.typed.ends_with("'s")
+                || term.typed.starts_with(char::is_uppercase)
+                    && term.span.start > terms[0].span.start)
+    };
+    let is_personal = has_tone(terms, Tone::Chat)
+        || terms.iter().any(is_first_person)
+        || has(terms, &[WordRole::Now, WordRole::Gm]);
+    is_personal
+        && is_chatter(terms)
+        && !has(
+            terms,
+            &[
+                WordRole::Past,
+                WordRole::Every,
+                WordRole::Courtesy,
+                WordRole::Cost,
+            ],
+        )
+        && !has_tone(terms, Tone::Misgiving)
+        && !terms.iter().any(|term| {
+            is_one_of(term, OTHERS)
+                || names_somebody(term)
+                || term.is_option()
+                || term.number().is_some()
+        })
+}
+
+/// Whether some terms have nothing of the game's in them, and no "if" or "not".
+pub fn is_chatter(terms: &[PostTerm]) -> bool {
+    !terms.iter().any(|term| term.is_name() || term.is_order())
+        && !has(terms, WARNINGS)
+        && !has(terms, &[WordRole::Question])
+}
+
+/// Whether some terms are a question that is about no order beside it: "how long does a fort take?"
+pub fn is_own_question(terms: &[PostTerm]) -> bool {
+    let mut said = terms.iter().skip_while(|term| {
+        (term.is_idle() || term.is(WordRole::Gm)) && !is_one_of(term, QUESTION_WORDS)
+    });
+    let opens = said.next().is_some_and(|first| {
+        QUESTION_WORDS.contains(
+            &&*first
+                .typed
+                .to_lowercase()
+                .split([' ', '\''])
+                .next()
+                .unwrap_or(""),
+        )
+    });
+    let rest: Vec<PostTerm> = said.cloned().collect();
+    opens
+        && rest.len() > 3
+        && has(&rest, &[WordRole::Question])
+        && !rest.iter().any(|term| is_pointer(term) || term.is_force())
+        && !has(&rest, WARNINGS)
+        && !has(&rest, &[WordRole::Correction, WordRole::There])
+        && !has_tone(&rest, Tone::Misgiving)
+}

@@ -1,0 +1,194 @@
+//! Single words and marks that mean something else beside certain others.
+
+use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, WordRole};
+use super::small_talk::{EDIT_LABELS, is_one_of};
+use crate::schema::{OrderKind, UsualOrder};
+use crate::turn::shared_orders::SharedOrder;
+
+/// The most terms that are looked at after a word.
+const LOOK_AHEAD: usize = 8;
+
+/// What a word means here, if that is not what it means elsewhere.
+pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
+    let next = terms.get(1).unwrap_or(&terms[0]);
+    let role = match &*terms[0].typed.to_lowercase() {
+        "going to" if next.is_place() => {
+            return Some(Meaning::Order(OrderWord::of(UsualOrder::Move.name())));
+        }
+        "raised" | "built" | "recruited" | "trained" if before?.is_type() => {
+            return Some(Meaning::Order(OrderWord::of(SharedOrder::Recruit.name())));
+        }
+        // An army that joins another may be marching to it.
+        "join" | "joins"
+            if before?.is_force()
+                && !before?.is_army()
+                && terms.iter().take(3).any(PostTerm::is_army) =>
+        {
+            return Some(Meaning::Order(OrderWord::of(SharedOrder::Assign.name())));
+        }
+        "leave" | "leaving"
+            if terms[1..]
+                .iter()
+                .find(|term| !term.is(WordRole::The))
+                .is_some_and(|it| it.is_force() && !it.is_place()) =>
+        {
+            return Some(Meaning::Order(OrderWord::of(HOLD)));
+        }
+        // "To Milan to support Spain" says why.
+        "to" if before?.is_place()
+            && next
+                .order_word()?
+                .orders
+                .iter()
+                .all(|order| ["Support", "Reinforce", "Defend"].contains(&order.as_str()))
+            && next.order_word()?.option.is_none() =>
+        {
+            WordRole::Reason
+        }
+        // "Moscow -> 3 regiments" raises them there.
+        _ if terms[0].is(WordRole::To)
+            && terms[0].is_mark()
+            && before?.is_place()
+            && !before?.is_force() =>
+        {
+            let mut things = terms[1..].iter().take(3).skip_while(|term| {
+                term.number().is_some() || term.is_any(&[WordRole::Times, WordRole::Article])
+            });
+            things
+                .next()
+                .filter(|it| it.is_type() && !it.is_place())
+                .map(|_| WordRole::Link)?
+        }
+        "our ally" | "my ally" | "our allies" | "my allies"
+            if next.is_nation() || next.is(WordRole::The) =>
+        {
+            WordRole::Filler
+        }
+        "me" | "us" if before?.order_word()?.orders == [SharedOrder::Recruit.name()] => {
+            WordRole::Filler
+        }
+        "before"
+            if before?.is_place()
+                && (next.is_name()
+                    || next.is_unknown()
+                    || next.is_any(&[WordRole::It, WordRole::The]))
+                && !is_one_of(next, &["you"]) =>
+        {
+            WordRole::Reason
+        }
+        "army" if before?.is_break() && next.typed.starts_with(['"', '“']) => WordRole::Naming,
+        // "The Reserve should go to Trent" is an order, and "Spain should" is advice.
+        "should" | "can" => {
+            let before = before?;
+            let is_units = before.is_force() && !before.is_nation()
+                || before.is_any(&[WordRole::Army, WordRole::Unit]);
+            (is_units && next.is_order()).then_some(WordRole::Helper)?
+        }
+        // "If they actually attack" corrects nothing.
+        "actually" if is_one_of(before?, &["they", "he", "you", "it", "is", "to", "can"]) => {
+            WordRole::Filler
+        }
+        // "Edit: oh, and 5 to Spain" only adds.
+        _ if is_one_of(&terms[0], EDIT_LABELS) => {
+            let mut opening = terms
+                .iter()
+                .take(LOOK_AHEAD)
+                .take_while(|term| term.is_idle());
+            let adds = opening.any(|term| {
+                term.is(WordRole::And)
+                    || ["also", "forgot", "additionally"]
+                        .iter()
+                        .any(|word| term.typed.to_lowercase().contains(word))
+            });
+            (adds || before.is_some_and(|it| it.typed == "(") && next.typed == ")")
+                .then_some(WordRole::Filler)?
+        }
+        "@" if next.is_nation()
+            && !next.is_place()
+            && before
+                .is_some_and(|it| it.is_any(&[WordRole::To, WordRole::With]) || it.is_order()) =>
+        {
+            WordRole::Filler
+        }
+        "tho" | "though" | "lads" | "guys"
+            if before.is_some_and(|it| !it.is(WordRole::The) && it.number().is_none())
+                && terms.get(1).is_none_or(|next| next.is(WordRole::Stop)) =>
+        {
+            WordRole::Filler
+        }
+        "^" if next.typed == "(" => WordRole::Filler,
+        // "Take Prussia up on that alliance".
+        "take" if next.is_nation() && terms.get(2)?.typed == "up on" => WordRole::Request,
+        "~" if next.number().is_none() => WordRole::Filler,
+        _ => return None,
+    };
+    Some(Meaning::Grammar(role))
+}
+
+/// What the first of some terms may mean here, besides what it means anywhere.
+pub fn other_meaning(terms: &[PostTerm]) -> Option<Meaning> {
+    let mut next = terms[1..]
+        .iter()
+        .take(LOOK_AHEAD)
+        .filter(|term| !term.is(WordRole::The));
+    let first = next.next()?;
+    let second = next.next();
+    match &*terms[0].typed.to_lowercase() {
+        // "2 brigades at Lille (Reserve)" are for that army.
+        "(" | "[" if first.is_army() => Some(Meaning::Grammar(WordRole::For)),
+        // "Scrap the militia" takes nothing back.
+        "scrap"
+            if first.is_force() && !first.is_army()
+                || first.is_type()
+                || first.is_place() && second?.is_type() =>
+        {
+            Some(Meaning::Order(OrderWord::of(SharedOrder::Disband.name())))
+        }
+        _ => None,
+    }
+}
+
+/// What a mark means here, if that is not what it means elsewhere.
+pub fn mark(
+    before: Option<&PostTerm>,
+    term: &PostTerm,
+    after: Option<&PostTerm>,
+) -> Option<Meaning> {
+    // "Flanders army: march" gives no option.
+    if term.typed.eq_ignore_ascii_case("army:")
+        && !before.is_some_and(|before| {
+            before.is_break()
+                || before.is_place() && !before.is_force()
+                || before.is_type()
+                || before.is_option()
+                || before.is(WordRole::Link)
+        })
+    {
+        return Some(Meaning::Grammar(WordRole::Link));
+    }
+    // At the start of a line it is a bullet, unless it is the sign of a sum.
+    if term.typed == "💰" && before.is_none() && after?.number().is_none() {
+        return Some(Meaning::Grammar(WordRole::Filler));
+    }
+    let (before, after) = (before?, after?);
+    let role = match term.typed.as_str() {
+        // "Narva/Pskov" may be either.
+        "/" if before.span.end + 1 == after.span.start && !before.is_unknown() => WordRole::Hedge,
+        "." if after.is(WordRole::To) && after.is_mark() => WordRole::Filler,
+        "+" if before.is(WordRole::Link) => WordRole::Filler,
+        // "Inf. Bde. at Paris" is one sentence.
+        "." if before.is_type() && before.typed.len() <= 4 => {
+            let goes_on = after.is_type()
+                || after.is_any(&[
+                    WordRole::At,
+                    WordRole::Comma,
+                    WordRole::Times,
+                    WordRole::For,
+                ]);
+            goes_on.then_some(WordRole::Filler)?
+        }
+
+        _ => return None,
+    };
+    Some(Meaning::Grammar(role))
+}

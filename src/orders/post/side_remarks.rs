@@ -1,0 +1,287 @@
+//! What the words of a sentence that give no certain order do to the orders beside them.
+
+use super::comments::{is_chatter, is_comment, is_lead_in, is_own_question, opens_comment};
+use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole, has, starts_with};
+use super::sentence::SentencePart;
+use super::small_talk::{has_tone, is_first_person, is_one_of, is_pointer, is_small_talk};
+use crate::schema::{OrderKind, UsualOrder};
+use crate::turn::shared_orders::SharedOrder;
+
+/// A part that is not certain puts the others in doubt, unless it is plainly a matter of its own.
+pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
+    // Whatever excuse comes with "nothing this turn", it is a pass.
+    let is_pass = parts
+        .iter()
+        .flat_map(|part| &part.readings)
+        .all(|it| it.order == SharedOrder::Pass.name());
+    // An "it" or a "them" in some chatter is no likely order.
+    for part in parts.iter_mut().skip(1).filter(|part| !part.is_certain()) {
+        let own = &terms[part.terms.clone()];
+        if !own
+            .iter()
+            .any(|term| term.is_name() || term.is_order() || term.number().is_some())
+        {
+            part.readings.clear();
+        }
+    }
+    let mut doubts_earlier: Option<(usize, String)> = None;
+    let mut doubts_later: Option<(usize, String)> = None;
+    for (index, part) in parts
+        .iter()
+        .enumerate()
+        .filter(|(_, part)| !part.is_certain())
+    {
+        let own = &terms[part.terms.clone()];
+        let before = index.checked_sub(1).map(|index| &parts[index]);
+        let next = parts.get(index + 1);
+        let is_blank = own
+            .iter()
+            .all(|term| term.is_idle() || term.is(WordRole::Nothing) && term.typed.contains(' '));
+        if is_blank && index + 1 < parts.len()
+            || is_pass && is_chatter(own)
+            || is_contrast(own)
+            || is_aside(terms, part, index == 0)
+        {
+            continue;
+        }
+        // An order that only lacks something is a matter of its own.
+        let is_own_order = !part.readings.is_empty()
+            && !has(own, WARNINGS)
+            && !has(
+                own,
+                &[
+                    WordRole::It,
+                    WordRole::Question,
+                    WordRole::Past,
+                    WordRole::Gm,
+                ],
+            )
+            && own.iter().filter(|term| term.is_name()).count() > 1;
+        if !is_own_order && before.is_some_and(|before| touches_earlier(terms, before, part)) {
+            doubts_earlier = Some((index, part.why(terms)));
+        }
+        let Some(next) = next.filter(|_| doubts_later.is_none()) else {
+            continue;
+        };
+        let next = &terms[part.terms.end..next.terms.end];
+        let is_understood = next.iter().any(|term| term.is_order() || term.is_force())
+            && !own.iter().any(|term| {
+                term.is_unknown()
+                    || term.is_nation()
+                    || term.is_any(&[WordRole::Helper, WordRole::Request])
+            });
+        if !(is_own_order && is_understood) && touches_later(own, next) {
+            doubts_later = Some((index, part.why(terms)));
+        }
+    }
+    // A correction in mid-sentence may be of anything before it.
+    let said = terms.iter().skip_while(|term| term.is_idle());
+    let mut corrected = said
+        .skip_while(|term| !term.is(WordRole::Correction))
+        .peekable();
+    let is_corrected = corrected.peek().is_some()
+        && (parts
+            .iter()
+            .filter(|part| !only_refrains(terms, part))
+            .count()
+            > 1
+            || corrected.any(|term| !term.is_idle()));
+    for (index, part) in parts.iter_mut().enumerate() {
+        let earlier = doubts_earlier.as_ref().filter(|(at, _)| index < *at);
+        let later = doubts_later.as_ref().filter(|(at, _)| index > *at);
+        let why = later.or(earlier).map(|(_, why)| why.as_str());
+        if let Some(why) = why.or(is_corrected.then_some("it corrects itself")) {
+            part.readings
+                .iter_mut()
+                .for_each(|reading| reading.doubt(why));
+        }
+    }
+}
+
+/// Whether a part only says what is not done: "not Munich", "no attack", "the Reserve stays".
+fn only_refrains(terms: &[PostTerm], part: &SentencePart) -> bool {
+    let own = &terms[part.terms.clone()];
+    is_contrast(own)
+        || is_forbidding(own)
+        || part.is_certain() && part.readings.iter().all(|it| it.order == HOLD)
+}
+
+/// Whether a part is set apart from its neighbours, and is about something else.
+fn is_aside(terms: &[PostTerm], part: &SentencePart, is_first: bool) -> bool {
+    let own = &terms[part.terms.clone()];
+    let is_gap = |at: usize| {
+        terms
+            .get(at)
+            .is_none_or(|term| term.is_any(&[WordRole::Comma, WordRole::Stop]))
+    };
+    let is_last = terms[part.terms.end..].iter().all(PostTerm::is_idle);
+    let stands_apart = is_gap(part.terms.end)
+        && (is_gap(part.terms.start.wrapping_sub(1)) || opens_comment(&own[0]));
+    let objects = terms[..part.terms.start]
+        .last()
+        .is_some_and(|joint| is_one_of(joint, &["but"]))
+        && has(own, &[WordRole::Negation]);
+    let is_chat = if is_first {
+        is_lead_in(own)
+    } else {
+        is_comment(own) && !objects
+    };
+    // "With luck, ..." and "keep talking, ..." may set a condition.
+    if is_first
+        && (has(
+            own,
+            &[WordRole::Hedge, WordRole::Later, WordRole::Condition],
+        ) || starts_with(own, WordRole::With)
+            || own[0].is_order())
+    {
+        return false;
+    }
+    let signs_off = is_last && has_tone(own, Tone::Chat);
+    stands_apart && (is_chat || is_own_question(own))
+        || (stands_apart || signs_off) && is_small_talk(own)
+}
+
+/// Whether some terms only say which place is not meant: "not Munich".
+pub fn is_contrast(terms: &[PostTerm]) -> bool {
+    let mut said = terms
+        .iter()
+        .filter(|term| !term.is_idle() && !term.is(WordRole::To));
+    said.next().is_some_and(|first| {
+        ["not", "instead of", "rather than"].contains(&&*first.typed.to_lowercase())
+    }) && said.next().is_some_and(PostTerm::is_place)
+        && said.next().is_none()
+}
+
+/// Whether a part that is not certain may bear on those before it.
+fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePart) -> bool {
+    let joint = &terms[before.terms.end..part.terms.start];
+    let part = &terms[part.terms.clone()];
+    let narrows = has(
+        part,
+        &[WordRole::Limit, WordRole::Withdrawal, WordRole::Draft],
+    ) || has_tone(part, Tone::Misgiving);
+    // "..., and if Milan falls, ..." is the start of another order.
+    let opens_condition = has(joint, &[WordRole::And])
+        && is_one_of(&part[0], &["if"])
+        && part.iter().any(PostTerm::is_name);
+    // Units that march "to join the Reserve" march, whether or not they are to be part of it.
+    let is_move = before
+        .readings
+        .last()
+        .is_some_and(|it| it.order == UsualOrder::Move.name());
+    let says_why = part[0].is(WordRole::Reason)
+        && !has(part, &[WordRole::Condition, WordRole::Question])
+        || is_move
+            && part[0].is(WordRole::For)
+            && part[1..].iter().all(|term| {
+                term.is_idle() || term.is_army() || term.is_any(&[WordRole::Army, WordRole::There])
+            });
+    // "..., will attack next turn" is a plan of its own.
+    let is_plan = has(part, &[WordRole::Later])
+        && part.iter().filter_map(PostTerm::order_word).any(|word| {
+            word.orders.iter().all(|order| {
+                order != UsualOrder::Move.name()
+                    && before.readings.iter().all(|it| it.order != *order)
+            })
+        })
+        && !part.iter().any(|term| {
+            is_pointer(term) || term.is_any(&[WordRole::Condition, WordRole::Negation])
+        });
+    if (opens_condition || says_why || is_plan) && !narrows {
+        return false;
+    }
+    let Some(word) = part.iter().position(PostTerm::is_order) else {
+        return true;
+    };
+    let is_about_something = part.iter().any(PostTerm::is_name) || is_forbidding(part);
+    let reaches_back = [
+        WordRole::Condition,
+        WordRole::Limit,
+        WordRole::Withdrawal,
+        WordRole::Draft,
+        WordRole::Question,
+        WordRole::It,
+        WordRole::Gm,
+    ];
+    // "Spain must give me Namur" may be the price.
+    let is_demand = part[0].is_nation() && !part[0].is_force();
+    !is_about_something || is_demand || has(part, &reaches_back) || has(&part[word..], WARNINGS)
+}
+
+/// Whether a part that is not certain may bear on the `next`, which has the break between them in front.
+fn touches_later(part: &[PostTerm], next: &[PostTerm]) -> bool {
+    // What is in brackets is about what comes before it.
+    if next[0].typed == ")"
+        && !has(
+            part,
+            &[WordRole::Condition, WordRole::Draft, WordRole::Later],
+        )
+        && has(&next[..2], &[WordRole::And])
+    {
+        return false;
+    }
+    if is_forbidding(part) {
+        // "Don't attack and retreat" may forbid both.
+        return next[0].is(WordRole::And) || !next.iter().any(PostTerm::is_order);
+    }
+    if starts_afresh(part, next) {
+        return false;
+    }
+    let first = part.iter().find(|term| !term.is_idle());
+    let starts_as_an_order = first.is_some_and(|term| term.is_order() || term.is_force())
+        && part.iter().any(PostTerm::is_name);
+    let is_an_order = part
+        .iter()
+        .any(|term| term.is_order() || term.is(WordRole::To));
+    !starts_as_an_order || !is_an_order || has(part, WARNINGS) || has(part, &[WordRole::Past])
+}
+
+/// Whether the `next` part is the player's own decision, after some thinking aloud: "money is short, so one brigade at
+/// Lille", "I meant to attack but I'll dig in".
+fn starts_afresh(part: &[PostTerm], next: &[PostTerm]) -> bool {
+    use WordRole::*;
+    let opening = || {
+        next.iter()
+            .take_while(|term| term.is_idle() || term.is(Helper))
+    };
+    let turns = opening().any(|term| is_one_of(term, &["so", "but", "anyway", "anyways"]));
+    let is_own_word = opening().any(|term| is_first_person(term) || is_one_of(term, &["my"]))
+        && next[0].is(Comma)
+        && next[0].typed != ":";
+    let has_order = part.iter().any(|term| term.is_order() && !term.is_guess());
+    let may_go_on = has(part, &[Hedge, Later]) || has_order;
+    let is_conclusion = turns && (is_own_word || !may_go_on)
+        || is_own_word
+            && has(part, &[Negation, Past])
+            && !may_go_on
+            && !part
+                .iter()
+                .any(|term| is_one_of(term, &["you"]) || term.is_name());
+    is_conclusion && !has(part, &[Condition, Draft, Talk])
+}
+
+/// Whether some terms do nothing but forbid one order: "we do not attack yet".
+pub fn is_forbidding(terms: &[PostTerm]) -> bool {
+    let said: Vec<&PostTerm> = terms
+        .iter()
+        .filter(|term| !term.is_idle() && !term.is_any(&[WordRole::Helper, WordRole::Request]))
+        .collect();
+    let Some(at) = said.iter().position(|term| term.is(WordRole::Negation)) else {
+        return false;
+    };
+    let (before, after) = (&said[..at], &said[at + 1..]);
+    // "No attack Milan" may lack a comma.
+    let is_bare_no =
+        said[at].typed.eq_ignore_ascii_case("no") && after.iter().any(|term| term.is_name());
+    let Some((word, rest)) = after.split_first() else {
+        return false;
+    };
+    word.order_word().is_some_and(|word| word.orders != [HOLD])
+        && !is_bare_no
+        && before
+            .iter()
+            .all(|term| term.is_force() || term.is_any(&[WordRole::Army, WordRole::Rest]))
+        && !rest
+            .iter()
+            .any(|term| term.is_order() || term.is_any(WARNINGS) || term.is(WordRole::Question))
+}
