@@ -11,12 +11,13 @@ use super::remarks::doubt_remarked_on;
 use super::small_talk::{SEVERAL, has_word, is_small_talk};
 use super::statement::Statement;
 
-use crate::game::{Game, UnitId};
+use super::author::Author;
+use crate::game::UnitId;
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 
 /// Puts in doubt each order that the rest of its post does not bear out.
-pub fn weigh(game: &Game, statements: &mut [Statement]) {
+pub fn weigh(author: &Author, statements: &mut [Statement]) {
     // Small talk is listed, and bears on no order.
     for statement in statements.iter_mut() {
         statement
@@ -33,11 +34,11 @@ pub fn weigh(game: &Game, statements: &mut [Statement]) {
             statement.unsure.clear();
         }
     }
-    doubt_scrapped(game, statements);
+    doubt_scrapped(author.game, statements);
     replace_corrected(statements);
     doubt_corrected(statements);
     doubt_qualified(statements);
-    doubt_contested(statements);
+    doubt_contested(author, statements);
     doubt_two_duties(statements);
     doubt_repeats(statements);
     doubt_remarked_on(statements);

@@ -140,15 +140,16 @@ impl<'a> Author<'a> {
 
         // A short everyday word is one letter from many others: "march" from "match", "Bern" from "burn".
         let is_order = |sense: &Sense| matches!(sense.meaning, Meaning::Order(_));
-        let shortest = if self.senses(&key).iter().any(is_order) {
-            6
-        } else {
-            5
+        let shortest = match self.senses(&key).iter().any(is_order) {
+            // "Talking" is no slip for "taking".
+            true if key.ends_with("ing") => 9,
+            true => 6,
+            false => 5,
         };
 
         let is_sure =
             least <= 1 && (key.len() >= shortest || is_jumble(&key) && key.len() + 1 >= shortest);
-        let is_likely = is_capitalised || typed.len() > 6;
+        let is_likely = is_capitalised || typed.len() > 6 && !typed.ends_with("ing");
         (is_sure || is_likely).then_some(MendedWord {
             key,
             is_guess: !is_sure,

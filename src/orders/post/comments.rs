@@ -1,7 +1,7 @@
 //! The kinds of words that may share a sentence with an order, and leave it as it is.
 
 use super::meaning::{PostTerm, Tone, WARNINGS, WordRole, has};
-use super::small_talk::{has_tone, is_first_person, is_one_of, is_pointer};
+use super::small_talk::{has_tone, is_first_person, is_one_of, is_pointer, starts_with_word};
 
 const QUESTION_WORDS: &[&str] = &[
     "how", "what", "whats", "when", "where", "why", "who", "does", "do", "did", "is", "are", "can",
@@ -44,7 +44,9 @@ pub fn is_comment(terms: &[PostTerm]) -> bool {
         first.is_unknown() || first.is_nation() || first.is(Negation) || is_person(first);
     is_sentence
         && opens_afresh
-        && said.iter().any(|term| term.is_unknown())
+        && said
+            .iter()
+            .any(|term| term.is_unknown() || term.is(Past) && is_denial)
         && !terms.iter().any(is_business)
 }
 
@@ -96,16 +98,9 @@ pub fn is_own_question(terms: &[PostTerm]) -> bool {
     let mut said = terms.iter().skip_while(|term| {
         (term.is_idle() || term.is(WordRole::Gm)) && !is_one_of(term, QUESTION_WORDS)
     });
-    let opens = said.next().is_some_and(|first| {
-        QUESTION_WORDS.contains(
-            &&*first
-                .typed
-                .to_lowercase()
-                .split([' ', '\''])
-                .next()
-                .unwrap_or(""),
-        )
-    });
+    let opens = said
+        .next()
+        .is_some_and(|first| starts_with_word(first, QUESTION_WORDS));
     let rest: Vec<PostTerm> = said.cloned().collect();
     opens
         && rest.len() > 3

@@ -2,17 +2,21 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::meaning::{HOLD, PostTerm, WARNINGS, WordRole, has};
+use super::author::Author;
+use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
 use super::side_remarks::is_contrast;
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
+use super::vocabulary::type_words;
+use crate::game::UnitId;
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 
 /// Puts in doubt each order that some uncertain sentence may contradict.
-pub fn doubt_contested(statements: &mut [Statement]) {
+pub fn doubt_contested(author: &Author, statements: &mut [Statement]) {
     let mut contested: HashMap<OrderTopic, usize> = HashMap::default();
+    let mut staying = HashSet::default();
     let mut has_orders = false;
     for (index, statement) in statements.iter().enumerate() {
         has_orders |= statement.readings.iter().any(Reading::is_certain);
@@ -42,6 +46,15 @@ pub fn doubt_contested(statements: &mut [Statement]) {
                 && !has(terms, &[WordRole::Negation, WordRole::Condition])
             {
                 continue;
+            }
+            if let Some(words) = staying_type(terms).filter(|words| staying.insert(words.to_vec()))
+            {
+                let is_of_type = |row: &&UnitId| {
+                    let own = type_words(author.game.type_name(**row));
+                    words.iter().all(|word| own.contains(word))
+                };
+                let rows = author.units.iter().filter(is_of_type);
+                contested.extend(rows.map(|&row| (OrderTopic::Row(row), index)));
             }
             let is_guarded = has(terms, WARNINGS);
             let recruits = |term: &PostTerm| {
@@ -96,6 +109,21 @@ fn march_of(statement: &Statement) -> Option<(Text, bool)> {
     Some((march.place.clone(), is_later && !statement.corrects))
 }
 
+/// The words of the type in "the cavalry stays", which may be part of any army that marches.
+fn staying_type(terms: &[PostTerm]) -> Option<&[Text]> {
+    terms
+        .iter()
+        .filter_map(PostTerm::order_word)
+        .find(|word| word.orders == [HOLD])?;
+    terms
+        .iter()
+        .flat_map(PostTerm::meanings)
+        .find_map(|meaning| match meaning {
+            Meaning::Type(words) => Some(&words[..]),
+            _ => None,
+        })
+}
+
 /// What some uncertain terms put in doubt. `is_guarded` if they have a "not", an "if" or the like.
 fn contests(terms: &[PostTerm], is_guarded: bool) -> Vec<OrderTopic> {
     let named: Vec<OrderTopic> = terms.iter().flat_map(named_topics).collect();
@@ -107,24 +135,26 @@ fn contests(terms: &[PostTerm], is_guarded: bool) -> Vec<OrderTopic> {
     if is_contrast(terms) {
         return named;
     }
-    // "The cavalry stays" may be part of any army that marches.
-    let holds = terms
-        .iter()
-        .filter_map(PostTerm::order_word)
-        .any(|word| word.orders == [HOLD]);
-    if holds && terms.iter().any(PostTerm::is_type) {
-        contested.push(OrderTopic::Marching);
-    }
     let words = terms
         .iter()
         .filter_map(PostTerm::order_word)
         .filter(|_| is_guarded);
     let orders: HashSet<&Text> = words.flat_map(|word| &word.orders).collect();
+    let is_about_something = terms
+        .iter()
+        .any(|term| term.is_name() || term.is(WordRole::Money))
+        || has(terms, &[WordRole::Unit])
+            && !has(
+                terms,
+                &[
+                    WordRole::Negation,
+                    WordRole::Withdrawal,
+                    WordRole::Limit,
+                    WordRole::The,
+                ],
+            );
     for order in orders {
-        if !terms
-            .iter()
-            .any(|term| term.is_name() || term.is(WordRole::Money))
-        {
+        if !is_about_something {
             contested.push(OrderTopic::Order(order.clone()));
         }
         contested.extend(named.iter().filter_map(|topic| match topic {

@@ -133,7 +133,7 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
                 !named.is_empty() && pending.is_none_or(|(_, is_specific)| is_specific),
             ));
         }
-        named.retain(|topic| *topic != OrderTopic::Marching);
+
         spoken_of.extend(named);
         statement.doubt("it may change an earlier order, or add to it");
     }

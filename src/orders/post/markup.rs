@@ -337,7 +337,9 @@ fn without_bullet(line: &str, had_hash: bool) -> &str {
     let is_minus = line.starts_with('-') && line[1..].starts_with(|c: char| c.is_ascii_digit());
     let line = match is_minus {
         true => line,
-        false => line.trim_start_matches(|c: char| "-–—•·◦▪‣●○■ ".contains(c)),
+        false => line
+            .trim_start_matches("+ ")
+            .trim_start_matches(|c: char| "-–—•·◦▪‣●○■ ".contains(c)),
     };
     let titled = ["order ", "action ", "step "].iter().find_map(|title| {
         let start = line.get(..title.len())?;

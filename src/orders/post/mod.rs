@@ -166,7 +166,7 @@ impl<'a> PostReader<'a> {
         let special_orders = open_to_it.iter().map(|name| self.hooks.special_order(name));
         let author = Author::new(game, nation, special_orders.collect(), shared);
         let mut statements = outline::statements(&author, &post.lines);
-        afterthoughts::weigh(game, &mut statements);
+        afterthoughts::weigh(&author, &mut statements);
         // A stretch of role-play is one question.
         statements.dedup_by(|next, first| {
             let is_story =

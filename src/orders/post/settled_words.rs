@@ -22,7 +22,7 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         "join" | "joins"
             if before?.is_force()
                 && !before?.is_army()
-                && terms.iter().take(3).any(PostTerm::is_army) =>
+                && terms.iter().take(6).any(PostTerm::is_army) =>
         {
             return Some(Meaning::Order(OrderWord::of(SharedOrder::Assign.name())));
         }

@@ -187,7 +187,14 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
         && !part.iter().any(|term| {
             is_pointer(term) || term.is_any(&[WordRole::Condition, WordRole::Negation])
         });
-    if (opens_condition || says_why || is_plan) && !narrows {
+    // Other units, wherever they go, leave a move as it is.
+    let is_other_move = is_move
+        && part[0].is_force()
+        && !part[0].is_place()
+        && !has(part, WARNINGS)
+        && !has(part, &[WordRole::Question])
+        && !part.iter().any(is_pointer);
+    if (opens_condition || says_why || is_plan || is_other_move) && !narrows {
         return false;
     }
     let Some(word) = part.iter().position(PostTerm::is_order) else {

@@ -156,14 +156,17 @@ pub fn is_pointer(term: &PostTerm) -> bool {
 
 /// Whether a term starts with "I", "I'm", "me" or the like.
 pub fn is_first_person(term: &PostTerm) -> bool {
-    let word = term
+    starts_with_word(term, &["i", "im", "ill", "ive", "me", "imma"])
+}
+
+/// Whether the first word of a term, which may be a phrase, is one of some.
+pub fn starts_with_word(term: &PostTerm, words: &[&str]) -> bool {
+    let first = term
         .typed
         .split([' ', '\'', '’'])
         .next()
         .unwrap_or_default();
-    ["i", "im", "ill", "ive", "me", "imma"]
-        .iter()
-        .any(|it| word.eq_ignore_ascii_case(it))
+    words.iter().any(|word| first.eq_ignore_ascii_case(word))
 }
 
 pub fn has_tone(terms: &[PostTerm], tone: Tone) -> bool {

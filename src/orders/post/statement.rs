@@ -112,6 +112,7 @@ impl Statement {
             .take_while(|term| !term.is_any(WARNINGS) || term.is(Hedge));
         let has_order = first.is_order()
             && before_warning.any(|term| term.is_name() || term.is_any(&[Money, Unit]));
+        let has_order = has_order || first.is_order() && has_word(terms, &["whoever", "whichever"]);
         let is_detail = (names(PostTerm::is_option) || has(terms, &[Every, Naming, Men]))
             && !names(PostTerm::is_place);
         let points_back = self.unsure.iter().flatten().any(is_pointer)

@@ -132,7 +132,10 @@ fn mark(post: &LabelledPost, read: &[SentenceRead], score: &mut Score) -> Option
 
 /// Reads a file of posts, and gives its scores by style and what went wrong. With `POSTS=1` and `--nocapture`, it shows
 /// the scores, and each post that is not read in full.
-fn try_file(name: &str) -> (BTreeMap<String, Score>, Vec<String>) {
+fn try_file(
+    name: &str,
+    readers: &BTreeMap<&str, PostReader>,
+) -> (BTreeMap<String, Score>, Vec<String>) {
     let is_shown = std::env::var_os("POSTS").is_some();
     let mut scores: BTreeMap<String, Score> = BTreeMap::new();
     let text = fs::read_to_string(folder().join(name))
@@ -142,11 +145,9 @@ fn try_file(name: &str) -> (BTreeMap<String, Score>, Vec<String>) {
     let mut faults = vec![];
     for section in text.split("\ngame ").skip(1) {
         let mut parts = section.split("\n=== ");
-        let loaded = game(parts.next().unwrap());
-        let hooks = loaded.abilities.hooks();
-        let reader = PostReader::new(&loaded.game, &*hooks);
+        let reader = &readers[parts.next().unwrap()];
         for post in parts.map(labelled) {
-            let nation: NationId = loaded.game.find(&post.nation).unwrap();
+            let nation: NationId = reader.game.find(&post.nation).unwrap();
             let read = reader.read(nation, &Post::new(&post.text));
             let fault = mark(&post, &read, scores.entry(post.style.clone()).or_default());
             let certain: usize = read.iter().map(|it| it.certain.len()).sum();
@@ -182,9 +183,23 @@ fn no_labelled_post_gives_a_wrong_order_or_loses_one() {
         .unwrap()
         .map(|entry| entry.unwrap().file_name());
     let mut names: Vec<String> = names.filter_map(|name| name.into_string().ok()).collect();
-    names.retain(|name| name.ends_with(".txt"));
     names.sort();
-    let (scores, faults): (Vec<_>, Vec<_>) = names.iter().map(|name| try_file(name)).unzip();
+    let game_names = names.extract_if(.., |name| {
+        name.ends_with(".case") || name.ends_with(".xlsx")
+    });
+    let games: Vec<_> = game_names.map(|name| (game(&name), name)).collect();
+    let hooks: Vec<_> = games
+        .iter()
+        .map(|(loaded, _)| loaded.abilities.hooks())
+        .collect();
+    let readers = games
+        .iter()
+        .zip(&hooks)
+        .map(|((loaded, name), hooks)| (name.as_str(), PostReader::new(&loaded.game, &**hooks)));
+    let readers = readers.collect();
+    names.retain(|name| name.ends_with(".txt"));
+    let (scores, faults): (Vec<_>, Vec<_>) =
+        names.iter().map(|name| try_file(name, &readers)).unzip();
     let faults = faults.concat();
     assert!(faults.is_empty(), "{}", faults.join("\n"));
     for (style, percent) in [("list", 90), ("loose", 70)] {

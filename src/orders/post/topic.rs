@@ -1,7 +1,7 @@
 //! What the orders and sentences of a post are about, so that those which speak of one thing can be found.
 
 use super::meaning::{Meaning, PostTerm};
-use super::reading::{Duty, Reading};
+use super::reading::Reading;
 use crate::game::{NationId, PlaceId, UnitId};
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
@@ -15,8 +15,7 @@ pub enum OrderTopic {
     Place(PlaceId),
     Nation(NationId),
     Order(Text),
-    /// It takes units somewhere.
-    Marching,
+
     OrderAt(Text, PlaceId),
     OrderWith(Text, NationId),
 }
@@ -38,7 +37,6 @@ pub fn topics(reading: &Reading) -> impl Iterator<Item = OrderTopic> {
     let rows = reading.rows.iter().map(|&row| OrderTopic::Row(row));
     rows.chain(of_place.into_iter().chain(of_nation).flatten())
         .chain([OrderTopic::Order(order())])
-        .chain((reading.duty == Duty::Go).then_some(OrderTopic::Marching))
 }
 
 pub fn named_topics(term: &PostTerm) -> Vec<OrderTopic> {

@@ -1,13 +1,15 @@
 //! Gathers some terms, each taken in one sense, into the phrases of one order. Every word is accounted for: one that
 //! plays no part is a doubt.
 
+mod order_words;
+
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{DEFEND, Force, HOLD, Meaning, OrderWord, PostTerm, Sense, UNKNOWN, WordRole};
+use super::meaning::{Force, Meaning, OrderWord, PostTerm, Sense, UNKNOWN, WordRole};
 use super::phrase::{Phrase, Referent};
 use crate::game::NationId;
-use crate::schema::{Column, Decimal, Kind, Need, OrderKind, Text, UsualOrder};
+use crate::schema::{Column, Decimal, Kind, Text};
 
 /// What may be one order, before it is fitted to any.
 #[derive(Debug, Clone, Default)]
@@ -208,64 +210,6 @@ impl<'a> ClauseReader<'a> {
             }
             _ => self.measure = Some(role),
         }
-    }
-
-    /// Several words for orders must agree on one.
-    fn read_order(&mut self, word: &OrderWord) -> Option<()> {
-        let is_at_once =
-            self.gap.is_none()
-                && self.clause.phrases.iter().all(|phrase| {
-                    phrase.is_subject || matches!(phrase.referent, Referent::Nation(_))
-                });
-        self.clause.is_noun |= self.article.take() == Some(WordRole::The);
-        self.lead
-            .take_if(|(lead, _)| [WordRole::To, WordRole::For, WordRole::Of].contains(lead));
-        self.drop_lead();
-        self.gap = self.gap.map(|_| WordRole::Link);
-        if let [
-            Phrase {
-                referent: Referent::Amount(number, None),
-                is_subject: true,
-                ..
-            },
-        ] = self.clause.phrases[..]
-        {
-            self.clause
-                .doubts
-                .push(format!("{number} may be only the number of its line"));
-        }
-        let mut word = word.clone();
-        let Some(earlier) = self.clause.order.take() else {
-            self.clause.order = Some(word);
-            return Some(());
-        };
-        let is_move = |order: &Text| order == UsualOrder::Move.name();
-        let marches = |order: &Text| {
-            self.author
-                .verb(order)
-                .is_some_and(|verb| verb.from != Need::Unused)
-        };
-        // "March there and attack" is one order where an attack marches, and "get an alliance" is one anywhere.
-        let takes_over = earlier.orders.iter().any(is_move) && word.orders.iter().all(marches)
-            || earlier.orders.len() > 1 && is_at_once
-            // "Bring the Guards up to strength".
-|| earlier.orders.iter().any(is_move) && self.gap.is_none() && word.orders == ["Reinforce"]
-|| earlier.orders == [HOLD] && word.orders == [DEFEND];
-        // In "go and take it", the first word does not say what the second means.
-        let only_leads_up = earlier.orders.iter().any(is_move) && word.orders.len() > 1;
-        if !only_leads_up
-            && word
-                .orders
-                .iter()
-                .any(|order| earlier.orders.contains(order))
-        {
-            word.orders.retain(|order| earlier.orders.contains(order));
-            word.option = word.option.or(earlier.option);
-        } else if !(takes_over || only_leads_up && word.orders.iter().any(is_move)) {
-            return None;
-        }
-        self.clause.order = Some(word);
-        Some(())
     }
 
     fn read_force(&mut self, force: &Rc<Force>) {
