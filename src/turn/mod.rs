@@ -34,6 +34,7 @@ mod rulings;
 mod schedule;
 pub mod seas;
 pub mod shared_orders;
+mod taken_rows;
 #[cfg(test)]
 mod tests;
 mod unread_cells;
@@ -41,6 +42,7 @@ mod when;
 pub mod withdrawal;
 mod working;
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 use std::sync::Arc;
@@ -136,6 +138,7 @@ pub struct Turn {
     rules: RuleSet,
     hooks: Rc<dyn Hooks>,
     orders: schedule::Schedule,
+    taken_rows: RefCell<taken_rows::TakenRows>,
     rulings: Vec<rulings::Ruling>,
     /// The rulings that have decided a battle.
     used_rulings: Vec<AdjustmentId>,
@@ -166,6 +169,7 @@ impl Turn {
             rules,
             hooks,
             orders: schedule::Schedule::default(),
+            taken_rows: RefCell::default(),
             rulings: vec![],
             adjusted: vec![],
             are_orders_over: false,

@@ -98,7 +98,7 @@ impl<'a> UnitPool<'a> {
             let mut all = units.iter().flat_map(|&unit| rivals(unit));
             all.any(|row| name_the_same_units(game, row, order.row))
         };
-        let pool = Self::without(game, order, units, PoolSize::ForUnits, |_| true, is_taken);
+        let pool = Self::without(turn, order, units, PoolSize::ForUnits, |_| true, is_taken);
         // Unless a rival calls them by the same name, the order means the very same units by their new army or place.
         if pool.units.first().is_some_and(|&unit| is_taken(unit)) && is_rivalled() {
             let why = "earlier orders have taken all of these units";
@@ -118,28 +118,37 @@ impl<'a> UnitPool<'a> {
         is_spent: impl Fn(UnitId) -> bool,
     ) -> Self {
         let is_taken = |unit| is_spent(unit) && is_passed_over(turn, order, unit);
-        Self::without(&turn.game, order, units, size, can_go, is_taken)
+        Self::without(turn, order, units, size, can_go, is_taken)
     }
 
     /// The units that can go and are not taken, or else those that can go.
     fn without(
-        game: &Game,
+        turn: &Turn,
         order: &'a Order,
         units: &[UnitId],
         size: PoolSize,
         can_go: impl Fn(UnitId) -> bool,
         is_taken: impl Fn(UnitId) -> bool,
     ) -> Self {
-        let rows = || units.iter().copied();
-        let mut is_shared = false;
-        let free = rows().filter(|&unit| {
+        let game = &turn.game;
+        // Rows that gather for a battle are free again if it is not fought.
+        let stay_taken = turn.phase_of(order.row) != Some(Phase::Fight);
+        let skipped = if stay_taken && std::ptr::eq(units, order.units.as_slice()) {
+            turn.taken_rows.borrow_mut().count(game, order, &is_taken)
+        } else {
+            0
+        };
+        let (taken, rest) = units.split_at(skipped);
+        let mut is_shared = taken.iter().any(|&unit| can_go(unit));
+        let free = rest.iter().copied().filter(|&unit| {
             let is_taken = is_taken(unit);
             is_shared = is_shared || is_taken && can_go(unit);
             !is_taken && can_go(unit)
         });
         let free = size.first_of(game, order, free);
         if free.is_empty() {
-            let units = size.first_of(game, order, rows().filter(|&unit| can_go(unit)));
+            let able = units.iter().copied().filter(|&unit| can_go(unit));
+            let units = size.first_of(game, order, able);
             return Self {
                 order,
                 units,

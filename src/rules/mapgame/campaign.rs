@@ -309,9 +309,9 @@ fn relocate(turn: &mut Turn, order: &Order) -> Verdict {
         .place
         .ok_or_else(|| Ending::lapsed("with no map, nobody needs to move"))?;
     let units = match order.from {
-        _ if !order.units.is_empty() => order.units.to_vec(),
-        Some(from) => turn.game.units_of_at(order.nation, from),
-        None => vec![],
+        _ if !order.units.is_empty() => order.units.clone(),
+        Some(from) => turn.game.units_of_at(order.nation, from).into(),
+        None => vec![].into(),
     };
     if units.is_empty() {
         return Err(Ending::rejected(

@@ -1,5 +1,6 @@
 //! Moves, attacks and bombardments.
 
+use std::borrow::Cow;
 use std::cell::RefCell;
 
 use foldhash::HashSet;
@@ -114,7 +115,7 @@ fn judge(
     } else {
         conquest::claimed_place(turn, order)?;
     }
-    let mut units = ordered_units(&turn.game, order);
+    let mut units = ordered_units(&turn.game, order).into_owned();
     if order.units.is_empty() && order.from.is_none() {
         units = present(&turn.game, order.nation, order.place);
         if is_bombardment
@@ -314,16 +315,16 @@ pub fn recruit(turn: &mut Turn, order: &Order) -> Verdict {
 }
 
 /// The rows that `Units` names, or all at `From`. With both, those of them that are there.
-fn ordered_units(game: &Game, order: &Order) -> Vec<UnitId> {
+fn ordered_units<'a>(game: &Game, order: &'a Order) -> Cow<'a, [UnitId]> {
     match order.from {
-        Some(from) if order.units.is_empty() => game.units_of_at(order.nation, from),
+        Some(from) if order.units.is_empty() => game.units_of_at(order.nation, from).into(),
         Some(from) => order
             .units
             .iter()
             .copied()
             .filter(|&unit| game.place_of(unit) == Some(from))
             .collect(),
-        None => order.units.to_vec(),
+        None => order.units.as_slice().into(),
     }
 }
 
