@@ -442,7 +442,10 @@ fn a_players_formula_is_neither_run_nor_copied() {
     game.ok(RUN);
     assert_eq!(
         game.lines("game.xlsx", "Orders", &["Order", "Target"]),
-        ["Pass|", "Note|=Game!B5"]
+        [
+            "Note|No order that was sent for this turn could be run",
+            "Note|=Game!B5"
+        ]
     );
     assert_has(&game.attention(2), "an order of Albion was not run");
 }
