@@ -112,7 +112,7 @@ fn without_quotation_marks(mut terms: Vec<PostTerm>) -> Vec<PostTerm> {
         let end = close.unwrap_or(if is_possessive { open } else { terms.len() - 1 });
         let is_speech = terms[open..=end]
             .iter()
-            .any(|term| term.is_order() || term.is(WordRole::To));
+            .any(|term| term.is_order() && !term.is_guess() || term.is(WordRole::To));
         for term in terms[open..=end]
             .iter_mut()
             .filter(|term| is_speech && term.is(WordRole::Stop))

@@ -8,6 +8,7 @@ use super::comments::opens_comment;
 use super::meaning::{OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has, starts_with};
 use super::reading::Reading;
 use super::side_remarks::{is_forbidding, spread_doubts};
+use super::small_talk::is_small_talk;
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -282,7 +283,12 @@ impl SentencePart {
         }
         match find(own, WARNINGS) {
             _ if has(own, &[WordRole::Question]) => "it is a question".into(),
-            _ if starts_with(own, WordRole::Courtesy) => "it may be meant for the GM".into(),
+            _ if starts_with(own, WordRole::Courtesy) || is_small_talk(own) => {
+                "it may be meant for the GM".into()
+            }
+            Some(word) if word.typed.starts_with(['"', '“', '‘', '\'']) => {
+                "it is in quotation marks".into()
+            }
             Some(word) if word.is(WordRole::Condition) => {
                 format!("\"{}\" makes it hang on something", word.typed)
             }
