@@ -5,7 +5,7 @@ use std::borrow::Cow;
 /// The text on one line, with nothing in it that a terminal or a page would act on.
 pub fn one_line(text: &str) -> Cow<'_, str> {
     let is_break = |c: char| is_unsafe(c) || matches!(c, '\u{2028}' | '\u{2029}');
-    if !text.contains(is_break) {
+    if is_printable_ascii(text) || !text.contains(is_break) {
         return text.into();
     }
     let parts: Vec<&str> = text
@@ -13,6 +13,12 @@ pub fn one_line(text: &str) -> Cow<'_, str> {
         .filter(|part| !part.is_empty())
         .collect();
     parts.join(" ").into()
+}
+
+/// A quick test that most text passes. Unlike `all`, a fold lets the compiler test many bytes at once.
+fn is_printable_ascii(text: &str) -> bool {
+    text.bytes()
+        .fold(true, |all, byte| all & matches!(byte, b' '..=b'~'))
 }
 
 /// Whether a character is a control, reorders the text after it, or is one that XML forbids.
@@ -47,7 +53,7 @@ pub fn length(text: &str) -> usize {
 pub fn capitalised(text: &str) -> String {
     let mut letters = text.chars();
     match letters.next() {
-        Some(first) => first.to_uppercase().chain(letters).collect(),
+        Some(first) => [&first.to_uppercase().to_string(), letters.as_str()].concat(),
         None => String::new(),
     }
 }

@@ -1,5 +1,7 @@
 //! A document as HTML, to stand in a web page under one of the page's own headings.
 
+use std::borrow::Cow;
+
 use super::{Align, Document, DocumentBlock, Prose, TextTable, Tone};
 use crate::user_text::one_line;
 
@@ -8,41 +10,47 @@ const SECTION_LEVEL: usize = 3;
 
 impl Document {
     pub fn html(&self) -> String {
-        marked_up(self, SECTION_LEVEL)
+        let mut out = String::new();
+        write_document(&mut out, self, SECTION_LEVEL);
+        out
     }
 }
 
 /// `level` is that of the document's sections.
-fn marked_up(document: &Document, level: usize) -> String {
-    let mut out = String::new();
+fn write_document(out: &mut String, document: &Document, level: usize) {
     for block in &document.blocks {
-        out += &match block {
-            DocumentBlock::Title(title) => format!("<h1>{}</h1>\n", escape(title)),
-            DocumentBlock::Section(heading, body) => format!(
-                "<section><h{level}>{}</h{level}>\n{}</section>\n",
-                escape(heading),
-                marked_up(body, level + 1)
-            ),
-            DocumentBlock::Paragraph(text) => element("p", text),
-            DocumentBlock::List(items) => {
-                let items: String = items.iter().map(|item| element("li", item)).collect();
-                format!("<ul>{items}</ul>\n")
+        match block {
+            DocumentBlock::Title(title) => out.extend(["<h1>", &escaped(title), "</h1>\n"]),
+            DocumentBlock::Section(heading, body) => {
+                *out += &format!("<section><h{level}>{}</h{level}>\n", escaped(heading));
+                write_document(out, body, level + 1);
+                *out += "</section>\n";
             }
-            DocumentBlock::Table(rows) => table(rows),
-            DocumentBlock::Folded(summary, detail) => format!(
-                "<details>{}{}</details>\n",
-                element("summary", summary),
-                marked_up(detail, level)
-            ),
-            DocumentBlock::SmallPrint(text) => format!("<p><small>{}</small></p>\n", escape(text)),
-            DocumentBlock::Gap => "<hr>\n".to_owned(),
-        };
+            DocumentBlock::Paragraph(text) => write_prose(out, "p", text),
+            DocumentBlock::List(items) => {
+                *out += "<ul>";
+                for item in items {
+                    write_prose(out, "li", item);
+                }
+                *out += "</ul>\n";
+            }
+            DocumentBlock::Table(table) => write_table(out, table),
+            DocumentBlock::Folded(summary, detail) => {
+                *out += "<details>";
+                write_prose(out, "summary", summary);
+                write_document(out, detail, level);
+                *out += "</details>\n";
+            }
+            DocumentBlock::SmallPrint(text) => {
+                out.extend(["<p><small>", &escaped(text), "</small></p>\n"])
+            }
+            DocumentBlock::Gap => *out += "<hr>\n",
+        }
     }
-    out
 }
 
 /// Prose in an element that has its tone as a class.
-fn element(tag: &str, prose: &Prose) -> String {
+fn write_prose(out: &mut String, tag: &str, prose: &Prose) {
     let class = match prose.tone {
         None => "",
         Some(Tone::Good) => " class=good",
@@ -50,48 +58,51 @@ fn element(tag: &str, prose: &Prose) -> String {
         Some(Tone::Bad) => " class=bad",
     };
     let text = prose.marked_up(("<b>", "</b>"), escape);
-    format!("<{tag}{class}>{text}</{tag}>\n")
+    out.extend(["<", tag, class, ">", &text, "</", tag, ">\n"]);
 }
 
-fn table(table: &TextTable) -> String {
-    let mut out = String::from("<table>");
+fn write_table(out: &mut String, table: &TextTable) {
+    *out += "<table>";
     if let Some(header) = &table.header {
-        out += &format!("<thead>{}</thead>", row(header, &table.aligns, "th"));
+        *out += "<thead>";
+        write_row(out, header, &table.aligns, "th");
+        *out += "</thead>";
     }
-    out += "<tbody>";
+    *out += "<tbody>";
     for cells in &table.rows {
-        out += &row(cells, &table.aligns, "td");
+        write_row(out, cells, &table.aligns, "td");
     }
-    out += "</tbody>";
+    *out += "</tbody>";
     if let Some(total) = &table.total {
-        out += &format!("<tfoot>{}</tfoot>", row(total, &table.aligns, "td"));
+        *out += "<tfoot>";
+        write_row(out, total, &table.aligns, "td");
+        *out += "</tfoot>";
     }
-    out + "</table>\n"
+    *out += "</table>\n";
 }
 
-fn row(cells: &[String], aligns: &[Align], tag: &str) -> String {
-    let mut out = String::from("<tr>");
+fn write_row(out: &mut String, cells: &[String], aligns: &[Align], tag: &str) {
+    *out += "<tr>";
     for (cell, align) in cells.iter().zip(aligns) {
         let class = match align {
             Align::Left => "",
             Align::Right => " class=right",
         };
-        out.extend(["<", tag, class, ">", &escape(cell), "</", tag, ">"]);
+        out.extend(["<", tag, class, ">", &escaped(cell), "</", tag, ">"]);
     }
-    out + "</tr>\n"
+    *out += "</tr>\n";
 }
 
 /// The text on one line, fit to stand in an element or in an attribute between double quotes.
 pub fn escape(text: &str) -> String {
-    let mut escaped = String::with_capacity(text.len());
-    for letter in one_line(text).chars() {
-        match letter {
-            '&' => escaped += "&amp;",
-            '<' => escaped += "&lt;",
-            '>' => escaped += "&gt;",
-            '"' => escaped += "&quot;",
-            _ => escaped.push(letter),
-        }
+    escaped(text).into_owned()
+}
+
+fn escaped(text: &str) -> Cow<'_, str> {
+    let text = one_line(text);
+    if !text.contains(['&', '<', '>', '"']) {
+        return text;
     }
-    escaped
+    let text = text.replace('&', "&amp;").replace('"', "&quot;");
+    text.replace('<', "&lt;").replace('>', "&gt;").into()
 }

@@ -177,8 +177,8 @@ impl Prose {
         let text = escape(self.text.trim());
         match (lead.is_empty(), text.is_empty()) {
             (true, _) => text,
-            (false, true) => format!("{bold}{lead}{unbold}"),
-            (false, false) => format!("{bold}{lead}{unbold} {text}"),
+            (false, true) => [bold, &lead, unbold].concat(),
+            (false, false) => [bold, &lead, unbold, " ", &text].concat(),
         }
     }
 }

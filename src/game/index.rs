@@ -94,11 +94,14 @@ impl UnitIndex {
     }
 
     fn enter(&mut self, key: UnitListKey, unit: UnitId, listing: IndexChange) {
-        let list = self.lists.entry(key).or_default();
+        let list = self.lists.entry(key.clone()).or_default();
         match (list.binary_search(&unit), listing) {
             (Err(place), IndexChange::Add) => list.insert(place, unit),
             (Ok(place), IndexChange::Remove) => drop(list.remove(place)),
             _ => {}
+        }
+        if list.is_empty() {
+            self.lists.remove(&key);
         }
     }
 }

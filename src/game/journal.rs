@@ -26,7 +26,8 @@ pub(super) enum JournalEntry {
         was: Value,
     },
     Row(AnyRow),
-    Marks(UnitId, Box<Marks>),
+    /// The old marks would fill memory, so they are kept only until the change is final.
+    Marks(UnitId, Option<Box<Marks>>),
     Effect(usize, Option<Box<Effect>>),
 }
 
@@ -62,11 +63,37 @@ impl Game {
         let was = self.marks[unit.index()].clone();
         change(&mut self.marks[unit.index()]);
         if self.marks[unit.index()] != was {
-            self.journal.push(JournalEntry::Marks(unit, Box::new(was)));
+            let was = (self.open_attempts > 0).then(|| Box::new(was));
+            self.journal.push(JournalEntry::Marks(unit, was));
         }
     }
 
-    /// The point that the game has reached, for [`Game::roll_back`] and [`Game::changes_since`].
+    /// Begins work that may be [rolled back](Game::roll_back) to the moment that this gives, or to a later one.
+    pub fn begin_attempt(&mut self) -> Moment {
+        self.open_attempts += 1;
+        self.moment()
+    }
+
+    /// Ends the attempt that began at this moment. If it was within no other, its changes are final.
+    pub fn end_attempt(&mut self, began: Moment) {
+        self.open_attempts -= 1;
+        if self.open_attempts > 0 {
+            return;
+        }
+        for entry in self.journal.iter_mut().skip(began.0) {
+            if let JournalEntry::Marks(_, was) = entry {
+                *was = None;
+            }
+        }
+    }
+
+    /// Frees the journal, once nothing more will be listed or taken back.
+    pub fn close_journal(&mut self) {
+        self.journal = vec![];
+        self.roll_backs = vec![];
+    }
+
+    /// The point that the game has reached, for [`Game::changes_since`].
     pub fn moment(&self) -> Moment {
         Moment(self.journal.len())
     }
@@ -109,7 +136,7 @@ impl Game {
             .then(|| self.changes_since(bookmark.moment))
     }
 
-    /// Takes back every change since `moment`.
+    /// Takes back every change since `moment`, which must be within an [attempt](Game::begin_attempt) that is open.
     pub fn roll_back(&mut self, moment: Moment) {
         let undone = self.journal.split_off(moment.0.min(self.journal.len()));
         self.roll_backs
@@ -118,7 +145,9 @@ impl Game {
             match step {
                 JournalEntry::Cell { row, slot, was } => drop(self.replace(row, slot, was)),
                 JournalEntry::Row(row) => self.pop_row(row),
-                JournalEntry::Marks(unit, was) => self.marks[unit.index()] = *was,
+                JournalEntry::Marks(unit, was) => {
+                    self.marks[unit.index()] = *was.expect("a final change is never taken back")
+                }
                 JournalEntry::Effect(index, was) => {
                     self.effects.restore(index, was.map(|effect| *effect))
                 }

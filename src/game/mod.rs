@@ -85,6 +85,8 @@ pub struct Game {
     journal: Vec<journal::JournalEntry>,
     /// Each point to which changes have been taken back.
     roll_backs: Vec<Moment>,
+    /// How many attempts have begun and not ended, one within another.
+    open_attempts: usize,
 }
 
 impl Game {
@@ -106,6 +108,7 @@ impl Game {
             leaders: OnceLock::new(),
             journal: vec![],
             roll_backs: vec![],
+            open_attempts: 0,
         };
         game.table_mut(TableId::Settings).push([]);
         for table in TableId::ALL {

@@ -131,6 +131,8 @@ impl Origins {
     pub fn add_spot(&mut self, row: AnyRow, spot: SheetSpot) {
         let rows = &mut self.spots[row.table as usize];
         rows.resize_with(rows.len().max(row.index + 1), Vec::new);
+        // Nearly every row has just one.
+        rows[row.index].reserve_exact(1);
         rows[row.index].push(spot);
     }
 

@@ -9,8 +9,8 @@ use crate::schema::{Column, Kind, Text, name};
 #[derive(Debug, Clone, Default)]
 pub struct Table {
     slots: Arc<Vec<Slot>>,
-    /// Row after row.
-    cells: Vec<Value>,
+    /// Row after row. Copies of a game share a table until one of them changes it.
+    cells: Arc<Vec<Value>>,
     rows: usize,
 }
 
@@ -64,7 +64,7 @@ impl Table {
         }
         Self {
             slots: Arc::new(self.slots.to_vec()),
-            cells: self.cells.iter().map(unshared).collect(),
+            cells: Arc::new(self.cells.iter().map(unshared).collect()),
             ..*self
         }
     }
@@ -110,31 +110,31 @@ impl Table {
     }
 
     pub(super) fn row_mut(&mut self, index: usize) -> &mut [Value] {
-        &mut self.cells[index * self.slots.len()..][..self.slots.len()]
+        &mut Arc::make_mut(&mut self.cells)[index * self.slots.len()..][..self.slots.len()]
     }
 
     /// Adds a row, with blanks for any slots that `values` does not reach.
     pub(super) fn push(&mut self, values: impl IntoIterator<Item = Value>) -> usize {
         self.rows += 1;
-        self.cells.extend(values);
-        self.cells
-            .resize(self.rows * self.slots.len(), Value::Blank);
+        let cells = Arc::make_mut(&mut self.cells);
+        cells.extend(values);
+        cells.resize(self.rows * self.slots.len(), Value::Blank);
         self.rows - 1
     }
 
     pub(super) fn pop(&mut self) {
         self.rows -= 1;
-        self.cells.truncate(self.rows * self.slots.len());
+        Arc::make_mut(&mut self.cells).truncate(self.rows * self.slots.len());
     }
 
     /// Adds a column that the rules do not know.
     pub(super) fn add_slot(&mut self, name: &str) -> usize {
         let width = self.slots.len();
-        let mut old = std::mem::take(&mut self.cells).into_iter();
-        self.cells.reserve(self.rows * (width + 1));
+        let cells = Arc::make_mut(&mut self.cells);
+        let mut old = std::mem::take(cells).into_iter();
+        cells.reserve(self.rows * (width + 1));
         for _ in 0..self.rows {
-            self.cells
-                .extend(old.by_ref().take(width).chain([Value::Blank]));
+            cells.extend(old.by_ref().take(width).chain([Value::Blank]));
         }
         let slot = Slot {
             name: name.into(),

@@ -1,20 +1,29 @@
 //! The rows of a long table, packed as they come.
 //!
 //! rust_xlsxwriter makes the workbook, with an empty sheet in the table's place. Its way with cells takes most of
-//! a large turn's time, so the rows are written here.
+//! a large turn's time, so the rows are written here. Each cell states its address: without that a sheet packs
+//! in under half the time, but some viewers then show it empty.
 
 use std::io::{self, Write};
+use std::sync::{Arc, LazyLock};
 
 use rust_xlsxwriter::XlsxError;
-use zip::write::{PreparedZipFile, ZipFileBuilder};
+use zip::write::ZipFileBuilder;
 
 use super::NewCell;
 use super::cell::{LONGEST_TEXT, float};
-use super::table::{HEADER_HEIGHT, Style, TableLayout};
+use super::table::{FORMATS, HEADER_HEIGHT, Style, TableLayout};
 use crate::schema::{Decimal, Problem, column_letters};
 use crate::user_text::clipped;
 use crate::workbook::escape_text;
-use crate::workbook::package::{Package, new_part, unwritable};
+use crate::workbook::package::{NewPart, Package, new_part, unwritable};
+
+/// How a cell's address ends and its style starts, by the style's number.
+static STYLES: LazyLock<Vec<String>> = LazyLock::new(|| {
+    (0..=FORMATS.len())
+        .map(|number| format!("\" s=\"{number}"))
+        .collect()
+});
 
 const PACKED_AT_ONCE: usize = 1 << 16;
 const START: &str = concat!(
@@ -40,7 +49,7 @@ impl LongSheet {
         layout: &TableLayout,
         rows: impl Iterator<Item = Row>,
     ) -> Result<Self, XlsxError> {
-        let path = format!("xl/worksheets/sheet{}.xml", index + 1);
+        let path = path_of(index);
         let mut sheet = Self {
             part: new_part(&path)?,
             path,
@@ -76,26 +85,48 @@ impl LongSheet {
         Ok(sheet)
     }
 
-    fn finish(mut self, workbook: &Package) -> Result<(String, Option<PreparedZipFile>), Problem> {
+    fn finish(mut self, workbook: &Package) -> Result<(String, NewPart<'static>), Problem> {
         let empty = workbook.text(&self.path)?;
         let (_, end) = empty
             .split_once("<sheetData/>")
             .ok_or_else(|| unwritable("a sheet has no end"))?;
         write!(self.part, "</sheetData>{end}").map_err(unwritable)?;
-        Ok((self.path, Some(self.part.finish().map_err(unwritable)?)))
+        let part = self.part.finish().map_err(unwritable)?;
+        Ok((self.path, NewPart::Packed(part)))
     }
 }
 
-/// The workbook with each long sheet in the place of its empty one.
-pub fn put_in(workbook: Vec<u8>, sheets: Vec<LongSheet>) -> Result<Vec<u8>, Problem> {
-    if sheets.is_empty() {
+/// The part of the sheet that has this place in its workbook.
+fn path_of(index: usize) -> String {
+    format!("xl/worksheets/sheet{}.xml", index + 1)
+}
+
+/// A sheet that is a copy of another workbook's only one.
+pub struct CopiedSheet {
+    /// Its place in its own workbook.
+    pub index: usize,
+    pub original: Arc<Vec<u8>>,
+}
+
+/// The workbook with each long sheet and each copy in the place of its empty one.
+pub fn put_in(
+    workbook: Vec<u8>,
+    sheets: Vec<LongSheet>,
+    copies: &[CopiedSheet],
+) -> Result<Vec<u8>, Problem> {
+    if sheets.is_empty() && copies.is_empty() {
         return Ok(workbook);
     }
     let package = Package::open(&workbook)?;
-    let parts = sheets
-        .into_iter()
-        .map(|sheet| sheet.finish(&package))
-        .collect::<Result<_, _>>()?;
+    let only_sheet = path_of(0);
+    let mut parts = vec![];
+    for sheet in sheets {
+        parts.push(sheet.finish(&package)?);
+    }
+    for copy in copies {
+        let part = NewPart::CopyOf(&only_sheet, &copy.original);
+        parts.push((path_of(copy.index), part));
+    }
     let mut bytes = package.with(parts)?;
     bytes.shrink_to_fit();
     Ok(bytes)
@@ -157,8 +188,8 @@ impl Xml {
             if matches!(cell, NewCell::Blank) {
                 continue;
             }
-            let style = digits.format(number_of(style(column, cell)));
-            put(out, [start, row, "\" s=\"", style]);
+            let style = number_of(style(column, cell));
+            put(out, [start, row, &STYLES[usize::from(style)]]);
             match cell {
                 NewCell::Blank => {}
                 NewCell::Text(text) => write_text(out, &clipped(text, LONGEST_TEXT)),
@@ -188,10 +219,10 @@ fn write_number(out: &mut Vec<u8>, number: Decimal) -> io::Result<()> {
 /// Ends a cell that has been begun, with a text in it.
 fn write_text(out: &mut Vec<u8>, text: &str) {
     let is_padded = text.starts_with(char::is_whitespace) || text.ends_with(char::is_whitespace);
-    let space = if is_padded {
-        " xml:space=\"preserve\""
+    let start = if is_padded {
+        "\" t=\"inlineStr\"><is><t xml:space=\"preserve\">"
     } else {
-        ""
+        "\" t=\"inlineStr\"><is><t>"
     };
     // Unlike `any`, a fold lets the compiler test many bytes at once.
     let needs_escapes = text
@@ -202,16 +233,7 @@ fn write_text(out: &mut Vec<u8>, text: &str) {
     } else {
         text.into()
     };
-    put(
-        out,
-        [
-            "\" t=\"inlineStr\"><is><t",
-            space,
-            ">",
-            &text,
-            "</t></is></c>",
-        ],
-    );
+    put(out, [start, &text, "</t></is></c>"]);
 }
 
 /// Whether a byte may need an escape. 0xEF starts the two characters beyond ASCII that XML cannot hold.

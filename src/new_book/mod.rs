@@ -2,15 +2,17 @@
 
 mod cell;
 mod long;
+mod shared;
 pub mod style;
 mod table;
 
 pub use cell::NewCell;
 pub(crate) use cell::cells;
-use long::LongSheet;
+use long::{CopiedSheet, LongSheet};
 use rust_xlsxwriter::{DocProperties, ExcelDateTime, Workbook, Worksheet, XlsxError};
+pub use shared::SharedTable;
 pub use table::{ColumnLook, money_places};
-use table::{FORMATS, TableLayout};
+use table::{FORMATS, TableLayout, frame};
 
 use crate::user_text::{clipped, one_line};
 use crate::workbook::package::COMPRESSION;
@@ -26,6 +28,7 @@ const SHORT: usize = 200;
 pub struct NewBook {
     workbook: Workbook,
     long_sheets: Vec<LongSheet>,
+    copies: Vec<CopiedSheet>,
     title: String,
     most_rows: usize,
 }
@@ -46,6 +49,7 @@ impl NewBook {
         Ok(Self {
             workbook,
             long_sheets: vec![],
+            copies: vec![],
             title: title.into(),
             most_rows: MOST_ROWS,
         })
@@ -72,7 +76,7 @@ impl NewBook {
             let sheet = self.sheet(name, layout.is_wide())?;
             return layout
                 .write(sheet, &sample)
-                .and_then(|()| layout.frame(sheet, sample.len() as u32));
+                .and_then(|()| frame(sheet, columns.len(), sample.len() as u32));
         }
         let mut rows = sample.into_iter().chain(rows).peekable();
         for part in 1.. {
@@ -83,7 +87,11 @@ impl NewBook {
             } else {
                 format!("{name} {part}")
             };
-            layout.frame(self.sheet(&name, layout.is_wide())?, long.rows)?;
+            frame(
+                self.sheet(&name, layout.is_wide())?,
+                columns.len(),
+                long.rows,
+            )?;
             self.long_sheets.push(long);
             if rows.peek().is_none() {
                 break;
@@ -99,8 +107,12 @@ impl NewBook {
 
     /// The xlsx file.
     pub fn finish(mut self) -> Result<Vec<u8>, XlsxError> {
-        long::put_in(self.workbook.save_to_buffer()?, self.long_sheets)
-            .map_err(|problem| XlsxError::CustomError(problem.message))
+        long::put_in(
+            self.workbook.save_to_buffer()?,
+            self.long_sheets,
+            &self.copies,
+        )
+        .map_err(|problem| XlsxError::CustomError(problem.message))
     }
 }
 
@@ -209,6 +221,29 @@ mod tests {
             outside_rows(&short).replace("G201", "G202"),
             outside_rows(&long)
         );
+    }
+
+    #[test]
+    fn a_shared_table_is_the_same_as_a_workbooks_own() {
+        for count in [SHORT, SHORT + 1] {
+            let columns = [("Count", ColumnLook::Number)];
+            let rows = || (0..count).map(|n| cells![n]);
+            let shared = SharedTable::default();
+            let [own, first, second] = [false, true, true].map(|is_shared| {
+                let mut book = NewBook::new("Turn 1").unwrap();
+                book.sheet("Summary", false).unwrap();
+                if is_shared {
+                    book.shared_table(&shared, "Map", &columns, rows).unwrap();
+                } else {
+                    book.table("Map", &columns, rows()).unwrap();
+                }
+                let mut zip = zip::ZipArchive::new(Cursor::new(book.finish().unwrap())).unwrap();
+                let parts = (0..zip.len())
+                    .map(|index| std::io::read_to_string(zip.by_index(index).unwrap()).unwrap());
+                parts.collect::<Vec<_>>()
+            });
+            assert_eq!([&first, &second], [&own, &own]);
+        }
     }
 
     #[test]

@@ -148,16 +148,6 @@ impl<'c> TableLayout<'c> {
         Ok(())
     }
 
-    /// Sets up the filter, the frozen header and the printing, for a table of so many rows.
-    pub fn frame(&self, sheet: &mut Worksheet, rows: u32) -> Result<(), XlsxError> {
-        sheet.autofilter(0, 0, rows, self.columns.len().saturating_sub(1) as u16)?;
-        sheet
-            .set_freeze_panes(1, 0)?
-            .set_repeat_rows(0, 0)?
-            .set_print_gridlines(true);
-        Ok(())
-    }
-
     pub fn column_style(&self, look: ColumnLook) -> Style {
         match look {
             ColumnLook::Text | ColumnLook::Verdict => Style::Text,
@@ -179,6 +169,16 @@ impl<'c> TableLayout<'c> {
         }
         (lines > 1).then(|| style::height_of(lines))
     }
+}
+
+/// Sets up the filter, the frozen header and the printing, for a table of so many columns and rows.
+pub(super) fn frame(sheet: &mut Worksheet, columns: usize, rows: u32) -> Result<(), XlsxError> {
+    sheet.autofilter(0, 0, rows, columns.saturating_sub(1) as u16)?;
+    sheet
+        .set_freeze_panes(1, 0)?
+        .set_repeat_rows(0, 0)?
+        .set_print_gridlines(true);
+    Ok(())
 }
 
 impl ColumnLook {

@@ -83,8 +83,15 @@ impl SubmittedOrder {
 }
 
 impl Intake {
+    /// A copy of the game with the orders in it.
+    pub fn added_to(&self, game: &Game) -> Game {
+        let mut game = game.clone();
+        self.add_to(&mut game);
+        game
+    }
+
     /// Adds the orders to the game, and ends the standing orders of the nations that sent them.
-    pub fn add_to(&self, game: &mut Game) {
+    fn add_to(&self, game: &mut Game) {
         let senders: HashSet<NationId> = self
             .orders
             .iter()

@@ -25,6 +25,7 @@ use view::{ReportReader, TurnFacts, View};
 
 use crate::game::{Game, NationId, OrderId};
 use crate::ground::Ground;
+use crate::new_book::SharedTable;
 use crate::schema::Problem;
 use crate::turn::Outcome;
 
@@ -88,11 +89,12 @@ pub fn files(played: &Played) -> Result<Vec<(String, Vec<u8>)>, Problem> {
     let game = &played.outcome.game;
     let facts = TurnFacts::of(played);
     let atlas = Atlas::of(game, played.ground);
+    let public_forces = SharedTable::default();
     let written: Result<Vec<Vec<_>>, Problem> = readers(game)
         .par_iter()
         .with_max_len(1)
         .map(|(reader, folder)| {
-            let files = files_of(&facts.view(*reader), atlas.as_ref())?;
+            let files = files_of(&facts.view(*reader), atlas.as_ref(), &public_forces)?;
             let in_folder = files
                 .into_iter()
                 .map(|(name, bytes)| (format!("{folder}{name}"), bytes));
@@ -117,21 +119,28 @@ fn readers(game: &Game) -> Vec<(ReportReader, String)> {
 }
 
 /// One reader's files, each under its name.
-fn files_of(view: &View, atlas: Option<&Atlas>) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
+fn files_of(
+    view: &View,
+    atlas: Option<&Atlas>,
+    public_forces: &SharedTable,
+) -> Result<Vec<(&'static str, Vec<u8>)>, Problem> {
     let picture = atlas.map(|atlas| atlas.draw(view));
     let page = view
         .wants_page()
         .then(|| page::of(view, picture.as_ref()).into_bytes());
     if view.reader() == ReportReader::Gm {
         let png = picture.map(|picture| picture.png()).transpose()?;
-        let mut files = vec![("results.xlsx", xlsx::report(view, png.as_deref())?)];
+        let mut files = vec![(
+            "results.xlsx",
+            xlsx::report(view, png.as_deref(), public_forces)?,
+        )];
         files.extend(page.map(|page| ("results.html", page)));
         return Ok(files);
     }
     let post = post::of(view);
     let is_public = view.reader() == ReportReader::Public;
     let mut files = vec![
-        ("report.xlsx", xlsx::report(view, None)?),
+        ("report.xlsx", xlsx::report(view, None, public_forces)?),
         ("post.md", post.discord().into()),
     ];
     files.extend(page.map(|page| ("report.html", page)));

@@ -15,7 +15,8 @@ pub fn shown(cell: Option<&Cell>) -> Cow<'_, str> {
         Content::Blank | Content::Stale => "".into(),
         Content::Number(number) => tidy(*number).to_string().into(),
         Content::Percent(share) => format!("{}%", tidy(share * 100.0)).into(),
-        Content::Text(text) | Content::Error(text) => text.as_str().into(),
+        Content::Text(text) => text.as_str().into(),
+        Content::Error(error) => error.as_ref().into(),
         Content::Bool(on) => if *on { "TRUE" } else { "FALSE" }.into(),
         Content::Date(date) => date.strftime("%Y-%m-%d %H:%M").to_string().into(),
     }

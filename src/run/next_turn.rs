@@ -72,9 +72,7 @@ impl NextTurn {
 
     /// The game with the submitted orders in it.
     pub fn start(&self) -> Game {
-        let mut start = self.loaded.game.clone();
-        self.received.intake.add_to(&mut start);
-        start
+        self.received.intake.added_to(&self.loaded.game)
     }
 }
 

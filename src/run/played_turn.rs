@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use super::due::{self, NextDue};
 use super::next_turn::NextTurn;
 use super::record::{self, TurnRecord};
-use super::replay::TurnFiles;
+use super::replay::{TurnFiles, reports_and_forms};
 use super::scripts::ScriptCopies;
 use super::{CompletedRun, Failure, GameMap, Replayed, RunRequest, edits, seed};
 use crate::archive::{NewTurn, Submission};
 use crate::digest;
-use crate::game::{NationId, RowId, Settings, setting};
+use crate::game::{self, NationId, RowId, Saved, Settings, setting};
 use crate::orders::doubts;
 use crate::report::{self, Played, Summary};
 use crate::schema::{Problem, Problems, name};
@@ -67,7 +67,6 @@ impl PlayedTurn {
         }
 
         // The turn is played from its record, just as a replay will be.
-        let start = next_turn.start();
         let history = match &next_turn.last {
             Some((last, _)) => record::standings(last),
             None => vec![],
@@ -75,10 +74,10 @@ impl PlayedTurn {
         let mut turn = Replayed::play(next_turn.loaded, record, history, Detail::Reports)?;
         turn.map = map;
         turn.record.is_overdue |= due::has_passed(&turn.outcome.game);
-        let saved = turn.saved()?;
+        let (saved, doubts) = edits_and_doubts(&turn);
+        let saved = saved?;
 
         turn.record.warnings.extend(saved.notes);
-        let doubts = turn.played(|played| doubts::warnings(&start, played));
         turn.record.warnings.extend(doubts);
         if let Some(undone) = &next_turn.undone
             && let Ok(earlier) = TurnRecord::of(undone)
@@ -87,12 +86,12 @@ impl PlayedTurn {
             turn.record.warnings.insert(0, changed);
         }
 
-        let (after, reports) = make_workbook_and_reports(&mut turn, &saved.edits)?;
         let before = match turn.loaded.book.bytes() {
             Some(bytes) => bytes.to_vec(),
             // A folder of CSV files is archived as a workbook made from them.
             None => turn.loaded.book.write(&[])?,
         };
+        let (after, reports) = make_workbook_and_reports(&mut turn, saved.edits)?;
         let summary = turn.played(Summary::of);
         turn.record.note_hashes(&before, &after, &reports);
         turn.history.extend(report::standings(&turn.outcome));
@@ -112,7 +111,7 @@ impl PlayedTurn {
 
         let number = turn.record.turn;
         // Nothing need wait while a large game's memory is given back.
-        rayon::spawn(move || drop((turn, saved.edits)));
+        rayon::spawn(move || drop(turn));
         Ok(Self {
             number,
             late_warnings,
@@ -154,17 +153,29 @@ impl PlayedTurn {
     }
 }
 
+/// What the turn does to the workbook, and the warnings of what may not have been meant.
+fn edits_and_doubts(turn: &Replayed) -> (Result<Saved, Problems>, Problems) {
+    let sheets = &turn.loaded.book.sheets;
+    let intake = &turn.record.intake;
+    turn.played(|played| {
+        rayon::join(
+            || game::edits(sheets, played.before, &played.outcome.game),
+            || doubts::warnings(&intake.added_to(played.before), played),
+        )
+    })
+}
+
 /// The next turn's workbook, and every result, report and order form.
 fn make_workbook_and_reports(
     turn: &mut Replayed,
-    edits: &[SheetEdit],
+    edits: Vec<SheetEdit>,
 ) -> Result<(Vec<u8>, TurnFiles), Problems> {
     let (after, mut reports) = turn.write(edits)?;
     let next_turn_warnings = turn.loaded.next_turn_warnings(&after);
     if !next_turn_warnings.is_empty() {
         // The results were made beside the workbook, before these were known.
         turn.record.warnings.splice(..0, next_turn_warnings);
-        reports = turn.write(edits)?.1;
+        reports = turn.played(reports_and_forms)?;
     }
     Ok((after.bytes, reports))
 }

@@ -120,9 +120,8 @@ impl Replayed {
         history: Vec<Standing>,
         detail: Detail,
     ) -> Result<Self, Problems> {
-        let mut start = loaded.game.clone();
+        let mut start = record.intake.added_to(&loaded.game);
         start.set(Settings, setting::SEED, record.seed.clone());
-        record.intake.add_to(&mut start);
         let mut outcome = loaded.play(
             start,
             Dice::seeded(&record.seed, loaded.game.turn()),
@@ -181,26 +180,25 @@ impl Replayed {
         )
     }
 
-    /// The workbook with these edits, and every result, report and order form.
+    /// The workbook with these edits, and every result, report and order form. It uses up the book that was read,
+    /// so that the reports can have its memory.
     pub(super) fn write(
-        &self,
-        edits: &[SheetEdit],
+        &mut self,
+        edits: Vec<SheetEdit>,
     ) -> Result<(SavedWorkbook, TurnFiles), Problems> {
-        let book = &self.loaded.book;
-        let outcome = &self.outcome;
-        let forms = || {
-            orders::forms(
-                &outcome.game,
-                &outcome.record.special_orders,
-                self.record.is_overdue,
-            )
-        };
-        let (after, (reports, forms)) = self.played(|played| {
-            rayon::join(
-                || book.save(edits),
-                || rayon::join(|| report::files(played), forms),
-            )
-        });
-        Ok((after?, reports?.into_iter().chain(forms?).collect()))
+        let book = std::mem::replace(&mut self.loaded.book, Book::from_sheets(vec![]));
+        let (after, files) = self
+            .played(|played| rayon::join(move || book.save(&edits), || reports_and_forms(played)));
+        Ok((after?, files?))
     }
+}
+
+/// Every result, report and order form.
+pub(super) fn reports_and_forms(played: &Played) -> Result<TurnFiles, Problem> {
+    let Outcome { game, record } = played.outcome;
+    let (reports, forms) = rayon::join(
+        || report::files(played),
+        || orders::forms(game, &record.special_orders, played.is_overdue),
+    );
+    Ok(reports?.into_iter().chain(forms?).collect())
 }

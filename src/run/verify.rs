@@ -105,7 +105,8 @@ fn check(turn: &ArchivedTurn, record: &TurnRecord) -> Problems {
     }
     let replayed = Replayed::of(turn, record.clone(), Detail::Reports).and_then(|mut replayed| {
         replayed.map = GameMap::kept_with(turn, &replayed.loaded.game);
-        Ok(replayed.write(&replayed.saved()?.edits)?)
+        let edits = replayed.saved()?.edits;
+        Ok(replayed.write(edits)?)
     });
     let is_ours = record.version == VERSION;
     let mut problems = match &replayed {

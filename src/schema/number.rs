@@ -49,12 +49,24 @@ pub fn written_exactly(text: &str) -> Option<Decimal> {
 
 /// The number to at most six places, with no separators: `2500`, `0.25`.
 pub fn plain(number: Decimal) -> String {
-    round(number, 6).normalize().to_string()
+    with_places(number, 6)
+}
+
+/// The number with at most so many decimal places, and no zeros at their end.
+pub fn with_places(number: Decimal, places: u32) -> String {
+    // Most numbers are whole, and those are much quicker to write.
+    if number.scale() == 0 {
+        return itoa::Buffer::new().format(number.mantissa()).to_owned();
+    }
+    round(number, places).normalize().to_string()
 }
 
 /// The number for a sentence: `2,500`, `0.25`.
 pub fn show(number: impl Into<Decimal>) -> String {
-    let plain = plain(round(number.into(), 4));
+    let plain = with_places(number.into(), 4);
+    if plain.len() <= 3 {
+        return plain;
+    }
     let digits_end = plain.find('.').unwrap_or(plain.len());
     let digits_start = usize::from(plain.starts_with('-'));
     let mut shown = String::with_capacity(plain.len() + 6);

@@ -103,7 +103,7 @@ mod tests {
         let armies = ["Armée", "ARMÉE", "Armee", "Guard"];
         let mut dice = ChaCha8Rng::seed_from_u64(1);
         let mut rolls = ArmyRolls::default();
-        let mut moment = game.moment();
+        let mut moment = game.begin_attempt();
         for _ in 0..300 {
             let row = UnitId::at(dice.random_range(0..game.unit_rows()));
             match dice.random_range(0..7) {

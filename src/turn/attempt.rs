@@ -20,18 +20,20 @@ struct Checkpoint {
 impl Turn {
     /// Does some work, and takes all of it back if it ends in `Err`.
     pub fn attempt<T, E>(&mut self, work: impl FnOnce(&mut Self) -> Result<T, E>) -> Result<T, E> {
-        let checkpoint = self.checkpoint();
-        work(self).inspect_err(|_| self.roll_back(checkpoint))
+        self.with_checkpoint(|turn, checkpoint| {
+            work(turn).inspect_err(|_| turn.roll_back(checkpoint))
+        })
     }
 
     /// Does some work to see what it gives, and takes all of it back. Only an [obstacle](Turn::obstruct) stays.
     pub fn dry_run<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
-        let checkpoint = self.checkpoint();
-        let result = work(self);
-        self.obstacles
-            .extend(unwritable_change(&self.game, checkpoint.game));
-        self.roll_back(checkpoint);
-        result
+        self.with_checkpoint(|turn, checkpoint| {
+            let result = work(turn);
+            turn.obstacles
+                .extend(unwritable_change(&turn.game, checkpoint.game));
+            turn.roll_back(checkpoint);
+            result
+        })
     }
 
     /// Has `forget` called if the work in hand is taken back.
@@ -45,21 +47,29 @@ impl Turn {
         &mut self,
         work: impl FnOnce(&mut Self) -> Result<T, Ending>,
     ) -> Result<T, Ending> {
-        let checkpoint = self.checkpoint();
-        let earlier_obstacles = self.obstacles.len();
-        let result = self.attempt(work);
-        let met = self.obstacles.drain(earlier_obstacles..).next();
-        let Some(obstacle) = met.or_else(|| unwritable_change(&self.game, checkpoint.game)) else {
-            return result;
-        };
-        self.roll_back(checkpoint);
+        self.with_checkpoint(|turn, checkpoint| {
+            let earlier_obstacles = turn.obstacles.len();
+            let result = turn.attempt(work);
+            let met = turn.obstacles.drain(earlier_obstacles..).next();
+            match met.or_else(|| unwritable_change(&turn.game, checkpoint.game)) {
+                Some(obstacle) => {
+                    turn.roll_back(checkpoint);
+                    Err(turn.reject_for(obstacle))
+                }
+                None => result,
+            }
+        })
+    }
+
+    /// Tells the GM of what stood in an order's way, and gives the ending that its player is told.
+    fn reject_for(&mut self, obstacle: Problem) -> Ending {
         self.warn(Problem {
             severity: Severity::Warning,
             message: format!("an order was not carried out, because {}", obstacle.message),
             ..obstacle
         });
         let why = "the game cannot take what it would do, and the GM has been told why";
-        Err(Ending::rejected("workbook", why))
+        Ending::rejected("workbook", why)
     }
 
     /// Notes that the work in hand cannot be done. That rejects the order which asked for it. If no order
@@ -79,14 +89,18 @@ impl Turn {
         }
     }
 
-    fn checkpoint(&self) -> Checkpoint {
-        Checkpoint {
-            game: self.game.moment(),
+    /// Does some work, which may roll back to the checkpoint that it is given.
+    fn with_checkpoint<T>(&mut self, work: impl FnOnce(&mut Self, Checkpoint) -> T) -> T {
+        let checkpoint = Checkpoint {
+            game: self.game.begin_attempt(),
             record: self.record.lengths(),
             orders: self.orders.mark(),
             used_rulings: self.used_rulings.len(),
             memories: self.memories.len(),
-        }
+        };
+        let result = work(self, checkpoint);
+        self.game.end_attempt(checkpoint.game);
+        result
     }
 
     fn roll_back(&mut self, checkpoint: Checkpoint) {

@@ -103,6 +103,7 @@ pub fn play(
     if turn.has_failed() {
         Err(turn.faults)
     } else {
+        turn.game.close_journal();
         Ok(Outcome {
             game: turn.game,
             record: turn.record,

@@ -103,11 +103,11 @@ impl Line {
     /// The line's number and name, or its own sum in brackets.
     fn term(&self, number: Decimal, beside: Tightness) -> (String, Tightness) {
         let Some(part) = &self.part else {
-            let number = number::round(number, 10).normalize();
+            let number = number::with_places(number, 10);
             let text = if self.label.is_empty() {
-                number.to_string()
+                number
             } else {
-                format!("{number} {}", self.label)
+                [&number, " ", &self.label].concat()
             };
             return (text, Tightness::Product);
         };

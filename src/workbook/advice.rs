@@ -62,7 +62,7 @@ fn unusable_cell(sheets: &[Sheet], problem: &Problem) -> Option<Spot> {
     let cell = sheets[spot.sheet].cell(spot.row, spot.column)?;
     let is_meant = match &cell.content {
         Content::Stale => what == STALE_FORMULA,
-        Content::Error(error) => what.ends_with(error.as_str()),
+        Content::Error(error) => what.ends_with(&**error),
         _ => false,
     };
     is_meant.then_some(spot)

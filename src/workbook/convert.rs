@@ -161,7 +161,7 @@ fn write_value(tab: &mut Worksheet, spot: Spot, content: &Content) -> Result<(),
         (Content::Text(text), _) => tab.write_string(row, column, text.as_str()),
         (Content::Bool(value), _) => tab.write_boolean(row, column, *value),
         (Content::Error(error), _) => {
-            tab.write_formula(row, column, Formula::new(error).set_result(error.as_str()))
+            tab.write_formula(row, column, Formula::new(error).set_result(&**error))
         }
         _ => return Ok(()),
     }

@@ -139,33 +139,51 @@ impl<'a> Package<'a> {
         new_part(known.as_deref().unwrap_or(name)).map_err(unwritable)
     }
 
-    /// A copy in which these parts are replaced, added or, for `None`, left out. The rest is not even unpacked.
-    pub fn with(
-        &self,
-        changed: Vec<(String, Option<PreparedZipFile>)>,
-    ) -> Result<Vec<u8>, Problem> {
+    /// A copy with these changes to its parts. The rest is not even unpacked.
+    pub fn with(&self, changed: Vec<(String, NewPart)>) -> Result<Vec<u8>, Problem> {
         // Each part keeps its place in the file, and new ones come last.
         let mut by_place = BTreeMap::new();
         for (index, (name, part)) in changed.into_iter().enumerate() {
             let old_place = self.parts.get(&key(&name)).copied();
-            by_place.insert(old_place.unwrap_or(self.zip.len() + index), part);
+            by_place.insert(old_place.unwrap_or(self.zip.len() + index), (name, part));
         }
         let mut old = self.zip.clone();
         let mut new = ZipWriter::new(Cursor::new(Vec::new()));
         for place in 0..old.len() {
             let written = match by_place.remove(&place) {
-                Some(Some(part)) => new.add_prepared_file(part),
-                Some(None) => Ok(()),
+                Some((name, part)) => part.add_to(&mut new, &name),
                 None => old
                     .by_index_raw(place)
                     .and_then(|part| new.raw_copy_file(part)),
             };
             written.map_err(unwritable)?;
         }
-        for part in by_place.into_values().flatten() {
-            new.add_prepared_file(part).map_err(unwritable)?;
+        for (name, part) in by_place.into_values() {
+            part.add_to(&mut new, &name).map_err(unwritable)?;
         }
         Ok(new.finish().map_err(unwritable)?.into_inner())
+    }
+}
+
+/// What replaces a part, or is added as one.
+pub enum NewPart<'a> {
+    Packed(PreparedZipFile),
+    /// The part of this name in another file.
+    CopyOf(&'a str, &'a [u8]),
+    Nothing,
+}
+
+impl NewPart<'_> {
+    fn add_to(self, zip: &mut ZipWriter<Cursor<Vec<u8>>>, name: &str) -> Result<(), ZipError> {
+        match self {
+            Self::Packed(part) => zip.add_prepared_file(part),
+            Self::CopyOf(part, file) => {
+                let mut file = ZipArchive::new(Cursor::new(file))?;
+                let index = file.index_for_name(part).ok_or(ZipError::FileNotFound)?;
+                zip.raw_copy_file_rename(file.by_index_raw(index)?, name)
+            }
+            Self::Nothing => Ok(()),
+        }
     }
 }
 

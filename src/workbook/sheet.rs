@@ -67,7 +67,7 @@ pub enum Content {
     Bool(bool),
     Date(jiff::civil::DateTime),
     /// An error value, such as `#N/A`.
-    Error(Text),
+    Error(Box<str>),
     /// A formula whose value is out of date or missing, and that cannot be worked out here.
     Stale,
 }
@@ -83,10 +83,7 @@ pub struct Area {
 
 impl Sheet {
     pub fn row(&self, number: u32) -> Option<&Row> {
-        self.rows
-            .binary_search_by_key(&number, |row| row.number)
-            .ok()
-            .map(|found| &self.rows[found])
+        numbered(&self.rows, number, |row| row.number)
     }
 
     pub fn cell(&self, row: u32, column: u32) -> Option<&Cell> {
@@ -173,11 +170,19 @@ impl Cell {
 
 impl Row {
     pub fn cell(&self, column: u32) -> Option<&Cell> {
-        self.cells
-            .binary_search_by_key(&column, |cell| cell.column)
-            .ok()
-            .map(|found| &self.cells[found])
+        numbered(&self.cells, column, |cell| cell.column)
     }
+}
+
+/// The row or cell of this number, among some that are in order. With no gap before it, there is no need to search.
+fn numbered<T>(items: &[T], number: u32, number_of: impl Fn(&T) -> u32) -> Option<&T> {
+    let with_no_gap = items.get(number as usize);
+    with_no_gap
+        .filter(|item| number_of(item) == number)
+        .or_else(|| {
+            let found = items.binary_search_by_key(&number, &number_of).ok()?;
+            Some(&items[found])
+        })
 }
 
 impl Area {

@@ -144,7 +144,7 @@ fn workings(
 /// A sentence for each of the rows that is the reader's own.
 fn states(view: &View, rows: &HashSet<UnitId>) -> Vec<String> {
     let living = view.roster().filter(|unit| rows.contains(&unit.row));
-    let mut states: Vec<String> = living.map(|unit| state(&unit)).collect();
+    let mut states: Vec<String> = living.map(|unit| state(view, &unit)).collect();
     for (unit, how) in view.fallen().filter(|(unit, _)| rows.contains(&unit.row)) {
         states.push(format!(
             "{} came to an end this turn: {how}.",
@@ -197,7 +197,7 @@ fn name_of(unit: &UnitRow) -> String {
 }
 
 /// `S1 (Life Guards) is now 2 × Infantry Brigade, 2,500 men each, at Narva. This turn: lost 600 men each.`
-fn state(unit: &UnitRow) -> String {
+fn state(view: &View, unit: &UnitRow) -> String {
     let each = if unit.count > 1 { " each" } else { "" };
     let what = match unit.unit_type {
         "" => counted(unit.count, "unit"),
@@ -211,10 +211,9 @@ fn state(unit: &UnitRow) -> String {
         (!unit.covert.is_empty()).then(|| unit.covert.into()),
     ];
     let details: Vec<String> = details.into_iter().flatten().collect();
-    let change = if unit.change.is_empty() {
-        String::new()
-    } else {
-        format!(" This turn: {}.", unit.change)
+    let change = match view.change(unit).as_str() {
+        "" => String::new(),
+        change => format!(" This turn: {change}."),
     };
     format!("{} is now {}.{change}", name_of(unit), details.join(", "))
 }

@@ -17,6 +17,8 @@ use crate::schema::Text;
 /// Letters are set to so many parts of a pixel.
 const PARTS: f64 = 3.0;
 const RIM: usize = 3;
+/// The width, in pixels, under which a shape is small.
+const SMALL: f32 = 60.0;
 
 /// A letter or a word, its size, and how many parts of a pixel it is shifted by.
 type StampKey = (Text, u8, u8);
@@ -69,6 +71,8 @@ impl Canvas {
         let mut paint = Paint::default();
         if let Some(fill) = fill {
             paint.set_color(skia_colour(fill));
+            // A line hides the steps at a large shape's edge, and smoothing them takes most of a map's time.
+            paint.anti_alias = line.is_none() || path.bounds().width() < SMALL;
             self.pixmap
                 .fill_path(path, &paint, FillRule::EvenOdd, shift, None);
         }
@@ -80,6 +84,7 @@ impl Canvas {
                 ..Stroke::default()
             };
             paint.set_color(skia_colour(pen.colour));
+            paint.anti_alias = true;
             self.pixmap.stroke_path(path, &paint, &stroke, shift, None);
         }
     }

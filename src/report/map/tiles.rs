@@ -5,6 +5,7 @@ use std::io::Write;
 use std::sync::OnceLock;
 
 use kurbo::{Rect, Size};
+use rayon::prelude::*;
 use resvg::tiny_skia::Pixmap;
 
 use super::colour::SEA;
@@ -80,7 +81,7 @@ impl Tiles {
         let mut row = Vec::with_capacity(3 * width);
         for strip in marks_by_tile(window, marks).chunks(columns) {
             let tiles: Option<Vec<Cow<[u8]>>> = strip
-                .iter()
+                .par_iter()
                 .map(|(frame, marks)| self.tile(*frame, marks, picture))
                 .collect();
             let tiles = tiles?;
@@ -131,11 +132,14 @@ fn shrunk(rows: &[u8], step: usize) -> Vec<u8> {
         }
     }
     let count = (step * step) as u32;
-    let squares = sums.as_chunks::<3>().0.chunks_exact(step);
-    let means = squares.map(|square| {
-        [0, 1, 2].map(|part| (square.iter().map(|sums| sums[part]).sum::<u32>() / count) as u8)
-    });
-    Vec::from_iter(means).into_flattened()
+    let mut means = Vec::with_capacity(length / step);
+    for square in sums.as_chunks::<3>().0.chunks_exact(step) {
+        for part in 0..3 {
+            let sum: u32 = square.iter().map(|sums| sums[part]).sum();
+            means.push((sum / count) as u8);
+        }
+    }
+    means
 }
 
 /// Each tile of a window, row by row, with the marks that touch it.

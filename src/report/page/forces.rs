@@ -26,8 +26,8 @@ fn units(view: &View) -> Document {
     while let Some(nation) = rows.peek().map(|row| row.nation) {
         let own = std::iter::from_fn(|| rows.next_if(|row| row.nation == nation));
         match view.nation() {
-            Some(_) => units = armies(own),
-            None => units.folded(Prose::with_lead(nation, ""), armies(own)),
+            Some(_) => units = armies(view, own),
+            None => units.folded(Prose::with_lead(nation, ""), armies(view, own)),
         }
     }
     point_to_the_rest(&mut units, view, roster.count(), "Roster");
@@ -35,7 +35,7 @@ fn units(view: &View) -> Document {
 }
 
 /// A line for each army in each place, which unfolds to its rows.
-fn armies<'a>(rows: impl Iterator<Item = UnitRow<'a>>) -> Document {
+fn armies<'a>(view: &View, rows: impl Iterator<Item = UnitRow<'a>>) -> Document {
     let mut armies = Document::default();
     for (station, rows) in forces::by_station(rows) {
         let mut size = counted(rows.iter().map(|row| row.count).sum(), "unit");
@@ -51,7 +51,7 @@ fn armies<'a>(rows: impl Iterator<Item = UnitRow<'a>>) -> Document {
         for row in &rows {
             let men = (men > 0).then(|| show(men_of(row)));
             table.row(
-                [Some(describe(row)), men, Some(show(row.maintenance))]
+                [Some(describe(view, row)), men, Some(show(row.maintenance))]
                     .into_iter()
                     .flatten(),
             );
@@ -69,7 +69,7 @@ fn men_of(row: &UnitRow) -> i64 {
 }
 
 /// `S1 Guards: 2 × Infantry Brigade (hidden; came from Riga)`.
-fn describe(row: &UnitRow) -> String {
+fn describe(view: &View, row: &UnitRow) -> String {
     let called = format!("{} {}", row.id, row.name);
     let mut text = match called.trim() {
         "" => String::new(),
@@ -81,7 +81,8 @@ fn describe(row: &UnitRow) -> String {
         (count, unit_type) => format!("{} × {unit_type}", show(count)),
     };
     let training = row.ready_in.map(|turn| format!("ready in turn {turn}"));
-    let mut notes = vec![row.covert, &row.change];
+    let change = view.change(row);
+    let mut notes = vec![row.covert, &change];
     notes.extend(training.as_deref());
     notes.retain(|note| !note.is_empty());
     if !notes.is_empty() {

@@ -40,6 +40,13 @@ impl<'a> View<'a> {
         })
     }
 
+    /// Whether [`View::forces`] gives this reader just what it gives the public.
+    pub fn sees_only_public_forces(&self) -> bool {
+        let mut stacks = self.facts.stacks.iter();
+        let sees_hidden_units = stacks.any(|it| it.seen != it.all && self.knows_all_of(it.nation));
+        !sees_hidden_units && self.record.appearances.is_empty()
+    }
+
     /// The colour that the nation of this name has on the map.
     pub fn colour(&self, nation: &str) -> Colour {
         let mut nations = self.game.known_first().into_iter().enumerate();

@@ -25,8 +25,6 @@ pub struct UnitRow<'a> {
     pub covert: &'static str,
     /// The first turn in which it is ready, if it is still in training.
     pub ready_in: Option<i64>,
-    /// What became of it this turn, in words.
-    pub change: String,
     /// The cells of the rule set's own columns, in their declared order.
     pub own_columns: &'a [Value],
 }
@@ -51,6 +49,11 @@ impl<'a> View<'a> {
             .known_nations()
             .flat_map(move |nation| self.game.units_called(nation, typed));
         rows.map(|unit| self.unit_row(unit))
+    }
+
+    /// What became of a row this turn, in words.
+    pub fn change(&self, row: &UnitRow) -> String {
+        change(self.facts.played.before, self.game, row.row)
     }
 
     /// The game's names for which accents count.
@@ -92,7 +95,6 @@ impl<'a> View<'a> {
                 (false, _) => "",
             },
             ready_in: ready_turn(game, own_columns).filter(|&ready| ready > self.turn()),
-            change: change(self.facts.played.before, game, unit),
             own_columns,
         }
     }

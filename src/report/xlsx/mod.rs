@@ -8,19 +8,28 @@ use rust_xlsxwriter::{Image, XlsxError};
 
 use super::history::History;
 use super::view::{ReportReader, View};
-use crate::new_book::NewBook;
+use crate::new_book::{NewBook, SharedTable};
 use crate::schema::Problem;
 
 /// Whether a sheet could be written.
 type XlsxResult = Result<(), XlsxError>;
 
 /// The reader's `results.xlsx` or `report.xlsx`, with a sheet for the PNG of its map if one is given.
-pub fn report(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, Problem> {
-    write(view, map)
+/// All the readers of a turn are given the same `public_forces`.
+pub fn report(
+    view: &View,
+    map: Option<&[u8]>,
+    public_forces: &SharedTable,
+) -> Result<Vec<u8>, Problem> {
+    write(view, map, public_forces)
         .map_err(|error| Problem::error(format!("a report could not be written: {error}")))
 }
 
-fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
+fn write(
+    view: &View,
+    map: Option<&[u8]>,
+    public_forces: &SharedTable,
+) -> Result<Vec<u8>, XlsxError> {
     let mut book = NewBook::new(&view.title())?;
     // Only the GM gets charts.
     let history = match view.reader() {
@@ -45,7 +54,7 @@ fn write(view: &View, map: Option<&[u8]>) -> Result<Vec<u8>, XlsxError> {
         tables::maintenance(&mut book, view)?;
         tables::treasury(&mut book, view)?;
     }
-    tables::map(&mut book, view)?;
+    tables::map(&mut book, view, public_forces)?;
     if let Some(png) = map {
         picture(&mut book, png)?;
     }

@@ -3,7 +3,7 @@
 use super::XlsxResult;
 use crate::game::Value;
 use crate::new_book::ColumnLook::{self, Label, Money, Number, Prose, Text, Verdict};
-use crate::new_book::{NewBook, NewCell, cells};
+use crate::new_book::{NewBook, NewCell, SharedTable, cells};
 use crate::report::view::{Secrets, Treasury, UnitRow, View};
 
 pub fn orders(book: &mut NewBook, view: &View) -> XlsxResult {
@@ -128,6 +128,7 @@ pub fn roster(book: &mut NewBook, view: &View) -> XlsxResult {
 }
 
 fn roster_row<'a>(view: &View, row: UnitRow<'a>) -> Vec<NewCell<'a>> {
+    let change = view.change(&row);
     let mut cells = Vec::from(cells![
         row.nation,
         row.id,
@@ -138,7 +139,7 @@ fn roster_row<'a>(view: &View, row: UnitRow<'a>) -> Vec<NewCell<'a>> {
         row.place,
         row.army,
         row.maintenance,
-        row.change,
+        change,
         row.covert
     ]);
     for value in row.own_columns {
@@ -176,19 +177,23 @@ pub fn treasury_row(treasury: &Treasury) -> Vec<NewCell<'static>> {
         .collect()
 }
 
-pub fn map(book: &mut NewBook, view: &View) -> XlsxResult {
+/// `public` is the same table for all the readers who see no more than the public does.
+pub fn map(book: &mut NewBook, view: &View, public: &SharedTable) -> XlsxResult {
     let columns = [
         ("Place", Text),
         ("Nation", Text),
         ("Count", Number),
         ("Held by", Text),
     ];
-    book.table(
-        "Map",
-        &columns,
+    let rows = || {
         view.forces()
-            .map(|row| cells![row.place, row.nation, row.count, row.owner]),
-    )
+            .map(|row| cells![row.place, row.nation, row.count, row.owner])
+    };
+    if view.sees_only_public_forces() {
+        book.shared_table(public, "Map", &columns, rows)
+    } else {
+        book.table("Map", &columns, rows())
+    }
 }
 
 pub fn dice(book: &mut NewBook, view: &View) -> XlsxResult {

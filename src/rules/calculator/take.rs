@@ -200,7 +200,8 @@ pub fn shown(value: &Content) -> String {
         Content::Number(number) => {
             decimal(*number).map_or_else(|| format!("{number:e}"), number::plain)
         }
-        Content::Text(text) | Content::Error(text) => text.to_string(),
+        Content::Text(text) => text.to_string(),
+        Content::Error(error) => error.to_string(),
         Content::Bool(truth) => truth.to_string().to_uppercase(),
         _ => String::new(),
     }

@@ -25,7 +25,18 @@ pub fn split_list(list: &str) -> impl Iterator<Item = &str> {
 /// The items of a list of names. It may be joined by "and" too, and a name that `is_known` may itself have a
 /// comma or an "and" in it.
 pub fn split_names<'a>(list: &'a str, is_known: &dyn Fn(&str) -> bool) -> Vec<&'a str> {
-    cut_up(list.trim(), &BREAKS, is_known)
+    let list = list.trim();
+    // Most lists are one plain name, which has none of the breaks.
+    let is_one_name = list
+        .bytes()
+        .all(|byte| byte.is_ascii_alphanumeric() || byte == b' ');
+    if is_one_name
+        && !list.is_empty()
+        && !list.split(' ').any(|word| word.eq_ignore_ascii_case("and"))
+    {
+        return vec![list];
+    }
+    cut_up(list, &BREAKS, is_known)
 }
 
 fn cut_up<'a>(text: &'a str, breaks: &[&[&str]], is_known: &dyn Fn(&str) -> bool) -> Vec<&'a str> {

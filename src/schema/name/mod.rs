@@ -50,11 +50,8 @@ pub fn spelling(name: &str) -> Text {
 
 /// Nearly all names are short and ASCII, and their keys need no memory of their own.
 fn ascii_key(name: &str) -> Text {
-    let mut key = SmolStrBuilder::new();
-    for letter in name.bytes().map(char::from).filter(|&c| !is_spacing(c)) {
-        key.push(letter.to_ascii_lowercase());
-    }
-    key.finish()
+    let letters = name.bytes().map(char::from).filter(|&c| !is_spacing(c));
+    letters.map(|letter| letter.to_ascii_lowercase()).collect()
 }
 
 /// A name in small letters with no spacing. Accents stand apart, and quotes and dashes are the keyboard's.

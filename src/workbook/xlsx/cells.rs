@@ -95,7 +95,7 @@ impl<'a> RowWriter<'a> {
             self.out.push_str(row.outer);
             self.next = number + 1;
         } else {
-            self.rebuild(number, Some(row))?;
+            self.rebuild(number, Some(row), number == old_number && !has_moving_range)?;
         }
         for (growth, model) in self.context.moves.growths.iter().zip(&mut self.models) {
             if growth.above == number && growth.above > growth.header_row {
@@ -110,7 +110,7 @@ impl<'a> RowWriter<'a> {
         let Some(number) = self.first_due().filter(|&due| due < limit) else {
             return Ok(false);
         };
-        self.rebuild(number, None).map(|()| true)
+        self.rebuild(number, None, false).map(|()| true)
     }
 
     /// The first row still to come that has a cell to write or a look to take.
@@ -127,8 +127,9 @@ impl<'a> RowWriter<'a> {
             .min()
     }
 
-    /// Writes a row cell by cell, from its old cells, its new values and the look that it takes.
-    fn rebuild(&mut self, number: u32, old: Option<&Element>) -> Result<(), Problem> {
+    /// Writes a row cell by cell, from its old cells, its new values and the look that it takes. If it
+    /// `stays` where it was, the cells that do not change are copied.
+    fn rebuild(&mut self, number: u32, old: Option<&Element>, stays: bool) -> Result<(), Problem> {
         let count = self.puts.iter().take_while(|put| put.row == number).count();
         let (puts, rest) = self.puts.split_at(count);
         self.puts = rest;
@@ -163,10 +164,15 @@ impl<'a> RowWriter<'a> {
             .filter(|row| row.is_set("customFormat"))
             .and_then(|row| row.number("s"));
         let mut left = None;
+        let mut copied_left = None;
         for (column, slot) in &slots {
-            let own = slot
-                .style
-                .or_else(|| slot.old.map(|cell| cell.number("s").unwrap_or(0)));
+            if let Some(cell) = slot.unchanged().filter(|_| stays) {
+                self.out.push_str(cell.outer);
+                copied_left = Some(cell);
+                continue;
+            }
+            left = copied_left.take().map(style_of).or(left);
+            let own = slot.style.or_else(|| slot.old.map(style_of));
             let style = match slot.put {
                 Some(put) if put.look == StyleSource::Left => left.or(own),
                 _ => own,
@@ -298,6 +304,7 @@ impl<'a> RowWriter<'a> {
 
     fn value(&mut self, put: &Put) {
         let prefix = self.context.prefix;
+        let escaped = |text| xml::escape_text(text, false);
         let _ = match &put.content {
             Content::Text(text) if put.formula.is_none() => {
                 let is_padded =
@@ -310,16 +317,11 @@ impl<'a> RowWriter<'a> {
                 write!(
                     self.out,
                     "<{prefix}is><{prefix}t{space}>{}</{prefix}t></{prefix}is>",
-                    xml::escape_text(text, false)
+                    escaped(text)
                 )
             }
-            Content::Text(text) | Content::Error(text) => {
-                write!(
-                    self.out,
-                    "<{prefix}v>{}</{prefix}v>",
-                    xml::escape_text(text, false)
-                )
-            }
+            Content::Text(text) => write!(self.out, "<{prefix}v>{}</{prefix}v>", escaped(text)),
+            Content::Error(error) => write!(self.out, "<{prefix}v>{}</{prefix}v>", escaped(error)),
             Content::Bool(value) => write!(self.out, "<{prefix}v>{}</{prefix}v>", u8::from(*value)),
             content => match self.context.epoch.number(content) {
                 Some(number) if number == 0.0 || (1e-9..1e15).contains(&number.abs()) => {
@@ -360,6 +362,19 @@ impl<'a> RowWriter<'a> {
                 style
             })
     }
+}
+
+impl<'a> CellParts<'a> {
+    /// The old cell, if nothing is put in it and it states its own address.
+    fn unchanged(&self) -> Option<Element<'a>> {
+        let is_left_alone = self.put.is_none() && self.style.is_none();
+        self.old
+            .filter(|cell| is_left_alone && cell.raw("r").is_some())
+    }
+}
+
+fn style_of(cell: Element) -> u32 {
+    cell.number("s").unwrap_or(0)
 }
 
 /// The number format for a percentage in a cell that has none.
@@ -404,7 +419,7 @@ impl RowLook {
         for cell in rows::cells(&row) {
             let (column, cell) = cell?;
             if (growth.rows.left..=growth.rows.right).contains(&column) {
-                model.styles.insert(column, cell.number("s").unwrap_or(0));
+                model.styles.insert(column, style_of(cell));
                 if rows::child(&cell, "f").is_some_and(|formula| formula.raw("t") == Some("array"))
                 {
                     let spill_mark = cell.raw("cm").map(str::to_owned);

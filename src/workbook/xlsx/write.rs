@@ -15,7 +15,7 @@ use super::{lists, new_sheet};
 use crate::schema::Problem;
 use crate::workbook::change::{BookChange, Put, SheetChange, SheetMoves, Stretch, Writes};
 use crate::workbook::formula::Reference;
-use crate::workbook::package::{Package, unwritable};
+use crate::workbook::package::{NewPart, Package, unwritable};
 use crate::workbook::xml::{self, Element};
 use crate::workbook::{Area, Content, NewColumn, Sheet};
 
@@ -66,11 +66,11 @@ pub fn write(
         .link("calcChain")
         .filter(|_| moves_formulas(parts, old, &change));
     texts.extend(patch.lists(stale_chain)?);
-    changed.extend(stale_chain.map(|chain| (chain.path.clone(), None)));
+    changed.extend(stale_chain.map(|chain| (chain.path.clone(), NewPart::Nothing)));
     for (path, text) in texts {
         let mut part = patch.package.start(&path)?;
         part.write_all(text.as_bytes()).map_err(unwritable)?;
-        changed.push((path, Some(part.finish().map_err(unwritable)?)));
+        changed.push((path, NewPart::Packed(part.finish().map_err(unwritable)?)));
     }
     patch.package.with(changed)
 }
@@ -185,7 +185,7 @@ impl Patch<'_> {
     }
 
     /// The sheets that change. One that turns out to need a new cell format is written again once there is one.
-    fn sheets(&self, texts: &mut Texts) -> Result<Vec<(String, Option<PreparedZipFile>)>, Problem> {
+    fn sheets(&self, texts: &mut Texts) -> Result<Vec<(String, NewPart<'static>)>, Problem> {
         let none = Variants::new();
         let first: Vec<_> = (0..self.change.sheets.len())
             .into_par_iter()
@@ -220,7 +220,7 @@ impl Patch<'_> {
         Ok(sheets
             .into_iter()
             .flatten()
-            .map(|written| (written.path, Some(written.part)))
+            .map(|written| (written.path, NewPart::Packed(written.part)))
             .collect())
     }
 

@@ -284,7 +284,8 @@ fn value_key(value: &Content) -> ValueKey {
     match value {
         Content::Number(number) => (kind, number.to_bits(), Text::default()),
         Content::Bool(truth) => (kind, u64::from(*truth), Text::default()),
-        Content::Text(text) | Content::Error(text) => (kind, 0, text.clone()),
+        Content::Text(text) => (kind, 0, text.clone()),
+        Content::Error(error) => (kind, 0, Text::new(error)),
         _ => (kind, 0, Text::default()),
     }
 }
