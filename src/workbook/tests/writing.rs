@@ -571,3 +571,14 @@ fn an_empty_table_is_no_longer_marked_as_one_once_it_has_a_row() {
     let new = edited(&old, &[append("S!A1:B1", "Pikes | 3")]);
     assert!(!part(&new, table).contains("insertRow"));
 }
+
+#[test]
+fn a_row_that_states_no_number_is_where_its_cells_say() {
+    let old = with_rows(
+        r#"<row><c r="A1"><v>1</v></c></row><row><c r="A3"><v>3</v></c></row>
+           <row><c r="A4"><v>4</v></c><c r="B4"><v>40</v></c></row>"#,
+    );
+    let new = edited(&old, &[set("S!B3", number(30))]);
+    let values = ["A3", "B3", "A4", "B4"].map(|cell| value(&new, &format!("S!{cell}")));
+    assert_eq!(values, [3, 30, 4, 40].map(number));
+}

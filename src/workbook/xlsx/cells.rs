@@ -95,7 +95,8 @@ impl<'a> RowWriter<'a> {
             self.out.push_str(row.outer);
             self.next = number + 1;
         } else {
-            self.rebuild(number, Some(row), number == old_number && !has_moving_range)?;
+            let stays = number == old_number && !has_moving_range;
+            self.rebuild(number, Some(row), stays)?;
         }
         for (growth, model) in self.context.moves.growths.iter().zip(&mut self.models) {
             if growth.above == number && growth.above > growth.header_row {
@@ -164,6 +165,7 @@ impl<'a> RowWriter<'a> {
             .filter(|row| row.is_set("customFormat"))
             .and_then(|row| row.number("s"));
         let mut left = None;
+        // A copied cell's style is read only if the next cell may need it.
         let mut copied_left = None;
         for (column, slot) in &slots {
             if let Some(cell) = slot.unchanged().filter(|_| stays) {

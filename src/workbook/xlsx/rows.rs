@@ -84,11 +84,12 @@ fn whole_rows(text: &str, prefix: &str) -> usize {
     }
 }
 
-/// A row's number from 0. One that states none is the `next`.
+/// A row's number from 0. One that states none is where its first cell says, or else the `next`.
 fn row_number(row: &Element, next: u32) -> Result<u32, Problem> {
-    let number = row
-        .number("r")
-        .map_or(Some(next), |number| number.checked_sub(1));
+    let number = match row.number("r") {
+        Some(stated) => stated.checked_sub(1),
+        None => row_of_first_cell(row).or(Some(next)),
+    };
     let Some(number) = number.filter(|&number| number >= next) else {
         return Err(guard::damaged("its rows are out of order"));
     };
@@ -96,6 +97,11 @@ fn row_number(row: &Element, next: u32) -> Result<u32, Problem> {
         return Err(guard::too_large("it has more rows than a sheet can hold"));
     }
     Ok(number)
+}
+
+fn row_of_first_cell(row: &Element) -> Option<u32> {
+    let first = child(row, "c")?;
+    Some(Reference::parse(first.raw("r")?)?.area().top)
 }
 
 /// The cells of a row, each with its column.
@@ -118,9 +124,9 @@ pub fn cells<'a>(
     })
 }
 
-/// A cell's element of this name.
-pub fn child<'a>(cell: &Element<'a>, name: &str) -> Option<Element<'a>> {
-    xml::children(cell.inner)
+/// The first element of this name in a cell or a row.
+pub fn child<'a>(parent: &Element<'a>, name: &str) -> Option<Element<'a>> {
+    xml::children(parent.inner)
         .flatten()
         .find(|child| child.name == name)
 }
