@@ -15,8 +15,8 @@ pub enum CountedGroup {
     Nation(NationId),
     Place(Option<PlaceId>),
     Stack(NationId, Option<PlaceId>),
-    /// By the [spelling](name::spelling) of its name.
-    Army(NationId, Text),
+    /// By the [spelling](name::spelling) of its name, or `None` for the rows that are in no army.
+    Army(NationId, Option<Text>),
 }
 
 /// How many units there are, and how many men they hold.
@@ -53,7 +53,8 @@ impl Game {
 
     /// The headcount of an army, if any of its living rows spell its name just so.
     pub fn army_headcount(&self, nation: NationId, army: &str) -> Option<Headcount> {
-        let headcount = self.headcount_of(&CountedGroup::Army(nation, name::spelling(army)));
+        let army = CountedGroup::Army(nation, Some(name::spelling(army)));
+        let headcount = self.headcount_of(&army);
         (headcount.units > 0).then_some(headcount)
     }
 
@@ -98,7 +99,7 @@ impl Game {
             CountedGroup::Nation(nation),
             CountedGroup::Place(place),
             CountedGroup::Stack(nation, place),
-            CountedGroup::Army(nation, name::spelling(&self.get(unit, unit::ARMY))),
+            CountedGroup::Army(nation, self.army_spelling(unit)),
         ] {
             let headcount = headcounts.entry(group).or_default();
             headcount.units += units;

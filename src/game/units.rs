@@ -7,7 +7,7 @@ use super::{
     Game, Holder, LeaderId, NationId, OrderId, PlaceId, RowId, TableId, TypeId, UnitId, Value,
     leader, nation, unit, unit_type,
 };
-use crate::schema::{Decimal, Text};
+use crate::schema::{Decimal, Text, name};
 
 /// The largest `Count` that a row can be read with.
 const MOST_IN_A_ROW: i64 = 1_000_000;
@@ -152,6 +152,12 @@ impl Game {
     pub fn type_name(&self, unit: UnitId) -> &str {
         self.type_of(unit)
             .map_or("", |unit_type| self.name(unit_type))
+    }
+
+    /// The [spelling](name::spelling) of the row's army, if it is in one. That of an army called `_` is empty.
+    pub fn army_spelling(&self, unit: UnitId) -> Option<Text> {
+        let army = self.get(unit, unit::ARMY);
+        (!army.is_empty()).then(|| name::spelling(&army))
     }
 
     /// How many units the row holds.

@@ -79,7 +79,7 @@ fn may_have_joined_or_left(change: Changed) -> Option<UnitId> {
 fn serves_in(game: &Game, row: UnitId, (nation, army): &SpeltArmy) -> bool {
     game.is_living(row)
         && game.nation_of(row) == *nation
-        && name::spelling(&game.get(row, unit::ARMY)) == *army
+        && game.army_spelling(row).as_ref() == Some(army)
 }
 
 #[cfg(test)]
@@ -90,6 +90,22 @@ mod tests {
     use super::*;
     use crate::game::RowId;
     use crate::testing;
+
+    #[test]
+    fn rows_in_no_army_are_not_in_one_whose_name_has_no_letters() {
+        let units = "A,5,_\n".repeat(FEWEST_ROWS);
+        let case = format!(
+            "[Game]\nSetting,Value\nRules,custom\n[Nations]\nNation\nA\n[Units]\nNation,Count,Army\nA,5,\n{units}"
+        );
+        let mut game = testing::load(&case).unwrap().game;
+        let nation = NationId::at(0);
+        let mut rolls = ArmyRolls::default();
+        for _ in 0..2 {
+            assert_eq!(rolls.rows(&game, nation, "_").unwrap().len(), FEWEST_ROWS);
+            assert_eq!(game.army_headcount(nation, "_").unwrap().units, 80);
+            game.end_units(UnitId::at(0), 1, "lost");
+        }
+    }
 
     #[test]
     fn a_roll_and_a_headcount_follow_every_change_and_every_change_taken_back() {
