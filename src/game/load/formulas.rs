@@ -47,7 +47,9 @@ impl<'a> GameLoader<'a> {
                 .and_then(|cell| cell.formula.as_deref())
                 .unwrap_or("")
                 .trim();
-            if !formula.starts_with('+') && formula.parse::<f64>().is_ok() {
+            // A range may be called Inf, which also parses.
+            let is_number = formula.parse().is_ok_and(f64::is_finite);
+            if is_number && !formula.starts_with('+') {
                 let message = format!(
                     "={formula} is a formula, so it counts as {formula}, which adds to a number"
                 );

@@ -301,7 +301,7 @@ fn a_formula_is_a_mistake_only_where_the_turn_may_write() {
 #[test]
 fn a_change_that_a_spreadsheet_has_made_a_formula_is_questioned() {
     let sheets = "[Nations]\nNation|Treasury\nFrance|5\n[Adjustments]\nWho|Column|Change\n\
-        France|Treasury|=3→3\nFrance|Treasury|=+3→3\nFrance|Treasury|=2*3→6\nFrance|Treasury|3";
+        France|Treasury|=3→3\nFrance|Treasury|=+3→3\nFrance|Treasury|=2*3→6\nFrance|Treasury|=Inf→6\nFrance|Treasury|3";
     assert_eq!(problems(sheets), ["warning Adjustments!C2"]);
 }
 
