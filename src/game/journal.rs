@@ -122,17 +122,21 @@ impl Game {
         }
     }
 
-    /// The changes since a bookmark. `None` if any from before it have been taken back, or if over `most` have
+    /// Whether any change from before a bookmark has been taken back since.
+    pub fn was_taken_back(&self, bookmark: Bookmark) -> bool {
+        let mut later = self.roll_backs.iter().skip(bookmark.roll_backs);
+        later.any(|to| to.0 < bookmark.moment.0)
+    }
+
+    /// The changes since a bookmark. `None` if it [was taken back](Game::was_taken_back), or if over `most` have
     /// been made since, counting those to marks and effects.
     pub fn changes_after(
         &self,
         bookmark: Bookmark,
         most: usize,
     ) -> Option<impl Iterator<Item = Changed>> {
-        let since = bookmark.moment.0;
-        let made = self.journal.len().checked_sub(since)?;
-        let mut roll_backs = self.roll_backs.iter().skip(bookmark.roll_backs);
-        (made <= most && roll_backs.all(|to| to.0 >= since))
+        let made = self.journal.len().checked_sub(bookmark.moment.0)?;
+        (made <= most && !self.was_taken_back(bookmark))
             .then(|| self.changes_since(bookmark.moment))
     }
 

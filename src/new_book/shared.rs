@@ -27,6 +27,7 @@ impl NewBook {
         columns: &[(&str, ColumnLook)],
         rows: impl Fn() -> Rows,
     ) -> Result<(), XlsxError> {
+        // This must not use rayon: while it waited, its thread might take up another workbook that waits for it.
         let pack = || {
             let mut alone = NewBook::new(&self.title).ok()?;
             alone.table(name, columns, rows()).ok()?;

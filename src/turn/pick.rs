@@ -133,7 +133,9 @@ impl<'a> UnitPool<'a> {
         let game = &turn.game;
         // Rows that gather for a battle are free again if it is not fought.
         let stay_taken = turn.phase_of(order.row) != Some(Phase::Fight);
-        let skipped = if stay_taken && std::ptr::eq(units, order.units.as_slice()) {
+        // Only the order's own list is remembered, and not one that a rule set has made from it.
+        let is_own_list = std::ptr::eq(units, order.units.as_slice());
+        let skipped = if stay_taken && is_own_list {
             turn.taken_rows.borrow_mut().count(game, order, &is_taken)
         } else {
             0

@@ -273,6 +273,7 @@ impl OrderReader<'_> {
     fn large_army(&self, nation: NationId, typed: &str) -> Option<SharedRows> {
         let game = self.game;
         let name = game.unalias(typed);
+        // Names match whatever their spacing, but two lines are two names.
         if typed.contains('\n') || game.is_id_or_unit_name(nation, name) {
             return None;
         }

@@ -38,8 +38,7 @@ impl TakenRows {
         };
         let key = (order.name.clone(), order.count.is_some(), first);
         let earlier = self.0.remove(&key).filter(|run| {
-            Arc::ptr_eq(&run.list, &order.units)
-                && game.changes_after(run.bookmark, usize::MAX).is_some()
+            Arc::ptr_eq(&run.list, &order.units) && !game.was_taken_back(run.bookmark)
         });
         let known = earlier.map_or(0, |run| run.length);
         let further = order.units[known..]
