@@ -2,10 +2,10 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::comments::is_own_question;
+use super::comments::{is_own_question, is_purpose};
 use super::contests::doubt_contested;
 use super::corrections::{doubt_corrected, doubt_scrapped, replace_corrected};
-use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has, starts_with};
+use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
 use super::remarks::doubt_remarked_on;
 use super::small_talk::{SEVERAL, has_word, is_small_talk};
@@ -20,9 +20,10 @@ use crate::turn::shared_orders::SharedOrder;
 pub fn weigh(author: &Author, statements: &mut [Statement]) {
     // Small talk is listed, and bears on no order.
     for statement in statements.iter_mut() {
-        statement
-            .unsure
-            .retain(|terms| !is_small_talk(terms) && !is_own_question(terms));
+        let has_order = statement.readings.iter().any(Reading::is_certain);
+        statement.unsure.retain(|terms| {
+            !(is_small_talk(terms) || is_own_question(terms) || has_order && is_purpose(terms))
+        });
         // Nor does a nation's name that is left over: "Good luck, Austria".
         let is_address = |term: &PostTerm| {
             term.is_idle() || term.is_nation() && !term.is_force() && !term.is_place()
@@ -80,7 +81,7 @@ fn doubt_qualified(statements: &mut [Statement]) {
                 .readings
                 .iter()
                 .all(|it| it.order == SharedOrder::Pass.name());
-            if !is_pass || starts_with(terms, WordRole::Condition) {
+            if !is_pass || has_word(terms, &["if", "unless", "or"]) {
                 statements[before].doubt(&why);
             }
             if statement_speaks_of_several {
@@ -137,6 +138,10 @@ fn qualifies(terms: &[PostTerm]) -> bool {
     let is_bare = said.peek().is_some()
         && said.all(|term| term.number().is_some() || term.is_place() && !term.is_force());
     points_back
+        || has_word(
+            &terms[..1],
+            &["or", "if not", "failing that", "alternatively"],
+        )
         || is_bare
         || opens_on_several && !has_order
         || !has_order && (has(terms, WARNINGS) || has_detail || starts_as_detail || is_too)
@@ -145,12 +150,32 @@ fn qualifies(terms: &[PostTerm]) -> bool {
 /// The same units cannot go two ways, or both go and stay, unless each order says how many.
 fn doubt_two_duties(statements: &mut [Statement]) {
     let mut duties: HashMap<UnitId, Vec<(Duty, Text, bool)>> = HashMap::default();
+    // An army may stay while some of its units go.
+    let mut most_going: HashMap<UnitId, usize> = HashMap::default();
+    for reading in statements
+        .iter()
+        .flat_map(|it| &it.readings)
+        .filter(|it| it.duty == Duty::Go)
+    {
+        for &row in &reading.rows {
+            let most = most_going.entry(row).or_default();
+            *most = reading.rows.len().max(*most);
+        }
+    }
     for reading in statements
         .iter()
         .flat_map(|it| &it.readings)
         .filter(|it| it.is_certain() && it.duty != Duty::None)
     {
+        let is_army = reading.duty == Duty::Stay && !reading.units.contains(';');
         for &row in &reading.rows {
+            if is_army
+                && most_going
+                    .get(&row)
+                    .is_some_and(|&most| most < reading.rows.len())
+            {
+                continue;
+            }
             let known = duties.entry(row).or_default();
             let duty = (
                 reading.duty,

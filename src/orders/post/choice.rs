@@ -170,6 +170,13 @@ fn unsaid_orders(author: &Author, clause: &Clause) -> Vec<Text> {
     if phrases.any(|it| matches!(it.referent, Referent::Nation(_)) && it.lead.is_some()) {
         orders.push(SharedOrder::Pay.name());
     }
+    if clause
+        .phrases
+        .iter()
+        .any(|it| it.lead == Some(WordRole::Naming))
+    {
+        orders.push(SharedOrder::Assign.name());
+    }
     let has_option = clause
         .phrases
         .iter()

@@ -23,12 +23,18 @@ pub fn is_comment(terms: &[PostTerm]) -> bool {
         return false;
     };
     let is_denial = has(terms, &[Negation]);
+    // "They eat more than they fight".
+    let is_about_them = |word: &PostTerm| {
+        word.tone.is_some()
+            && is_one_of(first, &["they", "theyre", "he"])
+            && !terms.iter().any(PostTerm::is_name)
+    };
     let is_business = |term: &PostTerm| {
         term.is_force()
             || term.is_type()
             || term.is_option()
             || is_pointer(term) && !is_person(term)
-            || term.is_order() && (is_denial || !first.is_unknown())
+            || term.is_order() && (is_denial || !first.is_unknown() && !is_about_them(term))
             || is_denial
                 && (term.is(Now)
                     || term.is_place()
@@ -109,4 +115,12 @@ pub fn is_own_question(terms: &[PostTerm]) -> bool {
         && !has(&rest, WARNINGS)
         && !has(&rest, &[WordRole::Correction, WordRole::There])
         && !has_tone(&rest, Tone::Misgiving)
+}
+
+/// Whether some terms only say what an order is for: "so the place isn't empty".
+pub fn is_purpose(terms: &[PostTerm]) -> bool {
+    use WordRole::*;
+    terms[0].is(Reason)
+        && !has(terms, &[Condition, Limit, Withdrawal, Draft, Correction])
+        && !terms.iter().any(|term| term.is_force() || term.is_type())
 }

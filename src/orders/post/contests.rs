@@ -8,8 +8,7 @@ use super::reading::{Duty, Reading};
 use super::side_remarks::is_contrast;
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
-use super::vocabulary::type_words;
-use crate::game::UnitId;
+use super::vocabulary::is_of_type;
 use crate::schema::{OrderKind, Text};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -49,11 +48,8 @@ pub fn doubt_contested(author: &Author, statements: &mut [Statement]) {
             }
             if let Some(words) = staying_type(terms).filter(|words| staying.insert(words.to_vec()))
             {
-                let is_of_type = |row: &&UnitId| {
-                    let own = type_words(author.game.type_name(**row));
-                    words.iter().all(|word| own.contains(word))
-                };
-                let rows = author.units.iter().filter(is_of_type);
+                let rows = author.units.iter();
+                let rows = rows.filter(|&&row| is_of_type(author.game, row, words));
                 contested.extend(rows.map(|&row| (OrderTopic::Row(row), index)));
             }
             let is_guarded = has(terms, WARNINGS);
@@ -142,7 +138,7 @@ fn contests(terms: &[PostTerm], is_guarded: bool) -> Vec<OrderTopic> {
     let orders: HashSet<&Text> = words.flat_map(|word| &word.orders).collect();
     let is_about_something = terms
         .iter()
-        .any(|term| term.is_name() || term.is(WordRole::Money))
+        .any(|term| term.is_name() || term.is_any(&[WordRole::Money, WordRole::Rest]))
         || has(terms, &[WordRole::Unit])
             && !has(
                 terms,

@@ -1,5 +1,6 @@
 //! Takes the markdown and BBCode off a post, with whatever is quoted or struck out.
 
+use super::bullets::without_bullet;
 use super::exact::{self, ExactLine};
 use super::token::STRUCK;
 
@@ -85,6 +86,7 @@ pub fn lines(post: &str) -> Vec<PostLine> {
     }
     lines.retain(|line| !is_forum_footer(&line.text));
     take_dashed_numbers(&mut lines);
+    take_outline_numbers(&mut lines);
     let mut lines = join_fields(lines);
     // The player may only have forgotten to close it, so it is asked about.
     if !hidden.is_empty() {
@@ -96,13 +98,22 @@ pub fn lines(post: &str) -> Vec<PostLine> {
     lines
 }
 
-/// Whether a post is a list under a title, that is only set off with `>`. One that quotes has an answer too.
+/// Whether a post is a list that is only set off with `>`, under a title or with no space after each. One that quotes has
+/// an answer too.
 fn quotes_are_bullets(post: &str) -> bool {
     let is_heading = |typed: &str| line(typed).rank.is_some() && !typed.ends_with(['.', '!', '?']);
     let mut lines = post
         .lines()
         .map(str::trim)
         .filter(|typed| !typed.is_empty());
+    let is_bullet = |typed: &str| {
+        typed
+            .strip_prefix('>')
+            .is_some_and(|rest| rest.starts_with(char::is_alphanumeric))
+    };
+    if lines.clone().count() > 2 && lines.clone().all(is_bullet) {
+        return true;
+    }
     let title = lines.next().unwrap_or_default();
     let has_date = title.contains(|c: char| c.is_ascii_digit())
         && title.split(' ').count() <= 6
@@ -155,6 +166,29 @@ fn take_dashed_numbers(lines: &mut [PostLine]) {
     for line in lines {
         if let Some((number, text)) = split(line) {
             (line.is_item, line.number, line.text) = (true, Some(number), text);
+        }
+    }
+}
+
+/// Takes the numbers off a list that goes `1.1`, `1.2`, `2.1`. By itself, such a number may be an amount.
+fn take_outline_numbers(lines: &mut [PostLine]) {
+    let split = |line: &PostLine| {
+        let (number, rest) = line.text.split_once(' ')?;
+        let (section, item) = number.trim_end_matches(['.', ')']).split_once('.')?;
+        section.parse::<u8>().ok()?;
+        Some((item.parse::<u8>().ok()?, rest.trim().to_owned()))
+    };
+    let items: Vec<u8> = lines
+        .iter()
+        .filter_map(split)
+        .map(|(item, _)| item)
+        .collect();
+    if items.len() < 2 || items[0] != 1 {
+        return;
+    }
+    for line in lines {
+        if let Some((_, text)) = split(line) {
+            (line.is_item, line.text) = (true, text);
         }
     }
 }
@@ -326,54 +360,4 @@ fn without_emphasis(typed: &str) -> String {
         }
     }
     kept
-}
-
-/// Takes off `-`, `1.`, `1/`, `a)`, `IV.` or `Order Two:`. With `had_hash`, a bare number is one too.
-fn without_bullet(line: &str, had_hash: bool) -> &str {
-    const NUMBERS: [&str; 10] = [
-        "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
-    ];
-    // "-2 infantry" may take some away.
-    let is_minus = line.starts_with('-') && line[1..].starts_with(|c: char| c.is_ascii_digit());
-    let line = match is_minus {
-        true => line,
-        false => line
-            .trim_start_matches("+ ")
-            .trim_start_matches(|c: char| "-–—•·◦▪‣●○■ ".contains(c)),
-    };
-    let titled = ["order ", "action ", "step "].iter().find_map(|title| {
-        let start = line.get(..title.len())?;
-        start
-            .eq_ignore_ascii_case(title)
-            .then(|| &line[title.len()..])
-    });
-    let rest = titled.unwrap_or(line).trim_start_matches(['(', '[', '#']);
-    let end = rest
-        .find(|c: char| !c.is_ascii_alphanumeric())
-        .unwrap_or(rest.len());
-    let (label, rest) = rest.split_at(end);
-    let is_digits =
-        (1..=3).contains(&label.len()) && label.bytes().all(|byte| byte.is_ascii_digit());
-    let is_ordinal = ["st", "nd", "rd", "th"].iter().any(|end| {
-        label
-            .strip_suffix(end)
-            .is_some_and(|number| number.parse::<u8>().is_ok())
-    }) && rest.starts_with([':', ')']);
-    let is_letters =
-        label.len() == 1 || !label.is_empty() && label.chars().all(|c| "IVXivx".contains(c));
-    let is_word = titled.is_some() && NUMBERS.contains(&label.to_lowercase().as_str());
-    if let Some(rest) = rest.strip_prefix("\u{fe0f}\u{20e3}") {
-        return rest;
-    }
-    let after_mark = match rest.starts_with("/ ") && is_digits {
-        true => &rest[1..],
-        false => rest.trim_start_matches(['.', ')', ']', ':']),
-    };
-    let is_marked = after_mark.len() < rest.len();
-    let is_decimal = rest.starts_with('.') && after_mark.starts_with(|c: char| c.is_ascii_digit());
-    let is_label = is_digits && (is_marked && !is_decimal || had_hash || titled.is_some())
-        || is_letters && is_marked && !rest.starts_with(':') && after_mark.starts_with(' ')
-        || is_word
-        || is_ordinal;
-    if is_label { after_mark } else { line }
 }

@@ -132,6 +132,8 @@ pub enum WordRole {
     Condition,
     /// It narrows an order: "only", "except".
     Limit,
+    /// The units that follow are left out.
+    Except,
     /// What follows replaces something earlier.
     Correction,
     /// Something is taken back.
@@ -142,7 +144,8 @@ pub enum WordRole {
     Talk,
     /// What follows is only politeness: "good luck with", "let me know if".
     Courtesy,
-
+    /// What follows stands by the orders, whatever it has in it: "yes I know", "saving the rest".
+    Aside,
     /// It speaks to the GM.
     Gm,
     Past,
@@ -237,6 +240,12 @@ impl PostTerm {
         self.order_word().is_some()
     }
 
+    /// Whether it may be a word for the order of this name.
+    pub fn means(&self, order: &str) -> bool {
+        self.order_word()
+            .is_some_and(|word| word.orders.iter().any(|it| it == order))
+    }
+
     pub fn is_force(&self) -> bool {
         self.meanings().any(|it| matches!(it, Meaning::Force(_)))
     }
@@ -284,6 +293,11 @@ impl PostTerm {
     /// Gives it one sure meaning in place of all others.
     pub fn settle(&mut self, meaning: Meaning) {
         self.senses = vec![meaning.sure()];
+    }
+
+    pub fn make_filler(&mut self) {
+        self.settle(Meaning::Grammar(WordRole::Filler));
+        self.tone = None;
     }
 }
 

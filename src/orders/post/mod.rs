@@ -2,14 +2,15 @@
 //!
 //! | Step | Modules |
 //! |---|---|
-//! | a post to lines | `markup`, `exact`, `lines` |
-//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
+//! | a post to lines | `markup`, `bullets`, `exact`, `lines` |
+//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `pronouns`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
 //! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
 //! | a sentence to readings | `sentence`, `side_remarks`, `comments`, `small_talk`, `condition`, `statement` |
 //! | the post as a whole | `outline` for headings and role-play, `afterthoughts`, `contests`, `corrections` and `remarks` for what one line does to another |
 
 mod afterthoughts;
 mod author;
+mod bullets;
 mod choice;
 mod clause;
 mod comments;
@@ -28,6 +29,7 @@ mod new_names;
 mod numbers;
 mod outline;
 mod phrase;
+mod pronouns;
 mod reading;
 mod remarks;
 mod rewording;

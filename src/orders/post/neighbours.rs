@@ -33,6 +33,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
             .or_else(|| ratio(line, settled.last(), rest))
             .or_else(|| turn_number(author, rest))
             .or_else(|| number_sign(rest))
+            .or_else(|| rest_of_army(rest))
             .or_else(|| after_struck_text(rest))
             .or_else(|| reason(rest))
             .or_else(|| new_name(author, line, &settled, rest, is_assigning));
@@ -196,6 +197,19 @@ fn number_sign(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     let is_sign =
         no.typed.eq_ignore_ascii_case("no") && stop.typed == "." && number.number().is_some();
     is_sign.then_some((Meaning::Grammar(WordRole::Hedge), 2))
+}
+
+/// "The rest of Flanders" is not Flanders.
+fn rest_of_army(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
+    let says_rest = terms[0].is(WordRole::Rest) || terms[0].typed.eq_ignore_ascii_case("rest");
+    terms.get(1).filter(|of| says_rest && of.is(WordRole::Of))?;
+    let army = 2 + usize::from(terms.get(2)?.is(WordRole::The));
+    let has_word = terms.get(army + 1).is_some_and(|it| it.is(WordRole::Army));
+    let length = army + 1 + usize::from(has_word);
+    terms
+        .get(army)?
+        .is_army()
+        .then_some((Meaning::Grammar(WordRole::Rest), length))
 }
 
 /// `Turn 8` is now, or it is not.

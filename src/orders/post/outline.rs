@@ -371,7 +371,15 @@ impl PostOutline<'_> {
         let tells = terms
             .iter()
             .any(|term| is_telling(term) && !self.author.is_itself(term));
-        if is_prefix && tells && orders <= 1 && self.heading.len() < LONGEST_HEADING {
+        // "Munich, spring 1701" says only where the post was written.
+        let is_dateline = orders == 0
+            && terms.iter().any(|term| {
+                term.is(WordRole::Now)
+                    && term.typed.ends_with(char::is_numeric)
+                    && !term.typed.to_lowercase().starts_with('t')
+            });
+        if is_prefix && tells && !is_dateline && orders <= 1 && self.heading.len() < LONGEST_HEADING
+        {
             let said = terms
                 .iter()
                 .filter(|term| !term.is_idle() && !self.author.is_itself(term));

@@ -1,8 +1,9 @@
 //! Puts a roundabout sentence into the plain terms that the rest of the reader takes.
 
 use super::comments::is_lead_in;
-use super::meaning::{Meaning, OrderWord, PostTerm, Sense, WordRole};
-use super::small_talk::is_one_of;
+use super::meaning::{Meaning, OrderWord, PostTerm, WordRole, has};
+use super::pronouns::{name_it, name_there, name_they};
+use super::small_talk::{has_word, is_one_of};
 use crate::schema::{Decimal, OrderKind};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -10,16 +11,23 @@ use crate::turn::shared_orders::SharedOrder;
 pub fn reword(terms: &mut [PostTerm]) {
     apply_short_correction(terms);
     name_there(terms);
+    settle_instead(terms);
     for sentence in
         terms.split_inclusive_mut(|term| term.is_any(&[WordRole::Stop, WordRole::Question]))
     {
+        name_they(sentence);
+        name_it(sentence);
+        settle_reasons(sentence);
+        turn_meeting_round(sentence);
         settle_request(sentence);
         set_apart_lead_in(sentence);
         drop_total(sentence);
+        drop_repeats(sentence);
+        join_split_verb(sentence);
         mark_prices(sentence);
-        turn_gift_round(sentence);
         set_apart_comment(sentence);
     }
+    turn_gift_round(terms);
 }
 
 /// Whether a line only corrects one thing in an order, and does not say in which: "edit: make that 3".
@@ -71,20 +79,10 @@ fn apply_short_correction(terms: &mut [PostTerm]) -> Option<()> {
         .iter()
         .take_while(|term| !term.is_any(&[WordRole::Stop, WordRole::Comma]))
         .count();
-    terms[end..new + rest].iter_mut().for_each(make_filler);
+    terms[end..new + rest]
+        .iter_mut()
+        .for_each(PostTerm::make_filler);
     Some(())
-}
-
-/// "There" may be the only place that its line has named so far.
-fn name_there(terms: &mut [PostTerm]) {
-    let mut places: Vec<Sense> = vec![];
-    for term in terms {
-        if term.is_place() && places.len() < 2 {
-            places.extend(term.senses.iter().cloned());
-        } else if term.is(WordRole::There) && places.len() == 1 {
-            term.senses.extend(places.iter().cloned());
-        }
-    }
 }
 
 /// Drops the 2 of "2 forts: one at Lille, one at Metz", if the numbers that follow add up to it.
@@ -102,7 +100,66 @@ fn drop_total(terms: &mut [PostTerm]) -> Option<()> {
         && shares.len() > 1
         && shares.iter().all(is_placed)
         && shares.iter().map(|(_, share)| share).sum::<Decimal>() == total;
-    is_total.then(|| make_filler(&mut terms[first]))
+    is_total.then(|| terms[first].make_filler())
+}
+
+/// Drops what only describes some units: the 3 of "2 of the 3 Dragoons", and the nickname in "Hussars (A14)".
+fn drop_repeats(terms: &mut [PostTerm]) {
+    for at in 0..terms.len().saturating_sub(3) {
+        let [first, second, third, fourth] = &mut terms[at..at + 4] else {
+            continue;
+        };
+        let is_share = first
+            .number()
+            .zip(fourth.number())
+            .is_some_and(|(some, all)| some < all);
+        if is_share && second.is(WordRole::Of) && third.is(WordRole::The) {
+            fourth.make_filler();
+        }
+        let is_nickname = first.is_unknown() && first.tone.is_none() && first.typed.ends_with('s');
+        if is_nickname && second.typed == "(" && third.is_force() && fourth.typed == ")" {
+            first.make_filler();
+        }
+    }
+}
+
+/// Makes one word of a verb that has its object in the middle: "top the Guards up".
+fn join_split_verb(terms: &mut [PostTerm]) -> Option<()> {
+    const VERBS: [(&[&str], &str, &str); 5] = [
+        (
+            &["top", "tops", "topping", "fill", "patch"],
+            "up",
+            "Reinforce",
+        ),
+        (
+            &["put", "puts", "putting", "place", "places"],
+            "under siege",
+            "Siege",
+        ),
+        (
+            &["swap", "switch", "swapping", "switching"],
+            "into",
+            "Assign",
+        ),
+        (&["turn", "turning"], "into", "Upgrade"),
+        (&["starve", "starves", "starving"], "out", "Siege"),
+    ];
+    let (verb, ending, order) = terms.iter().enumerate().find_map(|(at, term)| {
+        let (_, ending, order) = VERBS.iter().find(|(verbs, ..)| is_one_of(term, verbs))?;
+        Some((at, *ending, *order))
+    })?;
+    let object = terms[verb + 1..].iter().take_while(|term| {
+        !term.typed.to_lowercase().starts_with(ending) && (term.is_name() || term.is_idle())
+    });
+    let end = verb + 1 + object.count();
+    let last = terms
+        .get_mut(end)
+        .filter(|it| it.typed.to_lowercase().starts_with(ending))?;
+    if !last.is(WordRole::To) {
+        last.make_filler();
+    }
+    terms[verb].settle(Meaning::Order(OrderWord::of(order)));
+    Some(())
 }
 
 /// "Can I get a fort at Lille?" and "Rhine to Ulm, would you?" ask for it to be done.
@@ -116,6 +173,8 @@ fn settle_request(terms: &mut [PostTerm]) -> Option<()> {
         "pls",
         "plz",
         "would you",
+        "could you",
+        "could u",
     ];
     let (mark, said) = terms.split_last_mut()?;
     // "Can I have Flanders attack?" may ask what the rules allow.
@@ -123,10 +182,10 @@ fn settle_request(terms: &mut [PostTerm]) -> Option<()> {
         .iter()
         .any(|term| term.is_order() && REQUESTS.contains(&&*term.typed.to_lowercase()))
         && !said.iter().any(PostTerm::is_type);
-    let is_request = mark.is(WordRole::Question)
-        && said
-            .iter()
-            .any(|term| REQUESTS.contains(&&*term.typed.to_lowercase()));
+    // "Can you" may be "can one", unless it speaks to somebody.
+    let asks_gm = has_word(said, &["can you", "can u"])
+        && (has(said, &[WordRole::Gm, WordRole::And]) || has_word(said, &["just", "for me"]));
+    let is_request = mark.is(WordRole::Question) && (asks_gm || has_word(said, REQUESTS));
     let is_understood =
         !said.iter().any(PostTerm::is_unknown) && said.iter().any(PostTerm::is_name);
     (is_request && is_understood && !asks_leave)
@@ -152,18 +211,34 @@ fn mark_prices(terms: &mut [PostTerm]) {
     }
 }
 
-/// "Bavaria gets 3" is "pay Bavaria 3".
+/// "Bavaria gets 3" is "pay Bavaria 3", and "Bavaria can have Metz, I'm ceding it" is "cede Bavaria Metz".
 fn turn_gift_round(terms: &mut [PostTerm]) {
+    const GETS: &[&str] = &["gets", "receives", "can have", "shall have", "getting"];
     for at in 2..terms.len() {
-        let [nation, verb, gift] = &mut terms[at - 2..=at] else {
+        let (said, rest) = terms.split_at_mut(at + 1);
+        let [.., nation, verb, gift] = said else {
             continue;
         };
-        let gets =
-            ["gets", "receives", "can have", "shall have"].contains(&&*verb.typed.to_lowercase());
-        if nation.is_nation() && !nation.is_force() && gets && gift.number().is_some() {
-            verb.senses = std::mem::take(&mut nation.senses);
-            nation.settle(Meaning::Order(OrderWord::of(SharedOrder::Pay.name())));
+        if !nation.is_nation() || nation.is_force() || !is_one_of(verb, GETS) {
+            continue;
         }
+        let idle = rest
+            .iter()
+            .take_while(|term| term.is_idle() || term.is(WordRole::Helper));
+        let idle = idle.count();
+        let order = match &rest[idle..] {
+            _ if gift.number().is_some() => SharedOrder::Pay,
+            [word, it, ..] if gift.is_place() && word.means("Cede") && it.is(WordRole::It) => {
+                let names_them = matches!(&rest[idle + 2..], [to, them, ..] if to.is(WordRole::To) && them.is(WordRole::It));
+                rest[..idle + 2 + 2 * usize::from(names_them)]
+                    .iter_mut()
+                    .for_each(PostTerm::make_filler);
+                SharedOrder::Cede
+            }
+            _ => continue,
+        };
+        verb.senses = std::mem::take(&mut nation.senses);
+        nation.settle(Meaning::Order(OrderWord::of(order.name())));
     }
 }
 
@@ -190,6 +265,83 @@ fn set_apart_comment(terms: &mut [PostTerm]) -> Option<()> {
         .then(|| terms[dash].settle(Meaning::Grammar(WordRole::Comma)))
 }
 
-fn make_filler(term: &mut PostTerm) {
-    term.settle(Meaning::Grammar(WordRole::Filler));
+/// "The Reserve joins the States Army at Maastricht" is "the Reserve marches to Maastricht".
+fn turn_meeting_round(terms: &mut [PostTerm]) -> Option<()> {
+    const MEETS: &[&str] = &["join", "joins", "meet", "meets", "rejoin", "rejoins"];
+    let verb = terms.iter().position(|term| is_one_of(term, MEETS))?;
+    let (subject, rest) = terms.split_at_mut(verb);
+    subject
+        .iter()
+        .rfind(|term| !term.is_idle())
+        .filter(|term| term.is_army())?;
+    let army = 1 + rest[1..].iter().position(|term| !term.is_idle())?;
+    let at = army + 1 + usize::from(rest.get(army + 1)?.is(WordRole::Army));
+    if !(rest[army].is_army() && rest.get(at)?.is(WordRole::At) && rest.get(at + 1)?.is_place()) {
+        return None;
+    }
+    rest[1..at].iter_mut().for_each(PostTerm::make_filler);
+    rest[0].settle(Meaning::Order(OrderWord::of("Move")));
+    rest[at].settle(Meaning::Grammar(WordRole::To));
+    Some(())
+}
+
+/// In "disband the militia, and raise a fort instead", the "instead" takes nothing back.
+fn settle_instead(terms: &mut [PostTerm]) -> Option<()> {
+    let marker = terms
+        .iter()
+        .position(|term| term.is(WordRole::Correction))?;
+    let mut orders = terms[..marker].iter().filter(|term| term.is_order());
+    let is_swap = frees_money(orders.next()?)
+        && orders.all(|term| term.means("Recruit") || term.tone.is_some() && !term.means("Move"))
+        && terms[marker].typed == "instead"
+        && terms[..marker].iter().rev().take(4).any(PostTerm::is_type)
+        && !has(terms, &[WordRole::Negation]);
+    is_swap.then(|| terms[marker].make_filler())
+}
+
+fn frees_money(term: &PostTerm) -> bool {
+    term.means("Disband") || term.means("Abandon")
+}
+
+/// "Can't afford them" is why units are disbanded, and "so Italy can attack" is why others march.
+fn settle_reasons(terms: &mut [PostTerm]) {
+    const EXCUSES: &[&str] = &[
+        "can't afford",
+        "cant afford",
+        "cannot afford",
+        "too expensive",
+        "too dear",
+    ];
+    let disbands = terms
+        .iter()
+        .find(|term| term.is_order())
+        .is_some_and(frees_money);
+    for at in 1..terms.len() {
+        let is_opening = terms[at - 1].is_idle() && !terms[at - 1].is_break();
+        let follows_name = terms[at - 1].is_name();
+        let rest = &mut terms[at..];
+        if !is_opening
+            && rest[0].typed == "so"
+            && tells_purpose(&rest[1..rest.len().min(6)], follows_name)
+        {
+            rest[0].settle(Meaning::Grammar(WordRole::Reason));
+        } else if disbands && EXCUSES.contains(&&*rest[0].typed.to_lowercase()) {
+            let them = rest.get(1).is_some_and(|next| next.is(WordRole::It));
+            rest[..=usize::from(them)]
+                .iter_mut()
+                .for_each(PostTerm::make_filler);
+        }
+    }
+}
+
+/// Whether the first terms after a "so" say what an order is for, and not what follows from something.
+fn tells_purpose(terms: &[PostTerm], follows_name: bool) -> bool {
+    let is_of_others = terms.first().is_some_and(|first| {
+        first.is_name() || first.is_unknown() || is_one_of(first, &["the", "my", "he", "there"])
+    });
+    let has_order = terms
+        .iter()
+        .any(|term| term.is_force() || term.is_type() || term.number().is_some());
+    has_word(terms, &["can", "could"])
+        || follows_name && is_of_others && !has_order && has(terms, &[WordRole::Negation])
 }

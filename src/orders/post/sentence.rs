@@ -8,7 +8,7 @@ use super::comments::opens_comment;
 use super::meaning::{OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has, starts_with};
 use super::reading::Reading;
 use super::side_remarks::{is_forbidding, spread_doubts};
-use super::small_talk::is_small_talk;
+use super::small_talk::{is_one_of, is_small_talk};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -58,7 +58,7 @@ pub fn read(
     let mut first = 0;
     while first < reader.pieces.len() {
         let around = Surroundings {
-            earlier: parts.last().map_or(earlier, |part| part.readings.last()),
+            earlier: reader.order_before(&parts, earlier),
             earlier_word,
         };
         let (last, readings) = reader.next_order(first, around);
@@ -105,11 +105,33 @@ fn pieces(terms: &[PostTerm]) -> Vec<Range<usize>> {
 }
 
 impl SentenceReader<'_> {
+    /// The order that "it" or "there" points to after some parts. A remark between them is passed over.
+    fn order_before<'r>(
+        &self,
+        parts: &'r [SentencePart],
+        earlier: Option<&'r Reading>,
+    ) -> Option<&'r Reading> {
+        match parts {
+            [] => earlier,
+            [.., order, remark]
+                if remark.readings.is_empty()
+                    && !self.terms[remark.terms.clone()]
+                        .iter()
+                        .any(PostTerm::is_name) =>
+            {
+                order.readings.last()
+            }
+            [.., last] => last.readings.last(),
+        }
+    }
+
     /// The longest run of pieces from `first` that is certain, or else the likeliest. Gives its last.
     fn next_order(&mut self, first: usize, around: Surroundings) -> (usize, Vec<Reading>) {
         let mut likely = (first, vec![]);
         let opening = &self.terms[self.pieces[first].clone()];
-        let opens_with_chatter = opening.iter().any(PostTerm::is_unknown)
+        let opens_with_chatter = opening
+            .iter()
+            .any(|term| term.is_unknown() || term.is(WordRole::Past))
             && !opening
                 .iter()
                 .any(|term| term.is_name() || term.is_order() && term.tone.is_none());
@@ -125,7 +147,8 @@ impl SentenceReader<'_> {
                 return (last, readings);
             }
             // Chatter or a "don't attack" before an order is a part of its own.
-            if last > first && (opens_with_chatter || is_forbidding(opening)) {
+            let concludes = run.iter().any(|term| is_one_of(term, &["so", "plus"]));
+            if last > first && (opens_with_chatter || is_forbidding(opening) || concludes) {
                 continue;
             }
             if likely.1.is_empty() || choice::doubts(&readings) < choice::doubts(&likely.1) {

@@ -1,7 +1,8 @@
 //! Single words and marks that mean something else beside certain others.
 
+use super::english::english;
 use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, WordRole};
-use super::small_talk::{EDIT_LABELS, is_one_of};
+use super::small_talk::{EDIT_LABELS, is_first_person, is_one_of};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -11,28 +12,63 @@ const LOOK_AHEAD: usize = 8;
 /// What a word means here, if that is not what it means elsewhere.
 pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
     let next = terms.get(1).unwrap_or(&terms[0]);
+    let object = terms[1..]
+        .iter()
+        .take(LOOK_AHEAD)
+        .find(|term| !term.is(WordRole::The));
     let role = match &*terms[0].typed.to_lowercase() {
         "going to" if next.is_place() => {
-            return Some(Meaning::Order(OrderWord::of(UsualOrder::Move.name())));
+            return order(UsualOrder::Move.name());
         }
         "raised" | "built" | "recruited" | "trained" if before?.is_type() => {
-            return Some(Meaning::Order(OrderWord::of(SharedOrder::Recruit.name())));
+            return order(SharedOrder::Recruit.name());
         }
+        "upgraded" | "converted" if before?.is_force() => return order("Upgrade"),
+        "disbanded" if before?.is_force() => return order(SharedOrder::Disband.name()),
+        "into"
+            if before?.is_force()
+                && !before?.is_army()
+                && object?.is_army()
+                && !object?.is_place() =>
+        {
+            return order(SharedOrder::Assign.name());
+        }
+        "does" | "makes"
+            if before?.is_place()
+                && !before?.is_nation()
+                && terms.iter().take(4).any(PostTerm::is_type) =>
+        {
+            return order(SharedOrder::Recruit.name());
+        }
+        // "The Goltz dragoons".
+        kind if terms[0].is_unknown()
+            && before.is_some_and(PostTerm::is_force)
+            && english("troops").any(|(_, mut kinds)| kinds.any(|it| it == kind)) =>
+        {
+            WordRole::Filler
+        }
+        // "Billy's Expedition".
+        owner
+            if owner.ends_with("'s")
+                && terms[0].is_unknown()
+                && terms[0].tone.is_none()
+                && next.is_army() =>
+        {
+            WordRole::Filler
+        }
+        "only" if is_first_person(before?) && next.is_order() => WordRole::Filler,
         // An army that joins another may be marching to it.
         "join" | "joins"
             if before?.is_force()
                 && !before?.is_army()
                 && terms.iter().take(6).any(PostTerm::is_army) =>
         {
-            return Some(Meaning::Order(OrderWord::of(SharedOrder::Assign.name())));
+            return order(SharedOrder::Assign.name());
         }
         "leave" | "leaving"
-            if terms[1..]
-                .iter()
-                .find(|term| !term.is(WordRole::The))
-                .is_some_and(|it| it.is_force() && !it.is_place()) =>
+            if object?.is_force() && !object?.is_place() || object?.is(WordRole::Rest) =>
         {
-            return Some(Meaning::Order(OrderWord::of(HOLD)));
+            return order(HOLD);
         }
         // "To Milan to support Spain" says why.
         "to" if before?.is_place()
@@ -51,8 +87,10 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
             && before?.is_place()
             && !before?.is_force() =>
         {
-            let mut things = terms[1..].iter().take(3).skip_while(|term| {
-                term.number().is_some() || term.is_any(&[WordRole::Times, WordRole::Article])
+            let mut things = terms[1..].iter().take(4).skip_while(|term| {
+                term.number().is_some()
+                    || term.typed == "+"
+                    || term.is_any(&[WordRole::Times, WordRole::Article])
             });
             things
                 .next()
@@ -68,7 +106,7 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
             WordRole::Filler
         }
         "before"
-            if before?.is_place()
+            if before?.is_name()
                 && (next.is_name()
                     || next.is_unknown()
                     || next.is_any(&[WordRole::It, WordRole::The]))
@@ -142,7 +180,7 @@ pub fn other_meaning(terms: &[PostTerm]) -> Option<Meaning> {
                 || first.is_type()
                 || first.is_place() && second?.is_type() =>
         {
-            Some(Meaning::Order(OrderWord::of(SharedOrder::Disband.name())))
+            order(SharedOrder::Disband.name())
         }
         _ => None,
     }
@@ -191,4 +229,8 @@ pub fn mark(
         _ => return None,
     };
     Some(Meaning::Grammar(role))
+}
+
+fn order(name: &str) -> Option<Meaning> {
+    Some(Meaning::Order(OrderWord::of(name)))
 }

@@ -3,9 +3,14 @@
 use super::comments::{is_chatter, is_comment, is_lead_in, is_own_question, opens_comment};
 use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole, has, starts_with};
 use super::sentence::SentencePart;
-use super::small_talk::{has_tone, is_first_person, is_one_of, is_pointer, is_small_talk};
+use super::small_talk::{
+    has_tone, has_word, is_first_person, is_one_of, is_pointer, is_small_talk, starts_with_word,
+};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
+
+/// The most terms of thinking aloud that a decision may follow.
+const LONGEST_MUSING: usize = 60;
 
 /// A part that is not certain puts the others in doubt, unless it is plainly a matter of its own.
 pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
@@ -26,6 +31,8 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
     }
     let mut doubts_earlier: Option<(usize, String)> = None;
     let mut doubts_later: Option<(usize, String)> = None;
+    // The part at which the player stops thinking aloud.
+    let mut decision: Option<usize> = None;
     for (index, part) in parts
         .iter()
         .enumerate()
@@ -60,10 +67,16 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
         if !is_own_order && before.is_some_and(|before| touches_earlier(terms, before, part)) {
             doubts_earlier = Some((index, part.why(terms)));
         }
-        let Some(next) = next.filter(|_| doubts_later.is_none()) else {
+        let Some(next) = next else {
             continue;
         };
         let next = &terms[part.terms.end..next.terms.end];
+        if doubts_later.is_some() {
+            let musing = &terms[..part.terms.end];
+            let decides = musing.len() < LONGEST_MUSING && starts_afresh(musing, next);
+            decision = decides.then_some(index + 1);
+            continue;
+        }
         let is_understood = next.iter().any(|term| term.is_order() || term.is_force())
             && !own.iter().any(|term| {
                 term.is_unknown()
@@ -89,6 +102,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
     for (index, part) in parts.iter_mut().enumerate() {
         let earlier = doubts_earlier.as_ref().filter(|(at, _)| index < *at);
         let later = doubts_later.as_ref().filter(|(at, _)| index > *at);
+        let later = later.filter(|_| decision.is_none_or(|at| index < at));
         let why = later.or(earlier).map(|(_, why)| why.as_str());
         if let Some(why) = why.or(is_corrected.then_some("it corrects itself")) {
             part.readings
@@ -194,7 +208,10 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
         && !has(part, WARNINGS)
         && !has(part, &[WordRole::Question])
         && !part.iter().any(is_pointer);
-    if (opens_condition || says_why || is_plan || is_other_move) && !narrows {
+    let is_added = has(joint, &[WordRole::And]) || has_word(joint, &["also"]);
+    if (opens_condition || says_why || is_plan || is_other_move) && !narrows
+        || is_added && is_vague_order(part)
+    {
         return false;
     }
     let Some(word) = part.iter().position(PostTerm::is_order) else {
@@ -215,6 +232,49 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
     !is_about_something || is_demand || has(part, &reaches_back) || has(&part[word..], WARNINGS)
 }
 
+/// Whether some terms are a try at another order, whose doubt is all its own: "maybe a fort at Metz", "put some men in
+/// Lille". A "maybe" at the end may be meant for the whole sentence.
+fn is_vague_order(terms: &[PostTerm]) -> bool {
+    use WordRole::*;
+    let is_units =
+        |term: &PostTerm| term.is_force() || term.is_type() || term.is_any(&[Unit, Men, Money]);
+    let Some(last_name) = terms.iter().rposition(PostTerm::is_name) else {
+        return false;
+    };
+    let is_whole = terms
+        .iter()
+        .any(|term| term.is_place() || term.is_nation() || term.is_type());
+    let reaches_back = |term: &PostTerm| {
+        term.is_any(WARNINGS) && !term.is(Hedge)
+            || term.is_any(&[Question, Correction, Past, Every])
+            || is_pointer(term)
+            || term.tone == Some(Tone::Misgiving)
+    };
+    only_lacks_amount(terms)
+        || is_whole
+            && terms.iter().any(is_units)
+            && has(&terms[..last_name], &[Hedge])
+            && !terms[0].is_nation()
+            && !terms[last_name..]
+                .iter()
+                .any(|term| term.is(Hedge) || term.is_unknown())
+            && !terms.iter().any(reaches_back)
+}
+
+/// Whether some terms are an order that does not say how much: "lend the Emperor a bit of cash".
+fn only_lacks_amount(terms: &[PostTerm]) -> bool {
+    const AMOUNTS: &[&str] = &["some", "few", "several", "a bit", "half"];
+    let first = terms.iter().find(|term| !term.is_idle());
+    let mut doubtful = terms.iter().filter(|term| {
+        term.is_any(WARNINGS)
+            || term.is_any(&[WordRole::Question, WordRole::Past])
+            || is_pointer(term)
+    });
+    first.is_some_and(|it| it.order_word().is_some_and(|word| word.orders != [HOLD]))
+        && has_word(terms, AMOUNTS)
+        && doubtful.all(|term| is_one_of(term, AMOUNTS))
+}
+
 /// Whether a part that is not certain may bear on the `next`, which has the break between them in front.
 fn touches_later(part: &[PostTerm], next: &[PostTerm]) -> bool {
     // What is in brackets is about what comes before it.
@@ -231,7 +291,7 @@ fn touches_later(part: &[PostTerm], next: &[PostTerm]) -> bool {
         // "Don't attack and retreat" may forbid both.
         return next[0].is(WordRole::And) || !next.iter().any(PostTerm::is_order);
     }
-    if starts_afresh(part, next) {
+    if starts_afresh(part, next) || only_lacks_amount(part) && next.iter().any(PostTerm::is_name) {
         return false;
     }
     let first = part.iter().find(|term| !term.is_idle());
@@ -255,7 +315,9 @@ fn starts_afresh(part: &[PostTerm], next: &[PostTerm]) -> bool {
     let is_own_word = opening().any(|term| is_first_person(term) || is_one_of(term, &["my"]))
         && next[0].is(Comma)
         && next[0].typed != ":";
-    let has_order = part.iter().any(|term| term.is_order() && !term.is_guess());
+    let has_order = part
+        .iter()
+        .any(|term| term.is_order() && !term.is_guess() && term.tone.is_none());
     let may_go_on = has(part, &[Hedge, Later]) || has_order;
     let is_conclusion = turns && (is_own_word || !may_go_on)
         || is_own_word
@@ -264,7 +326,10 @@ fn starts_afresh(part: &[PostTerm], next: &[PostTerm]) -> bool {
             && !part
                 .iter()
                 .any(|term| is_one_of(term, &["you"]) || term.is_name());
-    is_conclusion && !has(part, &[Condition, Draft, Talk])
+    // "Same as I told you, plus a fort at Metz".
+    let adds = starts_with_word(&part[0], &["same"])
+        && opening().any(|term| is_one_of(term, &["plus", "also"]));
+    (is_conclusion || adds) && !has(part, &[Condition, Draft, Talk])
 }
 
 /// Whether some terms do nothing but forbid one order: "we do not attack yet".

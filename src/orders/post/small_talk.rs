@@ -83,7 +83,7 @@ pub fn tone_of(word: &str) -> Option<Tone> {
 /// Whether some terms that give no order cannot be a condition, a correction or a take-back of one either.
 pub fn is_small_talk(terms: &[PostTerm]) -> bool {
     use WordRole::*;
-    if is_bookkeeping(terms) {
+    if is_bookkeeping(terms) || stands_by_orders(terms) {
         return true;
     }
     let is_polite = starts_with(terms, Courtesy);
@@ -133,6 +133,17 @@ pub fn is_small_talk(terms: &[PostTerm]) -> bool {
     (is_chat || is_plain) && !may_end_it
 }
 
+/// Whether some terms only say that the player has thought it through: "yes I know it takes 8 turns".
+fn stands_by_orders(terms: &[PostTerm]) -> bool {
+    use WordRole::*;
+    starts_with(terms, Aside)
+        && !has(
+            terms,
+            &[Withdrawal, Correction, Draft, Negation, Limit, Question],
+        )
+        && !has_word(terms, &["if", "unless", "until"])
+}
+
 /// Whether some terms only do the player's sums: "treasury after this should be 13".
 fn is_bookkeeping(terms: &[PostTerm]) -> bool {
     use WordRole::*;
@@ -151,7 +162,8 @@ fn is_bookkeeping(terms: &[PostTerm]) -> bool {
 
 /// Whether a term may stand for an earlier order: "it", "that", "both".
 pub fn is_pointer(term: &PostTerm) -> bool {
-    term.is(WordRole::It) || is_one_of(term, PRONOUNS) || is_one_of(term, SEVERAL)
+    let is_pronoun = term.is(WordRole::It) || is_one_of(term, PRONOUNS) || is_one_of(term, SEVERAL);
+    is_pronoun && !term.is_nation()
 }
 
 /// Whether a term starts with "I", "I'm", "me" or the like.

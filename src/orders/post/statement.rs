@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::author::Author;
 use super::condition;
 use super::meaning::{PostTerm, WARNINGS, WordRole, has};
-use super::reading::Reading;
+use super::reading::{Duty, Reading};
 use super::sentence::{self, SentencePart};
 use super::side_remarks::{is_contrast, is_forbidding};
 use super::small_talk::{EDIT_LABELS, has_word, is_one_of, is_pointer, is_small_talk};
@@ -117,8 +117,22 @@ impl Statement {
             && !names(PostTerm::is_place);
         let points_back = self.unsure.iter().flatten().any(is_pointer)
             || has(terms, &[Limit]) && !has_order
-            || has_word(terms, &["too", "as well"]);
-        (is_next_item || has_units || has_order) && !goes_on && !is_detail && !points_back
+            || has_word(terms, &["too", "as well"]) && (has_units || !names(PostTerm::is_nation));
+        // "If the Saxons cross, Livonia goes to Riga" has a whole order for its "if" to go with.
+        let is_contingency = has_word(&terms[..terms.len().min(3)], &["if"])
+            && names(PostTerm::is_name)
+            && self
+                .readings
+                .last()
+                .is_some_and(|it| !it.units.is_empty() && it.duty == Duty::Go)
+            && self
+                .unsure
+                .last()
+                .is_some_and(|last| last.iter().any(PostTerm::is_force))
+            && !has(terms, &[Negation]);
+        ((is_next_item || has_units || has_order) && !goes_on || is_contingency)
+            && !is_detail
+            && !points_back
     }
 
     /// Its words, less any at either end that gave a certain order.
@@ -215,7 +229,10 @@ fn may_matter(author: &Author, terms: &[PostTerm], is_story: bool) -> bool {
     // "Diplomacy: none" and "Total: 14" ask for nothing, and nor does the header of a table.
     let is_understood = !terms.iter().any(PostTerm::is_unknown)
         && !has(terms, WARNINGS)
-        && !has(terms, &[WordRole::Past, WordRole::Courtesy]);
+        && !has(
+            terms,
+            &[WordRole::Past, WordRole::Courtesy, WordRole::Aside],
+        );
     if is_understood && has(terms, &[WordRole::Nothing]) {
         return false;
     }

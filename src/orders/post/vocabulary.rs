@@ -10,6 +10,7 @@ use serde::de::value::{Error, StrDeserializer};
 use super::english::{add_order_word, english, marked, plural, singular};
 use super::glossary::Glossary;
 use super::meaning::{Force, Meaning, OrderWord, Sense, WordRole};
+use super::small_talk::tone_of;
 use super::token::{PostToken, tokens};
 use crate::game::{
     Game, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value, leader, place, unit,
@@ -127,6 +128,14 @@ pub fn own(
             None,
         );
         add_force(&mut glossary, name, &meaning);
+        for start in ["army of", "army of the"] {
+            glossary.add(&format!("{start} {name}"), &meaning.clone().sure());
+        }
+        for people in peoples_of(name).iter().filter(|_| !name.contains(' ')) {
+            if !shared.knows(people) {
+                glossary.add(&format!("{people} army"), &meaning.clone().sure());
+            }
+        }
         parts.push((name.clone(), meaning.sure()));
     }
     for &leader in game.leaders_of(nation) {
@@ -187,6 +196,12 @@ pub fn cell_for(game: &Game, rows: &[UnitId]) -> Text {
 pub fn type_words(name: &str) -> Vec<Text> {
     let words = tokens(name).into_iter().filter(|word| !word.is_mark());
     words.map(|word| singular(&word.key)).collect()
+}
+
+/// Whether the name of a row's type has all of some words.
+pub fn is_of_type(game: &Game, row: UnitId, words: &[Text]) -> bool {
+    let own = type_words(game.type_name(row));
+    words.iter().all(|word| own.contains(word))
 }
 
 fn add_grammar(glossary: &mut Glossary) {
@@ -310,17 +325,11 @@ fn add_nations(glossary: &mut Glossary, game: &Game) {
     }
     let mut peoples = vec![];
     for (name, sense) in &parts {
-        for word in tokens(name).iter().filter(|word| word.key.len() > 3) {
-            let stem = word.key.trim_end_matches(['a', 'e', 'o', 'y']);
-            let stems = [stem, &word.key];
-            let regular = stems
-                .iter()
-                .flat_map(|stem| PEOPLE_ENDINGS.map(|end| format!("{stem}{end}")));
-            peoples.extend(regular.map(|people| (people.into(), sense.clone())));
-            for (_, irregular) in english("people ").filter(|(nation, _)| *nation == word.key) {
-                peoples.extend(irregular.map(|people| (people.into(), sense.clone())));
-            }
-        }
+        peoples.extend(
+            peoples_of(name)
+                .into_iter()
+                .map(|people| (people, sense.clone())),
+        );
     }
     add_parts(glossary, None, &parts);
     for (people, sense) in new_words(glossary, None, &peoples) {
@@ -328,10 +337,32 @@ fn add_nations(glossary: &mut Glossary, game: &Game) {
     }
 }
 
+/// What the people of a land may be called.
+fn peoples_of(land: &str) -> Vec<Text> {
+    let mut peoples = vec![];
+    for word in tokens(land).iter().filter(|word| word.key.len() > 3) {
+        for stem in [word.key.trim_end_matches(['a', 'e', 'o', 'y']), &word.key] {
+            peoples.extend(PEOPLE_ENDINGS.map(|end| Text::from(format!("{stem}{end}"))));
+        }
+        for (_, irregular) in english("people ").filter(|(nation, _)| *nation == word.key) {
+            peoples.extend(irregular.map(Text::from));
+        }
+    }
+    peoples
+}
+
 /// Lets one word stand for its whole name, as "Eugene" does for "Prince Eugene".
 fn add_parts(glossary: &mut Glossary, shared: Option<&Glossary>, names: &[(Text, Sense)]) {
     for (word, sense) in new_words(glossary, shared, names) {
-        glossary.add_name(&word, sense);
+        // A long word is seldom an everyday one.
+        let is_guess = sense.is_guess && (word.len() < 7 || tone_of(&word).is_some());
+        glossary.add_name(
+            &word,
+            &Sense {
+                is_guess,
+                ..sense.clone()
+            },
+        );
     }
 }
 

@@ -129,7 +129,7 @@ impl<'a> ClauseReader<'a> {
             Each => self.read_measure(Cost),
             Every => self.clause.is_standing = true,
             Of if self.lead.is_some() => {}
-            To | From | At | With | For | Against | Of | Naming => {
+            To | From | At | With | For | Against | Of | Naming | Except => {
                 // In "to a new army called", the last word says it all.
                 if let Some((earlier, word)) = self.lead.filter(|&(earlier, _)| earlier != role)
                     && role != Naming
@@ -164,7 +164,7 @@ impl<'a> ClauseReader<'a> {
             Limit => self.doubt(term, "narrows it"),
             Withdrawal => self.doubt(term, "may take it back"),
             Past => self.doubt(term, "tells of what has happened"),
-            Hedge | Later | Draft | Talk | Reason | Courtesy => {
+            Hedge | Later | Draft | Talk | Reason | Courtesy | Aside => {
                 self.doubt(term, "leaves open whether it is an order for this turn")
             }
         }
@@ -267,16 +267,23 @@ impl<'a> ClauseReader<'a> {
         let is_plural = UNCOUNTED.iter().any(|end| typed.ends_with(end)) && !typed.ends_with("ss");
         let is_adjacent =
             self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == WordRole::Of);
+        // "3000 light infantry at Moscow (regiments)".
+        let gives_size = (self.gap, self.lead.is_some(), self.article)
+            == (Some(WordRole::Comma), false, None)
+            && is_plural
+            && (words == ["regiment"] || words == ["brigade"]);
         let mut before = self
             .clause
             .phrases
             .iter_mut()
             .rev()
             .map(|phrase| &mut phrase.referent);
-        match before
-            .find(|referent| !matches!(referent, Referent::Option(..) | Referent::Nation(_)))
-        {
-            Some(Referent::Type(earlier, was_plural)) if is_adjacent => {
+        let is_between = |referent: &Referent| match referent {
+            Referent::Place(_) => gives_size,
+            _ => matches!(referent, Referent::Option(..) | Referent::Nation(_)),
+        };
+        match before.find(|referent| !is_between(referent)) {
+            Some(Referent::Type(earlier, was_plural)) if is_adjacent || gives_size => {
                 earlier.extend_from_slice(words);
                 // "A brigade of infantry" is as many as its first word says.
                 if self.lead.take().is_none() {
@@ -349,6 +356,8 @@ impl<'a> ClauseReader<'a> {
         let is_listed = last.is_none_or(|last| is_item(&last.referent) && is_item(&referent));
         let is_detail = matches!(referent, Referent::Option(..))
             || matches!(lead, Some(WordRole::For | WordRole::Naming))
+            // "Out of Lille and over to Metz".
+            || lead == Some(WordRole::To) && last.is_some_and(|last| last.lead == Some(WordRole::From))
             // "Eugene and his army".
             || matches!(referent, Referent::Word(WordRole::Army | WordRole::Unit)) && last.is_some_and(|last| names_leader(&last.referent));
         if self.gap == Some(WordRole::And) && !is_listed && !is_detail {

@@ -41,12 +41,14 @@ impl ClauseReader<'_> {
                 .verb(order)
                 .is_some_and(|verb| verb.from != Need::Unused)
         };
+        // "Bring the Guards up to strength", "move the Guards into the Reserve".
+        let only_carries =
+            self.gap.is_none() && (word.orders == ["Reinforce"] || word.orders == ["Assign"]);
         // "March there and attack" is one order where an attack marches, and "get an alliance" is one anywhere.
         let takes_over = earlier.orders.iter().any(is_move) && word.orders.iter().all(marches)
             || earlier.orders.len() > 1 && is_at_once
-            // "Bring the Guards up to strength".
-|| earlier.orders.iter().any(is_move) && self.gap.is_none() && word.orders == ["Reinforce"]
-|| earlier.orders == [HOLD] && word.orders == [DEFEND];
+            || earlier.orders.iter().any(is_move) && only_carries
+            || earlier.orders == [HOLD] && word.orders == [DEFEND];
         // In "go and take it", the first word does not say what the second means.
         let only_leads_up = earlier.orders.iter().any(is_move) && word.orders.len() > 1;
         if !only_leads_up

@@ -78,6 +78,10 @@ pub fn fit(
             .reading
             .doubt("it may be the other nation that is to give it");
     }
+    let left_out = fitting.take(|phrase| phrase.lead == Some(WordRole::Except));
+    if left_out.is_some() && !fitting.marches() {
+        return None;
+    }
     fitting.take_options(clause.order.as_ref().and_then(|word| word.option.as_ref()))?;
     if fitting.is(SharedOrder::Recruit) {
         return fitting.recruits();
@@ -87,6 +91,9 @@ pub fn fit(
     let amount = fitting.take_amount();
     let amount = fitting.take_units(from, amount)?;
     fitting.set_count(amount)?;
+    if let Some(left_out) = left_out {
+        fitting.leave_out(&left_out.referent)?;
+    }
     fitting.find_enemy();
     fitting.finish().map(|reading| vec![reading])
 }

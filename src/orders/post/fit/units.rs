@@ -10,7 +10,7 @@ use crate::orders::post::author::Author;
 use crate::orders::post::meaning::{Force, HOLD, WordRole};
 use crate::orders::post::phrase::{Phrase, Referent};
 use crate::orders::post::reading::{Duty, Reading};
-use crate::orders::post::vocabulary::{cell_for, type_words};
+use crate::orders::post::vocabulary::{cell_for, is_of_type};
 use crate::schema::{Decimal, Need, Phase, Text, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -264,11 +264,8 @@ impl Fitting<'_> {
             return None;
         }
         let all = std::mem::take(&mut self.reading.rows);
-        let is_of_type = |&row: &UnitId| {
-            let own = type_words(game.type_name(row));
-            words.iter().all(|word| own.contains(word))
-        };
-        let rows: Vec<UnitId> = all.iter().copied().filter(is_of_type).collect();
+        let mut rows = all.clone();
+        rows.retain(|&row| is_of_type(game, row, words));
         let first = *rows.first()?;
         if amount.is_none() && kind.article == Some(WordRole::Article) {
             *amount = Some(Phrase {
@@ -305,6 +302,29 @@ impl Fitting<'_> {
         }
         self.reading.rows = rows;
         Some(())
+    }
+
+    /// Takes the units of "except the Guards" out of those that march.
+    pub(super) fn leave_out(&mut self, left_out: &Referent) -> Option<()> {
+        let game = self.author.game;
+        let rows = &mut self.reading.rows;
+        let staying: HashSet<UnitId> = match left_out {
+            Referent::Forces(forces) if forces.iter().all(|it| it.leader.is_none()) => {
+                forces.iter().flat_map(|it| &it.rows).copied().collect()
+            }
+            Referent::Type(words, _) => {
+                let of_type = rows.iter().filter(|&&row| is_of_type(game, row, words));
+                of_type.copied().collect()
+            }
+            _ => return None,
+        };
+        let count = rows.len();
+        rows.retain(|row| !staying.contains(row));
+        let is_part =
+            !staying.is_empty() && !rows.is_empty() && rows.len() + staying.len() == count;
+        self.reading.units = cell_for(game, rows);
+        self.reading.from = Text::default();
+        (is_part && self.reading.count.is_empty()).then_some(())
     }
 
     /// Doubts an order whose units are not named, or are not where it takes them to be.
