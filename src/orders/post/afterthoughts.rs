@@ -8,7 +8,8 @@ use super::corrections::{doubt_corrected, doubt_scrapped, replace_corrected};
 use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
 use super::remarks::doubt_remarked_on;
-use super::small_talk::{SEVERAL, has_word, is_small_talk};
+use super::side_remarks::is_forbidding;
+use super::small_talk::{SEVERAL, has_word, is_pointer, is_small_talk};
 use super::statement::Statement;
 
 use super::author::Author;
@@ -21,6 +22,10 @@ pub fn weigh(author: &Author, statements: &mut [Statement]) {
     // Small talk is listed, and bears on no order.
     for statement in statements.iter_mut() {
         let has_order = statement.readings.iter().any(Reading::is_certain);
+        // What is left of a numbered item must still show that it is about something else.
+        if !has_order && statement.number.is_some() && statement.has_own_subject() {
+            continue;
+        }
         statement.unsure.retain(|terms| {
             !(is_small_talk(terms) || is_own_question(terms) || has_order && is_purpose(terms))
         });
@@ -69,6 +74,7 @@ fn doubt_qualified(statements: &mut [Statement]) {
             && let Some(before) = last_order.filter(|&before| index - before <= 2)
             && !(statement.line != statements[before].line && is_sign_off(terms))
             && !statement.has_own_subject()
+            && !is_other_matter(terms)
             && (!statement.is_story || has(terms, &[WordRole::Condition]))
         {
             let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
@@ -107,6 +113,21 @@ fn is_sign_off(terms: &[PostTerm]) -> bool {
         || has_word(terms, SEVERAL)
         || has_word(terms, &["that", "this", "orders"]);
     !points_back && (is_own_matter || terms.iter().filter(|term| term.is_unknown()).count() > 1)
+}
+
+/// Whether a sentence is about something else, though it has a "not" or a "maybe": "Maybe Metz next turn", "Don't storm it".
+fn is_other_matter(terms: &[PostTerm]) -> bool {
+    use WordRole::*;
+    let is_plan = has(terms, &[Later])
+        && terms.iter().any(PostTerm::is_place)
+        && !terms
+            .iter()
+            .any(|term| is_pointer(term) || term.is_any(&[Condition, Limit, Negation]));
+    is_plan
+        || is_forbidding(terms)
+            && terms
+                .iter()
+                .any(|term| term.means("Attack") && !term.means("Move"))
 }
 
 fn qualifies(terms: &[PostTerm]) -> bool {

@@ -94,6 +94,21 @@ impl<'a> Author<'a> {
         {
             senses.retain(|sense| sense.meaning != Meaning::Grammar(WordRole::Unit));
         }
+        // Nor is a name of the game's ever a word that says nothing.
+        let is_name = |sense: &Sense| {
+            !sense.is_guess
+                && matches!(
+                    sense.meaning,
+                    Meaning::Type(_)
+                        | Meaning::Nation(_)
+                        | Meaning::Place(_)
+                        | Meaning::Entry(_)
+                        | Meaning::Choice(..)
+                )
+        };
+        if senses.iter().any(is_name) {
+            senses.retain(|sense| sense.meaning != Meaning::Grammar(WordRole::Filler));
+        }
         senses
     }
 

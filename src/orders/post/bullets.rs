@@ -1,5 +1,59 @@
 //! Takes the bullets and numbers off the items of a list.
 
+const DASHES: [char; 3] = ['-', '–', '—'];
+/// No unit type is likely to start with one of these, as it may with "ship" or "levy".
+#[rustfmt::skip]
+const VERBS: &[&str] = &[
+    "move", "march", "attack", "besiege", "defend", "dig", "entrench", "recruit", "raise", "build", "buy", "hire", "upgrade",
+    "reinforce", "disband", "abandon", "assign", "send", "pay", "give", "cede", "offer", "ally", "make",
+];
+
+/// The place in its list that a label such as `2.` or `b)` gives.
+pub fn number_of(label: &str) -> Option<i64> {
+    let bare = label.trim_matches(|c: char| !c.is_ascii_alphanumeric());
+    match bare.to_lowercase().as_bytes() {
+        [letter @ b'a'..=b'h'] => Some(i64::from(letter - b'a') + 1),
+        _ => label
+            .trim_matches(|c: char| !c.is_ascii_digit())
+            .parse()
+            .ok(),
+    }
+}
+
+/// The lines that go `1 - `, `2 - `, or `1 move`, `2 build`, or `1.1`, `1.2`: the place of each, its number and the rest
+/// of it. By itself, such a number may be a count.
+pub fn bare_numbers(lines: &[&str]) -> Vec<(usize, i64, String)> {
+    let mut items = vec![];
+    let mut last = 0;
+    for (index, line) in lines.iter().enumerate() {
+        let Some((number, rest)) = bare_number(line) else {
+            continue;
+        };
+        let starts_section = number == 1 && line.contains(".1");
+        if number != last + 1 && !starts_section {
+            return vec![];
+        }
+        last = number;
+        items.push((index, number, rest.trim().to_owned()));
+    }
+    if items.len() < 2 { vec![] } else { items }
+}
+
+fn bare_number(line: &str) -> Option<(i64, &str)> {
+    let (label, rest) = line.split_once(' ')?;
+    if let Some((section, item)) = label.trim_end_matches(['.', ')']).split_once('.') {
+        section.parse::<u8>().ok()?;
+        return Some((item.parse::<u8>().ok()?.into(), rest));
+    }
+    let number: u16 = label.trim_end_matches(DASHES).parse().ok()?;
+    let item = rest.trim_start().trim_start_matches(DASHES);
+    let is_dashed =
+        label.ends_with(DASHES) || item.len() < rest.trim_start().len() && item.starts_with(' ');
+    let verb = item.split(' ').next()?;
+    let is_verb = VERBS.iter().any(|it| it.eq_ignore_ascii_case(verb));
+    (is_dashed || is_verb).then_some((number.into(), item))
+}
+
 /// Takes off `-`, `1.`, `1/`, `a)`, `IV.` or `Order Two:`. With `had_hash`, a bare number is one too.
 pub fn without_bullet(line: &str, had_hash: bool) -> &str {
     const NUMBERS: [&str; 10] = [

@@ -1,7 +1,9 @@
 //! The kinds of words that may share a sentence with an order, and leave it as it is.
 
-use super::meaning::{PostTerm, Tone, WARNINGS, WordRole, has};
-use super::small_talk::{has_tone, is_first_person, is_one_of, is_pointer, starts_with_word};
+use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole, has};
+use super::small_talk::{
+    has_tone, has_word, is_first_person, is_one_of, is_pointer, starts_with_word,
+};
 
 const QUESTION_WORDS: &[&str] = &[
     "how", "what", "whats", "when", "where", "why", "who", "does", "do", "did", "is", "are", "can",
@@ -123,4 +125,47 @@ pub fn is_purpose(terms: &[PostTerm]) -> bool {
     terms[0].is(Reason)
         && !has(terms, &[Condition, Limit, Withdrawal, Draft, Correction])
         && !terms.iter().any(|term| term.is_force() || term.is_type())
+}
+
+/// Whether some terms are a try at another order, whose doubt is all its own: "maybe a fort at Metz", "put some men in
+/// Lille". A "maybe" at the end may be meant for the whole sentence.
+pub fn is_vague_order(terms: &[PostTerm]) -> bool {
+    use WordRole::*;
+    let is_units =
+        |term: &PostTerm| term.is_force() || term.is_type() || term.is_any(&[Unit, Men, Money]);
+    let Some(last_name) = terms.iter().rposition(PostTerm::is_name) else {
+        return false;
+    };
+    let is_whole = terms
+        .iter()
+        .any(|term| term.is_place() || term.is_nation() || term.is_type());
+    let reaches_back = |term: &PostTerm| {
+        term.is_any(WARNINGS) && !term.is(Hedge)
+            || term.is_any(&[Question, Correction, Past, Every])
+            || is_pointer(term)
+            || term.tone == Some(Tone::Misgiving)
+    };
+    only_lacks_amount(terms)
+        || is_whole
+            && terms.iter().any(is_units)
+            && has(&terms[..last_name], &[Hedge])
+            && !terms[0].is_nation()
+            && !terms[last_name..]
+                .iter()
+                .any(|term| term.is(Hedge) || term.is_unknown())
+            && !terms.iter().any(reaches_back)
+}
+
+/// Whether some terms are an order that does not say how much: "lend the Emperor a bit of cash".
+pub fn only_lacks_amount(terms: &[PostTerm]) -> bool {
+    const AMOUNTS: &[&str] = &["some", "few", "several", "a bit", "half"];
+    let first = terms.iter().find(|term| !term.is_idle());
+    let mut doubtful = terms.iter().filter(|term| {
+        term.is_any(WARNINGS)
+            || term.is_any(&[WordRole::Question, WordRole::Past])
+            || is_pointer(term)
+    });
+    first.is_some_and(|it| it.order_word().is_some_and(|word| word.orders != [HOLD]))
+        && has_word(terms, AMOUNTS)
+        && doubtful.all(|term| is_one_of(term, AMOUNTS))
 }

@@ -2,6 +2,7 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::bullets::number_of;
 use super::meaning::{HOLD, PostTerm, WordRole};
 use super::reading::{Duty, Reading};
 use super::small_talk::{ITEMS, is_one_of};
@@ -139,17 +140,21 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
     }
 }
 
-/// The items of a numbered list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong".
+/// The items of a list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong", "scratch b".
 fn cited_items(terms: &[&PostTerm]) -> Vec<OrderTopic> {
+    let item = |term: &PostTerm| match term.number() {
+        Some(number) => Some(number::whole(number)),
+        None => number_of(&term.typed).filter(|_| term.typed.len() == 1),
+    };
     let cites = |pair: &[&PostTerm]| {
         (pair[0].is(WordRole::Withdrawal) || is_one_of(pair[0], ITEMS))
-            && pair[1].number().is_some()
+            && item(pair[1]).is_some()
+            && !pair[1].is(WordRole::Article)
     };
-    let numbers = terms
+    let is_cited = terms.windows(2).any(cites);
+    let items = terms
         .iter()
-        .filter_map(|term| term.number())
-        .filter(|_| terms.windows(2).any(cites));
-    numbers
-        .map(|number| OrderTopic::Item(number::whole(number)))
-        .collect()
+        .filter(|_| is_cited)
+        .filter_map(|term| item(term));
+    items.map(OrderTopic::Item).collect()
 }

@@ -2,9 +2,12 @@
 
 use super::glossary::Glossary;
 use super::meaning::{Meaning, Sense, WordRole};
+use super::token::tokens;
 use crate::schema::Text;
 
 const ENGLISH: &str = include_str!("english.txt");
+/// What makes a people of the start of a nation's name.
+const PEOPLE_ENDINGS: [&str; 9] = ["", "s", "n", "ns", "an", "ans", "ian", "ians", "ese"];
 
 /// The lines of `english.txt` whose heading starts so: the rest of each heading, and its phrases.
 pub fn english(
@@ -104,4 +107,18 @@ pub fn plural(word: &str) -> String {
         }
         _ => format!("{word}s"),
     }
+}
+
+/// What the people of a land may be called.
+pub fn peoples_of(land: &str) -> Vec<Text> {
+    let mut peoples = vec![];
+    for word in tokens(land).iter().filter(|word| word.key.len() > 3) {
+        for stem in [word.key.trim_end_matches(['a', 'e', 'o', 'y']), &word.key] {
+            peoples.extend(PEOPLE_ENDINGS.map(|end| Text::from(format!("{stem}{end}"))));
+        }
+        for (_, irregular) in english("people ").filter(|(nation, _)| *nation == word.key) {
+            peoples.extend(irregular.map(Text::from));
+        }
+    }
+    peoples
 }

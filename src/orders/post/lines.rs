@@ -5,7 +5,8 @@ use super::exact::ExactLine;
 use super::markup::PostLine;
 use super::meaning::{Meaning, PostTerm, WordRole};
 use super::reading::Reading;
-use super::rewording::is_short_correction;
+use super::short_corrections::is_short_correction;
+use super::small_talk::is_one_of;
 use super::{neighbours, terms};
 use crate::schema::Need;
 
@@ -61,6 +62,9 @@ fn is_detail(terms: &[PostTerm]) -> bool {
     };
     let is_option = label.meanings().any(|it| matches!(it, Meaning::Option(_)));
     let is_label = is_option
+        || is_one_of(label, &["where", "to", "at", "location"])
+            && value.iter().any(PostTerm::is_place)
+            && value.len() == 1
         || label.is_any(&[
             WordRole::Men,
             WordRole::Unit,

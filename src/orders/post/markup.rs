@@ -1,6 +1,6 @@
 //! Takes the markdown and BBCode off a post, with whatever is quoted or struck out.
 
-use super::bullets::without_bullet;
+use super::bullets::{bare_numbers, number_of, without_bullet};
 use super::exact::{self, ExactLine};
 use super::token::STRUCK;
 
@@ -85,8 +85,7 @@ pub fn lines(post: &str) -> Vec<PostLine> {
         }
     }
     lines.retain(|line| !is_forum_footer(&line.text));
-    take_dashed_numbers(&mut lines);
-    take_outline_numbers(&mut lines);
+    take_bare_numbers(&mut lines);
     let mut lines = join_fields(lines);
     // The player may only have forgotten to close it, so it is asked about.
     if !hidden.is_empty() {
@@ -148,48 +147,13 @@ fn is_forum_footer(text: &str) -> bool {
     .any(|start| text.starts_with(start))
 }
 
-/// Takes the numbers off a list that goes `1 - `, `2 - `. By itself, such a number may be a count.
-fn take_dashed_numbers(lines: &mut [PostLine]) {
-    let split = |line: &PostLine| {
-        let (number, rest) = line.text.split_once(['-', '–', '—'])?;
-        let number: i64 = number.trim().parse().ok()?;
-        Some((number, rest.strip_prefix(' ')?.to_owned())).filter(|_| !line.is_item)
-    };
-    let numbers: Vec<i64> = lines
+fn take_bare_numbers(lines: &mut [PostLine]) {
+    let texts = lines
         .iter()
-        .filter_map(split)
-        .map(|(number, _)| number)
-        .collect();
-    if numbers.len() < 2 || !numbers.iter().zip(1..).all(|(&number, nth)| number == nth) {
-        return;
-    }
-    for line in lines {
-        if let Some((number, text)) = split(line) {
-            (line.is_item, line.number, line.text) = (true, Some(number), text);
-        }
-    }
-}
-
-/// Takes the numbers off a list that goes `1.1`, `1.2`, `2.1`. By itself, such a number may be an amount.
-fn take_outline_numbers(lines: &mut [PostLine]) {
-    let split = |line: &PostLine| {
-        let (number, rest) = line.text.split_once(' ')?;
-        let (section, item) = number.trim_end_matches(['.', ')']).split_once('.')?;
-        section.parse::<u8>().ok()?;
-        Some((item.parse::<u8>().ok()?, rest.trim().to_owned()))
-    };
-    let items: Vec<u8> = lines
-        .iter()
-        .filter_map(split)
-        .map(|(item, _)| item)
-        .collect();
-    if items.len() < 2 || items[0] != 1 {
-        return;
-    }
-    for line in lines {
-        if let Some((_, text)) = split(line) {
-            (line.is_item, line.text) = (true, text);
-        }
+        .map(|line| if line.is_item { "" } else { &line.text[..] });
+    for (index, number, text) in bare_numbers(&texts.collect::<Vec<_>>()) {
+        let line = &mut lines[index];
+        (line.is_item, line.number, line.text) = (true, Some(number), text);
     }
 }
 
@@ -335,10 +299,7 @@ fn line(typed: &str) -> PostLine {
             || typed.starts_with("* ")
             || typed.starts_with('|')
             || starts_with_emoji,
-        number: label
-            .trim_matches(|c: char| !c.is_ascii_digit())
-            .parse()
-            .ok(),
+        number: number_of(label),
         rank,
         exact: exact::read(&text),
         text,

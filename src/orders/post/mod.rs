@@ -3,7 +3,7 @@
 //! | Step | Modules |
 //! |---|---|
 //! | a post to lines | `markup`, `bullets`, `exact`, `lines` |
-//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `pronouns`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
+//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `pronouns`, `reasons`, `short_corrections`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
 //! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
 //! | a sentence to readings | `sentence`, `side_remarks`, `comments`, `small_talk`, `condition`, `statement` |
 //! | the post as a whole | `outline` for headings and role-play, `afterthoughts`, `contests`, `corrections` and `remarks` for what one line does to another |
@@ -31,10 +31,12 @@ mod outline;
 mod phrase;
 mod pronouns;
 mod reading;
+mod reasons;
 mod remarks;
 mod rewording;
 mod sentence;
 mod settled_words;
+mod short_corrections;
 mod side_remarks;
 mod small_talk;
 mod statement;

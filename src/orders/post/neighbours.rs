@@ -3,8 +3,9 @@
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{Force, Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
+use super::meaning::{Force, Meaning, PostTerm, WordRole};
 use super::new_names::{new_name, ratio};
+use super::reasons::{other_choice, reason};
 use super::rewording;
 use super::settled_words::{mark, other_meaning, word};
 use super::token::STRUCK;
@@ -15,7 +16,7 @@ use crate::turn::shared_orders::SharedOrder;
 
 /// The most IDs that a range such as `D7-D9` stands for.
 const LONGEST_RANGE: u32 = 200;
-/// The most terms in a reason, or between quotation marks.
+/// The most terms between quotation marks.
 const LONGEST_ASIDE: usize = 60;
 
 /// The terms of a line, each with what its neighbours leave of its meanings.
@@ -36,6 +37,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
             .or_else(|| rest_of_army(rest))
             .or_else(|| after_struck_text(rest))
             .or_else(|| reason(rest))
+            .or_else(|| other_choice(rest))
             .or_else(|| new_name(author, line, &settled, rest, is_assigning));
         let (meaning, length) = joined.unzip();
         let span = rest[0].span.start..rest[length.unwrap_or(1) - 1].span.end;
@@ -240,75 +242,6 @@ fn after_struck_text(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     };
     let length = 1 + terms[1..].iter().take_while(is_about_it).count();
     Some((Meaning::Grammar(WordRole::Filler), length))
-}
-
-/// Whether a term is an unknown word that is no name.
-fn is_everyday(term: &PostTerm) -> bool {
-    term.is_unknown() && term.typed.starts_with(char::is_lowercase)
-}
-
-/// Why an order is given changes nothing, unless more orders or doubts may hide in it.
-fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
-    // "To distract them" is a reason, and "to ghent" is a place that nobody knows.
-    let is_purpose = match terms {
-        [to, verb, next, ..] => {
-            to.typed == "to" && is_everyday(verb) && !next.is_break() && !next.is(WordRole::Stop)
-        }
-        _ => false,
-    };
-    // So is "for the ships", and "for the Hessians" may be an army.
-
-    let is_cause = match terms {
-        [word, the, noun, ..] => {
-            (word.typed == "for" && the.is(WordRole::The)
-                || word.typed == "as" && the.is(WordRole::Article))
-                && is_everyday(noun)
-        }
-        _ => false,
-    };
-    if !terms[0].is(WordRole::Reason) && !is_purpose && !is_cause {
-        return None;
-    }
-    let ends = |term: &PostTerm| {
-        term.is_any(&[
-            WordRole::Stop,
-            WordRole::Question,
-            WordRole::Comma,
-            WordRole::And,
-        ])
-    };
-    let length = terms
-        .iter()
-        .take(LONGEST_ASIDE)
-        .take_while(|term| !ends(term))
-        .count()
-        .max(1);
-    let reason = &terms[1..length];
-    // In "to link up with the Reserve", the Reserve is given nothing to do.
-    let is_aim = terms[0].is(WordRole::Reason) && terms[0].typed.starts_with("to ");
-    let matters = |term: &PostTerm| {
-        term.is_order() && !(term.is_guess() && term.tone.is_some())
-            || term.is_force() && !is_aim
-            || term.is_type()
-            || term.number().is_some()
-    };
-    let is_last = terms
-        .get(length)
-        .is_none_or(|term| term.is_any(&[WordRole::Stop, WordRole::Comma]));
-    let is_harmless = !reason.iter().any(matters)
-        && reason.iter().all(|term| term.tone != Some(Tone::Misgiving))
-        && !has(reason, WARNINGS)
-        && !has(
-            reason,
-            &[
-                WordRole::Gm,
-                WordRole::To,
-                WordRole::Every,
-                WordRole::Correction,
-                WordRole::Army,
-            ],
-        );
-    (is_last && is_harmless).then_some((Meaning::Grammar(WordRole::Filler), length))
 }
 
 /// Whether a number is part of an ID that nobody has, as in `A99`, or has a minus sign that no option explains.

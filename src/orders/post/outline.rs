@@ -198,7 +198,7 @@ impl PostOutline<'_> {
                 is_story,
             };
             let mut statement = Statement::read(self.author, sentence, context);
-            if sentence[0].is(WordRole::And) && last.is_some_and(|last| !last.is_certain()) {
+            if sentence[0].is(WordRole::And) && last.is_some_and(Statement::may_go_on) {
                 statement.doubt("it goes on from a sentence that is not certain");
             }
             if let Some(why) = &label_doubt {

@@ -46,7 +46,7 @@ pub fn name_it(terms: &mut [PostTerm]) -> Option<()> {
     };
     let is_reason = remark.iter().all(is_plain)
         && remark.iter().any(PostTerm::is_break)
-        && !has_tone(remark, Tone::Misgiving);
+        && (terms[order].means("Disband") || !has_tone(remark, Tone::Misgiving));
     if !(is_units && is_reason && terms.get(order + 1)?.is(WordRole::It)) {
         return None;
     }

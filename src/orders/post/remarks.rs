@@ -169,7 +169,10 @@ impl<'a> Remark<'a> {
     /// "The first one".
     fn cites_by_place(&self) -> bool {
         let mut pairs = self.terms.windows(2);
-        pairs.any(|pair| is_one_of(pair[0], &["the", "my"]) && is_one_of(pair[1], ORDINALS))
+        let is_of_army =
+            self.has(&[WordRole::Army]) && self.has_word(&["other"]) && !self.has(WARNINGS);
+        !is_of_army
+            && pairs.any(|pair| is_one_of(pair[0], &["the", "my"]) && is_one_of(pair[1], ORDINALS))
     }
 
     /// "Number 2", "no. 2".

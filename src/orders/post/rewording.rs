@@ -3,6 +3,8 @@
 use super::comments::is_lead_in;
 use super::meaning::{Meaning, OrderWord, PostTerm, WordRole, has};
 use super::pronouns::{name_it, name_there, name_they};
+use super::reasons::{settle_instead, settle_reasons};
+use super::short_corrections::apply_short_correction;
 use super::small_talk::{has_word, is_one_of};
 use crate::schema::{Decimal, OrderKind};
 use crate::turn::shared_orders::SharedOrder;
@@ -28,61 +30,6 @@ pub fn reword(terms: &mut [PostTerm]) {
         set_apart_comment(sentence);
     }
     turn_gift_round(terms);
-}
-
-/// Whether a line only corrects one thing in an order, and does not say in which: "edit: make that 3".
-pub fn is_short_correction(terms: &[PostTerm]) -> bool {
-    short_correction(terms).is_some_and(|(marker, _)| terms[..marker].iter().all(PostTerm::is_idle))
-}
-
-/// Where the last "make that" of a line is, and the one term that follows it in its sentence. After a number, an
-/// excuse may follow too.
-fn short_correction(terms: &[PostTerm]) -> Option<(usize, usize)> {
-    let marker = terms.iter().rposition(|term| {
-        term.is(WordRole::Correction) && term.typed != "instead" || term.typed == "sorry"
-    })?;
-    let sentence = (marker + 1..terms.len()).take_while(|&at| !terms[at].is(WordRole::Stop));
-    let mut said =
-        sentence.filter(|&at| !terms[at].is_idle() && !is_one_of(&terms[at], &["to", "at", "in"]));
-    let new = said.next()?;
-    let is_number = terms[new].number().is_some();
-    let is_alone = said
-        .next()
-        .is_none_or(|_| is_number && terms[new + 1].typed == ",");
-    // "Sorry, Austria" is only an apology.
-    let is_apology = terms[marker].typed == "sorry" && terms[new].is_nation();
-    (is_alone && !is_apology && (is_number || terms[new].is_name())).then_some((marker, new))
-}
-
-/// Puts the 3 of "make that 3" in place of the only number in the sentence before it, and likewise a place, a nation
-/// or a type.
-fn apply_short_correction(terms: &mut [PostTerm]) -> Option<()> {
-    let (marker, new) = short_correction(terms)?;
-    let end = terms[..marker].iter().rposition(|term| !term.is_idle())? + 1;
-    let start = terms[..end]
-        .iter()
-        .rposition(|term| term.is(WordRole::Stop))
-        .map_or(0, |stop| stop + 1);
-    let kinds: [fn(&PostTerm) -> bool; 4] = [
-        |term| term.number().is_some(),
-        PostTerm::is_place,
-        PostTerm::is_nation,
-        PostTerm::is_type,
-    ];
-    let is_alike = kinds.into_iter().find(|is_kind| is_kind(&terms[new]))?;
-    let mut olds = (start..end).filter(|&at| is_alike(&terms[at]));
-    let old = olds
-        .next()
-        .filter(|&old| olds.next().is_none() && !terms[old..end].iter().any(PostTerm::is_break))?;
-    terms[old].senses = terms[new].senses.clone();
-    let rest = terms[new..]
-        .iter()
-        .take_while(|term| !term.is_any(&[WordRole::Stop, WordRole::Comma]))
-        .count();
-    terms[end..new + rest]
-        .iter_mut()
-        .for_each(PostTerm::make_filler);
-    Some(())
 }
 
 /// Drops the 2 of "2 forts: one at Lille, one at Metz", if the numbers that follow add up to it.
@@ -283,65 +230,4 @@ fn turn_meeting_round(terms: &mut [PostTerm]) -> Option<()> {
     rest[0].settle(Meaning::Order(OrderWord::of("Move")));
     rest[at].settle(Meaning::Grammar(WordRole::To));
     Some(())
-}
-
-/// In "disband the militia, and raise a fort instead", the "instead" takes nothing back.
-fn settle_instead(terms: &mut [PostTerm]) -> Option<()> {
-    let marker = terms
-        .iter()
-        .position(|term| term.is(WordRole::Correction))?;
-    let mut orders = terms[..marker].iter().filter(|term| term.is_order());
-    let is_swap = frees_money(orders.next()?)
-        && orders.all(|term| term.means("Recruit") || term.tone.is_some() && !term.means("Move"))
-        && terms[marker].typed == "instead"
-        && terms[..marker].iter().rev().take(4).any(PostTerm::is_type)
-        && !has(terms, &[WordRole::Negation]);
-    is_swap.then(|| terms[marker].make_filler())
-}
-
-fn frees_money(term: &PostTerm) -> bool {
-    term.means("Disband") || term.means("Abandon")
-}
-
-/// "Can't afford them" is why units are disbanded, and "so Italy can attack" is why others march.
-fn settle_reasons(terms: &mut [PostTerm]) {
-    const EXCUSES: &[&str] = &[
-        "can't afford",
-        "cant afford",
-        "cannot afford",
-        "too expensive",
-        "too dear",
-    ];
-    let disbands = terms
-        .iter()
-        .find(|term| term.is_order())
-        .is_some_and(frees_money);
-    for at in 1..terms.len() {
-        let is_opening = terms[at - 1].is_idle() && !terms[at - 1].is_break();
-        let follows_name = terms[at - 1].is_name();
-        let rest = &mut terms[at..];
-        if !is_opening
-            && rest[0].typed == "so"
-            && tells_purpose(&rest[1..rest.len().min(6)], follows_name)
-        {
-            rest[0].settle(Meaning::Grammar(WordRole::Reason));
-        } else if disbands && EXCUSES.contains(&&*rest[0].typed.to_lowercase()) {
-            let them = rest.get(1).is_some_and(|next| next.is(WordRole::It));
-            rest[..=usize::from(them)]
-                .iter_mut()
-                .for_each(PostTerm::make_filler);
-        }
-    }
-}
-
-/// Whether the first terms after a "so" say what an order is for, and not what follows from something.
-fn tells_purpose(terms: &[PostTerm], follows_name: bool) -> bool {
-    let is_of_others = terms.first().is_some_and(|first| {
-        first.is_name() || first.is_unknown() || is_one_of(first, &["the", "my", "he", "there"])
-    });
-    let has_order = terms
-        .iter()
-        .any(|term| term.is_force() || term.is_type() || term.number().is_some());
-    has_word(terms, &["can", "could"])
-        || follows_name && is_of_others && !has_order && has(terms, &[WordRole::Negation])
 }

@@ -8,7 +8,7 @@ use super::comments::opens_comment;
 use super::meaning::{OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has, starts_with};
 use super::reading::Reading;
 use super::side_remarks::{is_forbidding, spread_doubts};
-use super::small_talk::{is_one_of, is_small_talk};
+use super::small_talk::{is_one_of, is_small_talk, starts_with_word};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -85,10 +85,21 @@ fn pieces(terms: &[PostTerm]) -> Vec<Range<usize>> {
     let mut start = 0;
     // Chat may have no comma between its orders: "flanders to lille rhine to metz".
     let runs_on = |term: &PostTerm, next: &PostTerm| {
-        let opens_order = next.is_force() || next.is_order() || next.is(WordRole::Negation);
+        let opens_order = next.number().is_some()
+            || next.is_force()
+            || next.is_order()
+            || next.is(WordRole::Negation);
+        // "Spain said yes" is one remark.
+        let is_its_verb = term.is_nation()
+            && starts_with_word(
+                next,
+                &[
+                    "said", "says", "is", "gave", "invited", "got", "took", "gets",
+                ],
+            );
         let joins_army = next.is(WordRole::For) && next.typed.len() > "for".len();
         term.is_place() && (opens_order && !next.is_guess() || joins_army)
-            || opens_comment(next) && (term.is_name() || term.number().is_some())
+            || opens_comment(next) && (term.is_name() || term.number().is_some()) && !is_its_verb
     };
     for piece in
         terms.chunk_by(|term, next| !term.is_break() && !next.is_break() && !runs_on(term, next))
@@ -129,12 +140,13 @@ impl SentenceReader<'_> {
     fn next_order(&mut self, first: usize, around: Surroundings) -> (usize, Vec<Reading>) {
         let mut likely = (first, vec![]);
         let opening = &self.terms[self.pieces[first].clone()];
-        let opens_with_chatter = opening
-            .iter()
-            .any(|term| term.is_unknown() || term.is(WordRole::Past))
-            && !opening
+        let opens_with_chatter = opening[0].is(WordRole::Reason)
+            || opening
                 .iter()
-                .any(|term| term.is_name() || term.is_order() && term.tone.is_none());
+                .any(|term| term.is_unknown() || term.is_any(&[WordRole::Past, WordRole::Nothing]))
+                && !opening
+                    .iter()
+                    .any(|term| term.is_name() || term.is_order() && term.tone.is_none());
         for last in (first..=self.furthest(first)).rev() {
             let run = &self.terms[self.pieces[first].start..self.pieces[last].end];
             let Some(readings) = self

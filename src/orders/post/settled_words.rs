@@ -1,7 +1,7 @@
 //! Single words and marks that mean something else beside certain others.
 
 use super::english::english;
-use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, WordRole};
+use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, Tone, WordRole};
 use super::small_talk::{EDIT_LABELS, is_first_person, is_one_of};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -39,6 +39,26 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
                 && terms.iter().take(4).any(PostTerm::is_type) =>
         {
             return order(SharedOrder::Recruit.name());
+        }
+        "have" if is_one_of(before?, &["ill"]) || before?.typed.to_lowercase().ends_with("'ll") => {
+            let is_type = terms.iter().take(4).any(PostTerm::is_type)
+                && (next.is(WordRole::Article) || next.number().is_some());
+            return order(SharedOrder::Recruit.name()).filter(|_| {
+                is_type
+                    && !terms
+                        .iter()
+                        .take(LOOK_AHEAD)
+                        .any(|it| it.is(WordRole::Cost))
+            });
+        }
+        "regular" | "normal" | "standard" | "basic" | "cheap"
+            if terms[0].is_unknown() && next.is_type() =>
+        {
+            WordRole::Filler
+        }
+        "offered" | "proposed" if before?.is_order() && next.typed == ":" => WordRole::Helper,
+        ":" if before?.is_unknown() && before?.tone == Some(Tone::Chat) && terms.len() > 1 => {
+            WordRole::Comma
         }
         // "The Goltz dragoons".
         kind if terms[0].is_unknown()
@@ -119,7 +139,7 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         "should" | "can" => {
             let before = before?;
             let is_units = before.is_force() && !before.is_nation()
-                || before.is_any(&[WordRole::Army, WordRole::Unit]);
+                || before.is_any(&[WordRole::Army, WordRole::Unit, WordRole::It]);
             (is_units && next.is_order()).then_some(WordRole::Helper)?
         }
         // "If they actually attack" corrects nothing.
@@ -150,7 +170,9 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         }
         "tho" | "though" | "lads" | "guys"
             if before.is_some_and(|it| !it.is(WordRole::The) && it.number().is_none())
-                && terms.get(1).is_none_or(|next| next.is(WordRole::Stop)) =>
+                && terms
+                    .get(1)
+                    .is_none_or(|next| next.is(WordRole::Stop) || next.typed == ":") =>
         {
             WordRole::Filler
         }

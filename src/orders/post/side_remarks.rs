@@ -1,12 +1,16 @@
 //! What the words of a sentence that give no certain order do to the orders beside them.
 
-use super::comments::{is_chatter, is_comment, is_lead_in, is_own_question, opens_comment};
+use super::comments::{
+    is_chatter, is_comment, is_lead_in, is_own_question, is_vague_order, only_lacks_amount,
+    opens_comment,
+};
 use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole, has, starts_with};
 use super::sentence::SentencePart;
 use super::small_talk::{
-    has_tone, has_word, is_first_person, is_one_of, is_pointer, is_small_talk, starts_with_word,
+    EDIT_LABELS, has_tone, has_word, is_first_person, is_one_of, is_pointer, is_small_talk,
+    starts_with_word,
 };
-use crate::schema::{OrderKind, UsualOrder};
+use crate::schema::{OrderKind, Text, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
 /// The most terms of thinking aloud that a decision may follow.
@@ -44,7 +48,10 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
         let is_blank = own
             .iter()
             .all(|term| term.is_idle() || term.is(WordRole::Nothing) && term.typed.contains(' '));
-        if is_blank && index + 1 < parts.len()
+        let is_of_the_rest = own
+            .iter()
+            .any(|term| term.typed.contains(" else") || term.typed.starts_with("no "));
+        if is_blank && (next.is_some() || is_of_the_rest)
             || is_pass && is_chatter(own)
             || is_contrast(own)
             || is_aside(terms, part, index == 0)
@@ -98,7 +105,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
             .filter(|part| !only_refrains(terms, part))
             .count()
             > 1
-            || corrected.any(|term| !term.is_idle()));
+            || corrected.any(|term| !term.is_idle() || breaks_off(term)));
     for (index, part) in parts.iter_mut().enumerate() {
         let earlier = doubts_earlier.as_ref().filter(|(at, _)| index < *at);
         let later = doubts_later.as_ref().filter(|(at, _)| index > *at);
@@ -110,6 +117,14 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
                 .for_each(|reading| reading.doubt(why));
         }
     }
+}
+
+/// Whether a term takes back what is before it, even with nothing after it: "no wait", "scratch that".
+fn breaks_off(term: &PostTerm) -> bool {
+    term.is(WordRole::Correction)
+        && !starts_with_word(term, &["instead", "rather"])
+        && !is_one_of(term, &["actually", "revised", "corrected", "updated"])
+        && !is_one_of(term, EDIT_LABELS)
 }
 
 /// Whether a part only says what is not done: "not Munich", "no attack", "the Reserve stays".
@@ -191,16 +206,38 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
                 term.is_idle() || term.is_army() || term.is_any(&[WordRole::Army, WordRole::There])
             });
     // "..., will attack next turn" is a plan of its own.
-    let is_plan = has(part, &[WordRole::Later])
-        && part.iter().filter_map(PostTerm::order_word).any(|word| {
-            word.orders.iter().all(|order| {
-                order != UsualOrder::Move.name()
-                    && before.readings.iter().all(|it| it.order != *order)
-            })
-        })
-        && !part.iter().any(|term| {
-            is_pointer(term) || term.is_any(&[WordRole::Condition, WordRole::Negation])
+    let is_new = |order: &Text| before.readings.iter().all(|it| it.order != *order);
+    let mut words = part.iter().filter_map(PostTerm::order_word);
+    let is_next_step = has_word(joint, &["then", "and then"])
+        && part.iter().any(PostTerm::is_place)
+        || words.any(|word| {
+            word.orders
+                .iter()
+                .all(|order| order != UsualOrder::Move.name() && is_new(order))
         });
+    let is_plan = has(part, &[WordRole::Later])
+        && is_next_step
+        && (starts_with(part, WordRole::Hedge) || !has(part, &[WordRole::Condition]))
+        && !part
+            .iter()
+            .any(|term| is_pointer(term) || term.is(WordRole::Negation));
+    // "..., a fort at Metz if I can afford it" is about the fort.
+    let is_purchase = part
+        .iter()
+        .take_while(|term| !term.is_any(WARNINGS))
+        .any(PostTerm::is_type)
+        && is_new(&SharedOrder::Recruit.name().into())
+        && is_move
+        && has_word(
+            part,
+            &[
+                "afford",
+                "can afford it",
+                "i can afford it",
+                "money",
+                "enough",
+            ],
+        );
     // Other units, wherever they go, leave a move as it is.
     let is_other_move = is_move
         && part[0].is_force()
@@ -208,9 +245,20 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
         && !has(part, WARNINGS)
         && !has(part, &[WordRole::Question])
         && !part.iter().any(is_pointer);
+    // "... and wire the Emperor 8" and "... and buy troops" only lack something of their own.
+    let is_other_kind = (part[0].means(SharedOrder::Pay.name())
+        || part[0].means(SharedOrder::Recruit.name()))
+        && !part[0].means(SharedOrder::Assign.name())
+        && !before.readings.iter().any(|it| part[0].means(&it.order))
+        && part[0].tone.is_none()
+        && (part.iter().any(|term| term.number().is_some())
+            || has(part, &[WordRole::Unit, WordRole::Money]))
+        && !part
+            .iter()
+            .any(|term| term.is_any(WARNINGS) || term.is(WordRole::Question) || is_pointer(term));
     let is_added = has(joint, &[WordRole::And]) || has_word(joint, &["also"]);
-    if (opens_condition || says_why || is_plan || is_other_move) && !narrows
-        || is_added && is_vague_order(part)
+    if (opens_condition || says_why || is_plan || is_purchase || is_other_move) && !narrows
+        || is_added && (is_vague_order(part) || is_other_kind)
     {
         return false;
     }
@@ -230,49 +278,6 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
     // "Spain must give me Namur" may be the price.
     let is_demand = part[0].is_nation() && !part[0].is_force();
     !is_about_something || is_demand || has(part, &reaches_back) || has(&part[word..], WARNINGS)
-}
-
-/// Whether some terms are a try at another order, whose doubt is all its own: "maybe a fort at Metz", "put some men in
-/// Lille". A "maybe" at the end may be meant for the whole sentence.
-fn is_vague_order(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
-    let is_units =
-        |term: &PostTerm| term.is_force() || term.is_type() || term.is_any(&[Unit, Men, Money]);
-    let Some(last_name) = terms.iter().rposition(PostTerm::is_name) else {
-        return false;
-    };
-    let is_whole = terms
-        .iter()
-        .any(|term| term.is_place() || term.is_nation() || term.is_type());
-    let reaches_back = |term: &PostTerm| {
-        term.is_any(WARNINGS) && !term.is(Hedge)
-            || term.is_any(&[Question, Correction, Past, Every])
-            || is_pointer(term)
-            || term.tone == Some(Tone::Misgiving)
-    };
-    only_lacks_amount(terms)
-        || is_whole
-            && terms.iter().any(is_units)
-            && has(&terms[..last_name], &[Hedge])
-            && !terms[0].is_nation()
-            && !terms[last_name..]
-                .iter()
-                .any(|term| term.is(Hedge) || term.is_unknown())
-            && !terms.iter().any(reaches_back)
-}
-
-/// Whether some terms are an order that does not say how much: "lend the Emperor a bit of cash".
-fn only_lacks_amount(terms: &[PostTerm]) -> bool {
-    const AMOUNTS: &[&str] = &["some", "few", "several", "a bit", "half"];
-    let first = terms.iter().find(|term| !term.is_idle());
-    let mut doubtful = terms.iter().filter(|term| {
-        term.is_any(WARNINGS)
-            || term.is_any(&[WordRole::Question, WordRole::Past])
-            || is_pointer(term)
-    });
-    first.is_some_and(|it| it.order_word().is_some_and(|word| word.orders != [HOLD]))
-        && has_word(terms, AMOUNTS)
-        && doubtful.all(|term| is_one_of(term, AMOUNTS))
 }
 
 /// Whether a part that is not certain may bear on the `next`, which has the break between them in front.

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::author::Author;
+use super::comments::only_lacks_amount;
 use super::condition;
 use super::meaning::{PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
@@ -133,6 +134,14 @@ impl Statement {
         ((is_next_item || has_units || has_order) && !goes_on || is_contingency)
             && !is_detail
             && !points_back
+    }
+
+    /// Whether its doubt may hold for a sentence after it that starts with "and".
+    pub fn may_go_on(&self) -> bool {
+        let is_closed = |terms: &Vec<PostTerm>| {
+            only_lacks_amount(terms) || terms[0].is(WordRole::Gm) && !has(terms, WARNINGS)
+        };
+        !self.is_certain() && (self.unsure.is_empty() || !self.unsure.iter().all(is_closed))
     }
 
     /// Its words, less any at either end that gave a certain order.

@@ -7,10 +7,9 @@ use std::rc::Rc;
 use serde::Deserialize;
 use serde::de::value::{Error, StrDeserializer};
 
-use super::english::{add_order_word, english, marked, plural, singular};
+use super::english::{add_order_word, english, marked, peoples_of, plural, singular};
 use super::glossary::Glossary;
 use super::meaning::{Force, Meaning, OrderWord, Sense, WordRole};
-use super::small_talk::tone_of;
 use super::token::{PostToken, tokens};
 use crate::game::{
     Game, NationId, PlaceId, RowId, Settings, TableId, UnitId, Value, leader, place, unit,
@@ -20,8 +19,6 @@ use crate::turn::shared_orders::SharedOrder;
 use crate::turn::{SpecialOrder, verbs};
 
 const SEASONS: [&str; 4] = ["spring", "summer", "autumn", "winter"];
-/// What makes a people of the start of a nation's name.
-const PEOPLE_ENDINGS: [&str; 9] = ["", "s", "n", "ns", "an", "ans", "ian", "ians", "ese"];
 
 /// The words that every player shares.
 pub fn shared(game: &Game) -> Glossary {
@@ -281,7 +278,7 @@ fn add_type(glossary: &mut Glossary, name: &str) {
         glossary.add_name(&format!("{} {last}", others.join(" ")), &whole);
     }
     for word in &words {
-        let is_grammar = |sense: &Sense| matches!(sense.meaning, Meaning::Grammar(role) if role != WordRole::Unit);
+        let is_grammar = |sense: &Sense| matches!(sense.meaning, Meaning::Grammar(role) if ![WordRole::Unit, WordRole::Filler].contains(&role));
         let senses = glossary.senses(word).unwrap_or_default();
         if word.len() > 2 && word.starts_with(char::is_alphabetic) && !senses.iter().any(is_grammar)
         {
@@ -337,32 +334,10 @@ fn add_nations(glossary: &mut Glossary, game: &Game) {
     }
 }
 
-/// What the people of a land may be called.
-fn peoples_of(land: &str) -> Vec<Text> {
-    let mut peoples = vec![];
-    for word in tokens(land).iter().filter(|word| word.key.len() > 3) {
-        for stem in [word.key.trim_end_matches(['a', 'e', 'o', 'y']), &word.key] {
-            peoples.extend(PEOPLE_ENDINGS.map(|end| Text::from(format!("{stem}{end}"))));
-        }
-        for (_, irregular) in english("people ").filter(|(nation, _)| *nation == word.key) {
-            peoples.extend(irregular.map(Text::from));
-        }
-    }
-    peoples
-}
-
 /// Lets one word stand for its whole name, as "Eugene" does for "Prince Eugene".
 fn add_parts(glossary: &mut Glossary, shared: Option<&Glossary>, names: &[(Text, Sense)]) {
     for (word, sense) in new_words(glossary, shared, names) {
-        // A long word is seldom an everyday one.
-        let is_guess = sense.is_guess && (word.len() < 7 || tone_of(&word).is_some());
-        glossary.add_name(
-            &word,
-            &Sense {
-                is_guess,
-                ..sense.clone()
-            },
-        );
+        glossary.add_name(&word, sense);
     }
 }
 

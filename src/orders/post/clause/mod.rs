@@ -235,6 +235,12 @@ impl<'a> ClauseReader<'a> {
             ) if gap.is_none() => {
                 last.referent = Referent::Forces(vec![force.clone()]);
             }
+            // So is "the army (Italy)".
+            (Referent::Word(WordRole::Army), None)
+                if gap == Some(WordRole::Comma) && force.army.is_some() =>
+            {
+                last.referent = Referent::Forces(vec![force.clone()]);
+            }
             _ => return self.push(Referent::Forces(vec![force.clone()])),
         }
         (self.lead, self.article, self.gap) = (None, None, None);
@@ -268,8 +274,9 @@ impl<'a> ClauseReader<'a> {
         let is_adjacent =
             self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == WordRole::Of);
         // "3000 light infantry at Moscow (regiments)".
-        let gives_size = (self.gap, self.lead.is_some(), self.article)
-            == (Some(WordRole::Comma), false, None)
+        let gives_size = matches!(self.gap, Some(WordRole::Comma | WordRole::Link))
+            && self.lead.is_none()
+            && self.article.is_none()
             && is_plural
             && (words == ["regiment"] || words == ["brigade"]);
         let mut before = self

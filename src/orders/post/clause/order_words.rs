@@ -35,6 +35,11 @@ impl ClauseReader<'_> {
             self.clause.order = Some(word);
             return Some(());
         };
+        // "Digs in where it is".
+        if earlier.orders == [DEFEND] && word.orders == [HOLD] {
+            self.clause.order = Some(earlier);
+            return Some(());
+        }
         let is_move = |order: &Text| order == UsualOrder::Move.name();
         let marches = |order: &Text| {
             self.author

@@ -88,7 +88,19 @@ impl Fitting<'_> {
         let game = self.author.game;
         let mut seen = HashSet::default();
         let mut cells: Vec<&str> = vec![];
-        for force in &forces {
+        // "Piedmont (SV1, SV2, SV3)" may only spell out the whole army.
+        let mut listed: Vec<UnitId> = forces[1..]
+            .iter()
+            .flat_map(|it| &it.rows)
+            .copied()
+            .collect();
+        listed.sort();
+        let count = if listed == forces[0].rows {
+            1
+        } else {
+            forces.len()
+        };
+        for force in &forces[..count] {
             let is_repeat = forces
                 .iter()
                 .take_while(|it| !Rc::ptr_eq(it, force))
