@@ -45,7 +45,9 @@ fn the_shared_turn_names_no_rule_set() {
     for entry in fs::read_dir(Path::new(env!("CARGO_MANIFEST_DIR")).join("src/turn")).unwrap() {
         let path = entry.unwrap().path();
         if path.is_file() && !path.ends_with("tests.rs") {
-            let code = fs::read_to_string(&path).unwrap().to_lowercase();
+            let text = fs::read_to_string(&path).unwrap().to_lowercase();
+            // A module's own tests may play any rule set.
+            let code = text.split("mod tests {").next().unwrap();
             assert!(
                 ALL.iter().all(|rules| !code.contains(rules.declared.name)),
                 "{}",
