@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet};
 
 use super::comments::{is_own_question, is_purpose};
 use super::contests::doubt_contested;
-use super::corrections::{doubt_corrected, doubt_scrapped, replace_corrected};
+use super::corrections::{cited_items, doubt_corrected, doubt_scrapped, replace_corrected};
 use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
 use super::reading::{Duty, Reading};
 use super::remarks::doubt_remarked_on;
@@ -45,20 +45,28 @@ pub fn weigh(author: &Author, statements: &mut [Statement]) {
     doubt_corrected(statements);
     doubt_qualified(statements);
     doubt_contested(author, statements);
-    doubt_two_duties(statements);
     doubt_repeats(statements);
+    doubt_two_duties(statements);
     doubt_remarked_on(statements);
-    let is_draft = |it: &Statement| {
-        it.unsure
-            .iter()
-            .any(|terms| has(terms, &[WordRole::Draft]) && !it.is_story)
-    };
     if statements.iter().any(is_draft) {
         statements
             .iter_mut()
             .for_each(|it| it.doubt("the post may be only a draft"));
     }
     settle_passes(statements);
+}
+
+/// Whether a sentence calls its post a draft. "Ideas for next turn: Rhine to Ulm" speaks only of itself.
+fn is_draft(statement: &Statement) -> bool {
+    let says_draft = statement
+        .unsure
+        .iter()
+        .any(|terms| has(terms, &[WordRole::Draft]));
+    let opening = statement.unsure.first().map_or(&[][..], Vec::as_slice);
+    let is_own_plan = matches!(opening, [ideas, _, when, ..] if ideas.is(WordRole::Draft) && when.is(WordRole::Later))
+        && !statement.readings.is_empty()
+        && !statement.unsure.iter().flatten().any(is_pointer);
+    says_draft && !statement.is_story && !is_own_plan
 }
 
 /// A sentence with no order of its own, such as "Only if they agree" or "With 5,000 men", bears on the one before.
@@ -75,6 +83,7 @@ fn doubt_qualified(statements: &mut [Statement]) {
             && !(statement.line != statements[before].line && is_sign_off(terms))
             && !statement.has_own_subject()
             && !is_other_matter(terms)
+            && !corrects_an_item(statement)
             && (!statement.is_story || has(terms, &[WordRole::Condition]))
         {
             let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
@@ -102,6 +111,19 @@ fn doubt_qualified(statements: &mut [Statement]) {
     if let Some((end, why)) = reaches_all {
         statements[..end].iter_mut().for_each(|it| it.doubt(&why));
     }
+}
+
+/// Whether a sentence is only about the item whose number it gives: "Scrap 2, they stay".
+fn corrects_an_item(statement: &Statement) -> bool {
+    let terms: Vec<&PostTerm> = statement.unsure.iter().flatten().collect();
+    statement.corrects
+        && !cited_items(&terms).is_empty()
+        && terms
+            .iter()
+            .all(|term| !is_pointer(term) || term.typed == "they")
+        && !terms
+            .iter()
+            .any(|term| term.is_any(&[WordRole::Condition, WordRole::Limit, WordRole::Rest]))
 }
 
 /// Whether a line is only small talk, though it has a "not" or a "maybe": "Won't be online next week".

@@ -59,6 +59,13 @@ pub fn without_bullet(line: &str, had_hash: bool) -> &str {
     const NUMBERS: [&str; 10] = [
         "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten",
     ];
+    // Before only a name, an arrow says where to.
+    let mut after_arrows = ["-> ", "--> ", "=> ", "→ "]
+        .into_iter()
+        .filter_map(|arrow| line.strip_prefix(arrow));
+    let line = after_arrows
+        .find(|rest| rest.split(' ').count() > 2 && !rest.contains(" via "))
+        .unwrap_or(line);
     // "-2 infantry" may take some away.
     let is_minus = line.starts_with('-') && line[1..].starts_with(|c: char| c.is_ascii_digit());
     let line = match is_minus {
@@ -67,12 +74,14 @@ pub fn without_bullet(line: &str, had_hash: bool) -> &str {
             .trim_start_matches("+ ")
             .trim_start_matches(|c: char| "-–—•·◦▪‣●○■ ".contains(c)),
     };
-    let titled = ["order ", "action ", "step "].iter().find_map(|title| {
-        let start = line.get(..title.len())?;
-        start
-            .eq_ignore_ascii_case(title)
-            .then(|| &line[title.len()..])
-    });
+    let titled = ["order ", "action ", "step ", "item ", "decree "]
+        .iter()
+        .find_map(|title| {
+            let start = line.get(..title.len())?;
+            start
+                .eq_ignore_ascii_case(title)
+                .then(|| &line[title.len()..])
+        });
     let rest = titled.unwrap_or(line).trim_start_matches(['(', '[', '#']);
     let end = rest
         .find(|c: char| !c.is_ascii_alphanumeric())
@@ -101,5 +110,8 @@ pub fn without_bullet(line: &str, had_hash: bool) -> &str {
         || is_letters && is_marked && !rest.starts_with(':') && after_mark.starts_with(' ')
         || is_word
         || is_ordinal;
-    if is_label { after_mark } else { line }
+    match is_label {
+        true => after_mark.strip_prefix(" - ").unwrap_or(after_mark),
+        false => line,
+    }
 }

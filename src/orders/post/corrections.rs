@@ -141,7 +141,7 @@ pub fn doubt_corrected(statements: &mut [Statement]) {
 }
 
 /// The items of a list that a correction may cite, if it cites one: "ignore 2 and 3", "order 4 is wrong", "scratch b".
-fn cited_items(terms: &[&PostTerm]) -> Vec<OrderTopic> {
+pub fn cited_items(terms: &[&PostTerm]) -> Vec<OrderTopic> {
     let item = |term: &PostTerm| match term.number() {
         Some(number) => Some(number::whole(number)),
         None => number_of(&term.typed).filter(|_| term.typed.len() == 1),

@@ -62,8 +62,16 @@ fn is_detail(terms: &[PostTerm]) -> bool {
     };
     let is_option = label.meanings().any(|it| matches!(it, Meaning::Option(_)));
     let is_label = is_option
-        || is_one_of(label, &["where", "to", "at", "location"])
-            && value.iter().any(PostTerm::is_place)
+        || is_one_of(
+            label,
+            &[
+                "type", "number", "count", "amount", "quantity", "qty", "how many",
+            ],
+        )
+        || is_one_of(
+            label,
+            &["where", "to", "at", "location", "place", "destination"],
+        ) && value.iter().any(PostTerm::is_place)
             && value.len() == 1
         || label.is_any(&[
             WordRole::Men,

@@ -77,6 +77,9 @@ pub fn lines(post: &str) -> Vec<PostLine> {
                     .split('\n')
                     .map(line),
             );
+        } else {
+            // It only said whose words these are.
+            lines.pop_if(|above| above.text.ends_with(" wrote:") || above.text.ends_with(" said:"));
         }
         if open.hides() {
             hidden.push(typed);

@@ -30,7 +30,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
         let rest = &terms[start..];
         let joined = id_range(author, rest)
             .or_else(|| line_number(rest).filter(|_| start == 0))
-            .or_else(|| next_item(rest).filter(|_| !is_in_brackets))
+            .or_else(|| next_item(settled.last(), rest).filter(|_| !is_in_brackets))
             .or_else(|| ratio(line, settled.last(), rest))
             .or_else(|| turn_number(author, rest))
             .or_else(|| number_sign(rest))
@@ -86,11 +86,16 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
 }
 
 /// The `2)` of a list that runs on in one line ends the item before it.
-fn next_item(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
-    let [number, bracket, _, ..] = terms else {
+fn next_item(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<(Meaning, usize)> {
+    let [number, mark, next, ..] = terms else {
         return None;
     };
-    (number.number().is_some() && !number.is_name() && bracket.typed == ")")
+    let is_label = mark.typed == ")"
+        || mark.typed == "."
+            && before?.is(WordRole::Stop)
+            && next.typed.starts_with(char::is_uppercase)
+            && !next.is_idle();
+    (number.number().is_some() && !number.is_name() && is_label)
         .then_some((Meaning::Grammar(WordRole::Stop), 2))
 }
 
@@ -251,6 +256,7 @@ fn is_garbled_number(before: Option<&PostTerm>, term: &PostTerm, line: &str) -> 
     };
     let follows_letter = before.typed.ends_with(char::is_alphabetic) && !before.is(WordRole::Times);
     let is_minus = before.typed == "-"
+        && !before.is(WordRole::Cost)
         && line[..before.span.start]
             .chars()
             .next_back()

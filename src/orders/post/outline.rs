@@ -1,11 +1,11 @@
 //! Goes down a post, and reads each line in the light of the heading that it stands under.
 
 use super::author::Author;
+use super::comments::is_lead_in;
 use super::lines::{exact_reading, with_details_joined};
 use super::markup::PostLine;
 use super::meaning::{Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
-
-use super::comments::is_lead_in;
+use super::reading::Reading;
 use super::small_talk::{has_tone, has_word, is_first_person, is_pointer};
 use super::statement::{LineContext, Statement};
 
@@ -40,7 +40,10 @@ struct DoubtingHeading {
 
 /// The statements of a post, in order.
 pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
-    let (lines, all_terms) = with_details_joined(author, lines);
+    let (lines, mut all_terms) = with_details_joined(author, lines);
+    if let Some(first) = lines.iter().position(|line| !line.text.is_empty()) {
+        drop_recall(author, &mut all_terms[first]);
+    }
     let paragraphs = lines
         .iter()
         .zip(&all_terms)
@@ -111,6 +114,35 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
         outline.finish_line(index, line, first);
     }
     outline.statements
+}
+
+/// At the top of a post, "ignore my earlier post" takes back nothing in this one.
+fn drop_recall(author: &Author, terms: &mut [PostTerm]) -> Option<()> {
+    const EARLIER: &[&str] = &["earlier", "previous", "last", "first", "old", "other"];
+    const POSTS: &[&str] = &[
+        "post",
+        "orders",
+        "mail",
+        "email",
+        "message",
+        "dm",
+        "pm",
+        "submission",
+    ];
+    let start = terms.windows(4).position(|words| {
+        words[0].is(WordRole::Withdrawal)
+            && words[1].is(WordRole::The)
+            && has_word(&words[2..3], EARLIER)
+            && has_word(&words[3..], POSTS)
+    })?;
+    let is_opening = terms[..start]
+        .iter()
+        .all(|term| term.is_idle() || author.is_itself(term));
+    is_opening.then(|| {
+        terms[start..start + 4]
+            .iter_mut()
+            .for_each(PostTerm::make_filler)
+    })
 }
 
 /// Whether a term of a heading says something about the orders under it.
@@ -224,7 +256,6 @@ impl PostOutline<'_> {
             statement.line = index;
             statement.number = line.number;
             statement.is_listed = line.is_item;
-            self.has_orders |= !statement.readings.is_empty();
             statement.corrects |= self.corrects;
             if let Some(heading) = &self.doubting {
                 statement.doubt(&heading.why);
@@ -232,6 +263,7 @@ impl PostOutline<'_> {
                     statement.unsure.clear();
                 }
             }
+            self.has_orders |= statement.readings.iter().any(Reading::is_certain);
         }
         if self.statements[first..].iter().any(|it| it.used_heading)
             && let Some(heading) = self.unused_heading.take()
@@ -270,7 +302,13 @@ impl PostOutline<'_> {
             .statements
             .last()
             .is_some_and(|it| !it.readings.is_empty());
-        let is_title = is_short && !has_order && !has_readings;
+        let mut unconditional = last.iter().take_while(|term| !term.is(WordRole::Condition));
+        let is_offer = has(last, &[WordRole::Condition])
+            && unconditional
+                .clone()
+                .any(|term| ["Peace", "Ally", "Pay"].iter().any(|it| term.means(it)))
+            && unconditional.any(PostTerm::is_nation);
+        let is_title = is_short && !is_offer && !has_order && !has_readings;
 
         if self.casts_doubt(last, has_colon)
             && (is_marked || is_title || opens_condition && !has_order)

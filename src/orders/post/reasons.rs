@@ -1,7 +1,7 @@
 //! Finds the words that only say why an order is given.
 
 use super::meaning::{HOLD, Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
-use super::small_talk::{has_word, is_one_of};
+use super::small_talk::{has_tone, has_word, is_one_of};
 
 /// The most terms in a reason.
 const LONGEST_REASON: usize = 60;
@@ -154,7 +154,10 @@ pub fn settle_reasons(terms: &mut [PostTerm]) {
         let is_purpose = !is_opening
             && rest[0].typed == "so"
             && tells_purpose(&rest[1..rest.len().min(6)], follows_name);
-        if is_purpose || prepares && follows_name && rest[0].typed == "in case" {
+        let is_precaution = prepares
+            || has_tone(&rest[..rest.len().min(4)], Tone::Chat)
+                && rest.get(1).is_some_and(PostTerm::is_nation);
+        if is_purpose || is_precaution && follows_name && rest[0].typed == "in case" {
             rest[0].settle(Meaning::Grammar(WordRole::Reason));
         } else if disbands && EXCUSES.contains(&&*rest[0].typed.to_lowercase()) {
             let them = rest.get(1).is_some_and(|next| next.is(WordRole::It));

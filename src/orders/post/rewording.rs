@@ -133,8 +133,11 @@ fn settle_request(terms: &mut [PostTerm]) -> Option<()> {
     let asks_gm = has_word(said, &["can you", "can u"])
         && (has(said, &[WordRole::Gm, WordRole::And]) || has_word(said, &["just", "for me"]));
     let is_request = mark.is(WordRole::Question) && (asks_gm || has_word(said, REQUESTS));
+    let asked = said.rsplit(|term| term.typed == ":").next()?;
     let is_understood =
-        !said.iter().any(PostTerm::is_unknown) && said.iter().any(PostTerm::is_name);
+        !asked.iter().any(PostTerm::is_unknown) && asked.iter().any(PostTerm::is_name);
+    let asks_leave =
+        asks_leave || has_word(said, &["question", "rules", "rule", "query", "curious"]);
     (is_request && is_understood && !asks_leave)
         .then(|| mark.settle(Meaning::Grammar(WordRole::Stop)))
 }

@@ -5,7 +5,9 @@ use std::ops::Range;
 use super::author::Author;
 use super::choice::{self, Surroundings};
 use super::comments::opens_comment;
-use super::meaning::{OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has, starts_with};
+use super::meaning::{
+    DEFEND, OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has, starts_with,
+};
 use super::reading::Reading;
 use super::side_remarks::{is_forbidding, spread_doubts};
 use super::small_talk::{is_one_of, is_small_talk, starts_with_word};
@@ -19,6 +21,7 @@ const MOST_PLACES: usize = 3;
 /// How often a term may be looked at, on average, so that no sentence takes long.
 const WORK_PER_TERM: usize = 30;
 const LEAST_WORK: usize = 3_000;
+const SHARED_WORDS: &str = "what is said of one of its orders may be meant for another too";
 
 /// The terms of a sentence that make one order, or one stretch that makes none.
 pub struct SentencePart {
@@ -75,6 +78,7 @@ pub fn read(
         first = last + 1;
     }
     doubt_lopsided_lists(terms, &mut parts);
+    doubt_swept_up(terms, &mut parts);
     spread_doubts(terms, &mut parts);
     (parts, reader.used_heading)
 }
@@ -188,8 +192,10 @@ impl SentenceReader<'_> {
     /// Reads "a fort at Lille and Metz" or "pay Spain and Savoy 5 each" once for each name, if each reading is certain.
     fn read_for_each(&mut self, run: &[PostTerm], around: Surroundings) -> Option<Vec<Reading>> {
         let is_recruit = run.iter().any(PostTerm::is_type);
+        let is_defence = run.last().is_some_and(|term| term.means(DEFEND))
+            && !run.iter().any(PostTerm::is_force);
         let is_member = |term: &PostTerm| {
-            if is_recruit {
+            if is_recruit || is_defence {
                 term.is_place()
             } else {
                 term.is_nation()
@@ -218,7 +224,9 @@ impl SentenceReader<'_> {
         let is_plain = |it: &Reading| {
             it.is_certain()
                 && it.units.is_empty()
-                && (has_each && !it.count.is_empty() || is_recruit && it.count == "1")
+                && (has_each && !it.count.is_empty()
+                    || is_recruit && it.count == "1"
+                    || is_defence && it.count.is_empty())
         };
         found.iter().all(is_plain).then_some(found)
     }
@@ -241,8 +249,11 @@ impl SentenceReader<'_> {
             _ => choice::best_reading(self.author, &headed, around),
         };
         // People put all their orders under "Moves".
+        let is_whole = run.iter().any(|term| term.is_army() && !term.is_place())
+            && run.iter().any(|term| term.is_place());
         let is_general = |term: &PostTerm| {
             term.is_idle()
+                || is_whole && term.is_place() && !term.is_nation()
                 || term
                     .order_word()
                     .is_some_and(|word| word.orders == [UsualOrder::Move.name()])
@@ -299,10 +310,33 @@ fn doubt_lopsided_lists(terms: &[PostTerm], parts: &mut [SentencePart]) {
                 .iter_mut()
                 .flat_map(|part| &mut part.readings)
             {
-                reading.doubt("what is said of one of its orders may be meant for another too");
+                reading.doubt(SHARED_WORDS);
             }
         }
     }
+}
+
+/// A last "all for the Reserve" or "both every turn" may be meant for the orders before its own too.
+fn doubt_swept_up(terms: &[PostTerm], parts: &mut [SentencePart]) -> Option<()> {
+    let (last, others) = parts.split_last_mut()?;
+    let order = last.readings.last()?;
+    let is_single = last.readings.len() == 1 && (order.count == "1" || order.is_standing);
+    let mut tail = terms[last.terms.clone()]
+        .iter()
+        .skip_while(|term| !term.is_name());
+    let sweeps = tail.any(|term| {
+        let is_plural = |word: &str| ["both", "them", "em", "they"].contains(&word);
+        term.is(WordRole::All) || is_single && term.typed.split(' ').any(is_plural)
+    });
+    let earlier = others.iter_mut().flat_map(|part| &mut part.readings);
+    for reading in earlier.filter(|it| sweeps && it.order == order.order) {
+        if reading.is_standing != order.is_standing
+            || !order.options.iter().all(|it| reading.options.contains(it))
+        {
+            reading.doubt(SHARED_WORDS);
+        }
+    }
+    Some(())
 }
 
 impl SentencePart {

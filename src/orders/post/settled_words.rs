@@ -24,6 +24,23 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
             return order(SharedOrder::Recruit.name());
         }
         "upgraded" | "converted" if before?.is_force() => return order("Upgrade"),
+        "reassigned" if before?.is_force() => return order(SharedOrder::Assign.name()),
+        "assigned to" | "attached to"
+            if before?.is_force()
+                && !before?.is_army()
+                && object?.is_army()
+                && terms[1..]
+                    .iter()
+                    .take(LOOK_AHEAD)
+                    .filter(|it| !it.is_idle() && !it.is(WordRole::Army))
+                    .count()
+                    == 1 =>
+        {
+            return order(SharedOrder::Assign.name());
+        }
+        "army" if before.is_none() && next.is(WordRole::Link) && terms.get(2)?.is_force() => {
+            WordRole::Filler
+        }
         "disbanded" if before?.is_force() => return order(SharedOrder::Disband.name()),
         "into"
             if before?.is_force()
@@ -40,7 +57,10 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         {
             return order(SharedOrder::Recruit.name());
         }
-        "have" if is_one_of(before?, &["ill"]) || before?.typed.to_lowercase().ends_with("'ll") => {
+        "have"
+            if is_one_of(before?, &["ill", "let", "lets"])
+                || before?.typed.to_lowercase().ends_with("'ll") =>
+        {
             let is_type = terms.iter().take(4).any(PostTerm::is_type)
                 && (next.is(WordRole::Article) || next.number().is_some());
             return order(SharedOrder::Recruit.name()).filter(|_| {
@@ -55,6 +75,29 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
             if terms[0].is_unknown() && next.is_type() =>
         {
             WordRole::Filler
+        }
+        "turn" if before?.is_nation() && before?.typed.ends_with('s') && next.is_mark() => {
+            WordRole::Now
+        }
+        "second" | "third" | "fourth" | "fifth" | "next" | "last"
+            if before.is_none_or(|it| it.is(WordRole::Stop)) && next.typed == "," =>
+        {
+            WordRole::Filler
+        }
+        "number" | "place" if next.typed == ":" => WordRole::Filler,
+        // "Italian front:" is only a heading.
+        _ if before.is_none()
+            && (terms[0].is_name() || terms[0].is_unknown() && terms[0].tone.is_none())
+            && is_one_of(next, &["front", "theatre", "theater", "sector"])
+            && terms[2..].iter().all(PostTerm::is_mark) =>
+        {
+            WordRole::Filler
+        }
+        // "Rhine leaves Metz for Ulm".
+        "leaves" | "leave" | "quits" | "departs"
+            if next.is_place() && terms.get(2)?.typed == "for" && terms.get(3)?.is_place() =>
+        {
+            return order(UsualOrder::Move.name());
         }
         "offered" | "proposed" if before?.is_order() && next.typed == ":" => WordRole::Helper,
         ":" if before?.is_unknown() && before?.tone == Some(Tone::Chat) && terms.len() > 1 => {
@@ -235,6 +278,7 @@ pub fn mark(
         // "Narva/Pskov" may be either.
         "/" if before.span.end + 1 == after.span.start && !before.is_unknown() => WordRole::Hedge,
         "." if after.is(WordRole::To) && after.is_mark() => WordRole::Filler,
+        "-" if before.typed == "(" && after.number().is_some() => WordRole::Cost,
         "+" if before.is(WordRole::Link) => WordRole::Filler,
         // "Inf. Bde. at Paris" is one sentence.
         "." if before.is_type() && before.typed.len() <= 4 => {

@@ -256,9 +256,20 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
         && !part
             .iter()
             .any(|term| term.is_any(WARNINGS) || term.is(WordRole::Question) || is_pointer(term));
+    // So does "... and ally with whoever wins".
+    let mut said = part
+        .iter()
+        .filter(|term| !term.is_idle() && !term.is(WordRole::Helper));
+    let is_open_order = said
+        .next()
+        .and_then(PostTerm::order_word)
+        .is_some_and(|word| word.orders.iter().all(is_new) && word.orders != [HOLD])
+        && said
+            .find(|term| !term.is_any(&[WordRole::With, WordRole::To]))
+            .is_some_and(|term| is_one_of(term, &["whoever", "whichever"]));
     let is_added = has(joint, &[WordRole::And]) || has_word(joint, &["also"]);
     if (opens_condition || says_why || is_plan || is_purchase || is_other_move) && !narrows
-        || is_added && (is_vague_order(part) || is_other_kind)
+        || is_added && (is_vague_order(part) || is_other_kind || is_open_order && !narrows)
     {
         return false;
     }

@@ -149,7 +149,7 @@ fn is_bookkeeping(terms: &[PostTerm]) -> bool {
     use WordRole::*;
     (has(terms, &[Cost]) || has_word(terms, &["leaves", "leaving"]))
         && !has(terms, &[Men, Unit])
-        && !has_word(terms, &["only", "behind"])
+        && !has_word(terms, &["only", "behind", "-"])
         && terms.iter().any(|term| term.number().is_some())
         && !terms
             .iter()

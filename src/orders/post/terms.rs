@@ -47,7 +47,14 @@ pub fn terms(author: &Author, line: &str) -> Vec<PostTerm> {
                 is_guess: numbers::has_two_readings(&first.key),
             });
         }
+        // "For the Crown Army" is no cheer.
+        let hides_force = |taken: usize| {
+            let mut inner = (1..taken)
+                .flat_map(|at| longest_phrase(author, &rest[at..], &mended[start + at..]).0);
+            inner.any(|sense| matches!(sense.meaning, Meaning::Force(_)) && !sense.is_guess)
+        };
         let tone = leading_tone(rest)
+            .filter(|&(_, taken)| !hides_force(taken))
             .filter(|&(_, taken)| taken > length || taken == length && !senses.iter().any(is_name));
         if let Some((_, taken)) = tone.filter(|&(_, taken)| taken > length) {
             (senses, length) = (vec![], taken);

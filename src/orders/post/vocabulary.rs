@@ -152,7 +152,9 @@ pub fn own(
     }
     // With "the" before it, a part of a unit's name is not likely to be anything else.
     for (word, sense) in new_words(&glossary, Some(shared), &parts) {
-        glossary.add(&format!("the {word}"), &sense.meaning.clone().sure());
+        for article in ["the", "my", "our"] {
+            glossary.add(&format!("{article} {word}"), &sense.meaning.clone().sure());
+        }
     }
     add_parts(&mut glossary, Some(shared), &parts);
     if let Some(place) = capital(game, nation) {

@@ -17,6 +17,13 @@ impl ClauseReader<'_> {
         self.lead
             .take_if(|(lead, _)| [WordRole::To, WordRole::For, WordRole::Of].contains(lead));
         self.drop_lead();
+        let last = self.clause.phrases.last().map(|phrase| &phrase.referent);
+        if self.gap == Some(WordRole::And)
+            && self.clause.order.is_none()
+            && matches!(last, Some(Referent::Amount(..) | Referent::Type(..)))
+        {
+            return None;
+        }
         self.gap = self.gap.map(|_| WordRole::Link);
         if let [
             Phrase {

@@ -180,7 +180,7 @@ impl Fitting<'_> {
                 is_plain && is_friendly && (is_parted || !goal.locates_units)
             }
             _ if self.is(UsualOrder::Move) => false,
-            Some(WordRole::To) => self.marches() && is_plain,
+            Some(WordRole::To) => is_plain && (self.marches() || self.is(SharedOrder::Recruit)),
             // In "the army in Riga attacks Russia", the battle is not at Riga.
             None | Some(WordRole::At) => {
                 !(self.marches()

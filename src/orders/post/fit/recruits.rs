@@ -210,14 +210,15 @@ impl Fitting<'_> {
         let kind = self.type_called(&phrase)?;
         self.reading.target = game.name(kind).into();
         let men = Decimal::from(game.get(kind, unit_type::MEN).unwrap_or(1).max(1));
-        self.phrases.retain(|it| {
-            !matches!(
-                it.referent,
-                Referent::Amount(_, Some(WordRole::Money | WordRole::Cost))
-            )
-        });
-
         let cost = game.get(kind, unit_type::COST).unwrap_or_default();
+        let mut is_other_price = false;
+        self.phrases.retain(|it| match it.referent {
+            Referent::Amount(price, Some(role @ (WordRole::Money | WordRole::Cost))) => {
+                is_other_price |= price != cost && role == WordRole::Cost;
+                false
+            }
+            _ => true,
+        });
         let mut amounts = self
             .phrases
             .iter()
@@ -248,6 +249,7 @@ impl Fitting<'_> {
                     && !phrase.is_set_apart
                     && self.reading.options.is_empty();
                 if is_plural
+                    || is_other_price
                     || phrase.article.is_some()
                     || self.wording == Wording::Unsaid && (is_in_part || follows_place)
                 {
