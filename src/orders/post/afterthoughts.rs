@@ -5,7 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::comments::{is_own_question, is_purpose};
 use super::contests::doubt_contested;
 use super::corrections::{cited_items, doubt_corrected, doubt_scrapped, replace_corrected};
-use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
+use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole::*, has};
 use super::reading::{Duty, Reading};
 use super::remarks::doubt_remarked_on;
 use super::side_remarks::is_forbidding;
@@ -58,12 +58,9 @@ pub fn weigh(author: &Author, statements: &mut [Statement]) {
 
 /// Whether a sentence calls its post a draft. "Ideas for next turn: Rhine to Ulm" speaks only of itself.
 fn is_draft(statement: &Statement) -> bool {
-    let says_draft = statement
-        .unsure
-        .iter()
-        .any(|terms| has(terms, &[WordRole::Draft]));
+    let says_draft = statement.unsure.iter().any(|terms| has(terms, &[Draft]));
     let opening = statement.unsure.first().map_or(&[][..], Vec::as_slice);
-    let is_own_plan = matches!(opening, [ideas, _, when, ..] if ideas.is(WordRole::Draft) && when.is(WordRole::Later))
+    let is_own_plan = matches!(opening, [ideas, _, when, ..] if ideas.is(Draft) && when.is(Later))
         && !statement.readings.is_empty()
         && !statement.unsure.iter().flatten().any(is_pointer);
     says_draft && !statement.is_story && !is_own_plan
@@ -84,7 +81,7 @@ fn doubt_qualified(statements: &mut [Statement]) {
             && !statement.has_own_subject()
             && !is_other_matter(terms)
             && !corrects_an_item(statement)
-            && (!statement.is_story || has(terms, &[WordRole::Condition]))
+            && (!statement.is_story || has(terms, &[Condition]))
         {
             let why = format!("\"{}\" may bear on it", super::excerpt(&statement.text));
             let statement_speaks_of_several = statement
@@ -123,15 +120,15 @@ fn corrects_an_item(statement: &Statement) -> bool {
             .all(|term| !is_pointer(term) || term.typed == "they")
         && !terms
             .iter()
-            .any(|term| term.is_any(&[WordRole::Condition, WordRole::Limit, WordRole::Rest]))
+            .any(|term| term.is_any(&[Condition, Limit, Rest]))
 }
 
 /// Whether a line is only small talk, though it has a "not" or a "maybe": "Won't be online next week".
 fn is_sign_off(terms: &[PostTerm]) -> bool {
-    let is_own_matter = has(terms, &[WordRole::Question]) && terms.iter().any(PostTerm::is_name);
+    let is_own_matter = has(terms, &[Question]) && terms.iter().any(PostTerm::is_name);
     let has_own_order = is_own_matter && terms.iter().any(PostTerm::is_order);
-    let points_back = has(terms, &[WordRole::It])
-        || has(terms, &[WordRole::Condition, WordRole::Limit]) && !has_own_order
+    let points_back = has(terms, &[It])
+        || has(terms, &[Condition, Limit]) && !has_own_order
         || has_word(terms, SEVERAL)
         || has_word(terms, &["that", "this", "orders"]);
     !points_back && (is_own_matter || terms.iter().filter(|term| term.is_unknown()).count() > 1)
@@ -139,7 +136,6 @@ fn is_sign_off(terms: &[PostTerm]) -> bool {
 
 /// Whether a sentence is about something else, though it has a "not" or a "maybe": "Maybe Metz next turn", "Don't storm it".
 fn is_other_matter(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     let is_plan = has(terms, &[Later])
         && terms.iter().any(PostTerm::is_place)
         && !terms
@@ -155,7 +151,7 @@ fn is_other_matter(terms: &[PostTerm]) -> bool {
 fn qualifies(terms: &[PostTerm]) -> bool {
     let has_force = terms.iter().any(PostTerm::is_force);
     let has_order = terms.iter().any(PostTerm::is_order)
-        || has_force && has(terms, &[WordRole::To]) && terms.iter().any(PostTerm::is_place);
+        || has_force && has(terms, &[To]) && terms.iter().any(PostTerm::is_place);
     let is_detail = |meaning: &Meaning| {
         matches!(
             meaning,
@@ -163,18 +159,17 @@ fn qualifies(terms: &[PostTerm]) -> bool {
         )
     };
     let has_detail = terms.iter().flat_map(PostTerm::meanings).any(is_detail)
-        || has(terms, &[WordRole::Every, WordRole::Naming, WordRole::Men]);
+        || has(terms, &[Every, Naming, Men]);
     let starts_as_detail = terms
         .iter()
         .find(|term| !term.is_idle())
-        .is_some_and(|first| first.is_any(&[WordRole::With, WordRole::For]));
+        .is_some_and(|first| first.is_any(&[With, For]));
     let is_too = has_force
         && terms
             .iter()
             .any(|term| ["too", "as well"].contains(&term.typed.as_str()));
-    let points_back = has(terms, &[WordRole::Condition, WordRole::Limit])
-        && !(has_order && has_force)
-        || has(terms, &[WordRole::It]) && has_order;
+    let points_back = has(terms, &[Condition, Limit]) && !(has_order && has_force)
+        || has(terms, &[It]) && has_order;
     let opens_on_several = has_word(&terms[..1], &["these", "those", "both"]);
     // A number or a place by itself may be meant in place of another.
     let mut said = terms.iter().filter(|term| !term.is_idle()).peekable();

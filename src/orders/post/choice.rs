@@ -3,7 +3,7 @@
 use super::author::Author;
 use super::clause::Clause;
 use super::fit::{Wording, fit};
-use super::meaning::{DEFEND, HOLD, OrderWord, PostTerm, Sense, WordRole};
+use super::meaning::{DEFEND, HOLD, OrderWord, PostTerm, Sense, WordRole::*};
 use super::phrase::{Phrase, Referent};
 use super::reading::Reading;
 use crate::schema::{Aim, OrderKind, Text, UsualOrder};
@@ -85,7 +85,7 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
         let says_how = clause.phrases.iter().any(|it| {
             matches!(
                 it.referent,
-                Referent::Option(..) | Referent::Amount(_, Some(WordRole::Men))
+                Referent::Option(..) | Referent::Amount(_, Some(Men))
             )
         });
         if word.orders == [HOLD] && says_how {
@@ -111,7 +111,7 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
         && clause.puts_them
     {
         let them = Phrase {
-            referent: Referent::Word(WordRole::It),
+            referent: Referent::Word(It),
             lead: None,
             ..army.clone()
         };
@@ -127,8 +127,8 @@ fn readings(author: &Author, mut clause: Clause, around: Surroundings) -> Vec<Ve
     }
     // Among words that are not understood, two names side by side are no order.
     let hints_at_order = |it: &Phrase| {
-        it.lead == Some(WordRole::To)
-            || it.article == Some(WordRole::Article)
+        it.lead == Some(To)
+            || it.article == Some(Article)
             || matches!(it.referent, Referent::Amount(..))
     };
     if clause.doubts.len() > 1 && !clause.phrases.iter().any(hints_at_order) {
@@ -170,11 +170,7 @@ fn unsaid_orders(author: &Author, clause: &Clause) -> Vec<Text> {
     if phrases.any(|it| matches!(it.referent, Referent::Nation(_)) && it.lead.is_some()) {
         orders.push(SharedOrder::Pay.name());
     }
-    if clause
-        .phrases
-        .iter()
-        .any(|it| it.lead == Some(WordRole::Naming))
-    {
+    if clause.phrases.iter().any(|it| it.lead == Some(Naming)) {
         orders.push(SharedOrder::Assign.name());
     }
     let has_option = clause

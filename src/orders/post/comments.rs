@@ -1,6 +1,6 @@
 //! The kinds of words that may share a sentence with an order, and leave it as it is.
 
-use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole, has};
+use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole::*, has};
 use super::small_talk::{
     has_tone, has_word, is_first_person, is_one_of, is_pointer, starts_with_word,
 };
@@ -11,13 +11,12 @@ const QUESTION_WORDS: &[&str] = &[
 
 /// Whether a term starts a comment, with or without a comma before it: "because", "as we agreed".
 pub fn opens_comment(term: &PostTerm) -> bool {
-    term.is(WordRole::Reason) || term.tone == Some(Tone::Chat) && term.typed.contains(' ')
+    term.is(Reason) || term.tone == Some(Tone::Chat) && term.typed.contains(' ')
 }
 
 /// Whether some words after an order are a sentence of their own that does not point to it: "Peter sends his regards",
 /// "never trusted them". What changes an order is shorter, or goes on from it with "with", "is" or the like.
 pub fn is_comment(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     const PERSONS: &[&str] = &["he", "she", "we", "they", "theyre", "them", "em", "him"];
     let is_person = |term: &PostTerm| is_first_person(term) || is_one_of(term, PERSONS);
     let said: Vec<&PostTerm> = terms.iter().filter(|term| !term.is_idle()).collect();
@@ -71,20 +70,11 @@ pub fn is_lead_in(terms: &[PostTerm]) -> bool {
                 || term.typed.starts_with(char::is_uppercase)
                     && term.span.start > terms[0].span.start)
     };
-    let is_personal = has_tone(terms, Tone::Chat)
-        || terms.iter().any(is_first_person)
-        || has(terms, &[WordRole::Now, WordRole::Gm]);
+    let is_personal =
+        has_tone(terms, Tone::Chat) || terms.iter().any(is_first_person) || has(terms, &[Now, Gm]);
     is_personal
         && is_chatter(terms)
-        && !has(
-            terms,
-            &[
-                WordRole::Past,
-                WordRole::Every,
-                WordRole::Courtesy,
-                WordRole::Cost,
-            ],
-        )
+        && !has(terms, &[Past, Every, Courtesy, Cost])
         && !has_tone(terms, Tone::Misgiving)
         && !terms.iter().any(|term| {
             is_one_of(term, OTHERS)
@@ -98,30 +88,29 @@ pub fn is_lead_in(terms: &[PostTerm]) -> bool {
 pub fn is_chatter(terms: &[PostTerm]) -> bool {
     !terms.iter().any(|term| term.is_name() || term.is_order())
         && !has(terms, WARNINGS)
-        && !has(terms, &[WordRole::Question])
+        && !has(terms, &[Question])
 }
 
 /// Whether some terms are a question that is about no order beside it: "how long does a fort take?"
 pub fn is_own_question(terms: &[PostTerm]) -> bool {
-    let mut said = terms.iter().skip_while(|term| {
-        (term.is_idle() || term.is(WordRole::Gm)) && !is_one_of(term, QUESTION_WORDS)
-    });
+    let mut said = terms
+        .iter()
+        .skip_while(|term| (term.is_idle() || term.is(Gm)) && !is_one_of(term, QUESTION_WORDS));
     let opens = said
         .next()
         .is_some_and(|first| starts_with_word(first, QUESTION_WORDS));
     let rest: Vec<PostTerm> = said.cloned().collect();
     opens
         && rest.len() > 3
-        && has(&rest, &[WordRole::Question])
+        && has(&rest, &[Question])
         && !rest.iter().any(|term| is_pointer(term) || term.is_force())
         && !has(&rest, WARNINGS)
-        && !has(&rest, &[WordRole::Correction, WordRole::There])
+        && !has(&rest, &[Correction, There])
         && !has_tone(&rest, Tone::Misgiving)
 }
 
 /// Whether some terms only say what an order is for: "so the place isn't empty".
 pub fn is_purpose(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     terms[0].is(Reason)
         && !has(terms, &[Condition, Limit, Withdrawal, Draft, Correction])
         && !terms.iter().any(|term| term.is_force() || term.is_type())
@@ -130,7 +119,6 @@ pub fn is_purpose(terms: &[PostTerm]) -> bool {
 /// Whether some terms are a try at another order, whose doubt is all its own: "maybe a fort at Metz", "put some men in
 /// Lille". A "maybe" at the end may be meant for the whole sentence.
 pub fn is_vague_order(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     let is_units =
         |term: &PostTerm| term.is_force() || term.is_type() || term.is_any(&[Unit, Men, Money]);
     let Some(last_name) = terms.iter().rposition(PostTerm::is_name) else {
@@ -160,11 +148,9 @@ pub fn is_vague_order(terms: &[PostTerm]) -> bool {
 pub fn only_lacks_amount(terms: &[PostTerm]) -> bool {
     const AMOUNTS: &[&str] = &["some", "few", "several", "a bit", "half"];
     let first = terms.iter().find(|term| !term.is_idle());
-    let mut doubtful = terms.iter().filter(|term| {
-        term.is_any(WARNINGS)
-            || term.is_any(&[WordRole::Question, WordRole::Past])
-            || is_pointer(term)
-    });
+    let mut doubtful = terms
+        .iter()
+        .filter(|term| term.is_any(WARNINGS) || term.is_any(&[Question, Past]) || is_pointer(term));
     first.is_some_and(|it| it.order_word().is_some_and(|word| word.orders != [HOLD]))
         && has_word(terms, AMOUNTS)
         && doubtful.all(|term| is_one_of(term, AMOUNTS))

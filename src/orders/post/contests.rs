@@ -3,7 +3,7 @@
 use foldhash::{HashMap, HashSet};
 
 use super::author::Author;
-use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole, has};
+use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole::*, has};
 use super::reading::{Duty, Reading};
 use super::side_remarks::is_contrast;
 use super::statement::Statement;
@@ -33,16 +33,15 @@ pub fn doubt_contested(author: &Author, statements: &mut [Statement]) {
                 .map(|&row| (OrderTopic::Row(row), index)),
         );
         // Units that are named in a reason, or are to be joined, are given nothing to do.
-        let is_reason = |terms: &&Vec<PostTerm>| {
-            terms[0].is_any(&[WordRole::Reason, WordRole::For]) && !has(terms, WARNINGS)
-        };
+        let is_reason =
+            |terms: &&Vec<PostTerm>| terms[0].is_any(&[Reason, For]) && !has(terms, WARNINGS);
         for terms in statement.unsure.iter().filter(|terms| !is_reason(terms)) {
             // What was done last turn has no bearing on this one.
-            if has(terms, &[WordRole::Past])
+            if has(terms, &[Past])
                 && terms
                     .iter()
                     .any(|term| term.typed.to_lowercase().starts_with("last "))
-                && !has(terms, &[WordRole::Negation, WordRole::Condition])
+                && !has(terms, &[Negation, Condition])
             {
                 continue;
             }
@@ -98,10 +97,7 @@ fn fits_with(reading: &Reading, march: Option<&(Text, bool)>) -> bool {
 /// Where a sentence may send some units, and whether that is in a later turn.
 fn march_of(statement: &Statement) -> Option<(Text, bool)> {
     let march = statement.readings.iter().rfind(|it| it.duty == Duty::Go)?;
-    let is_later = statement
-        .unsure
-        .iter()
-        .any(|terms| has(terms, &[WordRole::Later]));
+    let is_later = statement.unsure.iter().any(|terms| has(terms, &[Later]));
     Some((march.place.clone(), is_later && !statement.corrects))
 }
 
@@ -138,17 +134,8 @@ fn contests(terms: &[PostTerm], is_guarded: bool) -> Vec<OrderTopic> {
     let orders: HashSet<&Text> = words.flat_map(|word| &word.orders).collect();
     let is_about_something = terms
         .iter()
-        .any(|term| term.is_name() || term.is_any(&[WordRole::Money, WordRole::Rest]))
-        || has(terms, &[WordRole::Unit])
-            && !has(
-                terms,
-                &[
-                    WordRole::Negation,
-                    WordRole::Withdrawal,
-                    WordRole::Limit,
-                    WordRole::The,
-                ],
-            );
+        .any(|term| term.is_name() || term.is_any(&[Money, Rest]))
+        || has(terms, &[Unit]) && !has(terms, &[Negation, Withdrawal, Limit, The]);
     for order in orders {
         if !is_about_something {
             contested.push(OrderTopic::Order(order.clone()));

@@ -2,10 +2,11 @@
 
 use foldhash::{HashMap, HashSet};
 
+use super::author::Author;
 use super::bullets::number_of;
 use super::meaning::{HOLD, PostTerm, WordRole};
 use super::reading::{Duty, Reading};
-use super::small_talk::{ITEMS, is_one_of};
+use super::small_talk::{ITEMS, has_word, is_one_of};
 use super::statement::Statement;
 use super::topic::{OrderTopic, named_topics, topics};
 use super::vocabulary::type_words;
@@ -157,4 +158,27 @@ pub fn cited_items(terms: &[&PostTerm]) -> Vec<OrderTopic> {
         .filter(|_| is_cited)
         .filter_map(|term| item(term));
     items.map(OrderTopic::Item).collect()
+}
+
+/// At the top of a post, "ignore my earlier post" takes back nothing in this one.
+pub fn drop_recall(author: &Author, terms: &mut [PostTerm]) -> Option<()> {
+    const EARLIER: &[&str] = &["earlier", "previous", "last", "first", "old", "other"];
+    #[rustfmt::skip]
+    const POSTS: &[&str] = &[
+        "post", "orders", "mail", "email", "message", "dm", "pm", "submission",
+    ];
+    let start = terms.windows(4).position(|words| {
+        words[0].is(WordRole::Withdrawal)
+            && words[1].is(WordRole::The)
+            && has_word(&words[2..3], EARLIER)
+            && has_word(&words[3..], POSTS)
+    })?;
+    let is_opening = terms[..start]
+        .iter()
+        .all(|term| term.is_idle() || author.is_itself(term));
+    is_opening.then(|| {
+        terms[start..start + 4]
+            .iter_mut()
+            .for_each(PostTerm::make_filler)
+    })
 }

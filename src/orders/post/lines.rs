@@ -57,6 +57,9 @@ pub fn with_details_joined(
 
 /// Whether a line only labels one thing about an order.
 fn is_detail(terms: &[PostTerm]) -> bool {
+    if let [label, army] = terms {
+        return label.typed.eq_ignore_ascii_case("army:") && army.is_army();
+    }
     let [label, colon, value @ ..] = terms else {
         return false;
     };

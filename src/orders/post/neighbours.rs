@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{Force, Meaning, PostTerm, WordRole};
+use super::meaning::{Force, Meaning, PostTerm, WordRole::*};
 use super::new_names::{new_name, ratio};
 use super::reasons::{other_choice, reason};
 use super::rewording;
@@ -46,7 +46,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
         let other_meaning = other_meaning(rest);
         let is_garbled = is_garbled_number(settled.last(), &rest[0], line);
 
-        let next = rest[1..].iter().find(|term| !term.is(WordRole::The));
+        let next = rest[1..].iter().find(|term| !term.is(The));
         let leads_nowhere = !next.is_some_and(|next| {
             next.is_place() || next.is_nation() || next.is_force() || next.is_order()
         });
@@ -65,7 +65,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
                 && term.typed == "."
                 && terms.get(start + 1).is_some_and(|next| next.typed != ")") =>
             {
-                term.settle(Meaning::Grammar(WordRole::Comma))
+                term.settle(Meaning::Grammar(Comma))
             }
             None if is_garbled => term.senses.clear(),
             // Here a 2 is not "to".
@@ -92,11 +92,11 @@ fn next_item(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<(Meaning, 
     };
     let is_label = mark.typed == ")"
         || mark.typed == "."
-            && before?.is(WordRole::Stop)
+            && before?.is(Stop)
             && next.typed.starts_with(char::is_uppercase)
             && !next.is_idle();
     (number.number().is_some() && !number.is_name() && is_label)
-        .then_some((Meaning::Grammar(WordRole::Stop), 2))
+        .then_some((Meaning::Grammar(Stop), 2))
 }
 
 /// Quotation marks around a name mean nothing. Around more, they make it somebody's speech, which is one sentence.
@@ -120,18 +120,14 @@ fn without_quotation_marks(mut terms: Vec<PostTerm>) -> Vec<PostTerm> {
         let end = close.unwrap_or(if is_possessive { open } else { terms.len() - 1 });
         let is_speech = terms[open..=end]
             .iter()
-            .any(|term| term.is_order() && !term.is_guess() || term.is(WordRole::To));
+            .any(|term| term.is_order() && !term.is_guess() || term.is(To));
         for term in terms[open..=end]
             .iter_mut()
-            .filter(|term| is_speech && term.is(WordRole::Stop))
+            .filter(|term| is_speech && term.is(Stop))
         {
-            term.settle(Meaning::Grammar(WordRole::Comma));
+            term.settle(Meaning::Grammar(Comma));
         }
-        let role = if is_speech {
-            WordRole::Hedge
-        } else {
-            WordRole::Filler
-        };
+        let role = if is_speech { Hedge } else { Filler };
         for at in [open].into_iter().chain(close) {
             terms[at].settle(Meaning::Grammar(role));
         }
@@ -186,14 +182,10 @@ fn line_number(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     let next = rest.iter().find(|term| !term.is_idle())?;
     let is_label = number.number().is_some()
         && !number.is_name()
-        && (dash.is(WordRole::Link)
-            && (next.is_force()
-                || next.is_place()
-                || next.is(WordRole::All)
-                || next.number().is_some())
-            || dash.is_idle()
-                && (next.is_order() || next.is_any(&[WordRole::Helper, WordRole::Request])));
-    is_label.then_some((Meaning::Grammar(WordRole::Filler), bar + 2))
+        && (dash.is(Link)
+            && (next.is_force() || next.is_place() || next.is(All) || next.number().is_some())
+            || dash.is_idle() && (next.is_order() || next.is_any(&[Helper, Request])));
+    is_label.then_some((Meaning::Grammar(Filler), bar + 2))
 }
 
 /// The `no.` of `no. 2` neither denies nor ends a sentence.
@@ -203,20 +195,20 @@ fn number_sign(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     };
     let is_sign =
         no.typed.eq_ignore_ascii_case("no") && stop.typed == "." && number.number().is_some();
-    is_sign.then_some((Meaning::Grammar(WordRole::Hedge), 2))
+    is_sign.then_some((Meaning::Grammar(Hedge), 2))
 }
 
 /// "The rest of Flanders" is not Flanders.
 fn rest_of_army(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
-    let says_rest = terms[0].is(WordRole::Rest) || terms[0].typed.eq_ignore_ascii_case("rest");
-    terms.get(1).filter(|of| says_rest && of.is(WordRole::Of))?;
-    let army = 2 + usize::from(terms.get(2)?.is(WordRole::The));
-    let has_word = terms.get(army + 1).is_some_and(|it| it.is(WordRole::Army));
+    let says_rest = terms[0].is(Rest) || terms[0].typed.eq_ignore_ascii_case("rest");
+    terms.get(1).filter(|of| says_rest && of.is(Of))?;
+    let army = 2 + usize::from(terms.get(2)?.is(The));
+    let has_word = terms.get(army + 1).is_some_and(|it| it.is(Army));
     let length = army + 1 + usize::from(has_word);
     terms
         .get(army)?
         .is_army()
-        .then_some((Meaning::Grammar(WordRole::Rest), length))
+        .then_some((Meaning::Grammar(Rest), length))
 }
 
 /// `Turn 8` is now, or it is not.
@@ -227,11 +219,7 @@ fn turn_number(author: &Author, terms: &[PostTerm]) -> Option<(Meaning, usize)> 
     }
     let at = 1 + usize::from(terms.get(1)?.is_idle());
     let is_now = terms.get(at)?.number()? == author.game.turn().into();
-    let role = if is_now {
-        WordRole::Now
-    } else {
-        WordRole::Later
-    };
+    let role = if is_now { Now } else { Later };
     Some((Meaning::Grammar(role), at + 1))
 }
 
@@ -243,10 +231,10 @@ fn after_struck_text(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     let is_about_it = |term: &&PostTerm| {
         let is_never_mind =
             ["nvm", "never mind", "nevermind", "jk", "nah"].contains(&&*term.typed.to_lowercase());
-        is_never_mind || term.is(WordRole::Correction)
+        is_never_mind || term.is(Correction)
     };
     let length = 1 + terms[1..].iter().take_while(is_about_it).count();
-    Some((Meaning::Grammar(WordRole::Filler), length))
+    Some((Meaning::Grammar(Filler), length))
 }
 
 /// Whether a number is part of an ID that nobody has, as in `A99`, or has a minus sign that no option explains.
@@ -254,9 +242,9 @@ fn is_garbled_number(before: Option<&PostTerm>, term: &PostTerm, line: &str) -> 
     let Some(before) = before.filter(|before| before.span.end == term.span.start) else {
         return false;
     };
-    let follows_letter = before.typed.ends_with(char::is_alphabetic) && !before.is(WordRole::Times);
+    let follows_letter = before.typed.ends_with(char::is_alphabetic) && !before.is(Times);
     let is_minus = before.typed == "-"
-        && !before.is(WordRole::Cost)
+        && !before.is(Cost)
         && line[..before.span.start]
             .chars()
             .next_back()

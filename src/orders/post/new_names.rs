@@ -1,7 +1,7 @@
 //! Text that a player makes up, and that goes into a row as it was typed.
 
 use super::author::Author;
-use super::meaning::{Meaning, PostTerm, WARNINGS, WordRole, has};
+use super::meaning::{Meaning, PostTerm, WARNINGS, WordRole::*, has};
 use crate::schema::{Kind, Text};
 
 /// The most terms in a name that a player makes up.
@@ -19,36 +19,23 @@ pub fn new_name(
         .iter()
         .rev()
         .take(3)
-        .filter(|term| !term.is_any(&[WordRole::The, WordRole::Filler, WordRole::Link]));
+        .filter(|term| !term.is_any(&[The, Filler, Link]));
     let lead = leads.next()?;
     let lead = leads
         .next()
-        .filter(|naming| {
-            lead.is(WordRole::Comma)
-                && (naming.is(WordRole::Naming) || is_assigning && naming.is_order())
-        })
+        .filter(|naming| lead.is(Comma) && (naming.is(Naming) || is_assigning && naming.is_order()))
         .unwrap_or(lead);
 
     // "Form a new army" is the order, and announces the name too.
     let forms_army = is_assigning && lead.is_order() && lead.typed.contains(' ');
-    let is_announced = forms_army && !terms[0].is_force()
-        || lead.is(WordRole::Naming)
-        || lead.meanings().any(takes_text);
-    let is_site = !author.game.has_map() && lead.is(WordRole::At);
-    let is_expected = is_announced || is_site || is_assigning && lead.is(WordRole::To);
-    if !is_expected
-        || terms[0].is_any(&[
-            WordRole::The,
-            WordRole::Link,
-            WordRole::Article,
-            WordRole::Naming,
-        ])
-        || terms[0].is_mark()
-    {
+    let is_announced =
+        forms_army && !terms[0].is_force() || lead.is(Naming) || lead.meanings().any(takes_text);
+    let is_site = !author.game.has_map() && lead.is(At);
+    let is_expected = is_announced || is_site || is_assigning && lead.is(To);
+    if !is_expected || terms[0].is_any(&[The, Link, Article, Naming]) || terms[0].is_mark() {
         return None;
     }
     let ends = |term: &PostTerm| {
-        use WordRole::*;
         term.is_mark() && term.typed != "-"
             || term.is_any(&[And, To, From, At, With, For, Every, Now, Condition])
     };
@@ -61,12 +48,11 @@ pub fn new_name(
         .get(..length)
         .filter(|_| (1..=LONGEST_NAME).contains(&length))?;
     let is_in_capitals = |term: &PostTerm| {
-        term.typed.starts_with(|c: char| !c.is_lowercase())
-            || term.is_any(&[WordRole::Of, WordRole::The])
+        term.typed.starts_with(|c: char| !c.is_lowercase()) || term.is_any(&[Of, The])
     };
     let is_old_name = words.iter().any(PostTerm::is_force)
         && words.iter().all(|term| !term.is_unknown())
-        && !lead.is(WordRole::Naming);
+        && !lead.is(Naming);
     let is_name = words.iter().all(is_in_capitals) || is_announced && length == 1;
     let is_other_thing =
         !is_announced && words.iter().all(|term| term.is_place() || term.is_nation());

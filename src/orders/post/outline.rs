@@ -2,9 +2,10 @@
 
 use super::author::Author;
 use super::comments::is_lead_in;
+use super::corrections::drop_recall;
 use super::lines::{exact_reading, with_details_joined};
 use super::markup::PostLine;
-use super::meaning::{Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
+use super::meaning::{Meaning, PostTerm, Tone, WARNINGS, WordRole::*, has};
 use super::reading::Reading;
 use super::small_talk::{has_tone, has_word, is_first_person, is_pointer};
 use super::statement::{LineContext, Statement};
@@ -116,58 +117,19 @@ pub fn statements(author: &Author, lines: &[PostLine]) -> Vec<Statement> {
     outline.statements
 }
 
-/// At the top of a post, "ignore my earlier post" takes back nothing in this one.
-fn drop_recall(author: &Author, terms: &mut [PostTerm]) -> Option<()> {
-    const EARLIER: &[&str] = &["earlier", "previous", "last", "first", "old", "other"];
-    const POSTS: &[&str] = &[
-        "post",
-        "orders",
-        "mail",
-        "email",
-        "message",
-        "dm",
-        "pm",
-        "submission",
-    ];
-    let start = terms.windows(4).position(|words| {
-        words[0].is(WordRole::Withdrawal)
-            && words[1].is(WordRole::The)
-            && has_word(&words[2..3], EARLIER)
-            && has_word(&words[3..], POSTS)
-    })?;
-    let is_opening = terms[..start]
-        .iter()
-        .all(|term| term.is_idle() || author.is_itself(term));
-    is_opening.then(|| {
-        terms[start..start + 4]
-            .iter_mut()
-            .for_each(PostTerm::make_filler)
-    })
-}
-
 /// Whether a term of a heading says something about the orders under it.
 fn is_telling(term: &PostTerm) -> bool {
-    term.is_order() || term.is_name() || term.is(WordRole::Every) || term.is_option()
+    term.is_order() || term.is_name() || term.is(Every) || term.is_option()
 }
 
 /// Whether a heading may be about the lines above it too: "Or:", "Ignore that, and do this:".
 fn looks_back(terms: &[PostTerm]) -> bool {
+    #[rustfmt::skip]
     const OTHERWISE: &[&str] = &[
-        "or",
-        "otherwise",
-        "else",
-        "unless",
-        "except",
-        "alternatively",
-        "alternative",
-        "not",
-        "but",
-        "failing that",
-        "if not",
-        "provided",
-        "providing",
+        "or", "otherwise", "else", "unless", "except", "alternatively", "alternative", "not", "but", "failing that",
+        "if not", "provided", "providing",
     ];
-    has(terms, &[WordRole::Withdrawal, WordRole::Draft])
+    has(terms, &[Withdrawal, Draft])
         || has_word(terms, OTHERWISE)
         || has(terms, WARNINGS) && terms.iter().any(is_pointer)
 }
@@ -185,19 +147,17 @@ fn strange_words(terms: &[PostTerm]) -> usize {
     if unquoted.any(is_first_person) {
         return 0;
     }
-    let is_chat =
-        |piece: &&[PostTerm]| has_tone(piece, Tone::Chat) || has(piece, &[WordRole::Courtesy]);
-    let pieces =
-        terms.split(|term| term.is_any(&[WordRole::Stop, WordRole::Question, WordRole::Comma]));
+    let is_chat = |piece: &&[PostTerm]| has_tone(piece, Tone::Chat) || has(piece, &[Courtesy]);
+    let pieces = terms.split(|term| term.is_any(&[Stop, Question, Comma]));
     let others = pieces.filter(|piece| !is_chat(piece)).flatten();
     others
-        .filter(|term| term.is_unknown() || term.is(WordRole::Past))
+        .filter(|term| term.is_unknown() || term.is(Past))
         .count()
 }
 
 /// The sentences of a line, each with the marks that end it.
 fn sentences(terms: &[PostTerm]) -> impl Iterator<Item = &[PostTerm]> {
-    let is_end = |term: &PostTerm| term.is_any(&[WordRole::Stop, WordRole::Question]);
+    let is_end = |term: &PostTerm| term.is_any(&[Stop, Question]);
     terms.chunk_by(move |term, next| !is_end(term) || is_end(next))
 }
 
@@ -230,7 +190,7 @@ impl PostOutline<'_> {
                 is_story,
             };
             let mut statement = Statement::read(self.author, sentence, context);
-            if sentence[0].is(WordRole::And) && last.is_some_and(Statement::may_go_on) {
+            if sentence[0].is(And) && last.is_some_and(Statement::may_go_on) {
                 statement.doubt("it goes on from a sentence that is not certain");
             }
             if let Some(why) = &label_doubt {
@@ -276,8 +236,7 @@ impl PostOutline<'_> {
     fn take_heading(&mut self, line: &PostLine, terms: &[PostTerm], first: usize) -> bool {
         let has_colon = line.text.ends_with(':');
         let is_marked = has_colon || line.rank.is_some();
-        let is_open =
-            !line.is_item && !terms[terms.len() - 1].is_any(&[WordRole::Stop, WordRole::Question]);
+        let is_open = !line.is_item && !terms[terms.len() - 1].is_any(&[Stop, Question]);
         let Some(last) = sentences(terms).last() else {
             return false;
         };
@@ -297,13 +256,13 @@ impl PostOutline<'_> {
         let opens_condition = last
             .iter()
             .find(|term| !term.is_idle())
-            .is_some_and(|term| term.is(WordRole::Condition));
+            .is_some_and(|term| term.is(Condition));
         let has_readings = self
             .statements
             .last()
             .is_some_and(|it| !it.readings.is_empty());
-        let mut unconditional = last.iter().take_while(|term| !term.is(WordRole::Condition));
-        let is_offer = has(last, &[WordRole::Condition])
+        let mut unconditional = last.iter().take_while(|term| !term.is(Condition));
+        let is_offer = has(last, &[Condition])
             && unconditional
                 .clone()
                 .any(|term| ["Peace", "Ally", "Pay"].iter().any(|it| term.means(it)))
@@ -316,8 +275,7 @@ impl PostOutline<'_> {
             self.doubting = Some(DoubtingHeading {
                 why: format!("it stands under \"{}\"", super::excerpt(&line.text)),
                 rank: line.rank,
-                is_later: has(last, &[WordRole::Later])
-                    && !has(last, &[WordRole::Condition, WordRole::Correction]),
+                is_later: has(last, &[Later]) && !has(last, &[Condition, Correction]),
             });
             if !is_marked {
                 // It may as well be an afterthought to the line before.
@@ -330,17 +288,16 @@ impl PostOutline<'_> {
         let said = terms
             .iter()
             .filter(|term| !term.is_idle() && !self.author.is_itself(term));
-        let is_one_word =
-            said.count() <= 1 && !has(terms, WARNINGS) && !has(terms, &[WordRole::Gm]);
+        let is_one_word = said.count() <= 1 && !has(terms, WARNINGS) && !has(terms, &[Gm]);
         let is_understood = !terms.iter().any(PostTerm::is_unknown);
         let is_posts_title = first == 0
             && is_title
-            && (has(terms, &[WordRole::Now]) || terms.iter().any(|it| self.author.is_itself(it)));
+            && (has(terms, &[Now]) || terms.iter().any(|it| self.author.is_itself(it)));
         let is_opening = is_title
             && is_understood
             && terms.iter().any(PostTerm::is_order)
             && !has(terms, WARNINGS)
-            && !has(terms, &[WordRole::Gm, WordRole::Past, WordRole::Nothing]);
+            && !has(terms, &[Gm, Past, Nothing]);
         if !(is_marked && is_alone
             || is_opening
             || is_one_word && is_understood
@@ -353,7 +310,7 @@ impl PostOutline<'_> {
             let is_as_high = line
                 .rank
                 .is_some_and(|rank| doubting.rank.is_none_or(|own| rank <= own));
-            has_lines && (is_as_high || has(terms, &[WordRole::Now]) && is_marked)
+            has_lines && (is_as_high || has(terms, &[Now]) && is_marked)
         });
         self.start_heading(terms, first, is_short && is_understood);
         true
@@ -364,31 +321,19 @@ impl PostOutline<'_> {
         let is_other_nation = |term: &PostTerm| {
             term.is_nation() && !term.is_force() && !term.is_place() && !self.author.is_itself(term)
         };
-        let is_strange = terms.iter().any(PostTerm::is_unknown)
-            && !has(terms, &[WordRole::Now])
-            && !is_lead_in(terms);
+        let is_strange =
+            terms.iter().any(PostTerm::is_unknown) && !has(terms, &[Now]) && !is_lead_in(terms);
         let is_treaty = terms.iter().any(PostTerm::is_order);
         // An apology casts no doubt, whatever is in it: "My orders, sorry for my English".
         let apology = terms
             .iter()
-            .position(|term| term.is(WordRole::Courtesy) && !term.typed.ends_with("if"));
+            .position(|term| term.is(Courtesy) && !term.typed.ends_with("if"));
         let terms = &terms[..apology
-            .filter(|_| has(terms, &[WordRole::Now]))
+            .filter(|_| has(terms, &[Now]))
             .unwrap_or(terms.len())];
-        has(
-            terms,
-            &[
-                WordRole::Hedge,
-                WordRole::Later,
-                WordRole::Condition,
-                WordRole::Draft,
-                WordRole::Talk,
-            ],
-        ) || terms.iter().any(is_other_nation) && !is_treaty
-            || leads_in
-                && (is_strange
-                    || has(terms, WARNINGS)
-                    || has(terms, &[WordRole::Past, WordRole::Courtesy]))
+        has(terms, &[Hedge, Later, Condition, Draft, Talk])
+            || terms.iter().any(is_other_nation) && !is_treaty
+            || leads_in && (is_strange || has(terms, WARNINGS) || has(terms, &[Past, Courtesy]))
     }
 
     /// Starts a new list. With `is_prefix`, its lines are read after the heading's terms.
@@ -412,7 +357,7 @@ impl PostOutline<'_> {
         // "Munich, spring 1701" says only where the post was written.
         let is_dateline = orders == 0
             && terms.iter().any(|term| {
-                term.is(WordRole::Now)
+                term.is(Now)
                     && term.typed.ends_with(char::is_numeric)
                     && !term.typed.to_lowercase().starts_with('t')
             });
@@ -425,19 +370,18 @@ impl PostOutline<'_> {
         }
         if let Some(last) = self.heading.last() {
             let mut link = last.clone();
-            link.settle(Meaning::Grammar(WordRole::Link));
+            link.settle(Meaning::Grammar(Link));
             link.typed = ":".into();
             self.heading.push(link);
         }
-        self.corrects = has(terms, &[WordRole::Correction]) && self.has_orders;
+        self.corrects = has(terms, &[Correction]) && self.has_orders;
         self.lines_under_heading = Some(0);
 
         // A heading is listed only if it may hold an order that no line under it takes up.
         let is_named = |term: &PostTerm| term.is_name() && !self.author.is_itself(term);
         let may_matter = terms.iter().any(is_named)
-            || has(terms, &[WordRole::Gm, WordRole::Withdrawal])
-            || orders > 0
-                && (!is_prefix || has(terms, &[WordRole::It, WordRole::All, WordRole::There]));
+            || has(terms, &[Gm, Withdrawal])
+            || orders > 0 && (!is_prefix || has(terms, &[It, All, There]));
         self.unused_heading = (may_matter && is_prefix).then_some(first);
         if !may_matter {
             self.statements.truncate(self.statements.len() - 1);

@@ -1,6 +1,6 @@
 //! Gives "it", "they" and "there" the meaning of the one thing before them that they can stand for.
 
-use super::meaning::{PostTerm, Sense, Tone, WARNINGS, WordRole};
+use super::meaning::{PostTerm, Sense, Tone, WARNINGS, WordRole::*};
 use super::small_talk::{has_tone, is_one_of};
 
 /// "There" may be the only place that its line has named so far.
@@ -9,7 +9,7 @@ pub fn name_there(terms: &mut [PostTerm]) {
     for term in terms {
         if term.is_place() && places.len() < 2 {
             places.extend(term.senses.iter().cloned());
-        } else if term.is(WordRole::There) && places.len() == 1 {
+        } else if term.is(There) && places.len() == 1 {
             term.senses.extend(places.iter().cloned());
         }
     }
@@ -38,16 +38,16 @@ pub fn name_it(terms: &mut [PostTerm]) -> Option<()> {
             .position(|term| term.is_order() && term.tone.is_none())?;
     let (subject, remark) = (&terms[..verb], &terms[verb + 1..order]);
     let is_units = subject.iter().any(|term| term.is_force() || term.is_type())
-        && subject.iter().all(|term| {
-            term.is_idle() || term.is_name() || term.is_any(&[WordRole::At, WordRole::Army])
-        });
+        && subject
+            .iter()
+            .all(|term| term.is_idle() || term.is_name() || term.is_any(&[At, Army]));
     let is_plain = |term: &PostTerm| {
         (term.is_idle() || term.tone.is_some()) && !term.is_any(WARNINGS) && !term.is_name()
     };
     let is_reason = remark.iter().all(is_plain)
         && remark.iter().any(PostTerm::is_break)
         && (terms[order].means("Disband") || !has_tone(remark, Tone::Misgiving));
-    if !(is_units && is_reason && terms.get(order + 1)?.is(WordRole::It)) {
+    if !(is_units && is_reason && terms.get(order + 1)?.is(It)) {
         return None;
     }
     terms[verb..order]

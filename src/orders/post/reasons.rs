@@ -1,6 +1,6 @@
 //! Finds the words that only say why an order is given.
 
-use super::meaning::{HOLD, Meaning, PostTerm, Tone, WARNINGS, WordRole, has};
+use super::meaning::{HOLD, Meaning, PostTerm, Tone, WARNINGS, WordRole::*, has};
 use super::small_talk::{has_tone, has_word, is_one_of};
 
 /// The most terms in a reason.
@@ -16,7 +16,7 @@ pub fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     // "To distract them" is a reason, and "to ghent" is a place that nobody knows.
     let is_purpose = match terms {
         [to, verb, next, ..] => {
-            to.typed == "to" && is_everyday(verb) && !next.is_break() && !next.is(WordRole::Stop)
+            to.typed == "to" && is_everyday(verb) && !next.is_break() && !next.is(Stop)
         }
         _ => false,
     };
@@ -24,23 +24,15 @@ pub fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
 
     let is_cause = match terms {
         [word, the, noun, ..] => {
-            (word.typed == "for" && the.is(WordRole::The)
-                || word.typed == "as" && the.is(WordRole::Article))
+            (word.typed == "for" && the.is(The) || word.typed == "as" && the.is(Article))
                 && is_everyday(noun)
         }
         _ => false,
     };
-    if !terms[0].is(WordRole::Reason) && !is_purpose && !is_cause {
+    if !terms[0].is(Reason) && !is_purpose && !is_cause {
         return None;
     }
-    let ends = |term: &PostTerm| {
-        term.is_any(&[
-            WordRole::Stop,
-            WordRole::Question,
-            WordRole::Comma,
-            WordRole::And,
-        ])
-    };
+    let ends = |term: &PostTerm| term.is_any(&[Stop, Question, Comma, And]);
     let length = terms
         .iter()
         .take(LONGEST_REASON)
@@ -49,7 +41,7 @@ pub fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
         .max(1);
     let reason = &terms[1..length];
     // In "to link up with the Reserve", the Reserve is given nothing to do.
-    let is_aim = terms[0].is(WordRole::Reason) && terms[0].typed.starts_with("to ");
+    let is_aim = terms[0].is(Reason) && terms[0].typed.starts_with("to ");
     let matters = |term: &PostTerm| {
         term.is_order() && !(term.is_guess() && term.tone.is_some())
             || term.is_force() && !is_aim
@@ -58,21 +50,12 @@ pub fn reason(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     };
     let is_last = terms
         .get(length)
-        .is_none_or(|term| term.is_any(&[WordRole::Stop, WordRole::Comma]));
+        .is_none_or(|term| term.is_any(&[Stop, Comma]));
     let is_harmless = !reason.iter().any(matters)
         && reason.iter().all(|term| term.tone != Some(Tone::Misgiving))
         && !has(reason, WARNINGS)
-        && !has(
-            reason,
-            &[
-                WordRole::Gm,
-                WordRole::To,
-                WordRole::Every,
-                WordRole::Correction,
-                WordRole::Army,
-            ],
-        );
-    (is_last && is_harmless).then_some((Meaning::Grammar(WordRole::Filler), length))
+        && !has(reason, &[Gm, To, Every, Correction, Army]);
+    (is_last && is_harmless).then_some((Meaning::Grammar(Filler), length))
 }
 
 /// A last "rather than sit in front of it" says no more than "instead".
@@ -83,32 +66,30 @@ pub fn other_choice(terms: &[PostTerm]) -> Option<(Meaning, usize)> {
     let length = terms
         .iter()
         .take(LONGEST_REASON)
-        .take_while(|term| !term.is(WordRole::Stop))
+        .take_while(|term| !term.is(Stop))
         .count();
     let is_plain = |term: &PostTerm| {
         !(term.is_break()
             || term.is_force()
             || term.is_type()
             || term.is_any(WARNINGS)
-            || term.is(WordRole::Question))
+            || term.is(Question))
     };
     let is_one_choice = terms[2..length]
         .iter()
         .all(|term| is_plain(term) && !term.is_order());
-    is_one_choice.then_some((Meaning::Grammar(WordRole::Correction), length))
+    is_one_choice.then_some((Meaning::Grammar(Correction), length))
 }
 
 /// In "disband the militia, and raise a fort instead", the "instead" takes nothing back.
 pub fn settle_instead(terms: &mut [PostTerm]) -> Option<()> {
-    let marker = terms
-        .iter()
-        .position(|term| term.is(WordRole::Correction))?;
+    let marker = terms.iter().position(|term| term.is(Correction))?;
     let mut orders = terms[..marker].iter().filter(|term| term.is_order());
     let is_swap = frees_money(orders.next()?)
         && orders.all(|term| term.means("Recruit") || term.tone.is_some() && !term.means("Move"))
         && terms[marker].typed == "instead"
         && terms[..marker].iter().rev().take(4).any(PostTerm::is_type)
-        && !has(terms, &[WordRole::Negation]);
+        && !has(terms, &[Negation]);
     is_swap.then(|| terms[marker].make_filler())
 }
 
@@ -119,23 +100,11 @@ fn frees_money(term: &PostTerm) -> bool {
 /// "Can't afford them" is why units are disbanded, "in case they come" why others dig in, and "so Italy can attack" why
 /// others march.
 pub fn settle_reasons(terms: &mut [PostTerm]) {
+    #[rustfmt::skip]
     const EXCUSES: &[&str] = &[
-        "can't afford",
-        "cant afford",
-        "cannot afford",
-        "too expensive",
-        "too dear",
-        "dont need it",
-        "don't need it",
-        "dont need them",
-        "don't need them",
-        "not worth it",
-        "not needed",
-        "waste of money",
-        "waste of upkeep",
-        "waste of gold",
-        "money pit",
-        "no use",
+        "can't afford", "cant afford", "cannot afford", "too expensive", "too dear", "dont need it", "don't need it",
+        "dont need them", "don't need them", "not worth it", "not needed", "waste of money", "waste of upkeep",
+        "waste of gold", "money pit", "no use",
     ];
     let disbands = terms
         .iter()
@@ -147,7 +116,7 @@ pub fn settle_reasons(terms: &mut [PostTerm]) {
         prepares = before.is_type()
             || before.means("Defend")
             || before.means(HOLD)
-            || prepares && !before.is_order() && !before.is(WordRole::To);
+            || prepares && !before.is_order() && !before.is(To);
         let is_opening = terms[at - 1].is_idle() && !terms[at - 1].is_break();
         let follows_name = terms[at - 1].is_name();
         let rest = &mut terms[at..];
@@ -158,9 +127,9 @@ pub fn settle_reasons(terms: &mut [PostTerm]) {
             || has_tone(&rest[..rest.len().min(4)], Tone::Chat)
                 && rest.get(1).is_some_and(PostTerm::is_nation);
         if is_purpose || is_precaution && follows_name && rest[0].typed == "in case" {
-            rest[0].settle(Meaning::Grammar(WordRole::Reason));
+            rest[0].settle(Meaning::Grammar(Reason));
         } else if disbands && EXCUSES.contains(&&*rest[0].typed.to_lowercase()) {
-            let them = rest.get(1).is_some_and(|next| next.is(WordRole::It));
+            let them = rest.get(1).is_some_and(|next| next.is(It));
             rest[..=usize::from(them)]
                 .iter_mut()
                 .for_each(PostTerm::make_filler);
@@ -177,5 +146,5 @@ fn tells_purpose(terms: &[PostTerm], follows_name: bool) -> bool {
         .iter()
         .any(|term| term.is_force() || term.is_type() || term.number().is_some());
     has_word(terms, &["can", "could"])
-        || follows_name && is_of_others && !has_order && has(terms, &[WordRole::Negation])
+        || follows_name && is_of_others && !has_order && has(terms, &[Negation])
 }

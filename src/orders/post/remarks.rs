@@ -5,7 +5,10 @@
 
 use foldhash::HashMap;
 
-use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole};
+use super::meaning::{
+    HOLD, PostTerm, Tone, WARNINGS,
+    WordRole::{self, *},
+};
 use super::side_remarks::{is_contrast, is_forbidding};
 use super::small_talk::{ITEMS, SEVERAL, is_one_of, is_pointer};
 use super::statement::Statement;
@@ -82,7 +85,8 @@ impl<'a> Remark<'a> {
         let parts = statement.unsure.iter();
         let unexplained = parts.filter(|part| !is_forbidding(part) && !is_contrast(part));
         let terms: Vec<&PostTerm> = unexplained.flatten().collect();
-        let is_blank_field = matches!(terms[..], [_, colon, value] if colon.typed == ":" && value.is(WordRole::Nothing));
+        let is_blank_field =
+            matches!(terms[..], [_, colon, value] if colon.typed == ":" && value.is(Nothing));
         let is_open = statement.question.is_some()
             || !statement.readings.is_empty()
             || terms.iter().any(|term| term.is_unknown());
@@ -106,20 +110,20 @@ impl<'a> Remark<'a> {
         if self.cites_by_number() {
             return Some(Reach::All);
         }
-        let has_units = has_name || self.has(&[WordRole::Unit]) && !self.has(WARNINGS);
+        let has_units = has_name || self.has(&[Unit]) && !self.has(WARNINGS);
         if self.is_own_order() && (has_units || !self.has_pronoun())
             || self.statement.has_own_subject() && !self.has_pronoun()
         {
             return None;
         }
-        let is_bare_warning = self.has(&[WordRole::Condition, WordRole::Limit])
-            || self.has(&[WordRole::Negation]) && !has_name
+        let is_bare_warning = self.has(&[Condition, Limit])
+            || self.has(&[Negation]) && !has_name
             || !self.statement.is_story
                 && self
                     .terms
                     .iter()
                     .any(|term| term.tone == Some(Tone::Misgiving));
-        let qualifies = is_bare_warning && !self.has(&[WordRole::Question]);
+        let qualifies = is_bare_warning && !self.has(&[Question]);
         let reach = if self.has_word(SEVERAL) || !shares_line && !self.statement.is_listed {
             Reach::All
         } else if shares_line && qualifies {
@@ -132,7 +136,7 @@ impl<'a> Remark<'a> {
 
     /// What it names. A question or a story may name anything, unless it has a "not" or the like.
     fn topics(&self) -> Vec<OrderTopic> {
-        let is_aside = self.statement.is_story || self.has(&[WordRole::Question]);
+        let is_aside = self.statement.is_story || self.has(&[Question]);
         if self.is_own_order() || self.statement.corrects || is_aside && !self.has(WARNINGS) {
             return vec![];
         }
@@ -143,7 +147,7 @@ impl<'a> Remark<'a> {
             .collect();
         // "The attack on Milan" may be an earlier one, and "Cracow goes to Austria" speaks of no earlier move.
         let mut pairs = self.terms.windows(2);
-        let cites_order = pairs.any(|pair| pair[0].is(WordRole::The) && pair[1].is_order());
+        let cites_order = pairs.any(|pair| pair[0].is(The) && pair[1].is_order());
         if self.has_name() && !cites_order && !self.terms.iter().any(|term| term.is_type()) {
             topics.retain(|topic| !matches!(topic, OrderTopic::Order(_)));
         }
@@ -161,16 +165,14 @@ impl<'a> Remark<'a> {
             .any(|term| term.is_order() && term.tone.is_none());
         self.statement.is_listed
             || has_order && self.statement.has_own_subject()
-            || opens_as_order
-                && (self.has_name() || self.has(&[WordRole::Money]) || !self.has(WARNINGS))
+            || opens_as_order && (self.has_name() || self.has(&[Money]) || !self.has(WARNINGS))
             || readings.any(|it| it.order != HOLD && !it.is_certain())
     }
 
     /// "The first one".
     fn cites_by_place(&self) -> bool {
         let mut pairs = self.terms.windows(2);
-        let is_of_army =
-            self.has(&[WordRole::Army]) && self.has_word(&["other"]) && !self.has(WARNINGS);
+        let is_of_army = self.has(&[Army]) && self.has_word(&["other"]) && !self.has(WARNINGS);
         !is_of_army
             && pairs.any(|pair| is_one_of(pair[0], &["the", "my"]) && is_one_of(pair[1], ORDINALS))
     }

@@ -1,7 +1,7 @@
 //! Puts a roundabout sentence into the plain terms that the rest of the reader takes.
 
 use super::comments::is_lead_in;
-use super::meaning::{Meaning, OrderWord, PostTerm, WordRole, has};
+use super::meaning::{Meaning, OrderWord, PostTerm, WordRole::*, has};
 use super::pronouns::{name_it, name_there, name_they};
 use super::reasons::{settle_instead, settle_reasons};
 use super::short_corrections::apply_short_correction;
@@ -14,9 +14,7 @@ pub fn reword(terms: &mut [PostTerm]) {
     apply_short_correction(terms);
     name_there(terms);
     settle_instead(terms);
-    for sentence in
-        terms.split_inclusive_mut(|term| term.is_any(&[WordRole::Stop, WordRole::Question]))
-    {
+    for sentence in terms.split_inclusive_mut(|term| term.is_any(&[Stop, Question])) {
         name_they(sentence);
         name_it(sentence);
         settle_reasons(sentence);
@@ -27,6 +25,8 @@ pub fn reword(terms: &mut [PostTerm]) {
         drop_repeats(sentence);
         join_split_verb(sentence);
         mark_prices(sentence);
+        drop_duration(sentence);
+        settle_spending(sentence);
         set_apart_comment(sentence);
     }
     turn_gift_round(terms);
@@ -37,13 +37,12 @@ fn drop_total(terms: &mut [PostTerm]) -> Option<()> {
     let mut numbers = (0..terms.len()).filter_map(|at| Some((at, terms[at].number()?)));
     let (first, total) = numbers.next()?;
     let shares: Vec<(usize, Decimal)> = numbers.collect();
-    let is_placed =
-        |&(at, _): &(usize, Decimal)| terms.get(at + 1).is_some_and(|next| next.is(WordRole::At));
+    let is_placed = |&(at, _): &(usize, Decimal)| terms.get(at + 1).is_some_and(|next| next.is(At));
     let between = &terms[first + 1..shares.first()?.0];
     let is_total = between.iter().any(PostTerm::is_type)
         && between
             .iter()
-            .all(|term| term.is_type() || term.is_idle() || term.is(WordRole::Of))
+            .all(|term| term.is_type() || term.is_idle() || term.is(Of))
         && shares.len() > 1
         && shares.iter().all(is_placed)
         && shares.iter().map(|(_, share)| share).sum::<Decimal>() == total;
@@ -60,7 +59,7 @@ fn drop_repeats(terms: &mut [PostTerm]) {
             .number()
             .zip(fourth.number())
             .is_some_and(|(some, all)| some < all);
-        if is_share && second.is(WordRole::Of) && third.is(WordRole::The) {
+        if is_share && second.is(Of) && third.is(The) {
             fourth.make_filler();
         }
         let is_nickname = first.is_unknown() && first.tone.is_none() && first.typed.ends_with('s');
@@ -102,7 +101,7 @@ fn join_split_verb(terms: &mut [PostTerm]) -> Option<()> {
     let last = terms
         .get_mut(end)
         .filter(|it| it.typed.to_lowercase().starts_with(ending))?;
-    if !last.is(WordRole::To) {
+    if !last.is(To) {
         last.make_filler();
     }
     terms[verb].settle(Meaning::Order(OrderWord::of(order)));
@@ -111,16 +110,9 @@ fn join_split_verb(terms: &mut [PostTerm]) -> Option<()> {
 
 /// "Can I get a fort at Lille?" and "Rhine to Ulm, would you?" ask for it to be done.
 fn settle_request(terms: &mut [PostTerm]) -> Option<()> {
+    #[rustfmt::skip]
     const REQUESTS: &[&str] = &[
-        "can i get",
-        "could i get",
-        "can i have",
-        "could i have",
-        "please",
-        "pls",
-        "plz",
-        "would you",
-        "could you",
+        "can i get", "could i get", "can i have", "could i have", "please", "pls", "plz", "would you", "could you",
         "could u",
     ];
     let (mark, said) = terms.split_last_mut()?;
@@ -131,15 +123,14 @@ fn settle_request(terms: &mut [PostTerm]) -> Option<()> {
         && !said.iter().any(PostTerm::is_type);
     // "Can you" may be "can one", unless it speaks to somebody.
     let asks_gm = has_word(said, &["can you", "can u"])
-        && (has(said, &[WordRole::Gm, WordRole::And]) || has_word(said, &["just", "for me"]));
-    let is_request = mark.is(WordRole::Question) && (asks_gm || has_word(said, REQUESTS));
+        && (has(said, &[Gm, And]) || has_word(said, &["just", "for me"]));
+    let is_request = mark.is(Question) && (asks_gm || has_word(said, REQUESTS));
     let asked = said.rsplit(|term| term.typed == ":").next()?;
     let is_understood =
         !asked.iter().any(PostTerm::is_unknown) && asked.iter().any(PostTerm::is_name);
     let asks_leave =
         asks_leave || has_word(said, &["question", "rules", "rule", "query", "curious"]);
-    (is_request && is_understood && !asks_leave)
-        .then(|| mark.settle(Meaning::Grammar(WordRole::Stop)))
+    (is_request && is_understood && !asks_leave).then(|| mark.settle(Meaning::Grammar(Stop)))
 }
 
 /// The 8 of "2 brigades (8), 1 fort" is a price, and not the count of what follows.
@@ -154,16 +145,51 @@ fn mark_prices(terms: &mut [PostTerm]) {
         let mut before = terms[..at]
             .iter()
             .rev()
-            .skip_while(|term| term.is_type() || term.is(WordRole::Times));
+            .skip_while(|term| term.is_type() || term.is(Times));
         if before.next().is_some_and(|count| count.number().is_some()) {
-            terms[at].settle(Meaning::Grammar(WordRole::Cost));
+            terms[at].settle(Meaning::Grammar(Cost));
         }
     }
 }
 
+/// The "(2 turns)" of a march or a building is how long it takes. That of a payment may be how often.
+fn drop_duration(terms: &mut [PostTerm]) -> Option<()> {
+    let end = terms.iter().position(|term| term.typed == ")")?;
+    let (said, _) = terms.split_at_mut(end);
+    let has_nation = said.iter().any(PostTerm::is_nation);
+    let [.., opening, number, turns] = said else {
+        return None;
+    };
+    let is_duration = is_one_of(opening, &["(", ",", "takes"])
+        && number.number().is_some()
+        && turns.typed == "turns";
+    (is_duration && !has_nation).then(|| {
+        [opening, number, turns]
+            .into_iter()
+            .for_each(PostTerm::make_filler)
+    })
+}
+
+/// "Spend 8 on 2 brigades" buys them.
+fn settle_spending(terms: &mut [PostTerm]) -> Option<()> {
+    let spend = terms
+        .iter()
+        .position(|term| is_one_of(term, &["spend", "spending"]))?;
+    let on = spend + 2 + usize::from(terms.get(spend + 2)?.is(Money));
+    let [word, count, kind] = terms.get_mut(on..on + 3)? else {
+        return None;
+    };
+    let is_counted = count.number().is_some() || count.is(Article);
+    (word.typed == "on" && is_counted && kind.is_type())
+        .then(|| word.settle(Meaning::Order(OrderWord::of(SharedOrder::Recruit.name()))))
+}
+
 /// "Bavaria gets 3" is "pay Bavaria 3", and "Bavaria can have Metz, I'm ceding it" is "cede Bavaria Metz".
 fn turn_gift_round(terms: &mut [PostTerm]) {
-    const GETS: &[&str] = &["gets", "receives", "can have", "shall have", "getting"];
+    #[rustfmt::skip]
+    const GETS: &[&str] = &[
+        "gets", "receives", "can have", "shall have", "getting", "to be paid", "is to be paid",
+    ];
     for at in 2..terms.len() {
         let (said, rest) = terms.split_at_mut(at + 1);
         let [.., nation, verb, gift] = said else {
@@ -174,12 +200,13 @@ fn turn_gift_round(terms: &mut [PostTerm]) {
         }
         let idle = rest
             .iter()
-            .take_while(|term| term.is_idle() || term.is(WordRole::Helper));
+            .take_while(|term| term.is_idle() || term.is(Helper));
         let idle = idle.count();
         let order = match &rest[idle..] {
             _ if gift.number().is_some() => SharedOrder::Pay,
-            [word, it, ..] if gift.is_place() && word.means("Cede") && it.is(WordRole::It) => {
-                let names_them = matches!(&rest[idle + 2..], [to, them, ..] if to.is(WordRole::To) && them.is(WordRole::It));
+            [word, it, ..] if gift.is_place() && word.means("Cede") && it.is(It) => {
+                let names_them =
+                    matches!(&rest[idle + 2..], [to, them, ..] if to.is(To) && them.is(It));
                 rest[..idle + 2 + 2 * usize::from(names_them)]
                     .iter_mut()
                     .for_each(PostTerm::make_filler);
@@ -200,19 +227,19 @@ fn set_apart_lead_in(terms: &mut [PostTerm]) -> Option<()> {
         .filter(|colon| colon + 1 < terms.len())?;
     let lead_in = &terms[..colon];
     (lead_in.iter().any(PostTerm::is_unknown) && is_lead_in(lead_in))
-        .then(|| terms[colon].settle(Meaning::Grammar(WordRole::Comma)))
+        .then(|| terms[colon].settle(Meaning::Grammar(Comma)))
 }
 
 /// A last dash is a comma, if words follow that are no part of an order: "Rhine to Ulm - Bavaria needs us".
 fn set_apart_comment(terms: &mut [PostTerm]) -> Option<()> {
     let dash = terms
         .iter()
-        .rposition(|term| term.is(WordRole::Link) && term.is_mark() && term.typed != ":")?;
+        .rposition(|term| term.is(Link) && term.is_mark() && term.typed != ":")?;
     let is_spaced =
         terms.get(dash + 1)?.span.start > terms[dash].span.end || terms[dash].typed != "-";
     let mut comment = terms[dash + 1..].iter().take_while(|term| !term.is_break());
     (is_spaced && comment.any(PostTerm::is_unknown))
-        .then(|| terms[dash].settle(Meaning::Grammar(WordRole::Comma)))
+        .then(|| terms[dash].settle(Meaning::Grammar(Comma)))
 }
 
 /// "The Reserve joins the States Army at Maastricht" is "the Reserve marches to Maastricht".
@@ -225,12 +252,12 @@ fn turn_meeting_round(terms: &mut [PostTerm]) -> Option<()> {
         .rfind(|term| !term.is_idle())
         .filter(|term| term.is_army())?;
     let army = 1 + rest[1..].iter().position(|term| !term.is_idle())?;
-    let at = army + 1 + usize::from(rest.get(army + 1)?.is(WordRole::Army));
-    if !(rest[army].is_army() && rest.get(at)?.is(WordRole::At) && rest.get(at + 1)?.is_place()) {
+    let at = army + 1 + usize::from(rest.get(army + 1)?.is(Army));
+    if !(rest[army].is_army() && rest.get(at)?.is(At) && rest.get(at + 1)?.is_place()) {
         return None;
     }
     rest[1..at].iter_mut().for_each(PostTerm::make_filler);
     rest[0].settle(Meaning::Order(OrderWord::of("Move")));
-    rest[at].settle(Meaning::Grammar(WordRole::To));
+    rest[at].settle(Meaning::Grammar(To));
     Some(())
 }

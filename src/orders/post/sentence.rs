@@ -6,7 +6,7 @@ use super::author::Author;
 use super::choice::{self, Surroundings};
 use super::comments::opens_comment;
 use super::meaning::{
-    DEFEND, OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole, find, has, starts_with,
+    DEFEND, OrderWord, PostTerm, UNKNOWN, WARNINGS, WordRole::*, find, has, starts_with,
 };
 use super::reading::Reading;
 use super::side_remarks::{is_forbidding, spread_doubts};
@@ -89,10 +89,8 @@ fn pieces(terms: &[PostTerm]) -> Vec<Range<usize>> {
     let mut start = 0;
     // Chat may have no comma between its orders: "flanders to lille rhine to metz".
     let runs_on = |term: &PostTerm, next: &PostTerm| {
-        let opens_order = next.number().is_some()
-            || next.is_force()
-            || next.is_order()
-            || next.is(WordRole::Negation);
+        let opens_order =
+            next.number().is_some() || next.is_force() || next.is_order() || next.is(Negation);
         // "Spain said yes" is one remark.
         let is_its_verb = term.is_nation()
             && starts_with_word(
@@ -101,7 +99,7 @@ fn pieces(terms: &[PostTerm]) -> Vec<Range<usize>> {
                     "said", "says", "is", "gave", "invited", "got", "took", "gets",
                 ],
             );
-        let joins_army = next.is(WordRole::For) && next.typed.len() > "for".len();
+        let joins_army = next.is(For) && next.typed.len() > "for".len();
         term.is_place() && (opens_order && !next.is_guess() || joins_army)
             || opens_comment(next) && (term.is_name() || term.number().is_some()) && !is_its_verb
     };
@@ -110,7 +108,7 @@ fn pieces(terms: &[PostTerm]) -> Vec<Range<usize>> {
     {
         if !piece
             .iter()
-            .all(|term| term.is_idle() || term.is(WordRole::Gm) && piece.len() == 1)
+            .all(|term| term.is_idle() || term.is(Gm) && piece.len() == 1)
         {
             pieces.push(start..start + piece.len());
         }
@@ -144,10 +142,10 @@ impl SentenceReader<'_> {
     fn next_order(&mut self, first: usize, around: Surroundings) -> (usize, Vec<Reading>) {
         let mut likely = (first, vec![]);
         let opening = &self.terms[self.pieces[first].clone()];
-        let opens_with_chatter = opening[0].is(WordRole::Reason)
+        let opens_with_chatter = opening[0].is(Reason)
             || opening
                 .iter()
-                .any(|term| term.is_unknown() || term.is_any(&[WordRole::Past, WordRole::Nothing]))
+                .any(|term| term.is_unknown() || term.is_any(&[Past, Nothing]))
                 && !opening
                     .iter()
                     .any(|term| term.is_name() || term.is_order() && term.tone.is_none());
@@ -203,9 +201,9 @@ impl SentenceReader<'_> {
         };
         let list = run.iter().position(is_member)?..run.iter().rposition(is_member)? + 1;
         let members = &run[list.clone()];
-        let is_joint = |term: &PostTerm| term.is_break() || term.is(WordRole::At);
-        let has_each = has(run, &[WordRole::Each]);
-        if !has(members, &[WordRole::And])
+        let is_joint = |term: &PostTerm| term.is_break() || term.is(At);
+        let has_each = has(run, &[Each]);
+        if !has(members, &[And])
             || !members.iter().all(|term| is_member(term) || is_joint(term))
             || run.iter().filter_map(PostTerm::number).count() > 1
         {
@@ -217,7 +215,7 @@ impl SentenceReader<'_> {
                 .iter()
                 .chain([member])
                 .chain(&run[list.end..]);
-            let terms = terms.filter(|term| !term.is(WordRole::Each));
+            let terms = terms.filter(|term| !term.is(Each));
             found.extend(self.read_run(terms.collect(), around)?);
         }
         // "2 forts at Lille and Metz" may be two in all.
@@ -303,8 +301,8 @@ fn doubt_lopsided_lists(terms: &[PostTerm], parts: &mut [SentencePart]) {
             && before.order == after.order
             && shape(before) != shape(after)
             && !has_own_source;
-        let shares_standing = before.is_standing != after.is_standing
-            && (!has_own_word || starts_with(terms, WordRole::Every));
+        let shares_standing =
+            before.is_standing != after.is_standing && (!has_own_word || starts_with(terms, Every));
         if is_lopsided || shares_standing {
             for reading in parts[index - 1..=index]
                 .iter_mut()
@@ -325,8 +323,10 @@ fn doubt_swept_up(terms: &[PostTerm], parts: &mut [SentencePart]) -> Option<()> 
         .iter()
         .skip_while(|term| !term.is_name());
     let sweeps = tail.any(|term| {
-        let is_plural = |word: &str| ["both", "them", "em", "they"].contains(&word);
-        term.is(WordRole::All) || is_single && term.typed.split(' ').any(is_plural)
+        let is_plural = |word: &str| ["them", "em", "they"].contains(&word);
+        term.is(All)
+            || term.typed.starts_with("both")
+            || is_single && term.typed.split(' ').any(is_plural)
     });
     let earlier = others.iter_mut().flat_map(|part| &mut part.readings);
     for reading in earlier.filter(|it| sweeps && it.order == order.order) {
@@ -351,14 +351,14 @@ impl SentencePart {
             return doubt.clone();
         }
         match find(own, WARNINGS) {
-            _ if has(own, &[WordRole::Question]) => "it is a question".into(),
-            _ if starts_with(own, WordRole::Courtesy) || is_small_talk(own) => {
+            _ if has(own, &[Question]) => "it is a question".into(),
+            _ if starts_with(own, Courtesy) || is_small_talk(own) => {
                 "it may be meant for the GM".into()
             }
             Some(word) if word.typed.starts_with(['"', '“', '‘', '\'']) => {
                 "it is in quotation marks".into()
             }
-            Some(word) if word.is(WordRole::Condition) => {
+            Some(word) if word.is(Condition) => {
                 format!("\"{}\" makes it hang on something", word.typed)
             }
             Some(word) => format!("\"{}\" leaves open what is meant", word.typed),

@@ -1,7 +1,7 @@
 //! Single words and marks that mean something else beside certain others.
 
 use super::english::english;
-use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, Tone, WordRole};
+use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, Tone, WordRole::*};
 use super::small_talk::{EDIT_LABELS, is_first_person, is_one_of};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
@@ -15,7 +15,7 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
     let object = terms[1..]
         .iter()
         .take(LOOK_AHEAD)
-        .find(|term| !term.is(WordRole::The));
+        .find(|term| !term.is(The));
     let role = match &*terms[0].typed.to_lowercase() {
         "going to" if next.is_place() => {
             return order(UsualOrder::Move.name());
@@ -32,15 +32,13 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
                 && terms[1..]
                     .iter()
                     .take(LOOK_AHEAD)
-                    .filter(|it| !it.is_idle() && !it.is(WordRole::Army))
+                    .filter(|it| !it.is_idle() && !it.is(Army))
                     .count()
                     == 1 =>
         {
             return order(SharedOrder::Assign.name());
         }
-        "army" if before.is_none() && next.is(WordRole::Link) && terms.get(2)?.is_force() => {
-            WordRole::Filler
-        }
+        "army" if before.is_none() && next.is(Link) && terms.get(2)?.is_force() => Filler,
         "disbanded" if before?.is_force() => return order(SharedOrder::Disband.name()),
         "into"
             if before?.is_force()
@@ -62,36 +60,29 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
                 || before?.typed.to_lowercase().ends_with("'ll") =>
         {
             let is_type = terms.iter().take(4).any(PostTerm::is_type)
-                && (next.is(WordRole::Article) || next.number().is_some());
-            return order(SharedOrder::Recruit.name()).filter(|_| {
-                is_type
-                    && !terms
-                        .iter()
-                        .take(LOOK_AHEAD)
-                        .any(|it| it.is(WordRole::Cost))
-            });
+                && (next.is(Article) || next.number().is_some());
+            return order(SharedOrder::Recruit.name())
+                .filter(|_| is_type && !terms.iter().take(LOOK_AHEAD).any(|it| it.is(Cost)));
         }
         "regular" | "normal" | "standard" | "basic" | "cheap"
             if terms[0].is_unknown() && next.is_type() =>
         {
-            WordRole::Filler
+            Filler
         }
-        "turn" if before?.is_nation() && before?.typed.ends_with('s') && next.is_mark() => {
-            WordRole::Now
-        }
+        "turn" if before?.is_nation() && before?.typed.ends_with('s') && next.is_mark() => Now,
         "second" | "third" | "fourth" | "fifth" | "next" | "last"
-            if before.is_none_or(|it| it.is(WordRole::Stop)) && next.typed == "," =>
+            if before.is_none_or(|it| it.is(Stop)) && next.typed == "," =>
         {
-            WordRole::Filler
+            Filler
         }
-        "number" | "place" if next.typed == ":" => WordRole::Filler,
+        "number" | "place" if next.typed == ":" => Filler,
         // "Italian front:" is only a heading.
         _ if before.is_none()
             && (terms[0].is_name() || terms[0].is_unknown() && terms[0].tone.is_none())
             && is_one_of(next, &["front", "theatre", "theater", "sector"])
             && terms[2..].iter().all(PostTerm::is_mark) =>
         {
-            WordRole::Filler
+            Filler
         }
         // "Rhine leaves Metz for Ulm".
         "leaves" | "leave" | "quits" | "departs"
@@ -99,16 +90,24 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         {
             return order(UsualOrder::Move.name());
         }
-        "offered" | "proposed" if before?.is_order() && next.typed == ":" => WordRole::Helper,
-        ":" if before?.is_unknown() && before?.tone == Some(Tone::Chat) && terms.len() > 1 => {
-            WordRole::Comma
-        }
+        "offered" | "proposed" if before?.is_order() && next.typed == ":" => Helper,
+        ":" if before?.is_unknown() && before?.tone == Some(Tone::Chat) && terms.len() > 1 => Comma,
         // "The Goltz dragoons".
         kind if terms[0].is_unknown()
             && before.is_some_and(PostTerm::is_force)
             && english("troops").any(|(_, mut kinds)| kinds.any(|it| it == kind)) =>
         {
-            WordRole::Filler
+            Filler
+        }
+        // "Hi John, ...".
+        _ if (terms[0].is_unknown() || terms[0].is_guess())
+            && terms[0].tone.is_none()
+            && terms[0].typed.starts_with(char::is_uppercase)
+            && before
+                .is_some_and(|it| is_one_of(it, &["hi", "hey", "hello", "dear", "morning"]))
+            && next.is_mark() =>
+        {
+            Filler
         }
         // "Billy's Expedition".
         owner
@@ -117,9 +116,9 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
                 && terms[0].tone.is_none()
                 && next.is_army() =>
         {
-            WordRole::Filler
+            Filler
         }
-        "only" if is_first_person(before?) && next.is_order() => WordRole::Filler,
+        "only" if is_first_person(before?) && next.is_order() => Filler,
         // An army that joins another may be marching to it.
         "join" | "joins"
             if before?.is_force()
@@ -128,8 +127,8 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         {
             return order(SharedOrder::Assign.name());
         }
-        "leave" | "leaving"
-            if object?.is_force() && !object?.is_place() || object?.is(WordRole::Rest) =>
+        "leave" | "leaving" | "not touching" | "don't touch" | "dont touch"
+            if object?.is_force() && !object?.is_place() || object?.is(Rest) =>
         {
             return order(HOLD);
         }
@@ -142,53 +141,39 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
                 .all(|order| ["Support", "Reinforce", "Defend"].contains(&order.as_str()))
             && next.order_word()?.option.is_none() =>
         {
-            WordRole::Reason
+            Reason
         }
         // "Moscow -> 3 regiments" raises them there.
-        _ if terms[0].is(WordRole::To)
-            && terms[0].is_mark()
-            && before?.is_place()
-            && !before?.is_force() =>
-        {
+        _ if terms[0].is(To) && terms[0].is_mark() && before?.is_place() && !before?.is_force() => {
             let mut things = terms[1..].iter().take(4).skip_while(|term| {
-                term.number().is_some()
-                    || term.typed == "+"
-                    || term.is_any(&[WordRole::Times, WordRole::Article])
+                term.number().is_some() || term.typed == "+" || term.is_any(&[Times, Article])
             });
             things
                 .next()
                 .filter(|it| it.is_type() && !it.is_place())
-                .map(|_| WordRole::Link)?
+                .map(|_| Link)?
         }
-        "our ally" | "my ally" | "our allies" | "my allies"
-            if next.is_nation() || next.is(WordRole::The) =>
-        {
-            WordRole::Filler
+        "our ally" | "my ally" | "our allies" | "my allies" if next.is_nation() || next.is(The) => {
+            Filler
         }
-        "me" | "us" if before?.order_word()?.orders == [SharedOrder::Recruit.name()] => {
-            WordRole::Filler
-        }
+        "me" | "us" if before?.order_word()?.orders == [SharedOrder::Recruit.name()] => Filler,
         "before"
             if before?.is_name()
-                && (next.is_name()
-                    || next.is_unknown()
-                    || next.is_any(&[WordRole::It, WordRole::The]))
+                && (next.is_name() || next.is_unknown() || next.is_any(&[It, The]))
                 && !is_one_of(next, &["you"]) =>
         {
-            WordRole::Reason
+            Reason
         }
-        "army" if before?.is_break() && next.typed.starts_with(['"', '“']) => WordRole::Naming,
+        "army" if before?.is_break() && next.typed.starts_with(['"', '“']) => Naming,
         // "The Reserve should go to Trent" is an order, and "Spain should" is advice.
         "should" | "can" => {
             let before = before?;
-            let is_units = before.is_force() && !before.is_nation()
-                || before.is_any(&[WordRole::Army, WordRole::Unit, WordRole::It]);
-            (is_units && next.is_order()).then_some(WordRole::Helper)?
+            let is_units =
+                before.is_force() && !before.is_nation() || before.is_any(&[Army, Unit, It]);
+            (is_units && next.is_order()).then_some(Helper)?
         }
         // "If they actually attack" corrects nothing.
-        "actually" if is_one_of(before?, &["they", "he", "you", "it", "is", "to", "can"]) => {
-            WordRole::Filler
-        }
+        "actually" if is_one_of(before?, &["they", "he", "you", "it", "is", "to", "can"]) => Filler,
         // "Edit: oh, and 5 to Spain" only adds.
         _ if is_one_of(&terms[0], EDIT_LABELS) => {
             let mut opening = terms
@@ -196,33 +181,32 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
                 .take(LOOK_AHEAD)
                 .take_while(|term| term.is_idle());
             let adds = opening.any(|term| {
-                term.is(WordRole::And)
+                term.is(And)
                     || ["also", "forgot", "additionally"]
                         .iter()
                         .any(|word| term.typed.to_lowercase().contains(word))
             });
             (adds || before.is_some_and(|it| it.typed == "(") && next.typed == ")")
-                .then_some(WordRole::Filler)?
+                .then_some(Filler)?
         }
         "@" if next.is_nation()
             && !next.is_place()
-            && before
-                .is_some_and(|it| it.is_any(&[WordRole::To, WordRole::With]) || it.is_order()) =>
+            && before.is_some_and(|it| it.is_any(&[To, With]) || it.is_order()) =>
         {
-            WordRole::Filler
+            Filler
         }
         "tho" | "though" | "lads" | "guys"
-            if before.is_some_and(|it| !it.is(WordRole::The) && it.number().is_none())
+            if before.is_some_and(|it| !it.is(The) && it.number().is_none())
                 && terms
                     .get(1)
-                    .is_none_or(|next| next.is(WordRole::Stop) || next.typed == ":") =>
+                    .is_none_or(|next| next.is(Stop) || next.typed == ":") =>
         {
-            WordRole::Filler
+            Filler
         }
-        "^" if next.typed == "(" => WordRole::Filler,
+        "^" if next.typed == "(" => Filler,
         // "Take Prussia up on that alliance".
-        "take" if next.is_nation() && terms.get(2)?.typed == "up on" => WordRole::Request,
-        "~" if next.number().is_none() => WordRole::Filler,
+        "take" if next.is_nation() && terms.get(2)?.typed == "up on" => Request,
+        "~" if next.number().is_none() => Filler,
         _ => return None,
     };
     Some(Meaning::Grammar(role))
@@ -233,14 +217,14 @@ pub fn other_meaning(terms: &[PostTerm]) -> Option<Meaning> {
     let mut next = terms[1..]
         .iter()
         .take(LOOK_AHEAD)
-        .filter(|term| !term.is(WordRole::The));
+        .filter(|term| !term.is(The));
     let first = next.next()?;
     let second = next.next();
     match &*terms[0].typed.to_lowercase() {
         // "2 brigades at Lille (Reserve)" are for that army.
-        "(" | "[" if first.is_army() => Some(Meaning::Grammar(WordRole::For)),
+        "(" | "[" if first.is_army() => Some(Meaning::Grammar(For)),
         // "Scrap the militia" takes nothing back.
-        "scrap"
+        "scrap" | "ditch" | "bin"
             if first.is_force() && !first.is_army()
                 || first.is_type()
                 || first.is_place() && second?.is_type() =>
@@ -264,32 +248,27 @@ pub fn mark(
                 || before.is_place() && !before.is_force()
                 || before.is_type()
                 || before.is_option()
-                || before.is(WordRole::Link)
+                || before.is(Link)
         })
     {
-        return Some(Meaning::Grammar(WordRole::Link));
+        return Some(Meaning::Grammar(Link));
     }
     // At the start of a line it is a bullet, unless it is the sign of a sum.
     if term.typed == "💰" && before.is_none() && after?.number().is_none() {
-        return Some(Meaning::Grammar(WordRole::Filler));
+        return Some(Meaning::Grammar(Filler));
     }
     let (before, after) = (before?, after?);
     let role = match term.typed.as_str() {
         // "Narva/Pskov" may be either.
-        "/" if before.span.end + 1 == after.span.start && !before.is_unknown() => WordRole::Hedge,
-        "." if after.is(WordRole::To) && after.is_mark() => WordRole::Filler,
-        "-" if before.typed == "(" && after.number().is_some() => WordRole::Cost,
-        "+" if before.is(WordRole::Link) => WordRole::Filler,
+        "/" if before.span.end + 1 == after.span.start && !before.is_unknown() => Hedge,
+        "." if after.is(To) && after.is_mark() => Filler,
+        "-" if before.typed == "(" && after.number().is_some() => Cost,
+        "+" if before.is_place() && before.span.start == 0 && after.number().is_some() => Link,
+        "+" if before.is(Link) => Filler,
         // "Inf. Bde. at Paris" is one sentence.
         "." if before.is_type() && before.typed.len() <= 4 => {
-            let goes_on = after.is_type()
-                || after.is_any(&[
-                    WordRole::At,
-                    WordRole::Comma,
-                    WordRole::Times,
-                    WordRole::For,
-                ]);
-            goes_on.then_some(WordRole::Filler)?
+            let goes_on = after.is_type() || after.is_any(&[At, Comma, Times, For]);
+            goes_on.then_some(Filler)?
         }
 
         _ => return None,

@@ -1,6 +1,6 @@
 //! A correction of one thing in the order before it: "make that 3".
 
-use super::meaning::{PostTerm, WordRole};
+use super::meaning::{PostTerm, WordRole::*};
 use super::small_talk::is_one_of;
 
 /// Whether a line only corrects one thing in an order, and does not say in which: "edit: make that 3".
@@ -13,9 +13,9 @@ pub fn is_short_correction(terms: &[PostTerm]) -> bool {
 fn short_correction(terms: &[PostTerm]) -> Option<(usize, usize)> {
     let last = terms.iter().rposition(|term| !term.is_idle())?;
     let marker = terms[..last].iter().rposition(|term| {
-        term.is(WordRole::Correction) && term.typed != "instead" || term.typed == "sorry"
+        term.is(Correction) && term.typed != "instead" || term.typed == "sorry"
     })?;
-    let sentence = (marker + 1..terms.len()).take_while(|&at| !terms[at].is(WordRole::Stop));
+    let sentence = (marker + 1..terms.len()).take_while(|&at| !terms[at].is(Stop));
     let mut said =
         sentence.filter(|&at| !terms[at].is_idle() && !is_one_of(&terms[at], &["to", "at", "in"]));
     let new = said.next()?;
@@ -37,7 +37,7 @@ pub fn apply_short_correction(terms: &mut [PostTerm]) -> Option<()> {
     let end = terms[..marker].iter().rposition(|term| !term.is_idle())? + 1;
     let start = terms[..end]
         .iter()
-        .rposition(|term| term.is(WordRole::Stop))
+        .rposition(|term| term.is(Stop))
         .map_or(0, |stop| stop + 1);
     let kinds: [fn(&PostTerm) -> bool; 4] = [
         |term| term.number().is_some(),
@@ -52,7 +52,7 @@ pub fn apply_short_correction(terms: &mut [PostTerm]) -> Option<()> {
         .filter(|&old| olds.next().is_none() && !terms[old..end].iter().any(PostTerm::is_break))?;
     let rest = terms[new..]
         .iter()
-        .take_while(|term| !term.is_any(&[WordRole::Stop, WordRole::Comma]))
+        .take_while(|term| !term.is_any(&[Stop, Comma]))
         .count();
     let types = |terms: &[PostTerm]| -> Vec<_> {
         terms

@@ -4,7 +4,7 @@ use super::comments::{
     is_chatter, is_comment, is_lead_in, is_own_question, is_vague_order, only_lacks_amount,
     opens_comment,
 };
-use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole, has, starts_with};
+use super::meaning::{HOLD, PostTerm, Tone, WARNINGS, WordRole::*, has, starts_with};
 use super::sentence::SentencePart;
 use super::small_talk::{
     EDIT_LABELS, has_tone, has_word, is_first_person, is_one_of, is_pointer, is_small_talk,
@@ -47,7 +47,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
         let next = parts.get(index + 1);
         let is_blank = own
             .iter()
-            .all(|term| term.is_idle() || term.is(WordRole::Nothing) && term.typed.contains(' '));
+            .all(|term| term.is_idle() || term.is(Nothing) && term.typed.contains(' '));
         let is_of_the_rest = own
             .iter()
             .any(|term| term.typed.contains(" else") || term.typed.starts_with("no "));
@@ -61,15 +61,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
         // An order that only lacks something is a matter of its own.
         let is_own_order = !part.readings.is_empty()
             && !has(own, WARNINGS)
-            && !has(
-                own,
-                &[
-                    WordRole::It,
-                    WordRole::Question,
-                    WordRole::Past,
-                    WordRole::Gm,
-                ],
-            )
+            && !has(own, &[It, Question, Past, Gm])
             && own.iter().filter(|term| term.is_name()).count() > 1;
         if !is_own_order && before.is_some_and(|before| touches_earlier(terms, before, part)) {
             doubts_earlier = Some((index, part.why(terms)));
@@ -86,9 +78,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
         }
         let is_understood = next.iter().any(|term| term.is_order() || term.is_force())
             && !own.iter().any(|term| {
-                term.is_unknown()
-                    || term.is_nation()
-                    || term.is_any(&[WordRole::Helper, WordRole::Request])
+                term.is_unknown() || term.is_nation() || term.is_any(&[Helper, Request])
             });
         if !(is_own_order && is_understood) && touches_later(own, next) {
             doubts_later = Some((index, part.why(terms)));
@@ -96,9 +86,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
     }
     // A correction in mid-sentence may be of anything before it.
     let said = terms.iter().skip_while(|term| term.is_idle());
-    let mut corrected = said
-        .skip_while(|term| !term.is(WordRole::Correction))
-        .peekable();
+    let mut corrected = said.skip_while(|term| !term.is(Correction)).peekable();
     let is_corrected = corrected.peek().is_some()
         && (parts
             .iter()
@@ -121,7 +109,7 @@ pub fn spread_doubts(terms: &[PostTerm], parts: &mut [SentencePart]) {
 
 /// Whether a term takes back what is before it, even with nothing after it: "no wait", "scratch that".
 fn breaks_off(term: &PostTerm) -> bool {
-    term.is(WordRole::Correction)
+    term.is(Correction)
         && !starts_with_word(term, &["instead", "rather"])
         && !is_one_of(term, &["actually", "revised", "corrected", "updated"])
         && !is_one_of(term, EDIT_LABELS)
@@ -138,18 +126,14 @@ fn only_refrains(terms: &[PostTerm], part: &SentencePart) -> bool {
 /// Whether a part is set apart from its neighbours, and is about something else.
 fn is_aside(terms: &[PostTerm], part: &SentencePart, is_first: bool) -> bool {
     let own = &terms[part.terms.clone()];
-    let is_gap = |at: usize| {
-        terms
-            .get(at)
-            .is_none_or(|term| term.is_any(&[WordRole::Comma, WordRole::Stop]))
-    };
+    let is_gap = |at: usize| terms.get(at).is_none_or(|term| term.is_any(&[Comma, Stop]));
     let is_last = terms[part.terms.end..].iter().all(PostTerm::is_idle);
     let stands_apart = is_gap(part.terms.end)
         && (is_gap(part.terms.start.wrapping_sub(1)) || opens_comment(&own[0]));
     let objects = terms[..part.terms.start]
         .last()
         .is_some_and(|joint| is_one_of(joint, &["but"]))
-        && has(own, &[WordRole::Negation]);
+        && has(own, &[Negation]);
     let is_chat = if is_first {
         is_lead_in(own)
     } else {
@@ -157,11 +141,7 @@ fn is_aside(terms: &[PostTerm], part: &SentencePart, is_first: bool) -> bool {
     };
     // "With luck, ..." and "keep talking, ..." may set a condition.
     if is_first
-        && (has(
-            own,
-            &[WordRole::Hedge, WordRole::Later, WordRole::Condition],
-        ) || starts_with(own, WordRole::With)
-            || own[0].is_order())
+        && (has(own, &[Hedge, Later, Condition]) || starts_with(own, With) || own[0].is_order())
     {
         return false;
     }
@@ -172,9 +152,7 @@ fn is_aside(terms: &[PostTerm], part: &SentencePart, is_first: bool) -> bool {
 
 /// Whether some terms only say which place is not meant: "not Munich".
 pub fn is_contrast(terms: &[PostTerm]) -> bool {
-    let mut said = terms
-        .iter()
-        .filter(|term| !term.is_idle() && !term.is(WordRole::To));
+    let mut said = terms.iter().filter(|term| !term.is_idle() && !term.is(To));
     said.next().is_some_and(|first| {
         ["not", "instead of", "rather than"].contains(&&*first.typed.to_lowercase())
     }) && said.next().is_some_and(PostTerm::is_place)
@@ -185,26 +163,21 @@ pub fn is_contrast(terms: &[PostTerm]) -> bool {
 fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePart) -> bool {
     let joint = &terms[before.terms.end..part.terms.start];
     let part = &terms[part.terms.clone()];
-    let narrows = has(
-        part,
-        &[WordRole::Limit, WordRole::Withdrawal, WordRole::Draft],
-    ) || has_tone(part, Tone::Misgiving);
+    let narrows = has(part, &[Limit, Withdrawal, Draft]) || has_tone(part, Tone::Misgiving);
     // "..., and if Milan falls, ..." is the start of another order.
-    let opens_condition = has(joint, &[WordRole::And])
-        && is_one_of(&part[0], &["if"])
-        && part.iter().any(PostTerm::is_name);
+    let opens_condition =
+        has(joint, &[And]) && is_one_of(&part[0], &["if"]) && part.iter().any(PostTerm::is_name);
     // Units that march "to join the Reserve" march, whether or not they are to be part of it.
     let is_move = before
         .readings
         .last()
         .is_some_and(|it| it.order == UsualOrder::Move.name());
-    let says_why = part[0].is(WordRole::Reason)
-        && !has(part, &[WordRole::Condition, WordRole::Question])
+    let says_why = part[0].is(Reason) && !has(part, &[Condition, Question])
         || is_move
-            && part[0].is(WordRole::For)
-            && part[1..].iter().all(|term| {
-                term.is_idle() || term.is_army() || term.is_any(&[WordRole::Army, WordRole::There])
-            });
+            && part[0].is(For)
+            && part[1..]
+                .iter()
+                .all(|term| term.is_idle() || term.is_army() || term.is_any(&[Army, There]));
     // "..., will attack next turn" is a plan of its own.
     let is_new = |order: &Text| before.readings.iter().all(|it| it.order != *order);
     let mut words = part.iter().filter_map(PostTerm::order_word);
@@ -215,12 +188,12 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
                 .iter()
                 .all(|order| order != UsualOrder::Move.name() && is_new(order))
         });
-    let is_plan = has(part, &[WordRole::Later])
+    let is_plan = has(part, &[Later])
         && is_next_step
-        && (starts_with(part, WordRole::Hedge) || !has(part, &[WordRole::Condition]))
+        && (starts_with(part, Hedge) || !has(part, &[Condition]))
         && !part
             .iter()
-            .any(|term| is_pointer(term) || term.is(WordRole::Negation));
+            .any(|term| is_pointer(term) || term.is(Negation));
     // "..., a fort at Metz if I can afford it" is about the fort.
     let is_purchase = part
         .iter()
@@ -242,8 +215,9 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
     let is_other_move = is_move
         && part[0].is_force()
         && !part[0].is_place()
-        && !has(part, WARNINGS)
-        && !has(part, &[WordRole::Question])
+        && (!has(part, WARNINGS)
+            || part[0].is_army() && part.len() <= 3 && has_word(part, &["idk", "dunno", "tbd"]))
+        && !has(part, &[Question])
         && !part.iter().any(is_pointer);
     // "... and wire the Emperor 8" and "... and buy troops" only lack something of their own.
     let is_other_kind = (part[0].means(SharedOrder::Pay.name())
@@ -251,23 +225,22 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
         && !part[0].means(SharedOrder::Assign.name())
         && !before.readings.iter().any(|it| part[0].means(&it.order))
         && part[0].tone.is_none()
-        && (part.iter().any(|term| term.number().is_some())
-            || has(part, &[WordRole::Unit, WordRole::Money]))
+        && (part.iter().any(|term| term.number().is_some()) || has(part, &[Unit, Money]))
         && !part
             .iter()
-            .any(|term| term.is_any(WARNINGS) || term.is(WordRole::Question) || is_pointer(term));
+            .any(|term| term.is_any(WARNINGS) || term.is(Question) || is_pointer(term));
     // So does "... and ally with whoever wins".
     let mut said = part
         .iter()
-        .filter(|term| !term.is_idle() && !term.is(WordRole::Helper));
+        .filter(|term| !term.is_idle() && !term.is(Helper));
     let is_open_order = said
         .next()
         .and_then(PostTerm::order_word)
         .is_some_and(|word| word.orders.iter().all(is_new) && word.orders != [HOLD])
         && said
-            .find(|term| !term.is_any(&[WordRole::With, WordRole::To]))
+            .find(|term| !term.is_any(&[With, To]))
             .is_some_and(|term| is_one_of(term, &["whoever", "whichever"]));
-    let is_added = has(joint, &[WordRole::And]) || has_word(joint, &["also"]);
+    let is_added = has(joint, &[And]) || has_word(joint, &["also"]);
     if (opens_condition || says_why || is_plan || is_purchase || is_other_move) && !narrows
         || is_added && (is_vague_order(part) || is_other_kind || is_open_order && !narrows)
     {
@@ -277,15 +250,7 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
         return true;
     };
     let is_about_something = part.iter().any(PostTerm::is_name) || is_forbidding(part);
-    let reaches_back = [
-        WordRole::Condition,
-        WordRole::Limit,
-        WordRole::Withdrawal,
-        WordRole::Draft,
-        WordRole::Question,
-        WordRole::It,
-        WordRole::Gm,
-    ];
+    let reaches_back = [Condition, Limit, Withdrawal, Draft, Question, It, Gm];
     // "Spain must give me Namur" may be the price.
     let is_demand = part[0].is_nation() && !part[0].is_force();
     !is_about_something || is_demand || has(part, &reaches_back) || has(&part[word..], WARNINGS)
@@ -294,18 +259,12 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
 /// Whether a part that is not certain may bear on the `next`, which has the break between them in front.
 fn touches_later(part: &[PostTerm], next: &[PostTerm]) -> bool {
     // What is in brackets is about what comes before it.
-    if next[0].typed == ")"
-        && !has(
-            part,
-            &[WordRole::Condition, WordRole::Draft, WordRole::Later],
-        )
-        && has(&next[..2], &[WordRole::And])
-    {
+    if next[0].typed == ")" && !has(part, &[Condition, Draft, Later]) && has(&next[..2], &[And]) {
         return false;
     }
     if is_forbidding(part) {
         // "Don't attack and retreat" may forbid both.
-        return next[0].is(WordRole::And) || !next.iter().any(PostTerm::is_order);
+        return next[0].is(And) || !next.iter().any(PostTerm::is_order);
     }
     if starts_afresh(part, next) || only_lacks_amount(part) && next.iter().any(PostTerm::is_name) {
         return false;
@@ -313,16 +272,13 @@ fn touches_later(part: &[PostTerm], next: &[PostTerm]) -> bool {
     let first = part.iter().find(|term| !term.is_idle());
     let starts_as_an_order = first.is_some_and(|term| term.is_order() || term.is_force())
         && part.iter().any(PostTerm::is_name);
-    let is_an_order = part
-        .iter()
-        .any(|term| term.is_order() || term.is(WordRole::To));
-    !starts_as_an_order || !is_an_order || has(part, WARNINGS) || has(part, &[WordRole::Past])
+    let is_an_order = part.iter().any(|term| term.is_order() || term.is(To));
+    !starts_as_an_order || !is_an_order || has(part, WARNINGS) || has(part, &[Past])
 }
 
 /// Whether the `next` part is the player's own decision, after some thinking aloud: "money is short, so one brigade at
 /// Lille", "I meant to attack but I'll dig in".
 fn starts_afresh(part: &[PostTerm], next: &[PostTerm]) -> bool {
-    use WordRole::*;
     let opening = || {
         next.iter()
             .take_while(|term| term.is_idle() || term.is(Helper))
@@ -352,9 +308,9 @@ fn starts_afresh(part: &[PostTerm], next: &[PostTerm]) -> bool {
 pub fn is_forbidding(terms: &[PostTerm]) -> bool {
     let said: Vec<&PostTerm> = terms
         .iter()
-        .filter(|term| !term.is_idle() && !term.is_any(&[WordRole::Helper, WordRole::Request]))
+        .filter(|term| !term.is_idle() && !term.is_any(&[Helper, Request]))
         .collect();
-    let Some(at) = said.iter().position(|term| term.is(WordRole::Negation)) else {
+    let Some(at) = said.iter().position(|term| term.is(Negation)) else {
         return false;
     };
     let (before, after) = (&said[..at], &said[at + 1..]);
@@ -368,8 +324,8 @@ pub fn is_forbidding(terms: &[PostTerm]) -> bool {
         && !is_bare_no
         && before
             .iter()
-            .all(|term| term.is_force() || term.is_any(&[WordRole::Army, WordRole::Rest]))
+            .all(|term| term.is_force() || term.is_any(&[Army, Rest]))
         && !rest
             .iter()
-            .any(|term| term.is_order() || term.is_any(WARNINGS) || term.is(WordRole::Question))
+            .any(|term| term.is_order() || term.is_any(WARNINGS) || term.is(Question))
 }

@@ -5,20 +5,13 @@ use std::sync::LazyLock;
 use foldhash::HashMap;
 
 use super::english::word_lists;
-use super::meaning::{PostTerm, Tone, WARNINGS, WordRole, has, starts_with};
+use super::meaning::{PostTerm, Tone, WARNINGS, WordRole::*, has, starts_with};
 use super::token::{PostToken, phrase_key, tokens};
 
 /// The words by which a sentence speaks of more than the last order.
+#[rustfmt::skip]
 pub const SEVERAL: &[&str] = &[
-    "both",
-    "all",
-    "these",
-    "those",
-    "above",
-    "everything",
-    "any",
-    "none",
-    "^",
+    "both", "all", "these", "those", "above", "everything", "any", "none", "^",
 ];
 /// Before a number, these pick an order by its place in a list.
 pub const ITEMS: &[&str] = &[
@@ -82,7 +75,6 @@ pub fn tone_of(word: &str) -> Option<Tone> {
 
 /// Whether some terms that give no order cannot be a condition, a correction or a take-back of one either.
 pub fn is_small_talk(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     if is_bookkeeping(terms) || stands_by_orders(terms) {
         return true;
     }
@@ -135,7 +127,6 @@ pub fn is_small_talk(terms: &[PostTerm]) -> bool {
 
 /// Whether some terms only say that the player has thought it through: "yes I know it takes 8 turns".
 fn stands_by_orders(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     starts_with(terms, Aside)
         && !has(
             terms,
@@ -146,7 +137,6 @@ fn stands_by_orders(terms: &[PostTerm]) -> bool {
 
 /// Whether some terms only do the player's sums: "treasury after this should be 13".
 fn is_bookkeeping(terms: &[PostTerm]) -> bool {
-    use WordRole::*;
     (has(terms, &[Cost]) || has_word(terms, &["leaves", "leaving"]))
         && !has(terms, &[Men, Unit])
         && !has_word(terms, &["only", "behind", "-"])
@@ -162,7 +152,7 @@ fn is_bookkeeping(terms: &[PostTerm]) -> bool {
 
 /// Whether a term may stand for an earlier order: "it", "that", "both".
 pub fn is_pointer(term: &PostTerm) -> bool {
-    let is_pronoun = term.is(WordRole::It) || is_one_of(term, PRONOUNS) || is_one_of(term, SEVERAL);
+    let is_pronoun = term.is(It) || is_one_of(term, PRONOUNS) || is_one_of(term, SEVERAL);
     is_pronoun && !term.is_nation()
 }
 

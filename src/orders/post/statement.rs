@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::author::Author;
 use super::comments::only_lacks_amount;
 use super::condition;
-use super::meaning::{PostTerm, WARNINGS, WordRole, has};
+use super::meaning::{PostTerm, WARNINGS, WordRole::*, has};
 use super::reading::{Duty, Reading};
 use super::sentence::{self, SentencePart};
 use super::side_remarks::{is_contrast, is_forbidding};
@@ -56,7 +56,7 @@ impl Statement {
         let mut statement = Self {
             start: span.start,
             text: context.line[span].to_owned(),
-            corrects: has(terms, &[WordRole::Correction]),
+            corrects: has(terms, &[Correction]),
             is_story: context.is_story,
             ..Self::default()
         };
@@ -85,7 +85,6 @@ impl Statement {
     /// Whether it is a try at an order of its own, so that its "if" or "maybe" is about that and not about the order
     /// before it: "Ally with whoever wins", "some more cavalry, whatever I can afford".
     pub fn has_own_subject(&self) -> bool {
-        use WordRole::*;
         let Some(terms) = self.unsure.first() else {
             return false;
         };
@@ -139,7 +138,7 @@ impl Statement {
     /// Whether its doubt may hold for a sentence after it that starts with "and".
     pub fn may_go_on(&self) -> bool {
         let is_closed = |terms: &Vec<PostTerm>| {
-            only_lacks_amount(terms) || terms[0].is(WordRole::Gm) && !has(terms, WARNINGS)
+            only_lacks_amount(terms) || terms[0].is(Gm) && !has(terms, WARNINGS)
         };
         !self.is_certain() && (self.unsure.is_empty() || !self.unsure.iter().all(is_closed))
     }
@@ -177,7 +176,7 @@ impl Statement {
                 self.readings.extend(part.readings);
                 continue;
             }
-            self.corrects |= has(own, &[WordRole::Withdrawal]) && !is_small_talk(own);
+            self.corrects |= has(own, &[Withdrawal]) && !is_small_talk(own);
             self.unsure.push(own.to_vec());
             let start = self.unsure_span.as_ref().unwrap_or(&own[0].span).start;
             self.unsure_span = Some(start..own[own.len() - 1].span.end);
@@ -185,10 +184,7 @@ impl Statement {
                 continue;
             }
             // What is denied or taken back is no likely reading.
-            let is_denied = has(
-                own,
-                &[WordRole::Negation, WordRole::Withdrawal, WordRole::Talk],
-            );
+            let is_denied = has(own, &[Negation, Withdrawal, Talk]);
             if !part.readings.is_empty() && !is_denied {
                 self.readings.extend(part.readings);
             } else if self.question.is_none() && may_matter(author, own, self.is_story) {
@@ -206,12 +202,9 @@ impl Statement {
         {
             self.corrects &= terms
                 .iter()
-                .any(|term| term.is(WordRole::Correction) && !is_one_of(term, EDIT_LABELS));
+                .any(|term| term.is(Correction) && !is_one_of(term, EDIT_LABELS));
         }
-        if has(terms, &[WordRole::Gm, WordRole::Question])
-            && !self.unsure.is_empty()
-            && self.readings.is_empty()
-        {
+        if has(terms, &[Gm, Question]) && !self.unsure.is_empty() && self.readings.is_empty() {
             self.question = Some("it may be meant for the GM".into());
         }
     }
@@ -221,12 +214,9 @@ impl Statement {
 fn is_gossip(terms: &[PostTerm]) -> bool {
     let mut said = terms.iter().filter(|term| !term.is_idle());
     let goes_on = |term: &PostTerm| {
-        term.is_force()
-            || term.is_type()
-            || term.is(WordRole::Gm)
-            || term.typed.eq_ignore_ascii_case("so")
+        term.is_force() || term.is_type() || term.is(Gm) || term.typed.eq_ignore_ascii_case("so")
     };
-    said.next().is_some_and(|first| first.is(WordRole::Talk)) && !terms.iter().skip(1).any(goes_on)
+    said.next().is_some_and(|first| first.is(Talk)) && !terms.iter().skip(1).any(goes_on)
 }
 
 /// Whether terms that give no order might have been meant as one.
@@ -238,11 +228,8 @@ fn may_matter(author: &Author, terms: &[PostTerm], is_story: bool) -> bool {
     // "Diplomacy: none" and "Total: 14" ask for nothing, and nor does the header of a table.
     let is_understood = !terms.iter().any(PostTerm::is_unknown)
         && !has(terms, WARNINGS)
-        && !has(
-            terms,
-            &[WordRole::Past, WordRole::Courtesy, WordRole::Aside],
-        );
-    if is_understood && has(terms, &[WordRole::Nothing]) {
+        && !has(terms, &[Past, Courtesy, Aside]);
+    if is_understood && has(terms, &[Nothing]) {
         return false;
     }
     let has_number = terms.iter().any(|term| term.number().is_some());
@@ -252,8 +239,6 @@ fn may_matter(author: &Author, terms: &[PostTerm], is_story: bool) -> bool {
             .any(|word| term.typed.to_lowercase().starts_with(word))
     };
     terms.iter().any(|term| term.is_order() || agrees(term))
-        || has_number
-            && (is_story || has(terms, &[WordRole::Men, WordRole::Money]))
-            && !has(terms, &[WordRole::Cost])
+        || has_number && (is_story || has(terms, &[Men, Money])) && !has(terms, &[Cost])
         || !is_story && !is_understood
 }

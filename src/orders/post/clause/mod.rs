@@ -6,7 +6,10 @@ mod order_words;
 use std::rc::Rc;
 
 use super::author::Author;
-use super::meaning::{Force, Meaning, OrderWord, PostTerm, Sense, UNKNOWN, WordRole};
+use super::meaning::{
+    Force, Meaning, OrderWord, PostTerm, Sense, UNKNOWN,
+    WordRole::{self, *},
+};
 use super::phrase::{Phrase, Referent};
 use crate::game::NationId;
 use crate::schema::{Column, Decimal, Kind, Text};
@@ -99,9 +102,7 @@ impl<'a> ClauseReader<'a> {
             Meaning::Option(option) => self.read_option(option),
             Meaning::Choice(option, value) => {
                 // "Attack and defend" is not an attack in the attitude `defend`.
-                if term.is_order()
-                    && (self.gap == Some(WordRole::And) || self.clause.order.is_none())
-                {
+                if term.is_order() && (self.gap == Some(And) || self.clause.order.is_none()) {
                     return None;
                 }
                 self.push_option(option, Some(value.clone()));
@@ -113,7 +114,6 @@ impl<'a> ClauseReader<'a> {
     }
 
     fn read_grammar(&mut self, term: &'a PostTerm, role: WordRole) {
-        use WordRole::*;
         match role {
             Filler | Now | Stop | Correction | Gm => {}
             Article | The => self.article = Some(role),
@@ -171,16 +171,13 @@ impl<'a> ClauseReader<'a> {
     }
 
     fn read_link(&mut self, term: &PostTerm) {
-        self.gap = Some(WordRole::Link);
+        self.gap = Some(Link);
         if term.typed != ":" {
             return;
         }
         // "Army orders:" and "Troops:" are only labels.
         self.clause.phrases.pop_if(|last| {
-            matches!(
-                last.referent,
-                Referent::Word(WordRole::Army | WordRole::Unit)
-            ) && last.lead.is_none()
+            matches!(last.referent, Referent::Word(Army | Unit)) && last.lead.is_none()
         });
         if let Some(last) = self.clause.phrases.last_mut() {
             last.is_addressed = true;
@@ -189,25 +186,22 @@ impl<'a> ClauseReader<'a> {
 
     /// A word such as "men" or "gold" goes with the number before it, or else with the one after it.
     fn read_measure(&mut self, role: WordRole) {
-        let is_adjacent =
-            self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == WordRole::Of);
+        let is_adjacent = self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == Of);
         match self
             .clause
             .phrases
             .last_mut()
             .map(|last| &mut last.referent)
         {
-            Some(Referent::Amount(_, measure @ (None | Some(WordRole::Times)))) if is_adjacent => {
+            Some(Referent::Amount(_, measure @ (None | Some(Times)))) if is_adjacent => {
                 *measure = Some(role)
             }
             Some(Referent::Forces(_) | Referent::Type(..) | Referent::Nation(_))
-                if is_adjacent && role == WordRole::Unit => {}
-            _ if role == WordRole::Unit && self.article == Some(WordRole::Article) => {
+                if is_adjacent && role == Unit => {}
+            _ if role == Unit && self.article == Some(Article) => {
                 self.push(Referent::Amount(Decimal::ONE, Some(role)));
             }
-            _ if role == WordRole::Unit || role == WordRole::Men => {
-                self.push(Referent::Word(WordRole::Unit))
-            }
+            _ if role == Unit || role == Men => self.push(Referent::Word(Unit)),
             _ => self.measure = Some(role),
         }
     }
@@ -225,20 +219,13 @@ impl<'a> ClauseReader<'a> {
             return self.push(Referent::Forces(vec![force.clone()]));
         };
         match (&mut last.referent, lead) {
-            (Referent::Forces(forces), None) if gap != Some(WordRole::Link) => {
-                forces.push(force.clone())
-            }
+            (Referent::Forces(forces), None) if gap != Some(Link) => forces.push(force.clone()),
             // "The army of Italy" is just that army.
-            (
-                Referent::Word(WordRole::Army | WordRole::Unit),
-                None | Some(WordRole::Of | WordRole::At),
-            ) if gap.is_none() => {
+            (Referent::Word(Army | Unit), None | Some(Of | At)) if gap.is_none() => {
                 last.referent = Referent::Forces(vec![force.clone()]);
             }
             // So is "the army (Italy)".
-            (Referent::Word(WordRole::Army), None)
-                if gap == Some(WordRole::Comma) && force.army.is_some() =>
-            {
+            (Referent::Word(Army), None) if gap == Some(Comma) && force.army.is_some() => {
                 last.referent = Referent::Forces(vec![force.clone()]);
             }
             _ => return self.push(Referent::Forces(vec![force.clone()])),
@@ -249,9 +236,7 @@ impl<'a> ClauseReader<'a> {
     /// A nation that names itself adds nothing, unless something goes to it or against it.
     fn read_nation(&mut self, nation: NationId) {
         let lead = self.lead.map(|(lead, _)| lead);
-        if nation != self.author.nation
-            || !matches!(lead, None | Some(WordRole::For | WordRole::Of))
-        {
+        if nation != self.author.nation || !matches!(lead, None | Some(For | Of)) {
             return self.push(Referent::Nation(nation));
         }
         self.lead = None;
@@ -259,22 +244,15 @@ impl<'a> ClauseReader<'a> {
 
     /// The words of one type may stand apart, as in "a brigade of mercenary infantry".
     fn read_type(&mut self, term: &PostTerm, words: &[Text]) {
+        #[rustfmt::skip]
         const UNCOUNTED: [&str; 8] = [
-            "s",
-            "men",
-            "infantry",
-            "cavalry",
-            "artillery",
-            "militia",
-            "inf",
-            "cav",
+            "s", "men", "infantry", "cavalry", "artillery", "militia", "inf", "cav",
         ];
         let typed = term.typed.to_lowercase();
         let is_plural = UNCOUNTED.iter().any(|end| typed.ends_with(end)) && !typed.ends_with("ss");
-        let is_adjacent =
-            self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == WordRole::Of);
+        let is_adjacent = self.gap.is_none() && self.lead.is_none_or(|(lead, _)| lead == Of);
         // "3000 light infantry at Moscow (regiments)".
-        let gives_size = matches!(self.gap, Some(WordRole::Comma | WordRole::Link))
+        let gives_size = matches!(self.gap, Some(Comma | Link))
             && self.lead.is_none()
             && self.article.is_none()
             && is_plural
@@ -362,20 +340,20 @@ impl<'a> ClauseReader<'a> {
             |referent: &Referent| matches!(referent, Referent::Type(..) | Referent::Amount(..));
         let is_listed = last.is_none_or(|last| is_item(&last.referent) && is_item(&referent));
         let is_detail = matches!(referent, Referent::Option(..))
-            || matches!(lead, Some(WordRole::For | WordRole::Naming))
+            || matches!(lead, Some(For | Naming))
             // "Out of Lille and over to Metz".
-            || lead == Some(WordRole::To) && last.is_some_and(|last| last.lead == Some(WordRole::From))
+            || lead == Some(To) && last.is_some_and(|last| last.lead == Some(From))
             // "Eugene and his army".
-            || matches!(referent, Referent::Word(WordRole::Army | WordRole::Unit)) && last.is_some_and(|last| names_leader(&last.referent));
-        if self.gap == Some(WordRole::And) && !is_listed && !is_detail {
+            || matches!(referent, Referent::Word(Army | Unit)) && last.is_some_and(|last| names_leader(&last.referent));
+        if self.gap == Some(And) && !is_listed && !is_detail {
             self.clause
                 .doubts
                 .push("what follows its \"and\" may be another order".into());
         }
         let follows_count = last.is_some_and(|last| last.is_set_apart && is_item(&last.referent));
         self.clause.phrases.push(Phrase {
-            is_linked: self.gap == Some(WordRole::Link),
-            is_set_apart: lead.is_none() && (self.gap == Some(WordRole::Comma) || follows_count),
+            is_linked: self.gap == Some(Link),
+            is_set_apart: lead.is_none() && (self.gap == Some(Comma) || follows_count),
             referent,
             lead,
             article: self.article.take(),

@@ -1,7 +1,7 @@
 //! Which order a clause is, where it has more than one word for one.
 
 use super::ClauseReader;
-use crate::orders::post::meaning::{DEFEND, HOLD, OrderWord, WordRole};
+use crate::orders::post::meaning::{DEFEND, HOLD, OrderWord, WordRole::*};
 use crate::orders::post::phrase::{Phrase, Referent};
 use crate::schema::{Need, OrderKind, Text, UsualOrder};
 
@@ -13,18 +13,17 @@ impl ClauseReader<'_> {
                 && self.clause.phrases.iter().all(|phrase| {
                     phrase.is_subject || matches!(phrase.referent, Referent::Nation(_))
                 });
-        self.clause.is_noun |= self.article.take() == Some(WordRole::The);
-        self.lead
-            .take_if(|(lead, _)| [WordRole::To, WordRole::For, WordRole::Of].contains(lead));
+        self.clause.is_noun |= self.article.take() == Some(The);
+        self.lead.take_if(|(lead, _)| [To, For, Of].contains(lead));
         self.drop_lead();
         let last = self.clause.phrases.last().map(|phrase| &phrase.referent);
-        if self.gap == Some(WordRole::And)
+        if self.gap == Some(And)
             && self.clause.order.is_none()
             && matches!(last, Some(Referent::Amount(..) | Referent::Type(..)))
         {
             return None;
         }
-        self.gap = self.gap.map(|_| WordRole::Link);
+        self.gap = self.gap.map(|_| Link);
         if let [
             Phrase {
                 referent: Referent::Amount(number, None),

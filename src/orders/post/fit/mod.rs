@@ -6,7 +6,10 @@ mod units;
 
 use super::author::Author;
 use super::clause::Clause;
-use super::meaning::{HOLD, WordRole};
+use super::meaning::{
+    HOLD,
+    WordRole::{self, *},
+};
 use super::phrase::{Phrase, Referent};
 use super::reading::{Duty, Reading};
 use crate::game::{NationId, Settings, nation, place, setting};
@@ -78,7 +81,13 @@ pub fn fit(
             .reading
             .doubt("it may be the other nation that is to give it");
     }
-    let left_out = fitting.take(|phrase| phrase.lead == Some(WordRole::Except));
+    // "Accept peace from Austria".
+    if clause.is_request && ["Peace", "Ally"].contains(&verb.name) {
+        for phrase in &mut fitting.phrases {
+            phrase.lead.take_if(|lead| *lead == From);
+        }
+    }
+    let left_out = fitting.take(|phrase| phrase.lead == Some(Except));
     if left_out.is_some() && !fitting.marches() {
         return None;
     }
@@ -188,7 +197,7 @@ impl Fitting<'_> {
                 .filter(|it| it.is_certain() && self.verb.units == Need::Unused);
             let other = earlier
                 .and_then(|it| it.other_nation)
-                .filter(|_| self.take_word(WordRole::It).is_some());
+                .filter(|_| self.take_word(It).is_some());
             self.reading.other_nation = other;
             return Some(other);
         };
@@ -199,10 +208,10 @@ impl Fitting<'_> {
         let is_treaty = self.verb.count == Need::Unused && self.verb.place == Need::Unused;
         let fits = match phrase.lead {
             None => true,
-            Some(WordRole::To | WordRole::At | WordRole::Against) if self.is_special() => true,
-            Some(WordRole::At | WordRole::Against) => is_hostile,
-            Some(WordRole::With) => is_treaty,
-            Some(WordRole::To) => self.verb.phase == Phase::Prepare,
+            Some(To | At | Against) if self.is_special() => true,
+            Some(At | Against) => is_hostile,
+            Some(With) => is_treaty,
+            Some(To) => self.verb.phase == Phase::Prepare,
             _ => false,
         };
         if !fits || other == self.author.nation {
@@ -227,10 +236,7 @@ impl Fitting<'_> {
         let is_army = |phrase: &Phrase| match &phrase.referent {
             Referent::NewName(_) => true,
             Referent::Forces(forces) => {
-                let is_led_to = matches!(
-                    phrase.lead,
-                    Some(WordRole::To | WordRole::At | WordRole::For)
-                );
+                let is_led_to = matches!(phrase.lead, Some(To | At | For));
                 is_led_to && matches!(&forces[..], [force] if force.army.is_some())
             }
             _ => false,
@@ -281,10 +287,7 @@ impl Fitting<'_> {
         };
         let game = self.author.game;
         let is_money = matches!(self.verb.count_kind, Kind::Number(..)) && !self.is_special();
-        let leads_elsewhere = matches!(
-            lead,
-            Some(WordRole::From | WordRole::At | WordRole::To | WordRole::Against)
-        );
+        let leads_elsewhere = matches!(lead, Some(From | At | To | Against));
         if self.verb.count == Need::Unused || leads_elsewhere || number.is_zero() {
             return None;
         }
@@ -295,22 +298,20 @@ impl Fitting<'_> {
             self.verb.counts_men && !has_no_men || game.get(Settings, setting::ORDERS_COUNT_MEN);
         match measure {
             _ if self.is_special() => {}
-            Some(WordRole::Men | WordRole::Unit | WordRole::Times) if is_money => return None,
+            Some(Men | Unit | Times) if is_money => return None,
             _ if is_money => {
                 let treasury = game.get(self.author.nation, nation::TREASURY);
                 if number >= Decimal::ONE_THOUSAND && treasury.is_some_and(|held| number > held) {
                     self.reading
                         .doubt("it may count money in other units than the game does");
                 }
-                if self.wording == Wording::Unsaid
-                    && (measure == Some(WordRole::Cost) || lead.is_some())
-                {
+                if self.wording == Wording::Unsaid && (measure == Some(Cost) || lead.is_some()) {
                     return None;
                 }
             }
-            Some(WordRole::Money | WordRole::Cost) => return None,
+            Some(Money | Cost) => return None,
             _ if !number.is_integer() => return None,
-            Some(WordRole::Men) if counts_men => {}
+            Some(Men) if counts_men => {}
             _ if counts_men && number < FEWEST_MEN => {
                 self.reading
                     .doubt("this order's Count is of men, and the number may be of units");
@@ -318,13 +319,13 @@ impl Fitting<'_> {
             }
             _ if counts_men => {}
             // "Italy (5 units)" is all of it.
-            Some(WordRole::Unit)
+            Some(Unit)
                 if !self.reading.units.is_empty()
                     && number == game.count_all(&self.reading.rows).into() =>
             {
                 return Some(());
             }
-            Some(WordRole::Men) => {
+            Some(Men) => {
                 self.reading
                     .doubt("this order's Count is of units, and the number is of men");
                 return Some(());

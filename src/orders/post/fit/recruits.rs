@@ -2,7 +2,7 @@
 
 use super::{FEWEST_MEN, Fitting, Wording};
 use crate::game::{Settings, TypeId, place, setting, unit_type};
-use crate::orders::post::meaning::WordRole;
+use crate::orders::post::meaning::WordRole::{self, *};
 use crate::orders::post::phrase::{Phrase, Referent};
 use crate::orders::post::reading::Reading;
 use crate::orders::post::vocabulary::type_words;
@@ -16,7 +16,7 @@ impl Fitting<'_> {
     /// A row for each type that a clause lists. They share its place.
     pub(super) fn recruits(mut self) -> Option<Vec<Reading>> {
         // "All at Paris" and "both in the Reserve" say no more than the rest does.
-        self.take_word(WordRole::All);
+        self.take_word(All);
         self.borrow_type();
         let is_type = |phrase: &&Phrase| matches!(phrase.referent, Referent::Type(..));
         let positions: Vec<usize> = self
@@ -42,9 +42,7 @@ impl Fitting<'_> {
 
         // Either each number comes before its type, or each comes after.
         let is_count = |it: &Phrase| match it.referent {
-            Referent::Amount(_, measure) => {
-                !matches!(measure, Some(WordRole::Money | WordRole::Cost))
-            }
+            Referent::Amount(_, measure) => !matches!(measure, Some(Money | Cost)),
             _ => false,
         };
         let leads = |it: &Phrase| {
@@ -85,14 +83,15 @@ impl Fitting<'_> {
         let earlier = self
             .earlier
             .filter(|it| it.order == self.reading.order && it.is_certain())?;
-        let place = self.phrases.last().filter(|it| {
-            it.lead == Some(WordRole::At) && matches!(it.referent, Referent::Place(_))
-        })?;
+        let place = self
+            .phrases
+            .last()
+            .filter(|it| it.lead == Some(At) && matches!(it.referent, Referent::Place(_)))?;
         let is_counted = match &self.phrases[..] {
             [count, _] => {
                 matches!(count.referent, Referent::Amount(_, None)) && count.lead.is_none()
             }
-            [place] => place.article == Some(WordRole::Article),
+            [place] => place.article == Some(Article),
             _ => false,
         };
         let kind = Phrase {
@@ -111,7 +110,7 @@ impl Fitting<'_> {
     pub(super) fn take_new_type(&mut self) -> Option<TypeId> {
         let is_type = |phrase: &Phrase| matches!(phrase.referent, Referent::Type(..));
         let phrase = self
-            .take(|phrase| is_type(phrase) && phrase.lead == Some(WordRole::To))
+            .take(|phrase| is_type(phrase) && phrase.lead == Some(To))
             .or_else(|| self.take(is_type))?;
         self.type_called(&phrase)
     }
@@ -146,9 +145,11 @@ impl Fitting<'_> {
     }
 
     fn take_recruits_army(&mut self) -> Option<()> {
-        let army = match self.phrases.iter().any(|it| {
-            matches!(it.referent, Referent::Forces(_)) || it.lead == Some(WordRole::Naming)
-        }) {
+        let army = match self
+            .phrases
+            .iter()
+            .any(|it| matches!(it.referent, Referent::Forces(_)) || it.lead == Some(Naming))
+        {
             true => self.take_army()?,
             false => return Some(()),
         };
@@ -204,7 +205,7 @@ impl Fitting<'_> {
     fn one_type(mut self) -> Option<Reading> {
         let game = self.author.game;
         let phrase = self.take(|phrase| matches!(phrase.referent, Referent::Type(..)))?;
-        if !matches!(phrase.lead, None | Some(WordRole::Of)) {
+        if !matches!(phrase.lead, None | Some(Of)) {
             return None;
         }
         let kind = self.type_called(&phrase)?;
@@ -213,8 +214,8 @@ impl Fitting<'_> {
         let cost = game.get(kind, unit_type::COST).unwrap_or_default();
         let mut is_other_price = false;
         self.phrases.retain(|it| match it.referent {
-            Referent::Amount(price, Some(role @ (WordRole::Money | WordRole::Cost))) => {
-                is_other_price |= price != cost && role == WordRole::Cost;
+            Referent::Amount(price, Some(role @ (Money | Cost))) => {
+                is_other_price |= price != cost && role == Cost;
                 false
             }
             _ => true,
@@ -236,11 +237,11 @@ impl Fitting<'_> {
             .take_amount()
             .map(|amount| (amount.referent, amount.lead))
         {
-            Some((Referent::Amount(number, measure), None | Some(WordRole::Of))) => {
+            Some((Referent::Amount(number, measure), None | Some(Of))) => {
                 self.in_units(number, measure, men)?
             }
             Some(_) => return None,
-            None if phrase.article == Some(WordRole::Article) => Decimal::ONE,
+            None if phrase.article == Some(Article) => Decimal::ONE,
             None => {
                 // With no word for the order, "Dresden garrison" and "Paris depot" may be those that are there.
                 let is_in_part = matches!(&phrase.referent, Referent::Type(words, _) if words.len() < type_words(game.name(kind)).len());
@@ -288,11 +289,11 @@ impl Fitting<'_> {
         let counts_men = self.author.game.get(Settings, setting::ORDERS_COUNT_MEN);
         let is_men = match measure {
             _ if number.is_zero() => return None,
-            Some(WordRole::Men) => true,
+            Some(Men) => true,
             _ => number >= FEWEST_MEN && men > Decimal::ONE,
         };
         let is_unsure = match measure {
-            Some(WordRole::Men) => men == Decimal::ONE,
+            Some(Men) => men == Decimal::ONE,
             _ if counts_men => !is_men && men > Decimal::ONE,
             _ => is_men && number < Decimal::ONE_THOUSAND,
         };

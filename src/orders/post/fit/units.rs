@@ -7,7 +7,7 @@ use foldhash::HashSet;
 use super::{Fitting, Wording};
 use crate::game::{PlaceId, UnitId, place, unit};
 use crate::orders::post::author::Author;
-use crate::orders::post::meaning::{Force, HOLD, WordRole};
+use crate::orders::post::meaning::{Force, HOLD, WordRole::*};
 use crate::orders::post::phrase::{Phrase, Referent};
 use crate::orders::post::reading::{Duty, Reading};
 use crate::orders::post::vocabulary::{cell_for, is_of_type};
@@ -23,11 +23,11 @@ impl Fitting<'_> {
     ) -> Option<Option<Phrase>> {
         let reads_units = self.verb.units != Need::Unused;
         if !reads_units && self.reading.place_id.is_some() {
-            self.take_word(WordRole::Rest);
+            self.take_word(Rest);
         }
         let is_posted = self.verb.phase == Phase::Prepare && self.verb.place != Need::Unused;
         if !reads_units && !is_posted {
-            self.take_word(WordRole::All)
+            self.take_word(All)
                 .filter(|_| self.verb.phase == Phase::Fight);
             self.find_place()?;
             return origin.is_none().then_some(amount);
@@ -36,12 +36,12 @@ impl Fitting<'_> {
         let shares_out = self
             .phrases
             .iter()
-            .any(|it| it.lead == Some(WordRole::Of) && matches!(it.referent, Referent::Forces(_)));
+            .any(|it| it.lead == Some(Of) && matches!(it.referent, Referent::Forces(_)));
         let is_named = self.take_forces(amount.is_some() || kind.is_some())?;
         let is_counted = |amount: &Phrase| {
             shares_out
                 || amount.is_linked && self.reading.rows.len() == 1 && amount.position == 1
-                || amount.lead == Some(WordRole::With)
+                || amount.lead == Some(With)
                 || !matches!(amount.referent, Referent::Amount(_, None))
         };
         if is_named
@@ -54,7 +54,11 @@ impl Fitting<'_> {
         if !is_named {
             self.take_unnamed(origin, amount.is_some() || kind.is_some())?;
         }
-        self.take_word(WordRole::All);
+        // "Flanders attacks with all units".
+        let all = self.take_word(All);
+        if is_named && all.is_some_and(|it| it.lead == Some(With)) {
+            self.take(|it| it.referent == Referent::Word(Unit) && it.lead.is_none());
+        }
         if let Some(kind) = kind {
             self.narrow_to_type(&kind, is_named || origin.is_some(), &mut amount)?;
         }
@@ -78,10 +82,10 @@ impl Fitting<'_> {
             return self.take_pronoun();
         };
         match lead {
-            None | Some(WordRole::With) => {}
-            Some(WordRole::From | WordRole::Of | WordRole::At) if is_part => {}
+            None | Some(With) => {}
+            Some(From | Of | At) if is_part => {}
             // "Form a new army from A1 and A2".
-            Some(WordRole::From | WordRole::Of)
+            Some(From | Of)
                 if self.is(SharedOrder::Assign) && forces.iter().all(|it| it.army.is_none()) => {}
             _ => return None,
         }
@@ -119,26 +123,23 @@ impl Fitting<'_> {
         }
         self.reading.units = cells.join("; ").into();
         self.reading.rows.sort();
-        if article == Some(WordRole::Article)
-            && matches!(self.reading.rows[..], [row] if game.count(row) > 1)
+        if article == Some(Article) && matches!(self.reading.rows[..], [row] if game.count(row) > 1)
         {
             self.reading.doubt("it may mean only one of those units");
         }
         // "F1 from Flanders" only says where F1 belongs, and "Eugene attacks with his army" names it twice.
         let rows = self.reading.rows.clone();
         self.take(|phrase| match &phrase.referent {
-            Referent::Forces(owners)
-                if matches!(phrase.lead, Some(WordRole::From | WordRole::Of)) =>
-            {
+            Referent::Forces(owners) if matches!(phrase.lead, Some(From | Of)) => {
                 matches!(&owners[..], [owner] if rows.iter().all(|row| owner.rows.contains(row)))
             }
             Referent::Forces(again) => {
-                matches!(phrase.lead, None | Some(WordRole::With))
+                matches!(phrase.lead, None | Some(With))
                     && matches!(&again[..], [again] if again.rows == rows)
             }
-            Referent::Word(WordRole::Army | WordRole::Unit) => {
-                matches!(phrase.lead, None | Some(WordRole::With))
-                    && phrase.article != Some(WordRole::Article)
+            Referent::Word(Army | Unit) => {
+                matches!(phrase.lead, None | Some(With))
+                    && phrase.article != Some(Article)
                     && forces[0].leader.is_some()
             }
             _ => false,
@@ -164,7 +165,7 @@ impl Fitting<'_> {
 
     /// "It" and "them" are the units of the order before.
     fn take_pronoun(&mut self) -> Option<bool> {
-        let Some(pronoun) = self.take_word(WordRole::It) else {
+        let Some(pronoun) = self.take_word(It) else {
             return Some(false);
         };
         let earlier = self
@@ -185,20 +186,13 @@ impl Fitting<'_> {
         let is_all = self
             .phrases
             .iter()
-            .any(|phrase| phrase.referent == Referent::Word(WordRole::All));
-        let army = self.take_word(WordRole::Army);
-        let some = self.take_word(WordRole::Unit);
-        if self.reading.order == HOLD
-            && (self.take_word(WordRole::Rest).is_some() || origin.is_none())
-        {
+            .any(|phrase| phrase.referent == Referent::Word(All));
+        let army = self.take_word(Army);
+        let some = self.take_word(Unit);
+        if self.reading.order == HOLD && (self.take_word(Rest).is_some() || origin.is_none()) {
             return Some(());
         }
-        if some
-            .as_ref()
-            .is_some_and(|some| some.article != Some(WordRole::The))
-            && !is_all
-            && !is_part
-        {
+        if some.as_ref().is_some_and(|some| some.article != Some(The)) && !is_all && !is_part {
             self.reading.doubt("it does not say how many units");
         }
         // "2 from Diyala to Wasit and 1 to Saladin" shares out the same units.
@@ -272,22 +266,22 @@ impl Fitting<'_> {
         let Referent::Type(words, _) = &kind.referent else {
             return None;
         };
-        if !matches!(kind.lead, None | Some(WordRole::With | WordRole::Of)) {
+        if !matches!(kind.lead, None | Some(With | Of)) {
             return None;
         }
         let all = std::mem::take(&mut self.reading.rows);
         let mut rows = all.clone();
         rows.retain(|&row| is_of_type(game, row, words));
         let first = *rows.first()?;
-        if amount.is_none() && kind.article == Some(WordRole::Article) {
+        if amount.is_none() && kind.article == Some(Article) {
             *amount = Some(Phrase {
-                referent: Referent::Amount(Decimal::ONE, Some(WordRole::Unit)),
+                referent: Referent::Amount(Decimal::ONE, Some(Unit)),
                 ..kind.clone()
             });
         }
         // "Both its brigades" needs no Count.
         let is_every_one = |it: &mut Phrase| match it.referent {
-            Referent::Amount(number, None | Some(WordRole::Unit | WordRole::Times)) => {
+            Referent::Amount(number, None | Some(Unit | Times)) => {
                 number == game.count_all(&rows).into()
             }
             _ => false,
