@@ -16,7 +16,12 @@ pub fn english(
     word_lists(ENGLISH, start)
 }
 
-/// The same, of any such list.
+/// Whether a word is in the lines of `english.txt` whose heading starts so.
+pub fn is_listed(heading: &str, word: &str) -> bool {
+    english(heading).any(|(_, mut words)| words.any(|it| it.eq_ignore_ascii_case(word)))
+}
+
+/// The lines of any such list whose heading starts so.
 pub fn word_lists(
     list: &'static str,
     start: &str,

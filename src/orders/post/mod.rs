@@ -3,7 +3,7 @@
 //! | Step | Modules |
 //! |---|---|
 //! | a post to lines | `markup`, `bullets`, `exact`, `lines` |
-//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `pronouns`, `reasons`, `short_corrections`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
+//! | a line to terms, each with all that it may mean | `token`, `terms`, `numbers`, `neighbours`, `settled_words`, `new_names`, `trimmings`, `pronouns`, `reasons`, `short_corrections`, `rewording`, by the words of `author`, `vocabulary`, `english` and `glossary` |
 //! | some terms to a reading | `choice` tries every sense; `clause` accounts for each word; `fit` goes by the order's declaration |
 //! | a sentence to readings | `sentence`, `side_remarks`, `comments`, `small_talk`, `condition`, `statement` |
 //! | the post as a whole | `outline` for headings and role-play, `afterthoughts`, `contests`, `corrections` and `remarks` for what one line does to another |
@@ -45,6 +45,7 @@ mod terms;
 mod tests;
 mod token;
 mod topic;
+mod trimmings;
 mod vocabulary;
 
 use std::cell::OnceCell;

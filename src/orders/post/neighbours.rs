@@ -9,6 +9,7 @@ use super::reasons::{other_choice, reason};
 use super::rewording;
 use super::settled_words::{mark, other_meaning, word};
 use super::token::STRUCK;
+use super::trimmings::drop_trimmings;
 use super::vocabulary::cell_for;
 use crate::game::UnitId;
 use crate::schema::OrderKind;
@@ -81,6 +82,7 @@ pub fn settle(author: &Author, line: &str, terms: Vec<PostTerm>) -> Vec<PostTerm
         settled.push(term);
         start += length.unwrap_or(1);
     }
+    drop_trimmings(author, &mut settled);
     rewording::reword(&mut settled);
     settled
 }

@@ -104,7 +104,8 @@ pub fn settle_reasons(terms: &mut [PostTerm]) {
     const EXCUSES: &[&str] = &[
         "can't afford", "cant afford", "cannot afford", "too expensive", "too dear", "dont need it", "don't need it",
         "dont need them", "don't need them", "not worth it", "not needed", "waste of money", "waste of upkeep",
-        "waste of gold", "money pit", "no use",
+        "waste of gold", "money pit", "no use", "not worth holding", "not worth keeping", "not worth defending",
+        "not worth the upkeep", "not worth the money",
     ];
     let disbands = terms
         .iter()

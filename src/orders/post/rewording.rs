@@ -27,6 +27,8 @@ pub fn reword(terms: &mut [PostTerm]) {
         mark_prices(sentence);
         drop_duration(sentence);
         settle_spending(sentence);
+        settle_handing_over(sentence);
+        repeat_subject(sentence);
         set_apart_comment(sentence);
     }
     turn_gift_round(terms);
@@ -49,7 +51,8 @@ fn drop_total(terms: &mut [PostTerm]) -> Option<()> {
     is_total.then(|| terms[first].make_filler())
 }
 
-/// Drops what only describes some units: the 3 of "2 of the 3 Dragoons", and the nickname in "Hussars (A14)".
+/// Drops what only describes some units: the 3 of "2 of the 3 Dragoons", the nickname in "Hussars (A14)", and
+/// the "out of there" of "get Rhine out of there, back to Metz".
 fn drop_repeats(terms: &mut [PostTerm]) {
     for at in 0..terms.len().saturating_sub(3) {
         let [first, second, third, fourth] = &mut terms[at..at + 4] else {
@@ -61,6 +64,10 @@ fn drop_repeats(terms: &mut [PostTerm]) {
             .is_some_and(|(some, all)| some < all);
         if is_share && second.is(Of) && third.is(The) {
             fourth.make_filler();
+        }
+        if first.is_army() && second.is(From) && third.typed == "there" && fourth.is_idle() {
+            second.make_filler();
+            third.make_filler();
         }
         let is_nickname = first.is_unknown() && first.tone.is_none() && first.typed.ends_with('s');
         if is_nickname && second.typed == "(" && third.is_force() && fourth.typed == ")" {
@@ -182,6 +189,40 @@ fn settle_spending(terms: &mut [PostTerm]) -> Option<()> {
     let is_counted = count.number().is_some() || count.is(Article);
     (word.typed == "on" && is_counted && kind.is_type())
         .then(|| word.settle(Meaning::Order(OrderWord::of(SharedOrder::Recruit.name()))))
+}
+
+/// "Here's 2 for Spain" is "pay 2 to Spain". Before a colon it may be two orders or two questions.
+fn settle_handing_over(terms: &mut [PostTerm]) -> Option<()> {
+    let here = terms.iter().position(|term| {
+        ["heres", "here's", "here’s", "here is"].contains(&&*term.typed.to_lowercase())
+    })?;
+    let [opening, amount, rest @ ..] = &mut terms[here..] else {
+        return None;
+    };
+    let is_heading = has_word(rest, &[":"]);
+    let mut rest = rest.iter_mut().filter(|term| !term.is_any(&[Money, The]));
+    let word = rest.next().filter(|term| term.typed == "for")?;
+    let nation = rest.next()?;
+    if is_heading || amount.number().is_none() || !nation.is_nation() || nation.is_force() {
+        return None;
+    }
+    opening.settle(Meaning::Order(OrderWord::of(SharedOrder::Pay.name())));
+    word.settle(Meaning::Grammar(To));
+    Some(())
+}
+
+/// "Picardie joins the Reserve and walks to Metz" is "..., and Picardie to Metz".
+fn repeat_subject(terms: &mut [PostTerm]) -> Option<()> {
+    let mut said = terms
+        .iter_mut()
+        .filter(|term| term.is_break() || !term.is_idle() && !term.is(Army));
+    let units = said.next().filter(|it| it.is_force() && !it.is_army())?;
+    said.next().filter(|it| is_one_of(it, &["joins"]))?;
+    said.next().filter(|it| it.is_army())?;
+    said.next().filter(|it| is_one_of(it, &["and", "&"]))?;
+    let verb = said.next().filter(|it| it.typed.ends_with('s'))?;
+    let is_march = verb.order_word()?.orders == ["Move"] && !verb.is_guess();
+    (is_march && said.next()?.is(To)).then(|| verb.senses = units.senses.clone())
 }
 
 /// "Bavaria gets 3" is "pay Bavaria 3", and "Bavaria can have Metz, I'm ceding it" is "cede Bavaria Metz".

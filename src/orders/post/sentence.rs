@@ -190,8 +190,9 @@ impl SentenceReader<'_> {
     /// Reads "a fort at Lille and Metz" or "pay Spain and Savoy 5 each" once for each name, if each reading is certain.
     fn read_for_each(&mut self, run: &[PostTerm], around: Surroundings) -> Option<Vec<Reading>> {
         let is_recruit = run.iter().any(PostTerm::is_type);
-        let is_defence = run.last().is_some_and(|term| term.means(DEFEND))
-            && !run.iter().any(PostTerm::is_force);
+        let last_word = run.iter().rfind(|term| !term.is_idle());
+        let is_defence =
+            last_word.is_some_and(|term| term.means(DEFEND)) && !run.iter().any(PostTerm::is_force);
         let is_member = |term: &PostTerm| {
             if is_recruit || is_defence {
                 term.is_place()

@@ -1,6 +1,6 @@
 //! Single words and marks that mean something else beside certain others.
 
-use super::english::english;
+use super::english::is_listed;
 use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, Tone, WordRole::*};
 use super::small_talk::{EDIT_LABELS, is_first_person, is_one_of};
 use crate::schema::{OrderKind, UsualOrder};
@@ -95,7 +95,17 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         // "The Goltz dragoons".
         kind if terms[0].is_unknown()
             && before.is_some_and(PostTerm::is_force)
-            && english("troops").any(|(_, mut kinds)| kinds.any(|it| it == kind)) =>
+            && is_listed("troops", kind) =>
+        {
+            Filler
+        }
+        // "2 Swiss brigades at Bern as mercenaries".
+        people
+            if terms[0].is_unknown()
+                && terms.iter().take(LOOK_AHEAD).any(is_mercenary)
+                && (next.is_type() || is_mercenary(next))
+                && terms.iter().take(LOOK_AHEAD).any(PostTerm::is_place)
+                && is_listed("hired peoples", people) =>
         {
             Filler
         }
@@ -156,7 +166,11 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         "our ally" | "my ally" | "our allies" | "my allies" if next.is_nation() || next.is(The) => {
             Filler
         }
+        "me" | "us" if before?.means("Ally") && next.is_any(&[With, To]) => Filler,
         "me" | "us" if before?.order_word()?.orders == [SharedOrder::Recruit.name()] => Filler,
+        "whatever" if before.is_none_or(|it| it.is_any(&[Stop, Question])) && next.typed == "," => {
+            Filler
+        }
         "before"
             if before?.is_name()
                 && (next.is_name() || next.is_unknown() || next.is_any(&[It, The]))
@@ -170,7 +184,9 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
             let before = before?;
             let is_units =
                 before.is_force() && !before.is_nation() || before.is_any(&[Army, Unit, It]);
-            (is_units && next.is_order()).then_some(Helper)?
+            let is_soft = is_one_of(next, &["just", "simply", "now"]);
+            let verb = terms.get(1 + usize::from(is_soft))?;
+            (is_units && verb.is_order()).then_some(Helper)?
         }
         // "If they actually attack" corrects nothing.
         "actually" if is_one_of(before?, &["they", "he", "you", "it", "is", "to", "can"]) => Filler,
@@ -274,6 +290,10 @@ pub fn mark(
         _ => return None,
     };
     Some(Meaning::Grammar(role))
+}
+
+fn is_mercenary(term: &PostTerm) -> bool {
+    term.is_option() && term.typed.to_lowercase().contains("merc")
 }
 
 fn order(name: &str) -> Option<Meaning> {

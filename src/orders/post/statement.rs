@@ -115,9 +115,13 @@ impl Statement {
         let has_order = has_order || first.is_order() && has_word(terms, &["whoever", "whichever"]);
         let is_detail = (names(PostTerm::is_option) || has(terms, &[Every, Naming, Men]))
             && !names(PostTerm::is_place);
+        // "A few brigades somewhere too" adds nothing to the order before it.
+        let is_elsewhere = has_word(terms, &["somewhere"]) && !names(PostTerm::is_force);
         let points_back = self.unsure.iter().flatten().any(is_pointer)
             || has(terms, &[Limit]) && !has_order
-            || has_word(terms, &["too", "as well"]) && (has_units || !names(PostTerm::is_nation));
+            || has_word(terms, &["too", "as well"])
+                && !is_elsewhere
+                && (has_units || !names(PostTerm::is_nation));
         // "If the Saxons cross, Livonia goes to Riga" has a whole order for its "if" to go with.
         let is_contingency = has_word(&terms[..terms.len().min(3)], &["if"])
             && names(PostTerm::is_name)
