@@ -118,7 +118,7 @@ pub fn is_small_talk(terms: &[PostTerm]) -> bool {
         && said
             .iter()
             .all(|term| !term.is_unknown() || term.tone.is_some())
-        && !has(&said, &[Question])
+        && !has(&said, &[Question, Each, Unit])
         && ![At, With, To, From]
             .into_iter()
             .any(|role| starts_with(&said, role));
