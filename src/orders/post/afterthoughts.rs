@@ -5,6 +5,7 @@ use foldhash::{HashMap, HashSet};
 use super::comments::{is_own_question, is_purpose};
 use super::contests::doubt_contested;
 use super::corrections::{cited_items, doubt_corrected, doubt_scrapped, replace_corrected};
+use super::details::doubt_detailed;
 use super::meaning::{HOLD, Meaning, PostTerm, WARNINGS, WordRole::*, has};
 use super::reading::{Duty, Reading};
 use super::remarks::doubt_remarked_on;
@@ -48,6 +49,7 @@ pub fn weigh(author: &Author, statements: &mut [Statement]) {
     doubt_repeats(statements);
     doubt_two_duties(statements);
     doubt_remarked_on(statements);
+    doubt_detailed(statements);
     if statements.iter().any(is_draft) {
         statements
             .iter_mut()

@@ -17,6 +17,7 @@ mod comments;
 mod condition;
 mod contests;
 mod corrections;
+mod details;
 mod english;
 mod exact;
 mod fit;

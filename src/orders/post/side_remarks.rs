@@ -163,9 +163,6 @@ pub fn is_contrast(terms: &[PostTerm]) -> bool {
 fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePart) -> bool {
     let joint = &terms[before.terms.end..part.terms.start];
     let part = &terms[part.terms.clone()];
-    if may_place_recruits(before, part) {
-        return true;
-    }
     let narrows = has(part, &[Limit, Withdrawal, Draft]) || has_tone(part, Tone::Misgiving);
     // "..., and if Milan falls, ..." is the start of another order.
     let opens_condition =
@@ -257,16 +254,6 @@ fn touches_earlier(terms: &[PostTerm], before: &SentencePart, part: &SentencePar
     // "Spain must give me Namur" may be the price.
     let is_demand = part[0].is_nation() && !part[0].is_force();
     !is_about_something || is_demand || has(part, &reaches_back) || has(&part[word..], WARNINGS)
-}
-
-/// Whether a part after a Recruit may say which army its units join: "goes in the Reserve".
-fn may_place_recruits(before: &SentencePart, part: &[PostTerm]) -> bool {
-    let mut orders = before.readings.iter();
-    let is_recruit = orders.any(|it| it.order == SharedOrder::Recruit.name());
-    let Some(first_name) = part.iter().position(PostTerm::is_name) else {
-        return false;
-    };
-    is_recruit && part[first_name].is_army() && has(&part[..first_name], &[At, To, For, With])
 }
 
 /// Whether a part that is not certain may bear on the `next`, which has the break between them in front.
