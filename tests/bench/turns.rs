@@ -292,7 +292,7 @@ fn maps(bench: &Bench) {
                 ..plan.clone()
             })
         });
-        let [with, without] = median_of_each(1, [&|| turn(&with), &|| turn(&without)]);
+        let [with, without] = median_of_each(3, [&|| turn(&with), &|| turn(&without)]);
         row(
             &format!("The {name} turn with its maps and pages, against none"),
             "s",
