@@ -2,7 +2,7 @@
 
 use super::english::is_listed;
 use super::meaning::{HOLD, Meaning, OrderWord, PostTerm, Tone, WordRole::*};
-use super::small_talk::{EDIT_LABELS, is_first_person, is_one_of};
+use super::small_talk::{EDIT_LABELS, FRONTS, is_first_person, is_one_of};
 use crate::schema::{OrderKind, UsualOrder};
 use crate::turn::shared_orders::SharedOrder;
 
@@ -79,7 +79,7 @@ pub fn word(before: Option<&PostTerm>, terms: &[PostTerm]) -> Option<Meaning> {
         // "Italian front:" is only a heading.
         _ if before.is_none()
             && (terms[0].is_name() || terms[0].is_unknown() && terms[0].tone.is_none())
-            && is_one_of(next, &["front", "theatre", "theater", "sector"])
+            && is_one_of(next, FRONTS)
             && terms[2..].iter().all(PostTerm::is_mark) =>
         {
             Filler

@@ -19,6 +19,9 @@ pub const ITEMS: &[&str] = &[
 ];
 /// These only say that a line was added later, and not that it changes anything.
 pub const EDIT_LABELS: &[&str] = &["edit", "edited", "update", "eta"];
+
+/// The second word of a heading such as "Italian front".
+pub const FRONTS: &[&str] = &["front", "theatre", "theater", "sector"];
 const PRONOUNS: &[&str] = &["it", "that", "thats", "this", "they", "which", "such"];
 /// With a pronoun, these may end what it points to: "it's off".
 const ENDINGS: &[&str] = &["off", "out", "over", "back", "down", "away"];

@@ -3,7 +3,7 @@
 use super::author::Author;
 use super::english::is_listed;
 use super::meaning::{Meaning, PostTerm, WordRole::*, has};
-use super::small_talk::{EDIT_LABELS, is_one_of, starts_with_word};
+use super::small_talk::{EDIT_LABELS, FRONTS, is_one_of, starts_with_word};
 use crate::schema::OrderKind;
 use crate::turn::shared_orders::SharedOrder;
 
@@ -25,7 +25,7 @@ fn drop_theatre(terms: &mut [PostTerm]) -> Option<()> {
         [name, front] => {
             (name.is_nation() && !name.is_force() || is_listed("regions", &name.typed))
                 && (name.is_unknown() || name.is_nation())
-                && is_one_of(front, &["front", "theatre", "theater", "sector"])
+                && is_one_of(front, FRONTS)
         }
         _ => false,
     };
